@@ -1,0 +1,43 @@
+use glam::UVec2;
+
+use super::Backend;
+
+/// Why the GPU could not be set up or could not draw a frame.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// No driver offers the back end.
+    #[error(
+        "found no graphics adapter for {backend}. Install a graphics driver, or Mesa's software drivers \
+         (on Debian and Ubuntu: apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri), and check \
+         that WGPU_BACKEND, if set, names a back end that this machine has ({cause})"
+    )]
+    NoAdapter {
+        /// What was asked for.
+        backend: Backend,
+        /// What wgpu tried.
+        cause: String,
+    },
+    /// The device refused to open, was lost, ran out of memory or rejected a command.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+    /// The window cannot be drawn to.
+    #[error("cannot draw to the window: {0}")]
+    Surface(String),
+    /// A target is empty or too large for the device.
+    #[error("cannot draw {}x{} pixels: on this device each side must be from 1 to {limit}", size.x, size.y)]
+    TargetSize {
+        /// The size asked for.
+        size: UVec2,
+        /// The longest side allowed.
+        limit: u32,
+    },
+    /// One frame uses more textures and glyphs than the atlas can hold.
+    #[error("one frame draws more textures than fit in the atlas's {pages} pages of {side}x{side} pixels")]
+    AtlasFull {
+        /// The most pages there can be.
+        pages: u32,
+        /// The side of a page.
+        side: u32,
+    },
+}

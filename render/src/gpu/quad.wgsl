@@ -1,0 +1,180 @@
+// Paints the instances of `list/instance.rs`.
+//
+// Nothing is interpolated across a quad. A fragment works from its own position in the pane and reads
+// whole texels, so neither the pane's place in the target nor an image's place in the atlas can change it.
+
+const SOLID = 0u;
+const NEAREST = 1u;
+const LINEAR = 2u;
+const SHAPE = 3u;
+const EDGE = 4u;
+const ADDITIVE = 1u << 28u;
+
+// Images are moved up and left by this much of a pixel. A pixel center that lies exactly between two
+// texels, as all do at half zoom, then falls the same way in spite of rounding.
+const TIE_BREAK = 1.0 / 2048.0;
+
+struct Pane {
+    origin: vec2f,
+    size: vec2f,
+    clip_count: vec4u,
+    // Two rows for each tilted clip, taking pane pixels to its unit square.
+    clips: array<vec4f, 14>,
+}
+
+@group(0) @binding(0) var<uniform> pane: Pane;
+@group(1) @binding(0) var atlas: texture_2d_array<f32>;
+
+struct Instance {
+    @location(0) xs: vec4f,
+    @location(1) ys: vec4f,
+    @location(2) detail: vec2u,
+    @location(3) color: vec4f,
+    // From the top: kind (3 bits), additive (1), atlas page (6), y (11), x (11).
+    @location(4) tag: u32,
+}
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    // Premultiplied.
+    @location(0) @interpolate(flat, either) color: vec4f,
+    // The two rows that take an offset from the anchor, in pixels, to local units.
+    @location(1) @interpolate(flat, either) to_local: vec4f,
+    // The anchor in pane pixels, the kind, and the atlas page.
+    @location(2) @interpolate(flat, either) anchor: vec4f,
+    // An image's size and first texel, or a shape's half size, corner radius and outline width.
+    @location(3) @interpolate(flat, either) detail: vec4f,
+}
+
+fn inverse_rows(x_axis: vec2f, y_axis: vec2f) -> vec4f {
+    return vec4(y_axis.y, -y_axis.x, -x_axis.y, x_axis.x) / (x_axis.x * y_axis.y - x_axis.y * y_axis.x);
+}
+
+fn halves(bits: u32) -> vec2f {
+    return vec2f(vec2(bits & 0xffffu, bits >> 16u));
+}
+
+@vertex
+fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
+    let kind = in.tag >> 29u;
+    let a = vec2(in.xs.x, in.ys.x);
+    let b = vec2(in.xs.y, in.ys.y);
+    let c = vec2(in.xs.z, in.ys.z);
+    let d = vec2(in.xs.w, in.ys.w);
+    let far = vec2((corner & 1u) != 0u, (corner & 2u) != 0u);
+    var point = select(select(a, b, far.x), select(c, d, far.x), far.y) - TIE_BREAK;
+    var anchor = a - TIE_BREAK;
+
+    var out: Fragment;
+    out.color = vec4(in.color.rgb * in.color.a, select(in.color.a, 0.0, (in.tag & ADDITIVE) != 0u));
+    if kind == SHAPE {
+        let size = d;
+        let x_axis = (b - a) / size.x;
+        let y_axis = (c - a) / size.y;
+        anchor = (b + c) * 0.5;
+        out.to_local = inverse_rows(x_axis, y_axis);
+        out.detail = vec4(size * 0.5, bitcast<vec2f>(in.detail));
+        // Out to where coverage ends, but never past the pixel that culling allows for it.
+        let side = select(vec2(-1.0), vec2(1.0), far);
+        let rim = x_axis * side.x * length(out.to_local.xy) + y_axis * side.y * length(out.to_local.zw);
+        point = anchor + ((b - a) * side.x + (c - a) * side.y) * 0.5 + rim * min(0.55, 0.95 / length(rim));
+    } else if kind == EDGE {
+        // The polygon's true edge runs down the middle of the quad. Local x is the distance outside it.
+        anchor = (a + c) * 0.5;
+        let along = normalize((b + d) * 0.5 - anchor);
+        let normal = vec2(along.y, -along.x);
+        out.to_local = vec4(normal * sign(dot(normal, c - a + d - b)), along);
+    } else {
+        let size = max(halves(in.detail.y), vec2(1.0));
+        let in_atlas = vec2f(vec2(in.tag, in.tag >> 11u) & vec2(0x7ffu));
+        out.to_local = inverse_rows((b - a) / size.x, (c - a) / size.y);
+        out.detail = vec4(size, in_atlas + halves(in.detail.x));
+    }
+    out.anchor = vec4(anchor, f32(kind), f32((in.tag >> 22u) & 63u));
+
+    // Onto the rasterizer's 1/256 grid, at the odd steps. That covers exactly the pixel centers that the
+    // true corner would and never lands on one, so back ends with different tie rules agree.
+    let on_grid = ceil(point * 128.0) / 128.0 - 1.0 / 256.0;
+    out.position = vec4((on_grid / pane.size - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+    return out;
+}
+
+fn local_point(in: Fragment) -> vec2f {
+    let offset = in.position.xy - pane.origin - in.anchor.xy;
+    return vec2(dot(in.to_local.xy, offset), dot(in.to_local.zw, offset));
+}
+
+fn texel(in: Fragment, cell: vec2f) -> vec4f {
+    let inside = clamp(cell, vec2(0.0), in.detail.xy - 1.0);
+    return textureLoad(atlas, vec2i(inside + in.detail.zw), i32(in.anchor.w), 0);
+}
+
+fn filtered(in: Fragment, local: vec2f) -> vec4f {
+    let cell = floor(local - 0.5);
+    let share = local - 0.5 - cell;
+    let top = mix(texel(in, cell), texel(in, cell + vec2(1.0, 0.0)), share.x);
+    let bottom = mix(texel(in, cell + vec2(0.0, 1.0)), texel(in, cell + 1.0), share.x);
+    return mix(top, bottom, share.y);
+}
+
+// How much of a pixel a rounded rectangle covers. Counting both sides keeps a thin one as faint as it
+// should be.
+fn coverage(local: vec2f, to_local: vec4f, half_size: vec2f, radius: f32) -> f32 {
+    let pixel = vec2(length(to_local.xy), length(to_local.zw));
+    let across = saturate((half_size - local) / pixel + 0.5) + saturate((half_size + local) / pixel + 0.5) - 1.0;
+    var covered = across.x * across.y;
+    let past = abs(local) - (half_size - radius);
+    if radius > 0.0 && past.x > 0.0 && past.y > 0.0 {
+        let normal = normalize(past) * sign(local);
+        let radial_pixel = length(normal.x * to_local.xy + normal.y * to_local.zw);
+        covered = min(covered, saturate((radius - length(past)) / radial_pixel + 0.5));
+    }
+    return covered;
+}
+
+fn shape(in: Fragment, local: vec2f) -> f32 {
+    let radius = in.detail.z;
+    let outline = in.detail.w;
+    var covered = coverage(local, in.to_local, in.detail.xy, radius);
+    if outline > 0.0 {
+        covered -= coverage(local, in.to_local, max(in.detail.xy - outline, vec2(0.0)), radius - outline);
+    }
+    return saturate(covered);
+}
+
+fn unclipped(in: Fragment) -> f32 {
+    let point = vec3(in.position.xy - pane.origin, 1.0);
+    var inside = 1.0;
+    for (var clip = 0u; clip < pane.clip_count.x; clip++) {
+        let unit = vec2(dot(pane.clips[2u * clip].xyz, point), dot(pane.clips[2u * clip + 1u].xyz, point));
+        inside *= f32(all(unit >= vec2(0.0)) && all(unit < vec2(1.0)));
+    }
+    return inside;
+}
+
+@fragment
+fn paint_solid(in: Fragment) -> @location(0) vec4f {
+    return in.color;
+}
+
+@fragment
+fn paint_nearest(in: Fragment) -> @location(0) vec4f {
+    return in.color * texel(in, floor(local_point(in)));
+}
+
+@fragment
+fn paint_any(in: Fragment) -> @location(0) vec4f {
+    let kind = u32(in.anchor.z);
+    let local = local_point(in);
+    var paint = vec4(1.0);
+    if kind == NEAREST {
+        paint = texel(in, floor(local));
+    } else if kind == LINEAR {
+        paint = filtered(in, local);
+    } else if kind == SHAPE {
+        paint = vec4(shape(in, local));
+    } else if kind == EDGE {
+        paint = vec4(saturate(0.5 - local.x));
+    }
+    return in.color * paint * unclipped(in);
+}

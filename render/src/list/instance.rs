@@ -1,0 +1,150 @@
+//! The one record that sprites, shapes and glyphs all become. `gpu/quad.wgsl` reads the same layout.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, Vec2, Vec4};
+
+use crate::{Color, PixelRect, Rect};
+
+/// Which of the shader's ways of filling a quad an instance uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// The color alone.
+    Solid = 0,
+    /// The nearest texel of `source`.
+    Nearest = 1,
+    /// Four texels of `source`, mixed.
+    Linear = 2,
+    /// A rounded rectangle or its outline.
+    Shape = 3,
+    /// The anti-aliased rim along one edge of a polygon.
+    Edge = 4,
+}
+
+/// Four corners in pane pixels: top left, top right, bottom left and bottom right before any transform.
+///
+/// All four are kept, and not one corner with two sides, so that neighboring tiles compute the very same
+/// numbers for the corners they share. That is what keeps seams shut.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quad {
+    xs: Vec4,
+    ys: Vec4,
+}
+
+impl Quad {
+    #[inline]
+    pub(crate) fn new(Rect { min, max }: Rect, to_pixels: &Affine2) -> Self {
+        let (xs, ys) = (Vec4::new(min.x, max.x, min.x, max.x), Vec4::new(min.y, min.y, max.y, max.y));
+        let [xx, xy, yx, yy] = to_pixels.matrix2.to_cols_array();
+        Self {
+            xs: xs * xx + ys * yx + to_pixels.translation.x,
+            ys: xs * xy + ys * yy + to_pixels.translation.y,
+        }
+    }
+
+    pub(crate) fn from_corners(corners: [Vec2; 4]) -> Self {
+        Self { xs: corners.map(|corner| corner.x).into(), ys: corners.map(|corner| corner.y).into() }
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        (self.xs + self.ys).is_finite()
+    }
+
+    /// With its corners on whole pixels, unless it is tilted or so thin that it might vanish.
+    pub(crate) fn snapped(self) -> Self {
+        let side =
+            |corner: usize| Vec2::new(self.xs[corner] - self.xs[0], self.ys[corner] - self.ys[0]).abs();
+        let square = |side: Vec2| side.min_element() < 0.01 && side.max_element() > 0.99;
+        if !square(side(1)) || !square(side(2)) {
+            return self;
+        }
+        Self { xs: self.xs.map(snap), ys: self.ys.map(snap) }
+    }
+}
+
+/// Rounds to a whole number.
+///
+/// The middle of an odd pane and the edge of an odd sprite lie exactly on half a pixel, where rounding
+/// noise would flip a plain `round` from frame to frame. So the turning point is moved off the half.
+pub(crate) fn snap(pixels: f32) -> f32 {
+    (pixels + (0.5 + 1.0 / 61.0)).floor()
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Instance {
+    /// A shape is a parallelogram, so its fourth corner holds its size in its own units instead.
+    xs: [f32; 4],
+    ys: [f32; 4],
+    /// For an image, the source rectangle as four 16-bit numbers. For a shape, the bits of its corner
+    /// radius and its outline's width.
+    detail: [u32; 2],
+    pub(crate) color: Color,
+    /// The [`Kind`] in the top three bits. The rest is an index into the list's images, which the renderer
+    /// replaces with a place in the atlas as it uploads.
+    tag: u32,
+}
+
+impl Instance {
+    const KIND_SHIFT: u32 = 29;
+    const IMAGE_MASK: u32 = (1 << Self::KIND_SHIFT) - 1;
+
+    #[inline]
+    pub(crate) fn plain(kind: Kind, quad: Quad, color: Color) -> Self {
+        let tag = (kind as u32) << Self::KIND_SHIFT;
+        Self { xs: quad.xs.into(), ys: quad.ys.into(), detail: [0; 2], color, tag }
+    }
+
+    #[inline]
+    pub(crate) fn textured(kind: Kind, quad: Quad, color: Color, image: u32, source: PixelRect) -> Self {
+        let detail = [source.x | source.y << 16, source.width | source.height << 16];
+        Self { detail, ..Self::plain(kind, quad, color).with_image(image) }
+    }
+
+    /// An `outline` of zero fills the shape.
+    #[inline]
+    pub(crate) fn shape(quad: Quad, color: Color, size: Vec2, radius: f32, outline: f32) -> Self {
+        let quad = Quad { xs: quad.xs.with_w(size.x), ys: quad.ys.with_w(size.y) };
+        Self { detail: [radius.to_bits(), outline.to_bits()], ..Self::plain(Kind::Shape, quad, color) }
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self) -> Kind {
+        match self.tag >> Self::KIND_SHIFT {
+            0 => Kind::Solid,
+            1 => Kind::Nearest,
+            2 => Kind::Linear,
+            3 => Kind::Shape,
+            _ => Kind::Edge,
+        }
+    }
+
+    /// One more than the index of its image in the list, or zero if it has none.
+    #[inline]
+    pub(crate) fn image(&self) -> usize {
+        (self.tag & Self::IMAGE_MASK) as usize
+    }
+
+    #[inline]
+    pub(crate) fn with_image(self, image: u32) -> Self {
+        Self { tag: self.tag & !Self::IMAGE_MASK | image, ..self }
+    }
+
+    pub(crate) fn corners(&self) -> [Vec2; 4] {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| Vec2::new(self.xs[corner], self.ys[corner]));
+        [a, b, c, if self.kind() == Kind::Shape { b + c - a } else { d }]
+    }
+
+    pub(crate) fn source(&self) -> PixelRect {
+        let [origin, size] = self.detail;
+        PixelRect::new(origin & 0xffff, origin >> 16, size & 0xffff, size >> 16)
+    }
+
+    /// A shape's size, corner radius and outline width.
+    pub(crate) fn shape_detail(&self) -> (Vec2, f32, f32) {
+        let [radius, outline] = self.detail.map(f32::from_bits);
+        (Vec2::new(self.xs[3], self.ys[3]), radius, outline)
+    }
+}
+
+const _: () = assert!(size_of::<Instance>() == 48, "every byte is copied three times for each sprite drawn");

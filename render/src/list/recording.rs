@@ -1,0 +1,118 @@
+//! A whole view's lists, and the order in which their contents are painted.
+
+use std::{ops::Range, slice};
+
+use super::{BlendMode, Clip, Command, DrawList, Primitive};
+use crate::{Color, PixelRect};
+
+/// All that one view paints in one frame.
+///
+/// `L` is the kind of list that the view's scene records into.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Recording<L = DrawList> {
+    /// The view's pixels in the target.
+    pub viewport: PixelRect,
+    /// Painted over the viewport first.
+    pub background: Color,
+    /// The scene, in consecutive parts that different threads may have recorded. Where it is cut never
+    /// changes what is painted.
+    pub parts: Vec<L>,
+    /// Painted over the scene, whatever its z.
+    pub hud: DrawList,
+}
+
+/// Instances of one list that share a style.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    /// Which list, counting a recording's HUD last.
+    pub(crate) list: usize,
+    pub(crate) instances: Range<usize>,
+    pub(crate) blend: BlendMode,
+    pub(super) z: i16,
+    clip: u32,
+}
+
+impl Run {
+    pub(crate) fn clip<'a>(&self, list: &'a DrawList) -> &'a Clip {
+        &list.clips[self.clip as usize]
+    }
+
+    fn commands(self, list: &DrawList) -> impl Iterator<Item = Command<'_>> {
+        list.instances[self.instances.clone()].iter().map(move |instance| Command::new(list, &self, instance))
+    }
+}
+
+/// Appends the runs of `lists`, numbered from `first`, in paint order: by z, then as recorded.
+fn append_runs(lists: &[DrawList], first: usize, runs: &mut Vec<Run>) {
+    let start = runs.len();
+    for (number, list) in (first..).zip(lists) {
+        let ends = list.spans.iter().skip(1).map(|next| next.start).chain([list.instances.len()]);
+        runs.extend(list.spans.iter().zip(ends).filter(|(span, end)| span.start < *end).map(
+            |(span, end)| Run {
+                list: number,
+                instances: span.start..end,
+                blend: span.style.blend,
+                z: span.style.z,
+                clip: span.style.clip,
+            },
+        ));
+    }
+    runs[start..].sort_unstable_by_key(|run| (run.z, run.list, run.instances.start));
+}
+
+impl DrawList {
+    /// What has been recorded, in paint order.
+    pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
+        let mut runs = Vec::new();
+        append_runs(slice::from_ref(self), 0, &mut runs);
+        runs.into_iter().flat_map(|run| run.commands(self))
+    }
+}
+
+impl Recording {
+    /// A recording of one list and no HUD.
+    pub fn new(viewport: PixelRect, background: Color, list: DrawList) -> Self {
+        Self { viewport, background, parts: vec![list], hud: DrawList::default() }
+    }
+
+    /// The scene's commands and then the HUD's, in paint order.
+    pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
+        let mut runs = Vec::new();
+        self.append_runs(&mut runs);
+        runs.into_iter().flat_map(|run| {
+            let list = self.list(run.list);
+            run.commands(list)
+        })
+    }
+
+    /// The characters painted, in order. Spaces and line breaks paint nothing, so they are missing.
+    pub fn text(&self) -> String {
+        let character = |command: Command| match command.primitive {
+            Primitive::Glyph(glyph) => Some(glyph.character()),
+            _ => None,
+        };
+        self.commands().filter_map(character).collect()
+    }
+
+    pub(crate) fn append_runs(&self, runs: &mut Vec<Run>) {
+        append_runs(&self.parts, 0, runs);
+        append_runs(slice::from_ref(&self.hud), self.parts.len(), runs);
+    }
+
+    pub(crate) fn lists(&self) -> impl Iterator<Item = &DrawList> {
+        self.parts.iter().chain([&self.hud])
+    }
+
+    pub(crate) fn list(&self, number: usize) -> &DrawList {
+        self.parts.get(number).unwrap_or(&self.hud)
+    }
+}
+
+/// Recordings are equal when they paint the same, however they are cut into parts.
+impl PartialEq for Recording {
+    fn eq(&self, other: &Self) -> bool {
+        (self.viewport, self.background) == (other.viewport, other.background)
+            && self.commands().eq(other.commands())
+    }
+}

@@ -1,0 +1,170 @@
+use std::mem;
+
+use glam::{Affine2, UVec2, Vec2};
+
+use super::{DrawList, Instance, Kind};
+use crate::{Color, PixelRect, Rect, Texture};
+
+/// How a texture is read between its texels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// The nearest texel: crisp, for pixel art.
+    #[default]
+    Nearest,
+    /// A mix of the four nearest: smooth, for art that is scaled or turned.
+    Linear,
+}
+
+/// How a sprite is drawn. Start from [`SpriteStyle::new`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpriteStyle {
+    /// The part of the texture to show, or all of it. It is cut down to the texture, and nothing outside
+    /// it is ever sampled, so the frames of a sheet need no padding.
+    pub source: Option<PixelRect>,
+    /// The size to draw at, or one unit to the texel.
+    pub size: Option<Vec2>,
+    /// The point that lands on the position and that the sprite turns about, from `(0, 0)` at the top left
+    /// to `(1, 1)` at the bottom right.
+    pub origin: Vec2,
+    /// Clockwise, in radians.
+    pub rotation: f32,
+    /// Mirrors the picture left to right, in place.
+    pub flip_x: bool,
+    /// Mirrors the picture top to bottom, in place.
+    pub flip_y: bool,
+    /// Multiplies every texel.
+    pub tint: Color,
+    /// How the texture is read.
+    pub filter: Filter,
+}
+
+impl SpriteStyle {
+    /// The whole texture as it is, centered on the position.
+    #[inline]
+    pub const fn new() -> Self {
+        Self {
+            source: None,
+            size: None,
+            origin: Vec2::splat(0.5),
+            rotation: 0.0,
+            flip_x: false,
+            flip_y: false,
+            tint: Color::WHITE,
+            filter: Filter::Nearest,
+        }
+    }
+
+    /// With this [`source`](Self::source).
+    #[must_use]
+    pub const fn with_source(self, source: PixelRect) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// With this [`size`](Self::size).
+    #[must_use]
+    pub const fn with_size(self, size: Vec2) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// With this [`origin`](Self::origin).
+    #[must_use]
+    pub const fn with_origin(self, origin: Vec2) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// With this [`rotation`](Self::rotation).
+    #[must_use]
+    pub const fn with_rotation(self, rotation: f32) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// With this [`flip_x`](Self::flip_x).
+    #[must_use]
+    pub const fn with_flip_x(self, flip_x: bool) -> Self {
+        Self { flip_x, ..self }
+    }
+
+    /// With this [`flip_y`](Self::flip_y).
+    #[must_use]
+    pub const fn with_flip_y(self, flip_y: bool) -> Self {
+        Self { flip_y, ..self }
+    }
+
+    /// With this [`tint`](Self::tint).
+    #[must_use]
+    pub const fn with_tint(self, tint: Color) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// With this [`filter`](Self::filter).
+    #[must_use]
+    pub const fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// The box around `texture` when it is drawn in this style at the origin.
+    #[inline]
+    pub fn bounds(&self, texture: &Texture) -> Rect {
+        let rect = self.upright_rect(self.source_in(texture.size()));
+        let rect = Rect::from_corners(rect.min, rect.max);
+        if self.rotation == 0.0 { rect } else { rect.transformed(&Affine2::from_angle(self.rotation)) }
+    }
+
+    #[inline]
+    fn source_in(&self, texture_size: UVec2) -> PixelRect {
+        let whole = PixelRect::from_size(texture_size);
+        self.source.map_or(whole, |source| source.intersection(whole))
+    }
+
+    #[inline]
+    fn upright_rect(&self, source: PixelRect) -> Rect {
+        let size = self.size.unwrap_or_else(|| source.size().as_vec2());
+        Rect::from_min_size(-self.origin * size, size)
+    }
+}
+
+impl Default for SpriteStyle {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// # Sprites
+impl DrawList {
+    /// The whole of `texture`, one unit to the texel, centered on `position`.
+    #[inline]
+    pub fn sprite(&mut self, texture: &Texture, position: Vec2) {
+        self.sprite_with(texture, position, &SpriteStyle::new());
+    }
+
+    /// A sprite with its [`origin`](SpriteStyle::origin) at `position`.
+    // Inlined into `draw`, the options that a style leaves alone cost nothing.
+    #[inline(always)]
+    pub fn sprite_with(&mut self, texture: &Texture, position: Vec2, style: &SpriteStyle) {
+        let source = style.source_in(texture.size());
+        if source.is_empty() {
+            return;
+        }
+        let (mut rect, mut to_pixels) = (style.upright_rect(source), self.state.to_pixels);
+        if style.rotation == 0.0 {
+            rect = rect.translated(position);
+        } else {
+            to_pixels *= Affine2::from_angle_translation(style.rotation, position);
+        }
+        if style.flip_x {
+            mem::swap(&mut rect.min.x, &mut rect.max.x);
+        }
+        if style.flip_y {
+            mem::swap(&mut rect.min.y, &mut rect.max.y);
+        }
+        let Some(quad) = self.quad(rect, &to_pixels) else { return };
+        let kind = match style.filter {
+            Filter::Nearest => Kind::Nearest,
+            Filter::Linear => Kind::Linear,
+        };
+        let image = self.images.texture(texture);
+        self.instances.push(Instance::textured(kind, quad, style.tint, image, source));
+    }
+}

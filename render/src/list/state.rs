@@ -1,0 +1,172 @@
+//! The transform, clip, z and blend mode that draw calls are made under.
+
+use glam::{Affine2, Vec2};
+
+use super::DrawList;
+use crate::{Rect, stretch};
+
+/// How paint combines with what is under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BlendMode {
+    /// Covers it, as far as the paint is opaque.
+    #[default]
+    Alpha,
+    /// Brightens it, for light and fire.
+    Additive,
+    /// Darkens it, for shade and stained glass.
+    Multiply,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct State {
+    pub(super) to_pixels: Affine2,
+    pub(super) snap: bool,
+    pub(super) style: Style,
+}
+
+impl State {
+    pub(super) fn new(to_pixels: Affine2, snap: bool, z: i16) -> Self {
+        Self { to_pixels, snap, style: Style { z, blend: BlendMode::Alpha, clip: 0 } }
+    }
+}
+
+/// The state that instances do not carry themselves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Style {
+    pub(super) z: i16,
+    pub(super) blend: BlendMode,
+    /// An index into the list's clips.
+    pub(super) clip: u32,
+}
+
+/// The instances from `start` up to the next span, which share a style.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub(super) start: usize,
+    pub(super) style: Style,
+}
+
+/// # State
+///
+/// What is set here lasts until the end of the enclosing [`scoped`](Self::scoped), and never past the end
+/// of the object's `draw`.
+impl DrawList {
+    /// Runs `draw`, then puts the transform, clip, z, blend mode and snapping back as they were. Scopes nest.
+    pub fn scoped<R>(&mut self, draw: impl FnOnce(&mut Self) -> R) -> R {
+        let saved = self.state;
+        let result = draw(self);
+        self.state = saved;
+        self.restyle(saved.style);
+        result
+    }
+
+    /// Moves the origin to `offset`.
+    pub fn translate(&mut self, offset: Vec2) {
+        self.state.to_pixels.translation = self.to_screen(offset);
+    }
+
+    /// Turns the axes clockwise about the origin.
+    pub fn rotate(&mut self, radians: f32) {
+        self.transform(Affine2::from_angle(radians));
+    }
+
+    /// Stretches the axes. A negative factor mirrors.
+    pub fn scale(&mut self, factors: Vec2) {
+        self.transform(Affine2::from_scale(factors));
+    }
+
+    /// Applies `matrix` to all that is drawn next, before the transforms already in force.
+    pub fn transform(&mut self, matrix: Affine2) {
+        self.state.to_pixels *= matrix;
+    }
+
+    /// Switches to physical pixels from the top left of the pane, whatever the camera does.
+    pub fn screen_space(&mut self) {
+        self.state.to_pixels = Affine2::IDENTITY;
+    }
+
+    /// Switches to world space, leaving the object's node behind.
+    pub fn world_space(&mut self) {
+        self.state.to_pixels = self.world_to_pixels;
+    }
+
+    /// Paints only inside `rect`, and inside every clip already in force. The edge is not anti-aliased.
+    pub fn clip(&mut self, rect: Rect) {
+        let clip = self.clips[self.state.style.clip as usize].narrowed(rect, &self.state.to_pixels);
+        self.clips.push(clip);
+        self.restyle(Style { clip: self.clips.len() as u32 - 1, ..self.state.style });
+    }
+
+    /// Paints at depth `z` in place of the object's own: over all of a lower z in this view, and under all
+    /// of a higher one, whichever object drew it.
+    pub fn set_z(&mut self, z: i16) {
+        self.restyle(Style { z, ..self.state.style });
+    }
+
+    /// Chooses how paint combines with what is under it.
+    pub fn set_blend(&mut self, blend: BlendMode) {
+        self.restyle(Style { blend, ..self.state.style });
+    }
+
+    /// Overrides the camera's [`pixel_snap`](crate::Camera::pixel_snap).
+    pub fn set_pixel_snap(&mut self, snap: bool) {
+        self.state.snap = snap;
+        self.restyled = true;
+    }
+
+    /// The depth being painted at.
+    pub fn z(&self) -> i16 {
+        self.state.style.z
+    }
+
+    /// Where a point of the current space lands, in pane pixels.
+    #[inline]
+    pub fn to_screen(&self, point: Vec2) -> Vec2 {
+        self.state.to_pixels.transform_point2(point)
+    }
+
+    /// The length of a pixel in the current space. Under an uneven scale, the shortest such length.
+    pub fn units_per_pixel(&self) -> f32 {
+        stretch(&self.state.to_pixels).1.recip()
+    }
+
+    /// The part of the current space that can affect the pane, so that a large object can draw only that.
+    ///
+    /// It is unbounded when culling is off, so intersect it with the object's own extent.
+    pub fn visible_rect(&self) -> Rect {
+        if !self.view.cull || !self.state.to_pixels.matrix2.determinant().is_normal() {
+            return Rect::EVERYTHING;
+        }
+        let pane = Rect::from_min_size(Vec2::ZERO, self.view.size.as_vec2());
+        pane.inflated(1.0).transformed(&self.state.to_pixels.inverse())
+    }
+
+    /// Drops all state and starts on an object at depth `z`, placed in the world by `placement`. For
+    /// whoever runs the frame; `draw` has no use for it.
+    #[inline]
+    pub fn begin_object(&mut self, placement: Option<&Affine2>, z: i16) {
+        if self.restyled || z != self.state.style.z {
+            self.reset_style(z);
+        }
+        self.state.to_pixels =
+            placement.map_or(self.world_to_pixels, |matrix| self.world_to_pixels * *matrix);
+    }
+
+    fn reset_style(&mut self, z: i16) {
+        self.state = State::new(self.world_to_pixels, self.view.camera.pixel_snap, z);
+        self.restyle(self.state.style);
+        self.restyled = false;
+    }
+
+    /// Opens a span for `style`, so that pushing an instance never has to look at the state.
+    fn restyle(&mut self, style: Style) {
+        self.state.style = style;
+        self.restyled = true;
+        let start = self.instances.len();
+        self.spans.pop_if(|open| open.start == start);
+        if self.spans.last().is_none_or(|open| open.style != style) {
+            self.spans.push(Span { start, style });
+        }
+    }
+}
