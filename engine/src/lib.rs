@@ -1,1 +1,93 @@
+//! An engine for split-screen and local-multiplayer games.
+//!
+//! Everything changes in [`update`](GameObject::update), on one thread. [`draw`](GameObject::draw) takes
+//! `&self`, so every view can draw the same object at the same time, and a pane costs little more than
+//! what it shows.
+//!
+//! ```no_run
+//! use fanlight::prelude::*;
+//!
+//! struct Ball {
+//!     center: Vec2,
+//! }
+//!
+//! impl GameObject for Ball {
+//!     fn update(&mut self, dt: f32) {
+//!         self.center.x += 20.0 * dt;
+//!     }
+//!
+//!     fn draw(&self, list: &mut DrawList) {
+//!         list.circle(self.center, 12.0, Color::WHITE);
+//!     }
+//!
+//!     fn bounds(&self) -> Rect {
+//!         Rect::from_center_size(self.center, Vec2::splat(24.0))
+//!     }
+//! }
+//!
+//! fn main() -> ExitCode {
+//!     App::new("Near and far").run(|game| {
+//!         game.scene.spawn(Ball { center: Vec2::ZERO });
+//!         for zoom in [4.0, 1.0] {
+//!             game.views.push(View::new(Camera::default().with_zoom(zoom)));
+//!         }
+//!         Ok(())
+//!     })
+//! }
+//! ```
+//!
+//! Start at [`GameObject`], then [`Scene`], [`View`] and [`App`]. [`testing`] runs a game with no window.
+//! 2D coordinates are y-down, angles are clockwise radians, and time is in seconds.
 
+mod app;
+mod error;
+mod fanout;
+mod game;
+mod index;
+mod input;
+mod objects;
+mod random;
+mod scene;
+mod space;
+pub mod testing;
+mod view;
+
+pub use fanlight_render::{self as render, glam};
+
+pub use self::{
+    app::{App, Options, PhaseTimes, SetupResult, Stats, ViewStats},
+    error::Error,
+    game::{Game, Phase},
+    input::{Key, Keyboard},
+    objects::{Sprite, Variation},
+    random::Rng,
+    scene::{Context, GameObject, Handle, Node, NodeId, NodeMut, NodeRef, ObjectId, Scene},
+    view::{Layout, View},
+};
+
+/// The types behind [`Scene`], [`Game`] and the other aliases, which are written once for any number of
+/// dimensions. Their methods are documented here; games have no need to name them.
+pub mod generic {
+    pub use crate::{
+        game::GameIn,
+        scene::{ContextIn, NodeIn, NodeMutIn, SceneIn},
+        space::Space2d,
+        view::ViewIn,
+    };
+}
+
+/// What most games use.
+pub mod prelude {
+    pub use std::process::ExitCode;
+
+    pub use fanlight_render::{
+        BlendMode, Camera, Color, DrawList, Filter, Image, Paint, PixelRect, Rect, SpriteStyle, TextStyle,
+        Texture, Transform,
+        glam::{Affine2, UVec2, Vec2, uvec2, vec2},
+    };
+
+    pub use crate::{
+        App, Context, Game, GameObject, Handle, Key, Layout, NodeId, ObjectId, Options, Phase, Rng, Scene,
+        SetupResult, Sprite, View,
+    };
+}

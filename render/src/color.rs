@@ -67,7 +67,8 @@ impl Color {
         [self.r, self.g, self.b, self.a]
     }
 
-    pub(crate) fn premultiplied(self) -> [u8; 4] {
+    /// `[r, g, b, a]` with the first three multiplied by the last, as blending sees them.
+    pub fn premultiplied(self) -> [u8; 4] {
         let scale = |channel: u8| ((u32::from(channel) * u32::from(self.a) + 127) / 255) as u8;
         [scale(self.r), scale(self.g), scale(self.b), self.a]
     }

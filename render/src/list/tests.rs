@@ -116,7 +116,8 @@ fn a_turned_circle_has_the_bounds_of_a_circle() {
 fn a_number_that_is_not_finite_skips_the_call_wherever_it_is() {
     let texture = texture();
     let style = SpriteStyle::new();
-    let calls: [&dyn Fn(&mut DrawList, f32); 15] = [
+    type Call<'a> = &'a dyn Fn(&mut DrawList, f32);
+    let calls: [Call; 15] = [
         &|list, bad| list.rect(Rect::new(0.0, 0.0, bad, 1.0), Color::RED),
         &|list, bad| list.rounded_rect(UNIT, bad, Color::RED),
         &|list, bad| list.rect(UNIT, Paint::outline(bad, Color::RED)),
@@ -131,7 +132,7 @@ fn a_number_that_is_not_finite_skips_the_call_wherever_it_is() {
         &|list, bad| list.text("a", vec2(0.0, bad), 10.0, Color::RED),
         &|list, bad| list.text("a", Vec2::ONE, bad, Color::RED),
         &|list, bad| {
-            list.text_with("a", Vec2::ONE, &TextStyle::new(9.0, Color::RED).with_anchor(vec2(bad, 0.0)))
+            list.text_with("a", Vec2::ONE, &TextStyle::new(9.0, Color::RED).with_anchor(vec2(bad, 0.0)));
         },
         &|list, bad| {
             list.rotate(bad);

@@ -1,0 +1,152 @@
+use std::fmt;
+
+use fanlight_render::{Backend, Image, Offscreen, Recording, Renderer, glam::UVec2};
+
+use super::{Options, Stats, driver::Driver};
+use crate::{Error, Game, Key, Keyboard};
+
+/// Runs a game one step at a time with no window, for tests, tools and benchmarks.
+///
+/// It ticks and draws exactly as [`App`](super::App) does. No GPU is opened until a frame is painted.
+///
+/// ```
+/// use fanlight::{prelude::*, testing::Headless};
+///
+/// let mut test = Headless::default();
+/// test.game_mut().add_step(Phase::Step, |game| {
+///     if game.scene.keyboard().is_down(Key::Right) {
+///         game.views[0].camera.center.x += 1.0;
+///     }
+/// });
+/// let hud = |_: &Scene, list: &mut DrawList| {
+///     list.text(&format!("x={}", list.view().camera.center.x), Vec2::ZERO, 16.0, Color::WHITE);
+/// };
+/// test.game_mut().views.push(View::default().with_hud(hud));
+///
+/// test.press(Key::Right);
+/// test.run(3)?;
+/// assert_eq!(test.record()?[0].text(), "x=3");
+/// # Ok::<(), fanlight::Error>(())
+/// ```
+pub struct Headless {
+    driver: Driver,
+    fraction: f32,
+    backend: Backend,
+    renderer: Option<Renderer>,
+    target: Option<Offscreen>,
+}
+
+impl Headless {
+    /// An empty game. Of the options it uses `size`, `threads`, `seed`, `no_cull`, `audit` and `backend`.
+    pub fn new(options: &Options) -> Self {
+        let driver = Driver::new(options, options.seed.unwrap_or(0));
+        Self { driver, fraction: 1.0, backend: options.backend, renderer: None, target: None }
+    }
+
+    /// The game.
+    pub fn game(&self) -> &Game {
+        &self.driver.game
+    }
+
+    /// The game, to set up or to change between ticks.
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.driver.game
+    }
+
+    /// Counts and timings so far.
+    pub fn stats(&self) -> &Stats {
+        &self.driver.stats
+    }
+
+    /// Changes the target's size, as resizing a window would.
+    pub fn resize(&mut self, size: UVec2) {
+        self.driver.size = size;
+    }
+
+    /// Makes later frames show the game this far from the tick before last (0) to the last tick (1, as at
+    /// first).
+    ///
+    /// # Panics
+    /// Unless it is from 0 to 1.
+    pub fn set_fraction(&mut self, fraction: f32) {
+        assert!((0.0..=1.0).contains(&fraction), "a fraction of {fraction} is not from 0 to 1");
+        self.fraction = fraction;
+    }
+
+    /// Holds a key down from the next tick on.
+    pub fn press(&mut self, key: Key) {
+        self.driver.game.scene.resource_mut::<Keyboard>().push(key, true);
+    }
+
+    /// Lets a key go.
+    pub fn release(&mut self, key: Key) {
+        self.driver.game.scene.resource_mut::<Keyboard>().push(key, false);
+    }
+
+    /// Runs this many ticks, or fewer if the game quits.
+    ///
+    /// # Errors
+    /// If the audit is on and fails.
+    pub fn run(&mut self, ticks: u64) -> Result<(), Error> {
+        for _ in 0..ticks {
+            if self.game().is_quitting() {
+                break;
+            }
+            self.driver.tick()?;
+        }
+        Ok(())
+    }
+
+    /// Records a frame with no GPU, and returns what each view would paint.
+    ///
+    /// # Errors
+    /// If drawing panics.
+    pub fn record(&mut self) -> Result<Vec<&Recording>, Error> {
+        self.driver.record(self.fraction, |_| Ok(0))?;
+        Ok(self.driver.recordings().collect())
+    }
+
+    /// Records and paints a frame, and waits until the device has finished it.
+    ///
+    /// # Errors
+    /// If there is no adapter, the size is zero or too large, drawing panics or the device fails.
+    pub fn paint(&mut self) -> Result<(), Error> {
+        self.paint_then(|_, renderer| Ok(renderer.wait()?))
+    }
+
+    /// Paints a frame and reads it back.
+    ///
+    /// # Errors
+    /// As [`paint`](Self::paint).
+    pub fn screenshot(&mut self) -> Result<Image, Error> {
+        self.paint_then(|target, renderer| Ok(target.read(renderer)?))
+    }
+
+    fn paint_then<R>(
+        &mut self,
+        finish: impl FnOnce(&Offscreen, &Renderer) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let renderer = match &mut self.renderer {
+            Some(renderer) => renderer,
+            unopened => unopened.insert(pollster::block_on(Renderer::new(self.backend))?),
+        };
+        let target = match &mut self.target {
+            Some(target) if target.size() == self.driver.size => target,
+            outdated => outdated.insert(Offscreen::new(renderer, self.driver.size)?),
+        };
+        self.driver.paint(target.begin_frame(renderer)?, self.fraction)?;
+        self.driver.waiting(|| finish(target, renderer))
+    }
+}
+
+impl Default for Headless {
+    fn default() -> Self {
+        Self::new(&Options::default())
+    }
+}
+
+impl fmt::Debug for Headless {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Headless").field("game", self.game()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,113 @@
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use fanlight_render::{Backend, Image, Presentation, glam::UVec2};
+
+const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
+const MOST_THREADS: usize = 256;
+
+/// How a game is run: the flags that every game can have, and a few settings that are not flags.
+///
+/// Take them from the command line with [`from_args`](Self::from_args), add them to a game's own `clap`
+/// options with `#[command(flatten)]`, or start from the default and set fields.
+#[derive(Clone, Debug, PartialEq, clap::Parser)]
+#[command(about = None, long_about = None, next_help_heading = "Engine options")]
+#[non_exhaustive]
+pub struct Options {
+    /// Run with no window and no real-time pacing, drawing only the frames asked for
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after N ticks
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Write the last frame as a PNG file
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+    /// The target's size in physical pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub size: UVec2,
+    /// Fill the screen
+    #[arg(long)]
+    pub fullscreen: bool,
+    /// Use N workers on every frame, however small (default: one for each core, on large frames only)
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    pub threads: Option<NonZeroUsize>,
+    /// The game's random seed (default: 0 when headless, otherwise a new one each time)
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Draw every object in every view; the picture must not change
+    #[arg(long)]
+    pub no_cull: bool,
+    /// After every tick, check that each object draws inside its bounds, and the same when drawn twice
+    #[arg(long)]
+    pub audit: bool,
+    /// Write counts and timings as JSON at exit
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+    /// The graphics interface to draw with.
+    #[arg(skip)]
+    pub backend: Backend,
+    /// Vsync and frame latency.
+    #[arg(skip)]
+    pub presentation: Presentation,
+}
+
+impl Options {
+    /// Reads the command line. On `--help` or a bad flag it prints a message and exits, with 0 or 2.
+    pub fn from_args() -> Self {
+        <Self as clap::Parser>::parse()
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            headless: false,
+            ticks: None,
+            screenshot: None,
+            size: DEFAULT_SIZE,
+            fullscreen: false,
+            threads: None,
+            seed: None,
+            no_cull: false,
+            audit: false,
+            stats: None,
+            backend: Backend::default(),
+            presentation: Presentation::default(),
+        }
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Image::MAX_SIDE).contains(side));
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| format!("expected a width and a height from 1 to {}, as in 1280x720", Image::MAX_SIDE))
+}
+
+fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {
+    let count = text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MOST_THREADS);
+    count.ok_or_else(|| format!("expected a number from 1 to {MOST_THREADS}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[test]
+    fn no_flags_give_the_default() {
+        assert_eq!(Options::parse_from(["game"]), Options::default());
+    }
+
+    #[test]
+    fn a_size_is_two_sides_within_the_limit() {
+        for text in ["640x480", "640X480", "640 x 480"] {
+            assert_eq!(parse_size(text), Ok(UVec2::new(640, 480)));
+        }
+        for text in ["0x480", "640x0", "16385x1", "640", "x", "-1x5", "99999999999x1", "1x2x3"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+}

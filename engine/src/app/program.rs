@@ -1,0 +1,128 @@
+use std::{
+    fs::{self, OpenOptions},
+    hash::{BuildHasher, RandomState},
+    io::Write,
+    path::Path,
+    process::ExitCode,
+};
+
+use fanlight_render::{Offscreen, Renderer};
+
+use super::{Options, driver::Driver, window};
+use crate::{Error, Game, Phase};
+
+/// What a game's setup returns. `?` works on any error.
+pub type SetupResult = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+
+/// A game as a program: it opens a window, or runs headless, until the game ends.
+///
+/// ```no_run
+/// use fanlight::prelude::*;
+///
+/// fn main() -> ExitCode {
+///     App::new("Empty").with_options(Options::from_args()).run(|game| {
+///         game.views.push(View::default());
+///         Ok(())
+///     })
+/// }
+/// ```
+#[derive(Clone, Debug)]
+pub struct App {
+    title: String,
+    options: Options,
+}
+
+impl App {
+    /// A window with this title and the default options. The command line is left alone.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), options: Options::default() }
+    }
+
+    /// With these options.
+    #[must_use]
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Sets the game up and runs it. An error is printed as one message, and gives exit code 1.
+    ///
+    /// Warnings go to standard error, unless the game has installed a logger. `RUST_LOG` shows more.
+    /// Call it from the main thread, once.
+    pub fn run(self, setup: impl FnOnce(&mut Game) -> SetupResult) -> ExitCode {
+        install_logger();
+        match self.try_run(setup) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                eprintln!("error: {error}");
+                ExitCode::FAILURE
+            }
+        }
+    }
+
+    /// As [`run`](Self::run), but it installs no logger and returns the error.
+    ///
+    /// # Errors
+    /// If setup fails, there is no display or adapter, a file cannot be written, drawing panics or the
+    /// audit fails.
+    pub fn try_run(self, setup: impl FnOnce(&mut Game) -> SetupResult) -> Result<(), Error> {
+        let Self { title, options } = &self;
+        // Finding out after an hour's run would be too late.
+        options.screenshot.iter().chain(&options.stats).try_for_each(|path| check_writable(path))?;
+
+        let fresh_seed = || if options.headless { 0 } else { RandomState::new().hash_one(()) };
+        let mut driver = Driver::new(options, options.seed.unwrap_or_else(fresh_seed));
+        setup(&mut driver.game).map_err(Error::Setup)?;
+        if options.headless {
+            self.run_headless(&mut driver)
+        } else {
+            window::run(title, options, &mut driver, |driver, renderer| self.finish(driver, Some(renderer)))
+        }
+    }
+
+    fn run_headless(&self, driver: &mut Driver) -> Result<(), Error> {
+        let Options { screenshot, stats, backend, size, ticks, .. } = &self.options;
+        let mut renderer = None;
+        if screenshot.is_some() || stats.is_some() {
+            // A missing adapter or a size beyond it is reported now, and not after the run.
+            Offscreen::new(renderer.insert(pollster::block_on(Renderer::new(*backend))?), *size)?;
+        }
+        if ticks.is_none() {
+            log::warn!("running headless until the game quits; --ticks N would stop it sooner");
+        }
+        while !driver.is_done() {
+            driver.tick()?;
+        }
+        self.finish(driver, renderer.as_mut())
+    }
+
+    fn finish(&self, driver: &mut Driver, renderer: Option<&mut Renderer>) -> Result<(), Error> {
+        // First, since this is where a game saves: a failed screenshot must not cost anyone their scores.
+        driver.game.run(Phase::Exit);
+        let Options { screenshot, stats, headless, .. } = &self.options;
+        if let Some(renderer) = renderer.filter(|_| screenshot.is_some() || *headless) {
+            let image = driver.screenshot(renderer)?;
+            screenshot.iter().try_for_each(|path| image.save_png(path))?;
+        }
+        let Some(path) = stats else { return Ok(()) };
+        fs::write(path, driver.stats.to_json()).map_err(|cause| Error::Write { path: path.clone(), cause })
+    }
+}
+
+/// Leaves an existing file as it is, and no new one behind.
+fn check_writable(path: &Path) -> Result<(), Error> {
+    let existed = path.symlink_metadata().is_ok();
+    let opened = OpenOptions::new().append(true).create(true).open(path).map(drop);
+    let checked = opened.and_then(|()| if existed { Ok(()) } else { fs::remove_file(path) });
+    checked.map_err(|cause| Error::Write { path: path.into(), cause })
+}
+
+fn install_logger() {
+    // wgpu logs every back end that it tries and cannot use; what matters comes back as an error.
+    let environment = env_logger::Env::new().default_filter_or("warn,wgpu=off,naga=off,winit=error");
+    let mut builder = env_logger::Builder::from_env(environment);
+    builder.format(|line, record| {
+        writeln!(line, "{}: {}", record.level().as_str().to_lowercase(), record.args())
+    });
+    // This fails only if the game has a logger of its own.
+    let _ = builder.try_init();
+}

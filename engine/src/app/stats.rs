@@ -1,0 +1,75 @@
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+/// Counts and timings of a run so far.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Ticks run.
+    pub ticks: u64,
+    /// Frames recorded.
+    pub frames: u64,
+    /// The total time in each phase.
+    pub times: PhaseTimes,
+    /// Each view of the last frame.
+    pub views: Vec<ViewStats>,
+}
+
+/// Time spent in each phase of ticks and frames.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct PhaseTimes {
+    /// The game's steps, and objects' `tick` and `update`.
+    pub update: Duration,
+    /// Adding, removing, measuring and indexing.
+    pub settle: Duration,
+    /// Finding and ordering what views see, summed over workers.
+    pub cull: Duration,
+    /// Objects' `draw`, and HUDs, summed over workers.
+    pub record: Duration,
+    /// Copying lists into staging memory.
+    pub upload: Duration,
+    /// Filling the atlas, encoding, submitting and presenting.
+    pub submit: Duration,
+    /// Waiting for the device and the display.
+    pub wait: Duration,
+}
+
+/// What one view drew.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ViewStats {
+    /// Objects that passed culling.
+    pub visible: usize,
+    /// Sprites, shapes and glyphs recorded.
+    pub commands: usize,
+    /// GPU draw calls, the background's included. Zero if the frame was recorded but not painted.
+    pub draw_calls: usize,
+}
+
+impl PhaseTimes {
+    /// Each phase's name and time, in the order they run.
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        let Self { update, settle, cull, record, upload, submit, wait } = *self;
+        let names = ["update", "settle", "cull", "record", "upload", "submit", "wait"];
+        names.into_iter().zip([update, settle, cull, record, upload, submit, wait])
+    }
+}
+
+impl Stats {
+    /// As `--stats` writes it.
+    pub(super) fn to_json(&self) -> String {
+        let milliseconds =
+            |(name, time): (&str, Duration)| (name.into(), json!(time.as_micros() as f64 / 1e3));
+        let view = |view: &ViewStats| json!({ "visible": view.visible, "commands": view.commands, "draw_calls": view.draw_calls });
+        let stats = json!({
+            "version": 1,
+            "ticks": self.ticks,
+            "frames": self.frames,
+            "total_ms": self.times.named().map(milliseconds).collect::<Map<String, Value>>(),
+            "views": self.views.iter().map(view).collect::<Value>(),
+        });
+        format!("{stats:#}\n")
+    }
+}

@@ -1,0 +1,59 @@
+use std::{io, path::PathBuf};
+
+use fanlight_render::{GpuError, ImageError};
+
+/// Why a game could not start or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The graphics device could not be opened, or failed.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    /// An image could not be made, read or written.
+    #[error(transparent)]
+    Image(#[from] ImageError),
+    /// There is no display, or it refused a window.
+    #[error("cannot open a window: {0}. To run without a display, pass --headless")]
+    Window(String),
+    /// A file that was asked for cannot be written.
+    #[error("cannot write {}: {cause}", path.display())]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: io::Error,
+    },
+    /// The system refused to start the worker threads.
+    #[error("cannot start {count} worker threads: {cause}")]
+    Workers {
+        /// How many were wanted.
+        count: usize,
+        /// What went wrong.
+        cause: String,
+    },
+    /// An object's `draw`, or a HUD, panicked.
+    #[error("{type_name} panicked while drawing view {view}: {message}")]
+    DrawPanicked {
+        /// The view, from 0.
+        view: usize,
+        /// The type of the object or HUD.
+        type_name: &'static str,
+        /// What the panic said.
+        message: String,
+    },
+    /// The audit found an object or a HUD that breaks the contract.
+    #[error("audit failed at tick {tick}: in view {view}, {type_name} {fault}")]
+    Audit {
+        /// How many ticks had run.
+        tick: u64,
+        /// The view, from 0.
+        view: usize,
+        /// The type of the object or HUD.
+        type_name: &'static str,
+        /// What it did, and what to do about it.
+        fault: String,
+    },
+    /// The game's own setup failed.
+    #[error("{0}")]
+    Setup(Box<dyn std::error::Error + Send + Sync>),
+}

@@ -1,0 +1,112 @@
+//! Small `Copy` names for nodes and objects. One that is stale, or is from another scene, finds nothing.
+
+use std::{
+    any::type_name,
+    fmt,
+    hash::{Hash, Hasher},
+    marker::PhantomData,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    pub(super) index: u32,
+    pub(super) generation: u32,
+    pub(super) scene: u32,
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}v{}", self.index, self.generation)
+    }
+}
+
+/// Names a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(pub(super) Key);
+
+/// Names an object of any type. [`Scene::downcast`](super::SceneIn::downcast) recovers the type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectId(pub(super) Key);
+
+/// Names an object of type `T`.
+pub struct Handle<T> {
+    id: ObjectId,
+    object: PhantomData<fn() -> T>,
+}
+
+impl<T> Handle<T> {
+    pub(super) fn new(id: ObjectId) -> Self {
+        Self { id, object: PhantomData }
+    }
+
+    /// The same name without the type.
+    pub fn id(self) -> ObjectId {
+        self.id
+    }
+}
+
+impl<T> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Handle<T> {}
+
+impl<T> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<T> Eq for Handle<T> {}
+
+impl<T> Hash for Handle<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Handle<{}>({:?})", type_name::<T>(), self.id.0)
+    }
+}
+
+impl<T> From<Handle<T>> for ObjectId {
+    fn from(handle: Handle<T>) -> Self {
+        handle.id
+    }
+}
+
+/// A node, named directly or through an object on it.
+///
+/// Methods that want a node take anything that converts to this: a [`NodeId`], a [`Handle`] or an
+/// [`ObjectId`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NodeRef {
+    /// This node.
+    Node(NodeId),
+    /// The node that holds this object.
+    Of(ObjectId),
+}
+
+impl From<NodeId> for NodeRef {
+    fn from(node: NodeId) -> Self {
+        Self::Node(node)
+    }
+}
+
+impl From<ObjectId> for NodeRef {
+    fn from(object: ObjectId) -> Self {
+        Self::Of(object)
+    }
+}
+
+impl<T> From<Handle<T>> for NodeRef {
+    fn from(handle: Handle<T>) -> Self {
+        Self::Of(handle.id)
+    }
+}
+
+const _: () = assert!(size_of::<Handle<String>>() == 12);

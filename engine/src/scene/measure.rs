@@ -1,0 +1,99 @@
+//! Asks awake objects where they are, and tells the index.
+
+use super::{
+    SceneIn,
+    arena::NONE,
+    kind::Kind,
+    pose::Pose,
+    slot::{Flags, Slot},
+};
+use crate::{
+    index::Extent,
+    space::{Bounds, Space},
+};
+
+/// The scales, in units per pixel, at which `cull_bounds` is asked how it grows. The first catches growth
+/// that levels off. The second catches a label that outgrows its object only when the view is far out.
+const PROBES: [f32; 2] = [1.0 / 64.0, 65_536.0];
+/// After this many objects, the log would say nothing new.
+const MOST_NAMED_IN_LOG: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pass {
+    Tick,
+    /// No time has passed, so whatever the last tick's frames may show must stay covered.
+    BetweenTicks,
+}
+
+pub(super) fn measure_store<S: Space, K: Kind<S>>(scene: &mut SceneIn<S>, store: u16, pass: Pass) {
+    let SceneIn { stores, slots, poses, index, named_in_log, .. } = scene;
+    let store = &mut stores[usize::from(store)];
+    let awake = store.awake;
+    let (rows, objects) = store.rows_and_objects::<K::Object>();
+    for (row, object) in rows[..awake].iter_mut().zip(objects.iter()) {
+        let Slot { pose, flags, .. } = slots[row.slot];
+        let pose = (pose != NONE).then(|| &poses.all[pose]);
+        let Some(mut extent) = extent::<S, K>(object, pose, &mut row.last_extent) else {
+            index.remove(row.slot);
+            if slots[row.slot].flags.set(Flags::NAMED, true) {
+                name_in_log(K::TYPE_NAME(object), named_in_log);
+            }
+            continue;
+        };
+        if flags.has(Flags::UNCULLED) {
+            extent.reach = S::Bounds::EVERYTHING;
+        }
+        if let Some(old) = (pass == Pass::BetweenTicks).then(|| index.extent(row.slot)).flatten() {
+            extent.reach = extent.reach.union(old.reach);
+        }
+        index.set(row.slot, extent);
+    }
+}
+
+/// `None` if anything is not finite.
+#[inline]
+fn extent<S: Space, K: Kind<S>>(
+    object: &K::Object,
+    pose: Option<&Pose<S>>,
+    last: &mut S::Bounds,
+) -> Option<Extent<S::Bounds>> {
+    let (bounds, now) = (K::BOUNDS(object).ordered(), K::CULL_BOUNDS(object, 0.0).ordered());
+    let before = std::mem::replace(last, now);
+    if !bounds.is_finite() || !now.is_finite() {
+        return None;
+    }
+    let allowance = allowance::<S, K>(object, now)?;
+    let swept = if before.is_finite() { now.union(before) } else { now };
+    let Some(pose) = pose else {
+        return Some(Extent { bounds, reach: swept.union(bounds), allowance });
+    };
+    let (bounds, mut reach) = (S::place(bounds, &pose.world), S::place(swept, &pose.world));
+    if !bounds.is_finite() || !reach.is_finite() {
+        return None;
+    }
+    if pose.moved {
+        reach = reach.union(S::place(swept, &pose.previous));
+    }
+    Some(Extent { bounds, reach: reach.union(bounds), allowance })
+}
+
+/// How many pixels `cull_bounds` reaches beyond what it is at zero, rounded up.
+#[inline]
+fn allowance<S: Space, K: Kind<S>>(object: &K::Object, at_zero: S::Bounds) -> Option<u32> {
+    let probed = PROBES.map(|units_per_pixel| K::CULL_BOUNDS(object, units_per_pixel).ordered());
+    if probed == [at_zero; 2] {
+        return Some(0);
+    }
+    let [near, far] = [0, 1].map(|probe| probed[probe].overhang(at_zero) / PROBES[probe]);
+    probed.iter().all(|bounds| bounds.is_finite()).then(|| near.max(far).ceil() as u32)
+}
+
+#[cold]
+fn name_in_log(type_name: &str, count: &mut usize) {
+    *count += 1;
+    if *count <= MOST_NAMED_IN_LOG {
+        log::warn!("a {type_name} is not drawn, because its bounds or its node's transform are not finite");
+    } else if *count == MOST_NAMED_IN_LOG + 1 {
+        log::warn!("more objects have bounds that are not finite; they are skipped without being named");
+    }
+}

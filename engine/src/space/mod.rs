@@ -1,0 +1,99 @@
+//! What the engine needs to know about a number of dimensions.
+//!
+//! The scene, the index, views and the fan-out are written once against [`Space`], and compiled for each
+//! space that a game uses. Games see only concrete aliases, such as `Scene` for `SceneIn<Space2d>`.
+
+mod plane;
+
+use std::fmt::Debug;
+
+use fanlight_render::{Camera, ViewInfo};
+
+pub use self::plane::Space2d;
+
+/// Names the bounds, transform, camera and list of one kind of world.
+pub trait Space: Debug + Sized + Send + Sync + 'static {
+    /// An axis-aligned box.
+    type Bounds: Bounds;
+    /// A placement as games edit it.
+    type Transform: Copy + Debug + Default + PartialEq + Send + Sync;
+    /// A placement as a full affine matrix.
+    type Matrix: Copy + Debug + PartialEq + Send + Sync;
+    /// What a view looks through.
+    type Camera: Copy + Debug + Default + Send + Sync;
+    /// The part of the world that a camera sees.
+    type Volume: Volume<Self::Bounds>;
+    /// What objects draw into.
+    type List: Debug + Default + PartialEq + Send + Sync;
+
+    /// The matrix that changes nothing.
+    const IDENTITY: Self::Matrix;
+
+    /// `transform` as a matrix.
+    fn matrix(transform: &Self::Transform) -> Self::Matrix;
+    /// Whether no element is NaN or infinite.
+    fn is_finite(matrix: &Self::Matrix) -> bool;
+    /// Mixes two matrices element by element. Every point then moves in a straight line, so what is drawn
+    /// in between stays inside the box around its two ends.
+    fn blend(from: &Self::Matrix, to: &Self::Matrix, fraction: f32) -> Self::Matrix;
+    /// The least that `matrix` lengthens a line.
+    fn least_stretch(matrix: &Self::Matrix) -> f32;
+    /// The box around `bounds` once `matrix` has been applied.
+    fn place(bounds: Self::Bounds, matrix: &Self::Matrix) -> Self::Bounds;
+
+    /// The camera `fraction` of the way between two.
+    fn blend_cameras(from: &Self::Camera, to: &Self::Camera, fraction: f32) -> Self::Camera;
+    /// Points `camera` at a node.
+    fn follow(camera: &mut Self::Camera, node: &Self::Matrix);
+    /// The camera behind the `world_space` of a view's HUD.
+    fn hud_camera(camera: &Self::Camera) -> Camera;
+    /// What the view sees, or `None` if its camera is not valid.
+    fn volume(view: &ViewInfo<Self::Camera>) -> Option<Self::Volume>;
+
+    /// Empties `list` for a new frame.
+    fn begin_view(list: &mut Self::List, view: ViewInfo<Self::Camera>);
+    /// Drops the state that the last object set, and places the next one.
+    fn begin_object(list: &mut Self::List, placement: Option<&Self::Matrix>, z: i16);
+    /// How many commands `list` holds.
+    fn commands(list: &Self::List) -> usize;
+    /// How many draw calls `list` has dropped for not being finite.
+    fn skipped(list: &Self::List) -> usize;
+    /// The world box around each thing that `list` paints.
+    fn painted(list: &Self::List) -> impl Iterator<Item = Self::Bounds>;
+}
+
+/// An axis-aligned box, edges included.
+pub trait Bounds: Copy + Debug + PartialEq + Send + Sync + 'static {
+    /// A corner, for the R-tree.
+    type Point: rstar::Point<Scalar = f32> + Send + Sync;
+
+    /// All of space.
+    const EVERYTHING: Self;
+
+    /// From the least and the greatest corner.
+    fn from_extremes(min: Self::Point, max: Self::Point) -> Self;
+    /// The least and the greatest corner.
+    fn extremes(self) -> (Self::Point, Self::Point);
+    /// With its corners in order, as they are not after a negative size. Keeps a NaN.
+    fn ordered(self) -> Self;
+    /// Whether no coordinate is NaN or infinite.
+    fn is_finite(self) -> bool;
+    /// The largest distance of a side from the origin.
+    fn magnitude(self) -> f32;
+    /// The box around both.
+    fn union(self, other: Self) -> Self;
+    /// Whether the two share a point.
+    fn overlaps(self, other: Self) -> bool;
+    /// How far the side that sticks out most is outside `inner`. Negative if all are inside.
+    fn overhang(self, inner: Self) -> f32;
+}
+
+/// The part of the world that a view sees.
+pub trait Volume<B>: Copy + Send + Sync {
+    /// Widened by `pixels` on every side.
+    fn padded(&self, pixels: f32) -> Self;
+    /// Whether any of `bounds` may be inside. It may err toward yes.
+    fn touches(&self, bounds: B) -> bool;
+    /// The size of a pixel in the world, as far away as `bounds` is.
+    fn units_per_pixel(&self, bounds: B) -> f32;
+}

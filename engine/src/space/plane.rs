@@ -1,0 +1,183 @@
+use fanlight_render::{
+    Camera, DrawList, Rect, Transform, ViewInfo,
+    glam::{Affine2, Vec2, Vec4},
+    stretch,
+};
+
+use super::{Bounds, Space, Volume};
+
+/// The plane: y points down, and angles are clockwise radians.
+#[derive(Debug)]
+pub enum Space2d {}
+
+impl Space for Space2d {
+    type Bounds = Rect;
+    type Transform = Transform;
+    type Matrix = Affine2;
+    type Camera = Camera;
+    type Volume = Window;
+    type List = DrawList;
+
+    const IDENTITY: Affine2 = Affine2::IDENTITY;
+
+    #[inline]
+    fn matrix(transform: &Transform) -> Affine2 {
+        transform.matrix()
+    }
+
+    #[inline]
+    fn is_finite(matrix: &Affine2) -> bool {
+        matrix.is_finite()
+    }
+
+    #[inline]
+    fn blend(from: &Affine2, to: &Affine2, fraction: f32) -> Affine2 {
+        // The same arithmetic as `Camera::lerp`, so that a followed node holds exactly still.
+        let back = 1.0 - fraction;
+        Affine2::from_mat2_translation(
+            to.matrix2 - (to.matrix2 - from.matrix2) * back,
+            to.translation - (to.translation - from.translation) * back,
+        )
+    }
+
+    fn least_stretch(matrix: &Affine2) -> f32 {
+        stretch(matrix).0
+    }
+
+    #[inline]
+    fn place(bounds: Rect, matrix: &Affine2) -> Rect {
+        bounds.transformed(matrix)
+    }
+
+    fn blend_cameras(from: &Camera, to: &Camera, fraction: f32) -> Camera {
+        if from.is_valid() { from.lerp(to, fraction) } else { *to }
+    }
+
+    fn follow(camera: &mut Camera, node: &Affine2) {
+        camera.center = node.translation;
+    }
+
+    fn hud_camera(camera: &Camera) -> Camera {
+        if camera.is_valid() { *camera } else { Camera::default() }
+    }
+
+    fn volume(view: &ViewInfo) -> Option<Window> {
+        let ViewInfo { camera, size, .. } = view;
+        camera.is_valid().then(|| Window::new(camera.visible_rect(*size), camera.zoom.recip()))
+    }
+
+    fn begin_view(list: &mut DrawList, view: ViewInfo) {
+        list.reset(view);
+    }
+
+    #[inline]
+    fn begin_object(list: &mut DrawList, placement: Option<&Affine2>, z: i16) {
+        list.begin_object(placement, z);
+    }
+
+    fn commands(list: &DrawList) -> usize {
+        list.len()
+    }
+
+    #[inline]
+    fn skipped(list: &DrawList) -> usize {
+        list.skipped()
+    }
+
+    fn painted(list: &DrawList) -> impl Iterator<Item = Rect> {
+        let to_world = list.view().camera.matrix(list.view().size).inverse();
+        list.commands().filter(|command| command.color.a > 0).filter_map(move |command| {
+            let painted = command.bounds_in(&to_world);
+            match command.clip.bounds() {
+                clip if clip.is_finite() => {
+                    command.bounds().intersection(clip)?;
+                    painted.intersection(clip.transformed(&to_world))
+                }
+                _ => Some(painted),
+            }
+        })
+    }
+}
+
+#[inline]
+fn lanes(rect: Rect) -> Vec4 {
+    Vec4::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y)
+}
+
+/// Negating the far corner turns "is further out" into one comparison on all four sides.
+const OUTWARD: Vec4 = Vec4::new(1.0, 1.0, -1.0, -1.0);
+
+impl Bounds for Rect {
+    type Point = [f32; 2];
+
+    const EVERYTHING: Self = Self::EVERYTHING;
+
+    #[inline]
+    fn from_extremes(min: [f32; 2], max: [f32; 2]) -> Self {
+        Self { min: Vec2::from(min), max: Vec2::from(max) }
+    }
+
+    #[inline]
+    fn extremes(self) -> ([f32; 2], [f32; 2]) {
+        (self.min.into(), self.max.into())
+    }
+
+    #[inline]
+    fn ordered(self) -> Self {
+        Self::from_corners(self.min, self.max)
+    }
+
+    #[inline]
+    fn is_finite(self) -> bool {
+        lanes(self).is_finite()
+    }
+
+    fn magnitude(self) -> f32 {
+        lanes(self).abs().max_element()
+    }
+
+    #[inline]
+    fn union(self, other: Self) -> Self {
+        self.union(other)
+    }
+
+    #[inline]
+    fn overlaps(self, other: Self) -> bool {
+        self.overlaps(other)
+    }
+
+    #[inline]
+    fn overhang(self, inner: Self) -> f32 {
+        ((lanes(inner) - lanes(self)) * OUTWARD).max_element()
+    }
+}
+
+/// The upright box around what a 2D camera sees.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    /// `[max.x, max.y, -min.x, -min.y]`, so that testing a box is one vector comparison.
+    limits: Vec4,
+    units_per_pixel: f32,
+}
+
+impl Window {
+    fn new(Rect { min, max }: Rect, units_per_pixel: f32) -> Self {
+        Self { limits: Vec4::new(max.x, max.y, -min.x, -min.y), units_per_pixel }
+    }
+}
+
+impl Volume<Rect> for Window {
+    #[inline]
+    fn padded(&self, pixels: f32) -> Self {
+        Self { limits: self.limits + pixels * self.units_per_pixel, ..*self }
+    }
+
+    #[inline]
+    fn touches(&self, bounds: Rect) -> bool {
+        (lanes(bounds) * OUTWARD).cmple(self.limits).all()
+    }
+
+    fn units_per_pixel(&self, _: Rect) -> f32 {
+        self.units_per_pixel
+    }
+}

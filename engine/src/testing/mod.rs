@@ -1,0 +1,7 @@
+//! A kit for testing games: step one with [`Headless`], read its draw lists with no GPU, and compare its
+//! frames with [`Golden`] images.
+
+mod golden;
+
+pub use self::golden::{BLESS_VARIABLE, Golden, GoldenError, differing_pixels};
+pub use crate::app::Headless;
