@@ -13,7 +13,7 @@ use crate::{Image, ImageError, image::check_size};
 /// An image that sprites can be drawn from.
 ///
 /// It needs no GPU: a renderer copies it into its atlas when a frame first uses it. Clones are cheap and
-/// share the pixels, which are freed with the last one. Only clones are equal.
+/// share the pixels, which are freed with the last one. Textures with the same pixels are equal.
 #[derive(Clone)]
 pub struct Texture(Arc<Shared>);
 
@@ -60,7 +60,7 @@ impl Texture {
 
 impl PartialEq for Texture {
     fn eq(&self, other: &Self) -> bool {
-        self.id() == other.id()
+        self.id() == other.id() || self.image() == other.image()
     }
 }
 

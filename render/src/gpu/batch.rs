@@ -51,8 +51,8 @@ pub(super) struct Batch {
     pub(super) uniform: usize,
     pub(super) multiply: bool,
     pub(super) shading: Shading,
-    /// Which of the frame's instance buffers.
-    pub(super) buffer: usize,
+    /// Which of the frame's blocks of instances.
+    pub(super) block: usize,
     pub(super) instances: Range<u32>,
 }
 
@@ -96,7 +96,7 @@ impl Batches {
 
     /// Adds a draw call, or lengthens the last one if it differs only in its shading.
     pub(super) fn push(&mut self, batch: Batch) {
-        let state = |batch: &Batch| (batch.scissor, batch.uniform, batch.multiply, batch.buffer);
+        let state = |batch: &Batch| (batch.scissor, batch.uniform, batch.multiply, batch.block);
         match self.list[self.sealed..].last_mut() {
             Some(last) if state(last) == state(&batch) && last.instances.end == batch.instances.start => {
                 last.instances.end = batch.instances.end;

@@ -74,6 +74,7 @@ impl Gpu {
             label: Some("fanlight"),
             // Asking for no more than WebGL2 has makes every machine check that we stay within it.
             required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
+            required_features: adapter.features() & shared_memory_features(&adapter),
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(device_error)?;
@@ -115,4 +116,13 @@ impl Gpu {
 
 pub(super) fn device_error(cause: impl fmt::Display) -> GpuError {
     GpuError::Device(cause.to_string())
+}
+
+/// A device that shares main memory can draw straight from a mapped buffer. For a discrete one, copying to
+/// its own memory first is quicker.
+fn shared_memory_features(adapter: &wgpu::Adapter) -> wgpu::Features {
+    match adapter.get_info().device_type {
+        wgpu::DeviceType::IntegratedGpu | wgpu::DeviceType::Cpu => wgpu::Features::MAPPABLE_PRIMARY_BUFFERS,
+        _ => wgpu::Features::empty(),
+    }
 }

@@ -26,8 +26,8 @@ struct Pane {
 @group(1) @binding(0) var atlas: texture_2d_array<f32>;
 
 struct Instance {
-    @location(0) xs: vec4f,
-    @location(1) ys: vec4f,
+    @location(0) top: vec4f,
+    @location(1) bottom: vec4f,
     @location(2) detail: vec2u,
     @location(3) color: vec4f,
     // From the top: kind (3 bits), additive (1), atlas page (6), y (11), x (11).
@@ -57,10 +57,10 @@ fn halves(bits: u32) -> vec2f {
 @vertex
 fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     let kind = in.tag >> 29u;
-    let a = vec2(in.xs.x, in.ys.x);
-    let b = vec2(in.xs.y, in.ys.y);
-    let c = vec2(in.xs.z, in.ys.z);
-    let d = vec2(in.xs.w, in.ys.w);
+    let a = in.top.xy;
+    let b = in.top.zw;
+    let c = in.bottom.xy;
+    let d = in.bottom.zw;
     let far = vec2((corner & 1u) != 0u, (corner & 2u) != 0u);
     var point = select(select(a, b, far.x), select(c, d, far.x), far.y) - TIE_BREAK;
     var anchor = a - TIE_BREAK;

@@ -106,7 +106,8 @@ impl Renderer {
             let (viewport, scissor) = (batch.viewport.to_rect(), batch.scissor);
             pass.set_pipeline(variants.for_batch(batch));
             pass.set_bind_group(0, &self.uniforms.bind_group, &[batch.uniform as u32 * UNIFORM_BYTES as u32]);
-            pass.set_vertex_buffer(0, self.uploader.buffers[batch.buffer].slice(..));
+            let block = &self.uploader.staging.blocks[batch.block];
+            pass.set_vertex_buffer(0, block.buffer.slice(block.offset..));
             pass.set_viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y, 0.0, 1.0);
             pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
             pass.draw(0..4, batch.instances.clone());
@@ -178,12 +179,10 @@ impl Frame<'_> {
                 Uniforms::new(&renderer.gpu, &renderer.pipelines.pane_layout, bytes.next_power_of_two());
         }
         renderer.gpu.check()?;
-        renderer.uploader.write_uniforms(&mut encoder, &renderer.uniforms.buffer);
+        let Uploader { staging, batches, .. } = &mut renderer.uploader;
+        staging.write(&mut encoder, &renderer.uniforms.buffer, bytemuck::cast_slice(&batches.uniforms));
         renderer.encode_pass(&mut encoder, &canvas);
-
-        renderer.uploader.belt.finish_and_recall_on_submit(&encoder);
-        renderer.gpu.queue.submit([encoder.finish()]);
-        renderer.uploader.belt.discard_free_chunks();
+        renderer.uploader.staging.submit(&renderer.gpu, encoder);
         if let Some(window) = canvas.window {
             renderer.gpu.queue.present(window);
         }

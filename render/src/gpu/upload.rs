@@ -1,15 +1,15 @@
-//! Copies recordings into GPU buffers, through staging memory that is used again every frame.
+//! Copies recordings into staging memory in paint order, and works out their draw calls.
 
 use std::ops::Range;
 
 use glam::{Affine2, Vec2};
-use wgpu::util::StagingBelt;
 
 use super::{
     GpuError,
-    batch::{Batch, Batches, PaneUniform, Shading, scissor},
+    batch::{Batch, Batches, Shading, scissor},
     device::Gpu,
     packer::Packer,
+    staging::Staging,
 };
 use crate::{
     BlendMode, Clip, PixelRect, Recording, Rect,
@@ -17,19 +17,15 @@ use crate::{
 };
 
 const INSTANCE_BYTES: usize = size_of::<Instance>();
-/// The most instances in one buffer (12 MiB). A view with more takes several, so there is no limit.
-const BUFFER_INSTANCES: usize = 1 << 18;
-const STAGING_CHUNK_BYTES: u64 = 1 << 20;
+/// The most instances in one block (12 MiB). A view with more takes several, so there is no limit.
+const BLOCK_INSTANCES: usize = 1 << 18;
 /// In an instance's tag. With premultiplied color, additive paint is ordinary paint whose alpha is zero,
 /// so the two share draw calls.
 const ADDITIVE: u32 = 1 << 28;
 
 pub(super) struct Uploader {
     pub(super) batches: Batches,
-    pub(super) buffers: Vec<wgpu::Buffer>,
-    /// How many of `buffers` this frame has filled.
-    filled: usize,
-    pub(super) belt: StagingBelt,
+    pub(super) staging: Staging,
     runs: Vec<Run>,
     /// The atlas place of each image of each list of the view in hand.
     places: Vec<Vec<u32>>,
@@ -45,19 +41,12 @@ struct Piece<'a> {
 
 impl Uploader {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        Self {
-            batches: Batches::default(),
-            buffers: Vec::new(),
-            filled: 0,
-            belt: StagingBelt::new(gpu.device.clone(), STAGING_CHUNK_BYTES),
-            runs: Vec::new(),
-            places: Vec::new(),
-        }
+        Self { batches: Batches::default(), staging: Staging::new(gpu), runs: Vec::new(), places: Vec::new() }
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.batches.clear();
-        self.filled = 0;
+        self.staging.blocks.clear();
     }
 
     /// Uploads one view and queues its draw calls.
@@ -88,10 +77,9 @@ impl Uploader {
 
         let (mut piece, mut is_background) = (background, true);
         while remaining > 0 {
-            let count = remaining.min(BUFFER_INSTANCES);
-            let bytes = (count * INSTANCE_BYTES) as u64;
-            let buffer = reserve(gpu, &mut self.buffers, self.filled, bytes)?;
-            let mut staging = self.belt.write_buffer(encoder, buffer, 0, nonzero(bytes));
+            let count = remaining.min(BLOCK_INSTANCES);
+            let block = self.staging.blocks.len();
+            let mut staging = self.staging.add_block(gpu, encoder, count * INSTANCE_BYTES)?;
             let mut written = 0;
             while written < count {
                 if piece.instances.is_empty() {
@@ -105,20 +93,11 @@ impl Uploader {
                 let kinds =
                     piece.write(staging.slice(range.start * INSTANCE_BYTES..range.end * INSTANCE_BYTES));
                 written = range.end;
-                piece.queue(&mut self.batches, recording.viewport, self.filled, range, kinds);
+                piece.queue(&mut self.batches, recording.viewport, block, range, kinds);
             }
-            self.filled += 1;
             remaining -= count;
         }
         Ok(())
-    }
-
-    /// Copies the frame's uniforms into `buffer`, which must have room for them.
-    pub(super) fn write_uniforms(&mut self, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) {
-        let bytes = bytemuck::cast_slice::<PaneUniform, u8>(&self.batches.uniforms);
-        if !bytes.is_empty() {
-            self.belt.write_buffer(encoder, buffer, 0, nonzero(bytes.len() as u64)).copy_from_slice(bytes);
-        }
     }
 
     fn place_images(&mut self, packer: &mut Packer, recording: &Recording) -> Result<(), GpuError> {
@@ -143,7 +122,7 @@ impl Piece<'_> {
         let (places, mut kinds) = (self.places, 0);
         let flag = if self.blend == BlendMode::Additive { ADDITIVE } else { 0 };
         staging.write_iter(now.iter().map(|instance| {
-            kinds |= 1 << instance.kind() as u32;
+            kinds |= instance.kind_bit();
             bytemuck::cast(instance.with_image(places[instance.image()] | flag))
         }));
         kinds
@@ -153,7 +132,7 @@ impl Piece<'_> {
         &self,
         batches: &mut Batches,
         viewport: PixelRect,
-        buffer: usize,
+        block: usize,
         range: Range<usize>,
         kinds: u32,
     ) {
@@ -168,30 +147,8 @@ impl Piece<'_> {
             uniform,
             multiply: self.blend == BlendMode::Multiply,
             shading: if self.clip.tilted().is_empty() { Shading::for_kinds(kinds) } else { Shading::Any },
-            buffer,
+            block,
             instances: range.start as u32..range.end as u32,
         });
     }
-}
-
-/// The buffer at `index`, made or replaced so that it holds `bytes`.
-fn reserve<'a>(
-    gpu: &Gpu,
-    buffers: &'a mut Vec<wgpu::Buffer>,
-    index: usize,
-    bytes: u64,
-) -> Result<&'a wgpu::Buffer, GpuError> {
-    if buffers.get(index).is_none_or(|buffer| buffer.size() < bytes) {
-        let buffer = gpu.buffer("instances", bytes.next_power_of_two(), wgpu::BufferUsages::VERTEX);
-        gpu.check()?;
-        match buffers.get_mut(index) {
-            Some(small) => *small = buffer,
-            None => buffers.push(buffer),
-        }
-    }
-    Ok(&buffers[index])
-}
-
-fn nonzero(bytes: u64) -> wgpu::BufferSize {
-    wgpu::BufferSize::new(bytes).expect("empty uploads are left out")
 }

@@ -22,6 +22,17 @@ impl Clip {
         self.bounds
     }
 
+    /// A box around it in another space, given the map there from pane pixels, if anything is left of it.
+    pub fn bounds_in(&self, from_pixels: &Affine2) -> Option<Rect> {
+        if !self.bounds.is_finite() {
+            return Some(Rect::EVERYTHING);
+        }
+        let unit = Rect::new(0.0, 0.0, 1.0, 1.0);
+        let mut tilted =
+            self.tilted.iter().map(|to_unit| unit.transformed(&(*from_pixels * to_unit.inverse())));
+        tilted.try_fold(self.bounds.transformed(from_pixels), Rect::intersection)
+    }
+
     pub(crate) fn tilted(&self) -> &[Affine2] {
         &self.tilted
     }

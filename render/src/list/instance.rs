@@ -1,7 +1,7 @@
 //! The one record that sprites, shapes and glyphs all become. `gpu/quad.wgsl` reads the same layout.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use crate::{Color, PixelRect, Rect};
 
@@ -26,39 +26,35 @@ pub(crate) enum Kind {
 /// numbers for the corners they share. That is what keeps seams shut.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Quad {
-    xs: Vec4,
-    ys: Vec4,
+    top: Vec4,
+    bottom: Vec4,
 }
 
 impl Quad {
     #[inline]
     pub(crate) fn new(Rect { min, max }: Rect, to_pixels: &Affine2) -> Self {
-        let (xs, ys) = (Vec4::new(min.x, max.x, min.x, max.x), Vec4::new(min.y, min.y, max.y, max.y));
-        let [xx, xy, yx, yy] = to_pixels.matrix2.to_cols_array();
-        Self {
-            xs: xs * xx + ys * yx + to_pixels.translation.x,
-            ys: xs * xy + ys * yy + to_pixels.translation.y,
-        }
+        let edges = Vec4::from((min, max));
+        let axes = Vec4::from(to_pixels.matrix2.to_cols_array());
+        let across = edges.xxzz() * axes.xyxy() + to_pixels.translation.xyxy();
+        Self { top: across + edges.yyyy() * axes.zwzw(), bottom: across + edges.wwww() * axes.zwzw() }
     }
 
-    pub(crate) fn from_corners(corners: [Vec2; 4]) -> Self {
-        Self { xs: corners.map(|corner| corner.x).into(), ys: corners.map(|corner| corner.y).into() }
+    pub(crate) fn from_corners([a, b, c, d]: [Vec2; 4]) -> Self {
+        Self { top: (a, b).into(), bottom: (c, d).into() }
     }
 
     #[inline]
     pub(crate) fn is_finite(&self) -> bool {
-        (self.xs + self.ys).is_finite()
+        (self.top + self.bottom).is_finite()
     }
 
     /// With its corners on whole pixels, unless it is tilted or so thin that it might vanish.
     pub(crate) fn snapped(self) -> Self {
-        let side =
-            |corner: usize| Vec2::new(self.xs[corner] - self.xs[0], self.ys[corner] - self.ys[0]).abs();
-        let square = |side: Vec2| side.min_element() < 0.01 && side.max_element() > 0.99;
-        if !square(side(1)) || !square(side(2)) {
+        let sides = [self.top.zw(), self.bottom.xy()].map(|corner| (corner - self.top.xy()).abs());
+        if !sides.iter().all(|side| side.min_element() < 0.01 && side.max_element() > 0.99) {
             return self;
         }
-        Self { xs: self.xs.map(snap), ys: self.ys.map(snap) }
+        Self { top: self.top.map(snap), bottom: self.bottom.map(snap) }
     }
 }
 
@@ -73,9 +69,9 @@ pub(crate) fn snap(pixels: f32) -> f32 {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
+    top: [f32; 4],
     /// A shape is a parallelogram, so its fourth corner holds its size in its own units instead.
-    xs: [f32; 4],
-    ys: [f32; 4],
+    bottom: [f32; 4],
     /// For an image, the source rectangle as four 16-bit numbers. For a shape, the bits of its corner
     /// radius and its outline's width.
     detail: [u32; 2],
@@ -92,7 +88,7 @@ impl Instance {
     #[inline]
     pub(crate) fn plain(kind: Kind, quad: Quad, color: Color) -> Self {
         let tag = (kind as u32) << Self::KIND_SHIFT;
-        Self { xs: quad.xs.into(), ys: quad.ys.into(), detail: [0; 2], color, tag }
+        Self { top: quad.top.into(), bottom: quad.bottom.into(), detail: [0; 2], color, tag }
     }
 
     #[inline]
@@ -104,7 +100,7 @@ impl Instance {
     /// An `outline` of zero fills the shape.
     #[inline]
     pub(crate) fn shape(quad: Quad, color: Color, size: Vec2, radius: f32, outline: f32) -> Self {
-        let quad = Quad { xs: quad.xs.with_w(size.x), ys: quad.ys.with_w(size.y) };
+        let quad = Quad { bottom: (quad.bottom.xy(), size).into(), ..quad };
         Self { detail: [radius.to_bits(), outline.to_bits()], ..Self::plain(Kind::Shape, quad, color) }
     }
 
@@ -119,6 +115,12 @@ impl Instance {
         }
     }
 
+    /// A different bit for each [`Kind`].
+    #[inline]
+    pub(crate) fn kind_bit(&self) -> u32 {
+        1 << (self.tag >> Self::KIND_SHIFT)
+    }
+
     /// One more than the index of its image in the list, or zero if it has none.
     #[inline]
     pub(crate) fn image(&self) -> usize {
@@ -131,7 +133,7 @@ impl Instance {
     }
 
     pub(crate) fn corners(&self) -> [Vec2; 4] {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| Vec2::new(self.xs[corner], self.ys[corner]));
+        let [a, b, c, d]: [Vec2; 4] = bytemuck::cast([self.top, self.bottom]);
         [a, b, c, if self.kind() == Kind::Shape { b + c - a } else { d }]
     }
 
@@ -143,8 +145,8 @@ impl Instance {
     /// A shape's size, corner radius and outline width.
     pub(crate) fn shape_detail(&self) -> (Vec2, f32, f32) {
         let [radius, outline] = self.detail.map(f32::from_bits);
-        (Vec2::new(self.xs[3], self.ys[3]), radius, outline)
+        (Vec4::from(self.bottom).zw(), radius, outline)
     }
 }
 
-const _: () = assert!(size_of::<Instance>() == 48, "every byte is copied three times for each sprite drawn");
+const _: () = assert!(size_of::<Instance>() == 48, "copying instances is much of the cost of a frame");

@@ -48,6 +48,8 @@ pub struct DrawList {
     state: State,
     /// Whether anything in `state` but its transform may differ from how an object starts.
     restyled: bool,
+    /// Whether the transform in `state` may differ from `world_to_pixels`.
+    placed: bool,
     skipped: usize,
 
     pub(crate) instances: Vec<Instance>,
@@ -71,6 +73,7 @@ impl DrawList {
             world_to_pixels,
             state,
             restyled: false,
+            placed: false,
             skipped: 0,
             instances: Vec::new(),
             images: ImageTable::default(),
@@ -87,7 +90,7 @@ impl DrawList {
         self.view = view;
         self.world_to_pixels = view.camera.matrix(view.size);
         self.state = State::new(self.world_to_pixels, view.camera.pixel_snap, 0);
-        self.restyled = false;
+        (self.restyled, self.placed) = (false, false);
         self.skipped = 0;
         self.instances.clear();
         self.images.clear();

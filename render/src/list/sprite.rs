@@ -120,8 +120,8 @@ impl SpriteStyle {
 
     #[inline]
     fn upright_rect(&self, source: PixelRect) -> Rect {
-        let size = self.size.unwrap_or_else(|| source.size().as_vec2());
-        Rect::from_min_size(-self.origin * size, size)
+        let size = self.size.unwrap_or_else(|| source.size().as_ivec2().as_vec2());
+        Rect { min: -self.origin * size, max: (1.0 - self.origin) * size }
     }
 }
 
@@ -144,7 +144,7 @@ impl DrawList {
     #[inline(always)]
     pub fn sprite_with(&mut self, texture: &Texture, position: Vec2, style: &SpriteStyle) {
         let source = style.source_in(texture.size());
-        if source.is_empty() {
+        if style.source.is_some() && source.is_empty() {
             return;
         }
         let (mut rect, mut to_pixels) = (style.upright_rect(source), self.state.to_pixels);

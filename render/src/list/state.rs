@@ -63,7 +63,7 @@ impl DrawList {
 
     /// Moves the origin to `offset`.
     pub fn translate(&mut self, offset: Vec2) {
-        self.state.to_pixels.translation = self.to_screen(offset);
+        self.set_space(Affine2 { translation: self.to_screen(offset), ..self.state.to_pixels });
     }
 
     /// Turns the axes clockwise about the origin.
@@ -78,17 +78,17 @@ impl DrawList {
 
     /// Applies `matrix` to all that is drawn next, before the transforms already in force.
     pub fn transform(&mut self, matrix: Affine2) {
-        self.state.to_pixels *= matrix;
+        self.set_space(self.state.to_pixels * matrix);
     }
 
     /// Switches to physical pixels from the top left of the pane, whatever the camera does.
     pub fn screen_space(&mut self) {
-        self.state.to_pixels = Affine2::IDENTITY;
+        self.set_space(Affine2::IDENTITY);
     }
 
     /// Switches to world space, leaving the object's node behind.
     pub fn world_space(&mut self) {
-        self.state.to_pixels = self.world_to_pixels;
+        self.set_space(self.world_to_pixels);
     }
 
     /// Paints only inside `rect`, and inside every clip already in force. The edge is not anti-aliased.
@@ -149,8 +149,16 @@ impl DrawList {
         if self.restyled || z != self.state.style.z {
             self.reset_style(z);
         }
-        self.state.to_pixels =
-            placement.map_or(self.world_to_pixels, |matrix| self.world_to_pixels * *matrix);
+        if let Some(matrix) = placement {
+            self.set_space(self.world_to_pixels * *matrix);
+        } else if self.placed {
+            (self.state.to_pixels, self.placed) = (self.world_to_pixels, false);
+        }
+    }
+
+    #[inline]
+    fn set_space(&mut self, to_pixels: Affine2) {
+        (self.state.to_pixels, self.placed) = (to_pixels, true);
     }
 
     fn reset_style(&mut self, z: i16) {

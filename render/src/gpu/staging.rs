@@ -1,0 +1,75 @@
+//! Memory that the CPU fills and the GPU draws from, used again every frame.
+
+use wgpu::{BufferUsages, util::StagingBelt};
+
+use super::{
+    GpuError,
+    device::{Gpu, device_error},
+};
+
+const CHUNK_BYTES: u64 = 1 << 20;
+
+/// Where the GPU will find some instances.
+pub(super) struct Block {
+    pub(super) buffer: wgpu::Buffer,
+    pub(super) offset: u64,
+}
+
+pub(super) struct Staging {
+    belt: StagingBelt,
+    /// The device's own copies of the blocks, or `None` if it draws straight from the belt.
+    copies: Option<Vec<wgpu::Buffer>>,
+    /// This frame's, in the order they were asked for.
+    pub(super) blocks: Vec<Block>,
+}
+
+impl Staging {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let direct = gpu.device.features().contains(wgpu::Features::MAPPABLE_PRIMARY_BUFFERS);
+        let usages =
+            BufferUsages::COPY_SRC | if direct { BufferUsages::VERTEX } else { BufferUsages::empty() };
+        let belt = StagingBelt::new_with_buffer_usages(gpu.device.clone(), CHUNK_BYTES, usages);
+        Self { belt, copies: (!direct).then(Vec::new), blocks: Vec::new() }
+    }
+
+    /// Adds a block of this many bytes, which must not be zero, and returns its memory to fill.
+    pub(super) fn add_block(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        bytes: usize,
+    ) -> Result<wgpu::BufferViewMut, GpuError> {
+        let (index, size) = (self.blocks.len(), nonzero(bytes));
+        let staged = self.belt.allocate(size, nonzero(4));
+        let mut block = Block { buffer: staged.buffer().clone(), offset: staged.offset() };
+        let memory = staged.get_mapped_range_mut().map_err(device_error)?;
+        if let Some(copies) = &mut self.copies {
+            if copies.get(index).is_none_or(|copy| copy.size() < size.get()) {
+                copies.truncate(index);
+                copies.push(gpu.buffer("instances", size.get().next_power_of_two(), BufferUsages::VERTEX));
+            }
+            encoder.copy_buffer_to_buffer(&block.buffer, block.offset, &copies[index], 0, size.get());
+            block = Block { buffer: copies[index].clone(), offset: 0 };
+        }
+        self.blocks.push(block);
+        Ok(memory)
+    }
+
+    /// Copies `bytes` to the start of `buffer`.
+    pub(super) fn write(&mut self, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            self.belt.write_buffer(encoder, buffer, 0, nonzero(bytes.len())).copy_from_slice(bytes);
+        }
+    }
+
+    /// Submits the frame. Its memory comes back once the device has finished with it.
+    pub(super) fn submit(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder) {
+        self.belt.finish_and_recall_on_submit(&encoder);
+        gpu.queue.submit([encoder.finish()]);
+        self.belt.discard_free_chunks();
+    }
+}
+
+fn nonzero(bytes: usize) -> wgpu::BufferSize {
+    wgpu::BufferSize::new(bytes as u64).expect("empty uploads are left out")
+}
