@@ -9,7 +9,7 @@ use crate::{
     Error,
     game::GameIn,
     index::padding,
-    scene::Visible,
+    scene::{Selection, Visible},
     space::{Bounds, Space, Volume},
 };
 
@@ -25,18 +25,17 @@ pub(crate) struct Audit<S: Space> {
     lists: [S::List; 2],
     huds: [DrawList; 2],
     outcome: Outcome,
-    objects: Vec<Visible>,
-    scratch: Vec<Visible>,
+    all: Selection,
 }
 
 impl<S: Space> Audit<S> {
     pub(crate) fn new() -> Self {
         let (lists, huds, outcome) = Default::default();
-        Self { lists, huds, outcome, objects: Vec::new(), scratch: Vec::new() }
+        Self { lists, huds, outcome, all: Selection::default() }
     }
 
     pub(crate) fn check(&mut self, game: &GameIn<S>, target: UVec2) -> Result<(), Error> {
-        game.scene.cull(None, &mut self.objects, &mut self.scratch);
+        game.scene.cull(None, &mut self.all);
         for fraction in FRACTIONS {
             let frame = Frame { scene: &game.scene, views: &game.views, fraction, cull: false, split: None };
             for (view, pane) in game.panes(target).enumerate() {
@@ -58,8 +57,7 @@ impl<S: Space> Audit<S> {
         }
 
         let Some(volume) = S::volume(&info) else { return Ok(()) };
-        self.outcome = Outcome::default();
-        for object in &self.objects {
+        for object in &self.all.objects {
             for list in &mut self.lists {
                 self.outcome.draw_objects(scene, slice::from_ref(object), info, list);
                 self.outcome.check(scene, view)?;

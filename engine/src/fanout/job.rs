@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::{
     Error,
-    scene::{Progress, SceneIn, Visible},
+    scene::{Progress, SceneIn, Selection, Visible},
     space::Space,
     view::ViewIn,
 };
@@ -61,6 +61,7 @@ impl Outcome {
         list: &mut S::List,
     ) {
         S::begin_view(list, info);
+        self.hud = None;
         self.guard(|progress| scene.draw(objects, info.fraction, list, progress));
     }
 
@@ -83,13 +84,12 @@ impl Outcome {
 
     pub(super) fn check<S: Space>(&self, scene: &SceneIn<S>, view: usize) -> Result<(), Error> {
         let Some(message) = self.panic.clone() else { return Ok(()) };
-        let object = self.progress.current.map(|object| scene.type_name(object));
-        Err(Error::DrawPanicked { view, type_name: self.hud.or(object).unwrap_or("the engine"), message })
+        let type_name = self.hud.unwrap_or_else(|| self.progress.current(scene));
+        Err(Error::DrawPanicked { view, type_name, message })
     }
 
     fn guard(&mut self, draw: impl FnOnce(&mut Progress)) {
         let start = Instant::now();
-        self.progress.current = None;
         self.progress.skipping.clear();
         // Drawing changes only the list, which is reset before it is used again.
         self.panic = catch_unwind(AssertUnwindSafe(|| draw(&mut self.progress))).err().map(panic_message);
@@ -111,8 +111,7 @@ pub(crate) struct ViewJob<S: Space> {
     hud_outcome: Outcome,
     /// Lists that this frame has no part for, kept for their memory.
     spare: Vec<S::List>,
-    visible: Vec<Visible>,
-    scratch: Vec<Visible>,
+    visible: Selection,
     blind: bool,
     pub(crate) cull_time: Duration,
 }
@@ -125,8 +124,7 @@ impl<S: Space> ViewJob<S> {
             outcomes: Vec::new(),
             hud_outcome: Outcome::default(),
             spare: Vec::new(),
-            visible: Vec::new(),
-            scratch: Vec::new(),
+            visible: Selection::default(),
             blind: false,
             cull_time: Duration::ZERO,
         }
@@ -142,9 +140,9 @@ impl<S: Space> ViewJob<S> {
         let volume = S::volume(&info);
         self.blind = volume.is_none();
         if self.blind || self.recording.viewport.is_empty() {
-            self.visible.clear();
+            self.visible.objects.clear();
         } else {
-            frame.scene.cull(volume.as_ref().filter(|_| frame.cull), &mut self.visible, &mut self.scratch);
+            frame.scene.cull(volume.as_ref().filter(|_| frame.cull), &mut self.visible);
         }
         self.cull_time = start.elapsed();
 
@@ -154,9 +152,9 @@ impl<S: Space> ViewJob<S> {
         };
         let (lists, outcomes) = (&mut self.recording.parts, &mut self.outcomes);
         if lists.len() > 1 {
-            self.visible.par_chunks(per_part).zip(lists).zip(outcomes).with_max_len(1).for_each(draw);
+            self.visible.objects.par_chunks(per_part).zip(lists).zip(outcomes).with_max_len(1).for_each(draw);
         } else {
-            self.visible.chunks(per_part).zip(lists).zip(outcomes).for_each(draw);
+            self.visible.objects.chunks(per_part).zip(lists).zip(outcomes).for_each(draw);
         }
         self.hud_outcome.draw_hud(frame, info, &mut self.recording.hud);
         self.recording.background = frame.views[self.index].background;
@@ -170,7 +168,7 @@ impl<S: Space> ViewJob<S> {
     }
 
     pub(crate) fn visible(&self) -> usize {
-        self.visible.len()
+        self.visible.objects.len()
     }
 
     pub(crate) fn commands(&self) -> usize {
@@ -197,7 +195,7 @@ impl<S: Space> ViewJob<S> {
 
     /// Readies a list for each part, and returns how many objects a part takes.
     fn cut_into_parts(&mut self, split: Option<Split>) -> usize {
-        let objects = self.visible.len();
+        let objects = self.visible.objects.len();
         let wanted = split.map_or(1, |split| {
             ((objects + split.objects_per_part / 2) / split.objects_per_part).clamp(1, split.most_parts)
         });

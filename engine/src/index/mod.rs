@@ -8,9 +8,12 @@
 mod movers;
 mod resting;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
-use self::{movers::Movers, resting::Resting};
+use self::{
+    movers::{Mover, Movers},
+    resting::Resting,
+};
 use crate::space::{Bounds, Volume};
 
 /// A mover that has not changed for this many ticks is at rest.
@@ -35,19 +38,20 @@ pub(crate) struct Extent<B> {
     pub(crate) allowance: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Tier {
+#[derive(Clone, Copy)]
+enum Entry<B> {
     Absent,
-    Resting,
+    Resting(Extent<B>),
     /// At this position among the movers.
     Moving(u32),
 }
 
-#[derive(Clone, Copy)]
-struct Entry<B> {
-    extent: Extent<B>,
-    tier: Tier,
-}
+/// Where an entry was last found among the movers.
+///
+/// Ids are scattered, so in a large world looking one up is a cache miss. With a hint that is still right,
+/// which it nearly always is, moving an entry touches only the movers' own arrays.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hint(u32);
 
 /// Maps small integer ids to extents.
 pub(crate) struct Index<B: Bounds> {
@@ -76,33 +80,29 @@ impl<B: Bounds> Index<B> {
         }
     }
 
-    pub(crate) fn extent(&self, id: u32) -> Option<&Extent<B>> {
-        self.entries.get(id as usize).filter(|entry| entry.tier != Tier::Absent).map(|entry| &entry.extent)
+    #[inline]
+    pub(crate) fn extent(&self, id: u32) -> Option<Extent<B>> {
+        match *self.entries.get(id as usize)? {
+            Entry::Absent => None,
+            Entry::Resting(extent) => Some(extent),
+            Entry::Moving(at) => Some(self.movers.get(at as usize).extent),
+        }
     }
 
     /// Adds or changes an entry. No coordinate may be NaN.
-    #[inline]
-    pub(crate) fn set(&mut self, id: u32, extent: Extent<B>) {
-        match self.entries.get_mut(id as usize) {
-            Some(Entry { extent: old, tier: Tier::Resting }) if *old == extent => {}
-            Some(Entry { extent: old, tier: Tier::Moving(at) }) if old.allowance == extent.allowance => {
-                if *old != extent {
-                    *old = extent;
-                    self.movers.change(*at as usize, extent.reach, self.tick);
-                }
-            }
-            _ => self.start_moving(id, extent),
+    #[inline(always)]
+    pub(crate) fn set(&mut self, id: u32, extent: Extent<B>, hint: &mut Hint) {
+        if !self.movers.try_change(hint.0 as usize, id, extent, self.tick) {
+            *hint = self.find_and_set(id, extent);
         }
     }
 
     pub(crate) fn remove(&mut self, id: u32) {
-        let Some(&Entry { extent, tier }) = self.entries.get(id as usize) else { return };
-        match tier {
-            Tier::Absent => return,
-            Tier::Resting => self.resting.retract(id, extent.reach),
-            Tier::Moving(at) => self.remove_mover(at as usize),
+        let Some(extent) = self.extent(id) else { return };
+        match mem::replace(&mut self.entries[id as usize], Entry::Absent) {
+            Entry::Moving(at) => self.remove_mover(at as usize),
+            _ => self.resting.retract(id, extent.reach),
         }
-        self.entries[id as usize].tier = Tier::Absent;
         if let Some(count) = self.allowances.get_mut(&extent.allowance) {
             *count -= 1;
             if *count == 0 {
@@ -127,40 +127,29 @@ impl<B: Bounds> Index<B> {
         self.tick = self.tick.wrapping_add(1);
     }
 
-    /// Calls `found` for each entry that may paint inside `volume`.
-    #[inline]
-    pub(crate) fn visible(&self, volume: &impl Volume<B>, mut found: impl FnMut(u32)) {
-        let Some((&largest, _)) = self.allowances.last_key_value() else {
-            let volume = volume.padded(padding(0));
-            return self.search(|reach| volume.touches(reach), found);
-        };
+    /// Fills `found` with the entries that may paint inside `volume`.
+    pub(crate) fn visible(&self, volume: &impl Volume<B>, found: &mut Vec<u32>) {
+        let largest = self.allowances.last_key_value().map_or(0, |(&largest, _)| largest);
         let widest = volume.padded(padding(largest));
-        self.search(
-            |reach| widest.touches(reach),
-            |id| {
-                let Extent { reach, allowance, .. } = self.entries[id as usize].extent;
-                if volume.padded(padding(allowance)).touches(reach) {
-                    found(id);
-                }
-            },
-        );
+        self.search(move |reach| widest.touches(reach), found);
+        if largest > 0 {
+            found.retain(|&id| {
+                self.extent(id)
+                    .is_some_and(|extent| volume.padded(padding(extent.allowance)).touches(extent.reach))
+            });
+        }
     }
 
-    /// Calls `found` for each entry whose bounds share a point with `area`.
-    pub(crate) fn overlapping(&self, area: B, mut found: impl FnMut(u32)) {
-        self.search(
-            |reach| area.overlaps(reach),
-            |id| {
-                if area.overlaps(self.entries[id as usize].extent.bounds) {
-                    found(id);
-                }
-            },
-        );
+    /// Fills `found` with the entries whose bounds share a point with `area`.
+    pub(crate) fn overlapping(&self, area: B, found: &mut Vec<u32>) {
+        self.search(move |reach| area.overlaps(reach), found);
+        found.retain(|&id| self.extent(id).is_some_and(|extent| area.overlaps(extent.bounds)));
     }
 
-    /// Every entry, found without the tiers.
-    pub(crate) fn ids(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.entries).filter(|(_, entry)| entry.tier != Tier::Absent).map(|(id, _)| id)
+    /// Fills `found` with every entry, without consulting the tiers.
+    pub(crate) fn all(&self, found: &mut Vec<u32>) {
+        found.clear();
+        found.extend((0..self.entries.len() as u32).filter(|&id| self.extent(id).is_some()));
     }
 
     /// How many entries every search has to test.
@@ -169,32 +158,41 @@ impl<B: Bounds> Index<B> {
     }
 
     #[inline]
-    fn search(&self, touches: impl Fn(B) -> bool, mut found: impl FnMut(u32)) {
-        self.resting.search(&touches, &mut found);
-        self.movers.search(&touches, &mut found);
+    fn search(&self, touches: impl Fn(B) -> bool + Copy, found: &mut Vec<u32>) {
+        found.clear();
+        self.resting.search(touches, found);
+        self.movers.search(touches, found);
     }
 
-    fn start_moving(&mut self, id: u32, extent: Extent<B>) {
-        self.arrivals[0] += usize::from(self.extent(id).is_none());
-        self.remove(id);
-        let needed = self.entries.len().max(id as usize + 1);
-        self.entries.resize(needed, Entry { extent, tier: Tier::Absent });
-        self.entries[id as usize] = Entry { extent, tier: Tier::Moving(self.movers.len() as u32) };
-        self.movers.push(id, extent.reach, self.tick);
+    #[inline(never)]
+    fn find_and_set(&mut self, id: u32, extent: Extent<B>) -> Hint {
+        self.entries.resize(self.entries.len().max(id as usize + 1), Entry::Absent);
+        match self.entries[id as usize] {
+            Entry::Resting(old) if old == extent => return Hint::default(),
+            Entry::Moving(at) if self.movers.try_change(at as usize, id, extent, self.tick) => {
+                return Hint(at);
+            }
+            Entry::Absent => self.arrivals[0] += 1,
+            _ => self.remove(id),
+        }
         if extent.allowance > 0 {
             *self.allowances.entry(extent.allowance).or_default() += 1;
         }
+        let at = self.movers.push(Mover { id, extent, changed: self.tick });
+        self.entries[id as usize] = Entry::Moving(at);
+        Hint(at)
     }
 
     fn remove_mover(&mut self, at: usize) {
         if let Some(moved) = self.movers.swap_remove(at) {
-            self.entries[moved as usize].tier = Tier::Moving(at as u32);
+            self.entries[moved as usize] = Entry::Moving(at as u32);
         }
     }
 
     fn can_rest(&self, at: usize, still_for: u32) -> bool {
         let mover = self.movers.get(at);
-        self.tick.wrapping_sub(mover.changed) >= still_for && mover.reach.magnitude() <= LARGEST_RESTING
+        self.tick.wrapping_sub(mover.changed) >= still_for
+            && mover.extent.reach.magnitude() <= LARGEST_RESTING
     }
 
     fn rest_a_few(&mut self) {
@@ -204,12 +202,14 @@ impl<B: Bounds> Index<B> {
                 self.cursor = 0;
             }
             let mover = self.movers.get(self.cursor);
-            if !self.can_rest(self.cursor, TICKS_TO_REST) || !self.resting.try_insert(mover.id, mover.reach) {
+            if !self.can_rest(self.cursor, TICKS_TO_REST)
+                || !self.resting.try_insert(mover.id, mover.extent.reach)
+            {
                 self.cursor += 1;
                 continue;
             }
             self.remove_mover(self.cursor);
-            self.entries[mover.id as usize].tier = Tier::Resting;
+            self.entries[mover.id as usize] = Entry::Resting(mover.extent);
             insertions += 1;
             if insertions == INSERTIONS_PER_TICK {
                 return;
@@ -221,16 +221,17 @@ impl<B: Bounds> Index<B> {
         let mut movers = Movers::new();
         for at in 0..self.movers.len() {
             let mover = self.movers.get(at);
-            self.entries[mover.id as usize].tier = if self.can_rest(at, 1) {
-                Tier::Resting
+            self.entries[mover.id as usize] = if self.can_rest(at, 1) {
+                Entry::Resting(mover.extent)
             } else {
-                movers.push(mover.id, mover.reach, mover.changed);
-                Tier::Moving(movers.len() as u32 - 1)
+                Entry::Moving(movers.push(mover))
             };
         }
         self.movers = movers;
-        let resting = (0..).zip(&self.entries).filter(|(_, entry)| entry.tier == Tier::Resting);
-        self.resting = Resting::from_all(resting.map(|(id, entry)| (id, entry.extent.reach)));
+        self.resting = Resting::from_all((0..).zip(&self.entries).filter_map(|(id, entry)| match entry {
+            Entry::Resting(extent) => Some((id, extent.reach)),
+            _ => None,
+        }));
     }
 }
 

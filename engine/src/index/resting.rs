@@ -78,37 +78,39 @@ impl<B: Bounds> Resting<B> {
         }
     }
 
-    #[inline]
-    pub(super) fn search(&self, touches: &impl Fn(B) -> bool, found: &mut impl FnMut(u32)) {
-        self.search_under(self.tree.root(), touches, found);
-    }
-
-    /// rstar's own searches take a box. This takes any test, so that a frustum can prune the tree too.
-    fn search_under(
-        &self,
-        node: &ParentNode<Leaf<B>>,
-        touches: &impl Fn(B) -> bool,
-        found: &mut impl FnMut(u32),
-    ) {
-        for child in node.children() {
-            match child {
-                RTreeNode::Leaf(leaf) => {
-                    if touches(leaf.reach) && !self.is_retracted(leaf.id) {
-                        found(leaf.id);
-                    }
-                }
-                RTreeNode::Parent(parent) => {
-                    let envelope = parent.envelope();
-                    if touches(B::from_extremes(envelope.lower(), envelope.upper())) {
-                        self.search_under(parent, touches, found);
-                    }
-                }
-            }
+    /// Fills `found`, which must be empty, with the id of each leaf that passes the test.
+    pub(super) fn search(&self, touches: impl Fn(B) -> bool + Copy, found: &mut Vec<u32>) {
+        search_under(self.tree.root(), touches, found);
+        if !self.retracted.is_empty() {
+            found.retain(|&id| !self.is_retracted(id));
         }
     }
 
     #[inline]
     fn is_retracted(&self, id: u32) -> bool {
         self.is_retracted.get(id as usize / 64).is_some_and(|word| word >> (id % 64) & 1 == 1)
+    }
+}
+
+/// rstar's own searches take a box. This takes any test, so that a frustum can prune the tree too.
+fn search_under<B: Bounds>(
+    node: &ParentNode<Leaf<B>>,
+    touches: impl Fn(B) -> bool + Copy,
+    found: &mut Vec<u32>,
+) {
+    for child in node.children() {
+        match child {
+            RTreeNode::Leaf(leaf) => {
+                if touches(leaf.reach) {
+                    found.push(leaf.id);
+                }
+            }
+            RTreeNode::Parent(parent) => {
+                let envelope = parent.envelope();
+                if touches(B::from_extremes(envelope.lower(), envelope.upper())) {
+                    search_under(parent, touches, found);
+                }
+            }
+        }
     }
 }

@@ -2,14 +2,15 @@
 
 use std::{
     any::{Any, TypeId},
-    iter,
+    iter, mem,
 };
 
 use super::{
     Handle, NodeId, NodeIn, NodeMutIn, NodeRef, ObjectId, SceneIn,
     arena::NONE,
     handle::Key,
-    slot::{Flags, Slot, Stage},
+    slot::{Slot, Stage},
+    store::Row,
 };
 use crate::space::Space;
 
@@ -90,7 +91,7 @@ impl<S: Space> SceneIn<S> {
     /// Puts an object to sleep until it is woken, its node is moved or it is borrowed mutably.
     pub fn sleep(&mut self, object: impl Into<ObjectId>) {
         let object = object.into();
-        if self.contains(object) && self.slots[object.0.index].flags.set(Flags::ASLEEP, true) {
+        if self.contains(object) && !mem::replace(&mut self.slots[object.0.index].asleep, true) {
             self.pending.sleeping.push(object.0.index);
         }
     }
@@ -105,7 +106,7 @@ impl<S: Space> SceneIn<S> {
 
     /// Whether an object sleeps, or will when the tick ends.
     pub fn is_asleep(&self, object: impl Into<ObjectId>) -> bool {
-        self.slot(object.into()).is_some_and(|slot| slot.flags.has(Flags::ASLEEP))
+        self.slot(object.into()).is_some_and(|slot| slot.asleep)
     }
 }
 
@@ -114,7 +115,8 @@ impl<S: Space> SceneIn<S> {
     #[inline]
     pub(super) fn wake_slot(&mut self, slot: u32) {
         self.pending.touched = true;
-        if self.slots[slot].flags.set(Flags::ASLEEP, false) {
+        if self.slots[slot].asleep {
+            self.slots[slot].asleep = false;
             self.pending.waking.push(slot);
         }
     }
@@ -148,6 +150,11 @@ impl<S: Space> SceneIn<S> {
 
     pub(super) fn store_index<T: Any>(&self) -> Option<usize> {
         self.store_of_type.get(&TypeId::of::<T>()).map(|&store| store.into())
+    }
+
+    pub(super) fn row_mut(&mut self, slot: u32) -> &mut Row<S::Bounds> {
+        let Slot { store, row, .. } = self.slots[slot];
+        &mut self.stores[usize::from(store)].rows[row as usize]
     }
 
     pub(super) fn slots_on(&self, node: u32) -> impl Iterator<Item = u32> {

@@ -36,6 +36,12 @@ impl<T> Arena<T> {
         }
     }
 
+    /// For loops that would otherwise reload the arena's address after every write.
+    #[inline]
+    pub(super) fn as_slice(&self) -> &[T] {
+        &self.items
+    }
+
     #[inline]
     pub(super) fn generation(&self, index: u32) -> u32 {
         self.generations[index as usize]

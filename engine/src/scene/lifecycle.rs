@@ -7,7 +7,7 @@ use super::{
     arena::NONE,
     kind::{Hook, Kind},
     measure::Pass,
-    slot::{Flags, Slot, Stage},
+    slot::{Slot, Stage},
 };
 use crate::space::Space;
 
@@ -71,8 +71,8 @@ impl<S: Space> SceneIn<S> {
         }
         // Only now, so that what changed and fell asleep in the same tick has been measured.
         for slot in self.pending.sleeping.drain(..) {
-            let Slot { stage, store, row, flags, .. } = self.slots[slot];
-            if stage == Stage::Added && flags.has(Flags::ASLEEP) {
+            let Slot { stage, store, row, asleep, .. } = self.slots[slot];
+            if stage == Stage::Added && asleep {
                 self.stores[usize::from(store)].move_to_asleep(row as usize, &mut self.slots);
             }
         }

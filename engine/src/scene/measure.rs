@@ -1,12 +1,8 @@
 //! Asks awake objects where they are, and tells the index.
 
-use super::{
-    SceneIn,
-    arena::NONE,
-    kind::Kind,
-    pose::Pose,
-    slot::{Flags, Slot},
-};
+use std::mem;
+
+use super::{SceneIn, arena::NONE, kind::Kind, pose::Pose};
 use crate::{
     index::Extent,
     space::{Bounds, Space},
@@ -26,27 +22,26 @@ pub(super) enum Pass {
 }
 
 pub(super) fn measure_store<S: Space, K: Kind<S>>(scene: &mut SceneIn<S>, store: u16, pass: Pass) {
-    let SceneIn { stores, slots, poses, index, named_in_log, .. } = scene;
+    let SceneIn { stores, poses, index, named_in_log, .. } = scene;
     let store = &mut stores[usize::from(store)];
     let awake = store.awake;
     let (rows, objects) = store.rows_and_objects::<K::Object>();
     for (row, object) in rows[..awake].iter_mut().zip(objects.iter()) {
-        let Slot { pose, flags, .. } = slots[row.slot];
-        let pose = (pose != NONE).then(|| &poses.all[pose]);
+        let pose = (row.pose != NONE).then(|| &poses.all[row.pose]);
         let Some(mut extent) = extent::<S, K>(object, pose, &mut row.last_extent) else {
             index.remove(row.slot);
-            if slots[row.slot].flags.set(Flags::NAMED, true) {
+            if !mem::replace(&mut row.named, true) {
                 name_in_log(K::TYPE_NAME(object), named_in_log);
             }
             continue;
         };
-        if flags.has(Flags::UNCULLED) {
+        if !row.culled {
             extent.reach = S::Bounds::EVERYTHING;
         }
         if let Some(old) = (pass == Pass::BetweenTicks).then(|| index.extent(row.slot)).flatten() {
             extent.reach = extent.reach.union(old.reach);
         }
-        index.set(row.slot, extent);
+        index.set(row.slot, extent, &mut row.hint);
     }
 }
 
@@ -58,7 +53,7 @@ fn extent<S: Space, K: Kind<S>>(
     last: &mut S::Bounds,
 ) -> Option<Extent<S::Bounds>> {
     let (bounds, now) = (K::BOUNDS(object).ordered(), K::CULL_BOUNDS(object, 0.0).ordered());
-    let before = std::mem::replace(last, now);
+    let before = mem::replace(last, now);
     if !bounds.is_finite() || !now.is_finite() {
         return None;
     }

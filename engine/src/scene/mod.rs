@@ -30,7 +30,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::draw::{Progress, Visible};
+pub(crate) use self::draw::{Progress, Selection, Visible};
 #[cfg(test)]
 pub(crate) use self::kind::Kind;
 use self::{

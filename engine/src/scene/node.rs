@@ -4,11 +4,7 @@ use std::fmt;
 
 use fanlight_render::{Transform, glam::Vec2};
 
-use super::{
-    NodeId, ObjectId, SceneIn,
-    arena::NONE,
-    slot::{Flags, paint_key},
-};
+use super::{NodeId, ObjectId, SceneIn, arena::NONE, slot::paint_key};
 use crate::space::{Space, Space2d};
 
 #[derive(Clone, Copy)]
@@ -145,7 +141,7 @@ impl<S: Space> NodeMutIn<'_, S> {
     pub fn set_culled(&mut self, culled: bool) -> &mut Self {
         self.scene.nodes[self.index].culled = culled;
         self.scene.for_slots_on(self.index, |scene, slot| {
-            scene.slots[slot].flags.set(Flags::UNCULLED, !culled);
+            scene.row_mut(slot).culled = culled;
             scene.wake_slot(slot);
         });
         self
@@ -158,7 +154,9 @@ impl<S: Space> NodeMutIn<'_, S> {
         if pose == NONE {
             pose = scene.poses.insert_identity();
             scene.nodes[self.index].pose = pose;
-            scene.for_slots_on(self.index, |scene, slot| scene.slots[slot].pose = pose);
+            scene.for_slots_on(self.index, |scene, slot| {
+                (scene.slots[slot].pose, scene.row_mut(slot).pose) = (pose, pose)
+            });
         }
         scene.poses.set(pose, transform, jump || fresh);
         scene.for_slots_on(self.index, SceneIn::wake_slot);

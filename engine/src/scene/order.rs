@@ -14,9 +14,6 @@ const DIGITS: usize = 1 << DIGIT_BITS;
 /// It is a radix sort over only the bits that differ, which are few: a view's objects mostly share a z, and
 /// their order numbers are close together.
 pub(super) fn sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>) {
-    if items.is_sorted_by_key(|item| item.key) {
-        return;
-    }
     if items.len() < SMALL {
         return items.sort_unstable_by_key(|item| item.key);
     }

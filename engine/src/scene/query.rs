@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use super::{Handle, ObjectId, SceneIn, slot::Stage};
+use super::{Handle, ObjectId, SceneIn, Selection, slot::Stage};
 use crate::space::{Bounds, Space};
 
 /// # Spatial queries
@@ -32,13 +32,12 @@ impl<S: Space> SceneIn<S> {
         area: S::Bounds,
         in_store: impl Fn(usize) -> bool,
     ) -> impl Iterator<Item = ObjectId> {
-        let mut found = Vec::new();
-        self.index.overlapping(area.ordered(), |slot| {
-            if self.slots[slot].stage != Stage::Doomed && in_store(self.slots[slot].store.into()) {
-                found.push(self.visible(slot));
-            }
+        let mut found = Selection::default();
+        self.index.overlapping(area.ordered(), &mut found.slots);
+        found.slots.retain(|&slot| {
+            self.slots[slot].stage != Stage::Doomed && in_store(self.slots[slot].store.into())
         });
-        self.sort(&mut found, &mut Vec::new());
-        found.into_iter().map(|object| self.object_id(object.slot))
+        self.put_in_order(&mut found);
+        found.objects.into_iter().map(|object| self.object_id(object.slot))
     }
 }

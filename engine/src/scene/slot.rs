@@ -24,34 +24,8 @@ pub(super) struct Slot {
     pub(super) row: u32,
     pub(super) store: u16,
     pub(super) stage: Stage,
-    pub(super) flags: Flags,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Flags(u8);
-
-impl Flags {
     /// It sleeps, or will when the tick ends.
-    pub(super) const ASLEEP: u8 = 1;
-    /// The log has named it for bounds that are not finite.
-    pub(super) const NAMED: u8 = 2;
-    /// Its node has opted out of culling.
-    pub(super) const UNCULLED: u8 = 4;
-
-    #[inline]
-    pub(super) fn has(self, flag: u8) -> bool {
-        self.0 & flag != 0
-    }
-
-    /// Returns whether that changed it.
-    #[inline]
-    pub(super) fn set(&mut self, flag: u8, on: bool) -> bool {
-        let changed = self.has(flag) != on;
-        if changed {
-            self.0 ^= flag;
-        }
-        changed
-    }
+    pub(super) asleep: bool,
 }
 
 /// Sorts by z and then by `order`, which must fit in 48 bits.

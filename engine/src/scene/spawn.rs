@@ -10,10 +10,13 @@ use super::{
     kind::Kind,
     node::NodeData,
     object::Drawn,
-    slot::{Flags, Slot, Stage, paint_key},
+    slot::{Slot, Stage, paint_key},
     store::{Row, Store},
 };
-use crate::space::{Bounds, Space};
+use crate::{
+    index::Hint,
+    space::{Bounds, Space},
+};
 
 /// # Spawning
 ///
@@ -84,8 +87,6 @@ impl<S: Space> SceneIn<S> {
             u16::try_from(self.stores.len() - 1).expect("a scene holds at most 65,536 types")
         });
         let (data, objects) = (&mut self.nodes[node.0.index], &mut self.stores[usize::from(store)]);
-        let mut flags = Flags::default();
-        flags.set(Flags::UNCULLED, !data.culled);
         let slot = self.slots.insert(Slot {
             paint_key: paint_key(data.z, data.order),
             pose: data.pose,
@@ -95,14 +96,21 @@ impl<S: Space> SceneIn<S> {
             row: objects.rows.len() as u32,
             store,
             stage: Stage::Fresh,
-            flags,
+            asleep: false,
         });
         match data.last_object {
             NONE => data.first_object = slot,
             last => self.slots[last].next = slot,
         }
         data.last_object = slot;
-        objects.rows.push(Row { slot, last_extent: S::Bounds::EVERYTHING });
+        objects.rows.push(Row {
+            slot,
+            pose: data.pose,
+            hint: Hint::default(),
+            culled: data.culled,
+            named: false,
+            last_extent: S::Bounds::EVERYTHING,
+        });
         objects.objects_mut().push(object);
         self.pending.fresh.push(slot);
         self.pending.touched = true;

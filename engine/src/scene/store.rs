@@ -7,12 +7,19 @@ use super::{
     kind::{Kind, Methods},
     slot::Slot,
 };
-use crate::space::Space;
+use crate::{index::Hint, space::Space};
 
 /// What a store keeps beside each object.
 #[derive(Clone, Copy)]
 pub(super) struct Row<B> {
     pub(super) slot: u32,
+    /// Its slot's pose, copied here so that measuring reads nothing but rows and objects.
+    pub(super) pose: u32,
+    pub(super) hint: Hint,
+    /// Its node's setting.
+    pub(super) culled: bool,
+    /// Whether the log has named it for bounds that are not finite.
+    pub(super) named: bool,
     /// Its `cull_bounds(0)` when last measured, or a box that is not finite if there is none.
     pub(super) last_extent: B,
 }

@@ -87,14 +87,8 @@ impl Space for Space2d {
     fn painted(list: &DrawList) -> impl Iterator<Item = Rect> {
         let to_world = list.view().camera.matrix(list.view().size).inverse();
         list.commands().filter(|command| command.color.a > 0).filter_map(move |command| {
-            let painted = command.bounds_in(&to_world);
-            match command.clip.bounds() {
-                clip if clip.is_finite() => {
-                    command.bounds().intersection(clip)?;
-                    painted.intersection(clip.transformed(&to_world))
-                }
-                _ => Some(painted),
-            }
+            command.bounds().intersection(command.clip.bounds())?;
+            command.bounds_in(&to_world).intersection(command.clip.bounds_in(&to_world)?)
         })
     }
 }

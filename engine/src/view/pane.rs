@@ -101,8 +101,11 @@ impl<S: Space> ViewIn<S> {
     pub(crate) fn aim(&mut self, scene: &SceneIn<S>) {
         if let Some(node) = self.follow.and_then(|node| scene.node(node)) {
             S::follow(&mut self.camera, &node.world_matrix());
-            if node.has_jumped() || self.aimed_at != self.follow {
+            if node.has_jumped() {
                 self.cut();
+            } else if self.aimed_at != self.follow {
+                // The node is still blended, so the camera starts from where the node does.
+                S::follow(self.previous_camera.insert(self.camera), &node.blended_matrix(0.0));
             }
         }
         self.aimed_at = self.follow;

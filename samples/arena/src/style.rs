@@ -4,7 +4,7 @@ use fanlight::prelude::*;
 
 pub(crate) const VOID: Color = Color::hex(0x090b14);
 pub(crate) const FLOOR: Color = Color::hex(0x1a2036);
-pub(crate) const FLOOR_LINE: Color = Color::hex(0x252d4a);
+pub(crate) const FLOOR_LINE: Color = Color::hex(0x121627);
 pub(crate) const WALL: Color = Color::hex(0x414e7c);
 pub(crate) const WALL_EDGE: Color = Color::hex(0x7686c2);
 pub(crate) const PANEL: Color = Color::rgba(9, 11, 20, 200);

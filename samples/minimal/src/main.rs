@@ -55,8 +55,8 @@ fn setup(game: &mut Game) -> SetupResult {
         game.scene.spawn_at(position, Coin { age });
     }
     let seats = [
-        ([Key::W, Key::A, Key::S, Key::D], Color::hex(0xef476f), vec2(-100.0, 0.0)),
-        ([Key::Up, Key::Left, Key::Down, Key::Right], Color::hex(0x06d6a0), vec2(100.0, 0.0)),
+        ([Key::W, Key::A, Key::S, Key::D], Color::hex(0xef476f), vec2(-50.0, 0.0)),
+        ([Key::Up, Key::Left, Key::Down, Key::Right], Color::hex(0x06d6a0), vec2(50.0, 0.0)),
     ];
     for (keys, color, position) in seats {
         let player = game.scene.spawn_at(position, Player { keys, color, coins: 0 });
