@@ -1,0 +1,10 @@
+//! Fanlight's suites. Run one with `tests/run visual::`, for example.
+
+mod contract;
+mod engine;
+mod fanout;
+mod programs;
+mod support;
+mod visual;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,182 @@
+//! The samples, run as their users run them.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Output},
+};
+
+use fanlight::{
+    prelude::*,
+    testing::{Golden, differing_pixels},
+};
+use serde_json::Value;
+
+use crate::support::golden_path;
+
+pub(crate) const ARENA: &str = env!("CARGO_BIN_EXE_arena-under-test");
+const MINIMAL: &str = env!("CARGO_BIN_EXE_minimal-under-test");
+const STRESS: &str = env!("CARGO_BIN_EXE_stress-under-test");
+
+/// The program with no display, in `folder`.
+pub(crate) fn command(program: &str, folder: &Path, flags: &str) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder).args(flags.split_whitespace()).env("XDG_RUNTIME_DIR", folder);
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+#[track_caller]
+fn succeed(program: &str, folder: &Path, flags: &str) -> String {
+    let Output { status, stdout, stderr } = command(program, folder, flags).output().unwrap();
+    assert!(status.success(), "{flags}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_fails(command: &mut Command, code: i32, advice: &str) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(code), "{command:?}: {message}");
+    assert!(message.contains(advice) && !message.contains("panicked"), "{command:?}: {message}");
+    assert_eq!(message.matches("error:").count(), 1, "{message}");
+}
+
+#[test]
+fn arena_has_four_different_panes_whatever_the_threads_and_culling_and_passes_the_audit() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["", "--threads 1", "--threads 4", "--no-cull", "--audit"].map(|extra| {
+        succeed(
+            ARENA,
+            folder.path(),
+            &format!("--headless --bots 4 --ticks 600 --screenshot out.png {extra}"),
+        );
+        fs::read(folder.path().join("out.png")).unwrap()
+    });
+    assert!(files.iter().all(|file| *file == files[0]));
+
+    // The middle of each pane, away from its HUD.
+    let image = Image::load_png(folder.path().join("out.png")).unwrap();
+    let middle = |pane: u32| {
+        image.cropped(PixelRect::new(pane % 2 * 640 + 170, pane / 2 * 360 + 70, 300, 220)).unwrap()
+    };
+    for (a, b) in (0..4).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        assert!(differing_pixels(&middle(a), &middle(b), 8) > 2000, "panes {a} and {b} look alike");
+    }
+}
+
+#[test]
+fn arena_bots_find_each_other_and_fight_on_any_level() {
+    let folder = tempfile::tempdir().unwrap();
+    let results = [1, 2, 3, 4].map(|seed| {
+        succeed(ARENA, folder.path(), &format!("--headless --bots 4 --ticks 2400 --seed {seed}"))
+    });
+    for result in &results {
+        let shots = |line: &str| line.split(' ').nth(3).unwrap().parse::<u32>().unwrap();
+        assert!(result.lines().count() == 4 && result.lines().all(|line| shots(line) > 15), "{result}");
+    }
+    assert_ne!(results[0], results[1]);
+}
+
+#[test]
+fn the_samples_first_frames_match_their_golden_images() {
+    let folder = tempfile::tempdir().unwrap();
+    for (program, name) in [(ARENA, "arena.png"), (MINIMAL, "minimal.png")] {
+        succeed(program, folder.path(), "--headless --ticks 10 --size 800x450 --audit --screenshot out.png");
+        Golden::new(golden_path(name)).assert(&Image::load_png(folder.path().join("out.png")).unwrap());
+    }
+}
+
+#[test]
+fn stats_hold_ticks_times_and_each_view() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(ARENA, folder.path(), "--headless --bots 3 --ticks 20 --stats stats.json");
+    let stats: Value = serde_json::from_slice(&fs::read(folder.path().join("stats.json")).unwrap()).unwrap();
+    assert_eq!((&stats["version"], &stats["ticks"]), (&1.into(), &20.into()));
+    assert!(stats["total_ms"]["update"].as_f64().unwrap() > 0.0);
+    let views = stats["views"].as_array().unwrap();
+    assert_eq!(views.len(), 3);
+    assert!(
+        views.iter().all(|view| view["visible"].as_u64().unwrap() > 2 && view["draw_calls"] == 2),
+        "{stats}"
+    );
+}
+
+#[test]
+fn stress_draws_the_frames_that_bevy_draws() {
+    let folder = tempfile::tempdir().unwrap();
+    for (scenario, extra) in [("couch", ""), ("couch", "--nodes"), ("swarm", ""), ("swarm", "--nodes")] {
+        succeed(STRESS, folder.path(), &format!("{scenario} --frames 20 --screenshot out.png {extra}"));
+        let golden = Golden::new(golden_path(&format!("peers/{scenario}.png"))).with_tolerance(0, 0.002);
+        golden.never_blessed().assert(&Image::load_png(folder.path().join("out.png")).unwrap());
+    }
+}
+
+#[test]
+fn stress_reports_every_scene_as_a_line_of_json() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenes = [("couch", 1200.0), ("world", 9400.0), ("swarm", 24e3), ("crowd", 100e3), ("sixteen", 22e3)];
+    for (scenario, sprites) in scenes {
+        let output =
+            succeed(STRESS, folder.path(), &format!("{scenario} --frames 2 --backend noop --threads 2"));
+        let line: Value = serde_json::from_str(output.lines().last().unwrap()).unwrap();
+        assert_eq!([&line["engine"], &line["scenario"], &line["backend"]], ["fanlight", scenario, "noop"]);
+        assert!(
+            ["mean_ms", "median_ms", "p99_ms", "upload_ms"]
+                .iter()
+                .all(|key| line[key].as_f64().unwrap() > 0.0)
+        );
+        assert!((line["sprites"].as_f64().unwrap() / sprites - 1.0).abs() < 0.06, "{line}");
+    }
+}
+
+#[test]
+fn bad_flags_exit_with_2_and_say_what_is_allowed() {
+    let folder = tempfile::tempdir().unwrap();
+    for (program, flags, advice) in [
+        (ARENA, "--size 0x720", "from 1 to 16384"),
+        (ARENA, "--size 99999x720", "from 1 to 16384"),
+        (ARENA, "--threads 0", "from 1 to 256"),
+        (ARENA, "--players 3 --bots 3", "add up to"),
+        (STRESS, "sofa", "couch"),
+        (STRESS, "couch --frames 0", "--frames"),
+        (STRESS, "couch --ticks 5", "--window"),
+    ] {
+        assert_fails(&mut command(program, folder.path(), flags), 2, advice);
+    }
+}
+
+#[test]
+fn a_path_that_cannot_be_written_is_named_before_the_game_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("kept.png"), "earlier").unwrap();
+    for flags in ["--screenshot missing/out.png", "--screenshot kept.png --stats missing/out.png"] {
+        assert_fails(
+            &mut command(ARENA, folder.path(), &format!("--headless {flags}")),
+            1,
+            "missing/out.png",
+        );
+    }
+    assert_fails(
+        &mut command(STRESS, folder.path(), "couch --frames 1 --screenshot missing/out.png"),
+        1,
+        "missing/out.png",
+    );
+    assert_eq!(fs::read(folder.path().join("kept.png")).unwrap(), b"earlier");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_display_and_no_adapter_each_give_advice() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_fails(&mut command(ARENA, folder.path(), ""), 1, "pass --headless");
+
+    let mut without_driver = command(ARENA, folder.path(), "--headless --ticks 1 --screenshot out.png");
+    without_driver
+        .env("WGPU_BACKEND", "vulkan")
+        .envs(["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|name| (name, "none.json")));
+    assert_fails(&mut without_driver, 1, "mesa-vulkan-drivers");
+    assert!(!folder.path().join("out.png").exists());
+}

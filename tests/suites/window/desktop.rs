@@ -1,0 +1,135 @@
+//! A private X server, and a game in a window on it.
+
+use std::{
+    io::{BufRead, BufReader, Read},
+    process::{Child, Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use fanlight::prelude::*;
+use tempfile::TempDir;
+use x11rb::{
+    connection::Connection,
+    protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, InputFocus},
+    rust_connection::RustConnection,
+};
+
+use crate::programs::command;
+
+/// Ends its process when a test does, passed or failed.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub(super) struct Desktop {
+    game: Running,
+    connection: RustConnection,
+    _server: Running,
+    display: String,
+    window: u32,
+    pub(super) folder: TempDir,
+}
+
+impl Desktop {
+    pub(super) fn start(program: &str, flags: &str, backend: &str) -> Self {
+        let server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-screen", "0", "1000x700x24", "-nolisten", "tcp", "-noreset"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let mut server = Running(server.expect("the window suite needs Xvfb; tests/run installs it"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let display = format!(":{}", number.trim());
+        let (connection, _) = x11rb::connect(Some(&display)).unwrap();
+
+        let folder = tempfile::tempdir().unwrap();
+        let mut game = command(program, folder.path(), flags);
+        game.env("DISPLAY", &display).env("WGPU_BACKEND", backend).stdout(Stdio::piped());
+        let game = Running(game.spawn().unwrap());
+        let mut desktop = Self { game, connection, _server: server, display, window: 0, folder };
+        desktop.wait_until("a window opens", |desktop| {
+            let found = desktop.xdotool("search --onlyvisible --name .");
+            found.trim().parse().map(|window| desktop.window = window).is_ok()
+        });
+        desktop.xdotool("windowfocus --sync WINDOW");
+        desktop
+    }
+
+    /// `WINDOW` in the command stands for the game's.
+    pub(super) fn xdotool(&self, command: &str) -> String {
+        let command = command.replace("WINDOW", &self.window.to_string());
+        let output = Command::new("xdotool").args(command.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("the window suite needs xdotool; tests/run installs it").stdout)
+            .unwrap()
+    }
+
+    /// What the window shows.
+    pub(super) fn picture(&self) -> Image {
+        let shape = self.connection.get_geometry(self.window).unwrap().reply().unwrap();
+        let request = self.connection.get_image(
+            ImageFormat::Z_PIXMAP,
+            self.window,
+            0,
+            0,
+            shape.width,
+            shape.height,
+            !0,
+        );
+        let bytes = request.unwrap().reply().unwrap().data;
+        let mut pixels = bytes.chunks(4).map(|bgr| Color::rgb(bgr[2], bgr[1], bgr[0]));
+        Image::from_fn(uvec2(shape.width.into(), shape.height.into()), |_, _| pixels.next().unwrap()).unwrap()
+    }
+
+    #[track_caller]
+    pub(super) fn wait_until(&mut self, what: &str, mut happened: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            let ended = self.game.0.try_wait().unwrap();
+            if happened(self) {
+                return;
+            }
+            assert!(ended.is_none(), "the game ended with {ended:?} before {what}");
+            assert!(Instant::now() < deadline, "gave up waiting until {what}");
+            thread::sleep(Duration::from_millis(40));
+        }
+    }
+
+    /// Does what a window manager's close button does.
+    pub(super) fn click_close(&self) {
+        let atom =
+            |name: &str| self.connection.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let event = ClientMessageEvent::new(
+            32,
+            self.window,
+            atom("WM_PROTOCOLS"),
+            [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0],
+        );
+        self.connection.send_event(false, self.window, EventMask::NO_EVENT, event).unwrap();
+        self.connection.flush().unwrap();
+    }
+
+    /// Gives the focus to no window.
+    pub(super) fn blur(&self) {
+        self.connection
+            .set_input_focus(InputFocus::NONE, x11rb::NONE, x11rb::CURRENT_TIME)
+            .unwrap()
+            .check()
+            .unwrap();
+    }
+
+    /// Waits for a clean exit, and returns what the game printed.
+    pub(super) fn finish(&mut self) -> String {
+        self.wait_until("it exits", |desktop| desktop.game.0.try_wait().unwrap().is_some());
+        assert!(self.game.0.wait().unwrap().success());
+        let mut printed = String::new();
+        self.game.0.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
+        printed
+    }
+}
