@@ -20,7 +20,11 @@ X11_NEEDS=(
     "libXi.so.6|libxi6|X input"
     "libxkbcommon-x11.so.0|libxkbcommon-x11-0|X keyboard maps"
 )
-WAYLAND_NEEDS=("libwayland-client.so.0|libwayland-client0|Wayland" "libxkbcommon.so.0|libxkbcommon0|keyboard maps")
+WAYLAND_NEEDS=(
+    "libwayland-client.so.0|libwayland-client0|Wayland"
+    "libwayland-egl.so.1|libwayland-egl1|OpenGL on Wayland"
+    "libxkbcommon.so.0|libxkbcommon0|keyboard maps"
+)
 WINDOW_TEST_NEEDS=("Xvfb|xvfb|a virtual X server" "xdotool|xdotool|a tool that presses keys")
 export BUILD_NEEDS VULKAN_NEEDS GL_NEEDS X11_NEEDS WAYLAND_NEEDS WINDOW_TEST_NEEDS
 

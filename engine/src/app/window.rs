@@ -1,6 +1,6 @@
 //! Runs a game in a window, in real time.
 
-use std::{sync::Arc, time::Instant};
+use std::{mem, sync::Arc, time::Instant};
 
 use fanlight_render::{Renderer, WindowSurface, glam::UVec2};
 use winit::{
@@ -33,6 +33,7 @@ pub(super) fn run(
         clock: Clock::default(),
         clock_read: Instant::now(),
         hidden: false,
+        occluded: false,
         result: Ok(()),
     };
     let ended = event_loop.run_app(&mut app).map_err(event_loop_error);
@@ -51,6 +52,16 @@ fn event_loop_error(error: EventLoopError) -> Error {
     })
 }
 
+/// Runs the ticks that have come due since `last_read`, and says whether there were any.
+fn run_ticks(driver: &mut Driver, clock: &mut Clock, last_read: &mut Instant) -> Result<bool, Error> {
+    let (now, before) = (Instant::now(), driver.game.ticks());
+    clock.advance(now - mem::replace(last_read, now));
+    while !driver.is_done() && clock.take_tick(driver.game.tick_rate()) {
+        driver.tick()?;
+    }
+    Ok(driver.game.ticks() > before)
+}
+
 struct Screen {
     surface: WindowSurface,
     renderer: Renderer,
@@ -67,6 +78,7 @@ struct Windowed<'a, F> {
     clock_read: Instant,
     /// The last frame could not be shown. Until one is, frames are tried only as often as ticks run.
     hidden: bool,
+    occluded: bool,
     result: Result<(), Error>,
 }
 
@@ -86,35 +98,27 @@ impl<F> Windowed<'_, F> {
         Ok(())
     }
 
-    /// Runs the ticks that are due, and says whether there were any.
-    fn run_ticks(&mut self) -> Result<bool, Error> {
-        let (now, before) = (Instant::now(), self.driver.game.ticks());
-        self.clock.advance(now - self.clock_read);
-        self.clock_read = now;
-        while !self.driver.is_done() && self.clock.take_tick(self.driver.game.tick_rate()) {
-            self.driver.tick()?;
-        }
-        Ok(self.driver.game.ticks() > before)
-    }
-
+    /// Both waits are placed so that the clock and the keys are read as late as they can be.
     fn redraw(&mut self) -> Result<(), Error> {
-        // Windows sends nothing but redraws while its frame is being dragged, so they run ticks too.
-        self.run_ticks()?;
-        let Some(Screen { surface, renderer, window }) = &mut self.screen else { return Ok(()) };
-        let size = UVec2::new(window.inner_size().width, window.inner_size().height);
-        let frame = self.driver.waiting(|| {
-            // With one frame in flight at most, input is never more than a frame from the screen.
-            renderer.wait()?;
-            surface.begin_frame(renderer, size)
-        })?;
+        let Self { screen: Some(Screen { surface, renderer, window }), driver, clock, .. } = self else {
+            return Ok(());
+        };
+        let size = window.inner_size();
+        let size = if self.occluded { UVec2::ZERO } else { UVec2::new(size.width, size.height) };
+        let frame = driver.waiting(|| surface.begin_frame(renderer, size))?;
         self.hidden = frame.is_none();
-        frame.map_or(Ok(()), |frame| {
-            self.driver.paint(frame, self.clock.fraction(self.driver.game.tick_rate()))
-        })
+        let Some(frame) = frame else { return Ok(()) };
+        run_ticks(driver, clock, &mut self.clock_read)?;
+        window.pre_present_notify();
+        driver.paint(frame, clock.fraction(driver.game.tick_rate()))?;
+        // Windows never goes idle while the title bar is being dragged, but it does deliver this.
+        window.request_redraw();
+        // With one frame in flight at most, input is never more than a frame from the screen.
+        Ok(driver.waiting(|| renderer.wait())?)
     }
 
     fn idle(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let ticked = self.run_ticks()?;
+        let ticked = run_ticks(self.driver, &mut self.clock, &mut self.clock_read)?;
         if self.driver.is_done() {
             event_loop.exit();
         } else if let Some(screen) = self.screen.as_ref().filter(|_| ticked || !self.hidden) {
@@ -148,6 +152,7 @@ impl<F: FnOnce(&mut Driver, &mut Renderer) -> Result<(), Error>> ApplicationHand
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => self.attempt(event_loop, Self::redraw),
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(false) => self.keyboard().release_all(),
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
@@ -172,7 +177,11 @@ impl<F: FnOnce(&mut Driver, &mut Renderer) -> Result<(), Error>> ApplicationHand
         if let (Some(mut screen), Some(finish), Ok(())) =
             (self.screen.take(), self.finish.take(), &self.result)
         {
+            // On macOS, Quit ends the process as soon as this returns, and only the log can still be seen.
             self.result = finish(self.driver, &mut screen.renderer);
+            if let Some(error) = self.result.as_ref().err().filter(|_| cfg!(target_os = "macos")) {
+                log::error!("{error}");
+            }
         }
     }
 }

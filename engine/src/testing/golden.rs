@@ -51,10 +51,10 @@ pub enum GoldenError {
 }
 
 impl Golden {
-    /// Allows 0.05% of pixels to be more than 3 levels off, which covers rounding in different drivers.
+    /// Allows 3 levels of 255 for different drivers' rounding, and one pixel in 100,000 to be further off.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let bless = env::var_os(BLESS_VARIABLE).is_some_and(|value| value == "1");
-        Self { path: path.into(), levels: 3, share: 0.0005, bless }
+        Self { path: path.into(), levels: 3, share: 0.00001, bless }
     }
 
     /// Allows `share` of the pixels, from 0 to 1, to have a channel more than `levels` of 255 off.

@@ -24,7 +24,9 @@ impl Atlas {
     /// Sends the pixels of every image that has been given a place since the last call.
     pub(super) fn upload(&mut self, gpu: &Gpu) {
         if self.packer.pages() > self.texture.depth_or_array_layers() {
-            (self.texture, self.bind_group) = create(gpu, &self.layout, self.packer.pages());
+            // Everything is sent again, so it doubles to make that rare.
+            (self.texture, self.bind_group) =
+                create(gpu, &self.layout, self.packer.pages().next_power_of_two());
             self.packer.readmit_all();
         }
         for (source, place) in self.packer.arrivals.drain(..) {
@@ -60,7 +62,7 @@ fn create(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pages: u32) -> (wgpu::Textu
         format: wgpu::TextureFormat::Rgba8Unorm,
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
-        // GL would otherwise take one page for a plain texture and six for a cube.
+        // GL would otherwise take one page for a plain texture.
         texture_binding_view_dimension: Some(wgpu::TextureViewDimension::D2Array),
     });
     let dimension = Some(wgpu::TextureViewDimension::D2Array);

@@ -1,5 +1,6 @@
 use std::{
     fmt,
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, OnceLock},
 };
 
@@ -95,7 +96,10 @@ impl Gpu {
     }
 
     pub(super) fn wait(&self) -> Result<(), GpuError> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(device_error)?;
+        self.check()?;
+        // wgpu panics, and calls no handler, if the device is lost while it waits.
+        let poll = AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
+        catch_unwind(poll).map_err(|_| device_error("it stopped responding"))?.map_err(device_error)?;
         self.check()
     }
 

@@ -14,8 +14,10 @@ use crate::{
 pub(super) const PAGE_SIDE: u32 = Texture::MAX_SIDE;
 /// As many as the six bits in [`Place::bits`] can number.
 pub(super) const MAX_PAGES: usize = 64;
-/// The atlas grows before it gives up an image that was drawn within this many frames.
+/// The atlas grows before it gives up a texture that was drawn within this many frames.
 const RECENT_FRAMES: u64 = 120;
+/// The same for a glyph. Text that is zooming makes new ones in every frame, and never wants them again.
+const RECENT_GLYPH_FRAMES: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Place {
@@ -132,7 +134,11 @@ impl Packer {
     fn evict_unused_for(&mut self, frames: u64) {
         self.residents.retain(|_, resident| {
             let idle = self.frame - resident.last_frame;
-            let keep = idle == 0 || (idle < frames && resident.source().is_some());
+            let keep = match resident.source() {
+                Some(ImageSource::Texture(_)) => idle < frames,
+                Some(ImageSource::Glyph(_)) => idle < frames.min(RECENT_GLYPH_FRAMES),
+                None => idle == 0,
+            };
             if !keep {
                 self.pages[resident.place.page as usize].deallocate(resident.allocation);
             }
@@ -163,6 +169,18 @@ mod tests {
             packer.begin_frame();
             packer.place(&half_page()).unwrap();
             packer.arrivals.clear();
+        }
+        assert_eq!(packer.pages(), 1);
+    }
+
+    #[test]
+    fn zooming_text_does_not_grow_the_atlas() {
+        let mut packer = Packer::new(MAX_PAGES);
+        for frame in 0..150 {
+            let mut list = crate::DrawList::default();
+            list.text("A GROWING TITLE", glam::Vec2::ZERO, 100.0 + frame as f32, Color::WHITE);
+            packer.begin_frame();
+            list.images.sources.iter().for_each(|glyph| _ = packer.place(glyph).unwrap());
         }
         assert_eq!(packer.pages(), 1);
     }

@@ -15,6 +15,8 @@ pub(super) struct PolygonScratch {
     points: Vec<Vec2>,
     /// From each point to the rim's outer corner. The inner corner is as far the other way.
     miters: Vec<Vec2>,
+    /// In pixels, and 1 at most: about how thin the polygon is.
+    thickness: f32,
     triangles: Vec<u32>,
     triangulator: Earcut<f32>,
 }
@@ -31,9 +33,11 @@ impl DrawList {
             return;
         }
 
-        let PolygonScratch { points, miters, triangles, .. } = &self.polygon_scratch;
-        let inner = |index: usize| points[index] - miters[index];
-        let outer = |index: usize| points[index] + miters[index];
+        // A sliver has no room for the inset, so it is drawn a pixel wide and as much fainter.
+        let PolygonScratch { points, miters, triangles, thickness, .. } = &self.polygon_scratch;
+        let color = color.faded(*thickness);
+        let inner = |index: usize| points[index] - miters[index] * *thickness;
+        let outer = |index: usize| points[index] + (miters[index] * (2.0 - thickness)).clamp_length_max(1.0);
         let piece = |kind, corners| Instance::plain(kind, Quad::from_corners(corners), color);
         self.instances.extend(
             triangles
@@ -62,6 +66,8 @@ impl PolygonScratch {
         }
 
         let count = points.len();
+        let perimeter: f32 = (0..count).map(|from| points[from].distance(points[(from + 1) % count])).sum();
+        self.thickness = (twice_area.abs() / perimeter).min(1.0);
         let outward = |from: usize| {
             (points[from] - points[(from + 1) % count]).perp().normalize_or_zero() * twice_area.signum()
         };

@@ -28,7 +28,7 @@ impl From<Color> for Paint {
 
 /// # Shapes
 ///
-/// All are anti-aliased. One with no area, or a negative radius or width, paints nothing.
+/// All are anti-aliased. One with no area, or a negative size, paints nothing.
 impl DrawList {
     /// A rectangle.
     #[inline]
@@ -39,7 +39,7 @@ impl DrawList {
     /// A rectangle with round corners. The radius is cut down to half the shorter side.
     #[inline]
     pub fn rounded_rect(&mut self, rect: Rect, radius: f32, paint: impl Into<Paint>) {
-        self.shape(Rect::from_corners(rect.min, rect.max), radius, paint.into(), self.state.to_pixels);
+        self.shape(rect, radius, paint.into(), self.state.to_pixels);
     }
 
     /// A circle.
@@ -71,7 +71,9 @@ impl DrawList {
     fn shape(&mut self, rect: Rect, radius: f32, paint: Paint, to_pixels: Affine2) {
         let Some(quad) = self.quad(rect, &to_pixels) else { return };
         let (size, outline) = (rect.size(), paint.outline.unwrap_or(0.0));
-        let has_area = size.min_element() > 0.0 && paint.outline.is_none_or(|width| width > 0.0);
+        let has_area = size.min_element() > 0.0
+            && to_pixels.matrix2.determinant().is_normal()
+            && paint.outline.is_none_or(|width| width > 0.0);
         if self.accepts((radius + outline).is_finite()) && has_area {
             let radius = radius.clamp(0.0, size.min_element() * 0.5);
             self.instances.push(Instance::shape(quad, paint.color, size, radius, outline));

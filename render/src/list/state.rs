@@ -93,6 +93,10 @@ impl DrawList {
 
     /// Paints only inside `rect`, and inside every clip already in force. The edge is not anti-aliased.
     pub fn clip(&mut self, rect: Rect) {
+        if rect == Rect::EVERYTHING {
+            return;
+        }
+        self.accepts(rect.is_finite());
         let clip = self.clips[self.state.style.clip as usize].narrowed(rect, &self.state.to_pixels);
         self.clips.push(clip);
         self.restyle(Style { clip: self.clips.len() as u32 - 1, ..self.state.style });

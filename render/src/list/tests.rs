@@ -154,6 +154,11 @@ fn shapes_with_no_area_record_nothing_and_are_no_fault() {
     list.circle(Vec2::ONE, -3.0, Color::RED);
     list.line(Vec2::ONE, Vec2::ONE, 2.0, Color::RED);
     list.rect(UNIT, Paint::outline(0.0, Color::RED));
+    list.rect(Rect::new(0.0, 0.0, -4.0, 2.0), Color::RED);
+    list.scoped(|list| {
+        list.scale(Vec2::X);
+        list.rect(UNIT, Color::RED);
+    });
     list.polygon(&[], Color::RED);
     list.polygon(&[Vec2::ONE], Color::RED);
     list.polygon(&[Vec2::ZERO, Vec2::ONE, Vec2::splat(2.0)], Color::RED);
@@ -174,4 +179,14 @@ fn text_stays_inside_its_measure() {
             list.commands().all(|glyph| measure.encloses(glyph.bounds_in(&Affine2::from_angle(-rotation))))
         );
     }
+}
+
+#[test]
+fn clipping_to_everything_clips_nothing_and_a_nan_clip_is_counted() {
+    let mut list = list();
+    list.clip(Rect::EVERYTHING);
+    list.rect(UNIT, Color::RED);
+    assert_eq!(list.commands().next().unwrap().clip.bounds(), Rect::EVERYTHING);
+    list.clip(Rect::new(f32::NAN, 0.0, 1.0, 1.0));
+    assert_eq!(list.skipped(), 1);
 }

@@ -58,11 +58,12 @@ fn a_node_at_nan_is_skipped_and_comes_back_without_a_blend() {
 }
 
 #[test]
-fn bounds_with_a_negative_size_count_as_drawn() {
+fn bounds_with_a_negative_size_are_put_in_order() {
     let mut test = headless(|_| {});
     test.game_mut().views.push(View::default());
     test.game_mut().scene.spawn(Block { rect: Rect::new(5000.0, 5000.0, -5000.0, -5000.0), number: 1 });
-    assert_eq!(painted_numbers(&mut test), [[1]]);
+    test.record().unwrap();
+    assert_eq!(test.stats().views[0].visible, 1);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn where_an_image_lands_in_the_atlas_never_changes_a_pixel() {
     on_each_backend(uvec2(100, 90), |mut screen| {
         let expected = screen.sketch(Color::BLACK, subject);
         let mut ballast = Vec::new();
-        // The atlas grows each time, past the six pages that GL likes to take for a cube.
+        // Each takes a page, so the atlas grows several times.
         for round in 0..7 {
             ballast.push(texture(uvec2(2048 - round, 2040), |_, _| Color::rgb(255, 0, round as u8)));
             let ballast = ballast.clone();

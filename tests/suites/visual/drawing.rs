@@ -95,6 +95,15 @@ fn a_see_through_polygon_shows_no_seams_and_stays_within_a_pixel_of_its_points()
 }
 
 #[test]
+fn a_polygon_thinner_than_a_pixel_is_as_faint_as_it_is_thin() {
+    on_each_backend(SIZE, |mut screen| {
+        let sliver = [(5.0, 20.3), (55.0, 20.3), (55.0, 20.5), (5.0, 20.5)].map(Vec2::from);
+        let ink = ink(&screen.sketch(Color::BLACK, move |list| list.polygon(&sliver, Color::RED)));
+        assert!((8.0..12.0).contains(&ink), "{ink}");
+    });
+}
+
+#[test]
 fn blend_modes_follow_their_formulas_on_encoded_values() {
     let (ground, paint) = (Color::rgb(200, 100, 40), Color::rgba(100, 200, 255, 102));
     let cases = [
