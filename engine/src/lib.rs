@@ -40,13 +40,16 @@
 //! 2D coordinates are y-down, angles are clockwise radians, and time is in seconds.
 
 mod app;
+mod collision;
 mod error;
 mod fanout;
 mod game;
 mod index;
 mod input;
+mod layers;
 mod objects;
 mod random;
+mod resources;
 mod scene;
 mod space;
 pub mod testing;
@@ -56,13 +59,19 @@ pub use fanlight_render::{self as render, glam};
 
 pub use self::{
     app::{App, Options, PhaseTimes, SetupResult, Stats, ViewStats},
+    collision::{Collider, Contact, NotAPolygon},
     error::Error,
-    game::{Game, Phase},
+    game::{Game, Phase, Pick, Reply, State, Transition},
     input::{Key, Keyboard},
+    layers::Layers,
     objects::{Sprite, Variation},
     random::Rng,
-    scene::{Context, GameObject, Handle, Node, NodeId, NodeMut, NodeRef, ObjectId, Scene},
-    view::{Layout, View},
+    resources::Resources,
+    scene::{
+        Attach, Component, Context, Events, GameObject, Handle, Keep, LevelOfDetail, Node, NodeId, NodeMut,
+        NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,
+    },
+    view::{Layout, MAIN_SCENE, View},
 };
 
 /// The types behind [`Scene`], [`Game`] and the other aliases, which are written once for any number of
@@ -87,7 +96,7 @@ pub mod prelude {
     };
 
     pub use crate::{
-        App, Context, Game, GameObject, Handle, Key, Layout, NodeId, ObjectId, Options, Phase, Rng, Scene,
-        SetupResult, Sprite, View,
+        App, Collider, Component, Context, Game, GameObject, Handle, Keep, Key, Layers, Layout, NodeId,
+        ObjectId, Options, Phase, Rng, Scene, SetupResult, Sprite, State, View,
     };
 }

@@ -4,6 +4,7 @@ mod contract;
 mod engine;
 mod fanout;
 mod programs;
+mod scene;
 mod support;
 mod visual;
 #[cfg(target_os = "linux")]

@@ -117,7 +117,15 @@ fn stress_draws_the_frames_that_bevy_draws() {
 #[test]
 fn stress_reports_every_scene_as_a_line_of_json() {
     let folder = tempfile::tempdir().unwrap();
-    let scenes = [("couch", 1200.0), ("world", 9400.0), ("swarm", 24e3), ("crowd", 100e3), ("sixteen", 22e3)];
+    let scenes = [
+        ("couch", 1200.0),
+        ("world", 9400.0),
+        ("swarm", 24e3),
+        ("crowd", 100e3),
+        ("sixteen", 22e3),
+        ("tree", 24e3),
+        ("churn", 24e3),
+    ];
     for (scenario, sprites) in scenes {
         let output =
             succeed(STRESS, folder.path(), &format!("{scenario} --frames 2 --backend noop --threads 2"));

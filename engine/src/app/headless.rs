@@ -3,7 +3,7 @@ use std::fmt;
 use fanlight_render::{Backend, Image, Offscreen, Recording, Renderer, glam::UVec2};
 
 use super::{Options, Stats, driver::Driver};
-use crate::{Error, Game, Key, Keyboard};
+use crate::{Error, Game, Key};
 
 /// Runs a game one step at a time with no window, for tests, tools and benchmarks.
 ///
@@ -75,12 +75,12 @@ impl Headless {
 
     /// Holds a key down from the next tick on.
     pub fn press(&mut self, key: Key) {
-        self.driver.game.scene.resource_mut::<Keyboard>().push(key, true);
+        self.driver.game.keys.push(key, true);
     }
 
     /// Lets a key go.
     pub fn release(&mut self, key: Key) {
-        self.driver.game.scene.resource_mut::<Keyboard>().push(key, false);
+        self.driver.game.keys.push(key, false);
     }
 
     /// Runs this many ticks, or fewer if the game quits.
@@ -95,6 +95,11 @@ impl Headless {
             self.driver.tick()?;
         }
         Ok(())
+    }
+
+    /// Ends the game as closing its window would: each state exits, and each object gets its `on_destroy`.
+    pub fn finish(&mut self) {
+        self.driver.game.shut_down();
     }
 
     /// Records a frame with no GPU, and returns what each view would paint.

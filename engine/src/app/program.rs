@@ -9,7 +9,7 @@ use std::{
 use fanlight_render::{Offscreen, Renderer};
 
 use super::{Options, driver::Driver, window};
-use crate::{Error, Game, Phase};
+use crate::{Error, Game};
 
 /// What a game's setup returns. `?` works on any error.
 pub type SetupResult = Result<(), Box<dyn std::error::Error + Send + Sync>>;
@@ -96,12 +96,13 @@ impl App {
     }
 
     fn finish(&self, driver: &mut Driver, renderer: Option<&mut Renderer>) -> Result<(), Error> {
-        // First, since this is where a game saves: a failed screenshot must not cost anyone their scores.
-        driver.game.run(Phase::Exit);
         let Options { screenshot, stats, headless, .. } = &self.options;
-        if let Some(renderer) = renderer.filter(|_| screenshot.is_some() || *headless) {
-            let image = driver.screenshot(renderer)?;
-            screenshot.iter().try_for_each(|path| image.save_png(path))?;
+        let last_frame =
+            renderer.filter(|_| screenshot.is_some() || *headless).map(|it| driver.screenshot(it));
+        // This is where a game saves, so a screenshot that has failed must not prevent it.
+        driver.game.shut_down();
+        if let Some((image, path)) = last_frame.transpose()?.zip(screenshot.as_ref()) {
+            image.save_png(path)?;
         }
         let Some(path) = stats else { return Ok(()) };
         fs::write(path, driver.stats.to_json()).map_err(|cause| Error::Write { path: path.clone(), cause })

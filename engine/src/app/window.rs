@@ -14,7 +14,7 @@ use winit::{
 };
 
 use super::{Options, clock::Clock, driver::Driver};
-use crate::{Error, Key, Keyboard};
+use crate::{Error, Key};
 
 /// Runs until the game ends or the window is closed, then passes the renderer to `finish`.
 pub(super) fn run(
@@ -129,10 +129,6 @@ impl<F> Windowed<'_, F> {
         Ok(())
     }
 
-    fn keyboard(&mut self) -> &mut Keyboard {
-        self.driver.game.scene.resource_mut()
-    }
-
     /// Runs `step` unless the loop is ending, and ends the loop if it fails.
     fn attempt(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut Self) -> Result<(), Error>) {
         if !event_loop.exiting() {
@@ -153,7 +149,7 @@ impl<F: FnOnce(&mut Driver, &mut Renderer) -> Result<(), Error>> ApplicationHand
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => self.attempt(event_loop, Self::redraw),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
-            WindowEvent::Focused(false) => self.keyboard().release_all(),
+            WindowEvent::Focused(false) => self.driver.game.keys.release_all(),
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
                 // A synthetic press reports a key that was pressed for another window.
@@ -161,7 +157,7 @@ impl<F: FnOnce(&mut Driver, &mut Renderer) -> Result<(), Error>> ApplicationHand
                 ..
             } => {
                 if let Some(key) = Key::from_code(code) {
-                    self.keyboard().push(key, state.is_pressed());
+                    self.driver.game.keys.push(key, state.is_pressed());
                 }
             }
             _ => {}

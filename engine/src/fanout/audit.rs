@@ -2,14 +2,14 @@
 
 use std::slice;
 
-use fanlight_render::{DrawList, PixelRect, glam::UVec2};
+use fanlight_render::{DrawList, glam::UVec2};
 
-use super::job::{Frame, Outcome};
+use super::job::Outcome;
 use crate::{
     Error,
-    game::GameIn,
+    game::{GameIn, Shot},
     index::padding,
-    scene::{Selection, Visible},
+    scene::{SceneIn, Selection, Viewer, Visible},
     space::{Bounds, Space, Volume},
 };
 
@@ -20,7 +20,7 @@ const ROUNDING: f32 = 4e-6;
 const IMPURE: &str = "recorded something else when drawn a second time. Drawing must depend only on the \
                       object and the list; change state in `update`";
 
-/// Draws every object alone in every view, whether or not the view can see it.
+/// Draws every object alone in every view that has its layer, wherever it is and at every level of detail.
 pub(crate) struct Audit<S: Space> {
     lists: [S::List; 2],
     huds: [DrawList; 2],
@@ -35,37 +35,35 @@ impl<S: Space> Audit<S> {
     }
 
     pub(crate) fn check(&mut self, game: &GameIn<S>, target: UVec2) -> Result<(), Error> {
-        game.scene.cull(None, &mut self.all);
-        for fraction in FRACTIONS {
-            let frame = Frame { scene: &game.scene, views: &game.views, fraction, cull: false, split: None };
-            for (view, pane) in game.panes(target).enumerate() {
-                self.check_view(&frame, view, pane, game.ticks())?;
-            }
+        for mut shot in FRACTIONS.into_iter().flat_map(|fraction| game.shots(target, fraction)) {
+            shot.info.cull = false;
+            self.check_view(&shot, game.ticks())?;
         }
         Ok(())
     }
 
-    fn check_view(&mut self, frame: &Frame<S>, view: usize, pane: PixelRect, tick: u64) -> Result<(), Error> {
-        let (scene, info) = (frame.scene, frame.view_info(view, pane));
-        let failure = |type_name, fault| Err(Error::Audit { tick, view, type_name, fault });
+    fn check_view(&mut self, shot: &Shot<S>, tick: u64) -> Result<(), Error> {
+        let &Shot { scene: Some(scene), info, .. } = shot else { return Ok(()) };
+        let failure = |type_name, fault| Err(Error::Audit { tick, view: info.index, type_name, fault });
         for list in &mut self.huds {
-            self.outcome.draw_hud(frame, info, list);
-            self.outcome.check(scene, view)?;
+            self.outcome.draw_hud(shot, list);
+            self.outcome.check(shot)?;
         }
-        if let Some(hud) = frame.views[view].hud.as_ref().filter(|_| self.huds[0] != self.huds[1]) {
+        if let Some(hud) = shot.view.hud.as_ref().filter(|_| self.huds[0] != self.huds[1]) {
             return failure(hud.type_name, IMPURE.into());
         }
 
+        scene.cull(None, &Viewer { view: None, ..shot.viewer() }, &mut self.all);
         let Some(volume) = S::volume(&info) else { return Ok(()) };
         for object in &self.all.objects {
             for list in &mut self.lists {
                 self.outcome.draw_objects(scene, slice::from_ref(object), info, list);
-                self.outcome.check(scene, view)?;
+                self.outcome.check(shot)?;
             }
             if self.lists[0] != self.lists[1] {
                 return failure(scene.type_name(*object), IMPURE.into());
             }
-            if let Some(fault) = overreach(frame, &volume, *object, &self.lists[0]) {
+            if let Some(fault) = overreach(scene, info.fraction, &volume, *object, &self.lists[0]) {
                 return failure(scene.type_name(*object), fault);
             }
         }
@@ -75,18 +73,19 @@ impl<S: Space> Audit<S> {
 
 /// Describes how `list` paints outside what the object has declared, if it does.
 fn overreach<S: Space>(
-    frame: &Frame<S>,
+    scene: &SceneIn<S>,
+    fraction: f32,
     volume: &S::Volume,
     object: Visible,
     list: &S::List,
 ) -> Option<String> {
-    let extent = frame.scene.culled_extent(object)?;
+    let extent = scene.culled_extent(object)?;
     let painted = S::painted(list).reduce(Bounds::union)?;
     let pixel = volume.units_per_pixel(painted);
     let beyond = |allowed: S::Bounds| (painted.overhang(allowed) - painted.magnitude() * ROUNDING) / pixel;
 
-    let declared = frame.scene.world_cull_bounds(object, pixel);
-    if frame.fraction == 1.0 && beyond(declared) > padding(0) {
+    let declared = scene.world_cull_bounds(object, pixel);
+    if fraction == 1.0 && beyond(declared) > padding(0) {
         return Some(format!(
             "paints {:.1} pixels outside its cull_bounds: it covers {painted:?} of the world, but declares \
              {declared:?}. Make `bounds` or `cull_bounds` cover all that `draw` paints",
@@ -99,7 +98,7 @@ fn overreach<S: Space>(
         format!(
             "paints {excess:.1} pixels outside its cull_bounds at this tick and the last, in a frame {} of the \
              way between them: it covers {painted:?} of the world, but declares {:?}",
-            frame.fraction, extent.reach
+            fraction, extent.reach
         )
     })
 }

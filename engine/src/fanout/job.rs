@@ -6,34 +6,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use fanlight_render::{DrawList, PixelRect, Recording, ViewInfo};
+use fanlight_render::{DrawList, Recording, ViewInfo};
 use rayon::prelude::*;
 
 use crate::{
-    Error,
+    Error, Layers,
+    game::Shot,
     scene::{Progress, SceneIn, Selection, Visible},
     space::Space,
-    view::ViewIn,
 };
-
-/// What all of a frame's jobs read.
-pub(super) struct Frame<'a, S: Space> {
-    pub(super) scene: &'a SceneIn<S>,
-    pub(super) views: &'a [ViewIn<S>],
-    pub(super) fraction: f32,
-    pub(super) cull: bool,
-    /// `None` when there are no workers to share a view with.
-    pub(super) split: Option<Split>,
-}
-
-impl<S: Space> Frame<'_, S> {
-    pub(super) fn view_info(&self, index: usize, pane: PixelRect) -> ViewInfo<S::Camera> {
-        let view = &self.views[index];
-        let mut info = ViewInfo::new(pane.size(), view.blended_camera(self.fraction));
-        (info.index, info.player, info.fraction, info.cull) = (index, view.player, self.fraction, self.cull);
-        info
-    }
-}
 
 /// How a heavy view is cut into parts.
 #[derive(Clone, Copy)]
@@ -65,27 +46,22 @@ impl Outcome {
         self.guard(|progress| scene.draw(objects, info.fraction, list, progress));
     }
 
-    pub(super) fn draw_hud<S: Space>(
-        &mut self,
-        frame: &Frame<S>,
-        info: ViewInfo<S::Camera>,
-        list: &mut DrawList,
-    ) {
-        list.reset(info.with_camera(S::hud_camera(&info.camera)));
+    pub(super) fn draw_hud<S: Space>(&mut self, shot: &Shot<S>, list: &mut DrawList) {
+        list.reset(shot.info.with_camera(S::hud_camera(&shot.info.camera)));
         list.screen_space();
-        let hud = frame.views[info.index].hud.as_ref().filter(|_| info.size.min_element() > 0);
+        let hud = shot.view.hud.as_ref().filter(|_| !shot.pane.is_empty());
         self.hud = hud.map(|hud| hud.type_name);
         self.guard(|progress| {
-            let Some(hud) = hud else { return };
-            (hud.draw)(frame.scene, list);
+            let Some((hud, scene)) = hud.zip(shot.scene) else { return };
+            (hud.draw)(scene, list);
             progress.skipping.extend((list.skipped() > 0).then_some(hud.type_name));
         });
     }
 
-    pub(super) fn check<S: Space>(&self, scene: &SceneIn<S>, view: usize) -> Result<(), Error> {
-        let Some(message) = self.panic.clone() else { return Ok(()) };
+    pub(super) fn check<S: Space>(&self, shot: &Shot<S>) -> Result<(), Error> {
+        let Some((message, scene)) = self.panic.clone().zip(shot.scene) else { return Ok(()) };
         let type_name = self.hud.unwrap_or_else(|| self.progress.current(scene));
-        Err(Error::DrawPanicked { view, type_name, message })
+        Err(Error::DrawPanicked { view: shot.info.index, type_name, message })
     }
 
     fn guard(&mut self, draw: impl FnOnce(&mut Progress)) {
@@ -104,7 +80,6 @@ fn panic_message(payload: Box<dyn Any + Send>) -> String {
 }
 
 pub(crate) struct ViewJob<S: Space> {
-    index: usize,
     pub(crate) recording: Recording<S::List>,
     /// One for each part.
     outcomes: Vec<Outcome>,
@@ -119,7 +94,6 @@ pub(crate) struct ViewJob<S: Space> {
 impl<S: Space> ViewJob<S> {
     pub(super) fn new() -> Self {
         Self {
-            index: 0,
             recording: Recording::default(),
             outcomes: Vec::new(),
             hud_outcome: Outcome::default(),
@@ -130,40 +104,42 @@ impl<S: Space> ViewJob<S> {
         }
     }
 
-    pub(super) fn assign(&mut self, index: usize, pane: PixelRect) {
-        (self.index, self.recording.viewport) = (index, pane);
-    }
-
-    pub(super) fn run(&mut self, frame: &Frame<S>) -> &Self {
+    /// `split` is `None` when there are no workers to share the view with.
+    pub(super) fn run(&mut self, shot: &Shot<S>, split: Option<Split>) -> &Self {
         let start = Instant::now();
-        let info = frame.view_info(self.index, self.recording.viewport);
-        let volume = S::volume(&info);
+        let volume = S::volume(&shot.info);
         self.blind = volume.is_none();
-        if self.blind || self.recording.viewport.is_empty() {
-            self.visible.objects.clear();
-        } else {
-            frame.scene.cull(volume.as_ref().filter(|_| frame.cull), &mut self.visible);
+        let scene =
+            shot.scene.filter(|_| !self.blind && !shot.pane.is_empty() && shot.view.layers != Layers::NONE);
+        match scene {
+            Some(scene) => {
+                scene.cull(volume.as_ref().filter(|_| shot.info.cull), &shot.viewer(), &mut self.visible)
+            }
+            None => self.visible.objects.clear(),
         }
         self.cull_time = start.elapsed();
 
-        let per_part = self.cut_into_parts(frame.split);
-        let draw = |((objects, list), outcome): ((&[Visible], &mut S::List), &mut Outcome)| {
-            outcome.draw_objects(frame.scene, objects, info, list);
-        };
-        let (lists, outcomes) = (&mut self.recording.parts, &mut self.outcomes);
-        if lists.len() > 1 {
-            self.visible.objects.par_chunks(per_part).zip(lists).zip(outcomes).with_max_len(1).for_each(draw);
-        } else {
-            self.visible.objects.chunks(per_part).zip(lists).zip(outcomes).for_each(draw);
+        let per_part = self.cut_into_parts(split);
+        if let Some(scene) = scene {
+            let draw = |((objects, list), outcome): ((&[Visible], &mut S::List), &mut Outcome)| {
+                outcome.draw_objects(scene, objects, shot.info, list);
+            };
+            let (objects, lists, outcomes) =
+                (&self.visible.objects, &mut self.recording.parts, &mut self.outcomes);
+            if lists.len() > 1 {
+                objects.par_chunks(per_part).zip(lists).zip(outcomes).with_max_len(1).for_each(draw);
+            } else {
+                objects.chunks(per_part).zip(lists).zip(outcomes).for_each(draw);
+            }
         }
-        self.hud_outcome.draw_hud(frame, info, &mut self.recording.hud);
-        self.recording.background = frame.views[self.index].background;
+        self.hud_outcome.draw_hud(shot, &mut self.recording.hud);
+        (self.recording.viewport, self.recording.background) = (shot.pane, shot.view.background);
         self
     }
 
     /// The recording, or the first panic in paint order.
-    pub(super) fn result(&self, scene: &SceneIn<S>) -> Result<&Recording<S::List>, Error> {
-        self.all_outcomes().try_for_each(|outcome| outcome.check(scene, self.index))?;
+    pub(super) fn result(&self, shot: &Shot<S>) -> Result<&Recording<S::List>, Error> {
+        self.all_outcomes().try_for_each(|outcome| outcome.check(shot))?;
         Ok(&self.recording)
     }
 

@@ -9,9 +9,13 @@ use fanlight_render::{Recording, glam::UVec2};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use rustc_hash::FxHashSet;
 
-use self::job::{Frame, Split};
+use self::job::Split;
 pub(crate) use self::{audit::Audit, job::ViewJob};
-use crate::{Error, game::GameIn, space::Space};
+use crate::{
+    Error,
+    game::{GameIn, Shot},
+    space::Space,
+};
 
 /// With less work than this, counted in objects and commands, waking workers costs more than it saves.
 const SMALL_FRAME: usize = 8192;
@@ -68,31 +72,33 @@ impl<S: Space> FanOut<S> {
         fraction: f32,
         mut submit: impl FnMut(&Recording<S::List>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let split = self.plan(game);
-        self.jobs.resize_with(game.views.len(), ViewJob::new);
-        for (index, (job, pane)) in self.jobs.iter_mut().zip(game.panes(target)).enumerate() {
-            job.assign(index, pane);
-        }
-        let frame = Frame { scene: &game.scene, views: &game.views, fraction, cull: self.cull, split };
-        let deliver = |job: &ViewJob<S>| job.result(frame.scene).and_then(&mut submit);
-        if split.is_some() {
+        let mut shots: Vec<_> = game.shots(target, fraction).collect();
+        shots.iter_mut().for_each(|shot| shot.info.cull = self.cull);
+        let split = self.plan(&shots);
+        self.jobs.resize_with(shots.len(), ViewJob::new);
+        let mut deliver = |job: &ViewJob<S>, shot: &Shot<S>| job.result(shot).and_then(&mut submit);
+        if let Some(split) = split {
             let pool = match &mut self.pool {
                 Some(pool) => pool,
                 unstarted => unstarted.insert(start_workers(self.workers)?),
             };
-            run_on_workers(pool, &mut self.jobs, &frame, deliver)?;
+            run_on_workers(pool, &mut self.jobs, &shots, split, deliver)?;
         } else {
-            self.jobs.iter_mut().map(|job| job.run(&frame)).try_for_each(deliver)?;
+            self.jobs
+                .iter_mut()
+                .zip(&shots)
+                .try_for_each(|(job, shot)| deliver(job.run(shot, None), shot))?;
         }
         self.warn();
         Ok(())
     }
 
     /// How to share the frame among workers, or `None` to record it here. The last frame is the guide.
-    fn plan(&self, game: &GameIn<S>) -> Option<Split> {
+    fn plan(&self, shots: &[Shot<S>]) -> Option<Split> {
         let objects: usize = self.jobs.iter().map(ViewJob::visible).sum();
         let commands: usize = self.jobs.iter().map(ViewJob::commands).sum();
-        let work = objects + commands + game.scene.moving() * game.views.len() / TESTS_PER_OBJECT;
+        let tests: usize = shots.iter().filter_map(|shot| shot.scene).map(|scene| scene.moving()).sum();
+        let work = objects + commands + tests / TESTS_PER_OBJECT;
         if self.workers == 1 || (work < SMALL_FRAME && !self.insist) {
             return None;
         }
@@ -124,8 +130,9 @@ fn start_workers(count: usize) -> Result<ThreadPool, Error> {
 fn run_on_workers<S: Space>(
     pool: &ThreadPool,
     jobs: &mut [ViewJob<S>],
-    frame: &Frame<S>,
-    mut deliver: impl FnMut(&ViewJob<S>) -> Result<(), Error>,
+    shots: &[Shot<S>],
+    split: Split,
+    mut deliver: impl FnMut(&ViewJob<S>, &Shot<S>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (finished, arrivals) = crossbeam_channel::bounded(jobs.len());
     let mut waiting = vec![None; jobs.len()];
@@ -134,14 +141,14 @@ fn run_on_workers<S: Space>(
         scope.spawn(move |_| {
             jobs.par_iter_mut().enumerate().with_max_len(1).for_each(|(index, job)| {
                 // This fails only once an earlier view has failed, and nothing more is wanted.
-                let _ = finished.send((index, job.run(frame)));
+                let _ = finished.send((index, job.run(&shots[index], Some(split))));
             });
         });
         let mut next = 0;
         for (index, job) in arrivals {
             waiting[index] = Some(job);
             while let Some(&Some(job)) = waiting.get(next) {
-                deliver(job)?;
+                deliver(job, &shots[next])?;
                 next += 1;
             }
         }

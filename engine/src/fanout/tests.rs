@@ -1,5 +1,7 @@
 //! Runs the scene, the index, the fan-out and the audit in a small 3D space, to hold them to being generic.
 
+use std::convert::Infallible;
+
 use fanlight_render::{
     Camera, ViewInfo,
     glam::{Affine3A, Vec3, vec3},
@@ -74,12 +76,15 @@ struct Points {
 }
 
 #[derive(Debug)]
-enum Solid {}
+enum Space3d {}
 
-impl Space for Solid {
+impl Space for Space3d {
     type Bounds = Cuboid;
     type Transform = Vec3;
     type Matrix = Affine3A;
+    type PackedMatrix = Affine3A;
+    type Collider = Infallible;
+    type Solid = ();
     type Camera = Vec3;
     type Volume = Pyramid;
     type List = Points;
@@ -88,6 +93,35 @@ impl Space for Solid {
     fn matrix(position: &Vec3) -> Affine3A {
         Affine3A::from_translation(*position)
     }
+    fn transform(matrix: &Affine3A, _: &Vec3) -> Vec3 {
+        matrix.translation.into()
+    }
+    fn pack(matrix: &Affine3A) -> Affine3A {
+        *matrix
+    }
+    fn unpack(matrix: &Affine3A) -> Affine3A {
+        *matrix
+    }
+    fn compose(outer: &Affine3A, inner: &Affine3A) -> Affine3A {
+        *outer * *inner
+    }
+    fn invert(matrix: &Affine3A) -> Option<Affine3A> {
+        Some(matrix.inverse())
+    }
+    fn solid(collider: Infallible, _: &Affine3A) -> ((), Cuboid) {
+        match collider {}
+    }
+    fn bottom(bounds: Cuboid) -> f32 {
+        bounds.0.y
+    }
+    fn world_y(y: f32, node: &Affine3A) -> f32 {
+        node.translation.y + y
+    }
+    fn scale_and_distance(eye: &Vec3, node: &Affine3A) -> (f32, f32) {
+        let distance = eye.distance(node.translation.into());
+        ((distance * SLOPE_PER_PIXEL).recip(), distance)
+    }
+    fn mark_y_sorted(_: &mut Points, _: usize, _: u64, _: f32) {}
     fn is_finite(matrix: &Affine3A) -> bool {
         matrix.is_finite()
     }
@@ -133,15 +167,15 @@ struct Star {
     velocity: Vec3,
 }
 
-impl Kind<Solid> for Star {
+impl Kind<Space3d> for Star {
     type Object = Self;
-    const ON_ADD: fn(&mut Self, &mut ContextIn<Solid>) = |_, _| {};
-    const TICK: fn(&mut Self, &mut ContextIn<Solid>) = |star, context| {
+    const ON_ADD: fn(&mut Self, &mut ContextIn<Space3d>) = |_, _| {};
+    const TICK: fn(&mut Self, &mut ContextIn<Space3d>) = |star, context| {
         let position = context.this().transform() + star.velocity;
         context.this_mut().set_transform(position);
     };
     const UPDATE: fn(&mut Self, f32) = |_, _| {};
-    const ON_DESTROY: fn(&mut Self, &mut ContextIn<Solid>) = |_, _| {};
+    const ON_DESTROY: fn(&mut Self, &mut ContextIn<Space3d>) = |_, _| {};
     const DRAW: fn(&Self, &mut Points) = |_, list| list.drawn.push(list.origin);
     const BOUNDS: fn(&Self) -> Cuboid = |_| Cuboid(Vec3::ZERO, Vec3::ZERO);
     const CULL_BOUNDS: fn(&Self, f32) -> Cuboid = |star, _| Self::BOUNDS(star);
@@ -150,10 +184,14 @@ impl Kind<Solid> for Star {
 
 #[test]
 fn a_3d_space_is_culled_by_frustum_and_recorded_in_order_through_both_tiers() {
-    let (mut game, mut rng) = (GameIn::<Solid>::new(0), crate::Rng::new(5));
+    let (mut game, mut rng) = (GameIn::<Space3d>::new(0), crate::Rng::new(5));
+    let galaxy = game.scene.spawn_node(Vec3::X);
     let stars: Vec<_> = (0..3000)
         .map(|index| {
-            let node = game.scene.spawn_node(Vec3::from([(); 3].map(|()| rng.range(-100.0..100.0))));
+            let node = game
+                .scene
+                .spawn_node_under(galaxy, Vec3::from([(); 3].map(|()| rng.range(-100.0..100.0))))
+                .unwrap();
             let velocity = if index % 10 == 0 { vec3(0.0, 0.0, -0.5) } else { Vec3::ZERO };
             game.scene.insert::<Star>(node, Star { velocity });
             node
@@ -173,7 +211,7 @@ fn a_3d_space_is_culled_by_frustum_and_recorded_in_order_through_both_tiers() {
     for (view, drawn) in game.views.iter().zip(drawn) {
         let pyramid = Pyramid { eye: view.camera, slope: 0.5 };
         let inside = |point: &Vec3| pyramid.touches(Cuboid(*point, *point));
-        let all = stars.iter().map(|&star| game.scene.node(star).unwrap().transform());
+        let all = stars.iter().map(|&star| game.scene.node(star).unwrap().transform() + Vec3::X);
         let expected: Vec<_> = all.filter(inside).collect();
         assert!(expected.len() > 50 && drawn.len() < expected.len() + 20);
         assert_eq!(drawn.into_iter().filter(inside).collect::<Vec<_>>(), expected);

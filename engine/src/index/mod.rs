@@ -152,6 +152,10 @@ impl<B: Bounds> Index<B> {
         found.extend((0..self.entries.len() as u32).filter(|&id| self.extent(id).is_some()));
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.movers.len() + self.resting.len()
+    }
+
     /// How many entries every search has to test.
     pub(crate) fn moving(&self) -> usize {
         self.movers.len()

@@ -12,6 +12,8 @@ macro_rules! keys {
         }
 
         impl Key {
+            pub(super) const COUNT: usize = [$(Self::$ours,)* $(Self::$same,)*].len();
+
             pub(crate) fn from_code(code: KeyCode) -> Option<Self> {
                 match code {
                     $(KeyCode::$theirs => Some(Self::$ours),)*

@@ -2,5 +2,7 @@
 
 mod key;
 mod keyboard;
+mod queue;
 
+pub(crate) use self::queue::KeyQueue;
 pub use self::{key::Key, keyboard::Keyboard};

@@ -2,15 +2,17 @@
 
 use std::{
     any::{Any, TypeId},
-    iter, mem,
+    iter,
 };
 
 use super::{
     Handle, NodeId, NodeIn, NodeMutIn, NodeRef, ObjectId, SceneIn,
-    arena::NONE,
+    arena::{Arena, NONE},
     handle::Key,
-    slot::{Slot, Stage},
+    node_data::Life,
+    slot::Slot,
     store::Row,
+    tree::ROOT,
 };
 use crate::space::Space;
 
@@ -33,30 +35,35 @@ impl<S: Space> SceneIn<S> {
         self.stores[usize::from(store)].get_mut(row as usize)
     }
 
-    /// Every object of type `T`, asleep or not, in an order that depends only on what the game has done.
+    /// An object as a `T`: itself, or the trait or part that it [offers](super::Registration::offer).
+    pub fn get_as<T: ?Sized + Any>(&self, object: impl Into<ObjectId>) -> Option<&T> {
+        let slot = self.slot(object.into())?;
+        self.stores[usize::from(slot.store)].get_as(slot.row as usize)
+    }
+
+    /// As [`get_as`](Self::get_as), to change. This wakes the object.
+    pub fn get_as_mut<T: ?Sized + Any>(&mut self, object: impl Into<ObjectId>) -> Option<&mut T> {
+        let object = object.into();
+        self.get_as::<T>(object)?;
+        self.wake_slot(object.0.index);
+        let Slot { store, row, .. } = self.slots[object.0.index];
+        self.stores[usize::from(store)].get_as_mut(row as usize)
+    }
+
+    /// Every object of type `T`, asleep and inactive ones too. It is a walk over one array, whose order
+    /// depends only on what the game has done.
     pub fn iter<T: Any>(&self) -> impl Iterator<Item = (Handle<T>, &T)> {
         let store = self.store_index::<T>().map(|store| &self.stores[store]);
-        store.into_iter().flat_map(move |store| {
-            let live = store
-                .iter()
-                .filter(|(slot, _)| store.doomed == 0 || self.slots[*slot].stage != Stage::Doomed);
-            live.map(|(slot, object)| (Handle::new(self.object_id(slot)), object))
-        })
+        store.into_iter().flat_map(|store| with_handles(store.iter(), store.disturbed, &self.slots, self.id))
     }
 
     /// As [`iter`](Self::iter), to change. This wakes them all.
     pub fn iter_mut<T: Any>(&mut self) -> impl Iterator<Item = (Handle<T>, &mut T)> {
-        let store = self.store_index::<T>();
-        if let Some(store) = store {
-            for row in 0..self.stores[store].rows.len() {
-                self.wake_slot(self.stores[store].rows[row].slot);
-            }
-        }
-        let Self { id: scene, slots, stores, .. } = self;
-        let (scene, slots) = (*scene, &*slots);
-        let objects = store.map(|store| stores[store].iter_mut()).into_iter().flatten();
-        objects.filter(move |(slot, _)| slots[*slot].stage != Stage::Doomed).map(move |(index, object)| {
-            (Handle::new(ObjectId(Key { index, generation: slots.generation(index), scene })), object)
+        let store = self.store_index::<T>().inspect(|&store| self.wake_store(store));
+        let (store, slots, scene) = (store.map(|store| &mut self.stores[store]), &self.slots, self.id);
+        store.into_iter().flat_map(move |store| {
+            let disturbed = store.disturbed;
+            with_handles(store.iter_mut(), disturbed, slots, scene)
         })
     }
 
@@ -83,49 +90,10 @@ impl<S: Space> SceneIn<S> {
     }
 }
 
-/// # Sleep
-///
-/// A sleeping object is drawn and found by queries, but is neither updated nor measured, so it costs
-/// nothing where no view sees it. Falling asleep and waking take effect when the tick ends.
 impl<S: Space> SceneIn<S> {
-    /// Puts an object to sleep until it is woken, its node is moved or it is borrowed mutably.
-    pub fn sleep(&mut self, object: impl Into<ObjectId>) {
-        let object = object.into();
-        if self.contains(object) && !mem::replace(&mut self.slots[object.0.index].asleep, true) {
-            self.pending.sleeping.push(object.0.index);
-        }
-    }
-
-    /// Wakes an object.
-    pub fn wake(&mut self, object: impl Into<ObjectId>) {
-        let object = object.into();
-        if self.contains(object) {
-            self.wake_slot(object.0.index);
-        }
-    }
-
-    /// Whether an object sleeps, or will when the tick ends.
-    pub fn is_asleep(&self, object: impl Into<ObjectId>) -> bool {
-        self.slot(object.into()).is_some_and(|slot| slot.asleep)
-    }
-}
-
-impl<S: Space> SceneIn<S> {
-    /// Also notes that the object may have changed.
-    #[inline]
-    pub(super) fn wake_slot(&mut self, slot: u32) {
-        self.pending.touched = true;
-        if self.slots[slot].asleep {
-            self.slots[slot].asleep = false;
-            self.pending.waking.push(slot);
-        }
-    }
-
     #[inline]
     pub(super) fn slot(&self, ObjectId(key): ObjectId) -> Option<&Slot> {
-        self.slots
-            .get(key.index, key.generation)
-            .filter(|slot| key.scene == self.id && slot.stage != Stage::Doomed)
+        self.slots.get(key.index, key.generation).filter(|slot| key.scene == self.id && slot.is_alive())
     }
 
     #[inline]
@@ -134,7 +102,7 @@ impl<S: Space> SceneIn<S> {
             NodeRef::Of(object) => Some(self.slot(object)?.node),
             NodeRef::Node(NodeId(key)) => {
                 let node = self.nodes.get(key.index, key.generation)?;
-                (key.scene == self.id && !node.doomed).then_some(key.index)
+                (key.scene == self.id && node.life == Life::Alive).then_some(key.index)
             }
         }
     }
@@ -146,6 +114,17 @@ impl<S: Space> SceneIn<S> {
 
     pub(super) fn node_id(&self, index: u32) -> NodeId {
         NodeId(Key { index, generation: self.nodes.generation(index), scene: self.id })
+    }
+
+    /// The node at an index, unless it is the root or has been destroyed.
+    pub(super) fn living(&self, index: u32) -> Option<NodeIn<'_, S>> {
+        (index != ROOT && self.nodes[index].life == Life::Alive).then_some(NodeIn { scene: self, index })
+    }
+
+    pub(super) fn type_in_slot(&self, slot: u32) -> &'static str {
+        let Slot { store, row, .. } = self.slots[slot];
+        let store = &self.stores[usize::from(store)];
+        (store.methods.type_name)(store, row as usize)
     }
 
     pub(super) fn store_index<T: Any>(&self) -> Option<usize> {
@@ -170,4 +149,16 @@ impl<S: Space> SceneIn<S> {
             slot = self.slots[slot].next;
         }
     }
+}
+
+/// Leaves out what has been destroyed, which only a `disturbed` store can hold.
+fn with_handles<T, O>(
+    objects: impl Iterator<Item = (u32, O)>,
+    disturbed: bool,
+    slots: &Arena<Slot>,
+    scene: u32,
+) -> impl Iterator<Item = (Handle<T>, O)> {
+    objects.filter(move |(slot, _)| !disturbed || slots[*slot].is_alive()).map(move |(index, object)| {
+        (Handle::new(ObjectId(Key { index, generation: slots.generation(index), scene })), object)
+    })
 }

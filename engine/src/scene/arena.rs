@@ -44,7 +44,8 @@ impl<T> Arena<T> {
 
     #[inline]
     pub(super) fn generation(&self, index: u32) -> u32 {
-        self.generations[index as usize]
+        // With no panic here, a loop that ignores its handles does not even load this.
+        self.generations.get(index as usize).copied().unwrap_or(u32::MAX)
     }
 
     #[inline]

@@ -44,7 +44,7 @@ impl<'a, S: Space> ContextIn<'a, S> {
         NodeMutIn { index: self.scene.slots[self.slot].node, scene: self.scene }
     }
 
-    /// Destroys the running object's node.
+    /// Destroys the running object's node, and everything below it.
     pub fn destroy_this(&mut self) {
         self.scene.destroy(self.this().id());
     }

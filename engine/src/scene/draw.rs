@@ -1,32 +1,10 @@
-//! The read-only side of a scene, which every worker uses at once: cull, order, draw.
+//! Recording the objects that a view has selected.
 
-use super::{
-    SceneIn,
-    arena::NONE,
-    kind::Kind,
-    order,
-    slot::{Slot, z_of},
-};
+use super::{SceneIn, arena::NONE, kind::Kind, order::Visible, slot::Slot};
 use crate::{
     index::Extent,
     space::{Bounds, Space},
 };
-
-/// An object that a view may see.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Visible {
-    pub(super) key: u64,
-    pub(super) slot: u32,
-    pub(super) store: u16,
-}
-
-/// Objects in paint order, with the buffers that finding and sorting them take.
-#[derive(Default)]
-pub(crate) struct Selection {
-    pub(crate) objects: Vec<Visible>,
-    pub(super) slots: Vec<u32>,
-    scratch: Vec<Visible>,
-}
 
 /// What is known about a stretch of drawing, even if it ends in a panic.
 #[derive(Debug, Default)]
@@ -44,7 +22,7 @@ impl Progress {
     }
 
     #[cold]
-    pub(crate) fn note_skipping(&mut self, type_name: &'static str) {
+    fn note_skipping(&mut self, type_name: &'static str) {
         if !self.skipping.contains(&type_name) {
             self.skipping.push(type_name);
         }
@@ -52,15 +30,6 @@ impl Progress {
 }
 
 impl<S: Space> SceneIn<S> {
-    /// Selects what may show in `volume`, or everything.
-    pub(crate) fn cull(&self, volume: Option<&S::Volume>, selection: &mut Selection) {
-        match volume {
-            Some(volume) => self.index.visible(volume, &mut selection.slots),
-            None => self.index.all(&mut selection.slots),
-        }
-        self.put_in_order(selection);
-    }
-
     /// Records `objects` in order, with their nodes `fraction` of the way between the last two ticks.
     pub(crate) fn draw(
         &self,
@@ -83,12 +52,6 @@ impl<S: Space> SceneIn<S> {
         self.type_in_slot(object.slot)
     }
 
-    fn type_in_slot(&self, slot: u32) -> &'static str {
-        let Slot { store, row, .. } = self.slots[slot];
-        let store = &self.stores[usize::from(store)];
-        (store.methods.type_name)(store, row as usize)
-    }
-
     /// What culling knows of the object, unless its node has opted out.
     pub(crate) fn culled_extent(&self, object: Visible) -> Option<Extent<S::Bounds>> {
         self.index.extent(object.slot).filter(|_| self.nodes[self.slots[object.slot].node].culled)
@@ -96,29 +59,11 @@ impl<S: Space> SceneIn<S> {
 
     /// The object's `cull_bounds` in the world, for a view with this many world units to the pixel.
     pub(crate) fn world_cull_bounds(&self, object: Visible, units_per_pixel: f32) -> S::Bounds {
-        let Slot { row, pose, .. } = self.slots[object.slot];
-        let store = &self.stores[usize::from(object.store)];
-        let world = if pose == NONE { S::IDENTITY } else { self.poses.all[pose].world };
+        let Slot { row, node, .. } = self.slots[object.slot];
+        let (store, world) = (&self.stores[usize::from(object.store)], self.world_matrix(node));
         let local =
             (store.methods.cull_bounds)(store, row as usize, units_per_pixel / S::least_stretch(&world));
         S::place(local.ordered(), &world)
-    }
-
-    /// Fills the selection's objects from its slots.
-    pub(super) fn put_in_order(&self, Selection { objects, slots, scratch }: &mut Selection) {
-        objects.clear();
-        let all = self.slots.as_slice();
-        objects.extend(slots.iter().map(|&slot| {
-            let Slot { paint_key, store, .. } = all[slot as usize];
-            Visible { key: paint_key, slot, store }
-        }));
-        if objects.is_sorted_by(|a, b| a.key < b.key) {
-            return;
-        }
-        order::sort(objects, scratch);
-        for on_one_node in objects.chunk_by_mut(|a, b| a.key == b.key).filter(|run| run.len() > 1) {
-            on_one_node.sort_unstable_by_key(|object| self.slots[object.slot].rank);
-        }
     }
 }
 
@@ -129,15 +74,19 @@ pub(super) fn draw_run<S: Space, K: Kind<S>>(
     list: &mut S::List,
     progress: &mut Progress,
 ) {
-    let objects = scene.stores[usize::from(run[0].store)].objects::<K::Object>();
-    let (objects, slots, mut skipped) = (objects.as_slice(), scene.slots.as_slice(), S::skipped(list));
+    let objects = scene.stores[usize::from(run[0].store)].objects::<K::Object>().as_slice();
+    let (slots, motions, mut skipped) =
+        (scene.slots.as_slice(), scene.poses.motions.as_slice(), S::skipped(list));
     for visible in run {
-        let Slot { row, pose, .. } = slots[visible.slot as usize];
-        let placement = (pose != NONE).then(|| scene.poses.all[pose].blended(fraction));
-        S::begin_object(list, placement.as_ref(), z_of(visible.key));
+        let Slot { row, pose, special, .. } = slots[visible.slot as usize];
+        let placement = (pose != NONE).then(|| motions[pose as usize].blended(scene.tick, fraction));
+        S::begin_object(list, placement.as_ref(), visible.z);
         progress.current = visible.slot;
-        let object = &objects[row as usize];
+        let (object, start) = (&objects[row as usize], S::commands(list));
         K::DRAW(object, list);
+        if let Some(y) = special.then(|| scene.sort_y(visible.slot)).flatten() {
+            S::mark_y_sorted(list, start, visible.order, y);
+        }
         if S::skipped(list) != skipped {
             skipped = S::skipped(list);
             progress.note_skipping(K::TYPE_NAME(object));

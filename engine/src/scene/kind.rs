@@ -1,16 +1,28 @@
 //! The one trait that storage knows, and the table through which it reaches a type's own loops.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 
 use super::{
-    ContextIn, SceneIn,
-    draw::{self, Progress, Visible},
-    lifecycle, measure,
+    ContextIn, Handle, NodeId, Registration, SceneIn,
+    draw::{self, Progress},
+    measure,
+    order::Visible,
     store::Store,
+    update,
 };
 use crate::space::Space;
 
 pub(super) type Hook<S, T> = fn(&mut T, &mut ContextIn<S>);
+
+/// What can be put on a node: every [`GameObject`](super::GameObject) and every
+/// [`Component`](super::Component). Implement one of those, and this follows.
+///
+/// `How` tells the two apart, and is always inferred.
+#[diagnostic::on_unimplemented(message = "`{Self}` is neither a `GameObject` nor a `Component`")]
+pub trait Attach<S: Space, How>: Any + Send + Sync + Sized {
+    #[doc(hidden)]
+    fn insert(self, scene: &mut SceneIn<S>, node: NodeId) -> Handle<Self>;
+}
 
 /// A public object trait, as storage sees it.
 ///
@@ -19,15 +31,23 @@ pub(super) type Hook<S, T> = fn(&mut T, &mut ContextIn<S>);
 pub(crate) trait Kind<S: Space>: 'static {
     type Object: Any + Send + Sync;
 
+    const REGISTER: fn(&mut Registration<Self::Object>) = |_| {};
     const ON_ADD: Hook<S, Self::Object>;
     const TICK: Hook<S, Self::Object>;
     const UPDATE: fn(&mut Self::Object, f32);
     const ON_DESTROY: Hook<S, Self::Object>;
+    const TYPE_NAME: fn(&Self::Object) -> &'static str;
+
+    /// When false, nothing below is ever called.
+    const IS_SPATIAL: bool = true;
     const DRAW: fn(&Self::Object, &mut S::List);
     const BOUNDS: fn(&Self::Object) -> S::Bounds;
     const CULL_BOUNDS: fn(&Self::Object, f32) -> S::Bounds;
-    const TYPE_NAME: fn(&Self::Object) -> &'static str;
+    const SORT_Y: fn(&Self::Object) -> Option<f32> = |_| None;
+    const COLLIDER: fn(&Self::Object) -> Option<S::Collider> = |_| None;
 }
+
+type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Space>::List, &mut Progress);
 
 /// A type's monomorphized loops. The engine pays one indirect call for each run of objects of a type.
 ///
@@ -37,8 +57,9 @@ pub(super) struct Methods<S: Space> {
     pub(super) on_destroy: fn(&mut SceneIn<S>, u32),
     pub(super) update: fn(&mut SceneIn<S>, u16),
     pub(super) measure: fn(&mut SceneIn<S>, u16, measure::Pass),
-    pub(super) draw: fn(&SceneIn<S>, &[Visible], f32, &mut S::List, &mut Progress),
+    pub(super) draw: DrawRun<S>,
     pub(super) cull_bounds: fn(&Store<S>, usize, f32) -> S::Bounds,
+    pub(super) sort_y: fn(&Store<S>, usize) -> Option<f32>,
     pub(super) type_name: fn(&Store<S>, usize) -> &'static str,
     pub(super) swap: fn(&mut Store<S>, usize, usize),
     pub(super) pop: fn(&mut Store<S>),
@@ -47,13 +68,14 @@ pub(super) struct Methods<S: Space> {
 impl<S: Space> Methods<S> {
     pub(super) fn of<K: Kind<S>>() -> Self {
         Self {
-            on_add: |scene, slot| lifecycle::run_hook(scene, slot, K::ON_ADD),
-            on_destroy: |scene, slot| lifecycle::run_hook(scene, slot, K::ON_DESTROY),
-            update: lifecycle::update_store::<S, K>,
-            measure: measure::measure_store::<S, K>,
+            on_add: |scene, slot| update::run_hook(scene, slot, K::ON_ADD),
+            on_destroy: |scene, slot| update::run_hook(scene, slot, K::ON_DESTROY),
+            update: update::update_store::<S, K>,
+            measure: if K::IS_SPATIAL { measure::measure_store::<S, K> } else { |_, _, _| {} },
             draw: draw::draw_run::<S, K>,
             cull_bounds: |store, row, units_per_pixel| K::CULL_BOUNDS(&store.objects()[row], units_per_pixel),
-            type_name: |store, row| K::TYPE_NAME(&store.objects()[row]),
+            sort_y: |store, row| store.get(row).and_then(K::SORT_Y),
+            type_name: |store, row| store.get(row).map_or(type_name::<K::Object>(), K::TYPE_NAME),
             swap: |store, a, b| store.objects_mut::<K::Object>().swap(a, b),
             pop: |store| drop(store.objects_mut::<K::Object>().pop()),
         }

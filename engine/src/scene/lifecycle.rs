@@ -1,39 +1,42 @@
-//! A scene's part of a tick: updating, running hooks, and carrying out what was put off until the end.
+//! A scene's part of a tick, and carrying out what was put off until its end.
 
-use std::any::{Any, TypeId};
+use std::mem;
 
 use super::{
-    ContextIn, SceneIn,
-    arena::NONE,
-    kind::{Hook, Kind},
+    SceneIn,
+    destroy::Doomed,
     measure::Pass,
-    slot::{Slot, Stage},
+    slot::{Rest, Slot, Stage},
 };
 use crate::space::Space;
 
-/// What has been asked for during this tick, as slots and node indices, in the order it was asked.
+/// What has been asked for during this tick, in the order it was asked. The numbers are slots.
 #[derive(Default)]
 pub(super) struct Pending {
     pub(super) fresh: Vec<u32>,
-    pub(super) fresh_nodes: Vec<u32>,
-    /// Each with the stage it had reached.
-    pub(super) doomed: Vec<(u32, Stage)>,
-    pub(super) doomed_nodes: Vec<u32>,
-    pub(super) waking: Vec<u32>,
-    pub(super) sleeping: Vec<u32>,
+    pub(super) doomed: Vec<Doomed>,
+    /// Woken, activated or deactivated.
+    pub(super) stirred: Vec<u32>,
+    pub(super) drowsy: Vec<u32>,
     /// Whether anything may have changed since the scene was last measured.
     pub(super) touched: bool,
 }
 
 impl<S: Space> SceneIn<S> {
+    /// A `dt` of zero is a paused tick.
     pub(crate) fn begin_tick(&mut self, dt: f32) {
         self.catch_up();
-        self.poses.begin_tick();
+        self.tick = self.tick.wrapping_add(1);
         self.dt = dt;
+        self.time += f64::from(dt);
+        if dt > 0.0 {
+            self.events.deliver();
+        }
     }
 
-    /// Runs `tick` and `update` for every awake object, type by type.
+    /// Runs the timers that are due, then `tick` and `update` for every awake object, type by type.
     pub(crate) fn update_objects(&mut self) {
+        self.run_timers();
         for store in 0..self.stores.len() {
             (self.stores[store].methods.update)(self, store as u16);
         }
@@ -49,8 +52,7 @@ impl<S: Space> SceneIn<S> {
     ///
     /// Ticks and frames both start with this, so drawing in between makes no difference to the game.
     pub(crate) fn catch_up(&mut self) {
-        let Pending { touched, fresh_nodes, sleeping, .. } = &self.pending;
-        if *touched || !fresh_nodes.is_empty() || !sleeping.is_empty() {
+        if self.pending.touched {
             self.settle(Pass::BetweenTicks);
         }
     }
@@ -58,113 +60,51 @@ impl<S: Space> SceneIn<S> {
     fn settle(&mut self, pass: Pass) {
         self.run_pending_hooks();
         self.remove_doomed();
-        for node in self.pending.fresh_nodes.drain(..) {
-            self.nodes[node].fresh = false;
-        }
-        for slot in self.pending.fresh.drain(..).chain(self.pending.waking.drain(..)) {
-            if let Slot { stage: Stage::Added, store, row, .. } = self.slots[slot] {
-                self.stores[usize::from(store)].move_to_awake(row as usize, &mut self.slots);
-            }
-        }
+        self.propagate();
+        let (mut fresh, mut stirred) =
+            (mem::take(&mut self.pending.fresh), mem::take(&mut self.pending.stirred));
+        fresh.drain(..).chain(stirred.drain(..)).for_each(|slot| self.seat(slot));
+        (self.pending.fresh, self.pending.stirred) = (fresh, stirred);
         for store in 0..self.stores.len() {
             (self.stores[store].methods.measure)(self, store as u16, pass);
         }
         // Only now, so that what changed and fell asleep in the same tick has been measured.
-        for slot in self.pending.sleeping.drain(..) {
-            let Slot { stage, store, row, asleep, .. } = self.slots[slot];
-            if stage == Stage::Added && asleep {
-                self.stores[usize::from(store)].move_to_asleep(row as usize, &mut self.slots);
+        for slot in self.pending.drowsy.drain(..) {
+            if let Slot { stage: Stage::Added, rest: Rest::Drowsy, store, row, .. } = self.slots[slot] {
+                self.slots[slot].rest = Rest::Asleep;
+                self.stores[usize::from(store)].move_to_idle(row as usize, &mut self.slots);
             }
+        }
+        for store in &mut self.stores {
+            store.end_tick(&mut self.slots);
         }
         self.pending.touched = false;
     }
 
-    /// Hooks may spawn and destroy, so both queues can grow until they run dry. Additions go first.
+    /// Hooks may spawn and destroy, so additions and removals take turns until there are no more.
     fn run_pending_hooks(&mut self) {
         let (mut added, mut destroyed) = (0, 0);
-        loop {
-            if let Some(&slot) = self.pending.fresh.get(added) {
+        while added < self.pending.fresh.len() || destroyed < self.pending.doomed.len() {
+            while let Some(&slot) = self.pending.fresh.get(added) {
                 added += 1;
                 if self.slots[slot].stage == Stage::Fresh {
                     self.slots[slot].stage = Stage::Added;
                     (self.stores[usize::from(self.slots[slot].store)].methods.on_add)(self, slot);
                 }
-            } else if let Some(&(slot, stage)) = self.pending.doomed.get(destroyed) {
-                destroyed += 1;
-                if stage == Stage::Added {
-                    (self.stores[usize::from(self.slots[slot].store)].methods.on_destroy)(self, slot);
-                }
-            } else {
-                return;
             }
+            self.run_destroy_hooks(destroyed);
+            destroyed = self.pending.doomed.len();
         }
     }
 
-    fn remove_doomed(&mut self) {
-        for (slot, _) in self.pending.doomed.drain(..) {
-            let Slot { store, row, .. } = self.slots[slot];
-            let store = &mut self.stores[usize::from(store)];
-            store.remove(row as usize, &mut self.slots);
-            store.doomed -= 1;
-            self.index.remove(slot);
-            self.slots.release(slot);
-        }
-        for node in self.pending.doomed_nodes.drain(..) {
-            if self.nodes[node].pose != NONE {
-                self.poses.all.release(self.nodes[node].pose);
-            }
-            self.nodes.release(node);
-        }
-    }
-}
-
-pub(super) fn run_hook<S: Space, T: Any>(scene: &mut SceneIn<S>, slot: u32, hook: Hook<S, T>) {
-    with_object(scene, slot, |object, scene| hook(object, &mut ContextIn::new(scene, slot)));
-}
-
-#[inline]
-fn with_object<S: Space, T: Any>(
-    scene: &mut SceneIn<S>,
-    slot: u32,
-    run: impl FnOnce(&mut T, &mut SceneIn<S>),
-) {
-    let Slot { store, row, .. } = scene.slots[slot];
-    let mut object = scene.stores[usize::from(store)].lend(row as usize);
-    run(&mut object, scene);
-    scene.stores[usize::from(store)].take_back(object);
-}
-
-pub(super) fn update_store<S: Space, K: Kind<S>>(scene: &mut SceneIn<S>, store: u16) {
-    let (store, dt) = (usize::from(store), scene.dt);
-    let mut row = 0;
-    while row < scene.stores[store].awake && scene.stores[store].may_tick {
-        let slot = scene.stores[store].rows[row].slot;
-        row += 1;
-        if scene.slots[slot].stage == Stage::Doomed {
-            continue;
-        }
-        with_object(scene, slot, |object, scene| {
-            let mut context = ContextIn::new(scene, slot);
-            K::TICK(object, &mut context);
-            if context.without_tick == Some(TypeId::of::<K::Object>()) {
-                scene.stores[store].may_tick = false;
-            }
-            if scene.slots[slot].stage != Stage::Doomed {
-                K::UPDATE(object, dt);
-            }
-        });
-    }
-
-    let store = &mut scene.stores[store];
-    let rest = row..store.awake;
-    if store.doomed == 0 {
-        store.objects_mut()[rest].iter_mut().for_each(|object| K::UPDATE(object, dt));
-    } else {
-        let (rows, objects) = store.rows_and_objects();
-        for (row, object) in rows[rest.clone()].iter().zip(&mut objects[rest]) {
-            if scene.slots[row.slot].stage != Stage::Doomed {
-                K::UPDATE(object, dt);
-            }
+    /// Moves an object to the part of its store that is updated, or out of it if it is not active.
+    fn seat(&mut self, slot: u32) {
+        let Slot { stage: Stage::Added, active, store, row, .. } = self.slots[slot] else { return };
+        if active {
+            self.stores[usize::from(store)].move_to_awake(row as usize, &mut self.slots);
+        } else {
+            self.stores[usize::from(store)].move_to_idle(row as usize, &mut self.slots);
+            self.unindex(slot);
         }
     }
 }

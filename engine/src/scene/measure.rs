@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{SceneIn, arena::NONE, kind::Kind, pose::Pose};
+use super::{SceneIn, arena::NONE, kind::Kind, pose::Motion};
 use crate::{
     index::Extent,
     space::{Bounds, Space},
@@ -21,14 +21,40 @@ pub(super) enum Pass {
     BetweenTicks,
 }
 
+impl<S: Space> SceneIn<S> {
+    /// Forgets where an object is, until it is next measured.
+    pub(super) fn unindex(&mut self, slot: u32) {
+        self.index.remove(slot);
+        let row = self.row_mut(slot);
+        row.last_extent = S::Bounds::EVERYTHING;
+        if mem::take(&mut row.solid) {
+            self.solids.remove(&slot);
+        }
+    }
+}
+
 pub(super) fn measure_store<S: Space, K: Kind<S>>(scene: &mut SceneIn<S>, store: u16, pass: Pass) {
-    let SceneIn { stores, poses, index, named_in_log, .. } = scene;
-    let store = &mut stores[usize::from(store)];
+    let SceneIn { stores, poses, index, solids, named_in_log, tick, .. } = scene;
+    let (store, motions, tick) = (&mut stores[usize::from(store)], poses.motions.as_slice(), *tick);
     let awake = store.awake;
     let (rows, objects) = store.rows_and_objects::<K::Object>();
     for (row, object) in rows[..awake].iter_mut().zip(objects.iter()) {
-        let pose = (row.pose != NONE).then(|| &poses.all[row.pose]);
-        let Some(mut extent) = extent::<S, K>(object, pose, &mut row.last_extent) else {
+        let motion = (row.pose != NONE).then(|| &motions[row.pose as usize]);
+        let mut extent = extent::<S, K>(object, motion, tick, &mut row.last_extent);
+        if let Some(collider) = K::COLLIDER(object) {
+            let (solid, bounds) = S::solid(collider, &motion.map_or(S::IDENTITY, Motion::world));
+            solids.insert(row.slot, solid);
+            row.solid = true;
+            extent = extent.filter(|_| bounds.is_finite()).map(|it| Extent {
+                bounds,
+                reach: it.reach.union(bounds),
+                ..it
+            });
+        } else if row.solid {
+            solids.remove(&row.slot);
+            row.solid = false;
+        }
+        let Some(mut extent) = extent else {
             index.remove(row.slot);
             if !mem::replace(&mut row.named, true) {
                 name_in_log(K::TYPE_NAME(object), named_in_log);
@@ -49,7 +75,8 @@ pub(super) fn measure_store<S: Space, K: Kind<S>>(scene: &mut SceneIn<S>, store:
 #[inline]
 fn extent<S: Space, K: Kind<S>>(
     object: &K::Object,
-    pose: Option<&Pose<S>>,
+    motion: Option<&Motion<S>>,
+    tick: u32,
     last: &mut S::Bounds,
 ) -> Option<Extent<S::Bounds>> {
     let (bounds, now) = (K::BOUNDS(object).ordered(), K::CULL_BOUNDS(object, 0.0).ordered());
@@ -58,18 +85,19 @@ fn extent<S: Space, K: Kind<S>>(
         return None;
     }
     let allowance = allowance::<S, K>(object, now)?;
-    let swept = if before.is_finite() { now.union(before) } else { now };
-    let Some(pose) = pose else {
-        return Some(Extent { bounds, reach: swept.union(bounds), allowance });
+    let swept = if before.is_finite() { now.union(before) } else { now }.union(bounds);
+    let Some(motion) = motion else {
+        return Some(Extent { bounds, reach: swept, allowance });
     };
-    let (bounds, mut reach) = (S::place(bounds, &pose.world), S::place(swept, &pose.world));
-    if !bounds.is_finite() || !reach.is_finite() {
+    let mut reach = S::place(swept, &motion.world());
+    if !reach.is_finite() {
         return None;
     }
-    if pose.moved {
-        reach = reach.union(S::place(swept, &pose.previous));
+    let bounds = if bounds == swept { reach } else { S::place(bounds, &motion.world()) };
+    if let Some(previous) = motion.previous(tick) {
+        reach = S::place(swept, &previous).union(reach);
     }
-    Some(Extent { bounds, reach: reach.union(bounds), allowance })
+    Some(Extent { bounds, reach, allowance })
 }
 
 /// How many pixels `cull_bounds` reaches beyond what it is at zero, rounded up.

@@ -6,87 +6,168 @@
 
 mod access;
 mod arena;
+mod component;
 mod context;
+mod destroy;
+mod detail;
 mod draw;
+mod error;
+mod events;
 mod handle;
+mod hierarchy;
 mod kind;
 mod lifecycle;
 mod measure;
+mod names;
 mod node;
+mod node_data;
+mod node_mut;
 mod object;
 mod order;
 mod pose;
+mod print;
 mod query;
-mod resources;
+mod registration;
+mod select;
+mod sleep;
 mod slot;
 mod spawn;
 mod store;
+mod timers;
+mod tree;
+mod update;
 
 use std::{
-    any::TypeId,
+    any::{Any, TypeId},
     fmt,
     sync::atomic::{AtomicU32, Ordering},
 };
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::draw::{Progress, Selection, Visible};
 #[cfg(test)]
 pub(crate) use self::kind::Kind;
 use self::{
-    arena::Arena, lifecycle::Pending, node::NodeData, pose::Poses, resources::Resources, slot::Slot,
-    store::Store,
+    arena::Arena, events::Channels, lifecycle::Pending, names::Directory, node_data::NodeData, pose::Poses,
+    slot::Slot, store::Store, timers::Timers, tree::Tree,
 };
 pub use self::{
+    component::Component,
     context::{Context, ContextIn},
+    detail::LevelOfDetail,
+    error::SceneError,
+    events::Events,
     handle::{Handle, NodeId, NodeRef, ObjectId},
-    node::{Node, NodeIn, NodeMut, NodeMutIn},
+    hierarchy::Keep,
+    kind::Attach,
+    node::{Node, NodeIn},
+    node_mut::{NodeMut, NodeMutIn},
     object::GameObject,
+    query::Query,
+    registration::Registration,
+    timers::TimerId,
+};
+pub(crate) use self::{
+    draw::Progress,
+    order::Visible,
+    select::{Selection, Viewer},
 };
 use crate::{
     index::Index,
+    resources::{Resources, missing},
     space::{Space, Space2d},
 };
 
 /// A 2D world: nodes, the [`GameObject`]s on them, and resources.
 pub type Scene = SceneIn<Space2d>;
 
-/// A world: nodes, the objects on them, and resources.
+/// A world: a tree of nodes, the objects on them, and resources. `Display` prints the tree.
 pub struct SceneIn<S: Space> {
+    /// What belongs to this scene and to no node. They go when it is unloaded.
+    pub resources: Resources,
     /// Tells this scene's handles from another's.
     id: u32,
+
     nodes: Arena<NodeData>,
+    tree: Tree,
     poses: Poses<S>,
+    names: Directory,
+    tags: Directory,
+    details: FxHashMap<u32, LevelOfDetail>,
+
     slots: Arena<Slot>,
     /// In order of first use, which is the order they are updated in.
     stores: Vec<Store<S>>,
     store_of_type: FxHashMap<TypeId, u16>,
+    len: usize,
     index: Index<S::Bounds>,
-    resources: Resources,
-    pending: Pending,
-    next_order: u64,
+    /// The collider of each slot that has one, in the world.
+    solids: FxHashMap<u32, S::Solid>,
     /// How many objects the log has named for bounds that are not finite.
     named_in_log: usize,
+
+    pending: Pending,
+    events: Channels,
+    timers: Timers<S>,
+    tick: u32,
+    time: f64,
     dt: f32,
 }
 
 impl<S: Space> SceneIn<S> {
     pub(crate) fn new() -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
+        let mut nodes = Arena::new();
+        // The tree's root.
+        nodes.insert(NodeData::new(0));
         Self {
+            resources: Resources::default(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            nodes: Arena::new(),
+            nodes,
+            tree: Tree::new(),
             poses: Poses::new(),
+            names: Directory::default(),
+            tags: Directory::default(),
+            details: FxHashMap::default(),
             slots: Arena::new(),
             stores: Vec::new(),
             store_of_type: FxHashMap::default(),
+            len: 0,
             index: Index::new(),
-            resources: Resources::default(),
-            pending: Pending::default(),
-            next_order: 0,
+            solids: FxHashMap::default(),
             named_in_log: 0,
+            pending: Pending::default(),
+            events: Channels::default(),
+            timers: Timers::new(),
+            tick: 0,
+            time: 0.0,
             dt: 0.0,
         }
+    }
+
+    /// The resource of type `T`.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[track_caller]
+    pub fn resource<T: Any>(&self) -> &T {
+        let Some(resource) = self.resources.get() else { missing::<T>() };
+        resource
+    }
+
+    /// The resource of type `T`, to change.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[track_caller]
+    pub fn resource_mut<T: Any>(&mut self) -> &mut T {
+        let Some(resource) = self.resources.get_mut() else { missing::<T>() };
+        resource
+    }
+
+    /// Seconds of game time since the scene was loaded, this tick included.
+    pub fn time(&self) -> f64 {
+        self.time
     }
 
     /// The length of this tick in seconds of game time: what `update` is given.
@@ -97,7 +178,7 @@ impl<S: Space> SceneIn<S> {
 
     /// How many objects there are.
     pub fn len(&self) -> usize {
-        self.stores.iter().map(|store| store.rows.len() - store.doomed).sum()
+        self.len
     }
 
     /// Whether there are no objects.

@@ -1,31 +1,17 @@
-//! Nodes: where objects are, and in what order they are painted.
+//! Reading a node.
 
-use std::fmt;
+use std::{any::Any, fmt};
 
-use fanlight_render::{Transform, glam::Vec2};
+use fanlight_render::glam::Vec2;
 
-use super::{NodeId, ObjectId, SceneIn, arena::NONE, slot::paint_key};
-use crate::space::{Space, Space2d};
-
-#[derive(Clone, Copy)]
-pub(super) struct NodeData {
-    /// Rises in the order of spawning.
-    pub(super) order: u64,
-    pub(super) first_object: u32,
-    pub(super) last_object: u32,
-    /// `NONE` at the identity.
-    pub(super) pose: u32,
-    pub(super) z: i16,
-    pub(super) culled: bool,
-    /// Spawned during this tick, so there is no earlier transform to blend from.
-    pub(super) fresh: bool,
-    pub(super) doomed: bool,
-}
+use super::{Handle, LevelOfDetail, NodeId, ObjectId, SceneIn, arena::NONE, node_data::NodeData};
+use crate::{
+    Layers,
+    space::{Space, Space2d},
+};
 
 /// A node of a 2D scene, to read.
 pub type Node<'a> = NodeIn<'a, Space2d>;
-/// A node of a 2D scene, to change.
-pub type NodeMut<'a> = NodeMutIn<'a, Space2d>;
 
 /// A node, to read.
 pub struct NodeIn<'a, S: Space> {
@@ -33,169 +19,228 @@ pub struct NodeIn<'a, S: Space> {
     pub(super) index: u32,
 }
 
+/// # Its place in the tree
 impl<'a, S: Space> NodeIn<'a, S> {
-    /// Its name.
-    pub fn id(&self) -> NodeId {
+    /// Its handle.
+    pub fn id(self) -> NodeId {
         self.scene.node_id(self.index)
     }
 
-    /// Its placement.
+    /// Its name, which need not be unique, or the empty string.
+    pub fn name(self) -> &'a str {
+        self.scene.names.get(self.index)
+    }
+
+    /// Its tag, or the empty string.
+    pub fn tag(self) -> &'a str {
+        self.scene.tags.get(self.index)
+    }
+
+    /// The names from the top level down to its own, with `/` between them.
+    pub fn path(self) -> String {
+        let mut names: Vec<_> =
+            self.scene.tree.lineage(self.index).map(|node| self.scene.names.get(node)).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    /// Its parent, or `None` at the top level.
+    pub fn parent(self) -> Option<Self> {
+        self.scene.living(self.scene.tree.parent(self.index))
+    }
+
+    /// Its children, in order.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.scene.tree.children(self.index).map_while(|child| self.scene.living(child))
+    }
+
+    /// Everything below it, parents first.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        self.scene.tree.subtree(self.index).skip(1).map_while(|node| self.scene.living(node))
+    }
+
+    /// The node at a path from this one, as in [`Scene::find`](SceneIn::find).
+    pub fn find(self, path: &str) -> Option<Self> {
+        self.scene.follow_path(self.index, path)
+    }
+
+    /// Its first child that holds a `T`, or something that offers one.
+    pub fn child_with<T: ?Sized + Any>(self) -> Option<Self> {
+        self.children().find(|child| child.get::<T>().is_some())
+    }
+
+    /// Its first descendant that holds a `T`, or something that offers one.
+    pub fn descendant_with<T: ?Sized + Any>(self) -> Option<Self> {
+        self.descendants().find(|node| node.get::<T>().is_some())
+    }
+
     #[inline]
-    pub fn transform(&self) -> S::Transform {
-        match self.data().pose {
-            NONE => S::Transform::default(),
-            pose => self.scene.poses.all[pose].local,
-        }
-    }
-
-    /// The matrix from its space to the world's.
-    pub fn world_matrix(&self) -> S::Matrix {
-        match self.data().pose {
-            NONE => S::IDENTITY,
-            pose => self.scene.poses.all[pose].world,
-        }
-    }
-
-    /// The matrix that it is drawn with, `fraction` of the way from the tick before last to the last.
-    pub fn blended_matrix(&self, fraction: f32) -> S::Matrix {
-        match self.data().pose {
-            NONE => S::IDENTITY,
-            pose => self.scene.poses.all[pose].blended(fraction),
-        }
-    }
-
-    /// Its depth. Higher is painted later.
-    pub fn z(&self) -> i16 {
-        self.data().z
-    }
-
-    /// The objects on it, in the order they were attached, which is the order they are painted in.
-    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + use<'a, S> {
-        let scene = self.scene;
-        scene.slots_on(self.index).map(|slot| scene.object_id(slot))
-    }
-
-    pub(crate) fn has_jumped(&self) -> bool {
-        self.data().pose != NONE && self.scene.poses.all[self.data().pose].jumped
-    }
-
-    #[inline]
-    fn data(&self) -> &'a NodeData {
+    fn data(self) -> &'a NodeData {
         &self.scene.nodes[self.index]
     }
 }
 
-impl Node<'_> {
-    /// Where its origin is.
+/// # Its objects
+///
+/// They come in the order they were attached, which is the order they are painted in.
+impl<'a, S: Space> NodeIn<'a, S> {
+    /// All of them.
+    pub fn objects(self) -> impl Iterator<Item = ObjectId> {
+        self.scene
+            .slots_on(self.index)
+            .map(|slot| self.scene.object_id(slot))
+            .filter(|&id| self.scene.contains(id))
+    }
+
+    /// Those of type `T`.
+    pub fn handles<T: Any>(self) -> impl Iterator<Item = Handle<T>> {
+        self.objects().filter_map(|object| self.scene.downcast(object))
+    }
+
+    /// The first that is a `T`, or the `T` that it [offers](super::Registration::offer): a trait such as
+    /// `dyn Damageable`, or a part of itself.
+    pub fn get<T: ?Sized + Any>(self) -> Option<&'a T> {
+        self.get_all().next()
+    }
+
+    /// As [`get`](Self::get), from each of them.
+    pub fn get_all<T: ?Sized + Any>(self) -> impl Iterator<Item = &'a T> {
+        self.objects().filter_map(|object| self.scene.get_as(object))
+    }
+}
+
+/// # Its transform
+impl<S: Space> NodeIn<'_, S> {
+    /// Its placement in its parent's space.
     #[inline]
-    pub fn position(&self) -> Vec2 {
+    pub fn transform(self) -> S::Transform {
+        self.scene.poses.local(self.index)
+    }
+
+    /// The matrix from its space to the world's: the exact product of its ancestors' and its own, as they
+    /// are at this moment.
+    pub fn world_matrix(self) -> S::Matrix {
+        self.scene.world_matrix(self.index)
+    }
+
+    /// The world matrix that a frame draws it with, for a HUD that marks it. Pass the view's fraction.
+    pub fn blended_matrix(self, fraction: f32) -> S::Matrix {
+        self.scene.blended_matrix(self.index, fraction)
+    }
+
+    pub(crate) fn has_jumped(self) -> bool {
+        self.scene.has_jumped(self.index)
+    }
+}
+
+impl Node<'_> {
+    /// Where its origin is, in its parent's space.
+    #[inline]
+    pub fn position(self) -> Vec2 {
         self.transform().position
     }
 
-    /// How far it is turned clockwise, in radians.
-    pub fn rotation(&self) -> f32 {
+    /// How far it is turned clockwise from its parent, in radians.
+    pub fn rotation(self) -> f32 {
         self.transform().rotation
     }
 
     /// Its scale along each of its own axes.
-    pub fn scale(&self) -> Vec2 {
+    pub fn scale(self) -> Vec2 {
         self.transform().scale
     }
-}
 
-/// A node, to change. Moving it wakes its objects.
-pub struct NodeMutIn<'a, S: Space> {
-    pub(super) scene: &'a mut SceneIn<S>,
-    pub(super) index: u32,
-}
-
-impl<S: Space> NodeMutIn<'_, S> {
-    /// The same node, to read.
-    #[inline]
-    pub fn as_ref(&self) -> NodeIn<'_, S> {
-        NodeIn { scene: self.scene, index: self.index }
+    /// Where its origin is in the world.
+    pub fn world_position(self) -> Vec2 {
+        self.world_matrix().translation
     }
 
-    /// Moves it. Frames between this tick and the next show it on its way.
-    #[inline]
-    pub fn set_transform(&mut self, transform: impl Into<S::Transform>) -> &mut Self {
-        self.place(transform.into(), false)
+    /// The direction of its x axis in the world, in clockwise radians.
+    pub fn world_rotation(self) -> f32 {
+        self.world_matrix().matrix2.x_axis.to_angle()
     }
 
-    /// Moves it with no frames in between. A view that follows it cuts to it.
-    pub fn teleport(&mut self, transform: impl Into<S::Transform>) -> &mut Self {
-        self.place(transform.into(), true)
+    /// Where a point of its own space is in the world.
+    pub fn to_world(self, point: Vec2) -> Vec2 {
+        self.world_matrix().transform_point2(point)
     }
 
-    /// Sets its depth. Higher is painted later, and nodes of equal depth are painted oldest first.
-    pub fn set_z(&mut self, z: i16) -> &mut Self {
-        let node = &mut self.scene.nodes[self.index];
-        node.z = z;
-        let key = paint_key(z, node.order);
-        self.scene.for_slots_on(self.index, |scene, slot| scene.slots[slot].paint_key = key);
-        self
-    }
-
-    /// With `false`, every view draws its objects wherever their bounds are: for what paints in screen
-    /// space, or has no edge.
-    pub fn set_culled(&mut self, culled: bool) -> &mut Self {
-        self.scene.nodes[self.index].culled = culled;
-        self.scene.for_slots_on(self.index, |scene, slot| {
-            scene.row_mut(slot).culled = culled;
-            scene.wake_slot(slot);
-        });
-        self
-    }
-
-    #[inline]
-    fn place(&mut self, transform: S::Transform, jump: bool) -> &mut Self {
-        let scene = &mut *self.scene;
-        let NodeData { mut pose, fresh, .. } = scene.nodes[self.index];
-        if pose == NONE {
-            pose = scene.poses.insert_identity();
-            scene.nodes[self.index].pose = pose;
-            scene.for_slots_on(self.index, |scene, slot| {
-                (scene.slots[slot].pose, scene.row_mut(slot).pose) = (pose, pose)
-            });
-        }
-        scene.poses.set(pose, transform, jump || fresh);
-        scene.for_slots_on(self.index, SceneIn::wake_slot);
-        self
+    /// Where a world point is in its own space, unless a scale of zero has flattened that.
+    pub fn to_local(self, point: Vec2) -> Option<Vec2> {
+        Some(Space2d::invert(&self.world_matrix())?.transform_point2(point))
     }
 }
 
-impl NodeMut<'_> {
-    /// Moves its origin to `position`.
-    #[inline]
-    pub fn set_position(&mut self, position: Vec2) -> &mut Self {
-        self.set_transform(Transform { position, ..self.as_ref().transform() })
+/// # Inherited settings
+///
+/// Each has the value set on this node, and the effective value that follows from its ancestors' too.
+impl<'a, S: Space> NodeIn<'a, S> {
+    /// Whether it is itself set to be drawn.
+    pub fn is_visible(self) -> bool {
+        self.data().local.visible
     }
 
-    /// Moves it by `offset`.
-    #[inline]
-    pub fn translate(&mut self, offset: Vec2) -> &mut Self {
-        self.set_position(self.as_ref().position() + offset)
+    /// Whether it and all its ancestors are visible.
+    pub fn is_effectively_visible(self) -> bool {
+        self.data().effective.visible
     }
 
-    /// Turns it to `rotation`, in clockwise radians.
-    pub fn set_rotation(&mut self, rotation: f32) -> &mut Self {
-        self.set_transform(self.as_ref().transform().with_rotation(rotation))
+    /// Whether it is itself set to be active.
+    pub fn is_active(self) -> bool {
+        self.data().local.active
     }
 
-    /// Scales it along its own axes. A negative factor mirrors.
-    pub fn set_scale(&mut self, scale: Vec2) -> &mut Self {
-        self.set_transform(self.as_ref().transform().with_scale(scale))
+    /// Whether it and all its ancestors are active.
+    pub fn is_effectively_active(self) -> bool {
+        self.data().effective.active
+    }
+
+    /// The layers set on it, if any are.
+    pub fn layers(self) -> Option<Layers> {
+        self.data().local.has_layers.then_some(self.data().local.layers)
+    }
+
+    /// The layers set on it or on its nearest ancestor that has any, or else [`Layers::DEFAULT`].
+    pub fn effective_layers(self) -> Layers {
+        self.data().effective.layers
+    }
+
+    /// Its depth relative to its parent.
+    pub fn z(self) -> i16 {
+        self.data().local.z
+    }
+
+    /// The sum of its own and its ancestors' depths, which stops at the ends of the range.
+    pub fn effective_z(self) -> i16 {
+        self.data().effective.z
+    }
+
+    /// Whether it itself asks for y-sorting.
+    pub fn y_sorts(self) -> bool {
+        self.data().local.y_sort
+    }
+
+    /// Whether it or an ancestor asks for y-sorting.
+    pub fn is_y_sorted(self) -> bool {
+        self.data().effective.y_group != NONE
+    }
+
+    /// How it chooses among its children, if it does.
+    pub fn level_of_detail(self) -> Option<&'a LevelOfDetail> {
+        self.scene.detail_of(self.index)
     }
 }
+
+impl<S: Space> Clone for NodeIn<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: Space> Copy for NodeIn<'_, S> {}
 
 impl<S: Space> fmt::Debug for NodeIn<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Node").field("id", &self.id()).field("transform", &self.transform()).finish()
-    }
-}
-
-impl<S: Space> fmt::Debug for NodeMutIn<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_ref().fmt(f)
+        f.debug_struct("Node").field("id", &self.id()).field("name", &self.name()).finish_non_exhaustive()
     }
 }

@@ -4,8 +4,11 @@ use std::any::{Any, type_name};
 
 use fanlight_render::{DrawList, Rect};
 
-use super::{Context, kind::Kind};
-use crate::space::Space2d;
+use super::{
+    Context, Handle, NodeId, Registration, Scene,
+    kind::{Attach, Kind},
+};
+use crate::{Collider, space::Space2d};
 
 /// Something in a 2D scene.
 ///
@@ -76,6 +79,27 @@ pub trait GameObject: Any + Send + Sync {
         let _ = context;
     }
 
+    /// A finer shape for queries to test than the box around its bounds, and the layers it meets others on.
+    #[inline]
+    fn collider(&self) -> Option<Collider> {
+        None
+    }
+
+    /// Where it stands in a y-sorted subtree: a point this far down its node's y axis. With `None`, it
+    /// stands at the bottom of its collider or bounds in the world.
+    fn sort_y(&self) -> Option<f32> {
+        None
+    }
+
+    /// Says what the type offers, and how it is to be updated. A boxed object is of the box's type, so this
+    /// is not called for it.
+    fn register(this: &mut Registration<Self>)
+    where
+        Self: Sized,
+    {
+        let _ = this;
+    }
+
     /// What errors and warnings call the object.
     fn type_name(&self) -> &'static str {
         type_name::<Self>()
@@ -111,17 +135,33 @@ impl<T: GameObject + ?Sized> GameObject for Box<T> {
         T::on_destroy(self, context);
     }
 
+    fn collider(&self) -> Option<Collider> {
+        T::collider(self)
+    }
+
+    fn sort_y(&self) -> Option<f32> {
+        T::sort_y(self)
+    }
+
     fn type_name(&self) -> &'static str {
         T::type_name(self)
     }
 }
 
 /// Adapts a [`GameObject`] to storage.
-pub(super) struct Drawn<T>(T);
+#[derive(Debug)]
+pub struct Drawn<T>(T);
+
+impl<T: GameObject> Attach<Space2d, Drawn<T>> for T {
+    fn insert(self, scene: &mut Scene, node: NodeId) -> Handle<Self> {
+        scene.insert::<Drawn<T>>(node, self)
+    }
+}
 
 impl<T: GameObject> Kind<Space2d> for Drawn<T> {
     type Object = T;
 
+    const REGISTER: fn(&mut Registration<T>) = T::register;
     const ON_ADD: fn(&mut T, &mut Context) = T::on_add;
     const TICK: fn(&mut T, &mut Context) = T::tick;
     const UPDATE: fn(&mut T, f32) = T::update;
@@ -129,5 +169,7 @@ impl<T: GameObject> Kind<Space2d> for Drawn<T> {
     const DRAW: fn(&T, &mut DrawList) = T::draw;
     const BOUNDS: fn(&T) -> Rect = T::bounds;
     const CULL_BOUNDS: fn(&T, f32) -> Rect = T::cull_bounds;
+    const SORT_Y: fn(&T) -> Option<f32> = T::sort_y;
+    const COLLIDER: fn(&T) -> Option<Collider> = T::collider;
     const TYPE_NAME: fn(&T) -> &'static str = T::type_name;
 }

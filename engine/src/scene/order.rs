@@ -1,28 +1,46 @@
-//! Sorts what a view sees into paint order.
+//! Sorts what a view sees by z and hierarchy order.
 
 use std::mem;
-
-use super::draw::Visible;
 
 /// Below this many items, clearing the counters costs more than comparing.
 const SMALL: usize = 192;
 const DIGIT_BITS: u32 = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
 
-/// Sorts by key. Items with equal keys end in no particular order.
-///
-/// It is a radix sort over only the bits that differ, which are few: a view's objects mostly share a z, and
-/// their order numbers are close together.
+/// An object that a view may see.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Visible {
+    pub(super) order: u64,
+    pub(super) slot: u32,
+    pub(super) store: u16,
+    pub(super) z: i16,
+}
+
+impl Visible {
+    #[inline]
+    pub(super) fn key(&self) -> (i16, u64) {
+        (self.z, self.order)
+    }
+}
+
+/// Items with equal keys end in no particular order.
 pub(super) fn sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>) {
     if items.len() < SMALL {
-        return items.sort_unstable_by_key(|item| item.key);
+        return items.sort_unstable_by_key(Visible::key);
     }
+    radix_sort(items, scratch, |item| item.order);
+    radix_sort(items, scratch, |item| (i32::from(item.z) - i32::from(i16::MIN)) as u64);
+}
+
+/// A stable sort over only the bits that differ, which are few: a view's objects mostly share a z, and the
+/// labels of hierarchy order are mostly evenly spaced.
+fn radix_sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>, key: impl Fn(&Visible) -> u64) {
     let first = items[0];
-    let mut differing = items.iter().fold(0, |bits, item| bits | (item.key ^ first.key));
+    let mut differing = items.iter().fold(0, |bits, item| bits | (key(item) ^ key(&first)));
     scratch.resize(items.len(), first);
     while differing != 0 {
         let shift = differing.trailing_zeros();
-        let digit = |item: &Visible| (item.key >> shift) as usize % DIGITS;
+        let digit = |item: &Visible| (key(item) >> shift) as usize % DIGITS;
         let mut starts = [0u32; DIGITS];
         items.iter().for_each(|item| starts[digit(item)] += 1);
         starts.iter_mut().fold(0, |total, start| total + mem::replace(start, total));
@@ -44,18 +62,20 @@ mod tests {
     #[test]
     fn it_agrees_with_a_comparison_sort_whichever_bits_differ() {
         let (mut rng, mut scratch) = (Rng::new(1), Vec::new());
-        for length in [0, 1, 50, SMALL, 3000, 500] {
-            for mask in [u64::MAX, 0xff, 1 << 63 | 0xf_ff00, 0] {
-                let mut items: Vec<_> = (0..length as u32)
-                    .map(|slot| Visible { key: rng.bits() & mask, slot, store: 0 })
-                    .collect();
-                let mut expected: Vec<_> = items.iter().map(|item| (item.key, item.slot)).collect();
-                expected.sort_unstable();
+        for length in [0, 1, 50, SMALL as u32, 3000, 500] {
+            for (mask, z_mask) in [(u64::MAX, -1), (0xff, 0), (1 << 63 | 0xf_ff00, i16::MIN | 1), (0, 0)] {
+                let item = |slot| Visible {
+                    order: rng.bits() & mask,
+                    slot,
+                    store: 0,
+                    z: rng.bits() as i16 & z_mask,
+                };
+                let mut items: Vec<_> = (0..length).map(item).collect();
+                let unsorted = items.clone();
                 sort(&mut items, &mut scratch);
-                assert!(items.is_sorted_by_key(|item| item.key));
-                let mut actual: Vec<_> = items.iter().map(|item| (item.key, item.slot)).collect();
-                actual.sort_unstable();
-                assert_eq!(actual, expected);
+                assert!(items.is_sorted_by_key(Visible::key));
+                items.sort_by_key(|item| item.slot);
+                assert_eq!(items, unsorted);
             }
         }
     }

@@ -1,64 +1,273 @@
-//! Nodes' transforms, at this tick and the one before. A node that has never left the identity has none.
+//! Nodes' transforms, at this tick and the one before.
+//!
+//! A node has a pose only once it or an ancestor has left the identity. A world matrix is cached; moving a
+//! node that has relatives marks it dirty, and its subtree is recomputed once, however often it moved.
 
-use super::arena::Arena;
+use std::mem;
+
+use smallvec::SmallVec;
+
+use super::{
+    SceneIn,
+    arena::{Arena, NONE},
+    node_data::Life,
+    slot::Rest,
+};
 use crate::space::Space;
 
-pub(super) struct Pose<S: Space> {
-    pub(super) world: S::Matrix,
-    pub(super) previous: S::Matrix,
-    pub(super) local: S::Transform,
-    /// It has changed during this tick.
-    pub(super) moved: bool,
-    /// It is not blended with the tick before.
-    pub(super) jumped: bool,
+/// The part of a pose that measuring and drawing read.
+pub(super) struct Motion<S: Space> {
+    world: S::PackedMatrix,
+    /// Meaningful only during and just after `tick`. That spares every tick a pass over what has moved.
+    previous: S::PackedMatrix,
+    /// The tick it last moved in.
+    tick: u32,
+    /// That move is not blended.
+    jumped: bool,
+    /// Its subtree's world matrices are out of date.
+    dirty: bool,
+    /// Its node may hold an object that a move must wake.
+    has_sleepers: bool,
 }
 
-impl<S: Space> Pose<S> {
+impl<S: Space> Motion<S> {
     #[inline]
-    pub(super) fn blended(&self, fraction: f32) -> S::Matrix {
-        if self.moved { S::blend(&self.previous, &self.world, fraction) } else { self.world }
+    pub(super) fn world(&self) -> S::Matrix {
+        S::unpack(&self.world)
+    }
+
+    /// Where it was a tick ago, if it has moved since.
+    #[inline]
+    pub(super) fn previous(&self, now: u32) -> Option<S::Matrix> {
+        (self.tick == now).then(|| S::unpack(&self.previous))
+    }
+
+    #[inline]
+    pub(super) fn blended(&self, now: u32, fraction: f32) -> S::Matrix {
+        self.previous(now).map_or(self.world(), |previous| S::blend(&previous, &self.world(), fraction))
+    }
+
+    #[inline]
+    fn begin_move(&mut self, now: u32, jump: bool) {
+        if self.tick != now {
+            // There is no blending back from a NaN.
+            (self.tick, self.previous, self.jumped) = (now, self.world, !S::is_finite(&self.world()));
+        }
+        self.jumped |= jump;
     }
 }
 
+struct Local<S: Space> {
+    transform: S::Transform,
+    matrix: S::PackedMatrix,
+}
+
 pub(super) struct Poses<S: Space> {
-    pub(super) all: Arena<Pose<S>>,
-    moved: Vec<u32>,
+    pub(super) motions: Arena<Motion<S>>,
+    /// Indexed as `motions` is.
+    locals: Vec<Local<S>>,
+    /// Each node's pose, or `NONE`.
+    of_node: Vec<u32>,
+    /// The nodes that have been marked dirty.
+    dirty: Vec<u32>,
 }
 
 impl<S: Space> Poses<S> {
     pub(super) fn new() -> Self {
-        Self { all: Arena::new(), moved: Vec::new() }
+        Self { motions: Arena::new(), locals: Vec::new(), of_node: Vec::new(), dirty: Vec::new() }
     }
 
-    pub(super) fn insert_identity(&mut self) -> u32 {
-        let (world, local) = (S::IDENTITY, S::Transform::default());
-        self.all.insert(Pose { world, previous: world, local, moved: false, jumped: false })
-    }
-
-    /// After a `jump`, no move is blended until the next tick.
     #[inline]
-    pub(super) fn set(&mut self, index: u32, local: S::Transform, jump: bool) {
-        let pose = &mut self.all[index];
-        pose.local = local;
-        pose.world = S::matrix(&local);
-        pose.jumped |= jump;
-        if pose.jumped {
-            pose.previous = pose.world;
-        }
-        if !pose.moved {
-            pose.moved = true;
-            self.moved.push(index);
+    pub(super) fn of(&self, node: u32) -> u32 {
+        self.of_node.get(node as usize).copied().unwrap_or(NONE)
+    }
+
+    #[inline]
+    pub(super) fn motion(&self, node: u32) -> Option<&Motion<S>> {
+        Some(self.of(node)).filter(|&pose| pose != NONE).map(|pose| &self.motions[pose])
+    }
+
+    #[inline]
+    pub(super) fn local(&self, node: u32) -> S::Transform {
+        self.locals.get(self.of(node) as usize).map_or_else(S::Transform::default, |local| local.transform)
+    }
+
+    pub(super) fn note_sleeper(&mut self, pose: u32) {
+        if pose != NONE {
+            self.motions[pose].has_sleepers = true;
         }
     }
 
-    /// Makes the present the tick before.
-    pub(super) fn begin_tick(&mut self) {
-        for index in self.moved.drain(..) {
-            let pose = &mut self.all[index];
-            pose.previous = pose.world;
-            pose.moved = false;
-            // There is no blending back from a NaN.
-            pose.jumped = !S::is_finite(&pose.world);
+    /// Keeps a subtree that is leaving the tree readable, though it will never be recomputed.
+    pub(super) fn abandon(&mut self, node: u32) {
+        if self.of(node) != NONE {
+            self.mark_dirty(node);
+        }
+    }
+
+    pub(super) fn release(&mut self, node: u32) {
+        if self.of(node) != NONE {
+            self.motions.release(mem::replace(&mut self.of_node[node as usize], NONE));
+        }
+    }
+
+    fn insert_identity(&mut self, node: u32, now: u32, jumped: bool) -> u32 {
+        let identity = S::pack(&S::IDENTITY);
+        let motion = Motion {
+            world: identity,
+            previous: identity,
+            tick: now,
+            jumped,
+            dirty: false,
+            has_sleepers: true,
+        };
+        let (pose, local) =
+            (self.motions.insert(motion), Local { transform: S::Transform::default(), matrix: identity });
+        match self.locals.get_mut(pose as usize) {
+            Some(used) => *used = local,
+            None => self.locals.push(local),
+        }
+        self.of_node.resize(self.of_node.len().max(node as usize + 1), NONE);
+        self.of_node[node as usize] = pose;
+        pose
+    }
+
+    #[inline]
+    fn mark_dirty(&mut self, node: u32) {
+        let pose = self.of(node);
+        if !mem::replace(&mut self.motions[pose].dirty, true) {
+            self.dirty.push(node);
+        }
+    }
+
+    fn local_matrix(&self, node: u32) -> S::Matrix {
+        S::unpack(&self.locals[self.of(node) as usize].matrix)
+    }
+}
+
+impl<S: Space> SceneIn<S> {
+    /// After a `jump`, no move of the node is blended until the next tick.
+    #[inline]
+    pub(super) fn place(&mut self, node: u32, transform: S::Transform, jump: bool) {
+        if self.poses.of(node) == NONE {
+            self.give_poses(node);
+        }
+        let (pose, matrix) = (self.poses.of(node), S::pack(&S::matrix(&transform)));
+        self.poses.locals[pose as usize] = Local { transform, matrix };
+        self.pending.touched = true;
+        let motion = &mut self.poses.motions[pose];
+        motion.begin_move(self.tick, jump);
+        let has_sleepers = mem::take(&mut motion.has_sleepers);
+        if self.tree.is_lone(node) {
+            motion.world = matrix;
+            if motion.jumped {
+                motion.previous = matrix;
+            }
+        } else {
+            self.poses.mark_dirty(node);
+        }
+        if has_sleepers {
+            self.for_slots_on(node, Self::wake_slot);
+        }
+    }
+
+    /// As [`place`](Self::place), for a node that has a new parent. It gets a pose only if it needs one.
+    pub(super) fn place_anew(&mut self, node: u32, transform: S::Transform, jump: bool) {
+        let posed = [node, self.tree.parent(node)].map(|node| self.poses.of(node) != NONE);
+        if posed.contains(&true) || transform != S::Transform::default() {
+            self.place(node, transform, jump);
+        }
+    }
+
+    /// Current even in the middle of a tick. While anything is dirty, it costs a walk up the tree.
+    pub(super) fn world_matrix(&self, node: u32) -> S::Matrix {
+        let cached = |node| self.poses.motion(node).map_or(S::IDENTITY, Motion::world);
+        if self.poses.dirty.is_empty() {
+            return cached(node);
+        }
+        let mut path: SmallVec<[u32; 16]> =
+            self.tree.lineage(node).take_while(|&node| self.poses.of(node) != NONE).collect();
+        let Some(highest) = path.iter().rposition(|&node| self.poses.motions[self.poses.of(node)].dirty)
+        else {
+            return cached(node);
+        };
+        path.truncate(highest + 1);
+        let above = cached(self.tree.parent(path[highest]));
+        path.iter().rev().fold(above, |world, &node| S::compose(&world, &self.poses.local_matrix(node)))
+    }
+
+    /// As a frame shows it, so it holds only once dirty subtrees have been recomputed.
+    pub(super) fn blended_matrix(&self, node: u32, fraction: f32) -> S::Matrix {
+        self.poses.motion(node).map_or(S::IDENTITY, |motion| motion.blended(self.tick, fraction))
+    }
+
+    pub(super) fn has_jumped(&self, node: u32) -> bool {
+        self.poses.motion(node).is_some_and(|motion| motion.tick == self.tick && motion.jumped)
+    }
+
+    /// Recomputes every dirty subtree.
+    pub(crate) fn propagate(&mut self) {
+        let mut dirty = mem::take(&mut self.poses.dirty);
+        // Ancestors first, so that a subtree within another is done only once.
+        dirty.sort_unstable_by_key(|&node| self.tree.order(node));
+        dirty.retain(|&top| {
+            if self.nodes[top].life != Life::Alive {
+                return self.poses.of(top) != NONE;
+            }
+            let mut next = self.poses.motion(top).is_some_and(|motion| motion.dirty).then_some(top);
+            while let Some(node) = next {
+                self.recompute(node);
+                next = self.tree.next_in(top, node, true);
+            }
+            false
+        });
+        self.poses.dirty = dirty;
+    }
+
+    #[inline]
+    fn recompute(&mut self, node: u32) {
+        let (parent, local, now) = (self.tree.parent(node), self.poses.local_matrix(node), self.tick);
+        let above = self.poses.motion(parent).map_or(S::IDENTITY, Motion::world);
+        let (pose, jump) = (self.poses.of(node), self.has_jumped(parent));
+        let motion = &mut self.poses.motions[pose];
+        motion.begin_move(now, jump);
+        (motion.world, motion.dirty) = (S::pack(&S::compose(&above, &local)), false);
+        if motion.jumped || motion.has_sleepers {
+            self.finish_recompute(node, &above, &local);
+        }
+    }
+
+    #[cold]
+    fn finish_recompute(&mut self, node: u32, above: &S::Matrix, local: &S::Matrix) {
+        let pose = self.poses.of(node);
+        // A jump within the parent still rides along with the parent's own move.
+        let start = self.poses.motion(self.tree.parent(node)).and_then(|parent| parent.previous(self.tick));
+        let motion = &mut self.poses.motions[pose];
+        if motion.jumped {
+            motion.previous = S::pack(&S::compose(&start.unwrap_or(*above), local));
+        }
+        motion.has_sleepers = false;
+        self.for_slots_on(node, |scene, slot| match scene.slots[slot].rest {
+            Rest::Asleep => scene.wake_slot(slot),
+            // It was told to sleep during this tick, and is still to be measured where it now is.
+            Rest::Drowsy => scene.poses.note_sleeper(pose),
+            Rest::Awake => {}
+        });
+    }
+
+    /// Gives a pose to each node of the subtree that has none.
+    #[cold]
+    fn give_poses(&mut self, top: u32) {
+        let mut next = Some(top);
+        while let Some(node) = next {
+            let missing = self.poses.of(node) == NONE;
+            if missing {
+                let pose = self.poses.insert_identity(node, self.tick, self.nodes[node].born == self.tick);
+                self.for_slots_on(node, |scene, slot| {
+                    (scene.slots[slot].pose, scene.row_mut(slot).pose) = (pose, pose)
+                });
+            }
+            next = self.tree.next_in(top, node, missing);
         }
     }
 }

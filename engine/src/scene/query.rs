@@ -1,43 +1,247 @@
-use std::any::Any;
+//! Games' own questions about where things are.
 
-use super::{Handle, ObjectId, SceneIn, Selection, slot::Stage};
-use crate::space::{Bounds, Space};
+use std::{any::Any, fmt};
+
+use fanlight_render::{Rect, Transform, glam::Vec2};
+use rstar::{
+    AABB, RTree,
+    primitives::{GeomWithData, Rectangle},
+};
+
+use super::{Handle, ObjectId, Scene, Selection, Viewer};
+use crate::{
+    Collider, Contact, Layers,
+    collision::Solid,
+    space::{Bounds, Space2d},
+};
+
+/// The half side of the first box that `nearest` looks in. Each next one is four times as wide.
+const FIRST_REACH: f32 = 16.0;
+
+/// A question about which objects are where. It answers with `R`: a typed [`Handle`], or an [`ObjectId`].
+///
+/// It tests each object's [`collider`](super::GameObject::collider), or else the upright box around its
+/// bounds, as they were when the last tick ended. So an answer does not depend on which objects have been
+/// updated yet. Answers are in hierarchy order. They include what is asleep or invisible, and leave out what
+/// is inactive or has been destroyed.
+pub struct Query<'a, R> {
+    scene: &'a Scene,
+    /// The store of the type asked for, if a type is. It has none until the scene has met the type.
+    store: Option<Option<usize>>,
+    layers: Layers,
+    except: Option<ObjectId>,
+    answer: fn(ObjectId) -> R,
+}
 
 /// # Spatial queries
-///
-/// They test each object's `bounds` in the world as they were when the last tick ended, so an answer does
-/// not depend on which objects have been updated yet. Answers are in paint order, and leave out what has
-/// been destroyed since.
-impl<S: Space> SceneIn<S> {
-    /// The objects whose bounds share a point with `area`.
-    pub fn overlapping(&self, area: S::Bounds) -> Vec<ObjectId> {
-        self.overlapping_where(area, |_| true).collect()
+impl Scene {
+    /// Starts a question about the objects of type `T`.
+    pub fn query<T: Any>(&self) -> Query<'_, Handle<T>> {
+        Query {
+            scene: self,
+            store: Some(self.store_index::<T>()),
+            layers: Layers::ALL,
+            except: None,
+            answer: Handle::new,
+        }
     }
 
-    /// The objects of type `T` whose bounds share a point with `area`.
-    pub fn overlapping_of<T: Any>(&self, area: S::Bounds) -> Vec<Handle<T>> {
-        let wanted = self.store_index::<T>();
-        self.overlapping_where(area, |store| Some(store) == wanted).map(Handle::new).collect()
+    /// Starts a question about objects of every type.
+    pub fn query_all(&self) -> Query<'_, ObjectId> {
+        Query { scene: self, store: None, layers: Layers::ALL, except: None, answer: |object| object }
     }
 
-    /// The box around an object's bounds in the world, as queries see it.
-    pub fn world_bounds(&self, object: impl Into<ObjectId>) -> Option<S::Bounds> {
-        let object = object.into();
-        self.slot(object)?;
-        self.index.extent(object.0.index).map(|extent| extent.bounds)
+    /// The box around an object's collider or bounds in the world, as queries see it.
+    pub fn world_bounds(&self, object: impl Into<ObjectId>) -> Option<Rect> {
+        self.indexed_slot(object.into()).map(|slot| self.bounds_in_slot(slot))
     }
 
-    fn overlapping_where(
-        &self,
-        area: S::Bounds,
-        in_store: impl Fn(usize) -> bool,
-    ) -> impl Iterator<Item = ObjectId> {
-        let mut found = Selection::default();
-        self.index.overlapping(area.ordered(), &mut found.slots);
-        found.slots.retain(|&slot| {
-            self.slots[slot].stage != Stage::Doomed && in_store(self.slots[slot].store.into())
+    /// How two objects overlap, as queries see them, if they do and their layers let them meet.
+    pub fn contact(&self, first: impl Into<ObjectId>, second: impl Into<ObjectId>) -> Option<Contact> {
+        self.contact_with(&self.solid(self.indexed_slot(first.into())?), self.indexed_slot(second.into())?)
+    }
+
+    /// What `viewer` sees at a world point, topmost first.
+    pub(crate) fn pick(&self, point: Vec2, viewer: &Viewer<Space2d>) -> Vec<ObjectId> {
+        let mut selection = Selection::default();
+        selection.slots = self.query_all().slots_at(point);
+        self.select(viewer, &mut selection);
+        selection.objects.iter().rev().map(|object| self.object_id(object.slot)).collect()
+    }
+
+    fn indexed_slot(&self, object: ObjectId) -> Option<u32> {
+        let in_play = self.slot(object)?.is_in_play();
+        (in_play && self.index.extent(object.0.index).is_some()).then_some(object.0.index)
+    }
+
+    fn bounds_in_slot(&self, slot: u32) -> Rect {
+        self.index.extent(slot).expect("queries look only at what is indexed").bounds
+    }
+
+    fn solid(&self, slot: u32) -> Solid {
+        self.solids.get(&slot).cloned().unwrap_or_else(|| Solid::from_rect(self.bounds_in_slot(slot)))
+    }
+
+    fn contact_with(&self, solid: &Solid, slot: u32) -> Option<Contact> {
+        let other = self.solid(slot);
+        solid.meets(&other).then(|| solid.contact(&other)).flatten()
+    }
+
+    fn distance(&self, slot: u32, point: Vec2) -> f32 {
+        let Rect { min, max } = self.bounds_in_slot(slot);
+        self.solids
+            .get(&slot)
+            .map_or_else(|| point.distance(point.clamp(min, max)), |solid| solid.distance(point))
+    }
+}
+
+impl<R> Query<'_, R> {
+    /// Only what is on one of these collision layers. What has no collider is on [`Layers::DEFAULT`].
+    #[must_use]
+    pub fn on_layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Without one object, such as the one asking.
+    #[must_use]
+    pub fn except(self, object: impl Into<ObjectId>) -> Self {
+        Self { except: Some(object.into()), ..self }
+    }
+
+    /// What shares a point with `area`.
+    pub fn overlapping(&self, area: Rect) -> Vec<R> {
+        let area = area.ordered();
+        let touches = |slot: &u32| {
+            self.scene.solids.get(slot).is_none_or(|solid| {
+                // Cut down, since the area may be unbounded.
+                let near = area.intersection(solid.bounds().inflated(1.0)).unwrap_or(area);
+                solid.contact(&Solid::from_rect(near)).is_some()
+            })
+        };
+        self.slots_in(area).into_iter().filter(touches).map(|slot| self.answer(slot)).collect()
+    }
+
+    /// What contains `point`.
+    pub fn at(&self, point: Vec2) -> Vec<R> {
+        self.slots_at(point).into_iter().map(|slot| self.answer(slot)).collect()
+    }
+
+    /// What is nearest to `point` and no further than `within`, which may be infinite, with the distance
+    /// to its edge. That is zero from inside.
+    pub fn nearest(&self, point: Vec2, within: f32) -> Option<(R, f32)> {
+        if !point.is_finite() || within.is_nan() || within < 0.0 {
+            return None;
+        }
+        let mut reach = FIRST_REACH.min(within);
+        loop {
+            let mut slots = Vec::new();
+            self.scene.index.overlapping(Rect { min: point - reach, max: point + reach }, &mut slots);
+            // Something in a corner of the box may be further than something just outside its side.
+            let sure_within = if slots.len() == self.scene.index.len() { within } else { reach };
+            let distances = self.sift(slots).into_iter().map(|slot| (slot, self.scene.distance(slot, point)));
+            let nearest =
+                distances.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, distance)| *distance <= sure_within);
+            if nearest.is_some() || sure_within == within {
+                return nearest.map(|(slot, distance)| (self.answer(slot), distance));
+            }
+            reach = within.min(reach * 4.0);
+        }
+    }
+
+    /// What `object` overlaps and its layers let it meet, each with the way for `object` to get out.
+    pub fn contacts(&self, object: impl Into<ObjectId>) -> Vec<(R, Contact)> {
+        let slot = self.scene.indexed_slot(object.into());
+        slot.map_or_else(Vec::new, |slot| self.contacts_of(&self.scene.solid(slot), Some(slot)))
+    }
+
+    /// As [`contacts`](Self::contacts), for a collider placed anywhere in the world: to try a move before
+    /// making it.
+    pub fn touching(&self, collider: &Collider, at: impl Into<Transform>) -> Vec<(R, Contact)> {
+        let solid = Solid::new(collider.clone(), &at.into().matrix());
+        if solid.bounds().is_finite() { self.contacts_of(&solid, None) } else { Vec::new() }
+    }
+
+    /// Every two that overlap and whose layers let them meet, once, with the way for the first to get out.
+    pub fn pairs(&self) -> Vec<(R, R, Contact)> {
+        let mut slots = Vec::new();
+        match self.store {
+            None => self.scene.index.all(&mut slots),
+            Some(store) => {
+                let rows = store.into_iter().flat_map(|store| &self.scene.stores[store].rows);
+                slots
+                    .extend(rows.map(|row| row.slot).filter(|&slot| self.scene.index.extent(slot).is_some()));
+            }
+        }
+        let slots = self.sift(slots);
+        // The index would scan every mover for each of them, so they get a tree of their own.
+        let envelope = |slot: u32| {
+            let (min, max) = self.scene.bounds_in_slot(slot).extremes();
+            AABB::from_corners(min, max)
+        };
+        let leaf =
+            |(rank, &slot): (usize, &u32)| GeomWithData::new(Rectangle::from_aabb(envelope(slot)), rank);
+        let tree = RTree::bulk_load(slots.iter().enumerate().map(leaf).collect());
+
+        let (mut pairs, mut later) = (Vec::new(), Vec::new());
+        for (rank, &first) in slots.iter().enumerate() {
+            later.extend(
+                tree.locate_in_envelope_intersecting(envelope(first))
+                    .map(|leaf| leaf.data)
+                    .filter(|&other| other > rank),
+            );
+            later.sort_unstable();
+            pairs.extend(later.drain(..).filter_map(|other| {
+                let contact = self.scene.contact_with(&self.scene.solid(first), slots[other])?;
+                Some((self.answer(first), self.answer(slots[other]), contact))
+            }));
+        }
+        pairs
+    }
+
+    fn contacts_of(&self, solid: &Solid, itself: Option<u32>) -> Vec<(R, Contact)> {
+        let others = self.slots_in(solid.bounds()).into_iter().filter(|&slot| Some(slot) != itself);
+        others.filter_map(|slot| Some((self.answer(slot), self.scene.contact_with(solid, slot)?))).collect()
+    }
+
+    fn slots_at(&self, point: Vec2) -> Vec<u32> {
+        let mut slots = self.slots_in(Rect { min: point, max: point });
+        slots.retain(|&slot| self.scene.distance(slot, point) <= 0.0);
+        slots
+    }
+
+    fn slots_in(&self, area: Rect) -> Vec<u32> {
+        let mut slots = Vec::new();
+        self.scene.index.overlapping(area, &mut slots);
+        self.sift(slots)
+    }
+
+    /// Keeps the slots that the query asks about, in hierarchy order.
+    fn sift(&self, mut slots: Vec<u32>) -> Vec<u32> {
+        let scene = self.scene;
+        slots.retain(|&index| {
+            let slot = &scene.slots[index];
+            slot.is_in_play()
+                && self.store.is_none_or(|store| store == Some(slot.store.into()))
+                && self.except != Some(scene.object_id(index))
+                && (self.layers == Layers::ALL
+                    || self
+                        .layers
+                        .intersects(scene.solids.get(&index).map_or(Layers::DEFAULT, Solid::layers)))
         });
-        self.put_in_order(&mut found);
-        found.objects.into_iter().map(|object| self.object_id(object.slot))
+        slots.sort_unstable_by_key(|&slot| (scene.slots[slot].order, scene.slots[slot].rank));
+        slots
+    }
+
+    fn answer(&self, slot: u32) -> R {
+        (self.answer)(self.scene.object_id(slot))
+    }
+}
+
+impl<R> fmt::Debug for Query<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query")
+            .field("layers", &self.layers)
+            .field("except", &self.except)
+            .finish_non_exhaustive()
     }
 }

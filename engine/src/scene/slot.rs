@@ -1,3 +1,5 @@
+use crate::Layers;
+
 /// How far through its life an object is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -5,17 +7,36 @@ pub(super) enum Stage {
     Fresh,
     /// `on_add` has run.
     Added,
-    /// Destroyed during this tick, or gone.
-    Doomed,
+    /// Destroyed during this tick, with `on_destroy` still to run.
+    Leaving,
+    /// Destroyed, and owed no hook.
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Rest {
+    Awake,
+    /// It will fall asleep when this tick ends.
+    Drowsy,
+    Asleep,
 }
 
 /// The fixed address of an object, whose row moves. Handles and the index refer to slots.
+///
+/// It repeats what drawing needs from the object's node, so that culling need not visit the node.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
-    /// Its node's place in paint order, copied here so that culling never visits the node.
-    pub(super) paint_key: u64,
-    /// Its node's pose, copied here for the same reason, or `NONE` at the identity.
+    /// The node's place in hierarchy order.
+    pub(super) order: u64,
+    /// The node's pose, or `NONE` at the identity.
     pub(super) pose: u32,
+    /// The node's effective layers, or none while it is not visible.
+    pub(super) layers: Layers,
+    pub(super) z: i16,
+    pub(super) active: bool,
+    /// Its node is y-sorted or under a level of detail, so it does have to be visited.
+    pub(super) special: bool,
+
     pub(super) node: u32,
     /// The next object on the node, or `NONE`.
     pub(super) next: u32,
@@ -24,18 +45,20 @@ pub(super) struct Slot {
     pub(super) row: u32,
     pub(super) store: u16,
     pub(super) stage: Stage,
-    /// It sleeps, or will when the tick ends.
-    pub(super) asleep: bool,
+    pub(super) rest: Rest,
 }
 
-/// Sorts by z and then by `order`, which must fit in 48 bits.
-pub(super) fn paint_key(z: i16, order: u64) -> u64 {
-    u64::from(z.cast_unsigned() ^ 0x8000) << 48 | order
+impl Slot {
+    #[inline]
+    pub(super) fn is_alive(&self) -> bool {
+        matches!(self.stage, Stage::Fresh | Stage::Added)
+    }
+
+    /// Whether it takes part in updates and queries.
+    #[inline]
+    pub(super) fn is_in_play(&self) -> bool {
+        self.stage == Stage::Added && self.active
+    }
 }
 
-#[inline]
-pub(super) fn z_of(paint_key: u64) -> i16 {
-    ((paint_key >> 48) as u16 ^ 0x8000).cast_signed()
-}
-
-const _: () = assert!(size_of::<Slot>() == 32, "two to a cache line");
+const _: () = assert!(size_of::<Slot>() == 40, "a large world has a million of these");

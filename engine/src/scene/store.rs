@@ -1,13 +1,17 @@
 //! All the objects of one type, in one array.
 
-use std::any::Any;
+use std::{any::Any, ops::Range};
 
 use super::{
     arena::Arena,
     kind::{Kind, Methods},
+    registration::TypeTraits,
     slot::Slot,
 };
-use crate::{index::Hint, space::Space};
+use crate::{
+    index::Hint,
+    space::{Bounds, Space},
+};
 
 /// What a store keeps beside each object.
 #[derive(Clone, Copy)]
@@ -20,8 +24,24 @@ pub(super) struct Row<B> {
     pub(super) culled: bool,
     /// Whether the log has named it for bounds that are not finite.
     pub(super) named: bool,
+    /// Whether it had a collider when last measured.
+    pub(super) solid: bool,
     /// Its `cull_bounds(0)` when last measured, or a box that is not finite if there is none.
     pub(super) last_extent: B,
+}
+
+impl<B: Bounds> Row<B> {
+    pub(super) fn new(slot: u32, pose: u32, culled: bool) -> Self {
+        Self {
+            slot,
+            pose,
+            hint: Hint::default(),
+            culled,
+            named: false,
+            solid: false,
+            last_extent: B::EVERYTHING,
+        }
+    }
 }
 
 /// Rows are packed, with the awake objects first, so that updating is a walk over a prefix. They move only
@@ -31,11 +51,12 @@ pub(super) struct Store<S: Space> {
     objects: Box<dyn Any + Send + Sync>,
     pub(super) rows: Vec<Row<S::Bounds>>,
     pub(super) awake: usize,
-    /// How many rows have been destroyed during this tick.
-    pub(super) doomed: usize,
+    /// Whether any object has been destroyed, activated or deactivated during this tick.
+    pub(super) disturbed: bool,
     /// Cleared once the type is known to leave its `tick` hook out.
     pub(super) may_tick: bool,
     pub(super) methods: Methods<S>,
+    traits: TypeTraits,
     loan: Option<Loan>,
 }
 
@@ -54,7 +75,8 @@ impl<S: Space> Store<S> {
             objects: Box::new(Vec::<K::Object>::new()),
             rows: Vec::new(),
             awake: 0,
-            doomed: 0,
+            disturbed: false,
+            traits: TypeTraits::of(K::REGISTER),
             may_tick: true,
             methods: Methods::of::<K>(),
             loan: None,
@@ -92,24 +114,33 @@ impl<S: Space> Store<S> {
         Some(&mut self.objects_mut()[position])
     }
 
+    pub(super) fn get_as<U: ?Sized + Any>(&self, row: usize) -> Option<&U> {
+        self.traits.offer::<U>()?.get(&*self.objects, self.position(row)?)
+    }
+
+    pub(super) fn get_as_mut<U: ?Sized + Any>(&mut self, row: usize) -> Option<&mut U> {
+        let position = self.position(row)?;
+        self.traits.offer::<U>()?.get_mut(&mut *self.objects, position)
+    }
+
     /// Each object that is not on loan with its slot, in row order.
     pub(super) fn iter<T: Any>(&self) -> impl Iterator<Item = (u32, &T)> {
         let objects = self.objects::<T>();
-        self.rows
-            .iter()
-            .enumerate()
-            .filter_map(move |(row, at)| Some((at.slot, &objects[self.position(row)?])))
+        let stretches = self.stretches().map(|(row, positions)| (&self.rows[row..], &objects[positions]));
+        stretches.into_iter().flat_map(|(rows, objects)| rows.iter().map(|row| row.slot).zip(objects))
     }
 
     /// As [`iter`](Self::iter).
     pub(super) fn iter_mut<T: Any>(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
-        let Loan { row, last } = self.loan.unwrap_or(Loan { row: self.rows.len(), last: self.rows.len() });
-        let (rows, objects) = self.rows_and_objects();
-        let (before, rest) = objects.split_at_mut(row);
-        let (filler, rest) = rest.split_at_mut(usize::from(row < last));
-        let (between, spawned) = rest.split_at_mut((last - row).saturating_sub(1));
-        let slots = rows.iter().enumerate().filter(move |(at, _)| *at != row).map(|(_, at)| at.slot);
-        slots.zip(before.iter_mut().chain(between).chain(filler).chain(spawned))
+        let stretches = self.stretches();
+        let (first_rows, positions) =
+            (stretches.clone().map(|(row, _)| row), stretches.map(|(_, positions)| positions));
+        let (rows, objects) = self.rows_and_objects::<T>();
+        let (rows, objects) = (&*rows, objects.get_disjoint_mut(positions).expect("the stretches are apart"));
+        first_rows
+            .into_iter()
+            .zip(objects)
+            .flat_map(move |(row, objects)| rows[row..].iter().map(|row| row.slot).zip(objects))
     }
 
     /// Takes an object out until [`take_back`](Self::take_back).
@@ -135,7 +166,7 @@ impl<S: Space> Store<S> {
     }
 
     /// Returns the object's new row.
-    pub(super) fn move_to_asleep(&mut self, row: usize, slots: &mut Arena<Slot>) -> usize {
+    pub(super) fn move_to_idle(&mut self, row: usize, slots: &mut Arena<Slot>) -> usize {
         if row >= self.awake {
             return row;
         }
@@ -145,10 +176,36 @@ impl<S: Space> Store<S> {
     }
 
     pub(super) fn remove(&mut self, row: usize, slots: &mut Arena<Slot>) {
-        let row = self.move_to_asleep(row, slots);
+        let row = self.move_to_idle(row, slots);
         self.swap(row, self.rows.len() - 1, slots);
         self.rows.pop();
         (self.methods.pop)(self);
+    }
+
+    /// Puts the awake rows in hierarchy order, if the type has asked for that.
+    pub(super) fn end_tick(&mut self, slots: &mut Arena<Slot>) {
+        self.disturbed = false;
+        let key = |slot: u32| (slots[slot].order, slots[slot].rank);
+        if !self.traits.hierarchy_order || self.rows[..self.awake].is_sorted_by_key(|row| key(row.slot)) {
+            return;
+        }
+        let mut sorted: Vec<u32> = self.rows[..self.awake].iter().map(|row| row.slot).collect();
+        sorted.sort_by_key(|&slot| key(slot));
+        for (row, slot) in sorted.into_iter().enumerate() {
+            self.swap(row, slots[slot].row as usize, slots);
+        }
+    }
+
+    /// The array in row order, as stretches: the first row of each, and its positions in the array.
+    fn stretches(&self) -> [(usize, Range<usize>); 4] {
+        let count = self.rows.len();
+        match self.loan {
+            None => [(0, 0..count), (0, 0..0), (0, 0..0), (0, 0..0)],
+            Some(Loan { row, last }) => {
+                let after = last.min(row + 1);
+                [(0, 0..row), (after, after..last), (last, row..after), (last + 1, last..count - 1)]
+            }
+        }
     }
 
     fn swap(&mut self, a: usize, b: usize, slots: &mut Arena<Slot>) {

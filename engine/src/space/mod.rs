@@ -19,6 +19,12 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     type Transform: Copy + Debug + Default + PartialEq + Send + Sync;
     /// A placement as a full affine matrix.
     type Matrix: Copy + Debug + PartialEq + Send + Sync;
+    /// A matrix with no padding, since a large scene keeps three for each node.
+    type PackedMatrix: Copy + Send + Sync;
+    /// A shape finer than a box, in a node's space.
+    type Collider;
+    /// The same in the world.
+    type Solid: Send + Sync;
     /// What a view looks through.
     type Camera: Copy + Debug + Default + Send + Sync;
     /// The part of the world that a camera sees.
@@ -31,6 +37,16 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
 
     /// `transform` as a matrix.
     fn matrix(transform: &Self::Transform) -> Self::Matrix;
+    /// The transform whose matrix this is. Where several are, the one most like `near`.
+    fn transform(matrix: &Self::Matrix, near: &Self::Transform) -> Self::Transform;
+    /// For storing.
+    fn pack(matrix: &Self::Matrix) -> Self::PackedMatrix;
+    /// For arithmetic.
+    fn unpack(packed: &Self::PackedMatrix) -> Self::Matrix;
+    /// The matrix that applies `inner` and then `outer`.
+    fn compose(outer: &Self::Matrix, inner: &Self::Matrix) -> Self::Matrix;
+    /// The matrix that undoes `matrix`, if one does.
+    fn invert(matrix: &Self::Matrix) -> Option<Self::Matrix>;
     /// Whether no element is NaN or infinite.
     fn is_finite(matrix: &Self::Matrix) -> bool;
     /// Mixes two matrices element by element. Every point then moves in a straight line, so what is drawn
@@ -40,11 +56,19 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn least_stretch(matrix: &Self::Matrix) -> f32;
     /// The box around `bounds` once `matrix` has been applied.
     fn place(bounds: Self::Bounds, matrix: &Self::Matrix) -> Self::Bounds;
+    /// `collider` once `matrix` has been applied, and the box around that.
+    fn solid(collider: Self::Collider, matrix: &Self::Matrix) -> (Self::Solid, Self::Bounds);
+    /// What y-sorting orders a box by.
+    fn bottom(bounds: Self::Bounds) -> f32;
+    /// What y-sorting orders a point by, which is this far along a node's y axis.
+    fn world_y(y: f32, node: &Self::Matrix) -> f32;
 
     /// The camera `fraction` of the way between two.
     fn blend_cameras(from: &Self::Camera, to: &Self::Camera, fraction: f32) -> Self::Camera;
     /// Points `camera` at a node.
     fn follow(camera: &mut Self::Camera, node: &Self::Matrix);
+    /// How many pixels one of a node's units takes, and how far its origin is from `camera`.
+    fn scale_and_distance(camera: &Self::Camera, node: &Self::Matrix) -> (f32, f32);
     /// The camera behind the `world_space` of a view's HUD.
     fn hud_camera(camera: &Self::Camera) -> Camera;
     /// What the view sees, or `None` if its camera is not valid.
@@ -54,6 +78,8 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn begin_view(list: &mut Self::List, view: ViewInfo<Self::Camera>);
     /// Drops the state that the last object set, and places the next one.
     fn begin_object(list: &mut Self::List, placement: Option<&Self::Matrix>, z: i16);
+    /// Notes that the commands from `start` on are those of an object at `y` in a y-sorted `group`.
+    fn mark_y_sorted(list: &mut Self::List, start: usize, group: u64, y: f32);
     /// How many commands `list` holds.
     fn commands(list: &Self::List) -> usize;
     /// How many draw calls `list` has dropped for not being finite.

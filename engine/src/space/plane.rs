@@ -1,10 +1,11 @@
 use fanlight_render::{
     Camera, DrawList, Rect, Transform, ViewInfo,
-    glam::{Affine2, Vec2, Vec4},
+    glam::{Affine2, Vec2, Vec2Swizzles, Vec4},
     stretch,
 };
 
 use super::{Bounds, Space, Volume};
+use crate::collision::{Collider, Solid};
 
 /// The plane: y points down, and angles are clockwise radians.
 #[derive(Debug)]
@@ -14,6 +15,9 @@ impl Space for Space2d {
     type Bounds = Rect;
     type Transform = Transform;
     type Matrix = Affine2;
+    type PackedMatrix = [f32; 6];
+    type Collider = Collider;
+    type Solid = Solid;
     type Camera = Camera;
     type Volume = Window;
     type List = DrawList;
@@ -25,9 +29,38 @@ impl Space for Space2d {
         transform.matrix()
     }
 
+    fn transform(matrix: &Affine2, near: &Transform) -> Transform {
+        if matrix.matrix2 == near.matrix().matrix2 {
+            return Transform { position: matrix.translation, ..*near };
+        }
+        // A mirror image can be had by flipping either axis, so x keeps the sign that it has.
+        let flip = Vec2::new(near.scale.x.signum(), 1.0);
+        let unflipped = Transform::from_matrix(&(*matrix * Affine2::from_scale(flip)));
+        unflipped.with_scale(unflipped.scale * flip)
+    }
+
+    #[inline]
+    fn pack(matrix: &Affine2) -> [f32; 6] {
+        matrix.to_cols_array()
+    }
+
+    #[inline]
+    fn unpack(packed: &[f32; 6]) -> Affine2 {
+        Affine2::from_cols_array(packed)
+    }
+
+    #[inline]
+    fn compose(outer: &Affine2, inner: &Affine2) -> Affine2 {
+        *outer * *inner
+    }
+
+    fn invert(matrix: &Affine2) -> Option<Affine2> {
+        matrix.matrix2.determinant().is_normal().then(|| matrix.inverse()).filter(Affine2::is_finite)
+    }
+
     #[inline]
     fn is_finite(matrix: &Affine2) -> bool {
-        matrix.is_finite()
+        (Vec4::from(matrix.matrix2.to_cols_array()) + matrix.translation.xyxy()).is_finite()
     }
 
     #[inline]
@@ -49,12 +82,30 @@ impl Space for Space2d {
         bounds.transformed(matrix)
     }
 
+    fn solid(collider: Collider, matrix: &Affine2) -> (Solid, Rect) {
+        let solid = Solid::new(collider, matrix);
+        let bounds = solid.bounds();
+        (solid, bounds)
+    }
+
+    fn bottom(bounds: Rect) -> f32 {
+        bounds.max.y
+    }
+
+    fn world_y(y: f32, node: &Affine2) -> f32 {
+        node.transform_point2(Vec2::new(0.0, y)).y
+    }
+
     fn blend_cameras(from: &Camera, to: &Camera, fraction: f32) -> Camera {
         if from.is_valid() { from.lerp(to, fraction) } else { *to }
     }
 
     fn follow(camera: &mut Camera, node: &Affine2) {
         camera.center = node.translation;
+    }
+
+    fn scale_and_distance(camera: &Camera, node: &Affine2) -> (f32, f32) {
+        (camera.zoom * stretch(node).1, camera.center.distance(node.translation))
     }
 
     fn hud_camera(camera: &Camera) -> Camera {
@@ -75,6 +126,11 @@ impl Space for Space2d {
         list.begin_object(placement, z);
     }
 
+    fn mark_y_sorted(list: &mut DrawList, start: usize, group: u64, y: f32) {
+        list.mark_y_sorted(start, group, y);
+    }
+
+    #[inline]
     fn commands(list: &DrawList) -> usize {
         list.len()
     }

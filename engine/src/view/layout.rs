@@ -1,5 +1,8 @@
 use fanlight_render::{PixelRect, Rect, glam::UVec2};
 
+use super::ViewIn;
+use crate::space::Space;
+
 /// How the target is shared among the views that have no region of their own.
 ///
 /// Panes are numbered in reading order. They never overlap, and they meet with no gap at any size.
@@ -45,8 +48,24 @@ impl Layout {
     }
 }
 
+/// The pixels of each view.
+pub(crate) fn panes<S: Space>(
+    views: &[ViewIn<S>],
+    layout: Layout,
+    target: UVec2,
+) -> impl Iterator<Item = PixelRect> {
+    let (count, mut laid_out) = (views.iter().filter(|view| view.region.is_none()).count(), 0);
+    views.iter().map(move |view| match view.region {
+        Some(region) => region_pixels(region, target),
+        None => {
+            laid_out += 1;
+            layout.pane(laid_out - 1, count, target)
+        }
+    })
+}
+
 /// The pixels of `region`, which is in fractions of the target. Regions that share an edge meet exactly.
-pub(crate) fn region_pixels(region: Rect, target: UVec2) -> PixelRect {
+fn region_pixels(region: Rect, target: UVec2) -> PixelRect {
     if !region.is_finite() {
         return PixelRect::default();
     }

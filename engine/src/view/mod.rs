@@ -3,8 +3,8 @@
 mod layout;
 mod pane;
 
-pub(crate) use self::layout::region_pixels;
+pub(crate) use self::layout::panes;
 pub use self::{
     layout::Layout,
-    pane::{View, ViewIn},
+    pane::{MAIN_SCENE, View, ViewIn},
 };

@@ -1,11 +1,15 @@
-use std::{any::type_name, fmt};
+use std::{any::type_name, borrow::Cow, fmt};
 
 use fanlight_render::{Color, DrawList, Rect};
 
 use crate::{
+    Layers,
     scene::{NodeRef, SceneIn},
     space::{Space, Space2d},
 };
+
+/// The name of the scene that `game.scene` is, and that a view shows unless told otherwise.
+pub const MAIN_SCENE: &str = "main";
 
 /// One pane of a 2D game.
 pub type View = ViewIn<Space2d>;
@@ -26,6 +30,10 @@ pub struct ViewIn<S: Space> {
     /// The node that the camera is pointed at in every tick, just before [`Phase::Late`](crate::Phase::Late).
     /// The camera cuts to a new node, and stays where it is once the node is gone.
     pub follow: Option<NodeRef>,
+    /// The name of the scene it shows. While none is loaded under that name, it shows only its background.
+    pub scene: Cow<'static, str>,
+    /// It draws only the nodes that are on one of these layers.
+    pub layers: Layers,
     /// Its own part of the target, from `(0, 0)` at the top left to `(1, 1)` at the bottom right. With
     /// `None` it takes the next pane of the layout.
     pub region: Option<Rect>,
@@ -40,11 +48,13 @@ pub struct ViewIn<S: Space> {
 }
 
 impl<S: Space> ViewIn<S> {
-    /// A view with a black background and no HUD.
+    /// A view of every layer of the main scene, with a black background and no HUD.
     pub fn new(camera: S::Camera) -> Self {
         Self {
             camera,
             follow: None,
+            scene: MAIN_SCENE.into(),
+            layers: Layers::ALL,
             region: None,
             background: Color::BLACK,
             player: None,
@@ -58,6 +68,18 @@ impl<S: Space> ViewIn<S> {
     #[must_use]
     pub fn following(self, node: impl Into<NodeRef>) -> Self {
         Self { follow: Some(node.into()), ..self }
+    }
+
+    /// Showing this [`scene`](Self::scene).
+    #[must_use]
+    pub fn with_scene(self, name: impl Into<Cow<'static, str>>) -> Self {
+        Self { scene: name.into(), ..self }
+    }
+
+    /// With these [`layers`](Self::layers).
+    #[must_use]
+    pub fn with_layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
     }
 
     /// With this [`region`](Self::region).
@@ -99,14 +121,16 @@ impl<S: Space> ViewIn<S> {
     }
 
     pub(crate) fn aim(&mut self, scene: &SceneIn<S>) {
-        if let Some(node) = self.follow.and_then(|node| scene.node(node)) {
-            S::follow(&mut self.camera, &node.world_matrix());
-            if node.has_jumped() {
-                self.cut();
-            } else if self.aimed_at != self.follow {
-                // The node is still blended, so the camera starts from where the node does.
-                S::follow(self.previous_camera.insert(self.camera), &node.blended_matrix(0.0));
-            }
+        let Some(node) = self.follow.and_then(|node| scene.node(node)) else {
+            self.aimed_at = None;
+            return;
+        };
+        S::follow(&mut self.camera, &node.world_matrix());
+        if node.has_jumped() {
+            self.cut();
+        } else if self.aimed_at != self.follow {
+            // The node is still blended, so the camera starts from where the node does.
+            S::follow(self.previous_camera.insert(self.camera), &node.blended_matrix(0.0));
         }
         self.aimed_at = self.follow;
     }

@@ -1,4 +1,4 @@
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 /// An axis-aligned rectangle. Its edges belong to it, so a single point is a rectangle too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -117,8 +117,14 @@ impl Rect {
     #[inline]
     #[must_use]
     pub fn transformed(self, matrix: &Affine2) -> Self {
-        let center = matrix.transform_point2(self.center());
-        Self::from_center_size(center, matrix.matrix2.abs() * self.size())
+        let (edges, axes) = (Vec4::from((self.min, self.max)), Vec4::from(matrix.matrix2.to_cols_array()));
+        // Each side of the box adds to each world axis on its own, so the extremes add up too.
+        let [low, high] = [edges.xxyy() * axes, edges.zzww() * axes];
+        let (least, most) = (low.min(high), low.max(high));
+        let sums = Vec4::from((least.xy(), most.xy()))
+            + Vec4::from((least.zw(), most.zw()))
+            + matrix.translation.xyxy();
+        Self { min: sums.xy(), max: sums.zw() }
     }
 }
 

@@ -1,6 +1,6 @@
 use glam::{Affine2, Mat2, Vec2};
 
-/// A placement in the plane: scale first, then rotate, then move.
+/// A placement in the plane: scale first, then skew, then rotate, then move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     /// Where the origin goes.
@@ -9,6 +9,8 @@ pub struct Transform {
     pub rotation: f32,
     /// Along each local axis. A negative factor mirrors.
     pub scale: Vec2,
+    /// How far along x a point slides for each unit of its y. With this, any affine matrix is a transform.
+    pub skew: f32,
 }
 
 impl Transform {
@@ -17,7 +19,7 @@ impl Transform {
 
     /// Only moves.
     pub const fn at(position: Vec2) -> Self {
-        Self { position, rotation: 0.0, scale: Vec2::ONE }
+        Self { position, rotation: 0.0, scale: Vec2::ONE, skew: 0.0 }
     }
 
     /// With this clockwise rotation, in radians.
@@ -35,12 +37,21 @@ impl Transform {
     /// The same placement as a matrix.
     #[inline]
     pub fn matrix(&self) -> Affine2 {
-        if self.rotation == 0.0 {
-            // Most things never turn, and the sine would be most of the cost of moving them.
-            Affine2::from_mat2_translation(Mat2::from_diagonal(self.scale), self.position)
-        } else {
-            Affine2::from_scale_angle_translation(self.scale, self.rotation, self.position)
-        }
+        let upright = Mat2::from_cols_array(&[self.scale.x, 0.0, self.skew * self.scale.y, self.scale.y]);
+        // Most things never turn, and the sine would be most of the cost of moving them.
+        let linear = if self.rotation == 0.0 { upright } else { Mat2::from_angle(self.rotation) * upright };
+        Affine2::from_mat2_translation(linear, self.position)
+    }
+
+    /// The transform whose matrix this is. A mirror image gets a negative `scale.y`.
+    ///
+    /// A matrix that squashes the plane onto a line keeps only its x axis, if that has any length.
+    pub fn from_matrix(matrix: &Affine2) -> Self {
+        let (x, y) = (matrix.matrix2.x_axis, matrix.matrix2.y_axis);
+        let along = x.normalize_or((-y.perp()).normalize_or(Vec2::X));
+        let scale = Vec2::new(x.length(), along.perp_dot(y));
+        let skew = if scale.y == 0.0 { 0.0 } else { along.dot(y) / scale.y };
+        Self { position: matrix.translation, rotation: along.to_angle(), scale, skew }
     }
 }
 
@@ -74,6 +85,14 @@ mod tests {
     fn a_positive_rotation_turns_right_into_down() {
         let turned = Transform::at(vec2(10.0, 0.0)).with_rotation(std::f32::consts::FRAC_PI_2).matrix();
         assert!(turned.transform_point2(Vec2::X).abs_diff_eq(vec2(10.0, 1.0), 1e-6));
+    }
+
+    #[test]
+    fn a_sheared_or_mirrored_matrix_survives_a_trip_through_a_transform() {
+        for columns in [[1.0, 0.5, -2.0, 3.0], [-1.0, 0.0, 0.7, 2.0], [0.0, 0.0, 1.0, 1.0], [0.0; 4]] {
+            let matrix = Affine2::from_mat2_translation(Mat2::from_cols_array(&columns), vec2(4.0, 5.0));
+            assert!(Transform::from_matrix(&matrix).matrix().abs_diff_eq(matrix, 1e-5), "{matrix}");
+        }
     }
 
     #[test]

@@ -39,8 +39,10 @@ impl Clip {
 
     /// What is left after also clipping to `rect`. A rectangle that is not finite leaves nothing.
     pub(super) fn narrowed(&self, rect: Rect, to_pixels: &Affine2) -> Self {
-        let bounds = Rect::from_corners(rect.min, rect.max).transformed(to_pixels);
-        let Some(bounds) = self.bounds.intersection(bounds).filter(|_| bounds.is_finite()) else {
+        let bounds = rect.transformed(to_pixels);
+        let Some(bounds) =
+            self.bounds.intersection(bounds).filter(|_| rect.is_finite() && bounds.is_finite())
+        else {
             return Self { bounds: Rect::default(), tilted: Vec::new() };
         };
         let from_unit = *to_pixels * Affine2::from_scale_angle_translation(rect.size(), 0.0, rect.min);

@@ -28,7 +28,7 @@ pub use self::{
 use self::{
     images::ImageTable,
     polygon::PolygonScratch,
-    state::{Span, State},
+    state::{Span, Standing, State},
 };
 pub(crate) use self::{
     images::{ImageKey, ImageSource},
@@ -58,6 +58,9 @@ pub struct DrawList {
     spans: Vec<Span>,
     /// The first one clips nothing.
     clips: Vec<Clip>,
+    /// Read only if some part of the view `uses_y`.
+    standings: Vec<Standing>,
+    uses_y: bool,
 
     shaper: TextShaper,
     polygon_scratch: PolygonScratch,
@@ -79,6 +82,8 @@ impl DrawList {
             images: ImageTable::default(),
             spans: vec![Span { start: 0, style: state.style }],
             clips: vec![Clip::NONE],
+            standings: Vec::new(),
+            uses_y: false,
             shaper: TextShaper::new(),
             polygon_scratch: PolygonScratch::default(),
         }
@@ -97,6 +102,8 @@ impl DrawList {
         self.spans.clear();
         self.spans.push(Span { start: 0, style: self.state.style });
         self.clips.truncate(1);
+        self.standings.clear();
+        self.uses_y = false;
     }
 
     /// The view being drawn.
@@ -106,6 +113,7 @@ impl DrawList {
     }
 
     /// The number of commands. Text takes one a glyph, and a polygon several.
+    #[inline]
     pub fn len(&self) -> usize {
         self.instances.len()
     }

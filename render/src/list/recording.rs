@@ -2,7 +2,10 @@
 
 use std::{ops::Range, slice};
 
-use super::{BlendMode, Clip, Command, DrawList, Primitive};
+use super::{
+    BlendMode, Clip, Command, DrawList, Primitive,
+    state::{Span, Style},
+};
 use crate::{Color, PixelRect};
 
 /// All that one view paints in one frame.
@@ -31,6 +34,8 @@ pub(crate) struct Run {
     pub(crate) blend: BlendMode,
     pub(super) z: i16,
     clip: u32,
+    /// Its y-sorted group and its y there, if that can matter.
+    standing: Option<(u64, f32)>,
 }
 
 impl Run {
@@ -43,22 +48,40 @@ impl Run {
     }
 }
 
-/// Appends the runs of `lists`, numbered from `first`, in paint order: by z, then as recorded.
+/// Appends the runs of `lists`, numbered from `first`, in paint order: by z, by y within a y-sorted group,
+/// and otherwise as recorded.
 fn append_runs(lists: &[DrawList], first: usize, runs: &mut Vec<Run>) {
-    let start = runs.len();
+    let (start, uses_y) = (runs.len(), lists.iter().any(|list| list.uses_y));
     for (number, list) in (first..).zip(lists) {
         let ends = list.spans.iter().skip(1).map(|next| next.start).chain([list.instances.len()]);
-        runs.extend(list.spans.iter().zip(ends).filter(|(span, end)| span.start < *end).map(
-            |(span, end)| Run {
-                list: number,
-                instances: span.start..end,
-                blend: span.style.blend,
-                z: span.style.z,
-                clip: span.style.clip,
-            },
-        ));
+        let mut standings = if uses_y { &list.standings[..] } else { &[] };
+        for (&Span { start: mut from, style: Style { z, y, blend, clip } }, end) in
+            list.spans.iter().zip(ends)
+        {
+            while from < end {
+                standings =
+                    &standings[usize::from(standings.first().is_some_and(|it| it.instances.end <= from))..];
+                let (until, standing) = match standings.first() {
+                    Some(it) if it.instances.start <= from => {
+                        (it.instances.end, Some((it.group, y.unwrap_or(it.y))))
+                    }
+                    next => (next.map_or(end, |it| it.instances.start), None),
+                };
+                runs.push(Run { list: number, instances: from..until.min(end), blend, z, clip, standing });
+                from = until.min(end);
+            }
+        }
     }
     runs[start..].sort_unstable_by_key(|run| (run.z, run.list, run.instances.start));
+    if uses_y {
+        let (group, y) = (
+            |run: &Run| (run.z, run.standing.map(|it| it.0)),
+            |run: &Run| run.standing.map_or(0.0, |it| it.1),
+        );
+        for together in runs[start..].chunk_by_mut(|a, b| group(a) == group(b)) {
+            together.sort_by(|a, b| y(a).total_cmp(&y(b)));
+        }
+    }
 }
 
 impl DrawList {

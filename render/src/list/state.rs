@@ -1,9 +1,14 @@
 //! The transform, clip, z and blend mode that draw calls are made under.
 
+use std::ops::Range;
+
 use glam::{Affine2, Vec2};
 
-use super::DrawList;
+use super::{DrawList, ViewInfo};
 use crate::{Rect, stretch};
+
+/// `set_y` is rounded to this many steps in a world unit.
+const Y_STEPS: f32 = 64.0;
 
 /// How paint combines with what is under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,7 +32,7 @@ pub(super) struct State {
 
 impl State {
     pub(super) fn new(to_pixels: Affine2, snap: bool, z: i16) -> Self {
-        Self { to_pixels, snap, style: Style { z, blend: BlendMode::Alpha, clip: 0 } }
+        Self { to_pixels, snap, style: Style { z, y: None, blend: BlendMode::Alpha, clip: 0 } }
     }
 }
 
@@ -35,6 +40,8 @@ impl State {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Style {
     pub(super) z: i16,
+    /// In the world, in place of the object's own.
+    pub(super) y: Option<f32>,
     pub(super) blend: BlendMode,
     /// An index into the list's clips.
     pub(super) clip: u32,
@@ -47,12 +54,20 @@ pub(super) struct Span {
     pub(super) style: Style,
 }
 
+/// The instances of one object in a y-sorted subtree.
+#[derive(Clone, Debug)]
+pub(super) struct Standing {
+    pub(super) instances: Range<usize>,
+    pub(super) group: u64,
+    pub(super) y: f32,
+}
+
 /// # State
 ///
 /// What is set here lasts until the end of the enclosing [`scoped`](Self::scoped), and never past the end
 /// of the object's `draw`.
 impl DrawList {
-    /// Runs `draw`, then puts the transform, clip, z, blend mode and snapping back as they were. Scopes nest.
+    /// Runs `draw`, then puts the transform, clip, z, y, blend mode and snapping back as they were. Scopes nest.
     pub fn scoped<R>(&mut self, draw: impl FnOnce(&mut Self) -> R) -> R {
         let saved = self.state;
         let result = draw(self);
@@ -108,6 +123,21 @@ impl DrawList {
         self.restyle(Style { z, ..self.state.style });
     }
 
+    /// Paints as if the object stood this far down the current y axis: among the other objects of its
+    /// y-sorted subtree that have its z. So a map can put each row between the fighters on it.
+    ///
+    /// Outside a y-sorted subtree it does nothing.
+    pub fn set_y(&mut self, y: f32) {
+        let ViewInfo { camera, size, .. } = self.view;
+        let y = camera.screen_to_world(self.to_screen(Vec2::new(0.0, y)), size).y;
+        // The trip through the pane leaves rounding noise, which must not decide between equals.
+        let y = (y * Y_STEPS).round() / Y_STEPS;
+        if self.accepts(y.is_finite()) {
+            self.uses_y = true;
+            self.restyle(Style { y: Some(y), ..self.state.style });
+        }
+    }
+
     /// Chooses how paint combines with what is under it.
     pub fn set_blend(&mut self, blend: BlendMode) {
         self.restyle(Style { blend, ..self.state.style });
@@ -157,6 +187,14 @@ impl DrawList {
             self.set_space(self.world_to_pixels * *matrix);
         } else if self.placed {
             (self.state.to_pixels, self.placed) = (self.world_to_pixels, false);
+        }
+    }
+
+    /// Notes that the commands from number `start` on are those of an object that stands at world `y`, in
+    /// a `group` that is recorded in order of y. For whoever runs the frame; `draw` has no use for it.
+    pub fn mark_y_sorted(&mut self, start: usize, group: u64, y: f32) {
+        if start < self.len() {
+            self.standings.push(Standing { instances: start..self.len(), group, y });
         }
     }
 

@@ -109,7 +109,7 @@ pub(crate) fn build(scene: &mut Scene) {
 }
 
 fn walls_in(scene: &Scene, area: Rect) -> impl Iterator<Item = Rect> {
-    scene.overlapping_of::<Wall>(area).into_iter().filter_map(|wall| Some(scene.get(wall)?.0))
+    scene.query::<Wall>().overlapping(area).into_iter().filter_map(|wall| Some(scene.get(wall)?.0))
 }
 
 /// Moves a circle out of any wall it has walked into.

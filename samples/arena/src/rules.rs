@@ -23,7 +23,7 @@ pub(crate) fn start_match(game: &mut Game, people: usize, bots: usize) -> Vec<Ha
             drive(&mut game.scene, fighter, bot.as_mut());
         });
     }
-    game.scene.insert_resource(Match::Playing);
+    game.scene.resources.insert(Match::Playing);
     game.add_step(Phase::Step, referee);
     game.add_step(Phase::Exit, |game| print_scores(&game.scene));
     fighters

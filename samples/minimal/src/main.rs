@@ -30,7 +30,7 @@ impl GameObject for Player {
     fn tick(&mut self, context: &mut Context) {
         let step = context.keyboard().direction(self.keys) * 300.0 * context.dt();
         context.this_mut().translate(step);
-        for coin in context.overlapping_of::<Coin>(self.bounds().translated(context.this().position())) {
+        for coin in context.query::<Coin>().overlapping(self.bounds().translated(context.this().position())) {
             context.destroy(coin);
             self.coins += 1;
         }

@@ -3,7 +3,7 @@
 mod populate;
 mod scenario;
 
-use std::{fmt::Write, num::NonZeroU32, time::Instant};
+use std::{fmt::Write, fs, num::NonZeroU32, time::Instant};
 
 use clap::{
     Parser, ValueEnum,
@@ -37,6 +37,9 @@ struct Flags {
     /// Use stock sprites, placed and moved by their nodes' transforms
     #[arg(long)]
     nodes: bool,
+    /// Add this many nodes that hold nothing
+    #[arg(long, value_name = "N", default_value = "0")]
+    empty_nodes: u32,
     /// Show the scene in a window, and time nothing
     #[arg(long, conflicts_with_all = ["frames", "device", "headless"])]
     window: bool,
@@ -57,7 +60,14 @@ fn scenario_parser() -> impl TypedValueParser<Value = Scenario> {
         .try_map(|name| SCENARIOS.into_iter().find(|scenario| scenario.name == name).ok_or("no such scene"))
 }
 
-fn benchmark(Flags { scenario, frames, device, nodes, mut options, .. }: Flags) -> SetupResult {
+/// Only Linux says.
+fn resident_megabytes() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"))?;
+    Some(kilobytes.trim().parse::<f64>().ok()? / 1024.0)
+}
+
+fn benchmark(Flags { scenario, frames, device, nodes, empty_nodes, mut options, .. }: Flags) -> SetupResult {
     if device == Device::Noop {
         if options.screenshot.is_some() {
             return Err("the noop back end paints nothing, so --screenshot needs --backend gpu".into());
@@ -65,7 +75,7 @@ fn benchmark(Flags { scenario, frames, device, nodes, mut options, .. }: Flags) 
         options.backend = Backend::Noop;
     }
     let mut run = Headless::new(&options);
-    populate(run.game_mut(), scenario, nodes)?;
+    populate(run.game_mut(), scenario, nodes, empty_nodes)?;
     let timed_frame = |run: &mut Headless| {
         let start = Instant::now();
         run.run(1).and_then(|()| run.paint()).map(|()| start.elapsed().as_secs_f64() * 1e3)
@@ -73,7 +83,7 @@ fn benchmark(Flags { scenario, frames, device, nodes, mut options, .. }: Flags) 
     for _ in 0..WARM_UP_FRAMES {
         timed_frame(&mut run)?;
     }
-    let warm_up = run.stats().times;
+    let (warm_up, memory_before) = (run.stats().times, resident_megabytes());
     let mut frame_ms = (0..frames.get()).map(|_| timed_frame(&mut run)).collect::<Result<Vec<_>, _>>()?;
 
     frame_ms.sort_by(f64::total_cmp);
@@ -91,6 +101,9 @@ fn benchmark(Flags { scenario, frames, device, nodes, mut options, .. }: Flags) 
     for ((phase, total), (_, before)) in run.stats().times.named().zip(warm_up.named()) {
         write!(line, r#","{phase}_ms":{:.4}"#, (total - before).as_secs_f64() * 1e3 / count)?;
     }
+    if let Some((before, after)) = memory_before.zip(resident_megabytes()) {
+        write!(line, r#","start_mb":{before:.1},"end_mb":{after:.1}"#)?;
+    }
     if let Some(path) = &options.screenshot {
         run.screenshot()?.save_png(path)?;
     }
@@ -102,7 +115,7 @@ fn main() -> ExitCode {
     let flags = Flags::parse();
     if flags.window {
         let app = App::new(format!("Stress: {}", flags.scenario.name)).with_options(flags.options);
-        return app.run(|game| populate(game, flags.scenario, flags.nodes));
+        return app.run(|game| populate(game, flags.scenario, flags.nodes, flags.empty_nodes));
     }
     benchmark(flags).map_or_else(
         |error| {

@@ -1,8 +1,14 @@
 //! Builds a scenario out of ordinary objects.
 
+use std::collections::VecDeque;
+
 use fanlight::prelude::*;
 
-use crate::scenario::{SPRITE, Scenario, Start, bounce, disc_pixel};
+use crate::scenario::{Form, SPRITE, Scenario, Start, bounce, disc_pixel};
+
+/// How many nodes each level of a subtree has, and how far each is from its parent.
+const TREE_LEVELS: [(u32, f32); 4] = [(1, 0.0), (3, 40.0), (12, 24.0), (84, 14.0)];
+const REPLACED_EACH_TICK: u32 = 2000;
 
 /// A sprite that keeps its own position.
 struct Dot {
@@ -27,13 +33,106 @@ impl GameObject for Dot {
     }
 }
 
-/// Fills `game` with the scenario's objects and views: as [`Dot`]s, or as stock sprites moved by `nodes`.
-pub(crate) fn populate(game: &mut Game, scenario: Scenario, nodes: bool) -> SetupResult {
+/// Moves the node of a stock sprite.
+struct Drift {
+    velocity: Vec2,
+    world_side: f32,
+}
+
+impl Component for Drift {
+    fn tick(&mut self, context: &mut Context) {
+        let mut center = context.this().position();
+        bounce(&mut center, &mut self.velocity, self.world_side, context.dt());
+        context.this_mut().set_position(center);
+    }
+}
+
+/// Turns a subtree.
+struct Spin {
+    radians_per_second: f32,
+}
+
+impl Component for Spin {
+    fn tick(&mut self, context: &mut Context) {
+        let angle = self.radians_per_second * context.dt();
+        context.this_mut().rotate(angle);
+    }
+}
+
+struct Spawner {
+    scenario: Scenario,
+    texture: Texture,
+    /// Stock sprites on nodes that move, in place of [`Dot`]s.
+    nodes: bool,
+}
+
+impl Spawner {
+    fn spawn(&self, scene: &mut Scene, index: u32) -> ObjectId {
+        let (Start { center, velocity, tint }, world_side) = (self.scenario.start(index), self.scenario.side);
+        let object = if self.nodes {
+            let sprite = scene.spawn_at(center, self.sprite(index));
+            velocity.and_then(|velocity| scene.attach(sprite, Drift { velocity, world_side }));
+            sprite.id()
+        } else {
+            let (texture, velocity) = (self.texture.clone(), velocity.unwrap_or_default());
+            scene.spawn(Dot { texture, center, velocity, world_side, tint }).id()
+        };
+        if velocity.is_none() {
+            scene.sleep(object);
+        }
+        object
+    }
+
+    /// Spawns the sprites from number `first` on as one subtree.
+    fn spawn_tree(&self, scene: &mut Scene, first: u32) {
+        let Start { center, velocity, .. } = self.scenario.start(first);
+        let top = scene.spawn_at(center, self.sprite(first));
+        scene.attach(top, Spin { radians_per_second: velocity.unwrap_or_default().x / 30.0 });
+        self.spawn_branches(scene, top, 1, &mut (first + 1));
+    }
+
+    fn spawn_branches(&self, scene: &mut Scene, parent: Handle<Sprite>, level: usize, next: &mut u32) {
+        let Some(&(count, distance)) = TREE_LEVELS.get(level) else { return };
+        let children = count / TREE_LEVELS[level - 1].0;
+        for child in 0..children {
+            let angle = std::f32::consts::TAU * child as f32 / children as f32;
+            let place = Transform::at(Vec2::from_angle(angle) * distance).with_rotation(angle);
+            let child = scene.spawn_under(parent, place, self.sprite(*next)).expect("the parent is new");
+            *next += 1;
+            self.spawn_branches(scene, child, level + 1, next);
+        }
+    }
+
+    fn sprite(&self, index: u32) -> Sprite {
+        Sprite::new(self.texture.clone())
+            .with_style(SpriteStyle::new().with_tint(self.scenario.start(index).tint))
+    }
+}
+
+/// Fills `game` with the scenario's objects and views.
+pub(crate) fn populate(game: &mut Game, scenario: Scenario, nodes: bool, empty_nodes: u32) -> SetupResult {
     let texture = Texture::new(Image::from_fn(UVec2::splat(SPRITE as u32), disc_pixel)?)?;
-    if nodes {
-        spawn_sprites(game, scenario, &texture);
-    } else {
-        spawn_dots(&mut game.scene, scenario, &texture);
+    let (spawner, scene, all) = (Spawner { scenario, texture, nodes }, &mut game.scene, 0..scenario.objects);
+    match scenario.form {
+        Form::Flat => all.for_each(|index| _ = spawner.spawn(scene, index)),
+        Form::Tree => {
+            let size: u32 = TREE_LEVELS.iter().map(|(count, _)| count).sum();
+            all.step_by(size as usize).for_each(|first| spawner.spawn_tree(scene, first));
+        }
+        Form::Churn => {
+            let mut living: VecDeque<_> = all.map(|index| spawner.spawn(scene, index)).collect();
+            let mut next = scenario.objects;
+            game.add_step(Phase::Step, move |game| {
+                for _ in 0..REPLACED_EACH_TICK {
+                    living.pop_front().map(|oldest| game.scene.destroy(oldest));
+                    living.push_back(spawner.spawn(&mut game.scene, next));
+                    next = next.wrapping_add(1);
+                }
+            });
+        }
+    }
+    for index in 0..empty_nodes {
+        game.scene.spawn_node(scenario.start(index).center);
     }
 
     game.layout = Layout::Grid { columns: scenario.grid, rows: scenario.grid };
@@ -45,37 +144,4 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, nodes: bool) -> Setu
         }
     });
     Ok(())
-}
-
-fn spawn_dots(scene: &mut Scene, scenario: Scenario, texture: &Texture) {
-    for Start { center, velocity, tint } in (0..scenario.objects).map(|index| scenario.start(index)) {
-        let (texture, world_side) = (texture.clone(), scenario.side);
-        let dot =
-            scene.spawn(Dot { texture, center, velocity: velocity.unwrap_or_default(), world_side, tint });
-        if velocity.is_none() {
-            scene.sleep(dot);
-        }
-    }
-}
-
-fn spawn_sprites(game: &mut Game, scenario: Scenario, texture: &Texture) {
-    let mut movers = Vec::new();
-    for Start { center, velocity, tint } in (0..scenario.objects).map(|index| scenario.start(index)) {
-        let node = game.scene.spawn_node(center);
-        let sprite = Sprite::new(texture.clone()).with_style(SpriteStyle::new().with_tint(tint));
-        let sprite = game.scene.attach(node, sprite).expect("the node is new");
-        match velocity {
-            Some(velocity) => movers.push((node, velocity)),
-            None => game.scene.sleep(sprite),
-        }
-    }
-    game.add_step(Phase::Step, move |game| {
-        let dt = game.scene.dt();
-        for (node, velocity) in &mut movers {
-            let mut node = game.scene.node_mut(*node).expect("nothing is destroyed");
-            let mut center = node.as_ref().position();
-            bounce(&mut center, velocity, scenario.side, dt);
-            node.set_position(center);
-        }
-    });
 }

@@ -1,4 +1,4 @@
-//! The scenes, as numbers. Other engines' benchmarks draw the very same frames.
+//! The scenes, as numbers. Other engines' benchmarks draw the very same frames for the flat ones.
 
 use std::f32::consts::TAU;
 
@@ -19,15 +19,28 @@ pub(crate) struct Scenario {
     orbit: f32,
     /// The views form a square grid with this many on a side.
     pub(crate) grid: u32,
+    pub(crate) form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    /// Every sprite is at the top level, and stays.
+    Flat,
+    /// The sprites hang in turning subtrees.
+    Tree,
+    /// The oldest sprites are replaced in every tick.
+    Churn,
 }
 
 #[rustfmt::skip]
-pub(crate) const SCENARIOS: [Scenario; 5] = [
-    Scenario { name: "couch",   objects: 5_000,     move_every: 5,   side: 2_000.0,  orbit: 0.25, grid: 2 },
-    Scenario { name: "world",   objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2 },
-    Scenario { name: "swarm",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2 },
-    Scenario { name: "crowd",   objects: 25_000,    move_every: 1,   side: 340.0,    orbit: 0.02, grid: 2 },
-    Scenario { name: "sixteen", objects: 200_000,   move_every: 10,  side: 3_000.0,  orbit: 0.25, grid: 4 },
+pub(crate) const SCENARIOS: [Scenario; 7] = [
+    Scenario { name: "couch",   objects: 5_000,     move_every: 5,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
+    Scenario { name: "world",   objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Flat },
+    Scenario { name: "swarm",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
+    Scenario { name: "crowd",   objects: 25_000,    move_every: 1,   side: 340.0,    orbit: 0.02, grid: 2, form: Form::Flat },
+    Scenario { name: "sixteen", objects: 200_000,   move_every: 10,  side: 3_000.0,  orbit: 0.25, grid: 4, form: Form::Flat },
+    Scenario { name: "tree",    objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Tree },
+    Scenario { name: "churn",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Churn },
 ];
 
 /// How one object starts.

@@ -34,7 +34,7 @@ fn an_object_with_bad_bounds_is_skipped_named_once_and_can_recover() {
         for (bounds, expected) in [(BAD, vec![1]), (Rect::EVERYTHING, vec![1]), (GOOD, vec![1, 7])] {
             test.game_mut().scene.get_mut(sick).unwrap().bounds = bounds;
             test.run(40).unwrap();
-            assert_eq!(test.game().scene.overlapping(Rect::EVERYTHING).len(), expected.len());
+            assert_eq!(test.game().scene.query_all().overlapping(Rect::EVERYTHING).len(), expected.len());
             assert_eq!(painted_numbers(&mut test), [expected]);
         }
     }

@@ -51,7 +51,7 @@ impl GameObject for Actor {
 
 fn stage() -> Headless {
     let mut test = Headless::default();
-    test.game_mut().scene.insert_resource(Journal::default());
+    test.game_mut().scene.resources.insert(Journal::default());
     test.game_mut().views.push(View::default());
     test
 }
@@ -123,8 +123,8 @@ fn hooks_come_in_pairs_and_the_destroyed_are_not_updated() {
 #[test]
 fn a_box_of_one_type_without_a_tick_does_not_silence_the_others() {
     let mut test = stage();
-    test.game_mut().scene.spawn::<Box<dyn GameObject>>(Box::new(block(1)));
-    test.game_mut().scene.spawn::<Box<dyn GameObject>>(Box::new(idle("boxed")));
+    test.game_mut().scene.spawn::<Box<dyn GameObject>, _>(Box::new(block(1)));
+    test.game_mut().scene.spawn::<Box<dyn GameObject>, _>(Box::new(idle("boxed")));
     assert_eq!(journal_of_a_tick(&mut test), "+boxed boxed");
     assert_eq!(journal_of_a_tick(&mut test), "boxed");
     assert_eq!(painted_numbers(&mut test), [[1]]);
@@ -146,7 +146,7 @@ fn a_sleeper_is_left_alone_until_woken_moved_or_borrowed() {
     assert_eq!(journal_of_a_tick(&mut test), "+z z");
     for wake in wakers {
         assert_eq!(journal_of_a_tick(&mut test), "");
-        assert_eq!(test.game().scene.overlapping(square(4.0)), [sleeper.id()]);
+        assert_eq!(test.game().scene.query_all().overlapping(square(4.0)), [sleeper.id()]);
         wake(&mut test.game_mut().scene, sleeper);
         assert_eq!(journal_of_a_tick(&mut test), "z");
     }
@@ -193,7 +193,7 @@ fn a_node_can_opt_out_of_culling_and_back_in() {
         test.game_mut().scene.node_mut(far).unwrap().set_culled(culled);
         test.run(40).unwrap();
         assert_eq!(painted_numbers(&mut test), [expected]);
-        assert!(test.game().scene.overlapping(square(100.0)).is_empty());
+        assert!(test.game().scene.query_all().overlapping(square(100.0)).is_empty());
     }
 }
 

@@ -38,7 +38,7 @@ fn phases_run_in_order_and_a_pause_stops_only_the_world() {
     }
     let all = " Input Step objects Animation Physics Late";
     for (scale, order, seconds) in [(1.0, all, 0.125), (0.0, " Input Step Late", 0.125), (0.5, all, 0.1875)] {
-        test.game_mut().scene.insert_resource(String::new());
+        test.game_mut().scene.resources.insert(String::new());
         test.game_mut().set_time_scale(scale);
         test.run(1).unwrap();
         assert_eq!(test.game().scene.resource::<String>(), order);
@@ -136,6 +136,7 @@ fn the_game_does_not_depend_on_frames_threads_or_size() {
         }
         let scene = &test.game().scene;
         scene
+            .query_all()
             .overlapping(square(1e4))
             .into_iter()
             .map(|object| scene.world_bounds(object))

@@ -145,7 +145,7 @@ impl World {
             })
         });
         let expected: Vec<_> = inside.map(|(handle, ..)| handle).collect();
-        assert_eq!(self.test.game().scene.overlapping_of::<Probe>(area), expected);
+        assert_eq!(self.test.game().scene.query::<Probe>().overlapping(area), expected);
     }
 
     /// `before` is where things were a tick ago.

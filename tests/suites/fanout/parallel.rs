@@ -90,8 +90,8 @@ fn a_panic_in_draw_comes_back_naming_the_first_view_and_the_type() {
         let mut test = with_threads(threads);
         let game = test.game_mut();
         game.views.resize_with(6, View::default);
-        game.scene.spawn::<Box<dyn GameObject>>(Box::new(block(1)));
-        let bomb = game.scene.spawn::<Box<dyn GameObject>>(Box::new(Bomb { armed: true }));
+        game.scene.spawn::<Box<dyn GameObject>, _>(Box::new(block(1)));
+        let bomb = game.scene.spawn::<Box<dyn GameObject>, _>(Box::new(Bomb { armed: true }));
         game.scene.spawn(block(2));
 
         let error = test.record().unwrap_err();

@@ -1,18 +1,33 @@
 //! A game's whole state, and the order of a tick.
 
+mod scenes;
+mod shots;
+mod stage;
+mod states;
+
 use std::{
+    collections::VecDeque,
     fmt, mem,
     time::{Duration, Instant},
 };
 
-use fanlight_render::{PixelRect, TextShaper, glam::UVec2};
+use fanlight_render::Rect;
 
+pub(crate) use self::shots::Shot;
+pub use self::{
+    shots::Pick,
+    states::{Reply, State, Transition},
+};
+use self::{
+    stage::{Backstage, Stage},
+    states::{Change, Fade},
+};
 use crate::{
-    Rng,
-    input::Keyboard,
+    Layers, Resources,
+    input::{KeyQueue, Keyboard},
     scene::SceneIn,
     space::{Space, Space2d},
-    view::{Layout, ViewIn, region_pixels},
+    view::{Layout, ViewIn},
 };
 
 /// A 2D game: a scene, the views of it, and the steps that run in each tick.
@@ -32,24 +47,33 @@ pub enum Phase {
     Physics,
     /// Cameras and HUD state, once everything has moved.
     Late,
-    /// Not part of a tick: runs once, when the game ends without an error.
+    /// Not part of a tick: runs once, when its state ends or the game does without an error.
     Exit,
 }
 
-type Step<S> = Box<dyn FnMut(&mut GameIn<S>)>;
-
 /// A scene, the views of it, and the steps that run in each tick.
+///
+/// With several [`State`]s, all of that is the top state's.
 pub struct GameIn<S: Space> {
-    /// The world.
+    /// The main scene.
     pub scene: SceneIn<S>,
     /// The panes, in the order they are painted. With none, nothing is drawn.
     pub views: Vec<ViewIn<S>>,
     /// How the views share the target.
     pub layout: Layout,
-    steps: [Vec<Step<S>>; Phase::Exit as usize + 1],
+    /// What outlasts scenes and states, such as the settings.
+    pub resources: Resources,
+    pub(crate) keys: KeyQueue,
+    top: Backstage<S>,
+    /// The states below the top one, lowest first.
+    covered: Vec<Stage<S>>,
+    changes: VecDeque<Change<S>>,
+    fade: Option<Fade>,
+    /// The view that paints the fade.
+    curtain: Option<ViewIn<S>>,
     seed: u64,
+    scenes_made: u64,
     tick_rate: u32,
-    time_scale: f32,
     ticks: u64,
     quitting: bool,
 }
@@ -62,31 +86,32 @@ pub(crate) struct TickTimes {
 
 impl<S: Space> GameIn<S> {
     pub(crate) fn new(seed: u64) -> Self {
-        let mut scene = SceneIn::new();
-        scene.insert_resource(Keyboard::default());
-        scene.insert_resource(Rng::new(seed));
-        scene.insert_resource(TextShaper::new());
-        let mut game = Self {
+        let Stage { scene, views, layout, rest } = Stage::new(scenes::furnished(seed, 0));
+        Self {
             scene,
-            views: Vec::new(),
-            layout: Layout::default(),
-            steps: Default::default(),
+            views,
+            layout,
+            resources: Resources::default(),
+            keys: KeyQueue::default(),
+            top: rest,
+            covered: Vec::new(),
+            changes: VecDeque::new(),
+            fade: None,
+            curtain: None,
             seed,
+            scenes_made: 0,
             tick_rate: 60,
-            time_scale: 1.0,
             ticks: 0,
             quitting: false,
-        };
-        game.add_step(Phase::Input, |game| game.scene.resource_mut::<Keyboard>().begin_tick());
-        game
+        }
     }
 
-    /// Runs `step` in every tick, after the steps that `phase` already has.
+    /// Runs `step` in every tick of the present state, after the steps that `phase` already has.
     pub fn add_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
-        self.steps[phase as usize].push(Box::new(step));
+        self.top.steps[phase as usize].push(Box::new(step));
     }
 
-    /// The seed that [`Scene::rng`](SceneIn::rng) started from.
+    /// The seed that every [`Scene::rng`](SceneIn::rng) follows from.
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -115,7 +140,7 @@ impl<S: Space> GameIn<S> {
 
     /// Seconds of game time in a second of real time.
     pub fn time_scale(&self) -> f32 {
-        self.time_scale
+        self.top.time_scale
     }
 
     /// Multiplies `dt` from the next tick on, for slow motion, or pauses the game with 0.
@@ -127,7 +152,7 @@ impl<S: Space> GameIn<S> {
     /// If `scale` is negative or not finite.
     pub fn set_time_scale(&mut self, scale: f32) {
         assert!(scale.is_finite() && scale >= 0.0, "a time scale of {scale} is negative or not finite");
-        self.time_scale = scale;
+        self.top.time_scale = scale;
     }
 
     /// Ends the game after this tick.
@@ -140,70 +165,61 @@ impl<S: Space> GameIn<S> {
         self.quitting
     }
 
-    /// The pixels of each view, on a target of this size.
-    pub fn panes(&self, target: UVec2) -> impl Iterator<Item = PixelRect> {
-        let (count, mut laid_out) = (self.views.iter().filter(|view| view.region.is_none()).count(), 0);
-        self.views.iter().map(move |view| match view.region {
-            Some(region) => region_pixels(region, target),
-            None => {
-                laid_out += 1;
-                self.layout.pane(laid_out - 1, count, target)
-            }
-        })
-    }
-
     pub(crate) fn tick(&mut self) -> TickTimes {
         let start = Instant::now();
         self.catch_up();
-        let dt = self.time_scale / self.tick_rate as f32;
-        self.scene.begin_tick(dt);
+        let (dt, keyboard) = (self.top.time_scale / self.tick_rate as f32, *self.keys.begin_tick());
+        for scene in self.scenes_mut() {
+            scene.begin_tick(dt);
+            *scene.resource_mut::<Keyboard>() = keyboard;
+        }
         self.views.iter_mut().for_each(ViewIn::begin_tick);
+        self.top.is_running = true;
+
         self.run(Phase::Input);
+        if !self.is_fading_out() {
+            self.with_state(|state, game| state.step(game));
+        }
         self.run(Phase::Step);
         if dt > 0.0 {
-            self.scene.update_objects();
+            self.scenes_mut().for_each(SceneIn::update_objects);
             self.run(Phase::Animation);
             self.run(Phase::Physics);
         }
-        self.views.iter_mut().for_each(|view| view.aim(&self.scene));
+        let moved = Instant::now();
+        self.scenes_mut().for_each(SceneIn::propagate);
+        let propagating = moved.elapsed();
+        self.for_views(ViewIn::aim);
         self.run(Phase::Late);
-        let updated = Instant::now();
-        self.scene.end_tick();
+
+        let update = start.elapsed() - propagating;
+        self.scenes_mut().for_each(SceneIn::end_tick);
         self.ticks += 1;
-        TickTimes { update: updated - start, settle: updated.elapsed() }
+        self.advance_fade();
+        self.catch_up();
+        TickTimes { update, settle: start.elapsed() - update }
     }
 
-    /// Takes in changes made between ticks, such as the game's setup.
+    /// Takes in changes that wait for the end of a tick or were made between two, such as the game's setup.
     pub(crate) fn catch_up(&mut self) {
-        self.scene.catch_up();
-        self.views.iter_mut().for_each(|view| view.catch_up(&self.scene));
+        self.finish_changes();
+        self.for_views(ViewIn::catch_up);
+        self.curtain = self.fade.map(|fade| {
+            let whole = Rect::new(0.0, 0.0, 1.0, 1.0);
+            ViewIn::default().with_region(whole).with_layers(Layers::NONE).with_background(fade.color())
+        });
     }
 
-    pub(crate) fn run(&mut self, phase: Phase) {
-        let mut steps = mem::take(&mut self.steps[phase as usize]);
+    fn run(&mut self, phase: Phase) {
+        let mut steps = mem::take(&mut self.top.steps[phase as usize]);
         steps.iter_mut().for_each(|step| step(self));
-        let added = mem::replace(&mut self.steps[phase as usize], steps);
-        self.steps[phase as usize].extend(added);
+        let added = mem::replace(&mut self.top.steps[phase as usize], steps);
+        self.top.steps[phase as usize].extend(added);
     }
 }
 
 impl<S: Space> fmt::Debug for GameIn<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Game").field("scene", &self.scene).field("views", &self.views).finish_non_exhaustive()
-    }
-}
-
-/// # Resources that every game has
-///
-/// A [`TextShaper`] is one too, for measuring labels during a tick.
-impl<S: Space> SceneIn<S> {
-    /// The keyboard as this tick sees it.
-    pub fn keyboard(&self) -> &Keyboard {
-        self.resource()
-    }
-
-    /// The game's random generator, which starts from its seed.
-    pub fn rng(&mut self) -> &mut Rng {
-        self.resource_mut()
     }
 }

@@ -1,0 +1,10 @@
+//! Shapes finer than a box, and the tests between them. Nothing here simulates anything.
+
+mod collider;
+mod solid;
+
+pub(crate) use self::solid::Solid;
+pub use self::{
+    collider::{Collider, NotAPolygon},
+    solid::Contact,
+};

@@ -1,0 +1,167 @@
+//! A collider placed in the world, and parry's tests on it.
+
+use std::f32::consts::TAU;
+
+use fanlight_render::{
+    Rect,
+    glam::{Affine2, Vec2},
+};
+use parry2d::{
+    math::Pose,
+    query,
+    shape::{Ball, ConvexPolygon, Cuboid, Segment, Shape as ParryShape},
+};
+
+use super::{Collider, collider::Shape};
+use crate::Layers;
+
+/// A circle under an uneven scale is tested as a polygon with this many sides, which is within 0.13%.
+const ELLIPSE_SIDES: usize = 64;
+/// Axes count as square, or as equally long, within this share of their length.
+const ROUNDING: f32 = 1e-5;
+
+/// Where two shapes overlap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The way out, of length 1: moving the first shape by `normal * depth` leaves the two just touching.
+    pub normal: Vec2,
+    /// How far they overlap, in world units.
+    pub depth: f32,
+    /// A world point in or near the middle of the overlap.
+    pub point: Vec2,
+}
+
+/// A collider in the world.
+#[derive(Clone, Debug)]
+pub struct Solid(Collider);
+
+impl Solid {
+    pub(crate) fn new(collider: Collider, node: &Affine2) -> Self {
+        Self(Collider { placement: *node * collider.placement, ..collider })
+    }
+
+    pub(crate) fn from_rect(rect: Rect) -> Self {
+        Self(Collider::rect(rect))
+    }
+
+    pub(crate) fn layers(&self) -> Layers {
+        self.0.layers
+    }
+
+    /// Whether their layers let them meet.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        self.0.layers.intersects(other.0.mask) && other.0.layers.intersects(self.0.mask)
+    }
+
+    /// Not finite if the solid is not.
+    pub(crate) fn bounds(&self) -> Rect {
+        let Collider { shape, placement, .. } = &self.0;
+        let around_origin = |half_size: Vec2| Rect::from_center_size(placement.translation, 2.0 * half_size);
+        match shape {
+            _ if !placement.is_finite() => Rect::EVERYTHING,
+            Shape::Box { half_size } => around_origin(placement.matrix2.abs() * *half_size),
+            Shape::Circle { radius } => {
+                around_origin(Vec2::from([0, 1].map(|row| placement.matrix2.row(row).length())) * *radius)
+            }
+            Shape::Polygon(points) => {
+                Rect::around(points.iter().map(|&point| placement.transform_point2(point)))
+                    .unwrap_or_default()
+            }
+        }
+    }
+
+    /// Zero if `point` is inside.
+    pub(crate) fn distance(&self, point: Vec2) -> f32 {
+        self.with_parry(point, |Posed { pose, shape }| shape.distance_to_point(&pose, Vec2::ZERO, true))
+    }
+
+    pub(crate) fn contact(&self, other: &Self) -> Option<Contact> {
+        // Working around one of them keeps precision far from the world's origin.
+        let origin = self.0.placement.translation;
+        let contact =
+            self.with_parry(origin, |first| other.with_parry(origin, |second| first.contact(second)))?;
+        Some(Contact { point: origin + contact.point, ..contact })
+    }
+
+    /// Passes on its shape and pose, measured from `origin`. Parry's poses are rigid, so any other part of
+    /// the placement goes into the shape.
+    fn with_parry<R>(&self, origin: Vec2, test: impl FnOnce(Posed) -> R) -> R {
+        let test = |pose: Pose, shape: &dyn ParryShape| test(Posed { pose, shape });
+        let Collider { shape, placement, .. } = &self.0;
+        let (x, y) = (placement.matrix2.x_axis, placement.matrix2.y_axis);
+        let (lengths, position) = (Vec2::new(x.length(), y.length()), placement.translation - origin);
+        let is_square = lengths.x > 0.0 && x.dot(y).abs() <= lengths.element_product() * ROUNDING;
+        let upright = Pose::new(position, 0.0);
+        let mut points: Vec<Vec2> = match *shape {
+            Shape::Circle { radius }
+                if is_square && (lengths.x - lengths.y).abs() <= lengths.x * ROUNDING =>
+            {
+                return test(upright, &Ball::new(radius * lengths.x));
+            }
+            Shape::Box { half_size } if is_square => {
+                return test(Pose::new(position, x.to_angle()), &Cuboid::new(half_size * lengths));
+            }
+            Shape::Circle { radius } => (0..ELLIPSE_SIDES)
+                .map(|side| Vec2::from_angle(TAU * side as f32 / ELLIPSE_SIDES as f32) * radius)
+                .collect(),
+            Shape::Box { half_size: Vec2 { x, y } } => {
+                [(x, y), (-x, y), (-x, -y), (x, -y)].map(Vec2::from).into()
+            }
+            Shape::Polygon(ref points) => points.to_vec(),
+        };
+        points.iter_mut().for_each(|point| *point = placement.matrix2 * *point);
+        let area = placement.matrix2.determinant();
+        if area < 0.0 {
+            points.reverse();
+        }
+        let farthest = |from: Vec2| {
+            points
+                .iter()
+                .copied()
+                .fold(from, |best, it| if from.distance(it) > from.distance(best) { it } else { best })
+        };
+        let end = farthest(points[0]);
+        // What a scale of zero leaves of it.
+        let flattened = Segment::new(end, farthest(end));
+        match ConvexPolygon::from_convex_polyline_unmodified(points).filter(|_| area != 0.0) {
+            Some(polygon) => test(upright, &polygon),
+            None if flattened.a == flattened.b => test(Pose::new(position + end, 0.0), &Ball::new(0.0)),
+            None => test(upright, &flattened),
+        }
+    }
+}
+
+/// A convex shape as parry takes it.
+#[derive(Clone, Copy)]
+struct Posed<'a> {
+    pose: Pose,
+    shape: &'a dyn ParryShape,
+}
+
+impl Posed<'_> {
+    fn contact(self, other: Self) -> Option<Contact> {
+        let found = query::contact(&self.pose, self.shape, &other.pose, other.shape, 0.0);
+        let found = found.expect("parry can test any two convex shapes").filter(|found| found.dist <= 0.0)?;
+        // Parry's search stops early when two faces are equally deep, as in symmetric shapes they often are.
+        // The shortest way out is across a face unless it is round a corner, and parry gets that case right.
+        let ways_out =
+            other.face_normals().chain(self.face_normals().map(|normal| -normal)).chain([found.normal2]);
+        let depths = ways_out.map(|normal| (normal, other.reach(normal) + self.reach(-normal)));
+        let (normal, depth) = depths.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Contact { normal, depth: depth.max(0.0), point: found.point1.midpoint(found.point2) })
+    }
+
+    /// How far it extends along `direction`.
+    fn reach(self, direction: Vec2) -> f32 {
+        let support = self.shape.as_support_map().expect("the shape is convex");
+        support.support_point(&self.pose, direction).dot(direction)
+    }
+
+    fn face_normals(self) -> impl Iterator<Item = Vec2> {
+        let of_box = self.shape.as_cuboid().map(|_| &[Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][..]);
+        let normals =
+            of_box.or(self.shape.as_convex_polygon().map(ConvexPolygon::normals)).unwrap_or_default();
+        normals.iter().map(move |&normal| self.pose.rotation * normal)
+    }
+}

@@ -1,0 +1,83 @@
+//! Loading, replacing and unloading scenes.
+
+use std::mem;
+
+use fanlight_render::TextShaper;
+
+use super::GameIn;
+use crate::{Keyboard, MAIN_SCENE, Rng, scene::SceneIn, space::Space};
+
+/// A new scene with the resources that every scene has. `number` counts the game's scenes from 0.
+pub(super) fn furnished<S: Space>(seed: u64, number: u64) -> SceneIn<S> {
+    let mut scene = SceneIn::new();
+    scene.resources.insert(Keyboard::default());
+    // From the top of the range, to keep clear of the streams that games choose.
+    scene.resources.insert(Rng::stream(seed, number.wrapping_neg()));
+    scene.resources.insert(TextShaper::new());
+    scene
+}
+
+/// # Scenes
+///
+/// A state has a main scene, which is [`scene`](Self::scene), and any number of others. All of them tick,
+/// in the order they were loaded, and each view shows one. Loading and unloading happen when the tick ends.
+impl<S: Space> GameIn<S> {
+    /// An empty scene, to fill and then load. Its handles work from the start.
+    pub fn new_scene(&mut self) -> SceneIn<S> {
+        self.scenes_made += 1;
+        furnished(self.seed, self.scenes_made)
+    }
+
+    /// Loads `scene` under `name`. One that has the name already, such as [`MAIN_SCENE`], is unloaded first.
+    pub fn load_scene(&mut self, name: impl Into<String>, scene: SceneIn<S>) {
+        self.top.loads.push((name.into(), Some(scene)));
+    }
+
+    /// Runs `on_destroy` for all that a scene holds, and drops it. The main scene is left empty.
+    pub fn unload_scene(&mut self, name: impl Into<String>) {
+        self.top.loads.push((name.into(), None));
+    }
+
+    /// The scene that is loaded under `name`.
+    pub fn scene_named(&self, name: &str) -> Option<&SceneIn<S>> {
+        self.top.scene(&self.scene, name)
+    }
+
+    /// The scene that is loaded under `name`, to change.
+    pub fn scene_named_mut(&mut self, name: &str) -> Option<&mut SceneIn<S>> {
+        let named = self.top.named.iter_mut().find(|(other, _)| other == name).map(|(_, scene)| scene);
+        if name == MAIN_SCENE { Some(&mut self.scene) } else { named }
+    }
+
+    /// Also takes in whatever has been done to the scenes since the last tick.
+    pub(super) fn finish_loads(&mut self) {
+        self.scenes_mut().for_each(SceneIn::catch_up);
+        for (name, scene) in mem::take(&mut self.top.loads) {
+            let scene = scene.or_else(|| (name == MAIN_SCENE).then(|| self.new_scene()));
+            match (scene, self.scene_named_mut(&name)) {
+                (Some(new), Some(loaded)) => mem::replace(loaded, new).unload(),
+                (Some(new), None) => self.top.named.push((name.clone(), new)),
+                (None, _) => {
+                    self.top.named.extract_if(.., |(other, _)| *other == name).for_each(|it| it.1.unload())
+                }
+            }
+            self.scenes_mut().for_each(SceneIn::catch_up);
+            self.views.iter_mut().filter(|view| view.scene == name).for_each(|view| view.cut());
+        }
+    }
+}
+
+/// # Resources that every scene has
+///
+/// A [`TextShaper`] is one too, for measuring labels during a tick.
+impl<S: Space> SceneIn<S> {
+    /// The keyboard as this tick sees it.
+    pub fn keyboard(&self) -> &Keyboard {
+        self.resource()
+    }
+
+    /// The scene's random generator, which follows from the game's seed.
+    pub fn rng(&mut self) -> &mut Rng {
+        self.resource_mut()
+    }
+}

@@ -1,0 +1,86 @@
+//! What belongs to one state: its scenes, views and steps.
+
+use std::{iter, mem};
+
+use super::{GameIn, Phase, State};
+use crate::{
+    scene::SceneIn,
+    space::Space,
+    view::{Layout, ViewIn},
+};
+
+pub(super) type Step<S> = Box<dyn FnMut(&mut GameIn<S>)>;
+
+/// A state that is not on top. The top one's first three parts are the game's public fields.
+pub(super) struct Stage<S: Space> {
+    pub(super) scene: SceneIn<S>,
+    pub(super) views: Vec<ViewIn<S>>,
+    pub(super) layout: Layout,
+    pub(super) rest: Backstage<S>,
+}
+
+pub(super) struct Backstage<S: Space> {
+    /// `None` at the bottom of the stack unless a state has replaced that, and while the state is running.
+    pub(super) state: Option<Box<dyn State<S>>>,
+    /// The scenes besides the main one, in the order they were loaded.
+    pub(super) named: Vec<(String, SceneIn<S>)>,
+    /// What is to be loaded under each name when the tick ends; `None` unloads.
+    pub(super) loads: Vec<(String, Option<SceneIn<S>>)>,
+    pub(super) steps: [Vec<Step<S>>; Phase::Exit as usize + 1],
+    pub(super) time_scale: f32,
+    /// Whether it ran the last tick. If not, its frames show its own last tick exactly.
+    pub(super) is_running: bool,
+}
+
+impl<S: Space> Stage<S> {
+    pub(super) fn new(scene: SceneIn<S>) -> Self {
+        let steps = Default::default();
+        let rest = Backstage {
+            state: None,
+            named: Vec::new(),
+            loads: Vec::new(),
+            steps,
+            time_scale: 1.0,
+            is_running: false,
+        };
+        Self { scene, views: Vec::new(), layout: Layout::default(), rest }
+    }
+}
+
+impl<S: Space> Backstage<S> {
+    /// The scene called `name`, given the stage's `main` one.
+    pub(super) fn scene<'a>(&'a self, main: &'a SceneIn<S>, name: &str) -> Option<&'a SceneIn<S>> {
+        if name == crate::MAIN_SCENE {
+            Some(main)
+        } else {
+            self.named.iter().find(|it| it.0 == name).map(|it| &it.1)
+        }
+    }
+}
+
+impl<S: Space> GameIn<S> {
+    /// Puts `stage` on top, and returns the one that was.
+    pub(super) fn swap_stage(&mut self, stage: Stage<S>) -> Stage<S> {
+        self.top.is_running = false;
+        Stage {
+            scene: mem::replace(&mut self.scene, stage.scene),
+            views: mem::replace(&mut self.views, stage.views),
+            layout: mem::replace(&mut self.layout, stage.layout),
+            rest: mem::replace(&mut self.top, stage.rest),
+        }
+    }
+
+    /// The top state's scenes, main first.
+    pub(super) fn scenes_mut(&mut self) -> impl Iterator<Item = &mut SceneIn<S>> {
+        iter::once(&mut self.scene).chain(self.top.named.iter_mut().map(|(_, scene)| scene))
+    }
+
+    /// Calls `visit` with each of the top state's views that has a scene to show.
+    pub(super) fn for_views(&mut self, visit: impl Fn(&mut ViewIn<S>, &SceneIn<S>)) {
+        for view in &mut self.views {
+            if let Some(scene) = self.top.scene(&self.scene, &view.scene) {
+                visit(view, scene);
+            }
+        }
+    }
+}

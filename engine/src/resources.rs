@@ -1,0 +1,47 @@
+use std::{
+    any::{Any, TypeId, type_name},
+    fmt,
+};
+
+use rustc_hash::FxHashMap;
+
+/// One value of each type, for what belongs to no node: a score, the settings, a random generator.
+#[derive(Default)]
+pub struct Resources(FxHashMap<TypeId, Box<dyn Any + Send + Sync>>);
+
+impl Resources {
+    /// Adds a resource, and returns the one it replaces.
+    pub fn insert<T: Any + Send + Sync>(&mut self, resource: T) -> Option<T> {
+        self.0.insert(TypeId::of::<T>(), Box::new(resource)).and_then(unbox)
+    }
+
+    /// Takes a resource out.
+    pub fn remove<T: Any>(&mut self) -> Option<T> {
+        self.0.remove(&TypeId::of::<T>()).and_then(unbox)
+    }
+
+    /// The resource of type `T`, if there is one.
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        self.0.get(&TypeId::of::<T>())?.downcast_ref()
+    }
+
+    /// The resource of type `T`, if there is one, to change.
+    pub fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
+        self.0.get_mut(&TypeId::of::<T>())?.downcast_mut()
+    }
+}
+
+impl fmt::Debug for Resources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resources").field("count", &self.0.len()).finish()
+    }
+}
+
+fn unbox<T: Any>(resource: Box<dyn Any + Send + Sync>) -> Option<T> {
+    resource.downcast().ok().map(|resource| *resource)
+}
+
+#[track_caller]
+pub(crate) fn missing<T>() -> ! {
+    panic!("the scene has no resource of type {}: add one with `resources.insert`", type_name::<T>())
+}

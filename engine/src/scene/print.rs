@@ -1,0 +1,61 @@
+use std::fmt;
+
+use super::{NodeIn, SceneIn, tree::ROOT};
+use crate::space::Space;
+
+/// Deeper nodes are indented no further, or a long chain would print mostly spaces.
+const DEEPEST_INDENT: usize = 32;
+
+/// The scene as a tree, a node to a line.
+///
+/// ```text
+/// tank #enemy [Body, Health]
+/// ├─ turret z=1 [Sprite]
+/// │  └─ (unnamed) hidden [Flash]
+/// └─ tracks
+/// ```
+impl<S: Space> fmt::Display for SceneIn<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut path: Vec<u32> = Vec::new();
+        for index in self.tree.subtree(ROOT).skip(1) {
+            while path.pop_if(|above| *above != self.tree.parent(index)).is_some() {}
+            path.push(index);
+            for &step in path.iter().skip(1).take(DEEPEST_INDENT) {
+                f.write_str(match (step == index, self.tree.next_sibling(step).is_some()) {
+                    (true, true) => "├─ ",
+                    (true, false) => "└─ ",
+                    (false, true) => "│  ",
+                    (false, false) => "   ",
+                })?;
+            }
+            if path.len() > DEEPEST_INDENT + 1 {
+                write!(f, "(depth {}) ", path.len() - 1)?;
+            }
+            write_node(f, NodeIn { scene: self, index })?;
+        }
+        Ok(())
+    }
+}
+
+fn write_node<S: Space>(f: &mut fmt::Formatter<'_>, node: NodeIn<S>) -> fmt::Result {
+    // Escaped, so that a name with a line break in it stays on its line.
+    write!(f, "{}", if node.name().is_empty() { "(unnamed)" } else { node.name() }.escape_debug())?;
+    if !node.tag().is_empty() {
+        write!(f, " #{}", node.tag().escape_debug())?;
+    }
+    if node.z() != 0 {
+        write!(f, " z={}", node.z())?;
+    }
+    let flags =
+        [(!node.is_visible(), " hidden"), (!node.is_active(), " inactive"), (node.y_sorts(), " y-sort")];
+    flags.into_iter().filter(|(on, _)| *on).try_for_each(|(_, flag)| f.write_str(flag))?;
+    let types: Vec<_> =
+        node.scene.slots_on(node.index).map(|slot| short_name(node.scene.type_in_slot(slot))).collect();
+    if types.is_empty() { writeln!(f) } else { writeln!(f, " [{}]", types.join(", ")) }
+}
+
+/// A type's name without any module paths.
+fn short_name(full: &str) -> String {
+    let pieces = full.split_inclusive(['<', '>', ',', ' ', '(', '[', '&']);
+    pieces.map(|piece| piece.rsplit("::").next().unwrap_or(piece)).collect()
+}

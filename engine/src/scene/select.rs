@@ -1,0 +1,90 @@
+//! Choosing what a view draws, and in what order. It only reads, so every worker does it at once.
+
+use fanlight_render::ViewInfo;
+
+use super::{
+    SceneIn,
+    arena::NONE,
+    order::{self, Visible},
+    slot::Slot,
+};
+use crate::{Layers, space::Space};
+
+/// Objects in paint order, with the buffers that finding and sorting them take.
+#[derive(Default)]
+pub(crate) struct Selection {
+    pub(crate) objects: Vec<Visible>,
+    pub(super) slots: Vec<u32>,
+    scratch: Vec<Visible>,
+    ties: Vec<(f32, u64, u32, Visible)>,
+}
+
+/// What decides whether a view sees an object, apart from where the object is.
+pub(crate) struct Viewer<'a, S: Space> {
+    pub(crate) layers: Layers,
+    /// With `None`, every level of detail is seen.
+    pub(crate) view: Option<&'a ViewInfo<S::Camera>>,
+}
+
+impl<S: Space> SceneIn<S> {
+    /// Selects what `viewer` may see in `volume`, or anywhere.
+    pub(crate) fn cull(&self, volume: Option<&S::Volume>, viewer: &Viewer<S>, selection: &mut Selection) {
+        match volume {
+            Some(volume) => self.index.visible(volume, &mut selection.slots),
+            None => self.index.all(&mut selection.slots),
+        }
+        self.select(viewer, selection);
+    }
+
+    /// Fills the selection's objects from those of its slots that `viewer` sees.
+    pub(super) fn select(&self, viewer: &Viewer<S>, selection: &mut Selection) {
+        let Selection { objects, slots, scratch, ties } = selection;
+        let (all, mut plain) = (self.slots.as_slice(), true);
+        objects.clear();
+        objects.extend(slots.iter().map(|&slot| {
+            let Slot { order, z, store, layers, special, .. } = all[slot as usize];
+            plain &= layers.intersects(viewer.layers) & !special;
+            Visible { order, slot, store, z }
+        }));
+        if !plain {
+            objects.retain_mut(|object| self.look_closer(object, viewer));
+        }
+        if objects.is_sorted_by(|a, b| a.key() < b.key()) {
+            return;
+        }
+        order::sort(objects, scratch);
+
+        // Objects tie when they share a node or a y-sorted subtree.
+        for tied in objects.chunk_by_mut(|a, b| a.key() == b.key()).filter(|tied| tied.len() > 1) {
+            ties.clear();
+            ties.extend(tied.iter().map(|&object| {
+                let Slot { order, rank, .. } = self.slots[object.slot];
+                (self.sort_y(object.slot).unwrap_or(0.0), order, rank, object)
+            }));
+            ties.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+            tied.iter_mut().zip(&*ties).for_each(|(object, tie)| *object = tie.3);
+        }
+    }
+
+    /// The world y that an object is sorted by, if it is in a y-sorted subtree.
+    pub(super) fn sort_y(&self, slot: u32) -> Option<f32> {
+        let Slot { special, node, store, row, .. } = self.slots[slot];
+        if !special || self.nodes[node].effective.y_group == NONE {
+            return None;
+        }
+        let (store, bounds) = (&self.stores[usize::from(store)], self.index.extent(slot)?.bounds);
+        let own = (store.methods.sort_y)(store, row as usize);
+        // Adding zero makes the two zeros sort alike.
+        Some(own.map_or(S::bottom(bounds), |y| S::world_y(y, &self.blended_matrix(node, 1.0))) + 0.0)
+    }
+
+    /// Says whether `viewer` sees the object. One in a y-sorted subtree takes that subtree's place in order.
+    fn look_closer(&self, object: &mut Visible, viewer: &Viewer<S>) -> bool {
+        let Slot { layers, special, node, .. } = self.slots[object.slot];
+        if special && self.nodes[node].effective.y_group != NONE {
+            object.order = self.tree.order(self.nodes[node].effective.y_group);
+        }
+        layers.intersects(viewer.layers)
+            && (!special || viewer.view.is_none_or(|view| self.is_chosen(node, view)))
+    }
+}

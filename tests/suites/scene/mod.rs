@@ -1,0 +1,9 @@
+//! The scene graph, with no GPU.
+
+mod components;
+mod events;
+mod model;
+mod nodes;
+mod paint_order;
+mod queries;
+mod states;
