@@ -1,6 +1,7 @@
 //! The tier for what moves: flat arrays that are cheap to change and are scanned whole.
 
 use super::Extent;
+use crate::space::Bounds;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mover<B> {
@@ -24,7 +25,7 @@ pub(super) struct Movers<B> {
     details: Vec<Detail<B>>,
 }
 
-impl<B: Copy + PartialEq> Movers<B> {
+impl<B: Bounds> Movers<B> {
     pub(super) fn new() -> Self {
         Self { reaches: Vec::new(), ids: Vec::new(), details: Vec::new() }
     }
@@ -54,7 +55,7 @@ impl<B: Copy + PartialEq> Movers<B> {
             return false;
         }
         let (reach, detail) = (&mut self.reaches[at], &mut self.details[at]);
-        if *reach != extent.reach || detail.bounds != extent.bounds {
+        if !reach.same(extent.reach) || !detail.bounds.same(extent.bounds) {
             (*reach, detail.bounds, detail.changed) = (extent.reach, extent.bounds, tick);
         }
         true

@@ -10,7 +10,8 @@ use crate::{
 
 /// The scales, in units per pixel, at which `cull_bounds` is asked how it grows. The first catches growth
 /// that levels off. The second catches a label that outgrows its object only when the view is far out.
-const PROBES: [f32; 2] = [1.0 / 64.0, 65_536.0];
+const NEAR: f32 = 1.0 / 64.0;
+const FAR: f32 = 65_536.0;
 /// After this many objects, the log would say nothing new.
 const MOST_NAMED_IN_LOG: usize = 16;
 
@@ -72,7 +73,7 @@ pub(super) fn measure_store<S: Space, K: Kind<S>>(scene: &mut SceneIn<S>, store:
 }
 
 /// `None` if anything is not finite.
-#[inline]
+#[inline(always)]
 fn extent<S: Space, K: Kind<S>>(
     object: &K::Object,
     motion: Option<&Motion<S>>,
@@ -93,7 +94,7 @@ fn extent<S: Space, K: Kind<S>>(
     if !reach.is_finite() {
         return None;
     }
-    let bounds = if bounds == swept { reach } else { S::place(bounds, &motion.world()) };
+    let bounds = if bounds.same(swept) { reach } else { S::place(bounds, &motion.world()) };
     if let Some(previous) = motion.previous(tick) {
         reach = S::place(swept, &previous).union(reach);
     }
@@ -101,14 +102,14 @@ fn extent<S: Space, K: Kind<S>>(
 }
 
 /// How many pixels `cull_bounds` reaches beyond what it is at zero, rounded up.
-#[inline]
+#[inline(always)]
 fn allowance<S: Space, K: Kind<S>>(object: &K::Object, at_zero: S::Bounds) -> Option<u32> {
-    let probed = PROBES.map(|units_per_pixel| K::CULL_BOUNDS(object, units_per_pixel).ordered());
-    if probed == [at_zero; 2] {
+    let (near, far) = (K::CULL_BOUNDS(object, NEAR).ordered(), K::CULL_BOUNDS(object, FAR).ordered());
+    if near.same(at_zero) && far.same(at_zero) {
         return Some(0);
     }
-    let [near, far] = [0, 1].map(|probe| probed[probe].overhang(at_zero) / PROBES[probe]);
-    probed.iter().all(|bounds| bounds.is_finite()).then(|| near.max(far).ceil() as u32)
+    let pixels = (near.overhang(at_zero) / NEAR).max(far.overhang(at_zero) / FAR);
+    (near.is_finite() && far.is_finite()).then(|| pixels.ceil() as u32)
 }
 
 #[cold]

@@ -48,6 +48,11 @@ impl<S: Space> Motion<S> {
     }
 
     #[inline]
+    fn has_jumped(&self, now: u32) -> bool {
+        self.tick == now && self.jumped
+    }
+
+    #[inline]
     fn begin_move(&mut self, now: u32, jump: bool) {
         if self.tick != now {
             // There is no blending back from a NaN.
@@ -202,7 +207,7 @@ impl<S: Space> SceneIn<S> {
     }
 
     pub(super) fn has_jumped(&self, node: u32) -> bool {
-        self.poses.motion(node).is_some_and(|motion| motion.tick == self.tick && motion.jumped)
+        self.poses.motion(node).is_some_and(|motion| motion.has_jumped(self.tick))
     }
 
     /// Recomputes every dirty subtree.
@@ -224,27 +229,32 @@ impl<S: Space> SceneIn<S> {
         self.poses.dirty = dirty;
     }
 
-    #[inline]
+    #[inline(always)]
     fn recompute(&mut self, node: u32) {
-        let (parent, local, now) = (self.tree.parent(node), self.poses.local_matrix(node), self.tick);
-        let above = self.poses.motion(parent).map_or(S::IDENTITY, Motion::world);
-        let (pose, jump) = (self.poses.of(node), self.has_jumped(parent));
-        let motion = &mut self.poses.motions[pose];
+        let (now, pose) = (self.tick, self.poses.of(node));
+        let (above, jump) = match self.poses.motion(self.tree.parent(node)) {
+            Some(parent) => (parent.world(), parent.has_jumped(now)),
+            None => (S::IDENTITY, false),
+        };
+        let (local, motion) =
+            (S::unpack(&self.poses.locals[pose as usize].matrix), &mut self.poses.motions[pose]);
         motion.begin_move(now, jump);
         (motion.world, motion.dirty) = (S::pack(&S::compose(&above, &local)), false);
         if motion.jumped || motion.has_sleepers {
-            self.finish_recompute(node, &above, &local);
+            self.finish_recompute(node);
         }
     }
 
     #[cold]
-    fn finish_recompute(&mut self, node: u32, above: &S::Matrix, local: &S::Matrix) {
+    fn finish_recompute(&mut self, node: u32) {
         let pose = self.poses.of(node);
         // A jump within the parent still rides along with the parent's own move.
-        let start = self.poses.motion(self.tree.parent(node)).and_then(|parent| parent.previous(self.tick));
+        let above =
+            self.poses.motion(self.tree.parent(node)).map(|it| it.previous(self.tick).unwrap_or(it.world()));
+        let start = S::compose(&above.unwrap_or(S::IDENTITY), &self.poses.local_matrix(node));
         let motion = &mut self.poses.motions[pose];
         if motion.jumped {
-            motion.previous = S::pack(&S::compose(&start.unwrap_or(*above), local));
+            motion.previous = S::pack(&start);
         }
         motion.has_sleepers = false;
         self.for_slots_on(node, |scene, slot| match scene.slots[slot].rest {

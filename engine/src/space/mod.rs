@@ -78,8 +78,8 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn begin_view(list: &mut Self::List, view: ViewInfo<Self::Camera>);
     /// Drops the state that the last object set, and places the next one.
     fn begin_object(list: &mut Self::List, placement: Option<&Self::Matrix>, z: i16);
-    /// Notes that the commands from `start` on are those of an object at `y` in a y-sorted `group`.
-    fn mark_y_sorted(list: &mut Self::List, start: usize, group: u64, y: f32);
+    /// Notes that the commands from `start` on are those of an object at `z` and `y` in a y-sorted `group`.
+    fn mark_y_sorted(list: &mut Self::List, start: usize, z: i16, group: u64, y: f32);
     /// How many commands `list` holds.
     fn commands(list: &Self::List) -> usize;
     /// How many draw calls `list` has dropped for not being finite.
@@ -106,6 +106,10 @@ pub trait Bounds: Copy + Debug + PartialEq + Send + Sync + 'static {
     fn is_finite(self) -> bool;
     /// The largest distance of a side from the origin.
     fn magnitude(self) -> f32;
+    /// `==`, without a branch for each side.
+    fn same(self, other: Self) -> bool {
+        self == other
+    }
     /// The box around both.
     fn union(self, other: Self) -> Self;
     /// Whether the two share a point.

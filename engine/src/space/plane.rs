@@ -126,8 +126,8 @@ impl Space for Space2d {
         list.begin_object(placement, z);
     }
 
-    fn mark_y_sorted(list: &mut DrawList, start: usize, group: u64, y: f32) {
-        list.mark_y_sorted(start, group, y);
+    fn mark_y_sorted(list: &mut DrawList, start: usize, z: i16, group: u64, y: f32) {
+        list.mark_y_sorted(start, z, group, y);
     }
 
     #[inline]
@@ -184,6 +184,11 @@ impl Bounds for Rect {
 
     fn magnitude(self) -> f32 {
         lanes(self).abs().max_element()
+    }
+
+    #[inline]
+    fn same(self, other: Self) -> bool {
+        lanes(self).cmpeq(lanes(other)).all()
     }
 
     #[inline]

@@ -105,11 +105,11 @@ impl SpriteStyle {
     }
 
     /// The box around `texture` when it is drawn in this style at the origin.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, texture: &Texture) -> Rect {
         let rect = self.upright_rect(self.source_in(texture.size()));
         let rect = Rect::from_corners(rect.min, rect.max);
-        if self.rotation == 0.0 { rect } else { rect.transformed(&Affine2::from_angle(self.rotation)) }
+        if self.rotation == 0.0 { rect } else { turned(rect, self.rotation) }
     }
 
     #[inline]
@@ -123,6 +123,12 @@ impl SpriteStyle {
         let size = self.size.unwrap_or_else(|| source.size().as_ivec2().as_vec2());
         Rect { min: -self.origin * size, max: (1.0 - self.origin) * size }
     }
+}
+
+/// Out of line, so that measuring an upright sprite is short enough to inline.
+#[cold]
+fn turned(rect: Rect, rotation: f32) -> Rect {
+    rect.transformed(&Affine2::from_angle(rotation))
 }
 
 impl Default for SpriteStyle {
