@@ -10,6 +10,7 @@ pages! {
     readme "../README.md"
     drawing "../reference-docs/drawing.md"
     objects "../reference-docs/objects.md"
+    scene "../reference-docs/scene.md"
     testing "../reference-docs/testing.md"
     views "../reference-docs/views.md"
 }

@@ -38,12 +38,17 @@ impl Outcome {
         &mut self,
         scene: &SceneIn<S>,
         objects: &[Visible],
-        info: ViewInfo<S::Camera>,
+        mut info: ViewInfo<S::Camera>,
         list: &mut S::List,
     ) {
+        let fraction = info.fraction;
+        if scene.dt() == 0.0 {
+            // A step may still move nodes, but an object that blends itself has not been updated.
+            info.fraction = 1.0;
+        }
         S::begin_view(list, info);
         self.hud = None;
-        self.guard(|progress| scene.draw(objects, info.fraction, list, progress));
+        self.guard(|progress| scene.draw(objects, fraction, list, progress));
     }
 
     pub(super) fn draw_hud<S: Space>(&mut self, shot: &Shot<S>, list: &mut DrawList) {

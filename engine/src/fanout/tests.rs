@@ -121,7 +121,7 @@ impl Space for Space3d {
         let distance = eye.distance(node.translation.into());
         ((distance * SLOPE_PER_PIXEL).recip(), distance)
     }
-    fn mark_y_sorted(_: &mut Points, _: usize, _: u64, _: f32) {}
+    fn mark_y_sorted(_: &mut Points, _: usize, _: i16, _: u64, _: f32) {}
     fn is_finite(matrix: &Affine3A) -> bool {
         matrix.is_finite()
     }

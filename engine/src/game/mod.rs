@@ -14,13 +14,14 @@ use std::{
 use fanlight_render::Rect;
 
 pub(crate) use self::shots::Shot;
+use self::{
+    scenes::Furnisher,
+    stage::{Backstage, Stage, Step, Steps},
+    states::{Change, Fade},
+};
 pub use self::{
     shots::Pick,
     states::{Reply, State, Transition},
-};
-use self::{
-    stage::{Backstage, Stage},
-    states::{Change, Fade},
 };
 use crate::{
     Layers, Resources,
@@ -67,6 +68,8 @@ pub struct GameIn<S: Space> {
     top: Backstage<S>,
     /// The states below the top one, lowest first.
     covered: Vec<Stage<S>>,
+    global_steps: Steps<S>,
+    furnishers: Vec<Furnisher<S>>,
     changes: VecDeque<Change<S>>,
     fade: Option<Fade>,
     /// The view that paints the fade.
@@ -95,6 +98,8 @@ impl<S: Space> GameIn<S> {
             keys: KeyQueue::default(),
             top: rest,
             covered: Vec::new(),
+            global_steps: Steps::default(),
+            furnishers: Vec::new(),
             changes: VecDeque::new(),
             fade: None,
             curtain: None,
@@ -109,6 +114,13 @@ impl<S: Space> GameIn<S> {
     /// Runs `step` in every tick of the present state, after the steps that `phase` already has.
     pub fn add_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
         self.top.steps[phase as usize].push(Box::new(step));
+    }
+
+    /// Runs `step` in every tick of every state, after that state's own steps for `phase`.
+    ///
+    /// With [`furnish_scenes`](Self::furnish_scenes), this is how a service such as sound joins a game.
+    pub fn add_global_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
+        self.global_steps[phase as usize].push(Box::new(step));
     }
 
     /// The seed that every [`Scene::rng`](SceneIn::rng) follows from.
@@ -211,10 +223,16 @@ impl<S: Space> GameIn<S> {
     }
 
     fn run(&mut self, phase: Phase) {
-        let mut steps = mem::take(&mut self.top.steps[phase as usize]);
+        self.run_steps(|game| &mut game.top.steps[phase as usize]);
+        self.run_steps(|game| &mut game.global_steps[phase as usize]);
+    }
+
+    /// Steps that are added meanwhile first run in the next tick.
+    fn run_steps(&mut self, list: impl Fn(&mut Self) -> &mut Vec<Step<S>>) {
+        let mut steps = mem::take(list(self));
         steps.iter_mut().for_each(|step| step(self));
-        let added = mem::replace(&mut self.top.steps[phase as usize], steps);
-        self.top.steps[phase as usize].extend(added);
+        let added = mem::replace(list(self), steps);
+        list(self).extend(added);
     }
 }
 

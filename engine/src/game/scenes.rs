@@ -7,6 +7,8 @@ use fanlight_render::TextShaper;
 use super::GameIn;
 use crate::{Keyboard, MAIN_SCENE, Rng, scene::SceneIn, space::Space};
 
+pub(super) type Furnisher<S> = Box<dyn FnMut(&mut SceneIn<S>)>;
+
 /// A new scene with the resources that every scene has. `number` counts the game's scenes from 0.
 pub(super) fn furnished<S: Space>(seed: u64, number: u64) -> SceneIn<S> {
     let mut scene = SceneIn::new();
@@ -25,7 +27,17 @@ impl<S: Space> GameIn<S> {
     /// An empty scene, to fill and then load. Its handles work from the start.
     pub fn new_scene(&mut self) -> SceneIn<S> {
         self.scenes_made += 1;
-        furnished(self.seed, self.scenes_made)
+        let mut scene = furnished(self.seed, self.scenes_made);
+        self.furnishers.iter_mut().for_each(|furnish| furnish(&mut scene));
+        scene
+    }
+
+    /// Calls `furnish` with each scene of the present state, and with every scene that is made from now on:
+    /// to give them all a resource.
+    pub fn furnish_scenes(&mut self, mut furnish: impl FnMut(&mut SceneIn<S>) + 'static) {
+        self.scenes_mut().for_each(&mut furnish);
+        self.top.loads.iter_mut().filter_map(|(_, scene)| scene.as_mut()).for_each(&mut furnish);
+        self.furnishers.push(Box::new(furnish));
     }
 
     /// Loads `scene` under `name`. One that has the name already, such as [`MAIN_SCENE`], is unloaded first.

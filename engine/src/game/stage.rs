@@ -10,6 +10,8 @@ use crate::{
 };
 
 pub(super) type Step<S> = Box<dyn FnMut(&mut GameIn<S>)>;
+/// Those of each phase.
+pub(super) type Steps<S> = [Vec<Step<S>>; Phase::Exit as usize + 1];
 
 /// A state that is not on top. The top one's first three parts are the game's public fields.
 pub(super) struct Stage<S: Space> {
@@ -26,7 +28,7 @@ pub(super) struct Backstage<S: Space> {
     pub(super) named: Vec<(String, SceneIn<S>)>,
     /// What is to be loaded under each name when the tick ends; `None` unloads.
     pub(super) loads: Vec<(String, Option<SceneIn<S>>)>,
-    pub(super) steps: [Vec<Step<S>>; Phase::Exit as usize + 1],
+    pub(super) steps: Steps<S>,
     pub(super) time_scale: f32,
     /// Whether it ran the last tick. If not, its frames show its own last tick exactly.
     pub(super) is_running: bool,
@@ -71,7 +73,7 @@ impl<S: Space> GameIn<S> {
     }
 
     /// The top state's scenes, main first.
-    pub(super) fn scenes_mut(&mut self) -> impl Iterator<Item = &mut SceneIn<S>> {
+    pub fn scenes_mut(&mut self) -> impl Iterator<Item = &mut SceneIn<S>> {
         iter::once(&mut self.scene).chain(self.top.named.iter_mut().map(|(_, scene)| scene))
     }
 

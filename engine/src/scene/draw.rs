@@ -85,7 +85,7 @@ pub(super) fn draw_run<S: Space, K: Kind<S>>(
         let (object, start) = (&objects[row as usize], S::commands(list));
         K::DRAW(object, list);
         if let Some(y) = special.then(|| scene.sort_y(visible.slot)).flatten() {
-            S::mark_y_sorted(list, start, visible.order, y);
+            S::mark_y_sorted(list, start, visible.z, visible.order, y);
         }
         if S::skipped(list) != skipped {
             skipped = S::skipped(list);

@@ -10,7 +10,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{NodeId, NodeRef, SceneIn};
+use super::{NodeId, NodeRef, SceneIn, slot::Rest};
 use crate::space::Space;
 
 /// Some of this tick's events, as a slice. It does not borrow the scene, so you can change the scene while
@@ -81,7 +81,7 @@ impl<E: Any + Send + Sync> AnyChannel for Channel<E> {
 pub(super) struct Channels(FxHashMap<TypeId, Box<dyn AnyChannel>>);
 
 impl Channels {
-    pub(super) fn deliver(&mut self) {
+    fn deliver(&mut self) {
         self.0.values_mut().for_each(|channel| channel.deliver());
     }
 
@@ -120,6 +120,7 @@ impl<S: Space> SceneIn<S> {
     pub fn send_to<E: Any + Send + Sync>(&mut self, node: impl Into<NodeRef>, event: E) -> bool {
         let Some(node) = self.node_index(node.into()) else { return false };
         self.events.send(address_of(self.node_id(node)), event);
+        self.pending.addressed.push(self.node_id(node));
         self.for_slots_on(node, Self::wake_slot);
         true
     }
@@ -132,6 +133,20 @@ impl<S: Space> SceneIn<S> {
     /// What [`send_to`](Self::send_to) sent to this node during the last tick.
     pub fn events_for<E: Any>(&self, node: impl Into<NodeRef>) -> Events<E> {
         self.read_events(self.node(node).map(|node| address_of(node.id())))
+    }
+
+    /// Also wakes the objects that have fallen asleep since something was sent to their nodes.
+    pub(super) fn deliver_events(&mut self) {
+        for node in mem::take(&mut self.pending.addressed) {
+            let Some(node) = self.node_index(node.into()) else { continue };
+            self.for_slots_on(node, |scene, slot| {
+                if scene.slots[slot].rest != Rest::Awake {
+                    scene.wake_slot(slot);
+                }
+            });
+        }
+        self.catch_up();
+        self.events.deliver();
     }
 
     fn read_events<E: Any>(&self, address: Option<Address>) -> Events<E> {

@@ -37,7 +37,8 @@ impl<S: Space> SceneIn<S> {
         self.reparent(self.require(node.into())?, ROOT, keep)
     }
 
-    /// Moves `node` to this position among its siblings, from 0, or last if there are not so many.
+    /// Moves `node` to this position among its siblings, from 0, or last if there are not so many. It also
+    /// walks past that many siblings, except for `usize::MAX`.
     ///
     /// # Errors
     /// If it is gone.

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{
-    SceneIn,
+    NodeId, SceneIn,
     destroy::Doomed,
     measure::Pass,
     slot::{Rest, Slot, Stage},
@@ -18,6 +18,8 @@ pub(super) struct Pending {
     /// Woken, activated or deactivated.
     pub(super) stirred: Vec<u32>,
     pub(super) drowsy: Vec<u32>,
+    /// The nodes that events are on their way to.
+    pub(super) addressed: Vec<NodeId>,
     /// Whether anything may have changed since the scene was last measured.
     pub(super) touched: bool,
 }
@@ -26,12 +28,12 @@ impl<S: Space> SceneIn<S> {
     /// A `dt` of zero is a paused tick.
     pub(crate) fn begin_tick(&mut self, dt: f32) {
         self.catch_up();
+        if dt > 0.0 {
+            self.deliver_events();
+        }
         self.tick = self.tick.wrapping_add(1);
         self.dt = dt;
         self.time += f64::from(dt);
-        if dt > 0.0 {
-            self.events.deliver();
-        }
     }
 
     /// Runs the timers that are due, then `tick` and `update` for every awake object, type by type.

@@ -118,7 +118,7 @@ impl<S: Space> NodeIn<'_, S> {
     }
 
     /// The matrix from its space to the world's: the exact product of its ancestors' and its own, as they
-    /// are at this moment.
+    /// are at this moment. Once a node with relatives has moved in a tick, this walks up the tree.
     pub fn world_matrix(self) -> S::Matrix {
         self.scene.world_matrix(self.index)
     }

@@ -8,7 +8,7 @@ use rstar::{
     primitives::{GeomWithData, Rectangle},
 };
 
-use super::{Handle, ObjectId, Scene, Selection, Viewer};
+use super::{Handle, ObjectId, Scene, Selection, Viewer, store::Row};
 use crate::{
     Collider, Contact, Layers,
     collision::Solid,
@@ -17,6 +17,10 @@ use crate::{
 
 /// The half side of the first box that `nearest` looks in. Each next one is four times as wide.
 const FIRST_REACH: f32 = 16.0;
+/// A type with no more objects than this is never worth a search of the index.
+const FEW: usize = 16;
+/// Movers lie in one array, so this many are tested in the time of one object that is reached by its row.
+const MOVERS_PER_ROW: usize = 4;
 
 /// A question about which objects are where. It answers with `R`: a typed [`Handle`], or an [`ObjectId`].
 ///
@@ -24,6 +28,9 @@ const FIRST_REACH: f32 = 16.0;
 /// bounds, as they were when the last tick ended. So an answer does not depend on which objects have been
 /// updated yet. Answers are in hierarchy order. They include what is asleep or invisible, and leave out what
 /// is inactive or has been destroyed.
+///
+/// A question costs a search among what rests, and a test of everything that moves. One about a type with
+/// few objects tests only those.
 pub struct Query<'a, R> {
     scene: &'a Scene,
     /// The store of the type asked for, if a type is. It has none until the scene has met the type.
@@ -132,10 +139,9 @@ impl<R> Query<'_, R> {
         if !point.is_finite() || within.is_nan() || within < 0.0 {
             return None;
         }
-        let mut reach = FIRST_REACH.min(within);
+        let mut reach = if self.few().is_some() { within } else { FIRST_REACH.min(within) };
         loop {
-            let mut slots = Vec::new();
-            self.scene.index.overlapping(Rect { min: point - reach, max: point + reach }, &mut slots);
+            let slots = self.candidates(Rect { min: point - reach, max: point + reach });
             // Something in a corner of the box may be further than something just outside its side.
             let sure_within = if slots.len() == self.scene.index.len() { within } else { reach };
             let distances = self.sift(slots).into_iter().map(|slot| (slot, self.scene.distance(slot, point)));
@@ -164,12 +170,12 @@ impl<R> Query<'_, R> {
     /// Every two that overlap and whose layers let them meet, once, with the way for the first to get out.
     pub fn pairs(&self) -> Vec<(R, R, Contact)> {
         let mut slots = Vec::new();
-        match self.store {
+        match self.rows() {
             None => self.scene.index.all(&mut slots),
-            Some(store) => {
-                let rows = store.into_iter().flat_map(|store| &self.scene.stores[store].rows);
-                slots
-                    .extend(rows.map(|row| row.slot).filter(|&slot| self.scene.index.extent(slot).is_some()));
+            Some(rows) => {
+                slots.extend(
+                    rows.iter().map(|row| row.slot).filter(|&it| self.scene.index.extent(it).is_some()),
+                );
             }
         }
         let slots = self.sift(slots);
@@ -210,9 +216,28 @@ impl<R> Query<'_, R> {
     }
 
     fn slots_in(&self, area: Rect) -> Vec<u32> {
-        let mut slots = Vec::new();
-        self.scene.index.overlapping(area, &mut slots);
-        self.sift(slots)
+        self.sift(self.candidates(area))
+    }
+
+    /// The slots whose bounds touch `area`, with those of other types perhaps left out.
+    fn candidates(&self, area: Rect) -> Vec<u32> {
+        let (index, mut slots) = (&self.scene.index, Vec::new());
+        let touches = |slot: &u32| index.extent(*slot).is_some_and(|extent| area.overlaps(extent.bounds));
+        match self.few() {
+            Some(rows) => slots.extend(rows.iter().map(|row| row.slot).filter(touches)),
+            None => index.overlapping(area, &mut slots),
+        }
+        slots
+    }
+
+    /// The rows of the type asked for, if a type is.
+    fn rows(&self) -> Option<&[Row<Rect>]> {
+        Some(self.store?.map_or(&[], |store| &self.scene.stores[store].rows))
+    }
+
+    /// The same, if testing them all is quicker than a search of the index, which tests every mover.
+    fn few(&self) -> Option<&[Row<Rect>]> {
+        self.rows().filter(|rows| rows.len() <= FEW.max(self.scene.moving() / MOVERS_PER_ROW))
     }
 
     /// Keeps the slots that the query asks about, in hierarchy order.

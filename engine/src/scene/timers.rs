@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::SceneIn;
+use super::{NodeId, NodeMutIn, SceneIn};
 use crate::space::Space;
 
 /// `dt` is rounded, so a whole number of ticks can fall short of the time it stands for by up to this share.
@@ -22,6 +22,8 @@ type Action<S> = Box<dyn FnMut(&mut SceneIn<S>, TimerId) + Send + Sync>;
 struct Timer<S: Space> {
     due: f64,
     period: Option<f64>,
+    /// The node without which it does not run.
+    owner: Option<NodeId>,
     /// `None` while it runs.
     action: Option<Action<S>>,
 }
@@ -80,9 +82,10 @@ impl<S: Space> SceneIn<S> {
         let seconds = f64::from(seconds.max(0.0)) * (1.0 - ROUNDING);
         let (number, due) = (self.timers.started, self.time + seconds);
         self.timers.started += 1;
-        self.timers
-            .all
-            .insert(number, Timer { due, period: repeats.then_some(seconds), action: Some(action) });
+        self.timers.all.insert(
+            number,
+            Timer { due, period: repeats.then_some(seconds), owner: None, action: Some(action) },
+        );
         self.timers.queue.insert((due.to_bits(), number));
         TimerId { number, scene: self.id }
     }
@@ -92,16 +95,48 @@ impl<S: Space> SceneIn<S> {
         let due: Vec<_> = self.timers.queue.range(..=(self.time.to_bits(), u64::MAX)).copied().collect();
         for entry @ (_, number) in due {
             self.timers.queue.remove(&entry);
-            let Some(mut action) = self.timers.all.get_mut(&number).and_then(|timer| timer.action.take())
+            let Some(Timer { owner, action, .. }) = self.timers.all.get_mut(&number) else { continue };
+            let (owner, action) = (*owner, action.take());
+            let Some(mut action) = action.filter(|_| owner.is_none_or(|owner| self.node(owner).is_some()))
             else {
+                self.timers.all.remove(&number);
                 continue;
             };
             action(self, TimerId { number, scene: self.id });
-            if let Some(Timer { due, period: Some(period), .. }) = self.timers.all.remove(&number) {
-                let due = (due + period).max(self.time);
-                self.timers.all.insert(number, Timer { due, period: Some(period), action: Some(action) });
+            if let Some(timer @ Timer { period: Some(period), .. }) = self.timers.all.remove(&number) {
+                let due = (timer.due + period).max(self.time);
+                self.timers.all.insert(number, Timer { due, action: Some(action), ..timer });
                 self.timers.queue.insert((due.to_bits(), number));
             }
         }
+    }
+}
+
+/// # Timers that end with it
+impl<S: Space> NodeMutIn<'_, S> {
+    /// As [`Scene::after`](SceneIn::after), unless this node has been destroyed by then.
+    pub fn after(
+        &mut self,
+        seconds: f32,
+        action: impl FnOnce(&mut SceneIn<S>) + Send + Sync + 'static,
+    ) -> TimerId {
+        let timer = self.scene.after(seconds, action);
+        self.adopt(timer)
+    }
+
+    /// As [`Scene::every`](SceneIn::every), until this node is destroyed.
+    pub fn every(
+        &mut self,
+        seconds: f32,
+        action: impl FnMut(&mut SceneIn<S>, TimerId) + Send + Sync + 'static,
+    ) -> TimerId {
+        let timer = self.scene.every(seconds, action);
+        self.adopt(timer)
+    }
+
+    fn adopt(&mut self, timer: TimerId) -> TimerId {
+        let owner = self.as_ref().id();
+        self.scene.timers.all.entry(timer.number).and_modify(|timer| timer.owner = Some(owner));
+        timer
     }
 }

@@ -34,7 +34,8 @@ pub(crate) struct Run {
     pub(crate) blend: BlendMode,
     pub(super) z: i16,
     clip: u32,
-    /// Its y-sorted group and its y there, if that can matter.
+    /// Its y-sorted group and its y there, if that can matter. A part at another z than its object's has
+    /// none: it must keep its recorded order whether or not the view sees an object that sets a y.
     standing: Option<(u64, f32)>,
 }
 
@@ -63,7 +64,7 @@ fn append_runs(lists: &[DrawList], first: usize, runs: &mut Vec<Run>) {
                     &standings[usize::from(standings.first().is_some_and(|it| it.instances.end <= from))..];
                 let (until, standing) = match standings.first() {
                     Some(it) if it.instances.start <= from => {
-                        (it.instances.end, Some((it.group, y.unwrap_or(it.y))))
+                        (it.instances.end, (z == it.z).then_some((it.group, y.unwrap_or(it.y))))
                     }
                     next => (next.map_or(end, |it| it.instances.start), None),
                 };

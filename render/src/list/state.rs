@@ -58,6 +58,7 @@ pub(super) struct Span {
 #[derive(Clone, Debug)]
 pub(super) struct Standing {
     pub(super) instances: Range<usize>,
+    pub(super) z: i16,
     pub(super) group: u64,
     pub(super) y: f32,
 }
@@ -126,12 +127,13 @@ impl DrawList {
     /// Paints as if the object stood this far down the current y axis: among the other objects of its
     /// y-sorted subtree that have its z. So a map can put each row between the fighters on it.
     ///
-    /// Outside a y-sorted subtree it does nothing.
+    /// It does nothing outside a y-sorted subtree, or at another z than the node's.
     pub fn set_y(&mut self, y: f32) {
         let ViewInfo { camera, size, .. } = self.view;
         let y = camera.screen_to_world(self.to_screen(Vec2::new(0.0, y)), size).y;
         // The trip through the pane leaves rounding noise, which must not decide between equals.
-        let y = (y * Y_STEPS).round() / Y_STEPS;
+        // Adding zero makes the two zeros sort alike.
+        let y = (y * Y_STEPS).round() / Y_STEPS + 0.0;
         if self.accepts(y.is_finite()) {
             self.uses_y = true;
             self.restyle(Style { y: Some(y), ..self.state.style });
@@ -190,11 +192,12 @@ impl DrawList {
         }
     }
 
-    /// Notes that the commands from number `start` on are those of an object that stands at world `y`, in
-    /// a `group` that is recorded in order of y. For whoever runs the frame; `draw` has no use for it.
-    pub fn mark_y_sorted(&mut self, start: usize, group: u64, y: f32) {
+    /// Notes that the commands from number `start` on are those of an object of depth `z` that stands at
+    /// world `y`, in a `group` that is recorded in order of y. For whoever runs the frame; `draw` has no use
+    /// for it.
+    pub fn mark_y_sorted(&mut self, start: usize, z: i16, group: u64, y: f32) {
         if start < self.len() {
-            self.standings.push(Standing { instances: start..self.len(), group, y });
+            self.standings.push(Standing { instances: start..self.len(), z, group, y });
         }
     }
 

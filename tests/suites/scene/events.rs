@@ -113,3 +113,32 @@ fn a_repeating_timer_does_not_drift_follows_game_time_and_can_cancel_itself() {
     }
     assert!(!test.game_mut().scene.cancel(timer));
 }
+
+#[test]
+fn an_event_reaches_a_node_that_falls_asleep_after_it_was_sent() {
+    let mut test = Headless::default();
+    let [radio] = radios(&mut test, [None]);
+    test.game_mut().add_step(Phase::Step, move |game| {
+        if game.ticks() == 1 {
+            game.scene.send_to(radio, Ping(4));
+            game.scene.sleep(radio);
+        }
+    });
+    test.run(4).unwrap();
+    assert_eq!(heard(&test, radio), [4]);
+}
+
+#[test]
+fn a_nodes_timers_end_with_it_and_the_scenes_do_not() {
+    let mut test = Headless::default();
+    let scene = &mut test.game_mut().scene;
+    scene.resources.insert(String::new());
+    let torch = scene.spawn_node(Vec2::ZERO);
+    let flicker = scene.node_mut(torch).unwrap().every(0.1, |scene, _| log(scene, "flicker"));
+    scene.node_mut(torch).unwrap().after(0.5, |scene| log(scene, "never"));
+    scene.after(0.25, move |scene| _ = scene.destroy(torch));
+    scene.after(0.5, |scene| log(scene, "smoke"));
+    test.run(60).unwrap();
+    assert_eq!(test.game().scene.resource::<String>(), "flicker6 flicker12 smoke30 ");
+    assert!(!test.game_mut().scene.cancel(flicker));
+}

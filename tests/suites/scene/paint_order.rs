@@ -109,3 +109,42 @@ fn levels_by_distance_nest_and_leave_queries_alone() {
     assert_eq!(painted_numbers(&mut test), [vec![1, 11], vec![1, 12], vec![2]]);
     assert_eq!(test.game().scene.query_all().at(vec2(1000.0, 0.0)).len(), 4);
 }
+
+#[test]
+fn parts_at_another_z_keep_their_order_whether_or_not_an_object_that_sets_a_y_is_seen() {
+    let painted = [false, true].map(|no_cull| {
+        let mut test = headless(|options| options.no_cull = no_cull);
+        test.game_mut().views.push(View::default());
+        let scene = &mut test.game_mut().scene;
+        let yard = scene.spawn_node(Vec2::ZERO);
+        scene.node_mut(yard).unwrap().set_y_sort(true);
+        let tag = |list: &mut DrawList| {
+            list.set_z(1);
+            list.rect(square(4.0), Color::hex(1));
+        };
+        scene.spawn_under(yard, vec2(0.0, 50.0), Sketch(square(4.0), tag));
+        let bird = scene.spawn_under(yard, Vec2::ZERO, block(2)).unwrap();
+        scene.node_mut(bird).unwrap().set_z(1);
+        scene.spawn_under(
+            yard,
+            vec2(9000.0, 0.0),
+            Sketch(square(4.0), |list: &mut DrawList| list.set_y(0.0)),
+        );
+        painted_numbers(&mut test)
+    });
+    assert_eq!(painted, [[[1, 2]], [[1, 2]]]);
+}
+
+#[test]
+fn an_object_that_blends_itself_holds_still_while_the_game_is_paused() {
+    let mut test = Headless::default();
+    test.game_mut().views.push(View::default());
+    let show = |list: &mut DrawList| list.rect(square(4.0), Color::hex((list.view().fraction * 4.0) as u32));
+    test.game_mut().scene.spawn(Sketch(square(4.0), show));
+    test.set_fraction(0.25);
+    for (scale, quarters) in [(1.0, 1), (0.0, 4), (0.5, 1)] {
+        test.game_mut().set_time_scale(scale);
+        test.run(1).unwrap();
+        assert_eq!(painted_numbers(&mut test), [[quarters]]);
+    }
+}

@@ -225,3 +225,24 @@ fn the_end_of_the_game_unwinds_every_state() {
     test.finish();
     assert_eq!(journal.take(), "exit:pause -pause exit:match saved:2 -match");
 }
+
+#[test]
+fn a_service_furnishes_every_scene_and_steps_in_every_state() {
+    struct Empty;
+    impl State for Empty {
+        fn enter(&mut self, _: &mut Game) {}
+    }
+    let mut test = Headless::default();
+    let game = test.game_mut();
+    let early = game.new_scene();
+    game.load_scene("early", early);
+    game.furnish_scenes(|scene| _ = scene.resources.insert(0u32));
+    game.add_global_step(Phase::Late, |game| {
+        game.scenes_mut().for_each(|scene| *scene.resource_mut::<u32>() += 1)
+    });
+    test.run(2).unwrap();
+    assert_eq!(*test.game().scene_named("early").unwrap().resource::<u32>(), 2);
+    test.game_mut().replace_state(Empty);
+    test.run(3).unwrap();
+    assert_eq!(*test.game().scene.resource::<u32>(), 3);
+}

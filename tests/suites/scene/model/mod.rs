@@ -155,6 +155,7 @@ impl Model {
             assert_eq!(real.is_effectively_active(), tree.lineage(index).all(|node| node.active));
             assert_eq!(real.is_y_sorted(), tree.lineage(index).any(|node| node.y_sort));
             assert_eq!((real.effective_z(), real.effective_layers()), (tree.z(index), tree.layers(index)));
+            assert_eq!(*scene.events_for::<u64>(naive.id), naive.mail[1]);
             assert_close(real.transform().matrix(), naive.local);
             assert_close(real.world_matrix(), tree.world(Some(index)));
         }
@@ -163,7 +164,11 @@ impl Model {
     fn paint_order(&self, scene: &Scene, layers: Layers) -> Vec<u32> {
         let (tree, order) = (&self.tree, self.tree.below(None));
         let mut keyed = Vec::new();
-        for object in tree.objects_in_play().into_iter().filter(|&object| tree.objects[object].kind != 1) {
+        let drawn: Vec<_> =
+            tree.objects_in_play().into_iter().filter(|&object| tree.objects[object].kind != 1).collect();
+        let found = scene.query_all().overlapping(Rect::EVERYTHING);
+        assert!(found.into_iter().eq(drawn.iter().map(|&object| tree.objects[object].id)));
+        for object in drawn {
             let (id, node) = (tree.objects[object].id, tree.objects[object].node);
             // The real matrix, which is checked above, so that rounding cannot swap two that stand level.
             let world = scene.node(id).unwrap().world_matrix();
@@ -174,7 +179,8 @@ impl Model {
                 0 => BOUNDS.transformed(&world).max.y,
                 _ => world.transform_point2(vec2(0.0, -5.0)).y,
             };
-            if tree.lineage(node).all(|node| node.visible) && tree.layers(node).intersects(layers) {
+            let is_shown = tree.lineage(node).all(|node| node.visible) && tree.is_chosen(node);
+            if is_shown && tree.layers(node).intersects(layers) {
                 let place = order.iter().position(|&other| other == group.unwrap_or(node));
                 keyed.push(((tree.z(node), place, y), object as u32));
             }
@@ -198,6 +204,11 @@ fn start(seed: u64) -> Headless {
     game.add_step(Phase::Input, |game| {
         let model = game.scene.resource_mut::<Model>();
         assert_eq!(model.tree.next_hook(), None);
+        model
+            .tree
+            .nodes
+            .iter_mut()
+            .for_each(|node| node.mail = [Vec::new(), std::mem::take(&mut node.mail[0])]);
         (model.due, model.excused) = (model.tree.objects_in_play(), BTreeSet::new());
         model.due.sort_by_key(|&object| model.tree.objects[object].kind);
     });
@@ -239,7 +250,7 @@ fn the_scene_agrees_with_a_naive_tree() {
         hooks_seen = [0, 1, 2].map(|hook| hooks_seen[hook] + seen[hook]);
     }
     assert!(
-        painted > 20_000 && hooks_seen.iter().all(|&count| count > 2000),
+        painted > 10_000 && hooks_seen.iter().all(|&count| count > 2000),
         "{painted} painted, {hooks_seen:?} hooks"
     );
 }

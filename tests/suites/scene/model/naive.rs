@@ -17,6 +17,10 @@ pub(super) struct NaiveNode {
     pub(super) y_sort: bool,
     pub(super) layers: Option<Layers>,
     pub(super) z: i16,
+    /// The one child that is drawn, if it has a level of detail.
+    pub(super) level: Option<usize>,
+    /// The events on their way to it, and those that have arrived.
+    pub(super) mail: [Vec<u64>; 2],
 }
 
 pub(super) struct NaiveObject {
@@ -71,6 +75,8 @@ impl Naive {
             y_sort: false,
             layers: None,
             z: 0,
+            level: None,
+            mail: Default::default(),
         });
     }
 
@@ -133,6 +139,14 @@ impl Naive {
 
     pub(super) fn layers(&self, node: usize) -> Layers {
         self.lineage(node).rev().find_map(|node| node.layers).unwrap_or(Layers::DEFAULT)
+    }
+
+    pub(super) fn is_chosen(&self, node: usize) -> bool {
+        self.path(node).windows(2).all(|pair| {
+            self.nodes[pair[0]]
+                .level
+                .is_none_or(|level| self.children(Some(pair[0])).get(level) == Some(&pair[1]))
+        })
     }
 
     pub(super) fn is_in_play(&self, object: usize) -> bool {

@@ -1,8 +1,8 @@
 //! Random operations, made on the real scene and the naive one alike.
 
-use fanlight::{SceneError, glam::DAffine2, prelude::*};
+use fanlight::{LevelOfDetail, SceneError, glam::DAffine2, prelude::*};
 
-use super::{Actor, Model, assert_close};
+use super::{Actor, Model, assert_close, with_model};
 
 pub(super) const NAMES: [&str; 4] = ["", "a", "b", "c"];
 const MOST_NODES: usize = 40;
@@ -120,7 +120,7 @@ impl Model {
         let (naive, rng) = (&mut self.tree.nodes[node], &mut self.rng);
         let Some(mut real) = scene.node_mut(naive.id) else { return assert!(!naive.alive) };
         let position = transform.position.as_dvec2();
-        match rng.index(12) {
+        match rng.index(15) {
             0 => (_, naive.local) = (real.set_transform(transform), wide(transform)),
             1 => (_, naive.local) = (real.teleport(transform), wide(transform)),
             2 => {
@@ -145,6 +145,22 @@ impl Model {
                 real.set_layers(assign(&mut naive.layers, layers));
             }
             10 => _ = real.set_name(assign(&mut naive.name, NAMES[rng.index(4)])),
+            11 => {
+                let level = assign(&mut naive.level, [None, None, Some(0), Some(1)][rng.index(4)]);
+                real.set_level_of_detail(level.map(|level| LevelOfDetail::ByScale(vec![f32::MAX; level])));
+            }
+            12 => {
+                naive.mail[0].push(rng.bits());
+                assert!(scene.send_to(naive.id, *naive.mail[0].last().unwrap()));
+            }
+            13 => {
+                real.after(rng.range(0.0..0.1), move |scene| {
+                    with_model(scene, |model, scene| {
+                        assert!(model.tree.nodes[node].alive, "a timer has outlived its node");
+                        model.operate(scene, None);
+                    });
+                });
+            }
             _ => _ = real.set_tag(assign(&mut naive.tag, NAMES[rng.index(4)])),
         }
     }
