@@ -4,7 +4,13 @@
 # Each need is "what shows that it is there|Debian package|what it is", where the first is a command, a
 # shared library or a file pattern. Checking for the thing itself works on any distribution.
 
-BUILD_NEEDS=("cc|gcc|a C compiler, for linking" "/usr/include/stdio.h|libc6-dev|the C library's development files")
+BUILD_NEEDS=(
+    "cc|gcc|a C compiler, for linking"
+    "/usr/include/stdio.h|libc6-dev|the C library's development files"
+    "pkg-config|pkg-config|a tool that finds C libraries"
+    "/usr/include/alsa/asoundlib.h|libasound2-dev|ALSA's development files, for sound"
+    "/usr/include/libudev.h|libudev-dev|udev's development files, for gamepads"
+)
 VULKAN_NEEDS=(
     "libvulkan.so.1|libvulkan1|the Vulkan loader"
     "/usr/share/vulkan/icd.d/*.json /etc/vulkan/icd.d/*.json|mesa-vulkan-drivers|a Vulkan driver"

@@ -23,6 +23,14 @@ pub enum Error {
         /// What went wrong.
         cause: io::Error,
     },
+    /// A replay cannot be read, or is not for this game.
+    #[error("cannot replay {}: {cause}", path.display())]
+    Replay {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// The system refused to start the worker threads.
     #[error("cannot start {count} worker threads: {cause}")]
     Workers {

@@ -36,10 +36,14 @@
 //! }
 //! ```
 //!
-//! Start at [`GameObject`], then [`Scene`], [`View`] and [`App`]. [`testing`] runs a game with no window.
+//! Start at [`GameObject`], then [`Scene`], [`View`], [`Players`] and [`App`]. [`ui`] has menus and HUDs, and
+//! [`testing`] runs a game with no window.
 //! 2D coordinates are y-down, angles are clockwise radians, and time is in seconds.
 
 mod app;
+#[cfg(feature = "audio")]
+mod audio;
+mod camera;
 mod collision;
 mod error;
 mod fanout;
@@ -47,31 +51,42 @@ mod game;
 mod index;
 mod input;
 mod layers;
+mod layout;
 mod objects;
+mod players;
 mod random;
+mod replay;
 mod resources;
 mod scene;
+mod settings;
 mod space;
 pub mod testing;
+pub mod ui;
 mod view;
 
 pub use fanlight_render::{self as render, glam};
 
+#[cfg(feature = "audio")]
+pub use self::audio::{Bus, BusSettings, Listener, Sound, SoundError, Speaker, VoiceId};
 pub use self::{
-    app::{App, Options, PhaseTimes, SetupResult, Stats, ViewStats},
+    app::{App, Options, PhaseTimes, SetupResult, Stats, ViewStats, Windows},
+    camera::{Rig, Scaling},
     collision::{Collider, Contact, NotAPolygon},
     error::Error,
     game::{Game, Phase, Pick, Reply, State, Transition},
-    input::{Key, Keyboard},
+    input::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
     layers::Layers,
+    layout::{Layout, ThreePanes, TwoPanes},
     objects::{Sprite, Variation},
+    players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
     random::Rng,
     resources::Resources,
     scene::{
         Attach, Component, Context, Events, GameObject, Handle, Keep, LevelOfDetail, Node, NodeId, NodeMut,
         NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,
     },
-    view::{Layout, MAIN_SCENE, View},
+    settings::{SettingsError, SettingsFile},
+    view::{MAIN_SCENE, Place, View},
 };
 
 /// The types behind [`Scene`], [`Game`] and the other aliases, which are written once for any number of
@@ -96,7 +111,10 @@ pub mod prelude {
     };
 
     pub use crate::{
-        App, Collider, Component, Context, Game, GameObject, Handle, Keep, Key, Layers, Layout, NodeId,
-        ObjectId, Options, Phase, Rng, Scene, SetupResult, Sprite, State, View,
+        App, Axis, Button, Collider, Component, Context, Game, GameObject, Handle, Keep, Key, Layers, Layout,
+        MouseButton, NodeId, ObjectId, Options, Pad, Phase, Place, Rig, Rng, Scaling, Scene, SetupResult,
+        Sprite, State, Stick, View,
     };
+    #[cfg(feature = "audio")]
+    pub use crate::{Bus, Sound};
 }

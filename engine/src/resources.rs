@@ -29,6 +29,12 @@ impl Resources {
     pub fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
         self.0.get_mut(&TypeId::of::<T>())?.downcast_mut()
     }
+
+    /// The resource of type `T`, to change, which is added first if there is none.
+    pub fn get_or_default<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
+        let resource = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        resource.downcast_mut().expect("a resource is filed under its type")
+    }
 }
 
 impl fmt::Debug for Resources {

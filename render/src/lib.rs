@@ -30,7 +30,7 @@ pub use glam;
 pub use self::{
     camera::Camera,
     color::Color,
-    geometry::{PixelRect, Rect, Transform, stretch},
+    geometry::{Mask, PixelRect, Rect, Transform, stretch},
     gpu::{Backend, Frame, GpuError, Offscreen, Presentation, Renderer, WindowSurface},
     image::{Image, ImageError},
     list::{BlendMode, Clip, Command, DrawList, Filter, Paint, Primitive, Recording, SpriteStyle, ViewInfo},

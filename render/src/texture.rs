@@ -8,7 +8,7 @@ use std::{
 
 use glam::UVec2;
 
-use crate::{Image, ImageError, image::check_size};
+use crate::{Color, Image, ImageError, image::check_size};
 
 /// An image that sprites can be drawn from.
 ///
@@ -36,13 +36,22 @@ impl Texture {
         Ok(Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image })))
     }
 
+    /// A transparent texture, for a view to paint.
+    ///
+    /// # Errors
+    /// If a side is zero or over [`MAX_SIDE`](Self::MAX_SIDE).
+    pub fn blank(size: UVec2) -> Result<Self, ImageError> {
+        check_size(size, Self::MAX_SIDE)?;
+        Self::new(Image::from_fn(size, |_, _| Color::TRANSPARENT)?)
+    }
+
     /// Width and height in pixels.
     #[inline]
     pub fn size(&self) -> UVec2 {
         self.0.image.size()
     }
 
-    /// Its pixels.
+    /// The pixels it was made with. What a view paints on it stays on the GPU.
     pub fn image(&self) -> &Image {
         &self.0.image
     }

@@ -4,80 +4,127 @@ use std::time::Instant;
 
 use fanlight_render::{Frame, Image, Offscreen, Recording, Renderer, glam::UVec2};
 
-use super::{Options, Stats, ViewStats};
+use super::{Options, Stats, ViewStats, diagnostics::Diagnostics, feed::Feed};
 use crate::{
-    Error, Game,
+    Error, Game, InputEvent, Key,
     fanout::{Audit, FanOut},
+    layout::Target,
     space::Space2d,
 };
 
 pub(super) struct Driver {
     pub(super) game: Game,
+    pub(super) feed: Feed,
+    #[cfg(feature = "audio")]
+    pub(super) mixer: crate::audio::Mixer,
     pub(super) stats: Stats,
-    /// The target's size in pixels.
-    pub(super) size: UVec2,
+    /// The size of each window, or of what stands in for it, in pixels. There is at least one.
+    pub(super) windows: Vec<UVec2>,
     fan_out: FanOut<Space2d>,
     audit: Option<Audit<Space2d>>,
+    /// Present while F3 has them on.
+    diagnostics: Option<Diagnostics>,
     last_tick: Option<u64>,
 }
 
 impl Driver {
-    pub(super) fn new(options: &Options, seed: u64) -> Self {
+    pub(super) fn new(options: &Options, feed: Feed, game: Game) -> Self {
+        #[cfg(feature = "audio")]
+        let (mixer, game) = crate::audio::Mixer::install(game);
         Self {
-            game: Game::new(seed),
+            game,
+            feed,
+            #[cfg(feature = "audio")]
+            mixer,
             stats: Stats::default(),
-            size: options.size,
+            windows: vec![options.size; options.windows.count(1)],
             fan_out: FanOut::new(options.threads, !options.no_cull),
             audit: options.audit.then(Audit::new),
+            diagnostics: None,
             last_tick: options.ticks,
         }
     }
 
-    /// Whether the game has quit, or has run all the ticks it was given.
+    /// Whether the game has quit, or its replay has ended.
+    pub(super) fn has_ended(&self) -> bool {
+        self.game.is_quitting() || self.feed.has_ended()
+    }
+
+    /// The same, or it has run all the ticks it was given.
     pub(super) fn is_done(&self) -> bool {
-        self.game.is_quitting() || self.last_tick.is_some_and(|last| self.game.ticks() >= last)
+        self.has_ended() || self.last_tick.is_some_and(|last| self.game.ticks() >= last)
+    }
+
+    pub(super) fn input(&mut self, event: InputEvent) {
+        if event == InputEvent::Key(Key::F3, true) {
+            self.diagnostics = self.diagnostics.is_none().then(|| Diagnostics::new(&self.stats));
+        }
+        self.feed.push(event);
     }
 
     pub(super) fn tick(&mut self) -> Result<(), Error> {
-        let times = self.game.tick();
-        self.stats.ticks += 1;
-        self.stats.times.update += times.update;
-        self.stats.times.settle += times.settle;
-        self.audit.as_mut().map_or(Ok(()), |audit| audit.check(&self.game, self.size))
-    }
-
-    /// Records a frame, passing each view to `submit`, which returns its number of draw calls.
-    pub(super) fn record(
-        &mut self,
-        fraction: f32,
-        mut submit: impl FnMut(&Recording) -> Result<usize, Error>,
-    ) -> Result<(), Error> {
-        self.game.catch_up();
-        let Stats { frames, times, views, .. } = &mut self.stats;
-        views.clear();
-        self.fan_out.record(&self.game, self.size, fraction, |recording| {
-            let start = Instant::now();
-            views.push(ViewStats { draw_calls: submit(recording)?, ..ViewStats::default() });
-            times.upload += start.elapsed();
-            Ok(())
-        })?;
-        *frames += 1;
-        for (view, job) in views.iter_mut().zip(self.fan_out.jobs()) {
-            (view.visible, view.commands) = (job.visible(), job.commands());
-            times.cull += job.cull_time;
-            times.record += job.record_time();
+        let Self { game, feed, stats, .. } = self;
+        game.catch_up();
+        feed.begin_tick(game, &self.windows)?;
+        let mut fed = Ok(());
+        let times = game.tick(|game| fed = feed.after_input(game));
+        feed.end_tick(game);
+        #[cfg(feature = "audio")]
+        self.mixer.update(game);
+        stats.ticks += 1;
+        stats.times.update += times.update;
+        stats.times.settle += times.settle;
+        fed?;
+        for window in 0..self.windows.len() {
+            let target = self.target(window);
+            self.audit.as_mut().map_or(Ok(()), |audit| audit.check(&self.game, target))?;
         }
         Ok(())
     }
 
-    /// The views of the last frame.
-    pub(super) fn recordings(&self) -> impl Iterator<Item = &Recording> {
-        self.fan_out.jobs().iter().map(|job| &job.recording)
+    /// Records a frame, passing each part to `submit`, which returns its number of draw calls.
+    pub(super) fn record(
+        &mut self,
+        window: usize,
+        fraction: f32,
+        mut submit: impl FnMut(&Recording) -> Result<usize, Error>,
+    ) -> Result<(), Error> {
+        self.game.catch_up();
+        let (shots, mut draw_calls) = (self.game.shots(self.target(window), fraction), Vec::new());
+        let Stats { frames, times, views, .. } = &mut self.stats;
+        let shots = self.fan_out.record(shots, |recording| {
+            let start = Instant::now();
+            draw_calls.push(submit(recording)?);
+            times.upload += start.elapsed();
+            Ok(())
+        })?;
+        if window == 0 {
+            *frames += 1;
+            views.clear();
+        }
+        for ((shot, job), draw_calls) in shots.iter().zip(self.fan_out.jobs()).zip(draw_calls) {
+            views.resize(views.len().max(shot.number + 1), ViewStats::default());
+            let view = &mut views[shot.number];
+            view.visible += job.visible();
+            view.commands += job.commands();
+            view.draw_calls += draw_calls;
+            times.cull += job.cull_time;
+            times.record += job.record_time();
+        }
+        let Some(diagnostics) = &mut self.diagnostics else { return Ok(()) };
+        diagnostics.record(&shots, self.fan_out.jobs(), &self.stats, self.windows[window]);
+        diagnostics.recordings().try_for_each(|recording| submit(recording).map(drop))
     }
 
-    pub(super) fn paint(&mut self, mut frame: Frame, fraction: f32) -> Result<(), Error> {
-        self.size = frame.size();
-        self.record(fraction, |recording| Ok(frame.add(recording)?))?;
+    /// The parts of the last frame.
+    pub(super) fn recordings(&self) -> impl Iterator<Item = &Recording> {
+        let views = self.fan_out.jobs().iter().map(|job| &job.recording);
+        views.chain(self.diagnostics.iter().flat_map(Diagnostics::recordings))
+    }
+
+    pub(super) fn paint(&mut self, window: usize, mut frame: Frame, fraction: f32) -> Result<(), Error> {
+        self.windows[window] = frame.size();
+        self.record(window, fraction, |recording| Ok(frame.add(recording)?))?;
         let start = Instant::now();
         frame.submit()?;
         self.stats.times.submit += start.elapsed();
@@ -92,10 +139,14 @@ impl Driver {
         result
     }
 
-    /// Paints the last tick exactly, away from any window, and reads it back.
+    /// Paints the last tick exactly as the first window would show it, and reads it back.
     pub(super) fn screenshot(&mut self, renderer: &mut Renderer) -> Result<Image, Error> {
-        let target = Offscreen::new(renderer, self.size)?;
-        self.paint(target.begin_frame(renderer)?, 1.0)?;
+        let target = Offscreen::new(renderer, self.windows[0])?;
+        self.paint(0, target.begin_frame(renderer)?, 1.0)?;
         Ok(self.waiting(|| target.read(renderer))?)
+    }
+
+    fn target(&self, window: usize) -> Target {
+        Target { size: self.windows[window], window, windows: self.windows.len() }
     }
 }

@@ -2,8 +2,8 @@ use std::fmt;
 
 use fanlight_render::{Backend, Image, Offscreen, Recording, Renderer, glam::UVec2};
 
-use super::{Options, Stats, driver::Driver};
-use crate::{Error, Game, Key};
+use super::{Options, Stats, driver::Driver, feed::Feed};
+use crate::{Error, Game, InputEvent, Key, Rumble};
 
 /// Runs a game one step at a time with no window, for tests, tools and benchmarks.
 ///
@@ -30,6 +30,7 @@ use crate::{Error, Game, Key};
 /// ```
 pub struct Headless {
     driver: Driver,
+    window: usize,
     fraction: f32,
     backend: Backend,
     renderer: Option<Renderer>,
@@ -37,10 +38,25 @@ pub struct Headless {
 }
 
 impl Headless {
-    /// An empty game. Of the options it uses `size`, `threads`, `seed`, `no_cull`, `audit` and `backend`.
+    /// An empty game. Of the options it uses `size`, `windows`, `threads`, `seed`, `no_cull`, `audit` and
+    /// `backend`.
     pub fn new(options: &Options) -> Self {
-        let driver = Driver::new(options, options.seed.unwrap_or(0));
-        Self { driver, fraction: 1.0, backend: options.backend, renderer: None, target: None }
+        Self::with(options, Feed::default(), Game::new(options.seed.unwrap_or(0)))
+    }
+
+    /// As [`new`](Self::new), and with the files that an [`App`](super::App) of this title would have: it
+    /// uses `record`, `replay` and `config_folder` too.
+    ///
+    /// # Errors
+    /// If the replay cannot be read, or is of another game.
+    pub fn open(title: &str, options: &Options) -> Result<Self, Error> {
+        let (feed, game) = Feed::open(title, options, options.seed.unwrap_or(0))?;
+        Ok(Self::with(options, feed, game))
+    }
+
+    fn with(options: &Options, feed: Feed, game: Game) -> Self {
+        let driver = Driver::new(options, feed, game);
+        Self { driver, window: 0, fraction: 1.0, backend: options.backend, renderer: None, target: None }
     }
 
     /// The game.
@@ -60,7 +76,16 @@ impl Headless {
 
     /// Changes the target's size, as resizing a window would.
     pub fn resize(&mut self, size: UVec2) {
-        self.driver.size = size;
+        self.driver.windows[self.window] = size;
+    }
+
+    /// Makes later frames, and [`resize`](Self::resize), be those of another window.
+    ///
+    /// # Panics
+    /// If the options did not ask for so many.
+    pub fn select_window(&mut self, window: usize) {
+        assert!(window < self.driver.windows.len(), "there is no window {window}");
+        self.window = window;
     }
 
     /// Makes later frames show the game this far from the tick before last (0) to the last tick (1, as at
@@ -73,23 +98,49 @@ impl Headless {
         self.fraction = fraction;
     }
 
+    /// Does something to a device, for the next tick to see. This is how a test plugs in a gamepad.
+    pub fn input(&mut self, event: InputEvent) {
+        self.driver.input(event);
+    }
+
     /// Holds a key down from the next tick on.
     pub fn press(&mut self, key: Key) {
-        self.driver.game.keys.push(key, true);
+        self.input(InputEvent::Key(key, true));
     }
 
     /// Lets a key go.
     pub fn release(&mut self, key: Key) {
-        self.driver.game.keys.push(key, false);
+        self.input(InputEvent::Key(key, false));
     }
 
-    /// Runs this many ticks, or fewer if the game quits.
+    /// What the gamepads have been asked to do since the last call.
+    pub fn take_rumbles(&mut self) -> Vec<Rumble> {
+        std::mem::take(&mut self.driver.feed.rumbles)
+    }
+
+    /// Runs this many ticks, and returns what the speakers would have played meanwhile: left and right
+    /// samples, 48,000 a second. Sounds that began before the first call are not heard.
     ///
     /// # Errors
-    /// If the audit is on and fails.
+    /// As [`run`](Self::run).
+    #[cfg(feature = "audio")]
+    pub fn listen(&mut self, ticks: u64) -> Result<Vec<[f32; 2]>, Error> {
+        let mut samples = Vec::new();
+        self.driver.mixer.open_offline();
+        for _ in 0..ticks {
+            self.run(1)?;
+            self.driver.mixer.render_tick(self.driver.game.tick_rate(), &mut samples);
+        }
+        Ok(samples)
+    }
+
+    /// Runs this many ticks, or fewer if the game quits or its replay ends.
+    ///
+    /// # Errors
+    /// If the audit is on and fails, or a recording cannot be written or read.
     pub fn run(&mut self, ticks: u64) -> Result<(), Error> {
         for _ in 0..ticks {
-            if self.game().is_quitting() {
+            if self.driver.has_ended() {
                 break;
             }
             self.driver.tick()?;
@@ -102,12 +153,14 @@ impl Headless {
         self.driver.game.shut_down();
     }
 
-    /// Records a frame with no GPU, and returns what each view would paint.
+    /// Records a frame with no GPU, and returns what each view would paint, in paint order.
+    ///
+    /// In a dynamic split, a group is painted by its first view, and the HUDs follow the cells.
     ///
     /// # Errors
     /// If drawing panics.
     pub fn record(&mut self) -> Result<Vec<&Recording>, Error> {
-        self.driver.record(self.fraction, |_| Ok(0))?;
+        self.driver.record(self.window, self.fraction, |_| Ok(0))?;
         Ok(self.driver.recordings().collect())
     }
 
@@ -135,11 +188,12 @@ impl Headless {
             Some(renderer) => renderer,
             unopened => unopened.insert(pollster::block_on(Renderer::new(self.backend))?),
         };
+        let size = self.driver.windows[self.window];
         let target = match &mut self.target {
-            Some(target) if target.size() == self.driver.size => target,
-            outdated => outdated.insert(Offscreen::new(renderer, self.driver.size)?),
+            Some(target) if target.size() == size => target,
+            outdated => outdated.insert(Offscreen::new(renderer, size)?),
         };
-        self.driver.paint(target.begin_frame(renderer)?, self.fraction)?;
+        self.driver.paint(self.window, target.begin_frame(renderer)?, self.fraction)?;
         self.driver.waiting(|| finish(target, renderer))
     }
 }

@@ -1,16 +1,22 @@
 //! Running a game: in a window, headless, or one step at a time.
 
 mod clock;
+mod diagnostics;
 mod driver;
+mod feed;
+#[cfg(feature = "gamepads")]
+mod gamepads;
 mod headless;
 mod options;
 mod program;
+mod screens;
 mod stats;
 mod window;
+mod window_input;
 
 pub use self::{
     headless::Headless,
-    options::Options,
+    options::{Options, Windows},
     program::{App, SetupResult},
     stats::{PhaseTimes, Stats, ViewStats},
 };

@@ -3,6 +3,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use fanlight_render::{Backend, Image, Presentation, glam::UVec2};
 
 const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
+const MOST_WINDOWS: u8 = 16;
 const MOST_THREADS: usize = 256;
 
 /// How a game is run: the flags that every game can have, and a few settings that are not flags.
@@ -28,6 +29,9 @@ pub struct Options {
     /// Fill the screen
     #[arg(long)]
     pub fullscreen: bool,
+    /// Deal the panes among N windows, or with "monitors" one window on each
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_windows)]
+    pub windows: Windows,
     /// Use N workers on every frame, however small (default: one for each core, on large frames only)
     #[arg(long, value_name = "N", value_parser = parse_threads)]
     pub threads: Option<NonZeroUsize>,
@@ -40,6 +44,12 @@ pub struct Options {
     /// After every tick, check that each object draws inside its bounds, and the same when drawn twice
     #[arg(long)]
     pub audit: bool,
+    /// Save all input, to be replayed
+    #[arg(long, value_name = "FILE", conflicts_with = "replay")]
+    pub record: Option<PathBuf>,
+    /// Play a recording back, with its own seed, and stop where it does
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
     /// Write counts and timings as JSON at exit
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
@@ -49,6 +59,30 @@ pub struct Options {
     /// Vsync and frame latency.
     #[arg(skip)]
     pub presentation: Presentation,
+    /// Where bindings and other settings are kept. With `None`, an [`App`](super::App) uses the folder that
+    /// the system has for a game of its title, and a test keeps none.
+    #[arg(skip)]
+    pub config_folder: Option<PathBuf>,
+}
+
+/// How many windows a game has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Windows {
+    /// This many, from 1 to 16, on the monitors in turn.
+    Count(u8),
+    /// One on each monitor, up to 16.
+    OnePerMonitor,
+}
+
+impl Windows {
+    pub(super) fn count(self, monitors: usize) -> usize {
+        match self {
+            Self::Count(count) => count.into(),
+            Self::OnePerMonitor => monitors,
+        }
+        .clamp(1, MOST_WINDOWS.into())
+    }
 }
 
 impl Options {
@@ -66,13 +100,17 @@ impl Default for Options {
             screenshot: None,
             size: DEFAULT_SIZE,
             fullscreen: false,
+            windows: Windows::Count(1),
             threads: None,
             seed: None,
             no_cull: false,
             audit: false,
+            record: None,
+            replay: None,
             stats: None,
             backend: Backend::default(),
             presentation: Presentation::default(),
+            config_folder: None,
         }
     }
 }
@@ -83,6 +121,12 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| format!("expected a width and a height from 1 to {}, as in 1280x720", Image::MAX_SIDE))
+}
+
+fn parse_windows(text: &str) -> Result<Windows, String> {
+    let count = text.parse().ok().filter(|count| (1..=MOST_WINDOWS).contains(count)).map(Windows::Count);
+    let windows = count.or((text == "monitors").then_some(Windows::OnePerMonitor));
+    windows.ok_or_else(|| format!("expected a number from 1 to {MOST_WINDOWS}, or \"monitors\""))
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {

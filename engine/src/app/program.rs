@@ -6,9 +6,10 @@ use std::{
     process::ExitCode,
 };
 
+use directories::ProjectDirs;
 use fanlight_render::{Offscreen, Renderer};
 
-use super::{Options, driver::Driver, window};
+use super::{Options, driver::Driver, feed::Feed, window};
 use crate::{Error, Game};
 
 /// What a game's setup returns. `?` works on any error.
@@ -34,6 +35,8 @@ pub struct App {
 
 impl App {
     /// A window with this title and the default options. The command line is left alone.
+    ///
+    /// The title also names the game's config folder and marks its replays, so keep it from release to release.
     pub fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), options: Options::default() }
     }
@@ -62,16 +65,26 @@ impl App {
     /// As [`run`](Self::run), but it installs no logger and returns the error.
     ///
     /// # Errors
-    /// If setup fails, there is no display or adapter, a file cannot be written, drawing panics or the
-    /// audit fails.
-    pub fn try_run(self, setup: impl FnOnce(&mut Game) -> SetupResult) -> Result<(), Error> {
+    /// If setup fails, there is no display or adapter, a file cannot be written, a replay cannot be
+    /// read, drawing panics or the audit fails.
+    pub fn try_run(mut self, setup: impl FnOnce(&mut Game) -> SetupResult) -> Result<(), Error> {
+        let system_folder =
+            || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
+        self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
         let Self { title, options } = &self;
         // Finding out after an hour's run would be too late.
-        options.screenshot.iter().chain(&options.stats).try_for_each(|path| check_writable(path))?;
+        options
+            .screenshot
+            .iter()
+            .chain(&options.stats)
+            .chain(&options.record)
+            .try_for_each(|path| check_writable(path))?;
 
         let fresh_seed = || if options.headless { 0 } else { RandomState::new().hash_one(()) };
-        let mut driver = Driver::new(options, options.seed.unwrap_or_else(fresh_seed));
+        let (feed, game) = Feed::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
+        let mut driver = Driver::new(options, feed, game);
         setup(&mut driver.game).map_err(Error::Setup)?;
+        driver.feed.start_recording(&driver.game)?;
         if options.headless {
             self.run_headless(&mut driver)
         } else {
@@ -80,13 +93,13 @@ impl App {
     }
 
     fn run_headless(&self, driver: &mut Driver) -> Result<(), Error> {
-        let Options { screenshot, stats, backend, size, ticks, .. } = &self.options;
+        let Options { screenshot, stats, backend, size, ticks, replay, .. } = &self.options;
         let mut renderer = None;
         if screenshot.is_some() || stats.is_some() {
             // A missing adapter or a size beyond it is reported now, and not after the run.
             Offscreen::new(renderer.insert(pollster::block_on(Renderer::new(*backend))?), *size)?;
         }
-        if ticks.is_none() {
+        if ticks.is_none() && replay.is_none() {
             log::warn!("running headless until the game quits; --ticks N would stop it sooner");
         }
         while !driver.is_done() {
@@ -107,6 +120,13 @@ impl App {
         let Some(path) = stats else { return Ok(()) };
         fs::write(path, driver.stats.to_json()).map_err(|cause| Error::Write { path: path.clone(), cause })
     }
+}
+
+/// The title without what a file system would object to.
+fn folder_name(title: &str) -> String {
+    let name: String =
+        title.chars().filter(|&character| character.is_alphanumeric() || " -_".contains(character)).collect();
+    if name.trim().is_empty() { "Fanlight game".into() } else { name.trim().into() }
 }
 
 /// Leaves an existing file as it is, and no new one behind.

@@ -2,15 +2,17 @@
 
 use std::slice;
 
-use fanlight_render::{DrawList, glam::UVec2};
+use fanlight_render::DrawList;
 
 use super::job::Outcome;
 use crate::{
     Error,
-    game::{GameIn, Shot},
+    game::GameIn,
     index::padding,
+    layout::Target,
     scene::{SceneIn, Selection, Viewer, Visible},
     space::{Bounds, Space, Volume},
+    view::Shot,
 };
 
 /// A frame between two ticks, at no special point, and the frame that shows a tick exactly.
@@ -34,7 +36,7 @@ impl<S: Space> Audit<S> {
         Self { lists, huds, outcome, all: Selection::default() }
     }
 
-    pub(crate) fn check(&mut self, game: &GameIn<S>, target: UVec2) -> Result<(), Error> {
+    pub(crate) fn check(&mut self, game: &GameIn<S>, target: Target) -> Result<(), Error> {
         for mut shot in FRACTIONS.into_iter().flat_map(|fraction| game.shots(target, fraction)) {
             shot.info.cull = false;
             self.check_view(&shot, game.ticks())?;
@@ -43,7 +45,7 @@ impl<S: Space> Audit<S> {
     }
 
     fn check_view(&mut self, shot: &Shot<S>, tick: u64) -> Result<(), Error> {
-        let &Shot { scene: Some(scene), info, .. } = shot else { return Ok(()) };
+        let Shot { scene: Some(scene), info, .. } = shot else { return Ok(()) };
         let failure = |type_name, fault| Err(Error::Audit { tick, view: info.index, type_name, fault });
         for list in &mut self.huds {
             self.outcome.draw_hud(shot, list);
@@ -53,11 +55,11 @@ impl<S: Space> Audit<S> {
             return failure(hud.type_name, IMPURE.into());
         }
 
-        scene.cull(None, &Viewer { view: None, ..shot.viewer() }, &mut self.all);
-        let Some(volume) = S::volume(&info) else { return Ok(()) };
+        scene.cull(&Viewer { view: None, ..shot.viewer() }, &mut self.all);
+        let Some(volume) = S::volume(info) else { return Ok(()) };
         for object in &self.all.objects {
             for list in &mut self.lists {
-                self.outcome.draw_objects(scene, slice::from_ref(object), info, list);
+                self.outcome.draw_objects(scene, slice::from_ref(object), info.clone(), list);
                 self.outcome.check(shot)?;
             }
             if self.lists[0] != self.lists[1] {
@@ -81,8 +83,12 @@ fn overreach<S: Space>(
 ) -> Option<String> {
     let extent = scene.culled_extent(object)?;
     let painted = S::painted(list).reduce(Bounds::union)?;
+    let magnitude = painted.magnitude();
+    let painted = S::place(painted, &scene.without_parallax(object, S::camera_of(list)));
     let pixel = volume.units_per_pixel(painted);
-    let beyond = |allowed: S::Bounds| (painted.overhang(allowed) - painted.magnitude() * ROUNDING) / pixel;
+    let beyond = |allowed: S::Bounds| {
+        (painted.overhang(allowed) - magnitude.max(painted.magnitude()) * ROUNDING) / pixel
+    };
 
     let declared = scene.world_cull_bounds(object, pixel);
     if fraction == 1.0 && beyond(declared) > padding(0) {

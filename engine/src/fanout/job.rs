@@ -6,14 +6,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use fanlight_render::{DrawList, Recording, ViewInfo};
+use fanlight_render::{Color, DrawList, Recording, ViewInfo};
 use rayon::prelude::*;
 
 use crate::{
-    Error, Layers,
-    game::Shot,
+    Error, Place,
     scene::{Progress, SceneIn, Selection, Visible},
     space::Space,
+    view::{Divider, Shot},
 };
 
 /// How a heavy view is cut into parts.
@@ -54,13 +54,20 @@ impl Outcome {
     pub(super) fn draw_hud<S: Space>(&mut self, shot: &Shot<S>, list: &mut DrawList) {
         list.reset(shot.info.with_camera(S::hud_camera(&shot.info.camera)));
         list.screen_space();
-        let hud = shot.view.hud.as_ref().filter(|_| !shot.pane.is_empty());
+        let hud = shot.view.hud.as_ref().filter(|_| shot.shows_hud && !shot.pane.is_empty());
         self.hud = hud.map(|hud| hud.type_name);
         self.guard(|progress| {
             let Some((hud, scene)) = hud.zip(shot.scene) else { return };
             (hud.draw)(scene, list);
             progress.skipping.extend((list.skipped() > 0).then_some(hud.type_name));
         });
+        if !shot.dividers.is_empty() {
+            list.begin_object(None, i16::MAX);
+            list.screen_space();
+            for &Divider { ends: [from, to], width, color } in &shot.dividers {
+                list.capsule(from, to, width * 0.5, color);
+            }
+        }
     }
 
     pub(super) fn check<S: Space>(&self, shot: &Shot<S>) -> Result<(), Error> {
@@ -112,14 +119,10 @@ impl<S: Space> ViewJob<S> {
     /// `split` is `None` when there are no workers to share the view with.
     pub(super) fn run(&mut self, shot: &Shot<S>, split: Option<Split>) -> &Self {
         let start = Instant::now();
-        let volume = S::volume(&shot.info);
-        self.blind = volume.is_none();
-        let scene =
-            shot.scene.filter(|_| !self.blind && !shot.pane.is_empty() && shot.view.layers != Layers::NONE);
+        self.blind = S::volume(&shot.info).is_none();
+        let scene = shot.scene.filter(|_| !self.blind && shot.shows_scene());
         match scene {
-            Some(scene) => {
-                scene.cull(volume.as_ref().filter(|_| shot.info.cull), &shot.viewer(), &mut self.visible)
-            }
+            Some(scene) => scene.cull(&shot.viewer(), &mut self.visible),
             None => self.visible.objects.clear(),
         }
         self.cull_time = start.elapsed();
@@ -127,7 +130,7 @@ impl<S: Space> ViewJob<S> {
         let per_part = self.cut_into_parts(split);
         if let Some(scene) = scene {
             let draw = |((objects, list), outcome): ((&[Visible], &mut S::List), &mut Outcome)| {
-                outcome.draw_objects(scene, objects, shot.info, list);
+                outcome.draw_objects(scene, objects, shot.info.clone(), list);
             };
             let (objects, lists, outcomes) =
                 (&self.visible.objects, &mut self.recording.parts, &mut self.outcomes);
@@ -138,7 +141,10 @@ impl<S: Space> ViewJob<S> {
             }
         }
         self.hud_outcome.draw_hud(shot, &mut self.recording.hud);
-        (self.recording.viewport, self.recording.background) = (shot.pane, shot.view.background);
+        let Recording { viewport, mask, texture, background, .. } = &mut self.recording;
+        (*viewport, *background) = (shot.pane, shot.background.unwrap_or(Color::TRANSPARENT));
+        mask.clone_from(&shot.info.mask);
+        *texture = if let Place::Texture(texture) = &shot.view.place { Some(texture.clone()) } else { None };
         self
     }
 
@@ -150,6 +156,12 @@ impl<S: Space> ViewJob<S> {
 
     pub(crate) fn visible(&self) -> usize {
         self.visible.objects.len()
+    }
+
+    /// The world box around each object that it drew for `shot`.
+    pub(crate) fn outlines(&self, shot: &Shot<S>) -> Vec<S::Bounds> {
+        shot.scene
+            .map_or_else(Vec::new, |scene| scene.outlines(&self.visible.objects, &shot.info.camera).collect())
     }
 
     pub(crate) fn commands(&self) -> usize {

@@ -5,17 +5,13 @@ mod job;
 
 use std::{num::NonZeroUsize, thread};
 
-use fanlight_render::{Recording, glam::UVec2};
+use fanlight_render::Recording;
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use rustc_hash::FxHashSet;
 
 use self::job::Split;
 pub(crate) use self::{audit::Audit, job::ViewJob};
-use crate::{
-    Error,
-    game::{GameIn, Shot},
-    space::Space,
-};
+use crate::{Error, space::Space, view::Shot};
 
 /// With less work than this, counted in objects and commands, waking workers costs more than it saves.
 const SMALL_FRAME: usize = 8192;
@@ -64,15 +60,13 @@ impl<S: Space> FanOut<S> {
         &self.jobs
     }
 
-    /// Records a frame. `submit` gets each view in order, on this thread, while workers record the rest.
-    pub(crate) fn record(
+    /// Records a frame, and hands its shots back. `submit` gets each in order, on this thread, while workers
+    /// record the rest.
+    pub(crate) fn record<'a>(
         &mut self,
-        game: &GameIn<S>,
-        target: UVec2,
-        fraction: f32,
+        mut shots: Vec<Shot<'a, S>>,
         mut submit: impl FnMut(&Recording<S::List>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut shots: Vec<_> = game.shots(target, fraction).collect();
+    ) -> Result<Vec<Shot<'a, S>>, Error> {
         shots.iter_mut().for_each(|shot| shot.info.cull = self.cull);
         let split = self.plan(&shots);
         self.jobs.resize_with(shots.len(), ViewJob::new);
@@ -89,15 +83,20 @@ impl<S: Space> FanOut<S> {
                 .zip(&shots)
                 .try_for_each(|(job, shot)| deliver(job.run(shot, None), shot))?;
         }
-        self.warn();
-        Ok(())
+        self.warn(&shots);
+        Ok(shots)
     }
 
     /// How to share the frame among workers, or `None` to record it here. The last frame is the guide.
     fn plan(&self, shots: &[Shot<S>]) -> Option<Split> {
         let objects: usize = self.jobs.iter().map(ViewJob::visible).sum();
         let commands: usize = self.jobs.iter().map(ViewJob::commands).sum();
-        let tests: usize = shots.iter().filter_map(|shot| shot.scene).map(|scene| scene.moving()).sum();
+        let tests: usize = shots
+            .iter()
+            .filter(|shot| shot.shows_scene())
+            .filter_map(|shot| shot.scene)
+            .map(|scene| scene.moving())
+            .sum();
         let work = objects + commands + tests / TESTS_PER_OBJECT;
         if self.workers == 1 || (work < SMALL_FRAME && !self.insist) {
             return None;
@@ -107,8 +106,8 @@ impl<S: Space> FanOut<S> {
         Some(Split { objects_per_part: (objects / most_parts).max(smallest), most_parts })
     }
 
-    fn warn(&mut self) {
-        for (index, job) in self.jobs.iter().enumerate() {
+    fn warn(&mut self, shots: &[Shot<S>]) {
+        for (job, &Shot { number: index, .. }) in self.jobs.iter().zip(shots) {
             if job.is_blind() && self.warned.insert(Warning::Camera(index)) {
                 log::warn!(
                     "view {index} shows nothing: its camera is not finite, or its zoom is not above zero"

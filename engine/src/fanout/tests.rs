@@ -3,14 +3,15 @@
 use std::convert::Infallible;
 
 use fanlight_render::{
-    Camera, ViewInfo,
-    glam::{Affine3A, Vec3, vec3},
+    Camera, Rect, ViewInfo,
+    glam::{Affine3A, UVec2, Vec2, Vec3, vec3},
 };
 
 use super::*;
 use crate::{
+    game::GameIn,
     scene::{ContextIn, Kind},
-    space::{Bounds, Volume},
+    space::{Aim, Bounds, Volume},
     view::ViewIn,
 };
 
@@ -71,6 +72,7 @@ impl Volume<Cuboid> for Pyramid {
 
 #[derive(Debug, Default, PartialEq)]
 struct Points {
+    eye: Vec3,
     origin: Vec3,
     drawn: Vec<Vec3>,
 }
@@ -86,6 +88,7 @@ impl Space for Space3d {
     type Collider = Infallible;
     type Solid = ();
     type Camera = Vec3;
+    type Rig = ();
     type Volume = Pyramid;
     type List = Points;
     const IDENTITY: Affine3A = Affine3A::IDENTITY;
@@ -137,8 +140,14 @@ impl Space for Space3d {
     fn blend_cameras(from: &Vec3, to: &Vec3, fraction: f32) -> Vec3 {
         from.lerp(*to, fraction)
     }
-    fn follow(camera: &mut Vec3, node: &Affine3A) {
-        *camera = node.translation.into();
+    fn flat(_: &mut Vec3) -> Option<&mut Camera> {
+        None
+    }
+    fn slide(_: Vec2) -> Affine3A {
+        Affine3A::IDENTITY
+    }
+    fn projector(_: &ViewInfo<Vec3>) -> impl Fn(Cuboid) -> Rect {
+        |_| Rect::EVERYTHING
     }
     fn hud_camera(_: &Vec3) -> Camera {
         Camera::default()
@@ -146,11 +155,15 @@ impl Space for Space3d {
     fn volume(view: &ViewInfo<Vec3>) -> Option<Pyramid> {
         Some(Pyramid { eye: view.camera, slope: 0.5 })
     }
-    fn begin_view(list: &mut Points, _: ViewInfo<Vec3>) {
+    fn begin_view(list: &mut Points, view: ViewInfo<Vec3>) {
+        list.eye = view.camera;
         list.drawn.clear();
     }
     fn begin_object(list: &mut Points, placement: Option<&Affine3A>, _: i16) {
         list.origin = placement.map_or(Vec3::ZERO, |matrix| matrix.translation.into());
+    }
+    fn camera_of(list: &Points) -> &Vec3 {
+        &list.eye
     }
     fn commands(list: &Points) -> usize {
         list.drawn.len()
@@ -160,6 +173,22 @@ impl Space for Space3d {
     }
     fn painted(list: &Points) -> impl Iterator<Item = Cuboid> {
         list.drawn.iter().map(|&point| Cuboid(point, point))
+    }
+}
+
+impl Aim<Space3d> for () {
+    fn begin_tick(&mut self, _: f32) {}
+    fn snap(&mut self, eye: &mut Vec3, nodes: &[Affine3A], _: bool) {
+        *eye = nodes[0].translation.into();
+    }
+    fn follow(&mut self, eye: &mut Vec3, _: &[Affine3A], nodes: &[Affine3A], _: f32) {
+        self.snap(eye, nodes, false);
+    }
+    fn frame(&self, eye: Vec3, _: UVec2, _: f32) -> Vec3 {
+        eye
+    }
+    fn flat_subject(&self, _: f32) -> Option<(Vec2, Vec2)> {
+        None
     }
 }
 
@@ -198,16 +227,19 @@ fn a_3d_space_is_culled_by_frustum_and_recorded_in_order_through_both_tiers() {
         })
         .collect();
     game.views = vec![ViewIn::new(Vec3::ZERO), ViewIn::new(vec3(30.0, 0.0, -50.0))];
-    (0..3).for_each(|_| _ = game.tick());
+    game.catch_up();
+    (0..3).for_each(|_| _ = game.tick(|_| {}));
     assert_eq!(game.scene.moving(), 300);
-    Audit::new().check(&game, UVec2::splat(100)).unwrap();
+    Audit::new().check(&game, UVec2::splat(100).into()).unwrap();
 
     let mut drawn = Vec::new();
     let collect = |recording: &Recording<Points>| {
         drawn.push(recording.parts.iter().flat_map(|part| part.drawn.clone()).collect::<Vec<_>>());
         Ok(())
     };
-    FanOut::new(NonZeroUsize::new(3), true).record(&game, UVec2::splat(100), 1.0, collect).unwrap();
+    FanOut::new(NonZeroUsize::new(3), true)
+        .record(game.shots(UVec2::splat(100).into(), 1.0), collect)
+        .unwrap();
     for (view, drawn) in game.views.iter().zip(drawn) {
         let pyramid = Pyramid { eye: view.camera, slope: 0.5 };
         let inside = |point: &Vec3| pyramid.touches(Cuboid(*point, *point));

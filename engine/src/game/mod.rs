@@ -1,5 +1,6 @@
 //! A game's whole state, and the order of a tick.
 
+mod input;
 mod scenes;
 mod shots;
 mod stage;
@@ -11,10 +12,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use fanlight_render::Rect;
-
-pub(crate) use self::shots::Shot;
 use self::{
+    input::{Input, Origins},
     scenes::Furnisher,
     stage::{Backstage, Stage, Step, Steps},
     states::{Change, Fade},
@@ -24,11 +23,10 @@ pub use self::{
     states::{Reply, State, Transition},
 };
 use crate::{
-    Layers, Resources,
-    input::{KeyQueue, Keyboard},
+    Keyboard, Layout, Mouse, Players, Resources,
     scene::SceneIn,
     space::{Space, Space2d},
-    view::{Layout, ViewIn},
+    view::{self, ViewIn},
 };
 
 /// A 2D game: a scene, the views of it, and the steps that run in each tick.
@@ -38,7 +36,7 @@ pub type Game = GameIn<Space2d>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Phase {
-    /// Turns what the devices did into what the players want.
+    /// Where bots work their controls. What people are doing is already known.
     Input,
     /// The game's own rules, just before the objects are updated.
     Step,
@@ -58,13 +56,19 @@ pub enum Phase {
 pub struct GameIn<S: Space> {
     /// The main scene.
     pub scene: SceneIn<S>,
-    /// The panes, in the order they are painted. With none, nothing is drawn.
+    /// What is shown. With none, nothing is drawn.
     pub views: Vec<ViewIn<S>>,
-    /// How the views share the target.
+    /// How the views share the window.
     pub layout: Layout,
     /// What outlasts scenes and states, such as the settings.
     pub resources: Resources,
-    pub(crate) keys: KeyQueue,
+    /// The seats, and the actions that their players can take.
+    pub players: Players,
+    pub(crate) keyboard: Keyboard,
+    pub(crate) mouse: Mouse,
+    /// The seat, strength and time of each rumble that has yet to be passed on.
+    pub(crate) rumbles: Vec<(usize, f32, f32)>,
+    pub(crate) origins: Origins,
     top: Backstage<S>,
     /// The states below the top one, lowest first.
     covered: Vec<Stage<S>>,
@@ -89,13 +93,19 @@ pub(crate) struct TickTimes {
 
 impl<S: Space> GameIn<S> {
     pub(crate) fn new(seed: u64) -> Self {
-        let Stage { scene, views, layout, rest } = Stage::new(scenes::furnished(seed, 0));
+        let players = Players::new();
+        let Stage { scene, views, layout, rest } =
+            Stage::new(scenes::furnished(seed, 0, Input::of(players.clone())));
         Self {
             scene,
             views,
             layout,
             resources: Resources::default(),
-            keys: KeyQueue::default(),
+            players,
+            keyboard: Keyboard::default(),
+            mouse: Mouse::default(),
+            rumbles: Vec::new(),
+            origins: Origins::default(),
             top: rest,
             covered: Vec::new(),
             global_steps: Steps::default(),
@@ -177,18 +187,20 @@ impl<S: Space> GameIn<S> {
         self.quitting
     }
 
-    pub(crate) fn tick(&mut self) -> TickTimes {
+    /// Runs a tick of a game that has caught up. `after_input` sees to whatever the bots have done.
+    pub(crate) fn tick(&mut self, after_input: impl FnOnce(&mut Self)) -> TickTimes {
         let start = Instant::now();
-        self.catch_up();
-        let (dt, keyboard) = (self.top.time_scale / self.tick_rate as f32, *self.keys.begin_tick());
-        for scene in self.scenes_mut() {
-            scene.begin_tick(dt);
-            *scene.resource_mut::<Keyboard>() = keyboard;
-        }
-        self.views.iter_mut().for_each(ViewIn::begin_tick);
+        let (dt, seconds) = (self.top.time_scale / self.tick_rate as f32, (self.tick_rate as f32).recip());
+        self.share_input();
+        self.scenes_mut().for_each(|scene| scene.begin_tick(dt));
+        self.views.iter_mut().for_each(|view| view.begin_tick(seconds));
         self.top.is_running = true;
 
+        self.greet();
         self.run(Phase::Input);
+        after_input(self);
+        self.share_input();
+        self.greet();
         if !self.is_fading_out() {
             self.with_state(|state, game| state.step(game));
         }
@@ -206,6 +218,9 @@ impl<S: Space> GameIn<S> {
 
         let update = start.elapsed() - propagating;
         self.scenes_mut().for_each(SceneIn::end_tick);
+        self.for_views(ViewIn::catch_up);
+        view::move_split(&mut self.views, &self.layout, seconds);
+        self.top.glide.advance(seconds);
         self.ticks += 1;
         self.advance_fade();
         self.catch_up();
@@ -216,10 +231,13 @@ impl<S: Space> GameIn<S> {
     pub(crate) fn catch_up(&mut self) {
         self.finish_changes();
         self.for_views(ViewIn::catch_up);
-        self.curtain = self.fade.map(|fade| {
-            let whole = Rect::new(0.0, 0.0, 1.0, 1.0);
-            ViewIn::default().with_region(whole).with_layers(Layers::NONE).with_background(fade.color())
-        });
+        view::start_split(&mut self.views, &self.layout);
+        if self.layout.glide > 0.0 {
+            self.top.glide.head_for(view::roster(&self.views, &self.layout));
+        } else {
+            self.top.glide.clear();
+        }
+        self.curtain = self.fade.map(|fade| ViewIn::overlay(|_, _| {}).with_background(fade.color()));
     }
 
     fn run(&mut self, phase: Phase) {

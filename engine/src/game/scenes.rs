@@ -4,15 +4,15 @@ use std::mem;
 
 use fanlight_render::TextShaper;
 
-use super::GameIn;
-use crate::{Keyboard, MAIN_SCENE, Rng, scene::SceneIn, space::Space};
+use super::{GameIn, input::Input};
+use crate::{MAIN_SCENE, Rng, scene::SceneIn, space::Space};
 
 pub(super) type Furnisher<S> = Box<dyn FnMut(&mut SceneIn<S>)>;
 
 /// A new scene with the resources that every scene has. `number` counts the game's scenes from 0.
-pub(super) fn furnished<S: Space>(seed: u64, number: u64) -> SceneIn<S> {
+pub(super) fn furnished<S: Space>(seed: u64, number: u64, input: Input) -> SceneIn<S> {
     let mut scene = SceneIn::new();
-    scene.resources.insert(Keyboard::default());
+    scene.resources.insert(input);
     // From the top of the range, to keep clear of the streams that games choose.
     scene.resources.insert(Rng::stream(seed, number.wrapping_neg()));
     scene.resources.insert(TextShaper::new());
@@ -27,7 +27,7 @@ impl<S: Space> GameIn<S> {
     /// An empty scene, to fill and then load. Its handles work from the start.
     pub fn new_scene(&mut self) -> SceneIn<S> {
         self.scenes_made += 1;
-        let mut scene = furnished(self.seed, self.scenes_made);
+        let mut scene = furnished(self.seed, self.scenes_made, self.input());
         self.furnishers.iter_mut().for_each(|furnish| furnish(&mut scene));
         scene
     }
@@ -63,6 +63,7 @@ impl<S: Space> GameIn<S> {
 
     /// Also takes in whatever has been done to the scenes since the last tick.
     pub(super) fn finish_loads(&mut self) {
+        self.share_input();
         self.scenes_mut().for_each(SceneIn::catch_up);
         for (name, scene) in mem::take(&mut self.top.loads) {
             let scene = scene.or_else(|| (name == MAIN_SCENE).then(|| self.new_scene()));
@@ -73,6 +74,7 @@ impl<S: Space> GameIn<S> {
                     self.top.named.extract_if(.., |(other, _)| *other == name).for_each(|it| it.1.unload())
                 }
             }
+            self.share_input();
             self.scenes_mut().for_each(SceneIn::catch_up);
             self.views.iter_mut().filter(|view| view.scene == name).for_each(|view| view.cut());
         }
@@ -83,11 +85,6 @@ impl<S: Space> GameIn<S> {
 ///
 /// A [`TextShaper`] is one too, for measuring labels during a tick.
 impl<S: Space> SceneIn<S> {
-    /// The keyboard as this tick sees it.
-    pub fn keyboard(&self) -> &Keyboard {
-        self.resource()
-    }
-
     /// The scene's random generator, which follows from the game's seed.
     pub fn rng(&mut self) -> &mut Rng {
         self.resource_mut()

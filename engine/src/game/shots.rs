@@ -1,32 +1,18 @@
 //! Which views a frame shows and where, and what is under a pixel of it.
 
 use fanlight_render::{
-    PixelRect, ViewInfo,
+    Camera, PixelRect,
     glam::{UVec2, Vec2},
 };
 
 use super::{Game, GameIn, stage::Backstage};
 use crate::{
-    ObjectId,
-    scene::{SceneIn, Viewer},
-    space::Space,
-    view::{Layout, ViewIn, panes},
+    Layout, ObjectId, Place,
+    layout::Target,
+    scene::SceneIn,
+    space::{Space, Space2d},
+    view::{Set, Shot, ViewIn},
 };
-
-/// One view's part in one frame.
-pub(crate) struct Shot<'a, S: Space> {
-    pub(crate) view: &'a ViewIn<S>,
-    /// `None` if no scene is loaded under the name that the view asks for.
-    pub(crate) scene: Option<&'a SceneIn<S>>,
-    pub(crate) pane: PixelRect,
-    pub(crate) info: ViewInfo<S::Camera>,
-}
-
-impl<S: Space> Shot<'_, S> {
-    pub(crate) fn viewer(&self) -> Viewer<'_, S> {
-        Viewer { layers: self.view.layers, view: Some(&self.info) }
-    }
-}
 
 /// What is under a pixel.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,59 +27,98 @@ pub struct Pick {
 }
 
 impl<S: Space> GameIn<S> {
-    /// The pixels of each view, on a target of this size.
-    pub fn panes(&self, target: UVec2) -> impl Iterator<Item = PixelRect> {
-        panes(&self.views, self.layout, target)
+    /// The pixels of each view in a single window of this size. In a dynamic split, those of its HUD.
+    pub fn panes(&self, window: UVec2) -> Vec<PixelRect> {
+        self.panes_in(window.into())
+    }
+
+    pub(crate) fn panes_in(&self, target: Target) -> Vec<PixelRect> {
+        Set { views: &self.views, layout: &self.layout, glide: &self.top.glide }.panes(target)
     }
 
     /// Every view that shows, in paint order: those of the states that can be seen, and then any fade.
-    pub(crate) fn shots(&self, target: UVec2, fraction: f32) -> impl Iterator<Item = Shot<'_, S>> {
+    pub(crate) fn shots(&self, target: Target, fraction: f32) -> Vec<Shot<'_, S>> {
         let is_see_through =
             |rest: &Backstage<S>| rest.state.as_ref().is_some_and(|state| state.is_see_through());
         let above = self.covered.iter().skip(1).map(|stage| &stage.rest).chain([&self.top]);
         let lowest =
             (1..).zip(above).filter(|(_, rest)| !is_see_through(rest)).last().map_or(0, |(depth, _)| depth);
         let covered =
-            self.covered.iter().skip(lowest).map(|it| (&it.views[..], it.layout, &it.scene, &it.rest));
+            self.covered.iter().skip(lowest).map(|it| (&it.views[..], &it.layout, &it.scene, &it.rest));
         let top = [&self.views[..], self.curtain.as_slice()]
-            .map(|views| (views, self.layout, &self.scene, &self.top));
-        covered.chain(top).flat_map(move |(views, layout, main, rest)| {
-            shots_of(views, layout, main, rest, target, fraction)
-        })
+            .map(|views| (views, &self.layout, &self.scene, &self.top));
+
+        let (mut all, mut below) = (Vec::new(), 0);
+        for (views, layout, main, rest) in covered.chain(top).filter(|(views, ..)| !views.is_empty()) {
+            let shots = shots_of(views, layout, main, rest, target, fraction);
+            all.extend(shots.into_iter().map(|shot| Shot { number: below + shot.number, ..shot }));
+            below += views.len();
+        }
+        all
+    }
+
+    /// The top state's shots, as of the last tick.
+    fn own_shots(&self, target: Target) -> Vec<Shot<'_, S>> {
+        shots_of(&self.views, &self.layout, &self.scene, &self.top, target, 1.0)
     }
 }
 
 fn shots_of<'a, S: Space>(
     views: &'a [ViewIn<S>],
-    layout: Layout,
+    layout: &'a Layout,
     main: &'a SceneIn<S>,
     rest: &'a Backstage<S>,
-    target: UVec2,
+    target: Target,
     fraction: f32,
-) -> impl Iterator<Item = Shot<'a, S>> {
+) -> Vec<Shot<'a, S>> {
     let fraction = if rest.is_running { fraction } else { 1.0 };
-    views.iter().zip(panes(views, layout, target)).enumerate().map(move |(index, (view, pane))| {
-        let mut info = ViewInfo::new(pane.size(), view.blended_camera(fraction));
-        (info.index, info.player, info.fraction) = (index, view.player, fraction);
-        Shot { view, scene: rest.scene(main, &view.scene), pane, info }
-    })
+    let mut shots = Set { views, layout, glide: &rest.glide }.shots(target, fraction);
+    shots.iter_mut().for_each(|shot| shot.scene = rest.scene(main, &shot.view.scene));
+    shots
 }
 
+/// # From pixels to the world and back
+///
+/// These are as of the last tick, in a single window. They depend on its size, so a game that should play
+/// the same in any window reads [`Scene::mouse`](SceneIn::mouse) instead.
 impl Game {
-    /// What is under a point of a target of size `target`, as of the last tick, if a view is there.
+    /// What is under a point of a window of this size, if a view shows its scene there.
     ///
     /// It tests what queries do, and leaves out what that view does not draw.
-    pub fn pick(&self, pixel: Vec2, target: UVec2) -> Option<Pick> {
-        let is_under = |shot: &Shot<_>| {
-            let area = shot.pane.to_rect();
-            (area.min.cmple(pixel) & pixel.cmplt(area.max)).all()
-        };
-        let shot = shots_of(&self.views, self.layout, &self.scene, &self.top, target, 1.0)
-            .filter(is_under)
-            .last()?;
-        let position =
-            shot.info.camera.screen_to_world(pixel - shot.pane.origin().as_vec2(), shot.pane.size());
+    pub fn pick(&self, pixel: Vec2, window: UVec2) -> Option<Pick> {
+        let shot = self.own_shots(window.into()).into_iter().rfind(|shot| shot.shows(pixel))?;
+        let position = to_world(&shot, pixel);
         let objects = shot.scene.map_or_else(Vec::new, |scene| scene.pick(position, &shot.viewer()));
         Some(Pick { view: shot.info.index, position, objects })
     }
+
+    /// The camera that view number `view` is drawn with once its rig and the layout have had their say,
+    /// made to convert points of the whole window.
+    pub fn window_camera(&self, view: usize, window: UVec2) -> Option<Camera> {
+        let shot = self.own_shots(window.into()).into_iter().find(|shot| shot.info.index == view)?;
+        let mut camera = shot.info.camera;
+        camera.center = to_world(&shot, window.as_vec2() * 0.5);
+        Some(camera)
+    }
+
+    /// The view under `pixel` with the world point there, and the point as the pane of `seat` would have it.
+    pub(crate) fn resolve(
+        &self,
+        pixel: Vec2,
+        target: Target,
+        seat: Option<usize>,
+    ) -> (Option<(usize, Vec2)>, Option<Vec2>) {
+        let shots = self.own_shots(target);
+        let under =
+            shots.iter().rfind(|shot| shot.shows(pixel)).map(|shot| (shot.info.index, to_world(shot, pixel)));
+        let is_own = |shot: &&Shot<_>| {
+            shot.view.place == Place::Pane && shot.view.player == seat && shot.info.size != UVec2::ZERO
+        };
+        let own = seat.and(shots.iter().find(is_own)).map(|shot| to_world(shot, pixel));
+        (under, own.or(under.map(|(_, point)| point)))
+    }
+}
+
+fn to_world(shot: &Shot<Space2d>, pixel: Vec2) -> Vec2 {
+    shot.info.camera.screen_to_world(pixel - shot.pane.origin().as_vec2(), shot.info.size)
 }

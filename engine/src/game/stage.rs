@@ -2,12 +2,8 @@
 
 use std::{iter, mem};
 
-use super::{GameIn, Phase, State};
-use crate::{
-    scene::SceneIn,
-    space::Space,
-    view::{Layout, ViewIn},
-};
+use super::{GameIn, Phase, State, input::Doors};
+use crate::{Layout, layout::Glide, scene::SceneIn, space::Space, view::ViewIn};
 
 pub(super) type Step<S> = Box<dyn FnMut(&mut GameIn<S>)>;
 /// Those of each phase.
@@ -29,6 +25,8 @@ pub(super) struct Backstage<S: Space> {
     /// What is to be loaded under each name when the tick ends; `None` unloads.
     pub(super) loads: Vec<(String, Option<SceneIn<S>>)>,
     pub(super) steps: Steps<S>,
+    pub(super) doors: Doors<S>,
+    pub(super) glide: Glide,
     pub(super) time_scale: f32,
     /// Whether it ran the last tick. If not, its frames show its own last tick exactly.
     pub(super) is_running: bool,
@@ -42,6 +40,8 @@ impl<S: Space> Stage<S> {
             named: Vec::new(),
             loads: Vec::new(),
             steps,
+            doors: Doors::default(),
+            glide: Glide::default(),
             time_scale: 1.0,
             is_running: false,
         };
@@ -73,6 +73,11 @@ impl<S: Space> GameIn<S> {
     }
 
     /// The top state's scenes, main first.
+    pub fn scenes(&self) -> impl Iterator<Item = &SceneIn<S>> {
+        iter::once(&self.scene).chain(self.top.named.iter().map(|(_, scene)| scene))
+    }
+
+    /// The same, to change.
     pub fn scenes_mut(&mut self) -> impl Iterator<Item = &mut SceneIn<S>> {
         iter::once(&mut self.scene).chain(self.top.named.iter_mut().map(|(_, scene)| scene))
     }

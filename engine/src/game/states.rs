@@ -11,7 +11,8 @@ use crate::space::{Space, Space2d};
 ///
 /// States form a stack, and only the top one ticks. Each has scenes, views, a layout, steps and a time scale
 /// of its own, which are what the [`Game`](super::Game) shows while it is on top. It starts with none, sets
-/// them up in [`enter`](Self::enter), and they go when it does. Only `game.resources` is shared.
+/// them up in [`enter`](Self::enter), and they go when it does. Only `game.players` and
+/// `game.resources` are shared.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -21,11 +22,11 @@ use crate::space::{Space, Space2d};
 /// impl State for Pause {
 ///     fn enter(&mut self, game: &mut Game) {
 ///         let label = |_: &Scene, list: &mut DrawList| list.text("Paused", vec2(40.0, 40.0), 32.0, Color::WHITE);
-///         game.views.push(View::default().with_background(Color::BLACK.faded(0.6)).with_hud(label));
+///         game.views.push(View::overlay(label).with_background(Color::BLACK.faded(0.6)));
 ///     }
 ///
 ///     fn step(&mut self, game: &mut Game) {
-///         if game.scene.keyboard().pressed(Key::Escape) {
+///         if game.players.who_pressed(Button::PAUSE).is_some() {
 ///             game.pop_state();
 ///         }
 ///     }
@@ -146,6 +147,11 @@ impl<S: Space> GameIn<S> {
         self.request(Action::Pop(Reply(Box::new(reply))))
     }
 
+    /// Whether a change has been asked for, and is still to be made.
+    pub fn is_changing_state(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
     /// Whether the screen is fading out on the way to another state.
     pub fn is_fading_out(&self) -> bool {
         self.fade.is_some_and(|fade| fade.progress < 1.0)
@@ -176,7 +182,7 @@ impl<S: Space> GameIn<S> {
 
     /// Makes the changes that have been asked for, as far as the first that must wait for a fade.
     pub(super) fn finish_changes(&mut self) {
-        self.finish_loads();
+        self.finish_state();
         while !self.is_fading_out() {
             let Some(Change { action, fade }) = self.changes.pop_front() else { return };
             if let Some(fade) = fade {
@@ -197,11 +203,19 @@ impl<S: Space> GameIn<S> {
                 Action::Pop(reply) => match self.covered.pop() {
                     Some(below) => {
                         self.leave(Some(below));
+                        self.share_input();
                         self.with_state(|state, game| state.resume(game, reply));
                     }
                     None => self.quit(),
                 },
             }
+            self.finish_state();
+        }
+    }
+
+    fn finish_state(&mut self) {
+        self.finish_loads();
+        if self.greet() {
             self.finish_loads();
         }
     }

@@ -1,10 +1,11 @@
+use serde::{Deserialize, Serialize};
 use winit::keyboard::KeyCode;
 
 macro_rules! keys {
     (renamed { $($ours:ident=$theirs:ident)* } same { $($same:ident)* }) => {
         /// A key, named for what a US keyboard has in its place. `W`, `A`, `S` and `D` are the same
         /// cluster on every layout.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Key {
             $(#[doc = concat!("The `", stringify!($ours), "` key.")] $ours,)*
@@ -12,7 +13,7 @@ macro_rules! keys {
         }
 
         impl Key {
-            pub(super) const COUNT: usize = [$(Self::$ours,)* $(Self::$same,)*].len();
+            pub(crate) const ALL: &[Self] = &[$(Self::$ours,)* $(Self::$same,)*];
 
             pub(crate) fn from_code(code: KeyCode) -> Option<Self> {
                 match code {
@@ -38,5 +39,27 @@ keys! {
         Backquote Minus Equal BracketLeft BracketRight Backslash IntlBackslash Semicolon Quote Comma
         Period Slash Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
         NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
+    }
+}
+
+/// # Clusters
+///
+/// Each is up, left, down and right.
+impl Key {
+    /// The cluster of the keyboard's first share.
+    pub const WASD: [Self; 4] = [Self::W, Self::A, Self::S, Self::D];
+    /// The second share's.
+    pub const ARROWS: [Self; 4] = [Self::Up, Self::Left, Self::Down, Self::Right];
+    /// The third share's.
+    pub const IJKL: [Self; 4] = [Self::I, Self::J, Self::K, Self::L];
+    /// The fourth share's.
+    pub const KEYPAD: [Self; 4] = [Self::Numpad8, Self::Numpad4, Self::Numpad5, Self::Numpad6];
+    /// All four, for [`Declaration::keys`](crate::Declaration::keys).
+    pub const CLUSTERS: [[Self; 4]; 4] = [Self::WASD, Self::ARROWS, Self::IJKL, Self::KEYPAD];
+}
+
+impl From<Key> for [Key; 1] {
+    fn from(key: Key) -> Self {
+        [key]
     }
 }

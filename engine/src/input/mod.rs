@@ -1,8 +1,20 @@
-//! Input, as each tick sees it.
+//! Keyboards, mice and gamepads. Nothing here knows who is playing.
 
+mod control;
+mod devices;
+mod event;
 mod key;
 mod keyboard;
-mod queue;
+mod mouse;
 
-pub(crate) use self::queue::KeyQueue;
-pub use self::{key::Key, keyboard::Keyboard};
+pub use self::{
+    control::{Control, MouseButton, Pad, PadFamily},
+    event::{InputEvent, PadId, Rumble},
+    key::Key,
+    keyboard::Keyboard,
+    mouse::Mouse,
+};
+pub(crate) use self::{
+    devices::{Devices, Source},
+    mouse::Pointer,
+};

@@ -118,6 +118,7 @@ impl<S: Space> SceneIn<S> {
             self.names.set(node, "");
             self.tags.set(node, "");
             self.details.remove(&node);
+            self.parallax.remove(&node);
         }
         self.poses.release(node);
         self.nodes.release(node);

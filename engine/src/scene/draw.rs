@@ -1,5 +1,7 @@
 //! Recording the objects that a view has selected.
 
+use fanlight_render::glam::Vec2;
+
 use super::{SceneIn, arena::NONE, kind::Kind, order::Visible, slot::Slot};
 use crate::{
     index::Extent,
@@ -43,6 +45,35 @@ impl<S: Space> SceneIn<S> {
         }
     }
 
+    /// `placement` as the list's view sees it, given the object's parallax.
+    fn shifted(&self, slot: u32, placement: Option<S::Matrix>, list: &S::List) -> Option<S::Matrix> {
+        let shift = self.parallax_shift(slot, S::camera_of(list));
+        if shift == Vec2::ZERO {
+            placement
+        } else {
+            Some(S::compose(&S::slide(shift), &placement.unwrap_or(S::IDENTITY)))
+        }
+    }
+
+    /// The world box around each of `objects`, where `camera` sees it.
+    pub(crate) fn outlines(
+        &self,
+        objects: &[Visible],
+        camera: &S::Camera,
+    ) -> impl Iterator<Item = S::Bounds> {
+        objects.iter().filter_map(|object| {
+            Some(S::place(
+                self.index.extent(object.slot)?.bounds,
+                &S::slide(self.parallax_shift(object.slot, camera)),
+            ))
+        })
+    }
+
+    /// The matrix that undoes the parallax with which `camera` sees the object.
+    pub(crate) fn without_parallax(&self, object: Visible, camera: &S::Camera) -> S::Matrix {
+        S::slide(-self.parallax_shift(object.slot, camera))
+    }
+
     /// How many objects every view has to test, seen or not.
     pub(crate) fn moving(&self) -> usize {
         self.index.moving()
@@ -80,6 +111,7 @@ pub(super) fn draw_run<S: Space, K: Kind<S>>(
     for visible in run {
         let Slot { row, pose, special, .. } = slots[visible.slot as usize];
         let placement = (pose != NONE).then(|| motions[pose as usize].blended(scene.tick, fraction));
+        let placement = if special { scene.shifted(visible.slot, placement, list) } else { placement };
         S::begin_object(list, placement.as_ref(), visible.z);
         progress.current = visible.slot;
         let (object, start) = (&objects[row as usize], S::commands(list));

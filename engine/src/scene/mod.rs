@@ -24,6 +24,7 @@ mod node_data;
 mod node_mut;
 mod object;
 mod order;
+mod parallax;
 mod pose;
 mod print;
 mod query;
@@ -43,6 +44,7 @@ use std::{
     sync::atomic::{AtomicU32, Ordering},
 };
 
+use fanlight_render::glam::Vec2;
 use rustc_hash::FxHashMap;
 
 #[cfg(test)]
@@ -94,6 +96,7 @@ pub struct SceneIn<S: Space> {
     names: Directory,
     tags: Directory,
     details: FxHashMap<u32, LevelOfDetail>,
+    parallax: FxHashMap<u32, Vec2>,
 
     slots: Arena<Slot>,
     /// In order of first use, which is the order they are updated in.
@@ -129,6 +132,7 @@ impl<S: Space> SceneIn<S> {
             names: Directory::default(),
             tags: Directory::default(),
             details: FxHashMap::default(),
+            parallax: FxHashMap::default(),
             slots: Arena::new(),
             stores: Vec::new(),
             store_of_type: FxHashMap::default(),

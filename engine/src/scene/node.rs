@@ -160,6 +160,16 @@ impl Node<'_> {
         self.world_matrix().matrix2.x_axis.to_angle()
     }
 
+    /// The parallax factor set on it, if one is.
+    pub fn parallax(self) -> Option<Vec2> {
+        self.scene.parallax.get(&self.index).copied()
+    }
+
+    /// The factor set on it or on its nearest ancestor that has one, or else 1.
+    pub fn effective_parallax(self) -> Vec2 {
+        self.scene.parallax.get(&self.data().effective.parallax).copied().unwrap_or(Vec2::ONE)
+    }
+
     /// Where a point of its own space is in the world.
     pub fn to_world(self, point: Vec2) -> Vec2 {
         self.world_matrix().transform_point2(point)

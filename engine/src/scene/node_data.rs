@@ -20,7 +20,7 @@ pub(super) struct NodeData {
     pub(super) born: u32,
     pub(super) life: Life,
     pub(super) culled: bool,
-    /// Whether it may have a name, a tag or a level of detail, which are kept apart since few nodes do.
+    /// Whether it may have a name, a tag, a level of detail or parallax, which are kept apart since few nodes do.
     pub(super) has_extras: bool,
     pub(super) local: Settings,
     pub(super) effective: Effective,
@@ -47,6 +47,7 @@ impl NodeData {
                 layers: Layers::DEFAULT,
                 y_group: NONE,
                 level: NONE,
+                parallax: NONE,
                 z: 0,
                 visible: true,
                 active: true,
@@ -74,6 +75,8 @@ pub(super) struct Effective {
     pub(super) y_group: u32,
     /// The nearest node, itself included, whose parent has a level of detail, or `NONE`.
     pub(super) level: u32,
+    /// The nearest node, itself included, that has a parallax factor, or `NONE`.
+    pub(super) parallax: u32,
     pub(super) z: i16,
     pub(super) visible: bool,
     pub(super) active: bool,
@@ -96,9 +99,10 @@ impl<S: Space> SceneIn<S> {
 
     pub(super) fn copy_settings_to_slot(&mut self, index: u32) {
         let slot = &mut self.slots[index];
-        let Effective { layers, y_group, level, z, visible, active } = self.nodes[slot.node].effective;
+        let Effective { layers, y_group, level, parallax, z, visible, active } =
+            self.nodes[slot.node].effective;
         slot.layers = if visible { layers } else { Layers::NONE };
-        slot.special = y_group != NONE || level != NONE;
+        slot.special = y_group != NONE || level != NONE || parallax != NONE;
         slot.z = z;
         if slot.active != active {
             slot.active = active;
@@ -115,6 +119,11 @@ impl<S: Space> SceneIn<S> {
             layers: if local.has_layers { local.layers } else { above.layers },
             y_group: if above.y_group == NONE && local.y_sort { node } else { above.y_group },
             level: if self.detail_of(parent).is_some() { node } else { above.level },
+            parallax: if self.nodes[node].has_extras && self.parallax.contains_key(&node) {
+                node
+            } else {
+                above.parallax
+            },
             z: above.z.saturating_add(local.z),
             visible: above.visible && local.visible,
             active: above.active && local.active,

@@ -120,6 +120,27 @@ impl NodeMut<'_> {
         self.set_rotation(self.as_ref().rotation() + angle)
     }
 
+    /// Makes its subtree scroll `factor` times as fast as the world in each view: less for what is far
+    /// off, and zero for a sky. It is in its true place for a camera on the world's origin. With `None` it
+    /// takes its parent's factor.
+    ///
+    /// This changes only drawing and picking. Each different factor costs every view one more search.
+    ///
+    /// # Panics
+    /// If `factor` is not finite.
+    pub fn set_parallax(&mut self, factor: impl Into<Option<Vec2>>) -> &mut Self {
+        self.scene.nodes[self.index].has_extras = true;
+        match factor.into() {
+            Some(factor) => {
+                assert!(factor.is_finite(), "a parallax factor of {factor} is not finite");
+                // Adding zero makes the two zeros one factor.
+                self.scene.parallax.insert(self.index, factor + 0.0)
+            }
+            None => self.scene.parallax.remove(&self.index),
+        };
+        self.change(|_| {})
+    }
+
     /// Scales it along its own axes. A negative factor mirrors.
     pub fn set_scale(&mut self, scale: Vec2) -> &mut Self {
         self.set_transform(self.as_ref().transform().with_scale(scale))

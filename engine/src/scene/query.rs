@@ -8,7 +8,7 @@ use rstar::{
     primitives::{GeomWithData, Rectangle},
 };
 
-use super::{Handle, ObjectId, Scene, Selection, Viewer, store::Row};
+use super::{Handle, ObjectId, Scene, Selection, Viewer, parallax, store::Row};
 use crate::{
     Collider, Contact, Layers,
     collision::Solid,
@@ -71,7 +71,12 @@ impl Scene {
     /// What `viewer` sees at a world point, topmost first.
     pub(crate) fn pick(&self, point: Vec2, viewer: &Viewer<Space2d>) -> Vec<ObjectId> {
         let mut selection = Selection::default();
-        selection.slots = self.query_all().slots_at(point);
+        for factor in self.parallax_factors() {
+            let shift =
+                viewer.view.map_or(Vec2::ZERO, |view| parallax::shift::<Space2d>(&view.camera, factor));
+            let found = self.query_all().slots_at(point - shift);
+            selection.slots.extend(found.into_iter().filter(|&slot| self.parallax_of(slot) == factor));
+        }
         self.select(viewer, &mut selection);
         selection.objects.iter().rev().map(|object| self.object_id(object.slot)).collect()
     }

@@ -6,15 +6,21 @@ use super::{
     SceneIn,
     arena::NONE,
     order::{self, Visible},
+    parallax,
     slot::Slot,
 };
-use crate::{Layers, space::Space};
+use crate::{
+    Layers,
+    index::{Extent, padding},
+    space::Space,
+};
 
 /// Objects in paint order, with the buffers that finding and sorting them take.
 #[derive(Default)]
 pub(crate) struct Selection {
     pub(crate) objects: Vec<Visible>,
     pub(super) slots: Vec<u32>,
+    found: Vec<u32>,
     scratch: Vec<Visible>,
     ties: Vec<(f32, u64, u32, Visible)>,
 }
@@ -22,23 +28,44 @@ pub(crate) struct Selection {
 /// What decides whether a view sees an object, apart from where the object is.
 pub(crate) struct Viewer<'a, S: Space> {
     pub(crate) layers: Layers,
-    /// With `None`, every level of detail is seen.
+    /// With `None`, it sees everywhere, and every level of detail.
     pub(crate) view: Option<&'a ViewInfo<S::Camera>>,
 }
 
 impl<S: Space> SceneIn<S> {
-    /// Selects what `viewer` may see in `volume`, or anywhere.
-    pub(crate) fn cull(&self, volume: Option<&S::Volume>, viewer: &Viewer<S>, selection: &mut Selection) {
-        match volume {
-            Some(volume) => self.index.visible(volume, &mut selection.slots),
-            None => self.index.all(&mut selection.slots),
+    /// Selects what `viewer` may see, or with culling off all that is on its layers.
+    pub(crate) fn cull(&self, viewer: &Viewer<S>, selection: &mut Selection) {
+        let Selection { slots, found, .. } = selection;
+        match viewer.view.filter(|view| view.cull) {
+            None => self.index.all(slots),
+            Some(view) if self.parallax.is_empty() => self.search(view, slots),
+            Some(view) => {
+                slots.clear();
+                for factor in self.parallax_factors() {
+                    self.search(&parallax::unshifted::<S>(view, factor), found);
+                    slots.extend(found.iter().filter(|&&slot| self.parallax_of(slot) == factor));
+                }
+            }
         }
         self.select(viewer, selection);
     }
 
+    fn search(&self, view: &ViewInfo<S::Camera>, slots: &mut Vec<u32>) {
+        let Some(volume) = S::volume(view) else { return slots.clear() };
+        self.index.visible(&volume, slots);
+        // The box around a slanting cell can be twice the cell.
+        if let Some(mask) = &view.mask {
+            let project = S::projector(view);
+            let shows = |extent: Extent<_>| {
+                mask.touches(project(extent.reach).inflated(padding(extent.allowance) + 1.0))
+            };
+            slots.retain(|&slot| self.index.extent(slot).is_some_and(shows));
+        }
+    }
+
     /// Fills the selection's objects from those of its slots that `viewer` sees.
     pub(super) fn select(&self, viewer: &Viewer<S>, selection: &mut Selection) {
-        let Selection { objects, slots, scratch, ties } = selection;
+        let Selection { objects, slots, scratch, ties, .. } = selection;
         let (all, mut plain) = (self.slots.as_slice(), true);
         objects.clear();
         objects.extend(slots.iter().map(|&slot| {

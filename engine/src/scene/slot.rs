@@ -34,7 +34,7 @@ pub(super) struct Slot {
     pub(super) layers: Layers,
     pub(super) z: i16,
     pub(super) active: bool,
-    /// Its node is y-sorted or under a level of detail, so it does have to be visited.
+    /// Its node is y-sorted, under a level of detail or has parallax, so it does have to be visited.
     pub(super) special: bool,
 
     pub(super) node: u32,

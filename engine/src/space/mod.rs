@@ -7,7 +7,10 @@ mod plane;
 
 use std::fmt::Debug;
 
-use fanlight_render::{Camera, ViewInfo};
+use fanlight_render::{
+    Camera, Rect, ViewInfo,
+    glam::{UVec2, Vec2},
+};
 
 pub use self::plane::Space2d;
 
@@ -27,6 +30,8 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     type Solid: Send + Sync;
     /// What a view looks through.
     type Camera: Copy + Debug + Default + Send + Sync;
+    /// How a camera follows nodes.
+    type Rig: Aim<Self>;
     /// The part of the world that a camera sees.
     type Volume: Volume<Self::Bounds>;
     /// What objects draw into.
@@ -65,8 +70,12 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
 
     /// The camera `fraction` of the way between two.
     fn blend_cameras(from: &Self::Camera, to: &Self::Camera, fraction: f32) -> Self::Camera;
-    /// Points `camera` at a node.
-    fn follow(camera: &mut Self::Camera, node: &Self::Matrix);
+    /// The camera as a flat one, if it is. Only those can merge in a dynamic split, or have parallax.
+    fn flat(camera: &mut Self::Camera) -> Option<&mut Camera>;
+    /// The matrix that moves things across a flat camera's picture.
+    fn slide(offset: Vec2) -> Self::Matrix;
+    /// Gives a box around where some bounds appear in the pane. It may err toward large.
+    fn projector(view: &ViewInfo<Self::Camera>) -> impl Fn(Self::Bounds) -> Rect;
     /// How many pixels one of a node's units takes, and how far its origin is from `camera`.
     fn scale_and_distance(camera: &Self::Camera, node: &Self::Matrix) -> (f32, f32);
     /// The camera behind the `world_space` of a view's HUD.
@@ -80,12 +89,28 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn begin_object(list: &mut Self::List, placement: Option<&Self::Matrix>, z: i16);
     /// Notes that the commands from `start` on are those of an object at `z` and `y` in a y-sorted `group`.
     fn mark_y_sorted(list: &mut Self::List, start: usize, z: i16, group: u64, y: f32);
+    /// The camera that `list` is being recorded for.
+    fn camera_of(list: &Self::List) -> &Self::Camera;
     /// How many commands `list` holds.
     fn commands(list: &Self::List) -> usize;
     /// How many draw calls `list` has dropped for not being finite.
     fn skipped(list: &Self::List) -> usize;
     /// The world box around each thing that `list` paints.
     fn painted(list: &Self::List) -> impl Iterator<Item = Self::Bounds>;
+}
+
+/// What moves a camera after the nodes that it follows, of which there is at least one.
+pub trait Aim<S: Space>: Debug + Default + Send + Sync {
+    /// Starts a tick of this many seconds of real time.
+    fn begin_tick(&mut self, seconds: f32);
+    /// Puts `camera` where it would come to rest. With `begins_blend`, frames blend from there.
+    fn snap(&mut self, camera: &mut S::Camera, nodes: &[S::Matrix], begins_blend: bool);
+    /// Moves `camera` on by a tick of `dt` seconds, in which the nodes have come from `before`.
+    fn follow(&mut self, camera: &mut S::Camera, before: &[S::Matrix], nodes: &[S::Matrix], dt: f32);
+    /// The blended `camera` as a pane of this size shows it.
+    fn frame(&self, camera: S::Camera, pane: UVec2, fraction: f32) -> S::Camera;
+    /// For a flat camera, the middle of what it follows and how far it is shaken.
+    fn flat_subject(&self, fraction: f32) -> Option<(Vec2, Vec2)>;
 }
 
 /// An axis-aligned box, edges included.

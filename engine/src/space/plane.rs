@@ -1,11 +1,14 @@
 use fanlight_render::{
-    Camera, DrawList, Rect, Transform, ViewInfo,
-    glam::{Affine2, Vec2, Vec2Swizzles, Vec4},
+    Camera, DrawList, Mask, Rect, Transform, ViewInfo,
+    glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4},
     stretch,
 };
 
-use super::{Bounds, Space, Volume};
-use crate::collision::{Collider, Solid};
+use super::{Aim, Bounds, Space, Volume};
+use crate::{
+    camera::Rig,
+    collision::{Collider, Solid},
+};
 
 /// The plane: y points down, and angles are clockwise radians.
 #[derive(Debug)]
@@ -19,6 +22,7 @@ impl Space for Space2d {
     type Collider = Collider;
     type Solid = Solid;
     type Camera = Camera;
+    type Rig = Rig;
     type Volume = Window;
     type List = DrawList;
 
@@ -100,8 +104,17 @@ impl Space for Space2d {
         if from.is_valid() { from.lerp(to, fraction) } else { *to }
     }
 
-    fn follow(camera: &mut Camera, node: &Affine2) {
-        camera.center = node.translation;
+    fn flat(camera: &mut Camera) -> Option<&mut Camera> {
+        Some(camera)
+    }
+
+    fn slide(offset: Vec2) -> Affine2 {
+        Affine2::from_translation(offset)
+    }
+
+    fn projector(view: &ViewInfo) -> impl Fn(Rect) -> Rect {
+        let to_pixels = view.camera.matrix(view.size);
+        move |bounds| bounds.transformed(&to_pixels)
     }
 
     fn scale_and_distance(camera: &Camera, node: &Affine2) -> (f32, f32) {
@@ -113,8 +126,11 @@ impl Space for Space2d {
     }
 
     fn volume(view: &ViewInfo) -> Option<Window> {
-        let ViewInfo { camera, size, .. } = view;
-        camera.is_valid().then(|| Window::new(camera.visible_rect(*size), camera.zoom.recip()))
+        let ViewInfo { camera, size, mask, .. } = view;
+        let seen =
+            |mask: &Mask| Rect::around(mask.bounds().corners().map(|it| camera.screen_to_world(it, *size)));
+        let seen = mask.as_ref().and_then(seen).unwrap_or_else(|| camera.visible_rect(*size));
+        camera.is_valid().then(|| Window::new(seen, camera.zoom.recip()))
     }
 
     fn begin_view(list: &mut DrawList, view: ViewInfo) {
@@ -128,6 +144,10 @@ impl Space for Space2d {
 
     fn mark_y_sorted(list: &mut DrawList, start: usize, z: i16, group: u64, y: f32) {
         list.mark_y_sorted(start, z, group, y);
+    }
+
+    fn camera_of(list: &DrawList) -> &Camera {
+        &list.view().camera
     }
 
     #[inline]
@@ -147,6 +167,41 @@ impl Space for Space2d {
             command.bounds_in(&to_world).intersection(command.clip.bounds_in(&to_world)?)
         })
     }
+}
+
+impl Aim<Space2d> for Rig {
+    fn begin_tick(&mut self, seconds: f32) {
+        self.advance(seconds);
+    }
+
+    fn snap(&mut self, camera: &mut Camera, nodes: &[Affine2], begins_blend: bool) {
+        self.jump_to(camera, around(nodes), nodes.len() > 1);
+        if begins_blend {
+            self.hold();
+        }
+    }
+
+    fn follow(&mut self, camera: &mut Camera, before: &[Affine2], nodes: &[Affine2], dt: f32) {
+        self.pursue(
+            camera,
+            around(nodes),
+            nodes.len() > 1,
+            around(nodes).center() - around(before).center(),
+            dt,
+        );
+    }
+
+    fn frame(&self, camera: Camera, pane: UVec2, fraction: f32) -> Camera {
+        self.fit(camera, pane, fraction)
+    }
+
+    fn flat_subject(&self, fraction: f32) -> Option<(Vec2, Vec2)> {
+        Some(self.subject_and_shake(fraction))
+    }
+}
+
+fn around(nodes: &[Affine2]) -> Rect {
+    Rect::around(nodes.iter().map(|node| node.translation)).unwrap_or_default()
 }
 
 #[inline]

@@ -1,10 +1,16 @@
-//! Views, and the layouts that share a target among them.
+//! Views, and how a state's views make up a frame.
 
-mod layout;
+mod aim;
+mod dynamic;
 mod pane;
+mod place;
+mod shot;
 
-pub(crate) use self::layout::panes;
+pub(crate) use self::{
+    dynamic::{move_split, start_split},
+    shot::{Divider, Set, Shot, roster},
+};
 pub use self::{
-    layout::Layout,
     pane::{MAIN_SCENE, View, ViewIn},
+    place::Place,
 };

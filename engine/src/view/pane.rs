@@ -1,7 +1,13 @@
-use std::{any::type_name, borrow::Cow, fmt};
+use std::{
+    any::type_name,
+    borrow::Cow,
+    fmt,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
-use fanlight_render::{Color, DrawList, Rect};
+use fanlight_render::{Color, DrawList};
 
+use super::{Place, aim::Aiming};
 use crate::{
     Layers,
     scene::{NodeRef, SceneIn},
@@ -21,53 +27,79 @@ pub(crate) struct Hud<S: Space> {
     pub(crate) type_name: &'static str,
 }
 
-/// One pane: a camera on the scene, and where its picture goes.
-///
-/// Its pixels are what it would have drawn alone. Later views are painted over earlier ones.
+/// A camera on a scene, and where its picture goes. Its pixels are what it would have drawn alone.
 pub struct ViewIn<S: Space> {
     /// What it looks through. Frames between ticks blend from the camera of the tick before.
     pub camera: S::Camera,
-    /// The node that the camera is pointed at in every tick, just before [`Phase::Late`](crate::Phase::Late).
-    /// The camera cuts to a new node, and stays where it is once the node is gone.
-    pub follow: Option<NodeRef>,
+    /// The nodes that the camera is moved after in every tick, just before [`Phase::Late`](crate::Phase::Late).
+    ///
+    /// It cuts to a single node that is new or has teleported. With several it zooms out to show them all.
+    /// It stays where it is once they are gone.
+    pub follow: Vec<NodeRef>,
+    /// How the camera follows them, and how it suits its pane.
+    pub rig: S::Rig,
     /// The name of the scene it shows. While none is loaded under that name, it shows only its background.
     pub scene: Cow<'static, str>,
     /// It draws only the nodes that are on one of these layers.
     pub layers: Layers,
-    /// Its own part of the target, from `(0, 0)` at the top left to `(1, 1)` at the bottom right. With
-    /// `None` it takes the next pane of the layout.
-    pub region: Option<Rect>,
+    /// Where its picture goes.
+    pub place: Place,
+    /// Whether it leaves that place for a pane that the layout has to spare, when it has one.
+    pub takes_spare_pane: bool,
+    /// The one window it is in, from 0. With `None`, panes are dealt evenly among the windows, a player's
+    /// other views go with their pane, and the rest are in every window.
+    pub window: Option<usize>,
     /// Painted under everything. Where it is not opaque, earlier views show through.
     pub background: Color,
-    /// Whose view it is, from 0, for `draw` to read.
+    /// The seat whose view it is. The view is removed when that player leaves.
     pub player: Option<usize>,
+    /// Whether sounds are heard from where it looks, if it takes a pane. On by default.
+    pub listens: bool,
     pub(crate) hud: Option<Hud<S>>,
-    previous_camera: Option<S::Camera>,
-    /// The node that the camera was last pointed at.
-    aimed_at: Option<NodeRef>,
+    /// Tells it from other views as they come and go.
+    pub(crate) id: u64,
+    pub(super) aiming: Aiming<S>,
 }
 
 impl<S: Space> ViewIn<S> {
-    /// A view of every layer of the main scene, with a black background and no HUD.
+    /// A pane that shows every layer of the main scene, with a black background and no HUD.
     pub fn new(camera: S::Camera) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             camera,
-            follow: None,
+            follow: Vec::new(),
+            rig: S::Rig::default(),
             scene: MAIN_SCENE.into(),
             layers: Layers::ALL,
-            region: None,
+            place: Place::Pane,
+            takes_spare_pane: false,
+            window: None,
             background: Color::BLACK,
             player: None,
+            listens: true,
             hud: None,
-            previous_camera: None,
-            aimed_at: None,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            aiming: Aiming::default(),
         }
     }
 
-    /// With its camera [following](Self::follow) a node.
+    /// Nothing but a HUD, over all the panes.
+    pub fn overlay(hud: impl Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static) -> Self {
+        Self { layers: Layers::NONE, place: Place::Over, background: Color::TRANSPARENT, ..Self::default() }
+            .with_hud(hud)
+    }
+
+    /// With one more node to [`follow`](Self::follow).
     #[must_use]
-    pub fn following(self, node: impl Into<NodeRef>) -> Self {
-        Self { follow: Some(node.into()), ..self }
+    pub fn following(mut self, node: impl Into<NodeRef>) -> Self {
+        self.follow.push(node.into());
+        self
+    }
+
+    /// With this [`rig`](Self::rig).
+    #[must_use]
+    pub fn with_rig(self, rig: S::Rig) -> Self {
+        Self { rig, ..self }
     }
 
     /// Showing this [`scene`](Self::scene).
@@ -82,10 +114,22 @@ impl<S: Space> ViewIn<S> {
         Self { layers, ..self }
     }
 
-    /// With this [`region`](Self::region).
+    /// With this [`place`](Self::place).
     #[must_use]
-    pub fn with_region(self, region: Rect) -> Self {
-        Self { region: Some(region), ..self }
+    pub fn with_place(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+
+    /// One that [`takes_spare_pane`](Self::takes_spare_pane).
+    #[must_use]
+    pub fn or_spare_pane(self) -> Self {
+        Self { takes_spare_pane: true, ..self }
+    }
+
+    /// In this [`window`](Self::window).
+    #[must_use]
+    pub fn in_window(self, window: usize) -> Self {
+        Self { window: Some(window), ..self }
     }
 
     /// With this [`background`](Self::background).
@@ -100,51 +144,18 @@ impl<S: Space> ViewIn<S> {
         Self { player: Some(player), ..self }
     }
 
-    /// With a HUD, which is drawn over the scene, starts in screen space and is clipped to the pane.
+    /// With this HUD. See [`set_hud`](Self::set_hud).
+    #[must_use]
+    pub fn with_hud(mut self, hud: impl Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static) -> Self {
+        self.set_hud(hud);
+        self
+    }
+
+    /// Gives it a HUD, which is drawn over the scene, starts in screen space and is clipped to the pane.
     ///
     /// Like an object's `draw`, it only reads, and may run on any thread.
-    #[must_use]
-    pub fn with_hud<H>(self, hud: H) -> Self
-    where
-        H: Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static,
-    {
-        Self { hud: Some(Hud { draw: Box::new(hud), type_name: type_name::<H>() }), ..self }
-    }
-
-    /// Shows this tick's camera at once, with no blend from where it was.
-    pub fn cut(&mut self) {
-        self.previous_camera = None;
-    }
-
-    pub(crate) fn begin_tick(&mut self) {
-        self.previous_camera = Some(self.camera);
-    }
-
-    pub(crate) fn aim(&mut self, scene: &SceneIn<S>) {
-        let Some(node) = self.follow.and_then(|node| scene.node(node)) else {
-            self.aimed_at = None;
-            return;
-        };
-        S::follow(&mut self.camera, &node.world_matrix());
-        if node.has_jumped() {
-            self.cut();
-        } else if self.aimed_at != self.follow {
-            // The node is still blended, so the camera starts from where the node does.
-            S::follow(self.previous_camera.insert(self.camera), &node.blended_matrix(0.0));
-        }
-        self.aimed_at = self.follow;
-    }
-
-    /// Aims a view that has been given a new node since the last tick, and leaves any other as it is.
-    pub(crate) fn catch_up(&mut self, scene: &SceneIn<S>) {
-        if self.aimed_at != self.follow {
-            self.aim(scene);
-        }
-    }
-
-    pub(crate) fn blended_camera(&self, fraction: f32) -> S::Camera {
-        self.previous_camera
-            .map_or(self.camera, |previous| S::blend_cameras(&previous, &self.camera, fraction))
+    pub fn set_hud<H: Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static>(&mut self, hud: H) {
+        self.hud = Some(Hud { draw: Box::new(hud), type_name: type_name::<H>() });
     }
 }
 

@@ -1,10 +1,12 @@
 //! Rectangles and transforms. Y points down and angles are clockwise radians.
 
+mod mask;
 mod pixel_rect;
 mod rect;
 mod transform;
 
 pub use self::{
+    mask::Mask,
     pixel_rect::PixelRect,
     rect::Rect,
     transform::{Transform, stretch},

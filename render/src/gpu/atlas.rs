@@ -2,9 +2,11 @@
 
 use super::{
     device::Gpu,
-    packer::{MAX_PAGES, PAGE_SIDE, Packer},
+    packer::{MAX_PAGES, PAGE_SIDE, Packer, Place},
 };
 use crate::{list::ImageSource, text::Fonts};
+
+pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 pub(super) struct Atlas {
     pub(super) packer: Packer,
@@ -37,9 +39,8 @@ impl Atlas {
                     texture.image().pixels().iter().map(|pixel| pixel.premultiplied()).collect(),
                 ),
             };
-            let origin = wgpu::Origin3d { x: place.corner.x, y: place.corner.y, z: place.page };
             gpu.queue.write_texture(
-                wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
+                destination(&self.texture, place),
                 pixels.as_flattened(),
                 wgpu::TexelCopyBufferLayout {
                     offset: 0,
@@ -50,6 +51,20 @@ impl Atlas {
             );
         }
     }
+
+    /// Replaces the pixels at `place` with those of `picture`.
+    pub(super) fn receive(&self, encoder: &mut wgpu::CommandEncoder, picture: &wgpu::Texture, place: Place) {
+        encoder.copy_texture_to_texture(
+            picture.as_image_copy(),
+            destination(&self.texture, place),
+            picture.size(),
+        );
+    }
+}
+
+fn destination(atlas: &wgpu::Texture, place: Place) -> wgpu::TexelCopyTextureInfo<'_> {
+    let origin = wgpu::Origin3d { x: place.corner.x, y: place.corner.y, z: place.page };
+    wgpu::TexelCopyTextureInfo { origin, ..atlas.as_image_copy() }
 }
 
 fn create(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pages: u32) -> (wgpu::Texture, wgpu::BindGroup) {
@@ -59,7 +74,7 @@ fn create(gpu: &Gpu, layout: &wgpu::BindGroupLayout, pages: u32) -> (wgpu::Textu
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8Unorm,
+        format: FORMAT,
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
         // GL would otherwise take one page for a plain texture.

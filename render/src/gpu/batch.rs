@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
-use crate::{Clip, PixelRect, list::Kind};
+use crate::{Clip, PixelRect, Rect, list::Kind};
 
 /// `Pane` in `quad.wgsl`.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -43,9 +43,22 @@ impl Shading {
     }
 }
 
+/// The pixels that one view's draw calls may touch.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Area {
+    /// Which of the frame's textures it is on, or `None` for the frame's own target.
+    pub(super) texture: Option<usize>,
+    pub(super) viewport: PixelRect,
+    /// The number of its mask, or zero. Masks are numbered upward as they are written to the stencil, so a
+    /// pixel is inside one if it holds that number or more, and one pipeline serves views with no mask too.
+    pub(super) mask: u8,
+}
+
 /// One draw call.
 pub(super) struct Batch {
-    pub(super) viewport: PixelRect,
+    pub(super) area: Area,
+    /// It paints the view's background, and writes its mask in doing so.
+    pub(super) writes_mask: bool,
     pub(super) scissor: PixelRect,
     /// An index into [`Batches::uniforms`].
     pub(super) uniform: usize,
@@ -96,7 +109,9 @@ impl Batches {
 
     /// Adds a draw call, or lengthens the last one if it differs only in its shading.
     pub(super) fn push(&mut self, batch: Batch) {
-        let state = |batch: &Batch| (batch.scissor, batch.uniform, batch.multiply, batch.block);
+        let state = |batch: &Batch| {
+            (batch.area, batch.writes_mask, batch.scissor, batch.uniform, batch.multiply, batch.block)
+        };
         match self.list[self.sealed..].last_mut() {
             Some(last) if state(last) == state(&batch) && last.instances.end == batch.instances.start => {
                 last.instances.end = batch.instances.end;
@@ -109,10 +124,10 @@ impl Batches {
     }
 }
 
-/// The pixels of `viewport` whose centers are inside the box around `clip`.
-pub(super) fn scissor(viewport: PixelRect, clip: &Clip) -> PixelRect {
+/// The pixels of `viewport` whose centers are inside `clip`.
+pub(super) fn scissor(viewport: PixelRect, clip: Rect) -> PixelRect {
     let edge = |point: glam::Vec2| -> UVec2 {
         viewport.origin().saturating_add((point - 0.5).ceil().as_uvec2().min(viewport.size()))
     };
-    PixelRect::between(edge(clip.bounds().min), edge(clip.bounds().max))
+    PixelRect::between(edge(clip.min), edge(clip.max))
 }

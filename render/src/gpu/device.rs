@@ -116,6 +116,31 @@ impl Gpu {
             mapped_at_creation: false,
         })
     }
+
+    /// A texture to draw to. Colors can be copied out of it.
+    pub(super) fn attachment(
+        &self,
+        label: &str,
+        size: glam::UVec2,
+        format: wgpu::TextureFormat,
+    ) -> wgpu::Texture {
+        let copy = if format.has_color_aspect() {
+            wgpu::TextureUsages::COPY_SRC
+        } else {
+            wgpu::TextureUsages::empty()
+        };
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | copy,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        })
+    }
 }
 
 pub(super) fn device_error(cause: impl fmt::Display) -> GpuError {

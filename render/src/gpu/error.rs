@@ -32,6 +32,12 @@ pub enum GpuError {
         /// The longest side allowed.
         limit: u32,
     },
+    /// One frame has more views that are not rectangles than the stencil can number.
+    #[error("one frame has more than {limit} views that are not rectangles")]
+    TooManyMasks {
+        /// The most there can be.
+        limit: u32,
+    },
     /// One frame uses more textures and glyphs than the atlas can hold.
     #[error("one frame draws more textures than fit in the atlas's {pages} pages of {side}x{side} pixels")]
     AtlasFull {

@@ -8,6 +8,7 @@ mod offscreen;
 mod packer;
 mod pipelines;
 mod renderer;
+mod scratch;
 mod staging;
 mod surface;
 mod upload;

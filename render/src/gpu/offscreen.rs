@@ -23,17 +23,7 @@ impl Offscreen {
     /// If a side is zero or longer than the device allows, or memory runs out.
     pub fn new(renderer: &Renderer, size: UVec2) -> Result<Self, GpuError> {
         renderer.check_target_size(size)?;
-        let texture = renderer.gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("offscreen target"),
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
+        let texture = renderer.gpu.attachment("offscreen target", size, FORMAT);
         let view = texture.create_view(&Default::default());
         renderer.gpu.check()?;
         Ok(Self { texture, view })

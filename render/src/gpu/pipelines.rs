@@ -1,4 +1,4 @@
-//! The instanced pipeline, in a variant for each target format, blend equation and shading.
+//! The instanced pipeline, in a variant for each target format, blend equation, shading and use of the stencil.
 
 use super::{
     batch::{Batch, PaneUniform},
@@ -9,6 +9,14 @@ use crate::list::Instance;
 /// In the order of [`Shading`](super::batch::Shading).
 const ENTRY_POINTS: [&str; 3] = ["paint_solid", "paint_nearest", "paint_any"];
 
+pub(super) const STENCIL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Stencil8;
+
+const TEST_MASK: wgpu::StencilFaceState =
+    wgpu::StencilFaceState { compare: wgpu::CompareFunction::LessEqual, ..wgpu::StencilFaceState::IGNORE };
+const WRITE_MASK: wgpu::StencilFaceState =
+    wgpu::StencilFaceState { pass_op: wgpu::StencilOperation::Replace, ..wgpu::StencilFaceState::IGNORE };
+
+const OVER: wgpu::BlendState = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
 const MULTIPLY: wgpu::BlendState = wgpu::BlendState {
     color: wgpu::BlendComponent {
         src_factor: wgpu::BlendFactor::Dst,
@@ -33,13 +41,25 @@ pub(super) struct Pipelines {
 /// All are built together, so that no shader is compiled in the middle of play.
 pub(super) struct Variants {
     format: wgpu::TextureFormat,
+    plain: Set,
+    /// For a pass that has a stencil.
+    masked: Set,
+    write_mask: wgpu::RenderPipeline,
+}
+
+struct Set {
     over: [wgpu::RenderPipeline; 3],
     multiply: wgpu::RenderPipeline,
 }
 
 impl Variants {
-    pub(super) fn for_batch(&self, batch: &Batch) -> &wgpu::RenderPipeline {
-        if batch.multiply { &self.multiply } else { &self.over[batch.shading as usize] }
+    pub(super) fn for_batch(&self, batch: &Batch, has_stencil: bool) -> &wgpu::RenderPipeline {
+        let set = if has_stencil { &self.masked } else { &self.plain };
+        match batch {
+            Batch { writes_mask: true, .. } => &self.write_mask,
+            Batch { multiply: true, .. } => &set.multiply,
+            _ => &set.over[batch.shading as usize],
+        }
     }
 }
 
@@ -74,11 +94,14 @@ impl Pipelines {
     pub(super) fn variants(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) -> &Variants {
         let index =
             self.by_format.iter().position(|variants| variants.format == format).unwrap_or_else(|| {
-                let build = |entry_point, blend| self.build(gpu, format, entry_point, blend);
-                let over =
-                    ENTRY_POINTS.map(|entry| build(entry, wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
-                let multiply = build("paint_any", MULTIPLY);
-                self.by_format.push(Variants { format, over, multiply });
+                let build =
+                    |entry_point, blend, stencil| self.build(gpu, format, entry_point, blend, stencil);
+                let [plain, masked] = [None, Some(TEST_MASK)].map(|stencil| Set {
+                    over: ENTRY_POINTS.map(|entry| build(entry, OVER, stencil)),
+                    multiply: build("paint_any", MULTIPLY, stencil),
+                });
+                let write_mask = build("paint_solid", OVER, Some(WRITE_MASK));
+                self.by_format.push(Variants { format, plain, masked, write_mask });
                 self.by_format.len() - 1
             });
         &self.by_format[index]
@@ -90,6 +113,7 @@ impl Pipelines {
         format: wgpu::TextureFormat,
         entry_point: &str,
         blend: wgpu::BlendState,
+        stencil: Option<wgpu::StencilFaceState>,
     ) -> wgpu::RenderPipeline {
         let instances = wgpu::VertexBufferLayout {
             array_stride: size_of::<Instance>() as u64,
@@ -111,7 +135,11 @@ impl Pipelines {
                 topology: wgpu::PrimitiveTopology::TriangleStrip,
                 ..Default::default()
             },
-            depth_stencil: None,
+            depth_stencil: stencil.map(|face| {
+                let write_mask = if face == WRITE_MASK { 0xff } else { 0 };
+                let stencil = wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask };
+                wgpu::DepthStencilState::stencil(STENCIL_FORMAT, stencil)
+            }),
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
                 module: &self.shader,

@@ -3,9 +3,15 @@ use std::fmt;
 use glam::UVec2;
 
 use super::{
-    Backend, GpuError, atlas::Atlas, batch::PaneUniform, device::Gpu, pipelines::Pipelines, upload::Uploader,
+    Backend, GpuError,
+    atlas::{self, Atlas},
+    batch::PaneUniform,
+    device::Gpu,
+    pipelines::{Pipelines, STENCIL_FORMAT},
+    scratch::Scratch,
+    upload::Uploader,
 };
-use crate::{PixelRect, Recording};
+use crate::{PixelRect, Recording, Texture};
 
 const UNIFORM_BYTES: u64 = size_of::<PaneUniform>() as u64;
 
@@ -19,6 +25,7 @@ pub struct Renderer {
     atlas: Atlas,
     uploader: Uploader,
     uniforms: Uniforms,
+    scratch: Scratch,
 }
 
 struct Uniforms {
@@ -56,7 +63,14 @@ impl Renderer {
         let atlas = Atlas::new(&gpu, &pipelines.atlas_layout);
         let uniforms = Uniforms::new(&gpu, &pipelines.pane_layout, 16 * UNIFORM_BYTES);
         gpu.check()?;
-        Ok(Self { uploader: Uploader::new(&gpu), gpu, pipelines, atlas, uniforms })
+        Ok(Self {
+            uploader: Uploader::new(&gpu),
+            gpu,
+            pipelines,
+            atlas,
+            uniforms,
+            scratch: Scratch::default(),
+        })
     }
 
     /// The adapter's name and back end, for logs and benchmark reports.
@@ -82,11 +96,26 @@ impl Renderer {
         self.gpu.check()?;
         self.atlas.packer.begin_frame();
         self.uploader.begin_frame();
+        self.scratch.begin_frame();
         let encoder = self.gpu.device.create_command_encoder(&Default::default());
         Ok(Frame { renderer: self, encoder, canvas })
     }
 
-    fn encode_pass(&mut self, encoder: &mut wgpu::CommandEncoder, canvas: &Canvas) {
+    /// A pass cannot draw to the atlas that it reads, so each texture is painted elsewhere and copied in.
+    fn encode_textures(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        for index in 0..self.uploader.textures.len() {
+            let ((place, size), format) = (self.uploader.textures[index], atlas::FORMAT);
+            let view = self.scratch.get(&self.gpu, size, format);
+            let canvas = Canvas { view, format, size, ground: wgpu::Color::TRANSPARENT, window: None };
+            self.encode_pass(encoder, &canvas, Some(index));
+            self.atlas.receive(encoder, canvas.view.texture(), place);
+        }
+    }
+
+    fn encode_pass(&mut self, encoder: &mut wgpu::CommandEncoder, canvas: &Canvas, texture: Option<usize>) {
+        let batches = self.uploader.batches.list.iter().filter(|batch| batch.area.texture == texture);
+        let has_stencil = batches.clone().any(|batch| batch.area.mask > 0);
+        let stencil = has_stencil.then(|| self.scratch.get(&self.gpu, canvas.size, STENCIL_FORMAT));
         let variants = self.pipelines.variants(&self.gpu, canvas.format);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("views"),
@@ -99,12 +128,21 @@ impl Renderer {
                     store: wgpu::StoreOp::Store,
                 },
             })],
+            depth_stencil_attachment: stencil.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: None,
+                stencil_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(0),
+                    store: wgpu::StoreOp::Discard,
+                }),
+            }),
             ..Default::default()
         });
         pass.set_bind_group(1, &self.atlas.bind_group, &[]);
-        for batch in &self.uploader.batches.list {
-            let (viewport, scissor) = (batch.viewport.to_rect(), batch.scissor);
-            pass.set_pipeline(variants.for_batch(batch));
+        for batch in batches {
+            let (viewport, scissor) = (batch.area.viewport.to_rect(), batch.scissor);
+            pass.set_pipeline(variants.for_batch(batch, has_stencil));
+            pass.set_stencil_reference(batch.area.mask.into());
             pass.set_bind_group(0, &self.uniforms.bind_group, &[batch.uniform as u32 * UNIFORM_BYTES as u32]);
             let block = &self.uploader.staging.blocks[batch.block];
             pass.set_vertex_buffer(0, block.buffer.slice(block.offset..));
@@ -149,7 +187,7 @@ impl Frame<'_> {
     /// Uploads a view, to be painted over those added before it, and returns how many draw calls it takes.
     ///
     /// # Errors
-    /// If the atlas cannot hold the frame's images, or the device has failed.
+    /// If the atlas cannot hold the frame's images, the frame has over 255 masks, or the device has failed.
     ///
     /// # Panics
     /// If the viewport reaches outside the target.
@@ -158,8 +196,9 @@ impl Frame<'_> {
         if viewport.is_empty() {
             return Ok(0);
         }
-        let inside = viewport.intersection(PixelRect::from_size(self.size())) == viewport;
-        assert!(inside, "{viewport:?} reaches outside a target of {}", self.size());
+        let size = recording.texture.as_ref().map_or(self.size(), Texture::size);
+        let inside = viewport.intersection(PixelRect::from_size(size)) == viewport;
+        assert!(inside, "{viewport:?} reaches outside a target of {size}");
         let Renderer { gpu, atlas, uploader, .. } = &mut *self.renderer;
         let before = uploader.batches.list.len();
         uploader.add(gpu, &mut self.encoder, &mut atlas.packer, recording)?;
@@ -181,7 +220,8 @@ impl Frame<'_> {
         renderer.gpu.check()?;
         let Uploader { staging, batches, .. } = &mut renderer.uploader;
         staging.write(&mut encoder, &renderer.uniforms.buffer, bytemuck::cast_slice(&batches.uniforms));
-        renderer.encode_pass(&mut encoder, &canvas);
+        renderer.encode_textures(&mut encoder);
+        renderer.encode_pass(&mut encoder, &canvas, None);
         renderer.uploader.staging.submit(&renderer.gpu, encoder);
         if let Some(window) = canvas.window {
             renderer.gpu.queue.present(window);

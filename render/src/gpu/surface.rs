@@ -52,13 +52,25 @@ impl WindowSurface {
         let surface = instance.create_surface(Arc::clone(&window));
         let surface = surface.map_err(|cause| GpuError::NoAdapter { backend, cause: cause.to_string() })?;
         let gpu = Gpu::open(instance, backend, Some(&surface)).await?;
-
-        // Blending is done on sRGB-encoded values, so the surface must not encode them again.
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
-        let format = plain.into_iter().find(|format| offered.contains(format));
-        let format = format.ok_or_else(|| GpuError::Surface(format!("it offers only {offered:?}")))?;
+        let format = plain_format(&surface, &gpu)?;
         Ok((Renderer::on(gpu)?, Self { window, surface, presentation, format, configured: None }))
+    }
+
+    /// A surface for another window of the same program, which shares the first one's renderer.
+    ///
+    /// It never waits for its display, since waiting for each of two would halve the frame rate.
+    ///
+    /// # Errors
+    /// If the device cannot draw to that window.
+    pub fn beside<W>(renderer: &Renderer, window: Arc<W>) -> Result<Self, GpuError>
+    where
+        W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync + 'static,
+    {
+        let surface = renderer.gpu.instance.create_surface(Arc::clone(&window));
+        let surface = surface.map_err(|cause| GpuError::Surface(cause.to_string()))?;
+        let format = plain_format(&surface, &renderer.gpu)?;
+        let presentation = Presentation { vsync: false, frame_latency: 2 };
+        Ok(Self { window, surface, presentation, format, configured: None })
     }
 
     /// Starts a frame for a window that is now `size` pixels, waiting for the display if need be.
@@ -123,6 +135,14 @@ impl WindowSurface {
         }
         Ok(None)
     }
+}
+
+/// Blending is done on sRGB-encoded values, so the surface must not encode them again.
+fn plain_format(surface: &wgpu::Surface, gpu: &Gpu) -> Result<wgpu::TextureFormat, GpuError> {
+    let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+    let offered = surface.get_capabilities(&gpu.adapter).formats;
+    let format = plain.into_iter().find(|format| offered.contains(format));
+    format.ok_or_else(|| GpuError::Surface(format!("it offers only {offered:?}")))
 }
 
 impl fmt::Debug for WindowSurface {

@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, UVec2, Vec2};
 
 use super::{
     GpuError,
-    batch::{Batch, Batches, Shading, scissor},
+    batch::{Area, Batch, Batches, Shading, scissor},
     device::Gpu,
-    packer::Packer,
+    packer::{Packer, Place},
     staging::Staging,
 };
 use crate::{
-    BlendMode, Clip, PixelRect, Recording, Rect,
-    list::{Instance, Kind, Quad, Run},
+    BlendMode, Clip, Recording, Rect,
+    list::{ImageSource, Instance, Kind, Quad, Run},
 };
 
 const INSTANCE_BYTES: usize = size_of::<Instance>();
@@ -26,6 +26,10 @@ const ADDITIVE: u32 = 1 << 28;
 pub(super) struct Uploader {
     pub(super) batches: Batches,
     pub(super) staging: Staging,
+    /// The place in the atlas, and the size, of each texture that this frame paints.
+    pub(super) textures: Vec<(Place, UVec2)>,
+    /// How many masks this frame has had.
+    masks: u8,
     runs: Vec<Run>,
     /// The atlas place of each image of each list of the view in hand.
     places: Vec<Vec<u32>>,
@@ -37,16 +41,26 @@ struct Piece<'a> {
     places: &'a [u32],
     blend: BlendMode,
     clip: &'a Clip,
+    is_background: bool,
 }
 
 impl Uploader {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        Self { batches: Batches::default(), staging: Staging::new(gpu), runs: Vec::new(), places: Vec::new() }
+        Self {
+            batches: Batches::default(),
+            staging: Staging::new(gpu),
+            textures: Vec::new(),
+            masks: 0,
+            runs: Vec::new(),
+            places: Vec::new(),
+        }
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.batches.clear();
         self.staging.blocks.clear();
+        self.textures.clear();
+        self.masks = 0;
     }
 
     /// Uploads one view and queues its draw calls.
@@ -61,21 +75,21 @@ impl Uploader {
         self.runs.clear();
         recording.append_runs(&mut self.runs);
 
-        let pane = Rect::from_min_size(Vec2::ZERO, recording.viewport.size().as_vec2());
-        let background =
-            [Instance::plain(Kind::Solid, Quad::new(pane, &Affine2::IDENTITY), recording.background)];
-        let background = &background[..usize::from(recording.background.a > 0)];
+        let (area, background) = (self.area(packer, recording)?, background(recording));
         let mut remaining = background.len() + self.runs.iter().map(|run| run.instances.len()).sum::<usize>();
         let unclipped = Clip::NONE;
-        let background =
-            Piece { instances: background, places: &[0], blend: BlendMode::Alpha, clip: &unclipped };
+        let mut piece = Piece {
+            instances: &background,
+            places: &[0],
+            blend: BlendMode::Alpha,
+            clip: &unclipped,
+            is_background: true,
+        };
         let mut pieces = self.runs.iter().map(|run| {
-            let list = recording.list(run.list);
+            let (list, places) = (recording.list(run.list), &self.places[run.list]);
             let instances = &list.instances[run.instances.clone()];
-            Piece { instances, places: &self.places[run.list], blend: run.blend, clip: run.clip(list) }
+            Piece { instances, places, blend: run.blend, clip: run.clip(list), is_background: false }
         });
-
-        let (mut piece, mut is_background) = (background, true);
         while remaining > 0 {
             let count = remaining.min(BLOCK_INSTANCES);
             let block = self.staging.blocks.len();
@@ -83,21 +97,34 @@ impl Uploader {
             let mut written = 0;
             while written < count {
                 if piece.instances.is_empty() {
-                    piece = pieces.next().expect("the runs hold every instance counted");
-                    if std::mem::take(&mut is_background) {
+                    if piece.is_background {
                         // The background covers the most pixels, so it keeps the cheapest shader to itself.
                         self.batches.seal();
                     }
+                    piece = pieces.next().expect("the runs hold every instance counted");
                 }
                 let range = written..count.min(written + piece.instances.len());
                 let kinds =
                     piece.write(staging.slice(range.start * INSTANCE_BYTES..range.end * INSTANCE_BYTES));
                 written = range.end;
-                piece.queue(&mut self.batches, recording.viewport, block, range, kinds);
+                piece.queue(&mut self.batches, area, block, range, kinds);
             }
             remaining -= count;
         }
         Ok(())
+    }
+
+    fn area(&mut self, packer: &mut Packer, recording: &Recording) -> Result<Area, GpuError> {
+        let mut area = Area { texture: None, viewport: recording.viewport, mask: 0 };
+        if let Some(texture) = &recording.texture {
+            area.texture = Some(self.textures.len());
+            self.textures.push((packer.place(&ImageSource::Texture(texture.clone()))?, texture.size()));
+        }
+        if recording.mask.is_some() {
+            self.masks = self.masks.checked_add(1).ok_or(GpuError::TooManyMasks { limit: u8::MAX.into() })?;
+            area.mask = self.masks;
+        }
+        Ok(area)
     }
 
     fn place_images(&mut self, packer: &mut Packer, recording: &Recording) -> Result<(), GpuError> {
@@ -110,6 +137,16 @@ impl Uploader {
             }
         }
         Ok(())
+    }
+}
+
+fn background(recording: &Recording) -> Vec<Instance> {
+    let solid = |quad| Instance::plain(Kind::Solid, quad, recording.background);
+    let pane = Rect::from_min_size(Vec2::ZERO, recording.viewport.size().as_vec2());
+    match &recording.mask {
+        Some(mask) => mask.triangles().map(|[a, b, c]| solid(Quad::from_corners([a, b, c, c]))).collect(),
+        None if recording.background.a > 0 => vec![solid(Quad::new(pane, &Affine2::IDENTITY))],
+        None => Vec::new(),
     }
 }
 
@@ -128,21 +165,15 @@ impl Piece<'_> {
         kinds
     }
 
-    fn queue(
-        &self,
-        batches: &mut Batches,
-        viewport: PixelRect,
-        block: usize,
-        range: Range<usize>,
-        kinds: u32,
-    ) {
-        let scissor = scissor(viewport, self.clip);
+    fn queue(&self, batches: &mut Batches, area: Area, block: usize, range: Range<usize>, kinds: u32) {
+        let scissor = scissor(area.viewport, self.clip.bounds());
         if scissor.is_empty() {
             return;
         }
-        let uniform = batches.uniform(viewport, self.clip);
+        let uniform = batches.uniform(area.viewport, self.clip);
         batches.push(Batch {
-            viewport,
+            area,
+            writes_mask: self.is_background && area.mask > 0,
             scissor,
             uniform,
             multiply: self.blend == BlendMode::Multiply,

@@ -92,9 +92,9 @@ impl DrawList {
     /// Empties the list for another frame, keeping its memory and its shaped text. For whoever runs the
     /// frame; `draw` has no use for it.
     pub fn reset(&mut self, view: ViewInfo) {
-        self.view = view;
         self.world_to_pixels = view.camera.matrix(view.size);
         self.state = State::new(self.world_to_pixels, view.camera.pixel_snap, 0);
+        self.view = view;
         (self.restyled, self.placed) = (false, false);
         self.skipped = 0;
         self.instances.clear();

@@ -6,7 +6,7 @@ use super::{
     BlendMode, Clip, Command, DrawList, Primitive,
     state::{Span, Style},
 };
-use crate::{Color, PixelRect};
+use crate::{Color, Mask, PixelRect, Texture};
 
 /// All that one view paints in one frame.
 ///
@@ -16,6 +16,11 @@ use crate::{Color, PixelRect};
 pub struct Recording<L = DrawList> {
     /// The view's pixels in the target.
     pub viewport: PixelRect,
+    /// The part of the viewport that it paints, if not all.
+    pub mask: Option<Mask>,
+    /// The texture whose picture it replaces, if it is not painted on the frame's own target. Such views
+    /// are painted first, so the others show what this frame has put there.
+    pub texture: Option<Texture>,
     /// Painted over the viewport first.
     pub background: Color,
     /// The scene, in consecutive parts that different threads may have recorded. Where it is cut never
@@ -97,7 +102,7 @@ impl DrawList {
 impl Recording {
     /// A recording of one list and no HUD.
     pub fn new(viewport: PixelRect, background: Color, list: DrawList) -> Self {
-        Self { viewport, background, parts: vec![list], hud: DrawList::default() }
+        Self { viewport, background, parts: vec![list], ..Self::default() }
     }
 
     /// The scene's commands and then the HUD's, in paint order.
@@ -136,7 +141,8 @@ impl Recording {
 /// Recordings are equal when they paint the same, however they are cut into parts.
 impl PartialEq for Recording {
     fn eq(&self, other: &Self) -> bool {
-        (self.viewport, self.background) == (other.viewport, other.background)
+        (self.viewport, &self.mask, &self.texture, self.background)
+            == (other.viewport, &other.mask, &other.texture, other.background)
             && self.commands().eq(other.commands())
     }
 }

@@ -174,8 +174,7 @@ impl DrawList {
         if !self.view.cull || !self.state.to_pixels.matrix2.determinant().is_normal() {
             return Rect::EVERYTHING;
         }
-        let pane = Rect::from_min_size(Vec2::ZERO, self.view.size.as_vec2());
-        pane.inflated(1.0).transformed(&self.state.to_pixels.inverse())
+        self.view.area().inflated(1.0).transformed(&self.state.to_pixels.inverse())
     }
 
     /// Drops all state and starts on an object at depth `z`, placed in the world by `placement`. For

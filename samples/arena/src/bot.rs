@@ -2,7 +2,12 @@
 
 use fanlight::prelude::*;
 
-use crate::{bullet, controls::Intent, fighter, level};
+use crate::{
+    bullet,
+    controls::{AIM, FIRE, MOVE},
+    fighter, level,
+    rules::SEATS,
+};
 
 /// It fires at nothing that a person's pane would not show.
 const FIRING_RANGE: f32 = 330.0;
@@ -10,7 +15,27 @@ const FAVORITE_DISTANCE: f32 = 210.0;
 /// How far ahead it looks for walls.
 const FEELER: f32 = 70.0;
 
-pub(crate) struct Bot {
+#[derive(Default)]
+struct Intent {
+    movement: Vec2,
+    aim: Vec2,
+    fire: bool,
+}
+
+/// Makes whichever seats bots have play, for as long as the present state lasts.
+pub(crate) fn drive_all(game: &mut Game) {
+    let mut bots: [_; SEATS] = std::array::from_fn(|seat| Bot::new(seat, game.seed()));
+    game.add_step(Phase::Input, move |game| {
+        for (_, fighter, position) in fighter::standing(&game.scene) {
+            if let Some(mut pilot) = game.players.pilot(fighter.seat) {
+                let Intent { movement, aim, fire } = bots[fighter.seat].intent(&game.scene, position);
+                pilot.set_stick(MOVE, movement).set_stick(AIM, aim).set_button(FIRE, fire);
+            }
+        }
+    });
+}
+
+struct Bot {
     seat: usize,
     rng: Rng,
     /// 1 or -1: the way it goes round things.
@@ -21,11 +46,11 @@ pub(crate) struct Bot {
 }
 
 impl Bot {
-    pub(crate) fn new(seat: usize, seed: u64) -> Self {
+    fn new(seat: usize, seed: u64) -> Self {
         Self { seat, rng: Rng::stream(seed, 1 + seat as u64), side: 1.0, error: 0.0, rethink_in: 0.0 }
     }
 
-    pub(crate) fn intent(&mut self, scene: &Scene, position: Vec2) -> Intent {
+    fn intent(&mut self, scene: &Scene, position: Vec2) -> Intent {
         self.rethink_in -= scene.dt();
         if self.rethink_in <= 0.0 {
             self.rethink_in = self.rng.range(0.3..0.9);

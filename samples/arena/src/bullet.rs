@@ -1,8 +1,8 @@
-use fanlight::prelude::*;
+use fanlight::{Device, prelude::*};
 
 use crate::{
-    fighter::{self, Fighter},
-    level,
+    fighter::{self, Fighter, Hurt},
+    level, sounds,
     sparks::Sparks,
     style,
 };
@@ -23,19 +23,21 @@ pub(crate) struct Bullet {
 }
 
 impl Bullet {
-    /// Fires `shooter`'s gun, if it wants to and is loaded.
+    /// Fires `shooter`'s gun, if it is loaded.
     pub(crate) fn fire(scene: &mut Scene, shooter: Handle<Fighter>) -> Option<Handle<Self>> {
         let fighter = scene.get_mut(shooter)?;
-        let (seat, color, is_person) = (fighter.seat, fighter.color(), fighter.is_person);
+        let (seat, color) = (fighter.seat, fighter.color);
         fighter.pull_trigger().then_some(())?;
 
+        let needs_help = matches!(scene.player(seat).device(), Some(Device::Keyboard(_)));
         let Transform { position, rotation, .. } = scene.node(shooter)?.transform();
         let facing = Vec2::from_angle(rotation);
         let assisted = fighter::others(scene, seat).map(|other| other - position).find(|toward| {
-            is_person && toward.length() < RANGE && facing.angle_to(*toward).abs() < AIM_ASSIST
+            needs_help && toward.length() < RANGE && facing.angle_to(*toward).abs() < AIM_ASSIST
         });
         let start = Transform::at(position + facing * fighter::RADIUS);
         let start = start.with_rotation(assisted.unwrap_or(facing).to_angle());
+        sounds::play(scene, |sounds| &sounds.shot, position);
         Some(scene.spawn_at(start, Self { shooter, color, flown: 0.0 }))
     }
 
@@ -47,10 +49,14 @@ impl Bullet {
         direction: Vec2,
     ) -> Option<()> {
         let victim = context.get_mut(victim)?;
-        let color = victim.color();
-        if victim.hurt(direction * PUSH) {
-            context.get_mut(self.shooter)?.knockouts += 1;
+        let (seat, color) = (victim.seat, victim.color);
+        let is_knockout = victim.hurt(direction * PUSH)?;
+        context.send(Hurt { seat, is_knockout });
+        context.rumble(seat, if is_knockout { 1.0 } else { 0.4 }, if is_knockout { 0.4 } else { 0.1 });
+        sounds::play(context, if is_knockout { |sounds| &sounds.knockout } else { |sounds| &sounds.hit }, at);
+        if is_knockout {
             Sparks::burst(context, at, color, 150.0);
+            context.get_mut(self.shooter)?.knockouts += 1;
         }
         Some(())
     }

@@ -1,47 +1,18 @@
-//! What a fighter is told to do, and the keys that people tell it with.
+//! What a player can do. People and bots work the same three actions.
 
-use fanlight::{Keyboard, prelude::*};
+use fanlight::{Players, prelude::*};
 
-/// The same for people and bots.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Intent {
-    /// Of length 1 at most.
-    pub(crate) movement: Vec2,
-    /// Where to turn to, or zero to stay as it is.
-    pub(crate) aim: Vec2,
-    pub(crate) fire: bool,
-}
+pub(crate) const MOVE: Stick = Stick::new("Move");
+pub(crate) const AIM: Stick = Stick::new("Aim");
+pub(crate) const FIRE: Button = Button::new("Fire");
 
-/// One person's share of the keyboard.
-pub(crate) struct Keys {
-    /// Up, left, down, right.
-    movement: [Key; 4],
-    fire: Key,
-    pub(crate) hint: &'static str,
-}
-
-pub(crate) const KEYS: [Keys; 4] = [
-    Keys {
-        movement: [Key::W, Key::A, Key::S, Key::D],
-        fire: Key::Space,
-        hint: "WASD to move, Space to fire",
-    },
-    Keys {
-        movement: [Key::Up, Key::Left, Key::Down, Key::Right],
-        fire: Key::Enter,
-        hint: "Arrows to move, Enter to fire",
-    },
-    Keys { movement: [Key::I, Key::J, Key::K, Key::L], fire: Key::U, hint: "IJKL to move, U to fire" },
-    Keys {
-        movement: [Key::Numpad8, Key::Numpad4, Key::Numpad5, Key::Numpad6],
-        fire: Key::Numpad0,
-        hint: "Keypad 8456 to move, 0 to fire",
-    },
-];
-
-impl Keys {
-    pub(crate) fn intent(&self, keyboard: &Keyboard) -> Intent {
-        let movement = keyboard.direction(self.movement);
-        Intent { movement, aim: movement, fire: keyboard.is_down(self.fire) }
-    }
+pub(crate) fn declare(players: &mut Players) {
+    players.declare(MOVE).pad(Pad::LEFT_STICK).pad(Pad::DPAD).keys(Key::CLUSTERS);
+    players
+        .declare(FIRE)
+        .pad(Pad::RightTrigger)
+        .pad(Pad::South)
+        .keys([Key::Space, Key::Enter, Key::U, Key::Numpad0])
+        .mouse(MouseButton::Left);
+    players.declare(AIM).pad(Pad::RIGHT_STICK).dead_zone(0.35);
 }

@@ -2,7 +2,12 @@
 
 use fanlight::prelude::*;
 
-use crate::{controls::Intent, level, sparks::Sparks, style};
+use crate::{
+    controls::{AIM, MOVE},
+    level,
+    sparks::Sparks,
+    style,
+};
 
 pub(crate) const RADIUS: f32 = 20.0;
 pub(crate) const MUZZLE: f32 = 34.0;
@@ -18,11 +23,16 @@ const SECONDS_TO_RELOAD: f32 = 0.22;
 /// How far the name tag reaches from the body, in pixels.
 const TAG_PIXELS: f32 = 34.0;
 
+/// The event of a fighter taking a hit.
+pub(crate) struct Hurt {
+    pub(crate) seat: usize,
+    pub(crate) is_knockout: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Fighter {
     pub(crate) seat: usize,
-    pub(crate) is_person: bool,
-    pub(crate) intent: Intent,
+    pub(crate) color: Color,
     pub(crate) knockouts: u32,
     pub(crate) shots: u32,
     pub(crate) walked: f32,
@@ -36,16 +46,8 @@ pub(crate) struct Fighter {
 }
 
 impl Fighter {
-    pub(crate) fn new(seat: usize, is_person: bool) -> Self {
-        Self { seat, is_person, ..Self::default() }
-    }
-
-    pub(crate) fn name(&self) -> &'static str {
-        style::SEATS[self.seat].0
-    }
-
-    pub(crate) fn color(&self) -> Color {
-        style::SEATS[self.seat].1
+    pub(crate) fn new(seat: usize) -> Self {
+        Self { seat, ..Self::default() }
     }
 
     pub(crate) fn is_standing(&self) -> bool {
@@ -66,10 +68,10 @@ impl Fighter {
         (self.health, self.out_for, self.knockouts) = (0, 0.0, 0);
     }
 
-    /// Takes a hit that pushes it by `push`, and says whether that knocked it out.
-    pub(crate) fn hurt(&mut self, push: Vec2) -> bool {
+    /// Takes a hit that pushes it by `push`, and says whether that knocked it out, unless it cannot be hurt.
+    pub(crate) fn hurt(&mut self, push: Vec2) -> Option<bool> {
         if self.shielded_for > 0.0 || !self.is_standing() {
-            return false;
+            return None;
         }
         self.health -= 1;
         self.velocity += push;
@@ -77,12 +79,12 @@ impl Fighter {
         if !self.is_standing() {
             self.out_for = SECONDS_OUT;
         }
-        !self.is_standing()
+        Some(!self.is_standing())
     }
 
-    /// Whether it wants to fire and can. If so, it starts to reload.
+    /// Whether it can fire. If so, it starts to reload.
     pub(crate) fn pull_trigger(&mut self) -> bool {
-        let fires = self.intent.fire && self.is_standing() && self.reloading_for == 0.0;
+        let fires = self.is_standing() && self.reloading_for == 0.0;
         if fires {
             self.reloading_for = SECONDS_TO_RELOAD;
             self.shots += 1;
@@ -93,14 +95,18 @@ impl Fighter {
     fn come_home(&mut self, context: &mut Context) {
         let home = level::HOMES[self.seat];
         context.this_mut().teleport(Transform::at(home).with_rotation((-home).to_angle()));
-        Sparks::burst(context, home, self.color(), 70.0);
+        Sparks::burst(context, home, self.color, 70.0);
         (self.velocity, self.shielded_for) = (Vec2::ZERO, SECONDS_SHIELDED);
         self.heal();
     }
 
     fn walk(&mut self, context: &mut Context) {
         let (dt, from) = (context.dt(), context.this().position());
-        self.velocity = self.velocity.lerp(self.intent.movement * SPEED, (GRIP * dt).min(1.0));
+        let player = context.player(self.seat);
+        let (movement, pointed) =
+            (player.stick(MOVE), player.pointer().map_or(Vec2::ZERO, |point| point - from));
+        let aim = [pointed, player.stick(AIM), movement].into_iter().find(|&aim| aim != Vec2::ZERO);
+        self.velocity = self.velocity.lerp(movement * SPEED, (GRIP * dt).min(1.0));
         let crowding: Vec2 = others(context, self.seat)
             .map(|other| {
                 (from - other).normalize_or(Vec2::X) * (2.0 * RADIUS - from.distance(other)).max(0.0)
@@ -109,10 +115,8 @@ impl Fighter {
         let to = level::push_out(context, from + self.velocity * dt + crowding / 4.0, RADIUS);
         self.walked += from.distance(to);
 
-        let mut facing = Vec2::from_angle(context.this().rotation());
-        if self.intent.aim != Vec2::ZERO {
-            facing = facing.rotate_towards(self.intent.aim, TURN_RATE * dt);
-        }
+        let facing = Vec2::from_angle(context.this().rotation());
+        let facing = aim.map_or(facing, |aim| facing.rotate_towards(aim, TURN_RATE * dt));
         context.this_mut().set_transform(Transform::at(to).with_rotation(facing.to_angle()));
     }
 
@@ -120,13 +124,18 @@ impl Fighter {
         let above = list.to_screen(Vec2::ZERO) - vec2(0.0, RADIUS / list.units_per_pixel() + 12.0);
         list.screen_space();
         list.set_z(style::Z_TAG);
-        style::bar(list, Rect::from_center_size(above, vec2(36.0, 4.0)), self.health(), self.color());
-        list.text_with(self.name(), above - vec2(0.0, 11.0), &TextStyle::new(12.0, style::TEXT).centered());
+        style::bar(list, Rect::from_center_size(above, vec2(36.0, 4.0)), self.health(), self.color);
+        list.text_with(
+            style::NAMES[self.seat],
+            above - vec2(0.0, 11.0),
+            &TextStyle::new(12.0, style::TEXT).centered(),
+        );
     }
 }
 
 impl GameObject for Fighter {
     fn on_add(&mut self, context: &mut Context) {
+        self.color = context.player(self.seat).color();
         self.come_home(context);
     }
 
@@ -136,6 +145,8 @@ impl GameObject for Fighter {
         } else if self.out_for == 0.0 {
             self.come_home(context);
         }
+        // Its markers are its children, and go with it.
+        context.this_mut().set_visible(self.is_standing());
     }
 
     fn update(&mut self, dt: f32) {
@@ -147,10 +158,7 @@ impl GameObject for Fighter {
     }
 
     fn draw(&self, list: &mut DrawList) {
-        if !self.is_standing() {
-            return;
-        }
-        let color = if self.flashing_for > 0.0 { Color::WHITE } else { self.color() };
+        let color = if self.flashing_for > 0.0 { Color::WHITE } else { self.color };
         let recoil = 6.0 * self.reloading_for / SECONDS_TO_RELOAD;
         list.scoped(|list| {
             list.set_z(style::Z_SHADOW);

@@ -2,7 +2,7 @@
 
 use fanlight::prelude::*;
 
-use crate::style;
+use crate::{map, style};
 
 /// Centered on the origin.
 pub(crate) const WORLD: Rect = Rect::new(-1800.0, -1200.0, 3600.0, 2400.0);
@@ -19,7 +19,8 @@ const PLAZA_RADIUS: f32 = 260.0;
 const HOME_RADIUS: f32 = 90.0;
 const SHADOW: Vec2 = vec2(7.0, 9.0);
 
-struct Floor;
+/// It has the color of each seat.
+struct Floor([Color; 4]);
 
 impl GameObject for Floor {
     fn update(&mut self, _dt: f32) {}
@@ -33,11 +34,11 @@ impl GameObject for Floor {
         for y in first.y..end.y {
             for x in first.x..end.x {
                 let tile = Rect::from_min_size(vec2(x as f32, y as f32) * TILE, Vec2::splat(TILE));
-                list.rounded_rect(tile.inflated(-1.5), 6.0, tile_color(tile.center()));
+                list.rounded_rect(tile.inflated(-1.5), 6.0, tile_color(tile.center(), self.0));
             }
         }
         list.circle(Vec2::ZERO, PLAZA_RADIUS, Paint::outline(8.0, style::WALL.faded(0.6)));
-        for (home, (_, color)) in HOMES.into_iter().zip(style::SEATS) {
+        for (home, color) in HOMES.into_iter().zip(self.0) {
             list.circle(home, HOME_RADIUS, color.faded(0.1));
             list.circle(home, HOME_RADIUS, Paint::outline(4.0, color.faded(0.5)));
         }
@@ -49,10 +50,10 @@ impl GameObject for Floor {
 }
 
 /// The floor takes on the color of the nearest home, so that players can tell where they are.
-fn tile_color(center: Vec2) -> Color {
+fn tile_color(center: Vec2, colors: [Color; 4]) -> Color {
     let quarter = usize::from(center.x > 0.0) + 2 * usize::from(center.y > 0.0);
     let nearness = 1.0 - center.distance(HOMES[quarter]) / 1300.0;
-    style::FLOOR.lerp(style::SEATS[quarter].1, 0.12 * nearness)
+    style::FLOOR.lerp(colors[quarter], 0.12 * nearness)
 }
 
 pub(crate) struct Wall(pub(crate) Rect);
@@ -78,7 +79,7 @@ impl GameObject for Wall {
 
 /// Lays out a level from the game's seed, the same in all four quarters.
 pub(crate) fn build(scene: &mut Scene) {
-    let floor = scene.spawn(Floor);
+    let floor = scene.spawn(Floor(std::array::from_fn(|seat| scene.player(seat).color())));
     scene.sleep(floor);
 
     let (Rect { min, max }, outer) = (WORLD, WORLD.inflated(BORDER));
@@ -102,9 +103,10 @@ pub(crate) fn build(scene: &mut Scene) {
             );
         }
     }
+    let group = scene.spawn_node(Vec2::ZERO);
+    scene.node_mut(group).expect("it is new").set_layers(Layers::DEFAULT | map::LAYER);
     for wall in walls {
-        let wall = scene.spawn(Wall(wall));
-        scene.sleep(wall);
+        scene.attach(group, Wall(wall)).into_iter().for_each(|wall| scene.sleep(wall));
     }
 }
 

@@ -1,6 +1,6 @@
 use fanlight::prelude::*;
 
-use crate::{fighter, level, sparks::Sparks, style};
+use crate::{fighter, level, sounds, sparks::Sparks, style};
 
 const RADIUS: f32 = 20.0;
 const SECONDS_TO_RESTOCK: f32 = 12.0;
@@ -19,7 +19,7 @@ pub(crate) fn scatter(scene: &mut Scene) {
 }
 
 impl Medkit {
-    pub(crate) fn is_stocked(&self) -> bool {
+    fn is_stocked(&self) -> bool {
         self.stocked_for >= 0.0
     }
 }
@@ -38,6 +38,7 @@ impl GameObject for Medkit {
             patient.heal();
             self.stocked_for = -SECONDS_TO_RESTOCK;
             Sparks::burst(context, here, style::HEALTH, 60.0);
+            sounds::play(context, |sounds| &sounds.heal, here);
         }
     }
 

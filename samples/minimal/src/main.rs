@@ -1,36 +1,34 @@
-//! Two players collect coins, each in a pane of their own. One has WASD, the other the arrow keys.
+//! Up to four players collect coins, each in a pane of their own. Enter or a gamepad's button joins.
 
 use fanlight::prelude::*;
 
-struct Coin {
-    age: f32,
-}
+const MOVE: Stick = Stick::new("Move");
+
+struct Coin;
 
 impl GameObject for Coin {
-    fn update(&mut self, dt: f32) {
-        self.age += dt;
-    }
+    fn update(&mut self, _dt: f32) {}
 
     fn draw(&self, list: &mut DrawList) {
-        list.circle(Vec2::ZERO, 8.0 + 2.0 * (self.age * 4.0).sin(), Color::hex(0xffd166));
+        list.circle(Vec2::ZERO, 8.0, Color::hex(0xffd166));
     }
 
     fn bounds(&self) -> Rect {
-        Rect::from_center_size(Vec2::ZERO, Vec2::splat(20.0))
+        Rect::from_center_size(Vec2::ZERO, Vec2::splat(16.0))
     }
 }
 
-struct Player {
-    keys: [Key; 4],
+struct Hero {
+    seat: usize,
     color: Color,
     coins: u32,
 }
 
-impl GameObject for Player {
+impl GameObject for Hero {
     fn tick(&mut self, context: &mut Context) {
-        let step = context.keyboard().direction(self.keys) * 300.0 * context.dt();
+        let step = context.player(self.seat).stick(MOVE) * 300.0 * context.dt();
         context.this_mut().translate(step);
-        for coin in context.query::<Coin>().overlapping(self.bounds().translated(context.this().position())) {
+        for (coin, _) in context.query::<Coin>().contacts(context.id()) {
             context.destroy(coin);
             self.coins += 1;
         }
@@ -47,26 +45,28 @@ impl GameObject for Player {
     }
 }
 
+fn welcome(game: &mut Game, seat: usize) {
+    let color = game.players.get(seat).color();
+    let hero = game.scene.spawn_at(vec2(60.0 * seat as f32, 0.0), Hero { seat, color, coins: 0 });
+    let view = View::default().following(hero).with_player(seat).with_background(Color::hex(0x14182a));
+    game.views.push(view.with_hud(move |scene, list| {
+        let coins = scene.get(hero).map_or(0, |hero| hero.coins);
+        let text = format!("{} to move\nCoins: {coins}", scene.player(seat).prompt(MOVE));
+        list.text(&text, vec2(20.0, 16.0), 22.0, color);
+    }));
+}
+
 fn setup(game: &mut Game) -> SetupResult {
     for _ in 0..1000 {
         let rng = game.scene.rng();
         let position = vec2(rng.range(-2000.0..2000.0), rng.range(-2000.0..2000.0));
-        let age = rng.range(0.0..2.0);
-        game.scene.spawn_at(position, Coin { age });
+        game.scene.spawn_at(position, Coin);
     }
-    let seats = [
-        ([Key::W, Key::A, Key::S, Key::D], Color::hex(0xef476f), vec2(-50.0, 0.0)),
-        ([Key::Up, Key::Left, Key::Down, Key::Right], Color::hex(0x06d6a0), vec2(50.0, 0.0)),
-    ];
-    for (keys, color, position) in seats {
-        let player = game.scene.spawn_at(position, Player { keys, color, coins: 0 });
-        let hud = move |scene: &Scene, list: &mut DrawList| {
-            let coins = scene.get(player).map_or(0, |player| player.coins);
-            list.text(&format!("Coins: {coins}"), vec2(20.0, 16.0), 28.0, color);
-        };
-        let background = Color::hex(0x14182a).lerp(color, 0.1);
-        game.views.push(View::default().following(player).with_background(background).with_hud(hud));
-    }
+    game.layout = Layout::auto().with_dividers(4.0, Color::BLACK).with_glide(0.3);
+    game.players.declare(MOVE).pad(Pad::LEFT_STICK).pad(Pad::DPAD).keys(Key::CLUSTERS);
+    game.players.join_keyboard(0);
+    game.open_seats(4);
+    game.on_join(welcome);
     Ok(())
 }
 

@@ -135,7 +135,7 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, nodes: bool, empty_n
         game.scene.spawn_node(scenario.start(index).center);
     }
 
-    game.layout = Layout::Grid { columns: scenario.grid, rows: scenario.grid };
+    game.layout = Layout::grid(scenario.grid, scenario.grid);
     game.views.resize_with(scenario.grid.pow(2) as usize, View::default);
     game.add_step(Phase::Late, move |game| {
         let tick = game.ticks();

@@ -105,7 +105,7 @@ impl State for Screen {
     }
 
     fn step(&mut self, game: &mut Game) {
-        let keyboard = *game.scene.keyboard();
+        let keyboard = game.scene.keyboard().clone();
         for (key, name, see_through) in [(Key::Space, "pause", true), (Key::Enter, "options", false)] {
             if keyboard.pressed(key) {
                 game.push_state(Self { name, number: self.number + 1, see_through });

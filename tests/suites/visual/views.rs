@@ -13,11 +13,11 @@ fn each_of_1_to_16_views_looks_as_it_would_alone() {
         for count in 1..=16 {
             screen.0.resize(target);
             screen.game().views = cameras[..count].iter().copied().map(View::new).collect();
-            let (together, panes) = (screen.shot(), screen.game().panes(target).collect::<Vec<_>>());
+            let (together, panes) = (screen.shot(), screen.game().panes(target));
             for (index, pane) in panes.into_iter().enumerate() {
                 // The others keep their numbers, but get no pixels.
                 for (other, view) in screen.game().views.iter_mut().enumerate() {
-                    view.region = (other != index).then(Rect::default);
+                    view.place = if other == index { Place::Pane } else { Place::Rect(Rect::default()) };
                 }
                 screen.0.resize(pane.size());
                 let differing = differing_pixels(&together.cropped(pane).unwrap(), &screen.shot(), 0);
@@ -35,8 +35,8 @@ fn circles_stay_round_in_every_layout() {
             .game()
             .scene
             .spawn(Sketch(square(20.0), |list: &mut DrawList| list.circle(Vec2::ZERO, 10.0, Color::RED)));
-        let strips = [(Layout::Grid { columns: 1, rows: 4 }, 4), (Layout::Grid { columns: 9, rows: 1 }, 9)];
-        for (layout, count) in (1..=16).map(|count| (Layout::Auto, count)).chain(strips) {
+        let strips = [(Layout::grid(1, 4), 4), (Layout::grid(9, 1), 9)];
+        for (layout, count) in (1..=16).map(|count| (Layout::auto(), count)).chain(strips) {
             screen.game().layout = layout;
             screen.game().views.resize_with(count, View::default);
             let image = screen.shot();
@@ -54,7 +54,7 @@ fn circles_stay_round_in_every_layout() {
 fn a_background_touches_its_own_pixels_once_even_where_views_overlap() {
     on_each_backend(uvec2(41, 21), |mut screen| {
         let inset = View::default()
-            .with_region(Rect::new(0.25, 0.25, 0.5, 0.5))
+            .with_place(Place::Rect(Rect::new(0.25, 0.25, 0.5, 0.5)))
             .with_background(Color::WHITE.faded(0.5));
         let [left, right] = [Color::RED, Color::BLUE].map(|color| View::default().with_background(color));
         screen.game().views = vec![left, right, inset];
@@ -75,8 +75,12 @@ fn moving_one_camera_changes_no_other_pane() {
         let before = screen.shot();
         screen.game().views[2].camera = Camera::at(vec2(40.0, 9.0)).with_zoom(0.4).with_rotation(2.0);
         let after = screen.shot();
-        let changed: Vec<_> =
-            screen.game().panes(target).map(|pane| before.cropped(pane) != after.cropped(pane)).collect();
+        let changed: Vec<_> = screen
+            .game()
+            .panes(target)
+            .into_iter()
+            .map(|pane| before.cropped(pane) != after.cropped(pane))
+            .collect();
         assert_eq!(changed, [false, false, true, false]);
     });
 }
@@ -115,7 +119,7 @@ fn the_picture_returns_after_one_pixel_no_pixels_and_too_many() {
 #[test]
 fn a_tall_target_is_read_back_whole() {
     on_each_backend(uvec2(2047, 2100), |mut screen| {
-        screen.game().layout = Layout::Grid { columns: 1, rows: 100 };
+        screen.game().layout = Layout::grid(1, 100);
         screen.game().views = (0..100).map(|row| View::default().with_background(Color::hex(row))).collect();
         assert!(centers(&screen.shot()).all(|(at, color)| color == Color::hex(at.y as u32 / 21)));
     });

@@ -1,0 +1,128 @@
+//! What F3 shows. It is painted over a finished frame, so the game and its replays know nothing of it.
+
+use std::{collections::VecDeque, time::Instant};
+
+use fanlight_render::{
+    Color, DrawList, Paint, PixelRect, Recording, Rect, TextStyle, ViewInfo,
+    glam::{UVec2, Vec2, vec2},
+};
+
+use super::{PhaseTimes, Stats, ViewStats};
+use crate::{Place, fanout::ViewJob, space::Space2d, view::Shot};
+
+/// Times are of this many frames.
+const FRAMES: usize = 120;
+const TEXT_SIZE: f32 = 13.0;
+const OUTLINE: Color = Color::rgba(80, 255, 140, 190);
+const PLATE: Color = Color::rgba(0, 0, 0, 200);
+/// The graph's height in pixels, and the milliseconds at its top.
+const GRAPH_HEIGHT: f32 = 40.0;
+const GRAPH_TOP: f32 = 100.0 / 3.0;
+
+pub(super) struct Diagnostics {
+    /// When each recent frame was recorded, with the totals by then.
+    history: VecDeque<(Instant, PhaseTimes)>,
+    frames_seen: u64,
+    recordings: Vec<Recording>,
+}
+
+impl Diagnostics {
+    pub(super) fn new(stats: &Stats) -> Self {
+        Self {
+            history: [(Instant::now(), stats.times)].into(),
+            frames_seen: stats.frames,
+            recordings: Vec::new(),
+        }
+    }
+
+    pub(super) fn recordings(&self) -> impl Iterator<Item = &Recording> {
+        self.recordings.iter()
+    }
+
+    pub(super) fn record(
+        &mut self,
+        shots: &[Shot<Space2d>],
+        jobs: &[ViewJob<Space2d>],
+        stats: &Stats,
+        window: UVec2,
+    ) {
+        if stats.frames != self.frames_seen {
+            self.frames_seen = stats.frames;
+            self.history.push_back((Instant::now(), stats.times));
+            self.history.drain(..self.history.len().saturating_sub(FRAMES + 1));
+        }
+        let on_screen =
+            |(shot, _): &(&Shot<_>, _)| shot.shows_scene() && !matches!(shot.view.place, Place::Texture(_));
+        let views: Vec<_> = shots.iter().zip(jobs).filter(on_screen).collect();
+        self.recordings.resize_with(views.len() + 1, Recording::default);
+        for ((shot, job), recording) in views.into_iter().zip(&mut self.recordings) {
+            let list = begin(recording, shot.pane, shot.info.clone());
+            let pixel = list.units_per_pixel();
+            job.outlines(shot)
+                .into_iter()
+                .for_each(|bounds| list.rect(bounds, Paint::outline(pixel, OUTLINE)));
+            let ViewStats { visible, commands, draw_calls } = stats.views[shot.number];
+            let text = format!(
+                "view {}: {visible} visible\n{commands} commands\n{draw_calls} draw calls",
+                shot.number
+            );
+            list.screen_space();
+            plate(
+                list,
+                &text,
+                shot.info.subject + vec2(0.0, (shot.pane.height as f32 / 8.0).min(48.0)),
+                vec2(0.5, 0.0),
+            );
+        }
+        if let Some(last) = self.recordings.last_mut() {
+            let list = begin(last, PixelRect::from_size(window), ViewInfo::new(window, Default::default()));
+            list.screen_space();
+            draw_times(&self.history, list, vec2(window.x as f32 / 2.0, 8.0));
+        }
+    }
+}
+
+fn begin(recording: &mut Recording, pane: PixelRect, view: ViewInfo) -> &mut DrawList {
+    (recording.viewport, recording.mask, recording.background) =
+        (pane, view.mask.clone(), Color::TRANSPARENT);
+    recording.hud.reset(view);
+    &mut recording.hud
+}
+
+fn draw_times(history: &VecDeque<(Instant, PhaseTimes)>, list: &mut DrawList, top: Vec2) {
+    let frames =
+        history.iter().zip(history.iter().skip(1)).map(|(from, to)| (to.0 - from.0).as_secs_f32() * 1e3);
+    let Some(((first, last), worst)) =
+        history.front().zip(history.back()).zip(frames.clone().reduce(f32::max))
+    else {
+        return;
+    };
+    let count = frames.len() as f32;
+    let mean = frames.clone().sum::<f32>() / count;
+    let mut text = format!("frame {mean:.1} ms, worst {worst:.1}");
+    for (index, ((name, from), (_, to))) in first.1.named().zip(last.1.named()).enumerate() {
+        text += &format!(
+            "{}{name} {:.2}",
+            if index % 4 == 0 { "\n" } else { "  " },
+            (to - from).as_secs_f32() * 1e3 / count
+        );
+    }
+    let written = plate(list, &text, top, vec2(0.5, 0.0));
+    let graph = Rect::from_min_size(written.min.with_y(written.max.y), written.size().with_y(GRAPH_HEIGHT));
+    list.rect(graph, PLATE);
+    let step = graph.size().x / FRAMES as f32;
+    for (index, milliseconds) in frames.enumerate() {
+        let foot = vec2(graph.min.x + (index as f32 + 0.5) * step, graph.max.y);
+        let color = if milliseconds > GRAPH_TOP / 2.0 + 1.0 { Color::YELLOW } else { OUTLINE };
+        list.line(foot, foot - Vec2::Y * GRAPH_HEIGHT * (milliseconds / GRAPH_TOP).min(1.0), step, color);
+    }
+}
+
+/// Text on a dark ground, whose box it returns.
+fn plate(list: &mut DrawList, text: &str, position: Vec2, anchor: Vec2) -> Rect {
+    let style = TextStyle::new(TEXT_SIZE, Color::WHITE).with_anchor(anchor);
+    let area = list.measure_text(text, &style).translated(position).inflated(4.0);
+    list.rect(area, PLATE);
+    list.text_with(text, position, &style);
+    area
+}

@@ -1,0 +1,168 @@
+//! Where each tick's input comes from, and where it is kept.
+
+use std::{mem, path::PathBuf, sync::Arc};
+
+use fanlight_render::glam::UVec2;
+
+use super::Options;
+use crate::{
+    Control, Device, Error, Game, InputEvent, Rumble, SettingsFile,
+    input::{Devices, Pointer},
+    layout::Target,
+    players::{Overrides, Seating},
+    replay::{Changes, Header, Reader, Writer},
+};
+
+const BINDINGS_VERSION: u32 = 1;
+
+/// Real devices or a replay.
+#[derive(Default)]
+pub(super) struct Feed {
+    devices: Devices,
+    seating: Seating,
+    replay: Option<Reader>,
+    /// The recording that is to start once setup is over.
+    planned: Option<(PathBuf, Header)>,
+    recording: Option<Writer>,
+    /// The file of bindings, and what it holds.
+    bindings: Option<(SettingsFile, Arc<Overrides>)>,
+    /// What the present tick has brought.
+    changes: Changes,
+    pub(super) rumbles: Vec<Rumble>,
+}
+
+impl Feed {
+    /// A feed, and the empty game that it is for. A replay has its own seed.
+    pub(super) fn open(title: &str, options: &Options, seed: u64) -> Result<(Self, Game), Error> {
+        let mut feed = Self::default();
+        if let Some(path) = &options.replay {
+            if options.record.is_some() {
+                return Err(Error::Replay {
+                    path: path.clone(),
+                    cause: "a replay cannot be recorded again".into(),
+                });
+            }
+            let (reader, header) = Reader::open(path, title)?;
+            let mut game = Game::new(header.seed);
+            (feed.replay, game.origins.values, game.players.overrides) =
+                (Some(reader), header.values, header.bindings.into());
+            return Ok((feed, game));
+        }
+        let mut game = Game::new(seed);
+        game.origins.config_folder.clone_from(&options.config_folder);
+        let mut file = game.settings_file("bindings", BINDINGS_VERSION);
+        let bindings: Option<Overrides> = file.load().unwrap_or_else(|error| {
+            log::warn!("{error}. The file is left as it is, and the default controls are used");
+            None
+        });
+        let header =
+            Header { game: title.into(), seed, bindings: bindings.unwrap_or_default(), ..Header::default() };
+        game.players.overrides = header.bindings.clone().into();
+        feed.bindings = Some((file, Arc::clone(&game.players.overrides)));
+        feed.planned = options.record.clone().map(|path| (path, header));
+        Ok((feed, game))
+    }
+
+    /// While a replay plays, devices are not listened to.
+    pub(super) fn push(&mut self, event: InputEvent) {
+        if self.replay.is_none() {
+            self.devices.push(event);
+        }
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.replay.as_ref().is_some_and(Reader::has_ended)
+    }
+
+    /// Gives the game this tick's input. `windows` has the size of each.
+    pub(super) fn begin_tick(&mut self, game: &mut Game, windows: &[UVec2]) -> Result<(), Error> {
+        self.start_recording(game)?;
+        game.players.begin_tick();
+        game.keyboard.begin_tick();
+        game.mouse.begin_tick();
+        self.changes = match &mut self.replay {
+            None => self.listen(game, windows),
+            Some(replay) => {
+                let changes = replay.take()?;
+                changes.seats.iter().for_each(|&event| game.players.apply(event));
+                replay.set_actions(&changes, &mut game.players, false)?;
+                changes
+            }
+        };
+        for &(control, down) in &self.changes.buttons {
+            match control {
+                Control::Key(key) => game.keyboard.set(key, down),
+                Control::Mouse(button) => game.mouse.set(button, down),
+                Control::Pad(_) => {}
+            }
+        }
+        game.keyboard.text.push_str(&self.changes.text);
+        (game.mouse.wheel, game.mouse.pointer) =
+            (self.changes.wheel, self.changes.pointer(game.mouse.pointer));
+        game.players.aim = game.mouse.pointer.and_then(|pointer| pointer.aim);
+        Ok(())
+    }
+
+    /// Records what the bots have done along with the rest, or puts what they once did in its place.
+    pub(super) fn after_input(&mut self, game: &mut Game) -> Result<(), Error> {
+        if let Some(replay) = &self.replay {
+            game.players.forget_changes();
+            replay.set_actions(&self.changes, &mut game.players, true)?;
+        }
+        self.recording
+            .as_mut()
+            .map_or(Ok(()), |recording| recording.write(mem::take(&mut self.changes), &game.players))
+    }
+
+    pub(super) fn end_tick(&mut self, game: &mut Game) {
+        let rumble = |(seat, strength, seconds)| {
+            Some(Rumble { pad: self.seating.pad(&game.players, seat)?, strength, seconds })
+        };
+        self.rumbles.extend(mem::take(&mut game.rumbles).into_iter().filter_map(rumble));
+        if let Some((file, saved)) = &mut self.bindings
+            && !Arc::ptr_eq(saved, &game.players.overrides)
+        {
+            *saved = Arc::clone(&game.players.overrides);
+            file.save(&**saved).unwrap_or_else(|error| log::warn!("the new controls are not saved: {error}"));
+        }
+    }
+
+    /// Writes the header, which holds what setup has had from outside.
+    pub(super) fn start_recording(&mut self, game: &Game) -> Result<(), Error> {
+        if let Some((path, header)) = self.planned.take() {
+            self.recording =
+                Some(Writer::create(&path, &Header { values: game.origins.values.clone(), ..header })?);
+        }
+        Ok(())
+    }
+
+    /// Also brings the players up to date.
+    fn listen(&mut self, game: &mut Game, windows: &[UVec2]) -> Changes {
+        let (Self { devices, seating, .. }, open, mut changes) =
+            (self, game.seats_open(), Changes::default());
+        let news = devices.begin_tick();
+        (changes.text, changes.wheel) = (news.text, news.wheel);
+        changes
+            .seats
+            .extend(news.unplugged.into_iter().filter_map(|pad| seating.unplug(&mut game.players, pad)));
+        for (source @ (pad, control), down) in news.edges {
+            let event = down.then(|| seating.press(&mut game.players, devices, source, open)).flatten();
+            // A click that has joined or been bound must not work a menu too.
+            let is_used = event.is_some() && matches!(control, Control::Mouse(_));
+            changes.seats.extend(event);
+            changes.buttons.extend((pad.is_none() && !is_used).then_some((control, down)));
+        }
+        seating.sample(&mut game.players, devices);
+
+        let pointer = devices.pointer.and_then(|(window, pixel)| {
+            let target = Target { size: *windows.get(window)?, window, windows: windows.len() };
+            let owner = game.players.iter().find(|player| player.device() == Some(Device::KeyboardAndMouse));
+            let (under, aim) = game.resolve(pixel, target, owner.map(|player| player.seat()));
+            Some(Pointer { pixel, target, under, aim })
+        });
+        if pointer != game.mouse.pointer {
+            changes.move_pointer(pointer);
+        }
+        changes
+    }
+}

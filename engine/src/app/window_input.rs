@@ -1,0 +1,53 @@
+//! From a window's events to ours.
+
+use fanlight_render::glam::vec2;
+use winit::{
+    event::{KeyEvent, MouseButton as Button, MouseScrollDelta, WindowEvent},
+    keyboard::PhysicalKey,
+};
+
+use crate::{InputEvent, Key, MouseButton};
+
+/// A touchpad scrolls by pixels. This many make a notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
+
+pub(super) fn translate(window: usize, event: WindowEvent, mut report: impl FnMut(InputEvent)) {
+    match event {
+        WindowEvent::Focused(false) => report(InputEvent::FocusLost),
+        // A synthetic press reports a key that was pressed for another window.
+        WindowEvent::KeyboardInput {
+            event: KeyEvent { physical_key, state, repeat, text, .. },
+            is_synthetic: false,
+            ..
+        } => {
+            if let (PhysicalKey::Code(code), false) = (physical_key, repeat)
+                && let Some(key) = Key::from_code(code)
+            {
+                report(InputEvent::Key(key, state.is_pressed()));
+            }
+            if let Some(text) = text.filter(|_| state.is_pressed()) {
+                report(InputEvent::Text(text.into()));
+            }
+        }
+        WindowEvent::CursorMoved { position, .. } => {
+            report(InputEvent::MouseMoved(window, vec2(position.x as f32, position.y as f32)));
+        }
+        WindowEvent::CursorLeft { .. } => report(InputEvent::MouseLeft),
+        WindowEvent::MouseWheel { delta, .. } => report(InputEvent::Wheel(match delta {
+            MouseScrollDelta::LineDelta(_, notches) => notches,
+            MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
+        })),
+        WindowEvent::MouseInput { state, button, .. } => {
+            let button = match button {
+                Button::Left => MouseButton::Left,
+                Button::Right => MouseButton::Right,
+                Button::Middle => MouseButton::Middle,
+                Button::Back => MouseButton::Back,
+                Button::Forward => MouseButton::Forward,
+                Button::Other(_) => return,
+            };
+            report(InputEvent::MouseButton(button, state.is_pressed()));
+        }
+        _ => {}
+    }
+}

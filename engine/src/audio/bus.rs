@@ -1,0 +1,86 @@
+use std::collections::BTreeMap;
+
+use crate::{game::GameIn, space::Space};
+
+/// A group of sounds that are turned up, slowed or paused together. Every other bus goes through
+/// [`MASTER`](Self::MASTER). A game can have 64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Bus(&'static str);
+
+impl Bus {
+    /// Everything.
+    pub const MASTER: Self = Self::new("master");
+    /// Where a sound goes unless it says otherwise.
+    pub const EFFECTS: Self = Self::new("effects");
+    /// Where a stream goes unless it says otherwise.
+    pub const MUSIC: Self = Self::new("music");
+
+    /// One of the game's own.
+    pub const fn new(name: &'static str) -> Self {
+        Self(name)
+    }
+}
+
+/// How a [`Bus`] is set. Each change takes `seconds` of real time, and reading gives where it is headed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BusSettings {
+    pub(super) volume: Fade<f32>,
+    pub(super) pitch: Fade<f32>,
+    pub(super) paused: Fade<bool>,
+}
+
+/// A value, and the seconds it takes to get there.
+pub(super) type Fade<T> = (T, f32);
+
+impl Default for BusSettings {
+    fn default() -> Self {
+        Self { volume: (1.0, 0.0), pitch: (1.0, 0.0), paused: (false, 0.0) }
+    }
+}
+
+impl BusSettings {
+    /// What its sounds' samples are multiplied by.
+    pub fn volume(&self) -> f32 {
+        self.volume.0
+    }
+
+    /// Fades to a [`volume`](Self::volume).
+    pub fn set_volume(&mut self, volume: f32, seconds: f32) -> &mut Self {
+        self.volume = (volume, seconds);
+        self
+    }
+
+    /// What its sounds' speed is multiplied by.
+    pub fn pitch(&self) -> f32 {
+        self.pitch.0
+    }
+
+    /// Slides to a [`pitch`](Self::pitch).
+    pub fn set_pitch(&mut self, pitch: f32, seconds: f32) -> &mut Self {
+        self.pitch = (pitch, seconds);
+        self
+    }
+
+    /// Whether its sounds are holding their places.
+    pub fn is_paused(&self) -> bool {
+        self.paused.0
+    }
+
+    /// Fades out and pauses, or resumes and fades in.
+    pub fn set_paused(&mut self, paused: bool, seconds: f32) -> &mut Self {
+        self.paused = (paused, seconds);
+        self
+    }
+}
+
+/// The game's resource that holds them.
+#[derive(Default)]
+pub(super) struct Buses(pub(super) BTreeMap<Bus, BusSettings>);
+
+/// # Sound
+impl<S: Space> GameIn<S> {
+    /// A bus's settings. They outlast states.
+    pub fn bus(&mut self, bus: Bus) -> &mut BusSettings {
+        self.resources.get_or_default::<Buses>().0.entry(bus).or_default()
+    }
+}

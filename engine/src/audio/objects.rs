@@ -1,0 +1,56 @@
+//! Sound on nodes.
+
+use super::{Sound, VoiceId};
+use crate::{Component, Context};
+
+/// So that stopping does not click.
+const FADE_OUT: f32 = 0.05;
+
+/// Plays a sound from its node, from when it is added until the sound ends or it is destroyed.
+#[derive(Debug)]
+pub struct Speaker {
+    /// Multiplies the sound's own volume.
+    pub volume: f32,
+    /// Multiplies the sound's own pitch.
+    pub pitch: f32,
+    sound: Sound,
+    /// What is playing, and the volume and pitch that it was last given.
+    playing: Option<(VoiceId, [f32; 2])>,
+}
+
+impl Speaker {
+    /// One that plays `sound` as it is.
+    pub fn new(sound: Sound) -> Self {
+        Self { volume: 1.0, pitch: 1.0, sound, playing: None }
+    }
+}
+
+impl Component for Speaker {
+    fn on_add(&mut self, context: &mut Context) {
+        let node = context.this().id();
+        self.playing = Some((context.play_on(&self.sound, node), [1.0; 2]));
+        self.tick(context);
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        if let Some((voice, given)) =
+            self.playing.as_mut().filter(|(_, given)| *given != [self.volume, self.pitch])
+        {
+            *given = [self.volume, self.pitch];
+            context.tune_sound(*voice, self.volume, self.pitch);
+        }
+    }
+
+    fn on_destroy(&mut self, context: &mut Context) {
+        if let Some((voice, _)) = self.playing {
+            context.stop_sound(voice, FADE_OUT);
+        }
+    }
+}
+
+/// Makes positioned sounds be heard from its node while that is active, as well as from the panes that
+/// [listen](crate::generic::ViewIn::listens). Its right is the world's, however the node turns.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Listener;
+
+impl Component for Listener {}

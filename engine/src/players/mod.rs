@@ -1,0 +1,17 @@
+//! Who is playing, with what, and what they want.
+//!
+//! [`Players`] is all that a game sees, and is the same in a replay. [`Seating`] is what turns real devices
+//! into changes to it.
+
+mod action;
+mod bindings;
+mod player;
+mod seating;
+mod seats;
+
+pub use self::{
+    action::{Action, Axis, Button, Declaration, Stick},
+    player::{Device, Pilot, Player},
+    seats::Players,
+};
+pub(crate) use self::{bindings::Overrides, player::Value, seating::Seating, seats::SeatEvent};

@@ -1,0 +1,122 @@
+use std::collections::BTreeMap;
+
+use fanlight_render::glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    input::{Control, Pointer},
+    layout::Target,
+    players::{Overrides, SeatEvent, Value},
+};
+
+pub(super) const FORMAT: &str = "fanlight-replay";
+pub(super) const VERSION: u32 = 1;
+/// No line is longer than this.
+pub(super) const LONGEST_LINE: usize = 1 << 22;
+
+/// What every version starts with.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Label {
+    pub(super) format: String,
+    pub(super) version: u32,
+}
+
+/// All that a game starts from.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub(crate) game: String,
+    pub(crate) seed: u64,
+    /// What setup passed through `Game::recorded`.
+    pub(crate) values: BTreeMap<String, serde_json::Value>,
+    /// They decide nothing in a replay, but prompts show them.
+    #[serde(with = "as_pairs")]
+    pub(crate) bindings: Overrides,
+}
+
+/// What is different in one tick.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Changes {
+    /// More names of actions, which are numbered in the order that the file gives them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) names: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) seats: Vec<SeatEvent>,
+    /// A seat, an action and its value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) actions: Vec<(usize, usize, Value)>,
+    /// The keys and mouse buttons that went down or came up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) buttons: Vec<(Control, bool)>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) text: String,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) wheel: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pointer: Option<Motion>,
+}
+
+/// Points are the bits of their coordinates, which come back exactly.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Motion {
+    Left,
+    To {
+        pixel: [u32; 2],
+        size: [u32; 2],
+        window: [u8; 2],
+        under: Option<(usize, [u32; 2])>,
+        aim: Option<[u32; 2]>,
+    },
+}
+
+impl Changes {
+    pub(crate) fn move_pointer(&mut self, pointer: Option<Pointer>) {
+        let bits = |point: Vec2| point.to_array().map(f32::to_bits);
+        self.pointer =
+            Some(pointer.map_or(Motion::Left, |Pointer { pixel, target, under, aim }| Motion::To {
+                pixel: bits(pixel),
+                size: target.size.into(),
+                window: [target.window as u8, target.windows as u8],
+                under: under.map(|(view, point)| (view, bits(point))),
+                aim: aim.map(bits),
+            }));
+    }
+
+    /// Where the pointer is, given where it was.
+    pub(crate) fn pointer(&self, before: Option<Pointer>) -> Option<Pointer> {
+        let point = |bits: [u32; 2]| Vec2::from(bits.map(f32::from_bits));
+        match self.pointer {
+            None => before,
+            Some(Motion::Left) => None,
+            Some(Motion::To { pixel, size, window: [window, windows], under, aim }) => Some(Pointer {
+                pixel: point(pixel),
+                target: Target {
+                    size: size.map(|side| side.min(1 << 16)).into(),
+                    window: window.into(),
+                    windows: windows.max(1).into(),
+                },
+                under: under.map(|(view, bits)| (view, point(bits))),
+                aim: aim.map(point),
+            }),
+        }
+    }
+}
+
+fn is_zero(number: &i32) -> bool {
+    *number == 0
+}
+
+/// JSON's own maps take only strings as keys.
+mod as_pairs {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::players::Overrides;
+
+    pub(super) fn serialize<S: Serializer>(map: &Overrides, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(map)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Overrides, D::Error> {
+        Vec::deserialize(deserializer).map(Overrides::from_iter)
+    }
+}

@@ -1,0 +1,14 @@
+//! Saving a game's input to a file, and reading it back.
+//!
+//! A replay is lines of JSON: a header, and then what changed in each tick. Every line is written whole as
+//! its tick begins, so a crash loses at most the last.
+
+mod format;
+mod reader;
+mod writer;
+
+pub(crate) use self::{
+    format::{Changes, Header},
+    reader::Reader,
+    writer::Writer,
+};

@@ -1,0 +1,113 @@
+use std::{
+    fs::File,
+    io::{BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+use super::{
+    Changes, Header,
+    format::{FORMAT, LONGEST_LINE, Label, VERSION},
+};
+use crate::{Error, Players};
+
+pub(crate) struct Reader {
+    path: PathBuf,
+    file: BufReader<File>,
+    /// How many lines have been read.
+    lines: u64,
+    /// The tick to come. It is read ahead, so that the game can stop with the last one.
+    next: Result<Option<Changes>, Error>,
+    names: Vec<String>,
+}
+
+impl Reader {
+    /// Refuses a replay of anything but `game`.
+    pub(crate) fn open(path: &Path, game: &str) -> Result<(Self, Header), Error> {
+        let refusal = |cause: String| Error::Replay { path: path.into(), cause };
+        let file = BufReader::new(File::open(path).map_err(|cause| refusal(cause.to_string()))?);
+        let mut reader = Self { path: path.into(), file, lines: 0, next: Ok(None), names: Vec::new() };
+        let line = reader.read_line()?.unwrap_or_default();
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        let label = serde_json::from_slice::<Label>(line).ok().filter(|label| label.format == FORMAT);
+        let Label { version, .. } = label.ok_or_else(|| refusal("it is not a Fanlight replay".into()))?;
+        if version > VERSION {
+            return Err(refusal(format!(
+                "it is of version {version}, and this program reads up to version {VERSION}"
+            )));
+        }
+        let header: Header = serde_json::from_slice(line).map_err(|cause| reader.damage(cause))?;
+        if header.game != game {
+            return Err(refusal(format!("it is a replay of {:?}, and this is {game:?}", header.game)));
+        }
+        reader.next = reader.read_tick();
+        Ok((reader, header))
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        matches!(self.next, Ok(None))
+    }
+
+    /// The next tick. After the last, nothing changes.
+    pub(crate) fn take(&mut self) -> Result<Changes, Error> {
+        let Some(mut changes) = std::mem::replace(&mut self.next, Ok(None))? else {
+            return Ok(Changes::default());
+        };
+        self.names.append(&mut changes.names);
+        self.next = self.read_tick();
+        Ok(changes)
+    }
+
+    /// Sets the actions of a tick. With `strictly`, one that the game has not declared is an error.
+    pub(crate) fn set_actions(
+        &self,
+        changes: &Changes,
+        players: &mut Players,
+        strictly: bool,
+    ) -> Result<(), Error> {
+        for &(seat, number, value) in &changes.actions {
+            let name = self.names.get(number).map_or("", String::as_str);
+            match players.action_named(name) {
+                Some(action) => players.set_value(seat, action, value),
+                None if strictly => {
+                    let cause = format!("it uses the action {name:?}, which this game has not declared");
+                    return Err(Error::Replay { path: self.path.clone(), cause });
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn read_tick(&mut self) -> Result<Option<Changes>, Error> {
+        while let Some(line) = self.read_line()? {
+            match serde_json::from_slice(&line) {
+                Ok(changes) => return Ok(Some(changes)),
+                Err(_) if line.trim_ascii().is_empty() => {}
+                Err(cause) if line.ends_with(b"\n") => return Err(self.damage(cause)),
+                Err(_) => log::warn!(
+                    "{} was cut short at line {}, and plays up to there",
+                    self.path.display(),
+                    self.lines
+                ),
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_line(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        let mut line = Vec::new();
+        self.lines += 1;
+        match (&mut self.file).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line) {
+            Ok(length) if length > LONGEST_LINE => Err(self.damage("it is longer than 4 MiB")),
+            Ok(length) => Ok((length > 0).then_some(line)),
+            Err(cause) => Err(Error::Replay { path: self.path.clone(), cause: cause.to_string() }),
+        }
+    }
+
+    fn damage(&self, cause: impl ToString) -> Error {
+        // Each line is parsed alone, so the parser's own count of lines would mislead.
+        let cause = cause.to_string();
+        let cause = cause.split(" at line ").next().unwrap_or_default();
+        Error::Replay { path: self.path.clone(), cause: format!("line {} is damaged: {cause}", self.lines) }
+    }
+}

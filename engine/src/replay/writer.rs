@@ -1,0 +1,55 @@
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+
+use super::{
+    Changes, Header,
+    format::{FORMAT, LONGEST_LINE, Label, VERSION},
+};
+use crate::{Error, Players};
+
+pub(crate) struct Writer {
+    path: PathBuf,
+    file: File,
+    /// How many actions the file has named.
+    named: usize,
+}
+
+#[derive(Serialize)]
+struct FirstLine<'a> {
+    #[serde(flatten)]
+    label: Label,
+    #[serde(flatten)]
+    header: &'a Header,
+}
+
+impl Writer {
+    pub(crate) fn create(path: &Path, header: &Header) -> Result<Self, Error> {
+        let file = File::create(path).map_err(|cause| Error::Write { path: path.into(), cause })?;
+        let mut writer = Self { path: path.into(), file, named: 0 };
+        writer.write_line(&FirstLine { label: Label { format: FORMAT.into(), version: VERSION }, header })?;
+        Ok(writer)
+    }
+
+    /// Writes a tick: what the devices did, and what has changed in `players`' actions.
+    pub(crate) fn write(&mut self, mut changes: Changes, players: &Players) -> Result<(), Error> {
+        changes.names.extend(players.action_names().skip(self.named).map(String::from));
+        changes.actions.extend(players.changes());
+        self.named += changes.names.len();
+        self.write_line(&changes)
+    }
+
+    fn write_line(&mut self, value: &impl Serialize) -> Result<(), Error> {
+        let written = serde_json::to_string(value).map_err(io::Error::other).and_then(|line| {
+            if line.len() >= LONGEST_LINE {
+                return Err(io::Error::other("a line of the replay would be longer than 4 MiB"));
+            }
+            self.file.write_all((line + "\n").as_bytes())
+        });
+        written.map_err(|cause| Error::Write { path: self.path.clone(), cause })
+    }
+}

@@ -1,0 +1,157 @@
+//! Works out where widgets go, with taffy. The result is the same for every pane, so menus replay in any window.
+
+use std::mem;
+
+use fanlight_render::{
+    Color, Rect, TextStyle,
+    glam::{Affine2, UVec2, Vec2, vec2},
+};
+use taffy::{
+    AvailableSpace, FlexDirection, LengthPercentage, LengthPercentageAuto, NodeId, Size, Style, TaffyTree,
+};
+
+use super::{Theme, Widget, widget::Kind};
+
+/// Sizes in multiples of a widget's text size.
+const LINE: f32 = 1.2;
+const CONTROL_HEIGHT: f32 = 1.9;
+pub(super) const LIST_ROW: f32 = 1.6;
+pub(super) const INSET: f32 = 0.75;
+pub(super) const SWITCH: Vec2 = vec2(2.0, 1.1);
+const TRACK: f32 = 7.0;
+const BAR: Vec2 = vec2(7.0, 0.6);
+
+/// Widgets with their places, in design units and paint order.
+#[derive(Debug)]
+pub(super) struct Arranged<Id> {
+    pub(super) placed: Vec<Placed<Id>>,
+    pub(super) theme: Theme,
+}
+
+/// A widget without its children.
+#[derive(Debug)]
+pub(super) struct Placed<Id> {
+    pub(super) widget: Widget<Id>,
+    pub(super) area: Rect,
+    pub(super) text_size: f32,
+}
+
+impl<Id> Placed<Id> {
+    /// What a slider's knob moves along.
+    pub(super) fn track(&self) -> [Vec2; 2] {
+        let end = vec2(self.area.max.x - (INSET + 0.4) * self.text_size, self.area.center().y);
+        [end - Vec2::X * TRACK * self.text_size, end]
+    }
+
+    /// Where a list's item is, if it shows. For any other widget, all of it.
+    pub(super) fn item_area(&self, item: usize) -> Option<Rect> {
+        let Kind::List { rows, first, .. } = self.widget.kind else { return Some(self.area) };
+        let (row, height) = (item.checked_sub(first).filter(|&row| row < rows)?, LIST_ROW * self.text_size);
+        Some(Rect::from_min_size(
+            self.area.min + Vec2::Y * row as f32 * height,
+            self.area.size().with_y(height),
+        ))
+    }
+}
+
+impl<Id> Arranged<Id> {
+    /// `measure` gives the box of some text.
+    pub(super) fn new(
+        widget: Widget<Id>,
+        theme: Theme,
+        measure: &mut dyn FnMut(&str, &TextStyle) -> Rect,
+    ) -> Self {
+        let mut builder = Builder {
+            tree: TaffyTree::new(),
+            nodes: Vec::new(),
+            arranged: Self { placed: Vec::new(), theme },
+            measure,
+        };
+        builder.tree.disable_rounding();
+        let root = builder.add(widget, None);
+        let Builder { mut tree, nodes, mut arranged, .. } = builder;
+        let unbounded = Size { width: AvailableSpace::MaxContent, height: AvailableSpace::MaxContent };
+        tree.compute_layout(root, unbounded).expect("the root is in the tree");
+        for (index, (node, parent)) in nodes.into_iter().enumerate() {
+            let taffy::Layout { location, size, .. } = tree.layout(node).expect("each node is in the tree");
+            let corner = parent.map_or(Vec2::ZERO, |parent| arranged.placed[parent].area.min)
+                + vec2(location.x, location.y);
+            arranged.placed[index].area = Rect::from_min_size(corner, vec2(size.width, size.height));
+        }
+        arranged
+    }
+
+    /// The map from design units to the pixels of a pane.
+    pub(super) fn to_pixels(&self, pane: UVec2) -> Affine2 {
+        let (Placed { widget, area, .. }, pane) = (&self.placed[0], pane.as_vec2());
+        let outer = area.inflated(self.theme.padding);
+        let scale = (pane / self.theme.design_size.max(outer.size())).min_element();
+        let corner = (pane - outer.size() * scale) * widget.anchor - outer.min * scale;
+        Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, corner.round())
+    }
+}
+
+struct Builder<'a, Id> {
+    tree: TaffyTree,
+    /// Each placed widget's node, and the index of its parent.
+    nodes: Vec<(NodeId, Option<usize>)>,
+    arranged: Arranged<Id>,
+    measure: &'a mut dyn FnMut(&str, &TextStyle) -> Rect,
+}
+
+impl<Id> Builder<'_, Id> {
+    fn add(&mut self, mut widget: Widget<Id>, parent: Option<usize>) -> NodeId {
+        let (theme, children, index) =
+            (self.arranged.theme, mem::take(&mut widget.children), self.nodes.len());
+        let text_size = theme.text_size * widget.text_scale;
+        let least = self.natural_size(&widget, text_size).max(widget.least_size);
+        let in_row = parent.is_some_and(|it| {
+            matches!(self.arranged.placed[it].widget.kind, Kind::Group { is_row: true, .. })
+        });
+        let mut style = Style {
+            min_size: Size {
+                width: LengthPercentageAuto::length(least.x),
+                height: LengthPercentageAuto::length(least.y),
+            },
+            flex_grow: f32::from(in_row),
+            ..Style::DEFAULT
+        };
+        if let Kind::Group { is_row, is_panel } = widget.kind {
+            let gap = LengthPercentage::length(widget.gap.unwrap_or(theme.gap));
+            let side = LengthPercentage::length(if is_panel { theme.padding } else { 0.0 });
+            style.flex_direction = if is_row { FlexDirection::Row } else { FlexDirection::Column };
+            style.gap = Size { width: gap, height: gap };
+            style.padding = taffy::Rect { left: side, right: side, top: side, bottom: side };
+            style.justify_content = taffy::JustifyContent::CENTER;
+        }
+        let node = self.tree.new_leaf(style).expect("a leaf can always be made");
+        self.nodes.push((node, parent));
+        self.arranged.placed.push(Placed { widget, area: Rect::default(), text_size });
+        for child in children {
+            let child = self.add(child, Some(index));
+            self.tree.add_child(node, child).expect("both are in the tree");
+        }
+        node
+    }
+
+    fn natural_size(&mut self, widget: &Widget<Id>, text_size: f32) -> Vec2 {
+        // In multiples of the text's size.
+        let mut width = |text: &str| (self.measure)(text, &TextStyle::new(1.0, Color::WHITE)).size().x;
+        let size = match &widget.kind {
+            Kind::Group { .. } => Vec2::ZERO,
+            Kind::Image(_) | Kind::Bar(_) if widget.least_size != Vec2::ZERO => Vec2::ZERO,
+            Kind::Image(texture) => return texture.size().as_vec2(),
+            Kind::Bar(_) => BAR,
+            Kind::Label(text) => vec2(width(text), text.lines().count().max(1) as f32 * LINE),
+            Kind::Button(text) => vec2(width(text) + 2.0 * INSET, CONTROL_HEIGHT),
+            Kind::Toggle(text, _) => vec2(width(text) + 3.0 * INSET + SWITCH.x, CONTROL_HEIGHT),
+            Kind::Slider(text, _) => vec2(width(text) + 4.0 * INSET + TRACK, CONTROL_HEIGHT),
+            Kind::List { items, rows, .. } => {
+                let widest =
+                    items.iter().map(|item| width(&item.text) + width(&item.detail)).fold(0.0, f32::max);
+                vec2(widest + 4.0 * INSET, *rows as f32 * LIST_ROW)
+            }
+        };
+        size * text_size
+    }
+}

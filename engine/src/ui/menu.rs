@@ -1,0 +1,270 @@
+use fanlight_render::{Color, TextShaper, glam::Vec2};
+
+use super::{
+    Widget,
+    arrange::Arranged,
+    cursor::{Cursor, items, workable},
+    widget::{Kind, unit},
+};
+use crate::{Button, Device, MouseButton, Players, Stick, game::GameIn, space::Space, view::ViewIn};
+
+/// A slider has this many steps for a stick.
+const SLIDER_STEPS: f32 = 10.0;
+
+/// Something that a player did to a menu.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Response<Id> {
+    /// Who.
+    pub seat: usize,
+    /// To which widget.
+    pub id: Id,
+    /// What.
+    pub change: Change,
+}
+
+/// What was done to a widget. The value is the game's to keep, and to give back in the next tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Change {
+    /// A button was pressed.
+    Pressed,
+    /// A toggle is now on, or off.
+    Toggled(bool),
+    /// A slider is now here.
+    Slid(f32),
+    /// This item of a list was chosen.
+    Picked(usize),
+}
+
+/// Shows a [`Widget`] and lets people work it, each with a focus of their own.
+///
+/// They move with [`Stick::NAVIGATE`] and choose with [`Button::CONFIRM`]. The mouse moves the focus of the
+/// player who has it; while no one has, it is the first user's at the keyboard, or else the first user's.
+///
+/// ```
+/// use fanlight::{prelude::*, ui::{Change, Menu, Widget}};
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// let (mut menu, mut shake) = (Menu::for_everyone(), true);
+/// game.add_step(Phase::Step, move |game| {
+///     let rows = [Widget::toggle("shake", "Screen shake", shake), Widget::button("quit", "Quit")];
+///     for response in menu.show(game, Widget::column(rows).in_panel()) {
+///         match response.change {
+///             Change::Toggled(is_on) => shake = is_on,
+///             _ => game.quit(),
+///         }
+///     }
+/// });
+/// ```
+#[derive(Debug)]
+pub struct Menu<Id> {
+    /// The one player who can work it, if not everyone can.
+    owner: Option<usize>,
+    is_in_pane: bool,
+    backdrop: Color,
+    /// The view that draws it.
+    view: Option<u64>,
+    cursors: [Option<Cursor<Id>>; Players::SEATS],
+    /// The first item that shows of each list.
+    scrolls: Vec<(Id, usize)>,
+    /// The slider that the mouse is holding.
+    dragging: Option<Id>,
+    shaper: TextShaper,
+}
+
+impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
+    /// One over the whole window, in which every person has a cursor.
+    pub fn for_everyone() -> Self {
+        Self {
+            owner: None,
+            is_in_pane: false,
+            backdrop: Color::TRANSPARENT,
+            view: None,
+            cursors: [None; Players::SEATS],
+            scrolls: Vec::new(),
+            dragging: None,
+            shaper: TextShaper::new(),
+        }
+    }
+
+    /// One over the whole window, which only the player in `seat` can work.
+    pub fn for_player(seat: usize) -> Self {
+        Self { owner: Some(seat), ..Self::for_everyone() }
+    }
+
+    /// One in the pane of the player in `seat`, which only they can work.
+    pub fn in_pane(seat: usize) -> Self {
+        Self { is_in_pane: true, ..Self::for_player(seat) }
+    }
+
+    /// Painting this color over all that is behind it.
+    #[must_use]
+    pub fn with_backdrop(self, backdrop: Color) -> Self {
+        Self { backdrop, ..self }
+    }
+
+    /// Shows `widget` until the next call, and returns what was done to it in this tick. Call it once a tick.
+    ///
+    /// The call that opens it takes no input, so the press that asked for the menu does not work it too.
+    pub fn show<S: Space>(&mut self, game: &mut GameIn<S>, widget: Widget<Id>) -> Vec<Response<Id>> {
+        let mut menu =
+            Arranged::new(widget, game.theme(), &mut |text, style| self.shaper.measure(text, style));
+        for (id, first) in &self.scrolls {
+            let list = workable(&menu).find(|(_, other)| other == id);
+            list.into_iter().for_each(|(index, _)| scroll(&mut menu, index, |_, _| *first));
+        }
+        let shown = game.views.iter().position(|view| Some(view.id) == self.view);
+        let (users, mut responses) = (self.users(&game.players), Vec::new());
+        for seat in 0..Players::SEATS {
+            let (owner, stick) = (game.players.arrival(seat), game.players.get(seat).stick(Stick::NAVIGATE));
+            let known = self.cursors[seat].take().filter(|cursor| cursor.owner == owner && shown.is_some());
+            if users.contains(&seat) {
+                self.cursors[seat] =
+                    known.map_or_else(|| Cursor::new(&menu, owner, stick), |it| it.rejoin(&menu));
+                responses.extend(known.and_then(|_| self.steer(game, &mut menu, seat)));
+            }
+        }
+        responses.extend(shown.and_then(|view| self.point(game, &mut menu, view, &users)));
+
+        self.scrolls.clear();
+        self.scrolls.extend(menu.placed.iter().filter_map(|placed| match placed.widget.kind {
+            Kind::List { first, .. } => Some((placed.widget.id?, first)),
+            _ => None,
+        }));
+        let focus =
+            |&seat: &usize| self.cursors[seat].map(|it| (it.index, it.item, game.players.get(seat).color()));
+        let focuses: Vec<_> = users.iter().filter_map(focus).collect();
+        let view = shown.unwrap_or_else(|| self.open(game));
+        game.views[view].set_hud(move |_, list| menu.paint(list, &focuses));
+        responses
+    }
+
+    /// Takes it off the screen. Everyone's focus starts afresh when it is next shown.
+    pub fn hide<S: Space>(&mut self, game: &mut GameIn<S>) {
+        game.views.retain(|view| Some(view.id) != self.view);
+        (self.view, self.dragging) = (None, None);
+        self.scrolls.clear();
+    }
+
+    /// The widget that the player in `seat` is on, with the item if it is a list.
+    pub fn focus(&self, seat: usize) -> Option<(Id, usize)> {
+        self.cursors.get(seat)?.map(|cursor| (cursor.id, cursor.item))
+    }
+
+    fn open<S: Space>(&mut self, game: &mut GameIn<S>) -> usize {
+        let mut view = ViewIn::overlay(|_, _| {}).with_background(self.backdrop);
+        (view.player, self.view) = (self.owner.filter(|_| self.is_in_pane), Some(view.id));
+        game.views.push(view);
+        game.views.len() - 1
+    }
+
+    /// With no one seated, the mouse still works it as seat 0.
+    fn users(&self, players: &Players) -> Vec<usize> {
+        let people: Vec<_> = players.people().map(|player| player.seat()).collect();
+        self.owner.map_or(if people.is_empty() { vec![0] } else { people }, |seat| {
+            Vec::from_iter((seat < Players::SEATS).then_some(seat))
+        })
+    }
+
+    fn steer<S: Space>(
+        &mut self,
+        game: &GameIn<S>,
+        menu: &mut Arranged<Id>,
+        seat: usize,
+    ) -> Option<Response<Id>> {
+        let (player, cursor) = (game.players.get(seat), self.cursors[seat].as_mut()?);
+        let way = cursor.step(player.stick(Stick::NAVIGATE), (game.tick_rate() as f32).recip());
+        if let Some(way) = way {
+            if let (Kind::Slider(_, value), true) = (&menu.placed[cursor.index].widget.kind, way.x != 0.0) {
+                return slide(menu, cursor, seat, ((value * SLIDER_STEPS).round() + way.x) / SLIDER_STEPS);
+            }
+            cursor.go(menu, way);
+            scroll(menu, cursor.index, |first, rows| {
+                first.clamp((cursor.item + 1).saturating_sub(rows), cursor.item)
+            });
+        }
+        player.pressed(Button::CONFIRM).then(|| choose(menu, cursor, seat))?
+    }
+
+    fn point<S: Space>(
+        &mut self,
+        game: &GameIn<S>,
+        menu: &mut Arranged<Id>,
+        view: usize,
+        users: &[usize],
+    ) -> Option<Response<Id>> {
+        let (mouse, players) = (&game.mouse, &game.players);
+        self.dragging = self.dragging.filter(|_| mouse.is_down(MouseButton::Left));
+        let holder = players
+            .iter()
+            .find(|player| player.device() == Some(Device::KeyboardAndMouse))
+            .map(|it| it.seat());
+        let typist =
+            users.iter().copied().find(|&seat| players.get(seat).device().and_then(Device::share).is_some());
+        let seat = holder
+            .or(typist)
+            .or(users.first().copied())
+            .filter(|&seat| players.get(seat).rebinding().is_none())?;
+        let (cursor, pointer) = (self.cursors[seat].as_mut()?, mouse.pointer?);
+        let pane = Some(game.panes_in(pointer.target)[view]).filter(|pane| !pane.is_empty())?;
+        let point =
+            menu.to_pixels(pane.size()).inverse().transform_point2(pointer.pixel - pane.origin().as_vec2());
+
+        let (is_clicked, wheel) = (mouse.pressed(MouseButton::Left), mouse.wheel() as isize);
+        if self.dragging != Some(cursor.id) {
+            let is_in_use = is_clicked || mouse.moved() || wheel != 0;
+            let (index, id) =
+                workable(menu).find(|&(index, _)| is_in_use && menu.placed[index].area.contains(point))?;
+            scroll(menu, index, |first, _| first.saturating_add_signed(-wheel));
+            let is_under =
+                |&item: &usize| menu.placed[index].item_area(item).is_some_and(|area| area.contains(point));
+            (cursor.index, cursor.id, cursor.item) = (index, id, (0..items(menu, index)).find(is_under)?);
+            let placed = &menu.placed[index];
+            let is_on_track = matches!(placed.widget.kind, Kind::Slider(..))
+                && point.x > placed.track()[0].x - placed.text_size;
+            if !(is_clicked && is_on_track) {
+                return is_clicked.then(|| choose(menu, cursor, seat))?;
+            }
+            self.dragging = Some(id);
+        }
+        let [Vec2 { x: start, .. }, Vec2 { x: end, .. }] = menu.placed[cursor.index].track();
+        slide(menu, cursor, seat, (point.x - start) / (end - start))
+    }
+}
+
+/// Gives a list a new first item, from the one it has and its number of rows.
+fn scroll<Id>(menu: &mut Arranged<Id>, index: usize, to: impl FnOnce(usize, usize) -> usize) {
+    if let Kind::List { items, rows, first } = &mut menu.placed[index].widget.kind {
+        *first = to(*first, *rows).min(items.len() - *rows);
+    }
+}
+
+/// Both of these change the widget too, so that this tick's frames show it.
+fn choose<Id: Copy>(menu: &mut Arranged<Id>, cursor: &Cursor<Id>, seat: usize) -> Option<Response<Id>> {
+    let change = match &mut menu.placed[cursor.index].widget.kind {
+        Kind::Button(_) => Change::Pressed,
+        Kind::List { .. } => Change::Picked(cursor.item),
+        Kind::Toggle(_, is_on) => {
+            *is_on = !*is_on;
+            Change::Toggled(*is_on)
+        }
+        _ => return None,
+    };
+    Some(Response { seat, id: cursor.id, change })
+}
+
+fn slide<Id: Copy>(
+    menu: &mut Arranged<Id>,
+    cursor: &Cursor<Id>,
+    seat: usize,
+    to: f32,
+) -> Option<Response<Id>> {
+    let Kind::Slider(_, value) = &mut menu.placed[cursor.index].widget.kind else { return None };
+    (std::mem::replace(value, unit(to)) != *value).then_some(Response {
+        seat,
+        id: cursor.id,
+        change: Change::Slid(*value),
+    })
+}

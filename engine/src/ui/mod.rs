@@ -1,0 +1,22 @@
+//! Menus and HUDs for several people at once, and the screens that every such game needs.
+//!
+//! A [`Widget`] is a plain description, built afresh from the game's own state whenever it is wanted. A HUD
+//! [draws](Widget::draw) one. A [`Menu`] shows one, gives each player a focus of their own, and reports what
+//! they did. The [`Theme`] and the [`Wording`] in `game.resources` restyle all of it.
+
+mod arrange;
+mod cursor;
+mod marker;
+mod menu;
+mod paint;
+mod screens;
+mod theme;
+mod widget;
+
+pub use self::{
+    marker::EdgeMarker,
+    menu::{Change, Menu, Response},
+    screens::{Lobby, PauseChoice, PauseMenu, Rebinding, Reconnect, Wording},
+    theme::Theme,
+    widget::{ListItem, Widget},
+};

@@ -1,0 +1,148 @@
+//! How widgets look.
+
+use fanlight_render::{
+    Color, DrawList, Paint, Rect, SpriteStyle, TextStyle,
+    glam::{Vec2, vec2},
+};
+
+use super::{
+    Theme, Widget,
+    arrange::{Arranged, INSET, Placed, SWITCH},
+    widget::Kind,
+};
+
+/// A player's focus: which placed widget, which item of it, and their color.
+pub(super) type Focus = (usize, usize, Color);
+
+impl Widget {
+    /// Draws it in the list's pane, whatever space the list is in. No one has a focus in it.
+    pub fn draw(self, list: &mut DrawList, theme: &Theme) {
+        let arranged = Arranged::new(self, *theme, &mut |text, style| list.measure_text(text, style));
+        arranged.paint(list, &[]);
+    }
+}
+
+impl<Id> Arranged<Id> {
+    pub(super) fn paint(&self, list: &mut DrawList, focuses: &[Focus]) {
+        let Theme { focus_width, radius, .. } = self.theme;
+        list.scoped(|list| {
+            list.screen_space();
+            list.transform(self.to_pixels(list.view().size));
+            self.placed.iter().for_each(|placed| placed.paint(list, &self.theme));
+            for (number, &(index, item, color)) in focuses.iter().enumerate() {
+                let Some(area) = self.placed[index].item_area(item) else { continue };
+                // Those who share a widget each have a share of its outline.
+                let shares = |focuses: &[Focus]| {
+                    focuses.iter().filter(|other| (other.0, other.1) == (index, item)).count() as f32
+                };
+                let width = area.size().x / shares(focuses);
+                let share = Rect::new(
+                    area.min.x + width * shares(&focuses[..number]),
+                    area.min.y,
+                    width,
+                    area.size().y,
+                );
+                list.scoped(|list| {
+                    if shares(focuses) > 1.0 {
+                        list.clip(share);
+                    }
+                    list.rounded_rect(area, radius, color.faded(0.16));
+                    list.rounded_rect(area, radius, Paint::outline(focus_width, color));
+                });
+            }
+        });
+    }
+}
+
+impl<Id> Placed<Id> {
+    fn paint(&self, list: &mut DrawList, theme: &Theme) {
+        let (Self { widget, area, text_size: size }, radius) = (self, theme.radius);
+        let (area, accent, at) =
+            (*area, widget.color.unwrap_or(theme.accent), |share: Vec2| area.min + area.size() * share);
+        let write = |list: &mut DrawList, text: &str, area: Rect, side: f32, color: Color| {
+            let inner = area.inflated(-INSET * size);
+            let style = TextStyle::new(*size, color).with_anchor(vec2(side, 0.5));
+            list.text_with(text, vec2(inner.min.x + inner.size().x * side, area.center().y), &style);
+        };
+        if widget.id.is_some() {
+            list.rounded_rect(area, radius, theme.control);
+        }
+        match &widget.kind {
+            Kind::Group { is_panel: false, .. } => {}
+            Kind::Group { is_panel: true, .. } => {
+                list.rounded_rect(area, radius * 1.5, theme.panel);
+                widget.color.into_iter().for_each(|rim| {
+                    list.rounded_rect(area, radius * 1.5, Paint::outline(theme.focus_width, rim))
+                });
+            }
+            Kind::Label(text) => {
+                let style =
+                    TextStyle::new(*size, widget.color.unwrap_or(theme.text)).with_anchor(widget.anchor);
+                list.text_with(text, at(widget.anchor), &style);
+            }
+            Kind::Image(texture) => {
+                let room = if widget.least_size == Vec2::ZERO {
+                    texture.size().as_vec2()
+                } else {
+                    widget.least_size
+                };
+                let size = texture.size().as_vec2() * (room / texture.size().as_vec2()).min_element();
+                let style = SpriteStyle::new().with_size(size).with_origin(widget.anchor);
+                list.sprite_with(
+                    texture,
+                    at(widget.anchor),
+                    &style.with_tint(widget.color.unwrap_or(Color::WHITE)),
+                );
+            }
+            Kind::Bar(share) => {
+                let height = if widget.least_size.y > 0.0 { widget.least_size.y } else { size * 0.6 };
+                let bar = Rect::from_center_size(area.center(), area.size().with_y(height));
+                list.rounded_rect(bar, radius, theme.control);
+                list.rounded_rect(
+                    Rect::from_min_size(bar.min, bar.size() * vec2(*share, 1.0)),
+                    radius,
+                    accent,
+                );
+            }
+            Kind::Button(text) => write(list, text, area, 0.5, widget.color.unwrap_or(theme.text)),
+            Kind::Toggle(text, is_on) => {
+                write(list, text, area, 0.0, theme.text);
+                let round = SWITCH.y * size / 2.0;
+                let on = vec2(area.max.x - INSET * size - round, area.center().y);
+                let off = on - Vec2::X * (SWITCH.x - SWITCH.y) * size;
+                list.capsule(off, on, round, if *is_on { accent } else { theme.control });
+                list.circle(
+                    if *is_on { on } else { off },
+                    round * 0.75,
+                    if *is_on { theme.panel } else { theme.faint_text },
+                );
+            }
+            Kind::Slider(text, value) => {
+                write(list, text, area, 0.0, theme.text);
+                let [start, end] = self.track();
+                list.capsule(start, end, size * 0.15, theme.control);
+                list.capsule(start, start.lerp(end, *value), size * 0.15, accent);
+                list.circle(start.lerp(end, *value), size * 0.4, theme.text);
+            }
+            Kind::List { items, rows, first } => {
+                for (item, row) in
+                    items.iter().enumerate().filter_map(|(index, item)| Some((item, self.item_area(index)?)))
+                {
+                    write(list, &item.text, row, 0.0, theme.text);
+                    write(list, &item.detail, row, 1.0, accent);
+                }
+                if *rows < items.len() {
+                    let end = |item: usize| {
+                        vec2(
+                            area.max.x - size * 0.3,
+                            area.min.y
+                                + radius
+                                + (area.size().y - 2.0 * radius) * item as f32 / items.len() as f32,
+                        )
+                    };
+                    list.capsule(end(*first), end(first + rows), size * 0.1, theme.faint_text);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Ready-made states, built from nothing that a game's own cannot use.
+
+mod lobby;
+mod pause;
+mod rebinding;
+mod reconnect;
+mod wording;
+
+pub use self::{
+    lobby::Lobby,
+    pause::{PauseChoice, PauseMenu},
+    rebinding::Rebinding,
+    reconnect::Reconnect,
+    wording::Wording,
+};

@@ -1,0 +1,99 @@
+use fanlight_render::glam::vec2;
+
+use super::{Wording, wording::fill};
+use crate::{
+    Button, State,
+    game::GameIn,
+    space::Space,
+    ui::{Change, Menu, Response, Widget},
+};
+
+const ROWS: usize = 9;
+
+/// The screen where one player changes their controls. Changes are saved as they are made.
+#[derive(Debug)]
+pub struct Rebinding {
+    seat: usize,
+    menu: Menu<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Entry {
+    Parts,
+    Reset,
+    Done,
+}
+
+impl Rebinding {
+    /// For the player in `seat`.
+    pub fn new(seat: usize) -> Self {
+        Self { seat, menu: Menu::for_player(seat) }
+    }
+
+    fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<Entry>> {
+        let (theme, words, player) = (game.theme(), Wording::of(game), game.players.get(self.seat));
+        let item = |part: &str| {
+            let labels: Vec<_> =
+                player.controls(part).into_iter().map(|it| it.label(player.family())).collect();
+            (
+                part.to_owned(),
+                if player.rebinding() == Some(part) {
+                    words.press_a_control.clone()
+                } else {
+                    labels.join(", ")
+                },
+            )
+        };
+        let hint = player
+            .rebinding()
+            .map_or(String::new(), |_| fill(&words.press_to_cancel, &player.prompt(Button::PAUSE)));
+        let rows = [
+            Widget::label(fill(&words.controls_of, player.name()))
+                .with_text_scale(1.4)
+                .with_color(player.color()),
+            Widget::label(hint).with_text_scale(0.8).with_color(theme.faint_text),
+            Widget::list(Entry::Parts, game.players.parts().map(item), ROWS)
+                .with_size(vec2(26.0 * theme.text_size, 0.0)),
+            Widget::row([
+                Widget::button(Entry::Reset, &words.reset),
+                Widget::button(Entry::Done, &words.done),
+            ]),
+        ];
+        self.menu.show(game, Widget::column(rows).in_panel())
+    }
+}
+
+impl<S: Space> State<S> for Rebinding {
+    fn enter(&mut self, game: &mut GameIn<S>) {
+        self.menu = Menu::for_player(self.seat).with_backdrop(game.theme().backdrop);
+        self.show(game);
+    }
+
+    fn step(&mut self, game: &mut GameIn<S>) {
+        let (responses, player) = (self.show(game), game.players.get(self.seat));
+        // No one else could close it.
+        let is_abandoned = player.device().is_none() || player.is_bot() || player.is_disconnected();
+        let mut is_over = is_abandoned || player.pressed(Button::BACK) || player.pressed(Button::PAUSE);
+        for Response { id, change, .. } in responses {
+            match (id, change) {
+                (_, Change::Picked(index)) => {
+                    let part = game.players.parts().nth(index).unwrap_or_default().to_owned();
+                    game.players.start_rebinding(self.seat, &part);
+                }
+                (Entry::Reset, _) => game.players.reset_bindings(self.seat),
+                _ => is_over = true,
+            }
+        }
+        if is_over {
+            game.pop_state();
+        }
+    }
+
+    fn exit(&mut self, game: &mut GameIn<S>) {
+        game.players.cancel_rebinding(self.seat);
+    }
+
+    fn is_see_through(&self) -> bool {
+        true
+    }
+}

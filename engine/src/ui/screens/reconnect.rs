@@ -1,0 +1,83 @@
+use super::{Wording, wording::fill};
+use crate::{
+    Button, Phase, State,
+    game::GameIn,
+    space::Space,
+    ui::{Menu, Widget},
+};
+
+/// The prompt that holds a game while someone's gamepad is unplugged.
+///
+/// It names one player at a time, and the next device to press a button is theirs, since two pads of one
+/// make cannot be told apart. Anyone else can press [`Button::BACK`] to empty that seat.
+#[derive(Debug)]
+pub struct Reconnect {
+    menu: Menu<()>,
+}
+
+impl Reconnect {
+    /// A prompt that closes once no seat is disconnected.
+    pub fn new() -> Self {
+        Self { menu: Menu::for_everyone() }
+    }
+
+    /// Makes the present state show one whenever a seat is disconnected.
+    pub fn watch<S: Space>(game: &mut GameIn<S>) {
+        game.add_step(Phase::Late, |game| {
+            if waiting(game).is_some() && !game.is_changing_state() {
+                game.push_state(Self::new());
+            }
+        });
+    }
+
+    fn show<S: Space>(&mut self, game: &mut GameIn<S>, seat: usize) {
+        let (theme, words, player) = (game.theme(), Wording::of(game), game.players.get(seat));
+        let other = game.players.people().find(|other| !other.is_disconnected());
+        let lines = [
+            Widget::label(fill(&words.disconnected, player.name()))
+                .with_text_scale(1.3)
+                .with_color(player.color()),
+            Widget::label(fill(&words.press_to_reclaim, player.name())),
+        ];
+        let way_out = other.map(|other| {
+            Widget::label(fill(&words.press_to_drop, &other.prompt(Button::BACK)))
+                .with_color(theme.faint_text)
+        });
+        let prompt = Widget::column(lines.into_iter().chain(way_out))
+            .with_gap(theme.padding)
+            .in_panel()
+            .with_color(player.color());
+        self.menu.show(game, prompt);
+    }
+}
+
+impl Default for Reconnect {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S: Space> State<S> for Reconnect {
+    fn enter(&mut self, game: &mut GameIn<S>) {
+        self.menu = Menu::for_everyone().with_backdrop(game.theme().backdrop);
+        waiting(game).into_iter().for_each(|seat| self.show(game, seat));
+    }
+
+    fn step(&mut self, game: &mut GameIn<S>) {
+        if let Some(seat) = waiting(game).filter(|_| game.players.who_pressed(Button::BACK).is_some()) {
+            game.players.leave(seat);
+        }
+        match waiting(game) {
+            Some(seat) => self.show(game, seat),
+            None => _ = game.pop_state(),
+        }
+    }
+
+    fn is_see_through(&self) -> bool {
+        true
+    }
+}
+
+fn waiting<S: Space>(game: &GameIn<S>) -> Option<usize> {
+    game.players.iter().find(|player| player.is_disconnected()).map(|player| player.seat())
+}

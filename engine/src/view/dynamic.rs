@@ -1,0 +1,152 @@
+//! A dynamic split: its cameras in a tick, and its cells in a frame.
+
+use fanlight_render::{
+    Mask, PixelRect, Rect,
+    glam::{UVec2, Vec2},
+};
+
+use super::{Divider, Place, Shot, ViewIn};
+use crate::{
+    Layers, Layout, Scaling,
+    layout::{Edge, Subject, cell, ideal_cameras, step_cameras},
+    space::Space,
+};
+
+/// Cameras within this many pixels of each other show one picture.
+const MERGED: f32 = 0.25;
+/// A divider has its full width once the cameras are this share of the window apart.
+const PARTED: f32 = 0.08;
+
+/// The views of a dynamic split with how much of the world a window shows, if they are in one.
+fn members<'a, S: Space>(
+    views: &'a mut [ViewIn<S>],
+    layout: &Layout,
+) -> Option<(Vec<&'a mut ViewIn<S>>, Vec2)> {
+    let span = layout.dynamic_span(views.iter().filter(|view| view.place == Place::Pane).count());
+    if span.is_none() {
+        views.iter_mut().for_each(|view| view.aiming.split = None);
+    }
+    let span = span?;
+    let mut members: Vec<_> = views.iter_mut().filter(|view| view.place == Place::Pane).collect();
+    members.sort_by_key(|view| view.player.unwrap_or(usize::MAX));
+    let span = span / S::flat(&mut members.first_mut()?.camera)?.zoom;
+    members.retain(|view| view.subject(1.0).is_some_and(|(at, _)| (at / span).is_finite()));
+    Some((members, span))
+}
+
+fn position<S: Space>(view: &ViewIn<S>, fraction: f32) -> Vec2 {
+    view.subject(fraction).unwrap_or_default().0
+}
+
+/// Moves the cameras on by a tick of this many seconds.
+pub(crate) fn move_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout, seconds: f32) {
+    let Some((members, span)) = members(views, layout) else { return };
+    let subject = |view: &&mut ViewIn<S>| Subject {
+        position: position(view, 1.0) / span,
+        step: (position(view, 1.0) - position(view, 0.0)) / span,
+        camera: view.aiming.split.map(|[before, _]| before / span),
+    };
+    let cameras = step_cameras(&Vec::from_iter(members.iter().map(subject)), seconds);
+    for (view, camera) in members.into_iter().zip(cameras) {
+        view.aiming.split =
+            Some([view.aiming.split.map_or(camera * span, |[before, _]| before), camera * span]);
+    }
+}
+
+/// Gives a camera to each view that is new, or has cut, since the last tick.
+pub(crate) fn start_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout) {
+    let Some((members, span)) = members(views, layout) else { return };
+    if members.iter().any(|view| view.aiming.split.is_none()) {
+        let cameras = ideal_cameras(&Vec::from_iter(members.iter().map(|view| position(view, 1.0) / span)));
+        for (view, camera) in members.into_iter().zip(cameras) {
+            view.aiming.split.get_or_insert([camera * span; 2]);
+        }
+    }
+}
+
+/// Turns the shots of the automatic layout into a cell for each group, followed by their HUDs. It leaves
+/// them as they are if any cannot take part.
+pub(super) fn split<S: Space>(shots: &mut Vec<Shot<S>>, layout: &Layout, window: UVec2) -> Option<()> {
+    let (span, first) = (layout.dynamic_span(shots.len())?, shots.first()?);
+    let fraction = first.info.fraction;
+    let mut camera = S::flat(&mut first.view.blended_camera(fraction))?.with_rotation(0.0);
+    let scaling = if camera.pixel_snap { Scaling::Whole } else { Scaling::AtLeast };
+    // Whole-number scaling would cut the span short in a small window, and leave players outside it.
+    camera.zoom =
+        scaling(span / camera.zoom).zoom(window).min(Scaling::AtLeast(span / camera.zoom).zoom(window));
+
+    let look = |shot: &Shot<S>| {
+        let ([before, now], (subject, shake)) = (shot.view.aiming.split?, shot.view.subject(fraction)?);
+        let center = now - (now - before) * (1.0 - fraction);
+        let site = (subject - center) * camera.zoom + window.as_vec2() * 0.5;
+        site.is_finite().then_some(Look { center, site, shake })
+    };
+    let looks: Vec<_> = shots.iter().map(look).collect::<Option<_>>()?;
+    let sites: Vec<_> = looks.iter().map(|look| look.site).collect();
+    let apart = |a: usize, b: usize| looks[a].center.distance(looks[b].center) * camera.zoom;
+    let sees_alike = |a: usize, b: usize| {
+        let (one, other) = (shots[a].view, shots[b].view);
+        apart(a, b) < MERGED && (&one.scene, one.layers) == (&other.scene, other.layers)
+    };
+    let mut leaders = Vec::new();
+    for index in 0..shots.len() {
+        leaders.push(
+            (0..index).find(|&earlier| sees_alike(earlier, index)).map_or(index, |earlier| leaders[earlier]),
+        );
+    }
+
+    let mut huds = Vec::new();
+    for (index, shot) in shots.iter_mut().enumerate() {
+        let group: Vec<_> = (0..looks.len()).filter(|&other| leaders[other] == leaders[index]).collect();
+        camera.center =
+            looks[group[0]].center + group.iter().map(|&member| looks[member].shake).sum::<Vec2>();
+
+        // The HUD keeps its pane, with a camera that puts the world where the cell has it.
+        let mut hud = Shot { layers: Layers::NONE, background: None, ..shot.clone() };
+        let shift = hud.pane.to_rect().center() - window.as_vec2() * 0.5;
+        *S::flat(&mut hud.info.camera)? = camera;
+        S::flat(&mut hud.info.camera)?.center += shift / camera.zoom;
+        hud.dividers.clear();
+        huds.extend(hud.shows_hud.then_some(hud));
+
+        *S::flat(&mut shot.info.camera)? = camera;
+        (shot.pane, shot.info.size) = (PixelRect::from_size(window), window);
+        shot.info.share = Rect::new(0.0, 0.0, 1.0, 1.0);
+        (shot.shows_hud, shot.dividers) = (false, Vec::new());
+        if group[0] != index {
+            shot.pane = PixelRect::default();
+            continue;
+        }
+        shot.info.player = shot.info.player.filter(|_| group.len() == 1);
+        shot.info.subject = group.iter().map(|&member| sites[member]).sum::<Vec2>() / group.len() as f32;
+        if group.len() < looks.len() {
+            let cells: Vec<_> = group.iter().map(|&member| cell(&sites, member, window)).collect();
+            shot.info.mask = Some(Mask::new(cells.iter().map(|cell| cell.iter().map(|edge| edge.start))));
+            let width = |other: usize| {
+                let parted = (apart(index, other) / (PARTED * window.min_element() as f32)).min(1.0);
+                (leaders[other] != index).then(|| layout.divider_pixels(window) * parted)
+            };
+            shot.dividers = cells.iter().flat_map(|cell| dividers(cell, layout, &width)).collect();
+        }
+    }
+    shots.extend(huds);
+    Some(())
+}
+
+struct Look {
+    center: Vec2,
+    /// Where the player is in the window.
+    site: Vec2,
+    shake: Vec2,
+}
+
+fn dividers(
+    cell: &[Edge],
+    layout: &Layout,
+    width: &impl Fn(usize) -> Option<f32>,
+) -> impl Iterator<Item = Divider> {
+    cell.iter().zip(cell.iter().cycle().skip(1)).filter_map(|(edge, next)| {
+        let (ends, color) = ([edge.start.as_vec2(), next.start.as_vec2()], layout.divider_color);
+        Some(Divider { ends, width: width(edge.neighbor?)?, color })
+    })
+}

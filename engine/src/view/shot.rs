@@ -1,0 +1,179 @@
+//! From a state's views to what a frame paints, and where.
+
+use fanlight_render::{
+    Color, PixelRect, Rect, ViewInfo,
+    glam::{UVec2, Vec2},
+};
+
+use super::{Place, ViewIn, dynamic};
+use crate::{
+    Layers, Layout,
+    layout::{Glide, Roster, Target, Tenant},
+    scene::{SceneIn, Viewer},
+    space::Space,
+};
+
+/// One view's part in one frame. In a dynamic split, a view's HUD is a shot of its own.
+pub(crate) struct Shot<'a, S: Space> {
+    pub(crate) view: &'a ViewIn<S>,
+    /// The view's number among all that show, those of see-through states included.
+    pub(crate) number: usize,
+    /// `None` if no scene is loaded under the name that the view asks for.
+    pub(crate) scene: Option<&'a SceneIn<S>>,
+    pub(crate) pane: PixelRect,
+    pub(crate) info: ViewInfo<S::Camera>,
+    pub(crate) layers: Layers,
+    pub(crate) background: Option<Color>,
+    pub(crate) shows_hud: bool,
+    pub(crate) dividers: Vec<Divider>,
+}
+
+/// A line along an edge of a pane, in the pane's pixels. What lies outside the pane is its neighbor's to paint.
+#[derive(Clone, Copy)]
+pub(crate) struct Divider {
+    pub(crate) ends: [Vec2; 2],
+    pub(crate) width: f32,
+    pub(crate) color: Color,
+}
+
+impl<S: Space> Shot<'_, S> {
+    pub(crate) fn viewer(&self) -> Viewer<'_, S> {
+        Viewer { layers: self.layers, view: Some(&self.info) }
+    }
+
+    pub(crate) fn shows_scene(&self) -> bool {
+        self.layers != Layers::NONE && !self.pane.is_empty()
+    }
+
+    /// Whether it shows its scene at this point of the window.
+    pub(crate) fn shows(&self, point: Vec2) -> bool {
+        let is_seen = self.shows_scene() && !matches!(self.view.place, Place::Texture(_));
+        is_seen && self.info.shows(point - self.pane.origin().as_vec2())
+    }
+}
+
+impl<S: Space> Clone for Shot<'_, S> {
+    fn clone(&self) -> Self {
+        Self { info: self.info.clone(), dividers: self.dividers.clone(), ..*self }
+    }
+}
+
+/// The views that take a pane.
+pub(crate) fn roster<S: Space>(views: &[ViewIn<S>], layout: &Layout) -> Roster {
+    let tenant = |view: &ViewIn<S>| Tenant { id: view.id, player: view.player, window: view.window };
+    let mut tenants: Vec<_> = views.iter().filter(|view| view.place == Place::Pane).map(tenant).collect();
+    tenants.sort_by_key(|tenant| tenant.player.unwrap_or(usize::MAX));
+    Roster { layout: layout.clone(), tenants }
+}
+
+/// One state's views.
+pub(crate) struct Set<'a, S: Space> {
+    pub(crate) views: &'a [ViewIn<S>],
+    pub(crate) layout: &'a Layout,
+    pub(crate) glide: &'a Glide,
+}
+
+impl<'a, S: Space> Set<'a, S> {
+    /// A shot for every view, in paint order. Those that `target` does not show have empty panes.
+    pub(crate) fn shots(&self, target: Target, fraction: f32) -> Vec<Shot<'a, S>> {
+        let (mut panes, others) = self.rectangles(target, fraction);
+        if target.windows == 1 {
+            dynamic::split(&mut panes, self.layout, target.size);
+        }
+        let (mut shots, over): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|shot| matches!(shot.view.place, Place::Texture(_)));
+        shots.extend(panes.into_iter().chain(over));
+        shots
+    }
+
+    /// The pixels that each view's HUD has.
+    pub(crate) fn panes(&self, target: Target) -> Vec<PixelRect> {
+        let (mut shots, others) = self.rectangles(target, 1.0);
+        shots.extend(others);
+        shots.sort_by_key(|shot| shot.info.index);
+        shots.into_iter().map(|shot| shot.pane).collect()
+    }
+
+    /// The layout's panes, and the other views.
+    fn rectangles(&self, target: Target, fraction: f32) -> (Vec<Shot<'a, S>>, Vec<Shot<'a, S>>) {
+        let roster = roster(self.views, self.layout);
+        let (ids, mut arranged) = roster.arrange(target);
+        let gliding = self.glide.apply(&roster, &ids, &mut arranged.taken, target, fraction);
+        let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id);
+        let pane_of = |player| {
+            let mut panes = self.views.iter().filter(|view| view.player == Some(player));
+            panes.find_map(rank).map(|rank| arranged.taken[rank])
+        };
+
+        let (mut panes, mut others) = (Vec::with_capacity(ids.len()), Vec::new());
+        for (index, view) in self.views.iter().enumerate() {
+            let within = match (rank(view), view.player) {
+                (Some(rank), _) => Some(arranged.taken[rank]),
+                _ if view.place == Place::Pane => None,
+                _ if view.window.is_some_and(|window| window % target.windows != target.window) => None,
+                (_, Some(player)) if matches!(view.place, Place::Over | Place::Inset { .. }) => {
+                    pane_of(player)
+                }
+                _ => Some(PixelRect::from_size(target.size)),
+            };
+            let spare = arranged
+                .spare
+                .take_if(|_| view.takes_spare_pane && view.place != Place::Pane && within.is_some());
+            let placed = within.map(|within| view.place.pixels(within, target.size));
+            let (pane, mask) = spare.map(|pane| (pane, None)).or(placed).unwrap_or_default();
+
+            let mut info = ViewInfo::new(pane.size(), view.framed_camera(pane.size(), fraction));
+            (info.index, info.player, info.fraction, info.mask) = (index, view.player, fraction, mask);
+            if !matches!(view.place, Place::Texture(_)) {
+                let [min, max] = [pane.to_rect().min, pane.to_rect().max]
+                    .map(|it| it / target.size.max(UVec2::ONE).as_vec2());
+                info.share = Rect { min, max };
+            }
+            let dividers = match view.place {
+                _ if spare.is_some() => self.dividers(pane, target.size, false),
+                Place::Pane => self.dividers(pane, target.size, false),
+                Place::Inset { .. } => self.dividers(pane, target.size, true),
+                _ => Vec::new(),
+            };
+            let (layers, background, shows_hud) = (view.layers, Some(view.background), view.hud.is_some());
+            let shot = Shot {
+                view,
+                number: index,
+                scene: None,
+                pane,
+                info,
+                layers,
+                background,
+                shows_hud,
+                dividers,
+            };
+            if view.place == Place::Pane { &mut panes } else { &mut others }.push(shot);
+        }
+        // A newcomer's pane is uncovered as the others slide off it.
+        let order = |shot: &Shot<S>| {
+            (rank(shot.view).is_some_and(|rank| gliding[rank]), shot.view.player.unwrap_or(usize::MAX))
+        };
+        panes.sort_by_key(order);
+        (panes, others)
+    }
+
+    /// Along each side of `pane` that has a neighbor, or with `all_round` along all four.
+    fn dividers(&self, pane: PixelRect, window: UVec2, all_round: bool) -> Vec<Divider> {
+        let width = self.layout.divider_pixels(window);
+        if width == 0.0 {
+            return Vec::new();
+        }
+        // An odd width is shifted onto whole pixels.
+        let shift = Vec2::splat(width % 2.0 * 0.5);
+        let (size, end) = (pane.size().as_vec2(), pane.origin() + pane.size());
+        let (near, far) = (shift, size + if all_round { -shift } else { shift });
+        let sides = [
+            (pane.x > 0, [near.with_y(0.0), near.with_y(size.y)]),
+            (pane.y > 0, [near.with_x(0.0), near.with_x(size.x)]),
+            (end.x < window.x, [far.with_y(0.0), far.with_y(size.y)]),
+            (end.y < window.y, [far.with_x(0.0), far.with_x(size.x)]),
+        ];
+        let inner = sides.into_iter().filter(|(has_neighbor, _)| *has_neighbor || all_round);
+        inner.map(|(_, ends)| Divider { ends, width, color: self.layout.divider_color }).collect()
+    }
+}
