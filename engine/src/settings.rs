@@ -27,14 +27,13 @@ pub struct SettingsError {
 /// A readable, versioned file of settings, in RON. [`Game::settings_file`](crate::generic::GameIn::settings_file)
 /// gives one in the user's config folder.
 ///
-/// Saving replaces it in one step, so a crash leaves the old file or the new. One that could not be loaded
+/// Saving replaces it in one step, so a crash leaves the old file or the new. One that cannot be loaded
 /// is never written over, so that its owner can mend it.
 #[derive(Debug)]
 pub struct SettingsFile {
     /// With `None` there is nothing to load, and saving does nothing.
-    pub(crate) path: Option<PathBuf>,
+    path: Option<PathBuf>,
     version: u32,
-    is_damaged: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,30 +56,25 @@ impl SettingsFile {
     }
 
     pub(crate) fn at(path: Option<PathBuf>, version: u32) -> Self {
-        Self { path, version, is_damaged: false }
+        Self { path, version }
     }
 
     /// What it holds, or `None` if it is missing or empty.
     ///
     /// # Errors
     /// If it cannot be read, is over 1 MiB, does not hold a `T`, or is of a newer version.
-    pub fn load<T: DeserializeOwned>(&mut self) -> Result<Option<T>, SettingsError> {
-        let loaded = self.path.as_deref().map_or(Ok(None), |path| load(path, self.version));
-        self.is_damaged = loaded.is_err();
-        loaded
+    pub fn load<T: DeserializeOwned>(&self) -> Result<Option<T>, SettingsError> {
+        self.path.as_deref().map_or(Ok(None), |path| load(path, self.version))
     }
 
     /// Replaces what it holds, making its folder if need be.
     ///
     /// # Errors
-    /// If it cannot be written, or the last attempt to load it failed.
-    pub fn save<T: Serialize>(&self, settings: &T) -> Result<(), SettingsError> {
+    /// If it cannot be written, or what it holds now cannot be loaded.
+    pub fn save<T: Serialize + DeserializeOwned>(&self, settings: &T) -> Result<(), SettingsError> {
         let Some(path) = &self.path else { return Ok(()) };
-        if self.is_damaged {
-            return Err(failure(
-                path,
-                "it could not be loaded, so it is not written over. Mend it or delete it",
-            ));
+        if let Err(error) = self.load::<T>() {
+            return Err(SettingsError { cause: error.cause + ". Mend the file or delete it", ..error });
         }
         let style = ron::ser::PrettyConfig::new().compact_arrays(true).new_line("\n");
         let text = ron::ser::to_string_pretty(&Contents { version: self.version, settings }, style);

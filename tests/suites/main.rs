@@ -1,6 +1,7 @@
 //! Fanlight's suites. Run one with `tests/run visual::`, for example.
 
 mod contract;
+mod couch;
 mod engine;
 mod fanout;
 mod programs;

@@ -21,7 +21,10 @@ const STRESS: &str = env!("CARGO_BIN_EXE_stress-under-test");
 /// The program with no display, in `folder`.
 pub(crate) fn command(program: &str, folder: &Path, flags: &str) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(folder).args(flags.split_whitespace()).env("XDG_RUNTIME_DIR", folder);
+    command
+        .current_dir(folder)
+        .args(flags.split_whitespace())
+        .envs(["XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, folder)));
     for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
         command.env_remove(name);
     }
@@ -29,7 +32,7 @@ pub(crate) fn command(program: &str, folder: &Path, flags: &str) -> Command {
 }
 
 #[track_caller]
-fn succeed(program: &str, folder: &Path, flags: &str) -> String {
+pub(crate) fn succeed(program: &str, folder: &Path, flags: &str) -> String {
     let Output { status, stdout, stderr } = command(program, folder, flags).output().unwrap();
     assert!(status.success(), "{flags}: {}", String::from_utf8_lossy(&stderr));
     String::from_utf8(stdout).unwrap()
@@ -68,6 +71,26 @@ fn arena_has_four_different_panes_whatever_the_threads_and_culling_and_passes_th
 }
 
 #[test]
+fn a_dynamic_split_passes_the_audit_and_replays_to_the_same_frame_whatever_the_flags() {
+    let folder = tempfile::tempdir().unwrap();
+    let runs = [
+        "--bots 4 --split dynamic --seed 5 --ticks 500 --audit --record match.replay",
+        "--replay match.replay --threads 3",
+        "--replay match.replay --no-cull --seed 6 --bots 2",
+    ];
+    let results = runs.map(|flags| {
+        let scores = succeed(ARENA, folder.path(), &format!("--headless --screenshot out.png {flags}"));
+        (scores, fs::read(folder.path().join("out.png")).unwrap())
+    });
+    assert!(results.iter().all(|result| *result == results[0]));
+    assert_fails(
+        &mut command(MINIMAL, folder.path(), "--headless --replay match.replay"),
+        1,
+        "a replay of \"Arena\"",
+    );
+}
+
+#[test]
 fn arena_bots_find_each_other_and_fight_on_any_level() {
     let folder = tempfile::tempdir().unwrap();
     let results = [1, 2, 3, 4].map(|seed| {
@@ -83,8 +106,16 @@ fn arena_bots_find_each_other_and_fight_on_any_level() {
 #[test]
 fn the_samples_first_frames_match_their_golden_images() {
     let folder = tempfile::tempdir().unwrap();
-    for (program, name) in [(ARENA, "arena.png"), (MINIMAL, "minimal.png")] {
-        succeed(program, folder.path(), "--headless --ticks 10 --size 800x450 --audit --screenshot out.png");
+    for (program, flags, name) in [
+        (ARENA, "--players 3", "arena.png"),
+        (ARENA, "--bots 4 --split dynamic", "arena-dynamic.png"),
+        (MINIMAL, "", "minimal.png"),
+    ] {
+        succeed(
+            program,
+            folder.path(),
+            &format!("--headless --ticks 10 --size 800x450 --audit --screenshot out.png {flags}"),
+        );
         Golden::new(golden_path(name)).assert(&Image::load_png(folder.path().join("out.png")).unwrap());
     }
 }
@@ -97,9 +128,9 @@ fn stats_hold_ticks_times_and_each_view() {
     assert_eq!((&stats["version"], &stats["ticks"]), (&1.into(), &20.into()));
     assert!(stats["total_ms"]["update"].as_f64().unwrap() > 0.0);
     let views = stats["views"].as_array().unwrap();
-    assert_eq!(views.len(), 3);
+    assert_eq!(views.len(), 5, "the map, the banner and three panes");
     assert!(
-        views.iter().all(|view| view["visible"].as_u64().unwrap() > 2 && view["draw_calls"] == 2),
+        views[2..].iter().all(|view| view["visible"].as_u64().unwrap() > 2 && view["draw_calls"] == 2),
         "{stats}"
     );
 }

@@ -50,7 +50,7 @@ impl Feed {
         }
         let mut game = Game::new(seed);
         game.origins.config_folder.clone_from(&options.config_folder);
-        let mut file = game.settings_file("bindings", BINDINGS_VERSION);
+        let file = game.settings_file("bindings", BINDINGS_VERSION);
         let bindings: Option<Overrides> = file.load().unwrap_or_else(|error| {
             log::warn!("{error}. The file is left as it is, and the default controls are used");
             None
@@ -85,7 +85,7 @@ impl Feed {
             Some(replay) => {
                 let changes = replay.take()?;
                 changes.seats.iter().for_each(|&event| game.players.apply(event));
-                replay.set_actions(&changes, &mut game.players, false)?;
+                replay.set_actions(&changes.actions, &mut game.players)?;
                 changes
             }
         };
@@ -106,9 +106,10 @@ impl Feed {
     /// Records what the bots have done along with the rest, or puts what they once did in its place.
     pub(super) fn after_input(&mut self, game: &mut Game) -> Result<(), Error> {
         if let Some(replay) = &self.replay {
-            game.players.forget_changes();
-            replay.set_actions(&self.changes, &mut game.players, true)?;
+            return replay.set_actions(&self.changes.bots, &mut game.players);
         }
+        game.players.read_pilots();
+        self.changes.bots = game.players.changes(true);
         self.recording
             .as_mut()
             .map_or(Ok(()), |recording| recording.write(mem::take(&mut self.changes), &game.players))
@@ -128,7 +129,8 @@ impl Feed {
     }
 
     /// Writes the header, which holds what setup has had from outside.
-    pub(super) fn start_recording(&mut self, game: &Game) -> Result<(), Error> {
+    pub(super) fn start_recording(&mut self, game: &mut Game) -> Result<(), Error> {
+        game.origins.are_fixed = true;
         if let Some((path, header)) = self.planned.take() {
             self.recording =
                 Some(Writer::create(&path, &Header { values: game.origins.values.clone(), ..header })?);
@@ -140,6 +142,9 @@ impl Feed {
     fn listen(&mut self, game: &mut Game, windows: &[UVec2]) -> Changes {
         let (Self { devices, seating, .. }, open, mut changes) =
             (self, game.seats_open(), Changes::default());
+        if mem::take(&mut game.has_changed_state) {
+            seating.mute_menu_buttons(&game.players, devices);
+        }
         let news = devices.begin_tick();
         (changes.text, changes.wheel) = (news.text, news.wheel);
         changes
@@ -153,8 +158,9 @@ impl Feed {
             changes.buttons.extend((pad.is_none() && !is_used).then_some((control, down)));
         }
         seating.sample(&mut game.players, devices);
+        changes.actions = game.players.changes(false);
 
-        let pointer = devices.pointer.and_then(|(window, pixel)| {
+        let pointer = news.pointer.and_then(|(window, pixel)| {
             let target = Target { size: *windows.get(window)?, window, windows: windows.len() };
             let owner = game.players.iter().find(|player| player.device() == Some(Device::KeyboardAndMouse));
             let (under, aim) = game.resolve(pixel, target, owner.map(|player| player.seat()));

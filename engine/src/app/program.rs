@@ -84,7 +84,8 @@ impl App {
         let (feed, game) = Feed::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
         let mut driver = Driver::new(options, feed, game);
         setup(&mut driver.game).map_err(Error::Setup)?;
-        driver.feed.start_recording(&driver.game)?;
+        driver.game.catch_up();
+        driver.feed.start_recording(&mut driver.game)?;
         if options.headless {
             self.run_headless(&mut driver)
         } else {

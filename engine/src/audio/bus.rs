@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 
+use super::{ramp::Ramp, voice::Mix};
 use crate::{game::GameIn, space::Space};
 
 /// A group of sounds that are turned up, slowed or paused together. Every other bus goes through
-/// [`MASTER`](Self::MASTER). A game can have 64.
+/// [`MASTER`](Self::MASTER).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Bus(&'static str);
 
@@ -24,13 +25,13 @@ impl Bus {
 /// How a [`Bus`] is set. Each change takes `seconds` of real time, and reading gives where it is headed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BusSettings {
-    pub(super) volume: Fade<f32>,
-    pub(super) pitch: Fade<f32>,
-    pub(super) paused: Fade<bool>,
+    volume: Fade<f32>,
+    pitch: Fade<f32>,
+    paused: Fade<bool>,
 }
 
 /// A value, and the seconds it takes to get there.
-pub(super) type Fade<T> = (T, f32);
+type Fade<T> = (T, f32);
 
 impl Default for BusSettings {
     fn default() -> Self {
@@ -66,14 +67,41 @@ impl BusSettings {
         self.paused.0
     }
 
-    /// Fades out and pauses, or resumes and fades in.
+    /// Fades out and pauses, or resumes and fades in. Of the sounds that are played meanwhile, only loops wait.
     pub fn set_paused(&mut self, paused: bool, seconds: f32) -> &mut Self {
         self.paused = (paused, seconds);
         self
     }
 }
 
-/// The game's resource that holds them.
+/// How far a bus has got toward its settings.
+pub(super) struct BusState {
+    volume: Ramp,
+    pitch: Ramp,
+    /// From 0 when it is paused to 1.
+    open: Ramp,
+}
+
+impl Default for BusState {
+    fn default() -> Self {
+        Self { volume: Ramp::at(1.0), pitch: Ramp::at(1.0), open: Ramp::at(1.0) }
+    }
+}
+
+impl BusState {
+    pub(super) fn follow(&mut self, &BusSettings { volume, pitch, paused }: &BusSettings, seconds: f32) {
+        self.volume.head_for(volume.0, volume.1).advance(seconds);
+        self.pitch.head_for(pitch.0, pitch.1).advance(seconds);
+        self.open.head_for(f32::from(!paused.0), paused.1).advance(seconds);
+    }
+
+    pub(super) fn mix(&self) -> Mix {
+        let Self { volume, pitch, open } = self;
+        Mix { gain: volume.value * open.value, rate: pitch.value, is_paused: open.value == 0.0, ..Mix::PLAIN }
+    }
+}
+
+/// The game's resource that holds the settings.
 #[derive(Default)]
 pub(super) struct Buses(pub(super) BTreeMap<Bus, BusSettings>);
 

@@ -4,12 +4,16 @@
 //! none. After each tick the [`Mixer`] makes it so.
 
 mod bus;
+mod decoder;
 mod hearing;
 mod mixer;
 mod objects;
 mod output;
+mod playing;
+mod ramp;
 mod requests;
 mod sound;
+mod stream;
 mod voice;
 
 pub(crate) use self::mixer::Mixer;

@@ -48,7 +48,8 @@ pub(super) struct Outbox {
 ///
 /// A sound with a position plays once, as loud as it is for the nearest listener and panned for those who
 /// are near. Listeners are the panes that show the scene, and its [`Listener`](super::Listener)s. It holds
-/// its place while its state is covered, and a loop ends with its scene.
+/// its place while its state is covered. A loop starts afresh each time it comes within earshot, and ends
+/// with its scene. At most 256 sounds play at once.
 ///
 /// Nothing about playback can be read, so a game plays the same with no sound device.
 impl Scene {

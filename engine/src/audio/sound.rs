@@ -1,21 +1,21 @@
 use std::{
-    fmt, fs,
+    fmt,
     io::Cursor,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use kira::{
-    Frame,
-    sound::{FromFileError, static_sound::StaticSoundData, streaming::StreamingSoundData},
+use kira::{Frame, sound::static_sound::StaticSoundData};
+
+use super::{
+    Bus,
+    decoder::{Decoder, check_format, frames},
 };
 
-use super::Bus;
-
-/// A sound that is held in memory has at most this many frames (256 MiB), from a file no larger than that.
+/// A sound that is held in memory has at most this many frames (256 MiB).
 const MOST_FRAMES: usize = 1 << 25;
-const MOST_BYTES: u64 = 1 << 28;
-const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
+const TOO_LONG: &str = "it would take more than 256 MiB of memory. Use `Sound::stream`";
+const EMPTY: &str = "it is empty";
 
 /// Why a sound could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -66,14 +66,9 @@ impl Sound {
     /// If it cannot be read, is not such a file, or is longer than about 11 minutes at 48 kHz.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
-        let loaded = fs::metadata(path).map_err(failure).and_then(|file| {
-            if file.len() > MOST_BYTES {
-                Err(too_long())
-            } else {
-                Self::from_bytes(&fs::read(path).map_err(failure)?)
-            }
-        });
-        loaded.map_err(|error| SoundError { path: Some(path.into()), ..error })
+        Decoder::open(path)
+            .and_then(Self::decoded)
+            .map_err(|cause| SoundError { path: Some(path.into()), cause })
     }
 
     /// As [`load`](Self::load), from the bytes of a file, such as `include_bytes!` gives.
@@ -81,14 +76,9 @@ impl Sound {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SoundError> {
-        let bytes = Arc::<[u8]>::from(bytes);
-        // Opening it as a stream tells its length without decoding it.
-        if StreamingSoundData::from_cursor(Cursor::new(Arc::clone(&bytes)))
-            .is_ok_and(|it| it.num_frames() > MOST_FRAMES)
-        {
-            return Err(too_long());
-        }
-        Self::in_memory(StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(undecodable)?)
+        Decoder::new(Cursor::new(bytes.to_vec()))
+            .and_then(Self::decoded)
+            .map_err(|cause| SoundError { path: None, cause })
     }
 
     /// From samples between -1 and 1, which with two `channels` are left and right by turns.
@@ -97,38 +87,28 @@ impl Sound {
     /// If there are none or too many, any is not finite, `channels` is not 1 or 2, or `sample_rate` is not
     /// from 1,000 to 384,000.
     pub fn from_samples(sample_rate: u32, channels: usize, samples: &[f32]) -> Result<Self, SoundError> {
-        if !(1..=2).contains(&channels) || !samples.len().is_multiple_of(channels) {
-            return Err(failure(format!(
-                "{} samples do not make {channels} channels, of which there can be 1 or 2",
-                samples.len()
-            )));
-        }
-        if samples.len() / channels > MOST_FRAMES {
-            return Err(too_long());
-        }
-        let frames =
-            samples.chunks(channels).map(|frame| Frame::new(frame[0], frame[channels - 1])).collect();
-        Self::in_memory(StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None })
+        let made = check_format(sample_rate, channels).and_then(|()| {
+            if samples.len() / channels > MOST_FRAMES {
+                return Err(TOO_LONG.into());
+            }
+            Self::in_memory(sample_rate, frames(samples, channels)?)
+        });
+        made.map_err(|cause| SoundError { path: None, cause })
     }
 
     /// A WAV or Ogg Vorbis file of any length that is read as it plays, on [`Bus::MUSIC`].
     ///
     /// # Errors
-    /// If it cannot be read, or does not start as such a file does. Damage further on ends the sound, and
-    /// the log says so.
+    /// If it cannot be read, or does not start as such a file does. Damage further on is left out or
+    /// ends the sound early, and the log says so.
     pub fn stream(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
-        let opened = StreamingSoundData::from_file(path).map_err(undecodable).and_then(|stream| {
-            let absolute = std::path::absolute(path).map_err(failure)?;
-            if stream.num_frames() == 0 {
-                Err(failure("it is empty"))
-            } else {
-                Ok(Self::of(Source::File(absolute.into())))
-            }
+        let opened = Decoder::open(path).and_then(|mut decoder| {
+            decoder.read()?.ok_or(EMPTY)?;
+            let absolute = std::path::absolute(path).map_err(|cause| cause.to_string())?;
+            Ok(Self::of(Source::File(absolute.into())).on_bus(Bus::MUSIC))
         });
-        opened
-            .map(|sound| sound.on_bus(Bus::MUSIC))
-            .map_err(|error| SoundError { path: Some(path.into()), ..error })
+        opened.map_err(|cause| SoundError { path: Some(path.into()), cause })
     }
 
     /// With its samples multiplied by `volume`.
@@ -176,16 +156,26 @@ impl Sound {
         }
     }
 
-    fn in_memory(data: StaticSoundData) -> Result<Self, SoundError> {
-        if !SAMPLE_RATES.contains(&data.sample_rate) {
-            Err(failure(format!("{} samples a second is not from 1,000 to 384,000", data.sample_rate)))
-        } else if data.frames.is_empty() {
-            Err(failure("it is empty"))
-        } else if data.frames.iter().any(|frame| !(frame.left + frame.right).is_finite()) {
-            Err(failure("a sample is NaN or infinite"))
-        } else {
-            Ok(Self::of(Source::Memory(Arc::new(data))))
+    fn decoded(mut decoder: Decoder) -> Result<Self, String> {
+        let mut all = Vec::new();
+        while let Some(frames) = decoder.read()? {
+            if ((all.len() + frames.len()) as u64).saturating_add(decoder.promised.unwrap_or(0))
+                > MOST_FRAMES as u64
+            {
+                return Err(TOO_LONG.into());
+            }
+            all.extend(frames);
         }
+        Self::in_memory(decoder.sample_rate, all)
+    }
+
+    fn in_memory(sample_rate: u32, frames: Vec<Frame>) -> Result<Self, String> {
+        if frames.is_empty() {
+            return Err(EMPTY.into());
+        }
+        let data =
+            StaticSoundData { sample_rate, frames: frames.into(), settings: Default::default(), slice: None };
+        Ok(Self::of(Source::Memory(Arc::new(data))))
     }
 
     fn of(source: Source) -> Self {
@@ -204,22 +194,5 @@ impl Sound {
 impl fmt::Debug for Sound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sound").field("volume", &self.volume).field("bus", &self.bus).finish_non_exhaustive()
-    }
-}
-
-fn failure(cause: impl ToString) -> SoundError {
-    SoundError { path: None, cause: cause.to_string() }
-}
-
-fn too_long() -> SoundError {
-    failure("it would take more than 256 MiB of memory. Use `Sound::stream`")
-}
-
-fn undecodable(cause: FromFileError) -> SoundError {
-    match cause {
-        FromFileError::IoError(cause) => failure(cause),
-        cause => {
-            failure(format!("it is not a whole WAV or Ogg Vorbis file of one or two channels ({cause})"))
-        }
     }
 }

@@ -1,21 +1,24 @@
-//! One sound that is playing.
+//! One sound in kira's mix.
 
 use std::time::Duration;
 
 use kira::{
     Decibels, Panning, PlaybackRate, Tween,
     sound::{
-        FromFileError, PlaybackState,
+        PlaybackState,
         static_sound::StaticSoundHandle,
         streaming::{StreamingSoundData, StreamingSoundHandle},
     },
-    track::TrackHandle,
+    track::MainTrackHandle,
 };
 
-use super::sound::{Sound, Source};
+use super::{
+    sound::{Sound, Source},
+    stream::{Ended, Stream},
+};
 
-/// No change is quicker than this, or it would click. It is also about a tick, so movement is smooth.
-const QUICKEST: f32 = 0.016;
+/// Every change takes this long, so that it does not click. It is about a tick, so movement is smooth.
+const SMOOTHING: Duration = Duration::from_millis(16);
 
 /// What is applied to a voice's samples.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,9 +29,37 @@ pub(super) struct Mix {
     pub(super) is_paused: bool,
 }
 
+impl Mix {
+    /// It changes nothing.
+    pub(super) const PLAIN: Self = Self { gain: 1.0, pan: 0.0, rate: 1.0, is_paused: false };
+
+    /// Both at once.
+    pub(super) fn and(self, other: Self) -> Self {
+        Self {
+            gain: self.gain * other.gain,
+            pan: self.pan + other.pan,
+            rate: self.rate * other.rate,
+            is_paused: self.is_paused || other.is_paused,
+        }
+    }
+
+    /// Anything that is not a sensible volume is silence.
+    fn volume(self) -> Decibels {
+        if self.gain > 0.001 && self.gain.is_finite() {
+            Decibels(20.0 * self.gain.min(100.0).log10())
+        } else {
+            Decibels::SILENCE
+        }
+    }
+
+    fn playback_rate(self) -> PlaybackRate {
+        PlaybackRate(if self.rate.is_nan() { 1.0 } else { self.rate.clamp(1.0 / 64.0, 64.0).into() })
+    }
+}
+
 enum Handle {
     Memory(StaticSoundHandle),
-    File(StreamingSoundHandle<FromFileError>),
+    File(StreamingSoundHandle<Ended>),
 }
 
 /// kira's two kinds of handle have the same methods, and no trait in common.
@@ -41,88 +72,65 @@ macro_rules! either {
     };
 }
 
+/// Dropping it stops it.
 pub(super) struct Voice {
     handle: Handle,
     mix: Mix,
 }
 
 impl Voice {
-    /// Gives `None` if the bus is full, or a stream's file has gone.
-    pub(super) fn start(track: &mut TrackHandle, sound: &Sound, mix: Mix) -> Option<Self> {
+    /// Gives `None` if the track is full, or a stream's file has gone.
+    pub(super) fn start(track: &mut MainTrackHandle, sound: &Sound, mix: Mix) -> Option<Self> {
         macro_rules! play {
-            ($data:expr) => {{
-                let data =
-                    $data.volume(decibels(mix.gain)).panning(Panning(mix.pan)).playback_rate(rate(mix.rate));
-                let data = data.fade_in_tween((sound.fade_in > 0.0).then(|| tween(sound.fade_in)));
-                track.play(if sound.is_looped { data.loop_region(..) } else { data }).ok()?
-            }};
+            ($data:expr) => {
+                track
+                    .play(
+                        $data
+                            .volume(mix.volume())
+                            .panning(Panning(mix.pan))
+                            .playback_rate(mix.playback_rate()),
+                    )
+                    .ok()?
+            };
         }
         let handle = match &sound.source {
+            Source::Memory(data) if sound.is_looped => Handle::Memory(play!(data.loop_region(..))),
             Source::Memory(data) => Handle::Memory(play!(data)),
             Source::File(path) => {
-                let stream = StreamingSoundData::from_file(path);
-                Handle::File(play!(
-                    stream.inspect_err(|cause| log::warn!("cannot play {}: {cause}", path.display())).ok()?
-                ))
+                Handle::File(play!(StreamingSoundData::from_decoder(Stream::open(path, sound.is_looped)?)))
             }
         };
-        let mut voice = Self { handle, mix: Mix { is_paused: false, ..mix } };
-        voice.set(mix, 0.0);
-        Some(voice)
+        Some(Self { handle, mix })
     }
 
-    /// A change of rate takes `slide` seconds.
-    pub(super) fn set(&mut self, mix: Mix, slide: f32) {
-        let old = std::mem::replace(&mut self.mix, mix);
+    pub(super) fn set(&mut self, mix: Mix) {
+        let has_changed = std::mem::replace(&mut self.mix, mix) != mix;
         either!(&mut self.handle, handle => {
-            if (old.gain, old.pan) != (mix.gain, mix.pan) {
-                handle.set_volume(decibels(mix.gain), tween(0.0));
-                handle.set_panning(Panning(mix.pan), tween(0.0));
+            if has_changed {
+                handle.set_volume(mix.volume(), smoothly());
+                handle.set_panning(Panning(mix.pan), smoothly());
+                handle.set_playback_rate(mix.playback_rate(), smoothly());
             }
-            if old.rate != mix.rate {
-                handle.set_playback_rate(rate(mix.rate), tween(slide));
-            }
-            match (old.is_paused, mix.is_paused) {
-                (false, true) => handle.pause(tween(0.0)),
-                (true, false) => handle.resume(tween(0.0)),
+            // kira lets a resume win over a pause that is sent just after, so its own state is the guide.
+            match (handle.state(), mix.is_paused) {
+                (PlaybackState::Playing | PlaybackState::Resuming, true) => handle.pause(smoothly()),
+                (PlaybackState::Paused | PlaybackState::Pausing, false) => handle.resume(smoothly()),
                 _ => {}
             }
         });
     }
 
-    pub(super) fn is_paused(&self) -> bool {
-        self.mix.is_paused
-    }
-
-    pub(super) fn stop(&mut self, seconds: f32) {
-        either!(&mut self.handle, handle => handle.stop(tween(seconds)));
-    }
-
-    pub(super) fn has_ended(&mut self, sound: &Sound) -> bool {
-        let has_ended = either!(&self.handle, handle => handle.state()) == PlaybackState::Stopped;
-        if let (true, Handle::File(handle), Source::File(path)) = (has_ended, &mut self.handle, &sound.source)
-            && let Some(cause) = handle.pop_error()
-        {
-            log::warn!("{} is damaged, and has stopped playing: {cause}", path.display());
-        }
-        has_ended
+    pub(super) fn has_ended(&self) -> bool {
+        either!(&self.handle, handle => handle.state()) == PlaybackState::Stopped
     }
 }
 
-/// Anything that is not a sensible volume is silence.
-pub(super) fn decibels(gain: f32) -> Decibels {
-    if gain > 0.001 && gain.is_finite() {
-        Decibels(20.0 * gain.min(100.0).log10())
-    } else {
-        Decibels::SILENCE
+impl Drop for Voice {
+    fn drop(&mut self) {
+        either!(&mut self.handle, handle => handle.stop(smoothly()));
     }
 }
 
-pub(super) fn tween(seconds: f32) -> Tween {
-    let seconds = if seconds > QUICKEST { seconds.min(3600.0) } else { QUICKEST };
-    Tween { duration: Duration::from_secs_f32(seconds), ..Tween::default() }
-}
-
-fn rate(pitch: f32) -> PlaybackRate {
-    PlaybackRate(if pitch.is_nan() { 1.0 } else { pitch.clamp(1.0 / 64.0, 64.0).into() })
+fn smoothly() -> Tween {
+    Tween { duration: SMOOTHING, ..Tween::default() }
 }

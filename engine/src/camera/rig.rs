@@ -42,6 +42,8 @@ pub struct Rig {
     /// A camera that follows several nodes zooms out until there is this much room around each.
     pub margin: f32,
 
+    /// Whether it has followed anything yet.
+    pub(crate) has_begun: bool,
     /// The middle of the dead zone.
     focus: Vec2,
     lead: Vec2,
@@ -125,6 +127,7 @@ impl Rig {
     /// Puts the camera straight on `subjects`, the box around what it follows.
     pub(crate) fn jump_to(&mut self, camera: &mut Camera, subjects: Rect, several: bool) {
         let subject = subjects.center();
+        self.has_begun = true;
         (self.focus, self.lead, self.center, camera.center) = (subject, Vec2::ZERO, subject, subject);
         (self.now.subject, self.now.reach) = (subject, self.reach_for(subjects, several));
     }

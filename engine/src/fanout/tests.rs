@@ -178,6 +178,9 @@ impl Space for Space3d {
 
 impl Aim<Space3d> for () {
     fn begin_tick(&mut self, _: f32) {}
+    fn is_new(&self) -> bool {
+        false
+    }
     fn snap(&mut self, eye: &mut Vec3, nodes: &[Affine3A], _: bool) {
         *eye = nodes[0].translation.into();
     }

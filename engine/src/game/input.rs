@@ -47,6 +47,8 @@ pub(crate) struct Origins {
     pub(crate) config_folder: Option<PathBuf>,
     /// What has been passed through [`GameIn::recorded`], or what a replay holds.
     pub(crate) values: BTreeMap<String, serde_json::Value>,
+    /// Whether it is too late for more.
+    pub(crate) are_fixed: bool,
 }
 
 /// # Joining and leaving
@@ -134,13 +136,13 @@ impl<S: Space> GameIn<S> {
     /// If `value` cannot be written as JSON, or the replay holds something else than a `T`.
     ///
     /// # Panics
-    /// If a tick has already run.
+    /// Once the first tick has begun.
     pub fn recorded<T: Serialize + DeserializeOwned>(
         &mut self,
         name: &str,
         value: T,
     ) -> Result<T, Box<dyn std::error::Error + Send + Sync>> {
-        assert!(self.ticks == 0, "{name:?} comes too late to be recorded: ask for it during setup");
+        assert!(!self.origins.are_fixed, "{name:?} comes too late to be recorded: ask for it during setup");
         let kept = serde_json::to_value(value)
             .and_then(|value| T::deserialize(&*self.origins.values.entry(name.into()).or_insert(value)));
         kept.map_err(|cause| format!("cannot record or replay {name:?}: {cause}").into())

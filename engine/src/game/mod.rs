@@ -69,6 +69,8 @@ pub struct GameIn<S: Space> {
     /// The seat, strength and time of each rumble that has yet to be passed on.
     pub(crate) rumbles: Vec<(usize, f32, f32)>,
     pub(crate) origins: Origins,
+    /// Whether another state has come to the top since input was last read.
+    pub(crate) has_changed_state: bool,
     top: Backstage<S>,
     /// The states below the top one, lowest first.
     covered: Vec<Stage<S>>,
@@ -106,6 +108,7 @@ impl<S: Space> GameIn<S> {
             mouse: Mouse::default(),
             rumbles: Vec::new(),
             origins: Origins::default(),
+            has_changed_state: false,
             top: rest,
             covered: Vec::new(),
             global_steps: Steps::default(),

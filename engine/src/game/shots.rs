@@ -11,7 +11,7 @@ use crate::{
     layout::Target,
     scene::SceneIn,
     space::{Space, Space2d},
-    view::{Set, Shot, ViewIn},
+    view::{Set, Shot, ViewIn, roster},
 };
 
 /// What is under a pixel.
@@ -33,7 +33,7 @@ impl<S: Space> GameIn<S> {
     }
 
     pub(crate) fn panes_in(&self, target: Target) -> Vec<PixelRect> {
-        Set { views: &self.views, layout: &self.layout, glide: &self.top.glide }.panes(target)
+        self.own_set().panes(target)
     }
 
     /// Every view that shows, in paint order: those of the states that can be seen, and then any fade.
@@ -43,36 +43,54 @@ impl<S: Space> GameIn<S> {
         let above = self.covered.iter().skip(1).map(|stage| &stage.rest).chain([&self.top]);
         let lowest =
             (1..).zip(above).filter(|(_, rest)| !is_see_through(rest)).last().map_or(0, |(depth, _)| depth);
-        let covered =
-            self.covered.iter().skip(lowest).map(|it| (&it.views[..], &it.layout, &it.scene, &it.rest));
-        let top = [&self.views[..], self.curtain.as_slice()]
-            .map(|views| (views, &self.layout, &self.scene, &self.top));
+        let covered = self
+            .covered
+            .iter()
+            .enumerate()
+            .skip(lowest)
+            .map(|(depth, it)| (self.set(&it.views, &it.layout, &it.rest, depth), &it.scene, &it.rest));
+        let curtain = Set { views: self.curtain.as_slice(), ..self.own_set() };
+        let top = [self.own_set(), curtain].map(|set| (set, &self.scene, &self.top));
 
         let (mut all, mut below) = (Vec::new(), 0);
-        for (views, layout, main, rest) in covered.chain(top).filter(|(views, ..)| !views.is_empty()) {
-            let shots = shots_of(views, layout, main, rest, target, fraction);
+        for (set, main, rest) in covered.chain(top).filter(|(set, ..)| !set.views.is_empty()) {
+            let shots = shots_of(&set, main, rest, target, fraction);
             all.extend(shots.into_iter().map(|shot| Shot { number: below + shot.number, ..shot }));
-            below += views.len();
+            below += set.views.len();
         }
         all
     }
 
     /// The top state's shots, as of the last tick.
     fn own_shots(&self, target: Target) -> Vec<Shot<'_, S>> {
-        shots_of(&self.views, &self.layout, &self.scene, &self.top, target, 1.0)
+        shots_of(&self.own_set(), &self.scene, &self.top, target, 1.0)
+    }
+
+    fn own_set(&self) -> Set<'_, S> {
+        self.set(&self.views, &self.layout, &self.top, self.covered.len())
+    }
+
+    /// The views of the state that has `depth` others below it.
+    fn set<'a>(
+        &self,
+        views: &'a [ViewIn<S>],
+        layout: &'a Layout,
+        rest: &'a Backstage<S>,
+        depth: usize,
+    ) -> Set<'a, S> {
+        let mut below = self.covered[..depth].iter().rev().map(|stage| roster(&stage.views, &stage.layout));
+        Set { views, layout, glide: &rest.glide, beneath: below.find(|roster| !roster.tenants.is_empty()) }
     }
 }
 
 fn shots_of<'a, S: Space>(
-    views: &'a [ViewIn<S>],
-    layout: &'a Layout,
+    set: &Set<'a, S>,
     main: &'a SceneIn<S>,
     rest: &'a Backstage<S>,
     target: Target,
     fraction: f32,
 ) -> Vec<Shot<'a, S>> {
-    let fraction = if rest.is_running { fraction } else { 1.0 };
-    let mut shots = Set { views, layout, glide: &rest.glide }.shots(target, fraction);
+    let mut shots = set.shots(target, if rest.is_running { fraction } else { 1.0 });
     shots.iter_mut().for_each(|shot| shot.scene = rest.scene(main, &shot.view.scene));
     shots
 }

@@ -63,7 +63,7 @@ impl<S: Space> Backstage<S> {
 impl<S: Space> GameIn<S> {
     /// Puts `stage` on top, and returns the one that was.
     pub(super) fn swap_stage(&mut self, stage: Stage<S>) -> Stage<S> {
-        self.top.is_running = false;
+        (self.top.is_running, self.has_changed_state) = (false, true);
         Stage {
             scene: mem::replace(&mut self.scene, stage.scene),
             views: mem::replace(&mut self.views, stage.views),

@@ -16,6 +16,9 @@ const MOST_TEXT: usize = 4096;
 /// A control of a gamepad, or with `None` of the keyboard or mouse.
 pub(crate) type Source = (Option<PadId>, Control);
 
+/// A window and a pixel of it, if the pointer is in one.
+type Position = Option<(usize, Vec2)>;
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Level {
     value: f32,
@@ -26,15 +29,14 @@ struct Level {
 
 #[derive(Debug, Default)]
 pub(crate) struct Devices {
-    /// The changes that no tick has seen yet.
-    queue: Vec<(Source, f32)>,
+    /// The changes that no tick has seen yet, each with where the pointer was.
+    queue: Vec<(Source, f32, Position)>,
     levels: BTreeMap<Source, Level>,
     pads: BTreeMap<PadId, PadFamily>,
     unplugged: Vec<PadId>,
     text: String,
     wheel: f32,
-    /// A window, and a pixel of it.
-    pub(crate) pointer: Option<(usize, Vec2)>,
+    pointer: Position,
 }
 
 /// What is new in a tick.
@@ -44,17 +46,19 @@ pub(crate) struct News {
     pub(crate) unplugged: Vec<PadId>,
     pub(crate) text: String,
     pub(crate) wheel: i32,
+    /// In the tick that sees a click, it is still where that was made.
+    pub(crate) pointer: Position,
 }
 
 impl Devices {
     pub(crate) fn push(&mut self, event: InputEvent) {
         match event {
-            InputEvent::Key(key, down) => self.queue.push(((None, Control::Key(key)), down.into())),
+            InputEvent::Key(key, down) => self.enqueue((None, Control::Key(key)), down.into()),
             InputEvent::MouseButton(button, down) => {
-                self.queue.push(((None, Control::Mouse(button)), down.into()))
+                self.enqueue((None, Control::Mouse(button)), down.into())
             }
             InputEvent::Pad(pad, part, value) if self.pads.contains_key(&pad) && value.is_finite() => {
-                self.queue.push(((Some(pad), Control::Pad(part)), value.clamp(0.0, 1.0)));
+                self.enqueue((Some(pad), Control::Pad(part)), value.clamp(0.0, 1.0));
             }
             InputEvent::Text(text) if self.text.len() + text.len() <= MOST_TEXT => {
                 self.text.extend(
@@ -67,15 +71,15 @@ impl Devices {
             InputEvent::MouseLeft => self.pointer = None,
             InputEvent::Wheel(notches) if notches.is_finite() => self.wheel += notches,
             InputEvent::FocusLost => {
-                let touched = self.levels.keys().chain(self.queue.iter().map(|(source, _)| source));
+                let touched = self.levels.keys().chain(self.queue.iter().map(|(source, ..)| source));
                 let releases: Vec<_> =
-                    touched.filter(|(pad, _)| pad.is_none()).map(|&source| (source, 0.0)).collect();
+                    touched.filter(|(pad, _)| pad.is_none()).map(|&source| (source, 0.0, None)).collect();
                 self.queue.extend(releases);
             }
             InputEvent::PadConnected(pad, family) => _ = self.pads.entry(pad).or_insert(family),
             InputEvent::PadDisconnected(pad) => {
                 self.unplugged.extend(self.pads.remove(&pad).map(|_| pad));
-                self.queue.retain(|((source, _), _)| *source != Some(pad));
+                self.queue.retain(|((source, _), ..)| *source != Some(pad));
                 self.levels.retain(|(source, _), _| *source != Some(pad));
             }
             InputEvent::Pad(..) | InputEvent::Text(_) | InputEvent::MouseMoved(..) | InputEvent::Wheel(_) => {
@@ -87,7 +91,8 @@ impl Devices {
     /// ticks. A stick is simply where it was last.
     pub(crate) fn begin_tick(&mut self) -> News {
         let (mut edges, mut waiting) = (Vec::<(Source, bool)>::new(), Vec::new());
-        self.queue.retain(|&(source, value)| {
+        let mut clicked_at = None;
+        self.queue.retain(|&(source, value, pointer)| {
             let level = self.levels.entry(source).or_default();
             let down = value >= if level.down { RELEASE } else { PRESS };
             let changes_again = down != level.down && edges.iter().any(|(other, _)| *other == source);
@@ -97,6 +102,8 @@ impl Devices {
                 waiting.push(source);
                 return true;
             }
+            clicked_at = clicked_at
+                .or(pointer.filter(|_| down && !level.down && matches!(source.1, Control::Mouse(_))));
             edges.extend((down != level.down).then_some((source, down)));
             *level = Level { value, down, muted: level.muted && down };
             false
@@ -108,6 +115,7 @@ impl Devices {
             unplugged: mem::take(&mut self.unplugged),
             text: mem::take(&mut self.text),
             wheel: notches as i32,
+            pointer: clicked_at.or(self.pointer),
         }
     }
 
@@ -126,5 +134,9 @@ impl Devices {
 
     pub(crate) fn family(&self, pad: PadId) -> PadFamily {
         self.pads.get(&pad).copied().unwrap_or_default()
+    }
+
+    fn enqueue(&mut self, source: Source, value: f32) {
+        self.queue.push((source, value, self.pointer));
     }
 }

@@ -25,17 +25,31 @@ pub(crate) struct Roster {
 impl Roster {
     /// The tenants that `target` shows, and their panes.
     pub(crate) fn arrange(&self, target: Target) -> (Vec<u64>, Panes) {
-        let count = self.tenants.len();
-        let is_here = |(rank, tenant): &(usize, &Tenant)| {
-            tenant.window.unwrap_or(rank * target.windows.min(count) / count) % target.windows
-                == target.window
+        let windows = self.deal(target.windows);
+        let is_here = |(tenant, dealt): &(&Tenant, &usize)| {
+            tenant.window.unwrap_or(**dealt) % target.windows == target.window
         };
-        let here = self.tenants.iter().enumerate().filter(is_here).map(|(_, tenant)| tenant);
+        let here = self.tenants.iter().zip(&windows).filter(is_here).map(|(tenant, _)| tenant);
         let players: Option<Vec<_>> = here.clone().map(|tenant| tenant.player).collect();
         let ids: Vec<_> = here.map(|tenant| tenant.id).collect();
         let slots = players.filter(|players| players.is_sorted_by(|a, b| a < b));
         let panes = self.layout.arrange(&slots.unwrap_or_else(|| (0..ids.len()).collect()), target.size);
         (ids, panes)
+    }
+
+    /// Each tenant's window. It goes by seat while that is as even as can be, so that few ever change monitor.
+    fn deal(&self, windows: usize) -> Vec<usize> {
+        let count = self.tenants.len();
+        let each = self.tenants.last().and_then(|last| last.player).map(|last| last / windows + 1);
+        let by_seat: Option<Vec<_>> =
+            self.tenants.iter().map(|tenant| Some(tenant.player? / each?)).collect();
+        let is_even = |dealt: &Vec<usize>| {
+            let fair = count / windows..=count.div_ceil(windows);
+            (0..windows).all(|window| fair.contains(&dealt.iter().filter(|&&other| other == window).count()))
+        };
+        by_seat
+            .filter(is_even)
+            .unwrap_or_else(|| (0..count).map(|rank| rank * windows.min(count) / count).collect())
     }
 }
 

@@ -23,12 +23,12 @@ pub(crate) struct Subject {
     pub(crate) position: Vec2,
     /// How far the player has moved in this tick.
     pub(crate) step: Vec2,
-    /// Where the player's camera looks, or `None` to cut to where it should.
+    /// Where the player's camera looks, or `None` to cut to where it should, or to its group's.
     pub(crate) camera: Option<Vec2>,
 }
 
 /// Where each camera would come to rest. Those of a group are equal.
-pub(crate) fn ideal_cameras(positions: &[Vec2]) -> Vec<Vec2> {
+fn ideal_cameras(positions: &[Vec2]) -> Vec<Vec2> {
     let positions: Vec<_> = positions.iter().map(|position| position.as_dvec2()).collect();
     let extent = |cameras: &[DVec2]| {
         let on_screen = positions.iter().zip(cameras).map(|(position, camera)| position - camera);
@@ -56,14 +56,11 @@ pub(crate) fn ideal_cameras(positions: &[Vec2]) -> Vec<Vec2> {
 pub(crate) fn step_cameras(subjects: &[Subject], seconds: f32) -> Vec<Vec2> {
     let ideals = ideal_cameras(&Vec::from_iter(subjects.iter().map(|subject| subject.position)));
     let lag = |(subject, ideal): (&Subject, &Vec2)| {
+        let group = subjects.iter().zip(&ideals).filter(|(_, other)| *other == ideal).map(|(it, _)| it);
         // The whole group is carried along together, so that catching up never parts it.
-        let group = subjects.iter().zip(&ideals).filter(|(_, other)| *other == ideal).map(|(it, _)| it.step);
-        let carried = group.clone().sum::<Vec2>() / group.count() as f32;
-        subject
-            .camera
-            .map(|camera| camera + carried - *ideal)
-            .filter(|lag| lag.is_finite())
-            .unwrap_or_default()
+        let carried = group.clone().map(|it| it.step).sum::<Vec2>() / group.clone().count() as f32;
+        let camera = subject.camera.or_else(|| group.clone().find_map(|it| it.camera));
+        camera.map(|camera| camera + carried - *ideal).filter(|lag| lag.is_finite()).unwrap_or_default()
     };
     let lags: Vec<_> = subjects.iter().zip(&ideals).map(lag).collect();
     let longest = |lengths: &mut dyn Iterator<Item = Vec2>| lengths.map(Vec2::length).fold(0.0, f32::max);

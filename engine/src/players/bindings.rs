@@ -48,6 +48,7 @@ pub(crate) type Overrides = BTreeMap<Profile, BTreeMap<String, Vec<Control>>>;
 ///
 /// What is bound is one part of an action: `"Jump"`, `"Steer -"` or `"Move left"`. A change is saved to the
 /// user's config folder when the tick ends. A keyboard's bindings go with the share, and a pad's with the seat.
+/// While a share's changed keys clash with those of someone who has joined since, it has the game's own.
 impl Players {
     /// The parts of the game's own actions, in the order they were declared.
     pub fn parts(&self) -> impl Iterator<Item = &str> {
@@ -67,6 +68,9 @@ impl Players {
             groups.into_iter().find_map(|group| Some((group.clone().find(|it| it.name == part)?, group)));
         let Some((part, rivals)) = found.filter(|_| self.can_take(seat, control)) else { return false };
 
+        if self.set_aside.contains(&profile) {
+            self.reset_bindings(seat);
+        }
         let mut controls = self.controls(profile, part).to_vec();
         let is_mouse = |control: &Control| matches!(control, Control::Mouse(_));
         let replaced = controls
@@ -105,6 +109,7 @@ impl Players {
     pub fn reset_bindings(&mut self, seat: usize) {
         if let Some(profile) = self.profile(seat).filter(|profile| self.overrides.contains_key(profile)) {
             Arc::make_mut(&mut self.overrides).remove(&profile);
+            self.settle_clashes();
         }
     }
 
@@ -113,7 +118,11 @@ impl Players {
     }
 
     pub(super) fn controls<'a>(&'a self, profile: Profile, part: &'a Part) -> &'a [Control] {
-        let changed = self.overrides.get(&profile).and_then(|parts| parts.get(&part.name));
+        let changed = self
+            .overrides
+            .get(&profile)
+            .filter(|_| !self.set_aside.contains(&profile))
+            .and_then(|parts| parts.get(&part.name));
         changed.map_or(profile.defaults(part), Vec::as_slice)
     }
 
@@ -134,6 +143,25 @@ impl Players {
 
     pub(super) fn can_take(&self, seat: usize, control: Control) -> bool {
         self.seat(seat).is_some_and(|it| it.device.has(control)) && !self.is_in_use(control, Some(seat))
+    }
+
+    pub(super) fn settle_clashes(&mut self) {
+        self.set_aside.clear();
+        // Giving one share its own keys back can make another's clash.
+        while let Some(profile) = (0..Self::SEATS).find_map(|seat| self.clashing(seat)) {
+            self.set_aside.push(profile);
+        }
+    }
+
+    /// The profile of `seat`, if it has changed a part to a control that someone else is using.
+    fn clashing(&self, seat: usize) -> Option<Profile> {
+        let profile = self.profile(seat).filter(|profile| self.overrides.contains_key(profile))?;
+        let is_clash = |part: &Part| {
+            let mut changed =
+                self.controls(profile, part).iter().filter(|it| !profile.defaults(part).contains(it));
+            changed.any(|&control| !matches!(control, Control::Pad(_)) && self.is_in_use(control, Some(seat)))
+        };
+        self.actions.iter().flat_map(|action| &action.parts).any(is_clash).then_some(profile)
     }
 
     fn set_controls(&mut self, profile: Profile, part: &Part, controls: Vec<Control>) {

@@ -19,6 +19,11 @@ pub(super) fn to_value(vector: Vec2) -> Value {
     (vector.clamp_length_max(1.0) * f32::from(i16::MAX)).to_array().map(|part| part.round() as i16)
 }
 
+pub(super) fn store(values: &mut SmallVec<[Value; 16]>, action: usize, value: Value) {
+    values.resize(values.len().max(action + 1), Value::default());
+    values[action] = value;
+}
+
 /// What feeds a seat. A replay feeds each as the device that was recorded did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -61,6 +66,8 @@ pub(super) struct Seat {
     /// By action. One that is beyond the end is untouched.
     pub(super) now: SmallVec<[Value; 16]>,
     pub(super) before: SmallVec<[Value; 16]>,
+    /// Where a bot has put its controls, for the next tick's input.
+    pub(super) piloted: SmallVec<[Value; 16]>,
     /// The part that is waiting for a control.
     pub(super) rebinding: Option<Arc<str>>,
 }
@@ -216,7 +223,8 @@ impl fmt::Debug for Player<'_> {
     }
 }
 
-/// A bot's hands on its controls. They stay as they are put. While a replay plays, what was recorded wins.
+/// A bot's hands on its controls. They stay as they are put, and are read when [`Phase::Input`](crate::Phase::Input)
+/// next ends. While a replay plays, what was recorded wins.
 #[derive(Debug)]
 pub struct Pilot<'a> {
     pub(super) players: &'a mut Players,
@@ -244,7 +252,11 @@ impl Pilot<'_> {
 
     #[track_caller]
     fn set<const PARTS: usize>(&mut self, action: Action<PARTS>, value: Vec2) -> &mut Self {
-        self.players.set_value(self.seat, self.players.index_of(action), to_value(value));
+        let action = self.players.index_of(action);
+        self.players
+            .seat_mut(self.seat)
+            .into_iter()
+            .for_each(|seat| store(&mut seat.piloted, action, to_value(value)));
         self
     }
 }

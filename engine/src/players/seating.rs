@@ -7,7 +7,7 @@ use super::{
     action::{Declared, SHARES},
     player::to_value,
 };
-use crate::input::{Control, Devices, PadId, Source};
+use crate::input::{Control, Devices, MouseButton, PadId, Source};
 
 #[derive(Debug, Default)]
 pub(crate) struct Seating {
@@ -51,6 +51,16 @@ impl Seating {
         }
         devices.mute(source);
         Some(event)
+    }
+
+    /// Makes the buttons that work menus read as untouched until they are let go, so that the press which
+    /// closes a menu does not act in the game too.
+    pub(crate) fn mute_menu_buttons(&self, players: &Players, devices: &mut Devices) {
+        devices.mute((None, Control::Mouse(MouseButton::Left)));
+        for (player, button) in players.people().flat_map(|it| [(it, Button::CONFIRM), (it, Button::BACK)]) {
+            let controls = player.bound(&players.actions[players.index_of(button)].parts[0]);
+            controls.for_each(|control| devices.mute((self.pad(players, player.seat), control)));
+        }
     }
 
     /// Sets every person's actions from their controls.

@@ -7,7 +7,7 @@ use super::{
     Action, Button, Declaration, Device, Overrides, Pilot, Player, Value,
     action::{Declared, SHARES},
     bindings::Profile,
-    player::Seat,
+    player::{Seat, store},
 };
 use crate::input::{Control, MouseButton, PadFamily};
 
@@ -27,6 +27,8 @@ pub struct Players {
     seats: Vec<Option<Seat>>,
     pub(super) actions: Arc<Vec<Declared>>,
     pub(crate) overrides: Arc<Overrides>,
+    /// The shares of the keyboard whose changed keys are set aside, as they clash with someone else's.
+    pub(super) set_aside: Vec<Profile>,
     /// The world point that the player with the mouse is pointing at.
     pub(crate) aim: Option<Vec2>,
     arrivals: u64,
@@ -51,6 +53,7 @@ impl Players {
             seats: Vec::new(),
             actions: Arc::new(Declared::for_menus()),
             overrides: Arc::default(),
+            set_aside: Vec::new(),
             aim: None,
             arrivals: 0,
         }
@@ -201,32 +204,31 @@ impl Players {
     }
 
     pub(crate) fn begin_tick(&mut self) {
+        self.settle_clashes();
         self.seats.iter_mut().flatten().for_each(|seat| seat.before.clone_from(&seat.now));
     }
 
-    /// Puts every action back as it was when the tick began.
-    pub(crate) fn forget_changes(&mut self) {
-        self.seats.iter_mut().flatten().for_each(|seat| seat.now.clone_from(&seat.before));
+    /// Makes each bot's actions what its pilot has set.
+    pub(crate) fn read_pilots(&mut self) {
+        let bots = self.seats.iter_mut().flatten().filter(|seat| seat.device == Device::Bot);
+        bots.for_each(|seat| seat.now.clone_from(&seat.piloted));
     }
 
-    /// The seat, action and value of each that has changed in this tick.
-    pub(crate) fn changes(&self) -> impl Iterator<Item = (usize, usize, Value)> {
-        self.seats.iter().enumerate().filter_map(|(number, seat)| Some((number, seat.as_ref()?))).flat_map(
-            |(number, seat)| {
-                let changed =
-                    seat.now.iter().enumerate().filter(|&(action, now)| {
-                        *now != seat.before.get(action).copied().unwrap_or_default()
-                    });
-                changed.map(move |(action, &value)| (number, action, value))
-            },
-        )
+    /// The seat, action and value of each that has changed in this tick, among the bots or else the people.
+    pub(crate) fn changes(&self, of_bots: bool) -> Vec<(usize, usize, Value)> {
+        let mut changes = Vec::new();
+        for number in self.iter().filter(|player| player.is_bot() == of_bots).map(Player::seat) {
+            let Some(Seat { now, before, .. }) = self.seat(number) else { continue };
+            let changed = (0..)
+                .zip(now)
+                .filter(|&(action, now)| *now != before.get(action).copied().unwrap_or_default());
+            changes.extend(changed.map(|(action, &value)| (number, action, value)));
+        }
+        changes
     }
 
     pub(crate) fn set_value(&mut self, seat: usize, action: usize, value: Value) {
-        if let Some(Seat { now, .. }) = self.seat_mut(seat) {
-            now.resize(now.len().max(action + 1), Value::default());
-            now[action] = value;
-        }
+        self.seat_mut(seat).into_iter().for_each(|seat| store(&mut seat.now, action, value));
     }
 
     pub(crate) fn apply(&mut self, event: SeatEvent) {
@@ -271,7 +273,9 @@ impl Players {
             color: Self::default_color(seat),
             now: Default::default(),
             before: Default::default(),
+            piloted: Default::default(),
             rebinding: None,
         });
+        self.settle_clashes();
     }
 }

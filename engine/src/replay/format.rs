@@ -42,9 +42,12 @@ pub(crate) struct Changes {
     pub(crate) names: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) seats: Vec<SeatEvent>,
-    /// A seat, an action and its value.
+    /// A person's seat, an action and its value.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) actions: Vec<(usize, usize, Value)>,
+    /// The same for bots, which act later in the tick.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) bots: Vec<(usize, usize, Value)>,
     /// The keys and mouse buttons that went down or came up.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) buttons: Vec<(Control, bool)>,

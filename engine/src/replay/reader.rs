@@ -8,7 +8,7 @@ use super::{
     Changes, Header,
     format::{FORMAT, LONGEST_LINE, Label, VERSION},
 };
-use crate::{Error, Players};
+use crate::{Error, Players, players::Value};
 
 pub(crate) struct Reader {
     path: PathBuf,
@@ -57,23 +57,19 @@ impl Reader {
         Ok(changes)
     }
 
-    /// Sets the actions of a tick. With `strictly`, one that the game has not declared is an error.
+    /// Fails on an action that the game has not declared.
     pub(crate) fn set_actions(
         &self,
-        changes: &Changes,
+        actions: &[(usize, usize, Value)],
         players: &mut Players,
-        strictly: bool,
     ) -> Result<(), Error> {
-        for &(seat, number, value) in &changes.actions {
+        for &(seat, number, value) in actions {
             let name = self.names.get(number).map_or("", String::as_str);
-            match players.action_named(name) {
-                Some(action) => players.set_value(seat, action, value),
-                None if strictly => {
-                    let cause = format!("it uses the action {name:?}, which this game has not declared");
-                    return Err(Error::Replay { path: self.path.clone(), cause });
-                }
-                None => {}
-            }
+            let Some(action) = players.action_named(name) else {
+                let cause = format!("it uses the action {name:?}, which this game has not declared");
+                return Err(Error::Replay { path: self.path.clone(), cause });
+            };
+            players.set_value(seat, action, value);
         }
         Ok(())
     }

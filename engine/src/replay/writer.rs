@@ -35,10 +35,9 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Writes a tick: what the devices did, and what has changed in `players`' actions.
+    /// Writes a tick: what has changed, and the names of any actions that are new.
     pub(crate) fn write(&mut self, mut changes: Changes, players: &Players) -> Result<(), Error> {
         changes.names.extend(players.action_names().skip(self.named).map(String::from));
-        changes.actions.extend(players.changes());
         self.named += changes.names.len();
         self.write_line(&changes)
     }

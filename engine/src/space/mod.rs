@@ -103,6 +103,8 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
 pub trait Aim<S: Space>: Debug + Default + Send + Sync {
     /// Starts a tick of this many seconds of real time.
     fn begin_tick(&mut self, seconds: f32);
+    /// Whether it has yet to be given any nodes.
+    fn is_new(&self) -> bool;
     /// Puts `camera` where it would come to rest. With `begins_blend`, frames blend from there.
     fn snap(&mut self, camera: &mut S::Camera, nodes: &[S::Matrix], begins_blend: bool);
     /// Moves `camera` on by a tick of `dt` seconds, in which the nodes have come from `before`.

@@ -174,6 +174,10 @@ impl Aim<Space2d> for Rig {
         self.advance(seconds);
     }
 
+    fn is_new(&self) -> bool {
+        !self.has_begun
+    }
+
     fn snap(&mut self, camera: &mut Camera, nodes: &[Affine2], begins_blend: bool) {
         self.jump_to(camera, around(nodes), nodes.len() > 1);
         if begins_blend {

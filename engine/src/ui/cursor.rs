@@ -4,7 +4,7 @@ use fanlight_render::glam::Vec2;
 
 use super::{arrange::Arranged, widget::Kind};
 
-/// A stick counts as pushed from the first of these until it falls below the second.
+/// A stick counts as pushed one way from the first of these until it falls below the second that way.
 const PUSHED: f32 = 0.5;
 const LET_GO: f32 = 0.3;
 /// A held direction repeats after the first of these many seconds, and then after each of the second.
@@ -28,7 +28,7 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
     /// On the first widget that can be worked. A stick that is already pushed does nothing until it changes.
     pub(super) fn new(menu: &Arranged<Id>, owner: u64, stick: Vec2) -> Option<Self> {
         let (index, id) = workable(menu).next()?;
-        Some(Self { id, index, item: 0, owner, held: direction(stick, PUSHED), until_repeat: f32::INFINITY })
+        Some(Self { id, index, item: 0, owner, held: direction(stick), until_repeat: f32::INFINITY })
     }
 
     /// Finds its widget in a new menu, or the nearest to where that was.
@@ -42,7 +42,7 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
 
     /// The step that `stick` asks for in this tick, if any.
     pub(super) fn step(&mut self, stick: Vec2, seconds: f32) -> Option<Vec2> {
-        let pushed = direction(stick, if self.held == Vec2::ZERO { PUSHED } else { LET_GO });
+        let pushed = if stick.dot(self.held) >= LET_GO { self.held } else { direction(stick) };
         self.until_repeat -= seconds;
         if pushed != self.held {
             (self.held, self.until_repeat) = (pushed, FIRST_REPEAT);
@@ -92,9 +92,9 @@ pub(super) fn items<Id>(menu: &Arranged<Id>, index: usize) -> usize {
 }
 
 /// One of four ways, or zero.
-fn direction(stick: Vec2, least: f32) -> Vec2 {
+fn direction(stick: Vec2) -> Vec2 {
     match stick.abs() {
-        size if size.max_element() < least => Vec2::ZERO,
+        size if size.max_element() < PUSHED => Vec2::ZERO,
         size if size.x > size.y => Vec2::X * stick.x.signum(),
         _ => Vec2::Y * stick.y.signum(),
     }

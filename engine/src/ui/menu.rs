@@ -177,7 +177,11 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
         let (player, cursor) = (game.players.get(seat), self.cursors[seat].as_mut()?);
         let way = cursor.step(player.stick(Stick::NAVIGATE), (game.tick_rate() as f32).recip());
         if let Some(way) = way {
-            if let (Kind::Slider(_, value), true) = (&menu.placed[cursor.index].widget.kind, way.x != 0.0) {
+            // At its end, a slider lets the focus go on to what is beside it.
+            if let Kind::Slider(_, value) = menu.placed[cursor.index].widget.kind
+                && way.x != 0.0
+                && value != unit(way.x)
+            {
                 return slide(menu, cursor, seat, ((value * SLIDER_STEPS).round() + way.x) / SLIDER_STEPS);
             }
             cursor.go(menu, way);

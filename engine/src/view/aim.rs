@@ -74,6 +74,7 @@ impl<S: Space> ViewIn<S> {
         let before = || SmallVec::<[_; 4]>::from_iter(nodes.iter().map(|node| node.blended_matrix(0.0)));
         let (is_new, has_jumped) = match (&nodes[..], &self.aiming.nodes[..]) {
             ([], _) => return self.aiming.nodes.clear(),
+            _ if self.rig.is_new() => (true, false),
             ([node], [(id, matrix)]) => (node.id() != *id, node.has_jumped() && now[0] != *matrix),
             (_, known) => (known.is_empty(), false),
         };

@@ -8,7 +8,7 @@ use fanlight_render::{
 use super::{Divider, Place, Shot, ViewIn};
 use crate::{
     Layers, Layout, Scaling,
-    layout::{Edge, Subject, cell, ideal_cameras, step_cameras},
+    layout::{Edge, Subject, cell, step_cameras},
     space::Space,
 };
 
@@ -57,7 +57,12 @@ pub(crate) fn move_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout, sec
 pub(crate) fn start_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout) {
     let Some((members, span)) = members(views, layout) else { return };
     if members.iter().any(|view| view.aiming.split.is_none()) {
-        let cameras = ideal_cameras(&Vec::from_iter(members.iter().map(|view| position(view, 1.0) / span)));
+        let subject = |view: &&mut ViewIn<S>| Subject {
+            position: position(view, 1.0) / span,
+            step: Vec2::ZERO,
+            camera: view.aiming.split.map(|[_, now]| now / span),
+        };
+        let cameras = step_cameras(&Vec::from_iter(members.iter().map(subject)), 0.0);
         for (view, camera) in members.into_iter().zip(cameras) {
             view.aiming.split.get_or_insert([camera * span; 2]);
         }
@@ -98,8 +103,9 @@ pub(super) fn split<S: Space>(shots: &mut Vec<Shot<S>>, layout: &Layout, window:
     let mut huds = Vec::new();
     for (index, shot) in shots.iter_mut().enumerate() {
         let group: Vec<_> = (0..looks.len()).filter(|&other| leaders[other] == leaders[index]).collect();
-        camera.center =
-            looks[group[0]].center + group.iter().map(|&member| looks[member].shake).sum::<Vec2>();
+        let shakes = group.iter().map(|&member| looks[member].shake);
+        camera.center = looks[group[0]].center
+            + shakes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
 
         // The HUD keeps its pane, with a camera that puts the world where the cell has it.
         let mut hud = Shot { layers: Layers::NONE, background: None, ..shot.clone() };

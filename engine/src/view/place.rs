@@ -31,7 +31,7 @@ pub enum Place {
     /// A convex polygon, in the same terms. Its pane is the box around it.
     Polygon(Vec<Vec2>),
     /// A [blank texture](Texture::blank), which any view can then draw. One that is painted before it, or
-    /// is this view itself, shows the picture of the frame before.
+    /// is this view itself, shows the picture of the frame before. The picture lasts only while a view paints it.
     Texture(Texture),
 }
 

@@ -71,6 +71,8 @@ pub(crate) struct Set<'a, S: Space> {
     pub(crate) views: &'a [ViewIn<S>],
     pub(crate) layout: &'a Layout,
     pub(crate) glide: &'a Glide,
+    /// The panes of the nearest state below that has any. Players' views go by those if this one has none.
+    pub(crate) beneath: Option<Roster>,
 }
 
 impl<'a, S: Space> Set<'a, S> {
@@ -96,13 +98,16 @@ impl<'a, S: Space> Set<'a, S> {
 
     /// The layout's panes, and the other views.
     fn rectangles(&self, target: Target, fraction: f32) -> (Vec<Shot<'a, S>>, Vec<Shot<'a, S>>) {
-        let roster = roster(self.views, self.layout);
+        let own = roster(self.views, self.layout);
+        let roster = self.beneath.as_ref().filter(|_| own.tenants.is_empty()).unwrap_or(&own);
         let (ids, mut arranged) = roster.arrange(target);
-        let gliding = self.glide.apply(&roster, &ids, &mut arranged.taken, target, fraction);
+        let gliding = self.glide.apply(roster, &ids, &mut arranged.taken, target, fraction);
         let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id);
         let pane_of = |player| {
-            let mut panes = self.views.iter().filter(|view| view.player == Some(player));
-            panes.find_map(rank).map(|rank| arranged.taken[rank])
+            let mut theirs = roster.tenants.iter().filter(|tenant| tenant.player == Some(player));
+            theirs
+                .find_map(|tenant| ids.iter().position(|&id| id == tenant.id))
+                .map(|rank| arranged.taken[rank])
         };
 
         let (mut panes, mut others) = (Vec::with_capacity(ids.len()), Vec::new());

@@ -15,9 +15,17 @@ const TURNING_POINT: f64 = 0.4937;
 /// along it is in exactly one. Clones are cheap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mask {
-    /// Each is wound clockwise on screen, and has an area.
-    pieces: Arc<[Vec<Vec2>]>,
+    pieces: Arc<[Piece]>,
     bounds: Rect,
+}
+
+/// A polygon that has an area. Rounding can turn a very short edge any way, so it may not be quite convex.
+#[derive(Debug, PartialEq)]
+struct Piece {
+    /// Clockwise on screen.
+    corners: Vec<Vec2>,
+    /// Each edge's inward direction, and the least that any corner measures along it.
+    sides: Vec<(Vec2, f32)>,
 }
 
 impl Mask {
@@ -25,7 +33,8 @@ impl Mask {
     /// is left out.
     pub fn new<P: IntoIterator<Item = DVec2>>(polygons: impl IntoIterator<Item = P>) -> Self {
         let pieces: Arc<[_]> = polygons.into_iter().filter_map(piece).collect();
-        let bounds = Rect::around(pieces.iter().flatten().copied()).unwrap_or_default();
+        let bounds =
+            Rect::around(pieces.iter().flat_map(|piece: &Piece| &piece.corners).copied()).unwrap_or_default();
         Self { pieces, bounds }
     }
 
@@ -36,27 +45,24 @@ impl Mask {
 
     /// The corners of each polygon, clockwise.
     pub fn pieces(&self) -> impl Iterator<Item = &[Vec2]> {
-        self.pieces.iter().map(Vec::as_slice)
+        self.pieces.iter().map(|piece| piece.corners.as_slice())
     }
 
     /// Whether `point` is inside. Of a polygon's edges, the top and left ones count.
     pub fn contains(&self, point: Vec2) -> bool {
-        let is_inside = |(from, to): (Vec2, Vec2)| {
-            let along = to.as_dvec2() - from.as_dvec2();
-            let side = along.perp_dot(point.as_dvec2() - from.as_dvec2());
-            side > 0.0 || (side == 0.0 && (along.y < 0.0 || (along.y == 0.0 && along.x > 0.0)))
+        let is_to_the_left = |&(from, to): &(Vec2, Vec2)| {
+            let [top, bottom] = if from.y < to.y { [from, to] } else { [to, from] }.map(|end| end.as_dvec2());
+            (top.y..bottom.y).contains(&point.y.into())
+                && (bottom - top).perp_dot(point.as_dvec2() - top) <= 0.0
         };
-        self.pieces().any(|piece| edges(piece).all(is_inside))
+        self.pieces().any(|piece| edges(piece).filter(is_to_the_left).count() % 2 == 1)
     }
 
     /// Whether any of `rect` may be inside. It errs toward yes.
     pub fn touches(&self, rect: Rect) -> bool {
         let (center, half) = (rect.center(), rect.size() * 0.5);
-        let reaches = |(from, to): (Vec2, Vec2)| {
-            let inward = (to - from).perp();
-            inward.dot(center - from) + inward.abs().dot(half) >= 0.0
-        };
-        !rect.is_finite() || self.pieces().any(|piece| edges(piece).all(reaches))
+        let reaches = |&(inward, least): &(Vec2, f32)| inward.dot(center) + inward.abs().dot(half) >= least;
+        !rect.is_finite() || self.pieces.iter().any(|piece| piece.sides.iter().all(reaches))
     }
 
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec2; 3]> {
@@ -64,7 +70,7 @@ impl Mask {
     }
 }
 
-fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Vec<Vec2>> {
+fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Piece> {
     let round = |corner: DVec2| ((corner * STEPS + TURNING_POINT).floor() / STEPS).as_vec2();
     let mut corners: Vec<_> = polygon.into_iter().map(round).collect();
     corners.dedup();
@@ -74,7 +80,12 @@ fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Vec<Vec2>> {
     if area < 0.0 {
         corners.reverse();
     }
-    area.is_normal().then_some(corners)
+    let side = |(from, to): (Vec2, Vec2)| {
+        let inward = (to - from).perp();
+        (inward, corners.iter().map(|&corner| inward.dot(corner)).fold(f32::INFINITY, f32::min))
+    };
+    let sides = edges(&corners).map(side).collect();
+    area.is_normal().then_some(Piece { corners, sides })
 }
 
 fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
@@ -102,6 +113,13 @@ mod tests {
             quarters[0].touches(Rect::new(1.0, 0.5, 0.1, 0.1))
                 && !quarters[0].touches(Rect::new(0.0, 1.5, 1.0, 1.0))
         );
+    }
+
+    #[test]
+    fn a_short_edge_that_rounding_has_turned_cuts_nothing_off() {
+        let corners = [(0.0, 50.0), (50.0, 20.0), (50.0, 19.94), (100.0, 0.0), (100.0, 100.0)];
+        let (mask, point) = (Mask::new([corners.map(DVec2::from)]), vec2(20.0, 50.0));
+        assert!(mask.contains(point) && mask.touches(Rect::from_center_size(point, Vec2::ONE)));
     }
 
     #[test]

@@ -117,8 +117,10 @@ impl Uploader {
     fn area(&mut self, packer: &mut Packer, recording: &Recording) -> Result<Area, GpuError> {
         let mut area = Area { texture: None, viewport: recording.viewport, mask: 0 };
         if let Some(texture) = &recording.texture {
-            area.texture = Some(self.textures.len());
-            self.textures.push((packer.place(&ImageSource::Texture(texture.clone()))?, texture.size()));
+            let painted = (packer.place(&ImageSource::Texture(texture.clone()))?, texture.size());
+            let known = self.textures.iter().position(|&other| other == painted);
+            area.texture = Some(known.unwrap_or(self.textures.len()));
+            self.textures.extend(known.is_none().then_some(painted));
         }
         if recording.mask.is_some() {
             self.masks = self.masks.checked_add(1).ok_or(GpuError::TooManyMasks { limit: u8::MAX.into() })?;

@@ -12,7 +12,7 @@ use clap::{
 use fanlight::{prelude::*, render::Backend, testing::Headless};
 
 use crate::{
-    populate::populate,
+    populate::{Variant, populate},
     scenario::{SCENARIOS, Scenario},
 };
 
@@ -34,12 +34,8 @@ struct Flags {
     /// What to draw with
     #[arg(long = "backend", value_name = "BACKEND", default_value = "gpu")]
     device: Device,
-    /// Use stock sprites, placed and moved by their nodes' transforms
-    #[arg(long)]
-    nodes: bool,
-    /// Add this many nodes that hold nothing
-    #[arg(long, value_name = "N", default_value = "0")]
-    empty_nodes: u32,
+    #[command(flatten)]
+    variant: Variant,
     /// Show the scene in a window, and time nothing
     #[arg(long, conflicts_with_all = ["frames", "device", "headless"])]
     window: bool,
@@ -67,7 +63,7 @@ fn resident_megabytes() -> Option<f64> {
     Some(kilobytes.trim().parse::<f64>().ok()? / 1024.0)
 }
 
-fn benchmark(Flags { scenario, frames, device, nodes, empty_nodes, mut options, .. }: Flags) -> SetupResult {
+fn benchmark(Flags { scenario, frames, device, variant, mut options, .. }: Flags) -> SetupResult {
     if device == Device::Noop {
         if options.screenshot.is_some() {
             return Err("the noop back end paints nothing, so --screenshot needs --backend gpu".into());
@@ -75,7 +71,7 @@ fn benchmark(Flags { scenario, frames, device, nodes, empty_nodes, mut options, 
         options.backend = Backend::Noop;
     }
     let mut run = Headless::new(&options);
-    populate(run.game_mut(), scenario, nodes, empty_nodes)?;
+    populate(run.game_mut(), scenario, variant)?;
     let timed_frame = |run: &mut Headless| {
         let start = Instant::now();
         run.run(1).and_then(|()| run.paint()).map(|()| start.elapsed().as_secs_f64() * 1e3)
@@ -90,13 +86,14 @@ fn benchmark(Flags { scenario, frames, device, nodes, empty_nodes, mut options, 
     let count = f64::from(frames.get());
     let percentile = |share: f64| frame_ms[((count - 1.0) * share) as usize];
     let mut line = format!(
-        r#"{{"engine":"fanlight","scenario":"{}","backend":"{}","mean_ms":{:.4},"median_ms":{:.4},"p99_ms":{:.4},"sprites":{}"#,
+        r#"{{"engine":"fanlight","scenario":"{}","backend":"{}","mean_ms":{:.4},"median_ms":{:.4},"p99_ms":{:.4},"sprites":{},"pictures":{}"#,
         scenario.name,
         if device == Device::Noop { "noop" } else { "gpu" },
         frame_ms.iter().sum::<f64>() / count,
         percentile(0.5),
         percentile(0.99),
         run.stats().views.iter().map(|view| view.commands).sum::<usize>(),
+        run.stats().views.iter().filter(|view| view.visible > 0).count(),
     );
     for ((phase, total), (_, before)) in run.stats().times.named().zip(warm_up.named()) {
         write!(line, r#","{phase}_ms":{:.4}"#, (total - before).as_secs_f64() * 1e3 / count)?;
@@ -115,7 +112,7 @@ fn main() -> ExitCode {
     let flags = Flags::parse();
     if flags.window {
         let app = App::new(format!("Stress: {}", flags.scenario.name)).with_options(flags.options);
-        return app.run(|game| populate(game, flags.scenario, flags.nodes, flags.empty_nodes));
+        return app.run(|game| populate(game, flags.scenario, flags.variant));
     }
     benchmark(flags).map_or_else(
         |error| {

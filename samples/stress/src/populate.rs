@@ -10,6 +10,20 @@ use crate::scenario::{Form, SPRITE, Scenario, Start, bounce, disc_pixel};
 const TREE_LEVELS: [(u32, f32); 4] = [(1, 0.0), (3, 40.0), (12, 24.0), (84, 14.0)];
 const REPLACED_EACH_TICK: u32 = 2000;
 
+/// The ways in which any scene can be changed.
+#[derive(Clone, Copy, clap::Args)]
+pub(crate) struct Variant {
+    /// Use stock sprites, placed and moved by their nodes' transforms
+    #[arg(long)]
+    nodes: bool,
+    /// Add this many nodes that hold nothing
+    #[arg(long, value_name = "N", default_value = "0")]
+    empty_nodes: u32,
+    /// Share the screen by a dynamic split, at the same scale, in place of the grid
+    #[arg(long)]
+    dynamic: bool,
+}
+
 /// A sprite that keeps its own position.
 struct Dot {
     texture: Texture,
@@ -110,7 +124,8 @@ impl Spawner {
 }
 
 /// Fills `game` with the scenario's objects and views.
-pub(crate) fn populate(game: &mut Game, scenario: Scenario, nodes: bool, empty_nodes: u32) -> SetupResult {
+pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) -> SetupResult {
+    let Variant { nodes, empty_nodes, dynamic } = variant;
     let texture = Texture::new(Image::from_fn(UVec2::splat(SPRITE as u32), disc_pixel)?)?;
     let (spawner, scene, all) = (Spawner { scenario, texture, nodes }, &mut game.scene, 0..scenario.objects);
     match scenario.form {
@@ -135,7 +150,11 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, nodes: bool, empty_n
         game.scene.spawn_node(scenario.start(index).center);
     }
 
-    game.layout = Layout::grid(scenario.grid, scenario.grid);
+    game.layout = if dynamic {
+        Layout::dynamic(Options::default().size.as_vec2())
+    } else {
+        Layout::grid(scenario.grid, scenario.grid)
+    };
     game.views.resize_with(scenario.grid.pow(2) as usize, View::default);
     game.add_step(Phase::Late, move |game| {
         let tick = game.ticks();

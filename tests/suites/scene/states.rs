@@ -149,8 +149,8 @@ fn in_a_match() -> (Headless, Journal) {
 
 fn tap(test: &mut Headless, key: Key) {
     test.press(key);
-    test.release(key);
     test.run(1).unwrap();
+    test.release(key);
 }
 
 #[test]
@@ -161,8 +161,11 @@ fn only_the_top_state_ticks_a_see_through_one_shows_the_next_and_replies_come_ba
         (Key::Enter, "pause enter:options +options", vec![[3]]),
         (Key::Space, "options enter:pause +pause", vec![[3], [4]]),
         (Key::Escape, "pause exit:pause -pause resume:options<4", vec![[3]]),
+        (Key::B, "options", vec![[3]]),
         (Key::Escape, "options exit:options -options resume:pause<3", vec![[1], [2]]),
+        (Key::B, "pause", vec![[1], [2]]),
         (Key::Escape, "pause exit:pause -pause resume:match<2", vec![[1]]),
+        (Key::B, "match", vec![[1]]),
     ] {
         tap(&mut test, key);
         assert_eq!(journal.take(), hooks);

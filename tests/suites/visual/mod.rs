@@ -1,6 +1,7 @@
 //! Real pixels, on each back end. With no adapter these fail, and say what to install.
 
 mod atlas;
+mod couch;
 mod drawing;
 mod scenes;
 mod views;

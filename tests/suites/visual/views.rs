@@ -91,6 +91,7 @@ fn a_hud_is_anchored_and_clipped_to_its_pane_on_ultrawide_too() {
         let corner = |_: &Scene, list: &mut DrawList| {
             list.rect(square(20.0).translated(list.view().size.as_vec2()), Color::RED)
         };
+        screen.game().layout = Layout::grid(2, 2);
         screen.game().views.resize_with(4, View::default);
         screen.game().views[0] =
             View::new(Camera::at(Vec2::ONE).with_zoom(3.0).with_rotation(1.0)).with_hud(corner);

@@ -1,6 +1,7 @@
 //! A private X server, and a game in a window on it.
 
 use std::{
+    fs::{self, File},
     io::{BufRead, BufReader, Read},
     process::{Child, Command, Stdio},
     thread,
@@ -32,7 +33,8 @@ pub(super) struct Desktop {
     connection: RustConnection,
     _server: Running,
     display: String,
-    window: u32,
+    /// The one that is looked at.
+    pub(super) window: u32,
     pub(super) folder: TempDir,
 }
 
@@ -52,14 +54,28 @@ impl Desktop {
         let folder = tempfile::tempdir().unwrap();
         let mut game = command(program, folder.path(), flags);
         game.env("DISPLAY", &display).env("WGPU_BACKEND", backend).stdout(Stdio::piped());
+        // ALSA then finds no device, on any machine.
+        game.env("ALSA_CONFIG_PATH", "none.conf").stderr(File::create(folder.path().join("log")).unwrap());
         let game = Running(game.spawn().unwrap());
         let mut desktop = Self { game, connection, _server: server, display, window: 0, folder };
         desktop.wait_until("a window opens", |desktop| {
-            let found = desktop.xdotool("search --onlyvisible --name .");
-            found.trim().parse().map(|window| desktop.window = window).is_ok()
+            desktop.windows().first().map(|&window| desktop.window = window).is_some()
         });
         desktop.xdotool("windowfocus --sync WINDOW");
         desktop
+    }
+
+    /// The game's, in the order they were opened.
+    pub(super) fn windows(&self) -> Vec<u32> {
+        let found = self.xdotool("search --onlyvisible --name .");
+        let mut windows: Vec<_> = found.lines().map(|line| line.parse().unwrap()).collect();
+        windows.sort_unstable();
+        windows
+    }
+
+    /// What the game has written to standard error.
+    pub(super) fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
     /// `WINDOW` in the command stands for the game's.
@@ -95,7 +111,7 @@ impl Desktop {
             if happened(self) {
                 return;
             }
-            assert!(ended.is_none(), "the game ended with {ended:?} before {what}");
+            assert!(ended.is_none(), "the game ended with {ended:?} before {what}: {}", self.log());
             assert!(Instant::now() < deadline, "gave up waiting until {what}");
             thread::sleep(Duration::from_millis(40));
         }
@@ -127,7 +143,7 @@ impl Desktop {
     /// Waits for a clean exit, and returns what the game printed.
     pub(super) fn finish(&mut self) -> String {
         self.wait_until("it exits", |desktop| desktop.game.0.try_wait().unwrap().is_some());
-        assert!(self.game.0.wait().unwrap().success());
+        assert!(self.game.0.wait().unwrap().success(), "{}", self.log());
         let mut printed = String::new();
         self.game.0.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
         printed

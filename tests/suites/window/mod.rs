@@ -4,16 +4,19 @@ mod desktop;
 
 use std::time::{Duration, Instant};
 
-use fanlight::{prelude::*, testing::differing_pixels};
+use fanlight::{prelude::*, testing::differing_pixels, ui::Theme};
 
 use self::desktop::Desktop;
-use crate::programs::ARENA;
+use crate::programs::{ARENA, succeed};
 
 const CORAL: Color = Color::hex(0xff5d73);
+const SKY: Color = Color::hex(0x4cc9f0);
+const DIVIDER: Color = Color::hex(0x7686c2);
+const AMBER: Color = Color::hex(0xffc145);
 
 /// The floor above the first player, which changes only when that player moves.
 fn scenery(picture: &Image) -> Image {
-    picture.cropped(PixelRect::new(0, 60, 320, 70)).unwrap()
+    picture.cropped(PixelRect::new(0, 90, 300, 50)).unwrap()
 }
 
 /// Waits until the window has shown the same picture, with a fighter in it, for a while.
@@ -67,7 +70,7 @@ fn arena_takes_keys_survives_resizing_and_closes_on_gl() {
 }
 
 #[test]
-fn losing_focus_releases_held_keys_and_escape_quits() {
+fn losing_focus_releases_held_keys_and_the_pause_menu_quits() {
     let mut desktop = Desktop::start(ARENA, "--players 1 --bots 0 --seed 0 --size 480x270", "vulkan");
     let start = settled(&mut desktop);
     // Firing never lets the picture hold still.
@@ -76,6 +79,57 @@ fn losing_focus_releases_held_keys_and_escape_quits() {
     desktop.blur();
     settled(&mut desktop);
 
-    desktop.xdotool("keyup space windowfocus --sync WINDOW sleep 0.2 key Escape");
+    desktop.xdotool("keyup space windowfocus --sync WINDOW sleep 0.2 key --delay 200 Escape w space");
     assert!(!desktop.finish().contains(" 0 shots"));
+}
+
+#[test]
+fn people_join_in_the_lobby_and_drop_in_by_real_keys_and_it_all_replays() {
+    let flags = "--seed 0 --size 640x360 --record run.replay --screenshot last.png";
+    let mut desktop = Desktop::start(ARENA, flags, "vulkan");
+    let shows = |desktop: &mut Desktop, color: Color| desktop.picture().pixels().contains(&color);
+    desktop.wait_until("the lobby shows", |desktop| shows(desktop, Theme::default().text));
+    for (key, color) in [("Return", CORAL), ("space", SKY)] {
+        assert!(!shows(&mut desktop, color));
+        desktop.xdotool(&format!("key {key}"));
+        desktop.wait_until("a card takes its player's color", |desktop| shows(desktop, color));
+    }
+    desktop.xdotool("key Return space");
+    desktop.wait_until("the match starts, with bots", |desktop| shows(desktop, AMBER));
+    let is_split_in_four =
+        |desktop: &mut Desktop| [5, 635].map(|x| desktop.picture().pixel(x, 180)) == [DIVIDER; 2];
+    assert!(!is_split_in_four(&mut desktop));
+    desktop.xdotool("key u");
+    desktop.wait_until("a third has a pane", is_split_in_four);
+
+    desktop.click_close();
+    let (scores, folder) = (desktop.finish(), desktop.folder.path());
+    let log = desktop.log();
+    assert_eq!(log.matches("there is no sound device").count(), 1, "{log}");
+    assert!(!log.contains("ALSA lib"), "{log}");
+    assert_eq!(
+        succeed(ARENA, folder, "--headless --replay run.replay --size 640x360 --screenshot again.png"),
+        scores
+    );
+    let [last, again] = ["last.png", "again.png"].map(|name| Image::load_png(folder.join(name)).unwrap());
+    assert_eq!(differing_pixels(&last, &again, 1), 0);
+}
+
+#[test]
+fn each_of_two_windows_shows_its_own_player() {
+    for backend in ["vulkan", "gl"] {
+        let mut desktop = Desktop::start(ARENA, "--players 2 --bots 0 --size 400x300 --windows 2", backend);
+        desktop.wait_until("both open", |desktop| desktop.windows().len() == 2);
+        let windows = desktop.windows();
+        desktop.xdotool(&format!("windowmove --sync {} 500 0", windows[1]));
+        for (window, color) in windows.into_iter().zip([CORAL, SKY]) {
+            desktop.window = window;
+            let middle = |desktop: &mut Desktop| {
+                desktop.picture().cropped(PixelRect::new(150, 100, 100, 100)).unwrap()
+            };
+            desktop.wait_until("a fighter shows", |desktop| middle(desktop).pixels().contains(&color));
+        }
+        desktop.click_close();
+        desktop.finish();
+    }
 }

@@ -4,7 +4,7 @@ use fanlight_render::{Color, glam::vec2};
 
 use super::{Wording, wording::fill};
 use crate::{
-    Button, Player, Players, State,
+    Button, Key, Player, Players, State,
     game::GameIn,
     space::{Space, Space2d},
     ui::{Menu, Theme, Widget},
@@ -18,7 +18,8 @@ type Start<S> = Box<dyn FnMut(&mut GameIn<S>)>;
 
 /// The screen where people press a button to join, see their controls, and say that they are ready.
 ///
-/// [`Button::CONFIRM`] says so, and [`Button::BACK`] takes that back or leaves.
+/// [`Button::CONFIRM`] says so, and [`Button::BACK`] takes that back or leaves. Escape pops the lobby,
+/// which ends the game if no state is below it.
 pub struct Lobby<S: Space = Space2d> {
     title: String,
     subtitle: String,
@@ -60,8 +61,9 @@ impl<S: Space> Lobby<S> {
         let (theme, words, players) = (game.theme(), Wording::of(game), &game.players);
         let seats: Vec<_> =
             (0..players.iter().last().map_or(0, |last| last.seat() + 1).max(self.seats)).collect();
+        let most_prompts = players.iter().map(|player| player.prompts().count()).max().unwrap_or(0);
         let row = |seats: &[usize]| {
-            Widget::row(seats.iter().map(|&seat| self.card(players.get(seat), &theme, &words)))
+            Widget::row(seats.iter().map(|&seat| self.card(players.get(seat), most_prompts, &theme, &words)))
         };
         let mut prompts = if players.people().filter(|player| player.seat() < self.seats).count() < self.seats
         {
@@ -84,7 +86,7 @@ impl<S: Space> Lobby<S> {
         self.menu.show(game, screen.with_gap(2.0 * theme.padding));
     }
 
-    fn card(&self, player: Player, theme: &Theme, words: &Wording) -> Widget {
+    fn card(&self, player: Player, most_prompts: usize, theme: &Theme, words: &Wording) -> Widget {
         let small = |text: String, color: Color| Widget::label(text).with_text_scale(0.8).with_color(color);
         let size = vec2(CARD_SIZE[0], CARD_SIZE[1]) * theme.text_size;
         if player.device().is_none() {
@@ -104,9 +106,11 @@ impl<S: Space> Lobby<S> {
                     .map(|(sentence, button)| fill(sentence, &player.prompt(button)));
             small(format!("{ready}\n{leave}"), theme.text)
         };
+        // Blank rows keep every card's lines level.
+        let blanks = (player.prompts().count()..most_prompts).map(|_| ("", String::new()));
         let lines = [
             Widget::label(player.name()).with_text_scale(1.3).with_color(player.color()),
-            Widget::column(player.prompts().map(control)).with_gap(theme.gap / 2.0),
+            Widget::column(player.prompts().chain(blanks).map(control)).with_gap(theme.gap / 2.0),
             status.with_size(vec2(0.0, 2.0 * theme.text_size)),
         ];
         Widget::column(lines).with_gap(theme.padding).in_panel().with_color(player.color()).with_size(size)
@@ -133,7 +137,9 @@ impl<S: Space> State<S> for Lobby<S> {
             }
         }
         self.show(game);
-        if self.ready.len() >= self.least
+        if game.scene.keyboard().pressed(Key::Escape) {
+            game.pop_state();
+        } else if self.ready.len() >= self.least
             && game.players.people().all(|player| self.ready.contains(&player.seat()))
         {
             self.ready.clear();

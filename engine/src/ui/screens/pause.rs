@@ -1,8 +1,8 @@
 use fanlight_render::glam::vec2;
 
-use super::{Rebinding, Wording};
+use super::{Rebinding, Reconnect, Wording};
 use crate::{
-    Button, Reply, State,
+    Button, Key, Reply, State,
     game::GameIn,
     space::Space,
     ui::{Change, Menu, Response, Widget},
@@ -92,12 +92,19 @@ impl Default for PauseMenu {
 impl<S: Space> State<S> for PauseMenu {
     fn enter(&mut self, game: &mut GameIn<S>) {
         self.menu = Menu::for_everyone().with_backdrop(game.theme().backdrop);
+        // Pads go to sleep during a long pause, and whoever wakes one must be told whose seat it takes.
+        Reconnect::watch(game);
         self.show(game);
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {
         let responses = self.show(game);
-        if [Button::PAUSE, Button::BACK].into_iter().any(|button| game.players.who_pressed(button).is_some())
+        let is_pressed = |button| game.players.who_pressed(button).is_some();
+        // With no one left to press those, Escape still gets out.
+        let is_deserted = game.players.people().next().is_none();
+        if is_pressed(Button::PAUSE)
+            || is_pressed(Button::BACK)
+            || (is_deserted && game.scene.keyboard().pressed(Key::Escape))
         {
             game.pop_state();
             return;

@@ -1,6 +1,6 @@
 use super::{Wording, wording::fill};
 use crate::{
-    Button, Phase, State,
+    Button, Control, Key, PadFamily, Phase, State,
     game::GameIn,
     space::Space,
     ui::{Menu, Widget},
@@ -9,7 +9,7 @@ use crate::{
 /// The prompt that holds a game while someone's gamepad is unplugged.
 ///
 /// It names one player at a time, and the next device to press a button is theirs, since two pads of one
-/// make cannot be told apart. Anyone else can press [`Button::BACK`] to empty that seat.
+/// make cannot be told apart. Escape, or anyone else's [`Button::BACK`], empties that seat.
 #[derive(Debug)]
 pub struct Reconnect {
     menu: Menu<()>,
@@ -33,20 +33,16 @@ impl Reconnect {
     fn show<S: Space>(&mut self, game: &mut GameIn<S>, seat: usize) {
         let (theme, words, player) = (game.theme(), Wording::of(game), game.players.get(seat));
         let other = game.players.people().find(|other| !other.is_disconnected());
+        let way_out =
+            other.map_or(Control::Key(Key::Escape).label(PadFamily::default()), |it| it.prompt(Button::BACK));
         let lines = [
             Widget::label(fill(&words.disconnected, player.name()))
                 .with_text_scale(1.3)
                 .with_color(player.color()),
             Widget::label(fill(&words.press_to_reclaim, player.name())),
+            Widget::label(fill(&words.press_to_drop, &way_out)).with_color(theme.faint_text),
         ];
-        let way_out = other.map(|other| {
-            Widget::label(fill(&words.press_to_drop, &other.prompt(Button::BACK)))
-                .with_color(theme.faint_text)
-        });
-        let prompt = Widget::column(lines.into_iter().chain(way_out))
-            .with_gap(theme.padding)
-            .in_panel()
-            .with_color(player.color());
+        let prompt = Widget::column(lines).with_gap(theme.padding).in_panel().with_color(player.color());
         self.menu.show(game, prompt);
     }
 }
@@ -64,7 +60,9 @@ impl<S: Space> State<S> for Reconnect {
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {
-        if let Some(seat) = waiting(game).filter(|_| game.players.who_pressed(Button::BACK).is_some()) {
+        let gives_up =
+            game.players.who_pressed(Button::BACK).is_some() || game.scene.keyboard().pressed(Key::Escape);
+        if let Some(seat) = waiting(game).filter(|_| gives_up) {
             game.players.leave(seat);
         }
         match waiting(game) {

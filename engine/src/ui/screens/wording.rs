@@ -44,7 +44,7 @@ pub struct Wording {
     pub disconnected: String,
     /// `{}` is the player.
     pub press_to_reclaim: String,
-    /// `{}` is someone else's back button.
+    /// `{}` is someone else's back button, or Escape.
     pub press_to_drop: String,
 }
 
