@@ -10,7 +10,10 @@ pages! {
     readme "../README.md"
     drawing "../reference-docs/drawing.md"
     objects "../reference-docs/objects.md"
+    players "../reference-docs/players.md"
     scene "../reference-docs/scene.md"
+    sound "../reference-docs/sound.md"
     testing "../reference-docs/testing.md"
+    ui "../reference-docs/ui.md"
     views "../reference-docs/views.md"
 }

@@ -15,7 +15,7 @@ const SHARED_SPAN: Vec2 = vec2(1760.0, 990.0);
 pub(crate) fn arrange(game: &mut Game, is_dynamic: bool) {
     let grid = Layout::auto().with_three(ThreePanes::WithSpare).with_glide(0.35);
     game.layout =
-        if is_dynamic { Layout::dynamic(SHARED_SPAN) } else { grid }.with_dividers(4.0, style::WALL_EDGE);
+        if is_dynamic { Layout::dynamic(SHARED_SPAN) } else { grid }.with_dividers(4.0, style::DIVIDER);
     game.views.extend([map::view(), View::overlay(hud::draw_banner)]);
     game.add_step(Phase::Late, move |game| {
         // The map is the first view. Among four panes it sits where they meet.

@@ -7,6 +7,7 @@ pub(crate) const FLOOR: Color = Color::hex(0x1a2036);
 pub(crate) const FLOOR_LINE: Color = Color::hex(0x121627);
 pub(crate) const WALL: Color = Color::hex(0x414e7c);
 pub(crate) const WALL_EDGE: Color = Color::hex(0x7686c2);
+pub(crate) const DIVIDER: Color = Color::hex(0xd5daf0);
 pub(crate) const TEXT: Color = Color::hex(0xeef1ff);
 pub(crate) const HEALTH: Color = Color::hex(0x7dffa8);
 

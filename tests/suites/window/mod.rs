@@ -11,7 +11,7 @@ use crate::programs::{ARENA, succeed};
 
 const CORAL: Color = Color::hex(0xff5d73);
 const SKY: Color = Color::hex(0x4cc9f0);
-const DIVIDER: Color = Color::hex(0x7686c2);
+const DIVIDER: Color = Color::hex(0xd5daf0);
 const AMBER: Color = Color::hex(0xffc145);
 
 /// The floor above the first player, which changes only when that player moves.
