@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use fanlight_render::{
-    Camera, Rect, ViewInfo,
+    Camera, ViewInfo,
     glam::{Affine3A, UVec2, Vec2, Vec3, vec3},
 };
 
@@ -145,9 +145,6 @@ impl Space for Space3d {
     }
     fn slide(_: Vec2) -> Affine3A {
         Affine3A::IDENTITY
-    }
-    fn projector(_: &ViewInfo<Vec3>) -> impl Fn(Cuboid) -> Rect {
-        |_| Rect::EVERYTHING
     }
     fn hud_camera(_: &Vec3) -> Camera {
         Camera::default()

@@ -131,18 +131,19 @@ impl<B: Bounds> Index<B> {
     pub(crate) fn visible(&self, volume: &impl Volume<B>, found: &mut Vec<u32>) {
         let largest = self.allowances.last_key_value().map_or(0, |(&largest, _)| largest);
         let widest = volume.padded(padding(largest));
-        self.search(move |reach| widest.touches(reach), found);
+        self.search(move |reach| widest.touches(reach), widest.closer_test(), found);
         if largest > 0 {
-            found.retain(|&id| {
-                self.extent(id)
-                    .is_some_and(|extent| volume.padded(padding(extent.allowance)).touches(extent.reach))
-            });
+            let shows = |Extent { reach, allowance, .. }| {
+                let volume = volume.padded(padding(allowance));
+                volume.touches(reach) && volume.closer_test().is_none_or(|test| test(reach))
+            };
+            found.retain(|&id| self.extent(id).is_some_and(shows));
         }
     }
 
     /// Fills `found` with the entries whose bounds share a point with `area`.
     pub(crate) fn overlapping(&self, area: B, found: &mut Vec<u32>) {
-        self.search(move |reach| area.overlaps(reach), found);
+        self.search(move |reach| area.overlaps(reach), None::<fn(B) -> bool>, found);
         found.retain(|&id| self.extent(id).is_some_and(|extent| area.overlaps(extent.bounds)));
     }
 
@@ -161,11 +162,20 @@ impl<B: Bounds> Index<B> {
         self.movers.len()
     }
 
+    /// Finds what passes both tests. The second is put only to what passes the first.
     #[inline]
-    fn search(&self, touches: impl Fn(B) -> bool + Copy, found: &mut Vec<u32>) {
+    fn search(
+        &self,
+        touches: impl Fn(B) -> bool + Copy,
+        closer: Option<impl Fn(B) -> bool + Copy>,
+        found: &mut Vec<u32>,
+    ) {
         found.clear();
-        self.resting.search(touches, found);
-        self.movers.search(touches, found);
+        match closer {
+            Some(closer) => self.resting.search(move |reach| touches(reach) & closer(reach), found),
+            None => self.resting.search(touches, found),
+        }
+        self.movers.search(touches, closer, found);
     }
 
     #[inline(never)]

@@ -69,14 +69,27 @@ impl<B: Bounds> Movers<B> {
         self.ids.get(at).copied()
     }
 
-    /// Appends the id of each mover that passes the test.
+    /// Appends the id of each mover that passes the tests.
     #[inline]
-    pub(super) fn search(&self, touches: impl Fn(B) -> bool, found: &mut Vec<u32>) {
+    pub(super) fn search(
+        &self,
+        touches: impl Fn(B) -> bool,
+        closer: Option<impl Fn(B) -> bool>,
+        found: &mut Vec<u32>,
+    ) {
         // Hits fall at random, so a branch on each test would mostly be mispredicted. The tests of a block
         // are gathered into a mask without one.
         for (reaches, ids) in self.reaches.chunks(64).zip(self.ids.chunks(64)) {
             let mut hits =
                 reaches.iter().rev().fold(0u64, |hits, &reach| hits << 1 | u64::from(touches(reach)));
+            if let Some(closer) = &closer {
+                let mut untested = hits;
+                while untested != 0 {
+                    let at = untested.trailing_zeros();
+                    hits ^= u64::from(!closer(reaches[at as usize])) << at;
+                    untested &= untested - 1;
+                }
+            }
             found.extend((0..hits.count_ones()).map(|_| {
                 let id = ids[hits.trailing_zeros() as usize];
                 hits &= hits - 1;

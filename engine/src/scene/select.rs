@@ -9,11 +9,7 @@ use super::{
     parallax,
     slot::Slot,
 };
-use crate::{
-    Layers,
-    index::{Extent, padding},
-    space::Space,
-};
+use crate::{Layers, space::Space};
 
 /// Objects in paint order, with the buffers that finding and sorting them take.
 #[derive(Default)]
@@ -51,15 +47,9 @@ impl<S: Space> SceneIn<S> {
     }
 
     fn search(&self, view: &ViewInfo<S::Camera>, slots: &mut Vec<u32>) {
-        let Some(volume) = S::volume(view) else { return slots.clear() };
-        self.index.visible(&volume, slots);
-        // The box around a slanting cell can be twice the cell.
-        if let Some(mask) = &view.mask {
-            let project = S::projector(view);
-            let shows = |extent: Extent<_>| {
-                mask.touches(project(extent.reach).inflated(padding(extent.allowance) + 1.0))
-            };
-            slots.retain(|&slot| self.index.extent(slot).is_some_and(shows));
+        match S::volume(view) {
+            Some(volume) => self.index.visible(&volume, slots),
+            None => slots.clear(),
         }
     }
 

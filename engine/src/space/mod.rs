@@ -4,11 +4,12 @@
 //! space that a game uses. Games see only concrete aliases, such as `Scene` for `SceneIn<Space2d>`.
 
 mod plane;
+mod window;
 
 use std::fmt::Debug;
 
 use fanlight_render::{
-    Camera, Rect, ViewInfo,
+    Camera, ViewInfo,
     glam::{UVec2, Vec2},
 };
 
@@ -74,8 +75,6 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn flat(camera: &mut Self::Camera) -> Option<&mut Camera>;
     /// The matrix that moves things across a flat camera's picture.
     fn slide(offset: Vec2) -> Self::Matrix;
-    /// Gives a box around where some bounds appear in the pane. It may err toward large.
-    fn projector(view: &ViewInfo<Self::Camera>) -> impl Fn(Self::Bounds) -> Rect;
     /// How many pixels one of a node's units takes, and how far its origin is from `camera`.
     fn scale_and_distance(camera: &Self::Camera, node: &Self::Matrix) -> (f32, f32);
     /// The camera behind the `world_space` of a view's HUD.
@@ -151,6 +150,10 @@ pub trait Volume<B>: Copy + Send + Sync {
     fn padded(&self, pixels: f32) -> Self;
     /// Whether any of `bounds` may be inside. It may err toward yes.
     fn touches(&self, bounds: B) -> bool;
+    /// A slower test, which turns away more of what passes [`touches`](Self::touches).
+    fn closer_test(&self) -> Option<impl Fn(B) -> bool + Copy> {
+        None::<fn(B) -> bool>
+    }
     /// The size of a pixel in the world, as far away as `bounds` is.
     fn units_per_pixel(&self, bounds: B) -> f32;
 }

@@ -1,10 +1,13 @@
 use fanlight_render::{
-    Camera, DrawList, Mask, Rect, Transform, ViewInfo,
+    Camera, DrawList, Rect, Transform, ViewInfo,
     glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4},
     stretch,
 };
 
-use super::{Aim, Bounds, Space, Volume};
+use super::{
+    Aim, Bounds, Space,
+    window::{OUTWARD, Window, lanes},
+};
 use crate::{
     camera::Rig,
     collision::{Collider, Solid},
@@ -112,11 +115,6 @@ impl Space for Space2d {
         Affine2::from_translation(offset)
     }
 
-    fn projector(view: &ViewInfo) -> impl Fn(Rect) -> Rect {
-        let to_pixels = view.camera.matrix(view.size);
-        move |bounds| bounds.transformed(&to_pixels)
-    }
-
     fn scale_and_distance(camera: &Camera, node: &Affine2) -> (f32, f32) {
         (camera.zoom * stretch(node).1, camera.center.distance(node.translation))
     }
@@ -126,11 +124,7 @@ impl Space for Space2d {
     }
 
     fn volume(view: &ViewInfo) -> Option<Window> {
-        let ViewInfo { camera, size, mask, .. } = view;
-        let seen =
-            |mask: &Mask| Rect::around(mask.bounds().corners().map(|it| camera.screen_to_world(it, *size)));
-        let seen = mask.as_ref().and_then(seen).unwrap_or_else(|| camera.visible_rect(*size));
-        camera.is_valid().then(|| Window::new(seen, camera.zoom.recip()))
+        view.camera.is_valid().then(|| Window::new(view))
     }
 
     fn begin_view(list: &mut DrawList, view: ViewInfo) {
@@ -208,14 +202,6 @@ fn around(nodes: &[Affine2]) -> Rect {
     Rect::around(nodes.iter().map(|node| node.translation)).unwrap_or_default()
 }
 
-#[inline]
-fn lanes(rect: Rect) -> Vec4 {
-    Vec4::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y)
-}
-
-/// Negating the far corner turns "is further out" into one comparison on all four sides.
-const OUTWARD: Vec4 = Vec4::new(1.0, 1.0, -1.0, -1.0);
-
 impl Bounds for Rect {
     type Point = [f32; 2];
 
@@ -263,35 +249,5 @@ impl Bounds for Rect {
     #[inline]
     fn overhang(self, inner: Self) -> f32 {
         ((lanes(inner) - lanes(self)) * OUTWARD).max_element()
-    }
-}
-
-/// The upright box around what a 2D camera sees.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    /// `[max.x, max.y, -min.x, -min.y]`, so that testing a box is one vector comparison.
-    limits: Vec4,
-    units_per_pixel: f32,
-}
-
-impl Window {
-    fn new(Rect { min, max }: Rect, units_per_pixel: f32) -> Self {
-        Self { limits: Vec4::new(max.x, max.y, -min.x, -min.y), units_per_pixel }
-    }
-}
-
-impl Volume<Rect> for Window {
-    #[inline]
-    fn padded(&self, pixels: f32) -> Self {
-        Self { limits: self.limits + pixels * self.units_per_pixel, ..*self }
-    }
-
-    #[inline]
-    fn touches(&self, bounds: Rect) -> bool {
-        (lanes(bounds) * OUTWARD).cmple(self.limits).all()
-    }
-
-    fn units_per_pixel(&self, _: Rect) -> f32 {
-        self.units_per_pixel
     }
 }

@@ -15,17 +15,8 @@ const TURNING_POINT: f64 = 0.4937;
 /// along it is in exactly one. Clones are cheap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mask {
-    pieces: Arc<[Piece]>,
+    pieces: Arc<[Vec<Vec2>]>,
     bounds: Rect,
-}
-
-/// A polygon that has an area. Rounding can turn a very short edge any way, so it may not be quite convex.
-#[derive(Debug, PartialEq)]
-struct Piece {
-    /// Clockwise on screen.
-    corners: Vec<Vec2>,
-    /// Each edge's inward direction, and the least that any corner measures along it.
-    sides: Vec<(Vec2, f32)>,
 }
 
 impl Mask {
@@ -33,8 +24,7 @@ impl Mask {
     /// is left out.
     pub fn new<P: IntoIterator<Item = DVec2>>(polygons: impl IntoIterator<Item = P>) -> Self {
         let pieces: Arc<[_]> = polygons.into_iter().filter_map(piece).collect();
-        let bounds =
-            Rect::around(pieces.iter().flat_map(|piece: &Piece| &piece.corners).copied()).unwrap_or_default();
+        let bounds = Rect::around(pieces.iter().flatten().copied()).unwrap_or_default();
         Self { pieces, bounds }
     }
 
@@ -43,9 +33,10 @@ impl Mask {
         self.bounds
     }
 
-    /// The corners of each polygon, clockwise.
+    /// The corners of each polygon, clockwise. Rounding can turn a very short edge any way, so a polygon may
+    /// not be quite convex.
     pub fn pieces(&self) -> impl Iterator<Item = &[Vec2]> {
-        self.pieces.iter().map(|piece| piece.corners.as_slice())
+        self.pieces.iter().map(Vec::as_slice)
     }
 
     /// Whether `point` is inside. Of a polygon's edges, the top and left ones count.
@@ -58,19 +49,12 @@ impl Mask {
         self.pieces().any(|piece| edges(piece).filter(is_to_the_left).count() % 2 == 1)
     }
 
-    /// Whether any of `rect` may be inside. It errs toward yes.
-    pub fn touches(&self, rect: Rect) -> bool {
-        let (center, half) = (rect.center(), rect.size() * 0.5);
-        let reaches = |&(inward, least): &(Vec2, f32)| inward.dot(center) + inward.abs().dot(half) >= least;
-        !rect.is_finite() || self.pieces.iter().any(|piece| piece.sides.iter().all(reaches))
-    }
-
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec2; 3]> {
         self.pieces().flat_map(|piece| piece[1..].windows(2).map(|pair| [piece[0], pair[0], pair[1]]))
     }
 }
 
-fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Piece> {
+fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Vec<Vec2>> {
     let round = |corner: DVec2| ((corner * STEPS + TURNING_POINT).floor() / STEPS).as_vec2();
     let mut corners: Vec<_> = polygon.into_iter().map(round).collect();
     corners.dedup();
@@ -80,12 +64,7 @@ fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Piece> {
     if area < 0.0 {
         corners.reverse();
     }
-    let side = |(from, to): (Vec2, Vec2)| {
-        let inward = (to - from).perp();
-        (inward, corners.iter().map(|&corner| inward.dot(corner)).fold(f32::INFINITY, f32::min))
-    };
-    let sides = edges(&corners).map(side).collect();
-    area.is_normal().then_some(Piece { corners, sides })
+    area.is_normal().then_some(corners)
 }
 
 fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
@@ -109,17 +88,13 @@ mod tests {
             let point = vec2(x as f32, y as f32) / 2.0;
             assert_eq!(quarters.iter().filter(|quarter| quarter.contains(point)).count(), 1, "{point}");
         }
-        assert!(
-            quarters[0].touches(Rect::new(1.0, 0.5, 0.1, 0.1))
-                && !quarters[0].touches(Rect::new(0.0, 1.5, 1.0, 1.0))
-        );
     }
 
     #[test]
     fn a_short_edge_that_rounding_has_turned_cuts_nothing_off() {
         let corners = [(0.0, 50.0), (50.0, 20.0), (50.0, 19.94), (100.0, 0.0), (100.0, 100.0)];
         let (mask, point) = (Mask::new([corners.map(DVec2::from)]), vec2(20.0, 50.0));
-        assert!(mask.contains(point) && mask.touches(Rect::from_center_size(point, Vec2::ONE)));
+        assert!(mask.contains(point));
     }
 
     #[test]

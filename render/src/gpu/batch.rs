@@ -43,6 +43,9 @@ impl Shading {
     }
 }
 
+/// A batch of more instances than this keeps its cheap shader, at the price of a draw call.
+const WORTH_A_DRAW_CALL: usize = 128;
+
 /// The pixels that one view's draw calls may touch.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Area {
@@ -107,13 +110,20 @@ impl Batches {
         self.uniforms.len() - 1
     }
 
-    /// Adds a draw call, or lengthens the last one if it differs only in its shading.
+    /// Adds a draw call, or lengthens the last one if it can share its state and a shader.
     pub(super) fn push(&mut self, batch: Batch) {
         let state = |batch: &Batch| {
             (batch.area, batch.writes_mask, batch.scissor, batch.uniform, batch.multiply, batch.block)
         };
+        let is_cheap =
+            |batch: &Batch| batch.shading != Shading::Any && batch.instances.len() > WORTH_A_DRAW_CALL;
+        let follows = |last: &Batch| {
+            state(last) == state(&batch)
+                && last.instances.end == batch.instances.start
+                && (last.shading == batch.shading || !(is_cheap(last) || is_cheap(&batch)))
+        };
         match self.list[self.sealed..].last_mut() {
-            Some(last) if state(last) == state(&batch) && last.instances.end == batch.instances.start => {
+            Some(last) if follows(last) => {
                 last.instances.end = batch.instances.end;
                 if last.shading != batch.shading {
                     last.shading = Shading::Any;

@@ -41,7 +41,7 @@ proptest! {
     }
 
     #[test]
-    fn a_dead_zone_is_round_keeps_the_direction_and_leaves_the_full_range(angle in 0f32..6.28, tilt in 0f32..1.0) {
+    fn a_dead_zone_is_round_keeps_the_direction_and_leaves_the_full_range(angle in 0.0..std::f32::consts::TAU, tilt in 0f32..1.0) {
         let mut test = couch();
         test.pick_up(0);
         let Vec2 { x, y } = Vec2::from_angle(angle) * tilt;
