@@ -311,3 +311,18 @@ fn the_gallery_matches_its_golden_image() {
         assert_eq!(screen.0.stats().views[0].draw_calls, 6);
     });
 }
+
+#[test]
+fn one_shape_does_not_put_many_sprites_on_the_slow_shader() {
+    on_each_backend(uvec2(8, 8), |mut screen| {
+        for (sprites, draw_calls) in [(10, 2), (1000, 3)] {
+            let dot = texture(UVec2::ONE, |_, _| Color::RED);
+            screen.sketch(Color::BLACK, move |list| {
+                (0..sprites).for_each(|_| list.sprite(&dot, Vec2::ZERO));
+                list.set_z(1);
+                list.circle(Vec2::ZERO, 2.0, Color::WHITE);
+            });
+            assert_eq!(screen.0.stats().views[0].draw_calls, draw_calls);
+        }
+    });
+}
