@@ -8,7 +8,7 @@ use fanlight_render::{
 };
 
 use super::{PhaseTimes, Stats, ViewStats};
-use crate::{Place, fanout::ViewJob, space::Space2d, view::Shot};
+use crate::{fanout::ViewJob, space::Space2d, view::Shot};
 
 /// Times are of this many frames.
 const FRAMES: usize = 120;
@@ -51,9 +51,7 @@ impl Diagnostics {
             self.history.push_back((Instant::now(), stats.times));
             self.history.drain(..self.history.len().saturating_sub(FRAMES + 1));
         }
-        let on_screen =
-            |(shot, _): &(&Shot<_>, _)| shot.shows_scene() && !matches!(shot.view.place, Place::Texture(_));
-        let views: Vec<_> = shots.iter().zip(jobs).filter(on_screen).collect();
+        let views: Vec<_> = shots.iter().zip(jobs).filter(|(shot, _)| shot.is_on_screen()).collect();
         self.recordings.resize_with(views.len() + 1, Recording::default);
         for ((shot, job), recording) in views.into_iter().zip(&mut self.recordings) {
             let list = begin(recording, shot.pane, shot.info.clone());

@@ -62,7 +62,7 @@ impl Mixer {
                 log::warn!("there is no sound device, so the game is silent ({cause})");
             }
         }
-        let seconds = (game.tick_rate() as f32).recip();
+        let seconds = game.tick_seconds();
         for (&bus, settings) in game.resources.get::<Buses>().iter().flat_map(|buses| &buses.0) {
             self.buses.entry(bus).or_default().follow(settings, seconds);
         }

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use fanlight_render::{Color, DrawList, Recording, ViewInfo};
+use fanlight_render::{DrawList, Recording, ViewInfo};
 use rayon::prelude::*;
 
 use crate::{
@@ -142,7 +142,7 @@ impl<S: Space> ViewJob<S> {
         }
         self.hud_outcome.draw_hud(shot, &mut self.recording.hud);
         let Recording { viewport, mask, texture, background, .. } = &mut self.recording;
-        (*viewport, *background) = (shot.pane, shot.background.unwrap_or(Color::TRANSPARENT));
+        (*viewport, *background) = (shot.pane, shot.background);
         mask.clone_from(&shot.info.mask);
         *texture = if let Place::Texture(texture) = &shot.view.place { Some(texture.clone()) } else { None };
         self

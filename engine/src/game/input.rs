@@ -91,19 +91,13 @@ impl<S: Space> GameIn<S> {
             self.share_input();
             if seen != 0 {
                 self.views.retain(|view| view.player != Some(seat));
-                self.call(seat, |doors| &mut doors.on_leave);
+                self.call_each(|game| &mut game.top.doors.on_leave, |handler, game| handler(game, seat));
             }
             if present != 0 {
-                self.call(seat, |doors| &mut doors.on_join);
+                self.call_each(|game| &mut game.top.doors.on_join, |handler, game| handler(game, seat));
             }
         }
         any
-    }
-
-    fn call(&mut self, seat: usize, list: impl Fn(&mut Doors<S>) -> &mut Vec<Handler<S>>) {
-        let mut handlers = mem::take(list(&mut self.top.doors));
-        handlers.iter_mut().for_each(|handler| handler(self, seat));
-        list(&mut self.top.doors).splice(0..0, handlers);
     }
 
     pub(super) fn input(&self) -> Input {

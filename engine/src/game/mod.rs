@@ -15,7 +15,7 @@ use std::{
 use self::{
     input::{Input, Origins},
     scenes::Furnisher,
-    stage::{Backstage, Stage, Step, Steps},
+    stage::{Backstage, Stage, Steps},
     states::{Change, Fade},
 };
 pub use self::{
@@ -190,10 +190,15 @@ impl<S: Space> GameIn<S> {
         self.quitting
     }
 
+    /// The length of a tick in real time.
+    pub(crate) fn tick_seconds(&self) -> f32 {
+        (self.tick_rate as f32).recip()
+    }
+
     /// Runs a tick of a game that has caught up. `after_input` sees to whatever the bots have done.
     pub(crate) fn tick(&mut self, after_input: impl FnOnce(&mut Self)) -> TickTimes {
         let start = Instant::now();
-        let (dt, seconds) = (self.top.time_scale / self.tick_rate as f32, (self.tick_rate as f32).recip());
+        let (dt, seconds) = (self.top.time_scale / self.tick_rate as f32, self.tick_seconds());
         self.share_input();
         self.scenes_mut().for_each(|scene| scene.begin_tick(dt));
         self.views.iter_mut().for_each(|view| view.begin_tick(seconds));
@@ -244,15 +249,15 @@ impl<S: Space> GameIn<S> {
     }
 
     fn run(&mut self, phase: Phase) {
-        self.run_steps(|game| &mut game.top.steps[phase as usize]);
-        self.run_steps(|game| &mut game.global_steps[phase as usize]);
+        self.call_each(|game| &mut game.top.steps[phase as usize], |step, game| step(game));
+        self.call_each(|game| &mut game.global_steps[phase as usize], |step, game| step(game));
     }
 
-    /// Steps that are added meanwhile first run in the next tick.
-    fn run_steps(&mut self, list: impl Fn(&mut Self) -> &mut Vec<Step<S>>) {
-        let mut steps = mem::take(list(self));
-        steps.iter_mut().for_each(|step| step(self));
-        let added = mem::replace(list(self), steps);
+    /// Calls each closure of one of the game's own lists. Those that are added meanwhile wait for the next time.
+    fn call_each<T>(&mut self, list: impl Fn(&mut Self) -> &mut Vec<T>, call: impl Fn(&mut T, &mut Self)) {
+        let mut closures = mem::take(list(self));
+        closures.iter_mut().for_each(|closure| call(closure, self));
+        let added = mem::replace(list(self), closures);
         list(self).extend(added);
     }
 }

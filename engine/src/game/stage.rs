@@ -5,7 +5,7 @@ use std::{iter, mem};
 use super::{GameIn, Phase, State, input::Doors};
 use crate::{Layout, layout::Glide, scene::SceneIn, space::Space, view::ViewIn};
 
-pub(super) type Step<S> = Box<dyn FnMut(&mut GameIn<S>)>;
+type Step<S> = Box<dyn FnMut(&mut GameIn<S>)>;
 /// Those of each phase.
 pub(super) type Steps<S> = [Vec<Step<S>>; Phase::Exit as usize + 1];
 

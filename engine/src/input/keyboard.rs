@@ -1,6 +1,6 @@
 use fanlight_render::glam::Vec2;
 
-use super::Key;
+use super::{Key, switches::Switches};
 
 /// The keyboard as one tick sees it, whoever is typing. For what players do, declare [actions](crate::Action).
 ///
@@ -8,28 +8,26 @@ use super::Key;
 /// tapped between two ticks is down for the next, and released in the one after.
 #[derive(Clone, Debug, Default)]
 pub struct Keyboard {
-    /// A bit for each key.
-    now: u128,
-    before: u128,
+    keys: Switches,
     pub(crate) text: String,
 }
 
-const _: () = assert!(Key::ALL.len() <= u128::BITS as usize);
+const _: () = assert!(Key::ALL.len() <= Switches::MOST);
 
 impl Keyboard {
     /// Whether `key` is held during this tick.
     pub fn is_down(&self, key: Key) -> bool {
-        self.now & bit(key) != 0
+        self.keys.is_down(key as u8)
     }
 
     /// Whether `key` went down since the last tick. Holding it does not repeat.
     pub fn pressed(&self, key: Key) -> bool {
-        self.now & !self.before & bit(key) != 0
+        self.keys.pressed(key as u8)
     }
 
     /// Whether `key` came up since the last tick.
     pub fn released(&self, key: Key) -> bool {
-        self.before & !self.now & bit(key) != 0
+        self.keys.released(key as u8)
     }
 
     /// Where the keys for up, left, down and right point together: a vector of length 1, or zero.
@@ -56,15 +54,11 @@ impl Keyboard {
     }
 
     pub(crate) fn begin_tick(&mut self) {
-        self.before = self.now;
+        self.keys.begin_tick();
         self.text.clear();
     }
 
     pub(crate) fn set(&mut self, key: Key, down: bool) {
-        self.now = if down { self.now | bit(key) } else { self.now & !bit(key) };
+        self.keys.set(key as u8, down);
     }
-}
-
-fn bit(key: Key) -> u128 {
-    1 << key as u32
 }

@@ -6,6 +6,7 @@ mod event;
 mod key;
 mod keyboard;
 mod mouse;
+mod switches;
 
 pub use self::{
     control::{Control, MouseButton, Pad, PadFamily},

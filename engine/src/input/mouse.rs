@@ -1,14 +1,12 @@
 use fanlight_render::glam::{UVec2, Vec2};
 
-use super::MouseButton;
+use super::{MouseButton, switches::Switches};
 use crate::layout::Target;
 
 /// The mouse as one tick sees it. Its buttons behave as [keys](super::Keyboard) do.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mouse {
-    /// A bit for each button.
-    now: u8,
-    before: u8,
+    buttons: Switches,
     pub(crate) wheel: i32,
     pub(crate) pointer: Option<Pointer>,
     pixel_before: Option<Vec2>,
@@ -28,17 +26,17 @@ pub(crate) struct Pointer {
 impl Mouse {
     /// Whether `button` is held during this tick.
     pub fn is_down(&self, button: MouseButton) -> bool {
-        self.now & bit(button) != 0
+        self.buttons.is_down(button as u8)
     }
 
     /// Whether `button` went down since the last tick.
     pub fn pressed(&self, button: MouseButton) -> bool {
-        self.now & !self.before & bit(button) != 0
+        self.buttons.pressed(button as u8)
     }
 
     /// Whether `button` came up since the last tick.
     pub fn released(&self, button: MouseButton) -> bool {
-        self.before & !self.now & bit(button) != 0
+        self.buttons.released(button as u8)
     }
 
     /// How many notches the wheel has turned since the last tick, away from the user.
@@ -68,15 +66,11 @@ impl Mouse {
     }
 
     pub(crate) fn begin_tick(&mut self) {
-        (self.before, self.wheel, self.pixel_before) =
-            (self.now, 0, self.pointer.map(|pointer| pointer.pixel));
+        self.buttons.begin_tick();
+        (self.wheel, self.pixel_before) = (0, self.pointer.map(|pointer| pointer.pixel));
     }
 
     pub(crate) fn set(&mut self, button: MouseButton, down: bool) {
-        self.now = if down { self.now | bit(button) } else { self.now & !bit(button) };
+        self.buttons.set(button as u8, down);
     }
-}
-
-fn bit(button: MouseButton) -> u8 {
-    1 << button as u8
 }

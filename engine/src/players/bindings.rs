@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Device, Players,
+    Button, Device, Players,
     action::{Declared, Part},
 };
 use crate::input::Control;
@@ -126,15 +126,22 @@ impl Players {
         changed.map_or(profile.defaults(part), Vec::as_slice)
     }
 
+    pub(super) fn all_parts(&self) -> impl Iterator<Item = &Part> {
+        self.actions.iter().flat_map(|action| &action.parts)
+    }
+
+    pub(super) fn part_of(&self, button: Button) -> &Part {
+        &self.actions[self.index_of(button)].parts[0]
+    }
+
     pub(super) fn own_parts(&self) -> impl Iterator<Item = &Part> {
         self.actions[Declared::FOR_MENUS..].iter().flat_map(|action| &action.parts)
     }
 
     /// Whether anyone but the player in `except` works anything with this key or mouse button.
     pub(super) fn is_in_use(&self, control: Control, except: Option<usize>) -> bool {
-        let parts = || self.actions.iter().flat_map(|action| &action.parts);
         self.iter().filter(|player| Some(player.seat()) != except).any(|player| {
-            let uses = |profile| parts().any(|part| self.controls(profile, part).contains(&control));
+            let uses = |profile| self.all_parts().any(|part| self.controls(profile, part).contains(&control));
             player.device().is_some_and(|device| {
                 device.has(control) && device.share().map(Profile::share).is_some_and(uses)
             })
@@ -161,7 +168,7 @@ impl Players {
                 self.controls(profile, part).iter().filter(|it| !profile.defaults(part).contains(it));
             changed.any(|&control| !matches!(control, Control::Pad(_)) && self.is_in_use(control, Some(seat)))
         };
-        self.actions.iter().flat_map(|action| &action.parts).any(is_clash).then_some(profile)
+        self.all_parts().any(is_clash).then_some(profile)
     }
 
     fn set_controls(&mut self, profile: Profile, part: &Part, controls: Vec<Control>) {

@@ -187,8 +187,7 @@ impl<'a> Player<'a> {
 
     /// The controls that work one of the [parts](Players::parts) of an action.
     pub fn controls(self, part: &str) -> Vec<Control> {
-        let parts = self.players.actions.iter().flat_map(|action| &action.parts);
-        parts.filter(|it| it.name == part).flat_map(|part| self.bound(part)).collect()
+        self.players.all_parts().filter(|it| it.name == part).flat_map(|part| self.bound(part)).collect()
     }
 
     /// The names on its gamepad's buttons, for [`Control::label`].

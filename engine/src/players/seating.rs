@@ -58,7 +58,7 @@ impl Seating {
     pub(crate) fn mute_menu_buttons(&self, players: &Players, devices: &mut Devices) {
         devices.mute((None, Control::Mouse(MouseButton::Left)));
         for (player, button) in players.people().flat_map(|it| [(it, Button::CONFIRM), (it, Button::BACK)]) {
-            let controls = player.bound(&players.actions[players.index_of(button)].parts[0]);
+            let controls = player.bound(players.part_of(button));
             controls.for_each(|control| devices.mute((self.pad(players, player.seat), control)));
         }
     }
@@ -96,7 +96,7 @@ impl Seating {
     }
 
     fn choice(&self, players: &Players, (pad, control): Source) -> Option<SeatEvent> {
-        let pause = &players.actions[players.index_of(Button::PAUSE)].parts[0];
+        let pause = players.part_of(Button::PAUSE);
         players.iter().filter(|it| it.rebinding().is_some() && self.pad(players, it.seat) == pad).find_map(
             |player| {
                 if player.bound(pause).any(|other| other == control) {

@@ -188,8 +188,7 @@ impl Players {
         let click = own()
             .any(|control| matches!(control, Control::Mouse(_)))
             .then_some(Control::Mouse(MouseButton::Left));
-        let keys =
-            self.controls(profile, &self.actions[self.index_of(Button::CONFIRM)].parts[0]).iter().copied();
+        let keys = self.controls(profile, self.part_of(Button::CONFIRM)).iter().copied();
         keys.chain(click).filter(move |&control| is_offered && !self.is_in_use(control, None))
     }
 

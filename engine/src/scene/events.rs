@@ -71,9 +71,10 @@ impl<E: Any + Send + Sync> AnyChannel for Channel<E> {
         delivered.clear();
         self.addresses.clear();
         self.sent.sort_by_key(|(address, _)| *address);
-        let mut both = (mem::take(&mut self.addresses), mem::take(delivered));
-        both.extend(self.sent.drain(..));
-        (self.addresses, *delivered) = both;
+        for (address, event) in self.sent.drain(..) {
+            self.addresses.push(address);
+            delivered.push(event);
+        }
     }
 }
 

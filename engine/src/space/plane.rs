@@ -180,13 +180,8 @@ impl Aim<Space2d> for Rig {
     }
 
     fn follow(&mut self, camera: &mut Camera, before: &[Affine2], nodes: &[Affine2], dt: f32) {
-        self.pursue(
-            camera,
-            around(nodes),
-            nodes.len() > 1,
-            around(nodes).center() - around(before).center(),
-            dt,
-        );
+        let subjects = around(nodes);
+        self.pursue(camera, subjects, nodes.len() > 1, subjects.center() - around(before).center(), dt);
     }
 
     fn frame(&self, camera: Camera, pane: UVec2, fraction: f32) -> Camera {

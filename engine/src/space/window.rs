@@ -52,13 +52,12 @@ impl Cuts {
     fn new(mask: &Mask, seen: Rect, to_world: impl Fn(Vec2) -> Vec2) -> Self {
         let center = seen.center();
         let corners: Vec<_> = mask.pieces().flatten().map(|&corner| to_world(corner) - center).collect();
-        let edges = mask.pieces().flat_map(|piece| piece.iter().zip(piece.iter().cycle().skip(1)));
-        let half_plane = |(&from, &to): (&Vec2, &Vec2)| {
+        let half_plane = |(from, to)| {
             let inward = (to_world(to) - to_world(from)).perp().normalize_or_zero();
             (inward, corners.iter().map(|&corner| inward.dot(corner)).fold(f32::INFINITY, f32::min))
         };
         let depth = |&(inward, least): &(Vec2, f32)| least + inward.abs().dot(seen.size() * 0.5);
-        let mut planes: Vec<_> = edges.map(half_plane).collect();
+        let mut planes: Vec<_> = mask.edges().map(half_plane).collect();
         planes.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
         let planes = [0, 1, 2, 3].map(|index| planes.get(index).copied().unwrap_or_default());
         Self {

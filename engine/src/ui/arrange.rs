@@ -19,7 +19,7 @@ pub(super) const LIST_ROW: f32 = 1.6;
 pub(super) const INSET: f32 = 0.75;
 pub(super) const SWITCH: Vec2 = vec2(2.0, 1.1);
 const TRACK: f32 = 7.0;
-const BAR: Vec2 = vec2(7.0, 0.6);
+pub(super) const BAR: Vec2 = vec2(7.0, 0.6);
 
 /// Widgets with their places, in design units and paint order.
 #[derive(Debug)]

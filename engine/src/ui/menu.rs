@@ -175,7 +175,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
         seat: usize,
     ) -> Option<Response<Id>> {
         let (player, cursor) = (game.players.get(seat), self.cursors[seat].as_mut()?);
-        let way = cursor.step(player.stick(Stick::NAVIGATE), (game.tick_rate() as f32).recip());
+        let way = cursor.step(player.stick(Stick::NAVIGATE), game.tick_seconds());
         if let Some(way) = way {
             // At its end, a slider lets the focus go on to what is beside it.
             if let Kind::Slider(_, value) = menu.placed[cursor.index].widget.kind

@@ -7,7 +7,7 @@ use fanlight_render::{
 
 use super::{
     Theme, Widget,
-    arrange::{Arranged, INSET, Placed, SWITCH},
+    arrange::{Arranged, BAR, INSET, Placed, SWITCH},
     widget::Kind,
 };
 
@@ -95,7 +95,7 @@ impl<Id> Placed<Id> {
                 );
             }
             Kind::Bar(share) => {
-                let height = if widget.least_size.y > 0.0 { widget.least_size.y } else { size * 0.6 };
+                let height = if widget.least_size.y > 0.0 { widget.least_size.y } else { size * BAR.y };
                 let bar = Rect::from_center_size(area.center(), area.size().with_y(height));
                 list.rounded_rect(bar, radius, theme.control);
                 list.rounded_rect(

@@ -1,7 +1,7 @@
 //! A dynamic split: its cameras in a tick, and its cells in a frame.
 
 use fanlight_render::{
-    Mask, PixelRect, Rect,
+    Color, Mask, PixelRect, Rect,
     glam::{UVec2, Vec2},
 };
 
@@ -108,7 +108,7 @@ pub(super) fn split<S: Space>(shots: &mut Vec<Shot<S>>, layout: &Layout, window:
             + shakes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
 
         // The HUD keeps its pane, with a camera that puts the world where the cell has it.
-        let mut hud = Shot { layers: Layers::NONE, background: None, ..shot.clone() };
+        let mut hud = Shot { layers: Layers::NONE, background: Color::TRANSPARENT, ..shot.clone() };
         let shift = hud.pane.to_rect().center() - window.as_vec2() * 0.5;
         *S::flat(&mut hud.info.camera)? = camera;
         S::flat(&mut hud.info.camera)?.center += shift / camera.zoom;

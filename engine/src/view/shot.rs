@@ -23,7 +23,7 @@ pub(crate) struct Shot<'a, S: Space> {
     pub(crate) pane: PixelRect,
     pub(crate) info: ViewInfo<S::Camera>,
     pub(crate) layers: Layers,
-    pub(crate) background: Option<Color>,
+    pub(crate) background: Color,
     pub(crate) shows_hud: bool,
     pub(crate) dividers: Vec<Divider>,
 }
@@ -45,10 +45,14 @@ impl<S: Space> Shot<'_, S> {
         self.layers != Layers::NONE && !self.pane.is_empty()
     }
 
+    /// Whether it shows its scene in the window, and not on a texture.
+    pub(crate) fn is_on_screen(&self) -> bool {
+        self.shows_scene() && !matches!(self.view.place, Place::Texture(_))
+    }
+
     /// Whether it shows its scene at this point of the window.
     pub(crate) fn shows(&self, point: Vec2) -> bool {
-        let is_seen = self.shows_scene() && !matches!(self.view.place, Place::Texture(_));
-        is_seen && self.info.shows(point - self.pane.origin().as_vec2())
+        self.is_on_screen() && self.info.shows(point - self.pane.origin().as_vec2())
     }
 }
 
@@ -140,7 +144,7 @@ impl<'a, S: Space> Set<'a, S> {
                 Place::Inset { .. } => self.dividers(pane, target.size, true),
                 _ => Vec::new(),
             };
-            let (layers, background, shows_hud) = (view.layers, Some(view.background), view.hud.is_some());
+            let (layers, background, shows_hud) = (view.layers, view.background, view.hud.is_some());
             let shot = Shot {
                 view,
                 number: index,

@@ -39,6 +39,11 @@ impl Mask {
         self.pieces.iter().map(Vec::as_slice)
     }
 
+    /// The start and the end of each edge of each polygon, clockwise.
+    pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.pieces().flat_map(edges)
+    }
+
     /// Whether `point` is inside. Of a polygon's edges, the top and left ones count.
     pub fn contains(&self, point: Vec2) -> bool {
         let is_to_the_left = |&(from, to): &(Vec2, Vec2)| {

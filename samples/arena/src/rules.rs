@@ -33,8 +33,8 @@ impl Match {
     fn add_bots(&self, game: &mut Game) {
         while game.players.iter().count() < self.fighters {
             game.players.add_bot();
+            style::name_players(&mut game.players);
         }
-        style::name_players(&mut game.players);
     }
 }
 
@@ -61,6 +61,7 @@ impl State for Match {
             let fighter = game.scene.iter::<Fighter>().find(|(_, fighter)| fighter.seat == seat);
             fighter.map(|(handle, _)| handle).map(|fighter| game.scene.destroy(fighter));
         });
+        style::name_players(&mut game.players);
         self.add_bots(game);
     }
 
