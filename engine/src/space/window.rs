@@ -104,3 +104,34 @@ impl Volume<Rect> for Window {
         self.units_per_pixel
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fanlight_render::{
+        Camera,
+        glam::{DVec2, UVec2, vec2},
+    };
+
+    use super::*;
+
+    /// Whether a view of this polygon, whose world units are its pixels, keeps `bounds`.
+    fn keeps(corners: &[(f64, f64)], bounds: Rect) -> bool {
+        let mut view = ViewInfo::new(UVec2::splat(100), Camera::at(Vec2::splat(50.0)));
+        view.mask = Some(Mask::new([corners.iter().copied().map(DVec2::from)]));
+        let window = Window::new(&view);
+        window.touches(bounds) && window.closer_test().unwrap()(bounds)
+    }
+
+    #[test]
+    fn what_is_in_the_box_around_a_cell_but_beside_the_cell_is_turned_away() {
+        let quarter = [(0.0, 0.0), (100.0, 0.0), (50.0, 50.0)];
+        assert!(keeps(&quarter, Rect::new(25.0, 12.5, 2.5, 2.5)) && keeps(&quarter, Rect::EVERYTHING));
+        assert!(!keeps(&quarter, Rect::new(0.0, 37.5, 25.0, 25.0)));
+    }
+
+    #[test]
+    fn a_short_edge_that_rounding_has_turned_cuts_nothing_off() {
+        let corners = [(0.0, 50.0), (50.0, 20.0), (50.0, 19.94), (100.0, 0.0), (100.0, 100.0)];
+        assert!(keeps(&corners, Rect::from_center_size(vec2(20.0, 50.0), Vec2::ONE)));
+    }
+}
