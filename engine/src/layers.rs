@@ -64,3 +64,10 @@ impl Not for Layers {
         Self(!self.0)
     }
 }
+
+/// Bit `n` is set for layer `n`.
+impl From<Layers> for u32 {
+    fn from(layers: Layers) -> Self {
+        layers.0
+    }
+}

@@ -62,6 +62,15 @@ impl Color {
         Self::rgba(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
     }
 
+    /// This color multiplied by `tint`, channel by channel.
+    #[must_use]
+    #[inline]
+    pub fn tinted(self, tint: Self) -> Self {
+        let [r, g, b, a] =
+            std::array::from_fn(|channel| product(self.to_array()[channel], tint.to_array()[channel]));
+        Self { r, g, b, a }
+    }
+
     /// `[r, g, b, a]`
     pub const fn to_array(self) -> [u8; 4] {
         [self.r, self.g, self.b, self.a]
@@ -69,8 +78,7 @@ impl Color {
 
     /// `[r, g, b, a]` with the first three multiplied by the last, as blending sees them.
     pub fn premultiplied(self) -> [u8; 4] {
-        let scale = |channel: u8| ((u32::from(channel) * u32::from(self.a) + 127) / 255) as u8;
-        [scale(self.r), scale(self.g), scale(self.b), self.a]
+        [product(self.r, self.a), product(self.g, self.a), product(self.b, self.a), self.a]
     }
 
     /// Additive paint on a see-through ground leaves channels above alpha. Straight alpha cannot say
@@ -81,6 +89,12 @@ impl Color {
         let [r, g, b] = [r, g, b].map(|channel| scale(channel).unwrap_or(0) as u8);
         Self { r, g, b, a }
     }
+}
+
+/// Of two shares of 255.
+#[inline]
+fn product(a: u8, b: u8) -> u8 {
+    ((u32::from(a) * u32::from(b) + 127) / 255) as u8
 }
 
 #[cfg(test)]

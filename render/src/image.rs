@@ -5,7 +5,10 @@ use std::{
 };
 
 use glam::UVec2;
-use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, Limits, codecs::png::PngEncoder};
+use image::{
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader, Limits,
+    codecs::png::PngEncoder,
+};
 
 use crate::{Color, PixelRect};
 
@@ -36,7 +39,10 @@ pub enum ImageError {
         /// The number of bytes given.
         given: usize,
     },
-    /// The file is missing, damaged, too large or not a PNG.
+    /// The bytes are not those of a whole PNG or JPEG file.
+    #[error("{0}")]
+    Decode(String),
+    /// The file is missing, damaged, too large, or neither PNG nor JPEG.
     #[error("cannot read the image {}: {cause}", path.display())]
     Read {
         /// The file.
@@ -79,23 +85,37 @@ impl Image {
         Ok(Self { size, pixels: bytemuck::cast_slice(bytes).to_vec() })
     }
 
-    /// Reads a PNG file.
+    /// Reads a PNG or JPEG file, whatever its name ends in.
     ///
     /// # Errors
-    /// If the file is missing or damaged, or a side is over [`MAX_SIDE`](Self::MAX_SIDE).
-    pub fn load_png(path: impl AsRef<Path>) -> Result<Self, ImageError> {
+    /// If the file is missing, or as [`decode`](Self::decode).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ImageError> {
         let path = path.as_ref();
         let failed =
             |cause: &dyn fmt::Display| ImageError::Read { path: path.into(), cause: cause.to_string() };
-        let bytes = fs::read(path).map_err(|cause| failed(&cause))?;
+        Self::decode(&fs::read(path).map_err(|cause| failed(&cause))?).map_err(|cause| failed(&cause))
+    }
+
+    /// Decodes the bytes of a PNG or JPEG file. Color profiles, gamma and Exif rotation are left unapplied.
+    ///
+    /// # Errors
+    /// If they are damaged, cut short or of another format, or a side is over [`MAX_SIDE`](Self::MAX_SIDE).
+    pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
+        let refused = |cause: &str| Err(ImageError::Decode(cause.into()));
+        let format = match image::guess_format(bytes) {
+            Ok(ImageFormat::Jpeg) if !is_whole_jpeg(bytes) => return refused("the JPEG image is cut short"),
+            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
+            _ => return refused("it is not a PNG or JPEG image"),
+        };
+        let damaged = |cause| ImageError::Decode(format!("the image is damaged or cut short ({cause})"));
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
         let mut limits = Limits::default();
-        limits.max_image_width = Some(Self::MAX_SIDE);
-        limits.max_image_height = Some(Self::MAX_SIDE);
         limits.max_alloc = Some(u64::from(Self::MAX_SIDE).pow(2) * 4);
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
         reader.limits(limits);
-        let decoded = reader.decode().map_err(|cause| failed(&cause))?.into_rgba8();
-        Self::from_rgba(decoded.dimensions().into(), &decoded)
+        let decoder = reader.into_decoder().map_err(damaged)?;
+        let size = decoder.dimensions().into();
+        check_size(size, Self::MAX_SIDE)?;
+        Self::from_rgba(size, &DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
     }
 
     /// Writes a PNG file. Equal images give equal bytes.
@@ -144,6 +164,28 @@ impl Image {
         Self::from_fn(area.size(), |x, y| self.pixel(area.x + x, area.y + y)).ok()
     }
 
+    /// Replaces pixels with those of `patch`, whose top left goes at `corner`. What sticks out is left out.
+    pub fn paste(&mut self, corner: UVec2, patch: &Self) {
+        let area = PixelRect::new(corner.x, corner.y, patch.size.x, patch.size.y);
+        let area = area.intersection(PixelRect::from_size(self.size));
+        if area.is_empty() {
+            return;
+        }
+        let rows = self.pixels.chunks_mut(self.size.x as usize).skip(area.y as usize);
+        for (row, new) in rows.zip(patch.pixels.chunks(patch.size.x as usize)) {
+            row[area.x as usize..area.end().x as usize].copy_from_slice(&new[..area.width as usize]);
+        }
+    }
+
+    /// The pixels of `area`, row by row, as the GPU takes them.
+    pub(crate) fn premultiplied(&self, area: PixelRect) -> Vec<[u8; 4]> {
+        let mut pixels = Vec::with_capacity(area.size().element_product() as usize);
+        for row in self.pixels.chunks(self.size.x as usize).skip(area.y as usize).take(area.height as usize) {
+            pixels.extend(row[area.x as usize..area.end().x as usize].iter().map(|it| it.premultiplied()));
+        }
+        pixels
+    }
+
     /// For pixels whose size the caller has checked.
     pub(crate) fn from_pixels(size: UVec2, pixels: Vec<Color>) -> Self {
         debug_assert_eq!(pixels.len(), size.element_product() as usize);
@@ -154,6 +196,21 @@ impl Image {
 impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Image({}x{})", self.size.x, self.size.y)
+    }
+}
+
+/// The decoder fills in what is missing of a JPEG, so this walks its segments in search of the end marker.
+fn is_whole_jpeg(mut bytes: &[u8]) -> bool {
+    loop {
+        bytes = match bytes {
+            [0xff, 0xd9, ..] => return true,
+            // A segment may hold a thumbnail with an end of its own. The other markers have no length.
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                bytes.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, rest @ ..] => rest,
+            [] => return false,
+        };
     }
 }
 
@@ -176,10 +233,10 @@ mod tests {
         let image =
             Image::from_fn(uvec2(7, 5), |x, y| Color::rgba(x as u8, y as u8, 9, x as u8 * 40)).unwrap();
         image.save_png(&path).unwrap();
-        assert_eq!(Image::load_png(&path).unwrap(), image);
+        assert_eq!(Image::load(&path).unwrap(), image);
 
         fs::write(&path, &fs::read(&path).unwrap()[..50]).unwrap();
-        assert!(Image::load_png(&path).unwrap_err().to_string().contains("ramp.png"));
+        assert!(Image::load(&path).unwrap_err().to_string().contains("ramp.png"));
     }
 
     #[test]

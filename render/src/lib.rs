@@ -18,22 +18,36 @@
 
 mod camera;
 mod color;
+mod curve;
 mod geometry;
 mod gpu;
+mod id;
 mod image;
+mod light;
 mod list;
+mod mesh;
+mod shading;
 mod text;
 mod texture;
+mod weak;
 
 pub use glam;
 
 pub use self::{
     camera::Camera,
     color::Color,
+    curve::{Curve, Mix},
     geometry::{Mask, PixelRect, Rect, Transform, stretch},
     gpu::{Backend, Frame, GpuError, Offscreen, Presentation, Renderer, WindowSurface},
     image::{Image, ImageError},
-    list::{BlendMode, Clip, Command, DrawList, Filter, Paint, Primitive, Recording, SpriteStyle, ViewInfo},
-    text::{Glyph, TextShaper, TextStyle},
+    light::{Ambient, LightStyle},
+    list::{
+        BlendMode, Clip, Command, DrawList, Filter, LightCommand, Paint, Primitive, Recording, RibbonPoint,
+        SpriteStyle, ViewInfo,
+    },
+    mesh::{Cap, Fill, Join, Mesh, MeshError, Path, Stroke, Vertex, Wrap},
+    shading::{ColorGrade, Effect, Material, Shader, ShaderError, Uniform, UniformError},
+    text::{Align, Font, FontError, Glyph, TextStyle},
     texture::Texture,
+    weak::WeakHandle,
 };

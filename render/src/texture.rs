@@ -1,69 +1,129 @@
 use std::{
     fmt,
     sync::{
-        Arc, Weak,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
 };
 
 use glam::UVec2;
 
-use crate::{Color, Image, ImageError, image::check_size};
+use crate::{Color, Image, ImageError, PixelRect, WeakHandle, id};
+
+/// A renderer that has missed more edits than this takes the whole image again.
+const REMEMBERED_EDITS: usize = 32;
 
 /// An image that sprites can be drawn from.
 ///
-/// It needs no GPU: a renderer copies it into its atlas when a frame first uses it. Clones are cheap and
-/// share the pixels, which are freed with the last one. Textures with the same pixels are equal.
+/// It needs no GPU: a renderer copies it when a frame first uses it, and again where it has changed. Clones
+/// are cheap and share the pixels, which are freed with the last one. Textures with the same pixels are equal.
 #[derive(Clone)]
 pub struct Texture(Arc<Shared>);
 
 struct Shared {
     id: u64,
-    image: Image,
+    /// Width and height. It is here so that drawing, which needs nothing else, takes no lock.
+    size: AtomicU64,
+    /// How many edits there have been.
+    version: AtomicU64,
+    pixels: Mutex<Pixels>,
+}
+
+struct Pixels {
+    image: Arc<Image>,
+    /// The area of each edit, at its version modulo the length.
+    edits: [PixelRect; REMEMBERED_EDITS],
+}
+
+/// What a copy of a texture needs to be up to date.
+pub(crate) struct Changes {
+    pub(crate) image: Arc<Image>,
+    pub(crate) version: u64,
+    pub(crate) area: PixelRect,
 }
 
 impl Texture {
-    /// The longest side, in pixels. Every WebGL2 device can hold this much.
-    pub const MAX_SIDE: u32 = 2048;
-
     /// Takes over an image.
-    ///
-    /// # Errors
-    /// If a side is over [`MAX_SIDE`](Self::MAX_SIDE).
-    pub fn new(image: Image) -> Result<Self, ImageError> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        check_size(image.size(), Self::MAX_SIDE)?;
-        Ok(Self(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image })))
+    pub fn new(image: Image) -> Self {
+        let size = AtomicU64::new(bytemuck::cast(image.size()));
+        let pixels = Pixels { image: Arc::new(image), edits: Default::default() };
+        Self(Arc::new(Shared { id: id::unique(), size, version: AtomicU64::new(0), pixels: pixels.into() }))
     }
 
-    /// A transparent texture, for a view to paint.
+    /// A transparent texture, for a view to paint or a game to [`edit`](Self::edit).
     ///
     /// # Errors
-    /// If a side is zero or over [`MAX_SIDE`](Self::MAX_SIDE).
+    /// If a side is zero or over [`Image::MAX_SIDE`].
     pub fn blank(size: UVec2) -> Result<Self, ImageError> {
-        check_size(size, Self::MAX_SIDE)?;
-        Self::new(Image::from_fn(size, |_, _| Color::TRANSPARENT)?)
+        Image::from_fn(size, |_, _| Color::TRANSPARENT).map(Self::new)
     }
 
     /// Width and height in pixels.
     #[inline]
     pub fn size(&self) -> UVec2 {
-        self.0.image.size()
+        bytemuck::cast(self.0.size.load(Ordering::Relaxed))
     }
 
-    /// The pixels it was made with. What a view paints on it stays on the GPU.
-    pub fn image(&self) -> &Image {
-        &self.0.image
+    /// Its pixels as they are now. What a view paints on it stays on the GPU.
+    pub fn image(&self) -> Arc<Image> {
+        Arc::clone(&self.lock().image)
     }
 
-    /// Never zero, and never used again.
+    /// Asks `pixel` for a new color for each `(x, y, color)` in `area`, for every clone. Only that area is
+    /// sent to the GPU again.
+    ///
+    /// `pixel` sees the texture as it was before.
+    pub fn edit(&mut self, area: PixelRect, mut pixel: impl FnMut(u32, u32, Color) -> Color) {
+        let before = self.image();
+        let area = area.intersection(PixelRect::from_size(before.size()));
+        let edited = |x, y| pixel(area.x + x, area.y + y, before.pixel(area.x + x, area.y + y));
+        let Ok(patch) = Image::from_fn(area.size(), edited) else { return };
+        // Otherwise the whole image would be copied for this handle's sake.
+        drop(before);
+        self.change(area, |image| Arc::make_mut(image).paste(area.origin(), &patch));
+    }
+
+    /// Gives every clone another image, of any size. Objects that are asleep are not measured again.
+    pub fn replace(&mut self, image: impl Into<Arc<Image>>) {
+        let new = image.into();
+        self.change(PixelRect::from_size(new.size()), |image| *image = new);
+    }
+
+    /// A handle that does not keep the pixels alive.
+    pub fn downgrade(&self) -> WeakHandle<Self> {
+        WeakHandle::new(&self.0, Self)
+    }
+
     #[inline]
     pub(crate) fn id(&self) -> u64 {
         self.0.id
     }
 
-    pub(crate) fn downgrade(&self) -> WeakTexture {
-        WeakTexture(Arc::downgrade(&self.0))
+    pub(crate) fn version(&self) -> u64 {
+        self.0.version.load(Ordering::Relaxed)
+    }
+
+    /// For a copy that was made at `version`, or with `None` for a new one.
+    pub(crate) fn changes_since(&self, version: Option<u64>) -> Changes {
+        let (pixels, now) = (self.lock(), self.version());
+        let whole = PixelRect::from_size(pixels.image.size());
+        let missed =
+            version.filter(|&version| now - version <= REMEMBERED_EDITS as u64).and_then(|version| {
+                (version..now).map(|it| pixels.edits[it as usize % REMEMBERED_EDITS]).reduce(PixelRect::union)
+            });
+        let area = missed.map_or(whole, |area| area.intersection(whole));
+        Changes { image: Arc::clone(&pixels.image), version: now, area }
+    }
+
+    fn change(&self, area: PixelRect, change: impl FnOnce(&mut Arc<Image>)) {
+        let mut pixels = self.lock();
+        change(&mut pixels.image);
+        self.0.size.store(bytemuck::cast(pixels.image.size()), Ordering::Relaxed);
+        pixels.edits[self.0.version.fetch_add(1, Ordering::Relaxed) as usize % REMEMBERED_EDITS] = area;
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Pixels> {
+        self.0.pixels.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -81,11 +141,21 @@ impl fmt::Debug for Texture {
     }
 }
 
-/// Reaches a texture without keeping its pixels alive.
-pub(crate) struct WeakTexture(Weak<Shared>);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl WeakTexture {
-    pub(crate) fn upgrade(&self) -> Option<Texture> {
-        self.0.upgrade().map(Texture)
+    #[test]
+    fn a_copy_is_told_only_what_it_has_missed() {
+        let mut texture = Texture::blank(UVec2::splat(100)).unwrap();
+        let mut dot = |x, y| texture.edit(PixelRect::new(x, y, 1, 1), |_, _, _| Color::RED);
+        [(0, 0), (10, 20), (12, 21), (200, 0)].into_iter().for_each(|(x, y)| dot(x, y));
+        assert_eq!(texture.changes_since(Some(1)).area, PixelRect::new(10, 20, 3, 2));
+
+        for _ in 0..REMEMBERED_EDITS {
+            texture.edit(PixelRect::new(5, 5, 1, 1), |_, _, color| color);
+        }
+        assert_eq!(texture.changes_since(Some(3)).area, PixelRect::new(5, 5, 1, 1));
+        assert_eq!(texture.changes_since(Some(2)).area, PixelRect::new(0, 0, 100, 100));
     }
 }

@@ -61,7 +61,7 @@ fn arena_has_four_different_panes_whatever_the_threads_and_culling_and_passes_th
     assert!(files.iter().all(|file| *file == files[0]));
 
     // The middle of each pane, away from its HUD.
-    let image = Image::load_png(folder.path().join("out.png")).unwrap();
+    let image = Image::load(folder.path().join("out.png")).unwrap();
     let middle = |pane: u32| {
         image.cropped(PixelRect::new(pane % 2 * 640 + 170, pane / 2 * 360 + 70, 300, 220)).unwrap()
     };
@@ -116,7 +116,7 @@ fn the_samples_first_frames_match_their_golden_images() {
             folder.path(),
             &format!("--headless --ticks 10 --size 800x450 --audit --screenshot out.png {flags}"),
         );
-        Golden::new(golden_path(name)).assert(&Image::load_png(folder.path().join("out.png")).unwrap());
+        Golden::new(golden_path(name)).assert(&Image::load(folder.path().join("out.png")).unwrap());
     }
 }
 
@@ -141,7 +141,7 @@ fn stress_draws_the_frames_that_bevy_draws() {
     for (scenario, extra) in [("couch", ""), ("couch", "--nodes"), ("swarm", ""), ("swarm", "--nodes")] {
         succeed(STRESS, folder.path(), &format!("{scenario} --frames 20 --screenshot out.png {extra}"));
         let golden = Golden::new(golden_path(&format!("peers/{scenario}.png"))).with_tolerance(0, 0.002);
-        golden.never_blessed().assert(&Image::load_png(folder.path().join("out.png")).unwrap());
+        golden.never_blessed().assert(&Image::load(folder.path().join("out.png")).unwrap());
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn square(side: f32) -> Rect {
 }
 
 pub(crate) fn texture(size: UVec2, pixel: impl FnMut(u32, u32) -> Color) -> Texture {
-    Texture::new(Image::from_fn(size, pixel).unwrap()).unwrap()
+    Texture::new(Image::from_fn(size, pixel).unwrap())
 }
 
 /// An object that is only its bounds and a closure.

@@ -119,7 +119,7 @@ fn draw_times(history: &VecDeque<(Instant, PhaseTimes)>, list: &mut DrawList, to
 /// Text on a dark ground, whose box it returns.
 fn plate(list: &mut DrawList, text: &str, position: Vec2, anchor: Vec2) -> Rect {
     let style = TextStyle::new(TEXT_SIZE, Color::WHITE).with_anchor(anchor);
-    let area = list.measure_text(text, &style).translated(position).inflated(4.0);
+    let area = style.measure(text).translated(position).inflated(4.0);
     list.rect(area, PLATE);
     list.text_with(text, position, &style);
     area

@@ -82,19 +82,19 @@ impl Driver {
         Ok(())
     }
 
-    /// Records a frame, passing each part to `submit`, which returns its number of draw calls.
+    /// Records a frame, and adds it to `frame` if there is one.
     pub(super) fn record(
         &mut self,
         window: usize,
         fraction: f32,
-        mut submit: impl FnMut(&Recording) -> Result<usize, Error>,
+        mut frame: Option<&mut Frame>,
     ) -> Result<(), Error> {
         self.game.catch_up();
         let (shots, mut draw_calls) = (self.game.shots(self.target(window), fraction), Vec::new());
         let Stats { frames, times, views, .. } = &mut self.stats;
         let shots = self.fan_out.record(shots, |recording| {
             let start = Instant::now();
-            draw_calls.push(submit(recording)?);
+            draw_calls.push(frame.as_mut().map_or(Ok(0), |frame| frame.add(recording))?);
             times.upload += start.elapsed();
             Ok(())
         })?;
@@ -111,9 +111,13 @@ impl Driver {
             times.cull += job.cull_time;
             times.record += job.record_time();
         }
-        let Some(diagnostics) = &mut self.diagnostics else { return Ok(()) };
-        diagnostics.record(&shots, self.fan_out.jobs(), &self.stats, self.windows[window]);
-        diagnostics.recordings().try_for_each(|recording| submit(recording).map(drop))
+        if let Some(diagnostics) = &mut self.diagnostics {
+            diagnostics.record(&shots, self.fan_out.jobs(), &self.stats, self.windows[window]);
+        }
+        let Some(frame) = frame else { return Ok(()) };
+        frame.apply(&self.game.effects)?;
+        let mut overlay = self.diagnostics.iter().flat_map(Diagnostics::recordings);
+        Ok(overlay.try_for_each(|recording| frame.add(recording).map(drop))?)
     }
 
     /// The parts of the last frame.
@@ -124,7 +128,7 @@ impl Driver {
 
     pub(super) fn paint(&mut self, window: usize, mut frame: Frame, fraction: f32) -> Result<(), Error> {
         self.windows[window] = frame.size();
-        self.record(window, fraction, |recording| Ok(frame.add(recording)?))?;
+        self.record(window, fraction, Some(&mut frame))?;
         let start = Instant::now();
         frame.submit()?;
         self.stats.times.submit += start.elapsed();

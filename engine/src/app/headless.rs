@@ -160,7 +160,7 @@ impl Headless {
     /// # Errors
     /// If drawing panics.
     pub fn record(&mut self) -> Result<Vec<&Recording>, Error> {
-        self.driver.record(self.window, self.fraction, |_| Ok(0))?;
+        self.driver.record(self.window, self.fraction, None)?;
         Ok(self.driver.recordings().collect())
     }
 

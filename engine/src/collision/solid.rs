@@ -17,6 +17,8 @@ use crate::Layers;
 
 /// A circle under an uneven scale is tested as a polygon with this many sides, which is within 0.13%.
 const ELLIPSE_SIDES: usize = 64;
+/// A circle casts the shadow of a polygon with this many sides.
+const SHADOW_SIDES: usize = 32;
 /// Axes count as square, or as equally long, within this share of their length.
 const ROUNDING: f32 = 1e-5;
 
@@ -84,6 +86,32 @@ impl Solid {
         Some(Contact { point: origin + contact.point, ..contact })
     }
 
+    /// Its edges in the world, clockwise, for casting shadows.
+    pub(crate) fn walls(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        let (corners, origin) = (self.corners(SHADOW_SIDES), self.0.placement.translation);
+        (0..corners.len())
+            .map(move |from| [from, (from + 1) % corners.len()].map(|end| origin + corners[end]))
+    }
+
+    /// Clockwise, and measured from its placement's origin. A circle gets this many `sides`.
+    fn corners(&self, sides: usize) -> Vec<Vec2> {
+        let Collider { shape, placement, .. } = &self.0;
+        let mut points: Vec<Vec2> = match *shape {
+            Shape::Circle { radius } => {
+                (0..sides).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32) * radius).collect()
+            }
+            Shape::Box { half_size: Vec2 { x, y } } => {
+                [(x, y), (-x, y), (-x, -y), (x, -y)].map(Vec2::from).into()
+            }
+            Shape::Polygon(ref points) => points.to_vec(),
+        };
+        points.iter_mut().for_each(|point| *point = placement.matrix2 * *point);
+        if placement.matrix2.determinant() < 0.0 {
+            points.reverse();
+        }
+        points
+    }
+
     /// Passes on its shape and pose, measured from `origin`. Parry's poses are rigid, so any other part of
     /// the placement goes into the shape.
     fn with_parry<R>(&self, origin: Vec2, test: impl FnOnce(Posed) -> R) -> R {
@@ -93,7 +121,7 @@ impl Solid {
         let (lengths, position) = (Vec2::new(x.length(), y.length()), placement.translation - origin);
         let is_square = lengths.x > 0.0 && x.dot(y).abs() <= lengths.element_product() * ROUNDING;
         let upright = Pose::new(position, 0.0);
-        let mut points: Vec<Vec2> = match *shape {
+        match *shape {
             Shape::Circle { radius }
                 if is_square && (lengths.x - lengths.y).abs() <= lengths.x * ROUNDING =>
             {
@@ -102,19 +130,9 @@ impl Solid {
             Shape::Box { half_size } if is_square => {
                 return test(Pose::new(position, x.to_angle()), &Cuboid::new(half_size * lengths));
             }
-            Shape::Circle { radius } => (0..ELLIPSE_SIDES)
-                .map(|side| Vec2::from_angle(TAU * side as f32 / ELLIPSE_SIDES as f32) * radius)
-                .collect(),
-            Shape::Box { half_size: Vec2 { x, y } } => {
-                [(x, y), (-x, y), (-x, -y), (x, -y)].map(Vec2::from).into()
-            }
-            Shape::Polygon(ref points) => points.to_vec(),
-        };
-        points.iter_mut().for_each(|point| *point = placement.matrix2 * *point);
-        let area = placement.matrix2.determinant();
-        if area < 0.0 {
-            points.reverse();
+            _ => {}
         }
+        let (points, area) = (self.corners(ELLIPSE_SIDES), placement.matrix2.determinant());
         let farthest = |from: Vec2| {
             points
                 .iter()

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::{
     Error, Place,
-    scene::{Progress, SceneIn, Selection, Visible},
+    scene::{Progress, SceneIn, Selection, Viewer, Visible},
     space::Space,
     view::{Divider, Shot},
 };
@@ -119,10 +119,11 @@ impl<S: Space> ViewJob<S> {
     /// `split` is `None` when there are no workers to share the view with.
     pub(super) fn run(&mut self, shot: &Shot<S>, split: Option<Split>) -> &Self {
         let start = Instant::now();
-        self.blind = S::volume(&shot.info).is_none();
+        let info = shot.scene_info();
+        self.blind = S::volume(&info).is_none();
         let scene = shot.scene.filter(|_| !self.blind && shot.shows_scene());
         match scene {
-            Some(scene) => scene.cull(&shot.viewer(), &mut self.visible),
+            Some(scene) => scene.cull(&Viewer { view: Some(&info), ..shot.viewer() }, &mut self.visible),
             None => self.visible.objects.clear(),
         }
         self.cull_time = start.elapsed();
@@ -130,7 +131,7 @@ impl<S: Space> ViewJob<S> {
         let per_part = self.cut_into_parts(split);
         if let Some(scene) = scene {
             let draw = |((objects, list), outcome): ((&[Visible], &mut S::List), &mut Outcome)| {
-                outcome.draw_objects(scene, objects, shot.info.clone(), list);
+                outcome.draw_objects(scene, objects, info.clone(), list);
             };
             let (objects, lists, outcomes) =
                 (&self.visible.objects, &mut self.recording.parts, &mut self.outcomes);
@@ -141,9 +142,10 @@ impl<S: Space> ViewJob<S> {
             }
         }
         self.hud_outcome.draw_hud(shot, &mut self.recording.hud);
-        let Recording { viewport, mask, texture, background, .. } = &mut self.recording;
+        let Recording { viewport, mask, texture, background, effects, .. } = &mut self.recording;
         (*viewport, *background) = (shot.pane, shot.background);
         mask.clone_from(&shot.info.mask);
+        shot.effects.clone_into(effects);
         *texture = if let Place::Texture(texture) = &shot.view.place { Some(texture.clone()) } else { None };
         self
     }

@@ -159,6 +159,7 @@ impl Space for Space3d {
     fn begin_object(list: &mut Points, placement: Option<&Affine3A>, _: i16) {
         list.origin = placement.map_or(Vec3::ZERO, |matrix| matrix.translation.into());
     }
+    fn cast_shadows(_: &mut Self::List, _: impl FnMut(Self::Bounds, &mut dyn FnMut(&Self::Solid))) {}
     fn camera_of(list: &Points) -> &Vec3 {
         &list.eye
     }

@@ -12,6 +12,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use fanlight_render::Effect;
+
 use self::{
     input::{Input, Origins},
     scenes::Furnisher,
@@ -60,6 +62,8 @@ pub struct GameIn<S: Space> {
     pub views: Vec<ViewIn<S>>,
     /// How the views share the window.
     pub layout: Layout,
+    /// Applied in turn to each whole window, HUDs and menus included, whatever the state.
+    pub effects: Vec<Effect>,
     /// What outlasts scenes and states, such as the settings.
     pub resources: Resources,
     /// The seats, and the actions that their players can take.
@@ -102,6 +106,7 @@ impl<S: Space> GameIn<S> {
             scene,
             views,
             layout,
+            effects: Vec::new(),
             resources: Resources::default(),
             players,
             keyboard: Keyboard::default(),

@@ -2,8 +2,6 @@
 
 use std::mem;
 
-use fanlight_render::TextShaper;
-
 use super::{GameIn, input::Input};
 use crate::{MAIN_SCENE, Rng, scene::SceneIn, space::Space};
 
@@ -15,7 +13,6 @@ pub(super) fn furnished<S: Space>(seed: u64, number: u64, input: Input) -> Scene
     scene.resources.insert(input);
     // From the top of the range, to keep clear of the streams that games choose.
     scene.resources.insert(Rng::stream(seed, number.wrapping_neg()));
-    scene.resources.insert(TextShaper::new());
     scene
 }
 
@@ -82,8 +79,6 @@ impl<S: Space> GameIn<S> {
 }
 
 /// # Resources that every scene has
-///
-/// A [`TextShaper`] is one too, for measuring labels during a tick.
 impl<S: Space> SceneIn<S> {
     /// The scene's random generator, which follows from the game's seed.
     pub fn rng(&mut self) -> &mut Rng {

@@ -43,6 +43,13 @@ impl<S: Space> SceneIn<S> {
         for run in objects.chunk_by(|a, b| a.store == b.store) {
             (self.stores[usize::from(run[0].store)].methods.draw)(self, run, fraction, list, progress);
         }
+        // What casts a shadow into the view may be far outside it, so each light has a search of its own.
+        let mut slots = Vec::new();
+        S::cast_shadows(list, |area, visit| {
+            slots.clear();
+            self.index.overlapping(area, &mut slots);
+            slots.iter().filter_map(|slot| self.solids.get(slot)).for_each(visit);
+        });
     }
 
     /// `placement` as the list's view sees it, given the object's parallax.

@@ -88,6 +88,8 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn begin_object(list: &mut Self::List, placement: Option<&Self::Matrix>, z: i16);
     /// Notes that the commands from `start` on are those of an object at `z` and `y` in a y-sorted `group`.
     fn mark_y_sorted(list: &mut Self::List, start: usize, z: i16, group: u64, y: f32);
+    /// Finishes the lights of `list`. `near` passes each collider that touches a box to its second argument.
+    fn cast_shadows(list: &mut Self::List, near: impl FnMut(Self::Bounds, &mut dyn FnMut(&Self::Solid)));
     /// The camera that `list` is being recorded for.
     fn camera_of(list: &Self::List) -> &Self::Camera;
     /// How many commands `list` holds.

@@ -140,6 +140,19 @@ impl Space for Space2d {
         list.mark_y_sorted(start, z, group, y);
     }
 
+    fn cast_shadows(list: &mut DrawList, mut near: impl FnMut(Rect, &mut dyn FnMut(&Solid))) {
+        list.cast_shadows(|area, layers, walls| {
+            near(area, &mut |solid| {
+                // A light that is carried is inside its bearer, who must not smother it.
+                let holds_light =
+                    || solid.bounds().contains(area.center()) && solid.distance(area.center()) <= 0.0;
+                if u32::from(solid.layers()) & layers != 0 && !holds_light() {
+                    walls.extend(solid.walls());
+                }
+            });
+        });
+    }
+
     fn camera_of(list: &DrawList) -> &Camera {
         &list.view().camera
     }
@@ -156,10 +169,16 @@ impl Space for Space2d {
 
     fn painted(list: &DrawList) -> impl Iterator<Item = Rect> {
         let to_world = list.view().camera.matrix(list.view().size).inverse();
-        list.commands().filter(|command| command.color.a > 0).filter_map(move |command| {
+        let lit = list.lights().map(move |light| {
+            let circle = to_world * light.to_pixels;
+            let reach = Vec2::from([0, 1].map(|row| circle.matrix2.row(row).length()));
+            Rect::from_center_size(circle.translation, 2.0 * reach)
+        });
+        let painted = list.commands().filter(|command| command.color.a > 0).filter_map(move |command| {
             command.bounds().intersection(command.clip.bounds())?;
             command.bounds_in(&to_world).intersection(command.clip.bounds_in(&to_world)?)
-        })
+        });
+        painted.chain(lit)
     }
 }
 

@@ -90,7 +90,7 @@ impl Golden {
             // Usually there is none.
             let _ = fs::remove_file(leftover);
         }
-        let golden = Image::load_png(&self.path);
+        let golden = Image::load(&self.path);
         let reason = match &golden {
             Err(error) => error.to_string(),
             Ok(golden) if golden.size() != frame.size() => format!("it is {frame:?}, not {golden:?}"),
@@ -166,8 +166,8 @@ mod tests {
         Golden { bless: true, ..golden.clone() }.check(&frame(Color::BLUE)).unwrap();
 
         assert!(golden.check(&frame(Color::GREEN)).unwrap_err().to_string().contains("1 pixels differ"));
-        assert_eq!(Image::load_png(path("spot.actual.png")).unwrap(), frame(Color::GREEN));
-        let diff = Image::load_png(path("spot.diff.png")).unwrap();
+        assert_eq!(Image::load(path("spot.actual.png")).unwrap(), frame(Color::GREEN));
+        let diff = Image::load(path("spot.diff.png")).unwrap();
         assert_eq!((diff.pixel(1, 2), diff.pixel(0, 0)), (Color::RED, Color::rgb(42, 42, 42)));
 
         golden.check(&frame(Color::rgb(3, 0, 252))).unwrap();

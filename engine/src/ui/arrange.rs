@@ -3,7 +3,7 @@
 use std::mem;
 
 use fanlight_render::{
-    Color, Rect, TextStyle,
+    Color, Rect,
     glam::{Affine2, UVec2, Vec2, vec2},
 };
 use taffy::{
@@ -55,17 +55,11 @@ impl<Id> Placed<Id> {
 }
 
 impl<Id> Arranged<Id> {
-    /// `measure` gives the box of some text.
-    pub(super) fn new(
-        widget: Widget<Id>,
-        theme: Theme,
-        measure: &mut dyn FnMut(&str, &TextStyle) -> Rect,
-    ) -> Self {
+    pub(super) fn new(widget: Widget<Id>, theme: Theme) -> Self {
         let mut builder = Builder {
             tree: TaffyTree::new(),
             nodes: Vec::new(),
             arranged: Self { placed: Vec::new(), theme },
-            measure,
         };
         builder.tree.disable_rounding();
         let root = builder.add(widget, None);
@@ -91,18 +85,17 @@ impl<Id> Arranged<Id> {
     }
 }
 
-struct Builder<'a, Id> {
+struct Builder<Id> {
     tree: TaffyTree,
     /// Each placed widget's node, and the index of its parent.
     nodes: Vec<(NodeId, Option<usize>)>,
     arranged: Arranged<Id>,
-    measure: &'a mut dyn FnMut(&str, &TextStyle) -> Rect,
 }
 
-impl<Id> Builder<'_, Id> {
+impl<Id> Builder<Id> {
     fn add(&mut self, mut widget: Widget<Id>, parent: Option<usize>) -> NodeId {
         let (theme, children, index) =
-            (self.arranged.theme, mem::take(&mut widget.children), self.nodes.len());
+            (&self.arranged.theme, mem::take(&mut widget.children), self.nodes.len());
         let text_size = theme.text_size * widget.text_scale;
         let least = self.natural_size(&widget, text_size).max(widget.least_size);
         let in_row = parent.is_some_and(|it| {
@@ -134,9 +127,10 @@ impl<Id> Builder<'_, Id> {
         node
     }
 
-    fn natural_size(&mut self, widget: &Widget<Id>, text_size: f32) -> Vec2 {
+    fn natural_size(&self, widget: &Widget<Id>, text_size: f32) -> Vec2 {
         // In multiples of the text's size.
-        let mut width = |text: &str| (self.measure)(text, &TextStyle::new(1.0, Color::WHITE)).size().x;
+        let style = self.arranged.theme.text_style(1.0, Color::WHITE);
+        let width = |text: &str| style.measure(text).size().x;
         let size = match &widget.kind {
             Kind::Group { .. } => Vec2::ZERO,
             Kind::Image(_) | Kind::Bar(_) if widget.least_size != Vec2::ZERO => Vec2::ZERO,

@@ -1,4 +1,4 @@
-use fanlight_render::{Color, TextShaper, glam::Vec2};
+use fanlight_render::{Color, glam::Vec2};
 
 use super::{
     Widget,
@@ -71,7 +71,6 @@ pub struct Menu<Id> {
     scrolls: Vec<(Id, usize)>,
     /// The slider that the mouse is holding.
     dragging: Option<Id>,
-    shaper: TextShaper,
 }
 
 impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
@@ -85,7 +84,6 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
             cursors: [None; Players::SEATS],
             scrolls: Vec::new(),
             dragging: None,
-            shaper: TextShaper::new(),
         }
     }
 
@@ -109,8 +107,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
     ///
     /// The call that opens it takes no input, so the press that asked for the menu does not work it too.
     pub fn show<S: Space>(&mut self, game: &mut GameIn<S>, widget: Widget<Id>) -> Vec<Response<Id>> {
-        let mut menu =
-            Arranged::new(widget, game.theme(), &mut |text, style| self.shaper.measure(text, style));
+        let mut menu = Arranged::new(widget, game.theme());
         for (id, first) in &self.scrolls {
             let list = workable(&menu).find(|(_, other)| other == id);
             list.into_iter().for_each(|(index, _)| scroll(&mut menu, index, |_, _| *first));

@@ -1,7 +1,7 @@
 //! How widgets look.
 
 use fanlight_render::{
-    Color, DrawList, Paint, Rect, SpriteStyle, TextStyle,
+    Color, DrawList, Paint, Rect, SpriteStyle,
     glam::{Vec2, vec2},
 };
 
@@ -17,8 +17,7 @@ pub(super) type Focus = (usize, usize, Color);
 impl Widget {
     /// Draws it in the list's pane, whatever space the list is in. No one has a focus in it.
     pub fn draw(self, list: &mut DrawList, theme: &Theme) {
-        let arranged = Arranged::new(self, *theme, &mut |text, style| list.measure_text(text, style));
-        arranged.paint(list, &[]);
+        Arranged::new(self, theme.clone()).paint(list, &[]);
     }
 }
 
@@ -61,7 +60,7 @@ impl<Id> Placed<Id> {
             (*area, widget.color.unwrap_or(theme.accent), |share: Vec2| area.min + area.size() * share);
         let write = |list: &mut DrawList, text: &str, area: Rect, side: f32, color: Color| {
             let inner = area.inflated(-INSET * size);
-            let style = TextStyle::new(*size, color).with_anchor(vec2(side, 0.5));
+            let style = theme.text_style(*size, color).with_anchor(vec2(side, 0.5));
             list.text_with(text, vec2(inner.min.x + inner.size().x * side, area.center().y), &style);
         };
         if widget.id.is_some() {
@@ -77,7 +76,7 @@ impl<Id> Placed<Id> {
             }
             Kind::Label(text) => {
                 let style =
-                    TextStyle::new(*size, widget.color.unwrap_or(theme.text)).with_anchor(widget.anchor);
+                    theme.text_style(*size, widget.color.unwrap_or(theme.text)).with_anchor(widget.anchor);
                 list.text_with(text, at(widget.anchor), &style);
             }
             Kind::Image(texture) => {

@@ -1,15 +1,17 @@
-use fanlight_render::{Color, glam::Vec2};
+use fanlight_render::{Color, Font, TextStyle, glam::Vec2};
 
 use crate::{game::GameIn, space::Space};
 
 /// How widgets look. Put one in `game.resources` to restyle every menu.
 ///
 /// Lengths are in design units, which are pixels in a pane of [`design_size`](Self::design_size).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Theme {
     /// Widgets are scaled as this would be to fit their pane, and further if they would still not fit.
     pub design_size: Vec2,
+    /// The font, if not the default.
+    pub font: Option<Font>,
     /// The size of ordinary text.
     pub text_size: f32,
     /// The room inside a panel, and between a widget and the edge of its pane.
@@ -34,10 +36,19 @@ pub struct Theme {
     pub backdrop: Color,
 }
 
+impl Theme {
+    pub(super) fn text_style(&self, size: f32, color: Color) -> TextStyle {
+        let mut style = TextStyle::new(size, color);
+        style.font.clone_from(&self.font);
+        style
+    }
+}
+
 impl Default for Theme {
     fn default() -> Self {
         Self {
             design_size: Vec2::new(640.0, 360.0),
+            font: None,
             text_size: 13.0,
             padding: 10.0,
             gap: 5.0,
@@ -57,6 +68,6 @@ impl Default for Theme {
 impl<S: Space> GameIn<S> {
     /// The theme in `resources`, or the default.
     pub fn theme(&self) -> Theme {
-        self.resources.get().copied().unwrap_or_default()
+        self.resources.get().cloned().unwrap_or_default()
     }
 }

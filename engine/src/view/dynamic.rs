@@ -91,7 +91,8 @@ pub(super) fn split<S: Space>(shots: &mut Vec<Shot<S>>, layout: &Layout, window:
     let apart = |a: usize, b: usize| looks[a].center.distance(looks[b].center) * camera.zoom;
     let sees_alike = |a: usize, b: usize| {
         let (one, other) = (shots[a].view, shots[b].view);
-        apart(a, b) < MERGED && (&one.scene, one.layers) == (&other.scene, other.layers)
+        apart(a, b) < MERGED
+            && (&one.scene, one.layers, &one.effects) == (&other.scene, other.layers, &other.effects)
     };
     let mut leaders = Vec::new();
     for index in 0..shots.len() {
@@ -108,7 +109,8 @@ pub(super) fn split<S: Space>(shots: &mut Vec<Shot<S>>, layout: &Layout, window:
             + shakes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
 
         // The HUD keeps its pane, with a camera that puts the world where the cell has it.
-        let mut hud = Shot { layers: Layers::NONE, background: Color::TRANSPARENT, ..shot.clone() };
+        let mut hud =
+            Shot { layers: Layers::NONE, background: Color::TRANSPARENT, effects: &[], ..shot.clone() };
         let shift = hud.pane.to_rect().center() - window.as_vec2() * 0.5;
         *S::flat(&mut hud.info.camera)? = camera;
         S::flat(&mut hud.info.camera)?.center += shift / camera.zoom;

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use fanlight_render::{Color, DrawList};
+use fanlight_render::{Color, DrawList, Effect};
 
 use super::{Place, aim::Aiming};
 use crate::{
@@ -51,6 +51,8 @@ pub struct ViewIn<S: Space> {
     pub window: Option<usize>,
     /// Painted under everything. Where it is not opaque, earlier views show through.
     pub background: Color,
+    /// Applied in turn to its background and its scene, but not to its HUD.
+    pub effects: Vec<Effect>,
     /// The seat whose view it is. The view is removed when that player leaves.
     pub player: Option<usize>,
     /// Whether sounds are heard from where it looks, if it takes a pane. On by default.
@@ -75,6 +77,7 @@ impl<S: Space> ViewIn<S> {
             takes_spare_pane: false,
             window: None,
             background: Color::BLACK,
+            effects: Vec::new(),
             player: None,
             listens: true,
             hud: None,
@@ -136,6 +139,13 @@ impl<S: Space> ViewIn<S> {
     #[must_use]
     pub fn with_background(self, background: Color) -> Self {
         Self { background, ..self }
+    }
+
+    /// With one more of its [`effects`](Self::effects).
+    #[must_use]
+    pub fn with_effect(mut self, effect: impl Into<Effect>) -> Self {
+        self.effects.push(effect.into());
+        self
     }
 
     /// With this [`player`](Self::player).

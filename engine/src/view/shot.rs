@@ -1,7 +1,7 @@
 //! From a state's views to what a frame paints, and where.
 
 use fanlight_render::{
-    Color, PixelRect, Rect, ViewInfo,
+    Color, Effect, Mask, PixelRect, Rect, ViewInfo,
     glam::{UVec2, Vec2},
 };
 
@@ -24,6 +24,7 @@ pub(crate) struct Shot<'a, S: Space> {
     pub(crate) info: ViewInfo<S::Camera>,
     pub(crate) layers: Layers,
     pub(crate) background: Color,
+    pub(crate) effects: &'a [Effect],
     pub(crate) shows_hud: bool,
     pub(crate) dividers: Vec<Divider>,
 }
@@ -39,6 +40,15 @@ pub(crate) struct Divider {
 impl<S: Space> Shot<'_, S> {
     pub(crate) fn viewer(&self) -> Viewer<'_, S> {
         Viewer { layers: self.layers, view: Some(&self.info) }
+    }
+
+    /// What its scene is drawn for. Effects mix neighboring pixels, so they need all the box around a mask.
+    pub(crate) fn scene_info(&self) -> ViewInfo<S::Camera> {
+        let mut info = self.info.clone();
+        if let Some(mask) = info.mask.as_mut().filter(|_| !self.effects.is_empty()) {
+            *mask = Mask::new([mask.bounds().outline().map(|corner| corner.as_dvec2())]);
+        }
+        info
     }
 
     pub(crate) fn shows_scene(&self) -> bool {
@@ -153,6 +163,7 @@ impl<'a, S: Space> Set<'a, S> {
                 info,
                 layers,
                 background,
+                effects: &view.effects,
                 shows_hud,
                 dividers,
             };

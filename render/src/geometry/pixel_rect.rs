@@ -47,6 +47,12 @@ impl PixelRect {
         UVec2::new(self.width, self.height)
     }
 
+    /// The column and the row just past it.
+    #[inline]
+    pub const fn end(self) -> UVec2 {
+        self.origin().saturating_add(self.size())
+    }
+
     /// Whether it holds no pixel.
     #[inline]
     pub const fn is_empty(self) -> bool {
@@ -57,8 +63,18 @@ impl PixelRect {
     #[inline]
     #[must_use]
     pub fn intersection(self, other: Self) -> Self {
-        let end = |rect: Self| rect.origin().saturating_add(rect.size());
-        Self::between(self.origin().max(other.origin()), end(self).min(end(other)))
+        Self::between(self.origin().max(other.origin()), self.end().min(other.end()))
+    }
+
+    /// The smallest block around both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self::between(self.origin().min(other.origin()), self.end().max(other.end()))
+    }
+
+    /// Whether it holds every pixel of `other`.
+    pub fn encloses(self, other: Self) -> bool {
+        self.intersection(other) == other
     }
 
     /// The area that these pixels cover.

@@ -62,6 +62,12 @@ impl Rect {
         [self.min, Vec2::new(self.max.x, self.min.y), Vec2::new(self.min.x, self.max.y), self.max]
     }
 
+    /// Its corners clockwise from the top left.
+    pub fn outline(self) -> [Vec2; 4] {
+        let [a, b, c, d] = self.corners();
+        [a, b, d, c]
+    }
+
     /// Whether no coordinate is NaN or infinite.
     #[inline]
     pub fn is_finite(self) -> bool {

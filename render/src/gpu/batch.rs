@@ -1,16 +1,21 @@
 //! The draw calls of a frame: as few as paint order, clips and blend modes allow.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
-use crate::{Clip, PixelRect, Rect, list::Kind};
+use super::images::Binding;
+use crate::{
+    Clip, PixelRect, Rect,
+    list::Kind,
+    shading::{Compiled, UNIFORM_BYTES},
+};
 
 /// `Pane` in `quad.wgsl`.
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct PaneUniform {
+struct PaneUniform {
     origin: [f32; 2],
     size: [f32; 2],
     clip_count: [u32; 4],
@@ -18,19 +23,25 @@ pub(super) struct PaneUniform {
     clips: [[f32; 4]; 2 * Clip::MAX_TILTED],
 }
 
-const _: () = assert!(size_of::<PaneUniform>() == 256, "the size is also the alignment of dynamic offsets");
-
-/// The cheapest fragment shader that can paint a batch.
+/// The cheapest fragment shader that can paint a batch. `Any` can do all that the two before it can, and `Full` more.
 ///
 /// A GPU skips the branches that a pixel does not take, but a software rasterizer runs them all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Shading {
     Solid,
     Nearest,
     Any,
+    Full,
+    Light,
+    Material,
+    Effect,
 }
 
 impl Shading {
+    /// The bits of the kinds that only `Full` can paint.
+    pub(super) const FULL_KINDS: u32 =
+        1 << Kind::Mipmapped as u32 | 1 << Kind::Triangle as u32 | 1 << Kind::Tail as u32;
+
     /// `kinds` has bit `k` set if the batch holds an instance of [`Kind`] `k`.
     pub(super) fn for_kinds(kinds: u32) -> Self {
         const SOLID: u32 = 1 << Kind::Solid as u32;
@@ -38,9 +49,36 @@ impl Shading {
         match kinds {
             SOLID => Self::Solid,
             NEAREST => Self::Nearest,
-            _ => Self::Any,
+            _ if kinds & Self::FULL_KINDS == 0 => Self::Any,
+            _ => Self::Full,
         }
     }
+
+    /// The cheapest that can stand in for both.
+    fn with(self, other: Self) -> Self {
+        if self == other { self } else { self.max(other).max(Self::Any) }
+    }
+}
+
+/// How a draw call's paint combines with what is under it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Blend {
+    Over,
+    Multiply,
+    /// Adds a light to the light buffer, or a shadow for the next light.
+    Light,
+    /// Multiplies by twice the paint, which is the light buffer.
+    Illuminate,
+}
+
+/// A material as a frame has it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Custom {
+    /// An index into [`Batches::shaders`].
+    pub(super) shader: usize,
+    /// An index into [`Batches::uniforms`].
+    pub(super) uniform: usize,
+    pub(super) texture: Binding,
 }
 
 /// A batch of more instances than this keeps its cheap shader, at the price of a draw call.
@@ -49,33 +87,48 @@ const WORTH_A_DRAW_CALL: usize = 128;
 /// The pixels that one view's draw calls may touch.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Area {
-    /// Which of the frame's textures it is on, or `None` for the frame's own target.
-    pub(super) texture: Option<usize>,
+    /// Which of the frame's passes.
+    pub(super) pass: usize,
     pub(super) viewport: PixelRect,
+    /// The part of the viewport that is wanted.
+    pub(super) bounds: PixelRect,
     /// The number of its mask, or zero. Masks are numbered upward as they are written to the stencil, so a
     /// pixel is inside one if it holds that number or more, and one pipeline serves views with no mask too.
     pub(super) mask: u8,
 }
 
-/// One draw call.
-pub(super) struct Batch {
+/// All that two draw calls must share to be one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Settings {
     pub(super) area: Area,
     /// It paints the view's background, and writes its mask in doing so.
     pub(super) writes_mask: bool,
     pub(super) scissor: PixelRect,
     /// An index into [`Batches::uniforms`].
-    pub(super) uniform: usize,
-    pub(super) multiply: bool,
-    pub(super) shading: Shading,
+    pub(super) pane: usize,
+    pub(super) blend: Blend,
+    pub(super) images: Binding,
+    pub(super) custom: Option<Custom>,
     /// Which of the frame's blocks of instances.
     pub(super) block: usize,
+}
+
+/// One draw call.
+pub(super) struct Batch {
+    pub(super) settings: Settings,
+    pub(super) shading: Shading,
     pub(super) instances: Range<u32>,
 }
 
 #[derive(Default)]
 pub(super) struct Batches {
     pub(super) list: Vec<Batch>,
-    pub(super) uniforms: Vec<PaneUniform>,
+    /// Those of panes and of materials. Their size is also the alignment of dynamic offsets.
+    pub(super) uniforms: Vec<[u8; UNIFORM_BYTES]>,
+    pub(super) shaders: Vec<Arc<Compiled>>,
+    /// The uniforms that were asked for last.
+    last_pane: usize,
+    last_material: usize,
     /// Batches before this one take no more instances.
     sealed: usize,
 }
@@ -84,6 +137,7 @@ impl Batches {
     pub(super) fn clear(&mut self) {
         self.list.clear();
         self.uniforms.clear();
+        self.shaders.clear();
         self.sealed = 0;
     }
 
@@ -93,7 +147,7 @@ impl Batches {
     }
 
     /// The index of the uniform for drawing in `viewport` under `clip`.
-    pub(super) fn uniform(&mut self, viewport: PixelRect, clip: &Clip) -> usize {
+    pub(super) fn pane(&mut self, viewport: PixelRect, clip: &Clip) -> usize {
         let mut uniform = PaneUniform {
             origin: viewport.origin().as_vec2().into(),
             size: viewport.size().as_vec2().into(),
@@ -104,33 +158,46 @@ impl Batches {
             let [xx, xy, yx, yy, x, y] = to_unit.to_cols_array();
             *rows = [[xx, yx, x, 0.0], [xy, yy, y, 0.0]];
         }
-        if self.uniforms.last() != Some(&uniform) {
-            self.uniforms.push(uniform);
-        }
-        self.uniforms.len() - 1
+        self.last_pane = self.uniform(bytemuck::cast(uniform), self.last_pane);
+        self.last_pane
+    }
+
+    pub(super) fn custom(
+        &mut self,
+        shader: Arc<Compiled>,
+        values: [u8; UNIFORM_BYTES],
+        texture: Binding,
+    ) -> Custom {
+        let known = self.shaders.iter().position(|other| other.id == shader.id);
+        self.shaders.extend(known.is_none().then_some(shader));
+        self.last_material = self.uniform(values, self.last_material);
+        Custom { shader: known.unwrap_or(self.shaders.len() - 1), uniform: self.last_material, texture }
     }
 
     /// Adds a draw call, or lengthens the last one if it can share its state and a shader.
     pub(super) fn push(&mut self, batch: Batch) {
-        let state = |batch: &Batch| {
-            (batch.area, batch.writes_mask, batch.scissor, batch.uniform, batch.multiply, batch.block)
-        };
-        let is_cheap =
-            |batch: &Batch| batch.shading != Shading::Any && batch.instances.len() > WORTH_A_DRAW_CALL;
         let follows = |last: &Batch| {
-            state(last) == state(&batch)
+            let shading = last.shading.with(batch.shading);
+            let would_slow = |it: &Batch| it.shading != shading && it.instances.len() > WORTH_A_DRAW_CALL;
+            last.settings == batch.settings
                 && last.instances.end == batch.instances.start
-                && (last.shading == batch.shading || !(is_cheap(last) || is_cheap(&batch)))
+                && !(would_slow(last) || would_slow(&batch))
         };
         match self.list[self.sealed..].last_mut() {
             Some(last) if follows(last) => {
-                last.instances.end = batch.instances.end;
-                if last.shading != batch.shading {
-                    last.shading = Shading::Any;
-                }
+                (last.instances.end, last.shading) = (batch.instances.end, last.shading.with(batch.shading));
             }
             _ => self.list.push(batch),
         }
+    }
+
+    /// The index of a uniform with these bytes, which is `likely` if that has them.
+    fn uniform(&mut self, bytes: [u8; UNIFORM_BYTES], likely: usize) -> usize {
+        if self.uniforms.get(likely) == Some(&bytes) {
+            return likely;
+        }
+        self.uniforms.push(bytes);
+        self.uniforms.len() - 1
     }
 }
 

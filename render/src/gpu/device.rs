@@ -4,7 +4,14 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use glam::UVec2;
+use wgpu::TextureUsages;
+
 use super::GpuError;
+use crate::shading::UNIFORM_BYTES;
+
+/// That of every texture but a window's.
+pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// The graphics interface to draw with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -53,6 +60,8 @@ pub(super) struct Gpu {
     pub(super) adapter: wgpu::Adapter,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
+    pub(super) uniform_layout: wgpu::BindGroupLayout,
+    pub(super) image_layout: wgpu::BindGroupLayout,
     /// Only the first is kept, since the rest follow from it.
     fault: Arc<OnceLock<String>>,
 }
@@ -88,7 +97,8 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| {
             on_loss.get_or_init(|| format!("it was lost ({message})"));
         });
-        Ok(Self { instance, adapter, device, queue, fault })
+        let [uniform_layout, image_layout] = layouts(&device);
+        Ok(Self { instance, adapter, device, queue, uniform_layout, image_layout, fault })
     }
 
     pub(super) fn check(&self) -> Result<(), GpuError> {
@@ -118,29 +128,84 @@ impl Gpu {
     }
 
     /// A texture to draw to. Colors can be copied out of it.
-    pub(super) fn attachment(
-        &self,
-        label: &str,
-        size: glam::UVec2,
-        format: wgpu::TextureFormat,
-    ) -> wgpu::Texture {
-        let copy = if format.has_color_aspect() {
-            wgpu::TextureUsages::COPY_SRC
-        } else {
-            wgpu::TextureUsages::empty()
-        };
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | copy,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        })
+    pub(super) fn attachment(&self, label: &str, size: UVec2, format: wgpu::TextureFormat) -> wgpu::Texture {
+        let copy = if format.has_color_aspect() { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
+        let usage = TextureUsages::RENDER_ATTACHMENT | copy;
+        self.device.create_texture(&wgpu::TextureDescriptor { format, usage, ..texture(label, size) })
     }
+
+    /// A texture for shaders to read, with this many layers and mipmap levels.
+    pub(super) fn readable(&self, size: UVec2, [layers, levels]: [u32; 2], usage: TextureUsages) -> Readable {
+        let (mut descriptor, dimension) = (texture("image", size), Some(wgpu::TextureViewDimension::D2Array));
+        (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (layers, levels);
+        descriptor.usage = TextureUsages::TEXTURE_BINDING | usage;
+        // GL would otherwise take one layer for a plain texture.
+        descriptor.texture_binding_view_dimension = dimension;
+        let texture = self.device.create_texture(&descriptor);
+        let view = texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
+        Readable {
+            texture,
+            bind_group: self.bind(&self.image_layout, wgpu::BindingResource::TextureView(&view)),
+        }
+    }
+
+    pub(super) fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resource: wgpu::BindingResource,
+    ) -> wgpu::BindGroup {
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource }];
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+}
+
+/// A texture, and how shaders are given it.
+#[derive(Clone)]
+pub(super) struct Readable {
+    pub(super) texture: wgpu::Texture,
+    pub(super) bind_group: wgpu::BindGroup,
+}
+
+pub(super) fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+pub(super) fn size_of_texture(texture: &wgpu::Texture) -> UVec2 {
+    UVec2::new(texture.width(), texture.height())
+}
+
+fn texture(label: &str, size: UVec2) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: extent(size),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: FORMAT,
+        usage: TextureUsages::empty(),
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
+}
+
+/// The layouts of a uniform and of an image, each alone in its group.
+fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
+    let uniform = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: true,
+        min_binding_size: wgpu::BufferSize::new(UNIFORM_BYTES as u64),
+    };
+    let image = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: false },
+        view_dimension: wgpu::TextureViewDimension::D2Array,
+        multisampled: false,
+    };
+    [(uniform, wgpu::ShaderStages::VERTEX_FRAGMENT), (image, wgpu::ShaderStages::FRAGMENT)].map(
+        |(ty, visibility)| {
+            let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        },
+    )
 }
 
 pub(super) fn device_error(cause: impl fmt::Display) -> GpuError {

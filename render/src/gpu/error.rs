@@ -38,12 +38,12 @@ pub enum GpuError {
         /// The most there can be.
         limit: u32,
     },
-    /// One frame uses more textures and glyphs than the atlas can hold.
-    #[error("one frame draws more textures than fit in the atlas's {pages} pages of {side}x{side} pixels")]
-    AtlasFull {
-        /// The most pages there can be.
-        pages: u32,
-        /// The side of a page.
-        side: u32,
+    /// A texture is too large for the device.
+    #[error("cannot draw a texture of {}x{} pixels: this device allows {limit} on a side", size.x, size.y)]
+    TextureSize {
+        /// The texture's size.
+        size: UVec2,
+        /// The longest side allowed.
+        limit: u32,
     },
 }

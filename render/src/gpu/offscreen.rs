@@ -1,9 +1,12 @@
 use glam::UVec2;
 
-use super::{Frame, GpuError, Renderer, device::device_error, renderer::Canvas};
+use super::{
+    Frame, GpuError, Renderer,
+    device::{FORMAT, device_error, extent, size_of_texture},
+    renderer::Canvas,
+};
 use crate::{Color, Image};
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Large targets are read in bands of at most this many bytes, since a buffer has a limit too.
 const BAND_BYTES: u32 = 1 << 24;
 
@@ -31,7 +34,7 @@ impl Offscreen {
 
     /// Width and height in pixels.
     pub fn size(&self) -> UVec2 {
-        UVec2::new(self.texture.width(), self.texture.height())
+        size_of_texture(&self.texture)
     }
 
     /// Starts a frame that replaces this target's picture.
@@ -40,7 +43,7 @@ impl Offscreen {
     /// If the device has failed.
     pub fn begin_frame<'a>(&self, renderer: &'a mut Renderer) -> Result<Frame<'a>, GpuError> {
         let (view, ground) = (self.view.clone(), wgpu::Color::TRANSPARENT);
-        renderer.begin_frame(Canvas { view, format: FORMAT, size: self.size(), ground, window: None })
+        renderer.begin_frame(Canvas { view, ground, window: None })
     }
 
     /// Waits for the last frame and copies it to main memory.
@@ -65,7 +68,7 @@ impl Offscreen {
                     ..self.texture.as_image_copy()
                 },
                 wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                wgpu::Extent3d { width: size.x, height, depth_or_array_layers: 1 },
+                extent(size.with_y(height)),
             );
             gpu.queue.submit([encoder.finish()]);
             // A failure to map shows up again in `get_mapped_range`.

@@ -4,22 +4,19 @@ use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use super::GpuError;
-use crate::{
-    Glyph, Texture,
-    list::{ImageKey, ImageSource},
-    texture::WeakTexture,
-};
+use super::resident::{Patch, Resident};
+use crate::list::{ImageKey, ImageSource};
 
-pub(super) const PAGE_SIDE: u32 = Texture::MAX_SIDE;
+/// Every WebGL2 device can hold this much.
+pub(super) const PAGE_SIDE: u32 = 2048;
 /// As many as the six bits in [`Place::bits`] can number.
 pub(super) const MAX_PAGES: usize = 64;
 /// The atlas grows before it gives up a texture that was drawn within this many frames.
-const RECENT_FRAMES: u64 = 120;
+pub(super) const RECENT_FRAMES: u64 = 120;
 /// The same for a glyph. Text that is zooming makes new ones in every frame, and never wants them again.
 const RECENT_GLYPH_FRAMES: u64 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Place {
     pub(super) page: u32,
     pub(super) corner: UVec2,
@@ -32,26 +29,10 @@ impl Place {
     }
 }
 
-enum Origin {
-    Texture(WeakTexture),
-    Glyph(Glyph),
-}
-
-struct Resident {
-    origin: Origin,
+struct Tenant {
+    resident: Resident,
     place: Place,
     allocation: AllocId,
-    last_frame: u64,
-}
-
-impl Resident {
-    /// `None` once the game has dropped the texture.
-    fn source(&self) -> Option<ImageSource> {
-        match &self.origin {
-            Origin::Texture(texture) => texture.upgrade().map(ImageSource::Texture),
-            Origin::Glyph(glyph) => Some(ImageSource::Glyph(*glyph)),
-        }
-    }
 }
 
 /// Images are packed edge to edge: the shader reads whole texels inside the source rectangle, so it
@@ -59,10 +40,10 @@ impl Resident {
 pub(super) struct Packer {
     pages: Vec<AtlasAllocator>,
     max_pages: usize,
-    residents: FxHashMap<ImageKey, Resident>,
-    /// Images that have a place but no pixels there yet.
-    pub(super) arrivals: Vec<(ImageSource, Place)>,
-    frame: u64,
+    tenants: FxHashMap<ImageKey, Tenant>,
+    /// Images whose pixels are missing or out of date. Holding them keeps them alive until those are sent.
+    arrivals: Vec<ImageSource>,
+    pub(super) frame: u64,
 }
 
 impl Packer {
@@ -70,7 +51,7 @@ impl Packer {
         Self {
             pages: vec![new_page()],
             max_pages,
-            residents: FxHashMap::default(),
+            tenants: FxHashMap::default(),
             arrivals: Vec::new(),
             frame: 0,
         }
@@ -84,27 +65,40 @@ impl Packer {
         self.pages.len() as u32
     }
 
-    /// Where `source` is. It stays there at least until the frame ends.
-    pub(super) fn place(&mut self, source: &ImageSource) -> Result<Place, GpuError> {
-        if let Some(resident) = self.residents.get_mut(&source.key()) {
-            resident.last_frame = self.frame;
-            return Ok(resident.place);
+    /// Where `source` is, unless this frame has filled every page. It stays there at least until the frame ends.
+    pub(super) fn place(&mut self, source: &ImageSource) -> Option<Place> {
+        let (key, size) = (source.key(), source.size());
+        match self.tenants.get_mut(&key) {
+            Some(Tenant { resident, place, .. }) if resident.size == size => {
+                resident.last_frame = self.frame;
+                if resident.is_behind(source) {
+                    self.arrivals.push(source.clone());
+                }
+                return Some(*place);
+            }
+            Some(resized) => {
+                self.pages[resized.place.page as usize].deallocate(resized.allocation);
+                self.tenants.remove(&key);
+            }
+            None => {}
         }
-        let (origin, size) = match source {
-            ImageSource::Texture(texture) => (Origin::Texture(texture.downgrade()), texture.size()),
-            ImageSource::Glyph(glyph) => (Origin::Glyph(*glyph), glyph.size()),
-        };
-        let (place, allocation) =
-            self.make_room(size).ok_or(GpuError::AtlasFull { pages: self.pages(), side: PAGE_SIDE })?;
-        self.residents.insert(source.key(), Resident { origin, place, allocation, last_frame: self.frame });
-        self.arrivals.push((source.clone(), place));
-        Ok(place)
+        let (place, allocation) = self.make_room(size)?;
+        self.tenants.insert(key, Tenant { resident: Resident::new(source, self.frame), place, allocation });
+        self.arrivals.push(source.clone());
+        Some(place)
     }
 
-    /// Lists every resident as an arrival, for a texture that starts empty.
-    pub(super) fn readmit_all(&mut self) {
-        let all = self.residents.values().filter_map(|resident| Some((resident.source()?, resident.place)));
-        self.arrivals = all.collect();
+    /// Passes on the pixels that the atlas lacks. If it `is_new`, that is all of them.
+    pub(super) fn take_patches(&mut self, is_new: bool, mut send: impl FnMut(Place, &Patch)) {
+        let mut catch_up =
+            |tenant: &mut Tenant| tenant.resident.catch_up().inspect(|patch| send(tenant.place, patch));
+        for tenant in self.tenants.values_mut().take_while(|_| is_new) {
+            tenant.resident.forget();
+            catch_up(tenant);
+        }
+        for source in self.arrivals.drain(..) {
+            self.tenants.get_mut(&source.key()).and_then(&mut catch_up);
+        }
     }
 
     fn make_room(&mut self, size: UVec2) -> Option<(Place, AllocId)> {
@@ -132,15 +126,12 @@ impl Packer {
     }
 
     fn evict_unused_for(&mut self, frames: u64) {
-        self.residents.retain(|_, resident| {
+        self.tenants.retain(|_, Tenant { resident, place, allocation }| {
             let idle = self.frame - resident.last_frame;
-            let keep = match resident.source() {
-                Some(ImageSource::Texture(_)) => idle < frames,
-                Some(ImageSource::Glyph(_)) => idle < frames.min(RECENT_GLYPH_FRAMES),
-                None => idle == 0,
-            };
+            let frames = if resident.is_glyph() { frames.min(RECENT_GLYPH_FRAMES) } else { frames };
+            let keep = idle == 0 || (idle < frames && !resident.is_dropped());
             if !keep {
-                self.pages[resident.place.page as usize].deallocate(resident.allocation);
+                self.pages[place.page as usize].deallocate(*allocation);
             }
             keep
         });
@@ -154,12 +145,12 @@ fn new_page() -> AtlasAllocator {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Color, Image};
+    use crate::{Color, Image, Texture};
 
     /// Two fill a page.
     fn half_page() -> ImageSource {
         let image = Image::from_fn(UVec2::new(PAGE_SIDE, PAGE_SIDE / 2), |_, _| Color::WHITE).unwrap();
-        ImageSource::Texture(Texture::new(image).unwrap())
+        ImageSource::Texture(Texture::new(image))
     }
 
     #[test]
@@ -191,7 +182,7 @@ mod tests {
         let mut packer = Packer::new(2);
         let places: Vec<_> = textures[..4].iter().map(|texture| packer.place(texture).unwrap()).collect();
         assert_eq!(packer.pages(), 2);
-        assert!(matches!(packer.place(&textures[4]), Err(GpuError::AtlasFull { pages: 2, .. })));
+        assert_eq!(packer.place(&textures[4]), None);
 
         packer.begin_frame();
         assert_eq!(packer.place(&textures[0]).unwrap(), places[0]);

@@ -1,153 +1,157 @@
-//! The instanced pipeline, in a variant for each target format, blend equation, shading and use of the stencil.
+//! The instanced pipeline, in a variant for each shader, target format, blend equation and use of the stencil.
+
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::{
-    batch::{Batch, PaneUniform},
+    batch::{Blend, Shading},
     device::Gpu,
 };
-use crate::list::Instance;
-
-/// In the order of [`Shading`](super::batch::Shading).
-const ENTRY_POINTS: [&str; 3] = ["paint_solid", "paint_nearest", "paint_any"];
+use crate::{
+    list::Instance,
+    shading::{Compiled, ENGINE_SOURCE, PRIVATE},
+};
 
 pub(super) const STENCIL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Stencil8;
 
-const TEST_MASK: wgpu::StencilFaceState =
-    wgpu::StencilFaceState { compare: wgpu::CompareFunction::LessEqual, ..wgpu::StencilFaceState::IGNORE };
-const WRITE_MASK: wgpu::StencilFaceState =
-    wgpu::StencilFaceState { pass_op: wgpu::StencilOperation::Replace, ..wgpu::StencilFaceState::IGNORE };
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Stencil {
+    /// The pass has none.
+    Absent,
+    Test,
+    Write,
+}
 
-const OVER: wgpu::BlendState = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
-const MULTIPLY: wgpu::BlendState = wgpu::BlendState {
-    color: wgpu::BlendComponent {
-        src_factor: wgpu::BlendFactor::Dst,
-        dst_factor: wgpu::BlendFactor::OneMinusSrcAlpha,
-        operation: wgpu::BlendOperation::Add,
-    },
-    alpha: wgpu::BlendComponent {
-        src_factor: wgpu::BlendFactor::Zero,
-        dst_factor: wgpu::BlendFactor::One,
-        operation: wgpu::BlendOperation::Add,
-    },
-};
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pub(super) format: wgpu::TextureFormat,
+    pub(super) shading: Shading,
+    pub(super) blend: Blend,
+    pub(super) stencil: Stencil,
+}
 
 pub(super) struct Pipelines {
-    pub(super) pane_layout: wgpu::BindGroupLayout,
-    pub(super) atlas_layout: wgpu::BindGroupLayout,
+    engine: Program,
+    /// By the id of a game's shader.
+    custom: FxHashMap<u64, (Weak<Compiled>, Program)>,
+    /// The formats whose usual variants have been built.
+    prepared: Vec<wgpu::TextureFormat>,
+}
+
+struct Program {
+    name: String,
+    module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    shader: wgpu::ShaderModule,
-    by_format: Vec<Variants>,
-}
-
-/// All are built together, so that no shader is compiled in the middle of play.
-pub(super) struct Variants {
-    format: wgpu::TextureFormat,
-    plain: Set,
-    /// For a pass that has a stencil.
-    masked: Set,
-    write_mask: wgpu::RenderPipeline,
-}
-
-struct Set {
-    over: [wgpu::RenderPipeline; 3],
-    multiply: wgpu::RenderPipeline,
-}
-
-impl Variants {
-    pub(super) fn for_batch(&self, batch: &Batch, has_stencil: bool) -> &wgpu::RenderPipeline {
-        let set = if has_stencil { &self.masked } else { &self.plain };
-        match batch {
-            Batch { writes_mask: true, .. } => &self.write_mask,
-            Batch { multiply: true, .. } => &set.multiply,
-            _ => &set.over[batch.shading as usize],
-        }
-    }
+    variants: FxHashMap<Variant, wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let single = |label, visibility, ty| {
-            let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
-            gpu.device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
-        };
-        let pane = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: wgpu::BufferSize::new(size_of::<PaneUniform>() as u64),
-        };
-        let atlas = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: false },
-            view_dimension: wgpu::TextureViewDimension::D2Array,
-            multisampled: false,
-        };
-        let pane_layout = single("pane", wgpu::ShaderStages::VERTEX_FRAGMENT, pane);
-        let atlas_layout = single("atlas", wgpu::ShaderStages::FRAGMENT, atlas);
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some("quads"),
-            bind_group_layouts: &[Some(&pane_layout), Some(&atlas_layout)],
-            immediate_size: 0,
-        });
-        let shader = gpu.device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
-        Self { pane_layout, atlas_layout, layout, shader, by_format: Vec::new() }
+        Self {
+            engine: Program::new(gpu, "quads", &ENGINE_SOURCE, 2),
+            custom: FxHashMap::default(),
+            prepared: Vec::new(),
+        }
     }
 
-    pub(super) fn variants(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) -> &Variants {
-        let index =
-            self.by_format.iter().position(|variants| variants.format == format).unwrap_or_else(|| {
-                let build =
-                    |entry_point, blend, stencil| self.build(gpu, format, entry_point, blend, stencil);
-                let [plain, masked] = [None, Some(TEST_MASK)].map(|stencil| Set {
-                    over: ENTRY_POINTS.map(|entry| build(entry, OVER, stencil)),
-                    multiply: build("paint_any", MULTIPLY, stencil),
-                });
-                let write_mask = build("paint_solid", OVER, Some(WRITE_MASK));
-                self.by_format.push(Variants { format, plain, masked, write_mask });
-                self.by_format.len() - 1
-            });
-        &self.by_format[index]
+    /// Builds the variants that any game may want for a target, so that they are not compiled in the middle
+    /// of play. Also forgets the shaders that are gone.
+    pub(super) fn begin_frame(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) {
+        self.custom.retain(|_, (shader, _)| shader.strong_count() > 0);
+        if self.prepared.contains(&format) {
+            return;
+        }
+        self.prepared.push(format);
+        let mut build =
+            |shading, blend, stencil| _ = self.engine.get(gpu, Variant { format, shading, blend, stencil });
+        build(Shading::Solid, Blend::Over, Stencil::Write);
+        for stencil in [Stencil::Absent, Stencil::Test] {
+            build(Shading::Any, Blend::Multiply, stencil);
+            for shading in [Shading::Solid, Shading::Nearest, Shading::Any, Shading::Full] {
+                build(shading, Blend::Over, stencil);
+            }
+        }
     }
 
-    fn build(
-        &self,
+    pub(super) fn get(
+        &mut self,
         gpu: &Gpu,
-        format: wgpu::TextureFormat,
-        entry_point: &str,
-        blend: wgpu::BlendState,
-        stencil: Option<wgpu::StencilFaceState>,
-    ) -> wgpu::RenderPipeline {
-        let instances = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Instance>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![
-                0 => Float32x4, 1 => Float32x4, 2 => Uint32x2, 3 => Unorm8x4, 4 => Uint32
-            ],
+        shader: Option<&Arc<Compiled>>,
+        variant: Variant,
+    ) -> &wgpu::RenderPipeline {
+        let Some(shader) = shader else { return self.engine.get(gpu, variant) };
+        let make = || (Arc::downgrade(shader), Program::new(gpu, &shader.name, &shader.source, 4));
+        self.custom.entry(shader.id).or_insert_with(make).1.get(gpu, variant)
+    }
+}
+
+impl Program {
+    /// Its `groups` are a uniform and an image by turns.
+    fn new(gpu: &Gpu, name: &str, source: &str, groups: usize) -> Self {
+        let (label, source) = (Some(name), wgpu::ShaderSource::Wgsl(source.into()));
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let layouts =
+            [&gpu.uniform_layout, &gpu.image_layout, &gpu.uniform_layout, &gpu.image_layout].map(Some);
+        let layout = wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &layouts[..groups],
+            immediate_size: 0,
         };
+        let layout = gpu.device.create_pipeline_layout(&layout);
+        Self { name: name.into(), module, layout, variants: FxHashMap::default() }
+    }
+
+    fn get(&mut self, gpu: &Gpu, variant: Variant) -> &wgpu::RenderPipeline {
+        if !self.variants.contains_key(&variant) {
+            self.variants.insert(variant, self.build(gpu, variant));
+        }
+        &self.variants[&variant]
+    }
+
+    fn build(&self, gpu: &Gpu, Variant { format, shading, blend, stencil }: Variant) -> wgpu::RenderPipeline {
+        let instances = |attributes| {
+            let (array_stride, step_mode) = (size_of::<Instance>() as u64, wgpu::VertexStepMode::Instance);
+            Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+        };
+        let this = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32x2, 3 => Unorm8x4, 4 => Uint32];
+        let next = wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Unorm8x4, 8 => Unorm8x4];
+        let buffers = [instances(&this), instances(&next)];
+        let (place, buffers) =
+            if reads_next(shading) { ("place_full", &buffers[..]) } else { ("place", &buffers[..1]) };
+        let paint = match shading {
+            Shading::Solid => "paint_solid",
+            Shading::Nearest => "paint_nearest",
+            Shading::Any => "paint_any",
+            Shading::Full => "paint_full",
+            Shading::Light => "paint_light",
+            Shading::Material => "paint_material",
+            Shading::Effect => "paint_effect",
+        };
+        let [place, paint] = [place, paint].map(|name| format!("{PRIVATE}{name}"));
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry_point),
+            label: Some(&self.name),
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
-                module: &self.shader,
-                entry_point: Some("place"),
+                module: &self.module,
+                entry_point: Some(&place),
                 compilation_options: Default::default(),
-                buffers: &[Some(instances)],
+                buffers,
             },
             primitive: wgpu::PrimitiveState {
                 topology: wgpu::PrimitiveTopology::TriangleStrip,
                 ..Default::default()
             },
-            depth_stencil: stencil.map(|face| {
-                let write_mask = if face == WRITE_MASK { 0xff } else { 0 };
-                let stencil = wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask };
-                wgpu::DepthStencilState::stencil(STENCIL_FORMAT, stencil)
-            }),
+            depth_stencil: stencil_state(stencil),
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
-                module: &self.shader,
-                entry_point: Some(entry_point),
+                module: &self.module,
+                entry_point: Some(&paint),
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     format,
-                    blend: Some(blend),
+                    blend: Some(blend_state(blend)),
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),
@@ -155,4 +159,35 @@ impl Pipelines {
             cache: None,
         })
     }
+}
+
+/// Whether each instance is also given the one after it, through a second binding of the same buffer.
+pub(super) fn reads_next(shading: Shading) -> bool {
+    matches!(shading, Shading::Full | Shading::Material | Shading::Effect)
+}
+
+fn blend_state(blend: Blend) -> BlendState {
+    let add =
+        |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
+    let keep = add(BlendFactor::Zero, BlendFactor::One);
+    let (color, alpha) = match blend {
+        Blend::Over => (BlendComponent::OVER, BlendComponent::OVER),
+        Blend::Multiply => (add(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha), keep),
+        Blend::Light => (add(BlendFactor::OneMinusDstAlpha, BlendFactor::One), BlendComponent::REPLACE),
+        Blend::Illuminate => (add(BlendFactor::Dst, BlendFactor::Src), keep),
+    };
+    BlendState { color, alpha }
+}
+
+fn stencil_state(stencil: Stencil) -> Option<wgpu::DepthStencilState> {
+    let ignore = wgpu::StencilFaceState::IGNORE;
+    let (face, write_mask) = match stencil {
+        Stencil::Absent => return None,
+        Stencil::Test => (wgpu::StencilFaceState { compare: wgpu::CompareFunction::LessEqual, ..ignore }, 0),
+        Stencil::Write => {
+            (wgpu::StencilFaceState { pass_op: wgpu::StencilOperation::Replace, ..ignore }, 0xff)
+        }
+    };
+    let stencil = wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask };
+    Some(wgpu::DepthStencilState::stencil(STENCIL_FORMAT, stencil))
 }

@@ -4,16 +4,13 @@ use glam::UVec2;
 
 use super::{
     Backend, GpuError,
-    atlas::{self, Atlas},
-    batch::PaneUniform,
-    device::Gpu,
-    pipelines::{Pipelines, STENCIL_FORMAT},
-    scratch::Scratch,
+    batch::Settings,
+    compose::{Composer, Plan},
+    device::{Gpu, size_of_texture},
+    pipelines::{Pipelines, Stencil, Variant, reads_next},
     upload::Uploader,
 };
-use crate::{PixelRect, Recording, Texture};
-
-const UNIFORM_BYTES: u64 = size_of::<PaneUniform>() as u64;
+use crate::{Effect, PixelRect, Recording, Texture, list::Instance, shading::UNIFORM_BYTES};
 
 /// Paints [`Recording`]s with wgpu.
 ///
@@ -22,10 +19,8 @@ const UNIFORM_BYTES: u64 = size_of::<PaneUniform>() as u64;
 pub struct Renderer {
     pub(super) gpu: Gpu,
     pipelines: Pipelines,
-    atlas: Atlas,
-    uploader: Uploader,
+    plan: Plan,
     uniforms: Uniforms,
-    scratch: Scratch,
 }
 
 struct Uniforms {
@@ -34,16 +29,19 @@ struct Uniforms {
 }
 
 impl Uniforms {
-    fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout, bytes: u64) -> Self {
-        let buffer = gpu.buffer("panes", bytes, wgpu::BufferUsages::UNIFORM);
-        let binding =
-            wgpu::BufferBinding { buffer: &buffer, offset: 0, size: wgpu::BufferSize::new(UNIFORM_BYTES) };
-        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("panes"),
-            layout,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(binding) }],
-        });
+    fn new(gpu: &Gpu, count: usize) -> Self {
+        let buffer = gpu.buffer("uniforms", (count * UNIFORM_BYTES) as u64, wgpu::BufferUsages::UNIFORM);
+        let binding = wgpu::BufferBinding {
+            buffer: &buffer,
+            offset: 0,
+            size: wgpu::BufferSize::new(UNIFORM_BYTES as u64),
+        };
+        let bind_group = gpu.bind(&gpu.uniform_layout, wgpu::BindingResource::Buffer(binding));
         Self { buffer, bind_group }
+    }
+
+    fn bind(&self, pass: &mut wgpu::RenderPass, group: u32, index: usize) {
+        pass.set_bind_group(group, &self.bind_group, &[(index * UNIFORM_BYTES) as u32]);
     }
 }
 
@@ -59,18 +57,9 @@ impl Renderer {
     }
 
     pub(super) fn on(gpu: Gpu) -> Result<Self, GpuError> {
-        let pipelines = Pipelines::new(&gpu);
-        let atlas = Atlas::new(&gpu, &pipelines.atlas_layout);
-        let uniforms = Uniforms::new(&gpu, &pipelines.pane_layout, 16 * UNIFORM_BYTES);
+        let (pipelines, plan, uniforms) = (Pipelines::new(&gpu), Plan::new(&gpu), Uniforms::new(&gpu, 16));
         gpu.check()?;
-        Ok(Self {
-            uploader: Uploader::new(&gpu),
-            gpu,
-            pipelines,
-            atlas,
-            uniforms,
-            scratch: Scratch::default(),
-        })
+        Ok(Self { gpu, pipelines, plan, uniforms })
     }
 
     /// The adapter's name and back end, for logs and benchmark reports.
@@ -94,39 +83,26 @@ impl Renderer {
 
     pub(super) fn begin_frame(&mut self, canvas: Canvas) -> Result<Frame<'_>, GpuError> {
         self.gpu.check()?;
-        self.atlas.packer.begin_frame();
-        self.uploader.begin_frame();
-        self.scratch.begin_frame();
+        self.plan.begin_frame(canvas.ground);
+        self.pipelines.begin_frame(&self.gpu, canvas.view.texture().format());
         let encoder = self.gpu.device.create_command_encoder(&Default::default());
         Ok(Frame { renderer: self, encoder, canvas })
     }
 
-    /// A pass cannot draw to the atlas that it reads, so each texture is painted elsewhere and copied in.
-    fn encode_textures(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        for index in 0..self.uploader.textures.len() {
-            let ((place, size), format) = (self.uploader.textures[index], atlas::FORMAT);
-            let view = self.scratch.get(&self.gpu, size, format);
-            let canvas = Canvas { view, format, size, ground: wgpu::Color::TRANSPARENT, window: None };
-            self.encode_pass(encoder, &canvas, Some(index));
-            self.atlas.receive(encoder, canvas.view.texture(), place);
-        }
-    }
-
-    fn encode_pass(&mut self, encoder: &mut wgpu::CommandEncoder, canvas: &Canvas, texture: Option<usize>) {
-        let batches = self.uploader.batches.list.iter().filter(|batch| batch.area.texture == texture);
-        let has_stencil = batches.clone().any(|batch| batch.area.mask > 0);
-        let stencil = has_stencil.then(|| self.scratch.get(&self.gpu, canvas.size, STENCIL_FORMAT));
-        let variants = self.pipelines.variants(&self.gpu, canvas.format);
+    fn encode_pass(&mut self, encoder: &mut wgpu::CommandEncoder, number: usize, target: &wgpu::TextureView) {
+        let Plan { images, uploader: Uploader { batches, staging }, passes, scratch, .. } = &mut self.plan;
+        let (view, ground) =
+            (passes.list[number].scratch.as_ref().unwrap_or(target), passes.list[number].ground);
+        let own = batches.list.iter().filter(|batch| batch.settings.area.pass == number);
+        let has_stencil = own.clone().any(|batch| batch.settings.area.mask > 0);
+        let stencil = has_stencil.then(|| scratch.stencil(&self.gpu, size_of_texture(view.texture())));
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("views"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &canvas.view,
+                view,
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(canvas.ground),
-                    store: wgpu::StoreOp::Store,
-                },
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(ground), store: wgpu::StoreOp::Store },
             })],
             depth_stencil_attachment: stencil.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
                 view,
@@ -138,17 +114,38 @@ impl Renderer {
             }),
             ..Default::default()
         });
-        pass.set_bind_group(1, &self.atlas.bind_group, &[]);
-        for batch in batches {
-            let (viewport, scissor) = (batch.area.viewport.to_rect(), batch.scissor);
-            pass.set_pipeline(variants.for_batch(batch, has_stencil));
-            pass.set_stencil_reference(batch.area.mask.into());
-            pass.set_bind_group(0, &self.uniforms.bind_group, &[batch.uniform as u32 * UNIFORM_BYTES as u32]);
-            let block = &self.uploader.staging.blocks[batch.block];
+        for batch in own {
+            let Settings { area, writes_mask, scissor, pane, blend, custom, .. } = batch.settings;
+            let stencil = match has_stencil {
+                false => Stencil::Absent,
+                true if writes_mask => Stencil::Write,
+                true => Stencil::Test,
+            };
+            let variant = Variant { format: view.texture().format(), shading: batch.shading, blend, stencil };
+            pass.set_pipeline(self.pipelines.get(
+                &self.gpu,
+                custom.map(|it| &batches.shaders[it.shader]),
+                variant,
+            ));
+            self.uniforms.bind(&mut pass, 0, pane);
+            pass.set_bind_group(1, &images.get(batch.settings.images).bind_group, &[]);
+            if let Some(custom) = custom {
+                self.uniforms.bind(&mut pass, 2, custom.uniform);
+                pass.set_bind_group(3, &images.get(custom.texture).bind_group, &[]);
+            }
+            let (block, viewport) = (&staging.blocks[batch.settings.block], area.viewport.to_rect());
             pass.set_vertex_buffer(0, block.buffer.slice(block.offset..));
+            if reads_next(batch.shading) {
+                pass.set_vertex_buffer(1, block.buffer.slice(block.offset + size_of::<Instance>() as u64..));
+            }
+            pass.set_stencil_reference(area.mask.into());
             pass.set_viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y, 0.0, 1.0);
             pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
             pass.draw(0..4, batch.instances.clone());
+        }
+        drop(pass);
+        if let Some((home, size)) = passes.list[number].copy_to {
+            images.receive(encoder, view.texture(), size, home);
         }
     }
 }
@@ -162,8 +159,6 @@ impl fmt::Debug for Renderer {
 /// What a frame is painted on.
 pub(super) struct Canvas {
     pub(super) view: wgpu::TextureView,
-    pub(super) format: wgpu::TextureFormat,
-    pub(super) size: UVec2,
     /// What shows where no view paints.
     pub(super) ground: wgpu::Color,
     /// The window's texture, to present when the frame is done.
@@ -181,13 +176,13 @@ pub struct Frame<'a> {
 impl Frame<'_> {
     /// The target's size in pixels.
     pub fn size(&self) -> UVec2 {
-        self.canvas.size
+        size_of_texture(self.canvas.view.texture())
     }
 
     /// Uploads a view, to be painted over those added before it, and returns how many draw calls it takes.
     ///
     /// # Errors
-    /// If the atlas cannot hold the frame's images, the frame has over 255 masks, or the device has failed.
+    /// If a texture is too large for the device, the frame has over 255 masks, or the device has failed.
     ///
     /// # Panics
     /// If the viewport reaches outside the target.
@@ -197,12 +192,24 @@ impl Frame<'_> {
             return Ok(0);
         }
         let size = recording.texture.as_ref().map_or(self.size(), Texture::size);
-        let inside = viewport.intersection(PixelRect::from_size(size)) == viewport;
-        assert!(inside, "{viewport:?} reaches outside a target of {size}");
-        let Renderer { gpu, atlas, uploader, .. } = &mut *self.renderer;
-        let before = uploader.batches.list.len();
-        uploader.add(gpu, &mut self.encoder, &mut atlas.packer, recording)?;
-        Ok(uploader.batches.list.len() - before)
+        assert!(
+            PixelRect::from_size(size).encloses(viewport),
+            "{viewport:?} reaches outside a target of {size}"
+        );
+        self.compose(|composer| composer.view(recording))
+    }
+
+    /// Applies `effects` in turn to all that has been added so far, and returns how many draw calls that takes.
+    ///
+    /// # Errors
+    /// If a material's texture is too large for the device, or the device has failed.
+    pub fn apply(&mut self, effects: &[Effect]) -> Result<usize, GpuError> {
+        let size = self.size();
+        if effects.is_empty() {
+            Ok(0)
+        } else {
+            self.compose(|composer| composer.apply_to_target(effects, size))
+        }
     }
 
     /// Sends the frame to the device, and presents it if the target is a window.
@@ -211,22 +218,33 @@ impl Frame<'_> {
     /// If the device has failed.
     pub fn submit(self) -> Result<(), GpuError> {
         let Self { renderer, mut encoder, canvas } = self;
-        renderer.atlas.upload(&renderer.gpu);
-        let bytes = renderer.uploader.batches.uniforms.len() as u64 * UNIFORM_BYTES;
-        if bytes > renderer.uniforms.buffer.size() {
-            renderer.uniforms =
-                Uniforms::new(&renderer.gpu, &renderer.pipelines.pane_layout, bytes.next_power_of_two());
+        let Renderer { gpu, plan: Plan { images, uploader, .. }, uniforms, .. } = &mut *renderer;
+        images.upload(gpu);
+        let bytes = uploader.batches.uniforms.as_flattened();
+        if bytes.len() as u64 > uniforms.buffer.size() {
+            *uniforms = Uniforms::new(gpu, uploader.batches.uniforms.len().next_power_of_two());
         }
-        renderer.gpu.check()?;
-        let Uploader { staging, batches, .. } = &mut renderer.uploader;
-        staging.write(&mut encoder, &renderer.uniforms.buffer, bytemuck::cast_slice(&batches.uniforms));
-        renderer.encode_textures(&mut encoder);
-        renderer.encode_pass(&mut encoder, &canvas, None);
-        renderer.uploader.staging.submit(&renderer.gpu, encoder);
+        gpu.check()?;
+        uploader.staging.write(&mut encoder, &uniforms.buffer, bytes);
+        for pass in renderer.plan.passes.in_order() {
+            renderer.encode_pass(&mut encoder, pass, &canvas.view);
+        }
+        renderer.plan.uploader.staging.submit(&renderer.gpu, encoder);
         if let Some(window) = canvas.window {
             renderer.gpu.queue.present(window);
         }
         renderer.gpu.check()
+    }
+
+    /// Returns how many draw calls `work` adds.
+    fn compose(
+        &mut self,
+        work: impl FnOnce(&mut Composer) -> Result<(), GpuError>,
+    ) -> Result<usize, GpuError> {
+        let Renderer { gpu, plan, .. } = &mut *self.renderer;
+        let before = plan.uploader.batches.list.len();
+        work(&mut Composer { gpu, encoder: &mut self.encoder, plan })?;
+        Ok(plan.uploader.batches.list.len() - before)
     }
 }
 

@@ -1,37 +1,67 @@
-//! Textures that a pass needs only while it runs.
+//! Textures that are needed only during a frame.
 
 use glam::UVec2;
+use wgpu::TextureUsages;
 
-use super::device::Gpu;
+use super::{
+    device::{Gpu, Readable, size_of_texture},
+    pipelines::STENCIL_FORMAT,
+};
 
 /// One that no pass has wanted for this many frames is freed.
 const KEPT_FRAMES: u32 = 8;
+/// Sizes are rounded up to this, so that a pane that is changing size can keep its textures for a while.
+const STEP: u32 = 64;
 
+/// Each texture is listed with how many frames have begun since it was last used.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// Each with how many frames have begun since it was last used.
-    textures: Vec<(wgpu::TextureView, u32)>,
+    pictures: Vec<((Readable, wgpu::TextureView), u32)>,
+    stencils: Vec<(wgpu::TextureView, u32)>,
 }
 
 impl Scratch {
     pub(super) fn begin_frame(&mut self) {
-        self.textures.retain_mut(|(_, idle)| {
-            *idle += 1;
-            *idle <= KEPT_FRAMES
-        });
+        age(&mut self.pictures);
+        age(&mut self.stencils);
     }
 
-    /// A texture to draw to, with anything in it. Passes run in turn, so they can all have the same one.
-    pub(super) fn get(&mut self, gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> wgpu::TextureView {
-        let fits = |texture: &wgpu::Texture| {
-            (UVec2::new(texture.width(), texture.height()), texture.format()) == (size, format)
-        };
-        if let Some((view, idle)) = self.textures.iter_mut().find(|(view, _)| fits(view.texture())) {
-            *idle = 0;
-            return view.clone();
-        }
-        let view = gpu.attachment("scratch", size, format).create_view(&Default::default());
-        self.textures.push((view.clone(), 0));
-        view
+    /// A texture of at least this size to draw to and then read, which nothing else in this frame has.
+    pub(super) fn picture(&mut self, gpu: &Gpu, size: UVec2) -> (Readable, wgpu::TextureView) {
+        let size = size.map(|side| side.next_multiple_of(STEP).min(gpu.max_side()));
+        let is_free =
+            |(_, view): &(_, wgpu::TextureView), idle| idle > 0 && size_of_texture(view.texture()) == size;
+        reuse(&mut self.pictures, is_free, || {
+            let readable =
+                gpu.readable(size, [1, 1], TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC);
+            let view = readable.texture.create_view(&Default::default());
+            (readable, view)
+        })
     }
+
+    /// Passes run in turn and keep nothing in it, so they can all have the same one.
+    pub(super) fn stencil(&mut self, gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
+        let make = || gpu.attachment("stencil", size, STENCIL_FORMAT).create_view(&Default::default());
+        reuse(&mut self.stencils, |view, _| size_of_texture(view.texture()) == size, make)
+    }
+}
+
+fn age<T>(textures: &mut Vec<(T, u32)>) {
+    textures.retain_mut(|(_, idle)| {
+        *idle += 1;
+        *idle <= KEPT_FRAMES
+    });
+}
+
+fn reuse<T: Clone>(
+    textures: &mut Vec<(T, u32)>,
+    suits: impl Fn(&T, u32) -> bool,
+    make: impl FnOnce() -> T,
+) -> T {
+    let index = textures.iter().position(|(texture, idle)| suits(texture, *idle)).unwrap_or_else(|| {
+        textures.push((make(), 0));
+        textures.len() - 1
+    });
+    textures[index].1 = 0;
+    textures[index].0.clone()
 }

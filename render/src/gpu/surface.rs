@@ -93,8 +93,7 @@ impl WindowSurface {
         }
         let Some(texture) = self.acquire(&renderer.gpu)? else { return Ok(None) };
         let view = texture.texture.create_view(&Default::default());
-        let canvas =
-            Canvas { view, format: self.format, size, ground: wgpu::Color::BLACK, window: Some(texture) };
+        let canvas = Canvas { view, ground: wgpu::Color::BLACK, window: Some(texture) };
         renderer.begin_frame(canvas).map(Some)
     }
 

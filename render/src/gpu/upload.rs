@@ -1,19 +1,19 @@
-//! Copies recordings into staging memory in paint order, and works out their draw calls.
+//! Copies instances into staging memory in paint order, and works out their draw calls.
 
 use std::ops::Range;
 
-use glam::{Affine2, UVec2, Vec2};
+use bytemuck::Zeroable;
 
 use super::{
     GpuError,
-    batch::{Area, Batch, Batches, Shading, scissor},
+    batch::{Area, Batch, Batches, Blend, Custom, Settings, Shading, scissor},
     device::Gpu,
-    packer::{Packer, Place},
+    images::{Binding, Home},
     staging::Staging,
 };
 use crate::{
-    BlendMode, Clip, Recording, Rect,
-    list::{ImageSource, Instance, Kind, Quad, Run},
+    BlendMode, Clip,
+    list::{Instance, Kind},
 };
 
 const INSTANCE_BYTES: usize = size_of::<Instance>();
@@ -23,165 +23,201 @@ const BLOCK_INSTANCES: usize = 1 << 18;
 /// so the two share draw calls.
 const ADDITIVE: u32 = 1 << 28;
 
-pub(super) struct Uploader {
-    pub(super) batches: Batches,
-    pub(super) staging: Staging,
-    /// The place in the atlas, and the size, of each texture that this frame paints.
-    pub(super) textures: Vec<(Place, UVec2)>,
-    /// How many masks this frame has had.
-    masks: u8,
-    runs: Vec<Run>,
-    /// The atlas place of each image of each list of the view in hand.
-    places: Vec<Vec<u32>>,
+/// Where each image of a list is, by its number. Number zero is no image.
+#[derive(Default)]
+pub(super) struct Homes {
+    places: Vec<u32>,
+    /// Empty while all are in the atlas.
+    bindings: Vec<Binding>,
 }
 
-/// Instances that share a blend mode and a clip.
-struct Piece<'a> {
-    instances: &'a [Instance],
+impl Homes {
+    pub(super) fn clear(&mut self) {
+        self.places.clear();
+        self.places.push(0);
+        self.bindings.clear();
+    }
+
+    pub(super) fn push(&mut self, Home { binding, place }: Home) {
+        if binding != Binding::ATLAS || !self.bindings.is_empty() {
+            self.bindings.resize(self.places.len(), Binding::ATLAS);
+            self.bindings.push(binding);
+        }
+        self.places.push(place.bits());
+    }
+}
+
+/// What some instances are for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// A list's contents.
+    Paint(BlendMode),
+    /// They also write the view's mask.
+    Background,
+    Lights,
+    /// They show the light buffer.
+    Illumination,
+    /// They apply their material as an effect.
+    Effect,
+}
+
+/// Instances that share all their state.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub(super) instances: &'a [Instance],
+    pub(super) role: Role,
+    pub(super) clip: &'a Clip,
+    pub(super) custom: Option<Custom>,
     places: &'a [u32],
-    blend: BlendMode,
-    clip: &'a Clip,
-    is_background: bool,
+    bindings: &'a [Binding],
+    /// That of every instance, if there are no `bindings`.
+    binding: Binding,
 }
 
-impl Uploader {
-    pub(super) fn new(gpu: &Gpu) -> Self {
+impl<'a> Piece<'a> {
+    pub(super) fn new(instances: &'a [Instance], role: Role) -> Self {
+        static UNCLIPPED: Clip = Clip::NONE;
         Self {
-            batches: Batches::default(),
-            staging: Staging::new(gpu),
-            textures: Vec::new(),
-            masks: 0,
-            runs: Vec::new(),
-            places: Vec::new(),
-        }
-    }
-
-    pub(super) fn begin_frame(&mut self) {
-        self.batches.clear();
-        self.staging.blocks.clear();
-        self.textures.clear();
-        self.masks = 0;
-    }
-
-    /// Uploads one view and queues its draw calls.
-    pub(super) fn add(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        packer: &mut Packer,
-        recording: &Recording,
-    ) -> Result<(), GpuError> {
-        self.place_images(packer, recording)?;
-        self.runs.clear();
-        recording.append_runs(&mut self.runs);
-
-        let (area, background) = (self.area(packer, recording)?, background(recording));
-        let mut remaining = background.len() + self.runs.iter().map(|run| run.instances.len()).sum::<usize>();
-        let unclipped = Clip::NONE;
-        let mut piece = Piece {
-            instances: &background,
+            instances,
+            role,
+            clip: &UNCLIPPED,
+            custom: None,
             places: &[0],
-            blend: BlendMode::Alpha,
-            clip: &unclipped,
-            is_background: true,
-        };
-        let mut pieces = self.runs.iter().map(|run| {
-            let (list, places) = (recording.list(run.list), &self.places[run.list]);
-            let instances = &list.instances[run.instances.clone()];
-            Piece { instances, places, blend: run.blend, clip: run.clip(list), is_background: false }
-        });
-        while remaining > 0 {
-            let count = remaining.min(BLOCK_INSTANCES);
-            let block = self.staging.blocks.len();
-            let mut staging = self.staging.add_block(gpu, encoder, count * INSTANCE_BYTES)?;
-            let mut written = 0;
-            while written < count {
-                if piece.instances.is_empty() {
-                    if piece.is_background {
-                        // The background covers the most pixels, so it keeps the cheapest shader to itself.
-                        self.batches.seal();
-                    }
-                    piece = pieces.next().expect("the runs hold every instance counted");
-                }
-                let range = written..count.min(written + piece.instances.len());
-                let kinds =
-                    piece.write(staging.slice(range.start * INSTANCE_BYTES..range.end * INSTANCE_BYTES));
-                written = range.end;
-                piece.queue(&mut self.batches, area, block, range, kinds);
-            }
-            remaining -= count;
+            bindings: &[],
+            binding: Binding::ATLAS,
         }
-        Ok(())
     }
 
-    fn area(&mut self, packer: &mut Packer, recording: &Recording) -> Result<Area, GpuError> {
-        let mut area = Area { texture: None, viewport: recording.viewport, mask: 0 };
-        if let Some(texture) = &recording.texture {
-            let painted = (packer.place(&ImageSource::Texture(texture.clone()))?, texture.size());
-            let known = self.textures.iter().position(|&other| other == painted);
-            area.texture = Some(known.unwrap_or(self.textures.len()));
-            self.textures.extend(known.is_none().then_some(painted));
-        }
-        if recording.mask.is_some() {
-            self.masks = self.masks.checked_add(1).ok_or(GpuError::TooManyMasks { limit: u8::MAX.into() })?;
-            area.mask = self.masks;
-        }
-        Ok(area)
+    /// For instances whose images are numbered in `homes`.
+    pub(super) fn with_homes(self, homes: &'a Homes) -> Self {
+        Self { places: &homes.places, bindings: &homes.bindings, ..self }
     }
 
-    fn place_images(&mut self, packer: &mut Packer, recording: &Recording) -> Result<(), GpuError> {
-        self.places.resize_with(self.places.len().max(recording.lists().count()), Vec::new);
-        for (list, places) in recording.lists().zip(&mut self.places) {
-            places.clear();
-            places.push(0);
-            for source in &list.images.sources {
-                places.push(packer.place(source)?.bits());
-            }
-        }
-        Ok(())
+    /// For instances that all read one texture from its top left.
+    pub(super) fn reading(self, binding: Binding) -> Self {
+        Self { binding, ..self }
     }
-}
 
-fn background(recording: &Recording) -> Vec<Instance> {
-    let solid = |quad| Instance::plain(Kind::Solid, quad, recording.background);
-    let pane = Rect::from_min_size(Vec2::ZERO, recording.viewport.size().as_vec2());
-    match &recording.mask {
-        Some(mask) => mask.triangles().map(|[a, b, c]| solid(Quad::from_corners([a, b, c, c]))).collect(),
-        None if recording.background.a > 0 => vec![solid(Quad::new(pane, &Affine2::IDENTITY))],
-        None => Vec::new(),
-    }
-}
-
-impl Piece<'_> {
-    /// Moves as many instances as fit into `staging`, and returns a mask of their kinds.
-    fn write(&mut self, staging: wgpu::WriteOnly<'_, [u8]>) -> u32 {
+    /// Copies as many instances as fit into `staging`, and returns a mask of their kinds.
+    fn write(&self, staging: wgpu::WriteOnly<'_, [u8]>) -> u32 {
         let (staging, _) = staging.into_chunks::<INSTANCE_BYTES>();
-        let (now, later) = self.instances.split_at(staging.len());
-        self.instances = later;
-        let (places, mut kinds) = (self.places, 0);
-        let flag = if self.blend == BlendMode::Additive { ADDITIVE } else { 0 };
-        staging.write_iter(now.iter().map(|instance| {
+        let (instances, places, mut kinds) = (&self.instances[..staging.len()], self.places, 0);
+        let flag = if self.role == Role::Paint(BlendMode::Additive) { ADDITIVE } else { 0 };
+        staging.write_iter(instances.iter().map(|instance| {
             kinds |= instance.kind_bit();
             bytemuck::cast(instance.with_image(places[instance.image()] | flag))
         }));
         kinds
     }
 
+    /// Queues the instances that have been written to `range` of a block.
     fn queue(&self, batches: &mut Batches, area: Area, block: usize, range: Range<usize>, kinds: u32) {
-        let scissor = scissor(area.viewport, self.clip.bounds());
+        let scissor = scissor(area.viewport, self.clip.bounds()).intersection(area.bounds);
         if scissor.is_empty() {
             return;
         }
-        let uniform = batches.uniform(area.viewport, self.clip);
-        batches.push(Batch {
-            area,
-            writes_mask: self.is_background && area.mask > 0,
-            scissor,
-            uniform,
-            multiply: self.blend == BlendMode::Multiply,
-            shading: if self.clip.tilted().is_empty() { Shading::for_kinds(kinds) } else { Shading::Any },
-            block,
-            instances: range.start as u32..range.end as u32,
-        });
+        let blend = match self.role {
+            Role::Paint(BlendMode::Multiply) => Blend::Multiply,
+            Role::Lights => Blend::Light,
+            Role::Illumination => Blend::Illuminate,
+            _ => Blend::Over,
+        };
+        let (writes_mask, pane) =
+            (self.role == Role::Background && area.mask > 0, batches.pane(area.viewport, self.clip));
+        let mut push = |images, kinds, Range { start, end }: Range<usize>| {
+            let settings =
+                Settings { area, writes_mask, scissor, pane, blend, images, custom: self.custom, block };
+            batches.push(Batch {
+                settings,
+                shading: self.shading(kinds),
+                instances: start as u32..end as u32,
+            });
+        };
+        if self.bindings.is_empty() && kinds & Shading::FULL_KINDS == 0 {
+            return push(self.binding, kinds, range);
+        }
+
+        let is_full = |instance: &Instance| instance.kind_bit() & Shading::FULL_KINDS != 0;
+        let binding_of =
+            |instance: &Instance| self.bindings.get(instance.image()).filter(|_| instance.image() > 0);
+        let (mut start, mut binding) = (range.start, self.binding);
+        let together = |a: &Instance, b: &Instance| {
+            b.kind() == Kind::Tail || (is_full(a) == is_full(b) && binding_of(a) == binding_of(b))
+        };
+        for stretch in self.instances[..range.len()].chunk_by(together) {
+            // What has no image can share any draw call.
+            binding = binding_of(&stretch[0]).copied().unwrap_or(binding);
+            push(
+                binding,
+                stretch.iter().fold(0, |kinds, it| kinds | it.kind_bit()),
+                start..start + stretch.len(),
+            );
+            start += stretch.len();
+        }
+    }
+
+    fn shading(&self, kinds: u32) -> Shading {
+        match self.role {
+            Role::Lights => Shading::Light,
+            Role::Effect => Shading::Effect,
+            _ if self.custom.is_some() => Shading::Material,
+            Role::Paint(blend) if blend == BlendMode::Multiply || !self.clip.tilted().is_empty() => {
+                Shading::for_kinds(kinds).max(Shading::Any)
+            }
+            _ => Shading::for_kinds(kinds),
+        }
+    }
+}
+
+pub(super) struct Uploader {
+    pub(super) batches: Batches,
+    pub(super) staging: Staging,
+}
+
+impl Uploader {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self { batches: Batches::default(), staging: Staging::new(gpu) }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.batches.clear();
+        self.staging.blocks.clear();
+    }
+
+    /// Uploads `pieces` and queues their draw calls.
+    pub(super) fn paint<'a>(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        area: Area,
+        pieces: impl Iterator<Item = Piece<'a>> + Clone,
+    ) -> Result<(), GpuError> {
+        let mut remaining: usize = pieces.clone().map(|piece| piece.instances.len()).sum();
+        let mut pieces = pieces.filter(|piece| !piece.instances.is_empty());
+        let mut piece = Piece::new(&[], Role::Lights);
+        while remaining > 0 {
+            let (count, block) = (remaining.min(BLOCK_INSTANCES), self.staging.blocks.len());
+            let mut staging = self.staging.add_block(gpu, encoder, (count + 1) * INSTANCE_BYTES)?;
+            let mut written = 0;
+            while written < count {
+                if piece.instances.is_empty() {
+                    piece = pieces.next().expect("the pieces hold every instance counted");
+                }
+                let range = written..count.min(written + piece.instances.len());
+                let kinds =
+                    piece.write(staging.slice(range.start * INSTANCE_BYTES..range.end * INSTANCE_BYTES));
+                piece.queue(&mut self.batches, area, block, range.clone(), kinds);
+                (piece.instances, written) = (&piece.instances[range.len()..], range.end);
+                if piece.role == Role::Background {
+                    // The background covers the most pixels, so it keeps the cheapest shader to itself.
+                    self.batches.seal();
+                }
+            }
+            // Shaders read one instance ahead, and a block may end between a triangle and its tail.
+            let next = piece.instances.first().copied().unwrap_or_else(Instance::zeroed);
+            staging.slice(count * INSTANCE_BYTES..).copy_from_slice(bytemuck::bytes_of(&next));
+            remaining -= count;
+        }
+        Ok(())
     }
 }

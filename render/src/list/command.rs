@@ -2,8 +2,8 @@
 
 use glam::{Affine2, Mat2, Vec2};
 
-use super::{BlendMode, Clip, DrawList, Filter, ImageSource, Instance, Kind, Run};
-use crate::{Color, Glyph, PixelRect, Rect, Texture};
+use super::{BlendMode, Clip, DrawList, Filter, ImageSource, Kind, Run};
+use crate::{Color, Glyph, Material, PixelRect, Rect, Texture};
 
 /// One quad that a list paints.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Command<'a> {
     pub primitive: Primitive<'a>,
     /// In pane pixels: top left, top right, bottom left and bottom right before any transform or flip.
     pub corners: [Vec2; 4],
-    /// Its color or tint.
+    /// Its color or tint. For a mesh's triangle, that of the most opaque corner.
     pub color: Color,
     /// Its depth.
     pub z: i16,
@@ -21,6 +21,8 @@ pub struct Command<'a> {
     pub blend: BlendMode,
     /// Where it may paint.
     pub clip: &'a Clip,
+    /// The game's own shader, if it has one.
+    pub material: Option<&'a Material>,
 }
 
 /// What fills a [`Command`]'s quad.
@@ -47,31 +49,51 @@ pub enum Primitive<'a> {
         /// The width of the outline, or `None` for a fill.
         outline: Option<f32>,
     },
-    /// Part of a polygon's inside. Its last two corners are the same.
+    /// Part of the inside of a polygon, or of a mesh of one color. Its last two corners are the same.
     Triangle,
-    /// The anti-aliased rim along one edge of a polygon.
+    /// The anti-aliased rim along one edge of that.
     Edge,
+    /// A triangle of any other mesh, or of its rim. Its last two corners are the same.
+    Mesh {
+        /// The texture, and the part of it that is used.
+        texture: Option<(&'a Texture, PixelRect)>,
+        /// Each corner's point of that part, in texels.
+        uvs: [Vec2; 3],
+        /// Each corner's color.
+        colors: [Color; 3],
+    },
 }
 
 impl<'a> Command<'a> {
-    pub(super) fn new(list: &'a DrawList, run: &Run, instance: &Instance) -> Self {
-        let primitive = match instance.kind() {
-            Kind::Solid => Primitive::Triangle,
-            Kind::Edge => Primitive::Edge,
-            Kind::Shape => {
+    pub(super) fn new(list: &'a DrawList, run: &Run, index: usize) -> Self {
+        let instance = &list.instances[index];
+        let (mut color, source) = (instance.color, instance.source());
+        let image = instance.image().checked_sub(1).map(|index| &list.images.sources[index]);
+        let primitive = match (instance.kind(), image) {
+            (Kind::Triangle, _) => {
+                let tail = &list.instances[index + 1];
+                let ([a, b, c, _], colors) = (tail.corners(), tail.corner_colors());
+                color = colors.into_iter().max_by_key(|color| color.a).unwrap_or(color);
+                let texture = image.and_then(ImageSource::texture).map(|texture| (texture, source));
+                Primitive::Mesh { texture, uvs: [a, b, c], colors }
+            }
+            (Kind::Edge, _) => Primitive::Edge,
+            (Kind::Shape, _) => {
                 let (size, radius, outline) = instance.shape_detail();
                 Primitive::Shape { size, radius, outline: (outline > 0.0).then_some(outline) }
             }
-            kind @ (Kind::Nearest | Kind::Linear) => match &list.images.sources[instance.image() - 1] {
-                ImageSource::Glyph(glyph) => Primitive::Glyph(*glyph),
-                ImageSource::Texture(texture) => {
-                    let filter = if kind == Kind::Nearest { Filter::Nearest } else { Filter::Linear };
-                    Primitive::Sprite { texture, source: instance.source(), filter }
-                }
-            },
+            (_, None) => Primitive::Triangle,
+            (_, Some(ImageSource::Glyph(glyph, _))) => Primitive::Glyph(*glyph),
+            (_, Some(ImageSource::Mipmaps(texture))) => {
+                Primitive::Sprite { texture, source, filter: Filter::Mipmapped }
+            }
+            (kind, Some(ImageSource::Texture(texture))) => {
+                let filter = if kind == Kind::Nearest { Filter::Nearest } else { Filter::Linear };
+                Primitive::Sprite { texture, source, filter }
+            }
         };
-        let (z, blend, clip) = (run.z, run.blend, run.clip(list));
-        Self { primitive, corners: instance.corners(), color: instance.color, z, blend, clip }
+        let (z, blend, clip, material) = (run.z, run.blend, run.clip(list), run.material(list));
+        Self { primitive, corners: instance.corners(), color, z, blend, clip, material }
     }
 
     /// The box around its geometry in pane pixels, before clipping and anti-aliasing.
@@ -94,7 +116,7 @@ impl<'a> Command<'a> {
             // The cell is the ink rounded out to whole texels, and a border.
             Primitive::Glyph(glyph) => rounded(glyph.size().as_vec2(), (Glyph::BORDER + 1) as f32, 0.0),
             Primitive::Edge => Rect::from_corners(a.midpoint(c), b.midpoint(d)),
-            Primitive::Sprite { .. } | Primitive::Triangle => {
+            Primitive::Sprite { .. } | Primitive::Triangle | Primitive::Mesh { .. } => {
                 Rect::from_corners(a, d).union(Rect::from_corners(b, c))
             }
         }

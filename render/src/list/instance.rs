@@ -1,9 +1,10 @@
-//! The one record that sprites, shapes and glyphs all become. `gpu/quad.wgsl` reads the same layout.
+//! The one record that sprites, shapes and glyphs all become. `shading/quad.wgsl` reads the same layout.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
-use crate::{Color, PixelRect, Rect};
+use super::Filter;
+use crate::{Color, PixelRect, Rect, Vertex, Wrap};
 
 /// Which of the shader's ways of filling a quad an instance uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,23 @@ pub(crate) enum Kind {
     Shape = 3,
     /// The anti-aliased rim along one edge of a polygon.
     Edge = 4,
+    /// Eight texels of `source`, from the two mipmap levels nearest its size on screen.
+    Mipmapped = 5,
+    /// A triangle of a mesh. It needs more room than one instance, so a tail always follows.
+    Triangle = 6,
+    /// The rest of a triangle.
+    Tail = 7,
+}
+
+impl From<Filter> for Kind {
+    #[inline]
+    fn from(filter: Filter) -> Self {
+        match filter {
+            Filter::Nearest => Self::Nearest,
+            Filter::Linear => Self::Linear,
+            Filter::Mipmapped => Self::Mipmapped,
+        }
+    }
 }
 
 /// Four corners in pane pixels: top left, top right, bottom left and bottom right before any transform.
@@ -48,6 +66,14 @@ impl Quad {
         (self.top + self.bottom).is_finite()
     }
 
+    /// With its picture mirrored across the line from its first corner to its last.
+    pub(crate) fn transposed(self) -> Self {
+        Self {
+            top: (self.top.xy(), self.bottom.xy()).into(),
+            bottom: (self.top.zw(), self.bottom.zw()).into(),
+        }
+    }
+
     /// With its corners on whole pixels, unless it is tilted or so thin that it might vanish.
     pub(crate) fn snapped(self) -> Self {
         let sides = [self.top.zw(), self.bottom.xy()].map(|corner| (corner - self.top.xy()).abs());
@@ -64,6 +90,16 @@ impl Quad {
 /// noise would flip a plain `round` from frame to frame. So the turning point is moved off the half.
 pub(crate) fn snap(pixels: f32) -> f32 {
     (pixels + (0.5 + 1.0 / 61.0)).floor()
+}
+
+/// How a triangle reads its image.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading {
+    pub(crate) image: u32,
+    pub(crate) source: PixelRect,
+    /// That of a sprite with the same filter, or [`Kind::Solid`] with no image.
+    pub(crate) kind: Kind,
+    pub(crate) wrap: Wrap,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -104,6 +140,22 @@ impl Instance {
         Self { detail: [radius.to_bits(), outline.to_bits()], ..Self::plain(Kind::Shape, quad, color) }
     }
 
+    /// A triangle and its tail. Positions are in pixels, and uvs in texels of the source.
+    pub(crate) fn triangle([a, b, c]: [Vertex; 3], reading: Reading) -> [Self; 2] {
+        let Reading { image, source, kind, wrap } = reading;
+        let corners = Quad::from_corners([a, b, c, c].map(|vertex| vertex.position));
+        let uvs = Quad::from_corners([a.uv, b.uv, c.uv, Vec2::new(kind as u32 as f32, wrap as u32 as f32)]);
+        let tail =
+            Self { detail: bytemuck::cast([b.color, c.color]), ..Self::plain(Kind::Tail, uvs, a.color) };
+        [Self::textured(Kind::Triangle, corners, a.color, image, source), tail]
+    }
+
+    /// The color of each corner of the triangle whose tail this is.
+    pub(crate) fn corner_colors(&self) -> [Color; 3] {
+        let [second, third] = bytemuck::cast(self.detail);
+        [self.color, second, third]
+    }
+
     #[inline]
     pub(crate) fn kind(&self) -> Kind {
         match self.tag >> Self::KIND_SHIFT {
@@ -111,7 +163,10 @@ impl Instance {
             1 => Kind::Nearest,
             2 => Kind::Linear,
             3 => Kind::Shape,
-            _ => Kind::Edge,
+            4 => Kind::Edge,
+            5 => Kind::Mipmapped,
+            6 => Kind::Triangle,
+            _ => Kind::Tail,
         }
     }
 

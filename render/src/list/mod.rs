@@ -4,8 +4,10 @@ mod clip;
 mod command;
 mod images;
 mod instance;
-mod polygon;
+mod lights;
+mod meshes;
 mod recording;
+mod rim;
 mod shapes;
 mod sprite;
 mod state;
@@ -19,6 +21,8 @@ use glam::Affine2;
 pub use self::{
     clip::Clip,
     command::{Command, Primitive},
+    lights::LightCommand,
+    meshes::RibbonPoint,
     recording::Recording,
     shapes::Paint,
     sprite::{Filter, SpriteStyle},
@@ -27,7 +31,9 @@ pub use self::{
 };
 use self::{
     images::ImageTable,
-    polygon::PolygonScratch,
+    lights::Lighting,
+    meshes::MeshScratch,
+    rim::Rim,
     state::{Span, Standing, State},
 };
 pub(crate) use self::{
@@ -35,7 +41,7 @@ pub(crate) use self::{
     instance::{Instance, Kind, Quad},
     recording::Run,
 };
-use crate::{Rect, TextShaper};
+use crate::{Material, Rect, text::forget_dropped_fonts};
 
 /// What one view is to paint, as plain data.
 ///
@@ -58,12 +64,15 @@ pub struct DrawList {
     spans: Vec<Span>,
     /// The first one clips nothing.
     clips: Vec<Clip>,
+    /// Numbered from 1.
+    pub(crate) materials: Vec<Material>,
+    pub(crate) lighting: Lighting,
     /// Read only if some part of the view `uses_y`.
     standings: Vec<Standing>,
     uses_y: bool,
 
-    shaper: TextShaper,
-    polygon_scratch: PolygonScratch,
+    rim: Rim,
+    scratch: MeshScratch,
 }
 
 impl DrawList {
@@ -84,13 +93,15 @@ impl DrawList {
             clips: vec![Clip::NONE],
             standings: Vec::new(),
             uses_y: false,
-            shaper: TextShaper::new(),
-            polygon_scratch: PolygonScratch::default(),
+            materials: Vec::new(),
+            lighting: Lighting::default(),
+            rim: Rim::default(),
+            scratch: MeshScratch::default(),
         }
     }
 
-    /// Empties the list for another frame, keeping its memory and its shaped text. For whoever runs the
-    /// frame; `draw` has no use for it.
+    /// Empties the list for another frame, keeping its memory. For whoever runs the frame; `draw` has no use
+    /// for it.
     pub fn reset(&mut self, view: ViewInfo) {
         self.world_to_pixels = view.camera.matrix(view.size);
         self.state = State::new(self.world_to_pixels, view.camera.pixel_snap, 0);
@@ -102,8 +113,11 @@ impl DrawList {
         self.spans.clear();
         self.spans.push(Span { start: 0, style: self.state.style });
         self.clips.truncate(1);
+        self.materials.clear();
+        self.lighting.clear();
         self.standings.clear();
         self.uses_y = false;
+        forget_dropped_fonts();
     }
 
     /// The view being drawn.
@@ -112,7 +126,7 @@ impl DrawList {
         &self.view
     }
 
-    /// The number of commands. Text takes one a glyph, and a polygon several.
+    /// How many records it holds for the GPU. Text takes one a glyph, and a mesh one or two a triangle.
     #[inline]
     pub fn len(&self) -> usize {
         self.instances.len()
@@ -152,10 +166,12 @@ impl Default for DrawList {
     }
 }
 
-/// Lists are equal when they paint the same commands in the same order.
+/// Lists are equal when they paint the same commands and lights in the same order.
 impl PartialEq for DrawList {
     fn eq(&self, other: &Self) -> bool {
         self.commands().eq(other.commands())
+            && self.lighting.ambient == other.lighting.ambient
+            && self.lights().eq(other.lights())
     }
 }
 

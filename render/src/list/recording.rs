@@ -3,10 +3,10 @@
 use std::{ops::Range, slice};
 
 use super::{
-    BlendMode, Clip, Command, DrawList, Primitive,
+    BlendMode, Clip, Command, DrawList, Kind, LightCommand, Primitive,
     state::{Span, Style},
 };
-use crate::{Color, Mask, PixelRect, Texture};
+use crate::{Ambient, Color, Effect, Mask, Material, PixelRect, Texture};
 
 /// All that one view paints in one frame.
 ///
@@ -26,7 +26,9 @@ pub struct Recording<L = DrawList> {
     /// The scene, in consecutive parts that different threads may have recorded. Where it is cut never
     /// changes what is painted.
     pub parts: Vec<L>,
-    /// Painted over the scene, whatever its z.
+    /// Applied in turn to the background and the lit scene. With a mask, their picture is the box around it.
+    pub effects: Vec<Effect>,
+    /// Painted over all that, whatever its z.
     pub hud: DrawList,
 }
 
@@ -37,8 +39,9 @@ pub(crate) struct Run {
     pub(crate) list: usize,
     pub(crate) instances: Range<usize>,
     pub(crate) blend: BlendMode,
-    pub(super) z: i16,
+    pub(crate) z: i16,
     clip: u32,
+    material: u32,
     /// Its y-sorted group and its y there, if that can matter. A part at another z than its object's has
     /// none: it must keep its recorded order whether or not the view sees an object that sets a y.
     standing: Option<(u64, f32)>,
@@ -49,8 +52,13 @@ impl Run {
         &list.clips[self.clip as usize]
     }
 
+    pub(crate) fn material<'a>(&self, list: &'a DrawList) -> Option<&'a Material> {
+        list.materials.get(self.material.checked_sub(1)? as usize)
+    }
+
     fn commands(self, list: &DrawList) -> impl Iterator<Item = Command<'_>> {
-        list.instances[self.instances.clone()].iter().map(move |instance| Command::new(list, &self, instance))
+        let heads = self.instances.clone().filter(|&index| list.instances[index].kind() != Kind::Tail);
+        heads.map(move |index| Command::new(list, &self, index))
     }
 }
 
@@ -61,7 +69,7 @@ fn append_runs(lists: &[DrawList], first: usize, runs: &mut Vec<Run>) {
     for (number, list) in (first..).zip(lists) {
         let ends = list.spans.iter().skip(1).map(|next| next.start).chain([list.instances.len()]);
         let mut standings = if uses_y { &list.standings[..] } else { &[] };
-        for (&Span { start: mut from, style: Style { z, y, blend, clip } }, end) in
+        for (&Span { start: mut from, style: Style { z, y, blend, clip, material } }, end) in
             list.spans.iter().zip(ends)
         {
             while from < end {
@@ -73,7 +81,15 @@ fn append_runs(lists: &[DrawList], first: usize, runs: &mut Vec<Run>) {
                     }
                     next => (next.map_or(end, |it| it.instances.start), None),
                 };
-                runs.push(Run { list: number, instances: from..until.min(end), blend, z, clip, standing });
+                runs.push(Run {
+                    list: number,
+                    instances: from..until.min(end),
+                    blend,
+                    z,
+                    clip,
+                    material,
+                    standing,
+                });
                 from = until.min(end);
             }
         }
@@ -115,7 +131,20 @@ impl Recording {
         })
     }
 
-    /// The characters painted, in order. Spaces and line breaks paint nothing, so they are missing.
+    /// The scene's lights.
+    pub fn lights(&self) -> impl Iterator<Item = LightCommand> {
+        self.parts.iter().flat_map(DrawList::lights)
+    }
+
+    /// The light that falls everywhere, unless the scene has no lighting at all.
+    pub fn ambient_light(&self) -> Option<Ambient> {
+        let has_lights = self.parts.iter().any(|list| list.lighting.has_lights());
+        let set = self.parts.iter().rev().find_map(|list| list.lighting.ambient);
+        set.or(has_lights.then_some(Ambient::new(Color::WHITE)))
+    }
+
+    /// The characters painted, in order. Spaces and line breaks paint nothing, so they are missing, as are
+    /// letters of over 256 pixels. An outline or a shadow is the same text again.
     pub fn text(&self) -> String {
         let character = |command: Command| match command.primitive {
             Primitive::Glyph(glyph) => Some(glyph.character()),
@@ -141,8 +170,16 @@ impl Recording {
 /// Recordings are equal when they paint the same, however they are cut into parts.
 impl PartialEq for Recording {
     fn eq(&self, other: &Self) -> bool {
-        (self.viewport, &self.mask, &self.texture, self.background)
-            == (other.viewport, &other.mask, &other.texture, other.background)
+        (self.viewport, &self.mask, &self.texture, self.background, &self.effects, self.ambient_light())
+            == (
+                other.viewport,
+                &other.mask,
+                &other.texture,
+                other.background,
+                &other.effects,
+                other.ambient_light(),
+            )
+            && self.lights().eq(other.lights())
             && self.commands().eq(other.commands())
     }
 }

@@ -1,8 +1,8 @@
 use std::mem;
 
-use glam::{Affine2, UVec2, Vec2};
+use glam::{Affine2, BVec2, Mat2, UVec2, Vec2, Vec2Swizzles};
 
-use super::{DrawList, Instance, Kind};
+use super::{DrawList, Instance};
 use crate::{Color, PixelRect, Rect, Texture};
 
 /// How a texture is read between its texels.
@@ -14,6 +14,10 @@ pub enum Filter {
     Nearest,
     /// A mix of the four nearest: smooth, for art that is scaled or turned.
     Linear,
+    /// As `Linear`, from smaller copies of the texture: calm, for art that is shrunk to under half its size.
+    /// The copies are made when first needed. The texture then stays out of the atlas, so each change to
+    /// or from it is a draw call, and the frames of a sheet bleed into each other as they shrink.
+    Mipmapped,
 }
 
 /// How a sprite is drawn. Start from [`SpriteStyle::new`].
@@ -34,6 +38,9 @@ pub struct SpriteStyle {
     pub flip_x: bool,
     /// Mirrors the picture top to bottom, in place.
     pub flip_y: bool,
+    /// Mirrors the picture across the line from its top left to its bottom right, before the other flips. That
+    /// swaps its width and height, unless it is given a size.
+    pub flip_diagonal: bool,
     /// Multiplies every texel.
     pub tint: Color,
     /// How the texture is read.
@@ -51,6 +58,7 @@ impl SpriteStyle {
             rotation: 0.0,
             flip_x: false,
             flip_y: false,
+            flip_diagonal: false,
             tint: Color::WHITE,
             filter: Filter::Nearest,
         }
@@ -92,6 +100,12 @@ impl SpriteStyle {
         Self { flip_y, ..self }
     }
 
+    /// With this [`flip_diagonal`](Self::flip_diagonal).
+    #[must_use]
+    pub const fn with_flip_diagonal(self, flip_diagonal: bool) -> Self {
+        Self { flip_diagonal, ..self }
+    }
+
     /// With this [`tint`](Self::tint).
     #[must_use]
     pub const fn with_tint(self, tint: Color) -> Self {
@@ -120,7 +134,10 @@ impl SpriteStyle {
 
     #[inline]
     fn upright_rect(&self, source: PixelRect) -> Rect {
-        let size = self.size.unwrap_or_else(|| source.size().as_ivec2().as_vec2());
+        let size = self.size.unwrap_or_else(|| {
+            let texels = source.size().as_ivec2().as_vec2();
+            if self.flip_diagonal { texels.yx() } else { texels }
+        });
         Rect { min: -self.origin * size, max: (1.0 - self.origin) * size }
     }
 }
@@ -166,11 +183,39 @@ impl DrawList {
             mem::swap(&mut rect.min.y, &mut rect.max.y);
         }
         let Some(quad) = self.quad(rect, &to_pixels) else { return };
-        let kind = match style.filter {
-            Filter::Nearest => Kind::Nearest,
-            Filter::Linear => Kind::Linear,
-        };
-        let image = self.images.texture(texture);
-        self.instances.push(Instance::textured(kind, quad, style.tint, image, source));
+        let quad = if style.flip_diagonal { quad.transposed() } else { quad };
+        let image = self.images.texture(texture, style.filter);
+        self.instances.push(Instance::textured(style.filter.into(), quad, style.tint, image, source));
+    }
+
+    /// A sprite that is stretched to its [`size`](SpriteStyle::size) in the middle only, as a frame or a
+    /// panel should be. `center` is the part that stretches both ways, from the top left of the source.
+    ///
+    /// The border keeps one unit to the texel, and shrinks only if there is no room for it.
+    pub fn nine_slice(&mut self, texture: &Texture, position: Vec2, center: PixelRect, style: &SpriteStyle) {
+        let source = style.source_in(texture.size());
+        let (near, far) = (center.origin().min(source.size()), center.end().min(source.size()));
+        let texels = [UVec2::ZERO, near, far, source.size()].map(|texel| texel + source.origin());
+        let area = style.upright_rect(source);
+        let size = if style.flip_diagonal { area.size().yx() } else { area.size() };
+        let (before, after) = (near.as_vec2(), (source.size() - far).as_vec2());
+        let room = (size.abs() / (before + after).max(Vec2::ONE)).min(Vec2::ONE) * size.signum();
+        let cuts = [Vec2::ZERO, before * room, size - after * room, size];
+
+        let flips = Vec2::select(BVec2::new(style.flip_x, style.flip_y), Vec2::NEG_ONE, Vec2::ONE);
+        let axes = if style.flip_diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
+        let to_pixels = self.state.to_pixels
+            * Affine2::from_angle_translation(style.rotation, position)
+            * Affine2::from_mat2_translation(Mat2::from_diagonal(flips) * axes, area.center())
+            * Affine2::from_translation(size * -0.5);
+        let image = self.images.texture(texture, style.filter);
+        for (x, y) in (0..3).flat_map(|y| (0..3).map(move |x| (x, y))) {
+            let source =
+                PixelRect::between(texels[x].with_y(texels[y].y), texels[x + 1].with_y(texels[y + 1].y));
+            let rect = Rect { min: cuts[x].with_y(cuts[y].y), max: cuts[x + 1].with_y(cuts[y + 1].y) };
+            if let Some(quad) = self.quad(rect, &to_pixels).filter(|_| !source.is_empty()) {
+                self.instances.push(Instance::textured(style.filter.into(), quad, style.tint, image, source));
+            }
+        }
     }
 }

@@ -1,11 +1,11 @@
-//! The transform, clip, z and blend mode that draw calls are made under.
+//! The transform, clip, z, blend mode and material that draw calls are made under.
 
 use std::ops::Range;
 
 use glam::{Affine2, Vec2};
 
 use super::{DrawList, ViewInfo};
-use crate::{Rect, stretch};
+use crate::{Material, Rect, stretch};
 
 /// `set_y` is rounded to this many steps in a world unit.
 const Y_STEPS: f32 = 64.0;
@@ -32,7 +32,7 @@ pub(super) struct State {
 
 impl State {
     pub(super) fn new(to_pixels: Affine2, snap: bool, z: i16) -> Self {
-        Self { to_pixels, snap, style: Style { z, y: None, blend: BlendMode::Alpha, clip: 0 } }
+        Self { to_pixels, snap, style: Style { z, y: None, blend: BlendMode::Alpha, clip: 0, material: 0 } }
     }
 }
 
@@ -45,6 +45,8 @@ pub(super) struct Style {
     pub(super) blend: BlendMode,
     /// An index into the list's clips.
     pub(super) clip: u32,
+    /// The number of one of the list's materials, or zero.
+    pub(super) material: u32,
 }
 
 /// The instances from `start` up to the next span, which share a style.
@@ -68,7 +70,7 @@ pub(super) struct Standing {
 /// What is set here lasts until the end of the enclosing [`scoped`](Self::scoped), and never past the end
 /// of the object's `draw`.
 impl DrawList {
-    /// Runs `draw`, then puts the transform, clip, z, y, blend mode and snapping back as they were. Scopes nest.
+    /// Runs `draw`, then puts all of the state back as it was. Scopes nest.
     pub fn scoped<R>(&mut self, draw: impl FnOnce(&mut Self) -> R) -> R {
         let saved = self.state;
         let result = draw(self);
@@ -143,6 +145,17 @@ impl DrawList {
     /// Chooses how paint combines with what is under it.
     pub fn set_blend(&mut self, blend: BlendMode) {
         self.restyle(Style { blend, ..self.state.style });
+    }
+
+    /// Paints with a game's own shader, or with `None` as usual. Each change of material is a draw call.
+    pub fn set_material<'a>(&mut self, material: impl Into<Option<&'a Material>>) {
+        let material = material.into().map_or(0, |material| {
+            if self.materials.last() != Some(material) {
+                self.materials.push(material.clone());
+            }
+            self.materials.len() as u32
+        });
+        self.restyle(Style { material, ..self.state.style });
     }
 
     /// Overrides the camera's [`pixel_snap`](crate::Camera::pixel_snap).

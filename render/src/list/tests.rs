@@ -11,7 +11,7 @@ fn list() -> DrawList {
 }
 
 fn texture() -> Texture {
-    Texture::new(Image::from_fn(uvec2(8, 4), |_, _| Color::WHITE).unwrap()).unwrap()
+    Texture::new(Image::from_fn(uvec2(8, 4), |_, _| Color::WHITE).unwrap())
 }
 
 fn shade(red: u8) -> Color {
@@ -173,7 +173,7 @@ fn text_stays_inside_its_measure() {
         let style = TextStyle::new(31.0, Color::WHITE).with_anchor(anchor);
         list.rotate(rotation);
         list.text_with(text, Vec2::ZERO, &style);
-        let measure = list.measure_text(text, &style).inflated(0.75);
+        let measure = style.measure(text).inflated(0.75);
         assert_eq!(list.len(), 7);
         assert!(
             list.commands().all(|glyph| measure.encloses(glyph.bounds_in(&Affine2::from_angle(-rotation))))

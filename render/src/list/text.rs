@@ -1,12 +1,28 @@
+use std::sync::Arc;
+
 use glam::{Affine2, Vec2};
 
 use super::{DrawList, Instance, Kind, Quad, instance::snap};
-use crate::{Color, Glyph, PixelRect, Rect, TextStyle, stretch};
+use crate::{
+    Color, Glyph, PixelRect, Rect, TextStyle, stretch,
+    text::{self, Letterform, ShapedGlyph},
+};
+
+/// Larger letters are drawn as meshes, since their bitmaps would crowd the atlas. In pixels.
+const LARGEST_BITMAP: f32 = 256.0;
+
+/// One layer of a text: its shadow, its outline or its letters.
+#[derive(Clone, Copy)]
+struct Coat {
+    offset: Vec2,
+    /// In ems.
+    outline: f32,
+    color: Color,
+}
 
 /// # Text
 ///
-/// Any string can be drawn in any frame. `\n` starts a new line, and a character that the font lacks
-/// draws a box.
+/// Any string can be drawn in any frame. `\n` starts a new line, and a character that no font has draws a box.
 impl DrawList {
     /// Text with the top left of its box at `position`.
     pub fn text(&mut self, text: &str, position: Vec2, size: f32, color: Color) {
@@ -15,53 +31,86 @@ impl DrawList {
 
     /// Text with its [`anchor`](TextStyle::anchor) at `position`.
     ///
-    /// Glyphs are rasterized at the size they have on screen, so text is sharp at any zoom up to 256 pixels.
+    /// Glyphs are made for the size they have on screen, so text is sharp at any zoom.
     pub fn text_with(&mut self, text: &str, position: Vec2, style: &TextStyle) {
-        let to_pixels = self.state.to_pixels;
-        let font_size = style.size * stretch(&to_pixels).1;
-        if !self.accepts((self.to_screen(position + style.anchor) + font_size).is_finite()) || font_size < 0.5
-        {
+        let font_size = style.size * stretch(&self.state.to_pixels).1;
+        let numbers = self.to_screen(position + style.anchor) + font_size + style.line_height;
+        if !self.accepts(numbers.is_finite()) || font_size < 0.5 {
             return;
         }
-        let [xx, xy, yx, yy] = to_pixels.matrix2.to_cols_array();
-        let upright = xy == 0.0 && yx == 0.0 && xx == yy && xx > 0.0 && font_size <= Glyph::MAX_FONT_SIZE;
-
-        let shaped = self.shaper.shape(text);
-        for glyph in &shaped.glyphs {
-            let pen = position + shaped.pen(glyph, style);
-            if upright {
-                // Texel for pixel, with the baseline on a row and the pen within a quarter of a pixel.
-                let pen = self.to_screen(pen);
-                let x = if self.state.snap { snap(pen.x) } else { snap(pen.x * 4.0) / 4.0 };
-                let glyph = Glyph::new(glyph, rounded_size(font_size), ((x - x.floor()) * 4.0) as usize);
-                let to_pixels = Affine2::from_translation(Vec2::new(x.floor(), snap(pen.y)));
-                self.glyph(glyph, Kind::Nearest, &to_pixels, style.color);
-            } else {
-                let raster_size = font_size.ceil().min(Glyph::MAX_FONT_SIZE);
-                let scale = Vec2::splat(style.size / raster_size);
-                let to_pixels = to_pixels * Affine2::from_scale_angle_translation(scale, 0.0, pen);
-                self.glyph(Glyph::new(glyph, raster_size, 0), Kind::Linear, &to_pixels, style.color);
+        let letters = Coat { offset: Vec2::ZERO, outline: 0.0, color: style.color };
+        let outline = style.outline_ems();
+        let coats = [
+            style.shadow.map(|(offset, color)| Coat { offset, outline, color }),
+            style.outline.filter(|_| outline > 0.0).map(|(_, color)| Coat { outline, color, ..letters }),
+            Some(letters),
+        ];
+        let shaped = text::shape(text, style);
+        for coat in coats.into_iter().flatten() {
+            for glyph in &shaped.glyphs {
+                let pen = position + coat.offset + shaped.pen(glyph, style);
+                if font_size * glyph.form.ink.inflated(coat.outline).size().max_element() > LARGEST_BITMAP {
+                    self.glyph_as_mesh(&glyph.form, pen, [style.size, font_size], coat);
+                } else {
+                    self.glyph_as_bitmap(glyph, pen, [style.size, font_size], coat);
+                }
             }
         }
     }
 
-    /// The box that [`text_with`](Self::text_with) fills when it draws at the origin.
-    pub fn measure_text(&mut self, text: &str, style: &TextStyle) -> Rect {
-        self.shaper.measure(text, style)
+    /// The sizes are in the current space and in pixels.
+    fn glyph_as_bitmap(&mut self, glyph: &ShapedGlyph, pen: Vec2, [size, pixels]: [f32; 2], coat: Coat) {
+        let bitmap = |font_size: f32, shift: f32| {
+            let outline = (coat.outline * font_size * 8.0).round() / 8.0;
+            Glyph::new(&glyph.form, glyph.character, font_size, shift, outline)
+        };
+        let [xx, xy, yx, yy] = self.state.to_pixels.matrix2.to_cols_array();
+        if xy == 0.0 && yx == 0.0 && xx == yy && xx > 0.0 {
+            // Texel for pixel, with the baseline on a row and the pen within a quarter of a pixel.
+            let pen = self.to_screen(pen);
+            let x = if self.state.snap { snap(pen.x) } else { snap(pen.x * 4.0) / 4.0 };
+            if self.accepts(x.is_finite()) {
+                let to_pixels = Affine2::from_translation(Vec2::new(x.floor(), snap(pen.y)));
+                let bitmap = bitmap(rounded_size(pixels), x - x.floor());
+                self.bitmap(bitmap, &glyph.form, Kind::Nearest, &to_pixels, coat.color);
+            }
+        } else {
+            let scale = Vec2::splat(size / pixels.ceil());
+            let to_pixels = self.state.to_pixels * Affine2::from_scale_angle_translation(scale, 0.0, pen);
+            self.bitmap(bitmap(pixels.ceil(), 0.0), &glyph.form, Kind::Linear, &to_pixels, coat.color);
+        }
     }
 
-    fn glyph(&mut self, glyph: Glyph, kind: Kind, to_pixels: &Affine2, color: Color) {
+    fn bitmap(
+        &mut self,
+        glyph: Glyph,
+        form: &Arc<Letterform>,
+        kind: Kind,
+        to_pixels: &Affine2,
+        color: Color,
+    ) {
         let quad = Quad::new(glyph.cell(), to_pixels);
         if self.accepts(quad.is_finite()) {
-            let image = self.images.glyph(glyph);
-            self.instances.push(Instance::textured(
-                kind,
-                quad,
-                color,
-                image,
-                PixelRect::from_size(glyph.size()),
-            ));
+            let (image, source) = (self.images.glyph(glyph, form), PixelRect::from_size(glyph.size()));
+            self.instances.push(Instance::textured(kind, quad, color, image, source));
         }
+    }
+
+    fn glyph_as_mesh(&mut self, form: &Letterform, pen: Vec2, [size, pixels]: [f32; 2], coat: Coat) {
+        // Within a fifth of a pixel, and the same from one doubling of the size to the next.
+        let tolerance = 0.2 / pixels.log2().ceil().exp2();
+        self.scoped(|list| {
+            list.transform(Affine2::from_scale_angle_translation(Vec2::splat(size), 0.0, pen));
+            if !Rect::overlaps(list.visible_rect(), form.ink.inflated(coat.outline)) {
+                return;
+            }
+            let band = (coat.outline > 0.0).then_some(coat.outline);
+            for mesh in
+                band.into_iter().chain([0.0]).filter_map(|outline| text::mesh_of(form, tolerance, outline))
+            {
+                list.mesh(&mesh, coat.color);
+            }
+        });
     }
 }
 

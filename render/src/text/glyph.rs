@@ -1,37 +1,42 @@
-use cosmic_text::{CacheKey, SubpixelBin, SwashContent};
-use glam::{IVec2, UVec2, Vec2};
+use glam::{Affine2, IVec2, UVec2, Vec2};
+use zeno::{Command, Mask, Style};
 
-use super::{Fonts, ShapedGlyph};
-use crate::Rect;
+use crate::{Path, Rect, mesh::Step};
+
+/// A face's id, and a glyph's number in that face.
+pub(super) type FormKey = (u64, u16);
+
+/// The shape of one glyph, in ems from the pen.
+#[derive(Debug)]
+pub(crate) struct Letterform {
+    pub(super) key: FormKey,
+    pub(super) path: Path,
+    pub(crate) ink: Rect,
+}
 
 /// One letter's bitmap at one size: the key under which the atlas makes and keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Glyph {
-    key: CacheKey,
+    form: FormKey,
     character: char,
+    /// The bits of the font size, the pen's distance into its pixel and the outline's width, all in pixels.
+    measures: [u32; 3],
     /// The bitmap's top-left pixel, from the pen's position on the baseline.
     corner: IVec2,
     size: UVec2,
 }
 
 impl Glyph {
-    /// The largest font size that is rasterized, in pixels. Larger text is magnified.
-    pub(crate) const MAX_FONT_SIZE: f32 = 256.0;
     /// Clear pixels around the ink, so that filtering fades out and does not smear.
     pub(crate) const BORDER: i32 = 1;
 
-    /// The bitmap of `shaped` at `font_size` pixels, with the pen `quarters` of a pixel to the right.
-    pub(crate) fn new(shaped: &ShapedGlyph, font_size: f32, quarters: usize) -> Self {
-        let x_bin = [SubpixelBin::Zero, SubpixelBin::One, SubpixelBin::Two, SubpixelBin::Three][quarters];
-        let pixels = |ems: Vec2| ems * font_size + Vec2::new(x_bin.as_float(), 0.0);
-        let corner = pixels(shaped.ink.min).floor().as_ivec2() - Self::BORDER;
-        let end = pixels(shaped.ink.max).ceil().as_ivec2() + Self::BORDER;
-        Self {
-            key: CacheKey { font_size_bits: font_size.to_bits(), x_bin, ..shaped.key },
-            character: shaped.character,
-            corner,
-            size: (end - corner).as_uvec2(),
-        }
+    /// The bitmap of `form` at `font_size` pixels, moved right by `shift` and thickened by `outline`.
+    pub(crate) fn new(form: &Letterform, character: char, font_size: f32, shift: f32, outline: f32) -> Self {
+        let pixels = |ems: Vec2| ems * font_size + Vec2::new(shift, 0.0);
+        let corner = (pixels(form.ink.min) - outline).floor().as_ivec2() - Self::BORDER;
+        let end = (pixels(form.ink.max) + outline).ceil().as_ivec2() + Self::BORDER;
+        let measures = [font_size, shift, outline].map(f32::to_bits);
+        Self { form: form.key, character, measures, corner, size: (end - corner).as_uvec2() }
     }
 
     /// The first character of the text that this glyph stands for.
@@ -49,18 +54,33 @@ impl Glyph {
     }
 
     /// Premultiplied white, row by row.
-    pub(crate) fn rasterize(&self, fonts: &mut Fonts) -> Vec<[u8; 4]> {
-        let mut pixels = vec![[0; 4]; self.size.element_product() as usize];
-        let image = fonts.scaler.get_image_uncached(&mut fonts.system, self.key);
-        let Some(image) = image.filter(|image| image.content == SwashContent::Mask) else { return pixels };
-        let offset = IVec2::new(image.placement.left, -image.placement.top) - self.corner;
-        let width = image.placement.width as i32;
-        for (index, &coverage) in (0..).zip(&image.data) {
-            let at = offset + IVec2::new(index % width, index / width);
-            if at.min_element() >= 0 && at.as_uvec2().cmplt(self.size).all() {
-                pixels[(at.y * self.size.x as i32 + at.x) as usize] = [coverage; 4];
-            }
+    pub(crate) fn rasterize(&self, form: &Letterform) -> Vec<[u8; 4]> {
+        let [font_size, shift, outline] = self.measures.map(f32::from_bits);
+        let pen = Vec2::new(shift, 0.0) - self.corner.as_vec2();
+        let path = form.path.clone().transformed(Affine2::from_scale_angle_translation(
+            Vec2::splat(font_size),
+            0.0,
+            pen,
+        ));
+        let commands = Vec::from_iter(path.steps.into_iter().map(command));
+        let coverage =
+            |style: Style| Mask::new(&commands).style(style).size(self.size.x, self.size.y).render().0;
+        let mut covered = coverage(zeno::Fill::NonZero.into());
+        if outline > 0.0 {
+            let band = coverage(zeno::Stroke::new(2.0 * outline).join(zeno::Join::Round).into());
+            covered.iter_mut().zip(band).for_each(|(covered, band)| *covered = covered.saturating_add(band));
         }
-        pixels
+        covered.into_iter().map(|coverage| [coverage; 4]).collect()
+    }
+}
+
+fn command(step: Step) -> Command {
+    let point = |point: Vec2| zeno::Point::new(point.x, point.y);
+    match step {
+        Step::Move(to) => Command::MoveTo(point(to)),
+        Step::Line(to) => Command::LineTo(point(to)),
+        Step::Quadratic([control, to]) => Command::QuadTo(point(control), point(to)),
+        Step::Cubic([first, second, to]) => Command::CurveTo(point(first), point(second), point(to)),
+        Step::Close => Command::Close,
     }
 }

@@ -5,9 +5,17 @@
 
 mod font;
 mod glyph;
+mod layout;
 mod shaper;
 mod style;
 
-pub(crate) use self::shaper::ShapedGlyph;
-pub use self::{glyph::Glyph, shaper::TextShaper, style::TextStyle};
-pub(crate) use font::Fonts;
+pub use self::{
+    font::{Font, FontError},
+    glyph::Glyph,
+    style::{Align, TextStyle},
+};
+pub(crate) use self::{
+    glyph::Letterform,
+    layout::ShapedGlyph,
+    shaper::{forget_dropped_fonts, mesh_of, shape},
+};

@@ -1,148 +1,99 @@
-use std::{fmt, mem, sync::Arc};
+//! Each thread's own caches of shaped text, so that drawing takes no lock.
 
-use cosmic_text::{Attrs, Buffer, CacheKey, CacheKeyFlags, Command, LayoutGlyph, Metrics, Shaping, Wrap};
-use glam::Vec2;
-use rustc_hash::FxHashMap;
+use std::{
+    cell::RefCell,
+    hash::{BuildHasher, Hash},
+    mem,
+    sync::Arc,
+};
 
-use super::{Fonts, TextStyle};
-use crate::Rect;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// The size at which strings are shaped. Nothing is hinted, so the result scales to any other.
-const SHAPING_SIZE: f32 = 64.0;
-const LINE_HEIGHT: f32 = 1.2;
-/// How many strings one generation of the cache holds.
+use super::{
+    Font, Letterform, TextStyle,
+    glyph::FormKey,
+    layout::{Setting, ShapedText, Typesetter},
+};
+use crate::{Mesh, Rect, Stroke, WeakHandle};
+
+/// How many entries one generation of a cache holds.
 const GENERATION: usize = 1024;
 
-/// Lays strings out in the default font and remembers the recent ones.
-///
-/// Every [`DrawList`](crate::DrawList) has its own. Use another to measure a label outside `draw`.
+thread_local! {
+    static SHAPER: RefCell<Shaper> = RefCell::default();
+}
+
 #[derive(Default)]
-pub struct TextShaper {
-    /// Loaded on first use, since most lists never draw text.
-    fonts: Option<Box<Fonts>>,
-    ink: FxHashMap<CacheKey, Option<Rect>>,
-    recent: FxHashMap<Box<str>, Arc<ShapedText>>,
+struct Shaper {
+    typesetters: FxHashMap<u64, (WeakHandle<Font>, Typesetter)>,
+    /// Filed under a hash, so that looking a string up does not copy it.
+    strings: Cache<u64, (Box<str>, Setting, Arc<ShapedText>)>,
+    /// By letterform, and the bits of the tolerance and the outline's width.
+    meshes: Cache<(FormKey, [u32; 2]), Option<Mesh>>,
+}
+
+/// Keeps what has been asked for lately.
+struct Cache<K, V> {
+    recent: FxHashMap<K, V>,
     /// The generation before `recent`. What is not asked for again goes when the two next swap.
-    older: FxHashMap<Box<str>, Arc<ShapedText>>,
+    older: FxHashMap<K, V>,
 }
 
-/// A string laid out in ems, from the top left of its box.
-pub(crate) struct ShapedText {
-    size: Vec2,
-    pub(crate) glyphs: Vec<ShapedGlyph>,
-}
-
-/// A glyph that has ink, in ems.
-pub(crate) struct ShapedGlyph {
-    pub(super) key: CacheKey,
-    pub(super) character: char,
-    /// From the pen.
-    pub(super) ink: Rect,
-    pen: Vec2,
-    line_width: f32,
-}
-
-impl ShapedText {
-    /// Where the pen is for `glyph`, from the point that the text is drawn at.
-    pub(crate) fn pen(&self, glyph: &ShapedGlyph, style: &TextStyle) -> Vec2 {
-        (glyph.pen - style.anchor * Vec2::new(glyph.line_width, self.size.y)) * style.size
-    }
-}
-
-impl TextShaper {
-    /// A shaper with an empty cache.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The box that `text` takes up when drawn at the origin, with any ink that hangs out of its lines.
-    pub fn measure(&mut self, text: &str, style: &TextStyle) -> Rect {
-        let shaped = self.shape(text);
-        let size = shaped.size * style.size;
-        shaped.glyphs.iter().fold(Rect::from_min_size(-style.anchor * size, size), |extent, glyph| {
-            let ink = Rect { min: glyph.ink.min * style.size, max: glyph.ink.max * style.size };
-            extent.union(ink.translated(shaped.pen(glyph, style)))
-        })
-    }
-
-    pub(crate) fn shape(&mut self, text: &str) -> Arc<ShapedText> {
-        if let Some(shaped) = self.recent.get(text) {
-            return Arc::clone(shaped);
-        }
-        let (key, shaped) =
-            self.older.remove_entry(text).unwrap_or_else(|| (text.into(), Arc::new(self.lay_out(text))));
+impl<K: Hash + Eq, V> Cache<K, V> {
+    fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
         if self.recent.len() == GENERATION {
             mem::swap(&mut self.recent, &mut self.older);
             self.recent.clear();
         }
-        self.recent.insert(key, Arc::clone(&shaped));
-        shaped
+        self.recent.entry(key).or_insert_with_key(|key| self.older.remove(key).unwrap_or_else(make))
     }
+}
 
-    fn lay_out(&mut self, text: &str) -> ShapedText {
-        let fonts = self.fonts.get_or_insert_with(|| Box::new(Fonts::new()));
-        let mut buffer = Buffer::new_empty(Metrics::relative(SHAPING_SIZE, LINE_HEIGHT));
-        buffer.set_wrap(Wrap::None);
-        let attributes = Attrs::new().cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
-        buffer.set_text(&with_plain_line_breaks(text), &attributes, Shaping::Advanced, None);
-        buffer.shape_until_scroll(&mut fonts.system, false);
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self { recent: FxHashMap::default(), older: FxHashMap::default() }
+    }
+}
 
-        let mut shaped = ShapedText { size: Vec2::ZERO, glyphs: Vec::new() };
-        for line in buffer.layout_runs() {
-            let line_width = line.line_w / SHAPING_SIZE;
-            shaped.size = Vec2::new(shaped.size.x.max(line_width), shaped.size.y + LINE_HEIGHT);
-            for glyph in line.glyphs {
-                let key = key_of(glyph);
-                let Some(ink) = *self.ink.entry(key).or_insert_with(|| ink_of(key, fonts)) else { continue };
-                let character = line.text.get(glyph.start..).and_then(|rest| rest.chars().next());
-                shaped.glyphs.push(ShapedGlyph {
-                    key,
-                    character: character.unwrap_or(char::REPLACEMENT_CHARACTER),
-                    ink,
-                    pen: Vec2::new(glyph.x, line.line_y + glyph.y) / SHAPING_SIZE
-                        + Vec2::new(glyph.x_offset, -glyph.y_offset),
-                    line_width,
-                });
-            }
+impl TextStyle {
+    /// The box that `text` takes up when drawn at the origin, with any ink, outline or shadow that hangs out
+    /// of its lines.
+    pub fn measure(&self, text: &str) -> Rect {
+        shape(text, self).extent(self)
+    }
+}
+
+pub(crate) fn shape(text: &str, style: &TextStyle) -> Arc<ShapedText> {
+    let font = Font::or_default(style.font.as_ref());
+    let setting = Setting::new(font, style);
+    SHAPER.with_borrow_mut(|Shaper { typesetters, strings, .. }| {
+        let mut lay_out = || {
+            let (_, typesetter) =
+                typesetters.entry(font.id()).or_insert_with(|| (font.downgrade(), Typesetter::new(font)));
+            (text.into(), setting, Arc::new(typesetter.lay_out(text, setting)))
+        };
+        let entry = strings.get(FxBuildHasher.hash_one((text, setting)), &mut lay_out);
+        if (&*entry.0, entry.1) != (text, setting) {
+            *entry = lay_out();
         }
-        shaped
-    }
+        Arc::clone(&entry.2)
+    })
 }
 
-impl fmt::Debug for TextShaper {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TextShaper").finish_non_exhaustive()
-    }
+/// The inside of `form`, or with an `outline` the band that reaches so far to each side of its edge. All
+/// are in ems.
+pub(crate) fn mesh_of(form: &Letterform, tolerance: f32, outline: f32) -> Option<Mesh> {
+    let make = || {
+        let path = form.path.clone().with_tolerance(tolerance);
+        if outline > 0.0 { path.stroke(Stroke::new(2.0 * outline)) } else { path.fill() }.ok()
+    };
+    let key = (form.key, [tolerance, outline].map(f32::to_bits));
+    SHAPER.with_borrow_mut(|shaper| shaper.meshes.get(key, make).clone())
 }
 
-/// cosmic-text splits lines at `\n` and `\r` only, but asserts that a line runs one way throughout, which
-/// Unicode's other paragraph separators can make untrue.
-fn with_plain_line_breaks(text: &str) -> String {
-    text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
-}
-
-fn key_of(glyph: &LayoutGlyph) -> CacheKey {
-    CacheKey::new(
-        glyph.font_id,
-        glyph.glyph_id,
-        SHAPING_SIZE,
-        (0.0, 0.0),
-        glyph.font_weight,
-        glyph.cache_key_flags,
-    )
-    .0
-}
-
-/// The box around a glyph's outline, in ems. A curve never leaves the box of its control points.
-fn ink_of(key: CacheKey, fonts: &mut Fonts) -> Option<Rect> {
-    let outline = fonts.scaler.get_outline_commands_uncached(&mut fonts.system, key)?;
-    let points = outline.iter().filter_map(|command| match *command {
-        Command::MoveTo(to) | Command::LineTo(to) => Some([to; 3]),
-        Command::QuadTo(control, to) => Some([control, to, to]),
-        Command::CurveTo(first, second, to) => Some([first, second, to]),
-        Command::Close => None,
-    });
-    Rect::around(points.flatten().map(|point| Vec2::new(point.x, -point.y) / SHAPING_SIZE))
+/// Lets go of this thread's share of the fonts that the game no longer has.
+pub(crate) fn forget_dropped_fonts() {
+    SHAPER.with_borrow_mut(|shaper| shaper.typesetters.retain(|_, (font, _)| font.upgrade().is_some()));
 }
 
 #[cfg(test)]
@@ -154,33 +105,30 @@ mod tests {
 
     #[test]
     fn every_kind_of_line_break_measures_the_same() {
-        let mut shaper = TextShaper::new();
-        let expected = shaper.measure("one\nthree", &STYLE);
+        let expected = STYLE.measure("one\nthree");
         assert!((expected.size().y - 48.0).abs() < 0.01);
-        assert_eq!(expected.size().x, shaper.measure("three", &STYLE).size().x);
+        assert_eq!(expected.size().x, STYLE.measure("three").size().x);
         for text in ["one\r\nthree", "one\rthree", "one\u{2029}three"] {
-            assert_eq!(shaper.measure(text, &STYLE), expected, "{text:?}");
+            assert_eq!(STYLE.measure(text), expected, "{text:?}");
         }
     }
 
     #[test]
     fn any_string_can_be_shaped() {
-        let mut shaper = TextShaper::new();
         for text in
             ["", "\0\t\u{7f}", "a\u{2029}\u{5d0}", "\u{5d0}\u{1c}a", "e\u{301}\u{301}", "\u{202e}abc", "🎮漢"]
         {
-            assert!(shaper.measure(text, &STYLE).is_finite(), "{text:?}");
+            assert!(STYLE.measure(text).is_finite(), "{text:?}");
         }
     }
 
     #[test]
     fn the_cache_forgets_strings_that_are_not_drawn_again() {
-        let mut shaper = TextShaper::new();
-        let label = shaper.shape("score");
+        let label = shape("score", &STYLE);
         for score in 0..3 * GENERATION {
-            shaper.shape(&score.to_string());
-            assert!(Arc::ptr_eq(&label, &shaper.shape("score")));
+            shape(&score.to_string(), &STYLE);
+            assert!(Arc::ptr_eq(&label, &shape("score", &STYLE)));
         }
-        assert!(shaper.recent.len() + shaper.older.len() <= 2 * GENERATION);
+        assert!(SHAPER.with_borrow(|it| it.strings.recent.len() + it.strings.older.len()) <= 2 * GENERATION);
     }
 }

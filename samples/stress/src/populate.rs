@@ -126,7 +126,7 @@ impl Spawner {
 /// Fills `game` with the scenario's objects and views.
 pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) -> SetupResult {
     let Variant { nodes, empty_nodes, dynamic } = variant;
-    let texture = Texture::new(Image::from_fn(UVec2::splat(SPRITE as u32), disc_pixel)?)?;
+    let texture = Texture::new(Image::from_fn(UVec2::splat(SPRITE as u32), disc_pixel)?);
     let (spawner, scene, all) = (Spawner { scenario, texture, nodes }, &mut game.scene, 0..scenario.objects);
     match scenario.form {
         Form::Flat => all.for_each(|index| _ = spawner.spawn(scene, index)),

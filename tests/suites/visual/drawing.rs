@@ -4,7 +4,6 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use fanlight::{
     prelude::*,
-    render::TextShaper,
     testing::{Golden, differing_pixels},
 };
 
@@ -209,10 +208,10 @@ fn clips_nest_turn_with_their_space_and_end_with_their_scope() {
 fn new_text_appears_in_the_same_frame_inside_its_measure_and_sharp_at_any_zoom() {
     on_each_backend(uvec2(400, 200), |mut screen| {
         for (text, size) in [("Quiz", 13.0), ("jÅ|ß\nЖ→", 31.3), ("漢", 60.0)] {
-            let (at, style) = (vec2(200.3, 100.0), TextStyle::new(size, Color::RED).centered());
-            let image = screen.sketch(Color::BLACK, move |list| list.text_with(text, at, &style));
-            let (measure, inked) =
-                (TextShaper::new().measure(text, &style).translated(at), inked_area(&image));
+            let (at, style) = (vec2(200.3, 100.0), move || TextStyle::new(size, Color::RED).centered());
+            let measure = style().measure(text).translated(at);
+            let image = screen.sketch(Color::BLACK, move |list| list.text_with(text, at, &style()));
+            let inked = inked_area(&image);
             assert!(
                 measure.inflated(1.0).encloses(inked) && inked.size().cmpgt(measure.size() * 0.5).all(),
                 "{text}"
@@ -226,7 +225,7 @@ fn new_text_appears_in_the_same_frame_inside_its_measure_and_sharp_at_any_zoom()
 
             let turned = screen.sketch(Color::BLACK, move |list| {
                 list.transform(Affine2::from_angle_translation(0.9, at));
-                list.text_with(text, Vec2::ZERO, &style);
+                list.text_with(text, Vec2::ZERO, &style());
             });
             assert!((ink(&turned) / ink(&image) - 1.0).abs() < 0.05, "{text}");
         }

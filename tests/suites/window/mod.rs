@@ -55,7 +55,7 @@ fn play_resize_and_close(backend: &str) {
     let [coral, sky] = scores.lines().collect::<Vec<_>>()[..] else { panic!("{scores}") };
     assert!(coral.contains(" 0 shots") && !coral.contains(" 0 units"), "{scores}");
     assert!(!sky.contains(" 0 shots") && sky.contains(" 0 units"), "{scores}");
-    let screenshot = Image::load_png(desktop.folder.path().join("last.png")).unwrap();
+    let screenshot = Image::load(desktop.folder.path().join("last.png")).unwrap();
     assert_eq!(differing_pixels(&screenshot, &before, 1), 0, "the window shows what a screenshot does");
 }
 
@@ -111,7 +111,7 @@ fn people_join_in_the_lobby_and_drop_in_by_real_keys_and_it_all_replays() {
         succeed(ARENA, folder, "--headless --replay run.replay --size 640x360 --screenshot again.png"),
         scores
     );
-    let [last, again] = ["last.png", "again.png"].map(|name| Image::load_png(folder.join(name)).unwrap());
+    let [last, again] = ["last.png", "again.png"].map(|name| Image::load(folder.join(name)).unwrap());
     assert_eq!(differing_pixels(&last, &again, 1), 0);
 }
 

@@ -8,6 +8,9 @@ const NEAREST = 1u;
 const LINEAR = 2u;
 const SHAPE = 3u;
 const EDGE = 4u;
+const MIPMAPPED = 5u;
+const TRIANGLE = 6u;
+const TAIL = 7u;
 const ADDITIVE = 1u << 28u;
 
 // Images are moved up and left by this much of a pixel. A pixel center that lies exactly between two
@@ -54,8 +57,16 @@ fn halves(bits: u32) -> vec2f {
     return vec2f(vec2(bits & 0xffffu, bits >> 16u));
 }
 
-@vertex
-fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
+fn premultiplied(color: vec4f) -> vec4f {
+    return vec4(color.rgb * color.a, color.a);
+}
+
+// What the alpha of the paint is multiplied by. Additive paint is ordinary paint that covers nothing.
+fn covering(in: Instance) -> f32 {
+    return f32((in.tag & ADDITIVE) == 0u);
+}
+
+fn placed(corner: u32, in: Instance) -> Fragment {
     let kind = in.tag >> 29u;
     let a = in.top.xy;
     let b = in.top.zw;
@@ -66,7 +77,7 @@ fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     var anchor = a - TIE_BREAK;
 
     var out: Fragment;
-    out.color = vec4(in.color.rgb * in.color.a, select(in.color.a, 0.0, (in.tag & ADDITIVE) != 0u));
+    out.color = premultiplied(in.color);
     if kind == SHAPE {
         let size = d;
         let x_axis = (b - a) / size.x;
@@ -96,6 +107,13 @@ fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     // true corner would and never lands on one, so back ends with different tie rules agree.
     let on_grid = ceil(point * 128.0) / 128.0 - 1.0 / 256.0;
     out.position = vec4((on_grid / pane.size - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+    return out;
+}
+
+@vertex
+fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
+    var out = placed(corner, in);
+    out.color.a *= covering(in);
     return out;
 }
 
@@ -177,4 +195,18 @@ fn paint_any(in: Fragment) -> @location(0) vec4f {
         paint = vec4(saturate(0.5 - local.x));
     }
     return in.color * paint * unclipped(in);
+}
+
+// Paints the light buffer, whose blending adds a color only where the alpha is zero and then replaces the
+// alpha. So the shadows before a light shield pixels from it, and the light clears them for the next.
+@fragment
+fn paint_light(in: Fragment) -> @location(0) vec4f {
+    if u32(in.anchor.z) == SOLID {
+        return vec4(0.0, 0.0, 0.0, 1.0);
+    }
+    let local = local_point(in);
+    let near = saturate(1.0 - length(local));
+    // The cosines of the angles at which a cone is dark and full.
+    let aimed = smoothstep(in.detail.z, in.detail.w, local.x / max(length(local), 1e-6));
+    return vec4(in.color.rgb * near * near * (3.0 - 2.0 * near) * aimed, 0.0);
 }

@@ -1,0 +1,17 @@
+//! The engine's WGSL, a game's own shaders, and the materials and effects made of them.
+
+mod compile;
+mod effect;
+mod material;
+mod shader;
+
+pub use self::{
+    compile::ShaderError,
+    effect::{ColorGrade, Effect},
+    material::{Material, Uniform, UniformError},
+    shader::Shader,
+};
+pub(crate) use self::{
+    compile::{Compiled, ENGINE_SOURCE, PRIVATE, UNIFORM_BYTES},
+    effect::{EffectKind, blur_along},
+};
