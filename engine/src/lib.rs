@@ -41,6 +41,9 @@
 //! 2D coordinates are y-down, angles are clockwise radians, and time is in seconds.
 
 mod app;
+#[cfg(feature = "aseprite")]
+mod aseprite;
+mod assets;
 #[cfg(feature = "audio")]
 mod audio;
 mod camera;
@@ -60,16 +63,21 @@ mod resources;
 mod scene;
 mod settings;
 mod space;
+mod sprites;
 pub mod testing;
+mod text_file;
 pub mod ui;
 mod view;
 
 pub use fanlight_render::{self as render, glam};
+#[doc(hidden)]
+pub use include_dir as __include_dir;
 
 #[cfg(feature = "audio")]
 pub use self::audio::{Bus, BusSettings, Listener, Sound, SoundError, Speaker, VoiceId};
 pub use self::{
     app::{App, Options, PhaseTimes, SetupResult, Stats, ViewStats, Windows},
+    assets::{Asset, AssetError, AssetFile, AssetSource, Assets, Load, LoadProgress, Loadable, Loading},
     camera::{Rig, Scaling},
     collision::{Collider, Contact, NotAPolygon},
     error::Error,
@@ -77,7 +85,10 @@ pub use self::{
     input::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
     layers::Layers,
     layout::{Layout, ThreePanes, TwoPanes},
-    objects::{Sprite, Variation},
+    objects::{
+        AmbientLight, Backdrop, Decals, Emitter, Figure, Label, Light, NineSlice, Obstacle, Particles,
+        Sprite, Trail, Variation,
+    },
     players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
     random::Rng,
     resources::Resources,
@@ -86,6 +97,7 @@ pub use self::{
         NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,
     },
     settings::{SettingsError, SettingsFile},
+    sprites::{AnimatedSprite, ClipStep, Direction, NoSuchClip, Slice, SpriteClip, SpriteFrame, SpriteSheet},
     view::{MAIN_SCENE, Place, View},
 };
 
@@ -105,15 +117,16 @@ pub mod prelude {
     pub use std::process::ExitCode;
 
     pub use fanlight_render::{
-        BlendMode, Camera, Color, DrawList, Filter, Image, Paint, PixelRect, Rect, SpriteStyle, TextStyle,
-        Texture, Transform,
-        glam::{Affine2, UVec2, Vec2, uvec2, vec2},
+        Align, BlendMode, Camera, Color, Curve, DrawList, Effect, Fill, Filter, Font, Image, LightStyle,
+        Material, Mesh, Paint, PixelRect, Rect, Shader, SpriteStyle, TextStyle, Texture, Transform,
+        glam::{Affine2, IVec2, UVec2, Vec2, ivec2, uvec2, vec2},
     };
 
     pub use crate::{
-        App, Axis, Button, Collider, Component, Context, Game, GameObject, Handle, Keep, Key, Layers, Layout,
-        MouseButton, NodeId, ObjectId, Options, Pad, Phase, Place, Rig, Rng, Scaling, Scene, SetupResult,
-        Sprite, State, Stick, View,
+        AmbientLight, AnimatedSprite, App, Asset, Axis, Button, Collider, Component, Context, Decals,
+        Emitter, Figure, Game, GameObject, Handle, Keep, Key, Label, Layers, Layout, Light, MouseButton,
+        NineSlice, NodeId, ObjectId, Obstacle, Options, Pad, Particles, Phase, Place, Rig, Rng, Scaling,
+        Scene, SetupResult, Sprite, SpriteClip, SpriteSheet, State, Stick, Trail, View,
     };
     #[cfg(feature = "audio")]
     pub use crate::{Bus, Sound};

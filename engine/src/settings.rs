@@ -8,6 +8,8 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use crate::text_file::decode;
+
 /// No file of settings is larger than this.
 const MOST_BYTES: u64 = 1 << 20;
 
@@ -119,19 +121,6 @@ fn load<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<Option<T>, Sett
     contents
         .map(|contents| Some(contents.settings))
         .map_err(|error| SettingsError { line: Some(error.span.end.line), ..failure(path, error.code) })
-}
-
-/// As editors save text: UTF-8 or marked UTF-16, with any kind of line ending.
-fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit)))
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    };
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Writes beside the file and renames, following a link and keeping the permissions.

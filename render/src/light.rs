@@ -89,3 +89,9 @@ impl Ambient {
         Self { top, ..self }
     }
 }
+
+impl From<Color> for Ambient {
+    fn from(color: Color) -> Self {
+        Self::new(color)
+    }
+}

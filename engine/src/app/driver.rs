@@ -65,6 +65,7 @@ impl Driver {
     pub(super) fn tick(&mut self) -> Result<(), Error> {
         let Self { game, feed, stats, .. } = self;
         game.catch_up();
+        game.reload_assets();
         feed.begin_tick(game, &self.windows)?;
         let mut fed = Ok(());
         let times = game.tick(|game| fed = feed.after_input(game));

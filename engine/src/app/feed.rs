@@ -29,6 +29,8 @@ pub(super) struct Feed {
     /// What the present tick has brought.
     changes: Changes,
     pub(super) rumbles: Vec<Rumble>,
+    /// Whether ticks keep real time, and so cannot wait for assets.
+    pub(super) is_paced: bool,
 }
 
 impl Feed {
@@ -89,6 +91,7 @@ impl Feed {
                 changes
             }
         };
+        self.changes.loaded = game.assets.deliver(self.changes.loaded);
         for &(control, down) in &self.changes.buttons {
             match control {
                 Control::Key(key) => game.keyboard.set(key, down),
@@ -140,8 +143,9 @@ impl Feed {
 
     /// Also brings the players up to date.
     fn listen(&mut self, game: &mut Game, windows: &[UVec2]) -> Changes {
-        let (Self { devices, seating, .. }, open, mut changes) =
+        let (Self { devices, seating, is_paced, .. }, open, mut changes) =
             (self, game.seats_open(), Changes::default());
+        changes.loaded = if *is_paced { game.assets.ready() } else { 1 };
         if mem::take(&mut game.has_changed_state) {
             seating.mute_menu_buttons(&game.players, devices);
         }

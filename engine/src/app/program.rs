@@ -83,6 +83,9 @@ impl App {
         let fresh_seed = || if options.headless { 0 } else { RandomState::new().hash_one(()) };
         let (feed, game) = Feed::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
         let mut driver = Driver::new(options, feed, game);
+        driver.feed.is_paced = !options.headless;
+        let is_repeatable = options.headless || options.record.is_some() || options.replay.is_some();
+        driver.game.assets.set_hot_reload(cfg!(debug_assertions) && !is_repeatable);
         setup(&mut driver.game).map_err(Error::Setup)?;
         driver.game.catch_up();
         driver.feed.start_recording(&mut driver.game)?;

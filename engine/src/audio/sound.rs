@@ -5,12 +5,14 @@ use std::{
     sync::Arc,
 };
 
+use fanlight_render::WeakHandle;
 use kira::{Frame, sound::static_sound::StaticSoundData};
 
 use super::{
     Bus,
     decoder::{Decoder, check_format, frames},
 };
+use crate::assets::{AssetError, AssetFile, Loadable};
 
 /// A sound that is held in memory has at most this many frames (256 MiB).
 const MOST_FRAMES: usize = 1 << 25;
@@ -57,6 +59,19 @@ pub struct Sound {
 pub(super) enum Source {
     Memory(Arc<StaticSoundData>),
     File(Arc<Path>),
+}
+
+impl Loadable for Sound {
+    const REPLACE: Option<fn(&mut Self, Self)> = None;
+
+    fn read(file: &AssetFile) -> Result<Self, AssetError> {
+        Self::from_bytes(file.bytes()).map_err(|error| file.error(error.cause))
+    }
+
+    fn weak(&self) -> WeakHandle<Self> {
+        let Source::Memory(samples) = &self.source else { unreachable!("a loaded sound is in memory") };
+        WeakHandle::new(samples, |samples| Self::of(Source::Memory(samples)))
+    }
 }
 
 impl Sound {

@@ -93,6 +93,12 @@ impl Collider {
         Self { mask, ..self }
     }
 
+    /// With `matrix` applied to its shape.
+    #[must_use]
+    pub fn transformed(self, matrix: Affine2) -> Self {
+        Self { placement: matrix * self.placement, ..self }
+    }
+
     fn new(shape: Shape, placement: Affine2) -> Self {
         Self { shape, placement, layers: Layers::DEFAULT, mask: Layers::ALL }
     }

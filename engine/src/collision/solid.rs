@@ -38,9 +38,16 @@ pub struct Contact {
 #[derive(Clone, Debug)]
 pub struct Solid(Collider);
 
+impl Collider {
+    /// The box around it, in its node's space.
+    pub fn bounds(&self) -> Rect {
+        Solid(self.clone()).bounds()
+    }
+}
+
 impl Solid {
     pub(crate) fn new(collider: Collider, node: &Affine2) -> Self {
-        Self(Collider { placement: *node * collider.placement, ..collider })
+        Self(collider.transformed(*node))
     }
 
     pub(crate) fn from_rect(rect: Rect) -> Self {

@@ -25,7 +25,7 @@ pub use self::{
     states::{Reply, State, Transition},
 };
 use crate::{
-    Keyboard, Layout, Mouse, Players, Resources,
+    Assets, Keyboard, Layout, Mouse, Players, Resources,
     scene::SceneIn,
     space::{Space, Space2d},
     view::{self, ViewIn},
@@ -66,6 +66,8 @@ pub struct GameIn<S: Space> {
     pub effects: Vec<Effect>,
     /// What outlasts scenes and states, such as the settings.
     pub resources: Resources,
+    /// Loads files.
+    pub assets: Assets,
     /// The seats, and the actions that their players can take.
     pub players: Players,
     pub(crate) keyboard: Keyboard,
@@ -99,15 +101,16 @@ pub(crate) struct TickTimes {
 
 impl<S: Space> GameIn<S> {
     pub(crate) fn new(seed: u64) -> Self {
-        let players = Players::new();
+        let (players, assets) = (Players::new(), Assets::default());
         let Stage { scene, views, layout, rest } =
-            Stage::new(scenes::furnished(seed, 0, Input::of(players.clone())));
+            Stage::new(scenes::furnished(seed, 0, Input::of(players.clone()), assets.clone()));
         Self {
             scene,
             views,
             layout,
             effects: Vec::new(),
             resources: Resources::default(),
+            assets,
             players,
             keyboard: Keyboard::default(),
             mouse: Mouse::default(),

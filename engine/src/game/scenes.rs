@@ -1,16 +1,17 @@
 //! Loading, replacing and unloading scenes.
 
-use std::mem;
+use std::{iter, mem};
 
 use super::{GameIn, input::Input};
-use crate::{MAIN_SCENE, Rng, scene::SceneIn, space::Space};
+use crate::{Assets, MAIN_SCENE, Rng, scene::SceneIn, space::Space};
 
 pub(super) type Furnisher<S> = Box<dyn FnMut(&mut SceneIn<S>)>;
 
 /// A new scene with the resources that every scene has. `number` counts the game's scenes from 0.
-pub(super) fn furnished<S: Space>(seed: u64, number: u64, input: Input) -> SceneIn<S> {
+pub(super) fn furnished<S: Space>(seed: u64, number: u64, input: Input, assets: Assets) -> SceneIn<S> {
     let mut scene = SceneIn::new();
     scene.resources.insert(input);
+    scene.resources.insert(assets);
     // From the top of the range, to keep clear of the streams that games choose.
     scene.resources.insert(Rng::stream(seed, number.wrapping_neg()));
     scene
@@ -24,7 +25,7 @@ impl<S: Space> GameIn<S> {
     /// An empty scene, to fill and then load. Its handles work from the start.
     pub fn new_scene(&mut self) -> SceneIn<S> {
         self.scenes_made += 1;
-        let mut scene = furnished(self.seed, self.scenes_made, self.input());
+        let mut scene = furnished(self.seed, self.scenes_made, self.input(), self.assets.clone());
         self.furnishers.iter_mut().for_each(|furnish| furnish(&mut scene));
         scene
     }
@@ -58,6 +59,17 @@ impl<S: Space> GameIn<S> {
         if name == MAIN_SCENE { Some(&mut self.scene) } else { named }
     }
 
+    /// Does this tick's share of hot reloading. An image may come back at another size.
+    pub(crate) fn reload_assets(&mut self) {
+        if self.assets.poll(self.ticks) {
+            let covered = self.covered.iter_mut().flat_map(|stage| {
+                iter::once(&mut stage.scene).chain(stage.rest.named.iter_mut().map(|(_, scene)| scene))
+            });
+            covered.for_each(SceneIn::measure_again);
+            self.scenes_mut().for_each(SceneIn::measure_again);
+        }
+    }
+
     /// Also takes in whatever has been done to the scenes since the last tick.
     pub(super) fn finish_loads(&mut self) {
         self.share_input();
@@ -80,6 +92,11 @@ impl<S: Space> GameIn<S> {
 
 /// # Resources that every scene has
 impl<S: Space> SceneIn<S> {
+    /// The game's loader.
+    pub fn assets(&self) -> &Assets {
+        self.resource()
+    }
+
     /// The scene's random generator, which follows from the game's seed.
     pub fn rng(&mut self) -> &mut Rng {
         self.resource_mut()

@@ -55,6 +55,9 @@ pub(crate) struct Changes {
     pub(crate) text: String,
     #[serde(skip_serializing_if = "is_zero")]
     pub(crate) wheel: i32,
+    /// How many assets arrive from the background.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) loaded: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pointer: Option<Motion>,
 }
@@ -105,8 +108,8 @@ impl Changes {
     }
 }
 
-fn is_zero(number: &i32) -> bool {
-    *number == 0
+fn is_zero<T: Default + PartialEq>(number: &T) -> bool {
+    *number == T::default()
 }
 
 /// JSON's own maps take only strings as keys.

@@ -33,6 +33,17 @@ impl<S: Space> SceneIn<S> {
         self.slot(object.into()).is_some_and(|slot| slot.rest != Rest::Awake)
     }
 
+    /// Measures every object at once, those that are asleep too, and leaves them asleep.
+    pub(crate) fn measure_again(&mut self) {
+        let idle = self.stores.iter().flat_map(|store| &store.rows[store.awake..]).map(|row| row.slot);
+        for slot in Vec::from_iter(idle.filter(|&slot| self.slots[slot].rest == Rest::Asleep)) {
+            self.wake_slot(slot);
+            self.sleep(self.object_id(slot));
+        }
+        self.pending.touched = true;
+        self.catch_up();
+    }
+
     /// Also notes that the object may have changed.
     #[inline]
     pub(super) fn wake_slot(&mut self, slot: u32) {

@@ -77,6 +77,21 @@ impl PixelRect {
         self.intersection(other) == other
     }
 
+    /// Each whole block of `size` that fits in it, row by row, with `spacing` pixels between one and the next.
+    pub fn cells(self, size: UVec2, spacing: u32) -> impl ExactSizeIterator<Item = Self> {
+        let stride = size.saturating_add(UVec2::splat(spacing)).max(UVec2::ONE);
+        let fits = size.min_element() > 0 && size.cmple(self.size()).all();
+        let counts = if fits { (self.size() - size) / stride + 1 } else { UVec2::ZERO };
+        (0..counts.x.saturating_mul(counts.y)).map(move |index| {
+            Self::new(
+                self.x + index % counts.x * stride.x,
+                self.y + index / counts.x * stride.y,
+                size.x,
+                size.y,
+            )
+        })
+    }
+
     /// The area that these pixels cover.
     pub fn to_rect(self) -> Rect {
         Rect::from_min_size(self.origin().as_vec2(), self.size().as_vec2())

@@ -1,0 +1,23 @@
+//! Sprite sheets from Aseprite: its own files, and the JSON that it exports beside an image.
+
+mod blend;
+mod document;
+mod flatten;
+mod json;
+mod reader;
+mod tag;
+
+use crate::{AssetError, AssetFile, Load, SpriteSheet};
+
+/// From an `.aseprite` or `.ase` file, or from either form of JSON export. It goes by what the file holds.
+impl Load for SpriteSheet {
+    fn load(file: &AssetFile) -> Result<Self, AssetError> {
+        if document::is_aseprite(file.bytes()) {
+            return document::parse(file.bytes()).and_then(flatten::sheet).map_err(|cause| file.error(cause));
+        }
+        match file.text() {
+            Ok(text) if text.trim_start().starts_with('{') => json::sheet(file, &text),
+            _ => Err(file.error("it is neither an Aseprite file nor a JSON export of one")),
+        }
+    }
+}

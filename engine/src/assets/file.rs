@@ -1,0 +1,154 @@
+use std::{
+    borrow::Cow,
+    cell::RefCell,
+    fmt, fs, io,
+    path::{Path, PathBuf},
+};
+
+use super::{
+    AssetError, Assets, Loadable, name,
+    source::{Found, Stamp},
+};
+use crate::text_file;
+
+const MOST_BYTES: u64 = 1 << 30;
+/// Files that name each other in a circle end here.
+const MOST_REFERRERS: usize = 32;
+
+/// One call of [`Load::load`](super::Load::load), with all the files that it opens.
+pub(super) struct Reading<'a> {
+    pub(super) assets: &'a Assets,
+    /// The files that it would have to be done again for.
+    pub(super) stamps: RefCell<Vec<Stamp>>,
+}
+
+/// A file that is being loaded, and the way to those that it names.
+///
+/// Paths in it are taken from its own folder, and may have either kind of slash.
+pub struct AssetFile<'a> {
+    reading: &'a Reading<'a>,
+    name: String,
+    path: PathBuf,
+    bytes: Cow<'static, [u8]>,
+    referrers: Vec<PathBuf>,
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn new(assets: &'a Assets) -> Self {
+        Self { assets, stamps: RefCell::default() }
+    }
+
+    pub(super) fn find(&self, name: &str, referrers: &[PathBuf]) -> Result<Found, AssetError> {
+        let sources = self.assets.sources();
+        sources.iter().find_map(|source| source.find(name)).ok_or_else(|| {
+            let paths = Vec::from_iter(sources.iter().filter_map(|source| source.path_of(name)));
+            self.stamps.borrow_mut().extend(paths.iter().cloned().map(Stamp::new));
+            let path = if sources.len() == 1 { paths.first().cloned() } else { None };
+            failure(&path.unwrap_or(name.into()), referrers, "there is no such file")
+        })
+    }
+
+    pub(super) fn open(
+        &'a self,
+        name: String,
+        found: Found,
+        referrers: Vec<PathBuf>,
+    ) -> Result<AssetFile<'a>, AssetError> {
+        let path = found.path().to_owned();
+        if referrers.len() > MOST_REFERRERS {
+            return Err(failure(
+                &path,
+                &referrers[..1],
+                "files name each other in a circle, or over 32 deep",
+            ));
+        }
+        let bytes = match found {
+            Found::Embedded(file) => file.contents().into(),
+            Found::OnDisk(path) => {
+                self.stamps.borrow_mut().push(Stamp::new(path.clone()));
+                read(&path).map_err(|cause| failure(&path, &referrers, cause))?.into()
+            }
+        };
+        Ok(AssetFile { reading: self, name, path, bytes, referrers })
+    }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    match fs::metadata(path)? {
+        metadata if !metadata.is_file() => Err(io::Error::other("it is not a file")),
+        metadata if metadata.len() > MOST_BYTES => Err(io::Error::other("it is larger than 1 GiB")),
+        _ => fs::read(path),
+    }
+}
+
+fn failure(path: &Path, referrers: &[PathBuf], cause: impl fmt::Display) -> AssetError {
+    AssetError { path: path.into(), line: None, cause: cause.to_string(), referrers: referrers.into() }
+}
+
+impl AssetFile<'_> {
+    /// The name that [`Assets::load`] knows it by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it holds.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// What it holds as text, with no byte-order mark and with `\n` for every kind of line ending.
+    ///
+    /// # Errors
+    /// If it is neither UTF-8 nor marked UTF-16.
+    pub fn text(&self) -> Result<String, AssetError> {
+        let text = text_file::decode(&self.bytes);
+        match text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
+            Some(line) if str::from_utf8(&self.bytes).is_err() => {
+                Err(self.error("it is not UTF-8 text").at_line(line + 1))
+            }
+            _ => Ok(text),
+        }
+    }
+
+    /// An error that names this file, and what led to it.
+    pub fn error(&self, cause: impl fmt::Display) -> AssetError {
+        failure(&self.path, &self.referrers, cause)
+    }
+
+    /// The name of the asset that a `path` in this file stands for.
+    pub fn resolve(&self, path: &str) -> String {
+        name::resolve(&self.name, path)
+    }
+
+    /// Another file that is part of this asset. A change to it reloads this one.
+    ///
+    /// # Errors
+    /// If it is missing, cannot be read or is over 1 GiB.
+    pub fn open(&self, path: &str) -> Result<Self, AssetError> {
+        let (name, referrers) = (self.resolve(path), self.as_referrer());
+        let found = self.reading.find(&name, &referrers)?;
+        self.reading.open(name, found, referrers)
+    }
+
+    /// Another asset, which is shared with whatever else loads it, and reloads by itself.
+    ///
+    /// # Errors
+    /// As [`Assets::load`].
+    pub fn load<T: Loadable>(&self, path: &str) -> Result<T, AssetError> {
+        let reading = Reading::new(self.reading.assets);
+        // If it fails, mending it must make this asset try again.
+        reading.load(self.resolve(path), self.as_referrer()).inspect_err(|_| {
+            self.reading.stamps.borrow_mut().extend(reading.stamps.take());
+        })
+    }
+
+    fn as_referrer(&self) -> Vec<PathBuf> {
+        [std::slice::from_ref(&self.path), &self.referrers].concat()
+    }
+}
+
+impl fmt::Debug for AssetFile<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AssetFile").field(&self.path).finish()
+    }
+}

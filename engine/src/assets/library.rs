@@ -1,0 +1,193 @@
+use std::{
+    any::{Any, TypeId},
+    fmt,
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use fanlight_render::WeakHandle;
+use rustc_hash::FxHashMap;
+
+use super::{AssetError, AssetSource, Loadable, background::Queue, file::Reading, name, source::Stamp};
+
+/// Hot reload looks at each file once in this many ticks, and at a share of them in each.
+const TICKS_PER_ROUND: usize = 15;
+
+/// Loads a game's files. It is `game.assets` and [`Scene::assets`](crate::generic::SceneIn::assets), and
+/// clones are the same loader.
+///
+/// A name is a path from the top of a [source](Self::mount), with either kind of slash. If no file has exactly
+/// that name, one that differs only in case, or in how its accents are encoded, will do.
+#[derive(Clone, Default)]
+pub struct Assets(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    /// Never held while a file is read.
+    library: Mutex<Library>,
+    queue: Mutex<Queue>,
+}
+
+#[derive(Default)]
+struct Library {
+    mounted: Vec<AssetSource>,
+    /// In the order they were loaded.
+    entries: Vec<Arc<dyn AnyEntry>>,
+    index: FxHashMap<(TypeId, Key), Arc<dyn AnyEntry>>,
+    /// How many entries were alive when the dead ones were last removed.
+    survivors: usize,
+    hot_reload: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    /// A name that has led to it, so that asking again does not touch the disk.
+    Name(String),
+    File(PathBuf),
+}
+
+struct Entry<T> {
+    name: String,
+    handle: WeakHandle<T>,
+    stamps: Mutex<Vec<Stamp>>,
+}
+
+trait AnyEntry: Any + Send + Sync {
+    fn is_alive(&self) -> bool;
+    /// Gives its name, or `None` if there was nothing to do.
+    fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>>;
+}
+
+impl<T: Loadable> AnyEntry for Entry<T> {
+    fn is_alive(&self) -> bool {
+        self.handle.upgrade().is_some()
+    }
+
+    fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>> {
+        let (replace, mut handle) = (T::REPLACE?, self.handle.upgrade()?);
+        lock(&self.stamps).iter().any(Stamp::is_outdated).then_some(())?;
+        let reading = Reading::new(assets);
+        let file = reading
+            .find(&self.name, &[])
+            .and_then(|found| reading.open(self.name.clone(), found, Vec::new()));
+        let new = file.and_then(|file| T::read(&file));
+        *lock(&self.stamps) = reading.stamps.take();
+        Some(new.map(|new| replace(&mut handle, new)).map(|()| self.name.clone()))
+    }
+}
+
+impl Assets {
+    /// Adds a place to look, after those already added. Until one is, they are in
+    /// [`AssetSource::beside_program`].
+    pub fn mount(&self, source: AssetSource) {
+        self.library().mounted.push(source);
+    }
+
+    /// The asset called `name`. Its file is read only if no handle to it is left.
+    ///
+    /// ```no_run
+    /// # use fanlight::prelude::*;
+    /// # fn setup(game: &mut Game) -> SetupResult {
+    /// let texture: Texture = game.assets.load("art/crate.png")?;
+    /// let sheet: Asset<SpriteSheet> = game.assets.load("art/hero.aseprite")?;
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// If the file, or one that it names, is missing, damaged, of another kind or beyond a limit.
+    pub fn load<T: Loadable>(&self, name: &str) -> Result<T, AssetError> {
+        Reading::new(self).load(name::resolve("", name), Vec::new())
+    }
+
+    /// Whether a file that is saved is loaded again within a quarter of a second, for every handle. If that
+    /// fails, the log says why and the old contents stay.
+    ///
+    /// It starts on in a debug build that has a window, unless input is being recorded or replayed. Fonts and
+    /// sounds are not reloaded.
+    pub fn set_hot_reload(&self, on: bool) {
+        self.library().hot_reload = on;
+    }
+
+    /// Does this tick's share of hot reloading, and says whether anything has changed.
+    pub(crate) fn poll(&self, tick: u64) -> bool {
+        let library = self.library();
+        let entries = if library.hot_reload { &library.entries[..] } else { &[] };
+        let due = entries.iter().skip((tick % TICKS_PER_ROUND as u64) as usize).step_by(TICKS_PER_ROUND);
+        let (due, mut any) = (Vec::from_iter(due.cloned()), false);
+        drop(library);
+        for result in due.iter().filter_map(|entry| entry.reload_if_changed(self)) {
+            any |= result.is_ok();
+            match result {
+                Ok(name) => log::info!("reloaded {name}"),
+                Err(error) => log::warn!("{error}. What was loaded before is kept"),
+            }
+        }
+        any
+    }
+
+    pub(super) fn sources(&self) -> Vec<AssetSource> {
+        let mounted = self.library().mounted.clone();
+        if mounted.is_empty() { vec![AssetSource::beside_program()] } else { mounted }
+    }
+
+    pub(super) fn queue(&self) -> MutexGuard<'_, Queue> {
+        lock(&self.0.queue)
+    }
+
+    fn library(&self) -> MutexGuard<'_, Library> {
+        lock(&self.0.library)
+    }
+}
+
+impl Reading<'_> {
+    pub(super) fn load<T: Loadable>(&self, name: String, referrers: Vec<PathBuf>) -> Result<T, AssetError> {
+        let by_name = (TypeId::of::<T>(), Key::Name(name.clone()));
+        if let Some(known) = self.assets.library().get(&by_name) {
+            return Ok(known);
+        }
+        let found = self.find(&name, &referrers)?;
+        let by_file = (TypeId::of::<T>(), Key::File(found.identity()));
+        let known = self.assets.library().get(&by_file);
+        let asset: T = known.map_or_else(|| T::read(&self.open(name.clone(), found, referrers)?), Ok)?;
+
+        let mut library = self.assets.library();
+        // Another thread may have loaded it meanwhile, and there must be only one.
+        if let Some(known) = library.get(&by_file) {
+            let entry = Arc::clone(&library.index[&by_file]);
+            library.index.insert(by_name, entry);
+            return Ok(known);
+        }
+        library.insert(
+            [by_name, by_file],
+            Arc::new(Entry { name, handle: asset.weak(), stamps: self.stamps.take().into() }),
+        );
+        Ok(asset)
+    }
+}
+
+impl Library {
+    fn get<T: Loadable>(&self, key: &(TypeId, Key)) -> Option<T> {
+        let entry: &dyn Any = self.index.get(key)?.as_ref();
+        entry.downcast_ref::<Entry<T>>()?.handle.upgrade()
+    }
+
+    fn insert(&mut self, keys: [(TypeId, Key); 2], entry: Arc<dyn AnyEntry>) {
+        if self.entries.len() > 2 * self.survivors {
+            self.entries.retain(|entry| entry.is_alive());
+            self.index.retain(|_, entry| entry.is_alive());
+            self.survivors = self.entries.len();
+        }
+        self.index.extend(keys.map(|key| (key, Arc::clone(&entry))));
+        self.entries.push(entry);
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl fmt::Debug for Assets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Assets").finish_non_exhaustive()
+    }
+}

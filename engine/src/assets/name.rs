@@ -1,0 +1,45 @@
+//! The names of assets: paths with forward slashes, from the top of a source.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The name that `path` stands for in the file called `from`, with no `.` and as few `..` as can be.
+pub(super) fn resolve(from: &str, path: &str) -> String {
+    let path = path.replace('\\', "/");
+    let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
+    let folder = from.rfind('/').filter(|_| !is_absolute).map_or("", |slash| &from[..=slash]);
+    let (whole, mut parts) = ([folder, &path].concat(), Vec::new());
+    for part in whole.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
+            part => parts.push(part),
+        }
+    }
+    // A network share starts with two slashes.
+    let root = whole.len() - whole.trim_start_matches('/').len();
+    "/".repeat(root.min(2)) + &parts.join("/")
+}
+
+/// Whether Windows or macOS would take the two for one: they ignore case, and how an accent is encoded.
+pub(super) fn are_alike(one: &str, other: &str) -> bool {
+    one.nfd().flat_map(char::to_lowercase).eq(other.nfd().flat_map(char::to_lowercase))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_taken_from_the_folder_of_the_file_that_gives_it() {
+        let cases = [
+            ("", "./a//b.png", "a/b.png"),
+            ("maps/one.tmx", r"..\art\tiles.png", "art/tiles.png"),
+            ("one.tmx", "../../x.png", "../../x.png"),
+            ("/game/maps/one.tmx", "../x.png", "/game/x.png"),
+            ("maps/one.tmx", r"C:\art\x.png", "C:/art/x.png"),
+        ];
+        for (from, path, name) in cases {
+            assert_eq!(resolve(from, path), name);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Loading the renderer's own handles.
+
+use fanlight_render::{Font, Image, Shader, Texture, WeakHandle};
+
+use super::{AssetError, AssetFile, Loadable};
+
+impl Loadable for Texture {
+    const REPLACE: Option<fn(&mut Self, Self)> = Some(|old, new| old.replace(new.image()));
+
+    fn read(file: &AssetFile) -> Result<Self, AssetError> {
+        Image::decode(file.bytes()).map(Self::new).map_err(|cause| file.error(cause))
+    }
+
+    fn weak(&self) -> WeakHandle<Self> {
+        self.downgrade()
+    }
+}
+
+impl Loadable for Shader {
+    const REPLACE: Option<fn(&mut Self, Self)> = Some(|old, new| old.replace(&new));
+
+    fn read(file: &AssetFile) -> Result<Self, AssetError> {
+        Self::new(file.name(), &file.text()?)
+            .map_err(|error| AssetError { line: error.line, ..file.error(error.cause) })
+    }
+
+    fn weak(&self) -> WeakHandle<Self> {
+        self.downgrade()
+    }
+}
+
+impl Loadable for Font {
+    const REPLACE: Option<fn(&mut Self, Self)> = None;
+
+    fn read(file: &AssetFile) -> Result<Self, AssetError> {
+        Self::from_bytes(file.bytes().to_vec()).map_err(|cause| file.error(cause))
+    }
+
+    fn weak(&self) -> WeakHandle<Self> {
+        self.downgrade()
+    }
+}

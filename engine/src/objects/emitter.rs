@@ -1,0 +1,248 @@
+use std::array;
+
+use fanlight_render::{
+    Color, DrawList, Rect, SpriteStyle,
+    glam::{Affine2, Vec2},
+};
+
+use super::{Particles, particles::proportions, source::Source};
+use crate::{Context, GameObject, NodeRef, Rng};
+
+/// Drawing looks the curves up in tables of this length.
+const AGES: usize = 256;
+
+/// Makes particles, and moves them in its own node's space.
+///
+/// They go where that node goes. To leave them behind something that moves, spawn the emitter on a node that stays
+/// still, and have it [follow](Self::following) the mover. It has its own random numbers, so it cannot change
+/// the rest of the game.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let sparks = Particles {
+///     bursts: vec![(0.0, 40)],
+///     duration: Some(0.0),
+///     lifetime: 0.2..0.6,
+///     color: [Color::YELLOW, Color::RED, Color::TRANSPARENT].into(),
+///     blend: BlendMode::Additive,
+///     ..Particles::default()
+/// };
+/// scene.spawn_at(vec2(300.0, 200.0), Emitter::new(sparks));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Emitter {
+    /// Multiplies the rate: a throttle, or with 0 a switch.
+    pub flow: f32,
+    settings: Particles,
+    /// The size and the color at evenly spaced ages.
+    looks: Box<[(f32, Color); AGES]>,
+    source: Source,
+    /// `None` until it is seeded.
+    rng: Option<Rng>,
+    /// Oldest first.
+    particles: Vec<Particle>,
+    /// How many are to be born in the next update, with the fraction that the rate has left over.
+    owed: f64,
+    time: f64,
+    dt: f32,
+    /// Around their middles, in the last update and the one before.
+    extent: Option<Rect>,
+    largest_scale: f32,
+}
+
+/// How many emitters a scene has had.
+#[derive(Default)]
+struct Seeds(u64);
+
+#[derive(Clone, Copy, Debug)]
+struct Particle {
+    position: Vec2,
+    velocity: Vec2,
+    /// From 0 to 1.
+    age: f32,
+    /// One over its lifetime.
+    pace: f32,
+    scale: f32,
+    /// At birth.
+    rotation: f32,
+    /// In its whole life.
+    turn: f32,
+}
+
+impl Emitter {
+    /// With its source at the origin.
+    pub fn new(settings: Particles) -> Self {
+        let (looks, source) = (looks(&settings), Source::at(Vec2::ZERO));
+        Self {
+            flow: 1.0,
+            settings,
+            looks,
+            source,
+            rng: None,
+            particles: Vec::new(),
+            owed: 0.0,
+            time: 0.0,
+            dt: 0.0,
+            extent: None,
+            largest_scale: 0.0,
+        }
+    }
+
+    /// With its source on the point `offset` of another node, and turning with it. Once that node is gone it
+    /// stops, and destroys its own when the last particle has died.
+    #[must_use]
+    pub fn following(self, node: impl Into<NodeRef>, offset: Vec2) -> Self {
+        Self { source: Source::following(node.into(), offset), ..self }
+    }
+
+    /// With the random numbers of this seed. Otherwise it has the next that its scene has not used.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { rng: Some(Rng::new(seed)), ..self }
+    }
+
+    /// Puts its source at a point of its own node's space, and stops following.
+    pub fn move_to(&mut self, position: Vec2) {
+        self.source.move_to(position);
+    }
+
+    /// Makes this many particles at once, at a point of its own node's space. One emitter can so serve every
+    /// explosion of a kind.
+    pub fn burst(&mut self, position: Vec2, count: usize) {
+        self.emit(count, position, Affine2::from_translation(position));
+    }
+
+    /// How its particles behave.
+    pub fn settings(&self) -> &Particles {
+        &self.settings
+    }
+
+    /// Changes that, for the living too.
+    pub fn set_settings(&mut self, settings: Particles) {
+        (self.looks, self.settings) = (looks(&settings), settings);
+    }
+
+    /// How many particles are alive.
+    pub fn len(&self) -> usize {
+        self.particles.len()
+    }
+
+    /// Whether none is.
+    pub fn is_empty(&self) -> bool {
+        self.particles.is_empty()
+    }
+
+    /// The furthest that a particle is drawn from its middle.
+    fn reach(&self) -> f32 {
+        self.settings.reach() * self.largest_scale
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.source.has_lost_it()
+            || self.settings.duration.is_some_and(|duration| self.time > f64::from(duration))
+    }
+
+    /// Spreads the births along the source's way `from` where it was.
+    fn emit(&mut self, count: usize, from: Vec2, source: Affine2) {
+        let (settings, rng) = (&self.settings, self.rng.get_or_insert_with(|| Rng::new(0)));
+        let count = count.min(settings.capacity.saturating_sub(self.particles.len()));
+        for index in 0..count {
+            let scatter = (Vec2::new(rng.fraction(), rng.fraction()) - 0.5) * settings.area
+                + rng.direction() * rng.fraction().sqrt() * settings.radius;
+            let position =
+                from.lerp(source.translation, (index + 1) as f32 / count as f32) + source.matrix2 * scatter;
+            let heading = Vec2::from_angle(rng.range(settings.direction.clone()));
+            let velocity = source.matrix2 * heading * rng.range(settings.speed.clone());
+            let [lifetime, scale, rotation, spin] =
+                [&settings.lifetime, &settings.scale, &settings.rotation, &settings.spin]
+                    .map(|it| rng.range(it.clone()));
+            if lifetime > 0.0 && (position + velocity).is_finite() {
+                let (pace, turn) = (lifetime.recip(), spin * lifetime);
+                self.particles.push(Particle { position, velocity, age: 0.0, pace, scale, rotation, turn });
+                self.largest_scale = self.largest_scale.max(scale.abs());
+                let born = Rect { min: position, max: position };
+                self.extent = Some(self.extent.map_or(born, |extent| extent.union(born)));
+            }
+        }
+    }
+}
+
+fn looks(settings: &Particles) -> Box<[(f32, Color); AGES]> {
+    let look = |age: f32| (settings.size.at(age), settings.color.at(age));
+    Box::new(array::from_fn(|index| look(index as f32 / (AGES - 1) as f32)))
+}
+
+impl GameObject for Emitter {
+    fn on_add(&mut self, context: &mut Context) {
+        let seeds = context.resources.get_or_default::<Seeds>();
+        seeds.0 += 1;
+        self.rng.get_or_insert(Rng::stream(seeds.0, seeds.0));
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        self.source.track(context);
+        if self.has_stopped() && self.is_empty() {
+            context.destroy_this();
+        }
+    }
+
+    fn update(&mut self, dt: f32) {
+        let span = self.time..self.time + f64::from(dt);
+        if let Some((from, source)) = self.source.step().filter(|_| !self.has_stopped()) {
+            let until = self.settings.duration.map_or(span.end, |duration| span.end.min(duration.into()));
+            self.owed += f64::from((self.settings.rate * self.flow).max(0.0)) * (until - span.start);
+            let bursts = self.settings.bursts.iter().filter(|burst| span.contains(&burst.0.max(0.0).into()));
+            self.emit(bursts.map(|burst| burst.1 as usize).sum(), source.translation, source);
+            self.emit(self.owed as usize, from, source);
+            self.owed = self.owed.fract().max(0.0);
+        }
+        (self.time, self.dt) = (span.end, dt);
+
+        let (gravity, kept) = (self.settings.gravity * dt, (-self.settings.drag * dt).exp());
+        let mut extent = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+        self.particles.retain_mut(|particle| {
+            let before = particle.position;
+            particle.velocity = (particle.velocity + gravity) * kept;
+            particle.position += particle.velocity * dt;
+            particle.age += particle.pace * dt;
+            extent =
+                extent.union(Rect { min: before.min(particle.position), max: before.max(particle.position) });
+            particle.age < 1.0
+        });
+        self.extent = (!self.is_empty()).then_some(extent);
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        let Particles { frames, filter, blend, face_motion, .. } = &self.settings;
+        let (visible, back) =
+            (list.visible_rect().inflated(self.reach()), self.dt * (1.0 - list.view().fraction));
+        list.set_blend(*blend);
+        for particle in &self.particles {
+            // One that was born since the last update has not moved yet.
+            let back = if particle.age > 0.0 { back } else { 0.0 };
+            let position = particle.position - particle.velocity * back;
+            if !visible.contains(position) {
+                continue;
+            }
+            let age = (particle.age - particle.pace * back).max(0.0);
+            let Some(frame) = frames.get((age * frames.len() as f32) as usize).or(frames.last()) else {
+                return;
+            };
+            let (size, tint) = self.looks[((age * (AGES - 1) as f32 + 0.5) as usize).min(AGES - 1)];
+            let heading = if *face_motion { particle.velocity.to_angle() } else { 0.0 };
+            let style =
+                SpriteStyle::new().with_size(proportions(frame) * size * particle.scale).with_tint(tint);
+            frame.draw(
+                list,
+                position,
+                &style.with_rotation(particle.rotation + particle.turn * age + heading).with_filter(*filter),
+            );
+        }
+    }
+
+    fn bounds(&self) -> Rect {
+        self.extent.map_or(Rect::default(), |extent| extent.inflated(self.reach()))
+    }
+}

@@ -1,0 +1,106 @@
+use std::{f32::consts::TAU, ops::Range, sync::LazyLock};
+
+use fanlight_render::{
+    BlendMode, Color, Curve, Filter, Image, PixelRect, Texture,
+    glam::{UVec2, Vec2},
+};
+
+use crate::SpriteFrame;
+
+const PUFF_SIDE: u32 = 32;
+
+/// How an [`Emitter`](super::Emitter)'s particles are born, move and look. Give what matters, and take the rest
+/// from the default. Each particle takes its own value from each range. Times are in seconds, angles in radians.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Particles {
+    /// How many are born each second.
+    pub rate: f32,
+    /// How many are born at once, at each of these times from the emitter's start.
+    pub bursts: Vec<(f32, u32)>,
+    /// When it stops making them, and destroys its node once the last has died. Without this it goes on.
+    pub duration: Option<f32>,
+    /// How many can be alive. While so many are, no more are born.
+    pub capacity: usize,
+    /// How long one lives.
+    pub lifetime: Range<f32>,
+    /// They are born anywhere in a box of this size, around the source.
+    pub area: Vec2,
+    /// And up to this far from that point.
+    pub radius: f32,
+    /// The way they set off, clockwise from the source's x axis.
+    pub direction: Range<f32>,
+    /// How fast they set off.
+    pub speed: Range<f32>,
+    /// What is added to their velocity each second, in the space of the emitter's node.
+    pub gravity: Vec2,
+    /// How quickly they slow down: in `1 / drag` seconds they lose 63% of their speed.
+    pub drag: f32,
+    /// How far they are turned at birth.
+    pub rotation: Range<f32>,
+    /// How fast they turn.
+    pub spin: Range<f32>,
+    /// Whether they are also turned the way they are going, as sparks and rain are.
+    pub face_motion: bool,
+    /// Their width, from birth at 0 to death at 1.
+    pub size: Curve<f32>,
+    /// Multiplies that.
+    pub scale: Range<f32>,
+    /// Their tint, from birth to death.
+    pub color: Curve<Color>,
+    /// The pictures that each runs through once in its life. The default is one soft, white disc.
+    pub frames: Vec<SpriteFrame>,
+    /// How those are read.
+    pub filter: Filter,
+    /// How they combine with what is under them.
+    pub blend: BlendMode,
+}
+
+impl Default for Particles {
+    fn default() -> Self {
+        static PUFF: LazyLock<Texture> = LazyLock::new(|| {
+            let pixel = |x, y| {
+                let outward =
+                    ((UVec2::new(x, y).as_vec2() + 0.5) * 2.0 / PUFF_SIDE as f32 - 1.0).length_squared();
+                Color::WHITE.faded((1.0 - outward).max(0.0).powi(2))
+            };
+            Texture::new(
+                Image::from_fn(UVec2::splat(PUFF_SIDE), pixel).expect("the size is within the limit"),
+            )
+        });
+        Self {
+            rate: 0.0,
+            bursts: Vec::new(),
+            duration: None,
+            capacity: 1 << 18,
+            lifetime: 1.0..1.0,
+            area: Vec2::ZERO,
+            radius: 0.0,
+            direction: 0.0..TAU,
+            speed: 50.0..100.0,
+            gravity: Vec2::ZERO,
+            drag: 0.0,
+            rotation: 0.0..0.0,
+            spin: 0.0..0.0,
+            face_motion: false,
+            size: 8.0.into(),
+            scale: 1.0..1.0,
+            color: [Color::WHITE, Color::TRANSPARENT].into(),
+            frames: vec![SpriteFrame::new(PUFF.clone(), PixelRect::from_size(PUFF.size()))],
+            filter: Filter::Linear,
+            blend: BlendMode::Alpha,
+        }
+    }
+}
+
+impl Particles {
+    /// The furthest that any is drawn from its middle, however it is turned, for a scale of 1.
+    pub(super) fn reach(&self) -> f32 {
+        let widest = self.size.keys().iter().map(|(_, size)| size.abs()).fold(0.0, f32::max);
+        widest * 0.5 * self.frames.iter().map(|frame| proportions(frame).length()).fold(0.0, f32::max)
+    }
+}
+
+/// A frame's size when it is one unit wide.
+pub(super) fn proportions(frame: &SpriteFrame) -> Vec2 {
+    frame.size.as_vec2() / frame.size.x.max(1) as f32
+}

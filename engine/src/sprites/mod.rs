@@ -1,0 +1,11 @@
+//! Sheets of frames, the clips that run through them, and the object that plays those.
+
+mod animated;
+mod clip;
+mod sheet;
+
+pub use self::{
+    animated::{AnimatedSprite, NoSuchClip},
+    clip::{ClipStep, Direction, SpriteClip},
+    sheet::{Slice, SpriteFrame, SpriteSheet},
+};
