@@ -66,6 +66,9 @@ mod space;
 mod sprites;
 pub mod testing;
 mod text_file;
+#[cfg(feature = "tiled")]
+mod tiled;
+mod tiles;
 pub mod ui;
 mod view;
 
@@ -98,6 +101,10 @@ pub use self::{
     },
     settings::{SettingsError, SettingsFile},
     sprites::{AnimatedSprite, ClipStep, Direction, NoSuchClip, Slice, SpriteClip, SpriteFrame, SpriteSheet},
+    tiles::{
+        Grid, LayerContent, Level, Map, MapLayer, MapObject, Properties, Property, Shape, Stagger, Tile,
+        TileKind, TileMap, TileSprite, Tileset,
+    },
     view::{MAIN_SCENE, Place, View},
 };
 
@@ -124,9 +131,10 @@ pub mod prelude {
 
     pub use crate::{
         AmbientLight, AnimatedSprite, App, Asset, Axis, Button, Collider, Component, Context, Decals,
-        Emitter, Figure, Game, GameObject, Handle, Keep, Key, Label, Layers, Layout, Light, MouseButton,
-        NineSlice, NodeId, ObjectId, Obstacle, Options, Pad, Particles, Phase, Place, Rig, Rng, Scaling,
-        Scene, SetupResult, Sprite, SpriteClip, SpriteSheet, State, Stick, Trail, View,
+        Emitter, Figure, Game, GameObject, Grid, Handle, Keep, Key, Label, Layers, Layout, Level, Light, Map,
+        MouseButton, NineSlice, NodeId, ObjectId, Obstacle, Options, Pad, Particles, Phase, Place, Rig, Rng,
+        Scaling, Scene, SetupResult, Sprite, SpriteClip, SpriteSheet, State, Stick, Tile, TileMap, Tileset,
+        Trail, View,
     };
     #[cfg(feature = "audio")]
     pub use crate::{Bus, Sound};

@@ -24,6 +24,15 @@ struct Export {
     meta: Meta,
 }
 
+/// Enough to tell the other kind of JSON that people have among their art.
+#[derive(Deserialize)]
+struct TiledMap {
+    #[serde(rename = "tilewidth")]
+    _tile_width: IgnoredAny,
+    #[serde(rename = "layers")]
+    _layers: IgnoredAny,
+}
+
 /// In the file's order, which a map would lose.
 struct Frames(Vec<Frame>);
 
@@ -114,6 +123,10 @@ struct Point {
 
 pub(super) fn sheet(file: &AssetFile, text: &str) -> Result<SpriteSheet, AssetError> {
     let Export { frames: Frames(frames), meta } = serde_json::from_str(text).map_err(|error| {
+        if serde_json::from_str::<TiledMap>(text).is_ok() {
+            return file
+                .error("it is a Tiled map in JSON, and not a sprite. Open it in Tiled and save it as TMX");
+        }
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
         file.error(format!("it is not a whole Aseprite export ({cause})")).at_line(error.line())

@@ -1,6 +1,6 @@
 use fanlight_render::{DrawList, Rect};
 
-use crate::{Collider, GameObject};
+use crate::{Collider, GameObject, Layers, NodeId, Scene};
 
 /// A collider with nothing to draw: a wall or a trigger for queries to find, and for lights to cast shadows from.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,19 @@ impl Obstacle {
     /// One of this shape.
     pub fn new(collider: Collider) -> Self {
         Self { collider }
+    }
+
+    /// Puts one on `node` for each collider, asleep and on these layers.
+    pub fn attach_all(
+        scene: &mut Scene,
+        node: NodeId,
+        colliders: impl IntoIterator<Item = Collider>,
+        layers: Layers,
+    ) {
+        for collider in colliders {
+            let obstacle = scene.attach(node, Self::new(collider.with_layers(layers)));
+            obstacle.into_iter().for_each(|obstacle| scene.sleep(obstacle));
+        }
     }
 }
 

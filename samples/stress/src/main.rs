@@ -2,6 +2,7 @@
 
 mod populate;
 mod scenario;
+mod tiles;
 
 use std::{fmt::Write, fs, num::NonZeroU32, time::Instant};
 

@@ -1,14 +1,18 @@
 //! Builds a scenario out of ordinary objects.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, error::Error};
 
-use fanlight::prelude::*;
+use fanlight::{AssetSource, Assets, prelude::*};
 
-use crate::scenario::{Form, SPRITE, Scenario, Start, bounce, disc_pixel};
+use crate::{
+    scenario::{Form, SPRITE, Scenario, Start, bounce, disc_pixel},
+    tiles,
+};
 
 /// How many nodes each level of a subtree has, and how far each is from its parent.
 const TREE_LEVELS: [(u32, f32); 4] = [(1, 0.0), (3, 40.0), (12, 24.0), (84, 14.0)];
 const REPLACED_EACH_TICK: u32 = 2000;
+const MIXED_TEXTURES: u32 = 256;
 
 /// The ways in which any scene can be changed.
 #[derive(Clone, Copy, clap::Args)]
@@ -75,7 +79,8 @@ impl Component for Spin {
 
 struct Spawner {
     scenario: Scenario,
-    texture: Texture,
+    /// The sprites take them in turn.
+    textures: Vec<Texture>,
     /// Stock sprites on nodes that move, in place of [`Dot`]s.
     nodes: bool,
 }
@@ -88,7 +93,7 @@ impl Spawner {
             velocity.and_then(|velocity| scene.attach(sprite, Drift { velocity, world_side }));
             sprite.id()
         } else {
-            let (texture, velocity) = (self.texture.clone(), velocity.unwrap_or_default());
+            let (texture, velocity) = (self.texture(index), velocity.unwrap_or_default());
             scene.spawn(Dot { texture, center, velocity, world_side, tint }).id()
         };
         if velocity.is_none() {
@@ -117,19 +122,41 @@ impl Spawner {
         }
     }
 
+    fn texture(&self, index: u32) -> Texture {
+        self.textures[index as usize % self.textures.len()].clone()
+    }
+
     fn sprite(&self, index: u32) -> Sprite {
-        Sprite::new(self.texture.clone())
+        Sprite::new(self.texture(index))
             .with_style(SpriteStyle::new().with_tint(self.scenario.start(index).tint))
     }
+}
+
+/// Saves `image` to many files, and loads each.
+fn load_copies(assets: &Assets, image: &Image) -> Result<Vec<Texture>, Box<dyn Error + Send + Sync>> {
+    let folder = tempfile::tempdir()?;
+    assets.mount(AssetSource::folder(folder.path()));
+    let copy = |name: String| {
+        image.save_png(folder.path().join(&name))?;
+        Ok(assets.load(&name)?)
+    };
+    (0..MIXED_TEXTURES).map(|index| format!("{index}.png")).map(copy).collect()
 }
 
 /// Fills `game` with the scenario's objects and views.
 pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) -> SetupResult {
     let Variant { nodes, empty_nodes, dynamic } = variant;
-    let texture = Texture::new(Image::from_fn(UVec2::splat(SPRITE as u32), disc_pixel)?);
-    let (spawner, scene, all) = (Spawner { scenario, texture, nodes }, &mut game.scene, 0..scenario.objects);
+    let disc = Image::from_fn(UVec2::splat(SPRITE as u32), disc_pixel)?;
+    let textures = if scenario.form == Form::Mixed {
+        load_copies(&game.assets, &disc)?
+    } else {
+        vec![Texture::new(disc)]
+    };
+    let (spawner, scene, all) = (Spawner { scenario, textures, nodes }, &mut game.scene, 0..scenario.objects);
     match scenario.form {
-        Form::Flat => all.for_each(|index| _ = spawner.spawn(scene, index)),
+        Form::Tiles => (0..scenario.objects)
+            .try_for_each(|layer| tiles::layer(layer, scenario.side).map(|map| _ = scene.spawn(map)))?,
+        Form::Flat | Form::Mixed => all.for_each(|index| _ = spawner.spawn(scene, index)),
         Form::Tree => {
             let size: u32 = TREE_LEVELS.iter().map(|(count, _)| count).sum();
             all.step_by(size as usize).for_each(|first| spawner.spawn_tree(scene, first));

@@ -30,10 +30,14 @@ pub(crate) enum Form {
     Tree,
     /// The oldest sprites are replaced in every tick.
     Churn,
+    /// As `Flat`, with many textures in turn.
+    Mixed,
+    /// Layers of tiles, and no sprites.
+    Tiles,
 }
 
 #[rustfmt::skip]
-pub(crate) const SCENARIOS: [Scenario; 7] = [
+pub(crate) const SCENARIOS: [Scenario; 9] = [
     Scenario { name: "couch",   objects: 5_000,     move_every: 5,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "world",   objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "swarm",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
@@ -41,6 +45,8 @@ pub(crate) const SCENARIOS: [Scenario; 7] = [
     Scenario { name: "sixteen", objects: 200_000,   move_every: 10,  side: 3_000.0,  orbit: 0.25, grid: 4, form: Form::Flat },
     Scenario { name: "tree",    objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Tree },
     Scenario { name: "churn",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Churn },
+    Scenario { name: "mixed",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Mixed },
+    Scenario { name: "tiles",   objects: 3,         move_every: 1,   side: 32_768.0, orbit: 0.25, grid: 2, form: Form::Tiles },
 ];
 
 /// How one object starts.
@@ -84,7 +90,7 @@ pub(crate) fn disc_pixel(x: u32, y: u32) -> Color {
     Color::WHITE.faded(f32::from(inside))
 }
 
-fn splitmix(seed: u64) -> u64 {
+pub(crate) fn splitmix(seed: u64) -> u64 {
     let mut z = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
     z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

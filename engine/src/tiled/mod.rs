@@ -1,0 +1,49 @@
+//! Maps from Tiled: `.tmx` files, and the tilesets and templates that they name.
+//!
+//! The `tiled` crate is not used, because it reads neither the XML encoding nor hexagonal rotation, and has no
+//! limits on what it allocates.
+
+mod data;
+mod layers;
+mod layout;
+mod objects;
+mod properties;
+mod tilesets;
+mod xml;
+
+use fanlight_render::{Color, glam::Vec2};
+
+use self::{layers::Importer, layout::Layout, tilesets::Tilesets, xml::with_root};
+use crate::{AssetError, AssetFile, Load, Map, Tileset};
+
+/// From a `.tmx` file.
+impl Load for Map {
+    fn load(file: &AssetFile) -> Result<Self, AssetError> {
+        with_root(file, "map", |map| {
+            let (layout, mut tilesets) = (Layout::new(map)?, Tilesets::default());
+            let numbering = tilesets.add_all(map)?;
+            let mut importer = Importer::new(&layout, tilesets, numbering);
+            let layers = importer.layers(map)?;
+            let (tileset, bounds) = importer.finish();
+            Ok(Self {
+                grid: layout.grid,
+                tileset,
+                layers,
+                bounds,
+                background: map.color("backgroundcolor")?.unwrap_or(Color::TRANSPARENT),
+                parallax_origin: map.pair(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)?,
+                class: map.class().into(),
+                properties: properties::of(map)?,
+            })
+        })
+    }
+}
+
+/// From a `.tsx` file.
+impl Load for Tileset {
+    fn load(file: &AssetFile) -> Result<Self, AssetError> {
+        let mut tilesets = Tilesets::default();
+        with_root(file, "tileset", |tileset| tilesets.add(tileset))?;
+        Ok(tilesets.all)
+    }
+}

@@ -1,0 +1,226 @@
+use std::{collections::BTreeMap, error::Error, fmt, mem};
+
+use fanlight_render::{Transform, glam::Vec2};
+
+use super::{LayerContent, Map, MapLayer, MapObject, Shape, TileSprite};
+use crate::{Asset, Component, Context, Handle, Layers, NodeId, Obstacle, Scene};
+
+type Failure = Box<dyn Error + Send + Sync>;
+type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Send + Sync;
+
+/// A [`Map`] in a scene: a node for each layer and each object, named as in the editor and tagged with its class.
+///
+/// Tile layers are [`TileMap`](super::TileMap)s, image layers are [`Backdrop`](crate::Backdrop)s, tile objects are
+/// [`TileSprite`]s, and text is [`Label`](crate::Label)s. When the map is reloaded, all of it is made anew.
+///
+/// ```no_run
+/// # use fanlight::prelude::*;
+/// struct Door { key: String }
+/// impl Component for Door {}
+///
+/// # fn setup(game: &mut Game) -> SetupResult {
+/// Level::new(game.assets.load("castle.tmx")?)
+///     .with_class("Door", |scene, node, object| {
+///         let key = object.properties.text("key").ok_or("a door needs a key")?;
+///         scene.attach(node, Door { key: key.into() });
+///         Ok(())
+///     })
+///     .spawn(&mut game.scene)?;
+/// # Ok(()) }
+/// ```
+pub struct Level {
+    map: Asset<Map>,
+    classes: BTreeMap<String, Box<Maker>>,
+    obstacles: Option<Layers>,
+    has_parallax: bool,
+    /// Those of the map's outermost layers.
+    nodes: Vec<NodeId>,
+}
+
+impl Level {
+    /// One that shows `map` as the editor does.
+    pub fn new(map: Asset<Map>) -> Self {
+        Self { map, classes: BTreeMap::new(), obstacles: None, has_parallax: true, nodes: Vec::new() }
+    }
+
+    /// Has `make` fill the node of each object of this class, in place of the usual tile, text or obstacle. The
+    /// node is already placed and turned, so the object's [`shape`](MapObject::shape) is in its space.
+    #[must_use]
+    pub fn with_class(
+        mut self,
+        class: impl Into<String>,
+        make: impl Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Send + Sync + 'static,
+    ) -> Self {
+        self.classes.insert(class.into(), Box::new(make));
+        self
+    }
+
+    /// Gives each tile's collision shapes, and each object that is only a shape, an [`Obstacle`] on these layers.
+    #[must_use]
+    pub fn with_obstacles(self, layers: Layers) -> Self {
+        Self { obstacles: Some(layers), ..self }
+    }
+
+    /// Leaves every layer in its true place, wherever a view looks.
+    #[must_use]
+    pub fn without_parallax(self) -> Self {
+        Self { has_parallax: false, ..self }
+    }
+
+    /// Puts it on a new top-level node, with all of the map below that.
+    ///
+    /// # Errors
+    /// If what was given for a class fails. The error names the object, and nothing is left in the scene.
+    pub fn spawn(mut self, scene: &mut Scene) -> Result<Handle<Self>, Failure> {
+        let root = scene.spawn_node(Vec2::ZERO);
+        self.build(scene, root).inspect_err(|_| _ = scene.destroy(root))?;
+        scene.attach(root, self).ok_or_else(|| "the level's node was destroyed as it was made".into())
+    }
+
+    /// The map as it was last loaded.
+    pub fn map(&self) -> &Asset<Map> {
+        &self.map
+    }
+
+    /// For a reload, or a level that was attached as any component is. There is no one to give an error to.
+    fn rebuild(&mut self, context: &mut Context) {
+        let root = context.this().id();
+        self.build(context, root).unwrap_or_else(|error| log::warn!("{error}. The level stays as it was"));
+    }
+
+    /// Replaces the nodes that it has with new ones, unless that fails.
+    fn build(&mut self, scene: &mut Scene, root: NodeId) -> Result<(), Failure> {
+        let mut nodes = Vec::new();
+        let built = self.map.layers.iter().try_for_each(|layer| {
+            nodes.extend(self.layer_node(scene, root, layer));
+            nodes.last().map_or(Ok(()), |&node| self.fill_layer(scene, node, layer))
+        });
+        let unwanted = if built.is_ok() { mem::replace(&mut self.nodes, nodes) } else { nodes };
+        unwanted.into_iter().for_each(|node| _ = scene.destroy(node));
+        built
+    }
+
+    fn layer_node(&self, scene: &mut Scene, parent: NodeId, layer: &MapLayer) -> Option<NodeId> {
+        let scrolls = self.has_parallax
+            && layer.parallax != Vec2::ONE
+            && !matches!(layer.content, LayerContent::Group(_));
+        // A node is in its true place for a camera on the world's origin.
+        let shift = if scrolls { self.map.parallax_origin * (layer.parallax - 1.0) } else { Vec2::ZERO };
+        let node = labeled(
+            scene,
+            parent,
+            (layer.offset + shift).into(),
+            [&layer.name, &layer.class],
+            layer.is_visible,
+        )?;
+        scene.node_mut(node)?.set_parallax(scrolls.then_some(layer.parallax));
+        Some(node)
+    }
+
+    fn fill_layer(&self, scene: &mut Scene, node: NodeId, layer: &MapLayer) -> Result<(), Failure> {
+        match &layer.content {
+            LayerContent::Tiles(tiles) => {
+                let mut tiles =
+                    self.obstacles.into_iter().fold(*tiles.clone(), |tiles, on| tiles.with_obstacles(on));
+                (tiles.tint, tiles.blend) = (layer.tint, layer.blend);
+                scene.attach(node, tiles);
+            }
+            LayerContent::Image(None) => {}
+            LayerContent::Image(Some(backdrop)) => {
+                let mut backdrop = backdrop.clone();
+                (backdrop.tint, backdrop.blend) = (layer.tint, layer.blend);
+                scene.attach(node, backdrop);
+            }
+            LayerContent::Objects(objects) => {
+                for object @ MapObject { id, name, class, .. } in objects {
+                    let made = self.place_object(scene, node, layer, object);
+                    made.map_err(|cause| {
+                        format!(
+                            "cannot make object {id} ({class} {name:?}) of layer {:?}: {cause}",
+                            layer.name
+                        )
+                    })?;
+                }
+            }
+            LayerContent::Group(layers) => {
+                for inner in layers {
+                    self.layer_node(scene, node, inner)
+                        .map_or(Ok(()), |node| self.fill_layer(scene, node, inner))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn place_object(
+        &self,
+        scene: &mut Scene,
+        parent: NodeId,
+        layer: &MapLayer,
+        object: &MapObject,
+    ) -> Result<(), Failure> {
+        let Some(node) =
+            labeled(scene, parent, object.transform, [&object.name, &object.class], object.is_visible)
+        else {
+            return Ok(());
+        };
+        if let Some(make) = self.classes.get(&object.class) {
+            return make(scene, node, object);
+        }
+        let (tint, mut colliders) = (layer.tint.faded(object.opacity), Vec::new());
+        match &object.shape {
+            &Shape::Tile(tile, area) => {
+                let mut sprite = TileSprite::new(self.map.tileset.clone(), tile, area);
+                (sprite.tint, sprite.blend) = (tint, layer.blend);
+                colliders.extend(self.obstacles.iter().flat_map(|_| sprite.colliders()));
+                let is_still = self.map.tileset.get(tile.id()).is_none_or(|kind| kind.frames.is_empty());
+                scene
+                    .attach(node, sprite)
+                    .filter(|_| is_still)
+                    .into_iter()
+                    .for_each(|sprite| scene.sleep(sprite));
+            }
+            Shape::Text(label, position) => {
+                let (mut label, mut style) = (*label.clone(), label.style().clone());
+                style.color = style.color.tinted(tint);
+                label.set_style(style);
+                scene.spawn_under(node, *position, label).into_iter().for_each(|label| scene.sleep(label));
+            }
+            _ => colliders.extend(self.obstacles.iter().flat_map(|_| object.colliders())),
+        }
+        Obstacle::attach_all(scene, node, colliders, self.obstacles.unwrap_or(Layers::NONE));
+        Ok(())
+    }
+}
+
+fn labeled(
+    scene: &mut Scene,
+    parent: NodeId,
+    place: Transform,
+    [name, tag]: [&str; 2],
+    is_visible: bool,
+) -> Option<NodeId> {
+    let node = scene.spawn_node_under(parent, place)?;
+    scene.node_mut(node)?.set_name(name).set_tag(tag).set_visible(is_visible);
+    Some(node)
+}
+
+impl Component for Level {
+    fn on_add(&mut self, context: &mut Context) {
+        if self.nodes.is_empty() {
+            self.rebuild(context);
+        }
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        if self.map.refresh() {
+            self.rebuild(context);
+        }
+    }
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Level").field("classes", &self.classes.keys()).finish_non_exhaustive()
+    }
+}

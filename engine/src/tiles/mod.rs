@@ -1,0 +1,24 @@
+//! Tile maps, and levels made of their layers. Nothing here knows a file format.
+
+mod cells;
+mod grid;
+mod level;
+mod map;
+mod object;
+mod properties;
+mod sprite;
+mod tile;
+mod tile_map;
+mod tileset;
+
+pub use self::{
+    grid::{Grid, Stagger},
+    level::Level,
+    map::{LayerContent, Map, MapLayer},
+    object::{MapObject, Shape},
+    properties::{Properties, Property},
+    sprite::TileSprite,
+    tile::Tile,
+    tile_map::TileMap,
+    tileset::{TileKind, Tileset},
+};

@@ -1,0 +1,88 @@
+use std::collections::BTreeMap;
+
+use fanlight_render::Color;
+
+/// A value that a designer has put on part of a map.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Property {
+    /// Text, exactly as it was typed.
+    Text(String),
+    /// A whole number.
+    Int(i64),
+    /// A number.
+    Float(f64),
+    /// On or off.
+    Bool(bool),
+    /// A color. One that is unset is transparent.
+    Color(Color),
+    /// The name of an asset, ready for [`Assets::load`](crate::Assets::load), or the empty string.
+    File(String),
+    /// The id of an object of the map, or zero.
+    Object(u32),
+    /// The name of a class, and those of its members that have been given values.
+    Class(String, Properties),
+    /// Several values.
+    List(Vec<Self>),
+}
+
+/// Custom properties, by name. Each getter gives `None` if there is none of that name and type.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Properties(BTreeMap<String, Property>);
+
+impl Properties {
+    /// One of any type.
+    pub fn get(&self, name: &str) -> Option<&Property> {
+        self.0.get(name)
+    }
+
+    /// Text, or the name of a file.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        if let Property::Text(text) | Property::File(text) = self.get(name)? { Some(text) } else { None }
+    }
+
+    /// A whole number.
+    pub fn int(&self, name: &str) -> Option<i64> {
+        if let Property::Int(number) = *self.get(name)? { Some(number) } else { None }
+    }
+
+    /// A number, whole or not.
+    pub fn float(&self, name: &str) -> Option<f32> {
+        match *self.get(name)? {
+            Property::Float(number) => Some(number as f32),
+            Property::Int(number) => Some(number as f32),
+            _ => None,
+        }
+    }
+
+    /// On or off.
+    pub fn bool(&self, name: &str) -> Option<bool> {
+        if let Property::Bool(on) = *self.get(name)? { Some(on) } else { None }
+    }
+
+    /// A color.
+    pub fn color(&self, name: &str) -> Option<Color> {
+        if let Property::Color(color) = *self.get(name)? { Some(color) } else { None }
+    }
+
+    /// Each with its name, in the order of those.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Property)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// Gives one a value. If it is a class and was the same one before, members that are not given stay.
+    pub fn set(&mut self, name: impl Into<String>, value: Property) {
+        let name = name.into();
+        match (self.0.get_mut(&name), value) {
+            (Some(Property::Class(class, members)), Property::Class(new, changes)) if *class == new => {
+                members.extend(changes)
+            }
+            (_, value) => _ = self.0.insert(name, value),
+        }
+    }
+
+    /// [`set`](Self::set)s each of `others`.
+    pub fn extend(&mut self, others: Self) {
+        others.0.into_iter().for_each(|(name, value)| self.set(name, value));
+    }
+}

@@ -1,0 +1,76 @@
+use fanlight_render::{
+    BlendMode, Color, DrawList, Filter, Rect, SpriteStyle,
+    glam::{Affine2, Vec2},
+};
+
+use super::{Tile, Tileset, tileset::Room};
+use crate::{Collider, GameObject};
+
+/// One tile, animated if its kind is, stretched over a rectangle of its node's space.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileSprite {
+    /// What it shows.
+    pub tile: Tile,
+    /// Where.
+    pub area: Rect,
+    /// Multiplies every texel.
+    pub tint: Color,
+    /// How the texture is read.
+    pub filter: Filter,
+    /// How it combines with what is under it.
+    pub blend: BlendMode,
+    /// How far its animation is, in seconds.
+    pub time: f64,
+    tileset: Tileset,
+}
+
+impl TileSprite {
+    /// A tile of `tileset` that fills `area`.
+    pub fn new(tileset: Tileset, tile: Tile, area: Rect) -> Self {
+        let (filter, blend, time) = Default::default();
+        Self { tile, area, tint: Color::WHITE, filter, blend, time, tileset }
+    }
+
+    /// The collision shapes of its tile, in its node's space.
+    pub fn colliders(&self) -> impl Iterator<Item = Collider> {
+        let placement = Affine2::from_translation(self.bottom_left());
+        let colliders = self
+            .tileset
+            .get(self.tile.id())
+            .into_iter()
+            .flat_map(|kind| kind.colliders(self.tile, self.room()));
+        colliders.map(move |collider| collider.transformed(placement))
+    }
+
+    fn bottom_left(&self) -> Vec2 {
+        self.area.min.with_y(self.area.max.y)
+    }
+
+    fn room(&self) -> Room {
+        Room { size: self.area.size(), stretches: true, is_hexagonal: false }
+    }
+}
+
+impl GameObject for TileSprite {
+    fn update(&mut self, dt: f32) {
+        self.time += f64::from(dt);
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        let look = SpriteStyle::new().with_tint(self.tint).with_filter(self.filter);
+        list.set_blend(self.blend);
+        self.tileset.draw(list, self.tile, self.bottom_left(), self.room(), self.time, &look);
+    }
+
+    fn bounds(&self) -> Rect {
+        self.area
+    }
+
+    fn cull_bounds(&self, _: f32) -> Rect {
+        let reaches = self
+            .tileset
+            .looks(self.tile.id())
+            .map(|kind| kind.reach(self.room()).translated(self.bottom_left()));
+        reaches.fold(self.area, Rect::union)
+    }
+}

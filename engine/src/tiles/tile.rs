@@ -1,0 +1,96 @@
+use std::{fmt, num::NonZeroU32};
+
+const FLIP_X: u32 = 1 << 31;
+const FLIP_Y: u32 = 1 << 30;
+const FLIP_DIAGONAL: u32 = 1 << 29;
+const TURN: u32 = 1 << 28;
+const FLAGS: u32 = FLIP_X | FLIP_Y | FLIP_DIAGONAL | TURN;
+
+/// What a cell holds: one of a tileset's kinds, and how that is flipped.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Tile(NonZeroU32);
+
+impl Tile {
+    /// Ids are less than this.
+    pub const IDS: u32 = 1 << 20;
+
+    /// The kind with this id, as it is.
+    ///
+    /// # Panics
+    /// Unless it is less than [`IDS`](Self::IDS).
+    pub const fn new(id: u32) -> Self {
+        assert!(id < Self::IDS, "a tile's id must be less than 1,048,576");
+        Self(NonZeroU32::MIN.saturating_add(id))
+    }
+
+    /// Which kind it is.
+    #[inline]
+    pub const fn id(self) -> u32 {
+        (self.0.get() & !FLAGS) - 1
+    }
+
+    /// Whether it is mirrored left to right.
+    #[inline]
+    pub const fn flip_x(self) -> bool {
+        self.0.get() & FLIP_X != 0
+    }
+
+    /// Whether it is mirrored top to bottom.
+    #[inline]
+    pub const fn flip_y(self) -> bool {
+        self.0.get() & FLIP_Y != 0
+    }
+
+    /// Whether it is mirrored across the line from its top left to its bottom right, before the other flips. On
+    /// a hexagonal grid, it is instead turned clockwise by 60 degrees, after them.
+    #[inline]
+    pub const fn flip_diagonal(self) -> bool {
+        self.0.get() & FLIP_DIAGONAL != 0
+    }
+
+    /// Whether it is turned clockwise by 120 degrees. Only a hexagonal grid heeds this.
+    #[inline]
+    pub const fn turn_120(self) -> bool {
+        self.0.get() & TURN != 0
+    }
+
+    /// With this [`flip_x`](Self::flip_x).
+    #[must_use]
+    pub fn with_flip_x(self, on: bool) -> Self {
+        self.with(FLIP_X, on)
+    }
+
+    /// With this [`flip_y`](Self::flip_y).
+    #[must_use]
+    pub fn with_flip_y(self, on: bool) -> Self {
+        self.with(FLIP_Y, on)
+    }
+
+    /// With this [`flip_diagonal`](Self::flip_diagonal).
+    #[must_use]
+    pub fn with_flip_diagonal(self, on: bool) -> Self {
+        self.with(FLIP_DIAGONAL, on)
+    }
+
+    /// With this [`turn_120`](Self::turn_120).
+    #[must_use]
+    pub fn with_turn_120(self, on: bool) -> Self {
+        self.with(TURN, on)
+    }
+
+    fn with(self, flag: u32, on: bool) -> Self {
+        Self(Self::new(self.id()).0 | self.0.get() & FLAGS & !flag | if on { flag } else { 0 })
+    }
+}
+
+impl fmt::Debug for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Tile({}", self.id())?;
+        let flags = [(FLIP_X, "x"), (FLIP_Y, "y"), (FLIP_DIAGONAL, "diagonal"), (TURN, "120")];
+        flags
+            .iter()
+            .filter(|(flag, _)| self.0.get() & flag != 0)
+            .try_for_each(|(_, name)| write!(f, ", {name}"))?;
+        f.write_str(")")
+    }
+}

@@ -1,0 +1,267 @@
+use std::{fmt, mem};
+
+use fanlight_render::{
+    BlendMode, Color, DrawList, Filter, Rect, SpriteStyle,
+    glam::{Affine2, BVec2, IVec2, Vec2},
+};
+use rustc_hash::FxHashMap;
+
+use super::{Grid, Tile, TileKind, Tileset, cells::Cells, tileset::Room};
+use crate::{Collider, Context, GameObject, Layers, NodeId, Obstacle};
+
+/// One layer of tiles. It has no edges, takes memory only where it has tiles, and costs a view only what that sees.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// # let texture = Texture::blank(uvec2(64, 64))?;
+/// let mut ground = TileMap::new(Tileset::from_grid(&texture, uvec2(16, 16)), Grid::orthogonal(vec2(16.0, 16.0)));
+/// ground.set(ivec2(3, -2), Tile::new(5).with_flip_x(true));
+///
+/// let cell = ground.grid().cell_at(vec2(50.0, -20.0));
+/// assert_eq!(ground.get(cell).map(Tile::id), Some(5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct TileMap {
+    /// Multiplies every texel.
+    pub tint: Color,
+    /// How textures are read.
+    pub filter: Filter,
+    /// How it combines with what is under it.
+    pub blend: BlendMode,
+    /// Whether each row is painted from the right, and whether the rows are from the bottom. This matters only
+    /// where tiles overlap.
+    pub backward: BVec2,
+    /// Whether, in a y-sorted subtree, each row stands at its own bottom edge, so that others can be between two.
+    pub sorts_rows: bool,
+    /// How far its animations are, in seconds.
+    pub time: f64,
+    grid: Grid,
+    tileset: Tileset,
+    /// All that any tile can cover, from the top left of its cell's box.
+    reach: Rect,
+    cells: Cells,
+    /// Around the top left of each cell that has had a tile.
+    corners: Option<Rect>,
+    obstacles: Option<Obstacles>,
+}
+
+/// The child nodes that hold its tiles' collision shapes.
+#[derive(Clone, PartialEq)]
+struct Obstacles {
+    layers: Layers,
+    nodes: FxHashMap<IVec2, NodeId>,
+    /// The cells that have changed since the last tick.
+    stale: Vec<IVec2>,
+}
+
+impl TileMap {
+    /// No cell's x or y is further from zero than this.
+    pub const MAX_CELL: i32 = 1 << 20;
+
+    /// With no tiles.
+    pub fn new(tileset: Tileset, grid: Grid) -> Self {
+        let (filter, blend, backward, sorts_rows, time, reach, cells) = Default::default();
+        let (tint, corners, obstacles) = (Color::WHITE, None, None);
+        let mut map = Self {
+            tint,
+            filter,
+            blend,
+            backward,
+            sorts_rows,
+            time,
+            grid,
+            tileset: Tileset::default(),
+            reach,
+            cells,
+            corners,
+            obstacles,
+        };
+        map.set_tileset(tileset);
+        map
+    }
+
+    /// One that keeps an [`Obstacle`] on these layers for each collision shape of each tile, for queries and
+    /// shadows. They sleep on child nodes, one in the middle of each cell, and follow a change in its next tick.
+    #[must_use]
+    pub fn with_obstacles(self, layers: Layers) -> Self {
+        Self { obstacles: Some(Obstacles { layers, nodes: FxHashMap::default(), stale: Vec::new() }), ..self }
+    }
+
+    /// Where its cells are, in its node's space.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// Its kinds of tile. A tile whose id is not among them draws nothing.
+    pub fn tileset(&self) -> &Tileset {
+        &self.tileset
+    }
+
+    /// Gives the same ids other kinds.
+    pub fn set_tileset(&mut self, tileset: Tileset) {
+        let reach = tileset.iter().map(|(_, kind)| kind.reach(self.room())).reduce(Rect::union);
+        (self.tileset, self.reach) = (tileset, reach.unwrap_or_default().translated(self.down()));
+        self.renew_obstacles();
+    }
+
+    /// What `cell` holds.
+    pub fn get(&self, cell: IVec2) -> Option<Tile> {
+        is_in_range(cell).then(|| self.cells.get(self.grid.place_of(cell)))?
+    }
+
+    /// The kind of tile in `cell`.
+    pub fn kind(&self, cell: IVec2) -> Option<&TileKind> {
+        self.tileset.get(self.get(cell)?.id())
+    }
+
+    /// Puts a tile in `cell`, or with `None` empties it, and returns what was there.
+    ///
+    /// # Panics
+    /// If a tile is put beyond [`MAX_CELL`](Self::MAX_CELL).
+    pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) -> Option<Tile> {
+        let Some(tile) = tile.into() else { return is_in_range(cell).then(|| self.replace(cell, None))? };
+        assert!(is_in_range(cell), "the cell {cell} is more than {} from the origin", Self::MAX_CELL);
+        let corner = self.grid.cell_rect(cell).min;
+        let corner = Rect { min: corner, max: corner };
+        self.corners = Some(self.corners.map_or(corner, |others| others.union(corner)));
+        self.replace(cell, Some(tile))
+    }
+
+    /// Each tile with its cell, row by row, whose cell's box touches `area`. That may be unbounded.
+    pub fn tiles_in(&self, area: Rect) -> Vec<(IVec2, Tile)> {
+        let (lattice, mut tiles) = (self.grid.lattice(), Vec::new());
+        let corners = Rect { min: area.min - self.grid.cell_size(), ..area };
+        self.cells.visit(lattice.places_near(corners), BVec2::FALSE, |place, tile| {
+            tiles.extend(corners.contains(lattice.corner(place)).then(|| (self.grid.cell_of(place), tile)));
+        });
+        tiles
+    }
+
+    /// The collision shapes of the tile in `cell`, flipped as that is, in its node's space.
+    pub fn colliders(&self, cell: IVec2) -> impl Iterator<Item = Collider> {
+        let placement = Affine2::from_translation(self.grid.cell_rect(cell).min + self.down());
+        let colliders = self
+            .get(cell)
+            .zip(self.kind(cell))
+            .into_iter()
+            .flat_map(|(tile, kind)| kind.colliders(tile, self.room()));
+        colliders.map(move |collider| collider.transformed(placement))
+    }
+
+    /// The memory that its cells take.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn bytes(&self) -> usize {
+        self.cells.bytes()
+    }
+
+    fn replace(&mut self, cell: IVec2, tile: Option<Tile>) -> Option<Tile> {
+        let old = self.cells.set(self.grid.place_of(cell), tile);
+        self.obstacles.iter_mut().filter(|_| old != tile).for_each(|obstacles| obstacles.stale.push(cell));
+        old
+    }
+
+    fn room(&self) -> Room {
+        Room { size: self.grid.cell_size(), stretches: false, is_hexagonal: self.grid.is_hexagonal() }
+    }
+
+    /// From the top left of a cell's box to its bottom left.
+    fn down(&self) -> Vec2 {
+        self.grid.cell_size().with_x(0.0)
+    }
+
+    fn renew_obstacles(&mut self) {
+        let Some(mut obstacles) = self.obstacles.take() else { return };
+        let is_solid = |tile: Tile| self.tileset.get(tile.id()).is_some_and(|kind| !kind.shapes.is_empty());
+        self.cells.visit(self.grid.lattice().places_near(Rect::EVERYTHING), BVec2::FALSE, |place, tile| {
+            let cell = self.grid.cell_of(place);
+            obstacles.stale.extend((is_solid(tile) || obstacles.nodes.contains_key(&cell)).then_some(cell));
+        });
+        self.obstacles = Some(obstacles);
+    }
+
+    fn update_obstacles(&mut self, context: &mut Context) {
+        let Some(mut obstacles) = self.obstacles.take_if(|obstacles| !obstacles.stale.is_empty()) else {
+            return;
+        };
+        let parent = context.this().id();
+        for cell in mem::take(&mut obstacles.stale) {
+            obstacles.nodes.remove(&cell).map(|node| context.destroy(node));
+            let (center, mut colliders) =
+                (self.grid.cell_rect(cell).center(), self.colliders(cell).peekable());
+            let Some(node) = colliders.peek().and_then(|_| context.spawn_node_under(parent, center)) else {
+                continue;
+            };
+            let colliders =
+                colliders.map(|collider| collider.transformed(Affine2::from_translation(-center)));
+            context.node_mut(node).expect("it is new").set_visible(false);
+            Obstacle::attach_all(context, node, colliders, obstacles.layers);
+            obstacles.nodes.insert(cell, node);
+        }
+        self.obstacles = Some(obstacles);
+    }
+}
+
+fn is_in_range(cell: IVec2) -> bool {
+    cell.to_array().iter().all(|it| (-TileMap::MAX_CELL..=TileMap::MAX_CELL).contains(it))
+}
+
+impl GameObject for TileMap {
+    fn on_add(&mut self, context: &mut Context) {
+        // A clone must leave the obstacles of the original alone.
+        self.obstacles.iter_mut().for_each(|it| (it.nodes, it.stale) = Default::default());
+        self.renew_obstacles();
+        self.update_obstacles(context);
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        self.update_obstacles(context);
+    }
+
+    fn on_destroy(&mut self, context: &mut Context) {
+        let mut nodes = Vec::from_iter(self.obstacles.iter().flat_map(|obstacles| &obstacles.nodes));
+        nodes.sort_unstable_by_key(|(cell, _)| cell.to_array());
+        nodes.into_iter().for_each(|(_, &node)| _ = context.destroy(node));
+    }
+
+    fn update(&mut self, dt: f32) {
+        self.time += f64::from(dt);
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        let (lattice, room, down, visible) =
+            (self.grid.lattice(), self.room(), self.down(), list.visible_rect());
+        let places = lattice
+            .places_near(Rect { min: visible.min - self.reach.max, max: visible.max - self.reach.min });
+        let (look, mut row) = (SpriteStyle::new().with_tint(self.tint).with_filter(self.filter), None);
+        list.set_blend(self.blend);
+        self.cells.visit(places, self.backward, |place, tile| {
+            let bottom_left = lattice.corner(place) + down;
+            if self.sorts_rows && row.replace(place.y) != Some(place.y) {
+                list.set_y(bottom_left.y);
+            }
+            self.tileset.draw(list, tile, bottom_left, room, self.time, &look);
+        });
+    }
+
+    /// Around each cell that has ever had a tile.
+    fn bounds(&self) -> Rect {
+        self.corners
+            .map_or(Rect::default(), |corners| Rect { max: corners.max + self.grid.cell_size(), ..corners })
+    }
+
+    fn cull_bounds(&self, _: f32) -> Rect {
+        self.corners
+            .map_or(Rect::default(), |it| Rect { min: it.min + self.reach.min, max: it.max + self.reach.max })
+    }
+}
+
+impl fmt::Debug for TileMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TileMap")
+            .field("grid", &self.grid)
+            .field("bounds", &self.bounds())
+            .finish_non_exhaustive()
+    }
+}

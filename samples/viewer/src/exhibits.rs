@@ -1,0 +1,177 @@
+//! Objects that show what no stock object does.
+
+use fanlight::{
+    AssetError, AssetFile, LayerContent, Load, MapLayer, Shape, TileKind,
+    prelude::*,
+    render::{ImageError, Path, Stroke},
+};
+
+/// An image that is crisp when it is enlarged, and calm when it is shrunk.
+pub(crate) struct Picture(pub(crate) Texture);
+
+impl GameObject for Picture {
+    fn update(&mut self, _dt: f32) {}
+
+    fn draw(&self, list: &mut DrawList) {
+        let filter = if list.units_per_pixel() > 1.01 { Filter::Mipmapped } else { Filter::Nearest };
+        list.sprite_with(&self.0, Vec2::ZERO, &SpriteStyle::new().with_filter(filter));
+    }
+
+    fn bounds(&self) -> Rect {
+        SpriteStyle::new().bounds(&self.0)
+    }
+}
+
+/// The objects of a map that only its editor shows.
+pub(crate) struct Outlines {
+    map: Asset<Map>,
+    meshes: Vec<Mesh>,
+}
+
+impl Outlines {
+    pub(crate) fn new(map: Asset<Map>) -> Self {
+        let mut meshes = Vec::new();
+        trace(&map.layers, Vec2::ZERO, &mut meshes);
+        Self { map, meshes }
+    }
+}
+
+fn trace(layers: &[MapLayer], origin: Vec2, meshes: &mut Vec<Mesh>) {
+    for layer in layers.iter().filter(|layer| layer.is_visible) {
+        let origin = origin + layer.offset;
+        match &layer.content {
+            LayerContent::Group(layers) => trace(layers, origin, meshes),
+            LayerContent::Objects(objects) => {
+                for object in objects.iter().filter(|object| object.is_visible) {
+                    let path = match object.shape {
+                        Shape::Tile(..) | Shape::Text(..) => continue,
+                        Shape::Point => Path::ellipse(Rect::default().inflated(3.0)),
+                        _ => object.outline(),
+                    };
+                    let path =
+                        path.transformed(Affine2::from_translation(origin) * object.transform.matrix());
+                    meshes.extend(path.stroke(Stroke::new(1.5)));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl GameObject for Outlines {
+    fn update(&mut self, _dt: f32) {
+        if self.map.refresh() {
+            *self = Self::new(self.map.clone());
+        }
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        let visible = list.visible_rect().inflated(list.units_per_pixel());
+        for mesh in self.meshes.iter().filter(|mesh| mesh.bounds().overlaps(visible)) {
+            list.mesh(mesh, Color::WHITE.faded(0.8));
+        }
+    }
+
+    fn bounds(&self) -> Rect {
+        self.meshes.iter().map(Mesh::bounds).reduce(Rect::union).unwrap_or_default()
+    }
+}
+
+/// Every tile of a tileset, in rows.
+pub(crate) struct Palette(pub(crate) Asset<Tileset>);
+
+impl Palette {
+    fn tiles(&self) -> impl Iterator<Item = (Rect, &TileKind)> {
+        let sizes = || self.0.iter().map(|(_, kind)| kind.source.size());
+        let (step, columns) =
+            (sizes().fold(UVec2::ZERO, UVec2::max) + 2, (sizes().count() as f32).sqrt().ceil() as u32);
+        (0..).zip(self.0.iter()).map(move |(index, (_, kind))| {
+            let corner = (uvec2(index % columns, index / columns) * step).as_vec2();
+            (Rect::from_min_size(corner, kind.source.size().as_vec2()), kind)
+        })
+    }
+}
+
+impl GameObject for Palette {
+    fn update(&mut self, _dt: f32) {
+        self.0.refresh();
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        for (area, kind) in self.tiles() {
+            list.sprite_with(&kind.texture, area.center(), &SpriteStyle::new().with_source(kind.source));
+        }
+    }
+
+    fn bounds(&self) -> Rect {
+        self.tiles().map(|(area, _)| area).reduce(Rect::union).unwrap_or_default()
+    }
+}
+
+/// A font as an asset of the viewer's own, which makes it reload.
+pub(crate) struct Typeface(TextStyle);
+
+impl Load for Typeface {
+    fn load(file: &AssetFile) -> Result<Self, AssetError> {
+        let font = Font::from_bytes(file.bytes().to_vec()).map_err(|cause| file.error(cause))?;
+        Ok(Self(TextStyle::new(40.0, Color::WHITE).with_font(&font).with_wrap(800.0)))
+    }
+}
+
+pub(crate) struct Specimen(pub(crate) Asset<Typeface>);
+
+impl Specimen {
+    const TEXT: &str = "Four quick players jinx a vexed wizard by the glowing hearth.\n\
+                        ABCDEFGHIJKLMNOPQRSTUVWXYZ\n0123456789 (!?&@) àéîõü\nαβγδ абвг\nשלום עולם\nمرحبا بالعالم";
+}
+
+impl GameObject for Specimen {
+    fn update(&mut self, _dt: f32) {
+        self.0.refresh();
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        list.text_with(Self::TEXT, Vec2::ZERO, &self.0.0);
+    }
+
+    fn bounds(&self) -> Rect {
+        self.0.0.measure(Self::TEXT).inflated(8.0)
+    }
+}
+
+/// A colorful picture under a shader. A uniform called `time` is given the seconds that have passed.
+pub(crate) struct TestCard {
+    picture: Texture,
+    material: Material,
+    time: f32,
+}
+
+impl TestCard {
+    pub(crate) fn new(shader: Shader) -> Result<Self, ImageError> {
+        let pixel = |x: u32, y: u32| {
+            Color::rgb(x as u8, y as u8, if (x / 32 + y / 32).is_multiple_of(2) { 220 } else { 60 })
+        };
+        Ok(Self {
+            picture: Texture::new(Image::from_fn(UVec2::splat(256), pixel)?),
+            material: Material::new(shader),
+            time: 0.0,
+        })
+    }
+}
+
+impl GameObject for TestCard {
+    fn update(&mut self, dt: f32) {
+        self.time += dt;
+        // It fails only for a shader that does not ask for the time.
+        let _ = self.material.set("time", self.time);
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        list.set_material(&self.material);
+        list.sprite(&self.picture, Vec2::ZERO);
+    }
+
+    fn bounds(&self) -> Rect {
+        SpriteStyle::new().bounds(&self.picture)
+    }
+}

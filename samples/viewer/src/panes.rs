@@ -1,0 +1,111 @@
+//! The panes, and moving them.
+
+use std::f32::consts::TAU;
+
+use fanlight::prelude::*;
+
+/// In pixels a second.
+const PAN_SPEED: f32 = 700.0;
+/// For one notch of the wheel.
+const ZOOM_STEP: f32 = 1.25;
+
+/// The first pane shows all of `area`, and each of the others a part of it from closer.
+pub(crate) fn open(
+    game: &mut Game,
+    count: usize,
+    window: UVec2,
+    area: Rect,
+    background: Color,
+    title: String,
+) {
+    game.layout = Layout::auto().with_dividers(3.0, Color::BLACK);
+    let home = |(index, pane): (usize, PixelRect)| {
+        let fitting = (pane.size().as_vec2() * 0.9 / area.size().max(Vec2::ONE)).min_element();
+        let (zoom, aside) = match index {
+            0 => (fitting, Vec2::ZERO),
+            _ => {
+                (fitting * 3.0, Vec2::from_angle(TAU * index as f32 / (count - 1) as f32) * area.size() * 0.2)
+            }
+        };
+        // Whole numbers keep pixel art even.
+        Camera::at(area.center() + aside).with_zoom(if zoom > 1.0 { zoom.floor() } else { zoom })
+    };
+    let homes = Vec::from_iter(game.layout.panes(count, window).into_iter().enumerate().map(home));
+    for &camera in &homes {
+        let title = title.clone();
+        game.views.push(
+            View::new(camera)
+                .with_background(background)
+                .with_hud(move |scene, list| caption(scene, list, &title)),
+        );
+    }
+    let mut controls = Controls { homes, pane: 0, grip: None };
+    game.add_step(Phase::Step, move |game| controls.step(game));
+}
+
+fn caption(scene: &Scene, list: &mut DrawList, title: &str) {
+    let mut text = format!("{title}  {:.0}%", list.view().camera.zoom * 100.0);
+    if let Some((_, sprite)) = scene.iter::<AnimatedSprite>().next() {
+        text += &format!("  frame {}  {}", sprite.frame(), sprite.clip().unwrap_or_default());
+    }
+    list.text_with(
+        &text,
+        vec2(10.0, 8.0),
+        &TextStyle::new(15.0, Color::WHITE).with_outline(2.0, Color::BLACK),
+    );
+}
+
+struct Controls {
+    homes: Vec<Camera>,
+    /// The one that the mouse was last over, or is dragging.
+    pane: usize,
+    /// Where the mouse was, while it is dragging.
+    grip: Option<Vec2>,
+}
+
+impl Controls {
+    fn step(&mut self, game: &mut Game) {
+        let (mouse, keys) = (*game.scene.mouse(), game.scene.keyboard());
+        if self.grip.is_none() {
+            self.pane = mouse.view().unwrap_or(self.pane);
+        }
+        let pixel =
+            mouse.pixel_and_window().map(|(pixel, _)| pixel).filter(|_| mouse.is_down(MouseButton::Left));
+        let dragged = self.grip.zip(pixel).map_or(Vec2::ZERO, |(from, to)| from - to);
+        self.grip = pixel;
+
+        let camera = &mut game.views[self.pane].camera;
+        let notches =
+            mouse.wheel() + i32::from(keys.pressed(Key::Equal)) - i32::from(keys.pressed(Key::Minus));
+        let zoom = if notches == 0 {
+            camera.zoom
+        } else {
+            (camera.zoom * ZOOM_STEP.powi(notches)).clamp(0.01, 256.0)
+        };
+        let pivot = mouse
+            .world_position()
+            .filter(|_| mouse.wheel() != 0 && mouse.view() == Some(self.pane))
+            .unwrap_or(camera.center);
+        let arrows =
+            keys.direction([Key::Up, Key::Left, Key::Down, Key::Right]) * PAN_SPEED * game.scene.dt();
+        camera.center = pivot + (camera.center - pivot) * (camera.zoom / zoom) + (dragged + arrows) / zoom;
+        camera.zoom = zoom;
+        if keys.pressed(Key::Home) {
+            *camera = self.homes[self.pane];
+        }
+        if keys.pressed(Key::Escape) {
+            game.quit();
+        } else if keys.pressed(Key::Tab) {
+            game.scene.iter_mut::<AnimatedSprite>().for_each(|(_, sprite)| play_next_clip(sprite));
+        }
+    }
+}
+
+/// After the last comes the whole timeline again.
+fn play_next_clip(sprite: &mut AnimatedSprite) {
+    let sheet = sprite.sheet().clone();
+    match sheet.clips.keys().find(|name| Some(name.as_str()) > sprite.clip()) {
+        Some(name) => sprite.play(name).expect("it is one of the sheet's"),
+        None => *sprite = AnimatedSprite::new(sheet),
+    }
+}

@@ -1,0 +1,93 @@
+//! What each kind of file is loaded as, and what stands for it in the scene.
+
+use std::{error::Error, path::Path};
+
+use fanlight::{AssetSource, Assets, prelude::*};
+
+use crate::exhibits::{Outlines, Palette, Picture, Specimen, TestCard, Typeface};
+
+const GROUND: Color = Color::hex(0x2b2f3a);
+
+type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
+
+pub(crate) enum Subject {
+    Image(Texture),
+    Sprite(Asset<SpriteSheet>),
+    Map(Asset<Map>),
+    Tileset(Asset<Tileset>),
+    Font(Asset<Typeface>),
+    Shader(Shader),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Browse,
+    Export { frame: usize },
+}
+
+impl Subject {
+    pub(crate) fn open(assets: &Assets, path: &Path) -> Fallible<Self> {
+        let unknown = || {
+            let kinds = "png, jpg, aseprite, ase, json, tmx, tsx, ttf, otf or wgsl";
+            format!("cannot open {}: its name must end in {kinds}", path.display())
+        };
+        let name = path.file_name().and_then(|name| name.to_str()).ok_or_else(unknown)?;
+        assets.mount(AssetSource::folder(path.with_file_name("")));
+        Ok(match &*name.rsplit_once('.').unwrap_or_default().1.to_lowercase() {
+            "png" | "jpg" | "jpeg" => Self::Image(assets.load(name)?),
+            "aseprite" | "ase" | "json" => Self::Sprite(assets.load(name)?),
+            "tmx" | "tmj" | "xml" => Self::Map(assets.load(name)?),
+            "tsx" | "tsj" => Self::Tileset(assets.load(name)?),
+            "ttf" | "otf" | "ttc" => Self::Font(assets.load(name)?),
+            "wgsl" => Self::Shader(assets.load(name)?),
+            _ => return Err(unknown().into()),
+        })
+    }
+
+    /// Returns the area that it takes up.
+    pub(crate) fn show(&self, scene: &mut Scene, purpose: Purpose) -> Fallible<Rect> {
+        let frames = if let Self::Sprite(sheet) = self { sheet.frames.len() } else { 1 };
+        if let Purpose::Export { frame } = purpose
+            && frame >= frames
+        {
+            return Err(format!(
+                "there is no frame {frame}: frames are counted from 0, and the file has {frames}"
+            )
+            .into());
+        }
+        Ok(match (self, purpose) {
+            (Self::Image(texture), _) => exhibit(scene, Picture(texture.clone())),
+            (Self::Sprite(sheet), Purpose::Browse) => exhibit(scene, AnimatedSprite::new(sheet.clone())),
+            (Self::Sprite(sheet), Purpose::Export { frame }) => exhibit(
+                scene,
+                AnimatedSprite::new(Asset::new(SpriteSheet::new(vec![sheet.frames[frame].clone()]))),
+            ),
+            (Self::Map(map), Purpose::Browse) => {
+                Level::new(map.clone()).spawn(scene)?;
+                scene.spawn(Outlines::new(map.clone()));
+                map.bounds
+            }
+            (Self::Map(map), Purpose::Export { .. }) => {
+                Level::new(map.clone()).without_parallax().spawn(scene).map(|_| map.bounds)?
+            }
+            (Self::Tileset(tileset), _) => exhibit(scene, Palette(tileset.clone())),
+            (Self::Font(typeface), _) => exhibit(scene, Specimen(typeface.clone())),
+            (Self::Shader(shader), _) => exhibit(scene, TestCard::new(shader.clone())?),
+        })
+    }
+
+    pub(crate) fn background(&self) -> Color {
+        match self {
+            Self::Map(map) => {
+                GROUND.lerp(Color { a: u8::MAX, ..map.background }, f32::from(map.background.a) / 255.0)
+            }
+            _ => GROUND,
+        }
+    }
+}
+
+fn exhibit(scene: &mut Scene, object: impl GameObject) -> Rect {
+    let area = object.bounds();
+    scene.spawn(object);
+    area
+}
