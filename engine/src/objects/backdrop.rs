@@ -1,5 +1,5 @@
 use fanlight_render::{
-    BlendMode, Color, DrawList, Fill, Filter, Rect, SpriteStyle, Texture,
+    BlendMode, Color, DrawList, Fill, Filter, Material, Rect, SpriteStyle, Texture,
     glam::{BVec2, Vec2},
 };
 
@@ -16,14 +16,16 @@ pub struct Backdrop {
     pub filter: Filter,
     /// How it combines with what is under it.
     pub blend: BlendMode,
+    /// The shader that it is painted with, if any.
+    pub material: Option<Material>,
     repeats: BVec2,
 }
 
 impl Backdrop {
     /// One that repeats along each axis that is true. If either is, it turns culling off for its node.
     pub fn new(texture: Texture, repeat_x: bool, repeat_y: bool) -> Self {
-        let (filter, blend) = Default::default();
-        Self { texture, tint: Color::WHITE, filter, blend, repeats: BVec2::new(repeat_x, repeat_y) }
+        let (filter, blend, material) = Default::default();
+        Self { texture, tint: Color::WHITE, filter, blend, material, repeats: BVec2::new(repeat_x, repeat_y) }
     }
 
     /// Whether it repeats along each axis.
@@ -43,6 +45,7 @@ impl GameObject for Backdrop {
 
     fn draw(&self, list: &mut DrawList) {
         list.set_blend(self.blend);
+        list.set_material(&self.material);
         if self.repeats.any() {
             let (one, all) = (self.bounds(), Rect::EVERYTHING);
             let area = Rect {

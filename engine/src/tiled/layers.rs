@@ -1,9 +1,9 @@
 //! A map's layers, and all that is on them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use fanlight_render::{
-    BlendMode, Color, Rect,
+    BlendMode, Color, Material, Rect, Shader,
     glam::{IVec2, Vec2, Vec4},
 };
 
@@ -22,6 +22,10 @@ const MOST_CELLS: usize = 1 << 26;
 const MOST_BYTES: usize = 1 << 29;
 /// Tiled measures an infinite map in chunks of this many cells.
 const CHUNK: i32 = 16;
+
+static TINT: LazyLock<Material> = LazyLock::new(|| {
+    Material::new(Shader::new("tint.wgsl", include_str!("tint.wgsl")).expect("the shader is sound"))
+});
 
 pub(super) struct Importer<'a> {
     layout: &'a Layout,
@@ -46,6 +50,8 @@ struct Inherited {
     tint: Vec4,
     parallax: Vec2,
     blend: BlendMode,
+    /// Opacity alone does not count.
+    is_tinted: bool,
 }
 
 impl<'a> Importer<'a> {
@@ -59,7 +65,13 @@ impl<'a> Importer<'a> {
     pub(super) fn layers(&mut self, map: Element) -> Result<Vec<MapLayer>, AssetError> {
         self.group(
             map,
-            Inherited { offset: Vec2::ZERO, tint: Vec4::ONE, parallax: Vec2::ONE, blend: BlendMode::Alpha },
+            Inherited {
+                offset: Vec2::ZERO,
+                tint: Vec4::ONE,
+                parallax: Vec2::ONE,
+                blend: BlendMode::Alpha,
+                is_tinted: false,
+            },
         )
     }
 
@@ -88,13 +100,16 @@ impl<'a> Importer<'a> {
         let old_offset =
             if layer.name() == "imagelayer" { layer.pair(["x", "y"], Vec2::ZERO)? } else { Vec2::ZERO };
         let offset = layer.pair(["offsetx", "offsety"], old_offset)?;
+        // Tiled ignores a tint that has no `#`.
         let tint =
-            Vec4::from(layer.color("tintcolor")?.unwrap_or(Color::WHITE).to_array().map(f32::from)) / 255.0;
+            layer.color("tintcolor")?.filter(|_| layer.text("tintcolor").is_some_and(|it| it.contains('#')));
+        let tint = Vec4::from(tint.unwrap_or(Color::WHITE).to_array().map(f32::from)) / 255.0;
         let own = Inherited {
             offset: above.offset + offset,
             tint: above.tint * tint.with_w(tint.w * layer.number("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0)),
             parallax: above.parallax * layer.pair(["parallaxx", "parallaxy"], Vec2::ONE)?,
             blend: blend(layer).unwrap_or(above.blend),
+            is_tinted: above.is_tinted || tint != Vec4::ONE,
         };
         if !own.parallax.is_finite() {
             return Err(layer.error("its parallax is too large"));
@@ -121,6 +136,7 @@ impl<'a> Importer<'a> {
             tint: Color::rgba(r, g, b, a),
             parallax: own.parallax,
             blend: own.blend,
+            material: own.is_tinted.then(|| TINT.clone()),
             properties: properties::of(layer)?,
         })
     }

@@ -27,6 +27,8 @@ pub(super) struct Layout {
     /// Takes the position of an object to the map's space.
     pub(super) projection: Affine2,
     orientation: Orientation,
+    /// What Tiled leaves off the far side of a map.
+    trim: Vec2,
 }
 
 impl Layout {
@@ -57,13 +59,14 @@ impl Layout {
         let (even, cell) =
             (Vec2::from(cell.map(|side| f32::from(side.max(2) & !1))), Vec2::from(cell.map(f32::from)));
         let left = (size.y - 1) as f32 * cell.x * 0.5;
+        // Tiled also rounds down the distance between lines of hexagons, as a side that is one shorter would.
+        let side = map.whole::<u16>("hexsidelength")?.filter(|_| orientation == Hexagonal).unwrap_or(0);
+        let across = if matches!(stagger, Stagger::OddRows | Stagger::EvenRows) { Vec2::Y } else { Vec2::X };
         let grid = match orientation {
             Orthogonal => Grid::orthogonal(cell),
             Isometric => Grid::isometric(cell).with_origin(Vec2::new(left, 0.0)),
             Staggered => Grid::staggered(even, stagger),
-            Hexagonal => {
-                Grid::hexagonal(even, map.whole::<u16>("hexsidelength")?.unwrap_or(0).into(), stagger)
-            }
+            Hexagonal => Grid::hexagonal(even, (side & !1).into(), stagger),
         };
         let projection = if orientation == Isometric {
             let along = Vec2::new(cell.x / cell.y, 1.0) * 0.5;
@@ -89,6 +92,7 @@ impl Layout {
             backward,
             projection,
             orientation,
+            trim: across * f32::from(side & 1),
         })
     }
 
@@ -105,7 +109,7 @@ impl Layout {
         };
         let cells =
             edges(0).into_iter().flat_map(|x| edges(1).map(|y| self.grid.cell_rect(IVec2::new(x, y))));
-        cells.reduce(Rect::union).unwrap_or_default()
+        cells.reduce(Rect::union).map_or(Rect::default(), |all| Rect { max: all.max - self.trim, ..all })
     }
 }
 

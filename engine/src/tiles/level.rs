@@ -122,13 +122,14 @@ impl Level {
             LayerContent::Tiles(tiles) => {
                 let mut tiles =
                     self.obstacles.into_iter().fold(*tiles.clone(), |tiles, on| tiles.with_obstacles(on));
-                (tiles.tint, tiles.blend) = (layer.tint, layer.blend);
+                (tiles.tint, tiles.blend, tiles.material) = (layer.tint, layer.blend, layer.material.clone());
                 scene.attach(node, tiles);
             }
             LayerContent::Image(None) => {}
             LayerContent::Image(Some(backdrop)) => {
                 let mut backdrop = backdrop.clone();
-                (backdrop.tint, backdrop.blend) = (layer.tint, layer.blend);
+                (backdrop.tint, backdrop.blend, backdrop.material) =
+                    (layer.tint, layer.blend, layer.material.clone());
                 scene.attach(node, backdrop);
             }
             LayerContent::Objects(objects) => {
@@ -171,7 +172,7 @@ impl Level {
         match &object.shape {
             &Shape::Tile(tile, area) => {
                 let mut sprite = TileSprite::new(self.map.tileset.clone(), tile, area);
-                (sprite.tint, sprite.blend) = (tint, layer.blend);
+                (sprite.tint, sprite.blend, sprite.material) = (tint, layer.blend, layer.material.clone());
                 colliders.extend(self.obstacles.iter().flat_map(|_| sprite.colliders()));
                 let is_still = self.map.tileset.get(tile.id()).is_none_or(|kind| kind.frames.is_empty());
                 scene

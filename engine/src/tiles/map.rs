@@ -1,4 +1,4 @@
-use fanlight_render::{BlendMode, Color, Rect, glam::Vec2};
+use fanlight_render::{BlendMode, Color, Material, Rect, glam::Vec2};
 
 use super::{Grid, MapObject, Properties, TileMap, Tileset};
 use crate::Backdrop;
@@ -45,6 +45,8 @@ pub struct MapLayer {
     pub parallax: Vec2,
     /// How it combines with what is under it.
     pub blend: BlendMode,
+    /// The shader that it is painted with, if any. A tinted layer has one, to match the editor.
+    pub material: Option<Material>,
     /// Its custom properties.
     pub properties: Properties,
 }

@@ -1,5 +1,5 @@
 use fanlight_render::{
-    BlendMode, Color, DrawList, Filter, Rect, SpriteStyle,
+    BlendMode, Color, DrawList, Filter, Material, Rect, SpriteStyle,
     glam::{Affine2, Vec2},
 };
 
@@ -19,6 +19,8 @@ pub struct TileSprite {
     pub filter: Filter,
     /// How it combines with what is under it.
     pub blend: BlendMode,
+    /// The shader that it is painted with, if any.
+    pub material: Option<Material>,
     /// How far its animation is, in seconds.
     pub time: f64,
     tileset: Tileset,
@@ -27,8 +29,8 @@ pub struct TileSprite {
 impl TileSprite {
     /// A tile of `tileset` that fills `area`.
     pub fn new(tileset: Tileset, tile: Tile, area: Rect) -> Self {
-        let (filter, blend, time) = Default::default();
-        Self { tile, area, tint: Color::WHITE, filter, blend, time, tileset }
+        let (filter, blend, material, time) = Default::default();
+        Self { tile, area, tint: Color::WHITE, filter, blend, material, time, tileset }
     }
 
     /// The collision shapes of its tile, in its node's space.
@@ -59,6 +61,7 @@ impl GameObject for TileSprite {
     fn draw(&self, list: &mut DrawList) {
         let look = SpriteStyle::new().with_tint(self.tint).with_filter(self.filter);
         list.set_blend(self.blend);
+        list.set_material(&self.material);
         self.tileset.draw(list, self.tile, self.bottom_left(), self.room(), self.time, &look);
     }
 

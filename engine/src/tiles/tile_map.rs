@@ -1,7 +1,7 @@
 use std::{fmt, mem};
 
 use fanlight_render::{
-    BlendMode, Color, DrawList, Filter, Rect, SpriteStyle,
+    BlendMode, Color, DrawList, Filter, Material, Rect, SpriteStyle,
     glam::{Affine2, BVec2, IVec2, Vec2},
 };
 use rustc_hash::FxHashMap;
@@ -30,6 +30,8 @@ pub struct TileMap {
     pub filter: Filter,
     /// How it combines with what is under it.
     pub blend: BlendMode,
+    /// The shader that it is painted with, if any.
+    pub material: Option<Material>,
     /// Whether each row is painted from the right, and whether the rows are from the bottom. This matters only
     /// where tiles overlap.
     pub backward: BVec2,
@@ -62,12 +64,13 @@ impl TileMap {
 
     /// With no tiles.
     pub fn new(tileset: Tileset, grid: Grid) -> Self {
-        let (filter, blend, backward, sorts_rows, time, reach, cells) = Default::default();
+        let (filter, blend, material, backward, sorts_rows, time, reach, cells) = Default::default();
         let (tint, corners, obstacles) = (Color::WHITE, None, None);
         let mut map = Self {
             tint,
             filter,
             blend,
+            material,
             backward,
             sorts_rows,
             time,
@@ -236,6 +239,7 @@ impl GameObject for TileMap {
             .places_near(Rect { min: visible.min - self.reach.max, max: visible.max - self.reach.min });
         let (look, mut row) = (SpriteStyle::new().with_tint(self.tint).with_filter(self.filter), None);
         list.set_blend(self.blend);
+        list.set_material(&self.material);
         self.cells.visit(places, self.backward, |place, tile| {
             let bottom_left = lattice.corner(place) + down;
             if self.sorts_rows && row.replace(place.y) != Some(place.y) {

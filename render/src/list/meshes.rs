@@ -5,7 +5,10 @@ use std::mem;
 use earcut::Earcut;
 use glam::Vec2;
 
-use super::{DrawList, Instance, Kind, instance::Reading};
+use super::{
+    DrawList, Instance, Kind,
+    instance::{Reading, snap},
+};
 use crate::{Color, Fill, Mesh, PixelRect, Rect, Vertex, Wrap};
 
 /// A polygon's points are merged if they are nearer than this many pixels, since an edge between them has no
@@ -76,7 +79,10 @@ impl DrawList {
     /// Covers `area`, which may be unbounded, with a texture that repeats. One copy starts at the origin, at
     /// one unit to the texel, unless the fill has a [`mapping`](Fill::mapping).
     pub fn pattern(&mut self, area: Rect, fill: impl Into<Fill>) {
-        let (fill, to_pixels) = (fill.into(), self.state.to_pixels);
+        let (fill, mut to_pixels) = (fill.into(), self.state.to_pixels);
+        if self.state.snap {
+            to_pixels.translation = to_pixels.translation.map(snap);
+        }
         let finite = !area.min.is_nan() && !area.max.is_nan() && to_pixels.is_finite();
         if !self.accepts(finite) || !to_pixels.matrix2.determinant().is_normal() {
             return;
@@ -88,12 +94,11 @@ impl DrawList {
         // Leaving whole copies out keeps precision far from the origin.
         let skipped = uv(area.min).floor();
         let corners = area.corners().map(|corner| Vertex::at(corner).with_uv(uv(corner) - skipped));
-        self.triangles(
-            &corners,
-            &[[0, 1, 2], [2, 1, 3]],
-            &[],
-            &Fill { mapping: None, wrap: Wrap::Repeat, ..fill },
-        );
+        let fill = Fill { mapping: None, wrap: Wrap::Repeat, ..fill };
+        self.scoped(|list| {
+            list.state.to_pixels = to_pixels;
+            list.triangles(&corners, &[[0, 1, 2], [2, 1, 3]], &[], &fill);
+        });
     }
 
     fn triangles(&mut self, vertices: &[Vertex], triangles: &[[u32; 3]], edges: &[[u32; 2]], fill: &Fill) {

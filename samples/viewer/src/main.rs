@@ -45,7 +45,9 @@ fn export(Flags { file, frame, options, .. }: &Flags, out: &Path) -> SetupResult
     let area = Subject::open(&game.assets, file)?
         .show(&mut game.scene, Purpose::Export { frame: frame.unwrap_or(0) })?;
     let size = area.size().floor().max(Vec2::ONE);
-    game.views.push(View::new(Camera::at(area.min + size * 0.5)).with_background(Color::TRANSPARENT));
+    // As in Tiled's own exports, what lies between two pixels goes to the nearer.
+    let camera = Camera::at(area.min + size * 0.5).with_pixel_snap(true);
+    game.views.push(View::new(camera).with_background(Color::TRANSPARENT));
     run.resize(size.as_uvec2());
     let image = run.screenshot().map_err(|cause| format!("cannot export {}: {cause}", file.display()))?;
     Ok(image.save_png(out)?)
