@@ -32,7 +32,8 @@ WAYLAND_NEEDS=(
     "libxkbcommon.so.0|libxkbcommon0|keyboard maps"
 )
 WINDOW_TEST_NEEDS=("Xvfb|xvfb|a virtual X server" "xdotool|xdotool|a tool that presses keys")
-export BUILD_NEEDS VULKAN_NEEDS GL_NEEDS X11_NEEDS WAYLAND_NEEDS WINDOW_TEST_NEEDS
+CORPUS_TEST_NEEDS=("tmxrasterizer|tiled|Tiled's own renderer")
+export BUILD_NEEDS VULKAN_NEEDS GL_NEEDS X11_NEEDS WAYLAND_NEEDS WINDOW_TEST_NEEDS CORPUS_TEST_NEEDS
 
 is_present() {
     local evidence

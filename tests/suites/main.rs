@@ -1,6 +1,9 @@
 //! Fanlight's suites. Run one with `tests/run visual::`, for example.
 
+mod content;
 mod contract;
+#[cfg(feature = "corpus")]
+mod corpus;
 mod couch;
 mod engine;
 mod fanout;

@@ -18,6 +18,8 @@ pub(crate) const ARENA: &str = env!("CARGO_BIN_EXE_arena-under-test");
 const MINIMAL: &str = env!("CARGO_BIN_EXE_minimal-under-test");
 const STRESS: &str = env!("CARGO_BIN_EXE_stress-under-test");
 
+pub(crate) const VIEWER: &str = env!("CARGO_BIN_EXE_viewer-under-test");
+
 /// The program with no display, in `folder`.
 pub(crate) fn command(program: &str, folder: &Path, flags: &str) -> Command {
     let mut command = Command::new(program);
@@ -39,7 +41,7 @@ pub(crate) fn succeed(program: &str, folder: &Path, flags: &str) -> String {
 }
 
 #[track_caller]
-fn assert_fails(command: &mut Command, code: i32, advice: &str) {
+pub(crate) fn assert_fails(command: &mut Command, code: i32, advice: &str) {
     let output = command.output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(code), "{command:?}: {message}");
@@ -138,9 +140,12 @@ fn stats_hold_ticks_times_and_each_view() {
 #[test]
 fn stress_draws_the_frames_that_bevy_draws() {
     let folder = tempfile::tempdir().unwrap();
-    for (scenario, extra) in [("couch", ""), ("couch", "--nodes"), ("swarm", ""), ("swarm", "--nodes")] {
+    for (scenario, extra) in
+        [("couch", ""), ("couch", "--nodes"), ("swarm", ""), ("swarm", "--nodes"), ("mixed", "")]
+    {
         succeed(STRESS, folder.path(), &format!("{scenario} --frames 20 --screenshot out.png {extra}"));
-        let golden = Golden::new(golden_path(&format!("peers/{scenario}.png"))).with_tolerance(0, 0.002);
+        let golden = Golden::new(golden_path(&format!("peers/{}.png", scenario.replace("mixed", "swarm"))))
+            .with_tolerance(0, 0.002);
         golden.never_blessed().assert(&Image::load(folder.path().join("out.png")).unwrap());
     }
 }
@@ -156,6 +161,8 @@ fn stress_reports_every_scene_as_a_line_of_json() {
         ("sixteen", 22e3),
         ("tree", 24e3),
         ("churn", 24e3),
+        ("mixed", 24e3),
+        ("tiles", 11.6e3),
     ];
     for (scenario, sprites) in scenes {
         let output =
@@ -168,6 +175,7 @@ fn stress_reports_every_scene_as_a_line_of_json() {
                 .all(|key| line[key].as_f64().unwrap() > 0.0)
         );
         assert!((line["sprites"].as_f64().unwrap() / sprites - 1.0).abs() < 0.06, "{line}");
+        assert_eq!(line["draw_calls"], 2, "{line}");
     }
 }
 

@@ -41,6 +41,11 @@ pub(crate) fn texture(size: UVec2, pixel: impl FnMut(u32, u32) -> Color) -> Text
     Texture::new(Image::from_fn(size, pixel).unwrap())
 }
 
+/// Opaque, with no two neighbors alike.
+pub(crate) fn noise(x: u32, y: u32) -> Color {
+    Color::hex((x * 7919 + y + 1).wrapping_mul(0x9e37_79b9) >> 8)
+}
+
 /// An object that is only its bounds and a closure.
 pub(crate) struct Sketch<F>(pub(crate) Rect, pub(crate) F);
 

@@ -87,7 +87,7 @@ fn benchmark(Flags { scenario, frames, device, variant, mut options, .. }: Flags
     let count = f64::from(frames.get());
     let percentile = |share: f64| frame_ms[((count - 1.0) * share) as usize];
     let mut line = format!(
-        r#"{{"engine":"fanlight","scenario":"{}","backend":"{}","mean_ms":{:.4},"median_ms":{:.4},"p99_ms":{:.4},"sprites":{},"pictures":{}"#,
+        r#"{{"engine":"fanlight","scenario":"{}","backend":"{}","mean_ms":{:.4},"median_ms":{:.4},"p99_ms":{:.4},"sprites":{},"pictures":{},"draw_calls":{}"#,
         scenario.name,
         if device == Device::Noop { "noop" } else { "gpu" },
         frame_ms.iter().sum::<f64>() / count,
@@ -95,6 +95,7 @@ fn benchmark(Flags { scenario, frames, device, variant, mut options, .. }: Flags
         percentile(0.99),
         run.stats().views.iter().map(|view| view.commands).sum::<usize>(),
         run.stats().views.iter().filter(|view| view.visible > 0).count(),
+        run.stats().views.iter().map(|view| view.draw_calls).max().unwrap_or(0),
     );
     for ((phase, total), (_, before)) in run.stats().times.named().zip(warm_up.named()) {
         write!(line, r#","{phase}_ms":{:.4}"#, (total - before).as_secs_f64() * 1e3 / count)?;

@@ -1,9 +1,15 @@
 //! Real pixels, on each back end. With no adapter these fail, and say what to install.
 
 mod atlas;
+mod content;
 mod couch;
 mod drawing;
+mod effects;
+mod lights;
+mod materials;
+mod meshes;
 mod scenes;
+mod textures;
 mod views;
 
 use std::sync::{Arc, Mutex};

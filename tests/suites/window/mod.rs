@@ -1,4 +1,4 @@
-//! Arena in a real window, under Xvfb, with real key presses.
+//! Samples in a real window, under Xvfb, with real key presses.
 
 mod desktop;
 
@@ -7,7 +7,10 @@ use std::time::{Duration, Instant};
 use fanlight::{prelude::*, testing::differing_pixels, ui::Theme};
 
 use self::desktop::Desktop;
-use crate::programs::{ARENA, succeed};
+use crate::{
+    content::Folder,
+    programs::{ARENA, VIEWER, succeed},
+};
 
 const CORAL: Color = Color::hex(0xff5d73);
 const SKY: Color = Color::hex(0x4cc9f0);
@@ -113,6 +116,35 @@ fn people_join_in_the_lobby_and_drop_in_by_real_keys_and_it_all_replays() {
     );
     let [last, again] = ["last.png", "again.png"].map(|name| Image::load(folder.join(name)).unwrap());
     assert_eq!(differing_pixels(&last, &again, 1), 0);
+}
+
+#[test]
+fn the_viewer_pans_zooms_and_shows_a_file_again_when_it_is_saved() {
+    let folder = Folder::new();
+    let paint = |color| _ = folder.image("art.png", uvec2(10, 10), |_, _| color);
+    paint(Color::RED);
+    let mut desktop =
+        Desktop::start(VIEWER, &format!("{} --size 400x300", folder.path("art.png").display()), "vulkan");
+    let area = |desktop: &mut Desktop, color: Color| {
+        let picture = desktop.picture();
+        let inked = (0..).zip(picture.pixels()).filter(|(_, pixel)| **pixel == color);
+        Rect::around(inked.map(|(index, _)| vec2((index % 400) as f32, (index / 400) as f32)))
+    };
+    let is_at = |color, x: f32, side: f32| {
+        move |desktop: &mut Desktop| {
+            area(desktop, color)
+                .is_some_and(|it| (it.center().x - x).abs() < 1.5 && (it.size().x - side).abs() < 2.0)
+        }
+    };
+    desktop.wait_until("it shows", is_at(Color::RED, 200.0, 270.0));
+    desktop.xdotool("mousemove --window WINDOW 200 150 sleep 0.2 click 5");
+    desktop.wait_until("it shrinks", is_at(Color::RED, 200.0, 216.0));
+    desktop.xdotool("mousedown 1 sleep 0.3 mousemove --window WINDOW 240 150 sleep 0.3 mouseup 1");
+    desktop.wait_until("it is dragged", is_at(Color::RED, 240.0, 216.0));
+    paint(Color::GREEN);
+    desktop.wait_until("it is reloaded", is_at(Color::GREEN, 240.0, 216.0));
+    desktop.click_close();
+    desktop.finish();
 }
 
 #[test]

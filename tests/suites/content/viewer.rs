@@ -1,0 +1,85 @@
+use fanlight::{prelude::*, testing::differing_pixels};
+use serde_json::json;
+
+use super::Folder;
+use crate::{
+    programs::{VIEWER, assert_fails, command, succeed},
+    support::noise,
+};
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    let frames = [0, 5].map(|x| json!({ "frame": { "x": x, "y": 0, "w": 5, "h": 3 } }));
+    folder.noise("art.png", 10, 3).write("art.json", json!({ "frames": frames }).to_string());
+    folder.write("set.tsx", "<tileset tilewidth='5' tileheight='3'><image source='art.png'/></tileset>");
+    folder.write(
+        "MAP.TMX",
+        "<map width='3' height='1' tilewidth='5' tileheight='3' backgroundcolor='#ff0000'><tileset firstgid='1' source='set.tsx'/>
+         <layer width='3' height='1' parallaxx='0.2'><data encoding='csv'>1,2,0</data></layer>
+         <objectgroup><object x='1' y='1' width='12' height='1'/></objectgroup></map>",
+    );
+    folder.write("font.ttf", dejavu::sans::regular());
+    folder.write(
+        "a.wgsl",
+        "struct Uniforms { time: f32 } fn paint(s: Surface) -> vec4f { return s.color * uniforms.time; }",
+    );
+    folder
+}
+
+#[test]
+fn it_exports_an_image_a_frame_and_a_map_at_their_own_sizes_on_a_clear_ground() {
+    let folder = folder();
+    let export = |flags: &str| {
+        succeed(VIEWER, &folder.path(""), &format!("{flags} --export out.png"));
+        Image::load(folder.path("out.png")).unwrap()
+    };
+    assert_eq!(export("art.png"), Image::from_fn(uvec2(10, 3), noise).unwrap());
+    assert_eq!(export("art.json --frame 1"), Image::from_fn(uvec2(5, 3), |x, y| noise(x + 5, y)).unwrap());
+    assert_eq!(
+        export("MAP.TMX"),
+        Image::from_fn(uvec2(15, 3), |x, y| if x < 10 { noise(x, y) } else { Color::TRANSPARENT }).unwrap()
+    );
+}
+
+#[test]
+fn it_shows_every_kind_of_file_in_four_panes_and_passes_the_audit() {
+    let folder = folder();
+    for file in ["art.png", "art.json", "set.tsx", "MAP.TMX", "font.ttf", "a.wgsl"] {
+        succeed(
+            VIEWER,
+            &folder.path(""),
+            &format!("{file} --views 4 --headless --size 400x300 --ticks 30 --audit --screenshot out.png"),
+        );
+        let image = Image::load(folder.path("out.png")).unwrap();
+        let panes = [(5, 30), (205, 30), (5, 180), (205, 180)]
+            .map(|(x, y)| image.cropped(PixelRect::new(x, y, 190, 115)).unwrap());
+        assert!(
+            panes.iter().all(|pane| pane.pixels().iter().any(|&pixel| pixel != pane.pixel(0, 0))),
+            "{file}"
+        );
+        assert!(differing_pixels(&panes[0], &panes[3], 4) > 100, "{file}");
+    }
+}
+
+#[test]
+fn it_says_what_is_wrong_and_writes_nothing() {
+    let folder = folder();
+    folder
+        .write("level.json", r#"{"tilewidth": 8, "layers": []}"#)
+        .write("level.tmj", "{}")
+        .write("notes.txt", "");
+    for (flags, code, advice) in [
+        ("gone.png --export out.png", 1, "gone.png: there is no such file"),
+        ("gone.tmx --headless", 1, "gone.tmx: there is no such file"),
+        ("notes.txt --export out.png", 1, "must end in png"),
+        ("level.json --export out.png", 1, "save it as TMX"),
+        ("level.tmj --export out.png", 1, "save it as TMX"),
+        ("art.json --export out.png --frame 2", 1, "the file has 2"),
+        ("art.png --export ./art.png", 1, "would replace"),
+        ("art.png --export missing/out.png", 1, "missing/out.png"),
+        ("art.png --views 17", 2, "1..=16"),
+    ] {
+        assert_fails(&mut command(VIEWER, &folder.path(""), flags), code, advice);
+    }
+    assert!(!folder.path("out.png").exists());
+}
