@@ -128,7 +128,7 @@ impl<S: Space> ViewJob<S> {
         }
         self.cull_time = start.elapsed();
 
-        let per_part = self.cut_into_parts(split);
+        let per_part = self.cut_into_parts(split, &info);
         if let Some(scene) = scene {
             let draw = |((objects, list), outcome): ((&[Visible], &mut S::List), &mut Outcome)| {
                 outcome.draw_objects(scene, objects, info.clone(), list);
@@ -189,14 +189,18 @@ impl<S: Space> ViewJob<S> {
     }
 
     /// Readies a list for each part, and returns how many objects a part takes.
-    fn cut_into_parts(&mut self, split: Option<Split>) -> usize {
+    fn cut_into_parts(&mut self, split: Option<Split>, info: &ViewInfo<S::Camera>) -> usize {
         let objects = self.visible.objects.len();
         let wanted = split.map_or(1, |split| {
             ((objects + split.objects_per_part / 2) / split.objects_per_part).clamp(1, split.most_parts)
         });
         let per_part = objects.div_ceil(wanted).max(1);
         let (parts, lists) = (objects.div_ceil(per_part), &mut self.recording.parts);
-        self.spare.extend(lists.drain(parts.min(lists.len())..).rev());
+        for mut list in lists.drain(parts.min(lists.len())..).rev() {
+            // It must not keep the textures that it last drew alive.
+            S::begin_view(&mut list, info.clone());
+            self.spare.push(list);
+        }
         lists.resize_with(parts, || self.spare.pop().unwrap_or_default());
         self.outcomes.resize_with(parts, Outcome::default);
         per_part

@@ -118,8 +118,14 @@ impl Typesetter {
 
         let mut shaped = ShapedText { width: 0.0, lines: Vec::new(), glyphs: Vec::new() };
         for (line, run) in buffer.layout_runs().enumerate() {
-            let left = run.glyphs.iter().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0);
-            let right = run.glyphs.iter().map(|glyph| glyph.x + glyph.w).fold(left, f32::max);
+            // Spaces at the end of a line hang outside a box whose width is given.
+            let is_kept = |glyph: &&LayoutGlyph| {
+                wrap.is_none() || run.text.get(glyph.start..glyph.end).is_some_and(|it| !it.trim().is_empty())
+            };
+            let end = run.glyphs.iter().filter(is_kept).map(|glyph| glyph.end).max().unwrap_or(0);
+            let kept = run.glyphs.iter().filter(|glyph| glyph.end <= end);
+            let left = kept.clone().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0);
+            let right = kept.map(|glyph| glyph.x + glyph.w).fold(left, f32::max);
             let (width, middle) = ((right - left) / SHAPING_SIZE, run.line_top + run.line_height * 0.5);
             shaped.width = wrap.unwrap_or(shaped.width.max(width));
             shaped.lines.push(Line { width, is_right_to_left: run.rtl });

@@ -33,7 +33,7 @@ impl Generator {
     }
 
     fn offset(&mut self) -> String {
-        format!("offsetx='{}' offsety='{}'", self.between(-9, 9), self.between(-18, 18) as f32 / 2.0)
+        format!("offsetx='{}' offsety='{}'", self.between(-9, 9), self.between(-27, 27) as f32 / 3.0)
     }
 
     /// `content` is given the map's size in cells.
@@ -92,7 +92,7 @@ fn every_orientation_matches_with_flips_offsets_large_tiles_groups_and_image_lay
             let [below, above, hidden] = ["", &it.offset(), "visible='0'"].map(|more| layer(more, width, height, &it.cells(width * height, flags)));
             let [x, y] = [0; 2].map(|_| it.between(0, 1));
             let picture = format!("<imagelayer offsetx='{}' repeatx='{x}' repeaty='{y}'><image source='picture.png'/></imagelayer>", it.between(-9, 9));
-            format!("{picture}{below}<group {}>{above}{hidden}</group>", it.offset())
+            format!("{picture}{below}<group offsety='{}'>{above}{hidden}</group>", it.between(-9, 9))
         })
     });
     compare([0, 255, 255], maps, |ours, theirs| mismatches(ours, theirs) == 0);

@@ -39,7 +39,7 @@ fn fill(game: &mut Game) {
         Grid::hexagonal(vec2(20.0, 22.0), 10.0, Stagger::OddRows),
     );
     (0..12).for_each(|index| _ = meadow.set(ivec2(index % 4, index / 4), Tile::new(0)));
-    scene.spawn_at(vec2(-300.0, 100.0), meadow);
+    scene.spawn_at(vec2(70.0, 110.0), meadow);
 
     let (mut stains, blot) = (Decals::new(64), Particles::default().frames[0].texture.clone());
     for step in 0..9 {
@@ -54,19 +54,19 @@ fn fill(game: &mut Game) {
     scene.spawn_at(
         vec2(0.0, 10.0),
         Light::new(
-            LightStyle::point(260.0, Color::hex(0xffc880)).with_intensity(1.6).with_shadows(Layers::ALL),
+            LightStyle::point(260.0, Color::hex(0xffc880)).with_intensity(1.0).with_shadows(Layers::ALL),
         ),
     );
     let beam = LightStyle::cone(300.0, 0.8, Color::hex(0x80d0ff))
         .with_direction(0.15)
-        .with_intensity(2.0)
+        .with_intensity(1.3)
         .with_shadows(Layers::ALL);
     scene.spawn_at(vec2(-310.0, 60.0), Light::new(beam));
 
     let unlit = scene.spawn_node(Vec2::ZERO);
     scene.node_mut(unlit).unwrap().set_z(1);
     let fire = Particles {
-        rate: 160.0,
+        rate: 60.0,
         lifetime: 0.4..0.8,
         radius: 6.0,
         speed: 5.0..30.0,

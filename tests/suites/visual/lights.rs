@@ -2,7 +2,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use fanlight::{prelude::*, render::Ambient, testing::differing_pixels};
 
-use super::{Screen, assert_near, centers, on_each_backend};
+use super::{Screen, centers, on_each_backend};
 use crate::support::{Sketch, square};
 
 const WALLS: Layers = Layers::only(3);
@@ -33,7 +33,7 @@ fn lights_add_to_the_ambient_and_multiply_the_scene() {
                 1.5 * falloff(at.distance(vec2(130.0, 30.0)), 70.0),
             ];
             let [r, g] = [yellow + red, yellow + 0.25].map(|light| (light * 128.0).round() as u8);
-            assert_near(color, Color::rgb(r, g, 0));
+            assert!(color.r.abs_diff(r) <= 2 && color.g.abs_diff(g) <= 2 && color.b == 0, "{at}: {color:?}");
         }
     });
 }

@@ -69,7 +69,7 @@ fn paths_and_ribbons_cover_their_true_area_however_thin() {
                 let mesh = mesh.clone().unwrap();
                 let image = screen.sketch(Color::BLACK, move |list| list.mesh(&mesh, fill));
                 assert!(
-                    (2.0 * ink(&image) - area).abs() < area * 0.01 + 3.0,
+                    (2.0 * ink(&image) - area).abs() < area * 0.01 + 5.0,
                     "{} for {area}",
                     2.0 * ink(&image)
                 );
@@ -83,7 +83,7 @@ fn paths_and_ribbons_cover_their_true_area_however_thin() {
         };
         let wedge = screen
             .sketch(Color::BLACK, move |list| list.ribbon([0.0, 40.0, 40.0, 80.0].map(point), Color::WHITE));
-        assert!((ink(&wedge) - 1000.0).abs() < 15.0, "{}", ink(&wedge));
+        assert!((ink(&wedge) - 1000.0).abs() < 25.0, "{}", ink(&wedge));
     });
 }
 

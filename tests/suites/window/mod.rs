@@ -137,7 +137,7 @@ fn the_viewer_pans_zooms_and_shows_a_file_again_when_it_is_saved() {
         }
     };
     desktop.wait_until("it shows", is_at(Color::RED, 200.0, 270.0));
-    desktop.xdotool("mousemove --window WINDOW 200 150 sleep 0.2 click 5");
+    desktop.xdotool("mousemove --window WINDOW 200 150 sleep 0.2 mousedown 5");
     desktop.wait_until("it shrinks", is_at(Color::RED, 200.0, 216.0));
     desktop.xdotool("mousedown 1 sleep 0.3 mousemove --window WINDOW 240 150 sleep 0.3 mouseup 1");
     desktop.wait_until("it is dragged", is_at(Color::RED, 240.0, 216.0));
