@@ -8,11 +8,15 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    assets "../reference-docs/assets.md"
     drawing "../reference-docs/drawing.md"
+    effects "../reference-docs/effects.md"
+    maps "../reference-docs/maps.md"
     objects "../reference-docs/objects.md"
     players "../reference-docs/players.md"
     scene "../reference-docs/scene.md"
     sound "../reference-docs/sound.md"
+    sprites "../reference-docs/sprites.md"
     testing "../reference-docs/testing.md"
     ui "../reference-docs/ui.md"
     views "../reference-docs/views.md"

@@ -163,6 +163,7 @@ fn stress_reports_every_scene_as_a_line_of_json() {
         ("churn", 24e3),
         ("mixed", 24e3),
         ("tiles", 11.6e3),
+        ("sparks", 24e3),
     ];
     for (scenario, sprites) in scenes {
         let output =

@@ -253,3 +253,37 @@ impl fmt::Debug for Frame<'_> {
         f.debug_struct("Frame").field("size", &self.size()).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, uvec2};
+
+    use super::*;
+    use crate::{Color, DrawList, Image, Offscreen, SpriteStyle, gpu::images::Images};
+
+    #[test]
+    fn a_frame_that_overfills_the_atlas_still_draws_everything() {
+        let mut renderer = pollster::block_on(Renderer::new(Backend::Auto)).unwrap();
+        renderer.plan.images = Images::new(&renderer.gpu, 1);
+        let target = Offscreen::new(&renderer, uvec2(40, 20)).unwrap();
+        let colors = [Color::RED, Color::GREEN, Color::BLUE];
+        let pages =
+            colors.map(|color| Texture::new(Image::from_fn(UVec2::splat(2048), |_, _| color).unwrap()));
+        for _ in 0..2 {
+            let mut list = DrawList::default();
+            for (x, page) in (0..).zip(&pages) {
+                list.sprite_with(
+                    page,
+                    Vec2::new(x as f32 + 0.5, 0.5),
+                    &SpriteStyle::new().with_size(Vec2::ONE),
+                );
+            }
+            list.text("\u{2588}", Vec2::new(10.0, 0.0), 20.0, Color::YELLOW);
+            let mut frame = target.begin_frame(&mut renderer).unwrap();
+            frame.add(&Recording::new(PixelRect::from_size(target.size()), Color::BLACK, list)).unwrap();
+            frame.submit().unwrap();
+            let image = target.read(&renderer).unwrap();
+            assert_eq!((&image.pixels()[..3], image.pixel(15, 10)), (&colors[..], Color::YELLOW));
+        }
+    }
+}

@@ -157,6 +157,19 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
         Form::Tiles => (0..scenario.objects)
             .try_for_each(|layer| tiles::layer(layer, scenario.side).map(|map| _ = scene.spawn(map)))?,
         Form::Flat | Form::Mixed => all.for_each(|index| _ = spawner.spawn(scene, index)),
+        Form::Particles => {
+            let sparks = Particles {
+                // Each that dies is replaced in the next tick.
+                rate: scenario.objects as f32 * 60.0,
+                capacity: scenario.objects as usize,
+                lifetime: 0.5..2.0,
+                area: Vec2::splat(scenario.side),
+                speed: 0.0..60.0,
+                size: [SPRITE, 0.0].into(),
+                ..Particles::default()
+            };
+            scene.spawn_at(Vec2::splat(scenario.side * 0.5), Emitter::new(sparks));
+        }
         Form::Tree => {
             let size: u32 = TREE_LEVELS.iter().map(|(count, _)| count).sum();
             all.step_by(size as usize).for_each(|first| spawner.spawn_tree(scene, first));

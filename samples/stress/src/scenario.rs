@@ -34,10 +34,12 @@ pub(crate) enum Form {
     Mixed,
     /// Layers of tiles, and no sprites.
     Tiles,
+    /// The sprites are the particles of one emitter.
+    Particles,
 }
 
 #[rustfmt::skip]
-pub(crate) const SCENARIOS: [Scenario; 9] = [
+pub(crate) const SCENARIOS: [Scenario; 10] = [
     Scenario { name: "couch",   objects: 5_000,     move_every: 5,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "world",   objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "swarm",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
@@ -47,6 +49,7 @@ pub(crate) const SCENARIOS: [Scenario; 9] = [
     Scenario { name: "churn",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Churn },
     Scenario { name: "mixed",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Mixed },
     Scenario { name: "tiles",   objects: 3,         move_every: 1,   side: 32_768.0, orbit: 0.25, grid: 2, form: Form::Tiles },
+    Scenario { name: "sparks",  objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Particles },
 ];
 
 /// How one object starts.

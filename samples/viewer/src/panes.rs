@@ -24,7 +24,7 @@ pub(crate) fn open(
         let (zoom, aside) = match index {
             0 => (fitting, Vec2::ZERO),
             _ => {
-                (fitting * 3.0, Vec2::from_angle(TAU * index as f32 / (count - 1) as f32) * area.size() * 0.2)
+                (fitting * 4.0, Vec2::from_angle(TAU * index as f32 / (count - 1) as f32) * area.size() * 0.2)
             }
         };
         // Whole numbers keep pixel art even.

@@ -2,7 +2,43 @@
 
 mod audit;
 
+use std::{env, fs, path::Path, process::Command};
+
+/// The compiler's errors for a file of `must-not-compile`.
+///
+/// It is checked against the engine that this run has just built. A cargo project of its own would take minutes
+/// to check every dependency again.
+fn errors(file: &str) -> Vec<String> {
+    let libraries = env::current_exe().unwrap().with_file_name("");
+    let is_engine = |name: &str| name.starts_with("libfanlight-") && name.ends_with(".rlib");
+    let engines = fs::read_dir(&libraries)
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name().to_str().is_some_and(is_engine));
+    let engine = engines.max_by_key(|entry| entry.metadata().unwrap().modified().unwrap()).unwrap().path();
+    let output = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+        .args(["--edition=2024", "--emit=metadata", "--out-dir", env!("CARGO_TARGET_TMPDIR")])
+        .args([
+            format!("--extern=fanlight={}", engine.display()),
+            format!("-Ldependency={}", libraries.display()),
+        ])
+        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("must-not-compile").join(file))
+        .output();
+    let messages = String::from_utf8(output.unwrap().stderr).unwrap();
+    messages.lines().filter(|line| line.starts_with("error[")).map(String::from).collect()
+}
+
 #[test]
 fn changing_a_field_in_draw_or_holding_a_cell_or_rc_fails_to_compile() {
-    trybuild::TestCases::new().compile_fail("must-not-compile/*.rs");
+    for (file, reason) in [
+        ("change_in_draw.rs", "cannot assign to `self.draws`"),
+        ("hold_a_cell.rs", "between threads safely"),
+        ("hold_an_rc.rs", "between threads safely"),
+    ] {
+        let errors = errors(file);
+        assert!(
+            !errors.is_empty() && errors.iter().all(|error| error.contains(reason)),
+            "{file}: {errors:?}"
+        );
+    }
 }
