@@ -3,13 +3,18 @@
 //! The `aseprite-loader` crate is not used, because it refuses palettes of over 256 colors and misreads
 //! reference layers, flipped tiles and palettes that change between frames.
 
+use std::collections::BTreeMap;
+
 use fanlight_render::{
     Color, PixelRect, Rect,
     glam::{IVec2, UVec2},
 };
 use rustc_hash::FxHashMap;
 
-use super::{reader::Reader, tag::Tag};
+use super::{
+    reader::Reader,
+    tag::{LONGEST_NAME, Tag},
+};
 use crate::{Direction, Slice};
 
 pub(super) struct Document<'a> {
@@ -46,11 +51,9 @@ pub(super) struct Layer {
 pub(super) struct Frame<'a> {
     pub(super) milliseconds: u16,
     /// By layer.
-    pub(super) cels: FxHashMap<usize, Cel<'a>>,
+    pub(super) cels: BTreeMap<usize, Cel<'a>>,
     /// The entries that change in this frame.
     pub(super) palette: Vec<(u8, Color)>,
-    /// The user data of its cels.
-    pub(super) notes: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +66,8 @@ pub(super) struct Cel<'a> {
     pub(super) size: UVec2,
     pub(super) form: Form,
     pub(super) data: Reader<'a>,
+    /// The text of its user data, which linked cels share.
+    pub(super) note: &'a [u8],
 }
 
 #[derive(Clone, Copy)]
@@ -124,28 +129,30 @@ impl<'a> Document<'a> {
             return Err(format!("frame {} is damaged", self.frames.len() + 1));
         }
         let (old_count, milliseconds, _, count) = (block.u16()?, block.u16()?, block.u16()?, block.u32()?);
-        let (mut frame, mut follows_cel) = (Frame { milliseconds, ..Frame::default() }, false);
+        let (mut frame, mut last_cel) = (Frame { milliseconds, ..Frame::default() }, None);
         for _ in 0..if count == 0 { old_count.into() } else { count } {
             let mut chunk = block.block()?;
             let kind = chunk.u16()?;
-            match kind {
-                0x0004 | 0x0011 if !self.has_new_palette => {
+            // User data belongs to what it follows, and a cel may have a second chunk.
+            let owner = last_cel.take_if(|_| kind != 0x2006).and_then(|layer| frame.cels.get_mut(&layer));
+            match (kind, owner) {
+                (0x0004 | 0x0011, _) if !self.has_new_palette => {
                     old_palette(chunk, kind == 0x0011, &mut frame.palette)?
                 }
-                0x2004 => self.layers.push(self.layer(chunk)?),
-                0x2005 => frame.cels.extend(self.cel(chunk)?),
-                0x2018 => self.tags.extend(tags(chunk)?),
-                0x2019 => {
+                (0x2004, _) => self.layers.push(self.layer(chunk)?),
+                (0x2005, _) => {
+                    frame.cels.extend(self.cel(chunk)?.inspect(|(layer, _)| last_cel = Some(*layer)))
+                }
+                (0x2018, _) => self.tags.extend(tags(chunk)?),
+                (0x2019, _) => {
                     self.has_new_palette = true;
                     palette(chunk, &mut frame.palette)?;
                 }
-                0x2020 if follows_cel && chunk.u32()? & 1 != 0 => frame.notes.push(chunk.string()?),
-                0x2022 => self.slices.extend(slice(chunk)?),
-                0x2023 => self.tilesets.extend([tileset(chunk)?]),
+                (0x2020, Some(cel)) if chunk.u32()? & 1 != 0 => cel.note = chunk.text()?,
+                (0x2022, _) => self.slices.extend(slice(chunk)?),
+                (0x2023, _) => self.tilesets.extend([tileset(chunk)?]),
                 _ => {}
             }
-            // User data belongs to what it follows, and a cel may have a second chunk.
-            follows_cel = kind == 0x2005 || (follows_cel && kind == 0x2006);
         }
         Ok(frame)
     }
@@ -189,7 +196,7 @@ impl<'a> Document<'a> {
             }
             _ => return Err(format!("a cel of type {kind} is not supported")),
         };
-        Ok(Some((layer, Cel { corner, opacity, z, size, form, data: chunk })))
+        Ok(Some((layer, Cel { corner, opacity, z, size, form, data: chunk, note: &[] })))
     }
 }
 
@@ -243,8 +250,8 @@ fn tags(mut chunk: Reader) -> Result<Vec<Tag>, String> {
 
 fn slice(mut chunk: Reader) -> Result<Vec<Slice>, String> {
     let (count, flags, _, name) = (chunk.u32()?, chunk.u32()?, chunk.u32()?, chunk.string()?);
-    if name.len() as u64 * u64::from(count) > 1 << 24 {
-        return Err("a slice has too many keys".into());
+    if name.len() > LONGEST_NAME {
+        return Err("a slice's name is longer than 1,024 bytes".into());
     }
     let point = |chunk: &mut Reader| Ok::<_, String>(IVec2::new(chunk.i32()?, chunk.i32()?));
     let key = |_| {

@@ -11,16 +11,17 @@ use rustc_hash::FxHashMap;
 use super::{
     blend::Mode,
     document::{Cel, Document, Form, Frame, Layer},
+    tag::{MOST_BYTES, add_clips},
 };
 use crate::{SpriteClip, SpriteFrame, SpriteSheet};
 
 /// In all the frames together, in one cel or in one tileset.
 const MOST_PIXELS: u64 = 1 << 28;
 /// Unpacked or blended, in the whole file.
-const MOST_WORK: u64 = 1 << 31;
+const MOST_WORK: u64 = 1 << 32;
 const MOST_DEPTH: u16 = 16;
 
-pub(super) fn sheet(mut document: Document) -> Result<SpriteSheet, String> {
+pub(super) fn sheet(document: Document, file: &str) -> Result<SpriteSheet, String> {
     let (UVec2 { x: width, y: height }, count) = (document.size, document.frames.len() as u64);
     if width.min(height) == 0
         || width.max(height) > Image::MAX_SIDE
@@ -31,8 +32,19 @@ pub(super) fn sheet(mut document: Document) -> Result<SpriteSheet, String> {
              together at most 268 million pixels"
         ));
     }
-    if document.layers.iter().any(|layer| layer.depth > MOST_DEPTH) {
-        return Err("its groups are nested more than 16 deep".into());
+    let depth = document
+        .layers
+        .iter()
+        .map(|layer| layer.depth.saturating_add(layer.is_group.into()))
+        .max()
+        .unwrap_or(0);
+    // A group that is blended as a whole needs a picture of its own.
+    if depth > MOST_DEPTH
+        || (document.blends_groups && area(document.size) * u64::from(depth + 1) > MOST_PIXELS)
+    {
+        return Err(
+            "its groups are nested more than 16 deep, or need more than 268 million pixels at once".into()
+        );
     }
     let mut painter =
         Painter { document: &document, palette: [Color::BLACK; 256], tiles: FxHashMap::default(), work: 0 };
@@ -41,11 +53,17 @@ pub(super) fn sheet(mut document: Document) -> Result<SpriteSheet, String> {
     let mut sheet = SpriteSheet::new(frames);
     sheet.timeline =
         SpriteClip::timed(document.frames.iter().map(|it| f32::from(it.milliseconds) / 1000.0).enumerate());
-    for (step, frame) in sheet.timeline.steps.iter_mut().zip(document.frames.drain(..)) {
-        step.events = frame.notes.into_iter().filter(|note| !note.is_empty()).collect();
+    if document.frames.iter().flat_map(|frame| frame.cels.values()).map(|cel| cel.note.len()).sum::<usize>()
+        > MOST_BYTES
+    {
+        return Err("the user data of its cels would take more than 64 MiB".into());
+    }
+    for (step, frame) in sheet.timeline.steps.iter_mut().zip(&document.frames) {
+        let notes = frame.cels.values().map(|cel| cel.note).filter(|note| !note.is_empty());
+        step.events = notes.map(|note| String::from_utf8_lossy(note).into_owned()).collect();
     }
     sheet.slices = document.slices;
-    document.tags.into_iter().try_for_each(|tag| tag.add_to(&mut sheet))?;
+    add_clips(&mut sheet, document.tags, file)?;
     Ok(sheet)
 }
 
@@ -189,7 +207,7 @@ impl<'a> Painter<'a> {
     fn spend(&mut self, pixels: u64) -> Result<usize, String> {
         self.work = self.work.saturating_add(pixels);
         if pixels > MOST_PIXELS || self.work > MOST_WORK {
-            return Err("a cel has more than 268 million pixels, or all of them more than 2 billion".into());
+            return Err("a cel has more than 268 million pixels, or all of them more than 4 billion".into());
         }
         Ok(pixels as usize)
     }

@@ -11,7 +11,7 @@ use serde::{
     de::{IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 
-use super::tag::Tag;
+use super::tag::{LONGEST_NAME, Tag, add_clips};
 use crate::{AssetError, AssetFile, Direction, Slice, SpriteClip, SpriteFrame, SpriteSheet};
 
 /// As many as an Aseprite file can have.
@@ -33,7 +33,7 @@ struct TiledMap {
     _layers: IgnoredAny,
 }
 
-/// In the file's order, which a map would lose.
+/// In the file's order, unless they are a hash whose names differ only in a number.
 struct Frames(Vec<Frame>);
 
 #[derive(Deserialize)]
@@ -144,10 +144,12 @@ pub(super) fn sheet(file: &AssetFile, text: &str) -> Result<SpriteSheet, AssetEr
     for Cel { frame, data } in meta.layers.into_iter().flat_map(|layer| layer.cels) {
         sheet.timeline.steps.get_mut(frame).into_iter().for_each(|step| step.events.extend(data.clone()));
     }
-    for tag in meta.frame_tags {
-        tag.parse().and_then(|tag| tag.add_to(&mut sheet)).map_err(|cause| file.error(cause))?;
-    }
+    let tags = meta.frame_tags.into_iter().map(FrameTag::parse).collect::<Result<_, _>>();
+    tags.and_then(|tags| add_clips(&mut sheet, tags, file.name())).map_err(|cause| file.error(cause))?;
     for SliceKeys { name, keys } in meta.slices {
+        if name.len() > LONGEST_NAME {
+            return Err(file.error("a slice's name is longer than 1,024 bytes"));
+        }
         sheet.slices.extend(keys.into_iter().map(|SliceKey { frame, bounds, center, pivot }| Slice {
             name: name.clone(),
             from_frame: frame,
@@ -250,10 +252,23 @@ impl<'de> Visitor<'de> for Frames {
         Ok(self)
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut frames: A) -> Result<Self, A::Error> {
-        while let Some((IgnoredAny, frame)) = frames.next_entry()? {
-            self.0.push(frame);
+    fn visit_map<A: MapAccess<'de>>(self, mut frames: A) -> Result<Self, A::Error> {
+        let mut named = Vec::<(String, Frame)>::new();
+        while let Some(entry) = frames.next_entry()? {
+            named.push(entry);
         }
-        Ok(self)
+        // A tool that sorts keys puts frame 10 before frame 2.
+        let pattern = |name: &str| numbered(name).map(|(before, _, after)| [before, after].concat());
+        if named.iter().all(|(name, _)| pattern(name).is_some_and(|own| Some(own) == pattern(&named[0].0))) {
+            named.sort_by_key(|(name, _)| numbered(name).map(|(_, number, _)| number));
+        }
+        Ok(Self(named.into_iter().map(|(_, frame)| frame).collect()))
     }
+}
+
+/// The last number in `name`, with what comes before and after it.
+fn numbered(name: &str) -> Option<(&str, u64, &str)> {
+    let (head, after) = name.split_at(name.rfind(|it: char| it.is_ascii_digit())? + 1);
+    let before = head.trim_end_matches(|it: char| it.is_ascii_digit());
+    Some((before, head[before.len()..].parse().ok()?, after))
 }

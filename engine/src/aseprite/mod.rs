@@ -13,7 +13,9 @@ use crate::{AssetError, AssetFile, Load, SpriteSheet};
 impl Load for SpriteSheet {
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
         if document::is_aseprite(file.bytes()) {
-            return document::parse(file.bytes()).and_then(flatten::sheet).map_err(|cause| file.error(cause));
+            let sheet =
+                document::parse(file.bytes()).and_then(|document| flatten::sheet(document, file.name()));
+            return sheet.map_err(|cause| file.error(cause));
         }
         match file.text() {
             Ok(text) if text.trim_start().starts_with('{') => json::sheet(file, &text),

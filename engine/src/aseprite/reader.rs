@@ -45,9 +45,13 @@ impl<'a> Reader<'a> {
         self.array().map(i32::from_le_bytes)
     }
 
-    pub(super) fn string(&mut self) -> Result<String, String> {
+    pub(super) fn text(&mut self) -> Result<&'a [u8], String> {
         let length = self.u16()?;
-        Ok(String::from_utf8_lossy(self.take(length.into())?.0).into_owned())
+        Ok(self.take(length.into())?.0)
+    }
+
+    pub(super) fn string(&mut self) -> Result<String, String> {
+        Ok(String::from_utf8_lossy(self.text()?).into_owned())
     }
 
     /// The first `length` bytes that the rest unpacks to.

@@ -1,6 +1,9 @@
 use crate::{Direction, SpriteClip, SpriteSheet};
 
-const MOST_TAGS: usize = 1000;
+/// Of steps and their events, in a timeline or in all the clips together.
+pub(super) const MOST_BYTES: usize = 1 << 26;
+/// Of a slice, whose keys each repeat it.
+pub(super) const LONGEST_NAME: usize = 1024;
 
 /// A named run of frames.
 pub(super) struct Tag {
@@ -11,19 +14,26 @@ pub(super) struct Tag {
     pub(super) passes: u32,
 }
 
-impl Tag {
-    /// Makes it a clip of `sheet`, whose timeline is complete. As in Aseprite, a name means the first that has it.
-    pub(super) fn add_to(self, sheet: &mut SpriteSheet) -> Result<(), String> {
-        let (Self { name, frames: [first, last], direction, passes }, count) = (self, sheet.frames.len());
-        let steps = sheet.timeline.steps.get(first..=last).filter(|steps| !steps.is_empty());
-        let steps = steps.ok_or(format!(
-            "the tag {name:?} runs from frame {first} to {last}, but there are {count} frames"
-        ))?;
-        if sheet.clips.len() >= MOST_TAGS {
-            return Err("it has more than 1,000 tags".into());
+/// Makes each tag a clip of `sheet`, whose timeline is complete. As in Aseprite, a name means the first that has it.
+///
+/// An export of only some frames keeps the tags of all, so a tag is cut down to the frames that there are.
+pub(super) fn add_clips(sheet: &mut SpriteSheet, tags: Vec<Tag>, file: &str) -> Result<(), String> {
+    let (timeline, mut bytes) = (&sheet.timeline.steps, 0);
+    for Tag { name, frames: [first, last], direction, passes } in tags {
+        if last >= timeline.len() || first > last {
+            log::warn!("{file} lacks some of frames {first} to {last}, which the tag {name:?} is on");
+        }
+        let Some(steps) = timeline.get(first..=last.min(timeline.len() - 1)).filter(|it| !it.is_empty())
+        else {
+            continue;
+        };
+        let events = steps.iter().flat_map(|step| &step.events);
+        bytes += size_of_val(steps) + events.map(|event| size_of::<String>() + event.len()).sum::<usize>();
+        if bytes > MOST_BYTES {
+            return Err("its tags would take more than 64 MiB".into());
         }
         let clip = || SpriteClip { steps: steps.to_vec(), direction, passes: (passes > 0).then_some(passes) };
         sheet.clips.entry(name).or_insert_with(clip);
-        Ok(())
     }
+    Ok(())
 }

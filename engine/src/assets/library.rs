@@ -1,5 +1,6 @@
 use std::{
     any::{Any, TypeId},
+    collections::BTreeSet,
     fmt,
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -54,6 +55,7 @@ struct Entry<T> {
 
 trait AnyEntry: Any + Send + Sync {
     fn is_alive(&self) -> bool;
+    fn files(&self) -> Vec<PathBuf>;
     /// Gives its name, or `None` if there was nothing to do.
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>>;
 }
@@ -61,6 +63,10 @@ trait AnyEntry: Any + Send + Sync {
 impl<T: Loadable> AnyEntry for Entry<T> {
     fn is_alive(&self) -> bool {
         self.handle.upgrade().is_some()
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        lock(&self.stamps).iter().map(|stamp| stamp.path.clone()).collect()
     }
 
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>> {
@@ -71,7 +77,14 @@ impl<T: Loadable> AnyEntry for Entry<T> {
             .find(&self.name, &[])
             .and_then(|found| reading.open(self.name.clone(), found, Vec::new()));
         let new = file.and_then(|file| T::read(&file));
-        *lock(&self.stamps) = reading.stamps.take();
+        let mut stamps = reading.stamps.take();
+        // A file that is missing in the middle of a save may come back under another spelling than was asked for.
+        for path in self.files().into_iter().filter(|_| new.is_err()) {
+            if stamps.iter().all(|stamp| stamp.path != path) {
+                stamps.push(Stamp::new(path));
+            }
+        }
+        *lock(&self.stamps) = stamps;
         Some(new.map(|new| replace(&mut handle, new)).map(|()| self.name.clone()))
     }
 }
@@ -106,6 +119,13 @@ impl Assets {
     /// sounds are not reloaded.
     pub fn set_hot_reload(&self, on: bool) {
         self.library().hot_reload = on;
+    }
+
+    /// The files on disk that its living assets depend on, in order.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let library = self.library();
+        let living = library.entries.iter().filter(|entry| entry.is_alive());
+        living.flat_map(|entry| entry.files()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Does this tick's share of hot reloading, and says whether anything has changed.

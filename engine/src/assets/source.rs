@@ -129,7 +129,7 @@ impl Found {
 /// A file on disk as it was when it was looked at, even if it was missing.
 #[derive(Clone, PartialEq)]
 pub(super) struct Stamp {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     state: Option<(u64, Option<SystemTime>)>,
 }
 

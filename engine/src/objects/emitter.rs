@@ -1,4 +1,4 @@
-use std::array;
+use std::{array, mem};
 
 use fanlight_render::{
     Color, DrawList, Rect, SpriteStyle,
@@ -10,6 +10,8 @@ use crate::{Context, GameObject, NodeRef, Rng};
 
 /// Drawing looks the curves up in tables of this length.
 const AGES: usize = 256;
+/// Stands in for an infinite lifetime.
+const FOREVER: f32 = 1e9;
 
 /// Makes particles, and moves them in its own node's space.
 ///
@@ -41,6 +43,8 @@ pub struct Emitter {
     source: Source,
     /// `None` until it is seeded.
     rng: Option<Rng>,
+    /// The bursts that are waiting for that.
+    early: Vec<(Vec2, usize)>,
     /// Oldest first.
     particles: Vec<Particle>,
     /// How many are to be born in the next update, with the fraction that the rate has left over.
@@ -81,6 +85,7 @@ impl Emitter {
             looks,
             source,
             rng: None,
+            early: Vec::new(),
             particles: Vec::new(),
             owed: 0.0,
             time: 0.0,
@@ -109,9 +114,13 @@ impl Emitter {
     }
 
     /// Makes this many particles at once, at a point of its own node's space. One emitter can so serve every
-    /// explosion of a kind.
+    /// explosion of a kind. Before it is in the scene, they wait until it is.
     pub fn burst(&mut self, position: Vec2, count: usize) {
-        self.emit(count, position, Affine2::from_translation(position));
+        if self.rng.is_some() {
+            self.emit(count, position, Affine2::from_translation(position));
+        } else {
+            self.early.push((position, count));
+        }
     }
 
     /// How its particles behave.
@@ -144,9 +153,15 @@ impl Emitter {
             || self.settings.duration.is_some_and(|duration| self.time > f64::from(duration))
     }
 
+    /// Does nothing to one that has a seed already.
+    fn seed(&mut self, seed: u64) {
+        self.rng.get_or_insert_with(|| Rng::stream(seed, seed));
+        mem::take(&mut self.early).into_iter().for_each(|(position, count)| self.burst(position, count));
+    }
+
     /// Spreads the births along the source's way `from` where it was.
     fn emit(&mut self, count: usize, from: Vec2, source: Affine2) {
-        let (settings, rng) = (&self.settings, self.rng.get_or_insert_with(|| Rng::new(0)));
+        let (settings, Some(rng)) = (&self.settings, &mut self.rng) else { return };
         let count = count.min(settings.capacity.saturating_sub(self.particles.len()));
         for index in 0..count {
             let scatter = (Vec2::new(rng.fraction(), rng.fraction()) - 0.5) * settings.area
@@ -157,7 +172,7 @@ impl Emitter {
             let velocity = source.matrix2 * heading * rng.range(settings.speed.clone());
             let [lifetime, scale, rotation, spin] =
                 [&settings.lifetime, &settings.scale, &settings.rotation, &settings.spin]
-                    .map(|it| rng.range(it.clone()));
+                    .map(|it| rng.range(it.start.min(FOREVER)..it.end.min(FOREVER)));
             if lifetime > 0.0 && (position + velocity).is_finite() {
                 let (pace, turn) = (lifetime.recip(), spin * lifetime);
                 self.particles.push(Particle { position, velocity, age: 0.0, pace, scale, rotation, turn });
@@ -178,7 +193,7 @@ impl GameObject for Emitter {
     fn on_add(&mut self, context: &mut Context) {
         let seeds = context.resources.get_or_default::<Seeds>();
         seeds.0 += 1;
-        self.rng.get_or_insert(Rng::stream(seeds.0, seeds.0));
+        self.seed(seeds.0);
     }
 
     fn tick(&mut self, context: &mut Context) {
@@ -189,6 +204,8 @@ impl GameObject for Emitter {
     }
 
     fn update(&mut self, dt: f32) {
+        // One that is held in a field may never have been added.
+        self.seed(0);
         let span = self.time..self.time + f64::from(dt);
         if let Some((from, source)) = self.source.step().filter(|_| !self.has_stopped()) {
             let until = self.settings.duration.map_or(span.end, |duration| span.end.min(duration.into()));

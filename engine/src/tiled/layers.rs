@@ -12,7 +12,7 @@ use super::{
     layout::{Layout, cells},
     objects::Draft,
     properties,
-    tilesets::{self, Numbering, Tilesets},
+    tilesets::{Numbering, Tilesets},
     xml::{Element, with_root},
 };
 use crate::{AssetError, Backdrop, LayerContent, MapLayer, MapObject, TileMap, Tileset};
@@ -119,7 +119,7 @@ impl<'a> Importer<'a> {
             "objectgroup" => LayerContent::Objects(self.objects(layer)?),
             "imagelayer" => {
                 let [x, y] = [layer.flag("repeatx")?, layer.flag("repeaty")?].map(Option::unwrap_or_default);
-                LayerContent::Image(tilesets::image(layer)?.map(|texture| Backdrop::new(texture, x, y)))
+                LayerContent::Image(self.tilesets.image(layer)?.map(|texture| Backdrop::new(texture, x, y)))
             }
             _ => LayerContent::Group(self.group(layer, own)?),
         };
@@ -187,14 +187,8 @@ impl<'a> Importer<'a> {
             (0..).zip(data::numbers(data, block, count)?).filter(|(_, number)| number << 4 != 0)
         {
             let cell = corner + IVec2::new(index % size.x, index / size.x);
-            let tile = self.tilesets.tile(&self.numbering, number);
-            map.set(
-                cell,
-                tile.map_err(|cause| {
-                    block.error(format!("{cause}, which is in cell {}, {}", cell.x, cell.y))
-                })?
-                .0,
-            );
+            let Some((tile, _)) = self.tilesets.tile(&self.numbering, number, block)? else { continue };
+            map.set(cell, tile);
             self.used = Some(self.used.map_or([cell; 2], |[first, last]| [first.min(cell), last.max(cell)]));
         }
         Ok(())
@@ -211,9 +205,16 @@ impl<'a> Importer<'a> {
 
     fn object(&mut self, element: Element) -> Result<MapObject, AssetError> {
         let template = element.text("template").map(|path| self.template(element, path)).transpose()?;
-        let draft = read(template.unwrap_or_else(Draft::new), element, &self.tilesets, &self.numbering)?;
+        let draft = read(template.unwrap_or_else(Draft::new), element, &mut self.tilesets, &self.numbering)?;
         let kind = draft.tile.and_then(|(tile, _)| self.tilesets.all.get(tile.id()));
-        Ok(draft.finish(self.layout.projection, kind, self.layout.alignment()))
+        let object = draft.finish(self.layout.projection, kind, self.layout.alignment());
+        // A few bytes of the map can copy a large template.
+        self.bytes += object.bytes();
+        if self.bytes > MOST_BYTES {
+            Err(element.error("the layers would take more than 512 MiB"))
+        } else {
+            Ok(object)
+        }
     }
 
     fn template(&mut self, user: Element, path: &str) -> Result<Draft, AssetError> {
@@ -225,7 +226,7 @@ impl<'a> Importer<'a> {
             let object =
                 template.child("object").ok_or_else(|| template.error("the template has no object"))?;
             let numbering = self.tilesets.add_all(template)?;
-            read(Draft::new(), object, &self.tilesets, &numbering)
+            read(Draft::new(), object, &mut self.tilesets, &numbering)
         })?;
         Ok(self.templates.entry(name).or_insert(draft).clone())
     }
@@ -234,13 +235,14 @@ impl<'a> Importer<'a> {
 fn read(
     mut draft: Draft,
     element: Element,
-    tilesets: &Tilesets,
+    tilesets: &mut Tilesets,
     numbering: &Numbering,
 ) -> Result<Draft, AssetError> {
     draft.read(element)?;
     if let Some(number) = element.whole("gid")?.filter(|&number| number != 0) {
-        let (tile, member) = tilesets.tile(numbering, number).map_err(|cause| element.error(cause))?;
-        draft.tile = Some((tile, member.alignment));
+        draft.set_tile(
+            tilesets.tile(numbering, number, element)?.map(|(tile, member)| (tile, member.alignment)),
+        );
     }
     Ok(draft)
 }

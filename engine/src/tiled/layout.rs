@@ -60,7 +60,7 @@ impl Layout {
             (Vec2::from(cell.map(|side| f32::from(side.max(2) & !1))), Vec2::from(cell.map(f32::from)));
         let left = (size.y - 1) as f32 * cell.x * 0.5;
         // Tiled also rounds down the distance between lines of hexagons, as a side that is one shorter would.
-        let side = map.whole::<u16>("hexsidelength")?.filter(|_| orientation == Hexagonal).unwrap_or(0);
+        let side = if orientation == Hexagonal { map.whole::<u16>("hexsidelength")?.unwrap_or(0) } else { 0 };
         let across = if matches!(stagger, Stagger::OddRows | Stagger::EvenRows) { Vec2::Y } else { Vec2::X };
         let grid = match orientation {
             Orthogonal => Grid::orthogonal(cell),

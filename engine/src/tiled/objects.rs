@@ -26,6 +26,11 @@ impl Draft {
         Self { object: MapObject::new(Shape::Rect(Rect::default())), size: Vec2::ZERO, tile: None }
     }
 
+    /// An object whose tile is lost is left with only its position.
+    pub(super) fn set_tile(&mut self, tile: Option<(Tile, Option<Vec2>)>) {
+        (self.tile, self.object.shape) = (tile, Shape::Point);
+    }
+
     /// Takes on all that `element` gives, but for its template and its tile.
     pub(super) fn read(&mut self, element: Element) -> Result<(), AssetError> {
         let object = &mut self.object;

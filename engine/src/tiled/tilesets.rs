@@ -1,6 +1,9 @@
 //! Gathers all of a map's tilesets into one.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, HashMap, hash_map::Entry},
+    mem,
+};
 
 use fanlight_render::{
     Color, Image, PixelRect, Texture,
@@ -23,6 +26,9 @@ pub(super) struct Tilesets {
     ids: u32,
     /// By the name of their file.
     external: BTreeMap<String, Member>,
+    /// Images that have a color key, by their name and that.
+    keyed: HashMap<(String, Option<Color>), Texture>,
+    has_warned: bool,
 }
 
 /// One tileset's part of the whole.
@@ -45,69 +51,103 @@ impl Tilesets {
         owner.all("tileset").map(numbered).collect::<Result<_, _>>().map(Numbering)
     }
 
-    /// The tile that a number other than zero stands for.
-    pub(super) fn tile(&self, numbering: &Numbering, number: u32) -> Result<(Tile, Member), String> {
+    /// The tile that a number other than zero stands for in `user`.
+    ///
+    /// Tiled keeps the numbers of tiles that have been taken out of a tileset. Those give `None`, and a warning.
+    pub(super) fn tile(
+        &mut self,
+        numbering: &Numbering,
+        number: u32,
+        user: Element,
+    ) -> Result<Option<(Tile, Member)>, AssetError> {
         let (plain, flag) = (number & !FLAGS, |bit: u32| number >> bit & 1 != 0);
-        let found =
-            numbering.0.range(..=plain).next_back().filter(|&(first, member)| plain - first < member.count);
-        let found = found.map(|(first, &member)| (member.first_id + plain - first, member));
-        let (id, member) = found
-            .filter(|&(id, _)| self.all.get(id).is_some())
-            .ok_or_else(|| format!("no tileset has the tile numbered {plain}"))?;
-        Ok((
-            Tile::new(id)
-                .with_flip_x(flag(31))
-                .with_flip_y(flag(30))
-                .with_flip_diagonal(flag(29))
-                .with_turn_120(flag(28)),
-            member,
-        ))
+        let found = numbering.0.range(..=plain).next_back();
+        let (first, &member) =
+            found.ok_or_else(|| user.error(format!("no tileset has the tile numbered {plain}")))?;
+        let id = member.first_id + plain - first;
+        if plain - first >= member.count || self.all.get(id).is_none() {
+            self.warn_of_loss(user, plain - first);
+            return Ok(None);
+        }
+        let tile = Tile::new(id).with_flip_x(flag(31)).with_flip_y(flag(30));
+        Ok(Some((tile.with_flip_diagonal(flag(29)).with_turn_120(flag(28)), member)))
+    }
+
+    /// The picture of a tileset, a tile or an image layer, if it has one.
+    pub(super) fn image(&mut self, owner: Element) -> Result<Option<Texture>, AssetError> {
+        let Some(element) = owner.child("image") else { return Ok(None) };
+        let (file, key) = (element.file, element.color("trans")?);
+        match (element.text("source").filter(|path| !path.is_empty()), element.child("data")) {
+            (Some(path), _) if key.is_none() => file.load(path).map(Some),
+            (Some(path), _) => match self.keyed.entry((file.resolve(path), key)) {
+                Entry::Occupied(known) => Ok(Some(known.get().clone())),
+                Entry::Vacant(place) => {
+                    let image = file
+                        .open(path)
+                        .and_then(|it| Image::decode(it.bytes()).map_err(|cause| it.error(cause)))?;
+                    Ok(Some(place.insert(without(image, key)).clone()))
+                }
+            },
+            (None, Some(data)) => Ok(Some(without(
+                Image::decode(&data::base64(data)?).map_err(|cause| data.error(cause))?,
+                key,
+            ))),
+            (None, None) => Ok(None),
+        }
     }
 
     pub(super) fn add(&mut self, tileset: Element) -> Result<Member, AssetError> {
-        let model = |texture: Texture, source| {
-            let mut kind = TileKind::new(texture, source);
-            kind.offset =
-                tileset.child("tileoffset").map_or(Ok(Vec2::ZERO), |it| it.pair(["x", "y"], Vec2::ZERO))?;
-            kind.fills_cell = tileset.text("tilerendersize") == Some("grid");
-            kind.keeps_proportions = tileset.text("fillmode") == Some("preserve-aspect-fit");
-            Ok::<_, AssetError>(kind)
+        let offset =
+            tileset.child("tileoffset").map_or(Ok(Vec2::ZERO), |it| it.pair(["x", "y"], Vec2::ZERO))?;
+        let fills_cell = tileset.text("tilerendersize") == Some("grid");
+        let keeps_proportions = tileset.text("fillmode") == Some("preserve-aspect-fit");
+        let kind = |texture: &Texture, source| TileKind {
+            offset,
+            fills_cell,
+            keeps_proportions,
+            ..TileKind::new(texture.clone(), source)
         };
         let first_id = self.ids;
-        if let Some(texture) = image(tileset)? {
+        if let Some(texture) = self.image(tileset)? {
             let size = UVec2::new(tileset.required("tilewidth")?, tileset.required("tileheight")?);
             let area =
                 PixelRect::between(UVec2::splat(tileset.whole("margin")?.unwrap_or(0)), texture.size());
-            let (sources, kind) =
-                (area.cells(size, tileset.whole("spacing")?.unwrap_or(0)), model(texture, area)?);
+            let sources = area.cells(size, tileset.whole("spacing")?.unwrap_or(0));
             self.reserve(tileset, first_id, sources.len() as u32)?;
             for (id, source) in (first_id..).zip(sources) {
-                self.all.insert(id, TileKind { source, ..kind.clone() });
+                self.all.insert(id, kind(&texture, source));
             }
         }
         for tile in tileset.all("tile") {
             let id: u32 = tile.required("id")?;
-            if let Some(texture) = image(tile)? {
+            if let Some(texture) = self.image(tile)? {
                 self.reserve(tile, first_id, id.saturating_add(1))?;
-                self.all.insert(first_id + id, model(texture.clone(), source(tile, &texture)?)?);
+                self.all.insert(first_id + id, kind(&texture, source(tile, &texture)?));
             }
             // A sheet that has shrunk leaves notes on tiles that are gone.
             self.all
                 .get_mut(first_id.saturating_add(id))
                 .map_or(Ok(()), |kind| describe(tile, kind, first_id))?;
         }
-        let count = self.ids - first_id;
         for id in first_id..self.ids {
-            let frames = self.all.get(id).into_iter().flat_map(|kind| &kind.frames);
-            if let Some((frame, _)) = frames.into_iter().find(|frame| self.all.get(frame.0).is_none()) {
-                return Err(tileset.error(format!(
-                    "tile {} has the frame {}, which is not in the tileset",
-                    id - first_id,
-                    frame - first_id
-                )));
+            let Some(mut frames) = self.all.get_mut(id).map(|kind| mem::take(&mut kind.frames)) else {
+                continue;
+            };
+            for (lost, _) in Vec::from_iter(frames.extract_if(.., |frame| self.all.get(frame.0).is_none())) {
+                self.warn_of_loss(tileset, lost - first_id);
             }
+            self.all.get_mut(id).expect("it was just there").frames = frames;
         }
-        Ok(Member { first_id, count, alignment: alignment(tileset)? })
+        Ok(Member { first_id, count: self.ids - first_id, alignment: alignment(tileset)? })
+    }
+
+    fn warn_of_loss(&mut self, user: Element, id: u32) {
+        if !mem::replace(&mut self.has_warned, true) {
+            log::warn!(
+                "{} uses tile {id}, which its tileset no longer has. Such tiles are left out",
+                user.file.name()
+            );
+        }
     }
 
     fn add_named(&mut self, tileset: Element) -> Result<Member, AssetError> {
@@ -131,24 +171,12 @@ impl Tilesets {
     }
 }
 
-/// The picture of a tileset, a tile or an image layer, if it has one.
-pub(super) fn image(owner: Element) -> Result<Option<Texture>, AssetError> {
-    let Some(element) = owner.child("image") else { return Ok(None) };
-    let (path, key) = (element.text("source").filter(|path| !path.is_empty()), element.color("trans")?);
-    let image = match (path, element.child("data")) {
-        (Some(path), _) if key.is_none() => return element.file.load(path).map(Some),
-        (Some(path), _) => element
-            .file
-            .open(path)
-            .and_then(|file| Image::decode(file.bytes()).map_err(|cause| file.error(cause)))?,
-        (None, Some(data)) => Image::decode(&data::base64(data)?).map_err(|cause| data.error(cause))?,
-        (None, None) => return Ok(None),
-    };
+/// With each pixel of the color `key` made clear.
+fn without(image: Image, key: Option<Color>) -> Texture {
     let mut texture = Texture::new(image);
-    texture.edit(PixelRect::from_size(texture.size()), |_, _, color| {
-        if Some(color) == key { Color::TRANSPARENT } else { color }
-    });
-    Ok(Some(texture))
+    let whole = PixelRect::from_size(texture.size());
+    texture.edit(whole, |_, _, color| if Some(color) == key { Color::TRANSPARENT } else { color });
+    texture
 }
 
 /// The part of its own image that a tile of a collection shows.

@@ -79,8 +79,10 @@ fn is_too_deep(text: &str) -> bool {
         let end = match tag.as_bytes() {
             [b'!', b'-', b'-', ..] => tag.find("-->"),
             [b'!', b'[', ..] => tag.find("]]>"),
-            [b'!', b'E', b'N', ..] => return true,
-            [b'!', ..] => Some(0),
+            [b'!', ..] => match tag.find(&mut is_end) {
+                Some(end) if tag[..end].contains('[') => return true,
+                end => end,
+            },
             [b'?', ..] => tag.find("?>"),
             [b'/', ..] => {
                 depth = depth.saturating_sub(1);

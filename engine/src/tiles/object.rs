@@ -64,6 +64,17 @@ impl MapObject {
         Self { id: 0, name, class, transform, shape, projection, properties, is_visible: true, opacity: 1.0 }
     }
 
+    /// About how much memory it takes.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn bytes(&self) -> usize {
+        let shape = match &self.shape {
+            Shape::Polygon(points) | Shape::Polyline(points) => size_of_val(&points[..]),
+            Shape::Text(label, _) => label.text().len(),
+            _ => 0,
+        };
+        size_of::<Self>() + self.name.len() + self.class.len() + shape + self.properties.bytes()
+    }
+
     /// Its edge, projected but not transformed. Points and text have none.
     pub fn outline(&self) -> Path {
         let path = match &self.shape {
@@ -128,6 +139,10 @@ fn spine(rect: Rect) -> (f32, Rect) {
 }
 
 fn convex_pieces(points: &[Vec2]) -> Vec<Collider> {
+    // A point that is repeated would hide the turn there.
+    let nexts = points.iter().cycle().skip(1);
+    let points =
+        &Vec::from_iter(points.iter().zip(nexts).filter(|(point, next)| point != next).map(|pair| *pair.0));
     let corner = |index: usize| {
         let [a, b, c] = [0, 1, 2].map(|ahead| points[(index + ahead) % points.len()]);
         (b - a).perp_dot(c - b)

@@ -86,3 +86,20 @@ impl Properties {
         others.0.into_iter().for_each(|(name, value)| self.set(name, value));
     }
 }
+
+/// About how much memory they take.
+#[cfg(feature = "tiled")]
+impl Properties {
+    pub(super) fn bytes(&self) -> usize {
+        fn of(value: &Property) -> usize {
+            2 * size_of::<Property>()
+                + match value {
+                    Property::Text(text) | Property::File(text) => text.len(),
+                    Property::Class(class, members) => class.len() + members.bytes(),
+                    Property::List(items) => items.iter().map(of).sum(),
+                    _ => 0,
+                }
+        }
+        self.iter().map(|(name, value)| name.len() + of(value)).sum()
+    }
+}

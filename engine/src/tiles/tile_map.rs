@@ -4,7 +4,7 @@ use fanlight_render::{
     BlendMode, Color, DrawList, Filter, Material, Rect, SpriteStyle,
     glam::{Affine2, BVec2, IVec2, Vec2},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Grid, Tile, TileKind, Tileset, cells::Cells, tileset::Room};
 use crate::{Collider, Context, GameObject, Layers, NodeId, Obstacle};
@@ -41,7 +41,9 @@ pub struct TileMap {
     pub time: f64,
     grid: Grid,
     tileset: Tileset,
-    /// All that any tile can cover, from the top left of its cell's box.
+    /// The ids that have been placed.
+    placed: FxHashSet<u32>,
+    /// All that those can cover, from the top left of a cell's box. A view looks this far beyond its edges.
     reach: Rect,
     cells: Cells,
     /// Around the top left of each cell that has had a tile.
@@ -64,9 +66,10 @@ impl TileMap {
 
     /// With no tiles.
     pub fn new(tileset: Tileset, grid: Grid) -> Self {
-        let (filter, blend, material, backward, sorts_rows, time, reach, cells) = Default::default();
-        let (tint, corners, obstacles) = (Color::WHITE, None, None);
-        let mut map = Self {
+        let (filter, blend, material, backward, sorts_rows, time, placed, cells) = Default::default();
+        let (tint, reach, corners, obstacles) =
+            (Color::WHITE, Rect::from_min_size(Vec2::ZERO, grid.cell_size()), None, None);
+        Self {
             tint,
             filter,
             blend,
@@ -75,14 +78,13 @@ impl TileMap {
             sorts_rows,
             time,
             grid,
-            tileset: Tileset::default(),
+            tileset,
+            placed,
             reach,
             cells,
             corners,
             obstacles,
-        };
-        map.set_tileset(tileset);
-        map
+        }
     }
 
     /// One that keeps an [`Obstacle`] on these layers for each collision shape of each tile, for queries and
@@ -104,8 +106,8 @@ impl TileMap {
 
     /// Gives the same ids other kinds.
     pub fn set_tileset(&mut self, tileset: Tileset) {
-        let reach = tileset.iter().map(|(_, kind)| kind.reach(self.room())).reduce(Rect::union);
-        (self.tileset, self.reach) = (tileset, reach.unwrap_or_default().translated(self.down()));
+        self.tileset = tileset;
+        mem::take(&mut self.placed).into_iter().for_each(|id| self.note_placed(id));
         self.renew_obstacles();
     }
 
@@ -129,6 +131,7 @@ impl TileMap {
         let corner = self.grid.cell_rect(cell).min;
         let corner = Rect { min: corner, max: corner };
         self.corners = Some(self.corners.map_or(corner, |others| others.union(corner)));
+        self.note_placed(tile.id());
         self.replace(cell, Some(tile))
     }
 
@@ -163,6 +166,13 @@ impl TileMap {
         let old = self.cells.set(self.grid.place_of(cell), tile);
         self.obstacles.iter_mut().filter(|_| old != tile).for_each(|obstacles| obstacles.stale.push(cell));
         old
+    }
+
+    fn note_placed(&mut self, id: u32) {
+        if self.placed.insert(id) {
+            let reaches = self.tileset.looks(id).map(|kind| kind.reach(self.room()).translated(self.down()));
+            self.reach = reaches.fold(self.reach, Rect::union);
+        }
     }
 
     fn room(&self) -> Room {

@@ -148,10 +148,11 @@ impl Composer<'_> {
             .map(|runs| runs.map(|run| contents.piece(recording, run)));
 
         let light = ambient.map(|ambient| self.lights(recording, ambient, area.pass, part)).transpose()?;
-        let shown = light.map(|light| (light.shown(part, Kind::Nearest, Color::WHITE), light.binding));
+        let shown =
+            light.map(|(light, role)| (light.shown(part, Kind::Nearest, Color::WHITE), role, light.binding));
         let light = shown
             .iter()
-            .map(|(quad, binding)| Piece::new(slice::from_ref(quad), Role::Illumination).reading(*binding));
+            .map(|(quad, role, binding)| Piece::new(slice::from_ref(quad), *role).reading(*binding));
         let scene = lit.chain(light).chain(unlit);
         // Lighting a see-through view where it is would light what shows through it too.
         if effects.is_empty() && (ambient.is_none() || background.a == u8::MAX) {
@@ -172,21 +173,28 @@ impl Composer<'_> {
         self.paint(area, [Piece::new(&ground, Role::Background), picture].into_iter().chain(hud))
     }
 
-    /// Paints the light buffer, which holds half of the light on each pixel.
+    /// Paints the light buffer, and says how to show it. It holds half of the light on each pixel.
+    ///
+    /// No byte is half of white, so under that it holds all that the lights add, and changes nothing elsewhere.
     fn lights(
         &mut self,
         recording: &Recording,
         ambient: Ambient,
         reader: usize,
         part: PixelRect,
-    ) -> Result<Picture, GpuError> {
+    ) -> Result<(Picture, Role), GpuError> {
         let (area, picture) = self.sheet(reader, recording.viewport.size(), part);
+        let lights = recording.parts.iter().flat_map(|list| list.lighting.instances());
+        let lights = lights.map(|instances| Piece::new(instances, Role::Lights));
+        if ambient.color == Color::WHITE {
+            return self
+                .paint(area, lights.clone().chain(lights))
+                .map(|()| (picture, Role::Paint(BlendMode::Multiply)));
+        }
         let [r, g, b, _] =
             ambient.color.premultiplied().map(|channel| f64::from(channel.div_ceil(2)) / 255.0);
         self.plan.passes.list[area.pass].ground = wgpu::Color { r, g, b, a: 0.0 };
-        let lights = recording.parts.iter().flat_map(|list| list.lighting.instances());
-        self.paint(area, lights.map(|instances| Piece::new(instances, Role::Lights)))?;
-        Ok(picture)
+        self.paint(area, lights).map(|()| (picture, Role::Illumination))
     }
 
     fn area(&mut self, recording: &Recording) -> Result<Area, GpuError> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine2, Vec2};
 use lyon::{
     math::Point,
+    path::{Event, iterator::PathIterator},
     tessellation::{
         BuffersBuilder, FillOptions, FillRule, FillTessellator, FillVertex, LineCap, LineJoin, StrokeOptions,
         StrokeTessellator, StrokeVertex, TessellationError, VertexBuffers,
@@ -79,8 +80,8 @@ impl Stroke {
 
 /// # Meshes
 ///
-/// Both are anti-aliased, cover no point twice, and stretch a texture over their bounds. They take some work
-/// to make, so keep them.
+/// They are anti-aliased, cover no point twice, and stretch a texture over their bounds. They take some work
+/// to make, so keep them. That grows with the number of places where the path crosses itself.
 impl Path {
     /// Its inside. Parts that are open are taken as closed.
     ///
@@ -122,6 +123,19 @@ impl Path {
         StrokeTessellator::new().tessellate_path(&path, &options, &mut builder).map_err(failed)?;
         // Those triangles overlap where the path folds or crosses, which would show through a faint color.
         outline(&mesh(&buffers, scale)?).fill()
+    }
+
+    /// The straight lines that stand for it, in order.
+    ///
+    /// # Errors
+    /// If a point is not finite.
+    pub fn lines(&self) -> Result<Vec<[Vec2; 2]>, MeshError> {
+        let (path, scale, tolerance) = self.for_lyon(0.0)?;
+        let lines = path.iter().flattened(tolerance).filter_map(|event| match event {
+            Event::Line { from, to } | Event::End { last: from, first: to, close: true } => Some([from, to]),
+            _ => None,
+        });
+        Ok(lines.map(|ends| ends.map(|end| Vec2::new(end.x, end.y) / scale)).collect())
     }
 
     /// The path scaled for lyon, that scale, and the tolerance there.
@@ -210,6 +224,15 @@ mod tests {
         let cross =
             Path::through([vec2(0.0, 5.0), vec2(10.0, 5.0)]).move_to(vec2(5.0, 0.0)).line_to(vec2(5.0, 10.0));
         assert_eq!(area(&cross.stroke(Stroke::new(2.0).with_cap(Cap::Flat)).unwrap()), 36.0);
+    }
+
+    #[test]
+    fn only_a_closed_part_has_a_line_back_to_its_start() {
+        let [a, b, c] = [Vec2::ZERO, Vec2::X, Vec2::ONE];
+        assert_eq!(
+            Path::through([a, b]).move_to(b).line_to(c).close().lines().unwrap(),
+            [[a, b], [b, c], [c, b]]
+        );
     }
 
     #[test]

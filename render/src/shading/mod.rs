@@ -4,6 +4,7 @@ mod compile;
 mod effect;
 mod material;
 mod shader;
+mod words;
 
 pub use self::{
     compile::ShaderError,
@@ -12,6 +13,7 @@ pub use self::{
     shader::Shader,
 };
 pub(crate) use self::{
-    compile::{Compiled, ENGINE_SOURCE, PRIVATE, UNIFORM_BYTES},
+    compile::{Compiled, ENGINE_SOURCE, UNIFORM_BYTES},
     effect::{EffectKind, blur_along},
+    words::PRIVATE,
 };

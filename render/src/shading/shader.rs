@@ -79,6 +79,13 @@ mod tests {
             ("struct Uniforms { all: array<vec4f, 2> }", "`all` must be"),
             ("struct Uniforms { all: array<vec4f, 17> }", "limit is 256"),
             ("fn sample() {}", "redefinition"),
+            ("var<workgroup> shared_value: f32;", "not private"),
+            ("fn saturate(x: f32) -> f32 { return x; }", "`saturate` is built into WGSL"),
+            ("var<private> length: f32;", "`length` is built into WGSL"),
+            (
+                &format!("fn a(b: f32) -> f32 {{ return b{}; }}", "+b".repeat(20_000)),
+                "more than 500 operators",
+            ),
         ];
         for (fault, words) in faults {
             let error = Shader::new("glow.wgsl", &format!("// A comment.\n{PAINT}{fault}\n")).unwrap_err();
@@ -93,7 +100,7 @@ mod tests {
     fn a_shader_with_no_proper_paint_is_told_what_to_write() {
         for source in ["", "fn paint() {}", "fn paint(surface: Surface) -> vec4f {"] {
             let error = Shader::new("glow.wgsl", source).unwrap_err();
-            assert!(error.cause.contains("paint"), "{error}");
+            assert!(error.cause.contains("paint") && error.line.is_some() != source.is_empty(), "{error}");
         }
     }
 

@@ -17,7 +17,7 @@ use super::{
 use crate::{Mesh, Rect, Stroke, WeakHandle};
 
 /// How many entries one generation of a cache holds.
-const GENERATION: usize = 1024;
+const GENERATION: usize = 4096;
 
 thread_local! {
     static SHAPER: RefCell<Shaper> = RefCell::default();

@@ -3,7 +3,7 @@
 use fanlight::{
     AssetError, AssetFile, LayerContent, Load, MapLayer, Shape, TileKind,
     prelude::*,
-    render::{ImageError, Path, Stroke},
+    render::{ImageError, Path},
 };
 
 /// An image that is crisp when it is enlarged, and calm when it is shrunk.
@@ -25,22 +25,22 @@ impl GameObject for Picture {
 /// The objects of a map that only its editor shows.
 pub(crate) struct Outlines {
     map: Asset<Map>,
-    meshes: Vec<Mesh>,
+    lines: Vec<[Vec2; 2]>,
 }
 
 impl Outlines {
     pub(crate) fn new(map: Asset<Map>) -> Self {
-        let mut meshes = Vec::new();
-        trace(&map.layers, Vec2::ZERO, &mut meshes);
-        Self { map, meshes }
+        let mut lines = Vec::new();
+        trace(&map.layers, Vec2::ZERO, &mut lines);
+        Self { map, lines }
     }
 }
 
-fn trace(layers: &[MapLayer], origin: Vec2, meshes: &mut Vec<Mesh>) {
+fn trace(layers: &[MapLayer], origin: Vec2, lines: &mut Vec<[Vec2; 2]>) {
     for layer in layers.iter().filter(|layer| layer.is_visible) {
         let origin = origin + layer.offset;
         match &layer.content {
-            LayerContent::Group(layers) => trace(layers, origin, meshes),
+            LayerContent::Group(layers) => trace(layers, origin, lines),
             LayerContent::Objects(objects) => {
                 for object in objects.iter().filter(|object| object.is_visible) {
                     let path = match object.shape {
@@ -50,7 +50,7 @@ fn trace(layers: &[MapLayer], origin: Vec2, meshes: &mut Vec<Mesh>) {
                     };
                     let path =
                         path.transformed(Affine2::from_translation(origin) * object.transform.matrix());
-                    meshes.extend(path.stroke(Stroke::new(1.5)));
+                    lines.extend(path.lines().unwrap_or_default());
                 }
             }
             _ => {}
@@ -66,14 +66,21 @@ impl GameObject for Outlines {
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let visible = list.visible_rect().inflated(list.units_per_pixel());
-        for mesh in self.meshes.iter().filter(|mesh| mesh.bounds().overlaps(visible)) {
-            list.mesh(mesh, Color::WHITE.faded(0.8));
+        let pixel = list.units_per_pixel();
+        let visible = list.visible_rect().inflated(pixel);
+        for &[from, to] in
+            self.lines.iter().filter(|&&[from, to]| Rect::from_corners(from, to).overlaps(visible))
+        {
+            list.capsule(from, to, 0.75 * pixel, Color::WHITE);
         }
     }
 
     fn bounds(&self) -> Rect {
-        self.meshes.iter().map(Mesh::bounds).reduce(Rect::union).unwrap_or_default()
+        Rect::around(self.lines.as_flattened().iter().copied()).unwrap_or_default()
+    }
+
+    fn cull_bounds(&self, units_per_pixel: f32) -> Rect {
+        self.bounds().inflated(units_per_pixel)
     }
 }
 

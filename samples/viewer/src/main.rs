@@ -35,15 +35,20 @@ struct Flags {
 }
 
 fn export(Flags { file, frame, options, .. }: &Flags, out: &Path) -> SetupResult {
-    if fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(file).is_ok_and(|file| file == out)) {
-        return Err(
-            format!("exporting to {} would replace the file that is being opened", out.display()).into()
-        );
-    }
     let mut run = Headless::new(options);
     let game = run.game_mut();
-    let area = Subject::open(&game.assets, file)?
-        .show(&mut game.scene, Purpose::Export { frame: frame.unwrap_or(0) })?;
+    let subject = Subject::open(&game.assets, file)?;
+    let area = subject.show(&mut game.scene, Purpose::Export { frame: frame.unwrap_or(0) })?;
+    let is_out = |source: &&PathBuf| {
+        fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(source).is_ok_and(|it| it == out))
+    };
+    if let Some(source) = game.assets.files().iter().find(is_out) {
+        return Err(format!(
+            "exporting there would replace {}, which the picture is made from",
+            source.display()
+        )
+        .into());
+    }
     let size = area.size().floor().max(Vec2::ONE);
     // As in Tiled's own exports, what lies between two pixels goes to the nearer.
     let camera = Camera::at(area.min + size * 0.5).with_pixel_snap(true);
@@ -56,9 +61,10 @@ fn export(Flags { file, frame, options, .. }: &Flags, out: &Path) -> SetupResult
 fn main() -> ExitCode {
     let flags = Flags::parse();
     if let Some(out) = &flags.export {
-        let Err(error) = export(&flags, out) else { return ExitCode::SUCCESS };
-        eprintln!("error: {error}");
-        return ExitCode::FAILURE;
+        // The picture's size is not known yet, so this game only reports warnings and errors for the one that paints it.
+        let mut options = Options::default();
+        (options.headless, options.ticks) = (true, Some(0));
+        return App::new("Viewer").with_options(options).run(|_| export(&flags, out));
     }
     App::new("Viewer").with_options(flags.options.clone()).run(|game| {
         game.assets.set_hot_reload(true);

@@ -83,8 +83,8 @@ fn hero() -> Vec<u8> {
     let note = block(0x2020, &[longs(&[1]), string("step")]);
     let frames = [
         vec![layer(1, 0, 0, 255), note.clone(), tags, slice, row(0, 4, 0, &[Color::RED])],
-        vec![cel(0, 6, 0, 1, &[words(&[0])]), note],
-        vec![],
+        vec![row(0, 6, 0, &[Color::RED]), note],
+        vec![cel(0, -1, 0, 1, &[words(&[1])])],
     ];
     file([9, 1], 32, 1, &frames)
 }
@@ -98,10 +98,13 @@ fn a_file_gives_its_frames_times_tags_slices_and_notes() {
     assert_eq!(sheet.frames[0].texture.size(), uvec2(3, 1), "it is trimmed");
     assert_eq!(
         sheet.clips["walk"],
-        SpriteClip::timed([(1, 0.2), (2, 0.3)]).with_direction(Direction::PingPong).with_event(0, "step")
+        SpriteClip::timed([(1, 0.2), (2, 0.3)])
+            .with_direction(Direction::PingPong)
+            .with_event(0, "step")
+            .with_event(1, "step")
     );
     let fall = SpriteClip::timed([(0, 0.1), (1, 0.2), (2, 0.3)]).with_direction(Direction::Reverse);
-    assert_eq!(sheet.clips["fall"], fall.with_passes(3).with_event(1, "step"));
+    assert_eq!(sheet.clips["fall"], fall.with_passes(3).with_event(1, "step").with_event(2, "step"));
     let grip = sheet.slice("grip", 1).unwrap();
     assert_eq!(
         (grip.area, grip.center, grip.pivot),
@@ -220,6 +223,8 @@ fn a_file_that_is_cut_short_damaged_or_vast_is_refused_or_loads_but_never_panics
         folder.write("a.ase", damaged).load::<Asset<SpriteSheet>>("a.ase").is_err()
     });
     assert!(refused.count() > 50);
+    let nested = file([16_384; 2], 32, 3, &[Vec::from_iter((0..7).map(|depth| layer(1, 1, depth, 255)))]);
+    assert!(folder.write("a.ase", nested).error::<Asset<SpriteSheet>>("a.ase").contains("pixels at once"));
     for (size, frames) in [([20_000, 1], 1), ([16_000, 16_000], 2), ([0, 5], 1)] {
         let error = folder
             .write("a.ase", file(size, 32, 1, &vec![vec![]; frames]))
@@ -238,7 +243,7 @@ fn both_json_forms_keep_the_files_order_and_give_tags_and_slices() {
     let frame = |index: u32| json!({ "frame": area([index * 2, 0, 2, 2]), "duration": 10 * (index + 1) });
     let meta = json!({
         "image": "C:\\Users\\artist\\Sheet.PNG",
-        "frameTags": [{ "name": "hit", "from": 9, "to": 10, "direction": "pingpong_reverse", "repeat": "2" }],
+        "frameTags": [{ "name": "hit", "from": 9, "to": 10, "direction": "pingpong_reverse", "repeat": "2" }, { "name": "cut", "from": 11, "to": 20 }, { "name": "gone", "from": 12, "to": 20 }],
         "layers": [{ "name": "group" }, { "name": "body", "cels": [{ "frame": 10, "data": "thud" }] }],
         "slices": [{ "name": "box", "keys": [{ "frame": 0, "bounds": area([1, 0, 1, 2]), "pivot": { "x": 1, "y": 2 } }] }],
     });
@@ -252,13 +257,26 @@ fn both_json_forms_keep_the_files_order_and_give_tags_and_slices() {
         json!({ "frames": Vec::from_iter((0..12).map(frame)), "meta": meta }).to_string(),
     );
 
-    let [hash, array] =
-        ["hash.json", "array.json"].map(|name| folder.load::<Asset<SpriteSheet>>(name).unwrap());
-    assert_eq!(*hash, *array);
+    let keyed = |name: fn(u32) -> String| {
+        serde_json::Map::from_iter((0..12).map(|index| (name(index), frame(index))))
+    };
+    folder.write(
+        "sorted.json",
+        json!({ "frames": keyed(|index| format!("16x16 {index}.ase")), "meta": meta }).to_string(),
+    );
+    folder.write(
+        "named.json",
+        json!({ "frames": keyed(|index| format!("{} {}", index / 4, index % 4)), "meta": meta }).to_string(),
+    );
+
+    let [hash, others @ ..] = ["hash.json", "array.json", "sorted.json", "named.json"]
+        .map(|name| folder.load::<Asset<SpriteSheet>>(name).unwrap());
+    assert!(others.iter().all(|other| **other == *hash));
     assert!(hash.frames.iter().map(|frame| frame.source.x).eq((0..24).step_by(2)));
     let hit =
         SpriteClip::timed([(9, 0.1), (10, 0.11)]).with_direction(Direction::PingPongReverse).with_passes(2);
     assert_eq!(hash.clips["hit"], hit.with_event(1, "thud"));
+    assert!(hash.clips["cut"].steps.len() == 1 && !hash.clips.contains_key("gone"));
     assert_eq!(hash.slice("box", 5).unwrap().pivot, Some(vec2(1.0, 2.0)));
 }
 
@@ -307,11 +325,6 @@ fn a_bad_export_says_what_is_wrong() {
         (
             json!({ "frames": one, "meta": { "image": "b.png" } }).to_string(),
             "b.png, named by a.json: there is no such file",
-        ),
-        (
-            json!({ "frames": one, "meta": { "frameTags": [{ "name": "x", "from": 0, "to": 1 }] } })
-                .to_string(),
-            "there are 1 frames",
         ),
         (
             json!({ "frames": [{ "frame": area([0, 0, 2, 2]), "rotated": true }] }).to_string(),

@@ -138,7 +138,7 @@ fn a_saved_image_reaches_a_sleeping_sprite_at_its_new_size_and_a_broken_one_chan
     warnings_about("");
     let folder = Folder::new();
     let mut test = folder.noise("hot.png", 4, 4).game();
-    let texture: Texture = test.game().assets.load("hot.png").unwrap();
+    let texture: Texture = test.game().assets.load("HOT.png").unwrap();
     let sprite = test.game_mut().scene.spawn(Sprite::new(texture.clone()));
     test.game_mut().scene.sleep(sprite);
     test.run(1).unwrap();

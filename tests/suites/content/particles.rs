@@ -62,6 +62,7 @@ fn the_rate_and_the_bursts_give_their_counts_and_a_spent_emitter_goes() {
 fn a_hundred_thousand_are_alive_at_once_and_a_view_draws_only_those_that_it_sees() {
     let mut test = Headless::default();
     let settings = Particles {
+        lifetime: f32::INFINITY..f32::INFINITY,
         rate: 1e9,
         capacity: 100_000,
         area: vec2(12_800.0, 720.0),
@@ -91,6 +92,17 @@ fn emitters_repeat_from_run_to_run_differ_from_each_other_and_leave_the_games_nu
     let (both, bits) = run(2);
     assert_eq!((both.clone(), bits), (run(2).0, run(0).1));
     assert_ne!(both[..3], both[3..]);
+}
+
+#[test]
+fn bursts_that_are_asked_for_before_spawning_differ_too() {
+    let (mut test, mut emitter) = (audited(), Emitter::new(Particles::default()));
+    emitter.burst(Vec2::ZERO, 1);
+    test.game_mut().scene.spawn(emitter.clone());
+    test.game_mut().scene.spawn(emitter);
+    test.run(9).unwrap();
+    let [one, other] = painted(&mut test)[..] else { panic!() };
+    assert_ne!(one, other);
 }
 
 #[test]

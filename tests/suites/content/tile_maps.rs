@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use fanlight::{
-    MapObject, Shape, Stagger,
+    MapObject, Shape, Stagger, TileKind,
     prelude::*,
     render::{Primitive, ViewInfo},
     testing::Headless,
@@ -11,7 +11,11 @@ use proptest::prelude::*;
 use crate::support::{block, noise, seeded, texture};
 
 fn tileset() -> Tileset {
-    Tileset::from_grid(&texture(uvec2(64, 16), noise), uvec2(16, 16))
+    let mut tileset = Tileset::from_grid(&texture(uvec2(64, 16), noise), uvec2(16, 16));
+    // No test places this one, so it must cost no view anything.
+    tileset
+        .insert(9, TileKind::new(Texture::blank(uvec2(300, 300)).unwrap(), PixelRect::new(0, 0, 300, 300)));
+    tileset
 }
 
 fn squares(tileset: Tileset) -> TileMap {
@@ -112,8 +116,8 @@ fn an_animated_tile_shows_each_frame_for_its_time() {
 #[test]
 fn obstacles_are_flipped_with_their_tiles_and_follow_edits() {
     let (mut test, mut tileset) = (Headless::default(), tileset());
-    // An L, whose hollow is at the top right.
-    let points = [(0.0, 0.0), (4.0, 0.0), (4.0, 10.0), (16.0, 10.0), (16.0, 16.0), (0.0, 16.0)];
+    // An L, whose hollow is at the top right, and whose inner corner is given twice.
+    let points = [(4.0, 10.0), (16.0, 10.0), (16.0, 16.0), (0.0, 16.0), (0.0, 0.0), (4.0, 0.0), (4.0, 10.0)];
     tileset.get_mut(1).unwrap().shapes.push(MapObject::new(Shape::Polygon(points.map(Vec2::from).into())));
     let map =
         test.game_mut().scene.spawn_at(vec2(100.0, 0.0), squares(tileset).with_obstacles(Layers::only(2)));

@@ -178,6 +178,21 @@ fn an_object_has_its_own_values_over_its_templates_over_its_tiles() {
     assert_eq!((lock.int("pins"), lock.bool("rusty")), (Some(5), Some(true)));
 }
 
+#[test]
+fn tiles_that_a_tileset_has_lost_are_left_out_with_one_warning() {
+    warnings_about("");
+    let frames = "<tile id='0'><animation><frame tileid='1' duration='5'/><frame tileid='8' duration='5'/></animation></tile>";
+    let text = csv("1,9,0,0,0,70")
+        .replace("</tileset>", &format!("{frames}</tileset><objectgroup><object gid='9'/></objectgroup>"));
+    let map: Asset<Map> = folder().write("shrunk.tmx", text).load("shrunk.tmx").unwrap();
+    assert_eq!(tiles(&map).tiles_in(Rect::EVERYTHING), [(IVec2::ZERO, Tile::new(0))]);
+    assert_eq!(
+        (&map.tileset.get(0).unwrap().frames[..], &map.objects().next().unwrap().shape),
+        (&[(1, 0.005)][..], &Shape::Point)
+    );
+    assert_eq!(warnings_about("shrunk.tmx uses tile 8").len(), 1);
+}
+
 struct Door(i64);
 
 impl Component for Door {}
@@ -278,6 +293,7 @@ fn a_bad_map_is_refused_with_its_file_its_line_and_the_cause() {
     folder
         .write("t.tsx", "<tileset tilewidth='8' tileheight='8'>\n<image source='gone.png'/></tileset>")
         .write("t.tsj", "{}");
+    folder.write("big.tx", format!("<template><object name='{}'/></template>", "a".repeat(1 << 20)));
     let bomb = {
         let mut zlib = ZlibEncoder::new(Vec::new(), Compression::best());
         zlib.write_all(&vec![0; 1 << 22]).unwrap();
@@ -296,7 +312,15 @@ fn a_bad_map_is_refused_with_its_file_its_line_and_the_cause() {
         ),
         (csv("1,2,3,4,5"), "a.tmx, line 3: the layer has only 5 of its 6 cells"),
         (csv("1,2,3,4,5,6,7"), "more than its 6 cells"),
-        (csv("1,2,3,4,9,6"), "no tileset has the tile numbered 9, which is in cell 1, 1"),
+        (csv("1,2,3,4,5,6").replace(r#"firstgid="1""#, "firstgid='2'"), "no tileset has the tile numbered 1"),
+        (
+            format!("<!DOCTYPE map SYSTEM '<!--'><map>{}", "<group>".repeat(100_000)),
+            "nested more than 64 deep",
+        ),
+        (
+            map(&format!("<objectgroup>{}</objectgroup>", "<object template='big.tx'/>".repeat(600))),
+            "more than 512 MiB",
+        ),
         (csv("1,2,x,4,5,6"), "x is not the number of a tile"),
         (
             map(&layer(&format!("<data encoding='base64' compression='zlib'>{bomb}</data>"))),

@@ -76,6 +76,8 @@ fn it_says_what_is_wrong_and_writes_nothing() {
         ("level.tmj --export out.png", 1, "save it as TMX"),
         ("art.json --export out.png --frame 2", 1, "the file has 2"),
         ("art.png --export ./art.png", 1, "would replace"),
+        ("art.json --export art.png", 1, "would replace"),
+        ("MAP.TMX --export art.png", 1, "would replace"),
         ("art.png --export missing/out.png", 1, "missing/out.png"),
         ("art.png --views 17", 2, "1..=16"),
     ] {

@@ -39,6 +39,20 @@ fn lights_add_to_the_ambient_and_multiply_the_scene() {
 }
 
 #[test]
+fn with_no_ambient_set_a_light_only_brightens_what_it_reaches() {
+    on_each_backend(uvec2(120, 80), |mut screen| {
+        let ground = Color::rgb(200, 100, 250);
+        screen.game().views = vec![View::default().with_background(ground)];
+        screen.game().scene.spawn_at(
+            Vec2::splat(0.5),
+            Light::new(LightStyle::point(20.0, Color::GREEN).with_intensity(0.5)),
+        );
+        let image = screen.shot();
+        assert_eq!([image.pixel(5, 5), image.pixel(60, 40)], [ground, Color { g: 150, ..ground }]);
+    });
+}
+
+#[test]
 fn a_cone_turns_with_its_node() {
     on_each_backend(uvec2(120, 80), |mut screen| {
         let cone = Light::new(LightStyle::cone(1000.0, FRAC_PI_2, Color::WHITE).with_softness(0.2));
