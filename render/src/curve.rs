@@ -79,6 +79,13 @@ impl<T: Mix> Curve<T> {
     }
 }
 
+impl Curve<f32> {
+    /// The furthest that it gets from zero, either way.
+    pub fn peak(&self) -> f32 {
+        self.0.iter().map(|(_, value)| value.abs()).fold(0.0, f32::max)
+    }
+}
+
 impl<T: Mix> From<T> for Curve<T> {
     fn from(value: T) -> Self {
         Self::new([(0.0, value)])
@@ -99,6 +106,11 @@ mod tests {
     fn it_is_flat_outside_its_keys_and_steps_where_two_meet() {
         let curve = Curve::new([(0.75, 9.0), (0.25, 1.0), (0.5, 3.0), (0.5, 7.0)]);
         assert_eq!([-1.0, 0.375, 0.5, 0.625, 2.0].map(|point| curve.at(point)), [1.0, 2.0, 7.0, 8.0, 9.0]);
+    }
+
+    #[test]
+    fn its_peak_may_be_below_zero() {
+        assert_eq!(Curve::<f32>::from([2.0, -5.0, 3.0]).peak(), 5.0);
     }
 
     #[test]

@@ -94,6 +94,13 @@ impl Texture {
         WeakHandle::new(&self.0, Self)
     }
 
+    /// As much of `source` as the texture has, or the whole texture.
+    #[inline]
+    pub(crate) fn part(&self, source: Option<PixelRect>) -> PixelRect {
+        let whole = PixelRect::from_size(self.size());
+        source.map_or(whole, |source| source.intersection(whole))
+    }
+
     #[inline]
     pub(crate) fn id(&self) -> u64 {
         self.0.id

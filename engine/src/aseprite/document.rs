@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     reader::Reader,
-    tag::{LONGEST_NAME, Tag},
+    tag::{Tag, check_slice_name},
 };
 use crate::{Direction, Slice};
 
@@ -250,9 +250,7 @@ fn tags(mut chunk: Reader) -> Result<Vec<Tag>, String> {
 
 fn slice(mut chunk: Reader) -> Result<Vec<Slice>, String> {
     let (count, flags, _, name) = (chunk.u32()?, chunk.u32()?, chunk.u32()?, chunk.string()?);
-    if name.len() > LONGEST_NAME {
-        return Err("a slice's name is longer than 1,024 bytes".into());
-    }
+    check_slice_name(&name)?;
     let point = |chunk: &mut Reader| Ok::<_, String>(IVec2::new(chunk.i32()?, chunk.i32()?));
     let key = |_| {
         let (from_frame, corner, size) = (chunk.u32()? as usize, point(&mut chunk)?, point(&mut chunk)?);

@@ -11,7 +11,7 @@ use serde::{
     de::{IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 
-use super::tag::{LONGEST_NAME, Tag, add_clips};
+use super::tag::{Tag, add_clips, check_slice_name};
 use crate::{AssetError, AssetFile, Direction, Slice, SpriteClip, SpriteFrame, SpriteSheet};
 
 /// As many as an Aseprite file can have.
@@ -147,9 +147,7 @@ pub(super) fn sheet(file: &AssetFile, text: &str) -> Result<SpriteSheet, AssetEr
     let tags = meta.frame_tags.into_iter().map(FrameTag::parse).collect::<Result<_, _>>();
     tags.and_then(|tags| add_clips(&mut sheet, tags, file.name())).map_err(|cause| file.error(cause))?;
     for SliceKeys { name, keys } in meta.slices {
-        if name.len() > LONGEST_NAME {
-            return Err(file.error("a slice's name is longer than 1,024 bytes"));
-        }
+        check_slice_name(&name).map_err(|cause| file.error(cause))?;
         sheet.slices.extend(keys.into_iter().map(|SliceKey { frame, bounds, center, pivot }| Slice {
             name: name.clone(),
             from_frame: frame,
@@ -187,11 +185,9 @@ impl Frame {
             .frame
             .pixels()
             .filter(|&it| it.is_empty() || PixelRect::from_size(texture.size()).encloses(it));
-        let source = source.ok_or(format!(
-            "reaches outside the image, which is {}x{}",
-            texture.size().x,
-            texture.size().y
-        ))?;
+        let source = source.ok_or_else(|| {
+            format!("reaches outside the image, which is {}x{}", texture.size().x, texture.size().y)
+        })?;
         let mut frame = SpriteFrame::new(texture.clone(), source);
         frame.size = self.source_size.as_ref().map_or(frame.size, |size| UVec2::new(size.w, size.h));
         if frame.size.min_element() == 0 || frame.size.max_element() > Image::MAX_SIDE {

@@ -3,7 +3,7 @@ use crate::{Direction, SpriteClip, SpriteSheet};
 /// Of steps and their events, in a timeline or in all the clips together.
 pub(super) const MOST_BYTES: usize = 1 << 26;
 /// Of a slice, whose keys each repeat it.
-pub(super) const LONGEST_NAME: usize = 1024;
+const LONGEST_NAME: usize = 1024;
 
 /// A named run of frames.
 pub(super) struct Tag {
@@ -36,4 +36,8 @@ pub(super) fn add_clips(sheet: &mut SpriteSheet, tags: Vec<Tag>, file: &str) -> 
         sheet.clips.entry(name).or_insert_with(clip);
     }
     Ok(())
+}
+
+pub(super) fn check_slice_name(name: &str) -> Result<(), String> {
+    if name.len() > LONGEST_NAME { Err("a slice's name is longer than 1,024 bytes".into()) } else { Ok(()) }
 }

@@ -95,7 +95,7 @@ impl Default for Particles {
 impl Particles {
     /// The furthest that any is drawn from its middle, however it is turned, for a scale of 1.
     pub(super) fn reach(&self) -> f32 {
-        let widest = self.size.keys().iter().map(|(_, size)| size.abs()).fold(0.0, f32::max);
+        let widest = self.size.peak();
         widest * 0.5 * self.frames.iter().map(|frame| proportions(frame).length()).fold(0.0, f32::max)
     }
 }

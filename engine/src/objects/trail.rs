@@ -104,7 +104,7 @@ impl GameObject for Trail {
     }
 
     fn bounds(&self) -> Rect {
-        let widest = self.width.keys().iter().map(|(_, width)| width.abs()).fold(0.0, f32::max);
+        let widest = self.width.peak();
         Rect::around(self.points.iter().map(|point| point.0))
             .map_or(Rect::default(), |path| path.inflated(widest * 0.5))
     }

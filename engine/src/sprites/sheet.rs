@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use fanlight_render::{
     Color, DrawList, Image, PixelRect, Rect, SpriteStyle, Texture,
-    glam::{Affine2, BVec2, IVec2, UVec2, Vec2, Vec2Swizzles},
+    glam::{BVec2, IVec2, UVec2, Vec2, Vec2Swizzles},
 };
 
 use super::SpriteClip;
@@ -46,8 +46,7 @@ impl SpriteFrame {
     /// The box around the whole frame when it is drawn in `style` at the origin.
     pub fn bounds(&self, style: &SpriteStyle) -> Rect {
         let size = style.size.unwrap_or(upright(self.size.as_vec2(), style));
-        Rect::from_corners(-style.origin * size, (1.0 - style.origin) * size)
-            .transformed(&Affine2::from_angle(style.rotation))
+        style.with_size(size).bounds(&self.texture)
     }
 
     /// A copy of the pixels of the whole frame that are in `area`, unless that is empty or too large.

@@ -145,8 +145,8 @@ impl<'a> Importer<'a> {
         let mut map = self.blank.clone();
         let Some(data) = layer.child("data") else { return Ok(map) };
         let mut chunks = data.all("chunk").peekable();
-        let is_blank = data.children().next().is_none() && data.content().trim().is_empty();
-        if chunks.peek().is_none() && !(self.layout.is_infinite && is_blank) {
+        let is_blank = || data.children().next().is_none() && data.content().trim().is_empty();
+        if chunks.peek().is_none() && !(self.layout.is_infinite && is_blank()) {
             self.fill(&mut map, data, data, IVec2::ZERO, cells(layer)?)?;
         }
         for chunk in chunks {

@@ -61,7 +61,7 @@ impl Layout {
         let left = (size.y - 1) as f32 * cell.x * 0.5;
         // Tiled also rounds down the distance between lines of hexagons, as a side that is one shorter would.
         let side = if orientation == Hexagonal { map.whole::<u16>("hexsidelength")?.unwrap_or(0) } else { 0 };
-        let across = if matches!(stagger, Stagger::OddRows | Stagger::EvenRows) { Vec2::Y } else { Vec2::X };
+        let across = if stagger.is_of_rows() { Vec2::Y } else { Vec2::X };
         let grid = match orientation {
             Orthogonal => Grid::orthogonal(cell),
             Isometric => Grid::isometric(cell).with_origin(Vec2::new(left, 0.0)),

@@ -174,8 +174,10 @@ impl Tilesets {
 /// With each pixel of the color `key` made clear.
 fn without(image: Image, key: Option<Color>) -> Texture {
     let mut texture = Texture::new(image);
-    let whole = PixelRect::from_size(texture.size());
-    texture.edit(whole, |_, _, color| if Some(color) == key { Color::TRANSPARENT } else { color });
+    if let Some(key) = key {
+        let whole = PixelRect::from_size(texture.size());
+        texture.edit(whole, |_, _, color| if color == key { Color::TRANSPARENT } else { color });
+    }
     texture
 }
 

@@ -22,7 +22,7 @@ pub enum Stagger {
 }
 
 impl Stagger {
-    fn is_of_rows(self) -> bool {
+    pub(crate) fn is_of_rows(self) -> bool {
         matches!(self, Self::OddRows | Self::EvenRows)
     }
 

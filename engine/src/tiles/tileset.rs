@@ -2,7 +2,7 @@ use std::{f32::consts::FRAC_PI_3, fmt, sync::Arc};
 
 use fanlight_render::{
     DrawList, PixelRect, Rect, SpriteStyle, Texture,
-    glam::{Affine2, BVec2, Mat2, UVec2, Vec2, Vec2Swizzles},
+    glam::{Affine2, Mat2, UVec2, Vec2, Vec2Swizzles},
 };
 
 use super::{MapObject, Properties, Tile};
@@ -79,10 +79,7 @@ impl TileKind {
     /// Its collision shapes as `tile` has them, from the bottom left of its room.
     pub(super) fn colliders(&self, tile: Tile, room: Room) -> impl Iterator<Item = Collider> {
         let ((style, center, size), texels) = (self.pose(tile, room), self.source.size().as_vec2());
-        let flips = Vec2::select(BVec2::new(style.flip_x, style.flip_y), Vec2::NEG_ONE, Vec2::ONE);
-        let axes = if style.flip_diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
-        let linear =
-            Mat2::from_scale_angle(flips, style.rotation) * axes * Mat2::from_diagonal(size / texels);
+        let linear = Mat2::from_angle(style.rotation) * style.flips() * Mat2::from_diagonal(size / texels);
         let placement =
             Affine2::from_mat2_translation(linear, center) * Affine2::from_translation(texels * -0.5);
         self.shapes.iter().flat_map(move |shape| {

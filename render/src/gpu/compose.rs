@@ -95,7 +95,7 @@ impl Composer<'_> {
     /// A pass with a transparent ground that runs before `reader`. Of its `size`, only `part` is wanted.
     pub(super) fn sheet(&mut self, reader: usize, size: UVec2, part: PixelRect) -> (Area, Picture) {
         let (readable, view) = self.plan.scratch.picture(self.gpu, size);
-        let pass = self.plan.passes.add_before(reader, view, wgpu::Color::TRANSPARENT);
+        let pass = self.plan.passes.add_before(reader, view);
         let picture = Picture { binding: self.plan.images.bind(readable), source: part };
         (Area { pass, viewport: PixelRect::from_size(size), bounds: part, mask: 0 }, picture)
     }

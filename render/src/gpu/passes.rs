@@ -49,13 +49,8 @@ impl Passes {
     }
 
     /// A pass that runs before `reader`, and after the others that have been added for that.
-    pub(super) fn add_before(
-        &mut self,
-        reader: usize,
-        scratch: wgpu::TextureView,
-        ground: wgpu::Color,
-    ) -> usize {
-        self.add(Some(scratch), ground, self.list[reader].serves, false)
+    pub(super) fn add_before(&mut self, reader: usize, scratch: wgpu::TextureView) -> usize {
+        self.add(Some(scratch), wgpu::Color::TRANSPARENT, self.list[reader].serves, false)
     }
 
     /// Sends all that has been painted on the target to `scratch`, and starts the target afresh.

@@ -142,9 +142,7 @@ impl DrawList {
 
 /// A fill with no texture has a single texel, so that a material sees uvs as they were given.
 fn source_of(fill: &Fill) -> PixelRect {
-    let Some(texture) = &fill.texture else { return PixelRect::new(0, 0, 1, 1) };
-    let whole = PixelRect::from_size(texture.size());
-    fill.source.map_or(whole, |source| source.intersection(whole))
+    fill.texture.as_ref().map_or(PixelRect::new(0, 0, 1, 1), |texture| texture.part(fill.source))
 }
 
 impl MeshScratch {

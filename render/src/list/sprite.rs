@@ -121,15 +121,16 @@ impl SpriteStyle {
     /// The box around `texture` when it is drawn in this style at the origin.
     #[inline(always)]
     pub fn bounds(&self, texture: &Texture) -> Rect {
-        let rect = self.upright_rect(self.source_in(texture.size()));
+        let rect = self.upright_rect(texture.part(self.source));
         let rect = Rect::from_corners(rect.min, rect.max);
         if self.rotation == 0.0 { rect } else { turned(rect, self.rotation) }
     }
 
-    #[inline]
-    fn source_in(&self, texture_size: UVec2) -> PixelRect {
-        let whole = PixelRect::from_size(texture_size);
-        self.source.map_or(whole, |source| source.intersection(whole))
+    /// What the three flips together do to a point of the picture, measured from its middle.
+    pub fn flips(&self) -> Mat2 {
+        let signs = Vec2::select(BVec2::new(self.flip_x, self.flip_y), Vec2::NEG_ONE, Vec2::ONE);
+        let axes = if self.flip_diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
+        Mat2::from_diagonal(signs) * axes
     }
 
     #[inline]
@@ -166,7 +167,7 @@ impl DrawList {
     // Inlined into `draw`, the options that a style leaves alone cost nothing.
     #[inline(always)]
     pub fn sprite_with(&mut self, texture: &Texture, position: Vec2, style: &SpriteStyle) {
-        let source = style.source_in(texture.size());
+        let source = texture.part(style.source);
         if style.source.is_some() && source.is_empty() {
             return;
         }
@@ -193,7 +194,7 @@ impl DrawList {
     ///
     /// The border keeps one unit to the texel, and shrinks only if there is no room for it.
     pub fn nine_slice(&mut self, texture: &Texture, position: Vec2, center: PixelRect, style: &SpriteStyle) {
-        let source = style.source_in(texture.size());
+        let source = texture.part(style.source);
         let (near, far) = (center.origin().min(source.size()), center.end().min(source.size()));
         let texels = [UVec2::ZERO, near, far, source.size()].map(|texel| texel + source.origin());
         let area = style.upright_rect(source);
@@ -202,11 +203,9 @@ impl DrawList {
         let room = (size.abs() / (before + after).max(Vec2::ONE)).min(Vec2::ONE) * size.signum();
         let cuts = [Vec2::ZERO, before * room, size - after * room, size];
 
-        let flips = Vec2::select(BVec2::new(style.flip_x, style.flip_y), Vec2::NEG_ONE, Vec2::ONE);
-        let axes = if style.flip_diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
         let to_pixels = self.state.to_pixels
             * Affine2::from_angle_translation(style.rotation, position)
-            * Affine2::from_mat2_translation(Mat2::from_diagonal(flips) * axes, area.center())
+            * Affine2::from_mat2_translation(style.flips(), area.center())
             * Affine2::from_translation(size * -0.5);
         let image = self.images.texture(texture, style.filter);
         for (x, y) in (0..3).flat_map(|y| (0..3).map(move |x| (x, y))) {
