@@ -56,6 +56,8 @@ mod input;
 mod layers;
 mod layout;
 mod objects;
+#[cfg(feature = "physics")]
+mod physics;
 mod players;
 mod random;
 mod replay;
@@ -77,20 +79,24 @@ pub use fanlight_render::{self as render, glam};
 pub use include_dir as __include_dir;
 
 #[cfg(feature = "audio")]
-pub use self::audio::{Bus, BusSettings, Listener, Sound, SoundError, Speaker, VoiceId};
+pub use self::audio::{Bus, BusSettings, Listener, Sound, SoundError, Speaker, Tone, VoiceId, Wave};
+#[cfg(feature = "physics")]
+pub use self::physics::{
+    Body, BodyKind, Character, Drive, Joint, JointKind, Motor, Physics, PhysicsCounts, Touch,
+};
 pub use self::{
     app::{App, Options, PhaseTimes, SetupResult, Stats, ViewStats, Windows},
     assets::{Asset, AssetError, AssetFile, AssetSource, Assets, Load, LoadProgress, Loadable, Loading},
     camera::{Rig, Scaling},
-    collision::{Collider, Contact, NotAPolygon},
+    collision::{Collider, Contact, Hit, NotAPolygon},
     error::Error,
     game::{Game, Phase, Pick, Reply, State, Transition},
     input::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
     layers::Layers,
     layout::{Layout, ThreePanes, TwoPanes},
     objects::{
-        AmbientLight, Backdrop, Decals, Emitter, Figure, Label, Light, NineSlice, Obstacle, Particles,
-        Sprite, Trail, Variation,
+        AmbientLight, Backdrop, Decals, Emitter, Figure, Fixture, Label, Light, NineSlice, Particles, Sprite,
+        Trail, Variation,
     },
     players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
     random::Rng,
@@ -131,11 +137,13 @@ pub mod prelude {
 
     pub use crate::{
         AmbientLight, AnimatedSprite, App, Asset, Axis, Button, Collider, Component, Context, Decals,
-        Emitter, Figure, Game, GameObject, Grid, Handle, Keep, Key, Label, Layers, Layout, Level, Light, Map,
-        MouseButton, NineSlice, NodeId, ObjectId, Obstacle, Options, Pad, Particles, Phase, Place, Rig, Rng,
-        Scaling, Scene, SetupResult, Sprite, SpriteClip, SpriteSheet, State, Stick, Tile, TileMap, Tileset,
-        Trail, View,
+        Emitter, Figure, Fixture, Game, GameObject, Grid, Handle, Keep, Key, Label, Layers, Layout, Level,
+        Light, Map, MouseButton, NineSlice, NodeId, ObjectId, Options, Pad, Particles, Phase, Place, Rig,
+        Rng, Scaling, Scene, SetupResult, Sprite, SpriteClip, SpriteSheet, State, Stick, Tile, TileMap,
+        Tileset, Trail, View,
     };
+    #[cfg(feature = "physics")]
+    pub use crate::{Body, Character, Joint, Physics, Touch};
     #[cfg(feature = "audio")]
     pub use crate::{Bus, Sound};
 }

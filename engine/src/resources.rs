@@ -35,6 +35,18 @@ impl Resources {
         let resource = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
         resource.downcast_mut().expect("a resource is filed under its type")
     }
+
+    #[track_caller]
+    pub(crate) fn expect<T: Any>(&self) -> &T {
+        let Some(resource) = self.get() else { missing::<T>() };
+        resource
+    }
+
+    #[track_caller]
+    pub(crate) fn expect_mut<T: Any>(&mut self) -> &mut T {
+        let Some(resource) = self.get_mut() else { missing::<T>() };
+        resource
+    }
 }
 
 impl fmt::Debug for Resources {
@@ -48,6 +60,6 @@ fn unbox<T: Any>(resource: Box<dyn Any + Send + Sync>) -> Option<T> {
 }
 
 #[track_caller]
-pub(crate) fn missing<T>() -> ! {
-    panic!("the scene has no resource of type {}: add one with `resources.insert`", type_name::<T>())
+fn missing<T>() -> ! {
+    panic!("there is no resource of type {}: add one with `resources.insert`", type_name::<T>())
 }

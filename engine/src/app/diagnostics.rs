@@ -59,6 +59,10 @@ impl Diagnostics {
             job.outlines(shot)
                 .into_iter()
                 .for_each(|bounds| list.rect(bounds, Paint::outline(pixel, OUTLINE)));
+            #[cfg(feature = "physics")]
+            if let Some(scene) = shot.scene.filter(|_| shot.layers != crate::Layers::NONE) {
+                crate::Physics::draw(scene, list);
+            }
             let ViewStats { visible, commands, draw_calls } = stats.views[shot.number];
             let text = format!(
                 "view {}: {visible} visible\n{commands} commands\n{draw_calls} draw calls",

@@ -29,6 +29,8 @@ pub(super) struct Driver {
 
 impl Driver {
     pub(super) fn new(options: &Options, feed: Feed, game: Game) -> Self {
+        #[cfg(feature = "physics")]
+        let game = crate::physics::install(game);
         #[cfg(feature = "audio")]
         let (mixer, game) = crate::audio::Mixer::install(game);
         Self {

@@ -6,7 +6,7 @@ use crate::{game::GameIn, space::Space};
 /// A group of sounds that are turned up, slowed or paused together. Every other bus goes through
 /// [`MASTER`](Self::MASTER).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Bus(&'static str);
+pub struct Bus(pub(super) &'static str);
 
 impl Bus {
     /// Everything.

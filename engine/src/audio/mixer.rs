@@ -35,6 +35,7 @@ impl Mixer {
         game.furnish_scenes(move |scene| {
             _ = scene.resources.insert(Outbox { sender: sender.clone(), token: Arc::new(()) })
         });
+        super::loudness::keep(&mut game);
         let (playing, buses) = Default::default();
         (Self { requests, playing, output: None, excuse: None, buses, music: None, has_run_out: false }, game)
     }
@@ -68,7 +69,10 @@ impl Mixer {
         }
         let Some(output) = self.output.as_mut().filter(|_| !self.playing.is_empty()) else { return };
         let (rooms, mut voices) = (rooms(game), self.playing.iter().filter(|it| it.voice.is_some()).count());
-        let mix_of = |bus| self.buses.get(&bus).map_or(Mix::PLAIN, BusState::mix);
+        let mix_of = |bus| {
+            let users = Mix { gain: game.loudness(bus).powi(2), ..Mix::PLAIN };
+            self.buses.get(&bus).map_or(Mix::PLAIN, BusState::mix).and(users)
+        };
         self.playing.retain_mut(|playing| {
             let own = if playing.sound.bus == Bus::MASTER { Mix::PLAIN } else { mix_of(playing.sound.bus) };
             match playing.update(&rooms, own.and(mix_of(Bus::MASTER)), seconds) {

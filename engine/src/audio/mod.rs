@@ -6,6 +6,7 @@
 mod bus;
 mod decoder;
 mod hearing;
+mod loudness;
 mod mixer;
 mod objects;
 mod output;
@@ -14,6 +15,7 @@ mod ramp;
 mod requests;
 mod sound;
 mod stream;
+mod tone;
 mod voice;
 
 pub(crate) use self::mixer::Mixer;
@@ -22,4 +24,5 @@ pub use self::{
     objects::{Listener, Speaker},
     requests::VoiceId,
     sound::{Sound, SoundError},
+    tone::{Tone, Wave},
 };

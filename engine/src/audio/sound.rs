@@ -9,7 +9,7 @@ use fanlight_render::WeakHandle;
 use kira::{Frame, sound::static_sound::StaticSoundData};
 
 use super::{
-    Bus,
+    Bus, Tone,
     decoder::{Decoder, check_format, frames},
 };
 use crate::assets::{AssetError, AssetFile, Loadable};
@@ -109,6 +109,19 @@ impl Sound {
             Self::in_memory(sample_rate, frames(samples, channels)?)
         });
         made.map_err(|cause| SoundError { path: None, cause })
+    }
+
+    /// The sum of some [`Tone`]s, which lasts until the last has ended.
+    ///
+    /// # Errors
+    /// If it would be empty or too long, or a tone's numbers are not finite.
+    pub fn from_tones(tones: impl IntoIterator<Item = Tone>) -> Result<Self, SoundError> {
+        let mut samples = Vec::new();
+        for tone in tones {
+            tone.add_to(&mut samples, MOST_FRAMES)
+                .map_err(|cause| SoundError { path: None, cause: cause.into() })?;
+        }
+        Self::from_samples(Tone::RATE, 1, &samples)
     }
 
     /// A WAV or Ogg Vorbis file of any length that is read as it plays, on [`Bus::MUSIC`].

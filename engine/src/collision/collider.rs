@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use fanlight_render::{
-    Rect,
+    Path, Rect,
     glam::{Affine2, Vec2},
 };
 
@@ -23,10 +23,15 @@ pub struct Collider {
     pub mask: Layers,
 }
 
-/// The first two are centered on the origin.
+/// The first three are centered on the origin.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Shape {
     Circle {
+        radius: f32,
+    },
+    /// Along the x axis.
+    Capsule {
+        half_length: f32,
         radius: f32,
     },
     Box {
@@ -45,6 +50,16 @@ impl Collider {
     /// A circle.
     pub fn circle(center: Vec2, radius: f32) -> Self {
         Self::new(Shape::Circle { radius: radius.abs() }, Affine2::from_translation(center))
+    }
+
+    /// All that is within `radius` of the line between two points.
+    pub fn capsule(from: Vec2, to: Vec2, radius: f32) -> Self {
+        if from == to {
+            return Self::circle(from, radius);
+        }
+        let (along, length) = (to - from).normalize_and_length();
+        let shape = Shape::Capsule { half_length: length * 0.5, radius: radius.abs() };
+        Self::new(shape, Affine2::from_cols(along, along.perp(), from.midpoint(to)))
     }
 
     /// A rectangle, which turns with its node.
@@ -79,6 +94,26 @@ impl Collider {
             .ok_or(NotAPolygon)?;
         let hull = parry2d::transformation::convex_hull(points);
         Ok(Self::new(Shape::Polygon(hull.into()), Affine2::IDENTITY))
+    }
+
+    /// Convex pieces that make up the loop through `points`, convex or not. There are none if it has no area.
+    pub fn polygon(points: &[Vec2]) -> Vec<Self> {
+        // A point that is repeated would hide the turn there.
+        let nexts = points.iter().cycle().skip(1);
+        let points = &Vec::from_iter(
+            points.iter().zip(nexts).filter(|(point, next)| point != next).map(|pair| *pair.0),
+        );
+        let corner = |index: usize| {
+            let [a, b, c] = [0, 1, 2].map(|ahead| points[(index + ahead) % points.len()]);
+            (b - a).perp_dot(c - b)
+        };
+        let turns = (0..points.len()).map(corner);
+        if turns.clone().all(|turn| turn >= 0.0) || turns.clone().all(|turn| turn <= 0.0) {
+            return Self::convex(points).into_iter().collect();
+        }
+        let Ok(mesh) = Path::through(points.iter().copied()).even_odd().fill() else { return Vec::new() };
+        let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices()[index as usize].position);
+        mesh.triangles().iter().filter_map(|triangle| Self::convex(&corners(triangle)).ok()).collect()
     }
 
     /// On these [`layers`](Self::layers), where the default is [`Layers::DEFAULT`].

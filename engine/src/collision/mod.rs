@@ -6,5 +6,5 @@ mod solid;
 pub(crate) use self::solid::Solid;
 pub use self::{
     collider::{Collider, NotAPolygon},
-    solid::Contact,
+    solid::{Contact, Hit},
 };

@@ -1,6 +1,6 @@
 //! A collider placed in the world, and parry's tests on it.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use fanlight_render::{
     Rect,
@@ -8,8 +8,8 @@ use fanlight_render::{
 };
 use parry2d::{
     math::Pose,
-    query,
-    shape::{Ball, ConvexPolygon, Cuboid, Segment, Shape as ParryShape},
+    query::{self, Ray, ShapeCastOptions},
+    shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape as ParryShape},
 };
 
 use super::{Collider, collider::Shape};
@@ -32,6 +32,18 @@ pub struct Contact {
     pub depth: f32,
     /// A world point in or near the middle of the overlap.
     pub point: Vec2,
+}
+
+/// Where a ray or a moving shape first touches something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How far it has gone, in world units. It is zero for what it starts inside.
+    pub distance: f32,
+    /// The world point where they touch.
+    pub point: Vec2,
+    /// The way that the surface faces there, of length 1. For a ray that starts inside, it is back along the ray.
+    pub normal: Vec2,
 }
 
 /// A collider in the world.
@@ -67,11 +79,13 @@ impl Solid {
     pub(crate) fn bounds(&self) -> Rect {
         let Collider { shape, placement, .. } = &self.0;
         let around_origin = |half_size: Vec2| Rect::from_center_size(placement.translation, 2.0 * half_size);
+        let unit_circle = || Vec2::from([0, 1].map(|row| placement.matrix2.row(row).length()));
         match shape {
             _ if !placement.is_finite() => Rect::EVERYTHING,
             Shape::Box { half_size } => around_origin(placement.matrix2.abs() * *half_size),
-            Shape::Circle { radius } => {
-                around_origin(Vec2::from([0, 1].map(|row| placement.matrix2.row(row).length())) * *radius)
+            Shape::Circle { radius } => around_origin(unit_circle() * *radius),
+            Shape::Capsule { half_length, radius } => {
+                around_origin(unit_circle() * *radius + placement.matrix2.x_axis.abs() * *half_length)
             }
             Shape::Polygon(points) => {
                 Rect::around(points.iter().map(|&point| placement.transform_point2(point)))
@@ -93,6 +107,43 @@ impl Solid {
         Some(Contact { point: origin + contact.point, ..contact })
     }
 
+    /// Where a ray from `from` along the unit vector `way` enters it, within `length`.
+    pub(crate) fn hit_by_ray(&self, from: Vec2, way: Vec2, length: f32) -> Option<Hit> {
+        let ray = Ray::new(Vec2::ZERO, way);
+        let found = self.with_parry(from, |Posed { pose, shape }| {
+            shape.cast_ray_and_get_normal(&pose, &ray, length, true)
+        })?;
+        let distance = found.time_of_impact;
+        let normal = if distance > 0.0 { found.normal.normalize_or(-way) } else { -way };
+        Some(Hit { distance, point: from + way * distance, normal })
+    }
+
+    /// Where it first touches `other` as it moves along the unit vector `way`, within `length`.
+    pub(crate) fn sweep(&self, way: Vec2, length: f32, other: &Self) -> Option<Hit> {
+        if let Some(Contact { normal, depth, point }) = self.contact(other)
+            && depth > 0.0
+        {
+            return Some(Hit { distance: 0.0, point, normal });
+        }
+        let (origin, options) =
+            (self.0.placement.translation, ShapeCastOptions::with_max_time_of_impact(length));
+        let cast = |mover: Posed, Posed { pose, shape }: Posed| {
+            let found = query::cast_shapes(&mover.pose, way, mover.shape, &pose, Vec2::ZERO, shape, options);
+            let found = found.expect("parry can cast any two convex shapes")?;
+            let normal = (pose.rotation * found.normal2).normalize_or(-way);
+            Some(Hit { distance: found.time_of_impact, point: origin + pose * found.witness2, normal })
+        };
+        self.with_parry(origin, |mover| other.with_parry(origin, |other| cast(mover, other)))
+    }
+
+    /// Its shape as parry has it, with the pose that puts that in place.
+    #[cfg(feature = "physics")]
+    pub(crate) fn to_parry(&self) -> (Pose, parry2d::shape::SharedShape) {
+        self.with_parry(Vec2::ZERO, |Posed { pose, shape }| {
+            (pose, parry2d::shape::SharedShape(shape.clone_dyn().into()))
+        })
+    }
+
     /// Its edges in the world, clockwise, for casting shadows.
     pub(crate) fn walls(&self) -> impl Iterator<Item = [Vec2; 2]> {
         let (corners, origin) = (self.corners(SHADOW_SIDES), self.0.placement.translation);
@@ -106,6 +157,12 @@ impl Solid {
         let mut points: Vec<Vec2> = match *shape {
             Shape::Circle { radius } => {
                 (0..sides).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32) * radius).collect()
+            }
+            Shape::Capsule { half_length, radius } => {
+                let end =
+                    (0..=sides / 2).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32 - PI / 2.0));
+                let end = end.map(|way| way * radius + Vec2::X * half_length);
+                end.clone().chain(end.map(|corner| -corner)).collect()
             }
             Shape::Box { half_size: Vec2 { x, y } } => {
                 [(x, y), (-x, y), (-x, -y), (x, -y)].map(Vec2::from).into()
@@ -128,11 +185,11 @@ impl Solid {
         let (lengths, position) = (Vec2::new(x.length(), y.length()), placement.translation - origin);
         let is_square = lengths.x > 0.0 && x.dot(y).abs() <= lengths.element_product() * ROUNDING;
         let upright = Pose::new(position, 0.0);
+        let is_even = is_square && (lengths.x - lengths.y).abs() <= lengths.x * ROUNDING;
         match *shape {
-            Shape::Circle { radius }
-                if is_square && (lengths.x - lengths.y).abs() <= lengths.x * ROUNDING =>
-            {
-                return test(upright, &Ball::new(radius * lengths.x));
+            Shape::Circle { radius } if is_even => return test(upright, &Ball::new(radius * lengths.x)),
+            Shape::Capsule { half_length, radius } if is_even => {
+                return test(upright, &Capsule::new(-x * half_length, x * half_length, radius * lengths.x));
             }
             Shape::Box { half_size } if is_square => {
                 return test(Pose::new(position, x.to_angle()), &Cuboid::new(half_size * lengths));
@@ -187,6 +244,8 @@ impl Posed<'_> {
         let of_box = self.shape.as_cuboid().map(|_| &[Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][..]);
         let normals =
             of_box.or(self.shape.as_convex_polygon().map(ConvexPolygon::normals)).unwrap_or_default();
-        normals.iter().map(move |&normal| self.pose.rotation * normal)
+        let side = self.shape.as_capsule().and_then(|capsule| capsule.segment.normal());
+        let sides = side.into_iter().flat_map(|side| [side, -side]);
+        normals.iter().copied().chain(sides).map(move |normal| self.pose.rotation * normal)
     }
 }

@@ -7,6 +7,7 @@ mod stage;
 mod states;
 
 use std::{
+    any::Any,
     collections::VecDeque,
     fmt, mem,
     time::{Duration, Instant},
@@ -149,6 +150,24 @@ impl<S: Space> GameIn<S> {
         self.seed
     }
 
+    /// The game's own resource of type `T`.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[track_caller]
+    pub fn resource<T: Any>(&self) -> &T {
+        self.resources.expect()
+    }
+
+    /// The game's own resource of type `T`, to change.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[track_caller]
+    pub fn resource_mut<T: Any>(&mut self) -> &mut T {
+        self.resources.expect_mut()
+    }
+
     /// How many ticks have ended.
     pub fn ticks(&self) -> u64 {
         self.ticks
@@ -225,6 +244,7 @@ impl<S: Space> GameIn<S> {
             self.scenes_mut().for_each(SceneIn::update_objects);
             self.run(Phase::Animation);
             self.run(Phase::Physics);
+            self.scenes_mut().for_each(SceneIn::update_late_objects);
         }
         let moved = Instant::now();
         self.scenes_mut().for_each(SceneIn::propagate);

@@ -6,7 +6,7 @@ use fanlight_render::{
 };
 
 use super::{Particles, particles::proportions, source::Source};
-use crate::{Context, GameObject, NodeRef, Rng};
+use crate::{Context, GameObject, NodeRef, Registration, Rng};
 
 /// Drawing looks the curves up in tables of this length.
 const AGES: usize = 256;
@@ -190,6 +190,10 @@ fn looks(settings: &Particles) -> Box<[(f32, Color); AGES]> {
 }
 
 impl GameObject for Emitter {
+    fn register(this: &mut Registration<Self>) {
+        this.update_late();
+    }
+
     fn on_add(&mut self, context: &mut Context) {
         let seeds = context.resources.get_or_default::<Seeds>();
         seeds.0 += 1;

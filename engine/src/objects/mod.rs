@@ -4,10 +4,10 @@ mod backdrop;
 mod decals;
 mod emitter;
 mod figure;
+mod fixture;
 mod label;
 mod light;
 mod nine_slice;
-mod obstacle;
 mod particles;
 mod source;
 mod sprite;
@@ -19,10 +19,10 @@ pub use self::{
     decals::Decals,
     emitter::Emitter,
     figure::Figure,
+    fixture::Fixture,
     label::Label,
     light::{AmbientLight, Light},
     nine_slice::NineSlice,
-    obstacle::Obstacle,
     particles::Particles,
     sprite::Sprite,
     trail::Trail,

@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use fanlight_render::{BlendMode, Color, Curve, DrawList, Fill, Rect, RibbonPoint, glam::Vec2};
 
 use super::source::Source;
-use crate::{Context, GameObject, NodeRef};
+use crate::{Context, GameObject, NodeRef, Registration};
 
 /// A band behind something that moves. Spawn it on a node of its own, which stays still, and have it
 /// [follow](Self::following) the mover.
@@ -70,6 +70,10 @@ impl Trail {
 }
 
 impl GameObject for Trail {
+    fn register(this: &mut Registration<Self>) {
+        this.update_late();
+    }
+
     fn tick(&mut self, context: &mut Context) {
         self.source.track(context);
         if self.source.has_lost_it() && self.points.is_empty() {

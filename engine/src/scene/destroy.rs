@@ -98,6 +98,7 @@ impl<S: Space> SceneIn<S> {
     }
 
     fn doom_object(&mut self, slot: u32) {
+        self.note_change(slot);
         let slot = &mut self.slots[slot];
         slot.stage = if slot.stage == Stage::Added { Stage::Leaving } else { Stage::Gone };
         self.stores[usize::from(slot.store)].disturbed = true;

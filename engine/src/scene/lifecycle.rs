@@ -39,8 +39,19 @@ impl<S: Space> SceneIn<S> {
     /// Runs the timers that are due, then `tick` and `update` for every awake object, type by type.
     pub(crate) fn update_objects(&mut self) {
         self.run_timers();
+        self.update_stores(false);
+    }
+
+    /// The same for the types that have asked to come after physics.
+    pub(crate) fn update_late_objects(&mut self) {
+        self.update_stores(true);
+    }
+
+    fn update_stores(&mut self, late: bool) {
         for store in 0..self.stores.len() {
-            (self.stores[store].methods.update)(self, store as u16);
+            if self.stores[store].traits.is_late == late {
+                (self.stores[store].methods.update)(self, store as u16);
+            }
         }
     }
 
@@ -71,12 +82,15 @@ impl<S: Space> SceneIn<S> {
             (self.stores[store].methods.measure)(self, store as u16, pass);
         }
         // Only now, so that what changed and fell asleep in the same tick has been measured.
-        for slot in self.pending.drowsy.drain(..) {
+        let mut drowsy = mem::take(&mut self.pending.drowsy);
+        for slot in drowsy.drain(..) {
             if let Slot { stage: Stage::Added, rest: Rest::Drowsy, store, row, .. } = self.slots[slot] {
                 self.slots[slot].rest = Rest::Asleep;
                 self.stores[usize::from(store)].move_to_idle(row as usize, &mut self.slots);
+                self.note_change(slot);
             }
         }
+        self.pending.drowsy = drowsy;
         for store in &mut self.stores {
             store.end_tick(&mut self.slots);
         }
@@ -107,6 +121,7 @@ impl<S: Space> SceneIn<S> {
         } else {
             self.stores[usize::from(store)].move_to_idle(row as usize, &mut self.slots);
             self.unindex(slot);
+            self.note_change(slot);
         }
     }
 }

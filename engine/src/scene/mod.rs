@@ -37,6 +37,7 @@ mod store;
 mod timers;
 mod tree;
 mod update;
+mod watch;
 
 use std::{
     any::{Any, TypeId},
@@ -76,7 +77,7 @@ pub(crate) use self::{
 };
 use crate::{
     index::Index,
-    resources::{Resources, missing},
+    resources::Resources,
     space::{Space, Space2d},
 };
 
@@ -155,8 +156,7 @@ impl<S: Space> SceneIn<S> {
     /// If there is none.
     #[track_caller]
     pub fn resource<T: Any>(&self) -> &T {
-        let Some(resource) = self.resources.get() else { missing::<T>() };
-        resource
+        self.resources.expect()
     }
 
     /// The resource of type `T`, to change.
@@ -165,8 +165,7 @@ impl<S: Space> SceneIn<S> {
     /// If there is none.
     #[track_caller]
     pub fn resource_mut<T: Any>(&mut self) -> &mut T {
-        let Some(resource) = self.resources.get_mut() else { missing::<T>() };
-        resource
+        self.resources.expect_mut()
     }
 
     /// Seconds of game time since the scene was loaded, this tick included.

@@ -131,6 +131,18 @@ impl<S: Space> NodeIn<'_, S> {
     pub(crate) fn has_jumped(self) -> bool {
         self.scene.has_jumped(self.index)
     }
+
+    /// A number that changes when it or an ancestor teleports, once transforms are propagated.
+    #[cfg(feature = "physics")]
+    pub(crate) fn jumps(self) -> u8 {
+        self.scene.jumps(self.index)
+    }
+
+    /// Sorts parents before their children.
+    #[cfg(feature = "physics")]
+    pub(crate) fn order(self) -> u64 {
+        self.scene.tree.order(self.index)
+    }
 }
 
 impl Node<'_> {

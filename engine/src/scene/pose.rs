@@ -24,6 +24,8 @@ pub(super) struct Motion<S: Space> {
     tick: u32,
     /// That move is not blended.
     jumped: bool,
+    /// Changes whenever it or an ancestor jumps.
+    jumps: u8,
     /// Its subtree's world matrices are out of date.
     dirty: bool,
     /// Its node may hold an object that a move must wake.
@@ -59,6 +61,7 @@ impl<S: Space> Motion<S> {
             (self.tick, self.previous, self.jumped) = (now, self.world, !S::is_finite(&self.world()));
         }
         self.jumped |= jump;
+        self.jumps = self.jumps.wrapping_add(jump.into());
     }
 }
 
@@ -123,6 +126,7 @@ impl<S: Space> Poses<S> {
             previous: identity,
             tick: now,
             jumped,
+            jumps: 0,
             dirty: false,
             has_sleepers: true,
         };
@@ -208,6 +212,11 @@ impl<S: Space> SceneIn<S> {
 
     pub(super) fn has_jumped(&self, node: u32) -> bool {
         self.poses.motion(node).is_some_and(|motion| motion.has_jumped(self.tick))
+    }
+
+    #[cfg(feature = "physics")]
+    pub(super) fn jumps(&self, node: u32) -> u8 {
+        self.poses.motion(node).map_or(0, |motion| motion.jumps)
     }
 
     /// Recomputes every dirty subtree.

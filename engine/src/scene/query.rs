@@ -10,7 +10,7 @@ use rstar::{
 
 use super::{Handle, ObjectId, Scene, Selection, Viewer, parallax, store::Row};
 use crate::{
-    Collider, Contact, Layers,
+    Collider, Contact, Hit, Layers,
     collision::Solid,
     space::{Bounds, Space2d},
 };
@@ -172,6 +172,22 @@ impl<R> Query<'_, R> {
         if solid.bounds().is_finite() { self.contacts_of(&solid, None) } else { Vec::new() }
     }
 
+    /// What the line from `from` to `to` meets, nearest first.
+    pub fn cast_ray(&self, from: Vec2, to: Vec2) -> Vec<(R, Hit)> {
+        let (way, length) = (to - from).normalize_and_length();
+        self.hits_along(Rect { min: from, max: from }, to - from, |solid| solid.hit_by_ray(from, way, length))
+    }
+
+    /// What a collider that is placed `at` would meet if it were moved by `motion`, nearest first. Only what
+    /// its layers let it meet counts.
+    pub fn cast_shape(&self, collider: &Collider, at: impl Into<Transform>, motion: Vec2) -> Vec<(R, Hit)> {
+        let (mover, (way, length)) =
+            (Solid::new(collider.clone(), &at.into().matrix()), motion.normalize_and_length());
+        self.hits_along(mover.bounds(), motion, |solid| {
+            mover.meets(solid).then(|| mover.sweep(way, length, solid))?
+        })
+    }
+
     /// Every two that overlap and whose layers let them meet, once, with the way for the first to get out.
     pub fn pairs(&self) -> Vec<(R, R, Contact)> {
         let mut slots = Vec::new();
@@ -207,6 +223,25 @@ impl<R> Query<'_, R> {
             }));
         }
         pairs
+    }
+
+    /// Tests what is near the way of a box that moves from `start`.
+    fn hits_along(&self, start: Rect, motion: Vec2, test: impl Fn(&Solid) -> Option<Hit>) -> Vec<(R, Hit)> {
+        let (area, across) = (start.union(start.translated(motion)), motion.perp().normalize_or_zero());
+        if !(start.is_finite() && motion.is_finite() && area.is_finite()) {
+            return Vec::new();
+        }
+        let mut slots = self.candidates(area);
+        // Most of what is in the box around a diagonal is far from the line. The unit allows for rounding.
+        slots.retain(|&slot| {
+            let other = self.scene.bounds_in_slot(slot);
+            (other.center() - start.center()).dot(across).abs()
+                <= (other.size() + start.size()).dot(across.abs()) * 0.5 + 1.0
+        });
+        let hit = |slot| Some((self.answer(slot), test(&self.scene.solid(slot))?));
+        let mut hits: Vec<_> = self.sift(slots).into_iter().filter_map(hit).collect();
+        hits.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
+        hits
     }
 
     fn contacts_of(&self, solid: &Solid, itself: Option<u32>) -> Vec<(R, Contact)> {

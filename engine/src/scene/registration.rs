@@ -51,6 +51,7 @@ pub struct Registration<T> {
 #[derive(Default)]
 pub(super) struct TypeTraits {
     pub(super) hierarchy_order: bool,
+    pub(super) is_late: bool,
     /// Holds a `Box<dyn Offer<U>>` under the id of each `U`.
     offers: FxHashMap<TypeId, Box<dyn Any + Send + Sync>>,
 }
@@ -66,6 +67,11 @@ impl<T: Any> Registration<T> {
     /// every tick, and a sort when it has changed.
     pub fn update_in_hierarchy_order(&mut self) {
         self.traits.hierarchy_order = true;
+    }
+
+    /// Updates the type's objects after physics, so that they see where everything has gone in this tick.
+    pub fn update_late(&mut self) {
+        self.traits.is_late = true;
     }
 }
 

@@ -3,6 +3,7 @@
 use std::{any::Any, ops::Range};
 
 use super::{
+    ObjectId,
     arena::Arena,
     kind::{Kind, Methods},
     registration::TypeTraits,
@@ -56,7 +57,9 @@ pub(super) struct Store<S: Space> {
     /// Cleared once the type is known to leave its `tick` hook out.
     pub(super) may_tick: bool,
     pub(super) methods: Methods<S>,
-    traits: TypeTraits,
+    pub(super) traits: TypeTraits,
+    /// The objects that may have changed, if a service is watching the type.
+    pub(super) journal: Option<Vec<ObjectId>>,
     loan: Option<Loan>,
 }
 
@@ -79,6 +82,7 @@ impl<S: Space> Store<S> {
             traits: TypeTraits::of(K::REGISTER),
             may_tick: true,
             methods: Methods::of::<K>(),
+            journal: None,
             loan: None,
         }
     }

@@ -1,9 +1,9 @@
 use std::{collections::BTreeMap, error::Error, fmt, mem};
 
-use fanlight_render::{Transform, glam::Vec2};
+use fanlight_render::{Filter, Transform, glam::Vec2};
 
-use super::{LayerContent, Map, MapLayer, MapObject, Shape, TileSprite};
-use crate::{Asset, Component, Context, Handle, Layers, NodeId, Obstacle, Scene};
+use super::{LayerContent, Map, MapLayer, MapObject, Shape, TileSprite, fixtures::attach_all};
+use crate::{Asset, Component, Context, Handle, Layers, NodeId, Scene};
 
 type Failure = Box<dyn Error + Send + Sync>;
 type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Send + Sync;
@@ -11,7 +11,8 @@ type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Sen
 /// A [`Map`] in a scene: a node for each layer and each object, named as in the editor and tagged with its class.
 ///
 /// Tile layers are [`TileMap`](super::TileMap)s, image layers are [`Backdrop`](crate::Backdrop)s, tile objects are
-/// [`TileSprite`]s, and text is [`Label`](crate::Label)s. When the map is reloaded, all of it is made anew.
+/// [`TileSprite`]s, and text is [`Label`](crate::Label)s. A layer's custom property `z` is its node's depth.
+/// When the map is reloaded, all of it is made anew.
 ///
 /// ```no_run
 /// # use fanlight::prelude::*;
@@ -31,7 +32,8 @@ type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Sen
 pub struct Level {
     map: Asset<Map>,
     classes: BTreeMap<String, Box<Maker>>,
-    obstacles: Option<Layers>,
+    fixtures: Option<Layers>,
+    filter: Filter,
     has_parallax: bool,
     /// Those of the map's outermost layers.
     nodes: Vec<NodeId>,
@@ -40,10 +42,17 @@ pub struct Level {
 impl Level {
     /// One that shows `map` as the editor does.
     pub fn new(map: Asset<Map>) -> Self {
-        Self { map, classes: BTreeMap::new(), obstacles: None, has_parallax: true, nodes: Vec::new() }
+        Self {
+            map,
+            classes: BTreeMap::new(),
+            fixtures: None,
+            filter: Filter::Nearest,
+            has_parallax: true,
+            nodes: Vec::new(),
+        }
     }
 
-    /// Has `make` fill the node of each object of this class, in place of the usual tile, text or obstacle. The
+    /// Has `make` fill the node of each object of this class, in place of the usual tile, text or fixture. The
     /// node is already placed and turned, so the object's [`shape`](MapObject::shape) is in its space.
     #[must_use]
     pub fn with_class(
@@ -55,10 +64,17 @@ impl Level {
         self
     }
 
-    /// Gives each tile's collision shapes, and each object that is only a shape, an [`Obstacle`] on these layers.
+    /// Gives each tile's collision shapes, and each object that is only a shape, a [`Fixture`](crate::Fixture) on
+    /// these layers. Their custom properties can set its `layer`, `friction`, `bounce`, `sensor` and `one_way`.
     #[must_use]
-    pub fn with_obstacles(self, layers: Layers) -> Self {
-        Self { obstacles: Some(layers), ..self }
+    pub fn with_fixtures(self, layers: Layers) -> Self {
+        Self { fixtures: Some(layers), ..self }
+    }
+
+    /// Reads its tiles and images with this filter. The default suits pixel art.
+    #[must_use]
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
     }
 
     /// Leaves every layer in its true place, wherever a view looks.
@@ -113,7 +129,8 @@ impl Level {
             [&layer.name, &layer.class],
             layer.is_visible,
         )?;
-        scene.node_mut(node)?.set_parallax(scrolls.then_some(layer.parallax));
+        let z = layer.properties.int("z").and_then(|z| z.try_into().ok());
+        scene.node_mut(node)?.set_parallax(scrolls.then_some(layer.parallax)).set_z(z.unwrap_or(0));
         Some(node)
     }
 
@@ -121,8 +138,9 @@ impl Level {
         match &layer.content {
             LayerContent::Tiles(tiles) => {
                 let mut tiles =
-                    self.obstacles.into_iter().fold(*tiles.clone(), |tiles, on| tiles.with_obstacles(on));
+                    self.fixtures.into_iter().fold(*tiles.clone(), |tiles, on| tiles.with_fixtures(on));
                 (tiles.tint, tiles.blend, tiles.material) = (layer.tint, layer.blend, layer.material.clone());
+                tiles.filter = self.filter;
                 scene.attach(node, tiles);
             }
             LayerContent::Image(None) => {}
@@ -130,6 +148,7 @@ impl Level {
                 let mut backdrop = backdrop.clone();
                 (backdrop.tint, backdrop.blend, backdrop.material) =
                     (layer.tint, layer.blend, layer.material.clone());
+                backdrop.filter = self.filter;
                 scene.attach(node, backdrop);
             }
             LayerContent::Objects(objects) => {
@@ -173,7 +192,8 @@ impl Level {
             &Shape::Tile(tile, area) => {
                 let mut sprite = TileSprite::new(self.map.tileset.clone(), tile, area);
                 (sprite.tint, sprite.blend, sprite.material) = (tint, layer.blend, layer.material.clone());
-                colliders.extend(self.obstacles.iter().flat_map(|_| sprite.colliders()));
+                sprite.filter = self.filter;
+                colliders.extend(self.fixtures.iter().flat_map(|_| sprite.colliders()));
                 let is_still = self.map.tileset.get(tile.id()).is_none_or(|kind| kind.frames.is_empty());
                 scene
                     .attach(node, sprite)
@@ -187,9 +207,9 @@ impl Level {
                 label.set_style(style);
                 scene.spawn_under(node, *position, label).into_iter().for_each(|label| scene.sleep(label));
             }
-            _ => colliders.extend(self.obstacles.iter().flat_map(|_| object.colliders())),
+            _ => colliders.extend(self.fixtures.iter().flat_map(|_| object.colliders())),
         }
-        Obstacle::attach_all(scene, node, colliders, self.obstacles.unwrap_or(Layers::NONE));
+        attach_all(scene, node, colliders, self.fixtures.unwrap_or(Layers::NONE), &object.properties);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Tile maps, and levels made of their layers. Nothing here knows a file format.
 
 mod cells;
+mod fixtures;
 mod grid;
 mod level;
 mod map;

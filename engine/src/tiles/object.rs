@@ -103,20 +103,9 @@ impl MapObject {
             }
             Shape::Capsule(rect) => {
                 let (radius, spine) = spine(*rect);
-                let across = Vec2::select(
-                    spine.size().cmpgt(Vec2::splat(spine.size().min_element())),
-                    Vec2::ZERO,
-                    Vec2::splat(radius),
-                );
-                let middle = (spine.min != spine.max)
-                    .then(|| Collider::rect(Rect { min: spine.min - across, max: spine.max + across }));
-                [spine.min, spine.max]
-                    .map(|end| Collider::circle(end, radius))
-                    .into_iter()
-                    .chain(middle)
-                    .collect()
+                vec![Collider::capsule(spine.min, spine.max, radius)]
             }
-            Shape::Polygon(points) => convex_pieces(points),
+            Shape::Polygon(points) => Collider::polygon(points),
             Shape::Polyline(points) => {
                 let segment = |ends: &[Vec2]| {
                     let size = Vec2::new(ends[0].distance(ends[1]), LINE_WIDTH);
@@ -136,22 +125,4 @@ impl MapObject {
 fn spine(rect: Rect) -> (f32, Rect) {
     let radius = rect.size().min_element() * 0.5;
     (radius, rect.inflated(-radius))
-}
-
-fn convex_pieces(points: &[Vec2]) -> Vec<Collider> {
-    // A point that is repeated would hide the turn there.
-    let nexts = points.iter().cycle().skip(1);
-    let points =
-        &Vec::from_iter(points.iter().zip(nexts).filter(|(point, next)| point != next).map(|pair| *pair.0));
-    let corner = |index: usize| {
-        let [a, b, c] = [0, 1, 2].map(|ahead| points[(index + ahead) % points.len()]);
-        (b - a).perp_dot(c - b)
-    };
-    let turns = (0..points.len()).map(corner);
-    if turns.clone().all(|turn| turn >= 0.0) || turns.clone().all(|turn| turn <= 0.0) {
-        return Collider::convex(points).into_iter().collect();
-    }
-    let Ok(mesh) = Path::through(points.iter().copied()).even_odd().fill() else { return Vec::new() };
-    let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices()[index as usize].position);
-    mesh.triangles().iter().filter_map(|triangle| Collider::convex(&corners(triangle)).ok()).collect()
 }

@@ -6,8 +6,8 @@ use fanlight_render::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Grid, Tile, TileKind, Tileset, cells::Cells, tileset::Room};
-use crate::{Collider, Context, GameObject, Layers, NodeId, Obstacle};
+use super::{Grid, Tile, TileKind, Tileset, cells::Cells, fixtures::attach_all, tileset::Room};
+use crate::{Collider, Context, GameObject, Layers, NodeId};
 
 /// One layer of tiles. It has no edges, takes memory only where it has tiles, and costs a view only what that sees.
 ///
@@ -48,12 +48,12 @@ pub struct TileMap {
     cells: Cells,
     /// Around the top left of each cell that has had a tile.
     corners: Option<Rect>,
-    obstacles: Option<Obstacles>,
+    fixtures: Option<Fixtures>,
 }
 
 /// The child nodes that hold its tiles' collision shapes.
 #[derive(Clone, PartialEq)]
-struct Obstacles {
+struct Fixtures {
     layers: Layers,
     nodes: FxHashMap<IVec2, NodeId>,
     /// The cells that have changed since the last tick.
@@ -67,7 +67,7 @@ impl TileMap {
     /// With no tiles.
     pub fn new(tileset: Tileset, grid: Grid) -> Self {
         let (filter, blend, material, backward, sorts_rows, time, placed, cells) = Default::default();
-        let (tint, reach, corners, obstacles) =
+        let (tint, reach, corners, fixtures) =
             (Color::WHITE, Rect::from_min_size(Vec2::ZERO, grid.cell_size()), None, None);
         Self {
             tint,
@@ -83,15 +83,16 @@ impl TileMap {
             reach,
             cells,
             corners,
-            obstacles,
+            fixtures,
         }
     }
 
-    /// One that keeps an [`Obstacle`] on these layers for each collision shape of each tile, for queries and
-    /// shadows. They sleep on child nodes, one in the middle of each cell, and follow a change in its next tick.
+    /// One that keeps a [`Fixture`](crate::Fixture) on these layers for each collision shape of each tile, for queries,
+    /// shadows and physics. They sleep on child nodes, one in the middle of each cell, and follow a change in its
+    /// next tick. A kind of tile can have the properties `layer`, `friction`, `bounce`, `sensor` and `one_way`.
     #[must_use]
-    pub fn with_obstacles(self, layers: Layers) -> Self {
-        Self { obstacles: Some(Obstacles { layers, nodes: FxHashMap::default(), stale: Vec::new() }), ..self }
+    pub fn with_fixtures(self, layers: Layers) -> Self {
+        Self { fixtures: Some(Fixtures { layers, nodes: FxHashMap::default(), stale: Vec::new() }), ..self }
     }
 
     /// Where its cells are, in its node's space.
@@ -108,7 +109,7 @@ impl TileMap {
     pub fn set_tileset(&mut self, tileset: Tileset) {
         self.tileset = tileset;
         mem::take(&mut self.placed).into_iter().for_each(|id| self.note_placed(id));
-        self.renew_obstacles();
+        self.renew_fixtures();
     }
 
     /// What `cell` holds.
@@ -164,7 +165,7 @@ impl TileMap {
 
     fn replace(&mut self, cell: IVec2, tile: Option<Tile>) -> Option<Tile> {
         let old = self.cells.set(self.grid.place_of(cell), tile);
-        self.obstacles.iter_mut().filter(|_| old != tile).for_each(|obstacles| obstacles.stale.push(cell));
+        self.fixtures.iter_mut().filter(|_| old != tile).for_each(|fixtures| fixtures.stale.push(cell));
         old
     }
 
@@ -184,35 +185,34 @@ impl TileMap {
         self.grid.cell_size().with_x(0.0)
     }
 
-    fn renew_obstacles(&mut self) {
-        let Some(mut obstacles) = self.obstacles.take() else { return };
+    fn renew_fixtures(&mut self) {
+        let Some(mut fixtures) = self.fixtures.take() else { return };
         let is_solid = |tile: Tile| self.tileset.get(tile.id()).is_some_and(|kind| !kind.shapes.is_empty());
         self.cells.visit(self.grid.lattice().places_near(Rect::EVERYTHING), BVec2::FALSE, |place, tile| {
             let cell = self.grid.cell_of(place);
-            obstacles.stale.extend((is_solid(tile) || obstacles.nodes.contains_key(&cell)).then_some(cell));
+            fixtures.stale.extend((is_solid(tile) || fixtures.nodes.contains_key(&cell)).then_some(cell));
         });
-        self.obstacles = Some(obstacles);
+        self.fixtures = Some(fixtures);
     }
 
-    fn update_obstacles(&mut self, context: &mut Context) {
-        let Some(mut obstacles) = self.obstacles.take_if(|obstacles| !obstacles.stale.is_empty()) else {
+    fn update_fixtures(&mut self, context: &mut Context) {
+        let Some(mut fixtures) = self.fixtures.take_if(|fixtures| !fixtures.stale.is_empty()) else {
             return;
         };
         let parent = context.this().id();
-        for cell in mem::take(&mut obstacles.stale) {
-            obstacles.nodes.remove(&cell).map(|node| context.destroy(node));
+        for cell in mem::take(&mut fixtures.stale) {
+            fixtures.nodes.remove(&cell).map(|node| context.destroy(node));
             let (center, mut colliders) =
                 (self.grid.cell_rect(cell).center(), self.colliders(cell).peekable());
-            let Some(node) = colliders.peek().and_then(|_| context.spawn_node_under(parent, center)) else {
-                continue;
-            };
+            let Some(kind) = colliders.peek().and(self.kind(cell)) else { continue };
+            let Some(node) = context.spawn_node_under(parent, center) else { continue };
             let colliders =
                 colliders.map(|collider| collider.transformed(Affine2::from_translation(-center)));
             context.node_mut(node).expect("it is new").set_visible(false);
-            Obstacle::attach_all(context, node, colliders, obstacles.layers);
-            obstacles.nodes.insert(cell, node);
+            attach_all(context, node, colliders, fixtures.layers, &kind.properties);
+            fixtures.nodes.insert(cell, node);
         }
-        self.obstacles = Some(obstacles);
+        self.fixtures = Some(fixtures);
     }
 }
 
@@ -222,18 +222,18 @@ fn is_in_range(cell: IVec2) -> bool {
 
 impl GameObject for TileMap {
     fn on_add(&mut self, context: &mut Context) {
-        // A clone must leave the obstacles of the original alone.
-        self.obstacles.iter_mut().for_each(|it| (it.nodes, it.stale) = Default::default());
-        self.renew_obstacles();
-        self.update_obstacles(context);
+        // A clone must leave the fixtures of the original alone.
+        self.fixtures.iter_mut().for_each(|it| (it.nodes, it.stale) = Default::default());
+        self.renew_fixtures();
+        self.update_fixtures(context);
     }
 
     fn tick(&mut self, context: &mut Context) {
-        self.update_obstacles(context);
+        self.update_fixtures(context);
     }
 
     fn on_destroy(&mut self, context: &mut Context) {
-        let mut nodes = Vec::from_iter(self.obstacles.iter().flat_map(|obstacles| &obstacles.nodes));
+        let mut nodes = Vec::from_iter(self.fixtures.iter().flat_map(|fixtures| &fixtures.nodes));
         nodes.sort_unstable_by_key(|(cell, _)| cell.to_array());
         nodes.into_iter().for_each(|(_, &node)| _ = context.destroy(node));
     }

@@ -85,6 +85,11 @@ impl<Id> Arranged<Id> {
     }
 }
 
+/// How a choice shows the option that is chosen.
+pub(super) fn in_arrows(option: &str) -> String {
+    format!("‹ {option} ›")
+}
+
 struct Builder<Id> {
     tree: TaffyTree,
     /// Each placed widget's node, and the index of its parent.
@@ -140,6 +145,10 @@ impl<Id> Builder<Id> {
             Kind::Button(text) => vec2(width(text) + 2.0 * INSET, CONTROL_HEIGHT),
             Kind::Toggle(text, _) => vec2(width(text) + 3.0 * INSET + SWITCH.x, CONTROL_HEIGHT),
             Kind::Slider(text, _) => vec2(width(text) + 4.0 * INSET + TRACK, CONTROL_HEIGHT),
+            Kind::Choice { text, options, .. } => {
+                let widest = options.iter().map(|option| width(&in_arrows(option))).fold(0.0, f32::max);
+                vec2(width(text) + 4.0 * INSET + widest, CONTROL_HEIGHT)
+            }
             Kind::List { items, rows, .. } => {
                 let widest =
                     items.iter().map(|item| width(&item.text) + width(&item.detail)).fold(0.0, f32::max);

@@ -33,7 +33,7 @@ pub enum Change {
     Toggled(bool),
     /// A slider is now here.
     Slid(f32),
-    /// This item of a list was chosen.
+    /// This item of a list, or option of a choice, was chosen.
     Picked(usize),
 }
 
@@ -181,6 +181,15 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
             {
                 return slide(menu, cursor, seat, ((value * SLIDER_STEPS).round() + way.x) / SLIDER_STEPS);
             }
+            if let Kind::Choice { options, chosen, .. } = &mut menu.placed[cursor.index].widget.kind
+                && way.x != 0.0
+            {
+                return Some(Response {
+                    seat,
+                    id: cursor.id,
+                    change: cycle(chosen, way.x as isize, options.len()),
+                });
+            }
             cursor.go(menu, way);
             scroll(menu, cursor.index, |first, rows| {
                 first.clamp((cursor.item + 1).saturating_sub(rows), cursor.item)
@@ -242,11 +251,17 @@ fn scroll<Id>(menu: &mut Arranged<Id>, index: usize, to: impl FnOnce(usize, usiz
     }
 }
 
+fn cycle(chosen: &mut usize, step: isize, options: usize) -> Change {
+    *chosen = (*chosen + options).wrapping_add_signed(step) % options;
+    Change::Picked(*chosen)
+}
+
 /// Both of these change the widget too, so that this tick's frames show it.
 fn choose<Id: Copy>(menu: &mut Arranged<Id>, cursor: &Cursor<Id>, seat: usize) -> Option<Response<Id>> {
     let change = match &mut menu.placed[cursor.index].widget.kind {
         Kind::Button(_) => Change::Pressed,
         Kind::List { .. } => Change::Picked(cursor.item),
+        Kind::Choice { options, chosen, .. } => cycle(chosen, 1, options.len()),
         Kind::Toggle(_, is_on) => {
             *is_on = !*is_on;
             Change::Toggled(*is_on)

@@ -7,7 +7,7 @@ use fanlight_render::{
 
 use super::{
     Theme, Widget,
-    arrange::{Arranged, BAR, INSET, Placed, SWITCH},
+    arrange::{Arranged, BAR, INSET, Placed, SWITCH, in_arrows},
     widget::Kind,
 };
 
@@ -122,6 +122,13 @@ impl<Id> Placed<Id> {
                 list.capsule(start, end, size * 0.15, theme.control);
                 list.capsule(start, start.lerp(end, *value), size * 0.15, accent);
                 list.circle(start.lerp(end, *value), size * 0.4, theme.text);
+            }
+            Kind::Choice { text, options, chosen } => {
+                write(list, text, area, 0.0, theme.text);
+                options
+                    .get(*chosen)
+                    .into_iter()
+                    .for_each(|option| write(list, &in_arrows(option), area, 1.0, accent));
             }
             Kind::List { items, rows, first } => {
                 for (item, row) in

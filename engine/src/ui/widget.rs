@@ -34,6 +34,7 @@ pub(super) enum Kind {
     Button(String),
     Toggle(String, bool),
     Slider(String, f32),
+    Choice { text: String, options: Vec<String>, chosen: usize },
     List { items: Vec<ListItem>, rows: usize, first: usize },
     Group { is_row: bool, is_panel: bool },
 }
@@ -135,6 +136,18 @@ impl<Id> Widget<Id> {
     /// A value from 0 to 1, which left and right change by a tenth. Reports [`Change::Slid`](super::Change::Slid).
     pub fn slider(id: Id, text: impl Into<String>, value: f32) -> Self {
         Self::new(Kind::Slider(text.into(), unit(value)), Some(id))
+    }
+
+    /// One of several options, which left and right go round. Reports [`Change::Picked`](super::Change::Picked).
+    pub fn choice(
+        id: Id,
+        text: impl Into<String>,
+        options: impl IntoIterator<Item = impl ToString>,
+        chosen: usize,
+    ) -> Self {
+        let options: Vec<_> = options.into_iter().map(|option| option.to_string()).collect();
+        let (id, chosen) = ((!options.is_empty()).then_some(id), chosen.min(options.len().saturating_sub(1)));
+        Self::new(Kind::Choice { text: text.into(), options, chosen }, id)
     }
 
     /// Shows at most `rows` of its items, and scrolls. Reports [`Change::Picked`](super::Change::Picked).

@@ -1,75 +1,100 @@
-//! Every sound, made from arithmetic when the game starts.
+//! Every sound, synthesized when the game starts.
 
-use std::f32::consts::TAU;
+use fanlight::{SoundError, Tone, Wave, prelude::*};
 
-use fanlight::{SoundError, prelude::*};
+const SIXTEENTH: f32 = 0.115;
 
-const RATE: u32 = 22_050;
-const BEAT: f32 = 0.24;
+#[derive(Clone, Copy)]
+pub(crate) enum Cue {
+    Zap,
+    Bang,
+    Rattle,
+    Beam,
+    Whoosh,
+    Hit,
+    Thud,
+    Knockout,
+    Blast,
+    Pickup,
+    Beep,
+    Fanfare,
+}
 
 /// Every scene has these as a resource.
 #[derive(Clone)]
 pub(crate) struct Sounds {
-    pub(crate) shot: Sound,
-    pub(crate) hit: Sound,
-    pub(crate) knockout: Sound,
-    pub(crate) heal: Sound,
     pub(crate) music: Sound,
+    /// In the order of [`Cue`].
+    cues: [Sound; 12],
 }
 
 impl Sounds {
     pub(crate) fn new() -> Result<Self, SoundError> {
-        let mut rng = Rng::new(1);
-        let mut noise = move || rng.range(-1.0..1.0);
-        Ok(Self {
-            shot: synthesize(0.12, |time| sweep(900.0, -5000.0, time) * pluck(time, 0.12) * 0.22)?,
-            hit: synthesize(0.15, |time| {
-                (sweep(220.0, -800.0, time) + noise() * 0.6) * pluck(time, 0.15) * 0.25
-            })?,
-            knockout: synthesize(0.7, |time| {
-                (sweep(130.0, -140.0, time) + noise() * 0.5) * pluck(time, 0.7) * 0.4
-            })?,
-            heal: synthesize(0.3, |time| {
-                sweep(note([3, 7, 10][(time * 10.0) as usize % 3] + 36), 0.0, time)
-                    * pluck(time % 0.1, 0.1)
-                    * 0.25
-            })?,
-            music: synthesize(32.0 * BEAT, music)?.on_bus(Bus::MUSIC),
-        })
+        let sweep = |wave, from, to, seconds, volume| {
+            Tone::new(wave, from, seconds).sliding_to(to).with_volume(volume)
+        };
+        let run = |wave, keys: &[i32], step: f32, volume| {
+            let note = |(&key, index): (&i32, u8)| {
+                Tone::new(wave, Tone::key(key), 3.0 * step).at(f32::from(index) * step).with_volume(volume)
+            };
+            Sound::from_tones(keys.iter().zip(0..).map(note))
+        };
+        let crash = |seconds, volume| {
+            let parts = [
+                sweep(Wave::Noise, 4000.0, 150.0, seconds, volume),
+                sweep(Wave::Sine, 130.0, 35.0, seconds, volume),
+            ];
+            Sound::from_tones(parts)
+        };
+        let cues = [
+            Sound::from_tones([sweep(Wave::Square, 950.0, 260.0, 0.12, 0.08)])?,
+            crash(0.3, 0.25)?,
+            Sound::from_tones([sweep(Wave::Noise, 7000.0, 1200.0, 0.07, 0.12)])?,
+            Sound::from_tones([sweep(Wave::Saw, 2400.0, 120.0, 0.45, 0.16)])?,
+            Sound::from_tones([sweep(Wave::Noise, 900.0, 7000.0, 0.22, 0.13)])?,
+            Sound::from_tones([sweep(Wave::Triangle, 320.0, 110.0, 0.12, 0.3)])?,
+            crash(0.08, 0.12)?,
+            Sound::from_tones([
+                sweep(Wave::Saw, 420.0, 45.0, 0.6, 0.22),
+                sweep(Wave::Noise, 2500.0, 200.0, 0.4, 0.2),
+            ])?,
+            crash(1.0, 0.42)?.with_range(400.0, 2200.0),
+            run(Wave::Triangle, &[72, 76, 81], 0.05, 0.18)?,
+            run(Wave::Square, &[69], 0.06, 0.1)?,
+            run(Wave::Square, &[57, 64, 69, 73, 69, 73, 76], 0.1, 0.08)?,
+        ];
+        Ok(Self { music: Sound::from_tones(music())?.on_bus(Bus::MUSIC), cues })
     }
 }
 
-/// Plays one of them at a point of the world.
-pub(crate) fn play(scene: &mut Scene, which: fn(&Sounds) -> &Sound, position: Vec2) {
-    scene.play_at(&which(scene.resource()).clone(), position);
+impl Cue {
+    pub(crate) fn sound(self, scene: &Scene) -> Sound {
+        scene.resource::<Sounds>().cues[self as usize].clone()
+    }
+
+    pub(crate) fn play_at(self, scene: &mut Scene, position: Vec2) {
+        scene.play_at(&self.sound(scene), position);
+    }
 }
 
-fn synthesize(seconds: f32, mut wave: impl FnMut(f32) -> f32) -> Result<Sound, SoundError> {
-    let samples: Vec<_> =
-        (0..(seconds * RATE as f32) as u32).map(|index| wave(index as f32 / RATE as f32)).collect();
-    Sound::from_samples(RATE, 1, &samples)
-}
-
-/// A broken chord over a bass note, through four chords of A minor.
-fn music(time: f32) -> f32 {
-    let (beat, into_beat) = ((time / BEAT) as usize, time % BEAT);
-    let chord = [[0, 3, 7], [-4, 0, 3], [3, 7, 10], [-2, 2, 5]][beat / 8 % 4];
-    let lead = sweep(note(chord[[0, 1, 2, 1][beat % 4]] + 24), 0.0, into_beat) * pluck(into_beat, BEAT);
-    let into_pair = time % (2.0 * BEAT);
-    lead * 0.05 + sweep(note(chord[0] + 12), 0.0, into_pair) * pluck(into_pair, 2.0 * BEAT) * 0.09
-}
-
-/// In hertz, this many semitones above a low A.
-fn note(semitones: i32) -> f32 {
-    55.0 * (semitones as f32 / 12.0).exp2()
-}
-
-/// A tone that starts at `hertz` and rises by `slope` hertz a second.
-fn sweep(hertz: f32, slope: f32, time: f32) -> f32 {
-    (TAU * time * (hertz + slope * time / 2.0)).sin()
-}
-
-/// Rises at once, and dies away to nothing at `length`.
-fn pluck(time: f32, length: f32) -> f32 {
-    (time / 0.004).min(1.0) * (1.0 - time / length).powi(2)
+/// Sixteen bars in A minor: drums and a bass, and in the second half a broken chord.
+fn music() -> Vec<Tone> {
+    const ROOTS: [i32; 8] = [33, 33, 29, 31, 33, 33, 36, 28];
+    const BASS: [Option<i32>; 8] = [Some(0), None, Some(0), Some(12), None, Some(0), Some(10), Some(12)];
+    let mut tones = vec![Tone::new(Wave::Sine, 1.0, 256.0 * SIXTEENTH).with_volume(0.0)];
+    for step in 0..256 {
+        let root = ROOTS[step / 16 % 8];
+        let note = |wave, key, volume| Tone::new(wave, Tone::key(root + key), SIXTEENTH).with_volume(volume);
+        let drum = match step % 8 {
+            0 => Tone::new(Wave::Sine, 140.0, 0.16).sliding_to(40.0).with_volume(0.22),
+            4 => Tone::new(Wave::Noise, 4500.0, 0.12).with_volume(0.06),
+            beat => Tone::new(Wave::Noise, 11_000.0, 0.025).with_volume([0.025, 0.01][beat % 2]),
+        };
+        let bass = BASS[step % 8].map(|key| note(Wave::Saw, key, 0.07));
+        let chord =
+            (step >= 128).then(|| note(Wave::Triangle, [36, 43, 48, 50, 48, 43][step % 16 % 6], 0.06));
+        tones
+            .extend([Some(drum), bass, chord].into_iter().flatten().map(|it| it.at(step as f32 * SIXTEENTH)));
+    }
+    tones
 }

@@ -114,13 +114,13 @@ fn an_animated_tile_shows_each_frame_for_its_time() {
 }
 
 #[test]
-fn obstacles_are_flipped_with_their_tiles_and_follow_edits() {
+fn fixtures_are_flipped_with_their_tiles_and_follow_edits() {
     let (mut test, mut tileset) = (Headless::default(), tileset());
     // An L, whose hollow is at the top right, and whose inner corner is given twice.
     let points = [(4.0, 10.0), (16.0, 10.0), (16.0, 16.0), (0.0, 16.0), (0.0, 0.0), (4.0, 0.0), (4.0, 10.0)];
     tileset.get_mut(1).unwrap().shapes.push(MapObject::new(Shape::Polygon(points.map(Vec2::from).into())));
     let map =
-        test.game_mut().scene.spawn_at(vec2(100.0, 0.0), squares(tileset).with_obstacles(Layers::only(2)));
+        test.game_mut().scene.spawn_at(vec2(100.0, 0.0), squares(tileset).with_fixtures(Layers::only(2)));
     for flips in 0..8 {
         let tile = Tile::new(1)
             .with_flip_x(flips & 1 != 0)
@@ -137,7 +137,7 @@ fn obstacles_are_flipped_with_their_tiles_and_follow_edits() {
             let found = test
                 .game()
                 .scene
-                .query::<Obstacle>()
+                .query::<Fixture>()
                 .on_layers(Layers::only(2))
                 .at(vec2(132.5, -15.5) + at.as_vec2());
             assert_eq!(!found.is_empty(), x < 4 || y >= 10, "{tile:?} at {at}");

@@ -198,7 +198,7 @@ struct Door(i64);
 impl Component for Door {}
 
 fn level(map: Asset<Map>) -> Level {
-    Level::new(map).with_obstacles(Layers::DEFAULT).with_class("Door", |scene, node, object| {
+    Level::new(map).with_fixtures(Layers::DEFAULT).with_class("Door", |scene, node, object| {
         scene.attach(node, Door(object.properties.int("key").ok_or("a door needs a key")?));
         Ok(())
     })
@@ -233,7 +233,7 @@ fn a_level_makes_a_node_of_each_object_and_a_games_own_type_of_each_class() {
     let label = sign.children().next().unwrap();
     assert_eq!((label.get::<Label>().unwrap().text(), label.world_position()), ("Hi", vec2(160.0, 50.0)));
     let is_pit = |x, y| {
-        scene.query::<Obstacle>().at(vec2(x, y)).iter().any(|&it| scene.node(it).unwrap().id() == pit.id())
+        scene.query::<Fixture>().at(vec2(x, y)).iter().any(|&it| scene.node(it).unwrap().id() == pit.id())
     };
     assert_eq!([is_pit(55.0, 10.5), is_pit(50.5, 25.0), is_pit(50.5, 10.5)], [true, true, false]);
 

@@ -90,7 +90,7 @@ fn the_pause_menu_holds_the_game_sets_a_volume_and_hands_back_a_choice() {
     assert!(!is_playing(&mut test));
     assert_shows(&mut test, "Playing Paused");
     [Key::S, Key::S, Key::A].into_iter().for_each(|key| test.tap(key));
-    assert!((test.game_mut().bus(Bus::EFFECTS).volume() - 0.81).abs() < 1e-5);
+    assert!((test.game().loudness(Bus::EFFECTS) - 0.9).abs() < 1e-5);
     [Pad::DPadUp, Pad::DPadUp, Pad::DPadUp, Pad::South].into_iter().for_each(|part| test.tap_pad(0, part));
     assert!(is_playing(&mut test));
     assert_eq!(test.game().resources.get(), Some(&Some((0usize, 1usize))));

@@ -77,11 +77,9 @@ fn each_light_is_shadowed_just_where_a_wall_is_in_its_way_even_from_outside_the_
         for (position, color) in lights {
             scene.spawn_at(position, Light::new(LightStyle::point(260.0, color).with_shadows(WALLS)));
         }
-        walls
-            .iter()
-            .for_each(|&wall| _ = scene.spawn(Obstacle::new(Collider::rect(wall).with_layers(WALLS))));
-        scene.spawn(Obstacle::new(Collider::rect(Rect::new(50.0, 10.0, 9.0, 30.0))));
-        scene.spawn_at(lights[1].0, Obstacle::new(Collider::circle(Vec2::ZERO, 3.0).with_layers(WALLS)));
+        walls.iter().for_each(|&wall| _ = scene.spawn(Fixture::new(Collider::rect(wall).with_layers(WALLS))));
+        scene.spawn(Fixture::new(Collider::rect(Rect::new(50.0, 10.0, 9.0, 30.0))));
+        scene.spawn_at(lights[1].0, Fixture::new(Collider::circle(Vec2::ZERO, 3.0).with_layers(WALLS)));
 
         let (mut lit, mut dark) = (0, 0);
         for (at, color) in centers(&screen.shot())
@@ -122,7 +120,7 @@ fn a_row_of_blocks_is_lit_as_one_wall() {
                 Light::new(LightStyle::point(200.0, Color::WHITE).with_shadows(Layers::ALL)),
             );
             for x in (0..96).step_by(96 / blocks as usize) {
-                scene.spawn(Obstacle::new(Collider::rect(Rect::new(
+                scene.spawn(Fixture::new(Collider::rect(Rect::new(
                     x as f32,
                     40.0,
                     96.0 / blocks as f32,

@@ -25,6 +25,7 @@ pub struct Lobby<S: Space = Space2d> {
     subtitle: String,
     seats: usize,
     least: usize,
+    closes_when_empty: bool,
     start: Start<S>,
     ready: Vec<usize>,
     menu: Menu<()>,
@@ -39,6 +40,7 @@ impl<S: Space> Lobby<S> {
             subtitle: String::new(),
             seats: seats.min(Players::SEATS),
             least: 1,
+            closes_when_empty: false,
             start: Box::new(start),
             ready: Vec::new(),
             menu: Menu::for_everyone(),
@@ -57,6 +59,12 @@ impl<S: Space> Lobby<S> {
         Self { least: people.max(1), ..self }
     }
 
+    /// One that is popped when no one is left in it: the way back to a title screen for someone with a gamepad.
+    #[must_use]
+    pub fn closing_when_empty(self) -> Self {
+        Self { closes_when_empty: true, ..self }
+    }
+
     fn show(&mut self, game: &mut GameIn<S>) {
         let (theme, words, players) = (game.theme(), Wording::of(game), &game.players);
         let seats: Vec<_> =
@@ -65,16 +73,8 @@ impl<S: Space> Lobby<S> {
         let row = |seats: &[usize]| {
             Widget::row(seats.iter().map(|&seat| self.card(players.get(seat), most_prompts, &theme, &words)))
         };
-        let mut prompts = if players.people().filter(|player| player.seat() < self.seats).count() < self.seats
-        {
-            players.join_prompts()
-        } else {
-            Vec::new()
-        };
-        let invitation = prompts.pop().map_or(String::new(), |last| {
-            let others = if prompts.is_empty() { String::new() } else { prompts.join(", ") + &words.or };
-            fill(&words.press_to_join, &(others + &last))
-        });
+        let has_room = players.people().filter(|player| player.seat() < self.seats).count() < self.seats;
+        let invitation = if has_room { game.invitation() } else { String::new() };
         let screen = Widget::column([
             Widget::column([
                 Widget::label(&self.title).with_text_scale(3.2),
@@ -137,7 +137,8 @@ impl<S: Space> State<S> for Lobby<S> {
             }
         }
         self.show(game);
-        if game.scene.keyboard().pressed(Key::Escape) {
+        let is_deserted = self.closes_when_empty && game.players.people().next().is_none();
+        if is_deserted || game.scene.keyboard().pressed(Key::Escape) {
             game.pop_state();
         } else if self.ready.len() >= self.least
             && game.players.people().all(|player| self.ready.contains(&player.seat()))

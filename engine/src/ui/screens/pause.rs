@@ -74,8 +74,7 @@ impl PauseMenu {
         ];
         #[cfg(feature = "audio")]
         for (bus, text) in [(crate::Bus::EFFECTS, words.effects), (crate::Bus::MUSIC, words.music)] {
-            // Ears hear loudness more nearly as the root of the volume.
-            rows.push(Widget::slider(Entry::Volume(bus), text, game.bus(bus).volume().sqrt()));
+            rows.push(Widget::slider(Entry::Volume(bus), text, game.loudness(bus)));
         }
         rows.extend(self.items.iter().enumerate().map(|(item, text)| Widget::button(Entry::Own(item), text)));
         rows.extend([Widget::button(Entry::Leave, words.leave), Widget::button(Entry::Quit, words.quit)]);
@@ -113,7 +112,7 @@ impl<S: Space> State<S> for PauseMenu {
             match (id, change) {
                 #[cfg(feature = "audio")]
                 (Entry::Volume(bus), Change::Slid(loudness)) => {
-                    game.bus(bus).set_volume(loudness * loudness, 0.0);
+                    game.set_loudness(bus, loudness);
                     continue;
                 }
                 (Entry::Controls, Change::Pressed) => {

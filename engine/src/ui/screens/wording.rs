@@ -82,6 +82,19 @@ impl Wording {
     }
 }
 
+/// # Wording
+impl<S: Space> GameIn<S> {
+    /// A sentence that says what can be pressed to join, such as "Press Space or Enter to join". It is empty if
+    /// nothing can.
+    pub fn invitation(&self) -> String {
+        let (words, mut prompts) = (Wording::of(self), self.players.join_prompts());
+        prompts.pop().map_or(String::new(), |last| {
+            let others = if prompts.is_empty() { String::new() } else { prompts.join(", ") + &words.or };
+            fill(&words.press_to_join, &(others + &last))
+        })
+    }
+}
+
 /// `sentence` with `value` in its gap. Nothing in `value` is looked at.
 pub(super) fn fill(sentence: &str, value: &str) -> String {
     sentence.replacen("{}", value, 1)

@@ -1,0 +1,72 @@
+use fanlight_render::{DrawList, Rect};
+
+use crate::{Collider, GameObject};
+
+/// A collider on a node, with nothing to draw. Queries find it, lights cast shadows from it, and bodies bump into it.
+///
+/// In physics it is part of the nearest `Body` on its node or above. With none, it stays where its node is.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fixture {
+    /// Its shape and its layers.
+    pub collider: Collider,
+    /// The mass of a square meter of it: 1 by default.
+    pub density: f32,
+    /// From 0 for ice to about 1 for rubber: 0.5 by default. Two that touch have the lower of theirs.
+    pub friction: f32,
+    /// The share of their speed that things keep as they rebound: 0 by default. Two that meet have the higher.
+    pub bounce: f32,
+    /// Whether it only reports what enters and leaves it. A sensor weighs nothing.
+    pub is_sensor: bool,
+    /// Whether it stops only what comes down on it from its node's negative y.
+    pub is_one_way: bool,
+}
+
+impl Fixture {
+    /// A solid one of this shape.
+    pub fn new(collider: Collider) -> Self {
+        Self { collider, density: 1.0, friction: 0.5, bounce: 0.0, is_sensor: false, is_one_way: false }
+    }
+
+    /// A [sensor](Self::is_sensor) of this shape.
+    pub fn sensor(collider: Collider) -> Self {
+        Self { is_sensor: true, ..Self::new(collider) }
+    }
+
+    /// A [one-way](Self::is_one_way) platform of this shape.
+    pub fn one_way(collider: Collider) -> Self {
+        Self { is_one_way: true, ..Self::new(collider) }
+    }
+
+    /// With this [`density`](Self::density).
+    #[must_use]
+    pub fn with_density(self, density: f32) -> Self {
+        Self { density, ..self }
+    }
+
+    /// With this [`friction`](Self::friction).
+    #[must_use]
+    pub fn with_friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// With this [`bounce`](Self::bounce).
+    #[must_use]
+    pub fn with_bounce(self, bounce: f32) -> Self {
+        Self { bounce, ..self }
+    }
+}
+
+impl GameObject for Fixture {
+    fn update(&mut self, _: f32) {}
+
+    fn draw(&self, _: &mut DrawList) {}
+
+    fn bounds(&self) -> Rect {
+        self.collider.bounds()
+    }
+
+    fn collider(&self) -> Option<Collider> {
+        Some(self.collider.clone())
+    }
+}

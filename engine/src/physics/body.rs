@@ -1,0 +1,186 @@
+use fanlight_render::glam::Vec2;
+
+use crate::Component;
+
+/// What can move a [`Body`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BodyKind {
+    /// Gravity, forces, joints and whatever it meets.
+    Dynamic,
+    /// Only the game. It shoves dynamic bodies aside, and carries what stands on it.
+    Kinematic,
+    /// Nothing. If its node is moved, it jumps there.
+    Fixed,
+}
+
+/// Which of a [`Body`] and its node follows the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drive {
+    /// The body moves the node. It lives in the world, and stays behind when an ancestor moves. If the node itself
+    /// is moved, or an ancestor teleports, the body jumps there and keeps its velocity.
+    Body,
+    /// The node moves the body, which takes whatever velocity gets it there in one tick, unless the node has
+    /// teleported. A dynamic body can be held back on the way.
+    Node,
+}
+
+/// Makes its node a rigid body. Its shape and mass are those of the [`Fixture`](crate::Fixture)s on the node and below.
+///
+/// Every field can be changed at any time, and takes effect in the next step. One that is not finite is ignored.
+/// A body that comes to rest falls asleep until something disturbs it, and then costs nothing. A node has one at
+/// most: any other does nothing.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let ball = scene.spawn_at(vec2(0.0, -200.0), Body::dynamic().with_velocity(vec2(90.0, 0.0)));
+/// scene.attach(ball, Fixture::new(Collider::circle(Vec2::ZERO, 16.0)).with_bounce(0.7));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    /// What can move it.
+    pub kind: BodyKind,
+    /// Whether it drives its node, or the node drives it.
+    pub drive: Drive,
+    /// In world units a second.
+    pub velocity: Vec2,
+    /// In clockwise radians a second.
+    pub spin: f32,
+    /// How quickly it slows down: in about `1 / drag` seconds it loses 63% of its speed.
+    pub drag: f32,
+    /// The same for its spin.
+    pub spin_drag: f32,
+    /// Multiplies the scene's gravity.
+    pub gravity_scale: f32,
+    /// Whether forces can turn it. Its node can be turned regardless.
+    pub can_turn: bool,
+    /// Whether it is kept from passing through other moving bodies, however fast it goes. That takes more time.
+    /// No body passes through what is fixed.
+    pub is_bullet: bool,
+    pub(super) pushes: Vec<Push>,
+    pub(super) mass: f32,
+    pub(super) is_asleep: bool,
+}
+
+/// What waits for the next step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Push {
+    /// At a world point, or else at the center of mass.
+    Impulse(Vec2, Option<Vec2>),
+    Force(Vec2),
+    Torque(f32),
+}
+
+impl Body {
+    /// One that falls and is pushed about, and drives its node.
+    pub fn dynamic() -> Self {
+        Self::new(BodyKind::Dynamic, Drive::Body)
+    }
+
+    /// One that its node drives, such as a lift. With [`Drive::Body`] it keeps to its own velocity instead.
+    pub fn kinematic() -> Self {
+        Self::new(BodyKind::Kinematic, Drive::Node)
+    }
+
+    /// One that stays where its node is.
+    pub fn fixed() -> Self {
+        Self::new(BodyKind::Fixed, Drive::Node)
+    }
+
+    fn new(kind: BodyKind, drive: Drive) -> Self {
+        Self {
+            kind,
+            drive,
+            velocity: Vec2::ZERO,
+            spin: 0.0,
+            drag: 0.0,
+            spin_drag: 0.0,
+            gravity_scale: 1.0,
+            can_turn: true,
+            is_bullet: false,
+            pushes: Vec::new(),
+            mass: 0.0,
+            is_asleep: false,
+        }
+    }
+
+    /// With this [`drive`](Self::drive).
+    #[must_use]
+    pub fn with_drive(self, drive: Drive) -> Self {
+        Self { drive, ..self }
+    }
+
+    /// With this [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity(self, velocity: Vec2) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// With this [`spin`](Self::spin).
+    #[must_use]
+    pub fn with_spin(self, spin: f32) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// With this [`drag`](Self::drag) and [`spin_drag`](Self::spin_drag).
+    #[must_use]
+    pub fn with_drag(self, drag: f32, spin_drag: f32) -> Self {
+        Self { drag, spin_drag, ..self }
+    }
+
+    /// With this [`gravity_scale`](Self::gravity_scale).
+    #[must_use]
+    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// One that [forces cannot turn](Self::can_turn).
+    #[must_use]
+    pub fn without_turning(self) -> Self {
+        Self { can_turn: false, ..self }
+    }
+
+    /// One that [`is_bullet`](Self::is_bullet).
+    #[must_use]
+    pub fn bullet(self) -> Self {
+        Self { is_bullet: true, ..self }
+    }
+
+    /// Strikes it at its center of mass, so that its velocity changes by `impulse / mass` in the next step.
+    pub fn apply_impulse(&mut self, impulse: Vec2) {
+        self.pushes.push(Push::Impulse(impulse, None));
+    }
+
+    /// Strikes it at a point of the world, which also sets it spinning.
+    pub fn apply_impulse_at(&mut self, impulse: Vec2, point: Vec2) {
+        self.pushes.push(Push::Impulse(impulse, Some(point)));
+    }
+
+    /// Pushes it for one tick.
+    pub fn apply_force(&mut self, force: Vec2) {
+        self.pushes.push(Push::Force(force));
+    }
+
+    /// Twists it clockwise for one tick.
+    pub fn apply_torque(&mut self, torque: f32) {
+        self.pushes.push(Push::Torque(torque));
+    }
+
+    /// Its mass in the last step, or 0 before the first. It is 1 if its fixtures weigh nothing.
+    pub fn mass(&self) -> f32 {
+        self.mass
+    }
+
+    /// Whether it had come to rest by the last step.
+    pub fn is_asleep(&self) -> bool {
+        self.is_asleep
+    }
+
+    pub(super) fn drives_node(&self) -> bool {
+        self.drive == Drive::Body && self.kind != BodyKind::Fixed
+    }
+}
+
+impl Component for Body {}

@@ -1,0 +1,120 @@
+//! Keeps rapier's joints as the scene's are. Joints never sleep, since either end may change.
+
+use std::f32::consts::TAU;
+
+use fanlight_render::glam::Vec2;
+use rapier2d::prelude::{self as rapier, JointAxesMask, JointAxis, Pose};
+use rustc_hash::FxHashMap;
+
+use super::{
+    bodies::Bodies,
+    joint::{Joint, JointKind, Motor},
+    placement,
+    world::World,
+};
+use crate::{Handle, Node, Scene};
+
+/// How hard a motor corrects its speed, for each second. Its strength is what holds it back.
+const MOTOR_GAIN: f32 = 1e4;
+
+/// One end of a joint: a body, and a point in the space of its pose.
+type End = (rapier::RigidBodyHandle, Vec2);
+
+struct Mirror {
+    joint: Joint,
+    /// The other end, and then its own.
+    ends: [End; 2],
+    /// The pose of its own body in the space of the other, when they were joined. It outlasts being inactive.
+    rest: Pose,
+    handle: Option<rapier::ImpulseJointHandle>,
+}
+
+#[derive(Default)]
+pub(super) struct Joints(FxHashMap<Handle<Joint>, Mirror>);
+
+impl Joints {
+    pub(super) fn read(&mut self, scene: &mut Scene, world: &mut World, bodies: &Bodies) {
+        for object in scene.take_changed::<Joint>() {
+            let wanted = wanted(scene, world, bodies, object);
+            let mut old = self.0.get_mut(&object);
+            if old.as_ref().filter(|old| old.handle.is_some()).map(|old| (old.joint, old.ends)) == wanted
+                && scene.contains(object)
+            {
+                continue;
+            }
+            old.as_mut()
+                .and_then(|old| old.handle.take())
+                .map(|handle| world.rapier.remove_impulse_joint(handle));
+            let Some((joint, ends)) = wanted else {
+                if !scene.contains(object) {
+                    self.0.remove(&object);
+                }
+                continue;
+            };
+            let [other, own] = ends.map(|(body, _)| *world.rapier.bodies[body].position());
+            let rest =
+                old.filter(|old| old.joint.other == joint.other).map_or(other.inv_mul(&own), |old| old.rest);
+            let axes = scene.node(object).map_or(own, |node| placement::split(node).0);
+            let data = build(&joint, ends, rest, own.inv_mul(&axes).rotation);
+            let handle = Some(world.rapier.insert_impulse_joint(ends[0].0, ends[1].0, data));
+            self.0.insert(object, Mirror { joint, ends, rest, handle });
+        }
+    }
+}
+
+/// `None` while it cannot act.
+fn wanted(scene: &Scene, world: &World, bodies: &Bodies, object: Handle<Joint>) -> Option<(Joint, [End; 2])> {
+    let joint = *scene.get(object).filter(|joint| scene.is_in_play(object) && is_sound(joint))?;
+    let end = |node: Node| match bodies.at_or_above(node) {
+        Some(body) => Some((body.handle, placement::within(node, body.node, body.rest).translation)),
+        // A body that has only just been spawned is not to be taken for the world.
+        None if placement::lineage(node).any(|node| node.get::<super::Body>().is_some()) => None,
+        None => Some((world.ground, node.world_position())),
+    };
+    let ends = [
+        end(scene.node(joint.other).filter(|other| other.is_effectively_active())?)?,
+        end(scene.node(object)?)?,
+    ];
+    (ends[0].0 != ends[1].0 && (ends[0].1 + ends[1].1).is_finite()).then_some((joint, ends))
+}
+
+fn is_sound(joint: &Joint) -> bool {
+    let numbers = match joint.kind {
+        JointKind::Fixed | JointKind::Revolute => 0.0,
+        JointKind::Prismatic(axis) => axis.length().recip() + axis.length(),
+        JointKind::Rope(length) => length,
+        JointKind::Spring { length, hertz, damping } => length + hertz + damping,
+    };
+    numbers.is_finite()
+        && joint.limits.is_none_or(|[least, most]| least <= most)
+        && joint.motor.is_none_or(|motor| motor.speed.is_finite() && motor.strength >= 0.0)
+}
+
+/// `turn` is how the joint's node is turned within its body.
+fn build(joint: &Joint, [other, own]: [End; 2], rest: Pose, turn: rapier::Rotation) -> rapier::GenericJoint {
+    let locking = rapier::GenericJoint::new;
+    let (mut data, free) = match joint.kind {
+        JointKind::Fixed => (locking(JointAxesMask::LOCKED_FIXED_AXES), None),
+        JointKind::Revolute => (locking(JointAxesMask::LOCKED_REVOLUTE_AXES), Some(JointAxis::AngX)),
+        JointKind::Prismatic(_) => (locking(JointAxesMask::LOCKED_PRISMATIC_AXES), Some(JointAxis::LinX)),
+        JointKind::Rope(length) => (rapier::RopeJoint::new(length.max(0.0)).data, None),
+        JointKind::Spring { length, hertz, damping } => {
+            let pace = TAU * hertz.abs();
+            let mut spring =
+                rapier::SpringJoint::new(length.max(0.0), pace * pace, 2.0 * damping.max(0.0) * pace);
+            (spring.set_spring_model(rapier::MotorModel::AccelerationBased).data, None)
+        }
+    };
+    let along = if let JointKind::Prismatic(axis) = joint.kind { axis.to_angle() } else { 0.0 };
+    data.local_frame2 = Pose::from_parts(own.1, turn * rapier::Rotation::new(along));
+    data.local_frame1 =
+        if joint.kind.is_slack() { Pose::from_translation(other.1) } else { rest * data.local_frame2 };
+    data.set_contacts_enabled(joint.collides);
+    if let Some((axis, limits)) = free.zip(joint.limits) {
+        data.set_limits(axis, limits.map(|limit| limit.clamp(f32::MIN, f32::MAX)));
+    }
+    if let Some((axis, Motor { speed, strength })) = free.zip(joint.motor) {
+        data.set_motor_velocity(axis, speed, MOTOR_GAIN).set_motor_max_force(axis, strength.min(f32::MAX));
+    }
+    data
+}

@@ -1,0 +1,162 @@
+//! The contacts that rapier is told to drop: with the back of a one-way platform, and with the seams of a floor.
+//!
+//! A box that slides along a row of tiles would catch on the side of the next one. So each face of a fixed
+//! collider that lies against another is found once, and never pushes anything.
+
+use std::f32::consts::FRAC_PI_3;
+
+use fanlight_render::glam::Vec2;
+use rapier2d::{parry::bounding_volume::BoundingVolume, prelude as rapier};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::{Fixture, Handle, NodeId};
+
+/// Faces that are nearer than this many meters lie against each other.
+const GAP: f32 = 0.002;
+/// A one-way platform lets go of what leaves it at over this many meters a second.
+const RISING: f32 = 0.5;
+
+/// What a collider stands for.
+pub(super) struct Surface {
+    pub(super) fixture: Handle<Fixture>,
+    /// The node of its body, or else its own.
+    pub(super) owner: NodeId,
+    /// For a one-way platform, the way that it faces in the collider's own space.
+    pub(super) up: Option<Vec2>,
+    /// Each face's normal in the world, and whether it is covered. It is empty if none is.
+    faces: SmallVec<[(Vec2, bool); 4]>,
+}
+
+impl Surface {
+    pub(super) fn new(fixture: Handle<Fixture>, owner: NodeId, up: Option<Vec2>) -> Self {
+        Self { fixture, owner, up, faces: SmallVec::new() }
+    }
+
+    pub(super) fn hooks(&self) -> rapier::ActiveHooks {
+        let mut hooks = rapier::ActiveHooks::empty();
+        hooks.set(rapier::ActiveHooks::FILTER_CONTACT_PAIRS, self.up.is_some());
+        hooks.set(rapier::ActiveHooks::MODIFY_SOLVER_CONTACTS, self.up.is_some() || !self.faces.is_empty());
+        hooks
+    }
+
+    /// Whether a push along `normal` would come from a covered face, or from a corner of one.
+    fn is_seam(&self, normal: Vec2) -> bool {
+        let any = |covered: bool, least: f32| {
+            self.faces.iter().any(|face| face.1 == covered && face.0.dot(normal) > least)
+        };
+        any(true, 0.05) && !any(false, 0.999)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Surfaces {
+    pub(super) meter: f32,
+    all: FxHashMap<rapier::ColliderHandle, Surface>,
+    /// Where fixed colliders have come, gone or changed since the last step.
+    changed: Vec<rapier::Aabb>,
+}
+
+impl Surfaces {
+    pub(super) fn get(&self, collider: rapier::ColliderHandle) -> &Surface {
+        &self.all[&collider]
+    }
+
+    pub(super) fn insert(&mut self, collider: rapier::ColliderHandle, surface: Surface) {
+        self.all.insert(collider, surface);
+    }
+
+    pub(super) fn remove(&mut self, collider: rapier::ColliderHandle) {
+        self.all.remove(&collider);
+    }
+
+    /// Has the seams around where a collider is now looked at again.
+    pub(super) fn note_change(&mut self, world: &rapier::PhysicsWorld, handle: rapier::ColliderHandle) {
+        let collider = world.colliders.get(handle).filter(|collider| collider.parent().is_none());
+        self.changed.extend(collider.map(|collider| collider.compute_aabb().loosened(GAP * self.meter)));
+    }
+
+    /// It searches the broad phase, so it comes after a step.
+    pub(super) fn find_seams(&mut self, world: &mut rapier::PhysicsWorld) {
+        let queries = world.query_pipeline();
+        let near = self.changed.drain(..).flat_map(|area| queries.intersect_aabb_conservative(area));
+        let mut near: Vec<_> =
+            near.filter(|(_, collider)| is_ground(collider)).map(|(handle, _)| handle).collect();
+        near.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        near.dedup();
+        for handle in near {
+            let mut faces = self.faces(world, handle);
+            if !faces.iter().any(|&(_, is_covered)| is_covered) {
+                faces.clear();
+            }
+            if let Some(surface) = self.all.get_mut(&handle).filter(|surface| surface.faces != faces) {
+                surface.faces = faces;
+                world.colliders[handle].set_active_hooks(surface.hooks());
+            }
+        }
+    }
+
+    fn faces(
+        &self,
+        world: &rapier::PhysicsWorld,
+        handle: rapier::ColliderHandle,
+    ) -> SmallVec<[(Vec2, bool); 4]> {
+        let (collider, gap, queries) = (&world.colliders[handle], GAP * self.meter, world.query_pipeline());
+        let of_box = collider.shape().as_cuboid().map(|shape| shape.to_polyline());
+        let corners = of_box
+            .or_else(|| Some(collider.shape().as_convex_polygon()?.points().to_vec()))
+            .unwrap_or_default();
+        let neighbors: SmallVec<[_; 12]> = queries
+            .intersect_aabb_conservative(collider.compute_aabb().loosened(gap))
+            .filter(|&(other, neighbor)| {
+                // It must stop all that this one does.
+                let [own, theirs] = [collider, neighbor].map(rapier::Collider::collision_groups);
+                other != handle && is_ground(neighbor) && own == theirs && self.get(other).up.is_none()
+            })
+            .collect();
+        let face = |index: usize| {
+            let [from, to] = [index, index + 1].map(|end| collider.position() * corners[end % corners.len()]);
+            let normal = (from - to).perp().normalize_or_zero();
+            let probes = [0.01, 0.25, 0.5, 0.75, 0.99].map(|share| from.lerp(to, share) + normal * gap);
+            let covers = |other: &rapier::Collider| {
+                probes.iter().all(|&it| other.shape().contains_point(other.position(), it))
+            };
+            (normal, neighbors.iter().any(|(_, other)| covers(other)))
+        };
+        (0..corners.len()).map(face).collect()
+    }
+}
+
+fn is_ground(collider: &rapier::Collider) -> bool {
+    collider.parent().is_none() && !collider.is_sensor()
+}
+
+impl rapier::PhysicsHooks for Surfaces {
+    /// Continuous collision asks only this, and would stop a fast body under a platform.
+    fn filter_contact_pair(&self, pair: &rapier::PairFilterContext) -> Option<rapier::SolverFlags> {
+        let [first, second] = [pair.rigid_body1, pair.rigid_body2]
+            .map(|body| body.map_or(Vec2::ZERO, |it| pair.bodies[it].linvel()));
+        let is_rising_through = |platform: rapier::ColliderHandle, velocity: Vec2| {
+            self.get(platform).up.is_some_and(|up| {
+                velocity.dot(pair.colliders[platform].position().rotation * up) > RISING * self.meter
+            })
+        };
+        let passes = is_rising_through(pair.collider1, second - first)
+            || is_rising_through(pair.collider2, first - second);
+        (!passes).then_some(rapier::SolverFlags::COMPUTE_RIGID_IMPULSES)
+    }
+
+    fn modify_solver_contacts(&self, pair: &mut rapier::ContactModificationContext) {
+        let [first, second] = [pair.collider1, pair.collider2].map(|handle| self.get(handle));
+        let [one, other] =
+            [pair.collider1, pair.collider2].map(|handle| pair.colliders[handle].position().rotation);
+        if let Some(allowed) = first.up.or(second.up.map(|up| one.inverse() * (other * -up))) {
+            pair.update_as_oneway_platform(allowed, FRAC_PI_3);
+        }
+        if let Some(contacts) =
+            pair.rigid_mut().filter(|it| first.is_seam(*it.normal) || second.is_seam(-*it.normal))
+        {
+            contacts.solver_contacts.clear();
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The weapons, as numbers.
+
+use fanlight::prelude::*;
+
+use crate::{sounds::Cue, style};
+
+/// What a shot does when it strikes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Impact {
+    Stops,
+    /// It goes on through everything but walls.
+    Pierces,
+    Explodes,
+}
+
+pub(crate) struct Weapon {
+    /// Maps name its pickups by this.
+    pub(crate) name: &'static str,
+    pub(crate) color: Color,
+    /// How often it can be fired, if that has a limit.
+    pub(crate) ammo: Option<u32>,
+    /// Seconds from one firing to the next.
+    pub(crate) reload: f32,
+    pub(crate) speed: f32,
+    pub(crate) range: f32,
+    pub(crate) impact: Impact,
+    /// How fast it throws its holder back.
+    pub(crate) kick: f32,
+    pub(super) damage: f32,
+    pub(super) pellets: u32,
+    /// Radians to either side.
+    pub(super) spread: f32,
+    pub(super) cue: Cue,
+    /// Its length, and the width of its barrel.
+    pub(crate) size: Vec2,
+}
+
+pub(crate) const BLASTER: Weapon = Weapon {
+    name: "Blaster",
+    color: style::STEEL,
+    ammo: None,
+    reload: 0.24,
+    speed: 1150.0,
+    range: 640.0,
+    impact: Impact::Stops,
+    kick: 25.0,
+    damage: 17.0,
+    pellets: 1,
+    spread: 0.015,
+    cue: Cue::Zap,
+    size: vec2(26.0, 6.0),
+};
+
+/// Those that lie about.
+pub(crate) static WEAPONS: [Weapon; 4] = [
+    Weapon {
+        name: "Scatter",
+        color: Color::hex(0xffd24a),
+        ammo: Some(10),
+        reload: 0.7,
+        range: 380.0,
+        kick: 330.0,
+        damage: 13.0,
+        pellets: 8,
+        spread: 0.22,
+        cue: Cue::Bang,
+        size: vec2(32.0, 11.0),
+        ..BLASTER
+    },
+    Weapon {
+        name: "Ripper",
+        color: Color::hex(0xff7ae0),
+        ammo: Some(70),
+        reload: 0.07,
+        speed: 1400.0,
+        range: 560.0,
+        damage: 10.0,
+        spread: 0.09,
+        cue: Cue::Rattle,
+        size: vec2(34.0, 6.0),
+        ..BLASTER
+    },
+    Weapon {
+        name: "Rail",
+        color: Color::hex(0x62f0ff),
+        ammo: Some(7),
+        reload: 0.95,
+        speed: 5200.0,
+        range: 1300.0,
+        impact: Impact::Pierces,
+        kick: 260.0,
+        damage: 70.0,
+        spread: 0.0,
+        cue: Cue::Beam,
+        size: vec2(46.0, 5.0),
+        ..BLASTER
+    },
+    Weapon {
+        name: "Rocket",
+        color: Color::hex(0xff6a3a),
+        ammo: Some(5),
+        reload: 0.95,
+        speed: 720.0,
+        range: 900.0,
+        impact: Impact::Explodes,
+        kick: 200.0,
+        cue: Cue::Whoosh,
+        size: vec2(42.0, 14.0),
+        ..BLASTER
+    },
+];
+
+impl Weapon {
+    /// From above, with its middle at `center` and its muzzle to the right.
+    pub(crate) fn draw(&self, list: &mut DrawList, center: Vec2) {
+        let barrel = Rect::from_center_size(center, self.size);
+        let stock = Rect::from_min_size(barrel.min, self.size * vec2(0.55, 1.0)).inflated(2.0);
+        [barrel, stock].into_iter().for_each(|part| list.rounded_rect(part.inflated(1.5), 3.5, style::VOID));
+        list.rounded_rect(barrel, 2.0, Color::hex(0xe4e8f4));
+        list.rounded_rect(stock, 3.0, self.color);
+        list.line(center - Vec2::X * self.size.x * 0.38, center - Vec2::X * 3.0, 2.0, style::VOID.faded(0.5));
+    }
+}

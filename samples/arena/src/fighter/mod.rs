@@ -1,0 +1,258 @@
+//! A fighter: it walks, dashes, fires and is hurt. It does not know whether a person or a bot drives it.
+
+mod aim;
+mod look;
+mod tag;
+
+use fanlight::{prelude::*, ui::EdgeMarker};
+
+use self::tag::NameTag;
+use crate::{
+    combat::{self, BLASTER, Blow, Jolt, Knockout, Mine, Weapon},
+    controls::{DASH, FIRE, MINE, MOVE},
+    effects, layers,
+    referee::{Referee, Stage},
+    sounds::Cue,
+    style,
+    terrain::Terrain,
+};
+
+pub(crate) const RADIUS: f32 = 22.0;
+pub(crate) const FULL_HEALTH: f32 = 100.0;
+pub(crate) const MOST_MINES: u32 = 3;
+pub(crate) const SECONDS_BETWEEN_DASHES: f32 = 1.3;
+const SPEED: f32 = 340.0;
+/// How quickly it reaches the speed it is asked for, per second.
+const GRIP: f32 = 13.0;
+/// In radians a second.
+const TURN_RATE: f32 = 16.0;
+const DASH_SPEED: f32 = 1150.0;
+const SECONDS_A_DASH: f32 = 0.17;
+/// What running into something in a dash does to it.
+const RAM_DAMAGE: f32 = 30.0;
+const SECONDS_OUT: f32 = 2.0;
+const SECONDS_SHIELDED: f32 = 1.5;
+/// It comes back about this far from the nearest opponent: out of range, and not out of the fight.
+const RETURN_DISTANCE: f32 = 950.0;
+
+pub(crate) struct Fighter {
+    pub(crate) seat: usize,
+    pub(crate) color: Color,
+    pub(crate) health: f32,
+    pub(crate) weapon: &'static Weapon,
+    pub(crate) ammo: Option<u32>,
+    pub(crate) mines: u32,
+    pub(crate) timers: Timers,
+    fixture: Handle<Fixture>,
+    /// How far it has walked, which swings its feet.
+    walked: f32,
+}
+
+/// Each counts seconds down to zero.
+#[derive(Default)]
+pub(crate) struct Timers {
+    pub(crate) next_dash: f32,
+    pub(crate) hurt: f32,
+    shield: f32,
+    reload: f32,
+}
+
+impl Fighter {
+    pub(crate) fn spawn(scene: &mut Scene, seat: usize) -> Option<Handle<Self>> {
+        let (color, Terrain { starts, bounds, .. }) = (scene.player(seat).color(), scene.resource());
+        let start = starts[seat % starts.len()];
+        let place = Transform::at(start).with_rotation((bounds.center() - start).to_angle());
+        let node = scene.spawn_at(place, Body::dynamic().without_turning());
+        let shape = Collider::circle(Vec2::ZERO, RADIUS).with_layers(layers::FIGHTERS);
+        let fixture = scene.attach(node, Fixture::new(shape).with_friction(0.0))?;
+        let fighter = scene.attach(node, Self::new(seat, color, fixture))?;
+        scene.node_mut(node)?.set_name(style::NAMES[seat]);
+
+        let torch = LightStyle::cone(520.0, 1.15, color.lerp(Color::WHITE, 0.65)).with_softness(0.8);
+        scene.attach(
+            node,
+            Light::new(torch.with_intensity(0.75).with_shadows(layers::WALLS | layers::PROPS)),
+        )?;
+        scene.attach(node, Light::new(LightStyle::point(130.0, Color::WHITE).with_intensity(0.45)))?;
+        scene.attach(node, NameTag::new(fighter))?;
+        scene.spawn_under(node, Vec2::ZERO, EdgeMarker::new(color))?;
+        Some(fighter)
+    }
+
+    fn new(seat: usize, color: Color, fixture: Handle<Fixture>) -> Self {
+        let timers = Timers { shield: SECONDS_SHIELDED, ..Timers::default() };
+        Self {
+            seat,
+            color,
+            health: FULL_HEALTH,
+            weapon: &BLASTER,
+            ammo: None,
+            mines: 1,
+            timers,
+            fixture,
+            walked: 0.0,
+        }
+    }
+
+    pub(crate) fn is_standing(&self) -> bool {
+        self.health > 0.0
+    }
+
+    pub(crate) fn arm(&mut self, weapon: &'static Weapon) {
+        (self.weapon, self.ammo) = (weapon, weapon.ammo);
+    }
+
+    fn is_dashing(&self) -> bool {
+        self.timers.next_dash > SECONDS_BETWEEN_DASHES - SECONDS_A_DASH
+    }
+
+    fn walk(&mut self, context: &mut Context, movement: Vec2) -> Option<()> {
+        let (dt, position) = (context.dt(), context.this().position());
+        let grip = GRIP * context.resource::<Terrain>().grip(position).unwrap_or(1.0);
+        let body = context.this_mut().get_mut::<Body>()?;
+        if !self.is_dashing() {
+            body.velocity =
+                body.velocity.clamp_length_max(2.0 * SPEED).lerp(movement * SPEED, (grip * dt).min(1.0));
+        }
+        self.walked += body.velocity.length() * dt;
+        Some(())
+    }
+
+    fn dash(&mut self, context: &mut Context, way: Vec2) -> Option<()> {
+        let position = context.this().position();
+        context.this_mut().get_mut::<Body>()?.velocity = way * DASH_SPEED;
+        self.timers.next_dash = SECONDS_BETWEEN_DASHES;
+        let wake = Particles {
+            rate: 160.0,
+            duration: Some(SECONDS_A_DASH),
+            lifetime: 0.3..0.3,
+            speed: 0.0..20.0,
+            size: [64.0, 20.0].into(),
+            color: [self.color.faded(0.6), Color::TRANSPARENT].into(),
+            blend: BlendMode::Additive,
+            ..Particles::default()
+        };
+        effects::glowing(context, Vec2::ZERO, Emitter::new(wake).following(self.fixture, Vec2::ZERO));
+        Cue::Whoosh.play_at(context, position);
+        Some(())
+    }
+
+    fn ram(&self, context: &mut Context) {
+        for touch in context.events_for::<Touch>(self.fixture).iter().filter(|touch| touch.has_begun) {
+            let blow = Blow { by: self.seat, damage: RAM_DAMAGE };
+            combat::strike(context, touch.other_fixture, blow, Vec2::ZERO, touch.point);
+        }
+    }
+
+    fn fire(&mut self, context: &mut Context, aim: Vec2) -> Option<()> {
+        let (weapon, position) = (self.weapon, context.this().position());
+        weapon.fire(context, self.seat, self.fixture, position + aim * RADIUS * 0.6, aim);
+        context.this_mut().get_mut::<Body>()?.velocity -= aim * weapon.kick;
+        context.send(Jolt { seat: self.seat, strength: weapon.kick / 1200.0 });
+        (self.timers.reload, self.timers.shield) = (weapon.reload, 0.0);
+        self.ammo = self.ammo.map(|ammo| ammo - 1);
+        if self.ammo == Some(0) {
+            self.arm(&BLASTER);
+        }
+        Some(())
+    }
+
+    fn obey(&mut self, context: &mut Context) {
+        let (player, position) = (context.player(self.seat), context.this().position());
+        let movement = player.stick(MOVE);
+        let [fires, dashes, mines] = [player.is_down(FIRE), player.pressed(DASH), player.pressed(MINE)];
+        let facing = Vec2::from_angle(context.this().rotation());
+        let aim = aim::wanted(context, self.seat, position, facing, self.weapon);
+        let facing = facing.rotate_towards(aim, TURN_RATE * context.dt());
+        context.this_mut().set_rotation(facing.to_angle());
+        if context.resource::<Referee>().stage == Stage::Countdown {
+            return;
+        }
+
+        self.walk(context, movement);
+        if self.is_dashing() {
+            self.ram(context);
+        } else if dashes && self.timers.next_dash == 0.0 {
+            self.dash(context, movement.normalize_or(facing));
+        }
+        if fires && self.timers.reload == 0.0 {
+            self.fire(context, facing);
+        }
+        if mines && self.mines > 0 {
+            self.mines -= 1;
+            Mine::lay(context, self.seat, self.fixture, position);
+        }
+    }
+
+    fn suffer(&mut self, context: &mut Context, Blow { by, damage }: Blow) {
+        if self.timers.shield > 0.0 || self.is_dashing() || !self.is_standing() {
+            return;
+        }
+        let (seat, node, position) = (self.seat, context.this().id(), context.this().position());
+        (self.health, self.timers.hurt) = ((self.health - damage).max(0.0), 0.3);
+        context.send(Jolt { seat, strength: if self.is_standing() { 0.25 + damage / 150.0 } else { 1.0 } });
+        if self.is_standing() {
+            return Cue::Hit.play_at(context, position);
+        }
+        context.send(Knockout { seat, by });
+        Cue::Knockout.play_at(context, position);
+        effects::sparks(context, position, self.color, 50);
+        effects::splat(context, position, 150.0, self.color);
+        effects::flash(context, position, LightStyle::point(380.0, self.color).with_intensity(1.5), 0.5);
+        context.this_mut().set_active(false);
+        context.after(SECONDS_OUT, move |scene| _ = Self::come_back(scene, node));
+    }
+
+    fn come_back(scene: &mut Scene, node: NodeId) -> Option<()> {
+        let Terrain { starts, bounds, .. } = scene.resource();
+        let misfit = |start: &Vec2| {
+            let gaps = standing(scene).map(|(_, other)| other.distance(*start));
+            (gaps.fold(f32::INFINITY, f32::min) - RETURN_DISTANCE).abs()
+        };
+        let start = *starts.iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
+        let place = Transform::at(start).with_rotation((bounds.center() - start).to_angle());
+        scene.node_mut(node)?.teleport(place).set_active(true);
+        scene.node_mut(node)?.get_mut::<Body>()?.velocity = Vec2::ZERO;
+        let fighter = scene.node_mut(node)?.get_mut::<Self>()?;
+        *fighter = Self::new(fighter.seat, fighter.color, fighter.fixture);
+        let color = fighter.color;
+        effects::sparks(scene, start, color, 24);
+        Some(())
+    }
+}
+
+impl GameObject for Fighter {
+    fn tick(&mut self, context: &mut Context) {
+        context.events_for::<Blow>(self.fixture).iter().for_each(|&blow| self.suffer(context, blow));
+        if self.is_standing() {
+            self.obey(context);
+        }
+    }
+
+    fn update(&mut self, dt: f32) {
+        let Timers { next_dash, hurt, shield, reload } = &mut self.timers;
+        [next_dash, hurt, shield, reload].into_iter().for_each(|timer| *timer = (*timer - dt).max(0.0));
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        look::draw(self, list);
+    }
+
+    fn bounds(&self) -> Rect {
+        style::around(RADIUS)
+    }
+
+    fn cull_bounds(&self, _units_per_pixel: f32) -> Rect {
+        style::around(look::REACH)
+    }
+
+    fn collider(&self) -> Option<Collider> {
+        Some(Collider::circle(Vec2::ZERO, RADIUS))
+    }
+}
+
+/// Every fighter that is on its feet, with its position.
+pub(crate) fn standing(scene: &Scene) -> impl Iterator<Item = (&Fighter, Vec2)> {
+    let on_their_feet = scene.iter::<Fighter>().filter(|(_, fighter)| fighter.is_standing());
+    on_their_feet.filter_map(|(handle, fighter)| Some((fighter, scene.node(handle)?.position())))
+}

@@ -1,0 +1,70 @@
+//! How the screen is shared, and how each camera moves.
+
+mod hud;
+mod minimap;
+mod ticker;
+
+use fanlight::{ThreePanes, prelude::*};
+
+use crate::{
+    combat::{Jolt, Quake},
+    fighter::{self, Fighter},
+    layers,
+    settings::{Settings, Split},
+    style,
+    terrain::Terrain,
+};
+
+/// Every pane shows this much of the world, whatever its shape, so that no one sees further.
+const PANE_SPAN: Vec2 = vec2(1120.0, 630.0);
+/// How much the whole of a dynamic split shows.
+const SHARED_SPAN: Vec2 = vec2(1840.0, 1035.0);
+/// A blast is felt up to this far away.
+const QUAKE_REACH: f32 = 900.0;
+
+pub(crate) fn arrange(game: &mut Game, settings: Settings) {
+    let layout = match settings.split {
+        Split::Dynamic => Layout::dynamic(SHARED_SPAN),
+        Split::Grid => Layout::auto().with_three(ThreePanes::WithSpare),
+    };
+    game.layout = layout.with_dividers(4.0, style::DIVIDER).with_glide(0.35);
+    game.views.push(View::overlay(ticker::draw));
+    minimap::chart(&mut game.scene);
+    game.add_step(Phase::Late, move |game| pass_on_jolts(game, settings.shake));
+}
+
+/// Puts a fighter on the minimap, and gives it a pane if it is to have one.
+pub(crate) fn welcome(game: &mut Game, fighter: Handle<Fighter>, seat: usize, has_pane: bool) {
+    minimap::mark(&mut game.scene, fighter, seat);
+    let rig = Rig::default()
+        .with_dead_zone(vec2(40.0, 30.0))
+        .with_look_ahead(0.18)
+        .with_smoothing(0.12)
+        .with_limits(game.scene.resource::<Terrain>().bounds.inflated(120.0))
+        .with_scaling(Scaling::SameArea(PANE_SPAN));
+    let view =
+        View::default().following(fighter).with_rig(rig).with_player(seat).with_layers(!layers::MINIMAP);
+    let view = view.with_background(style::VOID).with_hud(move |scene, list| hud::draw(scene, fighter, list));
+    game.views.extend(has_pane.then_some(view));
+}
+
+pub(crate) use self::minimap::place_all as place_minimaps;
+
+fn pass_on_jolts(game: &mut Game, shakes: bool) {
+    let scene = &mut game.scene;
+    let mut jolts = Vec::from_iter(scene.events::<Jolt>().iter().map(|jolt| (jolt.seat, jolt.strength)));
+    for &Quake(center) in &scene.events::<Quake>() {
+        let felt =
+            |(fighter, place): (&Fighter, Vec2)| (fighter.seat, 1.0 - place.distance(center) / QUAKE_REACH);
+        jolts.extend(fighter::standing(scene).map(felt));
+    }
+    for (seat, strength) in jolts.into_iter().filter(|&(_, strength)| strength > 0.1) {
+        let seconds = 0.1 + 0.35 * strength;
+        scene.rumble(seat, strength, seconds);
+        let theirs = game
+            .views
+            .iter_mut()
+            .filter(|view| shakes && view.player == Some(seat) && view.place == Place::Pane);
+        theirs.for_each(|view| view.rig.shake(20.0 * strength, seconds));
+    }
+}

@@ -1,0 +1,79 @@
+//! What is drawn over the whole window: the clock, the scores, the news and the announcements.
+
+use fanlight::prelude::*;
+
+use crate::{
+    referee::{Referee, Stage},
+    style::{self, NAMES, lettering},
+};
+
+const CHIP: f32 = 30.0;
+const CLOCK: f32 = 84.0;
+const SECONDS_OF_NEWS: f64 = 3.0;
+
+pub(super) fn draw(scene: &Scene, list: &mut DrawList) {
+    let (size, referee) = (list.view().size.as_vec2(), scene.resource::<Referee>());
+    // From here on the window is 720 high, and x counts from its middle.
+    list.translate(vec2(size.x / 2.0, 0.0));
+    list.scale(Vec2::splat(size.min_element() / 720.0));
+    let mut announce = |words: &str, y: f32, size: f32, color: Color| {
+        list.text_with(words, vec2(0.0, y), &lettering(size, color));
+    };
+    match referee.stage {
+        Stage::Countdown => {
+            let goal = format!("First to {} knockouts", referee.settings.knockouts);
+            announce(&format!("ROUND {}", referee.round), 120.0, 40.0, style::TEXT);
+            announce(&goal, 160.0, 22.0, style::TEXT);
+            announce(&referee.seconds_left().ceil().to_string(), 245.0, 120.0, style::FLAME);
+        }
+        Stage::Fight => {
+            if referee.seconds < 0.7 {
+                announce("FIGHT!", 245.0, 110.0, style::FLAME);
+            } else if referee.seconds_left() == 0.0 {
+                announce("The next to lead wins", 120.0, 24.0, style::FLAME);
+            }
+            draw_scores(scene, referee, list);
+            draw_news(scene, referee, list);
+        }
+        Stage::Won(seat) if referee.seconds < Referee::SECONDS_OF_GLORY => {
+            announce(&format!("{} wins!", NAMES[seat]), 200.0, 84.0, scene.player(seat).color());
+        }
+        Stage::Won(_) => {}
+    }
+}
+
+/// The clock, and then a chip for each fighter, best first.
+fn draw_scores(scene: &Scene, referee: &Referee, list: &mut DrawList) {
+    let (ranking, seconds) = (referee.ranking(scene), referee.seconds_left().ceil() as u32);
+    let panel =
+        Rect::from_center_size(vec2(0.0, 26.0), vec2(CLOCK + CHIP * ranking.len() as f32 + 6.0, 36.0));
+    list.rounded_rect(panel, 10.0, style::VOID.faded(0.9));
+    let (clock, color) = (
+        format!("{}:{:02}", seconds / 60, seconds % 60),
+        if seconds <= 15 { style::DANGER } else { style::TEXT },
+    );
+    list.text_with(&clock, vec2(panel.min.x + CLOCK / 2.0, 26.0), &TextStyle::new(22.0, color).centered());
+    for (place, seat) in ranking.into_iter().enumerate() {
+        let center = vec2(panel.min.x + CLOCK + CHIP * (place as f32 + 0.5), 26.0);
+        list.rounded_rect(
+            Rect::from_center_size(center, Vec2::splat(CHIP - 4.0)),
+            6.0,
+            scene.player(seat).color(),
+        );
+        let digits = TextStyle::new(18.0, style::VOID).centered().with_outline(0.5, style::VOID);
+        list.text_with(&referee.scores[seat].knockouts.to_string(), center, &digits);
+    }
+}
+
+fn draw_news(scene: &Scene, referee: &Referee, list: &mut DrawList) {
+    let fresh = referee.news.iter().rev().take_while(|news| scene.time() - news.2 < SECONDS_OF_NEWS);
+    for (row, &(by, seat, _)) in fresh.take(3).enumerate() {
+        let y = 58.0 + 20.0 * row as f32;
+        let name = |seat: usize, anchor: f32| {
+            lettering(16.0, scene.player(seat).color()).with_anchor(vec2(anchor, 0.5))
+        };
+        list.text_with(NAMES[by], vec2(-24.0, y), &name(by, 1.0));
+        list.text_with("got", vec2(0.0, y), &lettering(16.0, style::TEXT));
+        list.text_with(if by == seat { "careless" } else { NAMES[seat] }, vec2(24.0, y), &name(seat, 0.0));
+    }
+}

@@ -1,0 +1,116 @@
+//! One round, from the countdown to the scoreboard.
+
+use fanlight::{
+    Reply,
+    prelude::*,
+    ui::{PauseChoice, PauseMenu, Reconnect},
+};
+
+use super::scoreboard::{Next, Scoreboard};
+use crate::{
+    SEATS, bots,
+    fighter::Fighter,
+    panes,
+    referee::{Referee, Score, Stage},
+    settings::{Settings, Site},
+    site, style,
+};
+
+const SLOW_MOTION: f32 = 0.3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Round {
+    settings: Settings,
+    /// From 1.
+    number: usize,
+    /// How many each seat had won before it.
+    wins: [u32; SEATS],
+    /// With no people at the start, bots have panes, and it does not end for want of people.
+    is_exhibition: bool,
+}
+
+impl Round {
+    pub(crate) fn first(settings: Settings) -> Self {
+        Self { settings, number: 1, wins: [0; SEATS], is_exhibition: false }
+    }
+
+    fn site(&self) -> Site {
+        self.settings.site.unwrap_or(Site::ALL[(self.number - 1) % Site::ALL.len()])
+    }
+
+    fn add_bots(&self, game: &mut Game) {
+        for _ in game.players.iter().count()..self.settings.fighters.min(SEATS) {
+            game.players.add_bot();
+        }
+        style::name_players(&mut game.players);
+    }
+}
+
+impl State for Round {
+    fn enter(&mut self, game: &mut Game) {
+        self.is_exhibition = game.players.people().next().is_none();
+        let Self { settings, is_exhibition, .. } = *self;
+        game.scene.resources.insert(Referee::new(settings, self.number, self.wins));
+        site::build(game, self.site());
+        panes::arrange(game, settings);
+        bots::drive_all(game, settings.skill);
+        Reconnect::watch(game);
+
+        game.open_seats(SEATS);
+        game.on_join(move |game, seat| {
+            let Some(fighter) = Fighter::spawn(&mut game.scene, seat) else { return };
+            panes::welcome(game, fighter, seat, is_exhibition || !game.players.get(seat).is_bot());
+            panes::place_minimaps(game, settings.split);
+        });
+        game.on_leave(move |game, seat| {
+            let fighter = game.scene.iter::<Fighter>().find(|(_, fighter)| fighter.seat == seat);
+            fighter.map(|(handle, _)| handle).map(|fighter| game.scene.destroy(fighter));
+            panes::place_minimaps(game, settings.split);
+        });
+        self.add_bots(game);
+    }
+
+    fn step(&mut self, game: &mut Game) {
+        let is_deserted = game.players.people().next().is_none();
+        if is_deserted && (!self.is_exhibition || game.scene.keyboard().pressed(Key::Escape)) {
+            return game.pop_state().with_fade(style::VOID, 0.5);
+        }
+        self.add_bots(game);
+        Referee::step(&mut game.scene);
+        match *game.scene.resource() {
+            Referee { stage: Stage::Won(_), seconds: ..Referee::SECONDS_OF_GLORY, .. } => {
+                game.set_time_scale(SLOW_MOTION)
+            }
+            Referee { stage: Stage::Won(_), .. } => _ = game.push_state(Scoreboard::new(&game.scene)),
+            _ if game.players.who_pressed(Button::PAUSE).is_some() => {
+                game.push_state(PauseMenu::new().with_item("Start again").with_item("Back to the title"));
+            }
+            _ => {}
+        }
+    }
+
+    fn resume(&mut self, game: &mut Game, mut reply: Reply) {
+        let paused = reply.take::<PauseChoice>().map(|choice| [Next::Rematch, Next::Title][choice.item]);
+        let wins = game.scene.resource::<Referee>().scores.map(|score| score.rounds);
+        match paused.or_else(|| reply.take()) {
+            Some(Next::Round) => game.replace_state(Self { number: self.number + 1, wins, ..*self }),
+            Some(Next::Rematch) => game.replace_state(Self::first(self.settings)),
+            Some(Next::Title) => game.pop_state(),
+            None => return,
+        }
+        .with_fade(style::VOID, 0.5);
+    }
+
+    fn exit(&mut self, game: &mut Game) {
+        let referee: &Referee = game.scene.resource();
+        println!("Round {}, {:?}", self.number, self.site());
+        for seat in referee.ranking(&game.scene) {
+            let Score { knockouts, falls, rounds } = referee.scores[seat];
+            let verdict = if referee.champion() == Some(seat) { ", the champion" } else { "" };
+            println!(
+                "{}: {knockouts} knockouts, {falls} falls, {rounds} rounds{verdict}",
+                style::NAMES[seat]
+            );
+        }
+    }
+}

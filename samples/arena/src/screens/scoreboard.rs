@@ -1,0 +1,86 @@
+//! The table after a round.
+
+use fanlight::{
+    prelude::*,
+    ui::{Menu, Reconnect, Widget},
+};
+
+use crate::{
+    referee::{Referee, Score},
+    style::{self, NAMES},
+};
+
+/// For this many ticks its buttons do nothing, since people are still hammering theirs.
+const DEAFNESS: u32 = 45;
+/// With no people to choose, bots go on after this many.
+const PATIENCE: u32 = 240;
+
+/// What the scoreboard hands back.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Next {
+    Round,
+    Rematch,
+    Title,
+}
+
+pub(super) struct Scoreboard {
+    menu: Menu<Next>,
+    table: Widget<Next>,
+    /// The first button.
+    onward: (Next, &'static str),
+    ticks: u32,
+}
+
+impl Scoreboard {
+    /// For the round in `scene`.
+    pub(super) fn new(scene: &Scene) -> Self {
+        let referee: &Referee = scene.resource();
+        let ranking = referee.ranking(scene);
+        let best = referee.champion().or(ranking.first().copied()).unwrap_or_default();
+        let (headline, onward) = match referee.champion() {
+            Some(_) => (format!("{} is the champion!", NAMES[best]), (Next::Rematch, "Rematch")),
+            None => (format!("{} takes round {}", NAMES[best], referee.round), (Next::Round, "Next round")),
+        };
+        // The font is monospaced, so spaces make columns.
+        let line = |[name, knockouts, falls, rounds]: [&str; 4], color| {
+            Widget::label(format!("{name:8} {knockouts:>9} {falls:>6} {rounds:>7}")).with_color(color)
+        };
+        let row = |seat: usize| {
+            let Score { knockouts, falls, rounds } = referee.scores[seat];
+            let pips: String =
+                (0..referee.settings.rounds).map(|it| if it < rounds { '●' } else { '○' }).collect();
+            line([NAMES[seat], &knockouts.to_string(), &falls.to_string(), &pips], scene.player(seat).color())
+        };
+        let heading = line(["", "knockouts", "falls", "rounds"], style::FAINT);
+        let table = Widget::column([
+            Widget::label(headline).with_text_scale(1.7).with_color(scene.player(best).color()),
+            Widget::column([heading].into_iter().chain(ranking.into_iter().map(row))).with_gap(3.0),
+        ]);
+        let menu = Menu::for_everyone().with_backdrop(style::theme().backdrop);
+        Self { menu, table: table.with_gap(12.0), onward, ticks: 0 }
+    }
+}
+
+impl State for Scoreboard {
+    fn enter(&mut self, game: &mut Game) {
+        Reconnect::watch(game);
+        self.step(game);
+    }
+
+    fn step(&mut self, game: &mut Game) {
+        self.ticks += 1;
+        let choices = [self.onward, (Next::Title, "Back to the title")];
+        let buttons = Widget::row(choices.map(|(next, text)| Widget::button(next, text)));
+        let responses =
+            self.menu.show(game, Widget::column([self.table.clone(), buttons]).with_gap(12.0).in_panel());
+        let chosen = responses.first().map(|response| response.id).filter(|_| self.ticks > DEAFNESS);
+        let is_restless = self.ticks > PATIENCE && game.players.people().next().is_none();
+        if let Some(next) = chosen.or(is_restless.then_some(self.onward.0)) {
+            game.pop_state_with(next);
+        }
+    }
+
+    fn is_see_through(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,104 @@
+//! The title screen, over a slow flight across a map.
+
+use fanlight::{
+    Player, Reply,
+    prelude::*,
+    ui::{Lobby, Menu, Widget},
+};
+
+use super::{Round, options::OptionsScreen};
+use crate::{
+    SEATS,
+    settings::{Settings, Site},
+    site, style,
+    terrain::Terrain,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    Play,
+    Options,
+    Quit,
+}
+
+pub(crate) struct Title {
+    menu: Menu<Item>,
+    settings: Settings,
+}
+
+impl Title {
+    pub(crate) fn new(settings: Settings) -> Self {
+        Self { menu: Menu::for_everyone(), settings }
+    }
+
+    fn widget(game: &Game) -> Widget<Item> {
+        if game.players.people().next().is_none() {
+            return Widget::label(game.invitation())
+                .with_color(style::FLAME)
+                .in_panel()
+                .anchored(vec2(0.5, 0.75));
+        }
+        let items = [(Item::Play, "Play"), (Item::Options, "Options"), (Item::Quit, "Quit")];
+        let button = |(item, text)| Widget::button(item, text).with_size(vec2(140.0, 0.0));
+        Widget::column(items.map(button)).in_panel().anchored(vec2(0.5, 0.8))
+    }
+
+    fn lobby(&self) -> Lobby {
+        let settings @ Settings { knockouts, rounds, .. } = self.settings;
+        let start =
+            move |game: &mut Game| game.replace_state(Round::first(settings)).with_fade(style::VOID, 0.5);
+        Lobby::new("ARENA", SEATS, start)
+            .with_subtitle(format!(
+                "Knockouts to win a round: {knockouts}. Rounds to win the match: {rounds}."
+            ))
+            .closing_when_empty()
+    }
+}
+
+fn draw_logo(_: &Scene, list: &mut DrawList) {
+    let size = list.view().size.as_vec2();
+    list.translate(size * vec2(0.5, 0.28));
+    list.scale(Vec2::splat((size / vec2(1280.0, 720.0)).min_element()));
+    // Each is a little higher than the last, and together they make a slab.
+    let slab = [(12.0, 14.0, style::VOID), (12.0, 6.0, style::DANGER), (0.0, 6.0, style::FLAME)];
+    for (y, weight, color) in slab {
+        list.text_with(
+            "ARENA",
+            vec2(0.0, y),
+            &TextStyle::new(190.0, color).centered().with_outline(weight, color),
+        );
+    }
+    list.text_with("Eight fighters, one screen", vec2(0.0, 125.0), &style::lettering(28.0, style::TEXT));
+}
+
+impl State for Title {
+    fn enter(&mut self, game: &mut Game) {
+        game.open_seats(SEATS);
+        site::build(game, Site::Foundry);
+        let rig = Rig::default().with_scaling(Scaling::AtMost(vec2(1920.0, 1080.0)));
+        let view = View::default().with_rig(rig).with_effect(Effect::vignette(0.1, style::VOID));
+        game.views.push(view.with_background(style::VOID).with_hud(draw_logo));
+        self.step(game);
+    }
+
+    fn step(&mut self, game: &mut Game) {
+        let (bounds, angle) = (game.scene.resource::<Terrain>().bounds, game.scene.time() * 0.06);
+        game.views[0].camera.center = bounds.center() + Vec2::from_angle(angle as f32) * bounds.size() * 0.16;
+        match self.menu.show(game, Self::widget(game)).first().map(|response| response.id) {
+            Some(Item::Play) => game.push_state(self.lobby()).with_fade(style::VOID, 0.3),
+            Some(Item::Options) => {
+                self.menu.hide(game);
+                game.push_state(OptionsScreen::new(self.settings));
+            }
+            Some(Item::Quit) => game.quit(),
+            None => {}
+        }
+    }
+
+    fn resume(&mut self, game: &mut Game, mut reply: Reply) {
+        self.settings = reply.take().unwrap_or(self.settings);
+        let bots = Vec::from_iter(game.players.iter().filter(|player| player.is_bot()).map(Player::seat));
+        bots.into_iter().for_each(|seat| _ = game.players.leave(seat));
+        self.menu.show(game, Self::widget(game));
+    }
+}

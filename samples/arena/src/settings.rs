@@ -1,0 +1,85 @@
+//! What the options screen decides, and its file.
+
+use clap::ValueEnum;
+use fanlight::{SettingsFile, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use crate::SEATS;
+
+const VERSION: u32 = 1;
+pub(crate) const MOST_KNOCKOUTS: u32 = 15;
+pub(crate) const MOST_ROUNDS: u32 = 5;
+
+/// A map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+pub enum Site {
+    /// Close quarters, and a rocket launcher on an island in the lava
+    Foundry,
+    /// Long lines of sight across a slippery floor
+    Cryo,
+}
+
+/// How the screen is shared. More than four always have a grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+pub enum Split {
+    /// One picture while players are close, and a cell each when they part
+    Dynamic,
+    /// A pane each
+    Grid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Skill {
+    Gentle,
+    Keen,
+    Ruthless,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// With none, the maps take turns.
+    pub(crate) site: Option<Site>,
+    /// How many win a round.
+    pub(crate) knockouts: u32,
+    /// How many win a match.
+    pub(crate) rounds: u32,
+    /// Bots make the number up to this.
+    pub(crate) fighters: usize,
+    pub(crate) skill: Skill,
+    pub(crate) split: Split,
+    pub(crate) shake: bool,
+}
+
+impl Site {
+    pub(crate) const ALL: [Self; 2] = [Self::Foundry, Self::Cryo];
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let (skill, split) = (Skill::Keen, Split::Dynamic);
+        Self { site: None, knockouts: 5, rounds: 2, fighters: 4, skill, split, shake: true }
+    }
+}
+
+impl Settings {
+    /// Numbers that the options screen does not offer become the nearest that it does.
+    pub(crate) fn load(game: &Game) -> Self {
+        let loaded = file(game).load().inspect_err(|error| log::warn!("{error}. The usual options are used"));
+        let saved: Self = loaded.ok().flatten().unwrap_or_default();
+        Self {
+            knockouts: saved.knockouts.clamp(1, MOST_KNOCKOUTS),
+            rounds: saved.rounds.clamp(1, MOST_ROUNDS),
+            fighters: saved.fighters.clamp(1, SEATS),
+            ..saved
+        }
+    }
+
+    pub(crate) fn save(&self, game: &Game) {
+        file(game).save(self).unwrap_or_else(|error| log::warn!("the options are not saved: {error}"));
+    }
+}
+
+fn file(game: &Game) -> SettingsFile {
+    game.settings_file("options", VERSION)
+}

@@ -1,0 +1,82 @@
+use crate::{Cell, Kind, Piece};
+
+/// The number of columns.
+pub const WIDTH: usize = 10;
+/// The number of rows that show. As many again are hidden above them.
+pub const HEIGHT: usize = 20;
+const ROWS: usize = 2 * HEIGHT;
+
+/// What fills a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Block {
+    /// Part of a piece that has locked.
+    Of(Kind),
+    /// Sent by an opponent.
+    Garbage,
+}
+
+/// From left to right.
+pub type Row = [Option<Block>; WIDTH];
+
+/// The blocks that have come to rest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Well(pub(crate) [Row; ROWS]);
+
+impl Well {
+    /// From the floor up, hidden ones included.
+    pub fn rows(&self) -> &[Row] {
+        &self.0
+    }
+
+    /// How many rows there are up to the highest block.
+    pub fn height(&self) -> usize {
+        self.0.iter().rposition(|row| row.iter().any(Option::is_some)).map_or(0, |top| top + 1)
+    }
+
+    /// Whether a cell holds a block, or is outside.
+    pub(crate) fn is_blocked(&self, (x, y): Cell) -> bool {
+        let cell = self.0.get(y as usize).and_then(|row| row.get(x as usize));
+        cell.is_none_or(Option::is_some)
+    }
+
+    pub(crate) fn fits(&self, piece: Piece) -> bool {
+        piece.cells().into_iter().all(|cell| !self.is_blocked(cell))
+    }
+
+    /// Where a piece would land.
+    pub(crate) fn dropped(&self, mut piece: Piece) -> Piece {
+        while self.fits(piece.moved((0, -1))) {
+            piece = piece.moved((0, -1));
+        }
+        piece
+    }
+
+    /// Adds a piece that fits, and takes out the rows that it completes. Returns those, with where they were.
+    pub(crate) fn lock(&mut self, piece: Piece) -> Vec<(usize, Row)> {
+        for (x, y) in piece.cells() {
+            self.0[y as usize][x as usize] = Some(Block::Of(piece.kind));
+        }
+        let full: Vec<_> =
+            self.0.into_iter().enumerate().filter(|(_, row)| row.iter().all(Option::is_some)).collect();
+        for &(y, _) in full.iter().rev() {
+            self.0[y] = Row::default();
+            self.0[y..].rotate_left(1);
+        }
+        full
+    }
+
+    /// Pushes a row with one hole in from below. Says whether everything above it still has room.
+    pub(crate) fn raise(&mut self, hole: usize) -> bool {
+        let has_room = self.height() < ROWS;
+        self.0.rotate_right(1);
+        self.0[0] = [Some(Block::Garbage); WIDTH];
+        self.0[0][hole] = None;
+        has_room
+    }
+}
+
+impl Default for Well {
+    fn default() -> Self {
+        Self([Row::default(); ROWS])
+    }
+}

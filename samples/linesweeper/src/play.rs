@@ -1,0 +1,163 @@
+//! A match: it feeds the rules with everyone's keys, once a tick.
+
+use fanlight::{
+    Player, Reply,
+    prelude::*,
+    ui::{PauseChoice, PauseMenu, Reconnect},
+};
+use linesweeper_rules::{Bot, Contest};
+
+use crate::{
+    SEATS, controls,
+    high_scores::HighScores,
+    screens::{self, Again, Initials, Results},
+    sounds::Sounds,
+    stall::{self, Countdown},
+    style,
+};
+
+/// Each skill's name, and the ticks that such a bot takes over a key.
+pub(crate) const SKILLS: [(&str, u32); 3] = [("Gentle", 20), ("Keen", 10), ("Ruthless", 4)];
+pub(crate) const USUAL_SKILL: usize = 1;
+/// The last board is left on show for this many ticks.
+const AFTERMATH: u32 = 150;
+
+#[derive(Clone)]
+pub(crate) struct Lineup {
+    /// Their seats.
+    pub(crate) people: Vec<usize>,
+    pub(crate) bots: usize,
+    pub(crate) skill: usize,
+}
+
+pub(crate) struct Match {
+    lineup: Lineup,
+    /// The seat that plays each board.
+    seats: Vec<usize>,
+    /// How many matches in this series each seat has won.
+    wins: [u32; fanlight::Players::SEATS],
+    over_for: u32,
+}
+
+impl Match {
+    pub(crate) fn new(lineup: Lineup) -> Self {
+        Self { lineup, seats: Vec::new(), wins: Default::default(), over_for: 0 }
+    }
+
+    fn drive_bots(&self, game: &mut Game) {
+        let (_, pace) = SKILLS[self.lineup.skill];
+        let bot = |&seat: &usize| (seat, Bot::new(pace, game.scene.rng().bits()));
+        let mut bots: Vec<_> = self.seats.iter().map(bot).collect();
+        game.add_step(Phase::Input, move |game| {
+            let has_begun = game.scene.resource::<Countdown>().has_ended();
+            for ((seat, bot), board) in bots.iter_mut().zip(game.scene.resource::<Contest>().boards()) {
+                if let Some(pilot) = game.players.pilot(*seat).filter(|_| has_begun) {
+                    controls::work(pilot, bot.keys(board));
+                }
+            }
+        });
+    }
+
+    fn play(&self, game: &mut Game) {
+        let keys = |board: usize| {
+            let player = game.players.get(self.seats[board]);
+            player.device().map(|_| controls::read(player))
+        };
+        game.scene.resource_mut::<Contest>().step(keys);
+        self.seats.iter().enumerate().for_each(|(board, &seat)| stall::give_feedback(game, board, seat));
+    }
+
+    fn conclude(&mut self, game: &mut Game) {
+        let contest: &Contest = game.scene.resource();
+        let winner = contest.winner().map(|board| self.seats[board]);
+        winner.into_iter().for_each(|seat| self.wins[seat] += 1);
+        let standing = |board: usize| {
+            let (player, score) =
+                (game.players.get(self.seats[board]), contest.boards()[board].score().clone());
+            screens::Standing {
+                name: player.name().into(),
+                color: player.color(),
+                score,
+                wins: self.wins[player.seat()],
+            }
+        };
+        let standings: Vec<_> = contest.ranking().map(standing).collect();
+        let score = standings[0].score.clone();
+        let results = Results::new(standings, winner.is_some());
+        match self.lineup.people[..] {
+            [seat] if self.seats.len() == 1 && game.resource::<HighScores>().has_room_for(score.points) => {
+                game.push_state(Initials::new(seat, &score, results))
+            }
+            _ => game.push_state(results),
+        };
+    }
+}
+
+impl State for Match {
+    fn enter(&mut self, game: &mut Game) {
+        self.lineup.people.retain(|&seat| game.players.get(seat).device().is_some());
+        self.seats = self.lineup.people.clone();
+        self.seats.extend(
+            (0..self.lineup.bots.min(SEATS - self.seats.len())).filter_map(|_| game.players.add_bot()),
+        );
+        self.seats.sort_unstable();
+
+        let contest = Contest::new(self.seats.len(), game.scene.rng().bits());
+        game.scene.resources.insert(contest);
+        game.scene.resources.insert(Countdown::default());
+        let best = game.resource::<HighScores>().entries.first().map(|entry| entry.points);
+        stall::set_up_all(game, &self.seats, best);
+        self.drive_bots(game);
+        Reconnect::watch(game);
+    }
+
+    fn step(&mut self, game: &mut Game) {
+        let is_present = |&seat: &usize| game.players.get(seat).device().is_some();
+        let is_deserted = match self.lineup.people.is_empty() {
+            true => game.scene.keyboard().pressed(Key::Escape),
+            false => !self.lineup.people.iter().any(is_present),
+        };
+        if is_deserted || self.seats.is_empty() {
+            return game.pop_state().with_fade(style::NIGHT, 0.4);
+        }
+        if game.scene.resource::<Countdown>().has_ended() {
+            self.play(game);
+        }
+        Countdown::step(&mut game.scene);
+
+        let contest: &Contest = game.scene.resource();
+        self.over_for += u32::from(contest.is_over());
+        if self.over_for == 1 && contest.winner().is_some() {
+            let fanfare = game.scene.resource::<Sounds>().fanfare.clone();
+            game.scene.play(&fanfare);
+        } else if self.over_for == AFTERMATH {
+            self.conclude(game);
+        } else if self.over_for == 0 && game.players.who_pressed(Button::PAUSE).is_some() {
+            game.push_state(PauseMenu::new().with_item("Restart").with_item("Back to the title"));
+        }
+    }
+
+    fn resume(&mut self, game: &mut Game, mut reply: Reply) {
+        let again =
+            reply.take::<PauseChoice>().map(|choice| Again(choice.item == 0)).or_else(|| reply.take());
+        match again {
+            Some(Again(true)) => {
+                game.replace_state(Self { wins: self.wins, ..Self::new(self.lineup.clone()) })
+            }
+            Some(Again(false)) => game.pop_state(),
+            None => return,
+        }
+        .with_fade(style::NIGHT, 0.4);
+    }
+
+    fn exit(&mut self, game: &mut Game) {
+        let contest: &Contest = game.scene.resource();
+        for board in contest.ranking() {
+            let (name, score) = (game.players.get(self.seats[board]).name(), contest.boards()[board].score());
+            let verdict = if contest.winner() == Some(board) { ", the winner" } else { "" };
+            println!("{name}: {} points, {} lines{verdict}", score.points, score.lines);
+        }
+        let bots = Vec::from_iter(game.players.iter().filter(|player| player.is_bot()).map(Player::seat));
+        bots.into_iter().for_each(|seat| _ = game.players.leave(seat));
+    }
+}

@@ -1,0 +1,127 @@
+use fanlight::{
+    prelude::*,
+    ui::{Menu, Reconnect, Widget},
+};
+use linesweeper_rules::Score;
+
+use crate::{high_scores::HighScores, style};
+
+/// With no people to choose, bots play again after this many ticks.
+const PATIENCE: u32 = 300;
+/// A name in a file that someone has edited is cut to this many characters.
+const NAME_WIDTH: usize = 10;
+
+/// What [`Results`] hands back.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Again(pub(crate) bool);
+
+pub(crate) struct Standing {
+    pub(crate) name: String,
+    pub(crate) color: Color,
+    pub(crate) score: Score,
+    pub(crate) wins: u32,
+}
+
+/// The ranking after a versus match, and otherwise the high scores.
+pub(crate) struct Results {
+    menu: Menu<Again>,
+    /// Best first.
+    standings: Vec<Standing>,
+    has_winner: bool,
+    ticks: u32,
+}
+
+impl Results {
+    pub(crate) fn new(standings: Vec<Standing>, has_winner: bool) -> Self {
+        Self {
+            menu: Menu::for_everyone().with_backdrop(style::theme().backdrop),
+            standings,
+            has_winner,
+            ticks: 0,
+        }
+    }
+
+    /// With no match before it.
+    pub(crate) fn high_scores() -> Self {
+        Self::new(Vec::new(), false)
+    }
+
+    fn ranking(&self) -> Vec<Widget<Again>> {
+        let Standing { name, color, .. } = &self.standings[0];
+        let (verdict, color) =
+            if self.has_winner { (format!("{name} wins!"), *color) } else { ("A draw".into(), style::TEXT) };
+        let mut rows = vec![
+            Widget::label(verdict).with_text_scale(2.0).with_color(color),
+            line(["", "", "points", "lines", "wins"].map(String::from), style::FAINT),
+        ];
+        rows.extend(self.standings.iter().zip(1..).map(|(Standing { name, color, score, wins }, place)| {
+            line(
+                [
+                    format!("{place}."),
+                    name.clone(),
+                    score.points.to_string(),
+                    score.lines.to_string(),
+                    wins.to_string(),
+                ],
+                *color,
+            )
+        }));
+        rows
+    }
+
+    fn table(&self, scores: &HighScores) -> Vec<Widget<Again>> {
+        let mut rows = vec![Widget::label("High scores").with_text_scale(1.8).with_color(style::GOLD)];
+        rows.extend(
+            self.standings.first().map(|it| Widget::label(format!("This game: {} points", it.score.points))),
+        );
+        rows.push(line(["", "", "points", "lines", "level"].map(String::from), style::FAINT));
+        rows.extend(scores.entries.iter().enumerate().map(|(place, entry)| {
+            let name = entry.name.chars().filter(|it| !it.is_control()).take(NAME_WIDTH).collect();
+            let [points, lines, level] =
+                [entry.points, entry.lines.into(), (entry.lines / 10 + 1).into()].map(|it| it.to_string());
+            line(
+                [format!("{}.", place + 1), name, points, lines, level],
+                if scores.newest == Some(place) { style::GOLD } else { style::TEXT },
+            )
+        }));
+        rows.extend(scores.entries.is_empty().then(|| Widget::label("None yet")));
+        rows.extend(
+            scores
+                .has_failed
+                .then(|| Widget::label("scores.ron cannot be used: see the log").with_color(style::DANGER)),
+        );
+        rows
+    }
+}
+
+/// The font is monospaced, so spaces make columns.
+fn line([place, name, first, second, third]: [String; 5], color: Color) -> Widget<Again> {
+    Widget::label(format!("{place:>3} {name:NAME_WIDTH$} {first:>8} {second:>6} {third:>6}"))
+        .with_color(color)
+}
+
+impl State for Results {
+    fn enter(&mut self, game: &mut Game) {
+        Reconnect::watch(game);
+        self.step(game);
+    }
+
+    fn step(&mut self, game: &mut Game) {
+        let rows = if self.standings.len() > 1 { self.ranking() } else { self.table(game.resource()) };
+        let again = (!self.standings.is_empty()).then(|| Widget::button(Again(true), "Play again"));
+        let buttons =
+            Widget::row(again.into_iter().chain([Widget::button(Again(false), "Back to the title")]));
+        let widget = Widget::column([Widget::column(rows).with_gap(3.0), buttons]).with_gap(12.0).in_panel();
+
+        self.ticks += 1;
+        let is_restless = self.ticks > PATIENCE && game.players.people().next().is_none();
+        let chosen = self.menu.show(game, widget).first().map(|response| response.id);
+        if let Some(again) = chosen.or(is_restless.then_some(Again(true))) {
+            game.pop_state_with(again);
+        }
+    }
+
+    fn is_see_through(&self) -> bool {
+        true
+    }
+}

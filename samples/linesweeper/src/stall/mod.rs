@@ -1,0 +1,105 @@
+//! One player's part of the scene: their well and all around it, and the pane that shows it.
+//!
+//! Each object is given the number of a board. In its `tick` it reads that board from the scene's [`Contest`].
+
+mod banner;
+mod board_view;
+mod callout;
+mod countdown;
+mod particle_field;
+mod rival;
+mod sidebar;
+
+use fanlight::prelude::*;
+use linesweeper_rules::{Board, Contest, Event};
+
+pub(crate) use self::countdown::Countdown;
+use self::{
+    banner::Banner, board_view::BoardView, callout::Callout, countdown::Starter,
+    particle_field::ParticleField, rival::Rival, sidebar::Sidebar,
+};
+use crate::{
+    blocks::{SIDE, WELL, cells},
+    sounds::Sounds,
+    style,
+    wallpaper::{self, Wallpaper},
+};
+
+/// What a pane shows when it is wide, and when it is so narrow that the rivals go below.
+const WIDE: Rect = cells(-4.6, -3.6, 19.2, 24.6);
+const TALL: Rect = cells(-4.3, -3.8, 18.6, 35.6);
+
+fn board(scene: &Scene, number: usize) -> &Board {
+    &scene.resource::<Contest>().boards()[number]
+}
+
+/// Stalls are far enough apart that no pane sees another's.
+fn origin(number: usize) -> Vec2 {
+    vec2(number as f32 * 2.0 * wallpaper::REACH, 0.0)
+}
+
+/// `seats` has who plays each board, and `best` is the high score.
+pub(crate) fn set_up_all(game: &mut Game, seats: &[usize], best: Option<u64>) {
+    let columns = |count: usize| {
+        (0..count).map(|it| Rect::new(it as f32 / count as f32, 0.0, 1.0 / count as f32, 1.0)).collect()
+    };
+    game.layout =
+        Layout::custom((1..=seats.len()).map(columns)).with_dividers(3.0, style::NIGHT).with_glide(0.3);
+    for (number, &seat) in seats.iter().enumerate() {
+        furnish(&mut game.scene, number, seats, best);
+        let shown = if seats.len() > 2 { TALL } else { WIDE };
+        let view = View::new(Camera::at(origin(number) + shown.center()))
+            .with_player(seat)
+            .with_background(style::NIGHT);
+        game.views.push(view.with_rig(Rig::default().with_scaling(Scaling::AtLeast(shown.size()))));
+    }
+}
+
+fn furnish(scene: &mut Scene, number: usize, seats: &[usize], best: Option<u64>) -> Option<()> {
+    let (stall, color) = (scene.spawn_node(origin(number)), scene.player(seats[number]).color());
+    let is_solo = seats.len() == 1;
+    let color = if is_solo { style::VIOLET } else { color };
+    let heading = match best.filter(|_| is_solo) {
+        Some(best) => format!("Best {best}"),
+        None => scene.player(seats[number]).name().into(),
+    };
+    scene.spawn_under(stall, WELL.center(), Wallpaper::new(color, number as u64))?;
+    let own = board(scene, number).clone();
+    scene.attach(stall, Sidebar::new(number, own.clone(), heading, color))?;
+    scene.attach(stall, BoardView::new(number, own, color))?;
+    scene.attach(stall, ParticleField::new(number))?;
+    scene.attach(stall, Callout::new(number))?;
+    scene.attach(stall, Banner::new(number))?;
+    let starter = Starter::new(scene.player(seats[number]));
+    scene.attach(stall, starter)?;
+
+    let others = seats.iter().enumerate().filter(|&(other, _)| other != number);
+    for (index, (other, &seat)) in others.enumerate() {
+        let (corner, scale) = match seats.len() {
+            2 => (vec2(-3.85, 14.0), 0.3),
+            all => (vec2(5.75 + 5.7 * (index as f32 - (all - 1) as f32 / 2.0), 22.4), 0.42),
+        };
+        let rival = Rival::new(other, board(scene, other).clone(), scene.player(seat));
+        scene.spawn_under(stall, Transform::at(corner * SIDE).with_scale(Vec2::splat(scale)), rival)?;
+    }
+    Some(())
+}
+
+/// Plays, shakes and rumbles for what has just happened on a board.
+pub(crate) fn give_feedback(game: &mut Game, number: usize, seat: usize) {
+    let volume = if game.players.get(seat).is_bot() { 0.35 } else { 1.0 };
+    for event in board(&game.scene, number).events().to_vec() {
+        if let Some(sound) = game.scene.resource::<Sounds>().of(&event) {
+            game.scene.play(&sound.with_volume(volume));
+        }
+        let (strength, seconds) = match event {
+            Event::Locked(_, clear, _) if clear.attack >= 4 => (0.4, 0.25),
+            Event::Raised(lines) => (0.2 + 0.1 * lines.min(6) as f32, 0.3),
+            Event::ToppedOut => (1.0, 0.6),
+            _ => continue,
+        };
+        game.scene.rumble(seat, strength, seconds);
+        let theirs = game.views.iter_mut().filter(|view| view.player == Some(seat));
+        theirs.for_each(|view| view.rig.shake(strength * 16.0, seconds));
+    }
+}
