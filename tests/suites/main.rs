@@ -7,6 +7,7 @@ mod corpus;
 mod couch;
 mod engine;
 mod fanout;
+mod games;
 mod physics;
 mod programs;
 mod scene;

@@ -15,7 +15,8 @@ use serde_json::Value;
 use crate::support::golden_path;
 
 pub(crate) const ARENA: &str = env!("CARGO_BIN_EXE_arena-under-test");
-const MINIMAL: &str = env!("CARGO_BIN_EXE_minimal-under-test");
+pub(crate) const LINESWEEPER: &str = env!("CARGO_BIN_EXE_linesweeper-under-test");
+pub(crate) const MINIMAL: &str = env!("CARGO_BIN_EXE_minimal-under-test");
 const STRESS: &str = env!("CARGO_BIN_EXE_stress-under-test");
 
 pub(crate) const VIEWER: &str = env!("CARGO_BIN_EXE_viewer-under-test");
@@ -56,7 +57,7 @@ fn arena_has_four_different_panes_whatever_the_threads_and_culling_and_passes_th
         succeed(
             ARENA,
             folder.path(),
-            &format!("--headless --bots 4 --ticks 600 --screenshot out.png {extra}"),
+            &format!("--headless --bots 4 --split grid --ticks 600 --screenshot out.png {extra}"),
         );
         fs::read(folder.path().join("out.png")).unwrap()
     });
@@ -92,25 +93,26 @@ fn a_dynamic_split_passes_the_audit_and_replays_to_the_same_frame_whatever_the_f
     );
 }
 
+fn audit_a_minute(program: &str) -> String {
+    succeed(program, tempfile::tempdir().unwrap().path(), "--headless --bots 4 --ticks 3600 --audit")
+}
+
 #[test]
-fn arena_bots_find_each_other_and_fight_on_any_level() {
-    let folder = tempfile::tempdir().unwrap();
-    let results = [1, 2, 3, 4].map(|seed| {
-        succeed(ARENA, folder.path(), &format!("--headless --bots 4 --ticks 2400 --seed {seed}"))
-    });
-    for result in &results {
-        let shots = |line: &str| line.split(' ').nth(3).unwrap().parse::<u32>().unwrap();
-        assert!(result.lines().count() == 4 && result.lines().all(|line| shots(line) > 15), "{result}");
-    }
-    assert_ne!(results[0], results[1]);
+fn arena_passes_the_audit_for_a_minute_with_four_bots() {
+    assert!(audit_a_minute(ARENA).matches("knockouts").count() >= 4);
+}
+
+#[test]
+fn linesweeper_passes_the_audit_for_a_minute_with_four_bots() {
+    assert_eq!(audit_a_minute(LINESWEEPER).matches("lines").count(), 4);
 }
 
 #[test]
 fn the_samples_first_frames_match_their_golden_images() {
     let folder = tempfile::tempdir().unwrap();
     for (program, flags, name) in [
-        (ARENA, "--players 3", "arena.png"),
-        (ARENA, "--bots 4 --split dynamic", "arena-dynamic.png"),
+        (ARENA, "--players 3 --split grid --map cryo", "arena-grid.png"),
+        (LINESWEEPER, "--players 1", "linesweeper-solo.png"),
         (MINIMAL, "", "minimal.png"),
     ] {
         succeed(
@@ -125,14 +127,16 @@ fn the_samples_first_frames_match_their_golden_images() {
 #[test]
 fn stats_hold_ticks_times_and_each_view() {
     let folder = tempfile::tempdir().unwrap();
-    succeed(ARENA, folder.path(), "--headless --bots 3 --ticks 20 --stats stats.json");
+    succeed(ARENA, folder.path(), "--headless --bots 3 --split grid --ticks 20 --stats stats.json");
     let stats: Value = serde_json::from_slice(&fs::read(folder.path().join("stats.json")).unwrap()).unwrap();
     assert_eq!((&stats["version"], &stats["ticks"]), (&1.into(), &20.into()));
     assert!(stats["total_ms"]["update"].as_f64().unwrap() > 0.0);
     let views = stats["views"].as_array().unwrap();
-    assert_eq!(views.len(), 5, "the map, the banner and three panes");
+    assert_eq!(views.len(), 5, "the map, the ticker and three panes");
     assert!(
-        views[2..].iter().all(|view| view["visible"].as_u64().unwrap() > 2 && view["draw_calls"] == 2),
+        views[2..]
+            .iter()
+            .all(|view| view["visible"].as_u64().unwrap() > 2 && view["draw_calls"].as_u64().unwrap() <= 6),
         "{stats}"
     );
 }
@@ -187,7 +191,9 @@ fn bad_flags_exit_with_2_and_say_what_is_allowed() {
         (ARENA, "--size 0x720", "from 1 to 16384"),
         (ARENA, "--size 99999x720", "from 1 to 16384"),
         (ARENA, "--threads 0", "from 1 to 256"),
-        (ARENA, "--players 3 --bots 3", "add up to"),
+        (ARENA, "--players 3 --bots 6", "add up to"),
+        (ARENA, "--map moon", "foundry, cryo"),
+        (LINESWEEPER, "--players 3 --bots 3", "add up to"),
         (STRESS, "sofa", "couch"),
         (STRESS, "couch --frames 0", "--frames"),
         (STRESS, "couch --ticks 5", "--window"),

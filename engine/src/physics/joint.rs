@@ -26,6 +26,9 @@ pub enum JointKind {
 }
 
 /// Drives a revolute or a prismatic [`Joint`].
+///
+/// A revolute one holds its speed best for a body that reaches its hinge, as a wheel or a door does. Whatever its
+/// strength, it cannot lift a small body that is several times its own size away.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motor {
     /// In clockwise radians a second, or in units a second along the axis.

@@ -35,9 +35,15 @@ impl Surface {
 
     pub(super) fn hooks(&self) -> rapier::ActiveHooks {
         let mut hooks = rapier::ActiveHooks::empty();
-        hooks.set(rapier::ActiveHooks::FILTER_CONTACT_PAIRS, self.up.is_some());
-        hooks.set(rapier::ActiveHooks::MODIFY_SOLVER_CONTACTS, self.up.is_some() || !self.faces.is_empty());
+        let both = rapier::ActiveHooks::FILTER_CONTACT_PAIRS | rapier::ActiveHooks::MODIFY_SOLVER_CONTACTS;
+        hooks.set(both, self.up.is_some() || !self.faces.is_empty());
         hooks
+    }
+
+    /// Whether what moves by `motion` can meet only its seams.
+    fn is_skimmed(&self, motion: Vec2, gap: f32) -> bool {
+        let is_met = |&(normal, is_covered): &(Vec2, bool)| !is_covered && motion.dot(normal) < -gap;
+        motion != Vec2::ZERO && !self.faces.is_empty() && !self.faces.iter().any(is_met)
     }
 
     /// Whether a push along `normal` would come from a covered face, or from a corner of one.
@@ -132,7 +138,7 @@ fn is_ground(collider: &rapier::Collider) -> bool {
 }
 
 impl rapier::PhysicsHooks for Surfaces {
-    /// Continuous collision asks only this, and would stop a fast body under a platform.
+    /// Continuous collision asks only this, and would stop a fast body under a platform or at a seam.
     fn filter_contact_pair(&self, pair: &rapier::PairFilterContext) -> Option<rapier::SolverFlags> {
         let [first, second] = [pair.rigid_body1, pair.rigid_body2]
             .map(|body| body.map_or(Vec2::ZERO, |it| pair.bodies[it].linvel()));
@@ -143,6 +149,15 @@ impl rapier::PhysicsHooks for Surfaces {
         };
         let passes = is_rising_through(pair.collider1, second - first)
             || is_rising_through(pair.collider2, first - second);
+        // A dynamic body has somewhere else to be only during a sweep, and not while contacts are found.
+        let skims = |ground: rapier::ColliderHandle, body: Option<rapier::RigidBodyHandle>| {
+            body.map(|it| &pair.bodies[it]).filter(|body| body.is_dynamic()).is_some_and(|body| {
+                let motion = body.next_position().translation - body.translation();
+                self.get(ground).is_skimmed(motion, GAP * self.meter)
+            })
+        };
+        let passes =
+            passes || skims(pair.collider1, pair.rigid_body2) || skims(pair.collider2, pair.rigid_body1);
         (!passes).then_some(rapier::SolverFlags::COMPUTE_RIGID_IMPULSES)
     }
 

@@ -338,7 +338,15 @@ impl Walker<'_> {
                 options,
             )
             .ok()??;
-            let normal = (other.rotation * hit.normal2).try_normalize()?;
+            // A cast's own normal is off by degrees beside something long, which would slow a slide.
+            let there = Pose::from_parts(way * hit.time_of_impact, own.rotation);
+            let contact =
+                query::contact(&there, self.shape, &other, neighbor.collider.shape(), 4.0 * self.skin);
+            let normal = contact
+                .ok()
+                .flatten()
+                .map_or(other.rotation * hit.normal2, |it| it.normal2)
+                .try_normalize()?;
             let counts = normal.dot(way) < -0.02 && neighbor.up.is_none_or(|up| normal.dot(up) > 0.5);
             let face = self.face_near(neighbor, &other, other * hit.witness2, normal);
             counts.then_some(Bump { neighbor: index, distance: hit.time_of_impact, normal, face })

@@ -77,7 +77,7 @@ impl DrawList {
     }
 
     /// Covers `area`, which may be unbounded, with a texture that repeats. One copy starts at the origin, at
-    /// one unit to the texel, unless the fill has a [`mapping`](Fill::mapping).
+    /// one unit to the texel, unless the fill has a [`mapping`](Fill::mapping). A radial gradient does not repeat.
     pub fn pattern(&mut self, area: Rect, fill: impl Into<Fill>) {
         let (fill, mut to_pixels) = (fill.into(), self.state.to_pixels);
         if self.state.snap {
@@ -92,9 +92,12 @@ impl DrawList {
         let copy = source_of(&fill).size().as_vec2();
         let uv = |point: Vec2| fill.mapping.map_or(point / copy, |mapping| mapping.transform_point2(point));
         // Leaving whole copies out keeps precision far from the origin.
-        let skipped = uv(area.min).floor();
+        let (wrap, skipped) = match fill.wrap {
+            Wrap::Radial => (Wrap::Radial, Vec2::ZERO),
+            _ => (Wrap::Repeat, uv(area.min).floor()),
+        };
         let corners = area.corners().map(|corner| Vertex::at(corner).with_uv(uv(corner) - skipped));
-        let fill = Fill { mapping: None, wrap: Wrap::Repeat, ..fill };
+        let fill = Fill { mapping: None, wrap, ..fill };
         self.scoped(|list| {
             list.state.to_pixels = to_pixels;
             list.triangles(&corners, &[[0, 1, 2], [2, 1, 3]], &[], &fill);

@@ -99,9 +99,9 @@ def floors(palette: Palette) -> list[Image.Image]:
         grate.box((8, y, 56, y + 6), shade(palette.floor, 0.5), 3)
     for x in range(-64, 64, 32):
         striped.line([(x - 8, 72), (x + 72, -8)], shade(palette.stripe, 0.62), 10)
-    ice = plate("#7ea6c8")
+    ice = plate("#587ea0")
     for start, length in ((14, 12), (24, 22), (44, 9)):
-        ice.line([(start, start / 2 + 12 + length), (start + length, start / 2 + 12)], "#94bad8", 2.5)
+        ice.line([(start, start / 2 + 12 + length), (start + length, start / 2 + 12)], "#7298b8", 2.5)
     canvases = [plain, plate(shade(palette.floor, 0.94)), riveted, cracked, grate, striped, plate(palette.zone), ice]
     return [worn(canvas.done(), seed) for seed, canvas in enumerate(canvases)]
 
@@ -134,7 +134,7 @@ def rim(palette: Palette, sides: int) -> Image.Image:
 def liquid(palette: Palette, phase: float) -> Image.Image:
     heat = waves(11, phase, finest=2)
     stops = np.array([ImageColor.getrgb(color) for color in palette.liquid])
-    channels = [np.interp(heat, [0, 0.7, 1.15], stops[:, channel]) for channel in range(3)]
+    channels = [np.interp(heat, [-0.5, 0.7, 1.4], stops[:, channel]) for channel in range(3)]
     return Image.fromarray(np.dstack(channels).astype(np.uint8)).convert("RGBA")
 
 

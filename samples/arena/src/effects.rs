@@ -21,8 +21,7 @@ impl Stains {
 
 /// Lets a scene's floor be stained.
 pub(crate) fn prepare(scene: &mut Scene) {
-    let decals = scene.spawn(Decals::new(MOST_STAINS));
-    scene.node_mut(decals).map(|mut node| _ = node.set_z(layers::Z_STAINS));
+    spawn_at_depth(scene, Vec2::ZERO, layers::Z_STAINS, Decals::new(MOST_STAINS));
 }
 
 pub(crate) fn splat(scene: &mut Scene, position: Vec2, size: f32, color: Color) {
@@ -39,8 +38,14 @@ fn stain(scene: &mut Scene, which: fn(&Stains) -> &Texture, position: Vec2, size
 
 /// Puts something that gives its own light at `position`.
 pub(crate) fn glowing(scene: &mut Scene, position: Vec2, object: impl GameObject) {
+    spawn_at_depth(scene, position, layers::Z_GLOW, object);
+}
+
+fn spawn_at_depth(scene: &mut Scene, position: Vec2, z: i16, object: impl GameObject) {
     let object = scene.spawn_at(position, object);
-    scene.node_mut(object).map(|mut node| _ = node.set_z(layers::Z_GLOW));
+    if let Some(mut node) = scene.node_mut(object) {
+        node.set_z(z);
+    }
 }
 
 /// The settings for one burst, which then destroys itself.

@@ -20,7 +20,7 @@ pub(crate) struct Terrain {
     pub(crate) bounds: Rect,
     /// In cells.
     pub(crate) size: IVec2,
-    /// Where fighters enter. There is at least one.
+    /// Where fighters enter, by seat. There is at least one.
     pub(crate) starts: Vec<Vec2>,
     grid: Grid,
     /// Row by row.
@@ -29,8 +29,9 @@ pub(crate) struct Terrain {
 
 impl Terrain {
     pub(crate) fn of(map: &Map) -> Result<Self, &'static str> {
-        let starts = map.objects().filter(|object| object.class == "Start");
-        let starts = Vec::from_iter(starts.map(|object| object.transform.position));
+        let mut starts = Vec::from_iter(map.objects().filter(|object| object.class == "Start"));
+        starts.sort_by_key(|object| object.id);
+        let starts = Vec::from_iter(starts.into_iter().map(|object| object.transform.position));
         if starts.is_empty() {
             return Err("it has no object of the class Start");
         }

@@ -380,3 +380,25 @@ fn a_bad_map_is_refused_with_its_file_its_line_and_the_cause() {
         );
     }
 }
+
+#[test]
+fn custom_properties_set_a_layers_depth_and_a_fixtures_material() {
+    let property = |(name, kind, value)| format!("<property name='{name}' type='{kind}' value='{value}'/>");
+    let own = [("layer", "int", "5"), ("friction", "float", "0.1"), ("bounce", "float", "0.9")].map(property);
+    let switches = [("sensor", "bool", "true"), ("one_way", "bool", "true")].map(property);
+    let text = map(&format!(
+        "<objectgroup name='things'><properties>{}</properties>
+         <object id='1' name='pad' width='8' height='8'><properties>{}{}</properties></object></objectgroup>",
+        property(("z", "int", "-3")),
+        own.concat(),
+        switches.concat()
+    ));
+    let (folder, mut test) = (folder(), fanlight::testing::Headless::default());
+    let scene = &mut test.game_mut().scene;
+    level(load(&folder, &text)).spawn(scene).unwrap();
+    let pad = scene.named("pad").unwrap();
+    let Fixture { collider, friction, bounce, is_sensor, is_one_way, .. } =
+        pad.get::<Fixture>().unwrap().clone();
+    assert_eq!((pad.effective_z(), collider.layers, friction, bounce), (-3, Layers::only(5), 0.1, 0.9));
+    assert!(is_sensor && is_one_way);
+}

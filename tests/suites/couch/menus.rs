@@ -166,3 +166,20 @@ fn a_state_with_no_panes_puts_a_players_menu_in_their_pane_of_the_state_below() 
     test.game_mut().push_state(Inventory(Menu::in_pane(1)));
     assert_eq!(test.record().unwrap()[0].viewport, pane);
 }
+
+#[test]
+fn a_choice_steps_both_ways_and_wraps_round() {
+    let (mut test, mut menu, mut chosen) = (couch(), Menu::for_everyone(), 0);
+    test.game_mut().players.join_keyboard(0);
+    test.game_mut().add_step(Phase::Step, move |game| {
+        for response in menu.show(game, Widget::choice('c', "Size", ["small", "medium", "large"], chosen)) {
+            let Change::Picked(now) = response.change else { panic!("{response:?}") };
+            chosen = now;
+        }
+    });
+    test.run(1).unwrap();
+    for (key, shown) in [(Key::D, "medium"), (Key::Space, "large"), (Key::D, "small"), (Key::A, "large")] {
+        test.tap(key);
+        assert_shows(&mut test, shown);
+    }
+}

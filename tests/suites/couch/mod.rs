@@ -19,7 +19,7 @@ const STEER: Axis = Axis::new("Steer");
 const JUMP: Button = Button::new("Jump");
 const FIRE: Button = Button::new("Fire");
 
-fn fixture(name: &str) -> PathBuf {
+pub(crate) fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
 }
 
@@ -80,7 +80,7 @@ fn seats(test: &Headless) -> Vec<usize> {
 }
 
 #[track_caller]
-fn assert_shows(test: &mut Headless, text: &str) {
+pub(crate) fn assert_shows(test: &mut Headless, text: &str) {
     let shown: String = test.record().unwrap().iter().map(|view| view.text()).collect();
     assert!(shown.contains(&text.replace(' ', "")), "{text:?} is not in {shown:?}");
 }

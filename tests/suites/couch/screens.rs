@@ -161,3 +161,15 @@ fn the_press_that_closes_a_menu_does_not_act_in_the_game() {
     test.run(2).unwrap();
     assert!(is_playing(&mut test) && !test.game().scene.player(0).is_down(JUMP));
 }
+
+#[test]
+fn a_lobby_that_closes_when_empty_gives_way_to_the_state_below() {
+    let mut test = couch();
+    test.pick_up(0);
+    test.game_mut().replace_state(Playing);
+    test.game_mut().push_state(Lobby::new("Title", 3, |_| {}).closing_when_empty());
+    test.run(2).unwrap();
+    assert!(!is_playing(&mut test));
+    test.tap_pad(0, Pad::East);
+    assert!(is_playing(&mut test));
+}

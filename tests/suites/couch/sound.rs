@@ -2,7 +2,7 @@
 
 use std::{f32::consts::TAU, fs, thread, time::Duration};
 
-use fanlight::{Listener, NodeRef, Speaker, prelude::*, testing::Headless, ui::PauseMenu};
+use fanlight::{Listener, NodeRef, Speaker, Tone, Wave, prelude::*, testing::Headless, ui::PauseMenu};
 
 use super::fixture;
 use crate::support::warnings_about;
@@ -295,4 +295,41 @@ fn a_stream_plays_once_or_round_and_round_even_if_it_is_cut_short() {
         assert_eq!((0..9).map(listen).max() > Some(5000), least > 5000);
     }
     assert_eq!(warnings_about("short.wav: it is damaged or cut short").len(), 2);
+}
+
+#[test]
+fn tones_start_on_time_at_their_pitch_and_die_away() {
+    for wave in [Wave::Sine, Wave::Triangle, Wave::Square, Wave::Saw] {
+        let mut test = room(&[0.0]);
+        test.game_mut()
+            .scene
+            .play(&Sound::from_tones([Tone::new(wave, Tone::key(57), 1.0).at(0.5)]).unwrap());
+        let [before, first, second, after] = [29, 31, 30, 9].map(|ticks| test.listen(ticks).unwrap());
+        assert_eq!([peaks(&before), peaks(&after[PER_TICK..])], [Vec2::ZERO; 2]);
+        assert!((frequency(&first[PER_TICK..]) - 220.0).abs() < 5.0, "{wave:?}");
+        assert!(peaks(&first).x > 0.2 && peaks(&second).x < 0.1, "{wave:?}");
+    }
+    for (hertz, seconds) in [(0.0, 1.0), (f32::NAN, 1.0), (440.0, -1.0), (440.0, 1e9), (440.0, 0.0)] {
+        assert!(Sound::from_tones([Tone::new(Wave::Sine, hertz, seconds)]).is_err());
+    }
+}
+
+#[test]
+fn the_users_loudness_is_heard_and_kept_for_the_next_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || {
+        let mut options = Options::default();
+        options.config_folder = Some(folder.path().into());
+        Headless::open("Test", &options).unwrap()
+    };
+    let mut test = open();
+    test.game_mut().set_loudness(Bus::EFFECTS, 0.5);
+    test.finish();
+    let file = folder.path().join("volumes.ron");
+    for text in [fs::read(&file).unwrap(), fs::read(fixture("volumes-1.ron")).unwrap()] {
+        fs::write(&file, text).unwrap();
+        let mut test = open();
+        test.game_mut().scene.play(&level(30));
+        assert!(after(&mut test, 20).abs_diff_eq(Vec2::splat(0.125), 1e-3));
+    }
 }

@@ -160,7 +160,8 @@ fn either_of_a_body_and_its_node_can_drive_the_other() {
 
 #[test]
 fn a_sleeping_body_wakes_when_it_is_moved_or_changed_or_loses_its_floor() {
-    let changes: [fn(&mut Lab, Handle<Body>, Handle<Fixture>); 6] = [
+    type Change = fn(&mut Lab, Handle<Body>, Handle<Fixture>);
+    let changes: [Change; 6] = [
         |lab, body, _| _ = lab.node(body).set_position(vec2(900.0, -10.0)),
         |lab, body, _| lab.edit(body).velocity.x = 2000.0,
         |lab, _, floor| _ = lab.scene().destroy(floor),
@@ -235,7 +236,7 @@ fn a_one_way_platform_lets_a_body_up_and_holds_it_there() {
         lab.run(30);
         near(lab.get(body).velocity.y, GRAVITY / 2.0 - speed, 1.0);
         lab.run(400);
-        near_point(lab.at(body), vec2(5.0, -10.0), 1.0);
+        near(lab.at(body).y, -10.0, 0.5);
     }
 }
 

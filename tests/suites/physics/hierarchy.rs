@@ -12,6 +12,7 @@ fn a_body_under_any_moving_parent_falls_as_a_free_one_does() {
         let child = lab.add(vec2(0.0, -300.0), Body::dynamic(), block(40.0));
         lab.scene().set_parent(child, parent, Keep::World).unwrap();
         let free = lab.add(vec2(1000.0, -300.0), Body::dynamic(), block(40.0));
+        lab.run(1);
         for _ in 0..300 {
             lab.node(parent).translate(vec2(3.0, -1.0)).rotate(0.02);
             lab.run(1);

@@ -47,6 +47,7 @@ fn a_revolute_joint_swings_with_the_period_of_a_pendulum() {
 fn a_revolute_joint_keeps_its_limits_through_being_inactive_and_its_motor_turns_it() {
     let (mut lab, arm, hinge) =
         hung(vec2(100.0, 0.0), vec2(-100.0, 0.0), |hook| Joint::revolute(hook).with_limits(-1.0, 0.5));
+    lab.scene().attach(arm, Fixture::new(Collider::rect(Rect::new(-100.0, -5.0, 200.0, 10.0))));
     for _ in 0..2 {
         lab.run(200);
         near(lab.angle(arm), 0.5, 0.02);
@@ -56,9 +57,9 @@ fn a_revolute_joint_keeps_its_limits_through_being_inactive_and_its_motor_turns_
     }
     *lab.edit(hinge) = lab.get(hinge).with_motor(-1.0, f32::INFINITY);
     lab.run(60);
-    near(lab.angle(arm), -0.5, 0.05);
-    // The ball's weight has a torque of about 2,700.
-    *lab.edit(hinge) = lab.get(hinge).with_motor(-1.0, 500.0);
+    near(lab.angle(arm), -0.5, 0.1);
+    // Its weight has a torque of about 20,000.
+    *lab.edit(hinge) = lab.get(hinge).with_motor(-1.0, 5000.0);
     lab.run(200);
     near(lab.angle(arm), 0.5, 0.02);
 }

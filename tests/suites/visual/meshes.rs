@@ -47,6 +47,11 @@ fn vertex_colors_and_gradients_follow_their_formulas() {
             (at.x + at.y - 30.0) / 80.0
         });
         check(white, Fill::radial(vec2(30.0, 40.0), 50.0, ramp), &|at| at.distance(vec2(30.0, 40.0)) / 50.0);
+
+        let glow = Fill::radial(vec2(30.0, 40.0), 50.0, ramp);
+        let image = screen.sketch(Color::BLUE, move |list| list.pattern(Rect::EVERYTHING, glow));
+        let expected = |at: Vec2| Color::BLACK.lerp(Color::RED, at.distance(vec2(30.0, 40.0)) / 50.0);
+        centers(&image).for_each(|(at, color)| assert_near(color, expected(at)));
     });
 }
 

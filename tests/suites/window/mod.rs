@@ -1,28 +1,23 @@
 //! Samples in a real window, under Xvfb, with real key presses.
 
 mod desktop;
+mod games;
 
 use std::time::{Duration, Instant};
 
-use fanlight::{prelude::*, testing::differing_pixels, ui::Theme};
+use fanlight::{prelude::*, testing::differing_pixels};
 
 use self::desktop::Desktop;
 use crate::{
     content::Folder,
-    programs::{ARENA, VIEWER, succeed},
+    programs::{MINIMAL, VIEWER},
 };
 
 const CORAL: Color = Color::hex(0xff5d73);
+const COIN: Color = Color::hex(0xffd166);
 const SKY: Color = Color::hex(0x4cc9f0);
-const DIVIDER: Color = Color::hex(0xd5daf0);
-const AMBER: Color = Color::hex(0xffc145);
 
-/// The floor above the first player, which changes only when that player moves.
-fn scenery(picture: &Image) -> Image {
-    picture.cropped(PixelRect::new(0, 90, 300, 50)).unwrap()
-}
-
-/// Waits until the window has shown the same picture, with a fighter in it, for a while.
+/// Waits until the window has shown the same picture, with a player in it, for a while.
 fn settled(desktop: &mut Desktop) -> Image {
     let (mut last, mut since) = (desktop.picture(), Instant::now());
     desktop.wait_until("the picture holds still", |desktop| {
@@ -36,14 +31,14 @@ fn settled(desktop: &mut Desktop) -> Image {
 }
 
 fn play_resize_and_close(backend: &str) {
-    let mut desktop =
-        Desktop::start(ARENA, "--players 2 --bots 0 --seed 0 --size 640x360 --screenshot last.png", backend);
+    let mut desktop = Desktop::start(MINIMAL, "--seed 0 --size 640x360 --screenshot last.png", backend);
     let start = settled(&mut desktop);
     assert_eq!(start.size(), uvec2(640, 360));
 
     desktop.xdotool("keydown d");
-    desktop.wait_until("the first player walks", |desktop| scenery(&desktop.picture()) != scenery(&start));
+    desktop.wait_until("the first player walks", |desktop| desktop.picture() != start);
     desktop.xdotool("keyup d key Return");
+    desktop.wait_until("a second joins", |desktop| desktop.picture().pixels().contains(&SKY));
     let before = settled(&mut desktop);
 
     for size in ["1 1", "900 3", "333 555", "1 1", "640 360"] {
@@ -54,68 +49,32 @@ fn play_resize_and_close(backend: &str) {
     desktop.wait_until("the picture returns from hiding", |desktop| desktop.picture() == before);
 
     desktop.click_close();
-    let scores = desktop.finish();
-    let [coral, sky] = scores.lines().collect::<Vec<_>>()[..] else { panic!("{scores}") };
-    assert!(coral.contains(" 0 shots") && !coral.contains(" 0 units"), "{scores}");
-    assert!(!sky.contains(" 0 shots") && sky.contains(" 0 units"), "{scores}");
+    desktop.finish();
     let screenshot = Image::load(desktop.folder.path().join("last.png")).unwrap();
     assert_eq!(differing_pixels(&screenshot, &before, 1), 0, "the window shows what a screenshot does");
 }
 
 #[test]
-fn arena_takes_keys_survives_resizing_and_closes_on_vulkan() {
+fn a_game_takes_keys_survives_resizing_and_closes_on_vulkan() {
     play_resize_and_close("vulkan");
 }
 
 #[test]
-fn arena_takes_keys_survives_resizing_and_closes_on_gl() {
+fn a_game_takes_keys_survives_resizing_and_closes_on_gl() {
     play_resize_and_close("gl");
 }
 
 #[test]
-fn losing_focus_releases_held_keys_and_the_pause_menu_quits() {
-    let mut desktop = Desktop::start(ARENA, "--players 1 --bots 0 --seed 0 --size 480x270", "vulkan");
+fn losing_focus_releases_held_keys() {
+    let mut desktop = Desktop::start(MINIMAL, "--seed 0 --size 480x270", "vulkan");
     let start = settled(&mut desktop);
-    // Firing never lets the picture hold still.
-    desktop.xdotool("keydown space");
-    desktop.wait_until("the player fires", |desktop| desktop.picture() != start);
+    desktop.xdotool("keydown d");
+    desktop.wait_until("the player walks", |desktop| desktop.picture() != start);
     desktop.blur();
-    settled(&mut desktop);
-
-    desktop.xdotool("keyup space windowfocus --sync WINDOW sleep 0.2 key --delay 200 Escape w space");
-    assert!(!desktop.finish().contains(" 0 shots"));
-}
-
-#[test]
-fn people_join_in_the_lobby_and_drop_in_by_real_keys_and_it_all_replays() {
-    let flags = "--seed 0 --size 640x360 --record run.replay --screenshot last.png";
-    let mut desktop = Desktop::start(ARENA, flags, "vulkan");
-    let shows = |desktop: &mut Desktop, color: Color| desktop.picture().pixels().contains(&color);
-    desktop.wait_until("the lobby shows", |desktop| shows(desktop, Theme::default().text));
-    for (key, color) in [("Return", CORAL), ("space", SKY)] {
-        assert!(!shows(&mut desktop, color));
-        desktop.xdotool(&format!("key {key}"));
-        desktop.wait_until("a card takes its player's color", |desktop| shows(desktop, color));
-    }
-    desktop.xdotool("key Return space");
-    desktop.wait_until("the match starts, with bots", |desktop| shows(desktop, AMBER));
-    let is_split_in_four =
-        |desktop: &mut Desktop| [5, 635].map(|x| desktop.picture().pixel(x, 180)) == [DIVIDER; 2];
-    assert!(!is_split_in_four(&mut desktop));
-    desktop.xdotool("key u");
-    desktop.wait_until("a third has a pane", is_split_in_four);
-
+    // Had they walked on, the picture would hold still only beyond the last coin.
+    assert!(settled(&mut desktop).pixels().contains(&COIN));
     desktop.click_close();
-    let (scores, folder) = (desktop.finish(), desktop.folder.path());
-    let log = desktop.log();
-    assert_eq!(log.matches("there is no sound device").count(), 1, "{log}");
-    assert!(!log.contains("ALSA lib"), "{log}");
-    assert_eq!(
-        succeed(ARENA, folder, "--headless --replay run.replay --size 640x360 --screenshot again.png"),
-        scores
-    );
-    let [last, again] = ["last.png", "again.png"].map(|name| Image::load(folder.join(name)).unwrap());
-    assert_eq!(differing_pixels(&last, &again, 1), 0);
+    desktop.finish();
 }
 
 #[test]
@@ -150,16 +109,18 @@ fn the_viewer_pans_zooms_and_shows_a_file_again_when_it_is_saved() {
 #[test]
 fn each_of_two_windows_shows_its_own_player() {
     for backend in ["vulkan", "gl"] {
-        let mut desktop = Desktop::start(ARENA, "--players 2 --bots 0 --size 400x300 --windows 2", backend);
+        let mut desktop = Desktop::start(MINIMAL, "--size 400x300 --windows 2", backend);
         desktop.wait_until("both open", |desktop| desktop.windows().len() == 2);
         let windows = desktop.windows();
-        desktop.xdotool(&format!("windowmove --sync {} 500 0", windows[1]));
+        desktop.xdotool(&format!("windowmove --sync {} 500 0 windowfocus --sync WINDOW", windows[1]));
+        settled(&mut desktop);
+        desktop.xdotool("key Return");
         for (window, color) in windows.into_iter().zip([CORAL, SKY]) {
             desktop.window = window;
             let middle = |desktop: &mut Desktop| {
                 desktop.picture().cropped(PixelRect::new(150, 100, 100, 100)).unwrap()
             };
-            desktop.wait_until("a fighter shows", |desktop| middle(desktop).pixels().contains(&color));
+            desktop.wait_until("a player shows", |desktop| middle(desktop).pixels().contains(&color));
         }
         desktop.click_close();
         desktop.finish();

@@ -16,10 +16,10 @@ pub(super) fn draw(fighter: &Fighter, list: &mut DrawList) {
     let heat = (timers.reload / weapon.reload).min(1.0);
     let grip = vec2(14.0 - 6.0 * heat * heat, 0.0);
 
-    list.scoped(|list| {
-        list.set_z(layers::Z_SHADOWS);
-        list.circle(Vec2::ZERO, RADIUS + 6.0, Color::BLACK.faded(0.25));
-    });
+    list.set_z(layers::Z_SHADOWS);
+    list.circle(Vec2::ZERO, RADIUS + 6.0, Color::BLACK.faded(0.25));
+    // Above the lighting, so that its color always says whose it is.
+    list.set_z(layers::Z_GLOW);
     for side in [-1.0, 1.0] {
         let boot = vec2((walked / 22.0).sin() * 13.0, 9.0) * side;
         limb(list, boot - Vec2::X * 4.0, boot + Vec2::X * 5.0, 5.0, Color::hex(0x3a3f55));
@@ -31,7 +31,6 @@ pub(super) fn draw(fighter: &Fighter, list: &mut DrawList) {
     limb(list, Vec2::ZERO, Vec2::ZERO, 11.0, light);
     list.capsule(vec2(6.0, -4.5), vec2(6.0, 4.5), 3.5, style::VOID);
 
-    list.set_z(layers::Z_GLOW);
     list.set_blend(BlendMode::Additive);
     if timers.reload > 0.0 && weapon.reload - timers.reload < 0.04 {
         let muzzle = grip + Vec2::X * (weapon.size.x + 6.0);

@@ -73,7 +73,7 @@ impl Fighter {
             node,
             Light::new(torch.with_intensity(0.75).with_shadows(layers::WALLS | layers::PROPS)),
         )?;
-        scene.attach(node, Light::new(LightStyle::point(130.0, Color::WHITE).with_intensity(0.45)))?;
+        scene.attach(node, Light::new(LightStyle::point(130.0, Color::WHITE).with_intensity(0.3)))?;
         scene.attach(node, NameTag::new(fighter))?;
         scene.spawn_under(node, Vec2::ZERO, EdgeMarker::new(color))?;
         Some(fighter)

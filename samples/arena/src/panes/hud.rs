@@ -18,7 +18,8 @@ pub(super) fn draw(scene: &Scene, fighter: Handle<Fighter>, list: &mut DrawList)
     let Some(fighter) = scene.get(fighter) else { return };
     let (size, share, referee) = (list.view().size.as_vec2(), list.view().share, scene.resource::<Referee>());
     // It shrinks with its pane, but more slowly.
-    let scale = (size / share.size()).min_element() / 720.0 * share.size().element_product().powf(0.16) * 1.2;
+    let scale =
+        (size / share.size()).min_element() / 720.0 * share.size().element_product().powf(0.24) * 1.25;
     // In the corner that is furthest from the other panes, while there is one.
     let corner = if share.size().min_element() < 0.45 {
         vec2(0.0, 1.0)

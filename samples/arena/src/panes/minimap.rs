@@ -66,7 +66,7 @@ pub(super) fn mark(scene: &mut Scene, fighter: Handle<Fighter>, seat: usize) -> 
 }
 
 /// Up to four panes share one minimap, and more have one each.
-pub(crate) fn place_all(game: &mut Game, split: Split) {
+pub(crate) fn place_minimaps(game: &mut Game, split: Split) {
     game.views.retain(|view| view.layers != layers::MINIMAP);
     let seats = Vec::from_iter(
         game.views.iter().filter(|view| view.place == Place::Pane).flat_map(|view| view.player),
@@ -76,7 +76,7 @@ pub(crate) fn place_all(game: &mut Game, split: Split) {
         View::new(Camera::at(bounds.center()))
             .with_rig(Rig::default().with_scaling(Scaling::AtLeast(bounds.size())))
             .with_layers(layers::MINIMAP)
-            .with_background(Color::TRANSPARENT)
+            .with_background(style::VOID)
             .with_place(Place::Inset { anchor, size: bounds.size() / bounds.size().y * height })
     };
     let maps = match seats.len() {

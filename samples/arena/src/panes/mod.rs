@@ -6,6 +6,7 @@ mod ticker;
 
 use fanlight::{ThreePanes, prelude::*};
 
+pub(crate) use self::minimap::place_minimaps;
 use crate::{
     combat::{Jolt, Quake},
     fighter::{self, Fighter},
@@ -18,7 +19,7 @@ use crate::{
 /// Every pane shows this much of the world, whatever its shape, so that no one sees further.
 const PANE_SPAN: Vec2 = vec2(1120.0, 630.0);
 /// How much the whole of a dynamic split shows.
-const SHARED_SPAN: Vec2 = vec2(1840.0, 1035.0);
+const SHARED_SPAN: Vec2 = vec2(1664.0, 936.0);
 /// A blast is felt up to this far away.
 const QUAKE_REACH: f32 = 900.0;
 
@@ -47,8 +48,6 @@ pub(crate) fn welcome(game: &mut Game, fighter: Handle<Fighter>, seat: usize, ha
     let view = view.with_background(style::VOID).with_hud(move |scene, list| hud::draw(scene, fighter, list));
     game.views.extend(has_pane.then_some(view));
 }
-
-pub(crate) use self::minimap::place_all as place_minimaps;
 
 fn pass_on_jolts(game: &mut Game, shakes: bool) {
     let scene = &mut game.scene;

@@ -3,6 +3,7 @@
 use fanlight::prelude::*;
 
 use crate::{
+    SEATS,
     referee::{Referee, Stage},
     style::{self, NAMES, lettering},
 };
@@ -16,29 +17,37 @@ pub(super) fn draw(scene: &Scene, list: &mut DrawList) {
     // From here on the window is 720 high, and x counts from its middle.
     list.translate(vec2(size.x / 2.0, 0.0));
     list.scale(Vec2::splat(size.min_element() / 720.0));
-    let mut announce = |words: &str, y: f32, size: f32, color: Color| {
-        list.text_with(words, vec2(0.0, y), &lettering(size, color));
-    };
     match referee.stage {
-        Stage::Countdown => {
-            let goal = format!("First to {} knockouts", referee.settings.knockouts);
-            announce(&format!("ROUND {}", referee.round), 120.0, 40.0, style::TEXT);
-            announce(&goal, 160.0, 22.0, style::TEXT);
-            announce(&referee.seconds_left().ceil().to_string(), 245.0, 120.0, style::FLAME);
-        }
+        Stage::Countdown => draw_countdown(scene, referee, list),
         Stage::Fight => {
             if referee.seconds < 0.7 {
-                announce("FIGHT!", 245.0, 110.0, style::FLAME);
+                announce(list, "FIGHT!", 175.0, 110.0, style::FLAME);
             } else if referee.seconds_left() == 0.0 {
-                announce("The next to lead wins", 120.0, 24.0, style::FLAME);
+                announce(list, "The next to lead wins", 120.0, 24.0, style::FLAME);
             }
             draw_scores(scene, referee, list);
             draw_news(scene, referee, list);
         }
         Stage::Won(seat) if referee.seconds < Referee::SECONDS_OF_GLORY => {
-            announce(&format!("{} wins!", NAMES[seat]), 200.0, 84.0, scene.player(seat).color());
+            announce(list, &format!("{} wins!", NAMES[seat]), 200.0, 84.0, scene.player(seat).color());
         }
         Stage::Won(_) => {}
+    }
+}
+
+fn announce(list: &mut DrawList, words: &str, y: f32, size: f32, color: Color) {
+    list.text_with(words, vec2(0.0, y), &lettering(size, color));
+}
+
+fn draw_countdown(scene: &Scene, referee: &Referee, list: &mut DrawList) {
+    let goal = referee.settings.knockouts;
+    let goal = format!("First to {goal} knockout{}", if goal == 1 { "" } else { "s" });
+    list.rounded_rect(Rect::new(-165.0, 24.0, 330.0, 250.0), 16.0, style::VOID.faded(0.92));
+    announce(list, &format!("ROUND {}", referee.round), 60.0, 40.0, style::TEXT);
+    announce(list, &goal, 100.0, 22.0, style::TEXT);
+    announce(list, &referee.seconds_left().ceil().to_string(), 175.0, 120.0, style::FLAME);
+    if scene.players().people().count() < SEATS {
+        announce(list, "Press fire to join at any time", 250.0, 16.0, style::FAINT);
     }
 }
 
@@ -60,7 +69,7 @@ fn draw_scores(scene: &Scene, referee: &Referee, list: &mut DrawList) {
             6.0,
             scene.player(seat).color(),
         );
-        let digits = TextStyle::new(18.0, style::VOID).centered().with_outline(0.5, style::VOID);
+        let digits = TextStyle::new(18.0, style::VOID).centered();
         list.text_with(&referee.scores[seat].knockouts.to_string(), center, &digits);
     }
 }

@@ -38,9 +38,14 @@ impl Round {
         self.settings.site.unwrap_or(Site::ALL[(self.number - 1) % Site::ALL.len()])
     }
 
-    fn add_bots(&self, game: &mut Game) {
-        for _ in game.players.iter().count()..self.settings.fighters.min(SEATS) {
-            game.players.add_bot();
+    /// Bots take the place of people who leave, and the one that is last makes way for one who joins.
+    fn balance_bots(&self, game: &mut Game) {
+        let (present, wanted) = (game.players.iter().count(), self.settings.fighters.min(SEATS));
+        (present..wanted).for_each(|_| _ = game.players.add_bot());
+        if present > wanted {
+            let ranking = game.scene.resource::<Referee>().ranking(&game.scene);
+            let last = ranking.into_iter().rfind(|&seat| game.players.get(seat).is_bot());
+            last.map(|seat| game.players.leave(seat));
         }
         style::name_players(&mut game.players);
     }
@@ -67,7 +72,7 @@ impl State for Round {
             fighter.map(|(handle, _)| handle).map(|fighter| game.scene.destroy(fighter));
             panes::place_minimaps(game, settings.split);
         });
-        self.add_bots(game);
+        self.balance_bots(game);
     }
 
     fn step(&mut self, game: &mut Game) {
@@ -75,7 +80,7 @@ impl State for Round {
         if is_deserted && (!self.is_exhibition || game.scene.keyboard().pressed(Key::Escape)) {
             return game.pop_state().with_fade(style::VOID, 0.5);
         }
-        self.add_bots(game);
+        self.balance_bots(game);
         Referee::step(&mut game.scene);
         match *game.scene.resource() {
             Referee { stage: Stage::Won(_), seconds: ..Referee::SECONDS_OF_GLORY, .. } => {

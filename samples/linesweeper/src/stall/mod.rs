@@ -10,7 +10,7 @@ mod particle_field;
 mod rival;
 mod sidebar;
 
-use fanlight::prelude::*;
+use fanlight::{Players, prelude::*};
 use linesweeper_rules::{Board, Contest, Event};
 
 pub(crate) use self::countdown::Countdown;
@@ -27,7 +27,7 @@ use crate::{
 
 /// What a pane shows when it is wide, and when it is so narrow that the rivals go below.
 const WIDE: Rect = cells(-4.6, -3.6, 19.2, 24.6);
-const TALL: Rect = cells(-4.3, -3.8, 18.6, 35.6);
+const TALL: Rect = cells(-4.5, -3.8, 19.0, 35.6);
 
 fn board(scene: &Scene, number: usize) -> &Board {
     &scene.resource::<Contest>().boards()[number]
@@ -46,7 +46,7 @@ pub(crate) fn set_up_all(game: &mut Game, seats: &[usize], best: Option<u64>) {
     game.layout =
         Layout::custom((1..=seats.len()).map(columns)).with_dividers(3.0, style::NIGHT).with_glide(0.3);
     for (number, &seat) in seats.iter().enumerate() {
-        furnish(&mut game.scene, number, seats, best);
+        furnish(&mut game.scene, &game.players, number, seats, best);
         let shown = if seats.len() > 2 { TALL } else { WIDE };
         let view = View::new(Camera::at(origin(number) + shown.center()))
             .with_player(seat)
@@ -55,13 +55,19 @@ pub(crate) fn set_up_all(game: &mut Game, seats: &[usize], best: Option<u64>) {
     }
 }
 
-fn furnish(scene: &mut Scene, number: usize, seats: &[usize], best: Option<u64>) -> Option<()> {
-    let (stall, color) = (scene.spawn_node(origin(number)), scene.player(seats[number]).color());
+fn furnish(
+    scene: &mut Scene,
+    players: &Players,
+    number: usize,
+    seats: &[usize],
+    best: Option<u64>,
+) -> Option<()> {
+    let (stall, color) = (scene.spawn_node(origin(number)), players.get(seats[number]).color());
     let is_solo = seats.len() == 1;
     let color = if is_solo { style::VIOLET } else { color };
     let heading = match best.filter(|_| is_solo) {
         Some(best) => format!("Best {best}"),
-        None => scene.player(seats[number]).name().into(),
+        None => players.get(seats[number]).name().into(),
     };
     scene.spawn_under(stall, WELL.center(), Wallpaper::new(color, number as u64))?;
     let own = board(scene, number).clone();
@@ -70,7 +76,7 @@ fn furnish(scene: &mut Scene, number: usize, seats: &[usize], best: Option<u64>)
     scene.attach(stall, ParticleField::new(number))?;
     scene.attach(stall, Callout::new(number))?;
     scene.attach(stall, Banner::new(number))?;
-    let starter = Starter::new(scene.player(seats[number]));
+    let starter = Starter::new(players.get(seats[number]));
     scene.attach(stall, starter)?;
 
     let others = seats.iter().enumerate().filter(|&(other, _)| other != number);
@@ -79,7 +85,7 @@ fn furnish(scene: &mut Scene, number: usize, seats: &[usize], best: Option<u64>)
             2 => (vec2(-3.85, 14.0), 0.3),
             all => (vec2(5.75 + 5.7 * (index as f32 - (all - 1) as f32 / 2.0), 22.4), 0.42),
         };
-        let rival = Rival::new(other, board(scene, other).clone(), scene.player(seat));
+        let rival = Rival::new(other, board(scene, other).clone(), players.get(seat));
         scene.spawn_under(stall, Transform::at(corner * SIDE).with_scale(Vec2::splat(scale)), rival)?;
     }
     Some(())

@@ -1,0 +1,70 @@
+//! The two finished games, played through their controls.
+
+mod arena_menus;
+mod arena_play;
+mod linesweeper;
+
+use std::path::Path;
+
+use fanlight::{
+    prelude::*,
+    testing::{Golden, Headless},
+};
+
+use crate::support::golden_path;
+
+/// Longer than any fade between states.
+const FADE: u64 = 40;
+
+fn open(title: &str, configure: impl FnOnce(&mut Options)) -> Headless {
+    let mut options = Options::default();
+    configure(&mut options);
+    Headless::open(title, &options).unwrap()
+}
+
+fn open_arena(overrides: arena::Overrides, configure: impl FnOnce(&mut Options)) -> Headless {
+    let mut test = open(arena::TITLE, configure);
+    arena::setup(test.game_mut(), overrides).unwrap();
+    test.run(1).unwrap();
+    test
+}
+
+fn open_linesweeper(counts: Option<::linesweeper::Counts>, configure: impl FnOnce(&mut Options)) -> Headless {
+    let mut test = open(::linesweeper::TITLE, configure);
+    ::linesweeper::setup(test.game_mut(), counts).unwrap();
+    test.run(1).unwrap();
+    test
+}
+
+/// As the game stood when its replay ended.
+pub(crate) fn replay_arena(file: &Path) -> Headless {
+    let mut test = open_arena(Default::default(), |options| options.replay = Some(file.into()));
+    test.run(u64::MAX).unwrap();
+    test
+}
+
+/// As the game stood when its replay ended.
+pub(crate) fn replay_linesweeper(file: &Path) -> Headless {
+    let mut test = open_linesweeper(None, |options| options.replay = Some(file.into()));
+    test.run(u64::MAX).unwrap();
+    test
+}
+
+pub(crate) fn shows(test: &mut Headless, text: &str) -> bool {
+    test.record().unwrap().iter().map(|view| view.text()).collect::<String>().contains(&text.replace(' ', ""))
+}
+
+#[track_caller]
+fn run_until(test: &mut Headless, most_ticks: u64, mut has_happened: impl FnMut(&mut Headless) -> bool) {
+    let has_happened = (0..most_ticks).any(|_| {
+        test.run(1).unwrap();
+        has_happened(test)
+    });
+    assert!(has_happened, "it did not happen in {most_ticks} ticks");
+}
+
+#[track_caller]
+fn assert_golden(test: &mut Headless, name: &str) {
+    test.resize(uvec2(800, 450));
+    Golden::new(golden_path(name)).assert(&test.screenshot().unwrap());
+}
