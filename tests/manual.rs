@@ -13,6 +13,7 @@ pages! {
     effects "../reference-docs/effects.md"
     maps "../reference-docs/maps.md"
     objects "../reference-docs/objects.md"
+    physics "../reference-docs/physics.md"
     players "../reference-docs/players.md"
     scene "../reference-docs/scene.md"
     sound "../reference-docs/sound.md"
