@@ -4,6 +4,8 @@ use crate::{Board, Event, HEIGHT, Keys, Kind, Piece, WIDTH, Well, random::Random
 
 /// Below this height it saves the right-hand column for clearing four lines at once.
 const SAFE_HEIGHT: usize = 9;
+/// Up to this is added to the value of each place, so that two bots with the same pieces play different games.
+const WHIM: usize = 40;
 
 /// Tries every place that a piece can be dropped in, and taps its way to the best.
 #[derive(Clone, Debug)]
@@ -33,9 +35,10 @@ impl Bot {
         self.wait = pace + self.random.below(pace as usize / 2) as u32;
 
         if self.goal.is_none() {
-            let (best, value) = best_place(board.well(), piece);
+            let (best, value) = best_place(board.well(), piece, &mut self.random);
             let other = board.held().unwrap_or(board.previews()[0]);
-            if board.can_hold() && best_place(board.well(), Piece::spawned(other)).1 > value {
+            if board.can_hold() && best_place(board.well(), Piece::spawned(other), &mut self.random).1 > value
+            {
                 return Keys { hold: true, ..Keys::default() };
             }
             self.goal = Some((best.corner.0, best.turns));
@@ -54,7 +57,7 @@ impl Bot {
 }
 
 /// Of the places that turning, shifting and dropping reach.
-fn best_place(well: &Well, piece: Piece) -> (Piece, i32) {
+fn best_place(well: &Well, piece: Piece, random: &mut Random) -> (Piece, i32) {
     let turned = |piece, clockwise| rotation::turn(well, piece, clockwise).map(|(piece, _)| piece);
     let right = turned(piece, true);
     let turnings = [Some(piece), right, turned(piece, false), right.and_then(|right| turned(right, true))];
@@ -62,7 +65,9 @@ fn best_place(well: &Well, piece: Piece) -> (Piece, i32) {
         (0..).map(move |steps| start.moved((way * steps, 0))).take_while(|&it| well.fits(it))
     };
     let places = turnings.into_iter().flatten().flat_map(|start| along(start, -1).chain(along(start, 1)));
-    let valued = places.map(|place| well.dropped(place)).map(|place| (place, value(well, place)));
+    let valued = places
+        .map(|place| well.dropped(place))
+        .map(|place| (place, value(well, place) + random.below(WHIM) as i32));
     valued.reduce(|best, other| if other.1 > best.1 { other } else { best }).unwrap_or((piece, i32::MIN))
 }
 
