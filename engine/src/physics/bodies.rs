@@ -16,6 +16,9 @@ use super::{
 };
 use crate::{Handle, Node, NodeId, Scene};
 
+/// A body falls asleep below about twice this many meters a second. At rapier's own figure, a visible drift stops dead.
+const RESTING: f32 = 0.01;
+
 /// A body that rapier has.
 pub(super) struct Mirror {
     object: Handle<Body>,
@@ -165,6 +168,7 @@ impl Bodies {
         node.set_transform(node.as_ref().transform());
         let ((pose, rest), placed) = (placement::split(node.as_ref()), Placed::of(node.as_ref()));
         let handle = world.rapier.insert_body(rapier::RigidBodyBuilder::dynamic().pose(pose));
+        world.rapier.bodies[handle].activation_mut().normalized_linear_threshold = RESTING;
         let mut mirror = Mirror { object, node: id, handle, rest, placed, has_ballast: false };
         mirror.follow(scene, world);
         self.on_node.insert(id, mirror);

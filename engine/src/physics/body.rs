@@ -27,7 +27,7 @@ pub enum Drive {
 /// Makes its node a rigid body. Its shape and mass are those of the [`Fixture`](crate::Fixture)s on the node and below.
 ///
 /// Every field can be changed at any time, and takes effect in the next step. One that is not finite is ignored.
-/// A body that comes to rest falls asleep until something disturbs it, and then costs nothing. A node has one at
+/// A body that stays under 0.02 meters a second falls asleep until something disturbs it, and then costs nothing. A node has one at
 /// most: any other does nothing.
 ///
 /// ```
@@ -46,7 +46,7 @@ pub struct Body {
     pub drive: Drive,
     /// In world units a second.
     pub velocity: Vec2,
-    /// In clockwise radians a second.
+    /// In clockwise radians a second. It turns by an eighth of a circle in a tick at most: 47 at 60 ticks a second.
     pub spin: f32,
     /// How quickly it slows down: in about `1 / drag` seconds it loses 63% of its speed.
     pub drag: f32,

@@ -6,8 +6,8 @@ use crate::{Component, Context, NodeId};
 /// Walks its node through the scene: along floors and slopes, up steps, and never through a wall.
 ///
 /// Set its `velocity` in each tick, gravity included. Its shape is the first solid [`Fixture`](crate::Fixture) of its
-/// node's kinematic [`Body`], which it adds if there is none. It rides on what it stands on, pushes dynamic bodies
-/// with its fixture's mass, and sets off sensors.
+/// node's kinematic [`Body`], which it adds if there is none. It rides on what it stands on, and sets off sensors.
+/// It pushes dynamic bodies, and weighs on them, with its fixture's mass; they never push it.
 ///
 /// ```
 /// use fanlight::prelude::*;

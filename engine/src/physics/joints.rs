@@ -17,14 +17,21 @@ use crate::{Handle, Node, Scene};
 /// How hard a motor corrects its speed, for each second. Its strength is what holds it back.
 const MOTOR_GAIN: f32 = 1e4;
 
-/// One end of a joint: a body, and a point in the space of its pose.
-type End = (rapier::RigidBodyHandle, Vec2);
+/// One end of a joint.
+#[derive(Clone, Copy, PartialEq)]
+struct End {
+    body: rapier::RigidBodyHandle,
+    /// What it is fixed to, in the body's space. In the world that is its node, which may be moved.
+    base: Pose,
+    /// Its node's origin, in the space of that.
+    point: Vec2,
+}
 
 struct Mirror {
     joint: Joint,
     /// The other end, and then its own.
     ends: [End; 2],
-    /// The pose of its own body in the space of the other, when they were joined. It outlasts being inactive.
+    /// The pose of its own base in the space of the other, when they were joined. It outlasts being inactive.
     rest: Pose,
     handle: Option<rapier::ImpulseJointHandle>,
 }
@@ -36,6 +43,11 @@ impl Joints {
     pub(super) fn read(&mut self, scene: &mut Scene, world: &mut World, bodies: &Bodies) {
         for object in scene.take_changed::<Joint>() {
             let wanted = wanted(scene, world, bodies, object);
+            if let Some((_, ends)) = wanted.filter(|(joint, _)| joint.motor.is_some_and(|it| it.speed != 0.0))
+            {
+                // However slowly it runs.
+                ends.iter().for_each(|end| world.rapier.bodies[end.body].wake_up(true));
+            }
             let mut old = self.0.get_mut(&object);
             if old.as_ref().filter(|old| old.handle.is_some()).map(|old| (old.joint, old.ends)) == wanted
                 && scene.contains(object)
@@ -51,12 +63,12 @@ impl Joints {
                 }
                 continue;
             };
-            let [other, own] = ends.map(|(body, _)| *world.rapier.bodies[body].position());
+            let [other, own] = ends.map(|end| *world.rapier.bodies[end.body].position() * end.base);
             let rest =
                 old.filter(|old| old.joint.other == joint.other).map_or(other.inv_mul(&own), |old| old.rest);
             let axes = scene.node(object).map_or(own, |node| placement::split(node).0);
             let data = build(&joint, ends, rest, own.inv_mul(&axes).rotation);
-            let handle = Some(world.rapier.insert_impulse_joint(ends[0].0, ends[1].0, data));
+            let handle = Some(world.rapier.insert_impulse_joint(ends[0].body, ends[1].body, data));
             self.0.insert(object, Mirror { joint, ends, rest, handle });
         }
     }
@@ -66,16 +78,21 @@ impl Joints {
 fn wanted(scene: &Scene, world: &World, bodies: &Bodies, object: Handle<Joint>) -> Option<(Joint, [End; 2])> {
     let joint = *scene.get(object).filter(|joint| scene.is_in_play(object) && is_sound(joint))?;
     let end = |node: Node| match bodies.at_or_above(node) {
-        Some(body) => Some((body.handle, placement::within(node, body.node, body.rest).translation)),
+        Some(body) => Some(End {
+            body: body.handle,
+            base: Pose::IDENTITY,
+            point: placement::within(node, body.node, body.rest).translation,
+        }),
         // A body that has only just been spawned is not to be taken for the world.
         None if placement::lineage(node).any(|node| node.get::<super::Body>().is_some()) => None,
-        None => Some((world.ground, node.world_position())),
+        None => Some(End { body: world.ground, base: placement::split(node).0, point: Vec2::ZERO }),
     };
     let ends = [
         end(scene.node(joint.other).filter(|other| other.is_effectively_active())?)?,
         end(scene.node(object)?)?,
     ];
-    (ends[0].0 != ends[1].0 && (ends[0].1 + ends[1].1).is_finite()).then_some((joint, ends))
+    let is_finite = ends.iter().all(|end| (end.base * end.point).is_finite());
+    (ends[0].body != ends[1].body && is_finite).then_some((joint, ends))
 }
 
 fn is_sound(joint: &Joint) -> bool {
@@ -90,7 +107,7 @@ fn is_sound(joint: &Joint) -> bool {
         && joint.motor.is_none_or(|motor| motor.speed.is_finite() && motor.strength >= 0.0)
 }
 
-/// `turn` is how the joint's node is turned within its body.
+/// `turn` is how the joint's node is turned within its base.
 fn build(joint: &Joint, [other, own]: [End; 2], rest: Pose, turn: rapier::Rotation) -> rapier::GenericJoint {
     let locking = rapier::GenericJoint::new;
     let (mut data, free) = match joint.kind {
@@ -106,9 +123,10 @@ fn build(joint: &Joint, [other, own]: [End; 2], rest: Pose, turn: rapier::Rotati
         }
     };
     let along = if let JointKind::Prismatic(axis) = joint.kind { axis.to_angle() } else { 0.0 };
-    data.local_frame2 = Pose::from_parts(own.1, turn * rapier::Rotation::new(along));
+    let frame = Pose::from_parts(own.point, turn * rapier::Rotation::new(along));
+    data.local_frame2 = own.base * frame;
     data.local_frame1 =
-        if joint.kind.is_slack() { Pose::from_translation(other.1) } else { rest * data.local_frame2 };
+        other.base * if joint.kind.is_slack() { Pose::from_translation(other.point) } else { rest * frame };
     data.set_contacts_enabled(joint.collides);
     if let Some((axis, limits)) = free.zip(joint.limits) {
         data.set_limits(axis, limits.map(|limit| limit.clamp(f32::MIN, f32::MAX)));

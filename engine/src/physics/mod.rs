@@ -6,9 +6,11 @@
 mod bodies;
 mod body;
 mod character;
+mod clearance;
 mod fixtures;
 mod joint;
 mod joints;
+mod neighbors;
 mod outlines;
 mod placement;
 mod surfaces;

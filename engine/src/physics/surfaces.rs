@@ -3,8 +3,6 @@
 //! A box that slides along a row of tiles would catch on the side of the next one. So each face of a fixed
 //! collider that lies against another is found once, and never pushes anything.
 
-use std::f32::consts::FRAC_PI_3;
-
 use fanlight_render::glam::Vec2;
 use rapier2d::{parry::bounding_volume::BoundingVolume, prelude as rapier};
 use rustc_hash::FxHashMap;
@@ -16,6 +14,8 @@ use crate::{Fixture, Handle, NodeId};
 const GAP: f32 = 0.002;
 /// A one-way platform lets go of what leaves it at over this many meters a second.
 const RISING: f32 = 0.5;
+/// And takes hold of what has sunk into it by no more than this many meters, beyond one step's fall.
+const SUNK: f32 = 0.02;
 
 /// What a collider stands for.
 pub(super) struct Surface {
@@ -58,6 +58,7 @@ impl Surface {
 #[derive(Default)]
 pub(super) struct Surfaces {
     pub(super) meter: f32,
+    pub(super) dt: f32,
     all: FxHashMap<rapier::ColliderHandle, Surface>,
     /// Where fixed colliders have come, gone or changed since the last step.
     changed: Vec<rapier::Aabb>,
@@ -117,7 +118,8 @@ impl Surfaces {
             .filter(|&(other, neighbor)| {
                 // It must stop all that this one does.
                 let [own, theirs] = [collider, neighbor].map(rapier::Collider::collision_groups);
-                other != handle && is_ground(neighbor) && own == theirs && self.get(other).up.is_none()
+                let is_as_solid = || self.get(other).up.is_none() || self.get(handle).up.is_some();
+                other != handle && is_ground(neighbor) && own == theirs && is_as_solid()
             })
             .collect();
         let face = |index: usize| {
@@ -140,8 +142,7 @@ fn is_ground(collider: &rapier::Collider) -> bool {
 impl rapier::PhysicsHooks for Surfaces {
     /// Continuous collision asks only this, and would stop a fast body under a platform or at a seam.
     fn filter_contact_pair(&self, pair: &rapier::PairFilterContext) -> Option<rapier::SolverFlags> {
-        let [first, second] = [pair.rigid_body1, pair.rigid_body2]
-            .map(|body| body.map_or(Vec2::ZERO, |it| pair.bodies[it].linvel()));
+        let [first, second] = velocities(pair.bodies, [pair.rigid_body1, pair.rigid_body2]);
         let is_rising_through = |platform: rapier::ColliderHandle, velocity: Vec2| {
             self.get(platform).up.is_some_and(|up| {
                 velocity.dot(pair.colliders[platform].position().rotation * up) > RISING * self.meter
@@ -165,13 +166,23 @@ impl rapier::PhysicsHooks for Surfaces {
         let [first, second] = [pair.collider1, pair.collider2].map(|handle| self.get(handle));
         let [one, other] =
             [pair.collider1, pair.collider2].map(|handle| pair.colliders[handle].position().rotation);
-        if let Some(allowed) = first.up.or(second.up.map(|up| one.inverse() * (other * -up))) {
-            pair.update_as_oneway_platform(allowed, FRAC_PI_3);
-        }
-        if let Some(contacts) =
-            pair.rigid_mut().filter(|it| first.is_seam(*it.normal) || second.is_seam(-*it.normal))
-        {
+        // The way that the second must be pushed, if either is a one-way platform.
+        let allowed = first.up.map(|up| one * up).or(second.up.map(|up| other * -up));
+        let [from, to] = velocities(pair.bodies, [pair.rigid_body1, pair.rigid_body2]);
+        let Some(contacts) = pair.rigid_mut() else { return };
+        let (normal, was_holding) = (*contacts.normal, *contacts.user_data != 0);
+        let deepest = SUNK * self.meter + (from - to).dot(normal).max(0.0) * self.dt;
+        let holds = allowed.is_none_or(|way| {
+            normal.dot(way) > 0.5
+                && (was_holding || contacts.solver_contacts.iter().all(|it| -it.dist < deepest))
+        });
+        *contacts.user_data = holds.into();
+        if !holds || first.is_seam(normal) || second.is_seam(-normal) {
             contacts.solver_contacts.clear();
         }
     }
+}
+
+fn velocities(bodies: &rapier::RigidBodySet, pair: [Option<rapier::RigidBodyHandle>; 2]) -> [Vec2; 2] {
+    pair.map(|body| body.map_or(Vec2::ZERO, |it| bodies[it].linvel()))
 }

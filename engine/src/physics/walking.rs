@@ -5,35 +5,25 @@
 
 use fanlight_render::glam::Vec2;
 use rapier2d::{
-    parry::{
-        bounding_volume::BoundingVolume,
-        query::{self, ShapeCastOptions},
-    },
+    parry::bounding_volume::BoundingVolume,
     prelude::{self as rapier, Pose},
 };
 
 use super::{
     bodies::Bodies,
     character::{Character, Stance},
+    clearance::Clearance,
+    neighbors::{Neighbor, neighbors},
     world::World,
 };
-use crate::{Handle, NodeId, Scene};
+use crate::{Handle, Scene};
 
 /// A character keeps this many meters from everything, so that it slides over seams.
 const SKIN: f32 = 0.005;
 /// How many surfaces one move can slide along, and one overlap can be pushed out of.
 const PASSES: usize = 5;
-
-/// Something near a character, where it will be when the step ends.
-struct Neighbor<'a> {
-    collider: &'a rapier::Collider,
-    owner: NodeId,
-    pose: Pose,
-    /// How it moves in this step.
-    motion: Pose,
-    /// The way that it faces, if it is a one-way platform.
-    up: Option<Vec2>,
-}
+/// How many steps a cast takes toward something round. One is enough for a flat face.
+const APPROACHES: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Bump {
@@ -91,7 +81,9 @@ fn move_one(
     // Whatever moves is indexed where it was, so the search reaches well beyond the move itself.
     let reach =
         character.velocity.length() * world.dt() + character.step_height.max(0.0) + 0.5 * world.meter();
-    let neighbors = neighbors(world, own, own.shape().compute_aabb(&start).loosened(reach), unindexed);
+    let ground = character.stance.ground.map(|(node, _)| node);
+    let neighbors =
+        neighbors(world, own, ground, own.shape().compute_aabb(&start).loosened(reach), unindexed);
     let (up, skin, velocity) = (character.up.normalize_or_zero(), SKIN * world.meter(), character.velocity);
     let mut walker = Walker {
         character,
@@ -105,8 +97,20 @@ fn move_one(
         shoves: Vec::new(),
     };
     walker.walk(world.dt());
-    let Walker { pose: end, velocity, stance, shoves, .. } = walker;
+    let (foot, Walker { pose: end, velocity, stance, shoves, .. }) =
+        (walker.lowest_point(&walker.pose, -up), walker);
 
+    if let Some(floor) = stance.ground.and_then(|(node, _)| bodies.on(node)) {
+        let (weight, floor) =
+            (world.rapier.gravity * mass * world.dt(), &mut world.rapier.bodies[floor.handle]);
+        if floor.is_dynamic() {
+            floor.apply_impulse_at_point(
+                weight,
+                foot - (foot - end.translation).reject_from_normalized(up),
+                true,
+            );
+        }
+    }
     for (other, stopped) in shoves {
         let (other, (way, speed)) = (&mut world.rapier.bodies[other], stopped.normalize_and_length());
         let closing = (speed - other.linvel().dot(way)).max(0.0);
@@ -123,43 +127,6 @@ fn move_one(
         world.rapier.bodies[handle].set_next_kinematic_position(pose);
     }
     Some(())
-}
-
-fn neighbors<'a>(
-    world: &'a World,
-    own: &rapier::Collider,
-    area: rapier::Aabb,
-    unindexed: &[rapier::ColliderHandle],
-) -> Vec<Neighbor<'a>> {
-    let (queries, colliders) = (world.rapier.query_pipeline(), &world.rapier.colliders);
-    let mut near: Vec<_> = queries.intersect_aabb_conservative(area).map(|(handle, _)| handle).collect();
-    near.extend(
-        unindexed
-            .iter()
-            .filter(|&&it| colliders.get(it).is_some_and(|it| it.compute_aabb().intersects(&area))),
-    );
-    near.sort_unstable_by_key(|handle| handle.into_raw_parts());
-    near.dedup();
-    near.retain(|&other| {
-        let other = &colliders[other];
-        !other.is_sensor()
-            && other.parent() != own.parent()
-            && other.collision_groups().test(own.collision_groups())
-    });
-    let neighbor = |handle: rapier::ColliderHandle| {
-        let (collider, surface) = (&colliders[handle], world.surfaces.get(handle));
-        let body =
-            collider.parent().map(|body| &world.rapier.bodies[body]).zip(collider.position_wrt_parent());
-        let (pose, motion) = body.map_or((*collider.position(), Pose::IDENTITY), |(body, offset)| {
-            let next = if body.is_kinematic() { body.next_position() } else { body.position() };
-            (
-                *next * *offset,
-                if next == body.position() { Pose::IDENTITY } else { *next * body.position().inverse() },
-            )
-        });
-        Neighbor { collider, owner: surface.owner, pose, motion, up: surface.up.map(|up| pose.rotation * up) }
-    };
-    near.into_iter().map(neighbor).collect()
 }
 
 impl Walker<'_> {
@@ -179,7 +146,17 @@ impl Walker<'_> {
             }
             walker.deflect_across(bump, left)
         });
+        let before = self.pose.translation;
         self.slide(up * rise * dt, Self::deflect_upright);
+        // Wedged between two steep faces, it stands on them.
+        if rise < 0.0
+            && self.stance.ground.is_none()
+            && (self.pose.translation - before).dot(up) > 0.1 * rise * dt
+        {
+            self.cast(self.pose, -up, self.skin)
+                .into_iter()
+                .for_each(|bump| self.land(Bump { face: up, ..bump }));
+        }
         if rise <= 0.0 && up != Vec2::ZERO && self.stance.ground.is_none() {
             // Down a slope that it can stand on, the ground falls away by no more than this.
             let slope = across.length() * self.character.max_slope.clamp(0.0, 1.4).tan();
@@ -208,10 +185,8 @@ impl Walker<'_> {
         self.neighbors.retain(|neighbor| {
             let Some(up) = neighbor.up else { return true };
             let lift = (neighbor.motion * pose.translation - pose.translation).dot(up);
-            let overlap =
-                query::contact(&pose, shape, &neighbor.pose, neighbor.collider.shape(), 0.0).ok().flatten();
-            let is_on_top =
-                overlap.is_none_or(|it| it.normal2.dot(up) > 0.5 && -it.dist <= lift.max(0.0) + skin);
+            let Clearance { distance, normal, .. } = neighbor.clearance(shape, pose);
+            let is_on_top = distance > 0.0 || (normal.dot(up) > 0.5 && -distance <= lift.max(0.0) + skin);
             is_on_top && !character.drops_through && !(is_rising && velocity.dot(up) * dt > lift)
         });
     }
@@ -219,20 +194,13 @@ impl Walker<'_> {
     /// Gets out of whatever has come too near.
     fn back_out(&mut self) {
         for _ in 0..PASSES {
-            let contacts = self.neighbors.iter().filter_map(|neighbor| {
-                let contact = query::contact(
-                    &self.pose,
-                    self.shape,
-                    &neighbor.pose,
-                    neighbor.collider.shape(),
-                    self.skin * 0.5,
-                )
-                .ok()??;
-                let counts = neighbor.up.is_none_or(|up| contact.normal2.dot(up) > 0.5);
-                (counts && contact.normal2.is_finite()).then_some(contact)
+            let firm = self.neighbors.iter().filter(|neighbor| !neighbor.is_loose);
+            let too_near = firm.filter_map(|neighbor| {
+                let gap = neighbor.clearance(self.shape, self.pose);
+                (gap.distance < self.skin * 0.5 && neighbor.faces(gap.normal)).then_some(gap)
             });
-            let Some(deepest) = contacts.min_by(|a, b| a.dist.total_cmp(&b.dist)) else { return };
-            self.pose.translation += deepest.normal2 * (self.skin - deepest.dist);
+            let Some(deepest) = too_near.min_by(|a, b| a.distance.total_cmp(&b.distance)) else { return };
+            self.pose.translation += deepest.normal * (self.skin - deepest.distance);
         }
     }
 
@@ -318,47 +286,40 @@ impl Walker<'_> {
 
     /// What it would first come within its skin of, going from `pose` along the unit vector `way`.
     fn cast(&self, pose: Pose, way: Vec2, length: f32) -> Option<Bump> {
-        let options = ShapeCastOptions {
-            max_time_of_impact: length,
-            target_distance: self.skin,
-            stop_at_penetration: false,
-            compute_impact_geometry_on_penetration: true,
-        };
         let bump = |(index, neighbor): (usize, &Neighbor)| {
-            // Working around the character keeps precision far from the world's origin.
-            let [own, other] = [pose, neighbor.pose]
-                .map(|it| Pose::from_parts(it.translation - pose.translation, it.rotation));
-            let hit = query::cast_shapes(
-                &own,
-                way,
-                self.shape,
-                &other,
-                Vec2::ZERO,
-                neighbor.collider.shape(),
-                options,
-            )
-            .ok()??;
-            // A cast's own normal is off by degrees beside something long, which would slow a slide.
-            let there = Pose::from_parts(way * hit.time_of_impact, own.rotation);
-            let contact =
-                query::contact(&there, self.shape, &other, neighbor.collider.shape(), 4.0 * self.skin);
-            let normal = contact
-                .ok()
-                .flatten()
-                .map_or(other.rotation * hit.normal2, |it| it.normal2)
-                .try_normalize()?;
-            let counts = normal.dot(way) < -0.02 && neighbor.up.is_none_or(|up| normal.dot(up) > 0.5);
-            let face = self.face_near(neighbor, &other, other * hit.witness2, normal);
-            counts.then_some(Bump { neighbor: index, distance: hit.time_of_impact, normal, face })
+            let (distance, Clearance { normal, point, .. }) = self.approach(neighbor, pose, way, length)?;
+            let face = self.face_near(neighbor, point, normal);
+            neighbor.faces(normal).then_some(Bump { neighbor: index, distance, normal, face })
         };
         self.neighbors.iter().enumerate().filter_map(bump).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
+    /// How far it gets toward a neighbor, which is convex and so lies wholly beyond each tangent that it steps to.
+    fn approach(&self, neighbor: &Neighbor, pose: Pose, way: Vec2, length: f32) -> Option<(f32, Clearance)> {
+        let (mut distance, mut last, graze) = (0.0, None, 0.2 * self.skin);
+        for _ in 0..APPROACHES {
+            let contact = neighbor
+                .clearance(self.shape, Pose::from_parts(pose.translation + way * distance, pose.rotation));
+            // It may graze, as a round foot does the corner of the next tile, while most of its skin is left.
+            let (gap, closing) = (contact.distance - (self.skin - graze), -contact.normal.dot(way));
+            if closing.is_nan() || closing < 1e-3 || gap > closing * (length - distance) {
+                return None;
+            }
+            last = Some(((distance + (gap - graze) / closing).max(0.0), contact));
+            distance += gap.max(0.0) / closing;
+            if gap < 0.02 * self.skin {
+                break;
+            }
+        }
+        last
+    }
+
     /// On a corner, `normal` says only how a round foot meets it. This is the top that the corner belongs to.
-    fn face_near(&self, neighbor: &Neighbor, pose: &Pose, point: Vec2, normal: Vec2) -> Vec2 {
+    fn face_near(&self, neighbor: &Neighbor, point: Vec2, normal: Vec2) -> Vec2 {
         let inward = -normal.reject_from_normalized(self.up).normalize_or_zero();
         let ray = rapier::Ray::new(point + (inward + self.up * 4.0) * self.skin, -self.up);
-        let top = neighbor.collider.shape().cast_ray_and_get_normal(pose, &ray, 8.0 * self.skin, true);
+        let top =
+            neighbor.collider.shape().cast_ray_and_get_normal(&neighbor.pose, &ray, 8.0 * self.skin, true);
         let is_corner = !self.is_floor(normal) && normal.dot(self.up) > 0.1;
         top.filter(|top| is_corner && top.time_of_impact > 0.0).map_or(normal, |top| top.normal)
     }

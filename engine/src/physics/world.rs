@@ -41,7 +41,7 @@ impl World {
         if meter.is_finite() && meter > 0.0 {
             (self.rapier.integration_parameters.length_unit, self.surfaces.meter) = (meter, meter);
         }
-        self.rapier.integration_parameters.dt = dt;
+        (self.rapier.integration_parameters.dt, self.surfaces.dt) = (dt, dt);
     }
 
     pub(super) fn dt(&self) -> f32 {

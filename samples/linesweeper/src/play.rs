@@ -34,14 +34,16 @@ pub(crate) struct Match {
     lineup: Lineup,
     /// The seat that plays each board.
     seats: Vec<usize>,
-    /// How many matches in this series each seat has won.
-    wins: [u32; fanlight::Players::SEATS],
+    /// Their names, which outlast their leaving.
+    names: Vec<String>,
+    /// How many matches each board has won since the players last changed.
+    wins: [u32; SEATS],
     over_for: u32,
 }
 
 impl Match {
     pub(crate) fn new(lineup: Lineup) -> Self {
-        Self { lineup, seats: Vec::new(), wins: Default::default(), over_for: 0 }
+        Self { lineup, seats: Vec::new(), names: Vec::new(), wins: Default::default(), over_for: 0 }
     }
 
     fn drive_bots(&self, game: &mut Game) {
@@ -59,9 +61,15 @@ impl Match {
     }
 
     fn play(&self, game: &mut Game) {
+        // No one wants to watch bots fight it out, so once all the people are out, all but the best bot give up.
+        let boards = game.scene.resource::<Contest>().boards();
+        let standing = (0..boards.len()).filter(|&board| !boards[board].is_over());
+        let are_all_bots = standing.clone().all(|board| game.players.get(self.seats[board]).is_bot());
+        let best = standing.max_by_key(|&board| boards[board].score().points);
+        let heir = best.filter(|_| are_all_bots && !self.lineup.people.is_empty());
         let keys = |board: usize| {
             let player = game.players.get(self.seats[board]);
-            player.device().map(|_| controls::read(player))
+            player.device().filter(|_| heir.is_none_or(|heir| heir == board)).map(|_| controls::read(player))
         };
         game.scene.resource_mut::<Contest>().step(keys);
         self.seats.iter().enumerate().for_each(|(board, &seat)| stall::give_feedback(game, board, seat));
@@ -69,21 +77,17 @@ impl Match {
 
     fn conclude(&mut self, game: &mut Game) {
         let contest: &Contest = game.scene.resource();
-        let winner = contest.winner().map(|board| self.seats[board]);
-        winner.into_iter().for_each(|seat| self.wins[seat] += 1);
-        let standing = |board: usize| {
-            let (player, score) =
-                (game.players.get(self.seats[board]), contest.boards()[board].score().clone());
-            screens::Standing {
-                name: player.name().into(),
-                color: player.color(),
-                score,
-                wins: self.wins[player.seat()],
-            }
+        let winner = contest.winner();
+        winner.into_iter().for_each(|board| self.wins[board] += 1);
+        let standing = |board: usize| screens::Standing {
+            name: self.names[board].clone(),
+            color: game.players.get(self.seats[board]).color(),
+            score: contest.boards()[board].score().clone(),
+            wins: self.wins[board],
         };
         let standings: Vec<_> = contest.ranking().map(standing).collect();
         let score = standings[0].score.clone();
-        let results = Results::new(standings, winner.is_some());
+        let results = Results::new(standings, winner.is_some(), Again(self.lineup.people.is_empty()));
         match self.lineup.people[..] {
             [seat] if self.seats.len() == 1 && game.resource::<HighScores>().has_room_for(score.points) => {
                 game.push_state(Initials::new(seat, &score, results))
@@ -95,12 +99,12 @@ impl Match {
 
 impl State for Match {
     fn enter(&mut self, game: &mut Game) {
-        self.lineup.people.retain(|&seat| game.players.get(seat).device().is_some());
         self.seats = self.lineup.people.clone();
         self.seats.extend(
             (0..self.lineup.bots.min(SEATS - self.seats.len())).filter_map(|_| game.players.add_bot()),
         );
         self.seats.sort_unstable();
+        self.names = self.seats.iter().map(|&seat| game.players.get(seat).name().into()).collect();
 
         let contest = Contest::new(self.seats.len(), game.scene.rng().bits());
         game.scene.resources.insert(contest);
@@ -142,7 +146,12 @@ impl State for Match {
             reply.take::<PauseChoice>().map(|choice| Again(choice.item == 0)).or_else(|| reply.take());
         match again {
             Some(Again(true)) => {
-                game.replace_state(Self { wins: self.wins, ..Self::new(self.lineup.clone()) })
+                let mut next = Self::new(self.lineup.clone());
+                next.lineup.people.retain(|&seat| game.players.get(seat).device().is_some());
+                if next.lineup.people == self.lineup.people {
+                    next.wins = self.wins;
+                }
+                game.replace_state(next)
             }
             Some(Again(false)) => game.pop_state(),
             None => return,
@@ -153,7 +162,7 @@ impl State for Match {
     fn exit(&mut self, game: &mut Game) {
         let contest: &Contest = game.scene.resource();
         for board in contest.ranking() {
-            let (name, score) = (game.players.get(self.seats[board]).name(), contest.boards()[board].score());
+            let (name, score) = (&self.names[board], contest.boards()[board].score());
             let verdict = if contest.winner() == Some(board) { ", the winner" } else { "" };
             println!("{name}: {} points, {} lines{verdict}", score.points, score.lines);
         }

@@ -110,3 +110,14 @@ fn options_out_of_range_are_clamped_and_a_damaged_file_is_named_and_kept() {
         assert_eq!(fs::read_to_string(&file).unwrap() == text, is_damaged);
     }
 }
+
+#[test]
+fn no_one_joins_a_round_that_is_won_and_a_deserted_scoreboard_leads_to_the_title() {
+    let counts = Some(Counts { people: 1, bots: 1 });
+    let mut test = open_arena(Overrides { counts, ..Overrides::default() }, |_| {});
+    run_until(&mut test, 10_000, |test| test.game().scene.resource::<Referee>().stage == Stage::Won(1));
+    test.pick_up(0);
+    run_until(&mut test, 200, |test| shows(test, "Sky takes round 1"));
+    test.game_mut().players.leave(0);
+    run_until(&mut test, 400, |test| shows(test, "to join"));
+}

@@ -138,3 +138,14 @@ fn a_damaged_or_newer_table_is_named_and_never_replaced() {
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
 }
+
+#[test]
+fn a_match_ends_when_its_last_person_is_out_and_its_results_lead_to_the_title_if_they_go() {
+    let mut test = open_linesweeper(Some(Counts { people: 2, bots: 2 }), |_| {});
+    test.run(COUNTDOWN).unwrap();
+    test.game_mut().players.leave(1);
+    top_out(&mut test);
+    run_until(&mut test, 200, |test| shows(test, "4. Player 2"));
+    test.game_mut().players.leave(0);
+    run_until(&mut test, 400, |test| shows(test, "to join"));
+}

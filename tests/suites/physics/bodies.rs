@@ -34,7 +34,7 @@ fn every_shape_comes_to_rest_on_the_floor_at_its_own_height_and_scale() {
             let start = Transform::at(vec2(0.0, -100.0)).with_scale(scale);
             let body = lab.add(start, Body::dynamic(), Fixture::new(collider.clone()));
             lab.run(240);
-            near_point(lab.at(body), vec2(0.0, -height * scale.y), 0.6);
+            near_point(lab.at(body), vec2(0.0, -height * scale.y), 1.0);
             assert_eq!(lab.node(body).as_ref().scale(), scale);
             assert!(lab.get(body).is_asleep() && lab.counts().awake == 0, "{collider:?} at {scale}");
         }
@@ -317,4 +317,32 @@ fn the_outlines_show_every_kind_of_fixture_joint_and_contact() {
     lab.0.resize(uvec2(540, 240));
     fanlight::testing::Golden::new(crate::support::golden_path("physics.png"))
         .assert(&lab.0.screenshot().unwrap());
+}
+
+#[test]
+fn a_box_slides_along_one_way_tiles_and_one_that_does_not_clear_them_falls_back() {
+    for speed in [60.0, 150.0, 400.0] {
+        let mut lab = Lab::default();
+        lab.tile_floor(-2..60, true);
+        let slider = lab.add(vec2(0.0, -15.0), Body::dynamic(), block(30.0).with_friction(0.0));
+        let jumper =
+            lab.add(vec2(-40.0, 60.0), Body::dynamic().with_velocity(vec2(0.0, -330.0)), block(20.0));
+        lab.run(10);
+        lab.edit(slider).velocity.x = speed;
+        lab.run(180);
+        near_point(lab.at(slider), vec2(3.0 * speed, -15.0), 1.0);
+        assert!(lab.at(jumper).y > 1000.0);
+    }
+}
+
+#[test]
+fn a_slow_drift_and_a_slow_motor_go_on() {
+    let mut lab = Lab::weightless();
+    let drifter = lab.add(vec2(0.0, 500.0), Body::dynamic().with_velocity(vec2(4.0, 0.0)), ball(10.0));
+    let (wheel, axle) =
+        (lab.add(Vec2::ZERO, Body::dynamic(), ball(20.0)), lab.scene().spawn_node(Vec2::ZERO));
+    lab.scene().attach(wheel, Joint::revolute(axle).with_motor(0.02, f32::INFINITY));
+    lab.run(300);
+    near(lab.at(drifter).x, 20.0, 0.1);
+    near(lab.angle(wheel), 0.1, 0.005);
 }

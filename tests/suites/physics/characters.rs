@@ -180,3 +180,62 @@ fn seen_from_above_it_slides_along_walls() {
     near_point(lab.at(hero), vec2(39.5, 100.0), 0.3);
     assert_eq!(lab.get(hero).ground(), None);
 }
+
+#[test]
+fn it_keeps_its_feet_up_a_one_way_slope_from_any_start() {
+    for (shape, start) in shapes().iter().flat_map(|shape| (0..20).map(move |start| (shape, start))) {
+        let mut lab = Lab::default();
+        let slope = Transform::IDENTITY.with_rotation(-0.61);
+        lab.scene().spawn_at(slope, Fixture::one_way(Collider::rect(Rect::new(-200.0, 0.0, 1200.0, 8.0))));
+        let hero = hero(&mut lab, vec2(start as f32 * 0.37, -30.0), shape);
+        assert_eq!(walk(&mut lab, hero, 240.0, 180), 0);
+        near(lab.at(hero).length(), 720.0, 15.0);
+    }
+}
+
+#[test]
+fn what_falls_on_it_does_not_push_it_through_a_platform() {
+    for shape in shapes() {
+        let mut lab = Lab::default();
+        lab.tile_floor(-3..3, true);
+        let hero = hero(&mut lab, vec2(0.0, -5.0), &shape);
+        lab.add(vec2(1.0, -200.0), Body::dynamic(), block(30.0));
+        assert_eq!(walk(&mut lab, hero, 0.0, 120), 0);
+        near_point(lab.at(hero), Vec2::ZERO, 0.7);
+    }
+}
+
+#[test]
+fn it_rides_a_motors_platform_and_tips_a_seesaw() {
+    let plank = |joint: fn(NodeId) -> Joint, shape: &Collider| {
+        let mut lab = Lab::default();
+        let deck = Fixture::new(Collider::rect(Rect::new(-100.0, 0.0, 200.0, 10.0)));
+        let (plank, post) = (lab.add(Vec2::ZERO, Body::dynamic(), deck), lab.scene().spawn_node(Vec2::ZERO));
+        lab.scene().attach(plank, joint(post));
+        let hero = hero(&mut lab, vec2(60.0, -1.0), shape);
+        let offset = lab.at(hero) - lab.at(plank);
+        assert_eq!(walk(&mut lab, hero, 0.0, 180), 0);
+        (lab.at(plank), lab.angle(plank), lab.at(hero) - lab.at(plank) - offset)
+    };
+    for shape in shapes() {
+        let (place, _, slip) =
+            plank(|post| Joint::prismatic(post, vec2(0.8, -0.6)).with_motor(100.0, f32::INFINITY), &shape);
+        near(place.length(), 350.0, 15.0);
+        near_point(slip, Vec2::ZERO, 2.0);
+        near(plank(|post| Joint::revolute(post).with_limits(-0.2, 0.2), &shape).1, 0.2, 0.02);
+    }
+}
+
+#[test]
+fn wedged_between_steep_slopes_it_stands() {
+    for shape in shapes() {
+        let mut lab = Lab::default();
+        for side in [-1.0, 1.0] {
+            let corners = [Vec2::ZERO, vec2(100.0 * side, -200.0), vec2(100.0 * side, 0.0)];
+            lab.scene().spawn(Fixture::new(Collider::convex(&corners).unwrap()));
+        }
+        let hero = hero(&mut lab, vec2(20.0, -150.0), &shape);
+        walk(&mut lab, hero, 0.0, 60);
+        assert_eq!((walk(&mut lab, hero, 0.0, 60), lab.get(hero).velocity), (0, Vec2::ZERO));
+    }
+}

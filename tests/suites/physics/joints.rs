@@ -103,3 +103,22 @@ fn a_spring_swings_at_its_frequency_and_sags_by_its_load() {
     lab.run(200);
     near(lab.at(bob).y, 100.0 + sag, 1.0);
 }
+
+#[test]
+fn a_joint_to_the_world_goes_where_its_node_in_the_world_is_put() {
+    for is_on_hook in [false, true] {
+        let mut lab = Lab::weightless();
+        let (hook, body) =
+            (lab.scene().spawn_node(vec2(30.0, 0.0)), lab.add(vec2(30.0, 50.0), Body::dynamic(), ball(10.0)));
+        let joint = if is_on_hook {
+            (hook.into(), Joint::fixed(body))
+        } else {
+            (NodeRef::from(body), Joint::fixed(hook))
+        };
+        lab.scene().attach(joint.0, joint.1);
+        lab.run(5);
+        lab.node(hook).translate(vec2(200.0, 0.0));
+        lab.run(120);
+        near_point(lab.at(body), vec2(230.0, 50.0), 0.5);
+    }
+}

@@ -2,6 +2,7 @@
 
 use fanlight::{Player, prelude::*};
 
+use super::minimap::Minimaps;
 use crate::{
     combat::Mine,
     controls::{DASH, FIRE, MINE, MOVE},
@@ -20,8 +21,8 @@ pub(super) fn draw(scene: &Scene, fighter: Handle<Fighter>, list: &mut DrawList)
     // It shrinks with its pane, but more slowly.
     let scale =
         (size / share.size()).min_element() / 720.0 * share.size().element_product().powf(0.24) * 1.25;
-    // In the corner that is furthest from the other panes, while there is one.
-    let corner = if share.size().min_element() < 0.45 {
+    // In the corner that is furthest from the other panes, unless there are too many.
+    let corner = if scene.resource::<Minimaps>().is_one_each {
         vec2(0.0, 1.0)
     } else {
         share.center().map(|it| f32::from(it > 0.51))

@@ -13,6 +13,11 @@ use crate::{
 const BLIP_RADIUS: f32 = 85.0;
 const TEXELS_A_CELL: i32 = 3;
 
+/// A resource of the scene, so that HUDs can keep out of the way.
+pub(super) struct Minimaps {
+    pub(super) is_one_each: bool,
+}
+
 /// The terrain, in three colors.
 struct Chart {
     texture: Texture,
@@ -84,6 +89,7 @@ pub(crate) fn place_minimaps(game: &mut Game, split: Split) {
         ..=4 => vec![view(vec2(0.5, 1.0), 0.16).or_spare_pane()],
         _ => seats.into_iter().map(|seat| view(vec2(1.0, 1.0), 0.22).with_player(seat)).collect(),
     };
+    game.scene.resources.insert(Minimaps { is_one_each: maps.len() > 1 });
     // Before the ticker, which is painted over them.
     game.views.splice(0..0, maps);
 }

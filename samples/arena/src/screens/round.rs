@@ -80,13 +80,19 @@ impl State for Round {
         if is_deserted && (!self.is_exhibition || game.scene.keyboard().pressed(Key::Escape)) {
             return game.pop_state().with_fade(style::VOID, 0.5);
         }
-        self.balance_bots(game);
         Referee::step(&mut game.scene);
+        if let Stage::Won(_) = game.scene.resource::<Referee>().stage {
+            game.open_seats(0);
+        } else {
+            self.balance_bots(game);
+        }
         match *game.scene.resource() {
             Referee { stage: Stage::Won(_), seconds: ..Referee::SECONDS_OF_GLORY, .. } => {
                 game.set_time_scale(SLOW_MOTION)
             }
-            Referee { stage: Stage::Won(_), .. } => _ = game.push_state(Scoreboard::new(&game.scene)),
+            Referee { stage: Stage::Won(_), .. } => {
+                _ = game.push_state(Scoreboard::new(&game.scene, self.is_exhibition))
+            }
             _ if game.players.who_pressed(Button::PAUSE).is_some() => {
                 game.push_state(PauseMenu::new().with_item("Start again").with_item("Back to the title"));
             }

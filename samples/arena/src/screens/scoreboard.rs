@@ -12,7 +12,7 @@ use crate::{
 
 /// For this many ticks its buttons do nothing, since people are still hammering theirs.
 const DEAFNESS: u32 = 45;
-/// With no people to choose, bots go on after this many.
+/// With no people to choose, it closes after this many.
 const PATIENCE: u32 = 240;
 
 /// What the scoreboard hands back.
@@ -28,12 +28,14 @@ pub(super) struct Scoreboard {
     table: Widget<Next>,
     /// The first button.
     onward: (Next, &'static str),
+    /// What follows if there is no one to choose.
+    unattended: Next,
     ticks: u32,
 }
 
 impl Scoreboard {
     /// For the round in `scene`.
-    pub(super) fn new(scene: &Scene) -> Self {
+    pub(super) fn new(scene: &Scene, is_exhibition: bool) -> Self {
         let referee: &Referee = scene.resource();
         let ranking = referee.ranking(scene);
         let best = referee.champion().or(ranking.first().copied()).unwrap_or_default();
@@ -57,7 +59,8 @@ impl Scoreboard {
             Widget::column([heading].into_iter().chain(ranking.into_iter().map(row))).with_gap(3.0),
         ]);
         let menu = Menu::for_everyone().with_backdrop(style::theme().backdrop);
-        Self { menu, table: table.with_gap(12.0), onward, ticks: 0 }
+        let unattended = if is_exhibition { onward.0 } else { Next::Title };
+        Self { menu, table: table.with_gap(12.0), onward, unattended, ticks: 0 }
     }
 }
 
@@ -75,7 +78,7 @@ impl State for Scoreboard {
             self.menu.show(game, Widget::column([self.table.clone(), buttons]).with_gap(12.0).in_panel());
         let chosen = responses.first().map(|response| response.id).filter(|_| self.ticks > DEAFNESS);
         let is_restless = self.ticks > PATIENCE && game.players.people().next().is_none();
-        if let Some(next) = chosen.or(is_restless.then_some(self.onward.0)) {
+        if let Some(next) = chosen.or(is_restless.then_some(self.unattended)) {
             game.pop_state_with(next);
         }
     }

@@ -6,7 +6,7 @@ use linesweeper_rules::Score;
 
 use crate::{high_scores::HighScores, style};
 
-/// With no people to choose, bots play again after this many ticks.
+/// With no people to choose, it closes after this many ticks.
 const PATIENCE: u32 = 300;
 /// A name in a file that someone has edited is cut to this many characters.
 const NAME_WIDTH: usize = 10;
@@ -28,22 +28,25 @@ pub(crate) struct Results {
     /// Best first.
     standings: Vec<Standing>,
     has_winner: bool,
+    /// What follows if there is no one to choose.
+    unattended: Again,
     ticks: u32,
 }
 
 impl Results {
-    pub(crate) fn new(standings: Vec<Standing>, has_winner: bool) -> Self {
+    pub(crate) fn new(standings: Vec<Standing>, has_winner: bool, unattended: Again) -> Self {
         Self {
             menu: Menu::for_everyone().with_backdrop(style::theme().backdrop),
             standings,
             has_winner,
+            unattended,
             ticks: 0,
         }
     }
 
     /// With no match before it.
     pub(crate) fn high_scores() -> Self {
-        Self::new(Vec::new(), false)
+        Self::new(Vec::new(), false, Again(false))
     }
 
     fn ranking(&self) -> Vec<Widget<Again>> {
@@ -116,7 +119,10 @@ impl State for Results {
         self.ticks += 1;
         let is_restless = self.ticks > PATIENCE && game.players.people().next().is_none();
         let chosen = self.menu.show(game, widget).first().map(|response| response.id);
-        if let Some(again) = chosen.or(is_restless.then_some(Again(true))) {
+        let backs_out =
+            [Button::BACK, Button::PAUSE].iter().any(|&it| game.players.who_pressed(it).is_some());
+        let chosen = chosen.or((backs_out && self.standings.is_empty()).then_some(Again(false)));
+        if let Some(again) = chosen.or(is_restless.then_some(self.unattended)) {
             game.pop_state_with(again);
         }
     }
