@@ -9,7 +9,7 @@ use std::ops::{BitAnd, BitOr, Not};
 /// assert!(!(!MAP_ONLY).intersects(MAP_ONLY) && (MAP_ONLY | Layers::DEFAULT).intersects(MAP_ONLY));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Layers(u32);
+pub struct Layers(pub(crate) u32);
 
 impl Layers {
     /// No layer.

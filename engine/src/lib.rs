@@ -40,6 +40,7 @@
 //! [`testing`] runs a game with no window.
 //! 2D coordinates are y-down, angles are clockwise radians, and time is in seconds.
 
+mod animation;
 mod app;
 #[cfg(feature = "aseprite")]
 mod aseprite;
@@ -59,7 +60,9 @@ mod objects;
 #[cfg(feature = "physics")]
 mod physics;
 mod players;
+mod prefab;
 mod random;
+mod reflect;
 mod replay;
 mod resources;
 mod scene;
@@ -84,7 +87,13 @@ pub use self::audio::{Bus, BusSettings, Listener, Sound, SoundError, Speaker, To
 pub use self::physics::{
     Body, BodyKind, Character, Drive, Joint, JointKind, Motor, Physics, PhysicsCounts, Touch,
 };
+#[doc(hidden)]
+pub use self::reflect::private as __reflect;
 pub use self::{
+    animation::{
+        Animation, AnimationEvent, AnimationPlayer, Animator, AnimatorLayer, Condition, Crossfade, Ease,
+        Easing, Keyframe, Motion, NoSuchAnimation, Repeat, Track, Tween,
+    },
     app::{App, Options, PhaseTimes, SetupResult, Stats, ViewStats, Windows},
     assets::{Asset, AssetError, AssetFile, AssetSource, Assets, Load, LoadProgress, Loadable, Loading},
     camera::{Rig, Scaling},
@@ -99,7 +108,9 @@ pub use self::{
         Trail, Variation,
     },
     players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
+    prefab::{Instance, Prefab, SaveError},
     random::Rng,
+    reflect::{Opaque, PropertyError, Reader, Reflect, Value},
     resources::Resources,
     scene::{
         Attach, Component, Context, Events, GameObject, Handle, Keep, LevelOfDetail, Node, NodeId, NodeMut,
@@ -135,11 +146,12 @@ pub mod prelude {
         glam::{Affine2, IVec2, UVec2, Vec2, ivec2, uvec2, vec2},
     };
 
+    pub use crate::reflect;
     pub use crate::{
         AmbientLight, AnimatedSprite, App, Asset, Axis, Button, Collider, Component, Context, Decals,
         Emitter, Figure, Fixture, Game, GameObject, Grid, Handle, Keep, Key, Label, Layers, Layout, Level,
-        Light, Map, MouseButton, NineSlice, NodeId, ObjectId, Options, Pad, Particles, Phase, Place, Rig,
-        Rng, Scaling, Scene, SetupResult, Sprite, SpriteClip, SpriteSheet, State, Stick, Tile, TileMap,
+        Light, Map, MouseButton, NineSlice, NodeId, ObjectId, Options, Pad, Particles, Phase, Place, Prefab,
+        Rig, Rng, Scaling, Scene, SetupResult, Sprite, SpriteClip, SpriteSheet, State, Stick, Tile, TileMap,
         Tileset, Trail, View,
     };
     #[cfg(feature = "physics")]

@@ -2,13 +2,13 @@
 
 use std::{
     fs,
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::text_file::decode;
+use crate::text_file::{decode, replace};
 
 /// No file of settings is larger than this.
 const MOST_BYTES: u64 = 1 << 20;
@@ -121,18 +121,4 @@ fn load<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<Option<T>, Sett
     contents
         .map(|contents| Some(contents.settings))
         .map_err(|error| SettingsError { line: Some(error.span.end.line), ..failure(path, error.code) })
-}
-
-/// Writes beside the file and renames, following a link and keeping the permissions.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|error| error.error)
 }

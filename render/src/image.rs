@@ -124,8 +124,12 @@ impl Image {
     /// If the file cannot be written.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), ImageError> {
         let path = path.as_ref();
-        let failed =
-            |cause: &dyn fmt::Display| ImageError::Write { path: path.into(), cause: cause.to_string() };
+        fs::write(path, self.to_png())
+            .map_err(|cause| ImageError::Write { path: path.into(), cause: cause.to_string() })
+    }
+
+    /// What [`save_png`](Self::save_png) writes.
+    pub fn to_png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         PngEncoder::new(&mut bytes)
             .write_image(
@@ -134,8 +138,8 @@ impl Image {
                 self.size.y,
                 ExtendedColorType::Rgba8,
             )
-            .map_err(|cause| failed(&cause))?;
-        fs::write(path, bytes).map_err(|cause| failed(&cause))
+            .expect("an image is never empty, and memory takes any bytes");
+        bytes
     }
 
     /// Width and height in pixels.

@@ -1,14 +1,14 @@
-//! What F3 shows. It is painted over a finished frame, so the game and its replays know nothing of it.
+//! What F3 shows. It is painted over a finished frame, so the game and its replays know nothing of it but its edits.
 
 use std::{collections::VecDeque, time::Instant};
 
 use fanlight_render::{
     Color, DrawList, Paint, PixelRect, Recording, Rect, TextStyle, ViewInfo,
-    glam::{UVec2, Vec2, vec2},
+    glam::{Vec2, vec2},
 };
 
-use super::{PhaseTimes, Stats, ViewStats};
-use crate::{fanout::ViewJob, space::Space2d, view::Shot};
+use super::{PhaseTimes, Stats, ViewStats, inspector::Inspector};
+use crate::{Game, fanout::ViewJob, layout::Target, space::Space2d, view::Shot};
 
 /// Times are of this many frames.
 const FRAMES: usize = 120;
@@ -20,6 +20,7 @@ const GRAPH_HEIGHT: f32 = 40.0;
 const GRAPH_TOP: f32 = 100.0 / 3.0;
 
 pub(super) struct Diagnostics {
+    pub(super) inspector: Inspector,
     /// When each recent frame was recorded, with the totals by then.
     history: VecDeque<(Instant, PhaseTimes)>,
     frames_seen: u64,
@@ -27,8 +28,9 @@ pub(super) struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub(super) fn new(stats: &Stats) -> Self {
+    pub(super) fn new(stats: &Stats, inspector: Inspector) -> Self {
         Self {
+            inspector,
             history: [(Instant::now(), stats.times)].into(),
             frames_seen: stats.frames,
             recordings: Vec::new(),
@@ -44,7 +46,8 @@ impl Diagnostics {
         shots: &[Shot<Space2d>],
         jobs: &[ViewJob<Space2d>],
         stats: &Stats,
-        window: UVec2,
+        game: &Game,
+        Target { size: window, window: number, .. }: Target,
     ) {
         if stats.frames != self.frames_seen {
             self.frames_seen = stats.frames;
@@ -59,9 +62,10 @@ impl Diagnostics {
             job.outlines(shot)
                 .into_iter()
                 .for_each(|bounds| list.rect(bounds, Paint::outline(pixel, OUTLINE)));
-            #[cfg(feature = "physics")]
             if let Some(scene) = shot.scene.filter(|_| shot.layers != crate::Layers::NONE) {
+                #[cfg(feature = "physics")]
                 crate::Physics::draw(scene, list);
+                self.inspector.outline(scene, list);
             }
             let ViewStats { visible, commands, draw_calls } = stats.views[shot.number];
             let text = format!(
@@ -80,6 +84,9 @@ impl Diagnostics {
             let list = begin(last, PixelRect::from_size(window), ViewInfo::new(window, Default::default()));
             list.screen_space();
             draw_times(&self.history, list, vec2(window.x as f32 / 2.0, 8.0));
+            if number == 0 {
+                self.inspector.paint(game, list, window);
+            }
         }
     }
 }

@@ -2,9 +2,12 @@
 
 use std::time::Instant;
 
-use fanlight_render::{Frame, Image, Offscreen, Recording, Renderer, glam::UVec2};
+use fanlight_render::{
+    Frame, Image, Offscreen, Recording, Renderer,
+    glam::{UVec2, Vec2},
+};
 
-use super::{Options, Stats, ViewStats, diagnostics::Diagnostics, feed::Feed};
+use super::{Options, Stats, ViewStats, diagnostics::Diagnostics, feed::Feed, inspector::Inspector};
 use crate::{
     Error, Game, InputEvent, Key,
     fanout::{Audit, FanOut},
@@ -24,11 +27,14 @@ pub(super) struct Driver {
     audit: Option<Audit<Space2d>>,
     /// Present while F3 has them on.
     diagnostics: Option<Diagnostics>,
+    /// Where the mouse last was, for when those are opened.
+    pointer: Option<(usize, Vec2)>,
     last_tick: Option<u64>,
 }
 
 impl Driver {
-    pub(super) fn new(options: &Options, feed: Feed, game: Game) -> Self {
+    pub(super) fn new(options: &Options, feed: Feed, mut game: Game) -> Self {
+        super::stock::register(&mut game);
         #[cfg(feature = "physics")]
         let game = crate::physics::install(game);
         #[cfg(feature = "audio")]
@@ -43,6 +49,7 @@ impl Driver {
             fan_out: FanOut::new(options.threads, !options.no_cull),
             audit: options.audit.then(Audit::new),
             diagnostics: None,
+            pointer: None,
             last_tick: options.ticks,
         }
     }
@@ -58,13 +65,28 @@ impl Driver {
     }
 
     pub(super) fn input(&mut self, event: InputEvent) {
-        if event == InputEvent::Key(Key::F3, true) {
-            self.diagnostics = self.diagnostics.is_none().then(|| Diagnostics::new(&self.stats));
+        match event {
+            InputEvent::Key(Key::F3, true) => {
+                let open =
+                    || Diagnostics::new(&self.stats, Inspector::new(self.feed.is_repeatable(), self.pointer));
+                self.diagnostics = self.diagnostics.is_none().then(open);
+            }
+            InputEvent::MouseMoved(window, pixel) => self.pointer = Some((window, pixel)),
+            _ => {}
         }
-        self.feed.push(event);
+        if !self
+            .diagnostics
+            .as_mut()
+            .is_some_and(|it| it.inspector.input(&event, &mut self.game, &self.windows))
+        {
+            self.feed.push(event);
+        }
     }
 
     pub(super) fn tick(&mut self) -> Result<(), Error> {
+        if !self.diagnostics.as_mut().is_none_or(|it| it.inspector.allows_tick()) {
+            return Ok(());
+        }
         let Self { game, feed, stats, .. } = self;
         game.catch_up();
         game.reload_assets();
@@ -93,7 +115,10 @@ impl Driver {
         mut frame: Option<&mut Frame>,
     ) -> Result<(), Error> {
         self.game.catch_up();
-        let (shots, mut draw_calls) = (self.game.shots(self.target(window), fraction), Vec::new());
+        let fraction =
+            if self.diagnostics.as_ref().is_some_and(|it| it.inspector.is_paused()) { 1.0 } else { fraction };
+        let target = self.target(window);
+        let (shots, mut draw_calls) = (self.game.shots(target, fraction), Vec::new());
         let Stats { frames, times, views, .. } = &mut self.stats;
         let shots = self.fan_out.record(shots, |recording| {
             let start = Instant::now();
@@ -115,7 +140,7 @@ impl Driver {
             times.record += job.record_time();
         }
         if let Some(diagnostics) = &mut self.diagnostics {
-            diagnostics.record(&shots, self.fan_out.jobs(), &self.stats, self.windows[window]);
+            diagnostics.record(&shots, self.fan_out.jobs(), &self.stats, &self.game, target);
         }
         let Some(frame) = frame else { return Ok(()) };
         frame.apply(&self.game.effects)?;

@@ -72,6 +72,11 @@ impl Feed {
         }
     }
 
+    /// Whether it is recording or replaying.
+    pub(super) fn is_repeatable(&self) -> bool {
+        self.replay.is_some() || self.planned.is_some() || self.recording.is_some()
+    }
+
     pub(super) fn has_ended(&self) -> bool {
         self.replay.as_ref().is_some_and(Reader::has_ended)
     }

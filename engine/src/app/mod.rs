@@ -7,10 +7,12 @@ mod feed;
 #[cfg(feature = "gamepads")]
 mod gamepads;
 mod headless;
+mod inspector;
 mod options;
 mod program;
 mod screens;
 mod stats;
+mod stock;
 mod window;
 mod window_input;
 

@@ -142,6 +142,15 @@ impl AssetFile<'_> {
         })
     }
 
+    pub(crate) fn assets(&self) -> &Assets {
+        self.reading.assets
+    }
+
+    /// Where it is on disk, or in the program.
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     fn as_referrer(&self) -> Vec<PathBuf> {
         [std::slice::from_ref(&self.path), &self.referrers].concat()
     }

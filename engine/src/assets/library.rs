@@ -10,6 +10,7 @@ use fanlight_render::WeakHandle;
 use rustc_hash::FxHashMap;
 
 use super::{AssetError, AssetSource, Loadable, background::Queue, file::Reading, name, source::Stamp};
+use crate::Resources;
 
 /// Hot reload looks at each file once in this many ticks, and at a share of them in each.
 const TICKS_PER_ROUND: usize = 15;
@@ -27,6 +28,8 @@ struct Shared {
     /// Never held while a file is read.
     library: Mutex<Library>,
     queue: Mutex<Queue>,
+    /// What loaders need to know of the game.
+    for_loaders: Mutex<Resources>,
 }
 
 #[derive(Default)]
@@ -55,6 +58,8 @@ struct Entry<T> {
 
 trait AnyEntry: Any + Send + Sync {
     fn is_alive(&self) -> bool;
+    fn name_if_at(&self, address: usize) -> Option<&str>;
+
     fn files(&self) -> Vec<PathBuf>;
     /// Gives its name, or `None` if there was nothing to do.
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>>;
@@ -63,6 +68,10 @@ trait AnyEntry: Any + Send + Sync {
 impl<T: Loadable> AnyEntry for Entry<T> {
     fn is_alive(&self) -> bool {
         self.handle.upgrade().is_some()
+    }
+
+    fn name_if_at(&self, address: usize) -> Option<&str> {
+        (self.handle.address() == address).then_some(&self.name)
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -143,6 +152,18 @@ impl Assets {
             }
         }
         any
+    }
+
+    pub(crate) fn with_shared<T: Any + Default + Send + Sync, R>(
+        &self,
+        visit: impl FnOnce(&mut T) -> R,
+    ) -> R {
+        visit(lock(&self.0.for_loaders).get_or_default())
+    }
+
+    /// The name of the asset whose handles have this [address](WeakHandle::address), unless it was made in code.
+    pub(crate) fn name_of(&self, address: usize) -> Option<String> {
+        self.library().entries.iter().find_map(|entry| entry.name_if_at(address)).map(Into::into)
     }
 
     pub(super) fn sources(&self) -> Vec<AssetSource> {

@@ -6,6 +6,7 @@ mod file;
 mod handle;
 mod library;
 mod name;
+mod relative;
 mod source;
 mod stock;
 

@@ -12,6 +12,7 @@ mod objects;
 mod output;
 mod playing;
 mod ramp;
+mod reflected;
 mod requests;
 mod sound;
 mod stream;

@@ -1,7 +1,7 @@
 //! Sound on nodes.
 
 use super::{Sound, VoiceId};
-use crate::{Component, Context};
+use crate::{Component, Context, reflect};
 
 /// So that stopping does not click.
 const FADE_OUT: f32 = 0.05;
@@ -14,25 +14,41 @@ pub struct Speaker {
     /// Multiplies the sound's own pitch.
     pub pitch: f32,
     sound: Sound,
+    /// Whether that has been changed since it was started.
+    is_stale: bool,
     /// What is playing, and the volume and pitch that it was last given.
     playing: Option<(VoiceId, [f32; 2])>,
 }
 
+reflect!(Speaker {
+    volume,
+    pitch,
+    sound(|this| this.sound.clone(), |this, sound| {
+        (this.sound, this.is_stale) = (sound, true);
+        Ok(())
+    }),
+}, blank: Self::new(Sound::silence()));
+reflect!(Listener {});
+
 impl Speaker {
     /// One that plays `sound` as it is.
     pub fn new(sound: Sound) -> Self {
-        Self { volume: 1.0, pitch: 1.0, sound, playing: None }
+        Self { volume: 1.0, pitch: 1.0, sound, is_stale: false, playing: None }
     }
 }
 
 impl Component for Speaker {
     fn on_add(&mut self, context: &mut Context) {
         let node = context.this().id();
-        self.playing = Some((context.play_on(&self.sound, node), [1.0; 2]));
+        (self.playing, self.is_stale) = (Some((context.play_on(&self.sound, node), [1.0; 2])), false);
         self.tick(context);
     }
 
     fn tick(&mut self, context: &mut Context) {
+        if self.is_stale {
+            self.on_destroy(context);
+            return self.on_add(context);
+        }
         if let Some((voice, given)) =
             self.playing.as_mut().filter(|(_, given)| *given != [self.volume, self.pitch])
         {

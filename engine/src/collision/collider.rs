@@ -14,9 +14,9 @@ use crate::Layers;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collider {
-    pub(super) shape: Shape,
+    pub(crate) shape: Shape,
     /// From the shape's own space to the node's.
-    pub(super) placement: Affine2,
+    pub(crate) placement: Affine2,
     /// The layers it is on. These have nothing to do with the layers that views see.
     pub layers: Layers,
     /// The layers it meets. Two colliders meet only if each is on a layer in the other's mask.
@@ -25,7 +25,7 @@ pub struct Collider {
 
 /// The first three are centered on the origin.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Circle {
         radius: f32,
     },

@@ -3,7 +3,7 @@
 mod collider;
 mod solid;
 
-pub(crate) use self::solid::Solid;
+pub(crate) use self::{collider::Shape as ColliderShape, solid::Solid};
 pub use self::{
     collider::{Collider, NotAPolygon},
     solid::{Contact, Hit},

@@ -26,8 +26,9 @@ pub use self::{
     states::{Reply, State, Transition},
 };
 use crate::{
-    Assets, Keyboard, Layout, Mouse, Players, Resources,
-    scene::SceneIn,
+    Assets, Attach, Keyboard, Layout, Mouse, Players, Reflect, Resources,
+    reflect::Types,
+    scene::{SceneIn, Turn},
     space::{Space, Space2d},
     view::{self, ViewIn},
 };
@@ -168,6 +169,17 @@ impl<S: Space> GameIn<S> {
         self.resources.expect_mut()
     }
 
+    /// Gives an object type a name for paths and files, as in `game.register::<Turret, _>("Turret")`. Do so before loading a
+    /// file that has one. The name must stay as it is for as long as such files exist: a type that is registered again is saved
+    /// under its first name, and read under all.
+    ///
+    /// # Panics
+    /// If the name is not one word that starts with a capital, or another type has it.
+    #[track_caller]
+    pub fn register<T: Attach<S, How> + Reflect, How>(&mut self, name: &'static str) {
+        Types::register::<S, T, How>(&self.assets, name);
+    }
+
     /// How many ticks have ended.
     pub fn ticks(&self) -> u64 {
         self.ticks
@@ -242,9 +254,11 @@ impl<S: Space> GameIn<S> {
         self.run(Phase::Step);
         if dt > 0.0 {
             self.scenes_mut().for_each(SceneIn::update_objects);
+            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Animation));
+            self.scenes_mut().for_each(SceneIn::advance_tweens);
             self.run(Phase::Animation);
             self.run(Phase::Physics);
-            self.scenes_mut().for_each(SceneIn::update_late_objects);
+            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Late));
         }
         let moved = Instant::now();
         self.scenes_mut().for_each(SceneIn::propagate);

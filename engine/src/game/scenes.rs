@@ -65,8 +65,12 @@ impl<S: Space> GameIn<S> {
             let covered = self.covered.iter_mut().flat_map(|stage| {
                 iter::once(&mut stage.scene).chain(stage.rest.named.iter_mut().map(|(_, scene)| scene))
             });
-            covered.for_each(SceneIn::measure_again);
-            self.scenes_mut().for_each(SceneIn::measure_again);
+            let renew = |scene: &mut SceneIn<S>| {
+                scene.refresh_instances();
+                scene.measure_again();
+            };
+            covered.for_each(renew);
+            self.scenes_mut().for_each(renew);
         }
     }
 

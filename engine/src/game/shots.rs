@@ -104,7 +104,11 @@ impl Game {
     ///
     /// It tests what queries do, and leaves out what that view does not draw.
     pub fn pick(&self, pixel: Vec2, window: UVec2) -> Option<Pick> {
-        let shot = self.own_shots(window.into()).into_iter().rfind(|shot| shot.shows(pixel))?;
+        self.pick_in(pixel, window.into())
+    }
+
+    pub(crate) fn pick_in(&self, pixel: Vec2, target: Target) -> Option<Pick> {
+        let shot = self.own_shots(target).into_iter().rfind(|shot| shot.shows(pixel))?;
         let position = to_world(&shot, pixel);
         let objects = shot.scene.map_or_else(Vec::new, |scene| scene.pick(position, &shot.viewer()));
         Some(Pick { view: shot.info.index, position, objects })

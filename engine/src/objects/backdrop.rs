@@ -3,7 +3,7 @@ use fanlight_render::{
     glam::{BVec2, Vec2},
 };
 
-use crate::{Context, GameObject};
+use crate::{Context, GameObject, reflect, reflect::white};
 
 /// A picture with its top left at its node's origin, which can repeat without end: a sky, or a floor.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,8 @@ pub struct Backdrop {
     pub material: Option<Material>,
     repeats: BVec2,
 }
+
+reflect!(Backdrop { texture, repeats, tint, filter, blend, material }, blank: Self::new(white(), false, false));
 
 impl Backdrop {
     /// One that repeats along each axis that is true. If either is, it turns culling off for its node.

@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 
 use fanlight_render::{DrawList, Rect, SpriteStyle, Texture, glam::Vec2};
 
-use crate::GameObject;
+use crate::{GameObject, reflect};
 
 /// The share of its life, and of the capacity, over which a mark fades out.
 const FADING: f32 = 0.2;
@@ -29,6 +29,8 @@ struct Mark {
     style: SpriteStyle,
     born: f64,
 }
+
+reflect!(Decals { capacity, lifetime }, blank: Self::new(256), changed: |this| this.remove_oldest(this.len().saturating_sub(this.capacity)));
 
 impl Decals {
     /// With room for this many marks. As it fills, the oldest fade out to make way.

@@ -6,7 +6,7 @@ use fanlight_render::{
 };
 
 use super::{Particles, particles::proportions, source::Source};
-use crate::{Context, GameObject, NodeRef, Registration, Rng};
+use crate::{Context, GameObject, NodeRef, Registration, Rng, reflect};
 
 /// Drawing looks the curves up in tables of this length.
 const AGES: usize = 256;
@@ -41,6 +41,8 @@ pub struct Emitter {
     /// The size and the color at evenly spaced ages.
     looks: Box<[(f32, Color); AGES]>,
     source: Source,
+    /// The one that it was given, if any.
+    seed: Option<u64>,
     /// `None` until it is seeded.
     rng: Option<Rng>,
     /// The bursts that are waiting for that.
@@ -75,6 +77,19 @@ struct Particle {
     turn: f32,
 }
 
+reflect!(
+    Emitter {
+        flow, source, seed, rate: settings.rate, bursts: settings.bursts, duration: settings.duration,
+        capacity: settings.capacity, lifetime: settings.lifetime, area: settings.area,
+        radius: settings.radius, direction: settings.direction, speed: settings.speed,
+        gravity: settings.gravity, drag: settings.drag, rotation: settings.rotation, spin: settings.spin,
+        face_motion: settings.face_motion, size: settings.size, scale: settings.scale,
+        color: settings.color, frames: settings.frames, filter: settings.filter, blend: settings.blend,
+    },
+    blank: Self::new(Particles::default()),
+    changed: |this| this.looks = looks(&this.settings),
+);
+
 impl Emitter {
     /// With its source at the origin.
     pub fn new(settings: Particles) -> Self {
@@ -84,6 +99,7 @@ impl Emitter {
             settings,
             looks,
             source,
+            seed: None,
             rng: None,
             early: Vec::new(),
             particles: Vec::new(),
@@ -105,7 +121,7 @@ impl Emitter {
     /// With the random numbers of this seed. Otherwise it has the next that its scene has not used.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
-        Self { rng: Some(Rng::new(seed)), ..self }
+        Self { seed: Some(seed), rng: Some(Rng::new(seed)), ..self }
     }
 
     /// Puts its source at a point of its own node's space, and stops following.
@@ -155,7 +171,7 @@ impl Emitter {
 
     /// Does nothing to one that has a seed already.
     fn seed(&mut self, seed: u64) {
-        self.rng.get_or_insert_with(|| Rng::stream(seed, seed));
+        self.rng.get_or_insert_with(|| self.seed.map_or_else(|| Rng::stream(seed, seed), Rng::new));
         mem::take(&mut self.early).into_iter().for_each(|(position, count)| self.burst(position, count));
     }
 

@@ -1,7 +1,7 @@
-use fanlight_render::{DrawList, Fill, Mesh, Rect};
+use fanlight_render::{Color, DrawList, Fill, Mesh, Rect};
 
 use super::Variation;
-use crate::GameObject;
+use crate::{GameObject, reflect};
 
 /// A mesh in its node's space, such as the inside or the stroke of a [`Path`](fanlight_render::Path).
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,11 @@ pub struct Figure {
     /// What that is painted with.
     pub fill: Fill,
 }
+
+reflect!(Figure {
+    mesh, tint: fill.tint, texture: fill.texture, source: fill.source, filter: fill.filter, wrap: fill.wrap,
+    mapping: fill.mapping,
+}, blank: Self::new(Mesh::new(Vec::new(), Vec::new()).expect("nothing can be wrong with it"), Color::WHITE));
 
 impl Figure {
     /// With a color, a texture or a gradient.

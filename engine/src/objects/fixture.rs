@@ -1,6 +1,6 @@
-use fanlight_render::{DrawList, Rect};
+use fanlight_render::{DrawList, Rect, glam::Vec2};
 
-use crate::{Collider, GameObject};
+use crate::{Collider, GameObject, reflect};
 
 /// A collider on a node, with nothing to draw. Queries find it, lights cast shadows from it, and bodies bump into it.
 ///
@@ -21,6 +21,11 @@ pub struct Fixture {
     /// Whether it stops only what comes down on it from its node's negative y.
     pub is_one_way: bool,
 }
+
+reflect!(Fixture {
+    shape: collider.shape, offset: collider.placement.translation, axes: collider.placement.matrix2,
+    layers: collider.layers, mask: collider.mask, density, friction, bounce, is_sensor, is_one_way,
+}, blank: Self::new(Collider::circle(Vec2::ZERO, 50.0)));
 
 impl Fixture {
     /// A solid one of this shape.

@@ -1,7 +1,7 @@
-use fanlight_render::{DrawList, Rect, TextStyle, glam::Vec2};
+use fanlight_render::{Color, DrawList, Rect, TextStyle, glam::Vec2};
 
 use super::Variation;
-use crate::GameObject;
+use crate::{GameObject, reflect};
 
 /// Text at its node's origin. It is measured whenever it changes.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,16 @@ pub struct Label {
     style: TextStyle,
     bounds: Rect,
 }
+
+reflect!(
+    Label {
+        text, size: style.size, color: style.color, anchor: style.anchor, font: style.font,
+        wrap: style.wrap, align: style.align, line_height: style.line_height, outline: style.outline,
+        shadow: style.shadow,
+    },
+    blank: Self::new("", TextStyle::new(16.0, Color::WHITE)),
+    changed: |this| this.bounds = this.style.measure(&this.text),
+);
 
 impl Label {
     /// With the style's anchor on the origin.

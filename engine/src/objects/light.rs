@@ -1,6 +1,6 @@
-use fanlight_render::{Ambient, DrawList, LightStyle, Rect, glam::Vec2};
+use fanlight_render::{Ambient, Color, DrawList, LightStyle, Rect, glam::Vec2};
 
-use crate::{Context, GameObject};
+use crate::{Context, GameObject, Layers, reflect};
 
 /// A light at its node's origin, which turns and scales with the node. Only views that it reaches pay for it.
 ///
@@ -12,6 +12,15 @@ pub struct Light {
     /// How it shines.
     pub style: LightStyle,
 }
+
+reflect!(Light {
+    radius: style.radius, color: style.color, intensity: style.intensity, direction: style.direction,
+    spread: style.spread, softness: style.softness,
+    shadows(|this| Layers(this.style.shadows), |this, layers: Layers| {
+        this.style.shadows = layers.into();
+        Ok(())
+    }),
+}, blank: Self::new(LightStyle::point(100.0, Color::WHITE)));
 
 impl Light {
     /// One that shines like this.
@@ -45,8 +54,10 @@ pub struct AmbientLight {
     pub ambient: Ambient,
 }
 
+reflect!(AmbientLight { color: ambient.color, top: ambient.top }, blank: Self::new(Color::WHITE));
+
 impl AmbientLight {
-    /// A [`Color`](fanlight_render::Color) converts to light that falls on everything but the HUD.
+    /// A [`Color`] converts to light that falls on everything but the HUD.
     pub fn new(ambient: impl Into<Ambient>) -> Self {
         Self { ambient: ambient.into() }
     }

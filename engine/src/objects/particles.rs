@@ -5,7 +5,7 @@ use fanlight_render::{
     glam::{UVec2, Vec2},
 };
 
-use crate::SpriteFrame;
+use crate::{SpriteFrame, reflect};
 
 const PUFF_SIDE: u32 = 32;
 
@@ -54,6 +54,29 @@ pub struct Particles {
     /// How they combine with what is under them.
     pub blend: BlendMode,
 }
+
+reflect!(Particles {
+    rate,
+    bursts,
+    duration,
+    capacity,
+    lifetime,
+    area,
+    radius,
+    direction,
+    speed,
+    gravity,
+    drag,
+    rotation,
+    spin,
+    face_motion,
+    size,
+    scale,
+    color,
+    frames,
+    filter,
+    blend,
+});
 
 impl Default for Particles {
     fn default() -> Self {

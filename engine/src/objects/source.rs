@@ -1,6 +1,6 @@
 use fanlight_render::glam::{Affine2, Vec2};
 
-use crate::{Context, NodeRef};
+use crate::{Context, NodeRef, Reader, Reflect, Value, reflect};
 
 /// Where an emitter or a trail is being made, in its own node's space. What it has made stays behind as this moves.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,36 @@ pub(super) struct Source {
     before: Option<Vec2>,
     followed: Option<(NodeRef, Vec2)>,
     has_lost_it: bool,
+}
+
+/// As a property.
+enum Setting {
+    Nowhere,
+    At(Vec2),
+    Following(NodeRef, Vec2),
+}
+
+reflect!(
+    enum Setting {
+        Nowhere,
+        At(position),
+        Following(node, offset),
+    }
+);
+
+impl Reflect for Source {
+    fn to_value(&self) -> Value {
+        let still = self.place.map_or(Setting::Nowhere, |place| Setting::At(place.translation));
+        self.followed.map_or(still, |(node, offset)| Setting::Following(node, offset)).to_value()
+    }
+
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        Ok(match Setting::from_value(value, reader)? {
+            Setting::Nowhere => Self::default(),
+            Setting::At(position) => Self::at(position),
+            Setting::Following(node, offset) => Self::following(node, offset),
+        })
+    }
 }
 
 impl Source {

@@ -1,7 +1,7 @@
 use fanlight_render::{DrawList, Rect, SpriteStyle, Texture, glam::Vec2};
 
 use super::Variation;
-use crate::GameObject;
+use crate::{GameObject, reflect, reflect::white};
 
 /// A picture at its node's origin.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,12 @@ pub struct Sprite {
     /// How it shows it.
     pub style: SpriteStyle,
 }
+
+reflect!(Sprite {
+    texture, source: style.source, size: style.size, origin: style.origin, rotation: style.rotation,
+    flip_x: style.flip_x, flip_y: style.flip_y, flip_diagonal: style.flip_diagonal, tint: style.tint,
+    filter: style.filter,
+}, blank: Self::new(white()));
 
 impl Sprite {
     /// The whole of `texture`, centered, at one unit to the texel.

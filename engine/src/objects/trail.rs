@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use fanlight_render::{BlendMode, Color, Curve, DrawList, Fill, Rect, RibbonPoint, glam::Vec2};
 
 use super::source::Source;
-use crate::{Context, GameObject, NodeRef, Registration};
+use crate::{Context, GameObject, NodeRef, Registration, reflect};
 
 /// A band behind something that moves. Spawn it on a node of its own, which stays still, and have it
 /// [follow](Self::following) the mover.
@@ -33,6 +33,8 @@ pub struct Trail {
     time: f64,
     dt: f32,
 }
+
+reflect!(Trail { source, lifetime, width, color, fill, blend }, blank: Self::new(1.0, 8.0, Color::WHITE));
 
 impl Trail {
     /// One that has no head until it is given one, by [`following`](Self::following) or [`move_to`](Self::move_to).

@@ -1,6 +1,6 @@
 use fanlight_render::glam::Vec2;
 
-use crate::Component;
+use crate::{Component, reflect};
 
 /// What can move a [`Body`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,21 @@ pub(super) enum Push {
     Force(Vec2),
     Torque(f32),
 }
+
+reflect!(
+    enum BodyKind {
+        Dynamic,
+        Kinematic,
+        Fixed,
+    }
+);
+reflect!(
+    enum Drive {
+        Body,
+        Node,
+    }
+);
+reflect!(Body { kind, drive, velocity, spin, drag, spin_drag, gravity_scale, can_turn, is_bullet }, blank: Self::dynamic());
 
 impl Body {
     /// One that falls and is pushed about, and drives its node.

@@ -1,7 +1,7 @@
 use fanlight_render::glam::Vec2;
 
 use super::Body;
-use crate::{Component, Context, NodeId};
+use crate::{Component, Context, NodeId, reflect};
 
 /// Walks its node through the scene: along floors and slopes, up steps, and never through a wall.
 ///
@@ -47,6 +47,8 @@ pub(super) struct Stance {
     pub(super) wall: Option<Vec2>,
     pub(super) has_hit_ceiling: bool,
 }
+
+reflect!(Character { velocity, up, max_slope, step_height, drops_through });
 
 impl Character {
     /// The node that it stands on, and the way that the ground faces there.

@@ -1,6 +1,6 @@
 use fanlight_render::glam::Vec2;
 
-use crate::{Component, NodeRef};
+use crate::{Component, NodeRef, reflect};
 
 /// How a [`Joint`] lets its body move against the other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +67,10 @@ pub struct Joint {
     /// Whether the two bodies bump into each other. By default they do only on a rope or a spring.
     pub collides: bool,
 }
+
+reflect!(enum JointKind { Fixed, Revolute, Prismatic(axis), Rope(length), Spring { length, hertz, damping } });
+reflect!(Motor { speed, strength }, blank: Self { speed: 0.0, strength: f32::INFINITY });
+reflect!(Joint { kind, other, limits, motor, collides }, blank: Self::fixed(NodeRef::default()));
 
 impl Joint {
     /// A weld.

@@ -127,6 +127,11 @@ impl<S: Space> SceneIn<S> {
         (store.methods.type_name)(store, row as usize)
     }
 
+    /// An object's type, and what errors call that.
+    pub(crate) fn type_of(&self, object: ObjectId) -> Option<(TypeId, &'static str)> {
+        Some((self.stores[usize::from(self.slot(object)?.store)].type_id, self.type_in_slot(object.0.index)))
+    }
+
     pub(super) fn store_index<T: Any>(&self) -> Option<usize> {
         self.store_of_type.get(&TypeId::of::<T>()).map(|&store| store.into())
     }

@@ -17,28 +17,56 @@ pub(super) struct Key {
     pub(super) scene: u32,
 }
 
+impl Key {
+    /// No scene has this id.
+    const STAND_IN: u32 = u32::MAX;
+}
+
+impl Default for Key {
+    fn default() -> Self {
+        Self { index: u32::MAX, generation: u32::MAX, scene: Self::STAND_IN }
+    }
+}
+
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}v{}", self.index, self.generation)
     }
 }
 
-/// Names a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// Names a node. The default finds nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub(super) Key);
 
-/// Names an object of any type. [`Scene::downcast`](super::SceneIn::downcast) recovers the type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// Names an object of any type. [`Scene::downcast`](super::SceneIn::downcast) recovers the type. The default finds nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ObjectId(pub(super) Key);
 
-/// Names an object of type `T`.
+macro_rules! stand_ins {
+    ($($id:ty),*) => {$(
+        impl $id {
+            /// One that finds nothing, and holds the place of something that is yet to be looked up.
+            pub(crate) fn stand_in(number: u32) -> Self {
+                Self(Key { index: number, ..Key::default() })
+            }
+
+            pub(crate) fn stand_in_number(self) -> Option<u32> {
+                (self.0.scene == Key::STAND_IN).then_some(self.0.index)
+            }
+        }
+    )*};
+}
+
+stand_ins!(NodeId, ObjectId);
+
+/// Names an object of type `T`. The default finds nothing.
 pub struct Handle<T> {
     id: ObjectId,
     object: PhantomData<fn() -> T>,
 }
 
 impl<T> Handle<T> {
-    pub(super) fn new(id: ObjectId) -> Self {
+    pub(crate) fn new(id: ObjectId) -> Self {
         Self { id, object: PhantomData }
     }
 
@@ -51,6 +79,12 @@ impl<T> Handle<T> {
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {
         *self
+    }
+}
+
+impl<T> Default for Handle<T> {
+    fn default() -> Self {
+        Self::new(ObjectId::default())
     }
 }
 
@@ -104,6 +138,12 @@ pub enum NodeRef {
     Node(NodeId),
     /// The node that holds this object.
     Of(ObjectId),
+}
+
+impl Default for NodeRef {
+    fn default() -> Self {
+        NodeId::default().into()
+    }
 }
 
 impl From<NodeId> for NodeRef {

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{
-    NodeId, SceneIn,
+    NodeId, SceneIn, Turn,
     destroy::Doomed,
     measure::Pass,
     slot::{Rest, Slot, Stage},
@@ -39,17 +39,13 @@ impl<S: Space> SceneIn<S> {
     /// Runs the timers that are due, then `tick` and `update` for every awake object, type by type.
     pub(crate) fn update_objects(&mut self) {
         self.run_timers();
-        self.update_stores(false);
+        self.update_in_turn(Turn::Usual);
     }
 
-    /// The same for the types that have asked to come after physics.
-    pub(crate) fn update_late_objects(&mut self) {
-        self.update_stores(true);
-    }
-
-    fn update_stores(&mut self, late: bool) {
+    /// Updates the types that have asked for this turn.
+    pub(crate) fn update_in_turn(&mut self, turn: Turn) {
         for store in 0..self.stores.len() {
-            if self.stores[store].traits.is_late == late {
+            if self.stores[store].traits.turn == turn {
                 (self.stores[store].methods.update)(self, store as u16);
             }
         }

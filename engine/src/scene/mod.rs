@@ -73,6 +73,7 @@ pub use self::{
 pub(crate) use self::{
     draw::Progress,
     order::Visible,
+    registration::Turn,
     select::{Selection, Viewer},
 };
 use crate::{

@@ -197,6 +197,16 @@ impl Node<'_> {
 ///
 /// Each has the value set on this node, and the effective value that follows from its ancestors' too.
 impl<'a, S: Space> NodeIn<'a, S> {
+    /// Whether views [leave its objects out](super::NodeMutIn::set_culled) where they cannot see them.
+    pub fn is_culled(self) -> bool {
+        self.scene.nodes[self.index].culled
+    }
+
+    /// Whether it is itself to be [saved](super::NodeMutIn::set_saved).
+    pub fn is_saved(self) -> bool {
+        self.scene.nodes[self.index].saved
+    }
+
     /// Whether it is itself set to be drawn.
     pub fn is_visible(self) -> bool {
         self.data().local.visible

@@ -20,6 +20,7 @@ pub(super) struct NodeData {
     pub(super) born: u32,
     pub(super) life: Life,
     pub(super) culled: bool,
+    pub(super) saved: bool,
     /// Whether it may have a name, a tag, a level of detail or parallax, which are kept apart since few nodes do.
     pub(super) has_extras: bool,
     pub(super) local: Settings,
@@ -34,6 +35,7 @@ impl NodeData {
             born,
             life: Life::Alive,
             culled: true,
+            saved: true,
             has_extras: false,
             local: Settings {
                 layers: Layers::DEFAULT,

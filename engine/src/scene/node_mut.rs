@@ -46,6 +46,12 @@ impl<'a, S: Space> NodeMutIn<'a, S> {
         self
     }
 
+    /// With `false`, it and all below it are left out of scene files and clones: for what code makes again anyway.
+    pub fn set_saved(&mut self, saved: bool) -> &mut Self {
+        self.scene.nodes[self.index].saved = saved;
+        self
+    }
+
     /// With `false`, every view draws this node's objects wherever their bounds are: for what paints in
     /// screen space, or has no edge. Its children do not inherit this.
     pub fn set_culled(&mut self, culled: bool) -> &mut Self {

@@ -47,11 +47,20 @@ pub struct Registration<T> {
     object: PhantomData<fn(T)>,
 }
 
+/// When in a tick a type is updated.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Turn {
+    #[default]
+    Usual,
+    Animation,
+    Late,
+}
+
 /// A [`Registration`] with its type erased.
 #[derive(Default)]
 pub(super) struct TypeTraits {
     pub(super) hierarchy_order: bool,
-    pub(super) is_late: bool,
+    pub(super) turn: Turn,
     /// Holds a `Box<dyn Offer<U>>` under the id of each `U`.
     offers: FxHashMap<TypeId, Box<dyn Any + Send + Sync>>,
 }
@@ -71,7 +80,12 @@ impl<T: Any> Registration<T> {
 
     /// Updates the type's objects after physics, so that they see where everything has gone in this tick.
     pub fn update_late(&mut self) {
-        self.traits.is_late = true;
+        self.traits.turn = Turn::Late;
+    }
+
+    /// After the usual objects, which choose what is played, and before physics.
+    pub(crate) fn update_as_animation(&mut self) {
+        self.traits.turn = Turn::Animation;
     }
 }
 

@@ -1,6 +1,9 @@
 //! All the objects of one type, in one array.
 
-use std::{any::Any, ops::Range};
+use std::{
+    any::{Any, TypeId},
+    ops::Range,
+};
 
 use super::{
     ObjectId,
@@ -50,6 +53,8 @@ impl<B: Bounds> Row<B> {
 pub(super) struct Store<S: Space> {
     /// A `Vec<T>`.
     objects: Box<dyn Any + Send + Sync>,
+    /// That of `T`.
+    pub(super) type_id: TypeId,
     pub(super) rows: Vec<Row<S::Bounds>>,
     pub(super) awake: usize,
     /// Whether any object has been destroyed, activated or deactivated during this tick.
@@ -76,6 +81,7 @@ impl<S: Space> Store<S> {
     pub(super) fn new<K: Kind<S>>() -> Self {
         Self {
             objects: Box::new(Vec::<K::Object>::new()),
+            type_id: TypeId::of::<K::Object>(),
             rows: Vec::new(),
             awake: 0,
             disturbed: false,

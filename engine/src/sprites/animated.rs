@@ -44,6 +44,25 @@ pub struct AnimatedSprite {
     begun: Vec<usize>,
 }
 
+#[cfg(feature = "aseprite")]
+crate::reflect!(
+    AnimatedSprite {
+        sheet, speed, source: style.source, size: style.size, origin: style.origin,
+        rotation: style.rotation, flip_x: style.flip_x, flip_y: style.flip_y,
+        flip_diagonal: style.flip_diagonal, tint: style.tint, filter: style.filter,
+        clip(|this| this.clip.clone(), |this, clip| {
+            this.clip = clip;
+            this.restart();
+            Ok(())
+        }),
+    },
+    blank: {
+        static EMPTY: std::sync::LazyLock<Asset<SpriteSheet>> = std::sync::LazyLock::new(|| Asset::new(SpriteSheet::new(Vec::new())));
+        Self::new(EMPTY.clone())
+    },
+    changed: Self::find_frame,
+);
+
 impl AnimatedSprite {
     /// Centered, and playing the sheet's whole timeline.
     pub fn new(sheet: Asset<SpriteSheet>) -> Self {

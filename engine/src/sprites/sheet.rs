@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use crate::{reflect, reflect::white};
 use fanlight_render::{
     Color, DrawList, Image, PixelRect, Rect, SpriteStyle, Texture,
     glam::{BVec2, IVec2, UVec2, Vec2, Vec2Swizzles},
@@ -23,6 +24,8 @@ pub struct SpriteFrame {
     /// The size of the whole frame.
     pub size: UVec2,
 }
+
+reflect!(SpriteFrame { texture, source, offset, size }, blank: Self::new(white(), PixelRect::new(0, 0, 1, 1)));
 
 impl SpriteFrame {
     /// Part of a texture, untrimmed.

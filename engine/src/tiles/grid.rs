@@ -8,6 +8,8 @@ use fanlight_render::{
     glam::{IVec2, Vec2, Vec2Swizzles},
 };
 
+use crate::reflect;
+
 /// Which lines of a staggered or hexagonal grid are shifted by half a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stagger {
@@ -48,6 +50,22 @@ pub struct Grid {
     size: Vec2,
     origin: Vec2,
 }
+
+reflect!(
+    enum Form {
+        Orthogonal,
+        Isometric,
+        Staggered(stagger, side),
+    }
+);
+reflect!(Grid {
+    form,
+    size(|this| this.size, |this, size: Vec2| {
+        let is_sound = size.is_finite() && size.min_element() > 0.0;
+        is_sound.then(|| this.size = size).ok_or_else(|| format!("a cell cannot have a size of {size}"))
+    }),
+    origin,
+}, blank: Self::orthogonal(Vec2::splat(16.0)));
 
 /// # Panics
 /// Each of these panics unless both sides of `size`, which is that of the box around a cell, are above zero.

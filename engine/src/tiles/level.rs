@@ -1,9 +1,11 @@
-use std::{collections::BTreeMap, error::Error, fmt, mem};
+use std::{collections::BTreeMap, error::Error, fmt, mem, sync::Arc};
 
 use fanlight_render::{Filter, Transform, glam::Vec2};
 
-use super::{LayerContent, Map, MapLayer, MapObject, Shape, TileSprite, fixtures::attach_all};
-use crate::{Asset, Component, Context, Handle, Layers, NodeId, Scene};
+use super::{LayerContent, Map, MapLayer, MapObject, Property, Shape, TileSprite, fixtures::attach_all};
+use crate::{
+    Asset, Component, Context, Handle, Layers, NodeId, Opaque, Prefab, Reader, Reflect, Scene, Value,
+};
 
 type Failure = Box<dyn Error + Send + Sync>;
 type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Send + Sync;
@@ -12,7 +14,7 @@ type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Sen
 ///
 /// Tile layers are [`TileMap`](super::TileMap)s, image layers are [`Backdrop`](crate::Backdrop)s, tile objects are
 /// [`TileSprite`]s, and text is [`Label`](crate::Label)s. A layer's custom property `z` is its node's depth.
-/// When the map is reloaded, all of it is made anew.
+/// When the map is reloaded, all of it is made anew. None of it is saved with the scene.
 ///
 /// ```no_run
 /// # use fanlight::prelude::*;
@@ -31,24 +33,62 @@ type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Sen
 /// ```
 pub struct Level {
     map: Asset<Map>,
-    classes: BTreeMap<String, Box<Maker>>,
+    classes: Classes,
+    prefabs: BTreeMap<String, Asset<Prefab>>,
     fixtures: Option<Layers>,
     filter: Filter,
     has_parallax: bool,
     /// Those of the map's outermost layers.
     nodes: Vec<NodeId>,
+    /// Whether a property has been changed since they were made.
+    is_stale: bool,
 }
+
+#[derive(Clone, Default)]
+struct Classes(Arc<BTreeMap<String, Arc<Maker>>>);
+
+/// They can be cloned, but not saved.
+impl Reflect for Classes {
+    fn to_value(&self) -> Value {
+        if self.0.is_empty() {
+            Value::None
+        } else {
+            Opaque::wrap(self.clone(), Arc::as_ptr(&self.0).addr(), "closure")
+        }
+    }
+
+    fn from_value(value: &Value, _: &mut Reader) -> Result<Self, String> {
+        let given = if let Value::Opaque(opaque) = value {
+            opaque.get().cloned()
+        } else {
+            (*value == Value::None).then(Self::default)
+        };
+        given.ok_or_else(|| "only `with_class` can give these".into())
+    }
+}
+
+#[cfg(feature = "tiled")]
+crate::reflect!(
+    Level { map, fixtures, filter, has_parallax, prefabs, classes },
+    blank: {
+        static EMPTY: std::sync::LazyLock<Asset<Map>> = std::sync::LazyLock::new(|| Asset::new(Map::empty()));
+        Self::new(EMPTY.clone())
+    },
+    changed: |this| this.is_stale = true,
+);
 
 impl Level {
     /// One that shows `map` as the editor does.
     pub fn new(map: Asset<Map>) -> Self {
         Self {
             map,
-            classes: BTreeMap::new(),
+            classes: Classes::default(),
+            prefabs: BTreeMap::new(),
             fixtures: None,
             filter: Filter::Nearest,
             has_parallax: true,
             nodes: Vec::new(),
+            is_stale: false,
         }
     }
 
@@ -60,7 +100,15 @@ impl Level {
         class: impl Into<String>,
         make: impl Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Send + Sync + 'static,
     ) -> Self {
-        self.classes.insert(class.into(), Box::new(make));
+        Arc::make_mut(&mut self.classes.0).insert(class.into(), Arc::new(make));
+        self
+    }
+
+    /// Makes each object of this class an instance of `prefab`, placed and turned as the object is. A custom property whose
+    /// name has a dot or a colon, such as `Light.color`, is the path of an override.
+    #[must_use]
+    pub fn with_prefab(mut self, class: impl Into<String>, prefab: Asset<Prefab>) -> Self {
+        self.prefabs.insert(class.into(), prefab);
         self
     }
 
@@ -107,6 +155,7 @@ impl Level {
     /// Replaces the nodes that it has with new ones, unless that fails.
     fn build(&mut self, scene: &mut Scene, root: NodeId) -> Result<(), Failure> {
         let mut nodes = Vec::new();
+        self.is_stale = false;
         let built = self.map.layers.iter().try_for_each(|layer| {
             nodes.extend(self.layer_node(scene, root, layer));
             nodes.last().map_or(Ok(()), |&node| self.fill_layer(scene, node, layer))
@@ -130,7 +179,11 @@ impl Level {
             layer.is_visible,
         )?;
         let z = layer.properties.int("z").and_then(|z| z.try_into().ok());
-        scene.node_mut(node)?.set_parallax(scrolls.then_some(layer.parallax)).set_z(z.unwrap_or(0));
+        scene
+            .node_mut(node)?
+            .set_parallax(scrolls.then_some(layer.parallax))
+            .set_z(z.unwrap_or(0))
+            .set_saved(false);
         Some(node)
     }
 
@@ -179,12 +232,17 @@ impl Level {
         layer: &MapLayer,
         object: &MapObject,
     ) -> Result<(), Failure> {
+        if let Some(node) =
+            self.prefabs.get(&object.class).and_then(|prefab| scene.instantiate_under(parent, prefab))
+        {
+            return fit_instance(scene, node, object);
+        }
         let Some(node) =
             labeled(scene, parent, object.transform, [&object.name, &object.class], object.is_visible)
         else {
             return Ok(());
         };
-        if let Some(make) = self.classes.get(&object.class) {
+        if let Some(make) = self.classes.0.get(&object.class) {
             return make(scene, node, object);
         }
         let (tint, mut colliders) = (layer.tint.faded(object.opacity), Vec::new());
@@ -214,6 +272,31 @@ impl Level {
     }
 }
 
+fn fit_instance(scene: &mut Scene, node: NodeId, object: &MapObject) -> Result<(), Failure> {
+    let mut root = scene.node_mut(node).ok_or("its node is gone")?;
+    let place = Transform { scale: root.as_ref().scale(), ..object.transform };
+    root.set_transform(place).set_tag(&object.class).set_visible(object.is_visible);
+    if !object.name.is_empty() {
+        root.set_name(&object.name);
+    }
+    for (path, property) in object.properties.iter().filter(|(name, _)| name.contains(['.', ':'])) {
+        let value = match property {
+            Property::Text(text) | Property::File(text) => text.to_value(),
+            Property::Int(number) => number.to_value(),
+            Property::Float(number) => number.to_value(),
+            Property::Bool(value) => value.to_value(),
+            Property::Color(color) => color.to_value(),
+            _ => return Err(format!("{path}: a property of this type cannot be an override").into()),
+        };
+        // Tiled has no vectors or variants, so a string may hold what a scene file would.
+        let written = value.get::<String>().and_then(|text| text.parse::<Value>().ok());
+        scene
+            .set_property(node, path, value)
+            .or_else(|error| scene.set_property(node, path, written.ok_or(error)?))?;
+    }
+    Ok(())
+}
+
 fn labeled(
     scene: &mut Scene,
     parent: NodeId,
@@ -234,7 +317,7 @@ impl Component for Level {
     }
 
     fn tick(&mut self, context: &mut Context) {
-        if self.map.refresh() {
+        if self.map.refresh() || self.is_stale {
             self.rebuild(context);
         }
     }
@@ -242,6 +325,6 @@ impl Component for Level {
 
 impl fmt::Debug for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Level").field("classes", &self.classes.keys()).finish_non_exhaustive()
+        f.debug_struct("Level").field("classes", &self.classes.0.keys()).finish_non_exhaustive()
     }
 }

@@ -66,6 +66,21 @@ pub enum LayerContent {
 }
 
 impl Map {
+    #[cfg(feature = "tiled")]
+    pub(super) fn empty() -> Self {
+        let (tileset, layers, bounds, background, parallax_origin, class, properties) = Default::default();
+        Self {
+            grid: Grid::orthogonal(Vec2::ONE),
+            tileset,
+            layers,
+            bounds,
+            background,
+            parallax_origin,
+            class,
+            properties,
+        }
+    }
+
     /// Every layer, in paint order. A group comes before what is in it.
     pub fn all_layers(&self) -> impl Iterator<Item = &MapLayer> {
         let mut ahead = Vec::from_iter(self.layers.iter().rev());

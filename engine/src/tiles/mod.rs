@@ -7,6 +7,7 @@ mod level;
 mod map;
 mod object;
 mod properties;
+mod reflected;
 mod sprite;
 mod tile;
 mod tile_map;

@@ -2,6 +2,8 @@ use std::collections::BTreeMap;
 
 use fanlight_render::Color;
 
+use crate::{Reader, Reflect, Value};
+
 /// A value that a designer has put on part of a map.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -101,5 +103,15 @@ impl Properties {
                 }
         }
         self.iter().map(|(name, value)| name.len() + of(value)).sum()
+    }
+}
+
+impl Reflect for Properties {
+    fn to_value(&self) -> Value {
+        self.0.to_value()
+    }
+
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        Reflect::from_value(value, reader).map(Self)
     }
 }

@@ -4,7 +4,7 @@ use fanlight_render::{
 };
 
 use super::{Tile, Tileset, tileset::Room};
-use crate::{Collider, GameObject};
+use crate::{Collider, GameObject, reflect};
 
 /// One tile, animated if its kind is, stretched over a rectangle of its node's space.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +25,11 @@ pub struct TileSprite {
     pub time: f64,
     tileset: Tileset,
 }
+
+reflect!(
+    TileSprite { tile, area, tint, filter, blend, material, tileset },
+    blank: Self::new(Tileset::default(), Tile::new(0), Rect::default()),
+);
 
 impl TileSprite {
     /// A tile of `tileset` that fills `area`.

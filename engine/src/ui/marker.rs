@@ -3,7 +3,7 @@ use fanlight_render::{
     glam::{Vec2, vec2},
 };
 
-use crate::{Context, GameObject};
+use crate::{Context, GameObject, reflect};
 
 /// The marker's place is found to within the pane's diagonal over 2 to this power.
 const HALVINGS: usize = 14;
@@ -24,6 +24,8 @@ pub struct EdgeMarker {
     /// A view does not mark what is further than this from its players, in world units.
     pub range: f32,
 }
+
+reflect!(EdgeMarker { color, label, size, range }, blank: Self::new(Color::WHITE));
 
 impl EdgeMarker {
     /// An arrow with no label, at any distance.

@@ -109,6 +109,11 @@ impl Mesh {
         self.0.bounds
     }
 
+    /// Whether its outline is [`smoothed`](Self::smoothed).
+    pub fn is_smoothed(&self) -> bool {
+        !self.0.rim.is_empty()
+    }
+
     pub(crate) fn rim(&self) -> &[[u32; 2]] {
         &self.0.rim
     }

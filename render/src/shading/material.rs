@@ -14,6 +14,18 @@ pub struct Uniform {
     length: usize,
 }
 
+impl Uniform {
+    /// Its one to four numbers.
+    pub fn numbers(&self) -> Vec<f64> {
+        let number = |&bytes: &[u8; 4]| match self.type_name {
+            "i32" => i32::from_ne_bytes(bytes).into(),
+            "u32" => u32::from_ne_bytes(bytes).into(),
+            _ => f64::from(f32::from_ne_bytes(bytes)),
+        };
+        self.bytes[..self.length].as_chunks().0.iter().map(number).collect()
+    }
+}
+
 macro_rules! uniforms {
     ($($rust:ty => $wgsl:literal),*) => {$(
         impl From<$rust> for Uniform {
@@ -119,7 +131,18 @@ impl Material {
         self
     }
 
-    pub(crate) fn texture(&self) -> Option<&Texture> {
+    /// Its shader.
+    pub fn shader(&self) -> &Shader {
+        &self.0.shader
+    }
+
+    /// The values that it has been given, by name.
+    pub fn uniforms(&self) -> impl Iterator<Item = (&str, Uniform)> {
+        self.0.values.iter().map(|(name, value)| (&**name, *value))
+    }
+
+    /// Its extra texture.
+    pub fn texture(&self) -> Option<&Texture> {
         self.0.texture.as_ref()
     }
 

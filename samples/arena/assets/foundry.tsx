@@ -226,18 +226,8 @@
    <frame tileid="47" duration="160"/>
   </animation>
  </tile>
- <tile id="50" type="Crate">
-  <objectgroup draworder="index" id="2">
-   <object id="1" x="4" y="4" width="56" height="56"/>
-  </objectgroup>
- </tile>
- <tile id="51" type="Barrel">
-  <objectgroup draworder="index" id="2">
-   <object id="1" x="8" y="8" width="48" height="48">
-    <ellipse/>
-   </object>
-  </objectgroup>
- </tile>
+ <tile id="50" type="Crate"/>
+ <tile id="51" type="Barrel"/>
  <wangsets>
   <wangset name="Walls" type="edge" tile="8">
    <wangcolor name="Walls" color="#c98a52" tile="-1" probability="1"/>

@@ -1,6 +1,6 @@
 //! Sparks, smoke, flashes and stains. None of them changes the game.
 
-use fanlight::{AssetError, Assets, prelude::*};
+use fanlight::{AssetError, Assets, Ease, prelude::*};
 
 use crate::{layers, style};
 
@@ -106,20 +106,6 @@ pub(crate) fn explosion(scene: &mut Scene, position: Vec2, radius: f32) {
 /// A light that dies away.
 pub(crate) fn flash(scene: &mut Scene, position: Vec2, style: LightStyle, seconds: f32) {
     let light = scene.spawn_at(position, Light::new(style));
-    scene.attach(light, Dimmer { light, rate: style.intensity / seconds });
-}
-
-struct Dimmer {
-    light: Handle<Light>,
-    rate: f32,
-}
-
-impl Component for Dimmer {
-    fn tick(&mut self, context: &mut Context) {
-        let step = self.rate * context.dt();
-        match context.get_mut(self.light) {
-            Some(light) if light.style.intensity > step => light.style.intensity -= step,
-            _ => context.destroy_this(),
-        }
-    }
+    scene.tween(light, "Light.intensity", 0.0, seconds).expect("a light has one").ease(Ease::Linear);
+    scene.after(seconds, move |scene| _ = scene.destroy(light));
 }

@@ -1,4 +1,4 @@
-//! What meets what, who sees what, and what is painted over what. The maps use the same numbers.
+//! What meets what, who sees what, and what is painted over what. The maps and the prefabs use the same numbers.
 
 use fanlight::prelude::*;
 

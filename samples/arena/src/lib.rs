@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     effects::Stains,
+    fighter::Fighter,
     screens::{Round, Title},
     settings::Settings,
     site::Sites,
@@ -66,7 +67,8 @@ pub struct Counts {
 pub fn setup(game: &mut Game, overrides: Overrides) -> SetupResult {
     game.assets.mount(AssetSource::beside_program());
     game.assets.mount(fanlight::embed!("$CARGO_MANIFEST_DIR/assets"));
-    let (sites, stains, sounds) = (Sites::load(&game.assets)?, Stains::load(&game.assets)?, Sounds::new()?);
+    let (sites, stains, sounds) = (Sites::load(game)?, Stains::load(&game.assets)?, Sounds::new()?);
+    Fighter::load(game)?;
     game.resources.insert(sites);
     game.resources.insert(style::theme());
     game.scene.play_music(Some(&sounds.music), 2.0);

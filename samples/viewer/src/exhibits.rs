@@ -1,7 +1,7 @@
 //! Objects that show what no stock object does.
 
 use fanlight::{
-    AssetError, AssetFile, LayerContent, Load, MapLayer, Shape, TileKind,
+    AssetError, AssetFile, Backdrop, LayerContent, Load, MapLayer, Shape, TileKind,
     prelude::*,
     render::{ImageError, Path},
 };
@@ -88,7 +88,7 @@ impl GameObject for Outlines {
 pub(crate) struct Palette(pub(crate) Asset<Tileset>);
 
 impl Palette {
-    fn tiles(&self) -> impl Iterator<Item = (Rect, &TileKind)> {
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = (Rect, &TileKind)> {
         let sizes = || self.0.iter().map(|(_, kind)| kind.source.size());
         let (step, columns) =
             (sizes().fold(UVec2::ZERO, UVec2::max) + 2, (sizes().count() as f32).sqrt().ceil() as u32);
@@ -121,15 +121,19 @@ pub(crate) struct Typeface(TextStyle);
 impl Load for Typeface {
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
         let font = Font::from_bytes(file.bytes().to_vec()).map_err(|cause| file.error(cause))?;
-        Ok(Self(TextStyle::new(40.0, Color::WHITE).with_font(&font).with_wrap(800.0)))
+        Ok(Self(Specimen::style(&font)))
     }
 }
 
 pub(crate) struct Specimen(pub(crate) Asset<Typeface>);
 
 impl Specimen {
-    const TEXT: &str = "Four quick players jinx a vexed wizard by the glowing hearth.\n\
+    pub(crate) const TEXT: &str = "Four quick players jinx a vexed wizard by the glowing hearth.\n\
                         ABCDEFGHIJKLMNOPQRSTUVWXYZ\n0123456789 (!?&@) àéîõü\nαβγδ абвг\nשלום עולם\nمرحبا بالعالم";
+
+    pub(crate) fn style(font: &Font) -> TextStyle {
+        TextStyle::new(40.0, Color::WHITE).with_font(font).with_wrap(800.0)
+    }
 }
 
 impl GameObject for Specimen {
@@ -163,6 +167,13 @@ impl TestCard {
             material: Material::new(shader),
             time: 0.0,
         })
+    }
+
+    /// It stands still.
+    pub(crate) fn into_backdrop(self) -> Backdrop {
+        let mut backdrop = Backdrop::new(self.picture, false, false);
+        backdrop.material = Some(self.material);
+        backdrop
     }
 }
 

@@ -1,4 +1,4 @@
-//! Opens an image, a sprite, a map, a tileset, a font or a shader, and shows it again whenever it is saved.
+//! Opens a scene, an image, a sprite, a map, a tileset, a font or a shader, and shows it again whenever it is saved.
 
 mod exhibits;
 mod panes;
@@ -10,11 +10,11 @@ use std::{
 };
 
 use clap::Parser;
-use fanlight::{prelude::*, testing::Headless};
+use fanlight::{Assets, prelude::*, testing::Headless};
 
 use crate::subject::{Purpose, Subject};
 
-/// Shows a PNG or JPEG image, an Aseprite file or its JSON export, a Tiled map or tileset, a font or a WGSL shader.
+/// Shows a scene file, a PNG or JPEG image, an Aseprite file or its JSON export, a Tiled map or tileset, a font or a WGSL shader.
 ///
 /// Drag or use the arrow keys to pan, and the wheel or + and - to zoom. Home starts over. Tab plays the next clip.
 #[derive(Parser)]
@@ -27,6 +27,9 @@ struct Flags {
     /// Write it to a PNG file at its own size, on a transparent ground, and open no window
     #[arg(long, value_name = "OUT.png")]
     export: Option<PathBuf>,
+    /// Write it as a scene file, and open no window
+    #[arg(long, value_name = "OUT.ron", conflicts_with = "export")]
+    save: Option<PathBuf>,
     /// The frame of a sprite to export, from 0
     #[arg(long, value_name = "N", requires = "export")]
     frame: Option<usize>,
@@ -34,21 +37,37 @@ struct Flags {
     options: Options,
 }
 
+fn spare_sources(assets: &Assets, out: &Path, writing: &str, result: &str) -> SetupResult {
+    let is_out = |source: &PathBuf| {
+        fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(source).is_ok_and(|it| it == out))
+    };
+    match assets.files().into_iter().find(is_out) {
+        Some(source) => Err(format!(
+            "{writing} there would replace {}, which the {result} is made from",
+            source.display()
+        )
+        .into()),
+        None => Ok(()),
+    }
+}
+
+fn save(game: &mut Game, file: &Path, out: &Path) -> SetupResult {
+    let subject = Subject::open(&game.assets, file)?;
+    subject.add_stock(&mut game.scene, &name_of(file))?;
+    spare_sources(&game.assets, out, "saving", "scene")?;
+    Ok(game.scene.save(out)?)
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 fn export(Flags { file, frame, options, .. }: &Flags, out: &Path) -> SetupResult {
     let mut run = Headless::new(options);
     let game = run.game_mut();
     let subject = Subject::open(&game.assets, file)?;
     let area = subject.show(&mut game.scene, Purpose::Export { frame: frame.unwrap_or(0) })?;
-    let is_out = |source: &&PathBuf| {
-        fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(source).is_ok_and(|it| it == out))
-    };
-    if let Some(source) = game.assets.files().iter().find(is_out) {
-        return Err(format!(
-            "exporting there would replace {}, which the picture is made from",
-            source.display()
-        )
-        .into());
-    }
+    spare_sources(&game.assets, out, "exporting", "picture")?;
     let size = area.size().floor().max(Vec2::ONE);
     // As in Tiled's own exports, what lies between two pixels goes to the nearer.
     let camera = Camera::at(area.min + size * 0.5).with_pixel_snap(true);
@@ -60,17 +79,19 @@ fn export(Flags { file, frame, options, .. }: &Flags, out: &Path) -> SetupResult
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
+    let mut brief = Options::default();
+    (brief.headless, brief.ticks) = (true, Some(0));
     if let Some(out) = &flags.export {
         // The picture's size is not known yet, so this game only reports warnings and errors for the one that paints it.
-        let mut options = Options::default();
-        (options.headless, options.ticks) = (true, Some(0));
-        return App::new("Viewer").with_options(options).run(|_| export(&flags, out));
+        return App::new("Viewer").with_options(brief).run(|_| export(&flags, out));
+    } else if let Some(out) = &flags.save {
+        return App::new("Viewer").with_options(brief).run(|game| save(game, &flags.file, out));
     }
     App::new("Viewer").with_options(flags.options.clone()).run(|game| {
         game.assets.set_hot_reload(true);
         let subject = Subject::open(&game.assets, &flags.file)?;
         let area = subject.show(&mut game.scene, Purpose::Browse)?;
-        let title = flags.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let title = name_of(&flags.file);
         panes::open(game, flags.views.into(), flags.options.size, area, subject.background(), title);
         Ok(())
     })

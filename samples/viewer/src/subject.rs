@@ -2,7 +2,7 @@
 
 use std::{error::Error, path::Path};
 
-use fanlight::{AssetSource, Assets, prelude::*};
+use fanlight::{AssetSource, Assets, prelude::*, testing::Headless};
 
 use crate::exhibits::{Outlines, Palette, Picture, Specimen, TestCard, Typeface};
 
@@ -11,6 +11,7 @@ const GROUND: Color = Color::hex(0x2b2f3a);
 type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 pub(crate) enum Subject {
+    Scene(Asset<Prefab>),
     Image(Texture),
     Sprite(Asset<SpriteSheet>),
     Map(Asset<Map>),
@@ -28,12 +29,13 @@ pub(crate) enum Purpose {
 impl Subject {
     pub(crate) fn open(assets: &Assets, path: &Path) -> Fallible<Self> {
         let unknown = || {
-            let kinds = "png, jpg, aseprite, ase, json, tmx, tsx, ttf, otf or wgsl";
+            let kinds = "ron, png, jpg, aseprite, ase, json, tmx, tsx, ttf, otf or wgsl";
             format!("cannot open {}: its name must end in {kinds}", path.display())
         };
         let name = path.file_name().and_then(|name| name.to_str()).ok_or_else(unknown)?;
         assets.mount(AssetSource::folder(path.with_file_name("")));
         Ok(match &*name.rsplit_once('.').unwrap_or_default().1.to_lowercase() {
+            "ron" => Self::Scene(assets.load(name)?),
             "png" | "jpg" | "jpeg" => Self::Image(assets.load(name)?),
             "aseprite" | "ase" | "json" => Self::Sprite(assets.load(name)?),
             "tmx" | "tmj" | "xml" => Self::Map(assets.load(name)?),
@@ -56,6 +58,10 @@ impl Subject {
             .into());
         }
         Ok(match (self, purpose) {
+            (Self::Scene(file), _) => {
+                scene.instantiate(file);
+                extent(file)?
+            }
             (Self::Image(texture), _) => exhibit(scene, Picture(texture.clone())),
             (Self::Sprite(sheet), Purpose::Browse) => exhibit(scene, AnimatedSprite::new(sheet.clone())),
             (Self::Sprite(sheet), Purpose::Export { frame }) => exhibit(
@@ -76,6 +82,27 @@ impl Subject {
         })
     }
 
+    /// Adds it as objects that any game can load. `name` is that of its file.
+    pub(crate) fn add_stock(&self, scene: &mut Scene, name: &str) -> Fallible<()> {
+        match self {
+            Self::Scene(file) => _ = scene.load(file),
+            Self::Image(texture) => _ = scene.spawn(Sprite::new(texture.clone())),
+            Self::Sprite(sheet) => _ = scene.spawn(AnimatedSprite::new(sheet.clone())),
+            Self::Map(map) => _ = Level::new(map.clone()).spawn(scene)?,
+            Self::Tileset(tileset) => {
+                for (area, kind) in Palette(tileset.clone()).tiles() {
+                    let style = SpriteStyle::new().with_source(kind.source);
+                    scene.spawn_at(area.center(), Sprite::new(kind.texture.clone()).with_style(style));
+                }
+            }
+            Self::Font(_) => {
+                _ = scene.spawn(Label::new(Specimen::TEXT, Specimen::style(&scene.assets().load(name)?)))
+            }
+            Self::Shader(shader) => _ = scene.spawn(TestCard::new(shader.clone())?.into_backdrop()),
+        }
+        Ok(())
+    }
+
     pub(crate) fn background(&self) -> Color {
         match self {
             Self::Map(map) => {
@@ -84,6 +111,23 @@ impl Subject {
             _ => GROUND,
         }
     }
+}
+
+/// Objects are measured once a game has taken them in, so it tries the file in a game of its own.
+fn extent(file: &Asset<Prefab>) -> Fallible<Rect> {
+    let mut trial = Headless::default();
+    trial.game_mut().scene.instantiate(file);
+    trial.record()?;
+    let scene = &trial.game().scene;
+    let areas = scene
+        .query_all()
+        .overlapping(Rect::EVERYTHING)
+        .into_iter()
+        .filter_map(|object| scene.world_bounds(object));
+    Ok(areas
+        .filter(|area| area.size() != Vec2::ZERO)
+        .reduce(Rect::union)
+        .unwrap_or(Rect::default().inflated(200.0)))
 }
 
 fn exhibit(scene: &mut Scene, object: impl GameObject) -> Rect {

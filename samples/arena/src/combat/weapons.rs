@@ -110,6 +110,12 @@ pub(crate) static WEAPONS: [Weapon; 4] = [
     },
 ];
 
+impl Default for &Weapon {
+    fn default() -> Self {
+        &BLASTER
+    }
+}
+
 impl Weapon {
     /// From above, with its middle at `center` and its muzzle to the right.
     pub(crate) fn draw(&self, list: &mut DrawList, center: Vec2) {

@@ -4,13 +4,15 @@ mod aim;
 mod look;
 mod tag;
 
-use fanlight::{prelude::*, ui::EdgeMarker};
+use std::error::Error;
+
+use fanlight::prelude::*;
 
 use self::tag::NameTag;
 use crate::{
     combat::{self, BLASTER, Blow, Jolt, Knockout, Mine, Weapon},
     controls::{DASH, FIRE, MINE, MOVE},
-    effects, layers,
+    effects,
     referee::{Referee, Stage},
     sounds::Cue,
     style,
@@ -21,12 +23,10 @@ pub(crate) const RADIUS: f32 = 22.0;
 pub(crate) const FULL_HEALTH: f32 = 100.0;
 pub(crate) const MOST_MINES: u32 = 3;
 pub(crate) const SECONDS_BETWEEN_DASHES: f32 = 1.3;
-const SPEED: f32 = 340.0;
 /// How quickly it reaches the speed it is asked for, per second.
 const GRIP: f32 = 13.0;
 /// In radians a second.
 const TURN_RATE: f32 = 16.0;
-const DASH_SPEED: f32 = 1150.0;
 const SECONDS_A_DASH: f32 = 0.17;
 /// What running into something in a dash does to it.
 const RAM_DAMAGE: f32 = 30.0;
@@ -35,6 +35,7 @@ const SECONDS_SHIELDED: f32 = 1.5;
 /// It comes back about this far from the nearest opponent: out of range, and not out of the fight.
 const RETURN_DISTANCE: f32 = 950.0;
 
+#[derive(Default)]
 pub(crate) struct Fighter {
     pub(crate) seat: usize,
     pub(crate) color: Color,
@@ -44,9 +45,17 @@ pub(crate) struct Fighter {
     pub(crate) mines: u32,
     pub(crate) timers: Timers,
     fixture: Handle<Fixture>,
+    speed: f32,
+    dash_speed: f32,
+    first_mines: u32,
     /// How far it has walked, which swings its feet.
     walked: f32,
 }
+
+reflect!(Fighter { fixture, speed, dash_speed, first_mines });
+
+/// A resource of the game.
+struct FighterPrefab(Asset<Prefab>);
 
 /// Each counts seconds down to zero.
 #[derive(Default)]
@@ -58,40 +67,40 @@ pub(crate) struct Timers {
 }
 
 impl Fighter {
-    pub(crate) fn spawn(scene: &mut Scene, seat: usize) -> Option<Handle<Self>> {
-        let (color, Terrain { starts, bounds, .. }) = (scene.player(seat).color(), scene.resource());
-        let start = starts[seat % starts.len()];
-        let place = Transform::at(start).with_rotation((bounds.center() - start).to_angle());
-        let node = scene.spawn_at(place, Body::dynamic().without_turning());
-        let shape = Collider::circle(Vec2::ZERO, RADIUS).with_layers(layers::FIGHTERS);
-        let fixture = scene.attach(node, Fixture::new(shape).with_friction(0.0))?;
-        let fighter = scene.attach(node, Self::new(seat, color, fixture))?;
-        scene.node_mut(node)?.set_name(style::NAMES[seat]);
-
-        let torch = LightStyle::cone(520.0, 1.15, color.lerp(Color::WHITE, 0.65)).with_softness(0.8);
-        scene.attach(
-            node,
-            Light::new(torch.with_intensity(0.75).with_shadows(layers::WALLS | layers::PROPS)),
-        )?;
-        scene.attach(node, Light::new(LightStyle::point(130.0, Color::WHITE).with_intensity(0.3)))?;
-        scene.attach(node, NameTag::new(fighter))?;
-        scene.spawn_under(node, Vec2::ZERO, EdgeMarker::new(color))?;
-        Some(fighter)
+    pub(crate) fn load(game: &mut Game) -> SetupResult {
+        game.register::<Self, _>("Fighter");
+        game.register::<NameTag, _>("NameTag");
+        game.resources.insert(FighterPrefab(game.assets.load("prefabs/fighter.ron")?));
+        Ok(())
     }
 
-    fn new(seat: usize, color: Color, fixture: Handle<Fixture>) -> Self {
-        let timers = Timers { shield: SECONDS_SHIELDED, ..Timers::default() };
-        Self {
-            seat,
-            color,
-            health: FULL_HEALTH,
-            weapon: &BLASTER,
-            ammo: None,
-            mines: 1,
-            timers,
-            fixture,
-            walked: 0.0,
-        }
+    pub(crate) fn spawn(game: &mut Game, seat: usize) -> Result<Handle<Self>, Box<dyn Error>> {
+        let (prefab, scene) = (game.resource::<FighterPrefab>().0.clone(), &mut game.scene);
+        let (node, color) = (scene.instantiate(&prefab), scene.player(seat).color());
+        scene.set_property(node, "name", style::NAMES[seat])?;
+        scene.set_property(node, "torch:Light.color", color.lerp(Color::WHITE, 0.65))?;
+        scene.set_property(node, "marker:EdgeMarker.color", color)?;
+
+        let handle = scene.node(node).and_then(|node| node.handles().next()).ok_or("it has no Fighter")?;
+        scene.get_mut(handle).into_iter().for_each(|this: &mut Self| (this.seat, this.color) = (seat, color));
+        let starts = &scene.resource::<Terrain>().starts;
+        Self::enter(scene, node, starts[seat % starts.len()]);
+        Ok(handle)
+    }
+
+    /// Puts it at `start`, as good as new.
+    fn enter(scene: &mut Scene, node: NodeId, start: Vec2) -> Option<()> {
+        let inward = scene.resource::<Terrain>().bounds.center() - start;
+        scene
+            .node_mut(node)?
+            .teleport(Transform::at(start).with_rotation(inward.to_angle()))
+            .set_active(true);
+        let this = scene.node_mut(node)?.get_mut::<Self>()?;
+        (this.health, this.mines) = (FULL_HEALTH, this.first_mines.min(MOST_MINES));
+        this.timers = Timers { shield: SECONDS_SHIELDED, ..Timers::default() };
+        this.arm(&BLASTER);
+        scene.node_mut(node)?.get_mut::<Body>()?.velocity = Vec2::ZERO;
+        Some(())
     }
 
     pub(crate) fn is_standing(&self) -> bool {
@@ -111,8 +120,10 @@ impl Fighter {
         let grip = GRIP * context.resource::<Terrain>().grip(position).unwrap_or(1.0);
         let body = context.this_mut().get_mut::<Body>()?;
         if !self.is_dashing() {
-            body.velocity =
-                body.velocity.clamp_length_max(2.0 * SPEED).lerp(movement * SPEED, (grip * dt).min(1.0));
+            body.velocity = body
+                .velocity
+                .clamp_length_max(2.0 * self.speed)
+                .lerp(movement * self.speed, (grip * dt).min(1.0));
         }
         self.walked += body.velocity.length() * dt;
         Some(())
@@ -120,7 +131,7 @@ impl Fighter {
 
     fn dash(&mut self, context: &mut Context, way: Vec2) -> Option<()> {
         let position = context.this().position();
-        context.this_mut().get_mut::<Body>()?.velocity = way * DASH_SPEED;
+        context.this_mut().get_mut::<Body>()?.velocity = way * self.dash_speed;
         self.timers.next_dash = SECONDS_BETWEEN_DASHES;
         let wake = Particles {
             rate: 160.0,
@@ -204,20 +215,14 @@ impl Fighter {
     }
 
     fn come_back(scene: &mut Scene, node: NodeId) -> Option<()> {
-        let Terrain { starts, bounds, .. } = scene.resource();
+        let Terrain { starts, .. } = scene.resource();
         let misfit = |start: &Vec2| {
             let gaps = standing(scene).map(|(_, other)| other.distance(*start));
             (gaps.fold(f32::INFINITY, f32::min) - RETURN_DISTANCE).abs()
         };
         let start = *starts.iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)))?;
-        let place = Transform::at(start).with_rotation((bounds.center() - start).to_angle());
-        scene.node_mut(node)?.teleport(place).set_active(true);
-        scene.node_mut(node)?.get_mut::<Body>()?.velocity = Vec2::ZERO;
-        let fighter = scene.node_mut(node)?.get_mut::<Self>()?;
-        *fighter = Self::new(fighter.seat, fighter.color, fighter.fixture);
-        let color = fighter.color;
-        effects::sparks(scene, start, color, 24);
-        Some(())
+        effects::sparks(scene, start, scene.node(node)?.get::<Self>()?.color, 24);
+        Self::enter(scene, node, start)
     }
 }
 

@@ -10,17 +10,14 @@ const LIFT: f32 = RADIUS + 8.0;
 /// And reaches this far beyond, on screen.
 const PIXELS: f32 = 40.0;
 
+#[derive(Default)]
 pub(super) struct NameTag {
     fighter: Handle<Fighter>,
     /// The fighter's seat, color and share of health.
     shown: Option<(usize, Color, f32)>,
 }
 
-impl NameTag {
-    pub(super) fn new(fighter: Handle<Fighter>) -> Self {
-        Self { fighter, shown: None }
-    }
-}
+reflect!(NameTag { fighter });
 
 impl GameObject for NameTag {
     fn tick(&mut self, context: &mut Context) {

@@ -63,8 +63,12 @@ impl State for Round {
 
         game.open_seats(SEATS);
         game.on_join(move |game, seat| {
-            let Some(fighter) = Fighter::spawn(&mut game.scene, seat) else { return };
-            panes::welcome(game, fighter, seat, is_exhibition || !game.players.get(seat).is_bot());
+            match Fighter::spawn(game, seat) {
+                Ok(fighter) => {
+                    panes::welcome(game, fighter, seat, is_exhibition || !game.players.get(seat).is_bot())
+                }
+                Err(cause) => log::error!("prefabs/fighter.ron lacks a part: {cause}"),
+            }
             panes::place_minimaps(game, settings.split);
         });
         game.on_leave(move |game, seat| {

@@ -1,35 +1,48 @@
-//! The maps, and what the objects in them become.
+//! The maps, and the prefabs that the objects in them become.
 
 mod pickup;
 mod props;
 
 use std::error::Error;
 
-use fanlight::{Assets, prelude::*, render::Ambient};
+use fanlight::{prelude::*, render::Ambient};
 
 pub(crate) use self::pickup::Pickup;
-use crate::{effects, layers, settings::Site, style, terrain::Terrain};
+use self::props::{Barrel, Crate, Turnstile};
+use crate::{effects, layers, settings::Site, terrain::Terrain};
 
-const LAMP_RADIUS: f32 = 460.0;
+/// The classes of object that are prefabs. Each has a file of its name.
+const CLASSES: [&str; 5] = ["Crate", "Barrel", "Turnstile", "Pickup", "Lamp"];
 
-/// A resource of the game: each map, in the order of [`Site::ALL`].
-pub(crate) struct Sites(Vec<(Asset<Map>, Terrain)>);
+/// A resource of the game.
+pub(crate) struct Sites {
+    /// In the order of [`Site::ALL`].
+    maps: Vec<(Asset<Map>, Terrain)>,
+    prefabs: Vec<Asset<Prefab>>,
+}
 
 impl Sites {
-    pub(crate) fn load(assets: &Assets) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        let load = |site: Site| {
+    pub(crate) fn load(game: &mut Game) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        game.register::<Crate, _>("Crate");
+        game.register::<Barrel, _>("Barrel");
+        game.register::<Turnstile, _>("Turnstile");
+        game.register::<Pickup, _>("Pickup");
+        let mut maps = Vec::new();
+        for site in Site::ALL {
             let name = format!("{site:?}.tmx").to_lowercase();
-            let map: Asset<Map> = assets.load(&name)?;
+            let map: Asset<Map> = game.assets.load(&name)?;
             let terrain = Terrain::of(&map).map_err(|cause| format!("cannot play on {name}: {cause}"))?;
-            Ok((map, terrain))
-        };
-        Site::ALL.into_iter().map(load).collect::<Result<_, _>>().map(Self)
+            maps.push((map, terrain));
+        }
+        let prefabs = CLASSES.map(|class| game.assets.load(&format!("prefabs/{}.ron", class.to_lowercase())));
+        Ok(Self { maps, prefabs: prefabs.into_iter().collect::<Result<_, _>>()? })
     }
 }
 
 /// Puts a map into the game's scene, with its [`Terrain`] as a resource.
 pub(crate) fn build(game: &mut Game, site: Site) {
-    let (map, terrain) = game.resource::<Sites>().0[site as usize].clone();
+    let Sites { maps, prefabs } = game.resource();
+    let ((map, terrain), prefabs) = (maps[site as usize].clone(), prefabs.clone());
     let scene = &mut game.scene;
     scene.resources.insert(terrain);
     scene.physics_mut().gravity = Vec2::ZERO;
@@ -37,20 +50,11 @@ pub(crate) fn build(game: &mut Game, site: Site) {
     let ambient = map.properties.color("ambient").unwrap_or(Color::WHITE);
     scene.spawn(AmbientLight::new(Ambient::new(ambient).up_to(layers::Z_WALLS)));
 
-    let [crates, barrels] = [map.tileset.clone(), map.tileset.clone()];
-    let level = Level::new(map)
-        .with_filter(Filter::Linear)
-        .with_fixtures(layers::WALLS)
-        .with_class("Crate", move |scene, node, object| props::make_crate(scene, node, object, &crates))
-        .with_class("Barrel", move |scene, node, object| props::make_barrel(scene, node, object, &barrels))
-        .with_class("Turnstile", |scene, node, _| props::make_turnstile(scene, node))
-        .with_class("Pickup", |scene, node, object| Pickup::make(scene, node, &object.name))
-        .with_class("Lamp", |scene, node, object| {
-            let color = object.properties.color("color").unwrap_or(style::TEXT);
-            let lamp =
-                scene.attach(node, Light::new(LightStyle::point(LAMP_RADIUS, color).with_intensity(0.8)));
-            lamp.into_iter().for_each(|lamp| scene.sleep(lamp));
-            Ok(())
-        });
-    scene.spawn(level);
+    let level = Level::new(map).with_filter(Filter::Linear).with_fixtures(layers::WALLS);
+    scene.spawn(
+        CLASSES
+            .into_iter()
+            .zip(prefabs)
+            .fold(level, |level, (class, prefab)| level.with_prefab(class, prefab)),
+    );
 }

@@ -1,6 +1,6 @@
 //! What lies about for the taking, and comes back after a while.
 
-use fanlight::prelude::*;
+use fanlight::{Reader, Reflect, Value, prelude::*};
 
 use crate::{
     combat::{Mine, WEAPONS, Weapon},
@@ -12,34 +12,50 @@ use crate::{
 };
 
 const RADIUS: f32 = 32.0;
-const SECONDS_GONE: f32 = 12.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 enum Prize {
-    Weapon(&'static Weapon),
+    #[default]
     Medkit,
     Mines,
+    Weapon(&'static Weapon),
 }
 
+/// Files and maps give its name.
+impl Reflect for Prize {
+    fn to_value(&self) -> Value {
+        Value::Variant(self.name().into(), None)
+    }
+
+    fn from_value(value: &Value, _: &mut Reader) -> Result<Self, String> {
+        let all = || [Self::Medkit, Self::Mines].into_iter().chain(WEAPONS.iter().map(Self::Weapon));
+        let found = all().find(|prize| [prize.to_value(), prize.name().into()].contains(value));
+        found.ok_or_else(|| format!("{value} is none of {:?}", Vec::from_iter(all().map(Self::name))))
+    }
+}
+
+impl Prize {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Medkit => "Medkit",
+            Self::Mines => "Mines",
+            Self::Weapon(weapon) => weapon.name,
+        }
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Pickup {
     prize: Prize,
+    seconds_gone: f32,
     /// Seconds until it is back.
     gone_for: f32,
     time: f32,
 }
 
-impl Pickup {
-    pub(super) fn make(scene: &mut Scene, node: NodeId, name: &str) -> SetupResult {
-        let weapon = WEAPONS.iter().find(|weapon| weapon.name == name).map(Prize::Weapon);
-        let prize = match name {
-            "Medkit" => Prize::Medkit,
-            "Mines" => Prize::Mines,
-            _ => weapon.ok_or("its name must be Medkit, Mines or that of a weapon")?,
-        };
-        scene.attach(node, Self { prize, gone_for: 0.0, time: 0.0 });
-        Ok(())
-    }
+reflect!(Pickup { prize, seconds_gone });
 
+impl Pickup {
     /// How much good it would do a fighter, from 0 to 1.
     pub(crate) fn worth_to(&self, fighter: &Fighter) -> f32 {
         match self.prize {
@@ -67,7 +83,7 @@ impl Pickup {
             Prize::Medkit => fighter.health = FULL_HEALTH,
             Prize::Mines => fighter.mines = MOST_MINES,
         }
-        self.gone_for = SECONDS_GONE;
+        self.gone_for = self.seconds_gone;
     }
 
     fn draw_prize(&self, list: &mut DrawList) {
@@ -105,7 +121,11 @@ impl GameObject for Pickup {
         list.set_z(layers::Z_SHADOWS);
         list.circle(Vec2::ZERO, RADIUS, style::VOID.faded(0.75));
         if self.gone_for > 0.0 {
-            list.circle(Vec2::ZERO, RADIUS * (1.0 - self.gone_for / SECONDS_GONE), color.faded(0.2));
+            list.circle(
+                Vec2::ZERO,
+                RADIUS * (1.0 - self.gone_for / self.seconds_gone.max(self.gone_for)),
+                color.faded(0.2),
+            );
             return;
         }
         list.light(Vec2::ZERO, &LightStyle::point(3.5 * RADIUS, color).with_intensity(0.6));

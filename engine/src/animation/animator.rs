@@ -1,0 +1,300 @@
+use std::{collections::BTreeMap, fmt};
+
+use super::{
+    Animation, AnimatorLayer, Condition, Crossfade, NoSuchAnimation,
+    bound::{self, Bound},
+    machine::{Parameters, parameter},
+    mix,
+};
+use crate::{
+    Component, NodeId, Registration, Value, reflect,
+    reflect::unknown,
+    scene::{ContextIn, SceneIn},
+    space::Space,
+};
+
+/// Chooses and blends [`Animation`]s by parameters, through layers of states.
+///
+/// Whatever share of a property no clip has goes to the value it had before any moved it, so it returns there as they fade out.
+///
+/// ```
+/// use fanlight::{Animation, Animator, AnimatorLayer, Condition, Motion};
+///
+/// # let [idle, walk, run, wave] = [(); 4].map(|()| Animation::default());
+/// let gaits = [(0.0, "idle"), (100.0, "walk"), (300.0, "run")].map(|(speed, clip)| (speed, clip.into()));
+/// let legs = AnimatorLayer::default().with_state("moving", Motion::Axis("speed".into(), gaits.into()));
+/// let arm = AnimatorLayer::default()
+///     .with_mask(["body/arm"])
+///     .with_state("free", Motion::Rest)
+///     .with_state("waving", Motion::Clip("wave".into()))
+///     .with_crossfade("free", "waving", 0.1, [Condition::Trigger("greet".into())])
+///     .with_crossfade("waving", "free", 0.3, [Condition::Finished]);
+///
+/// let mut animator = Animator::new([("idle", idle), ("walk", walk), ("run", run), ("wave", wave)], [legs, arm]);
+/// animator.set("speed", 180.0);
+/// animator.trigger("greet");
+/// ```
+pub struct Animator {
+    /// Multiplies the passing of time.
+    pub speed: f32,
+    clips: BTreeMap<String, Animation>,
+    layers: Vec<AnimatorLayer>,
+    parameters: Parameters,
+    triggers: Vec<String>,
+    /// For each layer, the states that still count, with the present one last.
+    visits: Vec<Vec<Visit>>,
+    run: Option<Run>,
+    is_stale: bool,
+}
+
+/// A stay in a state.
+#[derive(Clone, Copy)]
+struct Visit {
+    state: usize,
+    /// How many times its clips have been played.
+    phase: f64,
+    /// How much it covers those before it, from 0 to 1.
+    cover: f32,
+    fade_seconds: f32,
+}
+
+struct Run {
+    bound: Bound,
+    /// For each layer and channel, whether the one moves the other.
+    masks: Vec<Vec<bool>>,
+    /// What each channel that is being moved was before.
+    rests: Vec<Option<Value>>,
+}
+
+reflect!(Animator {
+    speed,
+    parameters,
+    layers(|it| it.layers.clone(), |it, layers| {
+        it.set_layers(layers);
+        Ok(())
+    }),
+    clips(|it| it.clips.clone(), |it, clips| {
+        (it.clips, it.is_stale) = (clips, true);
+        Ok(())
+    }),
+});
+
+impl Default for Animator {
+    fn default() -> Self {
+        let (clips, layers, parameters, triggers, visits, run) = Default::default();
+        Self { speed: 1.0, clips, layers, parameters, triggers, visits, run, is_stale: false }
+    }
+}
+
+impl Visit {
+    fn new(state: usize, fade_seconds: f32) -> Self {
+        Self { state, phase: 0.0, cover: if fade_seconds > 0.0 { 0.0 } else { 1.0 }, fade_seconds }
+    }
+}
+
+impl Animator {
+    /// With these clips, by name, and each layer in its first state.
+    pub fn new(
+        clips: impl IntoIterator<Item = (impl Into<String>, Animation)>,
+        layers: impl IntoIterator<Item = AnimatorLayer>,
+    ) -> Self {
+        let mut this = Self {
+            clips: clips.into_iter().map(|(name, clip)| (name.into(), clip)).collect(),
+            ..Self::default()
+        };
+        this.set_layers(layers.into_iter().collect());
+        this
+    }
+
+    /// Sets a parameter.
+    pub fn set(&mut self, name: &str, value: f32) {
+        match self.parameters.get_mut(name) {
+            Some(known) => *known = value,
+            None => _ = self.parameters.insert(name.into(), value),
+        }
+    }
+
+    /// A parameter, which is 0 until it is set.
+    pub fn get(&self, name: &str) -> f32 {
+        parameter(&self.parameters, name)
+    }
+
+    /// Makes a [`Condition::Trigger`] hold the next time that it is updated.
+    pub fn trigger(&mut self, name: &str) {
+        if !self.triggers.iter().any(|other| other == name) {
+            self.triggers.push(name.into());
+        }
+    }
+
+    /// The state that a layer is in, or is fading to. Layers count from 0.
+    pub fn state(&self, layer: usize) -> Option<&str> {
+        Some(&self.layers.get(layer)?.states[self.visits[layer].last()?.state].0)
+    }
+
+    /// Fades to a state of the first layer that has it, whatever its crossfades say.
+    ///
+    /// # Errors
+    /// If there is no such state.
+    pub fn fade_to(&mut self, state: &str, seconds: f32) -> Result<(), NoSuchAnimation> {
+        let found = self
+            .layers
+            .iter()
+            .enumerate()
+            .find_map(|(number, layer)| Some((number, layer.state_named(state)?)));
+        let names = self.layers.iter().flat_map(|layer| &layer.states).map(|state| &state.0);
+        let (layer, state) = found.ok_or_else(|| NoSuchAnimation(unknown("state", state, names)))?;
+        self.visits[layer].push(Visit::new(state, seconds));
+        Ok(())
+    }
+
+    /// Each stays in a state of the same name, if it still has one.
+    fn set_layers(&mut self, layers: Vec<AnimatorLayer>) {
+        let start = |(number, layer): (usize, &AnimatorLayer)| {
+            let state = self.state(number).and_then(|name| layer.state_named(name)).unwrap_or(0);
+            Vec::from_iter((!layer.states.is_empty()).then(|| Visit::new(state, 0.0)))
+        };
+        self.visits = layers.iter().enumerate().map(start).collect();
+        (self.layers, self.is_stale) = (layers, true);
+    }
+
+    fn bind<S: Space>(&self, scene: &SceneIn<S>, node: NodeId) -> Run {
+        for layer in &self.layers {
+            let states = || layer.states.iter().map(|state| &state.0);
+            let clips = layer
+                .states
+                .iter()
+                .flat_map(|state| state.1.clips())
+                .filter(|&name| !self.clips.contains_key(name));
+            let ends = layer
+                .crossfades
+                .iter()
+                .flat_map(|it| it.from.iter().chain([&it.to]))
+                .filter(|name| layer.state_named(name).is_none());
+            for cause in clips
+                .map(|name| unknown("clip", name, self.clips.keys()))
+                .chain(ends.map(|name| unknown("state", name, states())))
+            {
+                log::warn!("part of an Animator does nothing: {cause}");
+            }
+        }
+        let bound = Bound::new(scene, node, &self.clips);
+        let masks = self
+            .layers
+            .iter()
+            .map(|layer| bound.channels.iter().map(|channel| layer.moves(&channel.path)).collect());
+        Run { masks: masks.collect(), rests: vec![None; bound.channels.len()], bound }
+    }
+
+    /// The stay that the first of a layer's crossfades which can be taken begins.
+    fn next_visit(&self, layer: &AnimatorLayer, now: Visit) -> Option<Visit> {
+        let holds = |condition: &Condition| match condition {
+            Condition::Above(name, least) => self.get(name) > *least,
+            Condition::Below(name, most) => self.get(name) < *most,
+            Condition::Trigger(name) => self.triggers.contains(name),
+            Condition::Finished => now.phase.abs() >= 1.0,
+        };
+        let name = &layer.states[now.state].0;
+        let open =
+            layer.crossfades.iter().filter(|it| it.from.as_ref().map_or(it.to != *name, |from| from == name));
+        open.filter(|it| it.when.iter().all(holds))
+            .find_map(|Crossfade { to, seconds, .. }| Some(Visit::new(layer.state_named(to)?, *seconds)))
+    }
+
+    /// Only the clip that counts most in the present state sends its events.
+    fn advance<S: Space>(&mut self, scene: &mut SceneIn<S>, node: NodeId, bound: &Bound) {
+        let step = Some(scene.dt() * self.speed).filter(|step| step.is_finite()).unwrap_or(0.0);
+        for number in 0..self.layers.len() {
+            let layer = &self.layers[number];
+            let next = self.visits[number].last().and_then(|&now| self.next_visit(layer, now));
+            let visits = &mut self.visits[number];
+            visits.extend(next);
+            for (age, visit) in visits.iter_mut().rev().enumerate().filter(|_| step != 0.0) {
+                let weights = layer.states[visit.state].1.weights(&self.parameters);
+                let clips = weights
+                    .iter()
+                    .filter_map(|&(name, weight)| Some((bound.clips.get(name)?, f64::from(weight))));
+                let (length, total) = clips.clone().fold((0.0, 0.0), |(length, total), (clip, weight)| {
+                    (length + clip.length * weight, total + weight)
+                });
+                let before = visit.phase;
+                visit.phase += if length > 0.0 { f64::from(step) * total / length } else { 1.0 };
+                visit.cover = (visit.cover + step.abs() / visit.fade_seconds.max(0.0)).min(1.0);
+                let heaviest = clips.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| age == 0);
+                if let Some((clip, _)) = heaviest.filter(|(clip, _)| {
+                    before == 0.0
+                        || (clip.length > 0.0 && (before < 1.0 || clip.repeat != super::Repeat::Once))
+                }) {
+                    clip.send_events(scene, node, [before, visit.phase].map(|phase| phase * clip.length));
+                }
+            }
+            visits.drain(..visits.iter().rposition(|visit| visit.cover == 1.0).unwrap_or(0));
+        }
+        self.triggers.clear();
+    }
+
+    /// For each channel that a layer moves, the mean of its clips' values and how much of the whole they weigh.
+    fn pose(&self, number: usize, run: &Run) -> Vec<Option<(Value, f32)>> {
+        let (layer, mut pose) = (&self.layers[number], vec![None; run.rests.len()]);
+        let mut left = layer.weight.as_ref().map_or(1.0, |name| self.get(name).clamp(0.0, 1.0));
+        for visit in self.visits[number].iter().rev() {
+            let share = left * visit.cover;
+            left -= share;
+            for (name, weight) in layer.states[visit.state].1.weights(&self.parameters) {
+                let Some(clip) = run.bound.clips.get(name).filter(|_| share > 0.0) else { continue };
+                for (channel, value) in
+                    clip.sample(visit.phase * clip.length).filter(|(channel, _)| run.masks[number][*channel])
+                {
+                    let own = share * weight;
+                    pose[channel] = Some(match pose[channel].take() {
+                        Some((mean, total)) => (mix::blend(&mean, &value, own / (total + own)), total + own),
+                        None => (value, own),
+                    });
+                }
+            }
+        }
+        pose
+    }
+}
+
+impl Run {
+    /// Blends `poses` in turn over the rests. A channel that none of them moves is put back once, and then left alone.
+    fn show<S: Space>(&mut self, scene: &mut SceneIn<S>, poses: &[Vec<Option<(Value, f32)>>]) {
+        for (number, (channel, rest)) in self.bound.channels.iter().zip(&mut self.rests).enumerate() {
+            let mut layers = poses.iter().filter_map(|pose| pose[number].as_ref()).peekable();
+            let base = match layers.peek() {
+                Some(_) => {
+                    Some(rest.get_or_insert_with(|| channel.binding.read(scene).unwrap_or_default()).clone())
+                }
+                None => rest.take(),
+            };
+            let value = base.map(|base| {
+                layers.fold(base, |below, (mean, weight)| mix::blend(&below, mean, weight.min(1.0)))
+            });
+            value.into_iter().for_each(|value| bound::write(scene, &channel.binding, &value));
+        }
+    }
+}
+
+impl<S: Space> Component<S> for Animator {
+    fn register(this: &mut Registration<Self>) {
+        this.update_as_animation();
+    }
+
+    fn tick(&mut self, context: &mut ContextIn<S>) {
+        let node = context.this().id();
+        if let Some(mut outdated) = self.run.take_if(|run| self.is_stale || !run.bound.is_current(context)) {
+            outdated.show(context, &[]);
+        }
+        let mut run = self.run.take().unwrap_or_else(|| self.bind(context, node));
+        self.advance(context, node, &run.bound);
+        let poses = Vec::from_iter((0..self.layers.len()).map(|layer| self.pose(layer, &run)));
+        run.show(context, &poses);
+        (self.run, self.is_stale) = (Some(run), false);
+    }
+}
+
+impl fmt::Debug for Animator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Animator").field("parameters", &self.parameters).finish_non_exhaustive()
+    }
+}

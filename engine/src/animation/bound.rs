@@ -1,0 +1,143 @@
+//! Clips whose paths have been followed, and whose values have been made those of their properties.
+
+use std::collections::BTreeMap;
+
+use fanlight_render::glam::DVec4;
+use rustc_hash::FxHashMap;
+
+use super::{Animation, AnimationEvent, Ease, Repeat, Track, mix};
+use crate::{NodeId, Value, reflect::Binding, scene::SceneIn, space::Space};
+
+pub(super) struct Bound {
+    /// One for each path, which all the clips share.
+    pub(super) channels: Vec<Channel>,
+    pub(super) clips: BTreeMap<String, Clip>,
+    /// The scene's count of reloads when it was made.
+    reloads: u64,
+}
+
+pub(super) struct Channel {
+    pub(super) path: String,
+    pub(super) binding: Binding,
+}
+
+pub(super) struct Clip {
+    /// Each with its channel, and at least one key.
+    tracks: Vec<(usize, Vec<Key>)>,
+    events: Vec<(f32, String)>,
+    pub(super) repeat: Repeat,
+    pub(super) length: f64,
+}
+
+struct Key {
+    time: f64,
+    value: Value,
+    ease: Ease,
+}
+
+impl Bound {
+    /// A track that cannot be played is named in the log, and left out.
+    pub(super) fn new<S: Space>(
+        scene: &SceneIn<S>,
+        node: NodeId,
+        clips: &BTreeMap<String, Animation>,
+    ) -> Self {
+        let (mut channels, mut numbers) = (Vec::<Channel>::new(), FxHashMap::default());
+        let mut bind = |Track { path, ease, keys }: &Track| {
+            let binding = Binding::new(scene, node.into(), path)?;
+            let mut bound = Vec::new();
+            for key in keys.iter().filter(|key| key.time.is_finite()) {
+                let value = binding.prepare(scene, node.into(), &key.value)?;
+                bound.push(Key { time: key.time.into(), value, ease: key.ease.unwrap_or(*ease) });
+            }
+            bound.sort_by(|a, b| a.time.total_cmp(&b.time));
+            let channel = *numbers.entry(path.clone()).or_insert_with(|| {
+                channels.push(Channel { path: path.clone(), binding });
+                channels.len() - 1
+            });
+            Ok::<_, String>((channel, bound))
+        };
+        let clip = |(name, animation): (&String, &Animation)| {
+            let tracks = animation.tracks.iter().filter_map(|track| {
+                let warn =
+                    |cause| log::warn!("the clip {name:?} cannot play its track {}: {cause}", track.path);
+                bind(track).map_err(warn).ok().filter(|(_, keys)| !keys.is_empty())
+            });
+            let Animation { events, repeat, .. } = animation;
+            (
+                name.clone(),
+                Clip {
+                    tracks: tracks.collect(),
+                    events: events.clone(),
+                    repeat: *repeat,
+                    length: animation.duration().into(),
+                },
+            )
+        };
+        let clips = clips.iter().map(clip).collect();
+        Self { channels, clips, reloads: scene.reloads() }
+    }
+
+    pub(super) fn is_current<S: Space>(&self, scene: &SceneIn<S>) -> bool {
+        self.reloads == scene.reloads()
+    }
+}
+
+/// Leaves alone what has the value already, so that it may sleep. A target that is gone, or a number that overshoots what a
+/// property can hold, is passed over.
+pub(super) fn write<S: Space>(scene: &mut SceneIn<S>, binding: &Binding, value: &Value) {
+    if binding.read(scene).is_some_and(|now| now != *value) {
+        binding.write(scene, value).ok();
+    }
+}
+
+impl Clip {
+    /// The value of each of its channels when it has been played for `time`.
+    pub(super) fn sample(&self, time: f64) -> impl Iterator<Item = (usize, Value)> {
+        let place = self.repeat.place(time, self.length);
+        self.tracks.iter().map(move |(channel, keys)| (*channel, sample(keys, place)))
+    }
+
+    /// Sends those that it passes between two times of play, in the order it does.
+    pub(super) fn send_events<S: Space>(&self, scene: &mut SceneIn<S>, node: NodeId, span: [f64; 2]) {
+        let within = self.events.iter().filter(|event| (0.0..=self.length).contains(&event.0.into()));
+        let passes = within.flat_map(|(place, name)| {
+            self.repeat.passes((*place).into(), self.length, span).map(move |time| (time, name))
+        });
+        let mut passes = Vec::from_iter(passes);
+        passes.sort_by(|a, b| (a.0 - span[0]).abs().total_cmp(&(b.0 - span[0]).abs()));
+        for (_, name) in passes {
+            scene.send(AnimationEvent { node, name: name.clone() });
+            scene.send_to(node, AnimationEvent { node, name: name.clone() });
+        }
+    }
+}
+
+fn sample(keys: &[Key], place: f64) -> Value {
+    let next = keys.partition_point(|key| key.time <= place);
+    let (Some(from), Some(to)) = (keys.get(next.wrapping_sub(1)), keys.get(next)) else {
+        return keys[next.saturating_sub(1)].value.clone();
+    };
+    let share = (place - from.time) / (to.time - from.time);
+    let value = match from.ease {
+        Ease::Cubic if share > 0.0 => spline(keys, next, share),
+        ease => mix::between(&from.value, &to.value, ease.at(share as f32)),
+    };
+    value.unwrap_or_else(|| from.value.clone())
+}
+
+/// At each key, it heads as the line between that key's neighbors does.
+fn spline(keys: &[Key], next: usize, share: f64) -> Option<Value> {
+    let (from, to) = (&keys[next - 1], &keys[next]);
+    let slope = |key: usize| {
+        let (before, after) = (keys.get(key.wrapping_sub(1))?, keys.get(key + 1)?);
+        Some((mix::lanes(&after.value)? - mix::lanes(&before.value)?) / (after.time - before.time))
+    };
+    let [leaving, arriving] =
+        [next - 1, next].map(|key| slope(key).unwrap_or(DVec4::ZERO) * (to.time - from.time));
+    let bow = (leaving * (1.0 - share) - arriving * share) * share * (1.0 - share);
+    Some(mix::shaped(
+        &from.value,
+        mix::lanes(&from.value)?.lerp(mix::lanes(&to.value)?, share * share * (3.0 - 2.0 * share)) + bow,
+    ))
+}

@@ -1,0 +1,22 @@
+//! Animating any property: clips, a player, a state machine that blends them, and tweens.
+//!
+//! All run after the usual objects and before physics. Paths are followed once, and again only when the clips are changed or a
+//! prefab is reloaded.
+
+mod animator;
+mod bound;
+mod clip;
+mod ease;
+mod machine;
+mod mix;
+mod player;
+mod tween;
+
+pub use self::{
+    animator::Animator,
+    clip::{Animation, AnimationEvent, Keyframe, Repeat, Track},
+    ease::{Ease, Easing},
+    machine::{AnimatorLayer, Condition, Crossfade, Motion},
+    player::{AnimationPlayer, NoSuchAnimation},
+    tween::Tween,
+};

@@ -1,0 +1,108 @@
+use std::{fmt, mem};
+
+use super::{Ease, Easing, bound, mix};
+use crate::{NodeRef, PropertyError, Value, reflect::Binding, scene::SceneIn, space::Space};
+
+/// A property that is on its way to a value. [`Scene::tween`](SceneIn::tween) starts one.
+pub struct Tween {
+    binding: Binding,
+    /// Read when the delay is over.
+    from: Option<Value>,
+    to: Value,
+    seconds: f32,
+    ease: Ease,
+    /// Below zero during the delay.
+    time: f64,
+}
+
+/// A resource of the scene, in the order they were started.
+#[derive(Default)]
+struct Tweens(Vec<Tween>);
+
+impl Tween {
+    /// In place of `Ease::InOut(Easing::Sine)`.
+    pub fn ease(&mut self, ease: Ease) -> &mut Self {
+        self.ease = ease;
+        self
+    }
+
+    /// Starts it this many seconds from now, from whatever the value then is.
+    pub fn delay(&mut self, seconds: f32) -> &mut Self {
+        self.time = -f64::from(seconds.max(0.0));
+        self
+    }
+
+    /// Says whether it goes on.
+    fn show<S: Space>(&mut self, scene: &mut SceneIn<S>) -> bool {
+        let Some(from) = self.from.as_ref().filter(|_| scene.node(self.binding.target).is_some()) else {
+            return self.time <= 0.0;
+        };
+        let share = if self.seconds > 0.0 { self.time as f32 / self.seconds } else { 1.0 };
+        let value = mix::between(from, &self.to, self.ease.at(share))
+            .or_else(|| (share >= 1.0).then(|| self.to.clone()));
+        value.into_iter().for_each(|value| bound::write(scene, &self.binding, &value));
+        share < 1.0
+    }
+}
+
+impl fmt::Debug for Tween {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tween").field("to", &self.to).field("seconds", &self.seconds).finish_non_exhaustive()
+    }
+}
+
+/// # Tweens
+impl<S: Space> SceneIn<S> {
+    /// Moves a [property](Self::property) to a value over some seconds of game time. As it starts, it ends any other tween
+    /// of that property. It ends with its target, too.
+    ///
+    /// ```
+    /// # use fanlight::{Ease, Easing, prelude::*};
+    /// # let mut test = fanlight::testing::Headless::default();
+    /// # let scene = &mut test.game_mut().scene;
+    /// # let coin = scene.spawn_node(Vec2::ZERO);
+    /// scene.tween(coin, "position.y", -80.0, 0.4)?.ease(Ease::Out(Easing::Back));
+    /// # Ok::<(), fanlight::PropertyError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`set_property`](Self::set_property).
+    pub fn tween(
+        &mut self,
+        node: impl Into<NodeRef>,
+        path: &str,
+        to: impl Into<Value>,
+        seconds: f32,
+    ) -> Result<&mut Tween, PropertyError> {
+        let node = node.into();
+        let binding = Binding::new(self, node, path).map_err(PropertyError::at(path))?;
+        let to = binding.prepare(self, node, &to.into()).map_err(PropertyError::at(path))?;
+        let Tweens(all) = self.resources.get_or_default();
+        Ok(all.push_mut(Tween {
+            binding,
+            from: None,
+            to,
+            seconds,
+            ease: Ease::InOut(Easing::Sine),
+            time: 0.0,
+        }))
+    }
+
+    pub(crate) fn advance_tweens(&mut self) {
+        let Some(mut all) = self.resources.get_mut().map(|Tweens(all)| mem::take(all)) else { return };
+        let mut newest = rustc_hash::FxHashMap::default();
+        for (number, tween) in all.iter_mut().enumerate() {
+            tween.time += f64::from(self.dt());
+            if tween.time > 0.0 && tween.from.is_none() {
+                tween.from = tween.binding.read(self);
+                newest.insert(tween.binding.identity(), number);
+            }
+        }
+        let mut numbers = 0..;
+        all.retain_mut(|tween| {
+            let (number, successor) = (numbers.next(), newest.get(&tween.binding.identity()).copied());
+            (tween.time <= 0.0 || successor.is_none() || successor == number) && tween.show(self)
+        });
+        self.resources.insert(Tweens(all));
+    }
+}

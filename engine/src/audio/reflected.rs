@@ -1,0 +1,50 @@
+//! Sounds as properties.
+
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, LazyLock, Mutex, PoisonError},
+};
+
+use super::{Bus, Sound, sound::Source};
+use crate::{Loadable, Opaque, Reader, Reflect, Value, reflect};
+
+reflect!(Sound { file: source, volume, pitch, is_looped, bus, fade_in, range }, blank: Self::silence());
+
+impl Sound {
+    pub(super) fn silence() -> Self {
+        static SILENCE: LazyLock<Sound> =
+            LazyLock::new(|| Sound::from_samples(8000, 1, &[0.0]).expect("the format is sound"));
+        SILENCE.clone()
+    }
+}
+
+impl Reflect for Source {
+    fn to_value(&self) -> Value {
+        let sound = Sound { source: self.clone(), ..Sound::silence() };
+        let (address, kind) = match self {
+            Self::Memory(_) => (sound.weak().address(), "sound"),
+            Self::File(path) => (Arc::as_ptr(path).addr(), "stream"),
+        };
+        Opaque::wrap(sound, address, kind)
+    }
+
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        reader.asset(value).map(|sound: Sound| sound.source)
+    }
+}
+
+impl Reflect for Bus {
+    fn to_value(&self) -> Value {
+        self.0.into()
+    }
+
+    /// Each new name is kept for as long as the program runs.
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let (name, mut names) =
+            (String::from_value(value, reader)?, NAMES.lock().unwrap_or_else(PoisonError::into_inner));
+        let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
+        names.insert(name);
+        Ok(Self::new(name))
+    }
+}

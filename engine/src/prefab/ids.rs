@@ -1,0 +1,80 @@
+//! The ids by which files know nodes. A node keeps the one that it was loaded or first saved with, whatever it is called later.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::document::{BASE, Content, Entry, Key};
+use crate::{NodeId, scene::SceneIn, space::Space};
+
+/// A resource of the scene.
+#[derive(Default)]
+pub(super) struct FileIds {
+    /// Each with when it was given. Of two that are the same, the earlier stands.
+    ids: FxHashMap<NodeId, (u64, Key)>,
+    given: u64,
+    /// How many were left when those of dead nodes were last removed.
+    survivors: usize,
+}
+
+impl FileIds {
+    pub(super) fn of<S: Space>(scene: &SceneIn<S>, node: NodeId) -> Option<&(u64, Key)> {
+        scene.resources.get::<Self>()?.ids.get(&node)
+    }
+
+    /// Gives each node that has no id that of its entry.
+    pub(super) fn note<'a, S: Space>(
+        scene: &mut SceneIn<S>,
+        nodes: impl Iterator<Item = (NodeId, &'a Entry)>,
+    ) {
+        let mut this: Self = scene.resources.remove().unwrap_or_default();
+        if this.ids.len() > 2 * this.survivors {
+            this.ids.retain(|&node, _| scene.node(node).is_some());
+            this.survivors = this.ids.len();
+        }
+        for (node, entry) in nodes {
+            this.given += 1;
+            this.ids.entry(node).or_insert_with(|| (this.given, entry.id.clone()));
+        }
+        scene.resources.insert(this);
+    }
+}
+
+/// Hands out the ids of one file.
+pub(super) struct Ids {
+    taken: FxHashSet<Key>,
+    /// The last number that each name was given.
+    numbers: FxHashMap<String, usize>,
+}
+
+impl Ids {
+    pub(super) fn new(root: &Entry) -> Self {
+        let reserved = matches!(root.content, Content::Instance { .. }).then_some(BASE);
+        Self {
+            taken: [""].into_iter().chain(reserved).map(Key::from).collect(),
+            numbers: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn is_valid(id: &str) -> bool {
+        !(matches!(id, "" | "." | "..") || id.contains(['/', ':']))
+    }
+
+    /// Says whether it was free.
+    pub(super) fn claim(&mut self, id: &Key) -> bool {
+        self.taken.insert(id.clone())
+    }
+
+    /// A free one that is like `name`.
+    pub(super) fn make(&mut self, name: &str) -> Key {
+        let stem = Some(name.replace(['/', ':'], "-"))
+            .filter(|stem| Self::is_valid(stem))
+            .unwrap_or_else(|| "node".into());
+        let number = self.numbers.entry(stem.clone()).or_default();
+        loop {
+            *number += 1;
+            let id = Key::from(if *number == 1 { stem.clone() } else { format!("{stem}-{number}") });
+            if self.taken.insert(id.clone()) {
+                return id;
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The types that a game has registered.
+
+use std::{
+    any::{Any, TypeId, type_name},
+    collections::BTreeMap,
+    sync::Arc,
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{Files, Reader, Reflect, Target, Value, node, unknown};
+use crate::{Assets, Attach, NodeId, ObjectId, scene::SceneIn, space::Space};
+
+/// Values for some of a type's leaves, by number and in order.
+pub(crate) type Properties = Vec<(usize, Value)>;
+
+/// One property of a type: a field that is not itself a record.
+pub(crate) struct Leaf {
+    /// With dots, as in `style.size`.
+    pub(crate) path: String,
+    pub(super) steps: Box<[u8]>,
+    pub(crate) default: Value,
+}
+
+type Set = fn(&mut dyn Any, Target, &[u8], &Value) -> Result<(), String>;
+type Make = fn(&mut dyn Any, NodeId, &mut dyn Iterator<Item = (&[u8], &Value)>) -> Option<ObjectId>;
+
+/// An object type, or the settings of a node. The `Any` in each function is a scene, so that none of this depends on its space.
+pub(crate) struct TypeInfo {
+    /// Empty for a node.
+    pub(crate) name: &'static str,
+    pub(crate) id: TypeId,
+    pub(crate) leaves: Vec<Leaf>,
+    pub(super) get: fn(&dyn Any, Target, &[u8]) -> Option<Value>,
+    pub(super) set: Set,
+    /// Writes to a blank one, and reads back.
+    pub(super) try_out: fn(&[u8], &Value, &mut Reader) -> Result<Value, String>,
+    pub(super) make: Make,
+}
+
+/// It lives in the game's [`Assets`], where threads that load files can reach it.
+#[derive(Clone)]
+pub(crate) struct Types {
+    pub(crate) node: Arc<TypeInfo>,
+    by_name: BTreeMap<&'static str, Arc<TypeInfo>>,
+    by_id: FxHashMap<TypeId, Arc<TypeInfo>>,
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        Self { node: node::info().into(), by_name: BTreeMap::new(), by_id: FxHashMap::default() }
+    }
+}
+
+impl Types {
+    pub(crate) fn in_use(assets: &Assets) -> Arc<Self> {
+        assets.with_shared(|types: &mut Arc<Self>| Arc::clone(types))
+    }
+
+    #[track_caller]
+    pub(crate) fn register<S: Space, T: Attach<S, How> + Reflect, How>(assets: &Assets, name: &'static str) {
+        let is_word =
+            name.starts_with(char::is_uppercase) && name.chars().all(|it| it.is_alphanumeric() || it == '_');
+        assert!(
+            is_word && !matches!(name, "None" | "NaN"),
+            "{name:?} cannot name a type: use one word that starts with a capital"
+        );
+        let (known, info) = (Self::in_use(assets), Arc::new(TypeInfo::of::<S, T, How>(name)));
+        assert!(
+            known.by_name.get(name).is_none_or(|other| other.id == info.id),
+            "another type is already called {name}"
+        );
+        drop(known);
+        assets.with_shared(|types: &mut Arc<Self>| {
+            let types = Arc::make_mut(types);
+            let first = types.by_id.entry(info.id).or_insert(info);
+            types.by_name.insert(name, Arc::clone(first));
+        });
+    }
+
+    pub(crate) fn of(&self, id: TypeId) -> Option<&Arc<TypeInfo>> {
+        self.by_id.get(&id)
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Result<&Arc<TypeInfo>, String> {
+        self.by_name.get(name).ok_or_else(|| unknown("registered type", name, self.by_name.keys()))
+    }
+}
+
+fn blank<T: Reflect>() -> T {
+    T::from_value(&Value::Record(Vec::new()), &mut Reader::default()).unwrap_or_else(|cause| {
+        panic!("{} must be a struct that can be made from no fields: {cause}", type_name::<T>())
+    })
+}
+
+/// Those of a record, and of the records in it.
+pub(super) fn leaves_of(value: Value) -> Vec<Leaf> {
+    let Value::Record(fields) = value else {
+        return vec![Leaf { path: String::new(), steps: [].into(), default: value }];
+    };
+    let within = |(number, (name, value)): (u8, (_, _))| {
+        leaves_of(value).into_iter().map(move |Leaf { path, steps, default }| Leaf {
+            path: if path.is_empty() { format!("{name}") } else { format!("{name}.{path}") },
+            steps: [&[number], &steps[..]].concat().into(),
+            default,
+        })
+    };
+    (0..).zip(fields).flat_map(within).collect()
+}
+
+pub(super) fn try_out<T: Reflect>(steps: &[u8], value: &Value, reader: &mut Reader) -> Result<Value, String> {
+    let mut trial = blank::<T>();
+    trial.set_at(steps, value, reader).map(|()| trial.get_at(steps))
+}
+
+impl TypeInfo {
+    fn of<S: Space, T: Attach<S, How> + Reflect, How>(name: &'static str) -> Self {
+        Self {
+            name,
+            id: TypeId::of::<T>(),
+            leaves: leaves_of(blank::<T>().to_value()),
+            get: |scene, target, steps| {
+                Some(scene.downcast_ref::<SceneIn<S>>()?.get_as::<T>(target.object()?)?.get_at(steps))
+            },
+            set: |scene, target, steps, value| {
+                let object = scene
+                    .downcast_mut::<SceneIn<S>>()
+                    .zip(target.object())
+                    .and_then(|(scene, it)| scene.get_as_mut::<T>(it));
+                object.ok_or(Target::ABSENT)?.set_at(steps, value, &mut Reader::default())
+            },
+            try_out: try_out::<T>,
+            make: |scene, node, values| {
+                let mut object = blank::<T>();
+                for (steps, value) in values {
+                    let written = object.set_at(steps, value, &mut Reader::default());
+                    written.unwrap_or_else(|cause| {
+                        log::warn!("a field of a {} is left as it is: {cause}", type_name::<T>())
+                    });
+                }
+                scene.downcast_mut::<SceneIn<S>>()?.attach(node, object).map(Into::into)
+            },
+        }
+    }
+
+    pub(crate) fn leaf(&self, path: &str) -> Result<usize, String> {
+        self.leaves.iter().position(|leaf| leaf.path == path).ok_or_else(|| {
+            let kind =
+                if self.name.is_empty() { "node setting".into() } else { format!("{} field", self.name) };
+            unknown(&kind, path, self.leaves.iter().map(|leaf| &leaf.path))
+        })
+    }
+
+    /// `value` as the leaf would give it back, with its assets loaded, and a link for each node or object that it names.
+    pub(crate) fn check(
+        &self,
+        leaf: usize,
+        value: &Value,
+        types: &Types,
+        files: Files,
+        type_of: &dyn Fn(ObjectId) -> Option<TypeId>,
+    ) -> Result<Value, String> {
+        let mut reader = Reader { files, types: Some(types), links: Vec::new(), type_of: Some(type_of) };
+        let mut value = (self.try_out)(&self.leaves[leaf].steps, value, &mut reader)?;
+        reader.restore_links(&mut value);
+        Ok(value)
+    }
+
+    /// `None` if the target is gone, or is running a hook.
+    pub(crate) fn read<S: Space>(&self, scene: &SceneIn<S>, target: Target, leaf: usize) -> Option<Value> {
+        let mut value = (self.get)(scene, target, &self.leaves[leaf].steps)?;
+        value.for_each_atom(&mut |atom| match *atom {
+            Value::Node(node) if scene.node(node).is_none() => *atom = Value::None,
+            Value::Object(object) if !scene.contains(object) => *atom = Value::None,
+            _ => {}
+        });
+        Some(value)
+    }
+
+    pub(crate) fn write<S: Space>(
+        &self,
+        scene: &mut SceneIn<S>,
+        target: Target,
+        leaf: usize,
+        value: &Value,
+    ) -> Result<(), String> {
+        (self.set)(scene, target, &self.leaves[leaf].steps, value)
+    }
+
+    pub(crate) fn attach<'a, S: Space>(
+        &'a self,
+        scene: &mut SceneIn<S>,
+        node: NodeId,
+        properties: impl Iterator<Item = &'a (usize, Value)>,
+    ) -> Option<ObjectId> {
+        (self.make)(scene, node, &mut properties.map(|(leaf, value)| (&*self.leaves[*leaf].steps, value)))
+    }
+
+    /// What `properties` has for a leaf, or else its default.
+    pub(crate) fn value_in<'a>(&'a self, properties: &'a Properties, leaf: usize) -> &'a Value {
+        properties
+            .binary_search_by_key(&leaf, |it| it.0)
+            .map_or(&self.leaves[leaf].default, |found| &properties[found].1)
+    }
+}
