@@ -8,6 +8,7 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    animation "../reference-docs/animation.md"
     assets "../reference-docs/assets.md"
     drawing "../reference-docs/drawing.md"
     effects "../reference-docs/effects.md"
@@ -15,6 +16,7 @@ pages! {
     objects "../reference-docs/objects.md"
     physics "../reference-docs/physics.md"
     players "../reference-docs/players.md"
+    prefabs "../reference-docs/prefabs.md"
     scene "../reference-docs/scene.md"
     sound "../reference-docs/sound.md"
     sprites "../reference-docs/sprites.md"

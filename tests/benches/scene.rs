@@ -72,7 +72,45 @@ fn add_siblings(scene: &mut Scene, parent: NodeId, count: usize) {
     particles().take(count).for_each(|particle| _ = scene.spawn_under(parent, Vec2::ONE, particle));
 }
 
+/// Reading a file and putting it into a scene, and the tick after that. Each group of 20 nodes has sprites and a reference.
+fn loading(are_instances: bool) {
+    let folder = tempfile::tempdir().expect("there is a folder for temporary files");
+    let game = || {
+        let mut test = Headless::default();
+        test.game_mut().assets.mount(fanlight::AssetSource::folder(folder.path()));
+        test
+    };
+    let part =
+        |number| format!("(name: \"{number}\", position: ({number}, 3), objects: [Sprite(size: (8, 8))]),");
+    let group = format!(
+        "(version: 1, objects: [Trail(source: Following(\"7\", (0, 0)))], children: [{}])",
+        String::from_iter((1..20).map(part))
+    );
+    std::fs::write(folder.path().join("group.ron"), group).expect("it can be written");
+    let each = [10_000, 100_000].map(|count| {
+        let mut maker = game();
+        let (prefab, scene) =
+            (maker.game().assets.load("group.ron").expect("it is sound"), &mut maker.game_mut().scene);
+        for number in 0..count / 20 {
+            let root = if are_instances { scene.instantiate(&prefab) } else { scene.load(&prefab)[0] };
+            scene.set_property(root, "position", vec2(number as f32, 0.0)).expect("it has one");
+        }
+        let saving = milliseconds(|| scene.save(folder.path().join("all.ron")).expect("it can be saved"));
+        let round = |_| {
+            let mut test = game();
+            milliseconds(|| {
+                let file = test.game().assets.load("all.ron").expect("it has just been saved");
+                test.game_mut().scene.load(&file);
+                test.run(1).expect("the audit is off");
+            })
+        };
+        format!("{count} in {:.0} ms (saved in {saving:.0})", median((0..7).map(round).collect()))
+    });
+    println!("loading nodes{}: {}", if are_instances { " as instances" } else { "" }, each.join(", "));
+}
+
 fn main() {
+    [false, true].into_iter().for_each(loading);
     update_against_hecs();
     scaling("adding siblings", |_, _, _| {}, add_siblings);
     scaling("destroying siblings one by one", add_siblings, |scene, parent, _| {

@@ -5,6 +5,7 @@ mod contract;
 #[cfg(feature = "corpus")]
 mod corpus;
 mod couch;
+mod data;
 mod engine;
 mod fanout;
 mod games;

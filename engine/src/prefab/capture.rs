@@ -180,6 +180,7 @@ impl<S: Space> Capture<'_, S> {
 
     fn name_entries(&mut self) {
         let mut ids = Ids::new(&self.entries[0]);
+        ids.last_number = FileIds::last_number(self.scene);
         let mut known = Vec::from_iter(
             (1..self.nodes.len())
                 .filter_map(|entry| Some((FileIds::of(self.scene, self.nodes[entry])?, entry))),

@@ -1,4 +1,7 @@
 //! The ids by which files know nodes. A node keeps the one that it was loaded or first saved with, whatever it is called later.
+//!
+//! No id is used twice in the life of a file, or a new node would take on the overrides of one that has been removed. So
+//! each that is made after the first load or save ends in a higher number than any before it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,6 +14,8 @@ pub(super) struct FileIds {
     /// Each with when it was given. Of two that are the same, the earlier stands.
     ids: FxHashMap<NodeId, (u64, Key)>,
     given: u64,
+    /// The highest number that any has ended in.
+    last_number: u64,
     /// How many were left when those of dead nodes were last removed.
     survivors: usize,
 }
@@ -20,12 +25,19 @@ impl FileIds {
         scene.resources.get::<Self>()?.ids.get(&node)
     }
 
-    /// Gives each node that has no id that of its entry.
+    /// `None` if the scene has had nothing to do with a file.
+    pub(super) fn last_number<S: Space>(scene: &SceneIn<S>) -> Option<u64> {
+        scene.resources.get::<Self>().map(|this| this.last_number)
+    }
+
+    /// Gives each node that has no id that of its entry. `last_number` is that of their file.
     pub(super) fn note<'a, S: Space>(
         scene: &mut SceneIn<S>,
         nodes: impl Iterator<Item = (NodeId, &'a Entry)>,
+        last_number: u64,
     ) {
         let mut this: Self = scene.resources.remove().unwrap_or_default();
+        this.last_number = this.last_number.max(last_number);
         if this.ids.len() > 2 * this.survivors {
             this.ids.retain(|&node, _| scene.node(node).is_some());
             this.survivors = this.ids.len();
@@ -38,11 +50,19 @@ impl FileIds {
     }
 }
 
+/// The highest number that an id of these ends in.
+pub(super) fn highest_number(entries: &[Entry]) -> u64 {
+    let number = |entry: &Entry| entry.id.rsplit_once('-')?.1.parse::<u32>().ok();
+    entries.iter().filter_map(number).max().unwrap_or(0).into()
+}
+
 /// Hands out the ids of one file.
 pub(super) struct Ids {
     taken: FxHashSet<Key>,
     /// The last number that each name was given.
-    numbers: FxHashMap<String, usize>,
+    numbers: FxHashMap<String, u64>,
+    /// With this, each is numbered on from it instead.
+    pub(super) last_number: Option<u64>,
 }
 
 impl Ids {
@@ -51,6 +71,7 @@ impl Ids {
         Self {
             taken: [""].into_iter().chain(reserved).map(Key::from).collect(),
             numbers: FxHashMap::default(),
+            last_number: None,
         }
     }
 
@@ -68,10 +89,16 @@ impl Ids {
         let stem = Some(name.replace(['/', ':'], "-"))
             .filter(|stem| Self::is_valid(stem))
             .unwrap_or_else(|| "node".into());
-        let number = self.numbers.entry(stem.clone()).or_default();
+        let is_first_plain = self.last_number.is_none();
+        let number =
+            self.last_number.as_mut().unwrap_or_else(|| self.numbers.entry(stem.clone()).or_default());
         loop {
             *number += 1;
-            let id = Key::from(if *number == 1 { stem.clone() } else { format!("{stem}-{number}") });
+            let id = Key::from(if *number == 1 && is_first_plain {
+                stem.clone()
+            } else {
+                format!("{stem}-{number}")
+            });
             if self.taken.insert(id.clone()) {
                 return id;
             }

@@ -45,6 +45,8 @@ const MOST_BYTES: usize = 1 << 28;
 pub struct Prefab {
     entries: Vec<Entry>,
     compiled: Compiled,
+    /// The highest number that an id in it has ever ended in.
+    last_number: u64,
 }
 
 impl fmt::Debug for Prefab {
@@ -76,14 +78,14 @@ impl<S: Space> SceneIn<S> {
     pub fn load(&mut self, file: &Asset<Prefab>) -> Vec<NodeId> {
         let mut file = file.clone();
         file.refresh();
-        let Prefab { entries, compiled } = &*file;
+        let Prefab { entries, compiled, last_number } = &*file;
         let is_bare = entries[0].is_bare();
         let members = self.add_document(entries, compiled, NodeId::default(), is_bare);
         let nodes = compiled
             .places
             .iter()
             .map(|places| places[0].map_or_else(NodeId::default, |place| members[place].node));
-        FileIds::note(self, nodes.zip(entries).skip(is_bare.into()));
+        FileIds::note(self, nodes.zip(entries).skip(is_bare.into()), *last_number);
         let tops = if is_bare { &compiled.template.nodes[0].children[..] } else { &[0] };
         tops.iter().map(|&top| members[top].node).collect()
     }

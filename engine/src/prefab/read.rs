@@ -10,7 +10,7 @@ use super::{
     DEEPEST_NODE, DEEPEST_PREFAB, MOST_BYTES, MOST_NODES, Prefab, VERSION,
     document::{BASE, Changes, Content, Entry, Key, Override},
     fields::{Fields, Reading, field, list, map, text},
-    ids::Ids,
+    ids::{self, Ids},
     template::{self, Compiled, Template},
 };
 use crate::{
@@ -18,9 +18,10 @@ use crate::{
     reflect::{self, Address, Fault, Files, Item, Syntax, Types, unknown},
 };
 
-/// What a node can have besides its settings. The first two are the root's alone, and the last four an instance's.
-const WORDS: [&str; 11] = [
+/// What a node can have besides its settings.
+const WORDS: [&str; 12] = [
     "version",
+    "last_id",
     "images",
     "id",
     "under",
@@ -112,7 +113,10 @@ impl Loader {
                 log::warn!("{}, line {line}: {cause}", file.path().display());
             }
         }
-        Ok(Prefab { entries, compiled })
+        let given = field(fields(root)?, "last_id").map_or(Ok(0), |item| {
+            item.to_value().get::<u32>().ok_or_else(|| item.mismatch("a whole number"))
+        })?;
+        Ok(Prefab { last_number: ids::highest_number(&entries).max(given.into()), entries, compiled })
     }
 
     fn entry(
@@ -126,16 +130,18 @@ impl Loader {
         let (prefab, mut settings) = (field(fields, "prefab"), Vec::new());
         let is_in_instance = parent.is_some_and(|parent| matches!(parent.content, Content::Instance { .. }));
         for (name, item) in fields {
-            let misplaced = match WORDS.iter().position(|word| word == name) {
-                Some(0 | 1) if parent.is_some() => "only the outermost node",
-                Some(3) if !is_in_instance => "only the child of a node with a `prefab`",
-                Some(7..) if prefab.is_none() => "only a node with a `prefab`",
-                Some(_) => continue,
-                None if types.node.leaf(name).is_ok() => {
+            let misplaced = match *name {
+                "version" | "last_id" | "images" if parent.is_some() => "only the outermost node",
+                "under" if !is_in_instance => "only the child of a node with a `prefab`",
+                "overrides" | "removed" | "added" | "order" if prefab.is_none() => {
+                    "only a node with a `prefab`"
+                }
+                _ if WORDS.contains(name) => continue,
+                _ if types.node.leaf(name).is_ok() => {
                     reading.properties(&types.node, name, item, &mut settings)?;
                     continue;
                 }
-                None => {
+                _ => {
                     return Err(item
                         .fault(unknown(
                             "field",

@@ -9,7 +9,7 @@ use super::{
     DEEPEST_NODE, DEEPEST_PREFAB, MOST_BYTES, MOST_NODES,
     capture::{self, Captured, Outside},
     document::Content,
-    ids::FileIds,
+    ids::{self, FileIds},
     write::Writer,
 };
 use crate::{
@@ -80,7 +80,8 @@ impl<S: Space> SceneIn<S> {
         }
         let describe =
             |entry: usize| self.node(captured.nodes[entry]).map_or_else(String::new, capture::describe);
-        let text = Writer::new(self.resource(), path).document(&captured.entries);
+        let last_number = ids::highest_number(&captured.entries).max(FileIds::last_number(self).unwrap_or(0));
+        let text = Writer::new(self.resource(), path).document(&captured.entries, last_number);
         let text = text.map_err(|(entry, cause)| failure(format!("{}: {cause}", describe(entry))))?;
         if text.len() > MOST_BYTES {
             return Err(failure("it would be larger than 256 MiB".into()));
@@ -88,7 +89,7 @@ impl<S: Space> SceneIn<S> {
         reflect::parse(&text)
             .map_err(|fault| failure(format!("it could not be read back: {}", fault.cause)))?;
         text_file::replace(path, text.as_bytes()).map_err(|cause| failure(cause.to_string()))?;
-        FileIds::note(self, captured.nodes.into_iter().zip(&captured.entries).skip(1));
+        FileIds::note(self, captured.nodes.into_iter().zip(&captured.entries).skip(1), last_number);
         Ok(())
     }
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{
     VERSION,
     document::{Changes, Content, Entry, Part},
+    ids,
 };
 use crate::{
     Assets, Opaque, Reflect, Value,
@@ -42,10 +43,13 @@ impl<'a> Writer<'a> {
     }
 
     /// An error has the number of the entry.
-    pub(super) fn document(mut self, entries: &[Entry]) -> Result<String, (usize, String)> {
+    pub(super) fn document(mut self, entries: &[Entry], last_number: u64) -> Result<String, (usize, String)> {
         let (types, mut open) = (Types::in_use(self.assets), Vec::new());
         self.open("(");
         self.line(&format!("version: {VERSION},"));
+        if last_number > ids::highest_number(entries) {
+            self.field("last_id", &last_number.into());
+        }
         for (number, entry) in entries.iter().enumerate() {
             if number > 0 {
                 self.open("(");

@@ -41,7 +41,7 @@ impl Folder {
         self.save(name, |path| Image::from_fn(size, pixel).unwrap().save_png(path).unwrap())
     }
 
-    fn noise(&self, name: &str, width: u32, height: u32) -> &Self {
+    pub(crate) fn noise(&self, name: &str, width: u32, height: u32) -> &Self {
         self.image(name, uvec2(width, height), noise)
     }
 
@@ -74,7 +74,7 @@ impl Folder {
     }
 
     /// A game with one view that reloads from here.
-    fn game(&self) -> Headless {
+    pub(crate) fn game(&self) -> Headless {
         let mut test = Headless::default();
         test.game_mut().assets.mount(AssetSource::folder(self.0.path()));
         test.game_mut().assets.set_hot_reload(true);
@@ -84,4 +84,4 @@ impl Folder {
 }
 
 /// Enough ticks for hot reload to look at every file, and for objects to take up what it finds.
-const RELOAD_TICKS: u64 = 16;
+pub(crate) const RELOAD_TICKS: u64 = 16;

@@ -71,7 +71,7 @@ fn it_says_what_is_wrong_and_writes_nothing() {
     for (flags, code, advice) in [
         ("gone.png --export out.png", 1, "gone.png: there is no such file"),
         ("gone.tmx --headless", 1, "gone.tmx: there is no such file"),
-        ("notes.txt --export out.png", 1, "must end in png"),
+        ("notes.txt --export out.png", 1, "must end in ron, png"),
         ("level.json --export out.png", 1, "save it as TMX"),
         ("level.tmj --export out.png", 1, "save it as TMX"),
         ("art.json --export out.png --frame 2", 1, "the file has 2"),
@@ -84,4 +84,52 @@ fn it_says_what_is_wrong_and_writes_nothing() {
         assert_fails(&mut command(VIEWER, &folder.path(""), flags), code, advice);
     }
     assert!(!folder.path("out.png").exists());
+}
+
+#[test]
+fn it_saves_whatever_it_opens_as_a_scene_that_it_draws_the_same() {
+    let folder = folder();
+    let export = |name: &str| {
+        succeed(VIEWER, &folder.path(""), &format!("{name} --export out.png"));
+        Image::load(folder.path("out.png")).unwrap()
+    };
+    for name in ["art.png", "art.json", "set.tsx", "a.wgsl", "MAP.TMX", "font.ttf"] {
+        succeed(VIEWER, &folder.path(""), &format!("{name} --save saved/scene.ron"));
+        succeed(VIEWER, &folder.path("saved"), "scene.ron --save again.ron");
+        let [text, again] = ["scene.ron", "again.ron"]
+            .map(|it| std::fs::read_to_string(folder.path("saved").join(it)).unwrap());
+        assert!(text == again && text.contains("\"../"), "{text}");
+        let (saved, original) = (export("saved/scene.ron"), export(name));
+        // A map is framed by its size and a font with a margin, but a scene by what is in it.
+        if matches!(name, "MAP.TMX" | "font.ttf") {
+            assert!(saved.pixels().iter().filter(|pixel| pixel.a > 0).count() >= 15, "{name}");
+        } else {
+            assert_eq!(saved, original, "{name}");
+        }
+    }
+    succeed(VIEWER, &folder.path(""), "saved/scene.ron --views 2 --headless --ticks 3 --audit");
+    assert_fails(
+        &mut command(VIEWER, &folder.path(""), "art.json --save art.png"),
+        1,
+        "saving there would replace",
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_save_that_is_killed_half_way_leaves_the_old_file_whole() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = folder();
+    folder
+        .write("big.ron", format!("(version: 1, children: [{}])", "(z: 1),".repeat(5000)))
+        .write("out.ron", "the old one");
+    // The system kills it as it writes past a few kilobytes.
+    let mut limited = command("sh", &folder.path(""), "-c");
+    let status = limited
+        .args(["ulimit -c 0; ulimit -f 16; exec \"$0\" big.ron --save out.ron", VIEWER])
+        .status()
+        .unwrap();
+    assert!(status.signal().is_some(), "{status}");
+    assert_eq!(std::fs::read_to_string(folder.path("out.ron")).unwrap(), "the old one");
 }

@@ -18,7 +18,7 @@ const COLUMNS: usize = 48;
 /// Where a property's value starts.
 const VALUE_COLUMN: usize = 18;
 const NOTE_ROWS: usize = 3;
-const GROUND: Color = Color::rgba(14, 16, 26, 240);
+const GROUND: Color = Color::hex(0x0e101a);
 const BAND: Color = Color::hex(0x2a3050);
 const FAINT: Color = Color::hex(0x959cb8);
 const ACCENT: Color = Color::hex(0xffc145);

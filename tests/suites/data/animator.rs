@@ -1,0 +1,147 @@
+//! The state machine.
+
+use fanlight::{Animation, Animator, AnimatorLayer, Condition, Ease, Motion, Repeat};
+
+use super::{
+    player::{events, stage, watch},
+    *,
+};
+use crate::support::warnings_about;
+
+/// It holds the flag and the turret at this rotation.
+fn pose(value: f32) -> Animation {
+    ["flag:rotation", "turret:rotation"].iter().fold(Animation::default().with_length(0.25), |clip, path| {
+        clip.with_track(*path, Ease::Step, [(0.0, value)])
+    })
+}
+
+fn clip(name: &str) -> Motion {
+    Motion::Clip(name.into())
+}
+
+fn animate(
+    studio: &mut Studio,
+    node: NodeId,
+    layers: impl IntoIterator<Item = AnimatorLayer>,
+) -> Handle<Animator> {
+    let animator = Animator::new([("low", pose(0.0)), ("mid", pose(8.0)), ("high", pose(32.0))], layers);
+    studio.scene().attach(node, animator).unwrap()
+}
+
+#[test]
+fn a_parameter_starts_a_timed_crossfade_and_another_takes_over_with_no_jump() {
+    let folder = folder();
+    let (mut studio, tank) = stage(&folder);
+    let layer = ["low", "mid", "high"]
+        .iter()
+        .fold(AnimatorLayer::default(), |layer, name| layer.with_state(*name, clip(name)));
+    let layer = layer
+        .with_crossfade(
+            "low",
+            "mid",
+            0.25,
+            [Condition::Above("speed".into(), 1.0), Condition::Below("load".into(), 1.0)],
+        )
+        .with_crossfade(None, "high", 0.125, [Condition::Trigger("jump".into())])
+        .with_crossfade("high", "low", 0.0, [Condition::Finished]);
+    let animator = animate(&mut studio, tank, [layer]);
+    assert_eq!(watch(&mut studio, tank, "flag:rotation", 2), [0.0; 2]);
+    studio.scene().get_mut(animator).unwrap().set("speed", 2.0);
+    assert_eq!(watch(&mut studio, tank, "flag:rotation", 2), [2.0, 4.0]);
+    studio.scene().get_mut(animator).unwrap().trigger("jump");
+    assert_eq!(watch(&mut studio, tank, "flag:rotation", 4), [19.0, 32.0, 32.0, 32.0]);
+    assert_eq!(studio.scene().get(animator).unwrap().state(0), Some("high"));
+    assert_eq!(watch(&mut studio, tank, "flag:rotation", 3), [0.0, 2.0, 4.0]);
+
+    let error = studio.scene().get_mut(animator).unwrap().fade_to("hihg", 0.0).unwrap_err();
+    assert!(error.to_string().contains("Did you mean `high`?"));
+}
+
+#[test]
+fn blends_follow_an_axis_or_their_weights() {
+    let folder = folder();
+    let axis = Motion::Axis("a".into(), vec![(3.0, "high".into()), (0.0, "low".into()), (1.0, "mid".into())]);
+    let weights = Motion::Weights(vec![("mid".into(), "a".into()), ("high".into(), "b".into())]);
+    let along = [(-1.0, 0.0, 0.0), (0.5, 0.0, 4.0), (1.0, 0.0, 8.0), (2.5, 0.0, 26.0), (9.0, 0.0, 32.0)];
+    // What the weights leave over goes to the rotation that the flag had: 100.
+    let weighed =
+        [(0.5, 0.5, 20.0), (3.0, 1.0, 14.0), (0.25, 0.25, 60.0), (1.0, -1.0, 8.0), (0.0, 0.0, 100.0)];
+    for (motion, cases) in [(axis, along), (weights, weighed)] {
+        let (mut studio, tank) = stage(&folder);
+        studio.set(tank, "flag:rotation", 100.0);
+        let animator = animate(&mut studio, tank, [AnimatorLayer::default().with_state("blend", motion)]);
+        for (a, b, expected) in cases {
+            [("a", a), ("b", b)]
+                .into_iter()
+                .for_each(|(name, value)| studio.scene().get_mut(animator).unwrap().set(name, value));
+            assert_eq!(watch(&mut studio, tank, "flag:rotation", 1), [expected], "{a} {b}");
+        }
+    }
+}
+
+#[test]
+fn the_clips_of_a_blend_keep_in_step_and_only_the_heaviest_is_heard() {
+    let folder = folder();
+    let (mut studio, tank) = stage(&folder);
+    let gait = |seconds: f32, name| {
+        Animation::default()
+            .with_track("skew", Ease::Linear, [(0.0, 0.0), (seconds, 1.0)])
+            .with_event(seconds / 2.0, name)
+            .with_repeat(Repeat::Loop)
+    };
+    let axis = Motion::Axis("pace".into(), vec![(0.0, "walk".into()), (1.0, "run".into())]);
+    let mut animator = Animator::new(
+        [("walk", gait(1.25, "w")), ("run", gait(0.25, "r"))],
+        [AnimatorLayer::default().with_state("go", axis)],
+    );
+    animator.set("pace", 0.75);
+    studio.scene().attach(tank, animator);
+    assert_eq!(watch(&mut studio, tank, "skew", 3), [0.125, 0.25, 0.375]);
+    assert_eq!(events(&mut studio, tank, 16), "rr");
+}
+
+#[test]
+fn a_layer_covers_only_its_mask_by_its_weight_and_lets_go_when_it_rests() {
+    let folder = folder();
+    let (mut studio, tank) = stage(&folder);
+    let base = AnimatorLayer::default()
+        .with_mask(["flag", "turret:rotation", "turre"])
+        .with_state("mid", clip("mid"))
+        .with_state("off", Motion::Rest);
+    let upper =
+        AnimatorLayer::default().with_mask(["turret"]).with_weight("aim").with_state("high", clip("high"));
+    studio.set(tank, "flag:rotation", -8.0);
+    let animator = animate(&mut studio, tank, [base, upper]);
+    for (aim, expected) in [(0.0, 8.0), (0.5, 20.0), (2.0, 32.0)] {
+        studio.scene().get_mut(animator).unwrap().set("aim", aim);
+        assert_eq!(
+            (watch(&mut studio, tank, "turret:rotation", 1)[0], studio.get(tank, "flag:rotation")),
+            (expected, 8.0_f32)
+        );
+    }
+    studio.scene().get_mut(animator).unwrap().fade_to("off", 0.125).unwrap();
+    assert_eq!(watch(&mut studio, tank, "flag:rotation", 2), [0.0, -8.0]);
+    studio.set(tank, "flag:rotation", 3.0);
+    assert_eq!(watch(&mut studio, tank, "flag:rotation", 1), [3.0]);
+}
+
+#[test]
+fn a_machine_in_a_prefab_keeps_its_state_through_a_reload_and_names_what_it_lacks() {
+    warnings_about("");
+    let folder = folder();
+    let text = r#"(version: 1, objects: [Animator(
+        parameters: {"go": 1},
+        clips: {"up": (tracks: [(path: "z", keys: [(0, 5)])])},
+        layers: [(
+            states: [("still", Clip("upp")), ("raised", Clip("up"))],
+            crossfades: [(from: "still", to: "raised", when: [Above("go", 0.5)])],
+        )],
+    )])"#;
+    folder.write("a.ron", text);
+    let mut studio = Studio::new(&folder);
+    let node = studio.instantiate("a.ron");
+    assert_eq!(watch(&mut studio, node, "z", 2), [5.0; 2]);
+    assert_eq!(warnings_about("there is no clip `upp`. Did you mean `up`?").len(), 1);
+    studio.rewrite("a.ron", &text.replace("(0, 5)", "(0, 6)").replace("0.5", "9"));
+    assert_eq!(studio.get::<i16>(node, "z"), 6);
+}
