@@ -125,13 +125,18 @@ impl DrawList {
 
 /// Without the edges that two shapes share, so that a row of blocks is lit as one wall.
 fn outer(walls: &mut [[Vec2; 2]]) -> impl Iterator<Item = [Vec2; 2]> {
-    let key = |wall: &[Vec2; 2]| {
-        // Adding zero makes the two zeros alike.
-        let [from, to] = wall.map(|end| (end + 0.0).to_array().map(f32::to_bits));
+    // Adding zero makes the two zeros alike.
+    let bits = |point: Vec2| bytemuck::cast::<_, u64>((point + 0.0).to_array());
+    let ends = move |wall: &[Vec2; 2]| {
+        let [from, to] = wall.map(bits);
         (from.min(to), from.max(to))
     };
-    walls.sort_unstable_by_key(key);
-    let alike = walls.chunk_by(move |a, b| key(a) == key(b));
+    // The sum of its ends tells nearly every wall from the others, and is the quicker to compare.
+    let order = move |a: &[Vec2; 2], b: &[Vec2; 2]| {
+        bits(a[0] + a[1]).cmp(&bits(b[0] + b[1])).then_with(|| ends(a).cmp(&ends(b)))
+    };
+    walls.sort_unstable_by(order);
+    let alike = walls.chunk_by(move |a, b| order(a, b).is_eq());
     alike.filter(|alike| alike.iter().all(|wall| *wall == alike[0])).map(|alike| alike[0])
 }
 
