@@ -44,6 +44,8 @@ pub struct Animator {
     /// For each layer, the states that still count, with the present one last.
     visits: Vec<Vec<Visit>>,
     run: Option<Run>,
+    /// Those of the one that it was saved or cloned from, by path, until it runs.
+    inherited_rests: BTreeMap<String, Value>,
     is_stale: bool,
 }
 
@@ -77,12 +79,26 @@ reflect!(Animator {
         (it.clips, it.is_stale) = (clips, true);
         Ok(())
     }),
+    rests(Self::rests, |it, rests| {
+        it.inherited_rests = rests;
+        Ok(())
+    }),
 });
 
 impl Default for Animator {
     fn default() -> Self {
-        let (clips, layers, parameters, triggers, visits, run) = Default::default();
-        Self { speed: 1.0, clips, layers, parameters, triggers, visits, run, is_stale: false }
+        let (clips, layers, parameters, triggers, visits, run, inherited_rests) = Default::default();
+        Self {
+            speed: 1.0,
+            clips,
+            layers,
+            parameters,
+            triggers,
+            visits,
+            run,
+            inherited_rests,
+            is_stale: false,
+        }
     }
 }
 
@@ -147,6 +163,27 @@ impl Animator {
         Ok(())
     }
 
+    fn rests(&self) -> BTreeMap<String, Value> {
+        let Some(Run { bound, rests, .. }) = &self.run else { return self.inherited_rests.clone() };
+        bound
+            .channels
+            .iter()
+            .zip(rests)
+            .filter_map(|(channel, rest)| Some((channel.path.clone(), rest.clone()?)))
+            .collect()
+    }
+
+    /// Puts back all that a scene's animators have moved, until their next update, so that no pose is taken for an override.
+    pub(crate) fn let_go<S: Space>(scene: &mut SceneIn<S>) {
+        for handle in Vec::from_iter(scene.iter::<Self>().map(|(handle, _)| handle)) {
+            scene
+                .get_mut(handle)
+                .and_then(|this| this.run.take())
+                .into_iter()
+                .for_each(|mut run| run.show(scene, &[]));
+        }
+    }
+
     /// Each stays in a state of the same name, if it still has one.
     fn set_layers(&mut self, layers: Vec<AnimatorLayer>) {
         let start = |(number, layer): (usize, &AnimatorLayer)| {
@@ -157,7 +194,7 @@ impl Animator {
         (self.layers, self.is_stale) = (layers, true);
     }
 
-    fn bind<S: Space>(&self, scene: &SceneIn<S>, node: NodeId) -> Run {
+    fn bind<S: Space>(&mut self, scene: &SceneIn<S>, node: NodeId) -> Run {
         for layer in &self.layers {
             let states = || layer.states.iter().map(|state| &state.0);
             let clips = layer
@@ -182,7 +219,12 @@ impl Animator {
             .layers
             .iter()
             .map(|layer| bound.channels.iter().map(|channel| layer.moves(&channel.path)).collect());
-        Run { masks: masks.collect(), rests: vec![None; bound.channels.len()], bound }
+        let inherited = std::mem::take(&mut self.inherited_rests);
+        let rests = bound
+            .channels
+            .iter()
+            .map(|it| it.binding.prepare(scene, node.into(), inherited.get(&it.path)?).ok());
+        Run { masks: masks.collect(), rests: rests.collect(), bound }
     }
 
     /// The stay that the first of a layer's crossfades which can be taken begins.

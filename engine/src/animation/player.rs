@@ -35,7 +35,9 @@ pub struct AnimationPlayer {
 
 reflect!(AnimationPlayer {
     playing(|it| it.playing.clone(), |it, name| {
-        (it.playing, it.is_finished) = (name, false);
+        if it.playing != name {
+            (it.playing, it.time, it.is_finished) = (name, 0.0, false);
+        }
         Ok(())
     }),
     speed,
@@ -119,6 +121,8 @@ impl<S: Space> Component<S> for AnimationPlayer {
         };
         let finite = |number: f64| if number.is_finite() { number } else { 0.0 };
         let (from, step) = (finite(self.time), finite(f64::from(context.dt()) * f64::from(self.speed)));
+        // One that a file or a path has started backward begins at its end too.
+        let from = if step < 0.0 && from == 0.0 && clip.repeat == Repeat::Once { clip.length } else { from };
         self.time = from + step;
         if step != 0.0 {
             clip.send_events(context, node, [from, self.time]);

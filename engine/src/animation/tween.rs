@@ -54,7 +54,7 @@ impl fmt::Debug for Tween {
 /// # Tweens
 impl<S: Space> SceneIn<S> {
     /// Moves a [property](Self::property) to a value over some seconds of game time. As it starts, it ends any other tween
-    /// of that property. It ends with its target, too.
+    /// of that property, though those of `position.x` and `position.y` go side by side. It ends with its target, too.
     ///
     /// ```
     /// # use fanlight::{Ease, Easing, prelude::*};
@@ -90,18 +90,24 @@ impl<S: Space> SceneIn<S> {
 
     pub(crate) fn advance_tweens(&mut self) {
         let Some(mut all) = self.resources.get_mut().map(|Tweens(all)| mem::take(all)) else { return };
-        let mut newest = rustc_hash::FxHashMap::default();
+        let mut starters = rustc_hash::FxHashMap::<_, Vec<_>>::default();
         for (number, tween) in all.iter_mut().enumerate() {
             tween.time += f64::from(self.dt());
             if tween.time > 0.0 && tween.from.is_none() {
                 tween.from = tween.binding.read(self);
-                newest.insert(tween.binding.identity(), number);
+                starters
+                    .entry((tween.binding.target, tween.binding.leaf))
+                    .or_default()
+                    .push((number, tween.binding.lane));
             }
         }
         let mut numbers = 0..;
         all.retain_mut(|tween| {
-            let (number, successor) = (numbers.next(), newest.get(&tween.binding.identity()).copied());
-            (tween.time <= 0.0 || successor.is_none() || successor == number) && tween.show(self)
+            let (number, Binding { target, leaf, lane, .. }) = (numbers.next(), &tween.binding);
+            let rivals = starters.get(&(*target, *leaf)).into_iter().flatten();
+            let successor =
+                rivals.rev().find(|(_, other)| lane.zip(*other).is_none_or(|(one, other)| one == other));
+            (tween.time <= 0.0 || successor.is_none_or(|it| Some(it.0) == number)) && tween.show(self)
         });
         self.resources.insert(Tweens(all));
     }

@@ -66,6 +66,7 @@ impl<S: Space> GameIn<S> {
                 iter::once(&mut stage.scene).chain(stage.rest.named.iter_mut().map(|(_, scene)| scene))
             });
             let renew = |scene: &mut SceneIn<S>| {
+                crate::Animator::let_go(scene);
                 scene.refresh_instances();
                 scene.measure_again();
             };

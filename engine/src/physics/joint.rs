@@ -66,11 +66,13 @@ pub struct Joint {
     pub motor: Option<Motor>,
     /// Whether the two bodies bump into each other. By default they do only on a rope or a spring.
     pub collides: bool,
+    /// How far one with limits has turned or slid, so that a saved or cloned one counts them from the same place.
+    pub(super) travel: f32,
 }
 
 reflect!(enum JointKind { Fixed, Revolute, Prismatic(axis), Rope(length), Spring { length, hertz, damping } });
 reflect!(Motor { speed, strength }, blank: Self { speed: 0.0, strength: f32::INFINITY });
-reflect!(Joint { kind, other, limits, motor, collides }, blank: Self::fixed(NodeRef::default()));
+reflect!(Joint { kind, other, limits, motor, collides, travel }, blank: Self::fixed(NodeRef::default()));
 
 impl Joint {
     /// A weld.
@@ -99,7 +101,7 @@ impl Joint {
     }
 
     fn new(kind: JointKind, other: NodeRef) -> Self {
-        Self { kind, other, limits: None, motor: None, collides: kind.is_slack() }
+        Self { kind, other, limits: None, motor: None, collides: kind.is_slack(), travel: 0.0 }
     }
 
     /// With these [`limits`](Self::limits).

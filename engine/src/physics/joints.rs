@@ -64,13 +64,53 @@ impl Joints {
                 continue;
             };
             let [other, own] = ends.map(|end| *world.rapier.bodies[end.body].position() * end.base);
-            let rest =
-                old.filter(|old| old.joint.other == joint.other).map_or(other.inv_mul(&own), |old| old.rest);
-            let axes = scene.node(object).map_or(own, |node| placement::split(node).0);
-            let data = build(&joint, ends, rest, own.inv_mul(&axes).rotation);
+            let turn = own.inv_mul(&scene.node(object).map_or(own, |node| placement::split(node).0)).rotation;
+            let frame = Pose::from_parts(ends[1].point, turn * axis_of(&joint));
+            let rest = match old {
+                Some(old) if old.joint.other == joint.other => old.rest,
+                Some(_) => other.inv_mul(&own),
+                None => {
+                    other.inv_mul(&own)
+                        * frame
+                        * scene.get(object).map_or(Pose::IDENTITY, undoing)
+                        * frame.inverse()
+                }
+            };
+            let data = build(&joint, ends, rest, frame);
             let handle = Some(world.rapier.insert_impulse_joint(ends[0].body, ends[1].body, data));
             self.0.insert(object, Mirror { joint, ends, rest, handle });
         }
+    }
+
+    pub(super) fn write(&self, scene: &mut Scene, world: &World) {
+        let limited = scene.iter::<Joint>().filter(|(_, joint)| joint.limits.is_some());
+        let measure = |(object, joint): (_, &Joint)| {
+            let Mirror { ends, handle, .. } = self.0.get(&object)?;
+            let data = &world.rapier.impulse_joints.get((*handle)?)?.data;
+            let [other, own] = ends.map(|end| *world.rapier.bodies[end.body].position());
+            let moved = (other * data.local_frame1).inv_mul(&(own * data.local_frame2));
+            Some((
+                object,
+                if joint.kind == JointKind::Revolute { moved.rotation.angle() } else { moved.translation.x },
+            ))
+        };
+        for (object, travel) in Vec::from_iter(limited.filter_map(measure)) {
+            scene.get_mut(object).into_iter().for_each(|joint| joint.travel = travel);
+        }
+    }
+}
+
+fn axis_of(joint: &Joint) -> rapier::Rotation {
+    rapier::Rotation::new(if let JointKind::Prismatic(axis) = joint.kind { axis.to_angle() } else { 0.0 })
+}
+
+/// What takes back its travel, in its own frame.
+fn undoing(joint: &Joint) -> Pose {
+    match joint.kind {
+        _ if !joint.travel.is_finite() => Pose::IDENTITY,
+        JointKind::Revolute => Pose::new(Vec2::ZERO, -joint.travel),
+        JointKind::Prismatic(_) => Pose::from_translation(Vec2::NEG_X * joint.travel),
+        _ => Pose::IDENTITY,
     }
 }
 
@@ -92,7 +132,7 @@ fn wanted(scene: &Scene, world: &World, bodies: &Bodies, object: Handle<Joint>) 
         end(scene.node(object)?)?,
     ];
     let is_finite = ends.iter().all(|end| (end.base * end.point).is_finite());
-    (ends[0].body != ends[1].body && is_finite).then_some((joint, ends))
+    (ends[0].body != ends[1].body && is_finite).then_some((Joint { travel: 0.0, ..joint }, ends))
 }
 
 fn is_sound(joint: &Joint) -> bool {
@@ -107,8 +147,8 @@ fn is_sound(joint: &Joint) -> bool {
         && joint.motor.is_none_or(|motor| motor.speed.is_finite() && motor.strength >= 0.0)
 }
 
-/// `turn` is how the joint's node is turned within its base.
-fn build(joint: &Joint, [other, own]: [End; 2], rest: Pose, turn: rapier::Rotation) -> rapier::GenericJoint {
+/// `frame` is that of the joint within its own base.
+fn build(joint: &Joint, [other, own]: [End; 2], rest: Pose, frame: Pose) -> rapier::GenericJoint {
     let locking = rapier::GenericJoint::new;
     let (mut data, free) = match joint.kind {
         JointKind::Fixed => (locking(JointAxesMask::LOCKED_FIXED_AXES), None),
@@ -122,8 +162,6 @@ fn build(joint: &Joint, [other, own]: [End; 2], rest: Pose, turn: rapier::Rotati
             (spring.set_spring_model(rapier::MotorModel::AccelerationBased).data, None)
         }
     };
-    let along = if let JointKind::Prismatic(axis) = joint.kind { axis.to_angle() } else { 0.0 };
-    let frame = Pose::from_parts(own.point, turn * rapier::Rotation::new(along));
     data.local_frame2 = own.base * frame;
     data.local_frame1 =
         other.base * if joint.kind.is_slack() { Pose::from_translation(other.point) } else { rest * frame };

@@ -155,6 +155,7 @@ impl Simulation {
         let events = world.step();
         touch::report(scene, world, &events);
         world.forget_removed();
+        joints.write(scene, world);
         bodies.write(scene, world, &changes.seen);
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn resolve<'a, S: Space>(
     if Link::is_in(&value) {
         Link::replace_in(value.to_mut(), |address| {
             let target =
-                template.find(&address.node).and_then(|number| members[number].target(scene, address.slot()));
+                template.locate(address).and_then(|(number, slot)| members[number].target(scene, slot));
             target.map_or(Value::None, Target::to_value)
         });
     }

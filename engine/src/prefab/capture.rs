@@ -61,11 +61,10 @@ pub(super) fn capture<S: Space>(
     ahead.reverse();
     while let Some(node) = ahead.pop() {
         if !this.spots.contains_key(&node.id()) {
-            this.add(node).map_err(|cause| format!("{}: {cause}", describe(node)))?;
+            this.add(node)?;
         }
         let first = ahead.len();
-        ahead
-            .extend(node.children().filter(|child| child.is_saved() || this.spots.contains_key(&child.id())));
+        ahead.extend(node.children().filter(|child| child.is_saved()));
         ahead[first..].reverse();
     }
     this.name_entries();
@@ -115,7 +114,7 @@ impl<S: Space> Capture<'_, S> {
             Some(instance) => self.instance(instance)?,
             None => {
                 let mut parts = Vec::new();
-                node.objects().try_for_each(|object| self.add_part(object, &mut parts))?;
+                node.objects().try_for_each(|object| self.add_part(object, &mut parts, 0))?;
                 Content::Own {
                     settings: properties(self.scene, &self.types.node, Target::Node(node.id()))
                         .unwrap_or_default(),
@@ -127,18 +126,25 @@ impl<S: Space> Capture<'_, S> {
         Ok(())
     }
 
-    fn add_part(&mut self, object: ObjectId, parts: &mut Vec<Part>) -> Result<(), String> {
-        let part = part(self.scene, &self.types, object)?;
-        let number = Part::next_number(parts, &part.info);
+    fn add_part(
+        &mut self,
+        object: ObjectId,
+        parts: &mut Vec<Part>,
+        least_number: usize,
+    ) -> Result<(), String> {
+        let place = || self.scene.node(object).map_or_else(String::new, describe);
+        let part = part(self.scene, &self.types, object).map_err(|cause| format!("{}: {cause}", place()))?;
+        let number = Part::next_number(parts, &part.info).max(least_number);
         self.numbers.insert(object, (Arc::clone(&part.info), number));
         parts.push(Part { number, ..part });
         Ok(())
     }
 
     fn instance(&mut self, instance: &Instance) -> Result<Content, String> {
-        let (scene, entry, intact) = (self.scene, self.entries.len(), instance.intact(self.scene));
+        let (scene, entry, intact) =
+            (self.scene, self.entries.len(), instance.intact(self.scene, |node| node.is_saved()));
         let mut changes =
-            instance.differences(scene, &intact).ok_or("one of its objects is running a hook")?;
+            instance.differences(scene, &intact).ok_or("an object of an instance is running a hook")?;
         let members =
             instance.template.nodes.iter().zip(&instance.members).enumerate().filter(|it| intact[it.0]);
         self.spots
@@ -158,14 +164,13 @@ impl<S: Space> Capture<'_, S> {
                     .and_then(|own| parts.iter().find(|part| part.slot() == own.0))
                 {
                     Some(own) => _ = self.numbers.insert(object, (Arc::clone(&own.info), own.number)),
-                    None => self.add_part(object, &mut parts)?,
+                    None => self.add_part(object, &mut parts, Address::ADDED)?,
                 }
             }
             changes
                 .added
                 .extend(parts.drain(blueprint.parts.len()..).map(|part| (blueprint.key.clone(), part)));
-            let children =
-                node.children().filter(|child| child.is_saved() || self.spots.contains_key(&child.id()));
+            let children = node.children().filter(|child| child.is_saved());
             let children = Vec::from_iter(children.map(|child| child.id()));
             if !instance.is_in_order(number, &intact, children.iter().copied()) {
                 self.orders.push((entry, blueprint.key.clone(), children));

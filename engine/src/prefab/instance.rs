@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Asset, Component, Handle, NodeId, NodeRef, PropertyError, Value,
     reflect::{Address, Binding, Target},
-    scene::SceneIn,
+    scene::{NodeIn, SceneIn},
     space::Space,
 };
 
@@ -92,13 +92,30 @@ impl Instance {
             .is_some_and(|node| parent.is_none() || node.parent().map(|it| it.id()) == parent)
     }
 
-    /// For each member, whether it and all above it are in place.
-    pub(super) fn intact<S: Space>(&self, scene: &SceneIn<S>) -> Vec<bool> {
+    /// For each member, whether it and all above it are in place, and all of those but the root `count`.
+    pub(super) fn intact<S: Space>(
+        &self,
+        scene: &SceneIn<S>,
+        count: impl Fn(NodeIn<S>) -> bool,
+    ) -> Vec<bool> {
         let mut intact: Vec<bool> = Vec::new();
         for (number, node) in self.template.nodes.iter().enumerate() {
-            intact.push(node.parent.is_none_or(|parent| intact[parent]) && self.is_in_place(scene, number));
+            intact.push(
+                node.parent.is_none_or(|parent| {
+                    intact[parent] && scene.node(self.members[number].node).is_some_and(&count)
+                }) && self.is_in_place(scene, number),
+            );
         }
         intact
+    }
+
+    /// For the prefab's references, which do not follow a node out of the instance.
+    fn remaining(&self, intact: &[bool]) -> Vec<Member> {
+        self.members
+            .iter()
+            .zip(intact)
+            .map(|(member, &is_intact)| if is_intact { member.clone() } else { Member::default() })
+            .collect()
     }
 
     /// Whether a member's own children come first, in the prefab's order.
@@ -114,7 +131,7 @@ impl Instance {
 
     /// What is overridden and what is removed, orphans included. `None` if one of its objects is running a hook.
     pub(super) fn differences<S: Space>(&self, scene: &SceneIn<S>, intact: &[bool]) -> Option<Changes> {
-        let (types, mut changes) = (scene.types(), Changes::default());
+        let (types, mut changes, members) = (scene.types(), Changes::default(), self.remaining(intact));
         for (number, node) in self.template.nodes.iter().enumerate() {
             let itself = Address { node: node.key.clone(), object: None };
             if !intact[number] {
@@ -132,7 +149,7 @@ impl Instance {
                     let (value, inherited) =
                         (info.read(scene, target, leaf)?, info.value_in(properties, leaf));
                     if self.outcome.marks.contains(&(number, slot, leaf))
-                        || !value.is_same(&build::resolve(scene, (&self.template, &self.members), inherited))
+                        || !value.is_same(&build::resolve(scene, (&self.template, &members), inherited))
                     {
                         changes.overrides.push(Override {
                             address: address.clone(),
@@ -177,7 +194,8 @@ impl Instance {
             .iter()
             .find(|part| Some(part.slot()) == slot)
             .map_or(&node.settings, |part| &part.properties);
-        build::resolve(scene, (&self.template, &self.members), binding.info.value_in(properties, leaf))
+        let members = self.remaining(&self.intact(scene, |_| true));
+        build::resolve(scene, (&self.template, &members), binding.info.value_in(properties, leaf))
             .into_owned()
     }
 }

@@ -100,7 +100,10 @@ impl<S: Space> SceneIn<S> {
         let node = self.node(node).ok_or_else(|| failure("it is gone".into()))?;
         let parent = node.parent().map_or_else(NodeId::default, |parent| parent.id());
         let entries = capture::capture(self, Some(node.id()), Outside::Kept).map_err(failure)?.entries;
-        Ok(self.add_document(&entries, &template::compile(&entries), parent, false)[0].node)
+        let is_saved = node.is_saved();
+        let copy = self.add_document(&entries, &template::compile(&entries), parent, false)[0].node;
+        self.node_mut(copy).expect("it is new").set_saved(is_saved);
+        Ok(copy)
     }
 
     fn add_document(

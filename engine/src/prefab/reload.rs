@@ -35,7 +35,7 @@ impl<S: Space> SceneIn<S> {
 /// Nodes and objects that the prefab still has stay the same ones, with their handles and all that they do not reflect.
 fn refresh<S: Space>(scene: &mut SceneIn<S>, handle: Handle<Instance>) -> Option<()> {
     let old = scene.get(handle)?;
-    let (intact, mut prefab) = (old.intact(scene), old.prefab.clone());
+    let (intact, mut prefab) = (old.intact(scene, |_| true), old.prefab.clone());
     prefab.refresh();
     let (template, mut changes) = (Arc::clone(&prefab.compiled.template), old.differences(scene, &intact)?);
     let (mut members, mut lost, mut shuffled) =
@@ -97,9 +97,14 @@ fn keep_added_objects<S: Space>(scene: &SceneIn<S>, member: &Member, key: &Arc<s
 }
 
 /// Children that the game has put under them go to the instance's `root`, and stay where they are in the world.
+/// Those that are not saved have been made by an object there, and go with it.
 fn remove<S: Space>(scene: &mut SceneIn<S>, lost: &[NodeId], root: NodeId) {
     let all: FxHashSet<_> = lost.iter().collect();
-    let children = lost.iter().filter_map(|&node| scene.node(node)).flat_map(|node| node.children());
+    let children = lost
+        .iter()
+        .filter_map(|&node| scene.node(node))
+        .flat_map(|node| node.children())
+        .filter(|child| child.is_saved());
     for child in Vec::from_iter(children.map(|child| child.id()).filter(|child| !all.contains(child))) {
         if scene
             .set_parent(child, root, Keep::World)

@@ -74,23 +74,24 @@ impl Template {
         self.number_of(key).or_else(|| key.split('/').try_fold(0, child))
     }
 
-    /// The node of `address`, if it has the object too.
-    pub(super) fn locate(&self, address: &Address) -> Option<usize> {
-        let has = |&node: &usize| {
-            address.slot().is_none_or(|slot| self.nodes[node].parts.iter().any(|part| part.slot() == slot))
-        };
-        self.find(&address.node).filter(has)
+    /// The node of `address`, and its object if it names one. A number that no object has is taken as a count, as someone would type it.
+    pub(super) fn locate(&self, address: &Address) -> Option<(usize, Option<Slot>)> {
+        let node = self.find(&address.node)?;
+        let Some((id, number)) = address.slot() else { return Some((node, None)) };
+        let mut alike = self.nodes[node].parts.iter().filter(|part| part.info.id == id);
+        let part = alike.clone().find(|part| part.number == number).or_else(|| alike.nth(number))?;
+        Some((node, Some(part.slot())))
     }
 
     /// Applies `changes` to `nodes`, which are a copy of its own.
     pub(super) fn apply(&self, changes: &Changes, nodes: &mut [Blueprint]) -> Outcome {
         let Outcome { mut marks, mut orphans } = Outcome::default();
         for change in &changes.overrides {
-            let Some(number) = self.locate(&change.address) else {
+            let Some((number, slot)) = self.locate(&change.address) else {
                 orphans.overrides.push(change.clone());
                 continue;
             };
-            let (Blueprint { settings, parts, .. }, slot) = (&mut nodes[number], change.address.slot());
+            let Blueprint { settings, parts, .. } = &mut nodes[number];
             let properties = parts
                 .iter_mut()
                 .find(|part| Some(part.slot()) == slot)
@@ -103,16 +104,17 @@ impl Template {
         }
         for (key, part) in &changes.added {
             match self.find(key).map(|number| &mut nodes[number].parts) {
-                Some(parts) => {
-                    parts.push(Part { number: Part::next_number(parts, &part.info), ..part.clone() })
-                }
+                Some(parts) => parts.push(Part {
+                    number: Part::next_number(parts, &part.info).max(Address::ADDED),
+                    ..part.clone()
+                }),
                 None => orphans.added.push((key.clone(), part.clone())),
             }
         }
         for address in &changes.removed {
-            match (self.locate(address), address.slot()) {
-                (Some(number), Some(slot)) => nodes[number].parts.retain(|part| part.slot() != slot),
-                (Some(number @ 1..), None) => nodes[number].is_removed = true,
+            match self.locate(address) {
+                Some((number, Some(slot))) => nodes[number].parts.retain(|part| part.slot() != slot),
+                Some((number @ 1.., None)) => nodes[number].is_removed = true,
                 _ => orphans.removed.push(address.clone()),
             }
         }
@@ -175,8 +177,10 @@ impl Template {
             let mut parts = node.parts.clone();
             for value in values_mut(&mut Vec::new(), &mut parts) {
                 Link::replace_in(value, |address| {
-                    let link = |found: usize| {
-                        Link::to(Address { node: self.nodes[found].key.clone(), ..address.clone() })
+                    let link = |(found, slot): (usize, Option<Slot>)| {
+                        let object =
+                            address.object.clone().zip(slot).map(|((info, _), (_, number))| (info, number));
+                        Link::to(Address { node: self.nodes[found].key.clone(), object })
                     };
                     self.locate(address).map_or(Value::None, link)
                 });

@@ -67,6 +67,9 @@ pub(crate) struct Address {
 }
 
 impl Address {
+    /// Objects that instances add are numbered from this, and written from `[+0]`, so that what a prefab gains shifts none of them.
+    pub(crate) const ADDED: usize = 1 << 20;
+
     pub(crate) fn parse(text: &str, types: &Types) -> Result<Self, String> {
         let (node, object) =
             text.rsplit_once(':').map_or((text, None), |(node, object)| (node, Some(object)));
@@ -76,8 +79,14 @@ impl Address {
     fn new(node: &str, object: Option<&str>, types: &Types) -> Result<Self, String> {
         let find = |object: &str| {
             let numbered = object.strip_suffix(']').and_then(|it| it.split_once('['));
+            let read = |number: &str| {
+                Some(
+                    usize::from(number.parse::<u16>().ok()?)
+                        + if number.starts_with('+') { Self::ADDED } else { 0 },
+                )
+            };
             let (name, number) =
-                numbered.and_then(|(name, number)| Some((name, number.parse().ok()?))).unwrap_or((object, 0));
+                numbered.and_then(|(name, number)| Some((name, read(number)?))).unwrap_or((object, 0));
             types.named(name).map(|info| (Arc::clone(info), number))
         };
         Ok(Self { node: if node == "." { "" } else { node }.into(), object: object.map(find).transpose()? })
@@ -102,6 +111,9 @@ impl fmt::Display for Address {
         match &self.object {
             None => f.write_str(if self.node.is_empty() { "." } else { &self.node }),
             Some((info, 0)) => write!(f, "{}:{}", self.node, info.name),
+            Some((info, number @ Self::ADDED..)) => {
+                write!(f, "{}:{}[+{}]", self.node, info.name, number - Self::ADDED)
+            }
             Some((info, number)) => write!(f, "{}:{}[{number}]", self.node, info.name),
         }
     }
@@ -124,7 +136,7 @@ pub(crate) struct Binding {
     pub(crate) info: Arc<TypeInfo>,
     pub(crate) leaf: usize,
     /// Which part of a vector or a color, if not all.
-    lane: Option<usize>,
+    pub(crate) lane: Option<usize>,
 }
 
 fn lane_names(value: &Value) -> &'static [&'static str] {
@@ -152,11 +164,6 @@ impl Binding {
         };
         let (leaf, lane) = info.leaf(field).map(|leaf| (leaf, None)).or_else(with_lane)?;
         Ok(Self { target, info, leaf, lane })
-    }
-
-    /// The same for every path that leads here.
-    pub(crate) fn identity(&self) -> (Target, usize, Option<usize>) {
-        (self.target, self.leaf, self.lane)
     }
 
     pub(crate) fn read<S: Space>(&self, scene: &SceneIn<S>) -> Option<Value> {

@@ -46,20 +46,20 @@ macro_rules! reflect {
                     Self::$variant $(($($item),*))? $({ $($field),* })? => $crate::Value::Variant(
                         stringify!($variant).into(),
                         [
-                            $($crate::Value::Tuple(vec![$($crate::Reflect::to_value($item)),*]))?
-                            $($crate::Value::Record(vec![$((stringify!($field).into(), $crate::Reflect::to_value($field))),*]))?
+                            $($crate::Value::Tuple(::std::vec![$($crate::Reflect::to_value($item)),*]))?
+                            $($crate::Value::Record(::std::vec![$((stringify!($field).into(), $crate::Reflect::to_value($field))),*]))?
                         ].into_iter().next().map(|inner: $crate::Value| inner.into()),
                     ),
                 )+}
             }
 
             #[allow(unused_variables)]
-            fn from_value(value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<Self, String> {
+            fn from_value(value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<Self, ::std::string::String> {
                 let (name, inner) = $crate::__reflect::variant_of(value, &[$(stringify!($variant)),+])?;
                 $(if name == stringify!($variant) {
                     $(let [$($item),*] = $crate::__reflect::items(inner)?;)?
                     $(let given = $crate::__reflect::fields_of(inner, &[$(stringify!($field)),*])?;)?
-                    return Ok(Self::$variant
+                    return ::std::result::Result::Ok(Self::$variant
                         $(($($crate::Reflect::from_value($item, reader)?),*))?
                         $({ $($field: $crate::__reflect::field(&given, stringify!($field), reader)?),* })?);
                 })+
@@ -74,39 +74,39 @@ macro_rules! reflect {
         #[allow(unused_mut, unused_variables, clippy::redundant_closure_call)]
         impl $crate::Reflect for $type {
             fn to_value(&self) -> $crate::Value {
-                $crate::Value::Record(vec![$(
+                $crate::Value::Record(::std::vec![$(
                     (stringify!($field).into(), $crate::reflect!(@get self, &[], $field $(: $($place).+)? $(($get))?))
                 ),*])
             }
 
-            fn from_value(value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<Self, String> {
+            fn from_value(value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<Self, ::std::string::String> {
                 let mut this: Self = $crate::reflect!(@blank $($blank)?);
                 $crate::Reflect::set_at(&mut this, &[], value, reader).map(|()| this)
             }
 
             fn get_at(&self, steps: &[u8]) -> $crate::Value {
-                if let Some((&first, rest)) = steps.split_first() {
+                if let ::std::option::Option::Some((&first, rest)) = steps.split_first() {
                     let mut numbers = 0_u8..;
-                    $(if numbers.next() == Some(first) {
+                    $(if numbers.next() == ::std::option::Option::Some(first) {
                         return $crate::reflect!(@get self, rest, $field $(: $($place).+)? $(($get))?);
                     })*
                 }
                 $crate::Reflect::to_value(self)
             }
 
-            fn set_at(&mut self, steps: &[u8], value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<(), String> {
-                let Some((&first, rest)) = steps.split_first() else {
+            fn set_at(&mut self, steps: &[u8], value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<(), ::std::string::String> {
+                let ::std::option::Option::Some((&first, rest)) = steps.split_first() else {
                     for (number, name, value) in $crate::__reflect::fields_of(value, &[$(stringify!($field)),*])? {
-                        $crate::Reflect::set_at(self, &[number], value, reader).map_err(|cause| format!("{name}: {cause}"))?;
+                        $crate::Reflect::set_at(self, &[number], value, reader).map_err(|cause| ::std::format!("{name}: {cause}"))?;
                     }
-                    return Ok(());
+                    return ::std::result::Result::Ok(());
                 };
                 let mut numbers = 0_u8..;
-                $(if numbers.next() == Some(first) {
+                $(if numbers.next() == ::std::option::Option::Some(first) {
                     $crate::reflect!(@set self, rest, value, reader, $field $(: $($place).+)? $(($get, $set))?);
                 })*
                 $(($changed as fn(&mut Self))(self);)?
-                Ok(())
+                ::std::result::Result::Ok(())
             }
         }
     };

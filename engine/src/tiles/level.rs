@@ -2,7 +2,9 @@ use std::{collections::BTreeMap, error::Error, fmt, mem, sync::Arc};
 
 use fanlight_render::{Filter, Transform, glam::Vec2};
 
-use super::{LayerContent, Map, MapLayer, MapObject, Property, Shape, TileSprite, fixtures::attach_all};
+use super::{
+    LayerContent, Map, MapLayer, MapObject, Shape, TileSprite, fixtures::attach_all, instances::fit_instance,
+};
 use crate::{
     Asset, Component, Context, Handle, Layers, NodeId, Opaque, Prefab, Reader, Reflect, Scene, Value,
 };
@@ -270,31 +272,6 @@ impl Level {
         attach_all(scene, node, colliders, self.fixtures.unwrap_or(Layers::NONE), &object.properties);
         Ok(())
     }
-}
-
-fn fit_instance(scene: &mut Scene, node: NodeId, object: &MapObject) -> Result<(), Failure> {
-    let mut root = scene.node_mut(node).ok_or("its node is gone")?;
-    let place = Transform { scale: root.as_ref().scale(), ..object.transform };
-    root.set_transform(place).set_tag(&object.class).set_visible(object.is_visible);
-    if !object.name.is_empty() {
-        root.set_name(&object.name);
-    }
-    for (path, property) in object.properties.iter().filter(|(name, _)| name.contains(['.', ':'])) {
-        let value = match property {
-            Property::Text(text) | Property::File(text) => text.to_value(),
-            Property::Int(number) => number.to_value(),
-            Property::Float(number) => number.to_value(),
-            Property::Bool(value) => value.to_value(),
-            Property::Color(color) => color.to_value(),
-            _ => return Err(format!("{path}: a property of this type cannot be an override").into()),
-        };
-        // Tiled has no vectors or variants, so a string may hold what a scene file would.
-        let written = value.get::<String>().and_then(|text| text.parse::<Value>().ok());
-        scene
-            .set_property(node, path, value)
-            .or_else(|error| scene.set_property(node, path, written.ok_or(error)?))?;
-    }
-    Ok(())
 }
 
 fn labeled(

@@ -3,6 +3,7 @@
 mod cells;
 mod fixtures;
 mod grid;
+mod instances;
 mod level;
 mod map;
 mod object;

@@ -1,5 +1,7 @@
 use std::{fmt, mem};
 
+mod reflected;
+
 use fanlight_render::{
     BlendMode, Color, DrawList, Filter, Material, Rect, SpriteStyle,
     glam::{Affine2, BVec2, IVec2, Vec2},
@@ -7,7 +9,7 @@ use fanlight_render::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Grid, Tile, TileKind, Tileset, cells::Cells, fixtures::attach_all, tileset::Room};
-use crate::{Collider, Context, GameObject, Layers, NodeId, reflect};
+use crate::{Collider, Context, GameObject, Layers, NodeId};
 
 /// One layer of tiles. It has no edges, takes memory only where it has tiles, and costs a view only what that sees.
 ///
@@ -49,6 +51,8 @@ pub struct TileMap {
     /// Around the top left of each cell that has had a tile.
     corners: Option<Rect>,
     fixtures: Option<Fixtures>,
+    /// The nodes of fixtures that it is no longer to have.
+    retired: Vec<NodeId>,
 }
 
 /// The child nodes that hold its tiles' collision shapes.
@@ -58,60 +62,6 @@ struct Fixtures {
     nodes: FxHashMap<IVec2, NodeId>,
     /// The cells that have changed since the last tick.
     stale: Vec<IVec2>,
-}
-
-reflect!(TileMap {
-    tint, filter, blend, material, backward, sorts_rows,
-    grid(|this| this.grid, |this, grid| this.lay_out(grid, this.runs())),
-    fixtures(|this| this.fixtures.as_ref().map(|it| it.layers), Self::set_fixtures),
-    tileset(|this| this.tileset.clone(), |this, tileset| {
-        this.set_tileset(tileset);
-        Ok(())
-    }),
-    rows(Self::runs, |this, runs| this.lay_out(this.grid, runs)),
-}, blank: Self::new(Tileset::default(), Grid::orthogonal(Vec2::splat(16.0))));
-
-/// As properties.
-impl TileMap {
-    /// Each unbroken row of tiles, with its first cell.
-    fn runs(&self) -> Vec<(IVec2, Vec<Tile>)> {
-        let mut tiles = self.tiles_in(Rect::EVERYTHING);
-        tiles.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
-        let runs = tiles.chunk_by(|left, right| left.0 + IVec2::X == right.0);
-        runs.map(|run| (run[0].0, run.iter().map(|(_, tile)| *tile).collect())).collect()
-    }
-
-    fn lay_out(&mut self, grid: Grid, runs: Vec<(IVec2, Vec<Tile>)>) -> Result<(), String> {
-        let fits = |(first, tiles): &&(IVec2, Vec<Tile>)| {
-            is_in_range(*first) && tiles.len() as i64 + i64::from(first.x) <= i64::from(Self::MAX_CELL) + 1
-        };
-        if let Some((first, _)) = runs.iter().find(|run| !fits(run)) {
-            return Err(format!("the row at {first} is more than {} cells from the origin", Self::MAX_CELL));
-        }
-        let Self { placed, reach, cells, corners, .. } = Self::new(Tileset::default(), grid);
-        (self.grid, self.placed, self.reach, self.cells, self.corners) =
-            (grid, placed, reach, cells, corners);
-        self.fixtures.iter_mut().for_each(|fixtures| fixtures.stale.extend(fixtures.nodes.keys()));
-        for (first, tiles) in runs {
-            (0..).zip(tiles).for_each(|(along, tile)| _ = self.set(first + IVec2::X * along, tile));
-        }
-        Ok(())
-    }
-
-    fn set_fixtures(&mut self, layers: Option<Layers>) -> Result<(), String> {
-        match (&mut self.fixtures, layers) {
-            (Some(fixtures), None) if !fixtures.nodes.is_empty() => {
-                return Err("it has made its fixtures already".into());
-            }
-            (Some(fixtures), Some(layers)) => fixtures.layers = layers,
-            (fixtures, layers) => {
-                *fixtures =
-                    layers.map(|layers| Fixtures { layers, nodes: FxHashMap::default(), stale: Vec::new() })
-            }
-        }
-        self.renew_fixtures();
-        Ok(())
-    }
 }
 
 impl TileMap {
@@ -138,6 +88,7 @@ impl TileMap {
             cells,
             corners,
             fixtures,
+            retired: Vec::new(),
         }
     }
 
@@ -250,6 +201,7 @@ impl TileMap {
     }
 
     fn update_fixtures(&mut self, context: &mut Context) {
+        self.retired.drain(..).for_each(|node| _ = context.destroy(node));
         let Some(mut fixtures) = self.fixtures.take_if(|fixtures| !fixtures.stale.is_empty()) else {
             return;
         };
@@ -278,6 +230,7 @@ impl GameObject for TileMap {
     fn on_add(&mut self, context: &mut Context) {
         // A clone must leave the fixtures of the original alone.
         self.fixtures.iter_mut().for_each(|it| (it.nodes, it.stale) = Default::default());
+        self.retired.clear();
         self.renew_fixtures();
         self.update_fixtures(context);
     }

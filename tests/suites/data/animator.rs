@@ -145,3 +145,24 @@ fn a_machine_in_a_prefab_keeps_its_state_through_a_reload_and_names_what_it_lack
     studio.rewrite("a.ron", &text.replace("(0, 5)", "(0, 6)").replace("0.5", "9"));
     assert_eq!(studio.get::<i16>(node, "z"), 6);
 }
+
+#[test]
+fn a_pose_that_is_saved_or_reloaded_in_passing_does_not_stay() {
+    let folder = folder();
+    let text = r#"(version: 1, name: "arm", rotation: 0.25, objects: [Animator(
+        clips: {"wave": (length: 1, tracks: [(path: "rotation", keys: [(0, -2)])])},
+        layers: [(states: [("free", Rest), ("waving", Clip("wave"))], crossfades: [(to: "free", when: [Finished])])],
+    )])"#;
+    let mut studio = Studio::new(folder.write("arm.ron", text));
+    let arm = studio.instantiate("arm.ron");
+    studio.scene().node_mut(arm).unwrap().get_mut::<Animator>().unwrap().fade_to("waving", 0.0).unwrap();
+    studio.run(2);
+    studio.save("level.ron");
+    let mut later = Studio::loaded(&folder, "level.ron");
+    let copy = later.find("arm");
+    assert_eq!(watch(&mut later, copy, "rotation", 1), [0.25]);
+
+    studio.rewrite("arm.ron", &text.replace("0.25", "0.75"));
+    let rotations = watch(&mut studio, arm, "rotation", 60);
+    assert_eq!([rotations[0], rotations[59]], [-2.0, 0.75]);
+}

@@ -144,3 +144,33 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_manuals_examples_load_without_a_word() {
+    warnings_about("");
+    let blocks = |page: &'static str| {
+        Vec::from_iter(page.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap()))
+    };
+    let (files, folder) = (blocks(include_str!("../../../reference-docs/scene-files.md")), folder());
+    let animator = blocks(include_str!("../../../reference-docs/animation.md"))[0];
+    folder
+        .noise("art/hull.png", 4, 4)
+        .noise("art/gun.png", 4, 4)
+        .write("tank.ron", files[0].replace("range: 300", "precise: 300"));
+    folder.write("level.ron", files[1].replace("Turret.range", "Turret.precise"));
+    folder.write(
+        "hero.ron",
+        format!(
+            "(version: 1, objects: [{animator}], children: [(name: \"body\", children: [(name: \"arm\")])])"
+        ),
+    );
+    let mut studio = Studio::loaded(&folder, "level.ron");
+    let hero = studio.instantiate("hero.ron");
+    studio.run(30);
+    assert_eq!(studio.get::<f64>(studio.find("tank/barrel/sight"), "../..:Turret.precise"), 900.0);
+    assert!(studio.get::<f32>(hero, "body:position.y") < 0.0);
+    assert!(
+        warnings_about(&folder.path("").to_string_lossy()).is_empty()
+            && warnings_about("its track body").is_empty()
+    );
+}

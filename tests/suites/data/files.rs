@@ -285,3 +285,23 @@ fn the_deepest_scene_that_saves_also_loads() {
     studio.save("deep.ron");
     assert_alike(&Studio::loaded(&folder, "deep.ron"), &studio);
 }
+
+#[test]
+fn a_joint_counts_its_limits_from_the_same_place_however_often_it_is_saved() {
+    let folder = folder();
+    for (kind, path, most) in [("Revolute", "rotation", 1.0), ("Prismatic((1, 0))", "position.x", 30.0)] {
+        let joint = format!("Joint(kind: {kind}, other: \".\", limits: (0, {most}), motor: (speed: {most}))");
+        folder.write(
+            "a.ron",
+            format!(
+                "(version: 1, name: \"a\", children: [(name: \"door\", objects: [Body, Fixture, {joint}])])"
+            ),
+        );
+        for _ in 0..3 {
+            let mut studio = Studio::loaded(&folder, "a.ron");
+            studio.run(90);
+            assert!((studio.get::<f32>(studio.find("a/door"), path) / most - 1.0).abs() < 0.02, "{kind}");
+            studio.save("a.ron");
+        }
+    }
+}

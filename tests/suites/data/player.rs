@@ -167,3 +167,31 @@ fn a_tween_starts_from_where_it_finds_the_value_replaces_another_and_ends_with_i
     assert_eq!(watch(&mut studio, tank, "z", 1), [9.0]);
     assert!(studio.scene().tween(tank, "z", "high", 1.0).is_err());
 }
+
+#[test]
+fn a_tween_of_a_part_ends_one_of_the_whole_but_not_one_of_another_part() {
+    let folder = folder();
+    let (mut studio, tank) = stage(&folder);
+    studio.scene().tween(tank, "position", vec2(99.0, 99.0), 1.0).unwrap();
+    studio.run(1);
+    for (path, to, seconds) in [("position.x", -5.0, 0.125), ("position.y", 7.0, 0.25)] {
+        studio.scene().tween(tank, path, to, seconds).unwrap();
+    }
+    studio.run(20);
+    assert_eq!(studio.get::<Vec2>(tank, "position"), vec2(-5.0, 7.0));
+}
+
+#[test]
+fn a_clip_that_is_chosen_by_path_starts_at_its_beginning_or_backward_at_its_end() {
+    let folder = folder();
+    let (mut studio, tank) = stage(&folder);
+    let clip = Animation::default().with_track("z", Ease::Linear, [(0.0, 0), (0.25, 4)]);
+    studio.scene().attach(tank, AnimationPlayer::default().with_clip("a", clip.clone()).with_clip("b", clip));
+    for (name, speed, values) in
+        [("a", 2.0, [2.0, 4.0, 4.0]), ("b", 1.0, [1.0, 2.0, 3.0]), ("a", -1.0, [3.0, 2.0, 1.0])]
+    {
+        studio.set(tank, "AnimationPlayer.playing", name);
+        studio.set(tank, "AnimationPlayer.speed", speed);
+        assert_eq!(watch(&mut studio, tank, "z", 3), values);
+    }
+}

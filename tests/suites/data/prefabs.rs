@@ -205,3 +205,56 @@ fn a_maps_objects_become_instances_with_their_properties_as_overrides() {
         (vec![vec2(1.0, 2.0)], "7".to_owned())
     );
 }
+
+#[test]
+fn references_keep_to_a_node_that_has_left_and_to_an_added_object_when_the_prefab_gains_its_like() {
+    let folder = folder();
+    let mut studio = Studio::new(&folder);
+    let tank = studio.instantiate("tank.ron");
+    let [barrel, flag] = ["tank/turret/barrel", "tank/flag"].map(|path| studio.find(path));
+    studio.scene().set_parent(barrel, flag, Keep::Local).unwrap();
+    let red =
+        Sprite::new(studio.get(tank, "Sprite.texture")).with_style(SpriteStyle::new().with_tint(Color::RED));
+    let red = studio.scene().attach(flag, red).unwrap();
+    studio.set(tank, "Turret.skin", red);
+    studio.save("level.ron");
+
+    studio.rewrite("tank.ron", &TANK.replace("position: (5, 0)", "objects: [Sprite]"));
+    for studio in [&mut studio, &mut Studio::loaded(&folder, "level.ron")] {
+        let (tank, barrel) = (studio.find("tank"), studio.find("tank/flag/barrel"));
+        let (target, skin): (NodeId, Handle<Sprite>) =
+            (studio.get(tank, "Turret.target"), studio.get(tank, "Turret.skin"));
+        assert_eq!((target, studio.scene().get(skin).unwrap().style.tint), (barrel, Color::RED));
+    }
+}
+
+#[test]
+fn a_member_that_is_not_saved_is_left_out() {
+    let folder = folder();
+    let mut studio = Studio::new(&folder);
+    studio.instantiate("tank.ron");
+    let flag = studio.find("tank/flag");
+    studio.scene().attach(flag, Stranger);
+    assert!(studio.scene().save(folder.path("a.ron")).unwrap_err().cause.starts_with("node \"tank/flag\""));
+    studio.scene().node_mut(flag).unwrap().set_saved(false);
+    studio.save("a.ron");
+    assert!(Studio::loaded(&folder, "a.ron").scene().named("flag").is_none());
+}
+
+#[test]
+fn what_an_object_has_made_goes_when_the_prefab_no_longer_asks_for_it() {
+    let folder = folder();
+    let map = |fixtures| {
+        format!(
+            "(version: 1, children: [(objects: [TileMap({fixtures} rows: [((0, 0), [0, 0])], tileset: {{0: (shapes: [(shape: Rect((max: (4, 4))))])}})])])"
+        )
+    };
+    let mut studio = Studio::new(folder.write("a.ron", map("fixtures: [0],")));
+    studio.instantiate("a.ron");
+    for (text, fixtures) in [(map(""), 0), (map("fixtures: [1],"), 2), ("(version: 1)".into(), 0)] {
+        studio.run(1);
+        studio.rewrite("a.ron", &text);
+        assert_eq!(studio.scene().iter::<Fixture>().count(), fixtures);
+        assert!(!studio.save("level.ron").contains("overrides"));
+    }
+}
