@@ -106,7 +106,7 @@ impl Loader {
         }
         name_entries(&mut entries, &items)?;
         let mut compiled = template::compile(&entries);
-        Arc::get_mut(&mut compiled.template).expect("it is new").files.insert(identity(file));
+        Arc::get_mut(&mut compiled.template).expect("it is new").files.extend(self.chain.last().cloned());
         for Fault { line, cause } in loose_ends(&entries, &items, &compiled, &reading.links)? {
             // An included file has its say when it is loaded for its handle.
             if self.chain.len() == 1 {
@@ -197,7 +197,8 @@ impl Loader {
         let inner = file
             .open(text(path)?)
             .map_err(|error| path.fault(format!("cannot load {}: {}", error.path.display(), error.cause)))?;
-        if let Some(first) = self.chain.iter().position(|other| *other == identity(&inner)) {
+        let included = identity(&inner);
+        if let Some(first) = self.chain.iter().position(|other| *other == included) {
             let names = self.chain[first..]
                 .iter()
                 .chain([&self.chain[first]])
