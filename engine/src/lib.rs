@@ -38,6 +38,7 @@
 //!
 //! Start at [`GameObject`], then [`Scene`], [`View`], [`Players`] and [`App`]. [`ui`] has menus and HUDs, and
 //! [`testing`] runs a game with no window.
+//! `d3`, with the `3d` feature, has the same in three dimensions.
 //! 2D coordinates are y-down, angles are clockwise radians, and time is in seconds.
 
 mod animation;
@@ -49,15 +50,19 @@ mod assets;
 mod audio;
 mod camera;
 mod collision;
+#[cfg(feature = "3d")]
+pub mod d3;
 mod error;
 mod fanout;
 mod game;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod index;
 mod input;
 mod layers;
 mod layout;
 mod objects;
-#[cfg(feature = "physics")]
+#[cfg(any(feature = "physics", feature = "physics-3d"))]
 mod physics;
 mod players;
 mod prefab;
@@ -84,9 +89,9 @@ pub use include_dir as __include_dir;
 #[cfg(feature = "audio")]
 pub use self::audio::{Bus, BusSettings, Listener, Sound, SoundError, Speaker, Tone, VoiceId, Wave};
 #[cfg(feature = "physics")]
-pub use self::physics::{
-    Body, BodyKind, Character, Drive, Joint, JointKind, Motor, Physics, PhysicsCounts, Touch,
-};
+pub use self::physics::plane::{Body, Character, Joint, JointKind, Physics, Touch};
+#[cfg(any(feature = "physics", feature = "physics-3d"))]
+pub use self::physics::{BodyKind, Drive, Motor, PhysicsCounts};
 #[doc(hidden)]
 pub use self::reflect::private as __reflect;
 pub use self::{
@@ -129,7 +134,9 @@ pub use self::{
 /// dimensions. Their methods are documented here; games have no need to name them.
 pub mod generic {
     pub use crate::{
+        app::{AppIn, HeadlessIn, Playable},
         game::GameIn,
+        objects::{EmitterIn, FixtureIn, ParticlesIn},
         scene::{ContextIn, NodeIn, NodeMutIn, SceneIn},
         space::Space2d,
         view::ViewIn,

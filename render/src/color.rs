@@ -1,4 +1,5 @@
 use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
 
 /// An sRGB color with straight (not premultiplied) alpha, eight bits a channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -81,6 +82,22 @@ impl Color {
         [product(self.r, self.a), product(self.g, self.a), product(self.b, self.a), self.a]
     }
 
+    /// Its red, green and blue as amounts of light from 0 to 1, and its opacity.
+    pub fn to_linear(self) -> Vec4 {
+        let encoded = Vec4::from(self.to_array().map(f32::from)) / 255.0;
+        let decode = |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
+        encoded.truncate().map(decode).extend(encoded.w)
+    }
+
+    /// The nearest color to one that [`to_linear`](Self::to_linear) would give.
+    pub fn from_linear(linear: Vec4) -> Self {
+        let encode =
+            |it: f32| if it <= 0.003_130_8 { it * 12.92 } else { 1.055 * it.powf(2.4_f32.recip()) - 0.055 };
+        let [r, g, b, a] =
+            (linear.truncate().map(encode).extend(linear.w) * 255.0 + 0.5).to_array().map(|it| it as u8);
+        Self { r, g, b, a }
+    }
+
     /// Additive paint on a see-through ground leaves channels above alpha. Straight alpha cannot say
     /// that, so alpha rises to the brightest channel, which keeps the look over black.
     pub(crate) fn from_premultiplied([r, g, b, a]: [u8; 4]) -> Self {
@@ -108,6 +125,14 @@ mod tests {
                 let pixel = [channel, 0, a, a];
                 assert_eq!(Color::from_premultiplied(pixel).premultiplied(), pixel);
             }
+        }
+    }
+
+    #[test]
+    fn every_level_survives_a_trip_through_linear_light() {
+        assert!((Color::rgb(188, 0, 0).to_linear().x - 0.5).abs() < 0.005);
+        for color in (0..=255).map(|level| Color::rgba(level, 0, 255, level)) {
+            assert_eq!(Color::from_linear(color.to_linear()), color);
         }
     }
 

@@ -19,6 +19,8 @@
 mod camera;
 mod color;
 mod curve;
+#[cfg(feature = "3d")]
+pub mod d3;
 mod geometry;
 mod gpu;
 mod id;
@@ -27,6 +29,7 @@ mod light;
 mod list;
 mod mesh;
 mod shading;
+mod shadow_map;
 mod text;
 mod texture;
 mod weak;
@@ -38,7 +41,7 @@ pub use self::{
     color::Color,
     curve::{Curve, Mix},
     geometry::{Mask, PixelRect, Rect, Transform, stretch},
-    gpu::{Backend, Frame, GpuError, Offscreen, Presentation, Renderer, WindowSurface},
+    gpu::{Backend, Cost, Frame, GpuError, Offscreen, Presentation, Renderer, WindowSurface},
     image::{Image, ImageError},
     light::{Ambient, LightStyle},
     list::{
@@ -47,6 +50,7 @@ pub use self::{
     },
     mesh::{Cap, Fill, Join, Mesh, MeshError, Path, Stroke, Vertex, Wrap},
     shading::{ColorGrade, Effect, Material, Shader, ShaderError, Uniform, UniformError},
+    shadow_map::ShadowMap,
     text::{Align, Font, FontError, Glyph, TextStyle},
     texture::Texture,
     weak::WeakHandle,

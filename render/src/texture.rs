@@ -94,6 +94,12 @@ impl Texture {
         WeakHandle::new(&self.0, Self)
     }
 
+    /// Tells whether it is still alive.
+    #[cfg(feature = "3d")]
+    pub(crate) fn watch(&self) -> WeakHandle<()> {
+        WeakHandle::new(&self.0, drop)
+    }
+
     /// As much of `source` as the texture has, or the whole texture.
     #[inline]
     pub(crate) fn part(&self, source: Option<PixelRect>) -> PixelRect {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use fanlight_render::glam::DVec4;
 use rustc_hash::FxHashMap;
 
 use super::{Animation, AnimationEvent, Ease, Repeat, Track, mix};
@@ -33,6 +32,8 @@ struct Key {
     time: f64,
     value: Value,
     ease: Ease,
+    /// As a spline arrives and as it leaves.
+    slopes: Option<Box<[Vec<f64>; 2]>>,
 }
 
 impl Bound {
@@ -48,9 +49,14 @@ impl Bound {
             let mut bound = Vec::new();
             for key in keys.iter().filter(|key| key.time.is_finite()) {
                 let value = binding.prepare(scene, node.into(), &key.value)?;
-                bound.push(Key { time: key.time.into(), value, ease: key.ease.unwrap_or(*ease) });
+                let slopes = key
+                    .slopes
+                    .as_ref()
+                    .map(|it| it.each_ref().map(|slope| slope.iter().map(|&it| it.into()).collect()).into());
+                bound.push(Key { time: key.time.into(), value, ease: key.ease.unwrap_or(*ease), slopes });
             }
             bound.sort_by(|a, b| a.time.total_cmp(&b.time));
+            prepare_splines(&mut bound);
             let channel = *numbers.entry(path.clone()).or_insert_with(|| {
                 channels.push(Channel { path: path.clone(), binding });
                 channels.len() - 1
@@ -120,24 +126,31 @@ fn sample(keys: &[Key], place: f64) -> Value {
     };
     let share = (place - from.time) / (to.time - from.time);
     let value = match from.ease {
-        Ease::Cubic if share > 0.0 => spline(keys, next, share),
+        Ease::Cubic if share > 0.0 => {
+            let slopes = [(from, 1), (to, 0)]
+                .map(|(key, side)| key.slopes.as_ref().map_or(&[][..], |slopes| &slopes[side]));
+            mix::curve([&from.value, &to.value], slopes, to.time - from.time, share)
+        }
         ease => mix::between(&from.value, &to.value, ease.at(share as f32)),
     };
     value.unwrap_or_else(|| from.value.clone())
 }
 
-/// At each key, it heads as the line between that key's neighbors does.
-fn spline(keys: &[Key], next: usize, share: f64) -> Option<Value> {
-    let (from, to) = (&keys[next - 1], &keys[next]);
-    let slope = |key: usize| {
-        let (before, after) = (keys.get(key.wrapping_sub(1))?, keys.get(key + 1)?);
-        Some((mix::lanes(&after.value)? - mix::lanes(&before.value)?) / (after.time - before.time))
-    };
-    let [leaving, arriving] =
-        [next - 1, next].map(|key| slope(key).unwrap_or(DVec4::ZERO) * (to.time - from.time));
-    let bow = (leaving * (1.0 - share) - arriving * share) * share * (1.0 - share);
-    Some(mix::shaped(
-        &from.value,
-        mix::lanes(&from.value)?.lerp(mix::lanes(&to.value)?, share * share * (3.0 - 2.0 * share)) + bow,
-    ))
+/// At a key that has no slopes of its own, a spline heads as the line between that key's neighbors does, and turns the short way.
+fn prepare_splines(keys: &mut [Key]) {
+    if keys.iter().all(|key| key.ease != Ease::Cubic || key.slopes.is_some()) {
+        return;
+    }
+    for next in 1..keys.len() {
+        if let (Value::Quat(before), Value::Quat(turn), None) =
+            (&keys[next - 1].value, &keys[next].value, &keys[next].slopes)
+        {
+            keys[next].value = Value::Quat(*turn * before.dot(*turn).signum());
+        }
+    }
+    for next in 2..keys.len() {
+        let (before, after) = (&keys[next - 2], &keys[next]);
+        let slope = mix::slope(&before.value, &after.value, after.time - before.time).unwrap_or_default();
+        keys[next - 1].slopes.get_or_insert_with(|| [slope.clone(), slope].into());
+    }
 }

@@ -42,7 +42,7 @@ pub struct Track {
     pub keys: Vec<Keyframe>,
 }
 
-/// A value at a time. Files have it as `(time, value)` or `(time, value, ease)`.
+/// A value at a time. Files have it as `(time, value)`, `(time, value, ease)` or `(time, value, ease, slopes)`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Keyframe {
     /// From the clip's start.
@@ -51,6 +51,9 @@ pub struct Keyframe {
     pub value: Value,
     /// How it leaves this key, if not as its track does.
     pub ease: Option<Ease>,
+    /// How much each of the value's numbers changes in a second as an [`Ease::Cubic`] arrives at this key, and as it leaves. Without
+    /// these, it heads as the line between the keys on either side does.
+    pub slopes: Option<[Vec<f32>; 2]>,
 }
 
 /// What an [`Animation`] does at its end.
@@ -87,21 +90,21 @@ reflect!(
 
 impl Reflect for Keyframe {
     fn to_value(&self) -> Value {
-        Value::Tuple(
-            [self.time.into(), self.value.clone()]
-                .into_iter()
-                .chain(self.ease.map(|it| it.to_value()))
-                .collect(),
-        )
+        let count = if self.slopes.is_some() { 4 } else { 2 + usize::from(self.ease.is_some()) };
+        let items = [self.time.into(), self.value.clone(), self.ease.to_value(), self.slopes.to_value()];
+        Value::Tuple(items.into_iter().take(count).collect())
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
-        let (time, value, ease): (f32, _, _) = match value {
-            Value::Tuple(items) if items.len() == 3 => Reflect::from_value(value, reader)?,
-            _ => Reflect::from_value(value, reader).map(|(time, value)| (time, value, None))?,
+        let (time, value, ease, slopes): (f32, _, _, _) = match value {
+            Value::Tuple(items) if items.len() == 4 => Reflect::from_value(value, reader)?,
+            Value::Tuple(items) if items.len() == 3 => {
+                Reflect::from_value(value, reader).map(|(time, value, ease)| (time, value, ease, None))?
+            }
+            _ => Reflect::from_value(value, reader).map(|(time, value)| (time, value, None, None))?,
         };
         if time.is_finite() {
-            Ok(Self { time, value, ease })
+            Ok(Self { time, value, ease, slopes })
         } else {
             Err("a key's time must be finite".into())
         }
@@ -119,7 +122,7 @@ impl Animation {
     ) -> Self {
         let keys = keys
             .into_iter()
-            .map(|(time, value)| Keyframe { time, value: value.into(), ease: None })
+            .map(|(time, value)| Keyframe { time, value: value.into(), ease: None, slopes: None })
             .collect();
         self.tracks.push(Track { path: path.into(), ease, keys });
         self

@@ -62,6 +62,11 @@ impl AnimationPlayer {
         Self { bound: None, ..self }
     }
 
+    /// Its clips by name: to list those of a model, or to hand them to an [`Animator`](super::Animator).
+    pub fn clips(&self) -> &BTreeMap<String, Animation> {
+        &self.clips
+    }
+
     /// Plays a clip from its start, or from its end if the speed is below zero. One that is running goes on.
     ///
     /// # Errors

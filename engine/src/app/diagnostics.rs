@@ -3,12 +3,14 @@
 use std::{collections::VecDeque, time::Instant};
 
 use fanlight_render::{
-    Color, DrawList, Paint, PixelRect, Recording, Rect, TextStyle, ViewInfo,
+    Color, DrawList, PixelRect, Recording, Rect, TextStyle, ViewInfo,
     glam::{Vec2, vec2},
 };
 
+use super::playable::Playable;
 use super::{PhaseTimes, Stats, ViewStats, inspector::Inspector};
-use crate::{Game, fanout::ViewJob, layout::Target, space::Space2d, view::Shot};
+use crate::game::GameIn;
+use crate::{fanout::ViewJob, layout::Target, view::Shot};
 
 /// Times are of this many frames.
 const FRAMES: usize = 120;
@@ -19,15 +21,15 @@ const PLATE: Color = Color::rgba(0, 0, 0, 200);
 const GRAPH_HEIGHT: f32 = 40.0;
 const GRAPH_TOP: f32 = 100.0 / 3.0;
 
-pub(super) struct Diagnostics {
+pub(super) struct Diagnostics<S: Playable> {
     pub(super) inspector: Inspector,
     /// When each recent frame was recorded, with the totals by then.
     history: VecDeque<(Instant, PhaseTimes)>,
     frames_seen: u64,
-    recordings: Vec<Recording>,
+    recordings: Vec<Recording<S::List>>,
 }
 
-impl Diagnostics {
+impl<S: Playable> Diagnostics<S> {
     pub(super) fn new(stats: &Stats, inspector: Inspector) -> Self {
         Self {
             inspector,
@@ -37,16 +39,16 @@ impl Diagnostics {
         }
     }
 
-    pub(super) fn recordings(&self) -> impl Iterator<Item = &Recording> {
+    pub(super) fn recordings(&self) -> impl Iterator<Item = &Recording<S::List>> {
         self.recordings.iter()
     }
 
     pub(super) fn record(
         &mut self,
-        shots: &[Shot<Space2d>],
-        jobs: &[ViewJob<Space2d>],
+        shots: &[Shot<S>],
+        jobs: &[ViewJob<S>],
         stats: &Stats,
-        game: &Game,
+        game: &GameIn<S>,
         Target { size: window, window: number, .. }: Target,
     ) {
         if stats.frames != self.frames_seen {
@@ -57,17 +59,13 @@ impl Diagnostics {
         let views: Vec<_> = shots.iter().zip(jobs).filter(|(shot, _)| shot.is_on_screen()).collect();
         self.recordings.resize_with(views.len() + 1, Recording::default);
         for ((shot, job), recording) in views.into_iter().zip(&mut self.recordings) {
-            let list = begin(recording, shot.pane, shot.info.clone());
-            let pixel = list.units_per_pixel();
-            job.outlines(shot)
-                .into_iter()
-                .for_each(|bounds| list.rect(bounds, Paint::outline(pixel, OUTLINE)));
+            let list = begin(recording, shot.pane, S::hud_view(&shot.info));
+            job.outlines(shot).into_iter().for_each(|bounds| S::outline(list, bounds, [0.0, 1.0], OUTLINE));
             if let Some(scene) = shot.scene.filter(|_| shot.layers != crate::Layers::NONE) {
-                #[cfg(feature = "physics")]
-                crate::Physics::draw(scene, list);
+                S::draw_physics(scene, list);
                 self.inspector.outline(scene, list);
             }
-            let ViewStats { visible, commands, draw_calls } = stats.views[shot.number];
+            let ViewStats { visible, commands, draw_calls, .. } = stats.views[shot.number];
             let text = format!(
                 "view {}: {visible} visible\n{commands} commands\n{draw_calls} draw calls",
                 shot.number
@@ -91,7 +89,7 @@ impl Diagnostics {
     }
 }
 
-fn begin(recording: &mut Recording, pane: PixelRect, view: ViewInfo) -> &mut DrawList {
+fn begin<L>(recording: &mut Recording<L>, pane: PixelRect, view: ViewInfo) -> &mut DrawList {
     (recording.viewport, recording.mask, recording.background) =
         (pane, view.mask.clone(), Color::TRANSPARENT);
     recording.hud.reset(view);

@@ -3,42 +3,41 @@
 use std::time::Instant;
 
 use fanlight_render::{
-    Frame, Image, Offscreen, Recording, Renderer,
+    Cost, Frame, Image, Offscreen, Recording, Renderer,
     glam::{UVec2, Vec2},
 };
 
+use super::playable::Playable;
 use super::{Options, Stats, ViewStats, diagnostics::Diagnostics, feed::Feed, inspector::Inspector};
+use crate::game::GameIn;
 use crate::{
-    Error, Game, InputEvent, Key,
+    Error, InputEvent, Key,
     fanout::{Audit, FanOut},
     layout::Target,
-    space::Space2d,
 };
 
-pub(super) struct Driver {
-    pub(super) game: Game,
+pub(super) struct Driver<S: Playable> {
+    pub(super) game: GameIn<S>,
     pub(super) feed: Feed,
     #[cfg(feature = "audio")]
     pub(super) mixer: crate::audio::Mixer,
     pub(super) stats: Stats,
     /// The size of each window, or of what stands in for it, in pixels. There is at least one.
     pub(super) windows: Vec<UVec2>,
-    fan_out: FanOut<Space2d>,
-    audit: Option<Audit<Space2d>>,
+    fan_out: FanOut<S>,
+    audit: Option<Audit<S>>,
     /// Present while F3 has them on.
-    diagnostics: Option<Diagnostics>,
+    diagnostics: Option<Diagnostics<S>>,
     /// Where the mouse last was, for when those are opened.
     pointer: Option<(usize, Vec2)>,
     last_tick: Option<u64>,
 }
 
-impl Driver {
-    pub(super) fn new(options: &Options, feed: Feed, mut game: Game) -> Self {
-        super::stock::register(&mut game);
-        #[cfg(feature = "physics")]
-        let game = crate::physics::install(game);
+impl<S: Playable> Driver<S> {
+    pub(super) fn new(options: &Options, feed: Feed, mut game: GameIn<S>) -> Self {
+        super::playable::install(&mut game);
         #[cfg(feature = "audio")]
-        let (mixer, game) = crate::audio::Mixer::install(game);
+        let mixer = crate::audio::Mixer::install(&mut game);
         Self {
             game,
             feed,
@@ -118,24 +117,28 @@ impl Driver {
         let fraction =
             if self.diagnostics.as_ref().is_some_and(|it| it.inspector.is_paused()) { 1.0 } else { fraction };
         let target = self.target(window);
-        let (shots, mut draw_calls) = (self.game.shots(target, fraction), Vec::new());
-        let Stats { frames, times, views, .. } = &mut self.stats;
-        let shots = self.fan_out.record(shots, |recording| {
+        let (shots, mut costs) = (self.game.shots(target, fraction), Vec::new());
+        let Stats { frames, times, views, shared_shadow_passes, poses, .. } = &mut self.stats;
+        let shots = self.fan_out.record(shots, |recording, shadows| {
             let start = Instant::now();
-            draw_calls.push(frame.as_mut().map_or(Ok(0), |frame| frame.add(recording))?);
+            costs
+                .push(frame.as_mut().map_or(Ok(Cost::default()), |frame| S::add(frame, recording, shadows))?);
             times.upload += start.elapsed();
             Ok(())
         })?;
         if window == 0 {
-            *frames += 1;
+            (*frames, *shared_shadow_passes, *poses) = (*frames + 1, 0, 0);
             views.clear();
         }
-        for ((shot, job), draw_calls) in shots.iter().zip(self.fan_out.jobs()).zip(draw_calls) {
+        for ((shot, job), cost) in shots.iter().zip(self.fan_out.jobs()).zip(costs) {
             views.resize(views.len().max(shot.number + 1), ViewStats::default());
             let view = &mut views[shot.number];
             view.visible += job.visible();
             view.commands += job.commands();
-            view.draw_calls += draw_calls;
+            view.draw_calls += cost.draw_calls;
+            view.shadow_passes += cost.own_shadows;
+            *shared_shadow_passes += cost.shared_shadows;
+            *poses += cost.poses;
             times.cull += job.cull_time;
             times.record += job.record_time();
         }
@@ -145,11 +148,11 @@ impl Driver {
         let Some(frame) = frame else { return Ok(()) };
         frame.apply(&self.game.effects)?;
         let mut overlay = self.diagnostics.iter().flat_map(Diagnostics::recordings);
-        Ok(overlay.try_for_each(|recording| frame.add(recording).map(drop))?)
+        Ok(overlay.try_for_each(|recording| S::add(frame, recording, &[]).map(drop))?)
     }
 
     /// The parts of the last frame.
-    pub(super) fn recordings(&self) -> impl Iterator<Item = &Recording> {
+    pub(super) fn recordings(&self) -> impl Iterator<Item = &Recording<S::List>> {
         let views = self.fan_out.jobs().iter().map(|job| &job.recording);
         views.chain(self.diagnostics.iter().flat_map(Diagnostics::recordings))
     }

@@ -6,12 +6,13 @@ use fanlight_render::glam::UVec2;
 
 use super::Options;
 use crate::{
-    Control, Device, Error, Game, InputEvent, Rumble, SettingsFile,
+    Control, Device, Error, InputEvent, Rumble, SettingsFile,
     input::{Devices, Pointer},
     layout::Target,
     players::{Overrides, Seating},
     replay::{Changes, Header, Reader, Writer},
 };
+use crate::{game::GameIn, space::Space};
 
 const BINDINGS_VERSION: u32 = 1;
 
@@ -35,7 +36,11 @@ pub(super) struct Feed {
 
 impl Feed {
     /// A feed, and the empty game that it is for. A replay has its own seed.
-    pub(super) fn open(title: &str, options: &Options, seed: u64) -> Result<(Self, Game), Error> {
+    pub(super) fn open<S: Space>(
+        title: &str,
+        options: &Options,
+        seed: u64,
+    ) -> Result<(Self, GameIn<S>), Error> {
         let mut feed = Self::default();
         if let Some(path) = &options.replay {
             if options.record.is_some() {
@@ -45,12 +50,12 @@ impl Feed {
                 });
             }
             let (reader, header) = Reader::open(path, title)?;
-            let mut game = Game::new(header.seed);
+            let mut game = GameIn::new(header.seed);
             (feed.replay, game.origins.values, game.players.overrides) =
                 (Some(reader), header.values, header.bindings.into());
             return Ok((feed, game));
         }
-        let mut game = Game::new(seed);
+        let mut game = GameIn::new(seed);
         game.origins.config_folder.clone_from(&options.config_folder);
         let file = game.settings_file("bindings", BINDINGS_VERSION);
         let bindings: Option<Overrides> = file.load().unwrap_or_else(|error| {
@@ -82,7 +87,11 @@ impl Feed {
     }
 
     /// Gives the game this tick's input. `windows` has the size of each.
-    pub(super) fn begin_tick(&mut self, game: &mut Game, windows: &[UVec2]) -> Result<(), Error> {
+    pub(super) fn begin_tick<S: Space>(
+        &mut self,
+        game: &mut GameIn<S>,
+        windows: &[UVec2],
+    ) -> Result<(), Error> {
         self.start_recording(game)?;
         game.players.begin_tick();
         game.keyboard.begin_tick();
@@ -112,7 +121,7 @@ impl Feed {
     }
 
     /// Records what the bots have done along with the rest, or puts what they once did in its place.
-    pub(super) fn after_input(&mut self, game: &mut Game) -> Result<(), Error> {
+    pub(super) fn after_input<S: Space>(&mut self, game: &mut GameIn<S>) -> Result<(), Error> {
         if let Some(replay) = &self.replay {
             return replay.set_actions(&self.changes.bots, &mut game.players);
         }
@@ -123,7 +132,7 @@ impl Feed {
             .map_or(Ok(()), |recording| recording.write(mem::take(&mut self.changes), &game.players))
     }
 
-    pub(super) fn end_tick(&mut self, game: &mut Game) {
+    pub(super) fn end_tick<S: Space>(&mut self, game: &mut GameIn<S>) {
         let rumble = |(seat, strength, seconds)| {
             Some(Rumble { pad: self.seating.pad(&game.players, seat)?, strength, seconds })
         };
@@ -137,7 +146,7 @@ impl Feed {
     }
 
     /// Writes the header, which holds what setup has had from outside.
-    pub(super) fn start_recording(&mut self, game: &mut Game) -> Result<(), Error> {
+    pub(super) fn start_recording<S: Space>(&mut self, game: &mut GameIn<S>) -> Result<(), Error> {
         game.origins.are_fixed = true;
         if let Some((path, header)) = self.planned.take() {
             self.recording =
@@ -147,7 +156,7 @@ impl Feed {
     }
 
     /// Also brings the players up to date.
-    fn listen(&mut self, game: &mut Game, windows: &[UVec2]) -> Changes {
+    fn listen<S: Space>(&mut self, game: &mut GameIn<S>, windows: &[UVec2]) -> Changes {
         let (Self { devices, seating, is_paced, .. }, open, mut changes) =
             (self, game.seats_open(), Changes::default());
         changes.loaded = if *is_paced { game.assets.ready() } else { 1 };

@@ -2,8 +2,10 @@ use std::fmt;
 
 use fanlight_render::{Backend, Image, Offscreen, Recording, Renderer, glam::UVec2};
 
+use super::playable::Playable;
 use super::{Options, Stats, driver::Driver, feed::Feed};
-use crate::{Error, Game, InputEvent, Key, Rumble};
+use crate::{Error, InputEvent, Key, Rumble};
+use crate::{game::GameIn, space::Space2d};
 
 /// Runs a game one step at a time with no window, for tests, tools and benchmarks.
 ///
@@ -28,8 +30,11 @@ use crate::{Error, Game, InputEvent, Key, Rumble};
 /// assert_eq!(test.record()?[0].text(), "x=3");
 /// # Ok::<(), fanlight::Error>(())
 /// ```
-pub struct Headless {
-    driver: Driver,
+pub type Headless = HeadlessIn<Space2d>;
+
+/// Runs a game one step at a time with no window. See [`Headless`].
+pub struct HeadlessIn<S: Playable> {
+    driver: Driver<S>,
     window: usize,
     fraction: f32,
     backend: Backend,
@@ -37,11 +42,11 @@ pub struct Headless {
     target: Option<Offscreen>,
 }
 
-impl Headless {
+impl<S: Playable> HeadlessIn<S> {
     /// An empty game. Of the options it uses `size`, `windows`, `threads`, `seed`, `no_cull`, `audit` and
     /// `backend`.
     pub fn new(options: &Options) -> Self {
-        Self::with(options, Feed::default(), Game::new(options.seed.unwrap_or(0)))
+        Self::with(options, Feed::default(), GameIn::new(options.seed.unwrap_or(0)))
     }
 
     /// As [`new`](Self::new), and with the files that an [`App`](super::App) of this title would have: it
@@ -54,18 +59,18 @@ impl Headless {
         Ok(Self::with(options, feed, game))
     }
 
-    fn with(options: &Options, feed: Feed, game: Game) -> Self {
+    fn with(options: &Options, feed: Feed, game: GameIn<S>) -> Self {
         let driver = Driver::new(options, feed, game);
         Self { driver, window: 0, fraction: 1.0, backend: options.backend, renderer: None, target: None }
     }
 
     /// The game.
-    pub fn game(&self) -> &Game {
+    pub fn game(&self) -> &GameIn<S> {
         &self.driver.game
     }
 
     /// The game, to set up or to change between ticks.
-    pub fn game_mut(&mut self) -> &mut Game {
+    pub fn game_mut(&mut self) -> &mut GameIn<S> {
         &mut self.driver.game
     }
 
@@ -159,7 +164,7 @@ impl Headless {
     ///
     /// # Errors
     /// If drawing panics.
-    pub fn record(&mut self) -> Result<Vec<&Recording>, Error> {
+    pub fn record(&mut self) -> Result<Vec<&Recording<S::List>>, Error> {
         self.driver.record(self.window, self.fraction, None)?;
         Ok(self.driver.recordings().collect())
     }
@@ -198,13 +203,13 @@ impl Headless {
     }
 }
 
-impl Default for Headless {
+impl<S: Playable> Default for HeadlessIn<S> {
     fn default() -> Self {
         Self::new(&Options::default())
     }
 }
 
-impl fmt::Debug for Headless {
+impl<S: Playable> fmt::Debug for HeadlessIn<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Headless").field("game", self.game()).finish_non_exhaustive()
     }

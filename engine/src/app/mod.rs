@@ -9,16 +9,17 @@ mod gamepads;
 mod headless;
 mod inspector;
 mod options;
+mod playable;
 mod program;
 mod screens;
 mod stats;
-mod stock;
 mod window;
 mod window_input;
 
 pub use self::{
-    headless::Headless,
+    headless::{Headless, HeadlessIn},
     options::{Options, Windows},
-    program::{App, SetupResult},
+    playable::Playable,
+    program::{App, AppIn, SetupResult},
     stats::{PhaseTimes, Stats, ViewStats},
 };

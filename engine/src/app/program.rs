@@ -2,6 +2,7 @@ use std::{
     fs::{self, OpenOptions},
     hash::{BuildHasher, RandomState},
     io::Write,
+    marker::PhantomData,
     path::Path,
     process::ExitCode,
 };
@@ -9,8 +10,10 @@ use std::{
 use directories::ProjectDirs;
 use fanlight_render::{Offscreen, Renderer};
 
+use super::playable::Playable;
 use super::{Options, driver::Driver, feed::Feed, window};
-use crate::{Error, Game};
+use crate::Error;
+use crate::{game::GameIn, space::Space2d};
 
 /// What a game's setup returns. `?` works on any error.
 pub type SetupResult = Result<(), Box<dyn std::error::Error + Send + Sync>>;
@@ -27,18 +30,22 @@ pub type SetupResult = Result<(), Box<dyn std::error::Error + Send + Sync>>;
 ///     })
 /// }
 /// ```
-#[derive(Clone, Debug)]
-pub struct App {
+pub type App = AppIn<Space2d>;
+
+/// A game as a program. See [`App`].
+#[derive(Debug)]
+pub struct AppIn<S: Playable> {
+    space: PhantomData<S>,
     title: String,
     options: Options,
 }
 
-impl App {
+impl<S: Playable> AppIn<S> {
     /// A window with this title and the default options. The command line is left alone.
     ///
     /// The title also names the game's config folder and marks its replays, so keep it from release to release.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), options: Options::default() }
+        Self { space: PhantomData, title: title.into(), options: Options::default() }
     }
 
     /// With these options.
@@ -51,7 +58,7 @@ impl App {
     ///
     /// Warnings go to standard error, unless the game has installed a logger. `RUST_LOG` shows more.
     /// Call it from the main thread, once.
-    pub fn run(self, setup: impl FnOnce(&mut Game) -> SetupResult) -> ExitCode {
+    pub fn run(self, setup: impl FnOnce(&mut GameIn<S>) -> SetupResult) -> ExitCode {
         install_logger();
         match self.try_run(setup) {
             Ok(()) => ExitCode::SUCCESS,
@@ -67,11 +74,11 @@ impl App {
     /// # Errors
     /// If setup fails, there is no display or adapter, a file cannot be written, a replay cannot be
     /// read, drawing panics or the audit fails.
-    pub fn try_run(mut self, setup: impl FnOnce(&mut Game) -> SetupResult) -> Result<(), Error> {
+    pub fn try_run(mut self, setup: impl FnOnce(&mut GameIn<S>) -> SetupResult) -> Result<(), Error> {
         let system_folder =
             || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
-        let Self { title, options } = &self;
+        let Self { title, options, .. } = &self;
         // Finding out after an hour's run would be too late.
         options
             .screenshot
@@ -96,7 +103,7 @@ impl App {
         }
     }
 
-    fn run_headless(&self, driver: &mut Driver) -> Result<(), Error> {
+    fn run_headless(&self, driver: &mut Driver<S>) -> Result<(), Error> {
         let Options { screenshot, stats, backend, size, ticks, replay, .. } = &self.options;
         let mut renderer = None;
         if screenshot.is_some() || stats.is_some() {
@@ -112,7 +119,7 @@ impl App {
         self.finish(driver, renderer.as_mut())
     }
 
-    fn finish(&self, driver: &mut Driver, renderer: Option<&mut Renderer>) -> Result<(), Error> {
+    fn finish(&self, driver: &mut Driver<S>, renderer: Option<&mut Renderer>) -> Result<(), Error> {
         let Options { screenshot, stats, headless, .. } = &self.options;
         let last_frame =
             renderer.filter(|_| screenshot.is_some() || *headless).map(|it| driver.screenshot(it));

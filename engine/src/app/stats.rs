@@ -14,6 +14,10 @@ pub struct Stats {
     pub times: PhaseTimes,
     /// Each view of the last frame.
     pub views: Vec<ViewStats>,
+    /// The shadow maps of points and spots that the last frame painted. All its views share them.
+    pub shared_shadow_passes: usize,
+    /// The poses of skins and morphs that it uploaded, which they share too.
+    pub poses: usize,
 }
 
 /// Time spent in each phase of ticks and frames.
@@ -42,10 +46,12 @@ pub struct PhaseTimes {
 pub struct ViewStats {
     /// Objects that passed culling.
     pub visible: usize,
-    /// Sprites, shapes and glyphs recorded.
+    /// Sprites, shapes, glyphs and meshes recorded.
     pub commands: usize,
     /// GPU draw calls, the background's included. Zero if the frame was recorded but not painted.
     pub draw_calls: usize,
+    /// The shadow maps that were painted for it alone: the cascades of a directional light.
+    pub shadow_passes: usize,
 }
 
 impl PhaseTimes {
@@ -62,12 +68,13 @@ impl Stats {
     pub(super) fn to_json(&self) -> String {
         let milliseconds =
             |(name, time): (&str, Duration)| (name.into(), json!(time.as_micros() as f64 / 1e3));
-        let view = |view: &ViewStats| json!({ "visible": view.visible, "commands": view.commands, "draw_calls": view.draw_calls });
+        let view = |view: &ViewStats| json!({ "visible": view.visible, "commands": view.commands, "draw_calls": view.draw_calls, "shadow_passes": view.shadow_passes });
         let stats = json!({
             "version": 1,
             "ticks": self.ticks,
             "frames": self.frames,
             "total_ms": self.times.named().map(milliseconds).collect::<Map<String, Value>>(),
+            "shared_shadow_passes": self.shared_shadow_passes,
             "views": self.views.iter().map(view).collect::<Value>(),
         });
         format!("{stats:#}\n")

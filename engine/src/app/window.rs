@@ -10,8 +10,9 @@ use winit::{
     window::WindowId,
 };
 
-#[cfg(feature = "gamepads")]
 use super::gamepads::Gamepads;
+#[cfg(feature = "gamepads")]
+use super::playable::Playable;
 use super::{
     Options,
     clock::Clock,
@@ -22,11 +23,11 @@ use super::{
 use crate::Error;
 
 /// Runs until the game ends or a window is closed, then passes the renderer to `finish`.
-pub(super) fn run(
+pub(super) fn run<S: Playable>(
     title: &str,
     options: &Options,
-    driver: &mut Driver,
-    finish: impl FnOnce(&mut Driver, &mut Renderer) -> Result<(), Error>,
+    driver: &mut Driver<S>,
+    finish: impl FnOnce(&mut Driver<S>, &mut Renderer) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let event_loop = EventLoop::new().map_err(window_error)?;
     #[cfg(feature = "audio")]
@@ -61,7 +62,7 @@ struct Pace {
 
 impl Pace {
     /// Runs the ticks that have come due, and says whether there were any.
-    fn run_ticks(&mut self, driver: &mut Driver) -> Result<bool, Error> {
+    fn run_ticks<S: Playable>(&mut self, driver: &mut Driver<S>) -> Result<bool, Error> {
         #[cfg(feature = "gamepads")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(|event| driver.input(event));
@@ -76,10 +77,10 @@ impl Pace {
     }
 }
 
-struct Windowed<'a, F> {
+struct Windowed<'a, S: Playable, F> {
     title: &'a str,
     options: &'a Options,
-    driver: &'a mut Driver,
+    driver: &'a mut Driver<S>,
     finish: Option<F>,
     screens: Option<Screens>,
     pace: Pace,
@@ -89,7 +90,7 @@ struct Windowed<'a, F> {
     result: Result<(), Error>,
 }
 
-impl<F> Windowed<'_, F> {
+impl<S: Playable, F> Windowed<'_, S, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let screens = self.screens.insert(Screens::open(event_loop, self.title, self.options)?);
         self.driver.windows.resize(screens.all.len(), self.options.size);
@@ -143,7 +144,9 @@ impl<F> Windowed<'_, F> {
     }
 }
 
-impl<F: FnOnce(&mut Driver, &mut Renderer) -> Result<(), Error>> ApplicationHandler for Windowed<'_, F> {
+impl<S: Playable, F: FnOnce(&mut Driver<S>, &mut Renderer) -> Result<(), Error>> ApplicationHandler
+    for Windowed<'_, S, F>
+{
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screens.is_none() {
             self.attempt(event_loop, |app| app.open(event_loop));

@@ -2,10 +2,15 @@
 
 use std::sync::{Arc, Weak};
 
-use fanlight_render::glam::Vec2;
+use fanlight_render::glam::Vec3;
 
 use super::{Listener, requests::Outbox};
-use crate::{Game, Place, Scene};
+use crate::Place;
+use crate::{
+    game::GameIn,
+    scene::SceneIn,
+    space::{Space, Vector},
+};
 
 /// A sound far to one side still keeps a little in the other ear.
 const WIDEST_PAN: f32 = 0.8;
@@ -13,19 +18,25 @@ const WIDEST_PAN: f32 = 0.8;
 const SHARPNESS: i32 = 4;
 
 pub(super) struct Ear {
-    position: Vec2,
-    right: Vec2,
+    position: Vec3,
+    right: Vec3,
+}
+
+impl Ear {
+    fn new([position, right]: [impl Vector; 2]) -> Self {
+        Self { position: position.to_3d(), right: right.to_3d() }
+    }
 }
 
 /// One of the top state's scenes, and who is listening to it.
-pub(super) struct Room<'a> {
+pub(super) struct Room<'a, S: Space> {
     pub(super) token: Weak<()>,
-    pub(super) scene: &'a Scene,
+    pub(super) scene: &'a SceneIn<S>,
     pub(super) ears: Vec<Ear>,
 }
 
-pub(super) fn rooms<'a>(game: &'a Game) -> Vec<Room<'a>> {
-    let room = |scene: &'a Scene| {
+pub(super) fn rooms<'a, S: Space>(game: &'a GameIn<S>) -> Vec<Room<'a, S>> {
+    let room = |scene: &'a SceneIn<S>| {
         let token = Arc::downgrade(&scene.resources.get::<Outbox>()?.token);
         Some(Room { token, scene, ears: ears(game, scene) })
     };
@@ -33,7 +44,7 @@ pub(super) fn rooms<'a>(game: &'a Game) -> Vec<Room<'a>> {
 }
 
 /// A pane hears from each node that it follows, or else from where it looks.
-fn ears(game: &Game, scene: &Scene) -> Vec<Ear> {
+fn ears<S: Space>(game: &GameIn<S>, scene: &SceneIn<S>) -> Vec<Ear> {
     let shows_it = |name: &str| game.scene_named(name).is_some_and(|shown| std::ptr::eq(shown, scene));
     let mut ears = Vec::new();
     for view in
@@ -41,22 +52,19 @@ fn ears(game: &Game, scene: &Scene) -> Vec<Ear> {
     {
         let mut followed =
             view.follow.iter().filter_map(|&node| Some(scene.node(node)?.world_position())).peekable();
-        let center = followed.peek().is_none().then_some(view.camera.center);
-        ears.extend(
-            followed
-                .chain(center)
-                .map(|position| Ear { position, right: Vec2::from_angle(view.camera.rotation) }),
-        );
+        let [center, right] = S::ear_of_camera(&view.camera);
+        let center = followed.peek().is_none().then_some(center);
+        ears.extend(followed.chain(center).map(|position| Ear::new([position, right])));
     }
     let listeners = scene.iter::<Listener>().filter_map(|(listener, _)| scene.node(listener));
     let active = listeners.filter(|node| node.is_effectively_active());
-    ears.extend(active.map(|node| Ear { position: node.world_position(), right: Vec2::X }));
+    ears.extend(active.map(|node| Ear::new(S::ear_of_node(&node.world_matrix()))));
     ears
 }
 
 /// The gain, and the pan from -1 to 1. Both change smoothly as anything moves, even when another listener
 /// becomes the nearest, and more listeners never make it louder than the nearest alone.
-pub(super) fn hear(ears: &[Ear], position: Vec2, [near, far]: [f32; 2]) -> (f32, f32) {
+pub(super) fn hear(ears: &[Ear], position: Vec3, [near, far]: [f32; 2]) -> (f32, f32) {
     let (mut loudest, mut pans, mut weights) = (0.0, 0.0, 0.0);
     for ear in ears {
         let (offset, distance) = (position - ear.position, position.distance(ear.position));

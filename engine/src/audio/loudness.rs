@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Bus;
-use crate::{Game, Phase, game::GameIn, space::Space};
+use crate::{Phase, game::GameIn, space::Space};
 
 const FILE: &str = "volumes";
 const VERSION: u32 = 1;
@@ -27,7 +27,7 @@ impl<S: Space> GameIn<S> {
     }
 }
 
-pub(super) fn keep(game: &mut Game) {
+pub(super) fn keep<S: Space>(game: &mut GameIn<S>) {
     let file = game.settings_file(FILE, VERSION);
     let loaded =
         file.load().inspect_err(|error| log::warn!("{error}. The volumes are as the game sets them"));

@@ -13,7 +13,7 @@ use super::{
     requests::{Outbox, Request},
     voice::{Mix, Voice},
 };
-use crate::Game;
+use crate::{game::GameIn, space::Space};
 
 pub(crate) struct Mixer {
     requests: Receiver<Request>,
@@ -30,14 +30,14 @@ pub(crate) struct Mixer {
 
 impl Mixer {
     /// A mixer with no output yet, for every scene that `game` has or will have.
-    pub(crate) fn install(mut game: Game) -> (Self, Game) {
+    pub(crate) fn install<S: Space>(game: &mut GameIn<S>) -> Self {
         let (sender, requests) = crossbeam_channel::unbounded();
         game.furnish_scenes(move |scene| {
             _ = scene.resources.insert(Outbox { sender: sender.clone(), token: Arc::new(()) })
         });
-        super::loudness::keep(&mut game);
+        super::loudness::keep(game);
         let (playing, buses) = Default::default();
-        (Self { requests, playing, output: None, excuse: None, buses, music: None, has_run_out: false }, game)
+        Self { requests, playing, output: None, excuse: None, buses, music: None, has_run_out: false }
     }
 
     pub(crate) fn open_device(&mut self) {
@@ -55,7 +55,7 @@ impl Mixer {
         self.output.iter_mut().for_each(|output| output.render((OFFLINE_RATE / tick_rate) as usize, samples));
     }
 
-    pub(crate) fn update(&mut self, game: &Game) {
+    pub(crate) fn update<S: Space>(&mut self, game: &GameIn<S>) {
         while let Ok(request) = self.requests.try_recv() {
             if self.output.is_some() {
                 self.take(request);

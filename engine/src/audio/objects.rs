@@ -1,7 +1,7 @@
 //! Sound on nodes.
 
 use super::{Sound, VoiceId};
-use crate::{Component, Context, reflect};
+use crate::{Component, reflect, scene::ContextIn, space::Space};
 
 /// So that stopping does not click.
 const FADE_OUT: f32 = 0.05;
@@ -37,14 +37,14 @@ impl Speaker {
     }
 }
 
-impl Component for Speaker {
-    fn on_add(&mut self, context: &mut Context) {
+impl<S: Space> Component<S> for Speaker {
+    fn on_add(&mut self, context: &mut ContextIn<S>) {
         let node = context.this().id();
         (self.playing, self.is_stale) = (Some((context.play_on(&self.sound, node), [1.0; 2])), false);
         self.tick(context);
     }
 
-    fn tick(&mut self, context: &mut Context) {
+    fn tick(&mut self, context: &mut ContextIn<S>) {
         if self.is_stale {
             self.on_destroy(context);
             return self.on_add(context);
@@ -57,7 +57,7 @@ impl Component for Speaker {
         }
     }
 
-    fn on_destroy(&mut self, context: &mut Context) {
+    fn on_destroy(&mut self, context: &mut ContextIn<S>) {
         if let Some((voice, _)) = self.playing {
             context.stop_sound(voice, FADE_OUT);
         }
@@ -65,8 +65,8 @@ impl Component for Speaker {
 }
 
 /// Makes positioned sounds be heard from its node while that is active, as well as from the panes that
-/// [listen](crate::generic::ViewIn::listens). Its right is the world's, however the node turns.
+/// [listen](crate::generic::ViewIn::listens). In 2D its right is the world's, however the node turns; in 3D it is the node's x axis.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Listener;
 
-impl Component for Listener {}
+impl<S: Space> Component<S> for Listener {}

@@ -7,6 +7,7 @@ use super::{
     requests::Spot,
     voice::{Mix, Voice},
 };
+use crate::space::{Space, Vector};
 
 /// A loop whose node or scene has gone fades out over this many seconds.
 const ORPHAN_FADE: f32 = 0.1;
@@ -47,7 +48,7 @@ impl Playing {
     }
 
     /// Moves on by a tick of this many seconds. `buses` is what they do to it.
-    pub(super) fn update(&mut self, rooms: &[Room], buses: Mix, seconds: f32) -> Need {
+    pub(super) fn update<S: Space>(&mut self, rooms: &[Room<S>], buses: Mix, seconds: f32) -> Need {
         self.locate(rooms);
         self.fade.advance(seconds);
         let own = Mix { gain: self.sound.volume * self.fade.value, rate: self.sound.pitch, ..Mix::PLAIN };
@@ -68,7 +69,7 @@ impl Playing {
         }
     }
 
-    fn locate(&mut self, rooms: &[Room]) {
+    fn locate<S: Space>(&mut self, rooms: &[Room<S>]) {
         let Some(spot) = &mut self.spot else { return };
         // Whether it should end rather than play out, if it has just lost its node or its scene.
         let ends_with_them = self.sound.is_looped || self.heard.is_paused;
@@ -84,8 +85,9 @@ impl Playing {
         if spot.node.take_if(|_| node.is_none()).is_some() && ends_with_them {
             return self.stop(ORPHAN_FADE);
         }
-        spot.position = node.map_or(spot.position, |node| node.world_position());
+        spot.position = node.map_or(spot.position, |node| node.world_position().to_3d());
         self.heard.is_paused = node.is_some_and(|node| !node.is_effectively_active());
-        (self.heard.gain, self.heard.pan) = hear(&room.ears, spot.position, self.sound.range);
+        (self.heard.gain, self.heard.pan) =
+            hear(&room.ears, spot.position, self.sound.range.unwrap_or(S::EARSHOT));
     }
 }

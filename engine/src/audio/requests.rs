@@ -6,10 +6,14 @@ use std::sync::{
 };
 
 use crossbeam_channel::Sender;
-use fanlight_render::glam::Vec2;
+use fanlight_render::glam::Vec3;
 
 use super::Sound;
-use crate::{NodeId, NodeRef, Scene};
+use crate::{
+    NodeId, NodeRef,
+    scene::SceneIn,
+    space::{Space, Vector},
+};
 
 /// Names one playing of a sound. It is harmless to use once that has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +30,7 @@ impl VoiceId {
 pub(super) struct Spot {
     /// It is dead once the scene has been unloaded.
     pub(super) scene: Weak<()>,
-    pub(super) position: Vec2,
+    pub(super) position: Vec3,
     pub(super) node: Option<NodeId>,
 }
 
@@ -52,14 +56,14 @@ pub(super) struct Outbox {
 /// with its scene. At most 256 sounds play at once.
 ///
 /// Nothing about playback can be read, so a game plays the same with no sound device.
-impl Scene {
+impl<S: Space> SceneIn<S> {
     /// Plays a sound that everyone hears alike. It outlasts the scene.
     pub fn play(&mut self, sound: &Sound) -> VoiceId {
         self.start(sound, None)
     }
 
     /// Plays a sound at a point of the world.
-    pub fn play_at(&mut self, sound: &Sound, position: Vec2) -> VoiceId {
+    pub fn play_at(&mut self, sound: &Sound, position: S::Vector) -> VoiceId {
         self.start(sound, Some((position, None)))
     }
 
@@ -86,12 +90,12 @@ impl Scene {
         self.post(Request::Stop(voice, seconds));
     }
 
-    fn start(&self, sound: &Sound, place: Option<(Vec2, Option<NodeId>)>) -> VoiceId {
+    fn start(&self, sound: &Sound, place: Option<(S::Vector, Option<NodeId>)>) -> VoiceId {
         let (voice, scene) = (VoiceId::new(), Arc::downgrade(&self.resource::<Outbox>().token));
         self.post(Request::Play(
             voice,
             sound.clone(),
-            place.map(|(position, node)| Spot { scene, position, node }),
+            place.map(|(position, node)| Spot { scene, position: position.to_3d(), node }),
         ));
         voice
     }

@@ -52,7 +52,7 @@ pub struct Sound {
     pub(super) is_looped: bool,
     pub(super) bus: Bus,
     pub(super) fade_in: f32,
-    pub(super) range: [f32; 2],
+    pub(super) range: Option<[f32; 2]>,
 }
 
 #[derive(Clone)]
@@ -173,7 +173,7 @@ impl Sound {
     /// `far`. The defaults are 200 and 1,200.
     #[must_use]
     pub fn with_range(&self, near: f32, far: f32) -> Self {
-        Self { range: [near, far], ..self.clone() }
+        Self { range: Some([near, far]), ..self.clone() }
     }
 
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
@@ -214,7 +214,7 @@ impl Sound {
             is_looped: false,
             bus: Bus::EFFECTS,
             fade_in: 0.0,
-            range: [200.0, 1200.0],
+            range: None,
         }
     }
 }

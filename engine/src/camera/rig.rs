@@ -3,14 +3,12 @@ use fanlight_render::{
     glam::{UVec2, Vec2},
 };
 
-use super::Scaling;
+use super::{Scaling, shake::Shake};
 
 /// Look-ahead swings round over at least this many seconds, or every turn would jolt the picture.
 const QUICKEST_LEAD: f32 = 0.35;
 /// A shared camera closes in over at least this many seconds.
 const QUICKEST_CLOSING: f32 = 0.5;
-/// In radians a second, across and down. They have no common rhythm, so a shake never repeats.
-const SHAKE_RATES: Vec2 = Vec2::new(83.0, 61.7);
 
 /// How a view's camera follows, and how it suits its pane. The default sits exactly on what it follows.
 ///
@@ -62,14 +60,6 @@ struct Framing {
     shake: Vec2,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Shake {
-    distance: f32,
-    /// How much of `distance` it loses in a second.
-    decay: f32,
-    age: f32,
-}
-
 impl Rig {
     /// With this [`dead_zone`](Self::dead_zone).
     #[must_use]
@@ -110,18 +100,13 @@ impl Rig {
     /// Shakes the picture by up to `distance`, dying away over `seconds` of real time. A weaker shake
     /// during a stronger one is lost.
     pub fn shake(&mut self, distance: f32, seconds: f32) {
-        if distance >= self.shake.distance && distance.is_finite() && seconds > 0.0 && seconds.is_finite() {
-            (self.shake.distance, self.shake.decay) = (distance, distance / seconds);
-        }
+        self.shake.start(distance, seconds);
     }
 
     /// Starts a tick of this many seconds of real time.
     pub(crate) fn advance(&mut self, seconds: f32) {
-        let Shake { distance, decay, age } = &mut self.shake;
         self.before = self.now;
-        *age = if *distance > 0.0 { *age + seconds } else { 0.0 };
-        self.now.shake = (SHAKE_RATES * *age).map(f32::sin) * *distance;
-        *distance = (*distance - *decay * seconds).max(0.0);
+        self.now.shake = self.shake.advance(seconds);
     }
 
     /// Puts the camera straight on `subjects`, the box around what it follows.

@@ -12,7 +12,7 @@ use parry2d::{
     shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape as ParryShape},
 };
 
-use super::{Collider, collider::Shape};
+use super::{Collider, Contact, Hit, Placed, collider::Shape};
 use crate::Layers;
 
 /// A circle under an uneven scale is tested as a polygon with this many sides, which is within 0.13%.
@@ -21,30 +21,6 @@ const ELLIPSE_SIDES: usize = 64;
 const SHADOW_SIDES: usize = 32;
 /// Axes count as square, or as equally long, within this share of their length.
 const ROUNDING: f32 = 1e-5;
-
-/// Where two shapes overlap.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// The way out, of length 1: moving the first shape by `normal * depth` leaves the two just touching.
-    pub normal: Vec2,
-    /// How far they overlap, in world units.
-    pub depth: f32,
-    /// A world point in or near the middle of the overlap.
-    pub point: Vec2,
-}
-
-/// Where a ray or a moving shape first touches something.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// How far it has gone, in world units. It is zero for what it starts inside.
-    pub distance: f32,
-    /// The world point where they touch.
-    pub point: Vec2,
-    /// The way that the surface faces there, of length 1. For a ray that starts inside, it is back along the ray.
-    pub normal: Vec2,
-}
 
 /// A collider in the world.
 #[derive(Clone, Debug)]
@@ -57,26 +33,29 @@ impl Collider {
     }
 }
 
-impl Solid {
-    pub(crate) fn new(collider: Collider, node: &Affine2) -> Self {
+impl Placed for Solid {
+    type Collider = Collider;
+    type Matrix = Affine2;
+    type Bounds = Rect;
+    type Vector = Vec2;
+
+    fn new(collider: Collider, node: &Affine2) -> Self {
         Self(collider.transformed(*node))
     }
 
-    pub(crate) fn from_rect(rect: Rect) -> Self {
+    fn from_bounds(rect: Rect) -> Self {
         Self(Collider::rect(rect))
     }
 
-    pub(crate) fn layers(&self) -> Layers {
+    fn layers(&self) -> Layers {
         self.0.layers
     }
 
-    /// Whether their layers let them meet.
-    pub(crate) fn meets(&self, other: &Self) -> bool {
-        self.0.layers.intersects(other.0.mask) && other.0.layers.intersects(self.0.mask)
+    fn mask(&self) -> Layers {
+        self.0.mask
     }
 
-    /// Not finite if the solid is not.
-    pub(crate) fn bounds(&self) -> Rect {
+    fn bounds(&self) -> Rect {
         let Collider { shape, placement, .. } = &self.0;
         let around_origin = |half_size: Vec2| Rect::from_center_size(placement.translation, 2.0 * half_size);
         let unit_circle = || Vec2::from([0, 1].map(|row| placement.matrix2.row(row).length()));
@@ -94,12 +73,11 @@ impl Solid {
         }
     }
 
-    /// Zero if `point` is inside.
-    pub(crate) fn distance(&self, point: Vec2) -> f32 {
+    fn distance(&self, point: Vec2) -> f32 {
         self.with_parry(point, |Posed { pose, shape }| shape.distance_to_point(&pose, Vec2::ZERO, true))
     }
 
-    pub(crate) fn contact(&self, other: &Self) -> Option<Contact> {
+    fn contact(&self, other: &Self) -> Option<Contact> {
         // Working around one of them keeps precision far from the world's origin.
         let origin = self.0.placement.translation;
         let contact =
@@ -107,8 +85,7 @@ impl Solid {
         Some(Contact { point: origin + contact.point, ..contact })
     }
 
-    /// Where a ray from `from` along the unit vector `way` enters it, within `length`.
-    pub(crate) fn hit_by_ray(&self, from: Vec2, way: Vec2, length: f32) -> Option<Hit> {
+    fn hit_by_ray(&self, from: Vec2, way: Vec2, length: f32) -> Option<Hit> {
         let ray = Ray::new(Vec2::ZERO, way);
         let found = self.with_parry(from, |Posed { pose, shape }| {
             shape.cast_ray_and_get_normal(&pose, &ray, length, true)
@@ -118,8 +95,7 @@ impl Solid {
         Some(Hit { distance, point: from + way * distance, normal })
     }
 
-    /// Where it first touches `other` as it moves along the unit vector `way`, within `length`.
-    pub(crate) fn sweep(&self, way: Vec2, length: f32, other: &Self) -> Option<Hit> {
+    fn sweep(&self, way: Vec2, length: f32, other: &Self) -> Option<Hit> {
         if let Some(Contact { normal, depth, point }) = self.contact(other)
             && depth > 0.0
         {
@@ -135,7 +111,9 @@ impl Solid {
         };
         self.with_parry(origin, |mover| other.with_parry(origin, |other| cast(mover, other)))
     }
+}
 
+impl Solid {
     /// Its shape as parry has it, with the pose that puts that in place.
     #[cfg(feature = "physics")]
     pub(crate) fn to_parry(&self) -> (Pose, parry2d::shape::SharedShape) {

@@ -4,7 +4,7 @@ use std::slice;
 
 use fanlight_render::DrawList;
 
-use super::job::Outcome;
+use super::outcome::Outcome;
 use crate::{
     Error,
     game::GameIn,

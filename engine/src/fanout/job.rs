@@ -1,19 +1,16 @@
 //! One view's share of a frame.
 
-use std::{
-    any::Any,
-    panic::{AssertUnwindSafe, catch_unwind},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use fanlight_render::{DrawList, Recording, ViewInfo};
+use fanlight_render::{Recording, ShadowMap, ViewInfo};
 use rayon::prelude::*;
 
+use super::{outcome::Outcome, shadows::Casters};
 use crate::{
     Error, Place,
-    scene::{Progress, SceneIn, Selection, Viewer, Visible},
+    scene::{Selection, Viewer, Visible},
     space::Space,
-    view::{Divider, Shot},
+    view::Shot,
 };
 
 /// How a heavy view is cut into parts.
@@ -21,74 +18,6 @@ use crate::{
 pub(super) struct Split {
     pub(super) objects_per_part: usize,
     pub(super) most_parts: usize,
-}
-
-/// How the recording of one list went.
-#[derive(Default)]
-pub(super) struct Outcome {
-    progress: Progress,
-    /// The HUD's name, if the list is a HUD's.
-    hud: Option<&'static str>,
-    panic: Option<String>,
-    time: Duration,
-}
-
-impl Outcome {
-    pub(super) fn draw_objects<S: Space>(
-        &mut self,
-        scene: &SceneIn<S>,
-        objects: &[Visible],
-        mut info: ViewInfo<S::Camera>,
-        list: &mut S::List,
-    ) {
-        let fraction = info.fraction;
-        if scene.dt() == 0.0 {
-            // A step may still move nodes, but an object that blends itself has not been updated.
-            info.fraction = 1.0;
-        }
-        S::begin_view(list, info);
-        self.hud = None;
-        self.guard(|progress| scene.draw(objects, fraction, list, progress));
-    }
-
-    pub(super) fn draw_hud<S: Space>(&mut self, shot: &Shot<S>, list: &mut DrawList) {
-        list.reset(shot.info.with_camera(S::hud_camera(&shot.info.camera)));
-        list.screen_space();
-        let hud = shot.view.hud.as_ref().filter(|_| shot.shows_hud && !shot.pane.is_empty());
-        self.hud = hud.map(|hud| hud.type_name);
-        self.guard(|progress| {
-            let Some((hud, scene)) = hud.zip(shot.scene) else { return };
-            (hud.draw)(scene, list);
-            progress.skipping.extend((list.skipped() > 0).then_some(hud.type_name));
-        });
-        if !shot.dividers.is_empty() {
-            list.begin_object(None, i16::MAX);
-            list.screen_space();
-            for &Divider { ends: [from, to], width, color } in &shot.dividers {
-                list.capsule(from, to, width * 0.5, color);
-            }
-        }
-    }
-
-    pub(super) fn check<S: Space>(&self, shot: &Shot<S>) -> Result<(), Error> {
-        let Some((message, scene)) = self.panic.clone().zip(shot.scene) else { return Ok(()) };
-        let type_name = self.hud.unwrap_or_else(|| self.progress.current(scene));
-        Err(Error::DrawPanicked { view: shot.info.index, type_name, message })
-    }
-
-    fn guard(&mut self, draw: impl FnOnce(&mut Progress)) {
-        let start = Instant::now();
-        self.progress.skipping.clear();
-        // Drawing changes only the list, which is reset before it is used again.
-        self.panic = catch_unwind(AssertUnwindSafe(|| draw(&mut self.progress))).err().map(panic_message);
-        self.time = start.elapsed();
-    }
-}
-
-fn panic_message(payload: Box<dyn Any + Send>) -> String {
-    let text =
-        payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
-    text.unwrap_or("no message").to_owned()
 }
 
 pub(crate) struct ViewJob<S: Space> {
@@ -99,6 +28,11 @@ pub(crate) struct ViewJob<S: Space> {
     /// Lists that this frame has no part for, kept for their memory.
     spare: Vec<S::List>,
     visible: Selection,
+    /// The shadow maps that its lights need, and the casters of those that are its own.
+    pub(super) maps: Vec<ShadowMap<S::Camera>>,
+    casters: Vec<Casters<S>>,
+    /// The limit that its lights are over, if any.
+    pub(super) light_limit: Option<&'static str>,
     blind: bool,
     pub(crate) cull_time: Duration,
 }
@@ -111,6 +45,9 @@ impl<S: Space> ViewJob<S> {
             hud_outcome: Outcome::default(),
             spare: Vec::new(),
             visible: Selection::default(),
+            maps: Vec::new(),
+            casters: Vec::new(),
+            light_limit: None,
             blind: false,
             cull_time: Duration::ZERO,
         }
@@ -141,6 +78,7 @@ impl<S: Space> ViewJob<S> {
                 objects.chunks(per_part).zip(lists).zip(outcomes).for_each(draw);
             }
         }
+        self.record_shadows(shot, &info, split.is_some());
         self.hud_outcome.draw_hud(shot, &mut self.recording.hud);
         let Recording { viewport, mask, texture, background, effects, .. } = &mut self.recording;
         (*viewport, *background) = (shot.pane, shot.background);
@@ -154,6 +92,15 @@ impl<S: Space> ViewJob<S> {
     pub(super) fn result(&self, shot: &Shot<S>) -> Result<&Recording<S::List>, Error> {
         self.all_outcomes().try_for_each(|outcome| outcome.check(shot))?;
         Ok(&self.recording)
+    }
+
+    pub(super) fn own_shadows(&self) -> impl Iterator<Item = &S::List> {
+        self.casters.iter().map(|casters| &casters.list)
+    }
+
+    /// How many objects it has drawn for its own shadows.
+    pub(super) fn casters(&self) -> usize {
+        self.casters.iter().map(|casters| casters.selection.objects.len()).sum()
     }
 
     pub(crate) fn visible(&self) -> usize {
@@ -185,7 +132,21 @@ impl<S: Space> ViewJob<S> {
     }
 
     fn all_outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        self.outcomes.iter().chain([&self.hud_outcome])
+        self.outcomes.iter().chain(self.casters.iter().map(|it| &it.outcome)).chain([&self.hud_outcome])
+    }
+
+    fn record_shadows(&mut self, shot: &Shot<S>, info: &ViewInfo<S::Camera>, has_workers: bool) {
+        self.maps.clear();
+        self.light_limit = S::shadow_maps(&self.recording.parts, &mut self.maps);
+        self.maps.sort_by_key(|map| map.is_shared);
+        self.casters.resize_with(self.maps.partition_point(|map| !map.is_shared), Casters::new);
+        let Some(scene) = shot.scene.filter(|_| !self.casters.is_empty()) else { return };
+        let record = |(casters, map): (&mut Casters<S>, _)| casters.record(scene, map, info);
+        if has_workers {
+            self.casters.par_iter_mut().zip(&self.maps).for_each(record);
+        } else {
+            self.casters.iter_mut().zip(&self.maps).for_each(record);
+        }
     }
 
     /// Readies a list for each part, and returns how many objects a part takes.

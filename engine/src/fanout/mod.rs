@@ -2,6 +2,8 @@
 
 mod audit;
 mod job;
+mod outcome;
+mod shadows;
 
 use std::{num::NonZeroUsize, thread};
 
@@ -9,8 +11,8 @@ use fanlight_render::Recording;
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use rustc_hash::FxHashSet;
 
-use self::job::Split;
 pub(crate) use self::{audit::Audit, job::ViewJob};
+use self::{job::Split, shadows::SharedShadows};
 use crate::{Error, space::Space, view::Shot};
 
 /// With less work than this, counted in objects and commands, waking workers costs more than it saves.
@@ -25,6 +27,7 @@ const PARTS_PER_WORKER: usize = 2;
 pub(crate) struct FanOut<S: Space> {
     /// One for each view. They keep their buffers from frame to frame.
     jobs: Vec<ViewJob<S>>,
+    shadows: SharedShadows<S>,
     /// Started when a frame first needs it.
     pool: Option<ThreadPool>,
     workers: usize,
@@ -39,6 +42,7 @@ pub(crate) struct FanOut<S: Space> {
 enum Warning {
     Camera(usize),
     Skipped(&'static str),
+    Lights,
 }
 
 impl<S: Space> FanOut<S> {
@@ -47,6 +51,7 @@ impl<S: Space> FanOut<S> {
         let workers = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         Self {
             jobs: Vec::new(),
+            shadows: SharedShadows::new(),
             pool: None,
             workers,
             insist: threads.is_some(),
@@ -60,22 +65,28 @@ impl<S: Space> FanOut<S> {
         &self.jobs
     }
 
-    /// Records a frame, and hands its shots back. `submit` gets each in order, on this thread, while workers
+    /// Records a frame, and hands its shots back. `submit` gets each in order with its shadows, on this thread, while workers
     /// record the rest.
     pub(crate) fn record<'a>(
         &mut self,
         mut shots: Vec<Shot<'a, S>>,
-        mut submit: impl FnMut(&Recording<S::List>) -> Result<(), Error>,
+        mut submit: impl FnMut(&Recording<S::List>, &[&S::List]) -> Result<(), Error>,
     ) -> Result<Vec<Shot<'a, S>>, Error> {
         shots.iter_mut().for_each(|shot| shot.info.cull = self.cull);
         let split = self.plan(&shots);
         self.jobs.resize_with(shots.len(), ViewJob::new);
-        let mut deliver = |job: &ViewJob<S>, shot: &Shot<S>| job.result(shot).and_then(&mut submit);
-        if let Some(split) = split {
-            let pool = match &mut self.pool {
-                Some(pool) => pool,
-                unstarted => unstarted.insert(start_workers(self.workers)?),
-            };
+        self.shadows.begin_frame();
+        if split.is_some() && self.pool.is_none() {
+            self.pool = Some(start_workers(self.workers)?);
+        }
+        let workers = self.pool.as_ref().zip(split);
+        let mut deliver = |job: &ViewJob<S>, shot: &Shot<S>| {
+            let recording = job.result(shot)?;
+            let mut shadows = self.shadows.lists(shot, &job.maps, workers.map(|(pool, _)| pool))?;
+            shadows.extend(job.own_shadows());
+            submit(recording, &shadows)
+        };
+        if let Some((pool, split)) = workers {
             run_on_workers(pool, &mut self.jobs, &shots, split, deliver)?;
         } else {
             self.jobs
@@ -97,7 +108,8 @@ impl<S: Space> FanOut<S> {
             .filter_map(|shot| shot.scene)
             .map(|scene| scene.moving())
             .sum();
-        let work = objects + commands + tests / TESTS_PER_OBJECT;
+        let casters: usize = self.jobs.iter().map(ViewJob::casters).sum();
+        let work = objects + commands + casters + tests / TESTS_PER_OBJECT;
         if self.workers == 1 || (work < SMALL_FRAME && !self.insist) {
             return None;
         }
@@ -110,7 +122,12 @@ impl<S: Space> FanOut<S> {
         for (job, &Shot { number: index, .. }) in self.jobs.iter().zip(shots) {
             if job.is_blind() && self.warned.insert(Warning::Camera(index)) {
                 log::warn!(
-                    "view {index} shows nothing: its camera is not finite, or its zoom is not above zero"
+                    "view {index} shows nothing: its camera is not finite, or its zoom is not above zero or its lens has no picture"
+                );
+            }
+            if let Some(limit) = job.light_limit.filter(|_| self.warned.insert(Warning::Lights)) {
+                log::warn!(
+                    "view {index} has too many lights, so the least important are dropped: a view can have {limit}"
                 );
             }
             for type_name in job.skipping().filter(|&name| self.warned.insert(Warning::Skipped(name))) {
@@ -154,6 +171,3 @@ fn run_on_workers<S: Space>(
         Ok(())
     })
 }
-
-#[cfg(test)]
-mod tests;

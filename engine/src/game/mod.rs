@@ -1,5 +1,7 @@
 //! A game's whole state, and the order of a tick.
 
+#[cfg(feature = "3d")]
+mod d3;
 mod input;
 mod scenes;
 mod shots;
@@ -15,6 +17,8 @@ use std::{
 
 use fanlight_render::Effect;
 
+#[cfg(feature = "3d")]
+pub use self::d3::{Game3d, Pick3d};
 use self::{
     input::{Input, Origins},
     scenes::Furnisher,

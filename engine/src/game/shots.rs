@@ -10,7 +10,7 @@ use crate::{
     Layout, ObjectId, Place,
     layout::Target,
     scene::SceneIn,
-    space::{Space, Space2d},
+    space::Space,
     view::{Set, Shot, ViewIn, roster},
 };
 
@@ -61,8 +61,30 @@ impl<S: Space> GameIn<S> {
         all
     }
 
+    /// The view under `pixel` with the world point there, and the point as the pane of `seat` would have it.
+    pub(crate) fn resolve(
+        &self,
+        pixel: Vec2,
+        target: Target,
+        seat: Option<usize>,
+    ) -> (Option<(usize, Vec2)>, Option<Vec2>) {
+        let shots = self.own_shots(target);
+        let under =
+            shots.iter().rfind(|shot| shot.shows(pixel)).map(|shot| (shot.info.index, to_world(shot, pixel)));
+        let is_own = |shot: &&Shot<_>| {
+            shot.view.place == Place::Pane && shot.view.player == seat && shot.info.size != UVec2::ZERO
+        };
+        let own = seat.and(shots.iter().find(is_own)).map(|shot| to_world(shot, pixel));
+        (under, own.or(under.map(|(_, point)| point)))
+    }
+
+    /// The topmost shot that shows its scene at `pixel`.
+    pub(super) fn shot_at(&self, pixel: Vec2, target: Target) -> Option<Shot<'_, S>> {
+        self.own_shots(target).into_iter().rfind(|shot| shot.shows(pixel))
+    }
+
     /// The top state's shots, as of the last tick.
-    fn own_shots(&self, target: Target) -> Vec<Shot<'_, S>> {
+    pub(super) fn own_shots(&self, target: Target) -> Vec<Shot<'_, S>> {
         shots_of(&self.own_set(), &self.scene, &self.top, target, 1.0)
     }
 
@@ -108,7 +130,7 @@ impl Game {
     }
 
     pub(crate) fn pick_in(&self, pixel: Vec2, target: Target) -> Option<Pick> {
-        let shot = self.own_shots(target).into_iter().rfind(|shot| shot.shows(pixel))?;
+        let shot = self.shot_at(pixel, target)?;
         let position = to_world(&shot, pixel);
         let objects = shot.scene.map_or_else(Vec::new, |scene| scene.pick(position, &shot.viewer()));
         Some(Pick { view: shot.info.index, position, objects })
@@ -122,25 +144,8 @@ impl Game {
         camera.center = to_world(&shot, window.as_vec2() * 0.5);
         Some(camera)
     }
-
-    /// The view under `pixel` with the world point there, and the point as the pane of `seat` would have it.
-    pub(crate) fn resolve(
-        &self,
-        pixel: Vec2,
-        target: Target,
-        seat: Option<usize>,
-    ) -> (Option<(usize, Vec2)>, Option<Vec2>) {
-        let shots = self.own_shots(target);
-        let under =
-            shots.iter().rfind(|shot| shot.shows(pixel)).map(|shot| (shot.info.index, to_world(shot, pixel)));
-        let is_own = |shot: &&Shot<_>| {
-            shot.view.place == Place::Pane && shot.view.player == seat && shot.info.size != UVec2::ZERO
-        };
-        let own = seat.and(shots.iter().find(is_own)).map(|shot| to_world(shot, pixel));
-        (under, own.or(under.map(|(_, point)| point)))
-    }
 }
 
-fn to_world(shot: &Shot<Space2d>, pixel: Vec2) -> Vec2 {
-    shot.info.camera.screen_to_world(pixel - shot.pane.origin().as_vec2(), shot.info.size)
+pub(super) fn to_world<S: Space>(shot: &Shot<S>, pixel: Vec2) -> Vec2 {
+    S::pointed_at(&shot.info.camera, pixel - shot.pane.origin().as_vec2(), shot.info.size)
 }

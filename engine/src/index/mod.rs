@@ -143,8 +143,13 @@ impl<B: Bounds> Index<B> {
 
     /// Fills `found` with the entries whose bounds share a point with `area`.
     pub(crate) fn overlapping(&self, area: B, found: &mut Vec<u32>) {
-        self.search(move |reach| area.overlaps(reach), None::<fn(B) -> bool>, found);
-        found.retain(|&id| self.extent(id).is_some_and(|extent| area.overlaps(extent.bounds)));
+        self.matching(move |bounds| area.overlaps(bounds), found);
+    }
+
+    /// Fills `found` with the entries whose bounds pass `test`, which must also pass any box around those.
+    pub(crate) fn matching(&self, test: impl Fn(B) -> bool + Copy, found: &mut Vec<u32>) {
+        self.search(test, None::<fn(B) -> bool>, found);
+        found.retain(|&id| self.extent(id).is_some_and(|extent| test(extent.bounds)));
     }
 
     /// Fills `found` with every entry, without consulting the tiers.

@@ -49,7 +49,7 @@ impl Mouse {
         Some(self.pointer?.under?.0)
     }
 
-    /// The point of that view's world.
+    /// The point of that view's world. In a 3D view it is the camera's picture point, which `Game3d::mouse_ray` makes a ray of.
     pub fn world_position(&self) -> Option<Vec2> {
         Some(self.pointer?.under?.1)
     }

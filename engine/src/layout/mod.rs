@@ -18,7 +18,7 @@ use fanlight_render::glam::UVec2;
 
 /// The window or image that a frame is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Target {
+pub struct Target {
     pub(crate) size: UVec2,
     /// Which window it is, from 0.
     pub(crate) window: usize,

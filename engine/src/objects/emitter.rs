@@ -1,12 +1,16 @@
 use std::{array, mem};
 
-use fanlight_render::{
-    Color, DrawList, Rect, SpriteStyle,
-    glam::{Affine2, Vec2},
-};
+use fanlight_render::{Color, DrawList, Rect, SpriteStyle};
 
-use super::{Particles, particles::proportions, source::Source};
-use crate::{Context, GameObject, NodeRef, Registration, Rng, reflect};
+use super::{
+    particles::{Particles, ParticlesIn, Scatter, proportions},
+    source::Source,
+};
+use crate::{
+    Context, GameObject, NodeRef, Registration, Rng, SpriteFrame, reflect,
+    scene::ContextIn,
+    space::{Bounds, Space, Space2d, Vector},
+};
 
 /// Drawing looks the curves up in tables of this length.
 const AGES: usize = 256;
@@ -33,28 +37,31 @@ const FOREVER: f32 = 1e9;
 /// };
 /// scene.spawn_at(vec2(300.0, 200.0), Emitter::new(sparks));
 /// ```
+pub type Emitter = EmitterIn<Space2d>;
+
+/// Makes particles. See [`Emitter`].
 #[derive(Clone, Debug)]
-pub struct Emitter {
+pub struct EmitterIn<S: Space> {
     /// Multiplies the rate: a throttle, or with 0 a switch.
     pub flow: f32,
-    settings: Particles,
+    settings: ParticlesIn<S>,
     /// The size and the color at evenly spaced ages.
     looks: Box<[(f32, Color); AGES]>,
-    source: Source,
+    source: Source<S>,
     /// The one that it was given, if any.
     seed: Option<u64>,
     /// `None` until it is seeded.
     rng: Option<Rng>,
     /// The bursts that are waiting for that.
-    early: Vec<(Vec2, usize)>,
+    early: Vec<(S::Vector, usize)>,
     /// Oldest first.
-    particles: Vec<Particle>,
+    particles: Vec<Particle<S::Vector>>,
     /// How many are to be born in the next update, with the fraction that the rate has left over.
     owed: f64,
     time: f64,
     dt: f32,
     /// Around their middles, in the last update and the one before.
-    extent: Option<Rect>,
+    extent: Option<S::Bounds>,
     largest_scale: f32,
 }
 
@@ -63,9 +70,9 @@ pub struct Emitter {
 struct Seeds(u64);
 
 #[derive(Clone, Copy, Debug)]
-struct Particle {
-    position: Vec2,
-    velocity: Vec2,
+struct Particle<V> {
+    position: V,
+    velocity: V,
     /// From 0 to 1.
     age: f32,
     /// One over its lifetime.
@@ -77,23 +84,10 @@ struct Particle {
     turn: f32,
 }
 
-reflect!(
-    Emitter {
-        flow, source, seed, rate: settings.rate, bursts: settings.bursts, duration: settings.duration,
-        capacity: settings.capacity, lifetime: settings.lifetime, area: settings.area,
-        radius: settings.radius, direction: settings.direction, speed: settings.speed,
-        gravity: settings.gravity, drag: settings.drag, rotation: settings.rotation, spin: settings.spin,
-        face_motion: settings.face_motion, size: settings.size, scale: settings.scale,
-        color: settings.color, frames: settings.frames, filter: settings.filter, blend: settings.blend,
-    },
-    blank: Self::new(Particles::default()),
-    changed: |this| this.looks = looks(&this.settings),
-);
-
-impl Emitter {
+impl<S: Scatter> EmitterIn<S> {
     /// With its source at the origin.
-    pub fn new(settings: Particles) -> Self {
-        let (looks, source) = (looks(&settings), Source::at(Vec2::ZERO));
+    pub fn new(settings: ParticlesIn<S>) -> Self {
+        let (looks, source) = (looks(&settings), Source::at(Vector::splat(0.0)));
         Self {
             flow: 1.0,
             settings,
@@ -114,7 +108,7 @@ impl Emitter {
     /// With its source on the point `offset` of another node, and turning with it. Once that node is gone it
     /// stops, and destroys its own when the last particle has died.
     #[must_use]
-    pub fn following(self, node: impl Into<NodeRef>, offset: Vec2) -> Self {
+    pub fn following(self, node: impl Into<NodeRef>, offset: S::Vector) -> Self {
         Self { source: Source::following(node.into(), offset), ..self }
     }
 
@@ -125,27 +119,27 @@ impl Emitter {
     }
 
     /// Puts its source at a point of its own node's space, and stops following.
-    pub fn move_to(&mut self, position: Vec2) {
+    pub fn move_to(&mut self, position: S::Vector) {
         self.source.move_to(position);
     }
 
     /// Makes this many particles at once, at a point of its own node's space. One emitter can so serve every
     /// explosion of a kind. Before it is in the scene, they wait until it is.
-    pub fn burst(&mut self, position: Vec2, count: usize) {
+    pub fn burst(&mut self, position: S::Vector, count: usize) {
         if self.rng.is_some() {
-            self.emit(count, position, Affine2::from_translation(position));
+            self.emit(count, position, S::translation(position));
         } else {
             self.early.push((position, count));
         }
     }
 
     /// How its particles behave.
-    pub fn settings(&self) -> &Particles {
+    pub fn settings(&self) -> &ParticlesIn<S> {
         &self.settings
     }
 
     /// Changes that, for the living too.
-    pub fn set_settings(&mut self, settings: Particles) {
+    pub fn set_settings(&mut self, settings: ParticlesIn<S>) {
         (self.looks, self.settings) = (looks(&settings), settings);
     }
 
@@ -160,7 +154,7 @@ impl Emitter {
     }
 
     /// The furthest that a particle is drawn from its middle.
-    fn reach(&self) -> f32 {
+    pub(super) fn reach(&self) -> f32 {
         self.settings.reach() * self.largest_scale
     }
 
@@ -176,16 +170,16 @@ impl Emitter {
     }
 
     /// Spreads the births along the source's way `from` where it was.
-    fn emit(&mut self, count: usize, from: Vec2, source: Affine2) {
+    fn emit(&mut self, count: usize, from: S::Vector, source: S::Matrix) {
         let (settings, Some(rng)) = (&self.settings, &mut self.rng) else { return };
         let count = count.min(settings.capacity.saturating_sub(self.particles.len()));
         for index in 0..count {
-            let scatter = (Vec2::new(rng.fraction(), rng.fraction()) - 0.5) * settings.area
-                + rng.direction() * rng.fraction().sqrt() * settings.radius;
-            let position =
-                from.lerp(source.translation, (index + 1) as f32 / count as f32) + source.matrix2 * scatter;
-            let heading = Vec2::from_angle(rng.range(settings.direction.clone()));
-            let velocity = source.matrix2 * heading * rng.range(settings.speed.clone());
+            let scatter =
+                (S::in_box(rng) - Vector::splat(0.5)) * settings.area + S::in_ball(rng) * settings.radius;
+            let position = from.lerp(S::origin(&source), (index + 1) as f32 / count as f32)
+                + S::offset(&source, scatter);
+            let heading = S::heading(rng, settings.direction.clone());
+            let velocity = S::offset(&source, heading) * rng.range(settings.speed.clone());
             let [lifetime, scale, rotation, spin] =
                 [&settings.lifetime, &settings.scale, &settings.rotation, &settings.spin]
                     .map(|it| rng.range(it.start.min(FOREVER)..it.end.min(FOREVER)));
@@ -193,16 +187,96 @@ impl Emitter {
                 let (pace, turn) = (lifetime.recip(), spin * lifetime);
                 self.particles.push(Particle { position, velocity, age: 0.0, pace, scale, rotation, turn });
                 self.largest_scale = self.largest_scale.max(scale.abs());
-                let born = Rect { min: position, max: position };
-                self.extent = Some(self.extent.map_or(born, |extent| extent.union(born)));
+                let born = S::Bounds::between(position, position);
+                self.extent = Some(self.extent.map_or(born, |extent| born.union(extent)));
             }
         }
     }
 }
 
-fn looks(settings: &Particles) -> Box<[(f32, Color); AGES]> {
+fn looks<S: Space>(settings: &ParticlesIn<S>) -> Box<[(f32, Color); AGES]> {
     let look = |age: f32| (settings.size.at(age), settings.color.at(age));
     Box::new(array::from_fn(|index| look(index as f32 / (AGES - 1) as f32)))
+}
+
+// What the object of each space passes on.
+impl<S: Scatter> EmitterIn<S> {
+    pub(super) fn join(&mut self, context: &mut ContextIn<S>) {
+        let seeds = context.resources.get_or_default::<Seeds>();
+        seeds.0 += 1;
+        self.seed(seeds.0);
+    }
+
+    pub(super) fn track(&mut self, context: &mut ContextIn<S>) {
+        self.source.track(context);
+        if self.has_stopped() && self.is_empty() {
+            context.destroy_this();
+        }
+    }
+
+    pub(super) fn advance(&mut self, dt: f32) {
+        // One that is held in a field may never have been added.
+        self.seed(0);
+        let span = self.time..self.time + f64::from(dt);
+        if let Some((from, source)) = self.source.step().filter(|_| !self.has_stopped()) {
+            let until = self.settings.duration.map_or(span.end, |duration| span.end.min(duration.into()));
+            self.owed += f64::from((self.settings.rate * self.flow).max(0.0)) * (until - span.start);
+            let bursts = self.settings.bursts.iter().filter(|burst| span.contains(&burst.0.max(0.0).into()));
+            self.emit(bursts.map(|burst| burst.1 as usize).sum(), S::origin(&source), source);
+            self.emit(self.owed as usize, from, source);
+            self.owed = self.owed.fract().max(0.0);
+        }
+        (self.time, self.dt) = (span.end, dt);
+
+        let (gravity, kept) = (self.settings.gravity * dt, (-self.settings.drag * dt).exp());
+        let mut extent = S::Bounds::between(Vector::splat(f32::INFINITY), Vector::splat(f32::NEG_INFINITY));
+        self.particles.retain_mut(|particle| {
+            let before = particle.position;
+            particle.velocity = (particle.velocity + gravity) * kept;
+            particle.position += particle.velocity * dt;
+            particle.age += particle.pace * dt;
+            extent =
+                extent.union(Bounds::between(before.min(particle.position), before.max(particle.position)));
+            particle.age < 1.0
+        });
+        self.extent = (!self.is_empty()).then_some(extent);
+    }
+
+    /// Passes on the place, the velocity and the look of each particle that `is_seen`, `fraction` of the way between two ticks.
+    #[inline(always)]
+    pub(super) fn for_each(
+        &self,
+        fraction: f32,
+        is_seen: impl Fn(S::Vector) -> bool,
+        mut draw: impl FnMut(S::Vector, S::Vector, &SpriteFrame, SpriteStyle),
+    ) {
+        let (ParticlesIn { frames, filter, .. }, back) = (&self.settings, self.dt * (1.0 - fraction));
+        for particle in &self.particles {
+            // One that was born since the last update has not moved yet.
+            let back = if particle.age > 0.0 { back } else { 0.0 };
+            let position = particle.position - particle.velocity * back;
+            if !is_seen(position) {
+                continue;
+            }
+            let age = (particle.age - particle.pace * back).max(0.0);
+            let Some(frame) = frames.get((age * frames.len() as f32) as usize).or(frames.last()) else {
+                return;
+            };
+            let (size, tint) = self.looks[((age * (AGES - 1) as f32 + 0.5) as usize).min(AGES - 1)];
+            let style =
+                SpriteStyle::new().with_size(proportions(frame) * size * particle.scale).with_tint(tint);
+            draw(
+                position,
+                particle.velocity,
+                frame,
+                style.with_rotation(particle.rotation + particle.turn * age).with_filter(*filter),
+            );
+        }
+    }
+
+    pub(super) fn extent(&self) -> Option<S::Bounds> {
+        self.extent.map(|extent| extent.widened(self.reach()))
+    }
 }
 
 impl GameObject for Emitter {
@@ -211,75 +285,50 @@ impl GameObject for Emitter {
     }
 
     fn on_add(&mut self, context: &mut Context) {
-        let seeds = context.resources.get_or_default::<Seeds>();
-        seeds.0 += 1;
-        self.seed(seeds.0);
+        self.join(context);
     }
 
     fn tick(&mut self, context: &mut Context) {
-        self.source.track(context);
-        if self.has_stopped() && self.is_empty() {
-            context.destroy_this();
-        }
+        self.track(context);
     }
 
     fn update(&mut self, dt: f32) {
-        // One that is held in a field may never have been added.
-        self.seed(0);
-        let span = self.time..self.time + f64::from(dt);
-        if let Some((from, source)) = self.source.step().filter(|_| !self.has_stopped()) {
-            let until = self.settings.duration.map_or(span.end, |duration| span.end.min(duration.into()));
-            self.owed += f64::from((self.settings.rate * self.flow).max(0.0)) * (until - span.start);
-            let bursts = self.settings.bursts.iter().filter(|burst| span.contains(&burst.0.max(0.0).into()));
-            self.emit(bursts.map(|burst| burst.1 as usize).sum(), source.translation, source);
-            self.emit(self.owed as usize, from, source);
-            self.owed = self.owed.fract().max(0.0);
-        }
-        (self.time, self.dt) = (span.end, dt);
-
-        let (gravity, kept) = (self.settings.gravity * dt, (-self.settings.drag * dt).exp());
-        let mut extent = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
-        self.particles.retain_mut(|particle| {
-            let before = particle.position;
-            particle.velocity = (particle.velocity + gravity) * kept;
-            particle.position += particle.velocity * dt;
-            particle.age += particle.pace * dt;
-            extent =
-                extent.union(Rect { min: before.min(particle.position), max: before.max(particle.position) });
-            particle.age < 1.0
-        });
-        self.extent = (!self.is_empty()).then_some(extent);
+        self.advance(dt);
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let Particles { frames, filter, blend, face_motion, .. } = &self.settings;
-        let (visible, back) =
-            (list.visible_rect().inflated(self.reach()), self.dt * (1.0 - list.view().fraction));
-        list.set_blend(*blend);
-        for particle in &self.particles {
-            // One that was born since the last update has not moved yet.
-            let back = if particle.age > 0.0 { back } else { 0.0 };
-            let position = particle.position - particle.velocity * back;
-            if !visible.contains(position) {
-                continue;
-            }
-            let age = (particle.age - particle.pace * back).max(0.0);
-            let Some(frame) = frames.get((age * frames.len() as f32) as usize).or(frames.last()) else {
-                return;
-            };
-            let (size, tint) = self.looks[((age * (AGES - 1) as f32 + 0.5) as usize).min(AGES - 1)];
-            let heading = if *face_motion { particle.velocity.to_angle() } else { 0.0 };
-            let style =
-                SpriteStyle::new().with_size(proportions(frame) * size * particle.scale).with_tint(tint);
-            frame.draw(
-                list,
-                position,
-                &style.with_rotation(particle.rotation + particle.turn * age + heading).with_filter(*filter),
-            );
-        }
+        let visible = list.visible_rect().inflated(self.reach());
+        list.set_blend(self.settings.blend);
+        self.for_each(
+            list.view().fraction,
+            |position| visible.contains(position),
+            |position, velocity, frame, style| {
+                let heading = if self.settings.face_motion { velocity.to_angle() } else { 0.0 };
+                frame.draw(list, position, &style.with_rotation(style.rotation + heading));
+            },
+        );
     }
 
     fn bounds(&self) -> Rect {
-        self.extent.map_or(Rect::default(), |extent| extent.inflated(self.reach()))
+        self.extent().unwrap_or_default()
     }
 }
+
+/// An emitter's settings are its own properties.
+macro_rules! reflect_particles {
+    ($particles:ty, $emitter:ty) => {
+        reflect_particles!($particles, $emitter: rate bursts duration capacity lifetime area radius direction speed gravity drag rotation spin face_motion size scale color frames filter blend);
+    };
+    ($particles:ty, $emitter:ty: $($field:ident)*) => {
+        reflect!($particles { $($field),* });
+        reflect!(
+            $emitter { flow, source, seed, $($field: settings.$field),* },
+            blank: Self::new(Default::default()),
+            changed: |this| this.looks = looks(&this.settings),
+        );
+    };
+}
+
+reflect_particles!(Particles, Emitter);
+#[cfg(feature = "3d")]
+reflect_particles!(ParticlesIn<crate::space::Space3d>, EmitterIn<crate::space::Space3d>);

@@ -1,6 +1,8 @@
 //! Ready-made objects. They use nothing that a game's own objects cannot.
 
 mod backdrop;
+#[cfg(feature = "3d")]
+mod d3;
 mod decals;
 mod emitter;
 mod figure;
@@ -14,16 +16,18 @@ mod sprite;
 mod trail;
 mod variation;
 
+#[cfg(feature = "3d")]
+pub use self::d3::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d};
 pub use self::{
     backdrop::Backdrop,
     decals::Decals,
-    emitter::Emitter,
+    emitter::{Emitter, EmitterIn},
     figure::Figure,
-    fixture::Fixture,
+    fixture::{Fixture, FixtureIn},
     label::Label,
     light::{AmbientLight, Light},
     nine_slice::NineSlice,
-    particles::Particles,
+    particles::{Particles, ParticlesIn},
     sprite::Sprite,
     trail::Trail,
     variation::Variation,

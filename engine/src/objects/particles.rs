@@ -5,14 +5,49 @@ use fanlight_render::{
     glam::{UVec2, Vec2},
 };
 
-use crate::{SpriteFrame, reflect};
+use crate::{
+    Rng, SpriteFrame,
+    space::{Space, Space2d, Vector},
+};
 
 const PUFF_SIDE: u32 = 32;
+
+/// The settings of a 2D [`Emitter`](super::Emitter).
+pub type Particles = ParticlesIn<Space2d>;
+
+/// A space that particles can be scattered in.
+pub trait Scatter: Space {
+    /// The default [`direction`](ParticlesIn::direction), which is every way, [`speed`](ParticlesIn::speed) and size.
+    const USUAL: (Range<f32>, Range<f32>, f32);
+
+    /// A point of the box from 0 to 1.
+    fn in_box(rng: &mut Rng) -> Self::Vector;
+    /// A point within 1 of the origin.
+    fn in_ball(rng: &mut Rng) -> Self::Vector;
+    /// A way of length 1.
+    fn heading(rng: &mut Rng, angles: Range<f32>) -> Self::Vector;
+}
+
+impl Scatter for Space2d {
+    const USUAL: (Range<f32>, Range<f32>, f32) = (0.0..TAU, 50.0..100.0, 8.0);
+
+    fn in_box(rng: &mut Rng) -> Vec2 {
+        Vec2::new(rng.fraction(), rng.fraction())
+    }
+
+    fn in_ball(rng: &mut Rng) -> Vec2 {
+        rng.direction() * rng.fraction().sqrt()
+    }
+
+    fn heading(rng: &mut Rng, angles: Range<f32>) -> Vec2 {
+        Vec2::from_angle(rng.range(angles))
+    }
+}
 
 /// How an [`Emitter`](super::Emitter)'s particles are born, move and look. Give what matters, and take the rest
 /// from the default. Each particle takes its own value from each range. Times are in seconds, angles in radians.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Particles {
+pub struct ParticlesIn<S: Space> {
     /// How many are born each second.
     pub rate: f32,
     /// How many are born at once, at each of these times from the emitter's start.
@@ -24,15 +59,15 @@ pub struct Particles {
     /// How long one lives.
     pub lifetime: Range<f32>,
     /// They are born anywhere in a box of this size, around the source.
-    pub area: Vec2,
+    pub area: S::Vector,
     /// And up to this far from that point.
     pub radius: f32,
-    /// The way they set off, clockwise from the source's x axis.
+    /// The way they set off, in 2D clockwise from the source's x axis, and in 3D as an angle from its y axis.
     pub direction: Range<f32>,
     /// How fast they set off.
     pub speed: Range<f32>,
     /// What is added to their velocity each second, in the space of the emitter's node.
-    pub gravity: Vec2,
+    pub gravity: S::Vector,
     /// How quickly they slow down: in `1 / drag` seconds they lose 63% of their speed.
     pub drag: f32,
     /// How far they are turned at birth.
@@ -55,30 +90,7 @@ pub struct Particles {
     pub blend: BlendMode,
 }
 
-reflect!(Particles {
-    rate,
-    bursts,
-    duration,
-    capacity,
-    lifetime,
-    area,
-    radius,
-    direction,
-    speed,
-    gravity,
-    drag,
-    rotation,
-    spin,
-    face_motion,
-    size,
-    scale,
-    color,
-    frames,
-    filter,
-    blend,
-});
-
-impl Default for Particles {
+impl<S: Scatter> Default for ParticlesIn<S> {
     fn default() -> Self {
         static PUFF: LazyLock<Texture> = LazyLock::new(|| {
             let pixel = |x, y| {
@@ -96,16 +108,16 @@ impl Default for Particles {
             duration: None,
             capacity: 1 << 18,
             lifetime: 1.0..1.0,
-            area: Vec2::ZERO,
+            area: Vector::splat(0.0),
             radius: 0.0,
-            direction: 0.0..TAU,
-            speed: 50.0..100.0,
-            gravity: Vec2::ZERO,
+            direction: S::USUAL.0,
+            speed: S::USUAL.1,
+            gravity: Vector::splat(0.0),
             drag: 0.0,
             rotation: 0.0..0.0,
             spin: 0.0..0.0,
             face_motion: false,
-            size: 8.0.into(),
+            size: S::USUAL.2.into(),
             scale: 1.0..1.0,
             color: [Color::WHITE, Color::TRANSPARENT].into(),
             frames: vec![SpriteFrame::new(PUFF.clone(), PixelRect::from_size(PUFF.size()))],
@@ -115,7 +127,7 @@ impl Default for Particles {
     }
 }
 
-impl Particles {
+impl<S: Space> ParticlesIn<S> {
     /// The furthest that any is drawn from its middle, however it is turned, for a scale of 1.
     pub(super) fn reach(&self) -> f32 {
         let widest = self.size.peak();

@@ -1,23 +1,21 @@
-use fanlight_render::glam::{Affine2, Vec2};
-
-use crate::{Context, NodeRef, Reader, Reflect, Value, reflect};
+use crate::{NodeRef, Reader, Reflect, Value, reflect, scene::ContextIn, space::Space};
 
 /// Where an emitter or a trail is being made, in its own node's space. What it has made stays behind as this moves.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Source {
+#[derive(Clone, Debug)]
+pub(super) struct Source<S: Space> {
     /// Where it is, or `None` until it has found the node that it follows, and once that is gone.
-    place: Option<Affine2>,
+    place: Option<S::Matrix>,
     /// Where it was in the update before.
-    before: Option<Vec2>,
-    followed: Option<(NodeRef, Vec2)>,
+    before: Option<S::Vector>,
+    followed: Option<(NodeRef, S::Vector)>,
     has_lost_it: bool,
 }
 
 /// As a property.
 enum Setting {
     Nowhere,
-    At(Vec2),
-    Following(NodeRef, Vec2),
+    At(Value),
+    Following(NodeRef, Value),
 }
 
 reflect!(
@@ -28,31 +26,37 @@ reflect!(
     }
 );
 
-impl Reflect for Source {
+impl<S: Space<Vector: Reflect>> Reflect for Source<S> {
     fn to_value(&self) -> Value {
-        let still = self.place.map_or(Setting::Nowhere, |place| Setting::At(place.translation));
-        self.followed.map_or(still, |(node, offset)| Setting::Following(node, offset)).to_value()
+        let still = self.place.map_or(Setting::Nowhere, |place| Setting::At(S::origin(&place).to_value()));
+        self.followed.map_or(still, |(node, offset)| Setting::Following(node, offset.to_value())).to_value()
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
         Ok(match Setting::from_value(value, reader)? {
             Setting::Nowhere => Self::default(),
-            Setting::At(position) => Self::at(position),
-            Setting::Following(node, offset) => Self::following(node, offset),
+            Setting::At(position) => Self::at(Reflect::from_value(&position, reader)?),
+            Setting::Following(node, offset) => Self::following(node, Reflect::from_value(&offset, reader)?),
         })
     }
 }
 
-impl Source {
-    pub(super) fn at(position: Vec2) -> Self {
-        Self { place: Some(Affine2::from_translation(position)), ..Self::default() }
+impl<S: Space> Default for Source<S> {
+    fn default() -> Self {
+        Self { place: None, before: None, followed: None, has_lost_it: false }
+    }
+}
+
+impl<S: Space> Source<S> {
+    pub(super) fn at(position: S::Vector) -> Self {
+        Self { place: Some(S::translation(position)), ..Self::default() }
     }
 
-    pub(super) fn following(node: NodeRef, offset: Vec2) -> Self {
+    pub(super) fn following(node: NodeRef, offset: S::Vector) -> Self {
         Self { followed: Some((node, offset)), ..Self::default() }
     }
 
-    pub(super) fn move_to(&mut self, position: Vec2) {
+    pub(super) fn move_to(&mut self, position: S::Vector) {
         *self = Self { before: self.before, ..Self::at(position) };
     }
 
@@ -61,17 +65,19 @@ impl Source {
         self.has_lost_it
     }
 
-    pub(super) fn track(&mut self, context: &Context) {
+    pub(super) fn track(&mut self, context: &ContextIn<S>) {
         let Some((node, offset)) = self.followed else { return };
-        let (node, to_local) = (context.node(node), context.this().world_matrix().inverse());
+        let (node, to_local) = (context.node(node), S::invert(&context.this().world_matrix()));
         self.has_lost_it = node.is_none();
-        self.place = node.map(|node| to_local * node.world_matrix() * Affine2::from_translation(offset));
+        self.place = node.zip(to_local).map(|(node, to_local)| {
+            S::compose(&S::compose(&to_local, &node.world_matrix()), &S::translation(offset))
+        });
     }
 
     /// Where it has come from in this update, and where it is.
-    pub(super) fn step(&mut self) -> Option<(Vec2, Affine2)> {
-        let place = self.place.filter(Affine2::is_finite);
-        let before = std::mem::replace(&mut self.before, place.map(|place| place.translation));
-        place.map(|place| (before.unwrap_or(place.translation), place))
+    pub(super) fn step(&mut self) -> Option<(S::Vector, S::Matrix)> {
+        let place = self.place.filter(S::is_finite);
+        let before = std::mem::replace(&mut self.before, place.map(|place| S::origin(&place)));
+        place.map(|place| (before.unwrap_or(S::origin(&place)), place))
     }
 }

@@ -27,7 +27,7 @@ pub struct Trail {
     pub fill: Fill,
     /// How it combines with what is under it.
     pub blend: BlendMode,
-    source: Source,
+    source: Source<crate::space::Space2d>,
     /// Where the head was in each update, and when. The newest is first.
     points: VecDeque<(Vec2, f64)>,
     time: f64,

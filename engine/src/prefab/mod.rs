@@ -8,6 +8,8 @@ mod capture;
 mod document;
 mod fields;
 mod ids;
+#[cfg(feature = "gltf")]
+mod import;
 mod instance;
 mod read;
 mod reload;
@@ -17,6 +19,8 @@ mod write;
 
 use std::fmt;
 
+#[cfg(feature = "gltf")]
+pub(crate) use self::import::Import;
 use self::{build::Member, capture::Outside, document::Entry, ids::FileIds, template::Compiled};
 pub use self::{instance::Instance, save::SaveError};
 use crate::{Asset, NodeId, NodeRef, scene::SceneIn, space::Space};
@@ -30,7 +34,7 @@ const DEEPEST_PREFAB: usize = 16;
 const MOST_NODES: usize = 1 << 20;
 const MOST_BYTES: usize = 1 << 28;
 
-/// A scene file: one node, with all that is on it and below it. Every asset that it names has been loaded and every value
+/// A scene file or a glTF model: one node, with all that is on it and below it. Every asset that it names has been loaded and every value
 /// checked, so putting it into a scene cannot fail.
 ///
 /// ```no_run

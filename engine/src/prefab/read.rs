@@ -66,7 +66,14 @@ fn identity(file: &AssetFile) -> PathBuf {
 
 impl Loader {
     fn file(&mut self, file: &AssetFile) -> Result<Prefab, AssetError> {
-        if file.bytes().len() > MOST_BYTES {
+        let extension = file.name().rsplit_once('.').unwrap_or_default().1.to_lowercase();
+        if matches!(&*extension, "gltf" | "glb") {
+            #[cfg(feature = "gltf")]
+            if let Some(model) = Prefab::import(file) {
+                return model;
+            }
+            return Err(file.error("a model needs a 3D game, and the engine's `gltf` feature"));
+        } else if file.bytes().len() > MOST_BYTES {
             return Err(file.error("it is larger than 256 MiB"));
         }
         let text = file.text()?;

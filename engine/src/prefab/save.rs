@@ -48,7 +48,7 @@ impl<S: Space> SceneIn<S> {
     /// Writes every node to a scene file, which loads as a [`Prefab`](super::Prefab).
     ///
     /// # Errors
-    /// If anything would be lost: an object's type is not registered, or it holds an asset other than a texture that was made in
+    /// If anything would be lost: an object's type is not registered, or it holds an asset other than a texture or a mesh that was made in
     /// code, or refers to a node that is not saved. Also if the file is beyond a limit, would include itself, or cannot be written.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         // What has been loaded as the root of a file is saved as one.

@@ -192,7 +192,8 @@ impl<'a> Writer<'a> {
                 self.images.push(BASE64_STANDARD.encode(texture.image().to_png()));
                 Value::Variant("Image".into(), Some((self.images.len() - 1,).to_value().into()))
             }
-            (None, None) => return Err(format!("its {} was made in code, and has no file", opaque.kind)),
+            (None, None) => (opaque.spelled)(opaque)
+                .ok_or_else(|| format!("its {} was made in code, and has no file", opaque.kind))?,
         };
         Ok(self.stand_ins.entry(opaque.address).or_insert(value).clone())
     }

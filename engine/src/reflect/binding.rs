@@ -142,6 +142,7 @@ pub(crate) struct Binding {
 fn lane_names(value: &Value) -> &'static [&'static str] {
     match value {
         Value::Vec2(_) => &["x", "y"],
+        Value::Vec3(_) => &["x", "y", "z"],
         Value::Color(_) => &["r", "g", "b", "a"],
         _ => &[],
     }
@@ -170,6 +171,7 @@ impl Binding {
         match (self.info.read(scene, self.target, self.leaf)?, self.lane) {
             (whole, None) => Some(whole),
             (Value::Vec2(vector), Some(lane)) => Some(vector[lane].into()),
+            (Value::Vec3(vector), Some(lane)) => Some(vector[lane].into()),
             (Value::Color(color), Some(lane)) => Some(color.to_array()[lane].into()),
             _ => None,
         }
@@ -184,6 +186,7 @@ impl Binding {
         );
         match &mut whole {
             Value::Vec2(vector) => vector[lane] = number as f32,
+            Value::Vec3(vector) => vector[lane] = number as f32,
             Value::Color(color) => {
                 *[&mut color.r, &mut color.g, &mut color.b, &mut color.a][lane] = number as u8
             }

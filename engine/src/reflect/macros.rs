@@ -37,9 +37,10 @@ use super::{Reader, Reflect, Value, unknown};
 /// | `size(getter, setter)` | One that is worked out: `fn(&Self) -> T` and `fn(&mut Self, T) -> Result<(), String>` |
 /// | `{ .. }, blank: value` | A type that has no `Default` |
 /// | `{ .. }, changed: function` | A `fn(&mut Self)` to call after any field is written |
+/// | `{ .. }, others: _` | An enum whose other variants are written as `None` |
 #[macro_export]
 macro_rules! reflect {
-    (enum $type:ty { $($variant:ident $(($($item:ident),* $(,)?))? $({ $($field:ident),* $(,)? })?),+ $(,)? }) => {
+    (enum $type:ty { $($variant:ident $(($($item:ident),* $(,)?))? $({ $($field:ident),* $(,)? })?),+ $(,)? } $(, others: $others:pat)?) => {
         impl $crate::Reflect for $type {
             fn to_value(&self) -> $crate::Value {
                 match self {$(
@@ -50,7 +51,7 @@ macro_rules! reflect {
                             $($crate::Value::Record(::std::vec![$((stringify!($field).into(), $crate::Reflect::to_value($field))),*]))?
                         ].into_iter().next().map(|inner: $crate::Value| inner.into()),
                     ),
-                )+}
+                )+ $($others => $crate::Value::None,)?}
             }
 
             #[allow(unused_variables)]

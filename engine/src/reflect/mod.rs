@@ -6,6 +6,8 @@
 mod binding;
 mod colliders;
 mod containers;
+#[cfg(feature = "3d")]
+mod d3;
 mod graphics;
 mod macros;
 mod node;

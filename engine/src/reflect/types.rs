@@ -22,6 +22,14 @@ pub(crate) struct Leaf {
     pub(crate) default: Value,
 }
 
+#[cfg(feature = "gltf")]
+impl Leaf {
+    /// Its value in an object of its type.
+    pub(crate) fn of(&self, object: &impl Reflect) -> Value {
+        object.get_at(&self.steps)
+    }
+}
+
 type Set = fn(&mut dyn Any, Target, &[u8], &Value) -> Result<(), String>;
 type Make = fn(&mut dyn Any, NodeId, &mut dyn Iterator<Item = (&[u8], &Value)>) -> Option<ObjectId>;
 

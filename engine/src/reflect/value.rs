@@ -2,7 +2,10 @@
 
 use std::{any::Any, borrow::Cow, fmt, str::FromStr, sync::Arc};
 
-use fanlight_render::{Color, Texture, glam::Vec2};
+use fanlight_render::{
+    Color, Texture,
+    glam::{Quat, Vec2, Vec3},
+};
 
 use super::{Reader, Reflect, parse};
 use crate::{Handle, NodeId, ObjectId};
@@ -26,6 +29,10 @@ pub enum Value {
     Text(String),
     /// `(x, y)`.
     Vec2(Vec2),
+    /// `(x, y, z)`.
+    Vec3(Vec3),
+    /// `(x, y, z, w)`.
+    Quat(Quat),
     /// `"#rrggbb"` or `"#rrggbbaa"`.
     Color(Color),
     /// `[a, b]`.
@@ -54,11 +61,22 @@ pub struct Opaque {
     pub(crate) address: usize,
     /// What errors call it.
     pub(crate) kind: &'static str,
+    /// What a file can have in its place, if it needs no file of its own.
+    pub(crate) spelled: fn(&Self) -> Option<Value>,
 }
 
 impl Opaque {
     pub(crate) fn wrap(thing: impl Any + Send + Sync, address: usize, kind: &'static str) -> Value {
-        Value::Opaque(Self { thing: Arc::new(thing), address, kind })
+        Value::Opaque(Self::spelled_by(thing, address, kind, |_| None))
+    }
+
+    pub(super) fn spelled_by(
+        thing: impl Any + Send + Sync,
+        address: usize,
+        kind: &'static str,
+        spelled: fn(&Self) -> Option<Value>,
+    ) -> Self {
+        Self { thing: Arc::new(thing), address, kind, spelled }
     }
 
     pub(crate) fn get<T: Any>(&self) -> Option<&T> {
@@ -142,7 +160,8 @@ macro_rules! conversions {
 }
 
 conversions!(
-    bool, i16, i32, i64, u8, u32, u64, usize, f32, f64, String, Vec2, Color, NodeId, ObjectId, Texture
+    bool, i16, i32, i64, u8, u32, u64, usize, f32, f64, String, Vec2, Vec3, Quat, Color, NodeId, ObjectId,
+    Texture
 );
 
 impl From<&str> for Value {
@@ -188,6 +207,8 @@ impl fmt::Display for Value {
             Self::Double(value) => write!(f, "{value:?}"),
             Self::Text(text) => quote(f, text),
             Self::Vec2(Vec2 { x, y }) => write!(f, "({x:?}, {y:?})"),
+            Self::Vec3(Vec3 { x, y, z }) => write!(f, "({x:?}, {y:?}, {z:?})"),
+            Self::Quat(turn) => write!(f, "({:?}, {:?}, {:?}, {:?})", turn.x, turn.y, turn.z, turn.w),
             Self::Color(Color { r, g, b, a: u8::MAX }) => write!(f, "\"#{r:02x}{g:02x}{b:02x}\""),
             Self::Color(Color { r, g, b, a }) => write!(f, "\"#{r:02x}{g:02x}{b:02x}{a:02x}\""),
             Self::List(items) => joined(f, ['[', ']'], items, |f, item| item.fmt(f)),

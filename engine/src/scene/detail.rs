@@ -31,8 +31,7 @@ impl<S: Space> SceneIn<S> {
         let mut child = self.nodes[node].effective.level;
         while child != NONE {
             let group = self.tree.parent(child);
-            let (scale, distance) =
-                S::scale_and_distance(&view.camera, &self.blended_matrix(group, view.fraction));
+            let (scale, distance) = S::scale_and_distance(view, &self.blended_matrix(group, view.fraction));
             let level = match &self.details[&group] {
                 LevelOfDetail::ByScale(scales) => scales.iter().take_while(|&&least| scale < least).count(),
                 LevelOfDetail::ByDistance(distances) => {

@@ -4,6 +4,7 @@ use std::mem;
 
 use super::{SceneIn, arena::NONE, kind::Kind, pose::Motion};
 use crate::{
+    collision::Placed,
     index::Extent,
     space::{Bounds, Space},
 };
@@ -43,7 +44,8 @@ pub(super) fn measure_store<S: Space, K: Kind<S>>(scene: &mut SceneIn<S>, store:
         let motion = (row.pose != NONE).then(|| &motions[row.pose as usize]);
         let mut extent = extent::<S, K>(object, motion, tick, &mut row.last_extent);
         if let Some(collider) = K::COLLIDER(object) {
-            let (solid, bounds) = S::solid(collider, &motion.map_or(S::IDENTITY, Motion::world));
+            let solid = S::Solid::new(collider, &motion.map_or(S::IDENTITY, Motion::world));
+            let bounds = solid.bounds();
             solids.insert(row.slot, solid);
             row.solid = true;
             extent = extent.filter(|_| bounds.is_finite()).map(|it| Extent {

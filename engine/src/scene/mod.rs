@@ -20,11 +20,18 @@ mod lifecycle;
 mod measure;
 mod names;
 mod node;
+#[cfg(feature = "3d")]
+mod node_3d;
 mod node_data;
 mod node_mut;
 mod object;
+#[cfg(feature = "3d")]
+mod object_3d;
 mod order;
 mod parallax;
+mod pick;
+#[cfg(feature = "3d")]
+mod pick_3d;
 mod pose;
 mod print;
 mod query;
@@ -48,8 +55,6 @@ use std::{
 use fanlight_render::glam::Vec2;
 use rustc_hash::FxHashMap;
 
-#[cfg(test)]
-pub(crate) use self::kind::Kind;
 use self::{
     arena::Arena, events::Channels, lifecycle::Pending, names::Directory, node_data::NodeData, pose::Poses,
     slot::Slot, store::Store, timers::Timers, tree::Tree,
@@ -75,6 +80,11 @@ pub(crate) use self::{
     order::Visible,
     registration::Turn,
     select::{Selection, Viewer},
+};
+#[cfg(feature = "3d")]
+pub use self::{
+    node_3d::{Node3d, NodeMut3d},
+    object_3d::{Context3d, GameObject3d, Scene3d},
 };
 use crate::{
     index::Index,

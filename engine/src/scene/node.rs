@@ -128,18 +128,33 @@ impl<S: Space> NodeIn<'_, S> {
         self.scene.blended_matrix(self.index, fraction)
     }
 
+    /// Where its origin is in the world.
+    pub fn world_position(self) -> S::Vector {
+        S::origin(&self.world_matrix())
+    }
+
+    /// Where a point of its own space is in the world.
+    pub fn to_world(self, point: S::Vector) -> S::Vector {
+        S::point(&self.world_matrix(), point)
+    }
+
+    /// Where a world point is in its own space, unless a scale of zero has flattened that.
+    pub fn to_local(self, point: S::Vector) -> Option<S::Vector> {
+        Some(S::point(&S::invert(&self.world_matrix())?, point))
+    }
+
     pub(crate) fn has_jumped(self) -> bool {
         self.scene.has_jumped(self.index)
     }
 
     /// A number that changes when it or an ancestor teleports, once transforms are propagated.
-    #[cfg(feature = "physics")]
+    #[cfg(any(feature = "physics", feature = "physics-3d"))]
     pub(crate) fn jumps(self) -> u8 {
         self.scene.jumps(self.index)
     }
 
     /// Sorts parents before their children.
-    #[cfg(feature = "physics")]
+    #[cfg(any(feature = "physics", feature = "physics-3d"))]
     pub(crate) fn order(self) -> u64 {
         self.scene.tree.order(self.index)
     }
@@ -162,11 +177,6 @@ impl Node<'_> {
         self.transform().scale
     }
 
-    /// Where its origin is in the world.
-    pub fn world_position(self) -> Vec2 {
-        self.world_matrix().translation
-    }
-
     /// The direction of its x axis in the world, in clockwise radians.
     pub fn world_rotation(self) -> f32 {
         self.world_matrix().matrix2.x_axis.to_angle()
@@ -180,16 +190,6 @@ impl Node<'_> {
     /// The factor set on it or on its nearest ancestor that has one, or else 1.
     pub fn effective_parallax(self) -> Vec2 {
         self.scene.parallax.get(&self.data().effective.parallax).copied().unwrap_or(Vec2::ONE)
-    }
-
-    /// Where a point of its own space is in the world.
-    pub fn to_world(self, point: Vec2) -> Vec2 {
-        self.world_matrix().transform_point2(point)
-    }
-
-    /// Where a world point is in its own space, unless a scale of zero has flattened that.
-    pub fn to_local(self, point: Vec2) -> Option<Vec2> {
-        Some(Space2d::invert(&self.world_matrix())?.transform_point2(point))
     }
 }
 

@@ -90,7 +90,7 @@ impl<S: Space> NodeMutIn<'_, S> {
         Ok(self.set_transform(S::transform(&local, &self.as_ref().transform())))
     }
 
-    fn world_to_parent(&self) -> Result<S::Matrix, SceneError> {
+    pub(super) fn world_to_parent(&self) -> Result<S::Matrix, SceneError> {
         S::invert(&self.scene.world_matrix(self.scene.tree.parent(self.index))).ok_or(SceneError::FlatParent)
     }
 }

@@ -214,7 +214,7 @@ impl<S: Space> SceneIn<S> {
         self.poses.motion(node).is_some_and(|motion| motion.has_jumped(self.tick))
     }
 
-    #[cfg(feature = "physics")]
+    #[cfg(any(feature = "physics", feature = "physics-3d"))]
     pub(super) fn jumps(&self, node: u32) -> u8 {
         self.poses.motion(node).map_or(0, |motion| motion.jumps)
     }

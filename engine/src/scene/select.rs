@@ -46,6 +46,21 @@ impl<S: Space> SceneIn<S> {
         self.select(viewer, selection);
     }
 
+    /// Selects what `viewer` may see from elsewhere: from a light, through `area`.
+    pub(crate) fn cull_within(
+        &self,
+        area: &ViewInfo<S::Camera>,
+        viewer: &Viewer<S>,
+        selection: &mut Selection,
+    ) {
+        if area.cull {
+            self.search(area, &mut selection.slots);
+        } else {
+            self.index.all(&mut selection.slots);
+        }
+        self.select(viewer, selection);
+    }
+
     fn search(&self, view: &ViewInfo<S::Camera>, slots: &mut Vec<u32>) {
         match S::volume(view) {
             Some(volume) => self.index.visible(&volume, slots),

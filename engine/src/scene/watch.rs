@@ -1,7 +1,7 @@
 //! Lets a service that mirrors objects, as physics does, visit only those that may have changed.
 
 use super::SceneIn;
-#[cfg(feature = "physics")]
+#[cfg(any(feature = "physics", feature = "physics-3d"))]
 use super::{Handle, ObjectId};
 use crate::space::Space;
 
@@ -16,7 +16,7 @@ impl<S: Space> SceneIn<S> {
     }
 }
 
-#[cfg(feature = "physics")]
+#[cfg(any(feature = "physics", feature = "physics-3d"))]
 impl<S: Space> SceneIn<S> {
     /// Every `T` that has been awake, deactivated or destroyed since the last call, in a fixed order. The first
     /// call gives them all. What a move of an ancestor wakes is among them once transforms are propagated.

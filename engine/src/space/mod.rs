@@ -3,22 +3,37 @@
 //! The scene, the index, views and the fan-out are written once against [`Space`], and compiled for each
 //! space that a game uses. Games see only concrete aliases, such as `Scene` for `SceneIn<Space2d>`.
 
+mod aim;
+mod bounds;
+#[cfg(feature = "3d")]
+mod d3;
 mod plane;
+mod vector;
 mod window;
 
-use std::fmt::Debug;
+use std::{any::Any, fmt::Debug};
 
 use fanlight_render::{
-    Camera, ViewInfo,
+    Camera, Color, DrawList, ShadowMap, ViewInfo,
     glam::{UVec2, Vec2},
 };
 
+#[cfg(feature = "3d")]
+pub use self::d3::Space3d;
 pub use self::plane::Space2d;
+pub(crate) use self::{
+    aim::Aim,
+    bounds::{Bounds, Volume},
+    vector::Vector,
+};
+use crate::collision::Placed;
 
 /// Names the bounds, transform, camera and list of one kind of world.
-pub trait Space: Debug + Sized + Send + Sync + 'static {
+pub trait Space: Copy + Debug + PartialEq + Send + Sync + 'static {
+    /// A point or an offset.
+    type Vector: Vector;
     /// An axis-aligned box.
-    type Bounds: Bounds;
+    type Bounds: Bounds<Vector = Self::Vector>;
     /// A placement as games edit it.
     type Transform: Copy + Debug + Default + PartialEq + Send + Sync;
     /// A placement as a full affine matrix.
@@ -26,20 +41,24 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     /// A matrix with no padding, since a large scene keeps three for each node.
     type PackedMatrix: Copy + Send + Sync;
     /// A shape finer than a box, in a node's space.
-    type Collider;
+    type Collider: Clone + Debug + PartialEq + Send + Sync;
     /// The same in the world.
-    type Solid: Send + Sync;
+    type Solid: Placed<Collider = Self::Collider, Matrix = Self::Matrix, Bounds = Self::Bounds, Vector = Self::Vector>;
     /// What a view looks through.
-    type Camera: Copy + Debug + Default + Send + Sync;
+    type Camera: Copy + Debug + Default + PartialEq + Send + Sync;
+    /// What a node can hold to say how much a camera that follows it sees.
+    type Lens: Any;
     /// How a camera follows nodes.
     type Rig: Aim<Self>;
     /// The part of the world that a camera sees.
     type Volume: Volume<Self::Bounds>;
     /// What objects draw into.
-    type List: Debug + Default + PartialEq + Send + Sync;
+    type List: AsRef<DrawList> + Debug + Default + PartialEq + Send + Sync;
 
     /// The matrix that changes nothing.
     const IDENTITY: Self::Matrix;
+    /// Unless a sound says otherwise, it is at full volume within the first distance and silent beyond the second.
+    const EARSHOT: [f32; 2];
 
     /// `transform` as a matrix.
     fn matrix(transform: &Self::Transform) -> Self::Matrix;
@@ -62,8 +81,14 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn least_stretch(matrix: &Self::Matrix) -> f32;
     /// The box around `bounds` once `matrix` has been applied.
     fn place(bounds: Self::Bounds, matrix: &Self::Matrix) -> Self::Bounds;
-    /// `collider` once `matrix` has been applied, and the box around that.
-    fn solid(collider: Self::Collider, matrix: &Self::Matrix) -> (Self::Solid, Self::Bounds);
+    /// Where `matrix` takes a point.
+    fn point(matrix: &Self::Matrix, point: Self::Vector) -> Self::Vector;
+    /// What `matrix` makes of an offset.
+    fn offset(matrix: &Self::Matrix, offset: Self::Vector) -> Self::Vector;
+    /// The matrix that only moves.
+    fn translation(offset: Self::Vector) -> Self::Matrix;
+    /// Where `matrix` takes the origin.
+    fn origin(matrix: &Self::Matrix) -> Self::Vector;
     /// What y-sorting orders a box by.
     fn bottom(bounds: Self::Bounds) -> f32;
     /// What y-sorting orders a point by, which is this far along a node's y axis.
@@ -75,10 +100,18 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn flat(camera: &mut Self::Camera) -> Option<&mut Camera>;
     /// The matrix that moves things across a flat camera's picture.
     fn slide(offset: Vec2) -> Self::Matrix;
-    /// How many pixels one of a node's units takes, and how far its origin is from `camera`.
-    fn scale_and_distance(camera: &Self::Camera, node: &Self::Matrix) -> (f32, f32);
-    /// The camera behind the `world_space` of a view's HUD.
-    fn hud_camera(camera: &Self::Camera) -> Camera;
+    /// How many pixels one of a node's units takes, and how far its origin is from the view's camera.
+    fn scale_and_distance(view: &ViewInfo<Self::Camera>, node: &Self::Matrix) -> (f32, f32);
+    /// The view as its HUD has it.
+    fn hud_view(view: &ViewInfo<Self::Camera>) -> ViewInfo;
+    /// What the mouse points at, in terms that do not depend on the pane's size.
+    fn pointed_at(camera: &Self::Camera, pixel: Vec2, pane: UVec2) -> Vec2;
+    /// Where a camera hears from, and the way that is its right.
+    fn ear_of_camera(camera: &Self::Camera) -> [Self::Vector; 2];
+    /// The same for a node that listens.
+    fn ear_of_node(node: &Self::Matrix) -> [Self::Vector; 2];
+    /// Outlines a world box in a HUD. Its margin and its width are in pixels.
+    fn outline(hud: &mut DrawList, bounds: Self::Bounds, margin_and_width: [f32; 2], color: Color);
     /// What the view sees, or `None` if its camera is not valid.
     fn volume(view: &ViewInfo<Self::Camera>) -> Option<Self::Volume>;
 
@@ -90,6 +123,10 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn mark_y_sorted(list: &mut Self::List, start: usize, z: i16, group: u64, y: f32);
     /// Finishes the lights of `list`. `near` passes each collider that touches a box to its second argument.
     fn cast_shadows(list: &mut Self::List, near: impl FnMut(Self::Bounds, &mut dyn FnMut(&Self::Solid)));
+    /// Adds the shadow maps that the lights in a view's lists need, and names the limit that those are over, if any.
+    fn shadow_maps(parts: &[Self::List], maps: &mut Vec<ShadowMap<Self::Camera>>) -> Option<&'static str>;
+    /// Makes a list that has just been emptied one for what casts shadows in `map`.
+    fn begin_shadows(list: &mut Self::List, map: &ShadowMap<Self::Camera>);
     /// The camera that `list` is being recorded for.
     fn camera_of(list: &Self::List) -> &Self::Camera;
     /// How many commands `list` holds.
@@ -98,64 +135,4 @@ pub trait Space: Debug + Sized + Send + Sync + 'static {
     fn skipped(list: &Self::List) -> usize;
     /// The world box around each thing that `list` paints.
     fn painted(list: &Self::List) -> impl Iterator<Item = Self::Bounds>;
-}
-
-/// What moves a camera after the nodes that it follows, of which there is at least one.
-pub trait Aim<S: Space>: Debug + Default + Send + Sync {
-    /// Starts a tick of this many seconds of real time.
-    fn begin_tick(&mut self, seconds: f32);
-    /// Whether it has yet to be given any nodes.
-    fn is_new(&self) -> bool;
-    /// Puts `camera` where it would come to rest. With `begins_blend`, frames blend from there.
-    fn snap(&mut self, camera: &mut S::Camera, nodes: &[S::Matrix], begins_blend: bool);
-    /// Moves `camera` on by a tick of `dt` seconds, in which the nodes have come from `before`.
-    fn follow(&mut self, camera: &mut S::Camera, before: &[S::Matrix], nodes: &[S::Matrix], dt: f32);
-    /// The blended `camera` as a pane of this size shows it.
-    fn frame(&self, camera: S::Camera, pane: UVec2, fraction: f32) -> S::Camera;
-    /// For a flat camera, the middle of what it follows and how far it is shaken.
-    fn flat_subject(&self, fraction: f32) -> Option<(Vec2, Vec2)>;
-}
-
-/// An axis-aligned box, edges included.
-pub trait Bounds: Copy + Debug + PartialEq + Send + Sync + 'static {
-    /// A corner, for the R-tree.
-    type Point: rstar::Point<Scalar = f32> + Send + Sync;
-
-    /// All of space.
-    const EVERYTHING: Self;
-
-    /// From the least and the greatest corner.
-    fn from_extremes(min: Self::Point, max: Self::Point) -> Self;
-    /// The least and the greatest corner.
-    fn extremes(self) -> (Self::Point, Self::Point);
-    /// With its corners in order, as they are not after a negative size. Keeps a NaN.
-    fn ordered(self) -> Self;
-    /// Whether no coordinate is NaN or infinite.
-    fn is_finite(self) -> bool;
-    /// The largest distance of a side from the origin.
-    fn magnitude(self) -> f32;
-    /// `==`, without a branch for each side.
-    fn same(self, other: Self) -> bool {
-        self == other
-    }
-    /// The box around both.
-    fn union(self, other: Self) -> Self;
-    /// Whether the two share a point.
-    fn overlaps(self, other: Self) -> bool;
-    /// How far the side that sticks out most is outside `inner`. Negative if all are inside.
-    fn overhang(self, inner: Self) -> f32;
-}
-
-/// The part of the world that a view sees.
-pub trait Volume<B>: Copy + Send + Sync {
-    /// Widened by `pixels` on every side.
-    fn padded(&self, pixels: f32) -> Self;
-    /// Whether any of `bounds` may be inside. It may err toward yes.
-    fn touches(&self, bounds: B) -> bool;
-    /// A slower test, which turns away more of what passes [`touches`](Self::touches).
-    fn closer_test(&self) -> Option<impl Fn(B) -> bool + Copy> {
-        None::<fn(B) -> bool>
-    }
-    /// The size of a pixel in the world, as far away as `bounds` is.
-    fn units_per_pixel(&self, bounds: B) -> f32;
 }

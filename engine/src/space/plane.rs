@@ -1,5 +1,7 @@
+use std::convert::Infallible;
+
 use fanlight_render::{
-    Camera, DrawList, Rect, Transform, ViewInfo,
+    Camera, Color, DrawList, Paint, Rect, ShadowMap, Transform, ViewInfo,
     glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4},
     stretch,
 };
@@ -9,15 +11,17 @@ use super::{
     window::{OUTWARD, Window, lanes},
 };
 use crate::{
+    Layers,
     camera::Rig,
-    collision::{Collider, Solid},
+    collision::{Collider, Placed, Solid},
 };
 
 /// The plane: y points down, and angles are clockwise radians.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Space2d {}
 
 impl Space for Space2d {
+    type Vector = Vec2;
     type Bounds = Rect;
     type Transform = Transform;
     type Matrix = Affine2;
@@ -25,11 +29,13 @@ impl Space for Space2d {
     type Collider = Collider;
     type Solid = Solid;
     type Camera = Camera;
+    type Lens = Infallible;
     type Rig = Rig;
     type Volume = Window;
     type List = DrawList;
 
     const IDENTITY: Affine2 = Affine2::IDENTITY;
+    const EARSHOT: [f32; 2] = [200.0, 1200.0];
 
     #[inline]
     fn matrix(transform: &Transform) -> Affine2 {
@@ -89,10 +95,23 @@ impl Space for Space2d {
         bounds.transformed(matrix)
     }
 
-    fn solid(collider: Collider, matrix: &Affine2) -> (Solid, Rect) {
-        let solid = Solid::new(collider, matrix);
-        let bounds = solid.bounds();
-        (solid, bounds)
+    #[inline]
+    fn point(matrix: &Affine2, point: Vec2) -> Vec2 {
+        matrix.transform_point2(point)
+    }
+
+    #[inline]
+    fn offset(matrix: &Affine2, offset: Vec2) -> Vec2 {
+        matrix.transform_vector2(offset)
+    }
+
+    fn translation(offset: Vec2) -> Affine2 {
+        Affine2::from_translation(offset)
+    }
+
+    #[inline]
+    fn origin(matrix: &Affine2) -> Vec2 {
+        matrix.translation
     }
 
     fn bottom(bounds: Rect) -> f32 {
@@ -115,12 +134,29 @@ impl Space for Space2d {
         Affine2::from_translation(offset)
     }
 
-    fn scale_and_distance(camera: &Camera, node: &Affine2) -> (f32, f32) {
+    fn scale_and_distance(ViewInfo { camera, .. }: &ViewInfo, node: &Affine2) -> (f32, f32) {
         (camera.zoom * stretch(node).1, camera.center.distance(node.translation))
     }
 
-    fn hud_camera(camera: &Camera) -> Camera {
-        if camera.is_valid() { *camera } else { Camera::default() }
+    fn hud_view(view: &ViewInfo) -> ViewInfo {
+        view.with_camera(if view.camera.is_valid() { view.camera } else { Camera::default() })
+    }
+
+    fn pointed_at(camera: &Camera, pixel: Vec2, pane: UVec2) -> Vec2 {
+        camera.screen_to_world(pixel, pane)
+    }
+
+    fn ear_of_camera(camera: &Camera) -> [Vec2; 2] {
+        [camera.center, Vec2::from_angle(camera.rotation)]
+    }
+
+    fn ear_of_node(node: &Affine2) -> [Vec2; 2] {
+        [node.translation, Vec2::X]
+    }
+
+    fn outline(hud: &mut DrawList, bounds: Rect, [margin, width]: [f32; 2], color: Color) {
+        let pixel = hud.units_per_pixel();
+        hud.rect(bounds.inflated(margin * pixel), Paint::outline(width * pixel, color));
     }
 
     fn volume(view: &ViewInfo) -> Option<Window> {
@@ -152,6 +188,12 @@ impl Space for Space2d {
             });
         });
     }
+
+    fn shadow_maps(_: &[DrawList], _: &mut Vec<ShadowMap<Camera>>) -> Option<&'static str> {
+        None
+    }
+
+    fn begin_shadows(_: &mut DrawList, _: &ShadowMap<Camera>) {}
 
     fn camera_of(list: &DrawList) -> &Camera {
         &list.view().camera
@@ -203,6 +245,12 @@ impl Aim<Space2d> for Rig {
         self.pursue(camera, subjects, nodes.len() > 1, subjects.center() - around(before).center(), dt);
     }
 
+    fn use_lens(_: &mut Camera, lens: &Infallible) {
+        match *lens {}
+    }
+
+    fn keep_clear(&mut self, _: &mut Camera, _: impl Fn(Vec2, Vec2, Layers) -> Option<f32>) {}
+
     fn frame(&self, camera: Camera, pane: UVec2, fraction: f32) -> Camera {
         self.fit(camera, pane, fraction)
     }
@@ -218,6 +266,7 @@ fn around(nodes: &[Affine2]) -> Rect {
 
 impl Bounds for Rect {
     type Point = [f32; 2];
+    type Vector = Vec2;
 
     const EVERYTHING: Self = Self::EVERYTHING;
 
@@ -229,6 +278,16 @@ impl Bounds for Rect {
     #[inline]
     fn extremes(self) -> ([f32; 2], [f32; 2]) {
         (self.min.into(), self.max.into())
+    }
+
+    #[inline]
+    fn between(min: Vec2, max: Vec2) -> Self {
+        Self { min, max }
+    }
+
+    #[inline]
+    fn ends(self) -> (Vec2, Vec2) {
+        (self.min, self.max)
     }
 
     #[inline]

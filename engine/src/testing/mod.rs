@@ -5,3 +5,7 @@ mod golden;
 
 pub use self::golden::{BLESS_VARIABLE, Golden, GoldenError, differing_pixels};
 pub use crate::app::Headless;
+
+/// Runs a 3D game as [`Headless`] does a 2D one.
+#[cfg(feature = "3d")]
+pub type Headless3d = crate::app::HeadlessIn<crate::space::Space3d>;

@@ -1,5 +1,7 @@
 //! A view's camera from one tick to the next.
 
+use std::iter;
+
 use fanlight_render::glam::{UVec2, Vec2};
 use smallvec::SmallVec;
 
@@ -70,6 +72,9 @@ impl<S: Space> ViewIn<S> {
 
     fn move_camera(&mut self, scene: &SceneIn<S>, time_passes: bool) {
         let nodes: SmallVec<[_; 4]> = self.follow.iter().filter_map(|&node| scene.node(node)).collect();
+        if let Some(lens) = nodes.first().filter(|_| nodes.len() == 1).and_then(|node| node.get()) {
+            S::Rig::use_lens(&mut self.camera, lens);
+        }
         let now: SmallVec<[_; 4]> = nodes.iter().map(|node| node.world_matrix()).collect();
         let before = || SmallVec::<[_; 4]>::from_iter(nodes.iter().map(|node| node.blended_matrix(0.0)));
         let (is_new, has_jumped) = match (&nodes[..], &self.aiming.nodes[..]) {
@@ -91,6 +96,14 @@ impl<S: Space> ViewIn<S> {
         } else {
             return;
         }
+        self.rig.keep_clear(&mut self.camera, |from, to, layers| {
+            let is_followed = |object| {
+                iter::successors(scene.node(object), |it| it.parent())
+                    .any(|it| nodes.iter().any(|node| node.id() == it.id()))
+            };
+            let hits = scene.query_all().on_layers(layers).with_colliders().cast_ray(from, to);
+            hits.into_iter().find(|&(object, _)| !is_followed(object)).map(|(_, hit)| hit.distance)
+        });
         self.aiming.nodes = nodes.iter().map(|node| node.id()).zip(now).collect();
     }
 }

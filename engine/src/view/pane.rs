@@ -33,7 +33,7 @@ pub struct ViewIn<S: Space> {
     pub camera: S::Camera,
     /// The nodes that the camera is moved after in every tick, just before [`Phase::Late`](crate::Phase::Late).
     ///
-    /// It cuts to a single node that is new or has teleported. With several it zooms out to show them all.
+    /// It cuts to a single node that is new or has teleported. With several it draws back to show them all.
     /// It stays where it is once they are gone.
     pub follow: Vec<NodeRef>,
     /// How the camera follows them, and how it suits its pane.

@@ -15,7 +15,7 @@ use super::{
     upload::{Homes, Piece, Role, Uploader},
 };
 use crate::{
-    Ambient, BlendMode, Color, Mask, Material, PixelRect, Recording, Rect, Texture,
+    Ambient, BlendMode, Color, DrawList, Mask, Material, PixelRect, Recording, Rect, Texture,
     list::{ImageSource, Instance, Kind, Quad, Run},
 };
 
@@ -28,12 +28,14 @@ pub(super) struct Plan {
     /// How many masks this frame has had.
     masks: u8,
     view: Contents,
+    #[cfg(feature = "3d")]
+    pub(super) stage: Option<Box<super::d3::Stage>>,
 }
 
 /// The view in hand, kept for its memory.
 #[derive(Default)]
-struct Contents {
-    runs: Vec<Run>,
+pub(super) struct Contents {
+    pub(super) runs: Vec<Run>,
     /// The material of each run.
     customs: Vec<Option<Custom>>,
     /// Those of each list.
@@ -64,6 +66,8 @@ impl Plan {
             scratch,
             masks: 0,
             view,
+            #[cfg(feature = "3d")]
+            stage: None,
         }
     }
 
@@ -73,6 +77,8 @@ impl Plan {
         self.passes.begin_frame(ground);
         self.scratch.begin_frame();
         self.masks = 0;
+        #[cfg(feature = "3d")]
+        self.stage.iter_mut().for_each(|stage| stage.begin_frame());
     }
 }
 
@@ -86,10 +92,57 @@ pub(super) struct Composer<'a> {
 impl Composer<'_> {
     /// Uploads one view and queues its draw calls.
     pub(super) fn view(&mut self, recording: &Recording) -> Result<(), GpuError> {
+        self.with_contents(recording, |this, contents, area, part| {
+            this.compose(recording, contents, area, part)
+        })
+    }
+
+    /// Finds a view's images a home, and passes on where it goes and the part of it that is wanted, unless that is nothing.
+    pub(super) fn with_contents<L: AsRef<DrawList>>(
+        &mut self,
+        recording: &Recording<L>,
+        compose: impl FnOnce(&mut Self, &Contents, Area, PixelRect) -> Result<(), GpuError>,
+    ) -> Result<(), GpuError> {
         let mut contents = mem::take(&mut self.plan.view);
-        let result = self.gather(recording, &mut contents).and_then(|()| self.compose(recording, &contents));
+        let wanted = recording.mask.as_ref().map_or(Rect::EVERYTHING, Mask::bounds);
+        let part = scissor(PixelRect::from_size(recording.viewport.size()), wanted);
+        let area = self.gather(recording, &mut contents).and_then(|()| self.area(recording));
+        let result =
+            area.and_then(|area| if part.is_empty() { Ok(()) } else { compose(self, &contents, area, part) });
         self.plan.view = contents;
         result
+    }
+
+    /// Paints a view's background, `scene` and its HUD straight on its area.
+    pub(super) fn paint_in_place<'a, L: AsRef<DrawList>>(
+        &mut self,
+        recording: &'a Recording<L>,
+        contents: &'a Contents,
+        area: Area,
+        scene: impl Iterator<Item = Piece<'a>> + Clone,
+    ) -> Result<(), GpuError> {
+        let ground = ground(recording.viewport.size(), recording.mask.as_ref(), recording.background);
+        #[expect(clippy::map_identity, reason = "it shortens the pieces' lifetime to that of the ground")]
+        let above = scene.chain(contents.hud(recording)).map(|piece| -> Piece { piece });
+        self.paint(area, iter::once(Piece::new(&ground, Role::Background)).chain(above))
+    }
+
+    /// Applies a view's effects to the `picture` of its background and scene, and paints that and its HUD on its area.
+    pub(super) fn paint_from<L: AsRef<DrawList>>(
+        &mut self,
+        picture: Picture,
+        recording: &Recording<L>,
+        contents: &Contents,
+        area: Area,
+    ) -> Result<(), GpuError> {
+        let (part, picture) = (picture.source, self.apply(&recording.effects, picture, area.pass)?);
+        let ground = ground(recording.viewport.size(), recording.mask.as_ref(), Color::TRANSPARENT);
+        let quad = [picture.shown(part, Kind::Nearest, Color::WHITE)];
+        let picture = Piece::new(&quad, Role::Paint(BlendMode::Alpha)).reading(picture.binding);
+        self.paint(
+            area,
+            [Piece::new(&ground, Role::Background), picture].into_iter().chain(contents.hud(recording)),
+        )
     }
 
     /// A pass with a transparent ground that runs before `reader`. Of its `size`, only `part` is wanted.
@@ -113,9 +166,9 @@ impl Composer<'_> {
         Ok(self.plan.uploader.batches.custom(shader, values, texture))
     }
 
-    fn gather(
+    fn gather<L: AsRef<DrawList>>(
         &mut self,
-        recording: &Recording,
+        recording: &Recording<L>,
         Contents { runs, customs, homes }: &mut Contents,
     ) -> Result<(), GpuError> {
         homes.resize_with(homes.len().max(recording.lists().count()), Homes::default);
@@ -134,18 +187,19 @@ impl Composer<'_> {
         Ok(())
     }
 
-    fn compose(&mut self, recording: &Recording, contents: &Contents) -> Result<(), GpuError> {
-        let Recording { viewport, mask, background, effects, parts, .. } = recording;
-        let (area, size, ambient) = (self.area(recording)?, viewport.size(), recording.ambient_light());
-        let part = scissor(PixelRect::from_size(size), mask.as_ref().map_or(Rect::EVERYTHING, Mask::bounds));
-        if part.is_empty() {
-            return Ok(());
-        }
-        let hud = contents.runs.partition_point(|run| run.list < parts.len());
+    fn compose(
+        &mut self,
+        recording: &Recording,
+        contents: &Contents,
+        area: Area,
+        part: PixelRect,
+    ) -> Result<(), GpuError> {
+        let Recording { viewport, background, effects, .. } = recording;
+        let (size, ambient) = (viewport.size(), recording.ambient_light());
+        let hud = contents.first_of_hud(recording);
         let unlit =
             ambient.map_or(hud, |ambient| contents.runs[..hud].partition_point(|run| run.z <= ambient.top));
-        let [lit, unlit, hud] = [0..unlit, unlit..hud, hud..contents.runs.len()]
-            .map(|runs| runs.map(|run| contents.piece(recording, run)));
+        let [lit, unlit] = [0..unlit, unlit..hud].map(|runs| runs.map(|run| contents.piece(recording, run)));
 
         let light = ambient.map(|ambient| self.lights(recording, ambient, area.pass, part)).transpose()?;
         let shown =
@@ -156,21 +210,13 @@ impl Composer<'_> {
         let scene = lit.chain(light).chain(unlit);
         // Lighting a see-through view where it is would light what shows through it too.
         if effects.is_empty() && (ambient.is_none() || background.a == u8::MAX) {
-            let ground = ground(size, mask.as_ref(), *background);
-            return self
-                .paint(area, iter::once(Piece::new(&ground, Role::Background)).chain(scene).chain(hud));
+            return self.paint_in_place(recording, contents, area, scene);
         }
 
         let ((aside, picture), whole_ground) =
             (self.sheet(area.pass, size, part), ground(size, None, *background));
         self.paint(aside, iter::once(Piece::new(&whole_ground, Role::Background)).chain(scene))?;
-        let picture = self.apply(effects, picture, area.pass)?;
-        let (ground, quad) = (
-            ground(size, mask.as_ref(), Color::TRANSPARENT),
-            [picture.shown(part, Kind::Nearest, Color::WHITE)],
-        );
-        let picture = Piece::new(&quad, Role::Paint(BlendMode::Alpha)).reading(picture.binding);
-        self.paint(area, [Piece::new(&ground, Role::Background), picture].into_iter().chain(hud))
+        self.paint_from(picture, recording, contents, area)
     }
 
     /// Paints the light buffer, and says how to show it. It holds half of the light on each pixel.
@@ -197,7 +243,7 @@ impl Composer<'_> {
         self.paint(area, lights).map(|()| (picture, Role::Illumination))
     }
 
-    fn area(&mut self, recording: &Recording) -> Result<Area, GpuError> {
+    fn area<L>(&mut self, recording: &Recording<L>) -> Result<Area, GpuError> {
         let pass =
             recording.texture.as_ref().map_or(Ok(self.plan.passes.main), |texture| self.pass_for(texture))?;
         let mut area = Area { pass, viewport: recording.viewport, bounds: recording.viewport, mask: 0 };
@@ -219,7 +265,22 @@ impl Composer<'_> {
 }
 
 impl Contents {
-    fn piece<'a>(&'a self, recording: &'a Recording, index: usize) -> Piece<'a> {
+    fn first_of_hud<L>(&self, recording: &Recording<L>) -> usize {
+        self.runs.partition_point(|run| run.list < recording.parts.len())
+    }
+
+    fn hud<'a, L: AsRef<DrawList>>(
+        &'a self,
+        recording: &'a Recording<L>,
+    ) -> impl Iterator<Item = Piece<'a>> + Clone {
+        (self.first_of_hud(recording)..self.runs.len()).map(|run| self.piece(recording, run))
+    }
+
+    pub(super) fn piece<'a, L: AsRef<DrawList>>(
+        &'a self,
+        recording: &'a Recording<L>,
+        index: usize,
+    ) -> Piece<'a> {
         let run = &self.runs[index];
         let list = recording.list(run.list);
         let mut piece = Piece::new(&list.instances[run.instances.clone()], Role::Paint(run.blend));

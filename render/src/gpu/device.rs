@@ -174,7 +174,7 @@ pub(super) fn size_of_texture(texture: &wgpu::Texture) -> UVec2 {
     UVec2::new(texture.width(), texture.height())
 }
 
-fn texture(label: &str, size: UVec2) -> wgpu::TextureDescriptor<'_> {
+pub(super) fn texture(label: &str, size: UVec2) -> wgpu::TextureDescriptor<'_> {
     wgpu::TextureDescriptor {
         label: Some(label),
         size: extent(size),

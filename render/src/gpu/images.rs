@@ -163,7 +163,13 @@ fn destination(texture: &wgpu::Texture, place: Place) -> wgpu::TexelCopyTextureI
 }
 
 /// Sends it in bands, since the buffer that wgpu passes it through has a limit.
-fn send(gpu: &Gpu, texture: &wgpu::Texture, place: Place, mip_level: u32, Patch { area, pixels }: &Patch) {
+pub(super) fn send(
+    gpu: &Gpu,
+    texture: &wgpu::Texture,
+    place: Place,
+    mip_level: u32,
+    Patch { area, pixels }: &Patch,
+) {
     const BAND_ROWS: usize = 1024;
     let layout =
         wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(area.width * 4), rows_per_image: None };

@@ -2,9 +2,12 @@
 
 mod batch;
 mod compose;
+#[cfg(feature = "3d")]
+mod d3;
 mod device;
 mod effects;
 mod error;
+mod frame;
 mod images;
 mod offscreen;
 mod packer;
@@ -20,7 +23,8 @@ mod upload;
 pub use self::{
     device::Backend,
     error::GpuError,
+    frame::{Cost, Frame},
     offscreen::Offscreen,
-    renderer::{Frame, Renderer},
+    renderer::Renderer,
     surface::{Presentation, WindowSurface},
 };

@@ -3,7 +3,7 @@ use glam::UVec2;
 use super::{
     Frame, GpuError, Renderer,
     device::{FORMAT, device_error, extent, size_of_texture},
-    renderer::Canvas,
+    frame::Canvas,
 };
 use crate::{Color, Image};
 

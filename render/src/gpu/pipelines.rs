@@ -1,4 +1,4 @@
-//! The instanced pipeline, in a variant for each shader, target format, blend equation and use of the stencil.
+//! The instanced pipeline, in a variant for each shader, target format, blend equation and use of the stencil or of depth.
 
 use std::sync::{Arc, Weak};
 
@@ -16,12 +16,17 @@ use crate::{
 
 pub(super) const STENCIL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Stencil8;
 
+pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// What a pass has besides its picture, and what a draw call does with that.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Stencil {
-    /// The pass has none.
-    Absent,
-    Test,
-    Write,
+pub(super) enum Attachment {
+    None,
+    TestedStencil,
+    WrittenStencil,
+    /// A 3D view's, with this many samples. Each instance has a depth to test against it.
+    #[cfg_attr(not(feature = "3d"), expect(dead_code))]
+    Depth(u32),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,7 +34,7 @@ pub(super) struct Variant {
     pub(super) format: wgpu::TextureFormat,
     pub(super) shading: Shading,
     pub(super) blend: Blend,
-    pub(super) stencil: Stencil,
+    pub(super) attachment: Attachment,
 }
 
 pub(super) struct Pipelines {
@@ -64,13 +69,14 @@ impl Pipelines {
             return;
         }
         self.prepared.push(format);
-        let mut build =
-            |shading, blend, stencil| _ = self.engine.get(gpu, Variant { format, shading, blend, stencil });
-        build(Shading::Solid, Blend::Over, Stencil::Write);
-        for stencil in [Stencil::Absent, Stencil::Test] {
-            build(Shading::Any, Blend::Multiply, stencil);
+        let mut build = |shading, blend, attachment| {
+            _ = self.engine.get(gpu, Variant { format, shading, blend, attachment })
+        };
+        build(Shading::Solid, Blend::Over, Attachment::WrittenStencil);
+        for attachment in [Attachment::None, Attachment::TestedStencil] {
+            build(Shading::Any, Blend::Multiply, attachment);
             for shading in [Shading::Solid, Shading::Nearest, Shading::Any, Shading::Full] {
-                build(shading, Blend::Over, stencil);
+                build(shading, Blend::Over, attachment);
             }
         }
     }
@@ -110,16 +116,27 @@ impl Program {
         &self.variants[&variant]
     }
 
-    fn build(&self, gpu: &Gpu, Variant { format, shading, blend, stencil }: Variant) -> wgpu::RenderPipeline {
+    fn build(
+        &self,
+        gpu: &Gpu,
+        Variant { format, shading, blend, attachment }: Variant,
+    ) -> wgpu::RenderPipeline {
         let instances = |attributes| {
             let (array_stride, step_mode) = (size_of::<Instance>() as u64, wgpu::VertexStepMode::Instance);
             Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
         };
         let this = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32x2, 3 => Unorm8x4, 4 => Uint32];
         let next = wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Unorm8x4, 8 => Unorm8x4];
-        let buffers = [instances(&this), instances(&next)];
-        let (place, buffers) =
-            if reads_next(shading) { ("place_full", &buffers[..]) } else { ("place", &buffers[..1]) };
+        let depths = wgpu::vertex_attr_array![9 => Float32x2];
+        let depths = instances(&depths).map(|layout| wgpu::VertexBufferLayout { array_stride: 8, ..layout });
+        let buffers = [instances(&this), instances(&next).filter(|_| reads_next(shading)), depths];
+        let samples = if let Attachment::Depth(samples) = attachment { Some(samples) } else { None };
+        let (place, buffers) = match (reads_next(shading), samples) {
+            (false, None) => ("place", &buffers[..1]),
+            (true, None) => ("place_full", &buffers[..2]),
+            (false, Some(_)) => ("place_deep", &buffers[..]),
+            (true, Some(_)) => ("place_full_deep", &buffers[..]),
+        };
         let paint = match shading {
             Shading::Solid => "paint_solid",
             Shading::Nearest => "paint_nearest",
@@ -143,8 +160,8 @@ impl Program {
                 topology: wgpu::PrimitiveTopology::TriangleStrip,
                 ..Default::default()
             },
-            depth_stencil: stencil_state(stencil),
-            multisample: Default::default(),
+            depth_stencil: attachment_state(attachment),
+            multisample: wgpu::MultisampleState { count: samples.unwrap_or(1), ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(&paint),
@@ -179,15 +196,29 @@ fn blend_state(blend: Blend) -> BlendState {
     BlendState { color, alpha }
 }
 
-fn stencil_state(stencil: Stencil) -> Option<wgpu::DepthStencilState> {
+fn attachment_state(attachment: Attachment) -> Option<wgpu::DepthStencilState> {
     let ignore = wgpu::StencilFaceState::IGNORE;
-    let (face, write_mask) = match stencil {
-        Stencil::Absent => return None,
-        Stencil::Test => (wgpu::StencilFaceState { compare: wgpu::CompareFunction::LessEqual, ..ignore }, 0),
-        Stencil::Write => {
+    let (face, write_mask) = match attachment {
+        Attachment::None => return None,
+        Attachment::Depth(_) => return Some(depth_state(false)),
+        Attachment::TestedStencil => {
+            (wgpu::StencilFaceState { compare: wgpu::CompareFunction::LessEqual, ..ignore }, 0)
+        }
+        Attachment::WrittenStencil => {
             (wgpu::StencilFaceState { pass_op: wgpu::StencilOperation::Replace, ..ignore }, 0xff)
         }
     };
     let stencil = wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask };
     Some(wgpu::DepthStencilState::stencil(STENCIL_FORMAT, stencil))
+}
+
+/// Depth is greatest at the near plane. Of two things that are equally deep, the later shows.
+pub(super) fn depth_state(is_written: bool) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(is_written),
+        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
 }

@@ -5,21 +5,22 @@ use glam::UVec2;
 use super::{
     Backend, GpuError,
     batch::Settings,
-    compose::{Composer, Plan},
+    compose::Plan,
     device::{Gpu, size_of_texture},
-    pipelines::{Pipelines, Stencil, Variant, reads_next},
+    frame::{Canvas, Frame},
+    pipelines::{Attachment, Pipelines, Variant, reads_next},
     upload::Uploader,
 };
-use crate::{Effect, PixelRect, Recording, Texture, list::Instance, shading::UNIFORM_BYTES};
+use crate::{list::Instance, shading::UNIFORM_BYTES};
 
-/// Paints [`Recording`]s with wgpu.
+/// Paints [`Recording`](crate::Recording)s with wgpu.
 ///
 /// A frame starts at a target: [`Offscreen::begin_frame`](super::Offscreen::begin_frame) or
 /// [`WindowSurface::begin_frame`](super::WindowSurface::begin_frame).
 pub struct Renderer {
     pub(super) gpu: Gpu,
     pipelines: Pipelines,
-    plan: Plan,
+    pub(super) plan: Plan,
     uniforms: Uniforms,
 }
 
@@ -89,12 +90,41 @@ impl Renderer {
         Ok(Frame { renderer: self, encoder, canvas })
     }
 
-    fn encode_pass(&mut self, encoder: &mut wgpu::CommandEncoder, number: usize, target: &wgpu::TextureView) {
-        let Plan { images, uploader: Uploader { batches, staging }, passes, scratch, .. } = &mut self.plan;
+    /// Uploads what the frame's views have left, and encodes its passes.
+    pub(super) fn encode(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+    ) -> Result<(), GpuError> {
+        let Self { gpu, plan: Plan { images, uploader, .. }, uniforms, .. } = self;
+        images.upload(gpu);
+        let bytes = uploader.batches.uniforms.as_flattened();
+        if bytes.len() as u64 > uniforms.buffer.size() {
+            *uniforms = Uniforms::new(gpu, uploader.batches.uniforms.len().next_power_of_two());
+        }
+        gpu.check()?;
+        uploader.staging.write(encoder, &uniforms.buffer, bytes);
+        #[cfg(feature = "3d")]
+        if let Some(mut stage) = self.plan.stage.take() {
+            let result = self.encode_3d(&mut stage, encoder, target);
+            self.plan.stage = Some(stage);
+            return result;
+        }
+        self.plan.passes.in_order().into_iter().for_each(|pass| self.encode_pass(encoder, pass, target));
+        Ok(())
+    }
+
+    pub(super) fn encode_pass(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        number: usize,
+        target: &wgpu::TextureView,
+    ) {
+        let Plan { uploader: Uploader { batches, .. }, passes, scratch, .. } = &mut self.plan;
         let (view, ground) =
-            (passes.list[number].scratch.as_ref().unwrap_or(target), passes.list[number].ground);
-        let own = batches.list.iter().filter(|batch| batch.settings.area.pass == number);
-        let has_stencil = own.clone().any(|batch| batch.settings.area.mask > 0);
+            (&passes.list[number].scratch.as_ref().unwrap_or(target).clone(), passes.list[number].ground);
+        let has_stencil =
+            batches.list.iter().any(|it| it.settings.area.pass == number && it.settings.area.mask > 0);
         let stencil = has_stencil.then(|| scratch.stencil(&self.gpu, size_of_texture(view.texture())));
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("views"),
@@ -114,39 +144,54 @@ impl Renderer {
             }),
             ..Default::default()
         });
-        for batch in own {
-            let Settings { area, writes_mask, scissor, pane, blend, custom, .. } = batch.settings;
-            let stencil = match has_stencil {
-                false => Stencil::Absent,
-                true if writes_mask => Stencil::Write,
-                true => Stencil::Test,
+        for batch in 0..batches.list.len() {
+            let Settings { area, writes_mask, .. } = self.plan.uploader.batches.list[batch].settings;
+            let attachment = match has_stencil {
+                false => Attachment::None,
+                true if writes_mask => Attachment::WrittenStencil,
+                true => Attachment::TestedStencil,
             };
-            let variant = Variant { format: view.texture().format(), shading: batch.shading, blend, stencil };
-            pass.set_pipeline(self.pipelines.get(
-                &self.gpu,
-                custom.map(|it| &batches.shaders[it.shader]),
-                variant,
-            ));
-            self.uniforms.bind(&mut pass, 0, pane);
-            pass.set_bind_group(1, &images.get(batch.settings.images).bind_group, &[]);
-            if let Some(custom) = custom {
-                self.uniforms.bind(&mut pass, 2, custom.uniform);
-                pass.set_bind_group(3, &images.get(custom.texture).bind_group, &[]);
+            if area.pass == number {
+                self.encode_batch(&mut pass, batch, view.texture().format(), attachment);
             }
-            let (block, viewport) = (&staging.blocks[batch.settings.block], area.viewport.to_rect());
-            pass.set_vertex_buffer(0, block.buffer.slice(block.offset..));
-            if reads_next(batch.shading) {
-                pass.set_vertex_buffer(1, block.buffer.slice(block.offset + size_of::<Instance>() as u64..));
-            }
-            pass.set_stencil_reference(area.mask.into());
-            pass.set_viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y, 0.0, 1.0);
-            pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
-            pass.draw(0..4, batch.instances.clone());
         }
         drop(pass);
-        if let Some((home, size)) = passes.list[number].copy_to {
-            images.receive(encoder, view.texture(), size, home);
+        if let Some((home, size)) = self.plan.passes.list[number].copy_to {
+            self.plan.images.receive(encoder, view.texture(), size, home);
         }
+    }
+
+    pub(super) fn encode_batch(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        number: usize,
+        format: wgpu::TextureFormat,
+        attachment: Attachment,
+    ) {
+        let Plan { images, uploader: Uploader { batches, staging }, .. } = &self.plan;
+        let batch = &batches.list[number];
+        let Settings { area, scissor, pane, blend, custom, .. } = batch.settings;
+        let variant = Variant { format, shading: batch.shading, blend, attachment };
+        pass.set_pipeline(self.pipelines.get(
+            &self.gpu,
+            custom.map(|it| &batches.shaders[it.shader]),
+            variant,
+        ));
+        self.uniforms.bind(pass, 0, pane);
+        pass.set_bind_group(1, &images.get(batch.settings.images).bind_group, &[]);
+        if let Some(custom) = custom {
+            self.uniforms.bind(pass, 2, custom.uniform);
+            pass.set_bind_group(3, &images.get(custom.texture).bind_group, &[]);
+        }
+        let (block, viewport) = (&staging.blocks[batch.settings.block], area.viewport.to_rect());
+        pass.set_vertex_buffer(0, block.slice(0));
+        if reads_next(batch.shading) {
+            pass.set_vertex_buffer(1, block.slice(size_of::<Instance>()));
+        }
+        pass.set_stencil_reference(area.mask.into());
+        pass.set_viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y, 0.0, 1.0);
+        pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
+        pass.draw(0..4, batch.instances.clone());
     }
 }
 
@@ -156,110 +201,14 @@ impl fmt::Debug for Renderer {
     }
 }
 
-/// What a frame is painted on.
-pub(super) struct Canvas {
-    pub(super) view: wgpu::TextureView,
-    /// What shows where no view paints.
-    pub(super) ground: wgpu::Color,
-    /// The window's texture, to present when the frame is done.
-    pub(super) window: Option<wgpu::SurfaceTexture>,
-}
-
-/// A frame being put together, one view after another. Dropping it paints nothing.
-#[must_use = "a frame is painted only by `submit`"]
-pub struct Frame<'a> {
-    renderer: &'a mut Renderer,
-    encoder: wgpu::CommandEncoder,
-    canvas: Canvas,
-}
-
-impl Frame<'_> {
-    /// The target's size in pixels.
-    pub fn size(&self) -> UVec2 {
-        size_of_texture(self.canvas.view.texture())
-    }
-
-    /// Uploads a view, to be painted over those added before it, and returns how many draw calls it takes.
-    ///
-    /// # Errors
-    /// If a texture is too large for the device, the frame has over 255 masks, or the device has failed.
-    ///
-    /// # Panics
-    /// If the viewport reaches outside the target.
-    pub fn add(&mut self, recording: &Recording) -> Result<usize, GpuError> {
-        let viewport = recording.viewport;
-        if viewport.is_empty() {
-            return Ok(0);
-        }
-        let size = recording.texture.as_ref().map_or(self.size(), Texture::size);
-        assert!(
-            PixelRect::from_size(size).encloses(viewport),
-            "{viewport:?} reaches outside a target of {size}"
-        );
-        self.compose(|composer| composer.view(recording))
-    }
-
-    /// Applies `effects` in turn to all that has been added so far, and returns how many draw calls that takes.
-    ///
-    /// # Errors
-    /// If a material's texture is too large for the device, or the device has failed.
-    pub fn apply(&mut self, effects: &[Effect]) -> Result<usize, GpuError> {
-        let size = self.size();
-        if effects.is_empty() {
-            Ok(0)
-        } else {
-            self.compose(|composer| composer.apply_to_target(effects, size))
-        }
-    }
-
-    /// Sends the frame to the device, and presents it if the target is a window.
-    ///
-    /// # Errors
-    /// If the device has failed.
-    pub fn submit(self) -> Result<(), GpuError> {
-        let Self { renderer, mut encoder, canvas } = self;
-        let Renderer { gpu, plan: Plan { images, uploader, .. }, uniforms, .. } = &mut *renderer;
-        images.upload(gpu);
-        let bytes = uploader.batches.uniforms.as_flattened();
-        if bytes.len() as u64 > uniforms.buffer.size() {
-            *uniforms = Uniforms::new(gpu, uploader.batches.uniforms.len().next_power_of_two());
-        }
-        gpu.check()?;
-        uploader.staging.write(&mut encoder, &uniforms.buffer, bytes);
-        for pass in renderer.plan.passes.in_order() {
-            renderer.encode_pass(&mut encoder, pass, &canvas.view);
-        }
-        renderer.plan.uploader.staging.submit(&renderer.gpu, encoder);
-        if let Some(window) = canvas.window {
-            renderer.gpu.queue.present(window);
-        }
-        renderer.gpu.check()
-    }
-
-    /// Returns how many draw calls `work` adds.
-    fn compose(
-        &mut self,
-        work: impl FnOnce(&mut Composer) -> Result<(), GpuError>,
-    ) -> Result<usize, GpuError> {
-        let Renderer { gpu, plan, .. } = &mut *self.renderer;
-        let before = plan.uploader.batches.list.len();
-        work(&mut Composer { gpu, encoder: &mut self.encoder, plan })?;
-        Ok(plan.uploader.batches.list.len() - before)
-    }
-}
-
-impl fmt::Debug for Frame<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Frame").field("size", &self.size()).finish_non_exhaustive()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use glam::{Vec2, uvec2};
 
     use super::*;
-    use crate::{Color, DrawList, Image, Offscreen, SpriteStyle, gpu::images::Images};
+    use crate::{
+        Color, DrawList, Image, Offscreen, PixelRect, Recording, SpriteStyle, Texture, gpu::images::Images,
+    };
 
     #[test]
     fn a_frame_that_overfills_the_atlas_still_draws_everything() {

@@ -46,14 +46,14 @@ impl Scratch {
     }
 }
 
-fn age<T>(textures: &mut Vec<(T, u32)>) {
+pub(super) fn age<T>(textures: &mut Vec<(T, u32)>) {
     textures.retain_mut(|(_, idle)| {
         *idle += 1;
         *idle <= KEPT_FRAMES
     });
 }
 
-fn reuse<T: Clone>(
+pub(super) fn reuse<T: Clone>(
     textures: &mut Vec<(T, u32)>,
     suits: impl Fn(&T, u32) -> bool,
     make: impl FnOnce() -> T,

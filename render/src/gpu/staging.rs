@@ -11,8 +11,15 @@ const CHUNK_BYTES: u64 = 1 << 20;
 
 /// Where the GPU will find some instances.
 pub(super) struct Block {
-    pub(super) buffer: wgpu::Buffer,
-    pub(super) offset: u64,
+    buffer: wgpu::Buffer,
+    offset: u64,
+}
+
+impl Block {
+    /// From this many bytes into it.
+    pub(super) fn slice(&self, skipped: usize) -> wgpu::BufferSlice<'_> {
+        self.buffer.slice(self.offset + skipped as u64..)
+    }
 }
 
 pub(super) struct Staging {

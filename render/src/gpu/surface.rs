@@ -4,7 +4,7 @@ use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use wgpu::CurrentSurfaceTexture;
 
-use super::{Backend, Frame, GpuError, Renderer, device::Gpu, renderer::Canvas};
+use super::{Backend, Frame, GpuError, Renderer, device::Gpu, frame::Canvas};
 
 /// How frames reach the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,7 +18,7 @@ use crate::{
 
 const INSTANCE_BYTES: usize = size_of::<Instance>();
 /// The most instances in one block (12 MiB). A view with more takes several, so there is no limit.
-const BLOCK_INSTANCES: usize = 1 << 18;
+pub(super) const BLOCK_INSTANCES: usize = 1 << 18;
 /// In an instance's tag. With premultiplied color, additive paint is ordinary paint whose alpha is zero,
 /// so the two share draw calls.
 const ADDITIVE: u32 = 1 << 28;

@@ -56,6 +56,12 @@ impl Run {
         list.materials.get(self.material.checked_sub(1)? as usize)
     }
 
+    /// Those of `instances` that are its own.
+    #[cfg(feature = "3d")]
+    pub(crate) fn within(&self, instances: &Range<usize>) -> Range<usize> {
+        self.instances.start.max(instances.start)..self.instances.end.min(instances.end)
+    }
+
     fn commands(self, list: &DrawList) -> impl Iterator<Item = Command<'_>> {
         let heads = self.instances.clone().filter(|&index| list.instances[index].kind() != Kind::Tail);
         heads.map(move |index| Command::new(list, &self, index))
@@ -64,9 +70,9 @@ impl Run {
 
 /// Appends the runs of `lists`, numbered from `first`, in paint order: by z, by y within a y-sorted group,
 /// and otherwise as recorded.
-fn append_runs(lists: &[DrawList], first: usize, runs: &mut Vec<Run>) {
-    let (start, uses_y) = (runs.len(), lists.iter().any(|list| list.uses_y));
-    for (number, list) in (first..).zip(lists) {
+fn append_runs(lists: &[impl AsRef<DrawList>], first: usize, runs: &mut Vec<Run>) {
+    let (start, uses_y) = (runs.len(), lists.iter().any(|list| list.as_ref().uses_y));
+    for (number, list) in (first..).zip(lists.iter().map(AsRef::as_ref)) {
         let ends = list.spans.iter().skip(1).map(|next| next.start).chain([list.instances.len()]);
         let mut standings = if uses_y { &list.standings[..] } else { &[] };
         for (&Span { start: mut from, style: Style { z, y, blend, clip, material } }, end) in
@@ -113,22 +119,28 @@ impl DrawList {
         append_runs(slice::from_ref(self), 0, &mut runs);
         runs.into_iter().flat_map(|run| run.commands(self))
     }
+
+    /// Those of some of its instances, as they were recorded.
+    #[cfg(feature = "3d")]
+    pub(crate) fn commands_in(&self, instances: &Range<usize>) -> Vec<Command<'_>> {
+        let mut runs = Vec::new();
+        append_runs(slice::from_ref(self), 0, &mut runs);
+        runs.sort_by_key(|run| run.instances.start);
+        let narrowed = runs.into_iter().map(|run| Run { instances: run.within(instances), ..run });
+        narrowed.flat_map(|run| run.commands(self)).collect()
+    }
+}
+
+impl AsRef<Self> for DrawList {
+    fn as_ref(&self) -> &Self {
+        self
+    }
 }
 
 impl Recording {
     /// A recording of one list and no HUD.
     pub fn new(viewport: PixelRect, background: Color, list: DrawList) -> Self {
         Self { viewport, background, parts: vec![list], ..Self::default() }
-    }
-
-    /// The scene's commands and then the HUD's, in paint order.
-    pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
-        let mut runs = Vec::new();
-        self.append_runs(&mut runs);
-        runs.into_iter().flat_map(|run| {
-            let list = self.list(run.list);
-            run.commands(list)
-        })
     }
 
     /// The scene's lights.
@@ -141,6 +153,18 @@ impl Recording {
         let has_lights = self.parts.iter().any(|list| list.lighting.has_lights());
         let set = self.parts.iter().rev().find_map(|list| list.lighting.ambient);
         set.or(has_lights.then_some(Ambient::new(Color::WHITE)))
+    }
+}
+
+impl<L: AsRef<DrawList>> Recording<L> {
+    /// The scene's commands and then the HUD's, in paint order. A 3D scene's are those of its billboards, as recorded.
+    pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
+        let mut runs = Vec::new();
+        self.append_runs(&mut runs);
+        runs.into_iter().flat_map(|run| {
+            let list = self.list(run.list);
+            run.commands(list)
+        })
     }
 
     /// The characters painted, in order. Spaces and line breaks paint nothing, so they are missing, as are
@@ -159,26 +183,25 @@ impl Recording {
     }
 
     pub(crate) fn lists(&self) -> impl Iterator<Item = &DrawList> {
-        self.parts.iter().chain([&self.hud])
+        self.parts.iter().map(L::as_ref).chain([&self.hud])
     }
 
     pub(crate) fn list(&self, number: usize) -> &DrawList {
-        self.parts.get(number).unwrap_or(&self.hud)
+        self.parts.get(number).map_or(&self.hud, L::as_ref)
+    }
+
+    /// Whether all but their lists are the same.
+    pub(crate) fn has_setting_of(&self, other: &Self) -> bool {
+        (self.viewport, &self.mask, &self.texture, self.background, &self.effects)
+            == (other.viewport, &other.mask, &other.texture, other.background, &other.effects)
     }
 }
 
 /// Recordings are equal when they paint the same, however they are cut into parts.
 impl PartialEq for Recording {
     fn eq(&self, other: &Self) -> bool {
-        (self.viewport, &self.mask, &self.texture, self.background, &self.effects, self.ambient_light())
-            == (
-                other.viewport,
-                &other.mask,
-                &other.texture,
-                other.background,
-                &other.effects,
-                other.ambient_light(),
-            )
+        self.has_setting_of(other)
+            && self.ambient_light() == other.ambient_light()
             && self.lights().eq(other.lights())
             && self.commands().eq(other.commands())
     }

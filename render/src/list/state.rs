@@ -213,6 +213,13 @@ impl DrawList {
         }
     }
 
+    /// Drops all state, and starts on a billboard that has this space.
+    #[cfg(feature = "3d")]
+    pub(crate) fn begin_sheet(&mut self, to_pixels: Affine2) {
+        self.begin_object(None, 0);
+        self.set_space(to_pixels);
+    }
+
     #[inline]
     fn set_space(&mut self, to_pixels: Affine2) {
         (self.state.to_pixels, self.placed) = (to_pixels, true);

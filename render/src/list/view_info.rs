@@ -26,19 +26,46 @@ pub struct ViewInfo<C = Camera> {
     pub fraction: f32,
     /// When false, [`DrawList::visible_rect`](crate::DrawList::visible_rect) is unbounded.
     pub cull: bool,
+    /// In the HUD or a billboard of a 3D view, that view's camera.
+    #[cfg(feature = "3d")]
+    pub camera_3d: Option<crate::d3::Camera3d>,
 }
 
 impl<C> ViewInfo<C> {
     /// The first view, with no player, showing the last tick exactly.
     pub fn new(size: UVec2, camera: C) -> Self {
         let (share, subject) = (Rect::new(0.0, 0.0, 1.0, 1.0), size.as_vec2() * 0.5);
-        Self { index: 0, player: None, size, share, mask: None, subject, camera, fraction: 1.0, cull: true }
+        Self {
+            index: 0,
+            player: None,
+            size,
+            share,
+            mask: None,
+            subject,
+            camera,
+            fraction: 1.0,
+            cull: true,
+            #[cfg(feature = "3d")]
+            camera_3d: None,
+        }
     }
 
     /// The same view through another camera.
     pub fn with_camera<D>(&self, camera: D) -> ViewInfo<D> {
         let Self { index, player, size, share, subject, fraction, cull, .. } = *self;
-        ViewInfo { index, player, size, share, mask: self.mask.clone(), subject, camera, fraction, cull }
+        ViewInfo {
+            index,
+            player,
+            size,
+            share,
+            mask: self.mask.clone(),
+            subject,
+            camera,
+            fraction,
+            cull,
+            #[cfg(feature = "3d")]
+            camera_3d: self.camera_3d,
+        }
     }
 
     /// The box around what it paints, in pane pixels.

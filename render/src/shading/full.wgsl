@@ -30,8 +30,7 @@ struct Full {
     @location(8) @interpolate(flat, either) extras: vec2f,
 }
 
-@vertex
-fn place_full(@builtin(vertex_index) corner: u32, in: Instance, next: Next) -> Full {
+fn placed_full(corner: u32, in: Instance, next: Next) -> Full {
     let kind = in.tag >> 29u;
     let base = placed(corner, in);
     var out = Full(
@@ -49,6 +48,22 @@ fn place_full(@builtin(vertex_index) corner: u32, in: Instance, next: Next) -> F
     }
     let axes = mat2x2(out.to_texels.xy, out.to_texels.zw);
     out.extras.x = max(log2(max(length(axes * out.to_local.xz), length(axes * out.to_local.yw))), 0.0);
+    return out;
+}
+
+@vertex
+fn place_full(@builtin(vertex_index) corner: u32, in: Instance, next: Next) -> Full {
+    return placed_full(corner, in, next);
+}
+
+// As `place_deep`.
+@vertex
+fn place_full_deep(@builtin(vertex_index) corner: u32, in: Instance, next: Next, @location(9) sheet: vec2f) -> Full {
+    var out = placed_full(corner, in, next);
+    out.position.z = sheet.x;
+    out.color *= sheet.y;
+    out.second_color *= sheet.y;
+    out.third_color *= sheet.y;
     return out;
 }
 

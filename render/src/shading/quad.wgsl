@@ -117,6 +117,15 @@ fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     return out;
 }
 
+// For a billboard, whose `sheet` has its depth and how much of it the fog leaves.
+@vertex
+fn place_deep(@builtin(vertex_index) corner: u32, in: Instance, @location(9) sheet: vec2f) -> Fragment {
+    var out = placed(corner, in);
+    out.position.z = sheet.x;
+    out.color *= vec4(1.0, 1.0, 1.0, covering(in)) * sheet.y;
+    return out;
+}
+
 fn local_point(in: Fragment) -> vec2f {
     let offset = in.position.xy - pane.origin - in.anchor.xy;
     return vec2(dot(in.to_local.xy, offset), dot(in.to_local.zw, offset));

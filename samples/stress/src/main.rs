@@ -1,5 +1,6 @@
 //! Times the benchmark scenes. Each frame is one tick and one draw, and ends when the device has finished.
 
+mod city;
 mod populate;
 mod scenario;
 mod tiles;
@@ -7,14 +8,19 @@ mod tiles;
 use std::{fmt::Write, fs, num::NonZeroU32, time::Instant};
 
 use clap::{
-    Parser, ValueEnum,
+    CommandFactory, Parser, ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
+    error::ErrorKind,
 };
-use fanlight::{prelude::*, render::Backend, testing::Headless};
+use fanlight::{
+    generic::{AppIn, GameIn, HeadlessIn, Playable},
+    prelude::*,
+    render::Backend,
+};
 
 use crate::{
     populate::{Variant, populate},
-    scenario::{SCENARIOS, Scenario},
+    scenario::{Form, SCENARIOS, Scenario},
 };
 
 const WARM_UP_FRAMES: u32 = 10;
@@ -35,6 +41,9 @@ struct Flags {
     /// What to draw with
     #[arg(long = "backend", value_name = "BACKEND", default_value = "gpu")]
     device: Device,
+    /// Make the world this many times as large, at the same density and with as many that move
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=20))]
+    times: u32,
     #[command(flatten)]
     variant: Variant,
     /// Show the scene in a window, and time nothing
@@ -64,16 +73,19 @@ fn resident_megabytes() -> Option<f64> {
     Some(kilobytes.trim().parse::<f64>().ok()? / 1024.0)
 }
 
-fn benchmark(Flags { scenario, frames, device, variant, mut options, .. }: Flags) -> SetupResult {
+fn benchmark<S: Playable>(
+    Flags { scenario, frames, device, mut options, .. }: Flags,
+    populate: impl FnOnce(&mut GameIn<S>) -> SetupResult,
+) -> SetupResult {
     if device == Device::Noop {
         if options.screenshot.is_some() {
             return Err("the noop back end paints nothing, so --screenshot needs --backend gpu".into());
         }
         options.backend = Backend::Noop;
     }
-    let mut run = Headless::new(&options);
-    populate(run.game_mut(), scenario, variant)?;
-    let timed_frame = |run: &mut Headless| {
+    let mut run = HeadlessIn::new(&options);
+    populate(run.game_mut())?;
+    let timed_frame = |run: &mut HeadlessIn<S>| {
         let start = Instant::now();
         run.run(1).and_then(|()| run.paint()).map(|()| start.elapsed().as_secs_f64() * 1e3)
     };
@@ -112,11 +124,23 @@ fn benchmark(Flags { scenario, frames, device, variant, mut options, .. }: Flags
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    if flags.window {
-        let app = App::new(format!("Stress: {}", flags.scenario.name)).with_options(flags.options);
-        return app.run(|game| populate(game, flags.scenario, flags.variant));
+    let (scenario, variant) = (flags.scenario.times(flags.times), flags.variant);
+    match scenario.form {
+        Form::City if variant != Variant::default() => Flags::command()
+            .error(ErrorKind::ArgumentConflict, "--nodes, --empty-nodes and --dynamic are for 2D scenes")
+            .exit(),
+        Form::City => run(flags, |game| city::populate(game, scenario)),
+        _ => run(flags, |game| populate(game, scenario, variant)),
     }
-    benchmark(flags).map_or_else(
+}
+
+fn run<S: Playable>(flags: Flags, populate: impl FnOnce(&mut GameIn<S>) -> SetupResult) -> ExitCode {
+    if flags.window {
+        return AppIn::new(format!("Stress: {}", flags.scenario.name))
+            .with_options(flags.options)
+            .run(populate);
+    }
+    benchmark(flags, populate).map_or_else(
         |error| {
             eprintln!("error: {error}");
             ExitCode::FAILURE

@@ -14,8 +14,8 @@ const TREE_LEVELS: [(u32, f32); 4] = [(1, 0.0), (3, 40.0), (12, 24.0), (84, 14.0
 const REPLACED_EACH_TICK: u32 = 2000;
 const MIXED_TEXTURES: u32 = 256;
 
-/// The ways in which any scene can be changed.
-#[derive(Clone, Copy, clap::Args)]
+/// The ways in which any 2D scene can be changed.
+#[derive(Clone, Copy, Default, PartialEq, clap::Args)]
 pub(crate) struct Variant {
     /// Use stock sprites, placed and moved by their nodes' transforms
     #[arg(long)]
@@ -156,7 +156,7 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
     match scenario.form {
         Form::Tiles => (0..scenario.objects)
             .try_for_each(|layer| tiles::layer(layer, scenario.side).map(|map| _ = scene.spawn(map)))?,
-        Form::Flat | Form::Mixed => all.for_each(|index| _ = spawner.spawn(scene, index)),
+        Form::Flat | Form::Mixed | Form::City => all.for_each(|index| _ = spawner.spawn(scene, index)),
         Form::Particles => {
             let sparks = Particles {
                 // Each that dies is replaced in the next tick.

@@ -36,10 +36,12 @@ pub(crate) enum Form {
     Tiles,
     /// The sprites are the particles of one emitter.
     Particles,
+    /// They are meshes, seen in perspective.
+    City,
 }
 
 #[rustfmt::skip]
-pub(crate) const SCENARIOS: [Scenario; 10] = [
+pub(crate) const SCENARIOS: [Scenario; 11] = [
     Scenario { name: "couch",   objects: 5_000,     move_every: 5,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "world",   objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "swarm",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
@@ -50,6 +52,7 @@ pub(crate) const SCENARIOS: [Scenario; 10] = [
     Scenario { name: "mixed",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Mixed },
     Scenario { name: "tiles",   objects: 3,         move_every: 1,   side: 32_768.0, orbit: 0.25, grid: 2, form: Form::Tiles },
     Scenario { name: "sparks",  objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Particles },
+    Scenario { name: "city",    objects: 100_000,   move_every: 100, side: 1_250.0,  orbit: 0.2,  grid: 2, form: Form::City },
 ];
 
 /// How one object starts.
@@ -61,6 +64,13 @@ pub(crate) struct Start {
 }
 
 impl Scenario {
+    /// With this many times the objects at the same density, as many that move, and cameras that go as fast.
+    pub(crate) fn times(self, times: u32) -> Self {
+        let (objects, move_every, wider) =
+            (self.objects * times, self.move_every * times, (times as f32).sqrt());
+        Self { objects, move_every, side: self.side * wider, orbit: self.orbit / wider, ..self }
+    }
+
     /// Objects are painted in the order of their `index`.
     pub(crate) fn start(&self, index: u32) -> Start {
         let [place, motion, color] = [0, 1, 2].map(|part| splitmix(3 * u64::from(index) + part));

@@ -1,6 +1,8 @@
-//! Opens a scene, an image, a sprite, a map, a tileset, a font or a shader, and shows it again whenever it is saved.
+//! Opens a scene, an image, a sprite, a map, a tileset, a model, a font or a shader, and shows it again whenever it is saved.
 
 mod exhibits;
+mod model;
+mod orbit;
 mod panes;
 mod subject;
 
@@ -14,9 +16,9 @@ use fanlight::{Assets, prelude::*, testing::Headless};
 
 use crate::subject::{Purpose, Subject};
 
-/// Shows a scene file, a PNG or JPEG image, an Aseprite file or its JSON export, a Tiled map or tileset, a font or a WGSL shader.
+/// Shows a scene file, a PNG or JPEG image, an Aseprite file or its JSON export, a Tiled map or tileset, a glTF model, a font or a WGSL shader.
 ///
-/// Drag or use the arrow keys to pan, and the wheel or + and - to zoom. Home starts over. Tab plays the next clip.
+/// Drag or use the arrow keys to pan or to go round a model, and the wheel or + and - to zoom. Home starts over. Tab plays the next clip.
 #[derive(Parser)]
 struct Flags {
     /// The file to open
@@ -24,7 +26,7 @@ struct Flags {
     /// How many panes to show it in
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=16))]
     views: u8,
-    /// Write it to a PNG file at its own size, on a transparent ground, and open no window
+    /// Write it to a PNG file on a transparent ground, and open no window; a model takes --size, and the rest their own
     #[arg(long, value_name = "OUT.png")]
     export: Option<PathBuf>,
     /// Write it as a scene file, and open no window
@@ -33,6 +35,8 @@ struct Flags {
     /// The frame of a sprite to export, from 0
     #[arg(long, value_name = "N", requires = "export")]
     frame: Option<usize>,
+    #[command(flatten)]
+    staging: model::Staging,
     #[command(flatten)]
     options: Options,
 }
@@ -81,7 +85,9 @@ fn main() -> ExitCode {
     let flags = Flags::parse();
     let mut brief = Options::default();
     (brief.headless, brief.ticks) = (true, Some(0));
-    if let Some(out) = &flags.export {
+    if model::is_3d(&flags.file) {
+        return model::run(&flags, brief);
+    } else if let Some(out) = &flags.export {
         // The picture's size is not known yet, so this game only reports warnings and errors for the one that paints it.
         return App::new("Viewer").with_options(brief).run(|_| export(&flags, out));
     } else if let Some(out) = &flags.save {

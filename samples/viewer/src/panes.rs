@@ -2,12 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use fanlight::prelude::*;
+use fanlight::{Keyboard, Mouse, prelude::*};
 
 /// In pixels a second.
 const PAN_SPEED: f32 = 700.0;
 /// For one notch of the wheel.
-const ZOOM_STEP: f32 = 1.25;
+pub(crate) const ZOOM_STEP: f32 = 1.25;
 
 /// The first pane shows all of `area`, and each of the others a part of it from closer.
 pub(crate) fn open(
@@ -39,7 +39,7 @@ pub(crate) fn open(
                 .with_hud(move |scene, list| caption(scene, list, &title)),
         );
     }
-    let mut controls = Controls { homes, pane: 0, grip: None };
+    let mut controls = Controls { homes, grip: Grip::default() };
     game.add_step(Phase::Step, move |game| controls.step(game));
 }
 
@@ -48,35 +48,53 @@ fn caption(scene: &Scene, list: &mut DrawList, title: &str) {
     if let Some((_, sprite)) = scene.iter::<AnimatedSprite>().next() {
         text += &format!("  frame {}  {}", sprite.frame(), sprite.clip().unwrap_or_default());
     }
+    write_caption(list, &text);
+}
+
+pub(crate) fn write_caption(list: &mut DrawList, text: &str) {
     list.text_with(
-        &text,
+        text,
         vec2(10.0, 8.0),
         &TextStyle::new(15.0, Color::WHITE).with_outline(2.0, Color::BLACK),
     );
 }
 
+/// What the mouse has hold of.
+#[derive(Default)]
+pub(crate) struct Grip {
+    /// The one that it was last over, or is dragging.
+    pub(crate) pane: usize,
+    /// Where it was, while it is dragging.
+    pixel: Option<Vec2>,
+}
+
+impl Grip {
+    /// From where it is now to where it was a tick ago, if it is dragging.
+    pub(crate) fn drag(&mut self, mouse: &Mouse) -> Vec2 {
+        if self.pixel.is_none() {
+            self.pane = mouse.view().unwrap_or(self.pane);
+        }
+        let pixel =
+            mouse.pixel_and_window().map(|(pixel, _)| pixel).filter(|_| mouse.is_down(MouseButton::Left));
+        std::mem::replace(&mut self.pixel, pixel).zip(pixel).map_or(Vec2::ZERO, |(from, to)| from - to)
+    }
+}
+
+/// How many steps to zoom in by.
+pub(crate) fn notches(mouse: &Mouse, keys: &Keyboard) -> i32 {
+    mouse.wheel() + i32::from(keys.pressed(Key::Equal)) - i32::from(keys.pressed(Key::Minus))
+}
+
 struct Controls {
     homes: Vec<Camera>,
-    /// The one that the mouse was last over, or is dragging.
-    pane: usize,
-    /// Where the mouse was, while it is dragging.
-    grip: Option<Vec2>,
+    grip: Grip,
 }
 
 impl Controls {
     fn step(&mut self, game: &mut Game) {
         let (mouse, keys) = (*game.scene.mouse(), game.scene.keyboard());
-        if self.grip.is_none() {
-            self.pane = mouse.view().unwrap_or(self.pane);
-        }
-        let pixel =
-            mouse.pixel_and_window().map(|(pixel, _)| pixel).filter(|_| mouse.is_down(MouseButton::Left));
-        let dragged = self.grip.zip(pixel).map_or(Vec2::ZERO, |(from, to)| from - to);
-        self.grip = pixel;
-
-        let camera = &mut game.views[self.pane].camera;
-        let notches =
-            mouse.wheel() + i32::from(keys.pressed(Key::Equal)) - i32::from(keys.pressed(Key::Minus));
+        let (dragged, notches) = (self.grip.drag(&mouse), notches(&mouse, keys));
+        let camera = &mut game.views[self.grip.pane].camera;
         let zoom = if notches == 0 {
             camera.zoom
         } else {
@@ -84,14 +102,14 @@ impl Controls {
         };
         let pivot = mouse
             .world_position()
-            .filter(|_| mouse.wheel() != 0 && mouse.view() == Some(self.pane))
+            .filter(|_| mouse.wheel() != 0 && mouse.view() == Some(self.grip.pane))
             .unwrap_or(camera.center);
         let arrows =
             keys.direction([Key::Up, Key::Left, Key::Down, Key::Right]) * PAN_SPEED * game.scene.dt();
         camera.center = pivot + (camera.center - pivot) * (camera.zoom / zoom) + (dragged + arrows) / zoom;
         camera.zoom = zoom;
         if keys.pressed(Key::Home) {
-            *camera = self.homes[self.pane];
+            *camera = self.homes[self.grip.pane];
         }
         if keys.pressed(Key::Escape) {
             game.quit();

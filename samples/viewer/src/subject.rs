@@ -6,7 +6,7 @@ use fanlight::{AssetSource, Assets, prelude::*, testing::Headless};
 
 use crate::exhibits::{Outlines, Palette, Picture, Specimen, TestCard, Typeface};
 
-const GROUND: Color = Color::hex(0x2b2f3a);
+pub(crate) const GROUND: Color = Color::hex(0x2b2f3a);
 
 type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -29,7 +29,7 @@ pub(crate) enum Purpose {
 impl Subject {
     pub(crate) fn open(assets: &Assets, path: &Path) -> Fallible<Self> {
         let unknown = || {
-            let kinds = "ron, png, jpg, aseprite, ase, json, tmx, tsx, ttf, otf or wgsl";
+            let kinds = "ron, png, jpg, aseprite, ase, json, tmx, tsx, gltf, glb, ttf, otf or wgsl";
             format!("cannot open {}: its name must end in {kinds}", path.display())
         };
         let name = path.file_name().and_then(|name| name.to_str()).ok_or_else(unknown)?;

@@ -12,7 +12,9 @@ use self::{
     paint::{Panel, Spot},
     rows::Field,
 };
-use crate::{Game, InputEvent, Key, MAIN_SCENE, MouseButton, NodeId, Scene, Value, layout::Target};
+use super::playable::Playable;
+use crate::{InputEvent, Key, MAIN_SCENE, MouseButton, NodeId, Value, layout::Target};
+use crate::{game::GameIn, scene::SceneIn};
 
 const ROWS_A_NOTCH: f32 = 3.0;
 
@@ -74,7 +76,12 @@ impl Inspector {
     }
 
     /// Says whether it has used the event. Releases are never used, so that nothing stays held in the game.
-    pub(super) fn input(&mut self, event: &InputEvent, game: &mut Game, windows: &[UVec2]) -> bool {
+    pub(super) fn input<S: Playable>(
+        &mut self,
+        event: &InputEvent,
+        game: &mut GameIn<S>,
+        windows: &[UVec2],
+    ) -> bool {
         match (event, &mut self.edit) {
             (InputEvent::Key(Key::F4, true), _) => (self.is_open, self.edit) = (!self.is_open, None),
             (InputEvent::Key(Key::F5, true), _) => self.toggle_pause(),
@@ -113,7 +120,7 @@ impl Inspector {
         (self.is_paused, self.steps) = (true, self.steps + 1);
     }
 
-    fn scene<'a>(&self, game: &'a Game) -> &'a Scene {
+    fn scene<'a, S: Playable>(&self, game: &'a GameIn<S>) -> &'a SceneIn<S> {
         game.scene_named(&self.scene).unwrap_or(&game.scene)
     }
 
@@ -124,7 +131,7 @@ impl Inspector {
             .and_then(|(_, pixel)| Panel::new(windows[0]).spot(pixel))
     }
 
-    fn turn_wheel(&mut self, notches: f32, game: &Game, windows: &[UVec2]) -> Option<()> {
+    fn turn_wheel<S: Playable>(&mut self, notches: f32, game: &GameIn<S>, windows: &[UVec2]) -> Option<()> {
         let (list, length) = match self.spot(windows)? {
             Spot::Node { .. } => (0, self.tree(self.scene(game)).count()),
             Spot::Field { .. } => (1, self.fields(self.scene(game)).len()),
@@ -136,7 +143,7 @@ impl Inspector {
         Some(())
     }
 
-    fn click(&mut self, game: &mut Game, windows: &[UVec2]) -> Option<()> {
+    fn click<S: Playable>(&mut self, game: &mut GameIn<S>, windows: &[UVec2]) -> Option<()> {
         (self.edit, self.note) = (None, String::new());
         match self.spot(windows) {
             None => self.pick(game, windows)?,
@@ -186,17 +193,14 @@ impl Inspector {
     }
 
     /// Selects the topmost node under the pointer, or the next one down from that which is selected.
-    fn pick(&mut self, game: &Game, windows: &[UVec2]) -> Option<()> {
+    fn pick<S: Playable>(&mut self, game: &GameIn<S>, windows: &[UVec2]) -> Option<()> {
         let (window, pixel) = self.pointer?;
-        let pick =
-            game.pick_in(pixel, Target { size: *windows.get(window)?, window, windows: windows.len() })?;
-        let name = &game.views[pick.view].scene;
+        let (view, objects) =
+            S::pick(game, pixel, Target { size: *windows.get(window)?, window, windows: windows.len() })?;
+        let name = &game.views[view].scene;
         let (scene, mut seen) = (game.scene_named(name)?, FxHashSet::default());
         let nodes = Vec::from_iter(
-            pick.objects
-                .iter()
-                .filter_map(|&object| scene.node(object))
-                .filter(|node| seen.insert(node.id())),
+            objects.iter().filter_map(|&object| scene.node(object)).filter(|node| seen.insert(node.id())),
         );
         let after =
             nodes.iter().position(|node| Some(node.id()) == self.selected).map_or(0, |found| found + 1);
@@ -214,7 +218,7 @@ impl Inspector {
     }
 
     /// What cannot be taken stays to be corrected.
-    fn commit(&mut self, game: &mut Game) {
+    fn commit<S: Playable>(&mut self, game: &mut GameIn<S>) {
         let Some(edit) = self.edit.take() else { return };
         // A color or a file need not be put in quotes.
         let value =
@@ -227,10 +231,10 @@ impl Inspector {
     }
 
     /// Says whether it has worked.
-    fn change(
+    fn change<S: Playable>(
         &mut self,
-        game: &mut Game,
-        change: impl FnOnce(&mut Scene, NodeId) -> Result<(), String>,
+        game: &mut GameIn<S>,
+        change: impl FnOnce(&mut SceneIn<S>, NodeId) -> Result<(), String>,
     ) -> bool {
         let target =
             game.scene_named_mut(&self.scene).zip(self.selected).ok_or_else(|| "the node is gone".into());

@@ -1,7 +1,7 @@
 //! Where the inspector's parts are, and how they look. Its font is monospaced, so it counts in characters.
 
 use fanlight_render::{
-    Color, DrawList, Paint, Rect, TextStyle,
+    Color, DrawList, Rect, TextStyle,
     glam::{UVec2, Vec2, vec2},
 };
 
@@ -9,7 +9,8 @@ use super::{
     Inspector,
     rows::{self, Field},
 };
-use crate::{Game, Scene, Value};
+use crate::Value;
+use crate::{app::playable::Playable, game::GameIn, scene::SceneIn};
 
 const TEXT_SIZE: f32 = 13.0;
 /// The size of a character.
@@ -80,20 +81,19 @@ impl Panel {
 
 impl Inspector {
     /// Outlines the selected node's objects, in a view of `scene`.
-    pub(in crate::app) fn outline(&self, scene: &Scene, list: &mut DrawList) {
+    pub(in crate::app) fn outline<S: Playable>(&self, scene: &SceneIn<S>, list: &mut DrawList) {
         let objects = self
             .selected
             .filter(|_| self.is_open)
             .and_then(|node| scene.node(node))
             .into_iter()
             .flat_map(|node| node.objects());
-        let pixel = list.units_per_pixel();
         for bounds in objects.filter_map(|object| scene.world_bounds(object)) {
-            list.rect(bounds.inflated(3.0 * pixel), Paint::outline(2.0 * pixel, ACCENT));
+            S::outline(list, bounds, [3.0, 2.0], ACCENT);
         }
     }
 
-    pub(in crate::app) fn paint(&self, game: &Game, list: &mut DrawList, window: UVec2) {
+    pub(in crate::app) fn paint<S: Playable>(&self, game: &GameIn<S>, list: &mut DrawList, window: UVec2) {
         let (panel, scene) = (Panel::new(window), self.scene(game));
         let pause = if self.is_paused { "F5 resume" } else { "F5 pause" };
         if !self.is_open {
@@ -137,7 +137,7 @@ impl Inspector {
         );
     }
 
-    fn paint_tree(&self, scene: &Scene, panel: &Panel, list: &mut DrawList) {
+    fn paint_tree<S: Playable>(&self, scene: &SceneIn<S>, panel: &Panel, list: &mut DrawList) {
         for (row, (node, depth)) in (1..).zip(self.tree(scene).skip(self.scroll[0]).take(panel.rows[0])) {
             let ((name, types), column) = (rows::label(scene, node), rows::indent(depth) + 2);
             if Some(node.id()) == self.selected {
@@ -165,7 +165,12 @@ impl Inspector {
         }
     }
 
-    fn paint_fields(&self, scene: &Scene, panel: &Panel, list: &mut DrawList) -> Option<()> {
+    fn paint_fields<S: Playable>(
+        &self,
+        scene: &SceneIn<S>,
+        panel: &Panel,
+        list: &mut DrawList,
+    ) -> Option<()> {
         let node = self.selected?;
         for (row, field) in
             (panel.rows[0] + 2..).zip(self.fields(scene).into_iter().skip(self.scroll[1]).take(panel.rows[1]))

@@ -3,7 +3,11 @@
 use std::iter;
 
 use super::Inspector;
-use crate::{Instance, Node, NodeId, Scene, Value, reflect::Address};
+use crate::{Instance, NodeId, Value, reflect::Address};
+use crate::{
+    scene::{NodeIn, SceneIn},
+    space::Space,
+};
 
 /// Deeper nodes are indented no further.
 const DEEPEST: usize = 10;
@@ -20,8 +24,11 @@ pub(super) fn indent(depth: usize) -> usize {
 
 impl Inspector {
     /// The nodes that are not folded away, with their depths.
-    pub(super) fn tree<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (Node<'a>, usize)> {
-        let mut levels: Vec<Box<dyn Iterator<Item = Node<'a>>>> = vec![Box::new(scene.roots())];
+    pub(super) fn tree<'a, S: Space>(
+        &'a self,
+        scene: &'a SceneIn<S>,
+    ) -> impl Iterator<Item = (NodeIn<'a, S>, usize)> {
+        let mut levels: Vec<Box<dyn Iterator<Item = NodeIn<'a, S>>>> = vec![Box::new(scene.roots())];
         iter::from_fn(move || {
             loop {
                 let Some(node) = levels.last_mut()?.next() else {
@@ -38,7 +45,7 @@ impl Inspector {
     }
 
     /// Those of the selected node: its objects' first, since they differ more from node to node.
-    pub(super) fn fields(&self, scene: &Scene) -> Vec<Field> {
+    pub(super) fn fields<S: Space>(&self, scene: &SceneIn<S>) -> Vec<Field> {
         let (types, Some(node)) = (scene.types(), self.selected.and_then(|node| scene.node(node))) else {
             return Vec::new();
         };
@@ -75,18 +82,18 @@ impl Inspector {
     }
 }
 
-fn type_name(scene: &Scene, object: crate::ObjectId) -> Option<&str> {
+fn type_name<S: Space>(scene: &SceneIn<S>, object: crate::ObjectId) -> Option<&str> {
     scene.type_of(object)?.1.split('<').next()?.rsplit("::").next()
 }
 
 /// Its name, and the types on it.
-pub(super) fn label(scene: &Scene, node: Node) -> (String, String) {
+pub(super) fn label<S: Space>(scene: &SceneIn<S>, node: NodeIn<S>) -> (String, String) {
     let types = Vec::from_iter(node.objects().take(8).filter_map(|object| type_name(scene, object)));
     (node.name().escape_debug().to_string(), types.join(" "))
 }
 
 /// `value` as it could be typed for a property of `node`.
-pub(super) fn written(scene: &Scene, node: NodeId, mut value: Value) -> String {
+pub(super) fn written<S: Space>(scene: &SceneIn<S>, node: NodeId, mut value: Value) -> String {
     value.for_each_atom(&mut |atom| {
         let text = match &*atom {
             Value::Opaque(opaque) => scene.assets().name_of(opaque.address),
@@ -110,7 +117,7 @@ pub(super) fn written(scene: &Scene, node: NodeId, mut value: Value) -> String {
 }
 
 /// The path of names from one node to another.
-fn way(scene: &Scene, from: NodeId, to: NodeId) -> Option<String> {
+fn way<S: Space>(scene: &SceneIn<S>, from: NodeId, to: NodeId) -> Option<String> {
     let [from, to] =
         [from, to].map(|node| Vec::from_iter(iter::successors(scene.node(node), |it| it.parent())));
     let shared =

@@ -1,0 +1,91 @@
+//! What casts shadows. Each map has a search and a list of its own, since a caster may be far outside every view.
+
+use fanlight_render::{ShadowMap, ViewInfo, glam::UVec2};
+use rayon::{ThreadPool, prelude::*};
+
+use super::outcome::Outcome;
+use crate::{
+    Error, Layers,
+    scene::{SceneIn, Selection, Viewer},
+    space::Space,
+    view::Shot,
+};
+
+/// The casters of one shadow map.
+pub(super) struct Casters<S: Space> {
+    pub(super) list: S::List,
+    pub(super) outcome: Outcome,
+    pub(super) selection: Selection,
+}
+
+impl<S: Space> Casters<S> {
+    pub(super) fn new() -> Self {
+        let (list, outcome, selection) = Default::default();
+        Self { list, outcome, selection }
+    }
+
+    /// A map that is for one view has that view's levels of detail. One that is shared is as its light sees it.
+    pub(super) fn record(
+        &mut self,
+        scene: &SceneIn<S>,
+        map: &ShadowMap<S::Camera>,
+        view: &ViewInfo<S::Camera>,
+    ) {
+        let mut area = ViewInfo::new(UVec2::splat(map.side), map.camera);
+        (area.fraction, area.cull) = (view.fraction, view.cull);
+        let view = if map.is_shared { &area } else { view };
+        scene.cull_within(
+            &area,
+            &Viewer { layers: Layers(map.layers), view: Some(view) },
+            &mut self.selection,
+        );
+        self.outcome.draw_casters(scene, &self.selection.objects, view.clone(), Some(map), &mut self.list);
+    }
+}
+
+/// The maps that do not depend on the view. Each is recorded when the first view that needs it is delivered.
+pub(super) struct SharedShadows<S: Space> {
+    /// Those of this frame, each with the address of its scene.
+    maps: Vec<(usize, ShadowMap<S::Camera>)>,
+    /// One for each of those.
+    casters: Vec<Casters<S>>,
+}
+
+impl<S: Space> SharedShadows<S> {
+    pub(super) fn new() -> Self {
+        Self { maps: Vec::new(), casters: Vec::new() }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.casters.truncate(self.maps.len());
+        self.maps.clear();
+    }
+
+    /// The lists of the shared ones among `maps`.
+    pub(super) fn lists(
+        &mut self,
+        shot: &Shot<S>,
+        maps: &[ShadowMap<S::Camera>],
+        pool: Option<&ThreadPool>,
+    ) -> Result<Vec<&S::List>, Error> {
+        let (Some(scene), known) = (shot.scene, self.maps.len()) else { return Ok(Vec::new()) };
+        let number = |&map: &ShadowMap<_>| {
+            let key = (std::ptr::from_ref(scene).addr(), map);
+            self.maps.iter().position(|other| *other == key).unwrap_or_else(|| {
+                self.maps.push(key);
+                self.maps.len() - 1
+            })
+        };
+        let numbers = Vec::from_iter(maps.iter().filter(|map| map.is_shared).map(number));
+        self.casters.resize_with(self.casters.len().max(self.maps.len()), Casters::new);
+        let (new, casters) = (&self.maps[known..], &mut self.casters[known..self.maps.len()]);
+        let record =
+            |(casters, (_, map)): (&mut Casters<S>, &(usize, _))| casters.record(scene, map, &shot.info);
+        match pool.filter(|_| new.len() > 1) {
+            Some(pool) => pool.install(|| casters.par_iter_mut().zip(new).for_each(record)),
+            None => casters.iter_mut().zip(new).for_each(record),
+        }
+        casters.iter().try_for_each(|casters| casters.outcome.check(shot))?;
+        Ok(numbers.into_iter().map(|number| &self.casters[number].list).collect())
+    }
+}

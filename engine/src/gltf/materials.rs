@@ -1,0 +1,153 @@
+//! Materials, and their textures.
+
+use fanlight_render::{
+    Color, Filter, Image, Texture,
+    d3::{Alpha, Material3d, Surface, TextureMap, Tiling},
+    glam::{Affine2, Vec3},
+};
+use gltf::json::{
+    self, Index,
+    extensions::texture::TextureTransform,
+    material::AlphaMode,
+    texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode},
+    validation::Checked,
+};
+use rustc_hash::FxHashMap;
+
+use super::{Fallible, Fault, container::Uri, data::Data, item, known, within};
+
+/// Each is made when it is first used.
+pub(super) struct Materials<'a> {
+    data: &'a Data<'a>,
+    images: FxHashMap<usize, Texture>,
+}
+
+impl<'a> Materials<'a> {
+    pub(super) fn new(data: &'a Data<'a>) -> Self {
+        Self { data, images: FxHashMap::default() }
+    }
+
+    pub(super) fn get(&mut self, index: Option<Index<json::Material>>) -> Fallible<Material3d> {
+        let Some(index) = index else { return Ok(self.surface(&json::Material::default())?.into()) };
+        let material = item(&self.data.root.materials, index, "material")?;
+        Ok(self.surface(material).map_err(within("material", index.value()))?.into())
+    }
+
+    fn surface(&mut self, material: &json::Material) -> Fallible<Surface> {
+        let (pbr, extensions) = (&material.pbr_metallic_roughness, material.extensions.as_ref());
+        let normal = material.normal_texture.as_ref().map(|it| {
+            self.map(
+                it.index,
+                it.tex_coord,
+                transform_in(it.extensions.as_ref().map(|it| &it.others))?.as_ref(),
+            )
+        });
+        let occlusion = material.occlusion_texture.as_ref().map(|it| {
+            self.map(
+                it.index,
+                it.tex_coord,
+                transform_in(it.extensions.as_ref().map(|it| &it.others))?.as_ref(),
+            )
+        });
+        let mut map = |info: &Option<Info>| {
+            let map = |it: &Info| {
+                self.map(
+                    it.index,
+                    it.tex_coord,
+                    it.extensions.as_ref().and_then(|it| it.texture_transform.as_ref()),
+                )
+            };
+            info.as_ref().map(map).transpose()
+        };
+        Ok(Surface {
+            color: Color::from_linear(pbr.base_color_factor.0.into()),
+            color_map: map(&pbr.base_color_texture)?,
+            metallic: pbr.metallic_factor.0,
+            roughness: pbr.roughness_factor.0,
+            metallic_roughness_map: map(&pbr.metallic_roughness_texture)?,
+            normal_map: normal.transpose()?,
+            normal_scale: material.normal_texture.as_ref().map_or(1.0, |it| it.scale),
+            emissive: Color::from_linear(Vec3::from(material.emissive_factor.0).extend(1.0)),
+            emissive_strength: extensions
+                .and_then(|it| it.emissive_strength.as_ref())
+                .map_or(1.0, |it| it.emissive_strength.0),
+            emissive_map: map(&material.emissive_texture)?,
+            occlusion_map: occlusion.transpose()?,
+            occlusion_strength: material.occlusion_texture.as_ref().map_or(1.0, |it| it.strength.0),
+            alpha: match known(material.alpha_mode, "alpha mode")? {
+                AlphaMode::Opaque => Alpha::Opaque,
+                AlphaMode::Mask => Alpha::Mask(material.alpha_cutoff.unwrap_or_default().0),
+                AlphaMode::Blend => Alpha::Blend,
+            },
+            is_unlit: extensions.is_some_and(|it| it.unlit.is_some()),
+            is_double_sided: material.double_sided,
+            casts_shadows: true,
+        })
+    }
+
+    fn map(
+        &mut self,
+        index: Index<json::Texture>,
+        set: u32,
+        transform: Option<&TextureTransform>,
+    ) -> Fallible<TextureMap> {
+        let (texture, usual) = (item(&self.data.root.textures, index, "texture")?, Sampler::default());
+        let sampler =
+            texture.sampler.map_or(Ok(&usual), |it| item(&self.data.root.samplers, it, "sampler"))?;
+        let mut map = TextureMap::new(self.image(texture.source)?);
+        map.filter = match (sampler.mag_filter, sampler.min_filter) {
+            (Some(Checked::Valid(MagFilter::Nearest)), _) => Filter::Nearest,
+            (_, Some(Checked::Valid(MinFilter::Nearest | MinFilter::Linear))) => Filter::Linear,
+            _ => Filter::Mipmapped,
+        };
+        map.tiling =
+            [known(sampler.wrap_s, "wrap")?, known(sampler.wrap_t, "wrap")?].map(|wrap| match wrap {
+                WrappingMode::ClampToEdge => Tiling::Clamp,
+                WrappingMode::MirroredRepeat => Tiling::Mirror,
+                WrappingMode::Repeat => Tiling::Repeat,
+            });
+        // Its rotation is counterclockwise on the picture, whose v runs down.
+        let matrix = |it: &TextureTransform| {
+            Affine2::from_scale_angle_translation(it.scale.0.into(), -it.rotation.0, it.offset.0.into())
+        };
+        map.transform = transform.map_or(Affine2::IDENTITY, matrix);
+        map.uses_second_uvs = match transform.and_then(|it| it.tex_coord).unwrap_or(set) {
+            set @ 2.. => {
+                return Err(
+                    format!("it uses TEXCOORD_{set}, and only the first two sets are supported").into()
+                );
+            }
+            set => set == 1,
+        };
+        Ok(map)
+    }
+
+    fn image(&mut self, index: Index<json::Image>) -> Fallible<Texture> {
+        if let Some(texture) = self.images.get(&index.value()) {
+            return Ok(texture.clone());
+        }
+        let (data, image) = (self.data, item(&self.data.root.images, index, "image")?);
+        let decode =
+            |bytes: &[u8]| Ok(Texture::new(Image::decode(bytes).map_err(|error| error.to_string())?));
+        let read = || match (image.uri.as_deref().map(Uri::parse).transpose()?, image.buffer_view) {
+            (Some(Uri::Path(path)), _) => data.file.load(&path).map_err(Fault::Named),
+            (Some(Uri::Embedded(bytes)), _) => decode(&bytes),
+            (None, Some(view)) => decode(data.view(view)?.0),
+            (None, None) => Err("it has neither a uri nor a buffer view".into()),
+        };
+        let texture: Texture = read().map_err(within("image", index.value()))?;
+        data.reserve(texture.size().element_product() as usize, size_of::<Color>())?;
+        Ok(self.images.entry(index.value()).or_insert(texture).clone())
+    }
+}
+
+/// The schema knows of transforms only for some maps. For the rest they are among these.
+fn transform_in(
+    others: Option<&serde_json::Map<String, serde_json::Value>>,
+) -> Fallible<Option<TextureTransform>> {
+    let value = others.and_then(|others| others.get("KHR_texture_transform")).cloned();
+    Ok(value
+        .map(serde_json::from_value)
+        .transpose()
+        .map_err(|error| format!("its texture transform is damaged: {error}"))?)
+}

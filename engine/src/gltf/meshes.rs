@@ -1,0 +1,102 @@
+//! A primitive's geometry.
+
+use fanlight_render::{
+    d3::{Geometry, Mesh3d, Morph},
+    glam::{Vec2, Vec3, Vec4},
+};
+use gltf::json::{
+    Accessor, Index,
+    mesh::{Mode, Primitive, Semantic},
+    validation::Checked,
+};
+
+use super::{Fallible, data::Data, known};
+
+/// `None` for one that has no positions, or is points or lines.
+pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d>> {
+    let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
+    let (mode, targets) = (known(primitive.mode, "mode")?, primitive.targets.as_deref().unwrap_or_default());
+    let is_surface = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
+    let Some(positions) = attribute(Semantic::Positions).filter(|_| is_surface) else { return Ok(None) };
+    let (vertices, corners) =
+        (data.shape(positions)?.0, data.shape(primitive.indices.unwrap_or(positions))?.0);
+    Geometry::check_size(
+        vertices,
+        if mode == Mode::Triangles { corners / 3 } else { corners },
+        targets.len(),
+    )
+    .map_err(|it| it.to_string())?;
+
+    let indices = primitive
+        .indices
+        .map_or(Ok((0..vertices as u32).collect()), |it| data.read(it, |[index]| index as u32))?;
+    let colors = match attribute(Semantic::Colors(0)) {
+        Some(colors) if data.shape(colors)?.1 == 3 => {
+            data.read(colors, |color| Vec3::from(color).extend(1.0))?
+        }
+        colors => list(data, colors, Vec4::from)?,
+    };
+    let skin = |set| -> Fallible<_> {
+        let joints =
+            list(data, attribute(Semantic::Joints(set)), |joints: [f32; 4]| joints.map(|it| it as u16))?;
+        Ok((joints, list(data, attribute(Semantic::Weights(set)), Vec4::from)?))
+    };
+    let (joints, weights) = heaviest(skin(0)?, skin(1)?);
+    let morph = |target: &gltf::json::mesh::MorphTarget| {
+        Ok(Morph {
+            positions: list(data, target.positions, Vec3::from)?,
+            normals: list(data, target.normals, Vec3::from)?,
+        })
+    };
+    let normals = list(data, attribute(Semantic::Normals), Vec3::from)?;
+    let geometry = Geometry {
+        positions: data.read(positions, Vec3::from)?,
+        triangles: triangles(mode, &indices),
+        uvs: list(data, attribute(Semantic::TexCoords(0)), Vec2::from)?,
+        second_uvs: list(data, attribute(Semantic::TexCoords(1)), Vec2::from)?,
+        tangents: list(data, attribute(Semantic::Tangents).filter(|_| !normals.is_empty()), Vec4::from)?,
+        morphs: targets.iter().map(morph).collect::<Fallible<_>>()?,
+        normals,
+        colors,
+        joints,
+        weights,
+    };
+    Ok(Some(Mesh3d::new(geometry).map_err(|error| error.to_string())?))
+}
+
+fn list<const WIDTH: usize, T>(
+    data: &Data,
+    accessor: Option<Index<Accessor>>,
+    make: impl Fn([f32; WIDTH]) -> T,
+) -> Fallible<Vec<T>> {
+    accessor.map_or(Ok(Vec::new()), |accessor| data.read(accessor, make))
+}
+
+fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
+    let threes = indices.array_windows();
+    match mode {
+        Mode::TriangleStrip => threes
+            .enumerate()
+            .map(|(number, &[a, b, c])| if number % 2 == 0 { [a, b, c] } else { [a, c, b] })
+            .collect(),
+        Mode::TriangleFan => threes.map(|&[_, b, c]| [b, c, indices[0]]).collect(),
+        _ => indices.as_chunks().0.into(),
+    }
+}
+
+type Skin = (Vec<[u16; 4]>, Vec<Vec4>);
+
+/// The four joints that count most for each vertex, of two sets.
+fn heaviest((mut joints, mut weights): Skin, (more_joints, more_weights): Skin) -> Skin {
+    for ((joints, weights), more) in
+        joints.iter_mut().zip(&mut weights).zip(more_joints.into_iter().zip(more_weights))
+    {
+        let mut all = Vec::from_iter(
+            [(*joints, *weights), more].into_iter().flat_map(|it| it.0.into_iter().zip(it.1.to_array())),
+        );
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        (*joints, *weights) =
+            (std::array::from_fn(|it| all[it].0), std::array::from_fn(|it| all[it].1).into());
+    }
+    (joints, weights)
+}

@@ -1,0 +1,85 @@
+use std::{f32::consts::PI, ops::Range};
+
+use fanlight_render::{
+    d3::{Aabb, DrawList3d},
+    glam::{Vec2, Vec3},
+};
+
+use crate::{
+    Registration, Rng,
+    objects::{EmitterIn, ParticlesIn, particles::Scatter},
+    scene::{Context3d, GameObject3d},
+    space::Space3d,
+};
+
+/// An [`Emitter`](crate::Emitter) in 3D. Each particle is a billboard.
+pub type Emitter3d = EmitterIn<Space3d>;
+/// The settings of an [`Emitter3d`].
+pub type Particles3d = ParticlesIn<Space3d>;
+
+impl Scatter for Space3d {
+    const USUAL: (Range<f32>, Range<f32>, f32) = (0.0..PI, 1.0..2.0, 0.2);
+
+    fn in_box(rng: &mut Rng) -> Vec3 {
+        Vec3::new(rng.fraction(), rng.fraction(), rng.fraction())
+    }
+
+    fn in_ball(rng: &mut Rng) -> Vec3 {
+        Self::heading(rng, Self::USUAL.0) * rng.fraction().cbrt()
+    }
+
+    fn heading(rng: &mut Rng, angles: Range<f32>) -> Vec3 {
+        // Even steps in height cut even shares of a sphere.
+        let [least, most] = [angles.start, angles.end].map(|angle| angle.abs().min(PI).cos());
+        let height = rng.range(least..most);
+        let aside = rng.direction() * (1.0 - height * height).max(0.0).sqrt();
+        Vec3::new(aside.x, height, aside.y)
+    }
+}
+
+impl GameObject3d for Emitter3d {
+    fn register(this: &mut Registration<Self>) {
+        this.update_late();
+    }
+
+    fn on_add(&mut self, context: &mut Context3d) {
+        self.join(context);
+    }
+
+    fn tick(&mut self, context: &mut Context3d) {
+        self.track(context);
+    }
+
+    fn update(&mut self, dt: f32) {
+        self.advance(dt);
+    }
+
+    fn draw(&self, list: &mut DrawList3d) {
+        if list.is_for_shadows() {
+            return;
+        }
+        let (&ParticlesIn { blend, face_motion, .. }, reach, camera) =
+            (self.settings(), self.reach(), list.view().camera);
+        self.for_each(
+            list.view().fraction,
+            |_| true,
+            |position, velocity, frame, mut style| {
+                if !list.sees(Aabb::around_ball(position, reach)) {
+                    return;
+                } else if face_motion {
+                    let motion = list.to_world(velocity) - list.to_world(Vec3::ZERO);
+                    style.rotation +=
+                        Vec2::new(motion.dot(camera.right()), -motion.dot(camera.up())).to_angle();
+                }
+                list.billboard(position, |sheet| {
+                    sheet.set_blend(blend);
+                    frame.draw(sheet, Vec2::ZERO, &style);
+                });
+            },
+        );
+    }
+
+    fn bounds(&self) -> Aabb {
+        self.extent().unwrap_or_default()
+    }
+}

@@ -1,0 +1,36 @@
+use fanlight_render::{
+    d3::{Aabb, DrawList3d},
+    glam::Vec3,
+};
+
+use crate::{collision::Collider3d, objects::FixtureIn, reflect, scene::GameObject3d, space::Space3d};
+
+/// A 3D collider on a node.
+pub type Fixture3d = FixtureIn<Space3d>;
+
+reflect!(Fixture3d {
+    shape: collider.shape,
+    offset: collider.placement.translation,
+    axes: collider.placement.matrix3,
+    layers: collider.layers,
+    mask: collider.mask,
+    density,
+    friction,
+    bounce,
+    is_sensor,
+    is_one_way,
+}, blank: Self::new(Collider3d::sphere(Vec3::ZERO, 0.5)));
+
+impl GameObject3d for Fixture3d {
+    fn update(&mut self, _: f32) {}
+
+    fn draw(&self, _: &mut DrawList3d) {}
+
+    fn bounds(&self) -> Aabb {
+        self.collider.bounds()
+    }
+
+    fn collider(&self) -> Option<Collider3d> {
+        Some(self.collider.clone())
+    }
+}

@@ -1,0 +1,59 @@
+//! Lights, environments and lenses go on nodes as they are.
+
+use fanlight_render::{
+    d3::{Aabb, DrawList3d, Environment, Lens, Light3d, LightKind},
+    glam::Vec3,
+};
+
+use crate::{
+    Component,
+    scene::{Context3d, GameObject3d},
+    space::Space3d,
+};
+
+/// It shines along its node's negative z axis. A directional one turns culling off for its node.
+impl GameObject3d for Light3d {
+    fn on_add(&mut self, context: &mut Context3d) {
+        self.tick(context);
+    }
+
+    fn tick(&mut self, context: &mut Context3d) {
+        if self.kind == LightKind::Directional && context.this().is_culled() {
+            context.this_mut().set_culled(false);
+        }
+    }
+
+    fn update(&mut self, _: f32) {}
+
+    fn draw(&self, list: &mut DrawList3d) {
+        list.light(self);
+    }
+
+    fn bounds(&self) -> Aabb {
+        Aabb::default()
+    }
+
+    fn cull_bounds(&self, _: f32) -> Aabb {
+        Aabb::around_ball(Vec3::ZERO, if self.kind == LightKind::Directional { 0.0 } else { self.range })
+    }
+}
+
+/// It turns culling off for its node. Layers and visibility choose which views have it.
+impl GameObject3d for Environment {
+    fn on_add(&mut self, context: &mut Context3d) {
+        context.this_mut().set_culled(false);
+    }
+
+    fn update(&mut self, _: f32) {}
+
+    fn draw(&self, list: &mut DrawList3d) {
+        list.environment(self);
+    }
+
+    fn bounds(&self) -> Aabb {
+        Aabb::default()
+    }
+}
+
+/// It makes its node a camera: a view that follows that node alone takes it.
+impl Component<Space3d> for Lens {}

@@ -1,0 +1,79 @@
+//! What the shared files mean in 3D.
+
+use fanlight_render::glam::Quat;
+pub(super) use fanlight_render::{
+    d3::Transform3d as Transform,
+    glam::{Affine3A as Matrix, Mat3A as Linear, Vec3 as Vector},
+};
+pub(super) use rapier3d::{
+    parry::bounding_volume::BoundingVolume,
+    prelude::{self as rapier, JointAxesMask, JointAxis, Pose},
+};
+
+pub(super) use crate::{
+    collision::Solid3d as Solid,
+    game::Game3d as Game,
+    objects::Fixture3d as Fixture,
+    scene::{Context3d as Context, Node3d as Node, Scene3d as Scene},
+    space::Space3d as Space,
+};
+
+pub(super) type Spin = Vector;
+
+pub(super) const UP: Vector = Vector::Y;
+pub(super) const METER: f32 = 1.0;
+pub(super) const GRAVITY: Vector = Vector::new(0.0, -9.8, 0.0);
+pub(super) const STEP_HEIGHT: f32 = 0.3;
+/// Where the x axis of a revolute joint's frame lies in its node.
+pub(super) const HINGE: Vector = Vector::Z;
+
+/// The spin that makes `turn` in a second, the short way round.
+pub(super) fn spin_of(turn: Quat) -> Spin {
+    (turn * turn.w.signum()).to_scaled_axis()
+}
+
+/// `rotation` after a second of `spin`.
+pub(super) fn turned(rotation: Quat, spin: Spin) -> Quat {
+    (Quat::from_scaled_axis(spin) * rotation).normalize()
+}
+
+pub(super) fn laying_x_along(axis: Vector) -> Quat {
+    Quat::from_rotation_arc(Vector::X, axis.normalize())
+}
+
+/// The turn of a revolute joint's frame by this angle.
+pub(super) fn hinged(angle: f32) -> Quat {
+    Quat::from_rotation_x(angle)
+}
+
+pub(super) fn hinge_angle(turn: Quat) -> f32 {
+    spin_of(turn).x
+}
+
+/// The normal of each face of a box in the world, with points that are spread over it.
+pub(super) fn faces(collider: &rapier::Collider) -> Vec<(Vector, [Vector; 5])> {
+    let Some(half) = collider.shape().as_cuboid().map(|cuboid| cuboid.half_extents) else {
+        return Vec::new();
+    };
+    let face = |(axis, sign): (usize, f32)| {
+        let [outward, across, along] = [0, 1, 2].map(|next| Vector::AXES[(axis + next) % 3]);
+        let spots = [(0.0, 0.0), (-0.98, -0.98), (-0.98, 0.98), (0.98, -0.98), (0.98, 0.98)];
+        let point =
+            |(x, y): (f32, f32)| collider.position() * ((outward * sign + across * x + along * y) * half);
+        (collider.position().rotation * outward * sign, spots.map(point))
+    };
+    (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).map(face).collect()
+}
+
+/// The triangles of a mesh that are in an `area` of its own space. Any other shape is convex, and so is its own one piece.
+pub(super) fn pieces(shape: &dyn rapier::Shape, area: rapier::Aabb) -> Vec<Option<rapier::SharedShape>> {
+    let Some(mesh) = shape.as_trimesh() else { return vec![None] };
+    mesh.bvh()
+        .intersect_aabb(&area)
+        .map(|number| Some(rapier::SharedShape::new(mesh.triangle(number))))
+        .collect()
+}
+
+pub(super) fn linear(matrix: Linear) -> Matrix {
+    Matrix::from_mat3(matrix.into())
+}

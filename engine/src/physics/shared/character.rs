@@ -1,0 +1,73 @@
+use super::Body;
+use super::dimension::{self, Context, Space, Vector};
+use crate::{Component, NodeId, reflect};
+
+/// Walks its node through the scene: along floors and slopes, up steps, and never through a wall.
+///
+/// Set its `velocity` in each tick, gravity included. Its shape is the first solid fixture of its
+/// node's kinematic [`Body`], which it adds if there is none. It rides on what it stands on, and sets off sensors.
+/// It pushes dynamic bodies, and weighs on them, with its fixture's mass; they never push it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Character {
+    /// In units a second. A step takes out of it whatever a floor, a wall or a ceiling has stopped.
+    pub velocity: Vector,
+    /// The way up: negative y in 2D, and y in 3D, by default. With zero, as in a game that is seen from above, everything is a wall.
+    pub up: Vector,
+    /// The steepest slope that it can stand on and climb, in radians: a little over 45 degrees by default.
+    pub max_slope: f32,
+    /// The highest ledge that it walks up, and stays on the ground as it walks down: by default 8 units in 2D, and 0.3 in 3D.
+    pub step_height: f32,
+    /// While this is set, it falls through one-way platforms.
+    pub drops_through: bool,
+    pub(super) stance: Stance,
+}
+
+/// What a character was up against in the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Stance {
+    pub(super) ground: Option<(NodeId, Vector)>,
+    pub(super) wall: Option<Vector>,
+    pub(super) has_hit_ceiling: bool,
+}
+
+reflect!(Character { velocity, up, max_slope, step_height, drops_through });
+
+impl Character {
+    /// The node that it stands on, and the way that the ground faces there.
+    pub fn ground(&self) -> Option<(NodeId, Vector)> {
+        self.stance.ground
+    }
+
+    /// The way that the wall faces which stopped it in the last step, if one did.
+    pub fn wall(&self) -> Option<Vector> {
+        self.stance.wall
+    }
+
+    /// Whether it hit its head in the last step.
+    pub fn has_hit_ceiling(&self) -> bool {
+        self.stance.has_hit_ceiling
+    }
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        Self {
+            velocity: Vector::ZERO,
+            up: dimension::UP,
+            max_slope: 0.8,
+            step_height: dimension::STEP_HEIGHT,
+            drops_through: false,
+            stance: Stance::default(),
+        }
+    }
+}
+
+impl Component<Space> for Character {
+    fn on_add(&mut self, context: &mut Context) {
+        let node = context.this();
+        if node.get::<Body>().is_none() {
+            let node = node.id();
+            context.attach(node, Body::kinematic());
+        }
+    }
+}

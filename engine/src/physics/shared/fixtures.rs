@@ -1,0 +1,135 @@
+//! Keeps a collider in rapier for each fixture.
+
+use rustc_hash::FxHashMap;
+
+use super::dimension::{self, Fixture, Matrix, Scene, Solid, Space, Vector, rapier};
+use super::{bodies::Bodies, lineage::within, surfaces::Surface, world::World};
+use crate::{Handle, NodeId, collision::Placed, space::Space as _};
+
+/// All that a collider is made from.
+#[derive(PartialEq)]
+struct Source {
+    fixture: Fixture,
+    body: Option<rapier::RigidBodyHandle>,
+    owner: NodeId,
+    /// From the fixture's node to its body's pose, or to the world.
+    placement: Matrix,
+}
+
+#[derive(Default)]
+pub(super) struct Fixtures {
+    mirrors: FxHashMap<Handle<Fixture>, (Source, rapier::ColliderHandle)>,
+    moved: Vec<rapier::ColliderHandle>,
+}
+
+impl Fixtures {
+    /// Those that are new or changed in this step, which the broad phase has yet to hear of.
+    pub(super) fn moved(&self) -> &[rapier::ColliderHandle] {
+        &self.moved
+    }
+
+    /// Looks at those that may have changed, and at all in `subtrees`.
+    pub(super) fn read(
+        &mut self,
+        scene: &mut Scene,
+        world: &mut World,
+        bodies: &Bodies,
+        subtrees: &[NodeId],
+    ) {
+        let mut changed = scene.take_changed::<Fixture>();
+        let nodes =
+            subtrees.iter().filter_map(|&top| scene.node(top)).flat_map(|top| top.descendants().chain([top]));
+        changed.extend(nodes.flat_map(|node| node.handles::<Fixture>()));
+        self.moved.clear();
+        for object in changed {
+            let new = source(scene, bodies, object);
+            let old = self.mirrors.get(&object);
+            let is_at_rest = new.as_ref().is_some_and(|new| {
+                new.body.is_none_or(|body| {
+                    world.rapier.bodies[body].is_fixed() || world.rapier.bodies[body].is_sleeping()
+                })
+            });
+            if new.as_ref() != old.map(|(old, _)| old) {
+                self.replace(world, object, new);
+            } else if is_at_rest {
+                scene.sleep(object);
+            }
+        }
+    }
+
+    fn replace(&mut self, world: &mut World, object: Handle<Fixture>, new: Option<Source>) {
+        let mut old = self.mirrors.remove(&object);
+        // A collider that is kept keeps what it touches, so no touch ends and begins again.
+        let is_alike = |old: &Source| {
+            new.as_ref()
+                .is_some_and(|new| (new.body, new.fixture.is_sensor) == (old.body, old.fixture.is_sensor))
+        };
+        if let Some((_, handle)) = old.take_if(|(old, _)| !is_alike(old)) {
+            world.remove_collider(handle);
+        }
+        let Some(new) = new else { return };
+        let (collider, surface) = build(&new, object, world.meter());
+        let handle = match old {
+            None => world.insert_collider(collider, new.body, surface),
+            Some((_, handle)) => {
+                world.surfaces.note_change(&world.rapier, handle);
+                world.surfaces.insert(handle, surface);
+                let theirs = &mut world.rapier.colliders[handle];
+                theirs.copy_from(&collider);
+                theirs.set_position_wrt_parent(*collider.position());
+                handle
+            }
+        };
+        world.surfaces.note_change(&world.rapier, handle);
+        self.moved.push(handle);
+        self.mirrors.insert(object, (new, handle));
+    }
+}
+
+/// `None` for one that is not to be simulated.
+fn source(scene: &Scene, bodies: &Bodies, object: Handle<Fixture>) -> Option<Source> {
+    let (fixture, node) =
+        (scene.get(object).filter(|_| scene.is_in_play(object))?.clone(), scene.node(object)?);
+    let body = bodies.at_or_above(node);
+    let placement = body.map_or_else(|| node.world_matrix(), |body| within(node, body.node, body.rest));
+    let is_finite = fixture.collider.clone().transformed(placement).bounds().is_finite();
+    is_finite.then(|| Source {
+        fixture,
+        body: body.map(|body| body.handle),
+        owner: body.map_or(node.id(), |body| body.node),
+        placement,
+    })
+}
+
+fn build(source: &Source, object: Handle<Fixture>, meter: f32) -> (rapier::Collider, Surface) {
+    let Source { fixture, placement, owner, .. } = source;
+    let (pose, shape) = Solid::new(fixture.collider.clone(), placement).to_parry();
+    let up = pose.rotation.inverse() * Space::offset(placement, dimension::UP).normalize_or(dimension::UP);
+    let surface = Surface::new(object, *owner, fixture.is_one_way.then_some(up));
+    let [layers, mask] =
+        [fixture.collider.layers, fixture.collider.mask].map(|it| rapier::Group::from_bits_retain(it.into()));
+    let amount = |value: f32| if value.is_finite() { value.max(0.0) } else { 0.0 };
+    // Two things that neither forces nor the game can move are not worth testing. Nor are two solid ones that
+    // cannot push each other.
+    let meetings = match fixture.is_sensor {
+        true => rapier::ActiveCollisionTypes::all() - rapier::ActiveCollisionTypes::FIXED_FIXED,
+        false => rapier::ActiveCollisionTypes::default(),
+    };
+    let collider = rapier::ColliderBuilder::new(shape)
+        .position(pose)
+        .sensor(fixture.is_sensor)
+        .density(if fixture.is_sensor {
+            0.0
+        } else {
+            amount(fixture.density) / meter.powi(Vector::AXES.len() as i32)
+        })
+        .friction(amount(fixture.friction))
+        .friction_combine_rule(rapier::CoefficientCombineRule::Min)
+        .restitution(amount(fixture.bounce))
+        .restitution_combine_rule(rapier::CoefficientCombineRule::Max)
+        .collision_groups(rapier::InteractionGroups::new(layers, mask, rapier::InteractionTestMode::And))
+        .active_collision_types(meetings)
+        .active_events(rapier::ActiveEvents::COLLISION_EVENTS)
+        .active_hooks(surface.hooks());
+    (collider.build(), surface)
+}

@@ -1,0 +1,91 @@
+//! What a character may meet in one step.
+
+use super::dimension::{self, BoundingVolume, Pose, Vector, rapier};
+use super::{clearance, gap::Clearance, world::World};
+use crate::NodeId;
+
+/// Something near a character, where it will be when the step ends.
+pub(super) struct Neighbor<'a> {
+    pub(super) collider: &'a rapier::Collider,
+    /// The convex part of that which this stands for, if it is not convex itself.
+    piece: Option<rapier::SharedShape>,
+    pub(super) owner: NodeId,
+    pub(super) pose: Pose,
+    /// How it moves in this step.
+    pub(super) motion: Pose,
+    /// The way that it faces, if it is a one-way platform.
+    pub(super) up: Option<Vector>,
+    /// Whether it gives way to the character: a dynamic body does, unless it is being stood on.
+    pub(super) is_loose: bool,
+}
+
+pub(super) fn neighbors<'a>(
+    world: &'a World,
+    own: &rapier::Collider,
+    ground: Option<NodeId>,
+    area: rapier::Aabb,
+    unindexed: &[rapier::ColliderHandle],
+) -> Vec<Neighbor<'a>> {
+    let (queries, colliders) = (world.rapier.query_pipeline(), &world.rapier.colliders);
+    let mut near: Vec<_> = queries.intersect_aabb_conservative(area).map(|(handle, _)| handle).collect();
+    near.extend(
+        unindexed
+            .iter()
+            .filter(|&&it| colliders.get(it).is_some_and(|it| it.compute_aabb().intersects(&area))),
+    );
+    near.sort_unstable_by_key(|handle| handle.into_raw_parts());
+    near.dedup();
+    near.retain(|&other| {
+        let other = &colliders[other];
+        !other.is_sensor()
+            && other.parent() != own.parent()
+            && other.collision_groups().test(own.collision_groups())
+    });
+    let neighbor = |handle: rapier::ColliderHandle| {
+        let (collider, surface) = (&colliders[handle], world.surfaces.get(handle));
+        let body =
+            collider.parent().map(|body| &world.rapier.bodies[body]).zip(collider.position_wrt_parent());
+        let is_loose = body.is_some_and(|(body, _)| body.is_dynamic()) && Some(surface.owner) != ground;
+        let (pose, motion) = body.map_or((*collider.position(), Pose::IDENTITY), |(body, offset)| {
+            let (now, next) = (
+                *body.position(),
+                match body.is_dynamic() {
+                    true if body.is_sleeping() || is_loose => *body.position(),
+                    true => body.predict_position_using_velocity(world.dt()),
+                    false => *body.next_position(),
+                },
+            );
+            (next * *offset, if next == now { Pose::IDENTITY } else { next * now.inverse() })
+        });
+        let up = surface.up.map(|up| pose.rotation * up);
+        let pieces = dimension::pieces(collider.shape(), area.transform_by(&pose.inverse())).into_iter();
+        pieces.map(move |piece| Neighbor {
+            collider,
+            piece,
+            owner: surface.owner,
+            pose,
+            motion,
+            up,
+            is_loose,
+        })
+    };
+    near.into_iter().flat_map(neighbor).collect()
+}
+
+impl Neighbor<'_> {
+    pub(super) fn shape(&self) -> &dyn rapier::Shape {
+        self.piece.as_deref().unwrap_or(self.collider.shape())
+    }
+
+    pub(super) fn clearance(&self, shape: &dyn rapier::Shape, pose: Pose) -> Clearance {
+        // Working around the character keeps precision far from the world's origin.
+        let around = |it: Pose| Pose::from_parts(it.translation - pose.translation, it.rotation);
+        let gap = clearance::between((shape, &around(pose)), (self.shape(), &around(self.pose)));
+        Clearance { point: gap.point + pose.translation, ..gap }
+    }
+
+    /// Whether it can push that way.
+    pub(super) fn faces(&self, normal: Vector) -> bool {
+        self.up.is_none_or(|up| normal.dot(up) > 0.5)
+    }
+}

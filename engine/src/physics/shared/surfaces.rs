@@ -1,0 +1,181 @@
+//! The contacts that rapier is told to drop: with the back of a one-way platform, and with the seams of a floor.
+//!
+//! A box that slides along a row of tiles would catch on the side of the next one. So each face of a fixed
+//! collider that lies against another is found once, and never pushes anything.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::dimension::{self, BoundingVolume, Fixture, Vector, rapier};
+use crate::{Handle, NodeId};
+
+/// Faces that are nearer than this many meters lie against each other.
+const GAP: f32 = 0.002;
+/// A one-way platform lets go of what leaves it at over this many meters a second.
+const RISING: f32 = 0.5;
+/// And takes hold of what has sunk into it by no more than this many meters, beyond one step's fall.
+const SUNK: f32 = 0.02;
+
+/// What a collider stands for.
+pub(super) struct Surface {
+    pub(super) fixture: Handle<Fixture>,
+    /// The node of its body, or else its own.
+    pub(super) owner: NodeId,
+    /// For a one-way platform, the way that it faces in the collider's own space.
+    pub(super) up: Option<Vector>,
+    /// Each face's normal in the world, and whether it is covered. It is empty if none is.
+    faces: SmallVec<[(Vector, bool); 4]>,
+}
+
+impl Surface {
+    pub(super) fn new(fixture: Handle<Fixture>, owner: NodeId, up: Option<Vector>) -> Self {
+        Self { fixture, owner, up, faces: SmallVec::new() }
+    }
+
+    pub(super) fn hooks(&self) -> rapier::ActiveHooks {
+        let mut hooks = rapier::ActiveHooks::empty();
+        let both = rapier::ActiveHooks::FILTER_CONTACT_PAIRS | rapier::ActiveHooks::MODIFY_SOLVER_CONTACTS;
+        hooks.set(both, self.up.is_some() || !self.faces.is_empty());
+        hooks
+    }
+
+    /// Whether what moves by `motion` can meet only its seams.
+    fn is_skimmed(&self, motion: Vector, gap: f32) -> bool {
+        let is_met = |&(normal, is_covered): &(Vector, bool)| !is_covered && motion.dot(normal) < -gap;
+        motion != Vector::ZERO && !self.faces.is_empty() && !self.faces.iter().any(is_met)
+    }
+
+    /// Whether a push along `normal` would come from a covered face, or from a corner of one.
+    fn is_seam(&self, normal: Vector) -> bool {
+        let any = |covered: bool, least: f32| {
+            self.faces.iter().any(|face| face.1 == covered && face.0.dot(normal) > least)
+        };
+        any(true, 0.05) && !any(false, 0.999)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Surfaces {
+    pub(super) meter: f32,
+    pub(super) dt: f32,
+    all: FxHashMap<rapier::ColliderHandle, Surface>,
+    /// Where fixed colliders have come, gone or changed since the last step.
+    changed: Vec<rapier::Aabb>,
+}
+
+impl Surfaces {
+    pub(super) fn get(&self, collider: rapier::ColliderHandle) -> &Surface {
+        &self.all[&collider]
+    }
+
+    pub(super) fn insert(&mut self, collider: rapier::ColliderHandle, surface: Surface) {
+        self.all.insert(collider, surface);
+    }
+
+    pub(super) fn remove(&mut self, collider: rapier::ColliderHandle) {
+        self.all.remove(&collider);
+    }
+
+    /// Has the seams around where a collider is now looked at again.
+    pub(super) fn note_change(&mut self, world: &rapier::PhysicsWorld, handle: rapier::ColliderHandle) {
+        let collider = world.colliders.get(handle).filter(|collider| collider.parent().is_none());
+        self.changed.extend(collider.map(|collider| collider.compute_aabb().loosened(GAP * self.meter)));
+    }
+
+    /// It searches the broad phase, so it comes after a step.
+    pub(super) fn find_seams(&mut self, world: &mut rapier::PhysicsWorld) {
+        let queries = world.query_pipeline();
+        let near = self.changed.drain(..).flat_map(|area| queries.intersect_aabb_conservative(area));
+        let mut near: Vec<_> =
+            near.filter(|(_, collider)| is_ground(collider)).map(|(handle, _)| handle).collect();
+        near.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        near.dedup();
+        for handle in near {
+            let mut faces = self.faces(world, handle);
+            if !faces.iter().any(|&(_, is_covered)| is_covered) {
+                faces.clear();
+            }
+            if let Some(surface) = self.all.get_mut(&handle).filter(|surface| surface.faces != faces) {
+                surface.faces = faces;
+                world.colliders[handle].set_active_hooks(surface.hooks());
+            }
+        }
+    }
+
+    fn faces(
+        &self,
+        world: &rapier::PhysicsWorld,
+        handle: rapier::ColliderHandle,
+    ) -> SmallVec<[(Vector, bool); 4]> {
+        let (collider, gap, queries) = (&world.colliders[handle], GAP * self.meter, world.query_pipeline());
+        let neighbors: SmallVec<[_; 12]> = queries
+            .intersect_aabb_conservative(collider.compute_aabb().loosened(gap))
+            .filter(|&(other, neighbor)| {
+                // It must stop all that this one does.
+                let [own, theirs] = [collider, neighbor].map(rapier::Collider::collision_groups);
+                let is_as_solid = || self.get(other).up.is_none() || self.get(handle).up.is_some();
+                other != handle && is_ground(neighbor) && own == theirs && is_as_solid()
+            })
+            .collect();
+        let face = |(normal, points): (Vector, [Vector; 5])| {
+            let probes = points.map(|point| point + normal * gap);
+            let covers = |other: &rapier::Collider| {
+                probes.iter().all(|&it| other.shape().contains_point(other.position(), it))
+            };
+            (normal, neighbors.iter().any(|(_, other)| covers(other)))
+        };
+        dimension::faces(collider).into_iter().map(face).collect()
+    }
+}
+
+fn is_ground(collider: &rapier::Collider) -> bool {
+    collider.parent().is_none() && !collider.is_sensor()
+}
+
+impl rapier::PhysicsHooks for Surfaces {
+    /// Continuous collision asks only this, and would stop a fast body under a platform or at a seam.
+    fn filter_contact_pair(&self, pair: &rapier::PairFilterContext) -> Option<rapier::SolverFlags> {
+        let [first, second] = velocities(pair.bodies, [pair.rigid_body1, pair.rigid_body2]);
+        let is_rising_through = |platform: rapier::ColliderHandle, velocity: Vector| {
+            self.get(platform).up.is_some_and(|up| {
+                velocity.dot(pair.colliders[platform].position().rotation * up) > RISING * self.meter
+            })
+        };
+        let passes = is_rising_through(pair.collider1, second - first)
+            || is_rising_through(pair.collider2, first - second);
+        // A dynamic body has somewhere else to be only during a sweep, and not while contacts are found.
+        let skims = |ground: rapier::ColliderHandle, body: Option<rapier::RigidBodyHandle>| {
+            body.map(|it| &pair.bodies[it]).filter(|body| body.is_dynamic()).is_some_and(|body| {
+                let motion = body.next_position().translation - body.translation();
+                self.get(ground).is_skimmed(motion, GAP * self.meter)
+            })
+        };
+        let passes =
+            passes || skims(pair.collider1, pair.rigid_body2) || skims(pair.collider2, pair.rigid_body1);
+        (!passes).then_some(rapier::SolverFlags::COMPUTE_RIGID_IMPULSES)
+    }
+
+    fn modify_solver_contacts(&self, pair: &mut rapier::ContactModificationContext) {
+        let [first, second] = [pair.collider1, pair.collider2].map(|handle| self.get(handle));
+        let [one, other] =
+            [pair.collider1, pair.collider2].map(|handle| pair.colliders[handle].position().rotation);
+        // The way that the second must be pushed, if either is a one-way platform.
+        let allowed = first.up.map(|up| one * up).or(second.up.map(|up| other * -up));
+        let [from, to] = velocities(pair.bodies, [pair.rigid_body1, pair.rigid_body2]);
+        let Some(contacts) = pair.rigid_mut() else { return };
+        let (normal, was_holding) = (*contacts.normal, *contacts.user_data != 0);
+        let deepest = SUNK * self.meter + (from - to).dot(normal).max(0.0) * self.dt;
+        let holds = allowed.is_none_or(|way| {
+            normal.dot(way) > 0.5
+                && (was_holding || contacts.solver_contacts.iter().all(|it| -it.dist < deepest))
+        });
+        *contacts.user_data = holds.into();
+        if !holds || first.is_seam(normal) || second.is_seam(-normal) {
+            contacts.solver_contacts.clear();
+        }
+    }
+}
+
+fn velocities(bodies: &rapier::RigidBodySet, pair: [Option<rapier::RigidBodyHandle>; 2]) -> [Vector; 2] {
+    pair.map(|body| body.map_or(Vector::ZERO, |it| bodies[it].linvel()))
+}

@@ -1,0 +1,71 @@
+//! The bind groups of `mesh.wgsl` and `surface.wgsl`.
+
+use wgpu::{
+    BindingResource, BindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension,
+};
+
+use crate::gpu::device::Gpu;
+
+pub(super) struct Layouts {
+    /// The camera, and the frame's poses.
+    pub(super) eye: wgpu::BindGroupLayout,
+    /// Its settings, and then each map and its sampler.
+    pub(super) material: wgpu::BindGroupLayout,
+    /// A mesh's morphs.
+    pub(super) morphs: wgpu::BindGroupLayout,
+    /// The lights and the environment, and then the shared shadows, the cascades and their sampler.
+    pub(super) scenery: wgpu::BindGroupLayout,
+    pub(super) shadow_sampler: wgpu::Sampler,
+}
+
+impl Layouts {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let layout = |visibility, types: &[BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries = &Vec::from_iter((0..).zip(types).map(entry));
+            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        };
+        let uniform = |has_dynamic_offset| BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset,
+            min_binding_size: None,
+        };
+        let texture = |sample_type, view_dimension| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled: false,
+        };
+        let [numbers, map] = [false, true]
+            .map(|filterable| texture(TextureSampleType::Float { filterable }, TextureViewDimension::D2));
+        let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
+        let [filter, compare] =
+            [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
+        Self {
+            eye: layout(ShaderStages::VERTEX, &[uniform(true), numbers]),
+            material: layout(
+                ShaderStages::FRAGMENT,
+                &[&[uniform(false)], [[map, filter]; 5].as_flattened()].concat(),
+            ),
+            morphs: layout(ShaderStages::VERTEX, &[numbers]),
+            scenery: layout(ShaderStages::FRAGMENT, &[uniform(true), shadows, shadows, compare]),
+            shadow_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare: Some(wgpu::CompareFunction::GreaterEqual),
+                ..Default::default()
+            }),
+        }
+    }
+}
+
+/// A group of these resources, numbered in order.
+pub(super) fn bind<'a>(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entries = &Vec::from_iter(
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }),
+    );
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+}

@@ -1,0 +1,91 @@
+//! The GPU's copies of materials.
+
+use glam::{UVec2, Vec4};
+use wgpu::BindingResource;
+
+use super::{
+    cache::Cache,
+    layouts::{Layouts, bind},
+    maps::{Encoding, Maps},
+    meshes::filled,
+};
+use crate::{
+    Color, Image, Texture,
+    d3::{Alpha, Material3d, Surface, TextureMap},
+    gpu::{GpuError, device::Gpu},
+};
+
+/// How many of a surface's maps hold colors. They come first.
+const COLOR_MAPS: usize = 2;
+
+pub(super) struct Materials {
+    pub(super) maps: Maps,
+    /// Each with the textures that it binds.
+    cache: Cache<[u64; 2], (wgpu::BindGroup, Vec<wgpu::TextureView>)>,
+    /// Stands in for a map that is missing.
+    white: TextureMap,
+}
+
+impl Materials {
+    pub(super) fn new() -> Self {
+        let white = Texture::new(Image::from_pixels(UVec2::ONE, vec![Color::WHITE])).into();
+        Self { maps: Maps::default(), cache: Cache::default(), white }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.maps.begin_frame();
+        self.cache.begin_frame();
+    }
+
+    pub(super) fn get(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        material: &Material3d,
+    ) -> Result<wgpu::BindGroup, GpuError> {
+        let (maps, mut views, mut is_painted) =
+            (material.maps().map(|map| map.unwrap_or(&self.white)), Vec::new(), [false; 5]);
+        for (number, map) in maps.iter().enumerate() {
+            let wanted = if number < COLOR_MAPS { Encoding::Color } else { Encoding::Numbers };
+            let (view, encoding) = self.maps.get(gpu, &map.texture, wanted)?;
+            views.push(view);
+            is_painted[number] = encoding == Encoding::Painted;
+        }
+        if let Some((group, _)) =
+            self.cache.get(&material.key(), || material.downgrade()).filter(|it| it.1 == views)
+        {
+            return Ok(group.clone());
+        }
+        let placements = maps.iter().zip(is_painted).flat_map(|(map, is_painted)| {
+            let flags = [map.uses_second_uvs, is_painted].map(f32::from);
+            [
+                map.transform.matrix2.to_cols_array().into(),
+                Vec4::from((map.transform.translation, flags.into())),
+            ]
+        });
+        let uniform = Vec::from_iter(settings(material).into_iter().chain(placements));
+        let (uniform, samplers) =
+            (filled(gpu, &uniform, wgpu::BufferUsages::UNIFORM), maps.map(|it| self.maps.sampler(gpu, it)));
+        let pairs = views
+            .iter()
+            .zip(&samplers)
+            .flat_map(|(view, it)| [BindingResource::TextureView(view), BindingResource::Sampler(it)]);
+        let group = bind(gpu, &layouts.material, [uniform.as_entire_binding()].into_iter().chain(pairs));
+        self.cache.insert(material.key(), material.downgrade(), (group.clone(), views));
+        Ok(group)
+    }
+}
+
+/// The start of `Material` in `mesh.wgsl`.
+fn settings(surface: &Surface) -> [Vec4; 4] {
+    let normal_scale = if surface.normal_map.is_some() { surface.normal_scale } else { 0.0 };
+    let cutoff = if let Alpha::Mask(cutoff) = surface.alpha { cutoff } else { 0.0 };
+    let (is_seen_through, covers) =
+        (matches!(surface.alpha, Alpha::Blend | Alpha::Add), surface.alpha != Alpha::Add);
+    [
+        surface.color.to_linear(),
+        (surface.emissive.to_linear() * surface.emissive_strength).with_w(normal_scale),
+        Vec4::new(surface.metallic, surface.roughness, surface.occlusion_strength, cutoff),
+        Vec4::new(is_seen_through.into(), covers.into(), 0.0, 0.0),
+    ]
+}

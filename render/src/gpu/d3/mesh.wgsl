@@ -1,0 +1,166 @@
+// Places the meshes of `d3/list.rs`, and cuts masked ones out. That is all that a shadow map needs.
+//
+// Positions are along the world's axes, but measured from the camera, which keeps them precise far from the origin.
+
+override IS_SKINNED: bool;
+override IS_MASKED: bool;
+override HAS_COLOR_MAP: bool;
+
+const DATA_SIDE = 2048u;
+
+struct Eye {
+    to_clip: mat4x4f,
+    position: vec4f,
+}
+
+struct Placement {
+    axes: vec4f,
+    // The offset, whether it takes the second uvs, and whether the shader must undo sRGB's curve.
+    details: vec4f,
+}
+
+struct Material {
+    color: vec4f,
+    // And the normal map's scale.
+    emissive: vec4f,
+    // Metallic, roughness, the strength of occlusion, and the mask's cutoff.
+    factors: vec4f,
+    // Whether its opacity lets anything through, and whether it covers what is behind.
+    blending: vec4f,
+    maps: array<Placement, 5>,
+}
+
+@group(0) @binding(0) var<uniform> eye: Eye;
+@group(0) @binding(1) var poses: texture_2d<f32>;
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var color_map: texture_2d<f32>;
+@group(1) @binding(2) var color_sampler: sampler;
+@group(2) @binding(0) var morphs: texture_2d<f32>;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    // Zero where it is flat.
+    @location(1) normal: vec3f,
+    @location(2) uvs: vec4f,
+    @location(3) color: vec4f,
+    // Zero where it is to follow from the uvs.
+    @location(4) tangent: vec4f,
+}
+
+struct Instance {
+    @location(5) x: vec4f,
+    @location(6) y: vec4f,
+    @location(7) z: vec4f,
+    @location(8) tint: vec4f,
+    @location(9) pose: u32,
+}
+
+struct Skin {
+    @location(10) joints: vec4u,
+    @location(11) weights: vec4f,
+    // Where this vertex's morphs begin, and how many there are.
+    @location(12) morphs: vec2u,
+}
+
+struct Fragment {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    // And the tint's opacity.
+    @location(1) normal: vec4f,
+    @location(2) uvs: vec4f,
+    @location(3) color: vec4f,
+    @location(4) tangent: vec4f,
+}
+
+fn decoded(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
+}
+
+fn unit(vector: vec3f) -> vec3f {
+    return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
+}
+
+// `vertex` under the matrix that has these rows.
+fn moved(vertex: Vertex, x: vec4f, y: vec4f, z: vec4f) -> Vertex {
+    let rows = mat3x3(x.xyz, y.xyz, z.xyz);
+    // Normals take the inverse's transpose, which is this but for its length and its sign.
+    let cofactors = mat3x3(cross(y.xyz, z.xyz), cross(z.xyz, x.xyz), cross(x.xyz, y.xyz));
+    let handedness = select(1.0, -1.0, dot(x.xyz, cofactors[0]) < 0.0);
+    var out = vertex;
+    out.position = vertex.position * rows + vec3(x.w, y.w, z.w);
+    out.normal = unit(vertex.normal * cofactors) * handedness;
+    out.tangent = vec4(unit(vertex.tangent.xyz * rows), vertex.tangent.w * handedness);
+    return out;
+}
+
+fn placed(vertex: Vertex, instance: Instance) -> Fragment {
+    let origin = vec3(instance.x.w, instance.y.w, instance.z.w) - eye.position.xyz;
+    let it = moved(vertex, vec4(instance.x.xyz, origin.x), vec4(instance.y.xyz, origin.y), vec4(instance.z.xyz, origin.z));
+    let color = it.color * vec4(decoded(instance.tint.rgb), 1.0);
+    return Fragment(eye.to_clip * vec4(it.position, 1.0), it.position, vec4(it.normal, instance.tint.a), it.uvs, color, it.tangent);
+}
+
+@vertex
+fn place(vertex: Vertex, instance: Instance) -> Fragment {
+    return placed(vertex, instance);
+}
+
+fn texel_at(number: u32) -> vec2u {
+    return vec2(number % DATA_SIDE, number / DATA_SIDE);
+}
+
+// One row of the mean of a vertex's joints, given where that row of each is.
+fn mean_row(places: vec4u, weights: vec4f) -> vec4f {
+    return mat4x4(
+        textureLoad(poses, texel_at(places.x), 0),
+        textureLoad(poses, texel_at(places.y), 0),
+        textureLoad(poses, texel_at(places.z), 0),
+        textureLoad(poses, texel_at(places.w), 0),
+    ) * weights;
+}
+
+@vertex
+fn place_posed(vertex: Vertex, instance: Instance, skin: Skin) -> Fragment {
+    let counts = vec2u(textureLoad(poses, texel_at(instance.pose), 0).xy);
+    var it = vertex;
+    for (var number = 0u; number < counts.y; number++) {
+        let morph = textureLoad(poses, texel_at(instance.pose + 1u + 3u * counts.x + number), 0);
+        if u32(morph.x) < skin.morphs.y {
+            let start = skin.morphs.x + 2u * u32(morph.x);
+            it.position += textureLoad(morphs, texel_at(start), 0).xyz * morph.y;
+            it.normal += textureLoad(morphs, texel_at(start + 1u), 0).xyz * morph.y;
+        }
+    }
+    if IS_SKINNED {
+        let rows = instance.pose + 1u + 3u * skin.joints;
+        it = moved(it, mean_row(rows, skin.weights), mean_row(rows + 1u, skin.weights), mean_row(rows + 2u, skin.weights));
+    }
+    return placed(it, instance);
+}
+
+fn uv_of(map: u32, uvs: vec4f) -> vec2f {
+    let placement = material.maps[map];
+    let uv = select(uvs.xy, uvs.zw, placement.details.z > 0.0);
+    return placement.axes.xy * uv.x + placement.axes.zw * uv.y + placement.details.xy;
+}
+
+// What has been read from a map of colors, in linear light.
+fn linear_texel(map: u32, texel: vec4f) -> vec4f {
+    return select(texel, vec4(decoded(texel.rgb), texel.a), material.maps[map].details.w > 0.0);
+}
+
+fn base_color(in: Fragment) -> vec4f {
+    // With several samples to a pixel, its center may lie outside the triangle.
+    var color = material.color * saturate(in.color);
+    if HAS_COLOR_MAP {
+        color *= linear_texel(0u, textureSample(color_map, color_sampler, uv_of(0u, in.uvs)));
+    }
+    return color;
+}
+
+@fragment
+fn cut_out(in: Fragment) {
+    if base_color(in).a < material.factors.w {
+        discard;
+    }
+}

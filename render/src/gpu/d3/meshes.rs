@@ -1,0 +1,135 @@
+//! The GPU's copies of meshes.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use wgpu::{BindingResource, BufferUsages};
+
+use super::{
+    cache::Cache,
+    layouts::{Layouts, bind},
+    poses::{number_texture, send_numbers},
+};
+use crate::{
+    d3::{Geometry, Mesh3d},
+    gpu::device::Gpu,
+};
+
+/// `Vertex` in `mesh.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Vertex {
+    position: [f32; 3],
+    normal: [f32; 3],
+    uvs: [[f32; 2]; 2],
+    color: [u16; 4],
+    tangent: [i16; 4],
+}
+
+/// `Skin` in `mesh.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Skin {
+    joints: [u16; 4],
+    weights: [f32; 4],
+    /// Where the vertex's morphs begin, and how many there are.
+    morphs: [u32; 2],
+}
+
+pub(super) struct Resident {
+    pub(super) vertices: wgpu::Buffer,
+    pub(super) indices: wgpu::Buffer,
+    pub(super) index_count: u32,
+    /// Only a mesh that a pose can move has this.
+    pub(super) skin: Option<wgpu::Buffer>,
+    pub(super) morphs: wgpu::BindGroup,
+}
+
+pub(super) struct Meshes {
+    cache: Cache<u64, Arc<Resident>>,
+    pub(super) no_morphs: wgpu::BindGroup,
+}
+
+impl Meshes {
+    pub(super) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        let no_morphs = bind(gpu, &layouts.morphs, [BindingResource::TextureView(&number_texture(gpu, 0))]);
+        Self { cache: Cache::default(), no_morphs }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.cache.begin_frame();
+    }
+
+    /// `mesh` must have a triangle.
+    pub(super) fn get(&mut self, gpu: &Gpu, layouts: &Layouts, mesh: &Mesh3d) -> Arc<Resident> {
+        if let Some(resident) = self.cache.get(&mesh.key(), || mesh.downgrade()) {
+            return Arc::clone(resident);
+        }
+        let geometry = mesh.geometry();
+        let numbers = 0..geometry.positions.len();
+        let can_move = !geometry.joints.is_empty() || !geometry.morphs.is_empty();
+        let skins = || Vec::from_iter(numbers.clone().map(|number| skin(geometry, number)));
+        let morphs =
+            if geometry.morphs.is_empty() { self.no_morphs.clone() } else { morphs(gpu, layouts, geometry) };
+        let resident = Arc::new(Resident {
+            vertices: filled(
+                gpu,
+                &Vec::from_iter(numbers.clone().map(|it| vertex(geometry, it))),
+                BufferUsages::VERTEX,
+            ),
+            indices: filled(gpu, &geometry.triangles, BufferUsages::INDEX),
+            index_count: 3 * geometry.triangles.len() as u32,
+            skin: can_move.then(|| filled(gpu, &skins(), BufferUsages::VERTEX)),
+            morphs,
+        });
+        self.cache.insert(mesh.key(), mesh.downgrade(), Arc::clone(&resident));
+        resident
+    }
+}
+
+pub(super) fn filled<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> wgpu::Buffer {
+    let buffer = gpu.buffer("3D resource", size_of_val(items) as u64, usage);
+    gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+    buffer
+}
+
+fn item<T: Copy + Default>(list: &[T], number: usize) -> T {
+    list.get(number).copied().unwrap_or_default()
+}
+
+fn vertex(geometry: &Geometry, number: usize) -> Vertex {
+    let color = geometry.colors.get(number).unwrap_or(&Vec4::ONE);
+    let tangent = item(&geometry.tangents, number);
+    Vertex {
+        position: geometry.positions[number].into(),
+        normal: item(&geometry.normals, number).into(),
+        uvs: [&geometry.uvs, &geometry.second_uvs].map(|uvs| item(uvs, number).into()),
+        color: (color * 65_535.0).round().to_array().map(|it| it as u16),
+        tangent: (tangent.truncate().normalize_or_zero().extend(tangent.w) * 32_767.0)
+            .to_array()
+            .map(|it| it as i16),
+    }
+}
+
+fn skin(geometry: &Geometry, number: usize) -> Skin {
+    let morphs = [2 * number * geometry.morphs.len(), geometry.morphs.len()].map(|it| it as u32);
+    Skin { joints: item(&geometry.joints, number), weights: item(&geometry.weights, number).into(), morphs }
+}
+
+/// For each vertex and each morph, what is added to the position and to the normal.
+fn morphs(
+    gpu: &Gpu,
+    layouts: &Layouts,
+    Geometry { positions, normals, morphs, .. }: &Geometry,
+) -> wgpu::BindGroup {
+    let pairs = (0..positions.len()).flat_map(|number| {
+        // With no normals it is flat, and must stay so.
+        let normal = move |added: &[Vec3]| if normals.is_empty() { Vec3::ZERO } else { item(added, number) };
+        morphs.iter().flat_map(move |morph| [item(&morph.positions, number), normal(&morph.normals)])
+    });
+    let mut texels = Vec::from_iter(pairs.map(|it| it.extend(0.0)));
+    let view = number_texture(gpu, texels.len());
+    send_numbers(gpu, view.texture(), &mut texels);
+    bind(gpu, &layouts.morphs, [BindingResource::TextureView(&view)])
+}

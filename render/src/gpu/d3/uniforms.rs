@@ -1,0 +1,146 @@
+//! The frame's cameras, lights and environments, as shaders read them.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, UVec2, Vec4};
+use wgpu::{BindingResource, BufferUsages};
+
+use crate::{
+    Color, ShadowMap, ViewInfo,
+    d3::{Camera3d, Environment, LightKind, Lighting, PlacedLight, Sky, ToneMapping},
+    gpu::{device::Gpu, staging::Staging},
+    shading::UNIFORM_BYTES,
+};
+
+/// `Eye` in `mesh.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Eye {
+    to_clip: Mat4,
+    position: Vec4,
+}
+
+/// `Scenery` in `surface.wgsl`, which says what each number is.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Scenery {
+    axes: [Vec4; 3],
+    sky: [Vec4; 3],
+    ambient: [Vec4; 2],
+    fog_color: Vec4,
+    settings: Vec4,
+    counts: [u32; 4],
+    cascade_ends: Vec4,
+    cascade_texels: Vec4,
+    cascades: [Mat4; 4],
+    lights: [[Vec4; 4]; Lighting::MOST_LIGHTS],
+}
+
+pub(super) struct Uniforms {
+    bytes: Vec<u8>,
+    buffer: wgpu::Buffer,
+}
+
+impl Uniforms {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self { bytes: Vec::new(), buffer: buffer(gpu, size_of::<Scenery>()) }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.bytes.clear();
+    }
+
+    /// Returns its offset.
+    pub(super) fn push(&mut self, uniform: &impl Pod) -> u32 {
+        let offset = self.bytes.len().next_multiple_of(UNIFORM_BYTES);
+        self.bytes.resize(offset, 0);
+        self.bytes.extend(bytemuck::bytes_of(uniform));
+        offset as u32
+    }
+
+    pub(super) fn upload(&mut self, gpu: &Gpu, staging: &mut Staging, encoder: &mut wgpu::CommandEncoder) {
+        if self.bytes.len() as u64 > self.buffer.size() {
+            self.buffer = buffer(gpu, self.bytes.len());
+        }
+        staging.write(encoder, &self.buffer, &self.bytes);
+    }
+
+    /// One `T`, at the offset that a pass gives.
+    pub(super) fn binding<T>(&self) -> BindingResource<'_> {
+        let size = wgpu::BufferSize::new(size_of::<T>() as u64);
+        BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset: 0, size })
+    }
+}
+
+fn buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {
+    gpu.buffer("3D uniforms", bytes.next_power_of_two() as u64, BufferUsages::UNIFORM)
+}
+
+impl Eye {
+    pub(super) fn new(camera: &Camera3d, size: UVec2) -> Self {
+        Self { to_clip: camera.to_clip(size), position: camera.position.extend(0.0) }
+    }
+}
+
+impl Scenery {
+    /// With no lights yet.
+    pub(super) fn new(ViewInfo { camera, size, .. }: &ViewInfo<Camera3d>, environment: &Environment) -> Self {
+        let encoded = |color: Color| Vec4::from(color.to_array().map(f32::from)) / 255.0;
+        let (half, is_perspective) = (camera.lens.half_size(*size), camera.lens.is_perspective());
+        // Parallel rays would all meet one point of the sky.
+        let half = if is_perspective { half } else { half / half.y * 0.5 };
+        let (Sky { zenith, horizon, ground, .. }, fog) =
+            (environment.sky.clone().unwrap_or_default(), environment.fog.unwrap_or_default());
+        let tone_mapping = match environment.tone_mapping {
+            ToneMapping::Neutral => 0,
+            ToneMapping::Filmic => 1,
+            ToneMapping::Clip => 2,
+        };
+        Self {
+            axes: [camera.right() * half.x, camera.up() * half.y, camera.forward()]
+                .map(|axis| axis.extend(0.0)),
+            sky: [zenith, horizon, ground].map(encoded),
+            ambient: [environment.light_above, environment.light_below]
+                .map(|it| it.to_linear() * environment.ambient),
+            fog_color: encoded(fog.color),
+            settings: Vec4::new(fog.start, fog.pace(), environment.exposure, is_perspective.into()),
+            counts: [0, 0, tone_mapping, 0],
+            ..Self::zeroed()
+        }
+    }
+
+    /// `shadow` is the layer and the first of its maps, if it has any, and how many there are.
+    pub(super) fn add_light(
+        &mut self,
+        placed: &PlacedLight,
+        camera: &Camera3d,
+        shadow: Option<(usize, ShadowMap<Camera3d>, usize)>,
+    ) {
+        let PlacedLight { light, position, direction } = *placed;
+        let (pace, start) = match light.kind {
+            LightKind::Spot(inner, outer) => {
+                let pace = (inner.cos() - outer.cos()).max(1e-3).recip();
+                (pace, -outer.cos() * pace)
+            }
+            _ => (0.0, 1.0),
+        };
+        self.lights[self.counts[0] as usize] = [
+            (position - camera.position).extend(if placed.is_directional() { 0.0 } else { light.range }),
+            (light.color.to_linear() * light.intensity).with_w(pace),
+            direction.extend(start),
+            shadow.map_or(Vec4::ZERO, |(layer, map, count)| {
+                Vec4::new(count as f32, layer as f32, map.texel(), map.camera.lens.near)
+            }),
+        ];
+        self.counts[0] += 1;
+    }
+
+    /// The next cascade of `light`.
+    pub(super) fn add_cascade(&mut self, light: &PlacedLight, camera: &Camera3d, map: &ShadowMap<Camera3d>) {
+        let number = self.counts[1] as usize;
+        self.cascades[number] =
+            map.camera.to_clip(UVec2::ONE) * Mat4::from_translation(camera.position - map.camera.position);
+        self.cascade_ends[number] = light.cascade_end(number + 1, &camera.lens);
+        self.cascade_texels[number] = map.texel();
+        self.counts[1] += 1;
+    }
+}

@@ -1,0 +1,19 @@
+//! What a player can do. People and bots work the same actions.
+
+use fanlight::{Players, prelude::*};
+
+pub(crate) const STEER: Axis = Axis::new("Steer");
+pub(crate) const DRIVE: Axis = Axis::new("Drive");
+pub(crate) const JUMP: Button = Button::new("Jump");
+pub(crate) const BOOST: Button = Button::new("Boost");
+
+pub(crate) fn declare(players: &mut Players) {
+    use Key::*;
+    let sideways = |[_, left, _, right]: [Pad; 4]| [left, right];
+    let steer = players.declare(STEER).pad(sideways(Pad::LEFT_STICK)).pad(sideways(Pad::DPAD));
+    steer.keys(Key::CLUSTERS.map(|[_, left, _, right]| [left, right]));
+    let drive = players.declare(DRIVE).pad([Pad::LeftTrigger, Pad::RightTrigger]).dead_zone(0.05);
+    drive.keys(Key::CLUSTERS.map(|[up, _, down, _]| [down, up]));
+    players.declare(JUMP).pad(Pad::South).keys([Space, Enter, U, Numpad0]);
+    players.declare(BOOST).pad(Pad::West).pad(Pad::RightBumper).keys([ShiftLeft, ShiftRight, O, Numpad9]);
+}

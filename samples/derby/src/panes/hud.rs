@@ -1,0 +1,109 @@
+//! What is drawn over one driver's pane. It reads the scene and keeps nothing.
+
+use fanlight::{d3::*, prelude::*};
+
+use crate::{
+    ball::Ball,
+    car::Car,
+    controls::{BOOST, DRIVE, JUMP, STEER},
+    referee::{Referee, Stage},
+    style::{self, NAMES, Team, lettering},
+};
+
+/// Lengths are for a pane whose shorter side is this.
+const SIDE: f32 = 360.0;
+const MARGIN: f32 = 9.0;
+
+pub(super) fn draw(scene: &Scene3d, car: Handle<Car>, list: &mut DrawList) {
+    let (Some(car), referee) = (scene.get(car), scene.resource::<Referee>()) else { return };
+    // It grows with its pane, but more slowly.
+    let scale = (list.view().size.min_element() as f32 / SIDE).powf(0.7);
+    let size = list.view().size.as_vec2() / scale;
+    list.scale(Vec2::splat(scale));
+    point_to_ball(scene, size, list);
+    list.scoped(|list| {
+        list.translate(vec2(MARGIN, size.y - MARGIN - 40.0));
+        draw_score(referee, list);
+    });
+    list.scoped(|list| {
+        list.translate(size - MARGIN - vec2(130.0, 40.0));
+        draw_tank(car, list);
+    });
+    if let Some((text, color)) = banner(referee) {
+        let swell = 1.0 + (0.2 - referee.seconds).max(0.0) * 2.0;
+        list.text_with(&text, size * vec2(0.5, 0.36), &lettering(46.0 * swell, color));
+    }
+    let player = scene.player(car.seat);
+    if referee.stage == Stage::Kickoff && referee.goals == [0; 2] && !player.is_bot() {
+        let prompts = [player.prompt(DRIVE), player.prompt(STEER), player.prompt(JUMP), player.prompt(BOOST)];
+        let text = format!(
+            "Drive {}   Steer {}\nJump {}   Boost {}",
+            prompts[0], prompts[1], prompts[2], prompts[3]
+        );
+        list.text_with(&text, vec2(size.x / 2.0, size.y - 72.0), &lettering(14.0, Color::WHITE));
+    }
+}
+
+fn banner(referee: &Referee) -> Option<(String, Color)> {
+    match referee.stage {
+        Stage::Kickoff => Some((format!("{}", (Referee::COUNTDOWN - referee.seconds).ceil()), Color::WHITE)),
+        Stage::Play => (referee.seconds < 0.7).then(|| ("Go!".into(), style::GOLD)),
+        Stage::Goal(team) => Some((format!("{team:?} scores!"), team.color())),
+        Stage::Over(_) => (referee.seconds < Referee::CELEBRATION).then(|| ("Full time".into(), style::GOLD)),
+    }
+}
+
+fn draw_score(referee: &Referee, list: &mut DrawList) {
+    list.rounded_rect(Rect::new(0.0, 0.0, 160.0, 40.0), 8.0, style::GLASS);
+    for (team, x) in Team::BOTH.into_iter().zip([20.0, 140.0]) {
+        list.rounded_rect(Rect::from_center_size(vec2(x, 20.0), Vec2::splat(32.0)), 6.0, team.color());
+        list.text_with(
+            &referee.goals[team as usize].to_string(),
+            vec2(x, 20.0),
+            &lettering(22.0, Color::WHITE),
+        );
+    }
+    let (left, is_over) =
+        (referee.clock.ceil() as u32, matches!(referee.stage, Stage::Over(_) | Stage::Goal(_)));
+    let (clock, size) = if left == 0 && !is_over {
+        ("Next goal\nwins".into(), 13.0)
+    } else {
+        (format!("{}:{:02}", left / 60, left % 60), 22.0)
+    };
+    list.text_with(
+        &clock,
+        vec2(80.0, 20.0),
+        &lettering(size, if left <= 10 { style::GOLD } else { Color::WHITE }),
+    );
+}
+
+fn draw_tank(car: &Car, list: &mut DrawList) {
+    let (gauge, color) = (Rect::new(8.0, 24.0, 114.0, 9.0), Team::of(car.seat).color());
+    list.rounded_rect(Rect::new(0.0, 0.0, 130.0, 40.0), 8.0, style::GLASS);
+    list.text(NAMES[car.seat], vec2(8.0, 5.0), 13.0, color);
+    list.text_with(
+        "boost",
+        vec2(122.0, 5.0),
+        &TextStyle::new(13.0, Color::WHITE.faded(0.6)).with_anchor(Vec2::X),
+    );
+    list.rounded_rect(gauge, 4.0, Color::WHITE.faded(0.15));
+    list.rounded_rect(Rect::from_min_size(gauge.min, gauge.size() * vec2(car.fuel, 1.0)), 4.0, style::GOLD);
+}
+
+/// While the ball is out of the picture, an arrow goes round the car to show which way to turn.
+fn point_to_ball(scene: &Scene3d, size: Vec2, list: &mut DrawList) -> Option<()> {
+    let (camera, node) = (list.view().camera_3d?, scene.node(Ball::find(scene)?.0)?);
+    let ball = Vec3::from(node.blended_matrix(list.view().fraction).translation);
+    if !list.project(ball).is_some_and(|pixel| list.view().shows(pixel)) {
+        let (offset, ahead) = (ball - camera.position, camera.forward().with_y(0.0).normalize_or_zero());
+        let way = vec2(offset.dot(camera.right()), -offset.dot(ahead)).normalize_or(Vec2::Y);
+        let center = size * (vec2(0.5, 0.55) + way * vec2(0.36, 0.27));
+        list.polygon(
+            &[vec2(24.0, 0.0), vec2(9.0, 9.0), vec2(9.0, -9.0)].map(|it| center + way.rotate(it)),
+            style::GOLD,
+        );
+        list.circle(center, 10.0, Color::WHITE);
+        list.circle(center, 4.0, style::NIGHT);
+    }
+    Some(())
+}

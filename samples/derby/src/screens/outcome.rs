@@ -1,0 +1,87 @@
+//! The result of a match, and the offer of another.
+
+use fanlight::{
+    Player,
+    d3::*,
+    prelude::*,
+    ui::{Menu, Reconnect, Widget},
+};
+
+use crate::{
+    referee::Referee,
+    style::{self, Team},
+};
+
+/// For this many ticks it takes no choice, since people are still hammering their buttons.
+const DEAFNESS: u32 = 45;
+/// With no one there, it goes on by itself after this many.
+const PATIENCE: u32 = 300;
+
+/// What it hands back.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Next {
+    Rematch,
+    Title,
+}
+
+pub(super) struct Outcome {
+    menu: Menu<Next>,
+    panel: Widget<Next>,
+    unattended: Next,
+    ticks: u32,
+}
+
+impl Outcome {
+    pub(super) fn new(scene: &Scene3d, winner: Team, is_exhibition: bool) -> Self {
+        let Referee { goals: [ember, tide], scorers, .. } = *scene.resource();
+        // The font is monospaced, so spaces make columns.
+        let row = |player: Player| {
+            let goals = scorers[player.seat()];
+            Widget::label(format!(
+                "{:8} {goals:2} {}",
+                player.name(),
+                if goals == 1 { "goal " } else { "goals" }
+            ))
+            .with_color(player.color())
+        };
+        let panel = Widget::column([
+            Widget::label(format!("{winner:?} wins!")).with_text_scale(2.2).with_color(winner.color()),
+            Widget::label(format!("Ember {ember} - {tide} Tide")).with_text_scale(1.3),
+            Widget::column(scene.players().iter().map(row)).with_gap(3.0),
+            Widget::row([
+                Widget::button(Next::Rematch, "Rematch"),
+                Widget::button(Next::Title, "Back to the title"),
+            ]),
+        ]);
+        let (menu, unattended) = (
+            Menu::for_everyone().with_backdrop(style::theme().backdrop),
+            if is_exhibition { Next::Rematch } else { Next::Title },
+        );
+        Self { menu, panel: panel.with_gap(12.0).in_panel(), unattended, ticks: 0 }
+    }
+}
+
+impl State<Space3d> for Outcome {
+    fn enter(&mut self, game: &mut Game3d) {
+        Reconnect::watch(game);
+        self.step(game);
+    }
+
+    fn step(&mut self, game: &mut Game3d) {
+        self.ticks += 1;
+        let chosen = self
+            .menu
+            .show(game, self.panel.clone())
+            .first()
+            .map(|response| response.id)
+            .filter(|_| self.ticks > DEAFNESS);
+        let is_restless = self.ticks > PATIENCE && game.players.people().next().is_none();
+        if let Some(next) = chosen.or(is_restless.then_some(self.unattended)) {
+            game.pop_state_with(next);
+        }
+    }
+
+    fn is_see_through(&self) -> bool {
+        true
+    }
+}

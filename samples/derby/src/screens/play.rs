@@ -1,0 +1,104 @@
+//! One match, from the first kickoff to the final whistle.
+
+use fanlight::{
+    Reply,
+    d3::*,
+    prelude::*,
+    ui::{PauseChoice, PauseMenu, Reconnect},
+};
+
+use super::outcome::{Next, Outcome};
+use crate::{
+    SEATS,
+    ball::Ball,
+    bots,
+    car::Car,
+    panes, pitch,
+    referee::{Referee, Stage},
+    stadium,
+    style::{self, NAMES, Team},
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Match {
+    /// Bots make the number up to this.
+    cars: usize,
+    seconds: u32,
+    /// With no people at the start, bots have panes, and it does not end for want of people.
+    is_exhibition: bool,
+}
+
+impl Match {
+    pub(crate) fn new(cars: usize, seconds: u32) -> Self {
+        Self { cars: cars.min(SEATS), seconds, is_exhibition: false }
+    }
+
+    fn add_bots(&self, game: &mut Game3d) {
+        (game.players.iter().count()..self.cars).for_each(|_| _ = game.players.add_bot());
+    }
+}
+
+impl State<Space3d> for Match {
+    fn enter(&mut self, game: &mut Game3d) {
+        self.is_exhibition = game.players.people().next().is_none();
+        game.scene.resources.insert(Referee::new(self.seconds));
+        pitch::build(&mut game.scene);
+        stadium::build(&mut game.scene);
+        Ball::spawn(&mut game.scene);
+        panes::arrange(game);
+        bots::drive_all(game);
+        Reconnect::watch(game);
+
+        let is_exhibition = self.is_exhibition;
+        game.open_seats(SEATS);
+        game.on_join(move |game, seat| {
+            let car = Car::spawn(&mut game.scene, seat);
+            if is_exhibition || !game.players.get(seat).is_bot() {
+                panes::welcome(game, car, seat);
+            }
+        });
+        game.on_leave(|game, seat| {
+            let car = game.scene.iter::<Car>().find(|(_, car)| car.seat == seat).map(|(handle, _)| handle);
+            car.map(|car| game.scene.destroy(car));
+        });
+        self.add_bots(game);
+    }
+
+    fn step(&mut self, game: &mut Game3d) {
+        let is_deserted = game.players.people().next().is_none();
+        if is_deserted && (!self.is_exhibition || game.scene.keyboard().pressed(Key::Escape)) {
+            return game.pop_state().with_fade(style::NIGHT, 0.5);
+        }
+        self.add_bots(game);
+        Referee::step(&mut game.scene);
+        match *game.scene.resource() {
+            Referee { stage: Stage::Over(winner), seconds: Referee::CELEBRATION.., .. } => {
+                game.push_state(Outcome::new(&game.scene, winner, self.is_exhibition));
+            }
+            _ if game.players.who_pressed(Button::PAUSE).is_some() => {
+                game.push_state(PauseMenu::new().with_item("Start again").with_item("Back to the title"));
+            }
+            _ => {}
+        }
+    }
+
+    fn resume(&mut self, game: &mut Game3d, mut reply: Reply) {
+        let paused = reply.take::<PauseChoice>().map(|choice| [Next::Rematch, Next::Title][choice.item]);
+        match paused.or_else(|| reply.take()) {
+            Some(Next::Rematch) => game.replace_state(*self),
+            Some(Next::Title) => game.pop_state(),
+            None => return,
+        }
+        .with_fade(style::NIGHT, 0.5);
+    }
+
+    fn exit(&mut self, game: &mut Game3d) {
+        let Referee { goals: [ember, tide], scorers, stage, .. } = *game.scene.resource();
+        let verdict =
+            if let Stage::Over(winner) = stage { format!("{winner:?} wins") } else { "Unfinished".into() };
+        println!("Ember {ember}, Tide {tide}. {verdict}");
+        for (seat, goals) in scorers.into_iter().enumerate().filter(|(_, goals)| *goals > 0) {
+            println!("{} of {:?}: {goals}", NAMES[seat], Team::of(seat));
+        }
+    }
+}
