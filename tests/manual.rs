@@ -10,6 +10,7 @@ pages! {
     readme "../README.md"
     animation "../reference-docs/animation.md"
     assets "../reference-docs/assets.md"
+    d3 "../reference-docs/3d.md"
     drawing "../reference-docs/drawing.md"
     effects "../reference-docs/effects.md"
     maps "../reference-docs/maps.md"

@@ -5,6 +5,7 @@ mod contract;
 #[cfg(feature = "corpus")]
 mod corpus;
 mod couch;
+mod d3;
 mod data;
 mod engine;
 mod fanout;

@@ -15,6 +15,7 @@ use serde_json::Value;
 use crate::support::golden_path;
 
 pub(crate) const ARENA: &str = env!("CARGO_BIN_EXE_arena-under-test");
+pub(crate) const DERBY: &str = env!("CARGO_BIN_EXE_derby-under-test");
 pub(crate) const LINESWEEPER: &str = env!("CARGO_BIN_EXE_linesweeper-under-test");
 pub(crate) const MINIMAL: &str = env!("CARGO_BIN_EXE_minimal-under-test");
 const STRESS: &str = env!("CARGO_BIN_EXE_stress-under-test");
@@ -185,6 +186,18 @@ fn stress_reports_every_scene_as_a_line_of_json() {
 }
 
 #[test]
+fn each_view_of_the_city_sees_about_5000_meshes_in_32_draw_calls_at_most_however_large_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    for times in [1, 3] {
+        let output =
+            succeed(STRESS, folder.path(), &format!("city --frames 2 --backend noop --times {times}"));
+        let line: Value = serde_json::from_str(output.lines().last().unwrap()).unwrap();
+        assert!((line["sprites"].as_f64().unwrap() / 20e3 - 1.0).abs() < 0.06, "{line}");
+        assert!(line["pictures"] == 4 && line["draw_calls"].as_u64().unwrap() <= 32, "{line}");
+    }
+}
+
+#[test]
 fn bad_flags_exit_with_2_and_say_what_is_allowed() {
     let folder = tempfile::tempdir().unwrap();
     for (program, flags, advice) in [
@@ -194,6 +207,8 @@ fn bad_flags_exit_with_2_and_say_what_is_allowed() {
         (ARENA, "--players 3 --bots 6", "add up to"),
         (ARENA, "--map moon", "foundry, cryo"),
         (LINESWEEPER, "--players 3 --bots 3", "add up to"),
+        (DERBY, "--players 2 --bots 3", "add up to"),
+        (STRESS, "city --nodes", "for 2D scenes"),
         (STRESS, "sofa", "couch"),
         (STRESS, "couch --frames 0", "--frames"),
         (STRESS, "couch --ticks 5", "--window"),

@@ -1,10 +1,10 @@
 //! Clips whose paths have been followed, and whose values have been made those of their properties.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem::discriminant, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::{Animation, AnimationEvent, Ease, Repeat, Track, mix};
+use super::{Animation, AnimationEvent, Ease, Keyframe, Repeat, Track, mix};
 use crate::{NodeId, Value, reflect::Binding, scene::SceneIn, space::Space};
 
 pub(super) struct Bound {
@@ -21,19 +21,11 @@ pub(super) struct Channel {
 }
 
 pub(super) struct Clip {
-    /// Each with its channel, and at least one key.
-    tracks: Vec<(usize, Vec<Key>)>,
+    /// Each with its channel. It has at least one key, and they are in order.
+    tracks: Vec<(usize, Ease, Arc<[Keyframe]>)>,
     events: Vec<(f32, String)>,
     pub(super) repeat: Repeat,
     pub(super) length: f64,
-}
-
-struct Key {
-    time: f64,
-    value: Value,
-    ease: Ease,
-    /// As a spline arrives and as it leaves.
-    slopes: Option<Box<[Vec<f64>; 2]>>,
 }
 
 impl Bound {
@@ -46,28 +38,18 @@ impl Bound {
         let (mut channels, mut numbers) = (Vec::<Channel>::new(), FxHashMap::default());
         let mut bind = |Track { path, ease, keys }: &Track| {
             let binding = Binding::new(scene, node.into(), path)?;
-            let mut bound = Vec::new();
-            for key in keys.iter().filter(|key| key.time.is_finite()) {
-                let value = binding.prepare(scene, node.into(), &key.value)?;
-                let slopes = key
-                    .slopes
-                    .as_ref()
-                    .map(|it| it.each_ref().map(|slope| slope.iter().map(|&it| it.into()).collect()).into());
-                bound.push(Key { time: key.time.into(), value, ease: key.ease.unwrap_or(*ease), slopes });
-            }
-            bound.sort_by(|a, b| a.time.total_cmp(&b.time));
-            prepare_splines(&mut bound);
+            let keys = prepared(keys, *ease, |value| binding.prepare(scene, node.into(), value))?;
             let channel = *numbers.entry(path.clone()).or_insert_with(|| {
                 channels.push(Channel { path: path.clone(), binding });
                 channels.len() - 1
             });
-            Ok::<_, String>((channel, bound))
+            Ok::<_, String>((channel, *ease, keys))
         };
         let clip = |(name, animation): (&String, &Animation)| {
             let tracks = animation.tracks.iter().filter_map(|track| {
                 let warn =
                     |cause| log::warn!("the clip {name:?} cannot play its track {}: {cause}", track.path);
-                bind(track).map_err(warn).ok().filter(|(_, keys)| !keys.is_empty())
+                bind(track).map_err(warn).ok().filter(|(.., keys)| !keys.is_empty())
             });
             let Animation { events, repeat, .. } = animation;
             (
@@ -101,7 +83,7 @@ impl Clip {
     /// The value of each of its channels when it has been played for `time`.
     pub(super) fn sample(&self, time: f64) -> impl Iterator<Item = (usize, Value)> {
         let place = self.repeat.place(time, self.length);
-        self.tracks.iter().map(move |(channel, keys)| (*channel, sample(keys, place)))
+        self.tracks.iter().map(move |(channel, ease, keys)| (*channel, sample(keys, *ease, place)))
     }
 
     /// Sends those that it passes between two times of play, in the order it does.
@@ -119,28 +101,51 @@ impl Clip {
     }
 }
 
-fn sample(keys: &[Key], place: f64) -> Value {
-    let next = keys.partition_point(|key| key.time <= place);
+fn sample(keys: &[Keyframe], ease: Ease, place: f64) -> Value {
+    let next = keys.partition_point(|key| f64::from(key.time) <= place);
     let (Some(from), Some(to)) = (keys.get(next.wrapping_sub(1)), keys.get(next)) else {
         return keys[next.saturating_sub(1)].value.clone();
     };
-    let share = (place - from.time) / (to.time - from.time);
-    let value = match from.ease {
+    let seconds = f64::from(to.time) - f64::from(from.time);
+    let share = (place - f64::from(from.time)) / seconds;
+    let value = match from.ease.unwrap_or(ease) {
         Ease::Cubic if share > 0.0 => {
             let slopes = [(from, 1), (to, 0)]
                 .map(|(key, side)| key.slopes.as_ref().map_or(&[][..], |slopes| &slopes[side]));
-            mix::curve([&from.value, &to.value], slopes, to.time - from.time, share)
+            mix::curve([&from.value, &to.value], slopes, seconds, share)
         }
         ease => mix::between(&from.value, &to.value, ease.at(share as f32)),
     };
     value.unwrap_or_else(|| from.value.clone())
 }
 
-/// At a key that has no slopes of its own, a spline heads as the line between that key's neighbors does, and turns the short way.
-fn prepare_splines(keys: &mut [Key]) {
-    if keys.iter().all(|key| key.ease != Ease::Cubic || key.slopes.is_some()) {
-        return;
+/// `keys` in order, with values as `prepare` makes them and with the slopes that a spline needs. Those of a model are so
+/// already, and all its instances share them.
+fn prepared(
+    keys: &Arc<[Keyframe]>,
+    ease: Ease,
+    prepare: impl Fn(&Value) -> Result<Value, String>,
+) -> Result<Arc<[Keyframe]>, String> {
+    let Some(first) = keys.iter().find(|key| key.time.is_finite()) else { return Ok(Arc::default()) };
+    let kind = discriminant(&prepare(&first.value)?);
+    let is_ready =
+        |key: &Keyframe| key.time.is_finite() && key.is_plain() && discriminant(&key.value) == kind;
+    let lacks_slopes = keys.iter().any(|key| key.ease.unwrap_or(ease) == Ease::Cubic && key.slopes.is_none());
+    if !lacks_slopes && keys.iter().all(is_ready) && keys.is_sorted_by_key(|key| key.time) {
+        return Ok(Arc::clone(keys));
     }
+    let own = keys.iter().filter(|key| key.time.is_finite());
+    let own = own.map(|key| Ok(Keyframe { value: prepare(&key.value)?, ..key.clone() }));
+    let mut own = own.collect::<Result<Vec<_>, String>>()?;
+    own.sort_by(|a, b| a.time.total_cmp(&b.time));
+    if lacks_slopes {
+        add_slopes(&mut own);
+    }
+    Ok(own.into())
+}
+
+/// At a key that has no slopes of its own, a spline heads as the line between that key's neighbors does, and turns the short way.
+fn add_slopes(keys: &mut [Keyframe]) {
     for next in 1..keys.len() {
         if let (Value::Quat(before), Value::Quat(turn), None) =
             (&keys[next - 1].value, &keys[next].value, &keys[next].slopes)
@@ -150,7 +155,8 @@ fn prepare_splines(keys: &mut [Key]) {
     }
     for next in 2..keys.len() {
         let (before, after) = (&keys[next - 2], &keys[next]);
-        let slope = mix::slope(&before.value, &after.value, after.time - before.time).unwrap_or_default();
-        keys[next - 1].slopes.get_or_insert_with(|| [slope.clone(), slope].into());
+        let slope =
+            mix::slope(&before.value, &after.value, (after.time - before.time).into()).unwrap_or_default();
+        keys[next - 1].slopes.get_or_insert_with(|| [slope.clone(), slope]);
     }
 }

@@ -1,10 +1,14 @@
 //! Clips, as plain data.
 
+use std::sync::Arc;
+
 use super::Ease;
-use crate::{NodeId, Reader, Reflect, Value, reflect};
+use crate::{NodeId, Opaque, Reader, Reflect, Value, reflect};
 
 /// An event comes at most this many times in one tick, however short its loop is.
 const MOST_REPEATS: usize = 64;
+/// A track with more keys than this is handed whole from a prefab to its instances, if they are all plain.
+const FEW_KEYS: usize = 16;
 
 /// A clip: keyframes for some properties, and events. Times are in seconds.
 ///
@@ -38,8 +42,8 @@ pub struct Track {
     pub path: String,
     /// How it leaves each key that does not say so itself.
     pub ease: Ease,
-    /// In any order. Before the first and after the last, the value holds.
-    pub keys: Vec<Keyframe>,
+    /// In any order. Before the first and after the last, the value holds. Clones of the track share them.
+    pub keys: Arc<[Keyframe]>,
 }
 
 /// A value at a time. Files have it as `(time, value)`, `(time, value, ease)` or `(time, value, ease, slopes)`.
@@ -87,6 +91,35 @@ reflect!(
         PingPong,
     }
 );
+
+impl Keyframe {
+    /// Whether its value is of a kind that models have, which names nothing and which a property takes as it is.
+    pub(super) fn is_plain(&self) -> bool {
+        match &self.value {
+            Value::List(items) => items.iter().all(|item| matches!(item, Value::Float(_))),
+            value => matches!(value, Value::Vec3(_) | Value::Quat(_)),
+        }
+    }
+}
+
+impl Reflect for Arc<[Keyframe]> {
+    fn to_value(&self) -> Value {
+        fn listed(keys: &[Keyframe]) -> Value {
+            Value::List(keys.iter().map(Keyframe::to_value).collect())
+        }
+        if self.len() > FEW_KEYS && self.iter().all(Keyframe::is_plain) {
+            let spelled = |it: &Opaque| Some(listed(it.get::<Self>()?));
+            Value::Opaque(Opaque::spelled_by(Self::clone(self), self.as_ptr().addr(), "keys", spelled))
+        } else {
+            listed(self)
+        }
+    }
+
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        let shared = if let Value::Opaque(opaque) = value { opaque.get().cloned() } else { None };
+        shared.map_or_else(|| Vec::from_value(value, reader).map(Self::from), Ok)
+    }
+}
 
 impl Reflect for Keyframe {
     fn to_value(&self) -> Value {
@@ -149,7 +182,7 @@ impl Animation {
 
     /// How long it takes from its start to its end.
     pub fn duration(&self) -> f32 {
-        let keys = self.tracks.iter().flat_map(|track| &track.keys).map(|key| key.time);
+        let keys = self.tracks.iter().flat_map(|track| &*track.keys).map(|key| key.time);
         let last = keys
             .chain(self.events.iter().map(|event| event.0))
             .filter(|time| time.is_finite())

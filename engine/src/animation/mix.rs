@@ -67,8 +67,8 @@ pub(super) fn between(from: &Value, to: &Value, share: f32) -> Option<Value> {
 
 /// How fast each of a value's lanes changes on the line from `from` to `to`, which takes this many seconds. Of a list, it is
 /// each item's first.
-pub(super) fn slope(from: &Value, to: &Value, seconds: f64) -> Option<Vec<f64>> {
-    let slope = |(from, to)| Some((lanes(to)? - lanes(from)?) / seconds);
+pub(super) fn slope(from: &Value, to: &Value, seconds: f64) -> Option<Vec<f32>> {
+    let slope = |(from, to)| Some(((lanes(to)? - lanes(from)?) / seconds).as_vec4());
     match pairs(from, to) {
         Some(pairs) => pairs.map(|pair| Some(slope(pair)?.x)).collect(),
         None => Some(slope((from, to))?.to_array().into()),
@@ -78,13 +78,15 @@ pub(super) fn slope(from: &Value, to: &Value, seconds: f64) -> Option<Vec<f64>> 
 /// `share` of the way along a curve of this many seconds that leaves `from` and reaches `to` at these slopes.
 pub(super) fn curve(
     [from, to]: [&Value; 2],
-    [leaving, arriving]: [&[f64]; 2],
+    [leaving, arriving]: [&[f32]; 2],
     seconds: f64,
     share: f64,
 ) -> Option<Value> {
     let along = |first: usize, (from, to): (&Value, &Value)| {
         let [leaving, arriving] = [leaving, arriving].map(|slope| {
-            DVec4::from([0, 1, 2, 3].map(|lane| slope.get(first + lane).map_or(0.0, |it| it * seconds)))
+            DVec4::from(
+                [0, 1, 2, 3].map(|lane| slope.get(first + lane).map_or(0.0, |&it| f64::from(it) * seconds)),
+            )
         });
         let bow = (leaving * (1.0 - share) - arriving * share) * share * (1.0 - share);
         Some(shaped(from, lanes(from)?.lerp(lanes(to)?, share * share * (3.0 - 2.0 * share)) + bow))

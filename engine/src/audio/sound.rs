@@ -170,7 +170,7 @@ impl Sound {
     }
 
     /// When it has a position, at full volume within `near` world units of a listener and silent beyond
-    /// `far`. The defaults are 200 and 1,200.
+    /// `far`. The defaults are 200 and 1,200 in 2D, and 4 and 60 in 3D.
     #[must_use]
     pub fn with_range(&self, near: f32, far: f32) -> Self {
         Self { range: Some([near, far]), ..self.clone() }

@@ -1,7 +1,7 @@
 use std::f32::consts::{PI, TAU};
 
 use fanlight_render::{
-    d3::{Aabb, Camera3d, Projection, Transform3d},
+    d3::{Aabb, Camera3d, Projection, looking},
     glam::{Affine3A, EulerRot, Quat, UVec2, Vec2, Vec3},
 };
 
@@ -53,7 +53,8 @@ pub struct Rig3d {
     pub smoothing: f32,
     /// The same for a chase's turning.
     pub swing: f32,
-    /// It comes in front of any collider on these layers that would hide the pivot, other than those of what it follows.
+    /// It comes in front of any collider on these layers that would hide the pivot, other than sensors and those of what
+    /// it follows.
     pub walls: Layers,
     /// A camera that follows several nodes leaves this much room around each.
     pub margin: f32,
@@ -224,7 +225,7 @@ impl Rig3d {
 
     fn place(&mut self, camera: &mut Camera3d, nodes: &[Affine3A]) {
         let base = match (self.mount, nodes) {
-            (Mount::Rigid, [node]) => Transform3d::from_matrix(node).rotation,
+            (Mount::Rigid, [node]) => looking((-node.z_axis).into(), node.y_axis.into()),
             (Mount::Chase, _) => Quat::from_rotation_y(self.heading),
             _ => Quat::IDENTITY,
         };

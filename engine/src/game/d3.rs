@@ -34,18 +34,20 @@ impl Game3d {
         self.pick_in(pixel, window.into())
     }
 
-    /// All that is under the mouse. It does not depend on the window, so a replay has it as it was.
+    /// All that is under the mouse. A replay has it as it was, in a window of any size.
     pub fn mouse_ray(&self) -> Option<Ray> {
-        let mouse = self.scene.mouse();
-        Some(self.views.get(mouse.view()?)?.camera.ray_through(mouse.world_position()?))
+        let pointer = self.scene.mouse().pointer?;
+        let (view, point) = pointer.under?;
+        Some(self.camera_in(view, pointer.target)?.ray_through(point))
     }
 
     /// The camera that view number `view` is drawn with in a single window of this size, once its rig has had its say.
     pub fn pane_camera(&self, view: usize, window: UVec2) -> Option<Camera3d> {
-        self.own_shots(window.into())
-            .into_iter()
-            .find(|shot| shot.info.index == view)
-            .map(|shot| shot.info.camera)
+        self.camera_in(view, window.into())
+    }
+
+    fn camera_in(&self, view: usize, target: Target) -> Option<Camera3d> {
+        self.own_shots(target).into_iter().find(|shot| shot.info.index == view).map(|shot| shot.info.camera)
     }
 
     pub(crate) fn pick_in(&self, pixel: Vec2, target: Target) -> Option<Pick3d> {

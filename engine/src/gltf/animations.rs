@@ -10,10 +10,6 @@ use gltf::json::{
 use super::{Fallible, data::Data, item, known, nodes::Hierarchy, objects::morphs, within};
 use crate::{Animation, AnimationPlayer, Ease, Keyframe, Reflect, Repeat, Track, Value, prefab::Import};
 
-/// About what a prefab takes for each key, and for each of its numbers.
-const KEY_BYTES: usize = 256;
-const NUMBER_BYTES: usize = 64;
-
 /// Each loops, and none is playing.
 pub(super) fn attach(data: &Data, hierarchy: &Hierarchy, import: &mut Import) -> Fallible<()> {
     let mut player = AnimationPlayer::default();
@@ -81,7 +77,8 @@ fn track(
         .into());
     }
     let path = format!("{}:{field}", hierarchy.path(placed));
-    data.reserve(times.len(), KEY_BYTES + parts * width * NUMBER_BYTES)?;
+    let listed = if property == Property::MorphTargetWeights { width * size_of::<Value>() } else { 0 };
+    data.reserve(times.len(), size_of::<Keyframe>() + listed + parts * width * size_of::<f32>())?;
     data.reserve(path.len(), 2)?;
     let key = |(time, numbers): (f32, &[f32])| Keyframe {
         time,

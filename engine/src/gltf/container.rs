@@ -6,6 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use gltf::{Glb, json::Root};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{Fallible, Fault};
 use crate::{AssetFile, text_file};
@@ -56,7 +57,28 @@ pub(super) fn open<'a>(file: &'a AssetFile) -> Fallible<(Root, Option<Cow<'a, [u
         )
         .into());
     }
-    Ok((serde_json::from_str(text).map_err(damaged)?, binary))
+    let root = serde_json::from_str(text).or_else(|error| {
+        let mended = serde_json::from_str(text).map(mended).and_then(serde_json::from_value);
+        // Only the first error says where in the text it is.
+        mended.map_err(|_| damaged(error))
+    })?;
+    Ok((root, binary))
+}
+
+/// The schema insists on two things that the format lets a file leave out: a scene's nodes, and a channel's.
+fn mended(mut root: Value) -> Value {
+    fn items<'a>(value: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
+        value.get_mut(key)?.as_array_mut()
+    }
+    for scene in items(&mut root, "scenes").into_iter().flatten().filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    for channels in
+        items(&mut root, "animations").into_iter().flatten().filter_map(|it| items(it, "channels"))
+    {
+        channels.retain(|channel| channel.pointer("/target/node").is_some());
+    }
+    root
 }
 
 fn split(bytes: &[u8]) -> Fallible<Glb<'_>> {

@@ -16,6 +16,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Fallible, Fault, container::Uri, data::Data, item, known, within};
 
+/// What the schema has for an image that is left out.
+const NO_SOURCE: usize = u32::MAX as usize;
+
 /// Each is made when it is first used.
 pub(super) struct Materials<'a> {
     data: &'a Data<'a>,
@@ -57,26 +60,29 @@ impl<'a> Materials<'a> {
                     it.extensions.as_ref().and_then(|it| it.texture_transform.as_ref()),
                 )
             };
-            info.as_ref().map(map).transpose()
+            info.as_ref().map_or(Ok(None), map)
         };
+        let (exact, color) = (pbr.base_color_factor.0[3], Color::from_linear(pbr.base_color_factor.0.into()));
+        // A mask's cutoff is rounded as the color's opacity has been, so that one which is just met still is.
+        let rounded = |cutoff: f32| if color.a > 0 { cutoff / exact * color.to_linear().w } else { cutoff };
         Ok(Surface {
-            color: Color::from_linear(pbr.base_color_factor.0.into()),
+            color,
             color_map: map(&pbr.base_color_texture)?,
             metallic: pbr.metallic_factor.0,
             roughness: pbr.roughness_factor.0,
             metallic_roughness_map: map(&pbr.metallic_roughness_texture)?,
-            normal_map: normal.transpose()?,
+            normal_map: normal.transpose()?.flatten(),
             normal_scale: material.normal_texture.as_ref().map_or(1.0, |it| it.scale),
             emissive: Color::from_linear(Vec3::from(material.emissive_factor.0).extend(1.0)),
             emissive_strength: extensions
                 .and_then(|it| it.emissive_strength.as_ref())
                 .map_or(1.0, |it| it.emissive_strength.0),
             emissive_map: map(&material.emissive_texture)?,
-            occlusion_map: occlusion.transpose()?,
+            occlusion_map: occlusion.transpose()?.flatten(),
             occlusion_strength: material.occlusion_texture.as_ref().map_or(1.0, |it| it.strength.0),
             alpha: match known(material.alpha_mode, "alpha mode")? {
                 AlphaMode::Opaque => Alpha::Opaque,
-                AlphaMode::Mask => Alpha::Mask(material.alpha_cutoff.unwrap_or_default().0),
+                AlphaMode::Mask => Alpha::Mask(rounded(material.alpha_cutoff.unwrap_or_default().0)),
                 AlphaMode::Blend => Alpha::Blend,
             },
             is_unlit: extensions.is_some_and(|it| it.unlit.is_some()),
@@ -85,13 +91,17 @@ impl<'a> Materials<'a> {
         })
     }
 
+    /// `None` for a texture that has no image, or has one only through an extension.
     fn map(
         &mut self,
         index: Index<json::Texture>,
         set: u32,
         transform: Option<&TextureTransform>,
-    ) -> Fallible<TextureMap> {
+    ) -> Fallible<Option<TextureMap>> {
         let (texture, usual) = (item(&self.data.root.textures, index, "texture")?, Sampler::default());
+        if texture.source.value() == NO_SOURCE {
+            return Ok(None);
+        }
         let sampler =
             texture.sampler.map_or(Ok(&usual), |it| item(&self.data.root.samplers, it, "sampler"))?;
         let mut map = TextureMap::new(self.image(texture.source)?);
@@ -119,7 +129,7 @@ impl<'a> Materials<'a> {
             }
             set => set == 1,
         };
-        Ok(map)
+        Ok(Some(map))
     }
 
     fn image(&mut self, index: Index<json::Image>) -> Fallible<Texture> {

@@ -1,7 +1,7 @@
 //! A primitive's geometry.
 
 use fanlight_render::{
-    d3::{Geometry, Mesh3d, Morph},
+    d3::{Aabb, Geometry, Mesh3d, Morph},
     glam::{Vec2, Vec3, Vec4},
 };
 use gltf::json::{
@@ -11,6 +11,9 @@ use gltf::json::{
 };
 
 use super::{Fallible, data::Data, known};
+
+/// What the renderer takes for each vertex of each morph, even one that moves nothing.
+const MORPHED_BYTES: usize = 32;
 
 /// `None` for one that has no positions, or is points or lines.
 pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d>> {
@@ -26,6 +29,8 @@ pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d
         targets.len(),
     )
     .map_err(|it| it.to_string())?;
+    data.reserve(corners, size_of::<[u32; 3]>())?;
+    data.reserve(vertices * targets.len(), MORPHED_BYTES)?;
 
     let indices = primitive
         .indices
@@ -42,6 +47,10 @@ pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d
         Ok((joints, list(data, attribute(Semantic::Weights(set)), Vec4::from)?))
     };
     let (joints, weights) = heaviest(skin(0)?, skin(1)?);
+    data.reserve(
+        joints.as_flattened().iter().max().map_or(0, |&last| last.into()),
+        size_of::<Option<Aabb>>(),
+    )?;
     let morph = |target: &gltf::json::mesh::MorphTarget| {
         Ok(Morph {
             positions: list(data, target.positions, Vec3::from)?,

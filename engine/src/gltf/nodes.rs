@@ -114,7 +114,14 @@ fn transform(node: &Node) -> Fallible<Transform3d> {
             )
             .with_scale(node.scale.map_or(Vec3::ONE, Vec3::from)),
     };
-    if transform.matrix().is_finite() { Ok(transform) } else { Err("its transform is not finite".into()) }
+    // Where a skin's own node is does not count, but the engine draws nothing on one that is flattened.
+    let is_moot = node.skin.is_some()
+        && node.children.is_none()
+        && !transform.matrix().matrix3.determinant().is_normal();
+    match transform.matrix().is_finite() {
+        true => Ok(if is_moot { Transform3d::at(transform.position) } else { transform }),
+        false => Err("its transform is not finite".into()),
+    }
 }
 
 /// Animations go by paths, so it must have a name that a path can hold and that none of its siblings has.

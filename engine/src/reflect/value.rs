@@ -70,7 +70,7 @@ impl Opaque {
         Value::Opaque(Self::spelled_by(thing, address, kind, |_| None))
     }
 
-    pub(super) fn spelled_by(
+    pub(crate) fn spelled_by(
         thing: impl Any + Send + Sync,
         address: usize,
         kind: &'static str,

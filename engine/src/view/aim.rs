@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::ViewIn;
 use crate::{
+    objects::FixtureIn,
     scene::{NodeId, SceneIn},
     space::{Aim, Space},
 };
@@ -102,7 +103,15 @@ impl<S: Space> ViewIn<S> {
                     .any(|it| nodes.iter().any(|node| node.id() == it.id()))
             };
             let hits = scene.query_all().on_layers(layers).with_colliders().cast_ray(from, to);
-            hits.into_iter().find(|&(object, _)| !is_followed(object)).map(|(_, hit)| hit.distance)
+            let is_sensor = |object| {
+                scene
+                    .downcast(object)
+                    .and_then(|it| scene.get::<FixtureIn<S>>(it))
+                    .is_some_and(|it| it.is_sensor)
+            };
+            // There is no getting in front of what the pivot is inside.
+            let mut hits = hits.into_iter().filter(|(_, hit)| hit.distance > 0.0);
+            hits.find(|&(object, _)| !is_followed(object) && !is_sensor(object)).map(|(_, hit)| hit.distance)
         });
         self.aiming.nodes = nodes.iter().map(|node| node.id()).zip(now).collect();
     }

@@ -11,6 +11,8 @@ const WIDEST_SPOT: f32 = 1.05;
 const BORDER: f32 = 1.0 + 12.0 / Lighting::MAP_SIDE as f32;
 /// How far toward a directional light its casters are looked for, at the least.
 const SUNWARD: f32 = 1000.0;
+/// A point or a spot finds casters this near to it, in meters, however far it reaches.
+const NEAREST_CASTER: f32 = 0.05;
 /// In the order that shaders have them.
 const CUBE_FACES: [Vec3; 6] = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z];
 
@@ -118,7 +120,7 @@ impl PlacedLight {
         let (way, slope) =
             self.narrow_cone().map_or((CUBE_FACES[number], 1.0), |angle| (self.direction, angle.tan()));
         let lens = Lens::perspective(2.0 * (slope * BORDER).atan())
-            .with_range(self.light.range / 256.0, self.light.range);
+            .with_range((self.light.range / 256.0).min(NEAREST_CASTER), self.light.range);
         square(self.position, way, lens)
     }
 

@@ -12,15 +12,16 @@ use glam::{Affine2, Affine3A, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Aabb, Alpha, Camera3d, Environment, Frustum, Light3d, LightKind, Material3d, Mesh3d, PlacedLight, Pose,
-    least_stretch,
+    Aabb, Alpha, Camera3d, Environment, Frustum, Light3d, LightKind, Material3d, MaterialKey, Mesh3d,
+    PlacedLight, Pose, least_stretch,
 };
 use crate::{Color, DrawList, ShadowMap, ViewInfo};
 
 /// What one view of a 3D scene is to paint, as plain data.
 ///
 /// Draw calls take coordinates in the current space, which starts as that of the object being drawn. What is nearer
-/// hides what is further, whatever the order of the calls. A call with a NaN or an infinity in its place paints nothing
+/// hides what is further, whatever the order of the calls. Of two surfaces in one place, that with the greater `z` shows.
+/// A call with a NaN or an infinity in its place paints nothing
 /// and is counted in [`skipped`](Self::skipped).
 ///
 /// An object is also drawn for each shadow map that it is in. Such a list keeps only the meshes that cast shadows.
@@ -58,7 +59,8 @@ pub struct MeshStyle<'a> {
 /// on what else a view sees.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BatchKey {
-    material: [u64; 2],
+    z: i16,
+    material: MaterialKey,
     mesh: u64,
     pub(crate) is_mirrored: bool,
     pub(crate) is_blended: bool,
@@ -184,9 +186,10 @@ impl DrawList3d {
             return;
         }
         let key = BatchKey {
+            z: self.z,
             material: material.key(),
             mesh: mesh.key(),
-            is_mirrored: matrix3.determinant() < 0.0,
+            is_mirrored: (matrix3.determinant() < 0.0) != pose.is_some_and(|pose| pose.mirrors(mesh)),
             is_blended,
             is_morphed: pose.is_some() && !mesh.geometry().morphs.is_empty(),
             is_skinned: pose.is_some_and(|pose| pose.skins(mesh)),
@@ -243,7 +246,10 @@ impl DrawList3d {
         let direction = self.to_world.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);
         let cone = if let LightKind::Spot(inner, outer) = light.kind { inner + outer } else { 0.0 };
         let shines = light.intensity > 0.0 && (light.range > 0.0 || light.kind == LightKind::Directional);
-        if self.accepts((position + light.range + light.intensity + cone).is_finite())
+        // A directional light's range limits only its shadows, which end at the far plane anyway.
+        let range =
+            if light.kind == LightKind::Directional { light.range.clamp(0.0, 1.0) } else { light.range };
+        if self.accepts((position + range + light.intensity + cone).is_finite())
             && shines
             && !self.is_for_shadows()
         {
@@ -320,7 +326,8 @@ impl DrawList3d {
         self.shadow = Some((*map, NEXT.fetch_add(1, Ordering::Relaxed)));
     }
 
-    /// Starts on an object, placed in the world by `placement`. What is blended is sorted by `z` before its depth.
+    /// Starts on an object, placed in the world by `placement`. What is blended is sorted by `z` before its depth, and
+    /// what is not is painted in its order.
     #[inline]
     pub fn begin_object(&mut self, placement: Option<&Affine3A>, z: i16) {
         (self.to_world, self.z) = (placement.copied().unwrap_or_default(), z);
@@ -361,7 +368,7 @@ impl BatchKey {
 impl Hash for BatchKey {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.material[0] ^ self.material[1] ^ self.mesh);
+        state.write_u64(self.material.settings ^ self.material.textures ^ self.mesh);
     }
 }
 

@@ -167,9 +167,18 @@ impl Default for Surface {
 pub struct Material3d(Arc<Shared>);
 
 struct Shared {
-    /// A hash of the settings, and one of which textures they are.
-    key: [u64; 2],
+    key: MaterialKey,
     surface: Surface,
+}
+
+/// What equal materials share. Their order does not depend on what other textures a program has made.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct MaterialKey {
+    /// A hash.
+    pub(super) settings: u64,
+    newest_texture: Option<u64>,
+    /// A hash of which they are.
+    pub(super) textures: u64,
 }
 
 impl Material3d {
@@ -194,7 +203,9 @@ impl Material3d {
             .hash(&mut settings);
             map.map(|it| it.texture.id()).hash(&mut textures);
         }
-        Self(Arc::new(Shared { key: [settings.finish(), textures.finish()], surface }))
+        let newest_texture = surface.maps().into_iter().flatten().map(|map| map.texture.id()).max();
+        let key = MaterialKey { settings: settings.finish(), newest_texture, textures: textures.finish() };
+        Self(Arc::new(Shared { key, surface }))
     }
 
     /// One of a single color that no light changes. It is blended unless the color is opaque.
@@ -211,7 +222,7 @@ impl Material3d {
     }
 
     #[inline]
-    pub(crate) fn key(&self) -> [u64; 2] {
+    pub(crate) fn key(&self) -> MaterialKey {
         self.0.key
     }
 

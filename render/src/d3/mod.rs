@@ -19,6 +19,7 @@ mod pose;
 mod primitives;
 mod transform;
 
+pub(crate) use self::material::MaterialKey;
 pub use self::{
     aabb::Aabb,
     camera::{Camera3d, Fit, Lens, Projection, Ray},

@@ -79,6 +79,12 @@ impl Pose {
         (1..=self.0[1].joints.len()).contains(&mesh.joints())
     }
 
+    /// Whether it turns `mesh` inside out, going by the first joint that moves any of it.
+    pub(super) fn mirrors(&self, mesh: &Mesh3d) -> bool {
+        let first = self.0[1].joints.iter().zip(mesh.joint_bounds()).find(|(_, moved)| moved.is_some());
+        self.skins(mesh) && first.is_some_and(|(joint, _)| joint.matrix3.determinant() < 0.0)
+    }
+
     /// The same for each clone, for as long as one lives.
     pub(crate) fn address(&self) -> usize {
         Arc::as_ptr(&self.0).addr()

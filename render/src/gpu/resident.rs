@@ -78,6 +78,15 @@ impl Patch {
     /// The next mipmap level of a whole image. Each texel is the mean of those that it covers, so an odd side
     /// loses no row.
     pub(super) fn halved(&self) -> Self {
+        self.halved_as(|texel| texel.map(u16::from), |mean| mean.map(|channel| channel as u8))
+    }
+
+    /// The same, taking the means of what `decode` makes of the texels.
+    pub(super) fn halved_as(
+        &self,
+        decode: impl Fn([u8; 4]) -> [u16; 4],
+        encode: impl Fn([u16; 4]) -> [u8; 4],
+    ) -> Self {
         let (from, to) = (self.area.size(), (self.area.size() / 2).max(UVec2::ONE));
         // Each texel under number `index`, and how much of it is, in units that make one texel `to` long.
         let covered = |index: u32, from: u32, to: u32| {
@@ -89,13 +98,13 @@ impl Patch {
             let (mut sums, whole) = ([0; 4], u64::from(from.element_product()));
             for (y, height) in covered(index / to.x, from.y, to.y) {
                 for (x, width) in covered(index % to.x, from.x, to.x) {
-                    let texel = self.pixels[(y * from.x + x) as usize];
+                    let texel = decode(self.pixels[(y * from.x + x) as usize]);
                     sums.iter_mut()
                         .zip(texel)
                         .for_each(|(sum, channel)| *sum += u64::from(channel) * width * height);
                 }
             }
-            sums.map(|sum: u64| ((sum + whole / 2) / whole) as u8)
+            encode(sums.map(|sum: u64| ((sum + whole / 2) / whole) as u16))
         };
         Self { area: PixelRect::from_size(to), pixels: (0..to.element_product()).map(mean).collect() }
     }

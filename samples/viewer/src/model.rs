@@ -22,13 +22,16 @@ pub(crate) struct Staging {
     /// And from this many degrees above
     #[arg(long, value_name = "DEGREES", default_value = "20", allow_negative_numbers = true, value_parser = finite)]
     pitch: f32,
-    /// The animation of a model to play (default: the first, and every other that moves something else)
+    /// The animation of a model to play (default: the first by name, and every other that moves something else)
     #[arg(long, value_name = "NAME")]
     clip: Option<String>,
     /// How many seconds into that to start, or to export
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = finite)]
     time: f32,
 }
+
+/// How many moments of a clip are looked at to frame it.
+const MOMENTS: u8 = 12;
 
 fn finite(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("it must be a number")
@@ -96,9 +99,12 @@ fn export(flags: &Flags, out: &Path) -> SetupResult {
 }
 
 /// Returns the model's root, a camera that looks the way that the flags say, and the box to frame.
-fn stage(game: &mut Game3d, Flags { file, staging, .. }: &Flags) -> Fallible<(NodeId, Camera3d, Aabb)> {
+fn stage(
+    game: &mut Game3d,
+    Flags { file, staging, export, .. }: &Flags,
+) -> Fallible<(NodeId, Camera3d, Aabb)> {
     let model = load(&game.assets, file)?;
-    let (root, bounds) = (game.scene.instantiate(&model), extent(&model, staging)?);
+    let (root, bounds) = (game.scene.instantiate(&model), extent(&model, staging, export.is_none())?);
     play(&mut game.scene, root, staging.clip.as_deref(), staging.time)?;
 
     let (size, turn) = (bounds.size().length(), |yaw: f32, pitch: f32| {
@@ -149,8 +155,9 @@ pub(crate) fn play(scene: &mut Scene3d, root: NodeId, clip: Option<&str>, time: 
     Ok(())
 }
 
-/// The box around all that it draws at the start, with some room. It tries the model in a game of its own.
-fn extent(model: &Asset<Prefab>, staging: &Staging) -> Fallible<Aabb> {
+/// The box around all that it draws, with some room: at the start, or all through its clips if it `moves`. It tries the
+/// model in a game of its own.
+fn extent(model: &Asset<Prefab>, staging: &Staging, moves: bool) -> Fallible<Aabb> {
     let mut options = Options::default();
     options.no_cull = true;
     let mut trial = Headless3d::new(&options);
@@ -158,8 +165,17 @@ fn extent(model: &Asset<Prefab>, staging: &Staging) -> Fallible<Aabb> {
     let root = game.scene.instantiate(model);
     play(&mut game.scene, root, staging.clip.as_deref(), staging.time)?;
     game.views.push(View3d::default());
-    trial.run(1)?;
-    let bounds = Aabb::around(trial.record()?[0].meshes().flat_map(|mesh| mesh.positions()));
+    let mut bounds = None;
+    for moment in 0..if moves { MOMENTS } else { 1 } {
+        for (_, player) in trial.game_mut().scene.iter_mut::<AnimationPlayer>() {
+            let length =
+                player.clip().and_then(|name| player.clips().get(name)).map_or(0.0, |clip| clip.duration());
+            player.seek(staging.time + length * f32::from(moment) / f32::from(MOMENTS));
+        }
+        trial.run(1)?;
+        let now = Aabb::around(trial.record()?[0].meshes().flat_map(|mesh| mesh.positions()));
+        bounds = bounds.into_iter().chain(now).reduce(Aabb::union);
+    }
     let bounds =
         bounds.filter(|it| it.size().length().is_normal()).unwrap_or(Aabb::around_ball(Vec3::ZERO, 1.0));
     Ok(bounds.inflated(bounds.size().max_element() * 0.03))

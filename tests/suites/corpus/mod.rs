@@ -3,6 +3,7 @@
 mod generated;
 mod images;
 mod maps;
+mod models;
 
 use std::{
     env, fs,

@@ -1,7 +1,8 @@
-//! The two finished games, played through their controls.
+//! The finished games, played through their controls.
 
 mod arena_menus;
 mod arena_play;
+mod derby;
 mod linesweeper;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use fanlight::{
     testing::{Golden, Headless},
 };
 
+pub(crate) use self::derby::replay_derby;
 use crate::support::golden_path;
 
 /// Longer than any fade between states.

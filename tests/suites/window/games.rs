@@ -1,18 +1,18 @@
-//! The two games, played by real keys. Each records itself, and the test reads the replay so far to see where it is.
+//! The games, played by real keys. Each records itself, and the test reads the replay so far to see where it is.
 
 use std::fs;
 
 use arena::{Referee, Stage};
 use fanlight::{
     prelude::*,
-    testing::{Headless, differing_pixels},
+    testing::{Headless, Headless3d, differing_pixels},
 };
 use linesweeper::rules::Contest;
 
 use super::desktop::Desktop;
 use crate::{
-    games::{replay_arena, replay_linesweeper, shows},
-    programs::{ARENA, LINESWEEPER, succeed},
+    games::{replay_arena, replay_derby, replay_linesweeper, shows},
+    programs::{ARENA, DERBY, LINESWEEPER, succeed},
 };
 
 const FLAGS: &str = "--size 480x270 --screenshot last.png";
@@ -91,4 +91,30 @@ fn linesweeper_is_played_at_the_keyboard() {
     session.play("keyup a key Shift_L", "it is held", |test| board(test).unwrap().held().is_some());
     session.play("key space", "the next is dropped", |test| board(test).unwrap().score().points > 0);
     assert!(!session.quit().contains(" 0 points"));
+}
+
+#[test]
+fn derby_is_played_at_the_keyboard() {
+    let Session { mut desktop, .. } = Session::start(DERBY);
+    let mut play = |keys: &str, what: &str, has_happened: &dyn Fn(&mut Headless3d) -> bool| {
+        desktop.xdotool(keys);
+        desktop.wait_until(what, |desktop| {
+            let mut test = replay_derby(&desktop.folder.path().join("run.replay"));
+            !test.game().is_changing_state() && has_happened(&mut test)
+        });
+    };
+    let shows = |test: &mut Headless3d, text: &str| {
+        test.record().unwrap().iter().any(|view| view.text().contains(text))
+    };
+    play("key space", "the lobby opens", &|test| shows(test, "Cinder"));
+    play("key space", "the match begins", &|test| shows(test, "boost"));
+    play("keydown w keydown Shift_L", "the car speeds off", &|test| {
+        test.game().scene.iter::<derby::Car>().any(|(_, car)| car.seat == 0 && car.speed > 10.0)
+    });
+    play("keyup w keyup Shift_L key Escape", "it pauses", &|test| shows(test, "Paused"));
+    desktop.xdotool("key w sleep 1 key space");
+    desktop.finish();
+    let last = Image::load(desktop.folder.path().join("last.png")).unwrap();
+    succeed(DERBY, desktop.folder.path(), &format!("{FLAGS} --headless --replay run.replay"));
+    assert_eq!(differing_pixels(&last, &Image::load(desktop.folder.path().join("last.png")).unwrap(), 1), 0);
 }

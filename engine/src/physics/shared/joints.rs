@@ -171,6 +171,12 @@ fn build(joint: &Joint, [other, own]: [End; 2], rest: Pose, frame: Pose) -> rapi
             (spring.set_spring_model(rapier::MotorModel::AccelerationBased).data, None)
         }
     };
+    // Where a slider is makes no difference to its motion, but its motor would be weaker on a lever.
+    let frame = if let JointKind::Prismatic(_) = joint.kind {
+        Pose { translation: Default::default(), ..frame }
+    } else {
+        frame
+    };
     data.local_frame2 = own.base * frame;
     data.local_frame1 =
         other.base * if joint.kind.is_slack() { Pose::from_translation(other.point) } else { rest * frame };

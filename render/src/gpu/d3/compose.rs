@@ -1,6 +1,6 @@
 //! Turns a 3D view into passes: its shadows, its scene, its effects and its HUD.
 
-use std::{iter, slice};
+use std::{iter, mem, slice};
 
 use glam::UVec2;
 
@@ -145,16 +145,20 @@ impl Composer<'_> {
                     Some(0)
                 }
                 Some((_, (_, number))) => {
-                    let layer = stage.shared_shadows.len();
-                    if !stage.shared_layers.contains_key(number) && layer + maps.len() <= MOST_SHARED_SHADOWS
-                    {
-                        stage.shared_layers.insert(*number, layer);
+                    let (key, layer) = ((*number, maps.len()), stage.shared_shadows.len());
+                    let is_new = !stage.shared_layers.contains_key(&key);
+                    if is_new && layer + maps.len() <= MOST_SHARED_SHADOWS {
+                        stage.shared_layers.insert(key, layer);
                         for (list, _) in &maps {
                             let pass = self.shadow(stage, list)?;
                             stage.shared_shadows.extend(pass);
                         }
+                    } else if is_new && !mem::replace(&mut stage.has_lacked_layers, true) {
+                        log::warn!(
+                            "a frame's points and spots can have {MOST_SHARED_SHADOWS} shadow maps, so later views lack some shadows"
+                        );
                     }
-                    stage.shared_layers.get(number).copied()
+                    stage.shared_layers.get(&key).copied()
                 }
             };
             scenery.add_light(light, &view.camera, layer.map(|layer| (layer, maps[0].1.0, maps.len())));

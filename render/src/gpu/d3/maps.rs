@@ -1,12 +1,14 @@
 //! The GPU's copies of the textures that materials use. Unlike those of 2D they have straight alpha, and are read by samplers.
 
+use std::{array, sync::LazyLock};
+
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat, TextureUsages};
 
 use super::cache::Cache;
 use crate::{
-    Filter, PixelRect, Texture,
+    Color, Filter, PixelRect, Texture,
     d3::{TextureMap, Tiling},
     gpu::{
         GpuError,
@@ -22,20 +24,22 @@ pub(super) enum Encoding {
     /// Reading it undoes sRGB's curve.
     Color,
     Numbers,
-    /// A view's picture. It holds colors, which the shader must decode.
+    /// A view's picture. It holds premultiplied colors, which the shader must decode.
     Painted,
 }
 
 #[derive(Default)]
 pub(super) struct Maps {
-    /// Each with the version of its pixels.
+    /// Each with the version of its pixels, or the frame in which a view last painted it.
     cache: Cache<(u64, Encoding), (wgpu::TextureView, u64)>,
+    frame: u64,
     samplers: FxHashMap<(Filter, [Tiling; 2]), wgpu::Sampler>,
 }
 
 impl Maps {
     pub(super) fn begin_frame(&mut self) {
         self.cache.begin_frame();
+        self.frame += 1;
     }
 
     /// `source` as it is now, in the encoding that is wanted unless a view paints it.
@@ -45,7 +49,8 @@ impl Maps {
         source: &Texture,
         encoding: Encoding,
     ) -> Result<(wgpu::TextureView, Encoding), GpuError> {
-        if let Some((view, _)) = self.cache.get(&(source.id(), Encoding::Painted), || source.watch()) {
+        let painted = self.cache.get(&(source.id(), Encoding::Painted), || source.watch());
+        if let Some((view, _)) = painted.filter(|(_, frame)| frame + 1 >= self.frame) {
             return Ok((view.clone(), Encoding::Painted));
         }
         let kept = self.cache.get(&(source.id(), encoding), || source.watch());
@@ -68,7 +73,7 @@ impl Maps {
         };
         for level in 0..view.texture().mip_level_count() {
             send(gpu, view.texture(), Place::default(), level, &patch);
-            patch = patch.halved();
+            patch = if encoding == Encoding::Color { halved_in_light(&patch) } else { patch.halved() };
         }
         self.cache.insert((source.id(), encoding), source.watch(), (view.clone(), changes.version));
         Ok((view, encoding))
@@ -77,12 +82,11 @@ impl Maps {
     /// Where a view's picture of `source` is to be copied.
     pub(super) fn painted(&mut self, gpu: &Gpu, source: &Texture) -> wgpu::Texture {
         let key = (source.id(), Encoding::Painted);
-        let kept = self.cache.get(&key, || source.watch()).map(|(view, _)| view.texture().clone());
-        kept.filter(|kept| size_of_texture(kept) == source.size()).unwrap_or_else(|| {
-            let view = blank(gpu, source.size(), FORMAT, 1);
-            self.cache.insert(key, source.watch(), (view.clone(), 0));
-            view.texture().clone()
-        })
+        let kept = self.cache.get(&key, || source.watch()).map(|(view, _)| view.clone());
+        let kept = kept.filter(|kept| size_of_texture(kept.texture()) == source.size());
+        let view = kept.unwrap_or_else(|| blank(gpu, source.size(), FORMAT, 1));
+        self.cache.insert(key, source.watch(), (view.clone(), self.frame));
+        view.texture().clone()
     }
 
     pub(super) fn sampler(
@@ -113,6 +117,21 @@ impl Maps {
         };
         self.samplers.entry((filter, tiling)).or_insert_with(make).clone()
     }
+}
+
+/// The mean of encoded colors would be too dark.
+fn halved_in_light(patch: &Patch) -> Patch {
+    static LIGHT: LazyLock<[u16; 256]> = LazyLock::new(|| {
+        array::from_fn(|level| (Color::rgb(level as u8, 0, 0).to_linear().x * 65_535.0).round() as u16)
+    });
+    static BOUNDS: LazyLock<[u16; 255]> =
+        LazyLock::new(|| array::from_fn(|level| LIGHT[level].midpoint(LIGHT[level + 1])));
+    let (decode, encode) =
+        (|level: u8| LIGHT[usize::from(level)], |light: u16| BOUNDS.partition_point(|&it| it < light) as u8);
+    patch.halved_as(
+        |[r, g, b, a]| [decode(r), decode(g), decode(b), a.into()],
+        |[r, g, b, a]| [encode(r), encode(g), encode(b), a as u8],
+    )
 }
 
 fn blank(gpu: &Gpu, size: UVec2, format: TextureFormat, mip_level_count: u32) -> wgpu::TextureView {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Color, Image, Texture,
-    d3::{Alpha, Material3d, Surface, TextureMap},
+    d3::{Alpha, Material3d, MaterialKey, Surface, TextureMap},
     gpu::{GpuError, device::Gpu},
 };
 
@@ -21,7 +21,7 @@ const COLOR_MAPS: usize = 2;
 pub(super) struct Materials {
     pub(super) maps: Maps,
     /// Each with the textures that it binds.
-    cache: Cache<[u64; 2], (wgpu::BindGroup, Vec<wgpu::TextureView>)>,
+    cache: Cache<MaterialKey, (wgpu::BindGroup, Vec<wgpu::TextureView>)>,
     /// Stands in for a map that is missing.
     white: TextureMap,
 }

@@ -146,7 +146,7 @@ fn uv_of(map: u32, uvs: vec4f) -> vec2f {
 
 // What has been read from a map of colors, in linear light.
 fn linear_texel(map: u32, texel: vec4f) -> vec4f {
-    return select(texel, vec4(decoded(texel.rgb), texel.a), material.maps[map].details.w > 0.0);
+    return select(texel, vec4(decoded(texel.rgb / max(texel.a, 1e-3)), texel.a), material.maps[map].details.w > 0.0);
 }
 
 fn base_color(in: Fragment) -> vec4f {

@@ -43,8 +43,9 @@ pub(super) struct Stage {
     targets: Targets,
     /// Each is a layer of one texture.
     shared_shadows: Vec<ShadowPass>,
-    /// The layer of each of those, by the number of its list.
-    shared_layers: FxHashMap<u64, usize>,
+    /// The first layer of each light, by the number of its first list and how many it has.
+    shared_layers: FxHashMap<(u64, usize), usize>,
+    has_lacked_layers: bool,
     views: Vec<ViewPass>,
     /// The passes whose pictures materials can show, and where each is copied for that.
     painted: Vec<(usize, wgpu::Texture)>,
@@ -101,6 +102,7 @@ impl Stage {
             targets,
             shared_shadows,
             shared_layers,
+            has_lacked_layers: false,
             views,
             painted,
         }

@@ -21,8 +21,8 @@ pub(super) fn dress(scene: &mut Scene3d, car: Handle<Car>, seat: usize) {
         lifetime: 0.2..0.4,
         speed: 0.3..1.5,
         radius: 0.15,
-        size: [0.9, 0.3].into(),
-        color: Curve::from([Color::hex(0xfff3c4), color, color.faded(0.0)]),
+        size: [0.6, 0.2].into(),
+        color: Curve::from([Color::hex(0xffc860).faded(0.5), color.faded(0.6), color.faded(0.0)]),
         blend: BlendMode::Additive,
         ..Particles3d::default()
     });

@@ -31,7 +31,8 @@ pub(super) fn draw(scene: &Scene3d, car: Handle<Car>, list: &mut DrawList) {
     });
     if let Some((text, color)) = banner(referee) {
         let swell = 1.0 + (0.2 - referee.seconds).max(0.0) * 2.0;
-        list.text_with(&text, size * vec2(0.5, 0.36), &lettering(46.0 * swell, color));
+        let height = (1.3 * size.x / text.len() as f32).min(46.0);
+        list.text_with(&text, size * vec2(0.5, 0.28), &lettering(height * swell, color));
     }
     let player = scene.player(car.seat);
     if referee.stage == Stage::Kickoff && referee.goals == [0; 2] && !player.is_bot() {
