@@ -81,6 +81,9 @@ mod tiled;
 mod tiles;
 pub mod ui;
 mod view;
+mod workers;
+
+use fanlight_render::prefetch;
 
 pub use fanlight_render::{self as render, glam};
 #[doc(hidden)]

@@ -28,6 +28,8 @@ mod image;
 mod light;
 mod list;
 mod mesh;
+#[doc(hidden)]
+pub mod prefetch;
 mod shading;
 mod shadow_map;
 mod text;

@@ -167,8 +167,10 @@ fn stress_reports_every_scene_as_a_line_of_json() {
         ("tree", 24e3),
         ("churn", 24e3),
         ("mixed", 24e3),
+        ("wake", 9400.0),
         ("tiles", 11.6e3),
         ("sparks", 24e3),
+        ("zoom", 1000.0),
     ];
     for (scenario, sprites) in scenes {
         let output =

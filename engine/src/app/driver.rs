@@ -13,7 +13,8 @@ use crate::game::GameIn;
 use crate::{
     Error, InputEvent, Key,
     fanout::{Audit, FanOut},
-    layout::Target,
+    layout::{PerView, Target},
+    workers::Workers,
 };
 
 pub(super) struct Driver<S: Playable> {
@@ -24,6 +25,7 @@ pub(super) struct Driver<S: Playable> {
     pub(super) stats: Stats,
     /// The size of each window, or of what stands in for it, in pixels. There is at least one.
     pub(super) windows: Vec<UVec2>,
+    workers: Workers,
     fan_out: FanOut<S>,
     audit: Option<Audit<S>>,
     /// Present while F3 has them on.
@@ -45,7 +47,8 @@ impl<S: Playable> Driver<S> {
             mixer,
             stats: Stats::default(),
             windows: vec![options.size; options.windows.count(1)],
-            fan_out: FanOut::new(options.threads, !options.no_cull),
+            workers: Workers::new(options.threads),
+            fan_out: FanOut::new(!options.no_cull),
             audit: options.audit.then(Audit::new),
             diagnostics: None,
             pointer: None,
@@ -91,7 +94,7 @@ impl<S: Playable> Driver<S> {
         game.reload_assets();
         feed.begin_tick(game, &self.windows)?;
         let mut fed = Ok(());
-        let times = game.tick(|game| fed = feed.after_input(game));
+        let times = game.tick(&self.workers, |game| fed = feed.after_input(game));
         feed.end_tick(game);
         #[cfg(feature = "audio")]
         self.mixer.update(game);
@@ -117,9 +120,10 @@ impl<S: Playable> Driver<S> {
         let fraction =
             if self.diagnostics.as_ref().is_some_and(|it| it.inspector.is_paused()) { 1.0 } else { fraction };
         let target = self.target(window);
-        let (shots, mut costs) = (self.game.shots(target, fraction), Vec::new());
+        let (mut shots, mut costs) = (self.game.shots(target, fraction), PerView::new());
         let Stats { frames, times, views, shared_shadow_passes, poses, .. } = &mut self.stats;
-        let shots = self.fan_out.record(shots, |recording, shadows| {
+        self.fan_out.record(&mut shots, &self.workers, |recording, shadows| {
+            profiling::scope!("upload");
             let start = Instant::now();
             costs
                 .push(frame.as_mut().map_or(Ok(Cost::default()), |frame| S::add(frame, recording, shadows))?);
@@ -161,8 +165,12 @@ impl<S: Playable> Driver<S> {
         self.windows[window] = frame.size();
         self.record(window, fraction, Some(&mut frame))?;
         let start = Instant::now();
-        frame.submit()?;
+        {
+            profiling::scope!("submit");
+            frame.submit()?;
+        }
         self.stats.times.submit += start.elapsed();
+        profiling::finish_frame!();
         Ok(())
     }
 

@@ -82,6 +82,7 @@ impl Outcome {
     }
 
     fn guard(&mut self, draw: impl FnOnce(&mut Progress)) {
+        profiling::scope!("record");
         let start = Instant::now();
         self.progress.skipping.clear();
         // Drawing changes only the list, which is reset before it is used again.

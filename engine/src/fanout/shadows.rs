@@ -1,7 +1,8 @@
 //! What casts shadows. Each map has a search and a list of its own, since a caster may be far outside every view.
 
 use fanlight_render::{ShadowMap, ViewInfo, glam::UVec2};
-use rayon::{ThreadPool, prelude::*};
+use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::outcome::Outcome;
 use crate::{
@@ -31,6 +32,7 @@ impl<S: Space> Casters<S> {
         map: &ShadowMap<S::Camera>,
         view: &ViewInfo<S::Camera>,
     ) {
+        profiling::scope!("shadow casters");
         let mut area = ViewInfo::new(UVec2::splat(map.side), map.camera);
         (area.fraction, area.cull) = (view.fraction, view.cull);
         let view = if map.is_shared { &area } else { view };
@@ -66,9 +68,9 @@ impl<S: Space> SharedShadows<S> {
         &mut self,
         shot: &Shot<S>,
         maps: &[ShadowMap<S::Camera>],
-        pool: Option<&ThreadPool>,
-    ) -> Result<Vec<&S::List>, Error> {
-        let (Some(scene), known) = (shot.scene, self.maps.len()) else { return Ok(Vec::new()) };
+        has_workers: bool,
+    ) -> Result<SmallVec<[&S::List; 32]>, Error> {
+        let (Some(scene), known) = (shot.scene, self.maps.len()) else { return Ok(SmallVec::new()) };
         let number = |&map: &ShadowMap<_>| {
             let key = (std::ptr::from_ref(scene).addr(), map);
             self.maps.iter().position(|other| *other == key).unwrap_or_else(|| {
@@ -76,14 +78,15 @@ impl<S: Space> SharedShadows<S> {
                 self.maps.len() - 1
             })
         };
-        let numbers = Vec::from_iter(maps.iter().filter(|map| map.is_shared).map(number));
+        let numbers = SmallVec::<[_; 32]>::from_iter(maps.iter().filter(|map| map.is_shared).map(number));
         self.casters.resize_with(self.casters.len().max(self.maps.len()), Casters::new);
         let (new, casters) = (&self.maps[known..], &mut self.casters[known..self.maps.len()]);
         let record =
             |(casters, (_, map)): (&mut Casters<S>, &(usize, _))| casters.record(scene, map, &shot.info);
-        match pool.filter(|_| new.len() > 1) {
-            Some(pool) => pool.install(|| casters.par_iter_mut().zip(new).for_each(record)),
-            None => casters.iter_mut().zip(new).for_each(record),
+        if has_workers {
+            casters.par_iter_mut().zip(new).for_each(record);
+        } else {
+            casters.iter_mut().zip(new).for_each(record);
         }
         casters.iter().try_for_each(|casters| casters.outcome.check(shot))?;
         Ok(numbers.into_iter().map(|number| &self.casters[number].list).collect())

@@ -1,6 +1,6 @@
 //! Players and devices, as a game and its scenes see them.
 
-use std::{collections::BTreeMap, mem, path::PathBuf};
+use std::{collections::BTreeMap, iter, path::PathBuf};
 
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -106,18 +106,13 @@ impl<S: Space> GameIn<S> {
 
     /// Brings the copies in the top state's scenes up to date, and collects their rumbles.
     pub(super) fn share_input(&mut self) {
-        let mut rumbles = mem::take(&mut self.rumbles);
-        let input = self.input();
-        for scene in self.scenes_mut() {
-            rumbles.extend(
-                scene
-                    .resources
-                    .get_mut()
-                    .map(|own| mem::replace(own, input.clone()).rumbles)
-                    .unwrap_or_default(),
-            );
+        let named = self.top.named.iter_mut().map(|(_, scene)| scene);
+        for own in iter::once(&mut self.scene).chain(named).filter_map(|it| it.resources.get_mut::<Input>()) {
+            self.rumbles.append(&mut own.rumbles);
+            own.players.copy_from(&self.players);
+            own.keyboard.clone_from(&self.keyboard);
+            own.mouse = self.mouse;
         }
-        self.rumbles = rumbles;
     }
 }
 

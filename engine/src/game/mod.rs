@@ -35,6 +35,7 @@ use crate::{
     scene::{SceneIn, Turn},
     space::{Space, Space2d},
     view::{self, ViewIn},
+    workers::Workers,
 };
 
 /// A 2D game: a scene, the views of it, and the steps that run in each tick.
@@ -239,7 +240,8 @@ impl<S: Space> GameIn<S> {
     }
 
     /// Runs a tick of a game that has caught up. `after_input` sees to whatever the bots have done.
-    pub(crate) fn tick(&mut self, after_input: impl FnOnce(&mut Self)) -> TickTimes {
+    pub(crate) fn tick(&mut self, workers: &Workers, after_input: impl FnOnce(&mut Self)) -> TickTimes {
+        profiling::scope!("tick");
         let start = Instant::now();
         let (dt, seconds) = (self.top.time_scale / self.tick_rate as f32, self.tick_seconds());
         self.share_input();
@@ -271,7 +273,7 @@ impl<S: Space> GameIn<S> {
         self.run(Phase::Late);
 
         let update = start.elapsed() - propagating;
-        self.scenes_mut().for_each(SceneIn::end_tick);
+        self.scenes_mut().for_each(|scene| scene.end_tick(workers));
         self.for_views(ViewIn::catch_up);
         view::move_split(&mut self.views, &self.layout, seconds);
         self.top.glide.advance(seconds);

@@ -8,7 +8,7 @@ use fanlight_render::{
 use super::{Game, GameIn, stage::Backstage};
 use crate::{
     Layout, ObjectId, Place,
-    layout::Target,
+    layout::{PerView, Target},
     scene::SceneIn,
     space::Space,
     view::{Set, Shot, ViewIn, roster},
@@ -37,7 +37,7 @@ impl<S: Space> GameIn<S> {
     }
 
     /// Every view that shows, in paint order: those of the states that can be seen, and then any fade.
-    pub(crate) fn shots(&self, target: Target, fraction: f32) -> Vec<Shot<'_, S>> {
+    pub(crate) fn shots(&self, target: Target, fraction: f32) -> PerView<Shot<'_, S>> {
         let is_see_through =
             |rest: &Backstage<S>| rest.state.as_ref().is_some_and(|state| state.is_see_through());
         let above = self.covered.iter().skip(1).map(|stage| &stage.rest).chain([&self.top]);
@@ -52,7 +52,7 @@ impl<S: Space> GameIn<S> {
         let curtain = Set { views: self.curtain.as_slice(), ..self.own_set() };
         let top = [self.own_set(), curtain].map(|set| (set, &self.scene, &self.top));
 
-        let (mut all, mut below) = (Vec::new(), 0);
+        let (mut all, mut below) = (PerView::new(), 0);
         for (set, main, rest) in covered.chain(top).filter(|(set, ..)| !set.views.is_empty()) {
             let shots = shots_of(&set, main, rest, target, fraction);
             all.extend(shots.into_iter().map(|shot| Shot { number: below + shot.number, ..shot }));
@@ -84,7 +84,7 @@ impl<S: Space> GameIn<S> {
     }
 
     /// The top state's shots, as of the last tick.
-    pub(super) fn own_shots(&self, target: Target) -> Vec<Shot<'_, S>> {
+    pub(super) fn own_shots(&self, target: Target) -> PerView<Shot<'_, S>> {
         shots_of(&self.own_set(), &self.scene, &self.top, target, 1.0)
     }
 
@@ -111,7 +111,7 @@ fn shots_of<'a, S: Space>(
     rest: &'a Backstage<S>,
     target: Target,
     fraction: f32,
-) -> Vec<Shot<'a, S>> {
+) -> PerView<Shot<'a, S>> {
     let mut shots = set.shots(target, if rest.is_running { fraction } else { 1.0 });
     shots.iter_mut().for_each(|shot| shot.scene = rest.scene(main, &shot.view.scene));
     shots

@@ -10,6 +10,9 @@ mod resting;
 
 use std::{collections::BTreeMap, mem};
 
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::movers::Stretch;
 use self::{
     movers::{Mover, Movers},
     resting::Resting,
@@ -38,10 +41,14 @@ pub(crate) struct Extent<B> {
     pub(crate) allowance: u32,
 }
 
+/// A large world has a million of these, so they are small.
 #[derive(Clone, Copy)]
 enum Entry<B> {
     Absent,
-    Resting(Extent<B>),
+    /// With its reach, which is its bounds too, and its allowance.
+    Resting(B, u16),
+    /// With any other extent, which is kept apart.
+    RestingApart,
     /// At this position among the movers.
     Moving(u32),
 }
@@ -50,12 +57,13 @@ enum Entry<B> {
 ///
 /// Ids are scattered, so in a large world looking one up is a cache miss. With a hint that is still right,
 /// which it nearly always is, moving an entry touches only the movers' own arrays.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub(crate) struct Hint(u32);
 
 /// Maps small integer ids to extents.
 pub(crate) struct Index<B: Bounds> {
     entries: Vec<Entry<B>>,
+    apart: FxHashMap<u32, Extent<B>>,
     movers: Movers<B>,
     resting: Resting<B>,
     /// How many entries have each allowance above zero. Searches are padded by the largest.
@@ -71,6 +79,7 @@ impl<B: Bounds> Index<B> {
     pub(crate) fn new() -> Self {
         Self {
             entries: Vec::new(),
+            apart: FxHashMap::default(),
             movers: Movers::new(),
             resting: Resting::new(),
             allowances: BTreeMap::new(),
@@ -84,7 +93,10 @@ impl<B: Bounds> Index<B> {
     pub(crate) fn extent(&self, id: u32) -> Option<Extent<B>> {
         match *self.entries.get(id as usize)? {
             Entry::Absent => None,
-            Entry::Resting(extent) => Some(extent),
+            Entry::Resting(reach, allowance) => {
+                Some(Extent { bounds: reach, reach, allowance: allowance.into() })
+            }
+            Entry::RestingApart => self.apart.get(&id).copied(),
             Entry::Moving(at) => Some(self.movers.get(at as usize).extent),
         }
     }
@@ -92,8 +104,31 @@ impl<B: Bounds> Index<B> {
     /// Adds or changes an entry. No coordinate may be NaN.
     #[inline(always)]
     pub(crate) fn set(&mut self, id: u32, extent: Extent<B>, hint: &mut Hint) {
-        if !self.movers.try_change(hint.0 as usize, id, extent, self.tick) {
+        if !self.movers().try_change(id, extent, *hint) {
             *hint = self.find_and_set(id, extent);
+        }
+    }
+
+    /// For changing many that have their hints.
+    #[inline]
+    pub(crate) fn movers(&mut self) -> Stretch<'_, B> {
+        self.movers.stretch(self.tick)
+    }
+
+    /// Whether a hint is right.
+    pub(crate) fn holds(&self, id: u32, hint: Hint) -> bool {
+        self.movers.id(hint.0 as usize) == Some(id)
+    }
+
+    /// Makes those of `ids` that are movers the first ones, in this order, and corrects their hints.
+    pub(crate) fn line_up<'a>(&mut self, ids: impl Iterator<Item = (u32, &'a mut Hint)>) {
+        let mut next = 0;
+        for (id, hint) in ids {
+            if let Some(&Entry::Moving(at)) = self.entries.get(id as usize) {
+                let displaced = self.movers.swap(next as usize, at as usize);
+                self.entries[displaced as usize] = Entry::Moving(at);
+                (self.entries[id as usize], *hint, next) = (Entry::Moving(next), Hint(next), next + 1);
+            }
         }
     }
 
@@ -101,7 +136,10 @@ impl<B: Bounds> Index<B> {
         let Some(extent) = self.extent(id) else { return };
         match mem::replace(&mut self.entries[id as usize], Entry::Absent) {
             Entry::Moving(at) => self.remove_mover(at as usize),
-            _ => self.resting.retract(id, extent.reach),
+            _ => {
+                self.apart.remove(&id);
+                self.resting.retract(id, extent.reach);
+            }
         }
         if let Some(count) = self.allowances.get_mut(&extent.allowance) {
             *count -= 1;
@@ -132,7 +170,7 @@ impl<B: Bounds> Index<B> {
         let largest = self.allowances.last_key_value().map_or(0, |(&largest, _)| largest);
         let widest = volume.padded(padding(largest));
         self.search(move |reach| widest.touches(reach), widest.closer_test(), found);
-        if largest > 0 {
+        if largest > 0 && self.allowances[&largest] < self.len() {
             let shows = |Extent { reach, allowance, .. }| {
                 let volume = volume.padded(padding(allowance));
                 volume.touches(reach) && volume.closer_test().is_none_or(|test| test(reach))
@@ -186,12 +224,11 @@ impl<B: Bounds> Index<B> {
     #[inline(never)]
     fn find_and_set(&mut self, id: u32, extent: Extent<B>) -> Hint {
         self.entries.resize(self.entries.len().max(id as usize + 1), Entry::Absent);
-        match self.entries[id as usize] {
-            Entry::Resting(old) if old == extent => return Hint::default(),
-            Entry::Moving(at) if self.movers.try_change(at as usize, id, extent, self.tick) => {
-                return Hint(at);
-            }
+        let entry = self.entries[id as usize];
+        match entry {
+            Entry::Moving(at) if self.movers().try_change(id, extent, Hint(at)) => return Hint(at),
             Entry::Absent => self.arrivals[0] += 1,
+            _ if self.extent(id) == Some(extent) => return Hint::default(),
             _ => self.remove(id),
         }
         if extent.allowance > 0 {
@@ -228,7 +265,7 @@ impl<B: Bounds> Index<B> {
                 continue;
             }
             self.remove_mover(self.cursor);
-            self.entries[mover.id as usize] = Entry::Resting(mover.extent);
+            self.note_resting(mover);
             insertions += 1;
             if insertions == INSERTIONS_PER_TICK {
                 return;
@@ -240,17 +277,26 @@ impl<B: Bounds> Index<B> {
         let mut movers = Movers::new();
         for at in 0..self.movers.len() {
             let mover = self.movers.get(at);
-            self.entries[mover.id as usize] = if self.can_rest(at, 1) {
-                Entry::Resting(mover.extent)
+            if self.can_rest(at, 1) {
+                self.note_resting(mover);
             } else {
-                Entry::Moving(movers.push(mover))
-            };
+                self.entries[mover.id as usize] = Entry::Moving(movers.push(mover));
+            }
         }
-        self.movers = movers;
-        self.resting = Resting::from_all((0..).zip(&self.entries).filter_map(|(id, entry)| match entry {
-            Entry::Resting(extent) => Some((id, extent.reach)),
-            _ => None,
-        }));
+        // The old ones go first, to make room.
+        (self.movers, self.resting) = (movers, Resting::new());
+        let resting = (0..).zip(&self.entries).filter(|(_, entry)| !matches!(entry, Entry::Moving(_)));
+        self.resting = Resting::from_all(resting.filter_map(|(id, _)| Some((id, self.extent(id)?.reach))));
+    }
+
+    fn note_resting(&mut self, Mover { id, extent, .. }: Mover<B>) {
+        self.entries[id as usize] = match u16::try_from(extent.allowance) {
+            Ok(allowance) if extent.bounds == extent.reach => Entry::Resting(extent.reach, allowance),
+            _ => {
+                self.apart.insert(id, extent);
+                Entry::RestingApart
+            }
+        };
     }
 }
 

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
+use smallvec::SmallVec;
 
-use crate::space::Bounds;
+use crate::{prefetch::prefetch_all, space::Bounds};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Leaf<B> {
@@ -98,19 +99,20 @@ fn search_under<B: Bounds>(
     touches: impl Fn(B) -> bool + Copy,
     found: &mut Vec<u32>,
 ) {
+    // All the nodes that will be opened are asked for before the first one is.
+    let mut opened = SmallVec::<[_; 32]>::new();
     for child in node.children() {
         match child {
-            RTreeNode::Leaf(leaf) => {
-                if touches(leaf.reach) {
-                    found.push(leaf.id);
-                }
-            }
+            RTreeNode::Leaf(leaf) if touches(leaf.reach) => found.push(leaf.id),
+            RTreeNode::Leaf(_) => {}
             RTreeNode::Parent(parent) => {
                 let envelope = parent.envelope();
                 if touches(B::from_extremes(envelope.lower(), envelope.upper())) {
-                    search_under(parent, touches, found);
+                    prefetch_all(parent.children());
+                    opened.push(parent);
                 }
             }
         }
     }
+    opened.iter().for_each(|parent| search_under(parent, touches, found));
 }

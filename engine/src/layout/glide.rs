@@ -4,7 +4,9 @@
 
 use fanlight_render::{PixelRect, glam::UVec2};
 
-use super::{Layout, Panes, Target};
+use smallvec::smallvec;
+
+use super::{Layout, Panes, PerView, Target};
 
 /// A view that takes a pane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,31 +21,31 @@ pub(crate) struct Tenant {
 pub(crate) struct Roster {
     pub(crate) layout: Layout,
     /// In order of player.
-    pub(crate) tenants: Vec<Tenant>,
+    pub(crate) tenants: PerView<Tenant>,
 }
 
 impl Roster {
     /// The tenants that `target` shows, and their panes.
-    pub(crate) fn arrange(&self, target: Target) -> (Vec<u64>, Panes) {
+    pub(crate) fn arrange(&self, target: Target) -> (PerView<u64>, Panes) {
         let windows = self.deal(target.windows);
         let is_here = |(tenant, dealt): &(&Tenant, &usize)| {
             tenant.window.unwrap_or(**dealt) % target.windows == target.window
         };
         let here = self.tenants.iter().zip(&windows).filter(is_here).map(|(tenant, _)| tenant);
-        let players: Option<Vec<_>> = here.clone().map(|tenant| tenant.player).collect();
-        let ids: Vec<_> = here.map(|tenant| tenant.id).collect();
+        let players: Option<PerView<_>> = here.clone().map(|tenant| tenant.player).collect();
+        let ids: PerView<_> = here.map(|tenant| tenant.id).collect();
         let slots = players.filter(|players| players.is_sorted_by(|a, b| a < b));
         let panes = self.layout.arrange(&slots.unwrap_or_else(|| (0..ids.len()).collect()), target.size);
         (ids, panes)
     }
 
     /// Each tenant's window. It goes by seat while that is as even as can be, so that few ever change monitor.
-    fn deal(&self, windows: usize) -> Vec<usize> {
+    fn deal(&self, windows: usize) -> PerView<usize> {
         let count = self.tenants.len();
         let each = self.tenants.last().and_then(|last| last.player).map(|last| last / windows + 1);
-        let by_seat: Option<Vec<_>> =
+        let by_seat: Option<PerView<_>> =
             self.tenants.iter().map(|tenant| Some(tenant.player? / each?)).collect();
-        let is_even = |dealt: &Vec<usize>| {
+        let is_even = |dealt: &PerView<usize>| {
             let fair = count / windows..=count.div_ceil(windows);
             (0..windows).all(|window| fair.contains(&dealt.iter().filter(|&&other| other == window).count()))
         };
@@ -94,9 +96,9 @@ impl Glide {
         panes: &mut [PixelRect],
         target: Target,
         fraction: f32,
-    ) -> Vec<bool> {
-        let mut places: Vec<Option<PixelRect>> = vec![None; ids.len()];
-        let mut known = vec![false; ids.len()];
+    ) -> PerView<bool> {
+        let mut places: PerView<Option<PixelRect>> = smallvec![None; ids.len()];
+        let mut known: PerView<_> = smallvec![false; ids.len()];
         if self.0.len() < 2 || self.0.last().is_some_and(|last| last.roster != *roster) {
             return known;
         }

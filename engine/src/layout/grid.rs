@@ -5,11 +5,13 @@ use fanlight_render::{
     glam::{UVec2, Vec2},
 };
 
+use super::PerView;
+
 /// The rectangles of one window.
 #[derive(Default)]
 pub(crate) struct Panes {
     /// One for each slot.
-    pub(crate) taken: Vec<PixelRect>,
+    pub(crate) taken: PerView<PixelRect>,
     /// The first that is left over.
     pub(crate) spare: Option<PixelRect>,
 }
@@ -34,7 +36,7 @@ pub(super) fn equal(shape: UVec2, slots: &[usize], window: UVec2) -> Panes {
 /// Rows that are each shared equally by the panes in them.
 pub(super) fn spread(shape: UVec2, slots: &[usize], window: UVec2) -> Panes {
     let (columns, rows) = (shape.x as usize, shape.y as usize);
-    let mut row_of: Vec<_> = slots.iter().map(|slot| slot / columns).collect();
+    let mut row_of: PerView<_> = slots.iter().map(|slot| slot / columns).collect();
     if !row_of.chunk_by(usize::eq).map(|row| row[0]).eq(0..rows) {
         row_of = (0..slots.len()).map(|index| index / columns).collect();
     }
@@ -48,7 +50,7 @@ pub(super) fn spread(shape: UVec2, slots: &[usize], window: UVec2) -> Panes {
 /// Gives each slot its own cell if all have one, and otherwise the cells in turn.
 pub(super) fn assign(cells: usize, slots: &[usize], pixels: impl Fn(usize) -> PixelRect) -> Panes {
     let fits = slots.last().is_none_or(|&last| last < cells);
-    let chosen: Vec<_> = if fits { slots.to_vec() } else { (0..slots.len()).collect() };
+    let chosen: PerView<_> = if fits { slots.into() } else { (0..slots.len()).collect() };
     Panes {
         spare: (0..cells).find(|cell| !chosen.contains(cell)).map(&pixels),
         taken: chosen

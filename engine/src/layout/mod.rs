@@ -15,6 +15,10 @@ pub(crate) use self::{
 };
 
 use fanlight_render::glam::UVec2;
+use smallvec::SmallVec;
+
+/// Something for each view. Every frame makes many of these, which up to this length allocate nothing.
+pub(crate) type PerView<T> = SmallVec<[T; 16]>;
 
 /// The window or image that a frame is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

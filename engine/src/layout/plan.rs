@@ -122,7 +122,7 @@ impl Layout {
 
     /// The pixels of `count` panes in a window of this size. Some may be empty.
     pub fn panes(&self, count: usize, window: UVec2) -> Vec<PixelRect> {
-        self.arrange(&Vec::from_iter(0..count), window).taken
+        self.arrange(&Vec::from_iter(0..count), window).taken.into_vec()
     }
 
     /// `slots` rise, and say which cell each pane would like.

@@ -145,6 +145,15 @@ impl Players {
 }
 
 impl Players {
+    /// Becomes a clone of `other`, in the memory that it has.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        let Self { seats, actions, overrides, set_aside, aim, arrivals } = other;
+        self.seats.clone_from(seats);
+        self.set_aside.clone_from(set_aside);
+        (self.actions, self.overrides) = (Arc::clone(actions), Arc::clone(overrides));
+        (self.aim, self.arrivals) = (*aim, *arrivals);
+    }
+
     pub(super) fn seat(&self, seat: usize) -> Option<&Seat> {
         self.seats.get(seat)?.as_ref()
     }

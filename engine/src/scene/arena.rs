@@ -20,7 +20,7 @@ impl<T> Arena<T> {
             self[index] = item;
             return index;
         }
-        assert!(self.items.len() < NONE as usize, "a scene holds at most {NONE} nodes and as many objects");
+        assert!(self.items.len() < 1 << 31, "a scene holds at most 2³¹ nodes and as many objects");
         self.items.push(item);
         self.generations.push(0);
         self.items.len() as u32 - 1
@@ -34,6 +34,11 @@ impl<T> Arena<T> {
         if *generation < u32::MAX {
             self.free.push(index);
         }
+    }
+
+    /// Leaves their generations where they are.
+    pub(super) fn swap(&mut self, first: u32, second: u32) {
+        self.items.swap(first as usize, second as usize);
     }
 
     /// For loops that would otherwise reload the arena's address after every write.

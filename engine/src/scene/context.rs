@@ -17,14 +17,15 @@ pub type Context<'a> = ContextIn<'a, Space2d>;
 pub struct ContextIn<'a, S: Space> {
     scene: &'a mut SceneIn<S>,
     slot: u32,
+    node: u32,
     /// The type whose default `tick` ran, if one did.
     pub(super) without_tick: Option<TypeId>,
 }
 
 impl<'a, S: Space> ContextIn<'a, S> {
     #[inline]
-    pub(super) fn new(scene: &'a mut SceneIn<S>, slot: u32) -> Self {
-        Self { scene, slot, without_tick: None }
+    pub(super) fn new(scene: &'a mut SceneIn<S>, slot: u32, node: u32) -> Self {
+        Self { scene, slot, node, without_tick: None }
     }
 
     /// The running object.
@@ -35,13 +36,13 @@ impl<'a, S: Space> ContextIn<'a, S> {
     /// The running object's node. It can be read even once destroyed.
     #[inline]
     pub fn this(&self) -> NodeIn<'_, S> {
-        NodeIn { scene: self.scene, index: self.scene.slots[self.slot].node }
+        NodeIn { scene: self.scene, index: self.node }
     }
 
     /// The running object's node, to change.
     #[inline]
     pub fn this_mut(&mut self) -> NodeMutIn<'_, S> {
-        NodeMutIn { index: self.scene.slots[self.slot].node, scene: self.scene }
+        NodeMutIn { index: self.node, scene: self.scene }
     }
 
     /// Destroys the running object's node, and everything below it.

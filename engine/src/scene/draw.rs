@@ -2,9 +2,16 @@
 
 use fanlight_render::glam::Vec2;
 
-use super::{SceneIn, arena::NONE, kind::Kind, order::Visible, slot::Slot};
+use super::{
+    SceneIn,
+    arena::NONE,
+    kind::Kind,
+    order::{SPECIAL, Visible},
+    slot::Slot,
+};
 use crate::{
     index::Extent,
+    prefetch::{AHEAD, prefetch, prefetch_beyond},
     space::{Bounds, Space},
 };
 
@@ -35,13 +42,15 @@ impl<S: Space> SceneIn<S> {
     /// Records `objects` in order, with their nodes `fraction` of the way between the last two ticks.
     pub(crate) fn draw(
         &self,
-        objects: &[Visible],
+        mut objects: &[Visible],
         fraction: f32,
         list: &mut S::List,
         progress: &mut Progress,
     ) {
-        for run in objects.chunk_by(|a, b| a.store == b.store) {
-            (self.stores[usize::from(run[0].store)].methods.draw)(self, run, fraction, list, progress);
+        while let Some(first) = objects.first() {
+            let drawn =
+                (self.stores[usize::from(first.store)].methods.draw)(self, objects, fraction, list, progress);
+            objects = &objects[drawn..];
         }
         // What casts a shadow into the view may be far outside it, so each light has a search of its own.
         let mut slots = Vec::new();
@@ -52,13 +61,25 @@ impl<S: Space> SceneIn<S> {
         });
     }
 
-    /// `placement` as the list's view sees it, given the object's parallax.
-    fn shifted(&self, slot: u32, placement: Option<S::Matrix>, list: &S::List) -> Option<S::Matrix> {
-        let shift = self.parallax_shift(slot, S::camera_of(list));
-        if shift == Vec2::ZERO {
-            placement
-        } else {
-            Some(S::compose(&S::slide(shift), &placement.unwrap_or(S::IDENTITY)))
+    /// For an object that may have parallax, or be y-sorted.
+    #[inline(never)]
+    fn draw_special(
+        &self,
+        &Visible { slot, order, z, .. }: &Visible,
+        fraction: f32,
+        list: &mut S::List,
+        draw: &dyn Fn(&mut S::List),
+    ) {
+        let mut placement =
+            self.poses.motion(self.slots[slot].node).map(|it| it.blended(self.tick, fraction));
+        let (shift, start) = (self.parallax_shift(slot, S::camera_of(list)), S::commands(list));
+        if shift != Vec2::ZERO {
+            placement = Some(S::compose(&S::slide(shift), &placement.unwrap_or(S::IDENTITY)));
+        }
+        S::begin_object(list, placement.as_ref(), z);
+        draw(list);
+        if let Some(y) = self.sort_y(slot) {
+            S::mark_y_sorted(list, start, z, order, y);
         }
     }
 
@@ -105,30 +126,41 @@ impl<S: Space> SceneIn<S> {
     }
 }
 
+/// Draws as many of `run` as are of its first one's type, and says how many that is.
 pub(super) fn draw_run<S: Space, K: Kind<S>>(
     scene: &SceneIn<S>,
     run: &[Visible],
     fraction: f32,
     list: &mut S::List,
     progress: &mut Progress,
-) {
-    let objects = scene.stores[usize::from(run[0].store)].objects::<K::Object>().as_slice();
-    let (slots, motions, mut skipped) =
-        (scene.slots.as_slice(), scene.poses.motions.as_slice(), S::skipped(list));
-    for visible in run {
-        let Slot { row, pose, special, .. } = slots[visible.slot as usize];
-        let placement = (pose != NONE).then(|| motions[pose as usize].blended(scene.tick, fraction));
-        let placement = if special { scene.shifted(visible.slot, placement, list) } else { placement };
-        S::begin_object(list, placement.as_ref(), visible.z);
+) -> usize {
+    let own = run[0].store;
+    let objects = scene.stores[usize::from(own)].objects::<K::Object>().as_slice();
+    let (motions, tick, mut skipped) = (scene.poses.motions.as_slice(), scene.tick, S::skipped(list));
+    for (number, visible) in run.iter().enumerate() {
+        if visible.store != own {
+            return number;
+        } else if let Some(ahead) = run.get(number + AHEAD) {
+            prefetch(objects, ahead.row);
+            if ahead.pose < SPECIAL {
+                prefetch(motions, ahead.pose);
+            }
+        }
+        prefetch_beyond(visible);
         progress.current = visible.slot;
-        let (object, start) = (&objects[row as usize], S::commands(list));
-        K::DRAW(object, list);
-        if let Some(y) = special.then(|| scene.sort_y(visible.slot)).flatten() {
-            S::mark_y_sorted(list, start, visible.z, visible.order, y);
+        let object = &objects[visible.row as usize];
+        if visible.pose == SPECIAL {
+            scene.draw_special(visible, fraction, list, &|list| K::DRAW(object, list));
+        } else {
+            let placement =
+                (visible.pose != NONE).then(|| motions[visible.pose as usize].blended(tick, fraction));
+            S::begin_object(list, placement.as_ref(), visible.z);
+            K::DRAW(object, list);
         }
         if S::skipped(list) != skipped {
             skipped = S::skipped(list);
             progress.note_skipping(K::TYPE_NAME(object));
         }
     }
+    run.len()
 }

@@ -60,6 +60,7 @@ impl<S: Space> SceneIn<S> {
                 slot = slots[slot].next;
             }
         });
+        [node, parent].into_iter().for_each(|node| self.poses.note_relative(node));
         self.pending.touched = true;
     }
 

@@ -47,7 +47,7 @@ pub(crate) trait Kind<S: Space>: 'static {
     const COLLIDER: fn(&Self::Object) -> Option<S::Collider> = |_| None;
 }
 
-type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Space>::List, &mut Progress);
+type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Space>::List, &mut Progress) -> usize;
 
 /// A type's monomorphized loops. The engine pays one indirect call for each run of objects of a type.
 ///
@@ -56,7 +56,7 @@ pub(super) struct Methods<S: Space> {
     pub(super) on_add: fn(&mut SceneIn<S>, u32),
     pub(super) on_destroy: fn(&mut SceneIn<S>, u32),
     pub(super) update: fn(&mut SceneIn<S>, u16),
-    pub(super) measure: fn(&mut SceneIn<S>, u16, measure::Pass),
+    pub(super) measure: fn(&mut SceneIn<S>, u16, measure::Pass<'_>),
     pub(super) draw: DrawRun<S>,
     pub(super) cull_bounds: fn(&Store<S>, usize, f32) -> S::Bounds,
     pub(super) sort_y: fn(&Store<S>, usize) -> Option<f32>,

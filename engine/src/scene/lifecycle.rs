@@ -8,7 +8,7 @@ use super::{
     measure::Pass,
     slot::{Rest, Slot, Stage},
 };
-use crate::space::Space;
+use crate::{space::Space, workers::Workers};
 
 /// What has been asked for during this tick, in the order it was asked. The numbers are slots.
 #[derive(Default)]
@@ -46,15 +46,18 @@ impl<S: Space> SceneIn<S> {
     pub(crate) fn update_in_turn(&mut self, turn: Turn) {
         for store in 0..self.stores.len() {
             if self.stores[store].traits.turn == turn {
+                profiling::scope!("update");
                 (self.stores[store].methods.update)(self, store as u16);
             }
         }
     }
 
     /// Adds and removes what the tick asked for, and brings the index up to date.
-    pub(crate) fn end_tick(&mut self) {
-        self.settle(Pass::Tick);
+    pub(crate) fn end_tick(&mut self, workers: &Workers) {
+        self.settle(Pass::Tick(workers));
+        profiling::scope!("index upkeep");
         self.index.upkeep();
+        self.line_up_movers();
     }
 
     /// Takes in changes made between ticks, such as the game's setup.
@@ -67,13 +70,14 @@ impl<S: Space> SceneIn<S> {
     }
 
     fn settle(&mut self, pass: Pass) {
+        profiling::scope!("settle");
         self.run_pending_hooks();
         self.remove_doomed();
         self.propagate();
         let (mut fresh, mut stirred) =
             (mem::take(&mut self.pending.fresh), mem::take(&mut self.pending.stirred));
         fresh.drain(..).chain(stirred.drain(..)).for_each(|slot| self.seat(slot));
-        (self.pending.fresh, self.pending.stirred) = (fresh, stirred);
+        (self.pending.fresh, self.pending.stirred) = (trimmed(fresh), trimmed(stirred));
         for store in 0..self.stores.len() {
             (self.stores[store].methods.measure)(self, store as u16, pass);
         }
@@ -86,7 +90,7 @@ impl<S: Space> SceneIn<S> {
                 self.note_change(slot);
             }
         }
-        self.pending.drowsy = drowsy;
+        self.pending.drowsy = trimmed(drowsy);
         for store in &mut self.stores {
             store.end_tick(&mut self.slots);
         }
@@ -120,4 +124,10 @@ impl<S: Space> SceneIn<S> {
             self.note_change(slot);
         }
     }
+}
+
+/// An emptied list, without the room that loading a large level has made it take.
+fn trimmed(mut slots: Vec<u32>) -> Vec<u32> {
+    slots.shrink_to(1 << 16);
+    slots
 }

@@ -13,6 +13,7 @@ mod detail;
 mod draw;
 mod error;
 mod events;
+mod extent;
 mod handle;
 mod hierarchy;
 mod kind;
@@ -118,6 +119,8 @@ pub struct SceneIn<S: Space> {
     index: Index<S::Bounds>,
     /// The collider of each slot that has one, in the world.
     solids: FxHashMap<u32, S::Solid>,
+    /// A bit for each row of the store being measured that workers have left to the game's thread.
+    left_over: Vec<u64>,
     /// How many objects the log has named for bounds that are not finite.
     named_in_log: usize,
 
@@ -151,6 +154,7 @@ impl<S: Space> SceneIn<S> {
             len: 0,
             index: Index::new(),
             solids: FxHashMap::default(),
+            left_over: Vec::new(),
             named_in_log: 0,
             pending: Pending::default(),
             events: Channels::default(),

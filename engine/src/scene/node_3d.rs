@@ -1,7 +1,7 @@
 //! Reading and moving a node of a 3D scene.
 
 use fanlight_render::{
-    d3::{Transform3d, looking},
+    d3::looking,
     glam::{Quat, Vec3},
 };
 
@@ -45,7 +45,8 @@ impl NodeMut3d<'_> {
     /// Moves its origin to `position`, in its parent's space.
     #[inline]
     pub fn set_position(&mut self, position: Vec3) -> &mut Self {
-        self.set_transform(Transform3d { position, ..self.as_ref().transform() })
+        self.scene.move_to(self.index, position);
+        self
     }
 
     /// Moves its origin to a point of the world.

@@ -2,7 +2,7 @@
 
 use std::{any::Any, fmt};
 
-use fanlight_render::{Transform, glam::Vec2};
+use fanlight_render::glam::Vec2;
 
 use super::{LevelOfDetail, NodeIn, SceneError, SceneIn, node_data::Settings};
 use crate::{
@@ -99,7 +99,8 @@ impl NodeMut<'_> {
     /// Moves its origin to `position`, in its parent's space.
     #[inline]
     pub fn set_position(&mut self, position: Vec2) -> &mut Self {
-        self.set_transform(Transform { position, ..self.as_ref().transform() })
+        self.scene.move_to(self.index, position);
+        self
     }
 
     /// Moves its origin to a point of the world.

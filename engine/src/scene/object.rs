@@ -5,7 +5,7 @@ use std::any::{Any, type_name};
 use fanlight_render::{DrawList, Rect};
 
 use super::{
-    Context, Handle, NodeId, Registration, Scene,
+    Context, Handle, NodeId, Registration, Scene, extent,
     kind::{Attach, Kind},
 };
 use crate::{Collider, space::Space2d};
@@ -47,7 +47,7 @@ pub trait GameObject: Any + Send + Sync {
     /// same each time it is given the same list, and stay inside [`cull_bounds`](Self::cull_bounds).
     fn draw(&self, list: &mut DrawList);
 
-    /// The object's geometry, in its node's space. Queries test this.
+    /// The object's geometry, in its node's space. Queries test this. Like `draw`, it may run on any thread.
     ///
     /// While it is not finite the object is neither drawn nor found, and the log says so once.
     fn bounds(&self) -> Rect;
@@ -58,7 +58,7 @@ pub trait GameObject: Any + Send + Sync {
     /// does. The engine adds a pixel for anti-aliasing and snapping, and covers the tick before as well.
     #[inline]
     fn cull_bounds(&self, units_per_pixel: f32) -> Rect {
-        let _ = units_per_pixel;
+        extent::note_default::<Self>(units_per_pixel);
         self.bounds()
     }
 

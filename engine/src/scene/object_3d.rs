@@ -5,7 +5,7 @@ use std::any::{Any, type_name};
 use fanlight_render::d3::{Aabb, DrawList3d};
 
 use super::{
-    ContextIn, Handle, NodeId, Registration, SceneIn,
+    ContextIn, Handle, NodeId, Registration, SceneIn, extent,
     kind::{Attach, Kind},
 };
 use crate::{collision::Collider3d, space::Space3d};
@@ -55,7 +55,7 @@ pub trait GameObject3d: Any + Send + Sync {
     /// distance. It may grow with that at most linearly. A billboard can face any way, so it needs a cube.
     #[inline]
     fn cull_bounds(&self, units_per_pixel: f32) -> Aabb {
-        let _ = units_per_pixel;
+        extent::note_default::<Self>(units_per_pixel);
         self.bounds()
     }
 

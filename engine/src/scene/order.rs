@@ -2,18 +2,26 @@
 
 use std::mem;
 
+use super::arena::NONE;
+
 /// Below this many items, clearing the counters costs more than comparing.
 const SMALL: usize = 192;
 const DIGIT_BITS: u32 = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
 
-/// An object that a view may see.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// In place of the pose of an object whose slot is [special](super::slot::Slot::special).
+pub(super) const SPECIAL: u32 = NONE - 1;
+
+/// An object that a view may see, with all that drawing it needs from its slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub(crate) struct Visible {
     pub(super) order: u64,
-    pub(super) slot: u32,
+    pub(super) row: u32,
+    pub(super) pose: u32,
     pub(super) store: u16,
     pub(super) z: i16,
+    pub(super) slot: u32,
 }
 
 impl Visible {
@@ -67,8 +75,8 @@ mod tests {
                 let item = |slot| Visible {
                     order: rng.bits() & mask,
                     slot,
-                    store: 0,
                     z: rng.bits() as i16 & z_mask,
+                    ..Visible::default()
                 };
                 let mut items: Vec<_> = (0..length).map(item).collect();
                 let unsorted = items.clone();

@@ -13,13 +13,11 @@ use super::{
     node_data::Life,
     slot::Rest,
 };
-use crate::space::Space;
+use crate::{prefetch::prefetch, space::Space};
 
-/// The part of a pose that measuring and drawing read.
+/// The part of a pose that measuring and drawing read. What they read of one that is still comes first.
+#[repr(C)]
 pub(super) struct Motion<S: Space> {
-    world: S::PackedMatrix,
-    /// Meaningful only during and just after `tick`. That spares every tick a pass over what has moved.
-    previous: S::PackedMatrix,
     /// The tick it last moved in.
     tick: u32,
     /// That move is not blended.
@@ -30,6 +28,9 @@ pub(super) struct Motion<S: Space> {
     dirty: bool,
     /// Its node may hold an object that a move must wake.
     has_sleepers: bool,
+    world: S::PackedMatrix,
+    /// Meaningful only during and just after `tick`. That spares every tick a pass over what has moved.
+    previous: S::PackedMatrix,
 }
 
 impl<S: Space> Motion<S> {
@@ -68,6 +69,10 @@ impl<S: Space> Motion<S> {
 struct Local<S: Space> {
     transform: S::Transform,
     matrix: S::PackedMatrix,
+    /// Whose it is, or `NONE` while it is free.
+    node: u32,
+    /// Whether that is known to have no parent and no children.
+    is_lone: bool,
 }
 
 pub(super) struct Poses<S: Space> {
@@ -76,13 +81,21 @@ pub(super) struct Poses<S: Space> {
     locals: Vec<Local<S>>,
     /// Each node's pose, or `NONE`.
     of_node: Vec<u32>,
+    /// Poses before this one have been moved since they were made. They are kept together, as they are likely to move again.
+    restless: u32,
     /// The nodes that have been marked dirty.
     dirty: Vec<u32>,
 }
 
 impl<S: Space> Poses<S> {
     pub(super) fn new() -> Self {
-        Self { motions: Arena::new(), locals: Vec::new(), of_node: Vec::new(), dirty: Vec::new() }
+        Self {
+            motions: Arena::new(),
+            locals: Vec::new(),
+            of_node: Vec::new(),
+            restless: 0,
+            dirty: Vec::new(),
+        }
     }
 
     #[inline]
@@ -106,6 +119,12 @@ impl<S: Space> Poses<S> {
         }
     }
 
+    /// For a node that has a new parent or a new child.
+    pub(super) fn note_relative(&mut self, node: u32) {
+        let pose = self.of(node);
+        self.locals.get_mut(pose as usize).into_iter().for_each(|local| local.is_lone = false);
+    }
+
     /// Keeps a subtree that is leaving the tree readable, though it will never be recomputed.
     pub(super) fn abandon(&mut self, node: u32) {
         if self.of(node) != NONE {
@@ -115,7 +134,9 @@ impl<S: Space> Poses<S> {
 
     pub(super) fn release(&mut self, node: u32) {
         if self.of(node) != NONE {
-            self.motions.release(mem::replace(&mut self.of_node[node as usize], NONE));
+            let pose = mem::replace(&mut self.of_node[node as usize], NONE);
+            self.locals[pose as usize].node = NONE;
+            self.motions.release(pose);
         }
     }
 
@@ -130,8 +151,10 @@ impl<S: Space> Poses<S> {
             dirty: false,
             has_sleepers: true,
         };
-        let (pose, local) =
-            (self.motions.insert(motion), Local { transform: S::Transform::default(), matrix: identity });
+        let (pose, local) = (
+            self.motions.insert(motion),
+            Local { transform: S::Transform::default(), matrix: identity, node, is_lone: false },
+        );
         match self.locals.get_mut(pose as usize) {
             Some(used) => *used = local,
             None => self.locals.push(local),
@@ -155,22 +178,53 @@ impl<S: Space> Poses<S> {
 }
 
 impl<S: Space> SceneIn<S> {
+    /// For all that [`place`](Self::place) reads.
+    #[inline(always)]
+    pub(super) fn prefetch_pose(&self, node: u32, pose: u32) {
+        prefetch(&self.poses.of_node, node);
+        prefetch(&self.poses.locals, pose);
+        prefetch(self.poses.motions.as_slice(), pose);
+    }
+
     /// After a `jump`, no move of the node is blended until the next tick.
     #[inline]
     pub(super) fn place(&mut self, node: u32, transform: S::Transform, jump: bool) {
-        if self.poses.of(node) == NONE {
-            self.give_poses(node);
-        }
-        let (pose, matrix) = (self.poses.of(node), S::pack(&S::matrix(&transform)));
-        self.poses.locals[pose as usize] = Local { transform, matrix };
-        self.pending.touched = true;
-        let motion = &mut self.poses.motions[pose];
+        self.change_pose(node, jump, |local| {
+            (local.transform, local.matrix) = (transform, S::pack(&S::matrix(&transform)))
+        });
+    }
+
+    /// As [`place`](Self::place), with only its position changed.
+    #[inline]
+    pub(super) fn move_to(&mut self, node: u32, position: S::Vector) {
+        self.change_pose(node, false, |local| S::move_to(&mut local.transform, &mut local.matrix, position));
+    }
+
+    #[inline(always)]
+    fn change_pose(&mut self, node: u32, jump: bool, change: impl FnOnce(&mut Local<S>)) {
+        let pose = Some(self.poses.of(node))
+            .filter(|&pose| pose < self.poses.restless)
+            .unwrap_or_else(|| self.stir(node));
+        let (local, motion) = (&mut self.poses.locals[pose as usize], &mut self.poses.motions[pose]);
         motion.begin_move(self.tick, jump);
+        change(local);
+        self.pending.touched = true;
+        if local.is_lone && !motion.jumped && !motion.has_sleepers {
+            motion.world = local.matrix;
+        } else {
+            self.finish_change(node, pose);
+        }
+    }
+
+    #[inline(never)]
+    fn finish_change(&mut self, node: u32, pose: u32) {
+        let (local, motion) = (&mut self.poses.locals[pose as usize], &mut self.poses.motions[pose]);
         let has_sleepers = mem::take(&mut motion.has_sleepers);
-        if self.tree.is_lone(node) {
-            motion.world = matrix;
+        local.is_lone = self.tree.is_lone(node);
+        if local.is_lone {
+            motion.world = local.matrix;
             if motion.jumped {
-                motion.previous = matrix;
+                motion.previous = local.matrix;
             }
         } else {
             self.poses.mark_dirty(node);
@@ -178,6 +232,34 @@ impl<S: Space> SceneIn<S> {
         if has_sleepers {
             self.for_slots_on(node, Self::wake_slot);
         }
+    }
+
+    /// Returns the pose of a node that is about to move, after making it one or bringing it among the restless.
+    #[cold]
+    fn stir(&mut self, node: u32) -> u32 {
+        if self.poses.of(node) == NONE {
+            self.give_poses(node);
+        }
+        let pose = self.poses.of(node);
+        if self.nodes[node].born == self.tick || pose < self.poses.restless {
+            return pose;
+        }
+        let Poses { motions, locals, restless, .. } = &mut self.poses;
+        let first = (*restless..=pose).find(|&it| locals[it as usize].node != NONE).unwrap_or(pose);
+        *restless = first + 1;
+        motions.swap(first, pose);
+        locals.swap(first as usize, pose as usize);
+        [first, pose].into_iter().for_each(|pose| self.hand_over(pose));
+        first
+    }
+
+    /// Tells a pose's node, and the objects on that, where it is.
+    fn hand_over(&mut self, pose: u32) {
+        let node = self.poses.locals[pose as usize].node;
+        self.poses.of_node[node as usize] = pose;
+        self.for_slots_on(node, |scene, slot| {
+            (scene.slots[slot].pose, scene.row_mut(slot).pose) = (pose, pose)
+        });
     }
 
     /// As [`place`](Self::place), for a node that has a new parent. It gets a pose only if it needs one.
@@ -221,6 +303,7 @@ impl<S: Space> SceneIn<S> {
 
     /// Recomputes every dirty subtree.
     pub(crate) fn propagate(&mut self) {
+        profiling::scope!("propagate");
         let mut dirty = mem::take(&mut self.poses.dirty);
         // Ancestors first, so that a subtree within another is done only once.
         dirty.sort_unstable_by_key(|&node| self.tree.order(node));
@@ -282,9 +365,7 @@ impl<S: Space> SceneIn<S> {
             let missing = self.poses.of(node) == NONE;
             if missing {
                 let pose = self.poses.insert_identity(node, self.tick, self.nodes[node].born == self.tick);
-                self.for_slots_on(node, |scene, slot| {
-                    (scene.slots[slot].pose, scene.row_mut(slot).pose) = (pose, pose)
-                });
+                self.hand_over(pose);
             }
             next = self.tree.next_in(top, node, missing);
         }

@@ -5,11 +5,15 @@ use fanlight_render::ViewInfo;
 use super::{
     SceneIn,
     arena::NONE,
-    order::{self, Visible},
+    order::{self, SPECIAL, Visible},
     parallax,
     slot::Slot,
 };
-use crate::{Layers, space::Space};
+use crate::{
+    Layers,
+    prefetch::{AHEAD, prefetch, prefetch_beyond},
+    space::Space,
+};
 
 /// Objects in paint order, with the buffers that finding and sorting them take.
 #[derive(Default)]
@@ -31,6 +35,7 @@ pub(crate) struct Viewer<'a, S: Space> {
 impl<S: Space> SceneIn<S> {
     /// Selects what `viewer` may see, or with culling off all that is on its layers.
     pub(crate) fn cull(&self, viewer: &Viewer<S>, selection: &mut Selection) {
+        profiling::scope!("cull");
         let Selection { slots, found, .. } = selection;
         match viewer.view.filter(|view| view.cull) {
             None => self.index.all(slots),
@@ -71,17 +76,13 @@ impl<S: Space> SceneIn<S> {
     /// Fills the selection's objects from those of its slots that `viewer` sees.
     pub(super) fn select(&self, viewer: &Viewer<S>, selection: &mut Selection) {
         let Selection { objects, slots, scratch, ties, .. } = selection;
-        let (all, mut plain) = (self.slots.as_slice(), true);
-        objects.clear();
-        objects.extend(slots.iter().map(|&slot| {
-            let Slot { order, z, store, layers, special, .. } = all[slot as usize];
-            plain &= layers.intersects(viewer.layers) & !special;
-            Visible { order, slot, store, z }
-        }));
-        if !plain {
+        objects.resize(slots.len(), Visible::default());
+        let (is_plain, mut rises) = gather(self.slots.as_slice(), slots, viewer.layers, objects);
+        if !is_plain {
             objects.retain_mut(|object| self.look_closer(object, viewer));
+            rises = false;
         }
-        if objects.is_sorted_by(|a, b| a.key() < b.key()) {
+        if rises || objects.is_sorted_by(|a, b| a.key() < b.key()) {
             return;
         }
         order::sort(objects, scratch);
@@ -113,10 +114,30 @@ impl<S: Space> SceneIn<S> {
     /// Says whether `viewer` sees the object. One in a y-sorted subtree takes that subtree's place in order.
     fn look_closer(&self, object: &mut Visible, viewer: &Viewer<S>) -> bool {
         let Slot { layers, special, node, .. } = self.slots[object.slot];
+        if special {
+            object.pose = SPECIAL;
+        }
         if special && self.nodes[node].effective.y_group != NONE {
             object.order = self.tree.order(self.nodes[node].effective.y_group);
         }
         layers.intersects(viewer.layers)
             && (!special || viewer.view.is_none_or(|view| self.is_chosen(node, view)))
     }
+}
+
+/// Fills `objects` from `chosen`. Says whether all are on `layers` and need no closer look, and whether they are plainly in order.
+fn gather(slots: &[Slot], chosen: &[u32], layers: Layers, objects: &mut [Visible]) -> (bool, bool) {
+    let first_z = chosen.first().map_or(0, |&slot| slots[slot as usize].z);
+    let (mut is_plain, mut rises, mut last) = (true, true, 0);
+    for (number, (object, &slot)) in objects.iter_mut().zip(chosen).enumerate() {
+        if let Some(&ahead) = chosen.get(number + 2 * AHEAD) {
+            prefetch(slots, ahead);
+        }
+        let Slot { order, z, store, layers: own, special, row, pose, .. } = slots[slot as usize];
+        prefetch_beyond(object);
+        *object = Visible { order, slot, row, pose, store, z };
+        is_plain = is_plain && own.intersects(layers) && !special;
+        (rises, last) = (rises && z == first_z && order > last, order);
+    }
+    (is_plain, rises)
 }

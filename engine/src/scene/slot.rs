@@ -23,29 +23,31 @@ pub(super) enum Rest {
 
 /// The fixed address of an object, whose row moves. Handles and the index refer to slots.
 ///
-/// It repeats what drawing needs from the object's node, so that culling need not visit the node.
+/// It repeats what drawing needs from the object's node, so that culling need not visit the node. That comes first,
+/// as a `Visible` has it, to be copied whole.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(super) struct Slot {
     /// The node's place in hierarchy order.
     pub(super) order: u64,
+    pub(super) row: u32,
     /// The node's pose, or `NONE` at the identity.
     pub(super) pose: u32,
+    pub(super) store: u16,
+    pub(super) z: i16,
     /// The node's effective layers, or none while it is not visible.
     pub(super) layers: Layers,
-    pub(super) z: i16,
-    pub(super) active: bool,
     /// Its node is y-sorted, under a level of detail or has parallax, so it does have to be visited.
     pub(super) special: bool,
 
+    pub(super) active: bool,
+    pub(super) stage: Stage,
+    pub(super) rest: Rest,
     pub(super) node: u32,
     /// The next object on the node, or `NONE`.
     pub(super) next: u32,
     /// Rises along the node's objects.
     pub(super) rank: u32,
-    pub(super) row: u32,
-    pub(super) store: u16,
-    pub(super) stage: Stage,
-    pub(super) rest: Rest,
 }
 
 impl Slot {

@@ -107,7 +107,7 @@ impl<S: Space> SceneIn<S> {
             last => self.slots[last].next = slot,
         }
         data.last_object = slot;
-        objects.rows.push(Row::new(slot, pose, data.culled));
+        objects.rows.push(Row::new(slot, node, pose, data.culled));
         objects.objects_mut().push(object);
         self.copy_settings_to_slot(slot);
         self.pending.fresh.push(slot);

@@ -2,6 +2,7 @@
 
 use std::{
     any::{Any, TypeId},
+    mem,
     ops::Range,
 };
 
@@ -17,11 +18,14 @@ use crate::{
     space::{Bounds, Space},
 };
 
+pub(super) const UNSTEADY: u8 = u8::MAX;
+
 /// What a store keeps beside each object.
 #[derive(Clone, Copy)]
 pub(super) struct Row<B> {
     pub(super) slot: u32,
-    /// Its slot's pose, copied here so that measuring reads nothing but rows and objects.
+    /// Its slot's node and pose, copied here so that updating and measuring need not read slots.
+    pub(super) node: u32,
     pub(super) pose: u32,
     pub(super) hint: Hint,
     /// Its node's setting.
@@ -30,19 +34,23 @@ pub(super) struct Row<B> {
     pub(super) named: bool,
     /// Whether it had a collider when last measured.
     pub(super) solid: bool,
+    /// Its allowance, if the index has that and just its `last_extent`, placed by its node. Otherwise [`UNSTEADY`].
+    pub(super) steady: u8,
     /// Its `cull_bounds(0)` when last measured, or a box that is not finite if there is none.
     pub(super) last_extent: B,
 }
 
 impl<B: Bounds> Row<B> {
-    pub(super) fn new(slot: u32, pose: u32, culled: bool) -> Self {
+    pub(super) fn new(slot: u32, node: u32, pose: u32, culled: bool) -> Self {
         Self {
             slot,
+            node,
             pose,
             hint: Hint::default(),
             culled,
             named: false,
             solid: false,
+            steady: UNSTEADY,
             last_extent: B::EVERYTHING,
         }
     }
@@ -61,6 +69,8 @@ pub(super) struct Store<S: Space> {
     pub(super) disturbed: bool,
     /// Cleared once the type is known to leave its `tick` hook out.
     pub(super) may_tick: bool,
+    /// Whether the type has a `cull_bounds` of its own, once that is known.
+    pub(super) has_cull_bounds: Option<bool>,
     pub(super) methods: Methods<S>,
     pub(super) traits: TypeTraits,
     /// The objects that may have changed, if a service is watching the type.
@@ -87,6 +97,7 @@ impl<S: Space> Store<S> {
             disturbed: false,
             traits: TypeTraits::of(K::REGISTER),
             may_tick: true,
+            has_cull_bounds: None,
             methods: Methods::of::<K>(),
             journal: None,
             loan: None,
@@ -160,12 +171,12 @@ impl<S: Space> Store<S> {
         self.objects_mut().swap_remove(row)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_back<T: Any>(&mut self, object: T) {
         let Loan { row, last } = self.loan.take().expect("an object is on loan");
         let objects = self.objects_mut();
-        objects.insert(last, object);
-        objects.swap(row, last);
+        let filler = if row == last { object } else { mem::replace(&mut objects[row], object) };
+        if objects.len() == last { objects.push(filler) } else { objects.insert(last, filler) }
     }
 
     pub(super) fn move_to_awake(&mut self, row: usize, slots: &mut Arena<Slot>) {

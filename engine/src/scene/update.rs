@@ -4,46 +4,49 @@ use std::any::{Any, TypeId};
 
 use super::{
     ContextIn, SceneIn,
+    arena::NONE,
     kind::{Hook, Kind},
     slot::Slot,
+    store::Row,
 };
-use crate::space::Space;
+use crate::{
+    prefetch::{AHEAD, prefetch_beyond},
+    space::Space,
+};
 
 pub(super) fn run_hook<S: Space, T: Any>(scene: &mut SceneIn<S>, slot: u32, hook: Hook<S, T>) {
-    with_object(scene, slot, |object, scene| hook(object, &mut ContextIn::new(scene, slot)));
-}
-
-#[inline]
-fn with_object<S: Space, T: Any>(
-    scene: &mut SceneIn<S>,
-    slot: u32,
-    run: impl FnOnce(&mut T, &mut SceneIn<S>),
-) {
-    let Slot { store, row, .. } = scene.slots[slot];
+    let Slot { store, row, node, .. } = scene.slots[slot];
     let mut object = scene.stores[usize::from(store)].lend(row as usize);
-    run(&mut object, scene);
+    hook(&mut object, &mut ContextIn::new(scene, slot, node));
     scene.stores[usize::from(store)].take_back(object);
 }
 
 pub(super) fn update_store<S: Space, K: Kind<S>>(scene: &mut SceneIn<S>, store: u16) {
     let (store, dt) = (usize::from(store), scene.dt);
+    let is_in_play =
+        |scene: &SceneIn<S>, slot| !scene.stores[store].disturbed || scene.slots[slot].is_in_play();
     let mut row = 0;
     while row < scene.stores[store].awake && scene.stores[store].may_tick {
-        let slot = scene.stores[store].rows[row].slot;
-        row += 1;
-        if !scene.slots[slot].is_in_play() {
-            continue;
+        let rows = &scene.stores[store].rows;
+        let Row { slot, node, .. } = rows[row];
+        prefetch_beyond(&rows[row]);
+        // Most hooks look at their own node.
+        if let Some(ahead) = rows.get(row + AHEAD).filter(|ahead| ahead.pose != NONE) {
+            scene.prefetch_pose(ahead.node, ahead.pose);
         }
-        with_object(scene, slot, |object, scene| {
-            let mut context = ContextIn::new(scene, slot);
-            K::TICK(object, &mut context);
+        if is_in_play(scene, slot) {
+            let mut object = scene.stores[store].lend(row);
+            let mut context = ContextIn::new(scene, slot, node);
+            K::TICK(&mut object, &mut context);
             if context.without_tick == Some(TypeId::of::<K::Object>()) {
                 scene.stores[store].may_tick = false;
             }
-            if scene.slots[slot].is_in_play() {
-                K::UPDATE(object, dt);
+            if is_in_play(scene, slot) {
+                K::UPDATE(&mut object, dt);
             }
-        });
+            scene.stores[store].take_back(object);
+        }
+        row += 1;
     }
 
     let store = &mut scene.stores[store];

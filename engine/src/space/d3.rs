@@ -51,6 +51,11 @@ impl Space for Space3d {
     }
 
     #[inline]
+    fn move_to(transform: &mut Transform3d, matrix: &mut Affine3, position: Vec3) {
+        (transform.position, matrix.translation) = (position, position);
+    }
+
+    #[inline]
     fn pack(matrix: &Affine3A) -> Affine3 {
         Affine3 { matrix3: matrix.matrix3.into(), translation: matrix.translation.into() }
     }

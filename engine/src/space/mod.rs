@@ -64,6 +64,8 @@ pub trait Space: Copy + Debug + PartialEq + Send + Sync + 'static {
     fn matrix(transform: &Self::Transform) -> Self::Matrix;
     /// The transform whose matrix this is. Where several are, the one most like `near`.
     fn transform(matrix: &Self::Matrix, near: &Self::Transform) -> Self::Transform;
+    /// Gives a transform and its matrix another position, which changes nothing else in either.
+    fn move_to(transform: &mut Self::Transform, matrix: &mut Self::PackedMatrix, position: Self::Vector);
     /// For storing.
     fn pack(matrix: &Self::Matrix) -> Self::PackedMatrix;
     /// For arithmetic.

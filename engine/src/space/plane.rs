@@ -2,7 +2,7 @@ use std::convert::Infallible;
 
 use fanlight_render::{
     Camera, Color, DrawList, Paint, Rect, ShadowMap, Transform, ViewInfo,
-    glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4},
+    glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles},
     stretch,
 };
 
@@ -50,6 +50,11 @@ impl Space for Space2d {
         let flip = Vec2::new(near.scale.x.signum(), 1.0);
         let unflipped = Transform::from_matrix(&(*matrix * Affine2::from_scale(flip)));
         unflipped.with_scale(unflipped.scale * flip)
+    }
+
+    #[inline]
+    fn move_to(transform: &mut Transform, matrix: &mut [f32; 6], position: Vec2) {
+        (transform.position, matrix[4], matrix[5]) = (position, position.x, position.y);
     }
 
     #[inline]
@@ -311,7 +316,7 @@ impl Bounds for Rect {
 
     #[inline]
     fn union(self, other: Self) -> Self {
-        self.union(other)
+        Self { min: lanes(self).min(lanes(other)).xy(), max: lanes(self).max(lanes(other)).zw() }
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use fanlight_render::{
 use super::{Divider, Place, Shot, ViewIn};
 use crate::{
     Layers, Layout, Scaling,
-    layout::{Edge, Subject, cell, step_cameras},
+    layout::{Edge, PerView, Subject, cell, step_cameras},
     space::Space,
 };
 
@@ -71,7 +71,7 @@ pub(crate) fn start_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout) {
 
 /// Turns the shots of the automatic layout into a cell for each group, followed by their HUDs. It leaves
 /// them as they are if any cannot take part.
-pub(super) fn split<S: Space>(shots: &mut Vec<Shot<S>>, layout: &Layout, window: UVec2) -> Option<()> {
+pub(super) fn split<S: Space>(shots: &mut PerView<Shot<S>>, layout: &Layout, window: UVec2) -> Option<()> {
     let (span, first) = (layout.dynamic_span(shots.len())?, shots.first()?);
     let fraction = first.info.fraction;
     let mut camera = S::flat(&mut first.view.blended_camera(fraction))?.with_rotation(0.0);
@@ -120,7 +120,7 @@ pub(super) fn split<S: Space>(shots: &mut Vec<Shot<S>>, layout: &Layout, window:
         *S::flat(&mut shot.info.camera)? = camera;
         (shot.pane, shot.info.size) = (PixelRect::from_size(window), window);
         shot.info.share = Rect::new(0.0, 0.0, 1.0, 1.0);
-        (shot.shows_hud, shot.dividers) = (false, Vec::new());
+        (shot.shows_hud, shot.dividers) = (false, Default::default());
         if group[0] != index {
             shot.pane = PixelRect::default();
             continue;

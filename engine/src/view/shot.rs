@@ -5,10 +5,12 @@ use fanlight_render::{
     glam::{UVec2, Vec2},
 };
 
+use smallvec::SmallVec;
+
 use super::{Place, ViewIn, dynamic};
 use crate::{
     Layers, Layout,
-    layout::{Glide, Roster, Target, Tenant},
+    layout::{Glide, PerView, Roster, Target, Tenant},
     scene::{SceneIn, Viewer},
     space::Space,
 };
@@ -26,8 +28,10 @@ pub(crate) struct Shot<'a, S: Space> {
     pub(crate) background: Color,
     pub(crate) effects: &'a [Effect],
     pub(crate) shows_hud: bool,
-    pub(crate) dividers: Vec<Divider>,
+    pub(crate) dividers: Dividers,
 }
+
+type Dividers = SmallVec<[Divider; 4]>;
 
 /// A line along an edge of a pane, in the pane's pixels. What lies outside the pane is its neighbor's to paint.
 #[derive(Clone, Copy)]
@@ -75,7 +79,7 @@ impl<S: Space> Clone for Shot<'_, S> {
 /// The views that take a pane.
 pub(crate) fn roster<S: Space>(views: &[ViewIn<S>], layout: &Layout) -> Roster {
     let tenant = |view: &ViewIn<S>| Tenant { id: view.id, player: view.player, window: view.window };
-    let mut tenants: Vec<_> = views.iter().filter(|view| view.place == Place::Pane).map(tenant).collect();
+    let mut tenants: PerView<_> = views.iter().filter(|view| view.place == Place::Pane).map(tenant).collect();
     tenants.sort_by_key(|tenant| tenant.player.unwrap_or(usize::MAX));
     Roster { layout: layout.clone(), tenants }
 }
@@ -91,14 +95,13 @@ pub(crate) struct Set<'a, S: Space> {
 
 impl<'a, S: Space> Set<'a, S> {
     /// A shot for every view, in paint order. Those that `target` does not show have empty panes.
-    pub(crate) fn shots(&self, target: Target, fraction: f32) -> Vec<Shot<'a, S>> {
-        let (mut panes, others) = self.rectangles(target, fraction);
+    pub(crate) fn shots(&self, target: Target, fraction: f32) -> PerView<Shot<'a, S>> {
+        let (mut shots, others) = self.rectangles(target, fraction);
         if target.windows == 1 {
-            dynamic::split(&mut panes, self.layout, target.size);
+            dynamic::split(&mut shots, self.layout, target.size);
         }
-        let (mut shots, over): (Vec<_>, Vec<_>) =
-            others.into_iter().partition(|shot| matches!(shot.view.place, Place::Texture(_)));
-        shots.extend(panes.into_iter().chain(over));
+        shots.extend(others);
+        shots.sort_by_key(|shot| !matches!(shot.view.place, Place::Texture(_)));
         shots
     }
 
@@ -111,7 +114,7 @@ impl<'a, S: Space> Set<'a, S> {
     }
 
     /// The layout's panes, and the other views.
-    fn rectangles(&self, target: Target, fraction: f32) -> (Vec<Shot<'a, S>>, Vec<Shot<'a, S>>) {
+    fn rectangles(&self, target: Target, fraction: f32) -> (PerView<Shot<'a, S>>, PerView<Shot<'a, S>>) {
         let own = roster(self.views, self.layout);
         let roster = self.beneath.as_ref().filter(|_| own.tenants.is_empty()).unwrap_or(&own);
         let (ids, mut arranged) = roster.arrange(target);
@@ -124,7 +127,7 @@ impl<'a, S: Space> Set<'a, S> {
                 .map(|rank| arranged.taken[rank])
         };
 
-        let (mut panes, mut others) = (Vec::with_capacity(ids.len()), Vec::new());
+        let (mut panes, mut others) = (PerView::new(), PerView::new());
         for (index, view) in self.views.iter().enumerate() {
             let within = match (rank(view), view.player) {
                 (Some(rank), _) => Some(arranged.taken[rank]),
@@ -152,7 +155,7 @@ impl<'a, S: Space> Set<'a, S> {
                 _ if spare.is_some() => self.dividers(pane, target.size, false),
                 Place::Pane => self.dividers(pane, target.size, false),
                 Place::Inset { .. } => self.dividers(pane, target.size, true),
-                _ => Vec::new(),
+                _ => Dividers::new(),
             };
             let (layers, background, shows_hud) = (view.layers, view.background, view.hud.is_some());
             let shot = Shot {
@@ -178,10 +181,10 @@ impl<'a, S: Space> Set<'a, S> {
     }
 
     /// Along each side of `pane` that has a neighbor, or with `all_round` along all four.
-    fn dividers(&self, pane: PixelRect, window: UVec2, all_round: bool) -> Vec<Divider> {
+    fn dividers(&self, pane: PixelRect, window: UVec2, all_round: bool) -> Dividers {
         let width = self.layout.divider_pixels(window);
         if width == 0.0 {
-            return Vec::new();
+            return Dividers::new();
         }
         // An odd width is shifted onto whole pixels.
         let shift = Vec2::splat(width % 2.0 * 0.5);

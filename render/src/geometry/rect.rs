@@ -35,8 +35,9 @@ impl Rect {
     /// From any two opposite corners. A NaN in either stays in the result.
     #[inline]
     pub fn from_corners(a: Vec2, b: Vec2) -> Self {
-        let ordered = a.cmple(b);
-        Self { min: Vec2::select(ordered, a, b), max: Vec2::select(ordered, b, a) }
+        let sides = Vec4::from((a, b));
+        let sides = Vec4::select(sides.xyxy().cmple(sides.zwzw()), sides, sides.zwxy());
+        Self { min: sides.xy(), max: sides.zw() }
     }
 
     /// The smallest rectangle around `points`, if there are any.

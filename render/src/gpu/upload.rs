@@ -14,6 +14,7 @@ use super::{
 use crate::{
     BlendMode, Clip,
     list::{Instance, Kind},
+    prefetch::{prefetch_beyond, prefetch_further},
 };
 
 const INSTANCE_BYTES: usize = size_of::<Instance>();
@@ -103,10 +104,15 @@ impl<'a> Piece<'a> {
         let (staging, _) = staging.into_chunks::<INSTANCE_BYTES>();
         let (instances, places, mut kinds) = (&self.instances[..staging.len()], self.places, 0);
         let flag = if self.role == Role::Paint(BlendMode::Additive) { ADDITIVE } else { 0 };
-        staging.write_iter(instances.iter().map(|instance| {
+        for (place, instance) in staging.into_iter().zip(instances) {
             kinds |= instance.kind_bit();
-            bytemuck::cast(instance.with_image(places[instance.image()] | flag))
-        }));
+            let (rest, tag) = instance.bytes_with_image(places[instance.image()] | flag);
+            let mut place = wgpu::WriteOnly::<[u8]>::from(place);
+            prefetch_beyond(instance);
+            prefetch_further(place.as_raw_element_ptr().as_ptr());
+            place.slice(..rest.len()).copy_from_slice(rest);
+            place.slice(rest.len()..).copy_from_slice(&tag);
+        }
         kinds
     }
 

@@ -61,10 +61,14 @@ pub(crate) struct ImageTable {
 impl ImageTable {
     #[inline]
     pub(super) fn texture(&mut self, texture: &Texture, filter: Filter) -> u32 {
-        match self.shortcuts[texture.id() as usize % SHORTCUTS] {
-            (id, number) if id == texture.id() && filter != Filter::Mipmapped => number,
-            _ => self.look_up(texture, filter),
-        }
+        self.known(texture, filter).unwrap_or_else(|| self.look_up(texture, filter))
+    }
+
+    /// Its number, if that can be had without hashing.
+    #[inline]
+    pub(super) fn known(&self, texture: &Texture, filter: Filter) -> Option<u32> {
+        let (id, number) = self.shortcuts[texture.id() as usize % SHORTCUTS];
+        (id == texture.id() && filter != Filter::Mipmapped).then_some(number)
     }
 
     pub(super) fn glyph(&mut self, glyph: Glyph, form: &Arc<Letterform>) -> u32 {

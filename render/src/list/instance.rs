@@ -187,6 +187,15 @@ impl Instance {
         Self { tag: self.tag & !Self::IMAGE_MASK | image, ..self }
     }
 
+    /// The bytes of [`with_image`](Self::with_image), in two parts, so that most are copied from where they are.
+    #[inline]
+    pub(crate) fn bytes_with_image(&self, image: u32) -> (&[u8], [u8; 4]) {
+        (
+            &bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, tag)],
+            self.with_image(image).tag.to_ne_bytes(),
+        )
+    }
+
     pub(crate) fn corners(&self) -> [Vec2; 4] {
         let [a, b, c, d]: [Vec2; 4] = bytemuck::cast([self.top, self.bottom]);
         [a, b, c, if self.kind() == Kind::Shape { b + c - a } else { d }]

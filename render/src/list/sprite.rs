@@ -2,8 +2,8 @@ use std::mem;
 
 use glam::{Affine2, BVec2, Mat2, UVec2, Vec2, Vec2Swizzles};
 
-use super::{DrawList, Instance};
-use crate::{Color, PixelRect, Rect, Texture};
+use super::{DrawList, Instance, Quad};
+use crate::{Color, PixelRect, Rect, Texture, prefetch::prefetch_further};
 
 /// How a texture is read between its texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -183,10 +183,27 @@ impl DrawList {
         if style.flip_y {
             mem::swap(&mut rect.min.y, &mut rect.max.y);
         }
-        let Some(quad) = self.quad(rect, &to_pixels) else { return };
+        let quad = Quad::new(rect, &to_pixels);
         let quad = if style.flip_diagonal { quad.transposed() } else { quad };
-        let image = self.images.texture(texture, style.filter);
-        self.instances.push(Instance::textured(style.filter.into(), quad, style.tint, image, source));
+        prefetch_further(self.instances.as_ptr_range().end);
+        // The usual case calls nothing, so `draw` has no registers to save.
+        let is_usual =
+            quad.is_finite() && !self.state.snap && self.instances.len() != self.instances.capacity();
+        match self.images.known(texture, style.filter).filter(|_| is_usual) {
+            Some(image) => {
+                self.instances.push(Instance::textured(style.filter.into(), quad, style.tint, image, source))
+            }
+            None => self.push_sprite(texture, quad, style.filter, style.tint, source),
+        }
+    }
+
+    #[inline(never)]
+    fn push_sprite(&mut self, texture: &Texture, quad: Quad, filter: Filter, tint: Color, source: PixelRect) {
+        if self.accepts(quad.is_finite()) {
+            let (quad, image) =
+                (if self.state.snap { quad.snapped() } else { quad }, self.images.texture(texture, filter));
+            self.instances.push(Instance::textured(filter.into(), quad, tint, image, source));
+        }
     }
 
     /// A sprite that is stretched to its [`size`](SpriteStyle::size) in the middle only, as a frame or a

@@ -1,6 +1,7 @@
 //! Times the benchmark scenes. Each frame is one tick and one draw, and ends when the device has finished.
 
 mod city;
+mod objects;
 mod populate;
 mod scenario;
 mod tiles;
@@ -44,6 +45,9 @@ struct Flags {
     /// Make the world this many times as large, at the same density and with as many that move
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=20))]
     times: u32,
+    /// Share the screen among this many views across, and as many down
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=16))]
+    grid: Option<u32>,
     #[command(flatten)]
     variant: Variant,
     /// Show the scene in a window, and time nothing
@@ -66,11 +70,11 @@ fn scenario_parser() -> impl TypedValueParser<Value = Scenario> {
         .try_map(|name| SCENARIOS.into_iter().find(|scenario| scenario.name == name).ok_or("no such scene"))
 }
 
-/// Only Linux says.
-fn resident_megabytes() -> Option<f64> {
+/// One line of what Linux says about the program's memory, in millions of bytes.
+fn megabytes(name: &str) -> Option<f64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"))?;
-    Some(kilobytes.trim().parse::<f64>().ok()? / 1024.0)
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"))?;
+    Some(kilobytes.trim().parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 fn benchmark<S: Playable>(
@@ -83,16 +87,18 @@ fn benchmark<S: Playable>(
         }
         options.backend = Backend::Noop;
     }
-    let mut run = HeadlessIn::new(&options);
+    let (start, mut run) = (Instant::now(), HeadlessIn::new(&options));
     populate(run.game_mut())?;
     let timed_frame = |run: &mut HeadlessIn<S>| {
         let start = Instant::now();
         run.run(1).and_then(|()| run.paint()).map(|()| start.elapsed().as_secs_f64() * 1e3)
     };
-    for _ in 0..WARM_UP_FRAMES {
+    timed_frame(&mut run)?;
+    let first_frame_ms = start.elapsed().as_secs_f64() * 1e3;
+    for _ in 1..WARM_UP_FRAMES {
         timed_frame(&mut run)?;
     }
-    let (warm_up, memory_before) = (run.stats().times, resident_megabytes());
+    let (warm_up, memory_before) = (run.stats().times, megabytes("VmRSS:"));
     let mut frame_ms = (0..frames.get()).map(|_| timed_frame(&mut run)).collect::<Result<Vec<_>, _>>()?;
 
     frame_ms.sort_by(f64::total_cmp);
@@ -112,8 +118,10 @@ fn benchmark<S: Playable>(
     for ((phase, total), (_, before)) in run.stats().times.named().zip(warm_up.named()) {
         write!(line, r#","{phase}_ms":{:.4}"#, (total - before).as_secs_f64() * 1e3 / count)?;
     }
-    if let Some((before, after)) = memory_before.zip(resident_megabytes()) {
-        write!(line, r#","start_mb":{before:.1},"end_mb":{after:.1}"#)?;
+    write!(line, r#","first_frame_ms":{first_frame_ms:.0}"#)?;
+    if let [Some(before), Some(after), Some(peak)] = [memory_before, megabytes("VmRSS:"), megabytes("VmHWM:")]
+    {
+        write!(line, r#","start_mb":{before:.1},"end_mb":{after:.1},"peak_mb":{peak:.1}"#)?;
     }
     if let Some(path) = &options.screenshot {
         run.screenshot()?.save_png(path)?;
@@ -124,10 +132,17 @@ fn benchmark<S: Playable>(
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    let (scenario, variant) = (flags.scenario.times(flags.times), flags.variant);
+    let (mut scenario, variant) = (flags.scenario.times(flags.times), flags.variant);
+    scenario.grid = flags.grid.unwrap_or(scenario.grid);
     match scenario.form {
         Form::City if variant != Variant::default() => Flags::command()
-            .error(ErrorKind::ArgumentConflict, "--nodes, --empty-nodes and --dynamic are for 2D scenes")
+            .error(
+                ErrorKind::ArgumentConflict,
+                "--nodes, --awake, --empty-nodes and --dynamic are for 2D scenes",
+            )
+            .exit(),
+        Form::Zoom | Form::Wake if variant.nodes => Flags::command()
+            .error(ErrorKind::ArgumentConflict, "zoom and wake have no form with --nodes")
             .exit(),
         Form::City => run(flags, |game| city::populate(game, scenario)),
         _ => run(flags, |game| populate(game, scenario, variant)),

@@ -5,13 +5,15 @@ use std::{collections::VecDeque, error::Error};
 use fanlight::{AssetSource, Assets, prelude::*};
 
 use crate::{
-    scenario::{Form, SPRITE, Scenario, Start, bounce, disc_pixel},
+    objects::{Dot, Drift, Padded, Spin},
+    scenario::{Form, SPRITE, Scenario, Start, disc_pixel},
     tiles,
 };
 
 /// How many nodes each level of a subtree has, and how far each is from its parent.
 const TREE_LEVELS: [(u32, f32); 4] = [(1, 0.0), (3, 40.0), (12, 24.0), (84, 14.0)];
 const REPLACED_EACH_TICK: u32 = 2000;
+const WOKEN_EACH_SECOND: u64 = 5000;
 const MIXED_TEXTURES: u32 = 256;
 
 /// The ways in which any 2D scene can be changed.
@@ -19,7 +21,10 @@ const MIXED_TEXTURES: u32 = 256;
 pub(crate) struct Variant {
     /// Use stock sprites, placed and moved by their nodes' transforms
     #[arg(long)]
-    nodes: bool,
+    pub(crate) nodes: bool,
+    /// Leave the sprites that never move awake
+    #[arg(long)]
+    awake: bool,
     /// Add this many nodes that hold nothing
     #[arg(long, value_name = "N", default_value = "0")]
     empty_nodes: u32,
@@ -28,75 +33,30 @@ pub(crate) struct Variant {
     dynamic: bool,
 }
 
-/// A sprite that keeps its own position.
-struct Dot {
-    texture: Texture,
-    center: Vec2,
-    velocity: Vec2,
-    world_side: f32,
-    tint: Color,
-}
-
-impl GameObject for Dot {
-    fn update(&mut self, dt: f32) {
-        bounce(&mut self.center, &mut self.velocity, self.world_side, dt);
-    }
-
-    fn draw(&self, list: &mut DrawList) {
-        list.sprite_with(&self.texture, self.center, &SpriteStyle::new().with_tint(self.tint));
-    }
-
-    fn bounds(&self) -> Rect {
-        Rect::from_center_size(self.center, Vec2::splat(SPRITE))
-    }
-}
-
-/// Moves the node of a stock sprite.
-struct Drift {
-    velocity: Vec2,
-    world_side: f32,
-}
-
-impl Component for Drift {
-    fn tick(&mut self, context: &mut Context) {
-        let mut center = context.this().position();
-        bounce(&mut center, &mut self.velocity, self.world_side, context.dt());
-        context.this_mut().set_position(center);
-    }
-}
-
-/// Turns a subtree.
-struct Spin {
-    radians_per_second: f32,
-}
-
-impl Component for Spin {
-    fn tick(&mut self, context: &mut Context) {
-        let angle = self.radians_per_second * context.dt();
-        context.this_mut().rotate(angle);
-    }
-}
-
 struct Spawner {
     scenario: Scenario,
     /// The sprites take them in turn.
     textures: Vec<Texture>,
-    /// Stock sprites on nodes that move, in place of [`Dot`]s.
-    nodes: bool,
+    variant: Variant,
 }
 
 impl Spawner {
     fn spawn(&self, scene: &mut Scene, index: u32) -> ObjectId {
         let (Start { center, velocity, tint }, world_side) = (self.scenario.start(index), self.scenario.side);
-        let object = if self.nodes {
+        let object = if self.variant.nodes {
             let sprite = scene.spawn_at(center, self.sprite(index));
             velocity.and_then(|velocity| scene.attach(sprite, Drift { velocity, world_side }));
             sprite.id()
         } else {
             let (texture, velocity) = (self.texture(index), velocity.unwrap_or_default());
-            scene.spawn(Dot { texture, center, velocity, world_side, tint }).id()
+            let dot = Dot { texture, center, velocity, world_side, tint };
+            if self.scenario.form == Form::Zoom {
+                scene.spawn(Padded(dot)).id()
+            } else {
+                scene.spawn(dot).id()
+            }
         };
-        if velocity.is_none() {
+        if velocity.is_none() && !self.variant.awake {
             scene.sleep(object);
         }
         object
@@ -132,6 +92,24 @@ impl Spawner {
     }
 }
 
+/// The step in which the sprites that have slept longest start moving, and as many that have moved longest fall asleep.
+fn start_and_stop(scenario: Scenario, objects: Vec<ObjectId>) -> impl FnMut(&mut Game) {
+    let (mut moving, mut asleep): (VecDeque<_>, VecDeque<_>) =
+        (0..scenario.objects).partition(|&index| scenario.start(index).velocity.is_some());
+    move |game| {
+        let [before, now] = [0, 1].map(|later| (game.ticks() + later) * WOKEN_EACH_SECOND / 60);
+        for _ in before..now {
+            let Some((stops, starts)) = moving.pop_front().zip(asleep.pop_front()) else { return };
+            if let Some(dot) = game.scene.get_as_mut::<Dot>(objects[starts as usize]) {
+                dot.velocity = Scenario::velocity(starts);
+            }
+            game.scene.sleep(objects[stops as usize]);
+            moving.push_back(starts);
+            asleep.push_back(stops);
+        }
+    }
+}
+
 /// Saves `image` to many files, and loads each.
 fn load_copies(assets: &Assets, image: &Image) -> Result<Vec<Texture>, Box<dyn Error + Send + Sync>> {
     let folder = tempfile::tempdir()?;
@@ -145,18 +123,25 @@ fn load_copies(assets: &Assets, image: &Image) -> Result<Vec<Texture>, Box<dyn E
 
 /// Fills `game` with the scenario's objects and views.
 pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) -> SetupResult {
-    let Variant { nodes, empty_nodes, dynamic } = variant;
+    let Variant { empty_nodes, dynamic, .. } = variant;
     let disc = Image::from_fn(UVec2::splat(SPRITE as u32), disc_pixel)?;
     let textures = if scenario.form == Form::Mixed {
         load_copies(&game.assets, &disc)?
     } else {
         vec![Texture::new(disc)]
     };
-    let (spawner, scene, all) = (Spawner { scenario, textures, nodes }, &mut game.scene, 0..scenario.objects);
+    let (spawner, scene, all) =
+        (Spawner { scenario, textures, variant }, &mut game.scene, 0..scenario.objects);
     match scenario.form {
         Form::Tiles => (0..scenario.objects)
             .try_for_each(|layer| tiles::layer(layer, scenario.side).map(|map| _ = scene.spawn(map)))?,
-        Form::Flat | Form::Mixed | Form::City => all.for_each(|index| _ = spawner.spawn(scene, index)),
+        Form::Flat | Form::Mixed | Form::Zoom | Form::City => {
+            all.for_each(|index| _ = spawner.spawn(scene, index))
+        }
+        Form::Wake => {
+            let objects = all.map(|index| spawner.spawn(scene, index)).collect();
+            game.add_step(Phase::Step, start_and_stop(scenario, objects));
+        }
         Form::Particles => {
             let sparks = Particles {
                 // Each that dies is replaced in the next tick.
@@ -199,7 +184,7 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
     game.add_step(Phase::Late, move |game| {
         let tick = game.ticks();
         for (index, view) in game.views.iter_mut().enumerate() {
-            view.camera.center = scenario.camera(index, tick);
+            (view.camera.center, view.camera.zoom) = (scenario.camera(index, tick), scenario.zoom(tick));
         }
     });
     Ok(())

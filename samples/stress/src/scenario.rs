@@ -32,6 +32,10 @@ pub(crate) enum Form {
     Churn,
     /// As `Flat`, with many textures in turn.
     Mixed,
+    /// As `Flat`, with sprites that claim two more pixels all round, in views that zoom.
+    Zoom,
+    /// As `Flat`, with sprites that start and stop.
+    Wake,
     /// Layers of tiles, and no sprites.
     Tiles,
     /// The sprites are the particles of one emitter.
@@ -41,7 +45,7 @@ pub(crate) enum Form {
 }
 
 #[rustfmt::skip]
-pub(crate) const SCENARIOS: [Scenario; 11] = [
+pub(crate) const SCENARIOS: [Scenario; 13] = [
     Scenario { name: "couch",   objects: 5_000,     move_every: 5,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "world",   objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "swarm",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
@@ -50,6 +54,8 @@ pub(crate) const SCENARIOS: [Scenario; 11] = [
     Scenario { name: "tree",    objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Tree },
     Scenario { name: "churn",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Churn },
     Scenario { name: "mixed",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Mixed },
+    Scenario { name: "zoom",    objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Zoom },
+    Scenario { name: "wake",    objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Wake },
     Scenario { name: "tiles",   objects: 3,         move_every: 1,   side: 32_768.0, orbit: 0.25, grid: 2, form: Form::Tiles },
     Scenario { name: "sparks",  objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Particles },
     Scenario { name: "city",    objects: 100_000,   move_every: 100, side: 1_250.0,  orbit: 0.2,  grid: 2, form: Form::City },
@@ -73,11 +79,11 @@ impl Scenario {
 
     /// Objects are painted in the order of their `index`.
     pub(crate) fn start(&self, index: u32) -> Start {
-        let [place, motion, color] = [0, 1, 2].map(|part| splitmix(3 * u64::from(index) + part));
+        let [place, color] = [0, 2].map(|part| splitmix(3 * u64::from(index) + part));
         let [r, g, b] = [0, 8, 16].map(|shift| 64 | (color >> shift) as u8);
         Start {
             center: unit_pair(place) * self.side,
-            velocity: index.is_multiple_of(self.move_every).then(|| unit_pair(motion) * 120.0 - 60.0),
+            velocity: index.is_multiple_of(self.move_every).then(|| Self::velocity(index)),
             tint: Color::rgb(r, g, b),
         }
     }
@@ -86,6 +92,17 @@ impl Scenario {
     pub(crate) fn camera(&self, view: usize, tick: u64) -> Vec2 {
         let angle = TAU * view as f32 / self.grid.pow(2) as f32 + 0.2 * (1.0 / 60.0) * tick as f32;
         (Vec2::from_angle(angle) * self.orbit + 0.5) * self.side
+    }
+
+    /// From 4 to 0.5 and back in ten seconds, as a camera that rises and falls at one speed would have it.
+    pub(crate) fn zoom(&self, tick: u64) -> f32 {
+        let height = 1.0 - ((tick % 600) as f32 / 300.0 - 1.0).abs();
+        if self.form == Form::Zoom { (0.25 + 1.75 * height).recip() } else { 1.0 }
+    }
+
+    /// The velocity of an object, if it is one that moves.
+    pub(crate) fn velocity(index: u32) -> Vec2 {
+        unit_pair(splitmix(3 * u64::from(index) + 1)) * 120.0 - 60.0
     }
 }
 

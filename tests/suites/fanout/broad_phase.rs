@@ -1,5 +1,7 @@
 //! Random histories of a scene, checked against testing every object by hand.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use fanlight::{prelude::*, testing::Headless};
 use proptest::prelude::{Just, Strategy, any, prop_oneof, proptest};
 
@@ -183,16 +185,95 @@ proptest! {
 
     #[test]
     fn culling_and_queries_agree_with_brute_force(seed in any::<u64>(), steps in proptest::collection::vec(step(), 5..30)) {
-        let test = headless(|options| options.size = PANE);
-        let mut world = World { test, rng: Rng::new(seed), probes: Vec::new(), spawned: 0 };
-        for step in [Step::Spawn(300)].into_iter().chain(steps) {
-            world.apply(step);
-            let before = world.placed();
-            world.test.run(1).unwrap();
-            for _ in 0..3 {
-                world.check_queries();
-                world.check_view(&before, matches!(step, Step::Wait(_)));
-            }
+        live_through(headless(|options| options.size = PANE), seed, [Step::Spawn(300)].into_iter().chain(steps));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn they_agree_too_when_workers_share_the_measuring(seed in any::<u64>(), steps in proptest::collection::vec(step(), 12)) {
+        let test = headless(|options| (options.size, options.threads) = (PANE, std::num::NonZeroUsize::new(3)));
+        // Those that sleep and wake change places, so the movers have to be put in order again.
+        let start = [Step::Spawn(9000), Step::Start(1), Step::Sleep(2), Step::Wake(1), Step::MoveNode(3)];
+        live_through(test, seed, start.into_iter().chain(steps));
+    }
+}
+
+fn live_through(test: Headless, seed: u64, steps: impl Iterator<Item = Step>) {
+    let mut world = World { test, rng: Rng::new(seed), probes: Vec::new(), spawned: 0 };
+    for step in steps {
+        world.apply(step);
+        let before = world.placed();
+        world.test.run(1).unwrap();
+        for _ in 0..3 {
+            world.check_queries();
+            world.check_view(&before, matches!(step, Step::Wait(_)));
         }
     }
+}
+
+#[test]
+fn what_has_long_been_still_is_seen_again_after_any_change() {
+    let changes: [fn(&mut Scene, Handle<Probe>); 5] = [
+        |scene, probe| scene.get_mut(probe).unwrap().rect = Rect::new(0.0, 0.0, 9.0, 9.0),
+        |scene, probe| scene.get_mut(probe).unwrap().outline = 250.0,
+        |scene, probe| scene.get_mut(probe).unwrap().label = 9000.0,
+        |scene, probe| _ = scene.node_mut(probe).unwrap().set_position(Vec2::splat(-300.0)),
+        |scene, probe| _ = scene.node_mut(probe).unwrap().set_culled(false),
+    ];
+    for (change, ticks) in changes.into_iter().flat_map(|change| [0, 1, 50].map(|ticks| (change, ticks))) {
+        let (mut test, rect) = (headless(|options| options.size = PANE), Rect::new(300.0, 300.0, 9.0, 9.0));
+        test.game_mut().views.push(View::default());
+        let probe = test.game_mut().scene.spawn(Probe {
+            number: 7,
+            rect,
+            velocity: Vec2::ZERO,
+            outline: 0.0,
+            label: 0.0,
+        });
+        test.run(50).unwrap();
+        assert_eq!(painted_numbers(&mut test), [[0; 0]]);
+        change(&mut test.game_mut().scene, probe);
+        test.run(ticks).unwrap();
+        assert_eq!(painted_numbers(&mut test), [[7]]);
+    }
+}
+
+#[test]
+fn an_object_is_asked_once_a_tick_unless_it_has_cull_bounds_even_ones_that_ask_another() {
+    struct Counted(AtomicU32);
+    struct Haloed(Counted);
+
+    impl GameObject for Counted {
+        fn update(&mut self, _: f32) {}
+        fn draw(&self, _: &mut DrawList) {}
+        fn bounds(&self) -> Rect {
+            self.0.fetch_add(1, Ordering::Relaxed);
+            Rect::new(300.0, 300.0, 9.0, 9.0)
+        }
+    }
+
+    impl GameObject for Haloed {
+        fn update(&mut self, _: f32) {}
+        fn draw(&self, _: &mut DrawList) {}
+        fn bounds(&self) -> Rect {
+            self.0.bounds()
+        }
+        fn cull_bounds(&self, units_per_pixel: f32) -> Rect {
+            self.0.cull_bounds(units_per_pixel).inflated(300.0)
+        }
+    }
+
+    let mut test = headless(|options| options.size = PANE);
+    test.game_mut().views.push(View::default());
+    let plain = test.game_mut().scene.spawn(Counted(0.into()));
+    test.game_mut().scene.spawn(Haloed(Counted(0.into())));
+    test.run(5).unwrap();
+    let asked = |test: &Headless| test.game().scene.get(plain).unwrap().0.load(Ordering::Relaxed);
+    let before = asked(&test);
+    test.run(10).unwrap();
+    test.record().unwrap();
+    assert_eq!((asked(&test) - before, test.stats().views[0].visible), (10, 1));
 }

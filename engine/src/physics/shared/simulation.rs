@@ -95,6 +95,7 @@ fn step(scene: &mut Scene) {
 
 impl Simulation {
     fn step(&mut self, scene: &mut Scene) {
+        profiling::scope!("physics");
         let Self { world, bodies, fixtures, joints } = self;
         scene.propagate();
         let changes = bodies.read(scene, world);
