@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::images::Binding;
 use crate::{
-    Clip, PixelRect, Rect,
+    Clip, Color, PixelRect, Rect,
     list::Kind,
     shading::{Compiled, UNIFORM_BYTES},
 };
@@ -118,6 +118,8 @@ pub(super) struct Batch {
     pub(super) settings: Settings,
     pub(super) shading: Shading,
     pub(super) instances: Range<u32>,
+    /// Its color, if all it does is to fill its viewport with an opaque one.
+    pub(super) fill: Option<Color>,
 }
 
 #[derive(Default)]
@@ -180,6 +182,7 @@ impl Batches {
             let shading = last.shading.with(batch.shading);
             let would_slow = |it: &Batch| it.shading != shading && it.instances.len() > WORTH_A_DRAW_CALL;
             last.settings == batch.settings
+                && batch.fill.is_none()
                 && last.instances.end == batch.instances.start
                 && !(would_slow(last) || would_slow(&batch))
         };
@@ -189,6 +192,27 @@ impl Batches {
             }
             _ => self.list.push(batch),
         }
+    }
+
+    /// If a pass begins with panes of one background that tile a target of this size: that color, and the number of the last
+    /// batch that fills one. Clearing to it then does the same for much less.
+    pub(super) fn common_ground(&self, pass: usize, size: UVec2) -> Option<(Color, usize)> {
+        let (mut panes, mut left) = (Vec::<PixelRect>::new(), size.element_product());
+        let mut own =
+            self.list.iter().enumerate().filter(|(_, batch)| batch.settings.area.pass == pass).peekable();
+        let color = own.peek()?.1.fill?;
+        for (number, Batch { settings: Settings { area: Area { viewport, .. }, .. }, fill, .. }) in own {
+            if *fill == Some(color) && panes.iter().all(|pane| pane.intersection(*viewport).is_empty()) {
+                left -= viewport.size().element_product();
+                panes.push(*viewport);
+            } else if fill.is_some() || panes.last() != Some(viewport) {
+                return None;
+            }
+            if left == 0 {
+                return Some((color, number));
+            }
+        }
+        None
     }
 
     /// The index of a uniform with these bytes, which is `likely` if that has them.

@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use super::images::Home;
+use crate::Color;
 
 pub(super) struct Pass {
     /// What it draws to, if not the frame's own target.
@@ -80,4 +81,9 @@ impl Passes {
         self.list.push(Pass { scratch, ground, copy_to: None, serves, is_open });
         self.list.len() - 1
     }
+}
+
+pub(super) fn clear_color(color: Color) -> wgpu::Color {
+    let [r, g, b, a] = color.premultiplied().map(|channel| f64::from(channel) / 255.0);
+    wgpu::Color { r, g, b, a }
 }

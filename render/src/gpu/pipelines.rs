@@ -132,6 +132,7 @@ impl Program {
         let buffers = [instances(&this), instances(&next).filter(|_| reads_next(shading)), depths];
         let samples = if let Attachment::Depth(samples) = attachment { Some(samples) } else { None };
         let (place, buffers) = match (reads_next(shading), samples) {
+            (false, None) if shading == Shading::Nearest => ("place_nearest", &buffers[..1]),
             (false, None) => ("place", &buffers[..1]),
             (true, None) => ("place_full", &buffers[..2]),
             (false, Some(_)) => ("place_deep", &buffers[..]),

@@ -4,10 +4,11 @@ use glam::UVec2;
 
 use super::{
     Backend, GpuError,
-    batch::Settings,
+    batch::{Batch, Settings},
     compose::Plan,
     device::{Gpu, size_of_texture},
     frame::{Canvas, Frame},
+    passes::clear_color,
     pipelines::{Attachment, Pipelines, Variant, reads_next},
     upload::Uploader,
 };
@@ -123,6 +124,8 @@ impl Renderer {
         let Plan { uploader: Uploader { batches, .. }, passes, scratch, .. } = &mut self.plan;
         let (view, ground) =
             (&passes.list[number].scratch.as_ref().unwrap_or(target).clone(), passes.list[number].ground);
+        let common = batches.common_ground(number, size_of_texture(view.texture()));
+        let ground = common.map_or(ground, |(color, _)| clear_color(color));
         let has_stencil =
             batches.list.iter().any(|it| it.settings.area.pass == number && it.settings.area.mask > 0);
         let stencil = has_stencil.then(|| scratch.stencil(&self.gpu, size_of_texture(view.texture())));
@@ -145,13 +148,15 @@ impl Renderer {
             ..Default::default()
         });
         for batch in 0..batches.list.len() {
-            let Settings { area, writes_mask, .. } = self.plan.uploader.batches.list[batch].settings;
+            let Batch { settings: Settings { area, writes_mask, .. }, fill, .. } =
+                self.plan.uploader.batches.list[batch];
+            let is_cleared = fill.is_some() && common.is_some_and(|(_, last)| batch <= last);
             let attachment = match has_stencil {
                 false => Attachment::None,
                 true if writes_mask => Attachment::WrittenStencil,
                 true => Attachment::TestedStencil,
             };
-            if area.pass == number {
+            if area.pass == number && !is_cleared {
                 self.encode_batch(&mut pass, batch, view.texture().format(), attachment);
             }
         }

@@ -130,6 +130,8 @@ impl<'a> Piece<'a> {
         };
         let (writes_mask, pane) =
             (self.role == Role::Background && area.mask > 0, batches.pane(area.viewport, self.clip));
+        let fills = self.role == Role::Background && area.mask == 0 && scissor == area.viewport;
+        let fill = Some(self.instances[0].color).filter(|color| fills && color.a == u8::MAX);
         let mut push = |images, kinds, Range { start, end }: Range<usize>| {
             let settings =
                 Settings { area, writes_mask, scissor, pane, blend, images, custom: self.custom, block };
@@ -137,6 +139,7 @@ impl<'a> Piece<'a> {
                 settings,
                 shading: self.shading(kinds),
                 instances: start as u32..end as u32,
+                fill,
             });
         };
         if self.bindings.is_empty() && kinds & Shading::FULL_KINDS == 0 {

@@ -117,6 +117,14 @@ fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     return out;
 }
 
+// For plain images. A software rasterizer would otherwise take the other kinds' branches too.
+@vertex
+fn place_nearest(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
+    var out = placed(corner, Instance(in.top, in.bottom, in.detail, in.color, in.tag & 0x1fffffffu));
+    out.color.a *= covering(in);
+    return out;
+}
+
 // For a billboard, whose `sheet` has its depth and how much of it the fog leaves.
 @vertex
 fn place_deep(@builtin(vertex_index) corner: u32, in: Instance, @location(9) sheet: vec2f) -> Fragment {

@@ -18,6 +18,7 @@ use crate::{
         Cost, GpuError,
         batch::Area,
         compose::{Composer, Contents},
+        passes::clear_color,
         upload::BLOCK_INSTANCES,
     },
 };
@@ -62,8 +63,7 @@ impl Composer<'_> {
                 return this.paint_in_place(recording, contents, area, iter::empty());
             }
             let (sheet, picture) = this.sheet(area.pass, recording.viewport.size(), part);
-            let [r, g, b, a] = recording.background.premultiplied().map(|channel| f64::from(channel) / 255.0);
-            this.plan.passes.list[sheet.pass].ground = wgpu::Color { r, g, b, a };
+            this.plan.passes.list[sheet.pass].ground = clear_color(recording.background);
             if let Some(first) = recording.parts.first() {
                 let pass = this.scene(&mut stage, (recording, contents), first.view(), shadows, sheet)?;
                 let steps = pass.cascades.iter().flat_map(|cascade| &cascade.steps).chain(&pass.steps);
