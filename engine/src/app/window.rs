@@ -10,11 +10,10 @@ use winit::{
     window::WindowId,
 };
 
-use super::gamepads::Gamepads;
 #[cfg(feature = "gamepads")]
-use super::playable::Playable;
+use super::gamepads::Gamepads;
 use super::{
-    Options,
+    Options, Playable,
     clock::Clock,
     driver::Driver,
     screens::{Screens, window_error},

@@ -17,7 +17,10 @@ use self::{
     movers::{Mover, Movers},
     resting::Resting,
 };
-use crate::space::{Bounds, Volume};
+use crate::{
+    prefetch::prefetch,
+    space::{Bounds, Volume},
+};
 
 /// A mover that has not changed for this many ticks is at rest.
 const TICKS_TO_REST: u32 = 30;
@@ -175,6 +178,7 @@ impl<B: Bounds> Index<B> {
                 let volume = volume.padded(padding(allowance));
                 volume.touches(reach) && volume.closer_test().is_none_or(|test| test(reach))
             };
+            found.iter().for_each(|&id| prefetch(&self.entries, id));
             found.retain(|&id| self.extent(id).is_some_and(shows));
         }
     }
