@@ -82,7 +82,7 @@ fn a_thousand_steady_frames_on_two_threads_allocate_fewer_than_a_hundred_times()
         for _ in 0..frames {
             test.run(1).unwrap();
             assert!(
-                test.record()
+                test.draw()
                     .unwrap()
                     .iter()
                     .all(|view| view.parts.iter().map(DrawList::len).sum::<usize>() > 500)

@@ -18,10 +18,12 @@ pages! {
     physics "../reference-docs/physics.md"
     players "../reference-docs/players.md"
     prefabs "../reference-docs/prefabs.md"
+    running "../reference-docs/running.md"
     scene "../reference-docs/scene.md"
     sound "../reference-docs/sound.md"
     sprites "../reference-docs/sprites.md"
     testing "../reference-docs/testing.md"
+    tutorial "../reference-docs/tutorial.md"
     ui "../reference-docs/ui.md"
     views "../reference-docs/views.md"
 }

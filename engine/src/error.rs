@@ -2,6 +2,11 @@ use std::{io, path::PathBuf};
 
 use fanlight_render::{GpuError, ImageError};
 
+pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// What a game's own code returns where it can fail, as its setup does. `?` works on any error.
+pub type GameResult<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
 /// Why a game could not start or go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -61,7 +66,7 @@ pub enum Error {
         /// What it did, and what to do about it.
         fault: String,
     },
-    /// The game's own setup failed.
+    /// The game's setup or a state's `enter` failed, or the game called `fail`.
     #[error("{0}")]
-    Setup(Box<dyn std::error::Error + Send + Sync>),
+    Game(Box<dyn std::error::Error + Send + Sync>),
 }

@@ -59,7 +59,6 @@ mod game;
 mod gltf;
 mod index;
 mod input;
-mod layers;
 mod layout;
 mod objects;
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
@@ -80,12 +79,13 @@ mod text_file;
 mod tiled;
 mod tiles;
 pub mod ui;
+mod variation;
 mod view;
 mod workers;
 
 use fanlight_render::prefetch;
 
-pub use fanlight_render::{self as render, glam};
+pub use fanlight_render::{self as render, Layers, glam};
 #[doc(hidden)]
 pub use include_dir as __include_dir;
 
@@ -102,18 +102,17 @@ pub use self::{
         Animation, AnimationEvent, AnimationPlayer, Animator, AnimatorLayer, Condition, Crossfade, Ease,
         Easing, Keyframe, Motion, NoSuchAnimation, Repeat, Track, Tween,
     },
-    app::{App, Options, PhaseTimes, SetupResult, Stats, ViewStats, Windows},
+    app::{App, Options, PhaseTimes, Stats, ViewStats, Windows},
     assets::{Asset, AssetError, AssetFile, AssetSource, Assets, Load, LoadProgress, Loadable, Loading},
     camera::{Rig, Scaling},
     collision::{Collider, Contact, Hit, NotAPolygon},
-    error::Error,
-    game::{Game, Phase, Pick, Reply, State, Transition},
+    error::{Error, GameResult},
+    game::{Game, Phase, Pick, Reply, State},
     input::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
-    layers::Layers,
     layout::{Layout, ThreePanes, TwoPanes},
     objects::{
         AmbientLight, Backdrop, Decals, Emitter, Figure, Fixture, Label, Light, NineSlice, Particles, Sprite,
-        Trail, Variation,
+        Trail,
     },
     players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
     prefab::{Instance, Prefab, SaveError},
@@ -125,11 +124,14 @@ pub use self::{
         NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,
     },
     settings::{SettingsError, SettingsFile},
-    sprites::{AnimatedSprite, ClipStep, Direction, NoSuchClip, Slice, SpriteClip, SpriteFrame, SpriteSheet},
-    tiles::{
-        Grid, LayerContent, Level, Map, MapLayer, MapObject, Properties, Property, Shape, Stagger, Tile,
-        TileKind, TileMap, TileSprite, Tileset,
+    sprites::{
+        AnimatedSprite, ClipDirection, ClipStep, NoSuchClip, Slice, SpriteClip, SpriteFrame, SpriteSheet,
     },
+    tiles::{
+        CustomProperties, CustomProperty, Grid, LayerContent, Level, Map, MapLayer, MapObject, MapShape,
+        Stagger, Tile, TileKind, TileMap, TileSprite, Tileset,
+    },
+    variation::Variation,
     view::{MAIN_SCENE, Place, View},
 };
 
@@ -146,7 +148,7 @@ pub mod generic {
     };
 }
 
-/// What most games use.
+/// What most games use, with every stock object. Menus are in [`ui`].
 pub mod prelude {
     pub use std::process::ExitCode;
 
@@ -156,16 +158,16 @@ pub mod prelude {
         glam::{Affine2, IVec2, UVec2, Vec2, ivec2, uvec2, vec2},
     };
 
-    pub use crate::reflect;
     pub use crate::{
-        AmbientLight, AnimatedSprite, App, Asset, Axis, Button, Collider, Component, Context, Decals,
-        Emitter, Figure, Fixture, Game, GameObject, Grid, Handle, Keep, Key, Label, Layers, Layout, Level,
-        Light, Map, MouseButton, NineSlice, NodeId, ObjectId, Options, Pad, Particles, Phase, Place, Prefab,
-        Rig, Rng, Scaling, Scene, SetupResult, Sprite, SpriteClip, SpriteSheet, State, Stick, Tile, TileMap,
-        Tileset, Trail, View,
+        AmbientLight, AnimatedSprite, AnimationPlayer, Animator, App, Asset, Axis, Backdrop, Button,
+        Collider, Component, Context, Decals, Emitter, Figure, Fixture, Game, GameObject, GameResult, Grid,
+        Handle, Keep, Key, Label, Layers, Layout, Level, Light, Map, MouseButton, NineSlice, NodeId,
+        ObjectId, Options, Pad, Particles, Phase, Place, Prefab, Reply, Rig, Rng, Scaling, Scene, Sprite,
+        SpriteClip, SpriteSheet, State, Stick, Tile, TileMap, TileSprite, Tileset, Trail, View, reflect,
+        ui::EdgeMarker,
     };
     #[cfg(feature = "physics")]
     pub use crate::{Body, Character, Joint, Physics, Touch};
     #[cfg(feature = "audio")]
-    pub use crate::{Bus, Sound};
+    pub use crate::{Bus, Listener, Sound, Speaker, Tone, Wave};
 }

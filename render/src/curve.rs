@@ -81,6 +81,7 @@ impl<T: Mix> Curve<T> {
 
 impl Curve<f32> {
     /// The furthest that it gets from zero, either way.
+    #[doc(hidden)]
     pub fn peak(&self) -> f32 {
         self.0.iter().map(|(_, value)| value.abs()).fold(0.0, f32::max)
     }

@@ -6,6 +6,8 @@
 //! Coordinates are y-down and angles are clockwise radians. Colors are sRGB, and are blended
 //! premultiplied in that encoding, as Tiled and Aseprite blend them.
 //!
+//! Items that are hidden from these pages serve the engine, and may change in any release.
+//!
 //! ```
 //! use fanlight_render::{Camera, Color, DrawList, ViewInfo, glam::{uvec2, vec2}};
 //!
@@ -22,9 +24,12 @@ mod curve;
 #[cfg(feature = "3d")]
 pub mod d3;
 mod geometry;
+#[cfg(feature = "3d")]
+mod geometry_3d;
 mod gpu;
 mod id;
 mod image;
+mod layers;
 mod light;
 mod list;
 mod mesh;
@@ -42,18 +47,19 @@ pub use self::{
     camera::Camera,
     color::Color,
     curve::{Curve, Mix},
-    geometry::{Mask, PixelRect, Rect, Transform, stretch},
-    gpu::{Backend, Cost, Frame, GpuError, Offscreen, Presentation, Renderer, WindowSurface},
+    geometry::{Mask, PixelRect, Rect, Transform},
+    gpu::{Backend, Cost, Frame, GpuError, GpuOptions, Offscreen, Renderer, WindowSurface, raw},
     image::{Image, ImageError},
+    layers::Layers,
     light::{Ambient, LightStyle},
     list::{
-        BlendMode, Clip, Command, DrawList, Filter, LightCommand, Paint, Primitive, Recording, RibbonPoint,
+        BlendMode, Clip, Command, DrawList, LightCommand, Paint, Primitive, Recording, RibbonPoint,
         SpriteStyle, ViewInfo,
     },
     mesh::{Cap, Fill, Join, Mesh, MeshError, Path, Stroke, Vertex, Wrap},
     shading::{ColorGrade, Effect, Material, Shader, ShaderError, Uniform, UniformError},
-    shadow_map::ShadowMap,
     text::{Align, Font, FontError, Glyph, TextStyle},
-    texture::Texture,
-    weak::WeakHandle,
+    texture::{Filter, Texture},
 };
+#[doc(hidden)]
+pub use self::{geometry::stretch, shadow_map::ShadowMap, weak::WeakHandle};

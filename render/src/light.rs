@@ -1,6 +1,6 @@
 use std::f32::consts::TAU;
 
-use crate::Color;
+use crate::{Color, Layers};
 
 /// How a light shines. It fades smoothly to nothing at its radius.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,13 +19,21 @@ pub struct LightStyle {
     /// The share of a cone's angle over which it fades out, from 0 to 1.
     pub softness: f32,
     /// Which things cast shadows from it, as a set of bits. In a scene these are collision layers.
-    pub shadows: u32,
+    pub shadows: Layers,
 }
 
 impl LightStyle {
     /// A light that shines every way, and casts no shadows.
     pub const fn point(radius: f32, color: Color) -> Self {
-        Self { radius, color, intensity: 1.0, direction: 0.0, spread: TAU, softness: 0.3, shadows: 0 }
+        Self {
+            radius,
+            color,
+            intensity: 1.0,
+            direction: 0.0,
+            spread: TAU,
+            softness: 0.3,
+            shadows: Layers::NONE,
+        }
     }
 
     /// A beam of this [`spread`](Self::spread) along the x axis.
@@ -53,8 +61,8 @@ impl LightStyle {
 
     /// With these [`shadows`](Self::shadows).
     #[must_use]
-    pub fn with_shadows(self, layers: impl Into<u32>) -> Self {
-        Self { shadows: layers.into(), ..self }
+    pub fn with_shadows(self, layers: Layers) -> Self {
+        Self { shadows: layers, ..self }
     }
 
     /// The cosines of the angles from its direction at which it is dark and full. The first is always less.

@@ -1,3 +1,5 @@
+use crate::Layers;
+
 /// A picture of depth that a light needs, to know what is in its shadow. `C` is the kind of camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -7,7 +9,7 @@ pub struct ShadowMap<C> {
     /// Its width and height in texels.
     pub side: u32,
     /// The layers whose objects are drawn into it, as bits.
-    pub layers: u32,
+    pub layers: Layers,
     /// Whether it is the same for every view, and so is drawn once a frame.
     pub is_shared: bool,
 }

@@ -10,6 +10,21 @@ use glam::UVec2;
 
 use crate::{Color, Image, ImageError, PixelRect, WeakHandle, id};
 
+/// How a texture is read between its texels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// The nearest texel: crisp, for pixel art.
+    #[default]
+    Nearest,
+    /// A mix of the four nearest: smooth, for art that is scaled or turned.
+    Linear,
+    /// As `Linear`, from smaller copies of the texture: calm, for art that is shrunk to under half its size.
+    /// The copies are made when first needed. The texture then stays out of the atlas, so each change to
+    /// or from it is a draw call, and the frames of a sheet bleed into each other as they shrink.
+    Mipmapped,
+}
+
 /// A renderer that has missed more edits than this takes the whole image again.
 const REMEMBERED_EDITS: usize = 32;
 
@@ -90,6 +105,7 @@ impl Texture {
     }
 
     /// A handle that does not keep the pixels alive.
+    #[doc(hidden)]
     pub fn downgrade(&self) -> WeakHandle<Self> {
         WeakHandle::new(&self.0, Self)
     }

@@ -8,7 +8,7 @@ use fanlight::{prelude::*, testing::Headless};
 /// Only those in which the bots fight are counted.
 const FRAMES: usize = 3600;
 
-fn measure(site: Site, threads: Option<NonZeroUsize>) -> SetupResult {
+fn measure(site: Site, threads: Option<NonZeroUsize>) -> GameResult {
     let mut options = Options::default();
     options.threads = threads;
     let mut test = Headless::new(&options);
@@ -20,7 +20,7 @@ fn measure(site: Site, threads: Option<NonZeroUsize>) -> SetupResult {
         let start = Instant::now();
         test.run(1)?;
         let ticked = start.elapsed();
-        test.record()?;
+        test.draw()?;
         if test.game().scene.resources.get().is_some_and(|referee: &Referee| referee.stage == Stage::Fight) {
             frames.push(start.elapsed().as_secs_f64() * 1e3);
             ticks.push(ticked.as_secs_f64() * 1e3);
@@ -37,7 +37,7 @@ fn measure(site: Site, threads: Option<NonZeroUsize>) -> SetupResult {
     Ok(())
 }
 
-fn main() -> SetupResult {
+fn main() -> GameResult {
     let cores = std::thread::available_parallelism()?.get();
     for threads in [0, 1, cores.min(arena::SEATS)].map(NonZeroUsize::new) {
         measure(Site::Foundry, threads)?;

@@ -5,8 +5,6 @@ struct Counter {
 }
 
 impl GameObject for Counter {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, _: &mut DrawList) {}
 
     fn bounds(&self) -> Rect {

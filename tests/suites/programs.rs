@@ -251,3 +251,19 @@ fn no_display_and_no_adapter_each_give_advice() {
     assert_fails(&mut without_driver, 1, "mesa-vulkan-drivers");
     assert!(!folder.path().join("out.png").exists());
 }
+
+/// A software device has the process's own memory, so a limit on that is one on the device's.
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_graphics_memory_is_a_clear_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut limited = command("sh", folder.path(), "-c");
+    limited.arg(format!(
+        "ulimit -d 900000; exec '{MINIMAL}' --headless --ticks 1 --size 16384x16384 --screenshot out.png"
+    ));
+    let drivers = fs::read_dir("/usr/share/vulkan/icd.d").unwrap().map(|entry| entry.unwrap().path());
+    let software =
+        std::env::join_paths(drivers.filter(|path| path.to_string_lossy().contains("lvp"))).unwrap();
+    limited.env("WGPU_BACKEND", "vulkan").env("VK_ICD_FILENAMES", software).env("LP_NUM_THREADS", "2");
+    assert_fails(&mut limited, 1, "the graphics device ran out of memory");
+}

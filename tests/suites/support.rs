@@ -50,7 +50,6 @@ pub(crate) fn noise(x: u32, y: u32) -> Color {
 pub(crate) struct Sketch<F>(pub(crate) Rect, pub(crate) F);
 
 impl<F: Fn(&mut DrawList) + Send + Sync + 'static> GameObject for Sketch<F> {
-    fn update(&mut self, _: f32) {}
     fn draw(&self, list: &mut DrawList) {
         self.1(list);
     }
@@ -66,7 +65,6 @@ pub(crate) struct Block {
 }
 
 impl GameObject for Block {
-    fn update(&mut self, _: f32) {}
     fn draw(&self, list: &mut DrawList) {
         list.rect(self.rect, Color::hex(self.number));
     }
@@ -82,7 +80,7 @@ pub(crate) fn block(number: u32) -> Block {
 /// The numbers of the blocks that each view paints, in order.
 pub(crate) fn painted_numbers(test: &mut Headless) -> Vec<Vec<u32>> {
     let number = |Color { r, g, b, .. }| u32::from_be_bytes([0, r, g, b]);
-    test.record()
+    test.draw()
         .unwrap()
         .iter()
         .map(|view| view.commands().map(|command| number(command.color)).collect())

@@ -48,6 +48,7 @@ pub struct Track {
 
 /// A value at a time. Files have it as `(time, value)`, `(time, value, ease)` or `(time, value, ease, slopes)`.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Keyframe {
     /// From the clip's start.
     pub time: f32,
@@ -60,8 +61,16 @@ pub struct Keyframe {
     pub slopes: Option<[Vec<f32>; 2]>,
 }
 
+impl Keyframe {
+    /// One that is left as its track says.
+    pub fn new(time: f32, value: impl Into<Value>) -> Self {
+        Self { time, value: value.into(), ease: None, slopes: None }
+    }
+}
+
 /// What an [`Animation`] does at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Repeat {
     /// It stops.
     #[default]

@@ -7,10 +7,8 @@ use fanlight_render::{
     glam::{Vec2, vec2},
 };
 
-use super::playable::Playable;
-use super::{PhaseTimes, Stats, ViewStats, inspector::Inspector};
-use crate::game::GameIn;
-use crate::{fanout::ViewJob, layout::Target, view::Shot};
+use super::{PhaseTimes, Stats, ViewStats, inspector::Inspector, playable::Playable};
+use crate::{fanout::ViewJob, game::GameIn, layout::Target, view::Shot};
 
 /// Times are of this many frames.
 const FRAMES: usize = 120;

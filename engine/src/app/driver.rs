@@ -3,16 +3,18 @@
 use std::time::Instant;
 
 use fanlight_render::{
-    Cost, Frame, Image, Offscreen, Recording, Renderer,
+    Cost, Frame, Image, Recording,
     glam::{UVec2, Vec2},
 };
 
-use super::playable::Playable;
-use super::{Options, Stats, ViewStats, diagnostics::Diagnostics, feed::Feed, inspector::Inspector};
-use crate::game::GameIn;
+use super::{
+    Options, Playable, Stats, ViewStats, diagnostics::Diagnostics, feed::Feed, inspector::Inspector,
+    studio::Studio,
+};
 use crate::{
     Error, InputEvent, Key,
     fanout::{Audit, FanOut},
+    game::GameIn,
     layout::{PerView, Target},
     workers::Workers,
 };
@@ -91,17 +93,22 @@ impl<S: Playable> Driver<S> {
         }
         let Self { game, feed, stats, .. } = self;
         game.catch_up();
+        game.check()?;
         game.reload_assets();
         feed.begin_tick(game, &self.windows)?;
         let mut fed = Ok(());
         let times = game.tick(&self.workers, |game| fed = feed.after_input(game));
         feed.end_tick(game);
         #[cfg(feature = "audio")]
-        self.mixer.update(game);
+        {
+            self.mixer.update(game);
+            stats.sounds = self.mixer.sounds();
+        }
         stats.ticks += 1;
         stats.times.update += times.update;
         stats.times.settle += times.settle;
         fed?;
+        self.game.check()?;
         for window in 0..self.windows.len() {
             let target = self.target(window);
             self.audit.as_mut().map_or(Ok(()), |audit| audit.check(&self.game, target))?;
@@ -117,6 +124,7 @@ impl<S: Playable> Driver<S> {
         mut frame: Option<&mut Frame>,
     ) -> Result<(), Error> {
         self.game.catch_up();
+        self.game.check()?;
         let fraction =
             if self.diagnostics.as_ref().is_some_and(|it| it.inspector.is_paused()) { 1.0 } else { fraction };
         let target = self.target(window);
@@ -164,10 +172,11 @@ impl<S: Playable> Driver<S> {
     pub(super) fn paint(&mut self, window: usize, mut frame: Frame, fraction: f32) -> Result<(), Error> {
         self.windows[window] = frame.size();
         self.record(window, fraction, Some(&mut frame))?;
+        self.stats.atlas_pages = frame.atlas_pages();
         let start = Instant::now();
         {
             profiling::scope!("submit");
-            frame.submit()?;
+            frame.submit_with(|frame| self.game.passes.iter_mut().for_each(|pass| pass(frame)))?;
         }
         self.stats.times.submit += start.elapsed();
         profiling::finish_frame!();
@@ -183,10 +192,11 @@ impl<S: Playable> Driver<S> {
     }
 
     /// Paints the last tick exactly as the first window would show it, and reads it back.
-    pub(super) fn screenshot(&mut self, renderer: &mut Renderer) -> Result<Image, Error> {
-        let target = Offscreen::new(renderer, self.windows[0])?;
-        self.paint(0, target.begin_frame(renderer)?, 1.0)?;
-        Ok(self.waiting(|| target.read(renderer))?)
+    pub(super) fn screenshot(&mut self, studio: &mut Studio) -> Result<Image, Error> {
+        studio.work(self.windows[0], |target, renderer| {
+            self.paint(0, target.begin_frame(renderer)?, 1.0)?;
+            Ok(self.waiting(|| target.read(renderer))?)
+        })
     }
 
     fn target(&self, window: usize) -> Target {

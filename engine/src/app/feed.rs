@@ -7,12 +7,13 @@ use fanlight_render::glam::UVec2;
 use super::Options;
 use crate::{
     Control, Device, Error, InputEvent, Rumble, SettingsFile,
+    game::GameIn,
     input::{Devices, Pointer},
     layout::Target,
     players::{Overrides, Seating},
     replay::{Changes, Header, Reader, Writer},
+    space::Space,
 };
-use crate::{game::GameIn, space::Space};
 
 const BINDINGS_VERSION: u32 = 1;
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use gilrs::{
-    Axis, Button, EventType, Filter, Gamepad, Gilrs, GilrsBuilder,
+    Axis, Button, EventType, Filter, Gamepad, Gilrs, GilrsBuilder, MappingSource,
     ev::filter::axis_dpad_to_button,
     ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks},
 };
@@ -39,12 +39,8 @@ impl Gamepads {
             let Some(event) = Some(event).filter_ev(&axis_dpad_to_button, &mut self.gilrs) else { continue };
             // The filter asks which direction buttons are down, so gilrs must hear of those that it makes.
             self.gilrs.update(&event);
-            translate(
-                PadId(event.id.into()),
-                event.event,
-                || family(&self.gilrs.gamepad(event.id)),
-                &mut report,
-            );
+            let pad = self.gilrs.gamepad(event.id);
+            translate(PadId(event.id.into()), mended(event.event, &pad), || family(&pad), &mut report);
         }
         self.gilrs.inc();
         self.effects.retain(|(_, end)| Instant::now() < *end);
@@ -77,6 +73,40 @@ fn family(pad: &Gamepad) -> PadFamily {
         Some(SONY) => PadFamily::PlayStation,
         Some(NINTENDO) => PadFamily::Nintendo,
         _ => PadFamily::Xbox,
+    }
+}
+
+/// What a pad has meant, where gilrs reads it wrongly.
+fn mended(event: EventType, pad: &Gamepad) -> EventType {
+    // With no entry in the database, Linux's triggers are called Z axes. A pad with no right stick has that there instead.
+    let has_z_triggers = || {
+        cfg!(target_os = "linux")
+            && pad.mapping_source() == MappingSource::Driver
+            && pad.axis_code(Axis::RightStickX).is_some()
+    };
+    mended_for(event, |button| pad.button_code(button).is_some(), has_z_triggers)
+}
+
+fn mended_for(
+    event: EventType,
+    has: impl Fn(Button) -> bool,
+    has_z_triggers: impl Fn() -> bool,
+) -> EventType {
+    let (across, upright) = ([Button::DPadLeft, Button::DPadRight], [Button::DPadUp, Button::DPadDown]);
+    // gilrs maps a D-pad's axis to only one of its two buttons, which then rests halfway.
+    let is_axis = |button, pair: [Button; 2]| pair.contains(&button) && has(pair[0]) != has(pair[1]);
+    match event {
+        EventType::ButtonChanged(button, value, code) if is_axis(button, across) => {
+            EventType::AxisChanged(Axis::DPadX, 2.0 * value - 1.0, code)
+        }
+        EventType::ButtonChanged(button, value, code) if is_axis(button, upright) => {
+            EventType::AxisChanged(Axis::DPadY, 1.0 - 2.0 * value, code)
+        }
+        EventType::AxisChanged(axis @ (Axis::LeftZ | Axis::RightZ), value, code) if has_z_triggers() => {
+            let trigger = if axis == Axis::LeftZ { Button::LeftTrigger2 } else { Button::RightTrigger2 };
+            EventType::ButtonChanged(trigger, value.midpoint(1.0), code)
+        }
+        other => other,
     }
 }
 
@@ -161,5 +191,33 @@ mod tests {
             InputEvent::PadDisconnected(pad),
         ];
         assert_eq!(seen, expected);
+    }
+
+    #[test]
+    fn a_d_pad_on_axes_and_triggers_with_no_mapping_are_read_as_they_are_meant() {
+        let code = Button::South.to_nec().unwrap();
+        let mend =
+            |event| mended_for(event, |button| matches!(button, Button::DPadRight | Button::DPadUp), || true);
+        for (button, value, axis, meant) in [
+            (Button::DPadRight, 0.5, Axis::DPadX, 0.0),
+            (Button::DPadRight, 0.0, Axis::DPadX, -1.0),
+            (Button::DPadUp, 0.0, Axis::DPadY, 1.0),
+        ] {
+            assert_eq!(
+                mend(EventType::ButtonChanged(button, value, code)),
+                EventType::AxisChanged(axis, meant, code)
+            );
+        }
+        let (at_rest, press) = (
+            EventType::AxisChanged(Axis::RightZ, -1.0, code),
+            EventType::ButtonChanged(Button::DPadUp, 1.0, code),
+        );
+        assert_eq!(mend(at_rest), EventType::ButtonChanged(Button::RightTrigger2, 0.0, code));
+        for has_buttons in [true, false] {
+            assert_eq!(
+                [at_rest, press].map(|event| mended_for(event, |_| has_buttons, || false)),
+                [at_rest, press]
+            );
+        }
     }
 }

@@ -1,11 +1,9 @@
 use std::fmt;
 
-use fanlight_render::{Backend, Image, Offscreen, Recording, Renderer, glam::UVec2};
+use fanlight_render::{Image, Offscreen, Recording, Renderer, glam::UVec2};
 
-use super::playable::Playable;
-use super::{Options, Stats, driver::Driver, feed::Feed};
-use crate::{Error, InputEvent, Key, Rumble};
-use crate::{game::GameIn, space::Space2d};
+use super::{Options, Playable, Stats, driver::Driver, feed::Feed, studio::Studio};
+use crate::{Error, InputEvent, Key, Rumble, game::GameIn, space::Space2d};
 
 /// Runs a game one step at a time with no window, for tests, tools and benchmarks.
 ///
@@ -27,7 +25,7 @@ use crate::{game::GameIn, space::Space2d};
 ///
 /// test.press(Key::Right);
 /// test.run(3)?;
-/// assert_eq!(test.record()?[0].text(), "x=3");
+/// assert_eq!(test.draw()?[0].text(), "x=3");
 /// # Ok::<(), fanlight::Error>(())
 /// ```
 pub type Headless = HeadlessIn<Space2d>;
@@ -37,14 +35,12 @@ pub struct HeadlessIn<S: Playable> {
     driver: Driver<S>,
     window: usize,
     fraction: f32,
-    backend: Backend,
-    renderer: Option<Renderer>,
-    target: Option<Offscreen>,
+    studio: Studio,
 }
 
 impl<S: Playable> HeadlessIn<S> {
     /// An empty game. Of the options it uses `size`, `windows`, `threads`, `seed`, `no_cull`, `audit` and
-    /// `backend`.
+    /// `gpu`.
     pub fn new(options: &Options) -> Self {
         Self::with(options, Feed::default(), GameIn::new(options.seed.unwrap_or(0)))
     }
@@ -61,7 +57,7 @@ impl<S: Playable> HeadlessIn<S> {
 
     fn with(options: &Options, feed: Feed, game: GameIn<S>) -> Self {
         let driver = Driver::new(options, feed, game);
-        Self { driver, window: 0, fraction: 1.0, backend: options.backend, renderer: None, target: None }
+        Self { driver, window: 0, fraction: 1.0, studio: Studio::new(options.gpu, None) }
     }
 
     /// The game.
@@ -142,7 +138,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// Runs this many ticks, or fewer if the game quits or its replay ends.
     ///
     /// # Errors
-    /// If the audit is on and fails, or a recording cannot be written or read.
+    /// If the game fails, the audit is on and fails, or a recording cannot be written or read.
     pub fn run(&mut self, ticks: u64) -> Result<(), Error> {
         for _ in 0..ticks {
             if self.driver.has_ended() {
@@ -150,7 +146,18 @@ impl<S: Playable> HeadlessIn<S> {
             }
             self.driver.tick()?;
         }
-        Ok(())
+        self.driver.game.check()
+    }
+
+    /// Holds `keys` down for this many ticks, and then lets them go for one more. With one tick, that is a tap.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run).
+    pub fn hold(&mut self, keys: &[Key], ticks: u64) -> Result<(), Error> {
+        keys.iter().for_each(|&key| self.press(key));
+        self.run(ticks)?;
+        keys.iter().for_each(|&key| self.release(key));
+        self.run(1)
     }
 
     /// Ends the game as closing its window would: each state exits, and each object gets its `on_destroy`.
@@ -164,9 +171,19 @@ impl<S: Playable> HeadlessIn<S> {
     ///
     /// # Errors
     /// If drawing panics.
-    pub fn record(&mut self) -> Result<Vec<&Recording<S::List>>, Error> {
+    pub fn draw(&mut self) -> Result<Vec<&Recording<S::List>>, Error> {
         self.driver.record(self.window, self.fraction, None)?;
         Ok(self.driver.recordings().collect())
+    }
+
+    /// Records a frame, and returns the strings that its views have drawn, one after another with line breaks between.
+    ///
+    /// # Errors
+    /// As [`draw`](Self::draw).
+    pub fn text(&mut self) -> Result<String, Error> {
+        self.driver.record(self.window, self.fraction, None)?;
+        Ok(Vec::from_iter(self.driver.recordings().map(Recording::text).filter(|text| !text.is_empty()))
+            .join("\n"))
     }
 
     /// Records and paints a frame, and waits until the device has finished it.
@@ -187,19 +204,12 @@ impl<S: Playable> HeadlessIn<S> {
 
     fn paint_then<R>(
         &mut self,
-        finish: impl FnOnce(&Offscreen, &Renderer) -> Result<R, Error>,
+        finish: impl Fn(&Offscreen, &Renderer) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let renderer = match &mut self.renderer {
-            Some(renderer) => renderer,
-            unopened => unopened.insert(pollster::block_on(Renderer::new(self.backend))?),
-        };
-        let size = self.driver.windows[self.window];
-        let target = match &mut self.target {
-            Some(target) if target.size() == size => target,
-            outdated => outdated.insert(Offscreen::new(renderer, size)?),
-        };
-        self.driver.paint(self.window, target.begin_frame(renderer)?, self.fraction)?;
-        self.driver.waiting(|| finish(target, renderer))
+        self.studio.work(self.driver.windows[self.window], |target, renderer| {
+            self.driver.paint(self.window, target.begin_frame(renderer)?, self.fraction)?;
+            self.driver.waiting(|| finish(target, renderer))
+        })
     }
 }
 

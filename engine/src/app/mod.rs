@@ -13,6 +13,7 @@ mod playable;
 mod program;
 mod screens;
 mod stats;
+mod studio;
 mod window;
 mod window_input;
 
@@ -20,6 +21,6 @@ pub use self::{
     headless::{Headless, HeadlessIn},
     options::{Options, Windows},
     playable::Playable,
-    program::{App, AppIn, SetupResult},
+    program::{App, AppIn},
     stats::{PhaseTimes, Stats, ViewStats},
 };

@@ -1,6 +1,6 @@
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use fanlight_render::{Backend, Image, Presentation, glam::UVec2};
+use fanlight_render::{GpuOptions, Image, glam::UVec2};
 
 const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 const MOST_WINDOWS: u8 = 16;
@@ -53,12 +53,9 @@ pub struct Options {
     /// Write counts and timings as JSON at exit
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
-    /// The graphics interface to draw with.
+    /// The back end, vsync and frame latency.
     #[arg(skip)]
-    pub backend: Backend,
-    /// Vsync and frame latency.
-    #[arg(skip)]
-    pub presentation: Presentation,
+    pub gpu: GpuOptions,
     /// Where bindings and other settings are kept. With `None`, an [`App`](super::App) uses the folder that
     /// the system has for a game of its title, and a test keeps none.
     #[arg(skip)]
@@ -108,8 +105,7 @@ impl Default for Options {
             record: None,
             replay: None,
             stats: None,
-            backend: Backend::default(),
-            presentation: Presentation::default(),
+            gpu: GpuOptions::default(),
             config_folder: None,
         }
     }

@@ -8,15 +8,9 @@ use std::{
 };
 
 use directories::ProjectDirs;
-use fanlight_render::{Offscreen, Renderer};
 
-use super::playable::Playable;
-use super::{Options, driver::Driver, feed::Feed, window};
-use crate::Error;
-use crate::{game::GameIn, space::Space2d};
-
-/// What a game's setup returns. `?` works on any error.
-pub type SetupResult = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+use super::{Options, Playable, driver::Driver, feed::Feed, studio::Studio, window};
+use crate::{Error, GameResult, game::GameIn, space::Space2d};
 
 /// A game as a program: it opens a window, or runs headless, until the game ends.
 ///
@@ -58,7 +52,7 @@ impl<S: Playable> AppIn<S> {
     ///
     /// Warnings go to standard error, unless the game has installed a logger. `RUST_LOG` shows more.
     /// Call it from the main thread, once.
-    pub fn run(self, setup: impl FnOnce(&mut GameIn<S>) -> SetupResult) -> ExitCode {
+    pub fn run(self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> ExitCode {
         install_logger();
         match self.try_run(setup) {
             Ok(()) => ExitCode::SUCCESS,
@@ -74,7 +68,7 @@ impl<S: Playable> AppIn<S> {
     /// # Errors
     /// If setup fails, there is no display or adapter, a file cannot be written, a replay cannot be
     /// read, drawing panics or the audit fails.
-    pub fn try_run(mut self, setup: impl FnOnce(&mut GameIn<S>) -> SetupResult) -> Result<(), Error> {
+    pub fn try_run(mut self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> Result<(), Error> {
         let system_folder =
             || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
@@ -93,22 +87,23 @@ impl<S: Playable> AppIn<S> {
         driver.feed.is_paced = !options.headless;
         let is_repeatable = options.headless || options.record.is_some() || options.replay.is_some();
         driver.game.assets.set_hot_reload(cfg!(debug_assertions) && !is_repeatable);
-        setup(&mut driver.game).map_err(Error::Setup)?;
+        setup(&mut driver.game).map_err(Error::Game)?;
         driver.game.catch_up();
+        driver.game.check()?;
         driver.feed.start_recording(&mut driver.game)?;
         if options.headless {
             self.run_headless(&mut driver)
         } else {
-            window::run(title, options, &mut driver, |driver, renderer| self.finish(driver, Some(renderer)))
+            window::run(title, options, &mut driver, |driver, studio| self.finish(driver, studio))
         }
     }
 
     fn run_headless(&self, driver: &mut Driver<S>) -> Result<(), Error> {
-        let Options { screenshot, stats, backend, size, ticks, replay, .. } = &self.options;
-        let mut renderer = None;
-        if screenshot.is_some() || stats.is_some() {
+        let Options { gpu, size, ticks, replay, .. } = &self.options;
+        let mut studio = Studio::new(*gpu, None);
+        if self.wants_last_frame() {
             // A missing adapter or a size beyond it is reported now, and not after the run.
-            Offscreen::new(renderer.insert(pollster::block_on(Renderer::new(*backend))?), *size)?;
+            studio.work(*size, |_, _| Ok(()))?;
         }
         if ticks.is_none() && replay.is_none() {
             log::warn!("running headless until the game quits; --ticks N would stop it sooner");
@@ -116,15 +111,21 @@ impl<S: Playable> AppIn<S> {
         while !driver.is_done() {
             driver.tick()?;
         }
-        self.finish(driver, renderer.as_mut())
+        self.finish(driver, studio)
     }
 
-    fn finish(&self, driver: &mut Driver<S>, renderer: Option<&mut Renderer>) -> Result<(), Error> {
+    /// With no window, the stats have no other frame to count.
+    fn wants_last_frame(&self) -> bool {
         let Options { screenshot, stats, headless, .. } = &self.options;
-        let last_frame =
-            renderer.filter(|_| screenshot.is_some() || *headless).map(|it| driver.screenshot(it));
+        screenshot.is_some() || (*headless && stats.is_some())
+    }
+
+    fn finish(&self, driver: &mut Driver<S>, mut studio: Studio) -> Result<(), Error> {
+        let Options { screenshot, stats, .. } = &self.options;
+        let last_frame = self.wants_last_frame().then(|| driver.screenshot(&mut studio));
         // This is where a game saves, so a screenshot that has failed must not prevent it.
         driver.game.shut_down();
+        driver.game.check()?;
         if let Some((image, path)) = last_frame.transpose()?.zip(screenshot.as_ref()) {
             image.save_png(path)?;
         }

@@ -1,8 +1,11 @@
 //! A game's windows, and the device that paints them.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use fanlight_render::{Renderer, WindowSurface, glam::UVec2};
+use fanlight_render::{GpuError, GpuOptions, Image, Renderer, WindowSurface, glam::UVec2};
 use winit::{
     dpi::{PhysicalPosition, PhysicalSize},
     error::EventLoopError,
@@ -10,14 +13,17 @@ use winit::{
     window::{Fullscreen, Window},
 };
 
-use super::Options;
+use super::{Options, studio::Studio};
 use crate::Error;
 
 /// Windows that share a monitor are this many pixels apart, so that each can be seen.
 const CASCADE: i32 = 48;
+/// A lost device is opened again at once, and then this often, since its driver may take a while to return.
+const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
+/// After this many tries with no frame to show for them, the loss ends the game.
+const MOST_REOPENINGS: u32 = 10;
 
 pub(super) struct Screen {
-    pub(super) surface: WindowSurface,
     pub(super) window: Arc<Window>,
     pub(super) occluded: bool,
 }
@@ -26,18 +32,42 @@ impl Screen {
     /// Zero while none of it can be seen.
     pub(super) fn size(&self) -> UVec2 {
         let size = self.window.inner_size();
-        if self.occluded { UVec2::ZERO } else { UVec2::new(size.width, size.height) }
+        // X11 does not report a minimized window as occluded.
+        let is_hidden = self.occluded || self.window.is_minimized() == Some(true);
+        if is_hidden { UVec2::ZERO } else { UVec2::new(size.width, size.height) }
+    }
+}
+
+/// A device, and its surface for each window.
+pub(super) struct Painter {
+    pub(super) surfaces: Vec<WindowSurface>,
+    pub(super) renderer: Renderer,
+}
+
+impl Painter {
+    fn open(screens: &[Screen], options: GpuOptions) -> Result<Self, GpuError> {
+        let (renderer, first) =
+            pollster::block_on(WindowSurface::open(Arc::clone(&screens[0].window), options))?;
+        let others =
+            screens[1..].iter().map(|screen| WindowSurface::beside(&renderer, Arc::clone(&screen.window)));
+        Ok(Self { surfaces: [Ok(first)].into_iter().chain(others).collect::<Result<_, _>>()?, renderer })
     }
 }
 
 pub(super) struct Screens {
+    /// `None` while the device is lost.
+    painter: Option<Painter>,
     /// Only the first waits for its display, and so sets the pace.
     pub(super) all: Vec<Screen>,
-    pub(super) renderer: Renderer,
+    options: GpuOptions,
+    /// How often a device has been sought since the last frame, and when that is next allowed.
+    reopenings: (u32, Instant),
 }
 
 impl Screens {
     pub(super) fn open(event_loop: &ActiveEventLoop, title: &str, options: &Options) -> Result<Self, Error> {
+        // winit would panic on a size that X11 cannot hold.
+        let size = options.size.clamp(UVec2::ONE, UVec2::splat(Image::MAX_SIDE));
         let mut monitors: Vec<_> = event_loop.available_monitors().collect();
         monitors.sort_by_key(|monitor| (monitor.position().x, monitor.position().y));
         let count = options.windows.count(monitors.len());
@@ -46,29 +76,55 @@ impl Screens {
             let monitor = monitors.iter().cycle().nth(index).filter(|_| count > 1);
             let mut attributes = Window::default_attributes()
                 .with_title(if index == 0 { title.to_owned() } else { format!("{title} {}", index + 1) })
-                .with_inner_size(PhysicalSize::new(options.size.x, options.size.y))
+                .with_inner_size(PhysicalSize::new(size.x, size.y))
                 .with_fullscreen(options.fullscreen.then(|| Fullscreen::Borderless(monitor.cloned())));
             if let Some(corner) = monitor.map(|monitor| monitor.position()) {
                 let offset = CASCADE * (1 + index / monitors.len()) as i32;
                 attributes =
                     attributes.with_position(PhysicalPosition::new(corner.x + offset, corner.y + offset));
             }
-            event_loop.create_window(attributes).map(Arc::new).map_err(|error| window_error(error.into()))
+            let window = event_loop.create_window(attributes).map_err(|error| window_error(error.into()))?;
+            Ok(Screen { window: Arc::new(window), occluded: false })
         };
+        let all = (0..count).map(create).collect::<Result<Vec<_>, Error>>()?;
+        let painter = Some(Painter::open(&all, options.gpu)?);
+        Ok(Self { painter, all, options: options.gpu, reopenings: (0, Instant::now()) })
+    }
 
-        let window = create(0)?;
-        let (renderer, surface) = pollster::block_on(WindowSurface::open(
-            Arc::clone(&window),
-            options.backend,
-            options.presentation,
-        ))?;
-        let mut screens = Self { all: vec![Screen { surface, window, occluded: false }], renderer };
-        for index in 1..count {
-            let window = create(index)?;
-            let surface = WindowSurface::beside(&screens.renderer, Arc::clone(&window))?;
-            screens.all.push(Screen { surface, window, occluded: false });
+    /// Runs `work`, which says whether it has painted the first window, and passes that on. A lost device paints nothing
+    /// until another has been opened.
+    pub(super) fn paint(
+        &mut self,
+        work: impl FnOnce(&[Screen], &mut Painter) -> Result<bool, Error>,
+    ) -> Result<bool, Error> {
+        let (tries, next_try) = &mut self.reopenings;
+        let painter = match &mut self.painter {
+            Some(painter) => painter,
+            None if Instant::now() < *next_try => return Ok(false),
+            lost => {
+                (*tries, *next_try) = (*tries + 1, Instant::now() + REOPEN_INTERVAL);
+                match Painter::open(&self.all, self.options) {
+                    Ok(painter) => lost.insert(painter),
+                    Err(_) if *tries < MOST_REOPENINGS => return Ok(false),
+                    Err(error) => return Err(error.into()),
+                }
+            }
+        };
+        match work(&self.all, painter) {
+            Ok(true) => *tries = 0,
+            Err(loss @ Error::Gpu(GpuError::Lost(_))) if *tries < MOST_REOPENINGS => {
+                log::warn!("{loss}, and is being opened again");
+                self.painter = None;
+                return Ok(false);
+            }
+            other => return other,
         }
-        Ok(screens)
+        Ok(true)
+    }
+
+    /// Keeps the device for a last frame. The windows must outlive it.
+    pub(super) fn take_studio(&mut self) -> Studio {
+        Studio::new(self.options, self.painter.take().map(|painter| painter.renderer))
     }
 }
 

@@ -18,6 +18,10 @@ pub struct Stats {
     pub shared_shadow_passes: usize,
     /// The poses of skins and morphs that it uploaded, which they share too.
     pub poses: usize,
+    /// The pages of the atlas, at 16 MiB each, as of the last frame that was painted.
+    pub atlas_pages: usize,
+    /// The sounds that are playing, or waiting until they can be heard.
+    pub sounds: usize,
 }
 
 /// Time spent in each phase of ticks and frames.
@@ -75,6 +79,8 @@ impl Stats {
             "frames": self.frames,
             "total_ms": self.times.named().map(milliseconds).collect::<Map<String, Value>>(),
             "shared_shadow_passes": self.shared_shadow_passes,
+            "atlas_pages": self.atlas_pages,
+            "sounds": self.sounds,
             "views": self.views.iter().map(view).collect::<Value>(),
         });
         format!("{stats:#}\n")

@@ -1,8 +1,10 @@
 //! Runs a game in its windows, in real time.
 
-use std::{mem, time::Instant};
+use std::{
+    mem,
+    time::{Duration, Instant},
+};
 
-use fanlight_render::Renderer;
 use winit::{
     application::ApplicationHandler,
     event::WindowEvent,
@@ -16,24 +18,28 @@ use super::{
     Options, Playable,
     clock::Clock,
     driver::Driver,
-    screens::{Screens, window_error},
+    screens::{Painter, Screens, window_error},
+    studio::Studio,
     window_input,
 };
 use crate::Error;
 
-/// Runs until the game ends or a window is closed, then passes the renderer to `finish`.
+/// Wayland never says that a window is hidden, but stops asking for its frames. After this long the others go on without it.
+const LONGEST_SILENCE: Duration = Duration::from_millis(100);
+
+/// Runs until the game ends or a window is closed, then passes the device to `finish`.
 pub(super) fn run<S: Playable>(
     title: &str,
     options: &Options,
     driver: &mut Driver<S>,
-    finish: impl FnOnce(&mut Driver<S>, &mut Renderer) -> Result<(), Error>,
+    finish: impl FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let event_loop = EventLoop::new().map_err(window_error)?;
     #[cfg(feature = "audio")]
     driver.mixer.open_device();
     let pace = Pace {
         #[cfg(feature = "gamepads")]
-        gamepads: Gamepads::open(|event| driver.input(event)),
+        gamepads: None,
         clock: Clock::default(),
         clock_read: Instant::now(),
     };
@@ -45,6 +51,7 @@ pub(super) fn run<S: Playable>(
         screens: None,
         pace,
         hidden: false,
+        redrawn: Instant::now(),
         result: Ok(()),
     };
     let ended = event_loop.run_app(&mut app).map_err(window_error);
@@ -86,6 +93,8 @@ struct Windowed<'a, S: Playable, F> {
     /// The first window's last frame could not be shown. Until one is, frames are tried only as often as
     /// ticks run.
     hidden: bool,
+    /// When the first window was last asked for a frame.
+    redrawn: Instant,
     result: Result<(), Error>,
 }
 
@@ -93,34 +102,55 @@ impl<S: Playable, F> Windowed<'_, S, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let screens = self.screens.insert(Screens::open(event_loop, self.title, self.options)?);
         self.driver.windows.resize(screens.all.len(), self.options.size);
+        // Last, since gilrs can miss the second of two pads that are plugged in between two polls.
+        #[cfg(feature = "gamepads")]
+        {
+            self.pace.gamepads = Gamepads::open(|event| self.driver.input(event));
+        }
         self.pace.clock_read = Instant::now();
         Ok(())
     }
 
-    /// Paints every window. Both waits are placed so that the clock and the input are read as late as they
-    /// can be.
     fn redraw(&mut self) -> Result<(), Error> {
-        let Self { screens: Some(Screens { all, renderer }), driver, pace, .. } = self else { return Ok(()) };
-        for (index, screen) in all.iter_mut().enumerate() {
-            let size = screen.size();
-            let frame = driver.waiting(|| screen.surface.begin_frame(renderer, size))?;
-            if index == 0 {
-                self.hidden = frame.is_none();
+        self.hidden = !self.paint(0)?;
+        self.redrawn = Instant::now();
+        Ok(())
+    }
+
+    /// Paints the windows from number `first` on, and says whether window 0 was. Both waits are placed so that the clock and
+    /// the input are read as late as they can be.
+    fn paint(&mut self, first: usize) -> Result<bool, Error> {
+        let Self { screens: Some(screens), driver, pace, options, hidden, .. } = self else {
+            return Ok(false);
+        };
+        screens.paint(|screens, Painter { surfaces, renderer }| {
+            let mut has_shown = false;
+            for (index, (screen, surface)) in screens.iter().zip(surfaces).enumerate().skip(first) {
+                let size = screen.size();
+                let frame = driver.waiting(|| surface.begin_frame(renderer, size))?;
+                // Windows never goes idle while the window is being dragged, but it does deliver this.
+                if index == 0 && (frame.is_some() || !*hidden) {
+                    screen.window.request_redraw();
+                }
+                let Some(frame) = frame else { continue };
+                if index == 0 {
+                    has_shown = true;
+                    pace.run_ticks(driver)?;
+                    // On Wayland, this makes the next redraw wait for the display.
+                    if options.gpu.vsync {
+                        screen.window.pre_present_notify();
+                    }
+                }
+                driver.paint(index, frame, pace.clock.fraction(driver.game.tick_rate()))?;
             }
-            let Some(frame) = frame else { continue };
-            if index == 0 {
-                pace.run_ticks(driver)?;
-                screen.window.pre_present_notify();
-                // Windows never goes idle while the title bar is being dragged, but it does deliver this.
-                screen.window.request_redraw();
-            }
-            driver.paint(index, frame, pace.clock.fraction(driver.game.tick_rate()))?;
-        }
-        // With one frame in flight at most, input is never more than a frame from the screen.
-        Ok(driver.waiting(|| renderer.wait())?)
+            // With one frame in flight at most, input is never more than a frame from the screen.
+            driver.waiting(|| renderer.wait())?;
+            Ok(has_shown)
+        })
     }
 
     fn idle(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
+        let is_silent = self.redrawn.elapsed() > LONGEST_SILENCE;
         let ticked = self.pace.run_ticks(self.driver)?;
         if self.driver.is_done() {
             event_loop.exit();
@@ -129,6 +159,9 @@ impl<S: Playable, F> Windowed<'_, S, F> {
             self.redraw()?;
         } else if let Some(screens) = self.screens.as_ref().filter(|_| !self.hidden) {
             screens.all[0].window.request_redraw();
+            if is_silent && ticked {
+                self.paint(1)?;
+            }
         }
         let next_tick = self.pace.clock_read + self.pace.clock.until_next_tick(self.driver.game.tick_rate());
         event_loop.set_control_flow(ControlFlow::WaitUntil(next_tick));
@@ -143,7 +176,7 @@ impl<S: Playable, F> Windowed<'_, S, F> {
     }
 }
 
-impl<S: Playable, F: FnOnce(&mut Driver<S>, &mut Renderer) -> Result<(), Error>> ApplicationHandler
+impl<S: Playable, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> ApplicationHandler
     for Windowed<'_, S, F>
 {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
@@ -169,14 +202,16 @@ impl<S: Playable, F: FnOnce(&mut Driver<S>, &mut Renderer) -> Result<(), Error>>
 
     /// The device and the surfaces must go before the event loop closes its connection to the display.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let (Some(mut screens), Some(finish), Ok(())) =
-            (self.screens.take(), self.finish.take(), &self.result)
-        {
-            // On macOS, Quit ends the process as soon as this returns, and only the log can still be seen.
-            self.result = finish(self.driver, &mut screens.renderer);
-            if let Some(error) = self.result.as_ref().err().filter(|_| cfg!(target_os = "macos")) {
-                log::error!("{error}");
-            }
+        let (Some(mut screens), Some(finish)) = (self.screens.take(), self.finish.take()) else { return };
+        match self.result {
+            Ok(()) => self.result = finish(self.driver, screens.take_studio()),
+            // The game itself is sound, and this is where it saves.
+            Err(Error::Gpu(_)) => self.driver.game.shut_down(),
+            Err(_) => {}
+        }
+        // On macOS, Quit ends the process as soon as this returns, and only the log can still be seen.
+        if let Some(error) = self.result.as_ref().err().filter(|_| cfg!(target_os = "macos")) {
+            log::error!("{error}");
         }
     }
 }

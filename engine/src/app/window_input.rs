@@ -2,8 +2,9 @@
 
 use fanlight_render::glam::vec2;
 use winit::{
-    event::{KeyEvent, MouseButton as Button, MouseScrollDelta, WindowEvent},
+    event::{MouseButton as Button, MouseScrollDelta, WindowEvent},
     keyboard::PhysicalKey,
+    platform::modifier_supplement::KeyEventExtModifierSupplement,
 };
 
 use crate::{InputEvent, Key, MouseButton};
@@ -15,17 +16,14 @@ pub(super) fn translate(window: usize, event: WindowEvent, mut report: impl FnMu
     match event {
         WindowEvent::Focused(false) => report(InputEvent::FocusLost),
         // A synthetic press reports a key that was pressed for another window.
-        WindowEvent::KeyboardInput {
-            event: KeyEvent { physical_key, state, repeat, text, .. },
-            is_synthetic: false,
-            ..
-        } => {
-            if let (PhysicalKey::Code(code), false) = (physical_key, repeat)
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+            if let (PhysicalKey::Code(code), false) = (event.physical_key, event.repeat)
                 && let Some(key) = Key::from_code(code)
             {
-                report(InputEvent::Key(key, state.is_pressed()));
+                report(InputEvent::Key(key, event.state.is_pressed()));
             }
-            if let Some(text) = text.filter(|_| state.is_pressed()) {
+            // With Ctrl, a letter is then a control character, and types nothing.
+            if let Some(text) = event.text_with_all_modifiers().filter(|_| event.state.is_pressed()) {
                 report(InputEvent::Text(text.into()));
             }
         }

@@ -15,7 +15,7 @@ use super::{
     reader::Reader,
     tag::{Tag, check_slice_name},
 };
-use crate::{Direction, Slice};
+use crate::{ClipDirection, Slice};
 
 pub(super) struct Document<'a> {
     pub(super) size: UVec2,
@@ -237,10 +237,10 @@ fn tags(mut chunk: Reader) -> Result<Vec<Tag>, String> {
     let tag = |_| {
         let frames = [chunk.u16()?, chunk.u16()?].map(usize::from);
         let direction = match chunk.u8()? {
-            1 => Direction::Reverse,
-            2 => Direction::PingPong,
-            3 => Direction::PingPongReverse,
-            _ => Direction::Forward,
+            1 => ClipDirection::Reverse,
+            2 => ClipDirection::PingPong,
+            3 => ClipDirection::PingPongReverse,
+            _ => ClipDirection::Forward,
         };
         let (passes, _) = (chunk.u16()?.into(), chunk.take(10)?);
         Ok(Tag { name: chunk.string()?, frames, direction, passes })

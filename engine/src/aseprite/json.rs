@@ -12,7 +12,7 @@ use serde::{
 };
 
 use super::tag::{Tag, add_clips, check_slice_name};
-use crate::{AssetError, AssetFile, Direction, Slice, SpriteClip, SpriteFrame, SpriteSheet};
+use crate::{AssetError, AssetFile, ClipDirection, Slice, SpriteClip, SpriteFrame, SpriteSheet};
 
 /// As many as an Aseprite file can have.
 const MOST_FRAMES: usize = u16::MAX as usize;
@@ -211,10 +211,10 @@ impl Frame {
 impl FrameTag {
     fn parse(self) -> Result<Tag, String> {
         let direction = match &*self.direction {
-            "" | "forward" => Direction::Forward,
-            "reverse" => Direction::Reverse,
-            "pingpong" => Direction::PingPong,
-            "pingpong_reverse" => Direction::PingPongReverse,
+            "" | "forward" => ClipDirection::Forward,
+            "reverse" => ClipDirection::Reverse,
+            "pingpong" => ClipDirection::PingPong,
+            "pingpong_reverse" => ClipDirection::PingPongReverse,
             other => return Err(format!("the tag {:?} has the unknown direction {other:?}", self.name)),
         };
         let passes = match self.repeat {

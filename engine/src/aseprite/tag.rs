@@ -1,4 +1,4 @@
-use crate::{Direction, SpriteClip, SpriteSheet};
+use crate::{ClipDirection, SpriteClip, SpriteSheet};
 
 /// Of steps and their events, in a timeline or in all the clips together.
 pub(super) const MOST_BYTES: usize = 1 << 26;
@@ -9,7 +9,7 @@ const LONGEST_NAME: usize = 1024;
 pub(super) struct Tag {
     pub(super) name: String,
     pub(super) frames: [usize; 2],
-    pub(super) direction: Direction,
+    pub(super) direction: ClipDirection,
     /// Zero loops.
     pub(super) passes: u32,
 }

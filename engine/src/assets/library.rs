@@ -109,7 +109,7 @@ impl Assets {
     ///
     /// ```no_run
     /// # use fanlight::prelude::*;
-    /// # fn setup(game: &mut Game) -> SetupResult {
+    /// # fn setup(game: &mut Game) -> GameResult {
     /// let texture: Texture = game.assets.load("art/crate.png")?;
     /// let sheet: Asset<SpriteSheet> = game.assets.load("art/hero.aseprite")?;
     /// # Ok(()) }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Weak};
 use fanlight_render::glam::Vec3;
 
 use super::{Listener, requests::Outbox};
-use crate::Place;
 use crate::{
+    Place,
     game::GameIn,
     scene::SceneIn,
     space::{Space, Vector},

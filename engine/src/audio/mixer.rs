@@ -8,7 +8,7 @@ use super::{
     Bus, Sound, VoiceId,
     bus::{BusState, Buses},
     hearing::rooms,
-    output::{MOST_VOICES, OFFLINE_RATE, Output},
+    output::{MOST_VOICES, Output},
     playing::{Need, Playing},
     requests::{Outbox, Request},
     voice::{Mix, Voice},
@@ -21,8 +21,6 @@ pub(crate) struct Mixer {
     playing: Vec<Playing>,
     /// With none, requests are dropped.
     output: Option<Output>,
-    /// Why there is no device, until that has been said.
-    excuse: Option<String>,
     buses: BTreeMap<Bus, BusState>,
     music: Option<(VoiceId, Sound)>,
     has_run_out: bool,
@@ -37,33 +35,33 @@ impl Mixer {
         });
         super::loudness::keep(game);
         let (playing, buses) = Default::default();
-        Self { requests, playing, output: None, excuse: None, buses, music: None, has_run_out: false }
+        Self { requests, playing, output: None, buses, music: None, has_run_out: false }
     }
 
     pub(crate) fn open_device(&mut self) {
-        match Output::device() {
-            Ok(output) => self.output = Some(output),
-            Err(cause) => self.excuse = Some(cause),
-        }
+        self.output = Some(Output::with_device());
     }
 
     pub(crate) fn open_offline(&mut self) {
         self.output.get_or_insert_with(Output::offline);
     }
 
+    pub(crate) fn sounds(&self) -> usize {
+        self.playing.len()
+    }
+
     pub(crate) fn render_tick(&mut self, tick_rate: u32, samples: &mut Vec<[f32; 2]>) {
-        self.output.iter_mut().for_each(|output| output.render((OFFLINE_RATE / tick_rate) as usize, samples));
+        self.output.iter_mut().for_each(|output| output.render((tick_rate as f32).recip(), samples));
     }
 
     pub(crate) fn update<S: Space>(&mut self, game: &GameIn<S>) {
         while let Ok(request) = self.requests.try_recv() {
             if self.output.is_some() {
                 self.take(request);
-            } else if let Some(cause) = self.excuse.take() {
-                log::warn!("there is no sound device, so the game is silent ({cause})");
             }
         }
         let seconds = game.tick_seconds();
+        self.output.iter_mut().for_each(|output| output.stand_in(seconds, !self.playing.is_empty()));
         for (&bus, settings) in game.resources.get::<Buses>().iter().flat_map(|buses| &buses.0) {
             self.buses.entry(bus).or_default().follow(settings, seconds);
         }

@@ -5,6 +5,7 @@
 
 mod bus;
 mod decoder;
+mod device;
 mod hearing;
 mod loudness;
 mod mixer;

@@ -152,11 +152,17 @@ impl Rig {
             let widest = (pane.max(UVec2::ONE).as_vec2() * 0.5 / (turned * reach)).min_element();
             camera.zoom = camera.zoom.min(widest);
         }
+        camera = self.confine(camera, pane);
+        camera.center += shake;
+        camera
+    }
+
+    /// `camera`, moved so that a pane of this size keeps to the limits.
+    pub(crate) fn confine(&self, mut camera: Camera, pane: UVec2) -> Camera {
         if let Some(limits) = self.limits {
             let room = ((limits.size() - camera.visible_rect(pane).size()) * 0.5).max(Vec2::ZERO);
             camera.center = camera.center.max(limits.center() - room).min(limits.center() + room);
         }
-        camera.center += shake;
         camera
     }
 

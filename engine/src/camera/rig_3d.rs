@@ -215,7 +215,7 @@ impl Rig3d {
         match &mut camera.lens.projection {
             _ if reach == 0.0 => {}
             Projection::Orthographic(height) => *height *= (reach / half).max(1.0),
-            Projection::Perspective(_) => {
+            _ => {
                 camera.position -= camera.forward() * (reach / half.atan().sin() - self.distance).max(0.0);
             }
         }

@@ -61,7 +61,7 @@ impl Placed for Solid3d {
             }
             _ => f32::INFINITY,
         };
-        self.for_pieces(point, Aabb::around_ball(point, nearest), &mut |pose, shape| {
+        self.for_pieces(point, Aabb::around_sphere(point, nearest), &mut |pose, shape| {
             nearest = nearest.min(shape.distance_to_point(pose, Vec3::ZERO, true));
         });
         nearest

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::outcome::Outcome;
 use crate::{
-    Error, Layers,
+    Error,
     scene::{SceneIn, Selection, Viewer},
     space::Space,
     view::Shot,
@@ -36,11 +36,7 @@ impl<S: Space> Casters<S> {
         let mut area = ViewInfo::new(UVec2::splat(map.side), map.camera);
         (area.fraction, area.cull) = (view.fraction, view.cull);
         let view = if map.is_shared { &area } else { view };
-        scene.cull_within(
-            &area,
-            &Viewer { layers: Layers(map.layers), view: Some(view) },
-            &mut self.selection,
-        );
+        scene.cull_within(&area, &Viewer { layers: map.layers, view: Some(view) }, &mut self.selection);
         self.outcome.draw_casters(scene, &self.selection.objects, view.clone(), Some(map), &mut self.list);
     }
 }

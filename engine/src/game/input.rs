@@ -1,11 +1,13 @@
 //! Players and devices, as a game and its scenes see them.
 
-use std::{collections::BTreeMap, iter, path::PathBuf};
+use std::{collections::BTreeMap, iter, mem, path::PathBuf};
 
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::GameIn;
-use crate::{Keyboard, Mouse, Player, Players, SettingsFile, scene::SceneIn, space::Space};
+use crate::{
+    GameResult, Keyboard, Mouse, NodeRef, Player, Players, SettingsFile, scene::SceneIn, space::Space,
+};
 
 /// The resource through which a scene reads input and asks for rumble.
 #[derive(Clone)]
@@ -32,11 +34,19 @@ pub(super) struct Doors<S: Space> {
     seen: [u64; Players::SEATS],
     on_join: Vec<Handler<S>>,
     on_leave: Vec<Handler<S>>,
+    /// Nodes, each with the seat whose player takes it away.
+    belongings: Vec<(usize, NodeRef)>,
 }
 
 impl<S: Space> Default for Doors<S> {
     fn default() -> Self {
-        Self { open: 0, seen: [0; Players::SEATS], on_join: Vec::new(), on_leave: Vec::new() }
+        Self {
+            open: 0,
+            seen: [0; Players::SEATS],
+            on_join: Vec::new(),
+            on_leave: Vec::new(),
+            belongings: Vec::new(),
+        }
     }
 }
 
@@ -75,6 +85,14 @@ impl<S: Space> GameIn<S> {
         self.top.doors.on_leave.push(Box::new(handler));
     }
 
+    /// Destroys `node` when the player in `seat` leaves, after the handlers of [`on_leave`](Self::on_leave).
+    pub fn destroy_on_leave(&mut self, seat: usize, node: impl Into<NodeRef>) {
+        let mut belongings = mem::take(&mut self.top.doors.belongings);
+        belongings.retain(|&(_, node)| self.scenes().any(|scene| scene.node(node).is_some()));
+        belongings.push((seat, node.into()));
+        self.top.doors.belongings = belongings;
+    }
+
     pub(crate) fn seats_open(&self) -> usize {
         if self.is_fading_out() { 0 } else { self.top.doors.open }
     }
@@ -92,6 +110,11 @@ impl<S: Space> GameIn<S> {
             if seen != 0 {
                 self.views.retain(|view| view.player != Some(seat));
                 self.call_each(|game| &mut game.top.doors.on_leave, |handler, game| handler(game, seat));
+                for (_, node) in
+                    Vec::from_iter(self.top.doors.belongings.extract_if(.., |(owner, _)| *owner == seat))
+                {
+                    self.scenes_mut().for_each(|scene| _ = scene.destroy(node));
+                }
             }
             if present != 0 {
                 self.call_each(|game| &mut game.top.doors.on_join, |handler, game| handler(game, seat));
@@ -126,11 +149,7 @@ impl<S: Space> GameIn<S> {
     ///
     /// # Panics
     /// Once the first tick has begun.
-    pub fn recorded<T: Serialize + DeserializeOwned>(
-        &mut self,
-        name: &str,
-        value: T,
-    ) -> Result<T, Box<dyn std::error::Error + Send + Sync>> {
+    pub fn recorded<T: Serialize + DeserializeOwned>(&mut self, name: &str, value: T) -> GameResult<T> {
         assert!(!self.origins.are_fixed, "{name:?} comes too late to be recorded: ask for it during setup");
         let kept = serde_json::to_value(value)
             .and_then(|value| T::deserialize(&*self.origins.values.entry(name.into()).or_insert(value)));

@@ -15,7 +15,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use fanlight_render::Effect;
+use fanlight_render::{Effect, raw::RawFrame};
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Game3d, Pick3d};
@@ -27,10 +27,11 @@ use self::{
 };
 pub use self::{
     shots::Pick,
-    states::{Reply, State, Transition},
+    states::{Reply, State},
 };
 use crate::{
-    Assets, Attach, Keyboard, Layout, Mouse, Players, Reflect, Resources,
+    Assets, Attach, Error, Keyboard, Layout, Mouse, Players, Reflect, Resources,
+    error::Failure,
     reflect::Types,
     scene::{SceneIn, Turn},
     space::{Space, Space2d},
@@ -55,7 +56,7 @@ pub enum Phase {
     Physics,
     /// Cameras and HUD state, once everything has moved.
     Late,
-    /// Not part of a tick: runs once, when its state ends or the game does without an error.
+    /// Not part of a tick: runs once, when its state ends or the game does. Of errors, only those of the graphics device lead to it.
     Exit,
 }
 
@@ -81,6 +82,7 @@ pub struct GameIn<S: Space> {
     pub(crate) mouse: Mouse,
     /// The seat, strength and time of each rumble that has yet to be passed on.
     pub(crate) rumbles: Vec<(usize, f32, f32)>,
+    pub(crate) passes: Vec<Pass>,
     pub(crate) origins: Origins,
     /// Whether another state has come to the top since input was last read.
     pub(crate) has_changed_state: bool,
@@ -91,6 +93,8 @@ pub struct GameIn<S: Space> {
     furnishers: Vec<Furnisher<S>>,
     changes: VecDeque<Change<S>>,
     fade: Option<Fade>,
+    /// For the change that is asked for next.
+    next_fade: Option<Fade>,
     /// The view that paints the fade.
     curtain: Option<ViewIn<S>>,
     seed: u64,
@@ -98,7 +102,10 @@ pub struct GameIn<S: Space> {
     tick_rate: u32,
     ticks: u64,
     quitting: bool,
+    failure: Option<Failure>,
 }
+
+type Pass = Box<dyn FnMut(&mut RawFrame)>;
 
 /// How long the two halves of a tick took.
 pub(crate) struct TickTimes {
@@ -122,6 +129,7 @@ impl<S: Space> GameIn<S> {
             keyboard: Keyboard::default(),
             mouse: Mouse::default(),
             rumbles: Vec::new(),
+            passes: Vec::new(),
             origins: Origins::default(),
             has_changed_state: false,
             top: rest,
@@ -130,12 +138,14 @@ impl<S: Space> GameIn<S> {
             furnishers: Vec::new(),
             changes: VecDeque::new(),
             fade: None,
+            next_fade: None,
             curtain: None,
             seed,
             scenes_made: 0,
             tick_rate: 60,
             ticks: 0,
             quitting: false,
+            failure: None,
         }
     }
 
@@ -149,6 +159,12 @@ impl<S: Space> GameIn<S> {
     /// With [`furnish_scenes`](Self::furnish_scenes), this is how a service such as sound joins a game.
     pub fn add_global_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
         self.global_steps[phase as usize].push(Box::new(step));
+    }
+
+    /// Lets `pass` use wgpu on each frame of each window, once all else is painted, whatever the state. See
+    /// [`raw`](fanlight_render::raw).
+    pub fn add_pass(&mut self, pass: impl FnMut(&mut RawFrame) + 'static) {
+        self.passes.push(Box::new(pass));
     }
 
     /// The seed that every [`Scene::rng`](SceneIn::rng) follows from.
@@ -227,6 +243,17 @@ impl<S: Space> GameIn<S> {
     /// Ends the game after this tick.
     pub fn quit(&mut self) {
         self.quitting = true;
+    }
+
+    /// Ends the game after this tick, with an error that [`App::run`](crate::generic::AppIn::run) prints. Only the first counts.
+    pub fn fail(&mut self, error: impl Into<Box<dyn std::error::Error + Send + Sync>>) {
+        self.failure.get_or_insert(error.into());
+        self.quit();
+    }
+
+    /// Passes on what the game has failed with, if it has.
+    pub(crate) fn check(&mut self) -> Result<(), Error> {
+        self.failure.take().map_or(Ok(()), |failure| Err(Error::Game(failure)))
     }
 
     /// Whether [`quit`](Self::quit) has been called.

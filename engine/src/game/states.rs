@@ -1,11 +1,14 @@
 //! The stack of states, and the fades between them.
 
-use std::{any::Any, fmt};
+use std::any::Any;
 
 use fanlight_render::Color;
 
 use super::{GameIn, Phase, stage::Stage};
-use crate::space::{Space, Space2d};
+use crate::{
+    GameResult,
+    space::{Space, Space2d},
+};
 
 /// One screen of a game: the title, a match, the pause menu.
 ///
@@ -20,9 +23,10 @@ use crate::space::{Space, Space2d};
 /// struct Pause;
 ///
 /// impl State for Pause {
-///     fn enter(&mut self, game: &mut Game) {
+///     fn enter(&mut self, game: &mut Game) -> GameResult {
 ///         let label = |_: &Scene, list: &mut DrawList| list.text("Paused", vec2(40.0, 40.0), 32.0, Color::WHITE);
 ///         game.views.push(View::overlay(label).with_background(Color::BLACK.faded(0.6)));
+///         Ok(())
 ///     }
 ///
 ///     fn step(&mut self, game: &mut Game) {
@@ -38,7 +42,10 @@ use crate::space::{Space, Space2d};
 /// ```
 pub trait State<S: Space = Space2d>: 'static {
     /// Runs once, when the state has been put on top.
-    fn enter(&mut self, game: &mut GameIn<S>);
+    ///
+    /// # Errors
+    /// An error ends the game, as [`fail`](GameIn::fail) does. The state then gets no [`exit`](Self::exit).
+    fn enter(&mut self, game: &mut GameIn<S>) -> GameResult;
 
     /// Runs in each tick while it is on top, first in [`Phase::Step`]. It does not run during a fade out.
     fn step(&mut self, game: &mut GameIn<S>) {
@@ -66,6 +73,10 @@ pub trait State<S: Space = Space2d>: 'static {
 pub struct Reply(Box<dyn Any>);
 
 impl Reply {
+    pub(crate) fn new(value: impl Any) -> Self {
+        Self(Box::new(value))
+    }
+
     /// The value, if it is a `T`. A state that hands nothing back gives `()`.
     pub fn take<T: Any>(&mut self) -> Option<T> {
         self.0
@@ -102,24 +113,6 @@ impl Fade {
     }
 }
 
-/// A change of state that has been asked for.
-pub struct Transition<'a>(Option<&'a mut Option<Fade>>);
-
-impl Transition<'_> {
-    /// Fades the screen to `color`, makes the change, and fades back, in `seconds` of real time altogether.
-    pub fn with_fade(self, color: Color, seconds: f32) {
-        if let Some(fade) = self.0.filter(|_| seconds.is_finite() && seconds > 0.0) {
-            *fade = Some(Fade { color, seconds, progress: 0.0 });
-        }
-    }
-}
-
-impl fmt::Debug for Transition<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Transition").finish_non_exhaustive()
-    }
-}
-
 /// # States
 ///
 /// Changes are made when the tick ends, in the order they were asked for. One that is asked for during a
@@ -128,23 +121,35 @@ impl fmt::Debug for Transition<'_> {
 /// The bottom of the stack is what the game's setup built. Popping it ends the game.
 impl<S: Space> GameIn<S> {
     /// Puts `state` on top of the present one.
-    pub fn push_state(&mut self, state: impl State<S>) -> Transition<'_> {
-        self.request(Action::Push(Box::new(state)))
+    pub fn push_state(&mut self, state: impl State<S>) {
+        self.request(Action::Push(Box::new(state)));
     }
 
     /// Puts `state` in place of the present one.
-    pub fn replace_state(&mut self, state: impl State<S>) -> Transition<'_> {
-        self.request(Action::Replace(Box::new(state)))
+    pub fn replace_state(&mut self, state: impl State<S>) {
+        self.request(Action::Replace(Box::new(state)));
     }
 
     /// Ends the present state, and resumes the one below.
-    pub fn pop_state(&mut self) -> Transition<'_> {
-        self.pop_state_with(())
+    pub fn pop_state(&mut self) {
+        self.pop_state_with(());
     }
 
     /// As [`pop_state`](Self::pop_state), handing `reply` to the state below.
-    pub fn pop_state_with(&mut self, reply: impl Any) -> Transition<'_> {
-        self.request(Action::Pop(Reply(Box::new(reply))))
+    pub fn pop_state_with(&mut self, reply: impl Any) {
+        self.pop_state_replying(Reply::new(reply));
+    }
+
+    pub(crate) fn pop_state_replying(&mut self, reply: Reply) {
+        self.request(Action::Pop(reply));
+    }
+
+    /// Makes the change that is asked for next fade the screen to `color` and back, in `seconds` of real time altogether, as
+    /// in `game.fading(Color::BLACK, 0.5).pop_state()`.
+    pub fn fading(&mut self, color: Color, seconds: f32) -> &mut Self {
+        self.next_fade =
+            (seconds.is_finite() && seconds > 0.0).then_some(Fade { color, seconds, progress: 0.0 });
+        self
     }
 
     /// Whether a change has been asked for, and is still to be made.
@@ -157,12 +162,11 @@ impl<S: Space> GameIn<S> {
         self.fade.is_some_and(|fade| fade.progress < 1.0)
     }
 
-    fn request(&mut self, action: Action<S>) -> Transition<'_> {
-        if self.is_fading_out() {
-            return Transition(None);
+    fn request(&mut self, action: Action<S>) {
+        let fade = self.next_fade.take();
+        if !self.is_fading_out() {
+            self.changes.push_back(Change { action, fade });
         }
-        self.changes.push_back(Change { action, fade: None });
-        Transition(self.changes.back_mut().map(|change| &mut change.fade))
     }
 
     pub(super) fn with_state(&mut self, call: impl FnOnce(&mut dyn State<S>, &mut Self)) {
@@ -182,8 +186,9 @@ impl<S: Space> GameIn<S> {
 
     /// Makes the changes that have been asked for, as far as the first that must wait for a fade.
     pub(super) fn finish_changes(&mut self) {
+        self.next_fade = None;
         self.finish_state();
-        while !self.is_fading_out() {
+        while !self.is_fading_out() && self.failure.is_none() {
             let Some(Change { action, fade }) = self.changes.pop_front() else { return };
             if let Some(fade) = fade {
                 let progress = self.fade.map_or(0.0, |clearing| (2.0 - clearing.progress).min(0.99));
@@ -237,9 +242,15 @@ impl<S: Space> GameIn<S> {
         self.swap_stage(stage)
     }
 
-    fn enter(&mut self, state: Box<dyn State<S>>) {
-        self.top.state = Some(state);
-        self.with_state(|state, game| state.enter(game));
+    fn enter(&mut self, mut state: Box<dyn State<S>>) {
+        match state.enter(self) {
+            Ok(()) => self.top.state = Some(state),
+            Err(error) => {
+                // What it has half built must not run.
+                self.open_stage();
+                self.fail(error);
+            }
+        }
     }
 
     /// Ends the top state, and puts `next` or an empty stage in its place.

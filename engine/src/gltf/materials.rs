@@ -88,6 +88,7 @@ impl<'a> Materials<'a> {
             is_unlit: extensions.is_some_and(|it| it.unlit.is_some()),
             is_double_sided: material.double_sided,
             casts_shadows: true,
+            ..Default::default()
         })
     }
 

@@ -55,6 +55,7 @@ pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d
         Ok(Morph {
             positions: list(data, target.positions, Vec3::from)?,
             normals: list(data, target.normals, Vec3::from)?,
+            ..Default::default()
         })
     };
     let normals = list(data, attribute(Semantic::Normals), Vec3::from)?;
@@ -69,6 +70,7 @@ pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d
         colors,
         joints,
         weights,
+        ..Default::default()
     };
     Ok(Some(Mesh3d::new(geometry).map_err(|error| error.to_string())?))
 }

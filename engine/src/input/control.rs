@@ -103,6 +103,10 @@ pub enum PadFamily {
 ///
 /// Each is up, left, down and right.
 impl Pad {
+    /// The left stick's left and right, for an [`Axis`](crate::Axis).
+    pub const LEFT_STICK_X: [Self; 2] = [Self::LeftStickLeft, Self::LeftStickRight];
+    /// The direction pad's.
+    pub const DPAD_X: [Self; 2] = [Self::DPadLeft, Self::DPadRight];
     /// The direction pad.
     pub const DPAD: [Self; 4] = [Self::DPadUp, Self::DPadLeft, Self::DPadDown, Self::DPadRight];
     /// The left stick.
@@ -137,7 +141,7 @@ impl Control {
     pub(crate) fn cluster_label(controls: &[Self], family: PadFamily) -> String {
         let named = [
             (Key::ARROWS.map(Self::Key), "Arrows"),
-            (Key::KEYPAD.map(Self::Key), "Keypad 8456"),
+            (Key::NUMPAD.map(Self::Key), "Keypad 8456"),
             (Pad::DPAD.map(Self::Pad), "D-pad"),
             (Pad::LEFT_STICK.map(Self::Pad), "Left stick"),
             (Pad::RIGHT_STICK.map(Self::Pad), "Right stick"),

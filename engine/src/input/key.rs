@@ -53,9 +53,9 @@ impl Key {
     /// The third share's.
     pub const IJKL: [Self; 4] = [Self::I, Self::J, Self::K, Self::L];
     /// The fourth share's.
-    pub const KEYPAD: [Self; 4] = [Self::Numpad8, Self::Numpad4, Self::Numpad5, Self::Numpad6];
+    pub const NUMPAD: [Self; 4] = [Self::Numpad8, Self::Numpad4, Self::Numpad5, Self::Numpad6];
     /// All four, for [`Declaration::keys`](crate::Declaration::keys).
-    pub const CLUSTERS: [[Self; 4]; 4] = [Self::WASD, Self::ARROWS, Self::IJKL, Self::KEYPAD];
+    pub const CLUSTERS: [[Self; 4]; 4] = [Self::WASD, Self::ARROWS, Self::IJKL, Self::NUMPAD];
 }
 
 impl From<Key> for [Key; 1] {

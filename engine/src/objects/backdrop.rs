@@ -43,8 +43,6 @@ impl GameObject for Backdrop {
         }
     }
 
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         list.set_blend(self.blend);
         list.set_material(&self.material);

@@ -1,7 +1,6 @@
 use fanlight_render::{Color, DrawList, Fill, Mesh, Rect};
 
-use super::Variation;
-use crate::{GameObject, reflect};
+use crate::{GameObject, Variation, reflect};
 
 /// A mesh in its node's space, such as the inside or the stroke of a [`Path`](fanlight_render::Path).
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +31,6 @@ impl Figure {
 }
 
 impl GameObject for Figure {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         list.mesh(&self.mesh, &self.fill);
     }

@@ -69,8 +69,6 @@ impl<S: Space> FixtureIn<S> {
 }
 
 impl GameObject for Fixture {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, _: &mut DrawList) {}
 
     fn bounds(&self) -> Rect {

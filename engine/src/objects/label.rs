@@ -1,7 +1,6 @@
 use fanlight_render::{Color, DrawList, Rect, TextStyle, glam::Vec2};
 
-use super::Variation;
-use crate::{GameObject, reflect};
+use crate::{GameObject, Variation, reflect};
 
 /// Text at its node's origin. It is measured whenever it changes.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,8 +57,6 @@ impl Label {
 }
 
 impl GameObject for Label {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         list.text_with(&self.text, Vec2::ZERO, &self.style);
     }

@@ -1,6 +1,6 @@
 use fanlight_render::{Ambient, Color, DrawList, LightStyle, Rect, glam::Vec2};
 
-use crate::{Context, GameObject, Layers, reflect};
+use crate::{Context, GameObject, reflect};
 
 /// A light at its node's origin, which turns and scales with the node. Only views that it reaches pay for it.
 ///
@@ -16,10 +16,7 @@ pub struct Light {
 reflect!(Light {
     radius: style.radius, color: style.color, intensity: style.intensity, direction: style.direction,
     spread: style.spread, softness: style.softness,
-    shadows(|this| Layers(this.style.shadows), |this, layers: Layers| {
-        this.style.shadows = layers.into();
-        Ok(())
-    }),
+    shadows: style.shadows,
 }, blank: Self::new(LightStyle::point(100.0, Color::WHITE)));
 
 impl Light {
@@ -30,8 +27,6 @@ impl Light {
 }
 
 impl GameObject for Light {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         list.light(Vec2::ZERO, &self.style);
     }
@@ -67,8 +62,6 @@ impl GameObject for AmbientLight {
     fn on_add(&mut self, context: &mut Context) {
         context.this_mut().set_culled(false);
     }
-
-    fn update(&mut self, _: f32) {}
 
     fn draw(&self, list: &mut DrawList) {
         list.ambient_light(self.ambient);

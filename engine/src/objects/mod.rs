@@ -14,7 +14,6 @@ mod particles;
 mod source;
 mod sprite;
 mod trail;
-mod variation;
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d};
@@ -30,5 +29,4 @@ pub use self::{
     particles::{Particles, ParticlesIn},
     sprite::Sprite,
     trail::Trail,
-    variation::Variation,
 };

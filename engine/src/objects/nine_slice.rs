@@ -1,7 +1,6 @@
 use fanlight_render::{DrawList, PixelRect, Rect, SpriteStyle, Texture, glam::Vec2};
 
-use super::Variation;
-use crate::{GameObject, reflect, reflect::white};
+use crate::{GameObject, Variation, reflect, reflect::white};
 
 /// A picture at its node's origin that is stretched in the middle only, as a frame or a panel should be.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,8 +33,6 @@ impl NineSlice {
 }
 
 impl GameObject for NineSlice {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         self.draw_with(list, &Variation::NONE);
     }

@@ -46,6 +46,8 @@ impl Scatter for Space2d {
 
 /// How an [`Emitter`](super::Emitter)'s particles are born, move and look. Give what matters, and take the rest
 /// from the default. Each particle takes its own value from each range. Times are in seconds, angles in radians.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParticlesIn<S: Space> {
     /// How many are born each second.
@@ -88,6 +90,8 @@ pub struct ParticlesIn<S: Space> {
     pub filter: Filter,
     /// How they combine with what is under them.
     pub blend: BlendMode,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 impl<S: Scatter> Default for ParticlesIn<S> {
@@ -123,6 +127,7 @@ impl<S: Scatter> Default for ParticlesIn<S> {
             frames: vec![SpriteFrame::new(PUFF.clone(), PixelRect::from_size(PUFF.size()))],
             filter: Filter::Linear,
             blend: BlendMode::Alpha,
+            __more: (),
         }
     }
 }

@@ -1,7 +1,6 @@
 use fanlight_render::{DrawList, Rect, SpriteStyle, Texture, glam::Vec2};
 
-use super::Variation;
-use crate::{GameObject, reflect, reflect::white};
+use crate::{GameObject, Variation, reflect, reflect::white};
 
 /// A picture at its node's origin.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,9 +37,6 @@ impl Sprite {
 }
 
 impl GameObject for Sprite {
-    #[inline]
-    fn update(&mut self, _: f32) {}
-
     #[inline]
     fn draw(&self, list: &mut DrawList) {
         list.sprite_with(&self.texture, Vec2::ZERO, &self.style);

@@ -151,6 +151,15 @@ impl<const PARTS: usize> Declaration<'_, PARTS> {
     }
 }
 
+impl Declaration<'_, 2> {
+    /// Names its two directions for players and for bindings, as in "Run left" and "Run right". By default they are `-` and `+`.
+    pub fn ends(self, less: &str, more: &str) -> Self {
+        let Declared { name, parts, .. } = &mut *self.0;
+        parts.iter_mut().zip([less, more]).for_each(|(part, end)| part.name = format!("{name} {end}"));
+        self
+    }
+}
+
 impl Declaration<'_, 1> {
     /// For the player who has the mouse, with the keyboard's first share. A click then joins, too.
     pub fn mouse(self, button: MouseButton) -> Self {

@@ -39,7 +39,7 @@ const MOST_BYTES: usize = 1 << 28;
 ///
 /// ```no_run
 /// # use fanlight::prelude::*;
-/// # fn setup(game: &mut Game) -> SetupResult {
+/// # fn setup(game: &mut Game) -> GameResult {
 /// let tank: Asset<Prefab> = game.assets.load("tank.ron")?;
 /// let first = game.scene.instantiate(&tank);
 /// game.scene.set_property(first, "turret/barrel:Sprite.tint", Color::RED)?;

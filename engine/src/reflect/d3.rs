@@ -11,7 +11,6 @@ use fanlight_render::{
 
 use super::{Opaque, Reader, Reflect, Value, white};
 use crate::{
-    Layers,
     collision::{Collider3d, ColliderShape3d as Shape},
     reflect,
 };
@@ -23,7 +22,7 @@ reflect!(
     enum Projection {
         Perspective(angle),
         Orthographic(height),
-    }
+    }, others: _
 );
 reflect!(
     enum Fit {
@@ -32,14 +31,13 @@ reflect!(
         Width,
         AtLeast,
         AtMost,
-    }
+    }, others: _
 );
 reflect!(Lens { projection, aspect, fit, near, far });
 
 reflect!(enum LightKind { Directional, Point, Spot(inner, outer) }, others: _);
 reflect!(Light3d {
-    kind, color, intensity, range, cascades, resolution,
-    shadows(|light| Layers(light.shadows), |light, layers| { light.shadows = layers.into(); Ok(()) }),
+    kind, color, intensity, range, cascades, resolution, shadows,
 }, blank: Light3d::point(Color::WHITE, 30.0, 10.0));
 
 reflect!(enum ToneMapping { Neutral, Filmic, Clip }, others: _);
@@ -47,13 +45,13 @@ reflect!(Sky { zenith, horizon, ground, panorama });
 reflect!(Fog { color, start, end });
 reflect!(Environment { sky, light_above, light_below, ambient, fog, exposure, tone_mapping });
 
-reflect!(enum Alpha { Opaque, Mask(cutoff), Blend, Add }, others: _);
+reflect!(enum Alpha { Opaque, Mask(cutoff), Blend, Additive }, others: _);
 reflect!(
     enum Tiling {
         Repeat,
         Mirror,
         Clamp,
-    }
+    }, others: _
 );
 reflect!(Surface {
     color,

@@ -139,16 +139,7 @@ reflect!(Transform { position, rotation, scale, skew });
 reflect!(SpriteStyle { source, size, origin, rotation, flip_x, flip_y, flip_diagonal, tint, filter });
 reflect!(Fill { tint, texture, source, filter, wrap, mapping }, blank: Color::WHITE.into());
 reflect!(TextStyle { size, color, anchor, font, wrap, align, line_height, outline, shadow }, blank: TextStyle::new(16.0, Color::WHITE));
-reflect!(LightStyle { radius, color, intensity, direction, spread, softness, shadows(shadows, set_shadows) }, blank: LightStyle::point(100.0, Color::WHITE));
-
-fn shadows(style: &LightStyle) -> Layers {
-    Layers(style.shadows)
-}
-
-fn set_shadows(style: &mut LightStyle, layers: Layers) -> Result<(), String> {
-    style.shadows = layers.into();
-    Ok(())
-}
+reflect!(LightStyle { radius, color, intensity, direction, spread, softness, shadows }, blank: LightStyle::point(100.0, Color::WHITE));
 
 enum MeshData {
     Sharp { vertices: Vec<Vertex>, triangles: Vec<[u32; 3]> },

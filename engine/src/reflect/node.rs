@@ -23,7 +23,7 @@ macro_rules! settings {
         z: i16 = 0, |node| node.z(), |node, z| _ = node.set_z(z);
         visible: bool = true, |node| node.is_visible(), |node, visible| _ = node.set_visible(visible);
         active: bool = true, |node| node.is_active(), |node, active| _ = node.set_active(active);
-        y_sort: bool = false, |node| node.y_sorts(), |node, y_sort| _ = node.set_y_sort(y_sort);
+        y_sort: bool = false, |node| node.is_y_sorted(), |node, y_sort| _ = node.set_y_sort(y_sort);
         culled: bool = true, |node| node.is_culled(), |node, culled| _ = node.set_culled(culled);
         layers: Option<crate::Layers> = None, |node| node.layers(), |node, layers| _ = node.set_layers(layers);
         $($flat)*

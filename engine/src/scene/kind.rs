@@ -18,11 +18,18 @@ pub(super) type Hook<S, T> = fn(&mut T, &mut ContextIn<S>);
 /// [`Component`](super::Component). Implement one of those, and this follows.
 ///
 /// `How` tells the two apart, and is always inferred.
-#[diagnostic::on_unimplemented(message = "`{Self}` is neither a `GameObject` nor a `Component`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a `GameObject`, or a `Component` where one will do",
+    note = "a query finds only a `GameObject`, since a `Component` has no bounds"
+)]
 pub trait Attach<S: Space, How>: Any + Send + Sync + Sized {
     #[doc(hidden)]
     fn insert(self, scene: &mut SceneIn<S>, node: NodeId) -> Handle<Self>;
 }
+
+/// The `How` of an object that has bounds.
+#[derive(Debug)]
+pub enum WithBounds {}
 
 /// A public object trait, as storage sees it.
 ///

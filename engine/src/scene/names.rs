@@ -46,11 +46,11 @@ impl<S: Space> SceneIn<S> {
         Some(NodeIn { scene: self, index })
     }
 
-    /// Every node with this tag, in hierarchy order.
-    pub fn tagged(&self, tag: &str) -> Vec<NodeId> {
+    /// Every node with this tag, in hierarchy order. The scene can be changed while they are gone through.
+    pub fn tagged(&self, tag: &str) -> impl ExactSizeIterator<Item = NodeId> + use<S> {
         let mut nodes: Vec<_> = self.listed(&self.tags, tag).collect();
         nodes.sort_unstable_by_key(|&node| self.tree.order(node));
-        nodes.into_iter().map(|node| self.node_id(node)).collect()
+        Vec::from_iter(nodes.into_iter().map(|node| self.node_id(node))).into_iter()
     }
 
     /// The node at a path of names from the top level, such as `"tank/turret/barrel"`.

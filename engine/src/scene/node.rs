@@ -248,12 +248,12 @@ impl<'a, S: Space> NodeIn<'a, S> {
     }
 
     /// Whether it itself asks for y-sorting.
-    pub fn y_sorts(self) -> bool {
+    pub fn is_y_sorted(self) -> bool {
         self.data().local.y_sort
     }
 
     /// Whether it or an ancestor asks for y-sorting.
-    pub fn is_y_sorted(self) -> bool {
+    pub fn is_effectively_y_sorted(self) -> bool {
         self.data().effective.y_group != NONE
     }
 

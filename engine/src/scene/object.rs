@@ -6,7 +6,7 @@ use fanlight_render::{DrawList, Rect};
 
 use super::{
     Context, Handle, NodeId, Registration, Scene, extent,
-    kind::{Attach, Kind},
+    kind::{Attach, Kind, WithBounds},
 };
 use crate::{Collider, space::Space2d};
 
@@ -38,8 +38,10 @@ use crate::{Collider, space::Space2d};
 /// }
 /// ```
 pub trait GameObject: Any + Send + Sync {
-    /// Advances by `dt` seconds, once a tick.
-    fn update(&mut self, dt: f32);
+    /// Advances its own state by `dt` seconds, once a tick. For input or anything else in the scene, use [`tick`](Self::tick).
+    fn update(&mut self, dt: f32) {
+        let _ = dt;
+    }
 
     /// Records how the object looks, in its node's space.
     ///
@@ -150,9 +152,9 @@ impl<T: GameObject + ?Sized> GameObject for Box<T> {
 
 /// Adapts a [`GameObject`] to storage.
 #[derive(Debug)]
-pub struct Drawn<T>(T);
+struct Drawn<T>(T);
 
-impl<T: GameObject> Attach<Space2d, Drawn<T>> for T {
+impl<T: GameObject> Attach<Space2d, WithBounds> for T {
     fn insert(self, scene: &mut Scene, node: NodeId) -> Handle<Self> {
         scene.insert::<Drawn<T>>(node, self)
     }

@@ -6,7 +6,7 @@ use fanlight_render::d3::{Aabb, DrawList3d};
 
 use super::{
     ContextIn, Handle, NodeId, Registration, SceneIn, extent,
-    kind::{Attach, Kind},
+    kind::{Attach, Kind, WithBounds},
 };
 use crate::{collision::Collider3d, space::Space3d};
 
@@ -43,7 +43,9 @@ pub type Context3d<'a> = ContextIn<'a, Space3d>;
 /// ```
 pub trait GameObject3d: Any + Send + Sync {
     /// Advances by `dt` seconds, once a tick.
-    fn update(&mut self, dt: f32);
+    fn update(&mut self, dt: f32) {
+        let _ = dt;
+    }
 
     /// Records the object, for each view and each shadow map that may see it. It only reads, and may run on any thread.
     fn draw(&self, list: &mut DrawList3d);
@@ -134,9 +136,9 @@ impl<T: GameObject3d + ?Sized> GameObject3d for Box<T> {
 
 /// Adapts a [`GameObject3d`] to storage.
 #[derive(Debug)]
-pub struct Drawn3d<T>(T);
+struct Drawn3d<T>(T);
 
-impl<T: GameObject3d> Attach<Space3d, Drawn3d<T>> for T {
+impl<T: GameObject3d> Attach<Space3d, WithBounds> for T {
     fn insert(self, scene: &mut Scene3d, node: NodeId) -> Handle<Self> {
         scene.insert::<Drawn3d<T>>(node, self)
     }

@@ -33,7 +33,7 @@ impl Scene3d {
         let mut hits = Vec::from_iter(selection.objects.iter().rev().filter_map(|object| {
             let extent = self.index.extent(object.slot)?;
             let reach =
-                extent.reach.widened(padding(extent.allowance) * frustum.meters_per_pixel(extent.reach));
+                extent.reach.widened(padding(extent.allowance) * frustum.units_per_pixel(extent.reach));
             reach.is_swept(Bounds::between(ray.origin, ray.origin), ray.direction * length).then_some(())?;
             list.reset(view.clone());
             self.draw(slice::from_ref(object), view.fraction, &mut list, &mut Progress::default());

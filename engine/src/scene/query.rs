@@ -1,13 +1,13 @@
 //! Games' own questions about where things are.
 
-use std::{any::Any, fmt};
+use std::fmt;
 
 use rstar::{
     AABB, RTree,
     primitives::{GeomWithData, Rectangle},
 };
 
-use super::{Handle, ObjectId, SceneIn, store::Row};
+use super::{Attach, Handle, ObjectId, SceneIn, kind::WithBounds, store::Row};
 use crate::{
     Contact, Hit, Layers,
     collision::Placed,
@@ -26,9 +26,9 @@ const ROUNDING: f32 = 1e-4;
 /// A question about which objects are where. It answers with `R`: a typed [`Handle`], or an [`ObjectId`].
 ///
 /// It tests each object's [`collider`](super::GameObject::collider), or else the axis-aligned box around its
-/// bounds, as they were when the last tick ended. So an answer does not depend on which objects have been
+/// bounds, as they were when the last tick ended. So where things are does not depend on which objects have been
 /// updated yet. Answers are in hierarchy order. They include what is asleep or invisible, and leave out what
-/// is inactive or has been destroyed.
+/// is inactive or has been destroyed, even in this tick.
 ///
 /// A question costs a search among what rests, and a test of everything that moves. One about a type with
 /// few objects tests only those.
@@ -39,19 +39,22 @@ pub struct Query<'a, R, S: Space = Space2d> {
     layers: Layers,
     needs_collider: bool,
     except: Option<ObjectId>,
+    tag: Option<&'a str>,
     answer: fn(ObjectId) -> R,
 }
 
 /// # Spatial queries
 impl<S: Space> SceneIn<S> {
-    /// Starts a question about the objects of type `T`.
-    pub fn query<T: Any>(&self) -> Query<'_, Handle<T>, S> {
+    /// Starts a question about the objects of type `T`. A [`Component`](super::Component) has no bounds, so it cannot be asked
+    /// about: ask for what shares its node, or by [tag](Query::tagged).
+    pub fn query<T: Attach<S, WithBounds>>(&self) -> Query<'_, Handle<T>, S> {
         Query {
             scene: self,
             store: Some(self.store_index::<T>()),
             layers: Layers::ALL,
             needs_collider: false,
             except: None,
+            tag: None,
             answer: Handle::new,
         }
     }
@@ -64,6 +67,7 @@ impl<S: Space> SceneIn<S> {
             layers: Layers::ALL,
             needs_collider: false,
             except: None,
+            tag: None,
             answer: |object| object,
         }
     }
@@ -109,7 +113,13 @@ impl<S: Space> SceneIn<S> {
     }
 }
 
-impl<R, S: Space> Query<'_, R, S> {
+impl<'a, R, S: Space> Query<'a, R, S> {
+    /// Only what is on a node with this tag, as a map's objects are tagged with their class.
+    #[must_use]
+    pub fn tagged(self, tag: &'a str) -> Self {
+        Self { tag: Some(tag), ..self }
+    }
+
     /// Only what is on one of these collision layers. What has no collider is on [`Layers::DEFAULT`].
     #[must_use]
     pub fn on_layers(self, layers: Layers) -> Self {
@@ -309,6 +319,7 @@ impl<R, S: Space> Query<'_, R, S> {
             slot.is_in_play()
                 && self.store.is_none_or(|store| store == Some(slot.store.into()))
                 && (!self.needs_collider || scene.solids.contains_key(&index))
+                && self.tag.is_none_or(|tag| scene.tags.get(slot.node) == tag)
                 && self.except != Some(scene.object_id(index))
                 && (self.layers == Layers::ALL
                     || self

@@ -28,4 +28,6 @@ pub trait Aim<S: Space>: Debug + Default + Send + Sync {
     fn frame(&self, camera: S::Camera, pane: UVec2, fraction: f32) -> S::Camera;
     /// For a flat camera, the middle of what it follows and how far it is shaken.
     fn flat_subject(&self, fraction: f32) -> Option<(Vec2, Vec2)>;
+    /// A flat camera, moved so that a pane of this size shows nothing beyond the limits.
+    fn flat_confine(&self, camera: fanlight_render::Camera, pane: UVec2) -> fanlight_render::Camera;
 }

@@ -140,7 +140,7 @@ impl Space for Space3d {
 
     fn scale_and_distance(ViewInfo { camera, size, .. }: &ViewInfo<Camera3d>, node: &Affine3A) -> (f32, f32) {
         let distance = camera.position.distance(node.translation.into());
-        (least_stretch(node) / camera.meters_per_pixel(distance, *size), distance)
+        (least_stretch(node) / camera.units_per_pixel(distance, *size), distance)
     }
 
     fn hud_view(view: &ViewInfo<Camera3d>) -> ViewInfo {
@@ -209,7 +209,7 @@ impl Space for Space3d {
         let meshes = list.meshes().filter_map(|mesh| Aabb::around(mesh.positions()));
         let lights = list.lights().map(|it| match it.light.kind {
             LightKind::Directional => ALL_AROUND,
-            _ => Aabb::around_ball(it.position, it.light.range),
+            _ => Aabb::around_sphere(it.position, it.light.range),
         });
         let billboards = list.billboards().filter_map(|billboard| billboard.bounds());
         meshes.chain(billboards).chain(lights).chain(list.last_environment().map(|_| ALL_AROUND))
@@ -246,6 +246,10 @@ impl Aim<Space3d> for Rig3d {
 
     fn frame(&self, camera: Camera3d, pane: UVec2, fraction: f32) -> Camera3d {
         self.fit(camera, pane, fraction)
+    }
+
+    fn flat_confine(&self, camera: Camera, _: UVec2) -> Camera {
+        camera
     }
 
     fn flat_subject(&self, _: f32) -> Option<(Vec2, Vec2)> {
@@ -326,6 +330,6 @@ impl Volume<Aabb> for Frustum {
     }
 
     fn units_per_pixel(&self, bounds: Aabb) -> f32 {
-        self.meters_per_pixel(bounds)
+        self.units_per_pixel(bounds)
     }
 }

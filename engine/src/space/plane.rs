@@ -187,7 +187,7 @@ impl Space for Space2d {
                 // A light that is carried is inside its bearer, who must not smother it.
                 let holds_light =
                     || solid.bounds().contains(area.center()) && solid.distance(area.center()) <= 0.0;
-                if u32::from(solid.layers()) & layers != 0 && !holds_light() {
+                if solid.layers().intersects(layers) && !holds_light() {
                     walls.extend(solid.walls());
                 }
             });
@@ -258,6 +258,10 @@ impl Aim<Space2d> for Rig {
 
     fn frame(&self, camera: Camera, pane: UVec2, fraction: f32) -> Camera {
         self.fit(camera, pane, fraction)
+    }
+
+    fn flat_confine(&self, camera: Camera, pane: UVec2) -> Camera {
+        self.confine(camera, pane)
     }
 
     fn flat_subject(&self, fraction: f32) -> Option<(Vec2, Vec2)> {

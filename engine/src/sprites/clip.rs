@@ -6,7 +6,7 @@ const SLACK: f64 = 1e-6;
 /// The order in which a clip's steps are played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Direction {
+pub enum ClipDirection {
     /// First to last.
     #[default]
     Forward,
@@ -37,7 +37,7 @@ pub struct SpriteClip {
     /// What it shows.
     pub steps: Vec<ClipStep>,
     /// In what order.
-    pub direction: Direction,
+    pub direction: ClipDirection,
     /// How many times it goes from one end to the other before it stops there. With `None` it loops.
     pub passes: Option<u32>,
 }
@@ -56,7 +56,7 @@ impl SpriteClip {
 
     /// In this [`direction`](Self::direction).
     #[must_use]
-    pub fn with_direction(self, direction: Direction) -> Self {
+    pub fn with_direction(self, direction: ClipDirection) -> Self {
         Self { direction, ..self }
     }
 
@@ -77,7 +77,8 @@ impl SpriteClip {
     }
 
     fn bounces(&self) -> bool {
-        matches!(self.direction, Direction::PingPong | Direction::PingPongReverse) && self.steps.len() > 1
+        matches!(self.direction, ClipDirection::PingPong | ClipDirection::PingPongReverse)
+            && self.steps.len() > 1
     }
 
     /// The step that is played after `count` others, if there is any step.
@@ -85,7 +86,7 @@ impl SpriteClip {
         let last = self.steps.len().checked_sub(1)? as u64;
         let along =
             if self.bounces() { last - (count % (2 * last)).abs_diff(last) } else { count % (last + 1) };
-        let is_reversed = matches!(self.direction, Direction::Reverse | Direction::PingPongReverse);
+        let is_reversed = matches!(self.direction, ClipDirection::Reverse | ClipDirection::PingPongReverse);
         Some(if is_reversed { last - along } else { along } as usize)
     }
 

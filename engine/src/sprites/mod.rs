@@ -6,6 +6,6 @@ mod sheet;
 
 pub use self::{
     animated::{AnimatedSprite, NoSuchClip},
-    clip::{ClipStep, Direction, SpriteClip},
+    clip::{ClipDirection, ClipStep, SpriteClip},
     sheet::{Slice, SpriteFrame, SpriteSheet},
 };

@@ -9,7 +9,7 @@ use super::{
     properties,
     xml::{self, Element},
 };
-use crate::{AssetError, Label, MapObject, Shape, Tile, TileKind};
+use crate::{AssetError, Label, MapObject, MapShape, Tile, TileKind};
 
 /// An object that later attributes can still change.
 #[derive(Clone)]
@@ -23,12 +23,12 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn new() -> Self {
-        Self { object: MapObject::new(Shape::Rect(Rect::default())), size: Vec2::ZERO, tile: None }
+        Self { object: MapObject::new(MapShape::Rect(Rect::default())), size: Vec2::ZERO, tile: None }
     }
 
     /// An object whose tile is lost is left with only its position.
     pub(super) fn set_tile(&mut self, tile: Option<(Tile, Option<Vec2>)>) {
-        (self.tile, self.object.shape) = (tile, Shape::Point);
+        (self.tile, self.object.shape) = (tile, MapShape::Point);
     }
 
     /// Takes on all that `element` gives, but for its template and its tile.
@@ -47,12 +47,12 @@ impl Draft {
         self.size = element.pair(["width", "height"], self.size)?;
         for child in element.children() {
             object.shape = match child.name() {
-                "point" => Shape::Point,
-                "ellipse" => Shape::Ellipse(Rect::default()),
-                "capsule" => Shape::Capsule(Rect::default()),
-                "polygon" => Shape::Polygon(points(child)?),
-                "polyline" => Shape::Polyline(points(child)?),
-                "text" => Shape::Text(Box::new(label(child)?), Vec2::ZERO),
+                "point" => MapShape::Point,
+                "ellipse" => MapShape::Ellipse(Rect::default()),
+                "capsule" => MapShape::Capsule(Rect::default()),
+                "polygon" => MapShape::Polygon(points(child)?),
+                "polyline" => MapShape::Polyline(points(child)?),
+                "text" => MapShape::Text(Box::new(label(child)?), Vec2::ZERO),
                 _ => continue,
             };
         }
@@ -66,7 +66,7 @@ impl Draft {
         if let Some(((tile, own_alignment), kind)) = tile.zip(kind) {
             let size = Vec2::select(size.cmpeq(Vec2::ZERO), kind.source.size().as_vec2(), size);
             object.shape =
-                Shape::Tile(tile, Rect::from_min_size(-own_alignment.unwrap_or(alignment) * size, size));
+                MapShape::Tile(tile, Rect::from_min_size(-own_alignment.unwrap_or(alignment) * size, size));
             let own = std::mem::replace(&mut object.properties, kind.properties.clone());
             object.properties.extend(own);
             if object.class.is_empty() {
@@ -75,13 +75,13 @@ impl Draft {
             return object;
         }
         match &mut object.shape {
-            Shape::Text(label, position) => {
+            MapShape::Text(label, position) => {
                 let mut style = label.style().clone();
                 (*position, style.wrap) = (style.anchor * size, style.wrap.map(|_| size.x));
                 label.set_style(style);
                 return object;
             }
-            Shape::Rect(area) | Shape::Ellipse(area) | Shape::Capsule(area) => {
+            MapShape::Rect(area) | MapShape::Ellipse(area) | MapShape::Capsule(area) => {
                 *area = Rect::from_corners(Vec2::ZERO, size)
             }
             _ => {}

@@ -1,6 +1,6 @@
 //! Fixtures for the shapes in a map, as their custom properties describe them.
 
-use super::Properties;
+use super::CustomProperties;
 use crate::{Collider, Fixture, Layers, NodeId, Scene};
 
 /// Puts one on `node` for each collider, asleep. It is on `layers` unless it has a `layer` of its own.
@@ -9,7 +9,7 @@ pub(super) fn attach_all(
     node: NodeId,
     colliders: impl IntoIterator<Item = Collider>,
     layers: Layers,
-    properties: &Properties,
+    properties: &CustomProperties,
 ) {
     let own_layer = properties.int("layer").filter(|layer| (0..32).contains(layer));
     for collider in colliders {

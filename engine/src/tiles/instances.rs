@@ -2,7 +2,7 @@
 
 use fanlight_render::Transform;
 
-use super::{MapObject, Property};
+use super::{CustomProperty, MapObject};
 use crate::{NodeId, Reflect, Scene, Value};
 
 /// Places and names a new instance as `object` is, and gives it the object's overrides.
@@ -19,11 +19,11 @@ pub(super) fn fit_instance(
     }
     for (path, property) in object.properties.iter().filter(|(name, _)| name.contains(['.', ':'])) {
         let value = match property {
-            Property::Text(text) | Property::File(text) => text.to_value(),
-            Property::Int(number) => number.to_value(),
-            Property::Float(number) => number.to_value(),
-            Property::Bool(value) => value.to_value(),
-            Property::Color(color) => color.to_value(),
+            CustomProperty::Text(text) | CustomProperty::File(text) => text.to_value(),
+            CustomProperty::Int(number) => number.to_value(),
+            CustomProperty::Float(number) => number.to_value(),
+            CustomProperty::Bool(value) => value.to_value(),
+            CustomProperty::Color(color) => color.to_value(),
             _ => return Err(format!("{path}: a property of this type cannot be an override").into()),
         };
         // Tiled has no vectors or variants, so a string may hold what a scene file would.

@@ -1,16 +1,17 @@
-use std::{collections::BTreeMap, error::Error, fmt, mem, sync::Arc};
+use std::{collections::BTreeMap, fmt, mem, sync::Arc};
 
 use fanlight_render::{Filter, Transform, glam::Vec2};
 
 use super::{
-    LayerContent, Map, MapLayer, MapObject, Shape, TileSprite, fixtures::attach_all, instances::fit_instance,
+    LayerContent, Map, MapLayer, MapObject, MapShape, TileSprite, fixtures::attach_all,
+    instances::fit_instance,
 };
 use crate::{
-    Asset, Component, Context, Handle, Layers, NodeId, Opaque, Prefab, Reader, Reflect, Scene, Value,
+    Asset, Component, Context, GameResult, Handle, Layers, NodeId, Opaque, Prefab, Reader, Reflect, Scene,
+    Value,
 };
 
-type Failure = Box<dyn Error + Send + Sync>;
-type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Send + Sync;
+type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync;
 
 /// A [`Map`] in a scene: a node for each layer and each object, named as in the editor and tagged with its class.
 ///
@@ -23,7 +24,7 @@ type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Sen
 /// struct Door { key: String }
 /// impl Component for Door {}
 ///
-/// # fn setup(game: &mut Game) -> SetupResult {
+/// # fn setup(game: &mut Game) -> GameResult {
 /// Level::new(game.assets.load("castle.tmx")?)
 ///     .with_class("Door", |scene, node, object| {
 ///         let key = object.properties.text("key").ok_or("a door needs a key")?;
@@ -46,8 +47,14 @@ pub struct Level {
     is_stale: bool,
 }
 
+#[derive(Clone)]
+struct Class {
+    make: Arc<Maker>,
+    keeps_usual: bool,
+}
+
 #[derive(Clone, Default)]
-struct Classes(Arc<BTreeMap<String, Arc<Maker>>>);
+struct Classes(Arc<BTreeMap<String, Class>>);
 
 /// They can be cloned, but not saved.
 impl Reflect for Classes {
@@ -94,15 +101,29 @@ impl Level {
         }
     }
 
-    /// Has `make` fill the node of each object of this class, in place of the usual tile, text or fixture. The
+    /// Has `make` add to the node of each object of this class, once that has its usual tile, text or fixture. The
     /// node is already placed and turned, so the object's [`shape`](MapObject::shape) is in its space.
     #[must_use]
     pub fn with_class(
-        mut self,
+        self,
         class: impl Into<String>,
-        make: impl Fn(&mut Scene, NodeId, &MapObject) -> Result<(), Failure> + Send + Sync + 'static,
+        make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
     ) -> Self {
-        Arc::make_mut(&mut self.classes.0).insert(class.into(), Arc::new(make));
+        self.with_maker(class.into(), Class { make: Arc::new(make), keeps_usual: true })
+    }
+
+    /// The same, on a node that is left empty: for a marker in the editor that the game is to show in its own way.
+    #[must_use]
+    pub fn replacing_class(
+        self,
+        class: impl Into<String>,
+        make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
+    ) -> Self {
+        self.with_maker(class.into(), Class { make: Arc::new(make), keeps_usual: false })
+    }
+
+    fn with_maker(mut self, name: String, class: Class) -> Self {
+        Arc::make_mut(&mut self.classes.0).insert(name, class);
         self
     }
 
@@ -137,7 +158,7 @@ impl Level {
     ///
     /// # Errors
     /// If what was given for a class fails. The error names the object, and nothing is left in the scene.
-    pub fn spawn(mut self, scene: &mut Scene) -> Result<Handle<Self>, Failure> {
+    pub fn spawn(mut self, scene: &mut Scene) -> GameResult<Handle<Self>> {
         let root = scene.spawn_node(Vec2::ZERO);
         self.build(scene, root).inspect_err(|_| _ = scene.destroy(root))?;
         scene.attach(root, self).ok_or_else(|| "the level's node was destroyed as it was made".into())
@@ -155,7 +176,7 @@ impl Level {
     }
 
     /// Replaces the nodes that it has with new ones, unless that fails.
-    fn build(&mut self, scene: &mut Scene, root: NodeId) -> Result<(), Failure> {
+    fn build(&mut self, scene: &mut Scene, root: NodeId) -> GameResult {
         let mut nodes = Vec::new();
         self.is_stale = false;
         let built = self.map.layers.iter().try_for_each(|layer| {
@@ -189,7 +210,7 @@ impl Level {
         Some(node)
     }
 
-    fn fill_layer(&self, scene: &mut Scene, node: NodeId, layer: &MapLayer) -> Result<(), Failure> {
+    fn fill_layer(&self, scene: &mut Scene, node: NodeId, layer: &MapLayer) -> GameResult {
         match &layer.content {
             LayerContent::Tiles(tiles) => {
                 let mut tiles =
@@ -233,7 +254,7 @@ impl Level {
         parent: NodeId,
         layer: &MapLayer,
         object: &MapObject,
-    ) -> Result<(), Failure> {
+    ) -> GameResult {
         if let Some(node) =
             self.prefabs.get(&object.class).and_then(|prefab| scene.instantiate_under(parent, prefab))
         {
@@ -244,12 +265,17 @@ impl Level {
         else {
             return Ok(());
         };
-        if let Some(make) = self.classes.0.get(&object.class) {
-            return make(scene, node, object);
+        let class = self.classes.0.get(&object.class);
+        if class.is_none_or(|class| class.keeps_usual) {
+            self.fill_object(scene, node, layer, object);
         }
+        class.map_or(Ok(()), |class| (class.make)(scene, node, object))
+    }
+
+    fn fill_object(&self, scene: &mut Scene, node: NodeId, layer: &MapLayer, object: &MapObject) {
         let (tint, mut colliders) = (layer.tint.faded(object.opacity), Vec::new());
         match &object.shape {
-            &Shape::Tile(tile, area) => {
+            &MapShape::Tile(tile, area) => {
                 let mut sprite = TileSprite::new(self.map.tileset.clone(), tile, area);
                 (sprite.tint, sprite.blend, sprite.material) = (tint, layer.blend, layer.material.clone());
                 sprite.filter = self.filter;
@@ -261,7 +287,7 @@ impl Level {
                     .into_iter()
                     .for_each(|sprite| scene.sleep(sprite));
             }
-            Shape::Text(label, position) => {
+            MapShape::Text(label, position) => {
                 let (mut label, mut style) = (*label.clone(), label.style().clone());
                 style.color = style.color.tinted(tint);
                 label.set_style(style);
@@ -270,7 +296,6 @@ impl Level {
             _ => colliders.extend(self.fixtures.iter().flat_map(|_| object.colliders())),
         }
         attach_all(scene, node, colliders, self.fixtures.unwrap_or(Layers::NONE), &object.properties);
-        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 use fanlight_render::{BlendMode, Color, Material, Rect, glam::Vec2};
 
-use super::{Grid, MapObject, Properties, TileMap, Tileset};
+use super::{CustomProperties, Grid, MapObject, TileMap, Tileset};
 use crate::Backdrop;
 
 /// A level as its designer made it. Load one from a Tiled `.tmx` file, and show it with a [`Level`](super::Level).
@@ -22,7 +22,7 @@ pub struct Map {
     /// Its class.
     pub class: String,
     /// Its custom properties.
-    pub properties: Properties,
+    pub properties: CustomProperties,
 }
 
 /// One layer of a [`Map`].
@@ -48,7 +48,7 @@ pub struct MapLayer {
     /// The shader that it is painted with, if any. A tinted layer has one, to match the editor.
     pub material: Option<Material>,
     /// Its custom properties.
-    pub properties: Properties,
+    pub properties: CustomProperties,
 }
 
 /// What a [`MapLayer`] holds.

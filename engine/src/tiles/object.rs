@@ -5,7 +5,7 @@ use fanlight_render::{
     glam::{Affine2, Vec2},
 };
 
-use super::{Properties, Tile};
+use super::{CustomProperties, Tile};
 use crate::{Collider, Label};
 
 /// A line collides as a box this thick.
@@ -14,7 +14,7 @@ const LINE_WIDTH: f32 = 1.0 / 64.0;
 /// What an object of a map is, from its own origin.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Shape {
+pub enum MapShape {
     /// Only its origin.
     Point,
     /// A rectangle.
@@ -46,11 +46,11 @@ pub struct MapObject {
     /// Where it is in its layer, or from its tile's top left.
     pub transform: Transform,
     /// What it is.
-    pub shape: Shape,
+    pub shape: MapShape,
     /// Applies to the shape before the transform does. On an isometric map, it lays the shape on the ground.
     pub projection: Affine2,
     /// Its own, over its template's, over its tile's.
-    pub properties: Properties,
+    pub properties: CustomProperties,
     /// Whether it is shown.
     pub is_visible: bool,
     /// From 0 to 1.
@@ -59,7 +59,7 @@ pub struct MapObject {
 
 impl MapObject {
     /// One with no name or class, at the origin.
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: MapShape) -> Self {
         let (name, class, transform, projection, properties) = Default::default();
         Self { id: 0, name, class, transform, shape, projection, properties, is_visible: true, opacity: 1.0 }
     }
@@ -68,8 +68,8 @@ impl MapObject {
     #[cfg(feature = "tiled")]
     pub(crate) fn bytes(&self) -> usize {
         let shape = match &self.shape {
-            Shape::Polygon(points) | Shape::Polyline(points) => size_of_val(&points[..]),
-            Shape::Text(label, _) => label.text().len(),
+            MapShape::Polygon(points) | MapShape::Polyline(points) => size_of_val(&points[..]),
+            MapShape::Text(label, _) => label.text().len(),
             _ => 0,
         };
         size_of::<Self>() + self.name.len() + self.class.len() + shape + self.properties.bytes()
@@ -78,12 +78,12 @@ impl MapObject {
     /// Its edge, projected but not transformed. Points and text have none.
     pub fn outline(&self) -> Path {
         let path = match &self.shape {
-            Shape::Point | Shape::Text(..) => Path::new(),
-            Shape::Rect(rect) | Shape::Tile(_, rect) => Path::through(rect.outline()).close(),
-            Shape::Ellipse(rect) => Path::ellipse(*rect),
-            Shape::Polygon(points) => Path::through(points.iter().copied()).close(),
-            Shape::Polyline(points) => Path::through(points.iter().copied()),
-            Shape::Capsule(rect) => {
+            MapShape::Point | MapShape::Text(..) => Path::new(),
+            MapShape::Rect(rect) | MapShape::Tile(_, rect) => Path::through(rect.outline()).close(),
+            MapShape::Ellipse(rect) => Path::ellipse(*rect),
+            MapShape::Polygon(points) => Path::through(points.iter().copied()).close(),
+            MapShape::Polyline(points) => Path::through(points.iter().copied()),
+            MapShape::Capsule(rect) => {
                 let (radius, Rect { min, max }) = spine(*rect);
                 let side = (max - min).normalize_or(Vec2::X).perp() * radius;
                 Path::through([min - side, max - side]).arc(max, PI).line_to(min + side).arc(min, PI).close()
@@ -95,18 +95,18 @@ impl MapObject {
     /// Convex pieces that make up its shape, projected but not transformed. Points, tiles and text have none.
     pub fn colliders(&self) -> Vec<Collider> {
         let pieces = match &self.shape {
-            Shape::Point | Shape::Tile(..) | Shape::Text(..) => Vec::new(),
-            Shape::Rect(rect) => vec![Collider::rect(*rect)],
-            Shape::Ellipse(rect) => {
+            MapShape::Point | MapShape::Tile(..) | MapShape::Text(..) => Vec::new(),
+            MapShape::Rect(rect) => vec![Collider::rect(*rect)],
+            MapShape::Ellipse(rect) => {
                 let stretch = Affine2::from_scale_angle_translation(rect.size() * 0.5, 0.0, rect.center());
                 vec![Collider::circle(Vec2::ZERO, 1.0).transformed(stretch)]
             }
-            Shape::Capsule(rect) => {
+            MapShape::Capsule(rect) => {
                 let (radius, spine) = spine(*rect);
                 vec![Collider::capsule(spine.min, spine.max, radius)]
             }
-            Shape::Polygon(points) => Collider::polygon(points),
-            Shape::Polyline(points) => {
+            MapShape::Polygon(points) => Collider::polygon(points),
+            MapShape::Polyline(points) => {
                 let segment = |ends: &[Vec2]| {
                     let size = Vec2::new(ends[0].distance(ends[1]), LINE_WIDTH);
                     Collider::rotated_rect(

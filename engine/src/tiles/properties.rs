@@ -7,7 +7,7 @@ use crate::{Reader, Reflect, Value};
 /// A value that a designer has put on part of a map.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Property {
+pub enum CustomProperty {
     /// Text, exactly as it was typed.
     Text(String),
     /// A whole number.
@@ -23,60 +23,66 @@ pub enum Property {
     /// The id of an object of the map, or zero.
     Object(u32),
     /// The name of a class, and those of its members that have been given values.
-    Class(String, Properties),
+    Class(String, CustomProperties),
     /// Several values.
     List(Vec<Self>),
 }
 
 /// Custom properties, by name. Each getter gives `None` if there is none of that name and type.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Properties(BTreeMap<String, Property>);
+pub struct CustomProperties(BTreeMap<String, CustomProperty>);
 
-impl Properties {
+impl CustomProperties {
     /// One of any type.
-    pub fn get(&self, name: &str) -> Option<&Property> {
+    pub fn get(&self, name: &str) -> Option<&CustomProperty> {
         self.0.get(name)
     }
 
     /// Text, or the name of a file.
     pub fn text(&self, name: &str) -> Option<&str> {
-        if let Property::Text(text) | Property::File(text) = self.get(name)? { Some(text) } else { None }
+        if let CustomProperty::Text(text) | CustomProperty::File(text) = self.get(name)? {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// A whole number.
     pub fn int(&self, name: &str) -> Option<i64> {
-        if let Property::Int(number) = *self.get(name)? { Some(number) } else { None }
+        if let CustomProperty::Int(number) = *self.get(name)? { Some(number) } else { None }
     }
 
     /// A number, whole or not.
     pub fn float(&self, name: &str) -> Option<f32> {
         match *self.get(name)? {
-            Property::Float(number) => Some(number as f32),
-            Property::Int(number) => Some(number as f32),
+            CustomProperty::Float(number) => Some(number as f32),
+            CustomProperty::Int(number) => Some(number as f32),
             _ => None,
         }
     }
 
     /// On or off.
     pub fn bool(&self, name: &str) -> Option<bool> {
-        if let Property::Bool(on) = *self.get(name)? { Some(on) } else { None }
+        if let CustomProperty::Bool(on) = *self.get(name)? { Some(on) } else { None }
     }
 
     /// A color.
     pub fn color(&self, name: &str) -> Option<Color> {
-        if let Property::Color(color) = *self.get(name)? { Some(color) } else { None }
+        if let CustomProperty::Color(color) = *self.get(name)? { Some(color) } else { None }
     }
 
     /// Each with its name, in the order of those.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Property)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &CustomProperty)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 
     /// Gives one a value. If it is a class and was the same one before, members that are not given stay.
-    pub fn set(&mut self, name: impl Into<String>, value: Property) {
+    pub fn set(&mut self, name: impl Into<String>, value: CustomProperty) {
         let name = name.into();
         match (self.0.get_mut(&name), value) {
-            (Some(Property::Class(class, members)), Property::Class(new, changes)) if *class == new => {
+            (Some(CustomProperty::Class(class, members)), CustomProperty::Class(new, changes))
+                if *class == new =>
+            {
                 members.extend(changes)
             }
             (_, value) => _ = self.0.insert(name, value),
@@ -91,14 +97,14 @@ impl Properties {
 
 /// About how much memory they take.
 #[cfg(feature = "tiled")]
-impl Properties {
+impl CustomProperties {
     pub(super) fn bytes(&self) -> usize {
-        fn of(value: &Property) -> usize {
-            2 * size_of::<Property>()
+        fn of(value: &CustomProperty) -> usize {
+            2 * size_of::<CustomProperty>()
                 + match value {
-                    Property::Text(text) | Property::File(text) => text.len(),
-                    Property::Class(class, members) => class.len() + members.bytes(),
-                    Property::List(items) => items.iter().map(of).sum(),
+                    CustomProperty::Text(text) | CustomProperty::File(text) => text.len(),
+                    CustomProperty::Class(class, members) => class.len() + members.bytes(),
+                    CustomProperty::List(items) => items.iter().map(of).sum(),
                     _ => 0,
                 }
         }
@@ -106,7 +112,7 @@ impl Properties {
     }
 }
 
-impl Reflect for Properties {
+impl Reflect for CustomProperties {
     fn to_value(&self) -> Value {
         self.0.to_value()
     }

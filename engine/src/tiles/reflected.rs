@@ -2,7 +2,7 @@
 
 use fanlight_render::PixelRect;
 
-use super::{MapObject, Property, Shape, Stagger, Tile, TileKind, Tileset};
+use super::{CustomProperty, MapObject, MapShape, Stagger, Tile, TileKind, Tileset};
 use crate::{Reader, Reflect, Value, reflect, reflect::white};
 
 type Flip = (char, fn(Tile) -> bool, fn(Tile, bool) -> Tile);
@@ -23,7 +23,7 @@ reflect!(
     }
 );
 reflect!(
-    enum Property {
+    enum CustomProperty {
         Text(text),
         Int(number),
         Float(number),
@@ -36,7 +36,7 @@ reflect!(
     }
 );
 reflect!(
-    enum Shape {
+    enum MapShape {
         Point,
         Rect(area),
         Ellipse(area),
@@ -47,7 +47,7 @@ reflect!(
         Text(label, position),
     }
 );
-reflect!(MapObject { id, name, class, transform, shape, projection, properties, is_visible, opacity }, blank: Self::new(Shape::Point));
+reflect!(MapObject { id, name, class, transform, shape, projection, properties, is_visible, opacity }, blank: Self::new(MapShape::Point));
 reflect!(
     TileKind { texture, source, offset, fills_cell, keeps_proportions, frames, shapes, class, properties },
     blank: Self::new(white(), PixelRect::new(0, 0, 1, 1)),

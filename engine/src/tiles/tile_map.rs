@@ -242,7 +242,11 @@ impl GameObject for TileMap {
     fn on_destroy(&mut self, context: &mut Context) {
         let mut nodes = Vec::from_iter(self.fixtures.iter().flat_map(|fixtures| &fixtures.nodes));
         nodes.sort_unstable_by_key(|(cell, _)| cell.to_array());
-        nodes.into_iter().for_each(|(_, &node)| _ = context.destroy(node));
+        nodes
+            .into_iter()
+            .map(|(_, node)| node)
+            .chain(&self.retired)
+            .for_each(|&node| _ = context.destroy(node));
     }
 
     fn update(&mut self, dt: f32) {

@@ -5,7 +5,7 @@ use fanlight_render::{
     glam::{Affine2, Mat2, UVec2, Vec2, Vec2Swizzles},
 };
 
-use super::{MapObject, Properties, Tile};
+use super::{CustomProperties, MapObject, Tile};
 use crate::Collider;
 
 /// One kind of tile. It stands on the bottom left of its cell's box, so a large one reaches up and to the right.
@@ -29,7 +29,7 @@ pub struct TileKind {
     /// Its class.
     pub class: String,
     /// Its custom properties.
-    pub properties: Properties,
+    pub properties: CustomProperties,
 }
 
 impl TileKind {

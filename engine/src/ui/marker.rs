@@ -45,8 +45,6 @@ impl GameObject for EdgeMarker {
         context.this_mut().set_culled(false);
     }
 
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         let (view, target) = (list.view(), list.to_screen(Vec2::ZERO));
         let (way, distance) = (target - view.subject).normalize_and_length();

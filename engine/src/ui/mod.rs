@@ -16,7 +16,7 @@ mod widget;
 pub use self::{
     marker::EdgeMarker,
     menu::{Change, Menu, Response},
-    screens::{Lobby, PauseChoice, PauseMenu, Rebinding, Reconnect, Wording},
+    screens::{Lobby, PauseMenu, Rebinding, Reconnect, Wording},
     theme::Theme,
     widget::{ListItem, Widget},
 };

@@ -174,7 +174,7 @@ impl<Id> Widget<Id> {
 
     /// At least this large.
     #[must_use]
-    pub fn with_size(self, least_size: Vec2) -> Self {
+    pub fn with_min_size(self, least_size: Vec2) -> Self {
         Self { least_size, ..self }
     }
 

@@ -9,7 +9,7 @@ use super::{Divider, Place, Shot, ViewIn};
 use crate::{
     Layers, Layout, Scaling,
     layout::{Edge, PerView, Subject, cell, step_cameras},
-    space::Space,
+    space::{Aim, Space},
 };
 
 /// Cameras within this many pixels of each other show one picture.
@@ -30,12 +30,13 @@ fn members<'a, S: Space>(
     let mut members: Vec<_> = views.iter_mut().filter(|view| view.place == Place::Pane).collect();
     members.sort_by_key(|view| view.player.unwrap_or(usize::MAX));
     let span = span / S::flat(&mut members.first_mut()?.camera)?.zoom;
-    members.retain(|view| view.subject(1.0).is_some_and(|(at, _)| (at / span).is_finite()));
+    members.retain(|view| (position(view, 1.0) / span).is_finite());
     Some((members, span))
 }
 
+/// Where the view's own rig would have it look. That stands for the player, so dead zones and smoothing count.
 fn position<S: Space>(view: &ViewIn<S>, fraction: f32) -> Vec2 {
-    view.subject(fraction).unwrap_or_default().0
+    S::flat(&mut view.blended_camera(fraction)).map_or(Vec2::NAN, |camera| camera.center)
 }
 
 /// Moves the cameras on by a tick of this many seconds.
@@ -81,9 +82,12 @@ pub(super) fn split<S: Space>(shots: &mut PerView<Shot<S>>, layout: &Layout, win
         scaling(span / camera.zoom).zoom(window).min(Scaling::AtLeast(span / camera.zoom).zoom(window));
 
     let look = |shot: &Shot<S>| {
-        let ([before, now], (subject, shake)) = (shot.view.aiming.split?, shot.view.subject(fraction)?);
-        let center = now - (now - before) * (1.0 - fraction);
-        let site = (subject - center) * camera.zoom + window.as_vec2() * 0.5;
+        let ([before, now], (_, shake)) = (shot.view.aiming.split?, shot.view.subject(fraction)?);
+        let mut free = camera;
+        free.center = now - (now - before) * (1.0 - fraction);
+        // As if it had the whole window. That never brings two players nearer on screen, so each keeps a cell.
+        let center = shot.view.rig.flat_confine(free, window).center;
+        let site = (position(shot.view, fraction) - center) * camera.zoom + window.as_vec2() * 0.5;
         site.is_finite().then_some(Look { center, site, shake })
     };
     let looks: Vec<_> = shots.iter().map(look).collect::<Option<_>>()?;

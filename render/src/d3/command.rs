@@ -50,6 +50,7 @@ impl MeshCommand<'_> {
 
 impl BillboardCommand<'_> {
     /// The box around each thing that it paints, in pane pixels.
+    #[doc(hidden)]
     pub fn areas(&self) -> impl Iterator<Item = Rect> {
         self.commands
             .iter()
@@ -64,7 +65,7 @@ impl BillboardCommand<'_> {
         let offsets = self
             .areas()
             .flat_map(Rect::corners)
-            .map(|it| (it - center) * camera.meters_per_pixel(depth, *size));
+            .map(|it| (it - center) * camera.units_per_pixel(depth, *size));
         Aabb::around(offsets.map(|offset| self.position + camera.right() * offset.x - camera.up() * offset.y))
     }
 }
@@ -87,6 +88,7 @@ impl DrawList3d {
     }
 
     /// The last environment that was set, if one was.
+    #[doc(hidden)]
     pub fn last_environment(&self) -> Option<&Environment> {
         self.environment.as_ref()
     }
@@ -156,6 +158,7 @@ impl Recording<DrawList3d> {
     }
 
     /// The lights that it is lit by.
+    #[doc(hidden)]
     pub fn lighting(&self) -> Lighting {
         Lighting::of(&self.parts)
     }

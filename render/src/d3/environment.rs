@@ -3,6 +3,8 @@ use crate::Color;
 
 /// What is the same all over a view: its sky, ambient light, fog and tone mapping. The default has a soft gray light
 /// from above, and nothing else.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Environment {
     /// Without one, the view's background shows.
@@ -19,9 +21,13 @@ pub struct Environment {
     pub exposure: f32,
     /// How light becomes a pixel's color.
     pub tone_mapping: ToneMapping,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 /// What is behind everything. Its colors are shown as they are.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sky {
     /// Straight up.
@@ -32,9 +38,13 @@ pub struct Sky {
     pub ground: Color,
     /// A picture of every direction that is laid over those, with longitude across it and negative z in its middle.
     pub panorama: Option<TextureMap>,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 /// Surfaces take on a color with distance, and billboards fade away.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fog {
     /// Its opacity is how much it hides at the end. Give it the sky's horizon, and the world has no edge.
@@ -43,6 +53,8 @@ pub struct Fog {
     pub start: f32,
     /// It is thickest from this far on.
     pub end: f32,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 /// How light becomes a pixel's color.
@@ -61,6 +73,7 @@ pub enum ToneMapping {
 impl Default for Environment {
     fn default() -> Self {
         Self {
+            __more: (),
             sky: None,
             light_above: Color::WHITE,
             light_below: Color::GRAY,
@@ -76,6 +89,7 @@ impl Default for Environment {
 impl Default for Sky {
     fn default() -> Self {
         Self {
+            __more: (),
             zenith: Color::hex(0x3f7fd6),
             horizon: Color::hex(0xcfe3f2),
             ground: Color::hex(0x70757a),
@@ -86,6 +100,7 @@ impl Default for Sky {
 
 impl Fog {
     /// How much it hides of what is this far away, from 0 to 1.
+    #[doc(hidden)]
     pub fn thickness(&self, distance: f32) -> f32 {
         let share = ((distance - self.start) * self.pace()).clamp(0.0, 1.0);
         share * share * (3.0 - 2.0 * share) * f32::from(self.color.a) / 255.0

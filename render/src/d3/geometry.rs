@@ -5,6 +5,8 @@ pub(crate) const DATA_SIDE: usize = 2048;
 
 /// What a [`Mesh3d`](super::Mesh3d) is made from. Give the positions and the triangles; each other list is empty, or
 /// has an item for every position.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Geometry {
     /// Where each vertex is.
@@ -28,15 +30,21 @@ pub struct Geometry {
     pub weights: Vec<Vec4>,
     /// Other shapes that a pose can blend in.
     pub morphs: Vec<Morph>,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 /// What a morph target adds to each vertex at a weight of 1. Either list may be empty.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Morph {
     /// Added to the positions.
     pub positions: Vec<Vec3>,
     /// Added to the normals.
     pub normals: Vec<Vec3>,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 /// Why a mesh cannot be made.
@@ -78,21 +86,22 @@ pub enum GeometryError {
 
 impl Geometry {
     /// The most that a mesh can have.
-    pub const MOST_VERTICES: usize = 1 << 22;
+    pub const MAX_VERTICES: usize = 1 << 22;
     /// The most that a mesh can have.
-    pub const MOST_TRIANGLES: usize = 1 << 23;
+    pub const MAX_TRIANGLES: usize = 1 << 23;
     /// The most that its vertices times its morphs can be.
-    pub const MOST_MORPHED: usize = DATA_SIDE * DATA_SIDE / 2;
+    pub const MAX_MORPHED: usize = DATA_SIDE * DATA_SIDE / 2;
 
     /// Says whether a mesh of this size can be made, before any room is taken for it.
     ///
     /// # Errors
     /// If it is over a limit.
+    #[doc(hidden)]
     pub fn check_size(vertices: usize, triangles: usize, morphs: usize) -> Result<(), GeometryError> {
         let counts = [
-            ("vertices", vertices, Self::MOST_VERTICES),
-            ("triangles", triangles, Self::MOST_TRIANGLES),
-            ("vertices in all its morph targets", vertices.saturating_mul(morphs), Self::MOST_MORPHED),
+            ("vertices", vertices, Self::MAX_VERTICES),
+            ("triangles", triangles, Self::MAX_TRIANGLES),
+            ("vertices in all its morph targets", vertices.saturating_mul(morphs), Self::MAX_MORPHED),
         ];
         let excess = counts.into_iter().find(|(_, given, limit)| given > limit);
         excess.map_or(Ok(()), |(what, given, limit)| Err(GeometryError::TooLarge { what, given, limit }))

@@ -7,6 +7,7 @@ use crate::{Camera, Color, DrawList, ViewInfo};
 
 impl ViewInfo<Camera3d> {
     /// The view as its HUD has it, where world space is screen space.
+    #[doc(hidden)]
     pub fn flattened(&self) -> ViewInfo {
         ViewInfo { camera_3d: Some(self.camera), ..self.with_camera(Camera::at(self.size.as_vec2() * 0.5)) }
     }

@@ -1,4 +1,4 @@
-use crate::Color;
+use crate::{Color, Layers};
 
 /// Which way a [`Light3d`] shines.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub struct Light3d {
     /// shadows up to this far from the camera.
     pub range: f32,
     /// The layers whose meshes cast shadows from it, as bits. None do by default.
-    pub shadows: u32,
+    pub shadows: Layers,
     /// How many shadow maps a directional light shares its range among, from 1 to 4: 3 by default. Each is drawn for
     /// every view.
     pub cascades: u8,
@@ -43,7 +43,7 @@ impl Light3d {
             color,
             intensity,
             range: 100.0,
-            shadows: 0,
+            shadows: Layers::NONE,
             cascades: 3,
             resolution: 1024,
         }
@@ -61,8 +61,8 @@ impl Light3d {
 
     /// With [`shadows`](Self::shadows) from these layers.
     #[must_use]
-    pub fn with_shadows(self, layers: impl Into<u32>) -> Self {
-        Self { shadows: layers.into(), ..self }
+    pub fn with_shadows(self, layers: Layers) -> Self {
+        Self { shadows: layers, ..self }
     }
 
     /// With this [`range`](Self::range).

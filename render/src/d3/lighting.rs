@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::{Camera3d, DrawList3d, Fit, Frustum, Lens, Light3d, LightKind, looking};
-use crate::{ShadowMap, ViewInfo};
+use crate::{Layers, ShadowMap, ViewInfo};
 
 /// A spot that is wider than this, in radians from its axis, has the six maps of a point light.
 const WIDEST_SPOT: f32 = 1.05;
@@ -53,7 +53,7 @@ impl Lighting {
         };
         let frustum = Frustum::new(camera, *size);
         let shows =
-            |it: &PlacedLight| it.is_directional() || frustum.touches_ball(it.position, it.light.range);
+            |it: &PlacedLight| it.is_directional() || frustum.touches_sphere(it.position, it.light.range);
         let mut lights = Vec::from_iter(parts.iter().flat_map(DrawList3d::lights).filter(shows));
         let importance = |it: &PlacedLight| {
             let distance =
@@ -65,9 +65,9 @@ impl Lighting {
         });
         let (mut is_over_limit, mut left) = (lights.len() > Self::MOST_LIGHTS, [Self::MOST_SHADOWED, 1]);
         lights.truncate(Self::MOST_LIGHTS);
-        for placed in lights.iter_mut().filter(|it| it.light.shadows != 0) {
+        for placed in lights.iter_mut().filter(|it| it.light.shadows != Layers::NONE) {
             match &mut left[usize::from(placed.is_directional())] {
-                0 => (placed.light.shadows, is_over_limit) = (0, true),
+                0 => (placed.light.shadows, is_over_limit) = (Layers::NONE, true),
                 left => *left -= 1,
             }
         }
@@ -77,9 +77,10 @@ impl Lighting {
 
 impl PlacedLight {
     /// The maps that its shadows take in `view`. Only those of a directional light depend on that.
+    #[doc(hidden)]
     pub fn shadow_maps(&self, view: &ViewInfo<Camera3d>) -> impl Iterator<Item = ShadowMap<Camera3d>> {
         let (count, is_shared) = match self.light.kind {
-            _ if self.light.shadows == 0 => (0, false),
+            _ if self.light.shadows == Layers::NONE => (0, false),
             LightKind::Directional => (self.cascades(), false),
             _ => (if self.narrow_cone().is_some() { 1 } else { CUBE_FACES.len() }, true),
         };

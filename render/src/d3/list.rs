@@ -2,18 +2,15 @@
 
 use std::{
     fmt,
-    hash::{Hash, Hasher},
-    ops::Range,
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Affine3A, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Aabb, Alpha, Camera3d, Environment, Frustum, Light3d, LightKind, Material3d, MaterialKey, Mesh3d,
-    PlacedLight, Pose, least_stretch,
+    Aabb, Alpha, Batch, BatchKey, Camera3d, Environment, Frustum, Light3d, LightKind, Material3d, Mesh3d,
+    MeshInstance, PlacedLight, Pose, Veil, Veiled, least_stretch,
 };
 use crate::{Color, DrawList, ShadowMap, ViewInfo};
 
@@ -47,56 +44,16 @@ pub struct DrawList3d {
 }
 
 /// How a mesh is drawn this time. Changing these costs no draw call.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MeshStyle<'a> {
     /// Multiplies the material's color. Unless it is opaque, the mesh is blended whatever its material.
     pub tint: Color,
     /// Moves its joints and blends its morphs.
     pub pose: Option<&'a Pose>,
-}
-
-/// All that instances must share to be one draw call. Opaque ones are painted in this order, which so does not depend
-/// on what else a view sees.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BatchKey {
-    z: i16,
-    material: MaterialKey,
-    mesh: u64,
-    pub(crate) is_mirrored: bool,
-    pub(crate) is_blended: bool,
-    pub(crate) is_morphed: bool,
-    pub(crate) is_skinned: bool,
-}
-
-pub(crate) struct Batch {
-    pub(crate) key: BatchKey,
-    pub(crate) mesh: Mesh3d,
-    pub(crate) material: Material3d,
-    pub(crate) instances: Vec<MeshInstance>,
-}
-
-/// `Instance` in `mesh.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct MeshInstance {
-    rows: [[f32; 4]; 3],
-    pub(crate) tint: Color,
-    /// An index into the list's poses, which the renderer replaces with a place in the frame's.
-    pub(crate) pose: u32,
-}
-
-/// Something that is seen through, and so is painted after what is behind it.
-#[derive(Clone)]
-pub(crate) struct Veil {
-    pub(crate) z: i16,
-    pub(crate) depth: f32,
-    pub(crate) what: Veiled,
-}
-
-#[derive(Clone)]
-pub(crate) enum Veiled {
-    Mesh { batch: usize, instance: usize },
-    Billboard { position: Vec3, instances: Range<usize> },
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 /// # State
@@ -157,7 +114,7 @@ impl DrawList3d {
     /// The length of a pixel in the current space, at one of its points.
     pub fn units_per_pixel(&self, point: Vec3) -> f32 {
         let ViewInfo { camera, size, .. } = &self.view;
-        camera.meters_per_pixel(camera.depth_of(self.to_world(point)), *size) / least_stretch(&self.to_world)
+        camera.units_per_pixel(camera.depth_of(self.to_world(point)), *size) / least_stretch(&self.to_world)
     }
 
     /// Whether a box of the current space can affect the picture, so that a large object can draw only what does.
@@ -177,8 +134,13 @@ impl DrawList3d {
 
     /// A mesh with a tint or a pose.
     #[inline]
-    pub fn mesh_with(&mut self, mesh: &Mesh3d, material: &Material3d, MeshStyle { tint, pose }: MeshStyle) {
-        let is_blended = tint.a < u8::MAX || matches!(material.alpha, Alpha::Blend | Alpha::Add);
+    pub fn mesh_with(
+        &mut self,
+        mesh: &Mesh3d,
+        material: &Material3d,
+        MeshStyle { tint, pose, .. }: MeshStyle,
+    ) {
+        let is_blended = tint.a < u8::MAX || matches!(material.alpha, Alpha::Blend | Alpha::Additive);
         let Affine3A { matrix3, translation } = self.to_world;
         let is_finite = (matrix3.x_axis + matrix3.y_axis + matrix3.z_axis + translation).is_finite();
         let is_left_out = self.is_for_shadows() && (is_blended || !material.casts_shadows);
@@ -227,7 +189,7 @@ impl DrawList3d {
         let (depth, start, size, camera) = (camera.depth_of(position), self.flat.len(), *size, *camera);
         let is_seen = !self.is_for_shadows() && (camera.lens.near..=camera.lens.far).contains(&depth);
         if self.accepts(depth.is_finite()) && is_seen {
-            let scale = Vec2::splat(least_stretch(&self.to_world) / camera.meters_per_pixel(depth, size));
+            let scale = Vec2::splat(least_stretch(&self.to_world) / camera.units_per_pixel(depth, size));
             self.flat.begin_sheet(Affine2::from_scale_angle_translation(
                 scale,
                 0.0,
@@ -320,6 +282,7 @@ impl DrawList3d {
     }
 
     /// Makes a list that has just been reset one for the casters of `map`.
+    #[doc(hidden)]
     pub fn begin_shadows(&mut self, map: &ShadowMap<Camera3d>) {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         self.frustum = Frustum::new(&map.camera, UVec2::splat(map.side));
@@ -329,6 +292,7 @@ impl DrawList3d {
     /// Starts on an object, placed in the world by `placement`. What is blended is sorted by `z` before its depth, and
     /// what is not is painted in its order.
     #[inline]
+    #[doc(hidden)]
     pub fn begin_object(&mut self, placement: Option<&Affine3A>, z: i16) {
         (self.to_world, self.z) = (placement.copied().unwrap_or_default(), z);
     }
@@ -351,38 +315,17 @@ impl DrawList3d {
     }
 }
 
-impl MeshInstance {
-    pub(super) fn matrix(&self) -> Affine3A {
-        let [x, y, z] = self.rows.map(Vec4::from);
-        Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
-    }
-}
-
-impl BatchKey {
-    pub(crate) fn is_posed(&self) -> bool {
-        self.is_morphed || self.is_skinned
-    }
-}
-
-/// Its parts are hashes already.
-impl Hash for BatchKey {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.material.settings ^ self.material.textures ^ self.mesh);
-    }
-}
-
 impl Default for MeshStyle<'_> {
     #[inline]
     fn default() -> Self {
-        Self { tint: Color::WHITE, pose: None }
+        Self { tint: Color::WHITE, pose: None, __more: () }
     }
 }
 
 impl From<Color> for MeshStyle<'_> {
     #[inline]
     fn from(tint: Color) -> Self {
-        Self { tint, pose: None }
+        Self { tint, pose: None, __more: () }
     }
 }
 

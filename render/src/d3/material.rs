@@ -21,11 +21,12 @@ pub enum Alpha {
     /// What is behind shows through. Such surfaces are painted from far to near by their middles, and cast no shadows.
     Blend,
     /// As `Blend`, but it brightens what is behind: for light and fire.
-    Add,
+    Additive,
 }
 
 /// What is beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Tiling {
     /// The texture again.
     #[default]
@@ -86,6 +87,8 @@ impl From<Texture> for TextureMap {
 
 /// How a [`Material3d`] looks, in glTF's metallic-roughness terms. Give what matters, and take the rest from the default,
 /// which is white and fairly rough.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
     /// Its color and opacity.
@@ -120,6 +123,8 @@ pub struct Surface {
     pub is_double_sided: bool,
     /// Whether it casts shadows, if it is opaque or masked.
     pub casts_shadows: bool,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 impl Surface {
@@ -139,6 +144,7 @@ impl Surface {
 impl Default for Surface {
     fn default() -> Self {
         Self {
+            __more: (),
             color: Color::WHITE,
             color_map: None,
             metallic: 0.0,
@@ -189,7 +195,7 @@ impl Material3d {
             Alpha::Opaque => (0, 0.0),
             Alpha::Mask(cutoff) => (1, cutoff),
             Alpha::Blend => (2, 0.0),
-            Alpha::Add => (3, 0.0),
+            Alpha::Additive => (3, 0.0),
         };
         let numbers =
             [metallic, roughness, normal_scale, emissive_strength, surface.occlusion_strength, cutoff];

@@ -80,6 +80,7 @@ impl Mesh3d {
 
     /// A number that equal meshes share.
     #[inline]
+    #[doc(hidden)]
     pub fn key(&self) -> u64 {
         self.0.key
     }

@@ -3,11 +3,9 @@
 //!
 //! Surfaces are lit in linear space and then tone mapped. Blending comes after that, in sRGB's encoding as in 2D.
 
-mod aabb;
-mod camera;
+mod batch;
 mod command;
 mod environment;
-mod frustum;
 mod geometry;
 mod hud;
 mod light;
@@ -17,26 +15,26 @@ mod material;
 mod mesh;
 mod pose;
 mod primitives;
-mod transform;
 
-pub(crate) use self::material::MaterialKey;
+#[doc(hidden)]
+pub use self::lighting::Lighting;
+pub(crate) use self::{
+    batch::{Batch, BatchKey, MeshInstance, Veil, Veiled},
+    geometry::DATA_SIDE,
+    material::MaterialKey,
+};
 pub use self::{
-    aabb::Aabb,
-    camera::{Camera3d, Fit, Lens, Projection, Ray},
     command::{BillboardCommand, MeshCommand},
     environment::{Environment, Fog, Sky, ToneMapping},
-    frustum::Frustum,
     geometry::{Geometry, GeometryError, Morph},
     light::{Light3d, LightKind},
-    lighting::{Lighting, PlacedLight},
+    lighting::PlacedLight,
     list::{DrawList3d, MeshStyle},
     material::{Alpha, Material3d, Surface, TextureMap, Tiling},
     mesh::Mesh3d,
     pose::Pose,
     primitives::Primitive3d,
-    transform::{Transform3d, least_stretch, looking},
 };
-pub(crate) use self::{
-    geometry::DATA_SIDE,
-    list::{Batch, BatchKey, MeshInstance, Veil, Veiled},
-};
+pub use crate::geometry_3d::{Aabb, Camera3d, Fit, Lens, Projection, Ray, Transform3d};
+#[doc(hidden)]
+pub use crate::geometry_3d::{Frustum, least_stretch, looking};

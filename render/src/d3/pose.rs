@@ -26,6 +26,7 @@ impl Pose {
 
     /// The same pose, which frames between two ticks reach from where `last` ended.
     #[must_use]
+    #[doc(hidden)]
     pub fn after(self, last: &Self) -> Self {
         let ([_, before], [_, now]) = (&*last.0, &*self.0);
         let is_alike = (before.joints.len(), before.weights.len()) == (now.joints.len(), now.weights.len());
@@ -71,6 +72,7 @@ impl Pose {
     }
 
     /// Whether no number is NaN or infinite.
+    #[doc(hidden)]
     pub fn is_finite(&self) -> bool {
         self.0[1].joints.iter().all(Affine3A::is_finite) && self.0[1].weights.iter().all(|it| it.is_finite())
     }

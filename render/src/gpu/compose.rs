@@ -248,8 +248,11 @@ impl Composer<'_> {
             recording.texture.as_ref().map_or(Ok(self.plan.passes.main), |texture| self.pass_for(texture))?;
         let mut area = Area { pass, viewport: recording.viewport, bounds: recording.viewport, mask: 0 };
         if recording.mask.is_some() {
-            area.mask =
-                self.plan.masks.checked_add(1).ok_or(GpuError::TooManyMasks { limit: u8::MAX.into() })?;
+            area.mask = self
+                .plan
+                .masks
+                .checked_add(1)
+                .ok_or(GpuError::TooMany { what: "views that are not rectangles", limit: u8::MAX.into() })?;
             self.plan.masks = area.mask;
         }
         Ok(area)

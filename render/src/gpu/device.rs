@@ -1,60 +1,13 @@
-use std::{
-    fmt,
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, OnceLock},
-};
-
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use super::GpuError;
-use crate::shading::UNIFORM_BYTES;
+use super::{GpuError, GpuOptions, faults::Faults};
+use crate::{id, shading::UNIFORM_BYTES};
 
 /// That of every texture but a window's.
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// The graphics interface to draw with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Backend {
-    /// The one that `WGPU_BACKEND` names (`vulkan`, `gl`, `metal` or `dx12`), or else the best there is.
-    #[default]
-    Auto,
-    /// Vulkan.
-    Vulkan,
-    /// OpenGL or OpenGL ES.
-    Gl,
-    /// A device that validates and uploads but paints nothing, for measuring the engine's own cost.
-    Noop,
-}
-
-impl Backend {
-    pub(super) fn instance(self, mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        descriptor.backends = wgpu::Backends::PRIMARY | wgpu::Backends::GL;
-        descriptor = descriptor.with_env();
-        descriptor.backends = match self {
-            Self::Auto => descriptor.backends,
-            Self::Vulkan => wgpu::Backends::VULKAN,
-            Self::Gl => wgpu::Backends::GL,
-            Self::Noop => wgpu::Backends::NOOP,
-        };
-        descriptor.backend_options.noop.enable = self == Self::Noop;
-        wgpu::Instance::new(descriptor)
-    }
-}
-
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Auto => "any back end",
-            Self::Vulkan => "Vulkan",
-            Self::Gl => "OpenGL",
-            Self::Noop => "the no-op back end",
-        })
-    }
-}
-
-/// An open device, whose faults are kept for the next check where wgpu would panic.
+/// An open device.
 pub(super) struct Gpu {
     pub(super) instance: wgpu::Instance,
     pub(super) adapter: wgpu::Adapter,
@@ -62,14 +15,15 @@ pub(super) struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub(super) uniform_layout: wgpu::BindGroupLayout,
     pub(super) image_layout: wgpu::BindGroupLayout,
-    /// Only the first is kept, since the rest follow from it.
-    fault: Arc<OnceLock<String>>,
+    pub(super) faults: Faults,
+    /// No other device in this run of the program has it.
+    pub(super) number: u64,
 }
 
 impl Gpu {
     pub(super) async fn open(
         instance: wgpu::Instance,
-        backend: Backend,
+        settings: GpuOptions,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self, GpuError> {
         let options = wgpu::RequestAdapterOptions {
@@ -79,38 +33,43 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = instance.request_adapter(&options).await;
-        let adapter = adapter.map_err(|cause| GpuError::NoAdapter { backend, cause: cause.to_string() })?;
+        let adapter = adapter
+            .map_err(|cause| GpuError::NoAdapter { backend: settings.backend, cause: cause.to_string() })?;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("fanlight"),
-            // Asking for no more than WebGL2 has makes every machine check that we stay within it.
-            required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
+            required_limits: settings.limits(&adapter),
             required_features: adapter.features() & shared_memory_features(&adapter),
             ..Default::default()
         };
-        let (device, queue) = adapter.request_device(&descriptor).await.map_err(device_error)?;
-
-        let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
-        device.on_uncaptured_error(Arc::new(move |error| {
-            on_error.get_or_init(|| error.to_string());
-        }));
-        device.set_device_lost_callback(move |_, message| {
-            on_loss.get_or_init(|| format!("it was lost ({message})"));
-        });
+        let opened = adapter.request_device(&descriptor).await;
+        let (device, queue) = opened.map_err(|cause| GpuError::Device(cause.to_string()))?;
+        let faults = Faults::watch(&device);
         let [uniform_layout, image_layout] = layouts(&device);
-        Ok(Self { instance, adapter, device, queue, uniform_layout, image_layout, fault })
+        Ok(Self {
+            instance,
+            adapter,
+            device,
+            queue,
+            uniform_layout,
+            image_layout,
+            faults,
+            number: id::unique(),
+        })
     }
 
-    pub(super) fn check(&self) -> Result<(), GpuError> {
-        self.fault.get().map_or(Ok(()), |fault| Err(device_error(fault)))
-    }
-
-    pub(super) fn wait(&self) -> Result<(), GpuError> {
-        self.check()?;
-        // wgpu panics, and calls no handler, if the device is lost while it waits.
-        let poll = AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
-        catch_unwind(poll).map_err(|_| device_error("it stopped responding"))?.map_err(device_error)?;
-        self.check()
+    /// How many items of this size to make room for in a buffer that must hold `count`.
+    pub(super) fn room_for(
+        &self,
+        what: &'static str,
+        count: usize,
+        item_bytes: usize,
+    ) -> Result<usize, GpuError> {
+        let limit = self.device.limits().max_buffer_size as usize / item_bytes;
+        if count > limit {
+            Err(GpuError::TooMany { what, limit })
+        } else {
+            Ok(count.next_power_of_two().min(limit))
+        }
     }
 
     pub(super) fn max_side(&self) -> u32 {
@@ -206,10 +165,6 @@ fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
         },
     )
-}
-
-pub(super) fn device_error(cause: impl fmt::Display) -> GpuError {
-    GpuError::Device(cause.to_string())
 }
 
 /// A device that shares main memory can draw straight from a mapped buffer. For a discrete one, copying to

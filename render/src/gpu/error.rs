@@ -18,9 +18,15 @@ pub enum GpuError {
         /// What wgpu tried.
         cause: String,
     },
-    /// The device refused to open, was lost, ran out of memory or rejected a command.
+    /// The device refused to open, or rejected a command.
     #[error("the graphics device failed: {0}")]
     Device(String),
+    /// The device has gone, as when its driver is reset. Open another renderer: every texture and mesh keeps its source.
+    #[error("the graphics device was lost ({0})")]
+    Lost(String),
+    /// The device has no memory left.
+    #[error("the graphics device ran out of memory. Try a smaller window, fewer effects or smaller textures")]
+    OutOfMemory,
     /// The window cannot be drawn to.
     #[error("cannot draw to the window: {0}")]
     Surface(String),
@@ -32,11 +38,13 @@ pub enum GpuError {
         /// The longest side allowed.
         limit: u32,
     },
-    /// One frame has more views that are not rectangles than the stencil can number.
-    #[error("one frame has more than {limit} views that are not rectangles")]
-    TooManyMasks {
+    /// One frame has more of something than the device can hold.
+    #[error("one frame has more than {limit} {what}")]
+    TooMany {
+        /// What there is too much of.
+        what: &'static str,
         /// The most there can be.
-        limit: u32,
+        limit: usize,
     },
     /// A texture is too large for the device.
     #[error("cannot draw a texture of {}x{} pixels: this device allows {limit} on a side", size.x, size.y)]

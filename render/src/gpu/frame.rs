@@ -2,7 +2,7 @@ use std::fmt;
 
 use glam::UVec2;
 
-use super::{GpuError, Renderer, compose::Composer, device::size_of_texture};
+use super::{GpuError, Renderer, compose::Composer, device::size_of_texture, raw::RawFrame};
 use crate::{Effect, PixelRect, Recording, Texture};
 
 /// What a view has added to a frame.
@@ -42,6 +42,11 @@ impl Frame<'_> {
         size_of_texture(self.canvas.view.texture())
     }
 
+    /// How many pages the atlas has, with all that has been added so far.
+    pub fn atlas_pages(&self) -> usize {
+        self.renderer.plan.images.pages()
+    }
+
     /// Uploads a view, to be painted over those added before it.
     ///
     /// # Errors
@@ -59,6 +64,7 @@ impl Frame<'_> {
     /// # Errors
     /// As [`add`](Self::add).
     #[cfg(feature = "3d")]
+    #[doc(hidden)]
     pub fn add_3d(
         &mut self,
         recording: &Recording<crate::d3::DrawList3d>,
@@ -81,13 +87,22 @@ impl Frame<'_> {
     /// # Errors
     /// If the device has failed.
     pub fn submit(self) -> Result<(), GpuError> {
+        self.submit_with(|_| {})
+    }
+
+    /// The same, with passes of your own after the renderer's.
+    ///
+    /// # Errors
+    /// If the device has failed, or has rejected one of them.
+    pub fn submit_with(self, passes: impl FnOnce(&mut RawFrame)) -> Result<(), GpuError> {
         let Self { renderer, mut encoder, canvas } = self;
         renderer.encode(&mut encoder, &canvas.view)?;
+        passes(&mut RawFrame::new(&renderer.gpu, &mut encoder, &canvas.view));
         renderer.plan.uploader.staging.submit(&renderer.gpu, encoder);
         if let Some(window) = canvas.window {
             renderer.gpu.queue.present(window);
         }
-        renderer.gpu.check()
+        renderer.gpu.faults.check()
     }
 
     /// `work` need not count its 2D draw calls.

@@ -68,6 +68,10 @@ impl Images {
         });
     }
 
+    pub(super) fn pages(&self) -> usize {
+        self.packer.pages() as usize
+    }
+
     /// Where `source` is for the rest of the frame.
     pub(super) fn home(&mut self, gpu: &Gpu, source: &ImageSource) -> Result<Home, GpuError> {
         let suits_atlas =

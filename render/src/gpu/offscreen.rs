@@ -2,7 +2,7 @@ use glam::UVec2;
 
 use super::{
     Frame, GpuError, Renderer,
-    device::{FORMAT, device_error, extent, size_of_texture},
+    device::{FORMAT, extent, size_of_texture},
     frame::Canvas,
 };
 use crate::{Color, Image};
@@ -28,7 +28,7 @@ impl Offscreen {
         renderer.check_target_size(size)?;
         let texture = renderer.gpu.attachment("offscreen target", size, FORMAT);
         let view = texture.create_view(&Default::default());
-        renderer.gpu.check()?;
+        renderer.gpu.faults.check()?;
         Ok(Self { texture, view })
     }
 
@@ -73,8 +73,8 @@ impl Offscreen {
             gpu.queue.submit([encoder.finish()]);
             // A failure to map shows up again in `get_mapped_range`.
             buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-            gpu.wait()?;
-            let bytes = buffer.get_mapped_range(..).map_err(device_error)?;
+            gpu.faults.wait()?;
+            let bytes = buffer.get_mapped_range(..).map_err(|cause| gpu.faults.explain(cause))?;
             for row in bytes.chunks(stride as usize).take(height as usize) {
                 pixels.extend(
                     row.as_chunks().0[..size.x as usize].iter().copied().map(Color::from_premultiplied),

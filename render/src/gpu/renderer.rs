@@ -3,7 +3,7 @@ use std::fmt;
 use glam::UVec2;
 
 use super::{
-    Backend, GpuError,
+    GpuError, GpuOptions,
     batch::{Batch, Settings},
     compose::Plan,
     device::{Gpu, size_of_texture},
@@ -53,14 +53,14 @@ impl Renderer {
     ///
     /// # Errors
     /// If there is no adapter, or it refuses to open.
-    pub async fn new(backend: Backend) -> Result<Self, GpuError> {
-        let instance = backend.instance(wgpu::InstanceDescriptor::new_without_display_handle());
-        Self::on(Gpu::open(instance, backend, None).await?)
+    pub async fn new(options: GpuOptions) -> Result<Self, GpuError> {
+        let instance = options.backend.instance(wgpu::InstanceDescriptor::new_without_display_handle());
+        Self::on(Gpu::open(instance, options, None).await?)
     }
 
     pub(super) fn on(gpu: Gpu) -> Result<Self, GpuError> {
         let (pipelines, plan, uniforms) = (Pipelines::new(&gpu), Plan::new(&gpu), Uniforms::new(&gpu, 16));
-        gpu.check()?;
+        gpu.faults.check()?;
         Ok(Self { gpu, pipelines, plan, uniforms })
     }
 
@@ -75,7 +75,7 @@ impl Renderer {
     /// # Errors
     /// If the device has failed.
     pub fn wait(&self) -> Result<(), GpuError> {
-        self.gpu.wait()
+        self.gpu.faults.wait()
     }
 
     pub(super) fn check_target_size(&self, size: UVec2) -> Result<(), GpuError> {
@@ -84,7 +84,7 @@ impl Renderer {
     }
 
     pub(super) fn begin_frame(&mut self, canvas: Canvas) -> Result<Frame<'_>, GpuError> {
-        self.gpu.check()?;
+        self.gpu.faults.check()?;
         self.plan.begin_frame(canvas.ground);
         self.pipelines.begin_frame(&self.gpu, canvas.view.texture().format());
         let encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -101,10 +101,12 @@ impl Renderer {
         images.upload(gpu);
         let bytes = uploader.batches.uniforms.as_flattened();
         if bytes.len() as u64 > uniforms.buffer.size() {
-            *uniforms = Uniforms::new(gpu, uploader.batches.uniforms.len().next_power_of_two());
+            let count =
+                gpu.room_for("changes of material or clip", uploader.batches.uniforms.len(), UNIFORM_BYTES)?;
+            *uniforms = Uniforms::new(gpu, count);
         }
-        gpu.check()?;
-        uploader.staging.write(encoder, &uniforms.buffer, bytes);
+        gpu.faults.check()?;
+        uploader.staging.write(gpu, encoder, &uniforms.buffer, bytes)?;
         #[cfg(feature = "3d")]
         if let Some(mut stage) = self.plan.stage.take() {
             let result = self.encode_3d(&mut stage, encoder, target);
@@ -217,7 +219,7 @@ mod tests {
 
     #[test]
     fn a_frame_that_overfills_the_atlas_still_draws_everything() {
-        let mut renderer = pollster::block_on(Renderer::new(Backend::Auto)).unwrap();
+        let mut renderer = pollster::block_on(Renderer::new(GpuOptions::default())).unwrap();
         renderer.plan.images = Images::new(&renderer.gpu, 1);
         let target = Offscreen::new(&renderer, uvec2(40, 20)).unwrap();
         let colors = [Color::RED, Color::GREEN, Color::BLUE];

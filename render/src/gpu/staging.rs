@@ -2,10 +2,7 @@
 
 use wgpu::{BufferUsages, util::StagingBelt};
 
-use super::{
-    GpuError,
-    device::{Gpu, device_error},
-};
+use super::{GpuError, device::Gpu};
 
 const CHUNK_BYTES: u64 = 1 << 20;
 
@@ -49,7 +46,7 @@ impl Staging {
         let (index, size) = (self.blocks.len(), nonzero(bytes));
         let staged = self.belt.allocate(size, nonzero(4));
         let mut block = Block { buffer: staged.buffer().clone(), offset: staged.offset() };
-        let memory = staged.get_mapped_range_mut().map_err(device_error)?;
+        let memory = staged.get_mapped_range_mut().map_err(|cause| gpu.faults.explain(cause))?;
         if let Some(copies) = &mut self.copies {
             if copies.get(index).is_none_or(|copy| copy.size() < size.get()) {
                 copies.truncate(index);
@@ -62,11 +59,20 @@ impl Staging {
         Ok(memory)
     }
 
-    /// Copies `bytes` to the start of `buffer`.
-    pub(super) fn write(&mut self, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer, bytes: &[u8]) {
+    /// Copies `bytes` to the start of `buffer`. The belt's own way would panic once the device has failed.
+    pub(super) fn write(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &wgpu::Buffer,
+        bytes: &[u8],
+    ) -> Result<(), GpuError> {
         if !bytes.is_empty() {
-            self.belt.write_buffer(encoder, buffer, 0, nonzero(bytes.len())).copy_from_slice(bytes);
+            let staged = self.belt.allocate(nonzero(bytes.len()), nonzero(4));
+            staged.get_mapped_range_mut().map_err(|cause| gpu.faults.explain(cause))?.copy_from_slice(bytes);
+            encoder.copy_buffer_to_buffer(staged.buffer(), staged.offset(), buffer, 0, bytes.len() as u64);
         }
+        Ok(())
     }
 
     /// Submits the frame. Its memory comes back once the device has finished with it.

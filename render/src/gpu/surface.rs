@@ -1,36 +1,30 @@
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    pin::pin,
+    sync::Arc,
+    task::{Context, Poll, Waker},
+};
 
 use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use wgpu::CurrentSurfaceTexture;
 
-use super::{Backend, Frame, GpuError, Renderer, device::Gpu, frame::Canvas};
-
-/// How frames reach the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Presentation {
-    /// Whether to wait for the display between frames. On by default.
-    pub vsync: bool,
-    /// How many frames may wait for the display. The default of 1 has the least input lag; 2 rides out
-    /// uneven frames better.
-    pub frame_latency: u32,
-}
-
-impl Default for Presentation {
-    fn default() -> Self {
-        Self { vsync: true, frame_latency: 1 }
-    }
-}
+use super::{
+    Frame, GpuError, GpuOptions, Renderer,
+    device::Gpu,
+    frame::Canvas,
+    setbacks::{Remedy, Setback, Setbacks},
+};
 
 /// A window as a target. It is black where no view paints.
 pub struct WindowSurface {
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     surface: wgpu::Surface<'static>,
-    presentation: Presentation,
+    options: GpuOptions,
     format: wgpu::TextureFormat,
     /// The size that the surface is configured for, unless it must be configured again.
     configured: Option<UVec2>,
+    setbacks: Setbacks,
 }
 
 impl WindowSurface {
@@ -38,27 +32,23 @@ impl WindowSurface {
     ///
     /// # Errors
     /// If no adapter can.
-    pub async fn open<W>(
-        window: Arc<W>,
-        backend: Backend,
-        presentation: Presentation,
-    ) -> Result<(Renderer, Self), GpuError>
+    pub async fn open<W>(window: Arc<W>, options: GpuOptions) -> Result<(Renderer, Self), GpuError>
     where
         W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync + 'static,
     {
-        let display = Box::new(Arc::clone(&window));
+        let (display, backend) = (Box::new(Arc::clone(&window)), options.backend);
         let instance = backend.instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
         // With no driver at all, this is what fails first.
         let surface = instance.create_surface(Arc::clone(&window));
         let surface = surface.map_err(|cause| GpuError::NoAdapter { backend, cause: cause.to_string() })?;
-        let gpu = Gpu::open(instance, backend, Some(&surface)).await?;
-        let format = plain_format(&surface, &gpu)?;
-        Ok((Renderer::on(gpu)?, Self { window, surface, presentation, format, configured: None }))
+        let gpu = Gpu::open(instance, options, Some(&surface)).await?;
+        let surface = Self::new(window, surface, &gpu, options)?;
+        Ok((Renderer::on(gpu)?, surface))
     }
 
     /// A surface for another window of the same program, which shares the first one's renderer.
     ///
-    /// It never waits for its display, since waiting for each of two would halve the frame rate.
+    /// Where the back end lets it, it does not wait for its display, since waiting for each of two would halve the frame rate.
     ///
     /// # Errors
     /// If the device cannot draw to that window.
@@ -66,11 +56,27 @@ impl WindowSurface {
     where
         W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync + 'static,
     {
-        let surface = renderer.gpu.instance.create_surface(Arc::clone(&window));
-        let surface = surface.map_err(|cause| GpuError::Surface(cause.to_string()))?;
-        let format = plain_format(&surface, &renderer.gpu)?;
-        let presentation = Presentation { vsync: false, frame_latency: 2 };
-        Ok(Self { window, surface, presentation, format, configured: None })
+        let surface = renderer.gpu.instance.create_surface(Arc::clone(&window)).map_err(surface_error)?;
+        Self::new(
+            window,
+            surface,
+            &renderer.gpu,
+            GpuOptions { vsync: false, frame_latency: 2, ..GpuOptions::default() },
+        )
+    }
+
+    fn new(
+        window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+        surface: wgpu::Surface<'static>,
+        gpu: &Gpu,
+        options: GpuOptions,
+    ) -> Result<Self, GpuError> {
+        // Blending is done on sRGB-encoded values, so the surface must not encode them again.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let format = plain.into_iter().find(|format| offered.contains(format));
+        let format = format.ok_or_else(|| surface_error(format!("it offers only {offered:?}")))?;
+        Ok(Self { window, surface, options, format, configured: None, setbacks: Setbacks::default() })
     }
 
     /// Starts a frame for a window that is now `size` pixels, waiting for the display if need be.
@@ -79,28 +85,59 @@ impl WindowSurface {
     /// middle of changing. Try again for the next frame.
     ///
     /// # Errors
-    /// If the window is larger than the device allows, or the device has failed.
+    /// If the window is larger than the device allows or keeps failing, or the device has failed.
     pub fn begin_frame<'a>(
         &mut self,
         renderer: &'a mut Renderer,
         size: UVec2,
     ) -> Result<Option<Frame<'a>>, GpuError> {
-        if size.min_element() == 0 {
+        if size.min_element() == 0 || self.setbacks.is_resting() {
             return Ok(None);
         }
-        if self.configured != Some(size) {
-            self.configure(renderer, size)?;
-        }
-        let Some(texture) = self.acquire(&renderer.gpu)? else { return Ok(None) };
+        renderer.check_target_size(size)?;
+        renderer.gpu.faults.check()?;
+        let texture = match self.acquire(&renderer.gpu, size) {
+            Ok(texture) => texture,
+            Err(setback) => return self.recover(&renderer.gpu, setback).map(|()| None),
+        };
+        self.setbacks = Setbacks::default();
         let view = texture.texture.create_view(&Default::default());
         let canvas = Canvas { view, ground: wgpu::Color::BLACK, window: Some(texture) };
         renderer.begin_frame(canvas).map(Some)
     }
 
-    fn configure(&mut self, renderer: &Renderer, size: UVec2) -> Result<(), GpuError> {
-        renderer.check_target_size(size)?;
-        let Presentation { vsync, frame_latency } = self.presentation;
-        let configuration = wgpu::SurfaceConfiguration {
+    fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<wgpu::SurfaceTexture, Setback> {
+        if self.configured != Some(size) {
+            // Acquiring from a surface that has never been configured would panic.
+            apart(gpu, || self.surface.configure(&gpu.device, &self.configuration(size)))?;
+            gpu.faults.wait().map_err(|cause| Setback::Broken(cause.to_string()))?;
+            self.configured = Some(size);
+        }
+        let current = apart(gpu, || self.surface.get_current_texture())?;
+        if matches!(current, CurrentSurfaceTexture::Suboptimal(_)) {
+            self.configured = None;
+        }
+        Setback::sift(current)
+    }
+
+    fn recover(&mut self, gpu: &Gpu, setback: Setback) -> Result<(), GpuError> {
+        // It may be the device that has failed, and not the window.
+        gpu.faults.wait()?;
+        match self.setbacks.remedy(setback).map_err(GpuError::Surface)? {
+            Remedy::Wait => {}
+            Remedy::Configure => self.configured = None,
+            Remedy::Replace => {
+                self.surface =
+                    gpu.instance.create_surface(Arc::clone(&self.window)).map_err(surface_error)?;
+                self.configured = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn configuration(&self, size: UVec2) -> wgpu::SurfaceConfiguration {
+        let GpuOptions { vsync, frame_latency, .. } = self.options;
+        wgpu::SurfaceConfiguration {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             format: self.format,
             color_space: Default::default(),
@@ -110,38 +147,22 @@ impl WindowSurface {
             desired_maximum_frame_latency: frame_latency.max(1),
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::new(),
-        };
-        self.surface.configure(&renderer.gpu.device, &configuration);
-        self.configured = Some(size);
-        renderer.gpu.check()
-    }
-
-    fn acquire(&mut self, gpu: &Gpu) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
-        match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(texture) => return Ok(Some(texture)),
-            CurrentSurfaceTexture::Suboptimal(texture) => {
-                self.configured = None;
-                return Ok(Some(texture));
-            }
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
-            CurrentSurfaceTexture::Outdated => self.configured = None,
-            CurrentSurfaceTexture::Lost => {
-                let surface = gpu.instance.create_surface(Arc::clone(&self.window));
-                self.surface = surface.map_err(|cause| GpuError::Surface(cause.to_string()))?;
-                self.configured = None;
-            }
-            CurrentSurfaceTexture::Validation => gpu.check()?,
         }
-        Ok(None)
     }
 }
 
-/// Blending is done on sRGB-encoded values, so the surface must not encode them again.
-fn plain_format(surface: &wgpu::Surface, gpu: &Gpu) -> Result<wgpu::TextureFormat, GpuError> {
-    let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-    let offered = surface.get_capabilities(&gpu.adapter).formats;
-    let format = plain.into_iter().find(|format| offered.contains(format));
-    format.ok_or_else(|| GpuError::Surface(format!("it offers only {offered:?}")))
+/// Keeps what `work` is refused from counting against the device: wgpu reports a window that has changed as invalid use.
+fn apart<R>(gpu: &Gpu, work: impl FnOnce() -> R) -> Result<R, Setback> {
+    let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let result = work();
+    match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(Some(error)) => Err(Setback::Broken(error.to_string())),
+        _ => Ok(result),
+    }
+}
+
+fn surface_error(cause: impl ToString) -> GpuError {
+    GpuError::Surface(cause.to_string())
 }
 
 impl fmt::Debug for WindowSurface {

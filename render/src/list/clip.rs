@@ -23,6 +23,7 @@ impl Clip {
     }
 
     /// A box around it in another space, given the map there from pane pixels, if anything is left of it.
+    #[doc(hidden)]
     pub fn bounds_in(&self, from_pixels: &Affine2) -> Option<Rect> {
         if !self.bounds.is_finite() {
             return Some(Rect::EVERYTHING);

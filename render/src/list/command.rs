@@ -2,8 +2,8 @@
 
 use glam::{Affine2, Mat2, Vec2};
 
-use super::{BlendMode, Clip, DrawList, Filter, ImageSource, Kind, Run};
-use crate::{Color, Glyph, Material, PixelRect, Rect, Texture};
+use super::{BlendMode, Clip, DrawList, ImageSource, Kind, Run};
+use crate::{Color, Filter, Glyph, Material, PixelRect, Rect, Texture};
 
 /// One quad that a list paints.
 #[derive(Clone, Debug, PartialEq)]
@@ -102,6 +102,7 @@ impl<'a> Command<'a> {
     }
 
     /// The box around its geometry in another space, given the map there from pane pixels.
+    #[doc(hidden)]
     pub fn bounds_in(&self, from_pixels: &Affine2) -> Rect {
         let [a, b, c, d] = self.corners.map(|corner| from_pixels.transform_point2(corner));
         // The quad as a rectangle of `size` that is inset by `inset` and then has its corners rounded out.

@@ -3,8 +3,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use super::Filter;
-use crate::{Glyph, Texture, text::Letterform};
+use crate::{Filter, Glyph, Texture, text::Letterform};
 
 /// How many textures a list can switch among without hashing. Ids are given in order, so they rarely clash.
 const SHORTCUTS: usize = 1024;

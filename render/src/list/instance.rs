@@ -3,8 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
-use super::Filter;
-use crate::{Color, PixelRect, Rect, Vertex, Wrap};
+use crate::{Color, Filter, PixelRect, Rect, Vertex, Wrap};
 
 /// Which of the shader's ways of filling a quad an instance uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::{Affine2, Vec2};
 
 use super::{DrawList, Instance, Kind, Quad};
-use crate::{Ambient, Color, LightStyle, Rect};
+use crate::{Ambient, Color, Layers, LightStyle, Rect};
 
 const SQUARE: Rect = Rect { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
@@ -90,10 +90,11 @@ impl DrawList {
     ///
     /// `walls` is given a light's world box and its [`shadows`](LightStyle::shadows), and adds the edges of
     /// what is there, each going clockwise round its shape. A shadow starts at a shape's far side.
-    pub fn cast_shadows(&mut self, mut walls: impl FnMut(Rect, u32, &mut Vec<[Vec2; 2]>)) {
+    #[doc(hidden)]
+    pub fn cast_shadows(&mut self, mut walls: impl FnMut(Rect, Layers, &mut Vec<[Vec2; 2]>)) {
         let Lighting { lights, shadows, walls: found, .. } = &mut self.lighting;
         shadows.clear();
-        for light in lights.iter_mut().filter(|light| light.style.shadows != 0) {
+        for light in lights.iter_mut().filter(|light| light.style.shadows != Layers::NONE) {
             found.clear();
             walls(SQUARE.transformed(&light.to_world), light.style.shadows, found);
             let (start, to_local, center) =

@@ -25,7 +25,7 @@ pub use self::{
     meshes::RibbonPoint,
     recording::Recording,
     shapes::Paint,
-    sprite::{Filter, SpriteStyle},
+    sprite::SpriteStyle,
     state::BlendMode,
     view_info::ViewInfo,
 };
@@ -60,6 +60,8 @@ pub struct DrawList {
 
     pub(crate) instances: Vec<Instance>,
     pub(crate) images: ImageTable,
+    /// The strings that have been drawn, each followed by a line break.
+    pub(crate) strings: String,
     /// Never empty: the last one is open, and takes the instances pushed from now on.
     spans: Vec<Span>,
     /// The first one clips nothing.
@@ -89,6 +91,7 @@ impl DrawList {
             skipped: 0,
             instances: Vec::new(),
             images: ImageTable::default(),
+            strings: String::new(),
             spans: vec![Span { start: 0, style: state.style }],
             clips: vec![Clip::NONE],
             standings: Vec::new(),
@@ -110,6 +113,7 @@ impl DrawList {
         self.skipped = 0;
         self.instances.clear();
         self.images.clear();
+        self.strings.clear();
         self.spans.clear();
         self.spans.push(Span { start: 0, style: self.state.style });
         self.clips.truncate(1);

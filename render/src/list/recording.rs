@@ -3,7 +3,7 @@
 use std::{ops::Range, slice};
 
 use super::{
-    BlendMode, Clip, Command, DrawList, Kind, LightCommand, Primitive,
+    BlendMode, Clip, Command, DrawList, Kind, LightCommand,
     state::{Span, Style},
 };
 use crate::{Ambient, Color, Effect, Mask, Material, PixelRect, Texture};
@@ -167,14 +167,11 @@ impl<L: AsRef<DrawList>> Recording<L> {
         })
     }
 
-    /// The characters painted, in order. Spaces and line breaks paint nothing, so they are missing, as are
-    /// letters of over 256 pixels. An outline or a shadow is the same text again.
+    /// The strings that have been drawn, in the order of the calls, with line breaks between.
     pub fn text(&self) -> String {
-        let character = |command: Command| match command.primitive {
-            Primitive::Glyph(glyph) => Some(glyph.character()),
-            _ => None,
-        };
-        self.commands().filter_map(character).collect()
+        let mut text: String = self.lists().map(|list| list.strings.as_str()).collect();
+        text.pop();
+        text
     }
 
     pub(crate) fn append_runs(&self, runs: &mut Vec<Run>) {

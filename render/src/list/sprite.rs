@@ -3,22 +3,7 @@ use std::mem;
 use glam::{Affine2, BVec2, Mat2, UVec2, Vec2, Vec2Swizzles};
 
 use super::{DrawList, Instance, Quad};
-use crate::{Color, PixelRect, Rect, Texture, prefetch::prefetch_further};
-
-/// How a texture is read between its texels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Filter {
-    /// The nearest texel: crisp, for pixel art.
-    #[default]
-    Nearest,
-    /// A mix of the four nearest: smooth, for art that is scaled or turned.
-    Linear,
-    /// As `Linear`, from smaller copies of the texture: calm, for art that is shrunk to under half its size.
-    /// The copies are made when first needed. The texture then stays out of the atlas, so each change to
-    /// or from it is a draw call, and the frames of a sheet bleed into each other as they shrink.
-    Mipmapped,
-}
+use crate::{Color, Filter, PixelRect, Rect, Texture, prefetch::prefetch_further};
 
 /// How a sprite is drawn. Start from [`SpriteStyle::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,6 +112,7 @@ impl SpriteStyle {
     }
 
     /// What the three flips together do to a point of the picture, measured from its middle.
+    #[doc(hidden)]
     pub fn flips(&self) -> Mat2 {
         let signs = Vec2::select(BVec2::new(self.flip_x, self.flip_y), Vec2::NEG_ONE, Vec2::ONE);
         let axes = if self.flip_diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };

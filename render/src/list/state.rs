@@ -193,6 +193,7 @@ impl DrawList {
     /// Drops all state and starts on an object at depth `z`, placed in the world by `placement`. For
     /// whoever runs the frame; `draw` has no use for it.
     #[inline]
+    #[doc(hidden)]
     pub fn begin_object(&mut self, placement: Option<&Affine2>, z: i16) {
         if self.restyled || z != self.state.style.z {
             self.reset_style(z);
@@ -207,6 +208,7 @@ impl DrawList {
     /// Notes that the commands from number `start` on are those of an object of depth `z` that stands at
     /// world `y`, in a `group` that is recorded in order of y. For whoever runs the frame; `draw` has no use
     /// for it.
+    #[doc(hidden)]
     pub fn mark_y_sorted(&mut self, start: usize, z: i16, group: u64, y: f32) {
         if start < self.len() {
             self.standings.push(Standing { instances: start..self.len(), z, group, y });

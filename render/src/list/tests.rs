@@ -1,7 +1,7 @@
 use glam::{Vec2, uvec2, vec2};
 
 use super::*;
-use crate::{Camera, Color, Image, PixelRect, TextStyle, Texture};
+use crate::{Camera, Color, Filter, Image, PixelRect, TextStyle, Texture};
 
 const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 

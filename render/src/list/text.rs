@@ -38,6 +38,9 @@ impl DrawList {
         if !self.accepts(numbers.is_finite()) || font_size < 0.5 {
             return;
         }
+        if !text.is_empty() {
+            self.strings.extend([text, "\n"]);
+        }
         let letters = Coat { offset: Vec2::ZERO, outline: 0.0, color: style.color };
         let outline = style.outline_ems();
         let coats = [

@@ -28,7 +28,7 @@ pub struct ViewInfo<C = Camera> {
     pub cull: bool,
     /// In the HUD or a billboard of a 3D view, that view's camera.
     #[cfg(feature = "3d")]
-    pub camera_3d: Option<crate::d3::Camera3d>,
+    pub camera_3d: Option<crate::geometry_3d::Camera3d>,
 }
 
 impl<C> ViewInfo<C> {
@@ -51,6 +51,7 @@ impl<C> ViewInfo<C> {
     }
 
     /// The same view through another camera.
+    #[doc(hidden)]
     pub fn with_camera<D>(&self, camera: D) -> ViewInfo<D> {
         let Self { index, player, size, share, subject, fraction, cull, .. } = *self;
         ViewInfo {

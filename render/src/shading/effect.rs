@@ -42,6 +42,8 @@ pub(crate) enum EffectKind {
 }
 
 /// The settings of [`Effect::color_grade`], applied in this order. The default changes nothing.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ColorGrade {
     /// Multiplies each color. Its alpha is not used.
@@ -52,11 +54,13 @@ pub struct ColorGrade {
     pub contrast: f32,
     /// Multiplies the distance from the gray that is as bright, so 0 leaves no color.
     pub saturation: f32,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 impl Default for ColorGrade {
     fn default() -> Self {
-        Self { tint: Color::WHITE, brightness: 1.0, contrast: 1.0, saturation: 1.0 }
+        Self { __more: (), tint: Color::WHITE, brightness: 1.0, contrast: 1.0, saturation: 1.0 }
     }
 }
 
@@ -81,7 +85,7 @@ impl Effect {
 
     /// Adjusts the colors.
     pub fn color_grade(grade: ColorGrade) -> Self {
-        let ColorGrade { tint: Color { r, g, b, .. }, brightness, contrast, saturation } = grade;
+        let ColorGrade { tint: Color { r, g, b, .. }, brightness, contrast, saturation, .. } = grade;
         let gain = Vec3::from([r, g, b].map(f32::from)) / 255.0 * brightness;
         stock!("grade.wgsl", "gain": gain, "contrast": contrast, "saturation": saturation).into()
     }

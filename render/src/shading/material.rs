@@ -16,6 +16,7 @@ pub struct Uniform {
 
 impl Uniform {
     /// Its one to four numbers.
+    #[doc(hidden)]
     pub fn numbers(&self) -> Vec<f64> {
         let number = |&bytes: &[u8; 4]| match self.type_name {
             "i32" => i32::from_ne_bytes(bytes).into(),
@@ -137,6 +138,7 @@ impl Material {
     }
 
     /// The values that it has been given, by name.
+    #[doc(hidden)]
     pub fn uniforms(&self) -> impl Iterator<Item = (&str, Uniform)> {
         self.0.values.iter().map(|(name, value)| (&**name, *value))
     }

@@ -42,6 +42,7 @@ impl Shader {
     }
 
     /// A handle that does not keep the shader alive.
+    #[doc(hidden)]
     pub fn downgrade(&self) -> WeakHandle<Self> {
         WeakHandle::new(&self.0, Self)
     }

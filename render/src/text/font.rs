@@ -67,6 +67,7 @@ impl Font {
     }
 
     /// A handle that does not keep the font alive.
+    #[doc(hidden)]
     pub fn downgrade(&self) -> WeakHandle<Self> {
         WeakHandle::new(&self.0, Self)
     }

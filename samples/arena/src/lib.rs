@@ -64,7 +64,7 @@ pub struct Counts {
 ///
 /// # Errors
 /// If an asset is damaged, or a replay holds something else than this game recorded.
-pub fn setup(game: &mut Game, overrides: Overrides) -> SetupResult {
+pub fn setup(game: &mut Game, overrides: Overrides) -> GameResult {
     game.assets.mount(AssetSource::beside_program());
     game.assets.mount(fanlight::embed!("$CARGO_MANIFEST_DIR/assets"));
     let (sites, stains, sounds) = (Sites::load(game)?, Stains::load(&game.assets)?, Sounds::new()?);

@@ -9,10 +9,13 @@ pub(crate) const BOOST: Button = Button::new("Boost");
 
 pub(crate) fn declare(players: &mut Players) {
     use Key::*;
-    let sideways = |[_, left, _, right]: [Pad; 4]| [left, right];
-    let steer = players.declare(STEER).pad(sideways(Pad::LEFT_STICK)).pad(sideways(Pad::DPAD));
+    let steer = players.declare(STEER).ends("left", "right").pad(Pad::LEFT_STICK_X).pad(Pad::DPAD_X);
     steer.keys(Key::CLUSTERS.map(|[_, left, _, right]| [left, right]));
-    let drive = players.declare(DRIVE).pad([Pad::LeftTrigger, Pad::RightTrigger]).dead_zone(0.05);
+    let drive = players
+        .declare(DRIVE)
+        .ends("backward", "forward")
+        .pad([Pad::LeftTrigger, Pad::RightTrigger])
+        .dead_zone(0.05);
     drive.keys(Key::CLUSTERS.map(|[up, _, down, _]| [down, up]));
     players.declare(JUMP).pad(Pad::South).keys([Space, Enter, U, Numpad0]);
     players.declare(BOOST).pad(Pad::West).pad(Pad::RightBumper).keys([ShiftLeft, ShiftRight, O, Numpad9]);

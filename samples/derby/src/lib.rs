@@ -57,7 +57,7 @@ pub struct Counts {
 ///
 /// # Errors
 /// If a replay holds something else than this game recorded.
-pub fn setup(game: &mut Game3d, rules: Rules) -> SetupResult {
+pub fn setup(game: &mut Game3d, rules: Rules) -> GameResult {
     let (sounds, kit) = (Sounds::new()?, ball::Kit::new()?);
     game.scene.play_music(Some(&sounds.crowd), 2.0);
     game.furnish_scenes(move |scene| {

@@ -21,11 +21,17 @@ const LEAP: f32 = 0.7;
 
 pub(crate) fn build(scene: &mut Scene3d) {
     scene.spawn(Environment {
-        sky: Some(Sky { zenith: Color::hex(0x27336e), horizon: HORIZON, ground: HORIZON, panorama: None }),
+        sky: Some(Sky {
+            zenith: Color::hex(0x27336e),
+            horizon: HORIZON,
+            ground: HORIZON,
+            panorama: None,
+            ..Default::default()
+        }),
         light_above: Color::hex(0xb9c3ff),
         light_below: Color::hex(0x5d6a55),
         ambient: 0.5,
-        fog: Some(Fog { color: HORIZON, start: 70.0, end: 320.0 }),
+        fog: Some(Fog { color: HORIZON, start: 70.0, end: 320.0, ..Default::default() }),
         ..Environment::default()
     });
     let sun = Light3d::directional(Color::hex(0xffe0bd), 3.2)

@@ -43,7 +43,7 @@ pub struct Counts {
 ///
 /// # Errors
 /// If a replay holds something else than this game recorded.
-pub fn setup(game: &mut Game, counts: Option<Counts>) -> SetupResult {
+pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
     controls::declare(&mut game.players);
     let (sounds, scores) = (Sounds::new()?, HighScores::open(game)?);
     game.scene.play_music(Some(&sounds.music), 2.0);

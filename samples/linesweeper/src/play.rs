@@ -3,7 +3,7 @@
 use fanlight::{
     Player, Reply,
     prelude::*,
-    ui::{PauseChoice, PauseMenu, Reconnect},
+    ui::{PauseMenu, Reconnect},
 };
 use linesweeper_rules::{Bot, Contest};
 
@@ -98,7 +98,7 @@ impl Match {
 }
 
 impl State for Match {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         self.seats = self.lineup.people.clone();
         self.seats.extend(
             (0..self.lineup.bots.min(SEATS - self.seats.len())).filter_map(|_| game.players.add_bot()),
@@ -113,6 +113,7 @@ impl State for Match {
         stall::set_up_all(game, &self.seats, best);
         self.drive_bots(game);
         Reconnect::watch(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {
@@ -122,7 +123,7 @@ impl State for Match {
             false => !self.lineup.people.iter().any(is_present),
         };
         if is_deserted || self.seats.is_empty() {
-            return game.pop_state().with_fade(style::NIGHT, 0.4);
+            return game.fading(style::NIGHT, 0.4).pop_state();
         }
         if game.scene.resource::<Countdown>().has_ended() {
             self.play(game);
@@ -137,15 +138,20 @@ impl State for Match {
         } else if self.over_for == AFTERMATH {
             self.conclude(game);
         } else if self.over_for == 0 && game.players.who_pressed(Button::PAUSE).is_some() {
-            game.push_state(PauseMenu::new().with_item("Restart").with_item("Back to the title"));
+            game.push_state(
+                PauseMenu::new()
+                    .with_item("Restart", Again(true))
+                    .with_item("Back to the title", Again(false))
+                    .with_drop_out(),
+            );
         }
     }
 
     fn resume(&mut self, game: &mut Game, mut reply: Reply) {
-        let again =
-            reply.take::<PauseChoice>().map(|choice| Again(choice.item == 0)).or_else(|| reply.take());
-        match again {
-            Some(Again(true)) => {
+        let Some(next) = reply.take() else { return };
+        game.fading(style::NIGHT, 0.4);
+        match next {
+            Again(true) => {
                 let mut next = Self::new(self.lineup.clone());
                 next.lineup.people.retain(|&seat| game.players.get(seat).device().is_some());
                 if next.lineup.people == self.lineup.people {
@@ -153,10 +159,8 @@ impl State for Match {
                 }
                 game.replace_state(next)
             }
-            Some(Again(false)) => game.pop_state(),
-            None => return,
+            Again(false) => game.pop_state(),
         }
-        .with_fade(style::NIGHT, 0.4);
     }
 
     fn exit(&mut self, game: &mut Game) {

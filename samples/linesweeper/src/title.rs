@@ -70,7 +70,7 @@ impl Title {
         let start = move |game: &mut Game| {
             let people = Vec::from_iter(game.players.people().map(Player::seat));
             let bots = bots.max(usize::from(people.len() == 1));
-            game.replace_state(Match::new(Lineup { people, bots, skill })).with_fade(style::NIGHT, 0.4);
+            game.fading(style::NIGHT, 0.4).replace_state(Match::new(Lineup { people, bots, skill }));
         };
         Lobby::new("VERSUS", SEATS, start)
             .with_subtitle("Clear lines to bury the others. The last one standing wins.")
@@ -79,13 +79,14 @@ impl Title {
 }
 
 impl State for Title {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         game.open_seats(SEATS);
         game.scene.spawn(Wallpaper::new(style::VIOLET, 0));
         game.scene.spawn_at(vec2(0.0, -200.0), Logo { time: 0.0 });
         game.views.push(
             View::default().with_rig(Rig::default().with_scaling(Scaling::AtLeast(vec2(1280.0, 720.0)))),
         );
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {
@@ -95,10 +96,13 @@ impl State for Title {
             (Item::Bots, Change::Picked(bots)) => self.bots = bots,
             (Item::Skill, Change::Picked(skill)) => self.skill = skill,
             (Item::Solo, _) => {
-                game.push_state(Match::new(Lineup { people: vec![seat], bots: 0, skill: self.skill }))
-                    .with_fade(style::NIGHT, 0.4);
+                game.fading(style::NIGHT, 0.4).push_state(Match::new(Lineup {
+                    people: vec![seat],
+                    bots: 0,
+                    skill: self.skill,
+                }));
             }
-            (Item::Versus, _) => game.push_state(self.lobby()).with_fade(style::NIGHT, 0.3),
+            (Item::Versus, _) => game.fading(style::NIGHT, 0.3).push_state(self.lobby()),
             (Item::Scores, _) => {
                 self.menu.hide(game);
                 game.push_state(Results::high_scores());

@@ -7,8 +7,6 @@ const MOVE: Stick = Stick::new("Move");
 struct Coin;
 
 impl GameObject for Coin {
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         list.circle(Vec2::ZERO, 8.0, Color::hex(0xffd166));
     }
@@ -34,8 +32,6 @@ impl GameObject for Hero {
         }
     }
 
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         list.rounded_rect(self.bounds(), 10.0, self.color);
     }
@@ -56,7 +52,7 @@ fn welcome(game: &mut Game, seat: usize) {
     }));
 }
 
-fn setup(game: &mut Game) -> SetupResult {
+fn setup(game: &mut Game) -> GameResult {
     for _ in 0..1000 {
         let rng = game.scene.rng();
         let position = vec2(rng.range(-2000.0..2000.0), rng.range(-2000.0..2000.0));

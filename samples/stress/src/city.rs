@@ -36,7 +36,7 @@ fn tower(sides: u32, taper: f32, height: f32) -> Result<Mesh3d, GeometryError> {
     Mesh3d::new(Geometry { positions, triangles: walls.chain(roof).collect(), ..Geometry::default() })
 }
 
-pub(crate) fn populate(game: &mut Game3d, scenario: Scenario) -> SetupResult {
+pub(crate) fn populate(game: &mut Game3d, scenario: Scenario) -> GameResult {
     let (scene, side, material) = (&mut game.scene, scenario.side, Material3d::default());
     let kinds = [
         (4, 1.0, 2.0),
@@ -66,7 +66,7 @@ pub(crate) fn populate(game: &mut Game3d, scenario: Scenario) -> SetupResult {
     }
     let ground = Surface { color: Color::hex(0x69705f), casts_shadows: false, ..Surface::default() };
     scene.spawn_at(vec3(side, 0.0, side) / 2.0, Model::new(Mesh3d::plane(Vec2::splat(side)), ground));
-    let fog = Fog { color: HAZE, start: SIGHT / 2.0, end: SIGHT };
+    let fog = Fog { color: HAZE, start: SIGHT / 2.0, end: SIGHT, ..Default::default() };
     scene.spawn(Environment {
         sky: Some(Sky { ground: HAZE, ..Sky::default() }),
         fog: Some(fog),

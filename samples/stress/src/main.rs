@@ -79,13 +79,13 @@ fn megabytes(name: &str) -> Option<f64> {
 
 fn benchmark<S: Playable>(
     Flags { scenario, frames, device, mut options, .. }: Flags,
-    populate: impl FnOnce(&mut GameIn<S>) -> SetupResult,
-) -> SetupResult {
+    populate: impl FnOnce(&mut GameIn<S>) -> GameResult,
+) -> GameResult {
     if device == Device::Noop {
         if options.screenshot.is_some() {
             return Err("the noop back end paints nothing, so --screenshot needs --backend gpu".into());
         }
-        options.backend = Backend::Noop;
+        options.gpu.backend = Backend::Noop;
     }
     let (start, mut run) = (Instant::now(), HeadlessIn::new(&options));
     populate(run.game_mut())?;
@@ -149,7 +149,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run<S: Playable>(flags: Flags, populate: impl FnOnce(&mut GameIn<S>) -> SetupResult) -> ExitCode {
+fn run<S: Playable>(flags: Flags, populate: impl FnOnce(&mut GameIn<S>) -> GameResult) -> ExitCode {
     if flags.window {
         return AppIn::new(format!("Stress: {}", flags.scenario.name))
             .with_options(flags.options)

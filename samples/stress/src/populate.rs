@@ -122,7 +122,7 @@ fn load_copies(assets: &Assets, image: &Image) -> Result<Vec<Texture>, Box<dyn E
 }
 
 /// Fills `game` with the scenario's objects and views.
-pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) -> SetupResult {
+pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) -> GameResult {
     let Variant { empty_nodes, dynamic, .. } = variant;
     let disc = Image::from_fn(UVec2::splat(SPRITE as u32), disc_pixel)?;
     let textures = if scenario.form == Form::Mixed {

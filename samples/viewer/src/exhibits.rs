@@ -1,7 +1,7 @@
 //! Objects that show what no stock object does.
 
 use fanlight::{
-    AssetError, AssetFile, Backdrop, LayerContent, Load, MapLayer, Shape, TileKind,
+    AssetError, AssetFile, Backdrop, LayerContent, Load, MapLayer, MapShape, TileKind,
     prelude::*,
     render::{ImageError, Path},
 };
@@ -10,8 +10,6 @@ use fanlight::{
 pub(crate) struct Picture(pub(crate) Texture);
 
 impl GameObject for Picture {
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         let filter = if list.units_per_pixel() > 1.01 { Filter::Mipmapped } else { Filter::Nearest };
         list.sprite_with(&self.0, Vec2::ZERO, &SpriteStyle::new().with_filter(filter));
@@ -44,8 +42,8 @@ fn trace(layers: &[MapLayer], origin: Vec2, lines: &mut Vec<[Vec2; 2]>) {
             LayerContent::Objects(objects) => {
                 for object in objects.iter().filter(|object| object.is_visible) {
                     let path = match object.shape {
-                        Shape::Tile(..) | Shape::Text(..) => continue,
-                        Shape::Point => Path::ellipse(Rect::default().inflated(3.0)),
+                        MapShape::Tile(..) | MapShape::Text(..) => continue,
+                        MapShape::Point => Path::ellipse(Rect::default().inflated(3.0)),
                         _ => object.outline(),
                     };
                     let path =

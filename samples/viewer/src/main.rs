@@ -41,7 +41,7 @@ struct Flags {
     options: Options,
 }
 
-fn spare_sources(assets: &Assets, out: &Path, writing: &str, result: &str) -> SetupResult {
+fn spare_sources(assets: &Assets, out: &Path, writing: &str, result: &str) -> GameResult {
     let is_out = |source: &PathBuf| {
         fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(source).is_ok_and(|it| it == out))
     };
@@ -55,7 +55,7 @@ fn spare_sources(assets: &Assets, out: &Path, writing: &str, result: &str) -> Se
     }
 }
 
-fn save(game: &mut Game, file: &Path, out: &Path) -> SetupResult {
+fn save(game: &mut Game, file: &Path, out: &Path) -> GameResult {
     let subject = Subject::open(&game.assets, file)?;
     subject.add_stock(&mut game.scene, &name_of(file))?;
     spare_sources(&game.assets, out, "saving", "scene")?;
@@ -66,7 +66,7 @@ fn name_of(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn export(Flags { file, frame, options, .. }: &Flags, out: &Path) -> SetupResult {
+fn export(Flags { file, frame, options, .. }: &Flags, out: &Path) -> GameResult {
     let mut run = Headless::new(options);
     let game = run.game_mut();
     let subject = Subject::open(&game.assets, file)?;

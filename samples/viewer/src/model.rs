@@ -80,7 +80,7 @@ pub(crate) fn run(flags: &Flags, brief: Options) -> ExitCode {
     }
 }
 
-fn export(flags: &Flags, out: &Path) -> SetupResult {
+fn export(flags: &Flags, out: &Path) -> GameResult {
     if flags.frame.is_some() {
         return Err("a model has no frames: choose a moment with --clip and --time".into());
     }
@@ -173,10 +173,10 @@ fn extent(model: &Asset<Prefab>, staging: &Staging, moves: bool) -> Fallible<Aab
             player.seek(staging.time + length * f32::from(moment) / f32::from(MOMENTS));
         }
         trial.run(1)?;
-        let now = Aabb::around(trial.record()?[0].meshes().flat_map(|mesh| mesh.positions()));
+        let now = Aabb::around(trial.draw()?[0].meshes().flat_map(|mesh| mesh.positions()));
         bounds = bounds.into_iter().chain(now).reduce(Aabb::union);
     }
     let bounds =
-        bounds.filter(|it| it.size().length().is_normal()).unwrap_or(Aabb::around_ball(Vec3::ZERO, 1.0));
+        bounds.filter(|it| it.size().length().is_normal()).unwrap_or(Aabb::around_sphere(Vec3::ZERO, 1.0));
     Ok(bounds.inflated(bounds.size().max_element() * 0.03))
 }

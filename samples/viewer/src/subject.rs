@@ -117,7 +117,7 @@ impl Subject {
 fn extent(file: &Asset<Prefab>) -> Fallible<Rect> {
     let mut trial = Headless::default();
     trial.game_mut().scene.instantiate(file);
-    trial.record()?;
+    trial.draw()?;
     let scene = &trial.game().scene;
     let areas = scene
         .query_all()

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use fanlight::{Direction, prelude::*};
+use fanlight::{ClipDirection, prelude::*};
 use flate2::{Compression, write::ZlibEncoder};
 use serde_json::{Value, json};
 
@@ -99,11 +99,11 @@ fn a_file_gives_its_frames_times_tags_slices_and_notes() {
     assert_eq!(
         sheet.clips["walk"],
         SpriteClip::timed([(1, 0.2), (2, 0.3)])
-            .with_direction(Direction::PingPong)
+            .with_direction(ClipDirection::PingPong)
             .with_event(0, "step")
             .with_event(1, "step")
     );
-    let fall = SpriteClip::timed([(0, 0.1), (1, 0.2), (2, 0.3)]).with_direction(Direction::Reverse);
+    let fall = SpriteClip::timed([(0, 0.1), (1, 0.2), (2, 0.3)]).with_direction(ClipDirection::Reverse);
     assert_eq!(sheet.clips["fall"], fall.with_passes(3).with_event(1, "step").with_event(2, "step"));
     let grip = sheet.slice("grip", 1).unwrap();
     assert_eq!(
@@ -273,8 +273,9 @@ fn both_json_forms_keep_the_files_order_and_give_tags_and_slices() {
         .map(|name| folder.load::<Asset<SpriteSheet>>(name).unwrap());
     assert!(others.iter().all(|other| **other == *hash));
     assert!(hash.frames.iter().map(|frame| frame.source.x).eq((0..24).step_by(2)));
-    let hit =
-        SpriteClip::timed([(9, 0.1), (10, 0.11)]).with_direction(Direction::PingPongReverse).with_passes(2);
+    let hit = SpriteClip::timed([(9, 0.1), (10, 0.11)])
+        .with_direction(ClipDirection::PingPongReverse)
+        .with_passes(2);
     assert_eq!(hash.clips["hit"], hit.with_event(1, "thud"));
     assert!(hash.clips["cut"].steps.len() == 1 && !hash.clips.contains_key("gone"));
     assert_eq!(hash.slice("box", 5).unwrap().pivot, Some(vec2(1.0, 2.0)));

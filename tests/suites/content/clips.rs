@@ -1,4 +1,4 @@
-use fanlight::{Direction, prelude::*};
+use fanlight::{ClipDirection, prelude::*};
 
 fn sprite(clip: SpriteClip) -> AnimatedSprite {
     let sheet = SpriteSheet::from_grid(&Texture::blank(uvec2(34, 17)).unwrap(), uvec2(8, 8));
@@ -21,10 +21,10 @@ fn frames(mut sprite: AnimatedSprite, dt: f32, ticks: usize) -> String {
 #[test]
 fn each_direction_loops_or_stops_after_its_passes() {
     let cases = [
-        (Direction::Forward, "2342342342", "234234...."),
-        (Direction::Reverse, "4324324324", "432432...."),
-        (Direction::PingPong, "2343234323", "23432....."),
-        (Direction::PingPongReverse, "4323432343", "43234....."),
+        (ClipDirection::Forward, "2342342342", "234234...."),
+        (ClipDirection::Reverse, "4324324324", "432432...."),
+        (ClipDirection::PingPong, "2343234323", "23432....."),
+        (ClipDirection::PingPongReverse, "4323432343", "43234....."),
     ];
     for (direction, looped, twice) in cases {
         let clip = SpriteClip::new(2..5, 0.1).with_direction(direction);

@@ -10,7 +10,7 @@ fn audited() -> Headless {
 
 /// The world box and the color of each thing painted.
 fn painted(test: &mut Headless) -> Vec<(Rect, Color)> {
-    test.record().unwrap()[0]
+    test.draw().unwrap()[0]
         .commands()
         .map(|it| (it.bounds().translated(vec2(-640.0, -360.0)), it.color))
         .collect()

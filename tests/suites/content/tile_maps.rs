@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use fanlight::{
-    MapObject, Shape, Stagger, TileKind,
+    MapObject, MapShape, Stagger, TileKind,
     prelude::*,
     render::{Primitive, ViewInfo},
     testing::Headless,
@@ -27,7 +27,7 @@ fn ids(test: &mut Headless) -> Vec<u32> {
     let id = |command: fanlight::render::Command| {
         if let Primitive::Sprite { source, .. } = command.primitive { source.x / 16 } else { 99 }
     };
-    test.record().unwrap()[0].commands().map(id).collect()
+    test.draw().unwrap()[0].commands().map(id).collect()
 }
 
 proptest! {
@@ -118,7 +118,7 @@ fn fixtures_are_flipped_with_their_tiles_and_follow_edits() {
     let (mut test, mut tileset) = (Headless::default(), tileset());
     // An L, whose hollow is at the top right, and whose inner corner is given twice.
     let points = [(4.0, 10.0), (16.0, 10.0), (16.0, 16.0), (0.0, 16.0), (0.0, 0.0), (4.0, 0.0), (4.0, 10.0)];
-    tileset.get_mut(1).unwrap().shapes.push(MapObject::new(Shape::Polygon(points.map(Vec2::from).into())));
+    tileset.get_mut(1).unwrap().shapes.push(MapObject::new(MapShape::Polygon(points.map(Vec2::from).into())));
     let map =
         test.game_mut().scene.spawn_at(vec2(100.0, 0.0), squares(tileset).with_fixtures(Layers::only(2)));
     for flips in 0..8 {

@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use fanlight::{LayerContent, Property, Shape, TileSprite, prelude::*};
+use fanlight::{CustomProperty, LayerContent, MapShape, TileSprite, prelude::*};
 use flate2::{
     Compression,
     write::{GzEncoder, ZlibEncoder},
@@ -141,7 +141,7 @@ fn tilesets_of_every_kind_are_numbered_one_after_another() {
         (&*rock.class, rock.offset, rock.fills_cell, &rock.frames[..]),
         ("rock", vec2(2.0, -3.0), true, &[(16, 0.25)][..])
     );
-    assert_eq!(rock.shapes[0].shape, Shape::Ellipse(Rect::new(0.0, 0.0, 2.0, 2.0)));
+    assert_eq!(rock.shapes[0].shape, MapShape::Ellipse(Rect::new(0.0, 0.0, 2.0, 2.0)));
 }
 
 #[test]
@@ -160,10 +160,10 @@ fn an_object_has_its_own_values_over_its_templates_over_its_tiles() {
         <object id='6' x='1' y='2'><polyline points='0,0 3,-4.5'/></object></objectgroup>")));
 
     let [line, chest] = Vec::from_iter(map.objects())[..] else { panic!() };
-    assert_eq!(line.shape, Shape::Polyline(vec![Vec2::ZERO, vec2(3.0, -4.5)]));
+    assert_eq!(line.shape, MapShape::Polyline(vec![Vec2::ZERO, vec2(3.0, -4.5)]));
     assert_eq!((chest.id, &*chest.name, &*chest.class), (5, "chest", "Chest"));
     assert_eq!(chest.transform, Transform::at(vec2(4.0, 30.0)).with_rotation(90_f32.to_radians()));
-    assert_eq!(chest.shape, Shape::Tile(Tile::new(10), Rect::new(-10.0, -6.0, 20.0, 12.0)));
+    assert_eq!(chest.shape, MapShape::Tile(Tile::new(10), Rect::new(-10.0, -6.0, 20.0, 12.0)));
     let properties = &chest.properties;
     assert_eq!(
         ["a", "b", "loot", "code"].map(|name| properties.text(name).unwrap()),
@@ -173,8 +173,8 @@ fn an_object_has_its_own_values_over_its_templates_over_its_tiles() {
         (properties.color("glow"), properties.float("mass"), properties.int("code")),
         (Some(Color::RED.faded(0.5)), Some(2.0), None)
     );
-    assert_eq!(properties.get("also"), Some(&Property::List(vec![Property::Object(6)])));
-    let Some(Property::Class(_, lock)) = properties.get("lock") else { panic!() };
+    assert_eq!(properties.get("also"), Some(&CustomProperty::List(vec![CustomProperty::Object(6)])));
+    let Some(CustomProperty::Class(_, lock)) = properties.get("lock") else { panic!() };
     assert_eq!((lock.int("pins"), lock.bool("rusty")), (Some(5), Some(true)));
 }
 
@@ -188,7 +188,7 @@ fn tiles_that_a_tileset_has_lost_are_left_out_with_one_warning() {
     assert_eq!(tiles(&map).tiles_in(Rect::EVERYTHING), [(IVec2::ZERO, Tile::new(0))]);
     assert_eq!(
         (&map.tileset.get(0).unwrap().frames[..], &map.objects().next().unwrap().shape),
-        (&[(1, 0.005)][..], &Shape::Point)
+        (&[(1, 0.005)][..], &MapShape::Point)
     );
     assert_eq!(warnings_about("shrunk.tmx uses tile 8").len(), 1);
 }
@@ -198,7 +198,7 @@ struct Door(i64);
 impl Component for Door {}
 
 fn level(map: Asset<Map>) -> Level {
-    Level::new(map).with_fixtures(Layers::DEFAULT).with_class("Door", |scene, node, object| {
+    Level::new(map).with_fixtures(Layers::DEFAULT).replacing_class("Door", |scene, node, object| {
         scene.attach(node, Door(object.properties.int("key").ok_or("a door needs a key")?));
         Ok(())
     })
@@ -279,7 +279,7 @@ fn parallax_multiplies_through_groups_and_is_at_rest_on_the_maps_origin_in_each_
         .unwrap();
     let cameras = [vec2(100.0, 40.0), vec2(180.0, 50.0)].map(Camera::at);
     test.game_mut().views = cameras.map(View::new).into();
-    let views = test.record().unwrap();
+    let views = test.draw().unwrap();
     let corner = |view: usize| {
         cameras[view]
             .screen_to_world(views[view].commands().next().unwrap().corners[0], views[view].viewport.size())
@@ -401,4 +401,25 @@ fn custom_properties_set_a_layers_depth_and_a_fixtures_material() {
         pad.get::<Fixture>().unwrap().clone();
     assert_eq!((pad.effective_z(), collider.layers, friction, bounce), (-3, Layers::only(5), 0.1, 0.9));
     assert!(is_sensor && is_one_way);
+}
+
+#[test]
+fn a_class_adds_to_an_object_s_tile_and_a_query_finds_it_by_its_tag() {
+    let folder = Folder::new();
+    folder.noise("tiles.png", 16, 8).write("a.tmx", castle(""));
+    let mut test = fanlight::testing::Headless::default();
+    let level = Level::new(folder.assets().load("a.tmx").unwrap()).with_class("Door", |scene, node, _| {
+        scene.attach(node, Door(1));
+        (0..3).for_each(|_| {
+            _ = scene.spawn_under(node, Vec2::ZERO, Fixture::new(Collider::circle(Vec2::ZERO, 1.0)))
+        });
+        Ok(())
+    });
+    level.spawn(&mut test.game_mut().scene).unwrap();
+    test.run(1).unwrap();
+    let scene = &test.game().scene;
+    let doors = scene.query::<TileSprite>().tagged("Door").overlapping(Rect::EVERYTHING);
+    assert_eq!((doors.len(), scene.query::<TileSprite>().overlapping(Rect::EVERYTHING).len()), (1, 2));
+    assert!(scene.node(doors[0]).unwrap().get::<Door>().is_some());
+    assert!(scene.to_string().contains("└─ 3 of (unnamed) [Fixture]\n"), "{scene}");
 }

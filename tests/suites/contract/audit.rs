@@ -22,7 +22,6 @@ fn complaint(object: impl GameObject) -> String {
 fn it_catches_an_object_that_paints_outside_its_bounds() {
     struct Spill;
     impl GameObject for Spill {
-        fn update(&mut self, _: f32) {}
         fn draw(&self, list: &mut DrawList) {
             list.circle(Vec2::ZERO, 13.0, Color::RED);
         }
@@ -42,7 +41,6 @@ fn it_catches_an_object_that_paints_outside_its_bounds() {
 fn it_catches_an_object_whose_drawing_depends_on_an_atomic_counter() {
     struct Counting(AtomicU32);
     impl GameObject for Counting {
-        fn update(&mut self, _: f32) {}
         fn draw(&self, list: &mut DrawList) {
             list.rect(square(10.0), Color::hex(self.0.fetch_add(1, Ordering::Relaxed)));
         }

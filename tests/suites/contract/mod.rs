@@ -42,3 +42,9 @@ fn changing_a_field_in_draw_or_holding_a_cell_or_rc_fails_to_compile() {
         );
     }
 }
+
+#[test]
+fn a_query_about_a_component_which_would_find_nothing_fails_to_compile() {
+    let errors = errors("query_a_component.rs");
+    assert!(matches!(&errors[..], [error] if error.contains("GameObject")), "{errors:?}");
+}

@@ -161,7 +161,7 @@ fn the_fox_walks_and_blends_into_its_run_without_a_jump_or_leaving_its_bounds() 
         let pose = |tick| {
             test.game_mut().scene.get_mut(animator).unwrap().set("speed", speed(tick));
             test.run(1).unwrap();
-            test.record().unwrap()[0].meshes().next().unwrap().positions()
+            test.draw().unwrap()[0].meshes().next().unwrap().positions()
         };
         let poses = Vec::from_iter((0..240).map(pose));
         let longest_step = poses

@@ -108,7 +108,7 @@ fn parallax_shifts_a_subtree_by_each_views_own_camera() {
         [vec2(4000.0, 777.0), vec2(4400.0, 0.0), vec2(1000.0, 0.0)].map(|at| View::new(Camera::at(at))),
     );
     game.layout = Layout::grid(2, 2);
-    let frame = test.record().unwrap();
+    let frame = test.draw().unwrap();
     let centers: Vec<_> =
         frame.iter().map(|view| view.commands().next().map(|it| it.bounds().center())).collect();
     assert_eq!(centers, [Some(vec2(320.0, 210.0)), Some(vec2(220.0, 210.0)), None]);
@@ -131,7 +131,7 @@ proptest! {
             assert!(zoom <= 1.0);
             test.set_fraction(tick as f32 % 4.0 / 3.0);
             let room = PixelRect::from_size(WINDOW).to_rect().inflated(0.1 - 50.0 * zoom);
-            let inside = test.record().unwrap()[0].commands().filter(|it| room.contains(it.bounds().center())).count();
+            let inside = test.draw().unwrap()[0].commands().filter(|it| room.contains(it.bounds().center())).count();
             assert_eq!(inside, steps.len(), "tick {tick}");
         }
     }

@@ -55,7 +55,7 @@ impl Party {
     }
 
     fn pictures(&mut self) -> usize {
-        self.test.record().unwrap().iter().filter(|view| !view.viewport.is_empty()).count()
+        self.test.draw().unwrap().iter().filter(|view| !view.viewport.is_empty()).count()
     }
 }
 
@@ -101,7 +101,7 @@ proptest! {
         // On a lattice, so that dividers often run through pixels' centers and meet four at a time.
         let positions: Vec<_> = positions.iter().map(|at| Vec2::from(at.map(f32::from)) * 400.0).collect();
         let mut party = Party::new(size.into(), &positions);
-        let cells = party.test.record().unwrap();
+        let cells = party.test.draw().unwrap();
         for pixel in (0..size[0] * size[1]).map(|at| uvec2(at % size[0], at / size[0]).as_vec2() + 0.5) {
             let painters = cells.iter().filter(|cell| !cell.viewport.is_empty() && cell.mask.as_ref().is_none_or(|mask| mask.contains(pixel)));
             assert_eq!(painters.count(), 1, "at {pixel}");
@@ -127,7 +127,7 @@ fn players_share_a_picture_by_groups() {
 fn the_divider_is_square_to_the_players_bearing() {
     for angle in [0.0, 0.4, 1.9, 3.3, 5.0] {
         let mut party = Party::new(WINDOW, &[Vec2::ZERO, Vec2::from_angle(angle) * 3000.0]);
-        let frame = party.test.record().unwrap();
+        let frame = party.test.draw().unwrap();
         let [from, to, ..] = frame[0].hud.commands().next().unwrap().corners;
         assert!((to - from).normalize().dot(Vec2::from_angle(angle)).abs() < 1e-3, "at {angle}");
         let toward_the_other = SPAN / 2.0 + Vec2::from_angle(angle) * 50.0;
@@ -142,7 +142,7 @@ fn merging_cameras_meet_before_the_divider_goes() {
     for _ in 0..200 {
         party.walk(&[vec2(700.0, 200.0); 2]);
         let [one, other] = party.cameras(WINDOW)[..] else { unreachable!() };
-        let divider = party.test.record().unwrap()[0]
+        let divider = party.test.draw().unwrap()[0]
             .hud
             .commands()
             .next()
@@ -163,7 +163,7 @@ fn four_cells_draw_about_one_screen_of_objects() {
         for at in (0..120 * 120).map(|at| uvec2(at % 120, at / 120).as_vec2() * 40.0 - 2400.0) {
             party.test.game_mut().scene.spawn_at(at, block(9));
         }
-        party.test.record().unwrap().iter().map(|view| view.commands().count()).sum::<usize>() as f32
+        party.test.draw().unwrap().iter().map(|view| view.commands().count()).sum::<usize>() as f32
     };
     let ratio = drawn(Layout::dynamic(SPAN)) / drawn(Layout::auto());
     assert!((0.9..1.15).contains(&ratio), "{ratio}");
@@ -175,7 +175,7 @@ fn a_marker_points_from_the_edge_of_each_cell_or_pane_that_does_not_show_its_nod
         let mut party = Party::new(WINDOW, &[Vec2::ZERO, vec2(3000.0, 0.0)]);
         party.test.game_mut().layout = layout;
         party.test.game_mut().scene.spawn_under(party.heroes[1], Vec2::ZERO, EdgeMarker::new(Color::RED));
-        let frame = party.test.record().unwrap();
+        let frame = party.test.draw().unwrap();
         let arrow = |view: usize| {
             frame[view]
                 .commands()
@@ -200,4 +200,30 @@ fn joining_beside_the_others_or_shaking_with_them_neither_parts_nor_jolts_their_
     party.test.game_mut().views.iter_mut().for_each(|view| view.rig.shake(10.0, 1.0));
     party.walk(&[]);
     assert!((5.0..=10.0).contains(&(party.cameras(WINDOW)[0].center - rest).abs().max_element()));
+}
+
+#[test]
+fn a_dynamic_split_keeps_to_the_rigs_limits_and_dead_zones() {
+    let limits = Rect::new(-2000.0, -1500.0, 4000.0, 1520.0);
+    let mut party = Party::new(WINDOW, &[Vec2::ZERO, vec2(50.0, 0.0)]);
+    party
+        .test
+        .game_mut()
+        .views
+        .iter_mut()
+        .for_each(|view| (view.rig.limits, view.rig.dead_zone) = (Some(limits), vec2(0.0, 200.0)));
+    for _ in 0..400 {
+        party.walk(&[vec2(-1990.0, 0.0), vec2(1990.0, -800.0)]);
+        for (seat, camera) in party.cameras(WINDOW).into_iter().enumerate() {
+            let shown = camera.visible_rect(WINDOW);
+            assert!(
+                limits.inflated(0.01).encloses(shown) && shown.contains(party.position(seat)),
+                "{shown:?}"
+            );
+        }
+    }
+    assert_eq!(party.pictures(), 2);
+    let before = party.cameras(WINDOW);
+    (0..30).for_each(|_| party.walk(&[vec2(-1990.0, 0.0), vec2(1990.0, -700.0)]));
+    assert!(party.cameras(WINDOW)[1].center.distance(before[1].center) < 0.01);
 }

@@ -134,7 +134,7 @@ fn panes_are_dealt_among_windows_and_a_players_other_views_go_with_theirs() {
     views.extend([overlay().with_player(2), overlay(), overlay().in_window(0)]);
     let widths = [0, 1].map(|window| {
         test.select_window(window);
-        Vec::from_iter(test.record().unwrap().iter().map(|view| view.viewport.width))
+        Vec::from_iter(test.draw().unwrap().iter().map(|view| view.viewport.width))
     });
     assert_eq!(widths, [[640, 640, 0, 0, 1280, 1280], [0, 0, 1280, 1280, 1280, 0]]);
 }
@@ -145,7 +145,7 @@ fn players_stay_in_their_windows_when_one_of_four_leaves() {
         let mut test = headless(|options| options.windows = Windows::Count(2));
         let seats: Vec<_> = (0..4).filter(|&seat| seat != leaver).collect();
         test.game_mut().views.extend(seats.iter().map(|&seat| View::default().with_player(seat)));
-        let frame = test.record().unwrap();
+        let frame = test.draw().unwrap();
         assert!(frame.iter().zip(seats).all(|(view, seat)| view.viewport.is_empty() == (seat >= 2)));
     }
 }

@@ -46,7 +46,7 @@ fn heard(test: &mut Headless) -> Heard {
 
 /// Where in the window the last view that shows `letter` has it.
 fn find(test: &mut Headless, letter: char) -> Vec2 {
-    let views = test.record().unwrap();
+    let views = test.draw().unwrap();
     let found = views.iter().rev().find_map(|view| {
         let glyph = view
             .commands()
@@ -76,7 +76,7 @@ fn only_its_owner_works_a_menu_which_stays_in_their_pane() {
     test.tap(Key::Space);
     test.tap_pad(0, Pad::South);
     assert_eq!(heard(&mut test), []);
-    let views = test.record().unwrap();
+    let views = test.draw().unwrap();
     assert_eq!(views[3].viewport, views[1].viewport);
     let pane = PixelRect::from_size(views[3].viewport.size()).to_rect();
     assert!(views[3].commands().all(|command| pane.encloses(command.bounds())));
@@ -129,9 +129,12 @@ fn a_widget_is_anchored_in_its_pane_scaled_to_it_and_shrunk_if_it_would_not_fit(
         let mut test = Headless::default();
         test.resize(size);
         test.game_mut().views.push(View::overlay(move |_, list| {
-            Widget::bar(1.0).with_size(vec2(width, 10.0)).anchored(Vec2::ONE).draw(list, &Theme::default());
+            Widget::bar(1.0)
+                .with_min_size(vec2(width, 10.0))
+                .anchored(Vec2::ONE)
+                .draw(list, &Theme::default());
         }));
-        test.record().unwrap()[0].commands().next().unwrap().bounds()
+        test.draw().unwrap()[0].commands().next().unwrap().bounds()
     };
     assert_eq!(drawn(uvec2(640, 360), 100.0), Rect::new(530.0, 340.0, 100.0, 10.0));
     assert_eq!(drawn(uvec2(3440, 720), 100.0), Rect::new(3220.0, 680.0, 200.0, 20.0));
@@ -157,14 +160,15 @@ fn a_stick_that_wavers_on_a_diagonal_takes_one_step() {
 fn a_state_with_no_panes_puts_a_players_menu_in_their_pane_of_the_state_below() {
     struct Inventory(Menu<()>);
     impl State for Inventory {
-        fn enter(&mut self, game: &mut Game) {
+        fn enter(&mut self, game: &mut Game) -> GameResult {
             self.0.show(game, Widget::button((), "Drop"));
+            Ok(())
         }
     }
     let mut test = with_menus(Vec::new());
-    let pane = test.record().unwrap()[1].viewport;
+    let pane = test.draw().unwrap()[1].viewport;
     test.game_mut().push_state(Inventory(Menu::in_pane(1)));
-    assert_eq!(test.record().unwrap()[0].viewport, pane);
+    assert_eq!(test.draw().unwrap()[0].viewport, pane);
 }
 
 #[test]

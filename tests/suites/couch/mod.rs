@@ -81,6 +81,6 @@ fn seats(test: &Headless) -> Vec<usize> {
 
 #[track_caller]
 pub(crate) fn assert_shows(test: &mut Headless, text: &str) {
-    let shown: String = test.record().unwrap().iter().map(|view| view.text()).collect();
-    assert!(shown.contains(&text.replace(' ', "")), "{text:?} is not in {shown:?}");
+    let shown = Vec::from_iter(test.text().unwrap().split_whitespace()).join(" ");
+    assert!(shown.contains(text), "{text:?} is not in {shown:?}");
 }

@@ -34,7 +34,7 @@ proptest! {
                 made.push(down);
             }
             test.run(ticks).unwrap();
-            test.record().unwrap();
+            test.draw().unwrap();
         }
         test.run(made.len() as u64).unwrap();
         assert_eq!(test.game().resources.get::<Vec<bool>>().unwrap(), &made);
@@ -242,10 +242,10 @@ fn f3_shows_times_and_each_views_counts_and_outlines_its_objects() {
     for text in ["view 0: 1 visible", "view 1: 0 visible", "draw calls", "ms, worst"] {
         assert_shows(&mut test, text);
     }
-    let frame = test.record().unwrap();
+    let frame = test.draw().unwrap();
     assert_eq!(frame[2].commands().next().unwrap().bounds(), frame[0].commands().next().unwrap().bounds());
     test.tap(Key::F3);
-    assert_eq!(test.record().unwrap().len(), 2);
+    assert_eq!(test.draw().unwrap().len(), 2);
 }
 
 #[test]

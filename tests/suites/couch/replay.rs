@@ -112,7 +112,7 @@ fn a_replay_reaches_the_same_state_at_any_thread_count_size_and_number_of_ticks_
             for _ in 0..500 / ticks_per_frame {
                 copy.press(Key::Escape);
                 copy.run(ticks_per_frame).unwrap();
-                copy.record().unwrap();
+                copy.draw().unwrap();
             }
             assert_eq!(journal(&copy).len(), journal(&original).len(), "seed {seed}");
             for (tick, (copy, original)) in journal(&copy).iter().zip(journal(&original)).enumerate() {
@@ -120,7 +120,7 @@ fn a_replay_reaches_the_same_state_at_any_thread_count_size_and_number_of_ticks_
             }
             copy.resize(uvec2(1280, 720));
             let frame = |test: &mut Headless| {
-                let views = test.record().unwrap();
+                let views = test.draw().unwrap();
                 Vec::from_iter(views.iter().flat_map(|view| view.commands().map(|it| (it.corners, it.color))))
             };
             assert!(frame(&mut copy) == frame(&mut original), "seed {seed}");

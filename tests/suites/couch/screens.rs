@@ -4,7 +4,7 @@ use fanlight::{
     Reply,
     prelude::*,
     testing::Headless,
-    ui::{Lobby, PauseChoice, PauseMenu, Reconnect, Theme, Wording},
+    ui::{Lobby, PauseMenu, Reconnect, Theme, Wording},
 };
 
 use super::{Hands, JUMP, assert_shows, couch, seats};
@@ -14,21 +14,25 @@ struct TicksPlayed(u32);
 
 struct Playing;
 
+#[derive(Debug, PartialEq)]
+struct Restart;
+
 impl State for Playing {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         game.views.push(View::overlay(|_, list| list.text("Playing", Vec2::ZERO, 9.0, Color::WHITE)));
         Reconnect::watch(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {
         game.resources.get_or_default::<TicksPlayed>().0 += 1;
         if game.players.who_pressed(Button::PAUSE).is_some() {
-            game.push_state(PauseMenu::new().with_item("Restart"));
+            game.push_state(PauseMenu::new().with_item("Restart", Restart).with_drop_out());
         }
     }
 
     fn resume(&mut self, game: &mut Game, mut reply: Reply) {
-        game.resources.insert(reply.take::<PauseChoice>().map(|choice| (choice.item, choice.seat)));
+        game.resources.insert(reply.take::<Restart>());
     }
 }
 
@@ -40,7 +44,7 @@ fn is_playing(test: &mut Headless) -> bool {
 
 fn lobby(least: usize) -> Headless {
     let mut test = couch();
-    let lobby = Lobby::new("Title", 3, |game| _ = game.replace_state(Playing));
+    let lobby = Lobby::new("Title", 3, |game| game.replace_state(Playing));
     test.game_mut().replace_state(lobby.with_least(least));
     test
 }
@@ -80,7 +84,7 @@ fn a_theme_and_a_wording_restyle_the_screens() {
     test.game_mut().resources.insert(theme);
     test.game_mut().resources.insert(words);
     assert_shows(&mut test, "Libre Libre Libre");
-    assert_eq!(test.record().unwrap()[0].commands().filter(|it| it.color == Color::YELLOW).count(), 3);
+    assert_eq!(test.draw().unwrap()[0].commands().filter(|it| it.color == Color::YELLOW).count(), 3);
 }
 
 #[test]
@@ -89,11 +93,11 @@ fn the_pause_menu_holds_the_game_sets_a_volume_and_hands_back_a_choice() {
     test.tap_pad(1, Pad::Start);
     assert!(!is_playing(&mut test));
     assert_shows(&mut test, "Playing Paused");
-    [Key::S, Key::S, Key::A].into_iter().for_each(|key| test.tap(key));
+    [Key::S, Key::S, Key::S, Key::A].into_iter().for_each(|key| test.tap(key));
     assert!((test.game().loudness(Bus::EFFECTS) - 0.9).abs() < 1e-5);
-    [Pad::DPadUp, Pad::DPadUp, Pad::DPadUp, Pad::South].into_iter().for_each(|part| test.tap_pad(0, part));
+    [Pad::DPadDown, Pad::South].into_iter().for_each(|part| test.tap_pad(0, part));
     assert!(is_playing(&mut test));
-    assert_eq!(test.game().resources.get(), Some(&Some((0usize, 1usize))));
+    assert_eq!(test.game().resources.get(), Some(&Some(Restart)));
 }
 
 #[test]
@@ -110,7 +114,7 @@ fn everyone_resuming_in_one_tick_closes_only_the_menu() {
 fn a_player_rebinds_and_then_leaves_from_the_pause_menu() {
     let mut test = playing();
     let tap = |test: &mut Headless, parts: &[Pad]| parts.iter().for_each(|&part| test.tap_pad(1, part));
-    tap(&mut test, &[Pad::Start, Pad::DPadDown, Pad::South]);
+    tap(&mut test, &[Pad::Start, Pad::DPadDown, Pad::DPadDown, Pad::South]);
     assert_shows(&mut test, "Player 3: controls");
     tap(&mut test, &[[Pad::DPadDown; 6].as_slice(), &[Pad::South]].concat());
     assert_shows(&mut test, "Jump Press one...");

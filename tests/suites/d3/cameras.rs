@@ -37,7 +37,7 @@ fn a_node_with_a_lens_is_a_camera_and_holds_still_in_it_between_ticks() {
     assert_eq!(camera(&test).lens, Lens::orthographic(5.0));
     assert_at(camera(&test).forward(), Vec3::NEG_X, 1e-5);
     test.set_fraction(0.25);
-    let recordings = test.record().unwrap();
+    let recordings = test.draw().unwrap();
     let eye = recordings[0].parts[0].view().camera.position;
     assert_at(eye, vec3(0.0, 1.0, 2.25), 1e-5);
     assert_at(
@@ -66,7 +66,7 @@ fn a_chase_swings_round_behind_its_node_stays_upright_and_cuts_when_that_telepor
 
     test.game_mut().scene.node_mut(node).unwrap().teleport(Vec3::X * 100.0);
     test.set_fraction(0.0);
-    test.record().unwrap();
+    test.draw().unwrap();
     assert_at(camera(&test).position, vec3(100.0, up, back), 1e-3);
 }
 
@@ -129,10 +129,7 @@ fn each_view_draws_the_level_of_detail_for_its_own_distance() {
             .for_each(|it| _ = game.scene.spawn_under(group, Vec3::ZERO, Model::new(card(1.0), it)));
         game.views = [9.0, 11.0, 45.0, 60.0].map(|z| View3d::new(Camera3d::at(vec3(5.0, 0.0, z)))).into();
         let seen = Vec::from_iter(
-            test.record()
-                .unwrap()
-                .iter()
-                .map(|view| Vec::from_iter(view.meshes().map(|it| it.material.color))),
+            test.draw().unwrap().iter().map(|view| Vec::from_iter(view.meshes().map(|it| it.material.color))),
         );
         assert_eq!(seen, [vec![Color::RED], vec![Color::BLUE], vec![Color::BLUE], vec![]]);
     }
@@ -181,13 +178,13 @@ fn the_overlay_outlines_a_3d_scene_and_its_inspector_picks_from_it() {
     [Key::F3, Key::F4].into_iter().for_each(|key| test.press(key));
     test.run(1).unwrap();
     assert_eq!(
-        test.record().unwrap()[1].commands().filter(|it| it.color == Color::rgba(80, 255, 140, 190)).count(),
+        test.draw().unwrap()[1].commands().filter(|it| it.color == Color::rgba(80, 255, 140, 190)).count(),
         8
     );
     test.input(InputEvent::MouseMoved(0, vec2(640.0, 360.0)));
     test.input(InputEvent::MouseButton(MouseButton::Left, true));
-    let text = test.record().unwrap().last().unwrap().text();
-    assert!(text.contains("CrateModel") && text.contains("material.color"), "{text}");
+    let text = test.draw().unwrap().last().unwrap().text();
+    assert!(text.contains("Crate\nModel") && text.contains("material.color"), "{text}");
 }
 
 #[test]

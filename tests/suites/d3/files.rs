@@ -26,7 +26,7 @@ fn a_scene_of_version_1_with_every_stock_object_loads_and_saves_as_it_is() {
     );
     assert_eq!(model.material.color_map.as_ref().unwrap().texture.size(), uvec2(4, 4));
     test.run(2).unwrap();
-    let view = test.record().unwrap()[0];
+    let view = test.draw().unwrap()[0];
     assert_eq!((view.meshes().count(), view.text().as_str(), view.lighting().lights.len()), (2, "Hello", 2));
 }
 

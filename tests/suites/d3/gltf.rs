@@ -129,7 +129,7 @@ impl File {
 }
 
 fn vertices(test: &mut Headless3d) -> Vec<Vec3> {
-    test.record().unwrap()[0].meshes().flat_map(|mesh| mesh.positions()).collect()
+    test.draw().unwrap()[0].meshes().flat_map(|mesh| mesh.positions()).collect()
 }
 
 fn play(test: &mut Headless3d, root: NodeId, ticks: u64) {
@@ -167,7 +167,7 @@ fn a_model_has_its_hierarchy_its_camera_and_its_light_and_takes_its_parents_laye
     let hip = test.game().scene.node(root).unwrap().find("rig:hip").unwrap();
     assert_eq!(Vec::from_iter(hip.children().map(|it| it.name())), ["a_b", "a_b 3"]);
     assert_eq!(hip.get(), Some(&Lens::perspective(0.5).with_range(2.0, 9.0).with_fit(Fit::AtLeast, 2.0)));
-    let light = test.record().unwrap()[0].lighting().lights[0].light;
+    let light = test.draw().unwrap()[0].lighting().lights[0].light;
     assert_eq!(
         (light.kind, light.color, light.intensity, light.range),
         (LightKind::Spot(0.0, 0.5), Color::RED, 7.0, 20.0)
@@ -340,7 +340,7 @@ fn sparse_strided_and_quantized_accessors_strips_and_fans_give_the_same_square()
         file.add_to(&mut test);
         let corners = vertices(&mut test);
         assert_eq!(corners, Rect::new(-1.0, -1.0, 2.0, 2.0).corners().map(|it| it.extend(0.0)));
-        let triangles = test.record().unwrap()[0].meshes().next().unwrap().mesh.geometry().triangles.clone();
+        let triangles = test.draw().unwrap()[0].meshes().next().unwrap().mesh.geometry().triangles.clone();
         let areas = triangles
             .iter()
             .map(|it| it.map(|it| corners[it as usize]))
@@ -388,8 +388,7 @@ fn a_scene_file_includes_a_model_whose_overrides_outlast_a_new_export() {
         json!([{"name": "new", "children": [1]}, {"name": "square", "mesh": 0, "translation": [0, 0, -5]}]);
     folder.write("thing.glb", file.glb());
     test.run(RELOAD_TICKS).unwrap();
-    let seen =
-        Vec::from_iter(test.record().unwrap()[0].meshes().map(|it| (it.tint, it.matrix.translation.z)));
+    let seen = Vec::from_iter(test.draw().unwrap()[0].meshes().map(|it| (it.tint, it.matrix.translation.z)));
     assert_eq!(seen, [(Color::RED, -5.0)]);
     assert!(
         folder

@@ -122,7 +122,7 @@ fn busy(seed: u64, configure: impl FnOnce(&mut Options)) -> Headless3d {
         .insert(texture(uvec2(4, 4), |x, y| noise(x, y).faded(if (x + y) % 2 == 0 { 1.0 } else { 0.3 })));
     game.scene.spawn(Environment {
         sky: Some(Sky::default()),
-        fog: Some(Fog { color: Color::WHITE, start: 15.0, end: 60.0 }),
+        fog: Some(Fog { color: Color::WHITE, start: 15.0, end: 60.0, ..Default::default() }),
         ..Environment::default()
     });
     game.scene.spawn(Model::new(Mesh3d::plane(Vec2::splat(50.0)), Color::GRAY));
@@ -168,7 +168,7 @@ fn frames_are_the_same_at_any_thread_count_and_with_culling_off_on_each_back_end
     for &backend in BACKENDS {
         let run = |threads, no_cull| {
             frames(busy(1, |it| {
-                (it.backend, it.threads, it.no_cull) = (backend, NonZeroUsize::new(threads), no_cull)
+                (it.gpu.backend, it.threads, it.no_cull) = (backend, NonZeroUsize::new(threads), no_cull)
             }))
         };
         let expected = run(1, false);
@@ -185,7 +185,7 @@ fn frames_are_the_same_at_any_thread_count_and_with_culling_off_on_each_back_end
 #[test]
 fn each_view_looks_as_it_would_alone() {
     for &backend in BACKENDS {
-        let mut test = busy(2, |options| options.backend = backend);
+        let mut test = busy(2, |options| options.gpu.backend = backend);
         test.run(5).unwrap();
         let together = test.screenshot().unwrap();
         let panes = test.game().panes(together.size());
@@ -211,7 +211,7 @@ fn the_audit_names_what_paints_or_shines_outside_its_bounds_or_changes_as_it_is_
     fn verdict(draw: impl Fn(&mut DrawList3d) + Send + Sync + 'static) -> String {
         let mut test = game(|options| options.audit = true);
         test.game_mut().views.push(View3d::new(Camera3d::at(Vec3::Z * 10.0)));
-        test.game_mut().scene.spawn(Sketch(Aabb::around_ball(Vec3::ZERO, 1.0), draw));
+        test.game_mut().scene.spawn(Sketch(Aabb::around_sphere(Vec3::ZERO, 1.0), draw));
         test.run(1).map_or_else(|error| error.to_string(), |()| "passes".into())
     }
     let ball = |radius| {
@@ -252,7 +252,7 @@ fn a_panic_while_casting_a_shared_shadow_reaches_the_caller() {
         test.game_mut().scene.spawn(Sketch(card(1.0).bounds(), |list: &mut DrawList3d| {
             assert!(!list.is_for_shadows(), "too dark")
         }));
-        let message = test.record().unwrap_err().to_string();
+        let message = test.draw().unwrap_err().to_string();
         assert!(message.contains("Sketch") && message.contains("view 0: too dark"), "{message}");
     }
 }
@@ -280,7 +280,7 @@ proptest! {
             pixel.is_some_and(|pixel| PixelRect::from_size(pane).to_rect().contains(pixel))
         };
         let expected = Vec::from_iter(stars.iter().map(|&star| test.game().scene.node(star).unwrap().position()).filter(shows));
-        let drawn = Vec::from_iter(test.record().unwrap()[0].meshes().map(|mesh| Vec3::from(mesh.matrix.translation)));
+        let drawn = Vec::from_iter(test.draw().unwrap()[0].meshes().map(|mesh| Vec3::from(mesh.matrix.translation)));
         prop_assert!(expected.len() > 20 && drawn.len() <= expected.len() + 5 + expected.len() / 20);
         prop_assert_eq!(Vec::from_iter(drawn.into_iter().filter(shows)), expected);
     }

@@ -61,7 +61,7 @@ fn a_caster_that_no_view_sees_shades_from_every_kind_of_light() {
             *test.game_mut().scene.get_mut(lamp).unwrap() = light.with_shadows(Layers::DEFAULT);
             test.run(1).unwrap();
             assert_eq!(is_lit(test, points), [false, false, true, true], "{light:?}");
-            assert_eq!(test.record().unwrap()[0].meshes().count(), 1);
+            assert_eq!(test.draw().unwrap()[0].meshes().count(), 1);
         }
         test.game_mut().scene.node_mut(blocker).unwrap().set_layers(Layers::only(3));
         assert_eq!(is_lit(test, [Vec3::Y]), [true]);
@@ -179,10 +179,10 @@ fn too_many_lights_drop_the_least_important_and_say_so_once() {
         scene.spawn_at(Vec3::X * 500.0, Light3d::point(Color::WHITE, 1e9, 5.0));
     }
     scene.spawn(Light3d::directional(Color::WHITE, 0.01));
-    test.record().unwrap();
-    let lights = test.record().unwrap()[0].lighting().lights;
+    test.draw().unwrap();
+    let lights = test.draw().unwrap()[0].lighting().lights;
     let expected = Vec::from_iter([0.01].into_iter().chain((10..=40).rev().map(|it| it as f32)));
     assert_eq!(Vec::from_iter(lights.iter().map(|it| it.light.intensity)), expected);
-    assert_eq!(lights.iter().rposition(|it| it.light.shadows != 0), Some(4));
+    assert_eq!(lights.iter().rposition(|it| it.light.shadows != Layers::NONE), Some(4));
     assert_eq!(warnings_about("too many lights").len(), 1);
 }

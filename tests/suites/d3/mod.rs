@@ -34,7 +34,7 @@ fn game_in(folder: &Folder) -> Headless3d {
 pub(crate) fn on_each_backend(camera: Camera3d, check: impl Fn(&mut Headless3d)) {
     for &backend in BACKENDS {
         println!("on {backend}");
-        let mut test = game(|options| (options.backend, options.size) = (backend, UVec2::splat(SIDE)));
+        let mut test = game(|options| (options.gpu.backend, options.size) = (backend, UVec2::splat(SIDE)));
         test.game_mut().views.push(View3d::new(camera));
         check(&mut test);
     }
@@ -92,8 +92,6 @@ fn assert_at(actual: Vec3, expected: Vec3, within: f32) {
 struct Sketch<F>(Aabb, F);
 
 impl<F: Fn(&mut DrawList3d) + Send + Sync + 'static> GameObject3d for Sketch<F> {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList3d) {
         self.1(list);
     }

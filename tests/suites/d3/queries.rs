@@ -44,7 +44,7 @@ proptest! {
             prop_assert!((contact.depth - 0.1).abs() < 0.01 && contact.normal.dot(way) > 0.99, "{shape:?}: {contact:?}");
             prop_assert!(query.touching(&probe, along(reach + 0.6)).is_empty());
             prop_assert!((query.nearest(along(reach + 2.0), 50.0).unwrap().1 - 2.0).abs() < 0.01, "{shape:?}");
-            prop_assert_eq!(query.overlapping(Aabb::around_ball(along(reach), 0.1)), [fixture]);
+            prop_assert_eq!(query.overlapping(Aabb::around_sphere(along(reach), 0.1)), [fixture]);
         }
     }
 }

@@ -148,7 +148,7 @@ fn opacity_is_ignored_cut_out_blended_or_added_as_the_material_says() {
             (Alpha::Opaque, [Color::RED; 2]),
             (Alpha::Mask(0.5), [Color::BLUE, Color::RED]),
             (Alpha::Blend, [Color::rgb(64, 0, 191), Color::rgb(191, 0, 64)]),
-            (Alpha::Add, [Color::rgb(64, 0, 255), Color::rgb(191, 0, 255)]),
+            (Alpha::Additive, [Color::rgb(64, 0, 255), Color::rgb(191, 0, 255)]),
         ];
         for (alpha, expected) in cases {
             assert_near(wall(test, Surface { alpha, ..film.clone() }), expected);
@@ -233,7 +233,13 @@ fn tone_mapping_follows_exposure_and_eases_only_what_is_bright() {
 fn the_sky_is_behind_everything_and_fog_hides_meshes_and_billboards_with_distance() {
     let camera = Camera3d::default().with_lens(Lens::perspective(3.0).with_fit(Fit::Height, 1.0));
     on_each_backend(camera, |test| {
-        let sky = Sky { zenith: Color::BLUE, horizon: Color::WHITE, ground: Color::GREEN, panorama: None };
+        let sky = Sky {
+            zenith: Color::BLUE,
+            horizon: Color::WHITE,
+            ground: Color::GREEN,
+            panorama: None,
+            ..Default::default()
+        };
         let environment = test.game_mut().scene.spawn(Environment { sky: Some(sky.clone()), ..darkness() });
         assert_near(
             colors_at(test, [vec3(0.0, 12.0, -1.0), vec3(0.0, -12.0, -1.0)]),
@@ -243,8 +249,10 @@ fn the_sky_is_behind_everything_and_fog_hides_meshes_and_billboards_with_distanc
         test.game_mut().scene.get_mut(environment).unwrap().sky = sky;
         assert_eq!(colors_at(test, [LEFT - Vec3::Z, RIGHT - Vec3::Z]), [Color::RED, Color::YELLOW]);
 
-        let (fog, scene) =
-            (Some(Fog { color: Color::BLUE, start: 30.0, end: 70.0 }), &mut test.game_mut().scene);
+        let (fog, scene) = (
+            Some(Fog { color: Color::BLUE, start: 30.0, end: 70.0, ..Default::default() }),
+            &mut test.game_mut().scene,
+        );
         *scene.get_mut(environment).unwrap() = Environment { fog, ..darkness() };
         let places =
             [vec3(-2.0, 0.0, -10.0), vec3(0.0, 0.0, -40.0), vec3(2.0, 0.0, -70.0), vec3(0.0, 2.0, -40.0)];
@@ -285,7 +293,7 @@ fn a_billboard_a_label_and_particles_face_each_view_under_its_own_hud() {
         let view = |way: Vec3| View3d::new(Camera3d::at(way * 5.0).looking_at(Vec3::ZERO)).with_hud(hud);
         (game.views, game.layout) = ([Vec3::Z, Vec3::NEG_X, Vec3::Y].map(view).into(), Layout::grid(3, 1));
         test.run(2).unwrap();
-        assert_eq!(test.record().unwrap()[1].text(), "HiLo");
+        assert_eq!(test.draw().unwrap()[1].text(), "Hi\nLo");
         let image = test.screenshot().unwrap();
         let panes = [0, 128, 256].map(|x| image.cropped(PixelRect::new(x, 0, 128, 128)).unwrap());
         assert!(panes[1..].iter().all(|pane| fanlight::testing::differing_pixels(pane, &panes[0], 2) == 0));
@@ -366,7 +374,7 @@ fn a_bad_mesh_is_refused_and_a_bad_draw_call_or_camera_paints_nothing() {
             list.billboard(Vec3::ZERO, |sheet| sheet.circle(Vec2::ZERO, 9.0, Color::RED));
             list.light(&Light3d::point(Color::RED, 9.0, 9.0));
         }));
-        assert_eq!(test.record().unwrap()[0].parts[0].skipped(), 3);
+        assert_eq!(test.draw().unwrap()[0].parts[0].skipped(), 3);
         for lens in [front().lens, Lens::perspective(1.0).with_range(0.0, 9.0), Lens::orthographic(f32::NAN)]
         {
             test.game_mut().views[0].camera.lens = lens;

@@ -143,7 +143,7 @@ proptest! {
         second.scene().load(&file);
         assert_alike(&first, &second);
         assert_eq!(second.save("deep/in/again.ron"), text);
-        assert!(first.test.record().unwrap() == second.test.record().unwrap(), "{text}");
+        assert!(first.test.draw().unwrap() == second.test.draw().unwrap(), "{text}");
     }
 }
 

@@ -27,7 +27,7 @@ fn open(mut studio: Studio) -> (Studio, [NodeId; 2]) {
 /// The height of the first row of the panel that holds `text`, below its buttons.
 #[track_caller]
 fn row(studio: &mut Studio, text: &str) -> f32 {
-    let (views, mut rows) = (studio.test.record().unwrap(), BTreeMap::<u32, String>::new());
+    let (views, mut rows) = (studio.test.draw().unwrap(), BTreeMap::<u32, String>::new());
     for command in views.last().unwrap().commands().filter(|command| command.bounds().min.x >= PANEL) {
         if let Primitive::Glyph(glyph) = &command.primitive {
             rows.entry((command.bounds().center().y / 17.0) as u32).or_default().push(glyph.character());

@@ -3,6 +3,7 @@
 mod animator;
 mod bad_files;
 mod files;
+mod fuzzed;
 mod inspector;
 mod model;
 mod player;

@@ -195,7 +195,7 @@ fn a_maps_objects_become_instances_with_their_properties_as_overrides() {
         .with_prefab("Tank", studio.prefab("tank.ron"));
     level.spawn(studio.scene()).unwrap();
     studio.rewrite("tank.ron", &TANK.replace("z: 1", "z: 2").replace("#00ff00", "#0000ff"));
-    let tank = studio.scene().tagged("Tank")[0];
+    let tank = studio.scene().tagged("Tank").next().unwrap();
     assert_eq!(
         (studio.get(tank, "position"), studio.get(tank, TINT), studio.get(tank, "turret/barrel:z")),
         (vec2(3.0, 4.0), Color::RED, 2)

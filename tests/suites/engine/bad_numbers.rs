@@ -11,7 +11,6 @@ struct Tagged<const TAG: u32> {
 }
 
 impl<const TAG: u32> GameObject for Tagged<TAG> {
-    fn update(&mut self, _: f32) {}
     fn draw(&self, list: &mut DrawList) {
         list.rect(self.drawn, Color::hex(TAG));
     }
@@ -62,14 +61,14 @@ fn bounds_with_a_negative_size_are_put_in_order() {
     let mut test = headless(|_| {});
     test.game_mut().views.push(View::default());
     test.game_mut().scene.spawn(Block { rect: Rect::new(5000.0, 5000.0, -5000.0, -5000.0), number: 1 });
-    test.record().unwrap();
+    test.draw().unwrap();
     assert_eq!(test.stats().views[0].visible, 1);
 }
 
 #[test]
 fn a_bad_draw_call_is_skipped_and_its_type_named_once() {
     warnings_about("");
-    let mut test = headless(|options| options.backend = Backend::Noop);
+    let mut test = headless(|options| options.gpu.backend = Backend::Noop);
     test.game_mut().views.resize_with(2, View::default);
     test.game_mut().scene.spawn(Tagged::<8> { bounds: GOOD, drawn: BAD });
     test.game_mut().scene.spawn(Tagged::<8> { bounds: GOOD, drawn: GOOD });
@@ -84,7 +83,7 @@ fn a_bad_camera_blanks_only_its_own_view_until_it_is_mended() {
     let good = Camera::default();
     let bad =
         [Camera::at(Vec2::NAN), good.with_zoom(0.0), good.with_zoom(-1.0), good.with_rotation(f32::INFINITY)];
-    let mut test = headless(|options| (options.backend, options.audit) = (Backend::Noop, true));
+    let mut test = headless(|options| (options.gpu.backend, options.audit) = (Backend::Noop, true));
     test.game_mut().views.resize_with(70, View::default);
     test.game_mut().scene.spawn(block(1));
     test.set_fraction(0.5);

@@ -206,7 +206,7 @@ fn a_stock_sprite_can_be_varied_for_one_view() {
         let enemy = Variation { tint: Some(Color::RED), flip_x: true, offset: Vec2::Y, ..Variation::NONE };
         sprite.draw_with(list, if list.view().player == Some(1) { &enemy } else { &Variation::NONE });
     }));
-    let views = test.record().unwrap();
+    let views = test.draw().unwrap();
     let [own, enemy] = [0, 1].map(|view| views[view].commands().next().unwrap());
     assert_eq!((own.color, own.corners[0]), (Color::WHITE, vec2(318.0, 359.0)));
     assert_eq!((enemy.color, enemy.corners[0]), (Color::RED, vec2(322.0, 360.0)));

@@ -50,7 +50,7 @@ fn phases_run_in_order_and_a_pause_stops_only_the_world() {
 fn offsets(test: &mut Headless) -> [f32; 3] {
     [0.0, 0.25, 1.0].map(|fraction| {
         test.set_fraction(fraction);
-        test.record().unwrap()[0].commands().next().unwrap().bounds().center().x - 640.0
+        test.draw().unwrap()[0].commands().next().unwrap().bounds().center().x - 640.0
     })
 }
 
@@ -131,7 +131,7 @@ fn the_game_does_not_depend_on_frames_threads_or_size() {
         test.resize(size);
         fill_with_critters(test.game_mut(), 300, 3);
         for _ in 0..120 / ticks_per_frame {
-            test.record().unwrap();
+            test.draw().unwrap();
             test.run(ticks_per_frame).unwrap();
         }
         let scene = &test.game().scene;

@@ -247,7 +247,6 @@ fn an_object_is_asked_once_a_tick_unless_it_has_cull_bounds_even_ones_that_ask_a
     struct Haloed(Counted);
 
     impl GameObject for Counted {
-        fn update(&mut self, _: f32) {}
         fn draw(&self, _: &mut DrawList) {}
         fn bounds(&self) -> Rect {
             self.0.fetch_add(1, Ordering::Relaxed);
@@ -256,7 +255,6 @@ fn an_object_is_asked_once_a_tick_unless_it_has_cull_bounds_even_ones_that_ask_a
     }
 
     impl GameObject for Haloed {
-        fn update(&mut self, _: f32) {}
         fn draw(&self, _: &mut DrawList) {}
         fn bounds(&self) -> Rect {
             self.0.bounds()
@@ -274,6 +272,6 @@ fn an_object_is_asked_once_a_tick_unless_it_has_cull_bounds_even_ones_that_ask_a
     let asked = |test: &Headless| test.game().scene.get(plain).unwrap().0.load(Ordering::Relaxed);
     let before = asked(&test);
     test.run(10).unwrap();
-    test.record().unwrap();
+    test.draw().unwrap();
     assert_eq!((asked(&test) - before, test.stats().views[0].visible), (10, 1));
 }

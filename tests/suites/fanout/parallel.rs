@@ -21,7 +21,7 @@ fn parallel_lists_equal_serial_lists_on_every_frame() {
             let frames = runs.each_mut().map(|run| {
                 run.run(1).unwrap();
                 run.set_fraction([1.0, 0.25, 0.0][frame % 3]);
-                run.record().unwrap()
+                run.draw().unwrap()
             });
             assert_eq!(frames[0].len(), views);
             assert!(frames[0].iter().all(|view| view.parts.len() <= 1));
@@ -49,7 +49,7 @@ fn two_workers_are_inside_one_objects_draw_at_once() {
         let wait = arrival.wait_timeout_while(inside, Duration::from_secs(30), |inside| inside.len() < 2);
         assert!(!wait.unwrap().1.timed_out(), "no second worker came");
     }));
-    test.record().unwrap();
+    test.draw().unwrap();
     let inside = meeting.0.lock().unwrap();
     assert!(inside.len() == 2 && inside[0] != inside[1]);
 }
@@ -63,7 +63,7 @@ fn a_small_frame_stays_on_the_calling_thread() {
             assert_eq!(thread::current().id(), caller);
             list.rect(square(10.0), Color::RED);
         }));
-        assert!(test.record().unwrap().iter().all(|view| view.commands().count() == 1));
+        assert!(test.draw().unwrap().iter().all(|view| view.commands().count() == 1));
     }
 }
 
@@ -72,7 +72,6 @@ struct Bomb {
 }
 
 impl GameObject for Bomb {
-    fn update(&mut self, _: f32) {}
     fn draw(&self, list: &mut DrawList) {
         list.scoped(|list| {
             list.set_z(5);
@@ -94,7 +93,7 @@ fn a_panic_in_draw_comes_back_naming_the_first_view_and_the_type() {
         let bomb = game.scene.spawn::<Box<dyn GameObject>, _>(Box::new(Bomb { armed: true }));
         game.scene.spawn(block(2));
 
-        let error = test.record().unwrap_err();
+        let error = test.draw().unwrap_err();
         assert!(matches!(error, Error::DrawPanicked { view: 2, .. }));
         assert_eq!(
             error.to_string(),
@@ -102,9 +101,7 @@ fn a_panic_in_draw_comes_back_naming_the_first_view_and_the_type() {
         );
 
         *test.game_mut().scene.get_mut(bomb).unwrap() = Box::new(Bomb { armed: false });
-        assert!(
-            test.record().unwrap().iter().all(|view| view.commands().map(|command| command.z).eq([0, 0]))
-        );
+        assert!(test.draw().unwrap().iter().all(|view| view.commands().map(|command| command.z).eq([0, 0])));
     }
 }
 
@@ -115,6 +112,6 @@ fn a_panic_in_a_hud_names_it() {
     }
     let mut test = with_threads(2);
     test.game_mut().views = vec![View::default(), View::default().with_hud(broken_hud)];
-    let message = test.record().unwrap_err().to_string();
+    let message = test.draw().unwrap_err().to_string();
     assert!(message.ends_with("broken_hud panicked while drawing view 1: no score"), "{message}");
 }

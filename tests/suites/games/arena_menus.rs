@@ -53,7 +53,7 @@ fn two_at_one_keyboard_go_from_the_title_through_a_match_to_a_rematch_and_back()
     test.run(300).unwrap();
     choose(&mut test, &[Key::Escape]);
     assert_shows(&mut test, "ROUND 1");
-    choose(&mut test, &[Key::Escape, Key::W, Key::W, Key::W, Key::Space]);
+    choose(&mut test, &[Key::Escape, Key::S, Key::S, Key::Space]);
     assert_shows(&mut test, "Options");
     assert_eq!(test.game().players.iter().count(), 2);
 }
@@ -65,7 +65,7 @@ fn eight_drop_in_and_the_dynamic_split_becomes_a_grid_above_four() {
     for people in 2..=8 {
         test.pick_up(people);
         test.run(FADE).unwrap();
-        let is_in_cells = test.record().unwrap().iter().any(|view| view.mask.is_some());
+        let is_in_cells = test.draw().unwrap().iter().any(|view| view.mask.is_some());
         assert_eq!((panes(&test), is_in_cells), (people, people <= 4));
     }
     test.pick_up(9);

@@ -207,7 +207,7 @@ fn only_its_owners_view_shows_a_mine_and_only_others_set_it_off() {
         test
     });
     let world = |test: &mut Headless, seat: usize| {
-        let views = test.record().unwrap();
+        let views = test.draw().unwrap();
         Vec::from_iter(
             views[seat].parts.iter().flat_map(|part| part.commands()).map(|command| command.bounds()),
         )
@@ -227,7 +227,7 @@ fn name_tags_are_one_size_at_any_zoom() {
     put(&mut test, "Coral", vec2(16.5, 2.5), 0.0);
     for size in [uvec2(480, 270), uvec2(3840, 2160)] {
         test.resize(size);
-        let views = test.record().unwrap();
+        let views = test.draw().unwrap();
         let sizes = views.iter().flat_map(|view| view.commands()).map(|command| command.bounds().size());
         assert_eq!(sizes.filter(|size| size.abs_diff_eq(vec2(36.0, 6.0), 0.01)).count(), 4);
     }
@@ -255,7 +255,7 @@ fn a_shot_is_heard_from_its_own_side() {
     test.listen(260).unwrap();
     // The barrel is to the right.
     put(&mut test, "Coral", vec2(26.0, 6.5), 0.0);
-    let barrel = test.game().scene.tagged("Barrel")[0];
+    let barrel = test.game().scene.tagged("Barrel").next().unwrap();
     test.game_mut().scene.node_mut(barrel).unwrap().teleport(vec2(34.0, 6.5) * CELL);
     test.press(Key::Space);
     let energy: Vec2 = test.listen(90).unwrap().into_iter().map(|sample| Vec2::from(sample).powf(2.0)).sum();

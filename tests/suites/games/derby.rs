@@ -52,8 +52,8 @@ fn tap(test: &mut Headless3d, key: Key) {
 
 #[track_caller]
 fn assert_shows(test: &mut Headless3d, text: &str, golden: &str) {
-    let shown: String = test.record().unwrap().iter().map(|view| view.text()).collect();
-    assert!(shown.contains(&text.replace(' ', "")), "{shown}");
+    let shown = test.text().unwrap();
+    assert!(shown.contains(text), "{shown}");
     Golden::new(golden_path(golden)).with_tolerance(24, 0.02).assert(&test.screenshot().unwrap());
 }
 
@@ -103,7 +103,7 @@ fn two_go_from_the_title_through_the_lobby_to_a_match_with_a_mirror_each_and_bac
 
     tap(&mut test, Key::U);
     assert_eq!((test.game().views.len(), test.game().scene.iter::<Car>().count()), (6, 4));
-    [Key::Escape, Key::W, Key::W, Key::W, Key::Space].into_iter().for_each(|key| tap(&mut test, key));
+    [Key::Escape, Key::S, Key::S, Key::Space].into_iter().for_each(|key| tap(&mut test, key));
     assert_eq!((test.game().players.iter().count(), referee(&test).is_some()), (0, false));
 }
 

@@ -97,7 +97,7 @@ fn a_pause_holds_the_piece_and_a_restart_empties_the_well() {
     test.tap(Key::Space);
     assert_eq!((contest(&test).boards()[0].piece(), points(&test)), (piece, scored.clone()));
 
-    [Key::Escape, Key::S, Key::S, Key::S, Key::S, Key::Space].into_iter().for_each(|key| test.tap(key));
+    [Key::Escape, Key::S, Key::Space].into_iter().for_each(|key| test.tap(key));
     test.run(FADE).unwrap();
     assert!(scored[0] > 0 && points(&test) == [0]);
 }

@@ -3,6 +3,7 @@
 mod arena_menus;
 mod arena_play;
 mod derby;
+mod hopscotch;
 mod linesweeper;
 
 use std::path::Path;
@@ -53,7 +54,7 @@ pub(crate) fn replay_linesweeper(file: &Path) -> Headless {
 }
 
 pub(crate) fn shows(test: &mut Headless, text: &str) -> bool {
-    test.record().unwrap().iter().map(|view| view.text()).collect::<String>().contains(&text.replace(' ', ""))
+    test.text().unwrap().replace('\n', " ").contains(text)
 }
 
 #[track_caller]

@@ -276,7 +276,7 @@ fn a_heap_ends_the_same_whatever_the_threads_and_frames() {
         }));
         for _ in 0..300 / ticks_a_frame {
             lab.run(ticks_a_frame);
-            lab.0.record().unwrap();
+            lab.0.draw().unwrap();
         }
         Vec::from_iter(bodies.into_iter().map(|body| lab.at(body)))
     });

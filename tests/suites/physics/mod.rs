@@ -77,8 +77,8 @@ impl Lab {
         let texture = Texture::blank(uvec2(32, 32)).unwrap();
         let mut tileset = Tileset::from_grid(&texture, uvec2(32, 32));
         let mut kind = tileset.get(0).unwrap().clone();
-        kind.shapes.push(fanlight::MapObject::new(fanlight::Shape::Rect(Rect::new(0.0, 0.0, 32.0, 32.0))));
-        kind.properties.set("one_way", fanlight::Property::Bool(is_one_way));
+        kind.shapes.push(fanlight::MapObject::new(fanlight::MapShape::Rect(Rect::new(0.0, 0.0, 32.0, 32.0))));
+        kind.properties.set("one_way", fanlight::CustomProperty::Bool(is_one_way));
         tileset.insert(0, kind);
         let mut map =
             TileMap::new(tileset, Grid::orthogonal(vec2(32.0, 32.0))).with_fixtures(Layers::DEFAULT);

@@ -60,7 +60,7 @@ fn an_event_for_one_node_wakes_it_and_reaches_no_other_not_even_its_successor() 
         assert!(scene.send_to(radio, Ping(number)));
     }
     scene.destroy(doomed);
-    test.record().unwrap();
+    test.draw().unwrap();
     let [successor] = radios(&mut test, [None]);
     test.run(2).unwrap();
     assert_eq!([sleeper, bystander, successor].map(|radio| heard(&test, radio)), [&[2, 1][..], &[], &[]]);

@@ -148,10 +148,7 @@ fn a_subtree_is_blended_with_its_parent_and_jumps_with_it() {
     test.set_fraction(0.5);
     for expected in [104.0, 212.0, -100.0, -96.0] {
         test.run(1).unwrap();
-        assert_eq!(
-            test.record().unwrap()[0].commands().next().unwrap().bounds().center().x - 640.0,
-            expected
-        );
+        assert_eq!(test.draw().unwrap()[0].commands().next().unwrap().bounds().center().x - 640.0, expected);
     }
 }
 

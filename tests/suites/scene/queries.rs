@@ -12,7 +12,6 @@ const MARGIN: f32 = 0.08;
 struct Body(Option<Collider>);
 
 impl GameObject for Body {
-    fn update(&mut self, _: f32) {}
     fn draw(&self, _: &mut DrawList) {}
     fn bounds(&self) -> Rect {
         square(20.0)
@@ -238,7 +237,6 @@ fn an_object_asks_for_its_own_contacts_and_is_pushed_out_of_a_wall() {
                 context.this_mut().translate(contact.normal * contact.depth);
             }
         }
-        fn update(&mut self, _: f32) {}
         fn draw(&self, _: &mut DrawList) {}
         fn bounds(&self) -> Rect {
             square(4.0)

@@ -95,13 +95,14 @@ struct Screen {
 }
 
 impl State for Screen {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         let journal = game.resources.get::<Journal>().unwrap().clone();
         journal.note(format!("enter:{}", self.name));
         let marker = game.scene.spawn(block(self.number));
         game.scene.spawn(Witness(self.name, journal));
         game.views.push(View::default());
         game.add_step(Phase::Step, move |game| _ = game.scene.node_mut(marker).unwrap().translate(Vec2::X));
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {
@@ -115,8 +116,11 @@ impl State for Screen {
             game.pop_state_with(self.number);
         }
         if keyboard.is_down(Key::F) {
-            game.replace_state(Self { name: "next", number: 7, see_through: false })
-                .with_fade(Color::WHITE, 1.0);
+            game.fading(Color::WHITE, 1.0).replace_state(Self {
+                name: "next",
+                number: 7,
+                see_through: false,
+            });
         }
     }
 
@@ -183,10 +187,7 @@ fn a_covered_state_stands_still_until_it_has_ticked_again() {
         [(Key::B, 1.25), (Key::Space, 3.0), (Key::B, 3.0), (Key::Escape, 3.0), (Key::B, 3.25)]
     {
         tap(&mut test, key);
-        assert_eq!(
-            test.record().unwrap()[0].commands().next().unwrap().bounds().center().x - 640.0,
-            expected
-        );
+        assert_eq!(test.draw().unwrap()[0].commands().next().unwrap().bounds().center().x - 640.0, expected);
     }
 }
 
@@ -204,7 +205,7 @@ fn a_fade_changes_state_once_while_the_screen_is_covered() {
         .map(|_| {
             let shown = painted_numbers(&mut test)[0][0];
             let curtain =
-                test.record().unwrap().get(1).map(|view| (view.background.a, view.commands().count()));
+                test.draw().unwrap().get(1).map(|view| (view.background.a, view.commands().count()));
             test.run(1).unwrap();
             (shown, curtain)
         })
@@ -233,7 +234,9 @@ fn the_end_of_the_game_unwinds_every_state() {
 fn a_service_furnishes_every_scene_and_steps_in_every_state() {
     struct Empty;
     impl State for Empty {
-        fn enter(&mut self, _: &mut Game) {}
+        fn enter(&mut self, _: &mut Game) -> GameResult {
+            Ok(())
+        }
     }
     let mut test = Headless::default();
     let game = test.game_mut();
@@ -248,4 +251,48 @@ fn a_service_furnishes_every_scene_and_steps_in_every_state() {
     test.game_mut().replace_state(Empty);
     test.run(3).unwrap();
     assert_eq!(*test.game().scene.resource::<u32>(), 3);
+}
+
+#[test]
+fn a_state_that_fails_to_enter_ends_the_game_with_its_error_and_never_runs() {
+    struct Broken;
+
+    impl State for Broken {
+        fn enter(&mut self, game: &mut Game) -> GameResult {
+            game.on_join(|_, _| panic!("half a state has run"));
+            game.add_step(Phase::Exit, |_| panic!("half a state has run"));
+            Err("the level has no start".into())
+        }
+
+        fn exit(&mut self, _: &mut Game) {
+            panic!("it never entered");
+        }
+    }
+
+    let mut test = Headless::default();
+    test.game_mut().players.add_bot();
+    test.game_mut().add_step(Phase::Step, |game| game.push_state(Broken));
+    assert_eq!(test.run(5).unwrap_err().to_string(), "the level has no start");
+    assert!(test.game().is_quitting() && test.game().ticks() == 1);
+    test.finish();
+
+    let mut test = Headless::default();
+    test.game_mut()
+        .add_step(Phase::Step, |game| ["first", "second"].into_iter().for_each(|error| game.fail(error)));
+    assert_eq!(test.run(5).unwrap_err().to_string(), "first");
+}
+
+#[test]
+fn what_belongs_to_a_player_goes_when_they_do_and_not_with_another() {
+    let mut test = Headless::default();
+    let game = test.game_mut();
+    game.on_join(|game, seat| {
+        let node = game.scene.spawn_node(vec2(seat as f32, 0.0));
+        game.destroy_on_leave(seat, node);
+    });
+    (0..3).for_each(|_| _ = game.players.add_bot());
+    test.run(1).unwrap();
+    test.game_mut().players.leave(1);
+    test.run(1).unwrap();
+    assert!(test.game().scene.roots().map(|node| node.position().x).eq([0.0, 2.0]));
 }

@@ -24,7 +24,7 @@ fn fill(game: &mut Game) {
         .get_mut(0)
         .unwrap()
         .shapes
-        .push(fanlight::MapObject::new(fanlight::Shape::Rect(Rect::new(0.0, 0.0, 16.0, 16.0))));
+        .push(fanlight::MapObject::new(fanlight::MapShape::Rect(Rect::new(0.0, 0.0, 16.0, 16.0))));
     let mut walls = TileMap::new(bricks, Grid::orthogonal(Vec2::splat(16.0))).with_fixtures(Layers::DEFAULT);
     [(-3, 2), (-2, 2), (-1, 2), (-1, 3), (3, -1), (-9, 4), (7, 5)]
         .into_iter()

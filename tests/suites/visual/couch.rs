@@ -42,8 +42,7 @@ fn a_cell_shows_what_its_camera_would_alone_and_culling_changes_no_pixel() {
         let places = [vec2(-200.0, -90.0), vec2(250.0, -10.0), vec2(-30.0, 260.0)];
         screen.game().views = places.map(|at| View::new(Camera::at(at))).into();
         let together = screen.shot();
-        let masks: Vec<_> =
-            screen.0.record().unwrap().iter().map(|cell| cell.mask.clone().unwrap()).collect();
+        let masks: Vec<_> = screen.0.draw().unwrap().iter().map(|cell| cell.mask.clone().unwrap()).collect();
         let cameras = [0, 1, 2].map(|view| screen.game().window_camera(view, target).unwrap());
         screen.game().layout = Layout::auto();
         for (index, (mask, camera)) in masks.into_iter().zip(cameras).enumerate() {
@@ -161,7 +160,7 @@ fn widgets_and_screens_match_their_golden_images() {
         screen.game().add_step(Phase::Step, move |game| {
             let rows = [
                 Widget::row([
-                    Widget::image(image.clone()).with_size(Vec2::splat(24.0)),
+                    Widget::image(image.clone()).with_min_size(Vec2::splat(24.0)),
                     Widget::label("Label"),
                 ]),
                 Widget::bar(0.7),

@@ -149,7 +149,7 @@ fn a_blurred_cell_of_a_dynamic_split_is_the_same_with_culling_off() {
             game.views.push(View::default().following(node).with_effect(Effect::blur(radius)));
         }
         test.run(2).unwrap();
-        assert!(test.record().unwrap()[0].mask.is_some());
+        assert!(test.draw().unwrap()[0].mask.is_some());
         test.screenshot().unwrap()
     });
     assert_eq!(differing_pixels(&pictures[0], &pictures[1], 0), 0);

@@ -163,7 +163,7 @@ fn a_view_pays_only_for_the_lights_that_reach_it() {
             scene.spawn_at(vec2(x as f32 * 100.0, 40.0), Light::new(LightStyle::point(90.0, Color::WHITE)));
         }
         let before = screen.shot();
-        assert_eq!(screen.0.record().unwrap()[0].lights().count(), 3);
+        assert_eq!(screen.0.draw().unwrap()[0].lights().count(), 3);
         screen.game().views[0].camera.center.x += 1000.0;
         assert_eq!(differing_pixels(&screen.shot(), &before, 1), 0);
         assert_eq!(screen.0.stats().views[0].draw_calls, 3, "the lights, the background and their product");

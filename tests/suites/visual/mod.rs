@@ -5,6 +5,7 @@ mod content;
 mod couch;
 mod drawing;
 mod effects;
+mod faults;
 mod lights;
 mod materials;
 mod meshes;
@@ -22,7 +23,7 @@ use crate::support::{BACKENDS, headless};
 fn on_each_backend(size: UVec2, check: impl Fn(Screen)) {
     for &backend in BACKENDS {
         println!("on {backend}");
-        check(Screen(headless(|options| (options.backend, options.size) = (backend, size))));
+        check(Screen(headless(|options| (options.gpu.backend, options.size) = (backend, size))));
     }
 }
 

@@ -12,7 +12,7 @@ fn culled_and_unculled_frames_are_identical_at_any_thread_count() {
     for &backend in BACKENDS {
         let mut screens = [(true, 1), (false, 1), (false, 3)].map(|(no_cull, threads)| {
             let mut screen = Screen(headless(|options| {
-                (options.backend, options.size) = (backend, uvec2(301, 203));
+                (options.gpu.backend, options.size) = (backend, uvec2(301, 203));
                 (options.no_cull, options.threads) = (no_cull, NonZeroUsize::new(threads));
             }));
             fill_with_critters(screen.game(), 250, 6);
@@ -38,7 +38,7 @@ fn objects_at_equal_depth_never_flicker() {
     for &backend in BACKENDS {
         for threads in [1, 2, 8] {
             let mut screen = Screen(headless(|options| {
-                (options.backend, options.size, options.threads) =
+                (options.gpu.backend, options.size, options.threads) =
                     (backend, uvec2(8, 8), NonZeroUsize::new(threads));
             }));
             screen.game().views.push(View::default());

@@ -12,8 +12,12 @@ use fanlight::prelude::*;
 use tempfile::TempDir;
 use x11rb::{
     connection::Connection,
-    protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, InputFocus},
+    protocol::xproto::{
+        AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, ImageFormat, InputFocus,
+        PropMode,
+    },
     rust_connection::RustConnection,
+    wrapper::ConnectionExt as _,
 };
 
 use crate::programs::command;
@@ -54,8 +58,9 @@ impl Desktop {
         let folder = tempfile::tempdir().unwrap();
         let mut game = command(program, folder.path(), flags);
         game.env("DISPLAY", &display).env("WGPU_BACKEND", backend).stdout(Stdio::piped());
-        // ALSA then finds no device, on any machine.
-        game.env("ALSA_CONFIG_PATH", "none.conf").stderr(File::create(folder.path().join("log")).unwrap());
+        // ALSA then finds no device, on any machine, until a test writes that file.
+        game.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf"))
+            .stderr(File::create(folder.path().join("log")).unwrap());
         let game = Running(game.spawn().unwrap());
         let mut desktop = Self { game, connection, _server: server, display, window: 0, folder };
         desktop.wait_until("a window opens", |desktop| {
@@ -113,14 +118,41 @@ impl Desktop {
             }
             assert!(ended.is_none(), "the game ended with {ended:?} before {what}: {}", self.log());
             assert!(Instant::now() < deadline, "gave up waiting until {what}");
-            thread::sleep(Duration::from_millis(40));
+            thread::sleep(Duration::from_millis(10));
         }
+    }
+
+    /// The game's process.
+    pub(super) fn process(&self) -> u32 {
+        self.game.0.id()
+    }
+
+    fn atom(&self, name: &str) -> u32 {
+        self.connection.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom
+    }
+
+    pub(super) fn resize(&self, size: UVec2) {
+        let request = ConfigureWindowAux::new().width(size.x).height(size.y);
+        self.connection.configure_window(self.window, &request).unwrap().check().unwrap();
+    }
+
+    /// Does what a window manager does to minimize the window, or to restore it.
+    pub(super) fn set_minimized(&self, is_minimized: bool) {
+        let (name, states) = (
+            self.atom("_NET_WM_STATE"),
+            Vec::from_iter(is_minimized.then(|| self.atom("_NET_WM_STATE_HIDDEN"))),
+        );
+        self.connection
+            .change_property32(PropMode::REPLACE, self.window, name, AtomEnum::ATOM, &states)
+            .unwrap()
+            .check()
+            .unwrap();
+        self.xdotool(if is_minimized { "windowunmap --sync WINDOW" } else { "windowmap --sync WINDOW" });
     }
 
     /// Does what a window manager's close button does.
     pub(super) fn click_close(&self) {
-        let atom =
-            |name: &str| self.connection.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let atom = |name| self.atom(name);
         let event = ClientMessageEvent::new(
             32,
             self.window,
@@ -142,8 +174,13 @@ impl Desktop {
 
     /// Waits for a clean exit, and returns what the game printed.
     pub(super) fn finish(&mut self) -> String {
+        self.finish_with(0)
+    }
+
+    /// The same, for an exit with this code.
+    pub(super) fn finish_with(&mut self, code: i32) -> String {
         self.wait_until("it exits", |desktop| desktop.game.0.try_wait().unwrap().is_some());
-        assert!(self.game.0.wait().unwrap().success(), "{}", self.log());
+        assert_eq!(self.game.0.wait().unwrap().code(), Some(code), "{}", self.log());
         let mut printed = String::new();
         self.game.0.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
         printed

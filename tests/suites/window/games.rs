@@ -104,7 +104,7 @@ fn derby_is_played_at_the_keyboard() {
         });
     };
     let shows = |test: &mut Headless3d, text: &str| {
-        test.record().unwrap().iter().any(|view| view.text().contains(text))
+        test.draw().unwrap().iter().any(|view| view.text().contains(text))
     };
     play("key space", "the lobby opens", &|test| shows(test, "Cinder"));
     play("key space", "the match begins", &|test| shows(test, "boost"));

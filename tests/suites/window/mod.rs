@@ -1,6 +1,7 @@
 //! Samples in a real window, under Xvfb, with real key presses.
 
 mod desktop;
+mod faults;
 mod games;
 
 use std::time::{Duration, Instant};

@@ -13,8 +13,9 @@ use self::{
     rows::Field,
 };
 use super::playable::Playable;
-use crate::{InputEvent, Key, MAIN_SCENE, MouseButton, NodeId, Value, layout::Target};
-use crate::{game::GameIn, scene::SceneIn};
+use crate::{
+    InputEvent, Key, MAIN_SCENE, MouseButton, NodeId, Value, game::GameIn, layout::Target, scene::SceneIn,
+};
 
 const ROWS_A_NOTCH: f32 = 3.0;
 

@@ -9,8 +9,7 @@ use super::{
     Inspector,
     rows::{self, Field},
 };
-use crate::Value;
-use crate::{app::playable::Playable, game::GameIn, scene::SceneIn};
+use crate::{Value, app::playable::Playable, game::GameIn, scene::SceneIn};
 
 const TEXT_SIZE: f32 = 13.0;
 /// The size of a character.

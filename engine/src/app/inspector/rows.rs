@@ -3,8 +3,9 @@
 use std::iter;
 
 use super::Inspector;
-use crate::{Instance, NodeId, Value, reflect::Address};
 use crate::{
+    Instance, NodeId, Value,
+    reflect::Address,
     scene::{NodeIn, SceneIn},
     space::Space,
 };

@@ -34,8 +34,6 @@ impl Billboard {
 }
 
 impl GameObject3d for Billboard {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList3d) {
         list.billboard(Vec3::ZERO, |sheet| {
             sheet.set_blend(self.blend);
@@ -44,7 +42,7 @@ impl GameObject3d for Billboard {
     }
 
     fn bounds(&self) -> Aabb {
-        Aabb::around_ball(Vec3::ZERO, reach(self.style.bounds(&self.texture)))
+        Aabb::around_sphere(Vec3::ZERO, reach(self.style.bounds(&self.texture)))
     }
 }
 
@@ -74,8 +72,6 @@ impl Label3d {
 }
 
 impl GameObject3d for Label3d {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList3d) {
         list.billboard(Vec3::ZERO, |sheet| {
             match self.scale {
@@ -96,7 +92,7 @@ impl GameObject3d for Label3d {
 
     /// Glyphs are fitted to pixels, which can move their ink a little.
     fn cull_bounds(&self, units_per_pixel: f32) -> Aabb {
-        Aabb::around_ball(
+        Aabb::around_sphere(
             Vec3::ZERO,
             reach(self.label.bounds()) * self.scale.unwrap_or(units_per_pixel).abs() + units_per_pixel,
         )

@@ -64,7 +64,7 @@ impl GameObject3d for Emitter3d {
             list.view().fraction,
             |_| true,
             |position, velocity, frame, mut style| {
-                if !list.sees(Aabb::around_ball(position, reach)) {
+                if !list.sees(Aabb::around_sphere(position, reach)) {
                     return;
                 } else if face_motion {
                     let motion = list.to_world(velocity) - list.to_world(Vec3::ZERO);

@@ -22,8 +22,6 @@ reflect!(Fixture3d {
 }, blank: Self::new(Collider3d::sphere(Vec3::ZERO, 0.5)));
 
 impl GameObject3d for Fixture3d {
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, _: &mut DrawList3d) {}
 
     fn bounds(&self) -> Aabb {

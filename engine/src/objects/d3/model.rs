@@ -38,11 +38,13 @@ impl Model {
 }
 
 impl GameObject3d for Model {
-    fn update(&mut self, _: f32) {}
-
     #[inline]
     fn draw(&self, list: &mut DrawList3d) {
-        list.mesh_with(&self.mesh, &self.material, MeshStyle { tint: self.tint, pose: self.pose.as_ref() });
+        list.mesh_with(
+            &self.mesh,
+            &self.material,
+            MeshStyle { tint: self.tint, pose: self.pose.as_ref(), ..Default::default() },
+        );
     }
 
     #[inline]

@@ -23,8 +23,6 @@ impl GameObject3d for Light3d {
         }
     }
 
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList3d) {
         list.light(self);
     }
@@ -34,7 +32,7 @@ impl GameObject3d for Light3d {
     }
 
     fn cull_bounds(&self, _: f32) -> Aabb {
-        Aabb::around_ball(Vec3::ZERO, if self.kind == LightKind::Directional { 0.0 } else { self.range })
+        Aabb::around_sphere(Vec3::ZERO, if self.kind == LightKind::Directional { 0.0 } else { self.range })
     }
 }
 
@@ -43,8 +41,6 @@ impl GameObject3d for Environment {
     fn on_add(&mut self, context: &mut Context3d) {
         context.this_mut().set_culled(false);
     }
-
-    fn update(&mut self, _: f32) {}
 
     fn draw(&self, list: &mut DrawList3d) {
         list.environment(self);

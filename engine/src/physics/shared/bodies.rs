@@ -4,9 +4,9 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use super::dimension::{self, Linear, Matrix, Node, Pose, Scene, Spin, Transform, Vector, rapier};
 use super::{
     body::{Body, Push},
+    dimension::{self, Linear, Matrix, Node, Pose, Scene, Spin, Transform, Vector, rapier},
     lineage::{ROUNDING, lineage},
     placement,
     world::World,

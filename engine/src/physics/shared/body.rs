@@ -28,8 +28,8 @@ pub struct Body {
     pub gravity_scale: f32,
     /// Whether forces can turn it. Its node can be turned regardless.
     pub can_turn: bool,
-    /// Whether it is kept from passing through other moving bodies, however fast it goes. That takes more time.
-    /// No body passes through what is fixed.
+    /// Whether it is kept from passing through moving bodies, other bullets aside, however fast it goes. That takes more
+    /// time. No body passes through what is fixed.
     pub is_bullet: bool,
     pub(super) pushes: Vec<Push>,
     pub(super) mass: f32,

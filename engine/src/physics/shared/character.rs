@@ -1,5 +1,7 @@
-use super::Body;
-use super::dimension::{self, Context, Space, Vector};
+use super::{
+    Body,
+    dimension::{self, Context, Space, Vector},
+};
 use crate::{Component, NodeId, reflect};
 
 /// Walks its node through the scene: along floors and slopes, up steps, and never through a wall.

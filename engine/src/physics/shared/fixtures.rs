@@ -2,8 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dimension::{self, Fixture, Matrix, Scene, Solid, Space, Vector, rapier};
-use super::{bodies::Bodies, lineage::within, surfaces::Surface, world::World};
+use super::{
+    bodies::Bodies,
+    dimension::{self, Fixture, Matrix, Scene, Solid, Space, Vector, rapier},
+    lineage::within,
+    surfaces::Surface,
+    world::World,
+};
 use crate::{Handle, NodeId, collision::Placed, space::Space as _};
 
 /// All that a collider is made from.

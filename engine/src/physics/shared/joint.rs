@@ -39,7 +39,8 @@ pub struct Joint {
     pub kind: JointKind,
     /// What it leads to.
     pub other: NodeRef,
-    /// The least and the most that a revolute joint turns, in radians, or that a prismatic one slides.
+    /// The least and the most that a revolute joint turns, in radians, or that a prismatic one slides. A revolute one's
+    /// hold only if they are less than a whole turn apart.
     pub limits: Option<[f32; 2]>,
     /// What drives a revolute or a prismatic joint.
     pub motor: Option<Motor>,

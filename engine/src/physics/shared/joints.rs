@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use rustc_hash::FxHashMap;
 
-use super::dimension::{self, JointAxesMask, JointAxis, Node, Pose, Scene, Space, Vector, rapier};
 use super::{
     bodies::Bodies,
+    dimension::{self, JointAxesMask, JointAxis, Node, Pose, Scene, Space, Vector, rapier},
     joint::{Joint, JointKind},
     lineage::{lineage, within},
     placement,

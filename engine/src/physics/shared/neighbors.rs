@@ -1,7 +1,11 @@
 //! What a character may meet in one step.
 
-use super::dimension::{self, BoundingVolume, Pose, Vector, rapier};
-use super::{clearance, gap::Clearance, world::World};
+use super::{
+    clearance,
+    dimension::{self, BoundingVolume, Pose, Vector, rapier},
+    gap::Clearance,
+    world::World,
+};
 use crate::NodeId;
 
 /// Something near a character, where it will be when the step ends.

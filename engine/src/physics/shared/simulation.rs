@@ -1,8 +1,13 @@
 use std::fmt;
 
-use super::dimension::{self, Game, Scene, Vector};
 use super::{
-    Body, bodies::Bodies, fixtures::Fixtures, joints::Joints, outlines, touch, walking, world::World,
+    Body,
+    bodies::Bodies,
+    dimension::{self, Game, Scene, Vector},
+    fixtures::Fixtures,
+    joints::Joints,
+    outlines, touch, walking,
+    world::World,
 };
 use crate::{Phase, physics::PhysicsCounts};
 

@@ -1,5 +1,7 @@
-use super::dimension::{Fixture, Scene, Vector};
-use super::world::{Event, World};
+use super::{
+    dimension::{Fixture, Scene, Vector},
+    world::{Event, World},
+};
 use crate::{Handle, NodeId};
 
 /// The event of two fixtures beginning or ceasing to touch, or of one entering or leaving a sensor.

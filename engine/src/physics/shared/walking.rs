@@ -3,10 +3,10 @@
 //! Rapier's own controller is not used: in 2D it compares a signed angle with the steepest slope, so it climbs any
 //! wall that faces one way, and it knows nothing of one-way platforms.
 
-use super::dimension::{BoundingVolume, Pose, Scene, Vector, rapier};
 use super::{
     bodies::Bodies,
     character::{Character, Stance},
+    dimension::{BoundingVolume, Pose, Scene, Vector, rapier},
     gap::Clearance,
     neighbors::{Neighbor, neighbors},
     world::World,

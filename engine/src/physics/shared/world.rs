@@ -2,8 +2,10 @@
 
 use std::{mem, sync::Mutex};
 
-use super::dimension::{Vector, rapier};
-use super::surfaces::{Surface, Surfaces};
+use super::{
+    dimension::{Vector, rapier},
+    surfaces::{Surface, Surfaces},
+};
 
 /// Two colliders have begun or ceased to touch.
 pub(super) struct Event {

@@ -4,7 +4,7 @@ use fanlight_render::{Color, glam::vec2};
 
 use super::{Wording, wording::fill};
 use crate::{
-    Button, Key, Player, Players, State,
+    Button, GameResult, Key, Player, Players, State,
     game::GameIn,
     space::{Space, Space2d},
     ui::{Menu, Theme, Widget},
@@ -90,7 +90,10 @@ impl<S: Space> Lobby<S> {
         let small = |text: String, color: Color| Widget::label(text).with_text_scale(0.8).with_color(color);
         let size = vec2(CARD_SIZE[0], CARD_SIZE[1]) * theme.text_size;
         if player.device().is_none() {
-            return Widget::label(&words.free_seat).with_color(theme.faint_text).in_panel().with_size(size);
+            return Widget::label(&words.free_seat)
+                .with_color(theme.faint_text)
+                .in_panel()
+                .with_min_size(size);
         }
         let control = |(action, prompt): (&str, String)| {
             Widget::row([
@@ -111,17 +114,22 @@ impl<S: Space> Lobby<S> {
         let lines = [
             Widget::label(player.name()).with_text_scale(1.3).with_color(player.color()),
             Widget::column(player.prompts().chain(blanks).map(control)).with_gap(theme.gap / 2.0),
-            status.with_size(vec2(0.0, 2.0 * theme.text_size)),
+            status.with_min_size(vec2(0.0, 2.0 * theme.text_size)),
         ];
-        Widget::column(lines).with_gap(theme.padding).in_panel().with_color(player.color()).with_size(size)
+        Widget::column(lines)
+            .with_gap(theme.padding)
+            .in_panel()
+            .with_color(player.color())
+            .with_min_size(size)
     }
 }
 
 impl<S: Space> State<S> for Lobby<S> {
-    fn enter(&mut self, game: &mut GameIn<S>) {
+    fn enter(&mut self, game: &mut GameIn<S>) -> GameResult {
         game.open_seats(self.seats);
         self.menu = Menu::for_everyone().with_backdrop(Color { a: u8::MAX, ..game.theme().backdrop });
         self.show(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {

@@ -7,9 +7,5 @@ mod reconnect;
 mod wording;
 
 pub use self::{
-    lobby::Lobby,
-    pause::{PauseChoice, PauseMenu},
-    rebinding::Rebinding,
-    reconnect::Reconnect,
-    wording::Wording,
+    lobby::Lobby, pause::PauseMenu, rebinding::Rebinding, reconnect::Reconnect, wording::Wording,
 };

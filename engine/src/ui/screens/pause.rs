@@ -1,15 +1,17 @@
+use std::any::Any;
+
 use fanlight_render::glam::vec2;
 
 use super::{Rebinding, Reconnect, Wording};
 use crate::{
-    Button, Key, Reply, State,
+    Button, GameResult, Key, Reply, State,
     game::GameIn,
     space::Space,
     ui::{Change, Menu, Response, Widget},
 };
 
-/// The menu over a paused game: resume, controls, volumes, leave and quit. Everyone has a cursor, so
-/// whoever chooses the controls or to leave does so for themselves.
+/// The menu over a paused game: resume, your own items, controls, volumes and quit. Everyone has a cursor, so
+/// whoever chooses the controls or to drop out does so for themselves.
 ///
 /// ```
 /// use fanlight::{prelude::*, ui::PauseMenu};
@@ -24,18 +26,10 @@ use crate::{
 /// ```
 #[derive(Debug)]
 pub struct PauseMenu {
-    items: Vec<String>,
+    items: Vec<(String, Reply)>,
+    offers_drop_out: bool,
+    offers_music: bool,
     menu: Menu<Entry>,
-}
-
-/// What a [`PauseMenu`] hands back when one of the game's own items is chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PauseChoice {
-    /// Which, from 0.
-    pub item: usize,
-    /// Who chose it.
-    pub seat: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,32 +46,46 @@ enum Entry {
 impl PauseMenu {
     /// With only the usual items.
     pub fn new() -> Self {
-        Self { items: Vec::new(), menu: Menu::for_everyone() }
+        Self { items: Vec::new(), offers_drop_out: false, offers_music: true, menu: Menu::for_everyone() }
     }
 
-    /// With one more item, which closes the menu and hands back a [`PauseChoice`].
+    /// With one more item, which closes the menu and hands `reply` to the [`resume`](State::resume) of the state below.
     #[must_use]
-    pub fn with_item(mut self, text: impl Into<String>) -> Self {
-        self.items.push(text.into());
+    pub fn with_item(mut self, text: impl Into<String>, reply: impl Any) -> Self {
+        self.items.push((text.into(), Reply::new(reply)));
         self
+    }
+
+    /// With an item by which a player leaves their seat. It may leave the game with no one.
+    #[must_use]
+    pub fn with_drop_out(self) -> Self {
+        Self { offers_drop_out: true, ..self }
+    }
+
+    /// With no slider for music, for a game that has none.
+    #[must_use]
+    pub fn without_music(self) -> Self {
+        Self { offers_music: false, ..self }
     }
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<Entry>> {
         let words = Wording::of(game);
         let title = Widget::label(words.paused)
             .with_text_scale(1.8)
-            .with_size(vec2(15.0, 2.8) * game.theme().text_size);
-        let mut rows = vec![
-            title,
-            Widget::button(Entry::Resume, words.resume),
-            Widget::button(Entry::Controls, words.controls),
-        ];
+            .with_min_size(vec2(15.0, 2.8) * game.theme().text_size);
+        let mut rows = vec![title, Widget::button(Entry::Resume, words.resume)];
+        rows.extend(
+            self.items.iter().enumerate().map(|(item, (text, _))| Widget::button(Entry::Own(item), text)),
+        );
+        rows.push(Widget::button(Entry::Controls, words.controls));
         #[cfg(feature = "audio")]
-        for (bus, text) in [(crate::Bus::EFFECTS, words.effects), (crate::Bus::MUSIC, words.music)] {
-            rows.push(Widget::slider(Entry::Volume(bus), text, game.loudness(bus)));
+        {
+            let slider = |bus, text| Widget::slider(Entry::Volume(bus), text, game.loudness(bus));
+            rows.push(slider(crate::Bus::EFFECTS, words.effects));
+            rows.extend(self.offers_music.then(|| slider(crate::Bus::MUSIC, words.music)));
         }
-        rows.extend(self.items.iter().enumerate().map(|(item, text)| Widget::button(Entry::Own(item), text)));
-        rows.extend([Widget::button(Entry::Leave, words.leave), Widget::button(Entry::Quit, words.quit)]);
+        rows.extend(self.offers_drop_out.then(|| Widget::button(Entry::Leave, words.drop_out)));
+        rows.push(Widget::button(Entry::Quit, words.quit));
         self.menu.show(game, Widget::column(rows).in_panel())
     }
 }
@@ -89,11 +97,12 @@ impl Default for PauseMenu {
 }
 
 impl<S: Space> State<S> for PauseMenu {
-    fn enter(&mut self, game: &mut GameIn<S>) {
+    fn enter(&mut self, game: &mut GameIn<S>) -> GameResult {
         self.menu = Menu::for_everyone().with_backdrop(game.theme().backdrop);
         // Pads go to sleep during a long pause, and whoever wakes one must be told whose seat it takes.
         Reconnect::watch(game);
         self.show(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {
@@ -119,13 +128,13 @@ impl<S: Space> State<S> for PauseMenu {
                     self.menu.hide(game);
                     game.push_state(Rebinding::new(seat));
                 }
-                (Entry::Own(item), _) => _ = game.pop_state_with(PauseChoice { item, seat }),
+                (Entry::Own(item), _) => game.pop_state_replying(self.items.remove(item).1),
                 (Entry::Leave, _) => {
                     game.players.leave(seat);
                     game.pop_state();
                 }
                 (Entry::Quit, _) => game.quit(),
-                _ => _ = game.pop_state(),
+                _ => game.pop_state(),
             }
             // Only the first of those who choose in one tick is heeded, or the game would be popped too.
             return;

@@ -2,7 +2,7 @@ use fanlight_render::glam::vec2;
 
 use super::{Wording, wording::fill};
 use crate::{
-    Button, State,
+    Button, GameResult, State,
     game::GameIn,
     space::Space,
     ui::{Change, Menu, Response, Widget},
@@ -53,7 +53,7 @@ impl Rebinding {
                 .with_color(player.color()),
             Widget::label(hint).with_text_scale(0.8).with_color(theme.faint_text),
             Widget::list(Entry::Parts, game.players.parts().map(item), ROWS)
-                .with_size(vec2(26.0 * theme.text_size, 0.0)),
+                .with_min_size(vec2(26.0 * theme.text_size, 0.0)),
             Widget::row([
                 Widget::button(Entry::Reset, &words.reset),
                 Widget::button(Entry::Done, &words.done),
@@ -64,9 +64,10 @@ impl Rebinding {
 }
 
 impl<S: Space> State<S> for Rebinding {
-    fn enter(&mut self, game: &mut GameIn<S>) {
+    fn enter(&mut self, game: &mut GameIn<S>) -> GameResult {
         self.menu = Menu::for_player(self.seat).with_backdrop(game.theme().backdrop);
         self.show(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {

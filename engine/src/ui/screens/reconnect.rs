@@ -1,6 +1,6 @@
 use super::{Wording, wording::fill};
 use crate::{
-    Button, Control, Key, PadFamily, Phase, State,
+    Button, Control, GameResult, Key, PadFamily, Phase, State,
     game::GameIn,
     space::Space,
     ui::{Menu, Widget},
@@ -54,9 +54,10 @@ impl Default for Reconnect {
 }
 
 impl<S: Space> State<S> for Reconnect {
-    fn enter(&mut self, game: &mut GameIn<S>) {
+    fn enter(&mut self, game: &mut GameIn<S>) -> GameResult {
         self.menu = Menu::for_everyone().with_backdrop(game.theme().backdrop);
         waiting(game).into_iter().for_each(|seat| self.show(game, seat));
+        Ok(())
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {
@@ -67,7 +68,7 @@ impl<S: Space> State<S> for Reconnect {
         }
         match waiting(game) {
             Some(seat) => self.show(game, seat),
-            None => _ = game.pop_state(),
+            None => game.pop_state(),
         }
     }
 

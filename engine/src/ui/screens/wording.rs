@@ -27,7 +27,7 @@ pub struct Wording {
     /// Its slider for music.
     pub music: String,
     /// Its way to give up a seat.
-    pub leave: String,
+    pub drop_out: String,
     /// Its way to end the program.
     pub quit: String,
     /// The rebinding screen's title. `{}` is the player.
@@ -62,7 +62,7 @@ impl Default for Wording {
             controls: "Controls".into(),
             effects: "Effects".into(),
             music: "Music".into(),
-            leave: "Leave the game".into(),
+            drop_out: "Drop out".into(),
             quit: "Quit".into(),
             controls_of: "{}: controls".into(),
             press_a_control: "Press one...".into(),

@@ -33,7 +33,7 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<(), GpuError> {
         let gpu = &self.gpu;
-        stage.uniforms.upload(gpu, &mut self.plan.uploader.staging, encoder);
+        stage.uniforms.upload(gpu, &mut self.plan.uploader.staging, encoder)?;
         stage.poses.upload(gpu)?;
         let common = Common {
             eye: bind(

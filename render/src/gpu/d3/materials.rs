@@ -81,7 +81,7 @@ fn settings(surface: &Surface) -> [Vec4; 4] {
     let normal_scale = if surface.normal_map.is_some() { surface.normal_scale } else { 0.0 };
     let cutoff = if let Alpha::Mask(cutoff) = surface.alpha { cutoff } else { 0.0 };
     let (is_seen_through, covers) =
-        (matches!(surface.alpha, Alpha::Blend | Alpha::Add), surface.alpha != Alpha::Add);
+        (matches!(surface.alpha, Alpha::Blend | Alpha::Additive), surface.alpha != Alpha::Additive);
     [
         surface.color.to_linear(),
         (surface.emissive.to_linear() * surface.emissive_strength).with_w(normal_scale),

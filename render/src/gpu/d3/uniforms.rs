@@ -7,7 +7,7 @@ use wgpu::{BindingResource, BufferUsages};
 use crate::{
     Color, ShadowMap, ViewInfo,
     d3::{Camera3d, Environment, LightKind, Lighting, PlacedLight, Sky, ToneMapping},
-    gpu::{device::Gpu, staging::Staging},
+    gpu::{GpuError, device::Gpu, staging::Staging},
     shading::UNIFORM_BYTES,
 };
 
@@ -57,11 +57,16 @@ impl Uniforms {
         offset as u32
     }
 
-    pub(super) fn upload(&mut self, gpu: &Gpu, staging: &mut Staging, encoder: &mut wgpu::CommandEncoder) {
+    pub(super) fn upload(
+        &mut self,
+        gpu: &Gpu,
+        staging: &mut Staging,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<(), GpuError> {
         if self.bytes.len() as u64 > self.buffer.size() {
-            self.buffer = buffer(gpu, self.bytes.len());
+            self.buffer = buffer(gpu, gpu.room_for("bytes of 3D cameras and lights", self.bytes.len(), 1)?);
         }
-        staging.write(encoder, &self.buffer, &self.bytes);
+        staging.write(gpu, encoder, &self.buffer, &self.bytes)
     }
 
     /// One `T`, at the offset that a pass gives.
@@ -72,7 +77,7 @@ impl Uniforms {
 }
 
 fn buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {
-    gpu.buffer("3D uniforms", bytes.next_power_of_two() as u64, BufferUsages::UNIFORM)
+    gpu.buffer("3D uniforms", bytes as u64, BufferUsages::UNIFORM)
 }
 
 impl Eye {

@@ -97,8 +97,6 @@ impl GameObject for Shot {
         }
     }
 
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         let tail = vec2(-self.tail(), 0.0);
         list.set_z(layers::Z_GLOW);

@@ -67,7 +67,7 @@ pub(crate) struct Timers {
 }
 
 impl Fighter {
-    pub(crate) fn load(game: &mut Game) -> SetupResult {
+    pub(crate) fn load(game: &mut Game) -> GameResult {
         game.register::<Self, _>("Fighter");
         game.register::<NameTag, _>("NameTag");
         game.resources.insert(FighterPrefab(game.assets.load("prefabs/fighter.ron")?));

@@ -24,8 +24,6 @@ impl GameObject for NameTag {
         self.shown = context.get(self.fighter).map(|it| (it.seat, it.color, it.health / FULL_HEALTH));
     }
 
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         let Some((seat, color, health)) = self.shown else { return };
         let above = list.to_screen(Vec2::ZERO) - Vec2::Y * (LIFT / list.units_per_pixel() + 4.0);

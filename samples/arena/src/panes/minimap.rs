@@ -25,8 +25,6 @@ struct Chart {
 }
 
 impl GameObject for Chart {
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         let style = SpriteStyle::new().with_size(self.bounds.size()).with_filter(Filter::Linear);
         list.sprite_with(&self.texture, self.bounds.center(), &style);
@@ -40,8 +38,6 @@ impl GameObject for Chart {
 struct Blip(Color);
 
 impl GameObject for Blip {
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         list.circle(Vec2::ZERO, BLIP_RADIUS, self.0);
     }

@@ -41,7 +41,7 @@ impl OptionsScreen {
         let Settings { site, knockouts, rounds, fighters, skill, split, shake } = self.settings;
         let sites = ["By turns".into()].into_iter().chain(Site::ALL.map(|it| format!("{it:?}")));
         let rows = [
-            Widget::label("Options").with_text_scale(1.6).with_size(vec2(300.0, 0.0)),
+            Widget::label("Options").with_text_scale(1.6).with_min_size(vec2(300.0, 0.0)),
             Widget::choice(Item::Site, "Map", sites, site.map_or(0, |site| site as usize + 1)),
             Widget::choice(Item::Knockouts, "Knockouts to win", 1..=MOST_KNOCKOUTS, knockouts as usize - 1),
             Widget::choice(Item::Rounds, "Rounds to win", 1..=MOST_ROUNDS, rounds as usize - 1),
@@ -58,9 +58,10 @@ impl OptionsScreen {
 }
 
 impl State for OptionsScreen {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         game.open_seats(SEATS);
         self.menu.show(game, self.widget(game));
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {

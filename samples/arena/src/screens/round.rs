@@ -3,7 +3,7 @@
 use fanlight::{
     Reply,
     prelude::*,
-    ui::{PauseChoice, PauseMenu, Reconnect},
+    ui::{PauseMenu, Reconnect},
 };
 
 use super::scoreboard::{Next, Scoreboard};
@@ -52,7 +52,7 @@ impl Round {
 }
 
 impl State for Round {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         self.is_exhibition = game.players.people().next().is_none();
         let Self { settings, is_exhibition, .. } = *self;
         game.scene.resources.insert(Referee::new(settings, self.number, self.wins));
@@ -63,26 +63,23 @@ impl State for Round {
 
         game.open_seats(SEATS);
         game.on_join(move |game, seat| {
-            match Fighter::spawn(game, seat) {
-                Ok(fighter) => {
-                    panes::welcome(game, fighter, seat, is_exhibition || !game.players.get(seat).is_bot())
-                }
-                Err(cause) => log::error!("prefabs/fighter.ron lacks a part: {cause}"),
-            }
+            let fighter = match Fighter::spawn(game, seat) {
+                Ok(fighter) => fighter,
+                Err(cause) => return game.fail(format!("prefabs/fighter.ron lacks a part: {cause}")),
+            };
+            game.destroy_on_leave(seat, fighter);
+            panes::welcome(game, fighter, seat, is_exhibition || !game.players.get(seat).is_bot());
             panes::place_minimaps(game, settings.split);
         });
-        game.on_leave(move |game, seat| {
-            let fighter = game.scene.iter::<Fighter>().find(|(_, fighter)| fighter.seat == seat);
-            fighter.map(|(handle, _)| handle).map(|fighter| game.scene.destroy(fighter));
-            panes::place_minimaps(game, settings.split);
-        });
+        game.on_leave(move |game, _| panes::place_minimaps(game, settings.split));
         self.balance_bots(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {
         let is_deserted = game.players.people().next().is_none();
         if is_deserted && (!self.is_exhibition || game.scene.keyboard().pressed(Key::Escape)) {
-            return game.pop_state().with_fade(style::VOID, 0.5);
+            return game.fading(style::VOID, 0.5).pop_state();
         }
         Referee::step(&mut game.scene);
         if let Stage::Won(_) = game.scene.resource::<Referee>().stage {
@@ -95,25 +92,29 @@ impl State for Round {
                 game.set_time_scale(SLOW_MOTION)
             }
             Referee { stage: Stage::Won(_), .. } => {
-                _ = game.push_state(Scoreboard::new(&game.scene, self.is_exhibition))
+                game.push_state(Scoreboard::new(&game.scene, self.is_exhibition))
             }
             _ if game.players.who_pressed(Button::PAUSE).is_some() => {
-                game.push_state(PauseMenu::new().with_item("Start again").with_item("Back to the title"));
+                game.push_state(
+                    PauseMenu::new()
+                        .with_item("Start again", Next::Rematch)
+                        .with_item("Back to the title", Next::Title)
+                        .with_drop_out(),
+                );
             }
             _ => {}
         }
     }
 
     fn resume(&mut self, game: &mut Game, mut reply: Reply) {
-        let paused = reply.take::<PauseChoice>().map(|choice| [Next::Rematch, Next::Title][choice.item]);
+        let Some(next) = reply.take() else { return };
         let wins = game.scene.resource::<Referee>().scores.map(|score| score.rounds);
-        match paused.or_else(|| reply.take()) {
-            Some(Next::Round) => game.replace_state(Self { number: self.number + 1, wins, ..*self }),
-            Some(Next::Rematch) => game.replace_state(Self::first(self.settings)),
-            Some(Next::Title) => game.pop_state(),
-            None => return,
+        game.fading(style::VOID, 0.5);
+        match next {
+            Next::Round => game.replace_state(Self { number: self.number + 1, wins, ..*self }),
+            Next::Rematch => game.replace_state(Self::first(self.settings)),
+            Next::Title => game.pop_state(),
         }
-        .with_fade(style::VOID, 0.5);
     }
 
     fn exit(&mut self, game: &mut Game) {

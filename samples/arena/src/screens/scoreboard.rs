@@ -65,9 +65,10 @@ impl Scoreboard {
 }
 
 impl State for Scoreboard {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         Reconnect::watch(game);
         self.step(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {

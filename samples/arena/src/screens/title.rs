@@ -39,14 +39,14 @@ impl Title {
                 .anchored(vec2(0.5, 0.75));
         }
         let items = [(Item::Play, "Play"), (Item::Options, "Options"), (Item::Quit, "Quit")];
-        let button = |(item, text)| Widget::button(item, text).with_size(vec2(140.0, 0.0));
+        let button = |(item, text)| Widget::button(item, text).with_min_size(vec2(140.0, 0.0));
         Widget::column(items.map(button)).in_panel().anchored(vec2(0.5, 0.8))
     }
 
     fn lobby(&self) -> Lobby {
         let settings @ Settings { knockouts, rounds, .. } = self.settings;
         let start =
-            move |game: &mut Game| game.replace_state(Round::first(settings)).with_fade(style::VOID, 0.5);
+            move |game: &mut Game| game.fading(style::VOID, 0.5).replace_state(Round::first(settings));
         Lobby::new("ARENA", SEATS, start)
             .with_subtitle(format!(
                 "Knockouts to win a round: {knockouts}. Rounds to win the match: {rounds}."
@@ -72,20 +72,21 @@ fn draw_logo(_: &Scene, list: &mut DrawList) {
 }
 
 impl State for Title {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         game.open_seats(SEATS);
         site::build(game, Site::Foundry);
         let rig = Rig::default().with_scaling(Scaling::AtMost(vec2(1920.0, 1080.0)));
         let view = View::default().with_rig(rig).with_effect(Effect::vignette(0.1, style::VOID));
         game.views.push(view.with_background(style::VOID).with_hud(draw_logo));
         self.step(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {
         let (bounds, angle) = (game.scene.resource::<Terrain>().bounds, game.scene.time() * 0.06);
         game.views[0].camera.center = bounds.center() + Vec2::from_angle(angle as f32) * bounds.size() * 0.16;
         match self.menu.show(game, Self::widget(game)).first().map(|response| response.id) {
-            Some(Item::Play) => game.push_state(self.lobby()).with_fade(style::VOID, 0.3),
+            Some(Item::Play) => game.fading(style::VOID, 0.3).push_state(self.lobby()),
             Some(Item::Options) => {
                 self.menu.hide(game);
                 game.push_state(OptionsScreen::new(self.settings));

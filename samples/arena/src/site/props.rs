@@ -71,8 +71,6 @@ impl Turnstile {
 }
 
 impl GameObject for Turnstile {
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         Self::ARMS.into_iter().for_each(|arm| list.capsule(-arm, arm, ARM_RADIUS + 2.0, style::VOID));
         for arm in Self::ARMS.into_iter().flat_map(|arm| [arm, -arm]) {

@@ -121,8 +121,6 @@ impl GameObject3d for Bodywork {
         }
     }
 
-    fn update(&mut self, _: f32) {}
-
     fn draw(&self, list: &mut DrawList3d) {
         for wheel in Rect::from_center_size(Vec2::ZERO, Vec2::splat(2.0)).corners() {
             list.scoped(|list| self.draw_wheel(list, wheel.x, wheel.y));

@@ -62,9 +62,10 @@ impl Outcome {
 }
 
 impl State<Space3d> for Outcome {
-    fn enter(&mut self, game: &mut Game3d) {
+    fn enter(&mut self, game: &mut Game3d) -> GameResult {
         Reconnect::watch(game);
         self.step(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game3d) {

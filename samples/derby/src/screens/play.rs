@@ -4,7 +4,7 @@ use fanlight::{
     Reply,
     d3::*,
     prelude::*,
-    ui::{PauseChoice, PauseMenu, Reconnect},
+    ui::{PauseMenu, Reconnect},
 };
 
 use super::outcome::{Next, Outcome};
@@ -39,7 +39,7 @@ impl Match {
 }
 
 impl State<Space3d> for Match {
-    fn enter(&mut self, game: &mut Game3d) {
+    fn enter(&mut self, game: &mut Game3d) -> GameResult {
         self.is_exhibition = game.players.people().next().is_none();
         game.scene.resources.insert(Referee::new(self.seconds));
         pitch::build(&mut game.scene);
@@ -53,21 +53,19 @@ impl State<Space3d> for Match {
         game.open_seats(SEATS);
         game.on_join(move |game, seat| {
             let car = Car::spawn(&mut game.scene, seat);
+            game.destroy_on_leave(seat, car);
             if is_exhibition || !game.players.get(seat).is_bot() {
                 panes::welcome(game, car, seat);
             }
         });
-        game.on_leave(|game, seat| {
-            let car = game.scene.iter::<Car>().find(|(_, car)| car.seat == seat).map(|(handle, _)| handle);
-            car.map(|car| game.scene.destroy(car));
-        });
         self.add_bots(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game3d) {
         let is_deserted = game.players.people().next().is_none();
         if is_deserted && (!self.is_exhibition || game.scene.keyboard().pressed(Key::Escape)) {
-            return game.pop_state().with_fade(style::NIGHT, 0.5);
+            return game.fading(style::NIGHT, 0.5).pop_state();
         }
         self.add_bots(game);
         Referee::step(&mut game.scene);
@@ -76,20 +74,24 @@ impl State<Space3d> for Match {
                 game.push_state(Outcome::new(&game.scene, winner, self.is_exhibition));
             }
             _ if game.players.who_pressed(Button::PAUSE).is_some() => {
-                game.push_state(PauseMenu::new().with_item("Start again").with_item("Back to the title"));
+                game.push_state(
+                    PauseMenu::new()
+                        .with_item("Start again", Next::Rematch)
+                        .with_item("Back to the title", Next::Title)
+                        .with_drop_out(),
+                );
             }
             _ => {}
         }
     }
 
     fn resume(&mut self, game: &mut Game3d, mut reply: Reply) {
-        let paused = reply.take::<PauseChoice>().map(|choice| [Next::Rematch, Next::Title][choice.item]);
-        match paused.or_else(|| reply.take()) {
-            Some(Next::Rematch) => game.replace_state(*self),
-            Some(Next::Title) => game.pop_state(),
-            None => return,
+        let Some(next) = reply.take() else { return };
+        game.fading(style::NIGHT, 0.5);
+        match next {
+            Next::Rematch => game.replace_state(*self),
+            Next::Title => game.pop_state(),
         }
-        .with_fade(style::NIGHT, 0.5);
     }
 
     fn exit(&mut self, game: &mut Game3d) {

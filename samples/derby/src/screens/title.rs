@@ -10,7 +10,7 @@ pub(crate) struct Title {
 }
 
 impl State<Space3d> for Title {
-    fn enter(&mut self, game: &mut Game3d) {
+    fn enter(&mut self, game: &mut Game3d) -> GameResult {
         game.open_seats(SEATS);
         pitch::build(&mut game.scene);
         stadium::build(&mut game.scene);
@@ -20,6 +20,7 @@ impl State<Space3d> for Title {
             .following(middle)
             .with_rig(Rig3d::orbit(19.0, 0.12));
         game.views.push(view.with_hud(move |_, list| draw_logo(&invitation, list)));
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game3d) {
@@ -27,11 +28,11 @@ impl State<Space3d> for Title {
         if game.players.people().next().is_some() {
             let seconds = self.seconds;
             let start = move |game: &mut Game3d| {
-                game.replace_state(Match::new(SEATS, seconds)).with_fade(style::NIGHT, 0.5)
+                game.fading(style::NIGHT, 0.5).replace_state(Match::new(SEATS, seconds))
             };
             let lobby = Lobby::new("DERBY", SEATS, start)
                 .with_subtitle("Ember against Tide. Bots take the free seats.");
-            game.push_state(lobby.closing_when_empty()).with_fade(style::NIGHT, 0.3);
+            game.fading(style::NIGHT, 0.3).push_state(lobby.closing_when_empty());
         } else if game.scene.keyboard().pressed(Key::Escape) {
             game.quit();
         }

@@ -54,7 +54,9 @@ impl Initials {
 }
 
 impl State for Initials {
-    fn enter(&mut self, _game: &mut Game) {}
+    fn enter(&mut self, _game: &mut Game) -> GameResult {
+        Ok(())
+    }
 
     fn step(&mut self, game: &mut Game) {
         let widget = self.widget();

@@ -104,9 +104,10 @@ fn line([place, name, first, second, third]: [String; 5], color: Color) -> Widge
 }
 
 impl State for Results {
-    fn enter(&mut self, game: &mut Game) {
+    fn enter(&mut self, game: &mut Game) -> GameResult {
         Reconnect::watch(game);
         self.step(game);
+        Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {

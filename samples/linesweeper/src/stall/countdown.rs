@@ -51,8 +51,6 @@ impl GameObject for Starter {
         }
     }
 
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         let (left, into) =
             (TICKS - self.countdown.0, (self.countdown.0 % TICKS_A_NUMBER) as f32 / TICKS_A_NUMBER as f32);

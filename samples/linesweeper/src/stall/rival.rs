@@ -25,8 +25,6 @@ impl GameObject for Rival {
         self.board.clone_from(super::board(context, self.number));
     }
 
-    fn update(&mut self, _dt: f32) {}
-
     fn draw(&self, list: &mut DrawList) {
         let (board, opacity) = (&self.board, if self.board.is_over() { 0.3 } else { 1.0 });
         list.rounded_rect(WELL.inflated(12.0), 20.0, style::GLASS);

@@ -74,7 +74,6 @@ macro_rules! drawn {
     ($kind:literal, $in_hierarchy_order:literal, $sort_y:expr) => {
         impl GameObject for Actor<$kind> {
             hooks!($in_hierarchy_order);
-            fn update(&mut self, _: f32) {}
             fn draw(&self, list: &mut DrawList) {
                 list.rect(BOUNDS, Color::hex(self.0 as u32));
             }
@@ -135,7 +134,7 @@ impl Model {
             let first = tree.below(None).into_iter().find(|&node| tree.nodes[node].name == *name);
             assert_eq!(scene.named(name).map(Node::id), first.map(|node| tree.nodes[node].id));
             let tagged = tree.below(None).into_iter().filter(|&node| tree.nodes[node].tag == *name);
-            assert_eq!(scene.tagged(name), ids(tagged.collect()));
+            assert_eq!(Vec::from_iter(scene.tagged(name)), ids(tagged.collect()));
         }
         for (index, naive) in tree.nodes.iter().enumerate() {
             assert_eq!(scene.node(naive.id).is_some(), naive.alive);
@@ -148,12 +147,12 @@ impl Model {
                 (naive.name, naive.tag, naive.z, naive.layers)
             );
             assert_eq!(
-                (real.is_visible(), real.is_active(), real.y_sorts()),
+                (real.is_visible(), real.is_active(), real.is_y_sorted()),
                 (naive.visible, naive.active, naive.y_sort)
             );
             assert_eq!(real.is_effectively_visible(), tree.lineage(index).all(|node| node.visible));
             assert_eq!(real.is_effectively_active(), tree.lineage(index).all(|node| node.active));
-            assert_eq!(real.is_y_sorted(), tree.lineage(index).any(|node| node.y_sort));
+            assert_eq!(real.is_effectively_y_sorted(), tree.lineage(index).any(|node| node.y_sort));
             assert_eq!((real.effective_z(), real.effective_layers()), (tree.z(index), tree.layers(index)));
             assert_eq!(*scene.events_for::<u64>(naive.id), naive.mail[1]);
             assert_close(real.transform().matrix(), naive.local);

@@ -4,6 +4,8 @@ use fanlight_render::{
 };
 
 /// What one view changes about a stock object, without changing the object.
+///
+/// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Variation {
     /// Replaces the object's tint.
@@ -14,11 +16,13 @@ pub struct Variation {
     pub flip_y: bool,
     /// Moves it. The caller's `cull_bounds` must allow for this.
     pub offset: Vec2,
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 impl Variation {
     /// Changes nothing.
-    pub const NONE: Self = Self { tint: None, flip_x: false, flip_y: false, offset: Vec2::ZERO };
+    pub const NONE: Self = Self { tint: None, flip_x: false, flip_y: false, offset: Vec2::ZERO, __more: () };
 
     /// `style` with the tint and the flips.
     pub(crate) fn applied_to(&self, style: SpriteStyle) -> SpriteStyle {

@@ -28,7 +28,7 @@ impl Aabb {
 
     /// The box around a ball.
     #[inline]
-    pub fn around_ball(center: Vec3, radius: f32) -> Self {
+    pub fn around_sphere(center: Vec3, radius: f32) -> Self {
         Self { min: center - radius, max: center + radius }
     }
 

@@ -62,13 +62,13 @@ impl Frustum {
     }
 
     /// The same for a ball.
-    pub fn touches_ball(&self, center: Vec3, radius: f32) -> bool {
+    pub fn touches_sphere(&self, center: Vec3, radius: f32) -> bool {
         self.is_within(Vec3A::from(center) - self.eye, Vec4::splat(radius), radius)
     }
 
     /// How many meters one pixel covers at the far side of `bounds`.
     #[inline]
-    pub fn meters_per_pixel(&self, bounds: Aabb) -> f32 {
+    pub fn units_per_pixel(&self, bounds: Aabb) -> f32 {
         let (center, half) = self.around_eye(bounds);
         self.pixel_behind(center, half)
     }

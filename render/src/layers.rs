@@ -3,13 +3,13 @@ use std::ops::{BitAnd, BitOr, Not};
 /// A set of 32 layers. They decide which views see a node, and which colliders meet.
 ///
 /// ```
-/// use fanlight::Layers;
+/// use fanlight_render::Layers;
 ///
 /// const MAP_ONLY: Layers = Layers::only(1);
 /// assert!(!(!MAP_ONLY).intersects(MAP_ONLY) && (MAP_ONLY | Layers::DEFAULT).intersects(MAP_ONLY));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Layers(pub(crate) u32);
+pub struct Layers(u32);
 
 impl Layers {
     /// No layer.
@@ -69,5 +69,12 @@ impl Not for Layers {
 impl From<Layers> for u32 {
     fn from(layers: Layers) -> Self {
         layers.0
+    }
+}
+
+/// Bit `n` stands for layer `n`.
+impl From<u32> for Layers {
+    fn from(bits: u32) -> Self {
+        Self(bits)
     }
 }

@@ -6,6 +6,7 @@ use super::{Aabb, looking};
 
 /// How a camera flattens the world, in a pane of its lens's own shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Projection {
     /// What is further looks smaller. It holds the angle from the picture's bottom to its top, in radians.
     Perspective(f32),
@@ -15,6 +16,7 @@ pub enum Projection {
 
 /// What a lens keeps when its pane has another shape than it was made for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fit {
     /// The picture's area: a wider pane sees further across, and less far up and down.
     #[default]
@@ -237,7 +239,7 @@ impl Camera3d {
     }
 
     /// How many meters one pixel covers at this depth.
-    pub fn meters_per_pixel(&self, depth: f32, pane: UVec2) -> f32 {
+    pub fn units_per_pixel(&self, depth: f32, pane: UVec2) -> f32 {
         self.lens.spread(depth.max(self.lens.near)) * 2.0 * self.lens.half_size(pane).y / pane.y.max(1) as f32
     }
 
@@ -254,12 +256,14 @@ impl Camera3d {
 
     /// A point of the pane in terms that do not depend on the pane's size: meters right of and above the middle of the
     /// picture, one meter from the camera.
+    #[doc(hidden)]
     pub fn picture_point(&self, point: Vec2, pane: UVec2) -> Vec2 {
         (point - pane.as_vec2() * 0.5) * Vec2::new(2.0, -2.0) * self.lens.half_size(pane).y
             / pane.y.max(1) as f32
     }
 
     /// All that appears at a [`picture_point`](Self::picture_point), from the near plane on.
+    #[doc(hidden)]
     pub fn ray_through(&self, point: Vec2) -> Ray {
         let [near, further] =
             [self.lens.near, self.lens.near + 1.0].map(|depth| self.offset_at(point, depth));
@@ -283,9 +287,9 @@ impl Camera3d {
         camera
     }
 
-    pub(super) fn project(&self, point: Vec3, depth: f32, pane: UVec2) -> Vec2 {
+    pub(crate) fn project(&self, point: Vec3, depth: f32, pane: UVec2) -> Vec2 {
         let offset = point - self.position;
-        Vec2::new(offset.dot(self.right()), -offset.dot(self.up())) / self.meters_per_pixel(depth, pane)
+        Vec2::new(offset.dot(self.right()), -offset.dot(self.up())) / self.units_per_pixel(depth, pane)
             + pane.as_vec2() * 0.5
     }
 

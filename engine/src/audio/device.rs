@@ -1,0 +1,124 @@
+//! Keeps the mix playing on the system's default device, whichever that is and whenever there is one.
+//!
+//! kira's own back end tries only once when a device goes, and panics if the next is busy.
+
+use std::{
+    mem,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+use cpal::{
+    ErrorKind,
+    traits::{DeviceTrait, HostTrait, StreamTrait},
+};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
+use kira::backend::Renderer;
+
+/// How often a device is looked for, or looked at.
+const INTERVAL: Duration = Duration::from_millis(500);
+/// One that has asked for no samples in this many looks is taken to have gone.
+const MOST_SILENT_LOOKS: u32 = 6;
+
+/// A device has it to itself while it plays.
+pub(super) type SharedRenderer = Arc<Mutex<TunedRenderer>>;
+/// Why no device is playing, unless one is.
+type Status = Result<(), String>;
+
+/// kira's mixer, and the sample rate that it is set to.
+pub(super) struct TunedRenderer(pub(super) Renderer, pub(super) u32);
+
+impl TunedRenderer {
+    pub(super) fn fill(&mut self, samples: &mut [f32], channels: u16, sample_rate: u32) {
+        if mem::replace(&mut self.1, sample_rate) != sample_rate {
+            self.0.on_change_sample_rate(sample_rate);
+        }
+        self.0.on_start_processing();
+        self.0.process(samples, channels);
+    }
+}
+
+/// Dropping it stops the device.
+pub(super) struct Device {
+    news: Receiver<Status>,
+    /// `None` until the first try has ended.
+    status: Option<Status>,
+    _stop: Sender<()>,
+}
+
+impl Device {
+    pub(super) fn start(renderer: SharedRenderer) -> Self {
+        let ((report, news), (_stop, stopped)) =
+            (crossbeam_channel::unbounded(), crossbeam_channel::bounded(0));
+        // Opening a device can block for seconds, so the game's thread never does.
+        let started = thread::Builder::new().name("fanlight-sound".into()).spawn(move || {
+            // ALSA would print a dozen lines of its own about a missing device.
+            let attempt = || {
+                #[cfg(target_os = "linux")]
+                let _complaints = alsa::Output::local_error_handler();
+                play(&renderer, &report, &stopped)
+            };
+            while let Err(cause) = attempt() {
+                _ = report.send(Err(cause.to_string()));
+                if stopped.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout) {
+                    break;
+                }
+            }
+        });
+        Self { news, status: started.err().map(|cause| Err(cause.to_string())), _stop }
+    }
+
+    pub(super) fn status(&mut self) -> Option<&Status> {
+        self.status = self.news.try_iter().last().or(self.status.take());
+        self.status.as_ref()
+    }
+}
+
+/// Plays until it is stopped, or says why it cannot.
+fn play(
+    renderer: &SharedRenderer,
+    report: &Sender<Status>,
+    stopped: &Receiver<()>,
+) -> Result<(), Box<dyn std::error::Error>> {
+    let host = cpal::default_host();
+    loop {
+        let device = host.default_output_device().ok_or("the system has no default")?;
+        let config = device.default_output_config()?.config();
+        let ((fail, failed), has_mixed) = (crossbeam_channel::bounded(1), Arc::new(AtomicBool::new(false)));
+        let (shared, pulse) = (Arc::clone(renderer), Arc::clone(&has_mixed));
+        let mix = move |samples: &mut [f32], _: &_| {
+            pulse.store(true, Ordering::Relaxed);
+            let Ok(mut renderer) = shared.try_lock() else { return samples.fill(0.0) };
+            renderer.fill(samples, config.channels, config.sample_rate);
+        };
+        let on_error = move |error: cpal::Error| {
+            if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied)
+            {
+                _ = fail.try_send(error);
+            }
+        };
+        let stream = device.build_output_stream(config, mix, on_error, None)?;
+        stream.play()?;
+        _ = report.send(Ok(()));
+
+        let mut silent_looks = 0;
+        // On macOS a stream follows the default by itself, and asking for that makes it crackle.
+        while cfg!(target_os = "macos")
+            || host.default_output_device().map(|it| it.id().ok()) == Some(device.id().ok())
+        {
+            select! {
+                recv(stopped) -> _ => return Ok(()),
+                recv(failed) -> error => return Err(error?.into()),
+                default(INTERVAL) => {}
+            }
+            silent_looks = if has_mixed.swap(false, Ordering::Relaxed) { 0 } else { silent_looks + 1 };
+            if silent_looks == MOST_SILENT_LOOKS {
+                return Err("it stopped playing".into());
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A game for the window suite to mistreat. People come and go, Tab changes the layout, F8 stalls it and F9 destroys the graphics device.
+//!
+//! In each tick it writes what it has seen to the file `status`.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, VecDeque},
+    fs,
+    rc::Rc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use fanlight::{ThreePanes, prelude::*};
+
+const MOVE: Stick = Stick::new("Move");
+
+struct Hero(Color);
+
+impl GameObject for Hero {
+    fn draw(&self, list: &mut DrawList) {
+        list.circle(Vec2::ZERO, 20.0, self.0);
+        list.text("Hero", vec2(-16.0, -8.0), 14.0, Color::BLACK);
+    }
+
+    fn bounds(&self) -> Rect {
+        Rect::from_center_size(Vec2::ZERO, Vec2::splat(40.0))
+    }
+}
+
+fn layout(number: u64) -> Layout {
+    let layouts = [
+        Layout::auto(),
+        Layout::dynamic(vec2(640.0, 360.0)),
+        Layout::grid(3, 2).with_glide(0.2),
+        Layout::auto().with_three(ThreePanes::WithSpare),
+    ];
+    layouts[number as usize % layouts.len()].clone().with_dividers(3.0, Color::WHITE)
+}
+
+fn setup(game: &mut Game) -> GameResult {
+    game.players.declare(MOVE).keys(Key::CLUSTERS);
+    game.layout = layout(0);
+    game.open_seats(4);
+    game.on_join(|game, seat| {
+        let hero = game.scene.spawn_at(
+            Vec2::from_angle(seat as f32) * 300.0 * seat as f32,
+            Hero(game.players.get(seat).color()),
+        );
+        game.destroy_on_leave(seat, hero);
+        let view = View::default().following(hero).with_player(seat).with_background(Color::hex(0x203040));
+        game.views.push(if seat % 2 == 0 { view } else { view.with_effect(Effect::blur(2.0)) });
+    });
+    game.players.join_keyboard(0);
+    game.scene.play_music(Some(&Sound::from_tones([Tone::new(Wave::Square, 220.0, 1.0)])?), 0.0);
+
+    let counts = Rc::new(RefCell::new(BTreeMap::<&str, u64>::new()));
+    let (seen, mut device_number) = (Rc::clone(&counts), None);
+    game.add_pass(move |frame| {
+        let (mut seen, size) = (seen.borrow_mut(), frame.target.texture().size());
+        *seen.entry("frames").or_default() += 1;
+        *seen.entry("devices").or_default() +=
+            u64::from(device_number.replace(frame.device_number) != Some(frame.device_number));
+        seen.extend([("width", size.width.into()), ("height", size.height.into())]);
+        if seen.remove("is_doomed").is_some() {
+            frame.device.destroy();
+        }
+    });
+
+    let mut last_second = VecDeque::<Instant>::new();
+    game.add_step(Phase::Step, move |game| {
+        let mut counts = counts.borrow_mut();
+        game.players.who_pressed(Button::BACK).map(|seat| game.players.leave(seat));
+        if game.scene.keyboard().pressed(Key::Tab) {
+            game.layout = layout(*counts.entry("layouts").and_modify(|count| *count += 1).or_insert(1));
+        }
+        counts.extend(game.scene.keyboard().pressed(Key::F9).then_some(("is_doomed", 1)));
+        if game.scene.keyboard().pressed(Key::F8) {
+            thread::sleep(Duration::from_secs(10));
+            *counts.entry("stalls").or_default() += 1;
+        }
+        last_second.retain(|tick| tick.elapsed().as_secs() == 0);
+        last_second.push_back(Instant::now());
+        let most = counts.entry("most_ticks_in_a_second").or_default();
+        *most = (*most).max(last_second.len() as u64);
+        counts.extend([("ticks", game.ticks()), ("people", game.players.people().count() as u64)]);
+
+        let status: String = counts.iter().map(|(name, count)| format!("{name} {count}\n")).collect();
+        if let Err(error) = fs::write("status.new", status).and_then(|()| fs::rename("status.new", "status"))
+        {
+            game.fail(error);
+        }
+    });
+    game.add_step(Phase::Exit, |_| println!("saved"));
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let mut options = Options::from_args();
+    options.gpu.smallest_limits = true;
+    App::new("Rig").with_options(options).run(setup)
+}

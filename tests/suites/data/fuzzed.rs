@@ -1,0 +1,32 @@
+//! The fuzz targets, on their seeds and on all that fuzzing has found.
+
+#[path = "../../fuzz/src/loaders.rs"]
+mod loaders;
+
+use std::{fs, path::Path};
+
+use self::loaders::Bench;
+
+fn read(path: impl AsRef<Path>) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+#[test]
+fn every_fuzz_target_gets_to_the_end_of_its_seeds() {
+    for (loader, seed) in [
+        ("scene", "fixtures/scene-1.ron"),
+        ("scene", "fixtures/scene-1-stock.ron"),
+        ("scene", "fixtures/scene-1-3d.ron"),
+        ("replay", "fixtures/replay-1.jsonl"),
+        ("bindings", "fixtures/bindings-1.ron"),
+        ("map", "../samples/hopscotch/assets/level.tmx"),
+        ("sprite", "fuzz/seeds/sprite/sheet.json"),
+        ("model", "fuzz/seeds/model/limb.gltf"),
+    ] {
+        assert_eq!(
+            Bench::new().load(loader, &read(seed)).map_err(|error| error.to_string()),
+            Ok(()),
+            "{seed}"
+        );
+    }
+}
