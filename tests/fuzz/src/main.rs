@@ -12,4 +12,4 @@ static BENCH: LazyLock<Bench> = LazyLock::new(Bench::new);
 static LOADER: LazyLock<String> =
     LazyLock::new(|| env::var("FANLIGHT_LOADER").expect("FANLIGHT_LOADER names a loader"));
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = BENCH.load(&LOADER, bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(BENCH.load(&LOADER, bytes)));
