@@ -22,7 +22,7 @@ pub use fanlight_render::{
     d3::{
         Aabb, Alpha, Camera3d, DrawList3d, Environment, Fit, Fog, Geometry, GeometryError, Lens, Light3d,
         LightKind, Material3d, Mesh3d, MeshStyle, Morph, Pose, Primitive3d, Projection, Ray, Sky, Surface,
-        TextureMap, Tiling, ToneMapping, Transform3d,
+        TextureMap, ToneMapping, Transform3d, Wrap3d,
     },
     glam::{Affine3A, Quat, Vec3, Vec4, vec3},
 };

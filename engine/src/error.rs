@@ -22,6 +22,7 @@ pub enum Error {
     Window(String),
     /// A file that was asked for cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
+    #[non_exhaustive]
     Write {
         /// The file.
         path: PathBuf,
@@ -30,6 +31,7 @@ pub enum Error {
     },
     /// A replay cannot be read, or is not for this game.
     #[error("cannot replay {}: {cause}", path.display())]
+    #[non_exhaustive]
     Replay {
         /// The file.
         path: PathBuf,
@@ -38,6 +40,7 @@ pub enum Error {
     },
     /// The system refused to start the worker threads.
     #[error("cannot start {count} worker threads: {cause}")]
+    #[non_exhaustive]
     Workers {
         /// How many were wanted.
         count: usize,
@@ -46,6 +49,7 @@ pub enum Error {
     },
     /// An object's `draw`, or a HUD, panicked.
     #[error("{type_name} panicked while drawing view {view}: {message}")]
+    #[non_exhaustive]
     DrawPanicked {
         /// The view, from 0.
         view: usize,
@@ -56,6 +60,7 @@ pub enum Error {
     },
     /// The audit found an object or a HUD that breaks the contract.
     #[error("audit failed at tick {tick}: in view {view}, {type_name} {fault}")]
+    #[non_exhaustive]
     Audit {
         /// How many ticks had run.
         tick: u64,

@@ -124,9 +124,7 @@ pub use self::{
         NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,
     },
     settings::{SettingsError, SettingsFile},
-    sprites::{
-        AnimatedSprite, ClipDirection, ClipStep, NoSuchClip, Slice, SpriteClip, SpriteFrame, SpriteSheet,
-    },
+    sprites::{AnimatedSprite, ClipDirection, ClipStep, Slice, SpriteClip, SpriteFrame, SpriteSheet},
     tiles::{
         CustomProperties, CustomProperty, Grid, LayerContent, Level, Map, MapLayer, MapObject, MapShape,
         Stagger, Tile, TileKind, TileMap, TileSprite, Tileset,
@@ -148,7 +146,7 @@ pub mod generic {
     };
 }
 
-/// What most games use, with every stock object. Menus are in [`ui`].
+/// What most games use, with every 2D stock object. Menus are in [`ui`].
 pub mod prelude {
     pub use std::process::ExitCode;
 

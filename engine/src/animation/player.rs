@@ -9,7 +9,7 @@ use crate::{Component, Registration, reflect, reflect::unknown, scene::ContextIn
 /// A clip or a state has been asked for by a name that none has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct NoSuchAnimation(pub(super) String);
+pub struct NoSuchAnimation(pub(crate) String);
 
 /// Plays one [`Animation`] at a time, on its node and those below. What a clip has set stays when it ends.
 ///

@@ -148,8 +148,8 @@ impl<S: Playable> Driver<S> {
             view.visible += job.visible();
             view.commands += job.commands();
             view.draw_calls += cost.draw_calls;
-            view.shadow_passes += cost.own_shadows;
-            *shared_shadow_passes += cost.shared_shadows;
+            view.shadow_passes += cost.shadow_passes;
+            *shared_shadow_passes += cost.shared_shadow_passes;
             *poses += cost.poses;
             times.cull += job.cull_time;
             times.record += job.record_time();

@@ -161,8 +161,12 @@ impl<S: Playable> HeadlessIn<S> {
     }
 
     /// Ends the game as closing its window would: each state exits, and each object gets its `on_destroy`.
-    pub fn finish(&mut self) {
+    ///
+    /// # Errors
+    /// If the game fails meanwhile.
+    pub fn finish(&mut self) -> Result<(), Error> {
         self.driver.game.shut_down();
+        self.driver.game.check()
     }
 
     /// Records a frame with no GPU, and returns what each view would paint, in paint order.

@@ -22,8 +22,14 @@ pub(super) fn translate(window: usize, event: WindowEvent, mut report: impl FnMu
             {
                 report(InputEvent::Key(key, event.state.is_pressed()));
             }
-            // With Ctrl, a letter is then a control character, and types nothing.
-            if let Some(text) = event.text_with_all_modifiers().filter(|_| event.state.is_pressed()) {
+            // The text of Ctrl+V is a plain "v". With its modifiers it is a control character, as only a backspace should be.
+            let is_chord =
+                event.text_with_all_modifiers().is_some_and(|text| text.contains(char::is_control));
+            if let Some(text) = event
+                .text
+                .as_deref()
+                .filter(|&text| event.state.is_pressed() && (text == "\u{8}" || !is_chord))
+            {
                 report(InputEvent::Text(text.into()));
             }
         }

@@ -67,6 +67,7 @@ impl<S: Space> Component<S> for Speaker {
 /// Makes positioned sounds be heard from its node while that is active, as well as from the panes that
 /// [listen](crate::generic::ViewIn::listens). In 2D its right is the world's, however the node turns; in 3D it is the node's x axis.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Listener;
+#[non_exhaustive]
+pub struct Listener {}
 
 impl<S: Space> Component<S> for Listener {}

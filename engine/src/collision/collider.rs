@@ -44,6 +44,7 @@ pub(crate) enum Shape {
 /// The points given for a polygon are not finite, or enclose no area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a polygon needs finite points, at least three of which are not in a line")]
+#[non_exhaustive]
 pub struct NotAPolygon;
 
 impl Collider {

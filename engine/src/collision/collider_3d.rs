@@ -45,6 +45,7 @@ pub(crate) struct Built<From, T> {
 /// What was given for a collider encloses nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a collider needs a triangle, or four finite points that are not in a plane")]
+#[non_exhaustive]
 pub struct NotASolid;
 
 impl Collider3d {

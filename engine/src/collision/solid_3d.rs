@@ -14,6 +14,7 @@ use parry3d::{
 use super::{
     Collider3d, Contact, Hit, Placed,
     collider_3d::{Built, Shape, hull},
+    is_in_reach,
 };
 use crate::Layers;
 
@@ -158,6 +159,10 @@ impl Solid3d {
     fn for_pairs(&self, other: &Self, motion: Vec3, visit: &mut dyn FnMut(Posed, Posed)) -> Vec3 {
         let swept = |it: Aabb, motion: Vec3| it.union(Aabb { min: it.min + motion, max: it.max + motion });
         let origin = self.0.placement.translation.into();
+        let Aabb { min, max } = self.bounds().union(other.bounds());
+        if !is_in_reach([min, max].into_iter().flat_map(|end| end.to_array())) {
+            return origin;
+        }
         self.for_pieces(origin, swept(other.bounds(), -motion), &mut |pose, shape| {
             let bounding_volume::Aabb { mins, maxs } = shape.compute_aabb(pose);
             other.for_pieces(

@@ -85,11 +85,16 @@ impl<S: Space> GameIn<S> {
         self.top.doors.on_leave.push(Box::new(handler));
     }
 
-    /// Destroys `node` when the player in `seat` leaves, after the handlers of [`on_leave`](Self::on_leave).
+    /// Destroys `node` when the player in `seat` leaves, after the handlers of [`on_leave`](Self::on_leave). Its scene must be
+    /// loaded by the end of this tick.
     pub fn destroy_on_leave(&mut self, seat: usize, node: impl Into<NodeRef>) {
+        self.top.doors.belongings.push((seat, node.into()));
+    }
+
+    /// Call it once every scene that was asked for is loaded.
+    pub(super) fn forget_lost_belongings(&mut self) {
         let mut belongings = mem::take(&mut self.top.doors.belongings);
         belongings.retain(|&(_, node)| self.scenes().any(|scene| scene.node(node).is_some()));
-        belongings.push((seat, node.into()));
         self.top.doors.belongings = belongings;
     }
 

@@ -246,6 +246,7 @@ impl<S: Space> GameIn<S> {
     }
 
     /// Ends the game after this tick, with an error that [`App::run`](crate::generic::AppIn::run) prints. Only the first counts.
+    /// No state then gets its `exit`.
     pub fn fail(&mut self, error: impl Into<Box<dyn std::error::Error + Send + Sync>>) {
         self.failure.get_or_insert(error.into());
         self.quit();

@@ -92,6 +92,7 @@ impl<S: Space> GameIn<S> {
             self.scenes_mut().for_each(SceneIn::catch_up);
             self.views.iter_mut().filter(|view| view.scene == name).for_each(|view| view.cut());
         }
+        self.forget_lost_belongings();
     }
 }
 

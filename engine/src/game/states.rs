@@ -57,7 +57,7 @@ pub trait State<S: Space = Space2d>: 'static {
         let _ = (game, reply);
     }
 
-    /// Runs once, when it is popped or replaced or the game ends, before its scenes are unloaded.
+    /// Runs once, when it is popped or replaced or the game ends, before its scenes are unloaded. See [`Phase::Exit`].
     fn exit(&mut self, game: &mut GameIn<S>) {
         let _ = game;
     }

@@ -2,7 +2,7 @@
 
 use fanlight_render::{
     Color, Filter, Image, Texture,
-    d3::{Alpha, Material3d, Surface, TextureMap, Tiling},
+    d3::{Alpha, Material3d, Surface, TextureMap, Wrap3d},
     glam::{Affine2, Vec3},
 };
 use gltf::json::{
@@ -111,12 +111,11 @@ impl<'a> Materials<'a> {
             (_, Some(Checked::Valid(MinFilter::Nearest | MinFilter::Linear))) => Filter::Linear,
             _ => Filter::Mipmapped,
         };
-        map.tiling =
-            [known(sampler.wrap_s, "wrap")?, known(sampler.wrap_t, "wrap")?].map(|wrap| match wrap {
-                WrappingMode::ClampToEdge => Tiling::Clamp,
-                WrappingMode::MirroredRepeat => Tiling::Mirror,
-                WrappingMode::Repeat => Tiling::Repeat,
-            });
+        map.wrap = [known(sampler.wrap_s, "wrap")?, known(sampler.wrap_t, "wrap")?].map(|wrap| match wrap {
+            WrappingMode::ClampToEdge => Wrap3d::Clamp,
+            WrappingMode::MirroredRepeat => Wrap3d::Mirror,
+            WrappingMode::Repeat => Wrap3d::Repeat,
+        });
         // Its rotation is counterclockwise on the picture, whose v runs down.
         let matrix = |it: &TextureTransform| {
             Affine2::from_scale_angle_translation(it.scale.0.into(), -it.rotation.0, it.offset.0.into())

@@ -11,7 +11,7 @@ pub(crate) use self::{
     cells::{Edge, cell},
     glide::{Glide, Roster, Tenant},
     grid::{Panes, share_of},
-    split::{Subject, step_cameras},
+    split::{Subject, leash, step_cameras},
 };
 
 use fanlight_render::glam::UVec2;

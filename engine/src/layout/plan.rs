@@ -90,7 +90,8 @@ impl Layout {
     /// ways. The dividers turn with their bearings, and players who meet share a cell.
     ///
     /// The window shows at least `span` of the world, divided by the first view's zoom. The cameras stay
-    /// upright, and of a rig only the shake counts. HUDs keep the panes of the automatic layout, which is
+    /// upright and at one scale. A rig's limits apply as if its view had the whole window, and it lags or leads
+    /// only as far as keeps its player in their cell. HUDs keep the panes of the automatic layout, which is
     /// also what is used for more than four views or more than one window.
     pub fn dynamic(span: Vec2) -> Self {
         Self { plan: Plan::Dynamic(span), ..Self::default() }.with_dividers(6.0, Color::BLACK)

@@ -27,6 +27,11 @@ pub(crate) struct Subject {
     pub(crate) camera: Option<Vec2>,
 }
 
+/// How far each of this many players can stray from their position, and still be in their cell when all stand in a row.
+pub(crate) fn leash(players: usize) -> f32 {
+    0.3 * ROOM as f32 / (players.max(2) - 1) as f32
+}
+
 /// Where each camera would come to rest. Those of a group are equal.
 fn ideal_cameras(positions: &[Vec2]) -> Vec<Vec2> {
     let positions: Vec<_> = positions.iter().map(|position| position.as_dvec2()).collect();

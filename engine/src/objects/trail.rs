@@ -103,7 +103,7 @@ impl GameObject for Trail {
         let between = self.points.iter().copied().filter(|&(_, then)| tail.1 < then && then < head.1);
         let point = |(position, then): (Vec2, f64)| {
             let age = (now - then) as f32 / self.lifetime;
-            RibbonPoint { position, width: self.width.at(age), color: self.color.at(age) }
+            RibbonPoint::new(position, self.width.at(age), self.color.at(age))
         };
         list.set_blend(self.blend);
         list.ribbon([head].into_iter().chain(between).chain([tail]).map(point), &self.fill);

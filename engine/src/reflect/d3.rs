@@ -4,7 +4,7 @@ use fanlight_render::{
     Color,
     d3::{
         Aabb, Alpha, Environment, Fit, Fog, Geometry, Lens, Light3d, LightKind, Material3d, Mesh3d, Morph,
-        Primitive3d, Projection, Sky, Surface, TextureMap, Tiling, ToneMapping, Transform3d,
+        Primitive3d, Projection, Sky, Surface, TextureMap, ToneMapping, Transform3d, Wrap3d,
     },
     glam::Vec3,
 };
@@ -47,7 +47,7 @@ reflect!(Environment { sky, light_above, light_below, ambient, fog, exposure, to
 
 reflect!(enum Alpha { Opaque, Mask(cutoff), Blend, Additive }, others: _);
 reflect!(
-    enum Tiling {
+    enum Wrap3d {
         Repeat,
         Mirror,
         Clamp,
@@ -96,7 +96,7 @@ struct MapFields {
 }
 
 reflect!(
-    MapFields { texture: map.texture, filter: map.filter, tiling: map.tiling, transform: map.transform, uses_second_uvs: map.uses_second_uvs },
+    MapFields { texture: map.texture, filter: map.filter, wrap: map.wrap, transform: map.transform, uses_second_uvs: map.uses_second_uvs },
     blank: Self { map: white().into() },
 );
 

@@ -1,18 +1,10 @@
 use fanlight_render::{DrawList, Rect, SpriteStyle};
 
 use super::{SpriteClip, SpriteSheet, clip::Playhead};
-use crate::{Asset, GameObject, Variation};
+use crate::{Asset, GameObject, NoSuchAnimation, Variation, reflect::unknown};
 
 /// A tick plays at most this many seconds of a clip.
 const LONGEST_ADVANCE: f32 = 60.0;
-
-/// A sheet has no clip of the name that was asked for.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the sprite has no clip called {name:?}. It has {known:?}")]
-pub struct NoSuchClip {
-    name: String,
-    known: Vec<String>,
-}
 
 /// Plays the clips of a sheet at its node's origin.
 ///
@@ -82,9 +74,9 @@ impl AnimatedSprite {
     ///
     /// # Errors
     /// If the sheet has none of that name. It then goes on as before.
-    pub fn play(&mut self, name: &str) -> Result<(), NoSuchClip> {
+    pub fn play(&mut self, name: &str) -> Result<(), NoSuchAnimation> {
         if !self.sheet.clips.contains_key(name) {
-            return Err(NoSuchClip { name: name.into(), known: self.sheet.clips.keys().cloned().collect() });
+            return Err(NoSuchAnimation(unknown("clip", name, self.sheet.clips.keys())));
         }
         if self.clip() != Some(name) {
             self.clip = Some(name.into());

@@ -5,7 +5,7 @@ mod clip;
 mod sheet;
 
 pub use self::{
-    animated::{AnimatedSprite, NoSuchClip},
+    animated::AnimatedSprite,
     clip::{ClipDirection, ClipStep, SpriteClip},
     sheet::{Slice, SpriteFrame, SpriteSheet},
 };

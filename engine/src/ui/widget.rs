@@ -74,7 +74,7 @@ impl<Id> Widget<Id> {
         Self::new(Kind::Label(text.into()), None)
     }
 
-    /// A picture, one design unit to the texel, or as large as fits a [size](Self::with_size) that it is given.
+    /// A picture, one design unit to the texel, or as large as fits a [size](Self::with_min_size) that it is given.
     pub fn image(texture: Texture) -> Self {
         Self::new(Kind::Image(texture), None)
     }

@@ -8,7 +8,7 @@ use fanlight_render::{
 use super::{Divider, Place, Shot, ViewIn};
 use crate::{
     Layers, Layout, Scaling,
-    layout::{Edge, PerView, Subject, cell, step_cameras},
+    layout::{Edge, PerView, Subject, cell, leash, step_cameras},
     space::{Aim, Space},
 };
 
@@ -30,21 +30,25 @@ fn members<'a, S: Space>(
     let mut members: Vec<_> = views.iter_mut().filter(|view| view.place == Place::Pane).collect();
     members.sort_by_key(|view| view.player.unwrap_or(usize::MAX));
     let span = span / S::flat(&mut members.first_mut()?.camera)?.zoom;
-    members.retain(|view| (position(view, 1.0) / span).is_finite());
+    members.retain(|view| view.subject(1.0).is_some_and(|(at, _)| (at / span).is_finite()));
     Some((members, span))
 }
 
-/// Where the view's own rig would have it look. That stands for the player, so dead zones and smoothing count.
-fn position<S: Space>(view: &ViewIn<S>, fraction: f32) -> Vec2 {
-    S::flat(&mut view.blended_camera(fraction)).map_or(Vec2::NAN, |camera| camera.center)
+/// Where the view's own rig would have it look, but no further than `leash` from its player. That stands for the player, so
+/// dead zones and smoothing count.
+fn position<S: Space>(view: &ViewIn<S>, fraction: f32, leash: Vec2) -> Vec2 {
+    let Some((player, _)) = view.subject(fraction) else { return Vec2::NAN };
+    S::flat(&mut view.blended_camera(fraction))
+        .map_or(player, |camera| player + (camera.center - player).max(-leash).min(leash))
 }
 
 /// Moves the cameras on by a tick of this many seconds.
 pub(crate) fn move_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout, seconds: f32) {
     let Some((members, span)) = members(views, layout) else { return };
+    let leash = span * leash(members.len());
     let subject = |view: &&mut ViewIn<S>| Subject {
-        position: position(view, 1.0) / span,
-        step: (position(view, 1.0) - position(view, 0.0)) / span,
+        position: position(view, 1.0, leash) / span,
+        step: (position(view, 1.0, leash) - position(view, 0.0, leash)) / span,
         camera: view.aiming.split.map(|[before, _]| before / span),
     };
     let cameras = step_cameras(&Vec::from_iter(members.iter().map(subject)), seconds);
@@ -57,9 +61,10 @@ pub(crate) fn move_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout, sec
 /// Gives a camera to each view that is new, or has cut, since the last tick.
 pub(crate) fn start_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout) {
     let Some((members, span)) = members(views, layout) else { return };
+    let leash = span * leash(members.len());
     if members.iter().any(|view| view.aiming.split.is_none()) {
         let subject = |view: &&mut ViewIn<S>| Subject {
-            position: position(view, 1.0) / span,
+            position: position(view, 1.0, leash) / span,
             step: Vec2::ZERO,
             camera: view.aiming.split.map(|[_, now]| now / span),
         };
@@ -76,19 +81,21 @@ pub(super) fn split<S: Space>(shots: &mut PerView<Shot<S>>, layout: &Layout, win
     let (span, first) = (layout.dynamic_span(shots.len())?, shots.first()?);
     let fraction = first.info.fraction;
     let mut camera = S::flat(&mut first.view.blended_camera(fraction))?.with_rotation(0.0);
+    let leash = span / camera.zoom * leash(shots.len());
     let scaling = if camera.pixel_snap { Scaling::Whole } else { Scaling::AtLeast };
     // Whole-number scaling would cut the span short in a small window, and leave players outside it.
     camera.zoom =
         scaling(span / camera.zoom).zoom(window).min(Scaling::AtLeast(span / camera.zoom).zoom(window));
 
     let look = |shot: &Shot<S>| {
-        let ([before, now], (_, shake)) = (shot.view.aiming.split?, shot.view.subject(fraction)?);
+        let ([before, now], (player, shake)) = (shot.view.aiming.split?, shot.view.subject(fraction)?);
         let mut free = camera;
         free.center = now - (now - before) * (1.0 - fraction);
         // As if it had the whole window. That never brings two players nearer on screen, so each keeps a cell.
         let center = shot.view.rig.flat_confine(free, window).center;
-        let site = (position(shot.view, fraction) - center) * camera.zoom + window.as_vec2() * 0.5;
-        site.is_finite().then_some(Look { center, site, shake })
+        let [site, player] = [position(shot.view, fraction, leash), player]
+            .map(|it| (it - center) * camera.zoom + window.as_vec2() * 0.5);
+        site.is_finite().then_some(Look { center, site, player, shake })
     };
     let looks: Vec<_> = shots.iter().map(look).collect::<Option<_>>()?;
     let sites: Vec<_> = looks.iter().map(|look| look.site).collect();
@@ -130,7 +137,8 @@ pub(super) fn split<S: Space>(shots: &mut PerView<Shot<S>>, layout: &Layout, win
             continue;
         }
         shot.info.player = shot.info.player.filter(|_| group.len() == 1);
-        shot.info.subject = group.iter().map(|&member| sites[member]).sum::<Vec2>() / group.len() as f32;
+        shot.info.subject =
+            group.iter().map(|&member| looks[member].player).sum::<Vec2>() / group.len() as f32;
         if group.len() < looks.len() {
             let cells: Vec<_> = group.iter().map(|&member| cell(&sites, member, window)).collect();
             shot.info.mask = Some(Mask::new(cells.iter().map(|cell| cell.iter().map(|edge| edge.start))));
@@ -147,8 +155,10 @@ pub(super) fn split<S: Space>(shots: &mut PerView<Shot<S>>, layout: &Layout, win
 
 struct Look {
     center: Vec2,
-    /// Where the player is in the window.
+    /// The point of the window around which its cell is made.
     site: Vec2,
+    /// Where the player is in the window.
+    player: Vec2,
     shake: Vec2,
 }
 

@@ -336,6 +336,7 @@ impl Default for DrawList3d {
 }
 
 /// The list of its billboards.
+#[doc(hidden)]
 impl AsRef<DrawList> for DrawList3d {
     fn as_ref(&self) -> &DrawList {
         &self.flat

@@ -27,7 +27,7 @@ pub enum Alpha {
 /// What is beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Tiling {
+pub enum Wrap3d {
     /// The texture again.
     #[default]
     Repeat,
@@ -46,7 +46,7 @@ pub struct TextureMap {
     /// Mipmapped by default.
     pub filter: Filter,
     /// Across and down.
-    pub tiling: [Tiling; 2],
+    pub wrap: [Wrap3d; 2],
     /// Applied to the mesh's uvs.
     pub transform: Affine2,
     /// Whether it goes by the mesh's second uvs.
@@ -56,8 +56,8 @@ pub struct TextureMap {
 impl TextureMap {
     /// Smooth and repeating, by the mesh's uvs as they are.
     pub fn new(texture: Texture) -> Self {
-        let (filter, tiling) = (Filter::Mipmapped, Default::default());
-        Self { texture, filter, tiling, transform: Affine2::IDENTITY, uses_second_uvs: false }
+        let (filter, wrap) = (Filter::Mipmapped, Default::default());
+        Self { texture, filter, wrap, transform: Affine2::IDENTITY, uses_second_uvs: false }
     }
 
     /// With this [`filter`](Self::filter).
@@ -66,10 +66,10 @@ impl TextureMap {
         Self { filter, ..self }
     }
 
-    /// With this [`tiling`](Self::tiling) both ways.
+    /// With this [`wrap`](Self::wrap) both ways.
     #[must_use]
-    pub fn with_tiling(self, tiling: Tiling) -> Self {
-        Self { tiling: [tiling; 2], ..self }
+    pub fn with_wrap(self, wrap: Wrap3d) -> Self {
+        Self { wrap: [wrap; 2], ..self }
     }
 
     /// With this [`transform`](Self::transform).
@@ -204,7 +204,7 @@ impl Material3d {
         (color, emissive, mode, numbers.map(f32::to_bits), flags).hash(&mut settings);
         for map in surface.maps() {
             map.map(|it| {
-                (it.filter, it.tiling, it.transform.to_cols_array().map(f32::to_bits), it.uses_second_uvs)
+                (it.filter, it.wrap, it.transform.to_cols_array().map(f32::to_bits), it.uses_second_uvs)
             })
             .hash(&mut settings);
             map.map(|it| it.texture.id()).hash(&mut textures);

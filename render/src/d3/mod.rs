@@ -30,7 +30,7 @@ pub use self::{
     light::{Light3d, LightKind},
     lighting::PlacedLight,
     list::{DrawList3d, MeshStyle},
-    material::{Alpha, Material3d, Surface, TextureMap, Tiling},
+    material::{Alpha, Material3d, Surface, TextureMap, Wrap3d},
     mesh::Mesh3d,
     pose::Pose,
     primitives::Primitive3d,

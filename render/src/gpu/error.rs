@@ -12,6 +12,7 @@ pub enum GpuError {
          (on Debian and Ubuntu: apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri), and check \
          that WGPU_BACKEND, if set, names a back end that this machine has ({cause})"
     )]
+    #[non_exhaustive]
     NoAdapter {
         /// What was asked for.
         backend: Backend,
@@ -32,6 +33,7 @@ pub enum GpuError {
     Surface(String),
     /// A target is empty or too large for the device.
     #[error("cannot draw {}x{} pixels: on this device each side must be from 1 to {limit}", size.x, size.y)]
+    #[non_exhaustive]
     TargetSize {
         /// The size asked for.
         size: UVec2,
@@ -40,6 +42,7 @@ pub enum GpuError {
     },
     /// One frame has more of something than the device can hold.
     #[error("one frame has more than {limit} {what}")]
+    #[non_exhaustive]
     TooMany {
         /// What there is too much of.
         what: &'static str,
@@ -48,6 +51,7 @@ pub enum GpuError {
     },
     /// A texture is too large for the device.
     #[error("cannot draw a texture of {}x{} pixels: this device allows {limit} on a side", size.x, size.y)]
+    #[non_exhaustive]
     TextureSize {
         /// The texture's size.
         size: UVec2,

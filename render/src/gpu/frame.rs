@@ -12,9 +12,9 @@ pub struct Cost {
     /// Those of its own shadows are among them, but not those of shared ones.
     pub draw_calls: usize,
     /// Shadow maps that are for it alone.
-    pub own_shadows: usize,
+    pub shadow_passes: usize,
     /// Shadow maps that any view can use, and that no earlier one has.
-    pub shared_shadows: usize,
+    pub shared_shadow_passes: usize,
     /// Poses that no earlier view has.
     pub poses: usize,
 }

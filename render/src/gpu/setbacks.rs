@@ -1,12 +1,14 @@
 //! Why a window has given no texture to paint, and what to do about it.
 
+use std::time::{Duration, Instant};
+
 use wgpu::CurrentSurfaceTexture;
 
 /// A surface that is broken this many times with no frame in between is given up: about five seconds of tries.
 const MOST_BREAKS: u32 = 300;
-/// A time-out blocks for a second, and some drivers give one for each frame of a hidden window. After two in a row, this
-/// many frames are not tried, so that the game keeps most of its pace.
-const REST_FRAMES: u32 = 120;
+/// A time-out blocks for a second, and some drivers give one for each frame of a hidden window. After two in a row, no
+/// frame is tried for this long, so that the game keeps most of its pace.
+const REST: Duration = Duration::from_secs(2);
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Setback {
@@ -44,14 +46,14 @@ pub(super) enum Remedy {
 pub(super) struct Setbacks {
     breaks: u32,
     has_timed_out: bool,
-    frames_to_rest: u32,
+    rests_until: Option<Instant>,
 }
 
 impl Setbacks {
     /// Fails, with the cause, once there is no use in trying again.
     pub(super) fn remedy(&mut self, setback: Setback) -> Result<Remedy, String> {
         match setback {
-            Setback::TimedOut if self.has_timed_out => self.frames_to_rest = REST_FRAMES,
+            Setback::TimedOut if self.has_timed_out => self.rests_until = Some(Instant::now() + REST),
             Setback::TimedOut => self.has_timed_out = true,
             Setback::Hidden => {}
             Setback::Outdated => return Ok(Remedy::Configure),
@@ -64,8 +66,8 @@ impl Setbacks {
     }
 
     /// Whether this frame is to be left untried.
-    pub(super) fn is_resting(&mut self) -> bool {
-        self.frames_to_rest.checked_sub(1).map(|left| self.frames_to_rest = left).is_some()
+    pub(super) fn is_resting(&self) -> bool {
+        self.rests_until.is_some_and(|end| Instant::now() < end)
     }
 }
 
@@ -101,8 +103,8 @@ mod tests {
         let mut setbacks = Setbacks::default();
         let rests = [(); 3].map(|()| {
             meet(&mut setbacks, Timeout).unwrap();
-            (0..).take_while(|_| setbacks.is_resting()).count()
+            setbacks.is_resting()
         });
-        assert_eq!(rests, [0, 120, 120]);
+        assert_eq!(rests, [false, true, true]);
     }
 }

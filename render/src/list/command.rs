@@ -30,6 +30,7 @@ pub struct Command<'a> {
 #[non_exhaustive]
 pub enum Primitive<'a> {
     /// Part of a texture.
+    #[non_exhaustive]
     Sprite {
         /// The texture.
         texture: &'a Texture,
@@ -41,6 +42,7 @@ pub enum Primitive<'a> {
     /// One letter.
     Glyph(Glyph),
     /// A rectangle, circle, line or capsule. Lengths are in the space it was drawn in.
+    #[non_exhaustive]
     Shape {
         /// Width and height.
         size: Vec2,
@@ -54,6 +56,7 @@ pub enum Primitive<'a> {
     /// The anti-aliased rim along one edge of that.
     Edge,
     /// A triangle of any other mesh, or of its rim. Its last two corners are the same.
+    #[non_exhaustive]
     Mesh {
         /// The texture, and the part of it that is used.
         texture: Option<(&'a Texture, PixelRect)>,

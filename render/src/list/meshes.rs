@@ -27,6 +27,7 @@ pub(super) struct MeshScratch {
 
 /// A point along the middle of a [`ribbon`](DrawList::ribbon).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct RibbonPoint {
     /// Where it is.
     pub position: Vec2,
@@ -34,6 +35,13 @@ pub struct RibbonPoint {
     pub width: f32,
     /// The ribbon's color there.
     pub color: Color,
+}
+
+impl RibbonPoint {
+    /// At `position`, with this width and color.
+    pub const fn new(position: Vec2, width: f32, color: Color) -> Self {
+        Self { position, width, color }
+    }
 }
 
 /// # Meshes

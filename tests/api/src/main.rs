@@ -23,13 +23,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     for item in api.items() {
         let line = shortened(item);
         // A trait's methods follow from its being implemented, and the lack of a trait is no promise. An item's parts are listed under
-        // its own path, and not again in the prelude.
+        // its own path, and not again in the prelude. rustdoc takes the macro `reflect` for the private module too.
         let says_nothing = (line.starts_with("pub fn")
             && item.parent_id().is_some_and(|it| trait_impls.contains(&it)))
             || line.split_once("::prelude::").is_some_and(|(_, name)| {
                 name.split(['(', ' ', '<']).next().is_some_and(|it| it.contains("::"))
             })
             || (line.starts_with("impl") && line.contains(" !"))
+            || line == "pub mod fanlight::prelude::reflect"
             || UNPROMISED.iter().any(|name| line.contains(&format!(" {name} for ")));
         if !says_nothing && seen.insert(line.clone()) {
             println!("{line}");

@@ -72,7 +72,8 @@ impl Bench {
     fn load_and_save<S: Playable>(&self, mut test: HeadlessIn<S>) -> GameResult {
         let game = test.game_mut();
         game.scene.load(&game.assets.load("input")?);
-        play(&mut test, 2)?;
+        play(&mut test, 4)?;
+        test.game().scene.query_all().with_colliders().pairs();
         Ok(test.game_mut().scene.save(self.0.path().join("saved.ron"))?)
     }
 
@@ -118,9 +119,10 @@ impl Bench {
     }
 
     fn model(&self, bytes: &[u8]) -> GameResult {
-        let mut test: Headless3d = self.game(bytes);
+        let mut test: Headless3d = self.game(&[]);
+        self.write("model.gltf", bytes);
         let game = test.game_mut();
-        let model = game.scene.instantiate(&game.assets.load("input")?);
+        let model = game.scene.instantiate(&game.assets.load("model.gltf")?);
         if let Some(player) = game.scene.node_mut(model).and_then(|node| node.get_mut::<AnimationPlayer>()) {
             player.clips().keys().next().cloned().map(|clip| player.play(&clip)).transpose()?;
         }

@@ -209,7 +209,7 @@ fn loading_screen(folder: &Folder, options: &Options) -> Vec<(String, f32)> {
         log.lock().unwrap().push((arrived.collect(), game.assets.progress().fraction()));
     });
     test.run(5).unwrap();
-    test.finish();
+    test.finish().unwrap();
     drop(test);
     seen.lock().unwrap().clone()
 }

@@ -226,4 +226,22 @@ fn a_dynamic_split_keeps_to_the_rigs_limits_and_dead_zones() {
     let before = party.cameras(WINDOW);
     (0..30).for_each(|_| party.walk(&[vec2(-1990.0, 0.0), vec2(1990.0, -700.0)]));
     assert!(party.cameras(WINDOW)[1].center.distance(before[1].center) < 0.01);
+
+    party
+        .test
+        .game_mut()
+        .views
+        .iter_mut()
+        .for_each(|view| (view.rig.limits, view.rig.smoothing) = (None, 5.0));
+    for _ in 0..600 {
+        party.walk(&[vec2(0.0, 900.0), vec2(0.0, -900.0)]);
+        let players =
+            [0, 1].map(|seat| party.cameras(WINDOW)[seat].world_to_screen(party.position(seat), WINDOW));
+        for (view, player) in party.test.draw().unwrap().into_iter().zip(players) {
+            assert!(
+                view.mask.as_ref().is_none_or(|cell| cell.contains(player)),
+                "a lagging rig has lost its player"
+            );
+        }
+    }
 }

@@ -124,7 +124,7 @@ fn a_speaker_is_heard_by_a_listener_holds_while_covered_and_ends_with_its_node()
     let far = Vec2::splat(9000.0);
     let speaker = test.game_mut().scene.spawn_at(far, Speaker::new(level(1).looped()));
     assert_level(after(&mut test, 3), 0.0);
-    test.game_mut().scene.spawn_at(far, Listener);
+    test.game_mut().scene.spawn_at(far, Listener::default());
     test.game_mut().scene.get_mut(speaker).unwrap().volume = 0.5;
     assert_level(after(&mut test, 4), 0.25);
     test.game_mut().push_state(PauseMenu::new());
@@ -324,7 +324,7 @@ fn the_users_loudness_is_heard_and_kept_for_the_next_run() {
     };
     let mut test = open();
     test.game_mut().set_loudness(Bus::EFFECTS, 0.5);
-    test.finish();
+    test.finish().unwrap();
     let file = folder.path().join("volumes.ron");
     for text in [fs::read(&file).unwrap(), fs::read(fixture("volumes-1.ron")).unwrap()] {
         fs::write(&file, text).unwrap();

@@ -202,7 +202,7 @@ fn a_sound_is_heard_once_from_the_side_that_it_is_on_for_the_nearest_listener() 
     assert_eq!(heard(Vec3::Y * 61.0, &ahead), Vec2::ZERO);
 
     let turned = Transform3d::IDENTITY.with_rotation(Quat::from_rotation_y(PI));
-    let swapped = heard(Vec3::X * 10.0, &|game| _ = game.scene.spawn_at(turned, Listener));
+    let swapped = heard(Vec3::X * 10.0, &|game| _ = game.scene.spawn_at(turned, Listener::default()));
     assert!(swapped.abs_diff_eq(vec2(right.y, right.x), 0.01));
     assert!(heard(Vec3::X * 10.0, &|game| (0..4).for_each(|_| ahead(game))).abs_diff_eq(right, 1e-3));
 }

@@ -74,5 +74,5 @@ fn a_ray_meets_bounds_where_there_is_no_collider_and_answers_nearest_first() {
     };
     assert_eq!(met(&all), [(near.id(), 2.0), (flat.id(), 6.0), (far.id(), 8.0)]);
     assert_eq!(met(&all.with_colliders().on_layers(Layers::DEFAULT)), [(flat.id(), 6.0)]);
-    assert_eq!(Collider3d::convex(&card(1.0).geometry().positions), Err(NotASolid));
+    assert!(Collider3d::convex(&card(1.0).geometry().positions).is_err());
 }

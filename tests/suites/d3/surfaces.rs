@@ -124,12 +124,12 @@ fn a_map_is_tiled_transformed_and_kept_up_to_date() {
     on_each_backend(front(), |test| {
         let (map, shifted) = (halves(Color::RED, Color::BLUE), Affine2::from_translation(Vec2::X));
         assert_eq!(wall(test, unlit(map.clone())), [Color::RED, Color::BLUE]);
-        for (tiling, expected) in [
-            (Tiling::Repeat, [Color::RED, Color::BLUE]),
-            (Tiling::Mirror, [Color::BLUE, Color::RED]),
-            (Tiling::Clamp, [Color::BLUE; 2]),
+        for (wrap, expected) in [
+            (Wrap3d::Repeat, [Color::RED, Color::BLUE]),
+            (Wrap3d::Mirror, [Color::BLUE, Color::RED]),
+            (Wrap3d::Clamp, [Color::BLUE; 2]),
         ] {
-            assert_eq!(wall(test, unlit(map.clone().with_tiling(tiling).with_transform(shifted))), expected);
+            assert_eq!(wall(test, unlit(map.clone().with_wrap(wrap).with_transform(shifted))), expected);
         }
         map.texture.clone().edit(PixelRect::new(1, 0, 1, 1), |_, _, _| Color::YELLOW);
         assert_eq!(colors_at(test, [RIGHT]), [Color::YELLOW]);

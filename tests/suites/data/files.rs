@@ -71,7 +71,7 @@ fn attach_any(
         AnimatedSprite::new(assets.load("art.json").unwrap()),
         EdgeMarker::new(color).with_label(word),
         Speaker::new(assets.load::<Sound>("tone.ogg").unwrap().looped().on_bus(Bus::new("voices"))),
-        Listener,
+        Listener::default(),
         TileSprite::new(tileset(), Tile::new(1).with_flip_y(true), Rect::from_corners(point, Vec2::ZERO)),
         AnimationPlayer::default().with_clip(word, clip),
         Animator::new([(word, Animation::default())], [AnimatorLayer::default().with_state("s", Motion::Clip(word.into())).with_crossfade(None, "s", 0.1, [Condition::Finished])]),

@@ -17,6 +17,8 @@ fn every_fuzz_target_gets_to_the_end_of_its_seeds() {
         ("scene", "fixtures/scene-1.ron"),
         ("scene", "fixtures/scene-1-stock.ron"),
         ("scene", "fixtures/scene-1-3d.ron"),
+        ("scene", "fuzz/seeds/scene/bodies.ron"),
+        ("scene", "fuzz/seeds/scene/bodies-3d.ron"),
         ("replay", "fixtures/replay-1.jsonl"),
         ("bindings", "fixtures/bindings-1.ron"),
         ("map", "../samples/hopscotch/assets/level.tmx"),
@@ -29,4 +31,18 @@ fn every_fuzz_target_gets_to_the_end_of_its_seeds() {
             "{seed}"
         );
     }
+}
+
+#[test]
+fn what_fuzzing_has_found_loads_and_plays() {
+    let within = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut count = 0;
+    for folder in within(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/findings")) {
+        for file in within(&folder) {
+            let result = Bench::new().load(folder.file_name().unwrap().to_str().unwrap(), &read(&file));
+            assert_eq!(result.map_err(|error| error.to_string()), Ok(()), "{}", file.display());
+            count += 1;
+        }
+    }
+    assert!(count > 0);
 }

@@ -114,7 +114,7 @@ fn a_high_score_joins_those_of_the_first_format_and_of_another_copy_of_the_game(
     // Its window is closed before it has signed.
     top_out(&mut other);
     other.run(200).unwrap();
-    other.finish();
+    other.finish().unwrap();
 
     let mut test = open_linesweeper(None, |options| options.config_folder = Some(folder.path().into()));
     [Key::Space, Key::W, Key::W, Key::Space].into_iter().for_each(|key| test.tap(key));

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use fanlight::{NotAPolygon, prelude::*, testing::Headless};
+use fanlight::{prelude::*, testing::Headless};
 
 use crate::support::{Block, block, square};
 
@@ -256,7 +256,7 @@ fn an_object_asks_for_its_own_contacts_and_is_pushed_out_of_a_wall() {
 fn flat_and_broken_shapes_are_refused_or_harmless() {
     let line = [Vec2::ZERO, Vec2::ONE, Vec2::splat(2.0)];
     for points in [&[][..], &[Vec2::ONE; 3], &line, &[Vec2::ZERO, Vec2::X, Vec2::NAN]] {
-        assert_eq!(Collider::convex(points), Err(NotAPolygon));
+        assert!(Collider::convex(points).is_err());
     }
     let mut test = Headless::default();
     let scene = &mut test.game_mut().scene;

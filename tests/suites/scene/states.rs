@@ -226,7 +226,7 @@ fn the_end_of_the_game_unwinds_every_state() {
     test.game_mut().add_step(Phase::Exit, move |game| notes.note(format!("saved:{}", game.scene.len())));
     tap(&mut test, Key::Space);
     journal.take();
-    test.finish();
+    test.finish().unwrap();
     assert_eq!(journal.take(), "exit:pause -pause exit:match saved:2 -match");
 }
 
@@ -274,7 +274,7 @@ fn a_state_that_fails_to_enter_ends_the_game_with_its_error_and_never_runs() {
     test.game_mut().add_step(Phase::Step, |game| game.push_state(Broken));
     assert_eq!(test.run(5).unwrap_err().to_string(), "the level has no start");
     assert!(test.game().is_quitting() && test.game().ticks() == 1);
-    test.finish();
+    test.finish().unwrap();
 
     let mut test = Headless::default();
     test.game_mut()
@@ -295,4 +295,13 @@ fn what_belongs_to_a_player_goes_when_they_do_and_not_with_another() {
     test.game_mut().players.leave(1);
     test.run(1).unwrap();
     assert!(test.game().scene.roots().map(|node| node.position().x).eq([0.0, 2.0]));
+
+    let game = test.game_mut();
+    let mut cellar = game.new_scene();
+    [0, 2].into_iter().for_each(|seat| game.destroy_on_leave(seat, cellar.spawn_node(Vec2::ZERO)));
+    game.load_scene("cellar", cellar);
+    test.run(1).unwrap();
+    test.game_mut().players.leave(0);
+    test.run(1).unwrap();
+    assert_eq!(test.game().scene_named("cellar").unwrap().roots().count(), 1);
 }

@@ -81,11 +81,7 @@ fn paths_and_ribbons_cover_their_true_area_however_thin() {
                 assert!(image.pixels().iter().all(|pixel| pixel.r <= 129), "something is painted twice");
             }
         }
-        let point = |x: f32| RibbonPoint {
-            position: vec2(10.0 + x, 30.0 + x * 0.75),
-            width: x / 4.0,
-            color: Color::RED,
-        };
+        let point = |x: f32| RibbonPoint::new(vec2(10.0 + x, 30.0 + x * 0.75), x / 4.0, Color::RED);
         let wedge = screen
             .sketch(Color::BLACK, move |list| list.ribbon([0.0, 40.0, 40.0, 80.0].map(point), Color::WHITE));
         assert!((ink(&wedge) - 1000.0).abs() < 25.0, "{}", ink(&wedge));

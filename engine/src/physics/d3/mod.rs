@@ -44,3 +44,10 @@ pub use self::{
     simulation::Physics,
     touch::Touch,
 };
+
+impl Joint {
+    /// A ball in a socket.
+    pub fn ball(other: impl Into<crate::NodeRef>) -> Self {
+        Self::new(JointKind::Ball, other.into())
+    }
+}

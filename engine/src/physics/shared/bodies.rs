@@ -11,7 +11,7 @@ use super::{
     placement,
     world::World,
 };
-use crate::{Handle, NodeId, physics::BodyKind};
+use crate::{Handle, NodeId, collision::is_in_reach, physics::BodyKind};
 
 /// A body falls asleep below about twice this many meters a second. At rapier's own figure, a visible drift stops dead.
 const RESTING: f32 = 0.01;
@@ -83,7 +83,7 @@ impl Bodies {
         let (mut changes, mut present) = (Changes::default(), Vec::new());
         for object in scene.take_changed::<Body>() {
             let node = scene.node(object).filter(|_| scene.is_in_play(object));
-            let is_finite = node.is_some_and(|node| node.world_matrix().is_finite());
+            let is_finite = node.is_some_and(|node| is_in_reach(node.world_matrix().to_cols_array()));
             if node.is_some() && !is_finite {
                 self.warn();
             }

@@ -9,7 +9,11 @@ use super::{
     surfaces::Surface,
     world::World,
 };
-use crate::{Handle, NodeId, collision::Placed, space::Space as _};
+use crate::{
+    Handle, NodeId,
+    collision::{Placed, is_in_reach},
+    space::Space as _,
+};
 
 /// All that a collider is made from.
 #[derive(PartialEq)]
@@ -97,8 +101,8 @@ fn source(scene: &Scene, bodies: &Bodies, object: Handle<Fixture>) -> Option<Sou
         (scene.get(object).filter(|_| scene.is_in_play(object))?.clone(), scene.node(object)?);
     let body = bodies.at_or_above(node);
     let placement = body.map_or_else(|| node.world_matrix(), |body| within(node, body.node, body.rest));
-    let is_finite = fixture.collider.clone().transformed(placement).bounds().is_finite();
-    is_finite.then(|| Source {
+    let bounds = fixture.collider.clone().transformed(placement).bounds();
+    is_in_reach([bounds.min, bounds.max].into_iter().flat_map(|end| end.to_array())).then(|| Source {
         fixture,
         body: body.map(|body| body.handle),
         owner: body.map_or(node.id(), |body| body.node),

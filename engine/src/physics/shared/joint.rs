@@ -64,11 +64,6 @@ impl Joint {
         Self::new(JointKind::Revolute, other.into())
     }
 
-    /// A ball in a socket.
-    pub fn ball(other: impl Into<NodeRef>) -> Self {
-        Self::new(JointKind::Ball, other.into())
-    }
-
     /// A rail along `axis`.
     pub fn prismatic(other: impl Into<NodeRef>, axis: Vector) -> Self {
         Self::new(JointKind::Prismatic(axis), other.into())
@@ -84,7 +79,7 @@ impl Joint {
         Self::new(JointKind::Spring { length, hertz, damping }, other.into())
     }
 
-    fn new(kind: JointKind, other: NodeRef) -> Self {
+    pub(super) fn new(kind: JointKind, other: NodeRef) -> Self {
         Self { kind, other, limits: None, motor: None, collides: kind.is_slack(), travel: 0.0 }
     }
 

@@ -11,7 +11,7 @@ use super::{
     neighbors::{Neighbor, neighbors},
     world::World,
 };
-use crate::Handle;
+use crate::{Handle, collision::is_in_reach};
 
 /// A character keeps this many meters from everything, so that it slides over seams.
 const SKIN: f32 = 0.005;
@@ -61,8 +61,9 @@ fn move_one(
     unindexed: &[rapier::ColliderHandle],
     object: Handle<Character>,
 ) -> Option<()> {
-    let character =
-        scene.get(object).filter(|character| scene.is_in_play(object) && character.velocity.is_finite())?;
+    let character = scene
+        .get(object)
+        .filter(|character| scene.is_in_play(object) && is_in_reach(character.velocity.to_array()))?;
     let (handle, colliders) = (bodies.on(scene.node(object)?.id())?.handle, &world.rapier.colliders);
     let body = Some(&world.rapier.bodies[handle]).filter(|body| body.is_kinematic())?;
     let own = body

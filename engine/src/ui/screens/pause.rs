@@ -28,6 +28,7 @@ use crate::{
 pub struct PauseMenu {
     items: Vec<(String, Reply)>,
     offers_drop_out: bool,
+    #[cfg_attr(not(feature = "audio"), expect(dead_code))]
     offers_music: bool,
     menu: Menu<Entry>,
 }
@@ -117,27 +118,29 @@ impl<S: Space> State<S> for PauseMenu {
             game.pop_state();
             return;
         }
-        for Response { seat, id, change } in responses {
-            match (id, change) {
-                #[cfg(feature = "audio")]
-                (Entry::Volume(bus), Change::Slid(loudness)) => {
-                    game.set_loudness(bus, loudness);
-                    continue;
-                }
-                (Entry::Controls, Change::Pressed) => {
-                    self.menu.hide(game);
-                    game.push_state(Rebinding::new(seat));
-                }
-                (Entry::Own(item), _) => game.pop_state_replying(self.items.remove(item).1),
-                (Entry::Leave, _) => {
-                    game.players.leave(seat);
-                    game.pop_state();
-                }
-                (Entry::Quit, _) => game.quit(),
-                _ => game.pop_state(),
+        #[cfg(feature = "audio")]
+        for response in &responses {
+            if let (Entry::Volume(bus), Change::Slid(loudness)) = (response.id, response.change) {
+                game.set_loudness(bus, loudness);
             }
-            // Only the first of those who choose in one tick is heeded, or the game would be popped too.
+        }
+        // Only the first of those who choose in one tick is heeded, or the game would be popped too.
+        let Some(Response { seat, id, .. }) = responses.into_iter().find(|it| it.change == Change::Pressed)
+        else {
             return;
+        };
+        match id {
+            Entry::Controls => {
+                self.menu.hide(game);
+                game.push_state(Rebinding::new(seat));
+            }
+            Entry::Own(item) => game.pop_state_replying(self.items.remove(item).1),
+            Entry::Leave => {
+                game.players.leave(seat);
+                game.pop_state();
+            }
+            Entry::Quit => game.quit(),
+            _ => game.pop_state(),
         }
     }
 

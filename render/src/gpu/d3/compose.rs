@@ -68,12 +68,13 @@ impl Composer<'_> {
                 let pass = this.scene(&mut stage, (recording, contents), first.view(), shadows, sheet)?;
                 let steps = pass.cascades.iter().flat_map(|cascade| &cascade.steps).chain(&pass.steps);
                 cost.draw_calls = steps.filter(|step| !matches!(step, Step::Billboards { .. })).count();
-                cost.own_shadows = pass.cascades.len();
+                cost.shadow_passes = pass.cascades.len();
                 stage.views.push(pass);
             }
             this.paint_from(picture, recording, contents, area)
         });
-        (cost.shared_shadows, cost.poses) = (stage.shared_shadows.len() - shared, stage.poses.len() - poses);
+        (cost.shared_shadow_passes, cost.poses) =
+            (stage.shared_shadows.len() - shared, stage.poses.len() - poses);
         self.plan.stage = Some(stage);
         result.map(|()| cost)
     }

@@ -9,7 +9,7 @@ use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat, TextureUsag
 use super::cache::Cache;
 use crate::{
     Color, Filter, PixelRect, Texture,
-    d3::{TextureMap, Tiling},
+    d3::{TextureMap, Wrap3d},
     gpu::{
         GpuError,
         device::{FORMAT, Gpu, size_of_texture, texture},
@@ -33,7 +33,7 @@ pub(super) struct Maps {
     /// Each with the version of its pixels, or the frame in which a view last painted it.
     cache: Cache<(u64, Encoding), (wgpu::TextureView, u64)>,
     frame: u64,
-    samplers: FxHashMap<(Filter, [Tiling; 2]), wgpu::Sampler>,
+    samplers: FxHashMap<(Filter, [Wrap3d; 2]), wgpu::Sampler>,
 }
 
 impl Maps {
@@ -92,13 +92,13 @@ impl Maps {
     pub(super) fn sampler(
         &mut self,
         gpu: &Gpu,
-        &TextureMap { filter, tiling, .. }: &TextureMap,
+        &TextureMap { filter, wrap, .. }: &TextureMap,
     ) -> wgpu::Sampler {
         let make = || {
-            let [address_mode_u, address_mode_v] = tiling.map(|tiling| match tiling {
-                Tiling::Repeat => AddressMode::Repeat,
-                Tiling::Mirror => AddressMode::MirrorRepeat,
-                Tiling::Clamp => AddressMode::ClampToEdge,
+            let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+                Wrap3d::Repeat => AddressMode::Repeat,
+                Wrap3d::Mirror => AddressMode::MirrorRepeat,
+                Wrap3d::Clamp => AddressMode::ClampToEdge,
             });
             let (is_smooth, has_mipmaps) = (filter != Filter::Nearest, filter == Filter::Mipmapped);
             let filter = if is_smooth { FilterMode::Linear } else { FilterMode::Nearest };
@@ -115,7 +115,7 @@ impl Maps {
                 ..Default::default()
             })
         };
-        self.samplers.entry((filter, tiling)).or_insert_with(make).clone()
+        self.samplers.entry((filter, wrap)).or_insert_with(make).clone()
     }
 }
 
