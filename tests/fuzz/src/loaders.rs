@@ -21,7 +21,9 @@ impl Bench {
         let art = Image::from_fn(uvec2(160, 32), |x, y| Color::rgb(x as u8, y as u8, 0)).unwrap().to_png();
         ["art.png", "tiles.png"].into_iter().for_each(|name| _ = bench.write(name, &art));
         bench.write("tiles.tsx", include_bytes!("../../../samples/hopscotch/assets/tiles.tsx"));
-        bench.write("scene-1-tank.ron", include_bytes!("../../fixtures/scene-1-tank.ron"));
+        for name in ["scene-1-tank.ron", "tank.ron"] {
+            bench.write(name, include_bytes!("../../fixtures/scene-1-tank.ron"));
+        }
         bench.write("tone.ogg", include_bytes!("../../fixtures/tone.ogg"));
         bench.write("font.ttf", dejavu::sans::regular());
         bench.write("art.json", include_bytes!("../seeds/sprite/sheet.json"));
@@ -136,8 +138,10 @@ impl Bench {
 struct Turret {
     stats: Stats,
     mode: Mode,
+    motto: String,
     target: NodeId,
     skin: Handle<Sprite>,
+    waypoints: Vec<Vec2>,
     precise: f64,
 }
 
@@ -151,6 +155,7 @@ struct Stats {
 enum Mode {
     #[default]
     Idle,
+    Hunting(NodeId),
     Guarding {
         post: Vec2,
         reach: f32,
@@ -158,9 +163,9 @@ enum Mode {
 }
 
 impl Component for Turret {}
-reflect!(Turret { stats, mode, target, skin, precise });
+reflect!(Turret { stats, mode, motto, target, skin, waypoints, precise });
 reflect!(Stats { range, shots });
-reflect!(enum Mode { Idle, Guarding { post, reach } });
+reflect!(enum Mode { Idle, Hunting(prey), Guarding { post, reach } });
 
 fn options() -> Options {
     let mut options = Options::default();

@@ -58,10 +58,7 @@ fn playing_the_same_clip_goes_on_and_an_unknown_one_is_named() {
     sprite.speed = 2.0;
     sprite.update(0.1);
     sprite.play("go").unwrap();
-    assert_eq!(
-        sprite.play("og").unwrap_err().to_string(),
-        r#"the sprite has no clip called "og". It has ["go"]"#
-    );
+    assert_eq!(sprite.play("og").unwrap_err().to_string(), "there is no clip `og`. Did you mean `go`?");
     assert_eq!(sprite.frame(), 2);
     for speed in [f32::NAN, -1.0, 0.0] {
         sprite.speed = speed;

@@ -13,7 +13,7 @@ fn read(path: impl AsRef<Path>) -> Vec<u8> {
 
 #[test]
 fn every_fuzz_target_gets_to_the_end_of_its_seeds() {
-    for (loader, seed) in [
+    let seeds = [
         ("scene", "fixtures/scene-1.ron"),
         ("scene", "fixtures/scene-1-stock.ron"),
         ("scene", "fixtures/scene-1-3d.ron"),
@@ -24,13 +24,11 @@ fn every_fuzz_target_gets_to_the_end_of_its_seeds() {
         ("map", "../samples/hopscotch/assets/level.tmx"),
         ("sprite", "fuzz/seeds/sprite/sheet.json"),
         ("model", "fuzz/seeds/model/limb.gltf"),
-    ] {
-        assert_eq!(
-            Bench::new().load(loader, &read(seed)).map_err(|error| error.to_string()),
-            Ok(()),
-            "{seed}"
-        );
-    }
+    ];
+    let errors = seeds.iter().filter_map(|(loader, seed)| {
+        Some(format!("{seed}: {}", Bench::new().load(loader, &read(seed)).err()?))
+    });
+    assert_eq!(Vec::from_iter(errors), [""; 0]);
 }
 
 #[test]

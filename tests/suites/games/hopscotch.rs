@@ -4,6 +4,7 @@ use std::{fs, path::Path};
 
 use fanlight::{prelude::*, testing::Headless};
 
+use super::assert_golden;
 use crate::support::headless;
 
 /// A round in which both players have just landed.
@@ -41,6 +42,17 @@ fn a_coin_chimes_and_counts_until_a_restart() {
     [Key::Escape, Key::S, Key::Space].into_iter().for_each(|key| test.hold(&[key], 1).unwrap());
     test.run(30).unwrap();
     assert_eq!(test.text().unwrap(), "Player 1: 0\nPlayer 2: 0\nCoins left: 11");
+}
+
+#[test]
+fn the_picture_splits_as_the_players_part() {
+    let mut test = start();
+    test.hold(&[Key::A, Key::Right], 88).unwrap();
+    test.run(45).unwrap();
+    test.hold(&[Key::W], 1).unwrap();
+    test.hold(&[Key::A], 25).unwrap();
+    test.run(45).unwrap();
+    assert_golden(&mut test, "hopscotch.png");
 }
 
 #[test]
