@@ -1,24 +1,34 @@
-use fanlight_render::{Color, DrawList, Rect, TextStyle, glam::Vec2};
+use fanlight_render::{DrawList, Rect, TextStyle, glam::Vec2};
 
-use crate::{GameObject, Variation, reflect};
+use crate::{GameObject, Variation};
 
 /// Text at its node's origin. It is measured whenever it changes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
-    text: String,
-    style: TextStyle,
+    pub(super) text: String,
+    pub(super) style: TextStyle,
     bounds: Rect,
 }
 
-reflect!(
-    Label {
-        text, size: style.size, color: style.color, anchor: style.anchor, font: style.font,
-        wrap: style.wrap, align: style.align, line_height: style.line_height, outline: style.outline,
-        shadow: style.shadow,
-    },
-    blank: Self::new("", TextStyle::new(16.0, Color::WHITE)),
-    changed: |this| this.bounds = this.style.measure(&this.text),
-);
+/// `reflect!` for a label, or for what holds one and shows its fields as its own.
+macro_rules! reflect_label {
+    ($type:ty $({ ..$label:ident, $own:ident })?) => {
+        $crate::reflect!(
+            $type {
+                text: $($label.)? text, size: $($label.)? style.size, color: $($label.)? style.color,
+                anchor: $($label.)? style.anchor, font: $($label.)? style.font, wrap: $($label.)? style.wrap,
+                align: $($label.)? style.align, line_height: $($label.)? style.line_height,
+                outline: $($label.)? style.outline, shadow: $($label.)? style.shadow, $($own)?
+            },
+            blank: Self::new("", TextStyle::new(16.0, fanlight_render::Color::WHITE)),
+            changed: |this| this $(.$label)? .measure(),
+        );
+    };
+}
+#[cfg(feature = "3d")]
+pub(super) use reflect_label;
+
+reflect_label!(Label);
 
 impl Label {
     /// With the style's anchor on the origin.
@@ -35,7 +45,7 @@ impl Label {
     /// Makes it say something else.
     pub fn set_text(&mut self, text: impl Into<String>) {
         self.text = text.into();
-        self.bounds = self.style.measure(&self.text);
+        self.measure();
     }
 
     /// How it looks.
@@ -45,7 +55,12 @@ impl Label {
 
     /// Makes it look different.
     pub fn set_style(&mut self, style: TextStyle) {
-        (self.bounds, self.style) = (style.measure(&self.text), style);
+        self.style = style;
+        self.measure();
+    }
+
+    pub(super) fn measure(&mut self) {
+        self.bounds = self.style.measure(&self.text);
     }
 
     /// Draws it differently for one view, from the `draw` of an object that holds it.

@@ -1,6 +1,9 @@
 use fanlight_render::{DrawList, PixelRect, Rect, SpriteStyle, Texture, glam::Vec2};
 
-use crate::{GameObject, Variation, reflect, reflect::white};
+use crate::{
+    GameObject, Variation,
+    reflect::{reflect_sprite, white},
+};
 
 /// A picture at its node's origin that is stretched in the middle only, as a frame or a panel should be.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,11 +17,10 @@ pub struct NineSlice {
     pub style: SpriteStyle,
 }
 
-reflect!(NineSlice {
-    texture, center, source: style.source, size: style.size, origin: style.origin, rotation: style.rotation,
-    flip_x: style.flip_x, flip_y: style.flip_y, flip_diagonal: style.flip_diagonal, tint: style.tint,
-    filter: style.filter,
-}, blank: Self { texture: white(), center: PixelRect::default(), style: SpriteStyle::new() });
+reflect_sprite!(
+    NineSlice { texture, center, ..style },
+    blank: Self { texture: white(), center: PixelRect::default(), style: SpriteStyle::new() },
+);
 
 impl NineSlice {
     /// The whole of `texture`, centered and stretched to `size`.

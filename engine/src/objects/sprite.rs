@@ -1,6 +1,9 @@
 use fanlight_render::{DrawList, Rect, SpriteStyle, Texture, glam::Vec2};
 
-use crate::{GameObject, Variation, reflect, reflect::white};
+use crate::{
+    GameObject, Variation,
+    reflect::{reflect_sprite, white},
+};
 
 /// A picture at its node's origin.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,11 +15,7 @@ pub struct Sprite {
     pub style: SpriteStyle,
 }
 
-reflect!(Sprite {
-    texture, source: style.source, size: style.size, origin: style.origin, rotation: style.rotation,
-    flip_x: style.flip_x, flip_y: style.flip_y, flip_diagonal: style.flip_diagonal, tint: style.tint,
-    filter: style.filter,
-}, blank: Self::new(white()));
+reflect_sprite!(Sprite { texture, ..style }, blank: Self::new(white()));
 
 impl Sprite {
     /// The whole of `texture`, centered, at one unit to the texel.

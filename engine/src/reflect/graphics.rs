@@ -19,6 +19,18 @@ pub(crate) fn white() -> Texture {
     WHITE.clone()
 }
 
+/// [`reflect!`] for a type whose `style` is a [`SpriteStyle`]. Its fields stand among the type's own, in place of `..style`.
+macro_rules! reflect_sprite {
+    ($type:ty { $($before:ident,)* ..style $($after:tt)* } $($options:tt)*) => {
+        $crate::reflect!($type {
+            $($before,)* source: style.source, size: style.size, origin: style.origin, rotation: style.rotation,
+            flip_x: style.flip_x, flip_y: style.flip_y, flip_diagonal: style.flip_diagonal, tint: style.tint,
+            filter: style.filter $($after)*
+        } $($options)*);
+    };
+}
+pub(crate) use reflect_sprite;
+
 impl Reflect for Color {
     fn to_value(&self) -> Value {
         Value::Color(*self)

@@ -26,7 +26,7 @@ pub use self::{
 };
 pub(crate) use self::{
     binding::{Address, Binding, Target, split_path},
-    graphics::white,
+    graphics::{reflect_sprite, white},
     reader::Files,
     references::Link,
     suggest::unknown,

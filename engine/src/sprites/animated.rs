@@ -37,11 +37,9 @@ pub struct AnimatedSprite {
 }
 
 #[cfg(feature = "aseprite")]
-crate::reflect!(
+crate::reflect::reflect_sprite!(
     AnimatedSprite {
-        sheet, speed, source: style.source, size: style.size, origin: style.origin,
-        rotation: style.rotation, flip_x: style.flip_x, flip_y: style.flip_y,
-        flip_diagonal: style.flip_diagonal, tint: style.tint, filter: style.filter,
+        sheet, speed, ..style,
         clip(|this| this.clip.clone(), |this, clip| {
             this.clip = clip;
             this.restart();

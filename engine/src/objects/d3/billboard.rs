@@ -1,12 +1,17 @@
 //! Pictures and words that face each view.
 
 use fanlight_render::{
-    BlendMode, Color, Filter, Rect, SpriteStyle, TextStyle, Texture,
+    BlendMode, Filter, Rect, SpriteStyle, TextStyle, Texture,
     d3::{Aabb, DrawList3d},
     glam::{Vec2, Vec3},
 };
 
-use crate::{GameObject, Label, reflect, reflect::white, scene::GameObject3d};
+use crate::{
+    GameObject, Label,
+    objects::label::reflect_label,
+    reflect::{reflect_sprite, white},
+    scene::GameObject3d,
+};
 
 /// A sprite at its node's origin that faces whichever view draws it. It is not lit.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +25,7 @@ pub struct Billboard {
     pub blend: BlendMode,
 }
 
-reflect!(Billboard { texture, style, blend }, blank: Self::new(white(), Vec2::ONE));
+reflect_sprite!(Billboard { texture, ..style, blend }, blank: Self::new(white(), Vec2::ONE));
 
 impl Billboard {
     /// The whole texture at this size, smoothed and centered on the origin.
@@ -56,7 +61,7 @@ pub struct Label3d {
     pub scale: Option<f32>,
 }
 
-reflect!(Label3d { label, scale }, blank: Self::new("", TextStyle::new(16.0, Color::WHITE)));
+reflect_label!(Label3d { ..label, scale });
 
 impl Label3d {
     /// One that is as large on screen at any distance: its style is in pixels.
