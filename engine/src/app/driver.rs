@@ -105,6 +105,7 @@ impl<S: Playable> Driver<S> {
             stats.sounds = self.mixer.sounds();
         }
         stats.ticks += 1;
+        stats.movers = game.scenes().map(|scene| scene.moving()).sum();
         stats.times.update += times.update;
         stats.times.settle += times.settle;
         fed?;

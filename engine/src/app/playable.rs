@@ -2,6 +2,7 @@
 
 use fanlight_render::{Cost, DrawList, Frame, GpuError, Recording, glam::Vec2};
 
+use super::AppIn;
 use crate::{
     game::GameIn,
     layout::Target,
@@ -10,8 +11,13 @@ use crate::{
     *,
 };
 
+pub(super) type Setup<'a, S> = Box<dyn FnOnce(&mut GameIn<S>) -> GameResult + 'a>;
+
 /// A space that an [`App`](super::App) can run a game in, for code that serves 2D and 3D alike. Only the engine's spaces are.
 pub trait Playable: Space {
+    /// Runs a game. Having no type parameter, it compiles the main loop here and not again in every game.
+    #[doc(hidden)]
+    fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error>;
     /// Adds its stock objects and its physics.
     #[doc(hidden)]
     fn install(game: &mut GameIn<Self>);
@@ -43,6 +49,11 @@ pub(super) fn install<S: Playable>(game: &mut GameIn<S>) {
 }
 
 impl Playable for Space2d {
+    #[inline(never)]
+    fn launch(app: App, setup: Setup<Self>) -> Result<(), Error> {
+        app.launch(setup)
+    }
+
     fn install(game: &mut Game) {
         use ui::EdgeMarker;
         register!(game: Sprite NineSlice Backdrop Label Figure Fixture Light AmbientLight Emitter Trail Decals);
@@ -79,6 +90,11 @@ mod in_3d {
     use crate::d3::*;
 
     impl Playable for Space3d {
+        #[inline(never)]
+        fn launch(app: App3d, setup: Setup<Self>) -> Result<(), Error> {
+            app.launch(setup)
+        }
+
         fn install(game: &mut Game3d) {
             crate::reflect::Types::use_3d_nodes(&game.assets);
             #[cfg(feature = "gltf")]

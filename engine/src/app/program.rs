@@ -9,7 +9,7 @@ use std::{
 
 use directories::ProjectDirs;
 
-use super::{Options, Playable, driver::Driver, feed::Feed, studio::Studio, window};
+use super::{Options, Playable, driver::Driver, feed::Feed, playable::Setup, studio::Studio, window};
 use crate::{Error, GameResult, game::GameIn, space::Space2d};
 
 /// A game as a program: it opens a window, or runs headless, until the game ends.
@@ -68,7 +68,11 @@ impl<S: Playable> AppIn<S> {
     /// # Errors
     /// If setup fails, there is no display or adapter, a file cannot be written, a replay cannot be
     /// read, drawing panics or the audit fails.
-    pub fn try_run(mut self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> Result<(), Error> {
+    pub fn try_run(self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> Result<(), Error> {
+        S::launch(self, Box::new(setup))
+    }
+
+    pub(super) fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
         let system_folder =
             || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);

@@ -12,6 +12,8 @@ pub struct Stats {
     pub frames: u64,
     /// The total time in each phase.
     pub times: PhaseTimes,
+    /// The objects that had moved lately, as of the last tick. Every view tests each of them, and finds the rest in a tree.
+    pub movers: usize,
     /// Each view of the last frame.
     pub views: Vec<ViewStats>,
     /// The shadow maps of points and spots that the last frame painted. All its views share them.
@@ -79,6 +81,8 @@ impl Stats {
             "frames": self.frames,
             "total_ms": self.times.named().map(milliseconds).collect::<Map<String, Value>>(),
             "shared_shadow_passes": self.shared_shadow_passes,
+            "poses": self.poses,
+            "movers": self.movers,
             "atlas_pages": self.atlas_pages,
             "sounds": self.sounds,
             "views": self.views.iter().map(view).collect::<Value>(),

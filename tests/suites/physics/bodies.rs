@@ -346,3 +346,25 @@ fn a_slow_drift_and_a_slow_motor_go_on() {
     near(lab.at(drifter).x, 20.0, 0.1);
     near(lab.angle(wheel), 0.1, 0.005);
 }
+
+#[test]
+fn the_nodes_of_sleeping_bodies_rest_in_the_tree_until_they_are_hit() {
+    let mut test = Headless::default();
+    let scene = &mut test.game_mut().scene;
+    scene.spawn(Fixture::new(Collider::rect(Rect::new(-100.0, 50.0, 5000.0, 20.0))));
+    let crates = [0.0, 1000.0, 2000.0].map(|x| {
+        let shape = Rect::new(-20.0, -20.0, 40.0, 40.0);
+        let body = scene.spawn_at(vec2(x, 0.0), Body::dynamic());
+        scene.attach(body, Fixture::new(Collider::rect(shape)));
+        scene.spawn_under(body, Vec2::ZERO, Light::new(LightStyle::point(50.0, Color::WHITE)));
+        body
+    });
+    test.run(10).unwrap();
+    assert!(test.stats().movers >= 6);
+    test.run(300).unwrap();
+    assert_eq!(test.stats().movers, 0);
+
+    test.game_mut().scene.get_mut(crates[1]).unwrap().velocity.y = -300.0;
+    test.run(5).unwrap();
+    assert_eq!(test.stats().movers, 2);
+}
