@@ -78,6 +78,13 @@ fn play_a_second<S: Playable>(test: &mut HeadlessIn<S>) -> GameResult {
     Ok(test.listen(60).map(drop)?)
 }
 
+/// Stands in for Arena's own, which its prefab names.
+#[derive(Default)]
+struct Turnstile {}
+
+impl Component for Turnstile {}
+reflect!(Turnstile {});
+
 /// A map with fixtures, some prefabs with bodies, and a sound, all of which are read from their files each time.
 struct Site(&'static str);
 
@@ -102,6 +109,7 @@ fn main() -> GameResult<ExitCode> {
     let mount = |game: &mut Game| {
         game.assets
             .mount(AssetSource::folder(concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/arena/assets")));
+        game.register::<Turnstile, _>("Turnstile");
         Ok(())
     };
     let mut maps = ["foundry.tmx", "cryo.tmx"].into_iter().cycle().map(Site);
