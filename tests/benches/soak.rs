@@ -15,6 +15,8 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 /// A run is reported in this many parts.
 const PARTS: usize = 6;
 const SECONDS: usize = 3600;
+/// Between painted frames in 3D, whose shadows take a software rasterizer over a second.
+const SECONDS_3D: usize = 30;
 const LOADS: usize = 1000;
 /// How far the last part's peak may lie above the highest of the first half, in MB.
 const MOST_GROWTH: f64 = 2.0;
@@ -74,8 +76,13 @@ fn soak<S: Playable>(
         && holds(&|early| last.sounds <= 2 * early.sounds))
 }
 
-fn play_a_second<S: Playable>(test: &mut HeadlessIn<S>) -> GameResult {
-    Ok(test.listen(60).map(drop)?)
+/// Records a frame after each second.
+fn play<S: Playable>(test: &mut HeadlessIn<S>, seconds: usize) -> GameResult {
+    for _ in 0..seconds {
+        test.listen(60)?;
+        test.draw()?;
+    }
+    Ok(())
 }
 
 /// Stands in for Arena's own, which its prefab names.
@@ -114,9 +121,9 @@ fn main() -> GameResult<ExitCode> {
     };
     let mut maps = ["foundry.tmx", "cryo.tmx"].into_iter().cycle().map(Site);
     let are_flat = [
-        soak("arena", SECONDS, |game| arena::setup(game, arena), play_a_second)?,
-        soak("derby", SECONDS, |game| derby::setup(game, derby), play_a_second)?,
-        soak("linesweeper", SECONDS, |game| linesweeper::setup(game, linesweeper), play_a_second)?,
+        soak("arena", SECONDS, |game| arena::setup(game, arena), |test| play(test, 1))?,
+        soak("derby", SECONDS / SECONDS_3D, |game| derby::setup(game, derby), |test| play(test, SECONDS_3D))?,
+        soak("linesweeper", SECONDS, |game| linesweeper::setup(game, linesweeper), |test| play(test, 1))?,
         soak("loads", LOADS, mount, |test| {
             test.game_mut().replace_state(maps.next().ok_or("there is no map")?);
             Ok(test.listen(3).map(drop)?)
