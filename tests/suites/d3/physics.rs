@@ -232,3 +232,20 @@ fn a_character_rides_a_lift_pushes_a_crate_and_sets_off_a_sensor() {
     assert_eq!(entries.count(), 1);
     assert!(position(&test, load).x > 13.0, "{}", position(&test, load));
 }
+
+#[test]
+fn a_fast_cylinder_of_any_thickness_spins_along_a_mesh_and_stops_at_a_wall() {
+    for radius in [0.1, 1e-3, 1e-8] {
+        let mut test = Headless3d::default();
+        let scene = &mut test.game_mut().scene;
+        scene.spawn_at(Vec3::ZERO, terrain(|_| 0.0));
+        block(scene, Vec3::X * 6.0, vec3(0.2, 20.0, 20.0));
+        let rod = Collider3d::cylinder(Vec3::X * -0.5, Vec3::X * 0.5, radius);
+        let rod = body(scene, vec3(-6.0, radius / 2.0, 0.3), rod);
+        *scene.get_mut(rod).unwrap() =
+            Body3d::dynamic().with_velocity(Vec3::X * 200.0).with_spin(Vec3::X).with_gravity_scale(0.0);
+        test.run(6).unwrap();
+        let end = position(&test, rod);
+        assert!((4.0..6.0).contains(&end.x), "one of radius {radius} is at {end}");
+    }
+}

@@ -10,6 +10,7 @@ pub(super) use rapier3d::{
     prelude::{self as rapier, JointAxesMask, JointAxis, Pose},
 };
 
+pub(super) use super::sweeps::narrow_phase;
 pub(super) use crate::{
     collision::Solid3d as Solid,
     game::Game3d as Game,

@@ -35,6 +35,7 @@ mod clearance;
 mod dimension;
 mod outlines;
 mod placement;
+mod sweeps;
 
 pub(crate) use self::simulation::install;
 pub use self::{

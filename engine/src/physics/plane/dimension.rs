@@ -67,3 +67,7 @@ pub(super) fn pieces(_: &dyn rapier::Shape, _: rapier::Aabb) -> [Option<rapier::
 pub(super) fn linear(matrix: Linear) -> Matrix {
     Matrix::from_mat2(matrix)
 }
+
+pub(super) fn narrow_phase() -> rapier::NarrowPhase {
+    rapier::NarrowPhase::new()
+}

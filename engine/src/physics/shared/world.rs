@@ -3,7 +3,7 @@
 use std::{mem, sync::Mutex};
 
 use super::{
-    dimension::{Vector, rapier},
+    dimension::{self, Vector, rapier},
     surfaces::{Surface, Surfaces},
 };
 
@@ -28,6 +28,7 @@ pub(super) struct World {
 impl Default for World {
     fn default() -> Self {
         let mut rapier = rapier::PhysicsWorld::new();
+        rapier.narrow_phase = dimension::narrow_phase();
         let ground = rapier.insert_body(rapier::RigidBodyBuilder::fixed());
         Self { rapier, surfaces: Surfaces::default(), ground, removed: Vec::new() }
     }
