@@ -7,7 +7,7 @@ use fanlight_render::{
     glam::{Vec2, vec2},
 };
 
-use super::{PhaseTimes, Stats, ViewStats, inspector::Inspector, playable::Playable};
+use super::{PhaseTimes, Stats, ViewStats, equipment::Equipped, inspector::Inspector};
 use crate::{fanout::ViewJob, game::GameIn, layout::Target, view::Shot};
 
 /// Times are of this many frames.
@@ -19,7 +19,7 @@ const PLATE: Color = Color::rgba(0, 0, 0, 200);
 const GRAPH_HEIGHT: f32 = 40.0;
 const GRAPH_TOP: f32 = 100.0 / 3.0;
 
-pub(super) struct Diagnostics<S: Playable> {
+pub(super) struct Diagnostics<S: Equipped> {
     pub(super) inspector: Inspector,
     /// When each recent frame was recorded, with the totals by then.
     history: VecDeque<(Instant, PhaseTimes)>,
@@ -27,7 +27,7 @@ pub(super) struct Diagnostics<S: Playable> {
     recordings: Vec<Recording<S::List>>,
 }
 
-impl<S: Playable> Diagnostics<S> {
+impl<S: Equipped> Diagnostics<S> {
     pub(super) fn new(stats: &Stats, inspector: Inspector) -> Self {
         Self {
             inspector,

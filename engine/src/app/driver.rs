@@ -8,8 +8,8 @@ use fanlight_render::{
 };
 
 use super::{
-    Options, Playable, Stats, ViewStats, diagnostics::Diagnostics, feed::Feed, inspector::Inspector,
-    studio::Studio,
+    Options, Stats, ViewStats, diagnostics::Diagnostics, equipment::Equipped, feed::Feed,
+    inspector::Inspector, studio::Studio,
 };
 use crate::{
     Error, InputEvent, Key,
@@ -19,7 +19,7 @@ use crate::{
     workers::Workers,
 };
 
-pub(super) struct Driver<S: Playable> {
+pub(super) struct Driver<S: Equipped> {
     pub(super) game: GameIn<S>,
     pub(super) feed: Feed,
     #[cfg(feature = "audio")]
@@ -37,9 +37,9 @@ pub(super) struct Driver<S: Playable> {
     last_tick: Option<u64>,
 }
 
-impl<S: Playable> Driver<S> {
+impl<S: Equipped> Driver<S> {
     pub(super) fn new(options: &Options, feed: Feed, mut game: GameIn<S>) -> Self {
-        super::playable::install(&mut game);
+        super::equipment::install(&mut game);
         #[cfg(feature = "audio")]
         let mixer = crate::audio::Mixer::install(&mut game);
         Self {

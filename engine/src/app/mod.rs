@@ -3,13 +3,13 @@
 mod clock;
 mod diagnostics;
 mod driver;
+mod equipment;
 mod feed;
 #[cfg(feature = "gamepads")]
 mod gamepads;
 mod headless;
 mod inspector;
 mod options;
-mod playable;
 mod program;
 mod screens;
 mod stats;
@@ -20,7 +20,6 @@ mod window_input;
 pub use self::{
     headless::{Headless, HeadlessIn},
     options::{Options, Windows},
-    playable::Playable,
-    program::{App, AppIn},
+    program::{App, AppIn, Playable},
     stats::{PhaseTimes, Stats, ViewStats},
 };

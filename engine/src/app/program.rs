@@ -9,8 +9,36 @@ use std::{
 
 use directories::ProjectDirs;
 
-use super::{Options, Playable, driver::Driver, feed::Feed, playable::Setup, studio::Studio, window};
-use crate::{Error, GameResult, game::GameIn, space::Space2d};
+use super::{Options, driver::Driver, equipment::Equipped, feed::Feed, studio::Studio, window};
+use crate::{
+    Error, GameResult,
+    game::GameIn,
+    space::{Space, Space2d},
+};
+
+type Setup<'a, S> = Box<dyn FnOnce(&mut GameIn<S>) -> GameResult + 'a>;
+
+/// A space that an [`App`] can run a game in, for code that serves 2D and 3D alike. Only the engine's spaces are.
+pub trait Playable: Space + Equipped {
+    /// Runs a game. Having no type parameter, it compiles the main loop here and not again in every game.
+    #[doc(hidden)]
+    fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error>;
+}
+
+impl Playable for Space2d {
+    #[inline(never)]
+    fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error> {
+        app.launch(setup)
+    }
+}
+
+#[cfg(feature = "3d")]
+impl Playable for crate::space::Space3d {
+    #[inline(never)]
+    fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error> {
+        app.launch(setup)
+    }
+}
 
 /// A game as a program: it opens a window, or runs headless, until the game ends.
 ///
@@ -72,7 +100,7 @@ impl<S: Playable> AppIn<S> {
         S::launch(self, Box::new(setup))
     }
 
-    pub(super) fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
+    fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
         let system_folder =
             || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);

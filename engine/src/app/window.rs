@@ -15,9 +15,10 @@ use winit::{
 #[cfg(feature = "gamepads")]
 use super::gamepads::Gamepads;
 use super::{
-    Options, Playable,
+    Options,
     clock::Clock,
     driver::Driver,
+    equipment::Equipped,
     screens::{Painter, Screens, window_error},
     studio::Studio,
     window_input,
@@ -28,7 +29,7 @@ use crate::Error;
 const LONGEST_SILENCE: Duration = Duration::from_millis(100);
 
 /// Runs until the game ends or a window is closed, then passes the device to `finish`.
-pub(super) fn run<S: Playable>(
+pub(super) fn run<S: Equipped>(
     title: &str,
     options: &Options,
     driver: &mut Driver<S>,
@@ -68,7 +69,7 @@ struct Pace {
 
 impl Pace {
     /// Runs the ticks that have come due, and says whether there were any.
-    fn run_ticks<S: Playable>(&mut self, driver: &mut Driver<S>) -> Result<bool, Error> {
+    fn run_ticks<S: Equipped>(&mut self, driver: &mut Driver<S>) -> Result<bool, Error> {
         #[cfg(feature = "gamepads")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(|event| driver.input(event));
@@ -83,7 +84,7 @@ impl Pace {
     }
 }
 
-struct Windowed<'a, S: Playable, F> {
+struct Windowed<'a, S: Equipped, F> {
     title: &'a str,
     options: &'a Options,
     driver: &'a mut Driver<S>,
@@ -98,7 +99,7 @@ struct Windowed<'a, S: Playable, F> {
     result: Result<(), Error>,
 }
 
-impl<S: Playable, F> Windowed<'_, S, F> {
+impl<S: Equipped, F> Windowed<'_, S, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let screens = self.screens.insert(Screens::open(event_loop, self.title, self.options)?);
         self.driver.windows.resize(screens.all.len(), self.options.size);
@@ -176,7 +177,7 @@ impl<S: Playable, F> Windowed<'_, S, F> {
     }
 }
 
-impl<S: Playable, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> ApplicationHandler
+impl<S: Equipped, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> ApplicationHandler
     for Windowed<'_, S, F>
 {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {

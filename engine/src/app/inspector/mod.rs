@@ -12,7 +12,7 @@ use self::{
     paint::{Panel, Spot},
     rows::Field,
 };
-use super::playable::Playable;
+use super::equipment::Equipped;
 use crate::{
     InputEvent, Key, MAIN_SCENE, MouseButton, NodeId, Value, game::GameIn, layout::Target, scene::SceneIn,
 };
@@ -77,7 +77,7 @@ impl Inspector {
     }
 
     /// Says whether it has used the event. Releases are never used, so that nothing stays held in the game.
-    pub(super) fn input<S: Playable>(
+    pub(super) fn input<S: Equipped>(
         &mut self,
         event: &InputEvent,
         game: &mut GameIn<S>,
@@ -121,7 +121,7 @@ impl Inspector {
         (self.is_paused, self.steps) = (true, self.steps + 1);
     }
 
-    fn scene<'a, S: Playable>(&self, game: &'a GameIn<S>) -> &'a SceneIn<S> {
+    fn scene<'a, S: Equipped>(&self, game: &'a GameIn<S>) -> &'a SceneIn<S> {
         game.scene_named(&self.scene).unwrap_or(&game.scene)
     }
 
@@ -132,7 +132,7 @@ impl Inspector {
             .and_then(|(_, pixel)| Panel::new(windows[0]).spot(pixel))
     }
 
-    fn turn_wheel<S: Playable>(&mut self, notches: f32, game: &GameIn<S>, windows: &[UVec2]) -> Option<()> {
+    fn turn_wheel<S: Equipped>(&mut self, notches: f32, game: &GameIn<S>, windows: &[UVec2]) -> Option<()> {
         let (list, length) = match self.spot(windows)? {
             Spot::Node { .. } => (0, self.tree(self.scene(game)).count()),
             Spot::Field { .. } => (1, self.fields(self.scene(game)).len()),
@@ -144,7 +144,7 @@ impl Inspector {
         Some(())
     }
 
-    fn click<S: Playable>(&mut self, game: &mut GameIn<S>, windows: &[UVec2]) -> Option<()> {
+    fn click<S: Equipped>(&mut self, game: &mut GameIn<S>, windows: &[UVec2]) -> Option<()> {
         (self.edit, self.note) = (None, String::new());
         match self.spot(windows) {
             None => self.pick(game, windows)?,
@@ -194,7 +194,7 @@ impl Inspector {
     }
 
     /// Selects the topmost node under the pointer, or the next one down from that which is selected.
-    fn pick<S: Playable>(&mut self, game: &GameIn<S>, windows: &[UVec2]) -> Option<()> {
+    fn pick<S: Equipped>(&mut self, game: &GameIn<S>, windows: &[UVec2]) -> Option<()> {
         let (window, pixel) = self.pointer?;
         let (view, objects) =
             S::pick(game, pixel, Target { size: *windows.get(window)?, window, windows: windows.len() })?;
@@ -219,7 +219,7 @@ impl Inspector {
     }
 
     /// What cannot be taken stays to be corrected.
-    fn commit<S: Playable>(&mut self, game: &mut GameIn<S>) {
+    fn commit<S: Equipped>(&mut self, game: &mut GameIn<S>) {
         let Some(edit) = self.edit.take() else { return };
         // A color or a file need not be put in quotes.
         let value =
@@ -232,7 +232,7 @@ impl Inspector {
     }
 
     /// Says whether it has worked.
-    fn change<S: Playable>(
+    fn change<S: Equipped>(
         &mut self,
         game: &mut GameIn<S>,
         change: impl FnOnce(&mut SceneIn<S>, NodeId) -> Result<(), String>,

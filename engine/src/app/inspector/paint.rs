@@ -9,7 +9,7 @@ use super::{
     Inspector,
     rows::{self, Field},
 };
-use crate::{Value, app::playable::Playable, game::GameIn, scene::SceneIn};
+use crate::{Value, app::equipment::Equipped, game::GameIn, scene::SceneIn};
 
 const TEXT_SIZE: f32 = 13.0;
 /// The size of a character.
@@ -80,7 +80,7 @@ impl Panel {
 
 impl Inspector {
     /// Outlines the selected node's objects, in a view of `scene`.
-    pub(in crate::app) fn outline<S: Playable>(&self, scene: &SceneIn<S>, list: &mut DrawList) {
+    pub(in crate::app) fn outline<S: Equipped>(&self, scene: &SceneIn<S>, list: &mut DrawList) {
         let objects = self
             .selected
             .filter(|_| self.is_open)
@@ -92,7 +92,7 @@ impl Inspector {
         }
     }
 
-    pub(in crate::app) fn paint<S: Playable>(&self, game: &GameIn<S>, list: &mut DrawList, window: UVec2) {
+    pub(in crate::app) fn paint<S: Equipped>(&self, game: &GameIn<S>, list: &mut DrawList, window: UVec2) {
         let (panel, scene) = (Panel::new(window), self.scene(game));
         let pause = if self.is_paused { "F5 resume" } else { "F5 pause" };
         if !self.is_open {
@@ -136,7 +136,7 @@ impl Inspector {
         );
     }
 
-    fn paint_tree<S: Playable>(&self, scene: &SceneIn<S>, panel: &Panel, list: &mut DrawList) {
+    fn paint_tree<S: Equipped>(&self, scene: &SceneIn<S>, panel: &Panel, list: &mut DrawList) {
         for (row, (node, depth)) in (1..).zip(self.tree(scene).skip(self.scroll[0]).take(panel.rows[0])) {
             let ((name, types), column) = (rows::label(scene, node), rows::indent(depth) + 2);
             if Some(node.id()) == self.selected {
@@ -164,7 +164,7 @@ impl Inspector {
         }
     }
 
-    fn paint_fields<S: Playable>(
+    fn paint_fields<S: Equipped>(
         &self,
         scene: &SceneIn<S>,
         panel: &Panel,

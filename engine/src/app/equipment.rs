@@ -2,7 +2,6 @@
 
 use fanlight_render::{Cost, DrawList, Frame, GpuError, Recording, glam::Vec2};
 
-use super::AppIn;
 use crate::{
     game::GameIn,
     layout::Target,
@@ -11,28 +10,19 @@ use crate::{
     *,
 };
 
-pub(super) type Setup<'a, S> = Box<dyn FnOnce(&mut GameIn<S>) -> GameResult + 'a>;
-
-/// A space that an [`App`](super::App) can run a game in, for code that serves 2D and 3D alike. Only the engine's spaces are.
-pub trait Playable: Space {
-    /// Runs a game. Having no type parameter, it compiles the main loop here and not again in every game.
-    #[doc(hidden)]
-    fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error>;
+/// It is public only as a part of [`Playable`](super::Playable), and no game can name it.
+pub trait Equipped: Space {
     /// Adds its stock objects and its physics.
-    #[doc(hidden)]
     fn install(game: &mut GameIn<Self>);
     /// Uploads a view, given the lists of its shadow maps.
-    #[doc(hidden)]
     fn add(
         frame: &mut Frame,
         view: &Recording<Self::List>,
         shadows: &[&Self::List],
     ) -> Result<Cost, GpuError>;
     /// The view at a pixel, and the objects there from the top down.
-    #[doc(hidden)]
     fn pick(game: &GameIn<Self>, pixel: Vec2, target: Target) -> Option<(usize, Vec<ObjectId>)>;
     /// Outlines what is being simulated.
-    #[doc(hidden)]
     fn draw_physics(scene: &SceneIn<Self>, hud: &mut DrawList);
 }
 
@@ -41,19 +31,14 @@ macro_rules! register {
     ($game:ident: $($type:ident)*) => { $($game.register::<$type, _>(stringify!($type).trim_end_matches("3d"));)* };
 }
 
-pub(super) fn install<S: Playable>(game: &mut GameIn<S>) {
+pub(super) fn install<S: Equipped>(game: &mut GameIn<S>) {
     register!(game: AnimationPlayer Animator);
     #[cfg(feature = "audio")]
     register!(game: Speaker Listener);
     S::install(game);
 }
 
-impl Playable for Space2d {
-    #[inline(never)]
-    fn launch(app: App, setup: Setup<Self>) -> Result<(), Error> {
-        app.launch(setup)
-    }
-
+impl Equipped for Space2d {
     fn install(game: &mut Game) {
         use ui::EdgeMarker;
         register!(game: Sprite NineSlice Backdrop Label Figure Fixture Light AmbientLight Emitter Trail Decals);
@@ -89,12 +74,7 @@ mod in_3d {
     use super::*;
     use crate::d3::*;
 
-    impl Playable for Space3d {
-        #[inline(never)]
-        fn launch(app: App3d, setup: Setup<Self>) -> Result<(), Error> {
-            app.launch(setup)
-        }
-
+    impl Equipped for Space3d {
         fn install(game: &mut Game3d) {
             crate::reflect::Types::use_3d_nodes(&game.assets);
             #[cfg(feature = "gltf")]
