@@ -76,13 +76,13 @@ fn soak<S: Playable>(
         && holds(&|early| last.sounds <= 2 * early.sounds))
 }
 
-/// Records a frame after each second.
+/// Records a frame after each second but the last, which [`soak`] paints.
 fn play<S: Playable>(test: &mut HeadlessIn<S>, seconds: usize) -> GameResult {
-    for _ in 0..seconds {
+    for _ in 1..seconds {
         test.listen(60)?;
         test.draw()?;
     }
-    Ok(())
+    Ok(test.listen(60).map(drop)?)
 }
 
 /// Stands in for Arena's own, which its prefab names.
