@@ -3,6 +3,7 @@ use serde_json::json;
 
 use super::Folder;
 use crate::{
+    d3::gltf_file::File,
     programs::{VIEWER, assert_fails, command, succeed},
     support::noise,
 };
@@ -132,4 +133,37 @@ fn a_save_that_is_killed_half_way_leaves_the_old_file_whole() {
         .unwrap();
     assert!(status.signal().is_some(), "{status}");
     assert_eq!(std::fs::read_to_string(folder.path("out.ron")).unwrap(), "the old one");
+}
+
+#[test]
+fn the_viewer_frames_a_model_at_a_moment_of_its_animation_on_a_transparent_ground() {
+    let folder = Folder::new();
+    folder.write("model.glb", File::rich().glb()).write("cut.glb", &File::rich().glb()[..99]);
+    folder.write("scene.ron", r#"(version: 1, children: [(position: (1, 2, 3), prefab: "model.glb")])"#);
+    for (flags, aspect) in [("model.glb", 1.0), ("scene.ron", 1.0), ("model.glb --clip move --time 1", 0.5)] {
+        succeed(
+            VIEWER,
+            &folder.path(""),
+            &format!("{flags} --export out.png --size 200x100 --yaw 0 --pitch 0"),
+        );
+        let image = Image::load(folder.path("out.png")).unwrap();
+        let solid = (0..)
+            .zip(image.pixels())
+            .filter(|(_, it)| it.a > 0)
+            .map(|(index, _)| uvec2(index % 200, index / 200).as_vec2());
+        let size = Rect::around(solid).unwrap().size();
+        assert!(
+            (85.0..98.0).contains(&size.y)
+                && (size.x / size.y - aspect).abs() < 0.03
+                && image.pixel(0, 0).a == 0,
+            "{flags}: {size}"
+        );
+    }
+    succeed(VIEWER, &folder.path(""), "model.glb --headless --views 4 --ticks 5 --audit");
+    assert_fails(
+        &mut command(VIEWER, &folder.path(""), "cut.glb --export out.png"),
+        1,
+        "cut.glb: it is cut short",
+    );
+    assert_fails(&mut command(VIEWER, &folder.path(""), "model.glb --clip mvoe --export out.png"), 1, "move");
 }

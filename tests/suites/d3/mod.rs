@@ -3,6 +3,7 @@
 mod cameras;
 mod files;
 mod gltf;
+pub(crate) mod gltf_file;
 mod guarantees;
 mod lights;
 mod physics;
