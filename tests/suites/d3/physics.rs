@@ -234,18 +234,39 @@ fn a_character_rides_a_lift_pushes_a_crate_and_sets_off_a_sensor() {
 }
 
 #[test]
-fn a_fast_cylinder_of_any_thickness_spins_along_a_mesh_and_stops_at_a_wall() {
-    for radius in [0.1, 1e-3, 1e-8] {
+fn a_fast_cylinder_crosses_the_seams_of_a_mesh_and_stops_at_its_wall() {
+    for (height, speed) in [(0.3, 30.0), (0.3, 200.0), (0.01, 30.0), (0.01, 200.0)] {
+        let shapes = [
+            ("rod", Vec3::X * 0.5, height),
+            ("wheel", Vec3::Z * 0.5, height),
+            ("puck", Vec3::Y * height, 0.5),
+        ];
+        for (name, end, radius) in shapes {
+            let mut test = Headless3d::default();
+            let scene = &mut test.game_mut().scene;
+            scene.spawn_at(Vec3::ZERO, terrain(|x| if x > 6.0 { 100.0 } else { 0.0 }));
+            let mover = body(scene, vec3(-6.0, height, 0.3), Collider3d::cylinder(-end, end, radius));
+            test.run(30).unwrap();
+            *test.game_mut().scene.get_mut(mover).unwrap() = Body3d::dynamic().with_velocity(Vec3::X * speed);
+            // The wall is 12 meters away.
+            test.run((18.0 * 60.0 / speed) as _).unwrap();
+            let stop = position(&test, mover);
+            assert!((5.0..6.0).contains(&stop.x), "a {name} at {speed} m/s is at {stop}");
+        }
+    }
+}
+
+#[test]
+fn a_fast_ball_bounces_off_a_pillar_of_any_thickness() {
+    for radius in [2.0, 0.05, 1e-3] {
         let mut test = Headless3d::default();
         let scene = &mut test.game_mut().scene;
-        scene.spawn_at(Vec3::ZERO, terrain(|_| 0.0));
-        block(scene, Vec3::X * 6.0, vec3(0.2, 20.0, 20.0));
-        let rod = Collider3d::cylinder(Vec3::X * -0.5, Vec3::X * 0.5, radius);
-        let rod = body(scene, vec3(-6.0, radius / 2.0, 0.3), rod);
-        *scene.get_mut(rod).unwrap() =
-            Body3d::dynamic().with_velocity(Vec3::X * 200.0).with_spin(Vec3::X).with_gravity_scale(0.0);
+        let pillar = Collider3d::cylinder(Vec3::NEG_Y * 3.0, Vec3::Y * 3.0, radius);
+        scene.spawn_at(Vec3::ZERO, Fixture3d::new(pillar).with_bounce(1.0));
+        let ball = scene.spawn_at(Vec3::X * -7.0, Body3d::dynamic().with_velocity(Vec3::X * 300.0));
+        scene.attach(ball, Fixture3d::new(Collider3d::sphere(Vec3::ZERO, 0.05)).with_bounce(1.0));
         test.run(6).unwrap();
-        let end = position(&test, rod);
-        assert!((4.0..6.0).contains(&end.x), "one of radius {radius} is at {end}");
+        let end = position(&test, ball);
+        assert!(end.x < -10.0, "off one of radius {radius}, it is at {end}");
     }
 }

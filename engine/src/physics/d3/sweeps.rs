@@ -1,26 +1,32 @@
-//! Bounds the work of keeping a fast body from passing through a cylinder, or a fast cylinder through anything.
+//! Keeps a fast body from passing through a cylinder, or a fast cylinder through anything.
 //!
-//! Where two such shapes already touch, parry tests them again for each of their thicknesses that they travel in a step.
-//! For hair-thin ones that is millions of tests, or no end at all.
+//! Rapier leaves these pairs to parry, whose sweep has two faults. It stops a cylinder at each seam of a mesh that it rolls
+//! over. And where two shapes already touch, it tests them again for each of their thicknesses that they travel in a step,
+//! which for hair-thin ones has no end. So a slightly smaller cylinder is swept, and what that already overlaps is left to its
+//! contacts, as with every other shape.
 
 use rapier3d::{
     parry::query::{
         ClosestPoints, Contact, ContactManifold, ContactManifoldsWorkspace, DefaultQueryDispatcher,
         NonlinearRigidMotion, PersistentQueryDispatcher, QueryDispatcher, ShapeCastHit, ShapeCastOptions,
-        ShapeDistance, ShapeIntersection, Unsupported, details::NormalConstraints,
+        ShapeDistance, ShapeIntersection, Unsupported,
+        details::{
+            NormalConstraints, cast_shapes_nonlinear_composite_shape_shape,
+            cast_shapes_nonlinear_shape_composite_shape,
+        },
     },
-    prelude::{ContactData, ContactManifoldData, NarrowPhase, Pose, Shape, Vector},
+    prelude::{ContactData, ContactManifoldData, Cylinder, NarrowPhase, Pose, Shape, Vector},
 };
 
-/// Beyond this many, what already touches is left to its contacts, as every other shape is.
-const MOST_TESTS: f32 = 100.0;
+/// In meters: more than a body sinks into what it rests on, and too little to see for a tick.
+const SKIN: f32 = 0.02;
 
 pub(super) fn narrow_phase() -> NarrowPhase {
-    NarrowPhase::with_query_dispatcher(Bounded)
+    NarrowPhase::with_query_dispatcher(Sweeps)
 }
 
 /// Parry's own queries, but for the one.
-struct Bounded;
+struct Sweeps;
 
 macro_rules! unchanged {
     ($($query:ident($($name:ident: $type:ty),*) -> $answer:ty;)*) => {$(
@@ -30,7 +36,7 @@ macro_rules! unchanged {
     )*};
 }
 
-impl QueryDispatcher for Bounded {
+impl QueryDispatcher for Sweeps {
     unchanged! {
         intersection_test(first: &dyn Shape, second: &dyn Shape) -> ShapeIntersection;
         distance(first: &dyn Shape, second: &dyn Shape) -> ShapeDistance;
@@ -50,24 +56,63 @@ impl QueryDispatcher for Bounded {
         end: f32,
         stops_at_overlap: bool,
     ) -> Result<Option<ShapeCastHit>, Unsupported> {
-        let travel = first_motion.linvel.distance(second_motion.linvel) * (end - start);
-        let is_brief = travel <= MOST_TESTS * (first.ccd_thickness() + second.ccd_thickness());
-        let stops = stops_at_overlap || !is_brief;
-        DefaultQueryDispatcher.cast_shapes_nonlinear(
-            first_motion,
-            first,
-            second_motion,
-            second,
-            start,
-            end,
-            stops,
-        )
+        let parry = |first: &dyn Shape, second: &dyn Shape| {
+            DefaultQueryDispatcher.cast_shapes_nonlinear(
+                first_motion,
+                first,
+                second_motion,
+                second,
+                start,
+                end,
+                true,
+            )
+        };
+        if stops_at_overlap {
+            return parry(first, second);
+        }
+        // Piece by piece, so that a mesh's floor does not hide its wall.
+        if let Some(pieces) = second.as_composite_shape() {
+            return Ok(cast_shapes_nonlinear_shape_composite_shape(
+                self,
+                first_motion,
+                first,
+                second_motion,
+                pieces,
+                start,
+                end,
+                false,
+            ));
+        }
+        if let Some(pieces) = first.as_composite_shape() {
+            return Ok(cast_shapes_nonlinear_composite_shape_shape(
+                self,
+                first_motion,
+                pieces,
+                second_motion,
+                second,
+                start,
+                end,
+                false,
+            ));
+        }
+        let hit = match (first.as_cylinder(), second.as_cylinder()) {
+            (Some(first), _) => parry(&core(first), second),
+            (_, Some(second)) => parry(first, &core(second)),
+            _ => parry(first, second),
+        };
+        Ok(hit?.filter(|hit| hit.time_of_impact > start))
     }
+}
+
+/// What is left without its skin.
+fn core(cylinder: &Cylinder) -> Cylinder {
+    let skin = SKIN.min(cylinder.radius.min(cylinder.half_height) / 2.0);
+    Cylinder::new(cylinder.half_height - skin, cylinder.radius - skin)
 }
 
 type Manifold = ContactManifold<ContactManifoldData, ContactData>;
 
-impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Bounded {
+impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Sweeps {
     unchanged! {
         contact_manifolds(
             first: &dyn Shape,
