@@ -1,6 +1,6 @@
 //! A game for the window suite to mistreat. People come and go, Tab changes the layout, F8 stalls it and F9 destroys the graphics device.
 //!
-//! In each tick it writes what it has seen to the file `status`.
+//! In each tick it writes what it has seen to the file `status`. If there is a file called `hang at exit`, it does that.
 
 use std::{
     cell::RefCell,
@@ -91,12 +91,18 @@ fn setup(game: &mut Game) -> GameResult {
             game.fail(error);
         }
     });
-    game.add_step(Phase::Exit, |_| println!("saved"));
+    game.add_step(Phase::Exit, |_| {
+        if fs::rename("hang at exit", "hanging").is_ok() {
+            thread::sleep(Duration::from_secs(60));
+        }
+        println!("saved");
+    });
     Ok(())
 }
 
 fn main() -> ExitCode {
     let mut options = Options::from_args();
     options.gpu.smallest_limits = true;
-    App::new("Rig").with_options(options).run(setup)
+    let result = App::new("Rig").with_options(options).try_run(setup);
+    result.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -20,6 +20,9 @@ pub enum Error {
     /// There is no display, or it refused a window.
     #[error("cannot open a window: {0}. To run without a display, pass --headless")]
     Window(String),
+    /// The connection to the display server was lost. The game has ended as if its window had been closed.
+    #[error("the connection to the display was lost")]
+    DisplayLost,
     /// A file that was asked for cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
     #[non_exhaustive]

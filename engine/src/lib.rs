@@ -66,6 +66,7 @@ mod physics;
 mod players;
 mod prefab;
 mod random;
+mod recorded;
 mod reflect;
 mod replay;
 mod resources;
@@ -81,9 +82,10 @@ mod tiles;
 pub mod ui;
 mod variation;
 mod view;
+mod warn_once;
 mod workers;
 
-use fanlight_render::prefetch;
+use fanlight_render::{prefetch, warning};
 
 pub use fanlight_render::{self as render, Layers, glam};
 #[doc(hidden)]

@@ -21,6 +21,18 @@ impl Rng {
         Self(Pcg32::new(seed, stream))
     }
 
+    /// The generator's state and increment.
+    pub(crate) fn to_state(&self) -> [u64; 2] {
+        // rand_pcg gives them out only through serde.
+        let fields = serde_json::to_value(&self.0).expect("two numbers are JSON");
+        ["state", "increment"].map(|name| fields[name].as_u64().expect("the generator has this field"))
+    }
+
+    pub(crate) fn from_state([state, increment]: [u64; 2]) -> Self {
+        let fields = serde_json::json!({ "state": state, "increment": increment | 1 });
+        Self(serde_json::from_value(fields).expect("those are the generator's fields"))
+    }
+
     /// 64 random bits.
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()

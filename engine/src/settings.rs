@@ -1,6 +1,7 @@
 //! Small files that a game keeps for its user.
 
 use std::{
+    collections::BTreeMap,
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -8,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::text_file::{decode, replace};
+use crate::text_file::{self, Comments, Replacement};
 
 /// No file of settings is larger than this.
 const MOST_BYTES: u64 = 1 << 20;
@@ -30,7 +31,7 @@ pub struct SettingsError {
 /// gives one in the user's config folder.
 ///
 /// Saving replaces it in one step, so a crash leaves the old file or the new. One that cannot be loaded
-/// is never written over, so that its owner can mend it.
+/// is never written over, so that its owner can mend it. Comments that someone has typed in the file are kept.
 #[derive(Debug)]
 pub struct SettingsFile {
     /// With `None` there is nothing to load, and saving does nothing.
@@ -45,11 +46,6 @@ struct Contents<T> {
     settings: T,
 }
 
-#[derive(Deserialize)]
-struct Version {
-    version: u32,
-}
-
 impl SettingsFile {
     /// The file at `path`, whose format is now at `version`. Raise that when older programs would misread
     /// it; they then refuse it. Give new fields `#[serde(default)]`, so that older files still load.
@@ -61,63 +57,116 @@ impl SettingsFile {
         Self { path, version }
     }
 
-    /// What it holds, or `None` if it is missing or empty.
+    /// The settings in the file, or `None` if the file is missing or empty.
     ///
     /// # Errors
     /// If it cannot be read, is over 1 MiB, does not hold a `T`, or is of a newer version.
     pub fn load<T: DeserializeOwned>(&self) -> Result<Option<T>, SettingsError> {
-        self.path.as_deref().map_or(Ok(None), |path| load(path, self.version))
+        let Some(path) = &self.path else { return Ok(None) };
+        path.parent().into_iter().for_each(text_file::remove_abandoned_drafts);
+        parse(path, &read(path)?, self.version)
     }
 
-    /// Replaces what it holds, making its folder if need be.
+    /// Replaces all of the settings, and makes the file's folder if need be. To keep what another running copy of the game has
+    /// saved, use [`update`](Self::update).
     ///
     /// # Errors
-    /// If it cannot be written, or what it holds now cannot be loaded.
+    /// If the file is read-only or cannot be written, or what it holds now cannot be loaded.
     pub fn save<T: Serialize + DeserializeOwned>(&self, settings: &T) -> Result<(), SettingsError> {
         let Some(path) = &self.path else { return Ok(()) };
-        if let Err(error) = self.load::<T>() {
-            return Err(SettingsError { cause: error.cause + ". Mend the file or delete it", ..error });
+        self.rewrite(path, |_: Option<T>| settings).map(drop)
+    }
+
+    /// Loads the settings, passes them to `change`, saves them and returns them. A missing file gives the default. The file is
+    /// locked meanwhile, so two running copies of a game keep each other's changes.
+    ///
+    /// ```
+    /// # let mut test = fanlight::testing::Headless::default();
+    /// # let game = test.game_mut();
+    /// let scores = game.settings_file("scores", 1).update(|scores: &mut Vec<u32>| scores.push(1200))?;
+    /// assert!(scores.contains(&1200));
+    /// # Ok::<(), fanlight::SettingsError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`save`](Self::save).
+    pub fn update<T: Serialize + DeserializeOwned + Default>(
+        &self,
+        change: impl FnOnce(&mut T),
+    ) -> Result<T, SettingsError> {
+        let changed = |stored: Option<T>| {
+            let mut settings = stored.unwrap_or_default();
+            change(&mut settings);
+            settings
+        };
+        match &self.path {
+            Some(path) => self.rewrite(path, changed),
+            None => Ok(changed(None)),
         }
+    }
+
+    fn rewrite<Old: DeserializeOwned, New: Serialize>(
+        &self,
+        path: &Path,
+        change: impl FnOnce(Option<Old>) -> New,
+    ) -> Result<New, SettingsError> {
+        let with_advice = |error: SettingsError| SettingsError {
+            cause: error.cause + ". Mend the file or delete it",
+            ..error
+        };
+        let replacement = Replacement::begin(path).map_err(|cause| failure(path, cause))?;
+        let old_text = read(path).map_err(with_advice)?;
+        let settings = change(parse(path, &old_text, self.version).map_err(with_advice)?);
+
         let style = ron::ser::PrettyConfig::new().compact_arrays(true).new_line("\n");
-        let text = ron::ser::to_string_pretty(&Contents { version: self.version, settings }, style);
-        let text = text.map_err(|cause| failure(path, cause))? + "\n";
+        let text =
+            ron::ser::to_string_pretty(&Contents { version: self.version, settings: &settings }, style);
+        let text = Comments::of(&old_text).added_to(text.map_err(|cause| failure(path, cause))? + "\n");
         if text.len() as u64 > MOST_BYTES {
             return Err(failure(path, "the settings would take more than 1 MiB"));
         }
-        replace(path, text.as_bytes()).map_err(|cause| failure(path, cause))
+        replacement.finish(text.as_bytes()).map_err(|cause| failure(path, cause))?;
+        Ok(settings)
     }
+}
+
+/// Makes in `stored` only the changes that lead from `before` to `after`.
+pub(crate) fn apply_changes<K: Ord + Clone, V: PartialEq + Clone>(
+    stored: &mut BTreeMap<K, V>,
+    before: &BTreeMap<K, V>,
+    after: &BTreeMap<K, V>,
+) {
+    stored.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
+    let changed = after.iter().filter(|&(key, value)| before.get(key) != Some(value));
+    stored.extend(changed.map(|(key, value)| (key.clone(), value.clone())));
 }
 
 fn failure(path: &Path, cause: impl ToString) -> SettingsError {
     SettingsError { path: path.into(), line: None, cause: cause.to_string() }
 }
 
-fn load<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<Option<T>, SettingsError> {
+/// A missing file has no text.
+fn read(path: &Path) -> Result<String, SettingsError> {
     let mut bytes = Vec::new();
     match fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(cause) => return Err(failure(path, cause)),
-        Ok(length) if length as u64 > MOST_BYTES => return Err(failure(path, "it is larger than 1 MiB")),
-        Ok(_) => {}
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        Err(cause) => Err(failure(path, cause)),
+        Ok(length) if length as u64 > MOST_BYTES => Err(failure(path, "it is larger than 1 MiB")),
+        Ok(_) => Ok(text_file::decode(&bytes)),
     }
-    let text = decode(&bytes);
+}
+
+fn parse<T: DeserializeOwned>(path: &Path, text: &str, newest: u32) -> Result<Option<T>, SettingsError> {
     if text.trim().is_empty() {
         return Ok(None);
     }
-    if let Ok(Version { version }) = ron::from_str(&text)
-        && version > newest
-    {
-        return Err(failure(
-            path,
-            format!("it is of version {version}, and this program reads up to version {newest}"),
-        ));
-    }
+    text_file::refuse_newer(text, newest).map_err(|cause| failure(path, cause))?;
     if let Some(line) =
         text.lines().position(|line| line.split("//").next().is_some_and(|it| it.contains('\u{fffd}')))
     {
         return Err(SettingsError { line: Some(line + 1), ..failure(path, "it is not UTF-8 text") });
     }
-    let contents = ron::from_str::<Contents<T>>(&text);
+    let contents = ron::from_str::<Contents<T>>(text);
     contents
         .map(|contents| Some(contents.settings))
         .map_err(|error| SettingsError { line: Some(error.span.end.line), ..failure(path, error.code) })

@@ -39,6 +39,7 @@ mod shading;
 mod shadow_map;
 mod text;
 mod texture;
+mod warning;
 mod weak;
 
 pub use glam;
@@ -62,4 +63,7 @@ pub use self::{
     texture::{Filter, Texture},
 };
 #[doc(hidden)]
-pub use self::{geometry::stretch, shadow_map::ShadowMap, weak::WeakHandle};
+pub use self::{geometry::stretch, list::snap, shadow_map::ShadowMap, weak::WeakHandle};
+
+#[doc(hidden)]
+pub use self::warning::show_warning;

@@ -41,6 +41,8 @@ struct Shared {
     size: AtomicU64,
     /// How many edits there have been.
     version: AtomicU64,
+    /// The version at which the pixels were last those of its file.
+    loaded_version: AtomicU64,
     pixels: Mutex<Pixels>,
 }
 
@@ -62,7 +64,13 @@ impl Texture {
     pub fn new(image: Image) -> Self {
         let size = AtomicU64::new(bytemuck::cast(image.size()));
         let pixels = Pixels { image: Arc::new(image), edits: Default::default() };
-        Self(Arc::new(Shared { id: id::unique(), size, version: AtomicU64::new(0), pixels: pixels.into() }))
+        Self(Arc::new(Shared {
+            id: id::unique(),
+            size,
+            version: AtomicU64::new(0),
+            loaded_version: AtomicU64::new(0),
+            pixels: pixels.into(),
+        }))
     }
 
     /// A transparent texture, for a view to paint or a game to [`edit`](Self::edit).
@@ -102,6 +110,19 @@ impl Texture {
     pub fn replace(&mut self, image: impl Into<Arc<Image>>) {
         let new = image.into();
         self.change(PixelRect::from_size(new.size()), |image| *image = new);
+    }
+
+    /// As [`replace`](Self::replace), for an image that comes from the texture's own file and so is no edit.
+    #[doc(hidden)]
+    pub fn reload(&mut self, image: Arc<Image>) {
+        self.replace(image);
+        self.0.loaded_version.store(self.version(), Ordering::Relaxed);
+    }
+
+    /// Whether the pixels have been changed since the texture was made or reloaded.
+    #[doc(hidden)]
+    pub fn is_edited(&self) -> bool {
+        self.version() != self.0.loaded_version.load(Ordering::Relaxed)
     }
 
     /// A handle that does not keep the pixels alive.

@@ -7,6 +7,7 @@ mod corpus;
 mod couch;
 mod d3;
 mod data;
+mod endings;
 mod engine;
 mod fanout;
 mod games;

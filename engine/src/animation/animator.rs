@@ -4,7 +4,7 @@ use super::{
     Animation, AnimatorLayer, Condition, Crossfade, NoSuchAnimation,
     bound::{self, Bound},
     machine::{Parameters, parameter},
-    mix,
+    mix, names,
 };
 use crate::{
     Component, NodeId, Registration, Value, reflect,
@@ -46,7 +46,11 @@ pub struct Animator {
     run: Option<Run>,
     /// Those of the one that it was saved or cloned from, by path, until it runs.
     inherited_rests: BTreeMap<String, Value>,
+    /// The stays that it was given while it had no layers to look their states up in.
+    unplaced_visits: Vec<Vec<NamedVisit>>,
     is_stale: bool,
+    /// Whether it has parameters that have yet to be checked against its layers.
+    has_new_parameters: bool,
 }
 
 /// A stay in a state.
@@ -60,6 +64,17 @@ struct Visit {
     fade_seconds: f32,
 }
 
+/// A [`Visit`] as a property. It goes by the state's name, so it outlasts a change to the layers.
+#[derive(Clone, Default)]
+struct NamedVisit {
+    state: String,
+    phase: f64,
+    cover: f32,
+    fade_seconds: f32,
+}
+
+reflect!(NamedVisit { state, phase, cover, fade_seconds }, blank: Self { cover: 1.0, ..Self::default() });
+
 struct Run {
     bound: Bound,
     /// For each layer and channel, whether the one moves the other.
@@ -70,7 +85,10 @@ struct Run {
 
 reflect!(Animator {
     speed,
-    parameters,
+    parameters(|it| it.parameters.clone(), |it, parameters| {
+        (it.parameters, it.has_new_parameters) = (parameters, true);
+        Ok(())
+    }),
     layers(|it| it.layers.clone(), |it, layers| {
         it.set_layers(layers);
         Ok(())
@@ -83,6 +101,11 @@ reflect!(Animator {
         it.inherited_rests = rests;
         Ok(())
     }),
+    states(Self::named_visits, |it, visits| {
+        it.set_visits(visits);
+        Ok(())
+    }),
+    triggers,
 });
 
 impl Default for Animator {
@@ -97,7 +120,9 @@ impl Default for Animator {
             visits,
             run,
             inherited_rests,
+            unplaced_visits: Vec::new(),
             is_stale: false,
+            has_new_parameters: false,
         }
     }
 }
@@ -122,11 +147,14 @@ impl Animator {
         this
     }
 
-    /// Sets a parameter.
+    /// Sets a parameter. If no layer reads a parameter of that name, the log says so once.
     pub fn set(&mut self, name: &str, value: f32) {
         match self.parameters.get_mut(name) {
             Some(known) => *known = value,
-            None => _ = self.parameters.insert(name.into(), value),
+            None => {
+                self.parameters.insert(name.into(), value);
+                self.has_new_parameters = true;
+            }
         }
     }
 
@@ -186,33 +214,65 @@ impl Animator {
 
     /// Each stays in a state of the same name, if it still has one.
     fn set_layers(&mut self, layers: Vec<AnimatorLayer>) {
-        let start = |(number, layer): (usize, &AnimatorLayer)| {
-            let state = self.state(number).and_then(|name| layer.state_named(name)).unwrap_or(0);
-            Vec::from_iter((!layer.states.is_empty()).then(|| Visit::new(state, 0.0)))
+        let visits = self.named_visits();
+        self.layers = layers;
+        self.is_stale = true;
+        self.set_visits(visits);
+    }
+
+    /// It is empty until a layer has moved on from the start of its first state.
+    fn named_visits(&self) -> Vec<Vec<NamedVisit>> {
+        if self.layers.is_empty() {
+            return self.unplaced_visits.clone();
+        } else if self
+            .visits
+            .iter()
+            .all(|visits| matches!(visits[..], [] | [Visit { state: 0, phase: 0.0, cover: 1.0, .. }]))
+        {
+            return Vec::new();
+        }
+        let named = |(layer, visits): (&AnimatorLayer, &Vec<Visit>)| {
+            Vec::from_iter(visits.iter().map(|&Visit { state, phase, cover, fade_seconds }| NamedVisit {
+                state: layer.states[state].0.clone(),
+                phase,
+                cover,
+                fade_seconds,
+            }))
         };
-        self.visits = layers.iter().enumerate().map(start).collect();
-        (self.layers, self.is_stale) = (layers, true);
+        self.layers.iter().zip(&self.visits).map(named).collect()
+    }
+
+    /// A layer that has none of the states is put in its first.
+    fn set_visits(&mut self, named: Vec<Vec<NamedVisit>>) {
+        let placed = |(number, layer): (usize, &AnimatorLayer)| {
+            let sound = named
+                .get(number)
+                .into_iter()
+                .flatten()
+                .filter(|it| it.phase.is_finite() && (0.0..=1.0).contains(&it.cover));
+            let mut visits =
+                Vec::from_iter(sound.filter_map(|&NamedVisit { ref state, phase, cover, fade_seconds }| {
+                    Some(Visit { state: layer.state_named(state)?, phase, cover, fade_seconds })
+                }));
+            visits.extend((visits.is_empty() && !layer.states.is_empty()).then(|| Visit::new(0, 0.0)));
+            visits
+        };
+        self.visits = self.layers.iter().enumerate().map(placed).collect();
+        self.unplaced_visits = if self.layers.is_empty() { named } else { Vec::new() };
+    }
+
+    /// Names each parameter and trigger that has been given and that no layer reads.
+    fn check_inputs<S: Space>(&mut self, scene: &SceneIn<S>) {
+        let has_new = std::mem::take(&mut self.has_new_parameters);
+        let parameters = self.parameters.keys().take_while(|_| has_new);
+        let parameters = parameters.filter_map(|name| names::unmatched_parameter(&self.layers, name));
+        let triggers = self.triggers.iter().filter_map(|name| names::unmatched_trigger(&self.layers, name));
+        parameters.chain(triggers).for_each(|cause| scene.warn_once("an Animator ignores an input", &cause));
     }
 
     fn bind<S: Space>(&mut self, scene: &SceneIn<S>, node: NodeId) -> Run {
-        for layer in &self.layers {
-            let states = || layer.states.iter().map(|state| &state.0);
-            let clips = layer
-                .states
-                .iter()
-                .flat_map(|state| state.1.clips())
-                .filter(|&name| !self.clips.contains_key(name));
-            let ends = layer
-                .crossfades
-                .iter()
-                .flat_map(|it| it.from.iter().chain([&it.to]))
-                .filter(|name| layer.state_named(name).is_none());
-            for cause in clips
-                .map(|name| unknown("clip", name, self.clips.keys()))
-                .chain(ends.map(|name| unknown("state", name, states())))
-            {
-                log::warn!("part of an Animator does nothing: {cause}");
-            }
+        for cause in names::unmatched(&self.layers, &self.clips) {
+            scene.warn_once("part of an Animator does nothing", &cause);
         }
         let bound = Bound::new(scene, node, &self.clips);
         let masks = self
@@ -328,6 +388,7 @@ impl<S: Space> Component<S> for Animator {
             outdated.show(context, &[]);
         }
         let mut run = self.run.take().unwrap_or_else(|| self.bind(context, node));
+        self.check_inputs(context);
         self.advance(context, node, &run.bound);
         let poses = Vec::from_iter((0..self.layers.len()).map(|layer| self.pose(layer, &run)));
         run.show(context, &poses);

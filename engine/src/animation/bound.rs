@@ -47,8 +47,10 @@ impl Bound {
         };
         let clip = |(name, animation): (&String, &Animation)| {
             let tracks = animation.tracks.iter().filter_map(|track| {
-                let warn =
-                    |cause| log::warn!("the clip {name:?} cannot play its track {}: {cause}", track.path);
+                let warn = |cause: String| {
+                    scene
+                        .warn_once(&format!("the clip {name:?} cannot play its track {}", track.path), &cause)
+                };
                 bind(track).map_err(warn).ok().filter(|(.., keys)| !keys.is_empty())
             });
             let Animation { events, repeat, .. } = animation;

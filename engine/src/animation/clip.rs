@@ -133,7 +133,7 @@ impl Reflect for Arc<[Keyframe]> {
 impl Reflect for Keyframe {
     fn to_value(&self) -> Value {
         let count = if self.slopes.is_some() { 4 } else { 2 + usize::from(self.ease.is_some()) };
-        let items = [self.time.into(), self.value.clone(), self.ease.to_value(), self.slopes.to_value()];
+        let items = [self.time.into(), self.value.to_value(), self.ease.to_value(), self.slopes.to_value()];
         Value::Tuple(items.into_iter().take(count).collect())
     }
 

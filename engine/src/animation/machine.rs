@@ -130,11 +130,13 @@ impl AnimatorLayer {
     }
 
     pub(super) fn moves(&self, path: &str) -> bool {
-        let covers = |part: &String| {
-            path.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']))
-        };
-        self.mask.is_empty() || self.mask.iter().any(covers)
+        self.mask.is_empty() || self.mask.iter().any(|mask| covers(mask, path))
     }
+}
+
+/// Whether an entry of a mask takes in the property at `path`.
+pub(super) fn covers(mask: &str, path: &str) -> bool {
+    path.strip_prefix(mask).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']))
 }
 
 impl Motion {

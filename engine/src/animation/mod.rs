@@ -9,9 +9,11 @@ mod clip;
 mod ease;
 mod machine;
 mod mix;
+mod names;
 mod player;
 mod tween;
 
+pub(crate) use self::tween::SavedTween;
 pub use self::{
     animator::Animator,
     clip::{Animation, AnimationEvent, Keyframe, Repeat, Track},

@@ -46,6 +46,7 @@ reflect!(AnimationPlayer {
         (it.clips, it.bound, it.is_finished) = (clips, None, false);
         Ok(())
     }),
+    is_finished,
 });
 
 impl Default for AnimationPlayer {
@@ -120,7 +121,7 @@ impl<S: Space> Component<S> for AnimationPlayer {
         self.bound.take_if(|bound| !bound.is_current(context));
         let bound = self.bound.get_or_insert_with(|| Bound::new(context, node, &self.clips));
         let Some(clip) = bound.clips.get(name) else {
-            log::warn!("an AnimationPlayer plays nothing: {}", unknown("clip", name, self.clips.keys()));
+            context.warn_once("an AnimationPlayer plays nothing", &unknown("clip", name, self.clips.keys()));
             self.is_finished = true;
             return;
         };

@@ -1,7 +1,14 @@
 use std::{fmt, mem};
 
 use super::{Ease, Easing, bound, mix};
-use crate::{NodeRef, PropertyError, Value, reflect::Binding, scene::SceneIn, space::Space};
+use crate::{
+    Component, NodeRef, PropertyError, Value,
+    prefab::Amendments,
+    reflect,
+    reflect::Binding,
+    scene::{ContextIn, SceneIn},
+    space::Space,
+};
 
 /// A property that is on its way to a value. [`Scene::tween`](SceneIn::tween) starts one.
 pub struct Tween {
@@ -110,5 +117,70 @@ impl<S: Space> SceneIn<S> {
             (tween.time <= 0.0 || successor.is_none_or(|it| Some(it.0) == number)) && tween.show(self)
         });
         self.resources.insert(Tweens(all));
+    }
+}
+
+/// The carrier for a tween of a property of its own node.
+pub(crate) struct SavedTween {
+    path: String,
+    /// Whether the delay is over, so that `from` counts.
+    has_begun: bool,
+    from: Value,
+    to: Value,
+    seconds: f32,
+    ease: Ease,
+    time: f64,
+}
+
+reflect!(
+    SavedTween { path, has_begun, from, to, seconds, ease, time },
+    blank: Self {
+        path: String::new(), has_begun: false, from: Value::None, to: Value::None, seconds: 0.0,
+        ease: Ease::InOut(Easing::Sine), time: 0.0,
+    },
+);
+
+impl SavedTween {
+    pub(crate) fn amend<S: Space>(scene: &SceneIn<S>, amendments: &mut Amendments) -> Result<(), String> {
+        let types = scene.types();
+        for Tween { binding, from, to, seconds, ease, time } in
+            scene.resources.get().into_iter().flat_map(|Tweens(all)| all)
+        {
+            let Some(node) = scene.node(binding.target).filter(|&node| amendments.covers(node)) else {
+                continue;
+            };
+            let Some(path) = binding.path(scene) else { continue };
+            let saved = Self {
+                path,
+                has_begun: from.is_some(),
+                from: from.clone().unwrap_or_default(),
+                to: to.clone(),
+                seconds: *seconds,
+                ease: *ease,
+                time: *time,
+            };
+            amendments.add_carrier(&types, node.id(), &saved);
+        }
+        Ok(())
+    }
+
+    fn restore<S: Space>(&self, scene: &mut SceneIn<S>, node: NodeRef) -> Result<(), String> {
+        let binding = Binding::new(scene, node, &self.path)?;
+        let from = self.has_begun.then(|| binding.prepare(scene, node, &self.from)).transpose()?;
+        let to = binding.prepare(scene, node, &self.to)?;
+        let time = if self.time.is_nan() { 0.0 } else { self.time };
+        let Tweens(all) = scene.resources.get_or_default();
+        all.push(Tween { binding, from, to, seconds: self.seconds, ease: self.ease, time });
+        Ok(())
+    }
+}
+
+impl<S: Space> Component<S> for SavedTween {
+    fn on_add(&mut self, context: &mut ContextIn<S>) {
+        let this = context.id();
+        if let Err(cause) = self.restore(context, this.into()) {
+            context.warn_once(&format!("a saved tween of {} cannot go on", self.path), &cause);
+        }
+        context.detach(this);
     }
 }

@@ -68,6 +68,13 @@ impl<S: Equipped> Driver<S> {
         self.has_ended() || self.last_tick.is_some_and(|last| self.game.ticks() >= last)
     }
 
+    /// Ends every state, which is where a game saves.
+    pub(super) fn shut_down(&mut self) -> Result<(), Error> {
+        self.game.shut_down();
+        self.feed.save_bindings(&self.game);
+        self.game.check()
+    }
+
     pub(super) fn input(&mut self, event: InputEvent) {
         match event {
             InputEvent::Key(Key::F3, true) => {

@@ -5,6 +5,7 @@ use fanlight_render::{Cost, DrawList, Frame, GpuError, Recording, glam::Vec2};
 use crate::{
     game::GameIn,
     layout::Target,
+    prefab::Amendments,
     scene::SceneIn,
     space::{Space, Space2d},
     *,
@@ -32,7 +33,10 @@ macro_rules! register {
 }
 
 pub(super) fn install<S: Equipped>(game: &mut GameIn<S>) {
-    register!(game: AnimationPlayer Animator);
+    use crate::{animation::SavedTween, prefab::SavedSleep};
+
+    register!(game: AnimationPlayer Animator SavedTween SavedSleep);
+    Amendments::register::<S>(&game.assets, SavedTween::amend);
     #[cfg(feature = "audio")]
     register!(game: Speaker Listener);
     S::install(game);
@@ -46,7 +50,11 @@ impl Equipped for Space2d {
         #[cfg(feature = "aseprite")]
         register!(game: AnimatedSprite);
         #[cfg(feature = "tiled")]
-        register!(game: Level);
+        {
+            use tiles::SavedMapChanges;
+            register!(game: Level SavedMapChanges);
+            Amendments::register(&game.assets, SavedMapChanges::amend);
+        }
         #[cfg(feature = "physics")]
         {
             register!(game: Body Joint Character);

@@ -1,21 +1,19 @@
 //! Where each tick's input comes from, and where it is kept.
 
-use std::{mem, path::PathBuf, sync::Arc};
+use std::{mem, path::PathBuf};
 
 use fanlight_render::glam::UVec2;
 
 use super::Options;
 use crate::{
-    Control, Device, Error, InputEvent, Rumble, SettingsFile,
+    Control, Device, Error, InputEvent, Rumble,
     game::GameIn,
     input::{Devices, Pointer},
     layout::Target,
-    players::{Overrides, Seating},
+    players::{BindingsFile, Seating},
     replay::{Changes, Header, Reader, Writer},
     space::Space,
 };
-
-const BINDINGS_VERSION: u32 = 1;
 
 /// Real devices or a replay.
 #[derive(Default)]
@@ -23,11 +21,10 @@ pub(super) struct Feed {
     devices: Devices,
     seating: Seating,
     replay: Option<Reader>,
-    /// The recording that is to start once setup is over.
+    /// The recording that is to start with the game.
     planned: Option<(PathBuf, Header)>,
     recording: Option<Writer>,
-    /// The file of bindings, and what it holds.
-    bindings: Option<(SettingsFile, Arc<Overrides>)>,
+    bindings: Option<BindingsFile>,
     /// What the present tick has brought.
     changes: Changes,
     pub(super) rumbles: Vec<Rumble>,
@@ -58,15 +55,11 @@ impl Feed {
         }
         let mut game = GameIn::new(seed);
         game.origins.config_folder.clone_from(&options.config_folder);
-        let file = game.settings_file("bindings", BINDINGS_VERSION);
-        let bindings: Option<Overrides> = file.load().unwrap_or_else(|error| {
-            log::warn!("{error}. The file is left as it is, and the default controls are used");
-            None
-        });
-        let header =
-            Header { game: title.into(), seed, bindings: bindings.unwrap_or_default(), ..Header::default() };
-        game.players.overrides = header.bindings.clone().into();
-        feed.bindings = Some((file, Arc::clone(&game.players.overrides)));
+        let file = game.settings_file("bindings", BindingsFile::VERSION);
+        feed.bindings = Some(BindingsFile::open(file, &mut game.players));
+
+        let bindings = (*game.players.overrides).clone();
+        let header = Header { game: title.into(), seed, bindings, ..Header::default() };
         feed.planned = options.record.clone().map(|path| (path, header));
         Ok((feed, game))
     }
@@ -107,6 +100,7 @@ impl Feed {
             }
         };
         self.changes.loaded = game.assets.deliver(self.changes.loaded);
+        game.open_menus.clear();
         for &(control, down) in &self.changes.buttons {
             match control {
                 Control::Key(key) => game.keyboard.set(key, down),
@@ -138,11 +132,12 @@ impl Feed {
             Some(Rumble { pad: self.seating.pad(&game.players, seat)?, strength, seconds })
         };
         self.rumbles.extend(mem::take(&mut game.rumbles).into_iter().filter_map(rumble));
-        if let Some((file, saved)) = &mut self.bindings
-            && !Arc::ptr_eq(saved, &game.players.overrides)
-        {
-            *saved = Arc::clone(&game.players.overrides);
-            file.save(&**saved).unwrap_or_else(|error| log::warn!("the new controls are not saved: {error}"));
+        self.save_bindings(game);
+    }
+
+    pub(super) fn save_bindings<S: Space>(&mut self, game: &GameIn<S>) {
+        if let Some(file) = &mut self.bindings {
+            file.save_changes(&game.players);
         }
     }
 
@@ -176,8 +171,6 @@ impl Feed {
             changes.seats.extend(event);
             changes.buttons.extend((pad.is_none() && !is_used).then_some((control, down)));
         }
-        seating.sample(&mut game.players, devices);
-        changes.actions = game.players.changes(false);
 
         let pointer = news.pointer.and_then(|(window, pixel)| {
             let target = Target { size: *windows.get(window)?, window, windows: windows.len() };
@@ -188,6 +181,10 @@ impl Feed {
         if pointer != game.mouse.pointer {
             changes.move_pointer(pointer);
         }
+
+        seating.withhold(&game.players, devices, game.menu_users(pointer));
+        seating.sample(&mut game.players, devices);
+        changes.actions = game.players.changes(false);
         changes
     }
 }

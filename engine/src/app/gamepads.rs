@@ -27,7 +27,7 @@ impl Gamepads {
     pub(super) fn open(mut report: impl FnMut(InputEvent)) -> Option<Self> {
         // Its own filters would put a dead zone under ours, which a game could not make smaller.
         let opened = GilrsBuilder::new().with_default_filters(false).build();
-        let gilrs = opened.inspect_err(|cause| log::warn!("gamepads will not work: {cause}")).ok()?;
+        let gilrs = opened.inspect_err(|cause| crate::warning!("gamepads will not work: {cause}")).ok()?;
         gilrs
             .gamepads()
             .for_each(|(id, pad)| report(InputEvent::PadConnected(PadId(id.into()), family(&pad))));

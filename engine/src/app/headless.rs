@@ -165,8 +165,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// If the game fails meanwhile.
     pub fn finish(&mut self) -> Result<(), Error> {
-        self.driver.game.shut_down();
-        self.driver.game.check()
+        self.driver.shut_down()
     }
 
     /// Records a frame with no GPU, and returns what each view would paint, in paint order.

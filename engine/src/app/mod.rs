@@ -2,6 +2,7 @@
 
 mod clock;
 mod diagnostics;
+mod display_watch;
 mod driver;
 mod equipment;
 mod feed;
@@ -10,10 +11,12 @@ mod gamepads;
 mod headless;
 mod inspector;
 mod options;
+mod outputs;
 mod program;
 mod screens;
 mod stats;
 mod studio;
+mod termination;
 mod window;
 mod window_input;
 

@@ -1,15 +1,17 @@
 use std::{
-    fs::{self, OpenOptions},
+    fs,
     hash::{BuildHasher, RandomState},
     io::Write,
     marker::PhantomData,
-    path::Path,
     process::ExitCode,
 };
 
 use directories::ProjectDirs;
 
-use super::{Options, driver::Driver, equipment::Equipped, feed::Feed, studio::Studio, window};
+use super::{
+    Options, driver::Driver, equipment::Equipped, feed::Feed, outputs, studio::Studio,
+    termination::Termination, window,
+};
 use crate::{
     Error, GameResult,
     game::GameIn,
@@ -80,6 +82,8 @@ impl<S: Playable> AppIn<S> {
     ///
     /// Warnings go to standard error, unless the game has installed a logger. `RUST_LOG` shows more.
     /// Call it from the main thread, once.
+    ///
+    /// Ctrl-C, `SIGTERM`, `SIGHUP` and logging off end the game as closing its window does. A second signal ends it at once.
     pub fn run(self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> ExitCode {
         install_logger();
         match self.try_run(setup) {
@@ -91,7 +95,8 @@ impl<S: Playable> AppIn<S> {
         }
     }
 
-    /// As [`run`](Self::run), but it installs no logger and returns the error.
+    /// As [`run`](Self::run), but it returns the error and installs no logger. While there is no logger, warnings go to
+    /// standard error.
     ///
     /// # Errors
     /// If setup fails, there is no display or adapter, a file cannot be written, a replay cannot be
@@ -105,13 +110,8 @@ impl<S: Playable> AppIn<S> {
             || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
         let Self { title, options, .. } = &self;
-        // Finding out after an hour's run would be too late.
-        options
-            .screenshot
-            .iter()
-            .chain(&options.stats)
-            .chain(&options.record)
-            .try_for_each(|path| check_writable(path))?;
+        outputs::check_before_setup(options)?;
+        let termination = Termination::watch();
 
         let fresh_seed = || if options.headless { 0 } else { RandomState::new().hash_one(()) };
         let (feed, game) = Feed::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
@@ -122,15 +122,17 @@ impl<S: Playable> AppIn<S> {
         setup(&mut driver.game).map_err(Error::Game)?;
         driver.game.catch_up();
         driver.game.check()?;
-        driver.feed.start_recording(&mut driver.game)?;
+        outputs::check_against_assets(options, &driver.game.assets)?;
         if options.headless {
-            self.run_headless(&mut driver)
+            self.run_headless(&mut driver, &termination)
         } else {
-            window::run(title, options, &mut driver, |driver, studio| self.finish(driver, studio))
+            window::run(title, options, &mut driver, &termination, |driver, studio| {
+                self.finish(driver, studio)
+            })
         }
     }
 
-    fn run_headless(&self, driver: &mut Driver<S>) -> Result<(), Error> {
+    fn run_headless(&self, driver: &mut Driver<S>, termination: &Termination) -> Result<(), Error> {
         let Options { gpu, size, ticks, replay, .. } = &self.options;
         let mut studio = Studio::new(*gpu, None);
         if self.wants_last_frame() {
@@ -138,9 +140,10 @@ impl<S: Playable> AppIn<S> {
             studio.work(*size, |_, _| Ok(()))?;
         }
         if ticks.is_none() && replay.is_none() {
-            log::warn!("running headless until the game quits; --ticks N would stop it sooner");
+            crate::warning!("running headless until the game quits; --ticks N would stop it sooner");
         }
-        while !driver.is_done() {
+        driver.feed.start_recording(&mut driver.game)?;
+        while !driver.is_done() && !termination.is_requested() {
             driver.tick()?;
         }
         self.finish(driver, studio)
@@ -156,8 +159,8 @@ impl<S: Playable> AppIn<S> {
         let Options { screenshot, stats, .. } = &self.options;
         let last_frame = self.wants_last_frame().then(|| driver.screenshot(&mut studio));
         // This is where a game saves, so a screenshot that has failed must not prevent it.
-        driver.game.shut_down();
-        driver.game.check()?;
+        driver.shut_down()?;
+        outputs::check_against_assets(&self.options, &driver.game.assets)?;
         if let Some((image, path)) = last_frame.transpose()?.zip(screenshot.as_ref()) {
             image.save_png(path)?;
         }
@@ -171,14 +174,6 @@ fn folder_name(title: &str) -> String {
     let name: String =
         title.chars().filter(|&character| character.is_alphanumeric() || " -_".contains(character)).collect();
     if name.trim().is_empty() { "Fanlight game".into() } else { name.trim().into() }
-}
-
-/// Leaves an existing file as it is, and no new one behind.
-fn check_writable(path: &Path) -> Result<(), Error> {
-    let existed = path.symlink_metadata().is_ok();
-    let opened = OpenOptions::new().append(true).create(true).open(path).map(drop);
-    let checked = opened.and_then(|()| if existed { Ok(()) } else { fs::remove_file(path) });
-    checked.map_err(|cause| Error::Write { path: path.into(), cause })
 }
 
 fn install_logger() {

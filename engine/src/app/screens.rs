@@ -113,7 +113,7 @@ impl Screens {
         match work(&self.all, painter) {
             Ok(true) => *tries = 0,
             Err(loss @ Error::Gpu(GpuError::Lost(_))) if *tries < MOST_REOPENINGS => {
-                log::warn!("{loss}, and is being opened again");
+                crate::warning!("{loss}, and is being opened again");
                 self.painter = None;
                 return Ok(false);
             }

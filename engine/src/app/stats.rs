@@ -70,13 +70,15 @@ impl PhaseTimes {
 }
 
 impl Stats {
+    /// The version of the file that `--stats` writes.
+    pub(super) const VERSION: u32 = 1;
     /// As `--stats` writes it.
     pub(super) fn to_json(&self) -> String {
         let milliseconds =
             |(name, time): (&str, Duration)| (name.into(), json!(time.as_micros() as f64 / 1e3));
         let view = |view: &ViewStats| json!({ "visible": view.visible, "commands": view.commands, "draw_calls": view.draw_calls, "shadow_passes": view.shadow_passes });
         let stats = json!({
-            "version": 1,
+            "version": Self::VERSION,
             "ticks": self.ticks,
             "frames": self.frames,
             "total_ms": self.times.named().map(milliseconds).collect::<Map<String, Value>>(),

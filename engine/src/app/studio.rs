@@ -25,7 +25,7 @@ impl Studio {
     ) -> Result<R, Error> {
         match self.attempt(size, &mut work) {
             Err(loss @ Error::Gpu(GpuError::Lost(_))) => {
-                log::warn!("{loss}, and is being opened again");
+                crate::warning!("{loss}, and is being opened again");
                 self.attempt(size, work)
             }
             result => result,

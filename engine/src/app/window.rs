@@ -2,11 +2,13 @@
 
 use std::{
     mem,
+    panic::{self, AssertUnwindSafe},
     time::{Duration, Instant},
 };
 
 use winit::{
     application::ApplicationHandler,
+    error::EventLoopError,
     event::WindowEvent,
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::WindowId,
@@ -17,10 +19,12 @@ use super::gamepads::Gamepads;
 use super::{
     Options,
     clock::Clock,
+    display_watch::DisplayWatch,
     driver::Driver,
     equipment::Equipped,
     screens::{Painter, Screens, window_error},
     studio::Studio,
+    termination::Termination,
     window_input,
 };
 use crate::Error;
@@ -28,11 +32,12 @@ use crate::Error;
 /// Wayland never says that a window is hidden, but stops asking for its frames. After this long the others go on without it.
 const LONGEST_SILENCE: Duration = Duration::from_millis(100);
 
-/// Runs until the game ends or a window is closed, then passes the device to `finish`.
+/// Runs until the game ends, a window is closed, the system ends the program or the display goes. Then passes the device to `finish`.
 pub(super) fn run<S: Equipped>(
     title: &str,
     options: &Options,
     driver: &mut Driver<S>,
+    termination: &Termination,
     finish: impl FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let event_loop = EventLoop::new().map_err(window_error)?;
@@ -48,6 +53,8 @@ pub(super) fn run<S: Equipped>(
         title,
         options,
         driver,
+        termination,
+        display: DisplayWatch::start(&event_loop),
         finish: Some(finish),
         screens: None,
         pace,
@@ -55,8 +62,14 @@ pub(super) fn run<S: Equipped>(
         redrawn: Instant::now(),
         result: Ok(()),
     };
-    let ended = event_loop.run_app(&mut app).map_err(window_error);
-    app.result.and(ended)
+    // winit panics on many requests once an X server has gone.
+    let ended = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut app)));
+    if app.has_lost_display() || matches!(ended, Ok(Err(EventLoopError::ExitFailure(_)))) {
+        return app.finish_without_display();
+    }
+    let ended = ended.unwrap_or_else(|payload| panic::resume_unwind(payload));
+
+    app.result.and(ended.map_err(window_error))
 }
 
 /// What keeps ticks in step with the real world.
@@ -88,6 +101,9 @@ struct Windowed<'a, S: Equipped, F> {
     title: &'a str,
     options: &'a Options,
     driver: &'a mut Driver<S>,
+    termination: &'a Termination,
+    display: Option<DisplayWatch>,
+    /// `None` once it has been called.
     finish: Option<F>,
     screens: Option<Screens>,
     pace: Pace,
@@ -103,6 +119,7 @@ impl<S: Equipped, F> Windowed<'_, S, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let screens = self.screens.insert(Screens::open(event_loop, self.title, self.options)?);
         self.driver.windows.resize(screens.all.len(), self.options.size);
+        self.driver.feed.start_recording(&mut self.driver.game)?;
         // Last, since gilrs can miss the second of two pads that are plugged in between two polls.
         #[cfg(feature = "gamepads")]
         {
@@ -153,7 +170,7 @@ impl<S: Equipped, F> Windowed<'_, S, F> {
     fn idle(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let is_silent = self.redrawn.elapsed() > LONGEST_SILENCE;
         let ticked = self.pace.run_ticks(self.driver)?;
-        if self.driver.is_done() {
+        if self.driver.is_done() || self.termination.is_requested() {
             event_loop.exit();
         } else if self.hidden && ticked {
             // A hidden window may be sent no redraws, and the others must go on.
@@ -171,9 +188,30 @@ impl<S: Equipped, F> Windowed<'_, S, F> {
 
     /// Runs `step` unless the loop is ending, and ends the loop if it fails.
     fn attempt(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut Self) -> Result<(), Error>) {
-        if !event_loop.exiting() {
+        if self.has_lost_display() {
+            event_loop.exit();
+        } else if !event_loop.exiting() {
             self.result = step(self).inspect_err(|_| event_loop.exit());
         }
+    }
+
+    fn has_lost_display(&self) -> bool {
+        self.display.as_ref().is_some_and(DisplayWatch::is_lost)
+    }
+}
+
+impl<S: Equipped, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> Windowed<'_, S, F> {
+    fn finish_without_display(mut self) -> Result<(), Error> {
+        // A driver may hang or crash as it closes a surface whose server has gone.
+        mem::forget(self.screens.take());
+        match (self.result, self.finish) {
+            (Ok(()) | Err(Error::Gpu(_)), Some(finish)) => {
+                finish(self.driver, Studio::new(self.options.gpu, None))?
+            }
+            (Err(Error::Gpu(_)), None) => {}
+            (result, _) => result?,
+        }
+        Err(Error::DisplayLost)
     }
 }
 
@@ -203,11 +241,14 @@ impl<S: Equipped, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> Applic
 
     /// The device and the surfaces must go before the event loop closes its connection to the display.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        if self.has_lost_display() {
+            return;
+        }
         let (Some(mut screens), Some(finish)) = (self.screens.take(), self.finish.take()) else { return };
         match self.result {
             Ok(()) => self.result = finish(self.driver, screens.take_studio()),
             // The game itself is sound, and this is where it saves.
-            Err(Error::Gpu(_)) => self.driver.game.shut_down(),
+            Err(Error::Gpu(_)) => _ = self.driver.shut_down(),
             Err(_) => {}
         }
         // On macOS, Quit ends the process as soon as this returns, and only the log can still be seen.

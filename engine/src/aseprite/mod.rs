@@ -11,6 +11,9 @@ use crate::{AssetError, AssetFile, Load, SpriteSheet};
 
 /// From an `.aseprite` or `.ase` file, or from either form of JSON export. It goes by what the file holds.
 impl Load for SpriteSheet {
+    fn has_edits(&self) -> bool {
+        self.frames.iter().any(|frame| frame.texture.is_edited())
+    }
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
         if document::is_aseprite(file.bytes()) {
             let sheet =

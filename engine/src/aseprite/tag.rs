@@ -21,7 +21,7 @@ pub(super) fn add_clips(sheet: &mut SpriteSheet, tags: Vec<Tag>, file: &str) -> 
     let (timeline, mut bytes) = (&sheet.timeline.steps, 0);
     for Tag { name, frames: [first, last], direction, passes } in tags {
         if last >= timeline.len() || first > last {
-            log::warn!("{file} lacks some of frames {first} to {last}, which the tag {name:?} is on");
+            crate::warning!("{file} lacks some of frames {first} to {last}, which the tag {name:?} is on");
         }
         let Some(steps) = timeline.get(first..=last.min(timeline.len() - 1)).filter(|it| !it.is_empty())
         else {

@@ -1,12 +1,12 @@
 use std::{
     borrow::Cow,
-    cell::RefCell,
+    cell::{OnceCell, RefCell},
     fmt, fs, io,
     path::{Path, PathBuf},
 };
 
 use super::{
-    AssetError, Assets, Loadable, name,
+    AssetError, AssetSource, Assets, Loadable, name,
     source::{Found, Stamp},
 };
 use crate::text_file;
@@ -31,6 +31,25 @@ pub struct AssetFile<'a> {
     path: PathBuf,
     bytes: Cow<'static, [u8]>,
     referrers: Vec<PathBuf>,
+    fallbacks: OnceCell<Fallbacks>,
+}
+
+/// Where else a scene file's assets may be.
+pub(crate) enum Fallbacks {
+    /// The folders that the top of the assets stood for when the file was saved, for a program that has other sources.
+    Folders(Vec<String>),
+    /// In a file outside the sources, version 1 named an embedded asset from the top of the assets, with no mark.
+    UnmarkedFromTop,
+}
+
+impl Assets {
+    /// An absolute name needs no source.
+    fn find(&self, name: &str) -> Option<Found> {
+        match name::is_absolute(name) {
+            true => AssetSource::folder(".").find(name),
+            false => self.sources().iter().find_map(|source| source.find(name)),
+        }
+    }
 }
 
 impl<'a> Reading<'a> {
@@ -39,8 +58,8 @@ impl<'a> Reading<'a> {
     }
 
     pub(super) fn find(&self, name: &str, referrers: &[PathBuf]) -> Result<Found, AssetError> {
-        let sources = self.assets.sources();
-        sources.iter().find_map(|source| source.find(name)).ok_or_else(|| {
+        self.assets.find(name).ok_or_else(|| {
+            let sources = self.assets.sources();
             let paths = Vec::from_iter(sources.iter().filter_map(|source| source.path_of(name)));
             self.stamps.borrow_mut().extend(paths.iter().cloned().map(Stamp::new));
             let path = if sources.len() == 1 { paths.first().cloned() } else { None };
@@ -66,10 +85,11 @@ impl<'a> Reading<'a> {
             Found::Embedded(file) => file.contents().into(),
             Found::OnDisk(path) => {
                 self.stamps.borrow_mut().push(Stamp::new(path.clone()));
+                self.assets.note_read(&path);
                 read(&path).map_err(|cause| failure(&path, &referrers, cause))?.into()
             }
         };
-        Ok(AssetFile { reading: self, name, path, bytes, referrers })
+        Ok(AssetFile { reading: self, name, path, bytes, referrers, fallbacks: OnceCell::new() })
     }
 }
 
@@ -117,7 +137,26 @@ impl AssetFile<'_> {
 
     /// The name of the asset that a `path` in this file stands for.
     pub fn resolve(&self, path: &str) -> String {
-        name::resolve(&self.name, path)
+        let name = name::resolve(&self.name, path);
+        let others = match (self.fallbacks.get(), path.strip_prefix(name::FROM_TOP)) {
+            (Some(Fallbacks::Folders(folders)), Some(rest)) => {
+                folders.iter().map(|folder| name::resolve(&self.name, &format!("{folder}/{rest}"))).collect()
+            }
+            (Some(Fallbacks::UnmarkedFromTop), None) if name::is_absolute(&self.name) => {
+                vec![name::resolve("", path)]
+            }
+            _ => Vec::new(),
+        };
+        let exists = |name: &String| self.assets().find(name).is_some();
+        if others.is_empty() || exists(&name) {
+            name
+        } else {
+            others.into_iter().find(exists).unwrap_or(name)
+        }
+    }
+
+    pub(crate) fn set_fallbacks(&self, fallbacks: Fallbacks) {
+        self.fallbacks.get_or_init(|| fallbacks);
     }
 
     /// Another file that is part of this asset. A change to it reloads this one.

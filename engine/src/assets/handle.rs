@@ -25,6 +25,16 @@ use super::{AssetError, AssetFile};
 /// }
 /// ```
 pub trait Load: Sized + Send + Sync + 'static {
+    /// Whether games write such files as they run, so that each load must look for a newer one.
+    #[doc(hidden)]
+    const IS_SAVED_IN_PLAY: bool = false;
+
+    /// Whether a texture in it has been edited, so that its file no longer stands for it.
+    #[doc(hidden)]
+    fn has_edits(&self) -> bool {
+        false
+    }
+
     /// Makes one from a file, on any thread.
     ///
     /// # Errors
@@ -39,6 +49,14 @@ pub trait Loadable: Clone + Send + Sync + 'static {
     /// Gives every clone the new contents, if it can be reloaded.
     #[doc(hidden)]
     const REPLACE: Option<fn(&mut Self, Self)>;
+
+    #[doc(hidden)]
+    const IS_SAVED_IN_PLAY: bool = false;
+
+    #[doc(hidden)]
+    fn has_edits(&self) -> bool {
+        false
+    }
 
     #[doc(hidden)]
     fn read(file: &AssetFile) -> Result<Self, AssetError>;
@@ -91,6 +109,12 @@ impl<T: Load> Loadable for Asset<T> {
         *newest = new.value;
         old.shared.version.fetch_add(1, Ordering::Relaxed);
     });
+
+    const IS_SAVED_IN_PLAY: bool = T::IS_SAVED_IN_PLAY;
+
+    fn has_edits(&self) -> bool {
+        self.value.has_edits()
+    }
 
     fn read(file: &AssetFile) -> Result<Self, AssetError> {
         T::load(file).map(Self::new)

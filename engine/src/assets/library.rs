@@ -1,8 +1,8 @@
 use std::{
     any::{Any, TypeId},
     collections::BTreeSet,
-    fmt,
-    path::PathBuf,
+    fmt, fs, mem,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -41,6 +41,10 @@ struct Library {
     /// How many entries were alive when the dead ones were last removed.
     survivors: usize,
     hot_reload: bool,
+    /// Whether a scene file has been loaded again, outside hot reload, since the game last asked.
+    has_renewed: bool,
+    /// Those of assets that have been freed too.
+    files_ever_read: BTreeSet<PathBuf>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -61,6 +65,11 @@ trait AnyEntry: Any + Send + Sync {
     fn name_if_at(&self, address: usize) -> Option<&str>;
 
     fn files(&self) -> Vec<PathBuf>;
+    fn is_saved_in_play(&self) -> bool;
+
+    /// Has the next reload read `file` again, however little its size and time have changed.
+    fn note_replaced(&self, file: &Path);
+
     /// Gives its name, or `None` if there was nothing to do.
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>>;
 }
@@ -78,9 +87,23 @@ impl<T: Loadable> AnyEntry for Entry<T> {
         lock(&self.stamps).iter().map(|stamp| stamp.path.clone()).collect()
     }
 
+    fn is_saved_in_play(&self) -> bool {
+        T::IS_SAVED_IN_PLAY
+    }
+
+    fn note_replaced(&self, file: &Path) {
+        for stamp in lock(&self.stamps).iter_mut() {
+            if fs::canonicalize(&stamp.path).is_ok_and(|path| path == file) {
+                stamp.outdate();
+            }
+        }
+    }
+
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>> {
         let (replace, mut handle) = (T::REPLACE?, self.handle.upgrade()?);
         lock(&self.stamps).iter().any(Stamp::is_outdated).then_some(())?;
+        // With no stamps meanwhile, a file that names itself is not reloaded without end.
+        let old_stamps = mem::take(&mut *lock(&self.stamps));
         let reading = Reading::new(assets);
         let file = reading
             .find(&self.name, &[])
@@ -88,7 +111,7 @@ impl<T: Loadable> AnyEntry for Entry<T> {
         let new = file.and_then(|file| T::read(&file));
         let mut stamps = reading.stamps.take();
         // A file that is missing in the middle of a save may come back under another spelling than was asked for.
-        for path in self.files().into_iter().filter(|_| new.is_err()) {
+        for Stamp { path, .. } in old_stamps.into_iter().filter(|_| new.is_err()) {
             if stamps.iter().all(|stamp| stamp.path != path) {
                 stamps.push(Stamp::new(path));
             }
@@ -105,7 +128,7 @@ impl Assets {
         self.library().mounted.push(source);
     }
 
-    /// The asset called `name`. Its file is read only if no handle to it is left.
+    /// The asset called `name`. Its file is read only if no handle to it is left, or if it is a scene file that has changed.
     ///
     /// ```no_run
     /// # use fanlight::prelude::*;
@@ -142,13 +165,56 @@ impl Assets {
         let library = self.library();
         let entries = if library.hot_reload { &library.entries[..] } else { &[] };
         let due = entries.iter().skip((tick % TICKS_PER_ROUND as u64) as usize).step_by(TICKS_PER_ROUND);
-        let (due, mut any) = (Vec::from_iter(due.cloned()), false);
+        let due = Vec::from_iter(due.cloned());
         drop(library);
-        for result in due.iter().filter_map(|entry| entry.reload_if_changed(self)) {
+        self.reload_changed(&due)
+    }
+
+    /// Gives every handle to a scene file the contents that have just been saved at `path`.
+    pub(crate) fn note_saved(&self, path: &Path) {
+        let Ok(file) = fs::canonicalize(path) else { return };
+        let is_candidate = |entry: &&Arc<dyn AnyEntry>| entry.is_saved_in_play() && entry.is_alive();
+        let candidates = Vec::from_iter(self.library().entries.iter().filter(is_candidate).cloned());
+        candidates.iter().for_each(|entry| entry.note_replaced(&file));
+        self.renew(&candidates);
+    }
+
+    /// Whether a scene file has been loaded again, outside hot reload, since the last call.
+    pub(crate) fn take_renewal(&self) -> bool {
+        mem::take(&mut self.library().has_renewed)
+    }
+
+    pub(crate) fn files_ever_read(&self) -> BTreeSet<PathBuf> {
+        self.library().files_ever_read.clone()
+    }
+
+    pub(super) fn note_read(&self, path: &Path) {
+        self.library().files_ever_read.insert(path.into());
+    }
+
+    fn renew(&self, entries: &[Arc<dyn AnyEntry>]) {
+        if self.reload_changed(entries) {
+            self.library().has_renewed = true;
+        }
+    }
+
+    /// The living asset under `key`. A scene file is brought up to date first.
+    fn known<T: Loadable>(&self, key: &(TypeId, Key)) -> Option<T> {
+        if T::IS_SAVED_IN_PLAY {
+            let entry = self.library().index.get(key).cloned();
+            self.renew(entry.as_slice());
+        }
+        self.library().get(key)
+    }
+
+    /// Says whether anything has changed.
+    fn reload_changed(&self, entries: &[Arc<dyn AnyEntry>]) -> bool {
+        let mut any = false;
+        for result in entries.iter().filter_map(|entry| entry.reload_if_changed(self)) {
             any |= result.is_ok();
             match result {
                 Ok(name) => log::info!("reloaded {name}"),
-                Err(error) => log::warn!("{error}. What was loaded before is kept"),
+                Err(error) => crate::warning!("{error}. What was loaded before is kept"),
             }
         }
         any
@@ -183,12 +249,12 @@ impl Assets {
 impl Reading<'_> {
     pub(super) fn load<T: Loadable>(&self, name: String, referrers: Vec<PathBuf>) -> Result<T, AssetError> {
         let by_name = (TypeId::of::<T>(), Key::Name(name.clone()));
-        if let Some(known) = self.assets.library().get(&by_name) {
+        if let Some(known) = self.assets.known(&by_name) {
             return Ok(known);
         }
         let found = self.find(&name, &referrers)?;
         let by_file = (TypeId::of::<T>(), Key::File(found.identity()));
-        let known = self.assets.library().get(&by_file);
+        let known = self.assets.known(&by_file);
         let asset: T = known.map_or_else(|| T::read(&self.open(name.clone(), found, referrers)?), Ok)?;
 
         let mut library = self.assets.library();

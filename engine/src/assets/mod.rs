@@ -10,6 +10,7 @@ mod relative;
 mod source;
 mod stock;
 
+pub(crate) use self::file::Fallbacks;
 pub use self::{
     background::{LoadProgress, Loading},
     error::AssetError,

@@ -2,11 +2,19 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// A path that starts with this counts from the top of the game's assets, wherever the file that gives it is.
+pub(super) const FROM_TOP: &str = "assets://";
+
+/// Whether a name counts from the top of the disk, and not from that of a source.
+pub(super) fn is_absolute(name: &str) -> bool {
+    name.starts_with('/') || name.get(1..3) == Some(":/")
+}
+
 /// The name that `path` stands for in the file called `from`, with no `.` and as few `..` as can be.
 pub(super) fn resolve(from: &str, path: &str) -> String {
+    let (from, path) = path.strip_prefix(FROM_TOP).map_or((from, path), |rest| ("", rest));
     let path = path.replace('\\', "/");
-    let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
-    let folder = from.rfind('/').filter(|_| !is_absolute).map_or("", |slash| &from[..=slash]);
+    let folder = from.rfind('/').filter(|_| !is_absolute(&path)).map_or("", |slash| &from[..=slash]);
     let (whole, mut parts) = ([folder, &path].concat(), Vec::new());
     for part in whole.split('/') {
         match part {
@@ -35,6 +43,7 @@ mod tests {
             ("", "./a//b.png", "a/b.png"),
             ("maps/one.tmx", r"..\art\tiles.png", "art/tiles.png"),
             ("one.tmx", "../../x.png", "../../x.png"),
+            ("/saves/one.ron", "assets://art/x.png", "art/x.png"),
             ("/game/maps/one.tmx", "../x.png", "/game/x.png"),
             ("maps/one.tmx", r"C:\art\x.png", "C:/art/x.png"),
         ];

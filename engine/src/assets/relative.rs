@@ -2,20 +2,44 @@
 
 use std::path::{self, Path};
 
-use super::{Assets, name, source::Found};
+use super::{Assets, name};
+
+/// How a file names an asset.
+pub(crate) struct Reference {
+    pub(crate) path: String,
+    /// For a path from the top of the assets, the folder on disk that has the asset now, from the file's own.
+    pub(crate) folder: Option<String>,
+}
 
 impl Assets {
-    /// It goes by names if `file` is in a source, since those hold once both are built into the program, and otherwise by
-    /// their places on disk.
-    pub(crate) fn path_from(&self, file: &Path, asset: &str) -> String {
-        let (sources, file) = (self.sources(), tidy(file));
-        let own_name =
-            sources.iter().find_map(|source| file.strip_prefix(&(tidy(&source.path_of("")?) + "/")));
-        let is_inside = !(asset.starts_with("../") || Path::new(asset).has_root());
-        match (own_name, sources.iter().find_map(|source| source.find(asset))) {
-            (Some(own_name), _) if is_inside => relative(own_name, asset),
-            (_, Some(Found::OnDisk(place))) => relative(&file, &tidy(&place)),
-            _ => asset.into(),
+    /// A file and an asset in one source move together, so the path is relative. Any other asset of the game's is named from the
+    /// top of the assets, which holds on every install. An asset from outside the game goes by its place on disk.
+    pub(crate) fn reference_from(&self, file: &Path, asset: &str) -> Reference {
+        let file = tidy(file);
+        let sources = self.sources();
+        let folders = Vec::from_iter(sources.iter().map(|source| Some(tidy(&source.path_of("")?))));
+        let within =
+            |folder: &str, path: &str| Some(path.strip_prefix(folder)?.strip_prefix('/')?.to_owned());
+
+        // An asset has an absolute name if the file that named it was loaded by one.
+        let name =
+            folders.iter().flatten().find_map(|folder| within(folder, asset)).unwrap_or_else(|| asset.into());
+        if name::is_absolute(&name) {
+            return Reference { path: relative(&file, &name), folder: None };
+        }
+
+        let folder = sources
+            .iter()
+            .position(|source| source.find(&name).is_some())
+            .and_then(|it| folders[it].as_ref());
+        match folder {
+            Some(folder) if within(folder, &file).is_some() => {
+                Reference { path: relative(&file, &tidy(&Path::new(folder).join(name))), folder: None }
+            }
+            _ => Reference {
+                path: [name::FROM_TOP, &name].concat(),
+                folder: folder.map(|it| relative(&file, it)),
+            },
         }
     }
 }

@@ -139,6 +139,11 @@ impl Stamp {
         Self { path, state }
     }
 
+    /// Makes it differ from any file.
+    pub(super) fn outdate(&mut self) {
+        self.state = Some((u64::MAX, None));
+    }
+
     pub(super) fn is_outdated(&self) -> bool {
         *self != Self::new(self.path.clone())
     }

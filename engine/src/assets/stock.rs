@@ -5,7 +5,11 @@ use fanlight_render::{Font, Image, Shader, Texture, WeakHandle};
 use super::{AssetError, AssetFile, Loadable};
 
 impl Loadable for Texture {
-    const REPLACE: Option<fn(&mut Self, Self)> = Some(|old, new| old.replace(new.image()));
+    const REPLACE: Option<fn(&mut Self, Self)> = Some(|old, new| old.reload(new.image()));
+
+    fn has_edits(&self) -> bool {
+        self.is_edited()
+    }
 
     fn read(file: &AssetFile) -> Result<Self, AssetError> {
         Image::decode(file.bytes()).map(Self::new).map_err(|cause| file.error(cause))

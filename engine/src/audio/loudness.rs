@@ -3,45 +3,63 @@
 use std::collections::BTreeMap;
 
 use super::Bus;
-use crate::{Phase, game::GameIn, space::Space};
+use crate::{Phase, SettingsFile, game::GameIn, settings::apply_changes, space::Space};
 
 const FILE: &str = "volumes";
 const VERSION: u32 = 1;
 
 /// The game's resource: a level for each bus that has been given one, by name.
 #[derive(Default)]
-struct Levels(BTreeMap<String, f32>);
+struct Levels {
+    current: BTreeMap<String, f32>,
+    /// As they were when this copy of the game last read or wrote the file.
+    saved: BTreeMap<String, f32>,
+    file: Option<SettingsFile>,
+}
+
+impl Levels {
+    fn save(&mut self) {
+        let Some(file) = self.file.as_ref().filter(|_| self.current != self.saved) else { return };
+        if let Err(error) = file.update(|stored| apply_changes(stored, &self.saved, &self.current)) {
+            crate::warning!("the volumes are not saved: {error}");
+        }
+        self.saved.clone_from(&self.current);
+    }
+}
+
+/// A game that ends with an error runs no `Phase::Exit`.
+impl Drop for Levels {
+    fn drop(&mut self) {
+        self.save();
+    }
+}
 
 /// # The user's volumes
 impl<S: Space> GameIn<S> {
     /// Where the user has put a bus's slider, from 0 to 1. Its sounds are multiplied by the square of this, which
     /// ears take for an even scale, as well as by the game's own [volume](super::BusSettings::volume).
     pub fn loudness(&self, bus: Bus) -> f32 {
-        let level = self.resources.get::<Levels>().and_then(|levels| levels.0.get(bus.0));
-        level.filter(|level| !level.is_nan()).map_or(1.0, |level| level.clamp(0.0, 1.0))
+        let level = self.resources.get::<Levels>().and_then(|levels| levels.current.get(bus.0));
+        level.map_or(1.0, |level| level.clamp(0.0, 1.0))
     }
 
     /// Sets the [`loudness`](Self::loudness). It is saved in the user's config folder when the present state ends.
     pub fn set_loudness(&mut self, bus: Bus, level: f32) {
-        self.resources.get_or_default::<Levels>().0.insert(bus.0.into(), level);
+        let level = if level.is_nan() { 1.0 } else { level };
+        self.resources.get_or_default::<Levels>().current.insert(bus.0.into(), level);
     }
 }
 
 pub(super) fn keep<S: Space>(game: &mut GameIn<S>) {
     let file = game.settings_file(FILE, VERSION);
     let loaded =
-        file.load().inspect_err(|error| log::warn!("{error}. The volumes are as the game sets them"));
+        file.load().inspect_err(|error| crate::warning!("{error}. The volumes are as the game sets them"));
     let mut saved: BTreeMap<String, f32> = loaded.ok().flatten().unwrap_or_default();
+    saved.retain(|_, level| !level.is_nan());
     // Menus show them, so a replay must have them too.
-    if !saved.is_empty() || game.origins.values.contains_key("fanlight volumes") {
+    if !saved.is_empty() || game.origins.values.contains("fanlight volumes") {
         saved = game.recorded("fanlight volumes", saved).unwrap_or_default();
     }
-    game.resources.insert(Levels(saved.clone()));
-    game.add_global_step(Phase::Exit, move |game| {
-        let Levels(levels) = game.resources.get_or_default();
-        if *levels != saved {
-            saved.clone_from(levels);
-            file.save(&saved).unwrap_or_else(|error| log::warn!("the volumes are not saved: {error}"));
-        }
-    });
+    game.resources.insert(Levels { current: saved.clone(), saved, file: Some(file) });
+    game.add_global_step(Phase::Exit, |game| game.resources.get_or_default::<Levels>().save());
 }

@@ -81,7 +81,7 @@ impl Mixer {
                 }
                 Need::Voice(_) => {
                     if !mem::replace(&mut self.has_run_out, true) {
-                        log::warn!("{MOST_VOICES} sounds are playing at once: further loops wait, and the rest are lost");
+                        crate::warning!("{MOST_VOICES} sounds are playing at once: further loops wait, and the rest are lost");
                     }
                     playing.sound.is_looped
                 }

@@ -1,6 +1,6 @@
 //! Sound on nodes.
 
-use super::{Sound, VoiceId};
+use super::{Sound, VoiceId, sound::Source};
 use crate::{Component, reflect, scene::ContextIn, space::Space};
 
 /// So that stopping does not click.
@@ -14,7 +14,9 @@ pub struct Speaker {
     /// Multiplies the sound's own pitch.
     pub pitch: f32,
     sound: Sound,
-    /// Whether that has been changed since it was started.
+    /// How many seconds of that have been played, going by game time, so that a saved speaker goes on from there.
+    time: f64,
+    /// Whether either has been changed since the sound was started.
     is_stale: bool,
     /// What is playing, and the volume and pitch that it was last given.
     playing: Option<(VoiceId, [f32; 2])>,
@@ -24,7 +26,11 @@ reflect!(Speaker {
     volume,
     pitch,
     sound(|this| this.sound.clone(), |this, sound| {
-        (this.sound, this.is_stale) = (sound, true);
+        (this.sound, this.time, this.is_stale) = (sound, 0.0, true);
+        Ok(())
+    }),
+    time(|this| this.time, |this, time: f64| {
+        (this.time, this.is_stale) = (time.max(0.0), true);
         Ok(())
     }),
 }, blank: Self::new(Sound::silence()));
@@ -33,27 +39,56 @@ reflect!(Listener {});
 impl Speaker {
     /// One that plays `sound` as it is.
     pub fn new(sound: Sound) -> Self {
-        Self { volume: 1.0, pitch: 1.0, sound, is_stale: false, playing: None }
+        Self { volume: 1.0, pitch: 1.0, sound, time: 0.0, is_stale: false, playing: None }
     }
-}
 
-impl<S: Space> Component<S> for Speaker {
-    fn on_add(&mut self, context: &mut ContextIn<S>) {
+    /// The sound's length in seconds. A stream counts as endless, and always starts from its beginning.
+    fn length(&self) -> Option<f64> {
+        if let Source::Memory(data) = &self.sound.source { Some(data.duration().as_secs_f64()) } else { None }
+    }
+
+    fn start<S: Space>(&mut self, context: &mut ContextIn<S>) {
         let node = context.this().id();
-        (self.playing, self.is_stale) = (Some((context.play_on(&self.sound, node), [1.0; 2])), false);
-        self.tick(context);
+        let mut sound = self.sound.clone();
+        if self.time > 0.0 {
+            sound.start = self.time;
+            sound.fade_in = (sound.fade_in - self.time as f32).max(0.0);
+        }
+        let has_ended = self.length().is_some_and(|length| self.time >= length);
+        self.playing = (!has_ended).then(|| (context.play_on(&sound, node), [1.0; 2]));
+        self.is_stale = false;
+        self.tune(context);
     }
 
-    fn tick(&mut self, context: &mut ContextIn<S>) {
-        if self.is_stale {
-            self.on_destroy(context);
-            return self.on_add(context);
-        }
+    fn tune<S: Space>(&mut self, context: &mut ContextIn<S>) {
         if let Some((voice, given)) =
             self.playing.as_mut().filter(|(_, given)| *given != [self.volume, self.pitch])
         {
             *given = [self.volume, self.pitch];
             context.tune_sound(*voice, self.volume, self.pitch);
+        }
+    }
+}
+
+impl<S: Space> Component<S> for Speaker {
+    fn on_add(&mut self, context: &mut ContextIn<S>) {
+        self.start(context);
+    }
+
+    fn tick(&mut self, context: &mut ContextIn<S>) {
+        if self.is_stale {
+            self.on_destroy(context);
+            self.start(context);
+        }
+        self.tune(context);
+
+        let step = f64::from(context.dt() * self.pitch * self.sound.pitch);
+        if let Some(length) = self.length().filter(|_| step.is_finite() && step > 0.0) {
+            self.time = if self.sound.is_looped {
+                (self.time + step) % length
+            } else {
+                (self.time + step).min(length)
+            };
         }
     }
 

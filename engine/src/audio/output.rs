@@ -75,7 +75,7 @@ impl Output {
             Some(Some(Ok(()))) => self.has_excused = false,
             Some(Some(Err(cause))) => {
                 if is_playing && !std::mem::replace(&mut self.has_excused, true) {
-                    log::warn!(
+                    crate::warning!(
                         "there is no sound device, so the game is silent until there is one ({cause})"
                     );
                 }

@@ -53,6 +53,8 @@ pub struct Sound {
     pub(super) bus: Bus,
     pub(super) fade_in: f32,
     pub(super) range: Option<[f32; 2]>,
+    /// How many seconds of a sound in memory are skipped.
+    pub(super) start: f64,
 }
 
 #[derive(Clone)]
@@ -215,6 +217,7 @@ impl Sound {
             bus: Bus::EFFECTS,
             fade_in: 0.0,
             range: None,
+            start: 0.0,
         }
     }
 }

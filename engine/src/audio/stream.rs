@@ -43,7 +43,7 @@ impl Stream {
 }
 
 fn open(path: &Path) -> Option<Decoder> {
-    Decoder::open(path).inspect_err(|cause| log::warn!("cannot play {}: {cause}", path.display())).ok()
+    Decoder::open(path).inspect_err(|cause| crate::warning!("cannot play {}: {cause}", path.display())).ok()
 }
 
 impl kira::sound::streaming::Decoder for Stream {
@@ -69,7 +69,7 @@ impl kira::sound::streaming::Decoder for Stream {
                 return Ok(frames);
             }
             Err(cause) if !mem::replace(&mut self.has_warned, true) => {
-                log::warn!("cannot play all of {}: {cause}", self.path.display());
+                crate::warning!("cannot play all of {}: {cause}", self.path.display());
             }
             _ => {}
         }

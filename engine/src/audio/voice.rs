@@ -94,8 +94,10 @@ impl Voice {
             };
         }
         let handle = match &sound.source {
-            Source::Memory(data) if sound.is_looped => Handle::Memory(play!(data.loop_region(..))),
-            Source::Memory(data) => Handle::Memory(play!(data)),
+            Source::Memory(data) if sound.is_looped => {
+                Handle::Memory(play!(data.start_position(sound.start).loop_region(..)))
+            }
+            Source::Memory(data) => Handle::Memory(play!(data.start_position(sound.start))),
             Source::File(path) => {
                 Handle::File(play!(StreamingSoundData::from_decoder(Stream::open(path, sound.is_looped)?)))
             }

@@ -98,7 +98,7 @@ impl Rig {
     }
 
     /// Shakes the picture by up to `distance`, dying away over `seconds` of real time. A weaker shake
-    /// during a stronger one is lost.
+    /// during a stronger one is lost. The picture stays within the [`limits`](Self::limits).
     pub fn shake(&mut self, distance: f32, seconds: f32) {
         self.shake.start(distance, seconds);
     }
@@ -153,8 +153,9 @@ impl Rig {
             camera.zoom = camera.zoom.min(widest);
         }
         camera = self.confine(camera, pane);
+        // Confining it before the shake too lets a camera at the limits shake inward.
         camera.center += shake;
-        camera
+        self.confine(camera, pane)
     }
 
     /// `camera`, moved so that a pane of this size keeps to the limits.

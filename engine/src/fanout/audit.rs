@@ -11,7 +11,7 @@ use crate::{
     index::padding,
     layout::Target,
     scene::{SceneIn, Selection, Viewer, Visible},
-    space::{Bounds, Space, Volume},
+    space::{Bounds, Space, Volume, snapping_slack},
     view::Shot,
 };
 
@@ -59,7 +59,13 @@ impl<S: Space> Audit<S> {
         let Some(volume) = S::volume(info) else { return Ok(()) };
         for object in &self.all.objects {
             for list in &mut self.lists {
-                self.outcome.draw_objects(scene, slice::from_ref(object), info.clone(), list);
+                self.outcome.draw_objects(
+                    scene,
+                    slice::from_ref(object),
+                    info.clone(),
+                    shot.view.followed(),
+                    list,
+                );
                 self.outcome.check(shot)?;
             }
             if self.lists[0] != self.lists[1] {
@@ -86,8 +92,9 @@ fn overreach<S: Space>(
     let magnitude = painted.magnitude();
     let painted = S::place(painted, &scene.without_parallax(object, S::camera_of(list)));
     let pixel = volume.units_per_pixel(painted);
+    let slack = S::flat(&mut { *S::camera_of(list) }).map_or(0.0, |camera| snapping_slack(camera));
     let beyond = |allowed: S::Bounds| {
-        (painted.overhang(allowed) - magnitude.max(painted.magnitude()) * ROUNDING) / pixel
+        (painted.overhang(allowed) - magnitude.max(painted.magnitude()) * ROUNDING) / pixel - slack
     };
 
     let declared = scene.world_cull_bounds(object, pixel);

@@ -68,7 +68,7 @@ impl<S: Space> ViewJob<S> {
         let per_part = self.cut_into_parts(split, &info);
         if let Some(scene) = scene {
             let draw = |((objects, list), outcome): ((&[Visible], &mut S::List), &mut Outcome)| {
-                outcome.draw_objects(scene, objects, info.clone(), list);
+                outcome.draw_objects(scene, objects, info.clone(), shot.view.followed(), list);
             };
             let (objects, lists, outcomes) =
                 (&self.visible.objects, &mut self.recording.parts, &mut self.outcomes);

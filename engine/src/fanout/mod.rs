@@ -101,17 +101,19 @@ impl<S: Space> FanOut<S> {
     fn warn(&mut self, shots: &[Shot<S>]) {
         for (job, &Shot { number: index, .. }) in self.jobs.iter().zip(shots) {
             if job.is_blind() && self.warned.insert(Warning::Camera(index)) {
-                log::warn!(
+                crate::warning!(
                     "view {index} shows nothing: its camera is not finite, or its zoom is not above zero or its lens has no picture"
                 );
             }
             if let Some(limit) = job.light_limit.filter(|_| self.warned.insert(Warning::Lights)) {
-                log::warn!(
+                crate::warning!(
                     "view {index} has too many lights, so the least important are dropped: a view can have {limit}"
                 );
             }
             for type_name in job.skipping().filter(|&name| self.warned.insert(Warning::Skipped(name))) {
-                log::warn!("{type_name} made a draw call with a NaN or an infinity in it, which is skipped");
+                crate::warning!(
+                    "{type_name} made a draw call with a NaN or an infinity in it, which is skipped"
+                );
             }
         }
     }

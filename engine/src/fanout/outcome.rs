@@ -10,7 +10,7 @@ use fanlight_render::{DrawList, ShadowMap, ViewInfo};
 
 use crate::{
     Error,
-    scene::{Progress, SceneIn, Visible},
+    scene::{Followed, Progress, SceneIn, Visible},
     space::Space,
     view::{Divider, Shot},
 };
@@ -31,29 +31,27 @@ impl Outcome {
         scene: &SceneIn<S>,
         objects: &[Visible],
         info: ViewInfo<S::Camera>,
+        followed: Followed,
         list: &mut S::List,
     ) {
-        self.draw_casters(scene, objects, info, None, list);
+        let fraction = begin_view(scene, info, list);
+        self.hud = None;
+        self.guard(|progress| scene.draw(objects, fraction, followed, list, progress));
     }
 
-    /// For the shadows of `map`, or with `None` for the view itself.
+    /// For the shadows of `map`.
     pub(super) fn draw_casters<S: Space>(
         &mut self,
         scene: &SceneIn<S>,
         objects: &[Visible],
-        mut info: ViewInfo<S::Camera>,
-        map: Option<&ShadowMap<S::Camera>>,
+        info: ViewInfo<S::Camera>,
+        map: &ShadowMap<S::Camera>,
         list: &mut S::List,
     ) {
-        let fraction = info.fraction;
-        if scene.dt() == 0.0 {
-            // A step may still move nodes, but an object that blends itself has not been updated.
-            info.fraction = 1.0;
-        }
-        S::begin_view(list, info);
-        map.into_iter().for_each(|map| S::begin_shadows(list, map));
+        let fraction = begin_view(scene, info, list);
+        S::begin_shadows(list, map);
         self.hud = None;
-        self.guard(|progress| scene.draw(objects, fraction, list, progress));
+        self.guard(|progress| scene.draw(objects, fraction, Followed::default(), list, progress));
     }
 
     pub(super) fn draw_hud<S: Space>(&mut self, shot: &Shot<S>, list: &mut DrawList) {
@@ -89,6 +87,17 @@ impl Outcome {
         self.panic = catch_unwind(AssertUnwindSafe(|| draw(&mut self.progress))).err().map(panic_message);
         self.time = start.elapsed();
     }
+}
+
+/// Returns the fraction that nodes are blended by.
+fn begin_view<S: Space>(scene: &SceneIn<S>, mut info: ViewInfo<S::Camera>, list: &mut S::List) -> f32 {
+    let fraction = info.fraction;
+    if scene.dt() == 0.0 {
+        // A step may still move nodes, but an object that blends itself has not been updated.
+        info.fraction = 1.0;
+    }
+    S::begin_view(list, info);
+    fraction
 }
 
 fn panic_message(payload: Box<dyn Any + Send>) -> String {

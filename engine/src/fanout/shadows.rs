@@ -37,7 +37,7 @@ impl<S: Space> Casters<S> {
         (area.fraction, area.cull) = (view.fraction, view.cull);
         let view = if map.is_shared { &area } else { view };
         scene.cull_within(&area, &Viewer { layers: map.layers, view: Some(view) }, &mut self.selection);
-        self.outcome.draw_casters(scene, &self.selection.objects, view.clone(), Some(map), &mut self.list);
+        self.outcome.draw_casters(scene, &self.selection.objects, view.clone(), map, &mut self.list);
     }
 }
 

@@ -1,12 +1,13 @@
 //! Players and devices, as a game and its scenes see them.
 
-use std::{collections::BTreeMap, iter, mem, path::PathBuf};
+use std::{iter, mem, path::PathBuf};
 
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::GameIn;
 use crate::{
-    GameResult, Keyboard, Mouse, NodeRef, Player, Players, SettingsFile, scene::SceneIn, space::Space,
+    GameResult, Keyboard, Mouse, NodeRef, Player, Players, SettingsFile, recorded::RecordedValues,
+    scene::SceneIn, space::Space,
 };
 
 /// The resource through which a scene reads input and asks for rumble.
@@ -56,7 +57,7 @@ pub(crate) struct Origins {
     /// Where settings are kept, if they are.
     pub(crate) config_folder: Option<PathBuf>,
     /// What has been passed through [`GameIn::recorded`], or what a replay holds.
-    pub(crate) values: BTreeMap<String, serde_json::Value>,
+    pub(crate) values: RecordedValues,
     /// Whether it is too late for more.
     pub(crate) are_fixed: bool,
 }
@@ -150,14 +151,13 @@ impl<S: Space> GameIn<S> {
     /// recording keeps it under `name`, and a replay gives that back in place of `value`.
     ///
     /// # Errors
-    /// If `value` cannot be written as JSON, or the replay holds something else than a `T`.
+    /// If `value` cannot be serialized and read back, or the replay holds something else than a `T`.
     ///
     /// # Panics
     /// Once the first tick has begun.
     pub fn recorded<T: Serialize + DeserializeOwned>(&mut self, name: &str, value: T) -> GameResult<T> {
         assert!(!self.origins.are_fixed, "{name:?} comes too late to be recorded: ask for it during setup");
-        let kept = serde_json::to_value(value)
-            .and_then(|value| T::deserialize(&*self.origins.values.entry(name.into()).or_insert(value)));
+        let kept = self.origins.values.get_or_insert(name, &value);
         kept.map_err(|cause| format!("cannot record or replay {name:?}: {cause}").into())
     }
 

@@ -3,6 +3,7 @@
 #[cfg(feature = "3d")]
 mod d3;
 mod input;
+mod open_menus;
 mod scenes;
 mod shots;
 mod stage;
@@ -19,6 +20,7 @@ use fanlight_render::{Effect, raw::RawFrame};
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Game3d, Pick3d};
+pub(crate) use self::open_menus::OpenMenu;
 use self::{
     input::{Input, Origins},
     scenes::Furnisher,
@@ -84,6 +86,7 @@ pub struct GameIn<S: Space> {
     pub(crate) rumbles: Vec<(usize, f32, f32)>,
     pub(crate) passes: Vec<Pass>,
     pub(crate) origins: Origins,
+    pub(crate) open_menus: Vec<OpenMenu>,
     /// Whether another state has come to the top since input was last read.
     pub(crate) has_changed_state: bool,
     top: Backstage<S>,
@@ -131,6 +134,7 @@ impl<S: Space> GameIn<S> {
             rumbles: Vec::new(),
             passes: Vec::new(),
             origins: Origins::default(),
+            open_menus: Vec::new(),
             has_changed_state: false,
             top: rest,
             covered: Vec::new(),

@@ -61,14 +61,17 @@ impl<S: Space> GameIn<S> {
 
     /// Does this tick's share of hot reloading. An image may come back at another size.
     pub(crate) fn reload_assets(&mut self) {
-        if self.assets.poll(self.ticks) {
+        let has_reloaded = self.assets.poll(self.ticks);
+        if self.assets.take_renewal() || has_reloaded {
             let covered = self.covered.iter_mut().flat_map(|stage| {
                 iter::once(&mut stage.scene).chain(stage.rest.named.iter_mut().map(|(_, scene)| scene))
             });
             let renew = |scene: &mut SceneIn<S>| {
-                crate::Animator::let_go(scene);
-                scene.refresh_instances();
-                scene.measure_again();
+                if has_reloaded || scene.has_outdated_instances() {
+                    crate::Animator::let_go(scene);
+                    scene.refresh_instances();
+                    scene.measure_again();
+                }
             };
             covered.for_each(renew);
             self.scenes_mut().for_each(renew);

@@ -102,7 +102,7 @@ impl Objects<'_> {
             );
         }
         if models.len() < primitives.len() {
-            log::warn!(
+            crate::warning!(
                 "{}: the points and lines of mesh {index} are left out",
                 self.data.file.path().display()
             );

@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 
 use fanlight_render::{DrawList, Rect, SpriteStyle, Texture, glam::Vec2};
 
-use crate::{GameObject, reflect};
+use crate::{GameObject, reflect, reflect::white};
 
 /// The share of its life, and of the capacity, over which a mark fades out.
 const FADING: f32 = 0.2;
@@ -30,7 +30,27 @@ struct Mark {
     born: f64,
 }
 
-reflect!(Decals { capacity, lifetime }, blank: Self::new(256), changed: |this| this.remove_oldest(this.len().saturating_sub(this.capacity)));
+reflect!(
+    Mark { texture, position, style, born },
+    blank: Self { texture: white(), position: Vec2::ZERO, style: SpriteStyle::new(), born: 0.0 },
+);
+reflect!(
+    Decals {
+        capacity(|this| this.capacity, |this, capacity| {
+            this.capacity = capacity;
+            this.remove_oldest(this.len().saturating_sub(capacity));
+            Ok(())
+        }),
+        lifetime,
+        time,
+        marks(|this| Vec::from(this.marks.clone()), |this, marks| {
+            this.clear();
+            marks.into_iter().for_each(|mark| this.push(mark));
+            Ok(())
+        }),
+    },
+    blank: Self::new(256),
+);
 
 impl Decals {
     /// With room for this many marks. As it fills, the oldest fade out to make way.
@@ -47,20 +67,7 @@ impl Decals {
 
     /// Leaves a mark that looks as [`DrawList::sprite_with`] would draw it. One that is not finite is left out.
     pub fn add(&mut self, texture: &Texture, position: Vec2, style: &SpriteStyle) {
-        let area = style.bounds(texture).translated(position);
-        if !area.is_finite() {
-            return;
-        }
-        // Its size is settled now, so that a texture which is reloaded cannot outgrow its area.
-        let size = style.size.unwrap_or_else(|| style.with_rotation(0.0).bounds(texture).size());
-        self.marks.push_back(Mark {
-            texture: texture.clone(),
-            position,
-            style: style.with_size(size),
-            born: self.time,
-        });
-        self.areas.push_back(area);
-        self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
+        self.push(Mark { texture: texture.clone(), position, style: *style, born: self.time });
         self.remove_oldest(self.len().saturating_sub(self.capacity));
     }
 
@@ -77,6 +84,19 @@ impl Decals {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.marks.is_empty()
+    }
+
+    fn push(&mut self, mut mark: Mark) {
+        let area = mark.style.bounds(&mark.texture).translated(mark.position);
+        if !area.is_finite() {
+            return;
+        }
+        // Its size is settled now, so that a texture which is reloaded cannot outgrow its area.
+        mark.style.size =
+            mark.style.size.or_else(|| Some(mark.style.with_rotation(0.0).bounds(&mark.texture).size()));
+        self.marks.push_back(mark);
+        self.areas.push_back(area);
+        self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
     }
 
     fn remove_oldest(&mut self, count: usize) {

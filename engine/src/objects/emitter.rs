@@ -1,13 +1,15 @@
+mod reflected;
+
 use std::{array, mem};
 
 use fanlight_render::{Color, DrawList, Rect, SpriteStyle};
 
 use super::{
-    particles::{Particles, ParticlesIn, Scatter, proportions},
+    particles::{ParticlesIn, Scatter, proportions},
     source::Source,
 };
 use crate::{
-    Context, GameObject, NodeRef, Registration, Rng, SpriteFrame, reflect,
+    Context, GameObject, NodeRef, Registration, Rng, SpriteFrame,
     scene::ContextIn,
     space::{Bounds, Space, Space2d, Vector},
 };
@@ -313,22 +315,3 @@ impl GameObject for Emitter {
         self.extent().unwrap_or_default()
     }
 }
-
-/// An emitter's settings are its own properties.
-macro_rules! reflect_particles {
-    ($particles:ty, $emitter:ty) => {
-        reflect_particles!($particles, $emitter: rate bursts duration capacity lifetime area radius direction speed gravity drag rotation spin face_motion size scale color frames filter blend);
-    };
-    ($particles:ty, $emitter:ty: $($field:ident)*) => {
-        reflect!($particles { $($field),* });
-        reflect!(
-            $emitter { flow, source, seed, $($field: settings.$field),* },
-            blank: Self::new(Default::default()),
-            changed: |this| this.looks = looks(&this.settings),
-        );
-    };
-}
-
-reflect_particles!(Particles, Emitter);
-#[cfg(feature = "3d")]
-reflect_particles!(ParticlesIn<crate::space::Space3d>, EmitterIn<crate::space::Space3d>);

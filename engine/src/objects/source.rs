@@ -6,7 +6,7 @@ pub(super) struct Source<S: Space> {
     /// Where it is, or `None` until it has found the node that it follows, and once that is gone.
     place: Option<S::Matrix>,
     /// Where it was in the update before.
-    before: Option<S::Vector>,
+    pub(super) before: Option<S::Vector>,
     followed: Option<(NodeRef, S::Vector)>,
     has_lost_it: bool,
 }

@@ -34,7 +34,16 @@ pub struct Trail {
     dt: f32,
 }
 
-reflect!(Trail { source, lifetime, width, color, fill, blend }, blank: Self::new(1.0, 8.0, Color::WHITE));
+reflect!(
+    Trail {
+        source, lifetime, width, color, fill, blend, time, dt,
+        points(|this| Vec::from(this.points.clone()), |this, points| {
+            this.points = points.into();
+            Ok(())
+        }),
+    },
+    blank: Self::new(1.0, 8.0, Color::WHITE),
+);
 
 impl Trail {
     /// One that has no head until it is given one, by [`following`](Self::following) or [`move_to`](Self::move_to).

@@ -5,6 +5,7 @@
 
 mod action;
 mod bindings;
+mod bindings_file;
 mod player;
 mod seating;
 mod seats;
@@ -14,4 +15,10 @@ pub use self::{
     player::{Device, Pilot, Player},
     seats::Players,
 };
-pub(crate) use self::{bindings::Overrides, player::Value, seating::Seating, seats::SeatEvent};
+pub(crate) use self::{
+    bindings::Overrides,
+    bindings_file::BindingsFile,
+    player::Value,
+    seating::{MenuUsers, Seating},
+    seats::SeatEvent,
+};

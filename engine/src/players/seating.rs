@@ -3,7 +3,7 @@
 use fanlight_render::glam::Vec2;
 
 use super::{
-    Button, Device, Player, Players, SeatEvent,
+    Button, Device, Player, Players, SeatEvent, Stick,
     action::{Declared, SHARES},
     player::to_value,
 };
@@ -13,6 +13,19 @@ use crate::input::{Control, Devices, MouseButton, PadId, Source};
 pub(crate) struct Seating {
     /// Each seat's gamepad, and whose it is by their arrival.
     pads: [Option<(PadId, u64)>; Players::SEATS],
+    /// The controls that a menu has, which the game's own actions read as untouched.
+    withheld: Vec<Source>,
+    /// Those of them that are buttons and are down. They stay withheld until they are let go, even if the menu closes.
+    held: Vec<Source>,
+}
+
+/// Each of these has a bit for each seat.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct MenuUsers {
+    /// Those who have a focus in a menu.
+    pub(crate) seats: u16,
+    /// Those of them whose menu has something to click under the mouse.
+    pub(crate) pointing: u16,
 }
 
 impl Seating {
@@ -63,25 +76,57 @@ impl Seating {
         }
     }
 
+    /// Keeps the controls that work menus from the game's own actions, for each of the `users`.
+    pub(crate) fn withhold(&mut self, players: &Players, devices: &Devices, users: MenuUsers) {
+        self.held.retain(|&source| devices.read(source).1);
+        self.withheld.clear();
+        for player in players.people().filter(|player| users.seats & 1 << player.seat != 0) {
+            let pad = self.pad(players, player.seat);
+            let directions = players.actions[players.index_of(Stick::NAVIGATE)].parts.iter();
+            self.withheld
+                .extend(directions.flat_map(|part| player.bound(part)).map(|control| (pad, control)));
+
+            let buttons =
+                [Button::CONFIRM, Button::BACK].into_iter().flat_map(|it| player.bound(players.part_of(it)));
+            let is_pointing = users.pointing & 1 << player.seat != 0;
+            let click = is_pointing.then_some((None, Control::Mouse(MouseButton::Left)));
+            for source in buttons.map(|control| (pad, control)).chain(click) {
+                if devices.read(source).1 && !self.held.contains(&source) {
+                    self.held.push(source);
+                }
+            }
+        }
+        self.withheld.extend(&self.held);
+    }
+
     /// Sets every person's actions from their controls.
     pub(crate) fn sample(&self, players: &mut Players, devices: &Devices) {
         for seat in 0..Players::SEATS {
             if players.profile(seat).is_some() {
                 for action in 0..players.actions.len() {
-                    let value = self.read(players.get(seat), &players.actions[action], devices);
+                    let withheld = if action < Declared::FOR_MENUS { &[][..] } else { &self.withheld };
+                    let value = self.read(players.get(seat), &players.actions[action], devices, withheld);
                     players.set_value(seat, action, to_value(value));
                 }
             }
         }
     }
 
-    fn read<'a>(&self, player: Player<'a>, action: &'a Declared, devices: &Devices) -> Vec2 {
+    fn read<'a>(
+        &self,
+        player: Player<'a>,
+        action: &'a Declared,
+        devices: &Devices,
+        withheld: &[Source],
+    ) -> Vec2 {
         if player.rebinding().is_some() {
             return Vec2::ZERO;
         }
         let pad = self.pad(player.players, player.seat);
-        let levels =
-            |part: usize| player.bound(&action.parts[part]).map(move |control| devices.read((pad, control)));
+        let levels = |part: usize| {
+            let sources = player.bound(&action.parts[part]).map(move |control| (pad, control));
+            sources.filter(|source| !withheld.contains(source)).map(|source| devices.read(source))
+        };
         let pushed = |part| levels(part).map(|(value, _)| value).fold(0.0, f32::max);
         let raw = match action.parts.len() {
             1 => return Vec2::X * f32::from(levels(0).any(|(_, down)| down)),

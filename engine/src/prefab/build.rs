@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::{
     document::Slot,
+    lost::Lost,
     template::{Blueprint, Template},
 };
 use crate::{
@@ -103,11 +104,14 @@ pub(super) fn build<S: Space>(
         }
     }
     for (target, info, properties, is_new) in later {
+        // Writing a field may reset those after it, so a new object has all that are given from its first link on.
+        let waiting =
+            &properties[properties.iter().position(|it| Link::is_in(&it.1)).unwrap_or(properties.len())..];
         for leaf in 0..info.leaves.len() {
             let value = info.value_in(properties, leaf);
-            if !is_new || Link::is_in(value) {
+            if !is_new || waiting.iter().any(|property| property.0 == leaf) {
                 let value = resolve(scene, (template, members), value);
-                if info.read(scene, target, leaf).as_ref() != Some(&value) {
+                if Lost::read(scene, info, target, leaf).as_ref() != Some(&value) {
                     write(scene, info, target, leaf, &value);
                 }
             }
@@ -115,8 +119,14 @@ pub(super) fn build<S: Space>(
     }
 }
 
-fn write<S: Space>(scene: &mut SceneIn<S>, info: &TypeInfo, target: Target, leaf: usize, value: &Value) {
+pub(super) fn write<S: Space>(
+    scene: &mut SceneIn<S>,
+    info: &TypeInfo,
+    target: Target,
+    leaf: usize,
+    value: &Value,
+) {
     if let Err(cause) = info.write(scene, target, leaf, value) {
-        log::warn!("{}.{} is left as it is: {cause}", info.name, info.leaves[leaf].path);
+        crate::warning!("{}.{} is left as it is: {cause}", info.name, info.leaves[leaf].path);
     }
 }

@@ -102,6 +102,11 @@ impl Part {
         (self.info.id, self.number)
     }
 
+    /// One of the same type and number, with no properties.
+    pub(super) fn emptied(&self) -> Self {
+        Self { info: Arc::clone(&self.info), number: self.number, properties: Vec::new() }
+    }
+
     /// The number that an object of this type gets when it is put after `others`.
     pub(super) fn next_number(others: &[Self], info: &TypeInfo) -> usize {
         others.iter().rfind(|other| other.info.id == info.id).map_or(0, |last| last.number + 1)

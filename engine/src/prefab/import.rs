@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use super::{
     DEEPEST_NODE, MOST_NODES, Prefab,
     document::{BASE, Content, Entry, Key, Part},
-    template,
 };
 use crate::{
     AssetError, AssetFile, Assets, Reflect, Value,
@@ -45,11 +44,7 @@ impl Prefab {
         };
         import.push(Key::default(), 0, Vec::new());
         let result = importer(file, &mut import);
-        Some(result.map(|()| Self {
-            compiled: template::compile(&import.entries),
-            entries: import.entries,
-            last_number: 0,
-        }))
+        Some(result.map(|()| Self::new(import.entries)))
     }
 }
 

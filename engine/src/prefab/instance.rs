@@ -5,12 +5,12 @@ use std::{fmt, sync::Arc};
 use super::{
     Prefab,
     build::{self, Member},
-    document::{Changes, Content, Entry, Override},
+    document::{Changes, Content, Entry, Override, Part},
     template::{Mark, Outcome, Places, Template},
 };
 use crate::{
     Asset, Component, Handle, NodeId, NodeRef, PropertyError, Value,
-    reflect::{Address, Binding, Target},
+    reflect::{Address, Binding, Target, TypeInfo},
     scene::{NodeIn, SceneIn},
     space::Space,
 };
@@ -28,6 +28,16 @@ pub struct Instance {
 }
 
 impl<S: Space> Component<S> for Instance {}
+
+/// What reading a property for a document gives.
+pub(super) enum Readout {
+    Value(Value),
+    /// The property is not to be saved.
+    LeftOut,
+}
+
+/// Reads one leaf of a target. It gives `None` if that is running a hook.
+pub(super) type ReadProperty<'a> = &'a dyn Fn(&TypeInfo, Target, usize) -> Option<Readout>;
 
 impl Instance {
     /// The file that it follows.
@@ -50,22 +60,20 @@ impl Instance {
         Self { prefab, template, members, outcome: Outcome::default() }.attach(scene)
     }
 
-    /// For the nodes of `entry`, which have been built as part of a whole `file`.
+    /// For the nodes of `entry`, which have been built as the `members` of a whole file.
     pub(super) fn adopt<S: Space>(
         scene: &mut SceneIn<S>,
         entry: &Entry,
         places: &Places,
-        outcome: &Outcome,
-        file: (&Template, &[Member]),
+        outcome: Outcome,
+        members: &[Member],
     ) {
         let Content::Instance { prefab: Some(prefab), template, .. } = &entry.content else { return };
-        let members =
-            places.iter().map(|place| place.map(|place| file.1[place].clone()).unwrap_or_default()).collect();
-        let mut outcome = outcome.clone();
-        outcome
-            .orphans
-            .values_mut()
-            .for_each(|value| *value = build::resolve(scene, file, value).into_owned());
+        let members = places
+            .iter()
+            .map(|place| place.map(|place| members[place].clone()).unwrap_or_default())
+            .collect();
+
         let mut this = Self { prefab: prefab.clone(), template: Arc::clone(template), members, outcome };
         this.forget_added_objects();
         this.attach(scene);
@@ -82,6 +90,33 @@ impl Instance {
         for (member, node) in self.members.iter_mut().zip(&self.template.nodes) {
             member.objects.retain(|(slot, _)| node.parts.iter().any(|part| part.slot() == *slot));
         }
+    }
+
+    /// A member and each of its registered objects, added ones too, by their addresses.
+    pub(super) fn addresses<S: Space>(&self, scene: &SceneIn<S>, number: usize) -> Vec<(Address, Target)> {
+        let types = scene.types();
+        let blueprint = &self.template.nodes[number];
+        let member = &self.members[number];
+        let mut found =
+            vec![(Address { node: blueprint.key.clone(), object: None }, Target::Node(member.node))];
+
+        let mut parts = Vec::from_iter(blueprint.parts.iter().map(Part::emptied));
+        for (object, info, _) in scene.registered_on(member.node, &types) {
+            let own = member.objects.iter().find(|own| own.1 == object).map(|((_, number), _)| *number);
+            let number = own.unwrap_or_else(|| Part::next_number(&parts, info).max(Address::ADDED));
+            let part = Part { info: Arc::clone(info), number, properties: Vec::new() };
+            found.push((part.address(&blueprint.key), Target::Object(object)));
+            parts.extend(own.is_none().then_some(part));
+        }
+        found
+    }
+
+    /// What is at an address of its prefab, if that is alive.
+    pub(super) fn find<S: Space>(&self, scene: &SceneIn<S>, address: &Address) -> Option<Target> {
+        let mut known = self.addresses(scene, self.template.find(&address.node)?).into_iter();
+        known
+            .find(|(other, target)| other.slot() == address.slot() && target.is_in(scene))
+            .map(|(_, target)| target)
     }
 
     /// Whether a member is alive, and under the one that the prefab has it under.
@@ -130,7 +165,12 @@ impl Instance {
     }
 
     /// What is overridden and what is removed, orphans included. `None` if one of its objects is running a hook.
-    pub(super) fn differences<S: Space>(&self, scene: &SceneIn<S>, intact: &[bool]) -> Option<Changes> {
+    pub(super) fn differences<S: Space>(
+        &self,
+        scene: &SceneIn<S>,
+        intact: &[bool],
+        read: ReadProperty,
+    ) -> Option<Changes> {
         let (types, mut changes, members) = (scene.types(), Changes::default(), self.remaining(intact));
         for (number, node) in self.template.nodes.iter().enumerate() {
             let itself = Address { node: node.key.clone(), object: None };
@@ -146,9 +186,10 @@ impl Instance {
                     continue;
                 };
                 for leaf in 0..info.leaves.len() {
-                    let (value, inherited) =
-                        (info.read(scene, target, leaf)?, info.value_in(properties, leaf));
+                    let Readout::Value(value) = read(info, target, leaf)? else { continue };
+                    let inherited = info.value_in(properties, leaf);
                     if self.outcome.marks.contains(&(number, slot, leaf))
+                        || value.has_edits()
                         || !value.is_same(&build::resolve(scene, (&self.template, &members), inherited))
                     {
                         changes.overrides.push(Override {

@@ -15,14 +15,18 @@ use super::{
 };
 use crate::{
     Asset, AssetError, AssetFile, Load,
-    reflect::{self, Address, Fault, Files, Item, Syntax, Types, unknown},
+    assets::Fallbacks,
+    reflect::{self, Address, Fault, Files, Item, Properties, Syntax, Types, unknown},
+    text_file::{self, Comments},
 };
 
 /// What a node can have besides its settings.
-const WORDS: [&str; 12] = [
+const WORDS: [&str; 14] = [
     "version",
     "last_id",
     "images",
+    "asset_folders",
+    "physics",
     "id",
     "under",
     "prefab",
@@ -35,6 +39,7 @@ const WORDS: [&str; 12] = [
 ];
 
 impl Load for Prefab {
+    const IS_SAVED_IN_PLAY: bool = true;
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
         Loader { types: Types::in_use(file.assets()), chain: Vec::new(), templates: FxHashMap::default() }
             .file(file)
@@ -80,6 +85,7 @@ impl Loader {
         self.chain.push(identity(file));
         let prefab = reflect::parse(&text).map_err(Failure::Here).and_then(|root| self.document(file, &root));
         self.chain.pop();
+        let prefab = prefab.map(|prefab| Prefab { comments: Comments::of(&text).into(), ..prefab });
         prefab.map_err(|failure| match failure {
             Failure::Here(Fault { line, cause }) => file.error(cause).at_line(line),
             Failure::Included(error) => error,
@@ -87,7 +93,10 @@ impl Loader {
     }
 
     fn document(&mut self, file: &AssetFile, root: &Item) -> Result<Prefab, Failure> {
-        check_version(root)?;
+        file.set_fallbacks(match version(root)? {
+            1 => Fallbacks::UnmarkedFromTop,
+            _ => Fallbacks::Folders(asset_folders(fields(root)?)?),
+        });
         let (images, types) = (images(fields(root)?)?, Arc::clone(&self.types));
         let mut reading = Reading { types: &types, files: Files::Beside(file, &images), links: Vec::new() };
         let (mut entries, mut items, mut count) = (Vec::<Entry>::new(), Vec::new(), 0);
@@ -117,13 +126,20 @@ impl Loader {
         for Fault { line, cause } in loose_ends(&entries, &items, &compiled, &reading.links)? {
             // An included file has its say when it is loaded for its handle.
             if self.chain.len() == 1 {
-                log::warn!("{}, line {line}: {cause}", file.path().display());
+                crate::warning!("{}, line {line}: {cause}", file.path().display());
             }
         }
         let given = field(fields(root)?, "last_id").map_or(Ok(0), |item| {
             item.to_value().get::<u32>().ok_or_else(|| item.mismatch("a whole number"))
         })?;
-        Ok(Prefab { last_number: ids::highest_number(&entries).max(given.into()), entries, compiled })
+        Ok(Prefab {
+            last_number: ids::highest_number(&entries).max(given.into()),
+            entries,
+            compiled,
+            physics: field(fields(root)?, "physics").map(|item| physics(item, &mut reading)).transpose()?,
+            images: images.iter().map(|texture| (texture.clone(), texture.image())).collect(),
+            comments: Arc::default(),
+        })
     }
 
     fn entry(
@@ -138,7 +154,9 @@ impl Loader {
         let is_in_instance = parent.is_some_and(|parent| matches!(parent.content, Content::Instance { .. }));
         for (name, item) in fields {
             let misplaced = match *name {
-                "version" | "last_id" | "images" if parent.is_some() => "only the outermost node",
+                "version" | "last_id" | "images" | "asset_folders" | "physics" if parent.is_some() => {
+                    "only the outermost node"
+                }
                 "under" if !is_in_instance => "only the child of a node with a `prefab`",
                 "overrides" | "removed" | "added" | "order" if prefab.is_none() => {
                     "only a node with a `prefab`"
@@ -231,17 +249,36 @@ fn key(item: &Item) -> Result<Key, Fault> {
     text(item).map(|text| if text == "." { "" } else { text }.into())
 }
 
-fn check_version(root: &Item) -> Result<(), Fault> {
+fn version(root: &Item) -> Result<u64, Fault> {
     let item = field(fields(root)?, "version")
         .ok_or_else(|| root.fault(format!("it has no version. Add `version: {VERSION},`")))?;
-    match item.to_value().get() {
-        Some(1..=VERSION) => Ok(()),
-        Some(newer @ 1..) => {
-            Err(item
-                .fault(format!("it is of version {newer}, and this program reads up to version {VERSION}")))
-        }
-        _ => Err(item.mismatch("a version, from 1")),
-    }
+    let version = item
+        .to_value()
+        .get()
+        .filter(|&version| version >= 1)
+        .ok_or_else(|| item.mismatch("a version, from 1"))?;
+    text_file::check_version(version, VERSION).map_err(|cause| item.fault(cause))?;
+    Ok(version)
+}
+
+fn asset_folders(root: &Fields) -> Result<Vec<String>, Fault> {
+    field(root, "asset_folders")
+        .map_or(Ok(&[][..]), list)?
+        .iter()
+        .map(|item| text(item).map(Into::into))
+        .collect()
+}
+
+fn physics(item: &Item, reading: &mut Reading) -> Result<Properties, Fault> {
+    let info = reading
+        .types
+        .physics
+        .as_ref()
+        .ok_or_else(|| item.fault("`physics` needs the engine's feature for physics"))?;
+    let mut settings = Properties::new();
+    reading.properties(info, "", item, &mut settings)?;
+    settings.sort_by_key(|setting| setting.0);
+    Ok(settings)
 }
 
 fn images(root: &Fields) -> Result<Vec<Texture>, Fault> {

@@ -8,10 +8,12 @@ use super::{
     Instance,
     build::{self, Member},
     capture,
-    document::Changes,
+    document::{Changes, Key},
+    instance::Readout,
+    lost::Lost,
     template::Template,
 };
-use crate::{Handle, Keep, NodeId, scene::SceneIn, space::Space};
+use crate::{Handle, NodeId, reflect::Target, scene::SceneIn, space::Space};
 
 /// A resource of the scene: how many times one of its instances has been brought up to date.
 #[derive(Default)]
@@ -23,12 +25,22 @@ impl<S: Space> SceneIn<S> {
         self.resources.get().map_or(0, |Reloads(count)| *count)
     }
 
+    pub(crate) fn has_outdated_instances(&self) -> bool {
+        self.outdated_instances().next().is_some()
+    }
+
+    fn outdated_instances(&self) -> impl Iterator<Item = Handle<Instance>> {
+        self.iter::<Instance>()
+            .filter(|(_, instance)| instance.prefab.clone().refresh())
+            .map(|(handle, _)| handle)
+    }
+
     pub(crate) fn refresh_instances(&mut self) {
-        let behind = self.iter::<Instance>().filter(|(_, instance)| instance.prefab.clone().refresh());
-        for instance in Vec::from_iter(behind.map(|(handle, _)| handle)) {
+        for instance in Vec::from_iter(self.outdated_instances()) {
             refresh(self, instance);
             self.resources.get_or_default::<Reloads>().0 += 1;
         }
+        Lost::recover(self);
     }
 }
 
@@ -37,10 +49,14 @@ fn refresh<S: Space>(scene: &mut SceneIn<S>, handle: Handle<Instance>) -> Option
     let old = scene.get(handle)?;
     let (intact, mut prefab) = (old.intact(scene, |_| true), old.prefab.clone());
     prefab.refresh();
-    let (template, mut changes) = (Arc::clone(&prefab.compiled.template), old.differences(scene, &intact)?);
+    let template = Arc::clone(&prefab.compiled.template);
+    let mut changes = old.differences(scene, &intact, &|info, target, leaf| {
+        Lost::read(scene, info, target, leaf).map(Readout::Value)
+    })?;
     let (mut members, mut lost, mut shuffled) =
         (vec![Member::default(); template.nodes.len()], Vec::new(), FxHashSet::default());
     let mut lost_objects = Vec::new();
+    let mut lost_addresses = Vec::new();
     for (number, (node, member)) in
         old.template.nodes.iter().zip(&old.members).enumerate().filter(|it| intact[it.0])
     {
@@ -48,16 +64,21 @@ fn refresh<S: Space>(scene: &mut SceneIn<S>, handle: Handle<Instance>) -> Option
         shuffled.extend((!old.is_in_order(number, &intact, children)).then_some(member.node));
         let Some(kept) = template.number_of(&node.key) else {
             keep_added_objects(scene, member, &node.key, &mut changes);
-            lost.push(member.node);
+            lost.push((member.node, node.key.clone()));
+            lost_addresses.extend(old.addresses(scene, number));
             continue;
         };
-        let (objects, gone) = member
+        let (objects, gone): (_, smallvec::SmallVec<_>) = member
             .objects
             .iter()
             .copied()
             .partition(|(slot, _)| template.nodes[kept].parts.iter().any(|part| part.slot() == *slot));
         members[kept] = Member { node: member.node, objects };
-        lost_objects.extend(gone);
+        for (_, object) in gone {
+            let addresses = old.addresses(scene, number).into_iter();
+            lost_addresses.extend(addresses.filter(|(_, target)| *target == Target::Object(object)));
+            lost_objects.push(object);
+        }
     }
     let known_orphans = old.orphans();
 
@@ -69,16 +90,19 @@ fn refresh<S: Space>(scene: &mut SceneIn<S>, handle: Handle<Instance>) -> Option
             .iter_mut()
             .zip(&nodes)
             .filter(|(_, node)| node.is_removed)
-            .map(|(member, _)| mem::take(member).node),
+            .map(|(member, node)| (mem::take(member).node, node.key.clone())),
     );
-    lost_objects.into_iter().for_each(|(_, object)| _ = scene.detach(object));
+    for (address, target) in lost_addresses {
+        Lost::note(scene, target, members[0].node, address);
+    }
+    lost_objects.into_iter().for_each(|object| _ = scene.detach(object));
     build::build(scene, &template, &nodes, &mut members, Some(NodeId::default()));
     remove(scene, &lost, members[0].node);
     put_in_order(scene, &template, &members, &shuffled);
 
     let place = scene.node(handle)?.path();
     for orphan in outcome.orphans.describe().iter().filter(|orphan| !known_orphans.contains(orphan)) {
-        log::warn!("the prefab of {place} has lost the target of {orphan}. The change is kept");
+        crate::warning!("the prefab of {place} has lost the target of {orphan}. The change is kept");
     }
     let instance = scene.get_mut(handle)?;
     *instance = Instance { prefab, template, members, outcome };
@@ -91,33 +115,26 @@ fn keep_added_objects<S: Space>(scene: &SceneIn<S>, member: &Member, key: &Arc<s
     for object in objects.filter(|&object| member.objects.iter().all(|own| own.1 != object)) {
         match capture::part(scene, &scene.types(), object) {
             Ok(part) => changes.added.push((key.clone(), part)),
-            Err(cause) => log::warn!("a prefab has lost the node {key}, and an object goes with it: {cause}"),
+            Err(cause) => {
+                crate::warning!("a prefab has lost the node {key}, and an object goes with it: {cause}")
+            }
         }
     }
 }
 
 /// Children that the game has put under them go to the instance's `root`, and stay where they are in the world.
 /// Those that are not saved have been made by an object there, and go with it.
-fn remove<S: Space>(scene: &mut SceneIn<S>, lost: &[NodeId], root: NodeId) {
-    let all: FxHashSet<_> = lost.iter().collect();
-    let children = lost
-        .iter()
-        .filter_map(|&node| scene.node(node))
-        .flat_map(|node| node.children())
-        .filter(|child| child.is_saved());
-    for child in Vec::from_iter(children.map(|child| child.id()).filter(|child| !all.contains(child))) {
-        if scene
-            .set_parent(child, root, Keep::World)
-            .or_else(|_| scene.set_parent(child, root, Keep::Local))
-            .is_ok()
-        {
-            log::warn!(
-                "a prefab has lost the parent of {}, which is now on its root",
-                scene.node(child).map_or_else(String::new, |it| it.path())
-            );
+fn remove<S: Space>(scene: &mut SceneIn<S>, lost: &[(NodeId, Key)], root: NodeId) {
+    let all: FxHashSet<_> = lost.iter().map(|(node, _)| *node).collect();
+    for (node, key) in lost {
+        let children = scene.node(*node).into_iter().flat_map(|node| node.children());
+        let added = children.filter(|child| child.is_saved() && !all.contains(&child.id()));
+        for (child, path) in Vec::from_iter(added.map(|child| (child.id(), child.path()))) {
+            crate::warning!("a prefab has lost the parent of {path}, which waits on the instance's root");
+            Lost::rescue(scene, child, root, key.clone());
         }
     }
-    lost.iter().for_each(|&node| _ = scene.destroy(node));
+    lost.iter().for_each(|(node, _)| _ = scene.destroy(*node));
 }
 
 /// Puts the prefab's children first and in its order, except where the game has `shuffled` them.

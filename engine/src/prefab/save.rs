@@ -3,22 +3,27 @@
 use std::{
     fmt, fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use super::{
-    DEEPEST_NODE, DEEPEST_PREFAB, MOST_BYTES, MOST_NODES,
+    DEEPEST_NODE, DEEPEST_PREFAB, MOST_BYTES, MOST_NODES, VERSION,
     capture::{self, Captured, Outside},
     document::Content,
     ids::{self, FileIds},
+    instance::Readout,
     write::Writer,
 };
 use crate::{
-    NodeId, NodeRef,
-    reflect::{self, TypeInfo},
+    Assets, NodeId, NodeRef,
+    reflect::{self, Properties, Target, TypeInfo},
     scene::SceneIn,
     space::Space,
-    text_file,
+    text_file::{self, Comments, Replacement},
 };
+
+/// A resource of the scene: the comments of the file that it last loaded, for a save under a new name.
+pub(super) struct LoadedComments(pub(super) Arc<Comments>);
 
 /// Why nodes could not be saved or cloned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,21 +47,29 @@ impl fmt::Display for SaveError {
 /// # Saving
 ///
 /// A file is replaced in one step, and the same nodes give the same bytes. It holds the hierarchy, each node's settings, and
-/// each object's properties that are not as by default. Of an instance it holds only the changes. Resources, timers and views
-/// are not part of it.
+/// each object's properties that are not as by default. Of an instance or a level it holds only the changes. Resources, timers and
+/// views are not part of it. Comments that someone has typed in the file are kept.
 impl<S: Space> SceneIn<S> {
-    /// Writes every node to a scene file, which loads as a [`Prefab`](super::Prefab).
+    /// Writes every node, and the physics settings, to a scene file, which loads as a [`Prefab`](super::Prefab).
     ///
     /// # Errors
     /// If anything would be lost: an object's type is not registered, or it holds an asset other than a texture or a mesh that was made in
-    /// code, or refers to a node that is not saved. Also if the file is beyond a limit, would include itself, or cannot be written.
+    /// code, or refers to a node that is not saved. Also if the file is beyond a limit, would include itself, is read-only, is of a
+    /// newer version, or cannot be written.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         // What has been loaded as the root of a file is saved as one.
         let tops = Vec::from_iter(self.roots().filter(|node| node.is_saved()).take(2).map(|node| node.id()));
         let root = tops
             .first()
             .filter(|&&top| tops.len() == 1 && FileIds::of(self, top).is_some_and(|(_, id)| id.is_empty()));
-        self.save_from(root.copied(), path.as_ref())
+        let read = |info: &TypeInfo, target, leaf| info.read(self, target, leaf).map(Readout::Value);
+        let physics = self
+            .types()
+            .physics
+            .as_ref()
+            .and_then(|info| capture::properties(info, Target::Node(NodeId::default()), &read));
+        let comments = self.resources.get().map(|LoadedComments(comments)| Arc::clone(comments));
+        self.save_from(root.copied(), path.as_ref(), physics, comments.unwrap_or_default())
     }
 
     /// Writes one node, and all below it, as the root of a file.
@@ -65,10 +78,17 @@ impl<S: Space> SceneIn<S> {
     /// As [`save`](Self::save), or if the node is gone.
     pub fn save_node(&mut self, node: impl Into<NodeRef>, path: impl AsRef<Path>) -> Result<(), SaveError> {
         let gone = || SaveError { path: Some(path.as_ref().into()), cause: "the node is gone".into() };
-        self.save_from(Some(self.node(node).ok_or_else(gone)?.id()), path.as_ref())
+        self.save_from(Some(self.node(node).ok_or_else(gone)?.id()), path.as_ref(), None, Arc::default())
     }
 
-    fn save_from(&mut self, root: Option<NodeId>, path: &Path) -> Result<(), SaveError> {
+    /// The `comments` are for a file that is new. One that exists keeps its own.
+    fn save_from(
+        &mut self,
+        root: Option<NodeId>,
+        path: &Path,
+        physics: Option<Properties>,
+        comments: Arc<Comments>,
+    ) -> Result<(), SaveError> {
         let failure = |cause: String| SaveError { path: Some(path.into()), cause };
         let mut captured = capture::capture(self, root, Outside::Refused).map_err(failure)?;
         check(&captured, path).map_err(failure)?;
@@ -81,17 +101,30 @@ impl<S: Space> SceneIn<S> {
         let describe =
             |entry: usize| self.node(captured.nodes[entry]).map_or_else(String::new, capture::describe);
         let last_number = ids::highest_number(&captured.entries).max(FileIds::last_number(self).unwrap_or(0));
-        let text = Writer::new(self.resource(), path).document(&captured.entries, last_number);
+        let text = Writer::new(self.resource(), path).document(&captured.entries, last_number, physics);
         let text = text.map_err(|(entry, cause)| failure(format!("{}: {cause}", describe(entry))))?;
-        if text.len() > MOST_BYTES {
-            return Err(failure("it would be larger than 256 MiB".into()));
-        }
-        reflect::parse(&text)
-            .map_err(|fault| failure(format!("it could not be read back: {}", fault.cause)))?;
-        text_file::replace(path, text.as_bytes()).map_err(|cause| failure(cause.to_string()))?;
+        replace(path, text, &comments).map_err(failure)?;
         FileIds::note(self, captured.nodes.into_iter().zip(&captured.entries).skip(1), last_number);
+        self.resource::<Assets>().note_saved(path);
         Ok(())
     }
+}
+
+fn replace(path: &Path, text: String, comments_if_new: &Comments) -> Result<(), String> {
+    let replacement = Replacement::begin(path).map_err(|cause| cause.to_string())?;
+    let text = match text_file::existing(path, MOST_BYTES).map_err(|cause| cause.to_string())? {
+        Some(old) => {
+            text_file::refuse_newer(&old, VERSION)?;
+            Comments::of(&old).added_to(text)
+        }
+        None => comments_if_new.added_to(text),
+    };
+
+    if text.len() > MOST_BYTES {
+        return Err("it would be larger than 256 MiB".into());
+    }
+    reflect::parse(&text).map_err(|fault| format!("it could not be read back: {}", fault.cause))?;
+    replacement.finish(text.as_bytes()).map_err(|cause| cause.to_string())
 }
 
 fn check(Captured { entries, count, .. }: &Captured, path: &Path) -> Result<(), String> {

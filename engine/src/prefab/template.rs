@@ -55,6 +55,8 @@ pub(super) struct Compiled {
     pub(super) outcomes: Vec<(usize, Outcome)>,
     /// The entries whose place within an instance is gone. They are on its root.
     pub(super) strays: Vec<usize>,
+    /// Each property with a link that leads nowhere, as it was before that link was cut.
+    pub(super) loose: Vec<(Mark, Value)>,
 }
 
 pub(super) fn name_in(settings: &Properties) -> &str {
@@ -167,14 +169,22 @@ impl Template {
         self.nodes[node].children.sort_by_key(|child| ranks.get(child).copied().unwrap_or(usize::MAX));
     }
 
-    /// Makes each link hold a key, so that no later change of name can break it. One that leads nowhere is cut.
-    fn settle_links(&mut self) {
+    /// Makes each link hold a key, so that no later change of name can break it. One that leads nowhere is cut, and its
+    /// property is returned.
+    fn settle_links(&mut self) -> Vec<(Mark, Value)> {
+        let mut loose = Vec::new();
         for number in 0..self.nodes.len() {
             let node = &mut self.nodes[number];
             if !values_mut(&mut node.settings, &mut node.parts).any(|value| Link::is_in(value)) {
                 continue;
             }
             let mut parts = node.parts.clone();
+            let is_loose =
+                |atom: &Value| Link::of(atom).is_some_and(|address| self.locate(address).is_none());
+            for part in &parts {
+                let broken = part.properties.iter().filter(|(_, value)| value.any_atom(&is_loose));
+                loose.extend(broken.map(|(leaf, value)| ((number, Some(part.slot()), *leaf), value.clone())));
+            }
             for value in values_mut(&mut Vec::new(), &mut parts) {
                 Link::replace_in(value, |address| {
                     let link = |(found, slot): (usize, Option<Slot>)| {
@@ -187,6 +197,7 @@ impl Template {
             }
             self.nodes[number].parts = parts;
         }
+        loose
     }
 }
 
@@ -222,6 +233,6 @@ pub(super) fn compile(entries: &[Entry]) -> Compiled {
         compiled.places.push(places);
     }
     orders.into_iter().for_each(|(node, keys)| template.sort_children(node, keys));
-    template.settle_links();
+    compiled.loose = template.settle_links();
     Compiled { template: template.into(), ..compiled }
 }

@@ -1,6 +1,6 @@
 //! From a document to text, with a line for each property.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fanlight_render::Texture;
@@ -28,6 +28,8 @@ pub(super) struct Writer<'a> {
     /// What stands for each asset that has been met, by its address.
     stand_ins: FxHashMap<usize, Value>,
     images: Vec<String>,
+    /// Those that have the assets which are named from the top.
+    asset_folders: BTreeSet<String>,
 }
 
 impl<'a> Writer<'a> {
@@ -39,16 +41,26 @@ impl<'a> Writer<'a> {
             depth: 0,
             stand_ins: FxHashMap::default(),
             images: Vec::new(),
+            asset_folders: BTreeSet::new(),
         }
     }
 
     /// An error has the number of the entry.
-    pub(super) fn document(mut self, entries: &[Entry], last_number: u64) -> Result<String, (usize, String)> {
+    pub(super) fn document(
+        mut self,
+        entries: &[Entry],
+        last_number: u64,
+        physics: Option<Properties>,
+    ) -> Result<String, (usize, String)> {
         let (types, mut open) = (Types::in_use(self.assets), Vec::new());
         self.open("(");
         self.line(&format!("version: {VERSION},"));
         if last_number > ids::highest_number(entries) {
             self.field("last_id", &last_number.into());
+        }
+        if let Some((info, settings)) = types.physics.as_ref().zip(physics) {
+            let named = |(leaf, value): (usize, Value)| (info.leaves[leaf].path.clone().into(), value);
+            self.field("physics", &Value::Record(settings.into_iter().map(named).collect()));
         }
         for (number, entry) in entries.iter().enumerate() {
             if number > 0 {
@@ -68,6 +80,9 @@ impl<'a> Writer<'a> {
                     self.close("],");
                 }
             }
+        }
+        if !self.asset_folders.is_empty() {
+            self.field("asset_folders", &Vec::from_iter(self.asset_folders.iter().cloned()).to_value());
         }
         if !self.images.is_empty() {
             let images =
@@ -187,8 +202,18 @@ impl<'a> Writer<'a> {
             return Ok(known.clone());
         }
         let value = match (self.assets.name_of(opaque.address), opaque.get::<Texture>()) {
-            (Some(name), _) => self.assets.path_from(self.path, &name).into(),
-            (None, Some(texture)) => {
+            (Some(name), _) if !opaque.has_edits => {
+                let reference = self.assets.reference_from(self.path, &name);
+                self.asset_folders.extend(reference.folder);
+                reference.path.into()
+            }
+            (Some(name), None) => {
+                return Err(format!(
+                    "a texture in its {} has been edited, and {name} lacks the change",
+                    opaque.kind
+                ));
+            }
+            (_, Some(texture)) => {
                 self.images.push(BASE64_STANDARD.encode(texture.image().to_png()));
                 Value::Variant("Image".into(), Some((self.images.len() - 1,).to_value().into()))
             }

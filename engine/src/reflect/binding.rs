@@ -40,6 +40,22 @@ impl Target {
         if let Self::Object(object) = self { Some(object) } else { None }
     }
 
+    /// The node or the object that a value is a handle to.
+    pub(crate) fn of(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Node(node) => Some(Self::Node(node)),
+            Value::Object(object) => Some(Self::Object(object)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_in<S: Space>(self, scene: &SceneIn<S>) -> bool {
+        match self {
+            Self::Node(node) => scene.node(node).is_some(),
+            Self::Object(object) => scene.contains(object),
+        }
+    }
+
     pub(crate) fn to_value(self) -> Value {
         match self {
             Self::Node(node) => node.into(),
@@ -165,6 +181,21 @@ impl Binding {
         };
         let (leaf, lane) = info.leaf(field).map(|leaf| (leaf, None)).or_else(with_lane)?;
         Ok(Self { target, info, leaf, lane })
+    }
+
+    /// The path that leads to it from its own node. `None` if its target is gone.
+    pub(crate) fn path<S: Space>(&self, scene: &SceneIn<S>) -> Option<String> {
+        let types = scene.types();
+        let mut objects = scene.registered_on(scene.node(self.target)?.id(), &types);
+        let object = match self.target {
+            Target::Node(_) => None,
+            Target::Object(own) => {
+                Some((Arc::clone(&self.info), objects.find(|(object, ..)| *object == own)?.2))
+            }
+        };
+        let path = Address { node: "".into(), object }.path_to(&self.info.leaves[self.leaf].path);
+        let Some(lane) = self.lane else { return Some(path) };
+        Some(format!("{path}.{}", lane_names(&self.info.read(scene, self.target, self.leaf)?).get(lane)?))
     }
 
     pub(crate) fn read<S: Space>(&self, scene: &SceneIn<S>) -> Option<Value> {

@@ -4,16 +4,6 @@ use std::{collections::BTreeMap, ops::Range};
 
 use super::{Reader, Reflect, Value, macros::items};
 
-impl Reflect for Value {
-    fn to_value(&self) -> Value {
-        self.clone()
-    }
-
-    fn from_value(value: &Value, _: &mut Reader) -> Result<Self, String> {
-        Ok(value.clone())
-    }
-}
-
 impl<T: Reflect> Reflect for Option<T> {
     fn to_value(&self) -> Value {
         match self.as_ref().map(T::to_value) {

@@ -17,6 +17,7 @@ mod references;
 mod suggest;
 mod syntax;
 mod types;
+mod untyped;
 mod value;
 
 pub use self::{

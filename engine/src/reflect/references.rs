@@ -145,7 +145,9 @@ impl Reflect for NodeRef {
 }
 
 fn hold<T: Loadable>(asset: &T, kind: &'static str) -> Value {
-    Opaque::wrap(asset.clone(), asset.weak().address(), kind)
+    let mut opaque = Opaque::spelled_by(asset.clone(), asset.weak().address(), kind, |_| None);
+    opaque.has_edits = asset.has_edits();
+    Value::Opaque(opaque)
 }
 
 /// The path of a file, or `Image(n)` for one of those that are inside a scene file.

@@ -1,7 +1,7 @@
 //! Helping with a misspelled name.
 
 /// With no name that is near, this many are listed.
-const MOST_LISTED: usize = 24;
+const MOST_LISTED: usize = 32;
 
 /// The cause for when `name` is none of the `known` ones of its `kind`.
 pub(crate) fn unknown(kind: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {

@@ -22,7 +22,6 @@ pub(crate) struct Leaf {
     pub(crate) default: Value,
 }
 
-#[cfg(feature = "gltf")]
 impl Leaf {
     /// Its value in an object of its type.
     pub(crate) fn of(&self, object: &impl Reflect) -> Value {
@@ -50,13 +49,20 @@ pub(crate) struct TypeInfo {
 #[derive(Clone)]
 pub(crate) struct Types {
     pub(crate) node: Arc<TypeInfo>,
+    /// The settings of a scene's simulation, if the game has physics. They have no target.
+    pub(crate) physics: Option<Arc<TypeInfo>>,
     by_name: BTreeMap<&'static str, Arc<TypeInfo>>,
     by_id: FxHashMap<TypeId, Arc<TypeInfo>>,
 }
 
 impl Default for Types {
     fn default() -> Self {
-        Self { node: node::info().into(), by_name: BTreeMap::new(), by_id: FxHashMap::default() }
+        Self {
+            node: node::info().into(),
+            physics: None,
+            by_name: BTreeMap::new(),
+            by_id: FxHashMap::default(),
+        }
     }
 }
 
@@ -84,6 +90,26 @@ impl Types {
             let first = types.by_id.entry(info.id).or_insert(info);
             types.by_name.insert(name, Arc::clone(first));
         });
+    }
+
+    /// Has scene files keep the scene's resource of type `T` as their `physics`.
+    #[cfg(any(feature = "physics", feature = "physics-3d"))]
+    pub(crate) fn register_physics<S: Space, T: Reflect + Default + Send + Sync>(assets: &Assets) {
+        let info = TypeInfo {
+            name: "physics",
+            id: TypeId::of::<T>(),
+            leaves: leaves_of(T::default().to_value()),
+            get: |scene, _, steps| {
+                Some(scene.downcast_ref::<SceneIn<S>>()?.resources.get::<T>()?.get_at(steps))
+            },
+            set: |scene, _, steps, value| {
+                let scene = scene.downcast_mut::<SceneIn<S>>().ok_or(Target::ABSENT)?;
+                scene.resources.get_or_default::<T>().set_at(steps, value, &mut Reader::default())
+            },
+            try_out: try_out::<T>,
+            make: |_, _, _| None,
+        };
+        assets.with_shared(|types: &mut Arc<Self>| Arc::make_mut(types).physics = Some(info.into()));
     }
 
     pub(crate) fn of(&self, id: TypeId) -> Option<&Arc<TypeInfo>> {
@@ -143,7 +169,7 @@ impl TypeInfo {
                 for (steps, value) in values {
                     let written = object.set_at(steps, value, &mut Reader::default());
                     written.unwrap_or_else(|cause| {
-                        log::warn!("a field of a {} is left as it is: {cause}", type_name::<T>())
+                        crate::warning!("a field of a {} is left as it is: {cause}", type_name::<T>())
                     });
                 }
                 scene.downcast_mut::<SceneIn<S>>()?.attach(node, object).map(Into::into)
@@ -176,11 +202,22 @@ impl TypeInfo {
 
     /// `None` if the target is gone, or is running a hook.
     pub(crate) fn read<S: Space>(&self, scene: &SceneIn<S>, target: Target, leaf: usize) -> Option<Value> {
+        self.read_keeping(scene, target, leaf, |_| false)
+    }
+
+    /// As [`read`](Self::read), but that the dead handles which `keeps` chooses stay as they are. The rest become `None`.
+    pub(crate) fn read_keeping<S: Space>(
+        &self,
+        scene: &SceneIn<S>,
+        target: Target,
+        leaf: usize,
+        keeps: impl Fn(Target) -> bool,
+    ) -> Option<Value> {
         let mut value = (self.get)(scene, target, &self.leaves[leaf].steps)?;
-        value.for_each_atom(&mut |atom| match *atom {
-            Value::Node(node) if scene.node(node).is_none() => *atom = Value::None,
-            Value::Object(object) if !scene.contains(object) => *atom = Value::None,
-            _ => {}
+        value.for_each_atom(&mut |atom| {
+            if Target::of(atom).is_some_and(|handle| !handle.is_in(scene) && !keeps(handle)) {
+                *atom = Value::None;
+            }
         });
         Some(value)
     }

@@ -63,6 +63,8 @@ pub struct Opaque {
     pub(crate) kind: &'static str,
     /// What a file can have in its place, if it needs no file of its own.
     pub(crate) spelled: fn(&Self) -> Option<Value>,
+    /// Whether it is a texture that has been edited, or an asset with such a texture in it.
+    pub(crate) has_edits: bool,
 }
 
 impl Opaque {
@@ -76,7 +78,7 @@ impl Opaque {
         kind: &'static str,
         spelled: fn(&Self) -> Option<Value>,
     ) -> Self {
-        Self { thing: Arc::new(thing), address, kind, spelled }
+        Self { thing: Arc::new(thing), address, kind, spelled, has_edits: false }
     }
 
     pub(crate) fn get<T: Any>(&self) -> Option<&T> {
@@ -107,6 +109,11 @@ impl Value {
         #[expect(clippy::eq_op, reason = "only what holds a NaN differs from itself")]
         let has_nan = || self != self;
         self == other || (has_nan() && self.to_string() == other.to_string())
+    }
+
+    /// Whether it holds an asset that no longer is as its file has it.
+    pub(crate) fn has_edits(&self) -> bool {
+        self.any_atom(&|atom| matches!(atom, Self::Opaque(opaque) if opaque.has_edits))
     }
 
     /// The cause for when this is not what was wanted.

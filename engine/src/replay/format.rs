@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use fanlight_render::glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -7,10 +5,12 @@ use crate::{
     input::{Control, Pointer},
     layout::Target,
     players::{Overrides, SeatEvent, Value},
+    recorded::RecordedValues,
 };
 
 pub(super) const FORMAT: &str = "fanlight-replay";
-pub(super) const VERSION: u32 = 1;
+/// Version 2 adds `ron_values` to the header. A replay that has none is written as version 1.
+pub(super) const VERSION: u32 = 2;
 /// No line is longer than this.
 pub(super) const LONGEST_LINE: usize = 1 << 22;
 
@@ -27,7 +27,8 @@ pub(crate) struct Header {
     pub(crate) game: String,
     pub(crate) seed: u64,
     /// What setup passed through `Game::recorded`.
-    pub(crate) values: BTreeMap<String, serde_json::Value>,
+    #[serde(flatten)]
+    pub(crate) values: RecordedValues,
     /// They decide nothing in a replay, but prompts show them.
     #[serde(with = "as_pairs")]
     pub(crate) bindings: Overrides,

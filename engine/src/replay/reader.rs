@@ -8,7 +8,7 @@ use super::{
     Changes, Header,
     format::{FORMAT, LONGEST_LINE, Label, VERSION},
 };
-use crate::{Error, Players, players::Value};
+use crate::{Error, Players, players::Value, text_file};
 
 pub(crate) struct Reader {
     path: PathBuf,
@@ -30,11 +30,7 @@ impl Reader {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
         let label = serde_json::from_slice::<Label>(line).ok().filter(|label| label.format == FORMAT);
         let Label { version, .. } = label.ok_or_else(|| refusal("it is not a Fanlight replay".into()))?;
-        if version > VERSION {
-            return Err(refusal(format!(
-                "it is of version {version}, and this program reads up to version {VERSION}"
-            )));
-        }
+        text_file::check_version(version.into(), VERSION).map_err(refusal)?;
         let header: Header = serde_json::from_slice(line).map_err(|cause| reader.damage(cause))?;
         if header.game != game {
             return Err(refusal(format!("it is a replay of {:?}, and this is {game:?}", header.game)));
@@ -80,7 +76,7 @@ impl Reader {
                 Ok(changes) => return Ok(Some(changes)),
                 Err(_) if line.trim_ascii().is_empty() => {}
                 Err(cause) if line.ends_with(b"\n") => return Err(self.damage(cause)),
-                Err(_) => log::warn!(
+                Err(_) => crate::warning!(
                     "{} was cut short at line {}, and plays up to there",
                     self.path.display(),
                     self.lines

@@ -10,7 +10,7 @@ use super::{
     Changes, Header,
     format::{FORMAT, LONGEST_LINE, Label, VERSION},
 };
-use crate::{Error, Players};
+use crate::{Error, Players, text_file};
 
 pub(crate) struct Writer {
     path: PathBuf,
@@ -28,10 +28,20 @@ struct FirstLine<'a> {
 }
 
 impl Writer {
+    /// Fails if the file at `path` is read-only or of a newer version.
+    pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
+        let Some(text) = text_file::existing(path, LONGEST_LINE)? else { return Ok(()) };
+        text_file::check_writable(path)?;
+        text_file::refuse_newer(&text, VERSION).map_err(io::Error::other)
+    }
+
     pub(crate) fn create(path: &Path, header: &Header) -> Result<Self, Error> {
-        let file = File::create(path).map_err(|cause| Error::Write { path: path.into(), cause })?;
+        let file = Self::check_replaceable(path).and_then(|()| File::create(path));
+        let file = file.map_err(|cause| Error::Write { path: path.into(), cause })?;
+
         let mut writer = Self { path: path.into(), file, named: 0 };
-        writer.write_line(&FirstLine { label: Label { format: FORMAT.into(), version: VERSION }, header })?;
+        let version = if header.values.has_ron() { VERSION } else { 1 };
+        writer.write_line(&FirstLine { label: Label { format: FORMAT.into(), version }, header })?;
         Ok(writer)
     }
 

@@ -50,6 +50,11 @@ impl<'a, S: Space> ContextIn<'a, S> {
         self.scene.destroy(self.this().id());
     }
 
+    /// Whether the running object is itself a `T`, and not something that passes its hooks on to one.
+    pub(crate) fn is_running<T: 'static>(&self) -> bool {
+        self.scene.stores[usize::from(self.scene.slots[self.slot].store)].holds::<T>()
+    }
+
     /// Called by the default `tick`, which runs for `T` only if `T` has none of its own. Naming the type
     /// keeps a wrapper that passes the hook on from being mistaken for the object inside it.
     #[inline]

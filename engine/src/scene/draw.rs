@@ -7,6 +7,7 @@ use super::{
     arena::NONE,
     kind::Kind,
     order::{SPECIAL, Visible},
+    pixel_grid::{Followed, PixelGrid},
     slot::Slot,
 };
 use crate::{
@@ -42,6 +43,28 @@ impl<S: Space> SceneIn<S> {
     /// Records `objects` in order, with their nodes `fraction` of the way between the last two ticks.
     pub(crate) fn draw(
         &self,
+        objects: &[Visible],
+        fraction: f32,
+        followed: Followed,
+        list: &mut S::List,
+        progress: &mut Progress,
+    ) {
+        let pane = S::flat_list(list).map(|flat| flat.view().size);
+        match pane.and_then(|pane| PixelGrid::new(self, *S::camera_of(list), pane, fraction, followed)) {
+            Some(grid) => self.draw_on_grid(&grid, objects, fraction, list, progress),
+            None => self.draw_in_runs(objects, fraction, list, progress),
+        }
+        // What casts a shadow into the view may be far outside it, so each light has a search of its own.
+        let mut slots = Vec::new();
+        S::cast_shadows(list, |area, visit| {
+            slots.clear();
+            self.index.overlapping(area, &mut slots);
+            slots.iter().filter_map(|slot| self.solids.get(slot)).for_each(visit);
+        });
+    }
+
+    fn draw_in_runs(
+        &self,
         mut objects: &[Visible],
         fraction: f32,
         list: &mut S::List,
@@ -52,13 +75,24 @@ impl<S: Space> SceneIn<S> {
                 (self.stores[usize::from(first.store)].methods.draw)(self, objects, fraction, list, progress);
             objects = &objects[drawn..];
         }
-        // What casts a shadow into the view may be far outside it, so each light has a search of its own.
-        let mut slots = Vec::new();
-        S::cast_shadows(list, |area, visit| {
-            slots.clear();
-            self.index.overlapping(area, &mut slots);
-            slots.iter().filter_map(|slot| self.solids.get(slot)).for_each(visit);
-        });
+    }
+
+    fn draw_on_grid(
+        &self,
+        grid: &PixelGrid<S>,
+        mut objects: &[Visible],
+        fraction: f32,
+        list: &mut S::List,
+        progress: &mut Progress,
+    ) {
+        while let Some((first, others)) = objects.split_first() {
+            let origin = grid.origin_for(first);
+            let (alike, rest) = objects
+                .split_at(1 + others.iter().take_while(|other| grid.origin_for(other) == origin).count());
+            S::flat_list(list).into_iter().for_each(|flat| flat.set_world_origin(origin));
+            self.draw_in_runs(alike, fraction, list, progress);
+            objects = rest;
+        }
     }
 
     /// For an object that may have parallax, or be y-sorted.

@@ -249,8 +249,10 @@ fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
 fn name_in_log(type_name: &str, count: &mut usize) {
     *count += 1;
     if *count <= MOST_NAMED_IN_LOG {
-        log::warn!("a {type_name} is not drawn, because its bounds or its node's transform are not finite");
+        crate::warning!(
+            "a {type_name} is not drawn, because its bounds or its node's transform are not finite"
+        );
     } else if *count == MOST_NAMED_IN_LOG + 1 {
-        log::warn!("more objects have bounds that are not finite; they are skipped without being named");
+        crate::warning!("more objects have bounds that are not finite; they are skipped without being named");
     }
 }

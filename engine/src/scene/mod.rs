@@ -33,6 +33,7 @@ mod parallax;
 mod pick;
 #[cfg(feature = "3d")]
 mod pick_3d;
+mod pixel_grid;
 mod pose;
 mod print;
 mod query;
@@ -79,6 +80,7 @@ pub use self::{
 pub(crate) use self::{
     draw::Progress,
     order::Visible,
+    pixel_grid::Followed,
     registration::Turn,
     select::{Selection, Viewer},
 };

@@ -154,7 +154,6 @@ impl<S: Space> NodeIn<'_, S> {
     }
 
     /// Sorts parents before their children.
-    #[cfg(any(feature = "physics", feature = "physics-3d"))]
     pub(crate) fn order(self) -> u64 {
         self.scene.tree.order(self.index)
     }

@@ -36,7 +36,13 @@ impl Scene3d {
                 extent.reach.widened(padding(extent.allowance) * frustum.units_per_pixel(extent.reach));
             reach.is_swept(Bounds::between(ray.origin, ray.origin), ray.direction * length).then_some(())?;
             list.reset(view.clone());
-            self.draw(slice::from_ref(object), view.fraction, &mut list, &mut Progress::default());
+            self.draw(
+                slice::from_ref(object),
+                view.fraction,
+                super::Followed::default(),
+                &mut list,
+                &mut Progress::default(),
+            );
             let (distance, normal) =
                 meetings(&list, ray, pixel, length).min_by(|a, b| a.0.total_cmp(&b.0))?;
             Some((self.object_id(object.slot), Hit { distance, point: ray.at(distance), normal }))

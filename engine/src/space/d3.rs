@@ -130,6 +130,10 @@ impl Space for Space3d {
         if from.is_valid() { from.lerp(to, fraction) } else { *to }
     }
 
+    fn flat_list(_: &mut DrawList3d) -> Option<&mut DrawList> {
+        None
+    }
+
     fn flat(_: &mut Camera3d) -> Option<&mut Camera> {
         None
     }

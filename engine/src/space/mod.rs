@@ -25,6 +25,7 @@ pub(crate) use self::{
     aim::Aim,
     bounds::{Bounds, Volume},
     vector::Vector,
+    window::snapping_slack,
 };
 use crate::collision::Placed;
 
@@ -100,6 +101,8 @@ pub trait Space: Copy + Debug + PartialEq + Send + Sync + 'static {
     fn blend_cameras(from: &Self::Camera, to: &Self::Camera, fraction: f32) -> Self::Camera;
     /// The camera as a flat one, if it is. Only those can merge in a dynamic split, or have parallax.
     fn flat(camera: &mut Self::Camera) -> Option<&mut Camera>;
+    /// The list as a flat one, if it is. Only those snap to pixels.
+    fn flat_list(list: &mut Self::List) -> Option<&mut DrawList>;
     /// The matrix that moves things across a flat camera's picture.
     fn slide(offset: Vec2) -> Self::Matrix;
     /// How many pixels one of a node's units takes, and how far its origin is from the view's camera.

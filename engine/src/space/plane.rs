@@ -135,6 +135,10 @@ impl Space for Space2d {
         Some(camera)
     }
 
+    fn flat_list(list: &mut DrawList) -> Option<&mut DrawList> {
+        Some(list)
+    }
+
     fn slide(offset: Vec2) -> Affine2 {
         Affine2::from_translation(offset)
     }

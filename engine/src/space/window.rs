@@ -1,7 +1,7 @@
 //! What a flat camera sees, in a form that is quick to test boxes against.
 
 use fanlight_render::{
-    Mask, Rect, ViewInfo,
+    Camera, Mask, Rect, ViewInfo,
     glam::{Vec2, Vec4, Vec4Swizzles},
 };
 
@@ -13,6 +13,12 @@ pub(super) const OUTWARD: Vec4 = Vec4::new(1.0, 1.0, -1.0, -1.0);
 #[inline]
 pub(super) fn lanes(rect: Rect) -> Vec4 {
     Vec4::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y)
+}
+
+/// How much further from its true place a camera's snapping can put an object, in pixels. The camera is snapped as well as the
+/// object's corners.
+pub(crate) fn snapping_slack(camera: &Camera) -> f32 {
+    if camera.pixel_snap { 0.55 } else { 0.0 }
 }
 
 /// The upright box around what a 2D camera sees.
@@ -42,8 +48,9 @@ impl Window {
         let seen = mask.as_ref().and_then(|mask| Rect::around(mask.bounds().corners().map(to_world)));
         let seen = seen.unwrap_or_else(|| camera.visible_rect(*size));
         let units_per_pixel = camera.zoom.recip();
-        let cuts = mask.as_ref().map(|mask| Cuts::new(mask, seen, to_world).widened(units_per_pixel));
-        Self { limits: lanes(seen).zwxy() * OUTWARD, cuts, units_per_pixel }
+        let slack = snapping_slack(camera) * units_per_pixel;
+        let cuts = mask.as_ref().map(|mask| Cuts::new(mask, seen, to_world).widened(units_per_pixel + slack));
+        Self { limits: lanes(seen.inflated(slack)).zwxy() * OUTWARD, cuts, units_per_pixel }
     }
 }
 

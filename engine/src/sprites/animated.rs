@@ -45,6 +45,7 @@ crate::reflect::reflect_sprite!(
             this.restart();
             Ok(())
         }),
+        playhead, begun,
     },
     blank: {
         static EMPTY: std::sync::LazyLock<Asset<SpriteSheet>> = std::sync::LazyLock::new(|| Asset::new(SpriteSheet::new(Vec::new())));
@@ -114,7 +115,11 @@ impl AnimatedSprite {
     /// be seen. Whatever reads them once a tick sees each once.
     pub fn events(&self) -> impl Iterator<Item = &str> {
         let clip = clip_of(&self.sheet, self.clip());
-        self.begun.iter().flat_map(|&step| &clip.steps[step].events).map(String::as_str)
+        self.begun
+            .iter()
+            .filter_map(|&step| clip.steps.get(step))
+            .flat_map(|step| &step.events)
+            .map(String::as_str)
     }
 
     /// Draws it differently for one view, from the `draw` of an object that holds it.

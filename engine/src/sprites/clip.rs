@@ -2,6 +2,8 @@
 const SHORTEST_STEP: f64 = 0.001;
 /// In seconds. Ticks that add up to a step's time must end it, in spite of rounding.
 const SLACK: f64 = 1e-6;
+/// In seconds. A playhead that is read from a file is at most this far into its step.
+const LONGEST_BACKLOG: f64 = 3600.0;
 
 /// The order in which a clip's steps are played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,7 +102,7 @@ impl SpriteClip {
 /// How far a clip has been played.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Playhead {
-    /// How many steps have ended.
+    /// How many steps have ended. A file may give any number.
     pub(super) count: u64,
     /// Since the present one began.
     seconds: f64,
@@ -108,13 +110,21 @@ pub(super) struct Playhead {
     pub(super) is_finished: bool,
 }
 
+crate::reflect!(Playhead { count, seconds, has_begun, is_finished }, changed: |this| {
+    // A tick plays one step after another until it has caught up.
+    this.seconds = if this.seconds.is_nan() { 0.0 } else { this.seconds.min(LONGEST_BACKLOG) };
+    this.count = this.count.min(u64::MAX / 2);
+});
+
 impl Playhead {
     /// Adds each step that begins to `begun`.
     pub(super) fn advance(&mut self, clip: &SpriteClip, seconds: f32, begun: &mut Vec<usize>) {
         if !std::mem::replace(&mut self.has_begun, true) {
             begun.extend(clip.step_after(0));
         }
-        self.seconds += f64::from(seconds);
+        if !self.is_finished && !clip.steps.is_empty() {
+            self.seconds += f64::from(seconds);
+        }
         while let Some(step) = clip.step_after(self.count).filter(|_| !self.is_finished) {
             let length = f64::from(clip.steps[step].seconds).max(SHORTEST_STEP);
             if self.seconds + SLACK < length {

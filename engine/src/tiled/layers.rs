@@ -128,6 +128,7 @@ impl<'a> Importer<'a> {
         }
         let [r, g, b, a] = own.tint.to_array().map(|channel| (channel * 255.0).round() as u8);
         Ok(MapLayer {
+            id: layer.whole("id")?.unwrap_or(0),
             name: layer.text("name").unwrap_or_default().into(),
             class: layer.class().into(),
             content,
@@ -253,7 +254,7 @@ fn blend(layer: Element) -> Option<BlendMode> {
         "add" => Some(BlendMode::Additive),
         "multiply" => Some(BlendMode::Multiply),
         other => {
-            log::warn!(
+            crate::warning!(
                 "{}: the layer mode {other:?} is not supported, and is drawn as normal",
                 layer.file.name()
             );

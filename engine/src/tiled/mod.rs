@@ -41,6 +41,9 @@ impl Load for Map {
 
 /// From a `.tsx` file.
 impl Load for Tileset {
+    fn has_edits(&self) -> bool {
+        self.has_edited_texture()
+    }
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
         let mut tilesets = Tilesets::default();
         with_root(file, "tileset", |tileset| tilesets.add(tileset))?;

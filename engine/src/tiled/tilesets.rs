@@ -143,7 +143,7 @@ impl Tilesets {
 
     fn warn_of_loss(&mut self, user: Element, id: u32) {
         if !mem::replace(&mut self.has_warned, true) {
-            log::warn!(
+            crate::warning!(
                 "{} uses tile {id}, which its tileset no longer has. Such tiles are left out",
                 user.file.name()
             );

@@ -42,6 +42,23 @@ impl Cells {
         old
     }
 
+    /// Each place that holds something else than in `other`. Chunks that the two share are not looked at.
+    #[cfg(feature = "tiled")]
+    pub(super) fn differences(&self, other: &Self) -> Vec<IVec2> {
+        let mut places = Vec::new();
+        for &key @ (band, x) in
+            self.chunks.keys().chain(other.chunks.keys().filter(|key| !self.chunks.contains_key(key)))
+        {
+            let [own, theirs] = [self, other].map(|cells| cells.chunks.get(&key));
+            if own != theirs {
+                let within = (0..SIDE * SIDE)
+                    .map(|index| IVec2::new(x * SIDE + index % SIDE, band * SIDE + index / SIDE));
+                places.extend(within.filter(|&place| self.get(place) != other.get(place)));
+            }
+        }
+        places
+    }
+
     /// Calls `visit` with each tile from the `first` place to the `last`, row by row, and from the far end of each
     /// axis that is `backward`. It looks only at chunks that are there.
     #[inline]

@@ -5,6 +5,11 @@ use fanlight_render::Transform;
 use super::{CustomProperty, MapObject};
 use crate::{NodeId, Reflect, Scene, Value};
 
+/// The custom properties of `object` whose names are paths.
+pub(super) fn overrides(object: &MapObject) -> impl Iterator<Item = (&str, &CustomProperty)> {
+    object.properties.iter().filter(|(name, _)| name.contains(['.', ':']))
+}
+
 /// Places and names a new instance as `object` is, and gives it the object's overrides.
 pub(super) fn fit_instance(
     scene: &mut Scene,
@@ -17,7 +22,7 @@ pub(super) fn fit_instance(
     if !object.name.is_empty() {
         root.set_name(&object.name);
     }
-    for (path, property) in object.properties.iter().filter(|(name, _)| name.contains(['.', ':'])) {
+    for (path, property) in overrides(object) {
         let value = match property {
             CustomProperty::Text(text) | CustomProperty::File(text) => text.to_value(),
             CustomProperty::Int(number) => number.to_value(),

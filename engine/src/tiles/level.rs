@@ -1,14 +1,21 @@
+#[cfg(feature = "tiled")]
+mod changes;
+mod nodes;
+#[cfg(feature = "tiled")]
+mod restore;
+
 use std::{collections::BTreeMap, fmt, mem, sync::Arc};
 
-use fanlight_render::{Filter, Transform, glam::Vec2};
+use fanlight_render::{Filter, glam::Vec2};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    LayerContent, Map, MapLayer, MapObject, MapShape, TileSprite, fixtures::attach_all,
-    instances::fit_instance,
-};
+#[cfg(feature = "tiled")]
+pub(crate) use self::changes::SavedMapChanges;
+use self::nodes::{MapNode, Role};
+use super::{Map, MapObject};
 use crate::{
-    Asset, Component, Context, GameResult, Handle, Layers, NodeId, Opaque, Prefab, Reader, Reflect, Scene,
-    Value,
+    Asset, Component, Context, GameResult, Handle, Keep, Layers, NodeId, Opaque, Prefab, Reader, Reflect,
+    Scene, Value,
 };
 
 type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync;
@@ -16,8 +23,8 @@ type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync;
 /// A [`Map`] in a scene: a node for each layer and each object, named as in the editor and tagged with its class.
 ///
 /// Tile layers are [`TileMap`](super::TileMap)s, image layers are [`Backdrop`](crate::Backdrop)s, tile objects are
-/// [`TileSprite`]s, and text is [`Label`](crate::Label)s. A layer's custom property `z` is its node's depth.
-/// When the map is reloaded, all of it is made anew. None of it is saved with the scene.
+/// [`TileSprite`](super::TileSprite)s, and text is [`Label`](crate::Label)s. A layer's custom property `z` is its node's depth.
+/// When the map is reloaded, all of it is made anew. A saved scene holds only what differs from the map.
 ///
 /// ```no_run
 /// # use fanlight::prelude::*;
@@ -41,8 +48,8 @@ pub struct Level {
     fixtures: Option<Layers>,
     filter: Filter,
     has_parallax: bool,
-    /// Those of the map's outermost layers.
-    nodes: Vec<NodeId>,
+    /// All that it has made from the map, parents first.
+    nodes: Vec<MapNode>,
     /// Whether a property has been changed since they were made.
     is_stale: bool,
 }
@@ -172,143 +179,41 @@ impl Level {
     /// For a reload, or a level that was attached as any component is. There is no one to give an error to.
     fn rebuild(&mut self, context: &mut Context) {
         let root = context.this().id();
-        self.build(context, root).unwrap_or_else(|error| log::warn!("{error}. The level stays as it was"));
+        self.build(context, root)
+            .unwrap_or_else(|error| crate::warning!("{error}. The level stays as it was"));
     }
 
     /// Replaces the nodes that it has with new ones, unless that fails.
     fn build(&mut self, scene: &mut Scene, root: NodeId) -> GameResult {
-        let mut nodes = Vec::new();
         self.is_stale = false;
-        let built = self.map.layers.iter().try_for_each(|layer| {
-            nodes.extend(self.layer_node(scene, root, layer));
-            nodes.last().map_or(Ok(()), |&node| self.fill_layer(scene, node, layer))
-        });
-        let unwanted = if built.is_ok() { mem::replace(&mut self.nodes, nodes) } else { nodes };
-        unwanted.into_iter().for_each(|node| _ = scene.destroy(node));
-        built
-    }
+        let nodes = self.make_nodes(scene, root)?;
+        let old = mem::replace(&mut self.nodes, nodes);
+        self.keep_added_nodes(scene, root, &old);
+        old.iter().filter(|it| it.parent.is_none()).for_each(|layer| _ = scene.destroy(layer.node));
 
-    fn layer_node(&self, scene: &mut Scene, parent: NodeId, layer: &MapLayer) -> Option<NodeId> {
-        let scrolls = self.has_parallax
-            && layer.parallax != Vec2::ONE
-            && !matches!(layer.content, LayerContent::Group(_));
-        // A node is in its true place for a camera on the world's origin.
-        let shift = if scrolls { self.map.parallax_origin * (layer.parallax - 1.0) } else { Vec2::ZERO };
-        let node = labeled(
-            scene,
-            parent,
-            (layer.offset + shift).into(),
-            [&layer.name, &layer.class],
-            layer.is_visible,
-        )?;
-        let z = layer.properties.int("z").and_then(|z| z.try_into().ok());
-        scene
-            .node_mut(node)?
-            .set_parallax(scrolls.then_some(layer.parallax))
-            .set_z(z.unwrap_or(0))
-            .set_saved(false);
-        Some(node)
-    }
-
-    fn fill_layer(&self, scene: &mut Scene, node: NodeId, layer: &MapLayer) -> GameResult {
-        match &layer.content {
-            LayerContent::Tiles(tiles) => {
-                let mut tiles =
-                    self.fixtures.into_iter().fold(*tiles.clone(), |tiles, on| tiles.with_fixtures(on));
-                (tiles.tint, tiles.blend, tiles.material) = (layer.tint, layer.blend, layer.material.clone());
-                tiles.filter = self.filter;
-                scene.attach(node, tiles);
-            }
-            LayerContent::Image(None) => {}
-            LayerContent::Image(Some(backdrop)) => {
-                let mut backdrop = backdrop.clone();
-                (backdrop.tint, backdrop.blend, backdrop.material) =
-                    (layer.tint, layer.blend, layer.material.clone());
-                backdrop.filter = self.filter;
-                scene.attach(node, backdrop);
-            }
-            LayerContent::Objects(objects) => {
-                for object @ MapObject { id, name, class, .. } in objects {
-                    let made = self.place_object(scene, node, layer, object);
-                    made.map_err(|cause| {
-                        format!(
-                            "cannot make object {id} ({class} {name:?}) of layer {:?}: {cause}",
-                            layer.name
-                        )
-                    })?;
-                }
-            }
-            LayerContent::Group(layers) => {
-                for inner in layers {
-                    self.layer_node(scene, node, inner)
-                        .map_or(Ok(()), |node| self.fill_layer(scene, node, inner))?;
-                }
-            }
+        // What a game puts under the level's node is painted over the map.
+        for (position, layer) in self.nodes.iter().filter(|it| it.parent.is_none()).enumerate() {
+            scene.reorder(layer.node, position).ok();
         }
+        #[cfg(feature = "tiled")]
+        restore::apply(scene, root, &mut self.nodes);
         Ok(())
     }
 
-    fn place_object(
-        &self,
-        scene: &mut Scene,
-        parent: NodeId,
-        layer: &MapLayer,
-        object: &MapObject,
-    ) -> GameResult {
-        if let Some(node) =
-            self.prefabs.get(&object.class).and_then(|prefab| scene.instantiate_under(parent, prefab))
-        {
-            return fit_instance(scene, node, object);
-        }
-        let Some(node) =
-            labeled(scene, parent, object.transform, [&object.name, &object.class], object.is_visible)
-        else {
-            return Ok(());
-        };
-        let class = self.classes.0.get(&object.class);
-        if class.is_none_or(|class| class.keeps_usual) {
-            self.fill_object(scene, node, layer, object);
-        }
-        class.map_or(Ok(()), |class| (class.make)(scene, node, object))
-    }
-
-    fn fill_object(&self, scene: &mut Scene, node: NodeId, layer: &MapLayer, object: &MapObject) {
-        let (tint, mut colliders) = (layer.tint.faded(object.opacity), Vec::new());
-        match &object.shape {
-            &MapShape::Tile(tile, area) => {
-                let mut sprite = TileSprite::new(self.map.tileset.clone(), tile, area);
-                (sprite.tint, sprite.blend, sprite.material) = (tint, layer.blend, layer.material.clone());
-                sprite.filter = self.filter;
-                colliders.extend(self.fixtures.iter().flat_map(|_| sprite.colliders()));
-                let is_still = self.map.tileset.get(tile.id()).is_none_or(|kind| kind.frames.is_empty());
-                scene
-                    .attach(node, sprite)
-                    .filter(|_| is_still)
-                    .into_iter()
-                    .for_each(|sprite| scene.sleep(sprite));
+    /// Moves what the game has put on the `old` layers, such as its players, to the new ones.
+    fn keep_added_nodes(&self, scene: &mut Scene, root: NodeId, old: &[MapNode]) {
+        let made: FxHashSet<_> = old.iter().map(|it| it.node).collect();
+        let layers = self.nodes.iter().filter(|it| it.role == Role::Layer);
+        let successors: FxHashMap<_, _> = layers.map(|layer| (&layer.key, layer.node)).collect();
+        for layer in old.iter().filter(|it| it.role == Role::Layer) {
+            let children = scene.node(layer.node).into_iter().flat_map(|node| node.children());
+            let added = children.filter(|child| child.is_saved() && !made.contains(&child.id()));
+            for child in Vec::from_iter(added.map(|child| child.id())) {
+                let parent = successors.get(&layer.key).copied().unwrap_or(root);
+                scene.set_parent(child, parent, Keep::Local).ok();
             }
-            MapShape::Text(label, position) => {
-                let (mut label, mut style) = (*label.clone(), label.style().clone());
-                style.color = style.color.tinted(tint);
-                label.set_style(style);
-                scene.spawn_under(node, *position, label).into_iter().for_each(|label| scene.sleep(label));
-            }
-            _ => colliders.extend(self.fixtures.iter().flat_map(|_| object.colliders())),
         }
-        attach_all(scene, node, colliders, self.fixtures.unwrap_or(Layers::NONE), &object.properties);
     }
-}
-
-fn labeled(
-    scene: &mut Scene,
-    parent: NodeId,
-    place: Transform,
-    [name, tag]: [&str; 2],
-    is_visible: bool,
-) -> Option<NodeId> {
-    let node = scene.spawn_node_under(parent, place)?;
-    scene.node_mut(node)?.set_name(name).set_tag(tag).set_visible(is_visible);
-    Some(node)
 }
 
 impl Component for Level {

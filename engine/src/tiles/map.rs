@@ -29,6 +29,8 @@ pub struct Map {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapLayer {
+    /// The number that the editor knows it by, which stays the same when it is renamed or moved. It is 0 if the file has none.
+    pub id: u32,
     /// What it is called.
     pub name: String,
     /// Its class.

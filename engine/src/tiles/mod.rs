@@ -14,6 +14,8 @@ mod tile;
 mod tile_map;
 mod tileset;
 
+#[cfg(feature = "tiled")]
+pub(crate) use self::level::SavedMapChanges;
 pub use self::{
     grid::{Grid, Stagger},
     level::Level,

@@ -23,11 +23,17 @@ pub struct TileSprite {
     pub material: Option<Material>,
     /// How far its animation is, in seconds.
     pub time: f64,
-    tileset: Tileset,
+    pub(super) tileset: Tileset,
 }
 
 reflect!(
-    TileSprite { tile, area, tint, filter, blend, material, tileset },
+    TileSprite {
+        tile, area, tint, filter, blend, material, tileset,
+        time(|this| if this.is_still() { 0.0 } else { this.time }, |this, time| {
+            this.time = time;
+            Ok(())
+        }),
+    },
     blank: Self::new(Tileset::default(), Tile::new(0), Rect::default()),
 );
 
@@ -47,6 +53,11 @@ impl TileSprite {
             .into_iter()
             .flat_map(|kind| kind.colliders(self.tile, self.room()));
         colliders.map(move |collider| collider.transformed(placement))
+    }
+
+    /// Whether it shows a tile that has no animation, so that its time is not worth saving.
+    fn is_still(&self) -> bool {
+        self.tileset.get(self.tile.id()).is_some_and(|kind| kind.frames.is_empty())
     }
 
     fn bottom_left(&self) -> Vec2 {

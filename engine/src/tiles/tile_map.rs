@@ -1,15 +1,17 @@
 use std::{fmt, mem};
 
+mod fixture_nodes;
 mod reflected;
 
 use fanlight_render::{
     BlendMode, Color, DrawList, Filter, Material, Rect, SpriteStyle,
     glam::{Affine2, BVec2, IVec2, Vec2},
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{Grid, Tile, TileKind, Tileset, cells::Cells, fixtures::attach_all, tileset::Room};
-use crate::{Collider, Context, GameObject, Layers, NodeId};
+use self::fixture_nodes::Fixtures;
+use super::{Grid, Tile, TileKind, Tileset, cells::Cells, tileset::Room};
+use crate::{Collider, Context, GameObject, Layers};
 
 /// One layer of tiles. It has no edges, takes memory only where it has tiles, and costs a view only what that sees.
 ///
@@ -50,18 +52,7 @@ pub struct TileMap {
     cells: Cells,
     /// Around the top left of each cell that has had a tile.
     corners: Option<Rect>,
-    fixtures: Option<Fixtures>,
-    /// The nodes of fixtures that it is no longer to have.
-    retired: Vec<NodeId>,
-}
-
-/// The child nodes that hold its tiles' collision shapes.
-#[derive(Clone, PartialEq)]
-struct Fixtures {
-    layers: Layers,
-    nodes: FxHashMap<IVec2, NodeId>,
-    /// The cells that have changed since the last tick.
-    stale: Vec<IVec2>,
+    fixtures: Fixtures,
 }
 
 impl TileMap {
@@ -72,7 +63,7 @@ impl TileMap {
     pub fn new(tileset: Tileset, grid: Grid) -> Self {
         let (filter, blend, material, backward, sorts_rows, time, placed, cells) = Default::default();
         let (tint, reach, corners, fixtures) =
-            (Color::WHITE, Rect::from_min_size(Vec2::ZERO, grid.cell_size()), None, None);
+            (Color::WHITE, Rect::from_min_size(Vec2::ZERO, grid.cell_size()), None, Fixtures::default());
         Self {
             tint,
             filter,
@@ -88,7 +79,6 @@ impl TileMap {
             cells,
             corners,
             fixtures,
-            retired: Vec::new(),
         }
     }
 
@@ -96,8 +86,9 @@ impl TileMap {
     /// shadows and physics. They sleep on child nodes, one in the middle of each cell, and follow a change in its
     /// next tick. A kind of tile can have the properties `layer`, `friction`, `bounce`, `sensor` and `one_way`.
     #[must_use]
-    pub fn with_fixtures(self, layers: Layers) -> Self {
-        Self { fixtures: Some(Fixtures { layers, nodes: FxHashMap::default(), stale: Vec::new() }), ..self }
+    pub fn with_fixtures(mut self, layers: Layers) -> Self {
+        self.fixtures.set_layers(Some(layers));
+        self
     }
 
     /// Where its cells are, in its node's space.
@@ -114,7 +105,7 @@ impl TileMap {
     pub fn set_tileset(&mut self, tileset: Tileset) {
         self.tileset = tileset;
         mem::take(&mut self.placed).into_iter().for_each(|id| self.note_placed(id));
-        self.renew_fixtures();
+        self.fixtures.note_all_changed();
     }
 
     /// What `cell` holds.
@@ -170,7 +161,9 @@ impl TileMap {
 
     fn replace(&mut self, cell: IVec2, tile: Option<Tile>) -> Option<Tile> {
         let old = self.cells.set(self.grid.place_of(cell), tile);
-        self.fixtures.iter_mut().filter(|_| old != tile).for_each(|fixtures| fixtures.stale.push(cell));
+        if old != tile {
+            self.fixtures.note_changed(cell);
+        }
         old
     }
 
@@ -189,37 +182,6 @@ impl TileMap {
     fn down(&self) -> Vec2 {
         self.grid.cell_size().with_x(0.0)
     }
-
-    fn renew_fixtures(&mut self) {
-        let Some(mut fixtures) = self.fixtures.take() else { return };
-        let is_solid = |tile: Tile| self.tileset.get(tile.id()).is_some_and(|kind| !kind.shapes.is_empty());
-        self.cells.visit(self.grid.lattice().places_near(Rect::EVERYTHING), BVec2::FALSE, |place, tile| {
-            let cell = self.grid.cell_of(place);
-            fixtures.stale.extend((is_solid(tile) || fixtures.nodes.contains_key(&cell)).then_some(cell));
-        });
-        self.fixtures = Some(fixtures);
-    }
-
-    fn update_fixtures(&mut self, context: &mut Context) {
-        self.retired.drain(..).for_each(|node| _ = context.destroy(node));
-        let Some(mut fixtures) = self.fixtures.take_if(|fixtures| !fixtures.stale.is_empty()) else {
-            return;
-        };
-        let parent = context.this().id();
-        for cell in mem::take(&mut fixtures.stale) {
-            fixtures.nodes.remove(&cell).map(|node| context.destroy(node));
-            let (center, mut colliders) =
-                (self.grid.cell_rect(cell).center(), self.colliders(cell).peekable());
-            let Some(kind) = colliders.peek().and(self.kind(cell)) else { continue };
-            let Some(node) = context.spawn_node_under(parent, center) else { continue };
-            let colliders =
-                colliders.map(|collider| collider.transformed(Affine2::from_translation(-center)));
-            context.node_mut(node).expect("it is new").set_visible(false).set_saved(false);
-            attach_all(context, node, colliders, fixtures.layers, &kind.properties);
-            fixtures.nodes.insert(cell, node);
-        }
-        self.fixtures = Some(fixtures);
-    }
 }
 
 fn is_in_range(cell: IVec2) -> bool {
@@ -228,11 +190,7 @@ fn is_in_range(cell: IVec2) -> bool {
 
 impl GameObject for TileMap {
     fn on_add(&mut self, context: &mut Context) {
-        // A clone must leave the fixtures of the original alone.
-        self.fixtures.iter_mut().for_each(|it| (it.nodes, it.stale) = Default::default());
-        self.retired.clear();
-        self.renew_fixtures();
-        self.update_fixtures(context);
+        self.add_fixtures(context);
     }
 
     fn tick(&mut self, context: &mut Context) {
@@ -240,13 +198,7 @@ impl GameObject for TileMap {
     }
 
     fn on_destroy(&mut self, context: &mut Context) {
-        let mut nodes = Vec::from_iter(self.fixtures.iter().flat_map(|fixtures| &fixtures.nodes));
-        nodes.sort_unstable_by_key(|(cell, _)| cell.to_array());
-        nodes
-            .into_iter()
-            .map(|(_, node)| node)
-            .chain(&self.retired)
-            .for_each(|&node| _ = context.destroy(node));
+        self.remove_fixtures(context);
     }
 
     fn update(&mut self, dt: f32) {

@@ -144,6 +144,22 @@ impl Tileset {
         (0..).zip(self.0.iter()).filter_map(|(id, kind)| Some((id, kind.as_deref()?)))
     }
 
+    /// Whether it has tiles and none of them is animated, so that a map's time is not worth saving.
+    pub(super) fn is_still(&self) -> bool {
+        !self.0.is_empty() && self.iter().all(|(_, kind)| kind.frames.is_empty())
+    }
+
+    #[cfg(feature = "tiled")]
+    pub(crate) fn has_edited_texture(&self) -> bool {
+        self.iter().any(|(_, kind)| kind.texture.is_edited())
+    }
+
+    /// Whether the two are clones, neither of which has been changed.
+    #[cfg(feature = "tiled")]
+    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Draws `tile` as it is after this many seconds, with the tint and the filter of `look`.
     #[inline]
     pub(super) fn draw(

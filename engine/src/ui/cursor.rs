@@ -31,13 +31,38 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
         Some(Self { id, index, item: 0, owner, held: direction(stick), until_repeat: f32::INFINITY })
     }
 
-    /// Finds its widget in a new menu, or the nearest to where that was.
-    pub(super) fn rejoin(mut self, menu: &Arranged<Id>) -> Option<Self> {
+    /// Finds its widget in the `menu` that follows `old`. If the widget has gone, it goes to the nearest to where that was. On a new
+    /// page it goes to the first, so that a press which was meant for the old page chooses nothing rash.
+    pub(super) fn rejoin(mut self, old: &Arranged<Id>, menu: &Arranged<Id>) -> Option<Self> {
         let same = workable(menu).find(|(_, id)| *id == self.id);
+        if self.is_on_new_page(old, menu, same.map(|(index, _)| index)) {
+            (self.index, self.id) = workable(menu).next()?;
+            self.item = 0;
+            return Some(self);
+        }
         (self.index, self.id) =
             same.or_else(|| workable(menu).min_by_key(|(index, _)| index.abs_diff(self.index)))?;
         self.item = self.item.min(items(menu, self.index) - 1);
         Some(self)
+    }
+
+    /// Forgets which way the stick was pushed, after a time in which it has not been watched.
+    pub(super) fn resumed(self, stick: Vec2) -> Self {
+        Self { held: direction(stick), until_repeat: f32::INFINITY, ..self }
+    }
+
+    /// `own` is where its widget is in `menu`, if it is there.
+    fn is_on_new_page(&self, old: &Arranged<Id>, menu: &Arranged<Id>, own: Option<usize>) -> bool {
+        let was_there = |&(_, id): &(usize, Id)| workable(old).any(|(_, other)| other == id);
+        match own {
+            None => 2 * workable(menu).filter(was_there).count() <= workable(menu).count(),
+            // A confirmation may give the id of the button that opened it to its own "yes".
+            Some(own) => {
+                let kinds = (&old.placed[self.index].widget.kind, &menu.placed[own].widget.kind);
+                matches!(kinds, (Kind::Button(before), Kind::Button(now)) if before != now)
+                    && !workable(menu).filter(|(index, _)| *index != own).any(|other| was_there(&other))
+            }
+        }
     }
 
     /// The step that `stick` asks for in this tick, if any.

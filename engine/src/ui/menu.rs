@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use fanlight_render::{Color, glam::Vec2};
 
 use super::{
@@ -6,7 +8,12 @@ use super::{
     cursor::{Cursor, items, workable},
     widget::{Kind, unit},
 };
-use crate::{Button, Device, MouseButton, Players, Stick, game::GameIn, space::Space, view::ViewIn};
+use crate::{
+    Button, Device, MouseButton, Players, Stick,
+    game::{GameIn, OpenMenu},
+    space::Space,
+    view::ViewIn,
+};
 
 /// A slider has this many steps for a stick.
 const SLIDER_STEPS: f32 = 10.0;
@@ -42,6 +49,12 @@ pub enum Change {
 /// They move with [`Stick::NAVIGATE`] and choose with [`Button::CONFIRM`]. The mouse moves the focus of the
 /// player who has it; while no one has, it is the first user's at the keyboard, or else the first user's.
 ///
+/// While a player has a focus, the controls of those two actions and of [`Button::BACK`] do nothing to that player's actions in the
+/// game, and nor does a click on a widget. Their other controls work as usual.
+///
+/// A focus goes by its widget's id. When most of the widgets are replaced along with that one, they are a new page, and the focus
+/// starts at the first.
+///
 /// ```
 /// use fanlight::{prelude::*, ui::{Change, Menu, Widget}};
 ///
@@ -66,6 +79,9 @@ pub struct Menu<Id> {
     backdrop: Color,
     /// The view that draws it.
     view: Option<u64>,
+    /// What the cursors are in. It is kept while the menu is suspended.
+    page: Option<Arc<Arranged<Id>>>,
+    is_suspended: bool,
     cursors: [Option<Cursor<Id>>; Players::SEATS],
     /// The first item that shows of each list.
     scrolls: Vec<(Id, usize)>,
@@ -81,6 +97,8 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
             is_in_pane: false,
             backdrop: Color::TRANSPARENT,
             view: None,
+            page: None,
+            is_suspended: false,
             cursors: [None; Players::SEATS],
             scrolls: Vec::new(),
             dragging: None,
@@ -114,14 +132,21 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
         }
         let shown = game.views.iter().position(|view| Some(view.id) == self.view);
         let (users, mut responses) = (self.users(&game.players), Vec::new());
+        let is_resuming = std::mem::take(&mut self.is_suspended);
+        let old_page = self.page.take().filter(|_| shown.is_some() || is_resuming);
         for seat in 0..Players::SEATS {
             let (owner, stick) = (game.players.arrival(seat), game.players.get(seat).stick(Stick::NAVIGATE));
-            let known = self.cursors[seat].take().filter(|cursor| cursor.owner == owner && shown.is_some());
-            if users.contains(&seat) {
-                self.cursors[seat] =
-                    known.map_or_else(|| Cursor::new(&menu, owner, stick), |it| it.rejoin(&menu));
-                responses.extend(known.and_then(|_| self.steer(game, &mut menu, seat)));
+            let known =
+                self.cursors[seat].take().filter(|cursor| cursor.owner == owner).zip(old_page.as_deref());
+            if !users.contains(&seat) {
+                continue;
             }
+            self.cursors[seat] = match known {
+                Some((cursor, old)) if is_resuming => cursor.resumed(stick).rejoin(old, &menu),
+                Some((cursor, old)) => cursor.rejoin(old, &menu),
+                None => Cursor::new(&menu, owner, stick),
+            };
+            responses.extend(known.and(shown).and_then(|_| self.steer(game, &mut menu, seat)));
         }
         responses.extend(shown.and_then(|view| self.point(game, &mut menu, view, &users)));
 
@@ -134,20 +159,46 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
             |&seat: &usize| self.cursors[seat].map(|it| (it.index, it.item, game.players.get(seat).color()));
         let focuses: Vec<_> = users.iter().filter_map(focus).collect();
         let view = shown.unwrap_or_else(|| self.open(game));
-        game.views[view].set_hud(move |_, list| menu.paint(list, &focuses));
+        let page = Arc::new(menu);
+        self.claim_controls(game, game.views[view].id, Arc::clone(&page));
+        self.page = Some(Arc::clone(&page));
+        game.views[view].set_hud(move |_, list| page.paint(list, &focuses));
         responses
     }
 
     /// Takes it off the screen. Everyone's focus starts afresh when it is next shown.
     pub fn hide<S: Space>(&mut self, game: &mut GameIn<S>) {
+        self.suspend(game);
+        self.reset_focus();
+    }
+
+    /// Takes the menu off the screen and keeps everyone's focus, as while another screen is open over it.
+    pub fn suspend<S: Space>(&mut self, game: &mut GameIn<S>) {
         game.views.retain(|view| Some(view.id) != self.view);
-        (self.view, self.dragging) = (None, None);
+        self.view = None;
+        self.dragging = None;
+        self.is_suspended = true;
+    }
+
+    /// Has everyone's focus start afresh when the menu is next shown. A new page needs this only if it has the ids of the old page.
+    pub fn reset_focus(&mut self) {
+        self.page = None;
         self.scrolls.clear();
     }
 
     /// The widget that the player in `seat` is on, with the item if it is a list.
     pub fn focus(&self, seat: usize) -> Option<(Id, usize)> {
         self.cursors.get(seat)?.map(|cursor| (cursor.id, cursor.item))
+    }
+
+    fn claim_controls<S: Space>(&self, game: &mut GameIn<S>, view: u64, page: Arc<Arranged<Id>>) {
+        let seats =
+            (0..Players::SEATS).filter(|&seat| self.cursors[seat].is_some()).map(|seat| 1 << seat).sum();
+        let is_hit = move |pixel, pane| {
+            let point = page.to_pixels(pane).inverse().transform_point2(pixel);
+            workable(&page).any(|(index, _)| page.placed[index].area.contains(point))
+        };
+        game.open_menus.push(OpenMenu { view, seats, is_hit: Box::new(is_hit) });
     }
 
     fn open<S: Space>(&mut self, game: &mut GameIn<S>) -> usize {

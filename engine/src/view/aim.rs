@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::ViewIn;
 use crate::{
     objects::FixtureIn,
-    scene::{NodeId, SceneIn},
+    scene::{Followed, NodeId, SceneIn},
     space::{Aim, Space},
 };
 
@@ -65,6 +65,13 @@ impl<S: Space> ViewIn<S> {
         let (followed, shake) = self.rig.flat_subject(self.own_fraction(fraction))?;
         let center = S::flat(&mut self.blended_camera(fraction))?.center;
         Some((if self.aiming.nodes.is_empty() { center } else { followed }, shake))
+    }
+
+    pub(crate) fn followed(&self) -> Followed<'_> {
+        let center = |mut camera: S::Camera| S::flat(&mut camera).map(|flat| flat.center);
+        let step =
+            center(self.camera).zip(self.aiming.previous.and_then(center)).map(|(now, before)| now - before);
+        Followed { nodes: &self.follow, camera_step: step.unwrap_or_default() }
     }
 
     fn own_fraction(&self, fraction: f32) -> f32 {

@@ -112,12 +112,14 @@ pub(super) fn split<S: Space>(shots: &mut PerView<Shot<S>>, layout: &Layout, win
         );
     }
 
+    let views: PerView<_> = shots.iter().map(|shot| shot.view).collect();
     let mut huds = Vec::new();
     for (index, shot) in shots.iter_mut().enumerate() {
         let group: Vec<_> = (0..looks.len()).filter(|&other| leaders[other] == leaders[index]).collect();
         let shakes = group.iter().map(|&member| looks[member].shake);
         camera.center = looks[group[0]].center
             + shakes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        camera.center = views[group[0]].rig.flat_confine(camera, window).center;
 
         // The HUD keeps its pane, with a camera that puts the world where the cell has it.
         let mut hud =

@@ -33,8 +33,8 @@ pub struct DrawList3d {
     skipped: usize,
     pub(crate) batches: Vec<Batch>,
     numbers: FxHashMap<BatchKey, u32>,
-    /// Empty, and kept for their memory.
-    spare: Vec<Vec<MeshInstance>>,
+    /// The last frame's buffers, emptied. Each goes back to its own batch, or all would grow to the size of the largest.
+    spare: FxHashMap<BatchKey, Vec<MeshInstance>>,
     pub(crate) veils: Vec<Veil>,
     pub(crate) poses: Vec<Pose>,
     pub(super) lights: Vec<PlacedLight>,
@@ -232,7 +232,7 @@ impl DrawList3d {
 
     #[cold]
     fn add_batch(&mut self, key: BatchKey, mesh: &Mesh3d, material: &Material3d) -> usize {
-        let instances = self.spare.pop().unwrap_or_default();
+        let instances = self.spare.remove(&key).unwrap_or_default();
         self.numbers.insert(key, self.batches.len() as u32);
         self.batches.push(Batch { key, mesh: mesh.clone(), material: material.clone(), instances });
         self.batches.len() - 1
@@ -267,9 +267,10 @@ impl DrawList3d {
 
     /// Empties the list for another frame, keeping its memory.
     pub fn reset(&mut self, view: ViewInfo<Camera3d>) {
-        for Batch { mut instances, .. } in self.batches.drain(..).rev() {
+        self.spare.clear();
+        for Batch { key, mut instances, .. } in self.batches.drain(..) {
             instances.clear();
-            self.spare.push(instances);
+            self.spare.insert(key, instances);
         }
         self.flat.reset(view.flattened());
         (self.frustum, self.view) = (Frustum::new(&view.camera, view.size), view);
@@ -346,5 +347,24 @@ impl AsRef<DrawList> for DrawList3d {
 impl fmt::Debug for DrawList3d {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.meshes()).entries(self.billboards()).entries(self.lights()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_memory_kept_does_not_grow_as_the_largest_batch_changes_its_place() {
+        let meshes = [(); 20].map(|()| Mesh3d::cuboid(Vec3::ONE));
+        let (mut list, material) = (DrawList3d::default(), Material3d::default());
+        for frame in 0..meshes.len() {
+            list.reset(list.view().clone());
+            for number in (0..meshes.len()).map(|it| (it + frame) % meshes.len()) {
+                (0..if number == 0 { 1000 } else { 1 }).for_each(|_| list.mesh(&meshes[number], &material));
+            }
+        }
+        let kept: usize = list.batches.iter().map(|batch| batch.instances.capacity()).sum();
+        assert!(kept < 2 * list.len(), "room for {kept}");
     }
 }

@@ -33,6 +33,8 @@ pub(super) enum Shading {
     Any,
     Full,
     Light,
+    Illumination,
+    Brightening,
     Material,
     Effect,
 }
@@ -67,7 +69,7 @@ pub(super) enum Blend {
     Multiply,
     /// Adds a light to the light buffer, or a shadow for the next light.
     Light,
-    /// Multiplies by twice the paint, which is the light buffer.
+    /// Multiplies by twice the paint.
     Illuminate,
 }
 

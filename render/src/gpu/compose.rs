@@ -7,8 +7,8 @@ use glam::{Affine2, UVec2, Vec2};
 use super::{
     GpuError,
     batch::{Area, Custom, scissor},
-    device::Gpu,
-    images::{Binding, Images},
+    device::{FORMAT, Gpu},
+    images::{Binding, Images, Receiver},
     packer::MAX_PAGES,
     passes::Passes,
     scratch::Scratch,
@@ -147,7 +147,17 @@ impl Composer<'_> {
 
     /// A pass with a transparent ground that runs before `reader`. Of its `size`, only `part` is wanted.
     pub(super) fn sheet(&mut self, reader: usize, size: UVec2, part: PixelRect) -> (Area, Picture) {
-        let (readable, view) = self.plan.scratch.picture(self.gpu, size);
+        self.sheet_of(FORMAT, reader, size, part)
+    }
+
+    fn sheet_of(
+        &mut self,
+        format: wgpu::TextureFormat,
+        reader: usize,
+        size: UVec2,
+        part: PixelRect,
+    ) -> (Area, Picture) {
+        let (readable, view) = self.plan.scratch.picture_of(format, self.gpu, size);
         let pass = self.plan.passes.add_before(reader, view);
         let picture = Picture { binding: self.plan.images.bind(readable), source: part };
         (Area { pass, viewport: PixelRect::from_size(size), bounds: part, mask: 0 }, picture)
@@ -201,9 +211,7 @@ impl Composer<'_> {
             ambient.map_or(hud, |ambient| contents.runs[..hud].partition_point(|run| run.z <= ambient.top));
         let [lit, unlit] = [0..unlit, unlit..hud].map(|runs| runs.map(|run| contents.piece(recording, run)));
 
-        let light = ambient.map(|ambient| self.lights(recording, ambient, area.pass, part)).transpose()?;
-        let shown =
-            light.map(|(light, role)| (light.shown(part, Kind::Nearest, Color::WHITE), role, light.binding));
+        let shown = ambient.map(|ambient| self.lights(recording, ambient, area.pass, part)).transpose()?;
         let light = shown
             .iter()
             .map(|(quad, role, binding)| Piece::new(slice::from_ref(quad), *role).reading(*binding));
@@ -219,28 +227,21 @@ impl Composer<'_> {
         self.paint_from(picture, recording, contents, area)
     }
 
-    /// Paints the light buffer, and says how to show it. It holds half of the light on each pixel.
-    ///
-    /// No byte is half of white, so under that it holds all that the lights add, and changes nothing elsewhere.
+    /// Paints the light buffer, which holds half of the sum of the lights. Returns the instance that multiplies the scene by that.
     fn lights(
         &mut self,
         recording: &Recording,
         ambient: Ambient,
         reader: usize,
         part: PixelRect,
-    ) -> Result<(Picture, Role), GpuError> {
-        let (area, picture) = self.sheet(reader, recording.viewport.size(), part);
+    ) -> Result<(Instance, Role, Binding), GpuError> {
+        let (area, picture) = self.sheet_of(self.gpu.light_format, reader, recording.viewport.size(), part);
         let lights = recording.parts.iter().flat_map(|list| list.lighting.instances());
-        let lights = lights.map(|instances| Piece::new(instances, Role::Lights));
-        if ambient.color == Color::WHITE {
-            return self
-                .paint(area, lights.clone().chain(lights))
-                .map(|()| (picture, Role::Paint(BlendMode::Multiply)));
-        }
-        let [r, g, b, _] =
-            ambient.color.premultiplied().map(|channel| f64::from(channel.div_ceil(2)) / 255.0);
-        self.plan.passes.list[area.pass].ground = wgpu::Color { r, g, b, a: 0.0 };
-        self.paint(area, lights).map(|()| (picture, Role::Illumination))
+        self.paint(area, lights.map(|instances| Piece::new(instances, Role::Lights)))?;
+
+        // No byte is half of white, so white has a blend of its own.
+        let role = if ambient.color == Color::WHITE { Role::Brightening } else { Role::Illumination };
+        Ok((picture.shown(part, Kind::Nearest, ambient.color), role, picture.binding))
     }
 
     fn area<L>(&mut self, recording: &Recording<L>) -> Result<Area, GpuError> {
@@ -261,9 +262,10 @@ impl Composer<'_> {
     fn pass_for(&mut self, texture: &Texture) -> Result<usize, GpuError> {
         let Plan { images, passes, scratch, .. } = &mut *self.plan;
         let (home, size) = (images.home(self.gpu, &ImageSource::Texture(texture.clone()))?, texture.size());
-        Ok(passes
-            .for_texture(home)
-            .unwrap_or_else(|| passes.add_for_texture(scratch.picture(self.gpu, size).1, home, size)))
+        Ok(passes.for_texture(home).unwrap_or_else(|| {
+            passes
+                .add_for_texture(scratch.picture(self.gpu, size).1, Receiver { id: texture.id(), home, size })
+        }))
     }
 }
 

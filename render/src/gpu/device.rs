@@ -18,6 +18,8 @@ pub(super) struct Gpu {
     pub(super) faults: Faults,
     /// No other device in this run of the program has it.
     pub(super) number: u64,
+    /// That of a 2D view's light buffer. Half floats have room for any number of lights on a pixel.
+    pub(super) light_format: wgpu::TextureFormat,
 }
 
 impl Gpu {
@@ -45,7 +47,12 @@ impl Gpu {
         let (device, queue) = opened.map_err(|cause| GpuError::Device(cause.to_string()))?;
         let faults = Faults::watch(&device);
         let [uniform_layout, image_layout] = layouts(&device);
+        // WebGL2 needs an extension for this, which nearly every device has.
+        let floats = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba16Float);
+        let has_floats = floats.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
+            && floats.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
         Ok(Self {
+            light_format: if has_floats { wgpu::TextureFormat::Rgba16Float } else { FORMAT },
             instance,
             adapter,
             device,
@@ -94,9 +101,21 @@ impl Gpu {
     }
 
     /// A texture for shaders to read, with this many layers and mipmap levels.
-    pub(super) fn readable(&self, size: UVec2, [layers, levels]: [u32; 2], usage: TextureUsages) -> Readable {
+    pub(super) fn readable(&self, size: UVec2, extent: [u32; 2], usage: TextureUsages) -> Readable {
+        self.readable_of(FORMAT, size, extent, usage)
+    }
+
+    /// The same, in any format.
+    pub(super) fn readable_of(
+        &self,
+        format: wgpu::TextureFormat,
+        size: UVec2,
+        [layers, levels]: [u32; 2],
+        usage: TextureUsages,
+    ) -> Readable {
         let (mut descriptor, dimension) = (texture("image", size), Some(wgpu::TextureViewDimension::D2Array));
         (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (layers, levels);
+        descriptor.format = format;
         descriptor.usage = TextureUsages::TEXTURE_BINDING | usage;
         // GL would otherwise take one layer for a plain texture.
         descriptor.texture_binding_view_dimension = dimension;

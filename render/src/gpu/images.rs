@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{
     GpuError,
     device::{Gpu, Readable, extent},
+    mipmaps::Downsampler,
     packer::{PAGE_SIDE, Packer, Place, RECENT_FRAMES},
     resident::{Patch, Resident},
 };
@@ -36,6 +37,16 @@ struct Separate {
     /// Its binding in the frame that last used it.
     binding: Option<Binding>,
     found_atlas_full: bool,
+    /// Only for mipmaps of a texture that a view has painted.
+    downsampler: Option<Downsampler>,
+}
+
+/// The texture that takes a view's picture.
+#[derive(Clone, Copy)]
+pub(super) struct Receiver {
+    pub(super) id: u64,
+    pub(super) home: Home,
+    pub(super) size: UVec2,
 }
 
 pub(super) struct Images {
@@ -109,16 +120,26 @@ impl Images {
             .take_patches(has_grown, |place, patch| send(gpu, &self.bound[0].texture, place, 0, patch));
     }
 
-    /// Replaces the pixels at `home` with this much of `picture`.
+    /// Replaces a texture's pixels, and its mipmaps if they are in use, with the top left of `picture`.
     pub(super) fn receive(
-        &self,
+        &mut self,
+        gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         picture: &wgpu::Texture,
-        size: UVec2,
-        home: Home,
+        Receiver { id, home, size }: Receiver,
     ) {
         let to = destination(&self.get(home.binding).texture, home.place);
         encoder.copy_texture_to_texture(picture.as_image_copy(), to, extent(size));
+
+        if let Some(mipmaps) =
+            self.separate.get_mut(&ImageKey::Mipmaps(id)).filter(|it| it.resident.size == size)
+        {
+            let target = &mipmaps.readable.texture;
+            mipmaps
+                .downsampler
+                .get_or_insert_with(|| Downsampler::new(gpu, target))
+                .fill(gpu, encoder, picture, target);
+        }
     }
 
     fn separate(
@@ -136,7 +157,13 @@ impl Images {
         let kept = self.separate.remove(&source.key()).filter(|it| it.resident.size == size);
         let mut separate = kept.unwrap_or_else(|| {
             let readable = gpu.readable(size, [1, levels], wgpu::TextureUsages::COPY_DST);
-            Separate { resident: Resident::new(source, frame), readable, binding: None, found_atlas_full }
+            Separate {
+                resident: Resident::new(source, frame),
+                readable,
+                binding: None,
+                found_atlas_full,
+                downsampler: None,
+            }
         });
         separate.resident.last_frame = frame;
         if separate.resident.is_behind(source) {

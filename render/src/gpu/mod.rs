@@ -10,6 +10,7 @@ mod error;
 mod faults;
 mod frame;
 mod images;
+mod mipmaps;
 mod offscreen;
 mod options;
 mod packer;

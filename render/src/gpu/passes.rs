@@ -1,8 +1,6 @@
 //! The render passes of a frame, and the order that they run in.
 
-use glam::UVec2;
-
-use super::images::Home;
+use super::images::{Home, Receiver};
 use crate::Color;
 
 pub(super) struct Pass {
@@ -10,8 +8,8 @@ pub(super) struct Pass {
     pub(super) scratch: Option<wgpu::TextureView>,
     /// What that is cleared to.
     pub(super) ground: wgpu::Color,
-    /// The home and the size of the texture that takes its picture. A pass cannot draw to the atlas that it reads.
-    pub(super) copy_to: Option<(Home, UVec2)>,
+    /// The texture that takes its picture. A pass cannot draw to the atlas that it reads.
+    pub(super) copy_to: Option<Receiver>,
     /// The pass that its picture ends up in, or itself.
     serves: usize,
     /// Whether views are still being painted on it.
@@ -40,12 +38,12 @@ impl Passes {
 
     /// The pass that paints the texture at `home`, if the frame has one.
     pub(super) fn for_texture(&self, home: Home) -> Option<usize> {
-        self.list.iter().position(|pass| pass.copy_to.is_some_and(|(other, _)| other == home))
+        self.list.iter().position(|pass| pass.copy_to.is_some_and(|receiver| receiver.home == home))
     }
 
-    pub(super) fn add_for_texture(&mut self, scratch: wgpu::TextureView, home: Home, size: UVec2) -> usize {
+    pub(super) fn add_for_texture(&mut self, scratch: wgpu::TextureView, receiver: Receiver) -> usize {
         let pass = self.add(Some(scratch), wgpu::Color::TRANSPARENT, self.list.len(), true);
-        self.list[pass].copy_to = Some((home, size));
+        self.list[pass].copy_to = Some(receiver);
         pass
     }
 

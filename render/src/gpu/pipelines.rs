@@ -144,6 +144,8 @@ impl Program {
             Shading::Any => "paint_any",
             Shading::Full => "paint_full",
             Shading::Light => "paint_light",
+            Shading::Illumination => "paint_illumination",
+            Shading::Brightening => "paint_brightening",
             Shading::Material => "paint_material",
             Shading::Effect => "paint_effect",
         };

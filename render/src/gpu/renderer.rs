@@ -163,8 +163,8 @@ impl Renderer {
             }
         }
         drop(pass);
-        if let Some((home, size)) = self.plan.passes.list[number].copy_to {
-            self.plan.images.receive(encoder, view.texture(), size, home);
+        if let Some(receiver) = self.plan.passes.list[number].copy_to {
+            self.plan.images.receive(&self.gpu, encoder, view.texture(), receiver);
         }
     }
 

@@ -4,7 +4,7 @@ use glam::UVec2;
 use wgpu::TextureUsages;
 
 use super::{
-    device::{Gpu, Readable, size_of_texture},
+    device::{FORMAT, Gpu, Readable, size_of_texture},
     pipelines::STENCIL_FORMAT,
 };
 
@@ -28,12 +28,27 @@ impl Scratch {
 
     /// A texture of at least this size to draw to and then read, which nothing else in this frame has.
     pub(super) fn picture(&mut self, gpu: &Gpu, size: UVec2) -> (Readable, wgpu::TextureView) {
+        self.picture_of(FORMAT, gpu, size)
+    }
+
+    /// The same, in any format.
+    pub(super) fn picture_of(
+        &mut self,
+        format: wgpu::TextureFormat,
+        gpu: &Gpu,
+        size: UVec2,
+    ) -> (Readable, wgpu::TextureView) {
         let size = size.map(|side| side.next_multiple_of(STEP).min(gpu.max_side()));
-        let is_free =
-            |(_, view): &(_, wgpu::TextureView), idle| idle > 0 && size_of_texture(view.texture()) == size;
+        let is_free = |(_, view): &(_, wgpu::TextureView), idle| {
+            idle > 0 && size_of_texture(view.texture()) == size && view.texture().format() == format
+        };
         reuse(&mut self.pictures, is_free, || {
-            let readable =
-                gpu.readable(size, [1, 1], TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC);
+            let readable = gpu.readable_of(
+                format,
+                size,
+                [1, 1],
+                TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+            );
             let view = readable.texture.create_view(&Default::default());
             (readable, view)
         })

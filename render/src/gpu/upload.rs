@@ -56,8 +56,10 @@ pub(super) enum Role {
     /// They also write the view's mask.
     Background,
     Lights,
-    /// They show the light buffer.
+    /// They show the light buffer, under ambient light of their own color.
     Illumination,
+    /// The same under white ambient light.
+    Brightening,
     /// They apply their material as an effect.
     Effect,
 }
@@ -123,7 +125,7 @@ impl<'a> Piece<'a> {
             return;
         }
         let blend = match self.role {
-            Role::Paint(BlendMode::Multiply) => Blend::Multiply,
+            Role::Paint(BlendMode::Multiply) | Role::Brightening => Blend::Multiply,
             Role::Lights => Blend::Light,
             Role::Illumination => Blend::Illuminate,
             _ => Blend::Over,
@@ -168,6 +170,8 @@ impl<'a> Piece<'a> {
     fn shading(&self, kinds: u32) -> Shading {
         match self.role {
             Role::Lights => Shading::Light,
+            Role::Illumination => Shading::Illumination,
+            Role::Brightening => Shading::Brightening,
             Role::Effect => Shading::Effect,
             _ if self.custom.is_some() => Shading::Material,
             Role::Paint(blend) if blend == BlendMode::Multiply || !self.clip.tilted().is_empty() => {

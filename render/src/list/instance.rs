@@ -87,7 +87,7 @@ impl Quad {
 ///
 /// The middle of an odd pane and the edge of an odd sprite lie exactly on half a pixel, where rounding
 /// noise would flip a plain `round` from frame to frame. So the turning point is moved off the half.
-pub(crate) fn snap(pixels: f32) -> f32 {
+pub fn snap(pixels: f32) -> f32 {
     (pixels + (0.5 + 1.0 / 61.0)).floor()
 }
 

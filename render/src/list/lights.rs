@@ -62,7 +62,7 @@ impl Lighting {
 
 /// # Lights
 ///
-/// A view with any light multiplies its scene by the sum of them, up to twice full brightness. Lights pay no
+/// A view with any light multiplies its scene by the sum of them, up to twice full brightness, where the sum keeps its hue. Lights pay no
 /// heed to z, clips, blend modes or materials. In a HUD they do nothing.
 impl DrawList {
     /// Sets the light that falls everywhere. The last one set counts. It is white unless one is.
@@ -78,7 +78,7 @@ impl DrawList {
         let (quad, [dark, full]) = (Quad::new(SQUARE, &to_pixels), style.cosines());
         let shines = style.radius > 0.0 && style.spread > 0.0 && to_pixels.matrix2.determinant().is_normal();
         if self.accepts(quad.is_finite() && (dark + full + style.intensity).is_finite()) && shines {
-            // The buffer holds half the light, so that it has room for more than full brightness.
+            // The instance holds half the light, so that its bytes have room for more than full brightness.
             let instance =
                 Instance::shape(quad, style.color.faded(style.intensity * 0.5), SQUARE.size(), dark, full);
             let to_world = self.world_to_pixels.inverse() * to_pixels;

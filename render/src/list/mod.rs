@@ -21,6 +21,7 @@ use glam::Affine2;
 pub use self::{
     clip::Clip,
     command::{Command, Primitive},
+    instance::snap,
     lights::LightCommand,
     meshes::RibbonPoint,
     recording::Recording,

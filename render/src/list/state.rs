@@ -190,6 +190,13 @@ impl DrawList {
         self.view.area().inflated(1.0).transformed(&self.state.to_pixels.inverse())
     }
 
+    /// Has the objects from the next one on see the world's origin at this point of the pane, and not where the camera has it.
+    #[doc(hidden)]
+    pub fn set_world_origin(&mut self, pixel: Vec2) {
+        self.world_to_pixels.translation = pixel;
+        self.placed = true;
+    }
+
     /// Drops all state and starts on an object at depth `z`, placed in the world by `placement`. For
     /// whoever runs the frame; `draw` has no use for it.
     #[inline]

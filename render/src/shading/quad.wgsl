@@ -227,3 +227,23 @@ fn paint_light(in: Fragment) -> @location(0) vec4f {
     let aimed = smoothstep(in.detail.z, in.detail.w, local.x / max(length(local), 1e-6));
     return vec4(in.color.rgb * near * near * (3.0 - 2.0 * near) * aimed, 0.0);
 }
+
+// The sum of the lights, which the buffer holds half of, cut down to what fits between the ambient light and twice full
+// brightness. Every channel is cut by the same factor, so the sum keeps its hue.
+fn limited_light(in: Fragment) -> vec3f {
+    let sum = 2.0 * texel(in, floor(local_point(in))).rgb;
+    let fits = (2.0 - in.color.rgb) / max(sum, vec3(1e-4));
+    return sum * min(1.0, min(fits.r, min(fits.g, fits.b)));
+}
+
+// Shows the light buffer under the ambient light in the instance's color. Its blending multiplies the scene by twice this.
+@fragment
+fn paint_illumination(in: Fragment) -> @location(0) vec4f {
+    return vec4(0.5 * (in.color.rgb + limited_light(in)), 0.0);
+}
+
+// The same under white ambient light. Its blending multiplies the scene by one more than this, so what no light reaches stays exact.
+@fragment
+fn paint_brightening(in: Fragment) -> @location(0) vec4f {
+    return vec4(limited_light(in), 0.0);
+}

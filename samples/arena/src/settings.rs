@@ -75,8 +75,26 @@ impl Settings {
         }
     }
 
-    pub(crate) fn save(&self, game: &Game) {
-        file(game).save(self).unwrap_or_else(|error| log::warn!("the options are not saved: {error}"));
+    /// Writes only the options that differ from `before`, since another copy of the game may have changed the rest.
+    pub(crate) fn save_changes(&self, before: &Self, game: &Game) {
+        fn merge<T: PartialEq>(stored: &mut T, before: T, after: T) {
+            if after != before {
+                *stored = after;
+            }
+        }
+
+        let result = file(game).update(|stored: &mut Self| {
+            merge(&mut stored.site, before.site, self.site);
+            merge(&mut stored.knockouts, before.knockouts, self.knockouts);
+            merge(&mut stored.rounds, before.rounds, self.rounds);
+            merge(&mut stored.fighters, before.fighters, self.fighters);
+            merge(&mut stored.skill, before.skill, self.skill);
+            merge(&mut stored.split, before.split, self.split);
+            merge(&mut stored.shake, before.shake, self.shake);
+        });
+        if let Err(error) = result {
+            log::warn!("the options are not saved: {error}");
+        }
     }
 }
 

@@ -51,9 +51,9 @@ impl HighScores {
             self.save().inspect_err(|error| log::warn!("the high scores are not saved: {error}")).is_err();
     }
 
-    /// It reads the file again, since another copy of the game may have added to it.
+    /// Adds to the table in the file, since another copy of the game may have added to that too.
     fn save(&mut self) -> Result<(), SettingsError> {
-        self.file.save(&best([load(&self.file)?, self.unsaved.clone()].concat()))?;
+        self.file.update(|stored: &mut Vec<Entry>| *stored = best([&stored[..], &self.unsaved].concat()))?;
         self.unsaved.clear();
         Ok(())
     }

@@ -51,6 +51,8 @@ pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
     game.resources.insert(scores);
     game.resources.insert(style::theme());
 
+    game.add_global_step(Phase::Input, play::dismiss_absent_bystanders);
+
     game.replace_state(Title::default());
     if let Some(Counts { people, bots }) = game.recorded("counts", counts)? {
         let people = (0..people.min(SEATS)).filter_map(|share| game.players.join_keyboard(share)).collect();

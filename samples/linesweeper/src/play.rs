@@ -30,6 +30,18 @@ pub(crate) struct Lineup {
     pub(crate) skill: usize,
 }
 
+/// A resource of the game while a match or its results are on: the seats of the people in that match.
+struct Contestants(Vec<usize>);
+
+/// Empties the seat of each onlooker whose pad is unplugged. Otherwise the match would wait for them.
+pub(crate) fn dismiss_absent_bystanders(game: &mut Game) {
+    let Some(Contestants(seats)) = game.resources.get() else { return };
+    let absent = game.players.iter().filter(|player| player.is_disconnected()).map(Player::seat);
+    for seat in Vec::from_iter(absent.filter(|seat| !seats.contains(seat))) {
+        game.players.leave(seat);
+    }
+}
+
 pub(crate) struct Match {
     lineup: Lineup,
     /// The seat that plays each board.
@@ -112,6 +124,7 @@ impl State for Match {
         let best = game.resource::<HighScores>().entries.first().map(|entry| entry.points);
         stall::set_up_all(game, &self.seats, best);
         self.drive_bots(game);
+        game.resources.insert(Contestants(self.lineup.people.clone()));
         Reconnect::watch(game);
         Ok(())
     }
@@ -164,6 +177,7 @@ impl State for Match {
     }
 
     fn exit(&mut self, game: &mut Game) {
+        game.resources.remove::<Contestants>();
         let contest: &Contest = game.scene.resource();
         for board in contest.ranking() {
             let (name, score) = (&self.names[board], contest.boards()[board].score());

@@ -8,7 +8,7 @@ use super::{FIRE, Hands, JUMP, MOVE, fixture, furnish};
 use crate::support::warnings_about;
 
 /// Two at the keyboard, and one on a pad.
-fn open(folder: &Path) -> Headless {
+pub(super) fn open(folder: &Path) -> Headless {
     let mut options = Options::default();
     options.config_folder = Some(folder.into());
     let mut test = furnish(Headless::open("Test", &options).unwrap());
@@ -17,7 +17,7 @@ fn open(folder: &Path) -> Headless {
     test
 }
 
-fn prompts(test: &Headless) -> Vec<String> {
+pub(super) fn prompts(test: &Headless) -> Vec<String> {
     let players = test.game().players.iter();
     players.map(|player| [player.prompt(MOVE), player.prompt(JUMP), player.prompt(FIRE)].join(", ")).collect()
 }

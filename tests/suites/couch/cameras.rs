@@ -136,3 +136,44 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_shake_at_the_limits_goes_inward_only_in_a_pane_and_in_a_dynamic_split() {
+    let limits = Rect::new(0.0, 0.0, 4000.0, 3000.0);
+    for layout in [Layout::auto(), Layout::dynamic(WINDOW.as_vec2())] {
+        let mut test = Headless::default();
+        let game = test.game_mut();
+        game.layout = layout;
+        for (seat, place) in [limits.min + 20.0, limits.max - 20.0].into_iter().enumerate() {
+            let hero = game.scene.spawn_at(place, block(1));
+            game.views.push(
+                View::default()
+                    .following(hero)
+                    .with_player(seat)
+                    .with_rig(Rig::default().with_limits(limits)),
+            );
+        }
+        test.run(5).unwrap();
+        let seen = |test: &mut Headless| {
+            Vec::from_iter(
+                test.draw()
+                    .unwrap()
+                    .iter()
+                    .map(|view| view.parts[0].view())
+                    .map(|it| it.camera.visible_rect(it.size)),
+            )
+        };
+        let calm = seen(&mut test);
+        test.game_mut().views.iter_mut().for_each(|view| view.rig.shake(12.0, 0.4));
+
+        let mut furthest = 0.0_f32;
+        for _ in 0..30 {
+            test.run(1).unwrap();
+            for (now, calm) in seen(&mut test).into_iter().zip(&calm) {
+                assert_eq!(limits.inflated(0.01).union(now), limits.inflated(0.01));
+                furthest = furthest.max(now.center().distance(calm.center()));
+            }
+        }
+        assert!(furthest > 6.0);
+    }
+}

@@ -4,10 +4,13 @@ mod bindings;
 mod cameras;
 mod dynamic;
 mod layouts;
+mod menu_pages;
 mod menus;
 mod players;
 mod replay;
 mod screens;
+mod settings;
+mod snapping;
 mod sound;
 
 use std::path::{Path, PathBuf};

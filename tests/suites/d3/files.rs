@@ -15,7 +15,10 @@ fn a_scene_of_version_1_with_every_stock_object_loads_and_saves_as_it_is() {
     let game = test.game_mut();
     game.scene.load(&game.assets.load("scene.ron").unwrap());
     game.scene.save(folder.path("again.ron")).unwrap();
-    assert_eq!(fs::read_to_string(folder.path("again.ron")).unwrap(), frozen);
+    assert_eq!(
+        fs::read_to_string(folder.path("again.ron")).unwrap(),
+        frozen.replace("version: 1", "version: 2")
+    );
 
     let crate_ = game.scene.named("crate").unwrap();
     assert_at(crate_.forward(), Vec3::NEG_X, 1e-4);

@@ -6,20 +6,24 @@ use fanlight::{d3::*, prelude::*, testing::Headless3d};
 
 use super::*;
 
-fn block(scene: &mut Scene3d, place: impl Into<Transform3d>, size: Vec3) -> NodeId {
+pub(super) fn block(scene: &mut Scene3d, place: impl Into<Transform3d>, size: Vec3) -> NodeId {
     let node = scene.spawn_node(place);
     scene.attach(node, Fixture3d::new(Collider3d::cuboid(Vec3::ZERO, size)));
     node
 }
 
 /// With a floor whose top is at zero.
-fn world() -> Headless3d {
+pub(super) fn world() -> Headless3d {
     let mut test = Headless3d::default();
     block(&mut test.game_mut().scene, Vec3::NEG_Y, vec3(400.0, 2.0, 400.0));
     test
 }
 
-fn body(scene: &mut Scene3d, place: impl Into<Transform3d>, collider: Collider3d) -> Handle<Body3d> {
+pub(super) fn body(
+    scene: &mut Scene3d,
+    place: impl Into<Transform3d>,
+    collider: Collider3d,
+) -> Handle<Body3d> {
     let body = scene.spawn_at(place, Body3d::dynamic());
     scene.attach(body, Fixture3d::new(collider));
     body
@@ -29,12 +33,12 @@ fn cube() -> Collider3d {
     Collider3d::cuboid(Vec3::ZERO, Vec3::ONE)
 }
 
-fn position(test: &Headless3d, node: impl Into<fanlight::NodeRef>) -> Vec3 {
+pub(super) fn position(test: &Headless3d, node: impl Into<fanlight::NodeRef>) -> Vec3 {
     test.game().scene.node(node).unwrap().world_position()
 }
 
 /// Squares of one meter, from -8 to 8 along x and z.
-fn terrain(height: impl Fn(f32) -> f32) -> Fixture3d {
+pub(super) fn terrain(height: impl Fn(f32) -> f32) -> Fixture3d {
     let point = |number: u32| ((number % 17) as f32 - 8.0, (number / 17) as f32 - 8.0);
     let positions = (0..17 * 17).map(point).map(|(x, z)| vec3(x, height(x), z)).collect();
     let corners = (0..17 * 16).filter(|number| number % 17 < 16);

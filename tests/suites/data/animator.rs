@@ -160,9 +160,61 @@ fn a_pose_that_is_saved_or_reloaded_in_passing_does_not_stay() {
     studio.save("level.ron");
     let mut later = Studio::loaded(&folder, "level.ron");
     let copy = later.find("arm");
-    assert_eq!(watch(&mut later, copy, "rotation", 1), [0.25]);
+    let rotations = watch(&mut later, copy, "rotation", 60);
+    assert_eq!([rotations[0], rotations[59]], [-2.0, 0.25]);
 
     studio.rewrite("arm.ron", &text.replace("0.25", "0.75"));
     let rotations = watch(&mut studio, arm, "rotation", 60);
     assert_eq!([rotations[0], rotations[59]], [-2.0, 0.75]);
+}
+
+#[test]
+fn each_name_that_matches_nothing_is_given_once_with_the_nearest() {
+    use crate::support::warnings_about;
+
+    warnings_about("");
+    let mut test = Headless::default();
+    let scene = &mut test.game_mut().scene;
+    let track = |clip: Animation, path: String| clip.with_track(path, Ease::Linear, [(0.0, 1.0)]);
+    let clip = (0..20).map(|bone| format!("Skeleton/bone{bone}:rotation")).fold(Animation::default(), track);
+    let clip = track(clip, "torso/wing:rotation".into());
+    let layer = AnimatorLayer::default()
+        .with_mask(["wing", "torso/wnig", "torso"])
+        .with_state("flying", Motion::Axis("airspeed".into(), vec![(0.0, "one".into()), (1.0, "two".into())]))
+        .with_crossfade("flying", "flying", 0.0, [Condition::Trigger("flap_now".into())]);
+    for _ in 0..3 {
+        let bird =
+            scene.spawn(Animator::new([("one", clip.clone()), ("two", clip.clone())], [layer.clone()]));
+        let [_, torso] = ["Skeleton.001", "torso"].map(|name| {
+            let node = scene.spawn_node_under(bird, Vec2::ZERO).unwrap();
+            scene.node_mut(node).unwrap().set_name(name).as_ref().id()
+        });
+        let wing = scene.spawn_node_under(torso, Vec2::ZERO).unwrap();
+        scene.node_mut(wing).unwrap().set_name("wing");
+    }
+    for _ in 0..5 {
+        for (_, animator) in test.game_mut().scene.iter_mut::<Animator>() {
+            animator.set("airspeed", 1.0);
+            animator.set("air_speed", 1.0);
+            animator.trigger("flap_now");
+            animator.trigger("flapnow");
+        }
+        test.run(1).unwrap();
+    }
+
+    let nearest = [
+        ("Skeleton", "Skeleton.001"),
+        ("wing", "torso/wing"),
+        ("torso/wnig", "torso/wing"),
+        ("air_speed", "airspeed"),
+        ("flapnow", "flap_now"),
+    ];
+    for (name, nearest) in nearest {
+        assert_eq!(warnings_about(&format!("`{name}`. Did you mean `{nearest}`?")).len(), 1, "{name}");
+    }
+    assert!(
+        ["mask `torso`", "parameter `airspeed`", "trigger `flap_now`"]
+            .iter()
+            .all(|it| warnings_about(it).is_empty())
+    );
 }

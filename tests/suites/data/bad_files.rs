@@ -54,10 +54,10 @@ fn each_fault_gives_its_file_line_and_cause() {
     }
     for (text, cause) in [
         (
-            "(\nshiny: true,\nversion: 2)",
-            "line 3: it is of version 2, and this program reads up to version 1",
+            "(\nshiny: true,\nversion: 3)",
+            "line 3: it is of version 3, and this program reads up to version 2",
         ),
-        ("(z: 1)", "line 1: it has no version. Add `version: 1,`"),
+        ("(z: 1)", "line 1: it has no version. Add `version: 2,`"),
         ("", "line 1: expected a value, but the text ends"),
     ] {
         assert_eq!(error(folder.write("a.ron", text), "a.ron"), format!("cannot load a.ron, {cause}"));

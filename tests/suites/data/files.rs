@@ -14,7 +14,7 @@ use crate::{
 
 const WORDS: [&str; 9] = ["", "a", "a", "a-2", "x/y:z", ".", "None", "say \"hi\"\\\n\t\0", "é 👩‍👩‍👧 // שלום"];
 
-fn furnished_folder() -> Folder {
+pub(super) fn furnished_folder() -> Folder {
     let folder = folder();
     folder
         .write("font.ttf", dejavu::sans::regular())
@@ -95,7 +95,7 @@ fn attach_any(
     None
 }
 
-fn fill(scene: &mut Scene, seed: u64) {
+pub(super) fn fill(scene: &mut Scene, seed: u64) {
     let (mut rng, mut nodes) = (Rng::new(seed), Vec::new());
     let made_in_code = texture(uvec2(3, 2), noise);
     for _ in 0..rng.index(25) {
@@ -166,7 +166,10 @@ fn the_first_format_opens_whole() {
     assert_eq!(studio.get::<String>(studio.find("tank/turret/sign"), "Label.text"), "Keep \"out\"");
     assert_eq!(
         studio.save("again.ron"),
-        fs::read_to_string(fixture("scene-1.ron")).unwrap().replace('\r', "")
+        fs::read_to_string(fixture("scene-1.ron"))
+            .unwrap()
+            .replace('\r', "")
+            .replace("version: 1", "version: 2")
     );
 }
 
@@ -175,7 +178,10 @@ fn every_stock_type_of_the_first_format_opens_whole() {
     let (folder, text) =
         (furnished_folder(), fs::read_to_string(fixture("scene-1-stock.ron")).unwrap().replace('\r', ""));
     folder.write("stock.ron", &text);
-    assert_eq!(Studio::loaded(&folder, "stock.ron").save("again.ron"), text);
+    assert_eq!(
+        Studio::loaded(&folder, "stock.ron").save("again.ron"),
+        text.replace("version: 1", "version: 2")
+    );
 }
 
 #[test]

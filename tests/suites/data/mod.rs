@@ -2,13 +2,18 @@
 
 mod animator;
 mod bad_files;
+mod comments;
 mod files;
 mod fuzzed;
 mod inspector;
+mod levels;
+mod lost_nodes;
 mod model;
+mod play_on;
 mod player;
 mod prefabs;
 mod properties;
+mod storage;
 
 use std::{collections::BTreeMap, fs};
 

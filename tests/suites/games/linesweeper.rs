@@ -149,3 +149,37 @@ fn a_match_ends_when_its_last_person_is_out_and_its_results_lead_to_the_title_if
     test.game_mut().players.leave(0);
     run_until(&mut test, 400, |test| shows(test, "to join"));
 }
+
+#[test]
+fn a_high_score_is_signed_by_typing_even_with_letters_that_work_the_menu() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut test = solo(folder.path());
+    top_out(&mut test);
+    run_until(&mut test, 200, |test| shows(test, "A high score!"));
+    for (key, text) in
+        [(Key::D, "d"), (Key::X, "x"), (Key::Backspace, "\u{8}"), (Key::Q, "q"), (Key::E, "é"), (Key::Z, "z")]
+    {
+        test.input(fanlight::InputEvent::Text(text.into()));
+        test.tap(key);
+    }
+    assert_shows(&mut test, "DQÉ Enter: done");
+    test.tap(Key::Enter);
+    assert_shows(&mut test, "1. DQÉ");
+}
+
+#[test]
+fn a_solo_game_waits_only_for_its_own_players_pad() {
+    let mut test = open_linesweeper(None, |_| {});
+    (0..3).for_each(|pad| test.pick_up(pad));
+    test.tap_pad(0, Pad::South);
+    test.run(FADE + COUNTDOWN).unwrap();
+
+    test.unplug(1);
+    test.tap_pad(0, Pad::North);
+    assert!(!shows(&mut test, "disconnected") && points(&test)[0] > 0);
+    test.tap_pad(0, Pad::Start);
+    test.unplug(2);
+    assert!(!shows(&mut test, "disconnected"));
+    test.unplug(0);
+    assert_shows(&mut test, "Player 1's controller is disconnected");
+}

@@ -1,14 +1,14 @@
 use super::*;
 
 /// Each is 20 wide and 40 high, with its feet on its node's origin.
-fn shapes() -> [Collider; 2] {
+pub(super) fn shapes() -> [Collider; 2] {
     [
         Collider::rect(Rect::new(-10.0, -40.0, 20.0, 40.0)),
         Collider::capsule(vec2(0.0, -30.0), vec2(0.0, -10.0), 10.0),
     ]
 }
 
-fn hero(lab: &mut Lab, at: Vec2, shape: &Collider) -> Handle<Character> {
+pub(super) fn hero(lab: &mut Lab, at: Vec2, shape: &Collider) -> Handle<Character> {
     let hero = lab.scene().spawn_at(at, Character::default());
     lab.scene().attach(hero, Fixture::new(shape.clone()));
     walk(lab, hero, 0.0, 30);
@@ -16,7 +16,7 @@ fn hero(lab: &mut Lab, at: Vec2, shape: &Collider) -> Handle<Character> {
 }
 
 /// Says in how many of the ticks it was off the ground.
-fn walk(lab: &mut Lab, hero: Handle<Character>, speed: f32, ticks: u32) -> usize {
+pub(super) fn walk(lab: &mut Lab, hero: Handle<Character>, speed: f32, ticks: u32) -> usize {
     let is_airborne = |_: &u32| {
         let legs = lab.edit(hero);
         legs.velocity = vec2(speed, legs.velocity.y + 30.0);

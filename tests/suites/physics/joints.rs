@@ -122,3 +122,45 @@ fn a_joint_to_the_world_goes_where_its_node_in_the_world_is_put() {
         near_point(lab.at(body), vec2(230.0, 50.0), 0.5);
     }
 }
+
+#[test]
+fn a_winch_stops_at_limits_that_are_several_turns_apart() {
+    let mut lab = Lab::weightless();
+    let axle = lab.scene().spawn_node(Vec2::ZERO);
+    let drum = lab.add(Vec2::ZERO, Body::dynamic(), ball(30.0));
+    let joint = lab.scene().attach(drum, Joint::revolute(axle).with_limits(-4.0, 15.0)).unwrap();
+    let mut turned = 0.0;
+    for (speed, end) in [(9.0, 15.0), (-9.0, -4.0)] {
+        *lab.edit(joint) = lab.get(joint).with_motor(speed, 1e4);
+        for _ in 0..200 {
+            let before = Vec2::from_angle(lab.angle(drum));
+            lab.run(1);
+            turned += before.angle_to(Vec2::from_angle(lab.angle(drum)));
+        }
+        near(turned, end, 0.1);
+    }
+}
+
+#[test]
+fn a_setting_that_a_joint_cannot_obey_is_named_once() {
+    crate::support::warnings_about("");
+    let mut lab = Lab::weightless();
+    let hook = lab.scene().spawn_node(Vec2::ZERO);
+    for _ in 0..3 {
+        let weight = lab.add(Vec2::ZERO, Body::dynamic(), ball(5.0));
+        lab.scene().attach(weight, Joint::rope(hook, 50.0).with_motor(1.0, 1.0));
+    }
+    lab.run(10);
+    assert_eq!(crate::support::warnings_about("takes limits or a motor").len(), 1);
+}
+
+#[test]
+fn masses_follow_a_change_of_the_meter() {
+    let mut lab = Lab::weightless();
+    let body = lab.add(Vec2::ZERO, Body::dynamic(), block(100.0));
+    lab.run(200);
+    lab.scene().physics_mut().meter = 50.0;
+    lab.edit(body).apply_impulse(vec2(400.0, 0.0));
+    lab.run(1);
+    near(lab.get(body).velocity.x, 100.0, 0.1);
+}

@@ -3,8 +3,10 @@
 mod bodies;
 mod casts;
 mod characters;
+mod crowding;
 mod hierarchy;
 mod joints;
+mod tiles;
 mod touches;
 
 use fanlight::{NodeMut, NodeRef, PhysicsCounts, prelude::*, testing::Headless};

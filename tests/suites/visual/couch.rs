@@ -70,6 +70,24 @@ fn a_polygon_view_paints_only_its_polygon_hud_included() {
 }
 
 #[test]
+fn the_mipmaps_of_a_texture_show_what_a_view_paints_on_it() {
+    on_each_backend(uvec2(8, 8), |mut screen| {
+        let (game, picture) = (screen.game(), Texture::blank(uvec2(64, 64)).unwrap());
+        let mut minimap = Sprite::new(picture.clone());
+        minimap.style = minimap.style.with_size(Vec2::splat(8.0)).with_filter(Filter::Mipmapped);
+        game.scene.spawn(minimap);
+        for color in [Color::rgb(200, 0, 0), Color::rgb(0, 0, 100)] {
+            let stripes = View::overlay(move |_, list| {
+                (0..16).for_each(|number| list.rect(Rect::new(number as f32 * 4.0, 0.0, 1.0, 64.0), color));
+            });
+            let stripes = stripes.with_background(Color::BLACK).with_place(Place::Texture(picture.clone()));
+            screen.game().views = vec![View::default(), stripes];
+            assert_near(screen.shot().pixel(4, 4), Color::rgb(color.r / 4, 0, color.b / 4));
+        }
+    });
+}
+
+#[test]
 fn a_texture_that_a_view_paints_is_shown_by_others_in_the_same_frame() {
     on_each_backend(uvec2(64, 32), |mut screen| {
         let (game, picture) = (screen.game(), Texture::blank(uvec2(16, 16)).unwrap());

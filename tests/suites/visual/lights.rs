@@ -169,3 +169,30 @@ fn a_view_pays_only_for_the_lights_that_reach_it() {
         assert_eq!(screen.0.stats().views[0].draw_calls, 3, "the lights, the background and their product");
     });
 }
+
+#[test]
+fn any_number_of_lights_on_one_spot_keep_their_hue_all_the_way_out() {
+    const ORANGE: Color = Color::hex(0xffc080);
+    for (count, ambient) in
+        [(4, Color::BLACK), (40, Color::BLACK), (4, Color::hex(0x404040)), (4, Color::WHITE)]
+    {
+        on_each_backend(uvec2(120, 80), |mut screen| {
+            let scene = dark_room(&mut screen);
+            scene.spawn(AmbientLight::new(ambient));
+            (0..count).for_each(|_| {
+                _ = scene.spawn_at(vec2(60.0, 40.0), Light::new(LightStyle::point(55.0, ORANGE)))
+            });
+
+            let base = f32::from(ambient.r) / 255.0;
+            for (at, color) in centers(&screen.shot()) {
+                let red = (count as f32 * falloff(at.distance(vec2(60.0, 40.0)), 55.0)).min(2.0 - base);
+                let expected = [1.0, 0.75, 0.5].map(|share| ((base + red * share) * 128.0).round() as u8);
+                let is_near = [color.r, color.g, color.b]
+                    .into_iter()
+                    .zip(expected)
+                    .all(|(own, expected)| own.abs_diff(expected) <= 4);
+                assert!(is_near, "{count} lights at {at}: {color:?} and not {expected:?}");
+            }
+        });
+    }
+}

@@ -35,7 +35,7 @@ impl Drop for Running {
 pub(super) struct Desktop {
     game: Running,
     connection: RustConnection,
-    _server: Running,
+    server: Running,
     display: String,
     /// The one that is looked at.
     pub(super) window: u32,
@@ -62,7 +62,7 @@ impl Desktop {
         game.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf"))
             .stderr(File::create(folder.path().join("log")).unwrap());
         let game = Running(game.spawn().unwrap());
-        let mut desktop = Self { game, connection, _server: server, display, window: 0, folder };
+        let mut desktop = Self { game, connection, server, display, window: 0, folder };
         desktop.wait_until("a window opens", |desktop| {
             desktop.windows().first().map(|&window| desktop.window = window).is_some()
         });
@@ -161,6 +161,11 @@ impl Desktop {
         );
         self.connection.send_event(false, self.window, EventMask::NO_EVENT, event).unwrap();
         self.connection.flush().unwrap();
+    }
+
+    /// Ends the X server with no warning.
+    pub(super) fn kill_server(&mut self) {
+        self.server.0.kill().unwrap();
     }
 
     /// Gives the focus to no window.

@@ -192,3 +192,24 @@ fn a_sound_device_that_comes_goes_and_returns_is_played_on_whenever_it_is_there(
     }
     close(desktop);
 }
+
+#[test]
+fn a_game_saves_when_its_display_goes_or_it_is_told_to_end() {
+    for backend in ["vulkan", "gl"] {
+        let mut desktop = start(backend);
+        desktop.kill_server();
+        assert_eq!(desktop.finish_with(1), "saved\n");
+        assert!(desktop.log().contains("error: the connection to the display was lost"), "{}", desktop.log());
+        assert!(desktop.folder.path().join("last.png").exists());
+
+        let mut desktop = start(backend);
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill {}", desktop.process())])
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert_eq!(desktop.finish(), "saved\n");
+    }
+}

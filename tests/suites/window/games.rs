@@ -46,7 +46,8 @@ impl Session {
     /// Quits from the pause menu. The replay must then print the same, and end on the same frame.
     fn quit(mut self) -> String {
         self.play("key Escape", "it pauses", |test| shows(test, "Paused"));
-        self.desktop.xdotool("key w sleep 1 key space");
+        self.play("key w sleep 1 key space", "it asks", |test| shows(test, "Quit the game?"));
+        self.desktop.xdotool("key s sleep 1 key space");
         let (scores, folder) = (self.desktop.finish(), self.desktop.folder.path());
         let log = self.desktop.log();
         assert!(log.matches("there is no sound device").count() == 1 && !log.contains("ALSA lib"), "{log}");
@@ -112,7 +113,8 @@ fn derby_is_played_at_the_keyboard() {
         test.game().scene.iter::<derby::Car>().any(|(_, car)| car.seat == 0 && car.speed > 10.0)
     });
     play("keyup w keyup Shift_L key Escape", "it pauses", &|test| shows(test, "Paused"));
-    desktop.xdotool("key w sleep 1 key space");
+    play("key w sleep 1 key space", "it asks", &|test| shows(test, "Quit the game?"));
+    desktop.xdotool("key s sleep 1 key space");
     desktop.finish();
     let last = Image::load(desktop.folder.path().join("last.png")).unwrap();
     succeed(DERBY, desktop.folder.path(), &format!("{FLAGS} --headless --replay run.replay"));

@@ -10,7 +10,7 @@ pub(super) use rapier3d::{
     prelude::{self as rapier, JointAxesMask, JointAxis, Pose},
 };
 
-pub(super) use super::sweeps::narrow_phase;
+pub(super) use super::{mesh_sweeps::step, sweeps::narrow_phase};
 pub(super) use crate::{
     collision::Solid3d as Solid,
     game::Game3d as Game,
@@ -47,8 +47,16 @@ pub(super) fn hinged(angle: f32) -> Quat {
     Quat::from_rotation_x(angle)
 }
 
+/// The twist about x, whatever the swing.
 pub(super) fn hinge_angle(turn: Quat) -> f32 {
-    spin_of(turn).x
+    2.0 * (turn.x * turn.w.signum()).atan2(turn.w.abs())
+}
+
+/// Keeps the x axes of a joint's two frames within `angle` of each other.
+pub(super) fn limit_swing(joint: &mut rapier::GenericJoint, angle: f32) {
+    joint.coupled_axes = JointAxesMask::ANG_Y | JointAxesMask::ANG_Z;
+    // The angle between the axes is never negative, so the lower limit is never reached.
+    joint.set_limits(JointAxis::AngY, [-1.0, angle]);
 }
 
 /// The normal of each face of a box in the world, with points that are spread over it.

@@ -20,6 +20,8 @@ mod joints;
 mod lineage;
 #[path = "../shared/neighbors.rs"]
 mod neighbors;
+#[path = "../shared/separation.rs"]
+mod separation;
 #[path = "../shared/simulation.rs"]
 mod simulation;
 #[path = "../shared/surfaces.rs"]
@@ -33,6 +35,7 @@ mod world;
 
 mod clearance;
 mod dimension;
+mod mesh_sweeps;
 mod outlines;
 mod placement;
 mod sweeps;
@@ -47,8 +50,17 @@ pub use self::{
 };
 
 impl Joint {
-    /// A ball in a socket.
+    /// A ball in a socket. Its axis is the z axis of its node, unless [`with_cone`](Self::with_cone) gives another.
+    ///
+    /// Its [`limits`](Self::limits) bound the twist about that axis, and its motor drives the twist. With limits and no cone, the axis
+    /// swings no further than the wider of the two limits.
     pub fn ball(other: impl Into<crate::NodeRef>) -> Self {
         Self::new(JointKind::Ball, other.into())
+    }
+
+    /// With this [`cone`](Self::cone).
+    #[must_use]
+    pub fn with_cone(self, axis: dimension::Vector, angle: f32) -> Self {
+        Self { cone: Some((axis, angle)), ..self }
     }
 }

@@ -12,7 +12,7 @@ use rapier3d::{
         ShapeDistance, ShapeIntersection, Unsupported,
         details::{
             NormalConstraints, cast_shapes_nonlinear_composite_shape_shape,
-            cast_shapes_nonlinear_shape_composite_shape,
+            cast_shapes_nonlinear_shape_composite_shape, contact_manifolds_composite_shape_composite_shape,
         },
     },
     prelude::{ContactData, ContactManifoldData, Cylinder, NarrowPhase, Pose, Shape, Vector},
@@ -22,11 +22,14 @@ use rapier3d::{
 const SKIN: f32 = 0.02;
 
 pub(super) fn narrow_phase() -> NarrowPhase {
-    NarrowPhase::with_query_dispatcher(Sweeps)
+    NarrowPhase::with_query_dispatcher(Sweeps { bends_normals: [true; 2] })
 }
 
-/// Parry's own queries, but for the one.
-struct Sweeps;
+/// Parry's own queries, but for sweeps and for the contacts between meshes.
+struct Sweeps {
+    /// Whether the first and the second shape may bend a contact's normal away from a seam.
+    bends_normals: [bool; 2],
+}
 
 macro_rules! unchanged {
     ($($query:ident($($name:ident: $type:ty),*) -> $answer:ty;)*) => {$(
@@ -113,21 +116,49 @@ fn core(cylinder: &Cylinder) -> Cylinder {
 type Manifold = ContactManifold<ContactManifoldData, ContactData>;
 
 impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Sweeps {
-    unchanged! {
-        contact_manifolds(
-            first: &dyn Shape,
-            second: &dyn Shape,
-            within: f32,
-            manifolds: &mut Vec<Manifold>,
-            workspace: &mut Option<ContactManifoldsWorkspace>
-        ) -> ();
-        contact_manifold_convex_convex(
-            first: &dyn Shape,
-            second: &dyn Shape,
-            first_normals: Option<&dyn NormalConstraints>,
-            second_normals: Option<&dyn NormalConstraints>,
-            within: f32,
-            manifold: &mut Manifold
-        ) -> ();
+    /// Between two meshes, parry bends each normal to suit one mesh and then the other, which undoes the first. A body of
+    /// triangles would then catch on each seam of the ground. So only the larger mesh has a say.
+    fn contact_manifolds(
+        &self,
+        pose: &Pose,
+        first: &dyn Shape,
+        second: &dyn Shape,
+        within: f32,
+        manifolds: &mut Vec<Manifold>,
+        workspace: &mut Option<ContactManifoldsWorkspace>,
+    ) -> Result<(), Unsupported> {
+        let (Some(first), Some(second)) = (first.as_trimesh(), second.as_trimesh()) else {
+            return DefaultQueryDispatcher
+                .contact_manifolds(pose, first, second, within, manifolds, workspace);
+        };
+        let [one, other] = [first, second].map(|mesh| mesh.local_aabb().extents().length_squared());
+        let pieces = Sweeps { bends_normals: [one >= other, one < other] };
+        contact_manifolds_composite_shape_composite_shape(
+            &pieces, pose, first, second, within, manifolds, workspace,
+        );
+        Ok(())
+    }
+
+    fn contact_manifold_convex_convex(
+        &self,
+        pose: &Pose,
+        first: &dyn Shape,
+        second: &dyn Shape,
+        first_normals: Option<&dyn NormalConstraints>,
+        second_normals: Option<&dyn NormalConstraints>,
+        within: f32,
+        manifold: &mut Manifold,
+    ) -> Result<(), Unsupported> {
+        let first_normals = first_normals.filter(|_| self.bends_normals[0]);
+        let second_normals = second_normals.filter(|_| self.bends_normals[1]);
+        DefaultQueryDispatcher.contact_manifold_convex_convex(
+            pose,
+            first,
+            second,
+            first_normals,
+            second_normals,
+            within,
+            manifold,
+        )
     }
 }

@@ -44,6 +44,18 @@ pub(super) fn hinge_angle(turn: Rotation) -> f32 {
     turn.angle()
 }
 
+/// Nothing swings out of the plane.
+pub(super) fn limit_swing(_: &mut rapier::GenericJoint, _: f32) {}
+
+/// Rapier sweeps every shape that a plane has.
+pub(super) fn step(
+    world: &mut rapier::PhysicsWorld,
+    surfaces: &super::surfaces::Surfaces,
+    events: &dyn rapier::EventHandler,
+) {
+    world.step_with_events(surfaces, events);
+}
+
 /// The normal of each flat face in the world, with points that are spread over it.
 pub(super) fn faces(collider: &rapier::Collider) -> Vec<(Vector, [Vector; 5])> {
     let of_box = collider.shape().as_cuboid().map(|shape| shape.to_polyline());

@@ -20,6 +20,8 @@ mod joints;
 mod lineage;
 #[path = "../shared/neighbors.rs"]
 mod neighbors;
+#[path = "../shared/separation.rs"]
+mod separation;
 #[path = "../shared/simulation.rs"]
 mod simulation;
 #[path = "../shared/surfaces.rs"]

@@ -184,7 +184,7 @@ impl Bodies {
 
     fn warn(&mut self) {
         if !mem::replace(&mut self.has_warned, true) {
-            log::warn!("a Body is left out of a step, because its place or its motion is not finite");
+            crate::warning!("a Body is left out of a step, because its place or its motion is not finite");
         }
     }
 }

@@ -45,7 +45,14 @@ pub(super) enum Push {
     Torque(Spin),
 }
 
-reflect!(Body { kind, drive, velocity, spin, drag, spin_drag, gravity_scale, can_turn, is_bullet }, blank: Self::dynamic());
+reflect!(
+    enum Push {
+        Impulse(impulse, point),
+        Force(force),
+        Torque(torque),
+    }
+);
+reflect!(Body { kind, drive, velocity, spin, drag, spin_drag, gravity_scale, can_turn, is_bullet, pushes }, blank: Self::dynamic());
 
 impl Body {
     /// One that falls and is pushed about, and drives its node.

@@ -9,6 +9,8 @@ use crate::{Component, NodeId, reflect};
 /// Set its `velocity` in each tick, gravity included. Its shape is the first solid fixture of its
 /// node's kinematic [`Body`], which it adds if there is none. It rides on what it stands on, and sets off sensors.
 /// It pushes dynamic bodies, and weighs on them, with its fixture's mass; they never push it.
+///
+/// Whatever pushes it, it never passes through what is fixed. When it is left no room, it is [crushed](Self::crushed_by).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {
     /// In units a second. A step takes out of it whatever a floor, a wall or a ceiling has stopped.
@@ -30,12 +32,23 @@ pub(super) struct Stance {
     pub(super) ground: Option<(NodeId, Vector)>,
     pub(super) wall: Option<Vector>,
     pub(super) has_hit_ceiling: bool,
+    pub(super) crusher: Option<NodeId>,
 }
 
-reflect!(Character { velocity, up, max_slope, step_height, drops_through });
+// The ground's node is not saved, since it may be a tile's. The next step finds it again.
+reflect!(Character {
+    velocity, up, max_slope, step_height, drops_through,
+    ground(|this| this.stance.ground.map(|(_, normal)| normal), |this, normal| {
+        let node = this.stance.ground.map(|(node, _)| node).unwrap_or_default();
+        this.stance.ground = normal.map(|normal| (node, normal));
+        Ok(())
+    }),
+    wall: stance.wall,
+    has_hit_ceiling: stance.has_hit_ceiling,
+});
 
 impl Character {
-    /// The node that it stands on, and the way that the ground faces there.
+    /// The node that it stands on, and the way that the ground faces there. Between loading and the next step, the node is a default one.
     pub fn ground(&self) -> Option<(NodeId, Vector)> {
         self.stance.ground
     }
@@ -48,6 +61,14 @@ impl Character {
     /// Whether it hit its head in the last step.
     pub fn has_hit_ceiling(&self) -> bool {
         self.stance.has_hit_ceiling
+    }
+
+    /// The node that squeezed the character against something solid in the last step, if one did.
+    ///
+    /// The character stays on its own side of that solid, and overlaps the node until there is room again. Any harm is for the
+    /// game to do.
+    pub fn crushed_by(&self) -> Option<NodeId> {
+        self.stance.crusher
     }
 }
 

@@ -23,12 +23,16 @@ struct Source {
     owner: NodeId,
     /// From the fixture's node to its body's pose, or to the world.
     placement: Matrix,
+    /// Its density follows from this.
+    meter: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Fixtures {
     mirrors: FxHashMap<Handle<Fixture>, (Source, rapier::ColliderHandle)>,
     moved: Vec<rapier::ColliderHandle>,
+    /// As it was in the last step.
+    meter: f32,
 }
 
 impl Fixtures {
@@ -49,9 +53,12 @@ impl Fixtures {
         let nodes =
             subtrees.iter().filter_map(|&top| scene.node(top)).flat_map(|top| top.descendants().chain([top]));
         changed.extend(nodes.flat_map(|node| node.handles::<Fixture>()));
+        if std::mem::replace(&mut self.meter, world.meter()) != world.meter() && !self.mirrors.is_empty() {
+            changed.extend(scene.iter::<Fixture>().map(|(object, _)| object));
+        }
         self.moved.clear();
         for object in changed {
-            let new = source(scene, bodies, object);
+            let new = source(scene, bodies, object, world.meter());
             let old = self.mirrors.get(&object);
             let is_at_rest = new.as_ref().is_some_and(|new| {
                 new.body.is_none_or(|body| {
@@ -77,7 +84,7 @@ impl Fixtures {
             world.remove_collider(handle);
         }
         let Some(new) = new else { return };
-        let (collider, surface) = build(&new, object, world.meter());
+        let (collider, surface) = build(&new, object);
         let handle = match old {
             None => world.insert_collider(collider, new.body, surface),
             Some((_, handle)) => {
@@ -96,7 +103,7 @@ impl Fixtures {
 }
 
 /// `None` for one that is not to be simulated.
-fn source(scene: &Scene, bodies: &Bodies, object: Handle<Fixture>) -> Option<Source> {
+fn source(scene: &Scene, bodies: &Bodies, object: Handle<Fixture>, meter: f32) -> Option<Source> {
     let (fixture, node) =
         (scene.get(object).filter(|_| scene.is_in_play(object))?.clone(), scene.node(object)?);
     let body = bodies.at_or_above(node);
@@ -107,11 +114,12 @@ fn source(scene: &Scene, bodies: &Bodies, object: Handle<Fixture>) -> Option<Sou
         body: body.map(|body| body.handle),
         owner: body.map_or(node.id(), |body| body.node),
         placement,
+        meter,
     })
 }
 
-fn build(source: &Source, object: Handle<Fixture>, meter: f32) -> (rapier::Collider, Surface) {
-    let Source { fixture, placement, owner, .. } = source;
+fn build(source: &Source, object: Handle<Fixture>) -> (rapier::Collider, Surface) {
+    let Source { fixture, placement, owner, meter, .. } = source;
     let (pose, shape) = Solid::new(fixture.collider.clone(), placement).to_parry();
     let up = pose.rotation.inverse() * Space::offset(placement, dimension::UP).normalize_or(dimension::UP);
     let surface = Surface::new(object, *owner, fixture.is_one_way.then_some(up));

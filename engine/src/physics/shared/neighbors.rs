@@ -1,8 +1,8 @@
 //! What a character may meet in one step.
 
 use super::{
-    clearance,
-    dimension::{self, BoundingVolume, Pose, Vector, rapier},
+    Character, clearance,
+    dimension::{self, BoundingVolume, Pose, Scene, Vector, rapier},
     gap::Clearance,
     world::World,
 };
@@ -19,11 +19,26 @@ pub(super) struct Neighbor<'a> {
     pub(super) motion: Pose,
     /// The way that it faces, if it is a one-way platform.
     pub(super) up: Option<Vector>,
-    /// Whether it gives way to the character: a dynamic body does, unless it is being stood on.
-    pub(super) is_loose: bool,
+    pub(super) kind: NeighborKind,
+}
+
+/// How a neighbor and a character get out of each other's way.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum NeighborKind {
+    /// Ground, or a fixed body.
+    Still,
+    /// A kinematic body. The character gives way, or is crushed.
+    Driven,
+    /// A dynamic body that the character stands on.
+    Support,
+    /// Any other dynamic body. It gives way to the character.
+    Loose,
+    /// Another character. Both give way.
+    Character,
 }
 
 pub(super) fn neighbors<'a>(
+    scene: &Scene,
     world: &'a World,
     own: &rapier::Collider,
     ground: Option<NodeId>,
@@ -49,12 +64,20 @@ pub(super) fn neighbors<'a>(
         let (collider, surface) = (&colliders[handle], world.surfaces.get(handle));
         let body =
             collider.parent().map(|body| &world.rapier.bodies[body]).zip(collider.position_wrt_parent());
-        let is_loose = body.is_some_and(|(body, _)| body.is_dynamic()) && Some(surface.owner) != ground;
+        let kind = match body.map(|(body, _)| body.body_type()) {
+            Some(rapier::RigidBodyType::Dynamic) if Some(surface.owner) == ground => NeighborKind::Support,
+            Some(rapier::RigidBodyType::Dynamic) => NeighborKind::Loose,
+            None | Some(rapier::RigidBodyType::Fixed) => NeighborKind::Still,
+            _ if scene.node(surface.owner).is_some_and(|node| node.get::<Character>().is_some()) => {
+                NeighborKind::Character
+            }
+            _ => NeighborKind::Driven,
+        };
         let (pose, motion) = body.map_or((*collider.position(), Pose::IDENTITY), |(body, offset)| {
             let (now, next) = (
                 *body.position(),
                 match body.is_dynamic() {
-                    true if body.is_sleeping() || is_loose => *body.position(),
+                    true if body.is_sleeping() || kind == NeighborKind::Loose => *body.position(),
                     true => body.predict_position_using_velocity(world.dt()),
                     false => *body.next_position(),
                 },
@@ -63,15 +86,7 @@ pub(super) fn neighbors<'a>(
         });
         let up = surface.up.map(|up| pose.rotation * up);
         let pieces = dimension::pieces(collider.shape(), area.transform_by(&pose.inverse())).into_iter();
-        pieces.map(move |piece| Neighbor {
-            collider,
-            piece,
-            owner: surface.owner,
-            pose,
-            motion,
-            up,
-            is_loose,
-        })
+        pieces.map(move |piece| Neighbor { collider, piece, owner: surface.owner, pose, motion, up, kind })
     };
     near.into_iter().flat_map(neighbor).collect()
 }

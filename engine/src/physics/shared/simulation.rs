@@ -3,24 +3,26 @@ use std::fmt;
 use super::{
     Body,
     bodies::Bodies,
-    dimension::{self, Game, Scene, Vector},
+    dimension::{self, Game, Scene, Space, Vector},
     fixtures::Fixtures,
     joints::Joints,
     outlines, touch, walking,
     world::World,
 };
-use crate::{Phase, physics::PhysicsCounts};
+use crate::{Phase, physics::PhysicsCounts, reflect, reflect::Types};
 
 /// A scene's simulation. It starts with the scene's first [`Body`], and costs nothing until then.
 pub struct Physics {
     /// What is added to the velocity of every dynamic body each second: 9.8 meters downward by default.
     pub gravity: Vector,
     /// How many world units make a meter: by default 100 in 2D, and 1 in 3D. Masses and tolerances follow from it, so that things
-    /// from about 0.1 to 10 meters across behave well. Set it before there are bodies.
+    /// from about 0.1 to 10 meters across behave well.
     pub meter: f32,
     /// Out of its place during a step.
     simulation: Option<Box<Simulation>>,
 }
+
+reflect!(Physics { gravity, meter });
 
 #[derive(Default)]
 struct Simulation {
@@ -83,6 +85,7 @@ impl Scene {
 }
 
 pub(crate) fn install(game: &mut Game) {
+    Types::register_physics::<Space, Physics>(&game.assets);
     game.add_global_step(Phase::Physics, |game| game.scenes_mut().for_each(step));
 }
 

@@ -10,10 +10,10 @@ use super::dimension::{self, BoundingVolume, Fixture, Vector, rapier};
 use crate::{Handle, NodeId};
 
 /// Faces that are nearer than this many meters lie against each other.
-const GAP: f32 = 0.002;
-/// A one-way platform lets go of what leaves it at over this many meters a second.
+pub(super) const GAP: f32 = 0.002;
+/// A one-way platform does not catch what rises through it at over this many meters a second.
 const RISING: f32 = 0.5;
-/// And takes hold of what has sunk into it by no more than this many meters, beyond one step's fall.
+/// It takes hold of what has sunk into it by no more than this many meters, beyond one step's fall.
 const SUNK: f32 = 0.02;
 
 /// What a collider stands for.
@@ -40,7 +40,7 @@ impl Surface {
     }
 
     /// Whether what moves by `motion` can meet only its seams.
-    fn is_skimmed(&self, motion: Vector, gap: f32) -> bool {
+    pub(super) fn is_skimmed(&self, motion: Vector, gap: f32) -> bool {
         let is_met = |&(normal, is_covered): &(Vector, bool)| !is_covered && motion.dot(normal) < -gap;
         motion != Vector::ZERO && !self.faces.is_empty() && !self.faces.iter().any(is_met)
     }
@@ -135,23 +135,19 @@ fn is_ground(collider: &rapier::Collider) -> bool {
 impl rapier::PhysicsHooks for Surfaces {
     /// Continuous collision asks only this, and would stop a fast body under a platform or at a seam.
     fn filter_contact_pair(&self, pair: &rapier::PairFilterContext) -> Option<rapier::SolverFlags> {
-        let [first, second] = velocities(pair.bodies, [pair.rigid_body1, pair.rigid_body2]);
-        let is_rising_through = |platform: rapier::ColliderHandle, velocity: Vector| {
-            self.get(platform).up.is_some_and(|up| {
-                velocity.dot(pair.colliders[platform].position().rotation * up) > RISING * self.meter
-            })
-        };
-        let passes = is_rising_through(pair.collider1, second - first)
-            || is_rising_through(pair.collider2, first - second);
         // A dynamic body has somewhere else to be only during a sweep, and not while contacts are found.
-        let skims = |ground: rapier::ColliderHandle, body: Option<rapier::RigidBodyHandle>| {
+        let passes = |ground: rapier::ColliderHandle, body: Option<rapier::RigidBodyHandle>| {
             body.map(|it| &pair.bodies[it]).filter(|body| body.is_dynamic()).is_some_and(|body| {
+                let (ground, surface) = (&pair.colliders[ground], self.get(ground));
                 let motion = body.next_position().translation - body.translation();
-                self.get(ground).is_skimmed(motion, GAP * self.meter)
+                let velocity = body.linvel() - velocity_at(pair.bodies, ground.parent(), body.translation());
+                let is_rising =
+                    |up: Vector| velocity.dot(ground.position().rotation * up) > RISING * self.meter;
+                motion != Vector::ZERO
+                    && (surface.up.is_some_and(is_rising) || surface.is_skimmed(motion, GAP * self.meter))
             })
         };
-        let passes =
-            passes || skims(pair.collider1, pair.rigid_body2) || skims(pair.collider2, pair.rigid_body1);
+        let passes = passes(pair.collider1, pair.rigid_body2) || passes(pair.collider2, pair.rigid_body1);
         (!passes).then_some(rapier::SolverFlags::COMPUTE_RIGID_IMPULSES)
     }
 
@@ -161,13 +157,23 @@ impl rapier::PhysicsHooks for Surfaces {
             [pair.collider1, pair.collider2].map(|handle| pair.colliders[handle].position().rotation);
         // The way that the second must be pushed, if either is a one-way platform.
         let allowed = first.up.map(|up| one * up).or(second.up.map(|up| other * -up));
-        let [from, to] = velocities(pair.bodies, [pair.rigid_body1, pair.rigid_body2]);
+        let (bodies, first_body, second_body) = (pair.bodies, pair.rigid_body1, pair.rigid_body2);
         let Some(contacts) = pair.rigid_mut() else { return };
         let (normal, was_holding) = (*contacts.normal, *contacts.user_data != 0);
-        let deepest = SUNK * self.meter + (from - to).dot(normal).max(0.0) * self.dt;
+        // By the speed of the point that touches: the end of a toppling plank falls much faster than its middle.
+        let closing = |contact: &rapier::SolverContact| {
+            let [from, to] = [first_body, second_body].map(|body| velocity_at(bodies, body, contact.anchor1));
+            (from - to).dot(normal)
+        };
+        let is_shallow = |contact: &rapier::SolverContact| {
+            -contact.dist < SUNK * self.meter + closing(contact).max(0.0) * self.dt
+        };
+        let is_leaving = |contact: &rapier::SolverContact| closing(contact) < -RISING * self.meter;
         let holds = allowed.is_none_or(|way| {
+            let mut points = contacts.solver_contacts.iter();
             normal.dot(way) > 0.5
-                && (was_holding || contacts.solver_contacts.iter().all(|it| -it.dist < deepest))
+                && (was_holding
+                    || (points.clone().all(is_shallow) && !points.all(|it| it.dist < 0.0 && is_leaving(it))))
         });
         *contacts.user_data = holds.into();
         if !holds || first.is_seam(normal) || second.is_seam(-normal) {
@@ -176,6 +182,10 @@ impl rapier::PhysicsHooks for Surfaces {
     }
 }
 
-fn velocities(bodies: &rapier::RigidBodySet, pair: [Option<rapier::RigidBodyHandle>; 2]) -> [Vector; 2] {
-    pair.map(|body| body.map_or(Vector::ZERO, |it| bodies[it].linvel()))
+fn velocity_at(
+    bodies: &rapier::RigidBodySet,
+    body: Option<rapier::RigidBodyHandle>,
+    point: Vector,
+) -> Vector {
+    body.map_or(Vector::ZERO, |it| bodies[it].velocity_at_point(point))
 }

@@ -8,36 +8,41 @@ use super::{
     character::{Character, Stance},
     dimension::{BoundingVolume, Pose, Scene, Vector, rapier},
     gap::Clearance,
-    neighbors::{Neighbor, neighbors},
+    neighbors::{Neighbor, NeighborKind, neighbors},
     world::World,
 };
-use crate::{Handle, collision::is_in_reach};
+use crate::{Handle, NodeId, collision::is_in_reach};
 
 /// A character keeps this many meters from everything, so that it slides over seams.
 const SKIN: f32 = 0.005;
 /// How many surfaces one move can slide along, and one overlap can be pushed out of.
-const PASSES: usize = 5;
+pub(super) const PASSES: usize = 5;
 /// How many steps a cast takes toward something round. One is enough for a flat face.
 const APPROACHES: usize = 8;
+/// A corner of a floor is walked over if its normal is within this many radians of the steepest slope.
+const SEAM_LEAN: f32 = 0.15;
 
 #[derive(Clone, Copy)]
-struct Bump {
+pub(super) struct Bump {
     neighbor: usize,
-    distance: f32,
-    normal: Vector,
+    pub(super) distance: f32,
+    pub(super) normal: Vector,
     /// The way that the neighbor's own surface faces, which differs from `normal` on its corner.
     face: Vector,
 }
 
-struct Walker<'a> {
+pub(super) struct Walker<'a> {
     character: &'a Character,
-    shape: &'a dyn rapier::Shape,
-    pose: Pose,
-    up: Vector,
-    skin: f32,
-    neighbors: Vec<Neighbor<'a>>,
+    pub(super) body: rapier::RigidBodyHandle,
+    pub(super) shape: &'a dyn rapier::Shape,
+    pub(super) pose: Pose,
+    pub(super) up: Vector,
+    pub(super) skin: f32,
+    pub(super) neighbors: Vec<Neighbor<'a>>,
+    /// How much further others can push it in this step. Beyond that, its neighbors are not known.
+    pub(super) push_allowance: f32,
     velocity: Vector,
-    stance: Stance,
+    pub(super) stance: Stance,
     /// Each body that it has walked into, with the velocity that was stopped.
     shoves: Vec<(rapier::RigidBodyHandle, Vector)>,
 }
@@ -77,12 +82,35 @@ fn move_one(
     // Whatever moves is indexed where it was, so the search reaches well beyond the move itself.
     let reach =
         character.velocity.length() * world.dt() + character.step_height.max(0.0) + 0.5 * world.meter();
-    let ground = character.stance.ground.map(|(node, _)| node);
-    let neighbors =
-        neighbors(world, own, ground, own.shape().compute_aabb(&start).loosened(reach), unindexed);
     let (up, skin, velocity) = (character.up.normalize_or_zero(), SKIN * world.meter(), character.velocity);
+    let search = |ground, reach| {
+        neighbors(scene, world, own, ground, own.shape().compute_aabb(&start).loosened(reach), unindexed)
+    };
+    let mut ground = character.stance.ground.map(|(node, _)| node);
+    if ground == Some(NodeId::default()) {
+        ground = ground_among(&search(None, reach), own.shape(), start, up, skin);
+    }
+
+    // What carries or pushes it may take it further than it walks.
+    let mut neighbors = search(ground, reach);
+    let displacement = |neighbor: &Neighbor| {
+        let carried = if Some(neighbor.owner) == ground {
+            (neighbor.motion * start.translation).distance(start.translation)
+        } else {
+            0.0
+        };
+        carried + (-neighbor.clearance(own.shape(), start).distance).max(0.0)
+    };
+    let firm = neighbors.iter().filter(|neighbor| neighbor.kind != NeighborKind::Loose);
+    let push_allowance =
+        (PASSES as f32 * firm.map(displacement).fold(0.0, f32::max)).max(0.25 * world.meter());
+    if push_allowance > 0.25 * world.meter() {
+        neighbors = search(ground, reach + push_allowance);
+    }
     let mut walker = Walker {
         character,
+        body: handle,
+        push_allowance,
         shape: own.shape(),
         pose: start,
         up,
@@ -92,7 +120,7 @@ fn move_one(
         stance: Stance::default(),
         shoves: Vec::new(),
     };
-    walker.walk(world.dt());
+    walker.walk(ground, world.dt());
     let (foot, Walker { pose: end, velocity, stance, shoves, .. }) =
         (walker.lowest_point(&walker.pose, -up), walker);
 
@@ -125,15 +153,29 @@ fn move_one(
     Some(())
 }
 
+/// What a character that has just been loaded was standing on.
+fn ground_among(
+    neighbors: &[Neighbor],
+    shape: &dyn rapier::Shape,
+    pose: Pose,
+    up: Vector,
+    skin: f32,
+) -> Option<NodeId> {
+    let gaps =
+        neighbors.iter().map(|neighbor| (neighbor.owner, neighbor.clearance(shape, neighbor.motion * pose)));
+    let below = gaps.filter(|(_, gap)| gap.distance < 2.0 * skin && gap.normal.dot(up) > 0.1);
+    below.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)).map(|(owner, _)| owner)
+}
+
 impl Walker<'_> {
-    fn walk(&mut self, dt: f32) {
+    fn walk(&mut self, ground: Option<NodeId>, dt: f32) {
         let (up, step_height) = (self.up, self.character.step_height.max(0.0));
         let rise = self.velocity.dot(up);
         let (across, was_grounded) =
             ((self.velocity - up * rise) * dt, self.character.stance.ground.is_some());
-        self.ride();
+        self.ride(ground);
         self.drop_passable_platforms(rise > 0.0, dt);
-        self.back_out();
+        self.separate();
 
         let is_walking = was_grounded && rise <= 0.0;
         self.slide(across, |walker, bump, left| {
@@ -165,8 +207,7 @@ impl Walker<'_> {
     }
 
     /// Goes along with what it stood on, unless something else is in the way.
-    fn ride(&mut self) {
-        let ground = self.character.stance.ground.map(|(node, _)| node);
+    fn ride(&mut self, ground: Option<NodeId>) {
         let (own, others): (Vec<_>, _) = self.neighbors.drain(..).partition(|it| Some(it.owner) == ground);
         self.neighbors = others;
         let carried =
@@ -187,19 +228,6 @@ impl Walker<'_> {
         });
     }
 
-    /// Gets out of whatever has come too near.
-    fn back_out(&mut self) {
-        for _ in 0..PASSES {
-            let firm = self.neighbors.iter().filter(|neighbor| !neighbor.is_loose);
-            let too_near = firm.filter_map(|neighbor| {
-                let gap = neighbor.clearance(self.shape, self.pose);
-                (gap.distance < self.skin * 0.5 && neighbor.faces(gap.normal)).then_some(gap)
-            });
-            let Some(deepest) = too_near.min_by(|a, b| a.distance.total_cmp(&b.distance)) else { return };
-            self.pose.translation += deepest.normal * (self.skin - deepest.distance);
-        }
-    }
-
     /// Moves by `motion`. At each bump, `deflect` says what becomes of what is left.
     fn slide(&mut self, mut motion: Vector, deflect: impl Fn(&mut Self, Bump, Vector) -> Vector) {
         let wanted = motion;
@@ -217,7 +245,10 @@ impl Walker<'_> {
     }
 
     fn deflect_across(&mut self, bump: Bump, left: Vector) -> Vector {
-        if self.is_floor(bump.normal) {
+        // At a seam of a ramp, a corner's normal leans a little further than the ramp's.
+        let is_seam = self.is_floor(bump.face)
+            && bump.normal.dot(self.up) >= (self.character.max_slope + SEAM_LEAN).cos().max(1e-3);
+        if self.is_floor(bump.normal) || is_seam {
             // It keeps its pace over the ground.
             let along = left - self.up * left.dot(bump.normal) / self.up.dot(bump.normal);
             return along.normalize_or_zero() * left.length();
@@ -282,12 +313,28 @@ impl Walker<'_> {
 
     /// What it would first come within its skin of, going from `pose` along the unit vector `way`.
     fn cast(&self, pose: Pose, way: Vector, length: f32) -> Option<Bump> {
+        self.cast_among(|_| true, pose, way, length)
+    }
+
+    /// As [`cast`](Self::cast), against the neighbors whose indices pass `counts`.
+    pub(super) fn cast_among(
+        &self,
+        counts: impl Fn(usize) -> bool,
+        pose: Pose,
+        way: Vector,
+        length: f32,
+    ) -> Option<Bump> {
         let bump = |(index, neighbor): (usize, &Neighbor)| {
             let (distance, Clearance { normal, point, .. }) = self.approach(neighbor, pose, way, length)?;
             let face = self.face_near(neighbor, point, normal);
             neighbor.faces(normal).then_some(Bump { neighbor: index, distance, normal, face })
         };
-        self.neighbors.iter().enumerate().filter_map(bump).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        self.neighbors
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| counts(*index))
+            .filter_map(bump)
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// How far it gets toward a neighbor, which is convex and so lies wholly beyond each tangent that it steps to.
@@ -298,7 +345,8 @@ impl Walker<'_> {
         way: Vector,
         length: f32,
     ) -> Option<(f32, Clearance)> {
-        let (mut distance, mut last, graze) = (0.0, None, 0.2 * self.skin);
+        let (mut distance, graze) = (0.0, 0.2 * self.skin);
+        let mut stop: Option<(f32, Clearance)> = None;
         for _ in 0..APPROACHES {
             let contact = neighbor
                 .clearance(self.shape, Pose::from_parts(pose.translation + way * distance, pose.rotation));
@@ -307,13 +355,17 @@ impl Walker<'_> {
             if closing.is_nan() || closing < 1e-3 || gap > closing * (length - distance) {
                 return None;
             }
-            last = Some(((distance + (gap - graze) / closing).max(0.0), contact));
+            // Each tangent gives a safe stop. At a grazed corner the last is nearly level, and gives one far too early.
+            let safe = distance + (gap - graze) / closing;
+            if stop.is_none_or(|(furthest, _)| safe > furthest - 0.02 * self.skin) {
+                stop = Some((safe, contact));
+            }
             distance += gap.max(0.0) / closing;
             if gap < 0.02 * self.skin {
                 break;
             }
         }
-        last
+        stop.map(|(distance, contact)| (distance.max(0.0), contact))
     }
 
     /// On a corner, `normal` says only how a round foot meets it. This is the top that the corner belongs to.

@@ -72,7 +72,7 @@ impl World {
 
     pub(super) fn step(&mut self) -> Vec<Event> {
         let events = Events::default();
-        self.rapier.step_with_events(&self.surfaces, &events);
+        dimension::step(&mut self.rapier, &self.surfaces, &events);
         self.surfaces.find_seams(&mut self.rapier);
         events.0.into_inner().expect("no handler has panicked")
     }

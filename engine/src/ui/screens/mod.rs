@@ -2,6 +2,7 @@
 
 mod lobby;
 mod pause;
+mod quit;
 mod rebinding;
 mod reconnect;
 mod wording;

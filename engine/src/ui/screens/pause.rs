@@ -2,7 +2,7 @@ use std::any::Any;
 
 use fanlight_render::glam::vec2;
 
-use super::{Rebinding, Reconnect, Wording};
+use super::{Rebinding, Reconnect, Wording, quit::QuitQuestion};
 use crate::{
     Button, GameResult, Key, Reply, State,
     game::GameIn,
@@ -10,7 +10,7 @@ use crate::{
     ui::{Change, Menu, Response, Widget},
 };
 
-/// The menu over a paused game: resume, your own items, controls, volumes and quit. Everyone has a cursor, so
+/// The menu over a paused game: resume, your own items, controls, volumes, and quit, which asks first. Everyone has a cursor, so
 /// whoever chooses the controls or to drop out does so for themselves.
 ///
 /// ```
@@ -28,6 +28,7 @@ use crate::{
 pub struct PauseMenu {
     items: Vec<(String, Reply)>,
     offers_drop_out: bool,
+    offers_quit: bool,
     #[cfg_attr(not(feature = "audio"), expect(dead_code))]
     offers_music: bool,
     menu: Menu<Entry>,
@@ -47,7 +48,13 @@ enum Entry {
 impl PauseMenu {
     /// With only the usual items.
     pub fn new() -> Self {
-        Self { items: Vec::new(), offers_drop_out: false, offers_music: true, menu: Menu::for_everyone() }
+        Self {
+            items: Vec::new(),
+            offers_drop_out: false,
+            offers_quit: true,
+            offers_music: true,
+            menu: Menu::for_everyone(),
+        }
     }
 
     /// With one more item, which closes the menu and hands `reply` to the [`resume`](State::resume) of the state below.
@@ -69,6 +76,12 @@ impl PauseMenu {
         Self { offers_music: false, ..self }
     }
 
+    /// With no item that ends the program, for a game that is left from its title screen or never at all.
+    #[must_use]
+    pub fn without_quit(self) -> Self {
+        Self { offers_quit: false, ..self }
+    }
+
     fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<Entry>> {
         let words = Wording::of(game);
         let title = Widget::label(words.paused)
@@ -86,7 +99,7 @@ impl PauseMenu {
             rows.extend(self.offers_music.then(|| slider(crate::Bus::MUSIC, words.music)));
         }
         rows.extend(self.offers_drop_out.then(|| Widget::button(Entry::Leave, words.drop_out)));
-        rows.push(Widget::button(Entry::Quit, words.quit));
+        rows.extend(self.offers_quit.then(|| Widget::button(Entry::Quit, words.quit)));
         self.menu.show(game, Widget::column(rows).in_panel())
     }
 }
@@ -131,7 +144,7 @@ impl<S: Space> State<S> for PauseMenu {
         };
         match id {
             Entry::Controls => {
-                self.menu.hide(game);
+                self.menu.suspend(game);
                 game.push_state(Rebinding::new(seat));
             }
             Entry::Own(item) => game.pop_state_replying(self.items.remove(item).1),
@@ -139,7 +152,10 @@ impl<S: Space> State<S> for PauseMenu {
                 game.players.leave(seat);
                 game.pop_state();
             }
-            Entry::Quit => game.quit(),
+            Entry::Quit => {
+                self.menu.suspend(game);
+                game.push_state(QuitQuestion::new());
+            }
             _ => game.pop_state(),
         }
     }

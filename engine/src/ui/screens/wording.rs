@@ -30,6 +30,12 @@ pub struct Wording {
     pub drop_out: String,
     /// Its way to end the program.
     pub quit: String,
+    /// What the pause menu asks before it ends the program.
+    pub quit_question: String,
+    /// The answer that goes back to the pause menu.
+    pub do_not_quit: String,
+    /// The answer that ends the program.
+    pub do_quit: String,
     /// The rebinding screen's title. `{}` is the player.
     pub controls_of: String,
     /// Beside what is being rebound.
@@ -64,6 +70,9 @@ impl Default for Wording {
             music: "Music".into(),
             drop_out: "Drop out".into(),
             quit: "Quit".into(),
+            quit_question: "Quit the game?".into(),
+            do_not_quit: "No, go back".into(),
+            do_quit: "Yes, quit".into(),
             controls_of: "{}: controls".into(),
             press_a_control: "Press one...".into(),
             press_to_cancel: "{} cancels".into(),

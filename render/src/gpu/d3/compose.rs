@@ -155,7 +155,7 @@ impl Composer<'_> {
                             stage.shared_shadows.extend(pass);
                         }
                     } else if is_new && !mem::replace(&mut stage.has_lacked_layers, true) {
-                        log::warn!(
+                        crate::warning!(
                             "a frame's points and spots can have {MOST_SHARED_SHADOWS} shadow maps, so later views lack some shadows"
                         );
                     }

@@ -30,11 +30,16 @@ enum Item {
 pub(super) struct OptionsScreen {
     menu: Menu<Item>,
     settings: Settings,
+    on_entry: Settings,
 }
 
 impl OptionsScreen {
     pub(super) fn new(settings: Settings) -> Self {
-        Self { menu: Menu::for_everyone().with_backdrop(style::theme().backdrop), settings }
+        Self {
+            menu: Menu::for_everyone().with_backdrop(style::theme().backdrop),
+            settings,
+            on_entry: settings,
+        }
     }
 
     fn widget(&self, game: &Game) -> Widget<Item> {
@@ -89,7 +94,7 @@ impl State for OptionsScreen {
     }
 
     fn exit(&mut self, game: &mut Game) {
-        self.settings.save(game);
+        self.settings.save_changes(&self.on_entry, game);
     }
 
     fn is_see_through(&self) -> bool {

@@ -11,6 +11,7 @@ use crate::{
 };
 
 const LETTERS: usize = 3;
+const BACKSPACE: char = '\u{8}';
 const KEYBOARD: [&str; 3] = ["ABCDEFGHI", "JKLMNOPQR", "STUVWXYZ!"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,11 +21,13 @@ enum Item {
     Done,
 }
 
-/// Where a player signs a high score. It is saved however the screen ends, even by closing the window.
+/// Where a player signs a high score, by typing or on a keyboard on the screen. It is saved however the screen ends, even by closing the window.
 pub(crate) struct Initials {
     menu: Menu<Item>,
     seat: usize,
     entry: Entry,
+    /// Whether the name is being typed. The keys that would work the keyboard on the screen are then letters.
+    is_typed: bool,
     next: Option<Results>,
 }
 
@@ -35,6 +38,7 @@ impl Initials {
             menu: Menu::for_player(seat).with_backdrop(style::theme().backdrop),
             seat,
             entry,
+            is_typed: false,
             next: Some(next),
         }
     }
@@ -42,14 +46,43 @@ impl Initials {
     fn widget(&self) -> Widget<Item> {
         let keys =
             |row: &str| Widget::row(row.chars().map(|letter| Widget::button(Item::Letter(letter), letter)));
-        let rows = [
+        let mut rows = vec![
             Widget::label("A high score!").with_text_scale(1.8).with_color(style::GOLD),
             Widget::label(format!("{} points", self.entry.points)),
             Widget::label(format!("{:_<LETTERS$}", self.entry.name)).with_text_scale(3.0),
-            Widget::column(KEYBOARD.map(keys)),
-            Widget::row([Widget::button(Item::Erase, "Erase"), Widget::button(Item::Done, "Done")]),
         ];
+        if self.is_typed {
+            rows.push(Widget::label("Enter: done    Backspace: erase").with_color(style::FAINT));
+            rows.push(Widget::button(Item::Done, "Done"));
+        } else {
+            rows.push(Widget::column(KEYBOARD.map(keys)));
+            rows.push(Widget::row([
+                Widget::button(Item::Erase, "Erase"),
+                Widget::button(Item::Done, "Done"),
+            ]));
+        }
         Widget::column(rows).in_panel()
+    }
+
+    /// Takes in what has been typed, and says whether that was a letter or a backspace.
+    fn type_text(&mut self, text: &str) -> bool {
+        let mut has_typed = false;
+        for character in text.chars().flat_map(char::to_uppercase) {
+            if character == BACKSPACE {
+                self.entry.name.pop();
+            } else if character.is_alphabetic() || character == '!' {
+                self.entry.name.extend(self.has_room().then_some(character));
+                self.is_typed = true;
+            } else {
+                continue;
+            }
+            has_typed = true;
+        }
+        has_typed
+    }
+
+    fn has_room(&self) -> bool {
+        self.entry.name.chars().count() < LETTERS
     }
 }
 
@@ -59,14 +92,23 @@ impl State for Initials {
     }
 
     fn step(&mut self, game: &mut Game) {
-        let widget = self.widget();
-        let (chosen, player) =
-            (self.menu.show(game, widget).first().map(|it| it.id), game.players.get(self.seat));
+        let has_typed = self.type_text(game.scene.keyboard().text());
+        self.is_typed &= !self.entry.name.is_empty();
+        let chosen = self.menu.show(game, self.widget()).first().map(|response| response.id);
+        // Some letters are also a share's keys for going back and for choosing.
+        if has_typed {
+            return;
+        }
+
+        let player = game.players.get(self.seat);
+        let has_entered = self.is_typed
+            && [Key::Enter, Key::NumpadEnter].into_iter().any(|key| game.scene.keyboard().pressed(key));
+        let chosen = chosen.or(has_entered.then_some(Item::Done));
         let shortcut = [(Button::BACK, Item::Erase), (Button::PAUSE, Item::Done)]
             .into_iter()
             .find(|it| player.pressed(it.0));
         match chosen.or(shortcut.map(|(_, item)| item)).or(player.is_disconnected().then_some(Item::Done)) {
-            Some(Item::Letter(letter)) if self.entry.name.len() < LETTERS => self.entry.name.push(letter),
+            Some(Item::Letter(letter)) if self.has_room() => self.entry.name.push(letter),
             Some(Item::Erase) => _ = self.entry.name.pop(),
             Some(_) => _ = self.next.take().map(|results| game.replace_state(results)),
             None => {}

@@ -1,0 +1,65 @@
+//! Hears the system's requests to end the program, so that a game can save first.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::sync::{
+    Once,
+    atomic::{AtomicBool, AtomicUsize, Ordering},
+};
+
+#[cfg(unix)]
+use self::unix::listen;
+#[cfg(windows)]
+use self::windows::listen;
+
+/// Signals belong to the whole process, and so does this.
+static STATE: Requests = Requests { games: AtomicUsize::new(0), is_requested: AtomicBool::new(false) };
+
+/// What the running games and the system's handlers share.
+struct Requests {
+    games: AtomicUsize,
+    is_requested: AtomicBool,
+}
+
+impl Requests {
+    fn has_games(&self) -> bool {
+        self.games.load(Ordering::SeqCst) > 0
+    }
+
+    /// Asks the running games to end. Returns false if there are none, or they have been asked before.
+    fn request(&self) -> bool {
+        self.has_games() && !self.is_requested.swap(true, Ordering::SeqCst)
+    }
+}
+
+/// While one of these lives, the first request to end the program is only noted.
+pub(super) struct Termination(());
+
+impl Termination {
+    pub(super) fn watch() -> Self {
+        static LISTENING: Once = Once::new();
+
+        if STATE.games.fetch_add(1, Ordering::SeqCst) == 0 {
+            STATE.is_requested.store(false, Ordering::SeqCst);
+        }
+        LISTENING.call_once(|| {
+            if let Err(cause) = listen() {
+                crate::warning!("the game cannot save when the system ends it: {cause}");
+            }
+        });
+        Self(())
+    }
+
+    pub(super) fn is_requested(&self) -> bool {
+        STATE.is_requested.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Termination {
+    fn drop(&mut self) {
+        STATE.games.fetch_sub(1, Ordering::SeqCst);
+    }
+}

@@ -1,0 +1,67 @@
+//! `SIGINT`, `SIGTERM` and `SIGHUP`.
+#![expect(
+    unsafe_code,
+    reason = "the standard library can neither read a signal's action nor redirect a stream"
+)]
+
+use std::{
+    fs::File,
+    io::{self, IsTerminal},
+    mem::MaybeUninit,
+    os::fd::{AsFd, AsRawFd, BorrowedFd},
+    ptr, thread,
+    time::Duration,
+};
+
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    iterator::Signals,
+    low_level::emulate_default_handler,
+};
+
+use super::STATE;
+
+/// `timeout`, systemd and a closing terminal each send two signals together. Signals within this time are one request.
+const BURST: Duration = Duration::from_millis(20);
+
+pub(super) fn listen() -> io::Result<()> {
+    // `nohup` has the program ignore SIGHUP, so that it outlasts its terminal.
+    let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
+    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hangup))?;
+    let were_terminals = [io::stdout().is_terminal(), io::stderr().is_terminal()];
+
+    let listen = move || {
+        while let Some(signal) = signals.forever().next() {
+            for (stream, was_terminal) in
+                [io::stdout().as_fd(), io::stderr().as_fd()].into_iter().zip(were_terminals)
+            {
+                // `println!` panics once its terminal has closed, which would cut a state's `exit` short.
+                if was_terminal && !stream.is_terminal() {
+                    discard(stream);
+                }
+            }
+            if !STATE.request() {
+                emulate_default_handler(signal).ok();
+            }
+            thread::sleep(BURST);
+            signals.pending().for_each(drop);
+        }
+    };
+    thread::Builder::new().name("fanlight-signals".into()).spawn(listen).map(drop)
+}
+
+fn is_ignored(signal: libc::c_int) -> bool {
+    let mut action = MaybeUninit::<libc::sigaction>::zeroed();
+    // SAFETY: with no new action, `sigaction` only writes the present one. All zeros are a valid `sigaction` too.
+    unsafe {
+        libc::sigaction(signal, ptr::null(), action.as_mut_ptr());
+        action.assume_init().sa_sigaction == libc::SIG_IGN
+    }
+}
+
+fn discard(stream: BorrowedFd) {
+    if let Ok(sink) = File::options().write(true).open("/dev/null") {
+        // SAFETY: both descriptors are open, and `dup2` leaves both open.
+        unsafe { libc::dup2(sink.as_raw_fd(), stream.as_raw_fd()) };
+    }
+}

@@ -1,0 +1,106 @@
+//! An emitter's properties: its settings, and how far it has run.
+
+use super::{Emitter, EmitterIn, Particle, looks};
+use crate::{
+    Particles, Reader, Reflect, Rng, Value,
+    objects::particles::Scatter,
+    reflect,
+    space::{Bounds, Space, Space2d, Vector},
+};
+
+/// All that an emitter has done so far. It is one property, which is `None` until the emitter has run.
+struct Progress<S: Space> {
+    time: f64,
+    dt: f32,
+    owed: f64,
+    random: Option<[u64; 2]>,
+    /// Where the source was in the last update.
+    last_source: Option<S::Vector>,
+    waiting_bursts: Vec<(S::Vector, usize)>,
+    particles: Vec<Particle<S::Vector>>,
+}
+
+impl<S: Space> Default for Progress<S> {
+    fn default() -> Self {
+        Self {
+            time: 0.0,
+            dt: 0.0,
+            owed: 0.0,
+            random: None,
+            last_source: None,
+            waiting_bursts: Vec::new(),
+            particles: Vec::new(),
+        }
+    }
+}
+
+impl<S: Scatter> EmitterIn<S> {
+    /// One that has not run saves no random numbers, so that each copy of it gets its own.
+    fn progress(&self) -> Option<Progress<S>> {
+        (self.time != 0.0 || !self.particles.is_empty() || !self.early.is_empty()).then(|| Progress {
+            time: self.time,
+            dt: self.dt,
+            owed: self.owed,
+            random: self.rng.as_ref().map(Rng::to_state),
+            last_source: self.source.before,
+            waiting_bursts: self.early.clone(),
+            particles: self.particles.clone(),
+        })
+    }
+
+    fn set_progress(&mut self, progress: Option<Progress<S>>) -> Result<(), String> {
+        let Progress { time, dt, owed, random, last_source, waiting_bursts, particles } =
+            progress.unwrap_or_default();
+        if !(time + f64::from(dt) + owed).is_finite() {
+            return Err("its times must be finite".into());
+        }
+        self.time = time;
+        self.dt = dt;
+        self.owed = owed;
+        self.rng = random.map(Rng::from_state).or(self.rng.take());
+        self.source.before = last_source;
+        self.early = waiting_bursts;
+        self.particles = particles;
+
+        self.largest_scale = self.particles.iter().map(|particle| particle.scale.abs()).fold(0.0, f32::max);
+        let last_step = |&Particle { position, velocity, .. }: &Particle<S::Vector>| {
+            let before = position - velocity * dt;
+            S::Bounds::between(before.min(position), before.max(position))
+        };
+        self.extent = self.particles.iter().map(last_step).reduce(Bounds::union);
+        Ok(())
+    }
+}
+
+/// `(position, velocity, (age, pace, scale, rotation, turn))`.
+impl<V: Reflect + Copy> Reflect for Particle<V> {
+    fn to_value(&self) -> Value {
+        (self.position, self.velocity, [self.age, self.pace, self.scale, self.rotation, self.turn]).to_value()
+    }
+
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        let (position, velocity, [age, pace, scale, rotation, turn]): (V, V, [f32; 5]) =
+            Reflect::from_value(value, reader)?;
+        Ok(Self { position, velocity, age, pace, scale, rotation, turn })
+    }
+}
+
+/// An emitter's settings are its own properties.
+macro_rules! reflect_particles {
+    ($space:ty, $particles:ty, $emitter:ty) => {
+        reflect_particles!($space, $particles, $emitter: rate bursts duration capacity lifetime area radius direction speed gravity drag rotation spin face_motion size scale color frames filter blend);
+    };
+    ($space:ty, $particles:ty, $emitter:ty: $($field:ident)*) => {
+        reflect!($particles { $($field),* });
+        reflect!(Progress<$space> { time, dt, owed, random, last_source, waiting_bursts, particles });
+        reflect!(
+            $emitter { flow, source, seed, $($field: settings.$field,)* progress(Self::progress, Self::set_progress) },
+            blank: Self::new(Default::default()),
+            changed: |this| this.looks = looks(&this.settings),
+        );
+    };
+}
+
+reflect_particles!(Space2d, Particles, Emitter);
+#[cfg(feature = "3d")]
+reflect_particles!(crate::space::Space3d, crate::d3::Particles3d, crate::d3::Emitter3d);

@@ -1,0 +1,122 @@
+//! Replaces a file in one step, for one process at a time.
+//!
+//! The new contents go into a draft beside the file, which is then renamed. Every process gives a file's draft the same name and
+//! locks the draft, so the draft is also the file's lock. A draft that is not locked was left by a process that was killed.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    hash::BuildHasher,
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
+
+use rustc_hash::FxBuildHasher;
+use same_file::Handle;
+
+const DRAFT_PREFIX: &str = ".fanlight-draft-";
+/// How long a save waits for another process's save of the same file.
+const PATIENCE: Duration = Duration::from_secs(10);
+const RETRY_INTERVAL: Duration = Duration::from_millis(2);
+
+/// The sole right to replace a file. If it is dropped unfinished, the file stays as it was.
+pub(crate) struct Replacement {
+    target: PathBuf,
+    draft: File,
+    draft_path: PathBuf,
+}
+
+impl Replacement {
+    /// Waits for any other save of the file. A link is followed, and a missing folder is made.
+    pub(crate) fn begin(path: &Path) -> io::Result<Self> {
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let (folder, name) = target.parent().zip(target.file_name()).ok_or(ErrorKind::InvalidInput)?;
+        if target.is_file() {
+            check_writable(&target)?;
+        } else if target.exists() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        fs::create_dir_all(folder)?;
+        remove_abandoned_drafts(folder);
+
+        // The file's own name may leave no room for a prefix.
+        let hash = FxBuildHasher.hash_one(name.to_string_lossy().to_lowercase());
+        let draft_path = folder.join(format!("{DRAFT_PREFIX}{hash:016x}"));
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            if let Some(draft) = claim(&draft_path)? {
+                return Ok(Self { target, draft, draft_path });
+            } else if Instant::now() > deadline {
+                return Err(io::Error::other("another program is saving it, and has not finished"));
+            }
+            thread::sleep(RETRY_INTERVAL);
+            remove_if_abandoned(&draft_path).ok();
+        }
+    }
+
+    /// Gives the file these contents, and keeps its permissions.
+    pub(crate) fn finish(mut self, bytes: &[u8]) -> io::Result<()> {
+        self.draft.write_all(bytes)?;
+        if let Ok(old) = fs::metadata(&self.target) {
+            self.draft.set_permissions(old.permissions())?;
+        }
+        self.draft.sync_all()?;
+        fs::rename(&self.draft_path, &self.target)
+    }
+}
+
+impl Drop for Replacement {
+    fn drop(&mut self) {
+        if is_at(&self.draft, &self.draft_path) {
+            fs::remove_file(&self.draft_path).ok();
+        }
+    }
+}
+
+/// Fails if an existing file may not be written. A rename would replace such a file, and so would the superuser.
+pub(crate) fn check_writable(file: &Path) -> io::Result<()> {
+    if fs::metadata(file)?.permissions().readonly() {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    OpenOptions::new().append(true).open(file).map(drop)
+}
+
+/// Removes the drafts that killed processes have left in a folder.
+pub(crate) fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
+        if is_draft && entry.file_type().is_ok_and(|kind| kind.is_file()) {
+            remove_if_abandoned(&entry.path()).ok();
+        }
+    }
+}
+
+/// Makes the draft and locks it. `None` if another process is in the way.
+fn claim(path: &Path) -> io::Result<Option<File>> {
+    let draft = match File::create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(None),
+        other => other?,
+    };
+    // Before the lock is taken, another process can take the draft for an abandoned one.
+    Ok((try_lock(&draft) && is_at(&draft, path)).then_some(draft))
+}
+
+fn remove_if_abandoned(path: &Path) -> io::Result<()> {
+    let draft = OpenOptions::new().write(true).open(path)?;
+    if try_lock(&draft) && is_at(&draft, path) {
+        fs::remove_file(path)?;
+    }
+    Ok(())
+}
+
+/// On a file system that has no locks, every attempt succeeds.
+fn try_lock(file: &File) -> bool {
+    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+}
+
+/// Whether `path` still leads to an open file.
+fn is_at(file: &File, path: &Path) -> bool {
+    let open = file.try_clone().and_then(Handle::from_file);
+    open.is_ok_and(|open| Handle::from_path(path).is_ok_and(|named| named == open))
+}

@@ -1,0 +1,26 @@
+//! Telling a file of a newer release from one that this release can read.
+
+use super::tokens::{TokenKind, tokens};
+
+/// Fails if `version` is above `newest`, with the cause as a phrase.
+pub(crate) fn check_version(version: u64, newest: u32) -> Result<(), String> {
+    if version > newest.into() {
+        return Err(format!("it is of version {version}, and this program reads up to version {newest}"));
+    }
+    Ok(())
+}
+
+/// Fails if the outermost `version` field of some RON or JSON is above `newest`. The rest of the text may be anything.
+pub(crate) fn refuse_newer(text: &str, newest: u32) -> Result<(), String> {
+    let mut depth = 0_isize;
+    let mut previous = ["", ""];
+    for token in tokens(text).filter(|token| token.kind != TokenKind::Comment) {
+        if depth == 1 && matches!(previous, ["version" | "\"version\"", ":"]) {
+            let version = token.text.replace('_', "").parse::<f64>();
+            return version.map_or(Ok(()), |version| check_version(version as u64, newest));
+        }
+        depth += isize::from(token.kind == TokenKind::Open) - isize::from(token.kind == TokenKind::Close);
+        previous = [previous[1], token.text];
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+use fanlight_render::glam::vec2;
+
+use super::{Reconnect, Wording};
+use crate::{
+    Button, GameResult, Key, State,
+    game::GameIn,
+    space::Space,
+    ui::{Menu, Response, Widget},
+};
+
+/// Asks whether to end the program. Everyone's focus starts on "no".
+pub(super) struct QuitQuestion {
+    /// Its ids say whether to quit.
+    menu: Menu<bool>,
+}
+
+impl QuitQuestion {
+    pub(super) fn new() -> Self {
+        Self { menu: Menu::for_everyone() }
+    }
+
+    fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<bool>> {
+        let words = Wording::of(game);
+        let question = Widget::label(words.quit_question)
+            .with_text_scale(1.4)
+            .with_min_size(vec2(15.0, 2.8) * game.theme().text_size);
+        let rows = [question, Widget::button(false, words.do_not_quit), Widget::button(true, words.do_quit)];
+        self.menu.show(game, Widget::column(rows).in_panel())
+    }
+}
+
+impl<S: Space> State<S> for QuitQuestion {
+    fn enter(&mut self, game: &mut GameIn<S>) -> GameResult {
+        self.menu = Menu::for_everyone().with_backdrop(game.theme().backdrop);
+        Reconnect::watch(game);
+        self.show(game);
+        Ok(())
+    }
+
+    fn step(&mut self, game: &mut GameIn<S>) {
+        let responses = self.show(game);
+        let backs_out = [Button::BACK, Button::PAUSE]
+            .into_iter()
+            .any(|button| game.players.who_pressed(button).is_some())
+            || game.scene.keyboard().pressed(Key::Escape);
+        // Of two who answer in one tick, the one who wants to stay wins.
+        if backs_out || responses.iter().any(|response| !response.id) {
+            game.pop_state();
+        } else if !responses.is_empty() {
+            game.quit();
+        }
+    }
+
+    fn is_see_through(&self) -> bool {
+        true
+    }
+}

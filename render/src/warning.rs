@@ -1,0 +1,21 @@
+//! Warnings that are seen whether or not the program has installed a logger.
+
+use std::{env, fmt};
+
+/// Logs a warning, or prints it if there is no logger. It takes the arguments of `format!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! warning {
+    ($($argument:tt)*) => { $crate::show_warning(module_path!(), format_args!($($argument)*)) };
+}
+
+/// Installing a logger here would keep a test or a game from installing its own later.
+#[doc(hidden)]
+pub fn show_warning(module: &str, message: fmt::Arguments) {
+    let has_logger = log::max_level() != log::LevelFilter::Off;
+    if has_logger || env::var_os("RUST_LOG").is_some_and(|filter| filter == "off") {
+        log::warn!(target: module, "{message}");
+    } else {
+        eprintln!("warn: {message}");
+    }
+}
