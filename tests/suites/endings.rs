@@ -110,6 +110,16 @@ mod signals {
     }
 
     #[test]
+    fn a_game_whose_output_has_lost_its_reader_still_ends_in_good_order() {
+        let folder = Folder::new();
+        let mut game = start(&folder, "--default-signal");
+        drop(game.stdout.take());
+        send(&game, "INT");
+        assert_eq!(game.wait().unwrap().code(), Some(0));
+        assert!(folder.path("stats.json").exists());
+    }
+
+    #[test]
     fn a_second_signal_ends_a_game_that_is_stuck_and_nohup_is_heeded() {
         let folder = Folder::new();
         folder.write("hang at exit", "");

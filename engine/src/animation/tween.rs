@@ -1,8 +1,13 @@
-use std::{fmt, mem};
+use std::{
+    fmt, iter, mem,
+    sync::{Mutex, PoisonError},
+};
+
+use rustc_hash::FxHashMap;
 
 use super::{Ease, Easing, bound, mix};
 use crate::{
-    Component, NodeRef, PropertyError, Value,
+    Component, NodeId, NodeRef, PropertyError, Value,
     prefab::Amendments,
     reflect,
     reflect::Binding,
@@ -24,7 +29,35 @@ pub struct Tween {
 
 /// A resource of the scene, in the order they were started.
 #[derive(Default)]
-struct Tweens(Vec<Tween>);
+struct Tweens {
+    all: Vec<Tween>,
+    /// Filled only when a subtree is saved or cloned, which would otherwise cost as much as all the scene's tweens.
+    index: Mutex<Index>,
+}
+
+/// The numbers of the first `len` tweens, by their nodes.
+#[derive(Default)]
+struct Index {
+    len: usize,
+    by_node: FxHashMap<NodeId, Vec<usize>>,
+}
+
+impl Tweens {
+    /// The numbers of those on `root` and under it, in order.
+    fn numbers_within<S: Space>(&self, scene: &SceneIn<S>, root: NodeId) -> Vec<usize> {
+        let mut index = self.index.lock().unwrap_or_else(PoisonError::into_inner);
+        for number in mem::replace(&mut index.len, self.all.len())..self.all.len() {
+            if let Some(node) = scene.node(self.all[number].binding.target) {
+                index.by_node.entry(node.id()).or_default().push(number);
+            }
+        }
+        let nodes = scene.node(root).into_iter().flat_map(|root| iter::once(root).chain(root.descendants()));
+        let mut numbers =
+            Vec::from_iter(nodes.filter_map(|node| index.by_node.get(&node.id())).flatten().copied());
+        numbers.sort_unstable();
+        numbers
+    }
+}
 
 impl Tween {
     /// In place of `Ease::InOut(Easing::Sine)`.
@@ -84,7 +117,7 @@ impl<S: Space> SceneIn<S> {
         let node = node.into();
         let binding = Binding::new(self, node, path).map_err(PropertyError::at(path))?;
         let to = binding.prepare(self, node, &to.into()).map_err(PropertyError::at(path))?;
-        let Tweens(all) = self.resources.get_or_default();
+        let Tweens { all, .. } = self.resources.get_or_default();
         Ok(all.push_mut(Tween {
             binding,
             from: None,
@@ -96,8 +129,8 @@ impl<S: Space> SceneIn<S> {
     }
 
     pub(crate) fn advance_tweens(&mut self) {
-        let Some(mut all) = self.resources.get_mut().map(|Tweens(all)| mem::take(all)) else { return };
-        let mut starters = rustc_hash::FxHashMap::<_, Vec<_>>::default();
+        let Some(mut all) = self.resources.get_mut().map(|Tweens { all, .. }| mem::take(all)) else { return };
+        let mut starters = FxHashMap::<_, Vec<_>>::default();
         for (number, tween) in all.iter_mut().enumerate() {
             tween.time += f64::from(self.dt());
             if tween.time > 0.0 && tween.from.is_none() {
@@ -116,7 +149,7 @@ impl<S: Space> SceneIn<S> {
                 rivals.rev().find(|(_, other)| lane.zip(*other).is_none_or(|(one, other)| one == other));
             (tween.time <= 0.0 || successor.is_none_or(|it| Some(it.0) == number)) && tween.show(self)
         });
-        self.resources.insert(Tweens(all));
+        self.resources.insert(Tweens { all, index: Mutex::default() });
     }
 }
 
@@ -143,12 +176,14 @@ reflect!(
 impl SavedTween {
     pub(crate) fn amend<S: Space>(scene: &SceneIn<S>, amendments: &mut Amendments) -> Result<(), String> {
         let types = scene.types();
-        for Tween { binding, from, to, seconds, ease, time } in
-            scene.resources.get().into_iter().flat_map(|Tweens(all)| all)
-        {
-            let Some(node) = scene.node(binding.target).filter(|&node| amendments.covers(node)) else {
-                continue;
-            };
+        let Some(tweens) = scene.resources.get::<Tweens>() else { return Ok(()) };
+        let numbers = match amendments.root {
+            Some(root) => tweens.numbers_within(scene, root),
+            None => Vec::from_iter(0..tweens.all.len()),
+        };
+        for number in numbers {
+            let Tween { binding, from, to, seconds, ease, time } = &tweens.all[number];
+            let Some(node) = scene.node(binding.target) else { continue };
             let Some(path) = binding.path(scene) else { continue };
             let saved = Self {
                 path,
@@ -169,7 +204,7 @@ impl SavedTween {
         let from = self.has_begun.then(|| binding.prepare(scene, node, &self.from)).transpose()?;
         let to = binding.prepare(scene, node, &self.to)?;
         let time = if self.time.is_nan() { 0.0 } else { self.time };
-        let Tweens(all) = scene.resources.get_or_default();
+        let Tweens { all, .. } = scene.resources.get_or_default();
         all.push(Tween { binding, from, to, seconds: self.seconds, ease: self.ease, time });
         Ok(())
     }

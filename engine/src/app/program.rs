@@ -127,7 +127,7 @@ impl<S: Playable> AppIn<S> {
             self.run_headless(&mut driver, &termination)
         } else {
             window::run(title, options, &mut driver, &termination, |driver, studio| {
-                self.finish(driver, studio)
+                self.finish(driver, studio, &termination)
             })
         }
     }
@@ -142,11 +142,13 @@ impl<S: Playable> AppIn<S> {
         if ticks.is_none() && replay.is_none() {
             crate::warning!("running headless until the game quits; --ticks N would stop it sooner");
         }
-        driver.feed.start_recording(&mut driver.game)?;
+        if !termination.is_requested() {
+            driver.feed.start_recording(&mut driver.game)?;
+        }
         while !driver.is_done() && !termination.is_requested() {
             driver.tick()?;
         }
-        self.finish(driver, studio)
+        self.finish(driver, studio, termination)
     }
 
     /// With no window, the stats have no other frame to count.
@@ -155,7 +157,16 @@ impl<S: Playable> AppIn<S> {
         screenshot.is_some() || (*headless && stats.is_some())
     }
 
-    fn finish(&self, driver: &mut Driver<S>, mut studio: Studio) -> Result<(), Error> {
+    fn finish(
+        &self,
+        driver: &mut Driver<S>,
+        mut studio: Studio,
+        termination: &Termination,
+    ) -> Result<(), Error> {
+        // A game that is ended before it has started leaves its outputs as they were.
+        if termination.is_requested() && driver.game.ticks() == 0 {
+            return driver.shut_down();
+        }
         let Options { screenshot, stats, .. } = &self.options;
         let last_frame = self.wants_last_frame().then(|| driver.screenshot(&mut studio));
         // This is where a game saves, so a screenshot that has failed must not prevent it.

@@ -119,7 +119,9 @@ impl<S: Equipped, F> Windowed<'_, S, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let screens = self.screens.insert(Screens::open(event_loop, self.title, self.options)?);
         self.driver.windows.resize(screens.all.len(), self.options.size);
-        self.driver.feed.start_recording(&mut self.driver.game)?;
+        if !self.termination.is_requested() {
+            self.driver.feed.start_recording(&mut self.driver.game)?;
+        }
         // Last, since gilrs can miss the second of two pads that are plugged in between two polls.
         #[cfg(feature = "gamepads")]
         {

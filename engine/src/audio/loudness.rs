@@ -15,15 +15,24 @@ struct Levels {
     /// As they were when this copy of the game last read or wrote the file.
     saved: BTreeMap<String, f32>,
     file: Option<SettingsFile>,
+    /// A save that has failed is tried again as each state ends, and is reported once.
+    last_warning: Option<String>,
 }
 
 impl Levels {
     fn save(&mut self) {
         let Some(file) = self.file.as_ref().filter(|_| self.current != self.saved) else { return };
-        if let Err(error) = file.update(|stored| apply_changes(stored, &self.saved, &self.current)) {
-            crate::warning!("the volumes are not saved: {error}");
+        match file.update(|stored| apply_changes(stored, &self.saved, &self.current)) {
+            Ok(_) => self.saved.clone_from(&self.current),
+            Err(error) => {
+                let warning = Some(format!("the volumes are not saved: {error}"));
+                warning
+                    .iter()
+                    .filter(|_| warning != self.last_warning)
+                    .for_each(|it| crate::warning!("{it}"));
+                self.last_warning = warning;
+            }
         }
-        self.saved.clone_from(&self.current);
     }
 }
 
@@ -60,6 +69,6 @@ pub(super) fn keep<S: Space>(game: &mut GameIn<S>) {
     if !saved.is_empty() || game.origins.values.contains("fanlight volumes") {
         saved = game.recorded("fanlight volumes", saved).unwrap_or_default();
     }
-    game.resources.insert(Levels { current: saved.clone(), saved, file: Some(file) });
+    game.resources.insert(Levels { current: saved.clone(), saved, file: Some(file), last_warning: None });
     game.add_global_step(Phase::Exit, |game| game.resources.get_or_default::<Levels>().save());
 }

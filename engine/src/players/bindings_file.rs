@@ -9,6 +9,8 @@ pub(crate) struct BindingsFile {
     file: SettingsFile,
     /// As they were when this copy of the game last read or wrote the file.
     saved: Arc<Overrides>,
+    /// As they were at the last attempt to write. What has failed is tried again with the next change.
+    attempted: Arc<Overrides>,
 }
 
 impl BindingsFile {
@@ -21,27 +23,28 @@ impl BindingsFile {
             None
         });
         players.overrides = stored.unwrap_or_default().into();
-        Self { file, saved: Arc::clone(&players.overrides) }
+        Self { file, saved: Arc::clone(&players.overrides), attempted: Arc::clone(&players.overrides) }
     }
 
     /// Writes what has changed since the last call, and keeps what other copies of the game have written.
     pub(crate) fn save_changes(&mut self, players: &Players) {
-        if Arc::ptr_eq(&self.saved, &players.overrides) {
+        if Arc::ptr_eq(&self.attempted, &players.overrides) {
             return;
         }
-        let before = std::mem::replace(&mut self.saved, Arc::clone(&players.overrides));
-        let after = &self.saved;
+        self.attempted = Arc::clone(&players.overrides);
+        let (before, after) = (&self.saved, &self.attempted);
 
         let none = BTreeMap::new();
         let result = self.file.update(|stored: &mut Overrides| {
             for profile in before.keys().chain(after.keys()) {
-                let [before, after] = [&before, after].map(|all| all.get(profile).unwrap_or(&none));
+                let [before, after] = [before, after].map(|all| all.get(profile).unwrap_or(&none));
                 apply_changes(stored.entry(*profile).or_default(), before, after);
             }
             stored.retain(|_, parts| !parts.is_empty());
         });
-        if let Err(error) = result {
-            crate::warning!("the new controls are not saved: {error}");
+        match result {
+            Ok(_) => self.saved = Arc::clone(&self.attempted),
+            Err(error) => crate::warning!("the new controls are not saved: {error}"),
         }
     }
 }

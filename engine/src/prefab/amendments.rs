@@ -30,7 +30,7 @@ impl<S: Space> Default for Amenders<S> {
 #[derive(Default)]
 pub(crate) struct Amendments {
     /// The top of what is being captured, or `None` for the whole scene.
-    root: Option<NodeId>,
+    pub(crate) root: Option<NodeId>,
     /// The nodes that captured objects refer to, and that an earlier attempt has left out.
     pub(crate) referenced: FxHashSet<NodeId>,
     /// Overrides whether a node is saved.

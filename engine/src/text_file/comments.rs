@@ -112,8 +112,11 @@ fn counterparts(old: &[Element], new: &[Element]) -> Vec<Option<usize>> {
     for (element, (parent, identity, rank)) in old[1..].iter().zip(places(old)) {
         let with_id = |id: &Option<String>| *by_id.get(id.as_deref()?)?;
         let in_place = || by_place.get(&(counterparts[parent]?, identity, rank)).copied();
+        let is_removed = element.label.is_empty()
+            && element.id.as_deref().is_some_and(|id| id.starts_with('"') && !by_id.contains_key(id));
         // A node that was typed without an id is saved with its name as its id.
-        counterparts.push(with_id(&element.id).or_else(in_place).or_else(|| with_id(&element.name)));
+        let counterpart = with_id(&element.id).or_else(in_place).or_else(|| with_id(&element.name));
+        counterparts.push(counterpart.filter(|_| !is_removed));
     }
     counterparts
 }

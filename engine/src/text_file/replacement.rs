@@ -4,10 +4,12 @@
 //! locks the draft, so the draft is also the file's lock. A draft that is not locked was left by a process that was killed.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File, OpenOptions, TryLockError},
     hash::BuildHasher,
     io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
     thread,
     time::{Duration, Instant},
 };
@@ -18,6 +20,8 @@ use same_file::Handle;
 const DRAFT_PREFIX: &str = ".fanlight-draft-";
 /// How long a save waits for another process's save of the same file.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// A folder with more files is searched for drafts once in a run, or saving all of its files would take quadratic time.
+const CROWDED: usize = 100;
 const RETRY_INTERVAL: Duration = Duration::from_millis(2);
 
 /// The sole right to replace a file. If it is dropped unfinished, the file stays as it was.
@@ -84,7 +88,16 @@ pub(crate) fn check_writable(file: &Path) -> io::Result<()> {
 
 /// Removes the drafts that killed processes have left in a folder.
 pub(crate) fn remove_abandoned_drafts(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    static CROWDED_FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+    let mut crowded = CROWDED_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+    if crowded.contains(folder) {
+        return;
+    }
+    for (number, entry) in fs::read_dir(folder).into_iter().flatten().flatten().enumerate() {
+        if number == CROWDED {
+            crowded.insert(folder.into());
+        }
         let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
         if is_draft && entry.file_type().is_ok_and(|kind| kind.is_file()) {
             remove_if_abandoned(&entry.path()).ok();

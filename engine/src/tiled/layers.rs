@@ -15,7 +15,7 @@ use super::{
     tilesets::{Numbering, Tilesets},
     xml::{Element, with_root},
 };
-use crate::{AssetError, Backdrop, LayerContent, MapLayer, MapObject, TileMap, Tileset};
+use crate::{AssetError, Backdrop, LayerContent, MapLayer, MapObject, TileMap};
 
 /// In all the layers together, empty ones included.
 const MOST_CELLS: usize = 1 << 26;
@@ -76,7 +76,7 @@ impl<'a> Importer<'a> {
     }
 
     /// The map's tiles, with those that only templates have, and its bounds.
-    pub(super) fn finish(self) -> (Tileset, Rect) {
+    pub(super) fn finish(self) -> (Tilesets, Rect) {
         let chunk = IVec2::splat(CHUNK);
         let [first, last] = match self.used {
             _ if !self.layout.is_infinite => [IVec2::ZERO, (self.layout.size - 1).max(IVec2::ZERO)],
@@ -86,7 +86,7 @@ impl<'a> Importer<'a> {
             None => [IVec2::ZERO; 2],
         };
         let Rect { min, max } = self.layout.around(first, last);
-        (self.tilesets.all, Rect { min: min + self.origins.min.floor(), max: max + self.origins.max.ceil() })
+        (self.tilesets, Rect { min: min + self.origins.min.floor(), max: max + self.origins.max.ceil() })
     }
 
     fn group(&mut self, group: Element, inherited: Inherited) -> Result<Vec<MapLayer>, AssetError> {

@@ -24,10 +24,11 @@ impl Load for Map {
             let numbering = tilesets.add_all(map)?;
             let mut importer = Importer::new(&layout, tilesets, numbering);
             let layers = importer.layers(map)?;
-            let (tileset, bounds) = importer.finish();
+            let (tilesets, bounds) = importer.finish();
             Ok(Self {
                 grid: layout.grid,
-                tileset,
+                tileset: tilesets.all,
+                tileset_starts: tilesets.starts,
                 layers,
                 bounds,
                 background: map.color("backgroundcolor")?.unwrap_or(Color::TRANSPARENT),

@@ -22,6 +22,8 @@ const FLAGS: u32 = 0xf << 28;
 #[derive(Default)]
 pub(super) struct Tilesets {
     pub(super) all: Tileset,
+    /// Each one's name and first id.
+    pub(super) starts: Vec<(String, u32)>,
     /// How many ids have been given out.
     ids: u32,
     /// By the name of their file.
@@ -108,6 +110,7 @@ impl Tilesets {
             ..TileKind::new(texture.clone(), source)
         };
         let first_id = self.ids;
+        self.starts.push((tileset.text("name").unwrap_or_default().into(), first_id));
         if let Some(texture) = self.image(tileset)? {
             let size = UVec2::new(tileset.required("tilewidth")?, tileset.required("tileheight")?);
             let area =

@@ -2,6 +2,8 @@
 mod changes;
 mod nodes;
 #[cfg(feature = "tiled")]
+mod numbering;
+#[cfg(feature = "tiled")]
 mod restore;
 
 use std::{collections::BTreeMap, fmt, mem, sync::Arc};
@@ -196,23 +198,30 @@ impl Level {
             scene.reorder(layer.node, position).ok();
         }
         #[cfg(feature = "tiled")]
-        restore::apply(scene, root, &mut self.nodes);
+        restore::apply(scene, root, &mut self.nodes, &self.map.tileset_starts);
         Ok(())
     }
 
     /// Moves what the game has put on the `old` layers, such as its players, to the new ones.
     fn keep_added_nodes(&self, scene: &mut Scene, root: NodeId, old: &[MapNode]) {
-        let made: FxHashSet<_> = old.iter().map(|it| it.node).collect();
         let layers = self.nodes.iter().filter(|it| it.role == Role::Layer);
         let successors: FxHashMap<_, _> = layers.map(|layer| (&layer.key, layer.node)).collect();
-        for layer in old.iter().filter(|it| it.role == Role::Layer) {
-            let children = scene.node(layer.node).into_iter().flat_map(|node| node.children());
-            let added = children.filter(|child| child.is_saved() && !made.contains(&child.id()));
-            for child in Vec::from_iter(added.map(|child| child.id())) {
-                let parent = successors.get(&layer.key).copied().unwrap_or(root);
-                scene.set_parent(child, parent, Keep::Local).ok();
-            }
+        for (layer, child) in Self::added_nodes(scene, old) {
+            let parent = successors.get(&layer.key).copied().unwrap_or(root);
+            scene.set_parent(child, parent, Keep::Local).ok();
         }
+    }
+
+    /// Each node that the game has put on one of the layers among `nodes`, with its layer.
+    fn added_nodes<'a>(scene: &Scene, nodes: &'a [MapNode]) -> Vec<(&'a MapNode, NodeId)> {
+        let made: FxHashSet<_> = nodes.iter().map(|it| it.node).collect();
+        let mut added = Vec::new();
+        for layer in nodes.iter().filter(|it| it.role == Role::Layer) {
+            let children = scene.node(layer.node).into_iter().flat_map(|node| node.children());
+            let own = children.filter(|child| child.is_saved() && !made.contains(&child.id()));
+            added.extend(own.map(|child| (layer, child.id())));
+        }
+        added
     }
 }
 

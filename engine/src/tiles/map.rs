@@ -11,6 +11,8 @@ pub struct Map {
     pub grid: Grid,
     /// The tiles of all its tilesets, one set after another. The first set's have the ids that the editor shows.
     pub tileset: Tileset,
+    /// Each tileset's name and first id.
+    pub(crate) tileset_starts: Vec<(String, u32)>,
     /// From the bottom up.
     pub layers: Vec<MapLayer>,
     /// The area that its cells take up, with the offset of any layer. It is what the editor exports.
@@ -74,6 +76,7 @@ impl Map {
         Self {
             grid: Grid::orthogonal(Vec2::ONE),
             tileset,
+            tileset_starts: Vec::new(),
             layers,
             bounds,
             background,

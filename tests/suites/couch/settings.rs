@@ -33,6 +33,24 @@ fn two_copies_keep_each_others_bindings_and_volumes() {
 }
 
 #[test]
+fn a_change_that_could_not_be_saved_is_saved_with_the_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["bindings.ron", "volumes.ron"].map(|name| folder.path().join(name));
+    let mut test = open(folder.path());
+    paths.iter().for_each(|path| fs::write(path, "(version: 1, sett").unwrap());
+    test.game_mut().players.bind(0, "Jump", Control::Key(Key::E));
+    test.game_mut().set_loudness(Bus::MUSIC, 0.25);
+    test.run(2).unwrap();
+
+    paths.iter().for_each(|path| fs::remove_file(path).unwrap());
+    test.game_mut().players.bind(0, "Fire", Control::Key(Key::G));
+    test.finish().unwrap();
+    let later = open(folder.path());
+    assert_eq!(prompts(&later)[0], "WASD, E, G");
+    assert_eq!(later.game().loudness(Bus::MUSIC), 0.25);
+}
+
+#[test]
 fn updates_that_race_lose_nothing_and_leave_only_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = || SettingsFile::new(folder.path().join("counts.ron"), 1);

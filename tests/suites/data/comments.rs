@@ -108,3 +108,15 @@ fn comments_put_at_random_all_survive_once_each_and_change_nothing_else() {
         assert_alike(&Studio::loaded(&folder, &name), if is_saved { &second } else { &first });
     }
 }
+
+#[test]
+fn a_destroyed_node_s_comment_does_not_go_to_its_namesake() {
+    let folder = folder();
+    let nodes = "// Holds the key\n(id: \"foe\", name: \"foe\"),\n(id: \"foe-2\", name: \"foe\"),\n";
+    folder.write("level.ron", format!("(\nversion: 1,\nchildren: [\n{nodes}],\n)"));
+    let mut studio = Studio::loaded(&folder, "level.ron");
+    let first = studio.find("foe");
+    studio.scene().destroy(first);
+    let saved = studio.save("level.ron");
+    assert!(saved.contains("// Holds the key\n    children: ["), "{saved}");
+}

@@ -211,3 +211,48 @@ fn a_player_on_a_layer_outlasts_a_reload_of_the_map() {
     studio.rewrite("level.tmx", &MAP.replace("Things", "Props"));
     assert_eq!(studio.scene().node(player).unwrap().parent().unwrap().name(), "Props");
 }
+
+#[test]
+fn a_changed_tile_stays_the_same_tile_when_an_earlier_tileset_grows() {
+    let folder = map_folder();
+    let write_map = |first_tile_width: u32| {
+        let sets = format!(
+            "<tileset firstgid='1' name='a' tilewidth='{first_tile_width}' tileheight='4'><image source='art.png'/></tileset>
+             <tileset firstgid='101' name='b' tilewidth='4' tileheight='4'><image source='art.png'/></tileset>"
+        );
+        folder.write(
+            "level.tmx",
+            MAP.replace(r#"<tileset firstgid="1" source="set.tsx"/>"#, &sets).replace("1,2,1,", "1,104,1,"),
+        );
+    };
+    write_map(4);
+    let mut first = level(&folder);
+    let tile = tiles(&mut first).unwrap().get(ivec2(1, 0)).unwrap();
+    tiles(&mut first).unwrap().set(IVec2::ZERO, tile.with_flip_x(true));
+    let coin = named(&first, "coin");
+    first.set(coin, "TileSprite.tile", fanlight::Reflect::to_value(&tile));
+    first.save("save.ron");
+
+    write_map(2);
+    let mut second = Studio::loaded(&folder, "save.ron");
+    second.run(1);
+    let moved = tiles(&mut second).unwrap().get(ivec2(1, 0)).unwrap();
+    assert_ne!(moved, tile);
+    assert_eq!(tiles(&mut second).unwrap().get(IVec2::ZERO), Some(moved.with_flip_x(true)));
+    assert_eq!(second.scene().named("coin").unwrap().get::<fanlight::TileSprite>().unwrap().tile, moved);
+}
+
+#[test]
+fn a_save_is_refused_while_it_would_leave_out_the_nodes_on_a_level_s_layers() {
+    let folder = map_folder();
+    let mut studio = level(&folder);
+    let [root, ground] = ["level", "Ground"].map(|name| named(&studio, name));
+    let hero = studio.scene().spawn_node(Vec2::ZERO);
+    studio.scene().node_mut(hero).unwrap().set_name("hero");
+    studio.scene().set_parent(hero, ground, Keep::Local).unwrap();
+    studio.set(root, "Level.has_parallax", false);
+    let error = studio.scene().save(folder.path("save.ron")).unwrap_err().to_string();
+    assert!(error.contains("it has not had a tick"), "{error}");
+    studio.run(1);
+    assert!(studio.save("save.ron").contains("hero"));
+}

@@ -32,19 +32,20 @@ pub(super) fn listen() -> io::Result<()> {
 
     let listen = move || {
         while let Some(signal) = signals.forever().next() {
+            thread::sleep(BURST);
+            signals.pending().for_each(drop);
+
             for (stream, was_terminal) in
                 [io::stdout().as_fd(), io::stderr().as_fd()].into_iter().zip(were_terminals)
             {
-                // `println!` panics once its terminal has closed, which would cut a state's `exit` short.
-                if was_terminal && !stream.is_terminal() {
+                // `println!` panics once its terminal or its pipe has closed, which would cut a state's `exit` short.
+                if (was_terminal && !stream.is_terminal()) || is_broken_pipe(stream) {
                     discard(stream);
                 }
             }
             if !STATE.request() {
                 emulate_default_handler(signal).ok();
             }
-            thread::sleep(BURST);
-            signals.pending().for_each(drop);
         }
     };
     thread::Builder::new().name("fanlight-signals".into()).spawn(listen).map(drop)
@@ -57,6 +58,14 @@ fn is_ignored(signal: libc::c_int) -> bool {
         libc::sigaction(signal, ptr::null(), action.as_mut_ptr());
         action.assume_init().sa_sigaction == libc::SIG_IGN
     }
+}
+
+/// Ctrl-C also ends the program that the output is piped to.
+fn is_broken_pipe(stream: BorrowedFd) -> bool {
+    let mut poll = libc::pollfd { fd: stream.as_raw_fd(), events: libc::POLLOUT, revents: 0 };
+    // SAFETY: the pointer is to one `pollfd`.
+    unsafe { libc::poll(&raw mut poll, 1, 0) };
+    poll.revents & (libc::POLLERR | libc::POLLHUP) != 0
 }
 
 fn discard(stream: BorrowedFd) {

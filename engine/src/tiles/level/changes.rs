@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Level,
     nodes::{MapNode, Role},
+    numbering::TilesetStarts,
 };
 use crate::{
     Component, Node, NodeId, ObjectId, Scene, Tile, TileMap, TileSprite, Tileset, Value,
@@ -31,13 +32,15 @@ pub(crate) struct SavedMapChanges {
     pub(super) changed: Vec<String>,
     /// Rows of changed cells, each with its first cell.
     pub(super) tiles: Vec<(IVec2, Vec<Option<Tile>>)>,
+    /// How the map's tilesets were numbered, if any tile of theirs is saved.
+    pub(super) tilesets: TilesetStarts,
     /// The keys of the children from the map that have been destroyed or moved away.
     pub(super) removed: Vec<String>,
     /// The keys of the children, if they have been reordered. An empty key stands for the next child that is not the map's.
     pub(super) order: Vec<String>,
 }
 
-reflect!(SavedMapChanges { key, objects, changed, tiles, removed, order });
+reflect!(SavedMapChanges { key, objects, changed, tiles, tilesets, removed, order });
 
 impl Component for SavedMapChanges {}
 
@@ -55,13 +58,27 @@ impl SavedMapChanges {
     pub(crate) fn amend(scene: &Scene, amendments: &mut Amendments) -> Result<(), String> {
         for (handle, level) in scene.iter::<Level>() {
             let Some(root) = scene.node(handle).filter(|&root| amendments.covers(root)) else { continue };
-            // A level with classes cannot be saved, and their closures are not to run for a clone's sake. A stale level is about to
-            // be made anew.
-            if level.classes.0.is_empty() && !level.is_stale && !level.nodes.is_empty() {
+            // A level with classes cannot be saved, and their closures are not to run for a clone's sake.
+            if !level.classes.0.is_empty() || level.nodes.is_empty() {
+                continue;
+            }
+            // A stale level is about to be made anew, and keeps only the nodes that have been added to it.
+            if !level.is_stale {
                 amend_level(scene, root, level, amendments)?;
+            } else if !Level::added_nodes(scene, &level.nodes).is_empty() {
+                return Err(
+                    "a level's properties have changed, and it has not had a tick to follow them".into()
+                );
             }
         }
         Ok(())
+    }
+
+    /// Whether it has tiles whose ids are those of the map's tilesets.
+    fn has_map_tiles(&self) -> bool {
+        let is_changed = |paths: &[&str]| self.changed.iter().any(|path| paths.contains(&path.as_str()));
+        (!self.tiles.is_empty() || is_changed(&["TileSprite.tile"]))
+            && !is_changed(&["TileSprite.tileset", "TileMap.tileset"])
     }
 
     fn is_empty(&self) -> bool {
@@ -106,6 +123,10 @@ fn amend_level(scene: &Scene, root: Node, level: &Level, amendments: &mut Amendm
         };
         let mut changes = SavedMapChanges { key: made.key.clone(), ..changes_under(Some(place), node) };
         let is_alike = comparison.compare(node, made, original, &mut changes, amendments);
+
+        if changes.has_map_tiles() {
+            changes.tilesets.clone_from(&level.map.tileset_starts);
+        }
 
         let is_needed = !is_alike || !changes.is_empty() || made.is_restored;
         amendments.is_saved.insert(made.node, is_needed);

@@ -9,13 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     SavedMapChanges,
     nodes::{MapNode, Role},
+    numbering::{TilesetStarts, renumbered},
 };
 use crate::{
     Backdrop, Fixture, GameObject, Instance, Keep, Label, Node, NodeId, ObjectId, Scene, TileMap, TileSprite,
     reflect::Target,
 };
 
-pub(super) fn apply(scene: &mut Scene, root: NodeId, nodes: &mut [MapNode]) {
+pub(super) fn apply(scene: &mut Scene, root: NodeId, nodes: &mut [MapNode], tilesets: &TilesetStarts) {
     let carriers = take_carriers(scene, root);
     if carriers.is_empty() {
         return;
@@ -40,6 +41,7 @@ pub(super) fn apply(scene: &mut Scene, root: NodeId, nodes: &mut [MapNode]) {
     matched.sort_by_key(|(place, ..)| *place);
     for (place, stand_in, changes) in matched {
         take_place(scene, &mut nodes[place], stand_in, changes);
+        restore_tiles(scene, &nodes[place], changes, tilesets);
     }
     for (stand_in, changes) in unmatched.into_iter().rev() {
         retire(scene, stand_in, changes);
@@ -106,8 +108,19 @@ fn take_place(scene: &mut Scene, made: &mut MapNode, stand_in: NodeId, changes: 
             crate::warning!("a saved change to {} of a map is left out: {error}", made.key);
         }
     }
-    if let Some(tiles) = made.objects.first().and_then(|&object| scene.get_as_mut::<TileMap>(object)) {
-        tiles.apply_edits(&changes.tiles);
+}
+
+fn restore_tiles(scene: &mut Scene, made: &MapNode, changes: &SavedMapChanges, tilesets: &TilesetStarts) {
+    let Some(&object) = made.objects.first() else { return };
+    let renumber = |tile| renumbered(tile, &changes.tilesets, tilesets);
+    if let Some(tiles) = scene.get_as_mut::<TileMap>(object) {
+        let mut rows = changes.tiles.clone();
+        rows.iter_mut().flat_map(|(_, row)| row).flatten().for_each(|tile| *tile = renumber(*tile));
+        tiles.apply_edits(&rows);
+    } else if !changes.tilesets.is_empty()
+        && let Some(sprite) = scene.get_as_mut::<TileSprite>(object)
+    {
+        sprite.tile = renumber(sprite.tile);
     }
 }
 
