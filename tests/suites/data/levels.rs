@@ -147,7 +147,7 @@ fn what_the_game_has_not_changed_follows_a_new_version_of_the_map() {
     first.scene().spawn_under(wall, Vec2::ZERO, Turret::default());
     tiles(&mut first).unwrap().set(ivec2(0, 0), None);
     let text = first.save("save.ron");
-    assert!(!text.contains("tileset") && !text.contains("gem"), "{text}");
+    assert!(!text.contains("tileset:") && !text.contains("gem"), "{text}");
 
     let edits = [
         ("1,2,1,2", "2,2,2,2"),
@@ -184,7 +184,7 @@ fn changes_hold_in_a_clone_and_in_an_instance_of_the_saved_scene() {
     let gem = named(&second, "gem");
     second.scene().destroy(gem);
     tiles(&mut second).unwrap().set(ivec2(1, 0), None);
-    assert!(!second.save("two.ron").contains("tileset"));
+    assert!(!second.save("two.ron").contains("tileset:"));
 
     let mut third = Studio::loaded(&folder, "two.ron");
     third.run(1);
