@@ -58,12 +58,13 @@ fn no_output_replaces_an_input_another_output_or_a_newer_or_read_only_file() {
 mod signals {
     use std::{
         os::unix::process::ExitStatusExt,
-        process::{Child, Command, Stdio},
+        process::{Child, Stdio},
         thread,
         time::{Duration, Instant},
     };
 
     use super::*;
+    use crate::programs::send_signal;
 
     fn wait_for(folder: &Folder, name: &str) {
         let deadline = Instant::now() + Duration::from_secs(60);
@@ -82,22 +83,12 @@ mod signals {
         game
     }
 
-    fn send(game: &Child, signal: &str) {
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -{signal} {}", game.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
-
     #[test]
     fn a_signal_ends_a_headless_game_in_good_order() {
         for signal in ["TERM", "INT", "HUP"] {
             let folder = Folder::new();
             let game = start(&folder, "--default-signal");
-            send(&game, signal);
+            send_signal(game.id(), signal);
             let output = game.wait_with_output().unwrap();
             assert_eq!((output.status.code(), &*output.stdout), (Some(0), &b"saved\n"[..]), "{signal}");
             assert!(fs::read_to_string(folder.path("stats.json")).unwrap().contains("\"ticks\""));
@@ -114,7 +105,7 @@ mod signals {
         let folder = Folder::new();
         let mut game = start(&folder, "--default-signal");
         drop(game.stdout.take());
-        send(&game, "INT");
+        send_signal(game.id(), "INT");
         assert_eq!(game.wait().unwrap().code(), Some(0));
         assert!(folder.path("stats.json").exists());
     }
@@ -124,15 +115,15 @@ mod signals {
         let folder = Folder::new();
         folder.write("hang at exit", "");
         let mut game = start(&folder, "--default-signal --ignore-signal=HUP");
-        send(&game, "HUP");
+        send_signal(game.id(), "HUP");
         thread::sleep(Duration::from_millis(200));
         assert!(!folder.path("hanging").exists());
 
-        send(&game, "TERM");
+        send_signal(game.id(), "TERM");
         wait_for(&folder, "hanging");
         while game.try_wait().unwrap().is_none() {
             thread::sleep(Duration::from_millis(100));
-            send(&game, "INT");
+            send_signal(game.id(), "INT");
             thread::sleep(Duration::from_millis(100));
         }
         assert_eq!(game.wait().unwrap().signal(), Some(2));

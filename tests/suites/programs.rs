@@ -35,6 +35,15 @@ pub(crate) fn command(program: &str, folder: &Path, flags: &str) -> Command {
     command
 }
 
+/// Sends a signal, such as `TERM`, to a process that the test has started.
+#[cfg(target_os = "linux")]
+#[track_caller]
+pub(crate) fn send_signal(process: u32, signal: &str) {
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -{signal} {process}")]).status().unwrap().success()
+    );
+}
+
 #[track_caller]
 pub(crate) fn succeed(program: &str, folder: &Path, flags: &str) -> String {
     let Output { status, stdout, stderr } = command(program, folder, flags).output().unwrap();

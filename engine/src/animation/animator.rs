@@ -220,7 +220,7 @@ impl Animator {
         self.set_visits(visits);
     }
 
-    /// It is empty until a layer has moved on from the start of its first state.
+    /// Each layer's visits, by state name. The list is empty while every layer is at the start of its first state.
     fn named_visits(&self) -> Vec<Vec<NamedVisit>> {
         if self.layers.is_empty() {
             return self.unplaced_visits.clone();

@@ -43,7 +43,7 @@ struct Library {
     hot_reload: bool,
     /// Whether a scene file has been loaded again, outside hot reload, since the game last asked.
     has_renewed: bool,
-    /// Those of assets that have been freed too.
+    /// Every file that an asset has been read from, even if the asset has since been freed.
     files_ever_read: BTreeSet<PathBuf>,
 }
 

@@ -16,7 +16,7 @@ struct Levels {
     saved: BTreeMap<String, f32>,
     file: Option<SettingsFile>,
     /// A save that has failed is tried again as each state ends, and is reported once.
-    last_warning: Option<String>,
+    last_warning: String,
 }
 
 impl Levels {
@@ -25,12 +25,11 @@ impl Levels {
         match file.update(|stored| apply_changes(stored, &self.saved, &self.current)) {
             Ok(_) => self.saved.clone_from(&self.current),
             Err(error) => {
-                let warning = Some(format!("the volumes are not saved: {error}"));
-                warning
-                    .iter()
-                    .filter(|_| warning != self.last_warning)
-                    .for_each(|it| crate::warning!("{it}"));
-                self.last_warning = warning;
+                let warning = format!("the volumes are not saved: {error}");
+                if warning != self.last_warning {
+                    crate::warning!("{warning}");
+                    self.last_warning = warning;
+                }
             }
         }
     }
@@ -69,6 +68,11 @@ pub(super) fn keep<S: Space>(game: &mut GameIn<S>) {
     if !saved.is_empty() || game.origins.values.contains("fanlight volumes") {
         saved = game.recorded("fanlight volumes", saved).unwrap_or_default();
     }
-    game.resources.insert(Levels { current: saved.clone(), saved, file: Some(file), last_warning: None });
+    game.resources.insert(Levels {
+        current: saved.clone(),
+        saved,
+        file: Some(file),
+        last_warning: String::new(),
+    });
     game.add_global_step(Phase::Exit, |game| game.resources.get_or_default::<Levels>().save());
 }

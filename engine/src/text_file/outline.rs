@@ -43,12 +43,11 @@ pub(super) struct Outline {
 #[derive(Default)]
 struct Builder {
     outline: Outline,
-    /// The elements whose brackets are open, outermost first.
-    open: Vec<usize>,
+    /// The elements whose brackets are open, outermost first, and where each starts in `compact`.
+    open: Vec<(usize, usize)>,
     /// The element that is being read, until its comma, and where it starts in `compact`.
     current: Option<(usize, usize)>,
-    /// Where each open element starts in `compact`.
-    starts: Vec<usize>,
+
     /// The element that the last token was part of, and that token's line.
     last: Option<(usize, usize)>,
     /// Comments on lines of their own, which belong to whatever comes next.
@@ -81,15 +80,14 @@ impl Builder {
                 return;
             }
             TokenKind::Close => {
-                let Some((element, start)) = self.open.pop().zip(self.starts.pop()) else { return };
+                let Some((element, start)) = self.open.pop() else { return };
                 self.assign_waiting(element, Position::AboveClosingBracket);
                 self.current = Some((element, start));
                 element
             }
             TokenKind::Open => {
                 let (element, start) = self.current_or_new(token.line);
-                self.open.push(element);
-                self.starts.push(start);
+                self.open.push((element, start));
                 self.current = None;
                 element
             }
@@ -135,7 +133,7 @@ impl Builder {
 
     fn current_or_new(&mut self, line: usize) -> (usize, usize) {
         let current = *self.current.get_or_insert_with(|| {
-            let parent = self.open.last().copied().unwrap_or(0);
+            let parent = self.open.last().map_or(0, |&(element, _)| element);
             self.outline.elements.push(Element { parent, first_line: line, ..Element::default() });
             (self.outline.elements.len() - 1, self.compact.len())
         });

@@ -11,6 +11,7 @@ use std::{
 use fanlight::{prelude::*, testing::differing_pixels};
 
 use super::{desktop::Desktop, settled};
+use crate::programs::send_signal;
 
 fn start(backend: &str) -> Desktop {
     let mut desktop =
@@ -203,13 +204,7 @@ fn a_game_saves_when_its_display_goes_or_it_is_told_to_end() {
         assert!(desktop.folder.path().join("last.png").exists());
 
         let mut desktop = start(backend);
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill {}", desktop.process())])
-                .status()
-                .unwrap()
-                .success()
-        );
+        send_signal(desktop.process(), "TERM");
         assert_eq!(desktop.finish(), "saved\n");
     }
 }

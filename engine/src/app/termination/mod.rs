@@ -18,7 +18,7 @@ use self::windows::listen;
 /// Signals belong to the whole process, and so does this.
 static STATE: Requests = Requests { games: AtomicUsize::new(0), is_requested: AtomicBool::new(false) };
 
-/// What the running games and the system's handlers share.
+/// The number of running games, and whether the system has asked them to end.
 struct Requests {
     games: AtomicUsize,
     is_requested: AtomicBool,

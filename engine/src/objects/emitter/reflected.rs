@@ -35,7 +35,7 @@ impl<S: Space> Default for Progress<S> {
 }
 
 impl<S: Scatter> EmitterIn<S> {
-    /// One that has not run saves no random numbers, so that each copy of it gets its own.
+    /// The emitter's running state. It is `None` before the first update, so that each copy of a new emitter gets its own random numbers.
     fn progress(&self) -> Option<Progress<S>> {
         (self.time != 0.0 || !self.particles.is_empty() || !self.early.is_empty()).then(|| Progress {
             time: self.time,

@@ -123,7 +123,7 @@ impl Sweep<'_> {
         self.mesh.vertices().iter().filter_map(cast).min_by(|a, b| a.share.total_cmp(&b.share))
     }
 
-    /// It finds what is too small for a corner to meet.
+    /// Casts the whole mesh, to find obstacles that pass between its corners.
     fn cast_whole(&self, piece: &dyn Shape, pose: &Pose) -> Option<Hit> {
         let Self { mesh, start, motion, margin, .. } = *self;
         // Sliding over a mesh, it would catch on the edge of each triangle.

@@ -52,7 +52,7 @@ pub use self::{
 impl Joint {
     /// A ball in a socket. Its axis is the z axis of its node, unless [`with_cone`](Self::with_cone) gives another.
     ///
-    /// Its [`limits`](Self::limits) bound the twist about that axis, and its motor drives the twist. With limits and no cone, the axis
+    /// The joint's [`limits`](Self::limits) bound the twist about its axis, and the motor drives the twist. With limits and no cone, the axis
     /// swings no further than the wider of the two limits.
     pub fn ball(other: impl Into<crate::NodeRef>) -> Self {
         Self::new(JointKind::Ball, other.into())

@@ -44,7 +44,7 @@ pub(super) fn hinge_angle(turn: Rotation) -> f32 {
     turn.angle()
 }
 
-/// Nothing swings out of the plane.
+/// Does nothing, since a 2D joint has no swing to limit.
 pub(super) fn limit_swing(_: &mut rapier::GenericJoint, _: f32) {}
 
 /// Rapier sweeps every shape that a plane has.

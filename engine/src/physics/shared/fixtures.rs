@@ -23,7 +23,7 @@ struct Source {
     owner: NodeId,
     /// From the fixture's node to its body's pose, or to the world.
     placement: Matrix,
-    /// Its density follows from this.
+    /// World units in a meter. The collider's density depends on this number.
     meter: f32,
 }
 
