@@ -31,7 +31,12 @@ WAYLAND_NEEDS=(
     "libwayland-egl.so.1|libwayland-egl1|OpenGL on Wayland"
     "libxkbcommon.so.0|libxkbcommon0|keyboard maps"
 )
-WINDOW_TEST_NEEDS=("Xvfb|xvfb|a virtual X server" "xdotool|xdotool|a tool that presses keys")
+WINDOW_TEST_NEEDS=(
+    "Xvfb|xvfb|a virtual X server"
+    "xdotool|xdotool|a tool that presses keys"
+    "setxkbmap|x11-xkb-utils|a tool that sets the keyboard layout"
+    "sway|sway|a Wayland compositor"
+)
 CORPUS_TEST_NEEDS=("tmxrasterizer|tiled|Tiled's own renderer")
 export BUILD_NEEDS VULKAN_NEEDS GL_NEEDS X11_NEEDS WAYLAND_NEEDS WINDOW_TEST_NEEDS CORPUS_TEST_NEEDS
 

@@ -14,6 +14,9 @@ use std::{
 use fanlight::{ThreePanes, prelude::*};
 
 const MOVE: Stick = Stick::new("Move");
+const AIM: Stick = Stick::new("Aim");
+const DRIVE: Axis = Axis::new("Drive");
+const WEST: Button = Button::new("West");
 
 struct Hero(Color);
 
@@ -38,10 +41,25 @@ fn layout(number: u64) -> Layout {
     layouts[number as usize % layouts.len()].clone().with_dividers(3.0, Color::WHITE)
 }
 
+/// A line for each player, with what their controls are doing.
+fn controls(game: &Game) -> String {
+    let line = |player: fanlight::Player| {
+        // Adding zero turns -0 into 0.
+        let [left, right] = [MOVE, AIM].map(|stick| player.stick(stick).round() + 0.0);
+        let drive = player.axis(DRIVE).round() + 0.0;
+        let name = if player.is_disconnected() { "Unplugged".into() } else { player.prompt(MOVE) };
+        format!("{name}: {left} {right} {drive} {}\n", player.is_down(WEST))
+    };
+    game.players.iter().map(line).collect()
+}
+
 fn setup(game: &mut Game) -> GameResult {
-    game.players.declare(MOVE).keys(Key::CLUSTERS);
+    game.players.declare(MOVE).keys(Key::CLUSTERS).pad(Pad::LEFT_STICK);
+    game.players.declare(AIM).pad(Pad::RIGHT_STICK);
+    game.players.declare(DRIVE).pad([Pad::LeftTrigger, Pad::RightTrigger]);
+    game.players.declare(WEST).pad(Pad::West);
     game.layout = layout(0);
-    game.open_seats(4);
+    game.open_seats(8);
     game.on_join(|game, seat| {
         let hero = game.scene.spawn_at(
             Vec2::from_angle(seat as f32) * 300.0 * seat as f32,
@@ -68,6 +86,7 @@ fn setup(game: &mut Game) -> GameResult {
     });
 
     let mut last_second = VecDeque::<Instant>::new();
+    let mut typed = String::new();
     game.add_step(Phase::Step, move |game| {
         let mut counts = counts.borrow_mut();
         game.players.who_pressed(Button::BACK).map(|seat| game.players.leave(seat));
@@ -86,6 +105,8 @@ fn setup(game: &mut Game) -> GameResult {
         counts.extend([("ticks", game.ticks()), ("people", game.players.people().count() as u64)]);
 
         let status: String = counts.iter().map(|(name, count)| format!("{name} {count}\n")).collect();
+        game.scene.keyboard().type_into(&mut typed, 100);
+        let status = format!("{status}typed {typed}\n{}", controls(game));
         if let Err(error) = fs::write("status.new", status).and_then(|()| fs::rename("status.new", "status"))
         {
             game.fail(error);

@@ -99,6 +99,8 @@ pub use self::physics::plane::{Body, Character, Joint, JointKind, Physics, Touch
 pub use self::physics::{BodyKind, Drive, Motor, PhysicsCounts};
 #[doc(hidden)]
 pub use self::reflect::private as __reflect;
+#[cfg(feature = "tiled")]
+pub use self::tiled::{MapWorld, WorldMap};
 pub use self::{
     animation::{
         Animation, AnimationEvent, AnimationPlayer, Animator, AnimatorLayer, Condition, Crossfade, Ease,

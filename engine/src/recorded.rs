@@ -19,10 +19,6 @@ impl RecordedValues {
         self.values.contains_key(name) || self.ron_values.contains_key(name)
     }
 
-    pub(crate) fn has_ron(&self) -> bool {
-        !self.ron_values.is_empty()
-    }
-
     /// The value that is stored under `name`, which is `value` if there was none.
     pub(crate) fn get_or_insert<T: Serialize + DeserializeOwned>(
         &mut self,

@@ -64,7 +64,14 @@ impl SettingsFile {
     pub fn load<T: DeserializeOwned>(&self) -> Result<Option<T>, SettingsError> {
         let Some(path) = &self.path else { return Ok(None) };
         path.parent().into_iter().for_each(text_file::remove_abandoned_drafts);
-        parse(path, &read(path)?, self.version)
+        let (text, error) = text_file::decode_lossily(&read(path)?);
+        match error.map(|error| not_text(path, error)) {
+            Some(error) if text_file::has_lost_more_than_comments(&text) => return Err(error),
+            // The settings themselves are whole. A save is refused, since it would damage the comment.
+            Some(error) => crate::warning!("{error}"),
+            None => {}
+        }
+        parse(path, &text, self.version)
     }
 
     /// Replaces all of the settings, and makes the file's folder if need be. To keep what another running copy of the game has
@@ -115,7 +122,8 @@ impl SettingsFile {
             ..error
         };
         let replacement = Replacement::begin(path).map_err(|cause| failure(path, cause))?;
-        let old_text = read(path).map_err(with_advice)?;
+        let old_text =
+            text_file::decode(&read(path).map_err(with_advice)?).map_err(|error| not_text(path, error))?;
         let settings = change(parse(path, &old_text, self.version).map_err(with_advice)?);
 
         let style = ron::ser::PrettyConfig::new().compact_arrays(true).new_line("\n");
@@ -145,14 +153,18 @@ fn failure(path: &Path, cause: impl ToString) -> SettingsError {
     SettingsError { path: path.into(), line: None, cause: cause.to_string() }
 }
 
-/// A missing file has no text.
-fn read(path: &Path) -> Result<String, SettingsError> {
+fn not_text(path: &Path, error: text_file::TextError) -> SettingsError {
+    SettingsError { line: error.line, ..failure(path, error.cause) }
+}
+
+/// A missing file has no bytes.
+fn read(path: &Path) -> Result<Vec<u8>, SettingsError> {
     let mut bytes = Vec::new();
     match fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Err(cause) => Err(failure(path, cause)),
         Ok(length) if length as u64 > MOST_BYTES => Err(failure(path, "it is larger than 1 MiB")),
-        Ok(_) => Ok(text_file::decode(&bytes)),
+        Ok(_) => Ok(bytes),
     }
 }
 
@@ -161,11 +173,6 @@ fn parse<T: DeserializeOwned>(path: &Path, text: &str, newest: u32) -> Result<Op
         return Ok(None);
     }
     text_file::refuse_newer(text, newest).map_err(|cause| failure(path, cause))?;
-    if let Some(line) =
-        text.lines().position(|line| line.split("//").next().is_some_and(|it| it.contains('\u{fffd}')))
-    {
-        return Err(SettingsError { line: Some(line + 1), ..failure(path, "it is not UTF-8 text") });
-    }
     let contents = ron::from_str::<Contents<T>>(text);
     contents
         .map(|contents| Some(contents.settings))

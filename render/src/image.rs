@@ -39,10 +39,10 @@ pub enum ImageError {
         /// The number of bytes given.
         given: usize,
     },
-    /// The bytes are not those of a whole PNG or JPEG file.
+    /// The bytes are not those of a whole image file in a format that can be read.
     #[error("{0}")]
     Decode(String),
-    /// The file is missing, damaged, too large, or neither PNG nor JPEG.
+    /// The file is missing, damaged, too large, or in a format that cannot be read.
     #[error("cannot read the image {}: {cause}", path.display())]
     Read {
         /// The file.
@@ -85,7 +85,7 @@ impl Image {
         Ok(Self { size, pixels: bytemuck::cast_slice(bytes).to_vec() })
     }
 
-    /// Reads a PNG or JPEG file, whatever its name ends in.
+    /// Reads a PNG, JPEG, GIF, BMP or WebP file, whatever its name ends in.
     ///
     /// # Errors
     /// If the file is missing, or as [`decode`](Self::decode).
@@ -96,16 +96,22 @@ impl Image {
         Self::decode(&fs::read(path).map_err(|cause| failed(&cause))?).map_err(|cause| failed(&cause))
     }
 
-    /// Decodes the bytes of a PNG or JPEG file. Color profiles, gamma and Exif rotation are left unapplied.
+    /// Decodes the bytes of a PNG, JPEG, GIF, BMP or WebP file. An animation gives its first frame. Color profiles, gamma
+    /// and Exif rotation are left unapplied.
     ///
     /// # Errors
     /// If they are damaged, cut short or of another format, or a side is over [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
+        use ImageFormat::{Bmp, Gif, Jpeg, Png, WebP};
+
         let refused = |cause: &str| Err(ImageError::Decode(cause.into()));
         let format = match image::guess_format(bytes) {
-            Ok(ImageFormat::Jpeg) if !is_whole_jpeg(bytes) => return refused("the JPEG image is cut short"),
-            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
-            _ => return refused("it is not a PNG or JPEG image"),
+            Ok(Jpeg) if !is_whole_jpeg(bytes) => return refused("the JPEG image is cut short"),
+            Ok(WebP) if !cfg!(feature = "webp") => {
+                return refused("it is a WebP image, which needs the `webp` feature");
+            }
+            Ok(format @ (Png | Jpeg | Gif | Bmp | WebP)) => format,
+            _ => return refused("it is not a PNG, JPEG, GIF, BMP or WebP image"),
         };
         let damaged = |cause| ImageError::Decode(format!("the image is damaged or cut short ({cause})"));
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);

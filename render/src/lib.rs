@@ -63,7 +63,13 @@ pub use self::{
     texture::{Filter, Texture},
 };
 #[doc(hidden)]
-pub use self::{geometry::stretch, list::snap, shadow_map::ShadowMap, weak::WeakHandle};
+pub use self::{
+    geometry::stretch,
+    list::snap,
+    shadow_map::ShadowMap,
+    text::{BitmapFont, BitmapGlyph, Picture},
+    weak::WeakHandle,
+};
 
 #[doc(hidden)]
 pub use self::warning::show_warning;

@@ -15,7 +15,7 @@ fn no_output_replaces_an_input_another_output_or_a_newer_or_read_only_file() {
     let replay = fs::read_to_string(folder.path("r")).unwrap();
     fs::hard_link(folder.path("r"), folder.path("link")).unwrap();
     folder
-        .write("newer", replay.replace("\"version\":1", "\"version\":99"))
+        .write("newer", replay.replace("\"version\":2", "\"version\":99"))
         .write("newer.ron", "(version: 99)");
     folder.write("locked", "").noise("art.png", 2, 2).write("minimal/bindings.ron", "");
     let mut permissions = fs::metadata(folder.path("locked")).unwrap().permissions();

@@ -8,7 +8,7 @@ use super::Options;
 use crate::{
     Control, Device, Error, InputEvent, Rumble,
     game::GameIn,
-    input::{Devices, Pointer},
+    input::{Devices, KeyNames, Pointer},
     layout::Target,
     players::{BindingsFile, Seating},
     replay::{Changes, Header, Reader, Writer},
@@ -109,6 +109,9 @@ impl Feed {
             }
         }
         game.keyboard.text.push_str(&self.changes.text);
+        if let Some(labels) = &self.changes.key_labels {
+            game.players.key_names = KeyNames::new(labels);
+        }
         (game.mouse.wheel, game.mouse.pointer) =
             (self.changes.wheel, self.changes.pointer(game.mouse.pointer));
         game.players.aim = game.mouse.pointer.and_then(|pointer| pointer.aim);
@@ -161,6 +164,7 @@ impl Feed {
         }
         let news = devices.begin_tick();
         (changes.text, changes.wheel) = (news.text, news.wheel);
+        changes.key_labels = news.key_labels;
         changes
             .seats
             .extend(news.unplugged.into_iter().filter_map(|pad| seating.unplug(&mut game.players, pad)));

@@ -9,10 +9,14 @@ mod feed;
 #[cfg(feature = "gamepads")]
 mod gamepads;
 mod headless;
+mod held_keys;
 mod inspector;
+mod key_labels;
 mod options;
 mod outputs;
 mod program;
+#[cfg(feature = "gamepads")]
+mod screen_saver;
 mod screens;
 mod stats;
 mod studio;

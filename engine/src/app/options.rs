@@ -1,5 +1,6 @@
 use std::{num::NonZeroUsize, path::PathBuf};
 
+use clap::{ArgAction, builder::ArgPredicate};
 use fanlight_render::{GpuOptions, Image, glam::UVec2};
 
 const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -23,6 +24,12 @@ pub struct Options {
     /// Write the last frame as a PNG file
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
+    /// Whether a window's [`size`](Self::size) is multiplied by the display's scale factor, as far as it then fits. On by default,
+    /// and off when `--size` is given.
+    // clap fills in defaults in this order, and would take that of `size` for the flag.
+    #[arg(long, hide = true, action = ArgAction::Set, default_value = "true", default_value_if("size", ArgPredicate::IsPresent, "false"))]
+    pub size_follows_scale: bool,
+
     /// The target's size in physical pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     pub size: UVec2,
@@ -95,6 +102,7 @@ impl Default for Options {
             headless: false,
             ticks: None,
             screenshot: None,
+            size_follows_scale: true,
             size: DEFAULT_SIZE,
             fullscreen: false,
             windows: Windows::Count(1),
@@ -139,6 +147,7 @@ mod tests {
     #[test]
     fn no_flags_give_the_default() {
         assert_eq!(Options::parse_from(["game"]), Options::default());
+        assert!(!Options::parse_from(["game", "--size", "1280x720"]).size_follows_scale);
     }
 
     #[test]

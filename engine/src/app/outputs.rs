@@ -8,8 +8,6 @@ use std::{
 use super::{Options, Stats};
 use crate::{Assets, Error, replay::Writer, text_file};
 
-/// A stats file is far smaller than this.
-const MOST_STATS_BYTES: usize = 1 << 20;
 /// As many links as Linux follows in one path.
 const MOST_LINKS: usize = 40;
 
@@ -31,10 +29,7 @@ pub(super) fn check_before_setup(options: &Options) -> Result<(), Error> {
         None => Ok(()),
     };
     check(&options.record, Writer::check_replaceable)?;
-    check(&options.stats, |path| {
-        let text = text_file::existing(path, MOST_STATS_BYTES)?.unwrap_or_default();
-        text_file::refuse_newer(&text, Stats::VERSION).map_err(io::Error::other)
-    })
+    check(&options.stats, |path| text_file::refuse_newer_file(path, Stats::VERSION))
 }
 
 /// Fails if an output is a file that the game has loaded.

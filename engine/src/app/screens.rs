@@ -7,17 +7,23 @@ use std::{
 
 use fanlight_render::{GpuError, GpuOptions, Image, Renderer, WindowSurface, glam::UVec2};
 use winit::{
-    dpi::{PhysicalPosition, PhysicalSize},
+    dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size},
     error::EventLoopError,
+    event::InnerSizeWriter,
     event_loop::ActiveEventLoop,
+    monitor::MonitorHandle,
     window::{Fullscreen, Window},
 };
 
+#[cfg(feature = "gamepads")]
+use super::screen_saver::ScreenSaverGuard;
 use super::{Options, studio::Studio};
 use crate::Error;
 
 /// Windows that share a monitor are this many pixels apart, so that each can be seen.
 const CASCADE: i32 = 48;
+/// A window that grows with the scale factor takes at most this share of its monitor's sides.
+const LARGEST_SHARE: f64 = 0.9;
 /// A lost device is opened again at once, and then this often, since its driver may take a while to return.
 const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
 /// After this many tries with no frame to show for them, the loss ends the game.
@@ -26,9 +32,22 @@ const MOST_REOPENINGS: u32 = 10;
 pub(super) struct Screen {
     pub(super) window: Arc<Window>,
     pub(super) occluded: bool,
+    /// The size that the window keeps when its scale factor changes, unless it follows the scale factor.
+    kept_size: Option<PhysicalSize<u32>>,
 }
 
 impl Screen {
+    pub(super) fn note_resized(&mut self, size: PhysicalSize<u32>) {
+        self.kept_size = self.kept_size.map(|_| size);
+    }
+
+    /// Answers a change of scale factor. On Wayland, every window starts at 1 and then has such a change.
+    pub(super) fn keep_size(&self, mut writer: InnerSizeWriter) {
+        if let Some(size) = self.kept_size {
+            // This fails only after the event has been handled.
+            _ = writer.request_inner_size(size);
+        }
+    }
     /// Zero while none of it can be seen.
     pub(super) fn size(&self) -> UVec2 {
         let size = self.window.inner_size();
@@ -57,6 +76,8 @@ impl Painter {
 pub(super) struct Screens {
     /// `None` while the device is lost.
     painter: Option<Painter>,
+    #[cfg(feature = "gamepads")]
+    pub(super) screen_saver: ScreenSaverGuard,
     /// Only the first waits for its display, and so sets the pace.
     pub(super) all: Vec<Screen>,
     options: GpuOptions,
@@ -74,9 +95,12 @@ impl Screens {
         let create = |index: usize| {
             // A lone window goes wherever the desktop would put it.
             let monitor = monitors.iter().cycle().nth(index).filter(|_| count > 1);
+            let kept_size = (!options.size_follows_scale).then(|| PhysicalSize::new(size.x, size.y));
+            let likely_monitor =
+                || monitor.cloned().or_else(|| event_loop.primary_monitor()).or(monitors.first().cloned());
             let mut attributes = Window::default_attributes()
                 .with_title(if index == 0 { title.to_owned() } else { format!("{title} {}", index + 1) })
-                .with_inner_size(PhysicalSize::new(size.x, size.y))
+                .with_inner_size(kept_size.map_or_else(|| scaled(size, likely_monitor()), Size::from))
                 .with_fullscreen(options.fullscreen.then(|| Fullscreen::Borderless(monitor.cloned())));
             if let Some(corner) = monitor.map(|monitor| monitor.position()) {
                 let offset = CASCADE * (1 + index / monitors.len()) as i32;
@@ -84,11 +108,18 @@ impl Screens {
                     attributes.with_position(PhysicalPosition::new(corner.x + offset, corner.y + offset));
             }
             let window = event_loop.create_window(attributes).map_err(|error| window_error(error.into()))?;
-            Ok(Screen { window: Arc::new(window), occluded: false })
+            Ok(Screen { window: Arc::new(window), occluded: false, kept_size })
         };
         let all = (0..count).map(create).collect::<Result<Vec<_>, Error>>()?;
         let painter = Some(Painter::open(&all, options.gpu)?);
-        Ok(Self { painter, all, options: options.gpu, reopenings: (0, Instant::now()) })
+        Ok(Self {
+            painter,
+            #[cfg(feature = "gamepads")]
+            screen_saver: ScreenSaverGuard::default(),
+            all,
+            options: options.gpu,
+            reopenings: (0, Instant::now()),
+        })
     }
 
     /// Runs `work`, which says whether it has painted the first window, and passes that on. A lost device paints nothing
@@ -126,6 +157,16 @@ impl Screens {
     pub(super) fn take_studio(&mut self) -> Studio {
         Studio::new(self.options, self.painter.take().map(|painter| painter.renderer))
     }
+}
+
+/// `size` in points, so that the window grows with the scale factor, but only as far as it fits the monitor.
+fn scaled(size: UVec2, monitor: Option<MonitorHandle>) -> Size {
+    let size = size.as_dvec2();
+    let shrinking = monitor.map_or(1.0, |monitor| {
+        let room = UVec2::new(monitor.size().width, monitor.size().height).as_dvec2() * LARGEST_SHARE;
+        ((room / size).min_element().max(1.0) / monitor.scale_factor()).min(1.0)
+    });
+    LogicalSize::new(size.x * shrinking, size.y * shrinking).into()
 }
 
 pub(super) fn window_error(error: EventLoopError) -> Error {

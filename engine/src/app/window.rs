@@ -9,7 +9,7 @@ use std::{
 use winit::{
     application::ApplicationHandler,
     error::EventLoopError,
-    event::WindowEvent,
+    event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::WindowId,
 };
@@ -25,7 +25,7 @@ use super::{
     screens::{Painter, Screens, window_error},
     studio::Studio,
     termination::Termination,
-    window_input,
+    window_input::WindowInput,
 };
 use crate::Error;
 
@@ -40,12 +40,14 @@ pub(super) fn run<S: Equipped>(
     termination: &Termination,
     finish: impl FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let event_loop = EventLoop::new().map_err(window_error)?;
+    let event_loop = event_loop(options).map_err(window_error)?;
     #[cfg(feature = "audio")]
     driver.mixer.open_device();
     let pace = Pace {
         #[cfg(feature = "gamepads")]
         gamepads: None,
+        #[cfg(feature = "gamepads")]
+        has_pad_input: false,
         clock: Clock::default(),
         clock_read: Instant::now(),
     };
@@ -57,6 +59,7 @@ pub(super) fn run<S: Equipped>(
         display: DisplayWatch::start(&event_loop),
         finish: Some(finish),
         screens: None,
+        input: None,
         pace,
         hidden: false,
         redrawn: Instant::now(),
@@ -72,10 +75,33 @@ pub(super) fn run<S: Equipped>(
     app.result.and(ended.map_err(window_error))
 }
 
+/// wgpu's OpenGL needs pbuffers, which some drivers lack on Wayland. A game with no other back end therefore uses XWayland.
+#[cfg_attr(
+    not(target_os = "linux"),
+    expect(unused_variables, reason = "only Linux has two kinds of display")
+)]
+fn event_loop(options: &Options) -> Result<EventLoop<()>, EventLoopError> {
+    let mut builder = EventLoop::builder();
+    #[cfg(target_os = "linux")]
+    {
+        let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
+        if is_set("WAYLAND_DISPLAY")
+            && is_set("DISPLAY")
+            && pollster::block_on(options.gpu.backend.needs_gl())
+        {
+            winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+        }
+    }
+    builder.build()
+}
+
 /// What keeps ticks in step with the real world.
 struct Pace {
     #[cfg(feature = "gamepads")]
     gamepads: Option<Gamepads>,
+    /// Whether a pad has done anything since the screen saver was last seen to.
+    #[cfg(feature = "gamepads")]
+    has_pad_input: bool,
     clock: Clock,
     clock_read: Instant,
 }
@@ -85,7 +111,10 @@ impl Pace {
     fn run_ticks<S: Equipped>(&mut self, driver: &mut Driver<S>) -> Result<bool, Error> {
         #[cfg(feature = "gamepads")]
         if let Some(gamepads) = &mut self.gamepads {
-            gamepads.poll(|event| driver.input(event));
+            gamepads.poll(|event| {
+                self.has_pad_input = true;
+                driver.input(event);
+            });
             driver.feed.rumbles.drain(..).for_each(|rumble| gamepads.rumble(rumble));
         }
         let (now, before) = (Instant::now(), driver.game.ticks());
@@ -106,6 +135,8 @@ struct Windowed<'a, S: Equipped, F> {
     /// `None` once it has been called.
     finish: Option<F>,
     screens: Option<Screens>,
+    /// `None` until the windows are open.
+    input: Option<WindowInput>,
     pace: Pace,
     /// The first window's last frame could not be shown. Until one is, frames are tried only as often as
     /// ticks run.
@@ -122,10 +153,10 @@ impl<S: Equipped, F> Windowed<'_, S, F> {
         if !self.termination.is_requested() {
             self.driver.feed.start_recording(&mut self.driver.game)?;
         }
-        // Last, since gilrs can miss the second of two pads that are plugged in between two polls.
+        self.input = Some(WindowInput::new(event_loop, |event| self.driver.input(event)));
         #[cfg(feature = "gamepads")]
         {
-            self.pace.gamepads = Gamepads::open(|event| self.driver.input(event));
+            self.pace.gamepads = Gamepads::open();
         }
         self.pace.clock_read = Instant::now();
         Ok(())
@@ -172,6 +203,10 @@ impl<S: Equipped, F> Windowed<'_, S, F> {
     fn idle(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let is_silent = self.redrawn.elapsed() > LONGEST_SILENCE;
         let ticked = self.pace.run_ticks(self.driver)?;
+        #[cfg(feature = "gamepads")]
+        if let Some(screens) = &mut self.screens {
+            screens.screen_saver.update(&screens.all[0].window, mem::take(&mut self.pace.has_pad_input));
+        }
         if self.driver.is_done() || self.termination.is_requested() {
             event_loop.exit();
         } else if self.hidden && ticked {
@@ -233,7 +268,19 @@ impl<S: Equipped, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> Applic
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if index == 0 => self.attempt(event_loop, Self::redraw),
             WindowEvent::Occluded(occluded) => screen.occluded = occluded,
-            event => window_input::translate(index, event, |event| self.driver.input(event)),
+            WindowEvent::Resized(size) => screen.note_resized(size),
+            WindowEvent::ScaleFactorChanged { inner_size_writer, .. } => screen.keep_size(inner_size_writer),
+            event => {
+                if let Some(input) = &mut self.input {
+                    input.translate(index, event, |event| self.driver.input(event));
+                }
+            }
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::Key(event), Some(input)) = (event, &mut self.input) {
+            input.translate_raw(&event).into_iter().for_each(|event| self.driver.input(event));
         }
     }
 

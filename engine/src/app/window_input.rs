@@ -2,37 +2,101 @@
 
 use fanlight_render::glam::vec2;
 use winit::{
-    event::{MouseButton as Button, MouseScrollDelta, WindowEvent},
-    keyboard::PhysicalKey,
+    event::{KeyEvent, MouseButton as Button, MouseScrollDelta, RawKeyEvent, WindowEvent},
+    event_loop::ActiveEventLoop,
+    keyboard::{Key as LogicalKey, ModifiersState, PhysicalKey},
     platform::modifier_supplement::KeyEventExtModifierSupplement,
 };
 
+use super::{held_keys::HeldKeys, key_labels::KeyLabels};
 use crate::{InputEvent, Key, MouseButton};
 
 /// A touchpad scrolls by pixels. This many make a notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
-pub(super) fn translate(window: usize, event: WindowEvent, mut report: impl FnMut(InputEvent)) {
-    match event {
-        WindowEvent::Focused(false) => report(InputEvent::FocusLost),
-        // A synthetic press reports a key that was pressed for another window.
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-            if let (PhysicalKey::Code(code), false) = (event.physical_key, event.repeat)
-                && let Some(key) = Key::from_code(code)
-            {
-                report(InputEvent::Key(key, event.state.is_pressed()));
+pub(super) struct WindowInput {
+    keys: HeldKeys,
+    labels: KeyLabels,
+    modifiers: ModifiersState,
+}
+
+impl WindowInput {
+    /// Also reports what the user's layout calls the keys.
+    pub(super) fn new(event_loop: &ActiveEventLoop, report: impl FnOnce(InputEvent)) -> Self {
+        let labels = KeyLabels::new(event_loop);
+        report(labels.to_event());
+        Self { keys: HeldKeys::new(cfg!(windows)), labels, modifiers: ModifiersState::empty() }
+    }
+
+    pub(super) fn translate(
+        &mut self,
+        window: usize,
+        event: WindowEvent,
+        mut report: impl FnMut(InputEvent),
+    ) {
+        match event {
+            WindowEvent::Focused(false) => {
+                self.keys.release_all();
+                report(InputEvent::FocusLost);
             }
-            // The text of Ctrl+V is a plain "v". With its modifiers it is a control character, as only a backspace should be.
-            let is_chord =
-                event.text_with_all_modifiers().is_some_and(|text| text.contains(char::is_control));
-            if let Some(text) = event
-                .text
-                .as_deref()
-                .filter(|&text| event.state.is_pressed() && (text == "\u{8}" || !is_chord))
-            {
-                report(InputEvent::Text(text.into()));
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                self.translate_key(&event, report)
             }
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
+                key_of(event.physical_key).into_iter().for_each(|key| self.keys.note_already_down(key));
+            }
+            other => translate_mouse(window, &other, report),
         }
+    }
+
+    pub(super) fn translate_raw(&mut self, event: &RawKeyEvent) -> Option<InputEvent> {
+        self.keys.in_raw_input(key_of(event.physical_key)?, event.state.is_pressed())
+    }
+
+    fn translate_key(&mut self, event: &KeyEvent, mut report: impl FnMut(InputEvent)) {
+        let is_down = event.state.is_pressed();
+        if let Some(key) = key_of(event.physical_key) {
+            let character = match event.key_without_modifiers() {
+                LogicalKey::Character(text) => text.parse().ok(),
+                LogicalKey::Dead(accent) => accent,
+                _ => None,
+            };
+            character
+                .and_then(|character| self.labels.observe(key, character))
+                .into_iter()
+                .for_each(&mut report);
+            self.keys.in_window(key, is_down, event.repeat).into_iter().for_each(&mut report);
+        }
+
+        let is_typed = |text: &&str| is_down && (*text == "\u{8}" || !self.is_shortcut(event));
+        if let Some(text) = event.text.as_deref().filter(is_typed) {
+            report(InputEvent::Text(text.into()));
+        }
+    }
+
+    /// Whether the modifiers that are held make a key a shortcut, which types nothing.
+    fn is_shortcut(&self, event: &KeyEvent) -> bool {
+        match (self.modifiers.control_key(), self.modifiers.alt_key()) {
+            _ if self.modifiers.super_key() => true,
+            // Windows takes the two together for AltGr, and Option types characters on macOS.
+            (true, true) => {
+                !cfg!(windows)
+                    || event.text_with_all_modifiers().is_none_or(|text| text.contains(char::is_control))
+            }
+            (false, true) => !cfg!(target_os = "macos"),
+            (has_control, false) => has_control,
+        }
+    }
+}
+
+fn key_of(key: PhysicalKey) -> Option<Key> {
+    if let PhysicalKey::Code(code) = key { Key::from_code(code) } else { None }
+}
+
+fn translate_mouse(window: usize, event: &WindowEvent, mut report: impl FnMut(InputEvent)) {
+    match *event {
         WindowEvent::CursorMoved { position, .. } => {
             report(InputEvent::MouseMoved(window, vec2(position.x as f32, position.y as f32)));
         }

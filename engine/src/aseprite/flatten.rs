@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{
     blend::Mode,
     document::{Cel, Document, Form, Frame, Layer},
+    frame_numbers::FrameNumbers,
     tag::{MOST_BYTES, add_clips},
 };
 use crate::{SpriteClip, SpriteFrame, SpriteSheet};
@@ -63,7 +64,8 @@ pub(super) fn sheet(document: Document, file: &str) -> Result<SpriteSheet, Strin
         step.events = notes.map(|note| String::from_utf8_lossy(note).into_owned()).collect();
     }
     sheet.slices = document.slices;
-    add_clips(&mut sheet, document.tags, file)?;
+    let numbers = FrameNumbers::complete(sheet.frames.len());
+    add_clips(&mut sheet, document.tags, &numbers, file)?;
     Ok(sheet)
 }
 

@@ -1,162 +1,143 @@
-//! The JSON that Aseprite exports with a sprite sheet, whose frames are an array or a hash.
-
-use std::fmt;
+//! Makes a sprite sheet from a JSON export and its images.
 
 use fanlight_render::{
     Image, PixelRect, Rect, Texture,
     glam::{IVec2, UVec2, Vec2},
 };
-use serde::{
-    Deserialize, Deserializer,
-    de::{IgnoredAny, MapAccess, SeqAccess, Visitor},
-};
 
-use super::tag::{Tag, add_clips, check_slice_name};
-use crate::{AssetError, AssetFile, ClipDirection, Slice, SpriteClip, SpriteFrame, SpriteSheet};
+use super::{
+    frame_numbers::FrameNumbers,
+    json_schema::{Area, Cel, Count, Export, Frame, FrameTag, Meta, OtherJson, Point, SliceKey, SliceKeys},
+    tag::{Tag, add_clips, check_slice_name},
+};
+use crate::{
+    AssetError, AssetFile, ClipDirection, Slice, SpriteClip, SpriteFrame, SpriteSheet, text_file::TextError,
+};
 
 /// As many as an Aseprite file can have.
 const MOST_FRAMES: usize = u16::MAX as usize;
+/// Rotated frames are copied upright. The copies have at most this many pixels in all.
+const MOST_ROTATED_PIXELS: u64 = 1 << 28;
+/// In milliseconds: how long a frame shows if the export gives no time.
+const USUAL_DURATION: f32 = 100.0;
 
-#[derive(Deserialize)]
-struct Export {
-    frames: Frames,
-    #[serde(default)]
-    meta: Meta,
-}
-
-/// Enough to tell the other kind of JSON that people have among their art.
-#[derive(Deserialize)]
-struct TiledMap {
-    #[serde(rename = "tilewidth")]
-    _tile_width: IgnoredAny,
-    #[serde(rename = "layers")]
-    _layers: IgnoredAny,
-}
-
-/// In the file's order, unless they are a hash whose names differ only in a number.
-struct Frames(Vec<Frame>);
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Frame {
-    frame: Area,
-    #[serde(default)]
-    rotated: bool,
-    sprite_source_size: Option<Area>,
-    source_size: Option<Size>,
-    /// In milliseconds.
-    duration: Option<f32>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-struct Area {
-    x: i32,
-    y: i32,
-    w: u32,
-    h: u32,
-}
-
-#[derive(Deserialize)]
-struct Size {
-    w: u32,
-    h: u32,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Meta {
-    image: Option<String>,
-    frame_tags: Vec<FrameTag>,
-    layers: Vec<Layer>,
-    slices: Vec<SliceKeys>,
-}
-
-#[derive(Deserialize)]
-struct FrameTag {
-    name: String,
-    from: usize,
-    to: usize,
-    #[serde(default)]
-    direction: String,
-    repeat: Option<Count>,
-}
-
-/// Aseprite writes it in quotes.
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Count {
-    Number(u32),
-    Text(String),
-}
-
-#[derive(Deserialize)]
-struct Layer {
-    #[serde(default)]
-    cels: Vec<Cel>,
-}
-
-#[derive(Deserialize)]
-struct Cel {
-    frame: usize,
-    data: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct SliceKeys {
-    name: String,
-    keys: Vec<SliceKey>,
-}
-
-#[derive(Deserialize)]
-struct SliceKey {
-    frame: usize,
-    bounds: Area,
-    center: Option<Area>,
-    pivot: Option<Point>,
-}
-
-#[derive(Deserialize)]
-struct Point {
-    x: f32,
-    y: f32,
+/// The frames of all of an export's pages.
+#[derive(Default)]
+struct Pages {
+    described: Vec<Frame>,
+    cut: Vec<SpriteFrame>,
+    rotated_pixels: u64,
 }
 
 pub(super) fn sheet(file: &AssetFile, text: &str) -> Result<SpriteSheet, AssetError> {
-    let Export { frames: Frames(frames), meta } = serde_json::from_str(text).map_err(|error| {
-        if serde_json::from_str::<TiledMap>(text).is_ok() {
-            return file
-                .error("it is a Tiled map in JSON, and not a sprite. Open it in Tiled and save it as TMX");
-        }
-        let cause = error.to_string();
-        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        file.error(format!("it is not a whole Aseprite export ({cause})")).at_line(error.line())
-    })?;
-    if !(1..=MOST_FRAMES).contains(&frames.len()) {
-        return Err(file.error(format!("it has {} frames, and must have from 1 to 65,535", frames.len())));
+    let mut export = parse(file, text)?;
+    let mut pages = Pages::default();
+    pages.add(file, &mut export)?;
+    // Each page of a multipack for PixiJS is an export of its own, and names the others.
+    for path in &export.meta.related_multi_packs {
+        let other_file = file.open(path)?;
+        let mut other = parse(&other_file, &other_file.text()?)?;
+        pages.add(&other_file, &mut other)?;
+        export.animations.append(&mut other.animations);
     }
-    let texture = image(file, meta.image.as_deref())?;
-    let cut = |(index, frame): (usize, &Frame)| {
-        frame.cut(&texture).map_err(|cause| file.error(format!("frame {index} {cause}")))
-    };
-    let mut sheet = SpriteSheet::new(frames.iter().enumerate().map(cut).collect::<Result<_, _>>()?);
-    sheet.timeline =
-        SpriteClip::timed(frames.iter().map(|frame| frame.duration.unwrap_or(100.0) / 1000.0).enumerate());
-    for Cel { frame, data } in meta.layers.into_iter().flat_map(|layer| layer.cels) {
-        sheet.timeline.steps.get_mut(frame).into_iter().for_each(|step| step.events.extend(data.clone()));
+    if pages.cut.is_empty() {
+        return Err(file.error("it has 0 frames, and must have from 1 to 65,535"));
     }
-    let tags = meta.frame_tags.into_iter().map(FrameTag::parse).collect::<Result<_, _>>();
-    tags.and_then(|tags| add_clips(&mut sheet, tags, file.name())).map_err(|cause| file.error(cause))?;
-    for SliceKeys { name, keys } in meta.slices {
-        check_slice_name(&name).map_err(|cause| file.error(cause))?;
-        sheet.slices.extend(keys.into_iter().map(|SliceKey { frame, bounds, center, pivot }| Slice {
-            name: name.clone(),
-            from_frame: frame,
-            area: Rect::new(bounds.x as f32, bounds.y as f32, bounds.w as f32, bounds.h as f32),
-            center: center.and_then(Area::pixels),
-            pivot: pivot.map(|Point { x, y }| Vec2::new(x, y)),
-        }));
+
+    let mut sheet = SpriteSheet::new(pages.cut);
+    let seconds = |frame: &Frame| frame.duration.unwrap_or(USUAL_DURATION) / 1000.0;
+    sheet.timeline = SpriteClip::timed(pages.described.iter().map(seconds).enumerate());
+    let names = Vec::from_iter(pages.described.iter().map(|frame| &*frame.filename));
+    for (index, &name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+        sheet.frame_names.entry(name.into()).or_insert(index);
+    }
+
+    annotate(&mut sheet, export.meta, &names, file.name()).map_err(|cause| file.error(cause))?;
+    for (name, frames) in export.animations {
+        let clip = animation(&sheet, &frames)
+            .map_err(|cause| file.error(format!("the animation {name:?} {cause}")))?;
+        sheet.clips.entry(name).or_insert(clip);
     }
     Ok(sheet)
+}
+
+fn parse(file: &AssetFile, text: &str) -> Result<Export, AssetError> {
+    let export: Export = serde_json::from_str(text)
+        .map_err(|error| file.text_error(TextError::of_json(&error, "a whole sprite sheet export")))?;
+    if export.frames.is_some() || !export.textures.is_empty() {
+        return Ok(export);
+    }
+    Err(file.error(match serde_json::from_str(text).unwrap_or_default() {
+        OtherJson { json_version: Some(_), .. } => "it is an LDtk file, and LDtk's format is not supported",
+        OtherJson { tile_width: Some(_), .. } => "it is a Tiled map or tileset, and not a sprite sheet",
+        _ => "it is not a sprite sheet export: it has no `frames`",
+    }))
+}
+
+impl Pages {
+    /// Takes the frames out of `export`.
+    fn add(&mut self, file: &AssetFile, export: &mut Export) -> Result<(), AssetError> {
+        let own = export.frames.take().map(|frames| (export.meta.image.take(), frames));
+        let listed = export.textures.drain(..).map(|page| (page.image, page.frames));
+        for (path, frames) in own.into_iter().chain(listed) {
+            let count = self.cut.len() + frames.0.len();
+            if count > MOST_FRAMES {
+                return Err(file.error(format!("it has {count} frames, and must have from 1 to 65,535")));
+            }
+
+            let texture = image(file, path.as_deref())?;
+            for frame in frames.0 {
+                let pixels = u64::from(frame.frame.w) * u64::from(frame.frame.h);
+                self.rotated_pixels =
+                    self.rotated_pixels.saturating_add(if frame.rotated { pixels } else { 0 });
+                if self.rotated_pixels > MOST_ROTATED_PIXELS {
+                    return Err(file.error("its rotated frames have more than 268 million pixels"));
+                }
+                let index = self.cut.len();
+                self.cut
+                    .push(frame.cut(&texture).map_err(|cause| file.error(format!("frame {index} {cause}")))?);
+                self.described.push(frame);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Adds Aseprite's events, clips and slices, which go by the sprite's own frame numbers.
+fn annotate(sheet: &mut SpriteSheet, meta: Meta, names: &[&str], file: &str) -> Result<(), String> {
+    let spans = Vec::from_iter(meta.frame_tags.iter().map(|tag| (&*tag.name, [tag.from, tag.to])));
+    let numbers = FrameNumbers::from_names(names, &spans)?;
+
+    for Cel { frame, data } in meta.layers.into_iter().flat_map(|layer| layer.cels) {
+        numbers
+            .indices(frame, frame)
+            .for_each(|index| sheet.timeline.steps[index].events.extend(data.clone()));
+    }
+    let tags = meta.frame_tags.into_iter().map(FrameTag::parse).collect::<Result<_, _>>()?;
+    add_clips(sheet, tags, &numbers, file)?;
+
+    for SliceKeys { name, keys } in meta.slices {
+        check_slice_name(&name)?;
+        for SliceKey { frame, bounds, center, pivot } in keys {
+            let Some(from_frame) = numbers.indices(frame, usize::MAX).next() else { continue };
+            sheet.slices.push(Slice {
+                name: name.clone(),
+                from_frame,
+                area: Rect::new(bounds.x as f32, bounds.y as f32, bounds.w as f32, bounds.h as f32),
+                center: center.and_then(Area::pixels),
+                pivot: pivot.map(|Point { x, y }| Vec2::new(x, y)),
+            });
+        }
+    }
+    Ok(())
+}
+
+/// One of TexturePacker's animations, which lists frames by name.
+fn animation(sheet: &SpriteSheet, frames: &[String]) -> Result<SpriteClip, String> {
+    let index =
+        |name| sheet.frame_names.get(name).copied().ok_or_else(|| format!("has the unknown frame {name:?}"));
+    let indices = frames.iter().map(index).collect::<Result<Vec<_>, _>>()?;
+    Ok(SpriteClip::new(indices, USUAL_DURATION / 1000.0))
 }
 
 /// An export may name no image, or give a path on the artist's machine. The image is then the one beside it.
@@ -164,10 +145,25 @@ fn image(file: &AssetFile, path: Option<&str>) -> Result<Texture, AssetError> {
     let last = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let Some(path) = path else {
         let name = last(file.name());
-        return file.load(&format!("{}.png", name.rsplit_once('.').map_or(&*name, |(stem, _)| stem)));
+        return file
+            .load_dependency(&format!("{}.png", name.rsplit_once('.').map_or(&*name, |(stem, _)| stem)));
     };
     let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
-    if is_absolute { file.load(&last(path)).or_else(|_| file.load(path)) } else { file.load(path) }
+    if is_absolute {
+        file.load_dependency(&last(path)).or_else(|_| file.load_dependency(path))
+    } else {
+        file.load_dependency(path)
+    }
+}
+
+/// A copy of a frame that was packed a quarter turn clockwise. With a texture of its own, it suits every way to draw one.
+fn upright(texture: &Texture, source: PixelRect) -> SpriteFrame {
+    let page = texture.image();
+    let size = UVec2::new(source.height, source.width);
+    match Image::from_fn(size, |x, y| page.pixel(source.end().x - 1 - y, source.y + x)) {
+        Ok(image) => SpriteFrame::new(Texture::new(image), PixelRect::from_size(size)),
+        Err(_) => SpriteFrame::new(texture.clone(), PixelRect::default()),
+    }
 }
 
 impl Area {
@@ -178,17 +174,17 @@ impl Area {
 
 impl Frame {
     fn cut(&self, texture: &Texture) -> Result<SpriteFrame, String> {
-        if self.rotated {
-            return Err("is rotated, which is not supported. Pack the sheet without rotation".into());
-        }
-        let source = self
-            .frame
-            .pixels()
-            .filter(|&it| it.is_empty() || PixelRect::from_size(texture.size()).encloses(it));
+        // The size of a rotated frame is given as it is upright.
+        let Area { w, h, .. } = self.frame;
+        let area = if self.rotated { Area { w: h, h: w, ..self.frame } } else { self.frame };
+        let source =
+            area.pixels().filter(|&it| it.is_empty() || PixelRect::from_size(texture.size()).encloses(it));
         let source = source.ok_or_else(|| {
             format!("reaches outside the image, which is {}x{}", texture.size().x, texture.size().y)
         })?;
-        let mut frame = SpriteFrame::new(texture.clone(), source);
+        let mut frame =
+            if self.rotated { upright(texture, source) } else { SpriteFrame::new(texture.clone(), source) };
+        let source = frame.source;
         frame.size = self.source_size.as_ref().map_or(frame.size, |size| UVec2::new(size.w, size.h));
         if frame.size.min_element() == 0 || frame.size.max_element() > Image::MAX_SIDE {
             return Err("must have sides from 1 to 16,384".into());
@@ -226,45 +222,4 @@ impl FrameTag {
         };
         Ok(Tag { name: self.name, frames: [self.from, self.to], direction, passes })
     }
-}
-
-impl<'de> Deserialize<'de> for Frames {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Frames {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an array or a hash of frames")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut frames: A) -> Result<Self, A::Error> {
-        while let Some(frame) = frames.next_element()? {
-            self.0.push(frame);
-        }
-        Ok(self)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut frames: A) -> Result<Self, A::Error> {
-        let mut named = Vec::<(String, Frame)>::new();
-        while let Some(entry) = frames.next_entry()? {
-            named.push(entry);
-        }
-        // A tool that sorts keys puts frame 10 before frame 2.
-        let pattern = |name: &str| numbered(name).map(|(before, _, after)| [before, after].concat());
-        if named.iter().all(|(name, _)| pattern(name).is_some_and(|own| Some(own) == pattern(&named[0].0))) {
-            named.sort_by_key(|(name, _)| numbered(name).map(|(_, number, _)| number));
-        }
-        Ok(Self(named.into_iter().map(|(_, frame)| frame).collect()))
-    }
-}
-
-/// The last number in `name`, with what comes before and after it.
-fn numbered(name: &str) -> Option<(&str, u64, &str)> {
-    let (head, after) = name.split_at(name.rfind(|it: char| it.is_ascii_digit())? + 1);
-    let before = head.trim_end_matches(|it: char| it.is_ascii_digit());
-    Some((before, head[before.len()..].parse().ok()?, after))
 }

@@ -1,4 +1,5 @@
-use crate::{ClipDirection, SpriteClip, SpriteSheet};
+use super::frame_numbers::FrameNumbers;
+use crate::{ClipDirection, ClipStep, SpriteClip, SpriteSheet};
 
 /// Of steps and their events, in a timeline or in all the clips together.
 pub(super) const MOST_BYTES: usize = 1 << 26;
@@ -16,23 +17,32 @@ pub(super) struct Tag {
 
 /// Makes each tag a clip of `sheet`, whose timeline is complete. As in Aseprite, a name means the first that has it.
 ///
-/// An export of only some frames keeps the tags of all, so a tag is cut down to the frames that there are.
-pub(super) fn add_clips(sheet: &mut SpriteSheet, tags: Vec<Tag>, file: &str) -> Result<(), String> {
-    let (timeline, mut bytes) = (&sheet.timeline.steps, 0);
+/// `numbers` has the sprite's own number for each frame of the sheet. An export may lack some of a tag's frames.
+pub(super) fn add_clips(
+    sheet: &mut SpriteSheet,
+    tags: Vec<Tag>,
+    numbers: &FrameNumbers,
+    file: &str,
+) -> Result<(), String> {
+    let mut bytes = 0;
     for Tag { name, frames: [first, last], direction, passes } in tags {
-        if last >= timeline.len() || first > last {
-            crate::warning!("{file} lacks some of frames {first} to {last}, which the tag {name:?} is on");
-        }
-        let Some(steps) = timeline.get(first..=last.min(timeline.len() - 1)).filter(|it| !it.is_empty())
-        else {
+        let steps = Vec::from_iter(numbers.indices(first, last).map(|index| &sheet.timeline.steps[index]));
+        if steps.is_empty() {
+            crate::warning!("{file} has none of frames {first} to {last}, which the tag {name:?} is on");
             continue;
-        };
+        }
+
         let events = steps.iter().flat_map(|step| &step.events);
-        bytes += size_of_val(steps) + events.map(|event| size_of::<String>() + event.len()).sum::<usize>();
+        bytes += steps.len() * size_of::<ClipStep>()
+            + events.map(|event| size_of::<String>() + event.len()).sum::<usize>();
         if bytes > MOST_BYTES {
             return Err("its tags would take more than 64 MiB".into());
         }
-        let clip = || SpriteClip { steps: steps.to_vec(), direction, passes: (passes > 0).then_some(passes) };
+        let clip = || SpriteClip {
+            steps: steps.into_iter().cloned().collect(),
+            direction,
+            passes: (passes > 0).then_some(passes),
+        };
         sheet.clips.entry(name).or_insert_with(clip);
     }
     Ok(())

@@ -9,7 +9,7 @@ use super::{
     AssetError, AssetSource, Assets, Loadable, name,
     source::{Found, Stamp},
 };
-use crate::text_file;
+use crate::text_file::{self, TextError};
 
 const MOST_BYTES: u64 = 1 << 30;
 /// Files that name each other in a circle end here.
@@ -121,13 +121,11 @@ impl AssetFile<'_> {
     /// # Errors
     /// If it is neither UTF-8 nor marked UTF-16.
     pub fn text(&self) -> Result<String, AssetError> {
-        let text = text_file::decode(&self.bytes);
-        match text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
-            Some(line) if str::from_utf8(&self.bytes).is_err() => {
-                Err(self.error("it is not UTF-8 text").at_line(line + 1))
-            }
-            _ => Ok(text),
-        }
+        text_file::decode(&self.bytes).map_err(|error| self.text_error(error))
+    }
+
+    pub(crate) fn text_error(&self, error: TextError) -> AssetError {
+        AssetError { line: error.line, ..self.error(error.cause) }
     }
 
     /// An error that names this file, and what led to it.
@@ -179,6 +177,26 @@ impl AssetFile<'_> {
         reading.load(self.resolve(path), self.as_referrer()).inspect_err(|_| {
             self.reading.stamps.borrow_mut().extend(reading.stamps.take());
         })
+    }
+
+    /// As [`load`](Self::load), for an asset that this one is measured by. A change to its file reloads both, in order.
+    #[cfg(any(feature = "aseprite", feature = "tiled"))]
+    pub(crate) fn load_dependency<T: Loadable>(&self, path: &str) -> Result<T, AssetError> {
+        let asset = self.load(path)?;
+        let stamps = self.assets().bring_up_to_date::<T>(self.resolve(path));
+        self.reading.stamps.borrow_mut().extend(stamps);
+        Ok(asset)
+    }
+
+    /// The names of the files in this file's folder, in order. Adding or removing one reloads this asset.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn files_beside(&self) -> std::collections::BTreeSet<String> {
+        let folder = self.name.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let is_absolute = name::is_absolute(&self.name);
+        let sources = if is_absolute { vec![AssetSource::folder(".")] } else { self.assets().sources() };
+        let folders = sources.iter().filter_map(|source| source.path_of(folder));
+        self.reading.stamps.borrow_mut().extend(folders.map(Stamp::new));
+        sources.iter().flat_map(|source| source.files_in(folder)).collect()
     }
 
     pub(crate) fn assets(&self) -> &Assets {

@@ -46,9 +46,9 @@ pub trait Load: Sized + Send + Sync + 'static {
 /// handles as they are, or an [`Asset`] of any type that is [`Load`].
 #[diagnostic::on_unimplemented(note = "a type that implements `Load` is loaded as an `Asset<{Self}>`")]
 pub trait Loadable: Clone + Send + Sync + 'static {
-    /// Gives every clone the new contents, if it can be reloaded.
+    /// Gives every clone the new contents.
     #[doc(hidden)]
-    const REPLACE: Option<fn(&mut Self, Self)>;
+    const REPLACE: fn(&mut Self, Self);
 
     #[doc(hidden)]
     const IS_SAVED_IN_PLAY: bool = false;
@@ -104,11 +104,11 @@ impl<T> Asset<T> {
 }
 
 impl<T: Load> Loadable for Asset<T> {
-    const REPLACE: Option<fn(&mut Self, Self)> = Some(|old, new| {
+    const REPLACE: fn(&mut Self, Self) = |old, new| {
         let mut newest = old.shared.newest.lock().unwrap_or_else(PoisonError::into_inner);
         *newest = new.value;
         old.shared.version.fetch_add(1, Ordering::Relaxed);
-    });
+    };
 
     const IS_SAVED_IN_PLAY: bool = T::IS_SAVED_IN_PLAY;
 

@@ -64,7 +64,7 @@ trait AnyEntry: Any + Send + Sync {
     fn is_alive(&self) -> bool;
     fn name_if_at(&self, address: usize) -> Option<&str>;
 
-    fn files(&self) -> Vec<PathBuf>;
+    fn stamps(&self) -> Vec<Stamp>;
     fn is_saved_in_play(&self) -> bool;
 
     /// Has the next reload read `file` again, however little its size and time have changed.
@@ -83,8 +83,8 @@ impl<T: Loadable> AnyEntry for Entry<T> {
         (self.handle.address() == address).then_some(&self.name)
     }
 
-    fn files(&self) -> Vec<PathBuf> {
-        lock(&self.stamps).iter().map(|stamp| stamp.path.clone()).collect()
+    fn stamps(&self) -> Vec<Stamp> {
+        lock(&self.stamps).clone()
     }
 
     fn is_saved_in_play(&self) -> bool {
@@ -100,7 +100,7 @@ impl<T: Loadable> AnyEntry for Entry<T> {
     }
 
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>> {
-        let (replace, mut handle) = (T::REPLACE?, self.handle.upgrade()?);
+        let mut handle = self.handle.upgrade()?;
         lock(&self.stamps).iter().any(Stamp::is_outdated).then_some(())?;
         // With no stamps meanwhile, a file that names itself is not reloaded without end.
         let old_stamps = mem::take(&mut *lock(&self.stamps));
@@ -117,7 +117,7 @@ impl<T: Loadable> AnyEntry for Entry<T> {
             }
         }
         *lock(&self.stamps) = stamps;
-        Some(new.map(|new| replace(&mut handle, new)).map(|()| self.name.clone()))
+        Some(new.map(|new| T::REPLACE(&mut handle, new)).map(|()| self.name.clone()))
     }
 }
 
@@ -147,8 +147,7 @@ impl Assets {
     /// Whether a file that is saved is loaded again within a quarter of a second, for every handle. If that
     /// fails, the log says why and the old contents stay.
     ///
-    /// It starts on in a debug build that has a window, unless input is being recorded or replayed. Fonts and
-    /// sounds are not reloaded.
+    /// It starts on in a debug build that has a window, unless input is being recorded or replayed.
     pub fn set_hot_reload(&self, on: bool) {
         self.library().hot_reload = on;
     }
@@ -157,7 +156,8 @@ impl Assets {
     pub fn files(&self) -> Vec<PathBuf> {
         let library = self.library();
         let living = library.entries.iter().filter(|entry| entry.is_alive());
-        living.flat_map(|entry| entry.files()).collect::<BTreeSet<_>>().into_iter().collect()
+        let paths = living.flat_map(|entry| entry.stamps()).map(|stamp| stamp.path);
+        BTreeSet::from_iter(paths).into_iter().collect()
     }
 
     /// Does this tick's share of hot reloading, and says whether anything has changed.
@@ -190,6 +190,20 @@ impl Assets {
 
     pub(super) fn note_read(&self, path: &Path) {
         self.library().files_ever_read.insert(path.into());
+    }
+
+    /// With hot reload on, reloads the living asset called `name` now if its files have changed. Gives their stamps.
+    #[cfg(any(feature = "aseprite", feature = "tiled"))]
+    pub(super) fn bring_up_to_date<T: Loadable>(&self, name: String) -> Vec<Stamp> {
+        let library = self.library();
+        let entry = library.index.get(&(TypeId::of::<T>(), Key::Name(name))).cloned();
+        let is_reloading = library.hot_reload;
+        drop(library);
+
+        if is_reloading {
+            self.reload_changed(entry.as_slice());
+        }
+        entry.map_or_else(Vec::new, |entry| entry.stamps())
     }
 
     fn renew(&self, entries: &[Arc<dyn AnyEntry>]) {

@@ -1,6 +1,7 @@
 //! Files that a game loads: where they are found, and keeping one copy of each for as long as it is wanted.
 
 mod background;
+mod bmfont;
 mod error;
 mod file;
 mod handle;

@@ -95,6 +95,22 @@ impl AssetSource {
         }
     }
 
+    /// The names of the files in one of its folders, without the folder.
+    #[cfg(feature = "tiled")]
+    pub(super) fn files_in(&self, folder: &str) -> Vec<String> {
+        let last_part = |path: &Path| Some(path.file_name()?.to_str()?.to_owned());
+        match (&self.0, self.find(folder)) {
+            (&Kind::Embedded(top), _) => {
+                let folder = if folder.is_empty() { Some(top) } else { top.get_dir(folder) };
+                folder.into_iter().flat_map(Dir::files).filter_map(|file| last_part(file.path())).collect()
+            }
+            (Kind::Folder(_), found) => {
+                let entries = found.and_then(|found| fs::read_dir(found.path()).ok()).into_iter().flatten();
+                entries.filter_map(|entry| last_part(&entry.ok()?.path())).collect()
+            }
+        }
+    }
+
     /// Where a file called `name` would be, if it is a folder.
     pub(super) fn path_of(&self, name: &str) -> Option<PathBuf> {
         if let Kind::Folder(folder) = &self.0 { Some(folder.join(name)) } else { None }

@@ -2,10 +2,10 @@
 
 use fanlight_render::{Font, Image, Shader, Texture, WeakHandle};
 
-use super::{AssetError, AssetFile, Loadable};
+use super::{AssetError, AssetFile, Loadable, bmfont};
 
 impl Loadable for Texture {
-    const REPLACE: Option<fn(&mut Self, Self)> = Some(|old, new| old.reload(new.image()));
+    const REPLACE: fn(&mut Self, Self) = |old, new| old.reload(new.image());
 
     fn has_edits(&self) -> bool {
         self.is_edited()
@@ -21,7 +21,7 @@ impl Loadable for Texture {
 }
 
 impl Loadable for Shader {
-    const REPLACE: Option<fn(&mut Self, Self)> = Some(|old, new| old.replace(&new));
+    const REPLACE: fn(&mut Self, Self) = |old, new| old.replace(&new);
 
     fn read(file: &AssetFile) -> Result<Self, AssetError> {
         Self::new(file.name(), &file.text()?)
@@ -34,10 +34,11 @@ impl Loadable for Shader {
 }
 
 impl Loadable for Font {
-    const REPLACE: Option<fn(&mut Self, Self)> = None;
+    const REPLACE: fn(&mut Self, Self) = |old, new| old.replace(&new);
 
     fn read(file: &AssetFile) -> Result<Self, AssetError> {
-        Self::from_bytes(file.bytes().to_vec()).map_err(|cause| file.error(cause))
+        bmfont::read(file)
+            .unwrap_or_else(|| Self::from_bytes(file.bytes().to_vec()).map_err(|cause| file.error(cause)))
     }
 
     fn weak(&self) -> WeakHandle<Self> {

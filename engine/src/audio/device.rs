@@ -13,7 +13,7 @@ use std::{
 };
 
 use cpal::{
-    ErrorKind,
+    ErrorKind, FromSample, I24, SampleFormat, SizedSample, U24,
     traits::{DeviceTrait, HostTrait, StreamTrait},
 };
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
@@ -23,6 +23,9 @@ use kira::backend::Renderer;
 const INTERVAL: Duration = Duration::from_millis(500);
 /// One that has asked for no samples in this many looks is taken to have gone.
 const MOST_SILENT_LOOKS: u32 = 6;
+
+/// How many frames are mixed at a time, before they are converted to the device's format.
+const BUFFER_FRAMES: usize = 4096;
 
 /// A device has it to itself while it plays.
 pub(super) type SharedRenderer = Arc<Mutex<TunedRenderer>>;
@@ -87,10 +90,11 @@ fn play(
     let host = cpal::default_host();
     loop {
         let device = host.default_output_device().ok_or("the system has no default")?;
-        let config = device.default_output_config()?.config();
+        let offer = device.default_output_config()?;
+        let config = offer.config();
         let ((fail, failed), has_mixed) = (crossbeam_channel::bounded(1), Arc::new(AtomicBool::new(false)));
         let (shared, pulse) = (Arc::clone(renderer), Arc::clone(&has_mixed));
-        let mix = move |samples: &mut [f32], _: &_| {
+        let mix = move |samples: &mut [f32]| {
             pulse.store(true, Ordering::Relaxed);
             let Ok(mut renderer) = shared.try_lock() else { return samples.fill(0.0) };
             renderer.fill(samples, config.channels, config.sample_rate);
@@ -101,7 +105,22 @@ fn play(
                 _ = fail.try_send(error);
             }
         };
-        let stream = device.build_output_stream(config, mix, on_error, None)?;
+        let open = match offer.sample_format() {
+            SampleFormat::I8 => open_stream::<i8>,
+            SampleFormat::I16 => open_stream::<i16>,
+            SampleFormat::I24 => open_stream::<I24>,
+            SampleFormat::I32 => open_stream::<i32>,
+            SampleFormat::I64 => open_stream::<i64>,
+            SampleFormat::U8 => open_stream::<u8>,
+            SampleFormat::U16 => open_stream::<u16>,
+            SampleFormat::U24 => open_stream::<U24>,
+            SampleFormat::U32 => open_stream::<u32>,
+            SampleFormat::U64 => open_stream::<u64>,
+            SampleFormat::F32 => open_stream::<f32>,
+            SampleFormat::F64 => open_stream::<f64>,
+            other => return Err(format!("it takes only {other} samples").into()),
+        };
+        let stream = open(&device, config, mix, on_error)?;
         stream.play()?;
         _ = report.send(Ok(()));
 
@@ -121,4 +140,22 @@ fn play(
             }
         }
     }
+}
+
+/// A stream that converts what `mix` writes to samples of type `T`.
+fn open_stream<T: SizedSample + FromSample<f32>>(
+    device: &cpal::Device,
+    config: cpal::StreamConfig,
+    mut mix: impl FnMut(&mut [f32]) + Send + 'static,
+    on_error: impl FnMut(cpal::Error) + Send + 'static,
+) -> Result<cpal::Stream, cpal::Error> {
+    let mut buffer = vec![0.0; BUFFER_FRAMES * usize::from(config.channels)];
+    let convert = move |output: &mut [T], _: &_| {
+        for part in output.chunks_mut(buffer.len()) {
+            let mixed = &mut buffer[..part.len()];
+            mix(mixed);
+            part.iter_mut().zip(mixed).for_each(|(sample, mixed)| *sample = T::from_sample(*mixed));
+        }
+    };
+    device.build_output_stream(config, convert, on_error, None)
 }

@@ -9,9 +9,9 @@ use super::{
     bus::{BusState, Buses},
     hearing::rooms,
     output::{MOST_VOICES, Output},
-    playing::{Need, Playing},
+    playing::{Playing, Priority},
     requests::{Outbox, Request},
-    voice::{Mix, Voice},
+    voice::Mix,
 };
 use crate::{game::GameIn, space::Space};
 
@@ -23,7 +23,8 @@ pub(crate) struct Mixer {
     output: Option<Output>,
     buses: BTreeMap<Bus, BusState>,
     music: Option<(VoiceId, Sound)>,
-    has_run_out: bool,
+    /// Each sound that wants a voice, with its place in `playing`. It is kept for its allocation.
+    contenders: Vec<(Priority, usize)>,
 }
 
 impl Mixer {
@@ -35,7 +36,7 @@ impl Mixer {
         });
         super::loudness::keep(game);
         let (playing, buses) = Default::default();
-        Self { requests, playing, output: None, buses, music: None, has_run_out: false }
+        Self { requests, playing, output: None, buses, music: None, contenders: Vec::new() }
     }
 
     pub(crate) fn open_device(&mut self) {
@@ -65,29 +66,37 @@ impl Mixer {
         for (&bus, settings) in game.resources.get::<Buses>().iter().flat_map(|buses| &buses.0) {
             self.buses.entry(bus).or_default().follow(settings, seconds);
         }
-        let Some(output) = self.output.as_mut().filter(|_| !self.playing.is_empty()) else { return };
-        let (rooms, mut voices) = (rooms(game), self.playing.iter().filter(|it| it.voice.is_some()).count());
+        if self.playing.is_empty() {
+            return;
+        }
+
+        let rooms = rooms(game);
         let mix_of = |bus| {
             let users = Mix { gain: game.loudness(bus).powi(2), ..Mix::PLAIN };
             self.buses.get(&bus).map_or(Mix::PLAIN, BusState::mix).and(users)
         };
         self.playing.retain_mut(|playing| {
             let own = if playing.sound.bus == Bus::MASTER { Mix::PLAIN } else { mix_of(playing.sound.bus) };
-            match playing.update(&rooms, own.and(mix_of(Bus::MASTER)), seconds) {
-                Need::Voice(mix) if voices < MOST_VOICES => {
-                    voices += 1;
-                    playing.voice = Voice::start(output.track(), &playing.sound, mix);
-                    playing.voice.is_some()
-                }
-                Need::Voice(_) => {
-                    if !mem::replace(&mut self.has_run_out, true) {
-                        crate::warning!("{MOST_VOICES} sounds are playing at once: further loops wait, and the rest are lost");
-                    }
-                    playing.sound.is_looped
-                }
-                need => need != Need::Removal,
-            }
+            playing.update(&rooms, own.and(mix_of(Bus::MASTER)), seconds);
+            !playing.has_ended()
         });
+        self.share_voices(seconds);
+    }
+
+    /// Plays a tick of this many seconds, with voices for the loudest sounds. Of two that are as loud, the newer wins.
+    fn share_voices(&mut self, seconds: f32) {
+        let Some(output) = &mut self.output else { return };
+        let contender = |(place, playing): (usize, &Playing)| Some((playing.priority()?, place));
+        self.contenders.clear();
+        self.contenders.extend(self.playing.iter().enumerate().filter_map(contender));
+        let losers = self.contenders.len().checked_sub(MOST_VOICES);
+        let last_winner = losers.map(|losers| *self.contenders.select_nth_unstable(losers).1);
+
+        for (place, playing) in self.playing.iter_mut().enumerate() {
+            let has_won = contender((place, playing)).is_some_and(|own| Some(own) >= last_winner);
+            playing.play(has_won.then(|| output.track()), seconds);
+        }
+        self.playing.retain(|playing| !playing.has_ended());
     }
 
     fn take(&mut self, request: Request) {

@@ -7,18 +7,24 @@ mod bus;
 mod decoder;
 mod device;
 mod hearing;
+mod limiter;
 mod loudness;
 mod mixer;
 mod objects;
+mod ogg;
 mod output;
 mod playing;
 mod ramp;
 mod reflected;
 mod requests;
+mod resampler;
+mod samples;
 mod sound;
 mod stream;
 mod tone;
+mod trailing_tags;
 mod voice;
+mod wav;
 
 pub(crate) use self::mixer::Mixer;
 pub use self::{

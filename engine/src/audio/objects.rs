@@ -1,6 +1,6 @@
 //! Sound on nodes.
 
-use super::{Sound, VoiceId, sound::Source};
+use super::{Sound, VoiceId, samples::Recording};
 use crate::{Component, reflect, scene::ContextIn, space::Space};
 
 /// So that stopping does not click.
@@ -44,7 +44,7 @@ impl Speaker {
 
     /// The sound's length in seconds. A stream counts as endless, and always starts from its beginning.
     fn length(&self) -> Option<f64> {
-        if let Source::Memory(data) = &self.sound.source { Some(data.duration().as_secs_f64()) } else { None }
+        self.sound.with_recording(Recording::seconds)
     }
 
     fn start<S: Space>(&mut self, context: &mut ContextIn<S>) {

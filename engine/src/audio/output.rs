@@ -13,7 +13,10 @@ use kira::{
     track::{MainTrackBuilder, MainTrackHandle},
 };
 
-use super::device::{Device, SharedRenderer, TunedRenderer};
+use super::{
+    device::{Device, SharedRenderer, TunedRenderer},
+    limiter::Limiter,
+};
 
 /// That of the mix when no device plays it.
 const OWN_RATE: u32 = 48_000;
@@ -51,7 +54,9 @@ impl Output {
     /// One that mixes only when it is asked to.
     pub(super) fn offline() -> Self {
         // The spare room is for those that have been stopped, and are dying away.
-        let main_track_builder = MainTrackBuilder::new().sound_capacity(2 * MOST_VOICES);
+        let main_track_builder = MainTrackBuilder::new()
+            .sound_capacity(4 * MOST_VOICES)
+            .with_built_effect(Box::new(Limiter::default()));
         let Ok(manager) =
             AudioManager::new(AudioManagerSettings { main_track_builder, ..AudioManagerSettings::default() });
         Self { manager: Box::new(manager), device: None, has_excused: false }

@@ -53,7 +53,7 @@ pub(super) struct Outbox {
 /// A sound with a position plays once, as loud as it is for the nearest listener and panned for those who
 /// are near. Listeners are the panes that show the scene, and its [`Listener`](super::Listener)s. It holds
 /// its place while its state is covered. A loop starts afresh each time it comes within earshot, and ends
-/// with its scene. At most 256 sounds play at once.
+/// with its scene. The loudest 256 sounds are heard, and the others keep time in silence.
 ///
 /// Nothing about playback can be read, so a game plays the same with no sound device.
 impl<S: Space> SceneIn<S> {

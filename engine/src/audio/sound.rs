@@ -6,11 +6,12 @@ use std::{
 };
 
 use fanlight_render::WeakHandle;
-use kira::{Frame, sound::static_sound::StaticSoundData};
+use kira::Frame;
 
 use super::{
     Bus, Tone,
     decoder::{Decoder, check_format, frames},
+    samples::{Recording, Samples},
 };
 use crate::assets::{AssetError, AssetFile, Loadable};
 
@@ -59,28 +60,27 @@ pub struct Sound {
 
 #[derive(Clone)]
 pub(super) enum Source {
-    Memory(Arc<StaticSoundData>),
+    Memory(Arc<Samples>),
     File(Arc<Path>),
 }
 
 impl Loadable for Sound {
-    const REPLACE: Option<fn(&mut Self, Self)> = None;
+    const REPLACE: fn(&mut Self, Self) = |old, new| old.loaded_samples().replace(new.loaded_samples());
 
     fn read(file: &AssetFile) -> Result<Self, AssetError> {
         Self::from_bytes(file.bytes()).map_err(|error| file.error(error.cause))
     }
 
     fn weak(&self) -> WeakHandle<Self> {
-        let Source::Memory(samples) = &self.source else { unreachable!("a loaded sound is in memory") };
-        WeakHandle::new(samples, |samples| Self::of(Source::Memory(samples)))
+        WeakHandle::new(self.loaded_samples(), |samples| Self::of(Source::Memory(samples)))
     }
 }
 
 impl Sound {
-    /// Reads a whole WAV or Ogg Vorbis file, of one or two channels, into memory.
+    /// Reads a whole WAV, Ogg Vorbis, FLAC or MP3 file, of one or two channels, into memory.
     ///
     /// # Errors
-    /// If it cannot be read, is not such a file, or is longer than about 11 minutes at 48 kHz.
+    /// If it cannot be read, is not such a file, is cut short, or is longer than about 11 minutes at 48 kHz.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
         Decoder::open(path)
@@ -126,7 +126,7 @@ impl Sound {
         Self::from_samples(Tone::RATE, 1, &samples)
     }
 
-    /// A WAV or Ogg Vorbis file of any length that is read as it plays, on [`Bus::MUSIC`].
+    /// A WAV, Ogg Vorbis, FLAC or MP3 file of any length that is read as it plays, on [`Bus::MUSIC`].
     ///
     /// # Errors
     /// If it cannot be read, or does not start as such a file does. Damage further on is left out or
@@ -186,10 +186,23 @@ impl Sound {
         }
     }
 
+    /// Reads the newest frames of a sound in memory. `None` for a stream.
+    pub(super) fn with_recording<R>(&self, read: impl FnOnce(&Recording) -> R) -> Option<R> {
+        match &self.source {
+            Source::Memory(samples) => Some(samples.with(read)),
+            Source::File(_) => None,
+        }
+    }
+
+    fn loaded_samples(&self) -> &Arc<Samples> {
+        let Source::Memory(samples) = &self.source else { unreachable!("a loaded sound is in memory") };
+        samples
+    }
+
     fn decoded(mut decoder: Decoder) -> Result<Self, String> {
         let mut all = Vec::new();
         while let Some(frames) = decoder.read()? {
-            if ((all.len() + frames.len()) as u64).saturating_add(decoder.promised.unwrap_or(0))
+            if ((all.len() + frames.len()) as u64).saturating_add(decoder.frames_promised())
                 > MOST_FRAMES as u64
             {
                 return Err(TOO_LONG.into());
@@ -203,9 +216,7 @@ impl Sound {
         if frames.is_empty() {
             return Err(EMPTY.into());
         }
-        let data =
-            StaticSoundData { sample_rate, frames: frames.into(), settings: Default::default(), slice: None };
-        Ok(Self::of(Source::Memory(Arc::new(data))))
+        Ok(Self::of(Source::Memory(Arc::new(Samples::new(sample_rate, frames)))))
     }
 
     fn of(source: Source) -> Self {

@@ -52,7 +52,12 @@ impl Mix {
         }
     }
 
-    fn playback_rate(self) -> PlaybackRate {
+    /// The gain as it is applied.
+    pub(super) fn amplitude(self) -> f32 {
+        self.volume().as_amplitude()
+    }
+
+    pub(super) fn playback_rate(self) -> PlaybackRate {
         PlaybackRate(if self.rate.is_nan() { 1.0 } else { self.rate.clamp(1.0 / 64.0, 64.0).into() })
     }
 }
@@ -79,8 +84,8 @@ pub(super) struct Voice {
 }
 
 impl Voice {
-    /// Gives `None` if the track is full, or a stream's file has gone.
-    pub(super) fn start(track: &mut MainTrackHandle, sound: &Sound, mix: Mix) -> Option<Self> {
+    /// A sound in memory starts this many `seconds` in. Gives `None` if the track is full, or a stream's file has gone.
+    pub(super) fn start(track: &mut MainTrackHandle, sound: &Sound, seconds: f64, mix: Mix) -> Option<Self> {
         macro_rules! play {
             ($data:expr) => {
                 track
@@ -94,10 +99,12 @@ impl Voice {
             };
         }
         let handle = match &sound.source {
-            Source::Memory(data) if sound.is_looped => {
-                Handle::Memory(play!(data.start_position(sound.start).loop_region(..)))
+            Source::Memory(samples) => {
+                let data = samples.with(|recording| recording.data.start_position(seconds));
+                // A start in the middle of a wave would click.
+                let data = data.fade_in_tween((seconds > 0.0).then(smoothly));
+                Handle::Memory(play!(if sound.is_looped { data.loop_region(..) } else { data }))
             }
-            Source::Memory(data) => Handle::Memory(play!(data.start_position(sound.start))),
             Source::File(path) => {
                 Handle::File(play!(StreamingSoundData::from_decoder(Stream::open(path, sound.is_looped)?)))
             }

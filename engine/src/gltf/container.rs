@@ -1,18 +1,17 @@
 //! The JSON of a model, and the files and bytes that it points to.
 
-use std::borrow::Cow;
-
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use gltf::{Glb, json::Root};
+use gltf::json::Root;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Fallible, Fault};
+use super::{Fallible, Fault, specular_glossiness};
 use crate::{AssetFile, text_file};
 
 /// Those that a file can require.
-const EXTENSIONS: [&str; 5] = [
+const EXTENSIONS: [&str; 6] = [
+    specular_glossiness::EXTENSION,
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_unlit",
@@ -20,6 +19,8 @@ const EXTENSIONS: [&str; 5] = [
     "KHR_texture_transform",
 ];
 const HEADER_BYTES: usize = 12;
+/// A double holds every whole number up to this exactly.
+const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
 
 /// What says whether the rest can be understood.
 #[derive(Deserialize)]
@@ -36,10 +37,10 @@ struct Asset {
 }
 
 /// With the binary chunk, if it has one.
-pub(super) fn open<'a>(file: &'a AssetFile) -> Fallible<(Root, Option<Cow<'a, [u8]>>)> {
+pub(super) fn open<'a>(file: &'a AssetFile) -> Fallible<(Root, Option<&'a [u8]>)> {
     let (text, binary) = if file.bytes().starts_with(b"glTF") {
-        let Glb { json, bin, .. } = split(file.bytes())?;
-        (text_file::decode(&json), bin)
+        let (json, binary) = split(file.bytes())?;
+        (text_file::decode(json).map_err(|error| format!("its JSON, {error}"))?, binary)
     } else {
         (file.text().map_err(Fault::Named)?, None)
     };
@@ -65,11 +66,25 @@ pub(super) fn open<'a>(file: &'a AssetFile) -> Fallible<(Root, Option<Cow<'a, [u
     Ok((root, binary))
 }
 
-/// The schema insists on two things that the format lets a file leave out: a scene's nodes, and a channel's.
+/// Turns each whole number that is written with a point or an exponent into an integer. The format allows both spellings.
+fn respell_whole_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(respell_whole_numbers),
+        Value::Object(members) => members.values_mut().for_each(respell_whole_numbers),
+        _ => {
+            let whole =
+                value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() <= LARGEST_EXACT);
+            whole.into_iter().for_each(|whole| *value = (whole as i64).into());
+        }
+    }
+}
+
+/// The schema insists on integers, and on two things that the format lets a file leave out: a scene's nodes, and a channel's.
 fn mended(mut root: Value) -> Value {
     fn items<'a>(value: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
         value.get_mut(key)?.as_array_mut()
     }
+    respell_whole_numbers(&mut root);
     for scene in items(&mut root, "scenes").into_iter().flatten().filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
@@ -81,16 +96,35 @@ fn mended(mut root: Value) -> Value {
     root
 }
 
-fn split(bytes: &[u8]) -> Fallible<Glb<'_>> {
+/// The JSON chunk of a `.glb` file, and the binary chunk if there is one. The format says to skip chunks of other types.
+fn split(bytes: &[u8]) -> Fallible<(&[u8], Option<&[u8]>)> {
     let length = bytes
         .get(8..)
         .and_then(<[u8]>::first_chunk)
         .map_or(HEADER_BYTES, |&it| u32::from_le_bytes(it) as usize);
-    match bytes.get(..length.max(HEADER_BYTES)) {
-        None => Err(format!("it is cut short: it has {} of its {length} bytes", bytes.len()).into()),
-        Some(_) if length < HEADER_BYTES => Err("its header is damaged".into()),
-        Some(bytes) => Glb::from_slice(bytes).map_err(|error| format!("it is damaged: {error}").into()),
+    let (header, mut rest) = match bytes.get(..length.max(HEADER_BYTES)) {
+        None => return Err(format!("it is cut short: it has {} of its {length} bytes", bytes.len()).into()),
+        Some(_) if length < HEADER_BYTES => return Err("its header is damaged".into()),
+        Some(bytes) => bytes.split_at(HEADER_BYTES),
+    };
+    if header[4..8] != 2_u32.to_le_bytes() {
+        return Err(format!("it is binary glTF version {}, and only 2 can be read", header[4]).into());
     }
+
+    let mut json = None;
+    let mut binary = None;
+    while let Some(([size, kind], after_header)) = rest.as_chunks().0.first_chunk().zip(rest.get(8..)) {
+        let (chunk, after_chunk) = after_header
+            .split_at_checked(u32::from_le_bytes(*size) as usize)
+            .ok_or("it is damaged: a chunk is longer than the file")?;
+        match kind {
+            b"JSON" => json = json.or(Some(chunk)),
+            b"BIN\0" => binary = binary.or(Some(chunk)),
+            _ => {}
+        }
+        rest = after_chunk;
+    }
+    Ok((json.ok_or("it is damaged: it has no JSON chunk")?, binary))
 }
 
 /// Where a buffer or an image is.

@@ -14,7 +14,9 @@ use gltf::json::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Fallible, Fault, container::Uri, data::Data, item, known, within};
+use super::{
+    Fallible, Fault, container::Uri, data::Data, item, known, specular_glossiness::SpecularGlossiness, within,
+};
 
 /// What the schema has for an image that is left out.
 const NO_SOURCE: usize = u32::MAX as usize;
@@ -23,17 +25,40 @@ const NO_SOURCE: usize = u32::MAX as usize;
 pub(super) struct Materials<'a> {
     data: &'a Data<'a>,
     images: FxHashMap<usize, Texture>,
+    /// By the material's index. Converting a material may make new textures, so it is done once.
+    surfaces: FxHashMap<usize, Surface>,
 }
 
 impl<'a> Materials<'a> {
     pub(super) fn new(data: &'a Data<'a>) -> Self {
-        Self { data, images: FxHashMap::default() }
+        Self { data, images: FxHashMap::default(), surfaces: FxHashMap::default() }
     }
 
     pub(super) fn get(&mut self, index: Option<Index<json::Material>>) -> Fallible<Material3d> {
         let Some(index) = index else { return Ok(self.surface(&json::Material::default())?.into()) };
         let material = item(&self.data.root.materials, index, "material")?;
-        Ok(self.surface(material).map_err(within("material", index.value()))?.into())
+        if !self.surfaces.contains_key(&index.value()) {
+            let surface = self.surface(material).and_then(|surface| self.converted(material, surface));
+            self.surfaces.insert(index.value(), surface.map_err(within("material", index.value()))?);
+        }
+        Ok(self.surfaces[&index.value()].clone().into())
+    }
+
+    /// `surface` with the material's specular-glossiness values in place of its own, if the material has any.
+    fn converted(&mut self, material: &json::Material, surface: Surface) -> Fallible<Surface> {
+        let Some(values) = SpecularGlossiness::of(material)? else { return Ok(surface) };
+        let diffuse_map = self.map_of(&values.diffuse_texture)?;
+        let specular_map = self.map_of(&values.specular_glossiness_texture)?;
+        values.convert(self.data, surface, diffuse_map, specular_map)
+    }
+
+    fn map_of(&mut self, info: &Option<Info>) -> Fallible<Option<TextureMap>> {
+        let Some(info) = info else { return Ok(None) };
+        self.map(
+            info.index,
+            info.tex_coord,
+            info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref()),
+        )
     }
 
     fn surface(&mut self, material: &json::Material) -> Fallible<Surface> {
@@ -52,32 +77,22 @@ impl<'a> Materials<'a> {
                 transform_in(it.extensions.as_ref().map(|it| &it.others))?.as_ref(),
             )
         });
-        let mut map = |info: &Option<Info>| {
-            let map = |it: &Info| {
-                self.map(
-                    it.index,
-                    it.tex_coord,
-                    it.extensions.as_ref().and_then(|it| it.texture_transform.as_ref()),
-                )
-            };
-            info.as_ref().map_or(Ok(None), map)
-        };
         let (exact, color) = (pbr.base_color_factor.0[3], Color::from_linear(pbr.base_color_factor.0.into()));
         // A mask's cutoff is rounded as the color's opacity has been, so that one which is just met still is.
         let rounded = |cutoff: f32| if color.a > 0 { cutoff / exact * color.to_linear().w } else { cutoff };
         Ok(Surface {
             color,
-            color_map: map(&pbr.base_color_texture)?,
+            color_map: self.map_of(&pbr.base_color_texture)?,
             metallic: pbr.metallic_factor.0,
             roughness: pbr.roughness_factor.0,
-            metallic_roughness_map: map(&pbr.metallic_roughness_texture)?,
+            metallic_roughness_map: self.map_of(&pbr.metallic_roughness_texture)?,
             normal_map: normal.transpose()?.flatten(),
             normal_scale: material.normal_texture.as_ref().map_or(1.0, |it| it.scale),
             emissive: Color::from_linear(Vec3::from(material.emissive_factor.0).extend(1.0)),
             emissive_strength: extensions
                 .and_then(|it| it.emissive_strength.as_ref())
                 .map_or(1.0, |it| it.emissive_strength.0),
-            emissive_map: map(&material.emissive_texture)?,
+            emissive_map: self.map_of(&material.emissive_texture)?,
             occlusion_map: occlusion.transpose()?.flatten(),
             occlusion_strength: material.occlusion_texture.as_ref().map_or(1.0, |it| it.strength.0),
             alpha: match known(material.alpha_mode, "alpha mode")? {

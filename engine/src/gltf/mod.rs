@@ -1,6 +1,6 @@
 //! Imports glTF 2.0 as a prefab.
 //!
-//! The `gltf` crate gives the schema and splits a `.glb`. Its validation and its readers panic on some bad files, so every index
+//! The `gltf` crate gives the schema. Its validation and its readers panic on some bad files, so every index
 //! and every range is checked here as it is followed.
 
 mod animations;
@@ -10,6 +10,7 @@ mod materials;
 mod meshes;
 mod nodes;
 mod objects;
+mod specular_glossiness;
 
 use gltf::json::{Index, Root, validation::Checked};
 
@@ -55,7 +56,7 @@ fn known<T: Copy>(choice: Checked<T>, name: &str) -> Fallible<T> {
 pub(crate) fn import(file: &AssetFile, import: &mut Import) -> Result<(), AssetError> {
     let read = |import: &mut Import| {
         let (root, binary): (Root, _) = container::open(file)?;
-        let data = Data::new(file, &root, binary)?;
+        let data = Data::new(file, &root, binary.map(Into::into))?;
         let hierarchy = Hierarchy::new(&root, import)?;
         objects::attach_all(&data, &hierarchy, import)?;
         animations::attach(&data, &hierarchy, import)

@@ -33,14 +33,12 @@ impl Hierarchy {
             (0..).zip(&parents).filter(|(_, parent)| parent.is_none()).map(|(node, _)| Index::new(node));
         let tops = scene.map_or_else(|| orphans.collect(), |scene| scene.nodes.clone());
         let (mut all, mut names) = (vec![None::<Placed>; root.nodes.len()], FxHashSet::default());
-        let mut ahead = Vec::from_iter(tops.into_iter().rev().map(|node| (node, None)));
+        let mut ahead = Vec::from_iter(tops.into_iter().rev().map(|node| (node, None::<usize>)));
         while let Some((index, parent)) = ahead.pop() {
             let node = item(&root.nodes, index, "node")?;
-            if parents[index.value()] != parent || all[index.value()].is_some() {
-                return Err(format!(
-                    "node {index} is in its scene twice, or is at the top of it though it has a parent"
-                )
-                .into());
+            // A node at the top may have a parent that is in no scene, as in Kenney's models.
+            if all[index.value()].is_some() {
+                return Err(format!("node {index} is in its scene twice").into());
             }
             let (above, world) = parent
                 .and_then(|it| all[it].as_ref())

@@ -1,5 +1,7 @@
 //! The things that can be pressed or pushed, and what they are called.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use serde::{Deserialize, Serialize};
 
 use super::Key;
@@ -128,7 +130,8 @@ impl From<Pad> for [Pad; 1] {
 }
 
 impl Control {
-    /// What to call it on screen, for someone who holds a pad of this `family` if any.
+    /// What the control is called on a US keyboard, or on a pad of this `family`. [`Player::label`](crate::Player::label)
+    /// follows the user's own keyboard layout.
     pub fn label(self, family: PadFamily) -> String {
         match self {
             Self::Key(key) => key_label(key),
@@ -137,8 +140,8 @@ impl Control {
         }
     }
 
-    /// What to call several that steer together.
-    pub(crate) fn cluster_label(controls: &[Self], family: PadFamily) -> String {
+    /// What to call several that steer together, given what each is called.
+    pub(crate) fn cluster_label(controls: &[Self], label: impl Fn(Self) -> String) -> String {
         let named = [
             (Key::ARROWS.map(Self::Key), "Arrows"),
             (Key::NUMPAD.map(Self::Key), "Keypad 8456"),
@@ -152,8 +155,41 @@ impl Control {
         if let Some((_, name)) = named.iter().find(|(cluster, _)| is_it(cluster)) {
             return (*name).to_owned();
         }
-        let labels: Vec<_> = controls.iter().map(|control| control.label(family)).collect();
-        labels.join(if labels.len() == 4 && labels.iter().all(|label| label.len() == 1) { "" } else { "/" })
+        let labels: Vec<_> = controls.iter().copied().map(label).collect();
+        labels.join(if labels.len() == 4 && labels.iter().all(|label| label.chars().count() == 1) {
+            ""
+        } else {
+            "/"
+        })
+    }
+}
+
+/// The characters that the user's layout has on its keys.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct KeyNames(Arc<BTreeMap<Key, char>>);
+
+impl KeyNames {
+    /// The end of the Cyrillic blocks. Keyboards for other scripts have Latin letters too, and the default font lacks their own.
+    const LAST_SHOWN: char = '\u{52f}';
+
+    pub(crate) fn new(labels: &[(Key, char)]) -> Self {
+        let is_shown = |&(key, character): &(Key, char)| {
+            key.is_named_by_layout()
+                && character <= Self::LAST_SHOWN
+                && !character.is_control()
+                && !character.is_whitespace()
+        };
+        Self(Arc::new(labels.iter().copied().filter(is_shown).collect()))
+    }
+
+    pub(crate) fn label(&self, control: Control, family: PadFamily) -> String {
+        let character = if let Control::Key(key) = control { self.0.get(&key) } else { None };
+        match character {
+            // The capital of ß is two letters.
+            Some(character) if character.to_uppercase().len() == 1 => character.to_uppercase().to_string(),
+            Some(character) => character.to_string(),
+            None => control.label(family),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, mem};
 
 use fanlight_render::glam::Vec2;
 
-use super::{Control, InputEvent, PadFamily, PadId};
+use super::{Control, InputEvent, Key, PadFamily, PadId};
 
 /// An analog control counts as down from the first of these until it falls below the second, so that one
 /// held halfway does not chatter.
@@ -35,6 +35,7 @@ pub(crate) struct Devices {
     pads: BTreeMap<PadId, PadFamily>,
     unplugged: Vec<PadId>,
     text: String,
+    key_labels: Option<Vec<(Key, char)>>,
     wheel: f32,
     pointer: Position,
 }
@@ -45,6 +46,8 @@ pub(crate) struct News {
     pub(crate) edges: Vec<(Source, bool)>,
     pub(crate) unplugged: Vec<PadId>,
     pub(crate) text: String,
+    /// The keyboard's layout, if it has changed.
+    pub(crate) key_labels: Option<Vec<(Key, char)>>,
     pub(crate) wheel: i32,
     /// In the tick that sees a click, it is still where that was made.
     pub(crate) pointer: Position,
@@ -68,6 +71,7 @@ impl Devices {
             InputEvent::MouseMoved(window, pixel) if pixel.is_finite() => {
                 self.pointer = Some((window, pixel))
             }
+            InputEvent::KeyLabels(labels) => self.key_labels = Some(labels),
             InputEvent::MouseLeft => self.pointer = None,
             InputEvent::Wheel(notches) if notches.is_finite() => self.wheel += notches,
             InputEvent::FocusLost => {
@@ -114,6 +118,7 @@ impl Devices {
             edges,
             unplugged: mem::take(&mut self.unplugged),
             text: mem::take(&mut self.text),
+            key_labels: self.key_labels.take(),
             wheel: notches as i32,
             pointer: clicked_at.or(self.pointer),
         }

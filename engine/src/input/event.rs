@@ -15,6 +15,8 @@ pub enum InputEvent {
     Key(Key, bool),
     /// Something was typed.
     Text(String),
+    /// The user's keyboard layout has these characters on its keys, which prompts then show. Other keys keep their US names.
+    KeyLabels(Vec<(Key, char)>),
     /// A mouse button went down, with `true`, or came up.
     MouseButton(MouseButton, bool),
     /// The pointer is at this pixel of this window.

@@ -15,6 +15,14 @@ macro_rules! keys {
         impl Key {
             pub(crate) const ALL: &[Self] = &[$(Self::$ours,)* $(Self::$same,)*];
 
+            #[cfg(any(target_os = "linux", windows))]
+            pub(crate) fn code(self) -> KeyCode {
+                match self {
+                    $(Self::$ours => KeyCode::$theirs,)*
+                    $(Self::$same => KeyCode::$same,)*
+                }
+            }
+
             pub(crate) fn from_code(code: KeyCode) -> Option<Self> {
                 match code {
                     $(KeyCode::$theirs => Some(Self::$ours),)*
@@ -56,6 +64,13 @@ impl Key {
     pub const NUMPAD: [Self; 4] = [Self::Numpad8, Self::Numpad4, Self::Numpad5, Self::Numpad6];
     /// All four, for [`Declaration::keys`](crate::Declaration::keys).
     pub const CLUSTERS: [[Self; 4]; 4] = [Self::WASD, Self::ARROWS, Self::IJKL, Self::NUMPAD];
+}
+
+impl Key {
+    /// Whether the key is called after the character that it types. The digits keep their names, even where they need Shift.
+    pub(crate) fn is_named_by_layout(self) -> bool {
+        (Self::A..=Self::Z).contains(&self) || (Self::Backquote..=Self::Slash).contains(&self)
+    }
 }
 
 impl From<Key> for [Key; 1] {

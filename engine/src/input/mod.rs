@@ -8,14 +8,15 @@ mod keyboard;
 mod mouse;
 mod switches;
 
+pub(crate) use self::{
+    control::KeyNames,
+    devices::{Devices, Source},
+    mouse::Pointer,
+};
 pub use self::{
     control::{Control, MouseButton, Pad, PadFamily},
     event::{InputEvent, PadId, Rumble},
     key::Key,
     keyboard::Keyboard,
     mouse::Mouse,
-};
-pub(crate) use self::{
-    devices::{Devices, Source},
-    mouse::Pointer,
 };

@@ -1,4 +1,4 @@
-use fanlight_render::{DrawList, Rect, TextStyle, glam::Vec2};
+use fanlight_render::{DrawList, Font, Rect, TextStyle, glam::Vec2};
 
 use crate::{GameObject, Variation};
 
@@ -8,6 +8,8 @@ pub struct Label {
     pub(super) text: String,
     pub(super) style: TextStyle,
     bounds: Rect,
+    /// The font's revision when the bounds were measured.
+    font_revision: Option<u64>,
 }
 
 /// `reflect!` for a label, or for what holds one and shows its fields as its own.
@@ -34,7 +36,7 @@ impl Label {
     /// With the style's anchor on the origin.
     pub fn new(text: impl Into<String>, style: TextStyle) -> Self {
         let text = text.into();
-        Self { bounds: style.measure(&text), text, style }
+        Self { bounds: style.measure(&text), font_revision: font_revision(&style), text, style }
     }
 
     /// What it says.
@@ -61,14 +63,19 @@ impl Label {
 
     pub(super) fn measure(&mut self) {
         self.bounds = self.style.measure(&self.text);
+        self.font_revision = font_revision(&self.style);
     }
 
     /// Draws it differently for one view, from the `draw` of an object that holds it.
     pub fn draw_with(&self, list: &mut DrawList, variation: &Variation) {
         let mut style = self.style.clone();
         style.color = variation.tint.unwrap_or(style.color);
-        variation.placed(list, self.bounds, |list| list.text_with(&self.text, Vec2::ZERO, &style));
+        variation.placed(list, self.bounds(), |list| list.text_with(&self.text, Vec2::ZERO, &style));
     }
+}
+
+fn font_revision(style: &TextStyle) -> Option<u64> {
+    style.font.as_ref().map(Font::revision)
 }
 
 impl GameObject for Label {
@@ -77,11 +84,12 @@ impl GameObject for Label {
     }
 
     fn bounds(&self) -> Rect {
-        self.bounds
+        let is_font_reloaded = self.font_revision != font_revision(&self.style);
+        if is_font_reloaded { self.style.measure(&self.text) } else { self.bounds }
     }
 
     /// Glyphs are fitted to pixels, which can move their ink a little.
     fn cull_bounds(&self, units_per_pixel: f32) -> Rect {
-        self.bounds.inflated(units_per_pixel)
+        self.bounds().inflated(units_per_pixel)
     }
 }

@@ -176,13 +176,13 @@ impl<'a> Player<'a> {
     /// if nothing there works it.
     #[track_caller]
     pub fn prompt<const PARTS: usize>(self, action: Action<PARTS>) -> String {
-        self.label(&self.players.actions[self.players.index_of(action)])
+        self.prompt_for(&self.players.actions[self.players.index_of(action)])
     }
 
     /// The name and the prompt of each of the game's own actions that this player can work.
     pub fn prompts(self) -> impl Iterator<Item = (&'static str, String)> {
         let own = self.players.actions[Declared::FOR_MENUS..].iter();
-        own.map(move |action| (action.name, self.label(action))).filter(|(_, prompt)| !prompt.is_empty())
+        own.map(move |action| (action.name, self.prompt_for(action))).filter(|(_, prompt)| !prompt.is_empty())
     }
 
     /// The controls that work one of the [parts](Players::parts) of an action.
@@ -200,10 +200,17 @@ impl<'a> Player<'a> {
         self.data()?.rebinding.as_deref()
     }
 
-    fn label(self, action: &'a Declared) -> String {
+    /// What a control is called on this player's pad, or in the user's keyboard layout: `Key::W` is "Z" on a French keyboard.
+    pub fn label(self, control: Control) -> String {
+        self.players.key_names.label(control, self.family())
+    }
+
+    fn prompt_for(self, action: &'a Declared) -> String {
         // Someone who has the mouse would rather be told of that.
         let first = |part| self.bound(part).min_by_key(|control| !matches!(control, Control::Mouse(_)));
-        Control::cluster_label(&Vec::from_iter(action.parts.iter().filter_map(first)), self.family())
+        Control::cluster_label(&Vec::from_iter(action.parts.iter().filter_map(first)), |control| {
+            self.label(control)
+        })
     }
 
     pub(super) fn bound(self, part: &'a Part) -> impl Iterator<Item = Control> {

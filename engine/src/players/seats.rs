@@ -9,7 +9,7 @@ use super::{
     bindings::Profile,
     player::{Seat, store},
 };
-use crate::input::{Control, MouseButton, PadFamily};
+use crate::input::{Control, KeyNames, MouseButton, PadFamily};
 
 /// Far apart in hue, and then in lightness.
 const COLORS: [u32; Players::SEATS] = [
@@ -31,6 +31,7 @@ pub struct Players {
     pub(super) set_aside: Vec<Profile>,
     /// The world point that the player with the mouse is pointing at.
     pub(crate) aim: Option<Vec2>,
+    pub(crate) key_names: KeyNames,
     arrivals: u64,
 }
 
@@ -55,6 +56,7 @@ impl Players {
             overrides: Arc::default(),
             set_aside: Vec::new(),
             aim: None,
+            key_names: KeyNames::default(),
             arrivals: 0,
         }
     }
@@ -139,7 +141,7 @@ impl Players {
     pub fn join_prompts(&self) -> Vec<String> {
         let keys = (0..SHARES).filter_map(|share| self.joining_controls(share).next());
         let click = self.joining_controls(0).find(|control| matches!(control, Control::Mouse(_)));
-        let labels = keys.chain(click).map(|control| control.label(PadFamily::default()));
+        let labels = keys.chain(click).map(|control| self.key_names.label(control, PadFamily::default()));
         labels.chain(["a pad's button".to_owned()]).collect()
     }
 }
@@ -147,7 +149,8 @@ impl Players {
 impl Players {
     /// Becomes a clone of `other`, in the memory that it has.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        let Self { seats, actions, overrides, set_aside, aim, arrivals } = other;
+        let Self { seats, actions, overrides, set_aside, aim, key_names, arrivals } = other;
+        self.key_names.clone_from(key_names);
         self.seats.clone_from(seats);
         self.set_aside.clone_from(set_aside);
         (self.actions, self.overrides) = (Arc::clone(actions), Arc::clone(overrides));

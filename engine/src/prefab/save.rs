@@ -114,6 +114,8 @@ fn replace(path: &Path, text: String, comments_if_new: &Comments) -> Result<(), 
     let replacement = Replacement::begin(path).map_err(|cause| cause.to_string())?;
     let text = match text_file::existing(path, MOST_BYTES).map_err(|cause| cause.to_string())? {
         Some(old) => {
+            let old = text_file::decode(&old)
+                .map_err(|error| format!("the old file's comments cannot be kept: {error}, or delete it"))?;
             text_file::refuse_newer(&old, VERSION)?;
             Comments::of(&old).added_to(text)
         }

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::{Reader, Reflect, Value, macros::items};
+use super::{
+    Reader, Reflect, Value,
+    macros::{field, fields_of, items},
+};
 
 impl<T: Reflect> Reflect for Option<T> {
     fn to_value(&self) -> Value {
@@ -104,13 +107,17 @@ impl<K: Reflect + Ord, V: Reflect> Reflect for BTreeMap<K, V> {
     }
 }
 
-/// `(least, most)`, or one number for both.
+/// `(least, most)`, `least..most`, or one number for both.
 impl Reflect for Range<f32> {
     fn to_value(&self) -> Value {
         [self.start, self.end].to_value()
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        if let Value::Record(_) | Value::Variant(..) = value {
+            let given = fields_of(value, &["start", "end"])?;
+            return Ok(field(&given, "start", reader)?..field(&given, "end", reader)?);
+        }
         let one = value.as_number().map(|number| Ok([number as f32; 2]));
         one.unwrap_or_else(|| Reflect::from_value(value, reader)).map(|[start, end]| start..end)
     }

@@ -131,6 +131,11 @@ macro_rules! reflect {
     };
 }
 
+/// A field called `r#type` in Rust is `type` to the parser, whichever way a file spells it.
+fn is_same_name(first: &str, second: &str) -> bool {
+    first.trim_start_matches("r#") == second.trim_start_matches("r#")
+}
+
 type Given<'a> = Vec<(u8, &'static str, &'a Value)>;
 
 #[doc(hidden)]
@@ -146,7 +151,7 @@ pub fn store<T, P>(
 #[doc(hidden)]
 pub fn fields_of<'a>(value: &'a Value, names: &[&'static str]) -> Result<Given<'a>, String> {
     let numbered = |(name, value): &'a (Cow<str>, Value)| {
-        let known = (0..).zip(names).find(|(_, known)| *known == name);
+        let known = (0..).zip(names).find(|(_, known)| is_same_name(known, name));
         known.map(|(number, &name)| (number, name, value)).ok_or_else(|| unknown("field", name, names))
     };
     match value {
@@ -167,6 +172,9 @@ pub fn field<T: Reflect>(given: &Given, name: &str, reader: &mut Reader) -> Resu
 #[doc(hidden)]
 pub fn items<const COUNT: usize>(value: &Value) -> Result<&[Value; COUNT], String> {
     let items = match value {
+        // RON's `unwrap_variant_newtypes` writes `Some((x: 1))` as `Some(x: 1)`, and `Some((1, 2))` as `Some(1, 2)`.
+        Value::Record(_) if COUNT == 1 => std::slice::from_ref(value).try_into().ok(),
+        Value::Tuple(items) if COUNT == 1 && items.len() > 1 => std::slice::from_ref(value).try_into().ok(),
         Value::Tuple(items) | Value::List(items) => items[..].try_into().ok(),
         _ => None,
     };

@@ -132,9 +132,10 @@ pub(super) fn leaves_of(value: Value) -> Vec<Leaf> {
     let Value::Record(fields) = value else {
         return vec![Leaf { path: String::new(), steps: [].into(), default: value }];
     };
-    let within = |(number, (name, value)): (u8, (_, _))| {
+    let within = |(number, (name, value)): (u8, (std::borrow::Cow<str>, _))| {
+        let name = name.trim_start_matches("r#").to_owned();
         leaves_of(value).into_iter().map(move |Leaf { path, steps, default }| Leaf {
-            path: if path.is_empty() { format!("{name}") } else { format!("{name}.{path}") },
+            path: if path.is_empty() { name.clone() } else { format!("{name}.{path}") },
             steps: [&[number], &steps[..]].concat().into(),
             default,
         })

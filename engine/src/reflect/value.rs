@@ -7,7 +7,7 @@ use fanlight_render::{
     glam::{Quat, Vec2, Vec3},
 };
 
-use super::{Reader, Reflect, parse};
+use super::{Reader, Reflect, parse, syntax::raw_prefix};
 use crate::{Handle, NodeId, ObjectId};
 
 /// The value of any [`Reflect`] type. It prints and parses as scene files have it.
@@ -220,12 +220,12 @@ impl fmt::Display for Value {
             Self::Color(Color { r, g, b, a }) => write!(f, "\"#{r:02x}{g:02x}{b:02x}{a:02x}\""),
             Self::List(items) => joined(f, ['[', ']'], items, |f, item| item.fmt(f)),
             Self::Tuple(items) => joined(f, ['(', ')'], items, |f, item| item.fmt(f)),
-            Self::Record(fields) => {
-                joined(f, ['(', ')'], fields, |f, (name, item)| write!(f, "{name}: {item}"))
-            }
+            Self::Record(fields) => joined(f, ['(', ')'], fields, |f, (name, item)| {
+                write!(f, "{}{name}: {item}", raw_prefix(name))
+            }),
             Self::Map(pairs) => joined(f, ['{', '}'], pairs, |f, (key, item)| write!(f, "{key}: {item}")),
-            Self::Variant(name, None) => f.write_str(name),
-            Self::Variant(name, Some(inner)) => write!(f, "{name}{inner}"),
+            Self::Variant(name, None) => write!(f, "{}{name}", raw_prefix(name)),
+            Self::Variant(name, Some(inner)) => write!(f, "{}{name}{inner}", raw_prefix(name)),
             Self::Node(_) => f.write_str("<node>"),
             Self::Object(_) => f.write_str("<object>"),
             Self::Opaque(opaque) => write!(f, "{opaque:?}"),

@@ -2,14 +2,14 @@ use fanlight_render::glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    input::{Control, Pointer},
+    input::{Control, Key, Pointer},
     layout::Target,
     players::{Overrides, SeatEvent, Value},
     recorded::RecordedValues,
 };
 
 pub(super) const FORMAT: &str = "fanlight-replay";
-/// Version 2 adds `ron_values` to the header. A replay that has none is written as version 1.
+/// Version 2 adds `ron_values` to the header, and `key_labels` to a tick.
 pub(super) const VERSION: u32 = 2;
 /// No line is longer than this.
 pub(super) const LONGEST_LINE: usize = 1 << 22;
@@ -54,6 +54,9 @@ pub(crate) struct Changes {
     pub(crate) buttons: Vec<(Control, bool)>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) text: String,
+    /// The characters on the keys, when the layout is first known or has changed. Prompts show them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) key_labels: Option<Vec<(Key, char)>>,
     #[serde(skip_serializing_if = "is_zero")]
     pub(crate) wheel: i32,
     /// How many assets arrive from the background.

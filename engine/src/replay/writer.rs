@@ -30,9 +30,10 @@ struct FirstLine<'a> {
 impl Writer {
     /// Fails if the file at `path` is read-only or of a newer version.
     pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
-        let Some(text) = text_file::existing(path, LONGEST_LINE)? else { return Ok(()) };
-        text_file::check_writable(path)?;
-        text_file::refuse_newer(&text, VERSION).map_err(io::Error::other)
+        if path.is_file() {
+            text_file::check_writable(path)?;
+        }
+        text_file::refuse_newer_file(path, VERSION)
     }
 
     pub(crate) fn create(path: &Path, header: &Header) -> Result<Self, Error> {
@@ -40,8 +41,8 @@ impl Writer {
         let file = file.map_err(|cause| Error::Write { path: path.into(), cause })?;
 
         let mut writer = Self { path: path.into(), file, named: 0 };
-        let version = if header.values.has_ron() { VERSION } else { 1 };
-        writer.write_line(&FirstLine { label: Label { format: FORMAT.into(), version }, header })?;
+
+        writer.write_line(&FirstLine { label: Label { format: FORMAT.into(), version: VERSION }, header })?;
         Ok(writer)
     }
 

@@ -85,13 +85,15 @@ pub struct Slice {
     pub pivot: Option<Vec2>,
 }
 
-/// The frames of a sprite, with its clips and slices. Load one from an Aseprite file or from its JSON export,
-/// or cut one from a texture.
+/// The frames of a sprite, with its clips and slices. Load one from an Aseprite file or from a JSON export of
+/// Aseprite or TexturePacker, or cut one from a texture.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpriteSheet {
     /// Its pictures.
     pub frames: Vec<SpriteFrame>,
+    /// The index in [`frames`](Self::frames) of each frame that has a name, as those of a JSON export do.
+    pub frame_names: BTreeMap<String, usize>,
     /// Every frame in order, which is what plays until a clip is chosen.
     pub timeline: SpriteClip,
     /// Its animations, by name.
@@ -104,7 +106,7 @@ impl SpriteSheet {
     /// With no clips. Its timeline shows each frame for a tenth of a second.
     pub fn new(frames: Vec<SpriteFrame>) -> Self {
         let timeline = SpriteClip::new(0..frames.len(), FRAME_SECONDS);
-        Self { frames, timeline, clips: BTreeMap::new(), slices: Vec::new() }
+        Self { frames, frame_names: BTreeMap::new(), timeline, clips: BTreeMap::new(), slices: Vec::new() }
     }
 
     /// Cuts a texture into frames of one size, row by row.
@@ -118,6 +120,11 @@ impl SpriteSheet {
     pub fn with_clip(mut self, name: impl Into<String>, clip: SpriteClip) -> Self {
         self.clips.insert(name.into(), clip);
         self
+    }
+
+    /// The frame that has this name in the sheet's JSON export, such as `"items/coin.png"`.
+    pub fn frame_named(&self, name: &str) -> Option<&SpriteFrame> {
+        self.frames.get(*self.frame_names.get(name)?)
     }
 
     /// The slice called `name` as it is in `frame`, unless it is not in that one.

@@ -5,8 +5,10 @@ mod outline;
 mod replacement;
 mod tokens;
 mod version;
+mod xml;
 
 use std::{
+    fmt,
     fs::File,
     io::{self, Read},
     path::Path,
@@ -15,29 +17,74 @@ use std::{
 pub(crate) use self::{
     comments::Comments,
     replacement::{Replacement, check_writable, remove_abandoned_drafts},
+    tokens::block_comment_length,
     version::{check_version, refuse_newer},
+    xml::Xml,
 };
 
-/// As editors save text: UTF-8 or marked UTF-16, with any kind of line ending. What is not text
-/// becomes U+FFFD.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit)))
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    };
-    text.replace("\r\n", "\n").replace('\r', "\n")
+/// What is wrong with a file's text.
+#[derive(Debug)]
+pub(crate) struct TextError {
+    /// From 1.
+    pub(crate) line: Option<usize>,
+    pub(crate) cause: String,
 }
 
-/// The text of the file that a save is about to replace, up to `most_bytes`. `None` if there is no such file.
-pub(crate) fn existing(path: &Path, most_bytes: usize) -> io::Result<Option<String>> {
+impl TextError {
+    /// For an error in a whole JSON text, which is `what` the file should be.
+    #[cfg(any(feature = "aseprite", feature = "tiled"))]
+    pub(crate) fn of_json(error: &serde_json::Error, what: &str) -> Self {
+        let cause = error.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+        Self { line: Some(error.line().max(1)), cause: format!("it is not {what} ({cause})") }
+    }
+}
+
+impl fmt::Display for TextError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.line.map_or(Ok(()), |line| write!(f, "line {line}: "))?;
+        f.write_str(&self.cause)
+    }
+}
+
+/// Text as editors save it: UTF-8 or marked UTF-16, with any kind of line ending.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, TextError> {
+    let (text, error) = decode_lossily(bytes);
+    error.map_or(Ok(text), Err)
+}
+
+/// As [`decode`], with U+FFFD in the text where there is an error.
+pub(crate) fn decode_lossily(bytes: &[u8]) -> (String, Option<TextError>) {
+    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let error = has_errors.then(|| TextError {
+        line: text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).map(|index| index + 1),
+        cause: format!("it is not {} text. Save it as UTF-8", encoding.name()),
+    });
+    (text, error)
+}
+
+/// Whether U+FFFD is anywhere in RON `text` but its comments.
+pub(crate) fn has_lost_more_than_comments(text: &str) -> bool {
+    tokens::tokens(text).any(|token| {
+        token.kind != tokens::TokenKind::Comment && token.text.contains(char::REPLACEMENT_CHARACTER)
+    })
+}
+
+/// The bytes of the file that a save is about to replace, up to `most_bytes`. `None` if there is no such file.
+pub(crate) fn existing(path: &Path, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
     if !path.is_file() {
         return Ok(None);
     }
     let mut bytes = Vec::new();
     File::open(path)?.take(most_bytes as u64).read_to_end(&mut bytes)?;
-    Ok(Some(decode(&bytes)))
+    Ok(Some(bytes))
+}
+
+/// Fails if the start of the file that an output is about to replace gives a version above `newest`.
+pub(crate) fn refuse_newer_file(path: &Path, newest: u32) -> io::Result<()> {
+    const ENOUGH_BYTES: usize = 1 << 22;
+    let bytes = existing(path, ENOUGH_BYTES)?.unwrap_or_default();
+    // Only the version is looked for, so the rest need not be text.
+    refuse_newer(&decode_lossily(&bytes).0, newest).map_err(io::Error::other)
 }

@@ -57,7 +57,7 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
 }
 
 /// Block comments nest. `None` if the comment is never closed.
-fn block_comment_length(text: &str) -> Option<usize> {
+pub(crate) fn block_comment_length(text: &str) -> Option<usize> {
     let mut depth = 0;
     let mut end = 0;
     while let Some(pair) = text.as_bytes().get(end..end + 2) {

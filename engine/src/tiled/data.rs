@@ -6,7 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT};
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::xml::Element;
+use super::element::Element;
 use crate::AssetError;
 
 /// The `count` numbers in `block`, which is `data` or one of its chunks.
@@ -49,7 +49,7 @@ pub(super) fn numbers(data: Element, block: Element, count: usize) -> Result<Vec
 }
 
 pub(super) fn base64(element: Element) -> Result<Vec<u8>, AssetError> {
-    let mut text = element.content();
+    let mut text = element.content().into_owned();
     text.retain(|character| !character.is_whitespace());
     STANDARD_PAD_INDIFFERENT
         .decode(text)

@@ -9,11 +9,11 @@ use fanlight_render::{
 
 use super::{
     data,
+    element::{Element, with_root},
     layout::{Layout, cells},
     objects::Draft,
     properties,
     tilesets::{Numbering, Tilesets},
-    xml::{Element, with_root},
 };
 use crate::{AssetError, Backdrop, LayerContent, MapLayer, MapObject, TileMap};
 

@@ -5,7 +5,7 @@ use fanlight_render::{
     glam::{Affine2, BVec2, IVec2, Vec2},
 };
 
-use super::xml::Element;
+use super::element::Element;
 use crate::{AssetError, Grid, Stagger, TileMap};
 
 const LARGEST_CELL: u16 = 16_384;

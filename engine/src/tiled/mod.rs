@@ -1,22 +1,25 @@
-//! Maps from Tiled: `.tmx` files, and the tilesets and templates that they name.
+//! Maps from Tiled, in TMX or JSON, with the tilesets and templates that they name, and worlds of maps.
 //!
 //! The `tiled` crate is not used, because it reads neither the XML encoding nor hexagonal rotation, and has no
 //! limits on what it allocates.
 
 mod data;
+mod element;
+mod json;
 mod layers;
 mod layout;
 mod objects;
 mod properties;
 mod tilesets;
-mod xml;
+mod world;
 
 use fanlight_render::{Color, glam::Vec2};
 
-use self::{layers::Importer, layout::Layout, tilesets::Tilesets, xml::with_root};
+pub use self::world::{MapWorld, WorldMap};
+use self::{element::with_root, layers::Importer, layout::Layout, tilesets::Tilesets};
 use crate::{AssetError, AssetFile, Load, Map, Tileset};
 
-/// From a `.tmx` file.
+/// From a Tiled map in TMX or JSON.
 impl Load for Map {
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
         with_root(file, "map", |map| {
@@ -40,7 +43,7 @@ impl Load for Map {
     }
 }
 
-/// From a `.tsx` file.
+/// From a Tiled tileset in TSX or JSON.
 impl Load for Tileset {
     fn has_edits(&self) -> bool {
         self.has_edited_texture()

@@ -6,8 +6,8 @@ use fanlight_render::{
 };
 
 use super::{
+    element::{self, Element},
     properties,
-    xml::{self, Element},
 };
 use crate::{AssetError, Label, MapObject, MapShape, Tile, TileKind};
 
@@ -98,7 +98,7 @@ pub(super) fn collision_shape(element: Element) -> Result<MapObject, AssetError>
 
 fn points(element: Element) -> Result<Vec<Vec2>, AssetError> {
     let point = |text: &str| {
-        text.split_once(',').and_then(|(x, y)| Some(Vec2::new(xml::number(x)?, xml::number(y)?)))
+        text.split_once(',').and_then(|(x, y)| Some(Vec2::new(element::number(x)?, element::number(y)?)))
     };
     let points = element.parsed("points", "pairs of numbers, as in 0,0 8,4", |text| {
         text.split_whitespace().map(point).collect()

@@ -1,6 +1,6 @@
 use fanlight_render::Color;
 
-use super::xml::{self, Element};
+use super::element::{self, Element};
 use crate::{AssetError, CustomProperties, CustomProperty};
 
 /// The custom properties of `owner`.
@@ -14,15 +14,15 @@ pub(super) fn of(owner: Element) -> Result<CustomProperties, AssetError> {
 
 fn value(element: Element) -> Result<CustomProperty, AssetError> {
     // Text of several lines is the element's content.
-    let text = element.text("value").map_or_else(|| element.content(), String::from);
+    let text = element.text("value").map_or_else(|| element.content().into_owned(), String::from);
     let (kind, word) = (element.text("type").unwrap_or("string"), text.trim());
     let value = match kind {
         "int" => word.parse().ok().map(CustomProperty::Int),
         "float" => word.parse().ok().map(CustomProperty::Float),
-        "bool" => xml::flag(word).map(CustomProperty::Bool),
+        "bool" => element::flag(word).map(CustomProperty::Bool),
         "object" => word.parse().ok().map(CustomProperty::Object),
         "color" if word.is_empty() => Some(CustomProperty::Color(Color::TRANSPARENT)),
-        "color" => xml::color(word).map(CustomProperty::Color),
+        "color" => element::color(word).map(CustomProperty::Color),
         "file" if text.is_empty() || text.contains("://") => Some(CustomProperty::File(text.clone())),
         "file" => Some(CustomProperty::File(element.file.resolve(&text))),
         "class" => {

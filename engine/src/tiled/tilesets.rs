@@ -11,8 +11,9 @@ use fanlight_render::{
 };
 
 use super::{
-    data, objects, properties,
-    xml::{Element, with_root},
+    data,
+    element::{Element, with_root},
+    objects, properties,
 };
 use crate::{AssetError, Tile, TileKind, Tileset};
 
@@ -80,7 +81,7 @@ impl Tilesets {
         let Some(element) = owner.child("image") else { return Ok(None) };
         let (file, key) = (element.file, element.color("trans")?);
         match (element.text("source").filter(|path| !path.is_empty()), element.child("data")) {
-            (Some(path), _) if key.is_none() => file.load(path).map(Some),
+            (Some(path), _) if key.is_none() => file.load_dependency(path).map(Some),
             (Some(path), _) => match self.keyed.entry((file.resolve(path), key)) {
                 Entry::Occupied(known) => Ok(Some(known.get().clone())),
                 Entry::Vacant(place) => {

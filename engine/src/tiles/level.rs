@@ -50,6 +50,8 @@ pub struct Level {
     fixtures: Option<Layers>,
     filter: Filter,
     has_parallax: bool,
+    /// Where the level was spawned, which its parallax is measured from.
+    world_position: Vec2,
     /// All that it has made from the map, parents first.
     nodes: Vec<MapNode>,
     /// Whether a property has been changed since they were made.
@@ -87,7 +89,7 @@ impl Reflect for Classes {
 
 #[cfg(feature = "tiled")]
 crate::reflect!(
-    Level { map, fixtures, filter, has_parallax, prefabs, classes },
+    Level { map, fixtures, filter, has_parallax, prefabs, classes, world_position },
     blank: {
         static EMPTY: std::sync::LazyLock<Asset<Map>> = std::sync::LazyLock::new(|| Asset::new(Map::empty()));
         Self::new(EMPTY.clone())
@@ -105,6 +107,7 @@ impl Level {
             fixtures: None,
             filter: Filter::Nearest,
             has_parallax: true,
+            world_position: Vec2::ZERO,
             nodes: Vec::new(),
             is_stale: false,
         }
@@ -145,7 +148,8 @@ impl Level {
     }
 
     /// Gives each tile's collision shapes, and each object that is only a shape, a [`Fixture`](crate::Fixture) on
-    /// these layers. Their custom properties can set its `layer`, `friction`, `bounce`, `sensor` and `one_way`.
+    /// these layers. The custom properties of an object, a collision shape or a tile can set the fixture's `layer`,
+    /// `friction`, `bounce`, `sensor` and `one_way`.
     #[must_use]
     pub fn with_fixtures(self, layers: Layers) -> Self {
         Self { fixtures: Some(layers), ..self }
@@ -167,8 +171,17 @@ impl Level {
     ///
     /// # Errors
     /// If what was given for a class fails. The error names the object, and nothing is left in the scene.
-    pub fn spawn(mut self, scene: &mut Scene) -> GameResult<Handle<Self>> {
-        let root = scene.spawn_node(Vec2::ZERO);
+    pub fn spawn(self, scene: &mut Scene) -> GameResult<Handle<Self>> {
+        self.spawn_at(scene, Vec2::ZERO)
+    }
+
+    /// As [`spawn`](Self::spawn), with the map's origin at `position`. Layers with parallax line up as they do in the editor.
+    ///
+    /// # Errors
+    /// As [`spawn`](Self::spawn).
+    pub fn spawn_at(mut self, scene: &mut Scene, position: Vec2) -> GameResult<Handle<Self>> {
+        self.world_position = position;
+        let root = scene.spawn_node(position);
         self.build(scene, root).inspect_err(|_| _ = scene.destroy(root))?;
         scene.attach(root, self).ok_or_else(|| "the level's node was destroyed as it was made".into())
     }

@@ -3,7 +3,7 @@ use fanlight_render::{BlendMode, Color, Material, Rect, glam::Vec2};
 use super::{CustomProperties, Grid, MapObject, TileMap, Tileset};
 use crate::Backdrop;
 
-/// A level as its designer made it. Load one from a Tiled `.tmx` file, and show it with a [`Level`](super::Level).
+/// A level as its designer made it. Load one from a Tiled map in TMX or JSON, and show it with a [`Level`](super::Level).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Map {

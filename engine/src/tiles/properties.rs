@@ -89,6 +89,12 @@ impl CustomProperties {
         }
     }
 
+    /// The properties that `inherited` lacks, or has with another value.
+    pub(super) fn differences_from(&self, inherited: &Self) -> Self {
+        let differing = self.iter().filter(|&(name, value)| inherited.get(name) != Some(value));
+        Self(differing.map(|(name, value)| (name.into(), value.clone())).collect())
+    }
+
     /// [`set`](Self::set)s each of `others`.
     pub fn extend(&mut self, others: Self) {
         others.0.into_iter().for_each(|(name, value)| self.set(name, value));

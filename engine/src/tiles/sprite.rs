@@ -46,13 +46,17 @@ impl TileSprite {
 
     /// The collision shapes of its tile, in its node's space.
     pub fn colliders(&self) -> impl Iterator<Item = Collider> {
+        self.colliders_with_shapes().map(|(collider, _)| collider)
+    }
+
+    pub(super) fn colliders_with_shapes(&self) -> impl Iterator<Item = (Collider, &super::MapObject)> {
         let placement = Affine2::from_translation(self.bottom_left());
         let colliders = self
             .tileset
             .get(self.tile.id())
             .into_iter()
             .flat_map(|kind| kind.colliders(self.tile, self.room()));
-        colliders.map(move |collider| collider.transformed(placement))
+        colliders.map(move |(collider, shape)| (collider.transformed(placement), shape))
     }
 
     /// Whether it shows a tile that has no animation, so that its time is not worth saving.

@@ -144,13 +144,17 @@ impl TileMap {
 
     /// The collision shapes of the tile in `cell`, flipped as that is, in its node's space.
     pub fn colliders(&self, cell: IVec2) -> impl Iterator<Item = Collider> {
+        self.colliders_with_shapes(cell).map(|(collider, _)| collider)
+    }
+
+    fn colliders_with_shapes(&self, cell: IVec2) -> impl Iterator<Item = (Collider, &super::MapObject)> {
         let placement = Affine2::from_translation(self.grid.cell_rect(cell).min + self.down());
         let colliders = self
             .get(cell)
             .zip(self.kind(cell))
             .into_iter()
             .flat_map(|(tile, kind)| kind.colliders(tile, self.room()));
-        colliders.map(move |collider| collider.transformed(placement))
+        colliders.map(move |(collider, shape)| (collider.transformed(placement), shape))
     }
 
     /// The memory that its cells take.

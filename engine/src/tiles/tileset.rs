@@ -22,7 +22,8 @@ pub struct TileKind {
     pub fills_cell: bool,
     /// Whether it keeps its proportions when it is stretched.
     pub keeps_proportions: bool,
-    /// The ids of the kinds that it shows by turns, each with its time in seconds. With none it shows itself.
+    /// The ids of the kinds that it shows by turns, each with its time in seconds. A frame with no time holds for good.
+    /// With no frames it shows itself.
     pub frames: Vec<(u32, f32)>,
     /// Its collision shapes, in texels from its top left.
     pub shapes: Vec<MapObject>,
@@ -76,8 +77,8 @@ impl TileKind {
         around(Tile::new(0)).union(around(Tile::new(0).with_flip_diagonal(true)))
     }
 
-    /// Its collision shapes as `tile` has them, from the bottom left of its room.
-    pub(super) fn colliders(&self, tile: Tile, room: Room) -> impl Iterator<Item = Collider> {
+    /// The pieces of its collision shapes as `tile` has them, from the bottom left of its room. Each comes with its shape.
+    pub(super) fn colliders(&self, tile: Tile, room: Room) -> impl Iterator<Item = (Collider, &MapObject)> {
         let ((style, center, size), texels) = (self.pose(tile, room), self.source.size().as_vec2());
         let linear = Mat2::from_angle(style.rotation) * style.flips() * Mat2::from_diagonal(size / texels);
         let placement =
@@ -86,7 +87,7 @@ impl TileKind {
             shape
                 .colliders()
                 .into_iter()
-                .map(move |piece| piece.transformed(placement * shape.transform.matrix()))
+                .map(move |piece| (piece.transformed(placement * shape.transform.matrix()), shape))
         })
     }
 }
@@ -193,10 +194,13 @@ impl Tileset {
     fn frame(&self, kind: &TileKind, seconds: f64) -> Option<&TileKind> {
         let lengths = kind.frames.iter().map(|&(id, length)| (id, f64::from(length).max(0.0)));
         // Ticks that add up to a frame's time must end it, in spite of rounding.
-        let mut left = (seconds + 1e-6) % lengths.clone().map(|frame| frame.1).sum::<f64>();
-        let shown = lengths.into_iter().find(|(_, length)| {
+        let mut left = seconds + 1e-6;
+        if lengths.clone().all(|(_, length)| length > 0.0) {
+            left %= lengths.clone().map(|frame| frame.1).sum::<f64>();
+        }
+        let shown = lengths.into_iter().find(|&(_, length)| {
             left -= length;
-            left < 0.0
+            left < 0.0 || length == 0.0
         });
         self.get(shown.map_or(kind.frames[0].0, |frame| frame.0))
     }

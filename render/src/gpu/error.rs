@@ -19,6 +19,19 @@ pub enum GpuError {
         /// What wgpu tried.
         cause: String,
     },
+    /// No driver can draw to a Wayland window.
+    #[error(
+        "found no graphics adapter for {backend} on Wayland, where some OpenGL drivers cannot be used. Install a Vulkan \
+         driver (on Debian and Ubuntu: apt-get install mesa-vulkan-drivers), or turn on XWayland for OpenGL, and check \
+         that WGPU_BACKEND, if set, names a back end that this machine has ({cause})"
+    )]
+    #[non_exhaustive]
+    NoWaylandAdapter {
+        /// What was asked for.
+        backend: Backend,
+        /// What wgpu tried.
+        cause: String,
+    },
     /// The device refused to open, or rejected a command.
     #[error("the graphics device failed: {0}")]
     Device(String),

@@ -48,7 +48,21 @@ pub enum Backend {
 }
 
 impl Backend {
-    pub(super) fn instance(self, mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    /// Whether OpenGL is the only interface that this choice leaves on this machine.
+    #[doc(hidden)]
+    pub async fn needs_gl(self) -> bool {
+        let mut descriptor = self.descriptor(wgpu::InstanceDescriptor::new_without_display_handle());
+        let allows_gl = descriptor.backends.contains(wgpu::Backends::GL);
+        descriptor.backends -= wgpu::Backends::GL;
+        allows_gl
+            && wgpu::Instance::new(descriptor).enumerate_adapters(wgpu::Backends::all()).await.is_empty()
+    }
+
+    pub(super) fn instance(self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        wgpu::Instance::new(self.descriptor(descriptor))
+    }
+
+    fn descriptor(self, mut descriptor: wgpu::InstanceDescriptor) -> wgpu::InstanceDescriptor {
         descriptor.backends = wgpu::Backends::PRIMARY | wgpu::Backends::GL;
         descriptor = descriptor.with_env();
         descriptor.backends = match self {
@@ -58,7 +72,7 @@ impl Backend {
             Self::Noop => wgpu::Backends::NOOP,
         };
         descriptor.backend_options.noop.enable = self == Self::Noop;
-        wgpu::Instance::new(descriptor)
+        descriptor
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use glam::UVec2;
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use wgpu::CurrentSurfaceTexture;
 
 use super::{
@@ -40,8 +40,17 @@ impl WindowSurface {
         let instance = backend.instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
         // With no driver at all, this is what fails first.
         let surface = instance.create_surface(Arc::clone(&window));
-        let surface = surface.map_err(|cause| GpuError::NoAdapter { backend, cause: cause.to_string() })?;
-        let gpu = Gpu::open(instance, options, Some(&surface)).await?;
+        let is_wayland =
+            window.display_handle().is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)));
+        let with_advice = |error| match error {
+            GpuError::NoAdapter { backend, cause } if is_wayland => {
+                GpuError::NoWaylandAdapter { backend, cause }
+            }
+            other => other,
+        };
+        let surface = surface
+            .map_err(|cause| with_advice(GpuError::NoAdapter { backend, cause: cause.to_string() }))?;
+        let gpu = Gpu::open(instance, options, Some(&surface)).await.map_err(with_advice)?;
         let surface = Self::new(window, surface, &gpu, options)?;
         Ok((Renderer::on(gpu)?, surface))
     }

@@ -4,12 +4,15 @@ use glam::{Affine2, Vec2};
 
 use super::{DrawList, Instance, Kind, Quad, instance::snap};
 use crate::{
-    Color, Glyph, PixelRect, Rect, TextStyle, stretch,
+    Color, Glyph, Picture, PixelRect, Rect, SpriteStyle, TextStyle, stretch,
     text::{self, Letterform, ShapedGlyph},
 };
 
 /// Larger letters are drawn as meshes, since their bitmaps would crowd the atlas. In pixels.
 const LARGEST_BITMAP: f32 = 256.0;
+
+/// In pixels. Centered text often falls on half pixels, where rounding errors would space its pictures unevenly.
+const ROUNDING_BIAS: f32 = 1.0 / 64.0;
 
 /// One layer of a text: its shadow, its outline or its letters.
 #[derive(Clone, Copy)]
@@ -31,7 +34,8 @@ impl DrawList {
 
     /// Text with its [`anchor`](TextStyle::anchor) at `position`.
     ///
-    /// Glyphs are made for the size they have on screen, so text is sharp at any zoom.
+    /// Glyphs are made for the size they have on screen, so text is sharp at any zoom. A bitmap font's pictures are scaled
+    /// instead, and multiplied by the text's color.
     pub fn text_with(&mut self, text: &str, position: Vec2, style: &TextStyle) {
         let font_size = style.size * stretch(&self.state.to_pixels).1;
         let numbers = self.to_screen(position + style.anchor) + font_size + style.line_height;
@@ -52,7 +56,13 @@ impl DrawList {
         for coat in coats.into_iter().flatten() {
             for glyph in &shaped.glyphs {
                 let pen = position + coat.offset + shaped.pen(glyph, style);
-                if font_size * glyph.form.ink.inflated(coat.outline).size().max_element() > LARGEST_BITMAP {
+                if let Some(picture) = &glyph.form.picture {
+                    let Rect { min, max } = glyph.form.ink;
+                    let area = Rect { min: min * style.size, max: max * style.size }.translated(pen);
+                    self.glyph_as_picture(picture, area, style.size, coat);
+                } else if font_size * glyph.form.ink.inflated(coat.outline).size().max_element()
+                    > LARGEST_BITMAP
+                {
                     self.glyph_as_mesh(&glyph.form, pen, [style.size, font_size], coat);
                 } else {
                     self.glyph_as_bitmap(glyph, pen, [style.size, font_size], coat);
@@ -61,14 +71,39 @@ impl DrawList {
         }
     }
 
+    /// A picture has no edge to stroke, so its outline is eight copies around it.
+    fn glyph_as_picture(&mut self, picture: &Picture, area: Rect, size: f32, coat: Coat) {
+        let mut corner = area.min;
+        if let Some(scale) = self.upright_scale() {
+            let on_screen = self.to_screen(corner);
+            corner += ((on_screen + ROUNDING_BIAS).map(snap) - on_screen) / scale;
+        }
+        let style = SpriteStyle::new()
+            .with_source(picture.source)
+            .with_size(area.size())
+            .with_origin(Vec2::ZERO)
+            .with_tint(coat.color)
+            .with_filter(picture.filter);
+
+        let steps: &[f32] = if coat.outline > 0.0 { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+        for step in steps.iter().flat_map(|&x| steps.iter().map(move |&y| Vec2::new(x, y))) {
+            self.sprite_with(&picture.texture, corner + step * coat.outline * size, &style);
+        }
+    }
+
+    /// The pixels in a unit, unless the current space is turned, flipped or stretched.
+    fn upright_scale(&self) -> Option<f32> {
+        let [xx, xy, yx, yy] = self.state.to_pixels.matrix2.to_cols_array();
+        (xy == 0.0 && yx == 0.0 && xx == yy && xx > 0.0).then_some(xx)
+    }
+
     /// The sizes are in the current space and in pixels.
     fn glyph_as_bitmap(&mut self, glyph: &ShapedGlyph, pen: Vec2, [size, pixels]: [f32; 2], coat: Coat) {
         let bitmap = |font_size: f32, shift: f32| {
             let outline = (coat.outline * font_size * 8.0).round() / 8.0;
             Glyph::new(&glyph.form, glyph.character, font_size, shift, outline)
         };
-        let [xx, xy, yx, yy] = self.state.to_pixels.matrix2.to_cols_array();
-        if xy == 0.0 && yx == 0.0 && xx == yy && xx > 0.0 {
+        if self.upright_scale().is_some() {
             // Texel for pixel, with the baseline on a row and the pen within a quarter of a pixel.
             let pen = self.to_screen(pen);
             let x = if self.state.snap { snap(pen.x) } else { snap(pen.x * 4.0) / 4.0 };

@@ -1,6 +1,9 @@
 use std::{
     fmt,
-    sync::{Arc, LazyLock},
+    sync::{
+        Arc, LazyLock, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use cosmic_text::{
@@ -8,6 +11,7 @@ use cosmic_text::{
     fontdb::{self, FaceInfo},
 };
 
+use super::bitmap_font::{BitmapFont, Pictures};
 use crate::{WeakHandle, id};
 
 /// Why the bytes of a font could not be used.
@@ -17,8 +21,8 @@ pub enum FontError {
     /// They are of another format, damaged or cut short.
     #[error("it is not a whole TrueType or OpenType font")]
     NotAFont,
-    /// The font has only bitmaps.
-    #[error("the font has no outlines, and bitmap fonts are not supported")]
+    /// The TrueType or OpenType font has only embedded bitmaps.
+    #[error("the font has no outlines. Export a bitmap font in BMFont's format")]
     NoOutlines,
 }
 
@@ -26,17 +30,27 @@ pub enum FontError {
 ///
 /// The system's fonts are never used, so text looks the same on every machine. Clones are cheap, and equal.
 #[derive(Clone)]
-pub struct Font(Arc<Chain>);
+pub struct Font(Arc<Shared>);
 
-struct Chain {
+struct Shared {
     id: u64,
-    faces: Vec<Face>,
+    source: Source,
 }
 
+enum Source {
+    /// `face_id` repeats the face's id, so that drawing can see a reload without the lock.
+    Single { face: Mutex<Face>, face_id: AtomicU64 },
+    /// The font to try first, and its fallback.
+    Chain([Font; 2]),
+}
+
+/// The contents of one font file.
 #[derive(Clone)]
-struct Face {
-    id: u64,
+pub(super) struct Face {
+    pub(super) id: u64,
     info: FaceInfo,
+    /// `None` for a font of outlines.
+    pub(super) pictures: Option<Arc<Pictures>>,
 }
 
 static DEFAULT: LazyLock<Font> = LazyLock::new(|| {
@@ -57,13 +71,51 @@ impl Font {
         if !tables.iter().any(|name| [b"glyf", b"CFF ", b"CFF2"].contains(&name)) {
             return Err(FontError::NoOutlines);
         }
-        Ok(Self::of(vec![Face { id: id::unique(), info: info.clone() }]))
+        Ok(Self::single(info.clone(), None))
+    }
+
+    /// A font of pictures, whose size and number of glyphs the caller has checked.
+    #[doc(hidden)]
+    pub fn from_bitmaps(name: &str, font: &BitmapFont) -> Self {
+        let info = FaceInfo {
+            id: fontdb::ID::dummy(),
+            source: fontdb::Source::Binary(Arc::new(font.metrics_file())),
+            index: 0,
+            families: Vec::new(),
+            post_script_name: name.into(),
+            style: Default::default(),
+            weight: Default::default(),
+            stretch: Default::default(),
+            monospaced: false,
+        };
+        Self::single(info, Some(Arc::new(font.pictures())))
     }
 
     /// This font, and then `fallback` for what it lacks. Make it once and keep it.
     #[must_use]
     pub fn with_fallback(&self, fallback: &Self) -> Self {
-        Self::of([&self.0.faces[..], &fallback.0.faces].concat())
+        Self::of(Source::Chain([self.clone(), fallback.clone()]))
+    }
+
+    /// Gives a font from one file, its clones and the chains that it is in, the contents of `new`.
+    #[doc(hidden)]
+    pub fn replace(&mut self, new: &Self) {
+        if let Source::Single { face, face_id } = &self.0.source {
+            let new = new.faces().swap_remove(0);
+            let mut face = face.lock().unwrap_or_else(PoisonError::into_inner);
+            face_id.store(new.id, Ordering::Relaxed);
+            *face = new;
+        }
+    }
+
+    /// A number that changes whenever a file of the font is reloaded.
+    #[doc(hidden)]
+    pub fn revision(&self) -> u64 {
+        match &self.0.source {
+            Source::Single { face_id, .. } => face_id.load(Ordering::Relaxed),
+            // A newer face has a greater id.
+            Source::Chain([first, fallback]) => first.revision().wrapping_add(fallback.revision()),
+        }
     }
 
     /// A handle that does not keep the font alive.
@@ -72,8 +124,21 @@ impl Font {
         WeakHandle::new(&self.0, Self)
     }
 
-    fn of(faces: Vec<Face>) -> Self {
-        Self(Arc::new(Chain { id: id::unique(), faces }))
+    fn single(info: FaceInfo, pictures: Option<Arc<Pictures>>) -> Self {
+        let face = Face { id: id::unique(), info, pictures };
+        Self::of(Source::Single { face_id: face.id.into(), face: face.into() })
+    }
+
+    fn of(source: Source) -> Self {
+        Self(Arc::new(Shared { id: id::unique(), source }))
+    }
+
+    /// In the order that they are tried.
+    fn faces(&self) -> Vec<Face> {
+        match &self.0.source {
+            Source::Single { face, .. } => vec![face.lock().unwrap_or_else(PoisonError::into_inner).clone()],
+            Source::Chain(fonts) => fonts.iter().flat_map(Self::faces).collect(),
+        }
     }
 
     pub(super) fn or_default(font: Option<&Self>) -> &Self {
@@ -84,17 +149,20 @@ impl Font {
         self.0.id
     }
 
-    /// A system that tries this font's faces in order, and the lasting id of each face in it.
-    pub(super) fn system(&self) -> (FontSystem, Vec<(fontdb::ID, u64)>) {
+    /// A system that tries this font's faces in order, and each face with its id in that system.
+    pub(super) fn system(&self) -> (FontSystem, Vec<(fontdb::ID, Face)>) {
         let mut database = fontdb::Database::new();
         // With nothing to tell the faces apart, cosmic-text tries them in the order they were added.
-        let add = |Face { id, info }: &Face| {
+        let add = |face: Face| {
             let (families, style, weight, stretch) = Default::default();
-            (database.push_face_info(FaceInfo { families, style, weight, stretch, ..info.clone() }), *id)
+            (
+                database.push_face_info(FaceInfo { families, style, weight, stretch, ..face.info.clone() }),
+                face,
+            )
         };
-        let default = if self.id() == DEFAULT.id() { &[] } else { &DEFAULT.0.faces[..] };
-        let ids = self.0.faces.iter().chain(default).map(add).collect();
-        (FontSystem::new_with_locale_and_db("en-US".into(), database), ids)
+        let default = if self.id() == DEFAULT.id() { Vec::new() } else { DEFAULT.faces() };
+        let faces = self.faces().into_iter().chain(default).map(add).collect();
+        (FontSystem::new_with_locale_and_db("en-US".into(), database), faces)
     }
 }
 
@@ -124,6 +192,6 @@ impl PartialEq for Font {
 
 impl fmt::Debug for Font {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Font").field(&self.0.faces[0].info.post_script_name).finish()
+        f.debug_tuple("Font").field(&self.faces()[0].info.post_script_name).finish()
     }
 }

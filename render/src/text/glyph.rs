@@ -1,6 +1,7 @@
 use glam::{Affine2, IVec2, UVec2, Vec2};
 use zeno::{Command, Mask, Style};
 
+use super::Picture;
 use crate::{Path, Rect, mesh::Step};
 
 /// A face's id, and a glyph's number in that face.
@@ -10,7 +11,9 @@ pub(super) type FormKey = (u64, u16);
 #[derive(Debug)]
 pub(crate) struct Letterform {
     pub(super) key: FormKey,
+    /// Empty for a glyph of a bitmap font.
     pub(super) path: Path,
+    pub(crate) picture: Option<Picture>,
     pub(crate) ink: Rect,
 }
 

@@ -9,7 +9,7 @@ use cosmic_text::{
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::{Align, Font, Letterform, TextStyle};
+use super::{Align, Font, Letterform, TextStyle, font::Face};
 use crate::{Path, Rect};
 
 /// The size at which strings are shaped. Nothing is hinted, so the result scales to any other.
@@ -21,6 +21,7 @@ const SLACK: f32 = 1e-3;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Setting {
     font: u64,
+    font_revision: u64,
     /// The bits of the width in ems.
     wrap: Option<u32>,
     is_justified: bool,
@@ -31,6 +32,7 @@ impl Setting {
         let wrap = style.wrap.map(|width| (width / style.size).max(0.0)).filter(|ems| ems.is_finite());
         Self {
             font: font.id(),
+            font_revision: font.revision(),
             wrap: wrap.map(f32::to_bits),
             is_justified: style.align == Some(Align::Justify),
         }
@@ -94,16 +96,19 @@ impl ShapedText {
 /// Lays strings out in one font.
 pub(super) struct Typesetter {
     system: FontSystem,
-    /// The id of each face in the system, and the one that it has everywhere.
-    faces: Vec<(fontdb::ID, u64)>,
+    /// Each face, with its id in the system.
+    faces: Vec<(fontdb::ID, Face)>,
+    /// The font's revision when the faces were taken from it.
+    pub(super) font_revision: u64,
     scaler: SwashCache,
     forms: FxHashMap<(fontdb::ID, u16), Option<Arc<Letterform>>>,
 }
 
 impl Typesetter {
     pub(super) fn new(font: &Font) -> Self {
+        let font_revision = font.revision();
         let (system, faces) = font.system();
-        Self { system, faces, scaler: SwashCache::new(), forms: FxHashMap::default() }
+        Self { system, faces, font_revision, scaler: SwashCache::new(), forms: FxHashMap::default() }
     }
 
     pub(super) fn lay_out(&mut self, text: &str, setting: Setting) -> ShapedText {
@@ -144,6 +149,13 @@ impl Typesetter {
     fn form(&mut self, glyph: &LayoutGlyph) -> Option<Arc<Letterform>> {
         let &LayoutGlyph { font_id, glyph_id, font_weight, cache_key_flags, .. } = glyph;
         let make = || {
+            let (_, face) = self.faces.iter().find(|(id, _)| *id == font_id)?;
+            if let Some((pictures, index)) = face.pictures.as_ref().zip(glyph_id.checked_sub(1)) {
+                let (picture, ink) =
+                    pictures.get(usize::from(index)).filter(|it| !it.0.source.is_empty())?.clone();
+                let key = (face.id, glyph_id);
+                return Some(Arc::new(Letterform { key, ink, path: Path::new(), picture: Some(picture) }));
+            }
             let (key, ..) =
                 CacheKey::new(font_id, glyph_id, SHAPING_SIZE, (0.0, 0.0), font_weight, cache_key_flags);
             let commands = self.scaler.get_outline_commands_uncached(&mut self.system, key);
@@ -154,9 +166,8 @@ impl Typesetter {
             } else {
                 path
             };
-            let &(_, face) = self.faces.iter().find(|(id, _)| *id == font_id)?;
             let ink = path.extent().filter(|ink| ink.is_finite())?;
-            Some(Arc::new(Letterform { key: (face, glyph_id), ink, path }))
+            Some(Arc::new(Letterform { key: (face.id, glyph_id), ink, path, picture: None }))
         };
         self.forms.entry((font_id, glyph_id)).or_insert_with(make).clone()
     }

@@ -3,6 +3,7 @@
 //! A string is shaped once, in ems, whatever size it is drawn at. A [`Glyph`] then names one bitmap at
 //! the size it has on screen, and knows that bitmap's extent without making it.
 
+mod bitmap_font;
 mod font;
 mod glyph;
 mod layout;
@@ -10,6 +11,7 @@ mod shaper;
 mod style;
 
 pub use self::{
+    bitmap_font::{BitmapFont, BitmapGlyph, Picture},
     font::{Font, FontError},
     glyph::Glyph,
     style::{Align, TextStyle},

@@ -70,6 +70,9 @@ pub(crate) fn shape(text: &str, style: &TextStyle) -> Arc<ShapedText> {
         let mut lay_out = || {
             let (_, typesetter) =
                 typesetters.entry(font.id()).or_insert_with(|| (font.downgrade(), Typesetter::new(font)));
+            if typesetter.font_revision != font.revision() {
+                *typesetter = Typesetter::new(font);
+            }
             (text.into(), setting, Arc::new(typesetter.lay_out(text, setting)))
         };
         let entry = strings.get(FxBuildHasher.hash_one((text, setting)), &mut lay_out);

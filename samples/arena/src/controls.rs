@@ -21,7 +21,7 @@ pub(crate) fn declare(players: &mut Players) {
         .declare(DASH)
         .pad(Pad::LeftTrigger)
         .pad(Pad::East)
-        .keys([ShiftLeft, ShiftRight, O, Numpad9])
+        .keys([Q, Backspace, O, Numpad9])
         .mouse(MouseButton::Right);
     players.declare(MINE).pad(Pad::West).pad(Pad::RightBumper).keys([E, Slash, P, Numpad7]);
     players.declare(AIM).pad(Pad::RIGHT_STICK).dead_zone(0.35);

@@ -9,8 +9,8 @@ use fanlight::prelude::*;
 #[command(after_help = "Press a fire button to join, at the title or during play.
             move         fire           dash          mine
   gamepad   left stick   right trigger  left trigger  West    the right stick aims
-  keyboard  W A S D      Space          left Shift    E       join by a click to aim with the mouse
-            arrows       Enter          right Shift   /
+  keyboard  W A S D      Space          Q             E       join by a click to aim with the mouse
+            arrows       Enter          Backspace     /
             I J K L      U              O             P
             keypad 8456  keypad 0       keypad 9      keypad 7
 Escape or Start pauses.")]

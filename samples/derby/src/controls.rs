@@ -18,5 +18,5 @@ pub(crate) fn declare(players: &mut Players) {
         .dead_zone(0.05);
     drive.keys(Key::CLUSTERS.map(|[up, _, down, _]| [down, up]));
     players.declare(JUMP).pad(Pad::South).keys([Space, Enter, U, Numpad0]);
-    players.declare(BOOST).pad(Pad::West).pad(Pad::RightBumper).keys([ShiftLeft, ShiftRight, O, Numpad9]);
+    players.declare(BOOST).pad(Pad::West).pad(Pad::RightBumper).keys([Q, Slash, O, Numpad9]);
 }

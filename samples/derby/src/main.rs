@@ -10,8 +10,8 @@ use fanlight::{d3::App3d, prelude::*};
 
              drive                  jump      boost
   gamepad    left stick, triggers   South     West
-  keyboard   W A S D                Space     left Shift
-             arrows                 Enter     right Shift
+  keyboard   W A S D                Space     Q
+             arrows                 Enter     /
              I J K L                U         O
              keypad 8456            keypad 0  keypad 9
 

@@ -19,11 +19,7 @@ pub(crate) fn declare(players: &mut Players) {
     players.declare(TURN_BACK).pad(Pad::East).keys([Q, Slash, Y, Numpad7]);
     players.declare(SOFT_DROP).pad(Pad::DPadDown).pad(Pad::LeftStickDown).keys([S, Down, K, Numpad5]);
     players.declare(HARD_DROP).pad(Pad::DPadUp).pad(Pad::North).keys([Space, Enter, U, Numpad0]);
-    players
-        .declare(HOLD)
-        .pad(Pad::LeftBumper)
-        .pad(Pad::RightBumper)
-        .keys([ShiftLeft, ShiftRight, O, Numpad9]);
+    players.declare(HOLD).pad(Pad::LeftBumper).pad(Pad::RightBumper).keys([E, Backspace, O, Numpad9]);
 }
 
 /// What happens once for each press counts only in that tick, so the key that closes a menu drops no piece.

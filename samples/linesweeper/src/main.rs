@@ -8,8 +8,8 @@ use linesweeper::{Counts, SEATS};
 #[derive(Parser)]
 #[command(after_help = "            move    soft drop  hard drop  turn   turn back  hold
   gamepad   D-pad   down       up         South  East       bumpers
-  keyboard  A D     S          Space      W      Q          left Shift
-            arrows  down       Enter      up     /          right Shift
+  keyboard  A D     S          Space      W      Q          E
+            arrows  down       Enter      up     /          Backspace
             J L     K          U          I      Y          O
             4 6     5          0          8      7          9
 Escape or Start pauses.")]

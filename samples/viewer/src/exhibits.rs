@@ -1,7 +1,7 @@
 //! Objects that show what no stock object does.
 
 use fanlight::{
-    AssetError, AssetFile, Backdrop, LayerContent, Load, MapLayer, MapShape, TileKind,
+    Backdrop, LayerContent, MapLayer, MapShape, TileKind,
     prelude::*,
     render::{ImageError, Path},
 };
@@ -113,39 +113,11 @@ impl GameObject for Palette {
     }
 }
 
-/// A font as an asset of the viewer's own, which makes it reload.
-pub(crate) struct Typeface(TextStyle);
-
-impl Load for Typeface {
-    fn load(file: &AssetFile) -> Result<Self, AssetError> {
-        let font = Font::from_bytes(file.bytes().to_vec()).map_err(|cause| file.error(cause))?;
-        Ok(Self(Specimen::style(&font)))
-    }
-}
-
-pub(crate) struct Specimen(pub(crate) Asset<Typeface>);
-
-impl Specimen {
-    pub(crate) const TEXT: &str = "Four quick players jinx a vexed wizard by the glowing hearth.\n\
+/// Sample text in several scripts.
+pub(crate) fn specimen(font: &Font) -> Label {
+    const TEXT: &str = "Four quick players jinx a vexed wizard by the glowing hearth.\n\
                         ABCDEFGHIJKLMNOPQRSTUVWXYZ\n0123456789 (!?&@) àéîõü\nαβγδ абвг\nשלום עולם\nمرحبا بالعالم";
-
-    pub(crate) fn style(font: &Font) -> TextStyle {
-        TextStyle::new(40.0, Color::WHITE).with_font(font).with_wrap(800.0)
-    }
-}
-
-impl GameObject for Specimen {
-    fn update(&mut self, _dt: f32) {
-        self.0.refresh();
-    }
-
-    fn draw(&self, list: &mut DrawList) {
-        list.text_with(Self::TEXT, Vec2::ZERO, &self.0.0);
-    }
-
-    fn bounds(&self) -> Rect {
-        self.0.0.measure(Self::TEXT).inflated(8.0)
-    }
+    Label::new(TEXT, TextStyle::new(40.0, Color::WHITE).with_font(font).with_wrap(800.0))
 }
 
 /// A colorful picture under a shader. A uniform called `time` is given the seconds that have passed.

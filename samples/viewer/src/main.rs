@@ -16,7 +16,7 @@ use fanlight::{Assets, prelude::*, testing::Headless};
 
 use crate::subject::{Purpose, Subject};
 
-/// Shows a scene file, a PNG or JPEG image, an Aseprite file or its JSON export, a Tiled map or tileset, a glTF model, a font or a WGSL shader.
+/// Shows a scene file, an image, an Aseprite file, a sprite sheet in JSON, a Tiled map, tileset or world, a glTF model, a font or a WGSL shader.
 ///
 /// Drag or use the arrow keys to pan or to go round a model, and the wheel or + and - to zoom. Home starts over. Tab plays the next clip.
 #[derive(Parser)]
@@ -57,7 +57,7 @@ fn spare_sources(assets: &Assets, out: &Path, writing: &str, result: &str) -> Ga
 
 fn save(game: &mut Game, file: &Path, out: &Path) -> GameResult {
     let subject = Subject::open(&game.assets, file)?;
-    subject.add_stock(&mut game.scene, &name_of(file))?;
+    subject.add_stock(&mut game.scene)?;
     spare_sources(&game.assets, out, "saving", "scene")?;
     Ok(game.scene.save(out)?)
 }

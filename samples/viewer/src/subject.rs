@@ -2,9 +2,9 @@
 
 use std::{error::Error, path::Path};
 
-use fanlight::{AssetSource, Assets, prelude::*, testing::Headless};
+use fanlight::{AssetError, AssetFile, AssetSource, Assets, Load, MapWorld, prelude::*, testing::Headless};
 
-use crate::exhibits::{Outlines, Palette, Picture, Specimen, TestCard, Typeface};
+use crate::exhibits::{Outlines, Palette, Picture, TestCard, specimen};
 
 pub(crate) const GROUND: Color = Color::hex(0x2b2f3a);
 
@@ -16,7 +16,9 @@ pub(crate) enum Subject {
     Sprite(Asset<SpriteSheet>),
     Map(Asset<Map>),
     Tileset(Asset<Tileset>),
-    Font(Asset<Typeface>),
+    /// Each map of a world, with its position.
+    World(Vec<(Vec2, Asset<Map>)>),
+    Font(Font),
     Shader(Shader),
 }
 
@@ -29,21 +31,40 @@ pub(crate) enum Purpose {
 impl Subject {
     pub(crate) fn open(assets: &Assets, path: &Path) -> Fallible<Self> {
         let unknown = || {
-            let kinds = "ron, png, jpg, aseprite, ase, json, tmx, tsx, gltf, glb, ttf, otf or wgsl";
+            let kinds = "ron, png, jpg, gif, bmp, webp, aseprite, ase, json, tmx, tmj, tsx, tsj, world, gltf, glb, ttf, otf, fnt or wgsl";
             format!("cannot open {}: its name must end in {kinds}", path.display())
         };
         let name = path.file_name().and_then(|name| name.to_str()).ok_or_else(unknown)?;
         assets.mount(AssetSource::folder(path.with_file_name("")));
         Ok(match &*name.rsplit_once('.').unwrap_or_default().1.to_lowercase() {
             "ron" => Self::Scene(assets.load(name)?),
-            "png" | "jpg" | "jpeg" => Self::Image(assets.load(name)?),
-            "aseprite" | "ase" | "json" => Self::Sprite(assets.load(name)?),
-            "tmx" | "tmj" | "xml" => Self::Map(assets.load(name)?),
+            "png" | "jpg" | "jpeg" | "gif" | "bmp" | "webp" => Self::Image(assets.load(name)?),
+            "aseprite" | "ase" => Self::Sprite(assets.load(name)?),
+            "json" => Self::open_json(assets, name)?,
+            "world" => Self::open_world(assets, name)?,
+            "tmx" | "tmj" | "xml" | "ldtk" => Self::Map(assets.load(name)?),
             "tsx" | "tsj" => Self::Tileset(assets.load(name)?),
-            "ttf" | "otf" | "ttc" => Self::Font(assets.load(name)?),
+            "ttf" | "otf" | "ttc" | "fnt" => Self::Font(assets.load(name)?),
             "wgsl" => Self::Shader(assets.load(name)?),
             _ => return Err(unknown().into()),
         })
+    }
+
+    /// Sprite sheets, maps and tilesets all use this extension, so the keys in the file decide.
+    fn open_json(assets: &Assets, name: &str) -> Fallible<Self> {
+        let text = assets.load::<Asset<Text>>(name)?;
+        let has_key = |key: &str| text.0.contains(&format!("\"{key}\""));
+        Ok(match (has_key("tilewidth"), has_key("layers")) {
+            (true, true) => Self::Map(assets.load(name)?),
+            (true, false) => Self::Tileset(assets.load(name)?),
+            (false, _) => Self::Sprite(assets.load(name)?),
+        })
+    }
+
+    fn open_world(assets: &Assets, name: &str) -> Fallible<Self> {
+        let world: Asset<MapWorld> = assets.load(name)?;
+        let maps = world.maps.iter().map(|map| Ok((map.area.min, assets.load(&map.name)?)));
+        Ok(Self::World(maps.collect::<Fallible<_>>()?))
     }
 
     /// Returns the area that it takes up.
@@ -77,13 +98,20 @@ impl Subject {
                 Level::new(map.clone()).without_parallax().spawn(scene).map(|_| map.bounds)?
             }
             (Self::Tileset(tileset), _) => exhibit(scene, Palette(tileset.clone())),
-            (Self::Font(typeface), _) => exhibit(scene, Specimen(typeface.clone())),
+            (Self::World(maps), _) => {
+                for (position, map) in maps {
+                    Level::new(map.clone()).without_parallax().spawn_at(scene, *position)?;
+                }
+                let areas = maps.iter().map(|(position, map)| map.bounds.translated(*position));
+                areas.reduce(Rect::union).ok_or("the world has no maps")?
+            }
+            (Self::Font(font), _) => exhibit(scene, specimen(font)).inflated(8.0),
             (Self::Shader(shader), _) => exhibit(scene, TestCard::new(shader.clone())?),
         })
     }
 
-    /// Adds it as objects that any game can load. `name` is that of its file.
-    pub(crate) fn add_stock(&self, scene: &mut Scene, name: &str) -> Fallible<()> {
+    /// Adds it as objects that any game can load.
+    pub(crate) fn add_stock(&self, scene: &mut Scene) -> Fallible<()> {
         match self {
             Self::Scene(file) => _ = scene.load(file),
             Self::Image(texture) => _ = scene.spawn(Sprite::new(texture.clone())),
@@ -95,9 +123,12 @@ impl Subject {
                     scene.spawn_at(area.center(), Sprite::new(kind.texture.clone()).with_style(style));
                 }
             }
-            Self::Font(_) => {
-                _ = scene.spawn(Label::new(Specimen::TEXT, Specimen::style(&scene.assets().load(name)?)))
+            Self::World(maps) => {
+                for (position, map) in maps {
+                    Level::new(map.clone()).spawn_at(scene, *position)?;
+                }
             }
+            Self::Font(font) => _ = scene.spawn(specimen(font)),
             Self::Shader(shader) => _ = scene.spawn(TestCard::new(shader.clone())?.into_backdrop()),
         }
         Ok(())
@@ -110,6 +141,15 @@ impl Subject {
             }
             _ => GROUND,
         }
+    }
+}
+
+/// Any text file.
+struct Text(String);
+
+impl Load for Text {
+    fn load(file: &AssetFile) -> Result<Self, AssetError> {
+        file.text().map(Self)
     }
 }
 

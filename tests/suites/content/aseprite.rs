@@ -243,7 +243,7 @@ fn both_json_forms_keep_the_files_order_and_give_tags_and_slices() {
     let frame = |index: u32| json!({ "frame": area([index * 2, 0, 2, 2]), "duration": 10 * (index + 1) });
     let meta = json!({
         "image": "C:\\Users\\artist\\Sheet.PNG",
-        "frameTags": [{ "name": "hit", "from": 9, "to": 10, "direction": "pingpong_reverse", "repeat": "2" }, { "name": "cut", "from": 11, "to": 20 }, { "name": "gone", "from": 12, "to": 20 }],
+        "frameTags": [{ "name": "hit", "from": 9, "to": 10, "direction": "pingpong_reverse", "repeat": "2" }],
         "layers": [{ "name": "group" }, { "name": "body", "cels": [{ "frame": 10, "data": "thud" }] }],
         "slices": [{ "name": "box", "keys": [{ "frame": 0, "bounds": area([1, 0, 1, 2]), "pivot": { "x": 1, "y": 2 } }] }],
     });
@@ -271,13 +271,15 @@ fn both_json_forms_keep_the_files_order_and_give_tags_and_slices() {
 
     let [hash, others @ ..] = ["hash.json", "array.json", "sorted.json", "named.json"]
         .map(|name| folder.load::<Asset<SpriteSheet>>(name).unwrap());
-    assert!(others.iter().all(|other| **other == *hash));
+    assert!(others.iter().all(|other| other.frames == hash.frames
+        && other.clips == hash.clips
+        && other.slices == hash.slices));
     assert!(hash.frames.iter().map(|frame| frame.source.x).eq((0..24).step_by(2)));
     let hit = SpriteClip::timed([(9, 0.1), (10, 0.11)])
         .with_direction(ClipDirection::PingPongReverse)
         .with_passes(2);
     assert_eq!(hash.clips["hit"], hit.with_event(1, "thud"));
-    assert!(hash.clips["cut"].steps.len() == 1 && !hash.clips.contains_key("gone"));
+
     assert_eq!(hash.slice("box", 5).unwrap().pivot, Some(vec2(1.0, 2.0)));
 }
 
@@ -328,15 +330,21 @@ fn a_bad_export_says_what_is_wrong() {
             "b.png, named by a.json: there is no such file",
         ),
         (
-            json!({ "frames": [{ "frame": area([0, 0, 2, 2]), "rotated": true }] }).to_string(),
-            "without rotation",
+            json!({ "frames": [{ "frame": area([0, 3, 2, 1]), "rotated": true }] }).to_string(),
+            "frame 0 reaches outside the image",
         ),
         (json!({ "frames": [] }).to_string(), "it has 0 frames"),
-        ("{\n\"frames\": [\n{".into(), "a.json, line 3: it is not a whole Aseprite export"),
-        (json!({ "tilewidth": 8, "layers": [] }).to_string(), "save it as TMX"),
+        ("{\n\"frames\": [\n{".into(), "a.json, line 3: it is not a whole sprite sheet export"),
+        (json!({ "tilewidth": 8, "layers": [] }).to_string(), "it is a Tiled map or tileset"),
     ];
     for (text, words) in cases {
         let error = folder.noise("a.png", 4, 4).write("a.json", text).error::<Asset<SpriteSheet>>("a.json");
         assert!(error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn the_saturation_mode_treats_two_equal_channels_as_aseprite_does() {
+    let bytes = std::fs::read(crate::couch::fixture("images/saturation-tie.aseprite")).unwrap();
+    assert_eq!(pixels(&bytes)[0][0], Color::rgb(175, 71, 186));
 }

@@ -96,9 +96,12 @@ fn an_error_names_the_file_what_led_to_it_and_the_cause() {
     assert_eq!(folder.error::<Asset<Story>>("sub"), "cannot load sub: it is not a file");
     assert_eq!(
         folder.write("l.txt", b"ok\ncaf\xe9").error::<Asset<Story>>("l.txt"),
-        "cannot load l.txt, line 2: it is not UTF-8 text"
+        "cannot load l.txt, line 2: it is not UTF-8 text. Save it as UTF-8"
     );
-    assert_eq!(folder.error::<Texture>("a.txt"), "cannot load a.txt: it is not a PNG or JPEG image");
+    assert_eq!(
+        folder.error::<Texture>("a.txt"),
+        "cannot load a.txt: it is not a PNG, JPEG, GIF, BMP or WebP image"
+    );
     assert!(
         folder
             .write("f.ttf", &dejavu::sans::regular()[..90_000])
@@ -228,4 +231,29 @@ fn background_loads_arrive_in_order_and_a_replay_has_them_in_the_ticks_it_record
     folder.write("run.replay", replay.replacen(r#""loaded":1"#, r#""loaded":3"#, 1));
     options.replay = options.record.take();
     assert_eq!(loading_screen(&folder, &options)[..2], stages[2..4]);
+}
+
+#[test]
+fn gif_bmp_and_webp_images_load_and_are_refused_when_cut_short() {
+    for name in ["red-blue.gif", "red-blue.bmp", "red-blue.webp"] {
+        let bytes = std::fs::read(crate::couch::fixture("images").join(name)).unwrap();
+        assert_eq!(Image::decode(&bytes).unwrap().pixels(), [Color::RED, Color::BLUE], "{name}");
+        let error = Image::decode(&bytes[..bytes.len() / 2]).unwrap_err();
+        assert!(error.to_string().contains("cut short"), "{name}: {error}");
+    }
+}
+
+#[test]
+fn a_saved_font_reaches_a_label_through_a_chain_of_fallbacks() {
+    let folder = Folder::new();
+    let mut test = folder.write("a.ttf", dejavu::sans::regular()).game();
+    let chain = test.game().assets.load::<Font>("a.ttf").unwrap().with_fallback(&Font::default());
+    let style = |font: &Font| TextStyle::new(20.0, Color::WHITE).with_font(font);
+    let label = test.game_mut().scene.spawn(Label::new("illicit", style(&chain)));
+    test.draw().unwrap();
+
+    folder.write("a.ttf", dejavu::sans_mono::regular());
+    test.run(RELOAD_TICKS).unwrap();
+    let expected = style(&Font::from_bytes(dejavu::sans_mono::regular()).unwrap()).measure("illicit");
+    assert_eq!(test.game().scene.world_bounds(label), Some(expected));
 }

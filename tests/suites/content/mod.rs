@@ -2,11 +2,14 @@
 
 mod aseprite;
 mod assets;
+mod atlases;
+mod bitmap_fonts;
 mod clips;
 mod particles;
 mod text;
 mod tile_maps;
 mod tiled;
+mod tiled_json;
 mod viewer;
 
 use std::{

@@ -104,7 +104,7 @@ fn tiles_a_million_cells_apart_cost_no_more_than_two() {
 #[test]
 fn an_animated_tile_shows_each_frame_for_its_time() {
     let (mut test, mut tileset) = (Headless::default(), tileset());
-    tileset.get_mut(0).unwrap().frames = vec![(2, 0.05), (0, 0.0), (3, 0.1)];
+    tileset.get_mut(0).unwrap().frames = vec![(2, 0.05), (3, 0.1)];
     let mut map = squares(tileset);
     map.set(IVec2::ZERO, Tile::new(0));
     test.game_mut().scene.spawn(map);

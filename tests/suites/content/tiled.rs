@@ -305,7 +305,7 @@ fn a_bad_map_is_refused_with_its_file_its_line_and_the_cause() {
             "gone.png, named by t.tsx, named by a.tmx: there is no such file",
         ),
         (map("<tileset firstgid='1' source='t.tsj'/>"), "t.tsj, named by a.tmx: it is JSON"),
-        (" {\"type\": \"map\"}".into(), "save it as TMX"),
+        (" {\"type\": \"map\"}".into(), "it is JSON, but not a Tiled map"),
         (
             map("<objectgroup><object template='x.tx'/></objectgroup>"),
             "x.tx, named by a.tmx: there is no such file",
@@ -422,4 +422,65 @@ fn a_class_adds_to_an_object_s_tile_and_a_query_finds_it_by_its_tag() {
     assert_eq!((doors.len(), scene.query::<TileSprite>().overlapping(Rect::EVERYTHING).len()), (1, 2));
     assert!(scene.node(doors[0]).unwrap().get::<Door>().is_some());
     assert!(scene.to_string().contains("└─ 3 of (unnamed) [Fixture]\n"), "{scene}");
+}
+
+#[test]
+fn a_collision_shape_has_its_own_properties_over_its_tiles_and_under_its_objects() {
+    let properties = |list: &[(&str, &str, &str)]| {
+        let each = list
+            .iter()
+            .map(|(name, kind, value)| format!("<property name='{name}' type='{kind}' value='{value}'/>"));
+        format!("<properties>{}</properties>", String::from_iter(each))
+    };
+    let of_tile = properties(&[("friction", "float", "0.9"), ("bounce", "float", "0.3")]);
+    let of_plank = properties(&[("one_way", "bool", "true"), ("friction", "float", "0.1")]);
+    let of_trigger = properties(&[("sensor", "bool", "true"), ("layer", "int", "5")]);
+    let of_object = properties(&[("one_way", "bool", "false")]);
+    let shapes = format!(
+        "<object width='8' height='2'>{of_plank}</object><object y='4' width='2' height='2'>{of_trigger}</object>"
+    );
+    let tile = format!("<tile id='0'>{of_tile}<objectgroup>{shapes}</objectgroup></tile></tileset>");
+    let text = csv("1,0,0,0,0,0").replace("</tileset>", &tile).replace(
+        "</map>",
+        &format!("<objectgroup><object gid='1' x='50' y='50'>{of_object}</object></objectgroup></map>"),
+    );
+
+    let folder = folder();
+    let mut test = folder.game();
+    Level::new(load(&folder, &text))
+        .with_fixtures(Layers::only(1))
+        .spawn(&mut test.game_mut().scene)
+        .unwrap();
+    test.run(2).unwrap();
+    let describe = |(_, it): (_, &Fixture)| {
+        format!(
+            "{} {} {} {} {}",
+            it.friction,
+            it.bounce,
+            it.is_one_way,
+            it.is_sensor,
+            it.collider.layers == Layers::only(5)
+        )
+    };
+    let mut fixtures = Vec::from_iter(test.game().scene.iter::<Fixture>().map(describe));
+    fixtures.sort();
+    let trigger = "0.9 0.3 false true true";
+    assert_eq!(fixtures, ["0.1 0.3 false false false", "0.1 0.3 true false false", trigger, trigger]);
+}
+
+#[test]
+fn a_tile_animation_holds_on_a_frame_of_no_duration() {
+    let frames = [(1, 100), (2, 0), (3, 100)]
+        .map(|(id, time)| format!("<frame tileid='{id}' duration='{time}'/>"))
+        .concat();
+    let text = csv("1,0,0,0,0,0")
+        .replace("</tileset>", &format!("<tile id='0'><animation>{frames}</animation></tile></tileset>"));
+    let folder = folder();
+    let mut test = folder.game();
+    test.resize(uvec2(32, 32));
+    Level::new(load(&folder, &text)).spawn(&mut test.game_mut().scene).unwrap();
+    for (ticks, tile) in [(3, 1), (6, 2), (6, 2), (100, 2)] {
+        test.run(ticks).unwrap();
+        assert_eq!(test.screenshot().unwrap().pixel(16, 16), noise(8 * tile, 0));
+    }
 }

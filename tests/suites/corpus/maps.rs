@@ -1,9 +1,9 @@
 use std::{fs, path::Path};
 
-use fanlight::prelude::*;
+use fanlight::{Assets, CustomProperty, prelude::*};
 
 use super::{export, files, mismatches, tiled};
-use crate::content::Folder;
+use crate::{content::Folder, programs::command};
 
 /// A copy of `map` that can be anywhere and has no object layers, since Tiled paints shapes that only editors show.
 fn without_objects(map: &Path) -> String {
@@ -43,4 +43,42 @@ fn every_map_loads_and_its_tile_and_image_layers_match_tileds_renderer() {
         }
         assert_eq!(mismatches(&ours, &tiled(&copy)), 0, "{name}");
     }
+}
+
+#[test]
+fn every_map_is_the_same_after_tiled_has_exported_it_as_json() {
+    let folder = Folder::new();
+    let export = |map: &Path, format: &str| {
+        let out = folder.path(&format!("out.{format}"));
+        let mut tiled = command("tiled", &folder.path(""), &format!("--export-map {format}"));
+        tiled
+            .env("QT_QPA_PLATFORM", "offscreen")
+            .arg(map)
+            .arg(&out)
+            .output()
+            .unwrap()
+            .status
+            .success()
+            .then_some(out)
+    };
+    let load = |path: &Path| {
+        Assets::default().load::<Asset<Map>>(path.to_str().unwrap()).unwrap_or_else(|error| panic!("{error}"))
+    };
+
+    let mut compared = 0;
+    for map in files("tiled", "tmx").into_iter().filter(|map| !map.ends_with("tiled_oblique.tmx")) {
+        // An older Tiled drops what it does not know, so both sides go through it.
+        let [tmx, json] = ["tmx", "json"].map(|format| load(&export(&map, format).unwrap()));
+        if map.ends_with("tiled_class_property.tmx") {
+            // Tiled 1.8 keeps the members of a class that it does not know only in JSON.
+            let class = json.objects().next().unwrap().properties.get("class property");
+            assert!(
+                matches!(class, Some(CustomProperty::Class(_, members)) if members.int("test_property_1") == Some(3))
+            );
+        } else {
+            assert!(*tmx == *json, "{}", map.display());
+        }
+        compared += 1;
+    }
+    assert!(compared > 20);
 }

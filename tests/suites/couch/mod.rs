@@ -12,6 +12,7 @@ mod screens;
 mod settings;
 mod snapping;
 mod sound;
+mod sound_files;
 
 use std::path::{Path, PathBuf};
 

@@ -38,12 +38,12 @@ fn heard_at(x: f32, ears: &[f32]) -> Vec2 {
 }
 
 /// In hertz.
-fn frequency(samples: &[[f32; 2]]) -> f32 {
+pub(super) fn frequency(samples: &[[f32; 2]]) -> f32 {
     samples.windows(2).filter(|pair| pair[0][0] < 0.0 && pair[1][0] >= 0.0).count() as f32 * 48e3
         / samples.len() as f32
 }
 
-fn peaks(samples: &[[f32; 2]]) -> Vec2 {
+pub(super) fn peaks(samples: &[[f32; 2]]) -> Vec2 {
     samples.iter().map(|&sample| Vec2::from(sample).abs()).fold(Vec2::ZERO, Vec2::max)
 }
 
@@ -52,7 +52,7 @@ fn assert_level(actual: Vec2, expected: f32) {
     assert!(actual.abs_diff_eq(Vec2::splat(expected), 0.005), "{actual} is not {expected}");
 }
 
-fn wav(channels: u16, rate: u32, samples: &[i16]) -> Vec<u8> {
+pub(super) fn wav(channels: u16, rate: u32, samples: &[i16]) -> Vec<u8> {
     let size = samples.len() as u32 * 2;
     let format = [
         16,
@@ -332,4 +332,52 @@ fn the_users_loudness_is_heard_and_kept_for_the_next_run() {
         test.game_mut().scene.play(&level(30));
         assert!(after(&mut test, 20).abs_diff_eq(Vec2::splat(0.125), 1e-3));
     }
+}
+
+#[test]
+fn sounds_out_of_earshot_take_no_voice_and_are_heard_from_where_they_have_got_to() {
+    let mut test = room(&[0.0]);
+    let game = test.game_mut();
+    (0..1000).for_each(|_| _ = game.scene.play_at(&level(60), Vec2::X * 5e4));
+    game.scene.play_at(&level(3), Vec2::ZERO);
+    let rising = Vec::from_iter((0..48_000).map(|at| at as f32 / 96_000.0));
+    game.scene.play_at(&Sound::from_samples(48_000, 1, &rising).unwrap(), Vec2::X * -5e4);
+    assert_level(after(&mut test, 2), 0.5);
+
+    test.listen(28).unwrap();
+    test.game_mut().views[0].camera = Camera::at(Vec2::X * -5e4);
+    assert_level(after(&mut test, 6), 0.3);
+    test.listen(30).unwrap();
+    assert_eq!(after(&mut test, 1), Vec2::ZERO);
+}
+
+#[test]
+fn when_voices_run_out_the_quietest_sounds_are_dropped_and_return_later() {
+    let mut test = room(&[]);
+    let scene = &mut test.game_mut().scene;
+    let faint = Sound::from_samples(48_000, 1, &[0.0001; 48_000]).unwrap();
+    (0..256).for_each(|_| _ = scene.play(&faint));
+    assert_level(after(&mut test, 2), 0.0256);
+
+    (0..256).for_each(|_| _ = test.game_mut().scene.play(&level(9).with_volume(0.004)));
+    assert_level(after(&mut test, 5), 0.512);
+    assert_level(after(&mut test, 12), 0.0256);
+}
+
+#[test]
+fn the_limiter_keeps_the_waveform_of_a_loud_mix_and_then_lets_go() {
+    let mut test = room(&[]);
+    let voices = [(); 8].map(|()| test.game_mut().scene.play(&tone()));
+    let loud = test.listen(20).unwrap();
+    assert!(peaks(&loud).max_element() < 0.9901);
+    for (at, sample) in loud.iter().enumerate().skip(100) {
+        assert!(
+            (sample[0] - 0.99 * (TAU * at as f32 / 100.0).sin()).abs() < 0.01,
+            "sample {at} is {sample:?}"
+        );
+    }
+
+    voices[1..].iter().for_each(|&voice| test.game_mut().scene.stop_sound(voice, 0.0));
+    test.listen(30).unwrap();
+    assert_level(peaks(&test.listen(2).unwrap()), 0.5);
 }

@@ -372,3 +372,52 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_root_with_an_unused_parent_whole_numbers_with_a_point_and_unknown_chunks_all_load() {
+    let mut file = File::square();
+    file.json["nodes"] = json!([{"mesh": 0.0}, {"children": [0], "translation": [50, 0, 0]}]);
+    file.json["accessors"][0]["count"] = 4.0.into();
+    let mut glb = [&file.glb()[..], b"\x04\0\0\0XTRAdata"].concat();
+    let length = glb.len() as u32;
+    glb[8..12].copy_from_slice(&length.to_le_bytes());
+
+    let folder = Folder::new();
+    let mut test = game_in(folder.write("a.glb", glb));
+    let game = test.game_mut();
+    game.scene.instantiate(&game.assets.load("a.glb").unwrap());
+    let mut plain = game_in(&folder);
+    File::square().add_to(&mut plain);
+    assert_eq!(vertices(&mut test), vertices(&mut plain));
+}
+
+#[test]
+fn a_specular_glossiness_material_is_converted() {
+    let gold = Color::rgb(255, 195, 86);
+    let mut file = File::square();
+    let images = [[Color::RED, Color::BLACK], [Color::rgba(56, 56, 56, 51), gold]]
+        .map(|pixels| file.view(&Image::from_fn(uvec2(2, 1), |x, _| pixels[x as usize]).unwrap().to_png()));
+    file.json["images"] = json!(images.map(|view| json!({"bufferView": view, "mimeType": "image/png"})));
+    file.json["textures"] = json!([{"source": 0}, {"source": 1}]);
+    file.json["extensionsRequired"] = json!(["KHR_materials_pbrSpecularGlossiness"]);
+    let mut convert = |values: Value| {
+        file.json["materials"][0] = json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": values}});
+        let mut test = game_in(&Folder::new());
+        file.add_to(&mut test);
+        test.draw().unwrap()[0].meshes().next().unwrap().material.clone()
+    };
+
+    let paint = convert(json!({"diffuseFactor": [1, 0, 0, 1], "glossinessFactor": 0.25}));
+    assert_eq!((paint.color, paint.metallic, paint.roughness), (Color::RED, 0.0, 0.75));
+    let metal = convert(
+        json!({"diffuseFactor": [0, 0, 0, 1], "specularFactor": gold.to_linear().truncate().to_array()}),
+    );
+    assert_eq!((metal.color, metal.metallic.round()), (gold, 1.0));
+
+    let both = convert(json!({"diffuseTexture": {"index": 0}, "specularGlossinessTexture": {"index": 1}}));
+    assert_eq!(both.color_map.as_ref().unwrap().texture.image().pixels(), [Color::RED, gold]);
+    assert_eq!(
+        both.metallic_roughness_map.as_ref().unwrap().texture.image().pixels(),
+        [Color::rgb(0, 204, 0), Color::rgb(0, 0, 255)]
+    );
+}

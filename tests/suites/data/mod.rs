@@ -13,6 +13,7 @@ mod play_on;
 mod player;
 mod prefabs;
 mod properties;
+mod ron_grammar;
 mod storage;
 
 use std::{collections::BTreeMap, fs};

@@ -155,9 +155,9 @@ fn a_dash_outruns_a_walk_and_must_recharge() {
     let mut test = duel();
     let mut stride = |dashes: bool| {
         put(&mut test, "Coral", vec2(16.5, 2.5), 0.0);
-        test.input(InputEvent::Key(Key::ShiftLeft, dashes));
+        test.input(InputEvent::Key(Key::Q, dashes));
         hold(&mut test, Key::D, 12);
-        test.release(Key::ShiftLeft);
+        test.release(Key::Q);
         test.run(20).unwrap();
         cell_of(&test, "Coral").x - 16.5
     };

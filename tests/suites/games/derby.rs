@@ -123,7 +123,7 @@ fn a_driver_waits_for_the_kickoff_then_steers_jumps_and_boosts() {
     test.run(45).unwrap();
     assert!(car(&test, 0).forward().cross(ahead).y > 0.3 && car(&test, 0).position().y.abs() < 0.05);
     test.release(Key::D);
-    [Key::Space, Key::ShiftLeft].into_iter().for_each(|key| test.press(key));
+    [Key::Space, Key::Q].into_iter().for_each(|key| test.press(key));
     test.run(28).unwrap();
     let &Car { fuel, speed, .. } = car(&test, 0).get().unwrap();
     assert!(car(&test, 0).position().y > 2.0 && fuel < 0.8 && speed > 17.0, "{fuel} {speed}");

@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io::{BufRead, BufReader, Read},
+    path::Path,
     process::{Child, Command, Stdio},
     thread,
     time::{Duration, Instant},
@@ -23,7 +24,7 @@ use x11rb::{
 use crate::programs::command;
 
 /// Ends its process when a test does, passed or failed.
-struct Running(Child);
+pub(super) struct Running(pub(super) Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -34,9 +35,9 @@ impl Drop for Running {
 
 pub(super) struct Desktop {
     game: Running,
-    connection: RustConnection,
+    pub(super) connection: RustConnection,
     server: Running,
-    display: String,
+    pub(super) display: String,
     /// The one that is looked at.
     pub(super) window: u32,
     pub(super) folder: TempDir,
@@ -44,6 +45,16 @@ pub(super) struct Desktop {
 
 impl Desktop {
     pub(super) fn start(program: &str, flags: &str, backend: &str) -> Self {
+        Self::start_with(program, flags, backend, |_, _, _| {})
+    }
+
+    /// `prepare` has the game's command, its folder and the display's name, before the game starts.
+    pub(super) fn start_with(
+        program: &str,
+        flags: &str,
+        backend: &str,
+        prepare: impl FnOnce(&mut Command, &Path, &str),
+    ) -> Self {
         let server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-screen", "0", "1000x700x24", "-nolisten", "tcp", "-noreset"])
             .stdout(Stdio::piped())
@@ -61,6 +72,7 @@ impl Desktop {
         // ALSA then finds no device, on any machine, until a test writes that file.
         game.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf"))
             .stderr(File::create(folder.path().join("log")).unwrap());
+        prepare(&mut game, folder.path(), &display);
         let game = Running(game.spawn().unwrap());
         let mut desktop = Self { game, connection, server, display, window: 0, folder };
         desktop.wait_until("a window opens", |desktop| {
@@ -117,9 +129,20 @@ impl Desktop {
                 return;
             }
             assert!(ended.is_none(), "the game ended with {ended:?} before {what}: {}", self.log());
-            assert!(Instant::now() < deadline, "gave up waiting until {what}");
+            assert!(Instant::now() < deadline, "gave up waiting until {what}\n{}", self.status());
             thread::sleep(Duration::from_millis(10));
         }
+    }
+
+    /// Waits until the rig's status has this text.
+    #[track_caller]
+    pub(super) fn wait_for_status(&mut self, text: &str) {
+        self.wait_until(&format!("the status has {text:?}"), |desktop| desktop.status().contains(text));
+    }
+
+    /// What the rig has last written about itself.
+    pub(super) fn status(&self) -> String {
+        fs::read_to_string(self.folder.path().join("status")).unwrap_or_default()
     }
 
     /// The game's process.

@@ -14,16 +14,14 @@ use super::{desktop::Desktop, settled};
 use crate::programs::send_signal;
 
 fn start(backend: &str) -> Desktop {
-    let mut desktop =
-        Desktop::start(env!("CARGO_BIN_EXE_rig"), "--size 320x200 --screenshot last.png", backend);
+    let mut desktop = Desktop::start(super::RIG, "--size 320x200 --screenshot last.png", backend);
     desktop.wait_until("it paints", |desktop| count(desktop, "frames") > 0);
     desktop
 }
 
 /// One of the numbers that the game keeps writing.
 fn count(desktop: &Desktop, name: &str) -> u64 {
-    let status = fs::read_to_string(desktop.folder.path().join("status")).unwrap_or_default();
-    status.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok()).unwrap_or(0)
+    desktop.status().lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok()).unwrap_or(0)
 }
 
 #[track_caller]
@@ -207,4 +205,27 @@ fn a_game_saves_when_its_display_goes_or_it_is_told_to_end() {
         send_signal(desktop.process(), "TERM");
         assert_eq!(desktop.finish(), "saved\n");
     }
+}
+
+#[test]
+fn a_sound_device_that_takes_only_integers_is_played_on() {
+    let mut desktop = start("vulkan");
+    let pipe = desktop.folder.path().join("speakers");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let file = format!("type file, slave.pcm {{ type null }}, file \"{}\"", pipe.display());
+    let device = format!("pcm.default {{ type linear, slave {{ pcm {{ {file} }}, format S16_LE }} }}");
+    fs::write(desktop.folder.path().join("alsa.conf"), device).unwrap();
+
+    // ALSA's converter aborts if the pipe breaks, so the pipe is kept open for as long as the game runs.
+    let speakers = File::options().read(true).write(true).open(&pipe).unwrap();
+    let mut reader = speakers.try_clone().unwrap();
+    let listener = thread::spawn(move || {
+        let mut samples = [0; 4096];
+        while samples == [0; 4096] {
+            reader.read_exact(&mut samples).unwrap();
+        }
+    });
+    desktop.wait_until("the music is heard", |_| listener.is_finished());
+    listener.join().unwrap();
+    drop(desktop);
 }

@@ -89,7 +89,7 @@ fn linesweeper_is_played_at_the_keyboard() {
         let piece = board(test).unwrap().piece().unwrap();
         piece.cells().iter().any(|cell| cell.0 == 0)
     });
-    session.play("keyup a key Shift_L", "it is held", |test| board(test).unwrap().held().is_some());
+    session.play("keyup a key e", "it is held", |test| board(test).unwrap().held().is_some());
     session.play("key space", "the next is dropped", |test| board(test).unwrap().score().points > 0);
     assert!(!session.quit().contains(" 0 points"));
 }
@@ -109,10 +109,10 @@ fn derby_is_played_at_the_keyboard() {
     };
     play("key space", "the lobby opens", &|test| shows(test, "Cinder"));
     play("key space", "the match begins", &|test| shows(test, "boost"));
-    play("keydown w keydown Shift_L", "the car speeds off", &|test| {
+    play("keydown w keydown q", "the car speeds off", &|test| {
         test.game().scene.iter::<derby::Car>().any(|(_, car)| car.seat == 0 && car.speed > 10.0)
     });
-    play("keyup w keyup Shift_L key Escape", "it pauses", &|test| shows(test, "Paused"));
+    play("keyup w keyup q key Escape", "it pauses", &|test| shows(test, "Paused"));
     play("key w sleep 1 key space", "it asks", &|test| shows(test, "Quit the game?"));
     desktop.xdotool("key s sleep 1 key space");
     desktop.finish();

@@ -3,6 +3,9 @@
 mod desktop;
 mod faults;
 mod games;
+mod keyboard;
+mod pads;
+mod scale;
 
 use std::time::{Duration, Instant};
 
@@ -14,6 +17,7 @@ use crate::{
     programs::{MINIMAL, VIEWER},
 };
 
+const RIG: &str = env!("CARGO_BIN_EXE_rig");
 const CORAL: Color = Color::hex(0xff5d73);
 const COIN: Color = Color::hex(0xffd166);
 const SKY: Color = Color::hex(0x4cc9f0);

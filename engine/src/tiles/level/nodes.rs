@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 
 use super::Level;
 use crate::{
-    GameResult, Layers, NodeId, ObjectId, Scene,
+    GameResult, NodeId, ObjectId, Scene,
     tiles::{
         LayerContent, MapLayer, MapObject, MapShape, TileSprite,
-        fixtures::attach_all,
+        fixtures::FixtureProperties,
         instances::{fit_instance, overrides},
     },
 };
@@ -150,8 +150,11 @@ impl Builder<'_> {
             && layer.parallax != Vec2::ONE
             && !matches!(layer.content, LayerContent::Group(_));
         // A node is in its true place for a camera on the world's origin.
-        let shift =
-            if scrolls { self.level.map.parallax_origin * (layer.parallax - 1.0) } else { Vec2::ZERO };
+        let shift = if scrolls {
+            (self.level.world_position + self.level.map.parallax_origin) * (layer.parallax - 1.0)
+        } else {
+            Vec2::ZERO
+        };
         let node =
             self.spawn(parent, (layer.offset + shift).into(), [&layer.name, &layer.class], layer.is_visible)?;
         let z = layer.properties.int("z").and_then(|z| z.try_into().ok());
@@ -192,16 +195,23 @@ impl Builder<'_> {
         let Level { ref map, fixtures, filter, .. } = *self.level;
         let node = self.nodes[place].node;
         let tint = layer.tint.faded(object.opacity);
-        let mut colliders = Vec::new();
+
         match &object.shape {
             &MapShape::Tile(tile, area) => {
                 let mut sprite = TileSprite::new(map.tileset.clone(), tile, area);
                 (sprite.tint, sprite.blend, sprite.material) = (tint, layer.blend, layer.material.clone());
                 sprite.filter = filter;
-                colliders.extend(fixtures.iter().flat_map(|_| sprite.colliders()));
+                let solid = fixtures.map(|layers| (sprite.clone(), layers));
                 let is_still = map.tileset.get(tile.id()).is_none_or(|kind| kind.frames.is_empty());
                 if let Some(sprite) = self.scene.attach(node, sprite).filter(|_| is_still) {
                     self.scene.sleep(sprite);
+                }
+
+                let Some(((sprite, layers), kind)) = solid.zip(map.tileset.get(tile.id())) else { return };
+                let own = object.properties.differences_from(&kind.properties);
+                for (collider, shape) in sprite.colliders_with_shapes() {
+                    FixtureProperties(&[&own, &shape.properties, &kind.properties])
+                        .attach(self.scene, node, collider, layers);
                 }
             }
             MapShape::Text(label, position) => {
@@ -219,8 +229,12 @@ impl Builder<'_> {
                     self.note_objects(text);
                 }
             }
-            _ => colliders.extend(fixtures.iter().flat_map(|_| object.colliders())),
+            _ => {
+                let Some(layers) = fixtures else { return };
+                for collider in object.colliders() {
+                    FixtureProperties(&[&object.properties]).attach(self.scene, node, collider, layers);
+                }
+            }
         }
-        attach_all(self.scene, node, colliders, fixtures.unwrap_or(Layers::NONE), &object.properties);
     }
 }

@@ -10,7 +10,7 @@ use fanlight_render::glam::{Affine2, BVec2, IVec2};
 use rustc_hash::FxHashMap;
 
 use super::TileMap;
-use crate::{Context, Layers, NodeId, ObjectId, tiles::fixtures::attach_all};
+use crate::{Context, Layers, NodeId, ObjectId, tiles::fixtures::FixtureProperties};
 
 /// What a map knows of its fixtures.
 #[derive(Clone, Default)]
@@ -132,15 +132,17 @@ impl TileMap {
 
     /// `None` if the cell has no collision shape.
     fn spawn_fixtures(&self, context: &mut Context, cell: IVec2, layers: Layers) -> Option<NodeId> {
-        let mut colliders = self.colliders(cell).peekable();
+        let mut colliders = self.colliders_with_shapes(cell).peekable();
         let kind = colliders.peek().and(self.kind(cell))?;
         let center = self.grid.cell_rect(cell).center();
         let parent = context.this().id();
         let node = context.spawn_node_under(parent, center)?;
         context.node_mut(node)?.set_visible(false).set_saved(false);
 
-        let colliders = colliders.map(|collider| collider.transformed(Affine2::from_translation(-center)));
-        attach_all(context, node, colliders, layers, &kind.properties);
+        for (collider, shape) in colliders {
+            let collider = collider.transformed(Affine2::from_translation(-center));
+            FixtureProperties(&[&shape.properties, &kind.properties]).attach(context, node, collider, layers);
+        }
         Some(node)
     }
 }

@@ -34,7 +34,7 @@ impl Rebinding {
         let (theme, words, player) = (game.theme(), Wording::of(game), game.players.get(self.seat));
         let item = |part: &str| {
             let labels: Vec<_> =
-                player.controls(part).into_iter().map(|it| it.label(player.family())).collect();
+                player.controls(part).into_iter().map(|control| player.label(control)).collect();
             (
                 part.to_owned(),
                 if player.rebinding() == Some(part) {

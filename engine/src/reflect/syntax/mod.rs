@@ -1,11 +1,16 @@
-//! RON, as a tree that knows its lines.
+//! RON, as a tree that knows its lines. All of RON's published grammar is accepted.
 //!
 //! The `ron` crate reads only into types that are known beforehand: its own dynamic value drops the names of
 //! variants, and has no positions for errors.
 
+mod literals;
+
 use std::borrow::Cow;
 
+use unicode_ident::is_xid_continue;
+
 use super::Value;
+use crate::text_file::block_comment_length;
 
 /// Enough for the deepest nodes of a scene file, which take two each, and for their values.
 const MOST_BRACKETS: usize = 320;
@@ -65,8 +70,8 @@ impl Item<'_> {
 /// Line endings must be `\n`.
 pub(crate) fn parse(text: &str) -> Result<Item<'_>, Fault> {
     let mut parser = Parser { rest: text, line: 1, depth: 0 };
-    while parser.eat("#![")? {
-        parser.skip_past("]", "an attribute")?;
+    while parser.eat("#")? {
+        parser.skip_attribute()?;
     }
     let item = parser.item()?;
     parser.skip_space()?;
@@ -111,15 +116,13 @@ impl<'a> Parser<'a> {
 
     fn skip_space(&mut self) -> Result<(), Fault> {
         loop {
-            self.take_while(char::is_whitespace);
+            // RON counts the two marks of writing direction as white space.
+            self.take_while(|it| it.is_whitespace() || matches!(it, '\u{200e}' | '\u{200f}'));
             if self.rest.starts_with("//") {
                 self.take_while(|it| it != '\n');
             } else if self.rest.starts_with("/*") {
-                self.advance(2);
-                let mut open = 1;
-                while open > 0 {
-                    open = open - 1 + self.skip_past("*/", "a comment")?.matches("/*").count();
-                }
+                let length = block_comment_length(self.rest);
+                self.advance(length.ok_or_else(|| self.fault("a comment is never closed"))?);
             } else {
                 return Ok(());
             }
@@ -131,8 +134,28 @@ impl<'a> Parser<'a> {
         Ok(self.rest.starts_with(token).then(|| self.advance(token.len())).is_some())
     }
 
+    fn expect(&mut self, token: &str) -> Result<(), Fault> {
+        if self.eat(token)? { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
+    }
+
+    /// The rest of `#![enable(…)]` or `#![name = "…"]`. What RON's extensions allow is accepted without them.
+    fn skip_attribute(&mut self) -> Result<(), Fault> {
+        self.expect("!")?;
+        self.expect("[")?;
+        self.item()?;
+        if self.eat("=")? {
+            self.item()?;
+        }
+        self.expect("]")
+    }
+
+    /// An identifier, without the `r#` of a raw one.
     fn word(&mut self) -> &'a str {
-        self.take_while(|it| it.is_alphanumeric() || it == '_')
+        if self.rest.strip_prefix("r#").is_some_and(|rest| rest.starts_with(is_in_raw_word)) {
+            self.advance(2);
+            return self.take_while(is_in_raw_word);
+        }
+        self.take_while(is_in_word)
     }
 
     /// A name and a colon, if they come next.
@@ -170,10 +193,8 @@ impl<'a> Parser<'a> {
             Syntax::List(self.series("]", Self::item)?)
         } else if self.eat("{")? {
             Syntax::Map(self.series("}", Self::pair)?)
-        } else if self.eat("\"")? {
-            Syntax::Atom(Value::Text(self.string()?))
-        } else if self.rest.starts_with(|it: char| it.is_ascii_digit() || "+-.".contains(it)) {
-            Syntax::Atom(self.number()?)
+        } else if let Some(value) = self.literal()? {
+            Syntax::Atom(value)
         } else {
             self.named()?
         };
@@ -182,20 +203,13 @@ impl<'a> Parser<'a> {
 
     fn pair(&mut self) -> Result<(Item<'a>, Item<'a>), Fault> {
         let key = self.item()?;
-        if self.eat(":")? { Ok((key, self.item()?)) } else { Err(self.unexpected("`:`")) }
+        self.expect(":")?;
+        Ok((key, self.item()?))
     }
 
     fn named(&mut self) -> Result<Syntax<'a>, Fault> {
+        let is_raw = self.rest.starts_with("r#");
         let name = self.word();
-        if name == "r" && self.rest.starts_with(['"', '#']) {
-            let end = format!("\"{}", self.take_while(|it| it == '#'));
-            let text = if self.eat("\"")? {
-                self.skip_past(&end, "a string")?
-            } else {
-                return Err(self.unexpected("`\"`"));
-            };
-            return Ok(Syntax::Atom(text.into()));
-        }
         if self.eat("(")? {
             return match { *self }.label()? {
                 Some(_) => self.fields().map(|fields| Syntax::Record(name, fields)),
@@ -204,10 +218,8 @@ impl<'a> Parser<'a> {
         }
         Ok(Syntax::Atom(match name {
             "" => return Err(self.unexpected("a value")),
-            "None" => Value::None,
-            "true" | "false" => Value::Bool(name == "true"),
-            "inf" => Value::Double(f64::INFINITY),
-            "NaN" => Value::Double(f64::NAN),
+            "None" if !is_raw => Value::None,
+            "true" | "false" if !is_raw => Value::Bool(name == "true"),
             name => Value::Variant(name.to_owned().into(), None),
         }))
     }
@@ -223,46 +235,18 @@ impl<'a> Parser<'a> {
             _ => Ok(fields),
         }
     }
+}
 
-    fn number(&mut self) -> Result<Value, Fault> {
-        let written = self.take_while(|it| it.is_ascii_alphanumeric() || "+-._".contains(it));
-        let digits =
-            if written.contains('_') { written.replace('_', "").into() } else { Cow::Borrowed(written) };
-        let prefixed = [("0x", 16), ("0o", 8), ("0b", 2)]
-            .into_iter()
-            .find_map(|(prefix, radix)| Some((digits.strip_prefix(prefix)?, radix)));
-        let (whole, radix) = prefixed.unwrap_or((&digits, 10));
-        let number =
-            i128::from_str_radix(whole, radix).map(Value::Int).or_else(|_| digits.parse().map(Value::Double));
-        number.map_err(|_| self.fault(format!("`{written}` is not a number")))
-    }
+fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || is_xid_continue(character)
+}
 
-    fn string(&mut self) -> Result<String, Fault> {
-        let (mut text, start) = (String::new(), *self);
-        loop {
-            text += self.take_while(|it| it != '"' && it != '\\');
-            match self.next() {
-                Some('"') => return Ok(text),
-                Some(_) => text.push(self.escape()?),
-                None => return Err(start.fault("a string is never closed")),
-            }
-        }
-    }
+fn is_in_raw_word(character: char) -> bool {
+    is_in_word(character) || matches!(character, '.' | '+' | '-')
+}
 
-    fn escape(&mut self) -> Result<char, Fault> {
-        let code = |digits: &str| u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
-        let character = match self.next() {
-            Some('n') => Some('\n'),
-            Some('r') => Some('\r'),
-            Some('t') => Some('\t'),
-            Some('0') => Some('\0'),
-            Some('u') if self.rest.starts_with('{') => code(&self.skip_past("}", "an escape")?[1..]),
-            other => other.filter(|it| "\"'\\".contains(*it)),
-        };
-        character.ok_or_else(|| self.fault("a string has an unknown escape. Write a backslash as `\\\\`"))
-    }
-
-    fn next(&mut self) -> Option<char> {
-        self.rest.chars().next().inspect(|it| _ = self.advance(it.len_utf8()))
-    }
+/// The `r#` that `name` needs to be read back as a name, if it needs one.
+pub(super) fn raw_prefix(name: &str) -> &'static str {
+    let is_odd = name.starts_with(|it: char| it.is_ascii_digit()) || name.contains(['.', '+', '-']);
+    if is_odd || matches!(name, "true" | "false" | "inf" | "NaN") { "r#" } else { "" }
 }

@@ -1,21 +1,27 @@
-//! Elements and attributes, with errors that give the file and the line.
+//! The elements and attributes of a Tiled file in either syntax, with errors that give the file and the line.
 
-use std::{fmt::Display, str::FromStr};
+use std::{borrow::Cow, fmt::Display, str::FromStr};
 
 use fanlight_render::{Color, glam::Vec2};
-use roxmltree::{Document, Node, ParsingOptions};
 
-use crate::{AssetError, AssetFile};
+use super::json::{self, JsonElement};
+use crate::{AssetError, AssetFile, text_file::Xml};
 
-const MOST_ELEMENTS: u32 = 1 << 24;
-const MOST_DEPTH: usize = 64;
 /// No length or position is further from zero than this.
 const FURTHEST: f32 = 1e9;
 
+/// An element of TMX, or the part of a JSON file that stands for one.
 #[derive(Clone, Copy)]
 pub(super) struct Element<'a> {
     pub(super) file: &'a AssetFile<'a>,
-    node: Node<'a, 'a>,
+    node: Node<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Node<'a> {
+    Xml(&'a Xml<'a>, roxmltree::Node<'a, 'a>),
+    /// With the text of the whole file.
+    Json(&'a str, &'a JsonElement<'a>),
 }
 
 /// Parses `file`, whose outermost element must be called `name`, and passes that to `read`.
@@ -24,87 +30,41 @@ pub(super) fn with_root<T>(
     name: &str,
     read: impl FnOnce(Element) -> Result<T, AssetError>,
 ) -> Result<T, AssetError> {
-    let format = match name {
-        "map" => "TMX",
-        "tileset" => "TSX",
-        _ => "TX",
-    };
-    let mut text = file.text().map_err(|error| {
+    let text = file.text().map_err(|error| {
         if file.bytes().contains(&0) { file.error(format!("it is not a Tiled {name}")) } else { error }
     })?;
-    // XML allows nothing before its declaration, but a blank line there is harmless if the two change places.
-    let blank = text.len() - text.trim_start().len();
-    if let Some(end) =
-        text[blank..].starts_with("<?xml").then(|| text.find("?>")).flatten().filter(|_| blank > 0)
-    {
-        text = [&text[blank..end + 2], &text[..blank], &text[end + 2..]].concat();
-    }
-    if text.trim_start().starts_with('{') {
-        return Err(file.error(format!(
-            "it is JSON, and only Tiled's XML formats are read. Open it in Tiled and save it as {format}"
-        )));
-    }
-    if is_too_deep(&text) {
-        return Err(file.error("its elements are nested more than 64 deep, or it defines entities"));
-    }
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: MOST_ELEMENTS, ..Default::default() };
-    let document = Document::parse_with_options(&text, options).map_err(|error| {
-        let failure = file.error(format!("it is not whole, well-formed XML ({error})"));
-        failure.at_line(if error.pos() == roxmltree::TextPos::new(1, 1) {
-            text.lines().count().max(1)
-        } else {
-            error.pos().row as usize
-        })
-    })?;
-    let root = Element { file, node: document.root_element() };
-    if root.name() != name {
-        return Err(root.error(format!("it holds a <{}>, and not a Tiled {name}", root.name())));
-    }
-    read(root)
-}
+    let read_root = |node: Node| match (Element { file, node }) {
+        root if root.name() == name => read(root),
+        root => Err(root.error(format!("it holds a <{}>, and not a Tiled {name}", root.name()))),
+    };
 
-/// The parser recurses, so this is found out first. Entities could hide more depth, and Tiled writes none.
-fn is_too_deep(text: &str) -> bool {
-    let (mut depth, mut rest) = (0usize, text);
-    while let Some((_, tag)) = rest.split_once('<') {
-        let mut quote = None;
-        let mut is_end = |character: char| {
-            quote = if quote == Some(character) {
-                None
-            } else {
-                quote.or("'\"".contains(character).then_some(character))
-            };
-            quote.is_none() && character == '>'
-        };
-        let end = match tag.as_bytes() {
-            [b'!', b'-', b'-', ..] => tag.find("-->"),
-            [b'!', b'[', ..] => tag.find("]]>"),
-            [b'!', ..] => match tag.find(&mut is_end) {
-                Some(end) if tag[..end].contains('[') => return true,
-                end => end,
-            },
-            [b'?', ..] => tag.find("?>"),
-            [b'/', ..] => {
-                depth = depth.saturating_sub(1);
-                Some(0)
-            }
-            _ => tag.find(&mut is_end).inspect(|&end| depth += usize::from(!tag[..end].ends_with('/'))),
-        };
-        if depth > MOST_DEPTH {
-            return true;
-        }
-        rest = end.map_or("", |end| &tag[end..]);
+    if text.trim_start().starts_with('{') {
+        let root = json::parse(&text, name).map_err(|error| file.text_error(error))?;
+        read_root(Node::Json(&text, &root))
+    } else {
+        let xml = Xml::parse(&text).map_err(|error| file.text_error(error))?;
+        read_root(Node::Xml(&xml, xml.document.root_element()))
     }
-    false
 }
 
 impl<'a> Element<'a> {
     pub(super) fn name(self) -> &'a str {
-        self.node.tag_name().name()
+        match self.node {
+            Node::Xml(_, node) => node.tag_name().name(),
+            Node::Json(_, element) => element.name,
+        }
     }
 
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
-        self.node.children().filter(Node::is_element).map(move |node| Self { node, ..self })
+        let nodes: Box<dyn Iterator<Item = Node<'a>>> = match self.node {
+            Node::Xml(xml, node) => Box::new(
+                node.children().filter(|child| child.is_element()).map(move |child| Node::Xml(xml, child)),
+            ),
+            Node::Json(text, element) => {
+                Box::new(element.children.iter().map(move |child| Node::Json(text, child)))
+            }
+        };
+        nodes.map(move |node| Self { node, ..self })
     }
 
     pub(super) fn all(self, name: &str) -> impl Iterator<Item = Self> {
@@ -115,18 +75,29 @@ impl<'a> Element<'a> {
         self.all(name).next()
     }
 
-    /// Its own text, without any comments.
-    pub(super) fn content(self) -> String {
-        self.node.children().filter(Node::is_text).filter_map(|node| node.text()).collect()
+    /// The element's own text, without any comments.
+    pub(super) fn content(self) -> Cow<'a, str> {
+        match self.node {
+            Node::Xml(_, node) => {
+                node.children().filter(|it| it.is_text()).filter_map(|it| it.text()).collect()
+            }
+            Node::Json(_, element) => Cow::Borrowed(&element.content),
+        }
     }
 
     pub(super) fn error(self, cause: impl Display) -> AssetError {
-        let line = self.node.document().text_pos_at(self.node.range().start).row;
-        self.file.error(cause).at_line(line as usize)
+        let line = match self.node {
+            Node::Xml(xml, node) => xml.line_of(node),
+            Node::Json(text, element) => json::line_of(text, element.source),
+        };
+        self.file.error(cause).at_line(line)
     }
 
     pub(super) fn text(self, attribute: &str) -> Option<&'a str> {
-        self.node.attribute(attribute)
+        match self.node {
+            Node::Xml(_, node) => node.attribute(attribute),
+            Node::Json(_, element) => element.attribute(attribute),
+        }
     }
 
     /// Versions of Tiled differ in what they call it.
