@@ -19,7 +19,10 @@ pub(super) fn numbers(data: Element, block: Element, count: usize) -> Result<Vec
         Some("csv") => {
             let text = block.content();
             let number = |word: &str| {
-                word.parse().map_err(|_| block.error(format!("{word:.20} is not the number of a tile")))
+                // A script that writes JSON may give whole numbers a point.
+                word.trim_end_matches(".0")
+                    .parse()
+                    .map_err(|_| block.error(format!("{word:.20} is not the number of a tile")))
             };
             let words =
                 text.split(|it: char| it == ',' || it.is_whitespace()).filter(|word| !word.is_empty());
