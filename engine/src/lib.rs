@@ -41,51 +41,25 @@
 //! `d3`, with the `3d` feature, has the same in three dimensions.
 //! 2D coordinates are y-down, angles are clockwise radians, and time is in seconds.
 
-mod animation;
 mod app;
-#[cfg(feature = "aseprite")]
-mod aseprite;
 mod assets;
 #[cfg(feature = "audio")]
 mod audio;
-mod camera;
-mod collision;
-#[cfg(feature = "3d")]
-pub mod d3;
-mod error;
-mod fanout;
+mod base;
+mod data;
+mod devtools;
 mod game;
-#[cfg(feature = "gltf")]
-mod gltf;
-mod index;
+mod import;
 mod input;
-mod layout;
 mod objects;
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
 mod physics;
-mod players;
-mod prefab;
-mod random;
-mod recorded;
-mod reflect;
-mod replay;
-mod resources;
+mod platform;
 mod scene;
-mod settings;
-mod space;
-mod sprites;
+mod spatial;
 pub mod testing;
-mod text_file;
-#[cfg(feature = "tiled")]
-mod tiled;
-mod tiles;
 pub mod ui;
-mod variation;
-mod view;
-mod warn_once;
-mod workers;
-
-use fanlight_render::{prefetch, warning};
+mod views;
 
 pub use fanlight_render::{self as render, Layers, glam};
 #[doc(hidden)]
@@ -93,48 +67,59 @@ pub use include_dir as __include_dir;
 
 #[cfg(feature = "audio")]
 pub use self::audio::{Bus, BusSettings, Listener, Sound, SoundError, Speaker, Tone, VoiceId, Wave};
+#[doc(hidden)]
+pub use self::data::reflect::private as __reflect;
+#[cfg(feature = "tiled")]
+pub use self::import::tiled::{MapWorld, WorldMap};
 #[cfg(feature = "physics")]
-pub use self::physics::plane::{Body, Character, Joint, JointKind, Physics, Touch};
+pub use self::physics::d2::{Body, Character, Joint, JointKind, Physics, Touch};
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
 pub use self::physics::{BodyKind, Drive, Motor, PhysicsCounts};
-#[doc(hidden)]
-pub use self::reflect::private as __reflect;
-#[cfg(feature = "tiled")]
-pub use self::tiled::{MapWorld, WorldMap};
 pub use self::{
-    animation::{
-        Animation, AnimationEvent, AnimationPlayer, Animator, AnimatorLayer, Condition, Crossfade, Ease,
-        Easing, Keyframe, Motion, NoSuchAnimation, Repeat, Track, Tween,
-    },
-    app::{App, Options, PhaseTimes, Stats, ViewStats, Windows},
+    app::{App, Options, Windows},
     assets::{Asset, AssetError, AssetFile, AssetSource, Assets, Load, LoadProgress, Loadable, Loading},
-    camera::{Rig, Scaling},
-    collision::{Collider, Contact, Hit, NotAPolygon},
-    error::{Error, GameResult},
+    base::{
+        error::{Error, GameResult},
+        random::Rng,
+        resources::Resources,
+    },
+    data::{
+        animation::{
+            Animation, AnimationEvent, AnimationPlayer, Animator, AnimatorLayer, Condition, Crossfade, Ease,
+            Easing, Keyframe, Motion, NoSuchAnimation, Repeat, Track, Tween,
+        },
+        prefab::{Instance, Prefab, SaveError},
+        reflect::{Opaque, PropertyError, Reader, Reflect, Value},
+    },
+    devtools::stats::{PhaseTimes, Stats, ViewStats},
     game::{Game, Phase, Pick, Reply, State},
-    input::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
-    layout::{Layout, ThreePanes, TwoPanes},
+    input::{
+        devices::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
+        players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
+    },
     objects::{
         AmbientLight, Backdrop, Decals, Emitter, Figure, Fixture, Label, Light, NineSlice, Particles, Sprite,
         Trail,
+        d2::variation::Variation,
+        sprites::{AnimatedSprite, ClipDirection, ClipStep, Slice, SpriteClip, SpriteFrame, SpriteSheet},
+        tiles::{
+            CustomProperties, CustomProperty, Grid, LayerContent, Level, Map, MapLayer, MapObject, MapShape,
+            Stagger, Tile, TileKind, TileMap, TileSprite, Tileset,
+        },
     },
-    players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
-    prefab::{Instance, Prefab, SaveError},
-    random::Rng,
-    reflect::{Opaque, PropertyError, Reader, Reflect, Value},
-    resources::Resources,
+    platform::settings::{SettingsError, SettingsFile},
     scene::{
         Attach, Component, Context, Events, GameObject, Handle, Keep, LevelOfDetail, Node, NodeId, NodeMut,
         NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,
     },
-    settings::{SettingsError, SettingsFile},
-    sprites::{AnimatedSprite, ClipDirection, ClipStep, Slice, SpriteClip, SpriteFrame, SpriteSheet},
-    tiles::{
-        CustomProperties, CustomProperty, Grid, LayerContent, Level, Map, MapLayer, MapObject, MapShape,
-        Stagger, Tile, TileKind, TileMap, TileSprite, Tileset,
+    spatial::{
+        camera::{Rig, Scaling},
+        collision::{Collider, Contact, Hit, NotAPolygon},
     },
-    variation::Variation,
-    view::{MAIN_SCENE, Place, View},
+    views::{
+        layout::{Layout, ThreePanes, TwoPanes},
+        view::{MAIN_SCENE, Place, View},
+    },
 };
 
 /// The types behind [`Scene`], [`Game`] and the other aliases, which are written once for any number of
@@ -145,8 +130,8 @@ pub mod generic {
         game::GameIn,
         objects::{EmitterIn, FixtureIn, ParticlesIn},
         scene::{ContextIn, NodeIn, NodeMutIn, SceneIn},
-        space::Space2d,
-        view::ViewIn,
+        spatial::space::Space2d,
+        views::view::ViewIn,
     };
 }
 
@@ -172,4 +157,56 @@ pub mod prelude {
     pub use crate::{Body, Character, Joint, Physics, Touch};
     #[cfg(feature = "audio")]
     pub use crate::{Bus, Listener, Sound, Speaker, Tone, Wave};
+}
+
+/// Games in three dimensions. Use all of it beside the [prelude](crate::prelude), since players, layouts, menus, sound,
+/// prefabs and animation are the same as in 2D, and so are HUDs.
+///
+/// Space is as glTF has it: y is up, lengths are meters, and cameras and lights point along their negative z axis.
+///
+/// ```no_run
+/// use fanlight::{d3::*, prelude::*};
+///
+/// fn main() -> ExitCode {
+///     App3d::new("Two sides of a ring").run(|game| {
+///         game.scene.spawn(Model::new(Mesh3d::torus(1.0, 0.3), Color::YELLOW));
+///         game.scene.spawn_at(Transform3d::at(Vec3::ONE).looking_at(Vec3::ZERO), Light3d::directional(Color::WHITE, 3.0));
+///         for z in [4.0, -4.0] {
+///             game.views.push(View3d::new(Camera3d::at(vec3(0.0, 2.0, z)).looking_at(Vec3::ZERO)));
+///         }
+///         Ok(())
+///     })
+/// }
+/// ```
+#[cfg(feature = "3d")]
+pub mod d3 {
+    pub use fanlight_render::{
+        d3::{
+            Aabb, Alpha, Camera3d, DrawList3d, Environment, Fit, Fog, Geometry, GeometryError, Lens, Light3d,
+            LightKind, Material3d, Mesh3d, MeshStyle, Morph, Pose, Primitive3d, Projection, Ray, Sky,
+            Surface, TextureMap, ToneMapping, Transform3d, Wrap3d,
+        },
+        glam::{Affine3A, Quat, Vec3, Vec4, vec3},
+    };
+
+    #[cfg(feature = "physics-3d")]
+    pub use crate::physics::d3::{
+        Body as Body3d, Character as Character3d, Joint as Joint3d, JointKind as JointKind3d,
+        Physics as Physics3d, Touch as Touch3d,
+    };
+    pub use crate::{
+        game::{Game3d, Pick3d},
+        objects::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d},
+        scene::{Context3d, GameObject3d, Node3d, NodeMut3d, Scene3d},
+        spatial::{
+            camera::{Mount, Rig3d},
+            collision::{Collider3d, NotASolid},
+            space::Space3d,
+        },
+    };
+
+    /// A 3D game as a program, as [`App`](crate::App) is a 2D one.
+    pub type App3d = crate::app::AppIn<Space3d>;
+    /// One pane of a 3D game.
+    pub type View3d = crate::views::view::ViewIn<Space3d>;
 }

@@ -18,58 +18,43 @@
 //! assert_eq!(circle.bounds().center(), vec2(100.0, 50.0));
 //! ```
 
-mod camera;
-mod color;
-mod curve;
+mod base;
 #[cfg(feature = "3d")]
 pub mod d3;
-mod geometry;
-#[cfg(feature = "3d")]
-mod geometry_3d;
 mod gpu;
-mod id;
-mod image;
-mod layers;
-mod light;
 mod list;
-mod mesh;
-#[doc(hidden)]
-pub mod prefetch;
-mod shading;
-mod shadow_map;
-mod text;
-mod texture;
-mod warning;
-mod weak;
+mod math;
+mod resources;
 
 pub use glam;
 
+#[doc(hidden)]
+pub use self::base::prefetch;
+#[doc(hidden)]
 pub use self::{
-    camera::Camera,
-    color::Color,
-    curve::{Curve, Mix},
-    geometry::{Mask, PixelRect, Rect, Transform},
+    base::{warning::show_warning, weak::WeakHandle},
+    list::{d2::snap, shadow_map::ShadowMap},
+    math::d2::stretch,
+    resources::text::{BitmapFont, BitmapGlyph, Picture},
+};
+pub use self::{
     gpu::{Backend, Cost, Frame, GpuError, GpuOptions, Offscreen, Renderer, WindowSurface, raw},
-    image::{Image, ImageError},
-    layers::Layers,
-    light::{Ambient, LightStyle},
-    list::{
+    list::d2::{
         BlendMode, Clip, Command, DrawList, LightCommand, Paint, Primitive, Recording, RibbonPoint,
         SpriteStyle, ViewInfo,
     },
-    mesh::{Cap, Fill, Join, Mesh, MeshError, Path, Stroke, Vertex, Wrap},
-    shading::{ColorGrade, Effect, Material, Shader, ShaderError, Uniform, UniformError},
-    text::{Align, Font, FontError, Glyph, TextStyle},
-    texture::{Filter, Texture},
+    math::{
+        color::Color,
+        curve::{Curve, Mix},
+        d2::{Mask, PixelRect, Rect, Transform, camera::Camera},
+        layers::Layers,
+    },
+    resources::{
+        image::{Image, ImageError},
+        light::{Ambient, LightStyle},
+        mesh::{Cap, Fill, Join, Mesh, MeshError, Path, Stroke, Vertex, Wrap},
+        shading::{ColorGrade, Effect, Material, Shader, ShaderError, Uniform, UniformError},
+        text::{Align, Font, FontError, Glyph, TextStyle},
+        texture::{Filter, Texture},
+    },
 };
-#[doc(hidden)]
-pub use self::{
-    geometry::stretch,
-    list::snap,
-    shadow_map::ShadowMap,
-    text::{BitmapFont, BitmapGlyph, Picture},
-    weak::WeakHandle,
-};
-
-#[doc(hidden)]
-pub use self::warning::show_warning;

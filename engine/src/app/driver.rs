@@ -8,25 +8,31 @@ use fanlight_render::{
 };
 
 use super::{
-    Options, Stats, ViewStats, diagnostics::Diagnostics, equipment::Equipped, feed::Feed,
-    inspector::Inspector, studio::Studio,
+    input_source::InputSource, offscreen_renderer::OffscreenRenderer, options::Options,
+    space_runtime::SpaceRuntime,
 };
 use crate::{
-    Error, InputEvent, Key,
-    fanout::{Audit, FanOut},
+    base::{error::Error, workers::Workers},
+    devtools::{
+        audit::Audit,
+        inspector::Inspector,
+        overlay::Diagnostics,
+        stats::{Stats, ViewStats},
+    },
     game::GameIn,
-    layout::{PerView, Target},
-    workers::Workers,
+    input::devices::{InputEvent, Key},
+    platform::target::RenderTarget,
+    views::{fanout::FanOut, layout::PerView},
 };
 
-pub(super) struct Driver<S: Equipped> {
-    pub(super) game: GameIn<S>,
-    pub(super) feed: Feed,
+pub(crate) struct Driver<S: SpaceRuntime> {
+    pub(crate) game: GameIn<S>,
+    pub(crate) input_source: InputSource,
     #[cfg(feature = "audio")]
-    pub(super) mixer: crate::audio::Mixer,
-    pub(super) stats: Stats,
+    pub(crate) mixer: crate::audio::Mixer,
+    pub(crate) stats: Stats,
     /// The size of each window, or of what stands in for it, in pixels. There is at least one.
-    pub(super) windows: Vec<UVec2>,
+    pub(crate) windows: Vec<UVec2>,
     workers: Workers,
     fan_out: FanOut<S>,
     audit: Option<Audit<S>>,
@@ -37,14 +43,14 @@ pub(super) struct Driver<S: Equipped> {
     last_tick: Option<u64>,
 }
 
-impl<S: Equipped> Driver<S> {
-    pub(super) fn new(options: &Options, feed: Feed, mut game: GameIn<S>) -> Self {
-        super::equipment::install(&mut game);
+impl<S: SpaceRuntime> Driver<S> {
+    pub(crate) fn new(options: &Options, input_source: InputSource, mut game: GameIn<S>) -> Self {
+        super::space_runtime::install(&mut game);
         #[cfg(feature = "audio")]
         let mixer = crate::audio::Mixer::install(&mut game);
         Self {
             game,
-            feed,
+            input_source,
             #[cfg(feature = "audio")]
             mixer,
             stats: Stats::default(),
@@ -59,27 +65,31 @@ impl<S: Equipped> Driver<S> {
     }
 
     /// Whether the game has quit, or its replay has ended.
-    pub(super) fn has_ended(&self) -> bool {
-        self.game.is_quitting() || self.feed.has_ended()
+    pub(crate) fn has_ended(&self) -> bool {
+        self.game.is_quitting() || self.input_source.has_ended()
     }
 
     /// The same, or it has run all the ticks it was given.
-    pub(super) fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.has_ended() || self.last_tick.is_some_and(|last| self.game.ticks() >= last)
     }
 
     /// Ends every state, which is where a game saves.
-    pub(super) fn shut_down(&mut self) -> Result<(), Error> {
+    pub(crate) fn shut_down(&mut self) -> Result<(), Error> {
         self.game.shut_down();
-        self.feed.save_bindings(&self.game);
+        self.input_source.save_bindings(&self.game);
         self.game.check()
     }
 
-    pub(super) fn input(&mut self, event: InputEvent) {
+    pub(crate) fn input(&mut self, event: InputEvent) {
         match event {
             InputEvent::Key(Key::F3, true) => {
-                let open =
-                    || Diagnostics::new(&self.stats, Inspector::new(self.feed.is_repeatable(), self.pointer));
+                let open = || {
+                    Diagnostics::new(
+                        &self.stats,
+                        Inspector::new(self.input_source.is_repeatable(), self.pointer),
+                    )
+                };
                 self.diagnostics = self.diagnostics.is_none().then(open);
             }
             InputEvent::MouseMoved(window, pixel) => self.pointer = Some((window, pixel)),
@@ -90,22 +100,22 @@ impl<S: Equipped> Driver<S> {
             .as_mut()
             .is_some_and(|it| it.inspector.input(&event, &mut self.game, &self.windows))
         {
-            self.feed.push(event);
+            self.input_source.push(event);
         }
     }
 
-    pub(super) fn tick(&mut self) -> Result<(), Error> {
+    pub(crate) fn tick(&mut self) -> Result<(), Error> {
         if !self.diagnostics.as_mut().is_none_or(|it| it.inspector.allows_tick()) {
             return Ok(());
         }
-        let Self { game, feed, stats, .. } = self;
+        let Self { game, input_source, stats, .. } = self;
         game.catch_up();
         game.check()?;
         game.reload_assets();
-        feed.begin_tick(game, &self.windows)?;
+        input_source.begin_tick(game, &self.windows)?;
         let mut fed = Ok(());
-        let times = game.tick(&self.workers, |game| fed = feed.after_input(game));
-        feed.end_tick(game);
+        let times = game.tick(&self.workers, |game| fed = input_source.after_input(game));
+        input_source.end_tick(game);
         #[cfg(feature = "audio")]
         {
             self.mixer.update(game);
@@ -125,7 +135,7 @@ impl<S: Equipped> Driver<S> {
     }
 
     /// Records a frame, and adds it to `frame` if there is one.
-    pub(super) fn record(
+    pub(crate) fn record(
         &mut self,
         window: usize,
         fraction: f32,
@@ -136,9 +146,9 @@ impl<S: Equipped> Driver<S> {
         let fraction =
             if self.diagnostics.as_ref().is_some_and(|it| it.inspector.is_paused()) { 1.0 } else { fraction };
         let target = self.target(window);
-        let (mut shots, mut costs) = (self.game.shots(target, fraction), PerView::new());
+        let (mut view_frames, mut costs) = (self.game.view_frames(target, fraction), PerView::new());
         let Stats { frames, times, views, shared_shadow_passes, poses, .. } = &mut self.stats;
-        self.fan_out.record(&mut shots, &self.workers, |recording, shadows| {
+        self.fan_out.record(&mut view_frames, &self.workers, |recording, shadows| {
             profiling::scope!("upload");
             let start = Instant::now();
             costs
@@ -150,9 +160,9 @@ impl<S: Equipped> Driver<S> {
             (*frames, *shared_shadow_passes, *poses) = (*frames + 1, 0, 0);
             views.clear();
         }
-        for ((shot, job), cost) in shots.iter().zip(self.fan_out.jobs()).zip(costs) {
-            views.resize(views.len().max(shot.number + 1), ViewStats::default());
-            let view = &mut views[shot.number];
+        for ((view_frame, job), cost) in view_frames.iter().zip(self.fan_out.jobs()).zip(costs) {
+            views.resize(views.len().max(view_frame.number + 1), ViewStats::default());
+            let view = &mut views[view_frame.number];
             view.visible += job.visible();
             view.commands += job.commands();
             view.draw_calls += cost.draw_calls;
@@ -163,7 +173,7 @@ impl<S: Equipped> Driver<S> {
             times.record += job.record_time();
         }
         if let Some(diagnostics) = &mut self.diagnostics {
-            diagnostics.record(&shots, self.fan_out.jobs(), &self.stats, &self.game, target);
+            diagnostics.record(&view_frames, self.fan_out.jobs(), &self.stats, &self.game, target);
         }
         let Some(frame) = frame else { return Ok(()) };
         frame.apply(&self.game.effects)?;
@@ -172,12 +182,12 @@ impl<S: Equipped> Driver<S> {
     }
 
     /// The parts of the last frame.
-    pub(super) fn recordings(&self) -> impl Iterator<Item = &Recording<S::List>> {
+    pub(crate) fn recordings(&self) -> impl Iterator<Item = &Recording<S::List>> {
         let views = self.fan_out.jobs().iter().map(|job| &job.recording);
         views.chain(self.diagnostics.iter().flat_map(Diagnostics::recordings))
     }
 
-    pub(super) fn paint(&mut self, window: usize, mut frame: Frame, fraction: f32) -> Result<(), Error> {
+    pub(crate) fn paint(&mut self, window: usize, mut frame: Frame, fraction: f32) -> Result<(), Error> {
         self.windows[window] = frame.size();
         self.record(window, fraction, Some(&mut frame))?;
         self.stats.atlas_pages = frame.atlas_pages();
@@ -192,7 +202,7 @@ impl<S: Equipped> Driver<S> {
     }
 
     /// Runs `wait`, and counts its time as waiting.
-    pub(super) fn waiting<R>(&mut self, wait: impl FnOnce() -> R) -> R {
+    pub(crate) fn waiting<R>(&mut self, wait: impl FnOnce() -> R) -> R {
         let start = Instant::now();
         let result = wait();
         self.stats.times.wait += start.elapsed();
@@ -200,14 +210,14 @@ impl<S: Equipped> Driver<S> {
     }
 
     /// Paints the last tick exactly as the first window would show it, and reads it back.
-    pub(super) fn screenshot(&mut self, studio: &mut Studio) -> Result<Image, Error> {
-        studio.work(self.windows[0], |target, renderer| {
+    pub(crate) fn screenshot(&mut self, offscreen: &mut OffscreenRenderer) -> Result<Image, Error> {
+        offscreen.work(self.windows[0], |target, renderer| {
             self.paint(0, target.begin_frame(renderer)?, 1.0)?;
             Ok(self.waiting(|| target.read(renderer))?)
         })
     }
 
-    fn target(&self, window: usize) -> Target {
-        Target { size: self.windows[window], window, windows: self.windows.len() }
+    fn target(&self, window: usize) -> RenderTarget {
+        RenderTarget { size: self.windows[window], window, windows: self.windows.len() }
     }
 }

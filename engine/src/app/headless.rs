@@ -2,8 +2,17 @@ use std::fmt;
 
 use fanlight_render::{Image, Offscreen, Recording, Renderer, glam::UVec2};
 
-use super::{Options, Playable, Stats, driver::Driver, feed::Feed, studio::Studio};
-use crate::{Error, InputEvent, Key, Rumble, game::GameIn, space::Space2d};
+use super::{
+    driver::Driver, input_source::InputSource, offscreen_renderer::OffscreenRenderer, options::Options,
+    program::Playable,
+};
+use crate::{
+    base::error::Error,
+    devtools::stats::Stats,
+    game::GameIn,
+    input::devices::{InputEvent, Key, Rumble},
+    spatial::space::Space2d,
+};
 
 /// Runs a game one step at a time with no window, for tests, tools and benchmarks.
 ///
@@ -35,14 +44,14 @@ pub struct HeadlessIn<S: Playable> {
     driver: Driver<S>,
     window: usize,
     fraction: f32,
-    studio: Studio,
+    offscreen: OffscreenRenderer,
 }
 
 impl<S: Playable> HeadlessIn<S> {
     /// An empty game. Of the options it uses `size`, `windows`, `threads`, `seed`, `no_cull`, `audit` and
     /// `gpu`.
     pub fn new(options: &Options) -> Self {
-        Self::with(options, Feed::default(), GameIn::new(options.seed.unwrap_or(0)))
+        Self::with(options, InputSource::default(), GameIn::new(options.seed.unwrap_or(0)))
     }
 
     /// As [`new`](Self::new), and with the files that an [`App`](super::App) of this title would have: it
@@ -51,13 +60,13 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// If the replay cannot be read, or is of another game.
     pub fn open(title: &str, options: &Options) -> Result<Self, Error> {
-        let (feed, game) = Feed::open(title, options, options.seed.unwrap_or(0))?;
-        Ok(Self::with(options, feed, game))
+        let (input_source, game) = InputSource::open(title, options, options.seed.unwrap_or(0))?;
+        Ok(Self::with(options, input_source, game))
     }
 
-    fn with(options: &Options, feed: Feed, game: GameIn<S>) -> Self {
-        let driver = Driver::new(options, feed, game);
-        Self { driver, window: 0, fraction: 1.0, studio: Studio::new(options.gpu, None) }
+    fn with(options: &Options, input_source: InputSource, game: GameIn<S>) -> Self {
+        let driver = Driver::new(options, input_source, game);
+        Self { driver, window: 0, fraction: 1.0, offscreen: OffscreenRenderer::new(options.gpu, None) }
     }
 
     /// The game.
@@ -116,7 +125,7 @@ impl<S: Playable> HeadlessIn<S> {
 
     /// What the gamepads have been asked to do since the last call.
     pub fn take_rumbles(&mut self) -> Vec<Rumble> {
-        std::mem::take(&mut self.driver.feed.rumbles)
+        std::mem::take(&mut self.driver.input_source.rumbles)
     }
 
     /// Runs this many ticks, and returns what the speakers would have played meanwhile: left and right
@@ -209,7 +218,7 @@ impl<S: Playable> HeadlessIn<S> {
         &mut self,
         finish: impl Fn(&Offscreen, &Renderer) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        self.studio.work(self.driver.windows[self.window], |target, renderer| {
+        self.offscreen.work(self.driver.windows[self.window], |target, renderer| {
             self.driver.paint(self.window, target.begin_frame(renderer)?, self.fraction)?;
             self.driver.waiting(|| finish(target, renderer))
         })

@@ -80,7 +80,7 @@ pub enum Windows {
 }
 
 impl Windows {
-    pub(super) fn count(self, monitors: usize) -> usize {
+    pub(crate) fn count(self, monitors: usize) -> usize {
         match self {
             Self::Count(count) => count.into(),
             Self::OnePerMonitor => monitors,

@@ -5,14 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Options, Stats};
-use crate::{Assets, Error, replay::Writer, text_file};
+use super::options::Options;
+use crate::{
+    assets::Assets, base::error::Error, devtools::stats::Stats, input::replay::ReplayWriter,
+    platform::text_file,
+};
 
 /// As many links as Linux follows in one path.
 const MOST_LINKS: usize = 40;
 
 /// Touches no file. Finding a fault after an hour's run would be too late.
-pub(super) fn check_before_setup(options: &Options) -> Result<(), Error> {
+pub(crate) fn check_before_setup(options: &Options) -> Result<(), Error> {
     let mut others = Vec::from_iter(options.replay.as_deref().map(|path| ("--replay", path)));
     for (flag, path) in outputs(options) {
         if let Some((other, _)) = others.iter().find(|(_, other)| is_same_file(path, other)) {
@@ -28,12 +31,12 @@ pub(super) fn check_before_setup(options: &Options) -> Result<(), Error> {
         Some(path) => check(path).map_err(|cause| Error::Write { path: path.clone(), cause }),
         None => Ok(()),
     };
-    check(&options.record, Writer::check_replaceable)?;
+    check(&options.record, ReplayWriter::check_replaceable)?;
     check(&options.stats, |path| text_file::refuse_newer_file(path, Stats::VERSION))
 }
 
 /// Fails if an output is a file that the game has loaded.
-pub(super) fn check_against_assets(options: &Options, assets: &Assets) -> Result<(), Error> {
+pub(crate) fn check_against_assets(options: &Options, assets: &Assets) -> Result<(), Error> {
     for (flag, path) in outputs(options).filter(|(_, path)| path.is_file()) {
         if assets.files_ever_read().iter().any(|asset| is_same_file(path, asset)) {
             return Err(refusal(path, format!("{flag} names a file that the game reads")));

@@ -9,19 +9,20 @@ use std::{
 use directories::ProjectDirs;
 
 use super::{
-    Options, driver::Driver, equipment::Equipped, feed::Feed, outputs, studio::Studio,
-    termination::Termination, window,
+    driver::Driver, input_source::InputSource, offscreen_renderer::OffscreenRenderer, options::Options,
+    outputs, space_runtime::SpaceRuntime, window,
 };
 use crate::{
-    Error, GameResult,
+    base::error::{Error, GameResult},
     game::GameIn,
-    space::{Space, Space2d},
+    platform::termination::Termination,
+    spatial::space::{Space, Space2d},
 };
 
 type Setup<'a, S> = Box<dyn FnOnce(&mut GameIn<S>) -> GameResult + 'a>;
 
 /// A space that an [`App`] can run a game in, for code that serves 2D and 3D alike. Only the engine's spaces are.
-pub trait Playable: Space + Equipped {
+pub trait Playable: Space + SpaceRuntime {
     /// Runs a game. Having no type parameter, it compiles the main loop here and not again in every game.
     #[doc(hidden)]
     fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error>;
@@ -35,7 +36,7 @@ impl Playable for Space2d {
 }
 
 #[cfg(feature = "3d")]
-impl Playable for crate::space::Space3d {
+impl Playable for crate::spatial::space::Space3d {
     #[inline(never)]
     fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error> {
         app.launch(setup)
@@ -114,9 +115,10 @@ impl<S: Playable> AppIn<S> {
         let termination = Termination::watch();
 
         let fresh_seed = || if options.headless { 0 } else { RandomState::new().hash_one(()) };
-        let (feed, game) = Feed::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
-        let mut driver = Driver::new(options, feed, game);
-        driver.feed.is_paced = !options.headless;
+        let (input_source, game) =
+            InputSource::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
+        let mut driver = Driver::new(options, input_source, game);
+        driver.input_source.is_paced = !options.headless;
         let is_repeatable = options.headless || options.record.is_some() || options.replay.is_some();
         driver.game.assets.set_hot_reload(cfg!(debug_assertions) && !is_repeatable);
         setup(&mut driver.game).map_err(Error::Game)?;
@@ -126,29 +128,29 @@ impl<S: Playable> AppIn<S> {
         if options.headless {
             self.run_headless(&mut driver, &termination)
         } else {
-            window::run(title, options, &mut driver, &termination, |driver, studio| {
-                self.finish(driver, studio, &termination)
+            window::run(title, options, &mut driver, &termination, |driver, offscreen| {
+                self.finish(driver, offscreen, &termination)
             })
         }
     }
 
     fn run_headless(&self, driver: &mut Driver<S>, termination: &Termination) -> Result<(), Error> {
         let Options { gpu, size, ticks, replay, .. } = &self.options;
-        let mut studio = Studio::new(*gpu, None);
+        let mut offscreen = OffscreenRenderer::new(*gpu, None);
         if self.wants_last_frame() {
             // A missing adapter or a size beyond it is reported now, and not after the run.
-            studio.work(*size, |_, _| Ok(()))?;
+            offscreen.work(*size, |_, _| Ok(()))?;
         }
         if ticks.is_none() && replay.is_none() {
-            crate::warning!("running headless until the game quits; --ticks N would stop it sooner");
+            crate::base::warning!("running headless until the game quits; --ticks N would stop it sooner");
         }
         if !termination.is_requested() {
-            driver.feed.start_recording(&mut driver.game)?;
+            driver.input_source.start_recording(&mut driver.game)?;
         }
         while !driver.is_done() && !termination.is_requested() {
             driver.tick()?;
         }
-        self.finish(driver, studio, termination)
+        self.finish(driver, offscreen, termination)
     }
 
     /// With no window, the stats have no other frame to count.
@@ -160,7 +162,7 @@ impl<S: Playable> AppIn<S> {
     fn finish(
         &self,
         driver: &mut Driver<S>,
-        mut studio: Studio,
+        mut offscreen: OffscreenRenderer,
         termination: &Termination,
     ) -> Result<(), Error> {
         // A game that is ended before it has started leaves its outputs as they were.
@@ -168,7 +170,7 @@ impl<S: Playable> AppIn<S> {
             return driver.shut_down();
         }
         let Options { screenshot, stats, .. } = &self.options;
-        let last_frame = self.wants_last_frame().then(|| driver.screenshot(&mut studio));
+        let last_frame = self.wants_last_frame().then(|| driver.screenshot(&mut offscreen));
         // This is where a game saves, so a screenshot that has failed must not prevent it.
         driver.shut_down()?;
         outputs::check_against_assets(&self.options, &driver.game.assets)?;

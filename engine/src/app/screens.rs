@@ -15,10 +15,10 @@ use winit::{
     window::{Fullscreen, Window},
 };
 
+use super::{offscreen_renderer::OffscreenRenderer, options::Options};
+use crate::base::error::Error;
 #[cfg(feature = "gamepads")]
-use super::screen_saver::ScreenSaverGuard;
-use super::{Options, studio::Studio};
-use crate::Error;
+use crate::platform::screen_saver::ScreenSaverGuard;
 
 /// Windows that share a monitor are this many pixels apart, so that each can be seen.
 const CASCADE: i32 = 48;
@@ -29,27 +29,27 @@ const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
 /// After this many tries with no frame to show for them, the loss ends the game.
 const MOST_REOPENINGS: u32 = 10;
 
-pub(super) struct Screen {
-    pub(super) window: Arc<Window>,
-    pub(super) occluded: bool,
+pub(crate) struct Screen {
+    pub(crate) window: Arc<Window>,
+    pub(crate) occluded: bool,
     /// The size that the window keeps when its scale factor changes, unless it follows the scale factor.
     kept_size: Option<PhysicalSize<u32>>,
 }
 
 impl Screen {
-    pub(super) fn note_resized(&mut self, size: PhysicalSize<u32>) {
+    pub(crate) fn note_resized(&mut self, size: PhysicalSize<u32>) {
         self.kept_size = self.kept_size.map(|_| size);
     }
 
     /// Answers a change of scale factor. On Wayland, every window starts at 1 and then has such a change.
-    pub(super) fn keep_size(&self, mut writer: InnerSizeWriter) {
+    pub(crate) fn keep_size(&self, mut writer: InnerSizeWriter) {
         if let Some(size) = self.kept_size {
             // This fails only after the event has been handled.
             _ = writer.request_inner_size(size);
         }
     }
     /// Zero while none of it can be seen.
-    pub(super) fn size(&self) -> UVec2 {
+    pub(crate) fn size(&self) -> UVec2 {
         let size = self.window.inner_size();
         // X11 does not report a minimized window as occluded.
         let is_hidden = self.occluded || self.window.is_minimized() == Some(true);
@@ -58,9 +58,9 @@ impl Screen {
 }
 
 /// A device, and its surface for each window.
-pub(super) struct Painter {
-    pub(super) surfaces: Vec<WindowSurface>,
-    pub(super) renderer: Renderer,
+pub(crate) struct Painter {
+    pub(crate) surfaces: Vec<WindowSurface>,
+    pub(crate) renderer: Renderer,
 }
 
 impl Painter {
@@ -73,20 +73,20 @@ impl Painter {
     }
 }
 
-pub(super) struct Screens {
+pub(crate) struct Screens {
     /// `None` while the device is lost.
     painter: Option<Painter>,
     #[cfg(feature = "gamepads")]
-    pub(super) screen_saver: ScreenSaverGuard,
+    pub(crate) screen_saver: ScreenSaverGuard,
     /// Only the first waits for its display, and so sets the pace.
-    pub(super) all: Vec<Screen>,
+    pub(crate) all: Vec<Screen>,
     options: GpuOptions,
     /// How often a device has been sought since the last frame, and when that is next allowed.
     reopenings: (u32, Instant),
 }
 
 impl Screens {
-    pub(super) fn open(event_loop: &ActiveEventLoop, title: &str, options: &Options) -> Result<Self, Error> {
+    pub(crate) fn open(event_loop: &ActiveEventLoop, title: &str, options: &Options) -> Result<Self, Error> {
         // winit would panic on a size that X11 cannot hold.
         let size = options.size.clamp(UVec2::ONE, UVec2::splat(Image::MAX_SIDE));
         let mut monitors: Vec<_> = event_loop.available_monitors().collect();
@@ -124,7 +124,7 @@ impl Screens {
 
     /// Runs `work`, which says whether it has painted the first window, and passes that on. A lost device paints nothing
     /// until another has been opened.
-    pub(super) fn paint(
+    pub(crate) fn paint(
         &mut self,
         work: impl FnOnce(&[Screen], &mut Painter) -> Result<bool, Error>,
     ) -> Result<bool, Error> {
@@ -144,7 +144,7 @@ impl Screens {
         match work(&self.all, painter) {
             Ok(true) => *tries = 0,
             Err(loss @ Error::Gpu(GpuError::Lost(_))) if *tries < MOST_REOPENINGS => {
-                crate::warning!("{loss}, and is being opened again");
+                crate::base::warning!("{loss}, and is being opened again");
                 self.painter = None;
                 return Ok(false);
             }
@@ -154,8 +154,8 @@ impl Screens {
     }
 
     /// Keeps the device for a last frame. The windows must outlive it.
-    pub(super) fn take_studio(&mut self) -> Studio {
-        Studio::new(self.options, self.painter.take().map(|painter| painter.renderer))
+    pub(crate) fn take_offscreen_renderer(&mut self) -> OffscreenRenderer {
+        OffscreenRenderer::new(self.options, self.painter.take().map(|painter| painter.renderer))
     }
 }
 
@@ -169,7 +169,7 @@ fn scaled(size: UVec2, monitor: Option<MonitorHandle>) -> Size {
     LogicalSize::new(size.x * shrinking, size.y * shrinking).into()
 }
 
-pub(super) fn window_error(error: EventLoopError) -> Error {
+pub(crate) fn window_error(error: EventLoopError) -> Error {
     Error::Window(match error {
         // winit starts this message with a place in its own source.
         EventLoopError::Os(error) => {

@@ -14,31 +14,31 @@ use winit::{
     window::WindowId,
 };
 
-#[cfg(feature = "gamepads")]
-use super::gamepads::Gamepads;
 use super::{
-    Options,
-    clock::Clock,
-    display_watch::DisplayWatch,
     driver::Driver,
-    equipment::Equipped,
+    offscreen_renderer::OffscreenRenderer,
+    options::Options,
     screens::{Painter, Screens, window_error},
-    studio::Studio,
-    termination::Termination,
-    window_input::WindowInput,
+    space_runtime::SpaceRuntime,
 };
-use crate::Error;
+#[cfg(feature = "gamepads")]
+use crate::input::gamepads::Gamepads;
+use crate::{
+    base::error::Error,
+    input::window::WindowInput,
+    platform::{clock::Clock, display_watch::DisplayWatch, termination::Termination},
+};
 
 /// Wayland never says that a window is hidden, but stops asking for its frames. After this long the others go on without it.
 const LONGEST_SILENCE: Duration = Duration::from_millis(100);
 
 /// Runs until the game ends, a window is closed, the system ends the program or the display goes. Then passes the device to `finish`.
-pub(super) fn run<S: Equipped>(
+pub(crate) fn run<S: SpaceRuntime>(
     title: &str,
     options: &Options,
     driver: &mut Driver<S>,
     termination: &Termination,
-    finish: impl FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>,
+    finish: impl FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let event_loop = event_loop(options).map_err(window_error)?;
     #[cfg(feature = "audio")]
@@ -108,14 +108,14 @@ struct Pace {
 
 impl Pace {
     /// Runs the ticks that have come due, and says whether there were any.
-    fn run_ticks<S: Equipped>(&mut self, driver: &mut Driver<S>) -> Result<bool, Error> {
+    fn run_ticks<S: SpaceRuntime>(&mut self, driver: &mut Driver<S>) -> Result<bool, Error> {
         #[cfg(feature = "gamepads")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(|event| {
                 self.has_pad_input = true;
                 driver.input(event);
             });
-            driver.feed.rumbles.drain(..).for_each(|rumble| gamepads.rumble(rumble));
+            driver.input_source.rumbles.drain(..).for_each(|rumble| gamepads.rumble(rumble));
         }
         let (now, before) = (Instant::now(), driver.game.ticks());
         self.clock.advance(now - mem::replace(&mut self.clock_read, now));
@@ -126,7 +126,7 @@ impl Pace {
     }
 }
 
-struct Windowed<'a, S: Equipped, F> {
+struct Windowed<'a, S: SpaceRuntime, F> {
     title: &'a str,
     options: &'a Options,
     driver: &'a mut Driver<S>,
@@ -146,12 +146,12 @@ struct Windowed<'a, S: Equipped, F> {
     result: Result<(), Error>,
 }
 
-impl<S: Equipped, F> Windowed<'_, S, F> {
+impl<S: SpaceRuntime, F> Windowed<'_, S, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let screens = self.screens.insert(Screens::open(event_loop, self.title, self.options)?);
         self.driver.windows.resize(screens.all.len(), self.options.size);
         if !self.termination.is_requested() {
-            self.driver.feed.start_recording(&mut self.driver.game)?;
+            self.driver.input_source.start_recording(&mut self.driver.game)?;
         }
         self.input = Some(WindowInput::new(event_loop, |event| self.driver.input(event)));
         #[cfg(feature = "gamepads")]
@@ -237,13 +237,13 @@ impl<S: Equipped, F> Windowed<'_, S, F> {
     }
 }
 
-impl<S: Equipped, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> Windowed<'_, S, F> {
+impl<S: SpaceRuntime, F: FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(), Error>> Windowed<'_, S, F> {
     fn finish_without_display(mut self) -> Result<(), Error> {
         // A driver may hang or crash as it closes a surface whose server has gone.
         mem::forget(self.screens.take());
         match (self.result, self.finish) {
             (Ok(()) | Err(Error::Gpu(_)), Some(finish)) => {
-                finish(self.driver, Studio::new(self.options.gpu, None))?
+                finish(self.driver, OffscreenRenderer::new(self.options.gpu, None))?
             }
             (Err(Error::Gpu(_)), None) => {}
             (result, _) => result?,
@@ -252,7 +252,7 @@ impl<S: Equipped, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> Window
     }
 }
 
-impl<S: Equipped, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> ApplicationHandler
+impl<S: SpaceRuntime, F: FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(), Error>> ApplicationHandler
     for Windowed<'_, S, F>
 {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
@@ -295,7 +295,7 @@ impl<S: Equipped, F: FnOnce(&mut Driver<S>, Studio) -> Result<(), Error>> Applic
         }
         let (Some(mut screens), Some(finish)) = (self.screens.take(), self.finish.take()) else { return };
         match self.result {
-            Ok(()) => self.result = finish(self.driver, screens.take_studio()),
+            Ok(()) => self.result = finish(self.driver, screens.take_offscreen_renderer()),
             // The game itself is sound, and this is where it saves.
             Err(Error::Gpu(_)) => _ = self.driver.shut_down(),
             Err(_) => {}

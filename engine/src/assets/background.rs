@@ -9,7 +9,7 @@ use std::{
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::{AssetError, Assets, Loadable};
+use super::{error::AssetError, handle::Loadable, library::Assets};
 
 type Delivery = Box<dyn FnOnce() + Send>;
 type Job = Box<dyn FnOnce() -> Delivery + Send>;

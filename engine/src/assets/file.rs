@@ -6,10 +6,13 @@ use std::{
 };
 
 use super::{
-    AssetError, AssetSource, Assets, Loadable, name,
-    source::{Found, Stamp},
+    error::AssetError,
+    handle::Loadable,
+    library::Assets,
+    name,
+    source::{AssetSource, Found, Stamp},
 };
-use crate::text_file::{self, TextError};
+use crate::platform::text_file::{self, TextError};
 
 const MOST_BYTES: u64 = 1 << 30;
 /// Files that name each other in a circle end here.

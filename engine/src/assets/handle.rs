@@ -9,7 +9,7 @@ use std::{
 
 use fanlight_render::WeakHandle;
 
-use super::{AssetError, AssetFile};
+use super::{error::AssetError, file::AssetFile};
 
 /// A kind of file. Implement it, and [`Assets::load`](super::Assets::load) gives an [`Asset`] of the type.
 ///
@@ -70,12 +70,12 @@ pub trait Loadable: Clone + Send + Sync + 'static {
 /// It dereferences to the value as it was at the last [`refresh`](Self::refresh), so an object's assets change
 /// only when it is updated, and drawing takes no lock.
 pub struct Asset<T> {
-    shared: Arc<Shared<T>>,
+    shared: Arc<SharedValue<T>>,
     value: Arc<T>,
     version: u64,
 }
 
-struct Shared<T> {
+struct SharedValue<T> {
     newest: Mutex<Arc<T>>,
     version: AtomicU64,
 }
@@ -83,7 +83,7 @@ struct Shared<T> {
 impl<T> Asset<T> {
     /// For a value that was made in code.
     pub fn new(value: T) -> Self {
-        Self::newest(Arc::new(Shared { newest: Arc::new(value).into(), version: AtomicU64::new(0) }))
+        Self::newest(Arc::new(SharedValue { newest: Arc::new(value).into(), version: AtomicU64::new(0) }))
     }
 
     /// Takes up the newest value, and says whether there was a newer one. Stock objects do this in every tick.
@@ -95,7 +95,7 @@ impl<T> Asset<T> {
         is_behind
     }
 
-    fn newest(shared: Arc<Shared<T>>) -> Self {
+    fn newest(shared: Arc<SharedValue<T>>) -> Self {
         let newest = shared.newest.lock().unwrap_or_else(PoisonError::into_inner);
         let (value, version) = (Arc::clone(&newest), shared.version.load(Ordering::Relaxed));
         drop(newest);

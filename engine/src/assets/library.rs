@@ -9,8 +9,15 @@ use std::{
 use fanlight_render::WeakHandle;
 use rustc_hash::FxHashMap;
 
-use super::{AssetError, AssetSource, Loadable, background::Queue, file::Reading, name, source::Stamp};
-use crate::Resources;
+use super::{
+    background::Queue,
+    error::AssetError,
+    file::Reading,
+    handle::Loadable,
+    name,
+    source::{AssetSource, Stamp},
+};
+use crate::base::resources::Resources;
 
 /// Hot reload looks at each file once in this many ticks, and at a share of them in each.
 const TICKS_PER_ROUND: usize = 15;
@@ -21,15 +28,15 @@ const TICKS_PER_ROUND: usize = 15;
 /// A name is a path from the top of a [source](Self::mount), with either kind of slash. If no file has exactly
 /// that name, one that differs only in case, or in how its accents are encoded, will do.
 #[derive(Clone, Default)]
-pub struct Assets(Arc<Shared>);
+pub struct Assets(Arc<SharedLibrary>);
 
 #[derive(Default)]
-struct Shared {
+struct SharedLibrary {
     /// Never held while a file is read.
     library: Mutex<Library>,
     queue: Mutex<Queue>,
-    /// What loaders need to know of the game.
-    for_loaders: Mutex<Resources>,
+    /// What the loaders of higher layers need from the game, such as its type registry. They may run on any thread.
+    loader_inputs: Mutex<Resources>,
 }
 
 #[derive(Default)]
@@ -37,7 +44,7 @@ struct Library {
     mounted: Vec<AssetSource>,
     /// In the order they were loaded.
     entries: Vec<Arc<dyn AnyEntry>>,
-    index: FxHashMap<(TypeId, Key), Arc<dyn AnyEntry>>,
+    index: FxHashMap<(TypeId, LookupKey), Arc<dyn AnyEntry>>,
     /// How many entries were alive when the dead ones were last removed.
     survivors: usize,
     hot_reload: bool,
@@ -48,13 +55,13 @@ struct Library {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
+enum LookupKey {
     /// A name that has led to it, so that asking again does not touch the disk.
     Name(String),
     File(PathBuf),
 }
 
-struct Entry<T> {
+struct AssetEntry<T> {
     name: String,
     handle: WeakHandle<T>,
     stamps: Mutex<Vec<Stamp>>,
@@ -74,7 +81,7 @@ trait AnyEntry: Any + Send + Sync {
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>>;
 }
 
-impl<T: Loadable> AnyEntry for Entry<T> {
+impl<T: Loadable> AnyEntry for AssetEntry<T> {
     fn is_alive(&self) -> bool {
         self.handle.upgrade().is_some()
     }
@@ -196,7 +203,7 @@ impl Assets {
     #[cfg(any(feature = "aseprite", feature = "tiled"))]
     pub(super) fn bring_up_to_date<T: Loadable>(&self, name: String) -> Vec<Stamp> {
         let library = self.library();
-        let entry = library.index.get(&(TypeId::of::<T>(), Key::Name(name))).cloned();
+        let entry = library.index.get(&(TypeId::of::<T>(), LookupKey::Name(name))).cloned();
         let is_reloading = library.hot_reload;
         drop(library);
 
@@ -213,7 +220,7 @@ impl Assets {
     }
 
     /// The living asset under `key`. A scene file is brought up to date first.
-    fn known<T: Loadable>(&self, key: &(TypeId, Key)) -> Option<T> {
+    fn known<T: Loadable>(&self, key: &(TypeId, LookupKey)) -> Option<T> {
         if T::IS_SAVED_IN_PLAY {
             let entry = self.library().index.get(key).cloned();
             self.renew(entry.as_slice());
@@ -228,17 +235,19 @@ impl Assets {
             any |= result.is_ok();
             match result {
                 Ok(name) => log::info!("reloaded {name}"),
-                Err(error) => crate::warning!("{error}. What was loaded before is kept"),
+                Err(error) => crate::base::warning!("{error}. What was loaded before is kept"),
             }
         }
         any
     }
 
-    pub(crate) fn with_shared<T: Any + Default + Send + Sync, R>(
-        &self,
-        visit: impl FnOnce(&mut T) -> R,
-    ) -> R {
-        visit(lock(&self.0.for_loaders).get_or_default())
+    /// Lets loaders ask for `input` by its type.
+    pub(crate) fn provide_to_loaders<T: Any + Send + Sync>(&self, input: T) {
+        lock(&self.0.loader_inputs).insert(input);
+    }
+
+    pub(crate) fn loader_input<T: Any + Clone>(&self) -> Option<T> {
+        lock(&self.0.loader_inputs).get().cloned()
     }
 
     /// The name of the asset whose handles have this [address](WeakHandle::address), unless it was made in code.
@@ -262,12 +271,12 @@ impl Assets {
 
 impl Reading<'_> {
     pub(super) fn load<T: Loadable>(&self, name: String, referrers: Vec<PathBuf>) -> Result<T, AssetError> {
-        let by_name = (TypeId::of::<T>(), Key::Name(name.clone()));
+        let by_name = (TypeId::of::<T>(), LookupKey::Name(name.clone()));
         if let Some(known) = self.assets.known(&by_name) {
             return Ok(known);
         }
         let found = self.find(&name, &referrers)?;
-        let by_file = (TypeId::of::<T>(), Key::File(found.identity()));
+        let by_file = (TypeId::of::<T>(), LookupKey::File(found.identity()));
         let known = self.assets.known(&by_file);
         let asset: T = known.map_or_else(|| T::read(&self.open(name.clone(), found, referrers)?), Ok)?;
 
@@ -280,19 +289,19 @@ impl Reading<'_> {
         }
         library.insert(
             [by_name, by_file],
-            Arc::new(Entry { name, handle: asset.weak(), stamps: self.stamps.take().into() }),
+            Arc::new(AssetEntry { name, handle: asset.weak(), stamps: self.stamps.take().into() }),
         );
         Ok(asset)
     }
 }
 
 impl Library {
-    fn get<T: Loadable>(&self, key: &(TypeId, Key)) -> Option<T> {
+    fn get<T: Loadable>(&self, key: &(TypeId, LookupKey)) -> Option<T> {
         let entry: &dyn Any = self.index.get(key)?.as_ref();
-        entry.downcast_ref::<Entry<T>>()?.handle.upgrade()
+        entry.downcast_ref::<AssetEntry<T>>()?.handle.upgrade()
     }
 
-    fn insert(&mut self, keys: [(TypeId, Key); 2], entry: Arc<dyn AnyEntry>) {
+    fn insert(&mut self, keys: [(TypeId, LookupKey); 2], entry: Arc<dyn AnyEntry>) {
         if self.entries.len() > 2 * self.survivors {
             self.entries.retain(|entry| entry.is_alive());
             self.index.retain(|_, entry| entry.is_alive());

@@ -2,7 +2,7 @@
 
 use std::path::{self, Path};
 
-use super::{Assets, name};
+use super::{library::Assets, name};
 
 /// How a file names an asset.
 pub(crate) struct Reference {

@@ -32,10 +32,10 @@ macro_rules! embed {
 
 /// A place where assets are: a folder, or one that [`embed!`] has built into the program.
 #[derive(Clone, Debug)]
-pub struct AssetSource(Kind);
+pub struct AssetSource(SourceKind);
 
 #[derive(Clone, Debug)]
-enum Kind {
+enum SourceKind {
     Folder(PathBuf),
     Embedded(&'static Dir<'static>),
 }
@@ -50,7 +50,7 @@ impl AssetSource {
     /// A folder. A relative path is taken from the working directory as it is now.
     pub fn folder(path: impl AsRef<Path>) -> Self {
         let path = Path::new(".").join(path);
-        Self(Kind::Folder(std::path::absolute(&path).unwrap_or(path)))
+        Self(SourceKind::Folder(std::path::absolute(&path).unwrap_or(path)))
     }
 
     /// The folder called `assets` beside the executable. Failing that, the one beside the `Cargo.toml` of the
@@ -68,16 +68,16 @@ impl AssetSource {
 
     #[doc(hidden)]
     pub fn __embedded(folder: &'static Dir<'static>) -> Self {
-        Self(Kind::Embedded(folder))
+        Self(SourceKind::Embedded(folder))
     }
 
     /// The file called `name`, or else one whose name is alike.
     pub(super) fn find(&self, name: &str) -> Option<Found> {
         match &self.0 {
-            Kind::Embedded(folder) => {
+            SourceKind::Embedded(folder) => {
                 folder.get_file(name).or_else(|| embedded_alike(folder, name)).map(Found::Embedded)
             }
-            Kind::Folder(folder) => {
+            SourceKind::Folder(folder) => {
                 let step = |path: PathBuf, part: &std::ffi::OsStr| {
                     let alike = || {
                         let names = fs::read_dir(&path)
@@ -100,11 +100,11 @@ impl AssetSource {
     pub(super) fn files_in(&self, folder: &str) -> Vec<String> {
         let last_part = |path: &Path| Some(path.file_name()?.to_str()?.to_owned());
         match (&self.0, self.find(folder)) {
-            (&Kind::Embedded(top), _) => {
+            (&SourceKind::Embedded(top), _) => {
                 let folder = if folder.is_empty() { Some(top) } else { top.get_dir(folder) };
                 folder.into_iter().flat_map(Dir::files).filter_map(|file| last_part(file.path())).collect()
             }
-            (Kind::Folder(_), found) => {
+            (SourceKind::Folder(_), found) => {
                 let entries = found.and_then(|found| fs::read_dir(found.path()).ok()).into_iter().flatten();
                 entries.filter_map(|entry| last_part(&entry.ok()?.path())).collect()
             }
@@ -113,7 +113,7 @@ impl AssetSource {
 
     /// Where a file called `name` would be, if it is a folder.
     pub(super) fn path_of(&self, name: &str) -> Option<PathBuf> {
-        if let Kind::Folder(folder) = &self.0 { Some(folder.join(name)) } else { None }
+        if let SourceKind::Folder(folder) = &self.0 { Some(folder.join(name)) } else { None }
     }
 }
 

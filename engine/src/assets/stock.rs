@@ -2,7 +2,7 @@
 
 use fanlight_render::{Font, Image, Shader, Texture, WeakHandle};
 
-use super::{AssetError, AssetFile, Loadable, bmfont};
+use super::{bmfont, error::AssetError, file::AssetFile, handle::Loadable};
 
 impl Loadable for Texture {
     const REPLACE: fn(&mut Self, Self) = |old, new| old.reload(new.image());

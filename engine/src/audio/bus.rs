@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{ramp::Ramp, voice::Mix};
-use crate::{game::GameIn, space::Space};
+use crate::{base::services::Service, game::GameIn, spatial::space::Space};
 
 /// A group of sounds that are turned up, slowed or paused together. Every other bus goes through
 /// [`MASTER`](Self::MASTER).
@@ -25,13 +25,13 @@ impl Bus {
 /// How a [`Bus`] is set. Each change takes `seconds` of real time, and reading gives where it is headed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BusSettings {
-    volume: Fade<f32>,
-    pitch: Fade<f32>,
-    paused: Fade<bool>,
+    volume: BusFade<f32>,
+    pitch: BusFade<f32>,
+    paused: BusFade<bool>,
 }
 
 /// A value, and the seconds it takes to get there.
-type Fade<T> = (T, f32);
+type BusFade<T> = (T, f32);
 
 impl Default for BusSettings {
     fn default() -> Self {
@@ -105,10 +105,12 @@ impl BusState {
 #[derive(Default)]
 pub(super) struct Buses(pub(super) BTreeMap<Bus, BusSettings>);
 
+impl Service for Buses {}
+
 /// # Sound
 impl<S: Space> GameIn<S> {
     /// A bus's settings. They outlast states.
     pub fn bus(&mut self, bus: Bus) -> &mut BusSettings {
-        self.resources.get_or_default::<Buses>().0.entry(bus).or_default()
+        self.services.get_or_default::<Buses>().0.entry(bus).or_default()
     }
 }

@@ -42,7 +42,7 @@ const MOST_PADDING_PACKETS: u32 = 2;
 /// Each error is a cause, to follow a file's name.
 pub(super) struct Decoder {
     reader: Box<dyn FormatReader>,
-    track: Track,
+    track: ContainerTrack,
     /// The rate of all frames that are read, which is that of the first track.
     pub(super) sample_rate: u32,
     wav: Option<WavFormat>,
@@ -53,7 +53,7 @@ pub(super) struct Decoder {
 }
 
 /// The track that is being read. A chained Ogg file has several, one after another.
-struct Track {
+struct ContainerTrack {
     id: u32,
     codec: Box<dyn AudioDecoder>,
     sample_rate: u32,
@@ -62,7 +62,7 @@ struct Track {
     resampler: Resampler,
 }
 
-impl Track {
+impl ContainerTrack {
     fn new(reader: &dyn FormatReader) -> Result<Self, String> {
         let track = reader.default_track(TrackType::Audio).ok_or_else(|| unknown("no sound in it"))?;
         let Some(CodecParameters::Audio(format)) = &track.codec_params else {
@@ -105,7 +105,7 @@ impl Decoder {
         let reader = symphonia::default::get_probe()
             .probe(&Hint::new(), source, Default::default(), Default::default())
             .map_err(|cause| if is_ogg_cut_short { damaged(cause) } else { unknown(cause) })?;
-        let mut track = Track::new(&*reader)?;
+        let mut track = ContainerTrack::new(&*reader)?;
         if let Some(wav) = &wav {
             track.frames_left = track.frames_left.map(|frames| wav.without_padding(frames));
         }
@@ -134,7 +134,7 @@ impl Decoder {
                 Ok(None) => return self.end(),
                 Err(Error::IoError(cause)) if cause.kind() == ErrorKind::UnexpectedEof => return self.end(),
                 Err(Error::ResetRequired) => {
-                    self.track = Track::new(&*self.reader)?;
+                    self.track = ContainerTrack::new(&*self.reader)?;
                     continue;
                 }
                 Err(cause) => return Err(damaged(cause)),

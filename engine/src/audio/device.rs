@@ -46,14 +46,14 @@ impl TunedRenderer {
 }
 
 /// Dropping it stops the device.
-pub(super) struct Device {
+pub(super) struct SoundDevice {
     news: Receiver<Status>,
     /// `None` until the first try has ended.
     status: Option<Status>,
     _stop: Sender<()>,
 }
 
-impl Device {
+impl SoundDevice {
     pub(super) fn start(renderer: SharedRenderer) -> Self {
         let ((report, news), (_stop, stopped)) =
             (crossbeam_channel::unbounded(), crossbeam_channel::bounded(0));

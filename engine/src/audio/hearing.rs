@@ -4,12 +4,12 @@ use std::sync::{Arc, Weak};
 
 use fanlight_render::glam::Vec3;
 
-use super::{Listener, requests::Outbox};
+use super::{objects::Listener, requests::Outbox};
 use crate::{
-    Place,
     game::GameIn,
     scene::SceneIn,
-    space::{Space, Vector},
+    spatial::space::{Space, Vector},
+    views::view::Place,
 };
 
 /// A sound far to one side still keeps a little in the other ear.
@@ -29,16 +29,16 @@ impl Ear {
 }
 
 /// One of the top state's scenes, and who is listening to it.
-pub(super) struct Room<'a, S: Space> {
+pub(super) struct AudibleScene<'a, S: Space> {
     pub(super) token: Weak<()>,
     pub(super) scene: &'a SceneIn<S>,
     pub(super) ears: Vec<Ear>,
 }
 
-pub(super) fn rooms<'a, S: Space>(game: &'a GameIn<S>) -> Vec<Room<'a, S>> {
+pub(super) fn rooms<'a, S: Space>(game: &'a GameIn<S>) -> Vec<AudibleScene<'a, S>> {
     let room = |scene: &'a SceneIn<S>| {
-        let token = Arc::downgrade(&scene.resources.get::<Outbox>()?.token);
-        Some(Room { token, scene, ears: ears(game, scene) })
+        let token = Arc::downgrade(&scene.services.get::<Outbox>()?.token);
+        Some(AudibleScene { token, scene, ears: ears(game, scene) })
     };
     game.scenes().filter_map(room).collect()
 }

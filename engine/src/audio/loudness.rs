@@ -2,8 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Bus;
-use crate::{Phase, SettingsFile, game::GameIn, settings::apply_changes, space::Space};
+use super::bus::Bus;
+use crate::{
+    base::services::Service,
+    game::{GameIn, Phase},
+    platform::settings::{SettingsFile, apply_changes},
+    spatial::space::Space,
+};
 
 const FILE: &str = "volumes";
 const VERSION: u32 = 1;
@@ -19,6 +24,8 @@ struct Levels {
     last_warning: String,
 }
 
+impl Service for Levels {}
+
 impl Levels {
     fn save(&mut self) {
         let Some(file) = self.file.as_ref().filter(|_| self.current != self.saved) else { return };
@@ -27,7 +34,7 @@ impl Levels {
             Err(error) => {
                 let warning = format!("the volumes are not saved: {error}");
                 if warning != self.last_warning {
-                    crate::warning!("{warning}");
+                    crate::base::warning!("{warning}");
                     self.last_warning = warning;
                 }
             }
@@ -47,32 +54,33 @@ impl<S: Space> GameIn<S> {
     /// Where the user has put a bus's slider, from 0 to 1. Its sounds are multiplied by the square of this, which
     /// ears take for an even scale, as well as by the game's own [volume](super::BusSettings::volume).
     pub fn loudness(&self, bus: Bus) -> f32 {
-        let level = self.resources.get::<Levels>().and_then(|levels| levels.current.get(bus.0));
+        let level = self.services.get::<Levels>().and_then(|levels| levels.current.get(bus.0));
         level.map_or(1.0, |level| level.clamp(0.0, 1.0))
     }
 
     /// Sets the [`loudness`](Self::loudness). It is saved in the user's config folder when the present state ends.
     pub fn set_loudness(&mut self, bus: Bus, level: f32) {
         let level = if level.is_nan() { 1.0 } else { level };
-        self.resources.get_or_default::<Levels>().current.insert(bus.0.into(), level);
+        self.services.get_or_default::<Levels>().current.insert(bus.0.into(), level);
     }
 }
 
 pub(super) fn keep<S: Space>(game: &mut GameIn<S>) {
     let file = game.settings_file(FILE, VERSION);
-    let loaded =
-        file.load().inspect_err(|error| crate::warning!("{error}. The volumes are as the game sets them"));
+    let loaded = file
+        .load()
+        .inspect_err(|error| crate::base::warning!("{error}. The volumes are as the game sets them"));
     let mut saved: BTreeMap<String, f32> = loaded.ok().flatten().unwrap_or_default();
     saved.retain(|_, level| !level.is_nan());
     // Menus show them, so a replay must have them too.
     if !saved.is_empty() || game.origins.values.contains("fanlight volumes") {
         saved = game.recorded("fanlight volumes", saved).unwrap_or_default();
     }
-    game.resources.insert(Levels {
+    game.services.insert(Levels {
         current: saved.clone(),
         saved,
         file: Some(file),
         last_warning: String::new(),
     });
-    game.add_global_step(Phase::Exit, |game| game.resources.get_or_default::<Levels>().save());
+    game.add_global_step(Phase::Exit, |game| game.services.get_or_default::<Levels>().save());
 }

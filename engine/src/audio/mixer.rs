@@ -5,15 +5,15 @@ use std::{collections::BTreeMap, mem, sync::Arc};
 use crossbeam_channel::Receiver;
 
 use super::{
-    Bus, Sound, VoiceId,
-    bus::{BusState, Buses},
+    bus::{Bus, BusState, Buses},
     hearing::rooms,
     output::{MOST_VOICES, Output},
     playing::{Playing, Priority},
-    requests::{Outbox, Request},
+    requests::{Outbox, Request, VoiceId},
+    sound::Sound,
     voice::Mix,
 };
-use crate::{game::GameIn, space::Space};
+use crate::{game::GameIn, spatial::space::Space};
 
 pub(crate) struct Mixer {
     requests: Receiver<Request>,
@@ -32,7 +32,7 @@ impl Mixer {
     pub(crate) fn install<S: Space>(game: &mut GameIn<S>) -> Self {
         let (sender, requests) = crossbeam_channel::unbounded();
         game.furnish_scenes(move |scene| {
-            _ = scene.resources.insert(Outbox { sender: sender.clone(), token: Arc::new(()) })
+            scene.services.insert(Outbox { sender: sender.clone(), token: Arc::new(()) });
         });
         super::loudness::keep(game);
         let (playing, buses) = Default::default();
@@ -63,7 +63,7 @@ impl Mixer {
         }
         let seconds = game.tick_seconds();
         self.output.iter_mut().for_each(|output| output.stand_in(seconds, !self.playing.is_empty()));
-        for (&bus, settings) in game.resources.get::<Buses>().iter().flat_map(|buses| &buses.0) {
+        for (&bus, settings) in game.services.get::<Buses>().iter().flat_map(|buses| &buses.0) {
             self.buses.entry(bus).or_default().follow(settings, seconds);
         }
         if self.playing.is_empty() {

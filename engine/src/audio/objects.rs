@@ -1,7 +1,11 @@
 //! Sound on nodes.
 
-use super::{Sound, VoiceId, samples::Recording};
-use crate::{Component, reflect, scene::ContextIn, space::Space};
+use super::{requests::VoiceId, samples::Recording, sound::Sound};
+use crate::{
+    data::reflect,
+    scene::{Component, ContextIn},
+    spatial::space::Space,
+};
 
 /// So that stopping does not click.
 const FADE_OUT: f32 = 0.05;

@@ -14,7 +14,7 @@ use kira::{
 };
 
 use super::{
-    device::{Device, SharedRenderer, TunedRenderer},
+    device::{SharedRenderer, SoundDevice, TunedRenderer},
     limiter::Limiter,
 };
 
@@ -26,9 +26,9 @@ pub(super) const MOST_VOICES: usize = 256;
 const LAST_WORDS: Duration = Duration::from_millis(60);
 
 /// Lets us decide who runs kira's mixer.
-struct Shared(Option<SharedRenderer>);
+struct SharedBackend(Option<SharedRenderer>);
 
-impl Backend for Shared {
+impl Backend for SharedBackend {
     type Settings = ();
     type Error = Infallible;
 
@@ -43,9 +43,9 @@ impl Backend for Shared {
 }
 
 pub(super) struct Output {
-    manager: Box<AudioManager<Shared>>,
+    manager: Box<AudioManager<SharedBackend>>,
     /// A test has none.
-    device: Option<Device>,
+    device: Option<SoundDevice>,
     /// Whether the log has said that there is no device, since there last was one.
     has_excused: bool,
 }
@@ -65,7 +65,7 @@ impl Output {
     /// One that plays on the default device, whenever there is one.
     pub(super) fn with_device() -> Self {
         let mut output = Self::offline();
-        output.device = output.manager.backend_mut().0.clone().map(Device::start);
+        output.device = output.manager.backend_mut().0.clone().map(SoundDevice::start);
         output
     }
 
@@ -75,12 +75,12 @@ impl Output {
 
     /// While the device is missing, mixes a tick for no one. Sounds then end when they would have, and music keeps its place.
     pub(super) fn stand_in(&mut self, seconds: f32, is_playing: bool) {
-        match self.device.as_mut().map(Device::status) {
+        match self.device.as_mut().map(SoundDevice::status) {
             None | Some(None) => {}
             Some(Some(Ok(()))) => self.has_excused = false,
             Some(Some(Err(cause))) => {
                 if is_playing && !std::mem::replace(&mut self.has_excused, true) {
-                    crate::warning!(
+                    crate::base::warning!(
                         "there is no sound device, so the game is silent until there is one ({cause})"
                     );
                 }
@@ -103,7 +103,7 @@ impl Output {
 /// Lets sounds that have just been stopped find that out, since a stream's thread runs until then.
 impl Drop for Output {
     fn drop(&mut self) {
-        if self.device.as_mut().and_then(Device::status).is_some_and(Result::is_ok) {
+        if self.device.as_mut().and_then(SoundDevice::status).is_some_and(Result::is_ok) {
             thread::sleep(LAST_WORDS);
         }
         self.device = None;

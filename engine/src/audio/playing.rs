@@ -3,14 +3,14 @@
 use kira::track::MainTrackHandle;
 
 use super::{
-    Sound, VoiceId,
-    hearing::{Room, hear},
+    hearing::{AudibleScene, hear},
     ramp::Ramp,
-    requests::Spot,
+    requests::{Spot, VoiceId},
     samples::Recording,
+    sound::Sound,
     voice::{Mix, Voice},
 };
-use crate::space::{Space, Vector};
+use crate::spatial::space::{Space, Vector};
 
 /// A loop whose node or scene has gone fades out over this many seconds.
 const ORPHAN_FADE: f32 = 0.1;
@@ -76,7 +76,7 @@ impl Playing {
     }
 
     /// Works out the mix for a tick of this many seconds, and whether the sound has ended. `buses` is what they do to it.
-    pub(super) fn update<S: Space>(&mut self, rooms: &[Room<S>], buses: Mix, seconds: f32) {
+    pub(super) fn update<S: Space>(&mut self, rooms: &[AudibleScene<S>], buses: Mix, seconds: f32) {
         self.locate(rooms);
         self.fade.advance(seconds);
         let own = Mix { gain: self.sound.volume * self.fade.value, rate: self.sound.pitch, ..Mix::PLAIN };
@@ -144,7 +144,7 @@ impl Playing {
         self.sound.with_recording(Recording::seconds)
     }
 
-    fn locate<S: Space>(&mut self, rooms: &[Room<S>]) {
+    fn locate<S: Space>(&mut self, rooms: &[AudibleScene<S>]) {
         let Some(spot) = &mut self.spot else { return };
         // Whether it should end rather than play out, if it has just lost its node or its scene.
         let ends_with_them = self.sound.is_looped || self.heard.is_paused;

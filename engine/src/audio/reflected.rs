@@ -5,8 +5,17 @@ use std::{
     sync::{Arc, LazyLock, Mutex, PoisonError},
 };
 
-use super::{Bus, Sound, sound::Source};
-use crate::{Loadable, Opaque, Reader, Reflect, Value, reflect};
+use super::{
+    bus::Bus,
+    sound::{Sound, SoundSource},
+};
+use crate::{
+    assets::Loadable,
+    data::{
+        reflect,
+        reflect::{Opaque, Reader, Reflect, Value},
+    },
+};
 
 reflect!(Sound { file: source, volume, pitch, is_looped, bus, fade_in, range }, blank: Self::silence());
 
@@ -18,7 +27,7 @@ impl Sound {
     }
 }
 
-impl Reflect for Source {
+impl Reflect for SoundSource {
     fn to_value(&self) -> Value {
         let sound = Sound { source: self.clone(), ..Sound::silence() };
         let (address, kind) = match self {

@@ -8,11 +8,11 @@ use std::sync::{
 use crossbeam_channel::Sender;
 use fanlight_render::glam::Vec3;
 
-use super::Sound;
+use super::sound::Sound;
 use crate::{
-    NodeId, NodeRef,
-    scene::SceneIn,
-    space::{Space, Vector},
+    base::services::Service,
+    scene::{NodeId, NodeRef, SceneIn},
+    spatial::space::{Space, Vector},
 };
 
 /// Names one playing of a sound. It is harmless to use once that has ended.
@@ -47,6 +47,8 @@ pub(super) struct Outbox {
     /// Stands for the scene.
     pub(super) token: Arc<()>,
 }
+
+impl Service for Outbox {}
 
 /// # Sound
 ///
@@ -91,7 +93,7 @@ impl<S: Space> SceneIn<S> {
     }
 
     fn start(&self, sound: &Sound, place: Option<(S::Vector, Option<NodeId>)>) -> VoiceId {
-        let (voice, scene) = (VoiceId::new(), Arc::downgrade(&self.resource::<Outbox>().token));
+        let (voice, scene) = (VoiceId::new(), Arc::downgrade(&self.services.expect::<Outbox>().token));
         self.post(Request::Play(
             voice,
             sound.clone(),
@@ -102,6 +104,6 @@ impl<S: Space> SceneIn<S> {
 
     fn post(&self, request: Request) {
         // This fails only once the game has ended.
-        let _ = self.resource::<Outbox>().sender.send(request);
+        let _ = self.services.expect::<Outbox>().sender.send(request);
     }
 }

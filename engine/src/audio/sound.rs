@@ -9,9 +9,10 @@ use fanlight_render::WeakHandle;
 use kira::Frame;
 
 use super::{
-    Bus, Tone,
+    bus::Bus,
     decoder::{Decoder, check_format, frames},
     samples::{Recording, Samples},
+    tone::Tone,
 };
 use crate::assets::{AssetError, AssetFile, Loadable};
 
@@ -47,7 +48,7 @@ pub struct SoundError {
 /// ```
 #[derive(Clone)]
 pub struct Sound {
-    pub(super) source: Source,
+    pub(super) source: SoundSource,
     pub(super) volume: f32,
     pub(super) pitch: f32,
     pub(super) is_looped: bool,
@@ -59,7 +60,7 @@ pub struct Sound {
 }
 
 #[derive(Clone)]
-pub(super) enum Source {
+pub(super) enum SoundSource {
     Memory(Arc<Samples>),
     File(Arc<Path>),
 }
@@ -72,7 +73,7 @@ impl Loadable for Sound {
     }
 
     fn weak(&self) -> WeakHandle<Self> {
-        WeakHandle::new(self.loaded_samples(), |samples| Self::of(Source::Memory(samples)))
+        WeakHandle::new(self.loaded_samples(), |samples| Self::of(SoundSource::Memory(samples)))
     }
 }
 
@@ -136,7 +137,7 @@ impl Sound {
         let opened = Decoder::open(path).and_then(|mut decoder| {
             decoder.read()?.ok_or(EMPTY)?;
             let absolute = std::path::absolute(path).map_err(|cause| cause.to_string())?;
-            Ok(Self::of(Source::File(absolute.into())).on_bus(Bus::MUSIC))
+            Ok(Self::of(SoundSource::File(absolute.into())).on_bus(Bus::MUSIC))
         });
         opened.map_err(|cause| SoundError { path: Some(path.into()), cause })
     }
@@ -180,8 +181,8 @@ impl Sound {
 
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         match (&self.source, &other.source) {
-            (Source::Memory(ours), Source::Memory(theirs)) => Arc::ptr_eq(ours, theirs),
-            (Source::File(ours), Source::File(theirs)) => ours == theirs,
+            (SoundSource::Memory(ours), SoundSource::Memory(theirs)) => Arc::ptr_eq(ours, theirs),
+            (SoundSource::File(ours), SoundSource::File(theirs)) => ours == theirs,
             _ => false,
         }
     }
@@ -189,13 +190,13 @@ impl Sound {
     /// Reads the newest frames of a sound in memory. `None` for a stream.
     pub(super) fn with_recording<R>(&self, read: impl FnOnce(&Recording) -> R) -> Option<R> {
         match &self.source {
-            Source::Memory(samples) => Some(samples.with(read)),
-            Source::File(_) => None,
+            SoundSource::Memory(samples) => Some(samples.with(read)),
+            SoundSource::File(_) => None,
         }
     }
 
     fn loaded_samples(&self) -> &Arc<Samples> {
-        let Source::Memory(samples) = &self.source else { unreachable!("a loaded sound is in memory") };
+        let SoundSource::Memory(samples) = &self.source else { unreachable!("a loaded sound is in memory") };
         samples
     }
 
@@ -216,10 +217,10 @@ impl Sound {
         if frames.is_empty() {
             return Err(EMPTY.into());
         }
-        Ok(Self::of(Source::Memory(Arc::new(Samples::new(sample_rate, frames)))))
+        Ok(Self::of(SoundSource::Memory(Arc::new(Samples::new(sample_rate, frames)))))
     }
 
-    fn of(source: Source) -> Self {
+    fn of(source: SoundSource) -> Self {
         Self {
             source,
             volume: 1.0,

@@ -43,7 +43,9 @@ impl Stream {
 }
 
 fn open(path: &Path) -> Option<Decoder> {
-    Decoder::open(path).inspect_err(|cause| crate::warning!("cannot play {}: {cause}", path.display())).ok()
+    Decoder::open(path)
+        .inspect_err(|cause| crate::base::warning!("cannot play {}: {cause}", path.display()))
+        .ok()
 }
 
 impl kira::sound::streaming::Decoder for Stream {
@@ -69,7 +71,7 @@ impl kira::sound::streaming::Decoder for Stream {
                 return Ok(frames);
             }
             Err(cause) if !mem::replace(&mut self.has_warned, true) => {
-                crate::warning!("cannot play all of {}: {cause}", self.path.display());
+                crate::base::warning!("cannot play all of {}: {cause}", self.path.display());
             }
             _ => {}
         }

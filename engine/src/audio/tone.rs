@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::Rng;
+use crate::base::random::Rng;
 
 /// A tone swells for this many seconds, so that it does not click.
 const ATTACK: f32 = 0.004;

@@ -13,7 +13,7 @@ use kira::{
 };
 
 use super::{
-    sound::{Sound, Source},
+    sound::{Sound, SoundSource},
     stream::{Ended, Stream},
 };
 
@@ -62,7 +62,7 @@ impl Mix {
     }
 }
 
-enum Handle {
+enum KiraHandle {
     Memory(StaticSoundHandle),
     File(StreamingSoundHandle<Ended>),
 }
@@ -71,15 +71,15 @@ enum Handle {
 macro_rules! either {
     ($handle:expr, $name:ident => $body:expr) => {
         match $handle {
-            Handle::Memory($name) => $body,
-            Handle::File($name) => $body,
+            KiraHandle::Memory($name) => $body,
+            KiraHandle::File($name) => $body,
         }
     };
 }
 
 /// Dropping it stops it.
 pub(super) struct Voice {
-    handle: Handle,
+    handle: KiraHandle,
     mix: Mix,
 }
 
@@ -99,15 +99,15 @@ impl Voice {
             };
         }
         let handle = match &sound.source {
-            Source::Memory(samples) => {
+            SoundSource::Memory(samples) => {
                 let data = samples.with(|recording| recording.data.start_position(seconds));
                 // A start in the middle of a wave would click.
                 let data = data.fade_in_tween((seconds > 0.0).then(smoothly));
-                Handle::Memory(play!(if sound.is_looped { data.loop_region(..) } else { data }))
+                KiraHandle::Memory(play!(if sound.is_looped { data.loop_region(..) } else { data }))
             }
-            Source::File(path) => {
-                Handle::File(play!(StreamingSoundData::from_decoder(Stream::open(path, sound.is_looped)?)))
-            }
+            SoundSource::File(path) => KiraHandle::File(play!(StreamingSoundData::from_decoder(
+                Stream::open(path, sound.is_looped)?
+            ))),
         };
         Some(Self { handle, mix })
     }

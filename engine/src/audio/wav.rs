@@ -37,7 +37,7 @@ impl WavFormat {
 
 /// The chunks that matter, up to the start of the samples.
 #[derive(Default)]
-struct Header {
+struct WavHeader {
     format: Vec<u8>,
     fact_frames: Option<u64>,
     /// The size of the samples as the file states it, unless that is a placeholder.
@@ -51,7 +51,7 @@ pub(super) fn is_wav(start: &[u8]) -> bool {
 /// The samples of `file` behind a new header. A file that really is cut short keeps its stated length, so that decoding finds the gap.
 pub(super) fn repair<F: Read + Seek>(mut file: F) -> io::Result<(WavFormat, impl Read + use<F>)> {
     let file_bytes = file.seek(SeekFrom::End(0))?;
-    let Header { mut format, fact_frames, data_bytes } = read_header(&mut file, file_bytes)?;
+    let WavHeader { mut format, fact_frames, data_bytes } = read_header(&mut file, file_bytes)?;
     if format.len() < COMMON_FORMAT_BYTES {
         return Err(io::Error::other("it has no format chunk"));
     }
@@ -90,12 +90,12 @@ pub(super) fn repair<F: Read + Seek>(mut file: F) -> io::Result<(WavFormat, impl
 }
 
 /// Leaves `file` at the start of the samples.
-fn read_header(file: &mut (impl Read + Seek), file_bytes: u64) -> io::Result<Header> {
+fn read_header(file: &mut (impl Read + Seek), file_bytes: u64) -> io::Result<WavHeader> {
     file.rewind()?;
     let (_, riff_bytes) = read_chunk_start(file)?;
     file.seek_relative(4)?;
 
-    let mut header = Header::default();
+    let mut header = WavHeader::default();
     let mut rf64_data_bytes = None;
     loop {
         let (name, size) = read_chunk_start(file)?;

@@ -5,8 +5,12 @@ use fanlight_render::{
     glam::{UVec2, Vec2, Vec3},
 };
 
-use super::{GameIn, shots::to_world};
-use crate::{Hit, ObjectId, layout::Target, space::Space3d};
+use super::{GameIn, view_frames::to_world};
+use crate::{
+    platform::target::RenderTarget,
+    scene::ObjectId,
+    spatial::{collision::Hit, space::Space3d},
+};
 
 /// A 3D game: a scene, the views of it, and the steps that run in each tick.
 pub type Game3d = GameIn<Space3d>;
@@ -46,16 +50,23 @@ impl Game3d {
         self.camera_in(view, window.into())
     }
 
-    fn camera_in(&self, view: usize, target: Target) -> Option<Camera3d> {
-        self.own_shots(target).into_iter().find(|shot| shot.info.index == view).map(|shot| shot.info.camera)
+    fn camera_in(&self, view: usize, target: RenderTarget) -> Option<Camera3d> {
+        self.own_shots(target)
+            .into_iter()
+            .find(|view_frame| view_frame.info.index == view)
+            .map(|view_frame| view_frame.info.camera)
     }
 
-    pub(crate) fn pick_in(&self, pixel: Vec2, target: Target) -> Option<Pick3d> {
-        let shot = self.shot_at(pixel, target).filter(|shot| shot.info.camera.is_valid())?;
-        let (ray, pixel) =
-            (shot.info.camera.ray_through(to_world(&shot, pixel)), pixel - shot.pane.origin().as_vec2());
-        let objects =
-            shot.scene.map_or_else(Vec::new, |scene| scene.pick(&shot.info, shot.layers, ray, pixel));
-        Some(Pick3d { view: shot.info.index, ray, objects })
+    pub(crate) fn pick_in(&self, pixel: Vec2, target: RenderTarget) -> Option<Pick3d> {
+        let view_frame =
+            self.shot_at(pixel, target).filter(|view_frame| view_frame.info.camera.is_valid())?;
+        let (ray, pixel) = (
+            view_frame.info.camera.ray_through(to_world(&view_frame, pixel)),
+            pixel - view_frame.pane.origin().as_vec2(),
+        );
+        let objects = view_frame
+            .scene
+            .map_or_else(Vec::new, |scene| scene.pick(&view_frame.info, view_frame.layers, ray, pixel));
+        Some(Pick3d { view: view_frame.info.index, ray, objects })
     }
 }

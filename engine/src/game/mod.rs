@@ -2,12 +2,14 @@
 
 #[cfg(feature = "3d")]
 mod d3;
-mod input;
+mod joins;
 mod open_menus;
+mod origins;
+mod scene_input;
 mod scenes;
-mod shots;
-mod stage;
+mod state_data;
 mod states;
+mod view_frames;
 
 use std::{
     any::Any,
@@ -22,23 +24,33 @@ use fanlight_render::{Effect, raw::RawFrame};
 pub use self::d3::{Game3d, Pick3d};
 pub(crate) use self::open_menus::OpenMenu;
 use self::{
-    input::{Input, Origins},
+    origins::Origins,
     scenes::Furnisher,
-    stage::{Backstage, Stage, Steps},
-    states::{Change, Fade},
+    state_data::{StateData, StateEntry, Steps},
+    states::{Fade, StateChange},
 };
 pub use self::{
-    shots::Pick,
     states::{Reply, State},
+    view_frames::Pick,
 };
 use crate::{
-    Assets, Attach, Error, Keyboard, Layout, Mouse, Players, Reflect, Resources,
-    error::Failure,
-    reflect::Types,
-    scene::{SceneIn, Turn},
-    space::{Space, Space2d},
-    view::{self, ViewIn},
-    workers::Workers,
+    assets::Assets,
+    base::{
+        error::{Error, Failure},
+        resources::Resources,
+        workers::Workers,
+    },
+    data::reflect::{Reflect, TypeRegistry},
+    input::{
+        devices::{Keyboard, Mouse},
+        players::Players,
+    },
+    scene::{Attach, LoggedProblems, SceneIn, Turn},
+    spatial::space::{Space, Space2d},
+    views::{
+        layout::Layout,
+        view::{self, ViewIn},
+    },
 };
 
 /// A 2D game: a scene, the views of it, and the steps that run in each tick.
@@ -80,21 +92,25 @@ pub struct GameIn<S: Space> {
     pub assets: Assets,
     /// The seats, and the actions that their players can take.
     pub players: Players,
+    /// The state that sound keeps for the whole game.
+    #[cfg(feature = "audio")]
+    pub(crate) services: crate::base::services::Services,
+    pub(crate) type_registry: TypeRegistry,
     pub(crate) keyboard: Keyboard,
     pub(crate) mouse: Mouse,
     /// The seat, strength and time of each rumble that has yet to be passed on.
     pub(crate) rumbles: Vec<(usize, f32, f32)>,
-    pub(crate) passes: Vec<Pass>,
+    pub(crate) passes: Vec<RawPass>,
     pub(crate) origins: Origins,
     pub(crate) open_menus: Vec<OpenMenu>,
     /// Whether another state has come to the top since input was last read.
     pub(crate) has_changed_state: bool,
-    top: Backstage<S>,
+    top: StateData<S>,
     /// The states below the top one, lowest first.
-    covered: Vec<Stage<S>>,
+    covered: Vec<StateEntry<S>>,
     global_steps: Steps<S>,
     furnishers: Vec<Furnisher<S>>,
-    changes: VecDeque<Change<S>>,
+    changes: VecDeque<StateChange<S>>,
     fade: Option<Fade>,
     /// For the change that is asked for next.
     next_fade: Option<Fade>,
@@ -108,7 +124,7 @@ pub struct GameIn<S: Space> {
     failure: Option<Failure>,
 }
 
-type Pass = Box<dyn FnMut(&mut RawFrame)>;
+type RawPass = Box<dyn FnMut(&mut RawFrame)>;
 
 /// How long the two halves of a tick took.
 pub(crate) struct TickTimes {
@@ -118,17 +134,23 @@ pub(crate) struct TickTimes {
 
 impl<S: Space> GameIn<S> {
     pub(crate) fn new(seed: u64) -> Self {
-        let (players, assets) = (Players::new(), Assets::default());
-        let Stage { scene, views, layout, rest } =
-            Stage::new(scenes::furnished(seed, 0, Input::of(players.clone()), assets.clone()));
-        Self {
+        let assets = Assets::default();
+        let type_registry = TypeRegistry::default();
+        assets.provide_to_loaders(type_registry.clone());
+
+        let bare_scene = SceneIn::new(assets.clone(), LoggedProblems::default());
+        let StateEntry { scene, views, layout, rest } = StateEntry::new(bare_scene);
+        let mut game = Self {
+            #[cfg(feature = "audio")]
+            services: Default::default(),
+            type_registry,
             scene,
             views,
             layout,
             effects: Vec::new(),
             resources: Resources::default(),
             assets,
-            players,
+            players: Players::new(),
             keyboard: Keyboard::default(),
             mouse: Mouse::default(),
             rumbles: Vec::new(),
@@ -150,7 +172,11 @@ impl<S: Space> GameIn<S> {
             ticks: 0,
             quitting: false,
             failure: None,
-        }
+        };
+
+        // Only a whole game can give a scene its input and its random generator.
+        game.scene = game.new_scene();
+        game
     }
 
     /// Runs `step` in every tick of the present state, after the steps that `phase` already has.
@@ -202,7 +228,7 @@ impl<S: Space> GameIn<S> {
     /// If the name is not one word that starts with a capital, or another type has it.
     #[track_caller]
     pub fn register<T: Attach<S, How> + Reflect, How>(&mut self, name: &'static str) {
-        Types::register::<S, T, How>(&self.assets, name);
+        self.type_registry.register::<S, T, How>(name);
     }
 
     /// How many ticks have ended.
@@ -276,16 +302,14 @@ impl<S: Space> GameIn<S> {
         profiling::scope!("tick");
         let start = Instant::now();
         let (dt, seconds) = (self.top.time_scale / self.tick_rate as f32, self.tick_seconds());
-        self.share_input();
         self.scenes_mut().for_each(|scene| scene.begin_tick(dt));
         self.views.iter_mut().for_each(|view| view.begin_tick(seconds));
         self.top.is_running = true;
 
-        self.greet();
+        self.dispatch_joins();
         self.run(Phase::Input);
         after_input(self);
-        self.share_input();
-        self.greet();
+        self.dispatch_joins();
         if !self.is_fading_out() {
             self.with_state(|state, game| state.step(game));
         }

@@ -3,7 +3,10 @@
 use fanlight_render::glam::{UVec2, Vec2};
 
 use super::GameIn;
-use crate::{input::Pointer, players::MenuUsers, space::Space};
+use crate::{
+    input::{devices::Pointer, players::MenuUsers},
+    spatial::space::Space,
+};
 
 /// Says whether a point of a pane of some size is on something that can be clicked.
 type HitTest = Box<dyn Fn(Vec2, UVec2) -> bool>;

@@ -2,20 +2,10 @@
 
 use std::{iter, mem};
 
-use super::{GameIn, input::Input};
-use crate::{Assets, MAIN_SCENE, Rng, scene::SceneIn, space::Space};
+use super::GameIn;
+use crate::{base::random::Rng, scene::SceneIn, spatial::space::Space, views::view::MAIN_SCENE};
 
 pub(super) type Furnisher<S> = Box<dyn FnMut(&mut SceneIn<S>)>;
-
-/// A new scene with the resources that every scene has. `number` counts the game's scenes from 0.
-pub(super) fn furnished<S: Space>(seed: u64, number: u64, input: Input, assets: Assets) -> SceneIn<S> {
-    let mut scene = SceneIn::new();
-    scene.resources.insert(input);
-    scene.resources.insert(assets);
-    // From the top of the range, to keep clear of the streams that games choose.
-    scene.resources.insert(Rng::stream(seed, number.wrapping_neg()));
-    scene
-}
 
 /// # Scenes
 ///
@@ -24,8 +14,13 @@ pub(super) fn furnished<S: Space>(seed: u64, number: u64, input: Input, assets: 
 impl<S: Space> GameIn<S> {
     /// An empty scene, to fill and then load. Its handles work from the start.
     pub fn new_scene(&mut self) -> SceneIn<S> {
+        let mut scene = SceneIn::new(self.assets.clone(), self.scene.problems.clone());
+        scene.services.insert(self.copy_input());
+        scene.services.insert(self.type_registry.clone());
+        // From the top of the range, to keep clear of the streams that games choose.
+        scene.resources.insert(Rng::stream(self.seed, self.scenes_made.wrapping_neg()));
         self.scenes_made += 1;
-        let mut scene = furnished(self.seed, self.scenes_made, self.input(), self.assets.clone());
+
         self.furnishers.iter_mut().for_each(|furnish| furnish(&mut scene));
         scene
     }
@@ -63,12 +58,12 @@ impl<S: Space> GameIn<S> {
     pub(crate) fn reload_assets(&mut self) {
         let has_reloaded = self.assets.poll(self.ticks);
         if self.assets.take_renewal() || has_reloaded {
-            let covered = self.covered.iter_mut().flat_map(|stage| {
-                iter::once(&mut stage.scene).chain(stage.rest.named.iter_mut().map(|(_, scene)| scene))
+            let covered = self.covered.iter_mut().flat_map(|entry| {
+                iter::once(&mut entry.scene).chain(entry.rest.named.iter_mut().map(|(_, scene)| scene))
             });
             let renew = |scene: &mut SceneIn<S>| {
                 if has_reloaded || scene.has_outdated_instances() {
-                    crate::Animator::let_go(scene);
+                    crate::data::animation::Animator::let_go(scene);
                     scene.refresh_instances();
                     scene.measure_again();
                 }
@@ -91,7 +86,6 @@ impl<S: Space> GameIn<S> {
                     self.top.named.extract_if(.., |(other, _)| *other == name).for_each(|it| it.1.unload())
                 }
             }
-            self.share_input();
             self.scenes_mut().for_each(SceneIn::catch_up);
             self.views.iter_mut().filter(|view| view.scene == name).for_each(|view| view.cut());
         }
@@ -99,13 +93,8 @@ impl<S: Space> GameIn<S> {
     }
 }
 
-/// # Resources that every scene has
+/// # Random numbers
 impl<S: Space> SceneIn<S> {
-    /// The game's loader.
-    pub fn assets(&self) -> &Assets {
-        self.resource()
-    }
-
     /// The scene's random generator, which follows from the game's seed.
     pub fn rng(&mut self) -> &mut Rng {
         self.resource_mut()

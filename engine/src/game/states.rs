@@ -4,10 +4,10 @@ use std::any::Any;
 
 use fanlight_render::Color;
 
-use super::{GameIn, Phase, stage::Stage};
+use super::{GameIn, Phase, state_data::StateEntry};
 use crate::{
-    GameResult,
-    space::{Space, Space2d},
+    base::error::GameResult,
+    spatial::space::{Space, Space2d},
 };
 
 /// One screen of a game: the title, a match, the pause menu.
@@ -88,14 +88,14 @@ impl Reply {
     }
 }
 
-enum Action<S: Space> {
+enum StateAction<S: Space> {
     Push(Box<dyn State<S>>),
     Replace(Box<dyn State<S>>),
     Pop(Reply),
 }
 
-pub(super) struct Change<S: Space> {
-    action: Action<S>,
+pub(super) struct StateChange<S: Space> {
+    action: StateAction<S>,
     fade: Option<Fade>,
 }
 
@@ -122,12 +122,12 @@ impl Fade {
 impl<S: Space> GameIn<S> {
     /// Puts `state` on top of the present one.
     pub fn push_state(&mut self, state: impl State<S>) {
-        self.request(Action::Push(Box::new(state)));
+        self.request(StateAction::Push(Box::new(state)));
     }
 
     /// Puts `state` in place of the present one.
     pub fn replace_state(&mut self, state: impl State<S>) {
-        self.request(Action::Replace(Box::new(state)));
+        self.request(StateAction::Replace(Box::new(state)));
     }
 
     /// Ends the present state, and resumes the one below.
@@ -141,7 +141,7 @@ impl<S: Space> GameIn<S> {
     }
 
     pub(crate) fn pop_state_replying(&mut self, reply: Reply) {
-        self.request(Action::Pop(reply));
+        self.request(StateAction::Pop(reply));
     }
 
     /// Makes the change that is asked for next fade the screen to `color` and back, in `seconds` of real time altogether, as
@@ -162,10 +162,10 @@ impl<S: Space> GameIn<S> {
         self.fade.is_some_and(|fade| fade.progress < 1.0)
     }
 
-    fn request(&mut self, action: Action<S>) {
+    fn request(&mut self, action: StateAction<S>) {
         let fade = self.next_fade.take();
         if !self.is_fading_out() {
-            self.changes.push_back(Change { action, fade });
+            self.changes.push_back(StateChange { action, fade });
         }
     }
 
@@ -189,26 +189,26 @@ impl<S: Space> GameIn<S> {
         self.next_fade = None;
         self.finish_state();
         while !self.is_fading_out() && self.failure.is_none() {
-            let Some(Change { action, fade }) = self.changes.pop_front() else { return };
+            let Some(StateChange { action, fade }) = self.changes.pop_front() else { return };
             if let Some(fade) = fade {
                 let progress = self.fade.map_or(0.0, |clearing| (2.0 - clearing.progress).min(0.99));
                 self.fade = Some(Fade { progress, ..fade });
-                return self.changes.push_front(Change { action, fade: None });
+                return self.changes.push_front(StateChange { action, fade: None });
             }
             match action {
-                Action::Push(state) => {
-                    let below = self.open_stage();
+                StateAction::Push(state) => {
+                    let below = self.open_state_entry();
                     self.covered.push(below);
                     self.enter(state);
                 }
-                Action::Replace(state) => {
+                StateAction::Replace(state) => {
                     self.leave(None);
                     self.enter(state);
                 }
-                Action::Pop(reply) => match self.covered.pop() {
+                StateAction::Pop(reply) => match self.covered.pop() {
                     Some(below) => {
                         self.leave(Some(below));
-                        self.share_input();
+
                         self.with_state(|state, game| state.resume(game, reply));
                     }
                     None => self.quit(),
@@ -220,7 +220,7 @@ impl<S: Space> GameIn<S> {
 
     fn finish_state(&mut self) {
         self.finish_loads();
-        if self.greet() {
+        if self.dispatch_joins() {
             self.finish_loads();
         }
     }
@@ -237,9 +237,9 @@ impl<S: Space> GameIn<S> {
     }
 
     /// Puts an empty stage on top, and returns the one that was.
-    fn open_stage(&mut self) -> Stage<S> {
-        let stage = Stage::new(self.new_scene());
-        self.swap_stage(stage)
+    fn open_state_entry(&mut self) -> StateEntry<S> {
+        let entry = StateEntry::new(self.new_scene());
+        self.swap_state_entry(entry)
     }
 
     fn enter(&mut self, mut state: Box<dyn State<S>>) {
@@ -247,19 +247,19 @@ impl<S: Space> GameIn<S> {
             Ok(()) => self.top.state = Some(state),
             Err(error) => {
                 // What it has half built must not run.
-                self.open_stage();
+                self.open_state_entry();
                 self.fail(error);
             }
         }
     }
 
     /// Ends the top state, and puts `next` or an empty stage in its place.
-    fn leave(&mut self, next: Option<Stage<S>>) {
+    fn leave(&mut self, next: Option<StateEntry<S>>) {
         self.with_state(|state, game| state.exit(game));
         self.run(Phase::Exit);
         let ended = match next {
-            Some(next) => self.swap_stage(next),
-            None => self.open_stage(),
+            Some(next) => self.swap_state_entry(next),
+            None => self.open_state_entry(),
         };
         ended.scene.unload();
         ended.rest.named.into_iter().for_each(|(_, scene)| scene.unload());

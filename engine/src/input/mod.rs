@@ -1,22 +1,8 @@
-//! Keyboards, mice and gamepads. Nothing here knows who is playing.
+//! TODO
 
-mod control;
-mod devices;
-mod event;
-mod key;
-mod keyboard;
-mod mouse;
-mod switches;
-
-pub(crate) use self::{
-    control::KeyNames,
-    devices::{Devices, Source},
-    mouse::Pointer,
-};
-pub use self::{
-    control::{Control, MouseButton, Pad, PadFamily},
-    event::{InputEvent, PadId, Rumble},
-    key::Key,
-    keyboard::Keyboard,
-    mouse::Mouse,
-};
+pub(crate) mod devices;
+#[cfg(feature = "gamepads")]
+pub(crate) mod gamepads;
+pub(crate) mod players;
+pub(crate) mod replay;
+pub(crate) mod window;

@@ -1,8 +1,12 @@
 use fanlight_render::{DrawList, Rect, glam::Vec2};
 
 use crate::{
-    Collider, GameObject, reflect,
-    space::{Space, Space2d},
+    data::reflect,
+    scene::GameObject,
+    spatial::{
+        collision::Collider,
+        space::{Space, Space2d},
+    },
 };
 
 /// A 2D collider on a node.

@@ -1,32 +1,29 @@
 //! Ready-made objects. They use nothing that a game's own objects cannot.
 
-mod backdrop;
+pub(crate) mod d2;
 #[cfg(feature = "3d")]
 mod d3;
-mod decals;
 mod emitter;
-mod figure;
 mod fixture;
-mod label;
-mod light;
-mod nine_slice;
 mod particles;
 mod source;
-mod sprite;
-mod trail;
+pub(crate) mod sprites;
+pub(crate) mod tiles;
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d};
 pub use self::{
-    backdrop::Backdrop,
-    decals::Decals,
+    d2::{
+        backdrop::Backdrop,
+        decals::Decals,
+        figure::Figure,
+        label::Label,
+        light::{AmbientLight, Light},
+        nine_slice::NineSlice,
+        sprite::Sprite,
+        trail::Trail,
+    },
     emitter::{Emitter, EmitterIn},
-    figure::Figure,
     fixture::{Fixture, FixtureIn},
-    label::Label,
-    light::{AmbientLight, Light},
-    nine_slice::NineSlice,
     particles::{Particles, ParticlesIn},
-    sprite::Sprite,
-    trail::Trail,
 };

@@ -5,9 +5,10 @@ use fanlight_render::{
     glam::{UVec2, Vec2},
 };
 
+use super::sprites::SpriteFrame;
 use crate::{
-    Rng, SpriteFrame,
-    space::{Space, Space2d, Vector},
+    base::random::Rng,
+    spatial::space::{Space, Space2d, Vector},
 };
 
 const PUFF_SIDE: u32 = 32;

@@ -1,4 +1,11 @@
-use crate::{NodeRef, Reader, Reflect, Value, reflect, scene::ContextIn, space::Space};
+use crate::{
+    data::{
+        reflect,
+        reflect::{Reader, Reflect, Value},
+    },
+    scene::{ContextIn, NodeRef},
+    spatial::space::Space,
+};
 
 /// Where an emitter or a trail is being made, in its own node's space. What it has made stays behind as this moves.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! What is the same in any number of dimensions.
 
-use crate::reflect;
+use crate::data::reflect;
 
 /// What can move a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,10 +8,10 @@
 
 #![allow(clippy::duplicate_mod, reason = "one source serves both of rapier's crates")]
 
+#[cfg(feature = "physics")]
+pub(crate) mod d2;
 #[cfg(feature = "physics-3d")]
 pub(crate) mod d3;
 mod kinds;
-#[cfg(feature = "physics")]
-pub(crate) mod plane;
 
 pub use self::kinds::{BodyKind, Drive, Motor, PhysicsCounts};

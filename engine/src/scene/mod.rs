@@ -4,49 +4,14 @@
 //! and to its node. Changes take effect on handles at once, but rows and the index are rearranged only
 //! when a tick ends, so loops over them are never disturbed.
 
-mod access;
-mod arena;
-mod component;
-mod context;
-mod destroy;
-mod detail;
-mod draw;
 mod error;
-mod events;
-mod extent;
-mod handle;
-mod hierarchy;
-mod kind;
-mod lifecycle;
-mod measure;
-mod names;
-mod node;
-#[cfg(feature = "3d")]
-mod node_3d;
-mod node_data;
-mod node_mut;
-mod object;
-#[cfg(feature = "3d")]
-mod object_3d;
-mod order;
-mod parallax;
-mod pick;
-#[cfg(feature = "3d")]
-mod pick_3d;
-mod pixel_grid;
-mod pose;
-mod print;
+mod nodes;
+mod objects;
 mod query;
-mod registration;
-mod select;
-mod sleep;
-mod slot;
-mod spawn;
-mod store;
-mod timers;
-mod tree;
-mod update;
-mod watch;
+mod storage;
+mod tick;
+mod visibility;
+mod warn_once;
 
 use std::{
     any::{Any, TypeId},
@@ -57,42 +22,54 @@ use std::{
 use fanlight_render::glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use self::{
-    arena::Arena, events::Channels, lifecycle::Pending, names::Directory, node_data::NodeData, pose::Poses,
-    slot::Slot, store::Store, timers::Timers, tree::Tree,
-};
 pub use self::{
-    component::Component,
-    context::{Context, ContextIn},
-    detail::LevelOfDetail,
     error::SceneError,
-    events::Events,
-    handle::{Handle, NodeId, NodeRef, ObjectId},
-    hierarchy::Keep,
-    kind::Attach,
-    node::{Node, NodeIn},
-    node_mut::{NodeMut, NodeMutIn},
-    object::GameObject,
+    nodes::{
+        hierarchy::Keep,
+        node::{Node, NodeIn},
+        node_mut::{NodeMut, NodeMutIn},
+    },
+    objects::{
+        component::Component,
+        context::{Context, ContextIn},
+        d2::GameObject,
+    },
     query::Query,
-    registration::Registration,
-    timers::TimerId,
-};
-pub(crate) use self::{
-    draw::Progress,
-    order::Visible,
-    pixel_grid::Followed,
-    registration::Turn,
-    select::{Selection, Viewer},
+    storage::{
+        adapter::Attach,
+        handle::{Handle, NodeId, NodeRef, ObjectId},
+        registration::Registration,
+    },
+    tick::{events::Events, timers::TimerId},
+    visibility::detail::LevelOfDetail,
 };
 #[cfg(feature = "3d")]
 pub use self::{
-    node_3d::{Node3d, NodeMut3d},
-    object_3d::{Context3d, GameObject3d, Scene3d},
+    nodes::d3::{Node3d, NodeMut3d},
+    objects::d3::{Context3d, GameObject3d, Scene3d},
+};
+use self::{
+    nodes::{names::Directory, node_data::NodeData, pose::Poses, tree::Tree},
+    storage::{arena::Arena, slot::Slot, store::Store},
+    tick::{events::Channels, lifecycle::Pending, timers::Timers},
+};
+pub(crate) use self::{
+    storage::registration::Turn,
+    visibility::{
+        draw::Progress,
+        order::Visible,
+        pixel_grid::Followed,
+        select::{Selection, Viewer},
+    },
+    warn_once::LoggedProblems,
 };
 use crate::{
-    index::Index,
-    resources::Resources,
-    space::{Space, Space2d},
+    assets::Assets,
+    base::{resources::Resources, services::Services},
+    spatial::{
+        index::Index,
+        space::{Space, Space2d},
+    },
 };
 
 /// A 2D world: nodes, the [`GameObject`]s on them, and resources.
@@ -102,6 +79,10 @@ pub type Scene = SceneIn<Space2d>;
 pub struct SceneIn<S: Space> {
     /// What belongs to this scene and to no node. They go when it is unloaded.
     pub resources: Resources,
+    /// The state that input, tweens, physics, sound and prefabs keep for this scene.
+    pub(crate) services: Services,
+    assets: Assets,
+    pub(crate) problems: LoggedProblems,
     /// Tells this scene's handles from another's.
     id: u32,
 
@@ -120,7 +101,7 @@ pub struct SceneIn<S: Space> {
     len: usize,
     index: Index<S::Bounds>,
     /// The collider of each slot that has one, in the world.
-    solids: FxHashMap<u32, S::Solid>,
+    solids: FxHashMap<u32, S::WorldCollider>,
     /// A bit for each row of the store being measured that workers have left to the game's thread.
     left_over: Vec<u64>,
     /// How many objects the log has named for bounds that are not finite.
@@ -135,13 +116,16 @@ pub struct SceneIn<S: Space> {
 }
 
 impl<S: Space> SceneIn<S> {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(assets: Assets, problems: LoggedProblems) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
         let mut nodes = Arena::new();
         // The tree's root.
         nodes.insert(NodeData::new(0));
         Self {
             resources: Resources::default(),
+            services: Services::default(),
+            assets,
+            problems,
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             nodes,
             tree: Tree::new(),
@@ -183,6 +167,11 @@ impl<S: Space> SceneIn<S> {
     #[track_caller]
     pub fn resource_mut<T: Any>(&mut self) -> &mut T {
         self.resources.expect_mut()
+    }
+
+    /// The game's asset loader.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
     }
 
     /// Seconds of game time since the scene was loaded, this tick included.

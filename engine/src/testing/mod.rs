@@ -8,4 +8,4 @@ pub use crate::app::Headless;
 
 /// Runs a 3D game as [`Headless`] does a 2D one.
 #[cfg(feature = "3d")]
-pub type Headless3d = crate::app::HeadlessIn<crate::space::Space3d>;
+pub type Headless3d = crate::app::HeadlessIn<crate::spatial::space::Space3d>;

@@ -10,7 +10,10 @@ use taffy::{
     AvailableSpace, FlexDirection, LengthPercentage, LengthPercentageAuto, NodeId, Size, Style, TaffyTree,
 };
 
-use super::{Theme, Widget, widget::Kind};
+use super::{
+    theme::Theme,
+    widget::{Widget, WidgetKind},
+};
 
 /// Sizes in multiples of a widget's text size.
 const LINE: f32 = 1.2;
@@ -24,19 +27,19 @@ pub(super) const BAR: Vec2 = vec2(7.0, 0.6);
 /// Widgets with their places, in design units and paint order.
 #[derive(Debug)]
 pub(super) struct Arranged<Id> {
-    pub(super) placed: Vec<Placed<Id>>,
+    pub(super) placed: Vec<PlacedWidget<Id>>,
     pub(super) theme: Theme,
 }
 
 /// A widget without its children.
 #[derive(Debug)]
-pub(super) struct Placed<Id> {
+pub(super) struct PlacedWidget<Id> {
     pub(super) widget: Widget<Id>,
     pub(super) area: Rect,
     pub(super) text_size: f32,
 }
 
-impl<Id> Placed<Id> {
+impl<Id> PlacedWidget<Id> {
     /// What a slider's knob moves along.
     pub(super) fn track(&self) -> [Vec2; 2] {
         let end = vec2(self.area.max.x - (INSET + 0.4) * self.text_size, self.area.center().y);
@@ -45,7 +48,7 @@ impl<Id> Placed<Id> {
 
     /// Where a list's item is, if it shows. For any other widget, all of it.
     pub(super) fn item_area(&self, item: usize) -> Option<Rect> {
-        let Kind::List { rows, first, .. } = self.widget.kind else { return Some(self.area) };
+        let WidgetKind::List { rows, first, .. } = self.widget.kind else { return Some(self.area) };
         let (row, height) = (item.checked_sub(first).filter(|&row| row < rows)?, LIST_ROW * self.text_size);
         Some(Rect::from_min_size(
             self.area.min + Vec2::Y * row as f32 * height,
@@ -56,14 +59,14 @@ impl<Id> Placed<Id> {
 
 impl<Id> Arranged<Id> {
     pub(super) fn new(widget: Widget<Id>, theme: Theme) -> Self {
-        let mut builder = Builder {
+        let mut builder = WidgetTreeBuilder {
             tree: TaffyTree::new(),
             nodes: Vec::new(),
             arranged: Self { placed: Vec::new(), theme },
         };
         builder.tree.disable_rounding();
         let root = builder.add(widget, None);
-        let Builder { mut tree, nodes, mut arranged, .. } = builder;
+        let WidgetTreeBuilder { mut tree, nodes, mut arranged, .. } = builder;
         let unbounded = Size { width: AvailableSpace::MaxContent, height: AvailableSpace::MaxContent };
         tree.compute_layout(root, unbounded).expect("the root is in the tree");
         for (index, (node, parent)) in nodes.into_iter().enumerate() {
@@ -77,7 +80,7 @@ impl<Id> Arranged<Id> {
 
     /// The map from design units to the pixels of a pane.
     pub(super) fn to_pixels(&self, pane: UVec2) -> Affine2 {
-        let (Placed { widget, area, .. }, pane) = (&self.placed[0], pane.as_vec2());
+        let (PlacedWidget { widget, area, .. }, pane) = (&self.placed[0], pane.as_vec2());
         let outer = area.inflated(self.theme.padding);
         let scale = (pane / self.theme.design_size.max(outer.size())).min_element();
         let corner = (pane - outer.size() * scale) * widget.anchor - outer.min * scale;
@@ -90,21 +93,21 @@ pub(super) fn in_arrows(option: &str) -> String {
     format!("‹ {option} ›")
 }
 
-struct Builder<Id> {
+struct WidgetTreeBuilder<Id> {
     tree: TaffyTree,
     /// Each placed widget's node, and the index of its parent.
     nodes: Vec<(NodeId, Option<usize>)>,
     arranged: Arranged<Id>,
 }
 
-impl<Id> Builder<Id> {
+impl<Id> WidgetTreeBuilder<Id> {
     fn add(&mut self, mut widget: Widget<Id>, parent: Option<usize>) -> NodeId {
         let (theme, children, index) =
             (&self.arranged.theme, mem::take(&mut widget.children), self.nodes.len());
         let text_size = theme.text_size * widget.text_scale;
         let least = self.natural_size(&widget, text_size).max(widget.least_size);
         let in_row = parent.is_some_and(|it| {
-            matches!(self.arranged.placed[it].widget.kind, Kind::Group { is_row: true, .. })
+            matches!(self.arranged.placed[it].widget.kind, WidgetKind::Group { is_row: true, .. })
         });
         let mut style = Style {
             min_size: Size {
@@ -114,7 +117,7 @@ impl<Id> Builder<Id> {
             flex_grow: f32::from(in_row),
             ..Style::DEFAULT
         };
-        if let Kind::Group { is_row, is_panel } = widget.kind {
+        if let WidgetKind::Group { is_row, is_panel } = widget.kind {
             let gap = LengthPercentage::length(widget.gap.unwrap_or(theme.gap));
             let side = LengthPercentage::length(if is_panel { theme.padding } else { 0.0 });
             style.flex_direction = if is_row { FlexDirection::Row } else { FlexDirection::Column };
@@ -124,7 +127,7 @@ impl<Id> Builder<Id> {
         }
         let node = self.tree.new_leaf(style).expect("a leaf can always be made");
         self.nodes.push((node, parent));
-        self.arranged.placed.push(Placed { widget, area: Rect::default(), text_size });
+        self.arranged.placed.push(PlacedWidget { widget, area: Rect::default(), text_size });
         for child in children {
             let child = self.add(child, Some(index));
             self.tree.add_child(node, child).expect("both are in the tree");
@@ -137,19 +140,19 @@ impl<Id> Builder<Id> {
         let style = self.arranged.theme.text_style(1.0, Color::WHITE);
         let width = |text: &str| style.measure(text).size().x;
         let size = match &widget.kind {
-            Kind::Group { .. } => Vec2::ZERO,
-            Kind::Image(_) | Kind::Bar(_) if widget.least_size != Vec2::ZERO => Vec2::ZERO,
-            Kind::Image(texture) => return texture.size().as_vec2(),
-            Kind::Bar(_) => BAR,
-            Kind::Label(text) => vec2(width(text), text.lines().count().max(1) as f32 * LINE),
-            Kind::Button(text) => vec2(width(text) + 2.0 * INSET, CONTROL_HEIGHT),
-            Kind::Toggle(text, _) => vec2(width(text) + 3.0 * INSET + SWITCH.x, CONTROL_HEIGHT),
-            Kind::Slider(text, _) => vec2(width(text) + 4.0 * INSET + TRACK, CONTROL_HEIGHT),
-            Kind::Choice { text, options, .. } => {
+            WidgetKind::Group { .. } => Vec2::ZERO,
+            WidgetKind::Image(_) | WidgetKind::Bar(_) if widget.least_size != Vec2::ZERO => Vec2::ZERO,
+            WidgetKind::Image(texture) => return texture.size().as_vec2(),
+            WidgetKind::Bar(_) => BAR,
+            WidgetKind::Label(text) => vec2(width(text), text.lines().count().max(1) as f32 * LINE),
+            WidgetKind::Button(text) => vec2(width(text) + 2.0 * INSET, CONTROL_HEIGHT),
+            WidgetKind::Toggle(text, _) => vec2(width(text) + 3.0 * INSET + SWITCH.x, CONTROL_HEIGHT),
+            WidgetKind::Slider(text, _) => vec2(width(text) + 4.0 * INSET + TRACK, CONTROL_HEIGHT),
+            WidgetKind::Choice { text, options, .. } => {
                 let widest = options.iter().map(|option| width(&in_arrows(option))).fold(0.0, f32::max);
                 vec2(width(text) + 4.0 * INSET + widest, CONTROL_HEIGHT)
             }
-            Kind::List { items, rows, .. } => {
+            WidgetKind::List { items, rows, .. } => {
                 let widest =
                     items.iter().map(|item| width(&item.text) + width(&item.detail)).fold(0.0, f32::max);
                 vec2(widest + 4.0 * INSET, *rows as f32 * LIST_ROW)

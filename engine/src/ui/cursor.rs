@@ -2,7 +2,7 @@
 
 use fanlight_render::glam::Vec2;
 
-use super::{arrange::Arranged, widget::Kind};
+use super::{arrange::Arranged, widget::WidgetKind};
 
 /// A stick counts as pushed one way from the first of these until it falls below the second that way.
 const PUSHED: f32 = 0.5;
@@ -59,7 +59,7 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
             // A confirmation may give the id of the button that opened it to its own "yes".
             Some(own) => {
                 let kinds = (&old.placed[self.index].widget.kind, &menu.placed[own].widget.kind);
-                matches!(kinds, (Kind::Button(before), Kind::Button(now)) if before != now)
+                matches!(kinds, (WidgetKind::Button(before), WidgetKind::Button(now)) if before != now)
                     && !workable(menu).filter(|(index, _)| *index != own).any(|other| was_there(&other))
             }
         }
@@ -113,7 +113,7 @@ pub(super) fn workable<Id: Copy>(menu: &Arranged<Id>) -> impl Iterator<Item = (u
 
 /// How many places for the focus a widget has.
 pub(super) fn items<Id>(menu: &Arranged<Id>, index: usize) -> usize {
-    if let Kind::List { items, .. } = &menu.placed[index].widget.kind { items.len() } else { 1 }
+    if let WidgetKind::List { items, .. } = &menu.placed[index].widget.kind { items.len() } else { 1 }
 }
 
 /// One of four ways, or zero.

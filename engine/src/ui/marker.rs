@@ -3,7 +3,10 @@ use fanlight_render::{
     glam::{Vec2, vec2},
 };
 
-use crate::{Context, GameObject, reflect};
+use crate::{
+    data::reflect,
+    scene::{Context, GameObject},
+};
 
 /// The marker's place is found to within the pane's diagonal over 2 to this power.
 const HALVINGS: usize = 14;

@@ -3,16 +3,18 @@ use std::sync::Arc;
 use fanlight_render::{Color, glam::Vec2};
 
 use super::{
-    Widget,
     arrange::Arranged,
     cursor::{Cursor, items, workable},
-    widget::{Kind, unit},
+    widget::{Widget, WidgetKind, unit},
 };
 use crate::{
-    Button, Device, MouseButton, Players, Stick,
     game::{GameIn, OpenMenu},
-    space::Space,
-    view::ViewIn,
+    input::{
+        devices::MouseButton,
+        players::{Button, Device, Players, Stick},
+    },
+    spatial::space::Space,
+    views::view::ViewIn,
 };
 
 /// A slider has this many steps for a stick.
@@ -152,7 +154,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
 
         self.scrolls.clear();
         self.scrolls.extend(menu.placed.iter().filter_map(|placed| match placed.widget.kind {
-            Kind::List { first, .. } => Some((placed.widget.id?, first)),
+            WidgetKind::List { first, .. } => Some((placed.widget.id?, first)),
             _ => None,
         }));
         let focus =
@@ -226,13 +228,13 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
         let way = cursor.step(player.stick(Stick::NAVIGATE), game.tick_seconds());
         if let Some(way) = way {
             // At its end, a slider lets the focus go on to what is beside it.
-            if let Kind::Slider(_, value) = menu.placed[cursor.index].widget.kind
+            if let WidgetKind::Slider(_, value) = menu.placed[cursor.index].widget.kind
                 && way.x != 0.0
                 && value != unit(way.x)
             {
                 return slide(menu, cursor, seat, ((value * SLIDER_STEPS).round() + way.x) / SLIDER_STEPS);
             }
-            if let Kind::Choice { options, chosen, .. } = &mut menu.placed[cursor.index].widget.kind
+            if let WidgetKind::Choice { options, chosen, .. } = &mut menu.placed[cursor.index].widget.kind
                 && way.x != 0.0
             {
                 return Some(Response {
@@ -283,7 +285,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
                 |&item: &usize| menu.placed[index].item_area(item).is_some_and(|area| area.contains(point));
             (cursor.index, cursor.id, cursor.item) = (index, id, (0..items(menu, index)).find(is_under)?);
             let placed = &menu.placed[index];
-            let is_on_track = matches!(placed.widget.kind, Kind::Slider(..))
+            let is_on_track = matches!(placed.widget.kind, WidgetKind::Slider(..))
                 && point.x > placed.track()[0].x - placed.text_size;
             if !(is_clicked && is_on_track) {
                 return is_clicked.then(|| choose(menu, cursor, seat))?;
@@ -297,7 +299,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
 
 /// Gives a list a new first item, from the one it has and its number of rows.
 fn scroll<Id>(menu: &mut Arranged<Id>, index: usize, to: impl FnOnce(usize, usize) -> usize) {
-    if let Kind::List { items, rows, first } = &mut menu.placed[index].widget.kind {
+    if let WidgetKind::List { items, rows, first } = &mut menu.placed[index].widget.kind {
         *first = to(*first, *rows).min(items.len() - *rows);
     }
 }
@@ -310,10 +312,10 @@ fn cycle(chosen: &mut usize, step: isize, options: usize) -> Change {
 /// Both of these change the widget too, so that this tick's frames show it.
 fn choose<Id: Copy>(menu: &mut Arranged<Id>, cursor: &Cursor<Id>, seat: usize) -> Option<Response<Id>> {
     let change = match &mut menu.placed[cursor.index].widget.kind {
-        Kind::Button(_) => Change::Pressed,
-        Kind::List { .. } => Change::Picked(cursor.item),
-        Kind::Choice { options, chosen, .. } => cycle(chosen, 1, options.len()),
-        Kind::Toggle(_, is_on) => {
+        WidgetKind::Button(_) => Change::Pressed,
+        WidgetKind::List { .. } => Change::Picked(cursor.item),
+        WidgetKind::Choice { options, chosen, .. } => cycle(chosen, 1, options.len()),
+        WidgetKind::Toggle(_, is_on) => {
             *is_on = !*is_on;
             Change::Toggled(*is_on)
         }
@@ -328,7 +330,7 @@ fn slide<Id: Copy>(
     seat: usize,
     to: f32,
 ) -> Option<Response<Id>> {
-    let Kind::Slider(_, value) = &mut menu.placed[cursor.index].widget.kind else { return None };
+    let WidgetKind::Slider(_, value) = &mut menu.placed[cursor.index].widget.kind else { return None };
     (std::mem::replace(value, unit(to)) != *value).then_some(Response {
         seat,
         id: cursor.id,

@@ -6,9 +6,9 @@ use fanlight_render::{
 };
 
 use super::{
-    Theme, Widget,
-    arrange::{Arranged, BAR, INSET, Placed, SWITCH, in_arrows},
-    widget::Kind,
+    arrange::{Arranged, BAR, INSET, PlacedWidget, SWITCH, in_arrows},
+    theme::Theme,
+    widget::{Widget, WidgetKind},
 };
 
 /// A player's focus: which placed widget, which item of it, and their color.
@@ -53,7 +53,7 @@ impl<Id> Arranged<Id> {
     }
 }
 
-impl<Id> Placed<Id> {
+impl<Id> PlacedWidget<Id> {
     fn paint(&self, list: &mut DrawList, theme: &Theme) {
         let (Self { widget, area, text_size: size }, radius) = (self, theme.radius);
         let (area, accent, at) =
@@ -67,19 +67,19 @@ impl<Id> Placed<Id> {
             list.rounded_rect(area, radius, theme.control);
         }
         match &widget.kind {
-            Kind::Group { is_panel: false, .. } => {}
-            Kind::Group { is_panel: true, .. } => {
+            WidgetKind::Group { is_panel: false, .. } => {}
+            WidgetKind::Group { is_panel: true, .. } => {
                 list.rounded_rect(area, radius * 1.5, theme.panel);
                 widget.color.into_iter().for_each(|rim| {
                     list.rounded_rect(area, radius * 1.5, Paint::outline(theme.focus_width, rim))
                 });
             }
-            Kind::Label(text) => {
+            WidgetKind::Label(text) => {
                 let style =
                     theme.text_style(*size, widget.color.unwrap_or(theme.text)).with_anchor(widget.anchor);
                 list.text_with(text, at(widget.anchor), &style);
             }
-            Kind::Image(texture) => {
+            WidgetKind::Image(texture) => {
                 let room = if widget.least_size == Vec2::ZERO {
                     texture.size().as_vec2()
                 } else {
@@ -93,7 +93,7 @@ impl<Id> Placed<Id> {
                     &style.with_tint(widget.color.unwrap_or(Color::WHITE)),
                 );
             }
-            Kind::Bar(share) => {
+            WidgetKind::Bar(share) => {
                 let height = if widget.least_size.y > 0.0 { widget.least_size.y } else { size * BAR.y };
                 let bar = Rect::from_center_size(area.center(), area.size().with_y(height));
                 list.rounded_rect(bar, radius, theme.control);
@@ -103,8 +103,8 @@ impl<Id> Placed<Id> {
                     accent,
                 );
             }
-            Kind::Button(text) => write(list, text, area, 0.5, widget.color.unwrap_or(theme.text)),
-            Kind::Toggle(text, is_on) => {
+            WidgetKind::Button(text) => write(list, text, area, 0.5, widget.color.unwrap_or(theme.text)),
+            WidgetKind::Toggle(text, is_on) => {
                 write(list, text, area, 0.0, theme.text);
                 let round = SWITCH.y * size / 2.0;
                 let on = vec2(area.max.x - INSET * size - round, area.center().y);
@@ -116,21 +116,21 @@ impl<Id> Placed<Id> {
                     if *is_on { theme.panel } else { theme.faint_text },
                 );
             }
-            Kind::Slider(text, value) => {
+            WidgetKind::Slider(text, value) => {
                 write(list, text, area, 0.0, theme.text);
                 let [start, end] = self.track();
                 list.capsule(start, end, size * 0.15, theme.control);
                 list.capsule(start, start.lerp(end, *value), size * 0.15, accent);
                 list.circle(start.lerp(end, *value), size * 0.4, theme.text);
             }
-            Kind::Choice { text, options, chosen } => {
+            WidgetKind::Choice { text, options, chosen } => {
                 write(list, text, area, 0.0, theme.text);
                 options
                     .get(*chosen)
                     .into_iter()
                     .for_each(|option| write(list, &in_arrows(option), area, 1.0, accent));
             }
-            Kind::List { items, rows, first } => {
+            WidgetKind::List { items, rows, first } => {
                 for (item, row) in
                     items.iter().enumerate().filter_map(|(index, item)| Some((item, self.item_area(index)?)))
                 {

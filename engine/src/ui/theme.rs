@@ -1,6 +1,6 @@
 use fanlight_render::{Color, Font, TextStyle, glam::Vec2};
 
-use crate::{game::GameIn, space::Space};
+use crate::{game::GameIn, spatial::space::Space};
 
 /// How widgets look. Put one in `game.resources` to restyle every menu.
 ///

@@ -16,7 +16,7 @@ use fanlight_render::{Color, Texture, glam::Vec2};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Widget<Id = ()> {
-    pub(super) kind: Kind,
+    pub(super) kind: WidgetKind,
     pub(super) id: Option<Id>,
     pub(super) children: Vec<Self>,
     pub(super) color: Option<Color>,
@@ -27,7 +27,7 @@ pub struct Widget<Id = ()> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum WidgetKind {
     Label(String),
     Image(Texture),
     Bar(f32),
@@ -71,40 +71,40 @@ impl<A: Into<String>, B: Into<String>> From<(A, B)> for ListItem {
 impl<Id> Widget<Id> {
     /// Text, which may have several lines.
     pub fn label(text: impl Into<String>) -> Self {
-        Self::new(Kind::Label(text.into()), None)
+        Self::new(WidgetKind::Label(text.into()), None)
     }
 
     /// A picture, one design unit to the texel, or as large as fits a [size](Self::with_min_size) that it is given.
     pub fn image(texture: Texture) -> Self {
-        Self::new(Kind::Image(texture), None)
+        Self::new(WidgetKind::Image(texture), None)
     }
 
     /// A bar that is `share` full, from 0 to 1.
     pub fn bar(share: f32) -> Self {
-        Self::new(Kind::Bar(unit(share)), None)
+        Self::new(WidgetKind::Bar(unit(share)), None)
     }
 
     /// Widgets from top to bottom, all as wide as the widest.
     pub fn column(children: impl IntoIterator<Item = Self>) -> Self {
         Self {
             children: children.into_iter().collect(),
-            ..Self::new(Kind::Group { is_row: false, is_panel: false }, None)
+            ..Self::new(WidgetKind::Group { is_row: false, is_panel: false }, None)
         }
     }
 
     /// Widgets from left to right, which share any width that is left over.
     pub fn row(children: impl IntoIterator<Item = Self>) -> Self {
-        Self { kind: Kind::Group { is_row: true, is_panel: false }, ..Self::column(children) }
+        Self { kind: WidgetKind::Group { is_row: true, is_panel: false }, ..Self::column(children) }
     }
 
     /// On a ground, with room around it.
     #[must_use]
     pub fn in_panel(self) -> Self {
         let anchor = self.anchor;
-        Self { kind: Kind::Group { is_row: false, is_panel: true }, anchor, ..Self::column([self]) }
+        Self { kind: WidgetKind::Group { is_row: false, is_panel: true }, anchor, ..Self::column([self]) }
     }
 
-    fn new(kind: Kind, id: Option<Id>) -> Self {
+    fn new(kind: WidgetKind, id: Option<Id>) -> Self {
         let anchor = Vec2::splat(0.5);
         Self {
             kind,
@@ -125,17 +125,17 @@ impl<Id> Widget<Id> {
 impl<Id> Widget<Id> {
     /// Reports [`Change::Pressed`](super::Change::Pressed).
     pub fn button(id: Id, text: impl Into<String>) -> Self {
-        Self::new(Kind::Button(text.into()), Some(id))
+        Self::new(WidgetKind::Button(text.into()), Some(id))
     }
 
     /// Reports [`Change::Toggled`](super::Change::Toggled).
     pub fn toggle(id: Id, text: impl Into<String>, is_on: bool) -> Self {
-        Self::new(Kind::Toggle(text.into(), is_on), Some(id))
+        Self::new(WidgetKind::Toggle(text.into(), is_on), Some(id))
     }
 
     /// A value from 0 to 1, which left and right change by a tenth. Reports [`Change::Slid`](super::Change::Slid).
     pub fn slider(id: Id, text: impl Into<String>, value: f32) -> Self {
-        Self::new(Kind::Slider(text.into(), unit(value)), Some(id))
+        Self::new(WidgetKind::Slider(text.into(), unit(value)), Some(id))
     }
 
     /// One of several options, which left and right go round. Reports [`Change::Picked`](super::Change::Picked).
@@ -147,14 +147,14 @@ impl<Id> Widget<Id> {
     ) -> Self {
         let options: Vec<_> = options.into_iter().map(|option| option.to_string()).collect();
         let (id, chosen) = ((!options.is_empty()).then_some(id), chosen.min(options.len().saturating_sub(1)));
-        Self::new(Kind::Choice { text: text.into(), options, chosen }, id)
+        Self::new(WidgetKind::Choice { text: text.into(), options, chosen }, id)
     }
 
     /// Shows at most `rows` of its items, and scrolls. Reports [`Change::Picked`](super::Change::Picked).
     pub fn list(id: Id, items: impl IntoIterator<Item = impl Into<ListItem>>, rows: usize) -> Self {
         let items: Vec<_> = items.into_iter().map(Into::into).collect();
         let (id, rows) = ((!items.is_empty()).then_some(id), rows.max(1).min(items.len()));
-        Self::new(Kind::List { items, rows, first: 0 }, id)
+        Self::new(WidgetKind::List { items, rows, first: 0 }, id)
     }
 }
 

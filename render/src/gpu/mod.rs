@@ -1,35 +1,23 @@
 //! The wgpu back end. It keeps within WebGL2's limits, and wgpu's types show only in [`raw`].
 
-mod batch;
-mod compose;
+mod d2;
 #[cfg(feature = "3d")]
 mod d3;
 mod device;
-mod effects;
-mod error;
-mod faults;
-mod frame;
 mod images;
-mod mipmaps;
-mod offscreen;
-mod options;
-mod packer;
-mod passes;
-mod pipelines;
 pub mod raw;
 mod renderer;
-mod resident;
-mod scratch;
-mod setbacks;
-mod staging;
-mod surface;
-mod upload;
+mod target;
 
 pub use self::{
-    error::GpuError,
-    frame::{Cost, Frame},
-    offscreen::Offscreen,
-    options::{Backend, GpuOptions},
+    device::{
+        error::GpuError,
+        options::{Backend, GpuOptions},
+    },
     renderer::Renderer,
-    surface::WindowSurface,
+    target::{
+        frame::{Cost, Frame},
+        offscreen::Offscreen,
+        surface::WindowSurface,
+    },
 };

@@ -3,16 +3,17 @@ use std::fmt;
 use glam::UVec2;
 
 use super::{
-    GpuError, GpuOptions,
-    batch::{Batch, Settings},
-    compose::Plan,
-    device::{Gpu, size_of_texture},
-    frame::{Canvas, Frame},
-    passes::clear_color,
-    pipelines::{Attachment, Pipelines, Variant, reads_next},
-    upload::Uploader,
+    d2::{
+        batch::{Batch, Settings},
+        compose::Plan,
+        passes::clear_color,
+        pipelines::{Attachment, Pipelines, Variant, reads_next},
+        upload::Uploader,
+    },
+    device::{Gpu, error::GpuError, options::GpuOptions, size_of_texture},
+    target::frame::{Canvas, Frame},
 };
-use crate::{list::Instance, shading::UNIFORM_BYTES};
+use crate::{list::d2::Instance, resources::shading::UNIFORM_BYTES};
 
 /// Paints [`Recording`](crate::Recording)s with wgpu.
 ///
@@ -79,8 +80,8 @@ impl Renderer {
     }
 
     pub(super) fn check_target_size(&self, size: UVec2) -> Result<(), GpuError> {
-        let limit = self.gpu.max_side().min(crate::Image::MAX_SIDE);
-        crate::image::check_size(size, limit).map_err(|_| GpuError::TargetSize { size, limit })
+        let limit = self.gpu.max_side().min(crate::resources::image::Image::MAX_SIDE);
+        crate::resources::image::check_size(size, limit).map_err(|_| GpuError::TargetSize { size, limit })
     }
 
     pub(super) fn begin_frame(&mut self, canvas: Canvas) -> Result<Frame<'_>, GpuError> {
@@ -214,7 +215,10 @@ mod tests {
 
     use super::*;
     use crate::{
-        Color, DrawList, Image, Offscreen, PixelRect, Recording, SpriteStyle, Texture, gpu::images::Images,
+        gpu::{images::Images, target::offscreen::Offscreen},
+        list::d2::{DrawList, Recording, SpriteStyle},
+        math::{color::Color, d2::PixelRect},
+        resources::{image::Image, texture::Texture},
     };
 
     #[test]

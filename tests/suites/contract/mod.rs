@@ -1,6 +1,7 @@
 //! What `draw` may not do: some of it fails to compile, and the audit catches the rest.
 
 mod audit;
+mod layers;
 
 use std::{env, fs, path::Path, process::Command};
 

@@ -11,7 +11,7 @@ use fanlight_render::{
 };
 
 use self::records::Record;
-use super::{AssetError, AssetFile};
+use super::{error::AssetError, file::AssetFile};
 
 /// The value of `chnl` for a glyph that has all four channels of its page.
 const ALL_CHANNELS: u8 = 15;
@@ -38,7 +38,7 @@ fn font(file: &AssetFile, records: &[Record]) -> Result<BitmapFont, AssetError> 
     }
     let filter = if info.number("smooth")? == Some(1) { Filter::Linear } else { Filter::Nearest };
 
-    let mut pages = Pages { file, paths: BTreeMap::new(), textures: BTreeMap::new(), pixels: 0 };
+    let mut pages = FontPages { file, paths: BTreeMap::new(), textures: BTreeMap::new(), pixels: 0 };
     for page in all("page") {
         pages.paths.insert(page.number("id")?.unwrap_or(0), page.text("file").unwrap_or_default());
     }
@@ -90,7 +90,7 @@ fn glyph(record: &Record, texture: Texture, filter: Filter) -> Result<BitmapGlyp
 }
 
 /// Each page is read when a character first needs it.
-struct Pages<'a> {
+struct FontPages<'a> {
     file: &'a AssetFile<'a>,
     paths: BTreeMap<u32, &'a str>,
     /// By page and channel.
@@ -98,7 +98,7 @@ struct Pages<'a> {
     pixels: usize,
 }
 
-impl Pages<'_> {
+impl FontPages<'_> {
     /// The texture for the character that `record` describes.
     fn texture(&mut self, record: &Record, channel: u8) -> Result<Texture, AssetError> {
         let page = record.number("page")?.unwrap_or(0);

@@ -3,15 +3,15 @@
 use std::fmt::Display;
 
 use crate::{
-    assets::{AssetError, AssetFile},
-    text_file::Xml,
+    assets::{error::AssetError, file::AssetFile},
+    platform::text_file::Xml,
 };
 
 const BINARY_MARK: &[u8] = b"BMF";
 const BINARY_VERSION: u8 = 3;
 /// The fields of a binary record in order, each with its size in bytes. A negative size is that of a signed number.
-type Fields = &'static [(&'static str, i8)];
-const CHAR_FIELDS: Fields = &[
+type BinaryFields = &'static [(&'static str, i8)];
+const CHAR_FIELDS: BinaryFields = &[
     ("id", -4),
     ("x", 2),
     ("y", 2),
@@ -23,7 +23,7 @@ const CHAR_FIELDS: Fields = &[
     ("page", 1),
     ("chnl", 1),
 ];
-const KERNING_FIELDS: Fields = &[("first", -4), ("second", -4), ("amount", -2)];
+const KERNING_FIELDS: BinaryFields = &[("first", -4), ("second", -4), ("amount", -2)];
 /// The tags that are read.
 const TAGS: [&str; 6] = ["info", "common", "page", "chars", "char", "kerning"];
 
@@ -157,7 +157,7 @@ fn take_block<'a>(rest: &mut &'a [u8]) -> Option<(u8, &'a [u8])> {
 }
 
 /// As many of the fields as `bytes` hold.
-fn numbers(mut bytes: &[u8], fields: Fields) -> Vec<(String, String)> {
+fn numbers(mut bytes: &[u8], fields: BinaryFields) -> Vec<(String, String)> {
     let number = |&(key, size): &(&str, i8)| {
         let own = bytes.split_off(..usize::from(size.unsigned_abs()))?;
         let is_negative = size < 0 && own.last()? & 0x80 != 0;

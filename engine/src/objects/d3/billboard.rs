@@ -7,10 +7,9 @@ use fanlight_render::{
 };
 
 use crate::{
-    GameObject, Label,
-    objects::label::reflect_label,
-    reflect::{reflect_sprite, white},
-    scene::GameObject3d,
+    data::reflect::{reflect_sprite, white},
+    objects::d2::label::{Label, reflect_label},
+    scene::{GameObject, GameObject3d},
 };
 
 /// A sprite at its node's origin that faces whichever view draws it. It is not lit.

@@ -1,10 +1,10 @@
 use fanlight_render::{d3::Pose, glam::Affine3A};
 
-use super::Model;
+use super::model::Model;
 use crate::{
-    Component, NodeId, Registration, reflect,
-    scene::Context3d,
-    space::{Space, Space3d},
+    data::reflect,
+    scene::{Component, Context3d, NodeId, Registration},
+    spatial::space::{Space, Space3d},
 };
 
 /// Bends the [`Model`]s on its node with other nodes, and blends their morphs. It works out one pose in each tick, after

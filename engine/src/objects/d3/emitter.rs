@@ -6,10 +6,13 @@ use fanlight_render::{
 };
 
 use crate::{
-    Registration, Rng,
-    objects::{EmitterIn, ParticlesIn, particles::Scatter},
-    scene::{Context3d, GameObject3d},
-    space::Space3d,
+    base::random::Rng,
+    objects::{
+        emitter::EmitterIn,
+        particles::{ParticlesIn, Scatter},
+    },
+    scene::{Context3d, GameObject3d, Registration},
+    spatial::space::Space3d,
 };
 
 /// An [`Emitter`](crate::Emitter) in 3D. Each particle is a billboard.

@@ -3,7 +3,12 @@ use fanlight_render::{
     glam::Vec3,
 };
 
-use crate::{collision::Collider3d, objects::FixtureIn, reflect, scene::GameObject3d, space::Space3d};
+use crate::{
+    data::reflect,
+    objects::fixture::FixtureIn,
+    scene::GameObject3d,
+    spatial::{collision::Collider3d, space::Space3d},
+};
 
 /// A 3D collider on a node.
 pub type Fixture3d = FixtureIn<Space3d>;

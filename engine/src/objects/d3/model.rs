@@ -3,7 +3,7 @@ use fanlight_render::{
     d3::{Aabb, DrawList3d, Geometry, Material3d, Mesh3d, MeshStyle, Pose},
 };
 
-use crate::{reflect, scene::GameObject3d};
+use crate::{data::reflect, scene::GameObject3d};
 
 /// A mesh with a material, at its node's origin.
 #[derive(Clone, Debug, PartialEq)]

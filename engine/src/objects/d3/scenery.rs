@@ -6,9 +6,8 @@ use fanlight_render::{
 };
 
 use crate::{
-    Component,
-    scene::{Context3d, GameObject3d},
-    space::Space3d,
+    scene::{Component, Context3d, GameObject3d},
+    spatial::space::Space3d,
 };
 
 /// It shines along its node's negative z axis. A directional one turns culling off for its node.

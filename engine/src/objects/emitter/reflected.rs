@@ -2,14 +2,17 @@
 
 use super::{Emitter, EmitterIn, Particle, looks};
 use crate::{
-    Particles, Reader, Reflect, Rng, Value,
-    objects::particles::Scatter,
-    reflect,
-    space::{Bounds, Space, Space2d, Vector},
+    base::random::Rng,
+    data::{
+        reflect,
+        reflect::{Reader, Reflect, Value},
+    },
+    objects::particles::{Particles, Scatter},
+    spatial::space::{Bounds, Space, Space2d, Vector},
 };
 
 /// All that an emitter has done so far. It is one property, which is `None` until the emitter has run.
-struct Progress<S: Space> {
+struct EmitterProgress<S: Space> {
     time: f64,
     dt: f32,
     owed: f64,
@@ -20,7 +23,7 @@ struct Progress<S: Space> {
     particles: Vec<Particle<S::Vector>>,
 }
 
-impl<S: Space> Default for Progress<S> {
+impl<S: Space> Default for EmitterProgress<S> {
     fn default() -> Self {
         Self {
             time: 0.0,
@@ -36,8 +39,8 @@ impl<S: Space> Default for Progress<S> {
 
 impl<S: Scatter> EmitterIn<S> {
     /// The emitter's running state. It is `None` before the first update, so that each copy of a new emitter gets its own random numbers.
-    fn progress(&self) -> Option<Progress<S>> {
-        (self.time != 0.0 || !self.particles.is_empty() || !self.early.is_empty()).then(|| Progress {
+    fn progress(&self) -> Option<EmitterProgress<S>> {
+        (self.time != 0.0 || !self.particles.is_empty() || !self.early.is_empty()).then(|| EmitterProgress {
             time: self.time,
             dt: self.dt,
             owed: self.owed,
@@ -48,8 +51,8 @@ impl<S: Scatter> EmitterIn<S> {
         })
     }
 
-    fn set_progress(&mut self, progress: Option<Progress<S>>) -> Result<(), String> {
-        let Progress { time, dt, owed, random, last_source, waiting_bursts, particles } =
+    fn set_progress(&mut self, progress: Option<EmitterProgress<S>>) -> Result<(), String> {
+        let EmitterProgress { time, dt, owed, random, last_source, waiting_bursts, particles } =
             progress.unwrap_or_default();
         if !(time + f64::from(dt) + owed).is_finite() {
             return Err("its times must be finite".into());
@@ -92,7 +95,7 @@ macro_rules! reflect_particles {
     };
     ($space:ty, $particles:ty, $emitter:ty: $($field:ident)*) => {
         reflect!($particles { $($field),* });
-        reflect!(Progress<$space> { time, dt, owed, random, last_source, waiting_bursts, particles });
+        reflect!(EmitterProgress<$space> { time, dt, owed, random, last_source, waiting_bursts, particles });
         reflect!(
             $emitter { flow, source, seed, $($field: settings.$field,)* progress(Self::progress, Self::set_progress) },
             blank: Self::new(Default::default()),
@@ -103,4 +106,8 @@ macro_rules! reflect_particles {
 
 reflect_particles!(Space2d, Particles, Emitter);
 #[cfg(feature = "3d")]
-reflect_particles!(crate::space::Space3d, crate::d3::Particles3d, crate::d3::Emitter3d);
+reflect_particles!(
+    crate::spatial::space::Space3d,
+    crate::objects::d3::Particles3d,
+    crate::objects::d3::Emitter3d
+);

@@ -12,11 +12,10 @@ pub(super) use rapier3d::{
 
 pub(super) use super::{mesh_sweeps::step, sweeps::narrow_phase};
 pub(super) use crate::{
-    collision::Solid3d as Solid,
     game::Game3d as Game,
     objects::Fixture3d as Fixture,
     scene::{Context3d as Context, Node3d as Node, Scene3d as Scene},
-    space::Space3d as Space,
+    spatial::{collision::WorldCollider3d as WorldCollider, space::Space3d as Space},
 };
 
 pub(super) type Spin = Vector;

@@ -42,7 +42,7 @@ pub(super) fn step(world: &mut PhysicsWorld, surfaces: &Surfaces, events: &dyn E
     }
 }
 
-struct Hit {
+struct MeshHit {
     /// How much of the step had passed.
     share: f32,
     /// The normal of a surface that the mesh was touching already, and that has not held it back.
@@ -56,7 +56,7 @@ fn first_hit(
     mesh: ColliderHandle,
     body: &RigidBody,
     [start, end]: [Pose; 2],
-) -> Option<Hit> {
+) -> Option<MeshHit> {
     let own = &world.colliders[mesh];
     let offset = *own.position_wrt_parent()?;
     let sweep = Sweep {
@@ -104,7 +104,7 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     /// A shape cast is off by centimeters against something large, and ignores turning. Rays from the corners are exact.
-    fn cast_corners(&self, piece: &dyn Shape, pose: &Pose) -> Option<Hit> {
+    fn cast_corners(&self, piece: &dyn Shape, pose: &Pose) -> Option<MeshHit> {
         let center = self.start * self.mesh.local_aabb().center();
         let cast = |&corner: &Vector| {
             let from = self.start * corner;
@@ -115,7 +115,7 @@ impl Sweep<'_> {
             let distance = hit.time_of_impact - self.margin;
             let depth = (length - distance) * -way.dot(hit.normal);
             let is_entering = (center - ray.point_at(hit.time_of_impact)).dot(hit.normal) > 0.0;
-            (hit.time_of_impact > 0.0 && is_entering && depth > self.margin).then(|| Hit {
+            (hit.time_of_impact > 0.0 && is_entering && depth > self.margin).then(|| MeshHit {
                 share: distance.max(0.0) / length,
                 failed_contact: (distance < self.margin / 4.0).then_some(hit.normal),
             })
@@ -124,7 +124,7 @@ impl Sweep<'_> {
     }
 
     /// Casts the whole mesh, to find obstacles that pass between its corners.
-    fn cast_whole(&self, piece: &dyn Shape, pose: &Pose) -> Option<Hit> {
+    fn cast_whole(&self, piece: &dyn Shape, pose: &Pose) -> Option<MeshHit> {
         let Self { mesh, start, motion, margin, .. } = *self;
         // Sliding over a mesh, it would catch on the edge of each triangle.
         let facing = piece.as_triangle().and_then(|triangle| triangle.normal());
@@ -138,6 +138,6 @@ impl Sweep<'_> {
         };
         let share =
             cast_shapes(&start, motion, mesh, pose, Vector::ZERO, piece, options).ok()??.time_of_impact;
-        (share * motion.length() > margin / 2.0).then_some(Hit { share, failed_contact: None })
+        (share * motion.length() > margin / 2.0).then_some(MeshHit { share, failed_contact: None })
     }
 }

@@ -40,8 +40,8 @@ mod outlines;
 mod placement;
 mod sweeps;
 
-pub(crate) use self::simulation::install;
-pub use self::{
+pub(crate) use super::d3::simulation::install;
+pub use super::d3::{
     body::Body,
     character::Character,
     joint::{Joint, JointKind},
@@ -54,7 +54,7 @@ impl Joint {
     ///
     /// The joint's [`limits`](Self::limits) bound the twist about its axis, and the motor drives the twist. With limits and no cone, the axis
     /// swings no further than the wider of the two limits.
-    pub fn ball(other: impl Into<crate::NodeRef>) -> Self {
+    pub fn ball(other: impl Into<crate::scene::NodeRef>) -> Self {
         Self::new(JointKind::Ball, other.into())
     }
 

@@ -11,7 +11,11 @@ use super::{
     placement,
     world::World,
 };
-use crate::{Handle, NodeId, collision::is_in_reach, physics::BodyKind};
+use crate::{
+    physics::kinds::BodyKind,
+    scene::{Handle, NodeId},
+    spatial::collision::is_in_reach,
+};
 
 /// A body falls asleep below about twice this many meters a second. At rapier's own figure, a visible drift stops dead.
 const RESTING: f32 = 0.01;
@@ -23,21 +27,21 @@ pub(super) struct Mirror {
     pub(super) handle: rapier::RigidBodyHandle,
     /// The scale, skew and mirroring of its node, which go into its shapes.
     pub(super) rest: Linear,
-    placed: Placed,
+    placed: PlacedBody,
     /// Whether it has been given a mass for want of any.
     has_ballast: bool,
 }
 
 /// How a node was when it and its body last agreed.
 #[derive(Clone, Copy, PartialEq)]
-struct Placed {
+struct PlacedBody {
     local: Transform,
     parent: Option<NodeId>,
     jumps: u8,
     world: Matrix,
 }
 
-impl Placed {
+impl PlacedBody {
     fn of(node: Node) -> Self {
         Self {
             local: node.transform(),
@@ -49,7 +53,7 @@ impl Placed {
 }
 
 #[derive(Default)]
-pub(super) struct Changes {
+pub(super) struct BodyChanges {
     /// The nodes whose bodies may have changed.
     pub(super) seen: Vec<NodeId>,
     /// The nodes whose fixtures, and those below, may have another body or shape.
@@ -79,8 +83,8 @@ impl Bodies {
     }
 
     /// Adds bodies, and passes on where their nodes have been put.
-    pub(super) fn read(&mut self, scene: &mut Scene, world: &mut World) -> Changes {
-        let (mut changes, mut present) = (Changes::default(), Vec::new());
+    pub(super) fn read(&mut self, scene: &mut Scene, world: &mut World) -> BodyChanges {
+        let (mut changes, mut present) = (BodyChanges::default(), Vec::new());
         for object in scene.take_changed::<Body>() {
             let node = scene.node(object).filter(|_| scene.is_in_play(object));
             let is_finite = node.is_some_and(|node| is_in_reach(node.world_matrix().to_cols_array()));
@@ -107,7 +111,7 @@ impl Bodies {
     }
 
     /// Passes on what needs their fixtures to be in place.
-    pub(super) fn prepare(&mut self, scene: &mut Scene, world: &mut World, changes: &Changes) {
+    pub(super) fn prepare(&mut self, scene: &mut Scene, world: &mut World, changes: &BodyChanges) {
         changes.gone.iter().for_each(|&handle| _ = world.rapier.remove_body(handle));
         for node in &changes.seen {
             let Some(mirror) = self.on_node.get_mut(node) else { continue };
@@ -148,11 +152,11 @@ impl Bodies {
             let (Some(mirror), Some(node)) = (self.on_node.get_mut(&node), scene.node(node)) else {
                 continue;
             };
-            let (now, body) = (Placed::of(node), &world.rapier.bodies[mirror.handle]);
+            let (now, body) = (PlacedBody::of(node), &world.rapier.bodies[mirror.handle]);
             // One that its node drives has yet to catch up if a body has just moved its ancestor.
             let drives_node = scene.get(mirror.object).is_some_and(Body::drives_node);
             let is_behind = !drives_node && now.world != mirror.placed.world;
-            mirror.placed = if is_behind { Placed { jumps: now.jumps, ..mirror.placed } } else { now };
+            mirror.placed = if is_behind { PlacedBody { jumps: now.jumps, ..mirror.placed } } else { now };
             if (body.is_fixed() || body.is_sleeping()) && !is_behind {
                 scene.sleep(mirror.object);
             }
@@ -163,7 +167,7 @@ impl Bodies {
         let Some(mut node) = scene.node_mut(id) else { return };
         // Only what has been placed is woken by a change of parent, and its fixtures must be.
         node.set_transform(node.as_ref().transform());
-        let ((pose, rest), placed) = (placement::split(node.as_ref()), Placed::of(node.as_ref()));
+        let ((pose, rest), placed) = (placement::split(node.as_ref()), PlacedBody::of(node.as_ref()));
         let handle = world.rapier.insert_body(rapier::RigidBodyBuilder::dynamic().pose(pose));
         world.rapier.bodies[handle].activation_mut().normalized_linear_threshold = RESTING;
         let mut mirror = Mirror { object, node: id, handle, rest, placed, has_ballast: false };
@@ -173,7 +177,7 @@ impl Bodies {
         self.node_of_handle.insert(handle, id);
     }
 
-    fn remove(&mut self, object: Handle<Body>, changes: &mut Changes) {
+    fn remove(&mut self, object: Handle<Body>, changes: &mut BodyChanges) {
         if let Some(mirror) = self.node_of_object.remove(&object).and_then(|node| self.on_node.remove(&node))
         {
             self.node_of_handle.remove(&mirror.handle);
@@ -184,7 +188,9 @@ impl Bodies {
 
     fn warn(&mut self) {
         if !mem::replace(&mut self.has_warned, true) {
-            crate::warning!("a Body is left out of a step, because its place or its motion is not finite");
+            crate::base::warning!(
+                "a Body is left out of a step, because its place or its motion is not finite"
+            );
         }
     }
 }
@@ -196,7 +202,7 @@ impl Mirror {
         let (dt, theirs) = (world.dt(), &mut world.rapier.bodies[self.handle]);
         configure(theirs, body);
 
-        let (now, (pose, rest)) = (Placed::of(node), placement::split(node));
+        let (now, (pose, rest)) = (PlacedBody::of(node), placement::split(node));
         let before = mem::replace(&mut self.placed, now);
         let was_moved = match body.drives_node() {
             true => (now.local, now.parent) != (before.local, before.parent),

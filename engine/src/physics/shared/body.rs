@@ -1,8 +1,8 @@
 use super::dimension::{Space, Spin, Vector};
 use crate::{
-    Component,
-    physics::{BodyKind, Drive},
-    reflect,
+    data::reflect,
+    physics::kinds::{BodyKind, Drive},
+    scene::Component,
 };
 
 /// Makes its node a rigid body. Its shape and mass are those of the fixtures on the node and below.

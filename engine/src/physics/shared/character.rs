@@ -2,7 +2,10 @@ use super::{
     Body,
     dimension::{self, Context, Space, Vector},
 };
-use crate::{Component, NodeId, reflect};
+use crate::{
+    data::reflect,
+    scene::{Component, NodeId},
+};
 
 /// Walks its node through the scene: along floors and slopes, up steps, and never through a wall.
 ///

@@ -4,20 +4,22 @@ use rustc_hash::FxHashMap;
 
 use super::{
     bodies::Bodies,
-    dimension::{self, Fixture, Matrix, Scene, Solid, Space, Vector, rapier},
+    dimension::{self, Fixture, Matrix, Scene, Space, Vector, WorldCollider, rapier},
     lineage::within,
     surfaces::Surface,
     world::World,
 };
 use crate::{
-    Handle, NodeId,
-    collision::{Placed, is_in_reach},
-    space::Space as _,
+    scene::{Handle, NodeId},
+    spatial::{
+        collision::{Placed, is_in_reach},
+        space::Space as _,
+    },
 };
 
 /// All that a collider is made from.
 #[derive(PartialEq)]
-struct Source {
+struct FixtureSource {
     fixture: Fixture,
     body: Option<rapier::RigidBodyHandle>,
     owner: NodeId,
@@ -29,7 +31,7 @@ struct Source {
 
 #[derive(Default)]
 pub(super) struct Fixtures {
-    mirrors: FxHashMap<Handle<Fixture>, (Source, rapier::ColliderHandle)>,
+    mirrors: FxHashMap<Handle<Fixture>, (FixtureSource, rapier::ColliderHandle)>,
     moved: Vec<rapier::ColliderHandle>,
     /// As it was in the last step.
     meter: f32,
@@ -73,10 +75,10 @@ impl Fixtures {
         }
     }
 
-    fn replace(&mut self, world: &mut World, object: Handle<Fixture>, new: Option<Source>) {
+    fn replace(&mut self, world: &mut World, object: Handle<Fixture>, new: Option<FixtureSource>) {
         let mut old = self.mirrors.remove(&object);
         // A collider that is kept keeps what it touches, so no touch ends and begins again.
-        let is_alike = |old: &Source| {
+        let is_alike = |old: &FixtureSource| {
             new.as_ref()
                 .is_some_and(|new| (new.body, new.fixture.is_sensor) == (old.body, old.fixture.is_sensor))
         };
@@ -103,13 +105,13 @@ impl Fixtures {
 }
 
 /// `None` for one that is not to be simulated.
-fn source(scene: &Scene, bodies: &Bodies, object: Handle<Fixture>, meter: f32) -> Option<Source> {
+fn source(scene: &Scene, bodies: &Bodies, object: Handle<Fixture>, meter: f32) -> Option<FixtureSource> {
     let (fixture, node) =
         (scene.get(object).filter(|_| scene.is_in_play(object))?.clone(), scene.node(object)?);
     let body = bodies.at_or_above(node);
     let placement = body.map_or_else(|| node.world_matrix(), |body| within(node, body.node, body.rest));
     let bounds = fixture.collider.clone().transformed(placement).bounds();
-    is_in_reach([bounds.min, bounds.max].into_iter().flat_map(|end| end.to_array())).then(|| Source {
+    is_in_reach([bounds.min, bounds.max].into_iter().flat_map(|end| end.to_array())).then(|| FixtureSource {
         fixture,
         body: body.map(|body| body.handle),
         owner: body.map_or(node.id(), |body| body.node),
@@ -118,9 +120,9 @@ fn source(scene: &Scene, bodies: &Bodies, object: Handle<Fixture>, meter: f32) -
     })
 }
 
-fn build(source: &Source, object: Handle<Fixture>) -> (rapier::Collider, Surface) {
-    let Source { fixture, placement, owner, meter, .. } = source;
-    let (pose, shape) = Solid::new(fixture.collider.clone(), placement).to_parry();
+fn build(source: &FixtureSource, object: Handle<Fixture>) -> (rapier::Collider, Surface) {
+    let FixtureSource { fixture, placement, owner, meter, .. } = source;
+    let (pose, shape) = WorldCollider::new(fixture.collider.clone(), placement).to_parry();
     let up = pose.rotation.inverse() * Space::offset(placement, dimension::UP).normalize_or(dimension::UP);
     let surface = Surface::new(object, *owner, fixture.is_one_way.then_some(up));
     let [layers, mask] =

@@ -1,5 +1,9 @@
 use super::dimension::{Space, Spin, Vector};
-use crate::{Component, NodeRef, physics::Motor, reflect};
+use crate::{
+    data::reflect,
+    physics::kinds::Motor,
+    scene::{Component, NodeRef},
+};
 
 /// How a [`Joint`] lets its body move against the other.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,7 +12,7 @@ use super::{
     placement,
     world::World,
 };
-use crate::{Handle, physics::Motor, space::Space as _};
+use crate::{physics::kinds::Motor, scene::Handle, spatial::space::Space as _};
 
 /// How hard a motor corrects its speed, for each second. Its strength is what holds it back.
 const MOTOR_GAIN: f32 = 1e4;
@@ -31,7 +31,7 @@ struct End {
     point: Vector,
 }
 
-struct Mirror {
+struct MirroredJoint {
     joint: Joint,
     /// The other end, and then its own.
     ends: [End; 2],
@@ -41,7 +41,7 @@ struct Mirror {
 }
 
 #[derive(Default)]
-pub(super) struct Joints(FxHashMap<Handle<Joint>, Mirror>);
+pub(super) struct Joints(FxHashMap<Handle<Joint>, MirroredJoint>);
 
 impl Joints {
     pub(super) fn read(&mut self, scene: &mut Scene, world: &mut World, bodies: &Bodies) {
@@ -82,7 +82,7 @@ impl Joints {
             };
             let data = build(&joint, ends, rest, frame, scene.get(object).map_or(0.0, |joint| joint.travel));
             let handle = Some(world.rapier.insert_impulse_joint(ends[0].body, ends[1].body, data));
-            self.0.insert(object, Mirror { joint, ends, rest, handle });
+            self.0.insert(object, MirroredJoint { joint, ends, rest, handle });
         }
     }
 
@@ -91,7 +91,9 @@ impl Joints {
         let limited =
             scene.iter::<Joint>().filter(|(_, joint)| joint.limits.is_some() || joint.cone.is_some());
         for object in Vec::from_iter(limited.map(|(object, _)| object)) {
-            let Some(Mirror { ends, handle: Some(handle), .. }) = self.0.get(&object) else { continue };
+            let Some(MirroredJoint { ends, handle: Some(handle), .. }) = self.0.get(&object) else {
+                continue;
+            };
             let Some((theirs, joint)) = world.rapier.impulse_joints.get(*handle).zip(scene.get_mut(object))
             else {
                 continue;

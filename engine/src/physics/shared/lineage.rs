@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::dimension::{Linear, Matrix, Node, linear};
-use crate::NodeId;
+use crate::scene::NodeId;
 
 /// Scales and skews that differ by less than this are the same but for rounding.
 pub(super) const ROUNDING: f32 = 1e-4;

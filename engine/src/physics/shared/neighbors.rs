@@ -6,7 +6,7 @@ use super::{
     gap::Clearance,
     world::World,
 };
-use crate::NodeId;
+use crate::scene::NodeId;
 
 /// Something near a character, where it will be when the step ends.
 pub(super) struct Neighbor<'a> {

@@ -9,7 +9,7 @@ use super::{
     outlines, touch, walking,
     world::World,
 };
-use crate::{Phase, physics::PhysicsCounts, reflect, reflect::Types};
+use crate::{base::services::Service, data::reflect, game::Phase, physics::kinds::PhysicsCounts};
 
 /// A scene's simulation. It starts with the scene's first [`Body`], and costs nothing until then.
 pub struct Physics {
@@ -21,6 +21,8 @@ pub struct Physics {
     /// Out of its place during a step.
     simulation: Option<Box<Simulation>>,
 }
+
+impl Service for Physics {}
 
 reflect!(Physics { gravity, meter });
 
@@ -75,17 +77,17 @@ impl fmt::Debug for Physics {
 impl Scene {
     /// The simulation, once it has had a body or been changed.
     pub fn physics(&self) -> Option<&Physics> {
-        self.resources.get()
+        self.services.get()
     }
 
     /// The simulation, to change.
     pub fn physics_mut(&mut self) -> &mut Physics {
-        self.resources.get_or_default()
+        self.services.get_or_default()
     }
 }
 
 pub(crate) fn install(game: &mut Game) {
-    Types::register_physics::<Space, Physics>(&game.assets);
+    game.type_registry.register_physics::<Space, Physics>();
     game.add_global_step(Phase::Physics, |game| game.scenes_mut().for_each(step));
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::dimension::{self, BoundingVolume, Fixture, Vector, rapier};
-use crate::{Handle, NodeId};
+use crate::scene::{Handle, NodeId};
 
 /// Faces that are nearer than this many meters lie against each other.
 pub(super) const GAP: f32 = 0.002;

@@ -2,7 +2,7 @@ use super::{
     dimension::{Fixture, Scene, Vector},
     world::{Event, World},
 };
-use crate::{Handle, NodeId};
+use crate::scene::{Handle, NodeId};
 
 /// The event of two fixtures beginning or ceasing to touch, or of one entering or leaving a sensor.
 ///

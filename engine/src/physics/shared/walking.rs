@@ -11,7 +11,10 @@ use super::{
     neighbors::{Neighbor, NeighborKind, neighbors},
     world::World,
 };
-use crate::{Handle, NodeId, collision::is_in_reach};
+use crate::{
+    scene::{Handle, NodeId},
+    spatial::collision::is_in_reach,
+};
 
 /// A character keeps this many meters from everything, so that it slides over seams.
 const SKIN: f32 = 0.005;

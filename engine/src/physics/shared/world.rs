@@ -71,7 +71,7 @@ impl World {
     }
 
     pub(super) fn step(&mut self) -> Vec<Event> {
-        let events = Events::default();
+        let events = CollisionEvents::default();
         dimension::step(&mut self.rapier, &self.surfaces, &events);
         self.surfaces.find_seams(&mut self.rapier);
         events.0.into_inner().expect("no handler has panicked")
@@ -84,9 +84,9 @@ impl World {
 
 /// Rapier asks for a handler that is `Sync`, though it calls it on one thread.
 #[derive(Default)]
-struct Events(Mutex<Vec<Event>>);
+struct CollisionEvents(Mutex<Vec<Event>>);
 
-impl rapier::EventHandler for Events {
+impl rapier::EventHandler for CollisionEvents {
     fn handle_collision_event(
         &self,
         bodies: &rapier::RigidBodySet,

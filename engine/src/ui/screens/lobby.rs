@@ -2,12 +2,16 @@ use std::fmt;
 
 use fanlight_render::{Color, glam::vec2};
 
-use super::{Wording, wording::fill};
+use super::wording::{Wording, fill};
 use crate::{
-    Button, GameResult, Key, Player, Players, State,
-    game::GameIn,
-    space::{Space, Space2d},
-    ui::{Menu, Theme, Widget},
+    base::error::GameResult,
+    game::{GameIn, State},
+    input::{
+        devices::Key,
+        players::{Button, Player, Players},
+    },
+    spatial::space::{Space, Space2d},
+    ui::{menu::Menu, theme::Theme, widget::Widget},
 };
 
 const CARDS_IN_A_ROW: usize = 4;

@@ -2,12 +2,16 @@ use std::any::Any;
 
 use fanlight_render::glam::vec2;
 
-use super::{Rebinding, Reconnect, Wording, quit::QuitQuestion};
+use super::{quit::QuitQuestion, rebinding::Rebinding, reconnect::Reconnect, wording::Wording};
 use crate::{
-    Button, GameResult, Key, Reply, State,
-    game::GameIn,
-    space::Space,
-    ui::{Change, Menu, Response, Widget},
+    base::error::GameResult,
+    game::{GameIn, Reply, State},
+    input::{devices::Key, players::Button},
+    spatial::space::Space,
+    ui::{
+        menu::{Change, Menu, Response},
+        widget::Widget,
+    },
 };
 
 /// The menu over a paused game: resume, your own items, controls, volumes, and quit, which asks first. Everyone has a cursor, so
@@ -31,15 +35,15 @@ pub struct PauseMenu {
     offers_quit: bool,
     #[cfg_attr(not(feature = "audio"), expect(dead_code))]
     offers_music: bool,
-    menu: Menu<Entry>,
+    menu: Menu<PauseItem>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Entry {
+enum PauseItem {
     Resume,
     Controls,
     #[cfg(feature = "audio")]
-    Volume(crate::Bus),
+    Volume(crate::audio::Bus),
     Own(usize),
     Leave,
     Quit,
@@ -82,24 +86,24 @@ impl PauseMenu {
         Self { offers_quit: false, ..self }
     }
 
-    fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<Entry>> {
+    fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<PauseItem>> {
         let words = Wording::of(game);
         let title = Widget::label(words.paused)
             .with_text_scale(1.8)
             .with_min_size(vec2(15.0, 2.8) * game.theme().text_size);
-        let mut rows = vec![title, Widget::button(Entry::Resume, words.resume)];
+        let mut rows = vec![title, Widget::button(PauseItem::Resume, words.resume)];
         rows.extend(
-            self.items.iter().enumerate().map(|(item, (text, _))| Widget::button(Entry::Own(item), text)),
+            self.items.iter().enumerate().map(|(item, (text, _))| Widget::button(PauseItem::Own(item), text)),
         );
-        rows.push(Widget::button(Entry::Controls, words.controls));
+        rows.push(Widget::button(PauseItem::Controls, words.controls));
         #[cfg(feature = "audio")]
         {
-            let slider = |bus, text| Widget::slider(Entry::Volume(bus), text, game.loudness(bus));
-            rows.push(slider(crate::Bus::EFFECTS, words.effects));
-            rows.extend(self.offers_music.then(|| slider(crate::Bus::MUSIC, words.music)));
+            let slider = |bus, text| Widget::slider(PauseItem::Volume(bus), text, game.loudness(bus));
+            rows.push(slider(crate::audio::Bus::EFFECTS, words.effects));
+            rows.extend(self.offers_music.then(|| slider(crate::audio::Bus::MUSIC, words.music)));
         }
-        rows.extend(self.offers_drop_out.then(|| Widget::button(Entry::Leave, words.drop_out)));
-        rows.extend(self.offers_quit.then(|| Widget::button(Entry::Quit, words.quit)));
+        rows.extend(self.offers_drop_out.then(|| Widget::button(PauseItem::Leave, words.drop_out)));
+        rows.extend(self.offers_quit.then(|| Widget::button(PauseItem::Quit, words.quit)));
         self.menu.show(game, Widget::column(rows).in_panel())
     }
 }
@@ -133,7 +137,7 @@ impl<S: Space> State<S> for PauseMenu {
         }
         #[cfg(feature = "audio")]
         for response in &responses {
-            if let (Entry::Volume(bus), Change::Slid(loudness)) = (response.id, response.change) {
+            if let (PauseItem::Volume(bus), Change::Slid(loudness)) = (response.id, response.change) {
                 game.set_loudness(bus, loudness);
             }
         }
@@ -143,16 +147,16 @@ impl<S: Space> State<S> for PauseMenu {
             return;
         };
         match id {
-            Entry::Controls => {
+            PauseItem::Controls => {
                 self.menu.suspend(game);
                 game.push_state(Rebinding::new(seat));
             }
-            Entry::Own(item) => game.pop_state_replying(self.items.remove(item).1),
-            Entry::Leave => {
+            PauseItem::Own(item) => game.pop_state_replying(self.items.remove(item).1),
+            PauseItem::Leave => {
                 game.players.leave(seat);
                 game.pop_state();
             }
-            Entry::Quit => {
+            PauseItem::Quit => {
                 self.menu.suspend(game);
                 game.push_state(QuitQuestion::new());
             }

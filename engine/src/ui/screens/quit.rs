@@ -1,11 +1,15 @@
 use fanlight_render::glam::vec2;
 
-use super::{Reconnect, Wording};
+use super::{reconnect::Reconnect, wording::Wording};
 use crate::{
-    Button, GameResult, Key, State,
-    game::GameIn,
-    space::Space,
-    ui::{Menu, Response, Widget},
+    base::error::GameResult,
+    game::{GameIn, State},
+    input::{devices::Key, players::Button},
+    spatial::space::Space,
+    ui::{
+        menu::{Menu, Response},
+        widget::Widget,
+    },
 };
 
 /// Asks whether to end the program. Everyone's focus starts on "no".

@@ -1,11 +1,15 @@
 use fanlight_render::glam::vec2;
 
-use super::{Wording, wording::fill};
+use super::wording::{Wording, fill};
 use crate::{
-    Button, GameResult, State,
-    game::GameIn,
-    space::Space,
-    ui::{Change, Menu, Response, Widget},
+    base::error::GameResult,
+    game::{GameIn, State},
+    input::players::Button,
+    spatial::space::Space,
+    ui::{
+        menu::{Change, Menu, Response},
+        widget::Widget,
+    },
 };
 
 const ROWS: usize = 9;
@@ -14,11 +18,11 @@ const ROWS: usize = 9;
 #[derive(Debug)]
 pub struct Rebinding {
     seat: usize,
-    menu: Menu<Entry>,
+    menu: Menu<RebindingItem>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Entry {
+enum RebindingItem {
     Parts,
     Reset,
     Done,
@@ -30,7 +34,7 @@ impl Rebinding {
         Self { seat, menu: Menu::for_player(seat) }
     }
 
-    fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<Entry>> {
+    fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<RebindingItem>> {
         let (theme, words, player) = (game.theme(), Wording::of(game), game.players.get(self.seat));
         let item = |part: &str| {
             let labels: Vec<_> =
@@ -52,11 +56,11 @@ impl Rebinding {
                 .with_text_scale(1.4)
                 .with_color(player.color()),
             Widget::label(hint).with_text_scale(0.8).with_color(theme.faint_text),
-            Widget::list(Entry::Parts, game.players.parts().map(item), ROWS)
+            Widget::list(RebindingItem::Parts, game.players.parts().map(item), ROWS)
                 .with_min_size(vec2(26.0 * theme.text_size, 0.0)),
             Widget::row([
-                Widget::button(Entry::Reset, &words.reset),
-                Widget::button(Entry::Done, &words.done),
+                Widget::button(RebindingItem::Reset, &words.reset),
+                Widget::button(RebindingItem::Done, &words.done),
             ]),
         ];
         self.menu.show(game, Widget::column(rows).in_panel())
@@ -81,7 +85,7 @@ impl<S: Space> State<S> for Rebinding {
                     let part = game.players.parts().nth(index).unwrap_or_default().to_owned();
                     game.players.start_rebinding(self.seat, &part);
                 }
-                (Entry::Reset, _) => game.players.reset_bindings(self.seat),
+                (RebindingItem::Reset, _) => game.players.reset_bindings(self.seat),
                 _ => is_over = true,
             }
         }

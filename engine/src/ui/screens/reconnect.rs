@@ -1,9 +1,13 @@
-use super::{Wording, wording::fill};
+use super::wording::{Wording, fill};
 use crate::{
-    Button, Control, GameResult, Key, PadFamily, Phase, State,
-    game::GameIn,
-    space::Space,
-    ui::{Menu, Widget},
+    base::error::GameResult,
+    game::{GameIn, Phase, State},
+    input::{
+        devices::{Control, Key, PadFamily},
+        players::Button,
+    },
+    spatial::space::Space,
+    ui::{menu::Menu, widget::Widget},
 };
 
 /// The prompt that holds a game while someone's gamepad is unplugged.

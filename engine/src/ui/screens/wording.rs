@@ -1,4 +1,4 @@
-use crate::{game::GameIn, space::Space};
+use crate::{game::GameIn, spatial::space::Space};
 
 /// What the ready-made screens say. Put one in `game.resources` to reword or translate them.
 #[derive(Clone, Debug, PartialEq, Eq)]

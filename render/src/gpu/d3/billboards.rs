@@ -4,14 +4,22 @@ use std::ops::Range;
 
 use super::Step;
 use crate::{
-    Recording, ViewInfo,
-    d3::{DrawList3d, Fog, Veil, Veiled},
     gpu::{
-        GpuError,
-        batch::Area,
-        compose::{Composer, Contents},
-        upload::BLOCK_INSTANCES,
+        d2::{
+            batch::Area,
+            compose::{Composer, Contents},
+            upload::BLOCK_INSTANCES,
+        },
+        device::error::GpuError,
     },
+    list::{
+        d2::{Recording, ViewInfo},
+        d3::{
+            DrawList3d,
+            batch::{TransparentDraw, Veiled},
+        },
+    },
+    resources::d3::environment::Fog,
 };
 
 impl Composer<'_> {
@@ -20,12 +28,12 @@ impl Composer<'_> {
         &mut self,
         (recording, contents, runs): (&Recording<DrawList3d>, &Contents, &[usize]),
         fog: Option<Fog>,
-        veils: &[(usize, &Veil)],
+        veils: &[(usize, &TransparentDraw)],
         sheet: Area,
     ) -> Result<Vec<Step>, GpuError> {
         let (mut instances, mut depths, mut pieces) =
             (Vec::new(), Vec::new(), Vec::<(usize, Range<usize>)>::new());
-        for &(part, Veil { depth, what, .. }) in veils {
+        for &(part, TransparentDraw { depth, what, .. }) in veils {
             let (Veiled::Billboard { position, instances: own }, list) = (what, &recording.parts[part])
             else {
                 continue;

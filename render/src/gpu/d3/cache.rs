@@ -2,7 +2,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::WeakHandle;
+use crate::base::weak::WeakHandle;
 
 /// What the GPU has of some resources. Each is kept until the game has let go of it and a frame has not drawn it.
 pub(super) struct Cache<K, V>(FxHashMap<K, Entry<V>>);

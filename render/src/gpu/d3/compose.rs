@@ -10,16 +10,27 @@ use super::{
     uniforms::{Eye, Scenery},
 };
 use crate::{
-    Recording, ViewInfo,
-    d3::{
-        Batch, BatchKey, Camera3d, DrawList3d, Environment, Material3d, MeshInstance, Surface, Veil, Veiled,
-    },
     gpu::{
-        Cost, GpuError,
-        batch::Area,
-        compose::{Composer, Contents},
-        passes::clear_color,
-        upload::BLOCK_INSTANCES,
+        d2::{
+            batch::Area,
+            compose::{Composer, Contents},
+            passes::clear_color,
+            upload::BLOCK_INSTANCES,
+        },
+        device::error::GpuError,
+        target::frame::Cost,
+    },
+    list::{
+        d2::{Recording, ViewInfo},
+        d3::{
+            DrawList3d,
+            batch::{Batch, BatchKey, MeshInstance, TransparentDraw, Veiled},
+        },
+    },
+    math::d3::Camera3d,
+    resources::d3::{
+        environment::Environment,
+        material::{Material3d, Surface},
     },
 };
 
@@ -95,7 +106,7 @@ impl Composer<'_> {
         let mut steps = Steps::new(Purpose::View { samples, is_mirrored: view.camera.is_mirrored });
         self.draw(stage, &opaque(parts), &mut steps)?;
         steps.list.extend(self.sky(stage, &environment, samples)?);
-        let is_mesh = |(_, veil): &(usize, &Veil)| matches!(veil.what, Veiled::Mesh { .. });
+        let is_mesh = |(_, veil): &(usize, &TransparentDraw)| matches!(veil.what, Veiled::Mesh { .. });
         let runs = contents.as_recorded();
         for veils in DrawList3d::blended(parts).chunk_by(|a, b| is_mesh(a) == is_mesh(b)) {
             if is_mesh(&veils[0]) {
@@ -270,8 +281,8 @@ fn opaque(parts: &[DrawList3d]) -> Vec<Stretch<'_>> {
     stretches.filter(Stretch::is_drawn).collect()
 }
 
-fn blended<'a>(parts: &'a [DrawList3d], veils: &[(usize, &Veil)]) -> Vec<Stretch<'a>> {
-    let stretch = |&(part, veil): &(usize, &Veil)| {
+fn blended<'a>(parts: &'a [DrawList3d], veils: &[(usize, &TransparentDraw)]) -> Vec<Stretch<'a>> {
+    let stretch = |&(part, veil): &(usize, &TransparentDraw)| {
         let (Veiled::Mesh { batch, instance }, list) = (&veil.what, &parts[part]) else { return None };
         let batch = &list.batches[*batch];
         Some(Stretch { list, batch, instances: slice::from_ref(&batch.instances[*instance]) })

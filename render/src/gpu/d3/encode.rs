@@ -9,13 +9,12 @@ use super::{
     uniforms::{Eye, Scenery},
 };
 use crate::{
-    d3::Lighting,
     gpu::{
-        GpuError, Renderer,
-        device::{FORMAT, size_of_texture},
-        pipelines::{Attachment, DEPTH_FORMAT},
-        staging::Staging,
+        d2::pipelines::{Attachment, DEPTH_FORMAT},
+        device::{FORMAT, error::GpuError, size_of_texture, staging::Staging},
+        renderer::Renderer,
     },
+    list::d3::lighting::Lighting,
 };
 
 /// What every 3D pass of a frame uses.

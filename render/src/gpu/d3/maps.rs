@@ -8,14 +8,14 @@ use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat, TextureUsag
 
 use super::cache::Cache;
 use crate::{
-    Color, Filter, PixelRect, Texture,
-    d3::{TextureMap, Wrap3d},
     gpu::{
-        GpuError,
-        device::{FORMAT, Gpu, size_of_texture, texture},
-        images::send,
-        packer::Place,
-        resident::Patch,
+        device::{FORMAT, Gpu, error::GpuError, size_of_texture, texture},
+        images::{packer::Place, resident::Patch, send},
+    },
+    math::{color::Color, d2::PixelRect},
+    resources::{
+        d3::material::{TextureMap, Wrap3d},
+        texture::{Filter, Texture},
     },
 };
 

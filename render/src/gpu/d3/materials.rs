@@ -10,9 +10,13 @@ use super::{
     meshes::filled,
 };
 use crate::{
-    Color, Image, Texture,
-    d3::{Alpha, Material3d, MaterialKey, Surface, TextureMap},
-    gpu::{GpuError, device::Gpu},
+    gpu::device::{Gpu, error::GpuError},
+    math::color::Color,
+    resources::{
+        d3::material::{Alpha, Material3d, MaterialKey, Surface, TextureMap},
+        image::Image,
+        texture::Texture,
+    },
 };
 
 /// How many of a surface's maps hold colors. They come first.

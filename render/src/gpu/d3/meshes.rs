@@ -12,8 +12,8 @@ use super::{
     poses::{number_texture, send_numbers},
 };
 use crate::{
-    d3::{Geometry, Mesh3d},
     gpu::device::Gpu,
+    resources::d3::{geometry::Geometry, mesh::Mesh3d},
 };
 
 /// `Vertex` in `mesh.wgsl`.

@@ -8,11 +8,12 @@ use super::{
     meshes::{Skin, Vertex},
 };
 use crate::{
-    d3::{Alpha, Batch, MeshInstance},
     gpu::{
+        d2::pipelines::depth_state,
         device::{FORMAT, Gpu},
-        pipelines::depth_state,
     },
+    list::d3::batch::{Batch, MeshInstance},
+    resources::d3::material::Alpha,
 };
 
 const SOURCE: &str = concat!(include_str!("mesh.wgsl"), include_str!("surface.wgsl"));

@@ -5,11 +5,8 @@ use rustc_hash::FxHashMap;
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::{
-    d3::{DATA_SIDE, Pose},
-    gpu::{
-        GpuError,
-        device::{Gpu, extent, texture},
-    },
+    gpu::device::{Gpu, error::GpuError, extent, texture},
+    resources::d3::{geometry::DATA_SIDE, pose::Pose},
 };
 
 pub(super) struct Poses {

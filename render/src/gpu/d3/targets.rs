@@ -4,9 +4,12 @@ use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
 
 use crate::gpu::{
-    device::{Gpu, texture},
-    pipelines::DEPTH_FORMAT,
-    scratch::{age, reuse},
+    d2::pipelines::DEPTH_FORMAT,
+    device::{
+        Gpu,
+        scratch::{age, reuse},
+        texture,
+    },
 };
 
 /// Each is listed with how many frames have begun since it was last used.

@@ -5,10 +5,20 @@ use glam::{Mat4, UVec2, Vec4};
 use wgpu::{BindingResource, BufferUsages};
 
 use crate::{
-    Color, ShadowMap, ViewInfo,
-    d3::{Camera3d, Environment, LightKind, Lighting, PlacedLight, Sky, ToneMapping},
-    gpu::{GpuError, device::Gpu, staging::Staging},
-    shading::UNIFORM_BYTES,
+    gpu::device::{Gpu, error::GpuError, staging::Staging},
+    list::{
+        d2::ViewInfo,
+        d3::lighting::{Lighting, PlacedLight},
+        shadow_map::ShadowMap,
+    },
+    math::{color::Color, d3::Camera3d},
+    resources::{
+        d3::{
+            environment::{Environment, Sky, ToneMapping},
+            light::LightKind,
+        },
+        shading::UNIFORM_BYTES,
+    },
 };
 
 /// `Eye` in `mesh.wgsl`.

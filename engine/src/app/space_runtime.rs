@@ -1,0 +1,109 @@
+//! Gives a new game the stock objects, the physics and the renderer's entry point for its space.
+
+use fanlight_render::{Cost, Frame, GpuError, Recording};
+
+#[cfg(feature = "3d")]
+use crate::spatial::space::Space3d;
+use crate::{
+    data::{
+        animation::{AnimationPlayer, Animator, SavedTween},
+        prefab::{Amendments, SavedSleep},
+    },
+    devtools::inspectable::Inspectable,
+    game::GameIn,
+    spatial::space::Space2d,
+};
+
+/// A space that a game can run in. The trait is public only as a part of [`Playable`](super::Playable), and no game can name it.
+pub trait SpaceRuntime: Inspectable {
+    /// Registers the space's stock objects, and adds its physics.
+    fn install(game: &mut GameIn<Self>);
+
+    /// Uploads a view, given the lists of its shadow maps.
+    fn add(
+        frame: &mut Frame,
+        view: &Recording<Self::List>,
+        shadows: &[&Self::List],
+    ) -> Result<Cost, GpuError>;
+}
+
+/// The names that files have for the stock objects never change. A 3D type's is its own without the `3d`.
+macro_rules! register {
+    ($game:ident: $($type:ident)*) => { $($game.register::<$type, _>(stringify!($type).trim_end_matches("3d"));)* };
+}
+
+pub(super) fn install<S: SpaceRuntime>(game: &mut GameIn<S>) {
+    register!(game: AnimationPlayer Animator SavedTween SavedSleep);
+    game.furnish_scenes(|scene| Amendments::register(scene, SavedTween::amend));
+    #[cfg(feature = "audio")]
+    {
+        use crate::audio::{Listener, Speaker};
+        register!(game: Speaker Listener);
+    }
+    S::install(game);
+}
+
+impl SpaceRuntime for Space2d {
+    fn install(game: &mut GameIn<Self>) {
+        use crate::{
+            objects::{
+                AmbientLight, Backdrop, Decals, Emitter, Figure, Fixture, Label, Light, NineSlice, Sprite,
+                Trail,
+                tiles::{TileMap, TileSprite},
+            },
+            ui::EdgeMarker,
+        };
+        register!(game: Sprite NineSlice Backdrop Label Figure Fixture Light AmbientLight Emitter Trail Decals);
+        register!(game: TileMap TileSprite EdgeMarker);
+
+        #[cfg(feature = "aseprite")]
+        {
+            use crate::objects::sprites::AnimatedSprite;
+            register!(game: AnimatedSprite);
+        }
+        #[cfg(feature = "tiled")]
+        {
+            use crate::objects::tiles::{Level, SavedMapChanges};
+            register!(game: Level SavedMapChanges);
+            game.furnish_scenes(|scene| Amendments::register(scene, SavedMapChanges::amend));
+        }
+        #[cfg(feature = "physics")]
+        {
+            use crate::physics::d2::{self, Body, Character, Joint};
+            register!(game: Body Joint Character);
+            d2::install(game);
+        }
+    }
+
+    fn add(frame: &mut Frame, view: &Recording, _: &[&Self::List]) -> Result<Cost, GpuError> {
+        frame.add(view)
+    }
+}
+
+#[cfg(feature = "3d")]
+impl SpaceRuntime for Space3d {
+    fn install(game: &mut GameIn<Self>) {
+        use fanlight_render::d3::{Environment, Lens, Light3d};
+
+        use crate::objects::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model};
+        game.type_registry.use_3d_nodes();
+        register!(game: Model Deformer Billboard Label3d Emitter3d Fixture3d Light3d Environment Lens);
+
+        #[cfg(feature = "gltf")]
+        crate::data::prefab::Prefab::import_with(&game.assets, crate::import::gltf::import);
+        #[cfg(feature = "physics-3d")]
+        {
+            use crate::physics::d3::{self, Body, Character, Joint};
+            register!(game: Body Joint Character);
+            d3::install(game);
+        }
+    }
+
+    fn add(
+        frame: &mut Frame,
+        view: &Recording<Self::List>,
+        shadows: &[&Self::List],
+    ) -> Result<Cost, GpuError> {
+        frame.add_3d(view, shadows)
+    }
+}

@@ -1,0 +1,58 @@
+//! The engine's own state in a scene or a game, which is kept apart from the game's [`Resources`].
+//!
+//! A scene cannot name the layers above it, so their state is stored by type. Each such type is marked as a [`Service`] in the
+//! file that owns it. These are the main ones:
+//!
+//! | Service | Held by | Owner |
+//! |---|---|---|
+//! | The copy of the players, the keyboard and the mouse | Each scene | `game/scene_input.rs` |
+//! | The type registry | Each scene, as a handle to the game's | `data/reflect/registry.rs` |
+//! | Running tweens | Each scene | `data/animation/tween.rs` |
+//! | The physics world | Each scene | `physics` |
+//! | The way to the mixer | Each scene | `audio/requests.rs` |
+//! | Buses and the user's volumes | The game | `audio/bus.rs`, `audio/loudness.rs` |
+
+use std::any::Any;
+
+use super::resources::Resources;
+
+/// Marks a type as the state of one of the engine's features.
+pub(crate) trait Service: Any + Send + Sync {}
+
+/// At most one value of each [`Service`] type.
+#[derive(Default)]
+pub(crate) struct Services(Resources);
+
+impl Services {
+    pub(crate) fn insert<T: Service>(&mut self, service: T) {
+        self.0.insert(service);
+    }
+
+    pub(crate) fn remove<T: Service>(&mut self) -> Option<T> {
+        self.0.remove()
+    }
+
+    pub(crate) fn get<T: Service>(&self) -> Option<&T> {
+        self.0.get()
+    }
+
+    pub(crate) fn get_mut<T: Service>(&mut self) -> Option<&mut T> {
+        self.0.get_mut()
+    }
+
+    pub(crate) fn get_or_default<T: Service + Default>(&mut self) -> &mut T {
+        self.0.get_or_default()
+    }
+
+    /// For a service that the game gives to every scene.
+    #[track_caller]
+    pub(crate) fn expect<T: Service>(&self) -> &T {
+        self.0.expect()
+    }
+
+    /// As [`expect`](Self::expect), to change the service.
+    #[track_caller]
+    pub(crate) fn expect_mut<T: Service>(&mut self) -> &mut T {
+        self.0.expect_mut()
+    }
+}

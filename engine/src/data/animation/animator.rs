@@ -1,0 +1,406 @@
+use std::{collections::BTreeMap, fmt};
+
+use super::{
+    bound::{self, Bound},
+    clip::Animation,
+    machine::{AnimatorLayer, Condition, Crossfade, Parameters, parameter},
+    mix, names,
+    player::NoSuchAnimation,
+};
+use crate::{
+    data::{
+        reflect,
+        reflect::{Value, unknown},
+    },
+    scene::{Component, ContextIn, NodeId, Registration, SceneIn},
+    spatial::space::Space,
+};
+
+/// Chooses and blends [`Animation`]s by parameters, through layers of states.
+///
+/// Whatever share of a property no clip has goes to the value it had before any moved it, so it returns there as they fade out.
+///
+/// ```
+/// use fanlight::{Animation, Animator, AnimatorLayer, Condition, Motion};
+///
+/// # let [idle, walk, run, wave] = [(); 4].map(|()| Animation::default());
+/// let gaits = [(0.0, "idle"), (100.0, "walk"), (300.0, "run")].map(|(speed, clip)| (speed, clip.into()));
+/// let legs = AnimatorLayer::default().with_state("moving", Motion::Axis("speed".into(), gaits.into()));
+/// let arm = AnimatorLayer::default()
+///     .with_mask(["body/arm"])
+///     .with_state("free", Motion::Rest)
+///     .with_state("waving", Motion::Clip("wave".into()))
+///     .with_crossfade("free", "waving", 0.1, [Condition::Trigger("greet".into())])
+///     .with_crossfade("waving", "free", 0.3, [Condition::Finished]);
+///
+/// let mut animator = Animator::new([("idle", idle), ("walk", walk), ("run", run), ("wave", wave)], [legs, arm]);
+/// animator.set("speed", 180.0);
+/// animator.trigger("greet");
+/// ```
+pub struct Animator {
+    /// Multiplies the passing of time.
+    pub speed: f32,
+    clips: BTreeMap<String, Animation>,
+    layers: Vec<AnimatorLayer>,
+    parameters: Parameters,
+    triggers: Vec<String>,
+    /// For each layer, the states that still count, with the present one last.
+    visits: Vec<Vec<Visit>>,
+    run: Option<Run>,
+    /// Those of the one that it was saved or cloned from, by path, until it runs.
+    inherited_rests: BTreeMap<String, Value>,
+    /// The stays that it was given while it had no layers to look their states up in.
+    unplaced_visits: Vec<Vec<NamedVisit>>,
+    is_stale: bool,
+    /// Whether it has parameters that have yet to be checked against its layers.
+    has_new_parameters: bool,
+}
+
+/// A stay in a state.
+#[derive(Clone, Copy)]
+struct Visit {
+    state: usize,
+    /// How many times its clips have been played.
+    phase: f64,
+    /// How much it covers those before it, from 0 to 1.
+    cover: f32,
+    fade_seconds: f32,
+}
+
+/// A [`Visit`] as a property. It goes by the state's name, so it outlasts a change to the layers.
+#[derive(Clone, Default)]
+struct NamedVisit {
+    state: String,
+    phase: f64,
+    cover: f32,
+    fade_seconds: f32,
+}
+
+reflect!(NamedVisit { state, phase, cover, fade_seconds }, blank: Self { cover: 1.0, ..Self::default() });
+
+struct Run {
+    bound: Bound,
+    /// For each layer and channel, whether the one moves the other.
+    masks: Vec<Vec<bool>>,
+    /// What each channel that is being moved was before.
+    rests: Vec<Option<Value>>,
+}
+
+reflect!(Animator {
+    speed,
+    parameters(|it| it.parameters.clone(), |it, parameters| {
+        (it.parameters, it.has_new_parameters) = (parameters, true);
+        Ok(())
+    }),
+    layers(|it| it.layers.clone(), |it, layers| {
+        it.set_layers(layers);
+        Ok(())
+    }),
+    clips(|it| it.clips.clone(), |it, clips| {
+        (it.clips, it.is_stale) = (clips, true);
+        Ok(())
+    }),
+    rests(Self::rests, |it, rests| {
+        it.inherited_rests = rests;
+        Ok(())
+    }),
+    states(Self::named_visits, |it, visits| {
+        it.set_visits(visits);
+        Ok(())
+    }),
+    triggers,
+});
+
+impl Default for Animator {
+    fn default() -> Self {
+        let (clips, layers, parameters, triggers, visits, run, inherited_rests) = Default::default();
+        Self {
+            speed: 1.0,
+            clips,
+            layers,
+            parameters,
+            triggers,
+            visits,
+            run,
+            inherited_rests,
+            unplaced_visits: Vec::new(),
+            is_stale: false,
+            has_new_parameters: false,
+        }
+    }
+}
+
+impl Visit {
+    fn new(state: usize, fade_seconds: f32) -> Self {
+        Self { state, phase: 0.0, cover: if fade_seconds > 0.0 { 0.0 } else { 1.0 }, fade_seconds }
+    }
+}
+
+impl Animator {
+    /// With these clips, by name, and each layer in its first state.
+    pub fn new(
+        clips: impl IntoIterator<Item = (impl Into<String>, Animation)>,
+        layers: impl IntoIterator<Item = AnimatorLayer>,
+    ) -> Self {
+        let mut this = Self {
+            clips: clips.into_iter().map(|(name, clip)| (name.into(), clip)).collect(),
+            ..Self::default()
+        };
+        this.set_layers(layers.into_iter().collect());
+        this
+    }
+
+    /// Sets a parameter. If no layer reads a parameter of that name, the log says so once.
+    pub fn set(&mut self, name: &str, value: f32) {
+        match self.parameters.get_mut(name) {
+            Some(known) => *known = value,
+            None => {
+                self.parameters.insert(name.into(), value);
+                self.has_new_parameters = true;
+            }
+        }
+    }
+
+    /// A parameter, which is 0 until it is set.
+    pub fn get(&self, name: &str) -> f32 {
+        parameter(&self.parameters, name)
+    }
+
+    /// Makes a [`Condition::Trigger`] hold the next time that it is updated.
+    pub fn trigger(&mut self, name: &str) {
+        if !self.triggers.iter().any(|other| other == name) {
+            self.triggers.push(name.into());
+        }
+    }
+
+    /// The state that a layer is in, or is fading to. Layers count from 0.
+    pub fn state(&self, layer: usize) -> Option<&str> {
+        Some(&self.layers.get(layer)?.states[self.visits[layer].last()?.state].0)
+    }
+
+    /// Fades to a state of the first layer that has it, whatever its crossfades say.
+    ///
+    /// # Errors
+    /// If there is no such state.
+    pub fn fade_to(&mut self, state: &str, seconds: f32) -> Result<(), NoSuchAnimation> {
+        let found = self
+            .layers
+            .iter()
+            .enumerate()
+            .find_map(|(number, layer)| Some((number, layer.state_named(state)?)));
+        let names = self.layers.iter().flat_map(|layer| &layer.states).map(|state| &state.0);
+        let (layer, state) = found.ok_or_else(|| NoSuchAnimation(unknown("state", state, names)))?;
+        self.visits[layer].push(Visit::new(state, seconds));
+        Ok(())
+    }
+
+    fn rests(&self) -> BTreeMap<String, Value> {
+        let Some(Run { bound, rests, .. }) = &self.run else { return self.inherited_rests.clone() };
+        bound
+            .channels
+            .iter()
+            .zip(rests)
+            .filter_map(|(channel, rest)| Some((channel.path.clone(), rest.clone()?)))
+            .collect()
+    }
+
+    /// Puts back all that a scene's animators have moved, until their next update, so that no pose is taken for an override.
+    pub(crate) fn let_go<S: Space>(scene: &mut SceneIn<S>) {
+        for handle in Vec::from_iter(scene.iter::<Self>().map(|(handle, _)| handle)) {
+            scene
+                .get_mut(handle)
+                .and_then(|this| this.run.take())
+                .into_iter()
+                .for_each(|mut run| run.show(scene, &[]));
+        }
+    }
+
+    /// Each stays in a state of the same name, if it still has one.
+    fn set_layers(&mut self, layers: Vec<AnimatorLayer>) {
+        let visits = self.named_visits();
+        self.layers = layers;
+        self.is_stale = true;
+        self.set_visits(visits);
+    }
+
+    /// Each layer's visits, by state name. The list is empty while every layer is at the start of its first state.
+    fn named_visits(&self) -> Vec<Vec<NamedVisit>> {
+        if self.layers.is_empty() {
+            return self.unplaced_visits.clone();
+        } else if self
+            .visits
+            .iter()
+            .all(|visits| matches!(visits[..], [] | [Visit { state: 0, phase: 0.0, cover: 1.0, .. }]))
+        {
+            return Vec::new();
+        }
+        let named = |(layer, visits): (&AnimatorLayer, &Vec<Visit>)| {
+            Vec::from_iter(visits.iter().map(|&Visit { state, phase, cover, fade_seconds }| NamedVisit {
+                state: layer.states[state].0.clone(),
+                phase,
+                cover,
+                fade_seconds,
+            }))
+        };
+        self.layers.iter().zip(&self.visits).map(named).collect()
+    }
+
+    /// A layer that has none of the states is put in its first.
+    fn set_visits(&mut self, named: Vec<Vec<NamedVisit>>) {
+        let placed = |(number, layer): (usize, &AnimatorLayer)| {
+            let sound = named
+                .get(number)
+                .into_iter()
+                .flatten()
+                .filter(|it| it.phase.is_finite() && (0.0..=1.0).contains(&it.cover));
+            let mut visits =
+                Vec::from_iter(sound.filter_map(|&NamedVisit { ref state, phase, cover, fade_seconds }| {
+                    Some(Visit { state: layer.state_named(state)?, phase, cover, fade_seconds })
+                }));
+            visits.extend((visits.is_empty() && !layer.states.is_empty()).then(|| Visit::new(0, 0.0)));
+            visits
+        };
+        self.visits = self.layers.iter().enumerate().map(placed).collect();
+        self.unplaced_visits = if self.layers.is_empty() { named } else { Vec::new() };
+    }
+
+    /// Names each parameter and trigger that has been given and that no layer reads.
+    fn check_inputs<S: Space>(&mut self, scene: &SceneIn<S>) {
+        let has_new = std::mem::take(&mut self.has_new_parameters);
+        let parameters = self.parameters.keys().take_while(|_| has_new);
+        let parameters = parameters.filter_map(|name| names::unmatched_parameter(&self.layers, name));
+        let triggers = self.triggers.iter().filter_map(|name| names::unmatched_trigger(&self.layers, name));
+        parameters.chain(triggers).for_each(|cause| scene.warn_once("an Animator ignores an input", &cause));
+    }
+
+    fn bind<S: Space>(&mut self, scene: &SceneIn<S>, node: NodeId) -> Run {
+        for cause in names::unmatched(&self.layers, &self.clips) {
+            scene.warn_once("part of an Animator does nothing", &cause);
+        }
+        let bound = Bound::new(scene, node, &self.clips);
+        let masks = self
+            .layers
+            .iter()
+            .map(|layer| bound.channels.iter().map(|channel| layer.moves(&channel.path)).collect());
+        let inherited = std::mem::take(&mut self.inherited_rests);
+        let rests = bound
+            .channels
+            .iter()
+            .map(|it| it.binding.prepare(scene, node.into(), inherited.get(&it.path)?).ok());
+        Run { masks: masks.collect(), rests: rests.collect(), bound }
+    }
+
+    /// The stay that the first of a layer's crossfades which can be taken begins.
+    fn next_visit(&self, layer: &AnimatorLayer, now: Visit) -> Option<Visit> {
+        let holds = |condition: &Condition| match condition {
+            Condition::Above(name, least) => self.get(name) > *least,
+            Condition::Below(name, most) => self.get(name) < *most,
+            Condition::Trigger(name) => self.triggers.contains(name),
+            Condition::Finished => now.phase.abs() >= 1.0,
+        };
+        let name = &layer.states[now.state].0;
+        let open =
+            layer.crossfades.iter().filter(|it| it.from.as_ref().map_or(it.to != *name, |from| from == name));
+        open.filter(|it| it.when.iter().all(holds))
+            .find_map(|Crossfade { to, seconds, .. }| Some(Visit::new(layer.state_named(to)?, *seconds)))
+    }
+
+    /// Only the clip that counts most in the present state sends its events.
+    fn advance<S: Space>(&mut self, scene: &mut SceneIn<S>, node: NodeId, bound: &Bound) {
+        let step = Some(scene.dt() * self.speed).filter(|step| step.is_finite()).unwrap_or(0.0);
+        for number in 0..self.layers.len() {
+            let layer = &self.layers[number];
+            let next = self.visits[number].last().and_then(|&now| self.next_visit(layer, now));
+            let visits = &mut self.visits[number];
+            visits.extend(next);
+            for (age, visit) in visits.iter_mut().rev().enumerate().filter(|_| step != 0.0) {
+                let weights = layer.states[visit.state].1.weights(&self.parameters);
+                let clips = weights
+                    .iter()
+                    .filter_map(|&(name, weight)| Some((bound.clips.get(name)?, f64::from(weight))));
+                let (length, total) = clips.clone().fold((0.0, 0.0), |(length, total), (clip, weight)| {
+                    (length + clip.length * weight, total + weight)
+                });
+                let before = visit.phase;
+                visit.phase += if length > 0.0 { f64::from(step) * total / length } else { 1.0 };
+                visit.cover = (visit.cover + step.abs() / visit.fade_seconds.max(0.0)).min(1.0);
+                let heaviest = clips.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| age == 0);
+                if let Some((clip, _)) = heaviest.filter(|(clip, _)| {
+                    before == 0.0
+                        || (clip.length > 0.0 && (before < 1.0 || clip.repeat != super::clip::Repeat::Once))
+                }) {
+                    clip.send_events(scene, node, [before, visit.phase].map(|phase| phase * clip.length));
+                }
+            }
+            visits.drain(..visits.iter().rposition(|visit| visit.cover == 1.0).unwrap_or(0));
+        }
+        self.triggers.clear();
+    }
+
+    /// For each channel that a layer moves, the mean of its clips' values and how much of the whole they weigh.
+    fn pose(&self, number: usize, run: &Run) -> Vec<Option<(Value, f32)>> {
+        let (layer, mut pose) = (&self.layers[number], vec![None; run.rests.len()]);
+        let mut left = layer.weight.as_ref().map_or(1.0, |name| self.get(name).clamp(0.0, 1.0));
+        for visit in self.visits[number].iter().rev() {
+            let share = left * visit.cover;
+            left -= share;
+            for (name, weight) in layer.states[visit.state].1.weights(&self.parameters) {
+                let Some(clip) = run.bound.clips.get(name).filter(|_| share > 0.0) else { continue };
+                for (channel, value) in
+                    clip.sample(visit.phase * clip.length).filter(|(channel, _)| run.masks[number][*channel])
+                {
+                    let own = share * weight;
+                    pose[channel] = Some(match pose[channel].take() {
+                        Some((mean, total)) => (mix::blend(&mean, &value, own / (total + own)), total + own),
+                        None => (value, own),
+                    });
+                }
+            }
+        }
+        pose
+    }
+}
+
+impl Run {
+    /// Blends `poses` in turn over the rests. A channel that none of them moves is put back once, and then left alone.
+    fn show<S: Space>(&mut self, scene: &mut SceneIn<S>, poses: &[Vec<Option<(Value, f32)>>]) {
+        for (number, (channel, rest)) in self.bound.channels.iter().zip(&mut self.rests).enumerate() {
+            let mut layers = poses.iter().filter_map(|pose| pose[number].as_ref()).peekable();
+            let base = match layers.peek() {
+                Some(_) => {
+                    Some(rest.get_or_insert_with(|| channel.binding.read(scene).unwrap_or_default()).clone())
+                }
+                None => rest.take(),
+            };
+            let value = base.map(|base| {
+                layers.fold(base, |below, (mean, weight)| mix::blend(&below, mean, weight.min(1.0)))
+            });
+            value.into_iter().for_each(|value| bound::write(scene, &channel.binding, &value));
+        }
+    }
+}
+
+impl<S: Space> Component<S> for Animator {
+    fn register(this: &mut Registration<Self>) {
+        this.update_as_animation();
+    }
+
+    fn tick(&mut self, context: &mut ContextIn<S>) {
+        let node = context.this().id();
+        if let Some(mut outdated) = self.run.take_if(|run| self.is_stale || !run.bound.is_current(context)) {
+            outdated.show(context, &[]);
+        }
+        let mut run = self.run.take().unwrap_or_else(|| self.bind(context, node));
+        self.check_inputs(context);
+        self.advance(context, node, &run.bound);
+        let poses = Vec::from_iter((0..self.layers.len()).map(|layer| self.pose(layer, &run)));
+        run.show(context, &poses);
+        (self.run, self.is_stale) = (Some(run), false);
+    }
+}
+
+impl fmt::Debug for Animator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Animator").field("parameters", &self.parameters).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,99 @@
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use crate::data::reflect;
+
+/// How a value gets from one key to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ease {
+    /// It stays, and then jumps.
+    Step,
+    /// At an even pace.
+    #[default]
+    Linear,
+    /// Along a spline through all the keys, which is at rest at the first and the last.
+    Cubic,
+    /// Slowly at first.
+    In(Easing),
+    /// Slowly at the end.
+    Out(Easing),
+    /// Slowly at both ends.
+    InOut(Easing),
+}
+
+/// The shape of an [`Ease`]'s slow end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Easing {
+    /// The gentlest.
+    Sine,
+    /// The square of the time.
+    Square,
+    /// Its cube.
+    Cube,
+    /// The sharpest.
+    Exponential,
+    /// It overshoots once, by a tenth.
+    Back,
+    /// It swings about its end.
+    Elastic,
+    /// It bounces off its end three times.
+    Bounce,
+}
+
+reflect!(
+    enum Ease {
+        Step,
+        Linear,
+        Cubic,
+        In(shape),
+        Out(shape),
+        InOut(shape),
+    }
+);
+reflect!(
+    enum Easing {
+        Sine,
+        Square,
+        Cube,
+        Exponential,
+        Back,
+        Elastic,
+        Bounce,
+    }
+);
+
+impl Ease {
+    /// How much of the way has been gone after this share of the time. It is exactly 0 and 1 at the ends.
+    pub fn at(self, share: f32) -> f32 {
+        match self {
+            _ if share >= 1.0 => 1.0,
+            _ if share <= 0.0 || share.is_nan() => 0.0,
+            Self::Step => 0.0,
+            Self::Linear => share,
+            Self::Cubic => share * share * (3.0 - 2.0 * share),
+            Self::In(shape) => shape.at(share),
+            Self::Out(shape) => 1.0 - shape.at(1.0 - share),
+            Self::InOut(shape) if share < 0.5 => shape.at(2.0 * share) / 2.0,
+            Self::InOut(shape) => 1.0 - shape.at(2.0 - 2.0 * share) / 2.0,
+        }
+    }
+}
+
+impl Easing {
+    fn at(self, share: f32) -> f32 {
+        match self {
+            Self::Sine => 1.0 - (share * FRAC_PI_2).cos(),
+            Self::Square => share.powi(2),
+            Self::Cube => share.powi(3),
+            Self::Exponential => ((10.0 * share).exp2() - 1.0) / 1023.0,
+            Self::Back => share.powi(2) * (2.7 * share - 1.7),
+            Self::Elastic => Self::Exponential.at(share) * ((1.0 - share) * 3.25 * TAU).cos(),
+            Self::Bounce => {
+                // Four arcs, each twice as wide as the last. The last is cut off at its top.
+                let arc = |(middle, half): (f32, f32)| (half * half - (share * 22.0 - middle).powi(2)) / 64.0;
+                [(1.0, 1.0), (4.0, 2.0), (10.0, 4.0), (22.0, 8.0)].map(arc).into_iter().fold(0.0, f32::max)
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Finds the names in an [`Animator`](super::Animator) that match nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    clip::Animation,
+    machine::{AnimatorLayer, Condition, Motion, covers},
+};
+use crate::data::reflect::unknown;
+
+/// The cause for each clip, state and mask that `layers` name in vain.
+pub(super) fn unmatched(layers: &[AnimatorLayer], clips: &BTreeMap<String, Animation>) -> Vec<String> {
+    let tracks = || clips.values().flat_map(|clip| &clip.tracks).map(|track| &*track.path);
+    let mut causes = Vec::new();
+    for layer in layers {
+        let played = layer.states.iter().flat_map(|state| state.1.clips());
+        causes.extend(
+            played.filter(|&name| !clips.contains_key(name)).map(|name| unknown("clip", name, clips.keys())),
+        );
+
+        let states = || layer.states.iter().map(|state| &state.0);
+        let ends = layer.crossfades.iter().flat_map(|it| it.from.iter().chain([&it.to]));
+        causes.extend(
+            ends.filter(|name| layer.state_named(name).is_none())
+                .map(|name| unknown("state", name, states())),
+        );
+
+        let idle = layer.mask.iter().filter(|mask| !tracks().any(|path| covers(mask, path)));
+        causes.extend(idle.map(|mask| unmatched_mask(mask, tracks())));
+    }
+    causes
+}
+
+/// The cause for a parameter that no layer reads, if none does.
+pub(super) fn unmatched_parameter(layers: &[AnimatorLayer], name: &str) -> Option<String> {
+    let mut known = BTreeSet::new();
+    for layer in layers {
+        known.extend(&layer.weight);
+        for (_, motion) in &layer.states {
+            match motion {
+                Motion::Axis(parameter, _) => _ = known.insert(parameter),
+                Motion::Weights(clips) => known.extend(clips.iter().map(|(_, parameter)| parameter)),
+                Motion::Rest | Motion::Clip(_) => {}
+            }
+        }
+        for condition in layer.crossfades.iter().flat_map(|crossfade| &crossfade.when) {
+            if let Condition::Above(parameter, _) | Condition::Below(parameter, _) = condition {
+                known.insert(parameter);
+            }
+        }
+    }
+    (!known.iter().any(|other| *other == name)).then(|| unknown("parameter", name, known))
+}
+
+/// The cause for a trigger that no crossfade waits for, if none does.
+pub(super) fn unmatched_trigger(layers: &[AnimatorLayer], name: &str) -> Option<String> {
+    let conditions = layers.iter().flat_map(|layer| &layer.crossfades).flat_map(|crossfade| &crossfade.when);
+    let known = conditions.filter_map(|it| if let Condition::Trigger(name) = it { Some(name) } else { None });
+    (!known.clone().any(|other| other == name)).then(|| unknown("trigger", name, BTreeSet::from_iter(known)))
+}
+
+fn unmatched_mask<'a>(mask: &str, tracks: impl Iterator<Item = &'a str>) -> String {
+    let starts = |path: &'a str| path.match_indices(['/', ':']).map(|(end, _)| &path[..end]).chain([path]);
+    let known: BTreeSet<_> = tracks.flat_map(starts).collect();
+
+    // A bone is often given by its name alone, where its whole path is needed.
+    let whole =
+        known.iter().find(|path| path.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(mask)));
+    match whole {
+        Some(whole) => format!("there is no track under the mask `{mask}`. Did you mean `{whole}`?"),
+        None => unknown("track under the mask", mask, known),
+    }
+}

@@ -1,0 +1,156 @@
+use std::{collections::BTreeMap, fmt};
+
+use super::{
+    bound::{self, Bound},
+    clip::{Animation, Repeat},
+};
+use crate::{
+    data::{reflect, reflect::unknown},
+    scene::{Component, ContextIn, Registration},
+    spatial::space::Space,
+};
+
+/// A clip or a state has been asked for by a name that none has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NoSuchAnimation(pub(crate) String);
+
+/// Plays one [`Animation`] at a time, on its node and those below. What a clip has set stays when it ends.
+///
+/// ```
+/// use fanlight::{Animation, AnimationPlayer, Ease, prelude::*};
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let open = Animation::default().with_track("rotation", Ease::Cubic, [(0.0, 0.0), (0.5, 1.5)]);
+/// let door = scene.spawn(AnimationPlayer::default().with_clip("open", open));
+/// scene.get_mut(door).unwrap().play("open")?;
+/// # Ok::<(), fanlight::NoSuchAnimation>(())
+/// ```
+pub struct AnimationPlayer {
+    /// Multiplies the passing of time. Below zero it plays backward.
+    pub speed: f32,
+    clips: BTreeMap<String, Animation>,
+    playing: Option<String>,
+    time: f64,
+    is_finished: bool,
+    bound: Option<Bound>,
+}
+
+reflect!(AnimationPlayer {
+    playing(|it| it.playing.clone(), |it, name| {
+        if it.playing != name {
+            (it.playing, it.time, it.is_finished) = (name, 0.0, false);
+        }
+        Ok(())
+    }),
+    speed,
+    time,
+    clips(|it| it.clips.clone(), |it, clips| {
+        (it.clips, it.bound, it.is_finished) = (clips, None, false);
+        Ok(())
+    }),
+    is_finished,
+});
+
+impl Default for AnimationPlayer {
+    fn default() -> Self {
+        Self { speed: 1.0, clips: BTreeMap::new(), playing: None, time: 0.0, is_finished: false, bound: None }
+    }
+}
+
+impl AnimationPlayer {
+    /// With one more clip.
+    #[must_use]
+    pub fn with_clip(mut self, name: impl Into<String>, clip: Animation) -> Self {
+        self.clips.insert(name.into(), clip);
+        Self { bound: None, ..self }
+    }
+
+    /// Its clips by name: to list those of a model, or to hand them to an [`Animator`](super::Animator).
+    pub fn clips(&self) -> &BTreeMap<String, Animation> {
+        &self.clips
+    }
+
+    /// Plays a clip from its start, or from its end if the speed is below zero. One that is running goes on.
+    ///
+    /// # Errors
+    /// If it has no clip of that name.
+    pub fn play(&mut self, name: &str) -> Result<(), NoSuchAnimation> {
+        let clip =
+            self.clips.get(name).ok_or_else(|| NoSuchAnimation(unknown("clip", name, self.clips.keys())))?;
+        if self.is_finished || self.clip() != Some(name) {
+            let start = if self.speed < 0.0 { clip.duration() } else { 0.0 };
+            self.playing = Some(name.into());
+            self.seek(start);
+        }
+        Ok(())
+    }
+
+    /// Leaves everything as it is now.
+    pub fn stop(&mut self) {
+        self.playing = None;
+    }
+
+    /// Goes to a time of the clip, and sends no event for what it skips.
+    pub fn seek(&mut self, time: f32) {
+        (self.time, self.is_finished) = (time.into(), false);
+    }
+
+    /// The one that it is playing, or has finished.
+    pub fn clip(&self) -> Option<&str> {
+        self.playing.as_deref()
+    }
+
+    /// For how many seconds of the clip's own it has been played, over all its loops.
+    pub fn time(&self) -> f32 {
+        self.time as f32
+    }
+
+    /// Whether a clip that does not repeat has come to its end.
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+}
+
+impl<S: Space> Component<S> for AnimationPlayer {
+    fn register(this: &mut Registration<Self>) {
+        this.update_as_animation();
+    }
+
+    fn tick(&mut self, context: &mut ContextIn<S>) {
+        let (Some(name), false, node) = (&self.playing, self.is_finished, context.this().id()) else {
+            return;
+        };
+        self.bound.take_if(|bound| !bound.is_current(context));
+        let bound = self.bound.get_or_insert_with(|| Bound::new(context, node, &self.clips));
+        let Some(clip) = bound.clips.get(name) else {
+            context.warn_once("an AnimationPlayer plays nothing", &unknown("clip", name, self.clips.keys()));
+            self.is_finished = true;
+            return;
+        };
+        let finite = |number: f64| if number.is_finite() { number } else { 0.0 };
+        let (from, step) = (finite(self.time), finite(f64::from(context.dt()) * f64::from(self.speed)));
+        // One that a file or a path has started backward begins at its end too.
+        let from = if step < 0.0 && from == 0.0 && clip.repeat == Repeat::Once { clip.length } else { from };
+        self.time = from + step;
+        if step != 0.0 {
+            clip.send_events(context, node, [from, self.time]);
+        }
+        if clip.repeat == Repeat::Once || clip.length == 0.0 {
+            self.is_finished = (step > 0.0 && self.time >= clip.length) || (step < 0.0 && self.time <= 0.0);
+            self.time = self.time.clamp(0.0, clip.length);
+        }
+        clip.sample(self.time)
+            .for_each(|(channel, value)| bound::write(context, &bound.channels[channel].binding, &value));
+    }
+}
+
+impl fmt::Debug for AnimationPlayer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AnimationPlayer")
+            .field("clip", &self.playing)
+            .field("time", &self.time)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,229 @@
+use std::{
+    fmt, iter, mem,
+    sync::{Mutex, PoisonError},
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    bound,
+    ease::{Ease, Easing},
+    mix,
+};
+use crate::{
+    base::services::Service,
+    data::{
+        prefab::Amendments,
+        reflect,
+        reflect::{Binding, PropertyError, Value},
+    },
+    scene::{Component, ContextIn, NodeId, NodeRef, SceneIn},
+    spatial::space::Space,
+};
+
+/// A property that is on its way to a value. [`Scene::tween`](SceneIn::tween) starts one.
+pub struct Tween {
+    binding: Binding,
+    /// Read when the delay is over.
+    from: Option<Value>,
+    to: Value,
+    seconds: f32,
+    ease: Ease,
+    /// Below zero during the delay.
+    time: f64,
+}
+
+/// A resource of the scene, in the order they were started.
+#[derive(Default)]
+struct Tweens {
+    all: Vec<Tween>,
+    /// Filled only when a subtree is saved or cloned, which would otherwise cost as much as all the scene's tweens.
+    index: Mutex<TweenIndex>,
+}
+
+impl Service for Tweens {}
+
+/// The numbers of the first `len` tweens, by their nodes.
+#[derive(Default)]
+struct TweenIndex {
+    len: usize,
+    by_node: FxHashMap<NodeId, Vec<usize>>,
+}
+
+impl Tweens {
+    /// The numbers of those on `root` and under it, in order.
+    fn numbers_within<S: Space>(&self, scene: &SceneIn<S>, root: NodeId) -> Vec<usize> {
+        let mut index = self.index.lock().unwrap_or_else(PoisonError::into_inner);
+        for number in mem::replace(&mut index.len, self.all.len())..self.all.len() {
+            if let Some(node) = scene.node(self.all[number].binding.target) {
+                index.by_node.entry(node.id()).or_default().push(number);
+            }
+        }
+        let nodes = scene.node(root).into_iter().flat_map(|root| iter::once(root).chain(root.descendants()));
+        let mut numbers =
+            Vec::from_iter(nodes.filter_map(|node| index.by_node.get(&node.id())).flatten().copied());
+        numbers.sort_unstable();
+        numbers
+    }
+}
+
+impl Tween {
+    /// In place of `Ease::InOut(Easing::Sine)`.
+    pub fn ease(&mut self, ease: Ease) -> &mut Self {
+        self.ease = ease;
+        self
+    }
+
+    /// Starts it this many seconds from now, from whatever the value then is.
+    pub fn delay(&mut self, seconds: f32) -> &mut Self {
+        self.time = -f64::from(seconds.max(0.0));
+        self
+    }
+
+    /// Says whether it goes on.
+    fn show<S: Space>(&mut self, scene: &mut SceneIn<S>) -> bool {
+        let Some(from) = self.from.as_ref().filter(|_| scene.node(self.binding.target).is_some()) else {
+            return self.time <= 0.0;
+        };
+        let share = if self.seconds > 0.0 { self.time as f32 / self.seconds } else { 1.0 };
+        let value = mix::between(from, &self.to, self.ease.at(share))
+            .or_else(|| (share >= 1.0).then(|| self.to.clone()));
+        value.into_iter().for_each(|value| bound::write(scene, &self.binding, &value));
+        share < 1.0
+    }
+}
+
+impl fmt::Debug for Tween {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tween").field("to", &self.to).field("seconds", &self.seconds).finish_non_exhaustive()
+    }
+}
+
+/// # Tweens
+impl<S: Space> SceneIn<S> {
+    /// Moves a [property](Self::property) to a value over some seconds of game time. As it starts, it ends any other tween
+    /// of that property, though those of `position.x` and `position.y` go side by side. It ends with its target, too.
+    ///
+    /// ```
+    /// # use fanlight::{Ease, Easing, prelude::*};
+    /// # let mut test = fanlight::testing::Headless::default();
+    /// # let scene = &mut test.game_mut().scene;
+    /// # let coin = scene.spawn_node(Vec2::ZERO);
+    /// scene.tween(coin, "position.y", -80.0, 0.4)?.ease(Ease::Out(Easing::Back));
+    /// # Ok::<(), fanlight::PropertyError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`set_property`](Self::set_property).
+    pub fn tween(
+        &mut self,
+        node: impl Into<NodeRef>,
+        path: &str,
+        to: impl Into<Value>,
+        seconds: f32,
+    ) -> Result<&mut Tween, PropertyError> {
+        let node = node.into();
+        let binding = Binding::new(self, node, path).map_err(PropertyError::at(path))?;
+        let to = binding.prepare(self, node, &to.into()).map_err(PropertyError::at(path))?;
+        let Tweens { all, .. } = self.services.get_or_default();
+        Ok(all.push_mut(Tween {
+            binding,
+            from: None,
+            to,
+            seconds,
+            ease: Ease::InOut(Easing::Sine),
+            time: 0.0,
+        }))
+    }
+
+    pub(crate) fn advance_tweens(&mut self) {
+        let Some(mut all) = self.services.get_mut().map(|Tweens { all, .. }| mem::take(all)) else { return };
+        let mut starters = FxHashMap::<_, Vec<_>>::default();
+        for (number, tween) in all.iter_mut().enumerate() {
+            tween.time += f64::from(self.dt());
+            if tween.time > 0.0 && tween.from.is_none() {
+                tween.from = tween.binding.read(self);
+                starters
+                    .entry((tween.binding.target, tween.binding.leaf))
+                    .or_default()
+                    .push((number, tween.binding.lane));
+            }
+        }
+        let mut numbers = 0..;
+        all.retain_mut(|tween| {
+            let (number, Binding { target, leaf, lane, .. }) = (numbers.next(), &tween.binding);
+            let rivals = starters.get(&(*target, *leaf)).into_iter().flatten();
+            let successor =
+                rivals.rev().find(|(_, other)| lane.zip(*other).is_none_or(|(one, other)| one == other));
+            (tween.time <= 0.0 || successor.is_none_or(|it| Some(it.0) == number)) && tween.show(self)
+        });
+        self.services.insert(Tweens { all, index: Mutex::default() });
+    }
+}
+
+/// The carrier for a tween of a property of its own node.
+pub(crate) struct SavedTween {
+    path: String,
+    /// Whether the delay is over, so that `from` counts.
+    has_begun: bool,
+    from: Value,
+    to: Value,
+    seconds: f32,
+    ease: Ease,
+    time: f64,
+}
+
+reflect!(
+    SavedTween { path, has_begun, from, to, seconds, ease, time },
+    blank: Self {
+        path: String::new(), has_begun: false, from: Value::None, to: Value::None, seconds: 0.0,
+        ease: Ease::InOut(Easing::Sine), time: 0.0,
+    },
+);
+
+impl SavedTween {
+    pub(crate) fn amend<S: Space>(scene: &SceneIn<S>, amendments: &mut Amendments) -> Result<(), String> {
+        let types = scene.types();
+        let Some(tweens) = scene.services.get::<Tweens>() else { return Ok(()) };
+        let numbers = match amendments.root {
+            Some(root) => tweens.numbers_within(scene, root),
+            None => Vec::from_iter(0..tweens.all.len()),
+        };
+        for number in numbers {
+            let Tween { binding, from, to, seconds, ease, time } = &tweens.all[number];
+            let Some(node) = scene.node(binding.target) else { continue };
+            let Some(path) = binding.path(scene) else { continue };
+            let saved = Self {
+                path,
+                has_begun: from.is_some(),
+                from: from.clone().unwrap_or_default(),
+                to: to.clone(),
+                seconds: *seconds,
+                ease: *ease,
+                time: *time,
+            };
+            amendments.add_carrier(&types, node.id(), &saved);
+        }
+        Ok(())
+    }
+
+    fn restore<S: Space>(&self, scene: &mut SceneIn<S>, node: NodeRef) -> Result<(), String> {
+        let binding = Binding::new(scene, node, &self.path)?;
+        let from = self.has_begun.then(|| binding.prepare(scene, node, &self.from)).transpose()?;
+        let to = binding.prepare(scene, node, &self.to)?;
+        let time = if self.time.is_nan() { 0.0 } else { self.time };
+        let Tweens { all, .. } = scene.services.get_or_default();
+        all.push(Tween { binding, from, to, seconds: self.seconds, ease: self.ease, time });
+        Ok(())
+    }
+}
+
+impl<S: Space> Component<S> for SavedTween {
+    fn on_add(&mut self, context: &mut ContextIn<S>) {
+        let this = context.id();
+        if let Err(cause) = self.restore(context, this.into()) {
+            context.warn_once(&format!("a saved tween of {} cannot go on", self.path), &cause);
+        }
+        context.detach(this);
+    }
+}

@@ -1,0 +1,131 @@
+//! Making a scene's nodes as a template has them.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::{
+    document::PartKey,
+    lost::Lost,
+    template::{Blueprint, Template},
+};
+use crate::{
+    data::reflect::{Link, Properties, Target, TypeInfo, Value},
+    scene::{Keep, NodeId, ObjectId, SceneIn},
+    spatial::space::Space,
+};
+
+/// What stands for one node of a template in a scene. The default stands for nothing.
+#[derive(Clone, Default)]
+pub(super) struct Member {
+    pub(super) node: NodeId,
+    pub(super) objects: SmallVec<[(PartKey, ObjectId); 2]>,
+}
+
+impl Member {
+    /// Itself, or one of its objects, if that is still there.
+    pub(super) fn target<S: Space>(&self, scene: &SceneIn<S>, slot: Option<PartKey>) -> Option<Target> {
+        let target = match slot {
+            None => Target::Node(self.node),
+            Some(slot) => Target::Object(self.objects.iter().find(|object| object.0 == slot)?.1),
+        };
+        scene.node(target).map(|_| target)
+    }
+}
+
+/// `value`, with the members that its links lead to.
+pub(super) fn resolve<'a, S: Space>(
+    scene: &SceneIn<S>,
+    (template, members): (&Template, &[Member]),
+    value: &'a Value,
+) -> Cow<'a, Value> {
+    let mut value = Cow::Borrowed(value);
+    if Link::is_in(&value) {
+        Link::replace_in(value.to_mut(), |address| {
+            let target =
+                template.locate(address).and_then(|(number, slot)| members[number].target(scene, slot));
+            target.map_or(Value::None, Target::to_value)
+        });
+    }
+    value
+}
+
+/// Makes the `members` that stand for nothing, and brings the rest up to date. `nodes` are those of `template`, perhaps changed.
+///
+/// A new root goes under `parent`, or at the top if that finds nothing. With `None` it is left out.
+pub(super) fn build<S: Space>(
+    scene: &mut SceneIn<S>,
+    template: &Template,
+    nodes: &[Blueprint],
+    members: &mut [Member],
+    parent: Option<NodeId>,
+) {
+    let types = scene.types();
+    // Links wait until all that they may lead to is there.
+    let mut later: Vec<(Target, &TypeInfo, &Properties, bool)> = Vec::new();
+    let mut ahead =
+        if parent.is_some() { vec![0] } else { nodes[0].children.iter().rev().copied().collect() };
+    while let Some(number) = ahead.pop() {
+        let Blueprint { parent: above, children, settings, parts, is_removed: false, .. } = &nodes[number]
+        else {
+            continue;
+        };
+        ahead.extend(children.iter().rev());
+        let above = above.map_or(parent.unwrap_or_default(), |above| members[above].node);
+        let member = &mut members[number];
+        let existing = scene.node(member.node).map(|node| node.parent().map(|it| it.id()));
+        match existing {
+            None => {
+                let place = S::Transform::default();
+                member.node = scene.spawn_node_under(above, place).unwrap_or_else(|| scene.spawn_node(place));
+                settings.iter().for_each(|(leaf, value)| {
+                    write(scene, &types.node, Target::Node(member.node), *leaf, value)
+                });
+            }
+            Some(now) => {
+                if number != 0 && now != Some(above) {
+                    scene
+                        .set_parent(member.node, above, Keep::Local)
+                        .expect("its new parent has been put in place first");
+                }
+                later.push((Target::Node(member.node), &types.node, settings, false));
+            }
+        }
+        for part in parts {
+            if let Some(target) = member.target(scene, Some(part.slot())) {
+                later.push((target, &part.info, &part.properties, false));
+            } else if let Some(object) =
+                part.info.attach(scene, member.node, part.properties.iter().filter(|it| !Link::is_in(&it.1)))
+            {
+                member.objects.push((part.slot(), object));
+                later.push((Target::Object(object), &part.info, &part.properties, true));
+            }
+        }
+    }
+    for (target, info, properties, is_new) in later {
+        // Writing a field may reset those after it, so a new object has all that are given from its first link on.
+        let waiting =
+            &properties[properties.iter().position(|it| Link::is_in(&it.1)).unwrap_or(properties.len())..];
+        for leaf in 0..info.leaves.len() {
+            let value = info.value_in(properties, leaf);
+            if !is_new || waiting.iter().any(|property| property.0 == leaf) {
+                let value = resolve(scene, (template, members), value);
+                if Lost::read(scene, info, target, leaf).as_ref() != Some(&value) {
+                    write(scene, info, target, leaf, &value);
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn write<S: Space>(
+    scene: &mut SceneIn<S>,
+    info: &TypeInfo,
+    target: Target,
+    leaf: usize,
+    value: &Value,
+) {
+    if let Err(cause) = info.write(scene, target, leaf, value) {
+        crate::base::warning!("{}.{} is left as it is: {cause}", info.name, info.leaves[leaf].path);
+    }
+}

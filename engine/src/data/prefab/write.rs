@@ -1,0 +1,298 @@
+//! From a document to text, with a line for each property.
+
+use std::{collections::BTreeSet, path::Path};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use fanlight_render::Texture;
+use rustc_hash::FxHashMap;
+
+use super::{
+    VERSION,
+    document::{Content, InstanceChanges, NodeEntry, Part},
+    ids,
+};
+use crate::{
+    assets::Assets,
+    data::reflect::{Link, Opaque, Properties, Reflect, TypeInfo, Types, Value},
+};
+
+const INDENT: &str = "    ";
+/// A value that is made of no more than this many stays on one line.
+const SHORT: usize = 12;
+
+pub(super) struct SceneWriter<'a> {
+    types: std::sync::Arc<Types>,
+    assets: &'a Assets,
+    path: &'a Path,
+    text: String,
+    depth: usize,
+    /// What stands for each asset that has been met, by its address.
+    stand_ins: FxHashMap<usize, Value>,
+    images: Vec<String>,
+    /// Those that have the assets which are named from the top.
+    asset_folders: BTreeSet<String>,
+}
+
+impl<'a> SceneWriter<'a> {
+    pub(super) fn new(assets: &'a Assets, types: std::sync::Arc<Types>, path: &'a Path) -> Self {
+        Self {
+            types,
+            assets,
+            path,
+            text: String::new(),
+            depth: 0,
+            stand_ins: FxHashMap::default(),
+            images: Vec::new(),
+            asset_folders: BTreeSet::new(),
+        }
+    }
+
+    /// An error has the number of the entry.
+    pub(super) fn document(
+        mut self,
+        entries: &[NodeEntry],
+        last_number: u64,
+        physics: Option<Properties>,
+    ) -> Result<String, (usize, String)> {
+        let (types, mut open) = (self.types.clone(), Vec::new());
+        self.open("(");
+        self.line(&format!("version: {VERSION},"));
+        if last_number > ids::highest_number(entries) {
+            self.field("last_id", &last_number.into());
+        }
+        if let Some((info, settings)) = types.physics.as_ref().zip(physics) {
+            let named = |(leaf, value): (usize, Value)| (info.leaves[leaf].path.clone().into(), value);
+            self.field("physics", &Value::Record(settings.into_iter().map(named).collect()));
+        }
+        for (number, entry) in entries.iter().enumerate() {
+            if number > 0 {
+                self.open("(");
+                self.field("id", &Value::from(&*entry.id));
+            }
+            self.entry(entry, &types).map_err(|cause| (number, cause))?;
+            open.push(number);
+            let next = entries.get(number + 1).map(|next| next.parent);
+            if next == Some(number) {
+                self.open("children: [");
+            }
+            while open.len() > 1 && open.last().copied() != next {
+                open.pop();
+                self.close("),");
+                if open.last().copied() != next {
+                    self.close("],");
+                }
+            }
+        }
+        if !self.asset_folders.is_empty() {
+            self.field("asset_folders", &Vec::from_iter(self.asset_folders.iter().cloned()).to_value());
+        }
+        if !self.images.is_empty() {
+            let images =
+                std::mem::take(&mut self.images).into_iter().map(|image| (String::new(), image.into()));
+            self.block("images: [", images, "],");
+        }
+        self.close(")");
+        Ok(self.text)
+    }
+
+    fn entry(&mut self, entry: &NodeEntry, types: &Types) -> Result<(), String> {
+        if !entry.under.is_empty() {
+            self.field("under", &Value::from(&*entry.under));
+        }
+        match &entry.content {
+            Content::Own { settings, parts } => self.node(&types.node, settings, parts),
+            Content::Instance { prefab, changes, .. } => {
+                let prefab = self.plain(&prefab.to_value())?;
+                self.field("prefab", &prefab);
+                let own = changes
+                    .overrides
+                    .iter()
+                    .filter(|it| it.address.node.is_empty() && it.address.object.is_none());
+                let parts = changes.added.iter().filter(|(node, _)| node.is_empty()).map(|(_, part)| part);
+                self.node(&types.node, &own.map(|it| (it.leaf, it.value.clone())).collect(), parts)?;
+                self.changes(changes)
+            }
+        }
+    }
+
+    fn node<'p>(
+        &mut self,
+        info: &TypeInfo,
+        settings: &Properties,
+        parts: impl IntoIterator<Item = &'p Part>,
+    ) -> Result<(), String> {
+        settings.iter().for_each(|(leaf, value)| self.field(&info.leaves[*leaf].path, value));
+        self.parts("objects", parts)
+    }
+
+    fn parts<'p>(&mut self, label: &str, parts: impl IntoIterator<Item = &'p Part>) -> Result<(), String> {
+        let mut parts = parts.into_iter().peekable();
+        if parts.peek().is_none() {
+            return Ok(());
+        }
+        self.open(&format!("{label}: ["));
+        for Part { info, properties, .. } in parts {
+            let mut fields = Vec::new();
+            for (leaf, value) in properties {
+                let path = &info.leaves[*leaf].path;
+                nest(
+                    &mut fields,
+                    path,
+                    self.plain(value).map_err(|cause| format!("{}.{path}: {cause}", info.name))?,
+                );
+            }
+            self.block(
+                &format!("{}(", info.name),
+                fields.into_iter().map(|(name, value)| (format!("{name}: "), value)),
+                "),",
+            );
+        }
+        self.close("],");
+        Ok(())
+    }
+
+    /// All but those of the root's own settings and added objects.
+    fn changes(
+        &mut self,
+        InstanceChanges { overrides, removed, added, order }: &InstanceChanges,
+    ) -> Result<(), String> {
+        let labeled = |key: &str| format!("{}: ", Value::from(if key.is_empty() { "." } else { key }));
+        let mut lines = Vec::new();
+        for change in overrides.iter().filter(|it| !it.address.node.is_empty() || it.address.object.is_some())
+        {
+            lines.push((
+                labeled(&change.path()),
+                self.plain(&change.value).map_err(|cause| format!("{}: {cause}", change.path()))?,
+            ));
+        }
+        let removed = removed.iter().map(|address| (String::new(), address.to_string().into())).collect();
+        let order = order.iter().map(|(node, children)| {
+            (labeled(node), Value::List(children.iter().map(|it| Value::from(&**it)).collect()))
+        });
+        for (open, lines, close) in [
+            ("overrides: {", lines, "},"),
+            ("removed: [", removed, "],"),
+            ("order: {", order.collect(), "},"),
+        ] {
+            if !lines.is_empty() {
+                self.block(open, lines, close);
+            }
+        }
+        let mut added = Vec::from_iter(added.iter().filter(|(node, _)| !node.is_empty()));
+        added.sort_by_key(|(node, _)| node);
+        if !added.is_empty() {
+            self.open("added: {");
+            for group in added.chunk_by(|a, b| a.0 == b.0) {
+                self.parts(&Value::from(&*group[0].0).to_string(), group.iter().map(|(_, part)| part))?;
+            }
+            self.close("},");
+        }
+        Ok(())
+    }
+
+    /// With text in place of its links and its assets.
+    fn plain(&mut self, value: &Value) -> Result<Value, String> {
+        let (mut value, mut result) = (value.clone(), Ok(()));
+        Link::replace_in(&mut value, |address| address.to_string().into());
+        value.for_each_atom(&mut |atom| {
+            if let Value::Opaque(opaque) = atom {
+                *atom = self.stand_in(opaque).map_err(|cause| result = Err(cause)).unwrap_or_default();
+            }
+        });
+        result.map(|()| value)
+    }
+
+    fn stand_in(&mut self, opaque: &Opaque) -> Result<Value, String> {
+        if let Some(known) = self.stand_ins.get(&opaque.address) {
+            return Ok(known.clone());
+        }
+        let value = match (self.assets.name_of(opaque.address), opaque.get::<Texture>()) {
+            (Some(name), _) if !opaque.has_edits => {
+                let reference = self.assets.reference_from(self.path, &name);
+                self.asset_folders.extend(reference.folder);
+                reference.path.into()
+            }
+            (Some(name), None) => {
+                return Err(format!(
+                    "a texture in its {} has been edited, and {name} lacks the change",
+                    opaque.kind
+                ));
+            }
+            (_, Some(texture)) => {
+                self.images.push(BASE64_STANDARD.encode(texture.image().to_png()));
+                Value::Variant("Image".into(), Some((self.images.len() - 1,).to_value().into()))
+            }
+            (None, None) => (opaque.spelled)(opaque)
+                .ok_or_else(|| format!("its {} was made in code, and has no file", opaque.kind))?,
+        };
+        Ok(self.stand_ins.entry(opaque.address).or_insert(value).clone())
+    }
+
+    fn field(&mut self, name: &str, value: &Value) {
+        self.value(&format!("{name}: "), value);
+    }
+
+    fn value(&mut self, label: &str, value: &Value) {
+        let bare = |items: &[Value]| Vec::from_iter(items.iter().map(|item| (String::new(), item.clone())));
+        let (open, lines, close) = match value {
+            _ if is_short(value) => return self.line(&format!("{label}{value},")),
+            Value::Variant(name, Some(inner)) => return self.value(&format!("{label}{name}"), inner),
+            // A row of numbers reads best whole.
+            Value::List(items) if items.iter().all(|item| matches!(item, Value::Int(_))) => {
+                return self.line(&format!("{label}{value},"));
+            }
+            Value::List(items) => ('[', bare(items), "],"),
+            Value::Tuple(items) => ('(', bare(items), "),"),
+            Value::Record(fields) => {
+                ('(', fields.iter().map(|(name, item)| (format!("{name}: "), item.clone())).collect(), "),")
+            }
+            Value::Map(pairs) => {
+                ('{', pairs.iter().map(|(key, item)| (format!("{key}: "), item.clone())).collect(), "},")
+            }
+            atom => return self.line(&format!("{label}{atom},")),
+        };
+        self.block(&format!("{label}{open}"), lines, close);
+    }
+
+    fn block(&mut self, open: &str, lines: impl IntoIterator<Item = (String, Value)>, close: &str) {
+        let mut lines = lines.into_iter().peekable();
+        if lines.peek().is_none() {
+            return self.line(&[open, close].concat());
+        }
+        self.open(open);
+        lines.for_each(|(label, value)| self.value(&label, &value));
+        self.close(close);
+    }
+
+    fn open(&mut self, text: &str) {
+        self.line(text);
+        self.depth += 1;
+    }
+
+    fn close(&mut self, text: &str) {
+        self.depth -= 1;
+        self.line(text);
+    }
+
+    fn line(&mut self, text: &str) {
+        self.text.extend(std::iter::repeat_n(INDENT, self.depth).chain([text, "\n"]));
+    }
+}
+
+fn is_short(value: &Value) -> bool {
+    let count = std::cell::Cell::new(0);
+    !value.any_atom(&|_| count.replace(count.get() + 1) >= SHORT)
+}
+
+/// Adds the leaf at a dotted `path` to a record. Those of one group come one after another.
+fn nest(fields: &mut Vec<(std::borrow::Cow<'static, str>, Value)>, path: &str, value: Value) {
+    let Some((group, rest)) = path.split_once('.') else {
+        return fields.push((path.to_owned().into(), value));
+    };
+    if fields.last().is_none_or(|(name, _)| name != group) {
+        fields.push((group.to_owned().into(), Value::Record(Vec::new())));
+    }
+    if let Some((_, Value::Record(inner))) = fields.last_mut() {
+        nest(inner, rest, value);
+    }
+}

@@ -1,0 +1,89 @@
+//! The copy of the players and the devices that each scene has, so that an object's hooks can read input.
+
+use std::iter;
+
+use super::GameIn;
+use crate::{
+    base::services::Service,
+    input::{
+        devices::{Keyboard, Mouse},
+        players::{Player, Players},
+    },
+    scene::SceneIn,
+    spatial::space::Space,
+};
+
+/// A scene's copy of the game's input, and the rumbles that the scene has asked for.
+pub(super) struct SceneInput {
+    players: Players,
+    keyboard: Keyboard,
+    mouse: Mouse,
+    /// The seat, the strength and the seconds of each rumble.
+    rumbles: Vec<(usize, f32, f32)>,
+}
+
+impl Service for SceneInput {}
+
+impl<S: Space> GameIn<S> {
+    /// A copy of the present input, for a new scene.
+    pub(super) fn copy_input(&self) -> SceneInput {
+        SceneInput {
+            players: self.players.clone(),
+            keyboard: self.keyboard.clone(),
+            mouse: self.mouse,
+            rumbles: Vec::new(),
+        }
+    }
+
+    /// Brings the copies in the top state's scenes up to date, and collects their rumbles.
+    ///
+    /// A tick does this only through [`dispatch_joins`](Self::dispatch_joins). The other callers put scenes on top that have
+    /// missed it.
+    pub(super) fn share_input(&mut self) {
+        let named = self.top.named.iter_mut().map(|(_, scene)| scene);
+        let waiting = self.top.loads.iter_mut().filter_map(|(_, scene)| scene.as_mut());
+        for scene in iter::once(&mut self.scene).chain(named).chain(waiting) {
+            let copy = scene.services.expect_mut::<SceneInput>();
+            self.rumbles.append(&mut copy.rumbles);
+            copy.players.copy_from(&self.players);
+            copy.keyboard.clone_from(&self.keyboard);
+            copy.mouse = self.mouse;
+        }
+    }
+}
+
+/// # Input
+impl<S: Space> SceneIn<S> {
+    /// The players. What a step does to `game.players` shows here after [`Phase::Input`](super::Phase::Input),
+    /// or else when the tick ends.
+    pub fn players(&self) -> &Players {
+        &self.services.expect::<SceneInput>().players
+    }
+
+    /// The player in `seat`.
+    pub fn player(&self, seat: usize) -> Player<'_> {
+        self.players().get(seat)
+    }
+
+    /// The keyboard as this tick sees it.
+    pub fn keyboard(&self) -> &Keyboard {
+        &self.services.expect::<SceneInput>().keyboard
+    }
+
+    /// The mouse as this tick sees it.
+    pub fn mouse(&self) -> &Mouse {
+        &self.services.expect::<SceneInput>().mouse
+    }
+
+    /// Shakes the gamepad of the player in `seat`, if they have one that can, with a `strength` from 0 to 1
+    /// for up to 10 `seconds`.
+    pub fn rumble(&mut self, seat: usize, strength: f32, seconds: f32) {
+        if strength > 0.0 && seconds > 0.0 {
+            self.services.expect_mut::<SceneInput>().rumbles.push((
+                seat,
+                strength.min(1.0),
+                seconds.min(10.0),
+            ));
+        }
+    }
+}

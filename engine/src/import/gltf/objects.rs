@@ -1,0 +1,187 @@
+//! What a model's nodes hold: meshes, skins, cameras and lights.
+
+use fanlight_render::{
+    Color,
+    d3::{Fit, Lens, Light3d, LightKind, least_stretch},
+    glam::{Affine3A, Mat4, Vec3},
+};
+use gltf::json::{
+    self, Index, Node,
+    extensions::scene::khr_lights_punctual::{Light, Type},
+};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Fallible,
+    data::Data,
+    item, known,
+    materials::Materials,
+    meshes,
+    nodes::{Hierarchy, PlacedNode},
+    within,
+};
+use crate::{
+    data::{prefab::Import, reflect::Value},
+    objects::{Deformer, Model},
+};
+
+/// A light that has no range ends where it is this faint.
+const FAINTEST: f32 = 0.004;
+/// A camera that has no far plane sees this many times as far as its near one.
+const DEEPEST_VIEW: f32 = 1e6;
+/// About what a prefab takes for each object, and for each of its joints and weights.
+const OBJECT_BYTES: usize = 2048;
+const ITEM_BYTES: usize = 512;
+
+struct Objects<'a> {
+    data: &'a Data<'a>,
+    hierarchy: &'a Hierarchy,
+    materials: Materials<'a>,
+    /// One for each primitive, by the number of the mesh.
+    models: FxHashMap<usize, Vec<Model>>,
+}
+
+pub(super) fn attach_all(data: &Data, hierarchy: &Hierarchy, import: &mut Import) -> Fallible<()> {
+    let mut objects =
+        Objects { data, hierarchy, materials: Materials::new(data), models: FxHashMap::default() };
+    for (number, node) in data.root.nodes.iter().enumerate() {
+        hierarchy
+            .get(number)
+            .map_or(Ok(()), |placed| objects.attach(node, placed, import))
+            .map_err(within("node", number))?;
+    }
+    Ok(())
+}
+
+/// How many morphs a mesh has.
+pub(super) fn morphs(mesh: &json::Mesh) -> usize {
+    mesh.primitives.iter().flat_map(|it| &it.targets).map(Vec::len).max().unwrap_or(0)
+}
+
+impl Objects<'_> {
+    fn attach(&mut self, node: &Node, placed: &PlacedNode, import: &mut Import) -> Fallible<()> {
+        let root = self.data.root;
+        if let Some(mesh) = node.mesh {
+            self.load(mesh)?;
+            let models = &self.models[&mesh.value()];
+            self.data.reserve(models.len(), OBJECT_BYTES)?;
+            models.iter().for_each(|model| import.attach(placed.number, model, &[]));
+            self.deform(node, &root.meshes[mesh.value()], models, placed, import)?;
+        }
+        if let Some(camera) = node.camera {
+            let lens =
+                lens(item(&root.cameras, camera, "camera")?).map_err(within("camera", camera.value()))?;
+            import.attach(placed.number, &lens, &[]);
+        }
+        if let Some(index) =
+            node.extensions.as_ref().and_then(|it| Some(it.khr_lights_punctual.as_ref()?.light))
+        {
+            let all = root
+                .extensions
+                .as_ref()
+                .and_then(|it| it.khr_lights_punctual.as_ref())
+                .map_or(&[][..], |it| &it.lights);
+            let light =
+                light(item(all, index, "light")?, &placed.world).map_err(within("light", index.value()))?;
+            import.attach(placed.number, &light, &[]);
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, index: Index<json::Mesh>) -> Fallible<()> {
+        if self.models.contains_key(&index.value()) {
+            return Ok(());
+        }
+        let (primitives, mut models) = (&item(&self.data.root.meshes, index, "mesh")?.primitives, Vec::new());
+        for primitive in primitives {
+            let mesh = meshes::mesh(self.data, primitive).map_err(within("mesh", index.value()))?;
+            models.extend(
+                mesh.map(|mesh| self.materials.get(primitive.material).map(|it| Model::new(mesh, it)))
+                    .transpose()?,
+            );
+        }
+        if models.len() < primitives.len() {
+            crate::base::warning!(
+                "{}: the points and lines of mesh {index} are left out",
+                self.data.file.path().display()
+            );
+        }
+        self.models.insert(index.value(), models);
+        Ok(())
+    }
+
+    fn deform(
+        &self,
+        node: &Node,
+        mesh: &json::Mesh,
+        models: &[Model],
+        placed: &PlacedNode,
+        import: &mut Import,
+    ) -> Fallible<()> {
+        let mut weights = Vec::from_iter(
+            node.weights.iter().chain(&mesh.weights).take(1).flatten().copied().take(morphs(mesh)),
+        );
+        weights.resize(morphs(mesh), 0.0);
+        let (mut deformer, mut joints) = (Deformer::default().with_weights(weights), Vec::new());
+        if let Some(index) = node.skin {
+            let skin = item(&self.data.root.skins, index, "skin")?;
+            let needed = models.iter().map(|model| model.mesh.joints()).max().unwrap_or(0);
+            if needed > skin.joints.len() {
+                return Err(format!(
+                    "joint {} is out of range: skin {index} has {}",
+                    needed - 1,
+                    skin.joints.len()
+                )
+                .into());
+            }
+            for &joint in &skin.joints {
+                item(&self.data.root.nodes, joint, "node").map_err(within("skin", index.value()))?;
+                joints.push(
+                    self.hierarchy.get(joint.value()).map_or(Value::None, |joint| import.link(joint.number)),
+                );
+            }
+            let binds = skin
+                .inverse_bind_matrices
+                .map(|it| self.data.read(it, |it| Affine3A::from_mat4(Mat4::from_cols_array(&it))));
+            deformer.inverse_binds =
+                binds.transpose().map_err(within("skin", index.value()))?.unwrap_or_default();
+        }
+        let items = joints.len() + deformer.inverse_binds.len() + deformer.weights.len();
+        self.data.reserve(items, ITEM_BYTES)?;
+        if items > 0 {
+            import.attach(placed.number, &deformer, &[("joints", Value::List(joints))]);
+        }
+        Ok(())
+    }
+}
+
+fn lens(camera: &json::Camera) -> Fallible<Lens> {
+    Ok(match (known(camera.type_, "type")?, &camera.perspective, &camera.orthographic) {
+        (json::camera::Type::Perspective, Some(it), _) => {
+            let lens =
+                Lens::perspective(it.yfov).with_range(it.znear, it.zfar.unwrap_or(it.znear * DEEPEST_VIEW));
+            it.aspect_ratio
+                .map_or(lens.with_fit(Fit::Height, lens.aspect), |aspect| lens.with_fit(Fit::AtLeast, aspect))
+        }
+        (json::camera::Type::Orthographic, _, Some(it)) => Lens::orthographic(2.0 * it.ymag.abs())
+            .with_range(it.znear, it.zfar)
+            .with_fit(Fit::AtLeast, (it.xmag / it.ymag).abs()),
+        _ => return Err("it lacks the settings for its type".into()),
+    })
+}
+
+fn light(light: &Light, world: &Affine3A) -> Fallible<Light3d> {
+    let color = Color::from_linear(Vec3::from(light.color).extend(1.0));
+    // Its range is in meters, where the engine's is scaled with the node.
+    let range = light.range.unwrap_or((light.intensity / FAINTEST).sqrt()) / least_stretch(world).max(1e-6);
+    let mut point = Light3d::point(color, light.intensity, range);
+    match (known(light.type_, "type")?, &light.spot) {
+        (Type::Directional, _) => return Ok(Light3d::directional(color, light.intensity)),
+        (Type::Point, _) => {}
+        (Type::Spot, Some(spot)) => {
+            point.kind = LightKind::Spot(spot.inner_cone_angle, spot.outer_cone_angle)
+        }
+        (Type::Spot, None) => return Err("it lacks its cone".into()),
+    }
+    Ok(point)
+}

@@ -1,0 +1,22 @@
+//! Keyboards, mice and gamepads. Nothing here knows who is playing.
+
+mod control;
+mod event;
+mod key;
+mod keyboard;
+mod mouse;
+mod state;
+mod switches;
+
+pub(crate) use self::{
+    control::KeyNames,
+    mouse::Pointer,
+    state::{ControlSource, Devices},
+};
+pub use self::{
+    control::{Control, MouseButton, Pad, PadFamily},
+    event::{InputEvent, PadId, Rumble},
+    key::Key,
+    keyboard::Keyboard,
+    mouse::Mouse,
+};

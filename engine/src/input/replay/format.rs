@@ -1,0 +1,135 @@
+use fanlight_render::glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::recorded::RecordedValues;
+use crate::{
+    input::{
+        devices::{Control, Key, Pointer},
+        players::{ActionValue, Overrides, SeatEvent},
+    },
+    platform::target::RenderTarget,
+};
+
+pub(super) const FORMAT: &str = "fanlight-replay";
+/// Version 2 adds `ron_values` to the header, and `key_labels` to a tick.
+pub(super) const VERSION: u32 = 2;
+/// No line is longer than this.
+pub(super) const LONGEST_LINE: usize = 1 << 22;
+
+/// What every version starts with.
+#[derive(Serialize, Deserialize)]
+pub(super) struct FormatLabel {
+    pub(super) format: String,
+    pub(super) version: u32,
+}
+
+/// All that a game starts from.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct ReplayHeader {
+    pub(crate) game: String,
+    pub(crate) seed: u64,
+    /// What setup passed through `Game::recorded`.
+    #[serde(flatten)]
+    pub(crate) values: RecordedValues,
+    /// They decide nothing in a replay, but prompts show them.
+    #[serde(with = "as_pairs")]
+    pub(crate) bindings: Overrides,
+}
+
+/// What is different in one tick.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct TickInput {
+    /// More names of actions, which are numbered in the order that the file gives them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) names: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) seats: Vec<SeatEvent>,
+    /// A person's seat, an action and its value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) actions: Vec<(usize, usize, ActionValue)>,
+    /// The same for bots, which act later in the tick.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) bots: Vec<(usize, usize, ActionValue)>,
+    /// The keys and mouse buttons that went down or came up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) buttons: Vec<(Control, bool)>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) text: String,
+    /// The characters on the keys, when the layout is first known or has changed. Prompts show them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) key_labels: Option<Vec<(Key, char)>>,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) wheel: i32,
+    /// How many assets arrive from the background.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) loaded: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pointer: Option<PointerMotion>,
+}
+
+/// Points are the bits of their coordinates, which come back exactly.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum PointerMotion {
+    Left,
+    To {
+        pixel: [u32; 2],
+        size: [u32; 2],
+        window: [u8; 2],
+        under: Option<(usize, [u32; 2])>,
+        aim: Option<[u32; 2]>,
+    },
+}
+
+impl TickInput {
+    pub(crate) fn move_pointer(&mut self, pointer: Option<Pointer>) {
+        let bits = |point: Vec2| point.to_array().map(f32::to_bits);
+        self.pointer = Some(pointer.map_or(PointerMotion::Left, |Pointer { pixel, target, under, aim }| {
+            PointerMotion::To {
+                pixel: bits(pixel),
+                size: target.size.into(),
+                window: [target.window as u8, target.windows as u8],
+                under: under.map(|(view, point)| (view, bits(point))),
+                aim: aim.map(bits),
+            }
+        }));
+    }
+
+    /// Where the pointer is, given where it was.
+    pub(crate) fn pointer(&self, before: Option<Pointer>) -> Option<Pointer> {
+        let point = |bits: [u32; 2]| Vec2::from(bits.map(f32::from_bits));
+        match self.pointer {
+            None => before,
+            Some(PointerMotion::Left) => None,
+            Some(PointerMotion::To { pixel, size, window: [window, windows], under, aim }) => Some(Pointer {
+                pixel: point(pixel),
+                target: RenderTarget {
+                    size: size.map(|side| side.min(1 << 16)).into(),
+                    window: window.into(),
+                    windows: windows.max(1).into(),
+                },
+                under: under.map(|(view, bits)| (view, point(bits))),
+                aim: aim.map(point),
+            }),
+        }
+    }
+}
+
+fn is_zero<T: Default + PartialEq>(number: &T) -> bool {
+    *number == T::default()
+}
+
+/// JSON's own maps take only strings as keys.
+mod as_pairs {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::input::players::Overrides;
+
+    pub(super) fn serialize<S: Serializer>(map: &Overrides, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(map)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Overrides, D::Error> {
+        Vec::deserialize(deserializer).map(Overrides::from_iter)
+    }
+}

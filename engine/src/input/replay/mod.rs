@@ -1,0 +1,15 @@
+//! Saving a game's input to a file, and reading it back.
+//!
+//! A replay is lines of JSON: a header, and then what changed in each tick. Every line is written whole as
+//! its tick begins, so a crash loses at most the last.
+
+mod format;
+mod reader;
+pub(crate) mod recorded;
+mod writer;
+
+pub(crate) use self::{
+    format::{ReplayHeader, TickInput},
+    reader::ReplayReader,
+    writer::ReplayWriter,
+};

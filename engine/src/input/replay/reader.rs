@@ -1,0 +1,107 @@
+use std::{
+    fs::File,
+    io::{BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+use super::format::{FORMAT, FormatLabel, LONGEST_LINE, ReplayHeader, TickInput, VERSION};
+use crate::{
+    base::error::Error,
+    input::players::{ActionValue, Players},
+    platform::text_file,
+};
+
+pub(crate) struct ReplayReader {
+    path: PathBuf,
+    file: BufReader<File>,
+    /// How many lines have been read.
+    lines: u64,
+    /// The tick to come. It is read ahead, so that the game can stop with the last one.
+    next: Result<Option<TickInput>, Error>,
+    names: Vec<String>,
+}
+
+impl ReplayReader {
+    /// Refuses a replay of anything but `game`.
+    pub(crate) fn open(path: &Path, game: &str) -> Result<(Self, ReplayHeader), Error> {
+        let refusal = |cause: String| Error::Replay { path: path.into(), cause };
+        let file = BufReader::new(File::open(path).map_err(|cause| refusal(cause.to_string()))?);
+        let mut reader = Self { path: path.into(), file, lines: 0, next: Ok(None), names: Vec::new() };
+        let line = reader.read_line()?.unwrap_or_default();
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        let label = serde_json::from_slice::<FormatLabel>(line).ok().filter(|label| label.format == FORMAT);
+        let FormatLabel { version, .. } =
+            label.ok_or_else(|| refusal("it is not a Fanlight replay".into()))?;
+        text_file::check_version(version.into(), VERSION).map_err(refusal)?;
+        let header: ReplayHeader = serde_json::from_slice(line).map_err(|cause| reader.damage(cause))?;
+        if header.game != game {
+            return Err(refusal(format!("it is a replay of {:?}, and this is {game:?}", header.game)));
+        }
+        reader.next = reader.read_tick();
+        Ok((reader, header))
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        matches!(self.next, Ok(None))
+    }
+
+    /// The next tick. After the last, nothing changes.
+    pub(crate) fn take(&mut self) -> Result<TickInput, Error> {
+        let Some(mut changes) = std::mem::replace(&mut self.next, Ok(None))? else {
+            return Ok(TickInput::default());
+        };
+        self.names.append(&mut changes.names);
+        self.next = self.read_tick();
+        Ok(changes)
+    }
+
+    /// Fails on an action that the game has not declared.
+    pub(crate) fn set_actions(
+        &self,
+        actions: &[(usize, usize, ActionValue)],
+        players: &mut Players,
+    ) -> Result<(), Error> {
+        for &(seat, number, value) in actions {
+            let name = self.names.get(number).map_or("", String::as_str);
+            let Some(action) = players.action_named(name) else {
+                let cause = format!("it uses the action {name:?}, which this game has not declared");
+                return Err(Error::Replay { path: self.path.clone(), cause });
+            };
+            players.set_value(seat, action, value);
+        }
+        Ok(())
+    }
+
+    fn read_tick(&mut self) -> Result<Option<TickInput>, Error> {
+        while let Some(line) = self.read_line()? {
+            match serde_json::from_slice(&line) {
+                Ok(changes) => return Ok(Some(changes)),
+                Err(_) if line.trim_ascii().is_empty() => {}
+                Err(cause) if line.ends_with(b"\n") => return Err(self.damage(cause)),
+                Err(_) => crate::base::warning!(
+                    "{} was cut short at line {}, and plays up to there",
+                    self.path.display(),
+                    self.lines
+                ),
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_line(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        let mut line = Vec::new();
+        self.lines += 1;
+        match (&mut self.file).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line) {
+            Ok(length) if length > LONGEST_LINE => Err(self.damage("it is longer than 4 MiB")),
+            Ok(length) => Ok((length > 0).then_some(line)),
+            Err(cause) => Err(Error::Replay { path: self.path.clone(), cause: cause.to_string() }),
+        }
+    }
+
+    fn damage(&self, cause: impl ToString) -> Error {
+        // Each line is parsed alone, so the parser's own count of lines would mislead.
+        let cause = cause.to_string();
+        let cause = cause.split(" at line ").next().unwrap_or_default();
+        Error::Replay { path: self.path.clone(), cause: format!("line {} is damaged: {cause}", self.lines) }
+    }
+}

@@ -1,0 +1,124 @@
+//! From a window's events to ours.
+
+mod held_keys;
+mod key_labels;
+
+use fanlight_render::glam::vec2;
+use winit::{
+    event::{KeyEvent, MouseButton as Button, MouseScrollDelta, RawKeyEvent, WindowEvent},
+    event_loop::ActiveEventLoop,
+    keyboard::{Key as LogicalKey, ModifiersState, PhysicalKey},
+    platform::modifier_supplement::KeyEventExtModifierSupplement,
+};
+
+use self::{held_keys::HeldKeys, key_labels::KeyLabels};
+use super::devices::{InputEvent, Key, MouseButton};
+
+/// A touchpad scrolls by pixels. This many make a notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
+
+pub(crate) struct WindowInput {
+    keys: HeldKeys,
+    labels: KeyLabels,
+    modifiers: ModifiersState,
+}
+
+impl WindowInput {
+    /// Also reports what the user's layout calls the keys.
+    pub(crate) fn new(event_loop: &ActiveEventLoop, report: impl FnOnce(InputEvent)) -> Self {
+        let labels = KeyLabels::new(event_loop);
+        report(labels.to_event());
+        Self { keys: HeldKeys::new(cfg!(windows)), labels, modifiers: ModifiersState::empty() }
+    }
+
+    pub(crate) fn translate(
+        &mut self,
+        window: usize,
+        event: WindowEvent,
+        mut report: impl FnMut(InputEvent),
+    ) {
+        match event {
+            WindowEvent::Focused(false) => {
+                self.keys.release_all();
+                report(InputEvent::FocusLost);
+            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                self.translate_key(&event, report)
+            }
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
+                key_of(event.physical_key).into_iter().for_each(|key| self.keys.note_already_down(key));
+            }
+            other => translate_mouse(window, &other, report),
+        }
+    }
+
+    pub(crate) fn translate_raw(&mut self, event: &RawKeyEvent) -> Option<InputEvent> {
+        self.keys.in_raw_input(key_of(event.physical_key)?, event.state.is_pressed())
+    }
+
+    fn translate_key(&mut self, event: &KeyEvent, mut report: impl FnMut(InputEvent)) {
+        let is_down = event.state.is_pressed();
+        if let Some(key) = key_of(event.physical_key) {
+            let character = match event.key_without_modifiers() {
+                LogicalKey::Character(text) => text.parse().ok(),
+                LogicalKey::Dead(accent) => accent,
+                _ => None,
+            };
+            character
+                .and_then(|character| self.labels.observe(key, character))
+                .into_iter()
+                .for_each(&mut report);
+            self.keys.in_window(key, is_down, event.repeat).into_iter().for_each(&mut report);
+        }
+
+        let is_typed = |text: &&str| is_down && (*text == "\u{8}" || !self.is_shortcut(event));
+        if let Some(text) = event.text.as_deref().filter(is_typed) {
+            report(InputEvent::Text(text.into()));
+        }
+    }
+
+    /// Whether the modifiers that are held make a key a shortcut, which types nothing.
+    fn is_shortcut(&self, event: &KeyEvent) -> bool {
+        match (self.modifiers.control_key(), self.modifiers.alt_key()) {
+            _ if self.modifiers.super_key() => true,
+            // Windows takes the two together for AltGr, and Option types characters on macOS.
+            (true, true) => {
+                !cfg!(windows)
+                    || event.text_with_all_modifiers().is_none_or(|text| text.contains(char::is_control))
+            }
+            (false, true) => !cfg!(target_os = "macos"),
+            (has_control, false) => has_control,
+        }
+    }
+}
+
+fn key_of(key: PhysicalKey) -> Option<Key> {
+    if let PhysicalKey::Code(code) = key { Key::from_code(code) } else { None }
+}
+
+fn translate_mouse(window: usize, event: &WindowEvent, mut report: impl FnMut(InputEvent)) {
+    match *event {
+        WindowEvent::CursorMoved { position, .. } => {
+            report(InputEvent::MouseMoved(window, vec2(position.x as f32, position.y as f32)));
+        }
+        WindowEvent::CursorLeft { .. } => report(InputEvent::MouseLeft),
+        WindowEvent::MouseWheel { delta, .. } => report(InputEvent::Wheel(match delta {
+            MouseScrollDelta::LineDelta(_, notches) => notches,
+            MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
+        })),
+        WindowEvent::MouseInput { state, button, .. } => {
+            let button = match button {
+                Button::Left => MouseButton::Left,
+                Button::Right => MouseButton::Right,
+                Button::Middle => MouseButton::Middle,
+                Button::Back => MouseButton::Back,
+                Button::Forward => MouseButton::Forward,
+                Button::Other(_) => return,
+            };
+            report(InputEvent::MouseButton(button, state.is_pressed()));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,11 @@
+//! TODO
+
+pub(super) mod backdrop;
+pub(super) mod decals;
+pub(super) mod figure;
+pub(super) mod label;
+pub(super) mod light;
+pub(super) mod nine_slice;
+pub(super) mod sprite;
+pub(super) mod trail;
+pub(crate) mod variation;

@@ -1,0 +1,104 @@
+//! A sparse store of tiles, by their place in a lattice.
+
+use std::{collections::BTreeMap, iter, sync::Arc};
+
+use fanlight_render::glam::{BVec2, IVec2};
+
+use super::tile::Tile;
+
+const SIDE: i32 = 32;
+
+type Chunk = [[Option<Tile>; SIDE as usize]; SIDE as usize];
+
+/// Clones share their chunks until one is changed.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Cells {
+    /// By row, and then by column.
+    chunks: BTreeMap<(i32, i32), Arc<Chunk>>,
+}
+
+impl Cells {
+    #[cfg(feature = "tiled")]
+    pub(super) fn bytes(&self) -> usize {
+        self.chunks.len() * size_of::<Chunk>()
+    }
+
+    pub(super) fn get(&self, place: IVec2) -> Option<Tile> {
+        let (key, [column, row]) = locate(place);
+        self.chunks.get(&key)?[row][column]
+    }
+
+    /// Returns what was there.
+    pub(super) fn set(&mut self, place: IVec2, tile: Option<Tile>) -> Option<Tile> {
+        let (key, [column, row]) = locate(place);
+        let chunk = match tile {
+            Some(_) => self.chunks.entry(key).or_insert_with(|| Arc::new([[None; _]; _])),
+            None => self.chunks.get_mut(&key)?,
+        };
+        let old = std::mem::replace(&mut Arc::make_mut(chunk)[row][column], tile);
+        if tile.is_none() && chunk.as_flattened().iter().all(Option::is_none) {
+            self.chunks.remove(&key);
+        }
+        old
+    }
+
+    /// Each place that holds something else than in `other`. Chunks that the two share are not looked at.
+    #[cfg(feature = "tiled")]
+    pub(super) fn differences(&self, other: &Self) -> Vec<IVec2> {
+        let mut places = Vec::new();
+        for &key @ (band, x) in
+            self.chunks.keys().chain(other.chunks.keys().filter(|key| !self.chunks.contains_key(key)))
+        {
+            let [own, theirs] = [self, other].map(|cells| cells.chunks.get(&key));
+            if own != theirs {
+                let within = (0..SIDE * SIDE)
+                    .map(|index| IVec2::new(x * SIDE + index % SIDE, band * SIDE + index / SIDE));
+                places.extend(within.filter(|&place| self.get(place) != other.get(place)));
+            }
+        }
+        places
+    }
+
+    /// Calls `visit` with each tile from the `first` place to the `last`, row by row, and from the far end of each
+    /// axis that is `backward`. It looks only at chunks that are there.
+    #[inline]
+    pub(super) fn visit(
+        &self,
+        [first, last]: [IVec2; 2],
+        backward: BVec2,
+        mut visit: impl FnMut(IVec2, Tile),
+    ) {
+        let ((top, left), (bottom, right)) = (locate(first).0, locate(last).0);
+        let mut bands = top..bottom + 1;
+        while !bands.is_empty() && left <= right {
+            let ahead = self.chunks.range((bands.start, i32::MIN)..(bands.end, i32::MIN));
+            let Some((&(band, _), _)) = directed(ahead, backward.y).next() else { return };
+            bands = if backward.y { bands.start..band } else { band + 1..bands.end };
+
+            let chunks = self.chunks.range((band, left)..=(band, right));
+            for row in directed(first.y.max(band * SIDE)..=last.y.min(band * SIDE + SIDE - 1), backward.y) {
+                for (&(_, x), chunk) in directed(chunks.clone(), backward.x) {
+                    let tiles = &chunk[(row - band * SIDE) as usize];
+                    for column in
+                        directed(first.x.max(x * SIDE)..last.x.min(x * SIDE + SIDE - 1) + 1, backward.x)
+                    {
+                        if let Some(tile) = tiles[(column - x * SIDE) as usize] {
+                            visit(IVec2::new(column, row), tile);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The key of a place's chunk, and its column and row in that.
+fn locate(place: IVec2) -> ((i32, i32), [usize; 2]) {
+    let (chunk, within) = (place.div_euclid(IVec2::splat(SIDE)), place.rem_euclid(IVec2::splat(SIDE)));
+    ((chunk.y, chunk.x), within.to_array().map(|it| it as usize))
+}
+
+#[inline]
+fn directed<I: DoubleEndedIterator>(mut items: I, backward: bool) -> impl Iterator<Item = I::Item> {
+    iter::from_fn(move || if backward { items.next_back() } else { items.next() })
+}

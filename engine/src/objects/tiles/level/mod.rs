@@ -1,0 +1,264 @@
+#[cfg(feature = "tiled")]
+mod changes;
+mod nodes;
+#[cfg(feature = "tiled")]
+mod numbering;
+#[cfg(feature = "tiled")]
+mod restore;
+
+use std::{collections::BTreeMap, fmt, mem, sync::Arc};
+
+use fanlight_render::{Filter, Layers, glam::Vec2};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[cfg(feature = "tiled")]
+pub(crate) use self::changes::SavedMapChanges;
+use self::nodes::{MapNode, Role};
+use super::{map::Map, object::MapObject};
+use crate::{
+    assets::Asset,
+    base::error::GameResult,
+    data::{
+        prefab::Prefab,
+        reflect::{Opaque, Reader, Reflect, Value},
+    },
+    scene::{Component, Context, Handle, Keep, NodeId, Scene},
+};
+
+type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync;
+
+/// A [`Map`] in a scene: a node for each layer and each object, named as in the editor and tagged with its class.
+///
+/// Tile layers are [`TileMap`](super::TileMap)s, image layers are [`Backdrop`](crate::Backdrop)s, tile objects are
+/// [`TileSprite`](super::TileSprite)s, and text is [`Label`](crate::Label)s. A layer's custom property `z` is its node's depth.
+/// When the map is reloaded, all of it is made anew. A saved scene holds only what differs from the map.
+///
+/// ```no_run
+/// # use fanlight::prelude::*;
+/// struct Door { key: String }
+/// impl Component for Door {}
+///
+/// # fn setup(game: &mut Game) -> GameResult {
+/// Level::new(game.assets.load("castle.tmx")?)
+///     .with_class("Door", |scene, node, object| {
+///         let key = object.properties.text("key").ok_or("a door needs a key")?;
+///         scene.attach(node, Door { key: key.into() });
+///         Ok(())
+///     })
+///     .spawn(&mut game.scene)?;
+/// # Ok(()) }
+/// ```
+pub struct Level {
+    map: Asset<Map>,
+    classes: Classes,
+    prefabs: BTreeMap<String, Asset<Prefab>>,
+    fixtures: Option<Layers>,
+    filter: Filter,
+    has_parallax: bool,
+    /// Where the level was spawned, which its parallax is measured from.
+    world_position: Vec2,
+    /// All that it has made from the map, parents first.
+    nodes: Vec<MapNode>,
+    /// Whether a property has been changed since they were made.
+    is_stale: bool,
+}
+
+#[derive(Clone)]
+struct Class {
+    make: Arc<Maker>,
+    keeps_usual: bool,
+}
+
+#[derive(Clone, Default)]
+struct Classes(Arc<BTreeMap<String, Class>>);
+
+/// They can be cloned, but not saved.
+impl Reflect for Classes {
+    fn to_value(&self) -> Value {
+        if self.0.is_empty() {
+            Value::None
+        } else {
+            Opaque::wrap(self.clone(), Arc::as_ptr(&self.0).addr(), "closure")
+        }
+    }
+
+    fn from_value(value: &Value, _: &mut Reader) -> Result<Self, String> {
+        let given = if let Value::Opaque(opaque) = value {
+            opaque.get().cloned()
+        } else {
+            (*value == Value::None).then(Self::default)
+        };
+        given.ok_or_else(|| "only `with_class` can give these".into())
+    }
+}
+
+#[cfg(feature = "tiled")]
+crate::reflect!(
+    Level { map, fixtures, filter, has_parallax, prefabs, classes, world_position },
+    blank: {
+        static EMPTY: std::sync::LazyLock<Asset<Map>> = std::sync::LazyLock::new(|| Asset::new(Map::empty()));
+        Self::new(EMPTY.clone())
+    },
+    changed: |this| this.is_stale = true,
+);
+
+impl Level {
+    /// One that shows `map` as the editor does.
+    pub fn new(map: Asset<Map>) -> Self {
+        Self {
+            map,
+            classes: Classes::default(),
+            prefabs: BTreeMap::new(),
+            fixtures: None,
+            filter: Filter::Nearest,
+            has_parallax: true,
+            world_position: Vec2::ZERO,
+            nodes: Vec::new(),
+            is_stale: false,
+        }
+    }
+
+    /// Has `make` add to the node of each object of this class, once that has its usual tile, text or fixture. The
+    /// node is already placed and turned, so the object's [`shape`](MapObject::shape) is in its space.
+    #[must_use]
+    pub fn with_class(
+        self,
+        class: impl Into<String>,
+        make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
+    ) -> Self {
+        self.with_maker(class.into(), Class { make: Arc::new(make), keeps_usual: true })
+    }
+
+    /// The same, on a node that is left empty: for a marker in the editor that the game is to show in its own way.
+    #[must_use]
+    pub fn replacing_class(
+        self,
+        class: impl Into<String>,
+        make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
+    ) -> Self {
+        self.with_maker(class.into(), Class { make: Arc::new(make), keeps_usual: false })
+    }
+
+    fn with_maker(mut self, name: String, class: Class) -> Self {
+        Arc::make_mut(&mut self.classes.0).insert(name, class);
+        self
+    }
+
+    /// Makes each object of this class an instance of `prefab`, placed and turned as the object is. A custom property whose
+    /// name has a dot or a colon, such as `Light.color`, is the path of an override.
+    #[must_use]
+    pub fn with_prefab(mut self, class: impl Into<String>, prefab: Asset<Prefab>) -> Self {
+        self.prefabs.insert(class.into(), prefab);
+        self
+    }
+
+    /// Gives each tile's collision shapes, and each object that is only a shape, a [`Fixture`](crate::Fixture) on
+    /// these layers. The custom properties of an object, a collision shape or a tile can set the fixture's `layer`,
+    /// `friction`, `bounce`, `sensor` and `one_way`.
+    #[must_use]
+    pub fn with_fixtures(self, layers: Layers) -> Self {
+        Self { fixtures: Some(layers), ..self }
+    }
+
+    /// Reads its tiles and images with this filter. The default suits pixel art.
+    #[must_use]
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Leaves every layer in its true place, wherever a view looks.
+    #[must_use]
+    pub fn without_parallax(self) -> Self {
+        Self { has_parallax: false, ..self }
+    }
+
+    /// Puts it on a new top-level node, with all of the map below that.
+    ///
+    /// # Errors
+    /// If what was given for a class fails. The error names the object, and nothing is left in the scene.
+    pub fn spawn(self, scene: &mut Scene) -> GameResult<Handle<Self>> {
+        self.spawn_at(scene, Vec2::ZERO)
+    }
+
+    /// As [`spawn`](Self::spawn), with the map's origin at `position`. Layers with parallax line up as they do in the editor.
+    ///
+    /// # Errors
+    /// As [`spawn`](Self::spawn).
+    pub fn spawn_at(mut self, scene: &mut Scene, position: Vec2) -> GameResult<Handle<Self>> {
+        self.world_position = position;
+        let root = scene.spawn_node(position);
+        self.build(scene, root).inspect_err(|_| _ = scene.destroy(root))?;
+        scene.attach(root, self).ok_or_else(|| "the level's node was destroyed as it was made".into())
+    }
+
+    /// The map as it was last loaded.
+    pub fn map(&self) -> &Asset<Map> {
+        &self.map
+    }
+
+    /// For a reload, or a level that was attached as any component is. There is no one to give an error to.
+    fn rebuild(&mut self, context: &mut Context) {
+        let root = context.this().id();
+        self.build(context, root)
+            .unwrap_or_else(|error| crate::base::warning!("{error}. The level stays as it was"));
+    }
+
+    /// Replaces the nodes that it has with new ones, unless that fails.
+    fn build(&mut self, scene: &mut Scene, root: NodeId) -> GameResult {
+        self.is_stale = false;
+        let nodes = self.make_nodes(scene, root)?;
+        let old = mem::replace(&mut self.nodes, nodes);
+        self.keep_added_nodes(scene, root, &old);
+        old.iter().filter(|it| it.parent.is_none()).for_each(|layer| _ = scene.destroy(layer.node));
+
+        // What a game puts under the level's node is painted over the map.
+        for (position, layer) in self.nodes.iter().filter(|it| it.parent.is_none()).enumerate() {
+            scene.reorder(layer.node, position).ok();
+        }
+        #[cfg(feature = "tiled")]
+        restore::apply(scene, root, &mut self.nodes, &self.map.tileset_starts);
+        Ok(())
+    }
+
+    /// Moves what the game has put on the `old` layers, such as its players, to the new ones.
+    fn keep_added_nodes(&self, scene: &mut Scene, root: NodeId, old: &[MapNode]) {
+        let layers = self.nodes.iter().filter(|it| it.role == Role::Layer);
+        let successors: FxHashMap<_, _> = layers.map(|layer| (&layer.key, layer.node)).collect();
+        for (layer, child) in Self::added_nodes(scene, old) {
+            let parent = successors.get(&layer.key).copied().unwrap_or(root);
+            scene.set_parent(child, parent, Keep::Local).ok();
+        }
+    }
+
+    /// Each node that the game has put on one of the layers among `nodes`, with its layer.
+    fn added_nodes<'a>(scene: &Scene, nodes: &'a [MapNode]) -> Vec<(&'a MapNode, NodeId)> {
+        let made: FxHashSet<_> = nodes.iter().map(|it| it.node).collect();
+        let mut added = Vec::new();
+        for layer in nodes.iter().filter(|it| it.role == Role::Layer) {
+            let children = scene.node(layer.node).into_iter().flat_map(|node| node.children());
+            let own = children.filter(|child| child.is_saved() && !made.contains(&child.id()));
+            added.extend(own.map(|child| (layer, child.id())));
+        }
+        added
+    }
+}
+
+impl Component for Level {
+    fn on_add(&mut self, context: &mut Context) {
+        if self.nodes.is_empty() {
+            self.rebuild(context);
+        }
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        if self.map.refresh() || self.is_stale {
+            self.rebuild(context);
+        }
+    }
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Level").field("classes", &self.classes.0.keys()).finish_non_exhaustive()
+    }
+}

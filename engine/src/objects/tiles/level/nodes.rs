@@ -1,0 +1,244 @@
+//! Makes a level's nodes from its map.
+
+use fanlight_render::{Transform, glam::Vec2};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Level;
+use crate::{
+    base::error::GameResult,
+    objects::tiles::{
+        fixtures::FixtureProperties,
+        instances::{fit_instance, overrides},
+        map::{LayerContent, MapLayer},
+        object::{MapObject, MapShape},
+        sprite::TileSprite,
+    },
+    scene::{NodeId, ObjectId, Scene},
+};
+
+/// A node that a level has made.
+#[cfg_attr(not(feature = "tiled"), expect(dead_code, reason = "only a map from a file can be saved"))]
+pub(super) struct MapNode {
+    /// What a saved scene knows it by, as in `layer 2` or `object 17`. It outlasts changes to the map.
+    pub(super) key: String,
+    pub(super) node: NodeId,
+    /// Its parent's place in the level's list, unless it is an outermost layer.
+    pub(super) parent: Option<usize>,
+    pub(super) role: Role,
+    /// The stock objects that the level has put on it.
+    pub(super) objects: SmallVec<[ObjectId; 2]>,
+    /// Whether it has come from a saved scene.
+    pub(super) is_restored: bool,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Role {
+    Layer,
+    Object,
+    /// An object that is an instance, with the paths that its custom properties override.
+    Instance(Vec<String>),
+}
+
+struct LevelBuilder<'a> {
+    level: &'a Level,
+    scene: &'a mut Scene,
+    root: NodeId,
+    nodes: Vec<MapNode>,
+    /// How many times each key has been asked for. A file that Tiled has not written may repeat an id.
+    uses: FxHashMap<String, usize>,
+}
+
+impl Level {
+    /// Makes all of the map under `root`. If that fails, nothing of it is left.
+    pub(super) fn make_nodes(&self, scene: &mut Scene, root: NodeId) -> GameResult<Vec<MapNode>> {
+        let mut builder =
+            LevelBuilder { level: self, scene, root, nodes: Vec::new(), uses: FxHashMap::default() };
+        let result = self.map.layers.iter().try_for_each(|layer| builder.add_layer(None, layer));
+        if result.is_err() {
+            builder.nodes.iter().for_each(|made| _ = builder.scene.destroy(made.node));
+        } else if !self.classes.0.is_empty() {
+            builder.note_class_nodes();
+        }
+        result.map(|()| builder.nodes)
+    }
+}
+
+impl LevelBuilder<'_> {
+    /// Returns the node's place in the list.
+    fn note(&mut self, key: String, node: NodeId, parent: Option<usize>, role: Role) -> usize {
+        let uses = self.uses.entry(key.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        let key = if *uses == 1 { key } else { format!("{key} #{uses}") };
+        self.nodes.push(MapNode { key, node, parent, role, objects: SmallVec::new(), is_restored: false });
+        self.nodes.len() - 1
+    }
+
+    fn note_objects(&mut self, place: usize) {
+        let made = &mut self.nodes[place];
+        made.objects = self.scene.node(made.node).into_iter().flat_map(|node| node.objects()).collect();
+    }
+
+    /// What a class has put beside its object belongs to the level too.
+    fn note_class_nodes(&mut self) {
+        let known: FxHashSet<_> = self.nodes.iter().map(|it| it.node).collect();
+        for place in 0..self.nodes.len() {
+            let layer =
+                self.scene.node(self.nodes[place].node).filter(|_| self.nodes[place].role == Role::Layer);
+            let children = layer.into_iter().flat_map(|node| node.children()).map(|child| child.id());
+            for child in Vec::from_iter(children.filter(|child| !known.contains(child))) {
+                self.note("class".into(), child, Some(place), Role::Object);
+            }
+        }
+    }
+
+    fn spawn(
+        &mut self,
+        parent: Option<usize>,
+        place: Transform,
+        [name, tag]: [&str; 2],
+        is_visible: bool,
+    ) -> Option<NodeId> {
+        let node =
+            self.scene.spawn_node_under(parent.map_or(self.root, |parent| self.nodes[parent].node), place)?;
+        self.scene.node_mut(node)?.set_name(name).set_tag(tag).set_visible(is_visible);
+        Some(node)
+    }
+
+    fn add_layer(&mut self, parent: Option<usize>, layer: &MapLayer) -> GameResult {
+        let Some(node) = self.spawn_layer(parent, layer) else { return Ok(()) };
+        let key = if layer.id == 0 { format!("layer {}", layer.name) } else { format!("layer {}", layer.id) };
+        let place = self.note(key, node, parent, Role::Layer);
+
+        let Level { fixtures, filter, .. } = *self.level;
+        match &layer.content {
+            LayerContent::Tiles(tiles) => {
+                let mut tiles =
+                    fixtures.into_iter().fold(*tiles.clone(), |tiles, on| tiles.with_fixtures(on));
+                (tiles.tint, tiles.blend, tiles.material) = (layer.tint, layer.blend, layer.material.clone());
+                tiles.filter = filter;
+                self.scene.attach(node, tiles);
+                self.note_objects(place);
+            }
+            LayerContent::Image(None) => {}
+            LayerContent::Image(Some(backdrop)) => {
+                let mut backdrop = backdrop.clone();
+                (backdrop.tint, backdrop.blend, backdrop.material) =
+                    (layer.tint, layer.blend, layer.material.clone());
+                backdrop.filter = filter;
+                // The backdrop would do this itself when it is added, which a save would take for a change.
+                if let Some(mut node) = self.scene.node_mut(node) {
+                    node.set_culled(!backdrop.repeats().any());
+                }
+                self.scene.attach(node, backdrop);
+                self.note_objects(place);
+            }
+            LayerContent::Objects(objects) => {
+                for object @ MapObject { id, name, class, .. } in objects {
+                    self.add_object(place, layer, object).map_err(|cause| {
+                        format!(
+                            "cannot make object {id} ({class} {name:?}) of layer {:?}: {cause}",
+                            layer.name
+                        )
+                    })?;
+                }
+            }
+            LayerContent::Group(layers) => {
+                layers.iter().try_for_each(|inner| self.add_layer(Some(place), inner))?
+            }
+        }
+        Ok(())
+    }
+
+    fn spawn_layer(&mut self, parent: Option<usize>, layer: &MapLayer) -> Option<NodeId> {
+        let scrolls = self.level.has_parallax
+            && layer.parallax != Vec2::ONE
+            && !matches!(layer.content, LayerContent::Group(_));
+        // A node is in its true place for a camera on the world's origin.
+        let shift = if scrolls {
+            (self.level.world_position + self.level.map.parallax_origin) * (layer.parallax - 1.0)
+        } else {
+            Vec2::ZERO
+        };
+        let node =
+            self.spawn(parent, (layer.offset + shift).into(), [&layer.name, &layer.class], layer.is_visible)?;
+        let z = layer.properties.int("z").and_then(|z| z.try_into().ok());
+        self.scene
+            .node_mut(node)?
+            .set_parallax(scrolls.then_some(layer.parallax))
+            .set_z(z.unwrap_or(0))
+            .set_saved(false);
+        Some(node)
+    }
+
+    fn add_object(&mut self, parent: usize, layer: &MapLayer, object: &MapObject) -> GameResult {
+        let key = format!("object {}", object.id);
+        let prefab = self.level.prefabs.get(&object.class);
+        if let Some(node) =
+            prefab.and_then(|prefab| self.scene.instantiate_under(self.nodes[parent].node, prefab))
+        {
+            let paths = overrides(object).map(|(path, _)| path.to_owned()).collect();
+            self.note(key, node, Some(parent), Role::Instance(paths));
+            return fit_instance(self.scene, node, object);
+        }
+
+        let Some(node) =
+            self.spawn(Some(parent), object.transform, [&object.name, &object.class], object.is_visible)
+        else {
+            return Ok(());
+        };
+        let place = self.note(key, node, Some(parent), Role::Object);
+        let class = self.level.classes.0.get(&object.class);
+        if class.is_none_or(|class| class.keeps_usual) {
+            self.fill_object(place, layer, object);
+            self.note_objects(place);
+        }
+        class.map_or(Ok(()), |class| (class.make)(self.scene, node, object))
+    }
+
+    fn fill_object(&mut self, place: usize, layer: &MapLayer, object: &MapObject) {
+        let Level { ref map, fixtures, filter, .. } = *self.level;
+        let node = self.nodes[place].node;
+        let tint = layer.tint.faded(object.opacity);
+
+        match &object.shape {
+            &MapShape::Tile(tile, area) => {
+                let mut sprite = TileSprite::new(map.tileset.clone(), tile, area);
+                (sprite.tint, sprite.blend, sprite.material) = (tint, layer.blend, layer.material.clone());
+                sprite.filter = filter;
+                let solid = fixtures.map(|layers| (sprite.clone(), layers));
+                let is_still = map.tileset.get(tile.id()).is_none_or(|kind| kind.frames.is_empty());
+                if let Some(sprite) = self.scene.attach(node, sprite).filter(|_| is_still) {
+                    self.scene.sleep(sprite);
+                }
+
+                let Some(((sprite, layers), kind)) = solid.zip(map.tileset.get(tile.id())) else { return };
+                let own = object.properties.differences_from(&kind.properties);
+                for (collider, shape) in sprite.colliders_with_shapes() {
+                    FixtureProperties(&[&own, &shape.properties, &kind.properties])
+                        .attach(self.scene, node, collider, layers);
+                }
+            }
+            MapShape::Text(label, position) => {
+                let (mut label, mut style) = (*label.clone(), label.style().clone());
+                style.color = style.color.tinted(tint);
+                label.set_style(style);
+                if let Some(child) = self.scene.spawn_node_under(node, *position) {
+                    self.scene.attach(child, label).into_iter().for_each(|label| self.scene.sleep(label));
+                    let text = self.note(
+                        format!("text of {}", self.nodes[place].key),
+                        child,
+                        Some(place),
+                        Role::Object,
+                    );
+                    self.note_objects(text);
+                }
+            }
+            _ => {
+                let Some(layers) = fixtures else { return };
+                for collider in object.colliders() {
+                    FixtureProperties(&[&object.properties]).attach(self.scene, node, collider, layers);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What the shared files mean in 2D.
+
+pub(super) use fanlight_render::{
+    Transform,
+    glam::{Affine2 as Matrix, Mat2 as Linear, Vec2 as Vector},
+};
+use rapier2d::prelude::Rotation;
+pub(super) use rapier2d::{
+    parry::bounding_volume::BoundingVolume,
+    prelude::{self as rapier, JointAxesMask, JointAxis, Pose},
+};
+
+pub(super) use crate::{
+    game::Game,
+    objects::Fixture,
+    scene::{Context, Node, Scene},
+    spatial::{collision::WorldCollider, space::Space2d as Space},
+};
+
+pub(super) type Spin = f32;
+
+pub(super) const UP: Vector = Vector::NEG_Y;
+pub(super) const METER: f32 = 100.0;
+pub(super) const GRAVITY: Vector = Vector::new(0.0, 980.0);
+pub(super) const STEP_HEIGHT: f32 = 8.0;
+/// Where the x axis of a revolute joint's frame lies in its node.
+pub(super) const HINGE: Vector = Vector::X;
+
+/// The spin that makes `turn` in a second.
+pub(super) fn spin_of(turn: Rotation) -> Spin {
+    turn.angle()
+}
+
+/// `rotation` after a second of `spin`.
+pub(super) fn turned(rotation: Rotation, spin: Spin) -> Rotation {
+    Rotation::new(rotation.angle() + spin)
+}
+
+pub(super) fn laying_x_along(axis: Vector) -> Rotation {
+    Rotation::new(axis.to_angle())
+}
+
+/// The turn of a revolute joint's frame by this angle.
+pub(super) fn hinged(angle: f32) -> Rotation {
+    Rotation::new(angle)
+}
+
+pub(super) fn hinge_angle(turn: Rotation) -> f32 {
+    turn.angle()
+}
+
+/// Does nothing, since a 2D joint has no swing to limit.
+pub(super) fn limit_swing(_: &mut rapier::GenericJoint, _: f32) {}
+
+/// Rapier sweeps every shape that a plane has.
+pub(super) fn step(
+    world: &mut rapier::PhysicsWorld,
+    surfaces: &super::surfaces::Surfaces,
+    events: &dyn rapier::EventHandler,
+) {
+    world.step_with_events(surfaces, events);
+}
+
+/// The normal of each flat face in the world, with points that are spread over it.
+pub(super) fn faces(collider: &rapier::Collider) -> Vec<(Vector, [Vector; 5])> {
+    let of_box = collider.shape().as_cuboid().map(|shape| shape.to_polyline());
+    let corners =
+        of_box.or_else(|| Some(collider.shape().as_convex_polygon()?.points().to_vec())).unwrap_or_default();
+    let face = |index: usize| {
+        let [from, to] = [index, index + 1].map(|end| collider.position() * corners[end % corners.len()]);
+        (
+            (from - to).perp().normalize_or_zero(),
+            [0.01, 0.25, 0.5, 0.75, 0.99].map(|share| from.lerp(to, share)),
+        )
+    };
+    (0..corners.len()).map(face).collect()
+}
+
+/// Every shape is convex, and so is its own one piece.
+pub(super) fn pieces(_: &dyn rapier::Shape, _: rapier::Aabb) -> [Option<rapier::SharedShape>; 1] {
+    [None]
+}
+
+pub(super) fn linear(matrix: Linear) -> Matrix {
+    Matrix::from_mat2(matrix)
+}
+
+pub(super) fn narrow_phase() -> rapier::NarrowPhase {
+    rapier::NarrowPhase::new()
+}

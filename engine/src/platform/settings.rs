@@ -1,0 +1,180 @@
+//! Small files that a game keeps for its user.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::text_file::{self, Comments, Replacement};
+
+/// No file of settings is larger than this.
+const MOST_BYTES: u64 = 1 << 20;
+
+/// Why settings could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
+#[non_exhaustive]
+pub struct SettingsError {
+    /// The file.
+    pub path: PathBuf,
+    /// The line that is wrong, from 1, if one is.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+/// A readable, versioned file of settings, in RON. [`Game::settings_file`](crate::generic::GameIn::settings_file)
+/// gives one in the user's config folder.
+///
+/// Saving replaces it in one step, so a crash leaves the old file or the new. One that cannot be loaded
+/// is never written over, so that its owner can mend it. Comments that someone has typed in the file are kept.
+#[derive(Debug)]
+pub struct SettingsFile {
+    /// With `None` there is nothing to load, and saving does nothing.
+    path: Option<PathBuf>,
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Contents<T> {
+    version: u32,
+    settings: T,
+}
+
+impl SettingsFile {
+    /// The file at `path`, whose format is now at `version`. Raise that when older programs would misread
+    /// it; they then refuse it. Give new fields `#[serde(default)]`, so that older files still load.
+    pub fn new(path: impl Into<PathBuf>, version: u32) -> Self {
+        Self::at(Some(path.into()), version)
+    }
+
+    pub(crate) fn at(path: Option<PathBuf>, version: u32) -> Self {
+        Self { path, version }
+    }
+
+    /// The settings in the file, or `None` if the file is missing or empty.
+    ///
+    /// # Errors
+    /// If it cannot be read, is over 1 MiB, does not hold a `T`, or is of a newer version.
+    pub fn load<T: DeserializeOwned>(&self) -> Result<Option<T>, SettingsError> {
+        let Some(path) = &self.path else { return Ok(None) };
+        path.parent().into_iter().for_each(text_file::remove_abandoned_drafts);
+        let (text, error) = text_file::decode_lossily(&read(path)?);
+        match error.map(|error| not_text(path, error)) {
+            Some(error) if text_file::has_lost_more_than_comments(&text) => return Err(error),
+            // The settings themselves are whole. A save is refused, since it would damage the comment.
+            Some(error) => crate::base::warning!("{error}"),
+            None => {}
+        }
+        parse(path, &text, self.version)
+    }
+
+    /// Replaces all of the settings, and makes the file's folder if need be. To keep what another running copy of the game has
+    /// saved, use [`update`](Self::update).
+    ///
+    /// # Errors
+    /// If the file is read-only or cannot be written, or what it holds now cannot be loaded.
+    pub fn save<T: Serialize + DeserializeOwned>(&self, settings: &T) -> Result<(), SettingsError> {
+        let Some(path) = &self.path else { return Ok(()) };
+        self.rewrite(path, |_: Option<T>| settings).map(drop)
+    }
+
+    /// Loads the settings, passes them to `change`, saves them and returns them. A missing file gives the default. The file is
+    /// locked meanwhile, so two running copies of a game keep each other's changes.
+    ///
+    /// ```
+    /// # let mut test = fanlight::testing::Headless::default();
+    /// # let game = test.game_mut();
+    /// let scores = game.settings_file("scores", 1).update(|scores: &mut Vec<u32>| scores.push(1200))?;
+    /// assert!(scores.contains(&1200));
+    /// # Ok::<(), fanlight::SettingsError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`save`](Self::save).
+    pub fn update<T: Serialize + DeserializeOwned + Default>(
+        &self,
+        change: impl FnOnce(&mut T),
+    ) -> Result<T, SettingsError> {
+        let changed = |stored: Option<T>| {
+            let mut settings = stored.unwrap_or_default();
+            change(&mut settings);
+            settings
+        };
+        match &self.path {
+            Some(path) => self.rewrite(path, changed),
+            None => Ok(changed(None)),
+        }
+    }
+
+    fn rewrite<Old: DeserializeOwned, New: Serialize>(
+        &self,
+        path: &Path,
+        change: impl FnOnce(Option<Old>) -> New,
+    ) -> Result<New, SettingsError> {
+        let with_advice = |error: SettingsError| SettingsError {
+            cause: error.cause + ". Mend the file or delete it",
+            ..error
+        };
+        let replacement = Replacement::begin(path).map_err(|cause| failure(path, cause))?;
+        let old_text =
+            text_file::decode(&read(path).map_err(with_advice)?).map_err(|error| not_text(path, error))?;
+        let settings = change(parse(path, &old_text, self.version).map_err(with_advice)?);
+
+        let style = ron::ser::PrettyConfig::new().compact_arrays(true).new_line("\n");
+        let text =
+            ron::ser::to_string_pretty(&Contents { version: self.version, settings: &settings }, style);
+        let text = Comments::of(&old_text).added_to(text.map_err(|cause| failure(path, cause))? + "\n");
+        if text.len() as u64 > MOST_BYTES {
+            return Err(failure(path, "the settings would take more than 1 MiB"));
+        }
+        replacement.finish(text.as_bytes()).map_err(|cause| failure(path, cause))?;
+        Ok(settings)
+    }
+}
+
+/// Makes in `stored` only the changes that lead from `before` to `after`.
+pub(crate) fn apply_changes<K: Ord + Clone, V: PartialEq + Clone>(
+    stored: &mut BTreeMap<K, V>,
+    before: &BTreeMap<K, V>,
+    after: &BTreeMap<K, V>,
+) {
+    stored.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
+    let changed = after.iter().filter(|&(key, value)| before.get(key) != Some(value));
+    stored.extend(changed.map(|(key, value)| (key.clone(), value.clone())));
+}
+
+fn failure(path: &Path, cause: impl ToString) -> SettingsError {
+    SettingsError { path: path.into(), line: None, cause: cause.to_string() }
+}
+
+fn not_text(path: &Path, error: text_file::TextError) -> SettingsError {
+    SettingsError { line: error.line, ..failure(path, error.cause) }
+}
+
+/// A missing file has no bytes.
+fn read(path: &Path) -> Result<Vec<u8>, SettingsError> {
+    let mut bytes = Vec::new();
+    match fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        Err(cause) => Err(failure(path, cause)),
+        Ok(length) if length as u64 > MOST_BYTES => Err(failure(path, "it is larger than 1 MiB")),
+        Ok(_) => Ok(bytes),
+    }
+}
+
+fn parse<T: DeserializeOwned>(path: &Path, text: &str, newest: u32) -> Result<Option<T>, SettingsError> {
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    text_file::refuse_newer(text, newest).map_err(|cause| failure(path, cause))?;
+    let contents = ron::from_str::<Contents<T>>(text);
+    contents
+        .map(|contents| Some(contents.settings))
+        .map_err(|error| SettingsError { line: Some(error.span.end.line), ..failure(path, error.code) })
+}

@@ -1,0 +1,65 @@
+//! Hears the system's requests to end the program, so that a game can save first.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::sync::{
+    Once,
+    atomic::{AtomicBool, AtomicUsize, Ordering},
+};
+
+#[cfg(unix)]
+use self::unix::listen;
+#[cfg(windows)]
+use self::windows::listen;
+
+/// Signals belong to the whole process, and so does this.
+static STATE: Requests = Requests { games: AtomicUsize::new(0), is_requested: AtomicBool::new(false) };
+
+/// The number of running games, and whether the system has asked them to end.
+struct Requests {
+    games: AtomicUsize,
+    is_requested: AtomicBool,
+}
+
+impl Requests {
+    fn has_games(&self) -> bool {
+        self.games.load(Ordering::SeqCst) > 0
+    }
+
+    /// Asks the running games to end. Returns false if there are none, or they have been asked before.
+    fn request(&self) -> bool {
+        self.has_games() && !self.is_requested.swap(true, Ordering::SeqCst)
+    }
+}
+
+/// While one of these lives, the first request to end the program is only noted.
+pub(crate) struct Termination(());
+
+impl Termination {
+    pub(crate) fn watch() -> Self {
+        static LISTENING: Once = Once::new();
+
+        if STATE.games.fetch_add(1, Ordering::SeqCst) == 0 {
+            STATE.is_requested.store(false, Ordering::SeqCst);
+        }
+        LISTENING.call_once(|| {
+            if let Err(cause) = listen() {
+                crate::base::warning!("the game cannot save when the system ends it: {cause}");
+            }
+        });
+        Self(())
+    }
+
+    pub(crate) fn is_requested(&self) -> bool {
+        STATE.is_requested.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Termination {
+    fn drop(&mut self) {
+        STATE.games.fetch_sub(1, Ordering::SeqCst);
+    }
+}

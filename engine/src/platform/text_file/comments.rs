@@ -1,0 +1,137 @@
+//! Carries the comments of a RON file over to the text that replaces it.
+//!
+//! A comment stays with the value that it is above or beside. If that value is gone, the comment goes above the nearest
+//! enclosing value that is left.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    outline::{Outline, OutlineElement, Position},
+    tokens::{TokenKind, tokens},
+};
+
+const INDENT: &str = "    ";
+
+/// The comments of a file, with the file's structure.
+#[derive(Default)]
+pub(crate) struct Comments(Outline);
+
+/// What tells an element from its siblings.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    Label(&'a str),
+    Name(&'a str),
+    Head(&'a str),
+}
+
+/// What is added around one line of the new text.
+#[derive(Default)]
+struct Additions<'a> {
+    /// Each comment, with any indentation beyond the line's own.
+    above: Vec<(&'static str, &'a str)>,
+    at_end: Option<&'a str>,
+    below: Vec<&'a str>,
+}
+
+impl Comments {
+    pub(crate) fn of(text: &str) -> Self {
+        let has_comments = tokens(text).any(|token| token.kind == TokenKind::Comment);
+        Self(if has_comments { Outline::of(text) } else { Outline::default() })
+    }
+
+    /// Adds the comments to `text`, in which no string may span two lines.
+    pub(crate) fn added_to(&self, text: String) -> String {
+        if self.0.comments.is_empty() {
+            return text;
+        }
+        let mut additions = self.additions(&Outline::of(&text).elements);
+
+        let mut commented = String::new();
+        for (number, line) in text.lines().enumerate() {
+            let Additions { above, at_end, below } = additions.remove(&number).unwrap_or_default();
+            let indent = &line[..line.len() - line.trim_start().len()];
+            for (deeper, comment) in above {
+                commented.extend([indent, deeper, comment, "\n"]);
+            }
+            commented.push_str(line);
+            commented.extend(at_end.into_iter().flat_map(|comment| [" ", comment]));
+            commented.push('\n');
+            commented.extend(below.into_iter().flat_map(|comment| [comment, "\n"]));
+        }
+        commented
+    }
+
+    /// By line of the text that has the `new` elements.
+    fn additions(&self, new: &[OutlineElement]) -> BTreeMap<usize, Additions<'_>> {
+        let old = &self.0.elements;
+        let counterparts = counterparts(old, new);
+
+        let mut additions = BTreeMap::<usize, Additions>::new();
+        for comment in &self.0.comments {
+            let mut element = comment.element;
+            let mut position = comment.position;
+            let &OutlineElement { first_line, last_line, .. } = loop {
+                match counterparts[element] {
+                    Some(counterpart) => break &new[counterpart],
+                    None => element = old[element].parent,
+                }
+                position = Position::Above;
+            };
+
+            let text = comment.text.as_str();
+            let is_at_start = matches!(position, Position::Above | Position::EndOfFirstLine);
+            let line = additions.entry(if is_at_start { first_line } else { last_line }).or_default();
+            match position {
+                Position::AboveClosingBracket if first_line < last_line => line.above.push((INDENT, text)),
+                Position::Above | Position::AboveClosingBracket => line.above.push(("", text)),
+                Position::Below => line.below.push(text),
+                // A line comment would swallow a second comment on its line.
+                Position::EndOfFirstLine | Position::EndOfLastLine => {
+                    line.above.extend(line.at_end.replace(text).map(|earlier| ("", earlier)));
+                }
+            }
+        }
+        additions
+    }
+}
+
+/// For each old element, the new element that stands for the same thing. The outermost always has one.
+fn counterparts(old: &[OutlineElement], new: &[OutlineElement]) -> Vec<Option<usize>> {
+    // A scene's nodes have ids in quotes, which follow a node to another parent.
+    let mut by_id = FxHashMap::default();
+    for (number, element) in new.iter().enumerate() {
+        if let Some(id) = element.id.as_deref().filter(|id| id.starts_with('"')) {
+            by_id.entry(id).and_modify(|unique| *unique = None).or_insert(Some(number));
+        }
+    }
+    let by_place: FxHashMap<_, _> = places(new).zip(1..).collect();
+
+    let mut counterparts = vec![Some(0)];
+    for (element, (parent, identity, rank)) in old[1..].iter().zip(places(old)) {
+        let with_id = |id: &Option<String>| *by_id.get(id.as_deref()?)?;
+        let in_place = || by_place.get(&(counterparts[parent]?, identity, rank)).copied();
+        let is_removed = element.label.is_empty()
+            && element.id.as_deref().is_some_and(|id| id.starts_with('"') && !by_id.contains_key(id));
+        // A node that was typed without an id is saved with its name as its id.
+        let counterpart = with_id(&element.id).or_else(in_place).or_else(|| with_id(&element.name));
+        counterparts.push(counterpart.filter(|_| !is_removed));
+    }
+    counterparts
+}
+
+/// For each element but the outermost: its parent, its identity, and how many earlier siblings share that identity.
+fn places(elements: &[OutlineElement]) -> impl Iterator<Item = (usize, Identity<'_>, usize)> {
+    let mut counts = FxHashMap::default();
+    elements[1..].iter().map(move |element| {
+        let identity = match &element.name {
+            _ if !element.label.is_empty() => Identity::Label(&element.label),
+            Some(name) => Identity::Name(name),
+            None => Identity::Head(&element.head),
+        };
+        let count = counts.entry((element.parent, identity)).or_insert(0);
+        *count += 1;
+        (element.parent, identity, *count - 1)
+    })
+}

@@ -1,0 +1,168 @@
+//! The contract, in three dimensions.
+
+use std::any::{Any, type_name};
+
+use fanlight_render::d3::{Aabb, DrawList3d};
+
+use super::context::ContextIn;
+use crate::{
+    scene::{
+        SceneIn,
+        storage::{
+            adapter::{Attach, ObjectAdapter, WithBounds},
+            extent,
+            handle::{Handle, NodeId},
+            registration::Registration,
+        },
+    },
+    spatial::{collision::Collider3d, space::Space3d},
+};
+
+/// A 3D world: nodes, the [`GameObject3d`]s on them, and resources.
+pub type Scene3d = SceneIn<Space3d>;
+/// What a hook of a 3D object is given: the whole [`Scene3d`], and its own place in it.
+pub type Context3d<'a> = ContextIn<'a, Space3d>;
+
+/// A [`GameObject`](crate::scene::GameObject) of a 3D scene. The contract is the same, and so are the times that its hooks run at.
+///
+/// ```
+/// use fanlight::{d3::*, prelude::*};
+///
+/// struct Planet {
+///     angle: f32,
+///     mesh: Mesh3d,
+///     material: Material3d,
+/// }
+///
+/// impl GameObject3d for Planet {
+///     fn update(&mut self, dt: f32) {
+///         self.angle += dt;
+///     }
+///
+///     fn draw(&self, list: &mut DrawList3d) {
+///         list.rotate(Quat::from_rotation_y(self.angle));
+///         list.mesh(&self.mesh, &self.material);
+///     }
+///
+///     fn bounds(&self) -> Aabb {
+///         self.mesh.bounds()
+///     }
+/// }
+/// ```
+pub trait GameObject3d: Any + Send + Sync {
+    /// Advances by `dt` seconds, once a tick.
+    fn update(&mut self, dt: f32) {
+        let _ = dt;
+    }
+
+    /// Records the object, for each view and each shadow map that may see it. It only reads, and may run on any thread.
+    fn draw(&self, list: &mut DrawList3d);
+
+    /// Its extent in its node's space. While that is not finite the object is neither drawn nor found, and the log says so once.
+    fn bounds(&self) -> Aabb;
+
+    /// All that `draw` can paint or light, in a view where one pixel is `units_per_pixel` of the node's units at the object's
+    /// distance. It may grow with that at most linearly. A billboard can face any way, so it needs a cube.
+    #[inline]
+    fn cull_bounds(&self, units_per_pixel: f32) -> Aabb {
+        extent::note_default::<Self>(units_per_pixel);
+        self.bounds()
+    }
+
+    /// Runs once, at the end of the tick that spawned the object, before its first update or draw.
+    fn on_add(&mut self, context: &mut Context3d) {
+        let _ = context;
+    }
+
+    /// Runs each tick just before [`update`](Self::update), with the rest of the scene in reach.
+    fn tick(&mut self, context: &mut Context3d) {
+        context.note_no_tick::<Self>();
+    }
+
+    /// Runs once, at the end of the tick that destroyed the object, if [`on_add`](Self::on_add) ran.
+    fn on_destroy(&mut self, context: &mut Context3d) {
+        let _ = context;
+    }
+
+    /// A finer shape for queries to test than the box around its bounds, and the layers it meets others on.
+    #[inline]
+    fn collider(&self) -> Option<Collider3d> {
+        None
+    }
+
+    /// Says what the type offers, and how it is to be updated. It is not called for a boxed object.
+    fn register(this: &mut Registration<Self>)
+    where
+        Self: Sized,
+    {
+        let _ = this;
+    }
+
+    /// What errors and warnings call the object.
+    fn type_name(&self) -> &'static str {
+        type_name::<Self>()
+    }
+}
+
+impl<T: GameObject3d + ?Sized> GameObject3d for Box<T> {
+    fn update(&mut self, dt: f32) {
+        T::update(self, dt);
+    }
+
+    fn draw(&self, list: &mut DrawList3d) {
+        T::draw(self, list);
+    }
+
+    fn bounds(&self) -> Aabb {
+        T::bounds(self)
+    }
+
+    fn cull_bounds(&self, units_per_pixel: f32) -> Aabb {
+        T::cull_bounds(self, units_per_pixel)
+    }
+
+    fn on_add(&mut self, context: &mut Context3d) {
+        T::on_add(self, context);
+    }
+
+    fn tick(&mut self, context: &mut Context3d) {
+        T::tick(self, context);
+    }
+
+    fn on_destroy(&mut self, context: &mut Context3d) {
+        T::on_destroy(self, context);
+    }
+
+    fn collider(&self) -> Option<Collider3d> {
+        T::collider(self)
+    }
+
+    fn type_name(&self) -> &'static str {
+        T::type_name(self)
+    }
+}
+
+/// Adapts a [`GameObject3d`] to storage.
+#[derive(Debug)]
+struct Drawn3d<T>(T);
+
+impl<T: GameObject3d> Attach<Space3d, WithBounds> for T {
+    fn insert(self, scene: &mut Scene3d, node: NodeId) -> Handle<Self> {
+        scene.insert::<Drawn3d<T>>(node, self)
+    }
+}
+
+impl<T: GameObject3d> ObjectAdapter<Space3d> for Drawn3d<T> {
+    type Object = T;
+
+    const REGISTER: fn(&mut Registration<T>) = T::register;
+    const ON_ADD: fn(&mut T, &mut Context3d) = T::on_add;
+    const TICK: fn(&mut T, &mut Context3d) = T::tick;
+    const UPDATE: fn(&mut T, f32) = T::update;
+    const ON_DESTROY: fn(&mut T, &mut Context3d) = T::on_destroy;
+    const DRAW: fn(&T, &mut DrawList3d) = T::draw;
+    const BOUNDS: fn(&T) -> Aabb = T::bounds;
+    const CULL_BOUNDS: fn(&T, f32) -> Aabb = T::cull_bounds;
+    const COLLIDER: fn(&T) -> Option<Collider3d> = T::collider;
+    const TYPE_NAME: fn(&T) -> &'static str = T::type_name;
+}

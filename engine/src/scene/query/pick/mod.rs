@@ -1,0 +1,5 @@
+//! TODO
+
+mod d2;
+#[cfg(feature = "3d")]
+mod d3;

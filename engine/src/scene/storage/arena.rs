@@ -1,0 +1,96 @@
+use std::ops::{Index, IndexMut};
+
+/// Stands for "no index" in the links between arena items.
+pub(in crate::scene) const NONE: u32 = u32::MAX;
+
+/// Items at stable indices, each with a generation that tells its present occupant from earlier ones.
+pub(in crate::scene) struct Arena<T> {
+    items: Vec<T>,
+    generations: Vec<u32>,
+    free: Vec<u32>,
+}
+
+impl<T> Arena<T> {
+    pub(in crate::scene) fn new() -> Self {
+        Self { items: Vec::new(), generations: Vec::new(), free: Vec::new() }
+    }
+
+    pub(in crate::scene) fn insert(&mut self, item: T) -> u32 {
+        if let Some(index) = self.free.pop() {
+            self[index] = item;
+            return index;
+        }
+        assert!(self.items.len() < 1 << 31, "a scene holds at most 2³¹ nodes and as many objects");
+        self.items.push(item);
+        self.generations.push(0);
+        self.items.len() as u32 - 1
+    }
+
+    /// Ends the occupant's generation. The item itself stays until the index is used again.
+    pub(in crate::scene) fn release(&mut self, index: u32) {
+        let generation = &mut self.generations[index as usize];
+        *generation += 1;
+        // Wrapping round would bring old handles back to life, so the index is retired instead.
+        if *generation < u32::MAX {
+            self.free.push(index);
+        }
+    }
+
+    /// Leaves their generations where they are.
+    pub(in crate::scene) fn swap(&mut self, first: u32, second: u32) {
+        self.items.swap(first as usize, second as usize);
+    }
+
+    /// For loops that would otherwise reload the arena's address after every write.
+    #[inline]
+    pub(in crate::scene) fn as_slice(&self) -> &[T] {
+        &self.items
+    }
+
+    #[inline]
+    pub(in crate::scene) fn generation(&self, index: u32) -> u32 {
+        // With no panic here, a loop that ignores its handles does not even load this.
+        self.generations.get(index as usize).copied().unwrap_or(u32::MAX)
+    }
+
+    #[inline]
+    pub(in crate::scene) fn get(&self, index: u32, generation: u32) -> Option<&T> {
+        (self.generations.get(index as usize) == Some(&generation)).then(|| &self[index])
+    }
+}
+
+impl<T> Index<u32> for Arena<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: u32) -> &T {
+        &self.items[index as usize]
+    }
+}
+
+impl<T> IndexMut<u32> for Arena<T> {
+    #[inline]
+    fn index_mut(&mut self, index: u32) -> &mut T {
+        &mut self.items[index as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_index_is_used_again_until_its_generations_run_out() {
+        let mut arena = Arena::new();
+        let index = arena.insert('a');
+        arena.generations[0] = u32::MAX - 2;
+        arena.release(index);
+        assert_eq!(arena.insert('b'), index);
+        assert_eq!(arena.get(index, u32::MAX - 2), None);
+        assert_eq!(arena.get(index, u32::MAX - 1), Some(&'b'));
+
+        arena.release(index);
+        assert_ne!(arena.insert('c'), index);
+        assert_eq!(arena.get(index, u32::MAX - 1), None);
+    }
+}

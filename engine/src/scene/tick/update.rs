@@ -1,0 +1,69 @@
+//! The monomorphized loops that run objects' hooks.
+
+use std::any::{Any, TypeId};
+
+use fanlight_render::prefetch::AHEAD;
+use fanlight_render::prefetch::prefetch_beyond;
+
+use crate::{
+    scene::{
+        SceneIn,
+        objects::context::ContextIn,
+        storage::{
+            adapter::{Hook, ObjectAdapter},
+            arena::NONE,
+            slot::Slot,
+            store::Row,
+        },
+    },
+    spatial::space::Space,
+};
+
+pub(in crate::scene) fn run_hook<S: Space, T: Any>(scene: &mut SceneIn<S>, slot: u32, hook: Hook<S, T>) {
+    let Slot { store, row, node, .. } = scene.slots[slot];
+    let mut object = scene.stores[usize::from(store)].lend(row as usize);
+    hook(&mut object, &mut ContextIn::new(scene, slot, node));
+    scene.stores[usize::from(store)].take_back(object);
+}
+
+pub(in crate::scene) fn update_store<S: Space, K: ObjectAdapter<S>>(scene: &mut SceneIn<S>, store: u16) {
+    let (store, dt) = (usize::from(store), scene.dt);
+    let is_in_play =
+        |scene: &SceneIn<S>, slot| !scene.stores[store].disturbed || scene.slots[slot].is_in_play();
+    let mut row = 0;
+    while row < scene.stores[store].awake && scene.stores[store].may_tick {
+        let rows = &scene.stores[store].rows;
+        let Row { slot, node, .. } = rows[row];
+        prefetch_beyond(&rows[row]);
+        // Most hooks look at their own node.
+        if let Some(ahead) = rows.get(row + AHEAD).filter(|ahead| ahead.pose != NONE) {
+            scene.prefetch_pose(ahead.node, ahead.pose);
+        }
+        if is_in_play(scene, slot) {
+            let mut object = scene.stores[store].lend(row);
+            let mut context = ContextIn::new(scene, slot, node);
+            K::TICK(&mut object, &mut context);
+            if context.without_tick == Some(TypeId::of::<K::Object>()) {
+                scene.stores[store].may_tick = false;
+            }
+            if is_in_play(scene, slot) {
+                K::UPDATE(&mut object, dt);
+            }
+            scene.stores[store].take_back(object);
+        }
+        row += 1;
+    }
+
+    let store = &mut scene.stores[store];
+    let rest = row..store.awake;
+    if store.disturbed {
+        let (rows, objects) = store.rows_and_objects();
+        for (row, object) in rows[rest.clone()].iter().zip(&mut objects[rest]) {
+            if scene.slots[row.slot].is_in_play() {
+                K::UPDATE(object, dt);
+            }
+        }
+    } else {
+        store.objects_mut()[rest].iter_mut().for_each(|object| K::UPDATE(object, dt));
+    }
+}

@@ -1,0 +1,90 @@
+//! Sorts what a view sees by z and hierarchy order.
+
+use std::mem;
+
+use crate::scene::storage::arena::NONE;
+
+/// Below this many items, clearing the counters costs more than comparing.
+const SMALL: usize = 192;
+const DIGIT_BITS: u32 = 11;
+const DIGITS: usize = 1 << DIGIT_BITS;
+
+/// In place of the pose of an object whose slot is [special](crate::scene::storage::slot::Slot::special).
+pub(in crate::scene) const SPECIAL: u32 = NONE - 1;
+
+/// An object that a view may see, with all that drawing it needs from its slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub(crate) struct Visible {
+    pub(in crate::scene) order: u64,
+    pub(in crate::scene) row: u32,
+    pub(in crate::scene) pose: u32,
+    pub(in crate::scene) store: u16,
+    pub(in crate::scene) z: i16,
+    pub(in crate::scene) slot: u32,
+}
+
+impl Visible {
+    #[inline]
+    pub(in crate::scene) fn key(&self) -> (i16, u64) {
+        (self.z, self.order)
+    }
+}
+
+/// Items with equal keys end in no particular order.
+pub(in crate::scene) fn sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>) {
+    if items.len() < SMALL {
+        return items.sort_unstable_by_key(Visible::key);
+    }
+    radix_sort(items, scratch, |item| item.order);
+    radix_sort(items, scratch, |item| (i32::from(item.z) - i32::from(i16::MIN)) as u64);
+}
+
+/// A stable sort over only the bits that differ, which are few: a view's objects mostly share a z, and the
+/// labels of hierarchy order are mostly evenly spaced.
+fn radix_sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>, key: impl Fn(&Visible) -> u64) {
+    let first = items[0];
+    let mut differing = items.iter().fold(0, |bits, item| bits | (key(item) ^ key(&first)));
+    scratch.resize(items.len(), first);
+    while differing != 0 {
+        let shift = differing.trailing_zeros();
+        let digit = |item: &Visible| (key(item) >> shift) as usize % DIGITS;
+        let mut starts = [0u32; DIGITS];
+        items.iter().for_each(|item| starts[digit(item)] += 1);
+        starts.iter_mut().fold(0, |total, start| total + mem::replace(start, total));
+        for item in items.iter() {
+            let start = &mut starts[digit(item)];
+            scratch[*start as usize] = *item;
+            *start += 1;
+        }
+        mem::swap(items, scratch);
+        differing &= !((DIGITS as u64 - 1) << shift);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::Rng;
+
+    #[test]
+    fn it_agrees_with_a_comparison_sort_whichever_bits_differ() {
+        let (mut rng, mut scratch) = (Rng::new(1), Vec::new());
+        for length in [0, 1, 50, SMALL as u32, 3000, 500] {
+            for (mask, z_mask) in [(u64::MAX, -1), (0xff, 0), (1 << 63 | 0xf_ff00, i16::MIN | 1), (0, 0)] {
+                let item = |slot| Visible {
+                    order: rng.bits() & mask,
+                    slot,
+                    z: rng.bits() as i16 & z_mask,
+                    ..Visible::default()
+                };
+                let mut items: Vec<_> = (0..length).map(item).collect();
+                let unsorted = items.clone();
+                sort(&mut items, &mut scratch);
+                assert!(items.is_sorted_by_key(Visible::key));
+                items.sort_by_key(|item| item.slot);
+                assert_eq!(items, unsorted);
+            }
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! TODO
+
+pub(super) mod collider;
+pub(super) mod world_collider;

@@ -1,0 +1,229 @@
+//! A collider placed in the world, and parry's tests on it.
+
+use std::f32::consts::{PI, TAU};
+
+use fanlight_render::{
+    Layers, Rect,
+    glam::{Affine2, Vec2},
+};
+use parry2d::{
+    math::Pose,
+    query::{self, Ray, ShapeCastOptions},
+    shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape as ParryShape},
+};
+
+use super::collider::{Collider, Shape};
+use crate::spatial::collision::placed::{Contact, Hit, Placed};
+
+/// A circle under an uneven scale is tested as a polygon with this many sides, which is within 0.13%.
+const ELLIPSE_SIDES: usize = 64;
+/// A circle casts the shadow of a polygon with this many sides.
+const SHADOW_SIDES: usize = 32;
+/// Axes count as square, or as equally long, within this share of their length.
+const ROUNDING: f32 = 1e-5;
+
+/// A collider in the world.
+#[derive(Clone, Debug)]
+pub struct WorldCollider(Collider);
+
+impl Collider {
+    /// The box around it, in its node's space.
+    pub fn bounds(&self) -> Rect {
+        WorldCollider(self.clone()).bounds()
+    }
+}
+
+impl Placed for WorldCollider {
+    type Collider = Collider;
+    type Matrix = Affine2;
+    type Bounds = Rect;
+    type Vector = Vec2;
+
+    fn new(collider: Collider, node: &Affine2) -> Self {
+        Self(collider.transformed(*node))
+    }
+
+    fn from_bounds(rect: Rect) -> Self {
+        Self(Collider::rect(rect))
+    }
+
+    fn layers(&self) -> Layers {
+        self.0.layers
+    }
+
+    fn mask(&self) -> Layers {
+        self.0.mask
+    }
+
+    fn bounds(&self) -> Rect {
+        let Collider { shape, placement, .. } = &self.0;
+        let around_origin = |half_size: Vec2| Rect::from_center_size(placement.translation, 2.0 * half_size);
+        let unit_circle = || Vec2::from([0, 1].map(|row| placement.matrix2.row(row).length()));
+        match shape {
+            _ if !placement.is_finite() => Rect::EVERYTHING,
+            Shape::Box { half_size } => around_origin(placement.matrix2.abs() * *half_size),
+            Shape::Circle { radius } => around_origin(unit_circle() * *radius),
+            Shape::Capsule { half_length, radius } => {
+                around_origin(unit_circle() * *radius + placement.matrix2.x_axis.abs() * *half_length)
+            }
+            Shape::Polygon(points) => {
+                Rect::around(points.iter().map(|&point| placement.transform_point2(point)))
+                    .unwrap_or_default()
+            }
+        }
+    }
+
+    fn distance(&self, point: Vec2) -> f32 {
+        self.with_parry(point, |Posed { pose, shape }| shape.distance_to_point(&pose, Vec2::ZERO, true))
+    }
+
+    fn contact(&self, other: &Self) -> Option<Contact> {
+        // Working around one of them keeps precision far from the world's origin.
+        let origin = self.0.placement.translation;
+        let contact =
+            self.with_parry(origin, |first| other.with_parry(origin, |second| first.contact(second)))?;
+        Some(Contact { point: origin + contact.point, ..contact })
+    }
+
+    fn hit_by_ray(&self, from: Vec2, way: Vec2, length: f32) -> Option<Hit> {
+        let ray = Ray::new(Vec2::ZERO, way);
+        let found = self.with_parry(from, |Posed { pose, shape }| {
+            shape.cast_ray_and_get_normal(&pose, &ray, length, true)
+        })?;
+        let distance = found.time_of_impact;
+        let normal = if distance > 0.0 { found.normal.normalize_or(-way) } else { -way };
+        Some(Hit { distance, point: from + way * distance, normal })
+    }
+
+    fn sweep(&self, way: Vec2, length: f32, other: &Self) -> Option<Hit> {
+        if let Some(Contact { normal, depth, point }) = self.contact(other)
+            && depth > 0.0
+        {
+            return Some(Hit { distance: 0.0, point, normal });
+        }
+        let (origin, options) =
+            (self.0.placement.translation, ShapeCastOptions::with_max_time_of_impact(length));
+        let cast = |mover: Posed, Posed { pose, shape }: Posed| {
+            let found = query::cast_shapes(&mover.pose, way, mover.shape, &pose, Vec2::ZERO, shape, options);
+            let found = found.expect("parry can cast any two convex shapes")?;
+            let normal = (pose.rotation * found.normal2).normalize_or(-way);
+            Some(Hit { distance: found.time_of_impact, point: origin + pose * found.witness2, normal })
+        };
+        self.with_parry(origin, |mover| other.with_parry(origin, |other| cast(mover, other)))
+    }
+}
+
+impl WorldCollider {
+    /// Its shape as parry has it, with the pose that puts that in place.
+    #[cfg(feature = "physics")]
+    pub(crate) fn to_parry(&self) -> (Pose, parry2d::shape::SharedShape) {
+        self.with_parry(Vec2::ZERO, |Posed { pose, shape }| {
+            (pose, parry2d::shape::SharedShape(shape.clone_dyn().into()))
+        })
+    }
+
+    /// Its edges in the world, clockwise, for casting shadows.
+    pub(crate) fn walls(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        let (corners, origin) = (self.corners(SHADOW_SIDES), self.0.placement.translation);
+        (0..corners.len())
+            .map(move |from| [from, (from + 1) % corners.len()].map(|end| origin + corners[end]))
+    }
+
+    /// Clockwise, and measured from its placement's origin. A circle gets this many `sides`.
+    fn corners(&self, sides: usize) -> Vec<Vec2> {
+        let Collider { shape, placement, .. } = &self.0;
+        let mut points: Vec<Vec2> = match *shape {
+            Shape::Circle { radius } => {
+                (0..sides).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32) * radius).collect()
+            }
+            Shape::Capsule { half_length, radius } => {
+                let end =
+                    (0..=sides / 2).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32 - PI / 2.0));
+                let end = end.map(|way| way * radius + Vec2::X * half_length);
+                end.clone().chain(end.map(|corner| -corner)).collect()
+            }
+            Shape::Box { half_size: Vec2 { x, y } } => {
+                [(x, y), (-x, y), (-x, -y), (x, -y)].map(Vec2::from).into()
+            }
+            Shape::Polygon(ref points) => points.to_vec(),
+        };
+        points.iter_mut().for_each(|point| *point = placement.matrix2 * *point);
+        if placement.matrix2.determinant() < 0.0 {
+            points.reverse();
+        }
+        points
+    }
+
+    /// Passes on its shape and pose, measured from `origin`. Parry's poses are rigid, so any other part of
+    /// the placement goes into the shape.
+    fn with_parry<R>(&self, origin: Vec2, test: impl FnOnce(Posed) -> R) -> R {
+        let test = |pose: Pose, shape: &dyn ParryShape| test(Posed { pose, shape });
+        let Collider { shape, placement, .. } = &self.0;
+        let (x, y) = (placement.matrix2.x_axis, placement.matrix2.y_axis);
+        let (lengths, position) = (Vec2::new(x.length(), y.length()), placement.translation - origin);
+        let is_square = lengths.x > 0.0 && x.dot(y).abs() <= lengths.element_product() * ROUNDING;
+        let upright = Pose::new(position, 0.0);
+        let is_even = is_square && (lengths.x - lengths.y).abs() <= lengths.x * ROUNDING;
+        match *shape {
+            Shape::Circle { radius } if is_even => return test(upright, &Ball::new(radius * lengths.x)),
+            Shape::Capsule { half_length, radius } if is_even => {
+                return test(upright, &Capsule::new(-x * half_length, x * half_length, radius * lengths.x));
+            }
+            Shape::Box { half_size } if is_square => {
+                return test(Pose::new(position, x.to_angle()), &Cuboid::new(half_size * lengths));
+            }
+            _ => {}
+        }
+        let (points, area) = (self.corners(ELLIPSE_SIDES), placement.matrix2.determinant());
+        let farthest = |from: Vec2| {
+            points
+                .iter()
+                .copied()
+                .fold(from, |best, it| if from.distance(it) > from.distance(best) { it } else { best })
+        };
+        let end = farthest(points[0]);
+        // What a scale of zero leaves of it.
+        let flattened = Segment::new(end, farthest(end));
+        match ConvexPolygon::from_convex_polyline_unmodified(points).filter(|_| area != 0.0) {
+            Some(polygon) => test(upright, &polygon),
+            None if flattened.a == flattened.b => test(Pose::new(position + end, 0.0), &Ball::new(0.0)),
+            None => test(upright, &flattened),
+        }
+    }
+}
+
+/// A convex shape as parry takes it.
+#[derive(Clone, Copy)]
+struct Posed<'a> {
+    pose: Pose,
+    shape: &'a dyn ParryShape,
+}
+
+impl Posed<'_> {
+    fn contact(self, other: Self) -> Option<Contact> {
+        let found = query::contact(&self.pose, self.shape, &other.pose, other.shape, 0.0);
+        let found = found.expect("parry can test any two convex shapes").filter(|found| found.dist <= 0.0)?;
+        // Parry's search stops early when two faces are equally deep, as in symmetric shapes they often are.
+        // The shortest way out is across a face unless it is round a corner, and parry gets that case right.
+        let ways_out =
+            other.face_normals().chain(self.face_normals().map(|normal| -normal)).chain([found.normal2]);
+        let depths = ways_out.map(|normal| (normal, other.reach(normal) + self.reach(-normal)));
+        let (normal, depth) = depths.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Contact { normal, depth: depth.max(0.0), point: found.point1.midpoint(found.point2) })
+    }
+
+    /// How far it extends along `direction`.
+    fn reach(self, direction: Vec2) -> f32 {
+        let support = self.shape.as_support_map().expect("the shape is convex");
+        support.support_point(&self.pose, direction).dot(direction)
+    }
+
+    fn face_normals(self) -> impl Iterator<Item = Vec2> {
+        let of_box = self.shape.as_cuboid().map(|_| &[Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][..]);
+        let normals =
+            of_box.or(self.shape.as_convex_polygon().map(ConvexPolygon::normals)).unwrap_or_default();
+        let side = self.shape.as_capsule().and_then(|capsule| capsule.segment.normal());
+        let sides = side.into_iter().flat_map(|side| [side, -side]);
+        normals.iter().copied().chain(sides).map(move |normal| self.pose.rotation * normal)
+    }
+}

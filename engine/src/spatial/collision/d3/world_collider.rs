@@ -1,0 +1,240 @@
+//! A 3D collider placed in the world, and parry's tests on it.
+
+use fanlight_render::{
+    Layers,
+    d3::{Aabb, Transform3d},
+    glam::{Affine3A, Vec3},
+};
+use parry3d::{
+    bounding_volume,
+    math::Pose,
+    query::{self, PointQuery, Ray, RayCast, ShapeCastOptions},
+    shape::{Ball, Capsule, Cuboid, Cylinder, Shape as ParryShape, Triangle},
+};
+
+use super::collider::{Built, Collider3d, Shape3d, hull};
+use crate::spatial::collision::{
+    placed::{Contact, Hit, Placed},
+    reach::is_in_reach,
+};
+
+/// What is round is tested under an uneven scale as if it had this many sides.
+const SIDES: u32 = 16;
+/// Axes count as square, or as equally long, within this share of their length.
+const ROUNDING: f32 = 1e-5;
+
+/// A 3D collider in the world.
+#[derive(Clone, Debug)]
+pub struct WorldCollider3d(Collider3d);
+
+impl Placed for WorldCollider3d {
+    type Collider = Collider3d;
+    type Matrix = Affine3A;
+    type Bounds = Aabb;
+    type Vector = Vec3;
+
+    fn new(collider: Collider3d, node: &Affine3A) -> Self {
+        Self(collider.transformed(*node))
+    }
+
+    fn from_bounds(bounds: Aabb) -> Self {
+        Self(Collider3d::cuboid(bounds.center(), bounds.size()))
+    }
+
+    fn layers(&self) -> Layers {
+        self.0.layers
+    }
+
+    fn mask(&self) -> Layers {
+        self.0.mask
+    }
+
+    fn bounds(&self) -> Aabb {
+        self.0.bounds()
+    }
+
+    fn distance(&self, point: Vec3) -> f32 {
+        // The point that is nearest in a mesh's own space is not the nearest under an uneven scale, but none is further.
+        let mut nearest = match (&self.0.shape, self.to_local()) {
+            (Shape3d::Triangles(mesh), Some(to_local)) => {
+                let found = mesh.shape.project_local_point(to_local.transform_point3(point), false).point;
+                point.distance(self.0.placement.transform_point3(found))
+            }
+            _ => f32::INFINITY,
+        };
+        self.for_pieces(point, Aabb::around_sphere(point, nearest), &mut |pose, shape| {
+            nearest = nearest.min(shape.distance_to_point(pose, Vec3::ZERO, true));
+        });
+        nearest
+    }
+
+    fn contact(&self, other: &Self) -> Option<Contact<Vec3>> {
+        let mut deepest = None::<Contact<Vec3>>;
+        let origin = self.for_pairs(other, Vec3::ZERO, &mut |(pose, shape), (other_pose, other)| {
+            let found = query::contact(pose, shape, other_pose, other, 0.0)
+                .expect("parry can test any two convex shapes");
+            if let Some(found) = found.filter(|it| it.dist <= deepest.map_or(0.0, |deepest| -deepest.depth)) {
+                deepest = Some(Contact {
+                    normal: found.normal2,
+                    depth: -found.dist,
+                    point: found.point1.midpoint(found.point2),
+                });
+            }
+        });
+        deepest.map(|contact| Contact { point: origin + contact.point, ..contact })
+    }
+
+    fn hit_by_ray(&self, from: Vec3, way: Vec3, length: f32) -> Option<Hit<Vec3>> {
+        let mut found = None;
+        if let (Shape3d::Triangles(mesh), Some(to_local)) = (&self.0.shape, self.to_local()) {
+            let ray = Ray::new(to_local.transform_point3(from), to_local.transform_vector3(way));
+            let hit = mesh.shape.cast_local_ray_and_get_normal(&ray, length, false);
+            found = hit.map(|it| (it.time_of_impact, to_local.matrix3.transpose() * it.normal));
+        } else {
+            self.for_pieces(from, Aabb::EVERYTHING, &mut |pose, shape| {
+                let length = found.map_or(length, |(nearest, _)| nearest);
+                let hit = shape.cast_ray_and_get_normal(pose, &Ray::new(Vec3::ZERO, way), length, true);
+                found = hit.map(|it| (it.time_of_impact, it.normal)).or(found);
+            });
+        }
+        found.map(|(distance, normal)| {
+            let normal =
+                if distance > 0.0 { (normal * -normal.dot(way).signum()).normalize_or(-way) } else { -way };
+            Hit { distance, point: from + way * distance, normal }
+        })
+    }
+
+    fn sweep(&self, way: Vec3, length: f32, other: &Self) -> Option<Hit<Vec3>> {
+        if let Some(Contact { normal, point, .. }) = self.contact(other).filter(|contact| contact.depth > 0.0)
+        {
+            return Some(Hit { distance: 0.0, point, normal });
+        }
+        let mut first = None::<Hit<Vec3>>;
+        let origin = self.for_pairs(other, way * length, &mut |(pose, shape), (other_pose, other)| {
+            let options =
+                ShapeCastOptions::with_max_time_of_impact(first.map_or(length, |first| first.distance));
+            let found = query::cast_shapes(pose, way, shape, other_pose, Vec3::ZERO, other, options);
+            if let Some(found) = found.expect("parry can cast any two convex shapes") {
+                let normal = (other_pose.rotation * found.normal2).normalize_or(-way);
+                first =
+                    Some(Hit { distance: found.time_of_impact, point: other_pose * found.witness2, normal });
+            }
+        });
+        first.map(|hit| Hit { point: origin + hit.point, ..hit })
+    }
+}
+
+/// A convex shape as parry takes it.
+type Posed3d<'a> = (&'a Pose, &'a dyn ParryShape);
+
+impl WorldCollider3d {
+    /// Its shape as parry has it, with the pose that puts that in place.
+    #[cfg(feature = "physics-3d")]
+    pub(crate) fn to_parry(&self) -> (Pose, parry3d::shape::SharedShape) {
+        use parry3d::shape::{SharedShape, TriMeshFlags};
+
+        let (placement, mut found) = (self.0.placement, None);
+        if let Shape3d::Triangles(Built { shape, .. }) = &self.0.shape {
+            let corners =
+                shape.vertices().iter().map(|&corner| placement.transform_vector3(corner)).collect();
+            let flags =
+                TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+            let mesh = SharedShape::trimesh_with_flags(corners, shape.indices().into(), flags).ok();
+            found = mesh.map(|mesh| (Pose::from_translation(placement.translation.into()), mesh));
+        } else {
+            self.for_pieces(Vec3::ZERO, Aabb::EVERYTHING, &mut |pose, shape| {
+                found = Some((*pose, SharedShape(shape.clone_dyn().into())));
+            });
+        }
+        found
+            .unwrap_or_else(|| (Pose::from_translation(placement.translation.into()), SharedShape::ball(0.0)))
+    }
+
+    fn to_local(&self) -> Option<Affine3A> {
+        self.0.placement.matrix3.determinant().is_normal().then(|| self.0.placement.inverse())
+    }
+
+    /// Visits each two pieces that may meet as this one moves by `motion`, and returns the point that they are measured from.
+    /// Working around that keeps precision far from the world's origin.
+    fn for_pairs(&self, other: &Self, motion: Vec3, visit: &mut dyn FnMut(Posed3d, Posed3d)) -> Vec3 {
+        let swept = |it: Aabb, motion: Vec3| it.union(Aabb { min: it.min + motion, max: it.max + motion });
+        let origin = self.0.placement.translation.into();
+        let Aabb { min, max } = self.bounds().union(other.bounds());
+        if !is_in_reach([min, max].into_iter().flat_map(|end| end.to_array())) {
+            return origin;
+        }
+        self.for_pieces(origin, swept(other.bounds(), -motion), &mut |pose, shape| {
+            let bounding_volume::Aabb { mins, maxs } = shape.compute_aabb(pose);
+            other.for_pieces(
+                origin,
+                swept(Aabb { min: origin + mins, max: origin + maxs }, motion),
+                &mut |other_pose, other| {
+                    visit((pose, shape), (other_pose, other));
+                },
+            );
+        });
+        origin
+    }
+
+    /// Visits the convex pieces that may be in `area`, measured from `origin`. Only a mesh has more than one. Parry's poses are
+    /// rigid, so any other part of the placement goes into the shape.
+    fn for_pieces(&self, origin: Vec3, area: Aabb, visit: &mut dyn FnMut(&Pose, &dyn ParryShape)) {
+        let Collider3d { shape, placement, .. } = &self.0;
+        let Transform3d { position, rotation, scale, skew } = Transform3d::from_matrix(placement);
+        let (turned, upright) =
+            (Pose::from_parts(position - origin, rotation), Pose::from_translation(position - origin));
+        let (is_square, size) = (skew.abs().max_element() <= ROUNDING, scale.abs());
+        let is_like = |other: Vec3| is_square && size.abs_diff_eq(other, size.x * ROUNDING);
+        let (is_even, is_round) = (is_like(Vec3::splat(size.x)), is_like(size.with_z(size.x)));
+        let corners = match *shape {
+            Shape3d::Sphere { radius } if is_even => return visit(&upright, &Ball::new(radius * size.x)),
+            Shape3d::Capsule { half_length, radius } if is_even => {
+                return visit(&turned, &Capsule::new_y(half_length * size.x, radius * size.x));
+            }
+            Shape3d::Cylinder { half_length, radius } if is_round => {
+                return visit(
+                    &turned,
+                    &Cylinder { half_height: half_length * size.y, radius: radius * size.x },
+                );
+            }
+            Shape3d::Box { half_size } if is_square => return visit(&turned, &Cuboid::new(half_size * size)),
+            Shape3d::Convex(ref hull) if is_like(Vec3::ONE) && scale.z > 0.0 => {
+                return visit(&turned, &*hull.shape);
+            }
+            Shape3d::Triangles(Built { ref shape, bounds, .. }) => {
+                let local =
+                    self.to_local().filter(|_| area.is_finite()).map_or(bounds, |it| area.transformed(&it));
+                let local = local.inflated(ROUNDING * bounds.size().max_element());
+                return shape
+                    .bvh()
+                    .intersect_aabb(&bounding_volume::Aabb::new(local.min, local.max))
+                    .for_each(|number| {
+                        let [a, b, c] = shape
+                            .triangle(number)
+                            .vertices()
+                            .map(|corner| placement.transform_vector3(corner));
+                        visit(&upright, &Triangle::new(a, b, c));
+                    });
+            }
+            Shape3d::Sphere { radius } => Ball::new(radius).to_trimesh(SIDES, SIDES / 2).0,
+            Shape3d::Capsule { half_length, radius } => {
+                Capsule::new_y(half_length, radius).to_trimesh(SIDES, SIDES / 2).0
+            }
+            Shape3d::Cylinder { half_length, radius } => {
+                Cylinder { half_height: half_length, radius }.to_trimesh(SIDES).0
+            }
+            Shape3d::Box { half_size } => Aabb { min: -half_size, max: half_size }.corners().into(),
+            Shape3d::Convex(ref hull) => hull.shape.points().into(),
+        };
+        let corners = Vec::from_iter(corners.into_iter().map(|corner| placement.transform_vector3(corner)));
+        match hull(&corners) {
+            Some(hull) => visit(&upright, &hull),
+            // What a scale of zero has flattened is taken for the box around it.
+            None => {
+                let flat = Aabb::around(corners.iter().map(|&corner| rotation.inverse() * corner))
+                    .unwrap_or_default();
+                visit(&(turned * Pose::from_translation(flat.center())), &Cuboid::new(flat.size() * 0.5));
+            }
+        }
+    }
+}

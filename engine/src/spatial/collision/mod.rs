@@ -1,0 +1,23 @@
+//! Shapes finer than a box, and the tests between them. Nothing here simulates anything.
+
+mod d2;
+#[cfg(feature = "3d")]
+mod d3;
+mod placed;
+#[cfg(any(feature = "physics", feature = "3d"))]
+mod reach;
+
+#[cfg(feature = "3d")]
+pub use self::d3::collider::{Collider3d, NotASolid};
+#[cfg(feature = "3d")]
+pub(crate) use self::d3::{collider::Shape3d as ColliderShape3d, world_collider::WorldCollider3d};
+#[cfg(any(feature = "physics", feature = "3d"))]
+pub(crate) use self::reach::is_in_reach;
+pub use self::{
+    d2::collider::{Collider, NotAPolygon},
+    placed::{Contact, Hit},
+};
+pub(crate) use self::{
+    d2::{collider::Shape as ColliderShape, world_collider::WorldCollider},
+    placed::Placed,
+};

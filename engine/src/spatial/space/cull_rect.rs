@@ -1,0 +1,144 @@
+//! What a flat camera sees, in a form that is quick to test boxes against.
+
+use fanlight_render::{
+    Camera, Mask, Rect, ViewInfo,
+    glam::{Vec2, Vec4, Vec4Swizzles},
+};
+
+use super::bounds::Volume;
+
+/// Negating the far corner turns "is further out" into one comparison on all four sides.
+pub(super) const OUTWARD: Vec4 = Vec4::new(1.0, 1.0, -1.0, -1.0);
+
+#[inline]
+pub(super) fn lanes(rect: Rect) -> Vec4 {
+    Vec4::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y)
+}
+
+/// How much further from its true place a camera's snapping can put an object, in pixels. The camera is snapped as well as the
+/// object's corners.
+pub(crate) fn snapping_slack(camera: &Camera) -> f32 {
+    if camera.pixel_snap { 0.55 } else { 0.0 }
+}
+
+/// The upright box around what a 2D camera sees.
+#[derive(Clone, Copy, Debug)]
+pub struct CullRect {
+    /// `[max.x, max.y, -min.x, -min.y]`, so that testing a box is one vector comparison.
+    limits: Vec4,
+    /// The box around a slanting cell can be twice the cell, so its corners are cut off.
+    cuts: Option<Cuts>,
+    units_per_pixel: f32,
+}
+
+/// Four half-planes that hold all of a mask.
+#[derive(Clone, Copy, Debug)]
+struct Cuts {
+    /// The point that they are measured from, twice over. Far from the origin, that keeps them precise.
+    center: Vec4,
+    inward_x: Vec4,
+    inward_y: Vec4,
+    /// How far inward each begins.
+    least: Vec4,
+}
+
+impl CullRect {
+    pub(super) fn new(ViewInfo { camera, size, mask, .. }: &ViewInfo) -> Self {
+        let to_world = |pixel| camera.screen_to_world(pixel, *size);
+        let seen = mask.as_ref().and_then(|mask| Rect::around(mask.bounds().corners().map(to_world)));
+        let seen = seen.unwrap_or_else(|| camera.visible_rect(*size));
+        let units_per_pixel = camera.zoom.recip();
+        let slack = snapping_slack(camera) * units_per_pixel;
+        let cuts = mask.as_ref().map(|mask| Cuts::new(mask, seen, to_world).widened(units_per_pixel + slack));
+        Self { limits: lanes(seen.inflated(slack)).zwxy() * OUTWARD, cuts, units_per_pixel }
+    }
+}
+
+impl Cuts {
+    /// Along those edges of `mask` that take the most off `seen`.
+    fn new(mask: &Mask, seen: Rect, to_world: impl Fn(Vec2) -> Vec2) -> Self {
+        let center = seen.center();
+        let corners: Vec<_> = mask.pieces().flatten().map(|&corner| to_world(corner) - center).collect();
+        let half_plane = |(from, to)| {
+            let inward = (to_world(to) - to_world(from)).perp().normalize_or_zero();
+            (inward, corners.iter().map(|&corner| inward.dot(corner)).fold(f32::INFINITY, f32::min))
+        };
+        let depth = |&(inward, least): &(Vec2, f32)| least + inward.abs().dot(seen.size() * 0.5);
+        let mut planes: Vec<_> = mask.edges().map(half_plane).collect();
+        planes.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+        let planes = [0, 1, 2, 3].map(|index| planes.get(index).copied().unwrap_or_default());
+        Self {
+            center: (center, center).into(),
+            inward_x: planes.map(|(inward, _)| inward.x).into(),
+            inward_y: planes.map(|(inward, _)| inward.y).into(),
+            least: planes.map(|(_, least)| least).into(),
+        }
+    }
+
+    /// To take in boxes that are `units` larger on every side.
+    fn widened(self, units: f32) -> Self {
+        Self { least: self.least - (self.inward_x.abs() + self.inward_y.abs()) * units, ..self }
+    }
+
+    /// Infinite bounds can make a NaN here, which passes.
+    #[inline]
+    fn touch(&self, bounds: Rect) -> bool {
+        let sides = lanes(bounds) - self.center;
+        let across = (self.inward_x * sides.xxxx()).max(self.inward_x * sides.zzzz());
+        let down = (self.inward_y * sides.yyyy()).max(self.inward_y * sides.wwww());
+        !(across + down).cmplt(self.least).any()
+    }
+}
+
+impl Volume<Rect> for CullRect {
+    #[inline]
+    fn padded(&self, pixels: f32) -> Self {
+        let units = pixels * self.units_per_pixel;
+        Self { limits: self.limits + units, cuts: self.cuts.map(|cuts| cuts.widened(units)), ..*self }
+    }
+
+    #[inline]
+    fn touches(&self, bounds: Rect) -> bool {
+        (lanes(bounds) * OUTWARD).cmple(self.limits).all()
+    }
+
+    #[inline]
+    fn closer_test(&self) -> Option<impl Fn(Rect) -> bool + Copy> {
+        self.cuts.as_ref().map(|cuts| |bounds| cuts.touch(bounds))
+    }
+
+    fn units_per_pixel(&self, _: Rect) -> f32 {
+        self.units_per_pixel
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fanlight_render::{
+        Camera,
+        glam::{DVec2, UVec2, vec2},
+    };
+
+    use super::*;
+
+    /// Whether a view of this polygon, whose world units are its pixels, keeps `bounds`.
+    fn keeps(corners: &[(f64, f64)], bounds: Rect) -> bool {
+        let mut view = ViewInfo::new(UVec2::splat(100), Camera::at(Vec2::splat(50.0)));
+        view.mask = Some(Mask::new([corners.iter().copied().map(DVec2::from)]));
+        let window = CullRect::new(&view);
+        window.touches(bounds) && window.closer_test().unwrap()(bounds)
+    }
+
+    #[test]
+    fn what_is_in_the_box_around_a_cell_but_beside_the_cell_is_turned_away() {
+        let quarter = [(0.0, 0.0), (100.0, 0.0), (50.0, 50.0)];
+        assert!(keeps(&quarter, Rect::new(25.0, 12.5, 2.5, 2.5)) && keeps(&quarter, Rect::EVERYTHING));
+        assert!(!keeps(&quarter, Rect::new(0.0, 37.5, 25.0, 25.0)));
+    }
+
+    #[test]
+    fn a_short_edge_that_rounding_has_turned_cuts_nothing_off() {
+        let corners = [(0.0, 50.0), (50.0, 20.0), (50.0, 19.94), (100.0, 0.0), (100.0, 100.0)];
+        assert!(keeps(&corners, Rect::from_center_size(vec2(20.0, 50.0), Vec2::ONE)));
+    }
+}

@@ -1,0 +1,173 @@
+//! One view's share of a frame.
+
+use std::time::{Duration, Instant};
+
+use fanlight_render::{Recording, ShadowMap, ViewInfo};
+use rayon::prelude::*;
+
+use super::{outcome::RecordingOutcome, shadows::Casters};
+use crate::{
+    base::error::Error,
+    scene::{Selection, Viewer, Visible},
+    spatial::space::Space,
+    views::view::{Place, ViewFrame},
+};
+
+/// How a heavy view is cut into parts.
+#[derive(Clone, Copy)]
+pub(crate) struct Split {
+    pub(crate) objects_per_part: usize,
+    pub(crate) most_parts: usize,
+}
+
+pub(crate) struct ViewJob<S: Space> {
+    pub(crate) recording: Recording<S::List>,
+    /// One for each part.
+    outcomes: Vec<RecordingOutcome>,
+    hud_outcome: RecordingOutcome,
+    /// Lists that this frame has no part for, kept for their memory.
+    spare: Vec<S::List>,
+    visible: Selection,
+    /// The shadow maps that its lights need, and the casters of those that are its own.
+    pub(crate) maps: Vec<ShadowMap<S::Camera>>,
+    casters: Vec<Casters<S>>,
+    /// The limit that its lights are over, if any.
+    pub(crate) light_limit: Option<&'static str>,
+    blind: bool,
+    pub(crate) cull_time: Duration,
+}
+
+impl<S: Space> ViewJob<S> {
+    pub(crate) fn new() -> Self {
+        Self {
+            recording: Recording::default(),
+            outcomes: Vec::new(),
+            hud_outcome: RecordingOutcome::default(),
+            spare: Vec::new(),
+            visible: Selection::default(),
+            maps: Vec::new(),
+            casters: Vec::new(),
+            light_limit: None,
+            blind: false,
+            cull_time: Duration::ZERO,
+        }
+    }
+
+    /// `split` is `None` when there are no workers to share the view with.
+    pub(crate) fn run(&mut self, view_frame: &ViewFrame<S>, split: Option<Split>) -> &Self {
+        let start = Instant::now();
+        let info = view_frame.scene_info();
+        self.blind = S::volume(&info).is_none();
+        let scene = view_frame.scene.filter(|_| !self.blind && view_frame.shows_scene());
+        match scene {
+            Some(scene) => {
+                scene.cull(&Viewer { view: Some(&info), ..view_frame.viewer() }, &mut self.visible)
+            }
+            None => self.visible.objects.clear(),
+        }
+        self.cull_time = start.elapsed();
+
+        let per_part = self.cut_into_parts(split, &info);
+        if let Some(scene) = scene {
+            let draw = |((objects, list), outcome): ((&[Visible], &mut S::List), &mut RecordingOutcome)| {
+                outcome.draw_objects(scene, objects, info.clone(), view_frame.view.followed(), list);
+            };
+            let (objects, lists, outcomes) =
+                (&self.visible.objects, &mut self.recording.parts, &mut self.outcomes);
+            if lists.len() > 1 {
+                objects.par_chunks(per_part).zip(lists).zip(outcomes).with_max_len(1).for_each(draw);
+            } else {
+                objects.chunks(per_part).zip(lists).zip(outcomes).for_each(draw);
+            }
+        }
+        self.record_shadows(view_frame, &info, split.is_some());
+        self.hud_outcome.draw_hud(view_frame, &mut self.recording.hud);
+        let Recording { viewport, mask, texture, background, effects, .. } = &mut self.recording;
+        (*viewport, *background) = (view_frame.pane, view_frame.background);
+        mask.clone_from(&view_frame.info.mask);
+        view_frame.effects.clone_into(effects);
+        *texture =
+            if let Place::Texture(texture) = &view_frame.view.place { Some(texture.clone()) } else { None };
+        self
+    }
+
+    /// The recording, or the first panic in paint order.
+    pub(crate) fn result(&self, view_frame: &ViewFrame<S>) -> Result<&Recording<S::List>, Error> {
+        self.all_outcomes().try_for_each(|outcome| outcome.check(view_frame))?;
+        Ok(&self.recording)
+    }
+
+    pub(crate) fn own_shadows(&self) -> impl Iterator<Item = &S::List> {
+        self.casters.iter().map(|casters| &casters.list)
+    }
+
+    /// How many objects it has drawn for its own shadows.
+    pub(crate) fn casters(&self) -> usize {
+        self.casters.iter().map(|casters| casters.selection.objects.len()).sum()
+    }
+
+    pub(crate) fn visible(&self) -> usize {
+        self.visible.objects.len()
+    }
+
+    /// The world box around each object that it drew for `shot`.
+    pub(crate) fn outlines(&self, view_frame: &ViewFrame<S>) -> Vec<S::Bounds> {
+        view_frame.scene.map_or_else(Vec::new, |scene| {
+            scene.outlines(&self.visible.objects, &view_frame.info.camera).collect()
+        })
+    }
+
+    pub(crate) fn commands(&self) -> usize {
+        self.recording.parts.iter().map(S::commands).sum::<usize>() + self.recording.hud.len()
+    }
+
+    /// Summed over the workers that shared it.
+    pub(crate) fn record_time(&self) -> Duration {
+        self.all_outcomes().map(|outcome| outcome.time).sum()
+    }
+
+    /// Whether its camera was not valid.
+    pub(crate) fn is_blind(&self) -> bool {
+        self.blind
+    }
+
+    pub(crate) fn skipping(&self) -> impl Iterator<Item = &'static str> {
+        self.all_outcomes().flat_map(|outcome| outcome.progress.skipping.iter().copied())
+    }
+
+    fn all_outcomes(&self) -> impl Iterator<Item = &RecordingOutcome> {
+        self.outcomes.iter().chain(self.casters.iter().map(|it| &it.outcome)).chain([&self.hud_outcome])
+    }
+
+    fn record_shadows(&mut self, view_frame: &ViewFrame<S>, info: &ViewInfo<S::Camera>, has_workers: bool) {
+        self.maps.clear();
+        self.light_limit = S::shadow_maps(&self.recording.parts, &mut self.maps);
+        self.maps.sort_by_key(|map| map.is_shared);
+        self.casters.resize_with(self.maps.partition_point(|map| !map.is_shared), Casters::new);
+        let Some(scene) = view_frame.scene.filter(|_| !self.casters.is_empty()) else { return };
+        let record = |(casters, map): (&mut Casters<S>, _)| casters.record(scene, map, info);
+        if has_workers {
+            self.casters.par_iter_mut().zip(&self.maps).for_each(record);
+        } else {
+            self.casters.iter_mut().zip(&self.maps).for_each(record);
+        }
+    }
+
+    /// Readies a list for each part, and returns how many objects a part takes.
+    fn cut_into_parts(&mut self, split: Option<Split>, info: &ViewInfo<S::Camera>) -> usize {
+        let objects = self.visible.objects.len();
+        let wanted = split.map_or(1, |split| {
+            ((objects + split.objects_per_part / 2) / split.objects_per_part).clamp(1, split.most_parts)
+        });
+        let per_part = objects.div_ceil(wanted).max(1);
+        let (parts, lists) = (objects.div_ceil(per_part), &mut self.recording.parts);
+        for mut list in lists.drain(parts.min(lists.len())..).rev() {
+            // It must not keep the textures that it last drew alive.
+            S::begin_view(&mut list, info.clone());
+            self.spare.push(list);
+        }
+        lists.resize_with(parts, || self.spare.pop().unwrap_or_default());
+        self.outcomes.resize_with(parts, RecordingOutcome::default);
+        per_part
+    }
+}

@@ -1,0 +1,108 @@
+//! Recording one list, and catching what goes wrong in it.
+
+use std::{
+    any::Any,
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::{Duration, Instant},
+};
+
+use fanlight_render::{DrawList, ShadowMap, ViewInfo};
+
+use crate::{
+    base::error::Error,
+    scene::{Followed, Progress, SceneIn, Visible},
+    spatial::space::Space,
+    views::view::{Divider, ViewFrame},
+};
+
+/// How the recording of one list went.
+#[derive(Default)]
+pub(crate) struct RecordingOutcome {
+    pub(crate) progress: Progress,
+    /// The HUD's name, if the list is a HUD's.
+    hud: Option<&'static str>,
+    panic: Option<String>,
+    pub(crate) time: Duration,
+}
+
+impl RecordingOutcome {
+    pub(crate) fn draw_objects<S: Space>(
+        &mut self,
+        scene: &SceneIn<S>,
+        objects: &[Visible],
+        info: ViewInfo<S::Camera>,
+        followed: Followed,
+        list: &mut S::List,
+    ) {
+        let fraction = begin_view(scene, info, list);
+        self.hud = None;
+        self.guard(|progress| scene.draw(objects, fraction, followed, list, progress));
+    }
+
+    /// For the shadows of `map`.
+    pub(crate) fn draw_casters<S: Space>(
+        &mut self,
+        scene: &SceneIn<S>,
+        objects: &[Visible],
+        info: ViewInfo<S::Camera>,
+        map: &ShadowMap<S::Camera>,
+        list: &mut S::List,
+    ) {
+        let fraction = begin_view(scene, info, list);
+        S::begin_shadows(list, map);
+        self.hud = None;
+        self.guard(|progress| scene.draw(objects, fraction, Followed::default(), list, progress));
+    }
+
+    pub(crate) fn draw_hud<S: Space>(&mut self, view_frame: &ViewFrame<S>, list: &mut DrawList) {
+        list.reset(S::hud_view(&view_frame.info));
+        list.screen_space();
+        let hud =
+            view_frame.view.hud.as_ref().filter(|_| view_frame.shows_hud && !view_frame.pane.is_empty());
+        self.hud = hud.map(|hud| hud.type_name);
+        self.guard(|progress| {
+            let Some((hud, scene)) = hud.zip(view_frame.scene) else { return };
+            (hud.draw)(scene, list);
+            progress.skipping.extend((list.skipped() > 0).then_some(hud.type_name));
+        });
+        if !view_frame.dividers.is_empty() {
+            list.begin_object(None, i16::MAX);
+            list.screen_space();
+            for &Divider { ends: [from, to], width, color } in &view_frame.dividers {
+                list.capsule(from, to, width * 0.5, color);
+            }
+        }
+    }
+
+    pub(crate) fn check<S: Space>(&self, view_frame: &ViewFrame<S>) -> Result<(), Error> {
+        let Some((message, scene)) = self.panic.clone().zip(view_frame.scene) else { return Ok(()) };
+        let type_name = self.hud.unwrap_or_else(|| self.progress.current(scene));
+        Err(Error::DrawPanicked { view: view_frame.info.index, type_name, message })
+    }
+
+    fn guard(&mut self, draw: impl FnOnce(&mut Progress)) {
+        profiling::scope!("record");
+        let start = Instant::now();
+        self.progress.skipping.clear();
+        // Drawing changes only the list, which is reset before it is used again.
+        self.panic = catch_unwind(AssertUnwindSafe(|| draw(&mut self.progress))).err().map(panic_message);
+        self.time = start.elapsed();
+    }
+}
+
+/// Returns the fraction that nodes are blended by.
+fn begin_view<S: Space>(scene: &SceneIn<S>, mut info: ViewInfo<S::Camera>, list: &mut S::List) -> f32 {
+    let fraction = info.fraction;
+    if scene.dt() == 0.0 {
+        // A step may still move nodes, but an object that blends itself has not been updated.
+        info.fraction = 1.0;
+    }
+    S::begin_view(list, info);
+    fraction
+}
+
+fn panic_message(payload: Box<dyn Any + Send>) -> String {
+    let text =
+        payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
+    text.unwrap_or("no message").to_owned()
+}

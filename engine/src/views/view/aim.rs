@@ -1,0 +1,125 @@
+//! A view's camera from one tick to the next.
+
+use std::iter;
+
+use fanlight_render::glam::{UVec2, Vec2};
+use smallvec::SmallVec;
+
+use super::pane::ViewIn;
+use crate::{
+    objects::FixtureIn,
+    scene::{Followed, NodeId, SceneIn},
+    spatial::space::{Aim, Space},
+};
+
+pub(super) struct Aiming<S: Space> {
+    /// The camera of the tick before, or `None` after a cut.
+    previous: Option<S::Camera>,
+    /// The nodes that the camera was last moved after, and where they were.
+    nodes: SmallVec<[(NodeId, S::Matrix); 1]>,
+    /// Where it looks in a dynamic split, a tick ago and now.
+    pub(super) split: Option<[Vec2; 2]>,
+}
+
+impl<S: Space> Default for Aiming<S> {
+    fn default() -> Self {
+        Self { previous: None, nodes: SmallVec::new(), split: None }
+    }
+}
+
+impl<S: Space> ViewIn<S> {
+    /// Shows this tick's camera at once, with no blend from where it was.
+    pub fn cut(&mut self) {
+        (self.aiming.previous, self.aiming.split) = (None, None);
+    }
+
+    /// `seconds` is the tick's length in real time.
+    pub(crate) fn begin_tick(&mut self, seconds: f32) {
+        self.aiming.previous = Some(self.camera);
+        self.aiming.split = self.aiming.split.map(|[_, now]| [now, now]);
+        self.rig.begin_tick(seconds);
+    }
+
+    pub(crate) fn aim(&mut self, scene: &SceneIn<S>) {
+        self.move_camera(scene, true);
+    }
+
+    /// Takes in a new node to follow, or a teleport, that has come since the camera was moved.
+    pub(crate) fn catch_up(&mut self, scene: &SceneIn<S>) {
+        self.move_camera(scene, false);
+    }
+
+    /// The camera that a pane of this size is drawn with.
+    pub(super) fn framed_camera(&self, pane: UVec2, fraction: f32) -> S::Camera {
+        self.rig.frame(self.blended_camera(fraction), pane, self.own_fraction(fraction))
+    }
+
+    pub(super) fn blended_camera(&self, fraction: f32) -> S::Camera {
+        self.aiming
+            .previous
+            .map_or(self.camera, |previous| S::blend_cameras(&previous, &self.camera, fraction))
+    }
+
+    /// For a flat camera, the world point that it follows or else looks at, and how far it is shaken.
+    pub(crate) fn subject(&self, fraction: f32) -> Option<(Vec2, Vec2)> {
+        let (followed, shake) = self.rig.flat_subject(self.own_fraction(fraction))?;
+        let center = S::flat(&mut self.blended_camera(fraction))?.center;
+        Some((if self.aiming.nodes.is_empty() { center } else { followed }, shake))
+    }
+
+    pub(crate) fn followed(&self) -> Followed<'_> {
+        let center = |mut camera: S::Camera| S::flat(&mut camera).map(|flat| flat.center);
+        let step =
+            center(self.camera).zip(self.aiming.previous.and_then(center)).map(|(now, before)| now - before);
+        Followed { nodes: &self.follow, camera_step: step.unwrap_or_default() }
+    }
+
+    fn own_fraction(&self, fraction: f32) -> f32 {
+        if self.aiming.previous.is_some() { fraction } else { 1.0 }
+    }
+
+    fn move_camera(&mut self, scene: &SceneIn<S>, time_passes: bool) {
+        let nodes: SmallVec<[_; 4]> = self.follow.iter().filter_map(|&node| scene.node(node)).collect();
+        if let Some(lens) = nodes.first().filter(|_| nodes.len() == 1).and_then(|node| node.get()) {
+            S::Rig::use_lens(&mut self.camera, lens);
+        }
+        let now: SmallVec<[_; 4]> = nodes.iter().map(|node| node.world_matrix()).collect();
+        let before = || SmallVec::<[_; 4]>::from_iter(nodes.iter().map(|node| node.blended_matrix(0.0)));
+        let (is_new, has_jumped) = match (&nodes[..], &self.aiming.nodes[..]) {
+            ([], _) => return self.aiming.nodes.clear(),
+            _ if self.rig.is_new() => (true, false),
+            ([node], [(id, matrix)]) => (node.id() != *id, node.has_jumped() && now[0] != *matrix),
+            (_, known) => (known.is_empty(), false),
+        };
+        if has_jumped || (is_new && nodes.iter().all(|node| node.has_jumped())) {
+            self.rig.snap(&mut self.camera, &now, true);
+            self.cut();
+        } else if is_new {
+            // The nodes are still blended, so the camera starts from where they do.
+            self.cut();
+            self.rig.snap(self.aiming.previous.insert(self.camera), &before(), true);
+            self.rig.snap(&mut self.camera, &now, false);
+        } else if time_passes {
+            self.rig.follow(&mut self.camera, &before(), &now, scene.dt());
+        } else {
+            return;
+        }
+        self.rig.keep_clear(&mut self.camera, |from, to, layers| {
+            let is_followed = |object| {
+                iter::successors(scene.node(object), |it| it.parent())
+                    .any(|it| nodes.iter().any(|node| node.id() == it.id()))
+            };
+            let hits = scene.query_all().on_layers(layers).with_colliders().cast_ray(from, to);
+            let is_sensor = |object| {
+                scene
+                    .downcast(object)
+                    .and_then(|it| scene.get::<FixtureIn<S>>(it))
+                    .is_some_and(|it| it.is_sensor)
+            };
+            // There is no getting in front of what the pivot is inside.
+            let mut hits = hits.into_iter().filter(|(_, hit)| hit.distance > 0.0);
+            hits.find(|&(object, _)| !is_followed(object) && !is_sensor(object)).map(|(_, hit)| hit.distance)
+        });
+        self.aiming.nodes = nodes.iter().map(|node| node.id()).zip(now).collect();
+    }
+}

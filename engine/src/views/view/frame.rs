@@ -1,0 +1,209 @@
+//! From a state's views to what a frame paints, and where.
+
+use fanlight_render::{
+    Color, Effect, Layers, Mask, PixelRect, Rect, ViewInfo,
+    glam::{UVec2, Vec2},
+};
+
+use smallvec::SmallVec;
+
+use super::{dynamic, pane::ViewIn, place::Place};
+use crate::{
+    platform::target::RenderTarget,
+    scene::{SceneIn, Viewer},
+    spatial::space::Space,
+    views::layout::{Glide, Layout, PaneOwner, PerView, Roster},
+};
+
+/// One view's part in one frame. In a dynamic split, a view's HUD is a shot of its own.
+pub(crate) struct ViewFrame<'a, S: Space> {
+    pub(crate) view: &'a ViewIn<S>,
+    /// The view's number among all that show, those of see-through states included.
+    pub(crate) number: usize,
+    /// `None` if no scene is loaded under the name that the view asks for.
+    pub(crate) scene: Option<&'a SceneIn<S>>,
+    pub(crate) pane: PixelRect,
+    pub(crate) info: ViewInfo<S::Camera>,
+    pub(crate) layers: Layers,
+    pub(crate) background: Color,
+    pub(crate) effects: &'a [Effect],
+    pub(crate) shows_hud: bool,
+    pub(crate) dividers: Dividers,
+}
+
+type Dividers = SmallVec<[Divider; 4]>;
+
+/// A line along an edge of a pane, in the pane's pixels. What lies outside the pane is its neighbor's to paint.
+#[derive(Clone, Copy)]
+pub(crate) struct Divider {
+    pub(crate) ends: [Vec2; 2],
+    pub(crate) width: f32,
+    pub(crate) color: Color,
+}
+
+impl<S: Space> ViewFrame<'_, S> {
+    pub(crate) fn viewer(&self) -> Viewer<'_, S> {
+        Viewer { layers: self.layers, view: Some(&self.info) }
+    }
+
+    /// What its scene is drawn for. Effects mix neighboring pixels, so they need all the box around a mask.
+    pub(crate) fn scene_info(&self) -> ViewInfo<S::Camera> {
+        let mut info = self.info.clone();
+        if let Some(mask) = info.mask.as_mut().filter(|_| !self.effects.is_empty()) {
+            *mask = Mask::new([mask.bounds().outline().map(|corner| corner.as_dvec2())]);
+        }
+        info
+    }
+
+    pub(crate) fn shows_scene(&self) -> bool {
+        self.layers != Layers::NONE && !self.pane.is_empty()
+    }
+
+    /// Whether it shows its scene in the window, and not on a texture.
+    pub(crate) fn is_on_screen(&self) -> bool {
+        self.shows_scene() && !matches!(self.view.place, Place::Texture(_))
+    }
+
+    /// Whether it shows its scene at this point of the window.
+    pub(crate) fn shows(&self, point: Vec2) -> bool {
+        self.is_on_screen() && self.info.shows(point - self.pane.origin().as_vec2())
+    }
+}
+
+impl<S: Space> Clone for ViewFrame<'_, S> {
+    fn clone(&self) -> Self {
+        Self { info: self.info.clone(), dividers: self.dividers.clone(), ..*self }
+    }
+}
+
+/// The views that take a pane.
+pub(crate) fn roster<S: Space>(views: &[ViewIn<S>], layout: &Layout) -> Roster {
+    let tenant = |view: &ViewIn<S>| PaneOwner { id: view.id, player: view.player, window: view.window };
+    let mut tenants: PerView<_> = views.iter().filter(|view| view.place == Place::Pane).map(tenant).collect();
+    tenants.sort_by_key(|tenant| tenant.player.unwrap_or(usize::MAX));
+    Roster { layout: layout.clone(), tenants }
+}
+
+/// One state's views.
+pub(crate) struct ViewSet<'a, S: Space> {
+    pub(crate) views: &'a [ViewIn<S>],
+    pub(crate) layout: &'a Layout,
+    pub(crate) glide: &'a Glide,
+    /// The panes of the nearest state below that has any. Players' views go by those if this one has none.
+    pub(crate) beneath: Option<Roster>,
+}
+
+impl<'a, S: Space> ViewSet<'a, S> {
+    /// A shot for every view, in paint order. Those that `target` does not show have empty panes.
+    pub(crate) fn view_frames(&self, target: RenderTarget, fraction: f32) -> PerView<ViewFrame<'a, S>> {
+        let (mut view_frames, others) = self.rectangles(target, fraction);
+        if target.windows == 1 {
+            dynamic::split(&mut view_frames, self.layout, target.size);
+        }
+        view_frames.extend(others);
+        view_frames.sort_by_key(|view_frame| !matches!(view_frame.view.place, Place::Texture(_)));
+        view_frames
+    }
+
+    /// The pixels that each view's HUD has.
+    pub(crate) fn panes(&self, target: RenderTarget) -> Vec<PixelRect> {
+        let (mut view_frames, others) = self.rectangles(target, 1.0);
+        view_frames.extend(others);
+        view_frames.sort_by_key(|view_frame| view_frame.info.index);
+        view_frames.into_iter().map(|view_frame| view_frame.pane).collect()
+    }
+
+    /// The layout's panes, and the other views.
+    fn rectangles(
+        &self,
+        target: RenderTarget,
+        fraction: f32,
+    ) -> (PerView<ViewFrame<'a, S>>, PerView<ViewFrame<'a, S>>) {
+        let own = roster(self.views, self.layout);
+        let roster = self.beneath.as_ref().filter(|_| own.tenants.is_empty()).unwrap_or(&own);
+        let (ids, mut arranged) = roster.arrange(target);
+        let gliding = self.glide.apply(roster, &ids, &mut arranged.taken, target, fraction);
+        let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id);
+        let pane_of = |player| {
+            let mut theirs = roster.tenants.iter().filter(|tenant| tenant.player == Some(player));
+            theirs
+                .find_map(|tenant| ids.iter().position(|&id| id == tenant.id))
+                .map(|rank| arranged.taken[rank])
+        };
+
+        let (mut panes, mut others) = (PerView::new(), PerView::new());
+        for (index, view) in self.views.iter().enumerate() {
+            let within = match (rank(view), view.player) {
+                (Some(rank), _) => Some(arranged.taken[rank]),
+                _ if view.place == Place::Pane => None,
+                _ if view.window.is_some_and(|window| window % target.windows != target.window) => None,
+                (_, Some(player)) if matches!(view.place, Place::Over | Place::Inset { .. }) => {
+                    pane_of(player)
+                }
+                _ => Some(PixelRect::from_size(target.size)),
+            };
+            let spare = arranged
+                .spare
+                .take_if(|_| view.takes_spare_pane && view.place != Place::Pane && within.is_some());
+            let placed = within.map(|within| view.place.pixels(within, target.size));
+            let (pane, mask) = spare.map(|pane| (pane, None)).or(placed).unwrap_or_default();
+
+            let mut info = ViewInfo::new(pane.size(), view.framed_camera(pane.size(), fraction));
+            (info.index, info.player, info.fraction, info.mask) = (index, view.player, fraction, mask);
+            if !matches!(view.place, Place::Texture(_)) {
+                let [min, max] = [pane.to_rect().min, pane.to_rect().max]
+                    .map(|it| it / target.size.max(UVec2::ONE).as_vec2());
+                info.share = Rect { min, max };
+            }
+            let dividers = match view.place {
+                _ if spare.is_some() => self.dividers(pane, target.size, false),
+                Place::Pane => self.dividers(pane, target.size, false),
+                Place::Inset { .. } => self.dividers(pane, target.size, true),
+                _ => Dividers::new(),
+            };
+            let (layers, background, shows_hud) = (view.layers, view.background, view.hud.is_some());
+            let view_frame = ViewFrame {
+                view,
+                number: index,
+                scene: None,
+                pane,
+                info,
+                layers,
+                background,
+                effects: &view.effects,
+                shows_hud,
+                dividers,
+            };
+            if view.place == Place::Pane { &mut panes } else { &mut others }.push(view_frame);
+        }
+        // A newcomer's pane is uncovered as the others slide off it.
+        let order = |view_frame: &ViewFrame<S>| {
+            (
+                rank(view_frame.view).is_some_and(|rank| gliding[rank]),
+                view_frame.view.player.unwrap_or(usize::MAX),
+            )
+        };
+        panes.sort_by_key(order);
+        (panes, others)
+    }
+
+    /// Along each side of `pane` that has a neighbor, or with `all_round` along all four.
+    fn dividers(&self, pane: PixelRect, window: UVec2, all_round: bool) -> Dividers {
+        let width = self.layout.divider_pixels(window);
+        if width == 0.0 {
+            return Dividers::new();
+        }
+        // An odd width is shifted onto whole pixels.
+        let shift = Vec2::splat(width % 2.0 * 0.5);
+        let (size, end) = (pane.size().as_vec2(), pane.origin() + pane.size());
+        let (near, far) = (shift, size + if all_round { -shift } else { shift });
+        let sides = [
+            (pane.x > 0, [near.with_y(0.0), near.with_y(size.y)]),
+            (pane.y > 0, [near.with_x(0.0), near.with_x(size.x)]),
+            (end.x < window.x, [far.with_y(0.0), far.with_y(size.y)]),
+            (end.y < window.y, [far.with_x(0.0), far.with_x(size.x)]),
+        ];
+        let inner = sides.into_iter().filter(|(has_neighbor, _)| *has_neighbor || all_round);
+        inner.map(|(_, ends)| Divider { ends, width, color: self.layout.divider_color }).collect()
+    }
+}

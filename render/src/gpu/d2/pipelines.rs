@@ -1,0 +1,225 @@
+//! The instanced pipeline, in a variant for each shader, target format, blend equation and use of the stencil or of depth.
+
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
+
+use super::batch::{Blend, Shading};
+use crate::{
+    gpu::device::Gpu,
+    list::d2::Instance,
+    resources::shading::{Compiled, ENGINE_SOURCE, PRIVATE},
+};
+
+pub(in crate::gpu) const STENCIL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Stencil8;
+
+pub(in crate::gpu) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// What a pass has besides its picture, and what a draw call does with that.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::gpu) enum Attachment {
+    None,
+    TestedStencil,
+    WrittenStencil,
+    /// A 3D view's, with this many samples. Each instance has a depth to test against it.
+    #[cfg_attr(not(feature = "3d"), expect(dead_code))]
+    Depth(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::gpu) struct Variant {
+    pub(in crate::gpu) format: wgpu::TextureFormat,
+    pub(in crate::gpu) shading: Shading,
+    pub(in crate::gpu) blend: Blend,
+    pub(in crate::gpu) attachment: Attachment,
+}
+
+pub(in crate::gpu) struct Pipelines {
+    engine: Program,
+    /// By the id of a game's shader.
+    custom: FxHashMap<u64, (Weak<Compiled>, Program)>,
+    /// The formats whose usual variants have been built.
+    prepared: Vec<wgpu::TextureFormat>,
+}
+
+struct Program {
+    name: String,
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    variants: FxHashMap<Variant, wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub(in crate::gpu) fn new(gpu: &Gpu) -> Self {
+        Self {
+            engine: Program::new(gpu, "quads", &ENGINE_SOURCE, 2),
+            custom: FxHashMap::default(),
+            prepared: Vec::new(),
+        }
+    }
+
+    /// Builds the variants that any game may want for a target, so that they are not compiled in the middle
+    /// of play. Also forgets the shaders that are gone.
+    pub(in crate::gpu) fn begin_frame(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) {
+        self.custom.retain(|_, (shader, _)| shader.strong_count() > 0);
+        if self.prepared.contains(&format) {
+            return;
+        }
+        self.prepared.push(format);
+        let mut build = |shading, blend, attachment| {
+            _ = self.engine.get(gpu, Variant { format, shading, blend, attachment })
+        };
+        build(Shading::Solid, Blend::Over, Attachment::WrittenStencil);
+        for attachment in [Attachment::None, Attachment::TestedStencil] {
+            build(Shading::Any, Blend::Multiply, attachment);
+            for shading in [Shading::Solid, Shading::Nearest, Shading::Any, Shading::Full] {
+                build(shading, Blend::Over, attachment);
+            }
+        }
+    }
+
+    pub(in crate::gpu) fn get(
+        &mut self,
+        gpu: &Gpu,
+        shader: Option<&Arc<Compiled>>,
+        variant: Variant,
+    ) -> &wgpu::RenderPipeline {
+        let Some(shader) = shader else { return self.engine.get(gpu, variant) };
+        let make = || (Arc::downgrade(shader), Program::new(gpu, &shader.name, &shader.source, 4));
+        self.custom.entry(shader.id).or_insert_with(make).1.get(gpu, variant)
+    }
+}
+
+impl Program {
+    /// Its `groups` are a uniform and an image by turns.
+    fn new(gpu: &Gpu, name: &str, source: &str, groups: usize) -> Self {
+        let (label, source) = (Some(name), wgpu::ShaderSource::Wgsl(source.into()));
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let layouts =
+            [&gpu.uniform_layout, &gpu.image_layout, &gpu.uniform_layout, &gpu.image_layout].map(Some);
+        let layout = wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &layouts[..groups],
+            immediate_size: 0,
+        };
+        let layout = gpu.device.create_pipeline_layout(&layout);
+        Self { name: name.into(), module, layout, variants: FxHashMap::default() }
+    }
+
+    fn get(&mut self, gpu: &Gpu, variant: Variant) -> &wgpu::RenderPipeline {
+        if !self.variants.contains_key(&variant) {
+            self.variants.insert(variant, self.build(gpu, variant));
+        }
+        &self.variants[&variant]
+    }
+
+    fn build(
+        &self,
+        gpu: &Gpu,
+        Variant { format, shading, blend, attachment }: Variant,
+    ) -> wgpu::RenderPipeline {
+        let instances = |attributes| {
+            let (array_stride, step_mode) = (size_of::<Instance>() as u64, wgpu::VertexStepMode::Instance);
+            Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+        };
+        let this = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32x2, 3 => Unorm8x4, 4 => Uint32];
+        let next = wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Unorm8x4, 8 => Unorm8x4];
+        let depths = wgpu::vertex_attr_array![9 => Float32x2];
+        let depths = instances(&depths).map(|layout| wgpu::VertexBufferLayout { array_stride: 8, ..layout });
+        let buffers = [instances(&this), instances(&next).filter(|_| reads_next(shading)), depths];
+        let samples = if let Attachment::Depth(samples) = attachment { Some(samples) } else { None };
+        let (place, buffers) = match (reads_next(shading), samples) {
+            (false, None) if shading == Shading::Nearest => ("place_nearest", &buffers[..1]),
+            (false, None) => ("place", &buffers[..1]),
+            (true, None) => ("place_full", &buffers[..2]),
+            (false, Some(_)) => ("place_deep", &buffers[..]),
+            (true, Some(_)) => ("place_full_deep", &buffers[..]),
+        };
+        let paint = match shading {
+            Shading::Solid => "paint_solid",
+            Shading::Nearest => "paint_nearest",
+            Shading::Any => "paint_any",
+            Shading::Full => "paint_full",
+            Shading::Light => "paint_light",
+            Shading::Illumination => "paint_illumination",
+            Shading::Brightening => "paint_brightening",
+            Shading::Material => "paint_material",
+            Shading::Effect => "paint_effect",
+        };
+        let [place, paint] = [place, paint].map(|name| format!("{PRIVATE}{name}"));
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&self.name),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module: &self.module,
+                entry_point: Some(&place),
+                compilation_options: Default::default(),
+                buffers,
+            },
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            depth_stencil: attachment_state(attachment),
+            multisample: wgpu::MultisampleState { count: samples.unwrap_or(1), ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module: &self.module,
+                entry_point: Some(&paint),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState {
+                    format,
+                    blend: Some(blend_state(blend)),
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// Whether each instance is also given the one after it, through a second binding of the same buffer.
+pub(in crate::gpu) fn reads_next(shading: Shading) -> bool {
+    matches!(shading, Shading::Full | Shading::Material | Shading::Effect)
+}
+
+fn blend_state(blend: Blend) -> BlendState {
+    let add =
+        |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
+    let keep = add(BlendFactor::Zero, BlendFactor::One);
+    let (color, alpha) = match blend {
+        Blend::Over => (BlendComponent::OVER, BlendComponent::OVER),
+        Blend::Multiply => (add(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha), keep),
+        Blend::Light => (add(BlendFactor::OneMinusDstAlpha, BlendFactor::One), BlendComponent::REPLACE),
+        Blend::Illuminate => (add(BlendFactor::Dst, BlendFactor::Src), keep),
+    };
+    BlendState { color, alpha }
+}
+
+fn attachment_state(attachment: Attachment) -> Option<wgpu::DepthStencilState> {
+    let ignore = wgpu::StencilFaceState::IGNORE;
+    let (face, write_mask) = match attachment {
+        Attachment::None => return None,
+        Attachment::Depth(_) => return Some(depth_state(false)),
+        Attachment::TestedStencil => {
+            (wgpu::StencilFaceState { compare: wgpu::CompareFunction::LessEqual, ..ignore }, 0)
+        }
+        Attachment::WrittenStencil => {
+            (wgpu::StencilFaceState { pass_op: wgpu::StencilOperation::Replace, ..ignore }, 0xff)
+        }
+    };
+    let stencil = wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask };
+    Some(wgpu::DepthStencilState::stencil(STENCIL_FORMAT, stencil))
+}
+
+/// Depth is greatest at the near plane. Of two things that are equally deep, the later shows.
+pub(in crate::gpu) fn depth_state(is_written: bool) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(is_written),
+        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
+}

@@ -1,0 +1,74 @@
+use glam::UVec2;
+
+use super::options::Backend;
+
+/// Why the GPU could not be set up or could not draw a frame.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// No driver offers the back end.
+    #[error(
+        "found no graphics adapter for {backend}. Install a graphics driver, or Mesa's software drivers \
+         (on Debian and Ubuntu: apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri), and check \
+         that WGPU_BACKEND, if set, names a back end that this machine has ({cause})"
+    )]
+    #[non_exhaustive]
+    NoAdapter {
+        /// What was asked for.
+        backend: Backend,
+        /// What wgpu tried.
+        cause: String,
+    },
+    /// No driver can draw to a Wayland window.
+    #[error(
+        "found no graphics adapter for {backend} on Wayland, where some OpenGL drivers cannot be used. Install a Vulkan \
+         driver (on Debian and Ubuntu: apt-get install mesa-vulkan-drivers), or turn on XWayland for OpenGL, and check \
+         that WGPU_BACKEND, if set, names a back end that this machine has ({cause})"
+    )]
+    #[non_exhaustive]
+    NoWaylandAdapter {
+        /// What was asked for.
+        backend: Backend,
+        /// What wgpu tried.
+        cause: String,
+    },
+    /// The device refused to open, or rejected a command.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+    /// The device has gone, as when its driver is reset. Open another renderer: every texture and mesh keeps its source.
+    #[error("the graphics device was lost ({0})")]
+    Lost(String),
+    /// The device has no memory left.
+    #[error("the graphics device ran out of memory. Try a smaller window, fewer effects or smaller textures")]
+    OutOfMemory,
+    /// The window cannot be drawn to.
+    #[error("cannot draw to the window: {0}")]
+    Surface(String),
+    /// A target is empty or too large for the device.
+    #[error("cannot draw {}x{} pixels: on this device each side must be from 1 to {limit}", size.x, size.y)]
+    #[non_exhaustive]
+    TargetSize {
+        /// The size asked for.
+        size: UVec2,
+        /// The longest side allowed.
+        limit: u32,
+    },
+    /// One frame has more of something than the device can hold.
+    #[error("one frame has more than {limit} {what}")]
+    #[non_exhaustive]
+    TooMany {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most there can be.
+        limit: usize,
+    },
+    /// A texture is too large for the device.
+    #[error("cannot draw a texture of {}x{} pixels: this device allows {limit} on a side", size.x, size.y)]
+    #[non_exhaustive]
+    TextureSize {
+        /// The texture's size.
+        size: UVec2,
+        /// The longest side allowed.
+        limit: u32,
+    },
+}

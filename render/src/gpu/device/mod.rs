@@ -1,0 +1,202 @@
+pub(super) mod error;
+mod faults;
+pub(super) mod options;
+pub(super) mod scratch;
+pub(super) mod staging;
+
+use glam::UVec2;
+use wgpu::TextureUsages;
+
+use self::{error::GpuError, faults::Faults, options::GpuOptions};
+use crate::{base::id, resources::shading::UNIFORM_BYTES};
+
+/// That of every texture but a window's.
+pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// An open device.
+pub(super) struct Gpu {
+    pub(super) instance: wgpu::Instance,
+    pub(super) adapter: wgpu::Adapter,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) uniform_layout: wgpu::BindGroupLayout,
+    pub(super) image_layout: wgpu::BindGroupLayout,
+    pub(super) faults: Faults,
+    /// No other device in this run of the program has it.
+    pub(super) number: u64,
+    /// That of a 2D view's light buffer. Half floats have room for any number of lights on a pixel.
+    pub(super) light_format: wgpu::TextureFormat,
+}
+
+impl Gpu {
+    pub(super) async fn open(
+        instance: wgpu::Instance,
+        settings: GpuOptions,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, GpuError> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = instance.request_adapter(&options).await;
+        let adapter = adapter
+            .map_err(|cause| GpuError::NoAdapter { backend: settings.backend, cause: cause.to_string() })?;
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("fanlight"),
+            required_limits: settings.limits(&adapter),
+            required_features: adapter.features() & shared_memory_features(&adapter),
+            ..Default::default()
+        };
+        let opened = adapter.request_device(&descriptor).await;
+        let (device, queue) = opened.map_err(|cause| GpuError::Device(cause.to_string()))?;
+        let faults = Faults::watch(&device);
+        let [uniform_layout, image_layout] = layouts(&device);
+        // WebGL2 needs an extension for this, which nearly every device has.
+        let floats = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba16Float);
+        let has_floats = floats.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
+            && floats.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
+        Ok(Self {
+            light_format: if has_floats { wgpu::TextureFormat::Rgba16Float } else { FORMAT },
+            instance,
+            adapter,
+            device,
+            queue,
+            uniform_layout,
+            image_layout,
+            faults,
+            number: id::unique(),
+        })
+    }
+
+    /// How many items of this size to make room for in a buffer that must hold `count`.
+    pub(super) fn room_for(
+        &self,
+        what: &'static str,
+        count: usize,
+        item_bytes: usize,
+    ) -> Result<usize, GpuError> {
+        let limit = self.device.limits().max_buffer_size as usize / item_bytes;
+        if count > limit {
+            Err(GpuError::TooMany { what, limit })
+        } else {
+            Ok(count.next_power_of_two().min(limit))
+        }
+    }
+
+    pub(super) fn max_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A texture to draw to. Colors can be copied out of it.
+    pub(super) fn attachment(&self, label: &str, size: UVec2, format: wgpu::TextureFormat) -> wgpu::Texture {
+        let copy = if format.has_color_aspect() { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
+        let usage = TextureUsages::RENDER_ATTACHMENT | copy;
+        self.device.create_texture(&wgpu::TextureDescriptor { format, usage, ..texture(label, size) })
+    }
+
+    /// A texture for shaders to read, with this many layers and mipmap levels.
+    pub(super) fn readable(&self, size: UVec2, extent: [u32; 2], usage: TextureUsages) -> Readable {
+        self.readable_of(FORMAT, size, extent, usage)
+    }
+
+    /// The same, in any format.
+    pub(super) fn readable_of(
+        &self,
+        format: wgpu::TextureFormat,
+        size: UVec2,
+        [layers, levels]: [u32; 2],
+        usage: TextureUsages,
+    ) -> Readable {
+        let (mut descriptor, dimension) = (texture("image", size), Some(wgpu::TextureViewDimension::D2Array));
+        (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (layers, levels);
+        descriptor.format = format;
+        descriptor.usage = TextureUsages::TEXTURE_BINDING | usage;
+        // GL would otherwise take one layer for a plain texture.
+        descriptor.texture_binding_view_dimension = dimension;
+        let texture = self.device.create_texture(&descriptor);
+        let view = texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
+        Readable {
+            texture,
+            bind_group: self.bind(&self.image_layout, wgpu::BindingResource::TextureView(&view)),
+        }
+    }
+
+    pub(super) fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resource: wgpu::BindingResource,
+    ) -> wgpu::BindGroup {
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource }];
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+}
+
+/// A texture, and how shaders are given it.
+#[derive(Clone)]
+pub(super) struct Readable {
+    pub(super) texture: wgpu::Texture,
+    pub(super) bind_group: wgpu::BindGroup,
+}
+
+pub(super) fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+pub(super) fn size_of_texture(texture: &wgpu::Texture) -> UVec2 {
+    UVec2::new(texture.width(), texture.height())
+}
+
+pub(super) fn texture(label: &str, size: UVec2) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: extent(size),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: FORMAT,
+        usage: TextureUsages::empty(),
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
+}
+
+/// The layouts of a uniform and of an image, each alone in its group.
+fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
+    let uniform = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: true,
+        min_binding_size: wgpu::BufferSize::new(UNIFORM_BYTES as u64),
+    };
+    let image = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: false },
+        view_dimension: wgpu::TextureViewDimension::D2Array,
+        multisampled: false,
+    };
+    [(uniform, wgpu::ShaderStages::VERTEX_FRAGMENT), (image, wgpu::ShaderStages::FRAGMENT)].map(
+        |(ty, visibility)| {
+            let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        },
+    )
+}
+
+/// A device that shares main memory can draw straight from a mapped buffer. For a discrete one, copying to
+/// its own memory first is quicker.
+fn shared_memory_features(adapter: &wgpu::Adapter) -> wgpu::Features {
+    match adapter.get_info().device_type {
+        wgpu::DeviceType::IntegratedGpu | wgpu::DeviceType::Cpu => wgpu::Features::MAPPABLE_PRIMARY_BUFFERS,
+        _ => wgpu::Features::empty(),
+    }
+}

@@ -1,0 +1,196 @@
+//! Decides where each image lives in the atlas, and which ones make way when it is full.
+
+use etagere::{AllocId, AtlasAllocator, size2};
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+
+use super::resident::{Patch, Resident};
+use crate::list::d2::{ImageKey, ImageSource};
+
+/// Every WebGL2 device can hold this much.
+pub(in crate::gpu) const PAGE_SIDE: u32 = 2048;
+/// As many as the six bits in [`Place::bits`] can number.
+pub(in crate::gpu) const MAX_PAGES: usize = 64;
+/// The atlas grows before it gives up a texture that was drawn within this many frames.
+pub(in crate::gpu) const RECENT_FRAMES: u64 = 120;
+/// The same for a glyph. Text that is zooming makes new ones in every frame, and never wants them again.
+const RECENT_GLYPH_FRAMES: u64 = 2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::gpu) struct Place {
+    pub(in crate::gpu) page: u32,
+    pub(in crate::gpu) corner: UVec2,
+}
+
+impl Place {
+    /// As the shader reads it from the low 28 bits of an instance's tag.
+    pub(in crate::gpu) fn bits(self) -> u32 {
+        self.page << 22 | self.corner.y << 11 | self.corner.x
+    }
+}
+
+struct AtlasEntry {
+    resident: Resident,
+    place: Place,
+    allocation: AllocId,
+}
+
+/// Images are packed edge to edge: the shader reads whole texels inside the source rectangle, so it
+/// cannot see a neighbor.
+pub(in crate::gpu) struct Packer {
+    pages: Vec<AtlasAllocator>,
+    max_pages: usize,
+    tenants: FxHashMap<ImageKey, AtlasEntry>,
+    /// Images whose pixels are missing or out of date. Holding them keeps them alive until those are sent.
+    arrivals: Vec<ImageSource>,
+    pub(in crate::gpu) frame: u64,
+}
+
+impl Packer {
+    pub(in crate::gpu) fn new(max_pages: usize) -> Self {
+        Self {
+            pages: vec![new_page()],
+            max_pages,
+            tenants: FxHashMap::default(),
+            arrivals: Vec::new(),
+            frame: 0,
+        }
+    }
+
+    pub(in crate::gpu) fn begin_frame(&mut self) {
+        self.frame += 1;
+    }
+
+    pub(in crate::gpu) fn pages(&self) -> u32 {
+        self.pages.len() as u32
+    }
+
+    /// Where `source` is, unless this frame has filled every page. It stays there at least until the frame ends.
+    pub(in crate::gpu) fn place(&mut self, source: &ImageSource) -> Option<Place> {
+        let (key, size) = (source.key(), source.size());
+        match self.tenants.get_mut(&key) {
+            Some(AtlasEntry { resident, place, .. }) if resident.size == size => {
+                resident.last_frame = self.frame;
+                if resident.is_behind(source) {
+                    self.arrivals.push(source.clone());
+                }
+                return Some(*place);
+            }
+            Some(resized) => {
+                self.pages[resized.place.page as usize].deallocate(resized.allocation);
+                self.tenants.remove(&key);
+            }
+            None => {}
+        }
+        let (place, allocation) = self.make_room(size)?;
+        self.tenants
+            .insert(key, AtlasEntry { resident: Resident::new(source, self.frame), place, allocation });
+        self.arrivals.push(source.clone());
+        Some(place)
+    }
+
+    /// Passes on the pixels that the atlas lacks. If it `is_new`, that is all of them.
+    pub(in crate::gpu) fn take_patches(&mut self, is_new: bool, mut send: impl FnMut(Place, &Patch)) {
+        let mut catch_up =
+            |tenant: &mut AtlasEntry| tenant.resident.catch_up().inspect(|patch| send(tenant.place, patch));
+        for tenant in self.tenants.values_mut().take_while(|_| is_new) {
+            tenant.resident.forget();
+            catch_up(tenant);
+        }
+        for source in self.arrivals.drain(..) {
+            self.tenants.get_mut(&source.key()).and_then(&mut catch_up);
+        }
+    }
+
+    fn make_room(&mut self, size: UVec2) -> Option<(Place, AllocId)> {
+        if let Some(room) = self.allocate(size) {
+            return Some(room);
+        }
+        self.evict_unused_for(RECENT_FRAMES);
+        if let Some(room) = self.allocate(size) {
+            return Some(room);
+        }
+        if self.pages.len() < self.max_pages {
+            self.pages.push(new_page());
+        } else {
+            self.evict_unused_for(1);
+        }
+        self.allocate(size)
+    }
+
+    fn allocate(&mut self, size: UVec2) -> Option<(Place, AllocId)> {
+        (0..).zip(&mut self.pages).find_map(|(page, allocator)| {
+            let allocation = allocator.allocate(size2(size.x as i32, size.y as i32))?;
+            let corner = UVec2::new(allocation.rectangle.min.x as u32, allocation.rectangle.min.y as u32);
+            Some((Place { page, corner }, allocation.id))
+        })
+    }
+
+    fn evict_unused_for(&mut self, frames: u64) {
+        self.tenants.retain(|_, AtlasEntry { resident, place, allocation }| {
+            let idle = self.frame - resident.last_frame;
+            let frames = if resident.is_glyph() { frames.min(RECENT_GLYPH_FRAMES) } else { frames };
+            let keep = idle == 0 || (idle < frames && !resident.is_dropped());
+            if !keep {
+                self.pages[place.page as usize].deallocate(*allocation);
+            }
+            keep
+        });
+    }
+}
+
+fn new_page() -> AtlasAllocator {
+    AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        math::color::Color,
+        resources::{image::Image, texture::Texture},
+    };
+
+    /// Two fill a page.
+    fn half_page() -> ImageSource {
+        let image = Image::from_fn(UVec2::new(PAGE_SIDE, PAGE_SIDE / 2), |_, _| Color::WHITE).unwrap();
+        ImageSource::Texture(Texture::new(image))
+    }
+
+    #[test]
+    fn dropped_textures_make_room_before_the_atlas_grows() {
+        let mut packer = Packer::new(4);
+        for _ in 0..6 {
+            packer.begin_frame();
+            packer.place(&half_page()).unwrap();
+            packer.arrivals.clear();
+        }
+        assert_eq!(packer.pages(), 1);
+    }
+
+    #[test]
+    fn zooming_text_does_not_grow_the_atlas() {
+        let mut packer = Packer::new(MAX_PAGES);
+        for frame in 0..150 {
+            let mut list = crate::list::d2::DrawList::default();
+            list.text("A GROWING TITLE", glam::Vec2::ZERO, 100.0 + frame as f32, Color::WHITE);
+            packer.begin_frame();
+            list.images.sources.iter().for_each(|glyph| _ = packer.place(glyph).unwrap());
+        }
+        assert_eq!(packer.pages(), 1);
+    }
+
+    #[test]
+    fn a_full_atlas_grows_then_evicts_and_never_gives_up_what_this_frame_uses() {
+        let textures: Vec<_> = (0..5).map(|_| half_page()).collect();
+        let mut packer = Packer::new(2);
+        let places: Vec<_> = textures[..4].iter().map(|texture| packer.place(texture).unwrap()).collect();
+        assert_eq!(packer.pages(), 2);
+        assert_eq!(packer.place(&textures[4]), None);
+
+        packer.begin_frame();
+        assert_eq!(packer.place(&textures[0]).unwrap(), places[0]);
+        assert_ne!(packer.place(&textures[4]).unwrap(), places[0]);
+        assert_eq!(packer.place(&textures[0]).unwrap(), places[0]);
+    }
+}

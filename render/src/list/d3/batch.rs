@@ -1,0 +1,82 @@
+//! What a 3D list holds for the GPU: instances, gathered by mesh and material.
+
+use std::{
+    hash::{Hash, Hasher},
+    ops::Range,
+};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+
+use crate::{
+    math::color::Color,
+    resources::d3::{
+        material::{Material3d, MaterialKey},
+        mesh::Mesh3d,
+    },
+};
+
+/// All that instances must share to be one draw call. Opaque ones are painted in this order, which so does not depend
+/// on what else a view sees.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BatchKey {
+    pub(crate) z: i16,
+    pub(crate) material: MaterialKey,
+    pub(crate) mesh: u64,
+    pub(crate) is_mirrored: bool,
+    pub(crate) is_blended: bool,
+    pub(crate) is_morphed: bool,
+    pub(crate) is_skinned: bool,
+}
+
+pub(crate) struct Batch {
+    pub(crate) key: BatchKey,
+    pub(crate) mesh: Mesh3d,
+    pub(crate) material: Material3d,
+    pub(crate) instances: Vec<MeshInstance>,
+}
+
+/// `Instance` in `mesh.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct MeshInstance {
+    pub(crate) rows: [[f32; 4]; 3],
+    pub(crate) tint: Color,
+    /// An index into the list's poses, which the renderer replaces with a place in the frame's.
+    pub(crate) pose: u32,
+}
+
+/// Something that is seen through, and so is painted after what is behind it.
+#[derive(Clone)]
+pub(crate) struct TransparentDraw {
+    pub(crate) z: i16,
+    pub(crate) depth: f32,
+    pub(crate) what: Veiled,
+}
+
+#[derive(Clone)]
+pub(crate) enum Veiled {
+    Mesh { batch: usize, instance: usize },
+    Billboard { position: Vec3, instances: Range<usize> },
+}
+
+/// Its parts are hashes already.
+impl Hash for BatchKey {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.material.settings ^ self.material.textures ^ self.mesh);
+    }
+}
+
+impl BatchKey {
+    pub(crate) fn is_posed(&self) -> bool {
+        self.is_morphed || self.is_skinned
+    }
+}
+
+impl MeshInstance {
+    pub(crate) fn matrix(&self) -> Affine3A {
+        let [x, y, z] = self.rows.map(Vec4::from);
+        Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
+    }
+}

@@ -1,0 +1,39 @@
+//! What a HUD needs to mark things in the 3D scene under it.
+
+use glam::{Vec2, Vec3};
+
+use crate::{
+    list::d2::{DrawList, ViewInfo},
+    math::{color::Color, d2::camera::Camera, d3::Camera3d},
+};
+
+impl ViewInfo<Camera3d> {
+    /// The view as its HUD has it, where world space is screen space.
+    #[doc(hidden)]
+    pub fn flattened(&self) -> ViewInfo {
+        ViewInfo { camera_3d: Some(self.camera), ..self.with_camera(Camera::at(self.size.as_vec2() * 0.5)) }
+    }
+}
+
+/// # Over a 3D scene
+impl DrawList {
+    /// Where a point of the 3D world lands in pane pixels, unless it is behind the camera or the view is not 3D.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        self.view().camera_3d?.world_to_screen(point, self.view().size)
+    }
+
+    /// A line between two points of the 3D world, this many pixels wide. Nothing in the scene hides it.
+    pub fn line_3d(&mut self, from: Vec3, to: Vec3, width: f32, color: Color) {
+        let ViewInfo { camera_3d: Some(camera), size, .. } = *self.view() else { return };
+        let (near, depths) = (camera.lens.near, [from, to].map(|end| camera.depth_of(end)));
+        if depths[0].max(depths[1]) > near {
+            let cut = from.lerp(to, (near - depths[0]) / (depths[1] - depths[0]));
+            let [from, to] = [(from, depths[0]), (to, depths[1])]
+                .map(|(end, depth)| camera.project(if depth < near { cut } else { end }, depth, size));
+            self.scoped(|list| {
+                list.screen_space();
+                list.line(from, to, width, color);
+            });
+        }
+    }
+}

@@ -1,0 +1,117 @@
+use std::sync::Arc;
+
+use glam::{DVec2, Vec2};
+
+use super::rect::Rect;
+
+/// Corners are rounded to this many steps in a pixel, which every rasterizer can hold exactly.
+const STEPS: f64 = 16.0;
+/// Rounding turns here and not at a half, where symmetrical shapes put corners that must round alike.
+const TURNING_POINT: f64 = 0.4937;
+
+/// The part of a pane that a view paints: one or more convex polygons, in pane pixels.
+///
+/// A pixel is in it if its center is. Where two polygons share an edge from corner to corner, each pixel
+/// along it is in exactly one. Clones are cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mask {
+    pieces: Arc<[Vec<Vec2>]>,
+    bounds: Rect,
+}
+
+impl Mask {
+    /// From convex polygons that do not overlap, wound either way. One that is not finite, or has no area,
+    /// is left out.
+    #[doc(hidden)]
+    pub fn new<P: IntoIterator<Item = DVec2>>(polygons: impl IntoIterator<Item = P>) -> Self {
+        let pieces: Arc<[_]> = polygons.into_iter().filter_map(piece).collect();
+        let bounds = Rect::around(pieces.iter().flatten().copied()).unwrap_or_default();
+        Self { pieces, bounds }
+    }
+
+    /// The upright box around it.
+    pub fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    /// The corners of each polygon, clockwise. Rounding can turn a very short edge any way, so a polygon may
+    /// not be quite convex.
+    #[doc(hidden)]
+    pub fn pieces(&self) -> impl Iterator<Item = &[Vec2]> {
+        self.pieces.iter().map(Vec::as_slice)
+    }
+
+    /// The start and the end of each edge of each polygon, clockwise.
+    pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.pieces().flat_map(edges)
+    }
+
+    /// Whether `point` is inside. Of a polygon's edges, the top and left ones count.
+    pub fn contains(&self, point: Vec2) -> bool {
+        let is_to_the_left = |&(from, to): &(Vec2, Vec2)| {
+            let [top, bottom] = if from.y < to.y { [from, to] } else { [to, from] }.map(|end| end.as_dvec2());
+            (top.y..bottom.y).contains(&point.y.into())
+                && (bottom - top).perp_dot(point.as_dvec2() - top) <= 0.0
+        };
+        self.pieces().any(|piece| edges(piece).filter(is_to_the_left).count() % 2 == 1)
+    }
+
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec2; 3]> {
+        self.pieces().flat_map(|piece| piece[1..].windows(2).map(|pair| [piece[0], pair[0], pair[1]]))
+    }
+}
+
+fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Vec<Vec2>> {
+    let round = |corner: DVec2| ((corner * STEPS + TURNING_POINT).floor() / STEPS).as_vec2();
+    let mut corners: Vec<_> = polygon.into_iter().map(round).collect();
+    corners.dedup();
+    let first = *corners.first()?;
+    corners.pop_if(|last| *last == first);
+    let area: f64 = edges(&corners).map(|(from, to)| from.as_dvec2().perp_dot(to.as_dvec2())).sum();
+    if area < 0.0 {
+        corners.reverse();
+    }
+    area.is_normal().then_some(corners)
+}
+
+fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    corners.iter().copied().zip(corners.iter().skip(1).chain(corners.first()).copied())
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{dvec2, vec2};
+
+    use super::*;
+
+    #[test]
+    fn a_point_on_a_shared_edge_is_in_exactly_one_polygon_whichever_way_they_are_wound() {
+        let corners = [dvec2(0.0, 0.0), dvec2(4.0, 0.0), dvec2(4.0, 4.0), dvec2(0.0, 4.0)];
+        let [a, b, c, d] = corners;
+        let middle = dvec2(2.0, 2.0);
+        let quarters =
+            [[a, b, middle], [c, b, middle], [middle, c, d], [middle, a, d]].map(|it| Mask::new([it]));
+        for (x, y) in (0..8).flat_map(|x| (0..8).map(move |y| (x, y))) {
+            let point = vec2(x as f32, y as f32) / 2.0;
+            assert_eq!(quarters.iter().filter(|quarter| quarter.contains(point)).count(), 1, "{point}");
+        }
+    }
+
+    #[test]
+    fn a_short_edge_that_rounding_has_turned_cuts_nothing_off() {
+        let corners = [(0.0, 50.0), (50.0, 20.0), (50.0, 19.94), (100.0, 0.0), (100.0, 100.0)];
+        let (mask, point) = (Mask::new([corners.map(DVec2::from)]), vec2(20.0, 50.0));
+        assert!(mask.contains(point));
+    }
+
+    #[test]
+    fn what_has_no_area_is_left_out() {
+        let polygons = [
+            vec![],
+            vec![DVec2::ONE],
+            vec![DVec2::ZERO, DVec2::X, DVec2::X * 2.0],
+            vec![DVec2::ZERO, DVec2::X, DVec2::NAN],
+        ];
+        assert_eq!(Mask::new(polygons).pieces().count(), 0);
+    }
+}

@@ -1,0 +1,8 @@
+//! TODO
+
+pub(crate) mod color;
+pub(crate) mod curve;
+pub(crate) mod d2;
+#[cfg(feature = "3d")]
+pub(crate) mod d3;
+pub(crate) mod layers;

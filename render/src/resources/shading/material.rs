@@ -1,0 +1,172 @@
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{
+    compile::{Compiled, UNIFORM_BYTES},
+    shader::Shader,
+};
+use crate::{math::color::Color, resources::texture::Texture};
+
+/// A value for a shader's uniform. It converts from `f32`, `i32`, `u32`, `Vec2`, `Vec3` and `Vec4`, and from
+/// a [`Color`], which is a premultiplied `vec4f`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Uniform {
+    type_name: &'static str,
+    bytes: [u8; 16],
+    length: usize,
+}
+
+impl Uniform {
+    /// Its one to four numbers.
+    #[doc(hidden)]
+    pub fn numbers(&self) -> Vec<f64> {
+        let number = |&bytes: &[u8; 4]| match self.type_name {
+            "i32" => i32::from_ne_bytes(bytes).into(),
+            "u32" => u32::from_ne_bytes(bytes).into(),
+            _ => f64::from(f32::from_ne_bytes(bytes)),
+        };
+        self.bytes[..self.length].as_chunks().0.iter().map(number).collect()
+    }
+}
+
+macro_rules! uniforms {
+    ($($rust:ty => $wgsl:literal),*) => {$(
+        impl From<$rust> for Uniform {
+            fn from(value: $rust) -> Self {
+                let (mut bytes, length) = ([0; 16], size_of::<$rust>());
+                bytes[..length].copy_from_slice(bytemuck::bytes_of(&value));
+                Self { type_name: $wgsl, bytes, length }
+            }
+        }
+    )*};
+}
+
+uniforms!(f32 => "f32", i32 => "i32", u32 => "u32", Vec2 => "vec2f", Vec3 => "vec3f", Vec4 => "vec4f");
+
+impl From<Color> for Uniform {
+    fn from(color: Color) -> Self {
+        (Vec4::from(color.premultiplied().map(f32::from)) / 255.0).into()
+    }
+}
+
+/// A value does not fit its shader.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{shader} has no uniform `{name}: {given}`. It has {declared}")]
+pub struct UniformError {
+    shader: String,
+    name: String,
+    given: &'static str,
+    declared: String,
+}
+
+/// A [`Shader`] with values for its uniforms, which start at zero. Clones are cheap, and separate.
+///
+/// ```
+/// use fanlight_render::{Color, DrawList, Material, Shader, glam::Vec2};
+///
+/// let flash = Shader::new("flash", "
+///     struct Uniforms { amount: f32 }
+///
+///     fn paint(surface: Surface) -> vec4f {
+///         return mix(surface.color, surface.color.aaaa, uniforms.amount);
+///     }
+/// ")?;
+/// let material = Material::new(flash).with("amount", 0.5)?;
+///
+/// # let mut list = DrawList::default();
+/// list.set_material(&material);
+/// list.circle(Vec2::ZERO, 10.0, Color::RED);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material(Arc<Settings>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Settings {
+    shader: Shader,
+    /// By name and not by place, so that they outlast a change to the shader.
+    values: Vec<(String, Uniform)>,
+    texture: Option<Texture>,
+}
+
+impl Material {
+    /// With no value set.
+    pub fn new(shader: Shader) -> Self {
+        Self(Arc::new(Settings { shader, values: Vec::new(), texture: None }))
+    }
+
+    /// Gives a member of the shader's `Uniforms` a value.
+    ///
+    /// # Errors
+    /// If it has none of that name and type.
+    pub fn set(&mut self, name: &str, value: impl Into<Uniform>) -> Result<(), UniformError> {
+        let (value, compiled) = (value.into(), self.0.shader.compiled());
+        if offset(&compiled, name, value).is_none() {
+            let fields = compiled.fields.iter().map(|field| format!("`{}: {}`", field.name, field.type_name));
+            let declared = fields.reduce(|all, next| all + ", " + &next).unwrap_or("none".into());
+            return Err(UniformError {
+                shader: compiled.name.clone(),
+                name: name.into(),
+                given: value.type_name,
+                declared,
+            });
+        }
+        let values = &mut Arc::make_mut(&mut self.0).values;
+        match values.binary_search_by(|(other, _)| other.as_str().cmp(name)) {
+            Ok(index) => values[index].1 = value,
+            Err(index) => values.insert(index, (name.into(), value)),
+        }
+        Ok(())
+    }
+
+    /// With a value [`set`](Self::set).
+    ///
+    /// # Errors
+    /// As [`set`](Self::set).
+    pub fn with(mut self, name: &str, value: impl Into<Uniform>) -> Result<Self, UniformError> {
+        self.set(name, value).map(|()| self)
+    }
+
+    /// With a texture for the shader's `sample_extra` to read, such as noise or a palette.
+    #[must_use]
+    pub fn with_texture(mut self, texture: Texture) -> Self {
+        Arc::make_mut(&mut self.0).texture = Some(texture);
+        self
+    }
+
+    /// Its shader.
+    pub fn shader(&self) -> &Shader {
+        &self.0.shader
+    }
+
+    /// The values that it has been given, by name.
+    #[doc(hidden)]
+    pub fn uniforms(&self) -> impl Iterator<Item = (&str, Uniform)> {
+        self.0.values.iter().map(|(name, value)| (&**name, *value))
+    }
+
+    /// Its extra texture.
+    pub fn texture(&self) -> Option<&Texture> {
+        self.0.texture.as_ref()
+    }
+
+    /// The shader as it is now, and the uniforms as it lays them out.
+    pub(crate) fn packed(&self) -> (Arc<Compiled>, [u8; UNIFORM_BYTES]) {
+        let (compiled, mut bytes) = (self.0.shader.compiled(), [0; UNIFORM_BYTES]);
+        for (name, value) in &self.0.values {
+            if let Some(offset) = offset(&compiled, name, *value) {
+                bytes[offset..][..value.length].copy_from_slice(&value.bytes[..value.length]);
+            }
+        }
+        (compiled, bytes)
+    }
+}
+
+fn offset(shader: &Compiled, name: &str, value: Uniform) -> Option<usize> {
+    shader
+        .fields
+        .iter()
+        .find(|field| field.name == name && field.type_name == value.type_name)
+        .map(|field| field.offset)
+}

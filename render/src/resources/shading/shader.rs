@@ -1,0 +1,115 @@
+use std::{
+    fmt,
+    sync::{Arc, PoisonError, RwLock},
+};
+
+use super::compile::{Compiled, ShaderError};
+use crate::base::weak::WeakHandle;
+
+/// A game's own WGSL, which decides the color of each pixel of a [`Material`](super::Material).
+///
+/// It defines `fn paint(surface: Surface) -> vec4f`, which returns a premultiplied color. If it declares
+/// `struct Uniforms`, it can read their values from `uniforms`.
+///
+/// | In scope | Meaning |
+/// |---|---|
+/// | `surface.color: vec4f` | What would have been painted, premultiplied. The edge of a shape is applied afterward |
+/// | `surface.tint: vec4f` | The same without the texture |
+/// | `surface.uv: vec2f` | From `(0, 0)` at the top left of a sprite, glyph or rectangle to `(1, 1)`; a textured mesh's own |
+/// | `surface.size: vec2f` | The size of the source in texels, or of a shape in its units |
+/// | `surface.pixel: vec2f` | The pixel's middle, in the pane |
+/// | `sample(uv)`, `sample_nearest(uv)` | The texture being drawn, or white |
+/// | `sample_extra(uv)` | The material's own texture, repeating, or white |
+///
+/// In an [`Effect`](super::Effect), the texture being drawn is the picture so far. Clones are cheap, and equal.
+#[derive(Clone)]
+pub struct Shader(Arc<RwLock<Arc<Compiled>>>);
+
+impl Shader {
+    /// Checks `source`, with no GPU. Errors call it `name`.
+    ///
+    /// # Errors
+    /// If it is not valid, has bindings of its own, or has over 256 bytes of uniforms or one of another type
+    /// than those of [`Uniform`](super::Uniform).
+    pub fn new(name: &str, source: &str) -> Result<Self, ShaderError> {
+        Compiled::new(name, source).map(|compiled| Self(Arc::new(Arc::new(compiled).into())))
+    }
+
+    /// Gives every clone the code of `other`. Materials keep the values whose names and types still fit.
+    pub fn replace(&mut self, other: &Self) {
+        let compiled = other.compiled();
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = compiled;
+    }
+
+    /// A handle that does not keep the shader alive.
+    #[doc(hidden)]
+    pub fn downgrade(&self) -> WeakHandle<Self> {
+        WeakHandle::new(&self.0, Self)
+    }
+
+    pub(crate) fn compiled(&self) -> Arc<Compiled> {
+        Arc::clone(&self.0.read().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl PartialEq for Shader {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Shader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Shader").field(&self.compiled().name).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PAINT: &str = "fn paint(surface: Surface) -> vec4f { return surface.color; }\n";
+
+    #[test]
+    fn an_error_gives_the_line_in_the_games_own_source() {
+        let faults = [
+            ("fn a() { let b = 1 }", "expected"),
+            ("fn a() -> f32 { return missing; }", "missing"),
+            ("fn a() -> f32 { return vec2f(); }", "vec2"),
+            ("@group(0) @binding(5) var<uniform> own: f32;", "bindings"),
+            ("struct Uniforms { all: array<vec4f, 2> }", "`all` must be"),
+            ("struct Uniforms { all: array<vec4f, 17> }", "limit is 256"),
+            ("fn sample() {}", "redefinition"),
+            ("var<workgroup> shared_value: f32;", "not private"),
+            ("fn saturate(x: f32) -> f32 { return x; }", "`saturate` is built into WGSL"),
+            ("var<private> length: f32;", "`length` is built into WGSL"),
+            (
+                &format!("fn a(b: f32) -> f32 {{ return b{}; }}", "+b".repeat(20_000)),
+                "more than 500 operators",
+            ),
+        ];
+        for (fault, words) in faults {
+            let error = Shader::new("glow.wgsl", &format!("// A comment.\n{PAINT}{fault}\n")).unwrap_err();
+            assert!(
+                error.to_string().starts_with("glow.wgsl, line 3: ") && error.cause.contains(words),
+                "{error}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_shader_with_no_proper_paint_is_told_what_to_write() {
+        for source in ["", "fn paint() {}", "fn paint(surface: Surface) -> vec4f {"] {
+            let error = Shader::new("glow.wgsl", source).unwrap_err();
+            assert!(error.cause.contains("paint") && error.line.is_some() != source.is_empty(), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_engines_own_names_are_free_for_a_game_to_use() {
+        let names =
+            "const SOLID = 1; fn shape() {} fn texel() {} struct Fragment { a: f32 } var<private> pane: f32;";
+        let comments = "// struct Uniforms\n/* /* */ struct Uniforms */";
+        assert_eq!(Shader::new("", &format!("{names}{comments}{PAINT}")).err(), None);
+    }
+}
