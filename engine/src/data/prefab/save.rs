@@ -106,7 +106,7 @@ impl<S: Space> SceneIn<S> {
         let describe =
             |entry: usize| self.node(captured.nodes[entry]).map_or_else(String::new, capture::describe);
         let last_number = ids::highest_number(&captured.entries).max(FileIds::last_number(self).unwrap_or(0));
-        let text = SceneWriter::new(self.resource(), self.types(), path).document(
+        let text = SceneWriter::new(self.assets(), self.types(), path).document(
             &captured.entries,
             last_number,
             physics,

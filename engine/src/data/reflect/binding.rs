@@ -251,7 +251,7 @@ impl Binding {
                 _ => value.get::<f32>().map(Into::into).ok_or_else(|| value.mismatch("a number")),
             };
         }
-        let (files, type_of) = (Files::Top(scene.resource()), |object| Some(scene.type_of(object)?.0));
+        let (files, type_of) = (Files::Top(scene.assets()), |object| Some(scene.type_of(object)?.0));
         let (mut value, mut found) =
             (self.info.check(self.leaf, value, &scene.types(), files, &type_of)?, Ok(()));
         Link::replace_in(&mut value, |address| {
