@@ -1,4 +1,4 @@
-//! Hopscotch: two players race for the coins of one level. `reference-docs/tutorial.md` goes through it.
+//! Hopscotch: two players race for the coins of one level. `reference-docs/guides/01-tutorial.md` goes through it.
 
 mod hopper;
 mod hud;

@@ -151,8 +151,9 @@ fn the_manuals_examples_load_without_a_word() {
     let blocks = |page: &'static str| {
         Vec::from_iter(page.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap()))
     };
-    let (files, folder) = (blocks(include_str!("../../../reference-docs/scene-files.md")), folder());
-    let animator = blocks(include_str!("../../../reference-docs/animation.md"))[0];
+    let (files, folder) =
+        (blocks(include_str!("../../../reference-docs/reference/scene-files.md")), folder());
+    let animator = blocks(include_str!("../../../reference-docs/reference/animation.md"))[0];
     folder
         .noise("art/hull.png", 4, 4)
         .noise("art/gun.png", 4, 4)

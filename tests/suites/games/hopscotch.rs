@@ -24,7 +24,7 @@ fn the_tutorial_quotes_the_game_as_it_is() {
     let source = ["main", "lib", "round", "hopper", "hud"]
         .map(|name| read(&format!("samples/hopscotch/src/{name}.rs")))
         .concat();
-    let page = read("reference-docs/tutorial.md");
+    let page = read("reference-docs/guides/01-tutorial.md");
     let quotes =
         Vec::from_iter(page.split("```rust,ignore\n").skip(1).map(|rest| rest.split("```").next().unwrap()));
     assert!(quotes.len() >= 5);
