@@ -1,11 +1,8 @@
 use std::fmt;
 
-use fanlight_render::{Image, Offscreen, Recording, Renderer, glam::UVec2};
+use fanlight_render::{Image, Recording, glam::UVec2};
 
-use super::{
-    driver::Driver, input_source::InputSource, offscreen_renderer::OffscreenRenderer, options::Options,
-    program::Playable,
-};
+use super::{options::Options, playable::Playable, stepper::Stepper};
 use crate::{
     base::error::Error,
     devtools::stats::Stats,
@@ -41,17 +38,19 @@ pub type Headless = HeadlessIn<Space2d>;
 
 /// Runs a game one step at a time with no window. See [`Headless`].
 pub struct HeadlessIn<S: Playable> {
-    driver: Driver<S>,
+    /// Owns the game and does all the work. Anything heavy that this type did itself would be compiled again in each
+    /// crate that uses it.
+    stepper: Box<dyn Stepper<S>>,
+    /// The index of the window that frames are drawn for.
     window: usize,
     fraction: f32,
-    offscreen: OffscreenRenderer,
 }
 
 impl<S: Playable> HeadlessIn<S> {
     /// An empty game. Of the options it uses `size`, `windows`, `threads`, `seed`, `no_cull`, `audit` and
     /// `gpu`.
     pub fn new(options: &Options) -> Self {
-        Self::with(options, InputSource::default(), GameIn::new(options.seed.unwrap_or(0)))
+        S::new_headless(options)
     }
 
     /// As [`new`](Self::new), and with the files that an [`App`](super::App) of this title would have: it
@@ -60,33 +59,31 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// If the replay cannot be read, or is of another game.
     pub fn open(title: &str, options: &Options) -> Result<Self, Error> {
-        let (input_source, game) = InputSource::open(title, options, options.seed.unwrap_or(0))?;
-        Ok(Self::with(options, input_source, game))
+        S::open_headless(title, options)
     }
 
-    fn with(options: &Options, input_source: InputSource, game: GameIn<S>) -> Self {
-        let driver = Driver::new(options, input_source, game);
-        Self { driver, window: 0, fraction: 1.0, offscreen: OffscreenRenderer::new(options.gpu, None) }
+    pub(super) fn with_stepper(stepper: Box<dyn Stepper<S>>) -> Self {
+        Self { stepper, window: 0, fraction: 1.0 }
     }
 
     /// The game.
     pub fn game(&self) -> &GameIn<S> {
-        &self.driver.game
+        self.stepper.game()
     }
 
     /// The game, to set up or to change between ticks.
     pub fn game_mut(&mut self) -> &mut GameIn<S> {
-        &mut self.driver.game
+        self.stepper.game_mut()
     }
 
     /// Counts and timings so far.
     pub fn stats(&self) -> &Stats {
-        &self.driver.stats
+        self.stepper.stats()
     }
 
     /// Changes the target's size, as resizing a window would.
     pub fn resize(&mut self, size: UVec2) {
-        self.driver.windows[self.window] = size;
+        self.stepper.window_sizes_mut()[self.window] = size;
     }
 
     /// Makes later frames, and [`resize`](Self::resize), be those of another window.
@@ -94,7 +91,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Panics
     /// If the options did not ask for so many.
     pub fn select_window(&mut self, window: usize) {
-        assert!(window < self.driver.windows.len(), "there is no window {window}");
+        assert!(window < self.stepper.window_sizes_mut().len(), "there is no window {window}");
         self.window = window;
     }
 
@@ -110,7 +107,7 @@ impl<S: Playable> HeadlessIn<S> {
 
     /// Does something to a device, for the next tick to see. This is how a test plugs in a gamepad.
     pub fn input(&mut self, event: InputEvent) {
-        self.driver.input(event);
+        self.stepper.input(event);
     }
 
     /// Holds a key down from the next tick on.
@@ -125,7 +122,7 @@ impl<S: Playable> HeadlessIn<S> {
 
     /// What the gamepads have been asked to do since the last call.
     pub fn take_rumbles(&mut self) -> Vec<Rumble> {
-        std::mem::take(&mut self.driver.input_source.rumbles)
+        self.stepper.take_rumbles()
     }
 
     /// Runs this many ticks, and returns what the speakers would have played meanwhile: left and right
@@ -135,13 +132,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// As [`run`](Self::run).
     #[cfg(feature = "audio")]
     pub fn listen(&mut self, ticks: u64) -> Result<Vec<[f32; 2]>, Error> {
-        let mut samples = Vec::new();
-        self.driver.mixer.open_offline();
-        for _ in 0..ticks {
-            self.run(1)?;
-            self.driver.mixer.render_tick(self.driver.game.tick_rate(), &mut samples);
-        }
-        Ok(samples)
+        self.stepper.listen(ticks)
     }
 
     /// Runs this many ticks, or fewer if the game quits or its replay ends.
@@ -149,13 +140,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// If the game fails, the audit is on and fails, or a recording cannot be written or read.
     pub fn run(&mut self, ticks: u64) -> Result<(), Error> {
-        for _ in 0..ticks {
-            if self.driver.has_ended() {
-                break;
-            }
-            self.driver.tick()?;
-        }
-        self.driver.game.check()
+        self.stepper.run(ticks)
     }
 
     /// Holds `keys` down for this many ticks, and then lets them go for one more. With one tick, that is a tap.
@@ -174,7 +159,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// If the game fails meanwhile.
     pub fn finish(&mut self) -> Result<(), Error> {
-        self.driver.shut_down()
+        self.stepper.finish()
     }
 
     /// Records a frame with no GPU, and returns what each view would paint, in paint order.
@@ -184,8 +169,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// If drawing panics.
     pub fn draw(&mut self) -> Result<Vec<&Recording<S::List>>, Error> {
-        self.driver.record(self.window, self.fraction, None)?;
-        Ok(self.driver.recordings().collect())
+        self.stepper.draw(self.window, self.fraction)
     }
 
     /// Records a frame, and returns the strings that its views have drawn, one after another with line breaks between.
@@ -193,9 +177,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// As [`draw`](Self::draw).
     pub fn text(&mut self) -> Result<String, Error> {
-        self.driver.record(self.window, self.fraction, None)?;
-        Ok(Vec::from_iter(self.driver.recordings().map(Recording::text).filter(|text| !text.is_empty()))
-            .join("\n"))
+        self.stepper.text(self.window, self.fraction)
     }
 
     /// Records and paints a frame, and waits until the device has finished it.
@@ -203,7 +185,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// If there is no adapter, the size is zero or too large, drawing panics or the device fails.
     pub fn paint(&mut self) -> Result<(), Error> {
-        self.paint_then(|_, renderer| Ok(renderer.wait()?))
+        self.stepper.paint(self.window, self.fraction)
     }
 
     /// Paints a frame and reads it back.
@@ -211,17 +193,7 @@ impl<S: Playable> HeadlessIn<S> {
     /// # Errors
     /// As [`paint`](Self::paint).
     pub fn screenshot(&mut self) -> Result<Image, Error> {
-        self.paint_then(|target, renderer| Ok(target.read(renderer)?))
-    }
-
-    fn paint_then<R>(
-        &mut self,
-        finish: impl Fn(&Offscreen, &Renderer) -> Result<R, Error>,
-    ) -> Result<R, Error> {
-        self.offscreen.work(self.driver.windows[self.window], |target, renderer| {
-            self.driver.paint(self.window, target.begin_frame(renderer)?, self.fraction)?;
-            self.driver.waiting(|| finish(target, renderer))
-        })
+        self.stepper.screenshot(self.window, self.fraction)
     }
 }
 

@@ -6,13 +6,16 @@ mod input_source;
 mod offscreen_renderer;
 mod options;
 mod outputs;
+mod playable;
 mod program;
 mod screens;
 pub(crate) mod space_runtime;
+mod stepper;
 mod window;
 
 pub use self::{
     headless::{Headless, HeadlessIn},
     options::{Options, Windows},
-    program::{App, AppIn, Playable},
+    playable::Playable,
+    program::{App, AppIn},
 };

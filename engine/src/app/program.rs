@@ -10,38 +10,16 @@ use directories::ProjectDirs;
 
 use super::{
     driver::Driver, input_source::InputSource, offscreen_renderer::OffscreenRenderer, options::Options,
-    outputs, space_runtime::SpaceRuntime, window,
+    outputs, playable::Playable, window,
 };
 use crate::{
     base::error::{Error, GameResult},
     game::GameIn,
     platform::termination::Termination,
-    spatial::space::{Space, Space2d},
+    spatial::space::Space2d,
 };
 
-type Setup<'a, S> = Box<dyn FnOnce(&mut GameIn<S>) -> GameResult + 'a>;
-
-/// A space that an [`App`] can run a game in, for code that serves 2D and 3D alike. Only the engine's spaces are.
-pub trait Playable: Space + SpaceRuntime {
-    /// Runs a game. Having no type parameter, it compiles the main loop here and not again in every game.
-    #[doc(hidden)]
-    fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error>;
-}
-
-impl Playable for Space2d {
-    #[inline(never)]
-    fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error> {
-        app.launch(setup)
-    }
-}
-
-#[cfg(feature = "3d")]
-impl Playable for crate::spatial::space::Space3d {
-    #[inline(never)]
-    fn launch(app: AppIn<Self>, setup: Setup<Self>) -> Result<(), Error> {
-        app.launch(setup)
-    }
-}
+pub(super) type Setup<'a, S> = Box<dyn FnOnce(&mut GameIn<S>) -> GameResult + 'a>;
 
 /// A game as a program: it opens a window, or runs headless, until the game ends.
 ///
@@ -106,7 +84,7 @@ impl<S: Playable> AppIn<S> {
         S::launch(self, Box::new(setup))
     }
 
-    fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
+    pub(super) fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
         let system_folder =
             || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
