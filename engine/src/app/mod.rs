@@ -1,5 +1,6 @@
 //! Running a game: in a window, headless, or one step at a time.
 
+mod device_slot;
 mod driver;
 mod headless;
 mod input_source;

@@ -1,60 +1,75 @@
-//! A device that paints frames with no window.
+//! A graphics device that paints frames with no window.
+
+use std::time::Duration;
 
 use fanlight_render::{GpuError, GpuOptions, Offscreen, Renderer, glam::UVec2};
 
+use super::device_slot::{DeviceSlot, RetryPolicy};
 use crate::base::error::Error;
 
-/// It is opened when it is first needed, and again if it is lost.
+/// The caller is waiting for its frame, so a lost device is replaced once, with no delay.
+const RETRY_POLICY: RetryPolicy = RetryPolicy { most_retries: 1, interval: Duration::ZERO };
+
+/// A renderer with an offscreen target. The device is opened when it is first needed, and again if it is lost.
 pub(crate) struct OffscreenRenderer {
     options: GpuOptions,
-    renderer: Option<Renderer>,
-    target: Option<Offscreen>,
+    device: DeviceSlot<OffscreenDevice>,
 }
 
 impl OffscreenRenderer {
-    /// It starts with `renderer`, if there is one.
+    /// Creates an offscreen renderer that starts with the device of `renderer`, if there is one.
     pub(crate) fn new(options: GpuOptions, renderer: Option<Renderer>) -> Self {
-        Self { options, renderer, target: None }
+        Self { options, device: DeviceSlot::new(renderer.map(OffscreenDevice::new), RETRY_POLICY) }
     }
 
-    /// Runs `work` on a target of this size. If the device is lost, it runs once more on a new one.
+    /// Runs `work` on a target of `size` pixels. If the device is lost, `work` runs once more on a new device.
     pub(crate) fn work<R>(
         &mut self,
         size: UVec2,
         mut work: impl FnMut(&Offscreen, &mut Renderer) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        match self.attempt(size, &mut work) {
-            Err(loss @ Error::Gpu(GpuError::Lost(_))) => {
-                crate::base::warning!("{loss}, and is being opened again");
-                self.attempt(size, work)
+        self.device.reset_retries();
+
+        loop {
+            let open = || pollster::block_on(Renderer::new(self.options)).map(OffscreenDevice::new);
+            let attempt = self.device.attempt(open, |device| device.work(size, &mut work));
+
+            // A device that has failed in one of these ways never works again.
+            if let Err(Error::Gpu(GpuError::Lost(_) | GpuError::OutOfMemory | GpuError::Device(_))) = attempt
+            {
+                self.device.take();
             }
-            result => result,
+
+            if let Some(output) = attempt? {
+                return Ok(output);
+            }
         }
     }
+}
 
-    fn attempt<R>(
+/// An open device, and the target that it last painted.
+struct OffscreenDevice {
+    target: Option<Offscreen>,
+    renderer: Renderer,
+}
+
+impl OffscreenDevice {
+    fn new(renderer: Renderer) -> Self {
+        Self { target: None, renderer }
+    }
+
+    /// Runs `work` on a target of `size` pixels, reusing the last target if it has that size.
+    fn work<R>(
         &mut self,
         size: UVec2,
         work: impl FnOnce(&Offscreen, &mut Renderer) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let result = self.prepare(size).and_then(|(target, renderer)| work(target, renderer));
-        // Such a device fails for good.
-        if let Err(Error::Gpu(GpuError::Lost(_) | GpuError::OutOfMemory | GpuError::Device(_))) = result {
-            (self.target, self.renderer) = (None, None);
-        }
-        result
-    }
-
-    fn prepare(&mut self, size: UVec2) -> Result<(&Offscreen, &mut Renderer), Error> {
-        let renderer = match &mut self.renderer {
-            Some(renderer) => renderer,
-            unopened => unopened.insert(pollster::block_on(Renderer::new(self.options))?),
-        };
         self.target.take_if(|target| target.size() != size);
         let target = match &mut self.target {
             Some(target) => target,
-            unmade => unmade.insert(Offscreen::new(renderer, size)?),
+            empty => empty.insert(Offscreen::new(&self.renderer, size)?),
         };
-        Ok((target, renderer))
+
+        work(target, &mut self.renderer)
     }
 }

@@ -1,9 +1,6 @@
 //! A game's windows, and the device that paints them.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use fanlight_render::{GpuError, GpuOptions, Image, Renderer, WindowSurface, glam::UVec2};
 use winit::{
@@ -15,7 +12,11 @@ use winit::{
     window::{Fullscreen, Window},
 };
 
-use super::{offscreen_renderer::OffscreenRenderer, options::Options};
+use super::{
+    device_slot::{DeviceSlot, RetryPolicy},
+    offscreen_renderer::OffscreenRenderer,
+    options::Options,
+};
 use crate::base::error::Error;
 #[cfg(feature = "gamepads")]
 use crate::platform::screen_saver::ScreenSaverGuard;
@@ -24,10 +25,9 @@ use crate::platform::screen_saver::ScreenSaverGuard;
 const CASCADE: i32 = 48;
 /// A window that grows with the scale factor takes at most this share of its monitor's sides.
 const LARGEST_SHARE: f64 = 0.9;
-/// A lost device is opened again at once, and then this often, since its driver may take a while to return.
-const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
-/// After this many tries with no frame to show for them, the loss ends the game.
-const MOST_REOPENINGS: u32 = 10;
+/// A lost device is opened again at once, and then once a second, since its driver may take a while to return. After
+/// ten tries with no frame to show for them, the loss ends the game.
+const RETRY_POLICY: RetryPolicy = RetryPolicy { most_retries: 10, interval: Duration::from_secs(1) };
 
 pub(crate) struct Screen {
     pub(crate) window: Arc<Window>,
@@ -74,15 +74,12 @@ impl Painter {
 }
 
 pub(crate) struct Screens {
-    /// `None` while the device is lost.
-    painter: Option<Painter>,
+    painter: DeviceSlot<Painter>,
     #[cfg(feature = "gamepads")]
     pub(crate) screen_saver: ScreenSaverGuard,
     /// Only the first waits for its display, and so sets the pace.
     pub(crate) all: Vec<Screen>,
     options: GpuOptions,
-    /// How often a device has been sought since the last frame, and when that is next allowed.
-    reopenings: (u32, Instant),
 }
 
 impl Screens {
@@ -111,14 +108,14 @@ impl Screens {
             Ok(Screen { window: Arc::new(window), occluded: false, kept_size })
         };
         let all = (0..count).map(create).collect::<Result<Vec<_>, Error>>()?;
-        let painter = Some(Painter::open(&all, options.gpu)?);
+
+        let painter = DeviceSlot::new(Some(Painter::open(&all, options.gpu)?), RETRY_POLICY);
         Ok(Self {
             painter,
             #[cfg(feature = "gamepads")]
             screen_saver: ScreenSaverGuard::default(),
             all,
             options: options.gpu,
-            reopenings: (0, Instant::now()),
         })
     }
 
@@ -128,29 +125,13 @@ impl Screens {
         &mut self,
         work: impl FnOnce(&[Screen], &mut Painter) -> Result<bool, Error>,
     ) -> Result<bool, Error> {
-        let (tries, next_try) = &mut self.reopenings;
-        let painter = match &mut self.painter {
-            Some(painter) => painter,
-            None if Instant::now() < *next_try => return Ok(false),
-            lost => {
-                (*tries, *next_try) = (*tries + 1, Instant::now() + REOPEN_INTERVAL);
-                match Painter::open(&self.all, self.options) {
-                    Ok(painter) => lost.insert(painter),
-                    Err(_) if *tries < MOST_REOPENINGS => return Ok(false),
-                    Err(error) => return Err(error.into()),
-                }
-            }
-        };
-        match work(&self.all, painter) {
-            Ok(true) => *tries = 0,
-            Err(loss @ Error::Gpu(GpuError::Lost(_))) if *tries < MOST_REOPENINGS => {
-                crate::base::warning!("{loss}, and is being opened again");
-                self.painter = None;
-                return Ok(false);
-            }
-            other => return other,
+        let open = || Painter::open(&self.all, self.options);
+        let has_painted = self.painter.attempt(open, |painter| work(&self.all, painter))?.unwrap_or(false);
+
+        if has_painted {
+            self.painter.reset_retries();
         }
-        Ok(true)
+        Ok(has_painted)
     }
 
     /// Keeps the device for a last frame. The windows must outlive it.
