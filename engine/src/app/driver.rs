@@ -21,7 +21,7 @@ use crate::{
     },
     game::GameIn,
     input::devices::{InputEvent, Key},
-    platform::target::RenderTarget,
+    platform::{target::RenderTarget, termination::Termination},
     views::{fanout::FanOut, layout::PerView},
 };
 
@@ -62,6 +62,21 @@ impl<S: SpaceRuntime> Driver<S> {
             pointer: None,
             last_tick: options.ticks,
         }
+    }
+
+    /// Marks the end of setup and starts any recording, unless the run has been cancelled.
+    pub(crate) fn start(&mut self, termination: &Termination) -> Result<(), Error> {
+        if self.is_cancelled(termination) {
+            Ok(())
+        } else {
+            self.input_source.start_recording(&mut self.game)
+        }
+    }
+
+    /// Whether the system has asked the program to end before the first tick. Such a run leaves its output files as
+    /// they were.
+    pub(crate) fn is_cancelled(&self, termination: &Termination) -> bool {
+        termination.is_requested() && self.game.ticks() == 0
     }
 
     /// Whether the game has quit, or its replay has ended.

@@ -122,9 +122,8 @@ impl<S: Playable> AppIn<S> {
         if ticks.is_none() && replay.is_none() {
             crate::base::warning!("running headless until the game quits; --ticks N would stop it sooner");
         }
-        if !termination.is_requested() {
-            driver.input_source.start_recording(&mut driver.game)?;
-        }
+
+        driver.start(termination)?;
         while !driver.is_done() && !termination.is_requested() {
             driver.tick()?;
         }
@@ -143,8 +142,7 @@ impl<S: Playable> AppIn<S> {
         mut offscreen: OffscreenRenderer,
         termination: &Termination,
     ) -> Result<(), Error> {
-        // A game that is ended before it has started leaves its outputs as they were.
-        if termination.is_requested() && driver.game.ticks() == 0 {
+        if driver.is_cancelled(termination) {
             return driver.shut_down();
         }
         let Options { screenshot, stats, .. } = &self.options;

@@ -150,9 +150,7 @@ impl<S: SpaceRuntime, F> Windowed<'_, S, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let screens = self.screens.insert(Screens::open(event_loop, self.title, self.options)?);
         self.driver.windows.resize(screens.all.len(), self.options.size);
-        if !self.termination.is_requested() {
-            self.driver.input_source.start_recording(&mut self.driver.game)?;
-        }
+        self.driver.start(self.termination)?;
         self.input = Some(WindowInput::new(event_loop, |event| self.driver.input(event)));
         #[cfg(feature = "gamepads")]
         {

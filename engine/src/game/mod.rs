@@ -9,14 +9,10 @@ mod scene_input;
 mod scenes;
 mod state_data;
 mod states;
+mod tick;
 mod view_frames;
 
-use std::{
-    any::Any,
-    collections::VecDeque,
-    fmt, mem,
-    time::{Duration, Instant},
-};
+use std::{any::Any, collections::VecDeque, fmt};
 
 use fanlight_render::{Effect, raw::RawFrame};
 
@@ -31,6 +27,7 @@ use self::{
 };
 pub use self::{
     states::{Reply, State},
+    tick::Phase,
     view_frames::Pick,
 };
 use crate::{
@@ -38,41 +35,19 @@ use crate::{
     base::{
         error::{Error, Failure},
         resources::Resources,
-        workers::Workers,
     },
     data::reflect::{Reflect, TypeRegistry},
     input::{
         devices::{Keyboard, Mouse},
         players::Players,
     },
-    scene::{Attach, LoggedProblems, SceneIn, Turn},
+    scene::{Attach, LoggedProblems, SceneIn},
     spatial::space::{Space, Space2d},
-    views::{
-        layout::Layout,
-        view::{self, ViewIn},
-    },
+    views::{layout::Layout, view::ViewIn},
 };
 
 /// A 2D game: a scene, the views of it, and the steps that run in each tick.
 pub type Game = GameIn<Space2d>;
-
-/// When a step runs. The phases are listed in the order of a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Where bots work their controls. What people are doing is already known.
-    Input,
-    /// The game's own rules, just before the objects are updated.
-    Step,
-    /// After the objects. Left out while the game is paused, as they are.
-    Animation,
-    /// After animation. Left out while the game is paused.
-    Physics,
-    /// Cameras and HUD state, once everything has moved.
-    Late,
-    /// Not part of a tick: runs once, when its state ends or the game does. Of errors, only those of the graphics device lead to it.
-    Exit,
-}
 
 /// A scene, the views of it, and the steps that run in each tick.
 ///
@@ -115,7 +90,7 @@ pub struct GameIn<S: Space> {
     /// For the change that is asked for next.
     next_fade: Option<Fade>,
     /// The view that paints the fade.
-    curtain: Option<ViewIn<S>>,
+    fade_view: Option<ViewIn<S>>,
     seed: u64,
     scenes_made: u64,
     tick_rate: u32,
@@ -125,12 +100,6 @@ pub struct GameIn<S: Space> {
 }
 
 type RawPass = Box<dyn FnMut(&mut RawFrame)>;
-
-/// How long the two halves of a tick took.
-pub(crate) struct TickTimes {
-    pub(crate) update: Duration,
-    pub(crate) settle: Duration,
-}
 
 impl<S: Space> GameIn<S> {
     pub(crate) fn new(seed: u64) -> Self {
@@ -165,7 +134,7 @@ impl<S: Space> GameIn<S> {
             changes: VecDeque::new(),
             fade: None,
             next_fade: None,
-            curtain: None,
+            fade_view: None,
             seed,
             scenes_made: 0,
             tick_rate: 60,
@@ -290,79 +259,6 @@ impl<S: Space> GameIn<S> {
     /// Whether [`quit`](Self::quit) has been called.
     pub fn is_quitting(&self) -> bool {
         self.quitting
-    }
-
-    /// The length of a tick in real time.
-    pub(crate) fn tick_seconds(&self) -> f32 {
-        (self.tick_rate as f32).recip()
-    }
-
-    /// Runs a tick of a game that has caught up. `after_input` sees to whatever the bots have done.
-    pub(crate) fn tick(&mut self, workers: &Workers, after_input: impl FnOnce(&mut Self)) -> TickTimes {
-        profiling::scope!("tick");
-        let start = Instant::now();
-        let (dt, seconds) = (self.top.time_scale / self.tick_rate as f32, self.tick_seconds());
-        self.scenes_mut().for_each(|scene| scene.begin_tick(dt));
-        self.views.iter_mut().for_each(|view| view.begin_tick(seconds));
-        self.top.is_running = true;
-
-        self.dispatch_joins();
-        self.run(Phase::Input);
-        after_input(self);
-        self.dispatch_joins();
-        if !self.is_fading_out() {
-            self.with_state(|state, game| state.step(game));
-        }
-        self.run(Phase::Step);
-        if dt > 0.0 {
-            self.scenes_mut().for_each(SceneIn::update_objects);
-            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Animation));
-            self.scenes_mut().for_each(SceneIn::advance_tweens);
-            self.run(Phase::Animation);
-            self.run(Phase::Physics);
-            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Late));
-        }
-        let moved = Instant::now();
-        self.scenes_mut().for_each(SceneIn::propagate);
-        let propagating = moved.elapsed();
-        self.for_views(ViewIn::aim);
-        self.run(Phase::Late);
-
-        let update = start.elapsed() - propagating;
-        self.scenes_mut().for_each(|scene| scene.end_tick(workers));
-        self.for_views(ViewIn::catch_up);
-        view::move_split(&mut self.views, &self.layout, seconds);
-        self.top.glide.advance(seconds);
-        self.ticks += 1;
-        self.advance_fade();
-        self.catch_up();
-        TickTimes { update, settle: start.elapsed() - update }
-    }
-
-    /// Takes in changes that wait for the end of a tick or were made between two, such as the game's setup.
-    pub(crate) fn catch_up(&mut self) {
-        self.finish_changes();
-        self.for_views(ViewIn::catch_up);
-        view::start_split(&mut self.views, &self.layout);
-        if self.layout.glide > 0.0 {
-            self.top.glide.head_for(view::roster(&self.views, &self.layout));
-        } else {
-            self.top.glide.clear();
-        }
-        self.curtain = self.fade.map(|fade| ViewIn::overlay(|_, _| {}).with_background(fade.color()));
-    }
-
-    fn run(&mut self, phase: Phase) {
-        self.call_each(|game| &mut game.top.steps[phase as usize], |step, game| step(game));
-        self.call_each(|game| &mut game.global_steps[phase as usize], |step, game| step(game));
-    }
-
-    /// Calls each closure of one of the game's own lists. Those that are added meanwhile wait for the next time.
-    fn call_each<T>(&mut self, list: impl Fn(&mut Self) -> &mut Vec<T>, call: impl Fn(&mut T, &mut Self)) {
-        let mut closures = mem::take(list(self));
-        closures.iter_mut().for_each(|closure| call(closure, self));
-        let added = mem::replace(list(self), closures);
-        list(self).extend(added);
     }
 }
 

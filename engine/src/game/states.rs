@@ -256,7 +256,7 @@ impl<S: Space> GameIn<S> {
     /// Ends the top state, and puts `next` or an empty stage in its place.
     fn leave(&mut self, next: Option<StateEntry<S>>) {
         self.with_state(|state, game| state.exit(game));
-        self.run(Phase::Exit);
+        self.run_steps(Phase::Exit);
         let ended = match next {
             Some(next) => self.swap_state_entry(next),
             None => self.open_state_entry(),

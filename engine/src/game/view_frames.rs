@@ -51,8 +51,8 @@ impl<S: Space> GameIn<S> {
             .enumerate()
             .skip(lowest)
             .map(|(depth, it)| (self.set(&it.views, &it.layout, &it.rest, depth), &it.scene, &it.rest));
-        let curtain = ViewSet { views: self.curtain.as_slice(), ..self.own_set() };
-        let top = [self.own_set(), curtain].map(|set| (set, &self.scene, &self.top));
+        let fade = ViewSet { views: self.fade_view.as_slice(), ..self.own_set() };
+        let top = [self.own_set(), fade].map(|set| (set, &self.scene, &self.top));
 
         let (mut all, mut below) = (PerView::new(), 0);
         for (set, main, rest) in covered.chain(top).filter(|(set, ..)| !set.views.is_empty()) {
