@@ -37,10 +37,13 @@
 //! ```
 //!
 //! Start at [`GameObject`], then [`Scene`], [`View`], [`Players`] and [`App`]. [`ui`] has menus and HUDs, and
-//! [`testing`] runs a game with no window.
-//! `d3`, with the `3d` feature, has the same in three dimensions.
-//! 2D coordinates are y-down, angles are clockwise radians, and time is in seconds.
+//! [`testing`] runs a game with no window. With the `3d` feature, the `d3` module has the types for 3D games.
+//!
+//! In 2D, y points down and angles are in radians, clockwise. Time is in seconds.
 
+// Each folder is a layer, and may use only the layers before it in this order: base, platform, assets, spatial, scene,
+// data, objects, import, input, views, game, physics, audio, ui, devtools, app, testing. Code in the crate imports from
+// the owning module, never from the exports below.
 mod app;
 mod assets;
 #[cfg(feature = "audio")]
@@ -122,8 +125,8 @@ pub use self::{
     },
 };
 
-/// The types behind [`Scene`], [`Game`] and the other aliases, which are written once for any number of
-/// dimensions. Their methods are documented here; games have no need to name them.
+/// The generic types behind [`Scene`], [`Game`] and the other aliases, which are written once for 2D and 3D. Their
+/// methods are documented here. Only code that serves both dimensions needs to name them.
 pub mod generic {
     pub use crate::{
         app::{AppIn, HeadlessIn, Playable},
@@ -135,7 +138,7 @@ pub mod generic {
     };
 }
 
-/// What most games use, with every 2D stock object. Menus are in [`ui`].
+/// The names that most games use, including every 2D stock object. Menus are in [`ui`].
 pub mod prelude {
     pub use std::process::ExitCode;
 
@@ -159,10 +162,10 @@ pub mod prelude {
     pub use crate::{Bus, Listener, Sound, Speaker, Tone, Wave};
 }
 
-/// Games in three dimensions. Use all of it beside the [prelude](crate::prelude), since players, layouts, menus, sound,
-/// prefabs and animation are the same as in 2D, and so are HUDs.
+/// The types for games in three dimensions. Import them all beside the [prelude](crate::prelude), since players,
+/// layouts, menus, HUDs, sound, prefabs and animation are the same as in 2D.
 ///
-/// Space is as glTF has it: y is up, lengths are meters, and cameras and lights point along their negative z axis.
+/// Coordinates follow glTF: y is up, lengths are in meters, and cameras and lights point along their negative z axis.
 ///
 /// ```no_run
 /// use fanlight::{d3::*, prelude::*};
@@ -170,7 +173,8 @@ pub mod prelude {
 /// fn main() -> ExitCode {
 ///     App3d::new("Two sides of a ring").run(|game| {
 ///         game.scene.spawn(Model::new(Mesh3d::torus(1.0, 0.3), Color::YELLOW));
-///         game.scene.spawn_at(Transform3d::at(Vec3::ONE).looking_at(Vec3::ZERO), Light3d::directional(Color::WHITE, 3.0));
+///         let sun = Transform3d::at(Vec3::ONE).looking_at(Vec3::ZERO);
+///         game.scene.spawn_at(sun, Light3d::directional(Color::WHITE, 3.0));
 ///         for z in [4.0, -4.0] {
 ///             game.views.push(View3d::new(Camera3d::at(vec3(0.0, 2.0, z)).looking_at(Vec3::ZERO)));
 ///         }
@@ -205,8 +209,8 @@ pub mod d3 {
         },
     };
 
-    /// A 3D game as a program, as [`App`](crate::App) is a 2D one.
+    /// A 3D game as a program: it opens a window, or runs headless, until the game ends. See [`App`](crate::App).
     pub type App3d = crate::app::AppIn<Space3d>;
-    /// One pane of a 3D game.
+    /// A view of a 3D scene: a camera, and the pane that it draws in. See [`View`](crate::View).
     pub type View3d = crate::views::view::ViewIn<Space3d>;
 }

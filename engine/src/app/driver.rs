@@ -8,9 +8,13 @@ use fanlight_render::{
 };
 
 use super::{
-    input_source::InputSource, offscreen_renderer::OffscreenRenderer, options::Options,
-    space_runtime::SpaceRuntime,
+    input_source::InputSource,
+    offscreen_renderer::OffscreenRenderer,
+    options::Options,
+    space_runtime::{self, SpaceRuntime},
 };
+#[cfg(feature = "audio")]
+use crate::audio::Mixer;
 use crate::{
     base::{error::Error, workers::Workers},
     devtools::{
@@ -25,29 +29,32 @@ use crate::{
     views::{fanout::FanOut, layout::PerView},
 };
 
+/// Owns a game, feeds it input, runs its ticks and records its frames. The caller decides when each happens.
 pub(crate) struct Driver<S: SpaceRuntime> {
     pub(crate) game: GameIn<S>,
     pub(crate) input_source: InputSource,
     #[cfg(feature = "audio")]
-    pub(crate) mixer: crate::audio::Mixer,
+    pub(crate) mixer: Mixer,
     pub(crate) stats: Stats,
-    /// The size of each window, or of what stands in for it, in pixels. There is at least one.
+    /// The size of each window or offscreen target, in pixels. There is at least one.
     pub(crate) windows: Vec<UVec2>,
     workers: Workers,
     fan_out: FanOut<S>,
     audit: Option<Audit<S>>,
-    /// Present while F3 has them on.
+    /// The overlay and the inspector, while F3 has them switched on.
     diagnostics: Option<Diagnostics<S>>,
-    /// Where the mouse last was, for when those are opened.
+    /// The window and the pixel where the mouse last was, for an inspector that is opened later.
     pointer: Option<(usize, Vec2)>,
+    /// The number of ticks after which the run stops, from `--ticks`.
     last_tick: Option<u64>,
 }
 
 impl<S: SpaceRuntime> Driver<S> {
     pub(crate) fn new(options: &Options, input_source: InputSource, mut game: GameIn<S>) -> Self {
-        super::space_runtime::install(&mut game);
+        space_runtime::install(&mut game);
         #[cfg(feature = "audio")]
-        let mixer = crate::audio::Mixer::install(&mut game);
+        let mixer = Mixer::install(&mut game);
+
         Self {
             game,
             input_source,
@@ -84,7 +91,7 @@ impl<S: SpaceRuntime> Driver<S> {
         self.game.is_quitting() || self.input_source.has_ended()
     }
 
-    /// The same, or it has run all the ticks it was given.
+    /// Whether the game has quit, its replay has ended, or it has run all the ticks that it was given.
     pub(crate) fn is_done(&self) -> bool {
         self.has_ended() || self.last_tick.is_some_and(|last| self.game.ticks() >= last)
     }
@@ -96,6 +103,7 @@ impl<S: SpaceRuntime> Driver<S> {
         self.game.check()
     }
 
+    /// Passes an event to the inspector, and on to the game unless the inspector uses it.
     pub(crate) fn input(&mut self, event: InputEvent) {
         match event {
             InputEvent::Key(Key::F3, true) => {
@@ -110,46 +118,56 @@ impl<S: SpaceRuntime> Driver<S> {
             InputEvent::MouseMoved(window, pixel) => self.pointer = Some((window, pixel)),
             _ => {}
         }
-        if !self
+
+        let is_used = self
             .diagnostics
             .as_mut()
-            .is_some_and(|it| it.inspector.input(&event, &mut self.game, &self.windows))
-        {
+            .is_some_and(|diagnostics| diagnostics.inspector.input(&event, &mut self.game, &self.windows));
+        if !is_used {
             self.input_source.push(event);
         }
     }
 
+    /// Runs one tick, with its input, sound and audit, unless the inspector has paused the game.
     pub(crate) fn tick(&mut self) -> Result<(), Error> {
-        if !self.diagnostics.as_mut().is_none_or(|it| it.inspector.allows_tick()) {
+        if !self.diagnostics.as_mut().is_none_or(|diagnostics| diagnostics.inspector.allows_tick()) {
             return Ok(());
         }
+
         let Self { game, input_source, stats, .. } = self;
         game.catch_up();
         game.check()?;
         game.reload_assets();
+
         input_source.begin_tick(game, &self.windows)?;
-        let mut fed = Ok(());
-        let times = game.tick(&self.workers, |game| fed = input_source.after_input(game));
+        let mut input_result = Ok(());
+        let times = game.tick(&self.workers, |game| input_result = input_source.after_input(game));
         input_source.end_tick(game);
         #[cfg(feature = "audio")]
         {
             self.mixer.update(game);
             stats.sounds = self.mixer.sounds();
         }
+
         stats.ticks += 1;
         stats.movers = game.scenes().map(|scene| scene.moving()).sum();
         stats.times.update += times.update;
         stats.times.settle += times.settle;
-        fed?;
+
+        // A tick cannot stop halfway, so an error in its recording or replay is reported only now.
+        input_result?;
         self.game.check()?;
+
         for window in 0..self.windows.len() {
             let target = self.target(window);
-            self.audit.as_mut().map_or(Ok(()), |audit| audit.check(&self.game, target))?;
+            if let Some(audit) = &mut self.audit {
+                audit.check(&self.game, target)?;
+            }
         }
         Ok(())
     }
 
-    /// Records a frame, and adds it to `frame` if there is one.
+    /// Records the draw lists of one window's views, and uploads them to `frame` if there is one.
     pub(crate) fn record(
         &mut self,
         window: usize,
@@ -158,21 +176,34 @@ impl<S: SpaceRuntime> Driver<S> {
     ) -> Result<(), Error> {
         self.game.catch_up();
         self.game.check()?;
+
+        // Real time goes on while the inspector has paused the game, and interpolating would make the picture shake.
         let fraction =
-            if self.diagnostics.as_ref().is_some_and(|it| it.inspector.is_paused()) { 1.0 } else { fraction };
+            if self.diagnostics.as_ref().is_some_and(|diagnostics| diagnostics.inspector.is_paused()) {
+                1.0
+            } else {
+                fraction
+            };
         let target = self.target(window);
-        let (mut view_frames, mut costs) = (self.game.view_frames(target, fraction), PerView::new());
+        let mut view_frames = self.game.view_frames(target, fraction);
+
+        let mut costs = PerView::new();
         let Stats { frames, times, views, shared_shadow_passes, poses, .. } = &mut self.stats;
         self.fan_out.record(&mut view_frames, &self.workers, |recording, shadows| {
             profiling::scope!("upload");
             let start = Instant::now();
-            costs
-                .push(frame.as_mut().map_or(Ok(Cost::default()), |frame| S::add(frame, recording, shadows))?);
+            let cost =
+                frame.as_mut().map_or(Ok(Cost::default()), |frame| S::add(frame, recording, shadows))?;
+            costs.push(cost);
             times.upload += start.elapsed();
             Ok(())
         })?;
+
+        // A frame's counts are summed over its windows, starting with the first.
         if window == 0 {
-            (*frames, *shared_shadow_passes, *poses) = (*frames + 1, 0, 0);
+            *frames += 1;
+            *shared_shadow_passes = 0;
+            *poses = 0;
             views.clear();
         }
         for ((view_frame, job), cost) in view_frames.iter().zip(self.fan_out.jobs()).zip(costs) {
@@ -182,36 +213,43 @@ impl<S: SpaceRuntime> Driver<S> {
             view.commands += job.commands();
             view.draw_calls += cost.draw_calls;
             view.shadow_passes += cost.shadow_passes;
+
             *shared_shadow_passes += cost.shared_shadow_passes;
             *poses += cost.poses;
             times.cull += job.cull_time;
             times.record += job.record_time();
         }
+
         if let Some(diagnostics) = &mut self.diagnostics {
             diagnostics.record(&view_frames, self.fan_out.jobs(), &self.stats, &self.game, target);
         }
+
+        // The overlay goes on after the game's effects, so that they do not distort it.
         let Some(frame) = frame else { return Ok(()) };
         frame.apply(&self.game.effects)?;
         let mut overlay = self.diagnostics.iter().flat_map(Diagnostics::recordings);
         Ok(overlay.try_for_each(|recording| S::add(frame, recording, &[]).map(drop))?)
     }
 
-    /// The parts of the last frame.
+    /// The recordings of the last frame, in paint order: the views, and then the overlay.
     pub(crate) fn recordings(&self) -> impl Iterator<Item = &Recording<S::List>> {
         let views = self.fan_out.jobs().iter().map(|job| &job.recording);
         views.chain(self.diagnostics.iter().flat_map(Diagnostics::recordings))
     }
 
+    /// Records one window's views into `frame`, runs the game's own passes, and submits the frame.
     pub(crate) fn paint(&mut self, window: usize, mut frame: Frame, fraction: f32) -> Result<(), Error> {
         self.windows[window] = frame.size();
         self.record(window, fraction, Some(&mut frame))?;
         self.stats.atlas_pages = frame.atlas_pages();
+
         let start = Instant::now();
         {
             profiling::scope!("submit");
             frame.submit_with(|frame| self.game.passes.iter_mut().for_each(|pass| pass(frame)))?;
         }
         self.stats.times.submit += start.elapsed();
+
         profiling::finish_frame!();
         Ok(())
     }

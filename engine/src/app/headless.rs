@@ -1,3 +1,5 @@
+//! The public interface for running a game one step at a time.
+
 use std::fmt;
 
 use fanlight_render::{Image, Recording, glam::UVec2};
@@ -13,7 +15,7 @@ use crate::{
 
 /// Runs a game one step at a time with no window, for tests, tools and benchmarks.
 ///
-/// It ticks and draws exactly as [`App`](super::App) does. No GPU is opened until a frame is painted.
+/// The game ticks and draws exactly as it does in an [`App`](super::App). No GPU is opened until a frame is painted.
 ///
 /// ```
 /// use fanlight::{prelude::*, testing::Headless};
@@ -43,18 +45,19 @@ pub struct HeadlessIn<S: Playable> {
     stepper: Box<dyn Stepper<S>>,
     /// The index of the window that frames are drawn for.
     window: usize,
+    /// How far frames are interpolated from the tick before last (0) to the last tick (1).
     fraction: f32,
 }
 
 impl<S: Playable> HeadlessIn<S> {
-    /// An empty game. Of the options it uses `size`, `windows`, `threads`, `seed`, `no_cull`, `audit` and
-    /// `gpu`.
+    /// Creates an empty game. Of the options, only `size`, `windows`, `threads`, `seed`, `no_cull`, `audit` and `gpu`
+    /// are used.
     pub fn new(options: &Options) -> Self {
         S::new_headless(options)
     }
 
-    /// As [`new`](Self::new), and with the files that an [`App`](super::App) of this title would have: it
-    /// uses `record`, `replay` and `config_folder` too.
+    /// Creates an empty game with the files that an [`App`](super::App) of this title would have. The options `record`,
+    /// `replay` and `config_folder` are used, besides those that [`new`](Self::new) uses.
     ///
     /// # Errors
     /// If the replay cannot be read, or is of another game.
@@ -66,46 +69,46 @@ impl<S: Playable> HeadlessIn<S> {
         Self { stepper, window: 0, fraction: 1.0 }
     }
 
-    /// The game.
+    /// The game that is being run.
     pub fn game(&self) -> &GameIn<S> {
         self.stepper.game()
     }
 
-    /// The game, to set up or to change between ticks.
+    /// The game that is being run, to set up or to change between ticks.
     pub fn game_mut(&mut self) -> &mut GameIn<S> {
         self.stepper.game_mut()
     }
 
-    /// Counts and timings so far.
+    /// The counts and timings of the run so far.
     pub fn stats(&self) -> &Stats {
         self.stepper.stats()
     }
 
-    /// Changes the target's size, as resizing a window would.
+    /// Sets the selected window's size in pixels, as resizing a real window would.
     pub fn resize(&mut self, size: UVec2) {
         self.stepper.window_sizes_mut()[self.window] = size;
     }
 
-    /// Makes later frames, and [`resize`](Self::resize), be those of another window.
+    /// Selects the window that later frames show and that [`resize`](Self::resize) changes. Window 0 is selected at
+    /// first.
     ///
     /// # Panics
-    /// If the options did not ask for so many.
+    /// If `window` is not less than the number of windows in the options.
     pub fn select_window(&mut self, window: usize) {
         assert!(window < self.stepper.window_sizes_mut().len(), "there is no window {window}");
         self.window = window;
     }
 
-    /// Makes later frames show the game this far from the tick before last (0) to the last tick (1, as at
-    /// first).
+    /// Sets how far later frames are interpolated from the tick before last (0) to the last tick (1, the default).
     ///
     /// # Panics
-    /// Unless it is from 0 to 1.
+    /// Unless `fraction` is from 0 to 1.
     pub fn set_fraction(&mut self, fraction: f32) {
         assert!((0.0..=1.0).contains(&fraction), "a fraction of {fraction} is not from 0 to 1");
         self.fraction = fraction;
     }
 
-    /// Does something to a device, for the next tick to see. This is how a test plugs in a gamepad.
+    /// Sends an input event, for the next tick to see. This is how a test plugs in a gamepad.
     pub fn input(&mut self, event: InputEvent) {
         self.stepper.input(event);
     }
@@ -115,21 +118,21 @@ impl<S: Playable> HeadlessIn<S> {
         self.input(InputEvent::Key(key, true));
     }
 
-    /// Lets a key go.
+    /// Releases a key from the next tick on.
     pub fn release(&mut self, key: Key) {
         self.input(InputEvent::Key(key, false));
     }
 
-    /// What the gamepads have been asked to do since the last call.
+    /// Returns the rumbles that gamepads have been asked for since the last call.
     pub fn take_rumbles(&mut self) -> Vec<Rumble> {
         self.stepper.take_rumbles()
     }
 
-    /// Runs this many ticks, and returns what the speakers would have played meanwhile: left and right
-    /// samples, 48,000 a second. Sounds that began before the first call are not heard.
+    /// Runs this many ticks, and returns the sound that would have played meanwhile: left and right samples, 48,000 a
+    /// second. Sounds that began before the first call are not heard.
     ///
     /// # Errors
-    /// As [`run`](Self::run).
+    /// If [`run`](Self::run) fails.
     #[cfg(feature = "audio")]
     pub fn listen(&mut self, ticks: u64) -> Result<Vec<[f32; 2]>, Error> {
         self.stepper.listen(ticks)
@@ -143,13 +146,15 @@ impl<S: Playable> HeadlessIn<S> {
         self.stepper.run(ticks)
     }
 
-    /// Holds `keys` down for this many ticks, and then lets them go for one more. With one tick, that is a tap.
+    /// Holds `keys` down for this many ticks, and then releases them and runs one more tick. With one tick, that is a
+    /// tap.
     ///
     /// # Errors
-    /// As [`run`](Self::run).
+    /// If [`run`](Self::run) fails.
     pub fn hold(&mut self, keys: &[Key], ticks: u64) -> Result<(), Error> {
         keys.iter().for_each(|&key| self.press(key));
         self.run(ticks)?;
+
         keys.iter().for_each(|&key| self.release(key));
         self.run(1)
     }
@@ -172,10 +177,10 @@ impl<S: Playable> HeadlessIn<S> {
         self.stepper.draw(self.window, self.fraction)
     }
 
-    /// Records a frame, and returns the strings that its views have drawn, one after another with line breaks between.
+    /// Records a frame with no GPU, and returns the strings that its views drew, separated by line breaks.
     ///
     /// # Errors
-    /// As [`draw`](Self::draw).
+    /// If drawing panics.
     pub fn text(&mut self) -> Result<String, Error> {
         self.stepper.text(self.window, self.fraction)
     }
@@ -188,10 +193,10 @@ impl<S: Playable> HeadlessIn<S> {
         self.stepper.paint(self.window, self.fraction)
     }
 
-    /// Paints a frame and reads it back.
+    /// Paints a frame and reads it back as an image.
     ///
     /// # Errors
-    /// As [`paint`](Self::paint).
+    /// If there is no adapter, the size is zero or too large, drawing panics or the device fails.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
         self.stepper.screenshot(self.window, self.fraction)
     }

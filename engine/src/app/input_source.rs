@@ -1,4 +1,4 @@
-//! Where each tick's input comes from, and where it is kept.
+//! Gives each tick its input, from real devices or from a replay, and records that input.
 
 use std::{mem, path::PathBuf};
 
@@ -17,31 +17,33 @@ use crate::{
     spatial::space::Space,
 };
 
-/// Real devices or a replay.
+/// The source of a game's input: real devices, or a replay.
 #[derive(Default)]
 pub(crate) struct InputSource {
     devices: Devices,
     seating: Seating,
     replay: Option<ReplayReader>,
-    /// The recording that is to start with the game.
-    planned: Option<(PathBuf, ReplayHeader)>,
+    /// The path and the header of the recording that is to start with the game.
+    planned_recording: Option<(PathBuf, ReplayHeader)>,
     recording: Option<ReplayWriter>,
     bindings: Option<BindingsFile>,
-    /// What the present tick has brought.
+    /// The input that has arrived in the current tick.
     changes: TickInput,
+    /// Rumbles that wait to be sent to the gamepads, or to be taken by a test.
     pub(crate) rumbles: Vec<Rumble>,
     /// Whether ticks keep real time, and so cannot wait for assets.
     pub(crate) is_paced: bool,
 }
 
 impl InputSource {
-    /// A feed, and the empty game that it is for. A replay has its own seed.
+    /// Creates an input source, and the empty game that it is for. A replay's own seed replaces `seed`.
     pub(crate) fn open<S: Space>(
         title: &str,
         options: &Options,
         seed: u64,
     ) -> Result<(Self, GameIn<S>), Error> {
         let mut input_source = Self::default();
+
         if let Some(path) = &options.replay {
             if options.record.is_some() {
                 return Err(Error::Replay {
@@ -49,12 +51,15 @@ impl InputSource {
                     cause: "a replay cannot be recorded again".into(),
                 });
             }
+
             let (reader, header) = ReplayReader::open(path, title)?;
             let mut game = GameIn::new(header.seed);
-            (input_source.replay, game.origins.values, game.players.overrides) =
-                (Some(reader), header.values, header.bindings.into());
+            input_source.replay = Some(reader);
+            game.origins.values = header.values;
+            game.players.overrides = header.bindings.into();
             return Ok((input_source, game));
         }
+
         let mut game = GameIn::new(seed);
         game.origins.config_folder.clone_from(&options.config_folder);
         let file = game.settings_file("bindings", BindingsFile::VERSION);
@@ -62,27 +67,28 @@ impl InputSource {
 
         let bindings = (*game.players.overrides).clone();
         let header = ReplayHeader { game: title.into(), seed, bindings, ..ReplayHeader::default() };
-        input_source.planned = options.record.clone().map(|path| (path, header));
+        input_source.planned_recording = options.record.clone().map(|path| (path, header));
         Ok((input_source, game))
     }
 
-    /// While a replay plays, devices are not listened to.
+    /// Queues an event from a real device. Events are ignored while a replay plays.
     pub(crate) fn push(&mut self, event: InputEvent) {
         if self.replay.is_none() {
             self.devices.push(event);
         }
     }
 
-    /// Whether it is recording or replaying.
+    /// Whether the run is being recorded or replayed.
     pub(crate) fn is_repeatable(&self) -> bool {
-        self.replay.is_some() || self.planned.is_some() || self.recording.is_some()
+        self.replay.is_some() || self.planned_recording.is_some() || self.recording.is_some()
     }
 
+    /// Whether a replay has reached its end.
     pub(crate) fn has_ended(&self) -> bool {
         self.replay.as_ref().is_some_and(ReplayReader::has_ended)
     }
 
-    /// Gives the game this tick's input. `windows` has the size of each.
+    /// Gives the game this tick's input. `windows` has the size of each window, in pixels.
     pub(crate) fn begin_tick<S: Space>(
         &mut self,
         game: &mut GameIn<S>,
@@ -92,8 +98,9 @@ impl InputSource {
         game.players.begin_tick();
         game.keyboard.begin_tick();
         game.mouse.begin_tick();
+
         self.changes = match &mut self.replay {
-            None => self.listen(game, windows),
+            None => self.read_devices(game, windows),
             Some(replay) => {
                 let changes = replay.take()?;
                 changes.seats.iter().for_each(|&event| game.players.apply(event));
@@ -101,8 +108,13 @@ impl InputSource {
                 changes
             }
         };
+
+        // Background loads arrive as input does, so that a replay sees each in the same tick.
         self.changes.loaded = game.assets.deliver(self.changes.loaded);
+
+        // The last tick's menus have been allowed for. Those still open announce themselves again in this tick.
         game.open_menus.clear();
+
         for &(control, down) in &self.changes.buttons {
             match control {
                 Control::Key(key) => game.keyboard.set(key, down),
@@ -114,29 +126,35 @@ impl InputSource {
         if let Some(labels) = &self.changes.key_labels {
             game.players.key_names = KeyNames::new(labels);
         }
-        (game.mouse.wheel, game.mouse.pointer) =
-            (self.changes.wheel, self.changes.pointer(game.mouse.pointer));
+
+        game.mouse.wheel = self.changes.wheel;
+        game.mouse.pointer = self.changes.pointer(game.mouse.pointer);
         game.players.aim = game.mouse.pointer.and_then(|pointer| pointer.aim);
         Ok(())
     }
 
-    /// Records what the bots have done along with the rest, or puts what they once did in its place.
+    /// Records the bots' actions along with the rest of the tick's input. In a replay, replaces them with the recorded
+    /// actions.
     pub(crate) fn after_input<S: Space>(&mut self, game: &mut GameIn<S>) -> Result<(), Error> {
         if let Some(replay) = &self.replay {
             return replay.set_actions(&self.changes.bots, &mut game.players);
         }
+
         game.players.read_pilots();
         self.changes.bots = game.players.changes(true);
+
         self.recording
             .as_mut()
             .map_or(Ok(()), |recording| recording.write(mem::take(&mut self.changes), &game.players))
     }
 
+    /// Collects the tick's rumbles, and saves the bindings if they have changed.
     pub(crate) fn end_tick<S: Space>(&mut self, game: &mut GameIn<S>) {
         let rumble = |(seat, strength, seconds)| {
             Some(Rumble { pad: self.seating.pad(&game.players, seat)?, strength, seconds })
         };
         self.rumbles.extend(mem::take(&mut game.rumbles).into_iter().filter_map(rumble));
+
         self.save_bindings(game);
     }
 
@@ -146,10 +164,12 @@ impl InputSource {
         }
     }
 
-    /// Writes the header, which holds what setup has had from outside.
+    /// Ends setup, and starts the planned recording if there is one. Its header holds the values that setup had from
+    /// outside.
     pub(crate) fn start_recording<S: Space>(&mut self, game: &mut GameIn<S>) -> Result<(), Error> {
         game.origins.are_fixed = true;
-        if let Some((path, header)) = self.planned.take() {
+
+        if let Some((path, header)) = self.planned_recording.take() {
             self.recording = Some(ReplayWriter::create(
                 &path,
                 &ReplayHeader { values: game.origins.values.clone(), ..header },
@@ -158,29 +178,36 @@ impl InputSource {
         Ok(())
     }
 
-    /// Also brings the players up to date.
-    fn listen<S: Space>(&mut self, game: &mut GameIn<S>, windows: &[UVec2]) -> TickInput {
-        let (Self { devices, seating, is_paced, .. }, open, mut changes) =
-            (self, game.seats_open(), TickInput::default());
+    /// Reads the real devices, brings the players up to date, and returns the changes.
+    fn read_devices<S: Space>(&mut self, game: &mut GameIn<S>, windows: &[UVec2]) -> TickInput {
+        let Self { devices, seating, is_paced, .. } = self;
+        let open_seats = game.seats_open();
+        let mut changes = TickInput::default();
+
+        // A run that need not keep real time waits for one background load in each tick, and so is repeatable.
         changes.loaded = if *is_paced { game.assets.ready() } else { 1 };
+
         if mem::take(&mut game.has_changed_state) {
             seating.mute_menu_buttons(&game.players, devices);
         }
-        let news = devices.begin_tick();
-        (changes.text, changes.wheel) = (news.text, news.wheel);
-        changes.key_labels = news.key_labels;
+
+        let activity = devices.begin_tick();
+        changes.text = activity.text;
+        changes.wheel = activity.wheel;
+        changes.key_labels = activity.key_labels;
+
         changes
             .seats
-            .extend(news.unplugged.into_iter().filter_map(|pad| seating.unplug(&mut game.players, pad)));
-        for (source @ (pad, control), down) in news.edges {
-            let event = down.then(|| seating.press(&mut game.players, devices, source, open)).flatten();
-            // A click that has joined or been bound must not work a menu too.
+            .extend(activity.unplugged.into_iter().filter_map(|pad| seating.unplug(&mut game.players, pad)));
+        for (source @ (pad, control), down) in activity.edges {
+            let event = down.then(|| seating.press(&mut game.players, devices, source, open_seats)).flatten();
+            // A click that has joined a player or been bound to an action must not operate a menu too.
             let is_used = event.is_some() && matches!(control, Control::Mouse(_));
             changes.seats.extend(event);
             changes.buttons.extend((pad.is_none() && !is_used).then_some((control, down)));
         }
 
-        let pointer = news.pointer.and_then(|(window, pixel)| {
+        let pointer = activity.pointer.and_then(|(window, pixel)| {
             let target = RenderTarget { size: *windows.get(window)?, window, windows: windows.len() };
             let owner = game.players.iter().find(|player| player.device() == Some(Device::KeyboardAndMouse));
             let (under, aim) = game.resolve(pixel, target, owner.map(|player| player.seat()));

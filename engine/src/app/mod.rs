@@ -1,4 +1,9 @@
-//! Running a game: in a window, headless, or one step at a time.
+//! Runs a game: in windows, headless, or one step at a time.
+//!
+//! A `Driver` runs ticks and records frames. `program` and `window` call it for an [`App`], and `stepper` calls it for
+//! [`Headless`].
+//!
+//! This layer may use every other layer except `testing`.
 
 mod device_slot;
 mod driver;
@@ -9,10 +14,10 @@ mod options;
 mod outputs;
 mod playable;
 mod program;
-mod screens;
 pub(crate) mod space_runtime;
 mod stepper;
 mod window;
+mod window_set;
 
 pub use self::{
     headless::{Headless, HeadlessIn},

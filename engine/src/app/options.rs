@@ -1,3 +1,5 @@
+//! The command-line flags that every game can have.
+
 use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::{ArgAction, builder::ArgPredicate};
@@ -11,6 +13,15 @@ const MOST_THREADS: usize = 256;
 ///
 /// Take them from the command line with [`from_args`](Self::from_args), add them to a game's own `clap`
 /// options with `#[command(flatten)]`, or start from the default and set fields.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// let mut options = Options::default();
+/// options.size = uvec2(640, 360);
+/// options.seed = Some(7);
+/// let app = App::new("Small").with_options(options);
+/// ```
 #[derive(Clone, Debug, PartialEq, clap::Parser)]
 #[command(about = None, long_about = None, next_help_heading = "Engine options")]
 #[non_exhaustive]
@@ -24,8 +35,8 @@ pub struct Options {
     /// Write the last frame as a PNG file
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
-    /// Whether a window's [`size`](Self::size) is multiplied by the display's scale factor, as far as it then fits. On by default,
-    /// and off when `--size` is given.
+    /// Whether a window's [`size`](Self::size) is multiplied by the display's scale factor, as far as the window still
+    /// fits. On by default, and off when `--size` is given.
     // clap fills in defaults in this order, and would take that of `size` for the flag.
     #[arg(long, hide = true, action = ArgAction::Set, default_value = "true", default_value_if("size", ArgPredicate::IsPresent, "false"))]
     pub size_follows_scale: bool,
@@ -60,11 +71,11 @@ pub struct Options {
     /// Write counts and timings as JSON at exit
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
-    /// The back end, vsync and frame latency.
+    /// The graphics back end, vsync and frame latency.
     #[arg(skip)]
     pub gpu: GpuOptions,
-    /// Where bindings and other settings are kept. With `None`, an [`App`](super::App) uses the folder that
-    /// the system has for a game of its title, and a test keeps none.
+    /// The folder for bindings and other settings. With `None`, the default, an [`App`](super::App) uses the system's
+    /// config folder for a game of its title, and a test keeps no settings.
     #[arg(skip)]
     pub config_folder: Option<PathBuf>,
 }
@@ -73,9 +84,9 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Windows {
-    /// This many, from 1 to 16, on the monitors in turn.
+    /// A fixed number of windows, from 1 to 16, placed on the monitors in turn.
     Count(u8),
-    /// One on each monitor, up to 16.
+    /// A window on each monitor, up to 16 windows.
     OnePerMonitor,
 }
 

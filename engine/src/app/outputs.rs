@@ -11,10 +11,11 @@ use crate::{
     platform::text_file,
 };
 
-/// As many links as Linux follows in one path.
+/// The most symbolic links that are followed in one path, which is Linux's own limit.
 const MOST_LINKS: usize = 40;
 
-/// Touches no file. Finding a fault after an hour's run would be too late.
+/// Fails if an output cannot be written, or would overwrite a file that must be kept. No file is changed. Finding such
+/// a fault after an hour's run would be too late.
 pub(crate) fn check_before_setup(options: &Options) -> Result<(), Error> {
     let mut others = Vec::from_iter(options.replay.as_deref().map(|path| ("--replay", path)));
     for (flag, path) in outputs(options) {
@@ -23,6 +24,7 @@ pub(crate) fn check_before_setup(options: &Options) -> Result<(), Error> {
         } else if is_settings_file(path, options) {
             return Err(refusal(path, format!("{flag} names one of the game's settings files")));
         }
+
         check_writable(path).map_err(|cause| Error::Write { path: path.into(), cause })?;
         others.push((flag, path));
     }
@@ -45,6 +47,7 @@ pub(crate) fn check_against_assets(options: &Options, assets: &Assets) -> Result
     Ok(())
 }
 
+/// Lists the files that the run is to write, each with the flag that names it.
 fn outputs(options: &Options) -> impl Iterator<Item = (&'static str, &Path)> {
     let named =
         [("--record", &options.record), ("--screenshot", &options.screenshot), ("--stats", &options.stats)];
@@ -69,11 +72,13 @@ fn check_writable(path: &Path) -> io::Result<()> {
     }
 }
 
-/// A device or a pipe can take any number of outputs.
+/// Whether two paths name one regular file, which need not exist yet. A device or a pipe never counts, since it can
+/// take any number of outputs.
 fn is_same_file(one: &Path, other: &Path) -> bool {
     if one.exists() || other.exists() {
         return one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false);
     }
+
     let [one, other] = [one, other].map(|path| destination(path).ok());
     let ignores_case = cfg!(any(windows, target_os = "macos"));
     one.zip(other).is_some_and(|(one, other)| {
@@ -88,13 +93,14 @@ fn is_settings_file(path: &Path, options: &Options) -> bool {
     })
 }
 
-/// Where writing to `path` would put the file, which need not exist.
+/// Returns where writing to `path` would put the file, which need not exist.
 fn destination(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { break };
         path = path.with_file_name("").join(target);
     }
+
     let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidInput)?;
     Ok(fs::canonicalize(folder)?.join(name))
 }

@@ -1,3 +1,5 @@
+//! A game as a program: its setup, its run and the files that it writes at the end.
+
 use std::{
     fs,
     hash::{BuildHasher, RandomState},
@@ -19,6 +21,7 @@ use crate::{
     spatial::space::Space2d,
 };
 
+/// A game's setup function, boxed so that the code which calls it need not be generic over it.
 pub(super) type Setup<'a, S> = Box<dyn FnOnce(&mut GameIn<S>) -> GameResult + 'a>;
 
 /// A game as a program: it opens a window, or runs headless, until the game ends.
@@ -44,14 +47,15 @@ pub struct AppIn<S: Playable> {
 }
 
 impl<S: Playable> AppIn<S> {
-    /// A window with this title and the default options. The command line is left alone.
+    /// Creates an app with this window title and the default options. The command line is not read.
     ///
-    /// The title also names the game's config folder and marks its replays, so keep it from release to release.
+    /// The title also names the game's config folder and marks its replays, so keep it the same from release to
+    /// release.
     pub fn new(title: impl Into<String>) -> Self {
         Self { space: PhantomData, title: title.into(), options: Options::default() }
     }
 
-    /// With these options.
+    /// Returns the app with these options, such as those of [`Options::from_args`].
     #[must_use]
     pub fn with_options(self, options: Options) -> Self {
         Self { options, ..self }
@@ -60,9 +64,10 @@ impl<S: Playable> AppIn<S> {
     /// Sets the game up and runs it. An error is printed as one message, and gives exit code 1.
     ///
     /// Warnings go to standard error, unless the game has installed a logger. `RUST_LOG` shows more.
-    /// Call it from the main thread, once.
+    /// Call this method once, from the main thread.
     ///
-    /// Ctrl-C, `SIGTERM`, `SIGHUP` and logging off end the game as closing its window does. A second signal ends it at once.
+    /// Ctrl-C, `SIGTERM`, `SIGHUP` and logging off end the game as closing its window does. A second signal ends it at
+    /// once.
     pub fn run(self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> ExitCode {
         install_logger();
         match self.try_run(setup) {
@@ -74,8 +79,8 @@ impl<S: Playable> AppIn<S> {
         }
     }
 
-    /// As [`run`](Self::run), but it returns the error and installs no logger. While there is no logger, warnings go to
-    /// standard error.
+    /// Sets the game up and runs it, but unlike [`run`](Self::run) returns any error and installs no logger. While
+    /// there is no logger, warnings go to standard error.
     ///
     /// # Errors
     /// If setup fails, there is no display or adapter, a file cannot be written, a replay cannot be
@@ -84,10 +89,12 @@ impl<S: Playable> AppIn<S> {
         S::launch(self, Box::new(setup))
     }
 
+    /// Does the work of [`try_run`](Self::try_run). Only [`Playable::launch`] calls it.
     pub(super) fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
         let system_folder =
             || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
+
         let Self { title, options, .. } = &self;
         outputs::check_before_setup(options)?;
         let termination = Termination::watch();
@@ -97,12 +104,16 @@ impl<S: Playable> AppIn<S> {
             InputSource::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
         let mut driver = Driver::new(options, input_source, game);
         driver.input_source.is_paced = !options.headless;
+
+        // A file that changed in the middle of a run would make the run impossible to repeat.
         let is_repeatable = options.headless || options.record.is_some() || options.replay.is_some();
         driver.game.assets.set_hot_reload(cfg!(debug_assertions) && !is_repeatable);
+
         setup(&mut driver.game).map_err(Error::Game)?;
         driver.game.catch_up();
         driver.game.check()?;
         outputs::check_against_assets(options, &driver.game.assets)?;
+
         if options.headless {
             self.run_headless(&mut driver, &termination)
         } else {
@@ -119,6 +130,7 @@ impl<S: Playable> AppIn<S> {
             // A missing adapter or a size beyond it is reported now, and not after the run.
             offscreen.work(*size, |_, _| Ok(()))?;
         }
+
         if ticks.is_none() && replay.is_none() {
             crate::base::warning!("running headless until the game quits; --ticks N would stop it sooner");
         }
@@ -127,15 +139,18 @@ impl<S: Playable> AppIn<S> {
         while !driver.is_done() && !termination.is_requested() {
             driver.tick()?;
         }
+
         self.finish(driver, offscreen, termination)
     }
 
-    /// With no window, the stats have no other frame to count.
+    /// Whether a frame must be painted at the end: for a screenshot, or for the stats of a headless run, which has no
+    /// other frame to count.
     fn wants_last_frame(&self) -> bool {
         let Options { screenshot, stats, headless, .. } = &self.options;
         screenshot.is_some() || (*headless && stats.is_some())
     }
 
+    /// Shuts the game down, and writes the screenshot and the stats.
     fn finish(
         &self,
         driver: &mut Driver<S>,
@@ -145,20 +160,24 @@ impl<S: Playable> AppIn<S> {
         if driver.is_cancelled(termination) {
             return driver.shut_down();
         }
+
         let Options { screenshot, stats, .. } = &self.options;
         let last_frame = self.wants_last_frame().then(|| driver.screenshot(&mut offscreen));
+
         // This is where a game saves, so a screenshot that has failed must not prevent it.
         driver.shut_down()?;
+
         outputs::check_against_assets(&self.options, &driver.game.assets)?;
         if let Some((image, path)) = last_frame.transpose()?.zip(screenshot.as_ref()) {
             image.save_png(path)?;
         }
+
         let Some(path) = stats else { return Ok(()) };
         fs::write(path, driver.stats.to_json()).map_err(|cause| Error::Write { path: path.clone(), cause })
     }
 }
 
-/// The title without what a file system would object to.
+/// Returns the title without the characters that a file system might refuse.
 fn folder_name(title: &str) -> String {
     let name: String =
         title.chars().filter(|&character| character.is_alphanumeric() || " -_".contains(character)).collect();
@@ -172,6 +191,7 @@ fn install_logger() {
     builder.format(|line, record| {
         writeln!(line, "{}: {}", record.level().as_str().to_lowercase(), record.args())
     });
+
     // This fails only if the game has a logger of its own.
     let _ = builder.try_init();
 }

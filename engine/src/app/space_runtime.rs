@@ -14,12 +14,13 @@ use crate::{
     spatial::space::Space2d,
 };
 
-/// A space that a game can run in. The trait is public only as a part of [`Playable`](super::Playable), and no game can name it.
+/// The parts of running a game that differ between 2D and 3D. The trait is public only as a supertrait of
+/// [`Playable`](super::Playable), and no game can name it.
 pub trait SpaceRuntime: Inspectable {
     /// Registers the space's stock objects, and adds its physics.
     fn install(game: &mut GameIn<Self>);
 
-    /// Uploads a view, given the lists of its shadow maps.
+    /// Uploads a view's recording to `frame`, with the draw lists of its shadow maps.
     fn add(
         frame: &mut Frame,
         view: &Recording<Self::List>,
@@ -27,19 +28,23 @@ pub trait SpaceRuntime: Inspectable {
     ) -> Result<Cost, GpuError>;
 }
 
-/// The names that files have for the stock objects never change. A 3D type's is its own without the `3d`.
+/// Registers stock object types under their names in scene files, which must never change. A 3D type's name there is
+/// its own without the `3d`.
 macro_rules! register {
     ($game:ident: $($type:ident)*) => { $($game.register::<$type, _>(stringify!($type).trim_end_matches("3d"));)* };
 }
 
+/// Registers the stock objects that all spaces share, and then those of `S`.
 pub(super) fn install<S: SpaceRuntime>(game: &mut GameIn<S>) {
     register!(game: AnimationPlayer Animator SavedTween SavedSleep);
     game.furnish_scenes(|scene| Amendments::register(scene, SavedTween::amend));
+
     #[cfg(feature = "audio")]
     {
         use crate::audio::{Listener, Speaker};
         register!(game: Speaker Listener);
     }
+
     S::install(game);
 }
 
@@ -53,6 +58,7 @@ impl SpaceRuntime for Space2d {
             },
             ui::EdgeMarker,
         };
+
         register!(game: Sprite NineSlice Backdrop Label Figure Fixture Light AmbientLight Emitter Trail Decals);
         register!(game: TileMap TileSprite EdgeMarker);
 

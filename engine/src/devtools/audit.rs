@@ -16,27 +16,35 @@ use crate::{
     views::{fanout::outcome::RecordingOutcome, view::ViewFrame},
 };
 
-/// A frame between two ticks, at no special point, and the frame that shows a tick exactly.
+/// The interpolation fractions that are checked: an arbitrary point between two ticks, and a tick exactly.
 const FRACTIONS: [f32; 2] = [0.37, 1.0];
-/// Rounding, as a share of a coordinate, in the trip to a pane's pixels and back.
+/// The rounding error, as a fraction of a coordinate, of converting to a pane's pixels and back.
 const ROUNDING: f32 = 4e-6;
 const IMPURE: &str = "recorded something else when drawn a second time. Drawing must depend only on the \
                       object and the list; change state in `update`";
 
 /// Draws every object alone in every view that has its layer, wherever it is and at every level of detail.
 pub(crate) struct Audit<S: Space> {
+    /// Two recordings of one object, which must be equal.
     lists: [S::List; 2],
+    /// Two recordings of one HUD, which must be equal.
     huds: [DrawList; 2],
     outcome: RecordingOutcome,
+    /// Every object that the view could draw.
     all: Selection,
 }
 
 impl<S: Space> Audit<S> {
     pub(crate) fn new() -> Self {
-        let (lists, huds, outcome) = Default::default();
-        Self { lists, huds, outcome, all: Selection::default() }
+        Self {
+            lists: Default::default(),
+            huds: Default::default(),
+            outcome: RecordingOutcome::default(),
+            all: Selection::default(),
+        }
     }
 
+    /// Audits every view of one window, and fails at the first fault.
     pub(crate) fn check(&mut self, game: &GameIn<S>, target: RenderTarget) -> Result<(), Error> {
         for mut view_frame in FRACTIONS.into_iter().flat_map(|fraction| game.view_frames(target, fraction)) {
             view_frame.info.cull = false;
@@ -48,6 +56,7 @@ impl<S: Space> Audit<S> {
     fn check_view(&mut self, view_frame: &ViewFrame<S>, tick: u64) -> Result<(), Error> {
         let ViewFrame { scene: Some(scene), info, .. } = view_frame else { return Ok(()) };
         let failure = |type_name, fault| Err(Error::Audit { tick, view: info.index, type_name, fault });
+
         for list in &mut self.huds {
             self.outcome.draw_hud(view_frame, list);
             self.outcome.check(view_frame)?;
@@ -58,6 +67,7 @@ impl<S: Space> Audit<S> {
 
         scene.cull(&Viewer { view: None, ..view_frame.viewer() }, &mut self.all);
         let Some(volume) = S::volume(info) else { return Ok(()) };
+
         for object in &self.all.objects {
             for list in &mut self.lists {
                 self.outcome.draw_objects(
@@ -69,6 +79,7 @@ impl<S: Space> Audit<S> {
                 );
                 self.outcome.check(view_frame)?;
             }
+
             if self.lists[0] != self.lists[1] {
                 return failure(scene.type_name(*object), IMPURE.into());
             }
@@ -80,7 +91,7 @@ impl<S: Space> Audit<S> {
     }
 }
 
-/// Describes how `list` paints outside what the object has declared, if it does.
+/// Describes how `list` paints outside the bounds that the object has declared, if it does.
 fn overreach<S: Space>(
     scene: &SceneIn<S>,
     fraction: f32,
@@ -92,8 +103,11 @@ fn overreach<S: Space>(
     let painted = S::painted(list).reduce(Bounds::union)?;
     let magnitude = painted.magnitude();
     let painted = S::place(painted, &scene.without_parallax(object, S::camera_of(list)));
+
     let pixel = volume.units_per_pixel(painted);
+    // Snapping to the pixel grid may move a drawing a little.
     let slack = S::flat(&mut { *S::camera_of(list) }).map_or(0.0, |camera| snapping_slack(camera));
+    // How many pixels the drawing reaches past `allowed`, less what rounding and snapping explain.
     let beyond = |allowed: S::Bounds| {
         (painted.overhang(allowed) - magnitude.max(painted.magnitude()) * ROUNDING) / pixel - slack
     };
@@ -106,7 +120,8 @@ fn overreach<S: Space>(
             beyond(declared)
         ));
     }
-    // What culling really uses: it spans both ticks, and takes the growth with zoom to be linear.
+
+    // Culling really uses the extent, which spans both ticks and takes the growth with zoom to be linear.
     let excess = beyond(extent.reach) - padding(extent.allowance);
     (excess > 0.0).then(|| {
         format!(

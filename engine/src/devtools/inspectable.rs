@@ -11,9 +11,10 @@ use crate::{
     spatial::space::{Space, Space2d},
 };
 
-/// A space whose games can be inspected. The trait is public only as a part of `Playable`, and no game can name it.
+/// A space whose games can be inspected. The trait is public only as a supertrait of `Playable`, and no game can name
+/// it.
 pub trait Inspectable: Space {
-    /// The view at a pixel, and the objects there from the top down.
+    /// Returns the index of the view at `pixel`, and the objects there from the top down.
     fn pick(game: &GameIn<Self>, pixel: Vec2, target: RenderTarget) -> Option<(usize, Vec<ObjectId>)>;
 
     /// Outlines the bodies, fixtures and joints that are being simulated.

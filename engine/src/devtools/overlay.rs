@@ -1,37 +1,41 @@
-//! What F3 shows. It is painted over a finished frame, so the game and its replays know nothing of it but its edits.
+//! The diagnostic overlay that F3 shows. The overlay is painted over a finished frame, so only the inspector's edits
+//! can affect the game or its replays.
 
 use std::{collections::VecDeque, time::Instant};
 
 use fanlight_render::{
-    Color, DrawList, PixelRect, Recording, Rect, TextStyle, ViewInfo,
+    Color, DrawList, Layers, PixelRect, Recording, Rect, TextStyle, ViewInfo,
     glam::{Vec2, vec2},
 };
 
 use super::{
+    inspectable::Inspectable,
     inspector::Inspector,
     stats::{PhaseTimes, Stats, ViewStats},
 };
 use crate::{
-    devtools::inspectable::Inspectable,
     game::GameIn,
     platform::target::RenderTarget,
     views::{fanout::ViewJob, view::ViewFrame},
 };
 
-/// Times are of this many frames.
-const FRAMES: usize = 120;
+/// How many recent frames the times and the graph cover.
+const HISTORY_FRAMES: usize = 120;
 const TEXT_SIZE: f32 = 13.0;
 const OUTLINE: Color = Color::rgba(80, 255, 140, 190);
-const PLATE: Color = Color::rgba(0, 0, 0, 200);
-/// The graph's height in pixels, and the milliseconds at its top.
+const BACKGROUND: Color = Color::rgba(0, 0, 0, 200);
+/// The height of the frame-time graph, in pixels.
 const GRAPH_HEIGHT: f32 = 40.0;
+/// The frame time at the top of the graph, in milliseconds.
 const GRAPH_TOP: f32 = 100.0 / 3.0;
 
+/// The overlay: objects' bounds, each view's counts, frame times and the inspector.
 pub(crate) struct Diagnostics<S: Inspectable> {
     pub(crate) inspector: Inspector,
-    /// When each recent frame was recorded, with the totals by then.
+    /// When each recent frame was recorded, with the total time in each phase by then.
     history: VecDeque<(Instant, PhaseTimes)>,
     frames_seen: u64,
+    /// A recording for each view on the screen, and a last one for the whole window.
     recordings: Vec<Recording<S::List>>,
 }
 
@@ -49,64 +53,70 @@ impl<S: Inspectable> Diagnostics<S> {
         self.recordings.iter()
     }
 
+    /// Records the overlay for one window, whose views have just been recorded by `jobs`.
     pub(crate) fn record(
         &mut self,
         view_frames: &[ViewFrame<S>],
         jobs: &[ViewJob<S>],
         stats: &Stats,
         game: &GameIn<S>,
-        RenderTarget { size: window, window: number, .. }: RenderTarget,
+        target: RenderTarget,
     ) {
+        // This runs once for each window, but a frame is counted only once.
         if stats.frames != self.frames_seen {
             self.frames_seen = stats.frames;
             self.history.push_back((Instant::now(), stats.times));
-            self.history.drain(..self.history.len().saturating_sub(FRAMES + 1));
+            self.history.drain(..self.history.len().saturating_sub(HISTORY_FRAMES + 1));
         }
+
         let views: Vec<_> =
             view_frames.iter().zip(jobs).filter(|(view_frame, _)| view_frame.is_on_screen()).collect();
         self.recordings.resize_with(views.len() + 1, Recording::default);
+
         for ((view_frame, job), recording) in views.into_iter().zip(&mut self.recordings) {
-            let list = begin(recording, view_frame.pane, S::hud_view(&view_frame.info));
-            job.outlines(view_frame)
-                .into_iter()
-                .for_each(|bounds| S::outline(list, bounds, [0.0, 1.0], OUTLINE));
-            if let Some(scene) =
-                view_frame.scene.filter(|_| view_frame.layers != fanlight_render::Layers::NONE)
-            {
+            let list = begin_hud(recording, view_frame.pane, S::hud_view(&view_frame.info));
+            for bounds in job.outlines(view_frame) {
+                S::outline(list, bounds, [0.0, 1.0], OUTLINE);
+            }
+            if let Some(scene) = view_frame.scene.filter(|_| view_frame.layers != Layers::NONE) {
                 S::draw_physics(scene, list);
                 self.inspector.outline(scene, list);
             }
+
             let ViewStats { visible, commands, draw_calls, .. } = stats.views[view_frame.number];
             let text = format!(
                 "view {}: {visible} visible\n{commands} commands\n{draw_calls} draw calls",
                 view_frame.number
             );
             list.screen_space();
-            plate(
-                list,
-                &text,
-                view_frame.info.subject + vec2(0.0, (view_frame.pane.height as f32 / 8.0).min(48.0)),
-                vec2(0.5, 0.0),
-            );
+            let offset = vec2(0.0, (view_frame.pane.height as f32 / 8.0).min(48.0));
+            draw_label(list, &text, view_frame.info.subject + offset, vec2(0.5, 0.0));
         }
+
         if let Some(last) = self.recordings.last_mut() {
-            let list = begin(last, PixelRect::from_size(window), ViewInfo::new(window, Default::default()));
+            let window = target.size;
+            let list =
+                begin_hud(last, PixelRect::from_size(window), ViewInfo::new(window, Default::default()));
             list.screen_space();
             draw_times(&self.history, list, vec2(window.x as f32 / 2.0, 8.0));
-            if number == 0 {
+            if target.window == 0 {
                 self.inspector.paint(game, list, window);
             }
         }
     }
 }
 
-fn begin<L>(recording: &mut Recording<L>, pane: PixelRect, view: ViewInfo) -> &mut DrawList {
-    (recording.viewport, recording.mask, recording.background) =
-        (pane, view.mask.clone(), Color::TRANSPARENT);
+/// Empties `recording` for a transparent pane, and returns its HUD list.
+fn begin_hud<L>(recording: &mut Recording<L>, pane: PixelRect, view: ViewInfo) -> &mut DrawList {
+    recording.viewport = pane;
+    recording.mask = view.mask.clone();
+    recording.background = Color::TRANSPARENT;
+
     recording.hud.reset(view);
     &mut recording.hud
 }
 
+/// Draws the mean time in each phase and a graph of frame times, centered below `top`.
 fn draw_times(history: &VecDeque<(Instant, PhaseTimes)>, list: &mut DrawList, top: Vec2) {
     let frames =
         history.iter().zip(history.iter().skip(1)).map(|(from, to)| (to.0 - from.0).as_secs_f32() * 1e3);
@@ -115,6 +125,7 @@ fn draw_times(history: &VecDeque<(Instant, PhaseTimes)>, list: &mut DrawList, to
     else {
         return;
     };
+
     let count = frames.len() as f32;
     let mean = frames.clone().sum::<f32>() / count;
     let mut text = format!("frame {mean:.1} ms, worst {worst:.1}");
@@ -125,22 +136,26 @@ fn draw_times(history: &VecDeque<(Instant, PhaseTimes)>, list: &mut DrawList, to
             (to - from).as_secs_f32() * 1e3 / count
         );
     }
-    let written = plate(list, &text, top, vec2(0.5, 0.0));
+    let written = draw_label(list, &text, top, vec2(0.5, 0.0));
+
     let graph = Rect::from_min_size(written.min.with_y(written.max.y), written.size().with_y(GRAPH_HEIGHT));
-    list.rect(graph, PLATE);
-    let step = graph.size().x / FRAMES as f32;
+    list.rect(graph, BACKGROUND);
+
+    let step = graph.size().x / HISTORY_FRAMES as f32;
     for (index, milliseconds) in frames.enumerate() {
         let foot = vec2(graph.min.x + (index as f32 + 0.5) * step, graph.max.y);
+        // A frame is marked if it took clearly longer than a sixtieth of a second.
         let color = if milliseconds > GRAPH_TOP / 2.0 + 1.0 { Color::YELLOW } else { OUTLINE };
         list.line(foot, foot - Vec2::Y * GRAPH_HEIGHT * (milliseconds / GRAPH_TOP).min(1.0), step, color);
     }
 }
 
-/// Text on a dark ground, whose box it returns.
-fn plate(list: &mut DrawList, text: &str, position: Vec2, anchor: Vec2) -> Rect {
+/// Draws text on a dark background, and returns the background's rectangle.
+fn draw_label(list: &mut DrawList, text: &str, position: Vec2, anchor: Vec2) -> Rect {
     let style = TextStyle::new(TEXT_SIZE, Color::WHITE).with_anchor(anchor);
     let area = style.measure(text).translated(position).inflated(4.0);
-    list.rect(area, PLATE);
+
+    list.rect(area, BACKGROUND);
     list.text_with(text, position, &style);
     area
 }

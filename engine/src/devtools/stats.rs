@@ -1,28 +1,40 @@
+//! The counts and timings that `--stats` writes and the overlay shows.
+
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
 /// Counts and timings of a run so far.
+///
+/// ```
+/// use fanlight::testing::Headless;
+///
+/// let mut test = Headless::default();
+/// test.run(3)?;
+/// assert_eq!(test.stats().ticks, 3);
+/// # Ok::<(), fanlight::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Ticks run.
+    /// The number of ticks that have run.
     pub ticks: u64,
-    /// Frames recorded.
+    /// The number of frames that have been recorded.
     pub frames: u64,
-    /// The total time in each phase.
+    /// The total time spent in each phase.
     pub times: PhaseTimes,
-    /// The objects that had moved lately, as of the last tick. Every view tests each of them, and finds the rest in a tree.
+    /// The number of objects that had moved recently, as of the last tick. Every view tests each of these for
+    /// visibility, and finds the other objects in a tree.
     pub movers: usize,
-    /// Each view of the last frame.
+    /// The counts for each view of the last frame.
     pub views: Vec<ViewStats>,
-    /// The shadow maps of points and spots that the last frame painted. All its views share them.
+    /// The number of shadow maps of point and spot lights that the last frame painted. All views share them.
     pub shared_shadow_passes: usize,
-    /// The poses of skins and morphs that it uploaded, which they share too.
+    /// The number of poses of skins and morph targets that the last frame uploaded. All views share them.
     pub poses: usize,
-    /// The pages of the atlas, at 16 MiB each, as of the last frame that was painted.
+    /// The number of pages in the texture atlas, at 16 MiB each, as of the last frame that was painted.
     pub atlas_pages: usize,
-    /// The sounds that are playing, or waiting until they can be heard.
+    /// The number of sounds that are playing, or waiting until they can be heard.
     pub sounds: usize,
 }
 
@@ -30,38 +42,38 @@ pub struct Stats {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct PhaseTimes {
-    /// The game's steps, and objects' `tick` and `update`.
+    /// Time in the game's steps, and in objects' `tick` and `update`.
     pub update: Duration,
-    /// Adding, removing, measuring and indexing.
+    /// Time spent adding and removing objects, measuring their bounds and updating the spatial index.
     pub settle: Duration,
-    /// Finding and ordering what views see, summed over workers.
+    /// Time spent finding and sorting the objects that views see, summed over worker threads.
     pub cull: Duration,
-    /// Objects' `draw`, and HUDs, summed over workers.
+    /// Time in objects' `draw` and in HUDs, summed over worker threads.
     pub record: Duration,
-    /// Copying lists into staging memory.
+    /// Time spent copying draw lists into staging memory.
     pub upload: Duration,
-    /// Filling the atlas, encoding, submitting and presenting.
+    /// Time spent filling the texture atlas, and encoding, submitting and presenting frames.
     pub submit: Duration,
-    /// Waiting for the device and the display.
+    /// Time spent waiting for the graphics device and the display.
     pub wait: Duration,
 }
 
-/// What one view drew.
+/// Counts of what one view drew in a frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ViewStats {
-    /// Objects that passed culling.
+    /// The number of objects that passed culling.
     pub visible: usize,
-    /// Sprites, shapes, glyphs and meshes recorded.
+    /// The number of sprites, shapes, glyphs and meshes that were recorded.
     pub commands: usize,
-    /// GPU draw calls, the background's included. Zero if the frame was recorded but not painted.
+    /// The number of GPU draw calls, including the background's. Zero if the frame was recorded but not painted.
     pub draw_calls: usize,
-    /// The shadow maps that were painted for it alone: the cascades of a directional light.
+    /// The number of shadow maps that were painted for this view alone: the cascades of a directional light.
     pub shadow_passes: usize,
 }
 
 impl PhaseTimes {
-    /// Each phase's name and time, in the order they run.
+    /// Iterates over each phase's name and time, in the order in which the phases run.
     pub fn named(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
         let Self { update, settle, cull, record, upload, submit, wait } = *self;
         let names = ["update", "settle", "cull", "record", "upload", "submit", "wait"];
@@ -72,11 +84,20 @@ impl PhaseTimes {
 impl Stats {
     /// The version of the file that `--stats` writes.
     pub(crate) const VERSION: u32 = 1;
-    /// As `--stats` writes it.
+
+    /// Returns the contents of the file that `--stats` writes.
     pub(crate) fn to_json(&self) -> String {
         let milliseconds =
             |(name, time): (&str, Duration)| (name.into(), json!(time.as_micros() as f64 / 1e3));
-        let view = |view: &ViewStats| json!({ "visible": view.visible, "commands": view.commands, "draw_calls": view.draw_calls, "shadow_passes": view.shadow_passes });
+        let view = |view: &ViewStats| {
+            json!({
+                "visible": view.visible,
+                "commands": view.commands,
+                "draw_calls": view.draw_calls,
+                "shadow_passes": view.shadow_passes,
+            })
+        };
+
         let stats = json!({
             "version": Self::VERSION,
             "ticks": self.ticks,

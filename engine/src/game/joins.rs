@@ -5,17 +5,19 @@ use std::mem;
 use super::GameIn;
 use crate::{input::players::Players, scene::NodeRef, spatial::space::Space};
 
+/// A callback that takes the game and a seat.
 type Handler<S> = Box<dyn FnMut(&mut GameIn<S>, usize)>;
 
-/// How one state deals with people coming and going.
+/// A state's callbacks and records for players who join and leave.
 pub(super) struct JoinHandlers<S: Space> {
+    /// How many seats people can join.
     open: usize,
-    /// Who it has seen in each seat, by their arrival.
+    /// The arrival number of the player whom the state last saw in each seat, or 0 for an empty seat.
     seen: [u64; Players::SEATS],
     on_join: Vec<Handler<S>>,
     on_leave: Vec<Handler<S>>,
-    /// Nodes, each with the seat whose player takes it away.
-    belongings: Vec<(usize, NodeRef)>,
+    /// Nodes to destroy when a player leaves, each with that player's seat.
+    owned_nodes: Vec<(usize, NodeRef)>,
 }
 
 impl<S: Space> Default for JoinHandlers<S> {
@@ -25,17 +27,17 @@ impl<S: Space> Default for JoinHandlers<S> {
             seen: [0; Players::SEATS],
             on_join: Vec::new(),
             on_leave: Vec::new(),
-            belongings: Vec::new(),
+            owned_nodes: Vec::new(),
         }
     }
 }
 
 /// # Joining and leaving
 ///
-/// These are the present state's own.
+/// Open seats and handlers belong to the current state.
 impl<S: Space> GameIn<S> {
-    /// Lets people join by pressing a button. A newcomer takes the first of this many seats that is free, or
-    /// else the first that a bot has. A state starts with none open.
+    /// Lets people join the first `seats` seats by pressing a button. A newcomer takes the first of them that is free,
+    /// or else the first that a bot has. A state starts with no seats open.
     ///
     /// A seat whose gamepad is unplugged can always be reclaimed.
     pub fn open_seats(&mut self, seats: usize) {
@@ -43,53 +45,62 @@ impl<S: Space> GameIn<S> {
     }
 
     /// Calls `handler` with the seat of each player who joins, people and bots alike, before they can act.
-    /// Add it in setup or in [`State::enter`](super::State::enter), and it hears of those already seated too.
+    ///
+    /// A handler that is added in setup or in [`State::enter`](super::State::enter) is also called for the players who
+    /// are already seated.
     pub fn on_join(&mut self, handler: impl FnMut(&mut Self, usize) + 'static) {
         self.top.joins.on_join.push(Box::new(handler));
     }
 
-    /// Calls `handler` with the seat of each player who has left, after removing their views. A state that
-    /// was covered at the time hears of it when it resumes.
+    /// Calls `handler` with the seat of each player who has left, after removing their views. If another state was on
+    /// top at the time, the call is made when this state resumes.
     pub fn on_leave(&mut self, handler: impl FnMut(&mut Self, usize) + 'static) {
         self.top.joins.on_leave.push(Box::new(handler));
     }
 
-    /// Destroys `node` when the player in `seat` leaves, after the handlers of [`on_leave`](Self::on_leave). Its scene must be
-    /// loaded by the end of this tick.
+    /// Destroys `node` when the player in `seat` leaves, after the handlers of [`on_leave`](Self::on_leave) have run.
+    /// The node's scene must be loaded by the end of this tick.
     pub fn destroy_on_leave(&mut self, seat: usize, node: impl Into<NodeRef>) {
-        self.top.joins.belongings.push((seat, node.into()));
+        self.top.joins.owned_nodes.push((seat, node.into()));
     }
 
-    /// Call it once every scene that was asked for is loaded.
-    pub(super) fn forget_lost_belongings(&mut self) {
-        let mut belongings = mem::take(&mut self.top.joins.belongings);
-        belongings.retain(|&(_, node)| self.scenes().any(|scene| scene.node(node).is_some()));
-        self.top.joins.belongings = belongings;
+    /// Stops tracking the players' nodes that are in no loaded scene. Call this only once every requested scene is
+    /// loaded.
+    pub(super) fn forget_destroyed_nodes(&mut self) {
+        let mut owned_nodes = mem::take(&mut self.top.joins.owned_nodes);
+        owned_nodes.retain(|&(_, node)| self.scenes().any(|scene| scene.node(node).is_some()));
+        self.top.joins.owned_nodes = owned_nodes;
     }
 
+    /// How many seats people can join now. No one can join during a fade out.
     pub(crate) fn seats_open(&self) -> usize {
         if self.is_fading_out() { 0 } else { self.top.joins.open }
     }
 
-    /// Shares input with the scenes, and tells the top state who has come and gone. Says whether anyone has.
+    /// Shares input with the scenes, and calls the top state's handlers for the players who have joined or left.
+    /// Returns whether there were any.
     pub(super) fn dispatch_joins(&mut self) -> bool {
         let mut has_changed = false;
         let mut seats = 0..Players::SEATS;
+
         loop {
             // A handler may change the players, and the next handler may read them through a scene.
             self.share_input();
+
             let is_changed = |&seat: &usize| self.top.joins.seen[seat] != self.players.arrival(seat);
             let Some(seat) = seats.find(is_changed) else { return has_changed };
             has_changed = true;
 
             let present = self.players.arrival(seat);
             let seen = mem::replace(&mut self.top.joins.seen[seat], present);
+
+            // One player may have replaced another, which is a leave and then a join.
             if seen != 0 {
                 self.views.retain(|view| view.player != Some(seat));
                 self.call_each(|game| &mut game.top.joins.on_leave, |handler, game| handler(game, seat));
-                for (_, node) in
-                    Vec::from_iter(self.top.joins.belongings.extract_if(.., |(owner, _)| *owner == seat))
-                {
+
+                let owned = self.top.joins.owned_nodes.extract_if(.., |(owner, _)| *owner == seat);
+                for (_, node) in Vec::from_iter(owned) {
                     self.scenes_mut().for_each(|scene| _ = scene.destroy(node));
                 }
             }

@@ -1,4 +1,8 @@
-//! A game's whole state, and the order of a tick.
+//! A game's whole state, [`GameIn`], with its stack of states, its scenes and its views. `tick.rs` has the order of a
+//! tick.
+//!
+//! This layer may use `base`, `platform`, `assets`, `spatial`, `scene`, `data`, `objects`, `import`, `input` and
+//! `views`. Physics, sound and the UI come after it, and attach themselves through steps and services.
 
 #[cfg(feature = "3d")]
 mod d3;
@@ -21,7 +25,7 @@ pub use self::d3::{Game3d, Pick3d};
 pub(crate) use self::open_menus::OpenMenu;
 use self::{
     origins::Origins,
-    scenes::Furnisher,
+    scenes::SceneInitializer,
     state_data::{StateData, StateEntry, Steps},
     states::{Fade, StateChange},
 };
@@ -30,6 +34,8 @@ pub use self::{
     tick::Phase,
     view_frames::Pick,
 };
+#[cfg(feature = "audio")]
+use crate::base::services::Services;
 use crate::{
     assets::Assets,
     base::{
@@ -47,51 +53,71 @@ use crate::{
 };
 
 /// A 2D game: a scene, the views of it, and the steps that run in each tick.
+///
+/// An [`App`](crate::App) creates the game and passes it to a setup function:
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// fn setup(game: &mut Game) -> GameResult {
+///     game.views.push(View::default());
+///     game.add_step(Phase::Step, |game| {
+///         if game.scene.keyboard().pressed(Key::Escape) {
+///             game.quit();
+///         }
+///     });
+///     Ok(())
+/// }
+/// ```
 pub type Game = GameIn<Space2d>;
 
-/// A scene, the views of it, and the steps that run in each tick.
+/// A game in 2D or 3D: a scene, the views of it, and the steps that run in each tick. See [`Game`].
 ///
-/// With several [`State`]s, all of that is the top state's.
+/// With several [`State`]s, the scenes, views, layout and steps are those of the top state.
 pub struct GameIn<S: Space> {
     /// The main scene.
     pub scene: SceneIn<S>,
-    /// What is shown. With none, nothing is drawn.
+    /// The views that are shown. With none, nothing is drawn.
     pub views: Vec<ViewIn<S>>,
     /// How the views share the window.
     pub layout: Layout,
-    /// Applied in turn to each whole window, HUDs and menus included, whatever the state.
+    /// Post-processing effects, applied in order to each whole window, HUDs and menus included, in every state.
     pub effects: Vec<Effect>,
-    /// What outlasts scenes and states, such as the settings.
+    /// Values that outlast scenes and states, such as the settings.
     pub resources: Resources,
-    /// Loads files.
+    /// The loader and cache of asset files.
     pub assets: Assets,
     /// The seats, and the actions that their players can take.
     pub players: Players,
     /// The state that sound keeps for the whole game.
     #[cfg(feature = "audio")]
-    pub(crate) services: crate::base::services::Services,
+    pub(crate) services: Services,
     pub(crate) type_registry: TypeRegistry,
     pub(crate) keyboard: Keyboard,
     pub(crate) mouse: Mouse,
-    /// The seat, strength and time of each rumble that has yet to be passed on.
+    /// The seat, the strength and the seconds of each rumble that has yet to be passed to a gamepad.
     pub(crate) rumbles: Vec<(usize, f32, f32)>,
     pub(crate) passes: Vec<RawPass>,
     pub(crate) origins: Origins,
     pub(crate) open_menus: Vec<OpenMenu>,
     /// Whether another state has come to the top since input was last read.
     pub(crate) has_changed_state: bool,
+    /// The top state's data, apart from the public fields `scene`, `views` and `layout`.
     top: StateData<S>,
     /// The states below the top one, lowest first.
     covered: Vec<StateEntry<S>>,
     global_steps: Steps<S>,
-    furnishers: Vec<Furnisher<S>>,
+    scene_initializers: Vec<SceneInitializer<S>>,
+    /// The pushes, pops and replacements that have been requested, oldest first.
     changes: VecDeque<StateChange<S>>,
+    /// The fade that is in progress.
     fade: Option<Fade>,
-    /// For the change that is asked for next.
+    /// The fade for the next change of state that is requested.
     next_fade: Option<Fade>,
     /// The view that paints the fade.
     fade_view: Option<ViewIn<S>>,
     seed: u64,
+    /// How many scenes have been created. Each gets its own stream of random numbers.
     scenes_made: u64,
     tick_rate: u32,
     ticks: u64,
@@ -99,6 +125,7 @@ pub struct GameIn<S: Space> {
     failure: Option<Failure>,
 }
 
+/// A game's own wgpu pass over a finished frame.
 type RawPass = Box<dyn FnMut(&mut RawFrame)>;
 
 impl<S: Space> GameIn<S> {
@@ -108,10 +135,11 @@ impl<S: Space> GameIn<S> {
         assets.provide_to_loaders(type_registry.clone());
 
         let bare_scene = SceneIn::new(assets.clone(), LoggedProblems::default());
-        let StateEntry { scene, views, layout, rest } = StateEntry::new(bare_scene);
+        let StateEntry { scene, views, layout, data } = StateEntry::new(bare_scene);
+
         let mut game = Self {
             #[cfg(feature = "audio")]
-            services: Default::default(),
+            services: Services::default(),
             type_registry,
             scene,
             views,
@@ -127,10 +155,10 @@ impl<S: Space> GameIn<S> {
             origins: Origins::default(),
             open_menus: Vec::new(),
             has_changed_state: false,
-            top: rest,
+            top: data,
             covered: Vec::new(),
             global_steps: Steps::default(),
-            furnishers: Vec::new(),
+            scene_initializers: Vec::new(),
             changes: VecDeque::new(),
             fade: None,
             next_fade: None,
@@ -148,7 +176,7 @@ impl<S: Space> GameIn<S> {
         game
     }
 
-    /// Runs `step` in every tick of the present state, after the steps that `phase` already has.
+    /// Runs `step` in every tick of the current state, after the steps that `phase` already has.
     pub fn add_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
         self.top.steps[phase as usize].push(Box::new(step));
     }
@@ -160,38 +188,39 @@ impl<S: Space> GameIn<S> {
         self.global_steps[phase as usize].push(Box::new(step));
     }
 
-    /// Lets `pass` use wgpu on each frame of each window, once all else is painted, whatever the state. See
+    /// Adds a callback that can use wgpu on each frame of each window, once all else is painted, in every state. See
     /// [`raw`](fanlight_render::raw).
     pub fn add_pass(&mut self, pass: impl FnMut(&mut RawFrame) + 'static) {
         self.passes.push(Box::new(pass));
     }
 
-    /// The seed that every [`Scene::rng`](SceneIn::rng) follows from.
+    /// The seed from which every [`Scene::rng`](SceneIn::rng) is derived.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// The game's own resource of type `T`.
+    /// Returns the value of type `T` in [`resources`](Self::resources).
     ///
     /// # Panics
-    /// If there is none.
+    /// If the game has no resource of that type.
     #[track_caller]
     pub fn resource<T: Any>(&self) -> &T {
         self.resources.expect()
     }
 
-    /// The game's own resource of type `T`, to change.
+    /// Returns the value of type `T` in [`resources`](Self::resources), mutably.
     ///
     /// # Panics
-    /// If there is none.
+    /// If the game has no resource of that type.
     #[track_caller]
     pub fn resource_mut<T: Any>(&mut self) -> &mut T {
         self.resources.expect_mut()
     }
 
-    /// Gives an object type a name for paths and files, as in `game.register::<Turret, _>("Turret")`. Do so before loading a
-    /// file that has one. The name must stay as it is for as long as such files exist: a type that is registered again is saved
-    /// under its first name, and read under all.
+    /// Gives an object type a name for property paths and scene files, as in `game.register::<Turret, _>("Turret")`.
+    ///
+    /// Register a type before loading a file that contains it. The name must not change for as long as such files
+    /// exist: a type that is registered again is saved under its first name, and read under all its names.
     ///
     /// # Panics
     /// If the name is not one word that starts with a capital, or another type has it.
@@ -200,20 +229,20 @@ impl<S: Space> GameIn<S> {
         self.type_registry.register::<S, T, How>(name);
     }
 
-    /// How many ticks have ended.
+    /// The number of ticks that have finished.
     pub fn ticks(&self) -> u64 {
         self.ticks
     }
 
-    /// Ticks in a second of real time: 60 unless changed.
+    /// The number of ticks in a second of real time. The default is 60.
     pub fn tick_rate(&self) -> u32 {
         self.tick_rate
     }
 
-    /// Sets the [`tick_rate`](Self::tick_rate).
+    /// Sets the number of ticks in a second of real time.
     ///
     /// # Panics
-    /// Unless it is from 1 to 1,000.
+    /// Unless `ticks_per_second` is from 1 to 1,000.
     pub fn set_tick_rate(&mut self, ticks_per_second: u32) {
         assert!(
             (1..=1000).contains(&ticks_per_second),
@@ -222,15 +251,15 @@ impl<S: Space> GameIn<S> {
         self.tick_rate = ticks_per_second;
     }
 
-    /// Seconds of game time in a second of real time.
+    /// The seconds of game time that pass in a second of real time. Each state has its own, which starts at 1.
     pub fn time_scale(&self) -> f32 {
         self.top.time_scale
     }
 
-    /// Multiplies `dt` from the next tick on, for slow motion, or pauses the game with 0.
+    /// Multiplies `dt` by `scale` from the next tick on, for slow motion. A scale of 0 pauses the game.
     ///
-    /// Ticks keep their real pace, so input stays as quick. While the game is paused its objects are left
-    /// alone, and its [`Phase::Step`] still runs, to resume it.
+    /// Ticks keep their real pace, so input stays as responsive. While the game is paused its objects are not updated,
+    /// but [`Phase::Step`] still runs, so that a step can resume it.
     ///
     /// # Panics
     /// If `scale` is negative or not finite.
@@ -244,14 +273,15 @@ impl<S: Space> GameIn<S> {
         self.quitting = true;
     }
 
-    /// Ends the game after this tick, with an error that [`App::run`](crate::generic::AppIn::run) prints. Only the first counts.
-    /// No state then gets its `exit`.
+    /// Ends the game after this tick, with an error that [`App::run`](crate::generic::AppIn::run) prints.
+    ///
+    /// Only the first error is kept. After a failure, no state's [`exit`](State::exit) is called.
     pub fn fail(&mut self, error: impl Into<Box<dyn std::error::Error + Send + Sync>>) {
         self.failure.get_or_insert(error.into());
         self.quit();
     }
 
-    /// Passes on what the game has failed with, if it has.
+    /// Takes the error that was given to [`fail`](Self::fail), if there is one, and returns it.
     pub(crate) fn check(&mut self) -> Result<(), Error> {
         self.failure.take().map_or(Ok(()), |failure| Err(Error::Game(failure)))
     }

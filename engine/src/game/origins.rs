@@ -10,36 +10,40 @@ use crate::{
     spatial::space::Space,
 };
 
-/// What a game starts from besides its seed.
+/// The values from outside that a game starts with, besides its seed.
 #[derive(Default)]
 pub(crate) struct Origins {
-    /// Where settings are kept, if they are.
+    /// The folder for settings files, or `None` if no settings are kept.
     pub(crate) config_folder: Option<PathBuf>,
-    /// What has been passed through [`GameIn::recorded`], or what a replay holds.
+    /// The values that have been passed through [`GameIn::recorded`], or that a replay holds.
     pub(crate) values: RecordedValues,
-    /// Whether it is too late for more.
+    /// Whether setup is over, so that no more values can be recorded.
     pub(crate) are_fixed: bool,
 }
 
 /// # What comes from outside the game
 impl<S: Space> GameIn<S> {
-    /// Passes on something that setup has from elsewhere, such as a flag, a saved setting or the date. A
-    /// recording keeps it under `name`, and a replay gives that back in place of `value`.
+    /// Makes a value from outside the game, such as a flag, a saved setting or the date, part of a recording.
+    ///
+    /// Normally this returns `value`, and a recording keeps it under `name`. A replay returns the recorded value
+    /// instead.
     ///
     /// # Errors
-    /// If `value` cannot be serialized and read back, or the replay holds something else than a `T`.
+    /// If `value` cannot be serialized and read back, or the replay holds something other than a `T`.
     ///
     /// # Panics
     /// Once the first tick has begun.
     pub fn recorded<T: Serialize + DeserializeOwned>(&mut self, name: &str, value: T) -> GameResult<T> {
         assert!(!self.origins.are_fixed, "{name:?} comes too late to be recorded: ask for it during setup");
+
         let kept = self.origins.values.get_or_insert(name, &value);
         kept.map_err(|cause| format!("cannot record or replay {name:?}: {cause}").into())
     }
 
-    /// The file `NAME.ron` in the user's config folder for this game, whose format is at `version`.
+    /// Returns the settings file `NAME.ron` in the user's config folder for this game. `version` is the current version
+    /// of the file's format.
     ///
-    /// In a replay, or a test with no such folder, it holds nothing and saving it does nothing.
+    /// In a replay, or in a test with no config folder, the file holds nothing and saving it does nothing.
     pub fn settings_file(&self, name: &str, version: u32) -> SettingsFile {
         SettingsFile::at(
             self.origins.config_folder.as_ref().map(|folder| folder.join(format!("{name}.ron"))),

@@ -25,7 +25,7 @@ pub(super) struct SceneInput {
 impl Service for SceneInput {}
 
 impl<S: Space> GameIn<S> {
-    /// A copy of the present input, for a new scene.
+    /// Returns a copy of the current input, for a new scene.
     pub(super) fn copy_input(&self) -> SceneInput {
         SceneInput {
             players: self.players.clone(),
@@ -37,11 +37,12 @@ impl<S: Space> GameIn<S> {
 
     /// Brings the copies in the top state's scenes up to date, and collects their rumbles.
     ///
-    /// A tick does this only through [`dispatch_joins`](Self::dispatch_joins). The other callers put scenes on top that have
-    /// missed it.
+    /// A tick calls this only through [`dispatch_joins`](Self::dispatch_joins). The other callers bring scenes to the
+    /// top whose copies are out of date.
     pub(super) fn share_input(&mut self) {
         let named = self.top.named.iter_mut().map(|(_, scene)| scene);
         let waiting = self.top.loads.iter_mut().filter_map(|(_, scene)| scene.as_mut());
+
         for scene in iter::once(&mut self.scene).chain(named).chain(waiting) {
             let copy = scene.services.expect_mut::<SceneInput>();
             self.rumbles.append(&mut copy.rumbles);
@@ -54,8 +55,8 @@ impl<S: Space> GameIn<S> {
 
 /// # Input
 impl<S: Space> SceneIn<S> {
-    /// The players. What a step does to `game.players` shows here after [`Phase::Input`](super::Phase::Input),
-    /// or else when the tick ends.
+    /// The players and their actions. Changes that a step makes to `game.players` show here after
+    /// [`Phase::Input`](super::Phase::Input), or else when the tick ends.
     pub fn players(&self) -> &Players {
         &self.services.expect::<SceneInput>().players
     }
@@ -65,18 +66,18 @@ impl<S: Space> SceneIn<S> {
         self.players().get(seat)
     }
 
-    /// The keyboard as this tick sees it.
+    /// The state of the keyboard in this tick.
     pub fn keyboard(&self) -> &Keyboard {
         &self.services.expect::<SceneInput>().keyboard
     }
 
-    /// The mouse as this tick sees it.
+    /// The state of the mouse in this tick.
     pub fn mouse(&self) -> &Mouse {
         &self.services.expect::<SceneInput>().mouse
     }
 
-    /// Shakes the gamepad of the player in `seat`, if they have one that can, with a `strength` from 0 to 1
-    /// for up to 10 `seconds`.
+    /// Rumbles the gamepad of the player in `seat`, if they have one that can. `strength` is from 0 to 1, and `seconds`
+    /// is limited to 10.
     pub fn rumble(&mut self, seat: usize, strength: f32, seconds: f32) {
         if strength > 0.0 && seconds > 0.0 {
             self.services.expect_mut::<SceneInput>().rumbles.push((

@@ -1,6 +1,6 @@
 //! The stack of states, and the fades between them.
 
-use std::any::Any;
+use std::{any::Any, mem};
 
 use fanlight_render::Color;
 
@@ -10,12 +10,12 @@ use crate::{
     spatial::space::{Space, Space2d},
 };
 
-/// One screen of a game: the title, a match, the pause menu.
+/// A screen of a game, such as the title, a match or the pause menu.
 ///
-/// States form a stack, and only the top one ticks. Each has scenes, views, a layout, steps and a time scale
-/// of its own, which are what the [`Game`](super::Game) shows while it is on top. It starts with none, sets
-/// them up in [`enter`](Self::enter), and they go when it does. Only `game.players` and
-/// `game.resources` are shared.
+/// States form a stack, and only the top one ticks. Each state has its own scenes, views, layout, steps and time scale,
+/// which the [`Game`](super::Game) exposes while that state is on top. A state starts empty and sets them up in
+/// [`enter`](Self::enter), which is the one required method. They are dropped when the state ends. Only `game.players`
+/// and `game.resources` are shared.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -47,28 +47,39 @@ pub trait State<S: Space = Space2d>: 'static {
     /// An error ends the game, as [`fail`](GameIn::fail) does. The state then gets no [`exit`](Self::exit).
     fn enter(&mut self, game: &mut GameIn<S>) -> GameResult;
 
-    /// Runs in each tick while it is on top, first in [`Phase::Step`]. It does not run during a fade out.
+    /// Runs in each tick while the state is on top, first in [`Phase::Step`], except during a fade out.
     fn step(&mut self, game: &mut GameIn<S>) {
         let _ = game;
     }
 
-    /// Runs when it is on top again, with whatever the state above it handed back.
+    /// Runs when the state is on top again, with the value that the state above it handed back.
     fn resume(&mut self, game: &mut GameIn<S>, reply: Reply) {
         let _ = (game, reply);
     }
 
-    /// Runs once, when it is popped or replaced or the game ends, before its scenes are unloaded. See [`Phase::Exit`].
+    /// Runs once, when the state is popped or replaced or the game ends, before its scenes are unloaded. See
+    /// [`Phase::Exit`].
     fn exit(&mut self, game: &mut GameIn<S>) {
         let _ = game;
     }
 
-    /// Whether the state below is still drawn, standing still, under this one's views.
+    /// Whether the state below is still drawn, frozen, under this state's views. The default is `false`.
     fn is_see_through(&self) -> bool {
         false
     }
 }
 
-/// What a state handed back as it was popped.
+/// The value that a popped state hands to [`State::resume`] of the state below.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// struct Restart;
+///
+/// fn wants_restart(mut reply: Reply) -> bool {
+///     reply.take::<Restart>().is_some()
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Reply(Box<dyn Any>);
 
@@ -77,14 +88,14 @@ impl Reply {
         Self(Box::new(value))
     }
 
-    /// The value, if it is a `T`. A state that hands nothing back gives `()`.
+    /// Takes the value out, if it is a `T`. A state that hands nothing back gives `()`.
     pub fn take<T: Any>(&mut self) -> Option<T> {
-        self.0
-            .is::<T>()
-            .then(|| std::mem::replace(&mut self.0, Box::new(())))?
-            .downcast()
-            .ok()
-            .map(|value| *value)
+        if !self.0.is::<T>() {
+            return None;
+        }
+
+        let value = mem::replace(&mut self.0, Box::new(()));
+        value.downcast().ok().map(|value| *value)
     }
 }
 
@@ -94,16 +105,18 @@ enum StateAction<S: Space> {
     Pop(Reply),
 }
 
+/// A requested change to the stack, and the fade that must cover the screen first.
 pub(super) struct StateChange<S: Space> {
     action: StateAction<S>,
     fade: Option<Fade>,
 }
 
+/// A fade to a color and back.
 #[derive(Clone, Copy)]
 pub(super) struct Fade {
     color: Color,
     seconds: f32,
-    /// From 0 to 1 as it covers the screen, and on to 2 as it clears.
+    /// Goes from 0 to 1 as the color covers the screen, and on to 2 as it clears.
     progress: f32,
 }
 
@@ -115,27 +128,27 @@ impl Fade {
 
 /// # States
 ///
-/// Changes are made when the tick ends, in the order they were asked for. One that is asked for during a
+/// Changes of state are made when the tick ends, in the order they were requested. A change that is requested during a
 /// fade out is ignored, so a step that keeps asking changes state only once.
 ///
 /// The bottom of the stack is what the game's setup built. Popping it ends the game.
 impl<S: Space> GameIn<S> {
-    /// Puts `state` on top of the present one.
+    /// Puts `state` on top of the current state.
     pub fn push_state(&mut self, state: impl State<S>) {
         self.request(StateAction::Push(Box::new(state)));
     }
 
-    /// Puts `state` in place of the present one.
+    /// Puts `state` in place of the current state.
     pub fn replace_state(&mut self, state: impl State<S>) {
         self.request(StateAction::Replace(Box::new(state)));
     }
 
-    /// Ends the present state, and resumes the one below.
+    /// Ends the current state, and resumes the one below.
     pub fn pop_state(&mut self) {
         self.pop_state_with(());
     }
 
-    /// As [`pop_state`](Self::pop_state), handing `reply` to the state below.
+    /// Ends the current state, and passes `reply` to [`State::resume`] of the state below.
     pub fn pop_state_with(&mut self, reply: impl Any) {
         self.pop_state_replying(Reply::new(reply));
     }
@@ -144,15 +157,15 @@ impl<S: Space> GameIn<S> {
         self.request(StateAction::Pop(reply));
     }
 
-    /// Makes the change that is asked for next fade the screen to `color` and back, in `seconds` of real time altogether, as
-    /// in `game.fading(Color::BLACK, 0.5).pop_state()`.
+    /// Makes the next requested change of state fade the screen to `color` and back, in `seconds` of real time
+    /// altogether, as in `game.fading(Color::BLACK, 0.5).pop_state()`.
     pub fn fading(&mut self, color: Color, seconds: f32) -> &mut Self {
         self.next_fade =
             (seconds.is_finite() && seconds > 0.0).then_some(Fade { color, seconds, progress: 0.0 });
         self
     }
 
-    /// Whether a change has been asked for, and is still to be made.
+    /// Whether a change of state has been requested and is still to be made.
     pub fn is_changing_state(&self) -> bool {
         !self.changes.is_empty()
     }
@@ -169,6 +182,8 @@ impl<S: Space> GameIn<S> {
         }
     }
 
+    /// Calls `call` with the top state's object, if it has one. The object is moved out meanwhile, so that it can
+    /// borrow the game.
     pub(super) fn with_state(&mut self, call: impl FnOnce(&mut dyn State<S>, &mut Self)) {
         if let Some(mut state) = self.top.state.take() {
             call(state.as_mut(), self);
@@ -178,23 +193,31 @@ impl<S: Space> GameIn<S> {
 
     pub(super) fn advance_fade(&mut self) {
         let Some(fade) = &mut self.fade else { return };
-        // It stops at 1 for a tick, so that the change is never seen.
+
+        // The fade stops at 1 for a tick, so that the change of state is never seen.
         let limit = if fade.progress < 1.0 { 1.0 } else { 2.0 };
         fade.progress = (fade.progress + 2.0 / (fade.seconds * self.tick_rate as f32)).min(limit);
+
         self.fade.take_if(|fade| fade.progress == 2.0);
     }
 
-    /// Makes the changes that have been asked for, as far as the first that must wait for a fade.
+    /// Makes the requested changes of state, up to the first that must wait for a fade.
     pub(super) fn finish_changes(&mut self) {
         self.next_fade = None;
         self.finish_state();
+
         while !self.is_fading_out() && self.failure.is_none() {
             let Some(StateChange { action, fade }) = self.changes.pop_front() else { return };
+
+            // The change goes back in the queue until its fade has covered the screen.
             if let Some(fade) = fade {
+                // If an earlier fade is still clearing, the new one starts from its opacity. It must start below 1 to
+                // count as a fade out.
                 let progress = self.fade.map_or(0.0, |clearing| (2.0 - clearing.progress).min(0.99));
                 self.fade = Some(Fade { progress, ..fade });
                 return self.changes.push_front(StateChange { action, fade: None });
             }
+
             match action {
                 StateAction::Push(state) => {
                     let below = self.open_state_entry();
@@ -208,7 +231,6 @@ impl<S: Space> GameIn<S> {
                 StateAction::Pop(reply) => match self.covered.pop() {
                     Some(below) => {
                         self.leave(Some(below));
-
                         self.with_state(|state, game| state.resume(game, reply));
                     }
                     None => self.quit(),
@@ -218,8 +240,10 @@ impl<S: Space> GameIn<S> {
         }
     }
 
+    /// Brings the top state's scenes and players up to date.
     fn finish_state(&mut self) {
         self.finish_loads();
+        // The handlers may have spawned objects or loaded scenes.
         if self.dispatch_joins() {
             self.finish_loads();
         }
@@ -229,6 +253,7 @@ impl<S: Space> GameIn<S> {
     pub(crate) fn shut_down(&mut self) {
         self.catch_up();
         self.quit();
+
         while let Some(below) = self.covered.pop() {
             self.leave(Some(below));
         }
@@ -236,7 +261,7 @@ impl<S: Space> GameIn<S> {
         self.changes.clear();
     }
 
-    /// Puts an empty stage on top, and returns the one that was.
+    /// Puts an empty entry on top, and returns the entry that was on top.
     fn open_state_entry(&mut self) -> StateEntry<S> {
         let entry = StateEntry::new(self.new_scene());
         self.swap_state_entry(entry)
@@ -246,22 +271,24 @@ impl<S: Space> GameIn<S> {
         match state.enter(self) {
             Ok(()) => self.top.state = Some(state),
             Err(error) => {
-                // What it has half built must not run.
+                // Whatever the state has half built must not run.
                 self.open_state_entry();
                 self.fail(error);
             }
         }
     }
 
-    /// Ends the top state, and puts `next` or an empty stage in its place.
+    /// Ends the top state, and puts `next` or an empty entry in its place.
     fn leave(&mut self, next: Option<StateEntry<S>>) {
         self.with_state(|state, game| state.exit(game));
         self.run_steps(Phase::Exit);
+
         let ended = match next {
             Some(next) => self.swap_state_entry(next),
             None => self.open_state_entry(),
         };
+
         ended.scene.unload();
-        ended.rest.named.into_iter().for_each(|(_, scene)| scene.unload());
+        ended.data.named.into_iter().for_each(|(_, scene)| scene.unload());
     }
 }

@@ -1,3 +1,5 @@
+//! Compares frames with golden images.
+
 use std::{
     env, fs,
     path::{Path, PathBuf},
@@ -5,13 +7,13 @@ use std::{
 
 use fanlight_render::{Color, Image, ImageError};
 
-/// Set this environment variable to `1` to write golden images in place of checking them.
+/// The environment variable that, when set to `1`, makes checks write ("bless") golden images in place of failing.
 pub const BLESS_VARIABLE: &str = "FANLIGHT_BLESS";
 
-/// A PNG file that a frame must look like.
+/// A golden image: a PNG file that a frame must look like.
 ///
-/// When a frame does not, `NAME.actual.png` and `NAME.diff.png` are written beside the file. The second
-/// shows the pixels that differ in red. A later pass removes both.
+/// When a frame does not match, `NAME.actual.png` and `NAME.diff.png` are written beside the file. The diff shows the
+/// pixels that differ in red. The next check that passes removes both.
 ///
 /// ```no_run
 /// # use fanlight::testing::{Golden, Headless};
@@ -22,12 +24,14 @@ pub const BLESS_VARIABLE: &str = "FANLIGHT_BLESS";
 #[derive(Clone, Debug)]
 pub struct Golden {
     path: PathBuf,
+    /// The largest difference in a channel, out of 255, at which two pixels count as equal.
     levels: u8,
+    /// The fraction of the pixels that may differ.
     share: f64,
     bless: bool,
 }
 
-/// Why a frame does not pass for its golden image.
+/// The reason why a frame fails the comparison with its golden image.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum GoldenError {
@@ -38,11 +42,11 @@ pub enum GoldenError {
         actual.display()
     )]
     Mismatch {
-        /// The golden image.
+        /// The path of the golden image.
         golden: PathBuf,
-        /// Where the frame was written.
+        /// The path that the frame was written to.
         actual: PathBuf,
-        /// How they differ.
+        /// How the two images differ, or why the golden image could not be read.
         reason: String,
     },
     /// An image could not be written.
@@ -51,25 +55,26 @@ pub enum GoldenError {
 }
 
 impl Golden {
-    /// Allows 3 levels of 255 for different drivers' rounding, and one pixel in 100,000 to be further off.
+    /// Refers to the golden image at `path`, with the default tolerance: each channel may be 3 levels of 255 off, for
+    /// different drivers' rounding, and one pixel in 100,000 may be further off.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let bless = env::var_os(BLESS_VARIABLE).is_some_and(|value| value == "1");
         Self { path: path.into(), levels: 3, share: 0.00001, bless }
     }
 
-    /// Allows `share` of the pixels, from 0 to 1, to have a channel more than `levels` of 255 off.
+    /// Sets the tolerance: `share` of the pixels, from 0 to 1, may have a channel more than `levels` of 255 off.
     #[must_use]
     pub fn with_tolerance(self, levels: u8, share: f64) -> Self {
         Self { levels, share, ..self }
     }
 
-    /// Never overwrites the file, for a picture that another program made.
+    /// Protects the file from being overwritten under [`BLESS_VARIABLE`], for a picture that another program made.
     #[must_use]
     pub fn never_blessed(self) -> Self {
         Self { bless: false, ..self }
     }
 
-    /// Checks `frame`.
+    /// Asserts that `frame` matches the golden image.
     ///
     /// # Panics
     /// If [`check`](Self::check) fails.
@@ -80,16 +85,18 @@ impl Golden {
         }
     }
 
-    /// Checks `frame`. When blessing, a frame that would fail becomes the golden image.
+    /// Compares `frame` with the golden image. If [`BLESS_VARIABLE`] is `1`, a frame that would fail becomes the golden
+    /// image.
     ///
     /// # Errors
-    /// If it differs by more than the tolerance, or the golden image cannot be read.
+    /// If the frame differs by more than the tolerance, the golden image cannot be read, or an image cannot be written.
     pub fn check(&self, frame: &Image) -> Result<(), GoldenError> {
         let [actual, diff] = ["actual.png", "diff.png"].map(|extension| self.path.with_extension(extension));
         for leftover in [&actual, &diff] {
             // Usually there is none.
             let _ = fs::remove_file(leftover);
         }
+
         let golden = Image::load(&self.path);
         let reason = match &golden {
             Err(error) => error.to_string(),
@@ -100,35 +107,40 @@ impl Golden {
                 if count <= allowed {
                     return Ok(());
                 }
+
                 if !self.bless {
                     difference(golden, frame, self.levels)?.save_png(&diff)?;
                 }
                 format!("{count} pixels differ, and {allowed} may (see {})", diff.display())
             }
         };
+
         if self.bless {
             return Ok(save(frame, &self.path)?);
         }
+
         save(frame, &actual)?;
         Err(GoldenError::Mismatch { golden: self.path.clone(), actual, reason })
     }
 }
 
-/// How many pixels have a channel more than `levels` of 255 apart in the two images.
+/// Counts the pixels that have a channel more than `levels` of 255 apart in the two images.
 ///
 /// # Panics
-/// If their sizes differ.
+/// If the images' sizes differ.
 #[track_caller]
 pub fn differing_pixels(a: &Image, b: &Image, levels: u8) -> usize {
     assert_eq!(a.size(), b.size(), "the images differ in size");
     a.pixels().iter().zip(b.pixels()).filter(|(a, b)| differ(**a, **b, levels)).count()
 }
 
-/// Compares premultiplied, since the color of a pixel that can hardly be seen is mostly rounding.
+/// Whether two pixels differ. They are compared premultiplied, since the color of a nearly transparent pixel is mostly
+/// rounding error.
 fn differ(a: Color, b: Color, levels: u8) -> bool {
     a.premultiplied().into_iter().zip(b.premultiplied()).any(|(a, b)| a.abs_diff(b) > levels)
 }
 
+/// Returns the golden image in dim gray, with the pixels that differ in red.
 fn difference(golden: &Image, frame: &Image, levels: u8) -> Result<Image, ImageError> {
     Image::from_fn(golden.size(), |x, y| {
         let [r, g, b, _] = golden.pixel(x, y).premultiplied();

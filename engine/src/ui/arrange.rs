@@ -1,4 +1,4 @@
-//! Works out where widgets go, with taffy. The result is the same for every pane, so menus replay in any window.
+//! Lays widgets out, with taffy. The layout is the same for every pane, so menus replay in any window.
 
 use std::mem;
 
@@ -15,7 +15,7 @@ use super::{
     widget::{Widget, WidgetKind},
 };
 
-/// Sizes in multiples of a widget's text size.
+// These sizes are in multiples of a widget's text size.
 const LINE: f32 = 1.2;
 const CONTROL_HEIGHT: f32 = 1.9;
 pub(super) const LIST_ROW: f32 = 1.6;
@@ -24,14 +24,14 @@ pub(super) const SWITCH: Vec2 = vec2(2.0, 1.1);
 const TRACK: f32 = 7.0;
 pub(super) const BAR: Vec2 = vec2(7.0, 0.6);
 
-/// Widgets with their places, in design units and paint order.
+/// A tree of widgets after layout: a flat list in paint order, with rectangles in design units.
 #[derive(Debug)]
 pub(super) struct Arranged<Id> {
     pub(super) placed: Vec<PlacedWidget<Id>>,
     pub(super) theme: Theme,
 }
 
-/// A widget without its children.
+/// A widget with its rectangle, and without its children.
 #[derive(Debug)]
 pub(super) struct PlacedWidget<Id> {
     pub(super) widget: Widget<Id>,
@@ -40,16 +40,19 @@ pub(super) struct PlacedWidget<Id> {
 }
 
 impl<Id> PlacedWidget<Id> {
-    /// What a slider's knob moves along.
+    /// Returns the two ends of the line that a slider's knob moves along.
     pub(super) fn track(&self) -> [Vec2; 2] {
         let end = vec2(self.area.max.x - (INSET + 0.4) * self.text_size, self.area.center().y);
         [end - Vec2::X * TRACK * self.text_size, end]
     }
 
-    /// Where a list's item is, if it shows. For any other widget, all of it.
+    /// Returns the rectangle of a list's item, or `None` if the item is scrolled out of view. For any other widget,
+    /// returns the widget's whole rectangle.
     pub(super) fn item_area(&self, item: usize) -> Option<Rect> {
         let WidgetKind::List { rows, first, .. } = self.widget.kind else { return Some(self.area) };
-        let (row, height) = (item.checked_sub(first).filter(|&row| row < rows)?, LIST_ROW * self.text_size);
+        let row = item.checked_sub(first).filter(|&row| row < rows)?;
+
+        let height = LIST_ROW * self.text_size;
         Some(Rect::from_min_size(
             self.area.min + Vec2::Y * row as f32 * height,
             self.area.size().with_y(height),
@@ -66,9 +69,12 @@ impl<Id> Arranged<Id> {
         };
         builder.tree.disable_rounding();
         let root = builder.add(widget, None);
+
         let WidgetTreeBuilder { mut tree, nodes, mut arranged, .. } = builder;
         let unbounded = Size { width: AvailableSpace::MaxContent, height: AvailableSpace::MaxContent };
         tree.compute_layout(root, unbounded).expect("the root is in the tree");
+
+        // taffy's positions are relative to the parent, which comes earlier in the list and so is already placed.
         for (index, (node, parent)) in nodes.into_iter().enumerate() {
             let taffy::Layout { location, size, .. } = tree.layout(node).expect("each node is in the tree");
             let corner = parent.map_or(Vec2::ZERO, |parent| arranged.placed[parent].area.min)
@@ -78,9 +84,11 @@ impl<Id> Arranged<Id> {
         arranged
     }
 
-    /// The map from design units to the pixels of a pane.
+    /// Returns the transform from design units to the pixels of a pane of this size.
     pub(super) fn to_pixels(&self, pane: UVec2) -> Affine2 {
-        let (PlacedWidget { widget, area, .. }, pane) = (&self.placed[0], pane.as_vec2());
+        let PlacedWidget { widget, area, .. } = &self.placed[0];
+        let pane = pane.as_vec2();
+
         let outer = area.inflated(self.theme.padding);
         let scale = (pane / self.theme.design_size.max(outer.size())).min_element();
         let corner = (pane - outer.size() * scale) * widget.anchor - outer.min * scale;
@@ -88,11 +96,12 @@ impl<Id> Arranged<Id> {
     }
 }
 
-/// How a choice shows the option that is chosen.
+/// Returns the text with which a choice shows its current option.
 pub(super) fn in_arrows(option: &str) -> String {
     format!("‹ {option} ›")
 }
 
+/// Builds taffy's tree and the flat list of widgets side by side.
 struct WidgetTreeBuilder<Id> {
     tree: TaffyTree,
     /// Each placed widget's node, and the index of its parent.
@@ -101,18 +110,22 @@ struct WidgetTreeBuilder<Id> {
 }
 
 impl<Id> WidgetTreeBuilder<Id> {
+    /// Adds a widget and all that is inside it. `parent` is an index into the flat list.
     fn add(&mut self, mut widget: Widget<Id>, parent: Option<usize>) -> NodeId {
-        let (theme, children, index) =
-            (&self.arranged.theme, mem::take(&mut widget.children), self.nodes.len());
+        let theme = &self.arranged.theme;
+        let children = mem::take(&mut widget.children);
+        let index = self.nodes.len();
+
         let text_size = theme.text_size * widget.text_scale;
-        let least = self.natural_size(&widget, text_size).max(widget.least_size);
+        let min_size = self.natural_size(&widget, text_size).max(widget.min_size);
         let in_row = parent.is_some_and(|it| {
             matches!(self.arranged.placed[it].widget.kind, WidgetKind::Group { is_row: true, .. })
         });
+
         let mut style = Style {
             min_size: Size {
-                width: LengthPercentageAuto::length(least.x),
-                height: LengthPercentageAuto::length(least.y),
+                width: LengthPercentageAuto::length(min_size.x),
+                height: LengthPercentageAuto::length(min_size.y),
             },
             flex_grow: f32::from(in_row),
             ..Style::DEFAULT
@@ -125,9 +138,11 @@ impl<Id> WidgetTreeBuilder<Id> {
             style.padding = taffy::Rect { left: side, right: side, top: side, bottom: side };
             style.justify_content = taffy::JustifyContent::CENTER;
         }
+
         let node = self.tree.new_leaf(style).expect("a leaf can always be made");
         self.nodes.push((node, parent));
         self.arranged.placed.push(PlacedWidget { widget, area: Rect::default(), text_size });
+
         for child in children {
             let child = self.add(child, Some(index));
             self.tree.add_child(node, child).expect("both are in the tree");
@@ -135,13 +150,15 @@ impl<Id> WidgetTreeBuilder<Id> {
         node
     }
 
+    /// Returns the size that a widget's own contents need, in design units.
     fn natural_size(&self, widget: &Widget<Id>, text_size: f32) -> Vec2 {
-        // In multiples of the text's size.
+        // Everything is measured in multiples of the text size, and scaled at the end.
         let style = self.arranged.theme.text_style(1.0, Color::WHITE);
         let width = |text: &str| style.measure(text).size().x;
+
         let size = match &widget.kind {
             WidgetKind::Group { .. } => Vec2::ZERO,
-            WidgetKind::Image(_) | WidgetKind::Bar(_) if widget.least_size != Vec2::ZERO => Vec2::ZERO,
+            WidgetKind::Image(_) | WidgetKind::Bar(_) if widget.min_size != Vec2::ZERO => Vec2::ZERO,
             WidgetKind::Image(texture) => return texture.size().as_vec2(),
             WidgetKind::Bar(_) => BAR,
             WidgetKind::Label(text) => vec2(width(text), text.lines().count().max(1) as f32 * LINE),

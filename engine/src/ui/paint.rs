@@ -1,4 +1,4 @@
-//! How widgets look.
+//! Draws widgets and the players' focus outlines.
 
 use fanlight_render::{
     Color, DrawList, Paint, Rect, SpriteStyle,
@@ -11,11 +11,12 @@ use super::{
     widget::{Widget, WidgetKind},
 };
 
-/// A player's focus: which placed widget, which item of it, and their color.
+/// A player's focus: the index of a placed widget, the item within it, and the player's color.
 pub(super) type Focus = (usize, usize, Color);
 
 impl Widget {
-    /// Draws it in the list's pane, whatever space the list is in. No one has a focus in it.
+    /// Draws the widget in the list's pane, whatever coordinate space the list is in. The widget takes no input and
+    /// shows no focus; use a [`Menu`](super::Menu) for that.
     pub fn draw(self, list: &mut DrawList, theme: &Theme) {
         Arranged::new(self, theme.clone()).paint(list, &[]);
     }
@@ -28,9 +29,11 @@ impl<Id> Arranged<Id> {
             list.screen_space();
             list.transform(self.to_pixels(list.view().size));
             self.placed.iter().for_each(|placed| placed.paint(list, &self.theme));
+
             for (number, &(index, item, color)) in focuses.iter().enumerate() {
                 let Some(area) = self.placed[index].item_area(item) else { continue };
-                // Those who share a widget each have a share of its outline.
+
+                // Players who focus the same widget each get a slice of its outline.
                 let shares = |focuses: &[Focus]| {
                     focuses.iter().filter(|other| (other.0, other.1) == (index, item)).count() as f32
                 };
@@ -41,6 +44,7 @@ impl<Id> Arranged<Id> {
                     width,
                     area.size().y,
                 );
+
                 list.scoped(|list| {
                     if shares(focuses) > 1.0 {
                         list.clip(share);
@@ -55,37 +59,42 @@ impl<Id> Arranged<Id> {
 
 impl<Id> PlacedWidget<Id> {
     fn paint(&self, list: &mut DrawList, theme: &Theme) {
-        let (Self { widget, area, text_size: size }, radius) = (self, theme.radius);
-        let (area, accent, at) =
-            (*area, widget.color.unwrap_or(theme.accent), |share: Vec2| area.min + area.size() * share);
+        let widget = &self.widget;
+        let area = self.area;
+        let size = self.text_size;
+        let radius = theme.radius;
+        let accent = widget.color.unwrap_or(theme.accent);
+
+        let at = |share: Vec2| area.min + area.size() * share;
+        // `side` aligns the text: 0 is left, and 1 is right.
         let write = |list: &mut DrawList, text: &str, area: Rect, side: f32, color: Color| {
             let inner = area.inflated(-INSET * size);
-            let style = theme.text_style(*size, color).with_anchor(vec2(side, 0.5));
+            let style = theme.text_style(size, color).with_anchor(vec2(side, 0.5));
             list.text_with(text, vec2(inner.min.x + inner.size().x * side, area.center().y), &style);
         };
+
         if widget.id.is_some() {
             list.rounded_rect(area, radius, theme.control);
         }
+
         match &widget.kind {
             WidgetKind::Group { is_panel: false, .. } => {}
             WidgetKind::Group { is_panel: true, .. } => {
                 list.rounded_rect(area, radius * 1.5, theme.panel);
-                widget.color.into_iter().for_each(|rim| {
-                    list.rounded_rect(area, radius * 1.5, Paint::outline(theme.focus_width, rim))
-                });
+                if let Some(outline) = widget.color {
+                    list.rounded_rect(area, radius * 1.5, Paint::outline(theme.focus_width, outline));
+                }
             }
             WidgetKind::Label(text) => {
                 let style =
-                    theme.text_style(*size, widget.color.unwrap_or(theme.text)).with_anchor(widget.anchor);
+                    theme.text_style(size, widget.color.unwrap_or(theme.text)).with_anchor(widget.anchor);
                 list.text_with(text, at(widget.anchor), &style);
             }
             WidgetKind::Image(texture) => {
-                let room = if widget.least_size == Vec2::ZERO {
-                    texture.size().as_vec2()
-                } else {
-                    widget.least_size
-                };
+                let room =
+                    if widget.min_size == Vec2::ZERO { texture.size().as_vec2() } else { widget.min_size };
                 let size = texture.size().as_vec2() * (room / texture.size().as_vec2()).min_element();
+
                 let style = SpriteStyle::new().with_size(size).with_origin(widget.anchor);
                 list.sprite_with(
                     texture,
@@ -94,7 +103,7 @@ impl<Id> PlacedWidget<Id> {
                 );
             }
             WidgetKind::Bar(share) => {
-                let height = if widget.least_size.y > 0.0 { widget.least_size.y } else { size * BAR.y };
+                let height = if widget.min_size.y > 0.0 { widget.min_size.y } else { size * BAR.y };
                 let bar = Rect::from_center_size(area.center(), area.size().with_y(height));
                 list.rounded_rect(bar, radius, theme.control);
                 list.rounded_rect(
@@ -106,13 +115,14 @@ impl<Id> PlacedWidget<Id> {
             WidgetKind::Button(text) => write(list, text, area, 0.5, widget.color.unwrap_or(theme.text)),
             WidgetKind::Toggle(text, is_on) => {
                 write(list, text, area, 0.0, theme.text);
-                let round = SWITCH.y * size / 2.0;
-                let on = vec2(area.max.x - INSET * size - round, area.center().y);
+
+                let switch_radius = SWITCH.y * size / 2.0;
+                let on = vec2(area.max.x - INSET * size - switch_radius, area.center().y);
                 let off = on - Vec2::X * (SWITCH.x - SWITCH.y) * size;
-                list.capsule(off, on, round, if *is_on { accent } else { theme.control });
+                list.capsule(off, on, switch_radius, if *is_on { accent } else { theme.control });
                 list.circle(
                     if *is_on { on } else { off },
-                    round * 0.75,
+                    switch_radius * 0.75,
                     if *is_on { theme.panel } else { theme.faint_text },
                 );
             }
@@ -125,10 +135,9 @@ impl<Id> PlacedWidget<Id> {
             }
             WidgetKind::Choice { text, options, chosen } => {
                 write(list, text, area, 0.0, theme.text);
-                options
-                    .get(*chosen)
-                    .into_iter()
-                    .for_each(|option| write(list, &in_arrows(option), area, 1.0, accent));
+                if let Some(option) = options.get(*chosen) {
+                    write(list, &in_arrows(option), area, 1.0, accent);
+                }
             }
             WidgetKind::List { items, rows, first } => {
                 for (item, row) in
@@ -137,6 +146,8 @@ impl<Id> PlacedWidget<Id> {
                     write(list, &item.text, row, 0.0, theme.text);
                     write(list, &item.detail, row, 1.0, accent);
                 }
+
+                // The scroll bar.
                 if *rows < items.len() {
                     let end = |item: usize| {
                         vec2(

@@ -1,38 +1,51 @@
+//! The sizes and colors of widgets.
+
 use fanlight_render::{Color, Font, TextStyle, glam::Vec2};
 
 use crate::{game::GameIn, spatial::space::Space};
 
-/// How widgets look. Put one in `game.resources` to restyle every menu.
+/// The font, sizes and colors of widgets. Put a theme in `game.resources` to restyle every menu.
 ///
 /// Lengths are in design units, which are pixels in a pane of [`design_size`](Self::design_size).
+///
+/// ```
+/// use fanlight::{prelude::*, ui::Theme};
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// let mut theme = Theme::default();
+/// theme.accent = Color::YELLOW;
+/// game.resources.insert(theme);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Theme {
-    /// Widgets are scaled as this would be to fit their pane, and further if they would still not fit.
+    /// The size of pane that widgets are designed for: 640 by 360 by default. Widgets are scaled by the factor that
+    /// fits this size into their pane, and shrunk further if they would still not fit.
     pub design_size: Vec2,
-    /// The font, if not the default.
+    /// The font of all text, or `None` for the default font.
     pub font: Option<Font>,
-    /// The size of ordinary text.
+    /// The size of ordinary text, in design units. The default is 13.
     pub text_size: f32,
-    /// The room inside a panel, and between a widget and the edge of its pane.
+    /// The space inside a panel, and between a widget and the edge of its pane, in design units. The default is 10.
     pub padding: f32,
-    /// The room between widgets.
+    /// The space between widgets, in design units. The default is 5.
     pub gap: f32,
-    /// The radius of corners.
+    /// The radius of rounded corners, in design units. The default is 6.
     pub radius: f32,
-    /// The width of the outline that shows a player's focus.
+    /// The width of the outline that shows a player's focus, in design units. The default is 2.
     pub focus_width: f32,
-    /// Text.
+    /// The color of ordinary text.
     pub text: Color,
-    /// Text that matters less.
+    /// The color of less important text, such as hints.
     pub faint_text: Color,
-    /// The ground of a panel.
+    /// The background color of a panel.
     pub panel: Color,
-    /// The ground of a button, and the empty part of a bar.
+    /// The background color of a button or other control, and of the empty part of a bar.
     pub control: Color,
-    /// The full part of a bar or a slider, and a toggle that is on.
+    /// The color of the full part of a bar or a slider, and of a toggle that is on.
     pub accent: Color,
-    /// What a screen paints over the game.
+    /// The color that a ready-made screen, such as the pause menu, paints over the game.
     pub backdrop: Color,
 }
 
@@ -66,7 +79,7 @@ impl Default for Theme {
 
 /// # UI
 impl<S: Space> GameIn<S> {
-    /// The theme in `resources`, or the default.
+    /// Returns a copy of the theme in `resources`, or the default theme if there is none.
     pub fn theme(&self) -> Theme {
         self.resources.get().cloned().unwrap_or_default()
     }

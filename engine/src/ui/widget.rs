@@ -1,9 +1,12 @@
+//! The description of a piece of UI.
+
 use fanlight_render::{Color, Texture, glam::Vec2};
 
-/// A piece of UI, and those inside it. `Id` is how a [`Menu`](super::Menu) tells you which one was worked.
+/// A piece of UI, with the widgets inside it. `Id` is the type by which a [`Menu`](super::Menu) reports which widget a
+/// player used.
 ///
-/// It takes the size that its contents need, in design units, and is then anchored in its pane and scaled
-/// to suit it. Text is always plain: nothing in it is markup.
+/// A widget takes the size that its contents need, in the design units of the [`Theme`](super::Theme), and is then
+/// anchored in its pane and scaled to suit the pane. Text is always plain, never markup.
 ///
 /// ```
 /// use fanlight::{prelude::*, ui::{Theme, Widget}};
@@ -17,15 +20,17 @@ use fanlight_render::{Color, Texture, glam::Vec2};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Widget<Id = ()> {
     pub(super) kind: WidgetKind,
+    /// The widget's id, if it can take the focus.
     pub(super) id: Option<Id>,
     pub(super) children: Vec<Self>,
     pub(super) color: Option<Color>,
     pub(super) text_scale: f32,
-    pub(super) least_size: Vec2,
+    pub(super) min_size: Vec2,
     pub(super) gap: Option<f32>,
     pub(super) anchor: Vec2,
 }
 
+/// A widget's type, with its contents. A list shows `rows` items, starting at index `first`.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum WidgetKind {
     Label(String),
@@ -39,13 +44,13 @@ pub(super) enum WidgetKind {
     Group { is_row: bool, is_panel: bool },
 }
 
-/// One row of a list. A string converts to one, and so does a pair.
+/// A row of a [list](Widget::list). A string converts to a row, and so does a pair of text and detail.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ListItem {
-    /// On the left.
+    /// The text on the left of the row.
     pub text: String,
-    /// On the right.
+    /// The text on the right of the row, in the accent color.
     pub detail: String,
 }
 
@@ -67,24 +72,25 @@ impl<A: Into<String>, B: Into<String>> From<(A, B)> for ListItem {
     }
 }
 
-/// # What only shows
+/// # Widgets that only display
 impl<Id> Widget<Id> {
-    /// Text, which may have several lines.
+    /// A text label, which may have several lines.
     pub fn label(text: impl Into<String>) -> Self {
         Self::new(WidgetKind::Label(text.into()), None)
     }
 
-    /// A picture, one design unit to the texel, or as large as fits a [size](Self::with_min_size) that it is given.
+    /// A picture, drawn at one design unit to the texel, or as large as fits the size from
+    /// [`with_min_size`](Self::with_min_size).
     pub fn image(texture: Texture) -> Self {
         Self::new(WidgetKind::Image(texture), None)
     }
 
-    /// A bar that is `share` full, from 0 to 1.
+    /// A progress bar that is `share` full, from 0 to 1.
     pub fn bar(share: f32) -> Self {
-        Self::new(WidgetKind::Bar(unit(share)), None)
+        Self::new(WidgetKind::Bar(clamp_to_unit(share)), None)
     }
 
-    /// Widgets from top to bottom, all as wide as the widest.
+    /// A column of widgets from top to bottom, all as wide as the widest.
     pub fn column(children: impl IntoIterator<Item = Self>) -> Self {
         Self {
             children: children.into_iter().collect(),
@@ -92,12 +98,12 @@ impl<Id> Widget<Id> {
         }
     }
 
-    /// Widgets from left to right, which share any width that is left over.
+    /// A row of widgets from left to right, which share any width that is left over.
     pub fn row(children: impl IntoIterator<Item = Self>) -> Self {
         Self { kind: WidgetKind::Group { is_row: true, is_panel: false }, ..Self::column(children) }
     }
 
-    /// On a ground, with room around it.
+    /// Returns the widget inside a panel: a background with the theme's padding.
     #[must_use]
     pub fn in_panel(self) -> Self {
         let anchor = self.anchor;
@@ -112,33 +118,35 @@ impl<Id> Widget<Id> {
             children: Vec::new(),
             color: None,
             text_scale: 1.0,
-            least_size: Vec2::ZERO,
+            min_size: Vec2::ZERO,
             gap: None,
             anchor,
         }
     }
 }
 
-/// # What can be worked
+/// # Controls
 ///
-/// Each needs an `id` of its own, which stays the same from tick to tick so that the focus stays on it.
+/// Each control needs an `id` of its own, which stays the same from tick to tick so that the focus stays on it.
 impl<Id> Widget<Id> {
-    /// Reports [`Change::Pressed`](super::Change::Pressed).
+    /// A button, which reports [`Change::Pressed`](super::Change::Pressed).
     pub fn button(id: Id, text: impl Into<String>) -> Self {
         Self::new(WidgetKind::Button(text.into()), Some(id))
     }
 
-    /// Reports [`Change::Toggled`](super::Change::Toggled).
+    /// An on/off switch, which reports [`Change::Toggled`](super::Change::Toggled).
     pub fn toggle(id: Id, text: impl Into<String>, is_on: bool) -> Self {
         Self::new(WidgetKind::Toggle(text.into(), is_on), Some(id))
     }
 
-    /// A value from 0 to 1, which left and right change by a tenth. Reports [`Change::Slid`](super::Change::Slid).
+    /// A slider for a value from 0 to 1, which left and right change by a tenth. Reports
+    /// [`Change::Slid`](super::Change::Slid).
     pub fn slider(id: Id, text: impl Into<String>, value: f32) -> Self {
-        Self::new(WidgetKind::Slider(text.into(), unit(value)), Some(id))
+        Self::new(WidgetKind::Slider(text.into(), clamp_to_unit(value)), Some(id))
     }
 
-    /// One of several options, which left and right go round. Reports [`Change::Picked`](super::Change::Picked).
+    /// A choice of one among several options, which left and right cycle through. `chosen` is the index of the current
+    /// option. Reports [`Change::Picked`](super::Change::Picked).
     pub fn choice(
         id: Id,
         text: impl Into<String>,
@@ -146,53 +154,64 @@ impl<Id> Widget<Id> {
         chosen: usize,
     ) -> Self {
         let options: Vec<_> = options.into_iter().map(|option| option.to_string()).collect();
-        let (id, chosen) = ((!options.is_empty()).then_some(id), chosen.min(options.len().saturating_sub(1)));
+        let chosen = chosen.min(options.len().saturating_sub(1));
+
+        // With no options, the widget cannot take the focus.
+        let id = (!options.is_empty()).then_some(id);
         Self::new(WidgetKind::Choice { text: text.into(), options, chosen }, id)
     }
 
-    /// Shows at most `rows` of its items, and scrolls. Reports [`Change::Picked`](super::Change::Picked).
+    /// A scrolling list that shows at most `rows` of its items at a time. Reports
+    /// [`Change::Picked`](super::Change::Picked).
     pub fn list(id: Id, items: impl IntoIterator<Item = impl Into<ListItem>>, rows: usize) -> Self {
         let items: Vec<_> = items.into_iter().map(Into::into).collect();
-        let (id, rows) = ((!items.is_empty()).then_some(id), rows.max(1).min(items.len()));
+        let rows = rows.max(1).min(items.len());
+
+        // With no items, the widget cannot take the focus.
+        let id = (!items.is_empty()).then_some(id);
         Self::new(WidgetKind::List { items, rows, first: 0 }, id)
     }
 }
 
-/// # How it looks
+/// # Appearance
 impl<Id> Widget<Id> {
-    /// In this color: a label's text, an image's tint, a bar's full part, a control's accent or a panel's rim.
+    /// Returns the widget in this color, which is used for a label's or a button's text, an image's tint, a bar's full
+    /// part, another control's accent or a panel's outline.
     #[must_use]
     pub fn with_color(self, color: Color) -> Self {
         Self { color: Some(color), ..self }
     }
 
-    /// With its own text this many times the theme's size.
+    /// Returns the widget with its text this many times the theme's size. Its children are not affected. The default is
+    /// 1.
     #[must_use]
     pub fn with_text_scale(self, text_scale: f32) -> Self {
         Self { text_scale, ..self }
     }
 
-    /// At least this large.
+    /// Returns the widget with this minimum size, in design units.
     #[must_use]
-    pub fn with_min_size(self, least_size: Vec2) -> Self {
-        Self { least_size, ..self }
+    pub fn with_min_size(self, min_size: Vec2) -> Self {
+        Self { min_size, ..self }
     }
 
-    /// With this much room between its children, in place of the theme's.
+    /// Returns the widget with this gap between its children, in design units, in place of the theme's.
     #[must_use]
     pub fn with_gap(self, gap: f32) -> Self {
         Self { gap: Some(gap), ..self }
     }
 
-    /// Placed from `(0, 0)` at the top left to `(1, 1)` at the bottom right: in its pane if it is outermost,
-    /// and for a label or an image, in the room that it is given. The default is the middle.
+    /// Returns the widget with this anchor, from `(0, 0)` at the top left to `(1, 1)` at the bottom right. The default
+    /// is the middle.
+    ///
+    /// The anchor places the outermost widget in its pane, and a label or an image in the room that it is given.
     #[must_use]
     pub fn anchored(self, anchor: Vec2) -> Self {
         Self { anchor, ..self }
     }
 }
 
-/// Between 0 and 1, where NaN is 0.
-pub(super) fn unit(value: f32) -> f32 {
+/// Clamps `value` to the range from 0 to 1. NaN becomes 0.
+pub(super) fn clamp_to_unit(value: f32) -> f32 {
     if value > 0.0 { value.min(1.0) } else { 0.0 }
 }

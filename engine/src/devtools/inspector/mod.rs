@@ -1,9 +1,12 @@
 //! The inspector of the F3 overlay: a scene's tree, and the properties of one node.
 //!
-//! It takes its input before the game does, and acts between ticks.
+//! The inspector takes its input before the game does, and acts between ticks. `rows` says what its two lists hold, and
+//! `paint` where they are. Like the rest of `devtools`, it may use every layer except `app` and `testing`.
 
 mod paint;
 mod rows;
+
+use std::{iter, mem};
 
 use fanlight_render::glam::{UVec2, Vec2};
 use rustc_hash::FxHashSet;
@@ -22,25 +25,31 @@ use crate::{
     views::view::MAIN_SCENE,
 };
 
-const ROWS_A_NOTCH: f32 = 3.0;
+/// How many rows a notch of the mouse wheel scrolls.
+const ROWS_PER_NOTCH: f32 = 3.0;
+/// The index of the tree of nodes, in arrays that have an entry for each of the two lists.
+const TREE: usize = 0;
+/// The index of the list of properties, in the same arrays.
+const FIELDS: usize = 1;
 
+/// A panel that shows and edits a running game's nodes, and can pause the game or step it.
 pub(crate) struct Inspector {
     is_open: bool,
     is_paused: bool,
-    /// Ticks that are to run although it is paused.
-    steps: u32,
-    /// A change would put a recording or a replay out of step.
+    /// How many ticks are to run although the game is paused.
+    pending_steps: u32,
+    /// Whether edits are refused, because they would put a recording or a replay out of step.
     is_read_only: bool,
-    /// The name of the scene that it shows.
+    /// The name of the scene that is shown.
     scene: String,
     selected: Option<NodeId>,
     unfolded: FxHashSet<NodeId>,
-    /// The first rows that show, of the tree and of the properties.
+    /// The first visible row of each list.
     scroll: [usize; 2],
     edit: Option<Edit>,
-    /// What has gone wrong last.
-    note: String,
-    /// A window, and a pixel of it.
+    /// Why the last edit failed, or an empty string.
+    error_message: String,
+    /// The window that the mouse is in, and the pixel there.
     pointer: Option<(usize, Vec2)>,
 }
 
@@ -48,26 +57,25 @@ pub(crate) struct Inspector {
 struct Edit {
     path: String,
     text: String,
-    /// Until a key is pressed, typing replaces all of it.
+    /// Whether typing replaces the whole text, as it does until the first key is pressed.
     is_fresh: bool,
-    /// Whether it is taken as it is, and not parsed.
+    /// Whether the text is taken literally, and not parsed.
     is_plain: bool,
 }
 
 impl Inspector {
     pub(crate) fn new(is_read_only: bool, pointer: Option<(usize, Vec2)>) -> Self {
-        let (is_open, is_paused, steps, selected, unfolded, scroll, edit, note) = Default::default();
         Self {
-            is_open,
-            is_paused,
-            steps,
+            is_open: false,
+            is_paused: false,
+            pending_steps: 0,
             is_read_only,
             scene: MAIN_SCENE.into(),
-            selected,
-            unfolded,
-            scroll,
-            edit,
-            note,
+            selected: None,
+            unfolded: FxHashSet::default(),
+            scroll: [0; 2],
+            edit: None,
+            error_message: String::new(),
             pointer,
         }
     }
@@ -76,12 +84,19 @@ impl Inspector {
         self.is_paused
     }
 
-    /// Whether the next tick may run.
+    /// Whether the next tick may run. While the game is paused, this uses up one pending step.
     pub(crate) fn allows_tick(&mut self) -> bool {
-        !self.is_paused || self.steps.checked_sub(1).map(|left| self.steps = left).is_some()
+        if !self.is_paused {
+            return true;
+        }
+
+        let has_step = self.pending_steps > 0;
+        self.pending_steps = self.pending_steps.saturating_sub(1);
+        has_step
     }
 
-    /// Says whether it has used the event. Releases are never used, so that nothing stays held in the game.
+    /// Handles an input event, and returns whether the event was used up. Releases are never used up, so that nothing
+    /// stays held in the game.
     pub(crate) fn input<S: Inspectable>(
         &mut self,
         event: &InputEvent,
@@ -89,17 +104,21 @@ impl Inspector {
         windows: &[UVec2],
     ) -> bool {
         match (event, &mut self.edit) {
-            (InputEvent::Key(Key::F4, true), _) => (self.is_open, self.edit) = (!self.is_open, None),
+            (InputEvent::Key(Key::F4, true), _) => {
+                self.is_open = !self.is_open;
+                self.edit = None;
+            }
             (InputEvent::Key(Key::F5, true), _) => self.toggle_pause(),
             (InputEvent::Key(Key::F6, true), _) => self.step(),
             (&InputEvent::MouseMoved(window, pixel), _) => {
                 self.pointer = Some((window, pixel));
                 return false;
             }
-            (InputEvent::Key(Key::Escape, true), Some(_)) => (self.edit, self.note) = (None, String::new()),
+            (InputEvent::Key(Key::Escape, true), Some(_)) => self.cancel_edit(),
             (InputEvent::Key(Key::Enter | Key::NumpadEnter, true), Some(_)) => self.commit(game),
             (InputEvent::Key(Key::Backspace, true), Some(edit)) => {
-                (_, edit.is_fresh) = (edit.text.pop(), false)
+                edit.text.pop();
+                edit.is_fresh = false;
             }
             (InputEvent::Key(key, true), Some(edit)) => {
                 edit.is_fresh &= !matches!(key, Key::Right | Key::End)
@@ -119,24 +138,32 @@ impl Inspector {
     }
 
     fn toggle_pause(&mut self) {
-        (self.is_paused, self.steps) = (!self.is_paused, 0);
+        self.is_paused = !self.is_paused;
+        self.pending_steps = 0;
     }
 
     fn step(&mut self) {
-        (self.is_paused, self.steps) = (true, self.steps + 1);
+        self.is_paused = true;
+        self.pending_steps += 1;
+    }
+
+    fn cancel_edit(&mut self) {
+        self.edit = None;
+        self.error_message.clear();
     }
 
     fn scene<'a, S: Inspectable>(&self, game: &'a GameIn<S>) -> &'a SceneIn<S> {
         game.scene_named(&self.scene).unwrap_or(&game.scene)
     }
 
-    /// The panel is in the first window.
+    /// Returns the part of the panel that is under the mouse. The panel is in the first window.
     fn spot(&self, windows: &[UVec2]) -> Option<PanelSpot> {
         self.pointer
             .filter(|(window, _)| *window == 0)
             .and_then(|(_, pixel)| Panel::new(windows[0]).spot(pixel))
     }
 
+    /// Scrolls the list under the mouse. Returns `None` if the mouse is not over the panel.
     fn turn_wheel<S: Inspectable>(
         &mut self,
         notches: f32,
@@ -144,18 +171,21 @@ impl Inspector {
         windows: &[UVec2],
     ) -> Option<()> {
         let (list, length) = match self.spot(windows)? {
-            PanelSpot::Node { .. } => (0, self.tree(self.scene(game)).count()),
-            PanelSpot::Field { .. } => (1, self.fields(self.scene(game)).len()),
+            PanelSpot::Node { .. } => (TREE, self.tree(self.scene(game)).count()),
+            PanelSpot::Field { .. } => (FIELDS, self.fields(self.scene(game)).len()),
             _ => return Some(()),
         };
+
         let last = length.saturating_sub(Panel::new(windows[0]).rows[list]);
         self.scroll[list] =
-            self.scroll[list].saturating_add_signed((-notches * ROWS_A_NOTCH).round() as isize).min(last);
+            self.scroll[list].saturating_add_signed((-notches * ROWS_PER_NOTCH).round() as isize).min(last);
         Some(())
     }
 
+    /// Handles a left click. Returns `None` if there turns out to be nothing to act on.
     fn click<S: Inspectable>(&mut self, game: &mut GameIn<S>, windows: &[UVec2]) -> Option<()> {
-        (self.edit, self.note) = (None, String::new());
+        self.cancel_edit();
+
         match self.spot(windows) {
             None => self.pick(game, windows)?,
             Some(PanelSpot::Pause) => self.toggle_pause(),
@@ -164,8 +194,10 @@ impl Inspector {
             Some(PanelSpot::Node { row, column }) => {
                 let (node, depth) = self
                     .tree(self.scene(game))
-                    .nth(self.scroll[0] + row)
+                    .nth(self.scroll[TREE] + row)
                     .map(|(node, depth)| (node.id(), depth))?;
+
+                // A click on the arrow, or to its left, folds or unfolds the node.
                 if column > rows::indent(depth) + 1 {
                     self.select(node);
                 } else if !self.unfolded.remove(&node) {
@@ -174,11 +206,12 @@ impl Inspector {
             }
             Some(PanelSpot::Field { row, is_on_mark }) => {
                 let Field::Property(path) =
-                    self.fields(self.scene(game)).into_iter().nth(self.scroll[1] + row)?
+                    self.fields(self.scene(game)).into_iter().nth(self.scroll[FIELDS] + row)?
                 else {
                     return None;
                 };
                 let value = self.scene(game).property(self.selected?, &path).ok()?;
+
                 match value {
                     _ if is_on_mark => {
                         _ = self.change(game, |scene, node| {
@@ -203,7 +236,7 @@ impl Inspector {
         Some(())
     }
 
-    /// Selects the topmost node under the pointer, or the next one down from that which is selected.
+    /// Selects the topmost node under the mouse, or the next one down if a node there is already selected.
     fn pick<S: Inspectable>(&mut self, game: &GameIn<S>, windows: &[UVec2]) -> Option<()> {
         let (window, pixel) = self.pointer?;
         let (view, objects) = S::pick(
@@ -212,28 +245,36 @@ impl Inspector {
             RenderTarget { size: *windows.get(window)?, window, windows: windows.len() },
         )?;
         let name = &game.views[view].scene;
-        let (scene, mut seen) = (game.scene_named(name)?, FxHashSet::default());
+        let scene = game.scene_named(name)?;
+
+        // A node may have several objects there.
+        let mut seen = FxHashSet::default();
         let nodes = Vec::from_iter(
             objects.iter().filter_map(|&object| scene.node(object)).filter(|node| seen.insert(node.id())),
         );
         let after =
             nodes.iter().position(|node| Some(node.id()) == self.selected).map_or(0, |found| found + 1);
         let node = *nodes.get(after).or(nodes.first())?;
+
         self.scene = name.to_string();
         self.select(node.id());
-        self.unfolded.extend(std::iter::successors(node.parent(), |it| it.parent()).map(|it| it.id()));
+
+        // Unfold the node's ancestors, and scroll its row to the middle of the tree.
+        self.unfolded.extend(iter::successors(node.parent(), |it| it.parent()).map(|it| it.id()));
         let row = self.tree(scene).position(|(other, _)| other.id() == node.id())?;
-        self.scroll[0] = row.saturating_sub(Panel::new(windows[0]).rows[0] / 2);
+        self.scroll[TREE] = row.saturating_sub(Panel::new(windows[0]).rows[TREE] / 2);
         Some(())
     }
 
     fn select(&mut self, node: NodeId) {
-        (self.selected, self.scroll[1]) = (Some(node), 0);
+        self.selected = Some(node);
+        self.scroll[FIELDS] = 0;
     }
 
-    /// What cannot be taken stays to be corrected.
+    /// Sets the property that is being edited. Text that is refused stays in the field, to be corrected.
     fn commit<S: Inspectable>(&mut self, game: &mut GameIn<S>) {
         let Some(edit) = self.edit.take() else { return };
+
         // A color or a file need not be put in quotes.
         let value =
             edit.text.parse().ok().filter(|_| !edit.is_plain).unwrap_or_else(|| Value::from(&*edit.text));
@@ -241,10 +282,11 @@ impl Inspector {
             let set = scene.set_property(node, &edit.path, value);
             set.or_else(|error| scene.set_property(node, &edit.path, &*edit.text).map_err(|_| error.cause))
         });
+
         self.edit = (!has_worked).then_some(Edit { is_fresh: true, ..edit });
     }
 
-    /// Says whether it has worked.
+    /// Applies `change` to the selected node, unless the inspector is read-only. Returns whether the change was made.
     fn change<S: Inspectable>(
         &mut self,
         game: &mut GameIn<S>,
@@ -256,15 +298,16 @@ impl Inspector {
             true => Err("nothing can be changed while recording or replaying".into()),
             false => target.and_then(|(scene, node)| change(scene, node)),
         };
-        self.note = result.err().unwrap_or_default();
-        self.note.is_empty()
+
+        self.error_message = result.err().unwrap_or_default();
+        self.error_message.is_empty()
     }
 }
 
 impl Edit {
     fn type_in(&mut self, text: &str) {
         for character in text.chars().filter(|it| !it.is_control()) {
-            if std::mem::take(&mut self.is_fresh) {
+            if mem::take(&mut self.is_fresh) {
                 self.text.clear();
             }
             self.text.push(character);

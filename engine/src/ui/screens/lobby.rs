@@ -1,3 +1,5 @@
+//! The screen where people join a game.
+
 use std::fmt;
 
 use fanlight_render::{Color, glam::vec2};
@@ -15,35 +17,54 @@ use crate::{
 };
 
 const CARDS_IN_A_ROW: usize = 4;
-/// In multiples of the theme's text size.
+/// The size of a seat's card, in multiples of the theme's text size.
 const CARD_SIZE: [f32; 2] = [11.0, 11.0];
 
+/// The callback that starts the game.
 type Start<S> = Box<dyn FnMut(&mut GameIn<S>)>;
 
 /// The screen where people press a button to join, see their controls, and say that they are ready.
 ///
-/// [`Button::CONFIRM`] says so, and [`Button::BACK`] takes that back or leaves. Escape pops the lobby,
-/// which ends the game if no state is below it.
+/// [`Button::CONFIRM`] marks a player as ready. [`Button::BACK`] takes that back, or leaves the seat if the player is
+/// not ready. Escape pops the lobby, which ends the game if no state is below it.
+///
+/// ```
+/// use fanlight::{prelude::*, ui::Lobby};
+///
+/// struct Match;
+///
+/// impl State for Match {
+///     fn enter(&mut self, game: &mut Game) -> GameResult {
+///         game.views.push(View::default());
+///         Ok(())
+///     }
+/// }
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// game.replace_state(Lobby::new("Tag", 4, |game: &mut Game| game.replace_state(Match)));
+/// ```
 pub struct Lobby<S: Space = Space2d> {
     title: String,
     subtitle: String,
     seats: usize,
-    least: usize,
+    min_people: usize,
     closes_when_empty: bool,
     start: Start<S>,
+    /// The seats whose players are ready.
     ready: Vec<usize>,
     menu: Menu<()>,
 }
 
 impl<S: Space> Lobby<S> {
-    /// A lobby for up to `seats` people. `start` is called when all who have joined are ready, and should
+    /// Creates a lobby for up to `seats` people. `start` is called when all who have joined are ready, and should
     /// change the state.
     pub fn new(title: impl Into<String>, seats: usize, start: impl FnMut(&mut GameIn<S>) + 'static) -> Self {
         Self {
             title: title.into(),
             subtitle: String::new(),
             seats: seats.min(Players::SEATS),
-            least: 1,
+            min_people: 1,
             closes_when_empty: false,
             start: Box::new(start),
             ready: Vec::new(),
@@ -51,34 +72,41 @@ impl<S: Space> Lobby<S> {
         }
     }
 
-    /// With a line under the title.
+    /// Returns the lobby with a line of text under its title.
     #[must_use]
     pub fn with_subtitle(self, subtitle: impl Into<String>) -> Self {
         Self { subtitle: subtitle.into(), ..self }
     }
 
-    /// Waiting for at least this many people.
+    /// Returns a lobby that waits for at least this many people before it starts the game. The default is 1.
     #[must_use]
     pub fn with_least(self, people: usize) -> Self {
-        Self { least: people.max(1), ..self }
+        Self { min_people: people.max(1), ..self }
     }
 
-    /// One that is popped when no one is left in it: the way back to a title screen for someone with a gamepad.
+    /// Returns a lobby that is popped when no one is left in it. This lets someone with only a gamepad go back to a
+    /// title screen.
     #[must_use]
     pub fn closing_when_empty(self) -> Self {
         Self { closes_when_empty: true, ..self }
     }
 
     fn show(&mut self, game: &mut GameIn<S>) {
-        let (theme, words, players) = (game.theme(), Wording::of(game), &game.players);
+        let theme = game.theme();
+        let words = Wording::of(game);
+        let players = &game.players;
+
+        // A player who is already seated beyond the lobby's own seats gets a card too.
         let seats: Vec<_> =
             (0..players.iter().last().map_or(0, |last| last.seat() + 1).max(self.seats)).collect();
         let most_prompts = players.iter().map(|player| player.prompts().count()).max().unwrap_or(0);
         let row = |seats: &[usize]| {
             Widget::row(seats.iter().map(|&seat| self.card(players.get(seat), most_prompts, &theme, &words)))
         };
+
         let has_room = players.people().filter(|player| player.seat() < self.seats).count() < self.seats;
         let invitation = if has_room { game.invitation() } else { String::new() };
+
         let screen = Widget::column([
             Widget::column([
                 Widget::label(&self.title).with_text_scale(3.2),
@@ -90,15 +118,18 @@ impl<S: Space> Lobby<S> {
         self.menu.show(game, screen.with_gap(2.0 * theme.padding));
     }
 
+    /// Builds the panel for one seat. `most_prompts` is the number of controls on the longest card.
     fn card(&self, player: Player, most_prompts: usize, theme: &Theme, words: &Wording) -> Widget {
         let small = |text: String, color: Color| Widget::label(text).with_text_scale(0.8).with_color(color);
         let size = vec2(CARD_SIZE[0], CARD_SIZE[1]) * theme.text_size;
+
         if player.device().is_none() {
             return Widget::label(&words.free_seat)
                 .with_color(theme.faint_text)
                 .in_panel()
                 .with_min_size(size);
         }
+
         let control = |(action, prompt): (&str, String)| {
             Widget::row([
                 small(action.into(), theme.faint_text).anchored(vec2(0.0, 0.5)),
@@ -113,6 +144,7 @@ impl<S: Space> Lobby<S> {
                     .map(|(sentence, button)| fill(sentence, &player.prompt(button)));
             small(format!("{ready}\n{leave}"), theme.text)
         };
+
         // Blank rows keep every card's lines level.
         let blanks = (player.prompts().count()..most_prompts).map(|_| ("", String::new()));
         let lines = [
@@ -138,7 +170,8 @@ impl<S: Space> State<S> for Lobby<S> {
 
     fn step(&mut self, game: &mut GameIn<S>) {
         for seat in Vec::from_iter(game.players.people().map(Player::seat)) {
-            let (player, was_ready) = (game.players.get(seat), self.ready.contains(&seat));
+            let player = game.players.get(seat);
+            let was_ready = self.ready.contains(&seat);
             if player.is_disconnected() || player.pressed(Button::BACK) {
                 self.ready.retain(|&other| other != seat);
                 if player.is_disconnected() || !was_ready {
@@ -148,11 +181,13 @@ impl<S: Space> State<S> for Lobby<S> {
                 self.ready.push(seat);
             }
         }
+
         self.show(game);
+
         let is_deserted = self.closes_when_empty && game.players.people().next().is_none();
         if is_deserted || game.scene.keyboard().pressed(Key::Escape) {
             game.pop_state();
-        } else if self.ready.len() >= self.least
+        } else if self.ready.len() >= self.min_people
             && game.players.people().all(|player| self.ready.contains(&player.seat()))
         {
             self.ready.clear();

@@ -1,4 +1,7 @@
-//! Ready-made states, built from nothing that a game's own cannot use.
+//! Ready-made states: the lobby, the pause menu, the rebinding screen and the reconnection prompt, with their wording.
+//!
+//! They may use the rest of `ui` and the layers before it, and are built from nothing that a game's own states cannot
+//! use.
 
 mod lobby;
 mod pause;

@@ -1,8 +1,12 @@
+//! The pause menu.
+
 use std::any::Any;
 
 use fanlight_render::glam::vec2;
 
 use super::{quit::QuitQuestion, rebinding::Rebinding, reconnect::Reconnect, wording::Wording};
+#[cfg(feature = "audio")]
+use crate::audio::Bus;
 use crate::{
     base::error::GameResult,
     game::{GameIn, Reply, State},
@@ -14,8 +18,9 @@ use crate::{
     },
 };
 
-/// The menu over a paused game: resume, your own items, controls, volumes, and quit, which asks first. Everyone has a cursor, so
-/// whoever chooses the controls or to drop out does so for themselves.
+/// The menu over a paused game: resume, the game's own items, controls, volumes, and quit, which asks for confirmation.
+///
+/// Every player has a focus, so whoever chooses to change the controls or to drop out does so for themselves.
 ///
 /// ```
 /// use fanlight::{prelude::*, ui::PauseMenu};
@@ -30,6 +35,7 @@ use crate::{
 /// ```
 #[derive(Debug)]
 pub struct PauseMenu {
+    /// The text and the reply of each of the game's own items.
     items: Vec<(String, Reply)>,
     offers_drop_out: bool,
     offers_quit: bool,
@@ -43,14 +49,14 @@ enum PauseItem {
     Resume,
     Controls,
     #[cfg(feature = "audio")]
-    Volume(crate::audio::Bus),
-    Own(usize),
+    Volume(Bus),
+    Custom(usize),
     Leave,
     Quit,
 }
 
 impl PauseMenu {
-    /// With only the usual items.
+    /// Creates a pause menu with only the standard items.
     pub fn new() -> Self {
         Self {
             items: Vec::new(),
@@ -61,26 +67,29 @@ impl PauseMenu {
         }
     }
 
-    /// With one more item, which closes the menu and hands `reply` to the [`resume`](State::resume) of the state below.
+    /// Returns the menu with one more item, which closes the menu and hands `reply` to the [`resume`](State::resume) of
+    /// the state below.
     #[must_use]
     pub fn with_item(mut self, text: impl Into<String>, reply: impl Any) -> Self {
         self.items.push((text.into(), Reply::new(reply)));
         self
     }
 
-    /// With an item by which a player leaves their seat. It may leave the game with no one.
+    /// Returns the menu with an item by which a player leaves their seat. The last player can leave too, so the game
+    /// may be left with no one.
     #[must_use]
     pub fn with_drop_out(self) -> Self {
         Self { offers_drop_out: true, ..self }
     }
 
-    /// With no slider for music, for a game that has none.
+    /// Returns the menu without its music slider, for a game that has no music.
     #[must_use]
     pub fn without_music(self) -> Self {
         Self { offers_music: false, ..self }
     }
 
-    /// With no item that ends the program, for a game that is left from its title screen or never at all.
+    /// Returns the menu without the item that ends the program, for a game that is quit from its title screen or never
+    /// at all.
     #[must_use]
     pub fn without_quit(self) -> Self {
         Self { offers_quit: false, ..self }
@@ -91,19 +100,24 @@ impl PauseMenu {
         let title = Widget::label(words.paused)
             .with_text_scale(1.8)
             .with_min_size(vec2(15.0, 2.8) * game.theme().text_size);
+
         let mut rows = vec![title, Widget::button(PauseItem::Resume, words.resume)];
         rows.extend(
-            self.items.iter().enumerate().map(|(item, (text, _))| Widget::button(PauseItem::Own(item), text)),
+            self.items
+                .iter()
+                .enumerate()
+                .map(|(item, (text, _))| Widget::button(PauseItem::Custom(item), text)),
         );
         rows.push(Widget::button(PauseItem::Controls, words.controls));
         #[cfg(feature = "audio")]
         {
             let slider = |bus, text| Widget::slider(PauseItem::Volume(bus), text, game.loudness(bus));
-            rows.push(slider(crate::audio::Bus::EFFECTS, words.effects));
-            rows.extend(self.offers_music.then(|| slider(crate::audio::Bus::MUSIC, words.music)));
+            rows.push(slider(Bus::EFFECTS, words.effects));
+            rows.extend(self.offers_music.then(|| slider(Bus::MUSIC, words.music)));
         }
         rows.extend(self.offers_drop_out.then(|| Widget::button(PauseItem::Leave, words.drop_out)));
         rows.extend(self.offers_quit.then(|| Widget::button(PauseItem::Quit, words.quit)));
+
         self.menu.show(game, Widget::column(rows).in_panel())
     }
 }
@@ -125,6 +139,7 @@ impl<S: Space> State<S> for PauseMenu {
 
     fn step(&mut self, game: &mut GameIn<S>) {
         let responses = self.show(game);
+
         let is_pressed = |button| game.players.who_pressed(button).is_some();
         // With no one left to press those, Escape still gets out.
         let is_deserted = game.players.people().next().is_none();
@@ -135,13 +150,15 @@ impl<S: Space> State<S> for PauseMenu {
             game.pop_state();
             return;
         }
+
         #[cfg(feature = "audio")]
         for response in &responses {
             if let (PauseItem::Volume(bus), Change::Slid(loudness)) = (response.id, response.change) {
                 game.set_loudness(bus, loudness);
             }
         }
-        // Only the first of those who choose in one tick is heeded, or the game would be popped too.
+
+        // Only the first choice in a tick is heeded, or a second pop would end the game's own state too.
         let Some(Response { seat, id, .. }) = responses.into_iter().find(|it| it.change == Change::Pressed)
         else {
             return;
@@ -151,7 +168,7 @@ impl<S: Space> State<S> for PauseMenu {
                 self.menu.suspend(game);
                 game.push_state(Rebinding::new(seat));
             }
-            PauseItem::Own(item) => game.pop_state_replying(self.items.remove(item).1),
+            PauseItem::Custom(item) => game.pop_state_replying(self.items.remove(item).1),
             PauseItem::Leave => {
                 game.players.leave(seat);
                 game.pop_state();

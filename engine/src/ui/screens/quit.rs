@@ -1,3 +1,5 @@
+//! The confirmation that the pause menu shows before it quits.
+
 use fanlight_render::glam::vec2;
 
 use super::{reconnect::Reconnect, wording::Wording};
@@ -14,7 +16,7 @@ use crate::{
 
 /// Asks whether to end the program. Everyone's focus starts on "no".
 pub(super) struct QuitQuestion {
-    /// Its ids say whether to quit.
+    /// Each button's id is whether that button quits.
     menu: Menu<bool>,
 }
 
@@ -25,10 +27,12 @@ impl QuitQuestion {
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<bool>> {
         let words = Wording::of(game);
+
         let question = Widget::label(words.quit_question)
             .with_text_scale(1.4)
             .with_min_size(vec2(15.0, 2.8) * game.theme().text_size);
         let rows = [question, Widget::button(false, words.do_not_quit), Widget::button(true, words.do_quit)];
+
         self.menu.show(game, Widget::column(rows).in_panel())
     }
 }
@@ -43,10 +47,12 @@ impl<S: Space> State<S> for QuitQuestion {
 
     fn step(&mut self, game: &mut GameIn<S>) {
         let responses = self.show(game);
+
         let backs_out = [Button::BACK, Button::PAUSE]
             .into_iter()
             .any(|button| game.players.who_pressed(button).is_some())
             || game.scene.keyboard().pressed(Key::Escape);
+
         // Of two who answer in one tick, the one who wants to stay wins.
         if backs_out || responses.iter().any(|response| !response.id) {
             game.pop_state();

@@ -1,3 +1,5 @@
+//! The screen where a player changes their controls.
+
 use fanlight_render::glam::vec2;
 
 use super::wording::{Wording, fill};
@@ -12,9 +14,18 @@ use crate::{
     },
 };
 
+/// How many bindings the list shows at a time.
 const ROWS: usize = 9;
 
 /// The screen where one player changes their controls. Changes are saved as they are made.
+///
+/// ```
+/// use fanlight::ui::Rebinding;
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// game.push_state(Rebinding::new(0));
+/// ```
 #[derive(Debug)]
 pub struct Rebinding {
     seat: usize,
@@ -29,28 +40,30 @@ enum RebindingItem {
 }
 
 impl Rebinding {
-    /// For the player in `seat`.
+    /// Creates the screen for the player in `seat`.
     pub fn new(seat: usize) -> Self {
         Self { seat, menu: Menu::for_player(seat) }
     }
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<RebindingItem>> {
-        let (theme, words, player) = (game.theme(), Wording::of(game), game.players.get(self.seat));
+        let theme = game.theme();
+        let words = Wording::of(game);
+        let player = game.players.get(self.seat);
+
         let item = |part: &str| {
             let labels: Vec<_> =
                 player.controls(part).into_iter().map(|control| player.label(control)).collect();
-            (
-                part.to_owned(),
-                if player.rebinding() == Some(part) {
-                    words.press_a_control.clone()
-                } else {
-                    labels.join(", ")
-                },
-            )
+            let detail = if player.rebinding() == Some(part) {
+                words.press_a_control.clone()
+            } else {
+                labels.join(", ")
+            };
+            (part.to_owned(), detail)
         };
         let hint = player
             .rebinding()
             .map_or(String::new(), |_| fill(&words.press_to_cancel, &player.prompt(Button::PAUSE)));
+
         let rows = [
             Widget::label(fill(&words.controls_of, player.name()))
                 .with_text_scale(1.4)
@@ -75,10 +88,13 @@ impl<S: Space> State<S> for Rebinding {
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {
-        let (responses, player) = (self.show(game), game.players.get(self.seat));
-        // No one else could close it.
+        let responses = self.show(game);
+        let player = game.players.get(self.seat);
+
+        // No one else could close the screen.
         let is_abandoned = player.device().is_none() || player.is_bot() || player.is_disconnected();
         let mut is_over = is_abandoned || player.pressed(Button::BACK) || player.pressed(Button::PAUSE);
+
         for Response { id, change, .. } in responses {
             match (id, change) {
                 (_, Change::Picked(index)) => {
@@ -89,6 +105,7 @@ impl<S: Space> State<S> for Rebinding {
                 _ => is_over = true,
             }
         }
+
         if is_over {
             game.pop_state();
         }

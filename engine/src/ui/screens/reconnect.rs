@@ -1,3 +1,5 @@
+//! The prompt for a gamepad that has been unplugged.
+
 use super::wording::{Wording, fill};
 use crate::{
     base::error::GameResult,
@@ -10,35 +12,47 @@ use crate::{
     ui::{menu::Menu, widget::Widget},
 };
 
-/// The prompt that holds a game while someone's gamepad is unplugged.
+/// The prompt that pauses a game while someone's gamepad is unplugged.
 ///
-/// It names one player at a time, and the next device to press a button is theirs, since two pads of one
-/// make cannot be told apart. Escape, or anyone else's [`Button::BACK`], empties that seat.
+/// The prompt names one player at a time, and gives that player the next device to press a button, since two gamepads
+/// of one make cannot be told apart. Escape, or another player's [`Button::BACK`], empties that seat.
+///
+/// ```
+/// use fanlight::ui::Reconnect;
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// Reconnect::watch(game);
+/// ```
 #[derive(Debug)]
 pub struct Reconnect {
     menu: Menu<()>,
 }
 
 impl Reconnect {
-    /// A prompt that closes once no seat is disconnected.
+    /// Creates a prompt that closes once no seat is disconnected.
     pub fn new() -> Self {
         Self { menu: Menu::for_everyone() }
     }
 
-    /// Makes the present state show one whenever a seat is disconnected.
+    /// Makes the current state show the prompt whenever a seat is disconnected.
     pub fn watch<S: Space>(game: &mut GameIn<S>) {
         game.add_step(Phase::Late, |game| {
-            if waiting(game).is_some() && !game.is_changing_state() {
+            if disconnected_seat(game).is_some() && !game.is_changing_state() {
                 game.push_state(Self::new());
             }
         });
     }
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>, seat: usize) {
-        let (theme, words, player) = (game.theme(), Wording::of(game), game.players.get(seat));
+        let theme = game.theme();
+        let words = Wording::of(game);
+        let player = game.players.get(seat);
+
         let other = game.players.people().find(|other| !other.is_disconnected());
         let way_out =
             other.map_or(Control::Key(Key::Escape).label(PadFamily::default()), |it| it.prompt(Button::BACK));
+
         let lines = [
             Widget::label(fill(&words.disconnected, player.name()))
                 .with_text_scale(1.3)
@@ -60,17 +74,20 @@ impl Default for Reconnect {
 impl<S: Space> State<S> for Reconnect {
     fn enter(&mut self, game: &mut GameIn<S>) -> GameResult {
         self.menu = Menu::for_everyone().with_backdrop(game.theme().backdrop);
-        waiting(game).into_iter().for_each(|seat| self.show(game, seat));
+        if let Some(seat) = disconnected_seat(game) {
+            self.show(game, seat);
+        }
         Ok(())
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {
         let gives_up =
             game.players.who_pressed(Button::BACK).is_some() || game.scene.keyboard().pressed(Key::Escape);
-        if let Some(seat) = waiting(game).filter(|_| gives_up) {
+        if let Some(seat) = disconnected_seat(game).filter(|_| gives_up) {
             game.players.leave(seat);
         }
-        match waiting(game) {
+
+        match disconnected_seat(game) {
             Some(seat) => self.show(game, seat),
             None => game.pop_state(),
         }
@@ -81,6 +98,6 @@ impl<S: Space> State<S> for Reconnect {
     }
 }
 
-fn waiting<S: Space>(game: &GameIn<S>) -> Option<usize> {
+fn disconnected_seat<S: Space>(game: &GameIn<S>) -> Option<usize> {
     game.players.iter().find(|player| player.is_disconnected()).map(|player| player.seat())
 }

@@ -1,56 +1,69 @@
+//! The text of the ready-made screens.
+
 use crate::{game::GameIn, spatial::space::Space};
 
-/// What the ready-made screens say. Put one in `game.resources` to reword or translate them.
+/// The text of the ready-made screens. Put a `Wording` in `game.resources` to reword or translate them.
+///
+/// ```
+/// use fanlight::ui::Wording;
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// let mut wording = Wording::default();
+/// wording.paused = "En pause".into();
+/// game.resources.insert(wording);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Wording {
-    /// Under the lobby. `{}` is what can be pressed.
+    /// The invitation at the bottom of the lobby. `{}` stands for the buttons that join.
     pub press_to_join: String,
-    /// Before the last of those.
+    /// The word, with its spaces, before the last button in the lobby's invitation.
     pub or: String,
-    /// A seat that no one has.
+    /// The lobby's label for an empty seat.
     pub free_seat: String,
-    /// `{}` is the confirm button.
+    /// The lobby's hint on how to become ready. `{}` stands for the confirm button.
     pub press_when_ready: String,
-    /// `{}` is the back button.
+    /// The lobby's hint on how to leave. `{}` stands for the back button.
     pub press_to_leave: String,
-    /// A player who is.
+    /// The lobby's label for a player who is ready.
     pub ready: String,
     /// The pause menu's title.
     pub paused: String,
-    /// Its way back to the game.
+    /// The pause menu's button that returns to the game.
     pub resume: String,
-    /// Its way to the rebinding screen.
+    /// The pause menu's button that opens the rebinding screen.
     pub controls: String,
-    /// Its slider for sound effects.
+    /// The pause menu's slider for the volume of sound effects.
     pub effects: String,
-    /// Its slider for music.
+    /// The pause menu's slider for the volume of music.
     pub music: String,
-    /// Its way to give up a seat.
+    /// The pause menu's button that gives up a seat.
     pub drop_out: String,
-    /// Its way to end the program.
+    /// The pause menu's button that ends the program.
     pub quit: String,
-    /// What the pause menu asks before it ends the program.
+    /// The question that the pause menu asks before it ends the program.
     pub quit_question: String,
-    /// The answer that goes back to the pause menu.
+    /// The answer to the quit question that goes back to the pause menu.
     pub do_not_quit: String,
-    /// The answer that ends the program.
+    /// The answer to the quit question that ends the program.
     pub do_quit: String,
-    /// The rebinding screen's title. `{}` is the player.
+    /// The rebinding screen's title. `{}` stands for the player's name.
     pub controls_of: String,
-    /// Beside what is being rebound.
+    /// The rebinding screen's prompt beside the action that is being rebound.
     pub press_a_control: String,
-    /// `{}` is the pause button.
+    /// The rebinding screen's hint on how to cancel. `{}` stands for the pause button.
     pub press_to_cancel: String,
-    /// Its way back to the default controls.
+    /// The rebinding screen's button that restores the default controls.
     pub reset: String,
-    /// Its way out.
+    /// The rebinding screen's button that closes the screen.
     pub done: String,
-    /// `{}` is the player.
+    /// The reconnection prompt's title. `{}` stands for the player's name.
     pub disconnected: String,
-    /// `{}` is the player.
+    /// The reconnection prompt's hint on how to take the seat. `{}` stands for the player's name.
     pub press_to_reclaim: String,
-    /// `{}` is someone else's back button, or Escape.
+    /// The reconnection prompt's hint on how to go on without the player. `{}` stands for another player's back button,
+    /// or Escape.
     pub press_to_drop: String,
 }
 
@@ -86,6 +99,7 @@ impl Default for Wording {
 }
 
 impl Wording {
+    /// Returns a copy of the wording in the game's resources, or the default wording.
     pub(super) fn of<S: Space>(game: &GameIn<S>) -> Self {
         game.resources.get().cloned().unwrap_or_default()
     }
@@ -93,10 +107,12 @@ impl Wording {
 
 /// # Wording
 impl<S: Space> GameIn<S> {
-    /// A sentence that says what can be pressed to join, such as "Press Space or Enter to join". It is empty if
-    /// nothing can.
+    /// Returns a sentence that says which buttons join the game, such as "Press Space or Enter to join". The sentence
+    /// is empty if no button does.
     pub fn invitation(&self) -> String {
-        let (words, mut prompts) = (Wording::of(self), self.players.join_prompts());
+        let words = Wording::of(self);
+        let mut prompts = self.players.join_prompts();
+
         prompts.pop().map_or(String::new(), |last| {
             let others = if prompts.is_empty() { String::new() } else { prompts.join(", ") + &words.or };
             fill(&words.press_to_join, &(others + &last))
@@ -104,7 +120,7 @@ impl<S: Space> GameIn<S> {
     }
 }
 
-/// `sentence` with `value` in its gap. Nothing in `value` is looked at.
+/// Returns `sentence` with its first `{}` replaced by `value`. Braces in `value` are left alone.
 pub(super) fn fill(sentence: &str, value: &str) -> String {
     sentence.replacen("{}", value, 1)
 }
