@@ -121,7 +121,7 @@ impl<S: Space> GameIn<S> {
             views,
             layout,
             glide: &data.glide,
-            beneath: below.find(|roster| !roster.tenants.is_empty()),
+            beneath: below.find(|roster| !roster.owners.is_empty()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The things that can be pressed or pushed, and what they are called.
+//! Controls: the keys, buttons and stick directions of all devices, and their names.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::key::Key;
 
-/// Something that can be pressed or pushed, from 0 to 1.
+/// One physical input with a value from 0 to 1: a key, a mouse button, a gamepad button or a direction of a stick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Control {
-    /// A key.
+    /// A key of the keyboard.
     Key(Key),
     /// A mouse button.
     Mouse(MouseButton),
-    /// A part of a gamepad.
+    /// A gamepad's button, or one direction of a stick.
     Pad(Pad),
 }
 
@@ -22,9 +22,9 @@ pub enum Control {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum MouseButton {
-    /// The main button.
+    /// The primary mouse button.
     Left,
-    /// The second button.
+    /// The secondary mouse button.
     Right,
     /// The wheel, pressed in.
     Middle,
@@ -40,11 +40,11 @@ pub enum MouseButton {
 pub enum Pad {
     /// The lowest face button: A on an Xbox pad.
     South,
-    /// The right face button.
+    /// The right face button: B on an Xbox pad.
     East,
-    /// The left face button.
+    /// The left face button: X on an Xbox pad.
     West,
-    /// The top face button.
+    /// The top face button: Y on an Xbox pad.
     North,
     /// The left shoulder button.
     LeftBumper,
@@ -52,7 +52,7 @@ pub enum Pad {
     RightBumper,
     /// The left trigger, which may be analog.
     LeftTrigger,
-    /// The right trigger.
+    /// The right trigger, which may be analog.
     RightTrigger,
     /// The left of the two middle buttons.
     Select,
@@ -88,33 +88,33 @@ pub enum Pad {
     RightStickRight,
 }
 
-/// Whose names a gamepad has on its buttons.
+/// The maker's family of a gamepad, which decides the names of its buttons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PadFamily {
-    /// Also any pad that is not known.
+    /// Microsoft's pads, with A, B, X and Y. Unknown pads also use this family.
     #[default]
     Xbox,
-    /// Sony's.
+    /// Sony's pads, with Cross, Circle, Square and Triangle.
     PlayStation,
-    /// Nintendo's.
+    /// Nintendo's pads, on which A and B, and X and Y, have the opposite places to an Xbox pad's.
     Nintendo,
 }
 
 /// # Clusters
 ///
-/// Each is up, left, down and right.
+/// A cluster of four is in the order up, left, down, right.
 impl Pad {
     /// The left stick's left and right, for an [`Axis`](crate::Axis).
     pub const LEFT_STICK_X: [Self; 2] = [Self::LeftStickLeft, Self::LeftStickRight];
-    /// The direction pad's.
+    /// The direction pad's left and right, for an [`Axis`](crate::Axis).
     pub const DPAD_X: [Self; 2] = [Self::DPadLeft, Self::DPadRight];
-    /// The direction pad.
+    /// The four directions of the direction pad, for a [`Stick`](crate::Stick).
     pub const DPAD: [Self; 4] = [Self::DPadUp, Self::DPadLeft, Self::DPadDown, Self::DPadRight];
-    /// The left stick.
+    /// The four directions of the left stick, for a [`Stick`](crate::Stick).
     pub const LEFT_STICK: [Self; 4] =
         [Self::LeftStickUp, Self::LeftStickLeft, Self::LeftStickDown, Self::LeftStickRight];
-    /// The right stick.
+    /// The four directions of the right stick, for a [`Stick`](crate::Stick).
     pub const RIGHT_STICK: [Self; 4] =
         [Self::RightStickUp, Self::RightStickLeft, Self::RightStickDown, Self::RightStickRight];
 
@@ -130,8 +130,9 @@ impl From<Pad> for [Pad; 1] {
 }
 
 impl Control {
-    /// What the control is called on a US keyboard, or on a pad of this `family`. [`Player::label`](crate::Player::label)
-    /// follows the user's own keyboard layout.
+    /// Returns the control's name on a US keyboard, or on a pad of this `family`.
+    ///
+    /// [`Player::label`](crate::Player::label) follows the user's own keyboard layout.
     pub fn label(self, family: PadFamily) -> String {
         match self {
             Self::Key(key) => key_label(key),
@@ -140,7 +141,7 @@ impl Control {
         }
     }
 
-    /// What to call several that steer together, given what each is called.
+    /// Returns one name for the controls of an axis or a stick. `label` names a single control.
     pub(crate) fn cluster_label(controls: &[Self], label: impl Fn(Self) -> String) -> String {
         let named = [
             (Key::ARROWS.map(Self::Key), "Arrows"),
@@ -155,6 +156,7 @@ impl Control {
         if let Some((_, name)) = named.iter().find(|(cluster, _)| is_it(cluster)) {
             return (*name).to_owned();
         }
+
         let labels: Vec<_> = controls.iter().copied().map(label).collect();
         labels.join(if labels.len() == 4 && labels.iter().all(|label| label.chars().count() == 1) {
             ""
@@ -241,7 +243,7 @@ fn pad_label(pad: Pad, family: PadFamily) -> String {
     names[family as usize].to_owned()
 }
 
-/// `PageUp` as "Page up", and `Keypad0` as "Keypad 0".
+/// Splits a name into words: `PageUp` becomes "Page up", and `Keypad0` becomes "Keypad 0".
 fn words(name: &str) -> String {
     let mut words = String::new();
     for character in name.chars() {

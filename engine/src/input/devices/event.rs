@@ -5,32 +5,33 @@ use super::{
     key::Key,
 };
 
-/// Tells apart the gamepads that are plugged in now. One that comes back may have another's number.
+/// The identifier of a connected gamepad. A pad that is plugged in again may get a different identifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PadId(pub usize);
 
-/// Something that a device did. Windows, real gamepads and [tests](crate::testing::Headless::input) all
-/// reach a game through these.
+/// An event from an input device.
+///
+/// Windows, real gamepads and [tests](crate::testing::Headless::input) all send their input to a game as these events.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum InputEvent {
     /// A key went down, with `true`, or came up.
     Key(Key, bool),
-    /// Something was typed.
+    /// The user typed this text.
     Text(String),
     /// The user's keyboard layout has these characters on its keys, which prompts then show. Other keys keep their US names.
     KeyLabels(Vec<(Key, char)>),
     /// A mouse button went down, with `true`, or came up.
     MouseButton(MouseButton, bool),
-    /// The pointer is at this pixel of this window.
+    /// The pointer moved. The fields are the number of the window, from 0, and the position in pixels.
     MouseMoved(usize, Vec2),
     /// The pointer has left the windows.
     MouseLeft,
     /// The wheel turned this many notches away from the user.
     Wheel(f32),
-    /// The keyboard and mouse have gone to another program, so their releases will not be heard.
+    /// Another program took the keyboard focus. Every held key and mouse button is released.
     FocusLost,
-    /// A gamepad was plugged in. Saying so twice does nothing.
+    /// A gamepad was plugged in. A second event for the same pad is ignored.
     PadConnected(PadId, PadFamily),
     /// A gamepad was unplugged.
     PadDisconnected(PadId),
@@ -38,14 +39,14 @@ pub enum InputEvent {
     Pad(PadId, Pad, f32),
 }
 
-/// A request to shake a gamepad.
+/// A request to vibrate a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rumble {
-    /// Which one.
+    /// The gamepad to vibrate.
     pub pad: PadId,
-    /// From 0 to 1.
+    /// The strength of the vibration, from 0 to 1.
     pub strength: f32,
-    /// For how long.
+    /// The duration of the vibration, in seconds.
     pub seconds: f32,
 }

@@ -3,8 +3,9 @@ use winit::keyboard::KeyCode;
 
 macro_rules! keys {
     (renamed { $($ours:ident=$theirs:ident)* } same { $($same:ident)* }) => {
-        /// A key, named for what a US keyboard has in its place. `W`, `A`, `S` and `D` are the same
-        /// cluster on every layout.
+        /// A physical key, named for the key in the same place on a US keyboard.
+        ///
+        /// `W`, `A`, `S` and `D` are the same four keys in every keyboard layout.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Key {
@@ -52,17 +53,17 @@ keys! {
 
 /// # Clusters
 ///
-/// Each is up, left, down and right.
+/// Each cluster lists its keys in the order up, left, down, right.
 impl Key {
-    /// The cluster of the keyboard's first share.
+    /// W, A, S and D: the direction keys of the keyboard's first share.
     pub const WASD: [Self; 4] = [Self::W, Self::A, Self::S, Self::D];
-    /// The second share's.
+    /// The arrow keys: the direction keys of the keyboard's second share.
     pub const ARROWS: [Self; 4] = [Self::Up, Self::Left, Self::Down, Self::Right];
-    /// The third share's.
+    /// I, J, K and L: the direction keys of the keyboard's third share.
     pub const IJKL: [Self; 4] = [Self::I, Self::J, Self::K, Self::L];
-    /// The fourth share's.
+    /// Keypad 8, 4, 5 and 6: the direction keys of the keyboard's fourth share.
     pub const NUMPAD: [Self; 4] = [Self::Numpad8, Self::Numpad4, Self::Numpad5, Self::Numpad6];
-    /// All four, for [`Declaration::keys`](crate::Declaration::keys).
+    /// The direction keys of all four keyboard shares, for [`Declaration::keys`](crate::Declaration::keys).
     pub const CLUSTERS: [[Self; 4]; 4] = [Self::WASD, Self::ARROWS, Self::IJKL, Self::NUMPAD];
 }
 

@@ -2,10 +2,10 @@ use fanlight_render::glam::Vec2;
 
 use super::{key::Key, switches::Switches};
 
-/// The keyboard as one tick sees it, whoever is typing. For what players do, declare [actions](crate::Action).
+/// The state of the whole keyboard in one tick. To read one player's input, declare [actions](crate::Action).
 ///
-/// Each press and each release is seen by exactly one tick, however ticks fall among frames. A key that is
-/// tapped between two ticks is down for the next, and released in the one after.
+/// Exactly one tick sees each press and each release, at any frame rate. A key that is tapped between two ticks is down
+/// in the next tick, and released in the tick after that.
 #[derive(Clone, Debug, Default)]
 pub struct Keyboard {
     keys: Switches,
@@ -30,19 +30,21 @@ impl Keyboard {
         self.keys.released(key as u8)
     }
 
-    /// Where the keys for up, left, down and right point together: a vector of length 1, or zero.
+    /// Returns the direction of the held keys among `[up, left, down, right]`: a vector of length 1 with y downward, or
+    /// zero.
     pub fn direction(&self, [up, left, down, right]: [Key; 4]) -> Vec2 {
         let axis = |less, more| f32::from(self.is_down(more)) - f32::from(self.is_down(less));
         Vec2::new(axis(left, right), axis(up, down)).normalize_or_zero()
     }
 
-    /// What has been typed since the last tick, in the user's own layout and with repeats. Its only control
-    /// character is the backspace, `'\u{8}'`.
+    /// Returns the text typed since the last tick, in the user's own layout and with key repeats.
+    ///
+    /// The only control character in the text is the backspace, `'\u{8}'`.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Applies [`text`](Self::text) to a line that is being edited, and may hold `most` characters.
+    /// Edits `line` with the [`text`](Self::text) typed since the last tick, up to a length of `most` characters.
     pub fn type_into(&self, line: &mut String, most: usize) {
         for character in self.text.chars() {
             match character {

@@ -1,4 +1,4 @@
-//! Keyboards, mice and gamepads. Nothing here knows who is playing.
+//! The state of keyboards, mice and gamepads. This folder does not use players or seats.
 
 mod control;
 mod event;

@@ -3,7 +3,7 @@ use fanlight_render::glam::{UVec2, Vec2};
 use super::{control::MouseButton, switches::Switches};
 use crate::platform::target::RenderTarget;
 
-/// The mouse as one tick sees it. Its buttons behave as [keys](super::Keyboard) do.
+/// The state of the mouse in one tick. As with [keys](super::Keyboard), exactly one tick sees each press and release.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mouse {
     buttons: Switches,
@@ -12,12 +12,12 @@ pub struct Mouse {
     pixel_before: Option<Vec2>,
 }
 
-/// Where the mouse is, worked out once so that a replay can repeat it in a window of any size.
+/// The position of the mouse pointer. It is resolved once, so that a replay can repeat it in a window of any size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pointer {
     pub(crate) pixel: Vec2,
     pub(crate) target: RenderTarget,
-    /// The view under it, and the world point there.
+    /// The index of the view under the pointer, and the world point there.
     pub(crate) under: Option<(usize, Vec2)>,
     /// The world point for the player who has the mouse.
     pub(crate) aim: Option<Vec2>,
@@ -39,23 +39,27 @@ impl Mouse {
         self.buttons.released(button as u8)
     }
 
-    /// How many notches the wheel has turned since the last tick, away from the user.
+    /// Returns the number of notches that the wheel has turned since the last tick. Away from the user is positive.
     pub fn wheel(&self) -> i32 {
         self.wheel
     }
 
-    /// The topmost view that shows its scene under the pointer, as an index into `game.views`.
+    /// Returns the topmost view that shows its scene under the pointer, as an index into `game.views`.
     pub fn view(&self) -> Option<usize> {
         Some(self.pointer?.under?.0)
     }
 
-    /// The point of that view's world. In a 3D view it is the camera's picture point, which `Game3d::mouse_ray` makes a ray of.
+    /// Returns the world point under the pointer, in the topmost [view](Self::view) there.
+    ///
+    /// For a 3D view, the result is a point on the camera's picture plane. `Game3d::mouse_ray` gives the ray through
+    /// it.
     pub fn world_position(&self) -> Option<Vec2> {
         Some(self.pointer?.under?.1)
     }
 
-    /// The pointer's place in its window, and that window's size, in pixels. In a replay both are as they
-    /// were recorded.
+    /// Returns the pointer's position in its window, and that window's size, both in pixels.
+    ///
+    /// In a replay, both are the recorded values.
     pub fn pixel_and_window(&self) -> Option<(Vec2, UVec2)> {
         self.pointer.map(|pointer| (pointer.pixel, pointer.target.size))
     }
@@ -67,7 +71,8 @@ impl Mouse {
 
     pub(crate) fn begin_tick(&mut self) {
         self.buttons.begin_tick();
-        (self.wheel, self.pixel_before) = (0, self.pointer.map(|pointer| pointer.pixel));
+        self.wheel = 0;
+        self.pixel_before = self.pointer.map(|pointer| pointer.pixel);
     }
 
     pub(crate) fn set(&mut self, button: MouseButton, down: bool) {

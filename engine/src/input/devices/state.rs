@@ -1,4 +1,4 @@
-//! What the devices have done, handed out to ticks.
+//! Queues the events of all devices, and hands them to ticks.
 
 use std::{collections::BTreeMap, mem};
 
@@ -10,8 +10,8 @@ use super::{
     key::Key,
 };
 
-/// An analog control counts as down from the first of these until it falls below the second, so that one
-/// held halfway does not chatter.
+/// An analog control is down from `PRESS` until it falls below `RELEASE`. The gap keeps a control that is held halfway
+/// from chattering.
 const PRESS: f32 = 0.55;
 const RELEASE: f32 = 0.45;
 /// The most bytes of text that wait for one tick.
@@ -27,7 +27,7 @@ type PointerPosition = Option<(usize, Vec2)>;
 struct ControlLevel {
     value: f32,
     down: bool,
-    /// It reads as untouched until it is let go.
+    /// Whether the control reads as untouched until it is released.
     muted: bool,
 }
 
@@ -44,16 +44,16 @@ pub(crate) struct Devices {
     pointer: PointerPosition,
 }
 
-/// What is new in a tick.
-pub(crate) struct News {
-    /// What went down or came up, in order.
+/// The device input that is new in one tick.
+pub(crate) struct TickEvents {
+    /// The controls that went down or came up, in order.
     pub(crate) edges: Vec<(ControlSource, bool)>,
     pub(crate) unplugged: Vec<PadId>,
     pub(crate) text: String,
     /// The keyboard's layout, if it has changed.
     pub(crate) key_labels: Option<Vec<(Key, char)>>,
     pub(crate) wheel: i32,
-    /// In the tick that sees a click, it is still where that was made.
+    /// The pointer's position. In a tick that has a click, this is the position of the click.
     pub(crate) pointer: PointerPosition,
 }
 
@@ -86,7 +86,9 @@ impl Devices {
             }
             InputEvent::PadConnected(pad, family) => _ = self.pads.entry(pad).or_insert(family),
             InputEvent::PadDisconnected(pad) => {
-                self.unplugged.extend(self.pads.remove(&pad).map(|_| pad));
+                if self.pads.remove(&pad).is_some() {
+                    self.unplugged.push(pad);
+                }
                 self.queue.retain(|((source, _), ..)| *source != Some(pad));
                 self.levels.retain(|(source, _), _| *source != Some(pad));
             }
@@ -95,10 +97,13 @@ impl Devices {
         }
     }
 
-    /// Takes in what has happened, except that a button changes at most once: the rest waits for later
-    /// ticks. A stick is simply where it was last.
-    pub(crate) fn begin_tick(&mut self) -> News {
-        let (mut edges, mut waiting) = (Vec::<(ControlSource, bool)>::new(), Vec::new());
+    /// Applies the queued events for a new tick.
+    ///
+    /// A button changes at most once in a tick, and its further changes wait for later ticks. A stick takes its latest
+    /// position.
+    pub(crate) fn begin_tick(&mut self) -> TickEvents {
+        let mut edges = Vec::<(ControlSource, bool)>::new();
+        let mut waiting = Vec::new();
         let mut clicked_at = None;
         self.queue.retain(|&(source, value, pointer)| {
             let level = self.levels.entry(source).or_default();
@@ -110,15 +115,17 @@ impl Devices {
                 waiting.push(source);
                 return true;
             }
-            clicked_at = clicked_at
-                .or(pointer.filter(|_| down && !level.down && matches!(source.1, Control::Mouse(_))));
-            edges.extend((down != level.down).then_some((source, down)));
+            clicked_at = clicked_at.or(pointer.filter(|_| down && !level.down && matches!(source.1, Control::Mouse(_))));
+            if down != level.down {
+                edges.push((source, down));
+            }
             *level = ControlLevel { value, down, muted: level.muted && down };
             false
         });
+
         let notches = self.wheel.trunc();
         self.wheel -= notches;
-        News {
+        TickEvents {
             edges,
             unplugged: mem::take(&mut self.unplugged),
             text: mem::take(&mut self.text),
@@ -128,7 +135,7 @@ impl Devices {
         }
     }
 
-    /// How far it is pressed, and whether that counts as down.
+    /// Returns how far a control is pressed, from 0 to 1, and whether the control counts as down.
     pub(crate) fn read(&self, source: ControlSource) -> (f32, bool) {
         self.levels
             .get(&source)
@@ -136,7 +143,7 @@ impl Devices {
             .map_or((0.0, false), |level| (level.value, level.down))
     }
 
-    /// Makes a control that is down read as untouched until it is let go, since its press has been used.
+    /// Makes a control that is down read as untouched until it is released, because its press has been used.
     pub(crate) fn mute(&mut self, source: ControlSource) {
         self.levels.entry(source).and_modify(|level| level.muted = level.down);
     }

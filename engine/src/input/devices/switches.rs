@@ -1,4 +1,4 @@
-/// Some things that are down or not, in this tick and the one before. Each has a number below 128.
+/// The states of up to 128 numbered buttons, in this tick and in the previous tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Switches {
     now: u128,

@@ -51,7 +51,7 @@ pub(super) struct Mapping {
     bindings: Vec<InputBinding>,
     /// The last value of each input that has reported one.
     values: FxHashMap<Code, f32>,
-    /// How many of the mapping's entries name an input that the pad lacks.
+    /// The number of the mapping's entries that name an input that the pad lacks.
     pub(super) missing_inputs: usize,
 }
 
@@ -62,7 +62,7 @@ struct InputBinding {
 }
 
 impl Mapping {
-    /// From the entries of one of SDL's mappings, such as `a:b0,lefty:a1~,righttrigger:-a3,+leftx:h0.2`.
+    /// Parses the entries of an SDL mapping, such as `a:b0,lefty:a1~,righttrigger:-a3,+leftx:h0.2`.
     pub(super) fn parse(entries: &str, inputs: &Inputs) -> Self {
         let mut mapping = Self::default();
         for (target, source) in entries.split(',').filter_map(|entry| entry.trim().split_once(':')) {
@@ -87,13 +87,14 @@ impl Mapping {
                 (Some(&(_, part, _)), _) => mapping.bind(input, travel, part),
                 (_, Some([part, _])) if target.starts_with('-') => mapping.bind(input, travel, part),
                 (_, Some([_, part])) if target.starts_with('+') => mapping.bind(input, travel, part),
-                (_, halves) => halves.into_iter().for_each(|halves| mapping.bind_axis(input, travel, halves)),
+                (_, Some(halves)) => mapping.bind_axis(input, travel, halves),
+                (None, None) => {}
             }
         }
         mapping
     }
 
-    /// For a pad that no mapping fits, by what its driver calls each input.
+    /// Builds a mapping from the names that the driver gives the inputs, for a pad that is not in the database.
     pub(super) fn usual(inputs: &Inputs) -> Self {
         let is_linux = cfg!(target_os = "linux");
         let mut mapping = Self::default();
@@ -139,7 +140,7 @@ impl Mapping {
         mapping
     }
 
-    /// How many parts have the same input in both mappings.
+    /// Counts the parts that have the same input in both mappings.
     pub(super) fn agreement(&self, other: &Self) -> usize {
         let is_shared = |own: &&InputBinding| {
             other.bindings.iter().any(|it| it.input == own.input && it.part == own.part)
@@ -165,7 +166,7 @@ impl Mapping {
         self.bindings.push(InputBinding { input, travel, part });
     }
 
-    /// Each half of the travel presses one of two opposite parts.
+    /// Binds each half of an input's travel to one of two opposite parts.
     fn bind_axis(&mut self, input: Code, [start, end]: Travel, [negative, positive]: [Pad; 2]) {
         let middle = start.midpoint(end);
         self.bind(input, [middle, start], negative);

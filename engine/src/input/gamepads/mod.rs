@@ -1,4 +1,4 @@
-//! Real gamepads.
+//! Real gamepads: their input, their mappings and their rumble. This folder may use `devices`.
 //!
 //! gilrs-core reads the devices. gilrs itself is not used, because it ignores inverted and half axes in mappings, and finds a
 //! mapping only for the exact firmware version.
@@ -23,12 +23,14 @@ use super::devices::{InputEvent, PadId, Rumble};
 pub(crate) struct Gamepads {
     messages: Receiver<Message>,
     motors: FxHashMap<PadId, Motors>,
-    /// Dropping this ends the reader's thread.
+    /// Dropping this sender ends the reader's thread.
     _stop: Sender<()>,
 }
 
 impl Gamepads {
-    /// The first poll reports the pads that are already plugged in. Gives `None` if the system has no way to find any.
+    /// Starts reading gamepads. The first poll reports the pads that are already plugged in.
+    ///
+    /// Returns `None` if the system has no way to find pads.
     pub(crate) fn open() -> Option<Self> {
         let (sender, messages) = crossbeam_channel::unbounded();
         let (_stop, stopped) = crossbeam_channel::bounded(0);

@@ -9,12 +9,12 @@ const SHORTEST_RUMBLE: Duration = Duration::from_millis(50);
 /// Linux stops the motors by itself after the time that it was given, which has a limit. A long rumble is renewed this often.
 const RENEWAL: Duration = Duration::from_secs(1);
 
-/// Rumbles that overlap add up.
+/// The motors of one pad. The strengths of overlapping rumbles add up.
 pub(super) struct Motors {
     device: FfDevice,
     /// Each rumble's strength, and when it ends.
     rumbles: Vec<(f32, Instant)>,
-    /// When the device must next be set, unless it is at rest.
+    /// The time at which the motors must next be set, or `None` if they are at rest.
     next_change: Option<Instant>,
 }
 

@@ -21,7 +21,8 @@ use crate::input::devices::{InputEvent, PadFamily, PadId};
 
 /// The longest wait for an event, and so how soon the thread ends and how late a scan may be.
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
-/// How long after a change the devices are listed again, from last to first. A pad that arrives during one scan is found by the next.
+/// The delays after a change at which the devices are listed again, longest first. A pad that arrives during one scan
+/// is found by the next scan.
 const SCAN_DELAYS: [Duration; 2] = [Duration::from_secs(1), Duration::from_millis(50)];
 
 pub(super) enum Message {
@@ -34,9 +35,9 @@ pub(super) struct PadReader {
     gilrs: Gilrs,
     database: Database,
     pads: Vec<OpenPad>,
-    /// How many pads have ever been connected.
+    /// The number of pads that have ever been connected.
     connections: usize,
-    /// When the devices are to be listed again, from last to first.
+    /// The times at which to list the devices again, latest first.
     scans: Vec<Instant>,
     sender: Sender<Message>,
 }
@@ -79,6 +80,7 @@ impl PadReader {
         }
     }
 
+    /// Reopens gilrs-core, and reports the pads that have arrived or gone.
     fn scan(&mut self) {
         let Ok(fresh) = Gilrs::new() else { return };
         // The old files have the input from before the new ones were opened.
@@ -103,7 +105,7 @@ impl PadReader {
         slots.for_each(|slot| self.connect(slot));
     }
 
-    /// Does nothing if the pad in `slot` is known already.
+    /// Opens the pad in `slot`, unless it is already open.
     fn connect(&mut self, slot: usize) {
         let is_known = self.pads.iter().any(|pad| pad.slot == slot);
         let Some(device) = self.gilrs.gamepad(slot).filter(|device| device.is_connected() && !is_known)

@@ -1,16 +1,16 @@
-//! What players can do, as a game names it.
+//! Actions: the things that players can do, under the names that a game gives them.
 
 use std::fmt;
 
 use crate::input::devices::{Control, Key, MouseButton, Pad};
 
-/// How many can share one keyboard.
+/// The number of players who can share one keyboard.
 pub(super) const SHARES: usize = 4;
 
-/// Something that every player can do, whatever they hold: a [`Button`], an [`Axis`] or a [`Stick`].
+/// A named input that every player has, on any device: a [`Button`], an [`Axis`] or a [`Stick`].
 ///
-/// Its name is shown to players, and is how bindings and replays refer to it. `PARTS` is how many controls
-/// it takes to work it.
+/// The action's name is shown to players, and identifies the action in bindings and replays. `PARTS` is the number of
+/// controls that the action needs: 1 for a button, 2 for an axis and 4 for a stick.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -30,40 +30,47 @@ pub(super) const SHARES: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Action<const PARTS: usize>(&'static str);
 
-/// An action that is down or not.
+/// An action that is either down or up, such as jumping.
 pub type Button = Action<1>;
-/// An action from -1 to 1. Its controls are given as less and then more.
+/// An action with a value from -1 to 1. Its two controls are given in the order negative, positive.
 pub type Axis = Action<2>;
-/// An action that points somewhere. Its controls are given as up, left, down and right.
+/// An action with a 2D direction. Its four controls are given in the order up, left, down, right.
 pub type Stick = Action<4>;
 
 impl<const PARTS: usize> Action<PARTS> {
-    /// Names an action. [`Players::declare`](super::Players::declare) makes it known to a game.
+    /// Creates an action with this name. [`Players::declare`](super::Players::declare) adds the action to a game.
     pub const fn new(name: &'static str) -> Self {
         const { assert!(matches!(PARTS, 1 | 2 | 4), "an action is a Button, an Axis or a Stick") };
         Self(name)
     }
 
-    /// Its name.
+    /// Returns the action's name.
     pub const fn name(self) -> &'static str {
         self.0
     }
 }
 
-/// # What menus read
+/// # Menu actions
 ///
-/// Every game has these.
+/// Every game has these actions without declaring them.
 impl Button {
-    /// Joins, and works what has the focus: the lowest face button, or Space, Enter, U or keypad 0.
+    /// The action that joins the game and activates the focused widget in a menu.
+    ///
+    /// The defaults are a pad's lowest face button, and Space, Enter, U or keypad 0 for the four keyboard shares.
     pub const CONFIRM: Self = Self::new("Menu confirm");
-    /// Leaves a menu: the right face button, or Q, Backspace, O or the keypad's point.
+    /// The action that leaves a menu.
+    ///
+    /// The defaults are a pad's right face button, and Q, Backspace, O or the keypad's point for the four keyboard
+    /// shares.
     pub const BACK: Self = Self::new("Menu back");
-    /// Start, or Escape for everyone at the keyboard.
+    /// The action that pauses the game. The defaults are a pad's Start button, and Escape for every keyboard player.
     pub const PAUSE: Self = Self::new("Pause");
 }
 
 impl Stick {
-    /// Moves the focus in menus: the left stick or the direction pad, or a share's [cluster](Key::CLUSTERS).
+    /// The action that moves the focus in menus.
+    ///
+    /// The defaults are a pad's left stick and D-pad, and each keyboard share's [key cluster](Key::CLUSTERS).
     pub const NAVIGATE: Self = Self::new("Menu");
 }
 
@@ -75,7 +82,7 @@ pub(super) struct Declared {
     pub(super) dead_zone: f32,
 }
 
-/// One direction of an action, with its default controls.
+/// A part of an action, which is one of its directions, with the part's default controls.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ActionPart {
     pub(super) name: String,
@@ -84,7 +91,7 @@ pub(super) struct ActionPart {
 }
 
 impl Declared {
-    /// How many [`for_menus`](Self::for_menus) gives. They come first.
+    /// The number of actions that [`for_menus`](Self::for_menus) returns. The menu actions come before the game's own.
     pub(super) const FOR_MENUS: usize = 4;
 
     pub(super) fn new<const PARTS: usize>(action: Action<PARTS>) -> Self {
@@ -93,6 +100,7 @@ impl Declared {
             2 => &[" -", " +"],
             _ => &[" up", " left", " down", " right"],
         };
+
         let part = |suffix| ActionPart { name: format!("{}{suffix}", action.0), ..ActionPart::default() };
         Self { name: action.0, parts: suffixes.iter().map(part).collect(), dead_zone: 0.2 }
     }
@@ -104,46 +112,51 @@ impl Declared {
             Self::new(Button::BACK),
             Self::new(Button::PAUSE),
         ];
+
         let [navigate, confirm, back, pause] = &mut all;
         Declaration::<4>(navigate).pad(Pad::LEFT_STICK).pad(Pad::DPAD).keys(Key::CLUSTERS);
         Declaration::<1>(confirm).pad(Pad::South).keys([Key::Space, Key::Enter, Key::U, Key::Numpad0]);
         Declaration::<1>(back).pad(Pad::East).keys([Key::Q, Key::Backspace, Key::O, Key::NumpadDecimal]);
         Declaration::<1>(pause).pad(Pad::Start).keys([Key::Escape; SHARES]);
+
         all.into()
     }
 }
 
-/// Gives an action its default controls. Each call adds to those it has.
+/// A builder that gives an action its default controls. Each call adds to the controls that the action has.
 pub struct Declaration<'a, const PARTS: usize>(pub(super) &'a mut Declared);
 
 impl<const PARTS: usize> Declaration<'_, PARTS> {
-    /// For every gamepad.
+    /// Adds default controls for every gamepad.
     pub fn pad(self, controls: impl Into<[Pad; PARTS]>) -> Self {
-        self.0.parts.iter_mut().zip(controls.into()).for_each(|(part, pad)| part.pad.push(Control::Pad(pad)));
-        self
-    }
-
-    /// For each share of the keyboard in turn. Only a share that has keys for some action can join.
-    ///
-    /// # Panics
-    /// If there are more than four.
-    pub fn keys(self, shares: impl IntoIterator<Item = impl Into<[Key; PARTS]>>) -> Self {
-        for (share, keys) in shares.into_iter().enumerate() {
-            assert!(share < SHARES, "a keyboard has {SHARES} shares");
-            self.0
-                .parts
-                .iter_mut()
-                .zip(keys.into())
-                .for_each(|(part, key)| part.keys[share].push(Control::Key(key)));
+        for (part, pad) in self.0.parts.iter_mut().zip(controls.into()) {
+            part.pad.push(Control::Pad(pad));
         }
         self
     }
 
-    /// How far a stick or an axis can be off center and still read zero, from 0 up to 1. The rest of its
-    /// travel is stretched to make up for it. The default is 0.2.
+    /// Adds default keys: the first item for the keyboard's first share, the second for its second share, and so on.
+    ///
+    /// A share is the set of keys that one keyboard player uses. A share can join only if some action has keys for it.
     ///
     /// # Panics
-    /// Outside that range.
+    /// If `shares` has more than four items.
+    pub fn keys(self, shares: impl IntoIterator<Item = impl Into<[Key; PARTS]>>) -> Self {
+        for (share, keys) in shares.into_iter().enumerate() {
+            assert!(share < SHARES, "a keyboard has {SHARES} shares");
+            for (part, key) in self.0.parts.iter_mut().zip(keys.into()) {
+                part.keys[share].push(Control::Key(key));
+            }
+        }
+        self
+    }
+
+    /// Sets the dead zone: how far a stick or an axis can be off center and still read zero. The default is 0.2.
+    ///
+    /// The rest of the travel is stretched, so that values still start from zero.
+    ///
+    /// # Panics
+    /// If `dead_zone` is below 0, or is 1 or more.
     pub fn dead_zone(self, dead_zone: f32) -> Self {
         assert!((0.0..1.0).contains(&dead_zone), "a dead zone of {dead_zone} is not from 0 up to 1");
         self.0.dead_zone = dead_zone;
@@ -152,16 +165,22 @@ impl<const PARTS: usize> Declaration<'_, PARTS> {
 }
 
 impl Declaration<'_, 2> {
-    /// Names its two directions for players and for bindings, as in "Run left" and "Run right". By default they are `-` and `+`.
+    /// Names the axis's two directions for players and for bindings, as in "Run left" and "Run right".
+    ///
+    /// The default names are `-` and `+`.
     pub fn ends(self, less: &str, more: &str) -> Self {
         let Declared { name, parts, .. } = &mut *self.0;
-        parts.iter_mut().zip([less, more]).for_each(|(part, end)| part.name = format!("{name} {end}"));
+        for (part, end) in parts.iter_mut().zip([less, more]) {
+            part.name = format!("{name} {end}");
+        }
         self
     }
 }
 
 impl Declaration<'_, 1> {
-    /// For the player who has the mouse, with the keyboard's first share. A click then joins, too.
+    /// Adds a default mouse button, for the player who has the mouse and the keyboard's first share.
+    ///
+    /// Once any action has a mouse button, a click also joins the game.
     pub fn mouse(self, button: MouseButton) -> Self {
         self.0.parts[0].keys[0].push(Control::Mouse(button));
         self

@@ -1,4 +1,4 @@
-//! Which controls work each action, and changing them.
+//! Bindings: which controls operate each action, and how players change them.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -11,12 +11,12 @@ use super::{
 };
 use crate::input::devices::Control;
 
-/// Whose bindings. Both count from 1, as they are shown and saved.
+/// The owner of a set of bindings. Both kinds of number count from 1, as they are shown and saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Profile {
     /// A share of the keyboard, whichever seat it feeds.
     Keyboard(u8),
-    /// Whatever gamepad feeds a seat, since pads cannot be told apart from one run to the next.
+    /// The gamepad in a seat. Bindings go with the seat because pads cannot be told apart from one run to the next.
     Gamepad(u8),
 }
 
@@ -42,27 +42,33 @@ impl Profile {
     }
 }
 
-/// What players have changed, by the name of the part. Names that this game lacks are kept for one that has them.
+/// The bindings that players have changed, by profile and by the name of the part.
+///
+/// Names that this game lacks are kept, for another version of the game that has them.
 pub(crate) type Overrides = BTreeMap<Profile, BTreeMap<String, Vec<Control>>>;
 
 /// # Bindings
 ///
-/// What is bound is one part of an action: `"Jump"`, `"Steer -"` or `"Move left"`. A change is saved to the
-/// user's config folder when the tick ends. A keyboard's bindings go with the share, and a pad's with the seat.
-/// While a share's changed keys clash with those of someone who has joined since, it has the game's own.
+/// A control is bound to one part of an action, such as `"Jump"`, `"Steer -"` or `"Move left"`. Changes are saved to
+/// the user's config folder when the tick ends. Keyboard bindings belong to the keyboard share, and gamepad bindings
+/// belong to the seat. While a share's changed keys conflict with the keys of a player who joined later, the share uses
+/// the game's default keys.
 impl Players {
-    /// The parts of the game's own actions, in the order they were declared.
+    /// Returns the names of the bindable parts of the game's own actions, in the order of declaration.
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         self.own_parts().map(|part| part.name.as_str())
     }
 
-    /// Makes `control` work `part` for the player in `seat`, in place of the first control of its kind. A
-    /// part that had it gets that one in exchange, unless one is a menu's and the other the game's.
+    /// Binds `control` to `part` for the player in `seat`, replacing the part's first control of the same kind.
     ///
-    /// Says whether it did. It does not if there is no such part, the player's device lacks the control, or
-    /// someone else at the keyboard is using it.
+    /// Another part that had `control` receives the replaced control in exchange. Menu actions and the game's own
+    /// actions may share a control, so no exchange happens between the two.
+    ///
+    /// Returns `false`, and changes nothing, if there is no such part, if the player's device lacks the control, or if
+    /// another keyboard player is using the control.
     pub fn bind(&mut self, seat: usize, part: &str, control: Control) -> bool {
-        let (actions, Some(profile)) = (Arc::clone(&self.actions), self.profile(seat)) else { return false };
+        let Some(profile) = self.profile(seat) else { return false };
+        let actions = Arc::clone(&self.actions);
         let (for_menus, own) = actions.split_at(Declared::FOR_MENUS);
         let groups = [for_menus, own].map(|actions| actions.iter().flat_map(|action| &action.parts));
         let found =
@@ -72,6 +78,8 @@ impl Players {
         if self.set_aside.contains(&profile) {
             self.reset_bindings(seat);
         }
+
+        // Put the control first, in place of itself or of the first control of its kind.
         let mut controls = self.controls(profile, part).to_vec();
         let is_mouse = |control: &Control| matches!(control, Control::Mouse(_));
         let replaced = controls
@@ -80,6 +88,8 @@ impl Players {
             .or_else(|| controls.iter().position(|old| is_mouse(old) == is_mouse(&control)));
         let spare = replaced.map(|index| controls.remove(index)).filter(|old| *old != control);
         controls.insert(0, control);
+
+        // Any other part that had the control receives the replaced control.
         for rival in rivals.filter(|rival| rival.name != part.name) {
             let theirs = self.controls(profile, rival);
             if theirs.contains(&control) {
@@ -88,12 +98,14 @@ impl Players {
                 self.set_controls(profile, rival, exchanged.collect());
             }
         }
+
         self.set_controls(profile, part, controls);
         true
     }
 
-    /// Binds `part` to the next control that the player in `seat` presses and could [`bind`](Self::bind).
-    /// Their pause button cancels. Meanwhile their actions all read as untouched.
+    /// Binds `part` to the next control that the player in `seat` presses and that [`bind`](Self::bind) accepts.
+    ///
+    /// The player's pause button cancels the rebinding. Until then, all of the player's actions read as untouched.
     pub fn start_rebinding(&mut self, seat: usize, part: &str) {
         let has_controls = self.profile(seat).is_some();
         if let Some(seat) = self.seat_mut(seat).filter(|seat| has_controls && seat.is_connected) {
@@ -101,12 +113,14 @@ impl Players {
         }
     }
 
-    /// Stops waiting for a control.
+    /// Cancels the [rebinding](Self::start_rebinding) for the player in `seat`, if one is waiting for a control.
     pub fn cancel_rebinding(&mut self, seat: usize) {
-        self.seat_mut(seat).into_iter().for_each(|seat| seat.rebinding = None);
+        if let Some(seat) = self.seat_mut(seat) {
+            seat.rebinding = None;
+        }
     }
 
-    /// Gives the player in `seat` the game's own controls again.
+    /// Restores the game's default controls for the player in `seat`.
     pub fn reset_bindings(&mut self, seat: usize) {
         if let Some(profile) = self.profile(seat).filter(|profile| self.overrides.contains_key(profile)) {
             Arc::make_mut(&mut self.overrides).remove(&profile);
@@ -139,7 +153,7 @@ impl Players {
         self.actions[Declared::FOR_MENUS..].iter().flat_map(|action| &action.parts)
     }
 
-    /// Whether anyone but the player in `except` works anything with this key or mouse button.
+    /// Whether any player other than the one in seat `except` has this key or mouse button bound.
     pub(super) fn is_in_use(&self, control: Control, except: Option<usize>) -> bool {
         self.iter().filter(|player| Some(player.seat()) != except).any(|player| {
             let uses = |profile| self.all_parts().any(|part| self.controls(profile, part).contains(&control));
@@ -153,15 +167,16 @@ impl Players {
         self.seat(seat).is_some_and(|it| it.device.has(control)) && !self.is_in_use(control, Some(seat))
     }
 
+    /// Finds the keyboard shares whose changed keys conflict with another player's keys, and sets those changes aside.
     pub(super) fn settle_clashes(&mut self) {
         self.set_aside.clear();
-        // Giving one share its own keys back can make another's clash.
+        // Restoring one share's default keys can create a conflict for another share.
         while let Some(profile) = (0..Self::SEATS).find_map(|seat| self.clashing(seat)) {
             self.set_aside.push(profile);
         }
     }
 
-    /// The profile of `seat`, if it has changed a part to a control that someone else is using.
+    /// Returns the profile of `seat`, if the profile has rebound a part to a control that another player is using.
     fn clashing(&self, seat: usize) -> Option<Profile> {
         let profile = self.profile(seat).filter(|profile| self.overrides.contains_key(profile))?;
         let is_clash = |part: &ActionPart| {

@@ -7,16 +7,16 @@ use crate::platform::settings::{SettingsFile, apply_changes};
 
 pub(crate) struct BindingsFile {
     file: SettingsFile,
-    /// As they were when this copy of the game last read or wrote the file.
+    /// The bindings when this process last read or wrote the file.
     saved: Arc<Overrides>,
-    /// As they were at the last attempt to write. What has failed is tried again with the next change.
+    /// The bindings at the last attempt to write. A failed write is tried again with the next change.
     attempted: Arc<Overrides>,
 }
 
 impl BindingsFile {
     pub(crate) const VERSION: u32 = 1;
 
-    /// Gives `players` the controls that the file has.
+    /// Loads the file's bindings into `players`.
     pub(crate) fn open(file: SettingsFile, players: &mut Players) -> Self {
         let stored: Option<Overrides> = file.load().unwrap_or_else(|error| {
             crate::base::warning!("{error}. The file is left as it is, and the default controls are used");
@@ -26,13 +26,15 @@ impl BindingsFile {
         Self { file, saved: Arc::clone(&players.overrides), attempted: Arc::clone(&players.overrides) }
     }
 
-    /// Writes what has changed since the last call, and keeps what other copies of the game have written.
+    /// Saves the bindings changed since the last call, and keeps the changes that other running copies of the game
+    /// saved.
     pub(crate) fn save_changes(&mut self, players: &Players) {
         if Arc::ptr_eq(&self.attempted, &players.overrides) {
             return;
         }
         self.attempted = Arc::clone(&players.overrides);
-        let (before, after) = (&self.saved, &self.attempted);
+        let before = &self.saved;
+        let after = &self.attempted;
 
         let none = BTreeMap::new();
         let result = self.file.update(|stored: &mut Overrides| {

@@ -1,7 +1,7 @@
-//! Who is playing, with what, and what they want.
+//! Players: their seats, their devices, their actions and their bindings. This folder may use `devices`.
 //!
-//! [`Players`] is all that a game sees, and is the same in a replay. [`Seating`] is what turns real devices
-//! into changes to it.
+//! A game sees only [`Players`], which behaves the same in a replay. [`Seating`] turns the input of real devices into
+//! changes to `Players`.
 
 mod action;
 mod bindings;

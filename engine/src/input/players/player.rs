@@ -1,4 +1,4 @@
-//! One seat, to read or to drive.
+//! One player: reading the player's input, and controlling a bot.
 
 use std::{fmt, sync::Arc};
 
@@ -24,17 +24,17 @@ pub(super) fn store(values: &mut SmallVec<[ActionValue; 16]>, action: usize, val
     values[action] = value;
 }
 
-/// What feeds a seat. A replay feeds each as the device that was recorded did.
+/// The source of a seat's input. In a replay, each seat reports the device that was recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Device {
-    /// A gamepad.
+    /// A gamepad, with the family that names its buttons.
     Gamepad(PadFamily),
-    /// A share of the keyboard, from 0 to 3.
+    /// One of the four shares of the keyboard, numbered from 0. Each share is the set of keys that one player uses.
     Keyboard(u8),
     /// The keyboard's first share, and the mouse.
     KeyboardAndMouse,
-    /// The game's own code, through a [`Pilot`].
+    /// A bot, which the game's code controls through a [`Pilot`].
     Bot,
 }
 
@@ -63,52 +63,56 @@ pub(super) struct Seat {
     pub(super) is_connected: bool,
     pub(super) name: Arc<str>,
     pub(super) color: Color,
-    /// By action. One that is beyond the end is untouched.
+    /// The value of each action, by index. An action beyond the end of the list is untouched.
     pub(super) now: SmallVec<[ActionValue; 16]>,
     pub(super) before: SmallVec<[ActionValue; 16]>,
-    /// Where a bot has put its controls, for the next tick's input.
+    /// The values that a bot's pilot has set, which become the next tick's input.
     pub(super) piloted: SmallVec<[ActionValue; 16]>,
-    /// The part that is waiting for a control.
+    /// The name of the action part that is waiting for a control to be bound.
     pub(super) rebinding: Option<Arc<str>>,
 }
 
-/// One seat in this tick. It reads the same whether a person, a bot or a replay feeds it.
+/// One player's identity and input in this tick. A person, a bot and a replay are all read in the same way.
 ///
-/// Asking about an action that has not been declared panics.
+/// Reading an action that has not been declared panics.
 #[derive(Clone, Copy)]
 pub struct Player<'a> {
     pub(super) players: &'a Players,
     pub(super) seat: usize,
 }
 
-/// # Who it is
+/// # Identity
 impl<'a> Player<'a> {
-    /// Its number, from 0.
+    /// Returns the number of the player's seat, from 0.
     pub fn seat(self) -> usize {
         self.seat
     }
 
-    /// What feeds it, or `None` if it is empty.
+    /// Returns the player's device, or `None` if the seat is empty.
     pub fn device(self) -> Option<Device> {
         Some(self.data()?.device)
     }
 
-    /// Whether a bot is in it.
+    /// Whether the player is a bot.
     pub fn is_bot(self) -> bool {
         self.device() == Some(Device::Bot)
     }
 
-    /// Whether its gamepad has been unplugged. The next device to press a button takes the first such seat.
+    /// Whether the player's gamepad has been unplugged.
+    ///
+    /// The next unseated device to press a button takes over the first disconnected seat.
     pub fn is_disconnected(self) -> bool {
         self.data().is_some_and(|seat| !seat.is_connected)
     }
 
-    /// "Player 1" or "Bot 2" unless [changed](Players::set_name), and nothing for an empty seat.
+    /// Returns the player's name, which is like "Player 1" or "Bot 2" unless [changed](Players::set_name).
+    ///
+    /// The name of an empty seat is empty.
     pub fn name(self) -> &'a str {
         self.data().map_or("", |seat| &seat.name)
     }
 
-    /// Its color.
+    /// Returns the player's color. Each seat has a different default, which [`Players::set_color`] replaces.
     pub fn color(self) -> Color {
         self.data().map_or(Players::default_color(self.seat), |seat| seat.color)
     }
@@ -118,7 +122,7 @@ impl<'a> Player<'a> {
     }
 }
 
-/// # What it is doing
+/// # Input
 ///
 /// Each press and each release is seen by exactly one tick.
 impl Player<'_> {
@@ -140,25 +144,26 @@ impl Player<'_> {
         self.values(button).map(|value| value.x != 0.0) == [true, false]
     }
 
-    /// From -1 to 1.
+    /// Returns the value of `axis`, from -1 to 1.
     #[track_caller]
     pub fn axis(self, axis: Axis) -> f32 {
         self.values(axis)[1].x
     }
 
-    /// Where `stick` points, with y downward and a length of 1 at most.
+    /// Returns the direction of `stick`, with y downward and a length of at most 1.
     #[track_caller]
     pub fn stick(self, stick: Stick) -> Vec2 {
         self.values(stick)[1]
     }
 
-    /// For the player who has the mouse, the world point that it is on as their own pane would have it,
-    /// even when it has strayed into another.
+    /// Returns the world point under the mouse pointer, or `None` if this player does not have the mouse.
+    ///
+    /// The point is measured through the player's own view, even when the pointer is over another pane.
     pub fn pointer(self) -> Option<Vec2> {
         self.players.aim.filter(|_| self.device() == Some(Device::KeyboardAndMouse))
     }
 
-    /// In the tick before, and in this one.
+    /// Returns the action's value in the previous tick and in this tick.
     #[track_caller]
     fn values<const PARTS: usize>(self, action: Action<PARTS>) -> [Vec2; 2] {
         let index = self.players.index_of(action);
@@ -170,43 +175,47 @@ impl Player<'_> {
     }
 }
 
-/// # Its controls
+/// # Controls
 impl<'a> Player<'a> {
-    /// What to call `action` on this player's device: "Space", "Cross", "WASD" or "Left stick". It is empty
-    /// if nothing there works it.
+    /// Returns the name of the controls for `action` on this player's device, such as "Space", "WASD" or "Left stick".
+    ///
+    /// The name is empty if the device has no control for the action.
     #[track_caller]
     pub fn prompt<const PARTS: usize>(self, action: Action<PARTS>) -> String {
         self.prompt_for(&self.players.actions[self.players.index_of(action)])
     }
 
-    /// The name and the prompt of each of the game's own actions that this player can work.
+    /// Returns the name and the [prompt](Self::prompt) of each of the game's own actions that has a control on this
+    /// player's device.
     pub fn prompts(self) -> impl Iterator<Item = (&'static str, String)> {
         let own = self.players.actions[Declared::FOR_MENUS..].iter();
         own.map(move |action| (action.name, self.prompt_for(action))).filter(|(_, prompt)| !prompt.is_empty())
     }
 
-    /// The controls that work one of the [parts](Players::parts) of an action.
+    /// Returns the controls that this player has bound to one of the [parts](Players::parts) of an action.
     pub fn controls(self, part: &str) -> Vec<Control> {
         self.players.all_parts().filter(|it| it.name == part).flat_map(|part| self.bound(part)).collect()
     }
 
-    /// The names on its gamepad's buttons, for [`Control::label`].
+    /// Returns the family of the player's gamepad, for [`Control::label`]. Other devices give the default family.
     pub fn family(self) -> PadFamily {
         if let Some(Device::Gamepad(family)) = self.device() { family } else { PadFamily::default() }
     }
 
-    /// The part that is [waiting for a control](Players::start_rebinding), if one is.
+    /// Returns the name of the action part that is [waiting for a control](Players::start_rebinding), if any.
     pub fn rebinding(self) -> Option<&'a str> {
         self.data()?.rebinding.as_deref()
     }
 
-    /// What a control is called on this player's pad, or in the user's keyboard layout: `Key::W` is "Z" on a French keyboard.
+    /// Returns the name of a control on this player's pad, or in the user's keyboard layout.
+    ///
+    /// For example, `Key::W` is "Z" on a French keyboard.
     pub fn label(self, control: Control) -> String {
         self.players.key_names.label(control, self.family())
     }
 
     fn prompt_for(self, action: &'a Declared) -> String {
-        // Someone who has the mouse would rather be told of that.
+        // A player who has the mouse is shown the mouse button in preference to a key.
         let first = |part| self.bound(part).min_by_key(|control| !matches!(control, Control::Mouse(_)));
         Control::cluster_label(&Vec::from_iter(action.parts.iter().filter_map(first)), |control| {
             self.label(control)
@@ -229,8 +238,10 @@ impl fmt::Debug for Player<'_> {
     }
 }
 
-/// A bot's hands on its controls. They stay as they are put, and are read when [`Phase::Input`](crate::Phase::Input)
-/// next ends. While a replay plays, what was recorded wins.
+/// The controls of a bot, which the game's code sets.
+///
+/// Values stay as they are set, and take effect when [`Phase::Input`](crate::Phase::Input) next ends. While a replay
+/// plays, the recorded values are used.
 #[derive(Debug)]
 pub struct Pilot<'a> {
     pub(super) players: &'a mut Players,
@@ -238,19 +249,19 @@ pub struct Pilot<'a> {
 }
 
 impl Pilot<'_> {
-    /// Holds `button` down, or lets it go.
+    /// Presses or releases `button`.
     #[track_caller]
     pub fn set_button(&mut self, button: Button, down: bool) -> &mut Self {
         self.set(button, Vec2::X * f32::from(down))
     }
 
-    /// Puts `axis` somewhere from -1 to 1.
+    /// Sets the value of `axis`, clamped to the range from -1 to 1.
     #[track_caller]
     pub fn set_axis(&mut self, axis: Axis, value: f32) -> &mut Self {
         self.set(axis, Vec2::X * value.clamp(-1.0, 1.0))
     }
 
-    /// Points `stick`. A length over 1 is cut down to that.
+    /// Sets the direction of `stick`. A length over 1 is reduced to 1.
     #[track_caller]
     pub fn set_stick(&mut self, stick: Stick, value: Vec2) -> &mut Self {
         self.set(stick, value)
@@ -259,10 +270,9 @@ impl Pilot<'_> {
     #[track_caller]
     fn set<const PARTS: usize>(&mut self, action: Action<PARTS>, value: Vec2) -> &mut Self {
         let action = self.players.index_of(action);
-        self.players
-            .seat_mut(self.seat)
-            .into_iter()
-            .for_each(|seat| store(&mut seat.piloted, action, to_value(value)));
+        if let Some(seat) = self.players.seat_mut(self.seat) {
+            store(&mut seat.piloted, action, to_value(value));
+        }
         self
     }
 }

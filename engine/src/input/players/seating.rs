@@ -1,4 +1,4 @@
-//! Which real device feeds which seat.
+//! Assigns real devices to seats, and reads each player's actions from their device.
 
 use fanlight_render::glam::Vec2;
 
@@ -11,20 +11,20 @@ use crate::input::devices::{Control, ControlSource, Devices, MouseButton, PadId}
 
 #[derive(Debug, Default)]
 pub(crate) struct Seating {
-    /// Each seat's gamepad, and whose it is by their arrival.
+    /// The gamepad of each seat, with the arrival number of the player who holds it.
     pads: [Option<(PadId, u64)>; Players::SEATS],
-    /// The controls that a menu has, which the game's own actions read as untouched.
+    /// The controls that a menu is using. The game's own actions read these controls as untouched.
     withheld: Vec<ControlSource>,
-    /// Those of them that are buttons and are down. They stay withheld until they are let go, even if the menu closes.
+    /// The withheld buttons that are down. They stay withheld until they are released, even if the menu closes.
     held: Vec<ControlSource>,
 }
 
-/// Each of these has a bit for each seat.
+/// The players who are using a menu. Each field has a bit for each seat.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct MenuUsers {
-    /// Those who have a focus in a menu.
+    /// The seats that have a focus in a menu.
     pub(crate) seats: u16,
-    /// Those of them whose menu has something to click under the mouse.
+    /// The seats whose menu has a clickable widget under the mouse.
     pub(crate) pointing: u16,
 }
 
@@ -38,11 +38,14 @@ impl Seating {
     pub(crate) fn unplug(&mut self, players: &mut Players, pad: PadId) -> Option<SeatEvent> {
         let seat = self.seat_of(players, pad)?;
         self.pads[seat] = None;
-        Some(SeatEvent::Disconnected(seat)).inspect(|&event| players.apply(event))
+        let event = SeatEvent::Disconnected(seat);
+        players.apply(event);
+        Some(event)
     }
 
-    /// Lets a press finish a rebinding, reclaim a seat, or take one of the first `open`.
-    /// A press that does so is not seen as an action too.
+    /// Uses a press to finish a rebinding, to reclaim a disconnected seat, or to take one of the first `open` seats.
+    ///
+    /// A press that is used in this way does not also trigger an action.
     pub(crate) fn press(
         &mut self,
         players: &mut Players,
@@ -58,6 +61,7 @@ impl Seating {
                 .map(|it| SeatEvent::Reclaimed(it.seat(), device));
             waiting.or_else(|| Some(SeatEvent::Joined(players.seat_for_newcomer(open)?, device)))
         })?;
+
         players.apply(event);
         if let SeatEvent::Joined(seat, _) | SeatEvent::Reclaimed(seat, _) = event {
             self.pads[seat] = source.0.map(|pad| (pad, players.arrival(seat)));
@@ -66,8 +70,8 @@ impl Seating {
         Some(event)
     }
 
-    /// Makes the buttons that work menus read as untouched until they are let go, so that the press which
-    /// closes a menu does not act in the game too.
+    /// Makes the menu buttons read as untouched until they are released, so that the press that closes a menu does not
+    /// also act in the game.
     pub(crate) fn mute_menu_buttons(&self, players: &Players, devices: &mut Devices) {
         devices.mute((None, Control::Mouse(MouseButton::Left)));
         for (player, button) in players.people().flat_map(|it| [(it, Button::CONFIRM), (it, Button::BACK)]) {
@@ -76,7 +80,7 @@ impl Seating {
         }
     }
 
-    /// Keeps the controls that work menus from the game's own actions, for each of the `users`.
+    /// Withholds the menu controls of each of the `users` from the game's own actions.
     pub(crate) fn withhold(&mut self, players: &Players, devices: &Devices, users: MenuUsers) {
         self.held.retain(|&source| devices.read(source).1);
         self.withheld.clear();
@@ -96,10 +100,11 @@ impl Seating {
                 }
             }
         }
+
         self.withheld.extend(&self.held);
     }
 
-    /// Sets every person's actions from their controls.
+    /// Sets the actions of every human player from that player's controls.
     pub(crate) fn sample(&self, players: &mut Players, devices: &Devices) {
         for seat in 0..Players::SEATS {
             if players.profile(seat).is_some() {
@@ -112,6 +117,7 @@ impl Seating {
         }
     }
 
+    /// Returns the value of `action` for `player`, with the dead zone applied.
     fn read<'a>(
         &self,
         player: Player<'a>,
@@ -122,12 +128,14 @@ impl Seating {
         if player.rebinding().is_some() {
             return Vec2::ZERO;
         }
+
         let pad = self.pad(player.players, player.seat);
         let levels = |part: usize| {
             let sources = player.bound(&action.parts[part]).map(move |control| (pad, control));
             sources.filter(|source| !withheld.contains(source)).map(|source| devices.read(source))
         };
         let pushed = |part| levels(part).map(|(value, _)| value).fold(0.0, f32::max);
+
         let raw = match action.parts.len() {
             1 => return Vec2::X * f32::from(levels(0).any(|(_, down)| down)),
             2 => Vec2::X * (pushed(1) - pushed(0)),
@@ -140,6 +148,7 @@ impl Seating {
         (0..Players::SEATS).find(|&seat| self.pad(players, seat) == Some(pad))
     }
 
+    /// Returns the event for a press that finishes or cancels a rebinding.
     fn choice(&self, players: &Players, (pad, control): ControlSource) -> Option<SeatEvent> {
         let pause = players.part_of(Button::PAUSE);
         players.iter().filter(|it| it.rebinding().is_some() && self.pad(players, it.seat) == pad).find_map(
@@ -152,10 +161,10 @@ impl Seating {
         )
     }
 
-    /// The device that has no seat, and asks for one with this press.
+    /// Returns the device that is asking for a seat with this press, if the device has no seat yet.
     fn newcomer(&self, players: &Players, devices: &Devices, source: ControlSource) -> Option<Device> {
         match source {
-            // A stick can drift, and a pad that is put down can land on one.
+            // A stick never joins: sticks drift, and a pad that is put down can land on a stick.
             (Some(pad), Control::Pad(part)) => (!part.is_stick() && self.seat_of(players, pad).is_none())
                 .then(|| Device::Gamepad(devices.family(pad))),
             (_, control) => {

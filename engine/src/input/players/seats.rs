@@ -1,3 +1,5 @@
+//! The seats of a game, and players joining and leaving them.
+
 use std::sync::Arc;
 
 use fanlight_render::{Color, glam::Vec2};
@@ -10,23 +12,23 @@ use super::{
 };
 use crate::input::devices::{Control, KeyNames, MouseButton, PadFamily};
 
-/// Far apart in hue, and then in lightness.
+/// The default color of each seat. The first colors differ in hue, and the later ones also in lightness.
 const COLORS: [u32; Players::SEATS] = [
     0xff5d73, 0x4cc9f0, 0xffc145, 0xc08bff, 0x6ee07a, 0xff8c42, 0xff8fd8, 0x5f8bff, 0xd4f25a, 0x2fd6b5,
     0xf2f2f2, 0xc9986b, 0xd9404f, 0x9fb3c8, 0x8a5cf0, 0x3f9e57,
 ];
 const LONGEST_NAME: usize = 32;
 
-/// The seats of a game, who is in each, and what they are doing in this tick.
+/// The seats of a game, the player in each seat, and each player's input in this tick.
 ///
-/// `game.players` is the one to change. Every scene has [a copy](crate::generic::SceneIn::players) to read.
+/// Change the players through `game.players`. Every scene has [a read-only copy](crate::generic::SceneIn::players).
 #[derive(Clone, Debug)]
 pub struct Players {
-    /// As long as the highest seat that has been taken needs.
+    /// The seats, up to the highest that has ever been taken.
     seats: Vec<Option<Seat>>,
     pub(super) actions: Arc<Vec<Declared>>,
     pub(crate) overrides: Arc<Overrides>,
-    /// The shares of the keyboard whose changed keys are set aside, as they clash with someone else's.
+    /// The keyboard shares whose changed keys are ignored, because they conflict with another player's keys.
     pub(super) set_aside: Vec<Profile>,
     /// The world point that the player with the mouse is pointing at.
     pub(crate) aim: Option<Vec2>,
@@ -34,7 +36,7 @@ pub struct Players {
     arrivals: u64,
 }
 
-/// Something that a device has done to a seat.
+/// A change to a seat that a device caused.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum SeatEvent {
     Joined(usize, Device),
@@ -45,7 +47,7 @@ pub(crate) enum SeatEvent {
 }
 
 impl Players {
-    /// How many seats there are, numbered from 0.
+    /// The number of seats. Seats are numbered from 0.
     pub const SEATS: usize = 16;
 
     pub(crate) fn new() -> Self {
@@ -60,83 +62,101 @@ impl Players {
         }
     }
 
-    /// Makes an action known, to be given its default controls. Declaring it again starts those afresh.
+    /// Adds an action to the game, and returns a builder for its default controls.
+    ///
+    /// Declaring an action again clears its default controls.
     ///
     /// # Panics
-    /// If an action of another kind has its name.
+    /// If an action of another kind has the same name.
     pub fn declare<const PARTS: usize>(&mut self, action: Action<PARTS>) -> Declaration<'_, PARTS> {
-        let (known, declared) = (self.action_named(action.name()), Declared::new(action));
+        let known = self.action_named(action.name());
+        let declared = Declared::new(action);
         let actions = Arc::make_mut(&mut self.actions);
         let index = known.unwrap_or(actions.len());
-        actions.extend(known.is_none().then(|| declared.clone()));
+        if known.is_none() {
+            actions.push(declared.clone());
+        }
         assert!(actions[index].parts.len() == PARTS, "two kinds of action are named {:?}", action.name());
         actions[index] = declared;
         Declaration(&mut actions[index])
     }
 
-    /// The player in `seat`. An empty seat does nothing, and has no device.
+    /// Returns the player in `seat`. An empty seat has no device, and all its actions read as untouched.
     pub fn get(&self, seat: usize) -> Player<'_> {
         Player { players: self, seat }
     }
 
-    /// Everyone who has a seat, in order.
+    /// Returns every seated player, bots included, in seat order.
     pub fn iter(&self) -> impl Iterator<Item = Player<'_>> + Clone {
         (0..self.seats.len()).filter(|&seat| self.seats[seat].is_some()).map(|seat| self.get(seat))
     }
 
-    /// Everyone but the bots.
+    /// Returns every seated player who is not a bot, in seat order.
     pub fn people(&self) -> impl Iterator<Item = Player<'_>> + Clone {
         self.iter().filter(|player| !player.is_bot())
     }
 
-    /// The first seat whose player has just pressed `button`.
+    /// Returns the first seat whose player pressed `button` in this tick.
     pub fn who_pressed(&self, button: Button) -> Option<usize> {
         self.iter().find(|player| player.pressed(button)).map(Player::seat)
     }
 
-    /// Gives the first free seat to a share of the keyboard, from 0 to 3, without waiting for a key.
-    /// Gives `None` if the share or every seat is taken.
+    /// Seats keyboard share number `share`, from 0 to 3, in the first free seat, without waiting for a key press.
+    ///
+    /// Returns the seat, or `None` if the share is in use or every seat is taken.
     pub fn join_keyboard(&mut self, share: usize) -> Option<usize> {
         self.is_share_free(share).then(|| self.join(Device::Keyboard(share as u8)))?
     }
 
-    /// As [`join_keyboard`](Self::join_keyboard), for the first share together with the mouse.
+    /// Seats the keyboard's first share and the mouse in the first free seat, without waiting for a key press.
+    ///
+    /// Returns the seat, or `None` if the share is in use or every seat is taken.
     pub fn join_keyboard_and_mouse(&mut self) -> Option<usize> {
         self.is_share_free(0).then(|| self.join(Device::KeyboardAndMouse))?
     }
 
-    /// Gives the first free seat to a bot, which does what its [`pilot`](Self::pilot) says.
+    /// Seats a bot in the first free seat. The game controls the bot through its [`pilot`](Self::pilot).
+    ///
+    /// Returns the seat, or `None` if every seat is taken.
     pub fn add_bot(&mut self) -> Option<usize> {
         self.join(Device::Bot)
     }
 
-    /// The controls of the bot in `seat`, if a bot is there. Work them in [`Phase::Input`](crate::Phase::Input).
+    /// Returns the controls of the bot in `seat`, if a bot is there. Set them in [`Phase::Input`](crate::Phase::Input).
     pub fn pilot(&mut self, seat: usize) -> Option<Pilot<'_>> {
         self.get(seat).is_bot().then_some(Pilot { players: self, seat })
     }
 
-    /// Empties a seat, and says whether anyone was in it. Their device can join again.
+    /// Empties a seat, and returns whether it was taken. The player's device can join again.
     pub fn leave(&mut self, seat: usize) -> bool {
         self.seats.get_mut(seat).and_then(Option::take).is_some()
     }
 
-    /// Renames a player. A name is one line of plain text, so control characters and changes of direction
-    /// are left out, as is all after 32 characters.
+    /// Renames the player in `seat`.
+    ///
+    /// A name is one line of plain text. Control characters and text direction marks are removed, and the name is cut
+    /// to 32 characters.
     pub fn set_name(&mut self, seat: usize, name: &str) {
         let is_plain = |character: &char| {
             !character.is_control() && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
         };
         let name: String = name.chars().filter(is_plain).take(LONGEST_NAME).collect();
-        self.seat_mut(seat).into_iter().for_each(|seat| seat.name = name.as_str().into());
+        if let Some(seat) = self.seat_mut(seat) {
+            seat.name = name.into();
+        }
     }
 
-    /// Changes a player's color, which starts as their seat's own.
+    /// Sets the color of the player in `seat`. Each seat has a different default color.
     pub fn set_color(&mut self, seat: usize, color: Color) {
-        self.seat_mut(seat).into_iter().for_each(|seat| seat.color = color);
+        if let Some(seat) = self.seat_mut(seat) {
+            seat.color = color;
+        }
     }
 
-    /// What someone who has no seat can press to take one: each free share's key, then a click if the game
-    /// uses the mouse, then a gamepad's button.
+    /// Returns the names of the controls that a new player can press to join.
+    ///
+    /// The list has the key of each free keyboard share, then a click if the game uses the mouse, then a gamepad's
+    /// button.
     pub fn join_prompts(&self) -> Vec<String> {
         let keys = (0..SHARES).filter_map(|share| self.joining_controls(share).next());
         let click = self.joining_controls(0).find(|control| matches!(control, Control::Mouse(_)));
@@ -146,14 +166,16 @@ impl Players {
 }
 
 impl Players {
-    /// Becomes a clone of `other`, in the memory that it has.
+    /// Copies `other` into `self`, reusing allocated memory.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         let Self { seats, actions, overrides, set_aside, aim, key_names, arrivals } = other;
         self.key_names.clone_from(key_names);
         self.seats.clone_from(seats);
         self.set_aside.clone_from(set_aside);
-        (self.actions, self.overrides) = (Arc::clone(actions), Arc::clone(overrides));
-        (self.aim, self.arrivals) = (*aim, *arrivals);
+        self.actions = Arc::clone(actions);
+        self.overrides = Arc::clone(overrides);
+        self.aim = *aim;
+        self.arrivals = *arrivals;
     }
 
     pub(super) fn seat(&self, seat: usize) -> Option<&Seat> {
@@ -168,7 +190,7 @@ impl Players {
         Color::hex(COLORS[seat % Self::SEATS])
     }
 
-    /// Tells whoever is in `seat` from everyone who has been, or is zero.
+    /// A number that differs for every player who has ever joined, or zero for an empty seat.
     pub(crate) fn arrival(&self, seat: usize) -> u64 {
         self.seat(seat).map_or(0, |seat| seat.arrival)
     }
@@ -181,7 +203,7 @@ impl Players {
         self.actions.iter().map(|action| action.name)
     }
 
-    /// Of the first `open` seats, the first that is free, or else the first that a bot has.
+    /// Returns the first free seat among the first `open` seats, or else the first of those seats that has a bot.
     pub(super) fn seat_for_newcomer(&self, open: usize) -> Option<usize> {
         let mut seats = 0..open.min(Self::SEATS);
         seats
@@ -190,12 +212,13 @@ impl Players {
             .or_else(|| seats.find(|&seat| self.get(seat).is_bot()))
     }
 
-    /// What takes a seat for this share of the keyboard, if it is free and the game has a use for it.
+    /// Returns the controls that join with this keyboard share. There are none if the share is taken or has no keys.
     pub(super) fn joining_controls(&self, share: usize) -> impl Iterator<Item = Control> {
         let profile = Profile::share(share);
         let own = || self.own_parts().flat_map(|part| self.controls(profile, part));
         let is_offered =
             self.is_share_free(share) && (own().next().is_some() || self.own_parts().next().is_none());
+
         let click = own()
             .any(|control| matches!(control, Control::Mouse(_)))
             .then_some(Control::Mouse(MouseButton::Left));
@@ -224,7 +247,7 @@ impl Players {
         bots.for_each(|seat| seat.now.clone_from(&seat.piloted));
     }
 
-    /// The seat, action and value of each that has changed in this tick, among the bots or else the people.
+    /// Returns the seat, index and value of each action that changed in this tick, for the bots or else for the people.
     pub(crate) fn changes(&self, of_bots: bool) -> Vec<(usize, usize, ActionValue)> {
         let mut changes = Vec::new();
         for number in self.iter().filter(|player| player.is_bot() == of_bots).map(Player::seat) {
@@ -238,7 +261,9 @@ impl Players {
     }
 
     pub(crate) fn set_value(&mut self, seat: usize, action: usize, value: ActionValue) {
-        self.seat_mut(seat).into_iter().for_each(|seat| store(&mut seat.now, action, value));
+        if let Some(seat) = self.seat_mut(seat) {
+            store(&mut seat.now, action, value);
+        }
     }
 
     pub(crate) fn apply(&mut self, event: SeatEvent) {
@@ -247,12 +272,15 @@ impl Players {
             SeatEvent::Joined(..) => {}
             SeatEvent::Disconnected(seat) => {
                 self.cancel_rebinding(seat);
-                self.seat_mut(seat).into_iter().for_each(|seat| seat.is_connected = false);
+                if let Some(seat) = self.seat_mut(seat) {
+                    seat.is_connected = false;
+                }
             }
             SeatEvent::Reclaimed(seat, device) => {
-                self.seat_mut(seat)
-                    .into_iter()
-                    .for_each(|seat| (seat.device, seat.is_connected) = (device, true));
+                if let Some(seat) = self.seat_mut(seat) {
+                    seat.device = device;
+                    seat.is_connected = true;
+                }
             }
             SeatEvent::Chose(seat, control) => {
                 if let Some((part, control)) =
@@ -269,7 +297,9 @@ impl Players {
     }
 
     fn join(&mut self, device: Device) -> Option<usize> {
-        (0..Self::SEATS).find(|&seat| self.seat(seat).is_none()).inspect(|&seat| self.sit(seat, device))
+        let seat = (0..Self::SEATS).find(|&seat| self.seat(seat).is_none())?;
+        self.sit(seat, device);
+        Some(seat)
     }
 
     fn sit(&mut self, seat: usize, device: Device) {

@@ -13,42 +13,42 @@ use crate::{
 pub(super) const FORMAT: &str = "fanlight-replay";
 /// Version 2 adds `ron_values` to the header, and `key_labels` to a tick.
 pub(super) const VERSION: u32 = 2;
-/// No line is longer than this.
+/// The limit on the length of a line, in bytes.
 pub(super) const LONGEST_LINE: usize = 1 << 22;
 
-/// What every version starts with.
+/// The fields that the header has in every version.
 #[derive(Serialize, Deserialize)]
 pub(super) struct FormatLabel {
     pub(super) format: String,
     pub(super) version: u32,
 }
 
-/// All that a game starts from.
+/// The first line of a replay: everything that the game's start depends on.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct ReplayHeader {
     pub(crate) game: String,
     pub(crate) seed: u64,
-    /// What setup passed through `Game::recorded`.
+    /// The values that setup passed through `Game::recorded`.
     #[serde(flatten)]
     pub(crate) values: RecordedValues,
-    /// They decide nothing in a replay, but prompts show them.
+    /// The players' changed bindings. They affect only prompts, because a replay stores actions.
     #[serde(with = "as_pairs")]
     pub(crate) bindings: Overrides,
 }
 
-/// What is different in one tick.
+/// One line of a replay: the input that changed in one tick.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TickInput {
-    /// More names of actions, which are numbered in the order that the file gives them.
+    /// The names of newly declared actions. Actions are numbered in the order that the file names them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) names: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) seats: Vec<SeatEvent>,
-    /// A person's seat, an action and its value.
+    /// The seat, action number and value of each changed action of a human player.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) actions: Vec<(usize, usize, ActionValue)>,
-    /// The same for bots, which act later in the tick.
+    /// The seat, action number and value of each changed action of a bot. Bots act later in the tick.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) bots: Vec<(usize, usize, ActionValue)>,
     /// The keys and mouse buttons that went down or came up.
@@ -61,14 +61,14 @@ pub(crate) struct TickInput {
     pub(crate) key_labels: Option<Vec<(Key, char)>>,
     #[serde(skip_serializing_if = "is_zero")]
     pub(crate) wheel: i32,
-    /// How many assets arrive from the background.
+    /// The number of assets whose background loading finished in this tick.
     #[serde(skip_serializing_if = "is_zero")]
     pub(crate) loaded: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pointer: Option<PointerMotion>,
 }
 
-/// Points are the bits of their coordinates, which come back exactly.
+/// A change of the mouse pointer. Coordinates are stored as their bits, so that they are restored exactly.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum PointerMotion {
     Left,
@@ -95,7 +95,7 @@ impl TickInput {
         }));
     }
 
-    /// Where the pointer is, given where it was.
+    /// Returns the pointer in this tick, given the pointer in the previous tick.
     pub(crate) fn pointer(&self, before: Option<Pointer>) -> Option<Pointer> {
         let point = |bits: [u32; 2]| Vec2::from(bits.map(f32::from_bits));
         match self.pointer {

@@ -1,4 +1,4 @@
-//! Saving a game's input to a file, and reading it back.
+//! Replays: saving a game's input to a file, and reading it back. This folder may use `devices` and `players`.
 //!
 //! A replay is lines of JSON: a header, and then what changed in each tick. Every line is written whole as
 //! its tick begins, so a crash loses at most the last.

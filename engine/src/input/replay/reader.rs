@@ -14,29 +14,32 @@ use crate::{
 pub(crate) struct ReplayReader {
     path: PathBuf,
     file: BufReader<File>,
-    /// How many lines have been read.
+    /// The number of lines read so far.
     lines: u64,
-    /// The tick to come. It is read ahead, so that the game can stop with the last one.
+    /// The next tick's input. It is read ahead, so that the game can stop on the last tick.
     next: Result<Option<TickInput>, Error>,
     names: Vec<String>,
 }
 
 impl ReplayReader {
-    /// Refuses a replay of anything but `game`.
+    /// Opens a replay and reads its header. Fails unless the replay is of the game named `game`.
     pub(crate) fn open(path: &Path, game: &str) -> Result<(Self, ReplayHeader), Error> {
         let refusal = |cause: String| Error::Replay { path: path.into(), cause };
         let file = BufReader::new(File::open(path).map_err(|cause| refusal(cause.to_string()))?);
         let mut reader = Self { path: path.into(), file, lines: 0, next: Ok(None), names: Vec::new() };
+
         let line = reader.read_line()?.unwrap_or_default();
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
         let label = serde_json::from_slice::<FormatLabel>(line).ok().filter(|label| label.format == FORMAT);
         let FormatLabel { version, .. } =
             label.ok_or_else(|| refusal("it is not a Fanlight replay".into()))?;
         text_file::check_version(version.into(), VERSION).map_err(refusal)?;
+
         let header: ReplayHeader = serde_json::from_slice(line).map_err(|cause| reader.damage(cause))?;
         if header.game != game {
             return Err(refusal(format!("it is a replay of {:?}, and this is {game:?}", header.game)));
         }
+
         reader.next = reader.read_tick();
         Ok((reader, header))
     }
@@ -45,7 +48,7 @@ impl ReplayReader {
         matches!(self.next, Ok(None))
     }
 
-    /// The next tick. After the last, nothing changes.
+    /// Returns the next tick's input. After the last tick, the input has no changes.
     pub(crate) fn take(&mut self) -> Result<TickInput, Error> {
         let Some(mut changes) = std::mem::replace(&mut self.next, Ok(None))? else {
             return Ok(TickInput::default());
@@ -55,7 +58,7 @@ impl ReplayReader {
         Ok(changes)
     }
 
-    /// Fails on an action that the game has not declared.
+    /// Applies recorded action values to `players`. Fails on an action that the game has not declared.
     pub(crate) fn set_actions(
         &self,
         actions: &[(usize, usize, ActionValue)],

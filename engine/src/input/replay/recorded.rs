@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct RecordedValues {
     values: BTreeMap<String, Json>,
-    /// For values that JSON cannot hold: an infinity, a NaN, `Some(None)`, or a map whose keys are structs.
+    /// The values that JSON cannot hold, as RON: an infinity, a NaN, `Some(None)`, or a map whose keys are structs.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     ron_values: BTreeMap<String, String>,
 }
@@ -19,7 +19,7 @@ impl RecordedValues {
         self.values.contains_key(name) || self.ron_values.contains_key(name)
     }
 
-    /// The value that is stored under `name`, which is `value` if there was none.
+    /// Returns the value stored under `name`, first storing `value` if there is none.
     pub(crate) fn get_or_insert<T: Serialize + DeserializeOwned>(
         &mut self,
         name: &str,
@@ -34,7 +34,7 @@ impl RecordedValues {
         }
     }
 
-    /// JSON is tried first, since RON cannot read every use of serde's `flatten` and `untagged`.
+    /// Stores a value. JSON is tried first, since RON cannot read every use of serde's `flatten` and `untagged`.
     fn insert<T: Serialize + DeserializeOwned>(&mut self, name: &str, value: &T) -> Result<(), String> {
         let ron = ron::to_string(value);
         let is_exact = |json: &Json| {

@@ -12,7 +12,7 @@ use crate::{base::error::Error, input::players::Players, platform::text_file};
 pub(crate) struct ReplayWriter {
     path: PathBuf,
     file: File,
-    /// How many actions the file has named.
+    /// The number of actions that the file has named so far.
     named: usize,
 }
 

@@ -1,7 +1,8 @@
 //! Tracks which keys are held, since Windows misreports the Shift keys.
 //!
-//! To a window there, the second Shift's press is a repeat, the first one's release never comes, and a keypad key lifts and
-//! presses Shift around itself. Raw input has none of those faults, so the Shift keys are taken from that.
+//! A window there sees the second Shift's press as a repeat, never sees the first Shift's release, and sees a false
+//! release and press of Shift around a keypad key. Raw input has none of those faults, so the Shift keys are read from
+//! raw input.
 
 use std::collections::BTreeSet;
 
@@ -13,12 +14,12 @@ pub(crate) struct HeldKeys {
 }
 
 impl HeldKeys {
-    /// With `has_raw_shift`, the Shift keys come from raw input and not from windows.
+    /// Creates a tracker with no keys held. If `has_raw_shift` is set, the Shift keys are read from raw input.
     pub(crate) fn new(has_raw_shift: bool) -> Self {
         Self { held: BTreeSet::new(), has_raw_shift }
     }
 
-    /// A key event that was sent to a window.
+    /// Handles a key event that was sent to a window.
     pub(crate) fn in_window(&mut self, key: Key, is_down: bool, is_repeat: bool) -> Option<InputEvent> {
         // Windows also calls a press a repeat while a twin of the key is held, such as an arrow and its key on the keypad.
         let is_trusted = if self.has_raw_shift { !is_shift(key) } else { !is_repeat };
@@ -32,12 +33,12 @@ impl HeldKeys {
         }
     }
 
-    /// A key event from raw input, which does not mark repeats.
+    /// Handles a key event from raw input, which does not mark repeats.
     pub(crate) fn in_raw_input(&mut self, key: Key, is_down: bool) -> Option<InputEvent> {
         (self.has_raw_shift && is_shift(key)).then(|| self.set(key, is_down)).flatten()
     }
 
-    /// The game hears of the releases through [`InputEvent::FocusLost`].
+    /// Forgets all held keys. The game learns of the releases through [`InputEvent::FocusLost`].
     pub(crate) fn release_all(&mut self) {
         self.held.clear();
     }

@@ -1,4 +1,4 @@
-//! From a window's events to ours.
+//! Translates winit's keyboard and mouse events into [`InputEvent`]s. This folder may use `devices`.
 
 mod held_keys;
 mod key_labels;
@@ -24,7 +24,7 @@ pub(crate) struct WindowInput {
 }
 
 impl WindowInput {
-    /// Also reports what the user's layout calls the keys.
+    /// Creates the translator, and reports the names of the keys in the user's layout.
     pub(crate) fn new(event_loop: &ActiveEventLoop, report: impl FnOnce(InputEvent)) -> Self {
         let labels = KeyLabels::new(event_loop);
         report(labels.to_event());
@@ -48,7 +48,9 @@ impl WindowInput {
                 self.translate_key(&event, report)
             }
             WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
-                key_of(event.physical_key).into_iter().for_each(|key| self.keys.note_already_down(key));
+                if let Some(key) = key_of(event.physical_key) {
+                    self.keys.note_already_down(key);
+                }
             }
             other => translate_mouse(window, &other, report),
         }
@@ -66,11 +68,12 @@ impl WindowInput {
                 LogicalKey::Dead(accent) => accent,
                 _ => None,
             };
-            character
-                .and_then(|character| self.labels.observe(key, character))
-                .into_iter()
-                .for_each(&mut report);
-            self.keys.in_window(key, is_down, event.repeat).into_iter().for_each(&mut report);
+            if let Some(labels) = character.and_then(|character| self.labels.observe(key, character)) {
+                report(labels);
+            }
+            if let Some(change) = self.keys.in_window(key, is_down, event.repeat) {
+                report(change);
+            }
         }
 
         let is_typed = |text: &&str| is_down && (*text == "\u{8}" || !self.is_shortcut(event));

@@ -1,4 +1,6 @@
-//! Culls and records every view at once, and hands on the results one at a time, in view order.
+//! The fan-out: culls and records every view in parallel, and submits the recordings one at a time, in view order.
+//!
+//! This folder may use `view` and `layout`.
 
 mod job;
 mod ordered_jobs;
@@ -18,15 +20,16 @@ use crate::{
 
 /// With less work than this, counted in objects and commands, waking workers costs more than it saves.
 const SMALL_FRAME: usize = 8192;
-/// Testing this many movers takes about as long as drawing one object.
+/// Culling this many moving objects takes about as long as drawing one object.
 const TESTS_PER_OBJECT: usize = 8;
-/// A part this small is not worth a worker's while.
+/// The fewest objects that are worth handing to a worker.
 const SMALLEST_PART: usize = 1024;
 /// More parts than workers, so that one slow part does not leave the others idle.
 const PARTS_PER_WORKER: usize = 2;
 
+/// Records the views of each frame.
 pub(crate) struct FanOut<S: Space> {
-    /// One for each view. They keep their buffers from frame to frame.
+    /// A job for each view.
     jobs: Vec<ViewJob<S>>,
     shadows: SharedShadows<S>,
     cull: bool,
@@ -46,12 +49,15 @@ impl<S: Space> FanOut<S> {
         Self { jobs: Vec::new(), shadows: SharedShadows::new(), cull, warned: FxHashSet::default() }
     }
 
-    /// The views of the last frame.
+    /// The job of each view in the last frame.
     pub(crate) fn jobs(&self) -> &[ViewJob<S>] {
         &self.jobs
     }
 
-    /// Records a frame. `submit` gets each shot in order with its shadows, on any thread, while others record the rest.
+    /// Records a frame.
+    ///
+    /// `submit` receives each view's recording and shadow caster lists, in view order. It runs on any thread, while
+    /// other threads record the remaining views.
     pub(crate) fn record(
         &mut self,
         view_frames: &mut [ViewFrame<S>],
@@ -59,7 +65,9 @@ impl<S: Space> FanOut<S> {
         mut submit: impl FnMut(&Recording<S::List>, &[&S::List]) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         profiling::scope!("fan-out");
-        view_frames.iter_mut().for_each(|view_frame| view_frame.info.cull = self.cull);
+        for view_frame in view_frames.iter_mut() {
+            view_frame.info.cull = self.cull;
+        }
         let split = self.plan(view_frames, workers);
         let pool = split.map_or(Ok(None), |_| workers.pool())?;
         self.jobs.resize_with(view_frames.len(), ViewJob::new);
@@ -81,11 +89,14 @@ impl<S: Space> FanOut<S> {
             }),
             None => views.try_for_each(|(job, view_frame)| deliver((job.run(view_frame, None), view_frame))),
         }?;
+
         self.warn(view_frames);
         Ok(())
     }
 
-    /// How to share the frame among workers, or `None` to record it here. The last frame is the guide.
+    /// Decides how to share the frame among workers, from the amount of work in the last frame.
+    ///
+    /// Returns `None` if the calling thread should record the whole frame.
     fn plan(&self, view_frames: &[ViewFrame<S>], workers: &Workers) -> Option<Split> {
         let objects: usize = self.jobs.iter().map(ViewJob::visible).sum();
         let commands: usize = self.jobs.iter().map(ViewJob::commands).sum();
@@ -100,14 +111,16 @@ impl<S: Space> FanOut<S> {
         if workers.count() == 1 || work < workers.least(SMALL_FRAME) {
             return None;
         }
+
         let most_parts = workers.count() * PARTS_PER_WORKER;
         let smallest = workers.least(SMALLEST_PART).max(1);
         Some(Split { objects_per_part: (objects / most_parts).max(smallest), most_parts })
     }
 
+    /// Logs each kind of mistake in the views, the first time that it occurs.
     fn warn(&mut self, view_frames: &[ViewFrame<S>]) {
         for (job, &ViewFrame { number: index, .. }) in self.jobs.iter().zip(view_frames) {
-            if job.is_blind() && self.warned.insert(Warning::Camera(index)) {
+            if job.has_invalid_camera() && self.warned.insert(Warning::Camera(index)) {
                 crate::base::warning!(
                     "view {index} shows nothing: its camera is not finite, or its zoom is not above zero or its lens has no picture"
                 );

@@ -1,4 +1,4 @@
-//! Work that is done at once and delivered in order, with no thread waiting for its turn.
+//! Runs jobs in parallel and delivers their results in order, with no thread waiting for its turn.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -6,56 +6,66 @@ use rayon::prelude::*;
 
 use crate::views::layout::PerView;
 
-struct Outlet<T, F, E> {
-    /// By their place in the order.
+/// The results that wait to be delivered.
+struct DeliveryQueue<T, F, E> {
+    /// The result of each job, by its index, from when the job finishes until the result is delivered.
     finished: PerView<Option<T>>,
+    /// The index of the next result to deliver.
     next: usize,
-    /// Away while a worker is using it, and for good once it has failed.
+    /// The delivery callback. It is `None` while a worker is calling it, and after it has failed.
     deliver: Option<F>,
     result: Result<(), E>,
 }
 
-/// The workers of the present pool take `items` in order. Whichever finishes the next that is due delivers it, and any that
-/// were waiting for it. After an error, no more are delivered.
+/// Calls `work` on each item, on the workers of the current pool, and passes the results to `deliver` in order.
+///
+/// The worker that finishes the next result due delivers that result, and any later results that are ready.
+/// Nothing is delivered after `deliver` returns an error.
 pub(crate) fn run<I, T: Send, E: Send>(
     items: impl ExactSizeIterator<Item = I> + Send,
     work: impl Fn(I) -> T + Sync,
     deliver: impl FnMut(T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let (takers, finished) =
-        (items.len().min(rayon::current_num_threads()), (0..items.len()).map(|_| None).collect());
-    let (items, outlet) = (
-        Mutex::new(items.enumerate()),
-        Mutex::new(Outlet { finished, next: 0, deliver: Some(deliver), result: Ok(()) }),
-    );
+    let workers = items.len().min(rayon::current_num_threads());
+    let finished = (0..items.len()).map(|_| None).collect();
+    let queue = Mutex::new(DeliveryQueue { finished, next: 0, deliver: Some(deliver), result: Ok(()) });
+    let items = Mutex::new(items.enumerate());
+
+    // The closure releases the lock before the work starts.
     let take = || lock(&items).next();
-    (0..takers).into_par_iter().with_max_len(1).for_each(|_| {
-        while let Some((place, item)) = take() {
-            hand_in(&outlet, place, work(item));
+    (0..workers).into_par_iter().with_max_len(1).for_each(|_| {
+        while let Some((index, item)) = take() {
+            finish(&queue, index, work(item));
         }
     });
-    outlet.into_inner().unwrap_or_else(PoisonError::into_inner).result
+
+    queue.into_inner().unwrap_or_else(PoisonError::into_inner).result
 }
 
-fn hand_in<T, E>(shared: &Mutex<Outlet<T, impl FnMut(T) -> Result<(), E>, E>>, place: usize, done: T) {
-    let mut outlet = lock(shared);
-    outlet.finished[place] = Some(done);
-    let Some(mut deliver) = outlet.deliver.take() else { return };
-    while let Some(due) = outlet.take_due() {
-        drop(outlet);
+/// Queues the result of job number `index`, and delivers the results that are due.
+fn finish<T, E>(shared: &Mutex<DeliveryQueue<T, impl FnMut(T) -> Result<(), E>, E>>, index: usize, done: T) {
+    let mut queue = lock(shared);
+    queue.finished[index] = Some(done);
+
+    // A worker that is already delivering will find this result.
+    let Some(mut deliver) = queue.deliver.take() else { return };
+    while let Some(due) = queue.take_due() {
+        drop(queue);
         let result = deliver(due);
-        outlet = lock(shared);
+        queue = lock(shared);
         if result.is_err() {
-            outlet.result = result;
+            queue.result = result;
             return;
         }
     }
-    outlet.deliver = Some(deliver);
+    queue.deliver = Some(deliver);
 }
 
-impl<T, F, E> Outlet<T, F, E> {
+impl<T, F, E> DeliveryQueue<T, F, E> {
     fn take_due(&mut self) -> Option<T> {
-        self.finished.get_mut(self.next)?.take().inspect(|_| self.next += 1)
+        let due = self.finished.get_mut(self.next)?.take()?;
+        self.next += 1;
+        Some(due)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Recording one list, and catching what goes wrong in it.
+//! Records one draw list, and catches panics in the game's `draw` code.
 
 use std::{
     any::Any,
@@ -15,17 +15,18 @@ use crate::{
     views::view::{Divider, ViewFrame},
 };
 
-/// How the recording of one list went.
+/// The time, the skipped draw calls and any panic from recording one draw list.
 #[derive(Default)]
 pub(crate) struct RecordingOutcome {
     pub(crate) progress: Progress,
-    /// The HUD's name, if the list is a HUD's.
+    /// The type name of the HUD callback, if the list is for a HUD.
     hud: Option<&'static str>,
     panic: Option<String>,
     pub(crate) time: Duration,
 }
 
 impl RecordingOutcome {
+    /// Records `objects` into `list`, for a view's picture.
     pub(crate) fn draw_objects<S: Space>(
         &mut self,
         scene: &SceneIn<S>,
@@ -39,7 +40,7 @@ impl RecordingOutcome {
         self.guard(|progress| scene.draw(objects, fraction, followed, list, progress));
     }
 
-    /// For the shadows of `map`.
+    /// Records `objects` into `list`, as the shadow casters of `map`.
     pub(crate) fn draw_casters<S: Space>(
         &mut self,
         scene: &SceneIn<S>,
@@ -54,16 +55,20 @@ impl RecordingOutcome {
         self.guard(|progress| scene.draw(objects, fraction, Followed::default(), list, progress));
     }
 
+    /// Records a view's HUD and its dividers into `list`.
     pub(crate) fn draw_hud<S: Space>(&mut self, view_frame: &ViewFrame<S>, list: &mut DrawList) {
         list.reset(S::hud_view(&view_frame.info));
         list.screen_space();
+
         let hud =
             view_frame.view.hud.as_ref().filter(|_| view_frame.shows_hud && !view_frame.pane.is_empty());
         self.hud = hud.map(|hud| hud.type_name);
         self.guard(|progress| {
             let Some((hud, scene)) = hud.zip(view_frame.scene) else { return };
             (hud.draw)(scene, list);
-            progress.skipping.extend((list.skipped() > 0).then_some(hud.type_name));
+            if list.skipped() > 0 {
+                progress.skipping.push(hud.type_name);
+            }
         });
         if !view_frame.dividers.is_empty() {
             list.begin_object(None, i16::MAX);
@@ -74,12 +79,14 @@ impl RecordingOutcome {
         }
     }
 
+    /// Returns an error that names the type whose `draw` panicked, if one did.
     pub(crate) fn check<S: Space>(&self, view_frame: &ViewFrame<S>) -> Result<(), Error> {
         let Some((message, scene)) = self.panic.clone().zip(view_frame.scene) else { return Ok(()) };
         let type_name = self.hud.unwrap_or_else(|| self.progress.current(scene));
         Err(Error::DrawPanicked { view: view_frame.info.index, type_name, message })
     }
 
+    /// Runs `draw`, timing it and catching a panic.
     fn guard(&mut self, draw: impl FnOnce(&mut Progress)) {
         profiling::scope!("record");
         let start = Instant::now();
@@ -90,7 +97,7 @@ impl RecordingOutcome {
     }
 }
 
-/// Returns the fraction that nodes are blended by.
+/// Resets `list` for a view, and returns the fraction of a tick by which nodes are interpolated.
 fn begin_view<S: Space>(scene: &SceneIn<S>, mut info: ViewInfo<S::Camera>, list: &mut S::List) -> f32 {
     let fraction = info.fraction;
     if scene.dt() == 0.0 {

@@ -1,4 +1,6 @@
-//! What casts shadows. Each map has a search and a list of its own, since a caster may be far outside every view.
+//! Culls and records shadow casters.
+//!
+//! Each shadow map is culled and recorded separately, because a caster may be far outside every view.
 
 use fanlight_render::{ShadowMap, ViewInfo, glam::UVec2};
 use rayon::prelude::*;
@@ -21,11 +23,12 @@ pub(crate) struct Casters<S: Space> {
 
 impl<S: Space> Casters<S> {
     pub(crate) fn new() -> Self {
-        let (list, outcome, selection) = Default::default();
-        Self { list, outcome, selection }
+        Self { list: S::List::default(), outcome: RecordingOutcome::default(), selection: Selection::default() }
     }
 
-    /// A map that is for one view has that view's levels of detail. One that is shared is as its light sees it.
+    /// Culls and records the casters of `map`.
+    ///
+    /// A map for one view uses that view's levels of detail. A shared map uses the levels that its light would see.
     pub(crate) fn record(
         &mut self,
         scene: &SceneIn<S>,
@@ -34,18 +37,19 @@ impl<S: Space> Casters<S> {
     ) {
         profiling::scope!("shadow casters");
         let mut area = ViewInfo::new(UVec2::splat(map.side), map.camera);
-        (area.fraction, area.cull) = (view.fraction, view.cull);
+        area.fraction = view.fraction;
+        area.cull = view.cull;
         let view = if map.is_shared { &area } else { view };
         scene.cull_within(&area, &Viewer { layers: map.layers, view: Some(view) }, &mut self.selection);
         self.outcome.draw_casters(scene, &self.selection.objects, view.clone(), map, &mut self.list);
     }
 }
 
-/// The maps that do not depend on the view. Each is recorded when the first view that needs it is delivered.
+/// The shadow maps that do not depend on the view. Each map is recorded when the first view that needs it is delivered.
 pub(crate) struct SharedShadows<S: Space> {
-    /// Those of this frame, each with the address of its scene.
+    /// The maps recorded in this frame, each with the address of its scene.
     maps: Vec<(usize, ShadowMap<S::Camera>)>,
-    /// One for each of those.
+    /// The casters of each entry in `maps`.
     casters: Vec<Casters<S>>,
 }
 
@@ -59,14 +63,16 @@ impl<S: Space> SharedShadows<S> {
         self.maps.clear();
     }
 
-    /// The lists of the shared ones among `maps`.
+    /// Returns the caster lists of the shared maps among `maps`, recording those that no earlier view needed.
     pub(crate) fn lists(
         &mut self,
         view_frame: &ViewFrame<S>,
         maps: &[ShadowMap<S::Camera>],
         has_workers: bool,
     ) -> Result<SmallVec<[&S::List; 32]>, Error> {
-        let (Some(scene), known) = (view_frame.scene, self.maps.len()) else { return Ok(SmallVec::new()) };
+        let Some(scene) = view_frame.scene else { return Ok(SmallVec::new()) };
+
+        let known = self.maps.len();
         let number = |&map: &ShadowMap<_>| {
             let key = (std::ptr::from_ref(scene).addr(), map);
             self.maps.iter().position(|other| *other == key).unwrap_or_else(|| {
@@ -76,7 +82,8 @@ impl<S: Space> SharedShadows<S> {
         };
         let numbers = SmallVec::<[_; 32]>::from_iter(maps.iter().filter(|map| map.is_shared).map(number));
         self.casters.resize_with(self.casters.len().max(self.maps.len()), Casters::new);
-        let (new, casters) = (&self.maps[known..], &mut self.casters[known..self.maps.len()]);
+        let new = &self.maps[known..];
+        let casters = &mut self.casters[known..self.maps.len()];
         let record = |(casters, (_, map)): (&mut Casters<S>, &(usize, _))| {
             casters.record(scene, map, &view_frame.info)
         };

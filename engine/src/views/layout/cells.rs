@@ -1,4 +1,4 @@
-//! Voronoi cells: the part of a window that is nearest to each of some points.
+//! Voronoi cells: for each of a set of points, called sites, the part of the window that is nearest to the site.
 
 use fanlight_render::glam::{DVec2, UVec2, Vec2};
 
@@ -6,24 +6,29 @@ use fanlight_render::glam::{DVec2, UVec2, Vec2};
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
     pub(crate) start: DVec2,
-    /// The site whose cell is across it, or `None` along the window's border.
+    /// The site whose cell is on the other side of this edge, or `None` along the window's border.
     pub(crate) neighbor: Option<usize>,
 }
 
-/// The cell of site number `site`, clockwise. Of sites that coincide, the first has the cell.
+/// Returns the edges of the cell of `sites[site]`, clockwise.
+///
+/// If several sites coincide, the first has the cell and the others have no edges.
 pub(crate) fn cell(sites: &[Vec2], site: usize, window: UVec2) -> Vec<Edge> {
     let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
     let mut edges =
         Vec::from(corners.map(|corner| Edge { start: corner * window.as_dvec2(), neighbor: None }));
+    // Clip the window by the perpendicular bisector between this site and each other site.
     for other in (0..sites.len()).filter(|&other| other != site) {
-        let (here, there) = (sites[site].as_dvec2(), sites[other].as_dvec2());
+        let here = sites[site].as_dvec2();
+        let there = sites[other].as_dvec2();
         if here == there && other < site {
             return Vec::new();
         }
         let past = |point: DVec2| (point - here.midpoint(there)).dot(there - here);
         let ends = edges.iter().cycle().skip(1).map(|next| next.start);
         let clip = |(edge, end): (&Edge, DVec2)| {
-            let (from, to) = (past(edge.start), past(end));
+            let from = past(edge.start);
+            let to = past(end);
             let crossing = ((from > 0.0) != (to > 0.0)).then(|| Edge {
                 start: edge.start.lerp(end, from / (from - to)),
                 neighbor: if to > 0.0 { Some(other) } else { edge.neighbor },

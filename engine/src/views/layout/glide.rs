@@ -1,15 +1,14 @@
-//! Panes on their way from one arrangement to the next.
+//! Slides panes from one arrangement to the next.
 //!
-//! It keeps the arrangements and not their pixels, so that it holds for a window of any size.
+//! Arrangements are stored as layouts and not as pixels, so a glide is valid for a window of any size.
 
 use fanlight_render::{PixelRect, glam::UVec2};
-
 use smallvec::smallvec;
 
 use super::{PerView, grid::Panes, plan::Layout};
 use crate::platform::target::RenderTarget;
 
-/// A view that takes a pane.
+/// A view that takes a pane of the layout.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PaneOwner {
     pub(crate) id: u64,
@@ -17,38 +16,44 @@ pub(crate) struct PaneOwner {
     pub(crate) window: Option<usize>,
 }
 
-/// A layout, and who is in it.
+/// A layout, and the views that take its panes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Roster {
     pub(crate) layout: Layout,
-    /// In order of player.
-    pub(crate) tenants: PerView<PaneOwner>,
+    /// The views, sorted by player.
+    pub(crate) owners: PerView<PaneOwner>,
 }
 
 impl Roster {
-    /// The tenants that `target` shows, and their panes.
+    /// Returns the ids of the views that `target` shows, and their panes.
     pub(crate) fn arrange(&self, target: RenderTarget) -> (PerView<u64>, Panes) {
-        let windows = self.deal(target.windows);
-        let is_here = |(tenant, dealt): &(&PaneOwner, &usize)| {
-            tenant.window.unwrap_or(**dealt) % target.windows == target.window
+        let windows = self.assign_windows(target.windows);
+        let is_shown = |(owner, assigned): &(&PaneOwner, &usize)| {
+            owner.window.unwrap_or(**assigned) % target.windows == target.window
         };
-        let here = self.tenants.iter().zip(&windows).filter(is_here).map(|(tenant, _)| tenant);
-        let players: Option<PerView<_>> = here.clone().map(|tenant| tenant.player).collect();
-        let ids: PerView<_> = here.map(|tenant| tenant.id).collect();
+        let shown = self.owners.iter().zip(&windows).filter(is_shown).map(|(owner, _)| owner);
+
+        // If each view has a different player, a view asks for the cell with its player's number.
+        let players: Option<PerView<_>> = shown.clone().map(|owner| owner.player).collect();
+        let ids: PerView<_> = shown.map(|owner| owner.id).collect();
         let slots = players.filter(|players| players.is_sorted_by(|a, b| a < b));
         let panes = self.layout.arrange(&slots.unwrap_or_else(|| (0..ids.len()).collect()), target.size);
         (ids, panes)
     }
 
-    /// Each tenant's window. It goes by seat while that is as even as can be, so that few ever change monitor.
-    fn deal(&self, windows: usize) -> PerView<usize> {
-        let count = self.tenants.len();
-        let each = self.tenants.last().and_then(|last| last.player).map(|last| last / windows + 1);
+    /// Returns the window of each view.
+    ///
+    /// Windows are assigned by seat number as long as that spreads the views evenly, so that players seldom change
+    /// monitor.
+    fn assign_windows(&self, windows: usize) -> PerView<usize> {
+        let count = self.owners.len();
+        let seats_per_window = self.owners.last().and_then(|last| last.player).map(|last| last / windows + 1);
         let by_seat: Option<PerView<_>> =
-            self.tenants.iter().map(|tenant| Some(tenant.player? / each?)).collect();
-        let is_even = |dealt: &PerView<usize>| {
+            self.owners.iter().map(|owner| Some(owner.player? / seats_per_window?)).collect();
+
+        let is_even = |assigned: &PerView<usize>| {
             let fair = count / windows..=count.div_ceil(windows);
-            (0..windows).all(|window| fair.contains(&dealt.iter().filter(|&&other| other == window).count()))
+            (0..windows).all(|window| fair.contains(&assigned.iter().filter(|&&other| other == window).count()))
         };
         by_seat
             .filter(is_even)
@@ -56,26 +61,27 @@ impl Roster {
     }
 }
 
-/// The present arrangement, last, and those that panes are still leaving.
+/// The arrangements that panes are still leaving, followed by the current arrangement.
 #[derive(Default)]
 pub(crate) struct Glide(Vec<GlideStep>);
 
 struct GlideStep {
     roster: Roster,
-    /// How far panes had come from the step before, a tick ago and now, from 0 to 1.
+    /// How far the panes have moved from the previous arrangement, from 0 to 1: a tick ago, and now.
     progress: [f32; 2],
 }
 
 impl Glide {
-    /// Starts toward `roster`, unless that is where it is going.
+    /// Starts a glide toward `roster`, unless `roster` is already the destination.
     pub(crate) fn head_for(&mut self, roster: Roster) {
         if self.0.last().is_none_or(|last| last.roster != roster) {
-            // What no tick has shown is no place to come from.
+            // Panes must not start from an arrangement that was never shown.
             self.0.pop_if(|last| last.progress[1] == 0.0);
             self.0.push(GlideStep { roster, progress: [0.0; 2] });
         }
     }
 
+    /// Advances the glide by `seconds` of real time.
     pub(crate) fn advance(&mut self, seconds: f32) {
         for GlideStep { roster, progress } in &mut self.0 {
             *progress = [progress[1], (progress[1] + seconds / roster.layout.glide).min(1.0)];
@@ -88,8 +94,9 @@ impl Glide {
         self.0.clear();
     }
 
-    /// Moves `panes`, which are `roster`'s, back to where they have got to, and says which have come from
-    /// anywhere.
+    /// Replaces `panes`, the final panes of `roster`, with their current places in the glide.
+    ///
+    /// Returns, for each pane, whether its view also had a pane in the previous arrangement.
     pub(crate) fn apply(
         &self,
         roster: &Roster,
@@ -105,16 +112,18 @@ impl Glide {
         }
         for GlideStep { roster, progress: [before, now] } in &self.0 {
             let progress = before + (now - before) * fraction;
+            let eased = progress * progress * (3.0 - 2.0 * progress);
             let (present, arranged) = roster.arrange(target);
             for ((id, place), known) in ids.iter().zip(&mut places).zip(&mut known) {
                 let to = present.iter().position(|other| other == id).map(|index| arranged.taken[index]);
                 *known = place.is_some();
-                *place = to.map(|to| {
-                    place.map_or(to, |from| mix(from, to, progress * progress * (3.0 - 2.0 * progress)))
-                });
+                *place = to.map(|to| place.map_or(to, |from| mix(from, to, eased)));
             }
         }
-        panes.iter_mut().zip(places).for_each(|(pane, place)| *pane = place.unwrap_or(*pane));
+
+        for (pane, place) in panes.iter_mut().zip(places) {
+            *pane = place.unwrap_or(*pane);
+        }
         known
     }
 }

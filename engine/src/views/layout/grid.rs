@@ -1,4 +1,6 @@
-//! Rectangular panes.
+//! Divides a window into rectangular panes.
+//!
+//! A slot is the number of the cell that a view asks for. Slots are given in rising order.
 
 use fanlight_render::{
     PixelRect, Rect,
@@ -7,16 +9,16 @@ use fanlight_render::{
 
 use super::PerView;
 
-/// The rectangles of one window.
+/// The panes of one window.
 #[derive(Default)]
 pub(crate) struct Panes {
-    /// One for each slot.
+    /// The pane of each slot.
     pub(crate) taken: PerView<PixelRect>,
-    /// The first that is left over.
+    /// The first cell that no slot took.
     pub(crate) spare: Option<PixelRect>,
 }
 
-/// The columns and rows whose cells hold the largest 4:3 picture, and of those the fewest.
+/// Returns the columns and rows of the grid whose cells hold the largest 4:3 picture. A tie goes to fewer cells.
 pub(super) fn roomiest(count: usize, window: UVec2) -> UVec2 {
     let count = count.max(1) as u32;
     let room = |shape: &UVec2| {
@@ -26,28 +28,32 @@ pub(super) fn roomiest(count: usize, window: UVec2) -> UVec2 {
     shapes.max_by_key(|shape| (room(shape), u32::MAX - shape.element_product())).unwrap_or(UVec2::ONE)
 }
 
-/// Cells of one size, some of which may be left over.
+/// Arranges panes as a grid of equal cells. Some cells may be left over.
 pub(super) fn equal(shape: UVec2, slots: &[usize], window: UVec2) -> Panes {
     let columns = shape.x as usize;
     let cells = columns.saturating_mul(shape.y as usize);
     assign(cells, slots, |index| cell(index % columns, columns, index / columns, shape.y as usize, window))
 }
 
-/// Rows that are each shared equally by the panes in them.
+/// Arranges panes in rows. The panes of a row share its whole width equally.
 pub(super) fn spread(shape: UVec2, slots: &[usize], window: UVec2) -> Panes {
-    let (columns, rows) = (shape.x as usize, shape.y as usize);
+    let columns = shape.x as usize;
+    let rows = shape.y as usize;
+
+    // Each view keeps the row of its slot, unless that would leave a row empty.
     let mut row_of: PerView<_> = slots.iter().map(|slot| slot / columns).collect();
     if !row_of.chunk_by(usize::eq).map(|row| row[0]).eq(0..rows) {
         row_of = (0..slots.len()).map(|index| index / columns).collect();
     }
-    let share = |row: &[usize]| {
-        let (count, row) = (row.len(), row[0]);
+    let share = |members: &[usize]| {
+        let count = members.len();
+        let row = members[0];
         (0..count).map(move |column| cell(column, count, row, rows, window))
     };
     Panes { taken: row_of.chunk_by(usize::eq).flat_map(share).collect(), spare: None }
 }
 
-/// Gives each slot its own cell if all have one, and otherwise the cells in turn.
+/// Gives each slot the cell with its number if all those cells exist, and otherwise gives out the cells in order.
 pub(super) fn assign(cells: usize, slots: &[usize], pixels: impl Fn(usize) -> PixelRect) -> Panes {
     let fits = slots.last().is_none_or(|&last| last < cells);
     let chosen: PerView<_> = if fits { slots.into() } else { (0..slots.len()).collect() };
@@ -60,12 +66,13 @@ pub(super) fn assign(cells: usize, slots: &[usize], pixels: impl Fn(usize) -> Pi
     }
 }
 
-/// The pixels of `share`, which is in fractions of the window. Shares with a common edge meet exactly.
+/// Converts `share` from fractions of the window to pixels. Rectangles with a common edge meet exactly.
 pub(crate) fn share_of(share: Rect, window: UVec2) -> PixelRect {
     if !share.is_finite() {
         return PixelRect::default();
     }
-    // An edge that was reached by adding a width may be a hair off, which must not round the other way.
+    // An edge computed by adding a width has a rounding error, which must not move it to another pixel. So edges are
+    // first snapped to 65,520ths, a denominator that most small integers divide.
     let edge = |corner: Vec2| {
         ((corner * 65_520.0).round().as_dvec2() / 65_520.0 * window.as_dvec2()).round().as_uvec2()
     };

@@ -1,4 +1,4 @@
-//! Sharing a window among panes. Nothing here knows what a view is.
+//! The geometry of sharing a window among panes. This folder uses neither views nor scenes.
 
 mod cells;
 mod glide;
@@ -16,5 +16,5 @@ pub(crate) use self::{
 
 use smallvec::SmallVec;
 
-/// Something for each view. Every frame makes many of these, which up to this length allocate nothing.
+/// A list with an item for each view. Every frame makes many such lists, so up to 16 items need no allocation.
 pub(crate) type PerView<T> = SmallVec<[T; 16]>;

@@ -1,3 +1,5 @@
+//! The layouts that a game can choose.
+
 use std::sync::Arc;
 
 use fanlight_render::{
@@ -9,8 +11,8 @@ use super::grid::{self, Panes};
 
 /// How a window is shared among the views that take a [pane](crate::Place::Pane).
 ///
-/// Panes go in reading order, by player. They never overlap, and they meet with no gap at any size. When
-/// someone joins or leaves, the others keep their panes where the layout allows, and never trade places.
+/// Panes are placed in reading order, by player. Panes never overlap, and they meet with no gap at any window size.
+/// When a player joins or leaves, the other players keep their panes where the layout allows, and never swap places.
 ///
 /// ```
 /// use fanlight::{TwoPanes, prelude::*};
@@ -21,16 +23,20 @@ use super::grid::{self, Panes};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layout {
     plan: Plan,
-    /// How two share an automatic layout.
+    /// The arrangement of two panes in an automatic layout. The default is [`TwoPanes::Auto`].
     pub two: TwoPanes,
-    /// How three share an automatic layout.
+    /// The arrangement of three panes in an automatic layout. The default is [`ThreePanes::OneLarge`].
     pub three: ThreePanes,
-    /// The width of the lines between panes and around insets, in pixels of a window 720 high. They are
-    /// painted over the panes' edges.
+    /// The width of the divider lines between panes and around insets. The default is 0, which draws no dividers.
+    ///
+    /// The unit is a pixel in a window whose shorter side is 720 pixels, and the width scales with the window.
+    /// Dividers are painted over the edges of the panes.
     pub divider_width: f32,
-    /// The color of those lines.
+    /// The color of the divider lines between panes and around insets.
     pub divider_color: Color,
-    /// The seconds of real time that panes take to slide to their new places. On the way they may overlap.
+    /// The time that panes take to slide to their new places, in seconds of real time. The default is 0.
+    ///
+    /// Panes may overlap while they slide.
     pub glide: f32,
 }
 
@@ -47,12 +53,12 @@ enum Plan {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TwoPanes {
-    /// Side by side in a wide window, and stacked in a tall one.
+    /// The panes are side by side in a wide window, and stacked in a tall window.
     #[default]
     Auto,
-    /// Left and right.
+    /// One pane is on the left, and the other is on the right.
     SideBySide,
-    /// Top and bottom.
+    /// One pane is above the other.
     Stacked,
 }
 
@@ -60,73 +66,77 @@ pub enum TwoPanes {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ThreePanes {
-    /// One has a row to itself, unless the window's shape suits three in a line.
+    /// One pane has a whole row, unless the window's shape suits three panes in a line.
     #[default]
     OneLarge,
-    /// As four would, leaving one for a view that [wants a spare pane](crate::generic::ViewIn::takes_spare_pane).
+    /// The window is divided as for four panes. The fourth pane goes to a view that
+    /// [takes a spare pane](crate::generic::ViewIn::takes_spare_pane), such as a map.
     WithSpare,
 }
 
 impl Layout {
-    /// The grid that gives the roomiest panes in a window of that shape. A short row spreads out, so the
-    /// panes cover the window. This is the default, with no dividers and no glide.
+    /// Creates the automatic layout: the grid that gives the largest panes for the window's shape.
+    ///
+    /// The panes of a short row widen to cover the window. This is the default layout, with no dividers and no glide.
     pub fn auto() -> Self {
         Self::default()
     }
 
-    /// Equal cells. Cells that no view takes are spare, and views beyond the last cell are not shown.
+    /// Creates a grid of equal cells. Cells that no view takes are spare, and views beyond the last cell are not shown.
     pub fn grid(columns: u32, rows: u32) -> Self {
         Self { plan: Plan::Grid(UVec2::new(columns, rows)), ..Self::default() }
     }
 
-    /// Your own arrangements, each a list of panes from `(0, 0)` at the window's top left to `(1, 1)`.
+    /// Creates a layout from your own arrangements, each of which is a list of panes.
     ///
-    /// The shortest that has enough panes is used. If none has, the layout is automatic.
+    /// Coordinates run from `(0, 0)` at the window's top left to `(1, 1)` at its bottom right. The shortest
+    /// arrangement that has enough panes is used. If none has enough, the automatic layout is used.
     pub fn custom(arrangements: impl IntoIterator<Item = Vec<Rect>>) -> Self {
         Self { plan: Plan::Custom(arrangements.into_iter().collect()), ..Self::default() }
     }
 
-    /// One shared picture while the players are close, which parts into a cell for each as they go their
-    /// ways. The dividers turn with their bearings, and players who meet share a cell.
+    /// Creates a dynamic split: one shared picture that divides into a cell for each player as the players separate.
     ///
-    /// The window shows at least `span` of the world, divided by the first view's zoom. The cameras stay
-    /// upright and at one scale. A rig's limits apply as if its view had the whole window, and it lags or leads
-    /// only as far as keeps its player in their cell. HUDs keep the panes of the automatic layout, which is
-    /// also what is used for more than four views or more than one window.
+    /// The dividers turn with the direction between the players, and players who meet share a cell. The window shows
+    /// at least `span` world units, divided by the first view's zoom. All cameras stay upright and have one scale.
+    ///
+    /// A rig's limits apply as if its view had the whole window. A rig lags or leads only as far as keeps its player
+    /// inside the player's cell. HUDs keep the panes of the automatic layout. With more than four views or more than
+    /// one window, the automatic layout replaces the dynamic split.
     pub fn dynamic(span: Vec2) -> Self {
         Self { plan: Plan::Dynamic(span), ..Self::default() }.with_dividers(6.0, Color::BLACK)
     }
 
-    /// With this choice for [`two`](Self::two).
+    /// Returns the layout with this arrangement for [two panes](Self::two).
     #[must_use]
     pub fn with_two(self, two: TwoPanes) -> Self {
         Self { two, ..self }
     }
 
-    /// With this choice for [`three`](Self::three).
+    /// Returns the layout with this arrangement for [three panes](Self::three).
     #[must_use]
     pub fn with_three(self, three: ThreePanes) -> Self {
         Self { three, ..self }
     }
 
-    /// With this [`divider_width`](Self::divider_width) and color.
+    /// Returns the layout with divider lines of this [width](Self::divider_width) and color.
     #[must_use]
     pub fn with_dividers(self, divider_width: f32, divider_color: Color) -> Self {
         Self { divider_width, divider_color, ..self }
     }
 
-    /// With this [`glide`](Self::glide).
+    /// Returns the layout with panes that take this many seconds to [slide to new places](Self::glide).
     #[must_use]
     pub fn with_glide(self, glide: f32) -> Self {
         Self { glide, ..self }
     }
 
-    /// The pixels of `count` panes in a window of this size. Some may be empty.
+    /// Returns the rectangles of `count` panes, in a window of `window` pixels. A pane that does not fit is empty.
     pub fn panes(&self, count: usize, window: UVec2) -> Vec<PixelRect> {
         self.arrange(&Vec::from_iter(0..count), window).taken.into_vec()
     }
 
-    /// `slots` rise, and say which cell each pane would like.
+    /// Arranges a pane for each slot. A slot is the number of the cell that a view asks for, and `slots` must rise.
     pub(crate) fn arrange(&self, slots: &[usize], window: UVec2) -> Panes {
         let count = slots.len();
         let custom = match &self.plan {
@@ -147,7 +157,7 @@ impl Layout {
         }
     }
 
-    /// The span, if this many views split dynamically.
+    /// The span of the dynamic split, or `None` if `count` views do not split dynamically.
     pub(crate) fn dynamic_span(&self, count: usize) -> Option<Vec2> {
         match self.plan {
             Plan::Dynamic(span) if (1..=4).contains(&count) => Some(span),
@@ -155,7 +165,7 @@ impl Layout {
         }
     }
 
-    /// The dividers' width in a window of this size.
+    /// The width of a divider in whole pixels, in a window of `window` pixels.
     pub(crate) fn divider_pixels(&self, window: UVec2) -> f32 {
         let pixels = self.divider_width * window.min_element() as f32 / 720.0;
         if pixels > 0.0 && pixels.is_finite() { pixels.round().max(1.0) } else { 0.0 }

@@ -1,4 +1,4 @@
-//! A view's camera from one tick to the next.
+//! Moves a view's camera in each tick, and interpolates it between ticks.
 
 use std::iter;
 
@@ -12,12 +12,13 @@ use crate::{
     spatial::space::{Aim, Space},
 };
 
+/// The state that a view's camera carries from one tick to the next.
 pub(super) struct Aiming<S: Space> {
-    /// The camera of the tick before, or `None` after a cut.
+    /// The camera of the previous tick, or `None` after a cut.
     previous: Option<S::Camera>,
-    /// The nodes that the camera was last moved after, and where they were.
+    /// The nodes that the camera last followed, and their world matrices at that time.
     nodes: SmallVec<[(NodeId, S::Matrix); 1]>,
-    /// Where it looks in a dynamic split, a tick ago and now.
+    /// The center of the camera in a dynamic split: a tick ago, and now.
     pub(super) split: Option<[Vec2; 2]>,
 }
 
@@ -28,23 +29,25 @@ impl<S: Space> Default for Aiming<S> {
 }
 
 impl<S: Space> ViewIn<S> {
-    /// Shows this tick's camera at once, with no blend from where it was.
+    /// Cuts to the current camera: frames until the next tick are not interpolated from the previous camera.
     pub fn cut(&mut self) {
-        (self.aiming.previous, self.aiming.split) = (None, None);
+        self.aiming.previous = None;
+        self.aiming.split = None;
     }
 
-    /// `seconds` is the tick's length in real time.
+    /// Remembers the camera for interpolation. `seconds` is the tick's length in real time.
     pub(crate) fn begin_tick(&mut self, seconds: f32) {
         self.aiming.previous = Some(self.camera);
         self.aiming.split = self.aiming.split.map(|[_, now]| [now, now]);
         self.rig.begin_tick(seconds);
     }
 
+    /// Moves the camera after the followed nodes, by one tick.
     pub(crate) fn aim(&mut self, scene: &SceneIn<S>) {
         self.move_camera(scene, true);
     }
 
-    /// Takes in a new node to follow, or a teleport, that has come since the camera was moved.
+    /// Cuts to a followed node that is new or has teleported since [`aim`](Self::aim). No time passes.
     pub(crate) fn catch_up(&mut self, scene: &SceneIn<S>) {
         self.move_camera(scene, false);
     }
@@ -60,13 +63,14 @@ impl<S: Space> ViewIn<S> {
             .map_or(self.camera, |previous| S::blend_cameras(&previous, &self.camera, fraction))
     }
 
-    /// For a flat camera, the world point that it follows or else looks at, and how far it is shaken.
+    /// Returns the world point that a 2D camera follows, or else its center, and the offset of its shake.
     pub(crate) fn subject(&self, fraction: f32) -> Option<(Vec2, Vec2)> {
         let (followed, shake) = self.rig.flat_subject(self.own_fraction(fraction))?;
         let center = S::flat(&mut self.blended_camera(fraction))?.center;
         Some((if self.aiming.nodes.is_empty() { center } else { followed }, shake))
     }
 
+    /// The followed nodes, and the distance that a 2D camera moved in this tick.
     pub(crate) fn followed(&self) -> Followed<'_> {
         let center = |mut camera: S::Camera| S::flat(&mut camera).map(|flat| flat.center);
         let step =
@@ -95,7 +99,7 @@ impl<S: Space> ViewIn<S> {
             self.rig.snap(&mut self.camera, &now, true);
             self.cut();
         } else if is_new {
-            // The nodes are still blended, so the camera starts from where they do.
+            // The nodes are still interpolated, so the camera starts from their previous positions.
             self.cut();
             self.rig.snap(self.aiming.previous.insert(self.camera), &before(), true);
             self.rig.snap(&mut self.camera, &now, false);
@@ -116,7 +120,7 @@ impl<S: Space> ViewIn<S> {
                     .and_then(|it| scene.get::<FixtureIn<S>>(it))
                     .is_some_and(|it| it.is_sensor)
             };
-            // There is no getting in front of what the pivot is inside.
+            // The camera cannot move in front of a collider that contains the pivot.
             let mut hits = hits.into_iter().filter(|(_, hit)| hit.distance > 0.0);
             hits.find(|&(object, _)| !is_followed(object) && !is_sensor(object)).map(|(_, hit)| hit.distance)
         });

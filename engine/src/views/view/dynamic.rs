@@ -1,4 +1,4 @@
-//! A dynamic split: its cameras in a tick, and its cells in a frame.
+//! Applies a dynamic split to views: moves their cameras in each tick, and gives them cells in each frame.
 
 use fanlight_render::{
     Color, Layers, Mask, PixelRect, Rect,
@@ -20,19 +20,21 @@ use crate::{
 
 /// Cameras within this many pixels of each other show one picture.
 const MERGED: f32 = 0.25;
-/// A divider has its full width once the cameras are this share of the window apart.
+/// A divider has its full width once the cameras are apart by this fraction of the window's shorter side.
 const PARTED: f32 = 0.08;
 
-/// The views of a dynamic split with how much of the world a window shows, if they are in one.
+/// Returns the views in the dynamic split and the span of the window in world units, or `None` if there is no split.
 fn members<'a, S: Space>(
     views: &'a mut [ViewIn<S>],
     layout: &Layout,
 ) -> Option<(Vec<&'a mut ViewIn<S>>, Vec2)> {
-    let span = layout.dynamic_span(views.iter().filter(|view| view.place == Place::Pane).count());
-    if span.is_none() {
-        views.iter_mut().for_each(|view| view.aiming.split = None);
-    }
-    let span = span?;
+    let panes = views.iter().filter(|view| view.place == Place::Pane).count();
+    let Some(span) = layout.dynamic_span(panes) else {
+        for view in views {
+            view.aiming.split = None;
+        }
+        return None;
+    };
     let mut members: Vec<_> = views.iter_mut().filter(|view| view.place == Place::Pane).collect();
     members.sort_by_key(|view| view.player.unwrap_or(usize::MAX));
     let span = span / S::flat(&mut members.first_mut()?.camera)?.zoom;
@@ -40,15 +42,16 @@ fn members<'a, S: Space>(
     Some((members, span))
 }
 
-/// Where the view's own rig would have it look, but no further than `leash` from its player. That stands for the player, so
-/// dead zones and smoothing count.
+/// Returns the camera center that the view's rig chose, clamped to within `leash` of the player.
+///
+/// The split treats this point as the player's position, so that the rig's dead zone and smoothing still apply.
 fn position<S: Space>(view: &ViewIn<S>, fraction: f32, leash: Vec2) -> Vec2 {
     let Some((player, _)) = view.subject(fraction) else { return Vec2::NAN };
     S::flat(&mut view.blended_camera(fraction))
         .map_or(player, |camera| player + (camera.center - player).max(-leash).min(leash))
 }
 
-/// Moves the cameras on by a tick of this many seconds.
+/// Advances the cameras of the split by a tick that lasts `seconds`.
 pub(crate) fn move_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout, seconds: f32) {
     let Some((members, span)) = members(views, layout) else { return };
     let leash = span * leash(members.len());
@@ -58,6 +61,7 @@ pub(crate) fn move_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout, sec
         camera: view.aiming.split.map(|[before, _]| before / span),
     };
     let cameras = step_cameras(&Vec::from_iter(members.iter().map(subject)), seconds);
+
     for (view, camera) in members.into_iter().zip(cameras) {
         view.aiming.split =
             Some([view.aiming.split.map_or(camera * span, |[before, _]| before), camera * span]);
@@ -81,14 +85,16 @@ pub(crate) fn start_split<S: Space>(views: &mut [ViewIn<S>], layout: &Layout) {
     }
 }
 
-/// Turns the shots of the automatic layout into a cell for each group, followed by their HUDs. It leaves
-/// them as they are if any cannot take part.
+/// Replaces the panes of the automatic layout with a cell for each group of players, followed by the players' HUDs.
+///
+/// Returns `None`, and leaves the panes unchanged, if any view cannot take part in the split.
 pub(super) fn split<S: Space>(
     view_frames: &mut PerView<ViewFrame<S>>,
     layout: &Layout,
     window: UVec2,
 ) -> Option<()> {
-    let (span, first) = (layout.dynamic_span(view_frames.len())?, view_frames.first()?);
+    let span = layout.dynamic_span(view_frames.len())?;
+    let first = view_frames.first()?;
     let fraction = first.info.fraction;
     let mut camera = S::flat(&mut first.view.blended_camera(fraction))?.with_rotation(0.0);
     let leash = span / camera.zoom * leash(view_frames.len());
@@ -98,11 +104,12 @@ pub(super) fn split<S: Space>(
         scaling(span / camera.zoom).zoom(window).min(Scaling::AtLeast(span / camera.zoom).zoom(window));
 
     let look = |view_frame: &ViewFrame<S>| {
-        let ([before, now], (player, shake)) =
-            (view_frame.view.aiming.split?, view_frame.view.subject(fraction)?);
+        let [before, now] = view_frame.view.aiming.split?;
+        let (player, shake) = view_frame.view.subject(fraction)?;
         let mut free = camera;
         free.center = now - (now - before) * (1.0 - fraction);
-        // As if it had the whole window. That never brings two players nearer on screen, so each keeps a cell.
+        // Limits apply as if the view had the whole window. That never brings two players nearer on screen, so each
+        // player keeps a cell.
         let center = view_frame.view.rig.flat_confine(free, window).center;
         let [site, player] = [position(view_frame.view, fraction, leash), player]
             .map(|it| (it - center) * camera.zoom + window.as_vec2() * 0.5);
@@ -110,9 +117,11 @@ pub(super) fn split<S: Space>(
     };
     let looks: Vec<_> = view_frames.iter().map(look).collect::<Option<_>>()?;
     let sites: Vec<_> = looks.iter().map(|look| look.site).collect();
+    // Views that would show the same picture form a group, whose leader is its first view.
     let apart = |a: usize, b: usize| looks[a].center.distance(looks[b].center) * camera.zoom;
     let sees_alike = |a: usize, b: usize| {
-        let (one, other) = (view_frames[a].view, view_frames[b].view);
+        let one = view_frames[a].view;
+        let other = view_frames[b].view;
         apart(a, b) < MERGED
             && (&one.scene, one.layers, &one.effects) == (&other.scene, other.layers, &other.effects)
     };
@@ -143,12 +152,18 @@ pub(super) fn split<S: Space>(
         *S::flat(&mut hud.info.camera)? = camera;
         S::flat(&mut hud.info.camera)?.center += shift / camera.zoom;
         hud.dividers.clear();
-        huds.extend(hud.shows_hud.then_some(hud));
+        if hud.shows_hud {
+            huds.push(hud);
+        }
 
         *S::flat(&mut view_frame.info.camera)? = camera;
-        (view_frame.pane, view_frame.info.size) = (PixelRect::from_size(window), window);
+        view_frame.pane = PixelRect::from_size(window);
+        view_frame.info.size = window;
         view_frame.info.share = Rect::new(0.0, 0.0, 1.0, 1.0);
-        (view_frame.shows_hud, view_frame.dividers) = (false, Default::default());
+        view_frame.shows_hud = false;
+        view_frame.dividers.clear();
+
+        // Only a group's leader draws the scene.
         if group[0] != index {
             view_frame.pane = PixelRect::default();
             continue;
@@ -171,22 +186,25 @@ pub(super) fn split<S: Space>(
     Some(())
 }
 
+/// One view's camera and player in a frame of the split.
 struct Look {
+    /// The center of the camera, in the world.
     center: Vec2,
-    /// The point of the window around which its cell is made.
+    /// The Voronoi site of the view's cell, in window pixels.
     site: Vec2,
-    /// Where the player is in the window.
+    /// The position of the player, in window pixels.
     player: Vec2,
     shake: Vec2,
 }
 
+/// Returns a divider for each edge of `cell` whose neighbor is given a width by `width`.
 fn dividers(
     cell: &[Edge],
     layout: &Layout,
     width: &impl Fn(usize) -> Option<f32>,
 ) -> impl Iterator<Item = Divider> {
     cell.iter().zip(cell.iter().cycle().skip(1)).filter_map(|(edge, next)| {
-        let (ends, color) = ([edge.start.as_vec2(), next.start.as_vec2()], layout.divider_color);
-        Some(Divider { ends, width: width(edge.neighbor?)?, color })
+        let ends = [edge.start.as_vec2(), next.start.as_vec2()];
+        Some(Divider { ends, width: width(edge.neighbor?)?, color: layout.divider_color })
     })
 }

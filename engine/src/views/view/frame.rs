@@ -1,10 +1,9 @@
-//! From a state's views to what a frame paints, and where.
+//! Works out what each of a state's views paints in a frame, and where.
 
 use fanlight_render::{
     Color, Effect, Layers, Mask, PixelRect, Rect, ViewInfo,
     glam::{UVec2, Vec2},
 };
-
 use smallvec::SmallVec;
 
 use super::{dynamic, pane::ViewIn, place::Place};
@@ -15,12 +14,12 @@ use crate::{
     views::layout::{Glide, Layout, PaneOwner, PerView, Roster},
 };
 
-/// One view's part in one frame. In a dynamic split, a view's HUD is a shot of its own.
+/// The pane, camera and content of one view in one frame. In a dynamic split, a view's HUD has a separate `ViewFrame`.
 pub(crate) struct ViewFrame<'a, S: Space> {
     pub(crate) view: &'a ViewIn<S>,
-    /// The view's number among all that show, those of see-through states included.
+    /// The view's number among all views on screen, including the views of states beneath a transparent state.
     pub(crate) number: usize,
-    /// `None` if no scene is loaded under the name that the view asks for.
+    /// The view's scene, or `None` if no scene is loaded under the name that the view asks for.
     pub(crate) scene: Option<&'a SceneIn<S>>,
     pub(crate) pane: PixelRect,
     pub(crate) info: ViewInfo<S::Camera>,
@@ -33,7 +32,7 @@ pub(crate) struct ViewFrame<'a, S: Space> {
 
 type Dividers = SmallVec<[Divider; 4]>;
 
-/// A line along an edge of a pane, in the pane's pixels. What lies outside the pane is its neighbor's to paint.
+/// A line along an edge of a pane, in the pane's pixels. The neighboring pane paints the other half.
 #[derive(Clone, Copy)]
 pub(crate) struct Divider {
     pub(crate) ends: [Vec2; 2],
@@ -46,7 +45,9 @@ impl<S: Space> ViewFrame<'_, S> {
         Viewer { layers: self.layers, view: Some(&self.info) }
     }
 
-    /// What its scene is drawn for. Effects mix neighboring pixels, so they need all the box around a mask.
+    /// The view that the scene is recorded for.
+    ///
+    /// Effects mix neighboring pixels, so a view with effects draws the whole bounding box of its mask.
     pub(crate) fn scene_info(&self) -> ViewInfo<S::Camera> {
         let mut info = self.info.clone();
         if let Some(mask) = info.mask.as_mut().filter(|_| !self.effects.is_empty()) {
@@ -59,12 +60,12 @@ impl<S: Space> ViewFrame<'_, S> {
         self.layers != Layers::NONE && !self.pane.is_empty()
     }
 
-    /// Whether it shows its scene in the window, and not on a texture.
+    /// Whether the view shows its scene in the window, and not on a texture.
     pub(crate) fn is_on_screen(&self) -> bool {
         self.shows_scene() && !matches!(self.view.place, Place::Texture(_))
     }
 
-    /// Whether it shows its scene at this point of the window.
+    /// Whether the view shows its scene at this point of the window.
     pub(crate) fn shows(&self, point: Vec2) -> bool {
         self.is_on_screen() && self.info.shows(point - self.pane.origin().as_vec2())
     }
@@ -76,36 +77,38 @@ impl<S: Space> Clone for ViewFrame<'_, S> {
     }
 }
 
-/// The views that take a pane.
+/// Lists the views that take a pane of `layout`.
 pub(crate) fn roster<S: Space>(views: &[ViewIn<S>], layout: &Layout) -> Roster {
-    let tenant = |view: &ViewIn<S>| PaneOwner { id: view.id, player: view.player, window: view.window };
-    let mut tenants: PerView<_> = views.iter().filter(|view| view.place == Place::Pane).map(tenant).collect();
-    tenants.sort_by_key(|tenant| tenant.player.unwrap_or(usize::MAX));
-    Roster { layout: layout.clone(), tenants }
+    let owner = |view: &ViewIn<S>| PaneOwner { id: view.id, player: view.player, window: view.window };
+    let mut owners: PerView<_> = views.iter().filter(|view| view.place == Place::Pane).map(owner).collect();
+    owners.sort_by_key(|owner| owner.player.unwrap_or(usize::MAX));
+    Roster { layout: layout.clone(), owners }
 }
 
-/// One state's views.
+/// The views of one game state, with their layout.
 pub(crate) struct ViewSet<'a, S: Space> {
     pub(crate) views: &'a [ViewIn<S>],
     pub(crate) layout: &'a Layout,
     pub(crate) glide: &'a Glide,
-    /// The panes of the nearest state below that has any. Players' views go by those if this one has none.
+    /// The panes of the nearest state below that has any. A state with no panes places its players' views by them.
     pub(crate) beneath: Option<Roster>,
 }
 
 impl<'a, S: Space> ViewSet<'a, S> {
-    /// A shot for every view, in paint order. Those that `target` does not show have empty panes.
+    /// Returns a `ViewFrame` for every view, in paint order. A view that `target` does not show has an empty pane.
     pub(crate) fn view_frames(&self, target: RenderTarget, fraction: f32) -> PerView<ViewFrame<'a, S>> {
         let (mut view_frames, others) = self.rectangles(target, fraction);
         if target.windows == 1 {
             dynamic::split(&mut view_frames, self.layout, target.size);
         }
         view_frames.extend(others);
+
+        // Textures are painted first, so that other views can draw them.
         view_frames.sort_by_key(|view_frame| !matches!(view_frame.view.place, Place::Texture(_)));
         view_frames
     }
 
-    /// The pixels that each view's HUD has.
+    /// Returns the rectangle of each view's HUD, in the order of the views.
     pub(crate) fn panes(&self, target: RenderTarget) -> Vec<PixelRect> {
         let (mut view_frames, others) = self.rectangles(target, 1.0);
         view_frames.extend(others);
@@ -113,26 +116,26 @@ impl<'a, S: Space> ViewSet<'a, S> {
         view_frames.into_iter().map(|view_frame| view_frame.pane).collect()
     }
 
-    /// The layout's panes, and the other views.
+    /// Places every view in a rectangle. Returns the views that take a pane of the layout, and then the other views.
     fn rectangles(
         &self,
         target: RenderTarget,
         fraction: f32,
     ) -> (PerView<ViewFrame<'a, S>>, PerView<ViewFrame<'a, S>>) {
         let own = roster(self.views, self.layout);
-        let roster = self.beneath.as_ref().filter(|_| own.tenants.is_empty()).unwrap_or(&own);
+        let roster = self.beneath.as_ref().filter(|_| own.owners.is_empty()).unwrap_or(&own);
         let (ids, mut arranged) = roster.arrange(target);
         let gliding = self.glide.apply(roster, &ids, &mut arranged.taken, target, fraction);
         let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id);
         let pane_of = |player| {
-            let mut theirs = roster.tenants.iter().filter(|tenant| tenant.player == Some(player));
-            theirs
-                .find_map(|tenant| ids.iter().position(|&id| id == tenant.id))
-                .map(|rank| arranged.taken[rank])
+            let mut owners = roster.owners.iter().filter(|owner| owner.player == Some(player));
+            owners.find_map(|owner| ids.iter().position(|&id| id == owner.id)).map(|rank| arranged.taken[rank])
         };
 
-        let (mut panes, mut others) = (PerView::new(), PerView::new());
+        let mut panes = PerView::new();
+        let mut others = PerView::new();
         for (index, view) in self.views.iter().enumerate() {
+            // The rectangle within which the view is placed, or `None` if this window does not show the view.
             let within = match (rank(view), view.player) {
                 (Some(rank), _) => Some(arranged.taken[rank]),
                 _ if view.place == Place::Pane => None,
@@ -149,7 +152,10 @@ impl<'a, S: Space> ViewSet<'a, S> {
             let (pane, mask) = spare.map(|pane| (pane, None)).or(placed).unwrap_or_default();
 
             let mut info = ViewInfo::new(pane.size(), view.framed_camera(pane.size(), fraction));
-            (info.index, info.player, info.fraction, info.mask) = (index, view.player, fraction, mask);
+            info.index = index;
+            info.player = view.player;
+            info.fraction = fraction;
+            info.mask = mask;
             if !matches!(view.place, Place::Texture(_)) {
                 let [min, max] = [pane.to_rect().min, pane.to_rect().max]
                     .map(|it| it / target.size.max(UVec2::ONE).as_vec2());
@@ -161,22 +167,26 @@ impl<'a, S: Space> ViewSet<'a, S> {
                 Place::Inset { .. } => self.dividers(pane, target.size, true),
                 _ => Dividers::new(),
             };
-            let (layers, background, shows_hud) = (view.layers, view.background, view.hud.is_some());
             let view_frame = ViewFrame {
                 view,
                 number: index,
                 scene: None,
                 pane,
                 info,
-                layers,
-                background,
+                layers: view.layers,
+                background: view.background,
                 effects: &view.effects,
-                shows_hud,
+                shows_hud: view.hud.is_some(),
                 dividers,
             };
-            if view.place == Place::Pane { &mut panes } else { &mut others }.push(view_frame);
+            if view.place == Place::Pane {
+                panes.push(view_frame);
+            } else {
+                others.push(view_frame);
+            }
         }
-        // A newcomer's pane is uncovered as the others slide off it.
+
+        // A new player's pane is painted first, so the other panes uncover it as they slide away.
         let order = |view_frame: &ViewFrame<S>| {
             (
                 rank(view_frame.view).is_some_and(|rank| gliding[rank]),
@@ -187,7 +197,7 @@ impl<'a, S: Space> ViewSet<'a, S> {
         (panes, others)
     }
 
-    /// Along each side of `pane` that has a neighbor, or with `all_round` along all four.
+    /// Returns a divider along each side of `pane` that has a neighbor. With `all_round`, every side has a divider.
     fn dividers(&self, pane: PixelRect, window: UVec2, all_round: bool) -> Dividers {
         let width = self.layout.divider_pixels(window);
         if width == 0.0 {
@@ -195,8 +205,11 @@ impl<'a, S: Space> ViewSet<'a, S> {
         }
         // An odd width is shifted onto whole pixels.
         let shift = Vec2::splat(width % 2.0 * 0.5);
-        let (size, end) = (pane.size().as_vec2(), pane.origin() + pane.size());
-        let (near, far) = (shift, size + if all_round { -shift } else { shift });
+        let size = pane.size().as_vec2();
+        let end = pane.origin() + pane.size();
+        let near = shift;
+        let far = size + if all_round { -shift } else { shift };
+
         let sides = [
             (pane.x > 0, [near.with_y(0.0), near.with_y(size.y)]),
             (pane.y > 0, [near.with_x(0.0), near.with_x(size.x)]),

@@ -1,4 +1,4 @@
-//! Views, and how a state's views make up a frame.
+//! Views, their cameras, and their places in a frame. This folder may use `layout`.
 
 mod aim;
 mod dynamic;

@@ -1,3 +1,5 @@
+//! The view type and its settings.
+
 use std::{
     any::type_name,
     borrow::Cow,
@@ -13,10 +15,19 @@ use crate::{
     spatial::space::{Space, Space2d},
 };
 
-/// The name of the scene that `game.scene` is, and that a view shows unless told otherwise.
+/// The name of the main scene, `game.scene`, which views show by default.
 pub const MAIN_SCENE: &str = "main";
 
-/// One pane of a 2D game.
+/// A view of a 2D game: a camera on a scene, and a place in the window. [`ViewIn`] lists the fields and methods.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// fn add_view(game: &mut Game, player: usize, hero: NodeRef) {
+///     let view = View::default().with_player(player).following(hero).with_background(Color::WHITE);
+///     game.views.push(view);
+/// }
+/// ```
 pub type View = ViewIn<Space2d>;
 
 type DrawHud<S> = dyn Fn(&SceneIn<S>, &mut DrawList) + Send + Sync;
@@ -26,44 +37,53 @@ pub(crate) struct Hud<S: Space> {
     pub(crate) type_name: &'static str,
 }
 
-/// A camera on a scene, and where its picture goes. Its pixels are what it would have drawn alone.
+/// A view: a camera on a scene, and the place where its picture is painted.
+///
+/// A view paints the same pixels whether or not there are other views. Games name this type through [`View`] in 2D,
+/// and through `fanlight::d3::View3d` in 3D.
 pub struct ViewIn<S: Space> {
-    /// What it looks through. Frames between ticks blend from the camera of the tick before.
+    /// The view's camera. Frames between ticks interpolate from the camera of the previous tick.
     pub camera: S::Camera,
-    /// The nodes that the camera is moved after in every tick, just before [`Phase::Late`](crate::Phase::Late).
+    /// The nodes that the camera follows. The camera moves in every tick, just before [`Phase::Late`](crate::Phase::Late).
     ///
-    /// It cuts to a single node that is new or has teleported. With several it draws back to show them all.
-    /// It stays where it is once they are gone.
+    /// The camera cuts to a single node that is new or has teleported. With several nodes, the camera zooms out to show
+    /// them all. The camera stays still once the nodes are gone.
     pub follow: Vec<NodeRef>,
-    /// How the camera follows them, and how it suits its pane.
+    /// The camera rig, which decides how the camera follows its nodes and how it fits the pane.
     pub rig: S::Rig,
-    /// The name of the scene it shows. While none is loaded under that name, it shows only its background.
+    /// The name of the scene that the view shows. The default is [`MAIN_SCENE`].
+    ///
+    /// While no scene is loaded under this name, the view shows only its background.
     pub scene: Cow<'static, str>,
-    /// It draws only the nodes that are on one of these layers.
+    /// The layers whose nodes the view draws. The default is every layer.
     pub layers: Layers,
-    /// Where its picture goes.
+    /// The place where the view is painted. The default is a pane of the layout.
     pub place: Place,
-    /// Whether it leaves that place for a pane that the layout has to spare, when it has one.
+    /// Whether the view moves from its [`place`](Self::place) to a spare pane when the layout has one. Off by default.
     pub takes_spare_pane: bool,
-    /// The one window it is in, from 0. With `None`, panes are dealt evenly among the windows, a player's
-    /// other views go with their pane, and the rest are in every window.
+    /// The number of the only window that shows the view, from 0. The default is `None`.
+    ///
+    /// With `None`, panes are spread evenly among the windows, a player's other views are in the same window as that
+    /// player's pane, and the remaining views are in every window.
     pub window: Option<usize>,
-    /// Painted under everything. Where it is not opaque, earlier views show through.
+    /// The color painted behind the scene, black by default. Earlier views show through a background that is not opaque.
     pub background: Color,
-    /// Applied in turn to its background and its scene, but not to its HUD.
+    /// The post-processing effects, applied in order to the background and the scene, but not to the HUD.
     pub effects: Vec<Effect>,
-    /// The seat whose view it is. The view is removed when that player leaves.
+    /// The seat of the player who owns the view, if any. The view is removed when that player leaves.
     pub player: Option<usize>,
-    /// Whether sounds are heard from where it looks, if it takes a pane. On by default.
+    /// Whether the view is an audio listener: sounds are heard from where it looks. On by default.
+    ///
+    /// Only a view that takes a pane listens.
     pub listens: bool,
     pub(crate) hud: Option<Hud<S>>,
-    /// Tells it from other views as they come and go.
+    /// An identity that stays the same as other views are added and removed.
     pub(crate) id: u64,
     pub(super) aiming: Aiming<S>,
 }
 
 impl<S: Space> ViewIn<S> {
-    /// A pane that shows every layer of the main scene, with a black background and no HUD.
+    /// Creates a view that takes a pane and shows every layer of the main scene, on black and with no HUD.
     pub fn new(camera: S::Camera) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
@@ -85,84 +105,85 @@ impl<S: Space> ViewIn<S> {
         }
     }
 
-    /// Nothing but a HUD, over all the panes.
+    /// Creates a view that draws only a HUD, over all the panes.
     pub fn overlay(hud: impl Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static) -> Self {
         Self { layers: Layers::NONE, place: Place::Over, background: Color::TRANSPARENT, ..Self::default() }
             .with_hud(hud)
     }
 
-    /// With one more node to [`follow`](Self::follow).
+    /// Returns the view with one more node for its camera to [`follow`](Self::follow).
     #[must_use]
     pub fn following(mut self, node: impl Into<NodeRef>) -> Self {
         self.follow.push(node.into());
         self
     }
 
-    /// With this [`rig`](Self::rig).
+    /// Returns the view with this camera [`rig`](Self::rig).
     #[must_use]
     pub fn with_rig(self, rig: S::Rig) -> Self {
         Self { rig, ..self }
     }
 
-    /// Showing this [`scene`](Self::scene).
+    /// Returns the view set to show the [`scene`](Self::scene) with this name.
     #[must_use]
     pub fn with_scene(self, name: impl Into<Cow<'static, str>>) -> Self {
         Self { scene: name.into(), ..self }
     }
 
-    /// With these [`layers`](Self::layers).
+    /// Returns the view set to draw only the nodes on these [`layers`](Self::layers).
     #[must_use]
     pub fn with_layers(self, layers: Layers) -> Self {
         Self { layers, ..self }
     }
 
-    /// With this [`place`](Self::place).
+    /// Returns the view set to be painted in this [`place`](Self::place).
     #[must_use]
     pub fn with_place(self, place: Place) -> Self {
         Self { place, ..self }
     }
 
-    /// One that [`takes_spare_pane`](Self::takes_spare_pane).
+    /// Returns the view set to [move to a spare pane](Self::takes_spare_pane) when the layout has one.
     #[must_use]
     pub fn or_spare_pane(self) -> Self {
         Self { takes_spare_pane: true, ..self }
     }
 
-    /// In this [`window`](Self::window).
+    /// Returns the view set to appear only in the [`window`](Self::window) with this number, from 0.
     #[must_use]
     pub fn in_window(self, window: usize) -> Self {
         Self { window: Some(window), ..self }
     }
 
-    /// With this [`background`](Self::background).
+    /// Returns the view with this [`background`](Self::background) color.
     #[must_use]
     pub fn with_background(self, background: Color) -> Self {
         Self { background, ..self }
     }
 
-    /// With one more of its [`effects`](Self::effects).
+    /// Returns the view with one more post-processing effect, applied after its other [`effects`](Self::effects).
     #[must_use]
     pub fn with_effect(mut self, effect: impl Into<Effect>) -> Self {
         self.effects.push(effect.into());
         self
     }
 
-    /// With this [`player`](Self::player).
+    /// Returns the view owned by the [`player`](Self::player) in this seat.
     #[must_use]
     pub fn with_player(self, player: usize) -> Self {
         Self { player: Some(player), ..self }
     }
 
-    /// With this HUD. See [`set_hud`](Self::set_hud).
+    /// Returns the view with a HUD drawn by this callback. See [`set_hud`](Self::set_hud).
     #[must_use]
     pub fn with_hud(mut self, hud: impl Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static) -> Self {
         self.set_hud(hud);
         self
     }
 
-    /// Gives it a HUD, which is drawn over the scene, starts in screen space and is clipped to the pane.
+    /// Sets the callback that draws the view's HUD.
     ///
-    /// Like an object's `draw`, it only reads, and may run on any thread.
+    /// The HUD is drawn over the scene and clipped to the pane, and its draw list starts in screen space. Like an
+    /// object's `draw`, the callback only reads, and may run on any thread.
     pub fn set_hud<H: Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static>(&mut self, hud: H) {
         self.hud = Some(Hud { draw: Box::new(hud), type_name: type_name::<H>() });
     }

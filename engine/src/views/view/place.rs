@@ -1,3 +1,5 @@
+//! The places where a view can be painted.
+
 use fanlight_render::{
     Mask, PixelRect, Rect, Texture,
     glam::{UVec2, Vec2},
@@ -5,38 +7,44 @@ use fanlight_render::{
 
 use crate::views::layout::share_of;
 
-/// An inset keeps this share of the shorter side away from the edges.
+/// The gap between an inset and the edges of its pane, as a fraction of the pane's shorter side.
 const INSET_MARGIN: f32 = 0.025;
 
-/// Where a view's picture goes.
+/// The place where a view is painted: a pane, an inset, a texture, or a shape in the window.
 ///
-/// Textures are painted first, then the layout's panes, and then the rest in the order of `game.views`.
+/// Textures are painted first, then the layout's panes, and then the other views in the order of `game.views`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Place {
     /// A pane of the layout.
     #[default]
     Pane,
-    /// All of its player's pane, or of the window if it has no player.
+    /// The whole pane of the view's player, or the whole window if the view has no player.
     Over,
-    /// A picture within its player's pane, or within the window if it has no player: a minimap or a mirror.
+    /// A small picture, such as a minimap or a mirror, within the pane of the view's player.
+    ///
+    /// If the view has no player, the inset is within the window.
     Inset {
-        /// Where it sits, from `(0, 0)` at the top left to `(1, 1)` at the bottom right.
+        /// The inset's position, from `(0, 0)` at the pane's top left to `(1, 1)` at its bottom right.
         anchor: Vec2,
-        /// Its width and height, both as shares of the shorter side, so that it keeps its shape.
+        /// The inset's width and height. Both are fractions of the pane's shorter side, so the inset keeps its shape.
         size: Vec2,
     },
-    /// A part of the window, from `(0, 0)` at the top left to `(1, 1)` at the bottom right.
+    /// A rectangle of the window, from `(0, 0)` at the top left to `(1, 1)` at the bottom right.
     Rect(Rect),
-    /// A convex polygon, in the same terms. Its pane is the box around it.
+    /// A convex polygon in the window, from `(0, 0)` at the top left to `(1, 1)` at the bottom right.
+    ///
+    /// The view's pane is the polygon's bounding box.
     Polygon(Vec<Vec2>),
-    /// A [blank texture](Texture::blank), which any view can then draw. One that is painted before it, or
-    /// is this view itself, shows the picture of the frame before. The picture lasts only while a view paints it.
+    /// A [blank texture](Texture::blank), which any view can then draw.
+    ///
+    /// This view, and any view that is painted before it, sees the texture's picture from the previous frame. The
+    /// picture lasts only while a view paints the texture.
     Texture(Texture),
 }
 
 impl Place {
-    /// Its pane and its mask. `within` is what it would be over.
+    /// Returns the pane and the mask of a view in this place. `within` is the player's pane, or else the window.
     pub(super) fn pixels(&self, within: PixelRect, window: UVec2) -> (PixelRect, Option<Mask>) {
         let pane = match self {
             Self::Pane | Self::Over => within,
@@ -44,7 +52,8 @@ impl Place {
             Self::Texture(texture) => PixelRect::from_size(texture.size()),
             Self::Inset { anchor, size } => {
                 let side = within.size().min_element() as f32;
-                let (room, size) = (within.to_rect().inflated(-side * INSET_MARGIN), *size * side);
+                let room = within.to_rect().inflated(-side * INSET_MARGIN);
+                let size = *size * side;
                 let corner = room.min + (room.size() - size) * *anchor;
                 PixelRect::between(corner.round().as_uvec2(), (corner + size).round().as_uvec2())
                     .intersection(within)

@@ -72,7 +72,7 @@ impl Database {
         Self { users_own }
     }
 
-    /// The user's own mapping for the pad's model, or else the built-in one.
+    /// Returns the user's own mapping for the pad's model, or else the built-in mapping.
     pub(super) fn mapping(&self, guid: [u8; 16], inputs: &Inputs) -> Option<Mapping> {
         [&self.users_own, PLATFORM.1]
             .into_iter()
@@ -80,7 +80,7 @@ impl Database {
     }
 }
 
-/// The mapping for exactly this pad. Failing that, the one for the model's nearest firmware that fits the pad's inputs.
+/// Returns the mapping for exactly this pad, or else the mapping for the model's nearest firmware that fits the pad.
 fn best_mapping(lines: &str, own: Guid, inputs: &Inputs) -> Option<Mapping> {
     let of_model = lines.lines().rev().filter_map(|line| {
         let (guid, entries) = split_line(line.trim())?;

@@ -46,7 +46,7 @@ fn character(symbol: u32) -> Option<char> {
     }
 }
 
-/// The core protocol lists the first two layouts, with a plain and a shifted symbol for each.
+/// Reads the first two layouts, which the core protocol lists with a plain and a shifted symbol for each key.
 fn x11_layouts() -> Option<Vec<KeyboardLayout>> {
     let (connection, _) = x11rb::connect(None).ok()?;
     let first_code = connection.setup().min_keycode;
@@ -66,7 +66,7 @@ fn x11_layouts() -> Option<Vec<KeyboardLayout>> {
     Some(if state.group == xkb::Group::M2 { [2, 0] } else { [0, 2] }.map(layout).into())
 }
 
-/// Only a window that has the focus is told which layout is active, so they come in the keymap's order.
+/// Reads the layouts in the keymap's order. Only a window that has the focus is told which layout is active.
 fn wayland_layouts() -> Option<Vec<KeyboardLayout>> {
     let connection = Connection::connect_to_env().ok()?;
     let (globals, mut queue) = registry_queue_init(&connection).ok()?;

@@ -4,7 +4,7 @@ use windows_sys::Win32::UI::Input::KeyboardAndMouse::{MAPVK_VK_TO_CHAR, MAPVK_VS
 
 use super::{KeyboardLayout, layout_by_scancode};
 
-/// The active layout alone.
+/// Returns only the active layout.
 #[expect(unsafe_code, reason = "winit has no way to ask for the layout")]
 pub(super) fn layouts() -> Vec<KeyboardLayout> {
     vec![layout_by_scancode(|scancode| {
