@@ -46,7 +46,8 @@ impl Component for Spin {
 
 /// Movers, sleepers and turning subtrees, for four players who each have a HUD.
 fn populate(game: &mut Game) {
-    let (mut rng, texture) = (Rng::new(1), Texture::blank(UVec2::splat(8)).unwrap());
+    let mut rng = Rng::new(1);
+    let texture = Texture::blank(UVec2::splat(8)).unwrap();
     let mut place = || vec2(rng.range(-1000.0..1000.0), rng.range(-1000.0..1000.0));
     for number in 0..10_000 {
         game.scene.spawn(Dot { home: place(), ticks: number });

@@ -73,9 +73,11 @@ fn setup(game: &mut Game) -> GameResult {
     game.scene.play_music(Some(&Sound::from_tones([Tone::new(Wave::Square, 220.0, 1.0)])?), 0.0);
 
     let counts = Rc::new(RefCell::new(BTreeMap::<&str, u64>::new()));
-    let (seen, mut device_number) = (Rc::clone(&counts), None);
+    let seen = Rc::clone(&counts);
+    let mut device_number = None;
     game.add_pass(move |frame| {
-        let (mut seen, size) = (seen.borrow_mut(), frame.target.texture().size());
+        let mut seen = seen.borrow_mut();
+        let size = frame.target.texture().size();
         *seen.entry("frames").or_default() += 1;
         *seen.entry("devices").or_default() +=
             u64::from(device_number.replace(frame.device_number) != Some(frame.device_number));

@@ -15,7 +15,8 @@ fn measure(site: Site, threads: Option<NonZeroUsize>) -> GameResult {
     let counts = Some(Counts { people: 0, bots: arena::SEATS });
     arena::setup(test.game_mut(), Overrides { counts, site: Some(site), split: None })?;
 
-    let (mut ticks, mut frames) = (Vec::new(), Vec::new());
+    let mut ticks = Vec::new();
+    let mut frames = Vec::new();
     while frames.len() < FRAMES {
         let start = Instant::now();
         test.run(1)?;

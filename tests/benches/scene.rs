@@ -34,10 +34,12 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 /// A whole tick of ours against just the query in hecs.
 fn update_against_hecs() {
-    let (mut ours, mut world) = (Headless::default(), hecs::World::new());
+    let mut ours = Headless::default();
+    let mut world = hecs::World::new();
     particles().for_each(|particle| _ = ours.game_mut().scene.spawn(particle));
     world.extend(particles().map(|particle| (particle,)));
-    let (mut our_times, mut their_times) = (Vec::new(), Vec::new());
+    let mut our_times = Vec::new();
+    let mut their_times = Vec::new();
     for _ in 0..501 {
         our_times.push(milliseconds(|| ours.run(1).expect("the audit is off")));
         their_times.push(milliseconds(|| {
@@ -45,7 +47,8 @@ fn update_against_hecs() {
             world.query_mut::<&mut Particle>().into_iter().for_each(|particle| particle.update(dt));
         }));
     }
-    let (ours, theirs) = (median(our_times), median(their_times));
+    let ours = median(our_times);
+    let theirs = median(their_times);
     println!("1,000,000 components: {ours:.3} ms a tick, hecs {theirs:.3} ms, ratio {:.2}", ours / theirs);
 }
 
@@ -89,8 +92,8 @@ fn loading(are_instances: bool) {
     std::fs::write(folder.path().join("group.ron"), group).expect("it can be written");
     let each = [10_000, 100_000].map(|count| {
         let mut maker = game();
-        let (prefab, scene) =
-            (maker.game().assets.load("group.ron").expect("it is sound"), &mut maker.game_mut().scene);
+        let prefab = maker.game().assets.load("group.ron").expect("it is sound");
+        let scene = &mut maker.game_mut().scene;
         for number in 0..count / 20 {
             let root = if are_instances { scene.instantiate(&prefab) } else { scene.load(&prefab)[0] };
             scene.set_property(root, "position", vec2(number as f32, 0.0)).expect("it has one");

@@ -30,7 +30,7 @@ struct Peaks {
     sounds: usize,
 }
 
-/// It counts the graphics driver too. Zero where the system does not say.
+/// The process's resident memory, including the graphics driver's. Zero where the system does not report it.
 fn resident_mb() -> f64 {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let kilobytes =
@@ -50,12 +50,15 @@ fn soak<S: Playable>(
     }
     let mut options = Options::default();
     options.size = uvec2(480, 270);
-    let (mut test, mut parts) = (HeadlessIn::new(&options), [Peaks::default(); PARTS]);
+    let mut test = HeadlessIn::new(&options);
+    let mut parts = [Peaks::default(); PARTS];
     setup(test.game_mut())?;
     for number in 0..steps {
         step(&mut test)?;
         test.paint()?;
-        let (heap, stats, peaks) = (ALLOCATOR.stats(), test.stats(), &mut parts[number * PARTS / steps]);
+        let heap = ALLOCATOR.stats();
+        let stats = test.stats();
+        let peaks = &mut parts[number * PARTS / steps];
         *peaks = Peaks {
             heap_mb: peaks.heap_mb.max((heap.bytes_allocated - heap.bytes_deallocated) as f64 / 1e6),
             resident_mb: peaks.resident_mb.max(resident_mb()),

@@ -18,7 +18,7 @@ pub(crate) fn golden_path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("golden").join(name)
 }
 
-/// The same cases on every run.
+/// A property test configuration that gives the same cases on every run.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
@@ -108,7 +108,7 @@ pub(crate) fn warnings_about(text: &str) -> Vec<String> {
     LINES.lock().unwrap().iter().filter(|line| line.contains(text)).cloned().collect()
 }
 
-/// One of everything that a list can hold, moving, turning, growing, sleeping, and being replaced.
+/// An object that draws any kind of command, and that moves, turns, grows, sleeps and is replaced.
 struct Critter {
     shape: usize,
     texture: Texture,
@@ -121,7 +121,9 @@ struct Critter {
 impl Critter {
     fn spawn(scene: &mut Scene, texture: &Texture) {
         let rng = scene.rng();
-        let (shape, z, asleep) = (rng.index(7), rng.index(3) as i16, rng.chance(0.3));
+        let shape = rng.index(7);
+        let z = rng.index(3) as i16;
+        let asleep = rng.chance(0.3);
         let critter = Self {
             shape,
             texture: texture.clone(),
@@ -151,7 +153,8 @@ impl Critter {
 
 impl GameObject for Critter {
     fn tick(&mut self, context: &mut Context) {
-        let (step, rotation) = (self.velocity * context.dt(), context.this().rotation());
+        let step = self.velocity * context.dt();
+        let rotation = context.this().rotation();
         context.this_mut().translate(step).set_rotation(rotation * 1.02);
         if self.age > self.lifetime {
             context.destroy_this();
@@ -164,7 +167,8 @@ impl GameObject for Critter {
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let (radius, bounds) = (self.radius(), self.bounds());
+        let radius = self.radius();
+        let bounds = self.bounds();
         match self.shape {
             0 => list.sprite_with(&self.texture, Vec2::ZERO, &SpriteStyle::new().with_size(bounds.size())),
             1 => list.circle(Vec2::ZERO, radius + 3.0 * list.units_per_pixel(), self.color),
@@ -183,7 +187,8 @@ impl GameObject for Critter {
                 list.line(bounds.min * 9.0, bounds.max * 9.0, 5.0, self.color);
             }
             5 => {
-                let (at, label) = (list.to_screen(Vec2::ZERO), format!("{}", list.view().index));
+                let at = list.to_screen(Vec2::ZERO);
+                let label = format!("{}", list.view().index);
                 list.screen_space();
                 list.set_z(9);
                 list.text_with(&label, at, &TextStyle::new(14.0, self.color).centered());

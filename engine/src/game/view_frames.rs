@@ -117,12 +117,7 @@ impl<S: Space> GameIn<S> {
         depth: usize,
     ) -> ViewSet<'a, S> {
         let mut below = self.covered[..depth].iter().rev().map(|entry| roster(&entry.views, &entry.layout));
-        ViewSet {
-            views,
-            layout,
-            glide: &data.glide,
-            beneath: below.find(|roster| !roster.owners.is_empty()),
-        }
+        ViewSet { views, layout, glide: &data.glide, beneath: below.find(|roster| !roster.owners.is_empty()) }
     }
 }
 

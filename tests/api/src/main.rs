@@ -46,7 +46,9 @@ fn is_keyword(token: &Token, word: &str) -> bool {
 /// Keeps the modules of the item's own path, and no others: a type can move between private ones with no change.
 fn shortened(item: &PublicItem) -> String {
     let tokens = Vec::from_iter(item.tokens());
-    let (mut line, mut rest, mut is_own_path) = (String::new(), &tokens[..], !is_keyword(tokens[0], "impl"));
+    let mut line = String::new();
+    let mut rest = &tokens[..];
+    let mut is_own_path = !is_keyword(tokens[0], "impl");
     while let [token, after @ ..] = rest {
         rest = after;
         match (token, after) {

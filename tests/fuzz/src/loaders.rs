@@ -133,7 +133,7 @@ impl Bench {
     }
 }
 
-/// What the frozen scene files name.
+/// The game object type that the frozen scene files name.
 #[derive(Default)]
 struct Turret {
     stats: Stats,
@@ -169,7 +169,8 @@ reflect!(enum Mode { Idle, Hunting(prey), Guarding { post, reach } });
 
 fn options() -> Options {
     let mut options = Options::default();
-    (options.size, options.threads) = (uvec2(320, 180), 1.try_into().ok());
+    options.size = uvec2(320, 180);
+    options.threads = 1.try_into().ok();
     options
 }
 

@@ -208,7 +208,8 @@ fn tiles_are_flipped_as_their_masks_say() {
 
 #[test]
 fn a_file_that_is_cut_short_damaged_or_vast_is_refused_or_loads_but_never_panics() {
-    let (folder, bytes) = (Folder::new(), hero());
+    let folder = Folder::new();
+    let bytes = hero();
     for length in 0..bytes.len() {
         assert!(
             folder

@@ -12,7 +12,7 @@ use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use super::{Folder, RELOAD_TICKS};
 use crate::support::{noise, warnings_about};
 
-/// Its first line, and then those of the files that its other lines name.
+/// An asset that holds its file's first line, followed by the stories in the files that its other lines name.
 #[derive(Debug)]
 struct Story(String);
 
@@ -60,8 +60,8 @@ fn a_texture_that_was_drawn_is_freed_once_it_is_no_longer() {
     let folder = Folder::new();
     let mut test = folder.noise("a.png", 2, 2).game();
     let texture: Texture = test.game().scene.assets().load("a.png").unwrap();
-    let (pixels, sprite) =
-        (Arc::downgrade(&texture.image()), test.game_mut().scene.spawn(Sprite::new(texture)));
+    let pixels = Arc::downgrade(&texture.image());
+    let sprite = test.game_mut().scene.spawn(Sprite::new(texture));
     test.paint().unwrap();
     test.game_mut().scene.destroy(sprite);
     test.paint().unwrap();
@@ -116,7 +116,8 @@ fn an_error_names_the_file_what_led_to_it_and_the_cause() {
 
 #[test]
 fn a_jpeg_loads_whatever_it_is_called_and_no_image_loads_cut_short_or_too_large() {
-    let (folder, mut jpeg) = (Folder::new(), Vec::new());
+    let folder = Folder::new();
+    let mut jpeg = Vec::new();
     JpegEncoder::new_with_quality(&mut jpeg, 95)
         .encode(&[200, 100, 50].repeat(24 * 16), 24, 16, ExtendedColorType::Rgb8)
         .unwrap();
@@ -196,10 +197,12 @@ fn a_saved_shader_keeps_its_materials_values() {
     );
 }
 
-/// What has arrived, and the progress, in each tick of a game that loads four files in the background.
+/// Returns the loaded text and the progress in each tick of a game that loads four files in the background.
 fn loading_screen(folder: &Folder, options: &Options) -> Vec<(String, f32)> {
-    let (mut test, seen) = (Headless::open("Loader", options).unwrap(), Arc::new(Mutex::new(Vec::new())));
-    let (game, log) = (test.game_mut(), Arc::clone(&seen));
+    let mut test = Headless::open("Loader", options).unwrap();
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let game = test.game_mut();
+    let log = Arc::clone(&seen);
     game.assets.mount(AssetSource::folder(folder.path("")));
     let all: [Loading<Asset<Story>>; 4] =
         ["a.txt", "none.txt", "panic.txt", "b.txt"].map(|name| game.assets.load_in_background(name));
@@ -219,7 +222,8 @@ fn loading_screen(folder: &Folder, options: &Options) -> Vec<(String, f32)> {
 
 #[test]
 fn background_loads_arrive_in_order_and_a_replay_has_them_in_the_ticks_it_recorded() {
-    let (folder, mut options) = (Folder::new(), Options::default());
+    let folder = Folder::new();
+    let mut options = Options::default();
     folder.write("a.txt", "A").write("b.txt", "B").write("panic.txt", "panic");
     options.record = Some(folder.path("run.replay"));
     let stages = [("A", 0.25), ("A!", 0.5), ("A!!", 0.75), ("A!!B", 1.0), ("A!!B", 1.0)]

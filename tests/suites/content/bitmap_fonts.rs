@@ -2,7 +2,7 @@ use fanlight::prelude::*;
 
 use super::{Folder, RELOAD_TICKS};
 
-/// As Hiero and Glyph Designer write it: with negative spacing, a count that is one off, and a key of their own.
+/// A font as Hiero and Glyph Designer write it: with negative spacing, a count that is one off, and an extra key.
 const TEXT: &str = r#"info face="Pixel Sans" size=-8 smooth=0 padding=1,1,1,1 spacing=-2,-2
 common lineHeight=8 base=6 scaleW=8 scaleH=8 pages=1 packed=0
 page id=0 file="pixel sans.png"

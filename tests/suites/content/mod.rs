@@ -69,7 +69,7 @@ impl Folder {
         self.assets().load(name)
     }
 
-    /// What loading says, with the folder's own path left out.
+    /// Returns the error from loading `name`, with the folder's own path left out.
     #[track_caller]
     fn error<T: Loadable>(&self, name: &str) -> String {
         let error = self.load::<T>(name).err().expect("it loads").to_string();

@@ -96,7 +96,8 @@ fn emitters_repeat_from_run_to_run_differ_from_each_other_and_leave_the_games_nu
 
 #[test]
 fn bursts_that_are_asked_for_before_spawning_differ_too() {
-    let (mut test, mut emitter) = (audited(), Emitter::new(Particles::default()));
+    let mut test = audited();
+    let mut emitter = Emitter::new(Particles::default());
     emitter.burst(Vec2::ZERO, 1);
     test.game_mut().scene.spawn(emitter.clone());
     test.game_mut().scene.spawn(emitter);
@@ -148,7 +149,8 @@ fn particles_and_a_trail_stay_behind_what_they_follow_and_go_after_it() {
 
 #[test]
 fn decals_stay_put_until_they_are_old_or_crowded_out() {
-    let (mut test, blot) = (audited(), Texture::blank(uvec2(4, 4)).unwrap());
+    let mut test = audited();
+    let blot = Texture::blank(uvec2(4, 4)).unwrap();
     let mut decals = Decals::new(10).with_lifetime(2.0);
     for x in (0..12).map(|x| x as f32 * 10.0).chain([f32::NAN, 5000.0]) {
         decals.add(&blot, vec2(x, 0.0), &SpriteStyle::new());

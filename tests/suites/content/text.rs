@@ -74,7 +74,8 @@ fn wrapped_lines_fit_their_box_and_line_up_as_asked() {
         [(Align::Left, true, false), (Align::Right, false, true), (Align::Center, false, false)]
     {
         let style = style().with_wrap(180.0).with_align(align).with_line_height(1.5);
-        let (lines, measure) = (lines(text, &style), style.measure(text));
+        let lines = lines(text, &style);
+        let measure = style.measure(text);
         assert!(
             lines.len() >= 5 && measure.size().abs_diff_eq(vec2(180.0, 30.0 * lines.len() as f32), 1.0),
             "{measure:?}"
@@ -107,7 +108,8 @@ fn text_fits_on_one_line_at_the_width_it_was_measured_at() {
 #[test]
 fn the_shadow_is_under_the_outline_which_is_under_the_letters_and_all_are_measured() {
     let style = style().with_outline(3.0, Color::RED).with_shadow(vec2(20.0, -30.0), Color::BLUE);
-    let (mut list, label) = (DrawList::default(), Label::new("Hi", style.clone()));
+    let mut list = DrawList::default();
+    let label = Label::new("Hi", style.clone());
     label.draw(&mut list);
     assert!(
         list.commands()
@@ -123,7 +125,8 @@ fn the_shadow_is_under_the_outline_which_is_under_the_letters_and_all_are_measur
 #[test]
 fn a_font_is_freed_after_its_last_handle() {
     let bytes: std::sync::Arc<[u8]> = dejavu::sans::regular().into();
-    let (watch, mut list) = (std::sync::Arc::downgrade(&bytes), DrawList::default());
+    let watch = std::sync::Arc::downgrade(&bytes);
+    let mut list = DrawList::default();
     list.text_with(
         "kept",
         Vec2::ZERO,

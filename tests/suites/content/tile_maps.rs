@@ -48,11 +48,13 @@ proptest! {
             Grid::hexagonal(size, 4.0, Stagger::OddColumns),
             Grid::hexagonal(size, 6.0, Stagger::EvenColumns),
         ][form];
-        let (mut map, mut model) = (TileMap::new(tileset(), grid), BTreeMap::new());
+        let mut map = TileMap::new(tileset(), grid);
+        let mut model = BTreeMap::new();
         map.backward = backward.into();
         for (x, y, id) in edits {
             // Half are crowded together, so that they replace and remove each other.
-            let (cell, tile) = (if x % 2 == 0 { [x, y] } else { [x / 20, y / 20] }, id.map(Tile::new));
+            let cell = if x % 2 == 0 { [x, y] } else { [x / 20, y / 20] };
+            let tile = id.map(Tile::new);
             let old = if let Some(tile) = tile { model.insert(cell, tile) } else { model.remove(&cell) };
             prop_assert_eq!(map.set(cell.into(), tile), old);
         }
@@ -78,7 +80,8 @@ proptest! {
 
 #[test]
 fn a_y_sorted_400_by_400_map_records_its_visible_rows_with_a_fighter_between_two() {
-    let (mut test, mut map) = (Headless::default(), squares(tileset()));
+    let mut test = Headless::default();
+    let mut map = squares(tileset());
     map.sorts_rows = true;
     (0..400 * 400)
         .for_each(|index| _ = map.set(ivec2(index % 400, index / 400), Tile::new(index as u32 / 400 % 4)));
@@ -103,7 +106,8 @@ fn tiles_a_million_cells_apart_cost_no_more_than_two() {
 
 #[test]
 fn an_animated_tile_shows_each_frame_for_its_time() {
-    let (mut test, mut tileset) = (Headless::default(), tileset());
+    let mut test = Headless::default();
+    let mut tileset = tileset();
     tileset.get_mut(0).unwrap().frames = vec![(2, 0.05), (3, 0.1)];
     let mut map = squares(tileset);
     map.set(IVec2::ZERO, Tile::new(0));
@@ -115,7 +119,8 @@ fn an_animated_tile_shows_each_frame_for_its_time() {
 
 #[test]
 fn fixtures_are_flipped_with_their_tiles_and_follow_edits() {
-    let (mut test, mut tileset) = (Headless::default(), tileset());
+    let mut test = Headless::default();
+    let mut tileset = tileset();
     // An L, whose hollow is at the top right, and whose inner corner is given twice.
     let points = [(4.0, 10.0), (16.0, 10.0), (16.0, 16.0), (0.0, 16.0), (0.0, 0.0), (4.0, 0.0), (4.0, 10.0)];
     tileset.get_mut(1).unwrap().shapes.push(MapObject::new(MapShape::Polygon(points.map(Vec2::from).into())));

@@ -45,7 +45,8 @@ fn tiles(map: &Map) -> &TileMap {
 #[test]
 fn every_encoding_and_compression_gives_the_same_map() {
     let numbers = [1, 0, 8 | 1 << 31, 2 | 1 << 30, 3 | 3 << 28, 1_u32 << 31];
-    let (folder, bytes) = (folder(), numbers.map(u32::to_le_bytes).concat());
+    let folder = folder();
+    let bytes = numbers.map(u32::to_le_bytes).concat();
     let expected = load(&folder, &csv(&numbers.map(|number| number.to_string()).join(",\n")));
     let flipped = [
         Tile::new(7).with_flip_x(true),
@@ -58,8 +59,8 @@ fn every_encoding_and_compression_gives_the_same_map() {
             .map(|(cell, tile)| (cell.into(), tile))
     );
 
-    let (mut zlib, mut gzip) =
-        (ZlibEncoder::new(Vec::new(), Compression::best()), GzEncoder::new(Vec::new(), Compression::best()));
+    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::best());
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
     zlib.write_all(&bytes).and(gzip.write_all(&bytes)).unwrap();
     // A frame of one raw block.
     let zstd = [&[0x28, 0xb5, 0x2f, 0xfd, 0x20, 24, 24 << 3 | 1, 0, 0], &bytes[..]].concat();
@@ -249,8 +250,8 @@ fn a_level_makes_a_node_of_each_object_and_a_games_own_type_of_each_class() {
 #[test]
 fn a_saved_map_replaces_its_level_unless_it_is_broken_or_a_class_refuses_it() {
     warnings_about("");
-    let (folder, key) =
-        (folder(), |key: u32| castle(&format!("<property name='key' type='int' value='{key}'/>")));
+    let folder = folder();
+    let key = |key: u32| castle(&format!("<property name='key' type='int' value='{key}'/>"));
     let mut test = folder.write("keep.tmx", key(1)).game();
     let game = test.game_mut();
     level(game.assets.load("keep.tmx").unwrap()).spawn(&mut game.scene).unwrap();
@@ -393,7 +394,8 @@ fn custom_properties_set_a_layers_depth_and_a_fixtures_material() {
         own.concat(),
         switches.concat()
     ));
-    let (folder, mut test) = (folder(), fanlight::testing::Headless::default());
+    let folder = folder();
+    let mut test = fanlight::testing::Headless::default();
     let scene = &mut test.game_mut().scene;
     level(load(&folder, &text)).spawn(scene).unwrap();
     let pad = scene.named("pad").unwrap();

@@ -100,7 +100,8 @@ fn it_saves_whatever_it_opens_as_a_scene_that_it_draws_the_same() {
         let [text, again] = ["scene.ron", "again.ron"]
             .map(|it| std::fs::read_to_string(folder.path("saved").join(it)).unwrap());
         assert!(text == again && text.contains("\"../"), "{text}");
-        let (saved, original) = (export("saved/scene.ron"), export(name));
+        let saved = export("saved/scene.ron");
+        let original = export(name);
         // A map is framed by its size and a font with a margin, but a scene by what is in it.
         if matches!(name, "MAP.TMX" | "font.ttf") {
             assert!(saved.pixels().iter().filter(|pixel| pixel.a > 0).count() >= 15, "{name}");

@@ -54,7 +54,8 @@ fn it_catches_an_object_whose_drawing_depends_on_an_atomic_counter() {
 
 #[test]
 fn it_catches_a_hud_that_counts() {
-    let (mut test, count) = (audited(), AtomicU32::new(0));
+    let mut test = audited();
+    let count = AtomicU32::new(0);
     test.game_mut().views.push(View::default().with_hud(move |_, list| {
         list.text(&count.fetch_add(1, Ordering::Relaxed).to_string(), Vec2::ZERO, 10.0, Color::WHITE);
     }));

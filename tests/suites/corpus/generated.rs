@@ -43,13 +43,14 @@ impl Generator {
         is_infinite: bool,
         content: impl FnOnce(&mut Self, i32, i32) -> String,
     ) -> String {
-        let ([width, height], [cell_width, cell_height]) =
-            ([0; 2].map(|_| self.between(2, 6)), self.pick(&[[16, 16], [16, 8], [12, 20]]));
-        let (axis, index) = (self.pick(&["x", "y"]), self.pick(&["odd", "even"]));
+        let [width, height] = [0; 2].map(|_| self.between(2, 6));
+        let [cell_width, cell_height] = self.pick(&[[16, 16], [16, 8], [12, 20]]);
+        let axis = self.pick(&["x", "y"]);
+        let index = self.pick(&["odd", "even"]);
         let side = self.pick(if axis == "x" { &[0, 4, 6] } else { &[4, 5, 6] });
         let order = self.pick(&["right-down", "right-up", "left-down", "left-up"]);
-        let ([tile_width, tile_height], [margin, spacing]) =
-            ([0; 2].map(|_| self.pick(&[8, 15, 16, 24])), [0; 2].map(|_| self.between(0, 3)));
+        let [tile_width, tile_height] = [0; 2].map(|_| self.pick(&[8, 15, 16, 24]));
+        let [margin, spacing] = [0; 2].map(|_| self.between(0, 3));
         let [x, y] = [0; 2].map(|_| self.between(-5, 5));
         format!(
             "<map orientation='{orientation}' renderorder='{order}' width='{width}' height='{height}' tilewidth='{cell_width}'

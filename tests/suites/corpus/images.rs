@@ -21,7 +21,8 @@ fn every_png_is_drawn_as_its_decoded_pixels() {
 fn every_sprite_loads_and_matches_the_pictures_beside_it() {
     let mut compared = 0;
     for file in ["aseprite", "ase", "json"].into_iter().flat_map(|extension| files("aseprite", extension)) {
-        let (assets, stem) = (Assets::default(), file.file_stem().unwrap().to_str().unwrap());
+        let assets = Assets::default();
+        let stem = file.file_stem().unwrap().to_str().unwrap();
         assets.mount(AssetSource::folder(file.parent().unwrap()));
         let sheet: Asset<SpriteSheet> = assets.load(file.file_name().unwrap().to_str().unwrap()).unwrap();
         // The picture beside this one is of its tiles, and its frame is that of another file.

@@ -24,7 +24,8 @@ fn without_objects(map: &Path) -> String {
 fn every_map_loads_and_its_tile_and_image_layers_match_tileds_renderer() {
     let folder = Folder::new();
     for map in files("tiled", "tmx") {
-        let (name, whole) = (map.file_name().unwrap().to_str().unwrap(), export(&map, 0));
+        let name = map.file_name().unwrap().to_str().unwrap();
+        let whole = export(&map, 0);
         if name == "tiled_oblique.tmx" {
             assert!(whole.unwrap_err().contains("\"oblique\", and must be one of"));
             continue;

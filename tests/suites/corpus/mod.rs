@@ -18,7 +18,8 @@ use crate::programs::{VIEWER, command};
 /// The files in a part of the corpus that have this extension, of which there is at least one.
 fn files(part: &str, extension: &str) -> Vec<PathBuf> {
     let corpus = env::var_os("FANLIGHT_CORPUS").expect("FANLIGHT_CORPUS must name the corpus's folder");
-    let (mut ahead, mut files) = (vec![Path::new(&corpus).join(part)], Vec::new());
+    let mut ahead = vec![Path::new(&corpus).join(part)];
+    let mut files = Vec::new();
     while let Some(path) = ahead.pop() {
         if path.is_dir() {
             ahead.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));

@@ -15,7 +15,8 @@ fn models() -> Vec<PathBuf> {
 }
 
 fn add(test: &mut Headless3d, name: &str) -> NodeId {
-    let (path, game) = (models().into_iter().find(|path| path.ends_with(name)).unwrap(), test.game_mut());
+    let path = models().into_iter().find(|path| path.ends_with(name)).unwrap();
+    let game = test.game_mut();
     game.scene.instantiate(&game.assets.load(path.to_str().unwrap()).unwrap())
 }
 
@@ -26,10 +27,11 @@ fn facing(center: Vec3, height: f32) -> Camera3d {
 
 /// How many patches of pixels pass `test`.
 fn patches(image: &Image, test: impl Fn(Color) -> bool) -> usize {
-    let (mut left, width) =
-        (Vec::from_iter(image.pixels().iter().map(|&it| test(it))), image.size().x as usize);
+    let mut left = Vec::from_iter(image.pixels().iter().map(|&it| test(it)));
+    let width = image.size().x as usize;
     let mut fill = |start: usize| {
-        let (mut ahead, mut size) = (vec![start], 0);
+        let mut ahead = vec![start];
+        let mut size = 0;
         while let Some(at) = ahead.pop() {
             if left.get_mut(at).is_some_and(std::mem::take) {
                 size += 1;
@@ -132,7 +134,8 @@ fn interpolation_test_holds_slides_and_eases_each_column_as_its_label_says() {
         shares.into_iter().flat_map(|it| ["Scale", "Rotation", "Translation"].map(|path| (it, path)))
     {
         let mut test = Headless3d::default();
-        let (root, name) = (add(&mut test, "InterpolationTest.glb"), format!("{kind} {path}"));
+        let root = add(&mut test, "InterpolationTest.glb");
+        let name = format!("{kind} {path}");
         let player = test.game_mut().scene.node_mut(root).unwrap().get_mut::<AnimationPlayer>().unwrap();
         let track = player.clips()[&name].tracks[0].path.clone();
         player.play(&name).unwrap();
@@ -152,7 +155,8 @@ fn the_fox_walks_and_blends_into_its_run_without_a_jump_or_leaving_its_bounds() 
     let strides = |speed: fn(u32) -> f32| {
         let mut test = game(|options| options.audit = true);
         test.game_mut().views.push(View3d::new(Camera3d::at(Vec3::X * 300.0).looking_at(Vec3::ZERO)));
-        let (fox, scene) = (add(&mut test, "Fox.gltf"), &mut test.game_mut().scene);
+        let fox = add(&mut test, "Fox.gltf");
+        let scene = &mut test.game_mut().scene;
         let clips = scene.node(fox).unwrap().get::<AnimationPlayer>().unwrap().clips().clone();
         let gaits = Motion::Axis("speed".into(), vec![(0.0, "Walk".into()), (1.0, "Run".into())]);
         let animator = scene
@@ -173,8 +177,9 @@ fn the_fox_walks_and_blends_into_its_run_without_a_jump_or_leaving_its_bounds() 
         };
         (longest_step, lowest_leap(&poses[..60]), lowest_leap(&poses[150..]))
     };
-    let (walk, run, blend) =
-        (strides(|_| 0.0), strides(|_| 1.0), strides(|tick| ((tick as f32 - 60.0) / 60.0).clamp(0.0, 1.0)));
+    let walk = strides(|_| 0.0);
+    let run = strides(|_| 1.0);
+    let blend = strides(|tick| ((tick as f32 - 60.0) / 60.0).clamp(0.0, 1.0));
     // Only in its run do all its feet leave the ground.
     assert!(walk.0 > 1.0 && walk.2 < 2.0 && run.2 > 2.0 * walk.2.max(2.0), "{walk:?} {run:?}");
     assert!(

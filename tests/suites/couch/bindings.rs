@@ -80,8 +80,8 @@ fn a_file_of_version_1_loads_however_an_editor_has_saved_it() {
 #[test]
 fn saving_keeps_the_bindings_of_actions_that_the_game_lacks() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) =
-        (folder.path().join("bindings.ron"), fs::read_to_string(fixture("bindings-1.ron")).unwrap());
+    let path = folder.path().join("bindings.ron");
+    let text = fs::read_to_string(fixture("bindings-1.ron")).unwrap();
     fs::write(&path, &text).unwrap();
     let mut test = open(folder.path());
     assert!(test.game_mut().players.bind(2, "Jump", Control::Pad(Pad::North)));
@@ -150,7 +150,8 @@ fn no_key_drives_two_players_though_one_took_the_others_while_alone() {
 #[test]
 fn a_games_own_damaged_file_is_not_written_over_until_it_is_mended() {
     let folder = tempfile::tempdir().unwrap();
-    let (test, path) = (open(folder.path()), folder.path().join("scores.ron"));
+    let test = open(folder.path());
+    let path = folder.path().join("scores.ron");
     for (text, is_saved) in
         [("(version: 1, settings: [1, 2", false), ("(version: 1, settings: [1, 2])", true)]
     {

@@ -7,7 +7,7 @@ use crate::support::{block, seeded};
 
 const WINDOW: UVec2 = uvec2(1280, 720);
 
-/// One view, after heroes who start at the origin and each move by their own step in every tick.
+/// A game whose one view follows heroes who start at the origin and each move by their own step in every tick.
 fn chase(rig: Rig, steps: &[Vec2]) -> Headless {
     let mut test = Headless::default();
     let game = test.game_mut();

@@ -31,7 +31,8 @@ impl Party {
     }
 
     fn join(&mut self, position: Vec2) {
-        let (game, seat) = (self.test.game_mut(), self.heroes.len());
+        let game = self.test.game_mut();
+        let seat = self.heroes.len();
         self.heroes.push(game.scene.spawn_at(position, block(seat as u32)).id());
         game.views.push(View::default().following(self.heroes[seat]).with_player(seat));
     }
@@ -69,11 +70,13 @@ proptest! {
         size in [320u32..2600, 240u32..1500],
         spread in prop::sample::select(vec![400.0, 900.0, 2500.0]),
     ) {
-        let (mut rng, window) = (Rng::new(seed), UVec2::from(size));
+        let mut rng = Rng::new(seed);
+        let window = UVec2::from(size);
         let mut places = |count| Vec::from_iter((0..count).map(|_| rng.direction() * rng.range(0.0..spread)));
         let mut party = Party::new(window, &places(count - 1));
         for leg in 0..5 {
-            let (goals, mut before) = (places(count), party.cameras(window));
+            let goals = places(count);
+            let mut before = party.cameras(window);
             if leg == 1 {
                 party.join(places(1)[0]);
             }
@@ -111,7 +114,8 @@ proptest! {
 
 #[test]
 fn players_share_a_picture_by_groups() {
-    let (near, far) = (vec2(90.0, 40.0), vec2(4000.0, 1500.0));
+    let near = vec2(90.0, 40.0);
+    let far = vec2(4000.0, 1500.0);
     for (positions, pictures) in [
         ([Vec2::ZERO, near, -near, near.perp()], 1),
         ([Vec2::ZERO, far, near, far + near], 2),

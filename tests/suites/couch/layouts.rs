@@ -57,7 +57,8 @@ proptest! {
         size in [1u32..4000, 1u32..2200],
         shape in [1u32..8, 1u32..8],
     ) {
-        let (window, [columns, rows]) = (UVec2::from(size), shape);
+        let window = UVec2::from(size);
+        let [columns, rows] = shape;
         let cell = UVec2::from(shape).as_vec2().recip();
         let shares = (0..columns * rows).map(|at| Rect::from_min_size(uvec2(at % columns, at / columns).as_vec2() * cell, cell));
         for layout in [Layout::grid(columns, rows), Layout::custom([shares.collect()])] {

@@ -17,7 +17,8 @@ fn with_menus(mut menus: Vec<Menu<char>>) -> Headless {
     let mut test = couch();
     (0..2).for_each(|share| _ = test.game_mut().players.join_keyboard(share));
     test.pick_up(0);
-    let (mut is_on, mut value) = (false, 0.5);
+    let mut is_on = false;
+    let mut value = 0.5;
     let game = test.game_mut();
     game.views.extend((0..3).map(|seat| View::default().with_player(seat)));
     game.add_step(Phase::Step, move |game| {
@@ -173,7 +174,9 @@ fn a_state_with_no_panes_puts_a_players_menu_in_their_pane_of_the_state_below() 
 
 #[test]
 fn a_choice_steps_both_ways_and_wraps_round() {
-    let (mut test, mut menu, mut chosen) = (couch(), Menu::for_everyone(), 0);
+    let mut test = couch();
+    let mut menu = Menu::for_everyone();
+    let mut chosen = 0;
     test.game_mut().players.join_keyboard(0);
     test.game_mut().add_step(Phase::Step, move |game| {
         for response in menu.show(game, Widget::choice('c', "Size", ["small", "medium", "large"], chosen)) {

@@ -42,7 +42,7 @@ fn couch() -> Headless {
     furnish(Headless::default())
 }
 
-/// What people do. Each runs ticks until the game has seen all of it.
+/// Simulated input from people. Each method runs ticks until the game has seen all of the input.
 pub(crate) trait Hands {
     fn act(&mut self, events: impl IntoIterator<Item = InputEvent>);
 

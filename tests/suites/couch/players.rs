@@ -191,7 +191,8 @@ fn rumble_reaches_only_the_pad_of_that_seat() {
 
 #[test]
 fn typed_text_is_seen_once_and_edits_a_line() {
-    let (mut test, mut line) = (couch(), String::from("A"));
+    let mut test = couch();
+    let mut line = String::from("A");
     test.act(["ñ\r", "x\u{8}", "日本語"].map(|text| InputEvent::Text(text.into())));
     for _ in 0..2 {
         test.game().scene.keyboard().type_into(&mut line, 4);

@@ -54,8 +54,10 @@ fn open(title: &str, configure: impl FnOnce(&mut Options)) -> Result<Headless, E
 }
 
 fn describe(game: &mut Game) -> String {
-    let (volume, luck) = (game.bus(Bus::EFFECTS).volume(), game.scene.rng().bits());
-    let (keyboard, mouse) = (game.scene.keyboard(), game.scene.mouse());
+    let volume = game.bus(Bus::EFFECTS).volume();
+    let luck = game.scene.rng().bits();
+    let keyboard = game.scene.keyboard();
+    let mouse = game.scene.mouse();
     let mut line = format!("{volume} {luck} {keyboard:?} {:?} {}", mouse.world_position(), mouse.wheel());
     for it in game.players.iter() {
         let actions = (it.stick(MOVE), it.axis(STEER), it.pressed(JUMP), it.released(FIRE), it.pointer());
@@ -105,8 +107,9 @@ fn a_replay_reaches_the_same_state_at_any_thread_count_size_and_number_of_ticks_
         let mut original = record(&path, seed, 400);
         for (threads, size, ticks_per_frame) in [(1, uvec2(1280, 720), 7), (3, uvec2(301, 907), 3)] {
             let mut copy = open("Test", |options| {
-                (options.replay, options.threads, options.size) =
-                    (Some(path.clone()), NonZeroUsize::new(threads), size);
+                options.replay = Some(path.clone());
+                options.threads = NonZeroUsize::new(threads);
+                options.size = size;
             })
             .unwrap();
             for _ in 0..500 / ticks_per_frame {
@@ -131,7 +134,8 @@ fn a_replay_reaches_the_same_state_at_any_thread_count_size_and_number_of_ticks_
 #[test]
 fn a_recording_that_is_cut_anywhere_plays_up_to_the_cut() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, cut) = (folder.path().join("run.replay"), folder.path().join("cut.replay"));
+    let path = folder.path().join("run.replay");
+    let cut = folder.path().join("cut.replay");
     // It is still running, so whatever is in the file is what a crash would leave.
     let original = record(&path, 1, 12);
     let bytes = fs::read(&path).unwrap();
@@ -156,7 +160,8 @@ fn a_replay_of_version_1_plays_as_it_was_recorded() {
     {
         fs::write(&path, form).unwrap();
         let test = replay(&path).unwrap();
-        let (game, mouse) = (test.game(), test.game().scene.mouse());
+        let game = test.game();
+        let mouse = test.game().scene.mouse();
         assert_eq!((game.seed(), game.ticks(), game.scene.keyboard().text()), (7, 4, "hé"));
         assert_eq!(
             (mouse.view(), mouse.world_position(), mouse.wheel()),

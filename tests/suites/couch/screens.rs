@@ -49,7 +49,7 @@ fn lobby(least: usize) -> Headless {
     test
 }
 
-/// One at the keyboard, and two on pads.
+/// A game with one player at the keyboard and two on pads.
 fn playing() -> Headless {
     let mut test = couch();
     test.tap(Key::Space);
@@ -79,8 +79,11 @@ fn the_lobby_starts_once_enough_have_joined_and_all_are_ready() {
 
 #[test]
 fn a_theme_and_a_wording_restyle_the_screens() {
-    let (mut test, mut theme, mut words) = (lobby(1), Theme::default(), Wording::default());
-    (theme.panel, words.free_seat) = (Color::YELLOW, "Libre".into());
+    let mut test = lobby(1);
+    let mut theme = Theme::default();
+    let mut words = Wording::default();
+    theme.panel = Color::YELLOW;
+    words.free_seat = "Libre".into();
     test.game_mut().resources.insert(theme);
     test.game_mut().resources.insert(words);
     assert_shows(&mut test, "Libre Libre Libre");

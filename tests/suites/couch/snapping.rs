@@ -85,7 +85,7 @@ fn a_followed_sprite_and_its_child_hold_still_as_it_starts_turns_and_stops() {
     }
 }
 
-/// It keeps its own position, and blends that itself.
+/// An object that stores and interpolates its own position.
 struct Ball(Vec2);
 
 const BALL_STEP: Vec2 = vec2(0.37, -0.83);

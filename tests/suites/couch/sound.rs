@@ -158,7 +158,8 @@ fn buses_fade_pause_and_change_pitch_and_touch_only_their_own_sounds() {
 
 #[test]
 fn music_fades_across_with_no_hole_and_is_not_restarted_by_asking_again() {
-    let (mut test, [first, second]) = (room(&[]), [level(1), level(1).with_volume(0.8)]);
+    let mut test = room(&[]);
+    let [first, second] = [level(1), level(1).with_volume(0.8)];
     test.game_mut().scene.play_music(Some(&first), 0.0);
     assert_level(after(&mut test, 3), 0.5);
     test.game_mut().scene.play_music(Some(&first), 1.0);
@@ -202,7 +203,8 @@ fn wav_and_ogg_files_sound_the_same_loaded_and_streamed() {
 #[test]
 fn a_bad_file_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, ogg) = (folder.path().join("noise.wav"), fs::read(fixture("tone.ogg")).unwrap());
+    let path = folder.path().join("noise.wav");
+    let ogg = fs::read(fixture("tone.ogg")).unwrap();
     let files = [
         None,
         Some(Vec::new()),
@@ -248,7 +250,8 @@ fn a_shared_camera_hears_from_each_of_its_players() {
 
 #[test]
 fn a_level_can_have_more_loops_than_there_are_voices() {
-    let (mut test, hum) = (room(&[999e4]), level(1).looped());
+    let mut test = room(&[999e4]);
+    let hum = level(1).looped();
     (0..1000).for_each(|at| {
         _ = test.game_mut().scene.spawn_at(Vec2::X * at as f32 * 1e4, Speaker::new(hum.clone()))
     });
@@ -278,13 +281,15 @@ fn what_starts_muted_paused_or_inactive_makes_no_blip_and_saves_nothing_up() {
 #[test]
 fn a_stream_plays_once_or_round_and_round_even_if_it_is_cut_short() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, bytes) = (folder.path().join("short.wav"), wav(1, 48_000, &[16_384; 6000]));
+    let path = folder.path().join("short.wav");
+    let bytes = wav(1, 48_000, &[16_384; 6000]);
     fs::write(&path, &bytes[..bytes.len() - 2000]).unwrap();
     warnings_about("");
     assert!(Sound::load(&path).unwrap_err().to_string().contains("cut short"));
     let stream = Sound::stream(&path).unwrap();
     for (sound, least) in [(stream.clone(), 4000), (stream.looped(), 50_000)] {
-        let (mut test, mut heard) = (room(&[]), 0);
+        let mut test = room(&[]);
+        let mut heard = 0;
         test.game_mut().scene.play(&sound);
         let mut listen = |_| {
             thread::sleep(Duration::from_millis(2));

@@ -50,7 +50,8 @@ fn a_node_with_a_lens_is_a_camera_and_holds_still_in_it_between_ticks() {
 #[test]
 fn a_chase_swings_round_behind_its_node_stays_upright_and_cuts_when_that_teleports() {
     let (mut test, node) = following(Rig3d::chase(10.0, 0.5).with_offset(Vec3::Y));
-    let (back, up) = (10.0 * 0.5_f32.cos(), 1.0 + 10.0 * 0.5_f32.sin());
+    let back = 10.0 * 0.5_f32.cos();
+    let up = 1.0 + 10.0 * 0.5_f32.sin();
     assert_at(camera(&test).position, vec3(0.0, up, back), 1e-4);
     test.game_mut()
         .scene
@@ -196,7 +197,8 @@ fn a_sound_is_heard_once_from_the_side_that_it_is_on_for_the_nearest_listener() 
         Vec2::from(*test.listen(3).unwrap().last().unwrap())
     };
     let ahead = |game: &mut Game3d| game.views.push(View3d::default());
-    let (near, right) = (heard(Vec3::NEG_Z, &ahead), heard(Vec3::X * 10.0, &ahead));
+    let near = heard(Vec3::NEG_Z, &ahead);
+    let right = heard(Vec3::X * 10.0, &ahead);
     assert!(near.abs_diff_eq(Vec2::splat(0.5), 0.01) && right.y > 2.0 * right.x, "{near} {right}");
     assert!(heard(Vec3::Y * 32.0, &ahead).abs_diff_eq(near * 0.25, 0.01));
     assert_eq!(heard(Vec3::Y * 61.0, &ahead), Vec2::ZERO);
@@ -218,7 +220,8 @@ fn a_camera_on_a_mirrored_node_looks_the_way_that_the_node_does() {
 #[test]
 fn the_mouse_ray_is_that_of_the_camera_that_a_shared_view_is_drawn_with() {
     let (mut test, node) = following(Rig3d::orbit(2.0, 0.3));
-    let (far, pixel) = (test.game_mut().scene.spawn_node(Vec3::X * 60.0), vec2(100.0, 50.0));
+    let far = test.game_mut().scene.spawn_node(Vec3::X * 60.0);
+    let pixel = vec2(100.0, 50.0);
     test.game_mut().views[0].follow = vec![node.into(), far.into()];
     test.run(1).unwrap();
     test.input(fanlight::InputEvent::MouseMoved(0, pixel));

@@ -76,8 +76,8 @@ fn a_squeezed_character_stays_on_its_side_of_a_mesh_floor_or_a_wall_and_is_told_
                 test.game_mut().scene.node_mut(press).unwrap().set_position(place);
                 tick(&mut test, Vec3::ZERO);
 
-                let (at, crusher) =
-                    (position(&test, hero), test.game().scene.get(hero).unwrap().crushed_by());
+                let at = position(&test, hero);
+                let crusher = test.game().scene.get(hero).unwrap().crushed_by();
                 let case = format!("{shape:?}, sideways {is_sideways}, room {room}: {at}, {crusher:?}");
                 assert!(at.y.abs() < 0.02 && at.x < 0.21 && at.length() < 1.0, "{case}");
                 assert!(

@@ -9,7 +9,8 @@ use crate::{content::Folder, couch::fixture};
 
 #[test]
 fn a_scene_of_version_1_with_every_stock_object_loads_and_saves_as_it_is() {
-    let (folder, frozen) = (Folder::new(), fs::read_to_string(fixture("scene-1-3d.ron")).unwrap());
+    let folder = Folder::new();
+    let frozen = fs::read_to_string(fixture("scene-1-3d.ron")).unwrap();
     folder.noise("art.png", 4, 4).write("scene.ron", &frozen);
     let mut test = game_in(&folder);
     let game = test.game_mut();
@@ -69,7 +70,8 @@ fn instances_share_their_meshes_and_are_overridden_by_path() {
 #[test]
 fn a_rotation_turns_the_short_way_at_an_even_pace_or_along_a_spline() {
     for (ease, share) in [(Ease::Linear, 0.25), (Ease::Cubic, 0.15)] {
-        let (mut test, end) = (game(|_| {}), -Quat::from_rotation_y(FRAC_PI_2));
+        let mut test = game(|_| {});
+        let end = -Quat::from_rotation_y(FRAC_PI_2);
         let clip = Animation::default().with_track("rotation", ease, [(0.0, Quat::IDENTITY), (1.0, end)]);
         let scene = &mut test.game_mut().scene;
         let player = scene.spawn(AnimationPlayer::default().with_clip("turn", clip));
@@ -89,10 +91,8 @@ fn a_new_parent_that_is_turned_and_stretched_leaves_a_node_where_it_is() {
     let place = |turn: Vec3, scale| {
         Transform3d::at(turn).with_rotation(Quat::from_scaled_axis(turn)).with_scale(scale)
     };
-    let (parent, child) = (
-        scene.spawn_node(place(Vec3::ONE, vec3(1.0, 3.0, -0.5))),
-        scene.spawn_node(place(Vec3::X, vec3(-2.0, 1.0, 1.0))),
-    );
+    let parent = scene.spawn_node(place(Vec3::ONE, vec3(1.0, 3.0, -0.5)));
+    let child = scene.spawn_node(place(Vec3::X, vec3(-2.0, 1.0, 1.0)));
     let before = scene.node(child).unwrap().world_matrix();
     scene.set_parent(child, parent, Keep::World).unwrap();
     assert!(scene.node(child).unwrap().world_matrix().abs_diff_eq(before, 1e-4));

@@ -24,7 +24,8 @@ fn play(test: &mut Headless3d, root: NodeId, ticks: u64) {
 
 #[test]
 fn binary_embedded_and_separate_files_load_the_same() {
-    let (folder, file) = (Folder::new(), File::rich());
+    let folder = Folder::new();
+    let file = File::rich();
     let separate = file.text(Some("some%20data/m%C3%BCsli.bin"));
     let marked = format!("\u{feff}{}\r\n", file.embedded().replace(",\"", ",\r\n\t\""));
     let forms = [
@@ -109,7 +110,8 @@ fn what_the_format_lets_a_file_leave_out_is_not_missed_and_a_cutoff_that_is_just
         let material = &mut file.json["materials"][0];
         material["pbrMetallicRoughness"] =
             json!({"baseColorFactor": [1, 1, 1, 0.75], "baseColorTexture": {"index": 0}});
-        (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), 0.75.into());
+        material["alphaMode"] = "MASK".into();
+        material["alphaCutoff"] = 0.75.into();
         file.add_to(test);
         assert_eq!(colors_at(test, [Vec3::ZERO]), [Color::WHITE]);
     });
@@ -117,7 +119,8 @@ fn what_the_format_lets_a_file_leave_out_is_not_missed_and_a_cutoff_that_is_just
 
 #[test]
 fn instances_share_a_long_track_which_is_saved_in_full() {
-    let (folder, mut file) = (Folder::new(), File::square());
+    let folder = Folder::new();
+    let mut file = File::square();
     file.animate(0, "translation", "LINEAR", "VEC3", &Vec::from_iter((0..300_u16).map(f32::from)));
     file.json["animations"][0]["samplers"][0]["input"] =
         file.floats("SCALAR", &Vec::from_iter((0..100_u16).map(f32::from))).into();
@@ -145,7 +148,8 @@ fn instances_share_a_long_track_which_is_saved_in_full() {
 
 #[test]
 fn each_interpolation_follows_the_specification() {
-    let (quarter, zero) = (Quat::from_rotation_z(FRAC_PI_2).to_array(), [0.0; 4]);
+    let quarter = Quat::from_rotation_z(FRAC_PI_2).to_array();
+    let zero = [0.0; 4];
     let identity = Quat::IDENTITY.to_array();
     // Each has two keys, two seconds apart, and is looked at after half a second. This is where the corner at (1, 1) then is.
     let cases: [(&str, &str, &str, Vec<f32>, Vec2); 7] = [
@@ -182,7 +186,8 @@ fn each_interpolation_follows_the_specification() {
         ),
     ];
     for (path, interpolation, kind, values, expected) in cases {
-        let (mut file, mut test) = (File::square(), game_in(&Folder::new()));
+        let mut file = File::square();
+        let mut test = game_in(&Folder::new());
         file.primitive()["targets"] = [Vec3::X, Vec3::Y]
             .map(|it| json!({"POSITION": file.floats("VEC3", &it.to_array().repeat(4))}))
             .into();
@@ -198,10 +203,8 @@ fn sparse_strided_and_quantized_accessors_strips_and_fans_give_the_same_square()
     let changes: [fn(&mut File); 5] = [
         |_| {},
         |file| {
-            let (indices, values) = (
-                file.view(&[0, 1, 2, 3]),
-                file.json["accessors"][0].as_object_mut().unwrap().remove("bufferView"),
-            );
+            let indices = file.view(&[0, 1, 2, 3]);
+            let values = file.json["accessors"][0].as_object_mut().unwrap().remove("bufferView");
             file.json["accessors"][0]["sparse"] = json!({"count": 4, "indices": {"bufferView": indices, "componentType": 5121}, "values": {"bufferView": values}});
         },
         |file| {
@@ -211,8 +214,8 @@ fn sparse_strided_and_quantized_accessors_strips_and_fans_give_the_same_square()
                 4,
                 &[128, 129, 0, 7, 127, 129, 0, 7, 129, 127, 0, 7, 127, 127, 0, 7],
             );
-            (file.json["accessors"][packed]["normalized"], file.json["bufferViews"][packed]["byteStride"]) =
-                (true.into(), 4.into());
+            file.json["accessors"][packed]["normalized"] = true.into();
+            file.json["bufferViews"][packed]["byteStride"] = 4.into();
             file.primitive()["attributes"]["POSITION"] = packed.into();
             file.json["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
         },
@@ -220,7 +223,8 @@ fn sparse_strided_and_quantized_accessors_strips_and_fans_give_the_same_square()
         |file| *file.primitive() = json!({"attributes": {"POSITION": 0}, "mode": 6, "indices": file.accessor("SCALAR", 5123, 4, &[1, 0, 3, 0, 2, 0, 0, 0])}),
     ];
     for change in changes {
-        let (mut file, mut test) = (File::square(), game_in(&Folder::new()));
+        let mut file = File::square();
+        let mut test = game_in(&Folder::new());
         change(&mut file);
         file.add_to(&mut test);
         let corners = vertices(&mut test);
@@ -242,10 +246,8 @@ fn a_texture_transform_turns_counterclockwise_and_vertex_colors_multiply() {
         let png = Image::from_fn(uvec2(2, 2), |x, y| quarters[(x + 2 * y) as usize]).unwrap().to_png();
         file.json["images"] =
             json!([{"uri": format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))}]);
-        (file.json["textures"], file.json["samplers"]) = (
-            json!([{"source": 0, "sampler": 0}]),
-            json!([{"magFilter": 9728, "wrapS": 33071, "wrapT": 33071}]),
-        );
+        file.json["textures"] = json!([{"source": 0, "sampler": 0}]);
+        file.json["samplers"] = json!([{"magFilter": 9728, "wrapS": 33071, "wrapT": 33071}]);
         // The specification's own example, which shows the lower left of a picture turned clockwise, but at full size.
         let transform = json!({"KHR_texture_transform": {"offset": [0, 1], "rotation": FRAC_PI_2}});
         file.json["materials"][0]["pbrMetallicRoughness"] = json!({"baseColorTexture": {"index": 0, "extensions": transform}, "baseColorFactor": [1, 1, 0.5, 1]});
@@ -261,7 +263,8 @@ fn a_texture_transform_turns_counterclockwise_and_vertex_colors_multiply() {
 
 #[test]
 fn a_scene_file_includes_a_model_whose_overrides_outlast_a_new_export() {
-    let (folder, mut file) = (Folder::new(), File::square());
+    let folder = Folder::new();
+    let mut file = File::square();
     folder.write("thing.glb", file.glb()).write(
         "level.ron",
         r##"(version: 1, children: [(prefab: "thing.glb", overrides: {"square:Model.tint": "#f00"})])"##,
@@ -295,7 +298,8 @@ fn a_bad_model_is_an_error_that_names_the_file_and_the_cause() {
         file.json.pointer_mut(above).unwrap()[key] = value;
         file.glb()
     };
-    let (whole, mut stray) = (File::rich(), File::square());
+    let whole = File::rich();
+    let mut stray = File::square();
     stray.bytes[49] = 77;
     let mut morphed = File::square();
     morphed.json["accessors"][0] = json!({"type": "VEC3", "componentType": 5126, "count": 20_000});
@@ -357,7 +361,8 @@ proptest! {
     fn a_model_with_any_number_changed_plays_or_is_refused_by_name(
         changes in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![0_u64..12, 5120_u64..5127, Just(u32::MAX.into()), Just(u64::MAX)]), 1..3),
     ) {
-        let (folder, mut file) = (Folder::new(), File::rich());
+        let folder = Folder::new();
+        let mut file = File::rich();
         for (place, number) in changes {
             **place.get_mut(&mut numbers(&mut file.json)) = number.into();
         }

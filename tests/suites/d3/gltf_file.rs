@@ -35,7 +35,8 @@ impl File {
     }
 
     pub(crate) fn accessor(&mut self, kind: &str, component: u32, count: usize, bytes: &[u8]) -> usize {
-        let (view, accessors) = (self.view(bytes), self.json["accessors"].as_array_mut().unwrap());
+        let view = self.view(bytes);
+        let accessors = self.json["accessors"].as_array_mut().unwrap();
         accessors.push(json!({"bufferView": view, "type": kind, "componentType": component, "count": count}));
         accessors.len() - 1
     }
@@ -89,13 +90,14 @@ impl File {
     }
 
     pub(crate) fn add_to(&self, test: &mut Headless3d) -> NodeId {
-        let (folder, game) = (Folder::new(), test.game_mut());
+        let folder = Folder::new();
+        let game = test.game_mut();
         let model =
             game.assets.load(folder.write("model.glb", self.glb()).path("model.glb").to_str().unwrap());
         game.scene.instantiate(&model.unwrap_or_else(|error| panic!("{error}")))
     }
 
-    /// It has a texture, a skin of two joints, a morph, an animation, a camera and a light.
+    /// A model with a texture, a skin of two joints, a morph, an animation, a camera and a light.
     pub(crate) fn rich() -> Self {
         let mut file = Self::square();
         let image = file.view(&Image::from_fn(uvec2(2, 2), noise).unwrap().to_png());

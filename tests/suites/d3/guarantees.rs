@@ -34,15 +34,18 @@ fn scattered(rng: &mut Rng, reach: f32) -> Vec3 {
     Vec3::from([(); 3].map(|()| rng.range(-reach..reach)))
 }
 
-/// One of everything that a list can hold.
+/// Spawns a random object, from every kind that a list can draw.
 fn spawn_something(scene: &mut Scene3d) {
     let rng = scene.rng();
-    let (kind, color, velocity) =
-        (rng.index(30), Color::hex(rng.bits() as u32 | 0x404040), scattered(rng, 20.0));
+    let kind = rng.index(30);
+    let color = Color::hex(rng.bits() as u32 | 0x404040);
+    let velocity = scattered(rng, 20.0);
     let place = Transform3d::at(scattered(rng, 16.0) * vec3(1.0, 0.2, 1.0) + Vec3::Y * 3.5)
         .with_rotation(Quat::from_scaled_axis(scattered(rng, 2.0)));
-    let (scale, moves) = (if rng.chance(0.3) { scattered(rng, 2.0) } else { Vec3::ONE }, rng.chance(0.5));
-    let (node, cube) = (scene.spawn_node(place.with_scale(scale)), Mesh3d::cuboid(Vec3::ONE));
+    let scale = if rng.chance(0.3) { scattered(rng, 2.0) } else { Vec3::ONE };
+    let moves = rng.chance(0.5);
+    let node = scene.spawn_node(place.with_scale(scale));
+    let cube = Mesh3d::cuboid(Vec3::ONE);
     let picture = scene.resource::<Texture>().clone();
     let object: ObjectId = match kind {
         0 => scene.attach(node, Light3d::point(color, 30.0, 6.0).with_shadows(Layers::ALL)).unwrap().into(),
@@ -113,7 +116,8 @@ fn spawn_something(scene: &mut Scene3d) {
 /// A busy scene under cameras that fly and turn, of every kind.
 fn busy(seed: u64, configure: impl FnOnce(&mut Options)) -> Headless3d {
     let mut test = game(|options| {
-        (options.size, options.seed) = (uvec2(321, 201), Some(seed));
+        options.size = uvec2(321, 201);
+        options.seed = Some(seed);
         configure(options);
     });
     let game = test.game_mut();
@@ -148,7 +152,8 @@ fn busy(seed: u64, configure: impl FnOnce(&mut Options)) -> Headless3d {
             view.camera = Camera3d::at(vec3(way.x, 6.0, way.y))
                 .looking_at(vec3(way.y, 2.0, 0.0))
                 .with_lens(lens.with_range(0.5, 22.0));
-            (view.camera.is_mirrored, view.camera.msaa) = (index == 1, index != 3);
+            view.camera.is_mirrored = index == 1;
+            view.camera.msaa = index != 3;
         }
     });
     test
@@ -262,8 +267,10 @@ proptest! {
 
     #[test]
     fn a_view_selects_from_both_tiers_all_that_projects_into_its_pane_and_little_else(seed: u64) {
-        let (mut test, mut rng) = (Headless3d::default(), Rng::new(seed));
-        let (model, scene) = (Model::new(Mesh3d::cuboid(Vec3::splat(0.01)), Color::RED), &mut test.game_mut().scene);
+        let mut test = Headless3d::default();
+        let mut rng = Rng::new(seed);
+        let model = Model::new(Mesh3d::cuboid(Vec3::splat(0.01)), Color::RED);
+        let scene = &mut test.game_mut().scene;
         let stars = Vec::from_iter((0..2000).map(|_| scene.spawn_at(scattered(&mut rng, 50.0), model.clone())));
         let movers = Vec::from_iter(stars.iter().copied().step_by(10));
         test.game_mut().add_step(Phase::Step, move |game| {

@@ -53,7 +53,8 @@ fn a_caster_that_no_view_sees_shades_from_every_kind_of_light() {
         (Light3d::spot(Color::WHITE, 3000.0, 90.0, 1.4), 2.0),
     ];
     on_each_backend(front(), |test| {
-        let (way, scene) = (vec3(0.6, 0.0, 0.8), stage(test));
+        let way = vec3(0.6, 0.0, 0.8);
+        let scene = stage(test);
         let blocker = scene.spawn_at(way * 20.0 + Vec3::Y * 0.5, Model::new(Mesh3d::sphere(0.7), Color::RED));
         let lamp = scene.spawn_at(Transform3d::at(way * 40.0).looking_at(Vec3::ZERO), lights[1].0);
         for (light, spread) in lights {
@@ -121,7 +122,8 @@ fn cascades_meet_without_a_gap_and_end_at_the_lights_range() {
 #[test]
 fn a_mask_and_a_pose_shape_a_shadow_and_what_is_blended_has_none() {
     on_each_backend(front(), |test| {
-        let (scene, behind) = (stage(test), Vec3::Z * 20.0);
+        let scene = stage(test);
+        let behind = Vec3::Z * 20.0;
         scene.spawn(Light3d::directional(Color::WHITE, 3.0).with_shadows(Layers::ALL));
         let holes = TextureMap::new(texture(uvec2(2, 1), |x, _| Color::WHITE.faded(x as f32)))
             .with_filter(Filter::Nearest);
@@ -154,8 +156,8 @@ fn the_shadows_of_points_and_spots_and_each_pose_are_made_once_for_one_view_or_f
         scene.spawn_at(Vec3::X * 90.0, Light3d::point(Color::WHITE, 9.0, 20.0).with_shadows(Layers::ALL));
         let skinned =
             Geometry { joints: vec![[0; 4]; 4], weights: vec![Vec4::X; 4], ..card(1.0).geometry().clone() };
-        let (limb, bone) =
-            (scene.spawn(Model::new(Mesh3d::new(skinned).unwrap(), Color::RED)), scene.spawn_node(Vec3::Z));
+        let limb = scene.spawn(Model::new(Mesh3d::new(skinned).unwrap(), Color::RED));
+        let bone = scene.spawn_node(Vec3::Z);
         scene.attach(limb, scene.get(limb).unwrap().clone().with_tint(Color::GREEN));
         scene.attach(limb, Deformer::skin([(bone, Affine3A::IDENTITY)]));
         for views in [1, 4] {

@@ -42,7 +42,7 @@ pub(crate) fn on_each_backend(camera: Camera3d, check: impl Fn(&mut Headless3d))
     }
 }
 
-/// It shows from -4 to 4 along x and y, at 8 pixels to the meter.
+/// A camera that shows from -4 to 4 along x and y, at 8 pixels to the meter.
 fn front() -> Camera3d {
     Camera3d::at(Vec3::Z * 10.0)
         .with_lens(Lens::orthographic(8.0).with_fit(Fit::Height, 1.0).with_range(0.0, 100.0))
@@ -64,8 +64,8 @@ fn darkness() -> Environment {
 #[track_caller]
 pub(crate) fn colors_at<const COUNT: usize>(test: &mut Headless3d, points: [Vec3; COUNT]) -> [Color; COUNT] {
     let image = test.screenshot().unwrap_or_else(|error| panic!("{error}"));
-    let (camera, pane) =
-        (test.game().pane_camera(0, image.size()).unwrap(), test.game().panes(image.size())[0]);
+    let camera = test.game().pane_camera(0, image.size()).unwrap();
+    let pane = test.game().panes(image.size())[0];
     points.map(|point| {
         let pixel = camera.world_to_screen(point, pane.size()).unwrap().as_uvec2() + pane.origin();
         image.pixel(pixel.x, pixel.y)

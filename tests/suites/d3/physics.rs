@@ -77,7 +77,8 @@ fn every_shape_falls_by_gravity_weighs_its_volume_and_comes_to_rest_with_one_tou
         }));
         assert!(touches[0].has_begun && touches[0].normal.y > 0.99 && touches[0].speed > 10.0, "{touches:?}");
         assert!((position(&test, body).y - 1.0).abs() < 0.03);
-        let (scene, rested) = (&test.game().scene, test.game().scene.get(body).unwrap());
+        let scene = &test.game().scene;
+        let rested = test.game().scene.get(body).unwrap();
         assert!(rested.is_asleep() && (rested.mass() / volume - 8.0).abs() < 0.02, "{rested:?}");
         assert_eq!(scene.node(body).unwrap().scale(), vec3(2.0, 2.0, -2.0));
     }
@@ -88,10 +89,8 @@ fn a_body_spins_about_its_axis_and_takes_impulses_under_a_turned_parent() {
     let mut test = Headless3d::default();
     let scene = &mut test.game_mut().scene;
     scene.physics_mut().gravity = Vec3::ZERO;
-    let (parent, top) = (
-        scene.spawn_node(Transform3d::IDENTITY.with_rotation(Quat::from_rotation_z(1.0))),
-        body(scene, Vec3::ZERO, cube()),
-    );
+    let parent = scene.spawn_node(Transform3d::IDENTITY.with_rotation(Quat::from_rotation_z(1.0)));
+    let top = body(scene, Vec3::ZERO, cube());
     scene.set_parent(top, parent, Keep::World).unwrap();
     scene.get_mut(top).unwrap().spin = Vec3::Y * FRAC_PI_2;
     scene.get_mut(top).unwrap().apply_impulse(Vec3::Z * 3.0);
@@ -150,7 +149,8 @@ fn each_joint_leaves_only_its_own_freedom() {
     for (number, (make, holds)) in cases.into_iter().enumerate() {
         let mut test = Headless3d::default();
         let scene = &mut test.game_mut().scene;
-        let (anchor, bob) = (scene.spawn_node(Vec3::Y * 10.0), body(scene, vec3(2.0, 10.0, 0.0), cube()));
+        let anchor = scene.spawn_node(Vec3::Y * 10.0);
+        let bob = body(scene, vec3(2.0, 10.0, 0.0), cube());
         scene.get_mut(bob).unwrap().velocity = Vec3::Z * 2.0;
         scene.spawn_under(bob, Vec3::NEG_X * 2.0, make(anchor));
         test.run(40).unwrap();
@@ -173,7 +173,7 @@ fn walk(test: &mut Headless3d, legs: Handle<Character3d>, velocity: Vec3, ticks:
     (0..ticks).filter(is_airborne).count()
 }
 
-/// Its node is at its feet.
+/// Spawns a character whose node is at its feet.
 fn walker(test: &mut Headless3d, feet: Vec3, shape: Collider3d) -> Handle<Character3d> {
     let legs = test.game_mut().scene.spawn_at(feet + Vec3::Y * 0.1, Character3d::default());
     test.game_mut().scene.attach(legs, Fixture3d::new(shape));
@@ -217,8 +217,8 @@ fn a_character_keeps_its_course_over_a_mesh_and_stops_at_a_slope_that_is_too_ste
 fn a_character_rides_a_lift_pushes_a_crate_and_sets_off_a_sensor() {
     let mut test = world();
     let scene = &mut test.game_mut().scene;
-    let (lift, load) =
-        (block(scene, Vec3::ZERO, vec3(4.0, 0.2, 4.0)), body(scene, vec3(12.0, 0.5, 0.0), cube()));
+    let lift = block(scene, Vec3::ZERO, vec3(4.0, 0.2, 4.0));
+    let load = body(scene, vec3(12.0, 0.5, 0.0), cube());
     scene.attach(lift, Body3d::kinematic());
     let gate = scene.spawn_at(vec3(10.5, 1.0, 0.0), Fixture3d::sensor(cube()));
     let rider = walker(&mut test, Vec3::Y * 0.1, capsule());

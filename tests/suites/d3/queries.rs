@@ -27,13 +27,15 @@ proptest! {
         turn in prop::array::uniform3(-2.0_f32..2.0), stretch in prop_oneof![Just(1.0_f32), Just(-1.0), 0.5_f32..3.0],
     ) {
         let place = Transform3d::at(vec3(500.0, -3.0, 7.0)).with_rotation(Quat::from_scaled_axis(turn.into())).with_scale(vec3(stretch, 1.0, 1.0));
-        let (way, reach) = (place.rotation * Vec3::X, stretch.abs());
+        let way = place.rotation * Vec3::X;
+        let reach = stretch.abs();
         let along = |distance: f32| place.position + way * distance;
         for shape in shapes() {
             let mut test = Headless3d::default();
             let fixture = test.game_mut().scene.spawn_at(place, Fixture3d::new(shape.clone()));
             test.run(1).unwrap();
-            let (query, probe) = (test.game().scene.query::<Fixture3d>(), Collider3d::sphere(Vec3::ZERO, 0.5));
+            let query = test.game().scene.query::<Fixture3d>();
+            let probe = Collider3d::sphere(Vec3::ZERO, 0.5);
 
             // A stretched sphere has facets, which meet in a point here.
             let (found, hit) = query.cast_ray(along(9.0), along(-9.0))[0];

@@ -10,7 +10,7 @@ use crate::support::texture;
 const LEFT: Vec3 = vec3(-2.0, 0.0, 0.0);
 const RIGHT: Vec3 = vec3(2.0, 0.0, 0.0);
 
-/// One color on its left, and another on its right.
+/// A texture with one color on its left and another on its right.
 fn halves(left: Color, right: Color) -> TextureMap {
     TextureMap::new(texture(uvec2(2, 1), |x, _| [left, right][x as usize])).with_filter(Filter::Nearest)
 }
@@ -44,7 +44,8 @@ fn a_surface_that_faces_the_light_and_the_eye_is_as_bright_as_the_specification_
         sun_from(test, Vec3::Z, 1.0);
         for (metallic, roughness) in [(0.0, 1.0), (0.0, 0.5), (1.0, 0.6), (0.5, 0.8)] {
             let color = gray(0.5);
-            let (diffuse, mirrored) = (0.5 * 0.96 * (1.0 - metallic), 0.04_f32 + 0.46 * metallic);
+            let diffuse = 0.5 * 0.96 * (1.0 - metallic);
+            let mirrored = 0.04_f32 + 0.46 * metallic;
             let expected = gray((diffuse + mirrored / (4.0 * f32::powi(roughness, 4))) / PI);
             assert_near(
                 wall(test, Surface { color, metallic, roughness, ..Surface::default() }),
@@ -122,7 +123,8 @@ fn a_normal_map_leans_right_by_its_red_and_up_by_its_green_with_or_without_tange
 #[test]
 fn a_map_is_tiled_transformed_and_kept_up_to_date() {
     on_each_backend(front(), |test| {
-        let (map, shifted) = (halves(Color::RED, Color::BLUE), Affine2::from_translation(Vec2::X));
+        let map = halves(Color::RED, Color::BLUE);
+        let shifted = Affine2::from_translation(Vec2::X);
         assert_eq!(wall(test, unlit(map.clone())), [Color::RED, Color::BLUE]);
         for (wrap, expected) in [
             (Wrap3d::Repeat, [Color::RED, Color::BLUE]),
@@ -167,7 +169,8 @@ fn each_view_blends_meshes_and_billboards_from_its_own_far_to_near_and_behind_wh
         scene.spawn_at(RIGHT + Vec3::Z * 0.5, Model::new(card(2.0), glass).with_tint(Color::BLACK));
         assert_near(colors_at(test, [LEFT, RIGHT]), [Color::rgb(128, 64, 32), Color::rgb(128, 0, 0)]);
         let camera = &mut test.game_mut().views[0].camera;
-        (camera.position, camera.rotation) = (-camera.position, Quat::from_rotation_y(PI));
+        camera.position = -camera.position;
+        camera.rotation = Quat::from_rotation_y(PI);
         assert_near(colors_at(test, [LEFT, RIGHT]), [Color::rgb(32, 64, 128), Color::rgb(0, 64, 128)]);
     });
 }
@@ -249,10 +252,8 @@ fn the_sky_is_behind_everything_and_fog_hides_meshes_and_billboards_with_distanc
         test.game_mut().scene.get_mut(environment).unwrap().sky = sky;
         assert_eq!(colors_at(test, [LEFT - Vec3::Z, RIGHT - Vec3::Z]), [Color::RED, Color::YELLOW]);
 
-        let (fog, scene) = (
-            Some(Fog { color: Color::BLUE, start: 30.0, end: 70.0, ..Default::default() }),
-            &mut test.game_mut().scene,
-        );
+        let fog = Some(Fog { color: Color::BLUE, start: 30.0, end: 70.0, ..Default::default() });
+        let scene = &mut test.game_mut().scene;
         *scene.get_mut(environment).unwrap() = Environment { fog, ..darkness() };
         let places =
             [vec3(-2.0, 0.0, -10.0), vec3(0.0, 0.0, -40.0), vec3(2.0, 0.0, -70.0), vec3(0.0, 2.0, -40.0)];
@@ -291,7 +292,8 @@ fn a_billboard_a_label_and_particles_face_each_view_under_its_own_hud() {
             list.circle(list.project(Vec3::ZERO).unwrap(), 3.0, Color::YELLOW)
         };
         let view = |way: Vec3| View3d::new(Camera3d::at(way * 5.0).looking_at(Vec3::ZERO)).with_hud(hud);
-        (game.views, game.layout) = ([Vec3::Z, Vec3::NEG_X, Vec3::Y].map(view).into(), Layout::grid(3, 1));
+        game.views = [Vec3::Z, Vec3::NEG_X, Vec3::Y].map(view).into();
+        game.layout = Layout::grid(3, 1);
         test.run(2).unwrap();
         assert_eq!(test.draw().unwrap()[1].text(), "Hi\nLo");
         let image = test.screenshot().unwrap();
@@ -308,7 +310,8 @@ fn a_billboard_a_label_and_particles_face_each_view_under_its_own_hud() {
 #[test]
 fn a_material_shows_what_a_view_paints_and_a_view_takes_effects_and_a_polygon() {
     on_each_backend(front(), |test| {
-        let (game, screen) = (test.game_mut(), Texture::blank(uvec2(20, 20)).unwrap());
+        let game = test.game_mut();
+        let screen = Texture::blank(uvec2(20, 20)).unwrap();
         let hud = |_: &Scene3d, list: &mut DrawList| {
             list.rect(Rect::new(0.0, 0.0, 20.0, 10.0), Color::hex(0x4080c0))
         };
@@ -365,8 +368,9 @@ fn a_bad_mesh_is_refused_and_a_bad_draw_call_or_camera_paints_nothing() {
         .for_each(|(geometry, message)| assert_eq!(Mesh3d::new(geometry).unwrap_err().to_string(), message));
 
     on_each_backend(front(), |test| {
-        let (mesh, empty, material) =
-            (card(8.0), Mesh3d::new(Geometry::default()).unwrap(), Material3d::unlit(Color::RED));
+        let mesh = card(8.0);
+        let empty = Mesh3d::new(Geometry::default()).unwrap();
+        let material = Material3d::unlit(Color::RED);
         test.game_mut().scene.spawn(Sketch(mesh.bounds(), move |list: &mut DrawList3d| {
             list.mesh(&empty, &material);
             list.translate(Vec3::NAN);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::support::warnings_about;
 
-/// It holds the flag and the turret at this rotation.
+/// A clip that holds the flag and the turret at this rotation.
 fn pose(value: f32) -> Animation {
     ["flag:rotation", "turret:rotation"].iter().fold(Animation::default().with_length(0.25), |clip, path| {
         clip.with_track(*path, Ease::Step, [(0.0, value)])

@@ -10,7 +10,7 @@ fn error(folder: &Folder, name: &str) -> String {
     error.replace(folder.path("").to_str().unwrap(), "")
 }
 
-/// What follows the first two lines of a file, with the line and the cause of its error.
+/// Bad text to put after the first two lines of a file, with the line and the cause of its error.
 const FAULTS: [(&str, usize, &str); 24] = [
     ("z: 1\nname: \"a\"", 4, "expected `,` or the `)` for line 1, but found `name:`"),
     ("name: \"a", 3, "a string is never closed"),
@@ -129,7 +129,8 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_refused_by_line_or_else_loads_and_saves(place: usize, length in 0..12_usize, patch in "[-()\\[\\]{}\",:0-9a-z/.é]{0,3}") {
-        let (folder, mut text) = (folder(), fs::read_to_string(crate::couch::fixture("scene-1.ron")).unwrap());
+        let folder = folder();
+        let mut text = fs::read_to_string(crate::couch::fixture("scene-1.ron")).unwrap();
         let place = place % (text.len() - length);
         text.replace_range(place..place + length, &patch);
         folder.write("a.ron", text).write("scene-1-tank.ron", TANK);
@@ -151,8 +152,8 @@ fn the_manuals_examples_load_without_a_word() {
     let blocks = |page: &'static str| {
         Vec::from_iter(page.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap()))
     };
-    let (files, folder) =
-        (blocks(include_str!("../../../reference-docs/reference/scene-files.md")), folder());
+    let files = blocks(include_str!("../../../reference-docs/reference/scene-files.md"));
+    let folder = folder();
     let animator = blocks(include_str!("../../../reference-docs/reference/animation.md"))[0];
     folder
         .noise("art/hull.png", 4, 4)

@@ -83,7 +83,8 @@ fn comments_put_at_random_all_survive_once_each_and_change_nothing_else() {
     for seed in 0..12 {
         let mut first = Studio::new(&folder);
         files::fill(first.scene(), seed);
-        let (name, mut rng) = (format!("{seed}.ron"), Rng::new(seed));
+        let name = format!("{seed}.ron");
+        let mut rng = Rng::new(seed);
         let plain = first.save(&name);
         let forms = |line: &str, number| {
             [

@@ -39,14 +39,16 @@ fn attach_any(
     let assets = scene.assets().clone();
     let (art, color): (Texture, _) =
         (assets.load("art.png").unwrap(), noise(rng.index(99) as u32, 1).faded(rng.range(0.5..1.5)));
-    let (point, word) = (rng.direction() * rng.range(1.0..90.0), WORDS[rng.index(WORDS.len())]);
+    let point = rng.direction() * rng.range(1.0..90.0);
+    let word = WORDS[rng.index(WORDS.len())];
     let tileset = || Tileset::clone(&assets.load::<Asset<Tileset>>("set.tsx").unwrap());
     let clip = Animation::default()
         .with_track("Sprite.size", Ease::Out(Easing::Back), [(0.0, 1), (0.5, 2)])
         .with_event(0.2, word);
     macro_rules! one_of {
         ($($object:expr,)*) => {{
-            let (chosen, mut numbers) = (rng.index([$(stringify!($object)),*].len()), 0..);
+            let chosen = rng.index([$(stringify!($object)),*].len());
+            let mut numbers = 0..;
             $(if numbers.next() == Some(chosen) {
                 let object = $object;
                 return scene.attach(node, object).map(Into::into);
@@ -88,7 +90,9 @@ fn attach_any(
         },
         {
             let skin = scene.iter::<Sprite>().next().map(|it| it.0).unwrap_or_default();
-            let (mode, motto, waypoints) = (Mode::Hunting(other), word.into(), vec![point; rng.index(20)]);
+            let mode = Mode::Hunting(other);
+            let motto = word.into();
+            let waypoints = vec![point; rng.index(20)];
             Turret { mode, motto, target: node, skin, waypoints, precise: point.x.into(), ..Turret::default() }
         },
     }
@@ -96,7 +100,8 @@ fn attach_any(
 }
 
 pub(super) fn fill(scene: &mut Scene, seed: u64) {
-    let (mut rng, mut nodes) = (Rng::new(seed), Vec::new());
+    let mut rng = Rng::new(seed);
+    let mut nodes = Vec::new();
     let made_in_code = texture(uvec2(3, 2), noise);
     for _ in 0..rng.index(25) {
         let place = Transform {
@@ -175,8 +180,8 @@ fn the_first_format_opens_whole() {
 
 #[test]
 fn every_stock_type_of_the_first_format_opens_whole() {
-    let (folder, text) =
-        (furnished_folder(), fs::read_to_string(fixture("scene-1-stock.ron")).unwrap().replace('\r', ""));
+    let folder = furnished_folder();
+    let text = fs::read_to_string(fixture("scene-1-stock.ron")).unwrap().replace('\r', "");
     folder.write("stock.ron", &text);
     assert_eq!(
         Studio::loaded(&folder, "stock.ron").save("again.ron"),
@@ -271,9 +276,11 @@ fn what_cannot_be_saved_is_named_and_the_old_file_stays() {
 
 #[test]
 fn one_node_is_saved_as_the_root_of_a_file_anywhere_on_disk() {
-    let (folder, elsewhere) = (folder(), Folder::new());
+    let folder = folder();
+    let elsewhere = Folder::new();
     let mut studio = Studio::loaded(&folder, "tank.ron");
-    let (tank, empty) = (studio.find("tank"), studio.scene().spawn_node(Vec2::ZERO));
+    let tank = studio.find("tank");
+    let empty = studio.scene().spawn_node(Vec2::ZERO);
     studio.scene().save_node(tank, elsewhere.path("tank.ron")).unwrap();
     studio.scene().save_node(empty, elsewhere.path("empty.ron")).unwrap();
     assert_alike(&Studio::loaded(&elsewhere, "tank.ron"), &Studio::loaded(&folder, "tank.ron"));

@@ -27,7 +27,8 @@ fn open(mut studio: Studio) -> (Studio, [NodeId; 2]) {
 /// The height of the first row of the panel that holds `text`, below its buttons.
 #[track_caller]
 fn row(studio: &mut Studio, text: &str) -> f32 {
-    let (views, mut rows) = (studio.test.draw().unwrap(), BTreeMap::<u32, String>::new());
+    let views = studio.test.draw().unwrap();
+    let mut rows = BTreeMap::<u32, String>::new();
     for command in views.last().unwrap().commands().filter(|command| command.bounds().min.x >= PANEL) {
         if let Primitive::Glyph(glyph) = &command.primitive {
             rows.entry((command.bounds().center().y / 17.0) as u32).or_default().push(glyph.character());
@@ -129,7 +130,8 @@ fn it_pauses_and_steps_and_closing_it_resumes() {
 
 #[test]
 fn it_changes_nothing_while_input_is_recorded() {
-    let (folder, mut options) = (folder(), Options::default());
+    let folder = folder();
+    let mut options = Options::default();
     options.record = Some(folder.path("run.replay"));
     let mut test = Headless::open("Test", &options).unwrap();
     test.game_mut().assets.mount(fanlight::AssetSource::folder(folder.path("")));

@@ -70,7 +70,8 @@ fn outline(studio: &Studio) -> Vec<String> {
 
 #[track_caller]
 fn assert_same(one: &mut Studio, other: &mut Studio, text: &str) {
-    let (own, theirs) = (outline(one), outline(other));
+    let own = outline(one);
+    let theirs = outline(other);
     assert_eq!(own.iter().zip(&theirs).find(|(own, theirs)| own != theirs), None, "{text}");
     assert_eq!(own.len(), theirs.len(), "{text}");
     assert!(one.test.draw().unwrap() == other.test.draw().unwrap(), "{text}");

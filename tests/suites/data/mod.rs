@@ -53,8 +53,16 @@ struct Turret {
 
 impl Default for Turret {
     fn default() -> Self {
-        let (mode, motto, target, skin, waypoints, precise, heat) = Default::default();
-        Self { stats: Stats { range: 300.0, shots: 3 }, mode, motto, target, skin, waypoints, precise, heat }
+        Self {
+            stats: Stats { range: 300.0, shots: 3 },
+            mode: Default::default(),
+            motto: Default::default(),
+            target: Default::default(),
+            skin: Default::default(),
+            waypoints: Default::default(),
+            precise: Default::default(),
+            heat: Default::default(),
+        }
     }
 }
 
@@ -201,7 +209,8 @@ impl<'a> Studio<'a> {
 
 #[track_caller]
 fn assert_alike(one: &Studio, other: &Studio) {
-    let (one, other) = (one.dump(), other.dump());
+    let one = one.dump();
+    let other = other.dump();
     assert_eq!(one.iter().zip(&other).find(|(one, other)| one != other), None);
     assert_eq!(one.len(), other.len());
 }

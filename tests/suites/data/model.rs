@@ -78,7 +78,9 @@ impl World {
     fn edit(&mut self, studio: &mut Studio, level: usize) {
         let all = Vec::from_iter(nodes(studio));
         let (tags, node) = all[self.rng.index(all.len())].clone();
-        let (field, value, layer) = (self.rng.index(3), self.rng.index(4) as u32, &self.layers[level]);
+        let field = self.rng.index(3);
+        let value = self.rng.index(4) as u32;
+        let layer = &self.layers[level];
         let is_inherited = !tags.is_empty() && !layer.added.contains(&(tags.clone(), false));
         let was_set = layer.set.contains_key(&(tags.clone(), field));
         assert_eq!(studio.scene().is_overridden(node, FIELDS[field]), Ok(is_inherited && was_set));
@@ -118,7 +120,8 @@ proptest! {
 
     #[test]
     fn random_edits_at_every_level_reach_what_the_model_says_live_and_on_load(seed: u64) {
-        let (folder, mut world) = (Folder::new(), World { rng: Rng::new(seed), layers: Default::default(), tags_used: 0 });
+        let folder = Folder::new();
+        let mut world = World { rng: Rng::new(seed), layers: Default::default(), tags_used: 0 };
         for level in 0..=LIVE {
             let name = format!("{level}.ron");
             let mut editor = Studio::loaded(folder.write(&name, "(version: 1, objects: [Turret])"), &name);

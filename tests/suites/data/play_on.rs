@@ -105,7 +105,7 @@ fn slide(path: &str, seconds: f32) -> Animation {
         .with_event(seconds / 2.0, path)
 }
 
-/// It goes from its first state to a second, and fades for a while.
+/// An animator that fades from its first state to a second.
 fn animator() -> Animator {
     let layer = AnimatorLayer::default()
         .with_state("start", Motion::Clip("x".into()))
@@ -279,7 +279,8 @@ fn bodies_joints_characters_and_the_physics_settings() {
     let folder = assets();
     let mut first: Headless = open(&folder);
     let scene = &mut first.game_mut().scene;
-    (scene.physics_mut().gravity, scene.physics_mut().meter) = (vec2(0.0, 300.0), 32.0);
+    scene.physics_mut().gravity = vec2(0.0, 300.0);
+    scene.physics_mut().meter = 32.0;
     let lift =
         scene.spawn(Body::kinematic().with_drive(fanlight::Drive::Body).with_velocity(vec2(120.0, 0.0)));
     scene.attach(lift, Fixture::new(Collider::rect(Rect::new(-50.0, 0.0, 100.0, 10.0))));

@@ -134,10 +134,8 @@ fn a_file_animates_any_kind_of_property_and_a_bad_track_is_named_once() {
 fn paths_are_followed_once_and_again_only_when_a_prefab_is_reloaded() {
     let folder = folder();
     let mut studio = Studio::new(&folder);
-    let (tank, clip) = (
-        studio.instantiate("tank.ron"),
-        Animation::default().with_track("flag:z", Ease::Linear, [(0.0, 0), (10.0, 600)]),
-    );
+    let tank = studio.instantiate("tank.ron");
+    let clip = Animation::default().with_track("flag:z", Ease::Linear, [(0.0, 0), (10.0, 600)]);
     play(&mut studio, tank, clip, 1.0);
     let flag = studio.find("tank/flag");
     studio.run(1);

@@ -86,7 +86,8 @@ fn what_an_instance_adds_removes_and_rearranges_is_saved_and_outlasts_a_reload()
     let tank = studio.instantiate("tank.ron");
     let [turret, barrel, flag] =
         ["turret", "turret/barrel", "flag"].map(|path| studio.find(&format!("tank/{path}")));
-    let (prefab, skin): (_, Handle<Sprite>) = (studio.prefab("tank.ron"), studio.get(tank, "Turret.skin"));
+    let prefab = studio.prefab("tank.ron");
+    let skin: Handle<Sprite> = studio.get(tank, "Turret.skin");
     let scene = studio.scene();
     scene.detach(skin);
     let new_skin = scene.attach(tank, Sprite::new(scene.assets().load("art.png").unwrap())).unwrap();
@@ -221,9 +222,10 @@ fn references_keep_to_a_node_that_has_left_and_to_an_added_object_when_the_prefa
 
     studio.rewrite("tank.ron", &TANK.replace("position: (5, 0)", "objects: [Sprite]"));
     for studio in [&mut studio, &mut Studio::loaded(&folder, "level.ron")] {
-        let (tank, barrel) = (studio.find("tank"), studio.find("tank/flag/barrel"));
-        let (target, skin): (NodeId, Handle<Sprite>) =
-            (studio.get(tank, "Turret.target"), studio.get(tank, "Turret.skin"));
+        let tank = studio.find("tank");
+        let barrel = studio.find("tank/flag/barrel");
+        let target: NodeId = studio.get(tank, "Turret.target");
+        let skin: Handle<Sprite> = studio.get(tank, "Turret.skin");
         assert_eq!((target, studio.scene().get(skin).unwrap().style.tint), (barrel, Color::RED));
     }
 }

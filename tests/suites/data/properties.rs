@@ -24,7 +24,8 @@ fn fields_are_listed_read_and_written_by_path() {
     studio.set(tank, "Turret.target", "flag");
     studio.set(tank, "Turret.mode", "Guarding(post: (1, 2), reach: 3)".parse::<Value>().unwrap());
     studio.set(tank, "Sprite.filter", Filter::Linear.to_value());
-    let (flag, scene) = (studio.find("tank/flag"), studio.scene());
+    let flag = studio.find("tank/flag");
+    let scene = studio.scene();
     let turret = scene.node(tank).unwrap().get::<Turret>().unwrap();
     assert_eq!((turret.stats.shots, turret.target), (9, flag));
     assert_eq!(turret.mode, Mode::Guarding { post: vec2(1.0, 2.0), reach: 3.0 });
@@ -49,7 +50,8 @@ fn a_second_object_of_a_type_has_a_number_and_what_depends_on_a_field_follows_it
 fn a_wrong_path_or_value_says_what_is_right_and_changes_nothing() {
     let folder = folder();
     let mut studio = Studio::loaded(&folder, "tank.ron");
-    let (tank, before) = (studio.find("tank"), studio.dump());
+    let tank = studio.find("tank");
+    let before = studio.dump();
     let turret = studio.scene().node(tank).unwrap().handles::<Turret>().next().unwrap();
     for (path, value, advice) in [
         ("turet/barrel:z", Value::from(1), "Did you mean `turret`?"),
@@ -80,7 +82,8 @@ fn a_clone_refers_to_its_own_parts_and_to_the_same_outsiders() {
     for is_instance in [false, true] {
         let mut studio = if is_instance { Studio::new(&folder) } else { Studio::loaded(&folder, "tank.ron") };
         let tank = if is_instance { studio.instantiate("tank.ron") } else { studio.find("tank") };
-        let (garage, prey) = (studio.scene().spawn_node(Vec2::ONE), studio.scene().spawn_node(Vec2::ZERO));
+        let garage = studio.scene().spawn_node(Vec2::ONE);
+        let prey = studio.scene().spawn_node(Vec2::ZERO);
         studio.scene().set_parent(tank, garage, Keep::Local).unwrap();
         studio.set(tank, "Turret.mode", Mode::Hunting(prey).to_value());
         let scene = studio.scene();

@@ -47,7 +47,8 @@ fn a_save_of_embedded_assets_loads_from_any_folder_with_no_other_source() {
 
 #[test]
 fn a_save_loads_and_saves_again_after_each_move_of_the_game() {
-    let (root, saves) = (Folder::new(), Folder::new());
+    let root = Folder::new();
+    let saves = Folder::new();
     root.noise("v1/art.png", 8, 8)
         .write("v1/tank.ron", TANK)
         .image("v1/art/red.png", UVec2::ONE, |_, _| Color::RED);

@@ -63,7 +63,8 @@ fn journal_of_a_tick(test: &mut Headless) -> String {
 
 #[test]
 fn a_stale_or_foreign_handle_finds_nothing() {
-    let (mut test, mut other) = (stage(), stage());
+    let mut test = stage();
+    let mut other = stage();
     let foreign = other.game_mut().scene.spawn(block(0));
     let scene = &mut test.game_mut().scene;
     let old = scene.spawn(block(1));

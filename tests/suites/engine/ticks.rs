@@ -173,7 +173,8 @@ proptest! {
         size in [1u32..3840, 1u32..2160],
         share in [0f32..1.0, 0f32..1.0],
     ) {
-        let (camera, size) = (Camera::at(center.into()).with_zoom(zoom).with_rotation(rotation), UVec2::from(size));
+        let camera = Camera::at(center.into()).with_zoom(zoom).with_rotation(rotation);
+        let size = UVec2::from(size);
         let pixel = Vec2::from(share) * size.as_vec2();
         let world = camera.screen_to_world(pixel, size);
         assert!(camera.world_to_screen(world, size).distance(pixel) < 0.01);

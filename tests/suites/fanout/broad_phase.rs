@@ -80,7 +80,8 @@ fn somewhere(rng: &mut Rng) -> Vec2 {
 
 impl World {
     fn apply(&mut self, step: Step) {
-        let (scene, rng) = (&mut self.test.game_mut().scene, &mut self.rng);
+        let scene = &mut self.test.game_mut().scene;
+        let rng = &mut self.rng;
         let mut every = |nth, act: &dyn Fn(&mut Scene, Handle<Probe>, &mut Rng)| {
             let first = rng.index(nth);
             self.probes.iter().skip(first).step_by(nth).for_each(|&probe| act(scene, probe, rng));
@@ -224,7 +225,8 @@ fn what_has_long_been_still_is_seen_again_after_any_change() {
         |scene, probe| _ = scene.node_mut(probe).unwrap().set_culled(false),
     ];
     for (change, ticks) in changes.into_iter().flat_map(|change| [0, 1, 50].map(|ticks| (change, ticks))) {
-        let (mut test, rect) = (headless(|options| options.size = PANE), Rect::new(300.0, 300.0, 9.0, 9.0));
+        let mut test = headless(|options| options.size = PANE);
+        let rect = Rect::new(300.0, 300.0, 9.0, 9.0);
         test.game_mut().views.push(View::default());
         let probe = test.game_mut().scene.spawn(Probe {
             number: 7,

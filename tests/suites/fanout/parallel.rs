@@ -57,7 +57,8 @@ fn two_workers_are_inside_one_objects_draw_at_once() {
 #[test]
 fn a_small_frame_stays_on_the_calling_thread() {
     for threads in [0, 1] {
-        let (mut test, caller) = (with_threads(threads), thread::current().id());
+        let mut test = with_threads(threads);
+        let caller = thread::current().id();
         test.game_mut().views.resize_with(4, View::default);
         test.game_mut().scene.spawn(Sketch(square(10.0), move |list: &mut DrawList| {
             assert_eq!(thread::current().id(), caller);

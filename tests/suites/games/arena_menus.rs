@@ -99,7 +99,8 @@ fn options_out_of_range_are_clamped_and_a_damaged_file_is_named_and_kept() {
     warnings_about("");
     for (settings, shown) in [("(knockouts: 0, rounds: 99, fighters: 0)", "1"), ("(nockouts: 3)", "5")] {
         let folder = tempfile::tempdir().unwrap();
-        let (file, text) = (folder.path().join("options.ron"), format!("(version: 1, settings: {settings})"));
+        let file = folder.path().join("options.ron");
+        let text = format!("(version: 1, settings: {settings})");
         fs::write(&file, &text).unwrap();
         let mut test = title(folder.path());
         choose(&mut test, &[Key::S, Key::Space]);

@@ -174,11 +174,9 @@ fn crates_are_pushed_turnstiles_turn_in_place_and_barrels_blow_up() {
         scene.tagged(tag).into_iter().find(is_there).unwrap()
     };
     let mut test = duel();
-    let (chest, post, barrel) = (
-        find(&test, "Crate", vec2(11.0, 3.0)),
-        find(&test, "Turnstile", vec2(12.5, 20.0)),
-        find(&test, "Barrel", vec2(30.0, 9.0)),
-    );
+    let chest = find(&test, "Crate", vec2(11.0, 3.0));
+    let post = find(&test, "Turnstile", vec2(12.5, 20.0));
+    let barrel = find(&test, "Barrel", vec2(30.0, 9.0));
     put(&mut test, "Coral", vec2(10.0, 3.0), 0.0);
     hold(&mut test, Key::D, 40);
     assert!(test.game().scene.node(chest).unwrap().world_position().x > 11.7 * CELL);

@@ -27,7 +27,7 @@ fn open(counts: Option<(usize, usize)>, seconds: u32, configure: impl FnOnce(&mu
     test
 }
 
-/// As the game stood when its replay ended.
+/// Plays a replay of Derby, and returns the game at the end.
 pub(crate) fn replay_derby(file: &std::path::Path) -> Headless3d {
     let mut test = open(None, 180, |options| options.replay = Some(file.into()));
     test.run(u64::MAX).unwrap();
@@ -60,7 +60,8 @@ fn assert_shows(test: &mut Headless3d, text: &str, golden: &str) {
 #[test]
 fn bots_play_a_match_to_a_winner_within_the_walls_and_then_a_rematch() {
     for seed in 0..3 {
-        let (mut test, mut last) = (open(Some((0, 4)), 60, |options| options.seed = Some(seed)), None);
+        let mut test = open(Some((0, 4)), 60, |options| options.seed = Some(seed));
+        let mut last = None;
         while let Some(now) = referee(&test) {
             let places = (0..4)
                 .map(|seat| car(&test, seat).position())

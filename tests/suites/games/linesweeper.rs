@@ -91,7 +91,8 @@ fn a_pause_holds_the_piece_and_a_restart_empties_the_well() {
     let folder = tempfile::tempdir().unwrap();
     let mut test = solo(folder.path());
     test.tap(Key::Space);
-    let (piece, scored) = (contest(&test).boards()[0].piece(), points(&test));
+    let piece = contest(&test).boards()[0].piece();
+    let scored = points(&test);
     test.tap(Key::Escape);
     test.run(600).unwrap();
     test.tap(Key::Space);
@@ -106,7 +107,8 @@ fn a_pause_holds_the_piece_and_a_restart_empties_the_well() {
 fn a_high_score_joins_those_of_the_first_format_and_of_another_copy_of_the_game() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(fixture("scores-1.ron"), folder.path().join("scores.ron")).unwrap();
-    let (mut one, mut other) = (solo(folder.path()), solo(folder.path()));
+    let mut one = solo(folder.path());
+    let mut other = solo(folder.path());
     assert_shows(&mut one, "Best 90210");
     let points = set_a_record(&mut one);
     assert_golden(&mut one, "linesweeper-scores.png");

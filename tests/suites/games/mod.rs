@@ -39,14 +39,14 @@ fn open_linesweeper(counts: Option<::linesweeper::Counts>, configure: impl FnOnc
     test
 }
 
-/// As the game stood when its replay ended.
+/// Plays a replay, and returns the game at the end.
 pub(crate) fn replay_arena(file: &Path) -> Headless {
     let mut test = open_arena(Default::default(), |options| options.replay = Some(file.into()));
     test.run(u64::MAX).unwrap();
     test
 }
 
-/// As the game stood when its replay ended.
+/// Plays a replay, and returns the game at the end.
 pub(crate) fn replay_linesweeper(file: &Path) -> Headless {
     let mut test = open_linesweeper(None, |options| options.replay = Some(file.into()));
     test.run(u64::MAX).unwrap();

@@ -153,7 +153,8 @@ fn either_of_a_body_and_its_node_can_drive_the_other() {
     near(lab.angle(blade), 1.0, 1e-3);
     assert_eq!(lab.at(hand), vec2(120.0, 0.0));
     // The wall has held the body back, as shows once it drives.
-    (lab.edit(hand).drive, lab.edit(hand).velocity) = (Drive::Body, Vec2::ZERO);
+    lab.edit(hand).drive = Drive::Body;
+    lab.edit(hand).velocity = Vec2::ZERO;
     lab.run(1);
     near_point(lab.at(hand), vec2(90.0, 0.0), 2.0);
 }
@@ -187,7 +188,8 @@ fn a_body_can_change_its_kind_and_be_switched_off() {
     let body = lab.add(Vec2::ZERO, Body::dynamic(), ball(10.0));
     lab.run(30);
     lab.node(body).set_active(false);
-    let (place, velocity) = (lab.at(body), lab.get(body).velocity);
+    let place = lab.at(body);
+    let velocity = lab.get(body).velocity;
     lab.run(30);
     assert_eq!((lab.at(body), lab.counts().bodies, lab.counts().fixtures), (place, 0, 0));
     lab.node(body).set_active(true);
@@ -339,8 +341,8 @@ fn a_box_slides_along_one_way_tiles_and_one_that_does_not_clear_them_falls_back(
 fn a_slow_drift_and_a_slow_motor_go_on() {
     let mut lab = Lab::weightless();
     let drifter = lab.add(vec2(0.0, 500.0), Body::dynamic().with_velocity(vec2(4.0, 0.0)), ball(10.0));
-    let (wheel, axle) =
-        (lab.add(Vec2::ZERO, Body::dynamic(), ball(20.0)), lab.scene().spawn_node(Vec2::ZERO));
+    let wheel = lab.add(Vec2::ZERO, Body::dynamic(), ball(20.0));
+    let axle = lab.scene().spawn_node(Vec2::ZERO);
     lab.scene().attach(wheel, Joint::revolute(axle).with_motor(0.02, f32::INFINITY));
     lab.run(300);
     near(lab.at(drifter).x, 20.0, 0.1);

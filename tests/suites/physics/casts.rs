@@ -10,7 +10,8 @@ fn a_ray_gives_what_it_meets_nearest_first_on_the_layers_asked_for() {
     let round = Fixture::new(Collider::circle(Vec2::ZERO, 50.0).with_layers(Layers::only(2)));
     let round = lab.scene().spawn_at(vec2(100.0, 30.0), round);
     lab.run(1);
-    let (scene, to) = (lab.scene(), vec2(1000.0, 0.0));
+    let scene = lab.scene();
+    let to = vec2(1000.0, 0.0);
     let [(first, hit), (second, other)] = scene.query::<Fixture>().cast_ray(Vec2::ZERO, to)[..] else {
         panic!()
     };
@@ -46,7 +47,9 @@ proptest! {
             lab.scene().spawn_at(place.with_scale(vec2(1.0, [1.0, -1.5][rng.index(2)])), Fixture::new(shape(&mut rng)));
         }
         lab.run(1);
-        let (mover, way, query) = (shape(&mut rng), rng.direction(), lab.scene().query::<Fixture>());
+        let mover = shape(&mut rng);
+        let way = rng.direction();
+        let query = lab.scene().query::<Fixture>();
         let hits = query.cast_shape(&mover, Vec2::ZERO, way * 300.0);
         let overlaps = |distance: f32| query.touching(&mover, way * distance);
         for step in 0..300 {

@@ -210,7 +210,8 @@ fn it_rides_a_motors_platform_and_tips_a_seesaw() {
     let plank = |joint: fn(NodeId) -> Joint, shape: &Collider| {
         let mut lab = Lab::default();
         let deck = Fixture::new(Collider::rect(Rect::new(-100.0, 0.0, 200.0, 10.0)));
-        let (plank, post) = (lab.add(Vec2::ZERO, Body::dynamic(), deck), lab.scene().spawn_node(Vec2::ZERO));
+        let plank = lab.add(Vec2::ZERO, Body::dynamic(), deck);
+        let post = lab.scene().spawn_node(Vec2::ZERO);
         lab.scene().attach(plank, joint(post));
         let hero = hero(&mut lab, vec2(60.0, -1.0), shape);
         let offset = lab.at(hero) - lab.at(plank);

@@ -110,7 +110,8 @@ fn a_squeezed_character_stays_on_its_side_of_a_thin_floor_or_wall_and_is_told_so
                 lab.node(press).set_position(place);
                 tick(&mut lab, Vec2::ZERO);
 
-                let (at, crusher) = (lab.at(hero), lab.get(hero).crushed_by());
+                let at = lab.at(hero);
+                let crusher = lab.get(hero).crushed_by();
                 let case =
                     format!("body {has_body}, sideways {is_sideways}, speed {speed}, room {room}: {at}");
                 assert!(at.y < 0.1 && at.y > -1.0 && at.x < 10.1 && at.x > 0.0, "{case}");

@@ -30,7 +30,8 @@ fn a_body_under_another_lies_still_as_that_one_flies_off() {
     let child = lab.scene().spawn_under(parent, vec2(-200.0, 10.0), Body::dynamic()).unwrap();
     lab.scene().attach(child, block(20.0));
     lab.run(200);
-    (lab.edit(parent).velocity, lab.edit(parent).spin) = (vec2(300.0, -600.0), 5.0);
+    lab.edit(parent).velocity = vec2(300.0, -600.0);
+    lab.edit(parent).spin = 5.0;
     for _ in 0..60 {
         lab.run(1);
         near_point(lab.at(child), vec2(-200.0, -10.0), 0.2);
@@ -112,7 +113,8 @@ proptest! {
         let mut nodes = vec![lab.scene().spawn_node(Vec2::ZERO)];
         lab.scene().spawn(Body::fixed());
         for (step, (operation, a, b, waits)) in operations.into_iter().enumerate() {
-            let ([node, other], scene) = ([a, b].map(|it| nodes[it % nodes.len()]), lab.scene());
+            let [node, other] = [a, b].map(|it| nodes[it % nodes.len()]);
+            let scene = lab.scene();
             let body = scene.node(node).and_then(|node| node.handles::<Body>().next());
             match operation {
                 0 => nodes.push(scene.spawn_node(vec2(step as f32 * 30.0, 0.0))),

@@ -4,7 +4,8 @@ use super::*;
 
 fn hung(at: Vec2, offset: Vec2, joint: impl FnOnce(NodeId) -> Joint) -> (Lab, Handle<Body>, Handle<Joint>) {
     let mut lab = Lab::default();
-    let (hook, body) = (lab.scene().spawn_node(Vec2::ZERO), lab.add(at, Body::dynamic(), ball(10.0)));
+    let hook = lab.scene().spawn_node(Vec2::ZERO);
+    let body = lab.add(at, Body::dynamic(), ball(10.0));
     let joint = lab.scene().spawn_under(body, offset, joint(hook)).unwrap();
     (lab, body, joint)
 }
@@ -108,8 +109,8 @@ fn a_spring_swings_at_its_frequency_and_sags_by_its_load() {
 fn a_joint_to_the_world_goes_where_its_node_in_the_world_is_put() {
     for is_on_hook in [false, true] {
         let mut lab = Lab::weightless();
-        let (hook, body) =
-            (lab.scene().spawn_node(vec2(30.0, 0.0)), lab.add(vec2(30.0, 50.0), Body::dynamic(), ball(10.0)));
+        let hook = lab.scene().spawn_node(vec2(30.0, 0.0));
+        let body = lab.add(vec2(30.0, 50.0), Body::dynamic(), ball(10.0));
         let joint = if is_on_hook {
             (hook.into(), Joint::fixed(body))
         } else {

@@ -61,7 +61,8 @@ fn no_size_of_foot_loses_the_ground_or_catches_at_the_seams_of_a_ramp() {
     let mut rng = Rng::new(1);
     for trial in 0..150 {
         let mut lab = Lab::default();
-        let (side, run) = ([8.0, 16.0, 32.0][rng.index(3)], [1, 1, 4][rng.index(3)]);
+        let side = [8.0, 16.0, 32.0][rng.index(3)];
+        let run = [1, 1, 4][rng.index(3)];
         let width = hill(&mut lab, side, run);
         let radius = [4.0, 6.0, 12.0][rng.index(3)];
         let shape = [
@@ -102,7 +103,8 @@ fn a_toppling_plank_comes_to_rest_on_a_one_way_platform() {
             .with_bounce(rng.range(-0.6..0.6));
         let plank = lab.add(place, Body::dynamic().with_spin(rng.range(-4.0..4.0)), fixture);
         lab.run(420);
-        let (at, angle) = (lab.at(plank), lab.angle(plank));
+        let at = lab.at(plank);
+        let angle = lab.angle(plank);
         let depth = at.y + (angle.cos().abs() * size.y + angle.sin().abs() * size.x) / 2.0;
         assert!(depth < 1.0, "trial {trial}: a plank of {size} lies {depth} deep, turned by {angle}");
     }

@@ -1,6 +1,6 @@
 use super::*;
 
-/// What `node` is sent in the next so many ticks.
+/// Returns the touches that `node` is sent in the next `ticks` ticks.
 fn touches(lab: &mut Lab, node: impl Into<NodeRef> + Copy, ticks: u32) -> Vec<Touch> {
     let tick = |_| {
         lab.run(1);
@@ -37,7 +37,8 @@ fn a_sensor_reports_what_passes_without_slowing_it_and_everyone_hears_once() {
         let mut heard = Vec::new();
         for _ in 0..120 {
             lab.run(1);
-            let (all, own) = (lab.scene().events::<Touch>(), lab.scene().events_for::<Touch>(gate));
+            let all = lab.scene().events::<Touch>();
+            let own = lab.scene().events_for::<Touch>(gate);
             assert_eq!(all.len(), own.len());
             heard.extend(own.iter().map(|touch| (touch.has_begun && touch.is_sensor, lab.at(body).x)));
         }

@@ -67,7 +67,8 @@ fn a_world_position_can_be_set_under_a_transformed_parent_unless_that_is_flat() 
     scene.node_mut(child).unwrap().set_world_position(vec2(40.0, 50.0)).unwrap();
     assert!(scene.node(child).unwrap().world_position().abs_diff_eq(vec2(40.0, 50.0), 1e-4));
 
-    let (outsider, before) = (scene.spawn_node(Vec2::ONE), scene.node(child).unwrap().transform());
+    let outsider = scene.spawn_node(Vec2::ONE);
+    let before = scene.node(child).unwrap().transform();
     scene.node_mut(parent).unwrap().set_scale(Vec2::X);
     assert_eq!(
         scene.node_mut(child).unwrap().set_world_position(Vec2::ZERO).unwrap_err(),
@@ -83,7 +84,8 @@ fn a_world_position_can_be_set_under_a_transformed_parent_unless_that_is_flat() 
 
 #[test]
 fn a_refused_change_changes_nothing() {
-    let (mut test, mut other) = (Headless::default(), Headless::default());
+    let mut test = Headless::default();
+    let mut other = Headless::default();
     let foreign = other.game_mut().scene.spawn_node(Vec2::ZERO);
     let scene = &mut test.game_mut().scene;
     let top = named(scene, None, "top");
@@ -137,7 +139,8 @@ fn a_subtree_is_blended_with_its_parent_and_jumps_with_it() {
     let child = test.game_mut().scene.spawn_under(parent, vec2(100.0, 0.0), block(1)).unwrap();
     test.game_mut().views.push(View::default());
     test.game_mut().add_step(Phase::Step, move |game| {
-        let (tick, scene) = (game.ticks(), &mut game.scene);
+        let tick = game.ticks();
+        let scene = &mut game.scene;
         scene.node_mut(parent).unwrap().translate(vec2(8.0, 0.0));
         match tick {
             1 => _ = scene.node_mut(child).unwrap().teleport(vec2(200.0, 0.0)),
@@ -206,7 +209,8 @@ fn destroying_100_000_siblings_one_by_one_leaves_the_rest_in_order() {
     let mut siblings: Vec<_> =
         (0..100_100).map(|number| scene.spawn_under(parent, Vec2::ZERO, block(number)).unwrap()).collect();
     test.run(1).unwrap();
-    let (scene, mut rng) = (&mut test.game_mut().scene, Rng::new(1));
+    let scene = &mut test.game_mut().scene;
+    let mut rng = Rng::new(1);
     for _ in 0..100_000 {
         assert!(scene.destroy(siblings.swap_remove(rng.index(siblings.len()))));
     }

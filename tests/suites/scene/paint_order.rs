@@ -10,7 +10,8 @@ fn a_layer_mask_set_on_a_parent_reaches_its_children_later_ones_too() {
     let secret = Layers::only(3);
     test.game_mut().views = vec![View::default().with_layers(!secret), View::default().with_layers(secret)];
     let scene = &mut test.game_mut().scene;
-    let (parent, adopted) = (scene.spawn(block(1)), scene.spawn(block(5)));
+    let parent = scene.spawn(block(1));
+    let adopted = scene.spawn(block(5));
     let child = scene.spawn_under(parent, Vec2::ZERO, block(2)).unwrap();
     scene.node_mut(parent).unwrap().set_layers(secret);
     scene.spawn_under(child, Vec2::ZERO, block(3));

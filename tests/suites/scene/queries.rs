@@ -37,7 +37,7 @@ impl Outline {
         self.0.iter().map(|point| point.dot(direction)).fold(f32::MIN, f32::max)
     }
 
-    /// How far it must move along `direction` to be clear of `other`.
+    /// The distance that this shape must move along `direction` to be clear of `other`.
     fn overlap_along(&self, other: &Self, direction: Vec2) -> f32 {
         other.reach(direction) + self.reach(-direction)
     }
@@ -65,14 +65,17 @@ impl Outline {
 
 /// Circles, boxes, polygons and plain bounds, under parents that turn, mirror and stretch.
 fn crowd(seed: u64) -> (Headless, Vec<(Handle<Body>, Outline)>) {
-    let (mut test, mut rng) = (Headless::default(), Rng::new(seed));
+    let mut test = Headless::default();
+    let mut rng = Rng::new(seed);
     let scene = &mut test.game_mut().scene;
     let ring = |sides: usize, center: Vec2, radius: f32| -> Vec<Vec2> {
         (0..sides).map(|side| center + Vec2::from_angle(TAU * side as f32 / sides as f32) * radius).collect()
     };
     let mut bodies = Vec::new();
     for _ in 0..40 {
-        let (center, size, turn) = (rng.direction() * 6.0, rng.range(4.0..20.0), rng.range(0.0..TAU));
+        let center = rng.direction() * 6.0;
+        let size = rng.range(4.0..20.0);
+        let turn = rng.range(0.0..TAU);
         let rect = Rect::from_center_size(center, vec2(size, 14.0));
         let turned = Outline::of_rect(rect)
             .0
@@ -122,7 +125,8 @@ fn assert_finds(
 #[test]
 fn box_point_and_nearest_agree_with_brute_force() {
     for seed in 0..12 {
-        let ((test, bodies), mut rng) = (crowd(seed), Rng::new(seed));
+        let (test, bodies) = crowd(seed);
+        let mut rng = Rng::new(seed);
         let query = test.game().scene.query::<Body>();
         for _ in 0..25 {
             let point = rng.direction() * [60.0, 130.0, 3000.0][rng.index(3)] * rng.fraction();
@@ -150,7 +154,8 @@ fn contacts_and_pairs_give_the_shortest_way_out() {
     let mut checked = 0;
     for seed in 0..12 {
         let (test, bodies) = crowd(seed);
-        let (query, mut pairs) = (test.game().scene.query::<Body>(), Vec::new());
+        let query = test.game().scene.query::<Body>();
+        let mut pairs = Vec::new();
         let rank = |body| bodies.iter().position(|(other, _)| *other == body).unwrap();
         for (body, outline) in &bodies {
             let contacts = query.contacts(*body);

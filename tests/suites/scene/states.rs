@@ -44,7 +44,8 @@ fn level(game: &mut Game, name: &'static str, number: u32, journal: &Journal) ->
 
 #[test]
 fn scenes_load_and_unload_between_ticks_and_each_view_shows_its_own() {
-    let (mut test, journal) = (Headless::default(), Journal::default());
+    let mut test = Headless::default();
+    let journal = Journal::default();
     let game = test.game_mut();
     game.views = vec![View::default(), View::default().with_scene("cellar")];
     for (name, witness, number) in [(MAIN_SCENE, "hall", 1), ("cellar", "rats", 2)] {
@@ -87,7 +88,7 @@ fn a_handle_from_a_replaced_scene_finds_nothing_in_the_new_one() {
     assert!(test.game().scene.get(old).is_none() && test.game().scene.get(new).is_some());
 }
 
-/// Its block drifts right. Space pushes a see-through screen, Enter an opaque one, and Escape pops.
+/// A state whose block drifts right. Space pushes a see-through screen, Enter an opaque screen, and Escape pops.
 struct Screen {
     name: &'static str,
     number: u32,
@@ -143,7 +144,8 @@ impl State for Screen {
 }
 
 fn in_a_match() -> (Headless, Journal) {
-    let (mut test, journal) = (Headless::default(), Journal::default());
+    let mut test = Headless::default();
+    let journal = Journal::default();
     test.game_mut().resources.insert(journal.clone());
     test.game_mut().replace_state(Screen { name: "match", number: 1, see_through: false });
     test.run(1).unwrap();

@@ -8,7 +8,7 @@ use fanlight::{
 use super::on_each_backend;
 use crate::support::{golden_path, headless, square, texture};
 
-/// One of each stock object, moving where it can, at night.
+/// Fills a night scene with one of each stock object, moving where it can.
 fn fill(game: &mut Game) {
     let scene = &mut game.scene;
     let floor = texture(uvec2(32, 32), |x, y| {
@@ -41,7 +41,8 @@ fn fill(game: &mut Game) {
     (0..12).for_each(|index| _ = meadow.set(ivec2(index % 4, index / 4), Tile::new(0)));
     scene.spawn_at(vec2(70.0, 110.0), meadow);
 
-    let (mut stains, blot) = (Decals::new(64), Particles::default().frames[0].texture.clone());
+    let mut stains = Decals::new(64);
+    let blot = Particles::default().frames[0].texture.clone();
     for step in 0..9 {
         let style = SpriteStyle::new()
             .with_size(vec2(22.0, 12.0))

@@ -14,7 +14,8 @@ use crate::{
 
 #[test]
 fn cells_paint_every_pixel_once() {
-    let (target, mut veil) = (uvec2(97, 61), Color::WHITE);
+    let target = uvec2(97, 61);
+    let mut veil = Color::WHITE;
     veil.a = 100;
     on_each_backend(target, |mut screen| {
         let mut rng = Rng::new(3);
@@ -72,7 +73,8 @@ fn a_polygon_view_paints_only_its_polygon_hud_included() {
 #[test]
 fn the_mipmaps_of_a_texture_show_what_a_view_paints_on_it() {
     on_each_backend(uvec2(8, 8), |mut screen| {
-        let (game, picture) = (screen.game(), Texture::blank(uvec2(64, 64)).unwrap());
+        let game = screen.game();
+        let picture = Texture::blank(uvec2(64, 64)).unwrap();
         let mut minimap = Sprite::new(picture.clone());
         minimap.style = minimap.style.with_size(Vec2::splat(8.0)).with_filter(Filter::Mipmapped);
         game.scene.spawn(minimap);
@@ -90,7 +92,8 @@ fn the_mipmaps_of_a_texture_show_what_a_view_paints_on_it() {
 #[test]
 fn a_texture_that_a_view_paints_is_shown_by_others_in_the_same_frame() {
     on_each_backend(uvec2(64, 32), |mut screen| {
-        let (game, picture) = (screen.game(), Texture::blank(uvec2(16, 16)).unwrap());
+        let game = screen.game();
+        let picture = Texture::blank(uvec2(16, 16)).unwrap();
         let far = Vec2::splat(900.0);
         let subject = game.scene.spawn_at(far, Block { rect: Rect::new(0.0, -8.0, 8.0, 4.0), number: 0 });
         game.scene.spawn(Sprite::new(picture.clone()));
@@ -173,8 +176,8 @@ fn widgets_and_screens_match_their_golden_images() {
 
         screen.game().pop_state();
         screen.0.run(1).unwrap();
-        let (mut menu, image) =
-            (Menu::for_everyone(), texture(uvec2(4, 4), |x, y| Color::rgb(x as u8 * 80, y as u8 * 80, 200)));
+        let mut menu = Menu::for_everyone();
+        let image = texture(uvec2(4, 4), |x, y| Color::rgb(x as u8 * 80, y as u8 * 80, 200));
         screen.game().add_step(Phase::Step, move |game| {
             let rows = [
                 Widget::row([

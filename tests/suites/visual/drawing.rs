@@ -104,7 +104,8 @@ fn a_polygon_thinner_than_a_pixel_is_as_faint_as_it_is_thin() {
 
 #[test]
 fn blend_modes_follow_their_formulas_on_encoded_values() {
-    let (ground, paint) = (Color::rgb(200, 100, 40), Color::rgba(100, 200, 255, 102));
+    let ground = Color::rgb(200, 100, 40);
+    let paint = Color::rgba(100, 200, 255, 102);
     let cases = [
         (BlendMode::Alpha, Color::rgb(160, 140, 126)),
         (BlendMode::Additive, Color::rgb(240, 180, 142)),
@@ -174,7 +175,8 @@ fn filters_step_or_ramp_and_a_tint_multiplies() {
 
 #[test]
 fn clips_nest_turn_with_their_space_and_end_with_their_scope() {
-    let (outer, inner) = (Rect::new(10.2, 12.7, 40.0, 30.0), Rect::new(-25.0, -8.0, 50.0, 16.0));
+    let outer = Rect::new(10.2, 12.7, 40.0, 30.0);
+    let inner = Rect::new(-25.0, -8.0, 50.0, 16.0);
     let tilt = Affine2::from_angle_translation(0.7, MIDDLE);
     on_each_backend(SIZE, |mut screen| {
         let image = screen.sketch(Color::BLACK, move |list| {
@@ -208,7 +210,8 @@ fn clips_nest_turn_with_their_space_and_end_with_their_scope() {
 fn new_text_appears_in_the_same_frame_inside_its_measure_and_sharp_at_any_zoom() {
     on_each_backend(uvec2(400, 200), |mut screen| {
         for (text, size) in [("Quiz", 13.0), ("jÅ|ß\nЖ→", 31.3), ("漢", 60.0)] {
-            let (at, style) = (vec2(200.3, 100.0), move || TextStyle::new(size, Color::RED).centered());
+            let at = vec2(200.3, 100.0);
+            let style = move || TextStyle::new(size, Color::RED).centered();
             let measure = style().measure(text).translated(at);
             let image = screen.sketch(Color::BLACK, move |list| list.text_with(text, at, &style()));
             let inked = inked_area(&image);

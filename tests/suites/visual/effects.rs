@@ -98,7 +98,8 @@ fn an_effect_touches_its_own_view_once_and_not_its_hud() {
             .iter_mut()
             .for_each(|view| view.set_hud(|_, list| list.rect(square(8.0), Color::RED)));
         screen.0.run(3).unwrap();
-        let (before, pane) = (screen.shot(), screen.game().panes(uvec2(301, 203))[3]);
+        let before = screen.shot();
+        let pane = screen.game().panes(uvec2(301, 203))[3];
         screen.game().views[3].effects.push(material(INVERT).into());
         for ((at, old), (_, new)) in centers(&before).zip(centers(&screen.shot())) {
             let is_affected = pane.to_rect().contains(at) && !square(8.0).contains(at - pane.to_rect().min);

@@ -18,8 +18,9 @@ fn in_play<S: Playable>(
     setup: impl Fn(&mut GameIn<S>) -> GameResult,
 ) -> HeadlessIn<S> {
     let mut options = Options::default();
-    (options.gpu.backend, options.gpu.smallest_limits, options.size) =
-        (backend, smallest_limits, uvec2(480, 270));
+    options.gpu.backend = backend;
+    options.gpu.smallest_limits = smallest_limits;
+    options.size = uvec2(480, 270);
     let mut test = HeadlessIn::new(&options);
     setup(test.game_mut()).unwrap();
     test.run(300).unwrap();
@@ -30,8 +31,10 @@ fn in_play<S: Playable>(
 fn assert_unharmed<S: Playable>(setup: impl Fn(&mut GameIn<S>) -> GameResult) {
     for &backend in BACKENDS {
         let [mut spared, mut harmed] = [false, true].map(|is_small| in_play(backend, is_small, &setup));
-        let (device, is_doomed) = (Rc::new(Cell::new(None)), Rc::new(Cell::new(false)));
-        let (last_device, doom) = (Rc::clone(&device), Rc::clone(&is_doomed));
+        let device = Rc::new(Cell::new(None));
+        let is_doomed = Rc::new(Cell::new(false));
+        let last_device = Rc::clone(&device);
+        let doom = Rc::clone(&is_doomed);
         harmed.game_mut().add_pass(move |frame| {
             last_device.set(Some((frame.device.clone(), frame.device_number)));
             if doom.take() {

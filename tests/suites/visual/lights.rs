@@ -81,7 +81,8 @@ fn each_light_is_shadowed_just_where_a_wall_is_in_its_way_even_from_outside_the_
         scene.spawn(Fixture::new(Collider::rect(Rect::new(50.0, 10.0, 9.0, 30.0))));
         scene.spawn_at(lights[1].0, Fixture::new(Collider::circle(Vec2::ZERO, 3.0).with_layers(WALLS)));
 
-        let (mut lit, mut dark) = (0, 0);
+        let mut lit = 0;
+        let mut dark = 0;
         for (at, color) in centers(&screen.shot())
             .filter(|(at, _)| !walls.iter().any(|wall| wall.inflated(1.0).contains(*at)))
         {

@@ -20,7 +20,8 @@ fn quad(area: Rect, color: impl Fn(Vec2) -> Color) -> Mesh {
 fn a_textured_mesh_paints_what_the_sprite_does() {
     on_each_backend(uvec2(60, 40), |mut screen| {
         for filter in [Filter::Nearest, Filter::Linear, Filter::Mipmapped] {
-            let (art, area) = (texture(uvec2(48, 8), noise), Rect::new(5.0, 4.0, 16.0, 24.0));
+            let art = texture(uvec2(48, 8), noise);
+            let area = Rect::new(5.0, 4.0, 16.0, 24.0);
             let fill = Fill::from(&art).with_filter(filter).with_tint(Color::YELLOW);
             let style =
                 SpriteStyle::new().with_size(area.size()).with_filter(filter).with_tint(Color::YELLOW);
@@ -35,7 +36,8 @@ fn a_textured_mesh_paints_what_the_sprite_does() {
 #[test]
 fn vertex_colors_and_gradients_follow_their_formulas() {
     on_each_backend(uvec2(100, 100), |mut screen| {
-        let (area, ramp) = (Rect::new(0.0, 0.0, 100.0, 100.0), [Color::BLACK, Color::RED]);
+        let area = Rect::new(0.0, 0.0, 100.0, 100.0);
+        let ramp = [Color::BLACK, Color::RED];
         let mut check = |mesh: Mesh, fill: Fill, share: &dyn Fn(Vec2) -> f32| {
             let image = screen.sketch(Color::BLUE, move |list| list.mesh(&mesh, fill));
             centers(&image)

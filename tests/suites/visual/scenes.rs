@@ -12,8 +12,10 @@ fn culled_and_unculled_frames_are_identical_at_any_thread_count() {
     for &backend in BACKENDS {
         let mut screens = [(true, 1), (false, 1), (false, 3)].map(|(no_cull, threads)| {
             let mut screen = Screen(headless(|options| {
-                (options.gpu.backend, options.size) = (backend, uvec2(301, 203));
-                (options.no_cull, options.threads) = (no_cull, NonZeroUsize::new(threads));
+                options.gpu.backend = backend;
+                options.size = uvec2(301, 203);
+                options.no_cull = no_cull;
+                options.threads = NonZeroUsize::new(threads);
             }));
             fill_with_critters(screen.game(), 250, 6);
             screen
@@ -38,8 +40,9 @@ fn objects_at_equal_depth_never_flicker() {
     for &backend in BACKENDS {
         for threads in [1, 2, 8] {
             let mut screen = Screen(headless(|options| {
-                (options.gpu.backend, options.size, options.threads) =
-                    (backend, uvec2(8, 8), NonZeroUsize::new(threads));
+                options.gpu.backend = backend;
+                options.size = uvec2(8, 8);
+                options.threads = NonZeroUsize::new(threads);
             }));
             screen.game().views.push(View::default());
             let layer = |number| crate::support::Block { rect: square(100.0), number };
@@ -47,8 +50,8 @@ fn objects_at_equal_depth_never_flicker() {
             // They keep passing between the tiers, and between awake and asleep.
             screen.game().add_step(Phase::Step, move |game| {
                 for _ in 0..40 {
-                    let (one, shift) =
-                        (pile[game.scene.rng().index(pile.len())], game.scene.rng().direction());
+                    let one = pile[game.scene.rng().index(pile.len())];
+                    let shift = game.scene.rng().direction();
                     game.scene.node_mut(one).unwrap().set_position(shift);
                     if shift.x > 0.0 {
                         game.scene.sleep(one);
@@ -98,9 +101,10 @@ fn no_seam_opens_between_tiles_and_no_neighbor_bleeds_in() {
         let sheet =
             texture(uvec2(16, 16), |x, y| if inside(x, y) { Color::GREEN.faded(0.5) } else { Color::RED });
         let map = screen.game().scene.spawn(Sketch(square(1000.0), move |list: &mut DrawList| {
-            let (seen, filter) =
-                (list.visible_rect(), [Filter::Nearest, Filter::Linear][list.view().index % 2]);
-            let (first, last) = ((seen.min / 8.0).floor().as_ivec2(), (seen.max / 8.0).floor().as_ivec2());
+            let seen = list.visible_rect();
+            let filter = [Filter::Nearest, Filter::Linear][list.view().index % 2];
+            let first = (seen.min / 8.0).floor().as_ivec2();
+            let last = (seen.max / 8.0).floor().as_ivec2();
             let style = SpriteStyle::new().with_source(source).with_origin(Vec2::ZERO).with_filter(filter);
             for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
                 list.sprite_with(&sheet, vec2(x as f32, y as f32) * 8.0, &style.with_flip_x(x % 2 == 0));

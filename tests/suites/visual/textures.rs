@@ -8,7 +8,8 @@ const CORNER: SpriteStyle = SpriteStyle::new().with_origin(Vec2::ZERO);
 #[test]
 fn a_texture_too_large_for_the_atlas_draws_in_order_among_others() {
     on_each_backend(uvec2(40, 8), |mut screen| {
-        let (wide, dot) = (texture(uvec2(5000, 1100), noise), texture(uvec2(1, 1), |_, _| Color::RED));
+        let wide = texture(uvec2(5000, 1100), noise);
+        let dot = texture(uvec2(1, 1), |_, _| Color::RED);
         let image = screen.sketch(Color::BLACK, move |list| {
             list.sprite_with(&dot, vec2(0.0, 0.0), &CORNER);
             list.sprite_with(&wide, vec2(-4960.0, -1092.0), &CORNER);
@@ -25,7 +26,8 @@ fn every_clone_shows_an_edit_or_a_new_image_in_the_next_frame() {
         on_each_backend(uvec2(12, 8), |mut screen| {
             let mut canvas = texture(uvec2(side, 8), noise);
             let mut check = |canvas: &Texture| {
-                let (shown, pixels) = (canvas.clone(), canvas.image());
+                let shown = canvas.clone();
+                let pixels = canvas.image();
                 let image = screen.sketch(Color::BLUE, move |list| {
                     list.sprite_with(&shown, Vec2::ZERO, &CORNER.with_filter(filter))
                 });
@@ -52,8 +54,8 @@ fn mipmaps_show_the_mean_of_fine_detail_at_any_distance() {
     on_each_backend(uvec2(16, 16), |mut screen| {
         let lines = texture(uvec2(512, 384), |x, _| if x % 4 == 0 { Color::WHITE } else { Color::BLACK });
         for side in [16.0, 37.0, 1.0] {
-            let (lines, style) =
-                (lines.clone(), CORNER.with_size(Vec2::splat(side)).with_filter(Filter::Mipmapped));
+            let lines = lines.clone();
+            let style = CORNER.with_size(Vec2::splat(side)).with_filter(Filter::Mipmapped);
             let image =
                 screen.sketch(Color::hex(0x404040), move |list| list.sprite_with(&lines, Vec2::ZERO, &style));
             image.pixels().iter().for_each(|&pixel| assert_near(pixel, Color::hex(0x404040)));
@@ -93,8 +95,8 @@ fn all_eight_flips_of_a_sprite_and_of_a_nine_slice_move_each_texel_rightly() {
             let style = CORNER.with_flip_x(flip_x).with_flip_y(flip_y).with_flip_diagonal(diagonal);
             // Where a pixel of a picture of this size was before the flips.
             let unflipped = |x: u32, y: u32, size: UVec2| {
-                let (x, y) =
-                    (if flip_x { size.x - 1 - x } else { x }, if flip_y { size.y - 1 - y } else { y });
+                let x = if flip_x { size.x - 1 - x } else { x };
+                let y = if flip_y { size.y - 1 - y } else { y };
                 if diagonal { (y, x) } else { (x, y) }
             };
             let size = if diagonal { uvec2(3, 4) } else { uvec2(4, 3) };

@@ -13,7 +13,8 @@ fn each_of_1_to_16_views_looks_as_it_would_alone() {
         for count in 1..=16 {
             screen.0.resize(target);
             screen.game().views = cameras[..count].iter().copied().map(View::new).collect();
-            let (together, panes) = (screen.shot(), screen.game().panes(target));
+            let together = screen.shot();
+            let panes = screen.game().panes(target);
             for (index, pane) in panes.into_iter().enumerate() {
                 // The others keep their numbers, but get no pixels.
                 for (other, view) in screen.game().views.iter_mut().enumerate() {

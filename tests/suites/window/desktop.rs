@@ -90,7 +90,7 @@ impl Desktop {
         windows
     }
 
-    /// What the game has written to standard error.
+    /// Returns the text that the game has written to standard error.
     pub(super) fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
@@ -103,7 +103,7 @@ impl Desktop {
             .unwrap()
     }
 
-    /// What the window shows.
+    /// Returns a screenshot of the window.
     pub(super) fn picture(&self) -> Image {
         let shape = self.connection.get_geometry(self.window).unwrap().reply().unwrap();
         let request = self.connection.get_image(
@@ -140,7 +140,7 @@ impl Desktop {
         self.wait_until(&format!("the status has {text:?}"), |desktop| desktop.status().contains(text));
     }
 
-    /// What the rig has last written about itself.
+    /// Returns the status that the test game last wrote.
     pub(super) fn status(&self) -> String {
         fs::read_to_string(self.folder.path().join("status")).unwrap_or_default()
     }
@@ -161,10 +161,8 @@ impl Desktop {
 
     /// Does what a window manager does to minimize the window, or to restore it.
     pub(super) fn set_minimized(&self, is_minimized: bool) {
-        let (name, states) = (
-            self.atom("_NET_WM_STATE"),
-            Vec::from_iter(is_minimized.then(|| self.atom("_NET_WM_STATE_HIDDEN"))),
-        );
+        let name = self.atom("_NET_WM_STATE");
+        let states = Vec::from_iter(is_minimized.then(|| self.atom("_NET_WM_STATE_HIDDEN")));
         self.connection
             .change_property32(PropMode::REPLACE, self.window, name, AtomEnum::ATOM, &states)
             .unwrap()
@@ -205,7 +203,7 @@ impl Desktop {
         self.finish_with(0)
     }
 
-    /// The same, for an exit with this code.
+    /// Waits for the game to exit with this code, and returns its log.
     pub(super) fn finish_with(&mut self, code: i32) -> String {
         self.wait_until("it exits", |desktop| desktop.game.0.try_wait().unwrap().is_some());
         assert_eq!(self.game.0.wait().unwrap().code(), Some(code), "{}", self.log());

@@ -38,8 +38,10 @@ fn close(mut desktop: Desktop) -> Image {
 }
 
 fn change_at_random(backend: &str) {
-    let (mut desktop, mut rng) = (start(backend), Rng::new(1));
-    let (mut seated, mut layouts) = ([true, false, false, false], 0);
+    let mut desktop = start(backend);
+    let mut rng = Rng::new(1);
+    let mut seated = [true, false, false, false];
+    let mut layouts = 0;
     for _ in 0..1000 {
         match rng.index(3) {
             0 => {
@@ -141,8 +143,9 @@ fn a_minimized_game_ticks_on_paints_nothing_and_sleeps() {
             let times = fs::read_to_string(format!("/proc/{}/stat", desktop.process())).unwrap();
             times.rsplit(") ").next().unwrap().starts_with('R')
         };
-        let (frames, end, mut looks) =
-            (count(&desktop, "frames"), Instant::now() + Duration::from_secs(2), Vec::new());
+        let frames = count(&desktop, "frames");
+        let end = Instant::now() + Duration::from_secs(2);
+        let mut looks = Vec::new();
         while Instant::now() < end || looks.len() < 200 {
             looks.push(awake(&desktop));
             thread::sleep(Duration::from_millis(3));
@@ -169,9 +172,11 @@ fn a_sound_device_that_comes_goes_and_returns_is_played_on_whenever_it_is_there(
     fs::write(desktop.folder.path().join("alsa.conf"), device).unwrap();
 
     for absences in 2..=3 {
-        let (pipe, (hang_up, hung_up)) = (pipe.clone(), std::sync::mpsc::channel::<()>());
+        let pipe = pipe.clone();
+        let (hang_up, hung_up) = std::sync::mpsc::channel::<()>();
         let listener = thread::spawn(move || {
-            let (mut samples, mut has_heard) = ([0; 4096], false);
+            let mut samples = [0; 4096];
+            let mut has_heard = false;
             while !has_heard {
                 let mut speakers = File::open(&pipe).unwrap();
                 while speakers.read_exact(&mut samples).is_ok() {

@@ -48,7 +48,8 @@ impl Session {
         self.play("key Escape", "it pauses", |test| shows(test, "Paused"));
         self.play("key w sleep 1 key space", "it asks", |test| shows(test, "Quit the game?"));
         self.desktop.xdotool("key s sleep 1 key space");
-        let (scores, folder) = (self.desktop.finish(), self.desktop.folder.path());
+        let scores = self.desktop.finish();
+        let folder = self.desktop.folder.path();
         let log = self.desktop.log();
         assert!(log.matches("there is no sound device").count() == 1 && !log.contains("ALSA lib"), "{log}");
         let last = Image::load(folder.join("last.png")).unwrap();

@@ -24,11 +24,13 @@ const SKY: Color = Color::hex(0x4cc9f0);
 
 /// Waits until the window has shown the same picture, with a player in it, for a while.
 fn settled(desktop: &mut Desktop) -> Image {
-    let (mut last, mut since) = (desktop.picture(), Instant::now());
+    let mut last = desktop.picture();
+    let mut since = Instant::now();
     desktop.wait_until("the picture holds still", |desktop| {
         let picture = desktop.picture();
         if picture != last || !picture.pixels().contains(&CORAL) {
-            (last, since) = (picture, Instant::now());
+            last = picture;
+            since = Instant::now();
         }
         since.elapsed() > Duration::from_millis(700)
     });

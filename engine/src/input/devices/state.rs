@@ -115,7 +115,8 @@ impl Devices {
                 waiting.push(source);
                 return true;
             }
-            clicked_at = clicked_at.or(pointer.filter(|_| down && !level.down && matches!(source.1, Control::Mouse(_))));
+            clicked_at = clicked_at
+                .or(pointer.filter(|_| down && !level.down && matches!(source.1, Control::Mouse(_))));
             if down != level.down {
                 edges.push((source, down));
             }

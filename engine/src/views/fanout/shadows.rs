@@ -23,7 +23,11 @@ pub(crate) struct Casters<S: Space> {
 
 impl<S: Space> Casters<S> {
     pub(crate) fn new() -> Self {
-        Self { list: S::List::default(), outcome: RecordingOutcome::default(), selection: Selection::default() }
+        Self {
+            list: S::List::default(),
+            outcome: RecordingOutcome::default(),
+            selection: Selection::default(),
+        }
     }
 
     /// Culls and records the casters of `map`.

@@ -53,7 +53,8 @@ impl Roster {
 
         let is_even = |assigned: &PerView<usize>| {
             let fair = count / windows..=count.div_ceil(windows);
-            (0..windows).all(|window| fair.contains(&assigned.iter().filter(|&&other| other == window).count()))
+            (0..windows)
+                .all(|window| fair.contains(&assigned.iter().filter(|&&other| other == window).count()))
         };
         by_seat
             .filter(is_even)

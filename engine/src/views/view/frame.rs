@@ -129,7 +129,9 @@ impl<'a, S: Space> ViewSet<'a, S> {
         let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id);
         let pane_of = |player| {
             let mut owners = roster.owners.iter().filter(|owner| owner.player == Some(player));
-            owners.find_map(|owner| ids.iter().position(|&id| id == owner.id)).map(|rank| arranged.taken[rank])
+            owners
+                .find_map(|owner| ids.iter().position(|&id| id == owner.id))
+                .map(|rank| arranged.taken[rank])
         };
 
         let mut panes = PerView::new();

@@ -21,7 +21,7 @@ struct Model {
     rng: Rng,
     /// The objects that have yet to have their turn in this tick, by kind and then in hierarchy order.
     due: Vec<usize>,
-    /// Those of them that have been out of play at some moment, and so may have missed it.
+    /// The due objects that have been out of play at some moment, and so may have missed their hook.
     excused: BTreeSet<usize>,
     hooks_seen: [usize; 3],
 }
@@ -36,7 +36,8 @@ fn with_model(scene: &mut Scene, run: impl FnOnce(&mut Model, &mut Scene)) {
 }
 
 fn hook(context: &mut Context, object: usize, hook: Option<Hook>) {
-    let (id, world) = (context.id(), context.this().world_matrix());
+    let id = context.id();
+    let world = context.this().world_matrix();
     with_model(context, |model, scene| {
         assert_eq!(id, model.tree.objects[object].id);
         assert_close(world, model.tree.world(Some(model.tree.objects[object].node)));
@@ -96,7 +97,8 @@ impl Component for Actor<1> {
 
 #[track_caller]
 fn assert_close(real: Affine2, naive: DAffine2) {
-    let (real, naive) = (real.to_cols_array(), naive.to_cols_array());
+    let real = real.to_cols_array();
+    let naive = naive.to_cols_array();
     let size = naive.iter().fold(1.0, |size: f64, element| size.max(element.abs()));
     assert!(
         real.iter().zip(naive).all(|(&real, naive)| (f64::from(real) - naive).abs() < size * 2e-3),
@@ -161,14 +163,16 @@ impl Model {
     }
 
     fn paint_order(&self, scene: &Scene, layers: Layers) -> Vec<u32> {
-        let (tree, order) = (&self.tree, self.tree.below(None));
+        let tree = &self.tree;
+        let order = self.tree.below(None);
         let mut keyed = Vec::new();
         let drawn: Vec<_> =
             tree.objects_in_play().into_iter().filter(|&object| tree.objects[object].kind != 1).collect();
         let found = scene.query_all().overlapping(Rect::EVERYTHING);
         assert!(found.into_iter().eq(drawn.iter().map(|&object| tree.objects[object].id)));
         for object in drawn {
-            let (id, node) = (tree.objects[object].id, tree.objects[object].node);
+            let id = tree.objects[object].id;
+            let node = tree.objects[object].node;
             // The real matrix, which is checked above, so that rounding cannot swap two that stand level.
             let world = scene.node(id).unwrap().world_matrix();
             assert_eq!(scene.world_bounds(id), Some(BOUNDS.transformed(&world)));
@@ -192,8 +196,13 @@ impl Model {
 fn start(seed: u64) -> Headless {
     let mut test = headless(|options| (options.size, options.audit) = (uvec2(3000, 3000), true));
     let game = test.game_mut();
-    let (tree, due, excused, hooks_seen) = Default::default();
-    let mut model = Model { tree, rng: Rng::new(seed), due, excused, hooks_seen };
+    let mut model = Model {
+        tree: Default::default(),
+        rng: Rng::new(seed),
+        due: Default::default(),
+        excused: BTreeSet::new(),
+        hooks_seen: [0; 3],
+    };
     model.tree.add_node(game.scene.spawn_node(Vec2::ZERO), None, DAffine2::IDENTITY);
     (0..3).for_each(|kind| model.attach(&mut game.scene, 0, kind));
     game.scene.resources.insert(model);
@@ -208,7 +217,8 @@ fn start(seed: u64) -> Headless {
             .nodes
             .iter_mut()
             .for_each(|node| node.mail = [Vec::new(), std::mem::take(&mut node.mail[0])]);
-        (model.due, model.excused) = (model.tree.objects_in_play(), BTreeSet::new());
+        model.due = model.tree.objects_in_play();
+        model.excused = BTreeSet::new();
         model.due.sort_by_key(|&object| model.tree.objects[object].kind);
     });
     for phase in [Phase::Step, Phase::Late] {
@@ -226,7 +236,8 @@ fn start(seed: u64) -> Headless {
 
 #[test]
 fn the_scene_agrees_with_a_naive_tree() {
-    let (mut hooks_seen, mut painted) = ([0; 3], 0);
+    let mut hooks_seen = [0; 3];
+    let mut painted = 0;
     for seed in 0..60 {
         println!("seed {seed}");
         let mut test = start(seed);
@@ -240,7 +251,8 @@ fn the_scene_agrees_with_a_naive_tree() {
             }
             let views = painted_numbers(&mut test);
             assert_eq!(test.game_mut().scene.resource_mut::<Model>().tree.next_hook(), None);
-            let (scene, model) = (&test.game().scene, test.game().scene.resource::<Model>());
+            let scene = &test.game().scene;
+            let model = test.game().scene.resource::<Model>();
             model.compare_nodes(scene);
             assert_eq!(views, VIEW_LAYERS.map(|layers| model.paint_order(scene, layers)));
             painted += views[0].len();

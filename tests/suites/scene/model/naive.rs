@@ -61,7 +61,9 @@ impl Naive {
     pub(super) fn add_node(&mut self, id: NodeId, parent: Option<usize>, local: DAffine2) {
         self.sequence.push(self.nodes.len());
         let (name, tag, objects) = Default::default();
-        let (alive, visible, active) = (true, true, true);
+        let alive = true;
+        let visible = true;
+        let active = true;
         self.nodes.push(NaiveNode {
             id,
             alive,

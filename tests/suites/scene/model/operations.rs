@@ -14,7 +14,8 @@ pub(super) fn wide(transform: Transform) -> DAffine2 {
 impl Model {
     /// Mostly a living node, but also the running object's own, its parent, the newest, or a dead one.
     fn some_node(&mut self, running: Option<usize>) -> usize {
-        let (tree, own) = (&self.tree, running.map(|object| self.tree.objects[object].node));
+        let tree = &self.tree;
+        let own = running.map(|object| self.tree.objects[object].node);
         let choice = match self.rng.index(10) {
             0 => own,
             1 => own.and_then(|node| tree.nodes[node].parent),
@@ -35,7 +36,8 @@ impl Model {
     }
 
     pub(super) fn attach(&mut self, scene: &mut Scene, node: usize, kind: usize) {
-        let (id, number) = (self.tree.nodes[node].id, self.tree.objects.len());
+        let id = self.tree.nodes[node].id;
+        let number = self.tree.objects.len();
         let object = match kind {
             0 => scene.attach(id, Actor::<0>(number)).map(Handle::id),
             1 => scene.attach(id, Actor::<1>(number)).map(Handle::id),
@@ -46,9 +48,11 @@ impl Model {
     }
 
     pub(super) fn operate(&mut self, scene: &mut Scene, running: Option<usize>) {
-        let (node, other, transform) =
-            (self.some_node(running), self.some_node(running), self.some_transform());
-        let (id, alive) = (self.tree.nodes[node].id, self.tree.nodes[node].alive);
+        let node = self.some_node(running);
+        let other = self.some_node(running);
+        let transform = self.some_transform();
+        let id = self.tree.nodes[node].id;
+        let alive = self.tree.nodes[node].alive;
         let has_room = self.tree.sequence.len() < MOST_NODES;
         match self.rng.index(22) {
             0 if has_room => self.tree.add_node(scene.spawn_node(transform), None, wide(transform)),
@@ -96,7 +100,8 @@ impl Model {
     }
 
     fn reparent(&mut self, scene: &mut Scene, node: usize, parent: Option<usize>) {
-        let (tree, keep) = (&mut self.tree, [Keep::Local, Keep::World][self.rng.index(2)]);
+        let tree = &mut self.tree;
+        let keep = [Keep::Local, Keep::World][self.rng.index(2)];
         let result = match parent {
             Some(parent) => scene.set_parent(tree.nodes[node].id, tree.nodes[parent].id, keep),
             None => scene.clear_parent(tree.nodes[node].id, keep),
@@ -117,7 +122,8 @@ impl Model {
 
     fn change(&mut self, scene: &mut Scene, node: usize, transform: Transform) {
         let to_parent = self.tree.world(self.tree.nodes[node].parent).inverse();
-        let (naive, rng) = (&mut self.tree.nodes[node], &mut self.rng);
+        let naive = &mut self.tree.nodes[node];
+        let rng = &mut self.rng;
         let Some(mut real) = scene.node_mut(naive.id) else { return assert!(!naive.alive) };
         let position = transform.position.as_dvec2();
         match rng.index(15) {
