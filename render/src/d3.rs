@@ -1,7 +1,10 @@
-//! Three dimensions, as glTF has them: y is up, axes are right-handed, lengths are meters, and cameras and lights
-//! point along their negative z axis.
+//! 3D geometry, cameras, meshes, materials, lights and draw lists.
 //!
-//! Surfaces are lit in linear space and then tone mapped. Blending comes after that, in sRGB's encoding as in 2D.
+//! The conventions are glTF's: y is up, axes are right-handed, lengths are in meters, and cameras and lights point
+//! along their negative z axis.
+//!
+//! Surfaces are lit in linear space and then tone mapped. Blending comes after tone mapping, in the sRGB encoding as in
+//! 2D.
 
 #[doc(hidden)]
 pub use crate::{

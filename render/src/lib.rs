@@ -1,12 +1,8 @@
 //! Fanlight's renderer: geometry, color, cameras, draw lists, text and the wgpu back end.
 //!
-//! This crate knows nothing of scenes. Anything can record into a [`DrawList`], which is plain data,
-//! on any thread and with no GPU. A [`Renderer`] then paints the lists of each view into a target.
-//!
-//! Coordinates are y-down and angles are clockwise radians. Colors are sRGB, and are blended
-//! premultiplied in that encoding, as Tiled and Aseprite blend them.
-//!
-//! Items that are hidden from these pages serve the engine, and may change in any release.
+//! This crate knows nothing of scenes. Any code can record drawing commands into a [`DrawList`], on any thread and with
+//! no GPU, because a list is plain data. A [`Renderer`] then paints the lists of each view into a target: a
+//! [`WindowSurface`] or an [`Offscreen`] image.
 //!
 //! ```
 //! use fanlight_render::{Camera, Color, DrawList, ViewInfo, glam::{uvec2, vec2}};
@@ -17,6 +13,26 @@
 //! let circle = list.commands().next().unwrap();
 //! assert_eq!(circle.bounds().center(), vec2(100.0, 50.0));
 //! ```
+//!
+//! # Conventions
+//!
+//! * A *pane* is the rectangle of the target that one view is painted in.
+//! * In 2D, y points down and angles are clockwise radians. The `d3` module, which needs the `3d` feature, has its own
+//!   conventions.
+//! * Colors are sRGB. They are blended with premultiplied alpha in that encoding, as Tiled and Aseprite blend them.
+//! * Items that are hidden from these pages serve the engine, and may change in any release.
+//!
+//! # Layers of the source
+//!
+//! Each folder may use only those above it.
+//!
+//! | Folder | Holds |
+//! |---|---|
+//! | `base` | Unique ids, weak handles, warnings and memory prefetching |
+//! | `math` | Geometry, cameras, color, curves and layers |
+//! | `resources` | Images, textures, meshes, fonts, shaders and light settings |
+//! | `list` | Draw lists |
+//! | `gpu` | The wgpu back end |
 
 mod base;
 #[cfg(feature = "3d")]

@@ -1,4 +1,6 @@
-//! TODO
+//! Small utilities that are not about graphics: unique ids, weak handles, warnings and memory prefetching.
+//!
+//! This is the lowest layer, and uses nothing else in the crate.
 
 pub(crate) mod id;
 #[doc(hidden)]

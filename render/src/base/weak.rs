@@ -1,13 +1,15 @@
 use std::{fmt, sync::Arc};
 
-/// Reaches a shared resource, such as a [`Texture`](crate::Texture), without keeping it alive.
+/// A weak reference to a shared resource, such as a [`Texture`](crate::Texture), which does not keep the resource
+/// alive.
 pub struct WeakHandle<T> {
     upgrade: Box<dyn Fn() -> Option<T> + Send + Sync>,
     address: usize,
 }
 
 impl<T> WeakHandle<T> {
-    /// Watches `shared`. For as long as that lives, `handle` makes a handle of it.
+    /// Creates a weak reference to `shared`. While `shared` is alive, [`upgrade`](Self::upgrade) passes it to `handle`
+    /// to make the resource's handle.
     pub fn new<U: Send + Sync + 'static>(
         shared: &Arc<U>,
         handle: impl Fn(Arc<U>) -> T + Send + Sync + 'static,
@@ -16,12 +18,13 @@ impl<T> WeakHandle<T> {
         Self { upgrade: Box::new(move || weak.upgrade().map(&handle)), address: Arc::as_ptr(shared).addr() }
     }
 
-    /// The same for every handle to one resource, and different for any other that is being watched.
+    /// Returns the resource's address, as a key. Every weak handle to one resource has the same address, and no other
+    /// resource can have it while such a handle exists.
     pub fn address(&self) -> usize {
         self.address
     }
 
-    /// A handle, unless the last one has been dropped.
+    /// Returns a strong handle to the resource, or `None` if the last one has been dropped.
     pub fn upgrade(&self) -> Option<T> {
         (self.upgrade)()
     }

@@ -1,61 +1,69 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
-/// An sRGB color with straight (not premultiplied) alpha, eight bits a channel.
+/// An sRGB color with straight (not premultiplied) alpha and eight bits per channel. The default is transparent.
+///
+/// ```
+/// use fanlight_render::Color;
+///
+/// let orange = Color::hex(0xff8000);
+/// assert_eq!(orange, Color::rgb(255, 128, 0));
+/// assert_eq!(orange.faded(0.5), Color::rgba(255, 128, 0, 128));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Color {
-    /// Red.
+    /// The red channel, from 0 to 255.
     pub r: u8,
-    /// Green.
+    /// The green channel, from 0 to 255.
     pub g: u8,
-    /// Blue.
+    /// The blue channel, from 0 to 255.
     pub b: u8,
-    /// Opacity: 0 is invisible and 255 is solid.
+    /// The alpha channel, or opacity: 0 is invisible and 255 is opaque.
     pub a: u8,
 }
 
 impl Color {
-    /// Paints nothing.
+    /// Fully transparent black, which paints nothing.
     pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
-    /// `#000000`
+    /// Opaque black, `#000000`.
     pub const BLACK: Self = Self::hex(0x000000);
-    /// `#808080`
+    /// Opaque middle gray, `#808080`.
     pub const GRAY: Self = Self::hex(0x808080);
-    /// `#ffffff`. As a tint, it changes nothing.
+    /// Opaque white, `#ffffff`. As a tint, it changes nothing.
     pub const WHITE: Self = Self::hex(0xffffff);
-    /// `#ff0000`
+    /// Opaque red, `#ff0000`.
     pub const RED: Self = Self::hex(0xff0000);
-    /// `#00ff00`
+    /// Opaque green, `#00ff00`.
     pub const GREEN: Self = Self::hex(0x00ff00);
-    /// `#0000ff`
+    /// Opaque blue, `#0000ff`.
     pub const BLUE: Self = Self::hex(0x0000ff);
-    /// `#ffff00`
+    /// Opaque yellow, `#ffff00`.
     pub const YELLOW: Self = Self::hex(0xffff00);
 
-    /// A solid color.
+    /// Creates an opaque color from channels of 0 to 255.
     pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
         Self { r, g, b, a: 255 }
     }
 
-    /// A color with an opacity.
+    /// Creates a color from channels of 0 to 255, with straight alpha.
     pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self { r, g, b, a }
     }
 
-    /// A solid color from `0xRRGGBB`.
+    /// Creates an opaque color from `0xRRGGBB`. The top byte is ignored.
     pub const fn hex(rgb: u32) -> Self {
         let [_, r, g, b] = rgb.to_be_bytes();
         Self::rgb(r, g, b)
     }
 
-    /// This color with its opacity multiplied by `opacity`, which is clamped to `0.0..=1.0`.
+    /// Returns the color with its alpha multiplied by `opacity`, which is clamped to `0.0..=1.0`.
     #[must_use]
     pub const fn faded(self, opacity: f32) -> Self {
         Self { a: (self.a as f32 * opacity.clamp(0.0, 1.0) + 0.5) as u8, ..self }
     }
 
-    /// The color `amount` of the way to `other`, channel by channel. `amount` is clamped to `0.0..=1.0`.
+    /// Interpolates linearly toward `other`, channel by channel. `amount` is clamped to `0.0..=1.0`.
     #[must_use]
     pub fn lerp(self, other: Self, amount: f32) -> Self {
         let amount = amount.clamp(0.0, 1.0);
@@ -63,7 +71,7 @@ impl Color {
         Self::rgba(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
     }
 
-    /// This color multiplied by `tint`, channel by channel.
+    /// Returns the color multiplied by `tint`, channel by channel, alpha included.
     #[must_use]
     #[inline]
     pub fn tinted(self, tint: Self) -> Self {
@@ -72,34 +80,38 @@ impl Color {
         Self { r, g, b, a }
     }
 
-    /// `[r, g, b, a]`
+    /// Returns the channels as `[r, g, b, a]`.
     pub const fn to_array(self) -> [u8; 4] {
         [self.r, self.g, self.b, self.a]
     }
 
-    /// `[r, g, b, a]` with the first three multiplied by the last, as blending sees them.
+    /// Returns `[r, g, b, a]` with red, green and blue multiplied by alpha, which is the form used in blending.
     pub fn premultiplied(self) -> [u8; 4] {
         [product(self.r, self.a), product(self.g, self.a), product(self.b, self.a), self.a]
     }
 
-    /// Its red, green and blue as amounts of light from 0 to 1, and its opacity.
+    /// Decodes red, green and blue from sRGB to linear light, and returns them with the alpha, all from 0 to 1.
     pub fn to_linear(self) -> Vec4 {
         let encoded = Vec4::from(self.to_array().map(f32::from)) / 255.0;
         let decode = |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
         encoded.truncate().map(decode).extend(encoded.w)
     }
 
-    /// The nearest color to one that [`to_linear`](Self::to_linear) would give.
+    /// Returns the nearest color to a linear RGBA value from 0 to 1. This is the inverse of
+    /// [`to_linear`](Self::to_linear).
     pub fn from_linear(linear: Vec4) -> Self {
         let encode =
             |it: f32| if it <= 0.003_130_8 { it * 12.92 } else { 1.055 * it.powf(2.4_f32.recip()) - 0.055 };
-        let [r, g, b, a] =
-            (linear.truncate().map(encode).extend(linear.w) * 255.0 + 0.5).to_array().map(|it| it as u8);
+        let encoded = linear.truncate().map(encode).extend(linear.w);
+
+        let [r, g, b, a] = (encoded * 255.0 + 0.5).to_array().map(|it| it as u8);
         Self { r, g, b, a }
     }
 
-    /// Additive paint on a see-through ground leaves channels above alpha. Straight alpha cannot say
-    /// that, so alpha rises to the brightest channel, which keeps the look over black.
+    /// Converts a premultiplied pixel to straight alpha.
+    ///
+    /// Additive blending on a transparent background leaves channels above alpha. Straight alpha cannot express that,
+    /// so alpha is raised to the brightest channel, which keeps the look over black.
     pub(crate) fn from_premultiplied([r, g, b, a]: [u8; 4]) -> Self {
         let a = a.max(r).max(g).max(b);
         let scale = |channel: u8| (u32::from(channel) * 255 + u32::from(a) / 2).checked_div(a.into());
@@ -108,7 +120,7 @@ impl Color {
     }
 }
 
-/// Of two shares of 255.
+/// Multiplies two channels, as fractions of 255, and rounds to the nearest.
 #[inline]
 fn product(a: u8, b: u8) -> u8 {
     ((u32::from(a) * u32::from(b) + 127) / 255) as u8

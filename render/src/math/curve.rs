@@ -4,9 +4,9 @@ use glam::Vec2;
 
 use super::color::Color;
 
-/// A value that a [`Curve`] can pass through.
+/// A value that can be interpolated, and so used in a [`Curve`].
 pub trait Mix: Copy {
-    /// The value `amount` of the way to `other`, for an amount from 0 to 1.
+    /// Returns the value `amount` of the way from `self` to `other`, for an amount from 0 to 1.
     #[must_use]
     fn mix(self, other: Self, amount: f32) -> Self;
 }
@@ -23,17 +23,20 @@ impl Mix for Vec2 {
     }
 }
 
-/// Each color counts for as much as it is opaque, so one that fades out keeps its hue.
+/// Each color is weighted by its alpha, so a color that fades to transparent keeps its hue.
 impl Mix for Color {
     fn mix(self, other: Self, amount: f32) -> Self {
-        let (from, to) = (f32::from(self.a) * (1.0 - amount), f32::from(other.a) * amount);
+        let from = f32::from(self.a) * (1.0 - amount);
+        let to = f32::from(other.a) * amount;
         let weight = if from + to > 0.0 { to / (from + to) } else { amount };
+
+        // Only red, green and blue are weighted. Alpha itself changes at an even rate.
         Self { a: self.lerp(other, amount).a, ..self.lerp(other, weight) }
     }
 }
 
-/// Values at points from 0 to 1, with straight lines between them: over a particle's life, along a trail or
-/// across a gradient. Clones are cheap.
+/// A piecewise linear function of a number from 0 to 1, such as a particle's age, the distance along a trail or the
+/// position in a gradient. Clones are cheap.
 ///
 /// A single value converts to a flat curve, and an array to one through evenly spaced values.
 ///
@@ -48,39 +51,43 @@ impl Mix for Color {
 pub struct Curve<T>(Arc<[(f32, T)]>);
 
 impl<T: Mix> Curve<T> {
-    /// Through each value at its point. Two at one point make a step. It is flat beyond the outer ones.
+    /// Creates a curve through `keys`, each a `(point, value)` pair, in any order. Two keys at one point make a step.
+    /// The curve is flat before the first key and after the last.
     ///
     /// # Panics
-    /// If there are none, or a point is not finite.
+    /// If there are no keys, or a point is not finite.
     pub fn new(keys: impl IntoIterator<Item = (f32, T)>) -> Self {
         let mut keys = Vec::from_iter(keys);
         assert!(!keys.is_empty(), "a curve needs at least one value");
         assert!(keys.iter().all(|key| key.0.is_finite()), "a curve's points must be finite");
+
+        // The sort is stable, so the two sides of a step stay in the order given.
         keys.sort_by(|a, b| a.0.total_cmp(&b.0));
         Self(keys.into())
     }
 
-    /// The value at `point`.
+    /// Returns the curve's value at `point`, interpolated between the keys on each side.
     #[inline]
     pub fn at(&self, point: f32) -> T {
         match self.0.iter().position(|key| point < key.0) {
             None => self.0[self.0.len() - 1].1,
             Some(0) => self.0[0].1,
             Some(next) => {
-                let ((start, from), (end, to)) = (self.0[next - 1], self.0[next]);
+                let (start, from) = self.0[next - 1];
+                let (end, to) = self.0[next];
                 from.mix(to, (point - start) / (end - start))
             }
         }
     }
 
-    /// Each point with its value, in order.
+    /// Returns the `(point, value)` pairs, sorted by point.
     pub fn keys(&self) -> &[(f32, T)] {
         &self.0
     }
 }
 
 impl Curve<f32> {
-    /// The furthest that it gets from zero, either way.
+    /// Returns the greatest absolute value that the curve reaches.
     #[doc(hidden)]
     pub fn peak(&self) -> f32 {
         self.0.iter().map(|(_, value)| value.abs()).fold(0.0, f32::max)

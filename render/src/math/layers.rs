@@ -1,6 +1,7 @@
 use std::ops::{BitAnd, BitOr, Not};
 
-/// A set of 32 layers. They decide which views see a node, and which colliders meet.
+/// A set of layers, numbered from 0 to 31, as a bit mask. Layers decide which views see a node, and which colliders
+/// collide.
 ///
 /// ```
 /// use fanlight_render::Layers;
@@ -12,29 +13,29 @@ use std::ops::{BitAnd, BitOr, Not};
 pub struct Layers(u32);
 
 impl Layers {
-    /// No layer.
+    /// The empty set of layers.
     pub const NONE: Self = Self(0);
-    /// Layer 0, which everything is on until it says otherwise.
+    /// Layer 0 alone, which everything is on by default.
     pub const DEFAULT: Self = Self::only(0);
-    /// Every layer.
+    /// The set of all 32 layers.
     pub const ALL: Self = Self(u32::MAX);
 
-    /// One layer.
+    /// Returns the set that holds only `layer`.
     ///
     /// # Panics
-    /// Unless it is from 0 to 31.
+    /// If `layer` is over 31.
     pub const fn only(layer: u32) -> Self {
         assert!(layer < u32::BITS, "layers are numbered from 0 to 31");
         Self(1 << layer)
     }
 
-    /// The layers of both. It is `|` for constants.
+    /// Returns the layers that are in either set. This is the same as `|`, but can be used in constants.
     #[must_use]
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    /// Whether the two have a layer in common.
+    /// Returns whether the two sets have a layer in common.
     #[inline]
     pub const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0

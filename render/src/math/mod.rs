@@ -1,4 +1,7 @@
-//! TODO
+//! Plain values and their arithmetic: colors, curves and layer sets, with bounds, transforms and cameras in `d2` and
+//! `d3`.
+//!
+//! This layer may use only `base`.
 
 pub(crate) mod color;
 pub(crate) mod curve;

@@ -12,59 +12,69 @@ use image::{
 
 use crate::math::{color::Color, d2::PixelRect};
 
-/// Pixels in main memory, row by row from the top left. An image is never empty.
+/// An RGBA image in main memory, stored row by row from the top left. An image is never empty.
+///
+/// To draw an image, make a [`Texture`](crate::Texture) from it.
+///
+/// ```
+/// use fanlight_render::{Color, Image, glam::uvec2};
+///
+/// let checks = Image::from_fn(uvec2(8, 8), |x, y| if (x + y) % 2 == 0 { Color::WHITE } else { Color::BLACK })?;
+/// assert_eq!(checks.pixel(1, 0), Color::BLACK);
+/// # Ok::<(), fanlight_render::ImageError>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     size: UVec2,
     pixels: Vec<Color>,
 }
 
-/// Why an image could not be made, read or written.
+/// An error in creating, reading or writing an [`Image`].
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ImageError {
-    /// A side is zero or over the limit.
+    /// The width or the height is zero, or over the limit.
     #[error("an image of {}x{} pixels cannot be used here: each side must be from 1 to {limit}", size.x, size.y)]
     Size {
-        /// The size asked for.
+        /// The size that was asked for, in pixels.
         size: UVec2,
-        /// The longest side allowed.
+        /// The longest side that is allowed, in pixels.
         limit: u32,
     },
-    /// The bytes do not match the size.
+    /// The number of bytes does not match the image's size.
     #[error("{}x{} RGBA pixels take {} bytes, but {given} were given", size.x, size.y, size.x * size.y * 4)]
     Length {
-        /// The size asked for.
+        /// The size that was asked for, in pixels.
         size: UVec2,
         /// The number of bytes given.
         given: usize,
     },
-    /// The bytes are not those of a whole image file in a format that can be read.
+    /// The bytes are not a whole image file in a supported format. The string gives the cause.
     #[error("{0}")]
     Decode(String),
-    /// The file is missing, damaged, too large, or in a format that cannot be read.
+    /// The file is missing, damaged, too large, or in an unsupported format.
     #[error("cannot read the image {}: {cause}", path.display())]
     Read {
-        /// The file.
+        /// The path of the file that could not be read.
         path: PathBuf,
-        /// What is wrong with it.
+        /// A description of what is wrong with the file.
         cause: String,
     },
     /// The file could not be written.
     #[error("cannot write the image {}: {cause}", path.display())]
     Write {
-        /// The file.
+        /// The path of the file that could not be written.
         path: PathBuf,
-        /// What went wrong.
+        /// The operating system's description of the failure.
         cause: String,
     },
 }
 
 impl Image {
-    /// The longest side, in pixels.
+    /// The greatest width or height that an image can have, in pixels.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// Asks `pixel` for the color at each `(x, y)`.
+    /// Creates an image by calling `pixel(x, y)` for the color of each pixel.
     ///
     /// # Errors
     /// If a side is zero or over [`MAX_SIDE`](Self::MAX_SIDE).
@@ -73,7 +83,7 @@ impl Image {
         Ok(Self { size, pixels: (0..size.x * size.y).map(|i| pixel(i % size.x, i / size.x)).collect() })
     }
 
-    /// Copies four bytes a pixel: red, green, blue and straight alpha.
+    /// Creates an image from a copy of `bytes`, which has four bytes per pixel: red, green, blue and straight alpha.
     ///
     /// # Errors
     /// If a side is zero or over [`MAX_SIDE`](Self::MAX_SIDE), or the bytes do not match the size.
@@ -82,13 +92,15 @@ impl Image {
         if bytes.len() != (size.x * size.y * 4) as usize {
             return Err(ImageError::Length { size, given: bytes.len() });
         }
+
         Ok(Self { size, pixels: bytemuck::cast_slice(bytes).to_vec() })
     }
 
-    /// Reads a PNG, JPEG, GIF, BMP or WebP file, whatever its name ends in.
+    /// Reads a PNG, JPEG, GIF, BMP or WebP file. The format is detected from the contents, and not from the file's
+    /// name.
     ///
     /// # Errors
-    /// If the file is missing, or as [`decode`](Self::decode).
+    /// If the file cannot be read, or [`decode`](Self::decode) refuses its contents.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImageError> {
         let path = path.as_ref();
         let failed =
@@ -96,11 +108,11 @@ impl Image {
         Self::decode(&fs::read(path).map_err(|cause| failed(&cause))?).map_err(|cause| failed(&cause))
     }
 
-    /// Decodes the bytes of a PNG, JPEG, GIF, BMP or WebP file. An animation gives its first frame. Color profiles, gamma
-    /// and Exif rotation are left unapplied.
+    /// Decodes the bytes of a PNG, JPEG, GIF, BMP or WebP file. WebP needs the `webp` feature. An animation gives its
+    /// first frame. Color profiles, gamma and Exif rotation are not applied.
     ///
     /// # Errors
-    /// If they are damaged, cut short or of another format, or a side is over [`MAX_SIDE`](Self::MAX_SIDE).
+    /// If the bytes are damaged, cut short or of another format, or a side is over [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
         use ImageFormat::{Bmp, Gif, Jpeg, Png, WebP};
 
@@ -113,18 +125,23 @@ impl Image {
             Ok(format @ (Png | Jpeg | Gif | Bmp | WebP)) => format,
             _ => return refused("it is not a PNG, JPEG, GIF, BMP or WebP image"),
         };
-        let damaged = |cause| ImageError::Decode(format!("the image is damaged or cut short ({cause})"));
+
+        // The decoder's default memory limit is too low for the largest image that is allowed.
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
         let mut limits = Limits::default();
         limits.max_alloc = Some(u64::from(Self::MAX_SIDE).pow(2) * 4);
         reader.limits(limits);
+
+        // The header gives the size, which is checked before any pixels are decoded.
+        let damaged = |cause| ImageError::Decode(format!("the image is damaged or cut short ({cause})"));
         let decoder = reader.into_decoder().map_err(damaged)?;
         let size = decoder.dimensions().into();
         check_size(size, Self::MAX_SIDE)?;
+
         Self::from_rgba(size, &DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
     }
 
-    /// Writes a PNG file. Equal images give equal bytes.
+    /// Writes the image to a PNG file. Equal images give equal bytes.
     ///
     /// # Errors
     /// If the file cannot be written.
@@ -134,7 +151,7 @@ impl Image {
             .map_err(|cause| ImageError::Write { path: path.into(), cause: cause.to_string() })
     }
 
-    /// What [`save_png`](Self::save_png) writes.
+    /// Encodes the image as the bytes of a PNG file, which are those that [`save_png`](Self::save_png) writes.
     pub fn to_png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         PngEncoder::new(&mut bytes)
@@ -148,46 +165,48 @@ impl Image {
         bytes
     }
 
-    /// Width and height in pixels.
+    /// Returns the width and height in pixels.
     #[inline]
     pub fn size(&self) -> UVec2 {
         self.size
     }
 
-    /// Every pixel, row by row.
+    /// Returns every pixel, row by row from the top left.
     pub fn pixels(&self) -> &[Color] {
         &self.pixels
     }
 
-    /// One pixel.
+    /// Returns the color of the pixel in column `x` and row `y`.
     ///
     /// # Panics
-    /// If it is outside the image.
+    /// If the pixel is outside the image.
     pub fn pixel(&self, x: u32, y: u32) -> Color {
         assert!(x < self.size.x && y < self.size.y, "pixel ({x}, {y}) is outside {self:?}");
         self.pixels[(y * self.size.x + x) as usize]
     }
 
-    /// A copy of the part inside `area`, if any is.
+    /// Returns a copy of the part of the image inside `area`, or `None` if no pixel is inside.
     pub fn cropped(&self, area: PixelRect) -> Option<Self> {
         let area = area.intersection(PixelRect::from_size(self.size));
         Self::from_fn(area.size(), |x, y| self.pixel(area.x + x, area.y + y)).ok()
     }
 
-    /// Replaces pixels with those of `patch`, whose top left goes at `corner`. What sticks out is left out.
+    /// Copies `patch` into the image with its top left at `corner`, replacing pixels without blending. Any part of the
+    /// patch that falls outside the image is left out.
     pub fn paste(&mut self, corner: UVec2, patch: &Self) {
         let area = PixelRect::new(corner.x, corner.y, patch.size.x, patch.size.y);
         let area = area.intersection(PixelRect::from_size(self.size));
         if area.is_empty() {
             return;
         }
+
         let rows = self.pixels.chunks_mut(self.size.x as usize).skip(area.y as usize);
         for (row, new) in rows.zip(patch.pixels.chunks(patch.size.x as usize)) {
             row[area.x as usize..area.end().x as usize].copy_from_slice(&new[..area.width as usize]);
         }
     }
 
-    /// The pixels of `area`, row by row, as the GPU takes them.
+    /// Returns the pixels of `area` with premultiplied alpha, row by row, as the GPU takes them.
     pub(crate) fn premultiplied(&self, area: PixelRect) -> Vec<[u8; 4]> {
         let mut pixels = Vec::with_capacity(area.size().element_product() as usize);
         for row in self.pixels.chunks(self.size.x as usize).skip(area.y as usize).take(area.height as usize) {
@@ -196,7 +215,7 @@ impl Image {
         pixels
     }
 
-    /// For pixels whose size the caller has checked.
+    /// Creates an image from pixels whose size the caller has checked.
     pub(crate) fn from_pixels(size: UVec2, pixels: Vec<Color>) -> Self {
         debug_assert_eq!(pixels.len(), size.element_product() as usize);
         Self { size, pixels }
@@ -209,7 +228,8 @@ impl fmt::Debug for Image {
     }
 }
 
-/// The decoder fills in what is missing of a JPEG, so this walks its segments in search of the end marker.
+/// Returns whether a JPEG file has its end marker, by walking its segments. The decoder cannot tell, because it
+/// silently fills in what is missing.
 fn is_whole_jpeg(mut bytes: &[u8]) -> bool {
     loop {
         bytes = match bytes {
@@ -224,6 +244,7 @@ fn is_whole_jpeg(mut bytes: &[u8]) -> bool {
     }
 }
 
+/// Returns an error unless each side of `size` is from 1 to `limit`.
 pub(crate) fn check_size(size: UVec2, limit: u32) -> Result<(), ImageError> {
     if size.min_element() == 0 || size.max_element() > limit {
         return Err(ImageError::Size { size, limit });

@@ -1,29 +1,41 @@
+//! The settings of 2D lights.
+
 use std::f32::consts::TAU;
 
 use crate::math::{color::Color, layers::Layers};
 
-/// How a light shines. It fades smoothly to nothing at its radius.
+/// The settings of a 2D point light or cone light. The light fades smoothly to nothing at its radius.
+///
+/// ```
+/// use fanlight_render::{Color, DrawList, LightStyle, glam::vec2};
+///
+/// let torch = LightStyle::cone(200.0, 1.0, Color::YELLOW).with_softness(0.5);
+///
+/// # let mut list = DrawList::default();
+/// list.light(vec2(40.0, 30.0), &torch);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LightStyle {
-    /// How far it reaches.
+    /// The distance that the light reaches, in the units being drawn in.
     pub radius: f32,
-    /// Its color, which is dimmer as far as it is not opaque.
+    /// The light's color. An alpha below 255 dims the light.
     pub color: Color,
-    /// Its strength in the middle, from 0 to 2. At 1 a white light shows things as they were painted.
+    /// The light's strength at its center, from 0 to 2. At the default of 1, a white light shows things in their own
+    /// colors.
     pub intensity: f32,
-    /// The way that a cone points, in clockwise radians from the x axis.
+    /// The direction that a cone points in, in clockwise radians from the x axis. The default is 0.
     pub direction: f32,
-    /// The angle from one side of a cone to the other, in radians. A full turn shines every way.
+    /// The angle from one side of a cone to the other, in radians. A full turn shines in every direction.
     pub spread: f32,
-    /// The share of a cone's angle over which it fades out, from 0 to 1.
+    /// The fraction of a cone's angle over which the light fades out, from 0 to 1. The default is 0.3.
     pub softness: f32,
-    /// Which things cast shadows from it, as a set of bits. In a scene these are collision layers.
+    /// The layers whose objects cast shadows from this light: none by default. In a scene these are collision layers.
     pub shadows: Layers,
 }
 
 impl LightStyle {
-    /// A light that shines every way, and casts no shadows.
+    /// Creates a light that shines in every direction as far as `radius`, and casts no shadows.
     pub const fn point(radius: f32, color: Color) -> Self {
         Self {
             radius,
@@ -36,62 +48,67 @@ impl LightStyle {
         }
     }
 
-    /// A beam of this [`spread`](Self::spread) along the x axis.
+    /// Creates a cone of light along the x axis, which is `spread` radians from side to side and casts no shadows.
     pub const fn cone(radius: f32, spread: f32, color: Color) -> Self {
         Self { spread, ..Self::point(radius, color) }
     }
 
-    /// With this [`intensity`](Self::intensity).
+    /// Returns the style with this [`intensity`](Self::intensity), from 0 to 2.
     #[must_use]
     pub const fn with_intensity(self, intensity: f32) -> Self {
         Self { intensity, ..self }
     }
 
-    /// With this [`direction`](Self::direction).
+    /// Returns the style with this [`direction`](Self::direction), in clockwise radians from the x axis.
     #[must_use]
     pub const fn with_direction(self, direction: f32) -> Self {
         Self { direction, ..self }
     }
 
-    /// With this [`softness`](Self::softness).
+    /// Returns the style with this [`softness`](Self::softness), from 0 to 1.
     #[must_use]
     pub const fn with_softness(self, softness: f32) -> Self {
         Self { softness, ..self }
     }
 
-    /// With these [`shadows`](Self::shadows).
+    /// Returns the style with [`shadows`](Self::shadows) cast by these layers.
     #[must_use]
     pub fn with_shadows(self, layers: Layers) -> Self {
         Self { shadows: layers, ..self }
     }
 
-    /// The cosines of the angles from its direction at which it is dark and full. The first is always less.
+    /// Returns the cosines of the angles from the light's direction at which it is dark and at which it is full. The
+    /// first is always less than the second.
     pub(crate) fn cosines(&self) -> [f32; 2] {
         if self.spread >= TAU {
+            // Every cosine is above both of these, so the light is full in every direction.
             return [-3.0, -2.0];
         }
+
         let dark = (self.spread * 0.5).cos();
-        [dark, (self.spread * 0.5 * (1.0 - self.softness.clamp(0.0, 1.0))).cos().max(dark + 1e-4)]
+        let full = (self.spread * 0.5 * (1.0 - self.softness.clamp(0.0, 1.0))).cos();
+        [dark, full.max(dark + 1e-4)]
     }
 }
 
-/// The light that falls everywhere in a view, shadows included.
+/// The ambient light of a 2D view, which falls everywhere, even in shadows. A [`Color`] converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ambient {
-    /// What is painted is multiplied by this plus the lights on it.
+    /// The ambient color. Each painted pixel is multiplied by the sum of this color and the lights that reach it.
     pub color: Color,
-    /// What is painted at a higher z is left as it is, as flames and name tags should be.
+    /// The highest z that is lit, `i16::MAX` by default. Anything painted at a higher z keeps its own colors, as flames
+    /// and name tags should.
     pub top: i16,
 }
 
 impl Ambient {
-    /// On everything but the HUD.
+    /// Creates ambient light of this color, which falls on everything but the HUD.
     pub const fn new(color: Color) -> Self {
         Self { color, top: i16::MAX }
     }
 
-    /// With this [`top`](Self::top).
+    /// Returns the ambient light with [`top`](Self::top) as the highest z that is lit.
     #[must_use]
     pub const fn up_to(self, top: i16) -> Self {
         Self { top, ..self }

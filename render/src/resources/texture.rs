@@ -14,49 +14,61 @@ use crate::{
     math::{color::Color, d2::PixelRect},
 };
 
-/// How a texture is read between its texels.
+/// The way that a texture is sampled between its texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Filter {
-    /// The nearest texel: crisp, for pixel art.
+    /// Takes the nearest texel, which keeps pixel art crisp. This is the default.
     #[default]
     Nearest,
-    /// A mix of the four nearest: smooth, for art that is scaled or turned.
+    /// Blends the four nearest texels (bilinear filtering), which is smooth for art that is scaled or rotated.
     Linear,
-    /// As `Linear`, from smaller copies of the texture: calm, for art that is shrunk to under half its size.
-    /// The copies are made when first needed. The texture then stays out of the atlas, so each change to
-    /// or from it is a draw call, and the frames of a sheet bleed into each other as they shrink.
+    /// Blends texels from mipmaps, which are smaller copies of the texture. This stops shimmering in art that is shrunk
+    /// to under half its size.
+    ///
+    /// The mipmaps are made when first needed. The texture then stays out of the atlas, so each change to or from it
+    /// costs a draw call, and the frames of a sprite sheet bleed into each other as they shrink.
     Mipmapped,
 }
 
-/// A renderer that has missed more edits than this takes the whole image again.
-const REMEMBERED_EDITS: usize = 32;
+/// The number of edits whose areas are remembered. A renderer that has missed more uploads the whole image again.
+const EDIT_HISTORY: usize = 32;
 
-/// An image that sprites can be drawn from.
+/// A shared image that sprites and meshes can be drawn with.
 ///
-/// It needs no GPU: a renderer copies it when a frame first uses it, and again where it has changed. Clones
-/// are cheap and share the pixels, which are freed with the last one. Textures with the same pixels are equal.
+/// A texture needs no GPU: a renderer uploads it when a frame first uses it, and again where it has changed. Clones are
+/// cheap and share the pixels, which are freed with the last clone. Textures with the same pixels are equal.
+///
+/// ```
+/// use fanlight_render::{Color, PixelRect, Texture, glam::uvec2};
+///
+/// let mut texture = Texture::blank(uvec2(16, 16))?;
+/// texture.edit(PixelRect::new(0, 0, 8, 8), |_x, _y, _old| Color::RED);
+/// assert_eq!(texture.image().pixel(7, 7), Color::RED);
+/// # Ok::<(), fanlight_render::ImageError>(())
+/// ```
 #[derive(Clone)]
-pub struct Texture(Arc<Shared>);
+pub struct Texture(Arc<TextureData>);
 
-struct Shared {
+/// The state that the clones of a [`Texture`] share.
+struct TextureData {
     id: u64,
-    /// Width and height. It is here so that drawing, which needs nothing else, takes no lock.
+    /// The width and height, packed together. Drawing needs nothing else, so this copy lets it take no lock.
     size: AtomicU64,
-    /// How many edits there have been.
+    /// The number of edits so far.
     version: AtomicU64,
-    /// The version at which the pixels were last those of its file.
+    /// The version at which the pixels last matched the texture's file.
     loaded_version: AtomicU64,
     pixels: Mutex<Pixels>,
 }
 
 struct Pixels {
     image: Arc<Image>,
-    /// The area of each edit, at its version modulo the length.
-    edits: [PixelRect; REMEMBERED_EDITS],
+    /// A ring buffer of the area of each recent edit, indexed by the version before the edit.
+    edits: [PixelRect; EDIT_HISTORY],
 }
 
-/// What a copy of a texture needs to be up to date.
+/// The update that a renderer's copy of a texture needs: the current image, its version, and the area to upload.
 pub(crate) struct Changes {
     pub(crate) image: Arc<Image>,
     pub(crate) version: u64,
@@ -64,11 +76,11 @@ pub(crate) struct Changes {
 }
 
 impl Texture {
-    /// Takes over an image.
+    /// Creates a texture that owns `image`.
     pub fn new(image: Image) -> Self {
         let size = AtomicU64::new(bytemuck::cast(image.size()));
         let pixels = Pixels { image: Arc::new(image), edits: Default::default() };
-        Self(Arc::new(Shared {
+        Self(Arc::new(TextureData {
             id: id::unique(),
             size,
             version: AtomicU64::new(0),
@@ -77,7 +89,7 @@ impl Texture {
         }))
     }
 
-    /// A transparent texture, for a view to paint or a game to [`edit`](Self::edit).
+    /// Creates a transparent texture of `size` pixels, for a view to paint or a game to [`edit`](Self::edit).
     ///
     /// # Errors
     /// If a side is zero or over [`Image::MAX_SIDE`].
@@ -85,63 +97,67 @@ impl Texture {
         Image::from_fn(size, |_, _| Color::TRANSPARENT).map(Self::new)
     }
 
-    /// Width and height in pixels.
+    /// Returns the width and height in pixels.
     #[inline]
     pub fn size(&self) -> UVec2 {
         bytemuck::cast(self.0.size.load(Ordering::Relaxed))
     }
 
-    /// Its pixels as they are now. What a view paints on it stays on the GPU.
+    /// Returns the texture's current pixels in main memory. Anything that a view has painted on the texture is not
+    /// included, since that stays on the GPU.
     pub fn image(&self) -> Arc<Image> {
         Arc::clone(&self.lock().image)
     }
 
-    /// Asks `pixel` for a new color for each `(x, y, color)` in `area`, for every clone. Only that area is
-    /// sent to the GPU again.
+    /// Changes the pixels in `area`, for every clone, by calling `pixel(x, y, old_color)` for each new color. Only that
+    /// area is uploaded to the GPU again.
     ///
-    /// `pixel` sees the texture as it was before.
+    /// The callback sees the texture as it was before the edit.
     pub fn edit(&mut self, area: PixelRect, mut pixel: impl FnMut(u32, u32, Color) -> Color) {
         let before = self.image();
         let area = area.intersection(PixelRect::from_size(before.size()));
         let edited = |x, y| pixel(area.x + x, area.y + y, before.pixel(area.x + x, area.y + y));
         let Ok(patch) = Image::from_fn(area.size(), edited) else { return };
+
         // Otherwise the whole image would be copied for this handle's sake.
         drop(before);
         self.change(area, |image| Arc::make_mut(image).paste(area.origin(), &patch));
     }
 
-    /// Gives every clone another image, of any size. Objects that are asleep are not measured again.
+    /// Replaces the image with another of any size, for every clone. The bounds of sleeping objects are not measured
+    /// again.
     pub fn replace(&mut self, image: impl Into<Arc<Image>>) {
         let new = image.into();
         self.change(PixelRect::from_size(new.size()), |image| *image = new);
     }
 
-    /// As [`replace`](Self::replace), for an image that comes from the texture's own file and so is no edit.
+    /// Replaces the image with one from the texture's own file. Unlike [`replace`](Self::replace), this does not count
+    /// as an edit.
     #[doc(hidden)]
     pub fn reload(&mut self, image: Arc<Image>) {
         self.replace(image);
         self.0.loaded_version.store(self.version(), Ordering::Relaxed);
     }
 
-    /// Whether the pixels have been changed since the texture was made or reloaded.
+    /// Returns whether the pixels have been changed since the texture was created or reloaded.
     #[doc(hidden)]
     pub fn is_edited(&self) -> bool {
         self.version() != self.0.loaded_version.load(Ordering::Relaxed)
     }
 
-    /// A handle that does not keep the pixels alive.
+    /// Returns a weak handle, which does not keep the pixels alive.
     #[doc(hidden)]
     pub fn downgrade(&self) -> WeakHandle<Self> {
         WeakHandle::new(&self.0, Self)
     }
 
-    /// Tells whether it is still alive.
+    /// Returns a weak handle that tells only whether the texture is still alive.
     #[cfg(feature = "3d")]
     pub(crate) fn watch(&self) -> WeakHandle<()> {
         WeakHandle::new(&self.0, drop)
     }
 
-    /// As much of `source` as the texture has, or the whole texture.
+    /// Returns `source` clipped to the texture, or the whole texture for `None`.
     #[inline]
     pub(crate) fn part(&self, source: Option<PixelRect>) -> PixelRect {
         let whole = PixelRect::from_size(self.size());
@@ -157,23 +173,29 @@ impl Texture {
         self.0.version.load(Ordering::Relaxed)
     }
 
-    /// For a copy that was made at `version`, or with `None` for a new one.
+    /// Returns the update for a copy that was made at `version`. Pass `None` for a new copy.
     pub(crate) fn changes_since(&self, version: Option<u64>) -> Changes {
-        let (pixels, now) = (self.lock(), self.version());
+        // The version is read under the lock, so that it matches the pixels.
+        let pixels = self.lock();
+        let now = self.version();
         let whole = PixelRect::from_size(pixels.image.size());
-        let missed =
-            version.filter(|&version| now - version <= REMEMBERED_EDITS as u64).and_then(|version| {
-                (version..now).map(|it| pixels.edits[it as usize % REMEMBERED_EDITS]).reduce(PixelRect::union)
-            });
+
+        let missed = version.filter(|&version| now - version <= EDIT_HISTORY as u64).and_then(|version| {
+            (version..now).map(|it| pixels.edits[it as usize % EDIT_HISTORY]).reduce(PixelRect::union)
+        });
         let area = missed.map_or(whole, |area| area.intersection(whole));
+
         Changes { image: Arc::clone(&pixels.image), version: now, area }
     }
 
+    /// Runs `change` on the image under the lock, and records an edit of `area`.
     fn change(&self, area: PixelRect, change: impl FnOnce(&mut Arc<Image>)) {
         let mut pixels = self.lock();
         change(&mut pixels.image);
         self.0.size.store(bytemuck::cast(pixels.image.size()), Ordering::Relaxed);
-        pixels.edits[self.0.version.fetch_add(1, Ordering::Relaxed) as usize % REMEMBERED_EDITS] = area;
+
+        let version_before = self.0.version.fetch_add(1, Ordering::Relaxed);
+        pixels.edits[version_before as usize % EDIT_HISTORY] = area;
     }
 
     fn lock(&self) -> MutexGuard<'_, Pixels> {
@@ -206,7 +228,7 @@ mod tests {
         [(0, 0), (10, 20), (12, 21), (200, 0)].into_iter().for_each(|(x, y)| dot(x, y));
         assert_eq!(texture.changes_since(Some(1)).area, PixelRect::new(10, 20, 3, 2));
 
-        for _ in 0..REMEMBERED_EDITS {
+        for _ in 0..EDIT_HISTORY {
             texture.edit(PixelRect::new(5, 5, 1, 1), |_, _, color| color);
         }
         assert_eq!(texture.changes_since(Some(3)).area, PixelRect::new(5, 5, 1, 1));

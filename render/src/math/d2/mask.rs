@@ -4,15 +4,16 @@ use glam::{DVec2, Vec2};
 
 use super::rect::Rect;
 
-/// Corners are rounded to this many steps in a pixel, which every rasterizer can hold exactly.
+/// Corners are rounded to this many steps per pixel, which every rasterizer can represent exactly.
 const STEPS: f64 = 16.0;
-/// Rounding turns here and not at a half, where symmetrical shapes put corners that must round alike.
-const TURNING_POINT: f64 = 0.4937;
+/// The fraction of a step that is added before rounding down. It is not a half, because symmetrical shapes put corners
+/// there that must all round the same way.
+const ROUNDING_BIAS: f64 = 0.4937;
 
-/// The part of a pane that a view paints: one or more convex polygons, in pane pixels.
+/// The part of a pane that a view paints: one or more convex polygons, in pixels from the pane's top left.
 ///
-/// A pixel is in it if its center is. Where two polygons share an edge from corner to corner, each pixel
-/// along it is in exactly one. Clones are cheap.
+/// A pixel is in the mask if its center is. Where two polygons share an edge from corner to corner, each pixel along
+/// that edge is in exactly one of them. Clones are cheap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mask {
     pieces: Arc<[Vec<Vec2>]>,
@@ -20,8 +21,8 @@ pub struct Mask {
 }
 
 impl Mask {
-    /// From convex polygons that do not overlap, wound either way. One that is not finite, or has no area,
-    /// is left out.
+    /// Creates a mask from convex polygons that do not overlap, wound either way. A polygon that is not finite, or has
+    /// no area, is left out.
     #[doc(hidden)]
     pub fn new<P: IntoIterator<Item = DVec2>>(polygons: impl IntoIterator<Item = P>) -> Self {
         let pieces: Arc<[_]> = polygons.into_iter().filter_map(piece).collect();
@@ -29,44 +30,53 @@ impl Mask {
         Self { pieces, bounds }
     }
 
-    /// The upright box around it.
+    /// Returns the mask's axis-aligned bounding rectangle, in pane pixels.
     pub fn bounds(&self) -> Rect {
         self.bounds
     }
 
-    /// The corners of each polygon, clockwise. Rounding can turn a very short edge any way, so a polygon may
-    /// not be quite convex.
+    /// Returns the corners of each polygon, clockwise. Rounding can turn a very short edge in any direction, so a
+    /// polygon may not be quite convex.
     #[doc(hidden)]
     pub fn pieces(&self) -> impl Iterator<Item = &[Vec2]> {
         self.pieces.iter().map(Vec::as_slice)
     }
 
-    /// The start and the end of each edge of each polygon, clockwise.
+    /// Returns the start and the end of each edge of each polygon, clockwise.
     pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
         self.pieces().flat_map(edges)
     }
 
-    /// Whether `point` is inside. Of a polygon's edges, the top and left ones count.
+    /// Returns whether `point` is inside the mask. A polygon includes its top and left edges, but not the others.
     pub fn contains(&self, point: Vec2) -> bool {
+        // Counting the edges that a leftward ray crosses also works for a polygon that is not quite convex.
         let is_to_the_left = |&(from, to): &(Vec2, Vec2)| {
             let [top, bottom] = if from.y < to.y { [from, to] } else { [to, from] }.map(|end| end.as_dvec2());
             (top.y..bottom.y).contains(&point.y.into())
                 && (bottom - top).perp_dot(point.as_dvec2() - top) <= 0.0
         };
+
         self.pieces().any(|piece| edges(piece).filter(is_to_the_left).count() % 2 == 1)
     }
 
+    /// Returns each polygon as a triangle fan.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec2; 3]> {
         self.pieces().flat_map(|piece| piece[1..].windows(2).map(|pair| [piece[0], pair[0], pair[1]]))
     }
 }
 
+/// Rounds a polygon's corners, drops repeated ones and winds it clockwise. Returns `None` if it has no area or is not
+/// finite.
 fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Vec<Vec2>> {
-    let round = |corner: DVec2| ((corner * STEPS + TURNING_POINT).floor() / STEPS).as_vec2();
+    let round = |corner: DVec2| ((corner * STEPS + ROUNDING_BIAS).floor() / STEPS).as_vec2();
     let mut corners: Vec<_> = polygon.into_iter().map(round).collect();
+
+    // Rounding can merge neighboring corners.
     corners.dedup();
     let first = *corners.first()?;
     corners.pop_if(|last| *last == first);
+
+    // The shoelace formula gives twice the area, which is negative for a counterclockwise polygon.
     let area: f64 = edges(&corners).map(|(from, to)| from.as_dvec2().perp_dot(to.as_dvec2())).sum();
     if area < 0.0 {
         corners.reverse();
@@ -74,6 +84,7 @@ fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Vec<Vec2>> {
     area.is_normal().then_some(corners)
 }
 
+/// Returns each corner with the next, and the last with the first.
 fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     corners.iter().copied().zip(corners.iter().skip(1).chain(corners.first()).copied())
 }
@@ -100,8 +111,8 @@ mod tests {
     #[test]
     fn a_short_edge_that_rounding_has_turned_cuts_nothing_off() {
         let corners = [(0.0, 50.0), (50.0, 20.0), (50.0, 19.94), (100.0, 0.0), (100.0, 100.0)];
-        let (mask, point) = (Mask::new([corners.map(DVec2::from)]), vec2(20.0, 50.0));
-        assert!(mask.contains(point));
+        let mask = Mask::new([corners.map(DVec2::from)]);
+        assert!(mask.contains(vec2(20.0, 50.0)));
     }
 
     #[test]

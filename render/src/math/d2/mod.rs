@@ -1,4 +1,7 @@
-//! Rectangles and transforms. Y points down and angles are clockwise radians.
+//! 2D geometry: rectangles, transforms, the camera, and the masks that shape a pane. Y points down and angles are
+//! clockwise radians.
+//!
+//! Like the rest of `math`, this folder may use only `base`.
 
 pub(crate) mod camera;
 mod mask;

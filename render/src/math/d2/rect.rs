@@ -1,6 +1,14 @@
 use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
-/// An axis-aligned rectangle. Its edges belong to it, so a single point is a rectangle too.
+/// An axis-aligned rectangle. It includes its edges, so a single point is a rectangle too.
+///
+/// ```
+/// use fanlight_render::{Rect, glam::vec2};
+///
+/// let room = Rect::new(10.0, 10.0, 80.0, 40.0);
+/// assert_eq!(room.center(), vec2(50.0, 30.0));
+/// assert!(room.contains(vec2(90.0, 50.0)));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Rect {
@@ -11,28 +19,28 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// The whole plane.
+    /// The infinite rectangle that covers the whole plane.
     pub const EVERYTHING: Self = Self { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
 
-    /// From the top-left corner and the size.
+    /// Creates a rectangle from its top-left corner and its size.
     #[inline]
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) }
     }
 
-    /// From the top-left corner and the size.
+    /// Creates a rectangle from its top-left corner and its size, as vectors.
     #[inline]
     pub fn from_min_size(min: Vec2, size: Vec2) -> Self {
         Self { min, max: min + size }
     }
 
-    /// From the middle and the whole size.
+    /// Creates a rectangle from its center and its full width and height.
     #[inline]
     pub fn from_center_size(center: Vec2, size: Vec2) -> Self {
         Self { min: center - size * 0.5, max: center + size * 0.5 }
     }
 
-    /// From any two opposite corners. A NaN in either stays in the result.
+    /// Creates a rectangle from any two opposite corners. A NaN in either corner stays in the result.
     #[inline]
     pub fn from_corners(a: Vec2, b: Vec2) -> Self {
         let sides = Vec4::from((a, b));
@@ -40,94 +48,99 @@ impl Rect {
         Self { min: sides.xy(), max: sides.zw() }
     }
 
-    /// The smallest rectangle around `points`, if there are any.
+    /// Returns the smallest rectangle around `points`, or `None` if there are none.
     pub fn around(points: impl IntoIterator<Item = Vec2>) -> Option<Self> {
         points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
     }
 
-    /// Width and height.
+    /// Returns the width and height.
     #[inline]
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }
 
-    /// The middle.
+    /// Returns the point in the middle of the rectangle.
     #[inline]
     pub fn center(self) -> Vec2 {
         (self.min + self.max) * 0.5
     }
 
-    /// Top left, top right, bottom left, bottom right.
+    /// Returns the corners in the order top left, top right, bottom left, bottom right.
     #[inline]
     pub fn corners(self) -> [Vec2; 4] {
         [self.min, Vec2::new(self.max.x, self.min.y), Vec2::new(self.min.x, self.max.y), self.max]
     }
 
-    /// Its corners clockwise from the top left.
+    /// Returns the corners clockwise from the top left, as a polygon.
     pub fn outline(self) -> [Vec2; 4] {
         let [a, b, c, d] = self.corners();
         [a, b, d, c]
     }
 
-    /// Whether no coordinate is NaN or infinite.
+    /// Returns whether every coordinate is finite: neither NaN nor infinite.
     #[inline]
     pub fn is_finite(self) -> bool {
         self.min.is_finite() && self.max.is_finite()
     }
 
-    /// Whether `point` is inside or on an edge.
+    /// Returns whether `point` is inside the rectangle or on an edge.
     #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         (self.min.cmple(point) & point.cmple(self.max)).all()
     }
 
-    /// Whether all of `other` is inside or on an edge.
+    /// Returns whether all of `other` is inside the rectangle or on an edge.
     #[inline]
     pub fn encloses(self, other: Self) -> bool {
         self.contains(other.min) && self.contains(other.max)
     }
 
-    /// Whether the two share a point. Touching counts.
+    /// Returns whether the two rectangles share a point. Touching counts.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
-    /// The part that the two share.
+    /// Returns the area that the two rectangles share, or `None` if they do not even touch.
     #[inline]
     pub fn intersection(self, other: Self) -> Option<Self> {
         self.overlaps(other).then(|| Self { min: self.min.max(other.min), max: self.max.min(other.max) })
     }
 
-    /// The smallest rectangle around both.
+    /// Returns the smallest rectangle around both rectangles.
     #[inline]
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// Grown by `margin` on every side, or shrunk if that is negative.
+    /// Returns the rectangle grown by `margin` on every side, or shrunk if `margin` is negative.
     #[inline]
     #[must_use]
     pub fn inflated(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    /// Moved by `offset`.
+    /// Returns the rectangle moved by `offset`.
     #[inline]
     #[must_use]
     pub fn translated(self, offset: Vec2) -> Self {
         Self { min: self.min + offset, max: self.max + offset }
     }
 
-    /// The smallest rectangle around this one once `matrix` has been applied to it.
+    /// Applies `matrix` to the rectangle, and returns the smallest axis-aligned rectangle around the result.
     #[inline]
     #[must_use]
     pub fn transformed(self, matrix: &Affine2) -> Self {
-        let (edges, axes) = (Vec4::from((self.min, self.max)), Vec4::from(matrix.matrix2.to_cols_array()));
+        let edges = Vec4::from((self.min, self.max));
+        let axes = Vec4::from(matrix.matrix2.to_cols_array());
+
         // Each side of the box adds to each world axis on its own, so the extremes add up too.
-        let [low, high] = [edges.xxyy() * axes, edges.zzww() * axes];
-        let (least, most) = (low.min(high), low.max(high));
+        let low = edges.xxyy() * axes;
+        let high = edges.zzww() * axes;
+        let least = low.min(high);
+        let most = low.max(high);
+
         let sums = Vec4::from((least.xy(), most.xy()))
             + Vec4::from((least.zw(), most.zw()))
             + matrix.translation.xyxy();

@@ -4,78 +4,91 @@ use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 
 use super::{aabb::Aabb, transform::looking};
 
-/// How a camera flattens the world, in a pane of its lens's own shape.
+/// A perspective or orthographic projection, with the size of its picture in a pane of the lens's own
+/// [`aspect`](Lens::aspect) ratio.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Projection {
-    /// What is further looks smaller. It holds the angle from the picture's bottom to its top, in radians.
+    /// A projection in which distant things look smaller. The value is the vertical field of view, in radians.
     Perspective(f32),
-    /// Distance changes nothing. It holds the picture's height in meters.
+    /// A projection in which size does not depend on distance. The value is the picture's height, in meters.
     Orthographic(f32),
 }
 
-/// What a lens keeps when its pane has another shape than it was made for.
+/// The rule by which a [`Lens`] adapts its picture to a pane with another aspect ratio than its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fit {
-    /// The picture's area: a wider pane sees further across, and less far up and down.
+    /// Keeps the picture's area: a wider pane sees further across, and less far up and down. This is the default.
     #[default]
     SameArea,
-    /// Its height.
+    /// Keeps the picture's height, and lets its width follow the pane.
     Height,
-    /// Its width.
+    /// Keeps the picture's width, and lets its height follow the pane.
     Width,
-    /// All of it. The pane shows more one way.
+    /// Keeps the whole picture in view. The pane shows more along one axis.
     AtLeast,
-    /// No more than it, so that no shape of pane sees further than another.
+    /// Crops the picture along one axis, so that no shape of pane sees further than another.
     AtMost,
 }
 
-/// How much a camera sees.
+/// The projection and the clipping planes of a [`Camera3d`], which decide how much it sees.
+///
+/// ```
+/// use fanlight_render::d3::{Camera3d, Lens};
+///
+/// let wide = Lens::perspective(90_f32.to_radians()).with_range(0.5, 200.0);
+/// assert!(Camera3d::default().with_lens(wide).is_valid());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lens {
-    /// A perspective of 60 degrees by default.
+    /// The kind of projection and its size. The default is a perspective with a vertical field of view of 60 degrees.
     pub projection: Projection,
-    /// The width over the height of the pane that it is made for: 16:9 by default.
+    /// The aspect ratio (width over height) of the pane that the lens is made for. The default is 16:9.
     pub aspect: f32,
-    /// How it suits other panes.
+    /// The rule for panes of other aspect ratios. The default is [`Fit::SameArea`].
     pub fit: Fit,
-    /// What is nearer than this is cut off. In perspective it must be above zero.
+    /// The distance to the near clipping plane in meters, 0.1 by default. Anything nearer is cut off. In a perspective
+    /// it must be above zero.
     pub near: f32,
-    /// What is further than this is cut off.
+    /// The distance to the far clipping plane in meters, 1,000 by default. Anything further is cut off.
     pub far: f32,
 }
 
 impl Lens {
-    /// One that sees from 0.1 to 1,000 meters, with this angle from bottom to top in radians.
+    /// Creates a perspective lens with a vertical field of view of `angle` radians, which sees from 0.1 to 1,000
+    /// meters.
     pub const fn perspective(angle: f32) -> Self {
         let projection = Projection::Perspective(angle);
         Self { projection, aspect: 16.0 / 9.0, fit: Fit::SameArea, near: 0.1, far: 1000.0 }
     }
 
-    /// One that sees from 0 to 1,000 meters, and this many from bottom to top.
+    /// Creates an orthographic lens whose picture is `height` meters tall, which sees from 0 to 1,000 meters.
     pub const fn orthographic(height: f32) -> Self {
         Self { projection: Projection::Orthographic(height), near: 0.0, ..Self::perspective(0.0) }
     }
 
-    /// With this [`near`](Self::near) and [`far`](Self::far).
+    /// Returns the lens with these [`near`](Self::near) and [`far`](Self::far) clipping distances, in meters.
     #[must_use]
     pub const fn with_range(self, near: f32, far: f32) -> Self {
         Self { near, far, ..self }
     }
 
-    /// With this [`fit`](Self::fit) and [`aspect`](Self::aspect).
+    /// Returns the lens with this [`fit`](Self::fit) rule and [`aspect`](Self::aspect) ratio.
     #[must_use]
     pub const fn with_fit(self, fit: Fit, aspect: f32) -> Self {
         Self { fit, aspect, ..self }
     }
 
-    /// Half of the picture that a pane shows, in meters, one meter from the camera.
+    /// Returns half the width and height, in meters, of what a pane of size `pane` shows one meter from the camera.
     pub fn half_size(&self, pane: UVec2) -> Vec2 {
         let pane = pane.max(UVec2::ONE).as_vec2();
-        let (aspect, narrowing) = (pane.x / pane.y, self.aspect * pane.y / pane.x);
-        let own = match self.projection {
+        let aspect = pane.x / pane.y;
+        // How many times narrower the pane is than the one that the lens is made for.
+        let narrowing = self.aspect * pane.y / pane.x;
+
+        let half_height = match self.projection {
             Projection::Perspective(angle) => (angle * 0.5).tan(),
             Projection::Orthographic(height) => height * 0.5,
         };
@@ -86,23 +99,25 @@ impl Lens {
             Fit::AtLeast => narrowing.max(1.0),
             Fit::AtMost => narrowing.min(1.0),
         };
-        Vec2::new(aspect, 1.0) * own * factor
+
+        Vec2::new(aspect, 1.0) * half_height * factor
     }
 
-    /// Whether what is further looks smaller.
+    /// Returns whether the projection is a perspective, and not orthographic.
     #[inline]
     pub fn is_perspective(&self) -> bool {
         matches!(self.projection, Projection::Perspective(_))
     }
 
-    /// How many times larger the picture is at this depth than at one meter.
+    /// Returns how many times larger the picture is at `depth` than at one meter.
     #[inline]
     pub(crate) fn spread(&self, depth: f32) -> f32 {
         if self.is_perspective() { depth } else { 1.0 }
     }
 
-    /// The factor and the offset that give clip z from depth. It is 1 at the near plane and 0 at the far one, which
-    /// spreads a float's precision evenly.
+    /// Returns the factor and the offset that give clip z from depth.
+    ///
+    /// Depth is reversed, with 1 at the near plane and 0 at the far one, which spreads a float's precision evenly.
     pub(crate) fn depth_terms(&self) -> Vec2 {
         let terms = Vec2::new(-1.0, self.far) / (self.far - self.near);
         if self.is_perspective() { terms * self.near } else { terms }
@@ -113,6 +128,7 @@ impl Lens {
             Projection::Perspective(angle) => angle > 0.0 && angle < PI && self.near > 0.0,
             Projection::Orthographic(height) => height > 0.0 && height.is_normal(),
         };
+
         has_picture
             && self.aspect > 0.0
             && self.near < self.far
@@ -126,135 +142,153 @@ impl Default for Lens {
     }
 }
 
-/// A line that starts somewhere.
+/// A half-line in 3D, which starts at a point and goes on in one direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
-    /// Where.
+    /// The point where the ray starts.
     pub origin: Vec3,
-    /// Of length 1.
+    /// The ray's direction, as a unit vector.
     pub direction: Vec3,
 }
 
 impl Ray {
-    /// The point this far along it.
+    /// Returns the point `distance` meters along the ray from its origin.
     pub fn at(&self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
     }
 }
 
-/// What a pane shows of a 3D world. It looks along its negative z axis.
+/// A 3D camera, which decides the part of the world that a pane shows. It looks along its negative z axis.
 ///
-/// Screen coordinates are physical pixels from the top left of the pane, whose size the methods take.
+/// Screen coordinates are physical pixels from the top left of the pane. Methods that take a `pane` want its size in
+/// pixels.
+///
+/// ```
+/// use fanlight_render::{d3::Camera3d, glam::{Vec3, uvec2, vec2, vec3}};
+///
+/// let camera = Camera3d::at(vec3(0.0, 2.0, 5.0)).looking_at(Vec3::ZERO);
+/// let pixel = camera.world_to_screen(Vec3::ZERO, uvec2(640, 360)).unwrap();
+/// assert!(pixel.abs_diff_eq(vec2(320.0, 180.0), 0.01));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera3d {
-    /// Where it is.
+    /// The camera's position in the world, in meters. The default is the origin.
     pub position: Vec3,
-    /// Of length 1.
+    /// The camera's orientation, as a unit quaternion. By default it looks along negative z, with y up.
     pub rotation: Quat,
-    /// How much it sees.
+    /// The projection and the clipping planes. The default is a 60-degree perspective.
     pub lens: Lens,
-    /// Whether left and right are swapped, as in a mirror.
+    /// Whether left and right are swapped in the picture, as in a mirror. Off by default.
     pub is_mirrored: bool,
-    /// Whether edges are smoothed by taking four samples of each pixel. On by default.
+    /// Whether edges are smoothed by multisample anti-aliasing, with four samples per pixel. On by default.
     pub msaa: bool,
 }
 
 impl Camera3d {
-    /// Upright, looking along negative z.
+    /// Creates an upright camera at `position` that looks along negative z, with the default lens.
     pub fn at(position: Vec3) -> Self {
         Self { position, rotation: Quat::IDENTITY, lens: Lens::default(), is_mirrored: false, msaa: true }
     }
 
-    /// Upright, and turned toward `target`.
+    /// Returns the camera turned toward the world point `target`, and upright.
     #[must_use]
     pub fn looking_at(self, target: Vec3) -> Self {
         Self { rotation: looking(target - self.position, Vec3::Y), ..self }
     }
 
-    /// With this [`lens`](Self::lens).
+    /// Returns the camera with this [`lens`](Self::lens).
     #[must_use]
     pub const fn with_lens(self, lens: Lens) -> Self {
         Self { lens, ..self }
     }
 
-    /// One that [`is_mirrored`](Self::is_mirrored).
+    /// Returns the camera with [`is_mirrored`](Self::is_mirrored) on, so that left and right are swapped.
     #[must_use]
     pub const fn mirrored(self) -> Self {
         Self { is_mirrored: true, ..self }
     }
 
-    /// With [`msaa`](Self::msaa) on or off.
+    /// Returns the camera with [`msaa`](Self::msaa) anti-aliasing on or off.
     #[must_use]
     pub const fn with_msaa(self, msaa: bool) -> Self {
         Self { msaa, ..self }
     }
 
-    /// Moved so that all of `bounds` shows in a pane of this size, and no smaller than need be. It looks the same way.
+    /// Returns the camera moved so that all of `bounds` shows in a pane of size `pane`, and no smaller than need be.
+    /// The rotation is kept. An orthographic lens is resized too.
     #[must_use]
     pub fn framing(mut self, bounds: Aabb, pane: UVec2) -> Self {
+        // The corners in the camera's axes, from the middle of the box.
         let corners = bounds.corners().map(|corner| self.rotation.inverse() * (corner - bounds.center()));
-        let (half, mut distance) = (self.lens.half_size(pane), bounds.size().length().max(1e-3));
+        let half = self.lens.half_size(pane);
+        // How many times larger than `half` the picture must be to hold a corner. In a perspective, that is a depth.
         let needed = |corner: Vec3| (corner.truncate().abs() / half).max_element();
+
+        let mut distance = bounds.size().length().max(1e-3);
         match &mut self.lens.projection {
             Projection::Orthographic(height) => {
                 *height *= corners.map(needed).into_iter().fold(1e-6, f32::max)
             }
             Projection::Perspective(_) => {
+                // Over half of the diagonal keeps the camera outside the box.
                 distance = corners.map(|it| needed(it) + it.z).into_iter().fold(distance * 0.55, f32::max);
             }
         }
+
         Self { position: bounds.center() - self.forward() * distance, ..self }
     }
 
-    /// Whether it can show anything: every number is finite, and its lens has a picture.
+    /// Returns whether the camera can show anything: every number is finite, the rotation has length 1, and the lens
+    /// encloses some volume.
     pub fn is_valid(&self) -> bool {
         self.position.is_finite()
             && (self.rotation.length_squared() - 1.0).abs() < 0.01
             && self.lens.is_valid()
     }
 
-    /// The way it looks.
+    /// Returns the direction that the camera looks in, as a unit vector in the world.
     #[inline]
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
 
-    /// The way that is right in its picture.
+    /// Returns the world direction that points right in the camera's picture, as a unit vector.
     #[inline]
     pub fn right(&self) -> Vec3 {
         self.rotation * if self.is_mirrored { Vec3::NEG_X } else { Vec3::X }
     }
 
-    /// The way that is up in its picture.
+    /// Returns the world direction that points up in the camera's picture, as a unit vector.
     #[inline]
     pub fn up(&self) -> Vec3 {
         self.rotation * Vec3::Y
     }
 
-    /// How far in front of it a world point is.
+    /// Returns how far in front of the camera a world point is, in meters along [`forward`](Self::forward).
     #[inline]
     pub fn depth_of(&self, point: Vec3) -> f32 {
         (point - self.position).dot(self.forward())
     }
 
-    /// How many meters one pixel covers at this depth.
+    /// Returns how many meters one pixel covers at `depth` meters in front of the camera.
     pub fn units_per_pixel(&self, depth: f32, pane: UVec2) -> f32 {
         self.lens.spread(depth.max(self.lens.near)) * 2.0 * self.lens.half_size(pane).y / pane.y.max(1) as f32
     }
 
-    /// Where a world point appears, which may be outside the pane, unless it is nearer than the lens allows.
+    /// Converts a world point to pixels from the top left of the pane. The result may be outside the pane. Returns
+    /// `None` if the point is behind the near clipping plane.
     pub fn world_to_screen(&self, point: Vec3, pane: UVec2) -> Option<Vec2> {
         let depth = self.depth_of(point);
         (depth >= self.lens.near).then(|| self.project(point, depth, pane))
     }
 
-    /// The world point at this depth that appears at a point of the pane.
+    /// Returns the world point, `depth` meters in front of the camera, that appears at the pane's pixel `point`.
     pub fn screen_to_world(&self, point: Vec2, depth: f32, pane: UVec2) -> Vec3 {
         self.position + self.offset_at(self.picture_point(point, pane), depth)
     }
 
-    /// A point of the pane in terms that do not depend on the pane's size: meters right of and above the middle of the
+    /// Converts pane pixels to terms that do not depend on the pane's size: meters right of and above the middle of the
     /// picture, one meter from the camera.
     #[doc(hidden)]
     pub fn picture_point(&self, point: Vec2, pane: UVec2) -> Vec2 {
@@ -262,7 +296,8 @@ impl Camera3d {
             / pane.y.max(1) as f32
     }
 
-    /// All that appears at a [`picture_point`](Self::picture_point), from the near plane on.
+    /// Returns the ray through everything that appears at a [`picture_point`](Self::picture_point). It starts on the
+    /// near plane.
     #[doc(hidden)]
     pub fn ray_through(&self, point: Vec2) -> Ray {
         let [near, further] =
@@ -270,15 +305,19 @@ impl Camera3d {
         Ray { origin: self.position + near, direction: (further - near).normalize() }
     }
 
-    /// The camera `amount` of the way to `other`.
+    /// Interpolates the position, the rotation and the projection's size toward `other`, for an `amount` from 0 to 1.
+    /// Everything else is taken from `other`.
     #[must_use]
     pub fn lerp(&self, other: &Self, amount: f32) -> Self {
         // Measuring back from `other` makes an amount of 1, and a camera at rest, exact.
-        let (back, mut camera) = (1.0 - amount, *other);
+        let back = 1.0 - amount;
+        let mut camera = *other;
+
         camera.position -= (other.position - self.position) * back;
         if back != 0.0 && self.rotation != other.rotation {
             camera.rotation = self.rotation.slerp(other.rotation, amount).normalize();
         }
+
         match (self.lens.projection, &mut camera.lens.projection) {
             (Projection::Perspective(from), Projection::Perspective(to))
             | (Projection::Orthographic(from), Projection::Orthographic(to)) => *to -= (*to - from) * back,
@@ -287,21 +326,29 @@ impl Camera3d {
         camera
     }
 
+    /// Converts a world point, whose `depth` is already known, to pane pixels.
     pub(crate) fn project(&self, point: Vec3, depth: f32, pane: UVec2) -> Vec2 {
         let offset = point - self.position;
         Vec2::new(offset.dot(self.right()), -offset.dot(self.up())) / self.units_per_pixel(depth, pane)
             + pane.as_vec2() * 0.5
     }
 
-    /// To clip space, from the world's axes with their origin at the camera. Far from the world's origin, leaving the
-    /// position out keeps precision.
+    /// Returns the view-projection matrix, which takes a world offset from the camera to clip space. Leaving the
+    /// camera's position out keeps precision far from the world's origin.
     pub(crate) fn to_clip(self, pane: UVec2) -> Mat4 {
-        let (half, depth, forward) = (self.lens.half_size(pane), self.lens.depth_terms(), self.forward());
+        let half = self.lens.half_size(pane);
+        let depth = self.lens.depth_terms();
+        let forward = self.forward();
+
+        // The matrix's rows, each of which gives one clip coordinate.
+        let x = (self.right() / half.x).extend(0.0);
+        let y = (self.up() / half.y).extend(0.0);
+        let z = (forward * depth.x).extend(depth.y);
         let w = if self.lens.is_perspective() { forward.extend(0.0) } else { Vec4::W };
-        let (x, y) = ((self.right() / half.x).extend(0.0), (self.up() / half.y).extend(0.0));
-        Mat4::from_cols(x, y, (forward * depth.x).extend(depth.y), w).transpose()
+        Mat4::from_cols(x, y, z, w).transpose()
     }
 
+    /// Returns the world offset from the camera of a picture point at `depth`.
     fn offset_at(&self, point: Vec2, depth: f32) -> Vec3 {
         (self.right() * point.x + self.up() * point.y) * self.lens.spread(depth) + self.forward() * depth
     }
@@ -321,13 +368,16 @@ mod tests {
 
     #[test]
     fn the_matrix_the_pixels_and_the_ray_all_agree() {
-        let (pane, pixel) = (uvec2(301, 500), vec2(20.5, 411.0));
+        let pane = uvec2(301, 500);
+        let pixel = vec2(20.5, 411.0);
         let upright = Camera3d::at(vec3(3.0, 4.0, 5.0)).looking_at(Vec3::ZERO);
         for camera in [upright, upright.mirrored(), upright.with_lens(Lens::orthographic(9.0))] {
             let point = camera.ray_through(camera.picture_point(pixel, pane)).at(7.0);
             assert!(camera.world_to_screen(point, pane).unwrap().abs_diff_eq(pixel, 0.01));
+
             let clip = camera.to_clip(pane).project_point3(point - camera.position);
             assert!(((vec2(clip.x, -clip.y) + 1.0) * 0.5 * pane.as_vec2()).abs_diff_eq(pixel, 0.01));
+
             let depth = |depth: f32| camera.to_clip(pane).project_point3(camera.forward() * depth).z;
             assert!((depth(camera.lens.near) - 1.0).abs() < 1e-5 && depth(camera.lens.far).abs() < 1e-5);
         }

@@ -1,4 +1,7 @@
-//! Boxes, transforms and cameras in three dimensions. A 2D list knows of these, since a HUD is drawn over a 3D view.
+//! 3D geometry: bounding boxes, transforms, cameras and view frustums.
+//!
+//! Like the rest of `math`, this folder may use only `base`. 2D draw lists use these types too, since a HUD is drawn
+//! over a 3D view.
 
 mod aabb;
 mod camera;

@@ -1,72 +1,84 @@
 use super::material::TextureMap;
 use crate::math::color::Color;
 
-/// What is the same all over a view: its sky, ambient light, fog and tone mapping. The default has a soft gray light
-/// from above, and nothing else.
+/// The settings that apply to a whole 3D view: its sky, ambient light, fog and tone mapping. The default has a soft
+/// gray ambient light from above, and no sky or fog.
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
+///
+/// ```
+/// use fanlight_render::d3::{Environment, Fog, Sky};
+///
+/// let sky = Sky::default();
+/// let fog = Fog { color: sky.horizon, start: 50.0, end: 200.0, ..Default::default() };
+/// let outdoors = Environment { sky: Some(sky), fog: Some(fog), ..Default::default() };
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Environment {
-    /// Without one, the view's background shows.
+    /// The sky behind everything. With `None`, the default, the view's background shows.
     pub sky: Option<Sky>,
-    /// The ambient light on what faces up. Shiny surfaces mirror it.
+    /// The color of the ambient light on surfaces that face up, white by default. Shiny surfaces reflect it.
     pub light_above: Color,
-    /// The same on what faces down.
+    /// The color of the ambient light on surfaces that face down, gray by default. Shiny surfaces reflect it.
     pub light_below: Color,
-    /// Multiplies both. At 1, white light shows a surface in its own color.
+    /// The strength of the ambient light, which multiplies both of its colors: 0.4 by default. At 1, white light shows
+    /// a surface in its own color.
     pub ambient: f32,
-    /// What hides the distance.
+    /// The fog that hides distant things. The default is `None`.
     pub fog: Option<Fog>,
-    /// Multiplies all light before it is tone mapped.
+    /// The factor for all light before it is tone mapped. The default is 1.
     pub exposure: f32,
-    /// How light becomes a pixel's color.
+    /// The curve that turns light into a pixel's color. The default is [`ToneMapping::Neutral`].
     pub tone_mapping: ToneMapping,
     #[doc(hidden)]
     pub __more: (),
 }
 
-/// What is behind everything. Its colors are shown as they are.
+/// The backdrop of a 3D view: a gradient from the zenith to the ground, with an optional panorama. Its colors are shown
+/// as they are, with no lighting or tone mapping. The default is a clear day.
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sky {
-    /// Straight up.
+    /// The sky's color straight up.
     pub zenith: Color,
-    /// All round.
+    /// The sky's color at the horizon, all round.
     pub horizon: Color,
-    /// Straight down.
+    /// The sky's color straight down.
     pub ground: Color,
-    /// A picture of every direction that is laid over those, with longitude across it and negative z in its middle.
+    /// An equirectangular picture that is laid over the gradient, with longitude across it and negative z in its
+    /// middle. The default is `None`.
     pub panorama: Option<TextureMap>,
     #[doc(hidden)]
     pub __more: (),
 }
 
-/// Surfaces take on a color with distance, and billboards fade away.
+/// Distance fog, in which surfaces take on a color and billboards fade away. The default is transparent.
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fog {
-    /// Its opacity is how much it hides at the end. Give it the sky's horizon, and the world has no edge.
+    /// The fog's color, whose alpha is how much the fog hides at its thickest. With the sky's horizon color, the world
+    /// shows no edge.
     pub color: Color,
-    /// It begins this far from the camera.
+    /// The distance from the camera at which the fog begins, in meters.
     pub start: f32,
-    /// It is thickest from this far on.
+    /// The distance from the camera at which the fog reaches its thickest, in meters.
     pub end: f32,
     #[doc(hidden)]
     pub __more: (),
 }
 
-/// How light becomes a pixel's color.
+/// The curve that turns linear light, which may be over full brightness, into a pixel's color.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ToneMapping {
-    /// Khronos PBR Neutral: colors stay true, and only highlights are eased toward white.
+    /// Khronos PBR Neutral: colors stay true, and only highlights are eased toward white. This is the default.
     #[default]
     Neutral,
-    /// More contrast, and a long roll toward white.
+    /// A film-like curve, with more contrast and a long roll-off toward white.
     Filmic,
-    /// Whatever is over full brightness is cut off.
+    /// No curve: light over full brightness is clipped.
     Clip,
 }
 
@@ -85,7 +97,7 @@ impl Default for Environment {
     }
 }
 
-/// A clear day.
+/// The default sky is that of a clear day.
 impl Default for Sky {
     fn default() -> Self {
         Self {
@@ -99,14 +111,16 @@ impl Default for Sky {
 }
 
 impl Fog {
-    /// How much it hides of what is this far away, from 0 to 1.
+    /// Returns how much the fog hides of something `distance` meters away, from 0 to 1.
     #[doc(hidden)]
     pub fn thickness(&self, distance: f32) -> f32 {
         let share = ((distance - self.start) * self.pace()).clamp(0.0, 1.0);
+
+        // A smoothstep, scaled by the fog's opacity.
         share * share * (3.0 - 2.0 * share) * f32::from(self.color.a) / 255.0
     }
 
-    /// One over its length.
+    /// Returns one over the distance from the fog's start to its end.
     pub(crate) fn pace(&self) -> f32 {
         (self.end - self.start).max(1e-6).recip()
     }

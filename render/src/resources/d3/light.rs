@@ -1,42 +1,50 @@
 use crate::math::{color::Color, layers::Layers};
 
-/// Which way a [`Light3d`] shines.
+/// The type of a [`Light3d`], which decides the directions that it shines in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum LightKind {
-    /// Along negative z from far away, as the sun does.
+    /// A light that shines along its negative z axis from far away, as the sun does.
     Directional,
-    /// Every way from its origin.
+    /// A light that shines in every direction from its origin.
     Point,
-    /// In a cone about negative z. It is full within the first angle from that, and dark beyond the second, in radians.
+    /// A light that shines in a cone about its negative z axis. The values are the inner and outer angles from that
+    /// axis, in radians: the light is full within the first, and dark beyond the second.
     Spot(f32, f32),
 }
 
-/// A light, in glTF's units.
+/// A directional, point or spot light in 3D, in glTF's units.
+///
+/// ```
+/// use fanlight_render::{Color, Layers, d3::Light3d};
+///
+/// let sun = Light3d::directional(Color::WHITE, 3.0).with_shadows(Layers::ALL);
+/// let lamp = Light3d::point(Color::hex(0xffd9a0), 20.0, 8.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light3d {
-    /// Which way it shines.
+    /// The type of light: directional, point or spot.
     pub kind: LightKind,
-    /// Its opacity is not used.
+    /// The light's color. Its alpha is not used.
     pub color: Color,
-    /// At about 3, it shows a surface that faces it in that surface's own color. For a point or a spot that is from one
-    /// meter away, and it falls with the square of the distance.
+    /// The light's brightness. At about 3, a surface that faces the light shows its own color. For a point or spot
+    /// light that is at a distance of one meter, and the brightness falls with the square of the distance.
     pub intensity: f32,
-    /// A point or a spot fades to nothing at this distance, which is scaled with its node. A directional light has
-    /// shadows up to this far from the camera.
+    /// The distance in meters at which a point or spot light fades to nothing, which is scaled with its node. For a
+    /// directional light, the distance from the camera that its shadows reach: 100 by default.
     pub range: f32,
-    /// The layers whose meshes cast shadows from it, as bits. None do by default.
+    /// The layers whose meshes cast shadows from this light. None do by default.
     pub shadows: Layers,
-    /// How many shadow maps a directional light shares its range among, from 1 to 4: 3 by default. Each is drawn for
-    /// every view.
+    /// The number of shadow maps that a directional light divides its range among, from 1 to 4: 3 by default. Each
+    /// cascade is drawn for every view.
     pub cascades: u8,
-    /// The side of each of those in texels, from 64 to 2,048: 1,024 by default.
+    /// The side of each of a directional light's shadow maps in texels, from 64 to 2,048: 1,024 by default.
     pub resolution: u32,
 }
 
 impl Light3d {
-    /// A sun or a moon, whose shadows reach 100 meters.
+    /// Creates a directional light, such as a sun or a moon. Its shadows, once turned on, reach 100 meters.
     pub const fn directional(color: Color, intensity: f32) -> Self {
         Self {
             kind: LightKind::Directional,
@@ -49,29 +57,31 @@ impl Light3d {
         }
     }
 
-    /// A bulb or a flame.
+    /// Creates a point light, such as a bulb or a flame, that reaches `range` meters.
     pub const fn point(color: Color, intensity: f32, range: f32) -> Self {
         Self { kind: LightKind::Point, range, ..Self::directional(color, intensity) }
     }
 
-    /// A cone that is dark beyond `angle` radians from its axis, with a soft edge.
+    /// Creates a spot light that reaches `range` meters, and is dark beyond `angle` radians from its axis. Its edge is
+    /// soft: it is full within 70% of that angle.
     pub const fn spot(color: Color, intensity: f32, range: f32, angle: f32) -> Self {
         Self { kind: LightKind::Spot(angle * 0.7, angle), ..Self::point(color, intensity, range) }
     }
 
-    /// With [`shadows`](Self::shadows) from these layers.
+    /// Returns the light with [`shadows`](Self::shadows) cast by the meshes on these layers.
     #[must_use]
     pub fn with_shadows(self, layers: Layers) -> Self {
         Self { shadows: layers, ..self }
     }
 
-    /// With this [`range`](Self::range).
+    /// Returns the light with this [`range`](Self::range), in meters.
     #[must_use]
     pub const fn with_range(self, range: f32) -> Self {
         Self { range, ..self }
     }
 
-    /// With these [`cascades`](Self::cascades) and this [`resolution`](Self::resolution).
+    /// Returns the light with this number of shadow [`cascades`](Self::cascades), each of this
+    /// [`resolution`](Self::resolution) in texels.
     #[must_use]
     pub const fn with_cascades(self, cascades: u8, resolution: u32) -> Self {
         Self { cascades, resolution, ..self }

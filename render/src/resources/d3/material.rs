@@ -13,70 +13,77 @@ use crate::{
     resources::texture::{Filter, Texture},
 };
 
-/// What a surface's opacity does.
+/// The alpha mode of a [`Surface`], which decides how its opacity is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Alpha {
-    /// Nothing.
+    /// Alpha is ignored, and the surface is fully opaque. This is the default.
     #[default]
     Opaque,
-    /// It is there only where its opacity, from 0 to 1, is at least this: for leaves and fences.
+    /// The surface is drawn only where its opacity, from 0 to 1, is at least this cutoff. This suits leaves and fences.
     Mask(f32),
-    /// What is behind shows through. Such surfaces are painted from far to near by their middles, and cast no shadows.
+    /// The surface is blended over what is behind it. Such surfaces are painted from far to near by their centers, and
+    /// cast no shadows.
     Blend,
-    /// As `Blend`, but it brightens what is behind: for light and fire.
+    /// The surface's color is added to what is behind it, which suits light and fire. Such surfaces are painted from
+    /// far to near by their centers, and cast no shadows.
     Additive,
 }
 
-/// What is beyond a texture's edge.
+/// The wrap mode of a [`TextureMap`], which decides what shows beyond the texture's edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Wrap3d {
-    /// The texture again.
+    /// Tiles the texture. This is the default.
     #[default]
     Repeat,
-    /// Its mirror image.
+    /// Tiles the texture, with every other copy mirrored.
     Mirror,
-    /// The edge, drawn out.
+    /// Stretches the outermost texels outward.
     Clamp,
 }
 
-/// A texture, and how it is laid on a mesh.
+/// A texture, with the settings for sampling it on a 3D mesh. A [`Texture`] converts to one with the defaults.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TextureMap {
-    /// It can be one that a view paints.
+    /// The texture to sample, which can be one that a view paints.
     pub texture: Texture,
-    /// Mipmapped by default.
+    /// The way that the texture is sampled between its texels. The default is [`Filter::Mipmapped`].
     pub filter: Filter,
-    /// Across and down.
+    /// The wrap modes along u (across) and v (down). Both repeat by default.
     pub wrap: [Wrap3d; 2],
-    /// Applied to the mesh's uvs.
+    /// The matrix that is applied to the mesh's texture coordinates. The default is the identity.
     pub transform: Affine2,
-    /// Whether it goes by the mesh's second uvs.
+    /// Whether the texture is placed by the mesh's second set of texture coordinates. Off by default.
     pub uses_second_uvs: bool,
 }
 
 impl TextureMap {
-    /// Smooth and repeating, by the mesh's uvs as they are.
+    /// Creates a mipmapped, repeating map that uses the mesh's first texture coordinates as they are.
     pub fn new(texture: Texture) -> Self {
-        let (filter, wrap) = (Filter::Mipmapped, Default::default());
-        Self { texture, filter, wrap, transform: Affine2::IDENTITY, uses_second_uvs: false }
+        Self {
+            texture,
+            filter: Filter::Mipmapped,
+            wrap: [Wrap3d::Repeat; 2],
+            transform: Affine2::IDENTITY,
+            uses_second_uvs: false,
+        }
     }
 
-    /// With this [`filter`](Self::filter).
+    /// Returns the map with this texture [`filter`](Self::filter).
     #[must_use]
     pub fn with_filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
-    /// With this [`wrap`](Self::wrap) both ways.
+    /// Returns the map with this [`wrap`](Self::wrap) mode along both axes.
     #[must_use]
     pub fn with_wrap(self, wrap: Wrap3d) -> Self {
         Self { wrap: [wrap; 2], ..self }
     }
 
-    /// With this [`transform`](Self::transform).
+    /// Returns the map with this [`transform`](Self::transform) of its texture coordinates.
     #[must_use]
     pub fn with_transform(self, transform: Affine2) -> Self {
         Self { transform, ..self }
@@ -89,50 +96,51 @@ impl From<Texture> for TextureMap {
     }
 }
 
-/// How a [`Material3d`] looks, in glTF's metallic-roughness terms. Give what matters, and take the rest from the default,
-/// which is white and fairly rough.
+/// The settings of a [`Material3d`], in the terms of glTF's metallic-roughness model. Set the fields that matter, and
+/// take the rest from the default, which is white and fairly rough, with no textures.
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
-    /// Its color and opacity.
+    /// The base color and the opacity. The default is opaque white.
     pub color: Color,
-    /// Multiplies that.
+    /// A texture that multiplies the base [`color`](Self::color).
     pub color_map: Option<TextureMap>,
-    /// From 0 for paint, stone or skin to 1 for bare metal.
+    /// The metalness, from 0 for paint, stone or skin to 1 for bare metal. The default is 0.
     pub metallic: f32,
-    /// From 0 for a mirror to 1 for chalk.
+    /// The roughness, from 0 for a mirror to 1 for chalk. The default is 0.7.
     pub roughness: f32,
-    /// Its green multiplies the roughness, and its blue how metallic it is.
+    /// A texture whose green channel multiplies [`roughness`](Self::roughness), and whose blue channel multiplies
+    /// [`metallic`](Self::metallic).
     pub metallic_roughness_map: Option<TextureMap>,
-    /// The way that each point faces: red is right in the texture, green up, and blue outward.
+    /// A tangent-space normal map: red points right in the texture, green up, and blue out of the surface.
     pub normal_map: Option<TextureMap>,
-    /// Multiplies how far that leans.
+    /// The factor for how far the [`normal_map`](Self::normal_map) tilts the normals. The default is 1.
     pub normal_scale: f32,
-    /// The light that it gives off. It lights nothing else.
+    /// The color of the light that the surface gives off, which lights nothing else. The default is black.
     pub emissive: Color,
-    /// Multiplies that.
+    /// The factor for the [`emissive`](Self::emissive) color. The default is 1.
     pub emissive_strength: f32,
-    /// Multiplies that too.
+    /// A texture that multiplies the [`emissive`](Self::emissive) color.
     pub emissive_map: Option<TextureMap>,
-    /// Its red is how much of the ambient light reaches each point.
+    /// An ambient occlusion texture, whose red channel is how much of the ambient light reaches each point.
     pub occlusion_map: Option<TextureMap>,
-    /// How much that counts, from 0 to 1.
+    /// The strength of the [`occlusion_map`](Self::occlusion_map), from 0 to 1. The default is 1.
     pub occlusion_strength: f32,
-    /// What its opacity does.
+    /// The alpha mode, which decides how the opacity is used. The default is [`Alpha::Opaque`].
     pub alpha: Alpha,
-    /// Whether it has just its own color, whatever the lights and the tone mapping.
+    /// Whether the surface shows just its own color, unaffected by lights and tone mapping. Off by default.
     pub is_unlit: bool,
-    /// Whether the backs of its triangles are drawn too.
+    /// Whether the backs of triangles are drawn too. Off by default.
     pub is_double_sided: bool,
-    /// Whether it casts shadows, if it is opaque or masked.
+    /// Whether the surface casts shadows, which only an opaque or masked one can. On by default.
     pub casts_shadows: bool,
     #[doc(hidden)]
     pub __more: (),
 }
 
 impl Surface {
-    /// In the order that shaders have them.
+    /// Returns the texture maps, in the order that the shaders bind them.
     pub(crate) fn maps(&self) -> [Option<&TextureMap>; 5] {
         [
             &self.color_map,
@@ -169,30 +177,41 @@ impl Default for Surface {
     }
 }
 
-/// A [`Surface`] that is ready to draw with, and dereferences to it. It never changes, and its clones are cheap.
+/// A 3D material: a [`Surface`] that is ready to draw with. A material dereferences to its surface and never changes,
+/// and its clones are cheap.
 ///
-/// Materials with the same settings and the same textures are equal. To color many things differently in one draw
-/// call, give them one material and a [tint](crate::d3::MeshStyle::tint) each.
+/// Materials with the same settings and the same textures are equal. To color many things differently in one draw call,
+/// give them one material and a [tint](crate::d3::MeshStyle::tint) each.
+///
+/// ```
+/// use fanlight_render::{Color, d3::{Material3d, Surface}};
+///
+/// let gold = Material3d::new(Surface { color: Color::hex(0xffd700), metallic: 1.0, ..Default::default() });
+/// let polished = gold.with(|surface| surface.roughness = 0.1);
+/// assert_eq!(polished.metallic, 1.0);
+/// ```
 #[derive(Clone)]
-pub struct Material3d(Arc<Shared>);
+pub struct Material3d(Arc<Material3dData>);
 
-struct Shared {
+/// The state that the clones of a [`Material3d`] share.
+struct Material3dData {
     key: MaterialKey,
     surface: Surface,
 }
 
-/// What equal materials share. Their order does not depend on what other textures a program has made.
+/// The key that equal materials share. The order of keys does not depend on what other textures a program has made.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct MaterialKey {
-    /// A hash.
+    /// A hash of everything but the textures' ids.
     pub(crate) settings: u64,
+    /// The greatest id among the textures. It orders materials of equal settings by when their textures were made.
     newest_texture: Option<u64>,
-    /// A hash of which they are.
+    /// A hash of the textures' ids.
     pub(crate) textures: u64,
 }
 
 impl Material3d {
-    /// Takes over a surface.
+    /// Creates a material with the settings of `surface`.
     pub fn new(surface: Surface) -> Self {
         let Surface { color, metallic, roughness, normal_scale, emissive, emissive_strength, .. } = surface;
         let (mode, cutoff) = match surface.alpha {
@@ -204,26 +223,32 @@ impl Material3d {
         let numbers =
             [metallic, roughness, normal_scale, emissive_strength, surface.occlusion_strength, cutoff];
         let flags = [surface.is_unlit, surface.is_double_sided, surface.casts_shadows];
-        let [mut settings, mut textures] = [(); 2].map(|()| DefaultHasher::new());
+
+        // Texture ids depend on what else a program has made, so they are hashed apart from the settings.
+        let mut settings = DefaultHasher::new();
+        let mut textures = DefaultHasher::new();
         (color, emissive, mode, numbers.map(f32::to_bits), flags).hash(&mut settings);
         for map in surface.maps() {
-            map.map(|it| {
+            let sampling = map.map(|it| {
                 (it.filter, it.wrap, it.transform.to_cols_array().map(f32::to_bits), it.uses_second_uvs)
-            })
-            .hash(&mut settings);
-            map.map(|it| it.texture.id()).hash(&mut textures);
+            });
+            sampling.hash(&mut settings);
+
+            let texture_id = map.map(|it| it.texture.id());
+            texture_id.hash(&mut textures);
         }
+
         let newest_texture = surface.maps().into_iter().flatten().map(|map| map.texture.id()).max();
         let key = MaterialKey { settings: settings.finish(), newest_texture, textures: textures.finish() };
-        Self(Arc::new(Shared { key, surface }))
+        Self(Arc::new(Material3dData { key, surface }))
     }
 
-    /// One of a single color that no light changes. It is blended unless the color is opaque.
+    /// Creates a material of a single color that no light changes. It uses [`Alpha::Blend`] unless the color is opaque.
     pub fn unlit(color: Color) -> Self {
         Self::from(color).with(|surface| surface.is_unlit = true)
     }
 
-    /// A material like this one, but for what `change` does.
+    /// Returns a new material, made from a copy of this one's surface that `change` has edited.
     #[must_use]
     pub fn with(&self, change: impl FnOnce(&mut Surface)) -> Self {
         let mut surface = self.0.surface.clone();
@@ -236,6 +261,7 @@ impl Material3d {
         self.0.key
     }
 
+    /// Returns a weak handle that tells only whether the material is still alive.
     pub(crate) fn downgrade(&self) -> WeakHandle<()> {
         WeakHandle::new(&self.0, drop)
     }
@@ -262,7 +288,7 @@ impl From<Surface> for Material3d {
     }
 }
 
-/// It is blended unless the color is opaque.
+/// Creates a lit material of one color, which uses [`Alpha::Blend`] unless the color is opaque.
 impl From<Color> for Material3d {
     fn from(color: Color) -> Self {
         let alpha = if color.a == u8::MAX { Alpha::Opaque } else { Alpha::Blend };

@@ -1,4 +1,6 @@
-//! TODO
+//! 3D resources: meshes and their geometry, poses, materials, lights, and a view's environment.
+//!
+//! This folder needs the `3d` feature. It may use `base`, `math`, and the textures of `resources`.
 
 pub(crate) mod environment;
 pub(crate) mod geometry;

@@ -5,45 +5,62 @@ use glam::{Affine3A, Vec3};
 use super::mesh::Mesh3d;
 use crate::math::d3::Aabb;
 
-/// Where a skin's joints are and how much each morph counts, in this tick and the one before.
+/// The joint matrices and morph target weights that deform a mesh, at this tick and at the one before.
 ///
-/// Make one in each tick and clone it for every mesh that it moves. However many views and shadows draw them, it is
-/// blended and uploaded once a frame. A mesh that needs more joints than it has is only morphed.
+/// Make one pose in each tick, and clone it for every mesh that it moves. However many views and shadow maps draw those
+/// meshes, the pose is blended and uploaded once a frame. A mesh that needs more joints than the pose has is morphed,
+/// but not skinned.
+///
+/// ```
+/// use fanlight_render::{d3::Pose, glam::{Affine3A, Vec3}};
+///
+/// // The second joint rises by a meter, and the one morph target is half applied.
+/// let pose = Pose::new(vec![Affine3A::IDENTITY, Affine3A::from_translation(Vec3::Y)], vec![0.5]);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pose(Arc<[Arc<Instant>; 2]>);
+pub struct Pose(Arc<[Arc<TickPose>; 2]>);
 
+/// The joint matrices and morph target weights at one tick. A [`Pose`] holds the last tick's and then this tick's.
 #[derive(Debug, PartialEq)]
-struct Instant {
+struct TickPose {
     joints: Vec<Affine3A>,
     weights: Vec<f32>,
 }
 
 impl Pose {
-    /// One that holds still. Each of `joints` takes a vertex from where the mesh has it to where it is to be.
+    /// Creates a pose that is the same at both ticks. Each matrix of `joints` takes a vertex from its place in the mesh
+    /// to its posed place. `weights` has the weight of each morph target.
     pub fn new(joints: Vec<Affine3A>, weights: Vec<f32>) -> Self {
-        let now = Arc::new(Instant { joints, weights });
+        let now = Arc::new(TickPose { joints, weights });
         Self(Arc::new([Arc::clone(&now), now]))
     }
 
-    /// The same pose, which frames between two ticks reach from where `last` ended.
+    /// Returns the pose with `last` as its tick before, so that frames between the two ticks blend from where `last`
+    /// ended. The pose is unchanged if `last` has other numbers of joints or weights, or is not finite.
     #[must_use]
     #[doc(hidden)]
     pub fn after(self, last: &Self) -> Self {
-        let ([_, before], [_, now]) = (&*last.0, &*self.0);
-        let is_alike = (before.joints.len(), before.weights.len()) == (now.joints.len(), now.weights.len());
+        let [_, before] = &*last.0;
+        let [_, now] = &*self.0;
+
+        let is_alike = before.joints.len() == now.joints.len() && before.weights.len() == now.weights.len();
         if is_alike && last.is_finite() { Self(Arc::new([before, now].map(Arc::clone))) } else { self }
     }
 
-    /// A box that holds `mesh` at this tick, at the one before, and all the way between them.
+    /// Returns a box that holds the posed `mesh` at this tick, at the one before, and all the way between them.
     pub fn bounds(&self, mesh: &Mesh3d) -> Aabb {
-        let added = self.0.each_ref().map(|instant| {
-            mesh.morph_bounds().iter().zip(&instant.weights).fold(Aabb::default(), |sum, (morph, &weight)| {
+        // The range of offsets that the morph targets can add to a vertex, at either tick.
+        let added = self.0.each_ref().map(|tick| {
+            mesh.morph_bounds().iter().zip(&tick.weights).fold(Aabb::default(), |sum, (morph, &weight)| {
                 let Aabb { min, max } = Aabb::from_corners(morph.min * weight, morph.max * weight);
                 Aabb { min: sum.min + min, max: sum.max + max }
             })
         });
         let added = added[0].union(added[1]);
         let morphed = |bounds: Aabb| Aabb { min: bounds.min + added.min, max: bounds.max + added.max };
+
+        // A skinned vertex is a weighted average of where its joints put it, and a frame is an average of two ticks.
+        // An average stays inside any box that holds all of its terms.
         let joints = self
             .0
             .iter()
@@ -53,16 +70,19 @@ impl Pose {
         moved.reduce(Aabb::union).unwrap_or(morphed(mesh.bounds()))
     }
 
-    /// Where each vertex of `mesh` is, `fraction` of the way from the tick before.
+    /// Returns the posed position of each vertex of `mesh`, `fraction` of the way from the tick before to this one.
     pub fn positions(&self, mesh: &Mesh3d, fraction: f32) -> Vec<Vec3> {
-        let (geometry, matrices) = (mesh.geometry(), Vec::from_iter(self.joints(fraction)));
+        let geometry = mesh.geometry();
         let mut positions = geometry.positions.clone();
+
+        // Morph targets apply before skinning, as in glTF.
         for (morph, weight) in geometry.morphs.iter().zip(self.weights(fraction)) {
-            positions
-                .iter_mut()
-                .zip(&morph.positions)
-                .for_each(|(position, added)| *position += added * weight);
+            for (position, added) in positions.iter_mut().zip(&morph.positions) {
+                *position += added * weight;
+            }
         }
+
+        let matrices = Vec::from_iter(self.joints(fraction));
         let skinned = positions.iter_mut().zip(&geometry.joints).zip(&geometry.weights);
         for ((position, joints), weights) in skinned.filter(|_| self.skins(mesh)) {
             let part =
@@ -72,28 +92,31 @@ impl Pose {
         positions
     }
 
-    /// Whether no number is NaN or infinite.
+    /// Returns whether every joint matrix and weight of this tick is finite.
     #[doc(hidden)]
     pub fn is_finite(&self) -> bool {
         self.0[1].joints.iter().all(Affine3A::is_finite) && self.0[1].weights.iter().all(|it| it.is_finite())
     }
 
+    /// Returns whether `mesh` has joints, and the pose has enough matrices for them.
     pub(crate) fn skins(&self, mesh: &Mesh3d) -> bool {
         (1..=self.0[1].joints.len()).contains(&mesh.joints())
     }
 
-    /// Whether it turns `mesh` inside out, going by the first joint that moves any of it.
+    /// Returns whether the pose turns `mesh` inside out, judging by the first joint that moves any of it.
     pub(crate) fn mirrors(&self, mesh: &Mesh3d) -> bool {
         let first = self.0[1].joints.iter().zip(mesh.joint_bounds()).find(|(_, moved)| moved.is_some());
         self.skins(mesh) && first.is_some_and(|(joint, _)| joint.matrix3.determinant() < 0.0)
     }
 
-    /// The same for each clone, for as long as one lives.
+    /// Returns a key that the pose's clones share, and that no other pose has while one of them lives.
     pub(crate) fn address(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 
+    /// Returns the joint matrices, `fraction` of the way from the tick before to this one.
     pub(crate) fn joints(&self, fraction: f32) -> impl ExactSizeIterator<Item = Affine3A> {
+        // Measuring back from this tick makes a fraction of 1, and a pose at rest, exact.
         let back = 1.0 - fraction;
         self.0[0].joints.iter().zip(&self.0[1].joints).map(move |(from, to)| Affine3A {
             matrix3: to.matrix3 - (to.matrix3 - from.matrix3) * back,
@@ -101,6 +124,7 @@ impl Pose {
         })
     }
 
+    /// Returns the morph target weights, `fraction` of the way from the tick before to this one.
     pub(crate) fn weights(&self, fraction: f32) -> impl Iterator<Item = f32> + Clone {
         self.0[0]
             .weights

@@ -9,10 +9,10 @@ use super::{
     mesh::Mesh3d,
 };
 
-/// How many faces go round what is round.
+/// The number of faces around a full circle of a round shape.
 const SIDES: u32 = 32;
 
-/// A simple shape, centered on the origin. What is round goes round the y axis.
+/// A simple 3D shape, centered on the origin, with lengths in meters. Round shapes go round the y axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Primitive3d {
@@ -20,41 +20,45 @@ pub enum Primitive3d {
     Cuboid(Vec3),
     /// A rectangle of this size along x and z, which faces up.
     Plane(Vec2),
-    /// A ball of this radius.
+    /// A sphere of this radius.
     Sphere(f32),
-    /// One of this radius and height.
+    /// A cylinder of this radius and height.
     Cylinder(f32, f32),
-    /// One of this radius and height, with its point at the top.
+    /// A cone of this radius and height, with its point at the top.
     Cone(f32, f32),
-    /// One of this radius and height, ends included.
+    /// A capsule of this radius and height. The height includes the rounded ends.
     Capsule(f32, f32),
-    /// A ring of the first radius, made of a tube of the second.
+    /// A torus: a ring of the first radius, made of a tube of the second.
     Torus(f32, f32),
 }
 
 impl Primitive3d {
-    /// Its mesh.
+    /// Creates a mesh of the shape.
     ///
     /// # Errors
     /// If a number is not finite.
     pub fn mesh(self) -> Result<Mesh3d, GeometryError> {
-        Mesh3d::made(self.geometry(), Some(self))
+        Mesh3d::with_primitive(self.geometry(), Some(self))
     }
 
-    /// Its vertices and triangles, with normals and uvs.
+    /// Returns the shape's vertices and triangles, with normals and uvs.
     pub fn geometry(self) -> Geometry {
+        // The points of a clockwise arc of an outline, each with its normal.
         let arc = |center: Vec2, radius: f32, from: f32, angle: f32| {
             let steps = (angle / TAU * SIDES as f32).round() as u32;
             let ways =
                 (0..=steps).map(move |step| Vec2::from_angle(from - angle * step as f32 / steps as f32));
             ways.map(move |way| (center + way * radius.abs(), way))
         };
+
+        // A shape of straight sides. Each corner appears twice, with the normal of each side, so that it looks sharp.
         let flats = |corners: &[Vec2]| {
             let face = |ends: &[Vec2]| {
                 [ends[0], ends[1]].map(|end| (end, (ends[1] - ends[0]).perp().normalize_or_zero()))
             };
             lathe(&Vec::from_iter(corners.windows(2).flat_map(face)))
         };
+
         match self {
             Self::Cuboid(size) => {
                 let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|normal| (normal, Vec3::Y));
@@ -63,7 +67,8 @@ impl Primitive3d {
             Self::Plane(size) => faces(Vec3::new(size.x, 0.0, size.y), [(Vec3::Y, Vec3::NEG_Z)]),
             Self::Sphere(radius) => lathe(&Vec::from_iter(arc(Vec2::ZERO, radius, FRAC_PI_2, PI))),
             Self::Cylinder(radius, height) | Self::Cone(radius, height) => {
-                let (rim, top) = (Vec2::X * radius.abs(), Vec2::Y * height.abs() * 0.5);
+                let rim = Vec2::X * radius.abs();
+                let top = Vec2::Y * height.abs() * 0.5;
                 match self {
                     Self::Cone(..) => flats(&[top, rim - top, -top]),
                     _ => flats(&[top, rim + top, rim - top, -top]),
@@ -79,14 +84,13 @@ impl Primitive3d {
     }
 }
 
-/// Those of a box, each given by the way it faces and the way that is up on it.
+/// Returns some faces of a box of `size`. Each face is given as its normal, and the direction that is up on it.
 fn faces(size: Vec3, faces: impl IntoIterator<Item = (Vec3, Vec3)>) -> Geometry {
     let mut geometry = Geometry::default();
     for (first, (normal, up)) in (0..).step_by(4).zip(faces) {
         for uv in [vec2(0.0, 0.0), vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)] {
-            geometry
-                .positions
-                .push((normal * 0.5 + up.cross(normal) * (uv.x - 0.5) + up * (0.5 - uv.y)) * size.abs());
+            let on_unit_cube = normal * 0.5 + up.cross(normal) * (uv.x - 0.5) + up * (0.5 - uv.y);
+            geometry.positions.push(on_unit_cube * size.abs());
             geometry.normals.push(normal);
             geometry.uvs.push(uv);
         }
@@ -95,14 +99,20 @@ fn faces(size: Vec3, faces: impl IntoIterator<Item = (Vec3, Vec3)>) -> Geometry 
     geometry
 }
 
-/// Turns an outline about the y axis. It runs from top to bottom, and each of its points has its normal.
+/// Returns the surface made by revolving an outline about the y axis. The outline runs from top to bottom, and gives
+/// each point with its normal.
 fn lathe(outline: &[(Vec2, Vec2)]) -> Geometry {
-    let (mut geometry, mut along) = (Geometry::default(), 0.0);
     let length =
         outline.windows(2).map(|pair| pair[0].0.distance(pair[1].0)).sum::<f32>().max(f32::MIN_POSITIVE);
+    let mut geometry = Geometry::default();
+    // The fraction of the outline so far, which is the texture's v.
+    let mut along = 0.0;
+
     for (row, &(point, normal)) in outline.iter().enumerate() {
         let above = outline[row.saturating_sub(1)].0;
         along += above.distance(point) / length;
+
+        // The first vertex of a ring is repeated at its end, where the texture's u is 1.
         for side in 0..=SIDES {
             let (sin, cos) = (TAU * (side % SIDES) as f32 / SIDES as f32).sin_cos();
             let turned = |it: Vec2| Vec3::new(-sin * it.x, it.y, -cos * it.x);
@@ -110,11 +120,17 @@ fn lathe(outline: &[(Vec2, Vec2)]) -> Geometry {
             geometry.normals.push(turned(normal));
             geometry.uvs.push(vec2(side as f32 / SIDES as f32, along));
         }
+
+        // Join this ring to the one above. Triangles of no area are left out: at the axis, and between equal rings.
         let has_width = |it: Vec2| it.x > length * 1e-6;
         for below in (0..SIDES).map(|side| row as u32 * (SIDES + 1) + side).filter(|_| above != point) {
             let top = below - (SIDES + 1);
-            geometry.triangles.extend(has_width(point).then_some([top, below, below + 1]));
-            geometry.triangles.extend(has_width(above).then_some([top, below + 1, top + 1]));
+            if has_width(point) {
+                geometry.triangles.push([top, below, below + 1]);
+            }
+            if has_width(above) {
+                geometry.triangles.push([top, below + 1, top + 1]);
+            }
         }
     }
     geometry
@@ -122,45 +138,46 @@ fn lathe(outline: &[(Vec2, Vec2)]) -> Geometry {
 
 /// # Simple shapes
 ///
-/// Each is a [`Primitive3d`]. They panic if a number is not finite.
+/// Each of these meshes is a [`Primitive3d`], centered on the origin, with lengths in meters. The functions panic if a
+/// number is not finite.
 impl Mesh3d {
-    /// A box of this size.
+    /// Creates a box of this size, centered on the origin. Panics if the size is not finite.
     #[track_caller]
     pub fn cuboid(size: Vec3) -> Self {
         Self::simple(Primitive3d::Cuboid(size))
     }
 
-    /// A rectangle of this size along x and z, which faces up.
+    /// Creates a rectangle of this size along x and z, which faces up. Panics if the size is not finite.
     #[track_caller]
     pub fn plane(size: Vec2) -> Self {
         Self::simple(Primitive3d::Plane(size))
     }
 
-    /// A ball.
+    /// Creates a sphere, centered on the origin. Panics if the radius is not finite.
     #[track_caller]
     pub fn sphere(radius: f32) -> Self {
         Self::simple(Primitive3d::Sphere(radius))
     }
 
-    /// An upright cylinder.
+    /// Creates an upright cylinder, centered on the origin. Panics if a length is not finite.
     #[track_caller]
     pub fn cylinder(radius: f32, height: f32) -> Self {
         Self::simple(Primitive3d::Cylinder(radius, height))
     }
 
-    /// A cone that points up.
+    /// Creates a cone that points up, centered on the origin. Panics if a length is not finite.
     #[track_caller]
     pub fn cone(radius: f32, height: f32) -> Self {
         Self::simple(Primitive3d::Cone(radius, height))
     }
 
-    /// An upright capsule, whose `height` includes its ends.
+    /// Creates an upright capsule, whose `height` includes its rounded ends. Panics if a length is not finite.
     #[track_caller]
     pub fn capsule(radius: f32, height: f32) -> Self {
         Self::simple(Primitive3d::Capsule(radius, height))
     }
 
-    /// A level ring, made of a tube with the radius `tube`.
+    /// Creates a level ring of this `radius`, made of a tube with the radius `tube`. Panics if a length is not finite.
     #[track_caller]
     pub fn torus(radius: f32, tube: f32) -> Self {
         Self::simple(Primitive3d::Torus(radius, tube))
@@ -188,7 +205,8 @@ mod tests {
             (Primitive3d::Torus(3.0, 1.0), 6.0 * PI * PI),
         ];
         for (primitive, expected) in volumes {
-            let (Geometry { positions, normals, triangles, .. }, mut volume) = (primitive.geometry(), 0.0);
+            let Geometry { positions, normals, triangles, .. } = primitive.geometry();
+            let mut volume = 0.0;
             for corners in triangles {
                 let [a, b, c] = corners.map(|corner| positions[corner as usize]);
                 volume += a.dot(b.cross(c)) / 6.0;

@@ -1,4 +1,4 @@
-//! From paths to meshes, by lyon.
+//! Tessellates paths into meshes, using lyon.
 
 use std::collections::BTreeMap;
 
@@ -13,68 +13,69 @@ use lyon::{
 };
 
 use super::{
-    path::{Path, Step},
+    path::{Path, PathStep},
     triangles::{Mesh, MeshError, Vertex},
 };
 use crate::math::d2::Rect;
 
-/// Lyon has thresholds in absolute units, so every path is scaled to about this size for it.
+/// The size that every path is roughly scaled to for lyon, whose thresholds are in absolute units.
 const WORKING_SIZE: f32 = 1024.0;
-/// As shares of a path's size.
+/// The tolerance of a path that sets none, as a fraction of its size.
 const DEFAULT_TOLERANCE: f32 = 1.0 / 4000.0;
+/// The least tolerance that is used, as a fraction of the path's size.
 const FINEST_TOLERANCE: f32 = 1e-6;
 
-/// How a stroke turns a corner.
+/// The shape of a [`Stroke`] at the corners of its path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Join {
-    /// With an arc.
+    /// A rounded corner. This is the default.
     #[default]
     Round,
-    /// With a point, unless that would be very long.
+    /// A sharp corner, which is cut off if its point would be very long.
     Miter,
-    /// With a straight cut.
+    /// A corner that is cut off straight.
     Bevel,
 }
 
-/// How a stroke ends.
+/// The shape of a [`Stroke`] at the ends of an open path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cap {
-    /// With half a circle.
+    /// A half circle beyond the path's end. This is the default.
     #[default]
     Round,
-    /// Where the path does.
+    /// A straight cut exactly at the path's end, also called a butt cap.
     Flat,
-    /// With half a square.
+    /// A half square beyond the path's end.
     Square,
 }
 
-/// The pen that a path is drawn with.
+/// The width, corners and ends of the line that [`Path::stroke`] draws along a path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stroke {
-    /// Half of this lies on each side of the path.
+    /// The line's full width, in the path's units. Half lies on each side of the path.
     pub width: f32,
-    /// Its corners.
+    /// The shape of the line's corners, which is round by default.
     pub join: Join,
-    /// Its ends.
+    /// The shape of the line's ends, which is round by default.
     pub cap: Cap,
 }
 
 impl Stroke {
-    /// A round pen.
+    /// Creates a stroke of this width, with round corners and round ends.
     pub const fn new(width: f32) -> Self {
         Self { width, join: Join::Round, cap: Cap::Round }
     }
 
-    /// With this [`join`](Self::join).
+    /// Returns the stroke with this [`join`](Self::join) at its corners.
     #[must_use]
     pub const fn with_join(self, join: Join) -> Self {
         Self { join, ..self }
     }
 
-    /// With this [`cap`](Self::cap).
+    /// Returns the stroke with this [`cap`](Self::cap) at its ends.
     #[must_use]
     pub const fn with_cap(self, cap: Cap) -> Self {
         Self { cap, ..self }
@@ -83,24 +84,27 @@ impl Stroke {
 
 /// # Meshes
 ///
-/// They are anti-aliased, cover no point twice, and stretch a texture over their bounds. They take some work
-/// to make, so keep them. That grows with the number of places where the path crosses itself.
+/// The meshes that these methods make are anti-aliased, cover no point twice, and stretch a texture over their bounds.
+/// They take some work to make, so keep them between frames. The work grows with the number of places where the path
+/// crosses itself.
 impl Path {
-    /// Its inside. Parts that are open are taken as closed.
+    /// Tessellates the inside of the path into a mesh. Open subpaths are treated as closed.
     ///
     /// # Errors
     /// If a point is not finite.
     pub fn fill(&self) -> Result<Mesh, MeshError> {
         let (path, scale, tolerance) = self.for_lyon(0.0)?;
         let rule = if self.even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
-        let (options, mut buffers) =
-            (FillOptions::tolerance(tolerance).with_fill_rule(rule), VertexBuffers::new());
+        let options = FillOptions::tolerance(tolerance).with_fill_rule(rule);
+
+        let mut buffers = VertexBuffers::new();
         let mut builder = BuffersBuilder::new(&mut buffers, |vertex: FillVertex| vertex.position());
-        FillTessellator::new().tessellate_path(&path, &options, &mut builder).map_err(failed)?;
-        mesh(&buffers, scale)
+        FillTessellator::new().tessellate_path(&path, &options, &mut builder).map_err(tessellation_error)?;
+        to_mesh(&buffers, scale)
     }
 
-    /// All that `stroke` covers as it follows the path.
+    /// Tessellates the area that `stroke` covers along the path into a mesh. A width of zero or less gives an empty
+    /// mesh.
     ///
     /// # Errors
     /// If a point or the width is not finite.
@@ -109,6 +113,7 @@ impl Path {
         if stroke.width <= 0.0 {
             return Self::new().fill();
         }
+
         let options = StrokeOptions::tolerance(tolerance)
             .with_line_width(stroke.width * scale)
             .with_line_join(match stroke.join {
@@ -121,14 +126,19 @@ impl Path {
                 Cap::Flat => LineCap::Butt,
                 Cap::Square => LineCap::Square,
             });
+
         let mut buffers = VertexBuffers::new();
         let mut builder = BuffersBuilder::new(&mut buffers, |vertex: StrokeVertex| vertex.position());
-        StrokeTessellator::new().tessellate_path(&path, &options, &mut builder).map_err(failed)?;
-        // Those triangles overlap where the path folds or crosses, which would show through a faint color.
-        outline(&mesh(&buffers, scale)?).fill()
+        StrokeTessellator::new()
+            .tessellate_path(&path, &options, &mut builder)
+            .map_err(tessellation_error)?;
+
+        // Lyon's triangles overlap where the path folds or crosses, which would show in a translucent color. Filling
+        // their outline covers each point once.
+        outline(&to_mesh(&buffers, scale)?).fill()
     }
 
-    /// The straight lines that stand for it, in order.
+    /// Flattens the path into straight lines, and returns the two ends of each, in order.
     ///
     /// # Errors
     /// If a point is not finite.
@@ -142,27 +152,32 @@ impl Path {
         Ok(lines.map(|ends| ends.map(|end| Vec2::new(end.x, end.y) / scale)).collect())
     }
 
-    /// The path scaled for lyon, that scale, and the tolerance there.
+    /// Returns the path scaled to about [`WORKING_SIZE`], the scale factor, and the tolerance at that scale. `width` is
+    /// the stroke's width, or zero for a fill.
     fn for_lyon(&self, width: f32) -> Result<(lyon::path::Path, f32, f32), MeshError> {
         let size = self.extent().unwrap_or_default().size().max_element() + width.abs();
-        // A power of two, so that points come back exactly.
+        // The scale is a power of two, so that dividing by it gives the points back exactly.
         let scale =
             if size.is_normal() { (WORKING_SIZE / size).log2().round().min(64.0).exp2() } else { 1.0 };
         let scaled = self.clone().transformed(Affine2::from_scale(Vec2::splat(scale)));
         if !size.is_finite() || !scaled.points().all(|point| point.length_squared().is_finite()) {
             return Err(MeshError::NotFinite);
         }
-        let (mut builder, point) =
-            (lyon::path::Path::svg_builder(), |point: Vec2| Point::new(point.x, point.y));
+
+        let mut builder = lyon::path::Path::svg_builder();
+        let point = |point: Vec2| Point::new(point.x, point.y);
         for step in scaled.steps {
             match step {
-                Step::Move(to) => _ = builder.move_to(point(to)),
-                Step::Line(to) => _ = builder.line_to(point(to)),
-                Step::Quadratic([control, to]) => _ = builder.quadratic_bezier_to(point(control), point(to)),
-                Step::Cubic([a, b, to]) => _ = builder.cubic_bezier_to(point(a), point(b), point(to)),
-                Step::Close => builder.close(),
+                PathStep::Move(to) => _ = builder.move_to(point(to)),
+                PathStep::Line(to) => _ = builder.line_to(point(to)),
+                PathStep::Quadratic([control, to]) => {
+                    _ = builder.quadratic_bezier_to(point(control), point(to))
+                }
+                PathStep::Cubic([a, b, to]) => _ = builder.cubic_bezier_to(point(a), point(b), point(to)),
+                PathStep::Close => builder.close(),
             }
         }
+
         let share = self
             .tolerance
             .map(|tolerance| tolerance / size)
@@ -172,31 +187,40 @@ impl Path {
     }
 }
 
-fn failed(cause: TessellationError) -> MeshError {
+fn tessellation_error(cause: TessellationError) -> MeshError {
     MeshError::Tessellation(cause.to_string())
 }
 
-fn mesh(buffers: &VertexBuffers<Point, u32>, scale: f32) -> Result<Mesh, MeshError> {
+/// Converts lyon's output to an anti-aliased mesh at the path's own scale, with uvs that span its bounds.
+fn to_mesh(buffers: &VertexBuffers<Point, u32>, scale: f32) -> Result<Mesh, MeshError> {
     let positions = buffers.vertices.iter().map(|point| Vec2::new(point.x, point.y) / scale);
     let bounds = Rect::around(positions.clone()).unwrap_or_default();
     let size = bounds.size().max(Vec2::splat(f32::MIN_POSITIVE));
+
     let vertices = positions.map(|position| Vertex::at(position).with_uv((position - bounds.min) / size));
     Ok(Mesh::new(vertices.collect(), buffers.indices.as_chunks().0.to_vec())?.smoothed())
 }
 
-/// The loops of a mesh's rim.
+/// Returns the loops of a mesh's boundary as a path.
 fn outline(mesh: &Mesh) -> Path {
+    // The ends of the edges that leave each vertex, and have not been walked yet.
     let mut onward = BTreeMap::<u32, Vec<u32>>::new();
-    mesh.rim().iter().for_each(|&[from, to]| onward.entry(from).or_default().push(to));
-    let (mut path, position) = (Path::new(), |index: u32| mesh.vertices()[index as usize].position);
+    for &[from, to] in mesh.rim() {
+        onward.entry(from).or_default().push(to);
+    }
+
+    let position = |index: u32| mesh.vertices()[index as usize].position;
+    let mut path = Path::new();
     for &[start, _] in mesh.rim() {
         let mut at = start;
         if !onward[&start].is_empty() {
             path = path.move_to(position(start));
         }
+
         // As many edges leave a vertex as arrive, so a walk can end only where it began.
         while let Some(next) = onward.get_mut(&at).and_then(Vec::pop) {
-            (path, at) = (path.line_to(position(next)), next);
+            path = path.line_to(position(next));
+            at = next;
         }
     }
     path

@@ -8,6 +8,7 @@ struct game_Surface {
     game_pixel: vec2f,
 }
 
+// The fragment being painted, for the sampling functions that a game calls with only a uv.
 var<private> current: Full;
 @group(3) @binding(0) var extra: texture_2d_array<f32>;
 
@@ -46,7 +47,7 @@ fn paint_material(in: Full) -> @location(0) vec4f {
     return finished(in, game_paint(game_Surface(tint * picture(in), tint, uv, size, in.position.xy - pane.origin)));
 }
 
-// An effect is one upright quad at a texel to the pixel, so it can leave most of that out.
+// An effect is one unrotated quad with one texel per pixel, so it can skip most of what `paint_material` does.
 @fragment
 fn paint_effect(in: Full) -> @location(0) vec4f {
     current = in;

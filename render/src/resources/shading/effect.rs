@@ -8,25 +8,36 @@ use super::{
 };
 use crate::math::color::Color;
 
-/// In pixels.
-const WIDEST_BLUR: f32 = 1024.0;
-const STRONGEST_BLOOM: f32 = 8.0;
+/// The greatest radius of a blur, in pixels.
+const MAX_BLUR_RADIUS: f32 = 1024.0;
+const MAX_BLOOM_INTENSITY: f32 = 8.0;
 
-/// A material of one of the engine's own shaders, which is checked the first time it is wanted.
+/// Creates a material from a shader in `effects/` and values for its uniforms. The shader is checked on first use.
 macro_rules! stock {
     ($file:literal, $($name:literal: $value:expr),*) => {{
         static SHADER: LazyLock<Shader> = LazyLock::new(|| {
             Shader::new($file, include_str!(concat!("effects/", $file))).expect("a stock shader is sound")
         });
+
         let values = [$(($name, Uniform::from($value))),*];
         let set = |material: Material, (name, value)| material.with(name, value);
         values.into_iter().try_fold(Material::new(SHADER.clone()), set).expect("the values fit the shader")
     }};
 }
 
-/// A change to a finished picture: that of one view, or of the whole screen.
+/// A post-processing effect, which changes the finished picture of one view or of the whole screen.
 ///
-/// To animate one, replace it. A [`Material`] converts to an effect of the game's own.
+/// To animate an effect, replace it with a new one. A [`Material`] converts to an effect that runs the game's own
+/// shader.
+///
+/// ```
+/// use fanlight_render::{Color, ColorGrade, Effect};
+///
+/// let flashback = [
+///     Effect::color_grade(ColorGrade { saturation: 0.0, ..Default::default() }),
+///     Effect::vignette(0.5, Color::BLACK),
+/// ];
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect(pub(crate) EffectKind);
 
@@ -36,7 +47,7 @@ pub(crate) enum EffectKind {
     Blur {
         radius: f32,
     },
-    /// `bright` picks out what glows.
+    /// A bloom, whose `bright` material picks out the pixels that glow.
     Bloom {
         bright: Material,
         intensity: f32,
@@ -49,13 +60,14 @@ pub(crate) enum EffectKind {
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ColorGrade {
-    /// Multiplies each color. Its alpha is not used.
+    /// The color that multiplies each pixel, white by default. Its alpha is not used.
     pub tint: Color,
-    /// Multiplies every channel.
+    /// The factor for red, green and blue alike. The default is 1.
     pub brightness: f32,
-    /// Multiplies the distance from middle gray.
+    /// The factor for each channel's distance from middle gray. The default is 1.
     pub contrast: f32,
-    /// Multiplies the distance from the gray that is as bright, so 0 leaves no color.
+    /// The factor for each color's distance from the gray of the same brightness. The default is 1, and 0 gives
+    /// grayscale.
     pub saturation: f32,
     #[doc(hidden)]
     pub __more: (),
@@ -68,25 +80,27 @@ impl Default for ColorGrade {
 }
 
 impl Effect {
-    /// A Gaussian blur whose standard deviation is half of `radius` pixels, up to 1,024.
+    /// Creates a Gaussian blur whose standard deviation is half of `radius`. The radius is in pixels, up to 1,024.
     pub fn blur(radius: f32) -> Self {
-        Self(EffectKind::Blur { radius: within(radius, WIDEST_BLUR) })
+        Self(EffectKind::Blur { radius: clamped(radius, MAX_BLUR_RADIUS) })
     }
 
-    /// Adds a glow around what is brighter than `threshold`, which is from 0 to 1. The glow is a
-    /// [`blur`](Self::blur) of this `radius`, multiplied by an `intensity` of up to 8.
+    /// Creates a bloom: a glow around the pixels that are brighter than `threshold`, which is from 0 to 1. The glow is
+    /// a [`blur`](Self::blur) of `radius` pixels, multiplied by an `intensity` of up to 8.
     pub fn bloom(threshold: f32, intensity: f32, radius: f32) -> Self {
-        let bright = stock!("bright.wgsl", "threshold": within(threshold, 0.999));
-        let (intensity, radius) = (within(intensity, STRONGEST_BLOOM), within(radius, WIDEST_BLUR));
+        let bright = stock!("bright.wgsl", "threshold": clamped(threshold, 0.999));
+        let intensity = clamped(intensity, MAX_BLOOM_INTENSITY);
+        let radius = clamped(radius, MAX_BLUR_RADIUS);
         Self(EffectKind::Bloom { bright, intensity, radius })
     }
 
-    /// Fades to `color` in the corners, from `start` of the way out to them.
+    /// Creates a vignette, which fades the picture to `color` in its corners. The fade begins at `start`, from 0 in the
+    /// middle of the picture to 1 in the corners.
     pub fn vignette(start: f32, color: Color) -> Self {
-        stock!("vignette.wgsl", "start": within(start, 0.999), "color": color).into()
+        stock!("vignette.wgsl", "start": clamped(start, 0.999), "color": color).into()
     }
 
-    /// Adjusts the colors.
+    /// Creates an effect that adjusts the picture's tint, brightness, contrast and saturation.
     pub fn color_grade(grade: ColorGrade) -> Self {
         let ColorGrade { tint: Color { r, g, b, .. }, brightness, contrast, saturation, .. } = grade;
         let gain = Vec3::from([r, g, b].map(f32::from)) / 255.0 * brightness;
@@ -100,11 +114,12 @@ impl From<Material> for Effect {
     }
 }
 
+/// Returns the material for one pass of a Gaussian blur along `direction`, with a standard deviation in texels.
 pub(crate) fn blur_along(direction: Vec2, deviation: f32) -> Material {
     stock!("blur.wgsl", "direction": direction, "deviation": deviation)
 }
 
-/// From zero to `most`. NaN is zero.
-fn within(value: f32, most: f32) -> f32 {
+/// Clamps `value` to the range from zero to `most`. NaN becomes zero.
+fn clamped(value: f32, most: f32) -> f32 {
     if value > 0.0 { value.min(most) } else { 0.0 }
 }

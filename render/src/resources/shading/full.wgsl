@@ -4,7 +4,7 @@ const CLAMP = 0u;
 const REPEAT = 1u;
 const RADIAL = 2u;
 
-// The instance after the one being placed. For a triangle, that is its tail.
+// The instance after the one being placed. A triangle takes two instances, and its second is of the kind `TAIL`.
 struct Next {
     @location(5) first_uvs: vec4f,
     // The last corner's uv, the kind of filter, and the wrap.
@@ -13,7 +13,8 @@ struct Next {
     @location(8) third_color: vec4f,
 }
 
-// The first five are a `Fragment`. A triangle's local units are the weights of its second and third corners.
+// The fragment shader's inputs, whose first five members are those of `Fragment`. A triangle's local units are the
+// barycentric weights of its second and third corners.
 struct Full {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) color: vec4f,
@@ -26,7 +27,7 @@ struct Full {
     @location(6) @interpolate(flat, either) to_texels: vec4f,
     // The texel at the anchor, the kind of filter, and the wrap.
     @location(7) @interpolate(flat, either) reading: vec4f,
-    // The mipmap level, and `covering`.
+    // The mipmap level, and the factor for alpha that `covering` returns.
     @location(8) @interpolate(flat, either) extras: vec2f,
 }
 
@@ -44,6 +45,7 @@ fn placed_full(corner: u32, in: Instance, next: Next) -> Full {
         out.to_texels = vec4(next.first_uvs.zw, next.last_uv.xy) - next.first_uvs.xyxy;
         out.reading = vec4(next.first_uvs.xy, next.last_uv.zw);
     } else if kind == TAIL {
+        // A tail only carries data, so its quad is collapsed to a point outside the pane.
         out.position = vec4(2.0, 2.0, 0.0, 1.0);
     }
     let axes = mat2x2(out.to_texels.xy, out.to_texels.zw);
@@ -56,7 +58,7 @@ fn place_full(@builtin(vertex_index) corner: u32, in: Instance, next: Next) -> F
     return placed_full(corner, in, next);
 }
 
-// As `place_deep`.
+// The vertex shader for billboards. `sheet` holds the billboard's depth, and the opacity that the fog leaves it.
 @vertex
 fn place_full_deep(@builtin(vertex_index) corner: u32, in: Instance, next: Next, @location(9) sheet: vec2f) -> Full {
     var out = placed_full(corner, in, next);
@@ -76,12 +78,12 @@ fn has_image(in: Full) -> bool {
     return reading == NEAREST || reading == LINEAR || reading == MIPMAPPED;
 }
 
-// The fragment's point of the source, in texels.
+// Returns the fragment's position in the source image, in texels.
 fn source_point(in: Full) -> vec2f {
     return in.reading.xy + mat2x2(in.to_texels.xy, in.to_texels.zw) * local_point(fragment_of(in));
 }
 
-// `area` is the size and the first texel of the source at that level.
+// Reads one texel, repeated or clamped. `area` is the size and the first texel of the source at that mipmap level.
 fn wrapped_texel(in: Full, cell: vec2f, area: vec4f, level: i32) -> vec4f {
     let repeated = cell - floor((cell + 0.5) / area.xy) * area.xy;
     let inside = clamp(select(cell, repeated, u32(in.reading.w) == REPEAT), vec2(0.0), area.xy - 1.0);
@@ -96,6 +98,7 @@ fn bilinear(in: Full, point: vec2f, area: vec4f, level: i32) -> vec4f {
     return mix(top, bottom, share.y);
 }
 
+// Reads one mipmap level with bilinear filtering. `point` is in the texels of level 0.
 fn at_level(in: Full, point: vec2f, level: u32) -> vec4f {
     let whole = textureDimensions(atlas, 0);
     let size = vec2f(max(whole >> vec2(level), vec2(1u)));
@@ -106,7 +109,7 @@ fn at_level(in: Full, point: vec2f, level: u32) -> vec4f {
     return bilinear(in, (once + in.detail.zw) * scale - first, vec4(end - first, first), i32(level));
 }
 
-// The texture's color at the fragment, or white.
+// Returns the texture's color at the fragment, or white if there is no texture.
 fn picture(in: Full) -> vec4f {
     var point = source_point(in);
     if u32(in.reading.w) == RADIAL {
@@ -126,6 +129,7 @@ fn picture(in: Full) -> vec4f {
     return vec4(1.0);
 }
 
+// Returns the instance's color, which for a triangle is interpolated between its corners.
 fn corner_color(in: Full) -> vec4f {
     if u32(in.anchor.z) != TRIANGLE {
         return in.color;
@@ -136,7 +140,7 @@ fn corner_color(in: Full) -> vec4f {
     return mat3x4(in.color, in.second_color, in.third_color) * weights / (weights.x + weights.y + weights.z);
 }
 
-// `paint` with the edge of its shape, its clips and its blend mode.
+// Applies the shape's anti-aliased edge, the clips and the blend mode to the color `paint`.
 fn finished(in: Full, paint: vec4f) -> vec4f {
     let base = fragment_of(in);
     let kind = u32(in.anchor.z);

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{math::color::Color, resources::texture::Texture};
 
-/// A value for a shader's uniform. It converts from `f32`, `i32`, `u32`, `Vec2`, `Vec3` and `Vec4`, and from
-/// a [`Color`], which is a premultiplied `vec4f`.
+/// A value for one of a shader's uniforms. It converts from `f32`, `i32`, `u32`, `Vec2`, `Vec3` and `Vec4`, and from a
+/// [`Color`], which becomes a premultiplied `vec4f`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Uniform {
     type_name: &'static str,
@@ -18,7 +18,7 @@ pub struct Uniform {
 }
 
 impl Uniform {
-    /// Its one to four numbers.
+    /// Returns the value's one to four components.
     #[doc(hidden)]
     pub fn numbers(&self) -> Vec<f64> {
         let number = |&bytes: &[u8; 4]| match self.type_name {
@@ -34,7 +34,8 @@ macro_rules! uniforms {
     ($($rust:ty => $wgsl:literal),*) => {$(
         impl From<$rust> for Uniform {
             fn from(value: $rust) -> Self {
-                let (mut bytes, length) = ([0; 16], size_of::<$rust>());
+                let length = size_of::<$rust>();
+                let mut bytes = [0; 16];
                 bytes[..length].copy_from_slice(bytemuck::bytes_of(&value));
                 Self { type_name: $wgsl, bytes, length }
             }
@@ -50,7 +51,7 @@ impl From<Color> for Uniform {
     }
 }
 
-/// A value does not fit its shader.
+/// The error from setting a uniform of a [`Material`] whose shader has no uniform of that name and type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{shader} has no uniform `{name}: {given}`. It has {declared}")]
 pub struct UniformError {
@@ -60,7 +61,8 @@ pub struct UniformError {
     declared: String,
 }
 
-/// A [`Shader`] with values for its uniforms, which start at zero. Clones are cheap, and separate.
+/// A 2D material: a [`Shader`] with values for its uniforms, which start at zero. Clones are cheap, and changing one
+/// does not change the others.
 ///
 /// ```
 /// use fanlight_render::{Color, DrawList, Material, Shader, glam::Vec2};
@@ -80,29 +82,31 @@ pub struct UniformError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Material(Arc<Settings>);
+pub struct Material(Arc<MaterialData>);
 
 #[derive(Clone, Debug, PartialEq)]
-struct Settings {
+struct MaterialData {
     shader: Shader,
-    /// By name and not by place, so that they outlast a change to the shader.
+    /// The uniforms' values, sorted by name. They are kept by name and not by offset, so that they outlast a change to
+    /// the shader.
     values: Vec<(String, Uniform)>,
     texture: Option<Texture>,
 }
 
 impl Material {
-    /// With no value set.
+    /// Creates a material of `shader`, with every uniform at zero and no extra texture.
     pub fn new(shader: Shader) -> Self {
-        Self(Arc::new(Settings { shader, values: Vec::new(), texture: None }))
+        Self(Arc::new(MaterialData { shader, values: Vec::new(), texture: None }))
     }
 
-    /// Gives a member of the shader's `Uniforms` a value.
+    /// Sets the member called `name` of the shader's `Uniforms` struct.
     ///
     /// # Errors
-    /// If it has none of that name and type.
+    /// If the shader has no uniform of that name and of the value's type.
     pub fn set(&mut self, name: &str, value: impl Into<Uniform>) -> Result<(), UniformError> {
-        let (value, compiled) = (value.into(), self.0.shader.compiled());
-        if offset(&compiled, name, value).is_none() {
+        let value = value.into();
+        let compiled = self.0.shader.compiled();
+        if offset_of(&compiled, name, value).is_none() {
             let fields = compiled.fields.iter().map(|field| format!("`{}: {}`", field.name, field.type_name));
             let declared = fields.reduce(|all, next| all + ", " + &next).unwrap_or("none".into());
             return Err(UniformError {
@@ -112,6 +116,8 @@ impl Material {
                 declared,
             });
         }
+
+        // Keeping the values sorted makes materials equal whatever order they were set in.
         let values = &mut Arc::make_mut(&mut self.0).values;
         match values.binary_search_by(|(other, _)| other.as_str().cmp(name)) {
             Ok(index) => values[index].1 = value,
@@ -120,42 +126,46 @@ impl Material {
         Ok(())
     }
 
-    /// With a value [`set`](Self::set).
+    /// Returns the material with the uniform called `name` set to `value`. This is the builder form of
+    /// [`set`](Self::set).
     ///
     /// # Errors
-    /// As [`set`](Self::set).
+    /// If the shader has no uniform of that name and of the value's type.
     pub fn with(mut self, name: &str, value: impl Into<Uniform>) -> Result<Self, UniformError> {
         self.set(name, value).map(|()| self)
     }
 
-    /// With a texture for the shader's `sample_extra` to read, such as noise or a palette.
+    /// Returns the material with an extra texture for the shader's `sample_extra` to read, such as noise or a palette.
     #[must_use]
     pub fn with_texture(mut self, texture: Texture) -> Self {
         Arc::make_mut(&mut self.0).texture = Some(texture);
         self
     }
 
-    /// Its shader.
+    /// Returns the material's shader.
     pub fn shader(&self) -> &Shader {
         &self.0.shader
     }
 
-    /// The values that it has been given, by name.
+    /// Returns the name and the value of each uniform that has been set, sorted by name.
     #[doc(hidden)]
     pub fn uniforms(&self) -> impl Iterator<Item = (&str, Uniform)> {
         self.0.values.iter().map(|(name, value)| (&**name, *value))
     }
 
-    /// Its extra texture.
+    /// Returns the extra texture that the shader's `sample_extra` reads, if the material has one.
     pub fn texture(&self) -> Option<&Texture> {
         self.0.texture.as_ref()
     }
 
-    /// The shader as it is now, and the uniforms as it lays them out.
+    /// Returns the shader's current code, and the uniforms as bytes in that code's layout.
     pub(crate) fn packed(&self) -> (Arc<Compiled>, [u8; UNIFORM_BYTES]) {
-        let (compiled, mut bytes) = (self.0.shader.compiled(), [0; UNIFORM_BYTES]);
+        let compiled = self.0.shader.compiled();
+
+        let mut bytes = [0; UNIFORM_BYTES];
         for (name, value) in &self.0.values {
-            if let Some(offset) = offset(&compiled, name, *value) {
+            // The shader may have been replaced by one that lacks this uniform.
+            if let Some(offset) = offset_of(&compiled, name, *value) {
                 bytes[offset..][..value.length].copy_from_slice(&value.bytes[..value.length]);
             }
         }
@@ -163,7 +173,8 @@ impl Material {
     }
 }
 
-fn offset(shader: &Compiled, name: &str, value: Uniform) -> Option<usize> {
+/// Returns the byte offset of the uniform called `name`, if `shader` has one of the same type as `value`.
+fn offset_of(shader: &Compiled, name: &str, value: Uniform) -> Option<usize> {
     shader
         .fields
         .iter()

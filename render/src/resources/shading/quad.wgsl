@@ -1,8 +1,9 @@
-// Paints the instances of `list/instance.rs`.
+// Paints the instances of `list/d2/instance.rs`: sprites, glyphs, shapes, anti-aliased edges and lights.
 //
 // Nothing is interpolated across a quad. A fragment works from its own position in the pane and reads
 // whole texels, so neither the pane's place in the target nor an image's place in the atlas can change it.
 
+// The kinds of instance, as the top three bits of its tag give them.
 const SOLID = 0u;
 const NEAREST = 1u;
 const LINEAR = 2u;
@@ -29,11 +30,12 @@ struct Pane {
 @group(1) @binding(0) var atlas: texture_2d_array<f32>;
 
 struct Instance {
+    // The quad's top two corners and its bottom two, in pane pixels. A shape has its size in place of the last.
     @location(0) top: vec4f,
     @location(1) bottom: vec4f,
     @location(2) detail: vec2u,
     @location(3) color: vec4f,
-    // From the top: kind (3 bits), additive (1), atlas page (6), y (11), x (11).
+    // From the highest bit: kind (3 bits), additive (1), atlas page (6), y (11), x (11).
     @location(4) tag: u32,
 }
 
@@ -49,10 +51,12 @@ struct Fragment {
     @location(3) @interpolate(flat, either) detail: vec4f,
 }
 
+// Returns the two rows of the inverse of the matrix that has these columns.
 fn inverse_rows(x_axis: vec2f, y_axis: vec2f) -> vec4f {
     return vec4(y_axis.y, -y_axis.x, -x_axis.y, x_axis.x) / (x_axis.x * y_axis.y - x_axis.y * y_axis.x);
 }
 
+// Unpacks two 16-bit numbers, the low one first.
 fn halves(bits: u32) -> vec2f {
     return vec2f(vec2(bits & 0xffffu, bits >> 16u));
 }
@@ -61,11 +65,13 @@ fn premultiplied(color: vec4f) -> vec4f {
     return vec4(color.rgb * color.a, color.a);
 }
 
-// What the alpha of the paint is multiplied by. Additive paint is ordinary paint that covers nothing.
+// Returns the factor for the output's alpha: 0 for additive blending, and otherwise 1. With premultiplied alpha, a
+// color whose alpha is zero is simply added, so both blend modes can share a pipeline.
 fn covering(in: Instance) -> f32 {
     return f32((in.tag & ADDITIVE) == 0u);
 }
 
+// The work that the vertex shaders share: positions one corner of the quad, and fills in the fragment's inputs.
 fn placed(corner: u32, in: Instance) -> Fragment {
     let kind = in.tag >> 29u;
     let a = in.top.xy;
@@ -85,7 +91,7 @@ fn placed(corner: u32, in: Instance) -> Fragment {
         anchor = (b + c) * 0.5;
         out.to_local = inverse_rows(x_axis, y_axis);
         out.detail = vec4(size * 0.5, bitcast<vec2f>(in.detail));
-        // Out to where coverage ends, but never past the pixel that culling allows for it.
+        // Grow the quad to where anti-aliased coverage ends, but never past the one pixel that culling allows for it.
         let side = select(vec2(-1.0), vec2(1.0), far);
         let rim = x_axis * side.x * length(out.to_local.xy) + y_axis * side.y * length(out.to_local.zw);
         point = anchor + ((b - a) * side.x + (c - a) * side.y) * 0.5 + rim * min(0.55, 0.95 / length(rim));
@@ -103,7 +109,7 @@ fn placed(corner: u32, in: Instance) -> Fragment {
     }
     out.anchor = vec4(anchor, f32(kind), f32((in.tag >> 22u) & 63u));
 
-    // Onto the rasterizer's 1/256 grid, at the odd steps. That covers exactly the pixel centers that the
+    // Snap to the odd steps of the rasterizer's 1/256 grid. That covers exactly the pixel centers that the
     // true corner would and never lands on one, so back ends with different tie rules agree.
     let on_grid = ceil(point * 128.0) / 128.0 - 1.0 / 256.0;
     out.position = vec4((on_grid / pane.size - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
@@ -117,7 +123,7 @@ fn place(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     return out;
 }
 
-// For plain images. A software rasterizer would otherwise take the other kinds' branches too.
+// The vertex shader for plain images. It clears the kind, or a software rasterizer would run the other branches too.
 @vertex
 fn place_nearest(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     var out = placed(corner, Instance(in.top, in.bottom, in.detail, in.color, in.tag & 0x1fffffffu));
@@ -125,7 +131,7 @@ fn place_nearest(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     return out;
 }
 
-// For a billboard, whose `sheet` has its depth and how much of it the fog leaves.
+// The vertex shader for billboards. `sheet` holds the billboard's depth, and the opacity that the fog leaves it.
 @vertex
 fn place_deep(@builtin(vertex_index) corner: u32, in: Instance, @location(9) sheet: vec2f) -> Fragment {
     var out = placed(corner, in);
@@ -134,16 +140,19 @@ fn place_deep(@builtin(vertex_index) corner: u32, in: Instance, @location(9) she
     return out;
 }
 
+// Returns the fragment's position in the instance's local units, which for an image are texels.
 fn local_point(in: Fragment) -> vec2f {
     let offset = in.position.xy - pane.origin - in.anchor.xy;
     return vec2(dot(in.to_local.xy, offset), dot(in.to_local.zw, offset));
 }
 
+// Reads one texel of the instance's image, clamped so that its neighbors in the atlas never show.
 fn texel(in: Fragment, cell: vec2f) -> vec4f {
     let inside = clamp(cell, vec2(0.0), in.detail.xy - 1.0);
     return textureLoad(atlas, vec2i(inside + in.detail.zw), i32(in.anchor.w), 0);
 }
 
+// Reads the instance's image with bilinear filtering.
 fn filtered(in: Fragment, local: vec2f) -> vec4f {
     let cell = floor(local - 0.5);
     let share = local - 0.5 - cell;
@@ -152,8 +161,8 @@ fn filtered(in: Fragment, local: vec2f) -> vec4f {
     return mix(top, bottom, share.y);
 }
 
-// How much of a pixel a rounded rectangle covers. Counting both sides keeps a thin one as faint as it
-// should be.
+// Returns the fraction of a pixel that a rounded rectangle covers. Counting both sides keeps a thin rectangle as faint
+// as it should be.
 fn coverage(local: vec2f, to_local: vec4f, half_size: vec2f, radius: f32) -> f32 {
     let pixel = vec2(length(to_local.xy), length(to_local.zw));
     let across = saturate((half_size - local) / pixel + 0.5) + saturate((half_size + local) / pixel + 0.5) - 1.0;
@@ -167,6 +176,7 @@ fn coverage(local: vec2f, to_local: vec4f, half_size: vec2f, radius: f32) -> f32
     return covered;
 }
 
+// Returns the fraction of a pixel that a filled or outlined shape covers.
 fn shape(in: Fragment, local: vec2f) -> f32 {
     let radius = in.detail.z;
     let outline = in.detail.w;
@@ -177,6 +187,7 @@ fn shape(in: Fragment, local: vec2f) -> f32 {
     return saturate(covered);
 }
 
+// Returns 1 if the fragment is inside every tilted clip, and otherwise 0.
 fn unclipped(in: Fragment) -> f32 {
     let point = vec3(in.position.xy - pane.origin, 1.0);
     var inside = 1.0;
@@ -228,21 +239,23 @@ fn paint_light(in: Fragment) -> @location(0) vec4f {
     return vec4(in.color.rgb * near * near * (3.0 - 2.0 * near) * aimed, 0.0);
 }
 
-// The sum of the lights, which the buffer holds half of, cut down to what fits between the ambient light and twice full
-// brightness. Every channel is cut by the same factor, so the sum keeps its hue.
+// Returns the sum of the lights, which the buffer holds half of, limited to what fits between the ambient light and
+// twice full brightness. Every channel is scaled by the same factor, so the sum keeps its hue.
 fn limited_light(in: Fragment) -> vec3f {
     let sum = 2.0 * texel(in, floor(local_point(in))).rgb;
     let fits = (2.0 - in.color.rgb) / max(sum, vec3(1e-4));
     return sum * min(1.0, min(fits.r, min(fits.g, fits.b)));
 }
 
-// Shows the light buffer under the ambient light in the instance's color. Its blending multiplies the scene by twice this.
+// Applies the light buffer, plus the ambient light in the instance's color. The blend state multiplies the scene by
+// twice the output.
 @fragment
 fn paint_illumination(in: Fragment) -> @location(0) vec4f {
     return vec4(0.5 * (in.color.rgb + limited_light(in)), 0.0);
 }
 
-// The same under white ambient light. Its blending multiplies the scene by one more than this, so what no light reaches stays exact.
+// Applies the light buffer when the ambient light is white. The blend state multiplies the scene by one plus the
+// output, so pixels that no light reaches stay exact.
 @fragment
 fn paint_brightening(in: Fragment) -> @location(0) vec4f {
     return vec4(limited_light(in), 0.0);

@@ -6,42 +6,56 @@ use std::{
 use super::compile::{Compiled, ShaderError};
 use crate::base::weak::WeakHandle;
 
-/// A game's own WGSL, which decides the color of each pixel of a [`Material`](super::Material).
+/// A game's own fragment shader in WGSL, which decides the color of each pixel that is drawn with a
+/// [`Material`](super::Material).
 ///
-/// It defines `fn paint(surface: Surface) -> vec4f`, which returns a premultiplied color. If it declares
-/// `struct Uniforms`, it can read their values from `uniforms`.
+/// The source defines `fn paint(surface: Surface) -> vec4f`, which returns a premultiplied color. If it declares
+/// `struct Uniforms`, it can read the values of those from `uniforms`.
 ///
 /// | In scope | Meaning |
 /// |---|---|
-/// | `surface.color: vec4f` | What would have been painted, premultiplied. The edge of a shape is applied afterward |
-/// | `surface.tint: vec4f` | The same without the texture |
-/// | `surface.uv: vec2f` | From `(0, 0)` at the top left of a sprite, glyph or rectangle to `(1, 1)`; a textured mesh's own |
+/// | `surface.color: vec4f` | The color with no shader, premultiplied. A shape's edge is applied afterward |
+/// | `surface.tint: vec4f` | The color with no shader and no texture, premultiplied |
+/// | `surface.uv: vec2f` | `(0, 0)` to `(1, 1)` from a sprite, glyph or rectangle's top left; a textured mesh's own |
 /// | `surface.size: vec2f` | The size of the source in texels, or of a shape in its units |
-/// | `surface.pixel: vec2f` | The pixel's middle, in the pane |
-/// | `sample(uv)`, `sample_nearest(uv)` | The texture being drawn, or white |
-/// | `sample_extra(uv)` | The material's own texture, repeating, or white |
+/// | `surface.pixel: vec2f` | The pixel's center, in pixels from the pane's top left |
+/// | `sample(uv)`, `sample_nearest(uv)` | Read the texture being drawn, or white if there is none |
+/// | `sample_extra(uv)` | Reads the material's own texture, which repeats, or white if there is none |
 ///
-/// In an [`Effect`](super::Effect), the texture being drawn is the picture so far. Clones are cheap, and equal.
+/// In an [`Effect`](super::Effect), the texture being drawn is the picture so far. Clones are cheap, and a shader is
+/// equal only to its clones.
+///
+/// ```
+/// use fanlight_render::Shader;
+///
+/// let negative = Shader::new("negative", "
+///     fn paint(surface: Surface) -> vec4f {
+///         return vec4(surface.color.aaa - surface.color.rgb, surface.color.a);
+///     }
+/// ")?;
+/// # Ok::<(), fanlight_render::ShaderError>(())
+/// ```
 #[derive(Clone)]
 pub struct Shader(Arc<RwLock<Arc<Compiled>>>);
 
 impl Shader {
-    /// Checks `source`, with no GPU. Errors call it `name`.
+    /// Creates a shader from WGSL `source`, which is validated with no GPU. Error messages call the shader `name`.
     ///
     /// # Errors
-    /// If it is not valid, has bindings of its own, or has over 256 bytes of uniforms or one of another type
-    /// than those of [`Uniform`](super::Uniform).
+    /// If the source is not valid, has bindings of its own, has over 256 bytes of uniforms, or has a uniform of a type
+    /// that [`Uniform`](super::Uniform) cannot hold.
     pub fn new(name: &str, source: &str) -> Result<Self, ShaderError> {
         Compiled::new(name, source).map(|compiled| Self(Arc::new(Arc::new(compiled).into())))
     }
 
-    /// Gives every clone the code of `other`. Materials keep the values whose names and types still fit.
+    /// Replaces the shader's code with that of `other`, for every clone. Materials keep the values whose names and
+    /// types still fit.
     pub fn replace(&mut self, other: &Self) {
         let compiled = other.compiled();
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = compiled;
     }
 
-    /// A handle that does not keep the shader alive.
+    /// Returns a weak handle, which does not keep the shader alive.
     #[doc(hidden)]
     pub fn downgrade(&self) -> WeakHandle<Self> {
         WeakHandle::new(&self.0, Self)

@@ -1,7 +1,10 @@
-//! Text: shaping strings into glyphs while recording, and rasterizing glyphs at submit.
+//! Fonts and text: strings are shaped into glyphs while a list is recorded, and glyphs are rasterized at submit.
 //!
-//! A string is shaped once, in ems, whatever size it is drawn at. A [`Glyph`] then names one bitmap at
-//! the size it has on screen, and knows that bitmap's extent without making it.
+//! A string is shaped once, in ems, whatever size it is drawn at. A [`Glyph`] then names one bitmap at the size it has
+//! on screen, and knows that bitmap's extent without making it. The *pen* is the point on the baseline that a glyph is
+//! placed from, and *ink* is the area that a glyph covers.
+//!
+//! This folder may use `base`, `math`, and the textures and meshes of `resources`.
 
 mod bitmap_font;
 mod font;

@@ -1,4 +1,4 @@
-//! Each thread's own caches of shaped text, so that drawing takes no lock.
+//! Per-thread caches of shaped text and glyph meshes, so that drawing takes no lock.
 
 use std::{
     cell::RefCell,
@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{
     font::Font,
     glyph::{FormKey, Letterform},
-    layout::{Setting, ShapedText, Typesetter},
+    layout::{ShapedText, ShapingOptions, Typesetter},
     style::TextStyle,
 };
 use crate::{
@@ -21,32 +21,35 @@ use crate::{
     resources::mesh::{Mesh, Stroke},
 };
 
-/// How many entries one generation of a cache holds.
-const GENERATION: usize = 4096;
+/// The number of entries in one generation of a [`RecentCache`].
+const GENERATION_SIZE: usize = 4096;
 
 thread_local! {
     static SHAPER: RefCell<Shaper> = RefCell::default();
 }
 
+/// The text caches of one thread.
 #[derive(Default)]
 struct Shaper {
+    /// A typesetter for each font, by the font's id.
     typesetters: FxHashMap<u64, (WeakHandle<Font>, Typesetter)>,
-    /// Filed under a hash, so that looking a string up does not copy it.
-    strings: Cache<u64, (Box<str>, Setting, Arc<ShapedText>)>,
-    /// By letterform, and the bits of the tolerance and the outline's width.
-    meshes: Cache<(FormKey, [u32; 2]), Option<Mesh>>,
+    /// Shaped strings, keyed by a hash so that looking a string up does not copy it.
+    strings: RecentCache<u64, (Box<str>, ShapingOptions, Arc<ShapedText>)>,
+    /// Glyph meshes, keyed by the letterform and the bits of the tolerance and of the outline's width.
+    meshes: RecentCache<(FormKey, [u32; 2]), Option<Mesh>>,
 }
 
-/// Keeps what has been asked for lately.
-struct Cache<K, V> {
+/// A cache of two generations, which keeps the entries that have been used lately.
+struct RecentCache<K, V> {
     recent: FxHashMap<K, V>,
-    /// The generation before `recent`. What is not asked for again goes when the two next swap.
+    /// The generation before `recent`. An entry that is not used again is dropped when the two next swap.
     older: FxHashMap<K, V>,
 }
 
-impl<K: Hash + Eq, V> Cache<K, V> {
+impl<K: Hash + Eq, V> RecentCache<K, V> {
+    /// Returns the value for `key`, calling `make` if neither generation has it.
     fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
-        if self.recent.len() == GENERATION {
+        if self.recent.len() == GENERATION_SIZE {
             mem::swap(&mut self.recent, &mut self.older);
             self.recent.clear();
         }
@@ -54,23 +57,25 @@ impl<K: Hash + Eq, V> Cache<K, V> {
     }
 }
 
-impl<K, V> Default for Cache<K, V> {
+impl<K, V> Default for RecentCache<K, V> {
     fn default() -> Self {
         Self { recent: FxHashMap::default(), older: FxHashMap::default() }
     }
 }
 
 impl TextStyle {
-    /// The box that `text` takes up when drawn at the origin, with any ink, outline or shadow that hangs out
-    /// of its lines.
+    /// Returns the rectangle that `text` takes up when drawn at the origin in this style, including any part of a
+    /// glyph, outline or shadow that reaches outside its lines.
     pub fn measure(&self, text: &str) -> Rect {
         shape(text, self).extent(self)
     }
 }
 
+/// Returns the layout of `text` in `style`, from this thread's cache if it is there.
 pub(crate) fn shape(text: &str, style: &TextStyle) -> Arc<ShapedText> {
     let font = Font::or_default(style.font.as_ref());
-    let setting = Setting::new(font, style);
+    let options = ShapingOptions::new(font, style);
+
     SHAPER.with_borrow_mut(|Shaper { typesetters, strings, .. }| {
         let mut lay_out = || {
             let (_, typesetter) =
@@ -78,28 +83,31 @@ pub(crate) fn shape(text: &str, style: &TextStyle) -> Arc<ShapedText> {
             if typesetter.font_revision != font.revision() {
                 *typesetter = Typesetter::new(font);
             }
-            (text.into(), setting, Arc::new(typesetter.lay_out(text, setting)))
+            (text.into(), options, Arc::new(typesetter.lay_out(text, options)))
         };
-        let entry = strings.get(FxBuildHasher.hash_one((text, setting)), &mut lay_out);
-        if (&*entry.0, entry.1) != (text, setting) {
+
+        let entry = strings.get(FxBuildHasher.hash_one((text, options)), &mut lay_out);
+        // Another string may have the same hash.
+        if (&*entry.0, entry.1) != (text, options) {
             *entry = lay_out();
         }
         Arc::clone(&entry.2)
     })
 }
 
-/// The inside of `form`, or with an `outline` the band that reaches so far to each side of its edge. All
-/// are in ems.
+/// Returns a mesh of the inside of `form`, or `None` if tessellation fails. If `outline` is above zero, the mesh is
+/// instead the band that reaches that far to each side of the glyph's edge. All lengths are in ems.
 pub(crate) fn mesh_of(form: &Letterform, tolerance: f32, outline: f32) -> Option<Mesh> {
     let make = || {
         let path = form.path.clone().with_tolerance(tolerance);
         if outline > 0.0 { path.stroke(Stroke::new(2.0 * outline)) } else { path.fill() }.ok()
     };
+
     let key = (form.key, [tolerance, outline].map(f32::to_bits));
     SHAPER.with_borrow_mut(|shaper| shaper.meshes.get(key, make).clone())
 }
 
-/// Lets go of this thread's share of the fonts that the game no longer has.
+/// Frees this thread's typesetters for the fonts that the game has dropped.
 pub(crate) fn forget_dropped_fonts() {
     SHAPER.with_borrow_mut(|shaper| shaper.typesetters.retain(|_, (font, _)| font.upgrade().is_some()));
 }
@@ -133,10 +141,12 @@ mod tests {
     #[test]
     fn the_cache_forgets_strings_that_are_not_drawn_again() {
         let label = shape("score", &STYLE);
-        for score in 0..3 * GENERATION {
+        for score in 0..3 * GENERATION_SIZE {
             shape(&score.to_string(), &STYLE);
             assert!(Arc::ptr_eq(&label, &shape("score", &STYLE)));
         }
-        assert!(SHAPER.with_borrow(|it| it.strings.recent.len() + it.strings.older.len()) <= 2 * GENERATION);
+        assert!(
+            SHAPER.with_borrow(|it| it.strings.recent.len() + it.strings.older.len()) <= 2 * GENERATION_SIZE
+        );
     }
 }

@@ -1,10 +1,10 @@
 struct Uniforms {
     direction: vec2f,
-    // In texels.
+    // The standard deviation, in texels.
     deviation: f32,
 }
 
-// Half of a Gaussian blur.
+// One of the two passes of a separable Gaussian blur, along `direction`.
 fn paint(surface: Surface) -> vec4f {
     let stride = uniforms.direction / surface.size;
     let sharpness = -0.5 / (uniforms.deviation * uniforms.deviation);
