@@ -32,10 +32,10 @@ pub struct FixtureIn<S: Space> {
     pub is_one_way: bool,
 }
 
-reflect!(Fixture {
-    shape: collider.shape, offset: collider.placement.translation, axes: collider.placement.matrix2,
-    layers: collider.layers, mask: collider.mask, density, friction, bounce, is_sensor, is_one_way,
-}, blank: Self::new(Collider::circle(Vec2::ZERO, 50.0)));
+reflect!(
+    Fixture { ..collider, density, friction, bounce, is_sensor, is_one_way },
+    blank: Self::new(Collider::circle(Vec2::ZERO, 50.0)),
+);
 
 impl<S: Space> FixtureIn<S> {
     /// A solid one of this shape.

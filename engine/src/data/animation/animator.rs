@@ -1,8 +1,10 @@
+//! The component that runs layered state machines, and blends their clips.
+
 use std::{collections::BTreeMap, fmt};
 
 use super::{
-    bound::{self, Bound},
-    clip::Animation,
+    bound::{self, BoundClips},
+    clip::{Animation, Repeat},
     machine::{AnimatorLayer, Condition, Crossfade, Parameters, parameter},
     mix, names,
     player::NoSuchAnimation,
@@ -16,9 +18,10 @@ use crate::{
     spatial::space::Space,
 };
 
-/// Chooses and blends [`Animation`]s by parameters, through layers of states.
+/// A component that chooses and blends [`Animation`]s according to parameters, through layers of state machines.
 ///
-/// Whatever share of a property no clip has goes to the value it had before any moved it, so it returns there as they fade out.
+/// Any weight that the clips leave over goes to the value that a property had before it was animated, so the property
+/// returns to that value as the clips fade out.
 ///
 /// ```
 /// use fanlight::{Animation, Animator, AnimatorLayer, Condition, Motion};
@@ -38,36 +41,38 @@ use crate::{
 /// animator.trigger("greet");
 /// ```
 pub struct Animator {
-    /// Multiplies the passing of time.
+    /// The playback speed, as a multiple of game time. The default is 1.
     pub speed: f32,
     clips: BTreeMap<String, Animation>,
     layers: Vec<AnimatorLayer>,
     parameters: Parameters,
     triggers: Vec<String>,
-    /// For each layer, the states that still count, with the present one last.
+    /// For each layer, the states that still contribute to the pose, with the current state last.
     visits: Vec<Vec<Visit>>,
-    run: Option<Run>,
-    /// Those of the one that it was saved or cloned from, by path, until it runs.
+    playback: Option<Playback>,
+    /// The rest values, by path, of the animator that this one was saved or cloned from. They are used at the first
+    /// update.
     inherited_rests: BTreeMap<String, Value>,
-    /// The stays that it was given while it had no layers to look their states up in.
+    /// The visits that were set while there were no layers to look their states up in.
     unplaced_visits: Vec<Vec<NamedVisit>>,
+    /// Whether the clips or layers have changed since they were bound.
     is_stale: bool,
-    /// Whether it has parameters that have yet to be checked against its layers.
+    /// Whether there are parameters that have not been checked against the layers yet.
     has_new_parameters: bool,
 }
 
-/// A stay in a state.
+/// A period that a layer spends in a state, from the start of its fade in until later visits hide it.
 #[derive(Clone, Copy)]
 struct Visit {
     state: usize,
-    /// How many times its clips have been played.
+    /// The progress through the state's clips, where 1 is one whole play.
     phase: f64,
-    /// How much it covers those before it, from 0 to 1.
+    /// The progress of the fade in, from 0 to 1: how much this visit hides the earlier ones.
     cover: f32,
     fade_seconds: f32,
 }
 
-/// A [`Visit`] as a property. It goes by the state's name, so it outlasts a change to the layers.
+/// A [`Visit`] as a property. The state is identified by name, so that the visit survives a change to the layers.
 #[derive(Clone, Default)]
 struct NamedVisit {
     state: String,
@@ -78,18 +83,20 @@ struct NamedVisit {
 
 reflect!(NamedVisit { state, phase, cover, fade_seconds }, blank: Self { cover: 1.0, ..Self::default() });
 
-struct Run {
-    bound: Bound,
-    /// For each layer and channel, whether the one moves the other.
+/// The state of an animator whose clips are bound to a scene.
+struct Playback {
+    bound: BoundClips,
+    /// For each layer and channel, whether the layer animates the channel.
     masks: Vec<Vec<bool>>,
-    /// What each channel that is being moved was before.
+    /// The rest value of each channel that is being animated: the value that it had before.
     rests: Vec<Option<Value>>,
 }
 
 reflect!(Animator {
     speed,
     parameters(|it| it.parameters.clone(), |it, parameters| {
-        (it.parameters, it.has_new_parameters) = (parameters, true);
+        it.parameters = parameters;
+        it.has_new_parameters = true;
         Ok(())
     }),
     layers(|it| it.layers.clone(), |it, layers| {
@@ -97,7 +104,8 @@ reflect!(Animator {
         Ok(())
     }),
     clips(|it| it.clips.clone(), |it, clips| {
-        (it.clips, it.is_stale) = (clips, true);
+        it.clips = clips;
+        it.is_stale = true;
         Ok(())
     }),
     rests(Self::rests, |it, rests| {
@@ -113,16 +121,15 @@ reflect!(Animator {
 
 impl Default for Animator {
     fn default() -> Self {
-        let (clips, layers, parameters, triggers, visits, run, inherited_rests) = Default::default();
         Self {
             speed: 1.0,
-            clips,
-            layers,
-            parameters,
-            triggers,
-            visits,
-            run,
-            inherited_rests,
+            clips: BTreeMap::new(),
+            layers: Vec::new(),
+            parameters: Parameters::new(),
+            triggers: Vec::new(),
+            visits: Vec::new(),
+            playback: None,
+            inherited_rests: BTreeMap::new(),
             unplaced_visits: Vec::new(),
             is_stale: false,
             has_new_parameters: false,
@@ -131,13 +138,14 @@ impl Default for Animator {
 }
 
 impl Visit {
+    /// Creates a visit at the start of a state.
     fn new(state: usize, fade_seconds: f32) -> Self {
         Self { state, phase: 0.0, cover: if fade_seconds > 0.0 { 0.0 } else { 1.0 }, fade_seconds }
     }
 }
 
 impl Animator {
-    /// With these clips, by name, and each layer in its first state.
+    /// Creates an animator with these named clips and these layers. Each layer starts in its first state.
     pub fn new(
         clips: impl IntoIterator<Item = (impl Into<String>, Animation)>,
         layers: impl IntoIterator<Item = AnimatorLayer>,
@@ -161,24 +169,26 @@ impl Animator {
         }
     }
 
-    /// A parameter, which is 0 until it is set.
+    /// Returns a parameter's value, which is 0 until it is set.
     pub fn get(&self, name: &str) -> f32 {
         parameter(&self.parameters, name)
     }
 
-    /// Makes a [`Condition::Trigger`] hold the next time that it is updated.
+    /// Fires a trigger, which makes the [`Condition::Trigger`] of that name hold during the animator's next update.
     pub fn trigger(&mut self, name: &str) {
         if !self.triggers.iter().any(|other| other == name) {
             self.triggers.push(name.into());
         }
     }
 
-    /// The state that a layer is in, or is fading to. Layers count from 0.
+    /// Returns the name of the state that a layer is in or is fading to. Layers count from 0. Returns `None` if there
+    /// is no such layer, or the layer has no states.
     pub fn state(&self, layer: usize) -> Option<&str> {
         Some(&self.layers.get(layer)?.states[self.visits[layer].last()?.state].0)
     }
 
-    /// Fades to a state of the first layer that has it, whatever its crossfades say.
+    /// Fades to a state over `seconds`, regardless of any crossfades. The first layer that has a state of that name is
+    /// used.
     ///
     /// # Errors
     /// If there is no such state.
@@ -190,12 +200,14 @@ impl Animator {
             .find_map(|(number, layer)| Some((number, layer.state_named(state)?)));
         let names = self.layers.iter().flat_map(|layer| &layer.states).map(|state| &state.0);
         let (layer, state) = found.ok_or_else(|| NoSuchAnimation(unknown("state", state, names)))?;
+
         self.visits[layer].push(Visit::new(state, seconds));
         Ok(())
     }
 
+    /// Returns the rest values by path.
     fn rests(&self) -> BTreeMap<String, Value> {
-        let Some(Run { bound, rests, .. }) = &self.run else { return self.inherited_rests.clone() };
+        let Some(Playback { bound, rests, .. }) = &self.playback else { return self.inherited_rests.clone() };
         bound
             .channels
             .iter()
@@ -204,18 +216,17 @@ impl Animator {
             .collect()
     }
 
-    /// Puts back all that a scene's animators have moved, until their next update, so that no pose is taken for an override.
+    /// Restores every property that a scene's animators have changed, until their next update, so that a reload does
+    /// not take a pose for an override.
     pub(crate) fn let_go<S: Space>(scene: &mut SceneIn<S>) {
         for handle in Vec::from_iter(scene.iter::<Self>().map(|(handle, _)| handle)) {
-            scene
-                .get_mut(handle)
-                .and_then(|this| this.run.take())
-                .into_iter()
-                .for_each(|mut run| run.show(scene, &[]));
+            if let Some(mut playback) = scene.get_mut(handle).and_then(|this| this.playback.take()) {
+                playback.apply(scene, &[]);
+            }
         }
     }
 
-    /// Each stays in a state of the same name, if it still has one.
+    /// Replaces the layers. Each layer stays in the state of the same name, if it still has one.
     fn set_layers(&mut self, layers: Vec<AnimatorLayer>) {
         let visits = self.named_visits();
         self.layers = layers;
@@ -223,7 +234,8 @@ impl Animator {
         self.set_visits(visits);
     }
 
-    /// Each layer's visits, by state name. The list is empty while every layer is at the start of its first state.
+    /// Returns each layer's visits by state name. The list is empty while every layer is at the start of its first
+    /// state.
     fn named_visits(&self) -> Vec<Vec<NamedVisit>> {
         if self.layers.is_empty() {
             return self.unplaced_visits.clone();
@@ -234,6 +246,7 @@ impl Animator {
         {
             return Vec::new();
         }
+
         let named = |(layer, visits): (&AnimatorLayer, &Vec<Visit>)| {
             Vec::from_iter(visits.iter().map(|&Visit { state, phase, cover, fade_seconds }| NamedVisit {
                 state: layer.states[state].0.clone(),
@@ -245,7 +258,7 @@ impl Animator {
         self.layers.iter().zip(&self.visits).map(named).collect()
     }
 
-    /// A layer that has none of the states is put in its first.
+    /// Restores each layer's visits. A layer that has none of the named states is put in its first state.
     fn set_visits(&mut self, named: Vec<Vec<NamedVisit>>) {
         let placed = |(number, layer): (usize, &AnimatorLayer)| {
             let sound = named
@@ -260,11 +273,12 @@ impl Animator {
             visits.extend((visits.is_empty() && !layer.states.is_empty()).then(|| Visit::new(0, 0.0)));
             visits
         };
+
         self.visits = self.layers.iter().enumerate().map(placed).collect();
         self.unplaced_visits = if self.layers.is_empty() { named } else { Vec::new() };
     }
 
-    /// Names each parameter and trigger that has been given and that no layer reads.
+    /// Logs each parameter and trigger that has been given and that no layer reads.
     fn check_inputs<S: Space>(&mut self, scene: &SceneIn<S>) {
         let has_new = std::mem::take(&mut self.has_new_parameters);
         let parameters = self.parameters.keys().take_while(|_| has_new);
@@ -273,24 +287,27 @@ impl Animator {
         parameters.chain(triggers).for_each(|cause| scene.warn_once("an Animator ignores an input", &cause));
     }
 
-    fn bind<S: Space>(&mut self, scene: &SceneIn<S>, node: NodeId) -> Run {
+    /// Resolves the clips' paths from `node`, and logs any names that match nothing.
+    fn bind<S: Space>(&mut self, scene: &SceneIn<S>, node: NodeId) -> Playback {
         for cause in names::unmatched(&self.layers, &self.clips) {
             scene.warn_once("part of an Animator does nothing", &cause);
         }
-        let bound = Bound::new(scene, node, &self.clips);
+
+        let bound = BoundClips::new(scene, node, &self.clips);
         let masks = self
             .layers
             .iter()
             .map(|layer| bound.channels.iter().map(|channel| layer.moves(&channel.path)).collect());
+
         let inherited = std::mem::take(&mut self.inherited_rests);
         let rests = bound
             .channels
             .iter()
             .map(|it| it.binding.prepare(scene, node.into(), inherited.get(&it.path)?).ok());
-        Run { masks: masks.collect(), rests: rests.collect(), bound }
+        Playback { masks: masks.collect(), rests: rests.collect(), bound }
     }
 
-    /// The stay that the first of a layer's crossfades which can be taken begins.
+    /// Returns the visit that begins with the first of a layer's crossfades whose conditions hold.
     fn next_visit(&self, layer: &AnimatorLayer, now: Visit) -> Option<Visit> {
         let holds = |condition: &Condition| match condition {
             Condition::Above(name, least) => self.get(name) > *least,
@@ -298,6 +315,7 @@ impl Animator {
             Condition::Trigger(name) => self.triggers.contains(name),
             Condition::Finished => now.phase.abs() >= 1.0,
         };
+
         let name = &layer.states[now.state].0;
         let open =
             layer.crossfades.iter().filter(|it| it.from.as_ref().map_or(it.to != *name, |from| from == name));
@@ -305,14 +323,15 @@ impl Animator {
             .find_map(|Crossfade { to, seconds, .. }| Some(Visit::new(layer.state_named(to)?, *seconds)))
     }
 
-    /// Only the clip that counts most in the present state sends its events.
-    fn advance<S: Space>(&mut self, scene: &mut SceneIn<S>, node: NodeId, bound: &Bound) {
+    /// Takes any crossfades that are due, advances each visit by one tick, and sends events.
+    fn advance<S: Space>(&mut self, scene: &mut SceneIn<S>, node: NodeId, bound: &BoundClips) {
         let step = Some(scene.dt() * self.speed).filter(|step| step.is_finite()).unwrap_or(0.0);
         for number in 0..self.layers.len() {
             let layer = &self.layers[number];
             let next = self.visits[number].last().and_then(|&now| self.next_visit(layer, now));
             let visits = &mut self.visits[number];
             visits.extend(next);
+
             for (age, visit) in visits.iter_mut().rev().enumerate().filter(|_| step != 0.0) {
                 let weights = layer.states[visit.state].1.weights(&self.parameters);
                 let clips = weights
@@ -321,33 +340,43 @@ impl Animator {
                 let (length, total) = clips.clone().fold((0.0, 0.0), |(length, total), (clip, weight)| {
                     (length + clip.length * weight, total + weight)
                 });
+
+                // The clips of a blend share one phase, which advances by their weighted mean length.
                 let before = visit.phase;
                 visit.phase += if length > 0.0 { f64::from(step) * total / length } else { 1.0 };
                 visit.cover = (visit.cover + step.abs() / visit.fade_seconds.max(0.0)).min(1.0);
+
+                // Only the clip with the most weight in the current state sends its events.
                 let heaviest = clips.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| age == 0);
                 if let Some((clip, _)) = heaviest.filter(|(clip, _)| {
-                    before == 0.0
-                        || (clip.length > 0.0 && (before < 1.0 || clip.repeat != super::clip::Repeat::Once))
+                    before == 0.0 || (clip.length > 0.0 && (before < 1.0 || clip.repeat != Repeat::Once))
                 }) {
                     clip.send_events(scene, node, [before, visit.phase].map(|phase| phase * clip.length));
                 }
             }
+
+            // Visits under one that has fully faded in no longer contribute.
             visits.drain(..visits.iter().rposition(|visit| visit.cover == 1.0).unwrap_or(0));
         }
+
         self.triggers.clear();
     }
 
-    /// For each channel that a layer moves, the mean of its clips' values and how much of the whole they weigh.
-    fn pose(&self, number: usize, run: &Run) -> Vec<Option<(Value, f32)>> {
-        let (layer, mut pose) = (&self.layers[number], vec![None; run.rests.len()]);
+    /// Returns, for each channel that a layer animates, the weighted mean of its clips' values and their total weight.
+    fn pose(&self, number: usize, playback: &Playback) -> Vec<Option<(Value, f32)>> {
+        let layer = &self.layers[number];
+        let mut pose = vec![None; playback.rests.len()];
+
+        // The newest visit takes its share of the layer's weight first, and older visits divide what is left.
         let mut left = layer.weight.as_ref().map_or(1.0, |name| self.get(name).clamp(0.0, 1.0));
         for visit in self.visits[number].iter().rev() {
             let share = left * visit.cover;
             left -= share;
             for (name, weight) in layer.states[visit.state].1.weights(&self.parameters) {
-                let Some(clip) = run.bound.clips.get(name).filter(|_| share > 0.0) else { continue };
-                for (channel, value) in
-                    clip.sample(visit.phase * clip.length).filter(|(channel, _)| run.masks[number][*channel])
+                let Some(clip) = playback.bound.clips.get(name).filter(|_| share > 0.0) else { continue };
+                for (channel, value) in clip
+                    .sample(visit.phase * clip.length)
+                    .filter(|(channel, _)| playback.masks[number][*channel])
                 {
                     let own = share * weight;
                     pose[channel] = Some(match pose[channel].take() {
@@ -357,13 +386,15 @@ impl Animator {
                 }
             }
         }
+
         pose
     }
 }
 
-impl Run {
-    /// Blends `poses` in turn over the rests. A channel that none of them moves is put back once, and then left alone.
-    fn show<S: Space>(&mut self, scene: &mut SceneIn<S>, poses: &[Vec<Option<(Value, f32)>>]) {
+impl Playback {
+    /// Blends `poses` in turn over the rest values, and writes the results. A channel that no pose animates is restored
+    /// once, and then left alone.
+    fn apply<S: Space>(&mut self, scene: &mut SceneIn<S>, poses: &[Vec<Option<(Value, f32)>>]) {
         for (number, (channel, rest)) in self.bound.channels.iter().zip(&mut self.rests).enumerate() {
             let mut layers = poses.iter().filter_map(|pose| pose[number].as_ref()).peekable();
             let base = match layers.peek() {
@@ -372,10 +403,12 @@ impl Run {
                 }
                 None => rest.take(),
             };
-            let value = base.map(|base| {
-                layers.fold(base, |below, (mean, weight)| mix::blend(&below, mean, weight.min(1.0)))
-            });
-            value.into_iter().for_each(|value| bound::write(scene, &channel.binding, &value));
+
+            if let Some(base) = base {
+                let value =
+                    layers.fold(base, |below, (mean, weight)| mix::blend(&below, mean, weight.min(1.0)));
+                bound::write(scene, &channel.binding, &value);
+            }
         }
     }
 }
@@ -387,15 +420,21 @@ impl<S: Space> Component<S> for Animator {
 
     fn tick(&mut self, context: &mut ContextIn<S>) {
         let node = context.this().id();
-        if let Some(mut outdated) = self.run.take_if(|run| self.is_stale || !run.bound.is_current(context)) {
-            outdated.show(context, &[]);
+        if let Some(mut outdated) =
+            self.playback.take_if(|playback| self.is_stale || !playback.bound.is_current(context))
+        {
+            outdated.apply(context, &[]);
         }
-        let mut run = self.run.take().unwrap_or_else(|| self.bind(context, node));
+
+        let mut playback = self.playback.take().unwrap_or_else(|| self.bind(context, node));
+
         self.check_inputs(context);
-        self.advance(context, node, &run.bound);
-        let poses = Vec::from_iter((0..self.layers.len()).map(|layer| self.pose(layer, &run)));
-        run.show(context, &poses);
-        (self.run, self.is_stale) = (Some(run), false);
+        self.advance(context, node, &playback.bound);
+        let poses = Vec::from_iter((0..self.layers.len()).map(|layer| self.pose(layer, &playback)));
+        playback.apply(context, &poses);
+
+        self.playback = Some(playback);
+        self.is_stale = false;
     }
 }
 

@@ -1,4 +1,4 @@
-//! Clips, as plain data.
+//! Animation clips, as plain data.
 
 use std::sync::Arc;
 
@@ -11,12 +11,12 @@ use crate::{
     scene::NodeId,
 };
 
-/// An event comes at most this many times in one tick, however short its loop is.
+/// The most times that an event is sent in one tick, however short its loop is.
 const MOST_REPEATS: usize = 64;
-/// A track with more keys than this is handed whole from a prefab to its instances, if they are all plain.
+/// A prefab shares a track's keyframes with its instances if there are more than this many and they are all plain.
 const FEW_KEYS: usize = 16;
 
-/// A clip: keyframes for some properties, and events. Times are in seconds.
+/// An animation clip: keyframes for some properties, and named events. Times are in seconds.
 ///
 /// ```
 /// use fanlight::{Animation, Ease, Easing, Repeat, prelude::*};
@@ -30,70 +30,73 @@ const FEW_KEYS: usize = 16;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Animation {
-    /// One for each property.
+    /// The clip's tracks, one for each animated property.
     pub tracks: Vec<Track>,
-    /// When each [`AnimationEvent`] is sent, and its name.
+    /// The time in seconds and the name of each [`AnimationEvent`] that the clip sends.
     pub events: Vec<(f32, String)>,
-    /// What happens at its end.
+    /// The clip's behavior at its end. The default is [`Repeat::Once`].
     pub repeat: Repeat,
-    /// Without this, it ends with its last key or event.
+    /// The clip's length in seconds. With `None`, the default, the clip ends at its last keyframe or event.
     pub length: Option<f32>,
 }
 
-/// The keys of one property.
+/// The keyframes of one property in an [`Animation`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Track {
-    /// The [path](crate::generic::SceneIn::property) from the node that plays it.
+    /// The [path](crate::generic::SceneIn::property) of the property, from the node that plays the clip.
     pub path: String,
-    /// How it leaves each key that does not say so itself.
+    /// The interpolation after each keyframe that has no [`ease`](Keyframe::ease) of its own.
     pub ease: Ease,
-    /// In any order. Before the first and after the last, the value holds. Clones of the track share them.
+    /// The keyframes, in any order. The value holds before the first and after the last. Clones of the track share the
+    /// keyframes.
     pub keys: Arc<[Keyframe]>,
 }
 
-/// A value at a time. Files have it as `(time, value)`, `(time, value, ease)` or `(time, value, ease, slopes)`.
+/// A property's value at one time. Files write it as `(time, value)`, `(time, value, ease)` or `(time, value, ease,
+/// slopes)`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Keyframe {
-    /// From the clip's start.
+    /// The time in seconds from the clip's start.
     pub time: f32,
-    /// Anything that [`set_property`](crate::generic::SceneIn::set_property) would take.
+    /// The property's value, in any form that [`set_property`](crate::generic::SceneIn::set_property) accepts.
     pub value: Value,
-    /// How it leaves this key, if not as its track does.
+    /// The interpolation from this keyframe to the next. `None` uses the track's [`ease`](Track::ease).
     pub ease: Option<Ease>,
-    /// How much each of the value's numbers changes in a second as an [`Ease::Cubic`] arrives at this key, and as it leaves. Without
-    /// these, it heads as the line between the keys on either side does.
+    /// The incoming and outgoing tangents of an [`Ease::Cubic`] spline: the change per second of each of the value's
+    /// numbers. With `None`, both follow the line between the neighboring keyframes.
     pub slopes: Option<[Vec<f32>; 2]>,
 }
 
 impl Keyframe {
-    /// One that is left as its track says.
+    /// Creates a keyframe at `time` seconds that uses its track's ease.
     pub fn new(time: f32, value: impl Into<Value>) -> Self {
         Self { time, value: value.into(), ease: None, slopes: None }
     }
 }
 
-/// What an [`Animation`] does at its end.
+/// The behavior of an [`Animation`] at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Repeat {
-    /// It stops.
+    /// The clip stops at its end. This is the default.
     #[default]
     Once,
-    /// It starts again.
+    /// The clip starts again from its beginning.
     Loop,
-    /// It runs back to its start, and so on.
+    /// The clip plays forward and backward alternately.
     PingPong,
 }
 
-/// The event of a clip passing one of its named times. It is sent to the node that plays it, and to the scene.
+/// The event of a clip passing one of its named times. The event is sent to the node that plays the clip, and to the
+/// scene.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AnimationEvent {
-    /// The node that plays it.
+    /// The node that plays the clip.
     pub node: NodeId,
-    /// As the clip has it.
+    /// The event's name in the clip's [`events`](Animation::events).
     pub name: String,
 }
 
@@ -108,7 +111,8 @@ reflect!(
 );
 
 impl Keyframe {
-    /// Whether its value is of a kind that models have, which names nothing and which a property takes as it is.
+    /// Whether the value is a 3D vector, a rotation or a list of floats, as in models. Such a value names nothing, and
+    /// a property takes it without conversion.
     pub(super) fn is_plain(&self) -> bool {
         match &self.value {
             Value::List(items) => items.iter().all(|item| matches!(item, Value::Float(_))),
@@ -160,7 +164,7 @@ impl Reflect for Keyframe {
 }
 
 impl Animation {
-    /// With a track through these times and values.
+    /// Returns the clip with a track for the property at `path`. Each key is a time in seconds and a value.
     #[must_use]
     pub fn with_track(
         mut self,
@@ -168,34 +172,31 @@ impl Animation {
         ease: Ease,
         keys: impl IntoIterator<Item = (f32, impl Into<Value>)>,
     ) -> Self {
-        let keys = keys
-            .into_iter()
-            .map(|(time, value)| Keyframe { time, value: value.into(), ease: None, slopes: None })
-            .collect();
+        let keys = keys.into_iter().map(|(time, value)| Keyframe::new(time, value)).collect();
         self.tracks.push(Track { path: path.into(), ease, keys });
         self
     }
 
-    /// With one more of its [`events`](Self::events).
+    /// Returns the clip with an [event](Self::events) at `time` seconds.
     #[must_use]
     pub fn with_event(mut self, time: f32, name: impl Into<String>) -> Self {
         self.events.push((time, name.into()));
         self
     }
 
-    /// With this [`repeat`](Self::repeat).
+    /// Returns the clip with this [`repeat`](Self::repeat) mode.
     #[must_use]
     pub fn with_repeat(self, repeat: Repeat) -> Self {
         Self { repeat, ..self }
     }
 
-    /// With this [`length`](Self::length).
+    /// Returns the clip with this [`length`](Self::length), in seconds.
     #[must_use]
     pub fn with_length(self, length: f32) -> Self {
         Self { length: Some(length), ..self }
     }
 
-    /// How long it takes from its start to its end.
+    /// Returns the seconds that the clip takes from its start to its end, without repeats.
     pub fn duration(&self) -> f32 {
         let keys = self.tracks.iter().flat_map(|track| &*track.keys).map(|key| key.time);
         let last = keys
@@ -207,7 +208,7 @@ impl Animation {
 }
 
 impl Repeat {
-    /// Where a clip of this `length` is, when it has been played for `time`.
+    /// Returns the position within a clip of this `length` after it has played for `time`. All are in seconds.
     pub(super) fn place(self, time: f64, length: f64) -> f64 {
         match self {
             _ if length == 0.0 => 0.0,
@@ -217,21 +218,25 @@ impl Repeat {
         }
     }
 
-    /// Each time at which the clip is at `place`, from one time of play up to another, which may be earlier. The end of the
-    /// span is left for the next, unless the clip stops there.
+    /// Returns each play time at which the clip is at `place`, from `from` up to `to`, which may be earlier. The end of
+    /// the span is left for the next span, unless the clip stops there.
     pub(super) fn passes(self, place: f64, length: f64, [from, to]: [f64; 2]) -> impl Iterator<Item = f64> {
-        let (period, way) =
-            (if self == Self::PingPong { 2.0 * length } else { length }, if to < from { -1.0 } else { 1.0 });
+        let period = if self == Self::PingPong { 2.0 * length } else { length };
+        let way = if to < from { -1.0 } else { 1.0 };
         let repeats = self != Self::Once && length > 0.0;
         let stops = !repeats && (if to < from { to <= 0.0 } else { to >= length });
+
+        // A ping-pong clip passes each inner place a second time on its way back.
         let back = (self == Self::PingPong && place > 0.0 && place < length).then_some(period - place);
         [place].into_iter().chain(back).flat_map(move |first| {
-            // A loop's end has not been passed when it has only just begun.
+            // The first pass at or after `from`, in the direction of play.
             let start =
                 if repeats { first + way * ((from - first) * way / period).ceil() * period } else { first };
             let times = (0..if repeats { MOST_REPEATS } else { 1 })
                 .map(move |count| start + way * period * count as f64);
             let times = times.take_while(move |&time| (time - to) * way < 0.0 || (stops && time == to));
+
+            // A loop's end has not been passed when the loop has only just begun.
             times.filter(move |&time| {
                 (time - from) * way >= 0.0 && !(repeats && time == 0.0 && first > 0.0 && from == 0.0)
             })

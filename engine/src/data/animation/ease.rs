@@ -1,43 +1,51 @@
+//! Easing curves.
+
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use crate::data::reflect;
 
-/// How a value gets from one key to the next.
+/// The interpolation from one keyframe to the next, or over a tween. The default is [`Linear`](Self::Linear).
+///
+/// ```
+/// use fanlight::{Ease, Easing};
+///
+/// assert_eq!(Ease::In(Easing::Square).at(0.5), 0.25);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ease {
-    /// It stays, and then jumps.
+    /// The value holds, and then jumps at the end.
     Step,
-    /// At an even pace.
+    /// The value changes at a constant rate.
     #[default]
     Linear,
-    /// Along a spline through all the keys, which is at rest at the first and the last.
+    /// The value follows a cubic spline through all the keyframes, and is at rest at the first and the last.
     Cubic,
-    /// Slowly at first.
+    /// The value starts slowly, along the given curve.
     In(Easing),
-    /// Slowly at the end.
+    /// The value ends slowly, along the given curve.
     Out(Easing),
-    /// Slowly at both ends.
+    /// The value starts and ends slowly, along the given curve.
     InOut(Easing),
 }
 
-/// The shape of an [`Ease`]'s slow end.
+/// The curve of the slow end of an [`Ease`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Easing {
-    /// The gentlest.
+    /// A quarter of a sine wave: the gentlest curve.
     Sine,
-    /// The square of the time.
+    /// A quadratic curve: the square of the time.
     Square,
-    /// Its cube.
+    /// A cubic curve: the cube of the time.
     Cube,
-    /// The sharpest.
+    /// An exponential curve: the sharpest.
     Exponential,
-    /// It overshoots once, by a tenth.
+    /// A curve that overshoots once, by a tenth of the distance.
     Back,
-    /// It swings about its end.
+    /// A curve that oscillates about its end, like a spring.
     Elastic,
-    /// It bounces off its end three times.
+    /// A curve that bounces off its end three times.
     Bounce,
 }
 
@@ -64,7 +72,8 @@ reflect!(
 );
 
 impl Ease {
-    /// How much of the way has been gone after this share of the time. It is exactly 0 and 1 at the ends.
+    /// Returns the fraction of the distance covered after `share` of the time, where `share` runs from 0 to 1. The
+    /// result is exactly 0 and 1 at the ends.
     pub fn at(self, share: f32) -> f32 {
         match self {
             _ if share >= 1.0 => 1.0,

@@ -1,4 +1,4 @@
-//! What an [`Animator`](super::Animator) is made of, as plain data.
+//! The layers, states and transitions of an [`Animator`](super::Animator), as plain data.
 
 use std::collections::BTreeMap;
 
@@ -6,59 +6,74 @@ use smallvec::SmallVec;
 
 use crate::data::reflect;
 
-/// One state machine of an [`Animator`](super::Animator). Each is blended over those before it.
+/// A state machine within an [`Animator`](super::Animator). Each layer is blended over the layers before it.
+///
+/// ```
+/// use fanlight::{AnimatorLayer, Condition, Motion};
+///
+/// let layer = AnimatorLayer::default()
+///     .with_state("standing", Motion::Clip("idle".into()))
+///     .with_state("walking", Motion::Clip("walk".into()))
+///     .with_crossfade("standing", "walking", 0.2, [Condition::Above("speed".into(), 10.0)])
+///     .with_crossfade("walking", "standing", 0.2, [Condition::Below("speed".into(), 5.0)]);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct AnimatorLayer {
-    /// By name. It starts in the first.
+    /// The name and the motion of each state. The layer starts in the first state.
     pub states: Vec<(String, Motion)>,
-    /// In each tick it takes the first that it can.
+    /// The transitions between states. In each tick the layer takes the first one whose conditions hold.
     pub crossfades: Vec<Crossfade>,
-    /// The paths of the nodes whose subtrees it moves, or of single properties. With none, it moves everything.
+    /// The paths of the nodes whose subtrees the layer animates, or of single properties. An empty mask, the default,
+    /// includes everything.
     pub mask: Vec<String>,
-    /// The parameter that says how much it counts, from 0 to 1. With none, it counts in full.
+    /// The name of the parameter that is the layer's blend weight, from 0 to 1. With `None`, the default, the weight is
+    /// 1.
     pub weight: Option<String>,
 }
 
-/// What a state plays. The clips of a blend keep in step, each at the same share of its length.
+/// The clips that a state of an [`AnimatorLayer`] plays. The clips of a blend keep in step, each at the same fraction
+/// of its length.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Motion {
-    /// Nothing: the layers before it show through.
+    /// Plays no clip, so the earlier layers show through.
     Rest,
-    /// The clip of this name.
+    /// Plays the clip with this name.
     Clip(String),
-    /// A parameter, and a clip for each of some of its values. The two on either side are blended.
+    /// A one-dimensional blend: the name of a parameter, and clips placed at some of its values. The two clips on
+    /// either side of the parameter's current value are blended.
     Axis(String, Vec<(f32, String)>),
-    /// Clips, each with the parameter that is its weight. Weights that add up to more than 1 are scaled down.
+    /// A direct blend: the name of each clip, with the name of the parameter that is its weight. Weights that add up to
+    /// more than 1 are scaled down.
     Weights(Vec<(String, String)>),
 }
 
-/// A way from one state to another.
+/// A transition from one state of an [`AnimatorLayer`] to another.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Crossfade {
-    /// With none, it leads from every other state.
+    /// The name of the state that the crossfade leaves. With `None`, it leads from every state but its destination.
     pub from: Option<String>,
-    /// The state that it leads to, which starts from its beginning.
+    /// The name of the destination state, which starts from its beginning.
     pub to: String,
-    /// It is taken once all of these hold.
+    /// The conditions that must all hold for the crossfade to begin.
     pub when: Vec<Condition>,
-    /// How long it takes. Another can begin meanwhile, with no jump.
+    /// The length of the fade in seconds. Another crossfade can begin meanwhile, with no jump.
     pub seconds: f32,
 }
 
-/// What a [`Crossfade`] waits for. A parameter that has not been set is 0.
+/// A condition that a [`Crossfade`] waits for. A parameter that has not been set is 0.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Condition {
-    /// A parameter is more than this.
+    /// Holds while the named parameter is greater than the number.
     Above(String, f32),
-    /// A parameter is less than this.
+    /// Holds while the named parameter is less than the number.
     Below(String, f32),
-    /// This has been [triggered](super::Animator::trigger) since the last tick.
+    /// Holds if the named trigger has been [fired](super::Animator::trigger) since the last tick.
     Trigger(String),
-    /// The state has played to its end, or once round.
+    /// Holds once the current state has played to its end, or through one whole loop.
     Finished,
 }
 
@@ -83,19 +98,20 @@ reflect!(
 
 pub(super) type Parameters = BTreeMap<String, f32>;
 
+/// Returns a parameter's value, or 0 if it is unset or not finite.
 pub(super) fn parameter(parameters: &Parameters, name: &str) -> f32 {
     parameters.get(name).copied().filter(|value| value.is_finite()).unwrap_or(0.0)
 }
 
 impl AnimatorLayer {
-    /// With one more state.
+    /// Returns the layer with one more state. The first state added is the initial one.
     #[must_use]
     pub fn with_state(mut self, name: impl Into<String>, motion: Motion) -> Self {
         self.states.push((name.into(), motion));
         self
     }
 
-    /// With one more [`Crossfade`].
+    /// Returns the layer with one more [`Crossfade`]. A `from` of `None` leads from every other state.
     #[must_use]
     pub fn with_crossfade<'a>(
         mut self,
@@ -113,13 +129,13 @@ impl AnimatorLayer {
         self
     }
 
-    /// With this [`mask`](Self::mask).
+    /// Returns the layer with this [`mask`](Self::mask).
     #[must_use]
     pub fn with_mask(self, paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { mask: paths.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// With this [`weight`](Self::weight).
+    /// Returns the layer with this parameter as its [`weight`](Self::weight).
     #[must_use]
     pub fn with_weight(self, parameter: impl Into<String>) -> Self {
         Self { weight: Some(parameter.into()), ..self }
@@ -129,18 +145,19 @@ impl AnimatorLayer {
         self.states.iter().position(|state| state.0 == name)
     }
 
+    /// Whether the layer's mask includes the property at `path`.
     pub(super) fn moves(&self, path: &str) -> bool {
         self.mask.is_empty() || self.mask.iter().any(|mask| covers(mask, path))
     }
 }
 
-/// Whether an entry of a mask takes in the property at `path`.
+/// Whether one entry of a mask includes the property at `path`.
 pub(super) fn covers(mask: &str, path: &str) -> bool {
     path.strip_prefix(mask).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']))
 }
 
 impl Motion {
-    /// Every clip that it can play.
+    /// Returns the name of every clip that the motion can play.
     pub(super) fn clips(&self) -> Vec<&str> {
         match self {
             Self::Rest => Vec::new(),
@@ -150,7 +167,7 @@ impl Motion {
         }
     }
 
-    /// The clips that count now, with weights that add up to 1 at most.
+    /// Returns the clips that currently contribute, with weights that add up to at most 1.
     pub(super) fn weights(&self, parameters: &Parameters) -> SmallVec<[(&str, f32); 2]> {
         let mut weights = SmallVec::<[(&str, f32); 2]>::new();
         match self {
@@ -168,6 +185,7 @@ impl Motion {
                 weights.extend(clips.iter().map(|(clip, name)| (&**clip, parameter(parameters, name))))
             }
         }
+
         weights.retain(|(_, weight)| *weight > 0.0);
         let total = weights.iter().map(|(_, weight)| weight).sum::<f32>().max(1.0);
         weights.iter_mut().for_each(|(_, weight)| *weight /= total);

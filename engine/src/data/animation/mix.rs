@@ -1,4 +1,5 @@
-//! Values in between. Numbers, vectors, rotations, colors and lists of fractions have them; anything else changes at once.
+//! Interpolating values. Numbers, vectors, rotations, colors and lists of floats can be interpolated. Anything else
+//! changes at once.
 
 use fanlight_render::{
     Color,
@@ -7,10 +8,11 @@ use fanlight_render::{
 
 use crate::data::reflect::Value;
 
-/// Added to a color's opacity as its weight, so that one which cannot be seen keeps its hue.
+/// Added to a color's opacity to give its weight, so that a fully transparent color keeps its hue.
 const FAINTEST: f64 = 1e-3;
 
-/// Colors are weighted by their opacity, so that fading to a transparent one does not pass through gray.
+/// Returns a value's components as four numbers. Colors are premultiplied by their opacity, so that fading to a
+/// transparent color does not pass through gray.
 fn lanes(value: &Value) -> Option<DVec4> {
     match value {
         Value::Vec2(vector) => Some(vector.as_dvec2().extend(0.0).extend(0.0)),
@@ -24,8 +26,8 @@ fn lanes(value: &Value) -> Option<DVec4> {
     }
 }
 
-/// The value of the same kind as `like` that has these [`lanes`].
-fn shaped(like: &Value, lanes: DVec4) -> Value {
+/// Returns the value of the same kind as `like` that has these [`lanes`].
+fn from_lanes(like: &Value, lanes: DVec4) -> Value {
     match like {
         Value::Int(_) => Value::Int(lanes.x.round() as i128),
         Value::Float(_) => Value::Float(lanes.x as f32),
@@ -43,30 +45,32 @@ fn shaped(like: &Value, lanes: DVec4) -> Value {
     }
 }
 
-/// The items of two lists of fractions that are equally long, side by side.
+/// Pairs up the items of two lists of floats. Returns `None` unless both values are lists of the same length.
 fn pairs<'a>(from: &'a Value, to: &'a Value) -> Option<impl Iterator<Item = (&'a Value, &'a Value)>> {
     let (Value::List(from), Value::List(to)) = (from, to) else { return None };
     (from.len() == to.len() && from.iter().all(|item| matches!(item, Value::Float(_))))
         .then(|| from.iter().zip(to))
 }
 
-/// `None` unless they are of one kind that has values in between. `share` may be beyond 0 and 1.
+/// Interpolates linearly, or spherically for rotations. `share` may be outside 0 to 1. Returns `None` unless both
+/// values are of one kind that can be interpolated.
 pub(super) fn between(from: &Value, to: &Value, share: f32) -> Option<Value> {
     if let Some(pairs) = pairs(from, to) {
         return pairs.map(|(from, to)| between(from, to, share)).collect::<Option<_>>().map(Value::List);
     }
+
     let (start, end) =
         lanes(from).zip(lanes(to)).filter(|_| std::mem::discriminant(from) == std::mem::discriminant(to))?;
     Some(match (share, from, to) {
         (0.0, ..) => from.clone(),
         (1.0, ..) => to.clone(),
         (_, Value::Quat(from), Value::Quat(to)) => Value::Quat(from.slerp(*to, share).normalize()),
-        _ => shaped(from, start.lerp(end, share.into())),
+        _ => from_lanes(from, start.lerp(end, share.into())),
     })
 }
 
-/// How fast each of a value's lanes changes on the line from `from` to `to`, which takes this many seconds. Of a list, it is
-/// each item's first.
+/// Returns the change per second of each lane, on the line from `from` to `to` that takes `seconds`. For a list,
+/// returns one number for each item.
 pub(super) fn slope(from: &Value, to: &Value, seconds: f64) -> Option<Vec<f32>> {
     let slope = |(from, to)| Some(((lanes(to)? - lanes(from)?) / seconds).as_vec4());
     match pairs(from, to) {
@@ -75,7 +79,8 @@ pub(super) fn slope(from: &Value, to: &Value, seconds: f64) -> Option<Vec<f32>> 
     }
 }
 
-/// `share` of the way along a curve of this many seconds that leaves `from` and reaches `to` at these slopes.
+/// Returns the value at `share` of the way along a cubic Hermite curve that takes `seconds`, and that leaves `from` and
+/// reaches `to` at the given slopes.
 pub(super) fn curve(
     [from, to]: [&Value; 2],
     [leaving, arriving]: [&[f32]; 2],
@@ -89,7 +94,7 @@ pub(super) fn curve(
             )
         });
         let bow = (leaving * (1.0 - share) - arriving * share) * share * (1.0 - share);
-        Some(shaped(from, lanes(from)?.lerp(lanes(to)?, share * share * (3.0 - 2.0 * share)) + bow))
+        Some(from_lanes(from, lanes(from)?.lerp(lanes(to)?, share * share * (3.0 - 2.0 * share)) + bow))
     };
     match pairs(from, to) {
         Some(pairs) => {
@@ -99,7 +104,7 @@ pub(super) fn curve(
     }
 }
 
-/// What has nothing in between is whichever weighs more.
+/// Interpolates two values. For values that cannot be interpolated, returns whichever has more weight.
 pub(super) fn blend(from: &Value, to: &Value, share: f32) -> Value {
     between(from, to, share).unwrap_or_else(|| if share < 0.5 { from } else { to }.clone())
 }

@@ -1,7 +1,9 @@
 //! Animating any property: clips, a player, a state machine that blends them, and tweens.
 //!
-//! All run after the usual objects and before physics. Paths are followed once, and again only when the clips are changed or a
-//! prefab is reloaded.
+//! All of them run after the usual objects and before physics. Paths are followed once, and again only when the clips
+//! are changed or a prefab is reloaded.
+//!
+//! This folder may use `reflect`, `prefab`, `base`, `platform`, `assets`, `spatial` and `scene`.
 
 mod animator;
 mod bound;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::data::reflect::unknown;
 
-/// The cause for each clip, state and mask that `layers` name in vain.
+/// Returns an error message for each clip, state and mask that `layers` name and that does not exist.
 pub(super) fn unmatched(layers: &[AnimatorLayer], clips: &BTreeMap<String, Animation>) -> Vec<String> {
     let tracks = || clips.values().flat_map(|clip| &clip.tracks).map(|track| &*track.path);
     let mut causes = Vec::new();
@@ -28,10 +28,11 @@ pub(super) fn unmatched(layers: &[AnimatorLayer], clips: &BTreeMap<String, Anima
         let idle = layer.mask.iter().filter(|mask| !tracks().any(|path| covers(mask, path)));
         causes.extend(idle.map(|mask| unmatched_mask(mask, tracks())));
     }
+
     causes
 }
 
-/// The cause for a parameter that no layer reads, if none does.
+/// Returns an error message if no layer reads the parameter `name`.
 pub(super) fn unmatched_parameter(layers: &[AnimatorLayer], name: &str) -> Option<String> {
     let mut known = BTreeSet::new();
     for layer in layers {
@@ -43,22 +44,25 @@ pub(super) fn unmatched_parameter(layers: &[AnimatorLayer], name: &str) -> Optio
                 Motion::Rest | Motion::Clip(_) => {}
             }
         }
+
         for condition in layer.crossfades.iter().flat_map(|crossfade| &crossfade.when) {
             if let Condition::Above(parameter, _) | Condition::Below(parameter, _) = condition {
                 known.insert(parameter);
             }
         }
     }
+
     (!known.iter().any(|other| *other == name)).then(|| unknown("parameter", name, known))
 }
 
-/// The cause for a trigger that no crossfade waits for, if none does.
+/// Returns an error message if no crossfade waits for the trigger `name`.
 pub(super) fn unmatched_trigger(layers: &[AnimatorLayer], name: &str) -> Option<String> {
     let conditions = layers.iter().flat_map(|layer| &layer.crossfades).flat_map(|crossfade| &crossfade.when);
     let known = conditions.filter_map(|it| if let Condition::Trigger(name) = it { Some(name) } else { None });
     (!known.clone().any(|other| other == name)).then(|| unknown("trigger", name, BTreeSet::from_iter(known)))
 }
 
+/// Returns the error message for a mask that includes no track.
 fn unmatched_mask<'a>(mask: &str, tracks: impl Iterator<Item = &'a str>) -> String {
     let starts = |path: &'a str| path.match_indices(['/', ':']).map(|(end, _)| &path[..end]).chain([path]);
     let known: BTreeSet<_> = tracks.flat_map(starts).collect();

@@ -1,7 +1,9 @@
+//! The component that plays one clip at a time.
+
 use std::{collections::BTreeMap, fmt};
 
 use super::{
-    bound::{self, Bound},
+    bound::{self, BoundClips},
     clip::{Animation, Repeat},
 };
 use crate::{
@@ -10,12 +12,13 @@ use crate::{
     spatial::space::Space,
 };
 
-/// A clip or a state has been asked for by a name that none has.
+/// The error for asking for an animation clip or a state by a name that does not exist.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct NoSuchAnimation(pub(crate) String);
 
-/// Plays one [`Animation`] at a time, on its node and those below. What a clip has set stays when it ends.
+/// A component that plays one [`Animation`] at a time on its node and the node's descendants. Properties keep their
+/// last values when a clip ends.
 ///
 /// ```
 /// use fanlight::{Animation, AnimationPlayer, Ease, prelude::*};
@@ -28,26 +31,32 @@ pub struct NoSuchAnimation(pub(crate) String);
 /// # Ok::<(), fanlight::NoSuchAnimation>(())
 /// ```
 pub struct AnimationPlayer {
-    /// Multiplies the passing of time. Below zero it plays backward.
+    /// The playback speed, as a multiple of game time. The default is 1, and a negative speed plays backward.
     pub speed: f32,
     clips: BTreeMap<String, Animation>,
     playing: Option<String>,
     time: f64,
     is_finished: bool,
-    bound: Option<Bound>,
+    /// The clips with their paths resolved. `None` until the next tick needs them.
+    bound: Option<BoundClips>,
 }
 
 reflect!(AnimationPlayer {
     playing(|it| it.playing.clone(), |it, name| {
         if it.playing != name {
-            (it.playing, it.time, it.is_finished) = (name, 0.0, false);
+            it.playing = name;
+            it.time = 0.0;
+            it.is_finished = false;
         }
+
         Ok(())
     }),
     speed,
     time,
     clips(|it| it.clips.clone(), |it, clips| {
-        (it.clips, it.bound, it.is_finished) = (clips, None, false);
+        it.clips = clips;
+        it.bound = None;
+        it.is_finished = false;
         Ok(())
     }),
     is_finished,
@@ -60,22 +69,24 @@ impl Default for AnimationPlayer {
 }
 
 impl AnimationPlayer {
-    /// With one more clip.
+    /// Returns the player with a clip under this name, replacing any other of that name.
     #[must_use]
     pub fn with_clip(mut self, name: impl Into<String>, clip: Animation) -> Self {
         self.clips.insert(name.into(), clip);
         Self { bound: None, ..self }
     }
 
-    /// Its clips by name: to list those of a model, or to hand them to an [`Animator`](super::Animator).
+    /// Returns the player's clips by name, for example to list a model's clips or to pass them to an
+    /// [`Animator`](super::Animator).
     pub fn clips(&self) -> &BTreeMap<String, Animation> {
         &self.clips
     }
 
-    /// Plays a clip from its start, or from its end if the speed is below zero. One that is running goes on.
+    /// Plays a clip from its start, or from its end if the speed is negative. If that clip is already playing, it
+    /// continues.
     ///
     /// # Errors
-    /// If it has no clip of that name.
+    /// If the player has no clip of that name.
     pub fn play(&mut self, name: &str) -> Result<(), NoSuchAnimation> {
         let clip =
             self.clips.get(name).ok_or_else(|| NoSuchAnimation(unknown("clip", name, self.clips.keys())))?;
@@ -84,25 +95,27 @@ impl AnimationPlayer {
             self.playing = Some(name.into());
             self.seek(start);
         }
+
         Ok(())
     }
 
-    /// Leaves everything as it is now.
+    /// Stops playing. The animated properties keep their current values.
     pub fn stop(&mut self) {
         self.playing = None;
     }
 
-    /// Goes to a time of the clip, and sends no event for what it skips.
+    /// Jumps to `time` seconds into the clip. Events in the skipped span are not sent.
     pub fn seek(&mut self, time: f32) {
-        (self.time, self.is_finished) = (time.into(), false);
+        self.time = time.into();
+        self.is_finished = false;
     }
 
-    /// The one that it is playing, or has finished.
+    /// Returns the name of the clip that is playing or has finished, or `None` if the player is stopped.
     pub fn clip(&self) -> Option<&str> {
         self.playing.as_deref()
     }
 
-    /// For how many seconds of the clip's own it has been played, over all its loops.
+    /// Returns the play time in the clip's own seconds, counted over all its loops.
     pub fn time(&self) -> f32 {
         self.time as f32
     }
@@ -119,28 +132,35 @@ impl<S: Space> Component<S> for AnimationPlayer {
     }
 
     fn tick(&mut self, context: &mut ContextIn<S>) {
-        let (Some(name), false, node) = (&self.playing, self.is_finished, context.this().id()) else {
+        let node = context.this().id();
+        let Some(name) = &self.playing else { return };
+        if self.is_finished {
             return;
-        };
+        }
+
         self.bound.take_if(|bound| !bound.is_current(context));
-        let bound = self.bound.get_or_insert_with(|| Bound::new(context, node, &self.clips));
+        let bound = self.bound.get_or_insert_with(|| BoundClips::new(context, node, &self.clips));
         let Some(clip) = bound.clips.get(name) else {
             context.warn_once("an AnimationPlayer plays nothing", &unknown("clip", name, self.clips.keys()));
             self.is_finished = true;
             return;
         };
+
         let finite = |number: f64| if number.is_finite() { number } else { 0.0 };
-        let (from, step) = (finite(self.time), finite(f64::from(context.dt()) * f64::from(self.speed)));
-        // One that a file or a path has started backward begins at its end too.
+        let from = finite(self.time);
+        let step = finite(f64::from(context.dt()) * f64::from(self.speed));
+        // A clip that a file or a path has started backward begins at its end, as it does after `play`.
         let from = if step < 0.0 && from == 0.0 && clip.repeat == Repeat::Once { clip.length } else { from };
         self.time = from + step;
         if step != 0.0 {
             clip.send_events(context, node, [from, self.time]);
         }
+
         if clip.repeat == Repeat::Once || clip.length == 0.0 {
             self.is_finished = (step > 0.0 && self.time >= clip.length) || (step < 0.0 && self.time <= 0.0);
             self.time = self.time.clamp(0.0, clip.length);
         }
+
         clip.sample(self.time)
             .for_each(|(channel, value)| bound::write(context, &bound.channels[channel].binding, &value));
     }

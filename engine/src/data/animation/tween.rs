@@ -1,3 +1,5 @@
+//! Tweens: single properties that move to a value, and how they are saved.
+
 use std::{
     fmt, iter, mem,
     sync::{Mutex, PoisonError},
@@ -21,29 +23,39 @@ use crate::{
     spatial::space::Space,
 };
 
-/// A property that is on its way to a value. [`Scene::tween`](SceneIn::tween) starts one.
+/// An animation of one property toward a value. [`Scene::tween`](SceneIn::tween) starts a tween.
+///
+/// ```
+/// # use fanlight::{Ease, prelude::*};
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// # let door = scene.spawn_node(Vec2::ZERO);
+/// scene.tween(door, "rotation", 1.5, 0.5)?.ease(Ease::Linear).delay(2.0);
+/// # Ok::<(), fanlight::PropertyError>(())
+/// ```
 pub struct Tween {
     binding: Binding,
-    /// Read when the delay is over.
+    /// The starting value, which is read when the delay is over.
     from: Option<Value>,
     to: Value,
     seconds: f32,
     ease: Ease,
-    /// Below zero during the delay.
+    /// The seconds since the tween began. Negative during the delay.
     time: f64,
 }
 
-/// A resource of the scene, in the order they were started.
+/// A service of the scene that holds its tweens, in the order they were started.
 #[derive(Default)]
 struct Tweens {
     all: Vec<Tween>,
-    /// Filled only when a subtree is saved or cloned, which would otherwise cost as much as all the scene's tweens.
+    /// An index that is filled only when a subtree is saved or cloned. Without it, each clone would visit all the
+    /// scene's tweens.
     index: Mutex<TweenIndex>,
 }
 
 impl Service for Tweens {}
 
-/// The numbers of the first `len` tweens, by their nodes.
+/// The indices of the first `len` tweens, grouped by node.
 #[derive(Default)]
 struct TweenIndex {
     len: usize,
@@ -51,7 +63,7 @@ struct TweenIndex {
 }
 
 impl Tweens {
-    /// The numbers of those on `root` and under it, in order.
+    /// Returns the indices of the tweens on `root` and its descendants, in order.
     fn numbers_within<S: Space>(&self, scene: &SceneIn<S>, root: NodeId) -> Vec<usize> {
         let mut index = self.index.lock().unwrap_or_else(PoisonError::into_inner);
         for number in mem::replace(&mut index.len, self.all.len())..self.all.len() {
@@ -59,6 +71,7 @@ impl Tweens {
                 index.by_node.entry(node.id()).or_default().push(number);
             }
         }
+
         let nodes = scene.node(root).into_iter().flat_map(|root| iter::once(root).chain(root.descendants()));
         let mut numbers =
             Vec::from_iter(nodes.filter_map(|node| index.by_node.get(&node.id())).flatten().copied());
@@ -68,27 +81,31 @@ impl Tweens {
 }
 
 impl Tween {
-    /// In place of `Ease::InOut(Easing::Sine)`.
+    /// Sets the tween's easing curve. The default is `Ease::InOut(Easing::Sine)`.
     pub fn ease(&mut self, ease: Ease) -> &mut Self {
         self.ease = ease;
         self
     }
 
-    /// Starts it this many seconds from now, from whatever the value then is.
+    /// Starts the tween this many seconds from now, from whatever value the property has then. The default is no delay.
     pub fn delay(&mut self, seconds: f32) -> &mut Self {
         self.time = -f64::from(seconds.max(0.0));
         self
     }
 
-    /// Says whether it goes on.
-    fn show<S: Space>(&mut self, scene: &mut SceneIn<S>) -> bool {
+    /// Writes the property's value for the current time. Returns whether the tween continues.
+    fn apply<S: Space>(&mut self, scene: &mut SceneIn<S>) -> bool {
         let Some(from) = self.from.as_ref().filter(|_| scene.node(self.binding.target).is_some()) else {
             return self.time <= 0.0;
         };
+
         let share = if self.seconds > 0.0 { self.time as f32 / self.seconds } else { 1.0 };
         let value = mix::between(from, &self.to, self.ease.at(share))
             .or_else(|| (share >= 1.0).then(|| self.to.clone()));
-        value.into_iter().for_each(|value| bound::write(scene, &self.binding, &value));
+        if let Some(value) = value {
+            bound::write(scene, &self.binding, &value);
+        }
+
         share < 1.0
     }
 }
@@ -101,8 +118,9 @@ impl fmt::Debug for Tween {
 
 /// # Tweens
 impl<S: Space> SceneIn<S> {
-    /// Moves a [property](Self::property) to a value over some seconds of game time. As it starts, it ends any other tween
-    /// of that property, though those of `position.x` and `position.y` go side by side. It ends with its target, too.
+    /// Animates a [property](Self::property) to a value over `seconds` of game time. When the tween begins, it ends any
+    /// other tween of that property, though tweens of `position.x` and `position.y` run side by side. A tween also ends
+    /// when its node or object is gone.
     ///
     /// ```
     /// # use fanlight::{Ease, Easing, prelude::*};
@@ -114,7 +132,7 @@ impl<S: Space> SceneIn<S> {
     /// ```
     ///
     /// # Errors
-    /// As [`set_property`](Self::set_property).
+    /// If there is no such property, or the property cannot take the value.
     pub fn tween(
         &mut self,
         node: impl Into<NodeRef>,
@@ -125,6 +143,7 @@ impl<S: Space> SceneIn<S> {
         let node = node.into();
         let binding = Binding::new(self, node, path).map_err(PropertyError::at(path))?;
         let to = binding.prepare(self, node, &to.into()).map_err(PropertyError::at(path))?;
+
         let Tweens { all, .. } = self.services.get_or_default();
         Ok(all.push_mut(Tween {
             binding,
@@ -136,8 +155,11 @@ impl<S: Space> SceneIn<S> {
         }))
     }
 
+    /// Advances every tween by one tick, and removes those that have ended.
     pub(crate) fn advance_tweens(&mut self) {
         let Some(mut all) = self.services.get_mut().map(|Tweens { all, .. }| mem::take(all)) else { return };
+
+        // Advance the clocks, and note which tweens begin on each property in this tick.
         let mut starters = FxHashMap::<_, Vec<_>>::default();
         for (number, tween) in all.iter_mut().enumerate() {
             tween.time += f64::from(self.dt());
@@ -149,22 +171,27 @@ impl<S: Space> SceneIn<S> {
                     .push((number, tween.binding.lane));
             }
         }
+
+        // The last tween to begin on a property replaces the others, except those that are still delayed or are on
+        // another lane.
         let mut numbers = 0..;
         all.retain_mut(|tween| {
-            let (number, Binding { target, leaf, lane, .. }) = (numbers.next(), &tween.binding);
+            let number = numbers.next();
+            let Binding { target, leaf, lane, .. } = &tween.binding;
             let rivals = starters.get(&(*target, *leaf)).into_iter().flatten();
             let successor =
                 rivals.rev().find(|(_, other)| lane.zip(*other).is_none_or(|(one, other)| one == other));
-            (tween.time <= 0.0 || successor.is_none_or(|it| Some(it.0) == number)) && tween.show(self)
+            (tween.time <= 0.0 || successor.is_none_or(|it| Some(it.0) == number)) && tween.apply(self)
         });
+
         self.services.insert(Tweens { all, index: Mutex::default() });
     }
 }
 
-/// The carrier for a tween of a property of its own node.
+/// The carrier that saves a tween of a property of its own node.
 pub(crate) struct SavedTween {
     path: String,
-    /// Whether the delay is over, so that `from` counts.
+    /// Whether the delay is over, so that `from` is valid.
     has_begun: bool,
     from: Value,
     to: Value,
@@ -182,6 +209,7 @@ reflect!(
 );
 
 impl SavedTween {
+    /// Adds a carrier for each tween within the nodes that are being captured.
     pub(crate) fn amend<S: Space>(scene: &SceneIn<S>, amendments: &mut Amendments) -> Result<(), String> {
         let types = scene.types();
         let Some(tweens) = scene.services.get::<Tweens>() else { return Ok(()) };
@@ -189,6 +217,7 @@ impl SavedTween {
             Some(root) => tweens.numbers_within(scene, root),
             None => Vec::from_iter(0..tweens.all.len()),
         };
+
         for number in numbers {
             let Tween { binding, from, to, seconds, ease, time } = &tweens.all[number];
             let Some(node) = scene.node(binding.target) else { continue };
@@ -204,14 +233,17 @@ impl SavedTween {
             };
             amendments.add_carrier(&types, node.id(), &saved);
         }
+
         Ok(())
     }
 
+    /// Starts the saved tween again from where it was.
     fn restore<S: Space>(&self, scene: &mut SceneIn<S>, node: NodeRef) -> Result<(), String> {
         let binding = Binding::new(scene, node, &self.path)?;
         let from = self.has_begun.then(|| binding.prepare(scene, node, &self.from)).transpose()?;
         let to = binding.prepare(scene, node, &self.to)?;
         let time = if self.time.is_nan() { 0.0 } else { self.time };
+
         let Tweens { all, .. } = scene.services.get_or_default();
         all.push(Tween { binding, from, to, seconds: self.seconds, ease: self.ease, time });
         Ok(())
@@ -224,6 +256,7 @@ impl<S: Space> Component<S> for SavedTween {
         if let Err(cause) = self.restore(context, this.into()) {
             context.warn_once(&format!("a saved tween of {} cannot go on", self.path), &cause);
         }
+
         context.detach(this);
     }
 }

@@ -1,13 +1,13 @@
-//! What a capture needs to know beyond the nodes and objects that it can see.
+//! The facts that a capture needs beyond the nodes and objects that it can see.
 //!
-//! State that no object holds, such as a tween, is saved as a carrier: an extra component that puts the state back when it is
-//! added, and then detaches itself.
+//! State that no object holds, such as a tween, is saved as a carrier: an extra component that puts the state back when
+//! it is added, and then detaches itself.
 
 use std::{any::TypeId, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::document::Part;
+use super::part::Part;
 use crate::{
     base::services::Service,
     data::reflect::{Reflect, Types},
@@ -15,10 +15,10 @@ use crate::{
     spatial::space::Space,
 };
 
-/// Adds what one service knows. An error is the cause for which the nodes cannot be saved.
+/// A callback that adds one service's amendments. An error is the reason why the nodes cannot be saved.
 type Amender<S> = fn(&SceneIn<S>, &mut Amendments) -> Result<(), String>;
 
-/// It lives in the game's [`Assets`].
+/// A service of the scene that lists its amenders.
 struct Amenders<S: Space>(Vec<Amender<S>>);
 
 impl<S: Space> Service for Amenders<S> {}
@@ -29,9 +29,10 @@ impl<S: Space> Default for Amenders<S> {
     }
 }
 
+/// Adjustments to what one capture saves, gathered from the scene's services.
 #[derive(Default)]
 pub(crate) struct Amendments {
-    /// The top of what is being captured, or `None` for the whole scene.
+    /// The root of the subtree that is being captured, or `None` for the whole scene.
     pub(crate) root: Option<NodeId>,
     /// The nodes that captured objects refer to, and that an earlier attempt has left out.
     pub(crate) referenced: FxHashSet<NodeId>,
@@ -39,15 +40,17 @@ pub(crate) struct Amendments {
     pub(crate) is_saved: FxHashMap<NodeId, bool>,
     /// The objects of which only some leaves are saved, with those leaves.
     pub(crate) partial: FxHashMap<ObjectId, Vec<usize>>,
+    /// The carriers to save after each node's own objects.
     pub(super) carriers: FxHashMap<NodeId, Vec<Part>>,
 }
 
 impl Amendments {
-    /// Amenders run in the order that they were registered.
+    /// Adds an amender to a scene. Amenders run in the order that they were registered.
     pub(crate) fn register<S: Space>(scene: &mut SceneIn<S>, amender: Amender<S>) {
         scene.services.get_or_default::<Amenders<S>>().0.push(amender);
     }
 
+    /// Runs all of a scene's amenders.
     pub(super) fn gather<S: Space>(
         scene: &SceneIn<S>,
         root: Option<NodeId>,
@@ -59,13 +62,14 @@ impl Amendments {
         Ok(this)
     }
 
-    /// Whether a node is within what is being captured.
+    /// Whether a node is within the subtree that is being captured.
     #[cfg(feature = "tiled")]
     pub(crate) fn covers<S: Space>(&self, node: NodeIn<S>) -> bool {
         self.root
             .is_none_or(|root| std::iter::successors(Some(node), |it| it.parent()).any(|it| it.id() == root))
     }
 
+    /// Whether a node is to be saved.
     pub(crate) fn saves<S: Space>(&self, node: NodeIn<S>) -> bool {
         self.is_saved.get(&node.id()).copied().unwrap_or(node.is_saved())
     }
@@ -81,6 +85,7 @@ impl Amendments {
     }
 }
 
+/// Converts a stock object that is not in a scene to a part.
 pub(super) fn part_for<T: Reflect>(types: &Types, object: &T) -> Part {
     let info = Arc::clone(types.of(TypeId::of::<T>()).expect("stock objects are registered"));
     let values = info.leaves.iter().map(|leaf| leaf.of(object)).enumerate();

@@ -1,21 +1,22 @@
-//! Making a scene's nodes as a template has them.
+//! Creating or updating a scene's nodes to match a template.
 
 use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
 use super::{
-    document::PartKey,
-    lost::Lost,
-    template::{Blueprint, Template},
+    lost::LostTargets,
+    part::PartKey,
+    template::{Template, TemplateNode},
 };
 use crate::{
+    base::warning,
     data::reflect::{Link, Properties, Target, TypeInfo, Value},
     scene::{Keep, NodeId, ObjectId, SceneIn},
     spatial::space::Space,
 };
 
-/// What stands for one node of a template in a scene. The default stands for nothing.
+/// The live node and objects that correspond to one node of a template. The default corresponds to nothing.
 #[derive(Clone, Default)]
 pub(super) struct Member {
     pub(super) node: NodeId,
@@ -23,7 +24,7 @@ pub(super) struct Member {
 }
 
 impl Member {
-    /// Itself, or one of its objects, if that is still there.
+    /// Returns the member's node, or its object in `slot`, if that still exists.
     pub(super) fn target<S: Space>(&self, scene: &SceneIn<S>, slot: Option<PartKey>) -> Option<Target> {
         let target = match slot {
             None => Target::Node(self.node),
@@ -33,7 +34,7 @@ impl Member {
     }
 }
 
-/// `value`, with the members that its links lead to.
+/// Returns `value` with each link replaced by a handle to the member that it leads to, or by `None`.
 pub(super) fn resolve<'a, S: Space>(
     scene: &SceneIn<S>,
     (template, members): (&Template, &[Member]),
@@ -47,33 +48,40 @@ pub(super) fn resolve<'a, S: Space>(
             target.map_or(Value::None, Target::to_value)
         });
     }
+
     value
 }
 
-/// Makes the `members` that stand for nothing, and brings the rest up to date. `nodes` are those of `template`, perhaps changed.
+/// Creates the `members` that do not exist, and brings the others up to date. `nodes` are the nodes of `template`,
+/// possibly with an instance's changes applied.
 ///
-/// A new root goes under `parent`, or at the top if that finds nothing. With `None` it is left out.
+/// A new root goes under `parent`, or at the top of the scene if that node does not exist. If `parent` is `None`, the
+/// root is left out and its children go at the top.
 pub(super) fn build<S: Space>(
     scene: &mut SceneIn<S>,
     template: &Template,
-    nodes: &[Blueprint],
+    nodes: &[TemplateNode],
     members: &mut [Member],
     parent: Option<NodeId>,
 ) {
     let types = scene.types();
-    // Links wait until all that they may lead to is there.
+
+    // Properties that are written once every node exists, so that links can be resolved. The flag says whether the
+    // target is new.
     let mut later: Vec<(Target, &TypeInfo, &Properties, bool)> = Vec::new();
-    let mut ahead =
+    let mut pending =
         if parent.is_some() { vec![0] } else { nodes[0].children.iter().rev().copied().collect() };
-    while let Some(number) = ahead.pop() {
-        let Blueprint { parent: above, children, settings, parts, is_removed: false, .. } = &nodes[number]
+    while let Some(number) = pending.pop() {
+        let TemplateNode { parent: above, children, settings, parts, is_removed: false, .. } = &nodes[number]
         else {
             continue;
         };
-        ahead.extend(children.iter().rev());
+        pending.extend(children.iter().rev());
+
         let above = above.map_or(parent.unwrap_or_default(), |above| members[above].node);
         let member = &mut members[number];
         let existing = scene.node(member.node).map(|node| node.parent().map(|it| it.id()));
+
         match existing {
             None => {
                 let place = S::Transform::default();
@@ -88,9 +96,11 @@ pub(super) fn build<S: Space>(
                         .set_parent(member.node, above, Keep::Local)
                         .expect("its new parent has been put in place first");
                 }
+
                 later.push((Target::Node(member.node), &types.node, settings, false));
             }
         }
+
         for part in parts {
             if let Some(target) = member.target(scene, Some(part.slot())) {
                 later.push((target, &part.info, &part.properties, false));
@@ -102,15 +112,17 @@ pub(super) fn build<S: Space>(
             }
         }
     }
+
     for (target, info, properties, is_new) in later {
-        // Writing a field may reset those after it, so a new object has all that are given from its first link on.
+        // Writing a field may reset the fields after it, so a new object is written again from its first link on.
         let waiting =
             &properties[properties.iter().position(|it| Link::is_in(&it.1)).unwrap_or(properties.len())..];
         for leaf in 0..info.leaves.len() {
             let value = info.value_in(properties, leaf);
             if !is_new || waiting.iter().any(|property| property.0 == leaf) {
                 let value = resolve(scene, (template, members), value);
-                if Lost::read(scene, info, target, leaf).as_ref() != Some(&value) {
+                // An equal value is not written, because a setter may reset running state.
+                if LostTargets::read(scene, info, target, leaf).as_ref() != Some(&value) {
                     write(scene, info, target, leaf, &value);
                 }
             }
@@ -118,6 +130,7 @@ pub(super) fn build<S: Space>(
     }
 }
 
+/// Writes a property, and logs a warning if the target refuses the value.
 pub(super) fn write<S: Space>(
     scene: &mut SceneIn<S>,
     info: &TypeInfo,
@@ -126,6 +139,6 @@ pub(super) fn write<S: Space>(
     value: &Value,
 ) {
     if let Err(cause) = info.write(scene, target, leaf, value) {
-        crate::base::warning!("{}.{} is left as it is: {cause}", info.name, info.leaves[leaf].path);
+        warning!("{}.{} is left as it is: {cause}", info.name, info.leaves[leaf].path);
     }
 }

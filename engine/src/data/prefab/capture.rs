@@ -1,4 +1,4 @@
-//! From a living scene to a document.
+//! Capturing a live scene as a document, to save or clone it.
 
 use std::sync::Arc;
 
@@ -6,10 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     amendments::{Amendments, part_for},
-    document::{Content, NodeEntry, NodeKey, Part},
+    document::{Content, NodeEntry},
     ids::{FileIds, Ids},
     instance::{Instance, ReadProperty, Readout},
-    lost::Lost,
+    lost::LostTargets,
+    part::{NodeKey, Part},
     sleep::SavedSleep,
 };
 use crate::{
@@ -18,47 +19,62 @@ use crate::{
     spatial::space::Space,
 };
 
-/// What becomes of a reference to something that is not captured.
+/// The treatment of a reference to a node or object that is not captured.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Outside {
+    /// The handle stays as it is. A clone is in the same scene, where the handle is still valid.
     Kept,
+    /// The capture fails, because a file cannot hold the handle.
     Refused,
 }
 
+/// A captured document, and the nodes that it came from.
 pub(super) struct Captured {
     pub(super) entries: Vec<NodeEntry>,
-    /// That of each entry.
+    /// The live node of each entry.
     pub(super) nodes: Vec<NodeId>,
-    /// How many there are with those of instances.
+    /// The number of nodes, including those inside instances.
     pub(super) count: usize,
 }
 
+/// The state of one attempt at a capture.
 struct Capture<'a, S: Space> {
     scene: &'a SceneIn<S>,
     types: Arc<Types>,
     amendments: Amendments,
     entries: Vec<NodeEntry>,
     nodes: Vec<NodeId>,
-    /// The entry that each node is part of, and its key within that.
-    spots: FxHashMap<NodeId, (usize, NodeKey)>,
+    /// The index of the entry that each node is part of, and the node's key within that entry.
+    locations: FxHashMap<NodeId, (usize, NodeKey)>,
+    /// The type and number of each captured object, for the addresses of references to it.
     numbers: FxHashMap<ObjectId, (Arc<TypeInfo>, usize)>,
-    /// An entry, a node within it, and that node's children.
+    /// The nodes of instances whose children are reordered: an entry, a key within it, and that node's children. They
+    /// become keys once every entry has its id.
     orders: Vec<(usize, NodeKey, Vec<NodeId>)>,
 }
 
-/// A node and all below it, or with `None` the whole scene under a bare root.
+/// Captures a node and its descendants. With no `root`, captures the whole scene under a bare root.
 pub(super) fn capture<S: Space>(
     scene: &SceneIn<S>,
     root: Option<NodeId>,
     outside: Outside,
 ) -> Result<Captured, String> {
-    // A level leaves out the nodes that are as its map has them. It is asked again for any that turn out to be referred to.
+    // A level leaves out the nodes that are unchanged from its map. If any of those turns out to be referred to, the
+    // capture is repeated with it included. The set only grows, so the loop ends.
     let mut referenced = FxHashSet::default();
     loop {
-        let (entries, nodes, spots, numbers, orders) = Default::default();
         let amendments = Amendments::gather(scene, root, referenced)?;
-        let mut this =
-            Capture { scene, types: scene.types(), amendments, entries, nodes, spots, numbers, orders };
+        let mut this = Capture {
+            scene,
+            types: scene.types(),
+            amendments,
+            entries: Vec::new(),
+            nodes: Vec::new(),
+            locations: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            orders: Vec::new(),
+        };
+
         this.add_all(root)?;
         this.name_entries();
         let strays = this.link(outside);
@@ -78,11 +94,12 @@ pub(super) fn capture<S: Space>(
             Some(&(node, stray)) => {
                 Err(format!("{} refers to {}, which is not saved with it", describe(node), describe(stray)))
             }
-            None => Ok(Captured { count: this.spots.len(), entries: this.entries, nodes: this.nodes }),
+            None => Ok(Captured { count: this.locations.len(), entries: this.entries, nodes: this.nodes }),
         };
     }
 }
 
+/// Returns the words by which error messages name a node.
 pub(super) fn describe<S: Space>(node: NodeIn<S>) -> String {
     if node.name().is_empty() && node.parent().is_none() {
         "an unnamed node".into()
@@ -91,10 +108,10 @@ pub(super) fn describe<S: Space>(node: NodeIn<S>) -> String {
     }
 }
 
-/// The first object of its type.
+/// Captures one object, numbered as the first of its type.
 pub(super) fn part<S: Space>(scene: &SceneIn<S>, types: &Types, object: ObjectId) -> Result<Part, String> {
     read_part(scene, types, object, &|info, target, leaf| {
-        Lost::read(scene, info, target, leaf).map(Readout::Value)
+        LostTargets::read(scene, info, target, leaf).map(Readout::Value)
     })
 }
 
@@ -113,38 +130,45 @@ fn read_part<S: Space>(
     Ok(Part { info: Arc::clone(info), number: 0, properties })
 }
 
-/// Those that are not as by default.
+/// Returns the target's properties that differ from their defaults, or `None` if the target is running a hook.
 pub(super) fn properties(info: &TypeInfo, target: Target, read: ReadProperty) -> Option<Properties> {
     let mut properties = Properties::new();
     for (number, leaf) in info.leaves.iter().enumerate() {
         let Readout::Value(value) = read(info, target, number)? else { continue };
         properties.extend((!value.is_same(&leaf.default)).then_some((number, value)));
     }
+
     Some(properties)
 }
 
 impl<'a, S: Space> Capture<'a, S> {
+    /// Adds every saved node, depth first.
     fn add_all(&mut self, root: Option<NodeId>) -> Result<(), String> {
         let scene = self.scene;
-        let mut ahead = match root {
+        let mut pending = match root {
             Some(root) => Vec::from_iter(scene.node(root)),
             None => {
                 self.push(NodeId::default(), None, Content::Own { settings: Vec::new(), parts: Vec::new() });
                 scene.roots().filter(|&node| self.amendments.saves(node)).collect()
             }
         };
-        ahead.reverse();
-        while let Some(node) = ahead.pop() {
-            if !self.spots.contains_key(&node.id()) {
+        pending.reverse();
+        while let Some(node) = pending.pop() {
+            // The members of an instance were added with its root. They are still visited, for the children that the
+            // game has put under them.
+            if !self.locations.contains_key(&node.id()) {
                 self.add(node)?;
             }
-            let first = ahead.len();
-            ahead.extend(node.children().filter(|&child| self.amendments.saves(child)));
-            ahead[first..].reverse();
+
+            let first = pending.len();
+            pending.extend(node.children().filter(|&child| self.amendments.saves(child)));
+            pending[first..].reverse();
         }
+
         Ok(())
     }
 
+    /// Returns the callback that reads properties as they are to be saved.
     fn reader(&self) -> impl Fn(&TypeInfo, Target, usize) -> Option<Readout> {
         |info, target, leaf| match target {
             Target::Object(object)
@@ -152,11 +176,11 @@ impl<'a, S: Space> Capture<'a, S> {
             {
                 Some(Readout::LeftOut)
             }
-            _ => Lost::read_for_file(self.scene, info, target, leaf).map(Readout::Value),
+            _ => LostTargets::read_for_file(self.scene, info, target, leaf).map(Readout::Value),
         }
     }
 
-    /// Puts the carriers of `node` after its own `parts`.
+    /// Appends the carriers of `node` to its own `parts`.
     fn add_carriers(&mut self, node: NodeIn<S>, parts: &mut Vec<Part>, least_number: usize) {
         let sleep = SavedSleep::of(self.scene, &self.types, node).map(|sleep| part_for(&self.types, &sleep));
         for carrier in self.amendments.carriers.remove(&node.id()).into_iter().flatten().chain(sleep) {
@@ -164,14 +188,18 @@ impl<'a, S: Space> Capture<'a, S> {
         }
     }
 
+    /// Adds the entry for `node`.
     fn push(&mut self, node: NodeId, parent: Option<NodeId>, content: Content) {
-        let spot = parent.and_then(|parent| self.spots.get(&parent).cloned());
-        let lost_parent = spot.as_ref().and(Lost::parent_of(self.scene, node));
-        let (parent, under) = spot.unwrap_or_default();
+        let location = parent.and_then(|parent| self.locations.get(&parent).cloned());
+        let lost_parent = location.as_ref().and(LostTargets::parent_of(self.scene, node));
+        let (parent, under) = location.unwrap_or_default();
+
+        // A stray is saved under its lost parent, so that it goes back there if the prefab regains that node.
         let is_in_instance =
             self.entries.get(parent).is_some_and(|it| matches!(it.content, Content::Instance { .. }));
         let under = lost_parent.filter(|_| is_in_instance).cloned().unwrap_or(under);
-        self.spots.insert(node, (self.entries.len(), NodeKey::default()));
+
+        self.locations.insert(node, (self.entries.len(), NodeKey::default()));
         self.entries.push(NodeEntry { id: NodeKey::default(), parent, under, content });
         self.nodes.push(node);
     }
@@ -206,40 +234,46 @@ impl<'a, S: Space> Capture<'a, S> {
         Ok(())
     }
 
+    /// Captures an instance as its prefab and its changes.
     fn instance(&mut self, instance: &Instance) -> Result<Content, String> {
-        let (scene, entry, intact) =
-            (self.scene, self.entries.len(), instance.intact(self.scene, |node| self.amendments.saves(node)));
+        let scene = self.scene;
+        let entry = self.entries.len();
+
+        // A member that is not saved counts as removed, as a destroyed one does.
+        let intact = instance.intact(scene, |node| self.amendments.saves(node));
         let mut changes = instance
             .differences(scene, &intact, &self.reader())
             .ok_or("an object of an instance is running a hook")?;
+
         let members =
             instance.template.nodes.iter().zip(&instance.members).enumerate().filter(|it| intact[it.0]);
-        self.spots
+        self.locations
             .extend(members.clone().map(|(_, (node, member))| (member.node, (entry, node.key.clone()))));
-        for (number, (blueprint, member)) in members {
+
+        for (number, (template_node, member)) in members {
             let Some(node) = scene.node(member.node) else { continue };
-            let mut parts = Vec::from_iter(blueprint.parts.iter().map(Part::emptied));
+            // The prefab's objects come first, as empty placeholders, so that whatever follows them has been added.
+            let mut parts = Vec::from_iter(template_node.parts.iter().map(Part::emptied));
             for object in node.objects().filter(|&object| scene.downcast::<Instance>(object).is_none()) {
-                match member
-                    .objects
-                    .iter()
-                    .find(|own| own.1 == object)
-                    .and_then(|own| parts.iter().find(|part| part.slot() == own.0))
-                {
+                let own = member.objects.iter().find(|own| own.1 == object);
+                match own.and_then(|own| parts.iter().find(|part| part.slot() == own.0)) {
                     Some(own) => _ = self.numbers.insert(object, (Arc::clone(&own.info), own.number)),
                     None => self.add_part(object, &mut parts, Address::ADDED)?,
                 }
             }
+
             self.add_carriers(node, &mut parts, Address::ADDED);
-            changes
-                .added
-                .extend(parts.drain(blueprint.parts.len()..).map(|part| (blueprint.key.clone(), part)));
+            changes.added.extend(
+                parts.drain(template_node.parts.len()..).map(|part| (template_node.key.clone(), part)),
+            );
+
             let children = node.children().filter(|&child| self.amendments.saves(child));
             let children = Vec::from_iter(children.map(|child| child.id()));
             if !instance.is_in_order(number, &intact, children.iter().copied()) {
-                self.orders.push((entry, blueprint.key.clone(), children));
+                self.orders.push((entry, template_node.key.clone(), children));
             }
         }
+
         Ok(Content::Instance {
             prefab: Some(instance.prefab.clone()),
             template: Arc::clone(&instance.template),
@@ -247,9 +281,12 @@ impl<'a, S: Space> Capture<'a, S> {
         })
     }
 
+    /// Gives each entry its id.
     fn name_entries(&mut self) {
         let mut ids = Ids::new(&self.entries[0]);
         ids.last_number = FileIds::last_number(self.scene);
+
+        // Nodes keep the ids that they already have. If two have the same id, the one that has had it longer keeps it.
         let mut known = Vec::from_iter(
             (1..self.nodes.len())
                 .filter_map(|entry| Some((FileIds::of(self.scene, self.nodes[entry])?, entry))),
@@ -260,6 +297,7 @@ impl<'a, S: Space> Capture<'a, S> {
                 self.entries[entry].id = id.clone();
             }
         }
+
         for (entry, &node) in
             self.entries.iter_mut().zip(&self.nodes).skip(1).filter(|(entry, _)| entry.id.is_empty())
         {
@@ -267,22 +305,24 @@ impl<'a, S: Space> Capture<'a, S> {
         }
     }
 
+    /// Returns the address of a captured node or object in the document.
     fn address(&self, target: Target) -> Option<Address> {
-        let (entry, key) = self.spots.get(&self.scene.node(target)?.id())?;
+        let (entry, key) = self.locations.get(&self.scene.node(target)?.id())?;
         let object =
             if let Target::Object(object) = target { Some(self.numbers.get(&object)?.clone()) } else { None };
         Some(Address { node: self.entries[*entry].key(key), object })
     }
 
-    /// For a dead handle that leads to what the prefab of a captured instance has lost.
+    /// Returns the address for a dead handle whose target the prefab of a captured instance has lost.
     fn lost_address(&self, handle: Target) -> Option<Address> {
-        let (root, address) = Lost::origin(self.scene, handle)?;
-        let entry = &self.entries[self.spots.get(root)?.0];
+        let (root, address) = LostTargets::origin(self.scene, handle)?;
+        let entry = &self.entries[self.locations.get(root)?.0];
         matches!(entry.content, Content::Instance { .. })
             .then(|| Address { node: entry.key(&address.node), ..address.clone() })
     }
 
-    /// Turns handles into keys. For each that leads to a node which is not captured, it returns the node that has it and that node.
+    /// Replaces handles with links. For each handle to a node that is not captured, returns the node that holds the
+    /// handle and the node that it leads to.
     fn link(&mut self, outside: Outside) -> Vec<(NodeIn<'a, S>, NodeIn<'a, S>)> {
         for (entry, key, children) in std::mem::take(&mut self.orders) {
             let keys = children
@@ -293,6 +333,7 @@ impl<'a, S: Space> Capture<'a, S> {
                 changes.order.push((key, keys));
             }
         }
+
         let scene = self.scene;
         let mut strays = Vec::new();
         for number in 0..self.entries.len() {
@@ -312,10 +353,12 @@ impl<'a, S: Space> Capture<'a, S> {
                     }
                 });
             }
+
             for (place, value) in self.entries[number].content.values_mut().into_iter().zip(values) {
                 *place = value;
             }
         }
+
         strays
     }
 }

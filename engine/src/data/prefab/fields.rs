@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::document::Part;
+use super::part::Part;
 use crate::data::reflect::{Address, Fault, Files, Item, Link, Properties, Syntax, TypeInfo, Types, Value};
 
 pub(super) type Fields<'a> = [(&'a str, Item<'a>)];
@@ -27,14 +27,16 @@ pub(super) fn map<'a>(item: &'a Item) -> Result<&'a [(Item<'a>, Item<'a>)], Faul
     if let Syntax::Map(pairs) = &item.syntax { Ok(pairs) } else { Err(item.mismatch("a map in `{ }`")) }
 }
 
+/// Converts the syntax of objects and properties to checked values.
 pub(super) struct FieldReader<'a> {
     pub(super) types: &'a Types,
     pub(super) files: Files<'a>,
-    /// Each that has been met, with its line.
+    /// Every link that has been read, with its line, to be checked once all the nodes are known.
     pub(super) links: Vec<(usize, Address)>,
 }
 
 impl FieldReader<'_> {
+    /// Reads a list of objects.
     pub(super) fn parts(&mut self, objects: &Item) -> Result<Vec<Part>, Fault> {
         let mut parts = Vec::new();
         for item in list(objects)? {
@@ -43,18 +45,21 @@ impl FieldReader<'_> {
                 Syntax::Atom(Value::Variant(name, None)) => name,
                 _ => return Err(item.mismatch("an object, as in `Sprite(tint: \"#ff8000\")`")),
             };
-            let (info, mut properties) =
-                (self.types.named(name).map_err(|cause| item.fault(cause))?, Vec::new());
+            let info = self.types.named(name).map_err(|cause| item.fault(cause))?;
+
+            let mut properties = Vec::new();
             if !matches!(item.syntax, Syntax::Atom(_)) {
                 self.properties(info, "", item, &mut properties)?;
             }
+
             properties.sort_by_key(|property| property.0);
             parts.push(Part { info: Arc::clone(info), number: Part::next_number(&parts, info), properties });
         }
+
         Ok(parts)
     }
 
-    /// Adds the leaf at `path`, or those that `item` gives of the group there.
+    /// Reads `item` into `found`: as the leaf at `path`, or as some of the leaves of the group at `path`.
     pub(super) fn properties(
         &mut self,
         info: &TypeInfo,
@@ -65,6 +70,8 @@ impl FieldReader<'_> {
         let named = |cause| item.fault(format!("{}: {cause}", [info.name, path].join(".").trim_matches('.')));
         let is_within =
             |leaf: &str| path.is_empty() || leaf.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'));
+
+        // A path with no leaves below it must be a leaf itself.
         if !path.is_empty() && !info.leaves.iter().any(|leaf| is_within(&leaf.path)) {
             let leaf = info.leaf(path).map_err(|cause| item.fault(cause))?;
             let mut value =
@@ -75,6 +82,7 @@ impl FieldReader<'_> {
             found.push((leaf, value));
             return Ok(());
         }
+
         match &item.syntax {
             Syntax::Record(_, fields) => fields.iter().try_for_each(|(name, item)| {
                 self.properties(info, format!("{path}.{name}").trim_start_matches('.'), item, found)

@@ -1,26 +1,32 @@
-//! The ids by which files know nodes. A node keeps the one that it was loaded or first saved with, whatever it is called later.
+//! The ids by which files identify nodes. A node keeps the id that it was loaded or first saved with, even if it is
+//! renamed.
 //!
-//! No id is used twice in the life of a file, or a new node would take on the overrides of one that has been removed. So
-//! each that is made after the first load or save ends in a higher number than any before it.
+//! No id is used twice in the life of a file, or a new node would take on the overrides of one that has been removed.
+//! So each id that is made after the first load or save ends in a higher number than any before it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::document::{BASE, Content, NodeEntry, NodeKey};
+use super::{
+    document::{BASE, Content, NodeEntry},
+    part::NodeKey,
+};
 use crate::{
     base::services::Service,
     scene::{NodeId, SceneIn},
     spatial::space::Space,
 };
 
-/// A resource of the scene.
+/// A service of the scene that remembers the id that each node has in its file.
 #[derive(Default)]
 pub(super) struct FileIds {
-    /// Each with when it was given. Of two that are the same, the earlier stands.
+    /// Each node's id, with a serial number that says when it was given. Of two nodes with the same id, the earlier
+    /// keeps it.
     ids: FxHashMap<NodeId, (u64, NodeKey)>,
+    /// The last serial number that was used.
     given: u64,
-    /// The highest number that any has ended in.
+    /// The highest number that any id has ended in.
     last_number: u64,
-    /// How many were left when those of dead nodes were last removed.
+    /// How many ids were left when those of destroyed nodes were last removed.
     survivors: usize,
 }
 
@@ -31,12 +37,13 @@ impl FileIds {
         scene.services.get::<Self>()?.ids.get(&node)
     }
 
-    /// `None` if the scene has had nothing to do with a file.
+    /// Returns the highest number that any id has ended in, or `None` if the scene has never loaded or saved a file.
     pub(super) fn last_number<S: Space>(scene: &SceneIn<S>) -> Option<u64> {
         scene.services.get::<Self>().map(|this| this.last_number)
     }
 
-    /// Gives each node that has no id that of its entry. `last_number` is that of their file.
+    /// Gives each node that has no id the id of its entry. `last_number` is the highest number that their file has
+    /// used.
     pub(super) fn note<'a, S: Space>(
         scene: &mut SceneIn<S>,
         nodes: impl Iterator<Item = (NodeId, &'a NodeEntry)>,
@@ -44,19 +51,23 @@ impl FileIds {
     ) {
         let mut this: Self = scene.services.remove().unwrap_or_default();
         this.last_number = this.last_number.max(last_number);
+
+        // Waiting until the map has doubled keeps the cost of cleaning it constant per id.
         if this.ids.len() > 2 * this.survivors {
             this.ids.retain(|&node, _| scene.node(node).is_some());
             this.survivors = this.ids.len();
         }
+
         for (node, entry) in nodes {
             this.given += 1;
             this.ids.entry(node).or_insert_with(|| (this.given, entry.id.clone()));
         }
+
         scene.services.insert(this);
     }
 }
 
-/// The highest number that an id of these ends in.
+/// Returns the highest number that an id of these entries ends in.
 pub(super) fn highest_number(entries: &[NodeEntry]) -> u64 {
     let number = |entry: &NodeEntry| entry.id.rsplit_once('-')?.1.parse::<u32>().ok();
     entries.iter().filter_map(number).max().unwrap_or(0).into()
@@ -67,7 +78,7 @@ pub(super) struct Ids {
     taken: FxHashSet<NodeKey>,
     /// The last number that each name was given.
     numbers: FxHashMap<String, u64>,
-    /// With this, each is numbered on from it instead.
+    /// If set, every new id is numbered on from this value, and `numbers` is not used.
     pub(super) last_number: Option<u64>,
 }
 
@@ -85,16 +96,17 @@ impl Ids {
         !(matches!(id, "" | "." | "..") || id.contains(['/', ':']))
     }
 
-    /// Says whether it was free.
+    /// Reserves an id, and returns whether it was free.
     pub(super) fn claim(&mut self, id: &NodeKey) -> bool {
         self.taken.insert(id.clone())
     }
 
-    /// A free one that is like `name`.
+    /// Reserves and returns a free id that is based on `name`.
     pub(super) fn make(&mut self, name: &str) -> NodeKey {
         let stem = Some(name.replace(['/', ':'], "-"))
             .filter(|stem| Self::is_valid(stem))
             .unwrap_or_else(|| "node".into());
+
         let is_first_plain = self.last_number.is_none();
         let number =
             self.last_number.as_mut().unwrap_or_else(|| self.numbers.entry(stem.clone()).or_default());

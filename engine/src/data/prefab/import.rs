@@ -1,12 +1,13 @@
-//! How a file of another format becomes a document.
+//! Building a document from a file of another format, such as a glTF model.
 
 use std::{any::TypeId, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
 use super::{
-    DEEPEST_NODE, MOST_NODES, Prefab,
-    document::{BASE, Content, NodeEntry, NodeKey, Part},
+    document::{BASE, Content, NodeEntry, Prefab},
+    limits::{DEEPEST_NODE, MOST_NODES},
+    part::{NodeKey, Part},
 };
 use crate::{
     assets::{AssetError, AssetFile, Assets},
@@ -15,7 +16,8 @@ use crate::{
 
 type ModelImporter = fn(&AssetFile, &mut Import) -> Result<(), AssetError>;
 
-/// The nodes of a file so far, which are numbered as they are added. The root is there from the start, as number 0.
+/// The nodes that an importer has made so far, numbered in the order they were added. The root exists from the start,
+/// as number 0.
 pub(crate) struct Import {
     types: Arc<Types>,
     entries: Vec<NodeEntry>,
@@ -24,12 +26,12 @@ pub(crate) struct Import {
 }
 
 impl Prefab {
-    /// Has a game read models with this.
+    /// Sets the function that a game reads models with.
     pub(crate) fn import_with(assets: &Assets, importer: ModelImporter) {
         assets.provide_to_loaders(importer);
     }
 
-    /// `None` if the game reads no models.
+    /// Reads a model, or returns `None` if the game has no importer.
     pub(super) fn import(file: &AssetFile) -> Option<Result<Self, AssetError>> {
         let importer = file.assets().loader_input::<ModelImporter>()?;
         let mut import = Import {
@@ -39,13 +41,15 @@ impl Prefab {
             ids: [BASE.into()].into_iter().collect(),
         };
         import.push(NodeKey::default(), 0, Vec::new());
+
         let result = importer(file, &mut import);
         Some(result.map(|()| Self::new(import.entries)))
     }
 }
 
 impl Import {
-    /// Adds a last child. Its id follows from its name, so that overrides outlast a new export that numbers its nodes otherwise.
+    /// Adds a last child to `parent`, and returns its number. The id is made from the name, so that overrides survive a
+    /// new export that numbers the nodes differently.
     pub(crate) fn add_node<const COUNT: usize>(
         &mut self,
         parent: usize,
@@ -57,23 +61,25 @@ impl Import {
         } else if self.depths[parent] == DEEPEST_NODE {
             return Err(format!("its nodes are nested more than {DEEPEST_NODE} deep"));
         }
+
         let stem = name.replace(|it: char| !it.is_alphanumeric(), "_");
         let mut ids = [stem.clone()]
             .into_iter()
             .chain((self.entries.len()..).map(|number| format!("{stem}_{number}")))
             .map(NodeKey::from);
         let id = ids.find(|id| !id.is_empty() && self.ids.insert(id.clone())).expect("the numbers go on");
+
         let settings = properties(&self.types.node, [("name", name.into())].into_iter().chain(settings));
         self.depths.push(self.depths[parent] + 1);
         Ok(self.push(id, parent, settings))
     }
 
-    /// What stands for a node in the `fields` of [`attach`](Self::attach).
+    /// Returns the value that refers to a node in the `fields` of [`attach`](Self::attach).
     pub(crate) fn link(&self, node: usize) -> Value {
         Link::to(Address { node: self.entries[node].id.clone(), object: None })
     }
 
-    /// Puts a copy of a stock object on a node, with other values for some `fields`.
+    /// Puts a copy of a stock object on a node, replacing the values of the given `fields`.
     pub(crate) fn attach<T: Reflect>(&mut self, node: usize, object: &T, fields: &[(&str, Value)]) {
         let info = Arc::clone(self.types.of(TypeId::of::<T>()).expect("stock objects are registered"));
         let values = info.leaves.iter().map(|leaf| {
@@ -97,7 +103,7 @@ impl Import {
     }
 }
 
-/// Those that are not as by default.
+/// Returns the values that differ from their defaults, sorted by leaf.
 fn properties<'a>(info: &TypeInfo, values: impl Iterator<Item = (&'a str, Value)>) -> Properties {
     let numbered =
         values.map(|(path, value)| (info.leaf(path).expect("an importer knows its fields"), value));

@@ -1,12 +1,13 @@
-//! Instances, and their overrides.
+//! Instances of prefabs, and their overrides.
 
 use std::{fmt, sync::Arc};
 
 use super::{
-    Prefab,
     build::{self, Member},
-    document::{Content, InstanceChanges, NodeEntry, Override, Part},
-    template::{Mark, Outcome, Places, Template},
+    changes::{InstanceChanges, Override},
+    document::{Content, NodeEntry, Prefab},
+    part::Part,
+    template::{AppliedChanges, Places, PropertyKey, Template},
 };
 use crate::{
     assets::Asset,
@@ -15,57 +16,76 @@ use crate::{
     spatial::space::Space,
 };
 
-/// What ties a node, and those that were made with it, to a [`Prefab`]. [Detach](SceneIn::detach) it, and they are plain nodes.
+/// The component that ties a node, and the nodes that were made with it, to a [`Prefab`]. [Detaching](SceneIn::detach)
+/// the component leaves them as plain nodes.
 ///
-/// A property is overridden once it has been [set by its path](SceneIn::set_property), and also while anything else has made it
-/// differ from the prefab's. The rest follow the prefab's file. A node that is moved to another parent leaves the instance.
+/// A property is overridden once it has been [set by its path](SceneIn::set_property), and also while anything else has
+/// made it differ from the prefab's value. All other properties follow the prefab's file. A node that is moved to
+/// another parent leaves the instance.
+///
+/// ```no_run
+/// # use fanlight::prelude::*;
+/// # fn setup(game: &mut Game) -> GameResult {
+/// let prefab: Asset<Prefab> = game.assets.load("tank.ron")?;
+/// let tank = game.scene.instantiate(&prefab);
+///
+/// game.scene.set_property(tank, "turret:rotation", 1.5)?;
+/// assert!(game.scene.is_overridden(tank, "turret:rotation")?);
+/// game.scene.revert(tank, "turret:rotation")?;
+/// # Ok(()) }
+/// ```
 pub struct Instance {
     pub(super) prefab: Asset<Prefab>,
+    /// The version of the prefab's template that the nodes were last built from. Changes are measured against it.
     pub(super) template: Arc<Template>,
-    /// One for each node of that.
+    /// The live counterpart of each node of `template`, by index.
     pub(super) members: Vec<Member>,
-    pub(super) outcome: Outcome,
+    /// The explicit overrides, and the changes that have no target. Other overrides are found by comparing values.
+    pub(super) outcome: AppliedChanges,
 }
 
 impl<S: Space> Component<S> for Instance {}
 
-/// What reading a property for a document gives.
+/// The result of reading a property for a document.
 pub(super) enum Readout {
     Value(Value),
     /// The property is not to be saved.
     LeftOut,
 }
 
-/// Reads one leaf of a target. It gives `None` if that is running a hook.
+/// A callback that reads one leaf of a target. Returns `None` if the target is running a hook.
 pub(super) type ReadProperty<'a> = &'a dyn Fn(&TypeInfo, Target, usize) -> Option<Readout>;
 
 impl Instance {
-    /// The file that it follows.
+    /// Returns the prefab that the instance follows.
     pub fn prefab(&self) -> &Asset<Prefab> {
         &self.prefab
     }
 
-    /// A few words on each of its changes whose target the prefab no longer has. They are saved with it, and apply again if
-    /// the target comes back.
+    /// Returns a short description of each change whose target the prefab no longer has. Such changes are saved with
+    /// the instance, and apply again if the target comes back.
     pub fn orphans(&self) -> Vec<String> {
         self.outcome.orphans.describe()
     }
 
+    /// Builds a new instance of the latest version of `prefab`, and returns its root.
     pub(super) fn spawn<S: Space>(scene: &mut SceneIn<S>, prefab: &Asset<Prefab>, parent: NodeId) -> NodeId {
         let mut prefab = prefab.clone();
         prefab.refresh();
+
         let template = Arc::clone(&prefab.compiled.template);
         let mut members = vec![Member::default(); template.nodes.len()];
         build::build(scene, &template, &template.nodes, &mut members, Some(parent));
-        Self { prefab, template, members, outcome: Outcome::default() }.attach(scene)
+        Self { prefab, template, members, outcome: AppliedChanges::default() }.attach(scene)
     }
 
-    /// For the nodes of `entry`, which have been built as the `members` of a whole file.
+    /// Makes an instance of the nodes of `entry`, which have already been built as some of the `members` of a whole
+    /// file.
     pub(super) fn adopt<S: Space>(
         scene: &mut SceneIn<S>,
         entry: &NodeEntry,
         places: &Places,
-        outcome: Outcome,
+        outcome: AppliedChanges,
         members: &[Member],
     ) {
         let Content::Instance { prefab: Some(prefab), template, .. } = &entry.content else { return };
@@ -79,39 +99,47 @@ impl Instance {
         this.attach(scene);
     }
 
+    /// Attaches the instance to its root node, and returns that node.
     fn attach<S: Space>(self, scene: &mut SceneIn<S>) -> NodeId {
         let root = self.members[0].node;
-        scene.attach(root, self).into_iter().for_each(|this| scene.sleep(this));
+        if let Some(this) = scene.attach(root, self) {
+            // An instance has no update to run.
+            scene.sleep(this);
+        }
+
         root
     }
 
-    /// They are the scene's own, and not the prefab's.
+    /// Removes from the members the objects that the instance has added. Those belong to the scene, and a reload must
+    /// not take them for objects that the prefab has lost.
     pub(super) fn forget_added_objects(&mut self) {
         for (member, node) in self.members.iter_mut().zip(&self.template.nodes) {
             member.objects.retain(|(slot, _)| node.parts.iter().any(|part| part.slot() == *slot));
         }
     }
 
-    /// A member and each of its registered objects, added ones too, by their addresses.
+    /// Returns the address of a member's node and of each of its registered objects, including added ones.
     pub(super) fn addresses<S: Space>(&self, scene: &SceneIn<S>, number: usize) -> Vec<(Address, Target)> {
         let types = scene.types();
-        let blueprint = &self.template.nodes[number];
+        let template_node = &self.template.nodes[number];
         let member = &self.members[number];
         let mut found =
-            vec![(Address { node: blueprint.key.clone(), object: None }, Target::Node(member.node))];
+            vec![(Address { node: template_node.key.clone(), object: None }, Target::Node(member.node))];
 
-        let mut parts = Vec::from_iter(blueprint.parts.iter().map(Part::emptied));
+        // Added objects are numbered as a save would number them, so that a saved reference finds the same object.
+        let mut parts = Vec::from_iter(template_node.parts.iter().map(Part::emptied));
         for (object, info, _) in scene.registered_on(member.node, &types) {
             let own = member.objects.iter().find(|own| own.1 == object).map(|((_, number), _)| *number);
             let number = own.unwrap_or_else(|| Part::next_number(&parts, info).max(Address::ADDED));
             let part = Part { info: Arc::clone(info), number, properties: Vec::new() };
-            found.push((part.address(&blueprint.key), Target::Object(object)));
+            found.push((part.address(&template_node.key), Target::Object(object)));
             parts.extend(own.is_none().then_some(part));
         }
+
         found
     }
 
-    /// What is at an address of its prefab, if that is alive.
+    /// Returns the node or object at an address of the prefab, if it exists.
     pub(super) fn find<S: Space>(&self, scene: &SceneIn<S>, address: &Address) -> Option<Target> {
         let mut known = self.addresses(scene, self.template.find(&address.node)?).into_iter();
         known
@@ -119,7 +147,7 @@ impl Instance {
             .map(|(_, target)| target)
     }
 
-    /// Whether a member is alive, and under the one that the prefab has it under.
+    /// Whether a member exists, and has the parent that the prefab gives it.
     fn is_in_place<S: Space>(&self, scene: &SceneIn<S>, number: usize) -> bool {
         let parent = self.template.nodes[number].parent.map(|parent| self.members[parent].node);
         scene
@@ -127,12 +155,14 @@ impl Instance {
             .is_some_and(|node| parent.is_none() || node.parent().map(|it| it.id()) == parent)
     }
 
-    /// For each member, whether it and all above it are in place, and all of those but the root `count`.
+    /// Returns, for each member, whether it still belongs to the instance: the member and all its ancestors are in
+    /// place, and `count` accepts all of them but the root.
     pub(super) fn intact<S: Space>(
         &self,
         scene: &SceneIn<S>,
         count: impl Fn(NodeIn<S>) -> bool,
     ) -> Vec<bool> {
+        // Parents come before their children, so each parent's answer is already known.
         let mut intact: Vec<bool> = Vec::new();
         for (number, node) in self.template.nodes.iter().enumerate() {
             intact.push(
@@ -141,10 +171,12 @@ impl Instance {
                 }) && self.is_in_place(scene, number),
             );
         }
+
         intact
     }
 
-    /// For the prefab's references, which do not follow a node out of the instance.
+    /// Returns the members, with an empty one for each that is not intact. The prefab's references are resolved against
+    /// these, because they do not follow a node out of the instance.
     fn remaining(&self, intact: &[bool]) -> Vec<Member> {
         self.members
             .iter()
@@ -153,7 +185,7 @@ impl Instance {
             .collect()
     }
 
-    /// Whether a member's own children come first, in the prefab's order.
+    /// Whether the children that a member has from the prefab come first among `children`, in the prefab's order.
     pub(super) fn is_in_order(
         &self,
         number: usize,
@@ -164,32 +196,42 @@ impl Instance {
         own.map(|&child| self.members[child].node).all(|child| children.next() == Some(child))
     }
 
-    /// What is overridden and what is removed, orphans included. `None` if one of its objects is running a hook.
+    /// Returns the instance's overrides and removals, and its orphaned changes. Returns `None` if one of its objects is
+    /// running a hook.
+    ///
+    /// Game code writes to objects directly, so overrides are found by comparing every property with the template.
     pub(super) fn differences<S: Space>(
         &self,
         scene: &SceneIn<S>,
         intact: &[bool],
         read: ReadProperty,
     ) -> Option<InstanceChanges> {
-        let (types, mut changes, members) =
-            (scene.types(), InstanceChanges::default(), self.remaining(intact));
+        let types = scene.types();
+        let members = self.remaining(intact);
+        let mut changes = InstanceChanges::default();
+
         for (number, node) in self.template.nodes.iter().enumerate() {
             let itself = Address { node: node.key.clone(), object: None };
             if !intact[number] {
+                // Only the top of a removed subtree is listed.
                 changes.removed.extend(node.parent.is_some_and(|parent| intact[parent]).then_some(itself));
                 continue;
             }
+
             let parts = node.parts.iter().map(|part| (part.address(&node.key), &part.properties));
             for (address, properties) in [(itself, &node.settings)].into_iter().chain(parts) {
-                let (info, slot) = (address.info(&types), address.slot());
+                let info = address.info(&types);
+                let slot = address.slot();
                 let Some(target) = self.members[number].target(scene, slot) else {
                     changes.removed.push(address);
                     continue;
                 };
+
                 for leaf in 0..info.leaves.len() {
                     let Readout::Value(value) = read(info, target, leaf)? else { continue };
                     let inherited = info.value_in(properties, leaf);
-                    if self.outcome.marks.contains(&(number, slot, leaf))
+                    // An edited texture is still the same asset as the prefab's, so comparing values would miss it.
+                    if self.outcome.explicit_overrides.contains(&(number, slot, leaf))
                         || value.has_edits()
                         || !value.is_same(&build::resolve(scene, (&self.template, &members), inherited))
                     {
@@ -203,20 +245,25 @@ impl Instance {
                 }
             }
         }
+
         changes.extend(self.outcome.orphans.clone());
         Some(changes)
     }
 
-    /// The instance that a property belongs to, and which of its properties it is.
-    fn owner<S: Space>(scene: &SceneIn<S>, binding: &Binding) -> Option<(Handle<Self>, Mark)> {
+    /// Returns the instance that a property belongs to, and the property's key within it. A property of an added node
+    /// or object has no owner.
+    fn owner<S: Space>(scene: &SceneIn<S>, binding: &Binding) -> Option<(Handle<Self>, PropertyKey)> {
         let node = scene.node(binding.target)?;
         let handle =
             std::iter::successors(Some(node), |it| it.parent()).find_map(|it| it.handles::<Self>().next())?;
         let this = scene.get(handle)?;
         let number = this.members.iter().position(|member| member.node == node.id())?;
-        std::iter::successors(Some(number), |&it| this.template.nodes[it].parent)
-            .all(|it| this.is_in_place(scene, it))
-            .then_some(())?;
+        // A node has left the instance if it, or any member above it, has been given another parent.
+        let mut ancestry = std::iter::successors(Some(number), |&it| this.template.nodes[it].parent);
+        if !ancestry.all(|it| this.is_in_place(scene, it)) {
+            return None;
+        }
+
         let slot = match binding.target {
             Target::Node(_) => None,
             Target::Object(object) => Some(this.members[number].objects.iter().find(|it| it.1 == object)?.0),
@@ -224,11 +271,12 @@ impl Instance {
         Some((handle, (number, slot, binding.leaf)))
     }
 
+    /// Returns the value that the prefab gives a property.
     fn inherited<S: Space>(
         &self,
         scene: &SceneIn<S>,
         binding: &Binding,
-        (number, slot, leaf): Mark,
+        (number, slot, leaf): PropertyKey,
     ) -> Value {
         let node = &self.template.nodes[number];
         let properties = node
@@ -236,6 +284,7 @@ impl Instance {
             .iter()
             .find(|part| Some(part.slot()) == slot)
             .map_or(&node.settings, |part| &part.properties);
+
         let members = self.remaining(&self.intact(scene, |_| true));
         build::resolve(scene, (&self.template, &members), binding.info.value_in(properties, leaf))
             .into_owned()
@@ -250,8 +299,8 @@ impl fmt::Debug for Instance {
 
 /// # Changing properties
 impl<S: Space> SceneIn<S> {
-    /// Writes the [property](Self::property) at `path` from `node`. In an [`Instance`] it is then an override, even if the
-    /// prefab has the same value.
+    /// Writes the [property](Self::property) at `path`, which starts from `node`. In an [`Instance`] the property
+    /// becomes an override, even if the prefab has the same value.
     ///
     /// Text can stand for a color, a plain variant, the name of an asset, or the path from `node` to another.
     ///
@@ -263,47 +312,60 @@ impl<S: Space> SceneIn<S> {
         path: &str,
         value: impl Into<Value>,
     ) -> Result<(), PropertyError> {
-        let (node, failure) = (node.into(), PropertyError::at(path));
+        let node = node.into();
+        let failure = PropertyError::at(path);
         let binding = Binding::new(self, node, path).map_err(&failure)?;
         binding
             .prepare(self, node, &value.into())
             .and_then(|value| binding.write(self, &value))
             .map_err(failure)?;
-        if let Some((instance, mark)) = Instance::owner(self, &binding) {
-            self.get_mut(instance).map(|instance| instance.outcome.marks.insert(mark));
+
+        if let Some((instance, property)) = Instance::owner(self, &binding)
+            && let Some(instance) = self.get_mut(instance)
+        {
+            instance.outcome.explicit_overrides.insert(property);
         }
+
         Ok(())
     }
 
-    /// Whether a property is an override. One that is not part of an [`Instance`] never is.
+    /// Whether a property overrides its prefab's value. Always false for a property that is not part of an
+    /// [`Instance`].
     ///
     /// # Errors
     /// If there is no such property.
     pub fn is_overridden(&self, node: impl Into<NodeRef>, path: &str) -> Result<bool, PropertyError> {
         let binding = Binding::new(self, node.into(), path).map_err(PropertyError::at(path))?;
         let value = binding.info.read(self, binding.target, binding.leaf);
+
         Ok(Instance::owner(self, &binding)
-            .and_then(|(instance, mark)| Some((self.get(instance)?, mark)))
-            .is_some_and(|(instance, mark)| {
-                instance.outcome.marks.contains(&mark)
-                    || value.is_some_and(|value| !value.is_same(&instance.inherited(self, &binding, mark)))
+            .and_then(|(instance, property)| Some((self.get(instance)?, property)))
+            .is_some_and(|(instance, property)| {
+                instance.outcome.explicit_overrides.contains(&property)
+                    || value
+                        .is_some_and(|value| !value.is_same(&instance.inherited(self, &binding, property)))
             }))
     }
 
-    /// Gives a property its prefab's value, and has it follow the prefab again. A part of a vector or a color takes the rest along.
+    /// Gives a property its prefab's value, and makes it follow the prefab again. Reverting one component of a vector
+    /// or a color reverts the whole value.
     ///
     /// # Errors
     /// If there is no such property, or it is not part of an [`Instance`].
     pub fn revert(&mut self, node: impl Into<NodeRef>, path: &str) -> Result<(), PropertyError> {
         let failure = PropertyError::at(path);
         let binding = Binding::new(self, node.into(), path).map_err(&failure)?;
-        let owner = Instance::owner(self, &binding).and_then(|(handle, mark)| {
-            Some((handle, mark, self.get(handle)?.inherited(self, &binding, mark)))
+        let owner = Instance::owner(self, &binding).and_then(|(handle, property)| {
+            Some((handle, property, self.get(handle)?.inherited(self, &binding, property)))
         });
-        let (instance, mark, value) =
+        let (instance, property, value) =
             owner.ok_or_else(|| failure("it does not come from a prefab".into()))?;
+
         binding.info.write(self, binding.target, binding.leaf, &value).map_err(failure)?;
-        self.get_mut(instance).map(|instance| instance.outcome.marks.remove(&mark));
+        if let Some(instance) = self.get_mut(instance) {
+            instance.outcome.explicit_overrides.remove(&property);
+        }
+
         Ok(())
     }
 }

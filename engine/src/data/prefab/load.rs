@@ -1,19 +1,19 @@
-//! Putting files and copies into a scene.
+//! Putting the nodes of a file, or a copy of live nodes, into a scene.
 
 use std::{borrow::Cow, sync::Arc};
 
 use fanlight_render::Texture;
 
 use super::{
-    Prefab,
     build::{self, Member},
     capture::{self, Outside},
-    document::{BASE, values_mut},
+    document::{BASE, Prefab},
     ids::FileIds,
     instance::Instance,
-    lost::Lost,
+    lost::LostTargets,
+    part::values_mut,
     save::{LoadedComments, SaveError},
-    template::Blueprint,
+    template::TemplateNode,
 };
 use crate::{
     assets::Asset,
@@ -24,12 +24,14 @@ use crate::{
 
 /// # Prefabs and clones
 impl<S: Space> SceneIn<S> {
-    /// Makes an [`Instance`] of a file on a new top-level node. It follows the file, and saves as a reference to it.
+    /// Makes an [`Instance`] of a prefab on a new top-level node, and returns that node. The instance follows changes
+    /// to the prefab's file, and is saved as a reference to the file.
     pub fn instantiate(&mut self, prefab: &Asset<Prefab>) -> NodeId {
         Instance::spawn(self, prefab, NodeId::default())
     }
 
-    /// The same, on a new child of `parent`. Gives `None` if that is gone.
+    /// Makes an [`Instance`] of a prefab on a new child of `parent`, and returns that child. Returns `None` if the
+    /// parent is gone.
     pub fn instantiate_under(
         &mut self,
         parent: impl Into<NodeRef>,
@@ -39,13 +41,15 @@ impl<S: Space> SceneIn<S> {
         Some(Instance::spawn(self, prefab, parent))
     }
 
-    /// Adds what a file holds as the scene's own, to be changed and [saved](Self::save) again. The instances in it stay instances.
-    /// If the file has physics settings, the scene takes those too.
+    /// Adds a file's nodes as the scene's own, to be changed and [saved](Self::save) again. Instances in the file stay
+    /// instances. If the file has physics settings, the scene takes those too.
     ///
-    /// Returns the new top-level nodes: the file's root, or its children if it has nothing else, as a whole scene's has not.
+    /// Returns the new top-level nodes: the file's root, or the root's children if the root has no settings or objects,
+    /// as in a saved whole scene.
     pub fn load(&mut self, file: &Asset<Prefab>) -> Vec<NodeId> {
         let mut file = file.clone();
         file.refresh();
+
         let Prefab { entries, compiled, last_number, physics, comments, .. } = &*file;
         let is_bare = entries[0].is_bare();
         let members = file.add_to(self, (!is_bare).then_some(NodeId::default()));
@@ -61,6 +65,7 @@ impl<S: Space> SceneIn<S> {
                 );
             }
         }
+
         self.services.insert(LoadedComments(Arc::clone(comments)));
 
         let nodes = (0..entries.len()).map(|entry| file.node_of(entry, &members));
@@ -69,8 +74,9 @@ impl<S: Space> SceneIn<S> {
         tops.iter().map(|&top| members[top].node).collect()
     }
 
-    /// Copies a node and all below it, as its last sibling. References within the subtree lead to the copies, and the
-    /// rest to what they did. The copy of an instance is an instance.
+    /// Copies a node and its descendants, and returns the copy, which becomes the node's last sibling. References
+    /// within the subtree lead to the copies, and other references are unchanged. The copy of an instance is an
+    /// instance.
     ///
     /// # Errors
     /// If the node is gone, or an object there is not registered or is running its hook. Nothing is made.
@@ -78,6 +84,7 @@ impl<S: Space> SceneIn<S> {
         let failure = |cause: String| SaveError { path: None, cause };
         let node = self.node(node).ok_or_else(|| failure("it is gone".into()))?;
         let parent = node.parent().map_or_else(NodeId::default, |parent| parent.id());
+
         let entries = capture::capture(self, Some(node.id()), Outside::Kept).map_err(failure)?.entries;
         let is_saved = node.is_saved();
         let copy = Prefab::new(entries).add_to(self, Some(parent))[0].node;
@@ -87,7 +94,7 @@ impl<S: Space> SceneIn<S> {
 }
 
 impl Prefab {
-    /// Builds its nodes as the scene's own. `parent` is as [`build::build`] takes it.
+    /// Builds the prefab's nodes as the scene's own. `parent` has the meaning that [`build::build`] gives it.
     fn add_to<S: Space>(&self, scene: &mut SceneIn<S>, parent: Option<NodeId>) -> Vec<Member> {
         let compiled = &self.compiled;
         let mut members = vec![Member::default(); compiled.template.nodes.len()];
@@ -98,9 +105,10 @@ impl Prefab {
             outcome.orphans.values_mut().for_each(|value| self.resolve(scene, &members, value));
             Instance::adopt(scene, &self.entries[*entry], &compiled.places[*entry], outcome, &members);
         }
+
         for &stray in &compiled.strays {
             let entry = &self.entries[stray];
-            Lost::note_stray(
+            LostTargets::note_stray(
                 scene,
                 self.node_of(stray, &members),
                 self.node_of(entry.parent, &members),
@@ -108,22 +116,26 @@ impl Prefab {
             );
         }
 
+        // The links that compiling had to cut become dead handles, which recover if their targets come back.
         let types = scene.types();
-        for ((number, slot, leaf), value) in &compiled.loose {
+        for ((number, slot, leaf), value) in &compiled.dangling_links {
             let info = slot.and_then(|(id, _)| types.of(id));
             let Some((target, info)) = members[*number].target(scene, *slot).zip(info) else { continue };
             let mut value = value.clone();
             self.resolve(scene, &members, &mut value);
             build::write(scene, info, target, *leaf, &value);
         }
+
         members
     }
 
+    /// Returns the live node of an entry.
     fn node_of(&self, entry: usize, members: &[Member]) -> NodeId {
         self.compiled.places[entry][0].map_or_else(NodeId::default, |place| members[place].node)
     }
 
-    /// Puts a handle in the place of each link. A link to what an instance's prefab lacks gets a handle that may come to life.
+    /// Replaces each link with a handle. A link to something that an instance's prefab lacks gets a dead handle that
+    /// can be recovered later.
     fn resolve<S: Space>(&self, scene: &mut SceneIn<S>, members: &[Member], value: &mut Value) {
         Link::replace_in(value, |address| {
             let place = self.compiled.template.locate(address);
@@ -137,13 +149,14 @@ impl Prefab {
                 instances.find(|&entry| *self.entries[entry].id == *id || (entry == 0 && id == BASE));
             instance.map_or(Value::None, |entry| {
                 let address = Address { node: inner.into(), ..address.clone() };
-                Lost::placeholder(scene, self.node_of(entry, members), address).to_value()
+                LostTargets::placeholder(scene, self.node_of(entry, members), address).to_value()
             })
         });
     }
 
-    /// Its nodes, with a new texture in the place of each of its own that a scene has edited since.
-    fn nodes_as_saved(&self) -> Cow<'_, [Blueprint]> {
+    /// Returns the template's nodes, with a fresh texture in place of each embedded one that a scene has edited since
+    /// loading.
+    fn nodes_as_saved(&self) -> Cow<'_, [TemplateNode]> {
         let mut nodes = Cow::Borrowed(&self.compiled.template.nodes[..]);
         for (texture, image) in self.images.iter().filter(|(texture, _)| texture.is_edited()) {
             let edited = Value::from(texture.clone());
@@ -158,6 +171,7 @@ impl Prefab {
                 });
             }
         }
+
         nodes
     }
 }

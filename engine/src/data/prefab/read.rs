@@ -1,4 +1,4 @@
-//! From text to a document, and the files that it includes.
+//! Reading a scene file, and the files that it includes, into a document.
 
 use std::{fs, path::PathBuf, sync::Arc};
 
@@ -7,14 +7,18 @@ use fanlight_render::{Image, Texture};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    DEEPEST_NODE, DEEPEST_PREFAB, MOST_BYTES, MOST_NODES, Prefab, VERSION,
-    document::{BASE, Content, InstanceChanges, NodeEntry, NodeKey, Override},
+    changes::{InstanceChanges, Override},
+    compile::compile,
+    document::{BASE, Content, NodeEntry, Prefab},
     fields::{FieldReader, Fields, field, list, map, text},
     ids::{self, Ids},
+    limits::{DEEPEST_NODE, DEEPEST_PREFAB, MOST_BYTES, MOST_NODES, VERSION},
+    part::NodeKey,
     template::{self, Compiled, Template},
 };
 use crate::{
     assets::{Asset, AssetError, AssetFile, Fallbacks, Load},
+    base::warning,
     data::{
         reflect,
         reflect::{Address, Fault, Files, Item, Properties, Syntax, TypeRegistry, Types, unknown},
@@ -22,8 +26,8 @@ use crate::{
     platform::text_file::{self, Comments},
 };
 
-/// What a node can have besides its settings.
-const WORDS: [&str; 14] = [
+/// The fields that a node can have besides its settings.
+const KEYWORDS: [&str; 14] = [
     "version",
     "last_id",
     "images",
@@ -48,14 +52,17 @@ impl Load for Prefab {
     }
 }
 
-/// It reads included files itself, and does not share their assets, so that a change to any of them loads this one again.
+/// Reads one scene file. The loader reads included files itself instead of sharing their assets, so that a change to
+/// any of them reloads the outer file.
 struct Loader {
     types: Arc<Types>,
     /// The files that are being read, outermost first.
     chain: Vec<PathBuf>,
+    /// The templates of the included files that have been read, by name.
     templates: FxHashMap<String, Arc<Template>>,
 }
 
+/// An error in the file that is being read, or in a file that it includes.
 enum LoadFailure {
     Here(Fault),
     Included(AssetError),
@@ -67,6 +74,7 @@ impl From<Fault> for LoadFailure {
     }
 }
 
+/// Returns a path that is the same for every name of a file, for detecting cycles.
 fn identity(file: &AssetFile) -> PathBuf {
     fs::canonicalize(file.path()).unwrap_or_else(|_| file.path().into())
 }
@@ -79,15 +87,18 @@ impl Loader {
             if let Some(model) = Prefab::import(file) {
                 return model;
             }
+
             return Err(file.error("a model needs a 3D game, and the engine's `gltf` feature"));
         } else if file.bytes().len() > MOST_BYTES {
             return Err(file.error("it is larger than 256 MiB"));
         }
+
         let text = file.text()?;
         self.chain.push(identity(file));
         let prefab =
             reflect::parse(&text).map_err(LoadFailure::Here).and_then(|root| self.document(file, &root));
         self.chain.pop();
+
         let prefab = prefab.map(|prefab| Prefab { comments: Comments::of(&text).into(), ..prefab });
         prefab.map_err(|failure| match failure {
             LoadFailure::Here(Fault { line, cause }) => file.error(cause).at_line(line),
@@ -100,12 +111,19 @@ impl Loader {
             1 => Fallbacks::UnmarkedFromTop,
             _ => Fallbacks::Folders(asset_folders(fields(root)?)?),
         });
-        let (images, types) = (images(fields(root)?)?, Arc::clone(&self.types));
+
+        let images = images(fields(root)?)?;
+        let types = Arc::clone(&self.types);
         let mut reading =
             FieldReader { types: &types, files: Files::Beside(file, &images), links: Vec::new() };
-        let (mut entries, mut items, mut count) = (Vec::<NodeEntry>::new(), Vec::new(), 0);
-        let mut ahead = vec![(root, 0, 0)];
-        while let Some((item, parent, depth)) = ahead.pop() {
+
+        // Nodes are read depth first, so that parents come before their children. The stack holds each node's syntax,
+        // the index of its parent's entry, and its depth.
+        let mut entries = Vec::<NodeEntry>::new();
+        let mut items = Vec::new();
+        let mut count = 0;
+        let mut pending = vec![(root, 0, 0)];
+        while let Some((item, parent, depth)) = pending.pop() {
             let entry = self.entry(file, item, entries.get(parent), &mut reading)?;
             count += if let Content::Instance { template, .. } = &entry.content {
                 template.nodes.len()
@@ -119,20 +137,24 @@ impl Loader {
             } else if depth > DEEPEST_NODE {
                 return Err(item.fault(format!("nodes are nested more than {DEEPEST_NODE} deep")).into());
             }
+
             let children = field(fields(item)?, "children").map_or(Ok(&[][..]), list)?;
-            ahead.extend(children.iter().rev().map(|child| (child, entries.len(), depth + 1)));
+            pending.extend(children.iter().rev().map(|child| (child, entries.len(), depth + 1)));
             entries.push(NodeEntry { parent, ..entry });
             items.push(item);
         }
+
         name_entries(&mut entries, &items)?;
-        let mut compiled = template::compile(&entries);
+
+        let mut compiled = compile(&entries);
         Arc::get_mut(&mut compiled.template).expect("it is new").files.extend(self.chain.last().cloned());
-        for Fault { line, cause } in loose_ends(&entries, &items, &compiled, &reading.links)? {
-            // An included file has its say when it is loaded for its handle.
+        for Fault { line, cause } in missing_targets(&entries, &items, &compiled, &reading.links)? {
+            // An included file gives its own warnings when it is loaded for its handle.
             if self.chain.len() == 1 {
-                crate::base::warning!("{}, line {line}: {cause}", file.path().display());
+                warning!("{}, line {line}: {cause}", file.path().display());
             }
         }
+
         let given = field(fields(root)?, "last_id").map_or(Ok(0), |item| {
             item.to_value().get::<u32>().ok_or_else(|| item.mismatch("a whole number"))
         })?;
@@ -146,6 +168,7 @@ impl Loader {
         })
     }
 
+    /// Reads one node, without its children. The caller fills in the entry's id and parent.
     fn entry(
         &mut self,
         file: &AssetFile,
@@ -153,8 +176,11 @@ impl Loader {
         parent: Option<&NodeEntry>,
         reading: &mut FieldReader,
     ) -> Result<NodeEntry, LoadFailure> {
-        let (fields, types) = (fields(item)?, reading.types);
-        let (prefab, mut settings) = (field(fields, "prefab"), Vec::new());
+        let fields = fields(item)?;
+        let types = reading.types;
+        let prefab = field(fields, "prefab");
+
+        let mut settings = Vec::new();
         let is_in_instance = parent.is_some_and(|parent| matches!(parent.content, Content::Instance { .. }));
         for (name, item) in fields {
             let misplaced = match *name {
@@ -165,30 +191,28 @@ impl Loader {
                 "overrides" | "removed" | "added" | "order" if prefab.is_none() => {
                     "only a node with a `prefab`"
                 }
-                _ if WORDS.contains(name) => continue,
+                _ if KEYWORDS.contains(name) => continue,
                 _ if types.node.leaf(name).is_ok() => {
                     reading.properties(&types.node, name, item, &mut settings)?;
                     continue;
                 }
                 _ => {
-                    return Err(item
-                        .fault(unknown(
-                            "field",
-                            name,
-                            types.node.leaves.iter().map(|it| &*it.path).chain(WORDS),
-                        ))
-                        .into());
+                    let known = types.node.leaves.iter().map(|it| &*it.path).chain(KEYWORDS);
+                    return Err(item.fault(unknown("field", name, known)).into());
                 }
             };
             return Err(item.fault(format!("{misplaced} can have `{name}`")).into());
         }
+
         settings.sort_by_key(|setting| setting.0);
+
         let parts = field(fields, "objects").map_or(Ok(Vec::new()), |objects| reading.parts(objects))?;
         let content = match prefab {
             None => Content::Own { settings, parts },
             Some(path) => {
-                let (root, mut changes) =
-                    (Address { node: NodeKey::default(), object: None }, changes(fields, reading)?);
+                // On an instance, the node's own settings are overrides of the root, and its objects are added ones.
+                let root = Address { node: NodeKey::default(), object: None };
+                let mut changes = changes(fields, reading)?;
                 let own = |(leaf, value)| Override {
                     address: root.clone(),
                     info: Arc::clone(&types.node),
@@ -197,6 +221,7 @@ impl Loader {
                 };
                 changes.overrides.extend(settings.into_iter().map(own));
                 changes.added.splice(..0, parts.into_iter().map(|part| (NodeKey::default(), part)));
+
                 let template = self.include(file, path)?;
                 let prefab = if self.chain.len() == 1 {
                     Some(text(path).map(|path| file.load::<Asset<Prefab>>(path))?)
@@ -210,22 +235,27 @@ impl Loader {
                 }
             }
         };
+
         let under = field(fields, "under").map_or(Ok(NodeKey::default()), key)?;
         Ok(NodeEntry { id: NodeKey::default(), parent: 0, under, content })
     }
 
+    /// Returns the template of the prefab at `path`. Each file is read only once.
     fn include(&mut self, file: &AssetFile, path: &Item) -> Result<Arc<Template>, LoadFailure> {
         let name = file.resolve(text(path)?);
         let known = self.templates.get(&name).cloned();
         if self.chain.len() + 1 + known.as_ref().map_or(0, |known| known.depth) > DEEPEST_PREFAB {
             return Err(path.fault(format!("prefabs are nested more than {DEEPEST_PREFAB} deep")).into());
         }
+
         if let Some(known) = known {
             return Ok(known);
         }
+
         let inner = file
             .open(text(path)?)
             .map_err(|error| path.fault(format!("cannot load {}: {}", error.path.display(), error.cause)))?;
+
         let included = identity(&inner);
         if let Some(first) = self.chain.iter().position(|other| *other == included) {
             let names = self.chain[first..]
@@ -236,6 +266,7 @@ impl Loader {
                 .fault(format!("a prefab includes itself: {}", Vec::from_iter(names).join(" includes ")))
                 .into());
         }
+
         let template = self.file(&inner).map_err(LoadFailure::Included)?.compiled.template;
         Ok(Arc::clone(self.templates.entry(name).or_insert(template)))
     }
@@ -296,34 +327,44 @@ fn images(root: &Fields) -> Result<Vec<Texture>, Fault> {
 }
 
 fn changes(fields: &Fields, reading: &mut FieldReader) -> Result<InstanceChanges, Fault> {
-    let (pairs, types) = (|name| field(fields, name).map_or(Ok(&[][..]), map), reading.types);
-    let (mut changes, mut seen) = (InstanceChanges::default(), FxHashSet::default());
+    let pairs = |name| field(fields, name).map_or(Ok(&[][..]), map);
+    let types = reading.types;
+    let mut changes = InstanceChanges::default();
+
+    let mut seen = FxHashSet::default();
     for (path, item) in pairs("overrides")? {
         let (address, field) = reflect::split_path(text(path)?, types).map_err(|cause| path.fault(cause))?;
-        let (info, mut properties) = (address.info(types), Vec::new());
+        let info = address.info(types);
+        let mut properties = Vec::new();
         reading.properties(info, field, item, &mut properties)?;
         for (leaf, value) in properties {
             let change = Override { address: address.clone(), info: Arc::clone(info), leaf, value };
             if !seen.insert(change.path()) {
                 return Err(path.fault(format!("`{}` is given twice", change.path())));
             }
+
             changes.overrides.push(change);
         }
     }
+
     for item in field(fields, "removed").map_or(Ok(&[][..]), list)? {
         changes.removed.push(Address::parse(text(item)?, types).map_err(|cause| item.fault(cause))?);
     }
+
     for (node, objects) in pairs("added")? {
         let node = key(node)?;
         changes.added.extend(reading.parts(objects)?.into_iter().map(|part| (node.clone(), part)));
     }
+
     for (node, children) in pairs("order")? {
         changes.order.push((key(node)?, list(children)?.iter().map(key).collect::<Result<_, _>>()?));
     }
+
     Ok(changes)
 }
 
-/// A node that is given no id has one from its name.
+/// Gives each entry its id. An entry that the file gives no id gets one from its name, after all the given ids are
+/// reserved.
 fn name_entries(entries: &mut [NodeEntry], items: &[&Item]) -> Result<(), Fault> {
     let mut ids = Ids::new(&entries[0]);
     for (entry, item) in entries.iter_mut().zip(items).skip(1) {
@@ -335,6 +376,7 @@ fn name_entries(entries: &mut [NodeEntry], items: &[&Item]) -> Result<(), Fault>
             return Err(given.fault(format!("the id `{}` is taken", entry.id)));
         }
     }
+
     for (entry, item) in entries.iter_mut().zip(items).skip(1).filter(|(entry, _)| entry.id.is_empty()) {
         let inherited = match &entry.content {
             Content::Instance { template, .. } => template::name_in(&template.nodes[0].settings),
@@ -342,11 +384,13 @@ fn name_entries(entries: &mut [NodeEntry], items: &[&Item]) -> Result<(), Fault>
         };
         entry.id = ids.make(field(fields(item)?, "name").map_or(Ok(inherited), text)?);
     }
+
     Ok(())
 }
 
-/// Warnings about what has no target in a prefab, which may have changed since. A reference to nothing in the file itself is an error.
-fn loose_ends(
+/// Returns a warning for everything that has no target in an included prefab, which may have changed since the file was
+/// saved. A reference to a missing node of the file itself is an error.
+fn missing_targets(
     entries: &[NodeEntry],
     items: &[&Item],
     compiled: &Compiled,
@@ -359,6 +403,7 @@ fn loose_ends(
         };
         warnings.extend(outcome.orphans.describe().into_iter().map(warning));
     }
+
     for &entry in &compiled.strays {
         warnings.push(
             items[entry].fault(format!(
@@ -367,6 +412,7 @@ fn loose_ends(
             )),
         );
     }
+
     let ids =
         compiled.outcomes.iter().map(|(entry, _)| if *entry == 0 { BASE } else { &*entries[*entry].id });
     let instances: FxHashSet<_> =
@@ -383,7 +429,9 @@ fn loose_ends(
         if !instances.contains(address.node.split('/').next().unwrap_or_default()) {
             return Err(Fault { line: *line, cause });
         }
+
         warnings.push(Fault { line: *line, cause: format!("a reference leads nowhere: {cause}") });
     }
+
     Ok(warnings)
 }

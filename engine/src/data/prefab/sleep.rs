@@ -6,10 +6,10 @@ use crate::{
     spatial::space::Space,
 };
 
-/// Physics puts these to sleep by itself, and they have no update to miss.
+/// The types whose sleep is not saved. Physics puts them to sleep by itself, and they have no update to miss.
 const LEFT_TO_PHYSICS: [&str; 2] = ["Body", "Fixture"];
 
-/// The carrier for the objects of a node that sleep.
+/// The carrier that puts a node's sleeping objects back to sleep after a load.
 #[derive(Default)]
 pub(crate) struct SavedSleep {
     objects: Vec<ObjectId>,
@@ -18,7 +18,7 @@ pub(crate) struct SavedSleep {
 reflect!(SavedSleep { objects });
 
 impl SavedSleep {
-    /// `None` if all of the node's objects are awake.
+    /// Returns the carrier for a node, or `None` if all of the node's objects are awake.
     pub(super) fn of<S: Space>(scene: &SceneIn<S>, types: &Types, node: NodeIn<S>) -> Option<Self> {
         let objects = Vec::from_iter(node.objects().filter(|&object| Self::covers(scene, types, object)));
         (!objects.is_empty()).then_some(Self { objects })

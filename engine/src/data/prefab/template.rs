@@ -1,61 +1,73 @@
-//! A file's nodes, with every prefab in it expanded and every change to those applied.
+//! Templates: a file's nodes, with every included prefab expanded and every change to those prefabs applied.
 
 use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::document::{Content, InstanceChanges, NodeEntry, NodeKey, Part, PartKey, values_mut};
-use crate::data::reflect::{Address, Link, Properties, TypeInfo, Value};
+use super::{
+    changes::InstanceChanges,
+    part::{NodeKey, Part, PartKey},
+};
+use crate::data::reflect::{Address, Properties, TypeInfo, Value};
 
-/// One overridden property: the number of a node in a template, one of its objects or none, and a leaf.
-pub(super) type Mark = (usize, Option<PartKey>, usize);
-/// For each node of an entry's prefab, or for the entry alone, its number in the file's template unless it is removed.
+/// Identifies one property in a template: the node's number, one of its objects or `None` for its settings, and a leaf.
+pub(super) type PropertyKey = (usize, Option<PartKey>, usize);
+/// The number in the file's template of each node of an entry's prefab, or `None` where the node is removed. An entry
+/// that is not an instance has one place.
 pub(super) type Places = SmallVec<[Option<usize>; 1]>;
 
+/// The complete tree of nodes that a file makes. A template never changes: reloading a file makes a new one, and an
+/// instance keeps the old one until it has worked out how it differs from it.
 #[derive(Default)]
 pub(super) struct Template {
-    /// The root is the first, and parents come before their children.
-    pub(super) nodes: Vec<Blueprint>,
+    /// The nodes, with the root first and parents before their children.
+    pub(super) nodes: Vec<TemplateNode>,
+    /// The index in `nodes` of each key. Indices change when a file is edited, and keys do not.
     numbers: FxHashMap<NodeKey, usize>,
-    /// The longest chain of prefabs within it.
+    /// The length of the longest chain of prefabs that the file includes.
     pub(super) depth: usize,
-    /// Its own, and those of all the prefabs within it.
+    /// The template's own file and all the files that it includes, so that a save can refuse to make a cycle.
     pub(super) files: BTreeSet<PathBuf>,
 }
 
+/// A node of a template. `parent` and `children` are indices of the template's nodes.
 #[derive(Clone)]
-pub(super) struct Blueprint {
+pub(super) struct TemplateNode {
     pub(super) key: NodeKey,
     pub(super) parent: Option<usize>,
     pub(super) children: Vec<usize>,
     pub(super) settings: Properties,
     pub(super) parts: Vec<Part>,
-    /// Never so in a template itself.
+    /// Whether an instance has removed the node. Set only in a copy that changes have been applied to, where flagging a
+    /// node keeps the indices of the others valid.
     pub(super) is_removed: bool,
 }
 
-/// What has become of an instance's changes.
+/// The result of applying an instance's changes to a template.
 #[derive(Clone, Default)]
-pub(super) struct Outcome {
-    pub(super) marks: FxHashSet<Mark>,
-    /// Those whose target the prefab does not have.
+pub(super) struct AppliedChanges {
+    /// The properties that stay overridden even while they equal the prefab's values.
+    pub(super) explicit_overrides: FxHashSet<PropertyKey>,
+    /// The changes whose targets the prefab does not have. They are kept in case the targets come back.
     pub(super) orphans: InstanceChanges,
 }
 
+/// A file's template, and how the file's entries map to it.
 #[derive(Default)]
 pub(super) struct Compiled {
     pub(super) template: Arc<Template>,
-    /// By entry.
+    /// The places of each entry's nodes, indexed by entry.
     pub(super) places: Vec<Places>,
-    /// With the number of each entry that is an instance.
-    pub(super) outcomes: Vec<(usize, Outcome)>,
-    /// The entries whose place within an instance is gone. They are on its root.
+    /// The index of each entry that is an instance, with the result of applying its changes.
+    pub(super) outcomes: Vec<(usize, AppliedChanges)>,
+    /// The entries whose parent within an instance no longer exists. They are put under the instance's root.
     pub(super) strays: Vec<usize>,
-    /// Each property with a link that leads nowhere, as it was before that link was cut.
-    pub(super) loose: Vec<(Mark, Value)>,
+    /// Each property with a link that leads nowhere, with the value that it had before the link was cut.
+    pub(super) dangling_links: Vec<(PropertyKey, Value)>,
 }
 
+/// Returns the name among a node's settings, or an empty string.
 pub(super) fn name_in(settings: &Properties) -> &str {
     if let Some((TypeInfo::NAME, Value::Text(name))) = settings.first() { name } else { "" }
 }
@@ -65,7 +77,7 @@ impl Template {
         self.numbers.get(key).copied()
     }
 
-    /// By its key, or else by its path of names, as someone would type it.
+    /// Finds a node by its key, or else by its path of names, as a person would type it.
     pub(super) fn find(&self, key: &str) -> Option<usize> {
         let child = |node: usize, name| {
             self.nodes[node].children.iter().copied().find(|&it| name_in(&self.nodes[it].settings) == name)
@@ -73,7 +85,8 @@ impl Template {
         self.number_of(key).or_else(|| key.split('/').try_fold(0, child))
     }
 
-    /// The node of `address`, and its object if it names one. A number that no object has is taken as a count, as someone would type it.
+    /// Finds the node of `address`, and its object if it names one. A number that no object has is taken as a position
+    /// among the objects of that type, as a person would type it.
     pub(super) fn locate(&self, address: &Address) -> Option<(usize, Option<PartKey>)> {
         let node = self.find(&address.node)?;
         let Some((id, number)) = address.slot() else { return Some((node, None)) };
@@ -82,25 +95,33 @@ impl Template {
         Some((node, Some(part.slot())))
     }
 
-    /// Applies `changes` to `nodes`, which are a copy of its own.
-    pub(super) fn apply(&self, changes: &InstanceChanges, nodes: &mut [Blueprint]) -> Outcome {
-        let Outcome { mut marks, mut orphans } = Outcome::default();
+    /// Applies `changes` to `nodes`, which must be a copy of the template's own.
+    ///
+    /// Targets are looked up in the unchanged template, so that renaming or removing one target cannot hide another.
+    pub(super) fn apply(&self, changes: &InstanceChanges, nodes: &mut [TemplateNode]) -> AppliedChanges {
+        let mut explicit_overrides = FxHashSet::default();
+        let mut orphans = InstanceChanges::default();
+
         for change in &changes.overrides {
             let Some((number, slot)) = self.locate(&change.address) else {
                 orphans.overrides.push(change.clone());
                 continue;
             };
-            let Blueprint { settings, parts, .. } = &mut nodes[number];
+
+            let TemplateNode { settings, parts, .. } = &mut nodes[number];
             let properties = parts
                 .iter_mut()
                 .find(|part| Some(part.slot()) == slot)
                 .map_or(settings, |part| &mut part.properties);
+            // Properties stay sorted by leaf.
             match properties.binary_search_by_key(&change.leaf, |property| property.0) {
                 Ok(found) => properties[found].1 = change.value.clone(),
                 Err(place) => properties.insert(place, (change.leaf, change.value.clone())),
             }
-            marks.insert((number, slot, change.leaf));
+
+            explicit_overrides.insert((number, slot, change.leaf));
         }
+
         for (key, part) in &changes.added {
             match self.find(key).map(|number| &mut nodes[number].parts) {
                 Some(parts) => parts.push(Part {
@@ -110,6 +131,7 @@ impl Template {
                 None => orphans.added.push((key.clone(), part.clone())),
             }
         }
+
         for address in &changes.removed {
             match self.locate(address) {
                 Some((number, Some(slot))) => nodes[number].parts.retain(|part| part.slot() != slot),
@@ -117,119 +139,37 @@ impl Template {
                 _ => orphans.removed.push(address.clone()),
             }
         }
+
+        // Parents come first, so one pass carries each removal down to all the descendants.
         for number in 0..nodes.len() {
             nodes[number].is_removed |= nodes[number].parent.is_some_and(|parent| nodes[parent].is_removed);
         }
-        Outcome { marks, orphans }
+
+        AppliedChanges { explicit_overrides, orphans }
     }
 
-    fn push(&mut self, key: NodeKey, parent: Option<usize>, settings: Properties, parts: Vec<Part>) -> usize {
+    /// Adds a node as the last child of `parent`, and returns its number.
+    pub(super) fn push(
+        &mut self,
+        key: NodeKey,
+        parent: Option<usize>,
+        settings: Properties,
+        parts: Vec<Part>,
+    ) -> usize {
         let number = self.nodes.len();
-        parent.into_iter().for_each(|parent| self.nodes[parent].children.push(number));
+        if let Some(parent) = parent {
+            self.nodes[parent].children.push(number);
+        }
+
         self.numbers.insert(key.clone(), number);
-        self.nodes.push(Blueprint { key, parent, children: Vec::new(), settings, parts, is_removed: false });
+        self.nodes.push(TemplateNode {
+            key,
+            parent,
+            children: Vec::new(),
+            settings,
+            parts,
+            is_removed: false,
+        });
         number
     }
-
-    fn include(
-        &mut self,
-        entry: &NodeEntry,
-        inner: &Self,
-        changes: &InstanceChanges,
-        parent: Option<usize>,
-    ) -> (Places, Outcome) {
-        let mut nodes = inner.nodes.clone();
-        for value in nodes.iter_mut().flat_map(|node| values_mut(&mut node.settings, &mut node.parts)) {
-            Link::replace_in(value, |address| {
-                Link::to(Address { node: entry.key(&address.node), ..address.clone() })
-            });
-        }
-        let outcome = inner.apply(changes, &mut nodes);
-        let (mut places, mut ahead): (Places, _) = (smallvec![None; nodes.len()], vec![(0, parent)]);
-        while let Some((number, parent)) = ahead.pop() {
-            let Blueprint { key, children, settings, parts, is_removed, .. } = &mut nodes[number];
-            if !*is_removed {
-                places[number] =
-                    Some(self.push(entry.key(key), parent, std::mem::take(settings), std::mem::take(parts)));
-                ahead.extend(children.iter().rev().map(|&child| (child, places[number])));
-            }
-        }
-        self.depth = self.depth.max(inner.depth + 1);
-        self.files.extend(inner.files.iter().cloned());
-        (places, outcome)
-    }
-
-    /// Those that are not listed come last.
-    fn sort_children(&mut self, node: usize, keys: &[NodeKey]) {
-        let ranks: FxHashMap<_, _> =
-            keys.iter().enumerate().filter_map(|(rank, key)| Some((self.find(key)?, rank))).collect();
-        self.nodes[node].children.sort_by_key(|child| ranks.get(child).copied().unwrap_or(usize::MAX));
-    }
-
-    /// Makes each link hold a key, so that no later change of name can break it. One that leads nowhere is cut, and its
-    /// property is returned.
-    fn settle_links(&mut self) -> Vec<(Mark, Value)> {
-        let mut loose = Vec::new();
-        for number in 0..self.nodes.len() {
-            let node = &mut self.nodes[number];
-            if !values_mut(&mut node.settings, &mut node.parts).any(|value| Link::is_in(value)) {
-                continue;
-            }
-            let mut parts = node.parts.clone();
-            let is_loose =
-                |atom: &Value| Link::of(atom).is_some_and(|address| self.locate(address).is_none());
-            for part in &parts {
-                let broken = part.properties.iter().filter(|(_, value)| value.any_atom(&is_loose));
-                loose.extend(broken.map(|(leaf, value)| ((number, Some(part.slot()), *leaf), value.clone())));
-            }
-            for value in values_mut(&mut Vec::new(), &mut parts) {
-                Link::replace_in(value, |address| {
-                    let link = |(found, slot): (usize, Option<PartKey>)| {
-                        let object =
-                            address.object.clone().zip(slot).map(|((info, _), (_, number))| (info, number));
-                        Link::to(Address { node: self.nodes[found].key.clone(), object })
-                    };
-                    self.locate(address).map_or(Value::None, link)
-                });
-            }
-            self.nodes[number].parts = parts;
-        }
-        loose
-    }
-}
-
-pub(super) fn compile(entries: &[NodeEntry]) -> Compiled {
-    let (mut template, mut compiled, mut orders) = (Template::default(), Compiled::default(), Vec::new());
-    for (number, entry) in entries.iter().enumerate() {
-        let parent = compiled.places.get(entry.parent).and_then(|places| {
-            let within = match &entries[entry.parent].content {
-                Content::Instance { template, .. } => {
-                    template.find(&entry.under).and_then(|inner| places[inner])
-                }
-                Content::Own { .. } => places[0],
-            };
-            compiled.strays.extend(within.is_none().then_some(number));
-            within.or(places[0])
-        });
-        let places = match &entry.content {
-            Content::Own { settings, parts } => {
-                smallvec![Some(template.push(entry.id.clone(), parent, settings.clone(), parts.clone()))]
-            }
-            Content::Instance { template: inner, changes, .. } => {
-                let (places, outcome) = template.include(entry, inner, changes, parent);
-                orders.extend(
-                    changes
-                        .order
-                        .iter()
-                        .filter_map(|(key, children)| Some((places[inner.find(key)?]?, children))),
-                );
-                compiled.outcomes.push((number, outcome));
-                places
-            }
-        };
-        compiled.places.push(places);
-    }
-    orders.into_iter().for_each(|(node, keys)| template.sort_children(node, keys));
-    compiled.loose = template.settle_links();
-    Compiled { template: template.into(), ..compiled }
 }

@@ -1,15 +1,17 @@
-//! From a document to text, with a line for each property.
+//! Writing a document as text, with a line for each property.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{borrow::Cow, cell::Cell, collections::BTreeSet, path::Path, sync::Arc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fanlight_render::Texture;
 use rustc_hash::FxHashMap;
 
 use super::{
-    VERSION,
-    document::{Content, InstanceChanges, NodeEntry, Part},
+    changes::InstanceChanges,
+    document::{Content, NodeEntry},
     ids,
+    limits::VERSION,
+    part::Part,
 };
 use crate::{
     assets::Assets,
@@ -17,64 +19,76 @@ use crate::{
 };
 
 const INDENT: &str = "    ";
-/// A value that is made of no more than this many stays on one line.
+/// A value with no more than this many atoms stays on one line.
 const SHORT: usize = 12;
 
+/// Writes the text of one scene file.
 pub(super) struct SceneWriter<'a> {
-    types: std::sync::Arc<Types>,
+    types: Arc<Types>,
     assets: &'a Assets,
     path: &'a Path,
     text: String,
     depth: usize,
-    /// What stands for each asset that has been met, by its address.
-    stand_ins: FxHashMap<usize, Value>,
+    /// The value that is written for each asset that has been met, by the asset's address.
+    written_forms: FxHashMap<usize, Value>,
+    /// The embedded images, as PNG in base64.
     images: Vec<String>,
-    /// Those that have the assets which are named from the top.
+    /// The folders that hold the assets which are named from the top of the assets.
     asset_folders: BTreeSet<String>,
 }
 
 impl<'a> SceneWriter<'a> {
-    pub(super) fn new(assets: &'a Assets, types: std::sync::Arc<Types>, path: &'a Path) -> Self {
+    pub(super) fn new(assets: &'a Assets, types: Arc<Types>, path: &'a Path) -> Self {
         Self {
             types,
             assets,
             path,
             text: String::new(),
             depth: 0,
-            stand_ins: FxHashMap::default(),
+            written_forms: FxHashMap::default(),
             images: Vec::new(),
             asset_folders: BTreeSet::new(),
         }
     }
 
-    /// An error has the number of the entry.
+    /// Returns the text of a whole file. An error comes with the index of the entry that could not be written.
     pub(super) fn document(
         mut self,
         entries: &[NodeEntry],
         last_number: u64,
         physics: Option<Properties>,
     ) -> Result<String, (usize, String)> {
-        let (types, mut open) = (self.types.clone(), Vec::new());
+        let types = Arc::clone(&self.types);
+
         self.open("(");
         self.line(&format!("version: {VERSION},"));
         if last_number > ids::highest_number(entries) {
             self.field("last_id", &last_number.into());
         }
+
         if let Some((info, settings)) = types.physics.as_ref().zip(physics) {
             let named = |(leaf, value): (usize, Value)| (info.leaves[leaf].path.clone().into(), value);
             self.field("physics", &Value::Record(settings.into_iter().map(named).collect()));
         }
+
+        // The entries whose brackets are still open, outermost first.
+        let mut open = Vec::new();
         for (number, entry) in entries.iter().enumerate() {
             if number > 0 {
                 self.open("(");
                 self.field("id", &Value::from(&*entry.id));
             }
+
             self.entry(entry, &types).map_err(|cause| (number, cause))?;
             open.push(number);
+
+            // Open a list if the next entry is a child. Otherwise close nodes and lists, back to the next entry's
+            // parent.
             let next = entries.get(number + 1).map(|next| next.parent);
             if next == Some(number) {
                 self.open("children: [");
             }
+
             while open.len() > 1 && open.last().copied() != next {
                 open.pop();
                 self.close("),");
@@ -83,14 +97,17 @@ impl<'a> SceneWriter<'a> {
                 }
             }
         }
+
         if !self.asset_folders.is_empty() {
             self.field("asset_folders", &Vec::from_iter(self.asset_folders.iter().cloned()).to_value());
         }
+
         if !self.images.is_empty() {
             let images =
                 std::mem::take(&mut self.images).into_iter().map(|image| (String::new(), image.into()));
             self.block("images: [", images, "],");
         }
+
         self.close(")");
         Ok(self.text)
     }
@@ -99,11 +116,13 @@ impl<'a> SceneWriter<'a> {
         if !entry.under.is_empty() {
             self.field("under", &Value::from(&*entry.under));
         }
+
         match &entry.content {
             Content::Own { settings, parts } => self.node(&types.node, settings, parts),
             Content::Instance { prefab, changes, .. } => {
                 let prefab = self.plain(&prefab.to_value())?;
                 self.field("prefab", &prefab);
+
                 let own = changes
                     .overrides
                     .iter()
@@ -130,6 +149,7 @@ impl<'a> SceneWriter<'a> {
         if parts.peek().is_none() {
             return Ok(());
         }
+
         self.open(&format!("{label}: ["));
         for Part { info, properties, .. } in parts {
             let mut fields = Vec::new();
@@ -141,22 +161,26 @@ impl<'a> SceneWriter<'a> {
                     self.plain(value).map_err(|cause| format!("{}.{path}: {cause}", info.name))?,
                 );
             }
+
             self.block(
                 &format!("{}(", info.name),
                 fields.into_iter().map(|(name, value)| (format!("{name}: "), value)),
                 "),",
             );
         }
+
         self.close("],");
         Ok(())
     }
 
-    /// All but those of the root's own settings and added objects.
+    /// Writes an instance's changes, except for the root's settings and added objects, which `entry` writes as the
+    /// node's own.
     fn changes(
         &mut self,
         InstanceChanges { overrides, removed, added, order }: &InstanceChanges,
     ) -> Result<(), String> {
         let labeled = |key: &str| format!("{}: ", Value::from(if key.is_empty() { "." } else { key }));
+
         let mut lines = Vec::new();
         for change in overrides.iter().filter(|it| !it.address.node.is_empty() || it.address.object.is_some())
         {
@@ -165,6 +189,7 @@ impl<'a> SceneWriter<'a> {
                 self.plain(&change.value).map_err(|cause| format!("{}: {cause}", change.path()))?,
             ));
         }
+
         let removed = removed.iter().map(|address| (String::new(), address.to_string().into())).collect();
         let order = order.iter().map(|(node, children)| {
             (labeled(node), Value::List(children.iter().map(|it| Value::from(&**it)).collect()))
@@ -185,27 +210,33 @@ impl<'a> SceneWriter<'a> {
             for group in added.chunk_by(|a, b| a.0 == b.0) {
                 self.parts(&Value::from(&*group[0].0).to_string(), group.iter().map(|(_, part)| part))?;
             }
+
             self.close("},");
         }
+
         Ok(())
     }
 
-    /// With text in place of its links and its assets.
+    /// Returns `value` with its links and assets replaced by what the file holds for them.
     fn plain(&mut self, value: &Value) -> Result<Value, String> {
-        let (mut value, mut result) = (value.clone(), Ok(()));
+        let mut value = value.clone();
         Link::replace_in(&mut value, |address| address.to_string().into());
+
+        let mut result = Ok(());
         value.for_each_atom(&mut |atom| {
             if let Value::Opaque(opaque) = atom {
-                *atom = self.stand_in(opaque).map_err(|cause| result = Err(cause)).unwrap_or_default();
+                *atom = self.written_form(opaque).map_err(|cause| result = Err(cause)).unwrap_or_default();
             }
         });
         result.map(|()| value)
     }
 
-    fn stand_in(&mut self, opaque: &Opaque) -> Result<Value, String> {
-        if let Some(known) = self.stand_ins.get(&opaque.address) {
+    /// Returns the value that is written for an asset: its path, an embedded image, or its inline form.
+    fn written_form(&mut self, opaque: &Opaque) -> Result<Value, String> {
+        if let Some(known) = self.written_forms.get(&opaque.address) {
             return Ok(known.clone());
         }
+
         let value = match (self.assets.name_of(opaque.address), opaque.get::<Texture>()) {
             (Some(name), _) if !opaque.has_edits => {
                 let reference = self.assets.reference_from(self.path, &name);
@@ -225,13 +256,14 @@ impl<'a> SceneWriter<'a> {
             (None, None) => (opaque.spelled)(opaque)
                 .ok_or_else(|| format!("its {} was made in code, and has no file", opaque.kind))?,
         };
-        Ok(self.stand_ins.entry(opaque.address).or_insert(value).clone())
+        Ok(self.written_forms.entry(opaque.address).or_insert(value).clone())
     }
 
     fn field(&mut self, name: &str, value: &Value) {
         self.value(&format!("{name}: "), value);
     }
 
+    /// Writes a value after `label`, on one line if it is short and otherwise on a line for each item.
     fn value(&mut self, label: &str, value: &Value) {
         let bare = |items: &[Value]| Vec::from_iter(items.iter().map(|item| (String::new(), item.clone())));
         let (open, lines, close) = match value {
@@ -259,6 +291,7 @@ impl<'a> SceneWriter<'a> {
         if lines.peek().is_none() {
             return self.line(&[open, close].concat());
         }
+
         self.open(open);
         lines.for_each(|(label, value)| self.value(&label, &value));
         self.close(close);
@@ -280,18 +313,19 @@ impl<'a> SceneWriter<'a> {
 }
 
 fn is_short(value: &Value) -> bool {
-    let count = std::cell::Cell::new(0);
+    let count = Cell::new(0);
     !value.any_atom(&|_| count.replace(count.get() + 1) >= SHORT)
 }
 
-/// Adds the leaf at a dotted `path` to a record. Those of one group come one after another.
-fn nest(fields: &mut Vec<(std::borrow::Cow<'static, str>, Value)>, path: &str, value: Value) {
+/// Adds the leaf at a dotted `path` to a record. The leaves of one group must be added consecutively.
+fn nest(fields: &mut Vec<(Cow<'static, str>, Value)>, path: &str, value: Value) {
     let Some((group, rest)) = path.split_once('.') else {
         return fields.push((path.to_owned().into(), value));
     };
     if fields.last().is_none_or(|(name, _)| name != group) {
         fields.push((group.to_owned().into(), Value::Record(Vec::new())));
     }
+
     if let Some((_, Value::Record(inner))) = fields.last_mut() {
         nest(inner, rest, value);
     }

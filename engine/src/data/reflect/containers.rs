@@ -1,11 +1,12 @@
-//! Options, lists, tuples and maps. Each is one property, whatever is in it.
+//! [`Reflect`] for options, lists, tuples and maps. Each container is a single property, whatever it holds.
 
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    Reflect,
-    macros::{field, fields_of, items},
+    macros::items,
     reader::Reader,
+    record::{field, fields_of},
+    traits::Reflect,
     value::Value,
 };
 
@@ -42,6 +43,7 @@ impl<T: Reflect> Reflect for Box<T> {
     }
 }
 
+/// Converts every item. An error names the item, counting from 1.
 fn each<T: Reflect>(items: &[Value], reader: &mut Reader) -> Result<Vec<T>, String> {
     let one = |(item, number): (_, usize)| {
         T::from_value(item, reader).map_err(|cause| format!("item {number}: {cause}"))
@@ -98,6 +100,7 @@ impl<K: Reflect + Ord, V: Reflect> Reflect for BTreeMap<K, V> {
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
         let Value::Map(pairs) = value else { return Err(value.mismatch("a map in `{ }`")) };
+
         let mut map = Self::new();
         for (key, item) in pairs {
             let item = V::from_value(item, reader).map_err(|cause| format!("{key}: {cause}"))?;
@@ -105,11 +108,12 @@ impl<K: Reflect + Ord, V: Reflect> Reflect for BTreeMap<K, V> {
                 return Err(format!("{key} is given twice"));
             }
         }
+
         Ok(map)
     }
 }
 
-/// `(least, most)`, `least..most`, or one number for both.
+/// Written as `(least, most)`. `least..most`, or one number for both ends, is read too.
 impl Reflect for Range<f32> {
     fn to_value(&self) -> Value {
         [self.start, self.end].to_value()
@@ -120,6 +124,7 @@ impl Reflect for Range<f32> {
             let given = fields_of(value, &["start", "end"])?;
             return Ok(field(&given, "start", reader)?..field(&given, "end", reader)?);
         }
+
         let one = value.as_number().map(|number| Ok([number as f32; 2]));
         one.unwrap_or_else(|| Reflect::from_value(value, reader)).map(|[start, end]| start..end)
     }

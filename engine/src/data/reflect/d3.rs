@@ -1,4 +1,4 @@
-//! Meshes, materials, lights, lenses and colliders of 3D.
+//! [`Reflect`] for the meshes, materials, lights, lenses and colliders of 3D.
 
 use fanlight_render::{
     Color,
@@ -10,9 +10,9 @@ use fanlight_render::{
 };
 
 use super::{
-    Reflect,
     graphics::white,
     reader::Reader,
+    traits::Reflect,
     value::{Opaque, Value},
 };
 use crate::{
@@ -96,6 +96,7 @@ impl Reflect for Material3d {
     }
 }
 
+/// The full form of a [`TextureMap`] in files.
 struct MapFields {
     map: TextureMap,
 }
@@ -105,7 +106,7 @@ reflect!(
     blank: Self { map: white().into() },
 );
 
-/// Its fields, or just its texture.
+/// Written as a record of fields. A texture alone is read too.
 impl Reflect for TextureMap {
     fn to_value(&self) -> Value {
         MapFields { map: self.clone() }.to_value()
@@ -136,8 +137,8 @@ reflect!(Geometry {
     morphs
 });
 
-/// Files have it as its primitive, or as `Geometry` and the fields of that. Until then it is held whole, so that the instances
-/// of a prefab share it.
+/// Written as the mesh's primitive, or as `Geometry` and its fields. Until it is written, the value holds the mesh
+/// whole, so that the instances of a prefab share it.
 impl Reflect for Mesh3d {
     fn to_value(&self) -> Value {
         let spelled = |opaque: &Opaque| {
@@ -158,8 +159,9 @@ impl Reflect for Mesh3d {
     }
 }
 
-/// What is round stands along y, with `length` between the middles of its ends.
-enum Written3d {
+/// The form of a 3D collider's shape in files. Capsules and cylinders stand along y, with `length` between the centers
+/// of their ends.
+enum ShapeInFile3d {
     Sphere(f32),
     Capsule { length: f32, radius: f32 },
     Cylinder { length: f32, radius: f32 },
@@ -168,7 +170,7 @@ enum Written3d {
     Triangles(Mesh3d),
 }
 
-reflect!(enum Written3d {
+reflect!(enum ShapeInFile3d {
     Sphere(radius), Capsule { length, radius }, Cylinder { length, radius }, Box(width, height, depth), Convex(points), Triangles(mesh),
 });
 reflect!(
@@ -179,32 +181,34 @@ reflect!(
 impl Reflect for Shape {
     fn to_value(&self) -> Value {
         match *self {
-            Self::Sphere { radius } => Written3d::Sphere(radius),
-            Self::Capsule { half_length, radius } => Written3d::Capsule { length: 2.0 * half_length, radius },
-            Self::Cylinder { half_length, radius } => {
-                Written3d::Cylinder { length: 2.0 * half_length, radius }
+            Self::Sphere { radius } => ShapeInFile3d::Sphere(radius),
+            Self::Capsule { half_length, radius } => {
+                ShapeInFile3d::Capsule { length: 2.0 * half_length, radius }
             }
-            Self::Box { half_size: Vec3 { x, y, z } } => Written3d::Box(2.0 * x, 2.0 * y, 2.0 * z),
-            Self::Convex(ref hull) => Written3d::Convex(hull.source.to_vec()),
-            Self::Triangles(ref mesh) => Written3d::Triangles(mesh.source.clone()),
+            Self::Cylinder { half_length, radius } => {
+                ShapeInFile3d::Cylinder { length: 2.0 * half_length, radius }
+            }
+            Self::Box { half_size: Vec3 { x, y, z } } => ShapeInFile3d::Box(2.0 * x, 2.0 * y, 2.0 * z),
+            Self::Convex(ref hull) => ShapeInFile3d::Convex(hull.source.to_vec()),
+            Self::Triangles(ref mesh) => ShapeInFile3d::Triangles(mesh.source.clone()),
         }
         .to_value()
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
-        Ok(match Written3d::from_value(value, reader)? {
-            Written3d::Sphere(radius) => Self::Sphere { radius: radius.abs() },
-            Written3d::Capsule { length, radius } => {
+        Ok(match ShapeInFile3d::from_value(value, reader)? {
+            ShapeInFile3d::Sphere(radius) => Self::Sphere { radius: radius.abs() },
+            ShapeInFile3d::Capsule { length, radius } => {
                 Self::Capsule { half_length: length.abs() / 2.0, radius: radius.abs() }
             }
-            Written3d::Cylinder { length, radius } => {
+            ShapeInFile3d::Cylinder { length, radius } => {
                 Self::Cylinder { half_length: length.abs() / 2.0, radius: radius.abs() }
             }
-            Written3d::Box(x, y, z) => Self::Box { half_size: Vec3::new(x, y, z).abs() / 2.0 },
-            Written3d::Convex(points) => {
+            ShapeInFile3d::Box(x, y, z) => Self::Box { half_size: Vec3::new(x, y, z).abs() / 2.0 },
+            ShapeInFile3d::Convex(points) => {
                 Collider3d::convex(&points).map_err(|error| error.to_string())?.shape
             }
-            Written3d::Triangles(mesh) => {
+            ShapeInFile3d::Triangles(mesh) => {
                 Collider3d::triangles(&mesh).map_err(|error| error.to_string())?.shape
             }
         })

@@ -1,4 +1,4 @@
-//! Colors, styles, layers, meshes and materials.
+//! [`Reflect`] for colors, styles, layers, meshes and materials.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -8,28 +8,17 @@ use fanlight_render::{
     glam::{UVec2, Vec2, Vec3, Vec4},
 };
 
-use super::{Reflect, macros::variant_of, numbers::written_as, reader::Reader, value::Value};
+use super::{macros::variant_of, numbers::written_as, reader::Reader, traits::Reflect, value::Value};
 use crate::{data::reflect, scene::LevelOfDetail};
 
-/// What an object has until it is given a texture: one texel, so that a size and a tint make a plain box.
+/// Returns the texture that an object has until it is given one: a single white texel, so that a size and a tint make a
+/// plain box.
 pub(crate) fn white() -> Texture {
     static WHITE: LazyLock<Texture> = LazyLock::new(|| {
         Texture::new(Image::from_fn(UVec2::ONE, |_, _| Color::WHITE).expect("one texel is within the limit"))
     });
     WHITE.clone()
 }
-
-/// [`reflect!`] for a type whose `style` is a [`SpriteStyle`]. Its fields stand among the type's own, in place of `..style`.
-macro_rules! reflect_sprite {
-    ($type:ty { $($before:ident,)* ..style $($after:tt)* } $($options:tt)*) => {
-        $crate::reflect!($type {
-            $($before,)* source: style.source, size: style.size, origin: style.origin, rotation: style.rotation,
-            flip_x: style.flip_x, flip_y: style.flip_y, flip_diagonal: style.flip_diagonal, tint: style.tint,
-            filter: style.filter $($after)*
-        } $($options)*);
-    };
-}
-pub(crate) use reflect_sprite;
 
 impl Reflect for Color {
     fn to_value(&self) -> Value {
@@ -43,12 +32,9 @@ impl Reflect for Color {
             let number = u32::from_str_radix(digits, 16).ok()?;
             let [r, g, b, a] = match digits.len() {
                 3 => {
-                    [8, 4, 0]
-                        .map(|shift| (number >> shift & 15) * 17)
-                        .iter()
-                        .fold(0, |all, part| all << 8 | part)
-                        << 8
-                        | 255
+                    // Each digit is doubled: `#f80` is `#ff8800`.
+                    let [r, g, b] = [8, 4, 0].map(|shift| (number >> shift & 15) * 17);
+                    r << 24 | g << 16 | b << 8 | 255
                 }
                 6 => number << 8 | 255,
                 8 => number,
@@ -57,6 +43,7 @@ impl Reflect for Color {
             .to_be_bytes();
             Some(Self::rgba(r, g, b, a))
         };
+
         match value {
             Value::Color(color) => Some(*color),
             Value::Text(text) => hex(text),
@@ -66,7 +53,7 @@ impl Reflect for Color {
     }
 }
 
-/// A list of their numbers, `All`, or `AllBut` and a list.
+/// Written as a list of layer numbers, as `All`, or as `AllBut` and a list.
 impl Reflect for Layers {
     fn to_value(&self) -> Value {
         let list =
@@ -85,6 +72,7 @@ impl Reflect for Layers {
                 (_, inner) => <(Self,)>::from_value(inner, reader).map(|(others,)| !others),
             };
         }
+
         Vec::from_value(value, reader)?.into_iter().try_fold(Self::NONE, |all, layer: u32| match layer {
             ..32 => Ok(all | Self::only(layer)),
             _ => Err(format!("there is no layer {layer}: they are numbered from 0 to 31")),
@@ -92,7 +80,7 @@ impl Reflect for Layers {
     }
 }
 
-/// A list of `(point, value)`, a list of values that are evenly spaced, or one value.
+/// Written as a list of `(point, value)`. A list of evenly spaced values, or a single value, is read too.
 impl<T: Mix + Reflect> Reflect for Curve<T> {
     fn to_value(&self) -> Value {
         self.keys().to_vec().to_value()
@@ -100,6 +88,7 @@ impl<T: Mix + Reflect> Reflect for Curve<T> {
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
         let Value::List(items) = value else { return T::from_value(value, reader).map(Self::from) };
+
         let spaced = |values: Vec<T>| {
             (0..).map(|index| index as f32 / (items.len().max(2) - 1) as f32).zip(values).collect()
         };
@@ -108,11 +97,12 @@ impl<T: Mix + Reflect> Reflect for Curve<T> {
         if keys.is_empty() || !keys.iter().all(|key| key.0.is_finite()) {
             return Err("a curve needs at least one value, and finite points".into());
         }
+
         Ok(Self::new(keys))
     }
 }
 
-/// For the renderer's enums, which may have variants that a `match` here cannot know of.
+/// Implements [`Reflect`] for the renderer's unit enums, which may have variants that a `match` here cannot know of.
 macro_rules! choices {
     ($($type:ident { $($variant:ident)* })*) => {$(
         impl Reflect for $type {
@@ -153,6 +143,7 @@ reflect!(Fill { tint, texture, source, filter, wrap, mapping }, blank: Color::WH
 reflect!(TextStyle { size, color, anchor, font, wrap, align, line_height, outline, shadow }, blank: TextStyle::new(16.0, Color::WHITE));
 reflect!(LightStyle { radius, color, intensity, direction, spread, softness, shadows }, blank: LightStyle::point(100.0, Color::WHITE));
 
+/// The form of a [`Mesh`] in files.
 enum MeshData {
     Sharp { vertices: Vec<Vertex>, triangles: Vec<[u32; 3]> },
     Smooth { vertices: Vec<Vertex>, triangles: Vec<[u32; 3]> },
@@ -162,7 +153,8 @@ reflect!(enum MeshData { Sharp { vertices, triangles }, Smooth { vertices, trian
 
 impl Reflect for Mesh {
     fn to_value(&self) -> Value {
-        let (vertices, triangles) = (self.vertices().into(), self.triangles().into());
+        let vertices = self.vertices().into();
+        let triangles = self.triangles().into();
         if self.is_smoothed() {
             MeshData::Smooth { vertices, triangles }
         } else {
@@ -180,6 +172,7 @@ impl Reflect for Mesh {
     }
 }
 
+/// The form of a [`Material`] in files.
 #[derive(Default)]
 struct MaterialData {
     shader: Option<Shader>,
@@ -189,7 +182,7 @@ struct MaterialData {
 
 reflect!(MaterialData { shader, texture, uniforms });
 
-/// A variant and not a record, since its uniforms make sense only with its shader.
+/// Written as a variant, which makes a material a single property: its uniforms make sense only with its shader.
 impl Reflect for Material {
     fn to_value(&self) -> Value {
         let written = |numbers: Vec<f64>| {
@@ -206,6 +199,7 @@ impl Reflect for Material {
                 Value::Tuple(numbers.iter().map(one).collect())
             }
         };
+
         let uniforms =
             self.uniforms().map(|(name, uniform)| (name.into(), written(uniform.numbers()))).collect();
         let data =
@@ -215,9 +209,13 @@ impl Reflect for Material {
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
         let MaterialData { shader, texture, uniforms } = MaterialData::from_value(value, reader)?;
-        let mut material =
-            texture.into_iter().fold(Self::new(shader.ok_or("`shader` is missing")?), Self::with_texture);
+        let mut material = Self::new(shader.ok_or("`shader` is missing")?);
+        if let Some(texture) = texture {
+            material = material.with_texture(texture);
+        }
+
         for (name, value) in uniforms {
+            // A file does not say which type a uniform has, so each reading is tried until the shader accepts one.
             let readings = [
                 value.get::<f32>().map(Uniform::from),
                 value.get::<i32>().map(Uniform::from),
@@ -227,12 +225,15 @@ impl Reflect for Material {
                 value.get::<[f32; 4]>().map(|it| Vec4::from(it).into()),
                 value.get::<Color>().map(Uniform::from),
             ];
+
             let mut result = Err(value.mismatch("a number, up to four in brackets, or a color"));
             for reading in readings.into_iter().flatten() {
                 result = result.or_else(|_| material.set(&name, reading).map_err(|error| error.to_string()));
             }
+
             result?;
         }
+
         Ok(material)
     }
 }

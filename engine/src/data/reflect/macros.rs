@@ -1,13 +1,12 @@
-//! `reflect!`, and what its expansions call.
+//! The `reflect!` macro, and the helpers that its expansions call.
 
-use std::borrow::Cow;
+use super::{suggest::unknown, value::Value};
 
-use super::{Reflect, reader::Reader, suggest::unknown, value::Value};
-
-/// Implements [`Reflect`] for a struct or an enum. [`Game::register`](crate::generic::GameIn::register) then makes an
-/// object type known to paths, files and animations.
+/// Implements [the `Reflect` trait](crate::Reflect) for a struct or an enum.
+/// [`Game::register`](crate::generic::GameIn::register) then makes an object type known to paths, files and animations.
 ///
-/// List the fields that are its settings. The rest, and those that a file leaves out, are as `Default` makes them.
+/// List the fields that are the type's settings. Unlisted fields, and fields that a file leaves out, take their values
+/// from `Default`.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -33,11 +32,43 @@ use super::{Reflect, reader::Reader, suggest::unknown, value::Value};
 ///
 /// | Write | For |
 /// |---|---|
-/// | `tint: style.tint` | A field under another name, or from further in |
-/// | `size(getter, setter)` | One that is worked out: `fn(&Self) -> T` and `fn(&mut Self, T) -> Result<(), String>` |
+/// | `tint: style.tint` | A field under another name, or a nested field |
+/// | `..style` | All the reflected fields of `style`, as if they were the struct's own |
+/// | `size(getter, setter)` | A computed property: `fn(&Self) -> T` and `fn(&mut Self, T) -> Result<(), String>` |
 /// | `{ .. }, blank: value` | A type that has no `Default` |
 /// | `{ .. }, changed: function` | A `fn(&mut Self)` to call after any field is written |
 /// | `{ .. }, others: _` | An enum whose other variants are written as `None` |
+///
+/// # Flattening a field
+///
+/// Listing `stats` gives the properties `stats.range` and `stats.shots`. Listing `..stats` flattens the field: the
+/// properties are `range` and `shots`, at that place in the list, and files store them without the nesting.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// #[derive(Default)]
+/// struct Stats {
+///     range: f32,
+///     shots: u32,
+/// }
+///
+/// #[derive(Default)]
+/// struct Turret {
+///     stats: Stats,
+///     is_armed: bool,
+/// }
+///
+/// reflect!(Stats { range, shots });
+/// reflect!(Turret { ..stats, is_armed });
+///
+/// let value = fanlight::Reflect::to_value(&Turret::default());
+/// assert_eq!(value.to_string(), "(range: 0.0, shots: 0, is_armed: false)");
+/// ```
+///
+/// The flattened field's type must be a struct that has a `reflect!` of its own, and its names must differ from the
+/// outer struct's. Its `changed` callback runs before the outer struct's. Its `blank` is not used, because the outer
+/// struct's supplies every default. A nested field is flattened as `..look.style`.
 #[macro_export]
 macro_rules! reflect {
     (enum $type:ty { $($variant:ident $(($($item:ident),* $(,)?))? $({ $($field:ident),* $(,)? })?),+ $(,)? } $(, others: $others:pat)?) => {
@@ -68,49 +99,114 @@ macro_rules! reflect {
             }
         }
     };
+    // Each entry of the list is a field, a flattened part, or empty, as it is after a trailing comma.
     (
-        $type:ty { $($field:ident $(: $($place:ident).+)? $(($get:expr, $set:expr))?),* $(,)? }
+        $type:ty { $($($field:ident $(: $($place:ident).+)? $(($get:expr, $set:expr))?)? $(.. $($part:ident).+)?),+ }
         $(, blank: $blank:expr)? $(, changed: $changed:expr)? $(,)?
     ) => {
-        #[allow(unused_mut, unused_variables, clippy::redundant_closure_call)]
         impl $crate::Reflect for $type {
             fn to_value(&self) -> $crate::Value {
-                $crate::Value::Record(::std::vec![$(
-                    (stringify!($field).into(), $crate::reflect!(@get self, &[], $field $(: $($place).+)? $(($get))?))
-                ),*])
+                $crate::__reflect::record_to_value(self)
             }
 
             fn from_value(value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<Self, ::std::string::String> {
                 let mut this: Self = $crate::reflect!(@blank $($blank)?);
-                $crate::Reflect::set_at(&mut this, &[], value, reader).map(|()| this)
+                $crate::__reflect::set_fields(&mut this, value, reader).map(|()| this)
             }
 
             fn get_at(&self, steps: &[u8]) -> $crate::Value {
-                if let ::std::option::Option::Some((&first, rest)) = steps.split_first() {
-                    let mut numbers = 0_u8..;
-                    $(if numbers.next() == ::std::option::Option::Some(first) {
-                        return $crate::reflect!(@get self, rest, $field $(: $($place).+)? $(($get))?);
-                    })*
+                match steps {
+                    [] => $crate::__reflect::record_to_value(self),
+                    [number, rest @ ..] => $crate::__reflect::Record::get_field(self, *number, rest),
                 }
-                $crate::Reflect::to_value(self)
             }
 
             fn set_at(&mut self, steps: &[u8], value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<(), ::std::string::String> {
-                let ::std::option::Option::Some((&first, rest)) = steps.split_first() else {
-                    for (number, name, value) in $crate::__reflect::fields_of(value, &[$(stringify!($field)),*])? {
-                        $crate::Reflect::set_at(self, &[number], value, reader).map_err(|cause| ::std::format!("{name}: {cause}"))?;
-                    }
-                    return ::std::result::Result::Ok(());
-                };
-                let mut numbers = 0_u8..;
-                $(if numbers.next() == ::std::option::Option::Some(first) {
-                    $crate::reflect!(@set self, rest, value, reader, $field $(: $($place).+)? $(($get, $set))?);
-                })*
+                match steps {
+                    [] => $crate::__reflect::set_fields(self, value, reader),
+                    [number, rest @ ..] => $crate::__reflect::Record::set_field(self, *number, rest, value, reader),
+                }
+            }
+        }
+
+        // In each method, `start` is the number of the current entry's first field. It folds to a constant.
+        #[allow(unused_mut, unused_variables, unused_assignments, clippy::redundant_closure_call)]
+        impl $crate::__reflect::Record for $type {
+            #[inline]
+            fn field_count(&self) -> u8 {
+                let mut count = 0;
+                $(
+                    $(count += $crate::reflect!(@one $field);)?
+                    $(count += $crate::__reflect::Record::field_count(&self.$($part).+);)?
+                )+
+                count
+            }
+
+            fn field_name(&self, number: u8) -> &'static str {
+                let mut start = 0_u8;
+                $(
+                    $(
+                        if number == start {
+                            return stringify!($field);
+                        }
+                        start += 1;
+                    )?
+                    $(
+                        let end = start + $crate::__reflect::Record::field_count(&self.$($part).+);
+                        if number < end {
+                            return $crate::__reflect::Record::field_name(&self.$($part).+, number - start);
+                        }
+                        start = end;
+                    )?
+                )+
+                unreachable!("there is no field with that number")
+            }
+
+            #[inline]
+            fn get_field(&self, number: u8, steps: &[u8]) -> $crate::Value {
+                let mut start = 0_u8;
+                $(
+                    $(
+                        if number == start {
+                            return $crate::reflect!(@get self, steps, $field $(: $($place).+)? $(($get))?);
+                        }
+                        start += 1;
+                    )?
+                    $(
+                        let end = start + $crate::__reflect::Record::field_count(&self.$($part).+);
+                        if number < end {
+                            return $crate::__reflect::Record::get_field(&self.$($part).+, number - start, steps);
+                        }
+                        start = end;
+                    )?
+                )+
+                $crate::__reflect::record_to_value(self)
+            }
+
+            #[inline]
+            fn set_field(&mut self, number: u8, steps: &[u8], value: &$crate::Value, reader: &mut $crate::Reader) -> ::std::result::Result<(), ::std::string::String> {
+                let mut start = 0_u8;
+                $(
+                    $(
+                        if number == start {
+                            $crate::reflect!(@set self, steps, value, reader, $field $(: $($place).+)? $(($get, $set))?);
+                        }
+                        start += 1;
+                    )?
+                    $(
+                        let end = start + $crate::__reflect::Record::field_count(&self.$($part).+);
+                        if (start..end).contains(&number) {
+                            $crate::__reflect::Record::set_field(&mut self.$($part).+, number - start, steps, value, reader)?;
+                        }
+                        start = end;
+                    )?
+                )+
                 $(($changed as fn(&mut Self))(self);)?
                 ::std::result::Result::Ok(())
             }
         }
     };
+    (@one $field:ident) => { 1 };
     (@blank) => { ::std::default::Default::default() };
     (@blank $blank:expr) => { $blank };
     (@get $this:ident, $steps:expr, $field:ident ($get:expr)) => {
@@ -131,13 +227,7 @@ macro_rules! reflect {
     };
 }
 
-/// A field called `r#type` in Rust is `type` to the parser, whichever way a file spells it.
-fn is_same_name(first: &str, second: &str) -> bool {
-    first.trim_start_matches("r#") == second.trim_start_matches("r#")
-}
-
-type Given<'a> = Vec<(u8, &'static str, &'a Value)>;
-
+/// Calls a setter. Passing the setter through this function lets the compiler infer a closure's parameter types.
 #[doc(hidden)]
 pub fn store<T, P>(
     this: &mut T,
@@ -147,28 +237,7 @@ pub fn store<T, P>(
     set(this, part)
 }
 
-/// The fields that a record gives, each with its number among `names`.
-#[doc(hidden)]
-pub fn fields_of<'a>(value: &'a Value, names: &[&'static str]) -> Result<Given<'a>, String> {
-    let numbered = |(name, value): &'a (Cow<str>, Value)| {
-        let known = (0..).zip(names).find(|(_, known)| is_same_name(known, name));
-        known.map(|(number, &name)| (number, name, value)).ok_or_else(|| unknown("field", name, names))
-    };
-    match value {
-        Value::Record(fields) => fields.iter().map(numbered).collect(),
-        Value::Tuple(items) if items.is_empty() => Ok(Vec::new()),
-        Value::Variant(_, Some(inner)) => fields_of(inner, names),
-        other => Err(other.mismatch(&format!("fields, as in `({}: …)`", names.first().unwrap_or(&"name")))),
-    }
-}
-
-#[doc(hidden)]
-pub fn field<T: Reflect>(given: &Given, name: &str, reader: &mut Reader) -> Result<T, String> {
-    let (.., value) =
-        given.iter().find(|field| field.1 == name).ok_or_else(|| format!("`{name}` is missing"))?;
-    T::from_value(value, reader).map_err(|cause| format!("{name}: {cause}"))
-}
-
+/// Returns the items of a tuple or a list that must have exactly `COUNT` of them.
 #[doc(hidden)]
 pub fn items<const COUNT: usize>(value: &Value) -> Result<&[Value; COUNT], String> {
     let items = match value {
@@ -181,7 +250,7 @@ pub fn items<const COUNT: usize>(value: &Value) -> Result<&[Value; COUNT], Strin
     items.ok_or_else(|| value.mismatch(&format!("{COUNT} in brackets")))
 }
 
-/// A string does for a variant that holds nothing.
+/// Returns the name and the contents of a variant that must be one of `names`. A string is accepted for a unit variant.
 #[doc(hidden)]
 pub fn variant_of<'a>(value: &'a Value, names: &[&'static str]) -> Result<(&'a str, &'a Value), String> {
     static NOTHING: Value = Value::Tuple(Vec::new());
@@ -191,5 +260,6 @@ pub fn variant_of<'a>(value: &'a Value, names: &[&'static str]) -> Result<(&'a s
         Value::None => ("None", &NOTHING),
         other => return Err(other.mismatch(&format!("one of {}", names.join(", ")))),
     };
+
     if names.contains(&name) { Ok((name, inner)) } else { Err(unknown("choice", name, names)) }
 }

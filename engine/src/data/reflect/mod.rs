@@ -1,93 +1,68 @@
 //! Reading and writing objects' fields by name.
 //!
-//! A type that is [`Reflect`] converts to and from a [`Value`]. Registering it flattens its record of fields into
-//! leaves, which are what paths name, files store, instances override and animations drive.
+//! A type that is [`Reflect`] converts to and from a [`Value`]. Registering the type flattens its record of fields into
+//! leaves: the properties that paths name, files store, instances override and animations drive.
+//!
+//! The files import one way, in this order:
+//!
+//! 1. `value`, `suggest`, `syntax`, `reader`, `traits`, `record` and `macros` define values and the traits.
+//! 2. `numbers`, `containers`, `conversions`, `references`, `untyped`, `graphics`, `colliders` and `d3` implement
+//!    [`Reflect`] for the standard library's, the renderer's and the engine's types.
+//! 3. `target`, `type_info`, `node`, `types` and `registry` describe the types that a game has registered.
+//! 4. `address`, `link` and `binding` follow paths to the properties of a live scene.
+//!
+//! This folder may use `base`, `platform`, `assets`, `spatial` and `scene`, and neither `prefab` nor `animation`.
 
+mod address;
 mod binding;
 mod colliders;
 mod containers;
+mod conversions;
 #[cfg(feature = "3d")]
 mod d3;
 mod graphics;
+mod link;
 mod macros;
 mod node;
 mod numbers;
 mod reader;
+mod record;
 mod references;
 mod registry;
 mod suggest;
 mod syntax;
+mod target;
+mod traits;
+mod type_info;
 mod types;
 mod untyped;
 mod value;
 
-pub use self::{
-    binding::PropertyError,
-    reader::Reader,
-    value::{Opaque, Value},
-};
 pub(crate) use self::{
-    binding::{Address, Binding, Target, split_path},
-    graphics::{reflect_sprite, white},
+    address::{Address, split_path},
+    binding::Binding,
+    graphics::white,
+    link::Link,
     reader::Files,
-    references::Link,
     registry::TypeRegistry,
     suggest::unknown,
     syntax::{Fault, Item, Syntax, parse},
-    types::{Properties, TypeInfo, Types},
+    target::Target,
+    type_info::{Properties, TypeInfo},
+    types::Types,
+};
+pub use self::{
+    binding::PropertyError,
+    reader::Reader,
+    traits::Reflect,
+    value::{Opaque, Value},
 };
 
-/// A type whose fields can be listed, read and written by name, and kept in scene files.
-///
-/// [`reflect!`](crate::reflect) implements it for a struct or an enum. Write it yourself for a type that files should
-/// show in a form of its own:
-///
-/// ```
-/// use fanlight::{Reader, Reflect, Value};
-///
-/// struct Degrees(f32);
-///
-/// impl Reflect for Degrees {
-///     fn to_value(&self) -> Value {
-///         self.0.to_value()
-///     }
-///
-///     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
-///         Ok(Self(f32::from_value(value, reader)?.rem_euclid(360.0)))
-///     }
-/// }
-/// ```
-pub trait Reflect: Sized + 'static {
-    /// All that [`from_value`](Self::from_value) needs to make its like. If that is a record, it must always have the same fields.
-    fn to_value(&self) -> Value;
-
-    /// Makes one from what `to_value` gives, or from what a person would type for that.
-    ///
-    /// # Errors
-    /// What is wrong, as a phrase. The file, the line and the field are put before it.
-    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String>;
-
-    /// Each step is the number of a field of a record.
-    #[doc(hidden)]
-    fn get_at(&self, steps: &[u8]) -> Value {
-        let mut whole = self.to_value();
-        std::mem::take(whole.at(steps))
-    }
-
-    #[doc(hidden)]
-    fn set_at(&mut self, steps: &[u8], value: &Value, reader: &mut Reader) -> Result<(), String> {
-        *self = if steps.is_empty() {
-            Self::from_value(value, reader)?
-        } else {
-            let mut whole = self.to_value();
-            whole.at(steps).clone_from(value);
-            Self::from_value(&whole, reader)?
-        };
-        Ok(())
-    }
-}
-
+/// The items that expansions of `reflect!` refer to. They are not part of the public API.
 #[doc(hidden)]
 pub mod private {
-    pub use super::macros::{field, fields_of, items, store, variant_of};
+    pub use super::{
+        macros::{items, store, variant_of},
+        record::{Record, field, fields_of, record_to_value, set_fields},
+    };
 }

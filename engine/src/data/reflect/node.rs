@@ -2,22 +2,22 @@
 
 use std::any::TypeId;
 
-use fanlight_render::{Transform, glam::Vec2};
+use fanlight_render::{Layers, Transform, glam::Vec2};
 
 use super::{
-    Reflect,
-    binding::Target,
     reader::Reader,
-    types::{TypeInfo, leaves_of},
+    target::Target,
+    traits::Reflect,
+    type_info::{TypeInfo, leaves_of},
     value::Value,
 };
 use crate::{
-    scene::{NodeIn, NodeMutIn, SceneIn},
+    scene::{LevelOfDetail, NodeIn, NodeMutIn, SceneIn},
     spatial::space::Space2d,
 };
 
-/// Those of a space's nodes, given its transform's vector and rotation, and what only it has. Each setting has its name, its
-/// default, and how it is read from a node and written to one.
+/// Builds the [`TypeInfo`] of a space's nodes from the space's transform types and the settings that only that space
+/// has. Each setting lists its name, type, default, getter and setter.
 macro_rules! settings {
     ($space:ty, $transform:ident, $vector:ident, $rotation:ty, $skew:ty; $($flat:tt)*) => { settings! { @all $space;
         name: String = String::new(), |node| node.name().into(), |node, name| _ = node.set_name(&name);
@@ -31,9 +31,9 @@ macro_rules! settings {
         active: bool = true, |node| node.is_active(), |node, active| _ = node.set_active(active);
         y_sort: bool = false, |node| node.is_y_sorted(), |node, y_sort| _ = node.set_y_sort(y_sort);
         culled: bool = true, |node| node.is_culled(), |node, culled| _ = node.set_culled(culled);
-        layers: Option<fanlight_render::Layers> = None, |node| node.layers(), |node, layers| _ = node.set_layers(layers);
+        layers: Option<Layers> = None, |node| node.layers(), |node, layers| _ = node.set_layers(layers);
         $($flat)*
-        level_of_detail: Option<crate::scene::LevelOfDetail> = None, |node| node.level_of_detail().cloned(), |node, detail| _ = node.set_level_of_detail(detail);
+        level_of_detail: Option<LevelOfDetail> = None, |node| node.level_of_detail().cloned(), |node, detail| _ = node.set_level_of_detail(detail);
     }};
     (@all $space:ty; $($name:ident: $type:ty = $default:expr, $get:expr, $set:expr;)*) => {{
         type Getter<T> = fn(NodeIn<$space>) -> T;
@@ -42,6 +42,7 @@ macro_rules! settings {
         const GETTERS: &[Getter<Value>] = &[$(|node| ($get as Getter<$type>)(node).to_value()),*];
         const CHECKS: &[Check] = &[$(|value| read::<$type>(value).map(|it| it.to_value())),*];
         const SETTERS: &[Setter] = &[$(|node, value| read(value).map(|it| ($set as fn(&mut NodeMutIn<$space>, $type))(node, it))),*];
+
         TypeInfo {
             name: "",
             id: TypeId::of::<NodeIn<$space>>(),
@@ -59,30 +60,31 @@ macro_rules! settings {
     }};
 }
 
-pub(super) fn info() -> TypeInfo {
+/// Returns the description of a 2D node's settings.
+pub(super) fn info_2d() -> TypeInfo {
     settings! { Space2d, Transform, Vec2, f32, f32;
         parallax: Option<Parallax> = None, |node| node.parallax().map(Parallax), |node, factor| _ = node.set_parallax(factor.map(|it| it.0));
     }
 }
 
+/// Returns the description of a 3D node's settings.
 #[cfg(feature = "3d")]
-impl super::TypeRegistry {
-    /// Makes a game's nodes those of 3D.
-    pub(crate) fn use_3d_nodes(&self) {
-        use fanlight_render::{
-            d3::Transform3d,
-            glam::{Quat, Vec3},
-        };
+pub(super) fn info_3d() -> TypeInfo {
+    use fanlight_render::{
+        d3::Transform3d,
+        glam::{Quat, Vec3},
+    };
 
-        let node = settings! { crate::spatial::space::Space3d, Transform3d, Vec3, Quat, Vec3; };
-        self.edit(|types| types.node = node.into());
-    }
+    use crate::spatial::space::Space3d;
+
+    settings! { Space3d, Transform3d, Vec3, Quat, Vec3; }
 }
 
 fn read<T: Reflect>(value: &Value) -> Result<T, String> {
     T::from_value(value, &mut Reader::default())
 }
 
+/// A parallax factor that refuses numbers which are not finite.
 struct Parallax(Vec2);
 
 impl Reflect for Parallax {
@@ -96,9 +98,4 @@ impl Reflect for Parallax {
             .map(Self)
             .ok_or_else(|| value.mismatch("finite numbers"))
     }
-}
-
-impl TypeInfo {
-    /// The leaf that is a node's name.
-    pub(crate) const NAME: usize = 0;
 }

@@ -1,10 +1,15 @@
-//! Numbers, strings and vectors.
+//! [`Reflect`] for numbers, strings, vectors and matrices.
 
 use fanlight_render::glam::{
     Affine2, Affine3A, BVec2, EulerRot, IVec2, Mat2, Mat3A, Quat, UVec2, Vec2, Vec3, Vec3A, Vec4,
 };
 
-use super::{Reflect, reader::Reader, value::Value};
+use super::{
+    reader::Reader,
+    record::{field, fields_of},
+    traits::Reflect,
+    value::Value,
+};
 
 impl Value {
     pub(crate) fn as_number(&self) -> Option<f64> {
@@ -88,11 +93,8 @@ impl Reflect for Vec2 {
             Value::Vec2(vector) => Ok(*vector),
             Value::Variant(_, Some(inner)) => Self::from_value(inner, reader),
             Value::Record(_) => {
-                let given = super::macros::fields_of(value, &["x", "y"])?;
-                Ok(Self::new(
-                    super::macros::field(&given, "x", reader)?,
-                    super::macros::field(&given, "y", reader)?,
-                ))
+                let given = fields_of(value, &["x", "y"])?;
+                Ok(Self::new(field(&given, "x", reader)?, field(&given, "y", reader)?))
             }
             other => {
                 <[f32; 2]>::from_value(other, reader).map(Self::from).map_err(|_| other.mismatch("`(x, y)`"))
@@ -117,7 +119,7 @@ impl Reflect for Vec3 {
     }
 }
 
-/// Three numbers are turns about x, y and z in radians: a pitch, a yaw and a roll.
+/// Written as `(x, y, z, w)`. Three numbers are read as rotations about x, y and z in radians: pitch, yaw and roll.
 impl Reflect for Quat {
     fn to_value(&self) -> Value {
         Value::Quat(*self)
@@ -130,14 +132,15 @@ impl Reflect for Quat {
                 Vec3::from_value(other, reader).map(|it| Self::from_euler(EulerRot::YXZ, it.y, it.x, it.z))
             }),
         };
-        // One that is of length 1 but for rounding must read back as it was written.
+
+        // A quaternion whose length is 1 except for rounding must read back exactly as it was written.
         let unit = |turn: Self| if (turn.length() - 1.0).abs() < 1e-6 { turn } else { turn.normalize() };
         let turn = turn.ok().filter(|turn| turn.length().is_normal()).map(unit);
         turn.ok_or_else(|| value.mismatch("a quaternion, `(x, y, z, w)`, or `(pitch, yaw, roll)`"))
     }
 }
 
-/// For a type that is written as another is.
+/// Implements [`Reflect`] for a type by converting to and from another reflected type.
 macro_rules! written_as {
     ($($type:ty: $other:ty = $to:expr, $from:expr;)*) => {$(
         impl Reflect for $type {

@@ -1,18 +1,12 @@
-//! Values that lead to nodes, objects and assets.
+//! [`Reflect`] for the handles of nodes, objects and assets.
 
-use std::{
-    any::{TypeId, type_name},
-    fmt,
-    sync::Arc,
-};
+use std::any::{TypeId, type_name};
 
 use fanlight_render::{Font, Shader, Texture};
 
 use super::{
-    Reflect,
-    binding::Address,
-    reader::{Files, Reader},
-    types::Types,
+    reader::{Files, LinkKind, Reader},
+    traits::Reflect,
     value::{Opaque, Value},
 };
 use crate::{
@@ -20,77 +14,18 @@ use crate::{
     scene::{Handle, NodeId, NodeRef, ObjectId},
 };
 
-/// A node or an object that text names, and that is yet to be looked up.
-#[derive(Clone)]
-pub(crate) struct Link(pub(crate) Arc<Address>);
-
-impl Link {
-    pub(crate) fn to(address: Address) -> Value {
-        let link = Self(Arc::new(address));
-        Opaque::wrap(link.clone(), Arc::as_ptr(&link.0).addr(), "reference")
-    }
-
-    pub(crate) fn of(value: &Value) -> Option<&Address> {
-        if let Value::Opaque(opaque) = value { opaque.get().map(|link: &Self| &*link.0) } else { None }
-    }
-
-    pub(crate) fn is_in(value: &Value) -> bool {
-        value.any_atom(&|atom| Self::of(atom).is_some())
-    }
-
-    /// Puts what `change` gives in the place of each link in `value`.
-    pub(crate) fn replace_in(value: &mut Value, mut change: impl FnMut(&Address) -> Value) {
-        value.for_each_atom(&mut |atom| {
-            if let Some(changed) = Self::of(atom).map(&mut change) {
-                *atom = changed;
-            }
-        });
-    }
-}
-
-impl Reader<'_> {
-    /// Notes what `text` names, and gives the number of its stand-in. `complete` may add the object that it leaves out.
-    fn link(
-        &mut self,
-        text: &str,
-        complete: impl FnOnce(&mut Address, &Types) -> Result<(), String>,
-    ) -> Result<u32, String> {
-        let types = self.types.ok_or("there is no scene to look a name up in")?;
-        let mut address = Address::parse(text, types)?;
-        complete(&mut address, types)?;
-        self.links.push(Link(address.into()));
-        Ok(self.links.len() as u32 - 1)
-    }
-
-    /// Turns the stand-ins in a value that has been read into links.
-    pub(super) fn restore_links(&self, value: &mut Value) {
-        value.for_each_atom(&mut |atom| {
-            let number = match *atom {
-                Value::Node(node) => node.stand_in_number(),
-                Value::Object(object) => object.stand_in_number(),
-                _ => None,
-            };
-            if let Some(Link(address)) = number.and_then(|number| self.links.get(number as usize)) {
-                *atom = Link::to(Address::clone(address));
-            }
-        });
-    }
-}
-
 impl Reflect for NodeId {
     fn to_value(&self) -> Value {
         if *self == Self::default() { Value::None } else { Value::Node(*self) }
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
-        let is_node = |address: &mut Address, _: &_| {
-            address.object.is_none().then_some(()).ok_or_else(|| value.mismatch("a node"))
-        };
+        let mismatch = || value.mismatch("a node");
         match value {
             Value::None => Ok(Self::default()),
             Value::Node(node) => Ok(*node),
-            Value::Text(text) => reader.link(text, is_node).map(Self::stand_in),
-            other => Err(other.mismatch("a node")),
+            Value::Text(text) => reader.link(text, LinkKind::Node)?.map(Self::stand_in).ok_or_else(mismatch),
+            _ => Err(mismatch()),
         }
     }
 }
@@ -105,31 +40,33 @@ impl Reflect for ObjectId {
         match value {
             Value::None => Ok(Self::default()),
             Value::Object(object) => Ok(*object),
-            Value::Text(text) => reader
-                .link(text, |address, _| address.object.as_ref().map(drop).ok_or_else(mismatch))
-                .map(Self::stand_in),
+            Value::Text(text) => {
+                reader.link(text, LinkKind::AnyObject)?.map(Self::stand_in).ok_or_else(mismatch)
+            }
             _ => Err(mismatch()),
         }
     }
 }
 
-/// The node alone will do for its first object of the type.
+/// Written as the path of an object. The path of a node alone stands for the node's first object of type `T`.
 impl<T: 'static> Reflect for Handle<T> {
     fn to_value(&self) -> Value {
         self.id().to_value()
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
-        let (wanted, mismatch) = (TypeId::of::<T>(), || value.mismatch(&format!("a {}", type_name::<T>())));
-        let complete = |address: &mut Address, types: &Types| {
-            let info = types.of(wanted).ok_or_else(|| format!("{} is not registered", type_name::<T>()))?;
-            let (given, _) = address.object.get_or_insert_with(|| (Arc::clone(info), 0));
-            (given.id == wanted).then_some(()).ok_or_else(mismatch)
-        };
+        let wanted = TypeId::of::<T>();
+        let name = type_name::<T>();
+        let mismatch = || value.mismatch(&format!("a {name}"));
+
         let object = match value {
-            Value::Text(text) => ObjectId::stand_in(reader.link(text, complete)?),
+            Value::Text(text) => {
+                let number = reader.link(text, LinkKind::Object { id: wanted, name })?;
+                ObjectId::stand_in(number.ok_or_else(mismatch)?)
+            }
             other => ObjectId::from_value(other, reader)?,
         };
+
         let is_wrong =
             reader.type_of.and_then(|type_of| type_of(object)).is_some_and(|given| given != wanted);
         if is_wrong { Err(mismatch()) } else { Ok(Self::new(object)) }
@@ -153,16 +90,17 @@ impl Reflect for NodeRef {
     }
 }
 
-fn hold<T: Loadable>(asset: &T, kind: &'static str) -> Value {
+/// Wraps an asset in a value. `kind` is the noun that error messages use for the asset.
+fn opaque_asset<T: Loadable>(asset: &T, kind: &'static str) -> Value {
     let mut opaque = Opaque::spelled_by(asset.clone(), asset.weak().address(), kind, |_| None);
     opaque.has_edits = asset.has_edits();
     Value::Opaque(opaque)
 }
 
-/// The path of a file, or `Image(n)` for one of those that are inside a scene file.
+/// Written as the path of a file, or as `Image(n)` for an image that is embedded in the scene file.
 impl Reflect for Texture {
     fn to_value(&self) -> Value {
-        hold(self, "texture")
+        opaque_asset(self, "texture")
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
@@ -180,7 +118,7 @@ macro_rules! assets {
     ($([$($parameter:ident)?] $type:ty = $kind:expr;)*) => {$(
         impl$(<$parameter: Load>)? Reflect for $type {
             fn to_value(&self) -> Value {
-                hold(self, $kind)
+                opaque_asset(self, $kind)
             }
 
             fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
@@ -194,10 +132,4 @@ assets! {
     [] Font = "font";
     [] Shader = "shader";
     [T] Asset<T> = type_name::<T>().rsplit("::").next().unwrap_or("asset");
-}
-
-impl fmt::Debug for Link {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.0)
-    }
 }

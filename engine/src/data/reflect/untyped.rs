@@ -1,14 +1,14 @@
-//! A [`Value`] as a field, such as the value of a key or a tween.
+//! [`Reflect`] for [`Value`] itself, as the value of a keyframe or a tween needs.
 //!
-//! Files have references as plain text, which only a field's type makes sense of. A `Value` has no such type, so each reference
-//! in it is marked with its kind.
+//! Files hold references as plain text, which only a field's type gives a meaning to. A `Value` has no such type, so
+//! each reference in it is marked with its kind.
 
 use fanlight_render::Texture;
 
 use super::{
-    Reflect,
     macros::items,
     reader::{Files, Reader},
+    traits::Reflect,
     value::Value,
 };
 use crate::scene::{NodeId, ObjectId};
@@ -38,6 +38,7 @@ impl Reflect for Value {
     }
 }
 
+/// Replaces each marked reference in `value` with the node, object or asset that it names.
 fn unmark(value: &mut Value, reader: &mut Reader) -> Result<(), String> {
     match value {
         Value::Variant(mark, Some(inner)) if [NODE, OBJECT, ASSET].contains(&&**mark) => {

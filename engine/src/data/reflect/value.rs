@@ -1,24 +1,29 @@
-//! The value of any field.
+//! The dynamically typed value of any field, and how it prints.
 
-use std::{any::Any, borrow::Cow, fmt, str::FromStr, sync::Arc};
+use std::{any::Any, borrow::Cow, fmt, sync::Arc};
 
 use fanlight_render::{
-    Color, Texture,
+    Color,
     glam::{Quat, Vec2, Vec3},
 };
 
-use super::{
-    Reflect,
-    reader::Reader,
-    syntax::{parse, raw_prefix},
-};
-use crate::scene::{Handle, NodeId, ObjectId};
+use crate::scene::{NodeId, ObjectId};
 
-/// The value of any [`Reflect`] type. It prints and parses as scene files have it.
+/// The dynamically typed value of any [`Reflect`](crate::Reflect) type. Values print and parse in the syntax of scene
+/// files.
+///
+/// ```
+/// use fanlight::{Value, prelude::*};
+///
+/// let value: Value = "(3, 4)".parse()?;
+/// assert_eq!(value.get(), Some(vec2(3.0, 4.0)));
+/// assert_eq!(Value::from(Color::WHITE).to_string(), "\"#ffffff\"");
+/// # Ok::<(), String>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
-    /// `None`, or a handle that leads nowhere.
+    /// `None`, or a handle to a node or object that does not exist.
     #[default]
     None,
     /// `true` or `false`.
@@ -29,53 +34,56 @@ pub enum Value {
     Float(f32),
     /// An `f64`.
     Double(f64),
-    /// A string. It also stands for a color, an asset or a node that is yet to be looked up.
+    /// A string. Text also stands for a color, an asset or a node that has not been looked up yet.
     Text(String),
-    /// `(x, y)`.
+    /// A 2D vector, written `(x, y)`.
     Vec2(Vec2),
-    /// `(x, y, z)`.
+    /// A 3D vector, written `(x, y, z)`.
     Vec3(Vec3),
-    /// `(x, y, z, w)`.
+    /// A 3D rotation, written as the quaternion `(x, y, z, w)`.
     Quat(Quat),
-    /// `"#rrggbb"` or `"#rrggbbaa"`.
+    /// A color, written `"#rrggbb"` or `"#rrggbbaa"`.
     Color(Color),
-    /// `[a, b]`.
+    /// A list, written `[a, b]`.
     List(Vec<Self>),
-    /// `(a, b)`.
+    /// A tuple or a fixed-size array, written `(a, b)`.
     Tuple(Vec<Self>),
-    /// `(name: a, other: b)`.
+    /// A struct's named fields, written `(name: a, other: b)`.
     Record(Vec<(Cow<'static, str>, Self)>),
-    /// `{key: a}`.
+    /// A map's entries, written `{key: a}`.
     Map(Vec<(Self, Self)>),
-    /// A name, and then a tuple or a record if it has one.
+    /// An enum variant: its name, and its tuple or record if it has one.
     Variant(Cow<'static, str>, Option<Box<Self>>),
-    /// A node.
+    /// The id of a node in a scene.
     Node(NodeId),
-    /// An object.
+    /// The id of an object in a scene.
     Object(ObjectId),
-    /// An asset, or something else that has no parts.
+    /// An asset, or other shared data that is held whole and has no fields.
     Opaque(Opaque),
 }
 
-/// Something that a [`Value`] holds on to as it is. Two are equal if they are the same thing.
+/// Shared data, such as an asset, that a [`Value`] holds without converting it. Two `Opaque`s are equal if they refer
+/// to the same data.
 #[derive(Clone)]
 pub struct Opaque {
     thing: Arc<dyn Any + Send + Sync>,
-    /// That of what its clones share.
+    /// The identity of the data: the address of the allocation that its clones share.
     pub(crate) address: usize,
-    /// What errors call it.
+    /// The noun that error messages use for the data, such as "texture".
     pub(crate) kind: &'static str,
-    /// What a file can have in its place, if it needs no file of its own.
+    /// Returns the value that a scene file can hold in place of the data, if the data needs no file of its own.
     pub(crate) spelled: fn(&Self) -> Option<Value>,
-    /// Whether it is a texture that has been edited, or an asset with such a texture in it.
+    /// Whether the data is an edited texture, or an asset that contains one.
     pub(crate) has_edits: bool,
 }
 
 impl Opaque {
+    /// Wraps data that cannot be written inline in a scene file.
     pub(crate) fn wrap(thing: impl Any + Send + Sync, address: usize, kind: &'static str) -> Value {
         Value::Opaque(Self::spelled_by(thing, address, kind, |_| None))
     }
 
+    /// Wraps data, with a function that gives its inline form for scene files.
     pub(crate) fn spelled_by(
         thing: impl Any + Send + Sync,
         address: usize,
@@ -103,30 +111,26 @@ impl fmt::Debug for Opaque {
 }
 
 impl Value {
-    /// As a `T`, if it can be one.
-    pub fn get<T: Reflect>(&self) -> Option<T> {
-        T::from_value(self, &mut Reader::default()).ok()
-    }
-
-    /// As `==`, but that a NaN is the same as itself.
+    /// Compares as `==` does, except that NaN equals itself.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         #[expect(clippy::eq_op, reason = "only what holds a NaN differs from itself")]
         let has_nan = || self != self;
         self == other || (has_nan() && self.to_string() == other.to_string())
     }
 
-    /// Whether it holds an asset that no longer is as its file has it.
+    /// Whether the value holds an asset that has been changed since it was loaded from its file.
     pub(crate) fn has_edits(&self) -> bool {
         self.any_atom(&|atom| matches!(atom, Self::Opaque(opaque) if opaque.has_edits))
     }
 
-    /// The cause for when this is not what was wanted.
+    /// Returns the error message for finding this value where `wanted` was expected.
     pub(crate) fn mismatch(&self, wanted: &str) -> String {
         let text = self.to_string();
         let shown = text.char_indices().nth(60).map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]));
         format!("expected {wanted}, but found {shown}")
     }
 
+    /// Returns the nested field that `steps` lead to. Panics if a step is taken from anything but a record.
     pub(super) fn at(&mut self, steps: &[u8]) -> &mut Self {
         steps.iter().fold(self, |value, &step| match value {
             Self::Record(fields) => &mut fields[usize::from(step)].1,
@@ -134,7 +138,7 @@ impl Value {
         })
     }
 
-    /// Whether any of the values that it is made of passes `test`.
+    /// Whether any atom passes `test`. An atom is a value that contains no other values.
     pub(crate) fn any_atom(&self, test: &impl Fn(&Self) -> bool) -> bool {
         match self {
             Self::List(items) | Self::Tuple(items) => items.iter().any(|item| item.any_atom(test)),
@@ -145,6 +149,7 @@ impl Value {
         }
     }
 
+    /// Calls `visit` on every atom, including the keys of maps.
     pub(crate) fn for_each_atom(&mut self, visit: &mut impl FnMut(&mut Self)) {
         match self {
             Self::List(items) | Self::Tuple(items) => {
@@ -157,41 +162,6 @@ impl Value {
             Self::Variant(_, Some(inner)) => inner.for_each_atom(visit),
             atom => visit(atom),
         }
-    }
-}
-
-macro_rules! conversions {
-    ($($from:ty),*) => {$(
-        impl From<$from> for Value {
-            fn from(value: $from) -> Self {
-                value.to_value()
-            }
-        }
-    )*};
-}
-
-conversions!(
-    bool, i16, i32, i64, u8, u32, u64, usize, f32, f64, String, Vec2, Vec3, Quat, Color, NodeId, ObjectId,
-    Texture
-);
-
-impl From<&str> for Value {
-    fn from(text: &str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl<T: 'static> From<Handle<T>> for Value {
-    fn from(handle: Handle<T>) -> Self {
-        handle.to_value()
-    }
-}
-
-impl FromStr for Value {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        parse(text).map(|item| item.to_value()).map_err(|fault| fault.cause)
     }
 }
 
@@ -208,6 +178,7 @@ impl fmt::Display for Value {
                 f.write_str(if index == 0 { "" } else { ", " })?;
                 write(f, item)?;
             }
+
             write!(f, "{close}")
         }
         match self {
@@ -237,7 +208,8 @@ impl fmt::Display for Value {
     }
 }
 
-/// `Debug` would do, but that it escapes accents and joiners, and which ones changes with Rust's version.
+/// Writes a string literal. `Debug` is not used because it escapes accents and joiners, and which ones changes with
+/// Rust's version.
 fn quote(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
     f.write_str("\"")?;
     for character in text.chars() {
@@ -247,5 +219,12 @@ fn quote(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
             write!(f, "{character}")?;
         }
     }
+
     f.write_str("\"")
+}
+
+/// Returns the `r#` that `name` needs to be read back as a name, or an empty string if it needs none.
+fn raw_prefix(name: &str) -> &'static str {
+    let is_odd = name.starts_with(|it: char| it.is_ascii_digit()) || name.contains(['.', '+', '-']);
+    if is_odd || matches!(name, "true" | "false" | "inf" | "NaN") { "r#" } else { "" }
 }

@@ -13,10 +13,10 @@ pub struct Figure {
     pub fill: Fill,
 }
 
-reflect!(Figure {
-    mesh, tint: fill.tint, texture: fill.texture, source: fill.source, filter: fill.filter, wrap: fill.wrap,
-    mapping: fill.mapping,
-}, blank: Self::new(Mesh::new(Vec::new(), Vec::new()).expect("nothing can be wrong with it"), Color::WHITE));
+reflect!(
+    Figure { mesh, ..fill },
+    blank: Self::new(Mesh::new(Vec::new(), Vec::new()).expect("nothing can be wrong with it"), Color::WHITE),
+);
 
 impl Figure {
     /// With a color, a texture or a gradient.

@@ -13,25 +13,11 @@ pub struct Label {
     font_revision: Option<u64>,
 }
 
-/// `reflect!` for a label, or for what holds one and shows its fields as its own.
-macro_rules! reflect_label {
-    ($type:ty $({ ..$label:ident, $own:ident })?) => {
-        $crate::reflect!(
-            $type {
-                text: $($label.)? text, size: $($label.)? style.size, color: $($label.)? style.color,
-                anchor: $($label.)? style.anchor, font: $($label.)? style.font, wrap: $($label.)? style.wrap,
-                align: $($label.)? style.align, line_height: $($label.)? style.line_height,
-                outline: $($label.)? style.outline, shadow: $($label.)? style.shadow, $($own)?
-            },
-            blank: Self::new("", TextStyle::new(16.0, fanlight_render::Color::WHITE)),
-            changed: |this| this $(.$label)? .measure(),
-        );
-    };
-}
-#[cfg(feature = "3d")]
-pub(in crate::objects) use reflect_label;
-
-reflect_label!(Label);
+crate::reflect!(
+    Label { text, ..style },
+    blank: Self::new("", TextStyle::new(16.0, fanlight_render::Color::WHITE)),
+    changed: Self::measure,
+);
 
 impl Label {
     /// With the style's anchor on the origin.

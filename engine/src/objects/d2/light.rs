@@ -16,11 +16,7 @@ pub struct Light {
     pub style: LightStyle,
 }
 
-reflect!(Light {
-    radius: style.radius, color: style.color, intensity: style.intensity, direction: style.direction,
-    spread: style.spread, softness: style.softness,
-    shadows: style.shadows,
-}, blank: Self::new(LightStyle::point(100.0, Color::WHITE)));
+reflect!(Light { ..style }, blank: Self::new(LightStyle::point(100.0, Color::WHITE)));
 
 impl Light {
     /// One that shines like this.

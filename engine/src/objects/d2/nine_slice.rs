@@ -2,7 +2,7 @@ use fanlight_render::{DrawList, PixelRect, Rect, SpriteStyle, Texture, glam::Vec
 
 use super::variation::Variation;
 use crate::{
-    data::reflect::{reflect_sprite, white},
+    data::{reflect, reflect::white},
     scene::GameObject,
 };
 
@@ -18,7 +18,7 @@ pub struct NineSlice {
     pub style: SpriteStyle,
 }
 
-reflect_sprite!(
+reflect!(
     NineSlice { texture, center, ..style },
     blank: Self { texture: white(), center: PixelRect::default(), style: SpriteStyle::new() },
 );

@@ -2,7 +2,7 @@ use fanlight_render::{DrawList, Rect, SpriteStyle, Texture, glam::Vec2};
 
 use super::variation::Variation;
 use crate::{
-    data::reflect::{reflect_sprite, white},
+    data::{reflect, reflect::white},
     scene::GameObject,
 };
 
@@ -16,7 +16,7 @@ pub struct Sprite {
     pub style: SpriteStyle,
 }
 
-reflect_sprite!(Sprite { texture, ..style }, blank: Self::new(white()));
+reflect!(Sprite { texture, ..style }, blank: Self::new(white()));
 
 impl Sprite {
     /// The whole of `texture`, centered, at one unit to the texel.

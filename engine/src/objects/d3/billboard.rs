@@ -7,8 +7,8 @@ use fanlight_render::{
 };
 
 use crate::{
-    data::reflect::{reflect_sprite, white},
-    objects::d2::label::{Label, reflect_label},
+    data::{reflect, reflect::white},
+    objects::d2::label::Label,
     scene::{GameObject, GameObject3d},
 };
 
@@ -24,7 +24,7 @@ pub struct Billboard {
     pub blend: BlendMode,
 }
 
-reflect_sprite!(Billboard { texture, ..style, blend }, blank: Self::new(white(), Vec2::ONE));
+reflect!(Billboard { texture, ..style, blend }, blank: Self::new(white(), Vec2::ONE));
 
 impl Billboard {
     /// The whole texture at this size, smoothed and centered on the origin.
@@ -60,7 +60,7 @@ pub struct Label3d {
     pub scale: Option<f32>,
 }
 
-reflect_label!(Label3d { ..label, scale });
+reflect!(Label3d { ..label, scale }, blank: Self::new("", TextStyle::new(16.0, fanlight_render::Color::WHITE)));
 
 impl Label3d {
     /// One that is as large on screen at any distance: its style is in pixels.

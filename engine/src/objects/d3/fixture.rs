@@ -13,18 +13,10 @@ use crate::{
 /// A 3D collider on a node.
 pub type Fixture3d = FixtureIn<Space3d>;
 
-reflect!(Fixture3d {
-    shape: collider.shape,
-    offset: collider.placement.translation,
-    axes: collider.placement.matrix3,
-    layers: collider.layers,
-    mask: collider.mask,
-    density,
-    friction,
-    bounce,
-    is_sensor,
-    is_one_way,
-}, blank: Self::new(Collider3d::sphere(Vec3::ZERO, 0.5)));
+reflect!(
+    Fixture3d { ..collider, density, friction, bounce, is_sensor, is_one_way },
+    blank: Self::new(Collider3d::sphere(Vec3::ZERO, 0.5)),
+);
 
 impl GameObject3d for Fixture3d {
     fn draw(&self, _: &mut DrawList3d) {}

@@ -10,14 +10,19 @@ use crate::{
     objects::particles::{Particles, Scatter},
     spatial::space::{Bounds, Space, Space2d, Vector},
 };
+#[cfg(feature = "3d")]
+use crate::{
+    objects::d3::{Emitter3d, Particles3d},
+    spatial::space::Space3d,
+};
 
-/// All that an emitter has done so far. It is one property, which is `None` until the emitter has run.
+/// An emitter's running state, as a single property that is `None` until the emitter has run.
 struct EmitterProgress<S: Space> {
     time: f64,
     dt: f32,
     owed: f64,
     random: Option<[u64; 2]>,
-    /// Where the source was in the last update.
+    /// The position of the source in the last update.
     last_source: Option<S::Vector>,
     waiting_bursts: Vec<(S::Vector, usize)>,
     particles: Vec<Particle<S::Vector>>,
@@ -38,7 +43,8 @@ impl<S: Space> Default for EmitterProgress<S> {
 }
 
 impl<S: Scatter> EmitterIn<S> {
-    /// The emitter's running state. It is `None` before the first update, so that each copy of a new emitter gets its own random numbers.
+    /// Returns the emitter's running state, or `None` before the first update, so that each copy of a new emitter gets
+    /// its own random numbers.
     fn progress(&self) -> Option<EmitterProgress<S>> {
         (self.time != 0.0 || !self.particles.is_empty() || !self.early.is_empty()).then(|| EmitterProgress {
             time: self.time,
@@ -51,6 +57,7 @@ impl<S: Scatter> EmitterIn<S> {
         })
     }
 
+    /// Restores a running state, or resets the emitter if given `None`.
     fn set_progress(&mut self, progress: Option<EmitterProgress<S>>) -> Result<(), String> {
         let EmitterProgress { time, dt, owed, random, last_source, waiting_bursts, particles } =
             progress.unwrap_or_default();
@@ -65,6 +72,7 @@ impl<S: Scatter> EmitterIn<S> {
         self.early = waiting_bursts;
         self.particles = particles;
 
+        // The bounds are not saved, so they are worked out again from the particles.
         self.largest_scale = self.particles.iter().map(|particle| particle.scale.abs()).fold(0.0, f32::max);
         let last_step = |&Particle { position, velocity, .. }: &Particle<S::Vector>| {
             let before = position - velocity * dt;
@@ -75,7 +83,7 @@ impl<S: Scatter> EmitterIn<S> {
     }
 }
 
-/// `(position, velocity, (age, pace, scale, rotation, turn))`.
+/// Written as `(position, velocity, (age, pace, scale, rotation, turn))`.
 impl<V: Reflect + Copy> Reflect for Particle<V> {
     fn to_value(&self) -> Value {
         (self.position, self.velocity, [self.age, self.pace, self.scale, self.rotation, self.turn]).to_value()
@@ -88,26 +96,22 @@ impl<V: Reflect + Copy> Reflect for Particle<V> {
     }
 }
 
-/// An emitter's settings are its own properties.
-macro_rules! reflect_particles {
+/// Reflects the emitter types of one space. `reflect!` takes no generic parameters, so each space needs its own calls.
+macro_rules! reflect_in_space {
     ($space:ty, $particles:ty, $emitter:ty) => {
-        reflect_particles!($space, $particles, $emitter: rate bursts duration capacity lifetime area radius direction speed gravity drag rotation spin face_motion size scale color frames filter blend);
-    };
-    ($space:ty, $particles:ty, $emitter:ty: $($field:ident)*) => {
-        reflect!($particles { $($field),* });
+        reflect!($particles {
+            rate, bursts, duration, capacity, lifetime, area, radius, direction, speed, gravity, drag, rotation, spin,
+            face_motion, size, scale, color, frames, filter, blend,
+        });
         reflect!(EmitterProgress<$space> { time, dt, owed, random, last_source, waiting_bursts, particles });
         reflect!(
-            $emitter { flow, source, seed, $($field: settings.$field,)* progress(Self::progress, Self::set_progress) },
+            $emitter { flow, source, seed, ..settings, progress(Self::progress, Self::set_progress) },
             blank: Self::new(Default::default()),
             changed: |this| this.looks = looks(&this.settings),
         );
     };
 }
 
-reflect_particles!(Space2d, Particles, Emitter);
+reflect_in_space!(Space2d, Particles, Emitter);
 #[cfg(feature = "3d")]
-reflect_particles!(
-    crate::spatial::space::Space3d,
-    crate::objects::d3::Particles3d,
-    crate::objects::d3::Emitter3d
-);
+reflect_in_space!(Space3d, Particles3d, Emitter3d);

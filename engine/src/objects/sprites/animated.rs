@@ -45,7 +45,7 @@ pub struct AnimatedSprite {
 }
 
 #[cfg(feature = "aseprite")]
-crate::data::reflect::reflect_sprite!(
+crate::reflect!(
     AnimatedSprite {
         sheet, speed, ..style,
         clip(|this| this.clip.clone(), |this, clip| {

@@ -1,18 +1,21 @@
 //! RON's numbers, ranges, strings, characters and bytes.
 //!
-//! A character is read as text, a byte as a number, a byte string as a list of numbers, and a range as a record with a `start`
-//! and an `end`.
+//! A character is read as text, a byte as a number, a byte string as a list of numbers, and a range as a record with a
+//! `start` and an `end`.
 
 use std::borrow::Cow;
 
-use super::{Fault, Parser, is_in_word};
+use super::{
+    parser::{Parser, is_in_word},
+    tree::Fault,
+};
 use crate::data::reflect::value::Value;
 
 const FLOAT_SUFFIXES: [&str; 2] = ["f32", "f64"];
 const INTEGER_SUFFIXES: [&str; 10] = ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
 
 impl Parser<'_> {
-    /// `None` if no literal comes next.
+    /// Parses a literal, or returns `None` if no literal comes next.
     pub(super) fn literal(&mut self) -> Result<Option<Value>, Fault> {
         if self.is_at_number() || self.rest.starts_with("..") {
             return self.number_or_range().map(Some);
@@ -28,11 +31,13 @@ impl Parser<'_> {
         if is_bytes {
             return Ok(Some(Value::List(bytes.into_iter().map(Value::from).collect())));
         }
+
         let text =
             String::from_utf8(bytes).map_err(|_| start.fault("a string's `\\x` escapes are not UTF-8"))?;
         if is_character && text.chars().count() != 1 {
             return Err(start.fault("single quotes hold one character. Put text in double quotes"));
         }
+
         Ok(Some(Value::Text(text)))
     }
 
@@ -61,6 +66,7 @@ impl Parser<'_> {
         if is_inclusive && end.is_none() {
             return Err(self.unexpected("the end of a range"));
         }
+
         let bounds = [("start", start), ("end", end)].into_iter();
         let fields = Vec::from_iter(bounds.filter_map(|(name, bound)| Some((name.into(), bound?))));
         Ok(if fields.is_empty() { Value::Tuple(Vec::new()) } else { Value::Record(fields) })
@@ -83,7 +89,7 @@ impl Parser<'_> {
         number(written).map(Some).ok_or_else(|| self.fault(format!("`{written}` is not a number")))
     }
 
-    /// The bytes of a string, a raw string or a character, if one comes next.
+    /// Parses a string, a raw string or a character if one comes next, and returns its bytes.
     fn quoted(&mut self) -> Result<Option<Vec<u8>>, Fault> {
         if let Some(after_r) = self.rest.strip_prefix('r')
             && after_r.trim_start_matches('#').starts_with('"')
@@ -112,7 +118,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Adds what the escape after a backslash stands for. `None` if RON has no such escape.
+    /// Parses the escape after a backslash, and appends its bytes. Returns `None` if RON has no such escape.
     fn escape(&mut self, bytes: &mut Vec<u8>) -> Option<()> {
         let hexadecimal = |digits: &str| u32::from_str_radix(digits, 16).ok();
         match self.next()? {
@@ -133,6 +139,7 @@ impl Parser<'_> {
             }
             _ => return None,
         }
+
         Some(())
     }
 
@@ -141,13 +148,14 @@ impl Parser<'_> {
     }
 }
 
-/// A suffix says whether the number is whole. The field that takes the number checks its range.
+/// Parses a number. A type suffix says only whether the number is whole: the field that takes it checks its range.
 fn number(written: &str) -> Option<Value> {
     let text = if written.contains('_') { written.replace('_', "").into() } else { Cow::Borrowed(written) };
     let without = |suffixes: &[&str]| suffixes.iter().find_map(|suffix| text.strip_suffix(suffix));
     if let Some(digits) = without(&INTEGER_SUFFIXES) {
         return integer(digits);
     }
+
     // Hexadecimal digits can end in `f32`, so a whole number is tried first.
     integer(&text).or_else(|| without(&FLOAT_SUFFIXES).unwrap_or(&text).parse().ok().map(Value::Double))
 }
@@ -164,5 +172,6 @@ fn integer(text: &str) -> Option<Value> {
     if text.starts_with('-') {
         return 0_i128.checked_sub_unsigned(size).map(Value::Int);
     }
+
     Some(i128::try_from(size).map_or(Value::Double(size as f64), Value::Int))
 }
