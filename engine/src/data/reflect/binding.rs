@@ -143,7 +143,7 @@ impl Binding {
             };
         }
 
-        let files = Files::Top(scene.resource());
+        let files = Files::Top(scene.assets());
         let type_of = |object| Some(scene.type_of(object)?.0);
         let mut value = self.info.check(self.leaf, value, &scene.types(), files, &type_of)?;
 
