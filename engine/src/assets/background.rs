@@ -11,47 +11,63 @@ use crossbeam_channel::{Receiver, Sender};
 
 use super::{error::AssetError, handle::Loadable, library::Assets};
 
+/// A callback that hands a finished load's result to its [`Loading`].
 type Delivery = Box<dyn FnOnce() + Send>;
+/// A load to run on the worker thread.
 type Job = Box<dyn FnOnce() -> Delivery + Send>;
 
-/// An asset on its way. Keep it, or the asset is freed as soon as it arrives.
+/// An asset that is being loaded in the background, from [`Assets::load_in_background`]. Keep this value, or the asset
+/// is freed as soon as it arrives.
+///
+/// ```no_run
+/// # use fanlight::prelude::*;
+/// # fn setup(game: &mut Game) -> GameResult {
+/// let loading = game.assets.load_in_background::<Texture>("art/sky.png");
+///
+/// // In a later tick:
+/// if let Some(result) = loading.get() {
+///     let sky = result?;
+/// }
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "an asset is freed with its last handle"]
 pub struct Loading<T>(Arc<OnceLock<Result<T, AssetError>>>);
 
 impl<T: Clone> Loading<T> {
-    /// The result, from the tick in which it arrives.
+    /// Returns the asset or its error, from the tick in which the result arrives. Returns `None` until then.
     pub fn get(&self) -> Option<Result<T, AssetError>> {
         self.0.get().cloned()
     }
 }
 
-/// How background loading is going, counted from the last time that it had nothing to do.
+/// The progress of background loading, counted from the last time that the loader was idle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadProgress {
-    /// How many assets have arrived or failed.
+    /// The number of assets that have arrived or failed.
     pub done: usize,
-    /// How many have been asked for.
+    /// The number of assets that have been requested.
     pub total: usize,
 }
 
 impl LoadProgress {
-    /// From 0 to 1, which it also is with nothing to load.
+    /// Returns the share of the requested assets that are done, from 0 to 1. Returns 1 if there is nothing to load.
     pub fn fraction(self) -> f32 {
         if self.is_done() { 1.0 } else { self.done as f32 / self.total as f32 }
     }
 
-    /// Whether nothing is on its way.
+    /// Whether every requested asset has arrived or failed.
     pub fn is_done(self) -> bool {
         self.done == self.total
     }
 }
 
+/// The state of background loading.
 #[derive(Default)]
 pub(super) struct Queue {
     progress: LoadProgress,
-    /// Started when first needed. It ends when the sender is dropped.
+    /// The channels to and from the worker thread, which starts when first needed and ends when the sender is dropped.
     worker: Option<(Sender<Job>, Receiver<Delivery>)>,
 }
 
@@ -59,14 +75,18 @@ pub(super) struct Queue {
 impl Assets {
     /// Starts to [`load`](Self::load) an asset on another thread.
     ///
-    /// With a window it arrives in the first tick after it is ready. With none, one arrives in each tick, and
-    /// the game waits for it. In a replay, each arrives in the tick that it once did.
+    /// With a window, the asset arrives in the first tick after it is ready. Without a window, one asset arrives in
+    /// each tick, and the game waits for it. In a replay, each asset arrives in the same tick as in the recording.
     ///
     /// # Panics
     /// If the system refuses to start a thread.
     pub fn load_in_background<T: Loadable>(&self, name: &str) -> Loading<T> {
-        let (assets, name, slot) = (self.clone(), name.to_owned(), Arc::new(OnceLock::new()));
+        let assets = self.clone();
+        let name = name.to_owned();
+        let slot = Arc::new(OnceLock::new());
         let loading = Loading(Arc::clone(&slot));
+
+        // A panic must not end the worker, or `deliver` would never get this result.
         let job = move || -> Delivery {
             let result = catch_unwind(AssertUnwindSafe(|| assets.load(&name))).unwrap_or_else(|_| {
                 Err(AssetError {
@@ -78,31 +98,37 @@ impl Assets {
             });
             Box::new(move || _ = slot.set(result))
         };
+
         let queue = &mut *self.queue();
         if queue.progress.is_done() {
             queue.progress = LoadProgress::default();
         }
         queue.progress.total += 1;
+
         let (jobs, _) = queue.worker.get_or_insert_with(start_worker);
         jobs.send(Box::new(job)).expect("the worker outlasts its queue");
         loading
     }
 
-    /// For a loading screen.
+    /// Returns the progress of background loading, for a loading screen.
     pub fn progress(&self) -> LoadProgress {
         self.queue().progress
     }
 
-    /// How many results are waiting to be handed over.
+    /// Returns the number of results that are waiting to be handed over.
     pub(crate) fn ready(&self) -> usize {
         self.queue().worker.as_ref().map_or(0, |(_, deliveries)| deliveries.len())
     }
 
-    /// Waits for this many results, or as many as are on their way, hands them over and counts them.
+    /// Waits for `count` results, or for all pending ones if there are fewer, and hands them over. Returns their
+    /// number.
     pub(crate) fn deliver(&self, count: usize) -> usize {
         let queue = self.queue();
         let Some((_, deliveries)) = &queue.worker else { return 0 };
-        let (count, deliveries) = (count.min(queue.progress.total - queue.progress.done), deliveries.clone());
+        let count = count.min(queue.progress.total - queue.progress.done);
+        let deliveries = deliveries.clone();
+
+        // The lock is not held during the wait.
         drop(queue);
         deliveries.iter().take(count).for_each(|deliver| deliver());
         self.queue().progress.done += count;
@@ -111,8 +137,9 @@ impl Assets {
 }
 
 fn start_worker() -> (Sender<Job>, Receiver<Delivery>) {
-    let ((jobs, waiting), (finished, deliveries)) =
-        (crossbeam_channel::unbounded::<Job>(), crossbeam_channel::unbounded());
+    let (jobs, waiting) = crossbeam_channel::unbounded::<Job>();
+    let (finished, deliveries) = crossbeam_channel::unbounded();
+
     let work = move || _ = waiting.iter().try_for_each(|job| finished.send(job()));
     thread::Builder::new()
         .name("fanlight-assets".into())

@@ -1,21 +1,23 @@
+//! The error from loading an asset.
+
 use std::{fmt, path::PathBuf};
 
-/// Why an asset could not be loaded.
+/// The reason that an asset could not be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct AssetError {
-    /// The file that is at fault.
+    /// The path of the file that is at fault.
     pub path: PathBuf,
-    /// The line that is wrong, from 1, if one is.
+    /// The number of the faulty line, from 1, if the error is in one line.
     pub line: Option<usize>,
-    /// What is wrong.
+    /// A description of what is wrong.
     pub cause: String,
-    /// The file that names it, the file that names that one, and so on.
+    /// The chain of files that led to the faulty file: the file that names it, the file that names that one, and so on.
     pub referrers: Vec<PathBuf>,
 }
 
 impl AssetError {
-    /// With this [`line`](Self::line).
+    /// Returns the error with this [`line`](Self::line) number, counted from 1.
     #[must_use]
     pub fn at_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }

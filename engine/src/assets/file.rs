@@ -1,3 +1,5 @@
+//! Finding and opening the files of one asset.
+
 use std::{
     borrow::Cow,
     cell::{OnceCell, RefCell},
@@ -10,26 +12,40 @@ use super::{
     handle::Loadable,
     library::Assets,
     name,
-    source::{AssetSource, Found, Stamp},
+    source::{AssetSource, FileStamp, FoundFile},
 };
 use crate::platform::text_file::{self, TextError};
 
 const MOST_BYTES: u64 = 1 << 30;
-/// Files that name each other in a circle end here.
+/// The longest chain of files that name each other. The limit stops circular references.
 const MOST_REFERRERS: usize = 32;
 
-/// One call of [`Load::load`](super::Load::load), with all the files that it opens.
-pub(super) struct Reading<'a> {
+/// The state of one call of [`Load::load`](super::Load::load), which all the files that it opens share.
+pub(super) struct LoadContext<'a> {
     pub(super) assets: &'a Assets,
-    /// The files that it would have to be done again for.
-    pub(super) stamps: RefCell<Vec<Stamp>>,
+    /// The files whose change would make the load out of date.
+    pub(super) stamps: RefCell<Vec<FileStamp>>,
 }
 
-/// A file that is being loaded, and the way to those that it names.
+/// A file that is being loaded, as passed to [`Load::load`](super::Load::load). It also opens the files that it refers
+/// to.
 ///
-/// Paths in it are taken from its own folder, and may have either kind of slash.
+/// Paths in the file are relative to the file's own folder, and may have either kind of slash.
+///
+/// ```
+/// use fanlight::{AssetError, AssetFile, Load, render::Texture};
+///
+/// /// A text file with the path of one image on each line.
+/// struct Slides(Vec<Texture>);
+///
+/// impl Load for Slides {
+///     fn load(file: &AssetFile) -> Result<Self, AssetError> {
+///         file.text()?.lines().map(|path| file.load(path)).collect::<Result<_, _>>().map(Self)
+///     }
+/// }
+/// ```
 pub struct AssetFile<'a> {
-    reading: &'a Reading<'a>,
+    context: &'a LoadContext<'a>,
     name: String,
     path: PathBuf,
     bytes: Cow<'static, [u8]>,
@@ -37,17 +53,17 @@ pub struct AssetFile<'a> {
     fallbacks: OnceCell<Fallbacks>,
 }
 
-/// Where else a scene file's assets may be.
+/// The other places where a scene file's assets may be.
 pub(crate) enum Fallbacks {
-    /// The folders that the top of the assets stood for when the file was saved, for a program that has other sources.
+    /// The folders that the root of the assets stood for when the file was saved, for a program that has other sources.
     Folders(Vec<String>),
-    /// In a file outside the sources, version 1 named an embedded asset from the top of the assets, with no mark.
+    /// In a file outside the sources, version 1 named an embedded asset from the root of the assets, with no prefix.
     UnmarkedFromTop,
 }
 
 impl Assets {
-    /// An absolute name needs no source.
-    fn find(&self, name: &str) -> Option<Found> {
+    /// Searches the sources in order for `name`. An absolute name needs no source.
+    fn find(&self, name: &str) -> Option<FoundFile> {
         match name::is_absolute(name) {
             true => AssetSource::folder(".").find(name),
             false => self.sources().iter().find_map(|source| source.find(name)),
@@ -55,25 +71,28 @@ impl Assets {
     }
 }
 
-impl<'a> Reading<'a> {
+impl<'a> LoadContext<'a> {
     pub(super) fn new(assets: &'a Assets) -> Self {
         Self { assets, stamps: RefCell::default() }
     }
 
-    pub(super) fn find(&self, name: &str, referrers: &[PathBuf]) -> Result<Found, AssetError> {
+    /// Finds the file called `name`. If it is missing, watches the places where it could appear, and fails.
+    pub(super) fn find(&self, name: &str, referrers: &[PathBuf]) -> Result<FoundFile, AssetError> {
         self.assets.find(name).ok_or_else(|| {
             let sources = self.assets.sources();
             let paths = Vec::from_iter(sources.iter().filter_map(|source| source.path_of(name)));
-            self.stamps.borrow_mut().extend(paths.iter().cloned().map(Stamp::new));
+            self.stamps.borrow_mut().extend(paths.iter().cloned().map(FileStamp::new));
+
             let path = if sources.len() == 1 { paths.first().cloned() } else { None };
             failure(&path.unwrap_or(name.into()), referrers, "there is no such file")
         })
     }
 
+    /// Reads a file that has been found, and watches it for changes.
     pub(super) fn open(
         &'a self,
         name: String,
-        found: Found,
+        found: FoundFile,
         referrers: Vec<PathBuf>,
     ) -> Result<AssetFile<'a>, AssetError> {
         let path = found.path().to_owned();
@@ -84,15 +103,17 @@ impl<'a> Reading<'a> {
                 "files name each other in a circle, or over 32 deep",
             ));
         }
+
         let bytes = match found {
-            Found::Embedded(file) => file.contents().into(),
-            Found::OnDisk(path) => {
-                self.stamps.borrow_mut().push(Stamp::new(path.clone()));
+            FoundFile::Embedded(file) => file.contents().into(),
+            FoundFile::OnDisk(path) => {
+                self.stamps.borrow_mut().push(FileStamp::new(path.clone()));
                 self.assets.note_read(&path);
                 read(&path).map_err(|cause| failure(&path, &referrers, cause))?.into()
             }
         };
-        Ok(AssetFile { reading: self, name, path, bytes, referrers, fallbacks: OnceCell::new() })
+
+        Ok(AssetFile { context: self, name, path, bytes, referrers, fallbacks: OnceCell::new() })
     }
 }
 
@@ -109,20 +130,20 @@ fn failure(path: &Path, referrers: &[PathBuf], cause: impl fmt::Display) -> Asse
 }
 
 impl AssetFile<'_> {
-    /// The name that [`Assets::load`] knows it by.
+    /// Returns the name by which [`Assets::load`] finds this file.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it holds.
+    /// Returns the file's contents.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// What it holds as text, with no byte-order mark and with `\n` for every kind of line ending.
+    /// Returns the file's contents as text, with no byte-order mark and with `\n` for every kind of line ending.
     ///
     /// # Errors
-    /// If it is neither UTF-8 nor marked UTF-16.
+    /// If the file is neither UTF-8 nor UTF-16 with a byte-order mark.
     pub fn text(&self) -> Result<String, AssetError> {
         text_file::decode(&self.bytes).map_err(|error| self.text_error(error))
     }
@@ -131,12 +152,12 @@ impl AssetFile<'_> {
         AssetError { line: error.line, ..self.error(error.cause) }
     }
 
-    /// An error that names this file, and what led to it.
+    /// Creates an error that gives `cause`, this file's path, and the files that referred to it.
     pub fn error(&self, cause: impl fmt::Display) -> AssetError {
         failure(&self.path, &self.referrers, cause)
     }
 
-    /// The name of the asset that a `path` in this file stands for.
+    /// Converts a `path` that is written in this file to an asset name for [`Assets::load`].
     pub fn resolve(&self, path: &str) -> String {
         let name = name::resolve(&self.name, path);
         let others = match (self.fallbacks.get(), path.strip_prefix(name::FROM_TOP)) {
@@ -148,6 +169,7 @@ impl AssetFile<'_> {
             }
             _ => Vec::new(),
         };
+
         let exists = |name: &String| self.assets().find(name).is_some();
         if others.is_empty() || exists(&name) {
             name
@@ -160,57 +182,63 @@ impl AssetFile<'_> {
         self.fallbacks.get_or_init(|| fallbacks);
     }
 
-    /// Another file that is part of this asset. A change to it reloads this one.
+    /// Opens another file that is part of this asset. A change to that file reloads this asset.
     ///
     /// # Errors
-    /// If it is missing, cannot be read or is over 1 GiB.
+    /// If the other file is missing, cannot be read or is over 1 GiB.
     pub fn open(&self, path: &str) -> Result<Self, AssetError> {
-        let (name, referrers) = (self.resolve(path), self.as_referrer());
-        let found = self.reading.find(&name, &referrers)?;
-        self.reading.open(name, found, referrers)
+        let name = self.resolve(path);
+        let referrers = self.as_referrer();
+        let found = self.context.find(&name, &referrers)?;
+        self.context.open(name, found, referrers)
     }
 
-    /// Another asset, which is shared with whatever else loads it, and reloads by itself.
+    /// Loads another asset that this file refers to. That asset is shared with whatever else loads it, and reloads by
+    /// itself.
     ///
     /// # Errors
-    /// As [`Assets::load`].
+    /// If the other asset's file, or a file that it names, is missing, damaged, of another kind or beyond a limit.
     pub fn load<T: Loadable>(&self, path: &str) -> Result<T, AssetError> {
-        let reading = Reading::new(self.reading.assets);
-        // If it fails, mending it must make this asset try again.
-        reading.load(self.resolve(path), self.as_referrer()).inspect_err(|_| {
-            self.reading.stamps.borrow_mut().extend(reading.stamps.take());
+        let context = LoadContext::new(self.context.assets);
+
+        // If the other asset fails, repairing its file must make this asset try again.
+        context.load(self.resolve(path), self.as_referrer()).inspect_err(|_| {
+            self.context.stamps.borrow_mut().extend(context.stamps.take());
         })
     }
 
-    /// As [`load`](Self::load), for an asset that this one is measured by. A change to its file reloads both, in order.
+    /// Loads another asset whose dimensions this asset depends on. A change to its file reloads it, and then this
+    /// asset.
     #[cfg(any(feature = "aseprite", feature = "tiled"))]
     pub(crate) fn load_dependency<T: Loadable>(&self, path: &str) -> Result<T, AssetError> {
         let asset = self.load(path)?;
         let stamps = self.assets().bring_up_to_date::<T>(self.resolve(path));
-        self.reading.stamps.borrow_mut().extend(stamps);
+        self.context.stamps.borrow_mut().extend(stamps);
         Ok(asset)
     }
 
-    /// The names of the files in this file's folder, in order. Adding or removing one reloads this asset.
+    /// Returns the sorted names of the files in this file's folder. Adding or removing a file there reloads this asset.
     #[cfg(feature = "tiled")]
     pub(crate) fn files_beside(&self) -> std::collections::BTreeSet<String> {
         let folder = self.name.rsplit_once('/').map_or("", |(folder, _)| folder);
         let is_absolute = name::is_absolute(&self.name);
         let sources = if is_absolute { vec![AssetSource::folder(".")] } else { self.assets().sources() };
+
         let folders = sources.iter().filter_map(|source| source.path_of(folder));
-        self.reading.stamps.borrow_mut().extend(folders.map(Stamp::new));
+        self.context.stamps.borrow_mut().extend(folders.map(FileStamp::new));
         sources.iter().flat_map(|source| source.files_in(folder)).collect()
     }
 
     pub(crate) fn assets(&self) -> &Assets {
-        self.reading.assets
+        self.context.assets
     }
 
-    /// Where it is on disk, or in the program.
+    /// Returns the file's path on disk, or within the embedded folder.
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
+    /// Returns the chain of referrers for a file that this file names.
     fn as_referrer(&self) -> Vec<PathBuf> {
         [std::slice::from_ref(&self.path), &self.referrers].concat()
     }

@@ -1,3 +1,5 @@
+//! The traits that make a type loadable, and the shared handle to a loaded value.
+
 use std::{
     fmt,
     ops::Deref,
@@ -11,7 +13,8 @@ use fanlight_render::WeakHandle;
 
 use super::{error::AssetError, file::AssetFile};
 
-/// A kind of file. Implement it, and [`Assets::load`](super::Assets::load) gives an [`Asset`] of the type.
+/// A type that can be read from a file. Implement this trait, and [`Assets::load`](super::Assets::load) can return an
+/// [`Asset`] of the type.
 ///
 /// ```
 /// use fanlight::{AssetError, AssetFile, Load};
@@ -29,24 +32,24 @@ pub trait Load: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const IS_SAVED_IN_PLAY: bool = false;
 
-    /// Whether a texture in it has been edited, so that its file no longer stands for it.
+    /// Whether a texture in the asset has been edited, so that the asset's file no longer describes it.
     #[doc(hidden)]
     fn has_edits(&self) -> bool {
         false
     }
 
-    /// Makes one from a file, on any thread.
+    /// Reads a value from `file`. The engine may call this on any thread.
     ///
     /// # Errors
-    /// If the file, or one that it names, is not as it should be. [`AssetFile::error`] makes one.
+    /// If the file, or a file that it names, is not valid. Create the error with [`AssetFile::error`].
     fn load(file: &AssetFile) -> Result<Self, AssetError>;
 }
 
-/// What [`Assets::load`](super::Assets::load) can give: a `Texture`, `Font`, `Shader` or `Sound`, which are
-/// handles as they are, or an [`Asset`] of any type that is [`Load`].
+/// A handle type that [`Assets::load`](super::Assets::load) can return: a `Texture`, `Font`, `Shader` or `Sound`, which
+/// are handles already, or an [`Asset`] of any type that implements [`Load`].
 #[diagnostic::on_unimplemented(note = "a type that implements `Load` is loaded as an `Asset<{Self}>`")]
 pub trait Loadable: Clone + Send + Sync + 'static {
-    /// Gives every clone the new contents.
+    /// Gives every clone of the first handle the contents of the second.
     #[doc(hidden)]
     const REPLACE: fn(&mut Self, Self);
 
@@ -65,28 +68,40 @@ pub trait Loadable: Clone + Send + Sync + 'static {
     fn weak(&self) -> WeakHandle<Self>;
 }
 
-/// A shared value that reloading can replace. It is freed with the last clone.
+/// A shared handle to a value that reloading can replace. The value is freed with the last clone of the handle.
 ///
-/// It dereferences to the value as it was at the last [`refresh`](Self::refresh), so an object's assets change
-/// only when it is updated, and drawing takes no lock.
+/// The handle dereferences to the value as it was at the last [`refresh`](Self::refresh), so an object's assets change
+/// only when the object is updated, and drawing takes no lock.
+///
+/// ```
+/// use fanlight::Asset;
+///
+/// let mut names = Asset::new(vec!["Ada", "Grace"]);
+/// // Call this in each tick to pick up a reloaded file.
+/// names.refresh();
+/// assert_eq!(names.len(), 2);
+/// ```
 pub struct Asset<T> {
     shared: Arc<SharedValue<T>>,
     value: Arc<T>,
     version: u64,
 }
 
+/// The latest value of an asset, which all of its handles share.
 struct SharedValue<T> {
     newest: Mutex<Arc<T>>,
+    /// The number of reloads, which lets a handle check for a newer value without the lock.
     version: AtomicU64,
 }
 
 impl<T> Asset<T> {
-    /// For a value that was made in code.
+    /// Wraps a value that was made in code, and not loaded from a file.
     pub fn new(value: T) -> Self {
         Self::newest(Arc::new(SharedValue { newest: Arc::new(value).into(), version: AtomicU64::new(0) }))
     }
 
-    /// Takes up the newest value, and says whether there was a newer one. Stock objects do this in every tick.
+    /// Switches this handle to the newest value, and returns whether there was a newer one. Stock objects do this in
+    /// every tick.
     pub fn refresh(&mut self) -> bool {
         let is_behind = self.version != self.shared.version.load(Ordering::Relaxed);
         if is_behind {
@@ -95,10 +110,14 @@ impl<T> Asset<T> {
         is_behind
     }
 
+    /// Creates a handle to the latest value.
     fn newest(shared: Arc<SharedValue<T>>) -> Self {
+        // Both are read under the lock, so that the version matches the value.
         let newest = shared.newest.lock().unwrap_or_else(PoisonError::into_inner);
-        let (value, version) = (Arc::clone(&newest), shared.version.load(Ordering::Relaxed));
+        let value = Arc::clone(&newest);
+        let version = shared.version.load(Ordering::Relaxed);
         drop(newest);
+
         Self { shared, value, version }
     }
 }

@@ -1,3 +1,5 @@
+//! The asset cache, and hot reloading.
+
 use std::{
     any::{Any, TypeId},
     collections::BTreeSet,
@@ -12,40 +14,50 @@ use rustc_hash::FxHashMap;
 use super::{
     background::Queue,
     error::AssetError,
-    file::Reading,
+    file::LoadContext,
     handle::Loadable,
     name,
-    source::{AssetSource, Stamp},
+    source::{AssetSource, FileStamp},
 };
-use crate::base::resources::Resources;
+use crate::base::{resources::Resources, warning};
 
-/// Hot reload looks at each file once in this many ticks, and at a share of them in each.
+/// The number of ticks in which hot reload checks every file once. Each tick checks an equal share of the files.
 const TICKS_PER_ROUND: usize = 15;
 
-/// Loads a game's files. It is `game.assets` and [`Scene::assets`](crate::generic::SceneIn::assets), and
-/// clones are the same loader.
+/// The loader and cache of a game's files, found at `game.assets` and
+/// [`Scene::assets`](crate::generic::SceneIn::assets). Clones share the same cache.
 ///
-/// A name is a path from the top of a [source](Self::mount), with either kind of slash. If no file has exactly
-/// that name, one that differs only in case, or in how its accents are encoded, will do.
+/// An asset's name is its path from the root of a [source](Self::mount), with either kind of slash. If no file has
+/// exactly that name, a file whose name differs only in case, or in how its accents are encoded, is used.
+///
+/// ```no_run
+/// # use fanlight::prelude::*;
+/// # fn setup(game: &mut Game) -> GameResult {
+/// game.assets.mount(fanlight::AssetSource::folder("data"));
+/// let texture: Texture = game.assets.load("art/crate.png")?;
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Default)]
 pub struct Assets(Arc<SharedLibrary>);
 
 #[derive(Default)]
 struct SharedLibrary {
-    /// Never held while a file is read.
+    /// The cache. This lock is never held while a file is read.
     library: Mutex<Library>,
     queue: Mutex<Queue>,
-    /// What the loaders of higher layers need from the game, such as its type registry. They may run on any thread.
+    /// Values that the loaders of higher layers need from the game, such as its type registry. Loaders may run on any
+    /// thread.
     loader_inputs: Mutex<Resources>,
 }
 
+/// The cache of loaded assets, with the sources that they come from.
 #[derive(Default)]
 struct Library {
     mounted: Vec<AssetSource>,
-    /// In the order they were loaded.
+    /// The assets, in the order they were loaded.
     entries: Vec<Arc<dyn AnyEntry>>,
     index: FxHashMap<(TypeId, LookupKey), Arc<dyn AnyEntry>>,
-    /// How many entries were alive when the dead ones were last removed.
+    /// The number of entries that were alive when the dead ones were last removed.
     survivors: usize,
     hot_reload: bool,
     /// Whether a scene file has been loaded again, outside hot reload, since the game last asked.
@@ -54,30 +66,39 @@ struct Library {
     files_ever_read: BTreeSet<PathBuf>,
 }
 
+/// A key by which the cache finds an asset.
 #[derive(PartialEq, Eq, Hash)]
 enum LookupKey {
-    /// A name that has led to it, so that asking again does not touch the disk.
+    /// A name that has led to the asset, so that asking again does not touch the disk.
     Name(String),
+    /// The file's canonical path, so that different names for one file share one asset.
     File(PathBuf),
 }
 
+/// The cache's record of one asset, which does not keep the asset alive.
 struct AssetEntry<T> {
     name: String,
     handle: WeakHandle<T>,
-    stamps: Mutex<Vec<Stamp>>,
+    /// The state of the files that the asset was read from.
+    stamps: Mutex<Vec<FileStamp>>,
 }
 
+/// An [`AssetEntry`] of any type.
 trait AnyEntry: Any + Send + Sync {
+    /// Whether any handle to the asset is left.
     fn is_alive(&self) -> bool;
+
+    /// Returns the asset's name if its handles have this address.
     fn name_if_at(&self, address: usize) -> Option<&str>;
 
-    fn stamps(&self) -> Vec<Stamp>;
+    fn stamps(&self) -> Vec<FileStamp>;
     fn is_saved_in_play(&self) -> bool;
 
-    /// Has the next reload read `file` again, however little its size and time have changed.
+    /// Makes the next reload read `file` again, even if its size and modification time have not changed.
     fn note_replaced(&self, file: &Path);
 
-    /// Gives its name, or `None` if there was nothing to do.
+    /// Reloads the asset if one of its files has changed, and returns its name. Returns `None` if there was nothing to
+    /// do.
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>>;
 }
 
@@ -90,7 +111,7 @@ impl<T: Loadable> AnyEntry for AssetEntry<T> {
         (self.handle.address() == address).then_some(&self.name)
     }
 
-    fn stamps(&self) -> Vec<Stamp> {
+    fn stamps(&self) -> Vec<FileStamp> {
         lock(&self.stamps).clone()
     }
 
@@ -108,34 +129,44 @@ impl<T: Loadable> AnyEntry for AssetEntry<T> {
 
     fn reload_if_changed(&self, assets: &Assets) -> Option<Result<String, AssetError>> {
         let mut handle = self.handle.upgrade()?;
-        lock(&self.stamps).iter().any(Stamp::is_outdated).then_some(())?;
-        // With no stamps meanwhile, a file that names itself is not reloaded without end.
+        if !lock(&self.stamps).iter().any(FileStamp::is_outdated) {
+            return None;
+        }
+
+        // The entry has no stamps during the reload, so that a file that names itself is not reloaded without end.
         let old_stamps = mem::take(&mut *lock(&self.stamps));
-        let reading = Reading::new(assets);
-        let file = reading
+        let context = LoadContext::new(assets);
+        let file = context
             .find(&self.name, &[])
-            .and_then(|found| reading.open(self.name.clone(), found, Vec::new()));
+            .and_then(|found| context.open(self.name.clone(), found, Vec::new()));
         let new = file.and_then(|file| T::read(&file));
-        let mut stamps = reading.stamps.take();
-        // A file that is missing in the middle of a save may come back under another spelling than was asked for.
-        for Stamp { path, .. } in old_stamps.into_iter().filter(|_| new.is_err()) {
+
+        // After a failure the old paths stay watched: a file that is missing in the middle of a save may come back
+        // under another spelling than was asked for.
+        let mut stamps = context.stamps.take();
+        for FileStamp { path, .. } in old_stamps.into_iter().filter(|_| new.is_err()) {
             if stamps.iter().all(|stamp| stamp.path != path) {
-                stamps.push(Stamp::new(path));
+                stamps.push(FileStamp::new(path));
             }
         }
         *lock(&self.stamps) = stamps;
-        Some(new.map(|new| T::REPLACE(&mut handle, new)).map(|()| self.name.clone()))
+
+        Some(new.map(|new| {
+            T::REPLACE(&mut handle, new);
+            self.name.clone()
+        }))
     }
 }
 
 impl Assets {
-    /// Adds a place to look, after those already added. Until one is, they are in
-    /// [`AssetSource::beside_program`].
+    /// Adds a source of assets, which is searched after the sources already added. Until a source is added, assets come
+    /// from [`AssetSource::beside_program`].
     pub fn mount(&self, source: AssetSource) {
         self.library().mounted.push(source);
     }
 
-    /// The asset called `name`. Its file is read only if no handle to it is left, or if it is a scene file that has changed.
+    /// Returns a handle to the asset called `name`. The file is read only if no handle to the asset is left, or if it
+    /// is a scene file that has changed.
     ///
     /// ```no_run
     /// # use fanlight::prelude::*;
@@ -146,20 +177,20 @@ impl Assets {
     /// ```
     ///
     /// # Errors
-    /// If the file, or one that it names, is missing, damaged, of another kind or beyond a limit.
+    /// If the file, or a file that it names, is missing, damaged, of another kind or beyond a limit.
     pub fn load<T: Loadable>(&self, name: &str) -> Result<T, AssetError> {
-        Reading::new(self).load(name::resolve("", name), Vec::new())
+        LoadContext::new(self).load(name::resolve("", name), Vec::new())
     }
 
-    /// Whether a file that is saved is loaded again within a quarter of a second, for every handle. If that
-    /// fails, the log says why and the old contents stay.
+    /// Turns hot reloading on or off. While it is on, a file that changes on disk is loaded again within a quarter of a
+    /// second, for every handle. If reloading fails, the log says why and the old contents stay.
     ///
-    /// It starts on in a debug build that has a window, unless input is being recorded or replayed.
+    /// Hot reloading starts on in a debug build that has a window, unless input is being recorded or replayed.
     pub fn set_hot_reload(&self, on: bool) {
         self.library().hot_reload = on;
     }
 
-    /// The files on disk that its living assets depend on, in order.
+    /// Returns the sorted paths of the files on disk that the currently loaded assets depend on.
     pub fn files(&self) -> Vec<PathBuf> {
         let library = self.library();
         let living = library.entries.iter().filter(|entry| entry.is_alive());
@@ -167,12 +198,14 @@ impl Assets {
         BTreeSet::from_iter(paths).into_iter().collect()
     }
 
-    /// Does this tick's share of hot reloading, and says whether anything has changed.
+    /// Does this tick's share of hot reloading, and returns whether any asset was reloaded.
     pub(crate) fn poll(&self, tick: u64) -> bool {
         let library = self.library();
         let entries = if library.hot_reload { &library.entries[..] } else { &[] };
         let due = entries.iter().skip((tick % TICKS_PER_ROUND as u64) as usize).step_by(TICKS_PER_ROUND);
         let due = Vec::from_iter(due.cloned());
+
+        // Loaders lock the library too.
         drop(library);
         self.reload_changed(&due)
     }
@@ -186,7 +219,7 @@ impl Assets {
         self.renew(&candidates);
     }
 
-    /// Whether a scene file has been loaded again, outside hot reload, since the last call.
+    /// Returns whether a scene file has been loaded again, outside hot reload, since the last call.
     pub(crate) fn take_renewal(&self) -> bool {
         mem::take(&mut self.library().has_renewed)
     }
@@ -199,9 +232,10 @@ impl Assets {
         self.library().files_ever_read.insert(path.into());
     }
 
-    /// With hot reload on, reloads the living asset called `name` now if its files have changed. Gives their stamps.
+    /// With hot reload on, reloads the living asset called `name` now if its files have changed. Returns those files'
+    /// stamps.
     #[cfg(any(feature = "aseprite", feature = "tiled"))]
-    pub(super) fn bring_up_to_date<T: Loadable>(&self, name: String) -> Vec<Stamp> {
+    pub(super) fn bring_up_to_date<T: Loadable>(&self, name: String) -> Vec<FileStamp> {
         let library = self.library();
         let entry = library.index.get(&(TypeId::of::<T>(), LookupKey::Name(name))).cloned();
         let is_reloading = library.hot_reload;
@@ -213,13 +247,14 @@ impl Assets {
         entry.map_or_else(Vec::new, |entry| entry.stamps())
     }
 
+    /// Reloads those of `entries` that have changed, and records that for [`take_renewal`](Self::take_renewal).
     fn renew(&self, entries: &[Arc<dyn AnyEntry>]) {
         if self.reload_changed(entries) {
             self.library().has_renewed = true;
         }
     }
 
-    /// The living asset under `key`. A scene file is brought up to date first.
+    /// Returns the living asset under `key`. A scene file is brought up to date first.
     fn known<T: Loadable>(&self, key: &(TypeId, LookupKey)) -> Option<T> {
         if T::IS_SAVED_IN_PLAY {
             let entry = self.library().index.get(key).cloned();
@@ -228,14 +263,14 @@ impl Assets {
         self.library().get(key)
     }
 
-    /// Says whether anything has changed.
+    /// Reloads those of `entries` whose files have changed, and returns whether any reload succeeded.
     fn reload_changed(&self, entries: &[Arc<dyn AnyEntry>]) -> bool {
         let mut any = false;
         for result in entries.iter().filter_map(|entry| entry.reload_if_changed(self)) {
             any |= result.is_ok();
             match result {
                 Ok(name) => log::info!("reloaded {name}"),
-                Err(error) => crate::base::warning!("{error}. What was loaded before is kept"),
+                Err(error) => warning!("{error}. What was loaded before is kept"),
             }
         }
         any
@@ -250,11 +285,13 @@ impl Assets {
         lock(&self.0.loader_inputs).get().cloned()
     }
 
-    /// The name of the asset whose handles have this [address](WeakHandle::address), unless it was made in code.
+    /// Returns the name of the asset whose handles have this [address](WeakHandle::address), or `None` if it was made
+    /// in code.
     pub(crate) fn name_of(&self, address: usize) -> Option<String> {
         self.library().entries.iter().find_map(|entry| entry.name_if_at(address)).map(Into::into)
     }
 
+    /// Returns the sources to search, in order.
     pub(super) fn sources(&self) -> Vec<AssetSource> {
         let mounted = self.library().mounted.clone();
         if mounted.is_empty() { vec![AssetSource::beside_program()] } else { mounted }
@@ -269,12 +306,15 @@ impl Assets {
     }
 }
 
-impl Reading<'_> {
+impl LoadContext<'_> {
+    /// Returns the cached asset called `name`, or reads it and adds it to the cache.
     pub(super) fn load<T: Loadable>(&self, name: String, referrers: Vec<PathBuf>) -> Result<T, AssetError> {
         let by_name = (TypeId::of::<T>(), LookupKey::Name(name.clone()));
         if let Some(known) = self.assets.known(&by_name) {
             return Ok(known);
         }
+
+        // Another name may have led to the same file.
         let found = self.find(&name, &referrers)?;
         let by_file = (TypeId::of::<T>(), LookupKey::File(found.identity()));
         let known = self.assets.known(&by_file);
@@ -287,6 +327,7 @@ impl Reading<'_> {
             library.index.insert(by_name, entry);
             return Ok(known);
         }
+
         library.insert(
             [by_name, by_file],
             Arc::new(AssetEntry { name, handle: asset.weak(), stamps: self.stamps.take().into() }),
@@ -302,11 +343,13 @@ impl Library {
     }
 
     fn insert(&mut self, keys: [(TypeId, LookupKey); 2], entry: Arc<dyn AnyEntry>) {
+        // Removing dead entries only when the list has doubled keeps the average cost of an insertion constant.
         if self.entries.len() > 2 * self.survivors {
             self.entries.retain(|entry| entry.is_alive());
             self.index.retain(|_, entry| entry.is_alive());
             self.survivors = self.entries.len();
         }
+
         self.index.extend(keys.map(|key| (key, Arc::clone(&entry))));
         self.entries.push(entry);
     }

@@ -1,4 +1,6 @@
-//! Files that a game loads: where they are found, and keeping one copy of each for as long as it is wanted.
+//! The files that a game loads: finding them, keeping one copy of each for as long as it is in use, hot reloading and
+//! background loading. This layer may use `base` and `platform`. Higher layers add their own formats by implementing
+//! [`Load`].
 
 mod background;
 mod bmfont;

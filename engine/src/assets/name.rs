@@ -1,21 +1,23 @@
-//! The names of assets: paths with forward slashes, from the top of a source.
+//! The names of assets: paths with forward slashes, from the root of a source.
 
 use unicode_normalization::UnicodeNormalization;
 
-/// A path that starts with this counts from the top of the game's assets, wherever the file that gives it is.
+/// The prefix of a path that starts at the root of the game's assets, wherever the file that contains the path is.
 pub(super) const FROM_TOP: &str = "assets://";
 
-/// Whether a name counts from the top of the disk, and not from that of a source.
+/// Whether a name starts at the root of the disk, and not at the root of a source.
 pub(super) fn is_absolute(name: &str) -> bool {
     name.starts_with('/') || name.get(1..3) == Some(":/")
 }
 
-/// The name that `path` stands for in the file called `from`, with no `.` and as few `..` as can be.
+/// Returns the name that `path` stands for in the file called `from`, with no `.` and as few `..` as possible.
 pub(super) fn resolve(from: &str, path: &str) -> String {
     let (from, path) = path.strip_prefix(FROM_TOP).map_or((from, path), |rest| ("", rest));
     let path = path.replace('\\', "/");
     let folder = from.rfind('/').filter(|_| !is_absolute(&path)).map_or("", |slash| &from[..=slash]);
-    let (whole, mut parts) = ([folder, &path].concat(), Vec::new());
+    let whole = [folder, &path].concat();
+
+    let mut parts = Vec::new();
     for part in whole.split('/') {
         match part {
             "" | "." => {}
@@ -23,12 +25,13 @@ pub(super) fn resolve(from: &str, path: &str) -> String {
             part => parts.push(part),
         }
     }
+
     // A network share starts with two slashes.
     let root = whole.len() - whole.trim_start_matches('/').len();
     "/".repeat(root.min(2)) + &parts.join("/")
 }
 
-/// Whether Windows or macOS would take the two for one: they ignore case, and how an accent is encoded.
+/// Whether Windows or macOS would treat two names as the same. They ignore case, and how an accent is encoded.
 pub(super) fn are_alike(one: &str, other: &str) -> bool {
     one.nfd().flat_map(char::to_lowercase).eq(other.nfd().flat_map(char::to_lowercase))
 }

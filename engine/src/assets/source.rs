@@ -1,5 +1,9 @@
+//! The folders that assets come from, on disk or embedded in the program.
+
 use std::{
-    env, fs,
+    env,
+    ffi::OsStr,
+    fs,
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -10,10 +14,10 @@ use super::name::are_alike;
 
 const FOLDER: &str = "assets";
 
-/// Builds a folder into the program, and gives an [`AssetSource`] for it.
+/// Embeds a folder in the program at compile time, and returns an [`AssetSource`] for it.
 ///
-/// The path is a string literal, in which `$CARGO_MANIFEST_DIR` is the crate's folder. Cargo notices a file
-/// that changes but not one that is added, so touch a source file then.
+/// The path is a string literal, in which `$CARGO_MANIFEST_DIR` stands for the crate's folder. Cargo notices a file
+/// that changes but not a file that is added, so touch a source file after adding one.
 ///
 /// ```
 /// # use fanlight::prelude::*;
@@ -30,7 +34,16 @@ macro_rules! embed {
     }};
 }
 
-/// A place where assets are: a folder, or one that [`embed!`] has built into the program.
+/// A place to load assets from: a folder on disk, or a folder that [`embed!`] has built into the program.
+///
+/// ```
+/// # use fanlight::AssetSource;
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// // Sources are searched in order, so a mod's files override the game's.
+/// game.assets.mount(AssetSource::folder("mods"));
+/// game.assets.mount(AssetSource::beside_program());
+/// ```
 #[derive(Clone, Debug)]
 pub struct AssetSource(SourceKind);
 
@@ -40,29 +53,34 @@ enum SourceKind {
     Embedded(&'static Dir<'static>),
 }
 
-/// A file that is there.
-pub(super) enum Found {
+/// A file that has been found in a source.
+pub(super) enum FoundFile {
     OnDisk(PathBuf),
     Embedded(&'static include_dir::File<'static>),
 }
 
 impl AssetSource {
-    /// A folder. A relative path is taken from the working directory as it is now.
+    /// Creates a source for a folder on disk. A relative path is resolved against the working directory at the time of
+    /// the call.
     pub fn folder(path: impl AsRef<Path>) -> Self {
         let path = Path::new(".").join(path);
         Self(SourceKind::Folder(std::path::absolute(&path).unwrap_or(path)))
     }
 
-    /// The folder called `assets` beside the executable. Failing that, the one beside the `Cargo.toml` of the
-    /// crate that cargo is running, or of one that the executable is inside.
+    /// Creates a source for the folder called `assets` beside the executable.
+    ///
+    /// If there is no such folder, the source is the `assets` beside the `Cargo.toml` of the crate that cargo is
+    /// running, or of a crate that the executable is inside.
     pub fn beside_program() -> Self {
         let executable = env::current_exe().unwrap_or_default();
         let beside = executable.with_file_name(FOLDER);
+
         let crates = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).into_iter();
         let crates =
             crates.chain(executable.ancestors().filter(|it| it.join("Cargo.toml").is_file()).map(Into::into));
         let places = Vec::from_iter([beside].into_iter().chain(crates.map(|folder| folder.join(FOLDER))));
-        // With none, errors point to where a programmer would put it.
+
+        // If none exists, errors should point to where a programmer would put the folder.
         Self::folder(places.iter().find(|place| place.is_dir()).or(places.get(1)).unwrap_or(&places[0]))
     }
 
@@ -71,14 +89,16 @@ impl AssetSource {
         Self(SourceKind::Embedded(folder))
     }
 
-    /// The file called `name`, or else one whose name is alike.
-    pub(super) fn find(&self, name: &str) -> Option<Found> {
+    /// Finds the file called `name`, or else one whose name differs only in case or in the encoding of accents.
+    pub(super) fn find(&self, name: &str) -> Option<FoundFile> {
         match &self.0 {
             SourceKind::Embedded(folder) => {
-                folder.get_file(name).or_else(|| embedded_alike(folder, name)).map(Found::Embedded)
+                folder.get_file(name).or_else(|| embedded_alike(folder, name)).map(FoundFile::Embedded)
             }
             SourceKind::Folder(folder) => {
-                let step = |path: PathBuf, part: &std::ffi::OsStr| {
+                // Each part of the path is matched in turn. Of several near matches the least wins, so that the order
+                // of the listing does not matter.
+                let step = |path: PathBuf, part: &OsStr| {
                     let alike = || {
                         let names = fs::read_dir(&path)
                             .ok()?
@@ -90,12 +110,12 @@ impl AssetSource {
                     };
                     Some(path.join(part)).filter(|exact| exact.exists()).or_else(alike)
                 };
-                Path::new(name).iter().try_fold(folder.clone(), step).map(Found::OnDisk)
+                Path::new(name).iter().try_fold(folder.clone(), step).map(FoundFile::OnDisk)
             }
         }
     }
 
-    /// The names of the files in one of its folders, without the folder.
+    /// Returns the names of the files in one folder of the source, without the folder's path.
     #[cfg(feature = "tiled")]
     pub(super) fn files_in(&self, folder: &str) -> Vec<String> {
         let last_part = |path: &Path| Some(path.file_name()?.to_str()?.to_owned());
@@ -111,12 +131,13 @@ impl AssetSource {
         }
     }
 
-    /// Where a file called `name` would be, if it is a folder.
+    /// Returns the path that a file called `name` would have on disk, or `None` for an embedded source.
     pub(super) fn path_of(&self, name: &str) -> Option<PathBuf> {
         if let SourceKind::Folder(folder) = &self.0 { Some(folder.join(name)) } else { None }
     }
 }
 
+/// Searches an embedded folder and its subfolders for a file whose path [is like](are_alike) `name`.
 fn embedded_alike(folder: &'static Dir, name: &str) -> Option<&'static include_dir::File<'static>> {
     folder.entries().iter().find_map(|entry| match entry {
         DirEntry::Dir(inner) => embedded_alike(inner, name),
@@ -124,8 +145,8 @@ fn embedded_alike(folder: &'static Dir, name: &str) -> Option<&'static include_d
     })
 }
 
-impl Found {
-    /// What errors call it.
+impl FoundFile {
+    /// Returns the path that errors show for the file.
     pub(super) fn path(&self) -> &Path {
         match self {
             Self::OnDisk(path) => path,
@@ -133,7 +154,7 @@ impl Found {
         }
     }
 
-    /// The same for every name that leads to it.
+    /// Returns the file's canonical path, which is the same for every name that leads to the file.
     pub(super) fn identity(&self) -> PathBuf {
         match self {
             Self::OnDisk(path) => fs::canonicalize(path).unwrap_or_else(|_| path.clone()),
@@ -142,24 +163,26 @@ impl Found {
     }
 }
 
-/// A file on disk as it was when it was looked at, even if it was missing.
+/// A snapshot of a file's metadata, for detecting changes. A missing file has a stamp too.
 #[derive(Clone, PartialEq)]
-pub(super) struct Stamp {
+pub(super) struct FileStamp {
     pub(super) path: PathBuf,
+    /// The file's size and modification time, or `None` if the file was missing.
     state: Option<(u64, Option<SystemTime>)>,
 }
 
-impl Stamp {
+impl FileStamp {
     pub(super) fn new(path: PathBuf) -> Self {
         let state = fs::metadata(&path).ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
         Self { path, state }
     }
 
-    /// Makes it differ from any file.
+    /// Makes the stamp differ from that of any real file.
     pub(super) fn outdate(&mut self) {
         self.state = Some((u64::MAX, None));
     }
 
+    /// Whether the file has changed, appeared or gone since the stamp was taken.
     pub(super) fn is_outdated(&self) -> bool {
         *self != Self::new(self.path.clone())
     }

@@ -1,4 +1,4 @@
-//! Loading the renderer's own handles.
+//! Makes the renderer's textures, shaders and fonts loadable.
 
 use fanlight_render::{Font, Image, Shader, Texture, WeakHandle};
 

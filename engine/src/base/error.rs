@@ -1,77 +1,80 @@
+//! The errors that end a game.
+
 use std::{io, path::PathBuf};
 
 use fanlight_render::{GpuError, ImageError};
 
+/// A boxed error of any type.
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-/// What a game's own code returns where it can fail, as its setup does. `?` works on any error.
+/// The result of a game's own fallible code, such as its setup. The error is boxed, so `?` works on any error type.
 pub type GameResult<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Why a game could not start or go on.
+/// The reason that a game could not start or continue.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The graphics device could not be opened, or failed.
     #[error(transparent)]
     Gpu(#[from] GpuError),
-    /// An image could not be made, read or written.
+    /// An image could not be created, read or written.
     #[error(transparent)]
     Image(#[from] ImageError),
-    /// There is no display, or it refused a window.
+    /// There is no display, or the display refused to open a window.
     #[error("cannot open a window: {0}. To run without a display, pass --headless")]
     Window(String),
     /// The connection to the display server was lost. The game has ended as if its window had been closed.
     #[error("the connection to the display was lost")]
     DisplayLost,
-    /// A file that was asked for cannot be written.
+    /// A requested output file cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
     #[non_exhaustive]
     Write {
-        /// The file.
+        /// The path of the output file.
         path: PathBuf,
-        /// What went wrong.
+        /// The error from the operating system.
         cause: io::Error,
     },
-    /// A replay cannot be read, or is not for this game.
+    /// A replay file cannot be read, or is not for this game.
     #[error("cannot replay {}: {cause}", path.display())]
     #[non_exhaustive]
     Replay {
-        /// The file.
+        /// The path of the replay file.
         path: PathBuf,
-        /// What is wrong with it.
+        /// A description of what is wrong with the replay.
         cause: String,
     },
     /// The system refused to start the worker threads.
     #[error("cannot start {count} worker threads: {cause}")]
     #[non_exhaustive]
     Workers {
-        /// How many were wanted.
+        /// The number of threads that were requested.
         count: usize,
-        /// What went wrong.
+        /// A description of why the threads could not start.
         cause: String,
     },
     /// An object's `draw`, or a HUD, panicked.
     #[error("{type_name} panicked while drawing view {view}: {message}")]
     #[non_exhaustive]
     DrawPanicked {
-        /// The view, from 0.
+        /// The index of the view that was being drawn, from 0.
         view: usize,
-        /// The type of the object or HUD.
+        /// The type name of the object or HUD that panicked.
         type_name: &'static str,
-        /// What the panic said.
+        /// The panic's message.
         message: String,
     },
-    /// The audit found an object or a HUD that breaks the contract.
+    /// The audit found an object or a HUD that breaks the drawing contract.
     #[error("audit failed at tick {tick}: in view {view}, {type_name} {fault}")]
     #[non_exhaustive]
     Audit {
-        /// How many ticks had run.
+        /// The number of ticks that had run.
         tick: u64,
-        /// The view, from 0.
+        /// The index of the view that was being drawn, from 0.
         view: usize,
-        /// The type of the object or HUD.
+        /// The type name of the object or HUD at fault.
         type_name: &'static str,
-        /// What it did, and what to do about it.
+        /// A description of what the object or HUD did, and how to fix it.
         fault: String,
     },
     /// The game's setup or a state's `enter` failed, or the game called `fail`.

@@ -1,4 +1,5 @@
-//! TODO
+//! The small pieces that every layer uses: errors, warnings, random numbers, values stored by type, and the worker
+//! threads. This is the lowest layer, and uses no other part of the engine.
 
 pub(crate) mod error;
 pub(crate) mod random;

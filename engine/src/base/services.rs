@@ -1,7 +1,7 @@
 //! The engine's own state in a scene or a game, which is kept apart from the game's [`Resources`].
 //!
-//! A scene cannot name the layers above it, so their state is stored by type. Each such type is marked as a [`Service`] in the
-//! file that owns it. These are the main ones:
+//! A scene cannot name the layers above it, so their state is stored by type. Each such type is marked as a [`Service`]
+//! in the file that owns it. These are the main ones:
 //!
 //! | Service | Held by | Owner |
 //! |---|---|---|
@@ -9,7 +9,7 @@
 //! | The type registry | Each scene, as a handle to the game's | `data/reflect/registry.rs` |
 //! | Running tweens | Each scene | `data/animation/tween.rs` |
 //! | The physics world | Each scene | `physics` |
-//! | The way to the mixer | Each scene | `audio/requests.rs` |
+//! | The channel to the mixer | Each scene | `audio/requests.rs` |
 //! | Buses and the user's volumes | The game | `audio/bus.rs`, `audio/loudness.rs` |
 
 use std::any::Any;
@@ -19,7 +19,7 @@ use super::resources::Resources;
 /// Marks a type as the state of one of the engine's features.
 pub(crate) trait Service: Any + Send + Sync {}
 
-/// At most one value of each [`Service`] type.
+/// A collection that holds at most one value of each [`Service`] type.
 #[derive(Default)]
 pub(crate) struct Services(Resources);
 
@@ -44,13 +44,13 @@ impl Services {
         self.0.get_or_default()
     }
 
-    /// For a service that the game gives to every scene.
+    /// Returns a service that the game gives to every scene, and panics if it is missing.
     #[track_caller]
     pub(crate) fn expect<T: Service>(&self) -> &T {
         self.0.expect()
     }
 
-    /// As [`expect`](Self::expect), to change the service.
+    /// Returns a mutable reference to a service that the game gives to every scene, and panics if it is missing.
     #[track_caller]
     pub(crate) fn expect_mut<T: Service>(&mut self) -> &mut T {
         self.0.expect_mut()

@@ -1,11 +1,11 @@
-//! Notices that the connection to an X server has been lost.
+//! Detects that the connection to an X server has been lost.
 //!
-//! Left alone, Xlib ends the process on the spot, before the game can save. On Wayland, winit's event loop ends by itself.
+//! By default Xlib ends the process at once, before the game can save. On Wayland, winit's event loop ends by itself.
 
 #[cfg(target_os = "linux")]
-pub(crate) use super::display_watch::xlib::DisplayWatch;
+pub(crate) use self::xlib::DisplayWatch;
 
-/// Other systems have no connection that can be lost.
+/// A placeholder for systems other than Linux, which have no display connection to lose.
 #[cfg(not(target_os = "linux"))]
 pub(crate) struct DisplayWatch;
 
@@ -40,20 +40,22 @@ mod xlib {
     type SetExitHandler = unsafe extern "C" fn(Display, extern "C" fn(Display, *mut c_void), *mut c_void);
     type EventsQueued = unsafe extern "C" fn(Display, c_int) -> c_int;
 
-    /// Has `XEventsQueued` read from the connection, without waiting.
+    /// The mode in which `XEventsQueued` reads from the connection without waiting.
     const QUEUED_AFTER_READING: c_int = 1;
 
     static IS_LOST: AtomicBool = AtomicBool::new(false);
 
+    /// Watches the X connection, with error handlers that keep the process alive when the connection fails.
     pub(crate) struct DisplayWatch {
         display: Display,
         events_queued: EventsQueued,
-        /// These keep `display` and `events_queued` valid.
+        /// The owners that keep `display` and `events_queued` valid.
         _owners: (OwnedDisplayHandle, Library),
     }
 
     impl DisplayWatch {
-        /// `None` on Wayland, and with an Xlib older than 1.7, which always ends the process.
+        /// Installs the handlers. Returns `None` on Wayland, and with an Xlib older than 1.7, which always ends the
+        /// process.
         pub(crate) fn start(event_loop: &EventLoop<()>) -> Option<Self> {
             extern "C" fn note_loss(_: Display) -> c_int {
                 IS_LOST.store(true, Ordering::Relaxed);
@@ -66,6 +68,7 @@ mod xlib {
                 return None;
             };
             let display = handle.display?.as_ptr();
+
             // SAFETY: winit has loaded this library already, the signatures are those of Xlib.h, and `display` is open.
             unsafe {
                 let library = Library::new("libX11.so.6").ok()?;
@@ -80,6 +83,7 @@ mod xlib {
             }
         }
 
+        /// Polls the connection, and returns whether it has been lost.
         pub(crate) fn is_lost(&self) -> bool {
             if !IS_LOST.load(Ordering::Relaxed) {
                 // SAFETY: `_owners` keeps the library loaded and the display open. Events stay in the queue for winit.

@@ -1,4 +1,5 @@
-//! TODO
+//! The engine's contact with the operating system: real time, text files and settings, signals, the display connection
+//! and the screen saver. This layer may use `base`.
 
 pub(crate) mod clock;
 pub(crate) mod display_watch;

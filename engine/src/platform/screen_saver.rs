@@ -1,4 +1,4 @@
-//! Keeps the screen saver away while gamepads are in use. Desktops count only the keyboard and the mouse as activity.
+//! Inhibits the screen saver while gamepads are in use. Desktops count only the keyboard and the mouse as activity.
 
 use std::{
     sync::Arc,
@@ -7,30 +7,36 @@ use std::{
 
 use winit::window::Window;
 
-use super::screen_saver::system::Inhibitor;
+use self::system::Inhibitor;
 
-/// The screen stays awake for this long after a pad's last input, and the desktop's own delay follows.
+/// The time for which the screen stays awake after a pad's last input. The desktop's own delay follows.
 const GRACE: Duration = Duration::from_secs(5 * 60);
 
+/// Inhibits the screen saver for [`GRACE`] after each gamepad input.
 #[derive(Default)]
 pub(crate) struct ScreenSaverGuard {
-    /// When the pads last did something. `None` once the grace has passed.
+    /// The time of the last gamepad input, or `None` once [`GRACE`] has passed.
     last_input: Option<Instant>,
-    /// `None` also if the desktop has refused.
+    /// The active inhibitor. `None` while the pads are idle, and if the desktop has refused.
     inhibitor: Option<Inhibitor>,
 }
 
 impl ScreenSaverGuard {
+    /// Starts, renews or ends the inhibition. Call it regularly, with whether a pad has had input since the last call.
     pub(crate) fn update(&mut self, window: &Arc<Window>, has_pad_input: bool) {
         if has_pad_input && self.last_input.replace(Instant::now()).is_none() {
             let started = Inhibitor::start(window);
             self.inhibitor =
                 started.inspect_err(|cause| log::info!("the screen saver may start: {cause}")).ok();
         }
+
         if self.last_input.take_if(|last| last.elapsed() > GRACE).is_some() {
             self.inhibitor = None;
         }
-        self.inhibitor.iter_mut().for_each(Inhibitor::renew);
+
+        if let Some(inhibitor) = &mut self.inhibitor {
+            inhibitor.renew();
+        }
     }
 }
 
@@ -57,7 +63,8 @@ mod system {
     }
 }
 
-/// keepawake would need D-Bus, which is slow to build and which plain X servers and many compositors do not heed.
+/// Inhibition on X11 and Wayland. The keepawake crate would need D-Bus, which is slow to build and which plain X
+/// servers and many compositors ignore.
 #[cfg(not(any(windows, target_os = "macos")))]
 mod system {
     use std::{
@@ -87,7 +94,7 @@ mod system {
 
     use crate::base::error::GameResult;
 
-    /// How often an X server is told of activity. Its shortest delay is a second.
+    /// The interval at which an X server is told of activity. The server's shortest delay is a second.
     const RESET_INTERVAL: Duration = Duration::from_millis(500);
 
     pub(crate) enum Inhibitor {
@@ -95,7 +102,7 @@ mod system {
             connection: Box<RustConnection>,
             next_reset: Instant,
         },
-        /// The window comes last, since it keeps the display open.
+        /// The window is the last field so that it is dropped last, since it keeps the display open.
         Wayland {
             inhibitor: ZwpIdleInhibitorV1,
             connection: Connection,
@@ -103,7 +110,7 @@ mod system {
         },
     }
 
-    /// None of the Wayland objects here has an event that matters.
+    /// A Wayland event handler that ignores everything, since none of the objects here has an event that matters.
     struct NoEvents;
 
     delegate_noop!(NoEvents: ZwpIdleInhibitManagerV1);
@@ -132,13 +139,11 @@ mod system {
                 });
             };
 
-            // SAFETY: both pointers are valid while the window lives, and the inhibitor keeps the window alive.
-            let (backend, surface) = unsafe {
-                (
-                    Backend::from_foreign_display(display.display.as_ptr().cast()),
-                    ObjectId::from_ptr(WlSurface::interface(), surface.surface.as_ptr().cast())?,
-                )
-            };
+            // SAFETY: the pointer is valid while the window lives, and the inhibitor keeps the window alive.
+            let backend = unsafe { Backend::from_foreign_display(display.display.as_ptr().cast()) };
+            // SAFETY: the window keeps its surface alive too.
+            let surface =
+                unsafe { ObjectId::from_ptr(WlSurface::interface(), surface.surface.as_ptr().cast())? };
             let connection = Connection::from_backend(backend);
             let surface = WlSurface::from_id(&connection, surface)?;
 

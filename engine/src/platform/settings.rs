@@ -10,35 +10,47 @@ use std::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::text_file::{self, Comments, Replacement};
+use crate::base::warning;
 
-/// No file of settings is larger than this.
+/// The size limit of a settings file.
 const MOST_BYTES: u64 = 1 << 20;
 
-/// Why settings could not be read or written.
+/// The reason that a settings file could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
 #[non_exhaustive]
 pub struct SettingsError {
-    /// The file.
+    /// The path of the settings file.
     pub path: PathBuf,
-    /// The line that is wrong, from 1, if one is.
+    /// The number of the faulty line, from 1, if the error is in one line.
     pub line: Option<usize>,
-    /// What is wrong.
+    /// A description of what is wrong.
     pub cause: String,
 }
 
-/// A readable, versioned file of settings, in RON. [`Game::settings_file`](crate::generic::GameIn::settings_file)
-/// gives one in the user's config folder.
+/// A human-readable, versioned settings file in RON. [`Game::settings_file`](crate::generic::GameIn::settings_file)
+/// returns one in the user's config folder. The type of the settings must implement serde's `Serialize` and
+/// `Deserialize`.
 ///
-/// Saving replaces it in one step, so a crash leaves the old file or the new. One that cannot be loaded
-/// is never written over, so that its owner can mend it. Comments that someone has typed in the file are kept.
+/// Saving replaces the file atomically, so a crash leaves either the old file or the new one. A file that cannot be
+/// loaded is never overwritten, so that its owner can repair it. Comments that someone has typed in the file are kept.
+///
+/// ```
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// let file = game.settings_file("difficulty", 1);
+/// let difficulty: u32 = file.load()?.unwrap_or(1);
+/// file.save(&(difficulty + 1))?;
+/// # Ok::<(), fanlight::SettingsError>(())
+/// ```
 #[derive(Debug)]
 pub struct SettingsFile {
-    /// With `None` there is nothing to load, and saving does nothing.
+    /// The file's path. With `None` there is nothing to load, and saving does nothing.
     path: Option<PathBuf>,
     version: u32,
 }
 
+/// The outermost structure of a settings file.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Contents<T> {
@@ -47,8 +59,10 @@ struct Contents<T> {
 }
 
 impl SettingsFile {
-    /// The file at `path`, whose format is now at `version`. Raise that when older programs would misread
-    /// it; they then refuse it. Give new fields `#[serde(default)]`, so that older files still load.
+    /// Refers to the settings file at `path`, whose format is now at `version`. Nothing is read or written yet.
+    ///
+    /// Raise the version when older programs would misread the file; they then refuse it. Give new fields
+    /// `#[serde(default)]`, so that older files still load.
     pub fn new(path: impl Into<PathBuf>, version: u32) -> Self {
         Self::at(Some(path.into()), version)
     }
@@ -57,35 +71,41 @@ impl SettingsFile {
         Self { path, version }
     }
 
-    /// The settings in the file, or `None` if the file is missing or empty.
+    /// Reads the settings, or returns `None` if the file is missing or empty.
     ///
     /// # Errors
-    /// If it cannot be read, is over 1 MiB, does not hold a `T`, or is of a newer version.
+    /// If the file cannot be read, is over 1 MiB, does not hold a `T`, or is of a newer version.
     pub fn load<T: DeserializeOwned>(&self) -> Result<Option<T>, SettingsError> {
         let Some(path) = &self.path else { return Ok(None) };
-        path.parent().into_iter().for_each(text_file::remove_abandoned_drafts);
+        if let Some(folder) = path.parent() {
+            text_file::remove_abandoned_drafts(folder);
+        }
+
         let (text, error) = text_file::decode_lossily(&read(path)?);
         match error.map(|error| not_text(path, error)) {
             Some(error) if text_file::has_lost_more_than_comments(&text) => return Err(error),
             // The settings themselves are whole. A save is refused, since it would damage the comment.
-            Some(error) => crate::base::warning!("{error}"),
+            Some(error) => warning!("{error}"),
             None => {}
         }
+
         parse(path, &text, self.version)
     }
 
-    /// Replaces all of the settings, and makes the file's folder if need be. To keep what another running copy of the game has
-    /// saved, use [`update`](Self::update).
+    /// Replaces all of the settings, and creates the file's folder if necessary. To keep what another running copy of
+    /// the game has saved, use [`update`](Self::update).
     ///
     /// # Errors
-    /// If the file is read-only or cannot be written, or what it holds now cannot be loaded.
+    /// If the file is read-only or cannot be written, its present contents cannot be loaded, or the settings would take
+    /// more than 1 MiB.
     pub fn save<T: Serialize + DeserializeOwned>(&self, settings: &T) -> Result<(), SettingsError> {
         let Some(path) = &self.path else { return Ok(()) };
         self.rewrite(path, |_: Option<T>| settings).map(drop)
     }
 
-    /// Loads the settings, passes them to `change`, saves them and returns them. A missing file gives the default. The file is
-    /// locked meanwhile, so two running copies of a game keep each other's changes.
+    /// Loads the settings, passes them to `change`, saves them and returns them. A missing file gives `T::default()`.
+    ///
+    /// The file is locked meanwhile, so two running copies of a game keep each other's changes.
     ///
     /// ```
     /// # let mut test = fanlight::testing::Headless::default();
@@ -96,7 +116,8 @@ impl SettingsFile {
     /// ```
     ///
     /// # Errors
-    /// As [`save`](Self::save).
+    /// If the file is read-only or cannot be written, its present contents cannot be loaded, or the settings would take
+    /// more than 1 MiB.
     pub fn update<T: Serialize + DeserializeOwned + Default>(
         &self,
         change: impl FnOnce(&mut T),
@@ -106,12 +127,14 @@ impl SettingsFile {
             change(&mut settings);
             settings
         };
+
         match &self.path {
             Some(path) => self.rewrite(path, changed),
             None => Ok(changed(None)),
         }
     }
 
+    /// Locks the file, passes its settings to `change`, and saves the result with the old comments.
     fn rewrite<Old: DeserializeOwned, New: Serialize>(
         &self,
         path: &Path,
@@ -121,6 +144,8 @@ impl SettingsFile {
             cause: error.cause + ". Mend the file or delete it",
             ..error
         };
+
+        // The lock is taken before the read, so that no other process saves in between.
         let replacement = Replacement::begin(path).map_err(|cause| failure(path, cause))?;
         let old_text =
             text_file::decode(&read(path).map_err(with_advice)?).map_err(|error| not_text(path, error))?;
@@ -133,12 +158,13 @@ impl SettingsFile {
         if text.len() as u64 > MOST_BYTES {
             return Err(failure(path, "the settings would take more than 1 MiB"));
         }
+
         replacement.finish(text.as_bytes()).map_err(|cause| failure(path, cause))?;
         Ok(settings)
     }
 }
 
-/// Makes in `stored` only the changes that lead from `before` to `after`.
+/// Applies to `stored` only the changes that lead from `before` to `after`.
 pub(crate) fn apply_changes<K: Ord + Clone, V: PartialEq + Clone>(
     stored: &mut BTreeMap<K, V>,
     before: &BTreeMap<K, V>,
@@ -157,7 +183,7 @@ fn not_text(path: &Path, error: text_file::TextError) -> SettingsError {
     SettingsError { line: error.line, ..failure(path, error.cause) }
 }
 
-/// A missing file has no bytes.
+/// Reads a settings file. A missing file reads as empty.
 fn read(path: &Path) -> Result<Vec<u8>, SettingsError> {
     let mut bytes = Vec::new();
     match fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
@@ -168,10 +194,13 @@ fn read(path: &Path) -> Result<Vec<u8>, SettingsError> {
     }
 }
 
+/// Parses a settings file whose version is at most `newest`. Returns `None` for blank text.
 fn parse<T: DeserializeOwned>(path: &Path, text: &str, newest: u32) -> Result<Option<T>, SettingsError> {
     if text.trim().is_empty() {
         return Ok(None);
     }
+
+    // The version is checked first, since a newer file may not parse as a `T`.
     text_file::refuse_newer(text, newest).map_err(|cause| failure(path, cause))?;
     let contents = ron::from_str::<Contents<T>>(text);
     contents

@@ -5,11 +5,11 @@ use fanlight_render::glam::UVec2;
 /// The window or offscreen image that a frame is painted on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RenderTarget {
-    /// In physical pixels.
+    /// The target's size in physical pixels.
     pub(crate) size: UVec2,
     /// The window's number, from 0.
     pub(crate) window: usize,
-    /// How many windows the game has.
+    /// The number of windows that the game has.
     pub(crate) windows: usize,
 }
 

@@ -1,6 +1,7 @@
-//! Bitmap fonts in BMFont's text, XML and binary formats.
+//! Reads bitmap fonts in BMFont's text, XML and binary formats. It may use `AssetFile` and `platform`.
 //!
-//! The `bmfont_rs` crate is not used, because it refuses the extra keys and the negative spacing that other exporters write.
+//! The `bmfont_rs` crate is not used, because it refuses the extra keys and the negative spacing that other exporters
+//! write.
 
 mod records;
 
@@ -16,15 +17,16 @@ use super::{error::AssetError, file::AssetFile};
 /// The value of `chnl` for a glyph that has all four channels of its page.
 const ALL_CHANNELS: u8 = 15;
 
-/// In all of a font's pages together, each counted again for each channel that has letters of its own.
+/// The most pixels in all of a font's pages together. A page counts again for each channel that has its own glyphs.
 const MOST_PIXELS: usize = 1 << 28;
 
-/// `None` if the file is in none of BMFont's formats.
+/// Reads a bitmap font, or returns `None` if the file is in none of BMFont's formats.
 pub(super) fn read(file: &AssetFile) -> Option<Result<Font, AssetError>> {
     let records = records::parse(file)?;
     Some(records.and_then(|records| font(file, &records)).map(|font| Font::from_bitmaps(file.name(), &font)))
 }
 
+/// Builds a font from the file's records, and loads its pages.
 fn font(file: &AssetFile, records: &[Record]) -> Result<BitmapFont, AssetError> {
     let all = |tag: &'static str| records.iter().filter(move |record| record.tag == tag);
     let common = all("common").next().ok_or_else(|| file.error("the bitmap font has no `common` record"))?;
@@ -53,7 +55,8 @@ fn font(file: &AssetFile, records: &[Record]) -> Result<BitmapFont, AssetError> 
             .unwrap_or(ALL_CHANNELS);
         glyphs.insert(character, glyph(record, pages.texture(record, channel)?, filter)?);
     }
-    // Exporters miscount by one, when they leave the glyph for missing characters out.
+
+    // Exporters miscount by one when they leave out the glyph for missing characters.
     let stated: usize = all("chars").next().map_or(Ok(None), |chars| chars.number("count"))?.unwrap_or(0);
     let found = all("char").count();
     if found + 1 < stated {
@@ -68,10 +71,12 @@ fn font(file: &AssetFile, records: &[Record]) -> Result<BitmapFont, AssetError> 
             kerning.insert([first, second], record.required("amount")?);
         }
     }
+
     let base = common.number("base")?.unwrap_or(line_height);
     Ok(BitmapFont { size, line_height, base, glyphs, kerning })
 }
 
+/// Builds the glyph that a `char` record describes.
 fn glyph(record: &Record, texture: Texture, filter: Filter) -> Result<BitmapGlyph, AssetError> {
     let side = |key| record.required::<u16>(key).map(u32::from);
     let source = PixelRect::new(side("x")?, side("y")?, side("width")?, side("height")?);
@@ -81,6 +86,7 @@ fn glyph(record: &Record, texture: Texture, filter: Filter) -> Result<BitmapGlyp
             record.error(format!("the character lies outside its page, which is {}x{}", size.x, size.y))
         );
     }
+
     let shift = |key| record.required::<i16>(key).map(i32::from);
     Ok(BitmapGlyph {
         picture: Picture { texture, source, filter },
@@ -89,17 +95,18 @@ fn glyph(record: &Record, texture: Texture, filter: Filter) -> Result<BitmapGlyp
     })
 }
 
-/// Each page is read when a character first needs it.
+/// The page images of a font. Each page is read when a character first needs it.
 struct FontPages<'a> {
     file: &'a AssetFile<'a>,
     paths: BTreeMap<u32, &'a str>,
-    /// By page and channel.
+    /// The textures made so far, by page and channel.
     textures: BTreeMap<(u32, u8), Texture>,
+    /// The number of pixels decoded so far.
     pixels: usize,
 }
 
 impl FontPages<'_> {
-    /// The texture for the character that `record` describes.
+    /// Returns the texture for the character that `record` describes.
     fn texture(&mut self, record: &Record, channel: u8) -> Result<Texture, AssetError> {
         let page = record.number("page")?.unwrap_or(0);
         let place = match self.textures.entry((page, channel)) {
@@ -110,6 +117,7 @@ impl FontPages<'_> {
         let path = self.paths.get(&page).ok_or_else(|| record.error(format!("there is no page {page}")))?;
         let image_file = self.file.open(path)?;
         let image = Image::decode(image_file.bytes()).map_err(|cause| image_file.error(cause))?;
+
         self.pixels += image.pixels().len();
         if self.pixels > MOST_PIXELS {
             return Err(self.file.error("its pages have more than 268 million pixels"));
@@ -118,8 +126,8 @@ impl FontPages<'_> {
     }
 }
 
-/// The letters of a page on a transparent ground. A packed font has other letters in each channel, and an 8-bit page is
-/// white on black.
+/// Returns the glyphs of a page on a transparent background. A packed font has different glyphs in each channel, and an
+/// 8-bit page is white on black.
 fn letters(page: Image, channel: u8) -> Image {
     let is_opaque_gray = |color: &Color| *color == Color::rgb(color.r, color.r, color.r);
     let coverage: fn(Color) -> u8 = match channel {
@@ -132,6 +140,7 @@ fn letters(page: Image, channel: u8) -> Image {
         }
         _ => return page,
     };
+
     Image::from_fn(page.size(), |x, y| Color { a: coverage(page.pixel(x, y)), ..Color::WHITE })
         .expect("the page has this size")
 }

@@ -9,7 +9,8 @@ use crate::{
 
 const BINARY_MARK: &[u8] = b"BMF";
 const BINARY_VERSION: u8 = 3;
-/// The fields of a binary record in order, each with its size in bytes. A negative size is that of a signed number.
+
+/// The fields of a binary record in order, each with its size in bytes. A negative size marks a signed number.
 type BinaryFields = &'static [(&'static str, i8)];
 const CHAR_FIELDS: BinaryFields = &[
     ("id", -4),
@@ -32,7 +33,7 @@ pub(super) struct Record<'a> {
     pub(super) tag: &'static str,
     values: Vec<(String, String)>,
     file: &'a AssetFile<'a>,
-    /// From 1. Only the text format has it.
+    /// The record's line number, from 1. Only the text format has line numbers.
     line: Option<usize>,
 }
 
@@ -45,11 +46,13 @@ impl Record<'_> {
         self.values.iter().find(|(own, _)| own == key).map(|(_, value)| &**value)
     }
 
-    /// Some exporters write fractions, which are rounded.
+    /// Returns the number under `key`, or `None` if the key is missing. Some exporters write fractions, which are
+    /// rounded.
     pub(super) fn number<T: TryFrom<i64>>(&self, key: &str) -> Result<Option<T>, AssetError> {
         let Some(text) = self.text(key) else { return Ok(None) };
         let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         let number = number.and_then(|number| T::try_from(number.round() as i64).ok());
+
         let refusal = || format!("the {key} of a `{}` is {text:?}, and must be a number in range", self.tag);
         number.map(Some).ok_or_else(|| self.error(refusal()))
     }
@@ -58,17 +61,19 @@ impl Record<'_> {
         self.number(key)?.ok_or_else(|| self.error(format!("a `{}` has no {key}", self.tag)))
     }
 
-    /// `None` for a number that is no character, such as the -1 of BMFont's glyph for missing characters.
+    /// Returns the character under `key`, or `None` for a number that is not a character, such as the -1 of BMFont's
+    /// glyph for missing characters.
     pub(super) fn character(&self, key: &str) -> Result<Option<char>, AssetError> {
         Ok(u32::try_from(self.required::<i64>(key)?).ok().and_then(char::from_u32))
     }
 }
 
-/// `None` if the file is in none of the formats.
+/// Reads the file's records, or returns `None` if the file is in none of the formats.
 pub(super) fn parse<'a>(file: &'a AssetFile) -> Option<Result<Vec<Record<'a>>, AssetError>> {
     if let Some(bytes) = file.bytes().strip_prefix(BINARY_MARK) {
         return Some(binary(file, bytes));
     }
+
     let is_text_format = |start: &[u8]| start.starts_with(b"info ") || start.starts_with(b"common ");
     match file.text() {
         Ok(text) if is_text_format(text.trim_start().as_bytes()) => Some(Ok(lines(file, &text))),
@@ -82,6 +87,7 @@ fn known_tag(name: &str) -> Option<&'static str> {
     TAGS.into_iter().find(|tag| *tag == name)
 }
 
+/// Reads the text format, in which each line is a tag followed by `key=value` pairs.
 fn lines<'a>(file: &'a AssetFile, text: &str) -> Vec<Record<'a>> {
     let record = |(line, text): (usize, &str)| {
         let (name, mut rest) = text.trim().split_once(char::is_whitespace)?;
@@ -96,7 +102,8 @@ fn lines<'a>(file: &'a AssetFile, text: &str) -> Vec<Record<'a>> {
     (1..).zip(text.lines()).filter_map(record).collect()
 }
 
-/// The value that `text` starts with, and the rest. Quotes have no escapes, so only one before a space ends a value.
+/// Splits `text` into the value that it starts with, and the rest. Quotes have no escapes, so only a quote before
+/// whitespace or the end of the line ends a value.
 fn split_value(text: &str) -> (&str, &str) {
     match text.strip_prefix('"') {
         Some(quoted) => {
@@ -108,6 +115,7 @@ fn split_value(text: &str) -> (&str, &str) {
     }
 }
 
+/// Reads the XML format.
 fn xml<'a>(file: &'a AssetFile, text: &str) -> Result<Vec<Record<'a>>, AssetError> {
     let xml = Xml::parse(text).map_err(|error| file.text_error(error))?;
     let record = |node: roxmltree::Node| {
@@ -117,10 +125,12 @@ fn xml<'a>(file: &'a AssetFile, text: &str) -> Result<Vec<Record<'a>>, AssetErro
     Ok(xml.document.descendants().filter_map(record).collect())
 }
 
+/// Reads the binary format, from the version byte on.
 fn binary<'a>(file: &'a AssetFile, bytes: &[u8]) -> Result<Vec<Record<'a>>, AssetError> {
     let Some(mut rest) = bytes.strip_prefix(&[BINARY_VERSION]) else {
         return Err(file.error("only version 3 of BMFont's binary format can be read"));
     };
+
     let mut records = Vec::new();
     while !rest.is_empty() {
         let (kind, block) = take_block(&mut rest).ok_or_else(|| file.error("it is cut short"))?;
@@ -129,6 +139,7 @@ fn binary<'a>(file: &'a AssetFile, bytes: &[u8]) -> Result<Vec<Record<'a>>, Asse
         let bit = |key: &str, at: usize, mask: u8| {
             (key.to_owned(), u8::from(block.get(at).is_some_and(|bits| bits & mask != 0)).to_string())
         };
+
         match kind {
             1 => add("info", [numbers(block, &[("size", -2)]), vec![bit("smooth", 2, 0x80)]].concat()),
             2 => {
@@ -148,7 +159,7 @@ fn binary<'a>(file: &'a AssetFile, bytes: &[u8]) -> Result<Vec<Record<'a>>, Asse
     Ok(records)
 }
 
-/// The kind and the contents of the next block.
+/// Takes the next block off `rest`, and returns its kind and its contents.
 fn take_block<'a>(rest: &mut &'a [u8]) -> Option<(u8, &'a [u8])> {
     let (&[kind, size @ ..], after_header) = rest.split_first_chunk::<5>()?;
     let (block, after_block) = after_header.split_at_checked(u32::from_le_bytes(size) as usize)?;
@@ -156,7 +167,7 @@ fn take_block<'a>(rest: &mut &'a [u8]) -> Option<(u8, &'a [u8])> {
     Some((kind, block))
 }
 
-/// As many of the fields as `bytes` hold.
+/// Reads as many of the little-endian `fields` as `bytes` holds.
 fn numbers(mut bytes: &[u8], fields: BinaryFields) -> Vec<(String, String)> {
     let number = |&(key, size): &(&str, i8)| {
         let own = bytes.split_off(..usize::from(size.unsigned_abs()))?;

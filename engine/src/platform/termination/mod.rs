@@ -1,4 +1,4 @@
-//! Hears the system's requests to end the program, so that a game can save first.
+//! Catches the system's requests to end the program, so that a game can save first. It may use `base`.
 
 #[cfg(unix)]
 mod unix;
@@ -14,8 +14,9 @@ use std::sync::{
 use self::unix::listen;
 #[cfg(windows)]
 use self::windows::listen;
+use crate::base::warning;
 
-/// Signals belong to the whole process, and so does this.
+/// The one record of requests, which is global because signals belong to the whole process.
 static STATE: Requests = Requests { games: AtomicUsize::new(0), is_requested: AtomicBool::new(false) };
 
 /// The number of running games, and whether the system has asked them to end.
@@ -35,24 +36,27 @@ impl Requests {
     }
 }
 
-/// While one of these lives, the first request to end the program is only noted.
+/// A guard that a running game holds. While any guard lives, the first request to end the program is only recorded.
 pub(crate) struct Termination(());
 
 impl Termination {
+    /// Creates a guard, and installs the process's handlers on the first call.
     pub(crate) fn watch() -> Self {
         static LISTENING: Once = Once::new();
 
         if STATE.games.fetch_add(1, Ordering::SeqCst) == 0 {
             STATE.is_requested.store(false, Ordering::SeqCst);
         }
+
         LISTENING.call_once(|| {
             if let Err(cause) = listen() {
-                crate::base::warning!("the game cannot save when the system ends it: {cause}");
+                warning!("the game cannot save when the system ends it: {cause}");
             }
         });
         Self(())
     }
 
+    /// Whether the system has asked the program to end.
     pub(crate) fn is_requested(&self) -> bool {
         STATE.is_requested.load(Ordering::Relaxed)
     }

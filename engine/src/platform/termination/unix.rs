@@ -21,9 +21,11 @@ use signal_hook::{
 
 use super::STATE;
 
-/// `timeout`, systemd and a closing terminal each send two signals together. Signals within this time are one request.
+/// The time within which signals count as one request. `timeout`, systemd and a closing terminal each send two signals
+/// together.
 const BURST: Duration = Duration::from_millis(20);
 
+/// Starts the thread that handles signals.
 pub(super) fn listen() -> io::Result<()> {
     // `nohup` has the program ignore SIGHUP, so that it outlasts its terminal.
     let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
@@ -43,6 +45,8 @@ pub(super) fn listen() -> io::Result<()> {
                     discard(stream);
                 }
             }
+
+            // A second request, or one with no game running, ends the process as usual.
             if !STATE.request() {
                 emulate_default_handler(signal).ok();
             }
@@ -51,6 +55,7 @@ pub(super) fn listen() -> io::Result<()> {
     thread::Builder::new().name("fanlight-signals".into()).spawn(listen).map(drop)
 }
 
+/// Whether the process is set to ignore `signal`.
 fn is_ignored(signal: libc::c_int) -> bool {
     let mut action = MaybeUninit::<libc::sigaction>::zeroed();
     // SAFETY: with no new action, `sigaction` only writes the present one. All zeros are a valid `sigaction` too.
@@ -60,7 +65,7 @@ fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-/// Ctrl-C also ends the program that the output is piped to.
+/// Whether the reader of `stream` has gone. Ctrl-C also ends the program that the output is piped to.
 fn is_broken_pipe(stream: BorrowedFd) -> bool {
     let mut poll = libc::pollfd { fd: stream.as_raw_fd(), events: libc::POLLOUT, revents: 0 };
     // SAFETY: the pointer is to one `pollfd`.
@@ -68,6 +73,7 @@ fn is_broken_pipe(stream: BorrowedFd) -> bool {
     poll.revents & (libc::POLLERR | libc::POLLHUP) != 0
 }
 
+/// Redirects `stream` to `/dev/null`.
 fn discard(stream: BorrowedFd) {
     if let Ok(sink) = File::options().write(true).open("/dev/null") {
         // SAFETY: both descriptors are open, and `dup2` leaves both open.

@@ -1,7 +1,7 @@
 //! Ctrl-C, a closing console, logging off and shutting down.
 //!
-//! For all but Ctrl-C, Windows ends the process as soon as the handler returns. So the handlers run on other threads than the
-//! game's, and wait there until the game has ended.
+//! For all but Ctrl-C, Windows ends the process as soon as the handler returns. So the handlers run on other threads
+//! than the game's, and wait there until the game has ended.
 #![expect(unsafe_code, reason = "winit does not pass on the end of a session")]
 
 use std::{io, mem, ptr, thread, time::Duration};
@@ -26,6 +26,7 @@ use super::STATE;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
+/// Installs the console handler, and starts the thread that waits for the end of the session.
 pub(super) fn listen() -> io::Result<()> {
     // SAFETY: the handler is a plain function of the right signature.
     if unsafe { SetConsoleCtrlHandler(Some(on_console_event), 1) } == 0 {
@@ -34,6 +35,7 @@ pub(super) fn listen() -> io::Result<()> {
     thread::Builder::new().name("fanlight-session".into()).spawn(run_hidden_window).map(drop)
 }
 
+/// Asks the running games to end, and blocks until they have.
 fn end_games() {
     STATE.request();
     while STATE.has_games() {
@@ -41,7 +43,7 @@ fn end_games() {
     }
 }
 
-/// Returning false passes the event to the default handler, which ends the process.
+/// Handles a console event. Returning false passes the event to the default handler, which ends the process.
 extern "system" fn on_console_event(event: u32) -> BOOL {
     if matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT) {
         return STATE.request().into();
@@ -50,10 +52,13 @@ extern "system" fn on_console_event(event: u32) -> BOOL {
     false.into()
 }
 
-/// A program that has loaded user32 hears of a session's end only through a top-level window.
+/// Runs the message loop of a hidden window. A program that has loaded user32 hears of a session's end only through a
+/// top-level window.
 fn run_hidden_window() {
     let name = w!("fanlight-session");
-    // SAFETY: all zeros are a valid `WNDCLASSW` and `MSG`, `name` is static and terminated, and the other pointers may be null.
+
+    // SAFETY: all zeros are a valid `WNDCLASSW` and `MSG`, `name` is static and terminated, and the other pointers may
+    // be null.
     unsafe {
         let module = GetModuleHandleW(ptr::null());
         RegisterClassW(&WNDCLASSW {

@@ -18,7 +18,7 @@ const INDENT: &str = "    ";
 #[derive(Default)]
 pub(crate) struct Comments(Outline);
 
-/// What tells an element from its siblings.
+/// The key that tells an element from its siblings.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Identity<'a> {
     Label(&'a str),
@@ -26,16 +26,17 @@ enum Identity<'a> {
     Head(&'a str),
 }
 
-/// What is added around one line of the new text.
+/// The comments to add around one line of the new text.
 #[derive(Default)]
 struct Additions<'a> {
-    /// Each comment, with any indentation beyond the line's own.
+    /// The comments above the line, each with any indentation beyond the line's own.
     above: Vec<(&'static str, &'a str)>,
     at_end: Option<&'a str>,
     below: Vec<&'a str>,
 }
 
 impl Comments {
+    /// Collects the comments of the RON `text`.
     pub(crate) fn of(text: &str) -> Self {
         let has_comments = tokens(text).any(|token| token.kind == TokenKind::Comment);
         Self(if has_comments { Outline::of(text) } else { Outline::default() })
@@ -46,6 +47,7 @@ impl Comments {
         if self.0.comments.is_empty() {
             return text;
         }
+
         let mut additions = self.additions(&Outline::of(&text).elements);
 
         let mut commented = String::new();
@@ -55,21 +57,25 @@ impl Comments {
             for (deeper, comment) in above {
                 commented.extend([indent, deeper, comment, "\n"]);
             }
+
             commented.push_str(line);
-            commented.extend(at_end.into_iter().flat_map(|comment| [" ", comment]));
+            if let Some(comment) = at_end {
+                commented.extend([" ", comment]);
+            }
             commented.push('\n');
             commented.extend(below.into_iter().flat_map(|comment| [comment, "\n"]));
         }
         commented
     }
 
-    /// By line of the text that has the `new` elements.
+    /// Returns the comments to add, by line number, to the text that has the `new` elements.
     fn additions(&self, new: &[OutlineElement]) -> BTreeMap<usize, Additions<'_>> {
         let old = &self.0.elements;
         let counterparts = counterparts(old, new);
 
         let mut additions = BTreeMap::<usize, Additions>::new();
         for comment in &self.0.comments {
+            // Climb to the nearest element that still exists. The outermost always does.
             let mut element = comment.element;
             let mut position = comment.position;
             let &OutlineElement { first_line, last_line, .. } = loop {
@@ -89,7 +95,9 @@ impl Comments {
                 Position::Below => line.below.push(text),
                 // A line comment would swallow a second comment on its line.
                 Position::EndOfFirstLine | Position::EndOfLastLine => {
-                    line.above.extend(line.at_end.replace(text).map(|earlier| ("", earlier)));
+                    if let Some(earlier) = line.at_end.replace(text) {
+                        line.above.push(("", earlier));
+                    }
                 }
             }
         }
@@ -97,7 +105,7 @@ impl Comments {
     }
 }
 
-/// For each old element, the new element that stands for the same thing. The outermost always has one.
+/// Returns, for each old element, the new element that stands for the same thing. The outermost always has one.
 fn counterparts(old: &[OutlineElement], new: &[OutlineElement]) -> Vec<Option<usize>> {
     // A scene's nodes have ids in quotes, which follow a node to another parent.
     let mut by_id = FxHashMap::default();
@@ -106,6 +114,7 @@ fn counterparts(old: &[OutlineElement], new: &[OutlineElement]) -> Vec<Option<us
             by_id.entry(id).and_modify(|unique| *unique = None).or_insert(Some(number));
         }
     }
+
     let by_place: FxHashMap<_, _> = places(new).zip(1..).collect();
 
     let mut counterparts = vec![Some(0)];
@@ -121,7 +130,8 @@ fn counterparts(old: &[OutlineElement], new: &[OutlineElement]) -> Vec<Option<us
     counterparts
 }
 
-/// For each element but the outermost: its parent, its identity, and how many earlier siblings share that identity.
+/// Returns, for each element but the outermost, its parent, its identity, and how many earlier siblings share that
+/// identity.
 fn places(elements: &[OutlineElement]) -> impl Iterator<Item = (usize, Identity<'_>, usize)> {
     let mut counts = FxHashMap::default();
     elements[1..].iter().map(move |element| {
@@ -130,6 +140,7 @@ fn places(elements: &[OutlineElement]) -> impl Iterator<Item = (usize, Identity<
             Some(name) => Identity::Name(name),
             None => Identity::Head(&element.head),
         };
+
         let count = counts.entry((element.parent, identity)).or_insert(0);
         *count += 1;
         (element.parent, identity, *count - 1)

@@ -1,14 +1,15 @@
-//! The structure of some RON, with the value that each comment belongs to.
+//! Finds the structure of a RON text, and the value that each comment belongs to.
 
 use super::tokens::{Token, TokenKind, tokens};
 
-/// One value, with its field name or map key. The first element is the outermost, and parents come before their children.
+/// A RON value, with its field name or map key.
 #[derive(Default)]
 pub(super) struct OutlineElement {
+    /// The index of the enclosing element.
     pub(super) parent: usize,
-    /// The field name or the map key. It is empty for an item of a list or a tuple.
+    /// The field name or the map key. Empty for an item of a list or a tuple.
     pub(super) label: String,
-    /// An atom, or the name before the value's brackets.
+    /// The value itself if it is an atom, or else the name before its brackets.
     pub(super) head: String,
     /// The value of the element's `id` field, if it has one.
     pub(super) id: Option<String>,
@@ -18,7 +19,7 @@ pub(super) struct OutlineElement {
     pub(super) last_line: usize,
 }
 
-/// Where a comment is, relative to its element.
+/// The position of a comment relative to its element.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Position {
     Above,
@@ -28,18 +29,22 @@ pub(super) enum Position {
     Below,
 }
 
+/// A comment, with the index of the element that it belongs to.
 pub(super) struct Comment {
     pub(super) text: String,
     pub(super) element: usize,
     pub(super) position: Position,
 }
 
+/// The values and the comments of a RON text.
 #[derive(Default)]
 pub(super) struct Outline {
+    /// The values. The first is the outermost, and parents come before their children.
     pub(super) elements: Vec<OutlineElement>,
     pub(super) comments: Vec<Comment>,
 }
 
+/// Builds an [`Outline`] from one token at a time.
 #[derive(Default)]
 struct OutlineBuilder {
     outline: Outline,
@@ -60,10 +65,13 @@ impl Outline {
     pub(super) fn of(text: &str) -> Self {
         let mut builder = OutlineBuilder::default();
         tokens(text).for_each(|token| builder.add(token));
+
+        // A text with only comments still needs an element for them to belong to.
         if builder.outline.elements.is_empty() {
             builder.outline.elements.push(OutlineElement::default());
             builder.assign_waiting(0, Position::Above);
         }
+
         builder.assign_waiting(0, Position::Below);
         builder.outline
     }
@@ -94,6 +102,8 @@ impl OutlineBuilder {
             TokenKind::Colon => {
                 let (element, start) = self.current_or_new(token.line);
                 let labeled = &mut self.outline.elements[element];
+
+                // The tokens read so far turn out to be the element's key, and not its value.
                 if labeled.label.is_empty() {
                     labeled.label = self.compact[start..].chars().take(1024).collect();
                     labeled.head.clear();
@@ -102,11 +112,13 @@ impl OutlineBuilder {
             }
             TokenKind::Atom => self.add_atom(token),
         };
+
         self.compact.push_str(token.text);
         self.outline.elements[element].last_line = token.line;
         self.last = Some((element, token.line));
     }
 
+    /// Adds an atom to the current element, and returns that element.
     fn add_atom(&mut self, token: Token) -> usize {
         let (element, _) = self.current_or_new(token.line);
         let elements = &mut self.outline.elements;
@@ -121,16 +133,19 @@ impl OutlineBuilder {
         element
     }
 
+    /// Attaches a comment to the element before it on its line, or else leaves it waiting for the next element.
     fn add_comment(&mut self, token: Token) {
         let text = token.text.trim_end().to_owned();
         let Some((element, _)) = self.last.filter(|&(_, line)| line == token.line) else {
             return self.waiting.push(text);
         };
+
         let is_first_line = self.outline.elements[element].first_line == token.line;
         let position = if is_first_line { Position::EndOfFirstLine } else { Position::EndOfLastLine };
         self.outline.comments.push(Comment { text, element, position });
     }
 
+    /// Returns the element that is being read and its start in `compact`, beginning one on `line` if necessary.
     fn current_or_new(&mut self, line: usize) -> (usize, usize) {
         let current = *self.current.get_or_insert_with(|| {
             let parent = self.open.last().map_or(0, |&(element, _)| element);
@@ -141,6 +156,7 @@ impl OutlineBuilder {
             });
             (self.outline.elements.len() - 1, self.compact.len())
         });
+
         self.assign_waiting(current.0, Position::Above);
         current
     }

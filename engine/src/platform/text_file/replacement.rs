@@ -1,7 +1,8 @@
-//! Replaces a file in one step, for one process at a time.
+//! Replaces a file atomically, for one process at a time.
 //!
-//! The new contents go into a draft beside the file, which is then renamed. Every process gives a file's draft the same name and
-//! locks the draft, so the draft is also the file's lock. A draft that is not locked was left by a process that was killed.
+//! The new contents go into a temporary file beside the target, called a draft, which is then renamed. Every process
+//! gives a file's draft the same name and locks the draft, so the draft is also the file's lock. A draft that is not
+//! locked was left by a process that was killed.
 
 use std::{
     collections::BTreeSet,
@@ -18,13 +19,14 @@ use rustc_hash::FxBuildHasher;
 use same_file::Handle;
 
 const DRAFT_PREFIX: &str = ".fanlight-draft-";
-/// How long a save waits for another process's save of the same file.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// A folder with more files is searched for drafts once in a run, or saving all of its files would take quadratic time.
-const CROWDED: usize = 100;
+/// The longest that a save waits for another process's save of the same file.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
+/// A folder with more files than this is searched for drafts only once in a run, or saving all of its files would take
+/// quadratic time.
+const LARGE_FOLDER_FILES: usize = 100;
 const RETRY_INTERVAL: Duration = Duration::from_millis(2);
 
-/// The sole right to replace a file. If it is dropped unfinished, the file stays as it was.
+/// The exclusive right to replace a file. If the replacement is dropped unfinished, the file stays as it was.
 pub(crate) struct Replacement {
     target: PathBuf,
     draft: File,
@@ -32,7 +34,8 @@ pub(crate) struct Replacement {
 }
 
 impl Replacement {
-    /// Waits for any other save of the file. A link is followed, and a missing folder is made.
+    /// Locks the file, after waiting for any other save of it. A symbolic link is followed, and a missing folder is
+    /// created.
     pub(crate) fn begin(path: &Path) -> io::Result<Self> {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let (folder, name) = target.parent().zip(target.file_name()).ok_or(ErrorKind::InvalidInput)?;
@@ -41,13 +44,15 @@ impl Replacement {
         } else if target.exists() {
             return Err(io::Error::other("it is not a file"));
         }
+
         fs::create_dir_all(folder)?;
         remove_abandoned_drafts(folder);
 
-        // The file's own name may leave no room for a prefix.
+        // The draft is named by a hash, since the file's own name may leave no room for a prefix.
         let hash = FxBuildHasher.hash_one(name.to_string_lossy().to_lowercase());
         let draft_path = folder.join(format!("{DRAFT_PREFIX}{hash:016x}"));
-        let deadline = Instant::now() + PATIENCE;
+
+        let deadline = Instant::now() + LOCK_TIMEOUT;
         loop {
             if let Some(draft) = claim(&draft_path)? {
                 return Ok(Self { target, draft, draft_path });
@@ -59,12 +64,14 @@ impl Replacement {
         }
     }
 
-    /// Gives the file these contents, and keeps its permissions.
+    /// Replaces the file's contents with `bytes`, and keeps its permissions.
     pub(crate) fn finish(mut self, bytes: &[u8]) -> io::Result<()> {
         self.draft.write_all(bytes)?;
         if let Ok(old) = fs::metadata(&self.target) {
             self.draft.set_permissions(old.permissions())?;
         }
+
+        // The contents must reach the disk before the rename does, or a power cut could leave an empty file.
         self.draft.sync_all()?;
         fs::rename(&self.draft_path, &self.target)
     }
@@ -72,13 +79,15 @@ impl Replacement {
 
 impl Drop for Replacement {
     fn drop(&mut self) {
+        // After a rename, the draft's path may already hold another process's draft.
         if is_at(&self.draft, &self.draft_path) {
             fs::remove_file(&self.draft_path).ok();
         }
     }
 }
 
-/// Fails if an existing file may not be written. A rename would replace such a file, and so would the superuser.
+/// Fails if an existing file may not be written. Without this check, a rename would replace such a file, and so would
+/// the superuser.
 pub(crate) fn check_writable(file: &Path) -> io::Result<()> {
     if fs::metadata(file)?.permissions().readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
@@ -88,15 +97,16 @@ pub(crate) fn check_writable(file: &Path) -> io::Result<()> {
 
 /// Removes the drafts that killed processes have left in a folder.
 pub(crate) fn remove_abandoned_drafts(folder: &Path) {
-    static CROWDED_FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    static LARGE_FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-    let mut crowded = CROWDED_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
-    if crowded.contains(folder) {
+    let mut large_folders = LARGE_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+    if large_folders.contains(folder) {
         return;
     }
+
     for (number, entry) in fs::read_dir(folder).into_iter().flatten().flatten().enumerate() {
-        if number == CROWDED {
-            crowded.insert(folder.into());
+        if number == LARGE_FOLDER_FILES {
+            large_folders.insert(folder.into());
         }
         let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
         if is_draft && entry.file_type().is_ok_and(|kind| kind.is_file()) {
@@ -105,13 +115,14 @@ pub(crate) fn remove_abandoned_drafts(folder: &Path) {
     }
 }
 
-/// Makes the draft and locks it. `None` if another process is in the way.
+/// Creates the draft and locks it. Returns `None` if another process is in the way.
 fn claim(path: &Path) -> io::Result<Option<File>> {
     let draft = match File::create_new(path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(None),
         other => other?,
     };
-    // Before the lock is taken, another process can take the draft for an abandoned one.
+
+    // Before the lock is taken, another process can mistake the draft for an abandoned one and remove it.
     Ok((try_lock(&draft) && is_at(&draft, path)).then_some(draft))
 }
 
@@ -123,12 +134,12 @@ fn remove_if_abandoned(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// On a file system that has no locks, every attempt succeeds.
+/// Tries to lock `file` without waiting. On a file system that has no locks, every attempt succeeds.
 fn try_lock(file: &File) -> bool {
     !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
 }
 
-/// Whether `path` still leads to an open file.
+/// Whether `path` still leads to the open `file`.
 fn is_at(file: &File, path: &Path) -> bool {
     let open = file.try_clone().and_then(Handle::from_file);
     open.is_ok_and(|open| Handle::from_path(path).is_ok_and(|named| named == open))

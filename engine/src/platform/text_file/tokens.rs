@@ -21,6 +21,7 @@ pub(super) struct Token<'a> {
     pub(super) line: usize,
 }
 
+/// Returns the tokens of `text`, without the whitespace between them.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut rest = text;
     let mut line = 0;
@@ -36,7 +37,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// The kind and the length in bytes of the token that `text` starts with.
+/// Returns the kind and the length in bytes of the token that `text` starts with.
 fn first_token(text: &str) -> Option<(TokenKind, usize)> {
     let is_in_word = |character: char| character.is_alphanumeric() || "_.+-".contains(character);
     Some(match text.chars().next()? {
@@ -56,7 +57,8 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
     })
 }
 
-/// Block comments nest. `None` if the comment is never closed.
+/// Returns the length in bytes of the block comment that `text` starts with, or `None` if the comment is never closed.
+/// Block comments nest.
 pub(crate) fn block_comment_length(text: &str) -> Option<usize> {
     let mut depth = 0;
     let mut end = 0;
@@ -69,6 +71,7 @@ pub(crate) fn block_comment_length(text: &str) -> Option<usize> {
                 continue;
             }
         }
+
         end += 2;
         if depth == 0 {
             return Some(end);
@@ -77,6 +80,8 @@ pub(crate) fn block_comment_length(text: &str) -> Option<usize> {
     None
 }
 
+/// Returns the length in bytes of the quoted literal that `text` starts with, or of all of `text` if it is never
+/// closed.
 fn quoted_length(text: &str, quote: char) -> usize {
     let mut characters = text.char_indices().skip(1);
     while let Some((index, character)) = characters.next() {
@@ -89,10 +94,12 @@ fn quoted_length(text: &str, quote: char) -> usize {
     text.len()
 }
 
+/// Returns the length in bytes of the raw string that `text` starts with, or `None` if it does not start with one.
 fn raw_string_length(text: &str) -> Option<usize> {
     let after_prefix = text.strip_prefix("br").or_else(|| text.strip_prefix('r'))?;
     let after_hashes = after_prefix.trim_start_matches('#');
     let contents = after_hashes.strip_prefix('"')?;
+
     let closing = format!("\"{}", &after_prefix[..after_prefix.len() - after_hashes.len()]);
     let rest = contents.split_once(&closing).map_or("", |(_, rest)| rest);
     Some(text.len() - rest.len())

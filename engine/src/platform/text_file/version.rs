@@ -1,4 +1,4 @@
-//! Telling a file of a newer release from one that this release can read.
+//! Detects files that a newer release has written.
 
 use super::tokens::{TokenKind, tokens};
 
@@ -10,7 +10,8 @@ pub(crate) fn check_version(version: u64, newest: u32) -> Result<(), String> {
     Ok(())
 }
 
-/// Fails if the outermost `version` field of some RON or JSON is above `newest`. The rest of the text may be anything.
+/// Fails if the outermost `version` field of a RON or JSON text is above `newest`. The rest of the text may be
+/// anything.
 pub(crate) fn refuse_newer(text: &str, newest: u32) -> Result<(), String> {
     let mut depth = 0_isize;
     let mut previous = ["", ""];
@@ -19,6 +20,7 @@ pub(crate) fn refuse_newer(text: &str, newest: u32) -> Result<(), String> {
             let version = token.text.replace('_', "").parse::<f64>();
             return version.map_or(Ok(()), |version| check_version(version as u64, newest));
         }
+
         depth += isize::from(token.kind == TokenKind::Open) - isize::from(token.kind == TokenKind::Close);
         previous = [previous[1], token.text];
     }

@@ -1,4 +1,4 @@
-//! Parses XML within limits.
+//! Parses XML, with limits on its size and depth.
 
 use roxmltree::{Document, ParsingOptions, TextPos};
 
@@ -7,9 +7,10 @@ use super::TextError;
 const MOST_ELEMENTS: u32 = 1 << 24;
 const MOST_DEPTH: usize = 64;
 
+/// A parsed XML document.
 pub(crate) struct Xml<'a> {
     pub(crate) document: Document<'a>,
-    /// XML allows nothing before its declaration, so blank lines there are taken off.
+    /// The number of blank lines that were trimmed from the start, since XML allows nothing before its declaration.
     #[cfg_attr(not(feature = "tiled"), expect(dead_code, reason = "only maps give the lines of elements"))]
     blank_lines: usize,
 }
@@ -34,17 +35,21 @@ impl<'a> Xml<'a> {
         Ok(Self { document, blank_lines })
     }
 
-    /// The line that `node` starts on, from 1. The search is linear, so it is only for errors.
+    /// Returns the line that `node` starts on, from 1. The search is linear, so use it only for errors.
     #[cfg(feature = "tiled")]
     pub(crate) fn line_of(&self, node: roxmltree::Node) -> usize {
         self.blank_lines + self.document.text_pos_at(node.range().start).row as usize
     }
 }
 
-/// The parser recurses, so this is found out first. Entities could hide more depth, and Tiled writes none.
+/// Whether the elements of `text` nest too deeply, or its doctype could define entities.
+///
+/// The parser recurses, so this is checked before parsing. Entities could hide more depth, and Tiled writes none.
 fn is_too_deep(text: &str) -> bool {
-    let (mut depth, mut rest) = (0usize, text);
+    let mut depth = 0usize;
+    let mut rest = text;
     while let Some((_, tag)) = rest.split_once('<') {
+        // A `>` inside a quoted attribute does not end the tag.
         let mut quote = None;
         let mut is_end = |character: char| {
             quote = if quote == Some(character) {
@@ -54,6 +59,8 @@ fn is_too_deep(text: &str) -> bool {
             };
             quote.is_none() && character == '>'
         };
+
+        // In order: a comment, CDATA, a doctype, a processing instruction, an end tag and a start tag.
         let end = match tag.as_bytes() {
             [b'!', b'-', b'-', ..] => tag.find("-->"),
             [b'!', b'[', ..] => tag.find("]]>"),
@@ -68,6 +75,7 @@ fn is_too_deep(text: &str) -> bool {
             }
             _ => tag.find(&mut is_end).inspect(|&end| depth += usize::from(!tag[..end].ends_with('/'))),
         };
+
         if depth > MOST_DEPTH {
             return true;
         }
