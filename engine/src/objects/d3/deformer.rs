@@ -4,7 +4,7 @@ use super::model::Model;
 use crate::{
     data::reflect,
     scene::{Component, Context3d, NodeId, Registration},
-    spatial::space::{Space, Space3d},
+    spatial::space::{Coordinates, Space3d},
 };
 
 /// Bends the [`Model`]s on its node with other nodes, and blends their morphs. It works out one pose in each tick, after

@@ -13,7 +13,7 @@ use crate::{
     scene::{Handle, NodeId},
     spatial::{
         collision::{Placed, is_in_reach},
-        space::Space as _,
+        space::Coordinates,
     },
 };
 

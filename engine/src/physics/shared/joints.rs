@@ -12,7 +12,7 @@ use super::{
     placement,
     world::World,
 };
-use crate::{physics::kinds::Motor, scene::Handle, spatial::space::Space as _};
+use crate::{physics::kinds::Motor, scene::Handle, spatial::space::Coordinates};
 
 /// How hard a motor corrects its speed, for each second. Its strength is what holds it back.
 const MOTOR_GAIN: f32 = 1e4;

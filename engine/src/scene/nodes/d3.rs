@@ -6,7 +6,7 @@ use fanlight_render::{
 };
 
 use super::{node::NodeIn, node_mut::NodeMutIn};
-use crate::spatial::space::{Space, Space3d};
+use crate::spatial::space::{Coordinates, Space3d};
 
 /// A node of a 3D scene, to read.
 pub type Node3d<'a> = NodeIn<'a, Space3d>;

@@ -17,7 +17,7 @@ use crate::{
             order::Visible,
         },
     },
-    spatial::space::Space,
+    spatial::space::{Drawing, Space},
 };
 
 pub(in crate::scene) type Hook<S, T> = fn(&mut T, &mut ContextIn<S>);
@@ -62,7 +62,7 @@ pub(crate) trait ObjectAdapter<S: Space>: 'static {
     const COLLIDER: fn(&Self::Object) -> Option<S::Collider> = |_| None;
 }
 
-type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Space>::List, &mut Progress) -> usize;
+type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Drawing>::List, &mut Progress) -> usize;
 
 /// A type's monomorphized loops. The engine pays one indirect call for each run of objects of a type.
 ///

@@ -1,3 +1,5 @@
+//! The 2D camera rig.
+
 use fanlight_render::{
     Camera, Rect,
     glam::{UVec2, Vec2},
@@ -5,15 +7,17 @@ use fanlight_render::{
 
 use super::{scaling::Scaling, shake::Shake};
 
-/// Look-ahead swings round over at least this many seconds, or every turn would jolt the picture.
+/// The shortest time over which look-ahead changes direction, in seconds. Without it, every turn would jolt the
+/// picture.
 const QUICKEST_LEAD: f32 = 0.35;
-/// A shared camera closes in over at least this many seconds.
+/// The shortest time over which a camera that follows several nodes zooms back in, in seconds.
 const QUICKEST_CLOSING: f32 = 0.5;
 
-/// How a view's camera follows, and how it suits its pane. The default sits exactly on what it follows.
+/// The settings for how a 2D view's camera follows nodes and fits its pane. The default rig centers the camera exactly
+/// on the followed nodes.
 ///
-/// What depends on the pane's size is applied to each frame and never to `view.camera`, so a game that
-/// reads that still plays the same in any window. Lengths are in world units.
+/// Effects that depend on the pane's size are applied to each frame and never to `view.camera`, so a game that reads
+/// the camera still plays the same in any window. Lengths are in world units.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -27,138 +31,164 @@ const QUICKEST_CLOSING: f32 = 0.5;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rig {
-    /// The size of a box in which the subject can move without the camera doing so.
+    /// The size of a box in which the subject can move without moving the camera, in world units. The default is zero.
     pub dead_zone: Vec2,
-    /// The camera leads a moving subject by as far as that goes in this many seconds.
+    /// The camera leads a moving subject by the distance that the subject travels in this many seconds. The default is
+    /// 0.
     pub look_ahead: f32,
-    /// The seconds it takes to make up about two thirds of the way to where it should be.
+    /// The seconds that the camera takes to cover about two thirds of the way to its target. The default is 0, for no
+    /// lag.
     pub smoothing: f32,
-    /// The pane shows nothing outside this, or is centered on it where it is too large for that.
+    /// A world rectangle that the pane shows nothing outside. A pane that is too large for the rectangle is centered on
+    /// it. The default is `None`.
     pub limits: Option<Rect>,
-    /// How much of the world the pane shows.
+    /// The rule for how much of the world the pane shows. The default is [`Scaling::Pixels`].
     pub scaling: Scaling,
-    /// A camera that follows several nodes zooms out until there is this much room around each.
+    /// The room, in world units, that a camera following several nodes zooms out to leave around each. The default is
+    /// 0.
     pub margin: f32,
 
-    /// Whether it has followed anything yet.
+    /// Whether the rig has followed any node yet.
     pub(crate) has_begun: bool,
-    /// The middle of the dead zone.
+    /// The center of the dead zone.
     focus: Vec2,
+    /// The smoothed look-ahead offset.
     lead: Vec2,
+    /// The smoothed camera position, before limits and shake.
     center: Vec2,
     shake: Shake,
+    /// The framing after the latest tick.
     now: Framing,
+    /// The framing after the tick before that.
     before: Framing,
 }
 
-/// What frames blend between ticks, besides the camera.
+/// The values, besides the camera, that frames interpolate between ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Framing {
+    /// The center of the followed nodes.
     subject: Vec2,
-    /// How far the pane must reach from its middle, or zero.
+    /// The distance from the camera's center that the pane must show along each axis, or zero for a single node.
     reach: Vec2,
     shake: Vec2,
 }
 
 impl Rig {
-    /// With this [`dead_zone`](Self::dead_zone).
+    /// Returns the rig with a [`dead_zone`](Self::dead_zone) of this size, in world units.
     #[must_use]
     pub fn with_dead_zone(self, dead_zone: Vec2) -> Self {
         Self { dead_zone, ..self }
     }
 
-    /// With this [`look_ahead`](Self::look_ahead).
+    /// Returns the rig with this [`look_ahead`](Self::look_ahead), in seconds.
     #[must_use]
     pub fn with_look_ahead(self, look_ahead: f32) -> Self {
         Self { look_ahead, ..self }
     }
 
-    /// With this [`smoothing`](Self::smoothing).
+    /// Returns the rig with this [`smoothing`](Self::smoothing), in seconds.
     #[must_use]
     pub fn with_smoothing(self, smoothing: f32) -> Self {
         Self { smoothing, ..self }
     }
 
-    /// With these [`limits`](Self::limits).
+    /// Returns the rig with these [`limits`](Self::limits), a world rectangle that the picture stays inside.
     #[must_use]
     pub fn with_limits(self, limits: Rect) -> Self {
         Self { limits: Some(limits), ..self }
     }
 
-    /// With this [`scaling`](Self::scaling).
+    /// Returns the rig with this [`scaling`](Self::scaling) rule.
     #[must_use]
     pub fn with_scaling(self, scaling: Scaling) -> Self {
         Self { scaling, ..self }
     }
 
-    /// With this [`margin`](Self::margin).
+    /// Returns the rig with this [`margin`](Self::margin) around each followed node, in world units.
     #[must_use]
     pub fn with_margin(self, margin: f32) -> Self {
         Self { margin, ..self }
     }
 
-    /// Shakes the picture by up to `distance`, dying away over `seconds` of real time. A weaker shake
-    /// during a stronger one is lost. The picture stays within the [`limits`](Self::limits).
+    /// Shakes the picture by up to `distance` world units, dying away over `seconds` of real time.
+    ///
+    /// A weaker shake during a stronger one is ignored. The picture stays within the [`limits`](Self::limits).
     pub fn shake(&mut self, distance: f32, seconds: f32) {
         self.shake.start(distance, seconds);
     }
 
-    /// Starts a tick of this many seconds of real time.
+    /// Starts a tick that lasts `seconds` of real time.
     pub(crate) fn advance(&mut self, seconds: f32) {
         self.before = self.now;
         self.now.shake = self.shake.advance(seconds);
     }
 
-    /// Puts the camera straight on `subjects`, the box around what it follows.
+    /// Centers the camera on `subjects`, the box around the followed nodes, with no smoothing.
     pub(crate) fn jump_to(&mut self, camera: &mut Camera, subjects: Rect, several: bool) {
         let subject = subjects.center();
         self.has_begun = true;
-        (self.focus, self.lead, self.center, camera.center) = (subject, Vec2::ZERO, subject, subject);
-        (self.now.subject, self.now.reach) = (subject, self.reach_for(subjects, several));
+        self.focus = subject;
+        self.lead = Vec2::ZERO;
+        self.center = subject;
+        camera.center = subject;
+
+        self.now.subject = subject;
+        self.now.reach = self.reach_for(subjects, several);
     }
 
-    /// Moves the camera on by `dt` seconds after `subjects`, whose middle has moved by `step`.
+    /// Advances the camera by `dt` seconds toward `subjects`, whose center has moved by `step`.
     pub(crate) fn pursue(&mut self, camera: &mut Camera, subjects: Rect, several: bool, step: Vec2, dt: f32) {
+        // Smoothing would never recover from a NaN.
         if !(self.center + self.lead).is_finite() {
             return self.jump_to(camera, subjects, several);
         }
-        // What is left of a gap after this tick.
+
+        // The share of a gap that is left after this tick. Exponential decay gives the same motion at any tick rate.
         let lag = |seconds: f32| if seconds > 0.0 { (-dt / seconds).exp() } else { 0.0 };
         let ease = |from: Vec2, to: Vec2, seconds: f32| to + (from - to) * lag(seconds);
-        let (subject, slack) = (subjects.center(), self.dead_zone.abs() * 0.5);
+
+        // The subject drags the dead zone along when it reaches the zone's edge.
+        let subject = subjects.center();
+        let slack = self.dead_zone.abs() * 0.5;
         self.focus = self.focus.max(subject - slack).min(subject + slack);
+
         if dt > 0.0 {
             self.lead = ease(self.lead, step / dt * self.look_ahead, self.smoothing.max(QUICKEST_LEAD));
         }
         self.center = ease(self.center, self.focus + self.lead, self.smoothing);
         camera.center = self.center;
-        // It opens out at once, so that no one is ever out of the picture.
+
+        // The camera zooms out at once, so that no subject is ever out of the picture. Only zooming in is smoothed.
         let needed = self.reach_for(subjects, several);
         self.now.reach = ease(self.now.reach, needed, self.smoothing.max(QUICKEST_CLOSING)).max(needed);
         self.now.subject = subject;
     }
 
-    /// Makes where it now is the start of the blend.
+    /// Makes the current framing the start of the interpolation between ticks.
     pub(crate) fn hold(&mut self) {
         self.before = self.now;
     }
 
-    /// `camera`, which is already blended, as a pane of this size shows it.
+    /// Applies scaling, zooming out, limits and shake to `camera`, which is already interpolated, for a pane of this
+    /// size.
     pub(crate) fn fit(&self, mut camera: Camera, pane: UVec2, fraction: f32) -> Camera {
         let Framing { reach, shake, .. } = self.blended(fraction);
         camera.zoom *= self.scaling.zoom(pane);
+
         if reach != Vec2::ZERO {
             let turned = Camera::default().with_rotation(camera.rotation).matrix(UVec2::ZERO).matrix2.abs();
             let widest = (pane.max(UVec2::ONE).as_vec2() * 0.5 / (turned * reach)).min_element();
             camera.zoom = camera.zoom.min(widest);
         }
+
+        // Confining the camera before the shake as well as after lets a camera at the limits shake inward.
         camera = self.confine(camera, pane);
         // Confining it before the shake too lets a camera at the limits shake inward.
         camera.center += shake;
         self.confine(camera, pane)
     }
 
-    /// `camera`, moved so that a pane of this size keeps to the limits.
+    /// Returns `camera`, moved so that a pane of this size stays within the limits.
     pub(crate) fn confine(&self, mut camera: Camera, pane: UVec2) -> Camera {
         if let Some(limits) = self.limits {
             let room = ((limits.size() - camera.visible_rect(pane).size()) * 0.5).max(Vec2::ZERO);
@@ -167,7 +197,7 @@ impl Rig {
         camera
     }
 
-    /// The middle of what it follows, and how far it is shaken.
+    /// Returns the center of the followed nodes and the shake's offset, `fraction` of the way between two ticks.
     pub(crate) fn subject_and_shake(&self, fraction: f32) -> (Vec2, Vec2) {
         let Framing { subject, shake, .. } = self.blended(fraction);
         (subject, shake)
@@ -180,6 +210,7 @@ impl Rig {
         Framing { subject: mix(|it| it.subject), reach: mix(|it| it.reach), shake: mix(|it| it.shake) }
     }
 
+    /// Returns the [`Framing::reach`] that shows all of `subjects` with the margin.
     fn reach_for(&self, subjects: Rect, several: bool) -> Vec2 {
         let furthest = (subjects.max - self.center).max(self.center - subjects.min);
         if several { furthest + self.margin } else { Vec2::ZERO }

@@ -1,3 +1,5 @@
+//! The 3D camera rig.
+
 use std::f32::consts::{PI, TAU};
 
 use fanlight_render::{
@@ -8,28 +10,30 @@ use fanlight_render::{
 
 use super::shake::Shake;
 
-/// A shared camera closes in, and one that a wall has pushed in backs out, over about this many seconds.
+/// The seconds over which a camera closes back in on several nodes, or backs out after a wall has pushed it in.
 const RECOVERY: f32 = 0.5;
-/// A camera stays this many times its near plane's distance from a wall.
+/// The gap that a camera keeps from a wall, as a multiple of the distance to its near plane.
 const CLEARANCE: f32 = 3.0;
 
-/// How a [`Rig3d`] turns with the node that it follows.
+/// The way that a [`Rig3d`] turns its camera with the followed node. The default is [`Rigid`](Self::Rigid).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mount {
-    /// Exactly as the node does: a cockpit, a mirror, or a camera that an animation moves.
+    /// The camera turns exactly as the node does: for a cockpit, a mirror, or a camera that an animation moves.
     #[default]
     Rigid,
-    /// It swings round behind the way that the node is heading, its negative z, and stays upright.
+    /// The camera swings around behind the node's heading, which is the node's negative z axis, and stays upright.
     Chase,
-    /// Not at all.
+    /// The camera ignores the node's rotation, and turns only by the rig's own yaw and pitch.
     Orbit,
 }
 
-/// How a 3D view's camera follows nodes. The default sits exactly on one, and looks along its negative z axis.
+/// The settings for how a 3D view's camera follows nodes. The default rig puts the camera exactly on the node, looking
+/// along the node's negative z axis.
 ///
-/// The camera looks at a pivot from a distance. With several nodes, the pivot is among them and each frame backs off until
-/// they all show. A single node that holds a [`Lens`](fanlight_render::d3::Lens) gives the camera that.
+/// The camera looks at a pivot from a distance. With several nodes, the pivot is among them, and in each frame the
+/// camera backs off until they all show. If a single followed node holds a [`Lens`](fanlight_render::d3::Lens), the
+/// camera uses that lens.
 ///
 /// ```
 /// use fanlight::{d3::*, prelude::*};
@@ -39,179 +43,207 @@ pub enum Mount {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rig3d {
-    /// How it turns with the node.
+    /// The way that the camera turns with the node. The default is [`Mount::Rigid`].
     pub mount: Mount,
-    /// From the node to the pivot, in meters. It turns as the mount does.
+    /// The offset from the node to the pivot, in meters, which turns as the mount does. The default is zero.
     pub offset: Vec3,
-    /// How far behind the pivot the camera is.
+    /// The camera's distance behind the pivot, in meters. The default is 0.
     pub distance: f32,
-    /// How far it is turned to the left from there, in radians.
+    /// The angle by which the camera is turned left of the mount's direction, in radians. The default is 0.
     pub yaw: f32,
-    /// How far it looks down.
+    /// The angle by which the camera looks down, in radians. The default is 0.
     pub pitch: f32,
-    /// The seconds it takes to make up about two thirds of the way to where the pivot should be.
+    /// The seconds that the pivot takes to cover about two thirds of the way to its target. The default is 0, for no
+    /// lag.
     pub smoothing: f32,
-    /// The same for a chase's turning.
+    /// The seconds that a [`Mount::Chase`] camera takes to turn about two thirds of the way to the node's heading. The
+    /// default is 0, for no lag.
     pub swing: f32,
-    /// It comes in front of any collider on these layers that would hide the pivot, other than sensors and those of what
-    /// it follows.
+    /// The collision layers that block the camera. The default is [`Layers::NONE`].
+    ///
+    /// The camera moves in front of any collider on these layers that would hide the pivot, except sensors and the
+    /// colliders of the followed nodes.
     pub walls: Layers,
-    /// A camera that follows several nodes leaves this much room around each.
+    /// The room, in meters, that a camera following several nodes leaves around each. The default is 0.
     pub margin: f32,
-    /// Whether it has followed anything yet.
+
+    /// Whether the rig has followed any node yet.
     pub(crate) has_begun: bool,
-    /// The middle of what it follows, and the way that heads, both smoothed.
+    /// The smoothed center of the followed nodes.
     subject: Vec3,
+    /// The smoothed heading of the followed nodes, in radians about y.
     heading: f32,
-    /// How much of its distance walls have taken.
-    crowding: f32,
+    /// The distance by which walls have moved the camera toward the pivot.
+    pull_in: f32,
     shake: Shake,
+    /// The framing after the latest tick.
     now: Framing3d,
+    /// The framing after the tick before that.
     before: Framing3d,
 }
 
-/// What frames blend between ticks, besides the camera.
+/// The values, besides the camera, that frames interpolate between ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Framing3d {
-    /// How far around the pivot the pane must show, or zero.
+    /// The radius around the pivot that the pane must show, or zero for a single node.
     reach: f32,
     shake: Vec2,
 }
 
 impl Default for Rig3d {
     fn default() -> Self {
-        let (mount, offset, subject, shake, now, before) = Default::default();
-        let [distance, yaw, pitch, smoothing, swing, margin, heading, crowding] = [0.0; 8];
         Self {
-            mount,
-            offset,
-            distance,
-            yaw,
-            pitch,
-            smoothing,
-            swing,
+            mount: Mount::default(),
+            offset: Vec3::ZERO,
+            distance: 0.0,
+            yaw: 0.0,
+            pitch: 0.0,
+            smoothing: 0.0,
+            swing: 0.0,
             walls: Layers::NONE,
-            margin,
+            margin: 0.0,
             has_begun: false,
-            subject,
-            heading,
-            crowding,
-            shake,
-            now,
-            before,
+            subject: Vec3::ZERO,
+            heading: 0.0,
+            pull_in: 0.0,
+            shake: Shake::default(),
+            now: Framing3d::default(),
+            before: Framing3d::default(),
         }
     }
 }
 
 impl Rig3d {
-    /// One that trails this far behind a node and looks down by `pitch` radians, as in a racing game.
+    /// Creates a chase camera, as in a racing game, that trails `distance` meters behind a node and looks down by
+    /// `pitch` radians. Its [`smoothing`](Self::smoothing) is 0.06 seconds and its [`swing`](Self::swing) 0.2.
     pub fn chase(distance: f32, pitch: f32) -> Self {
         Self { mount: Mount::Chase, distance, pitch, smoothing: 0.06, swing: 0.2, ..Self::default() }
     }
 
-    /// One that keeps its own bearing, which the game can [`turn`](Self::turn).
+    /// Creates an orbit camera that is `distance` meters from a node and looks down by `pitch` radians. The camera
+    /// keeps its own direction, which the game can [`turn`](Self::turn).
     pub fn orbit(distance: f32, pitch: f32) -> Self {
         Self { mount: Mount::Orbit, distance, pitch, ..Self::default() }
     }
 
-    /// With this [`offset`](Self::offset).
+    /// Returns the rig with this [`offset`](Self::offset) from the node to the pivot, in meters.
     #[must_use]
     pub fn with_offset(self, offset: Vec3) -> Self {
         Self { offset, ..self }
     }
 
-    /// With this [`yaw`](Self::yaw).
+    /// Returns the rig with this [`yaw`](Self::yaw), in radians to the left.
     #[must_use]
     pub fn with_yaw(self, yaw: f32) -> Self {
         Self { yaw, ..self }
     }
 
-    /// With this [`smoothing`](Self::smoothing) and [`swing`](Self::swing).
+    /// Returns the rig with this [`smoothing`](Self::smoothing) and [`swing`](Self::swing), both in seconds.
     #[must_use]
     pub fn with_smoothing(self, smoothing: f32, swing: f32) -> Self {
         Self { smoothing, swing, ..self }
     }
 
-    /// With these [`walls`](Self::walls).
+    /// Returns the rig with these collision layers as the [`walls`](Self::walls) that block the camera.
     #[must_use]
     pub fn with_walls(self, walls: Layers) -> Self {
         Self { walls, ..self }
     }
 
-    /// With this [`margin`](Self::margin).
+    /// Returns the rig with this [`margin`](Self::margin) around each followed node, in meters.
     #[must_use]
     pub fn with_margin(self, margin: f32) -> Self {
         Self { margin, ..self }
     }
 
-    /// Looks right by `x` radians and down by `y`, as a stick or a mouse would have it, but never past straight down or up.
+    /// Turns the camera right by `by.x` radians and down by `by.y`, which are the directions of a stick or a mouse.
+    ///
+    /// The pitch stops at straight down and straight up. A turn that is not finite is ignored.
     pub fn turn(&mut self, by: Vec2) {
         if by.is_finite() {
-            (self.yaw, self.pitch) =
-                ((self.yaw - by.x) % TAU, (self.pitch + by.y).clamp(-PI / 2.0, PI / 2.0));
+            self.yaw = (self.yaw - by.x) % TAU;
+            self.pitch = (self.pitch + by.y).clamp(-PI / 2.0, PI / 2.0);
         }
     }
 
-    /// Shakes the camera by up to `distance`, dying away over `seconds` of real time. A weaker shake during a stronger one
-    /// is lost.
+    /// Shakes the camera by up to `distance` meters, dying away over `seconds` of real time.
+    ///
+    /// A weaker shake during a stronger one is ignored.
     pub fn shake(&mut self, distance: f32, seconds: f32) {
         self.shake.start(distance, seconds);
     }
 
-    /// Starts a tick of this many seconds of real time.
+    /// Starts a tick that lasts `seconds` of real time.
     pub(crate) fn advance(&mut self, seconds: f32) {
         self.before = self.now;
         self.now.shake = self.shake.advance(seconds);
     }
 
-    /// Makes where it now is the start of the blend.
+    /// Makes the current framing the start of the interpolation between ticks.
     pub(crate) fn hold(&mut self) {
         self.before = self.now;
     }
 
+    /// Moves the camera straight to its place behind `nodes`, with no smoothing.
     pub(crate) fn jump_to(&mut self, camera: &mut Camera3d, nodes: &[Affine3A]) {
-        (self.has_begun, self.subject, self.heading) = (true, middle(nodes), heading(nodes).unwrap_or(0.0));
-        (self.crowding, self.now.reach) = (0.0, 0.0);
+        self.has_begun = true;
+        self.subject = middle(nodes);
+        self.heading = heading(nodes).unwrap_or(0.0);
+        self.pull_in = 0.0;
+        self.now.reach = 0.0;
+
         self.place(camera, nodes);
     }
 
-    /// Moves the camera on by `dt` seconds.
+    /// Advances the camera by `dt` seconds toward its place behind `nodes`.
     pub(crate) fn pursue(&mut self, camera: &mut Camera3d, nodes: &[Affine3A], dt: f32) {
-        if !(self.subject + self.heading + self.crowding + self.now.reach).is_finite() {
+        // Smoothing would never recover from a NaN.
+        if !(self.subject + self.heading + self.pull_in + self.now.reach).is_finite() {
             return self.jump_to(camera, nodes);
         }
-        // What is left of a gap after this tick.
+
+        // The share of a gap that is left after this tick. Exponential decay gives the same motion at any tick rate.
         let lag = |seconds: f32| if seconds > 0.0 { (-dt / seconds).exp() } else { 0.0 };
-        let (subject, heading) = (middle(nodes), heading(nodes).unwrap_or(self.heading));
+        let subject = middle(nodes);
+        let heading = heading(nodes).unwrap_or(self.heading);
         self.subject = subject + (self.subject - subject) * lag(self.smoothing);
+
+        // Wrapping the difference to half a turn either way makes the camera swing the short way around.
         self.heading = heading + ((self.heading - heading + PI).rem_euclid(TAU) - PI) * lag(self.swing);
-        self.crowding *= lag(RECOVERY);
+
+        self.pull_in *= lag(RECOVERY);
         self.now.reach *= lag(RECOVERY);
         self.place(camera, nodes);
     }
 
+    /// Moves the camera in front of any wall between it and the pivot. `cast` returns the distance to the first wall
+    /// between two points.
     pub(crate) fn avoid_walls(
         &mut self,
         camera: &mut Camera3d,
         cast: impl Fn(Vec3, Vec3, Layers) -> Option<f32>,
     ) {
         if self.walls != Layers::NONE && self.distance > 0.0 {
-            let (back, clearance) = (-camera.forward(), CLEARANCE * camera.lens.near);
+            let back = -camera.forward();
+            let clearance = CLEARANCE * camera.lens.near;
             let pivot = camera.position - back * self.distance;
             let free = cast(pivot, camera.position + back * clearance, self.walls);
-            self.crowding = self
-                .crowding
+
+            // The camera moves in at once, and `pursue` lets it back out slowly.
+            self.pull_in = self
+                .pull_in
                 .max(free.map_or(0.0, |free| self.distance + clearance - free))
                 .min(self.distance);
-            camera.position -= back * self.crowding;
+            camera.position -= back * self.pull_in;
         }
     }
 
-    /// `camera`, which is already blended, as a pane of this size shows it.
+    /// Moves the interpolated `camera` back until a pane of this size shows every followed node, and applies the shake.
     pub(crate) fn fit(&self, mut camera: Camera3d, pane: UVec2, fraction: f32) -> Camera3d {
         let reach = self.now.reach - (self.now.reach - self.before.reach) * (1.0 - fraction);
-        let (shake, half) =
-            (self.before.shake.lerp(self.now.shake, fraction), camera.lens.half_size(pane).min_element());
+        let shake = self.before.shake.lerp(self.now.shake, fraction);
+
+        let half = camera.lens.half_size(pane).min_element();
         match &mut camera.lens.projection {
             _ if reach == 0.0 => {}
             Projection::Orthographic(height) => *height *= (reach / half).max(1.0),
@@ -219,20 +251,24 @@ impl Rig3d {
                 camera.position -= camera.forward() * (reach / half.atan().sin() - self.distance).max(0.0);
             }
         }
+
         camera.position += camera.rotation * shake.extend(0.0);
         camera
     }
 
+    /// Sets the camera's position and rotation from the smoothed state.
     fn place(&mut self, camera: &mut Camera3d, nodes: &[Affine3A]) {
         let base = match (self.mount, nodes) {
             (Mount::Rigid, [node]) => looking((-node.z_axis).into(), node.y_axis.into()),
             (Mount::Chase, _) => Quat::from_rotation_y(self.heading),
             _ => Quat::IDENTITY,
         };
+
         let pivot = self.subject + base * self.offset;
         camera.rotation = (base * Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0)).normalize();
         camera.position = pivot - camera.forward() * self.distance;
-        // It opens out at once, so that no one is ever out of the picture.
+
+        // The reach grows at once, so that no subject is ever out of the picture.
         let reaches = nodes
             .iter()
             .filter(|_| nodes.len() > 1)
@@ -241,11 +277,13 @@ impl Rig3d {
     }
 }
 
+/// Returns the center of the box around the origins of `nodes`.
 fn middle(nodes: &[Affine3A]) -> Vec3 {
     Aabb::around(nodes.iter().map(|node| node.translation.into())).unwrap_or_default().center()
 }
 
-/// The turn about y that they head along, unless they point up, down or apart.
+/// Returns the average heading of `nodes` in radians about y, or `None` if they point up, down or in opposite
+/// directions.
 fn heading(nodes: &[Affine3A]) -> Option<f32> {
     let back: Vec3 = nodes.iter().map(|node| Vec3::from(node.z_axis.normalize_or_zero())).sum();
     (back.with_y(0.0).length() > 0.1).then(|| back.x.atan2(back.z))

@@ -1,4 +1,5 @@
-//! How a camera follows what it is given, and suits the pane that it is shown in.
+//! Camera rigs: how a camera follows nodes, shakes, and fits the pane that it is shown in. They use only the renderer's
+//! types, and are given node positions by the views.
 
 mod d2;
 #[cfg(feature = "3d")]

@@ -1,4 +1,5 @@
-//! Shapes finer than a box, and the tests between them. Nothing here simulates anything.
+//! Collision shapes, and the overlap, ray and sweep tests between them. Nothing here simulates anything. It uses only
+//! parry and the renderer's types.
 
 mod d2;
 #[cfg(feature = "3d")]

@@ -1,54 +1,74 @@
-//! What queries ask of a collider in the world, and the answers.
+//! The tests that queries make on a collider in world space, and their results.
 
 use fanlight_render::{Layers, glam::Vec2};
 
-/// Where two shapes overlap.
+/// The overlap between two shapes: its direction, depth and position. `V` is `Vec2` in 2D and `Vec3` in 3D.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact<V = Vec2> {
-    /// The way out, of length 1: moving the first shape by `normal * depth` leaves the two just touching.
+    /// The unit vector that separates the shapes: moving the first shape by `normal * depth` leaves the two just
+    /// touching.
     pub normal: V,
-    /// How far they overlap, in world units.
+    /// The penetration depth, in world units.
     pub depth: f32,
     /// A world point in or near the middle of the overlap.
     pub point: V,
 }
 
-/// Where a ray or a moving shape first touches something.
+/// The place where a ray or a moving shape first touches a collider. `V` is `Vec2` in 2D and `Vec3` in 3D.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit<V = Vec2> {
-    /// How far it has gone, in world units. It is zero for what it starts inside.
+    /// The distance that the ray or shape travels before the hit, in world units. Zero if it starts inside the
+    /// collider.
     pub distance: f32,
-    /// The world point where they touch.
+    /// The world point of the hit.
     pub point: V,
-    /// The way that the surface faces there, of length 1. For a ray that starts inside, it is back along the ray.
+    /// The unit normal of the surface that was hit. For a ray that starts inside the collider, it points back along the
+    /// ray.
     pub normal: V,
 }
 
-/// A collider in the world.
+/// A 2D or 3D collider in world space.
 pub trait Placed: Clone + Send + Sync {
     type Collider;
     type Matrix;
     type Bounds;
     type Vector;
 
+    /// Places `collider` in the world by its node's world matrix.
     fn new(collider: Self::Collider, node: &Self::Matrix) -> Self;
-    /// What stands for an object that has no collider.
-    fn from_bounds(bounds: Self::Bounds) -> Self;
-    fn layers(&self) -> Layers;
-    fn mask(&self) -> Layers;
-    /// Not finite if it is not.
-    fn bounds(&self) -> Self::Bounds;
-    /// Zero if `point` is inside.
-    fn distance(&self, point: Self::Vector) -> f32;
-    fn contact(&self, other: &Self) -> Option<Contact<Self::Vector>>;
-    /// Where a ray from `from` along the unit vector `way` enters it, within `length`.
-    fn hit_by_ray(&self, from: Self::Vector, way: Self::Vector, length: f32) -> Option<Hit<Self::Vector>>;
-    /// Where it first touches `other` as it moves along the unit vector `way`, within `length`.
-    fn sweep(&self, way: Self::Vector, length: f32, other: &Self) -> Option<Hit<Self::Vector>>;
 
-    /// Whether their layers let them meet.
+    /// Creates the box collider that stands in for an object with no collider.
+    fn from_bounds(bounds: Self::Bounds) -> Self;
+
+    /// Returns the collision layers that the collider is on.
+    fn layers(&self) -> Layers;
+
+    /// Returns the collision layers that the collider can meet.
+    fn mask(&self) -> Layers;
+
+    /// Returns the world box around the collider. The box is not finite if the collider is not.
+    fn bounds(&self) -> Self::Bounds;
+
+    /// Returns the distance from `point` to the collider, which is zero for a point inside.
+    fn distance(&self, point: Self::Vector) -> f32;
+
+    /// Returns the overlap with `other`, or `None` if the two do not touch.
+    fn contact(&self, other: &Self) -> Option<Contact<Self::Vector>>;
+
+    /// Returns where a ray from `from` along the unit vector `direction` enters the collider, within `length`.
+    fn hit_by_ray(
+        &self,
+        from: Self::Vector,
+        direction: Self::Vector,
+        length: f32,
+    ) -> Option<Hit<Self::Vector>>;
+
+    /// Returns where the collider first touches `other` as it moves along the unit vector `direction`, within `length`.
+    fn sweep(&self, direction: Self::Vector, length: f32, other: &Self) -> Option<Hit<Self::Vector>>;
+
+    /// Whether each of the two colliders is on a layer in the other's mask.
     fn meets(&self, other: &Self) -> bool {
         self.layers().intersects(other.mask()) && other.layers().intersects(self.mask())
     }

@@ -1,19 +1,27 @@
-//! The tier for what moves: flat arrays that are cheap to change and are scanned whole.
+//! The tier for moving entries: flat arrays that are cheap to change and are scanned whole.
 
 use fanlight_render::prefetch::prefetch_beyond;
 
-use super::{Extent, Hint};
+use super::Extent;
 use crate::spatial::space::Bounds;
 
+/// The position at which an entry was last found among the movers.
+///
+/// Ids are scattered, so in a large world looking one up is a cache miss. With a hint that is still right, as hints
+/// nearly always are, moving an entry touches only the movers' own arrays.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(crate) struct Hint(pub(super) u32);
+
+/// A moving entry, gathered from the arrays.
 #[derive(Clone, Copy)]
 pub(super) struct Mover<B> {
     pub(super) id: u32,
     pub(super) extent: Extent<B>,
-    /// The tick of its last change.
+    /// The tick in which the extent last changed.
     pub(super) changed: u32,
 }
 
-/// What a search does not read.
+/// The fields of a mover that a search does not read.
 #[derive(Clone, Copy)]
 struct Detail<B> {
     bounds: B,
@@ -21,6 +29,7 @@ struct Detail<B> {
     changed: u32,
 }
 
+/// The moving entries, in parallel arrays so that a search loads only reaches and ids.
 pub(super) struct Movers<B> {
     reaches: Vec<B>,
     ids: Vec<u32>,
@@ -46,7 +55,7 @@ impl<B: Bounds> Movers<B> {
         self.ids.get(at).copied()
     }
 
-    /// Returns the id of the one that was at `first`.
+    /// Swaps two movers, and returns the id of the mover that was at `first`.
     pub(super) fn swap(&mut self, first: usize, second: usize) -> u32 {
         self.reaches.swap(first, second);
         self.details.swap(first, second);
@@ -54,7 +63,7 @@ impl<B: Bounds> Movers<B> {
         self.ids[second]
     }
 
-    /// Returns its position.
+    /// Appends a mover, and returns its position.
     pub(super) fn push(&mut self, Mover { id, extent, changed }: Mover<B>) -> u32 {
         self.reaches.push(extent.reach);
         self.ids.push(id);
@@ -62,13 +71,13 @@ impl<B: Bounds> Movers<B> {
         self.ids.len() as u32 - 1
     }
 
-    /// All of them, to change in place during `tick`.
+    /// Borrows all movers, to change them in place during `tick`.
     #[inline]
     pub(super) fn stretch(&mut self, tick: u32) -> Stretch<'_, B> {
         Stretch { first: 0, tick, reaches: &mut self.reaches, ids: &self.ids, details: &mut self.details }
     }
 
-    /// Returns the id of the mover that has taken its position, if one has.
+    /// Removes the mover at `at`. Returns the id of the mover that has taken that position, if any has.
     pub(super) fn swap_remove(&mut self, at: usize) -> Option<u32> {
         self.reaches.swap_remove(at);
         self.details.swap_remove(at);
@@ -76,7 +85,8 @@ impl<B: Bounds> Movers<B> {
         self.ids.get(at).copied()
     }
 
-    /// Appends the id of each mover that passes the tests.
+    /// Appends the id of each mover whose reach passes both tests. `closer` is applied only to those that pass
+    /// `touches`.
     #[inline]
     pub(super) fn search(
         &self,
@@ -89,8 +99,12 @@ impl<B: Bounds> Movers<B> {
         for (reaches, ids) in self.reaches.chunks(64).zip(self.ids.chunks(64)) {
             prefetch_beyond(reaches);
             prefetch_beyond(ids);
+
+            // The fold leaves the first mover in the highest bit, so the mask is reversed to make bit `n` mover `n`.
             let hits = reaches.iter().fold(0u64, |hits, &reach| hits << 1 | u64::from(touches(reach)));
             let mut hits = hits.reverse_bits() >> (64 - ids.len());
+
+            // `x & (x - 1)` clears the lowest set bit, so these loops visit only the hits.
             if let Some(closer) = &closer {
                 let mut untested = hits;
                 while untested != 0 {
@@ -99,10 +113,13 @@ impl<B: Bounds> Movers<B> {
                     untested &= untested - 1;
                 }
             }
+
             if hits == u64::MAX {
                 found.extend_from_slice(ids);
                 continue;
             }
+
+            // Mapping a range tells `extend` the exact length, so it reserves space only once.
             found.extend((0..hits.count_ones()).map(|_| {
                 let id = ids[hits.trailing_zeros() as usize];
                 hits &= hits - 1;
@@ -112,8 +129,9 @@ impl<B: Bounds> Movers<B> {
     }
 }
 
-/// Consecutive movers, which one worker can change while others change the rest.
+/// A mutable range of consecutive movers, which one worker can change while other workers change the rest.
 pub(crate) struct Stretch<'a, B> {
+    /// The position of the range's first mover among all movers.
     first: usize,
     tick: u32,
     reaches: &'a mut [B],
@@ -122,35 +140,50 @@ pub(crate) struct Stretch<'a, B> {
 }
 
 impl<B: Bounds> Stretch<'_, B> {
-    /// Those before `hint`, and the rest.
+    /// Splits the range into the movers before `hint` and the rest.
     pub(crate) fn split(self, hint: Hint) -> (Self, Self) {
         let Self { first, tick, reaches, ids, details } = self;
         let at = (hint.0 as usize).saturating_sub(first).min(ids.len());
-        let (reaches, ids, details) = (reaches.split_at_mut(at), ids.split_at(at), details.split_at_mut(at));
-        (
-            Self { first, tick, reaches: reaches.0, ids: ids.0, details: details.0 },
-            Self { first: first + at, tick, reaches: reaches.1, ids: ids.1, details: details.1 },
-        )
+
+        let (head_reaches, tail_reaches) = reaches.split_at_mut(at);
+        let (head_ids, tail_ids) = ids.split_at(at);
+        let (head_details, tail_details) = details.split_at_mut(at);
+
+        let head = Self { first, tick, reaches: head_reaches, ids: head_ids, details: head_details };
+        let tail =
+            Self { first: first + at, tick, reaches: tail_reaches, ids: tail_ids, details: tail_details };
+        (head, tail)
     }
 
-    /// The same, with arrays that the compiler knows to be equally long, so that it checks only one.
+    /// Returns the range with slices that the compiler knows to be equally long, so that it checks the bounds of only
+    /// one.
     #[inline(always)]
     pub(crate) fn evened(self) -> Self {
         let count = self.ids.len();
         Self { reaches: &mut self.reaches[..count], details: &mut self.details[..count], ..self }
     }
 
-    /// Does nothing and says so, unless `id` is among them, where `hint` says, and keeps its allowance.
+    /// Sets the extent of `id` and returns true, if `hint` is its position in this range and its allowance is
+    /// unchanged. Otherwise changes nothing and returns false.
     #[inline(always)]
     pub(crate) fn try_change(&mut self, id: u32, extent: Extent<B>, hint: Hint) -> bool {
+        // A hint before the range wraps around to a huge position, so one check covers both ends.
         let at = (hint.0 as usize).wrapping_sub(self.first);
         let Some(&found) = self.ids.get(at) else { return false };
-        let (reach, detail) = (&mut self.reaches[at], &mut self.details[at]);
+
+        // Callers mostly go through the movers in order, so the ones that follow are needed next.
+        let reach = &mut self.reaches[at];
+        let detail = &mut self.details[at];
         prefetch_beyond(reach);
         prefetch_beyond(detail);
+
+        // A new allowance must be counted by the index, which a worker cannot reach. An equal extent must leave
+        // `changed` alone, or the entry would never come to rest.
         let fits = found == id && detail.allowance == extent.allowance;
         if fits && !(reach.same(extent.reach) && detail.bounds.same(extent.bounds)) {
-            (*reach, detail.bounds, detail.changed) = (extent.reach, extent.bounds, self.tick);
+            *reach = extent.reach;
+            detail.bounds = extent.bounds;
+            detail.changed = self.tick;
         }
         fits
     }

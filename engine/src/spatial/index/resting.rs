@@ -1,4 +1,4 @@
-//! The tier for what rests: an R-tree from which entries can be withdrawn at once and removed later.
+//! The tier for resting entries: an R-tree whose leaves can be hidden at once and removed later.
 
 use std::collections::VecDeque;
 
@@ -25,19 +25,21 @@ impl<B: Bounds> RTreeObject for TreeLeaf<B> {
     }
 }
 
-/// Wider nodes than rstar's default: a view finds thousands of leaves, and pays for each node it opens.
-struct Wide;
+/// R-tree parameters with wider nodes than rstar's default: a view finds thousands of leaves, and pays for each node
+/// that it opens.
+struct WideNodes;
 
-impl RTreeParams for Wide {
+impl RTreeParams for WideNodes {
     const MIN_SIZE: usize = 6;
     const MAX_SIZE: usize = 16;
     const REINSERTION_COUNT: usize = 2;
     type DefaultInsertionStrategy = RStarInsertionStrategy;
 }
 
+/// The resting entries.
 pub(super) struct Resting<B: Bounds> {
-    tree: RTree<TreeLeaf<B>, Wide>,
-    /// Leaves that are still in the tree but no longer count, oldest first.
+    tree: RTree<TreeLeaf<B>, WideNodes>,
+    /// Leaves that are still in the tree but are hidden from searches, oldest first.
     retracted: VecDeque<TreeLeaf<B>>,
     /// A bit for each id, set while it has a leaf in `retracted`.
     is_retracted: Vec<u64>,
@@ -48,16 +50,19 @@ impl<B: Bounds> Resting<B> {
         Self::from_all([].into_iter())
     }
 
+    /// Bulk-loads a tree from ids and their reaches, which is much faster than inserting them one by one.
     pub(super) fn from_all(entries: impl Iterator<Item = (u32, B)>) -> Self {
         let tree = RTree::bulk_load_with_params(entries.map(|(id, reach)| TreeLeaf { reach, id }).collect());
         Self { tree, retracted: VecDeque::new(), is_retracted: Vec::new() }
     }
 
+    /// Returns the number of leaves that are not retracted.
     pub(super) fn len(&self) -> usize {
         self.tree.size() - self.retracted.len()
     }
 
-    /// Refuses an id whose old leaf has not been purged yet.
+    /// Inserts a leaf. Returns false instead if the id's old leaf has not been purged yet, since leaves are hidden by
+    /// id and the new one would be hidden too.
     pub(super) fn try_insert(&mut self, id: u32, reach: B) -> bool {
         let free = !self.is_retracted(id);
         if free {
@@ -71,9 +76,11 @@ impl<B: Bounds> Resting<B> {
         let word = id as usize / 64;
         self.is_retracted.resize(self.is_retracted.len().max(word + 1), 0);
         self.is_retracted[word] |= 1 << (id % 64);
+
         self.retracted.push_back(TreeLeaf { reach, id });
     }
 
+    /// Removes up to `most` of the oldest retracted leaves from the tree.
     pub(super) fn purge(&mut self, most: usize) {
         for leaf in self.retracted.drain(..most.min(self.retracted.len())) {
             self.tree.remove(&leaf).expect("a retracted leaf is in the tree");
@@ -95,13 +102,15 @@ impl<B: Bounds> Resting<B> {
     }
 }
 
-/// rstar's own searches take a box. This takes any test, so that a frustum can prune the tree too.
+/// Appends the id of each leaf under `node` that passes `touches`.
+///
+/// rstar's own searches take a box. This one takes any test, so that a frustum can prune the tree too.
 fn search_under<B: Bounds>(
     node: &ParentNode<TreeLeaf<B>>,
     touches: impl Fn(B) -> bool + Copy,
     found: &mut Vec<u32>,
 ) {
-    // All the nodes that will be opened are asked for before the first one is.
+    // Every child that will be opened is prefetched before the first is searched, so that their cache misses overlap.
     let mut opened = SmallVec::<[_; 32]>::new();
     for child in node.children() {
         match child {
@@ -116,5 +125,6 @@ fn search_under<B: Bounds>(
             }
         }
     }
+
     opened.iter().for_each(|parent| search_under(parent, touches, found));
 }

@@ -1,8 +1,13 @@
 //! How entries pass between the tiers. The fan-out suite holds the results to brute force.
 
+use std::collections::BTreeMap;
+
 use fanlight_render::Rect;
 
-use super::*;
+use super::{
+    Extent, Hint, Index,
+    upkeep::{INSERTIONS_PER_TICK, TICKS_TO_REST},
+};
 
 fn extent(id: u32, shift: f32) -> Extent<Rect> {
     let bounds = Rect::new((id % 100) as f32 * 10.0 + shift, (id / 100) as f32 * 10.0, 4.0, 4.0);
@@ -19,7 +24,7 @@ fn count(index: &Index<Rect>) -> usize {
     found.len()
 }
 
-/// Every tenth entry moves once.
+/// Returns an index of 5,000 entries, two ticks after loading. Every tenth entry has moved once.
 fn loaded_level() -> Index<Rect> {
     let mut index = Index::new();
     (0..5000).for_each(|id| set(&mut index, id, extent(id, 0.0)));

@@ -1,35 +1,53 @@
+//! The interface through which views drive a camera rig in either space.
+
 use std::fmt::Debug;
 
 use fanlight_render::{
-    Layers,
+    Camera, Layers,
     glam::{UVec2, Vec2},
 };
 
-use super::Space;
+use super::Cameras;
 
-/// What moves a camera after the nodes that it follows, of which there is at least one.
-pub trait Aim<S: Space>: Debug + Default + Send + Sync {
-    /// Starts a tick of this many seconds of real time.
+/// A camera rig, which moves a camera after the nodes that it follows.
+///
+/// Each slice of nodes holds world matrices, and is never empty. The methods with defaults apply to one space only.
+pub trait Aim<S: Cameras>: Debug + Default + Send + Sync {
+    /// Starts a tick that lasts `seconds` of real time.
     fn begin_tick(&mut self, seconds: f32);
-    /// Whether it has yet to be given any nodes.
+
+    /// Whether the rig has not followed any node yet.
     fn is_new(&self) -> bool;
-    /// Puts `camera` where it would come to rest. With `begins_blend`, frames blend from there.
+
+    /// Moves `camera` straight to where it would come to rest. With `begins_blend`, frames interpolate from there.
     fn snap(&mut self, camera: &mut S::Camera, nodes: &[S::Matrix], begins_blend: bool);
-    /// Moves `camera` on by a tick of `dt` seconds, in which the nodes have come from `before`.
+
+    /// Advances `camera` by a tick of `dt` seconds, during which the nodes have moved from `before` to `nodes`.
     fn follow(&mut self, camera: &mut S::Camera, before: &[S::Matrix], nodes: &[S::Matrix], dt: f32);
-    /// Gives `camera` the lens on the one node that it follows.
-    fn use_lens(camera: &mut S::Camera, lens: &S::Lens);
-    /// Brings `camera` in front of what would hide its subject. `cast` says how far the way between two points is free
-    /// of colliders on some layers.
+
+    /// Fits `camera`, which is already interpolated by `fraction`, to a pane of this size in pixels.
+    fn frame(&self, camera: S::Camera, pane: UVec2, fraction: f32) -> S::Camera;
+
+    /// Returns the center of the followed nodes and the shake's offset. 2D only.
+    fn flat_subject(&self, _fraction: f32) -> Option<(Vec2, Vec2)> {
+        None
+    }
+
+    /// Returns `camera`, moved so that a pane of this size shows nothing beyond the rig's limits. 2D only.
+    fn flat_confine(&self, camera: Camera, _pane: UVec2) -> Camera {
+        camera
+    }
+
+    /// Gives the camera the lens of the single node that it follows. 3D only.
+    fn use_lens(_camera: &mut S::Camera, _lens: &S::Lens) {}
+
+    /// Moves the camera in front of any collider that would hide its subject. 3D only.
+    ///
+    /// `cast` casts a ray between two points, and returns the distance to the first collider on the given layers.
     fn keep_clear(
         &mut self,
-        camera: &mut S::Camera,
-        cast: impl Fn(S::Vector, S::Vector, Layers) -> Option<f32>,
-    );
-    /// The blended `camera` as a pane of this size shows it.
-    fn frame(&self, camera: S::Camera, pane: UVec2, fraction: f32) -> S::Camera;
-    /// For a flat camera, the middle of what it follows and how far it is shaken.
-    fn flat_subject(&self, fraction: f32) -> Option<(Vec2, Vec2)>;
-    /// A flat camera, moved so that a pane of this size shows nothing beyond the limits.
-    fn flat_confine(&self, camera: fanlight_render::Camera, pane: UVec2) -> fanlight_render::Camera;
+        _camera: &mut S::Camera,
+        _cast: impl Fn(S::Vector, S::Vector, Layers) -> Option<f32>,
+    ) {
+    }
 }

@@ -1,75 +1,73 @@
+//! The operations on bounding boxes that generic code needs.
+
 use std::fmt::Debug;
 
 use super::vector::Vector;
 
-/// An axis-aligned box, edges included.
+/// An axis-aligned bounding box, including its edges.
 pub trait Bounds: Copy + Debug + PartialEq + Send + Sync + 'static {
-    /// A corner, for the R-tree.
+    /// A corner, in the form that the R-tree takes.
     type Point: rstar::Point<Scalar = f32> + Send + Sync;
 
-    /// A corner, for arithmetic.
+    /// A corner, in the form for arithmetic.
     type Vector: Vector;
 
-    /// All of space.
+    /// The box that covers all of space.
     const EVERYTHING: Self;
 
-    /// From the least and the greatest corner.
+    /// Creates a box from its minimum and maximum corners, given as R-tree points.
     fn from_extremes(min: Self::Point, max: Self::Point) -> Self;
-    /// The least and the greatest corner.
+    /// Returns the minimum and maximum corners as R-tree points.
     fn extremes(self) -> (Self::Point, Self::Point);
-    /// From the least and the greatest corner.
+    /// Creates a box from its minimum and maximum corners.
     fn between(min: Self::Vector, max: Self::Vector) -> Self;
-    /// The least and the greatest corner.
+    /// Returns the minimum and maximum corners.
     fn ends(self) -> (Self::Vector, Self::Vector);
-    /// With its corners in order, as they are not after a negative size. Keeps a NaN.
+    /// Returns the box with its corners sorted, which they are not after a negative size. A NaN is kept.
     fn ordered(self) -> Self;
     /// Whether no coordinate is NaN or infinite.
     fn is_finite(self) -> bool;
-    /// The largest distance of a side from the origin.
+    /// Returns the largest absolute value of any coordinate.
     fn magnitude(self) -> f32;
-    /// `==`, without a branch for each side.
+    /// Compares two boxes like `==`, but without a branch for each side.
     fn same(self, other: Self) -> bool {
         self == other
     }
-    /// The box around both.
+    /// Returns the smallest box around both boxes.
     fn union(self, other: Self) -> Self;
-    /// Whether the two share a point.
+    /// Whether the two boxes share a point.
     fn overlaps(self, other: Self) -> bool;
-    /// How far the side that sticks out most is outside `inner`. Negative if all are inside.
+    /// Returns the greatest distance by which a side of this box lies outside `inner`. Negative if every side is
+    /// inside.
     fn overhang(self, inner: Self) -> f32;
 
-    /// Grown by `margin` on every side.
+    /// Returns the box grown by `margin` on every side.
     #[inline]
     fn widened(self, margin: f32) -> Self {
-        let ((min, max), margin) = (self.ends(), Self::Vector::splat(margin));
+        let (min, max) = self.ends();
+        let margin = Self::Vector::splat(margin);
         Self::between(min - margin, max + margin)
     }
 
-    /// Whether `mover` touches it on its way by `motion`.
+    /// Whether the box `mover` touches this box at any time while it moves by `motion`.
     #[inline]
     fn is_swept(self, mover: Self, motion: Self::Vector) -> bool {
-        let ((min, max), (mover_min, mover_max)) = (self.ends(), mover.ends());
-        let (least, most, mut enters, mut leaves) = (min - mover_max, max - mover_min, 0.0_f32, 1.0_f32);
+        // Growing this box by the mover's reduces the problem to a ray from the origin.
+        let (min, max) = self.ends();
+        let (mover_min, mover_max) = mover.ends();
+        let least = min - mover_max;
+        let most = max - mover_min;
+
+        // The slab test: intersect the fractions of `motion` during which the boxes overlap on each axis.
+        let mut enters = 0.0_f32;
+        let mut leaves = 1.0_f32;
         for axis in 0..Self::Vector::AXES {
-            // Along an axis that it does not move on, these are infinite, or a NaN that is passed over.
+            // On an axis with no motion, these are infinite, or a NaN that `max` and `min` ignore.
             let [first, last] = [least[axis], most[axis]].map(|it| it / motion[axis]);
             let [first, last] = if motion[axis].is_sign_negative() { [last, first] } else { [first, last] };
-            (enters, leaves) = (enters.max(first), leaves.min(last));
+            enters = enters.max(first);
+            leaves = leaves.min(last);
         }
         enters <= leaves
     }
-}
-
-/// The part of the world that a view sees.
-pub trait Volume<B>: Copy + Send + Sync {
-    /// Widened by `pixels` on every side.
-    fn padded(&self, pixels: f32) -> Self;
-    /// Whether any of `bounds` may be inside. It may err toward yes.
-    fn touches(&self, bounds: B) -> bool;
-    /// A slower test, which turns away more of what passes [`touches`](Self::touches).
-    fn closer_test(&self) -> Option<impl Fn(B) -> bool + Copy> {
-        None::<fn(B) -> bool>
-    }
-    /// The size of a pixel in the world, as far away as `bounds` is.
-    fn units_per_pixel(&self, bounds: B) -> f32;
 }

@@ -1,3 +1,5 @@
+//! The operations on vectors that generic code needs.
+
 use std::{
     fmt::Debug,
     ops::{Add, AddAssign, Index, Mul, Sub},
@@ -5,7 +7,7 @@ use std::{
 
 use fanlight_render::glam::{Vec2, Vec3};
 
-/// A point or an offset. The methods are glam's own.
+/// A 2D or 3D point or offset. The methods forward to glam's methods of the same names.
 pub trait Vector:
     Copy
     + Debug
@@ -21,6 +23,7 @@ pub trait Vector:
     + Index<usize, Output = f32>
     + 'static
 {
+    /// The number of dimensions.
     const AXES: usize;
     fn splat(value: f32) -> Self;
     fn min(self, other: Self) -> Self;
@@ -28,7 +31,7 @@ pub trait Vector:
     fn lerp(self, other: Self, amount: f32) -> Self;
     fn is_finite(self) -> bool;
     fn normalize_and_length(self) -> (Self, f32);
-    /// With a z of zero if it has none.
+    /// Converts the vector to 3D. A 2D vector gets a z of zero.
     fn to_3d(self) -> Vec3;
 }
 

@@ -21,7 +21,7 @@ use crate::{
     spatial::{
         collision::Hit,
         index::padding,
-        space::{Bounds, Space, Space3d},
+        space::{Bounds, Cameras, Space3d},
     },
 };
 

@@ -15,19 +15,19 @@ use parry2d::{
 use super::collider::{Collider, Shape};
 use crate::spatial::collision::placed::{Contact, Hit, Placed};
 
-/// A circle under an uneven scale is tested as a polygon with this many sides, which is within 0.13%.
+/// The number of sides of the polygon that stands in for a circle under a non-uniform scale. It is accurate to 0.13%.
 const ELLIPSE_SIDES: usize = 64;
-/// A circle casts the shadow of a polygon with this many sides.
+/// The number of sides of the polygon whose shadow a circle casts.
 const SHADOW_SIDES: usize = 32;
-/// Axes count as square, or as equally long, within this share of their length.
+/// The relative tolerance within which axes count as perpendicular, or as equally long.
 const ROUNDING: f32 = 1e-5;
 
-/// A collider in the world.
+/// A 2D collider in world space.
 #[derive(Clone, Debug)]
 pub struct WorldCollider(Collider);
 
 impl Collider {
-    /// The box around it, in its node's space.
+    /// Returns the axis-aligned box around the collider, in its node's local space.
     pub fn bounds(&self) -> Rect {
         WorldCollider(self.clone()).bounds()
     }
@@ -59,6 +59,7 @@ impl Placed for WorldCollider {
         let Collider { shape, placement, .. } = &self.0;
         let around_origin = |half_size: Vec2| Rect::from_center_size(placement.translation, 2.0 * half_size);
         let unit_circle = || Vec2::from([0, 1].map(|row| placement.matrix2.row(row).length()));
+
         match shape {
             _ if !placement.is_finite() => Rect::EVERYTHING,
             Shape::Box { half_size } => around_origin(placement.matrix2.abs() * *half_size),
@@ -85,28 +86,32 @@ impl Placed for WorldCollider {
         Some(Contact { point: origin + contact.point, ..contact })
     }
 
-    fn hit_by_ray(&self, from: Vec2, way: Vec2, length: f32) -> Option<Hit> {
-        let ray = Ray::new(Vec2::ZERO, way);
+    fn hit_by_ray(&self, from: Vec2, direction: Vec2, length: f32) -> Option<Hit> {
+        let ray = Ray::new(Vec2::ZERO, direction);
         let found = self.with_parry(from, |Posed { pose, shape }| {
             shape.cast_ray_and_get_normal(&pose, &ray, length, true)
         })?;
+
         let distance = found.time_of_impact;
-        let normal = if distance > 0.0 { found.normal.normalize_or(-way) } else { -way };
-        Some(Hit { distance, point: from + way * distance, normal })
+        let normal = if distance > 0.0 { found.normal.normalize_or(-direction) } else { -direction };
+        Some(Hit { distance, point: from + direction * distance, normal })
     }
 
-    fn sweep(&self, way: Vec2, length: f32, other: &Self) -> Option<Hit> {
+    fn sweep(&self, direction: Vec2, length: f32, other: &Self) -> Option<Hit> {
+        // Shapes that overlap at the start hit at once, along the shortest way out.
         if let Some(Contact { normal, depth, point }) = self.contact(other)
             && depth > 0.0
         {
             return Some(Hit { distance: 0.0, point, normal });
         }
-        let (origin, options) =
-            (self.0.placement.translation, ShapeCastOptions::with_max_time_of_impact(length));
+
+        let origin = self.0.placement.translation;
+        let options = ShapeCastOptions::with_max_time_of_impact(length);
         let cast = |mover: Posed, Posed { pose, shape }: Posed| {
-            let found = query::cast_shapes(&mover.pose, way, mover.shape, &pose, Vec2::ZERO, shape, options);
+            let found =
+                query::cast_shapes(&mover.pose, direction, mover.shape, &pose, Vec2::ZERO, shape, options);
             let found = found.expect("parry can cast any two convex shapes")?;
-            let normal = (pose.rotation * found.normal2).normalize_or(-way);
+            let normal = (pose.rotation * found.normal2).normalize_or(-direction);
             Some(Hit { distance: found.time_of_impact, point: origin + pose * found.witness2, normal })
         };
         self.with_parry(origin, |mover| other.with_parry(origin, |other| cast(mover, other)))
@@ -114,7 +119,7 @@ impl Placed for WorldCollider {
 }
 
 impl WorldCollider {
-    /// Its shape as parry has it, with the pose that puts that in place.
+    /// Converts the collider to a parry shape, and the pose that puts that shape in place.
     #[cfg(feature = "physics")]
     pub(crate) fn to_parry(&self) -> (Pose, parry2d::shape::SharedShape) {
         self.with_parry(Vec2::ZERO, |Posed { pose, shape }| {
@@ -122,14 +127,16 @@ impl WorldCollider {
         })
     }
 
-    /// Its edges in the world, clockwise, for casting shadows.
+    /// Returns the collider's edges in world space, clockwise, for casting shadows.
     pub(crate) fn walls(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let (corners, origin) = (self.corners(SHADOW_SIDES), self.0.placement.translation);
+        let corners = self.corners(SHADOW_SIDES);
+        let origin = self.0.placement.translation;
         (0..corners.len())
             .map(move |from| [from, (from + 1) % corners.len()].map(|end| origin + corners[end]))
     }
 
-    /// Clockwise, and measured from its placement's origin. A circle gets this many `sides`.
+    /// Returns the corners of the outline, clockwise and relative to the placement's origin. A circle gets `sides`
+    /// corners.
     fn corners(&self, sides: usize) -> Vec<Vec2> {
         let Collider { shape, placement, .. } = &self.0;
         let mut points: Vec<Vec2> = match *shape {
@@ -139,7 +146,7 @@ impl WorldCollider {
             Shape::Capsule { half_length, radius } => {
                 let end =
                     (0..=sides / 2).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32 - PI / 2.0));
-                let end = end.map(|way| way * radius + Vec2::X * half_length);
+                let end = end.map(|direction| direction * radius + Vec2::X * half_length);
                 end.clone().chain(end.map(|corner| -corner)).collect()
             }
             Shape::Box { half_size: Vec2 { x, y } } => {
@@ -147,23 +154,32 @@ impl WorldCollider {
             }
             Shape::Polygon(ref points) => points.to_vec(),
         };
+
         points.iter_mut().for_each(|point| *point = placement.matrix2 * *point);
+
+        // Mirroring reverses the winding.
         if placement.matrix2.determinant() < 0.0 {
             points.reverse();
         }
         points
     }
 
-    /// Passes on its shape and pose, measured from `origin`. Parry's poses are rigid, so any other part of
-    /// the placement goes into the shape.
+    /// Calls `test` with the collider as a parry shape, posed relative to `origin`.
+    ///
+    /// Parry's poses are rigid, so any scale, skew or mirroring goes into the shape.
     fn with_parry<R>(&self, origin: Vec2, test: impl FnOnce(Posed) -> R) -> R {
         let test = |pose: Pose, shape: &dyn ParryShape| test(Posed { pose, shape });
         let Collider { shape, placement, .. } = &self.0;
-        let (x, y) = (placement.matrix2.x_axis, placement.matrix2.y_axis);
-        let (lengths, position) = (Vec2::new(x.length(), y.length()), placement.translation - origin);
-        let is_square = lengths.x > 0.0 && x.dot(y).abs() <= lengths.element_product() * ROUNDING;
+        let position = placement.translation - origin;
         let upright = Pose::new(position, 0.0);
+
+        let x = placement.matrix2.x_axis;
+        let y = placement.matrix2.y_axis;
+        let lengths = Vec2::new(x.length(), y.length());
+        let is_square = lengths.x > 0.0 && x.dot(y).abs() <= lengths.element_product() * ROUNDING;
         let is_even = is_square && (lengths.x - lengths.y).abs() <= lengths.x * ROUNDING;
+
+        // Parry's primitives are exact and need no allocation, so they are used whenever the placement allows.
         match *shape {
             Shape::Circle { radius } if is_even => return test(upright, &Ball::new(radius * lengths.x)),
             Shape::Capsule { half_length, radius } if is_even => {
@@ -174,15 +190,19 @@ impl WorldCollider {
             }
             _ => {}
         }
-        let (points, area) = (self.corners(ELLIPSE_SIDES), placement.matrix2.determinant());
+
+        // Any other shape becomes a polygon.
+        let points = self.corners(ELLIPSE_SIDES);
+        let area = placement.matrix2.determinant();
         let farthest = |from: Vec2| {
             points
                 .iter()
                 .copied()
                 .fold(from, |best, it| if from.distance(it) > from.distance(best) { it } else { best })
         };
+
+        // A scale of zero flattens the polygon to a segment, or to a point.
         let end = farthest(points[0]);
-        // What a scale of zero leaves of it.
         let flattened = Segment::new(end, farthest(end));
         match ConvexPolygon::from_convex_polyline_unmodified(points).filter(|_| area != 0.0) {
             Some(polygon) => test(upright, &polygon),
@@ -192,7 +212,7 @@ impl WorldCollider {
     }
 }
 
-/// A convex shape as parry takes it.
+/// A convex parry shape and its pose.
 #[derive(Clone, Copy)]
 struct Posed<'a> {
     pose: Pose,
@@ -203,8 +223,9 @@ impl Posed<'_> {
     fn contact(self, other: Self) -> Option<Contact> {
         let found = query::contact(&self.pose, self.shape, &other.pose, other.shape, 0.0);
         let found = found.expect("parry can test any two convex shapes").filter(|found| found.dist <= 0.0)?;
-        // Parry's search stops early when two faces are equally deep, as in symmetric shapes they often are.
-        // The shortest way out is across a face unless it is round a corner, and parry gets that case right.
+
+        // Parry's search stops early when two faces are equally deep, as they often are in symmetric shapes. The
+        // shortest way out is along a face's normal unless it is around a corner, and parry gets that case right.
         let ways_out =
             other.face_normals().chain(self.face_normals().map(|normal| -normal)).chain([found.normal2]);
         let depths = ways_out.map(|normal| (normal, other.reach(normal) + self.reach(-normal)));
@@ -212,18 +233,21 @@ impl Posed<'_> {
         Some(Contact { normal, depth: depth.max(0.0), point: found.point1.midpoint(found.point2) })
     }
 
-    /// How far it extends along `direction`.
+    /// Returns how far the shape extends along `direction`.
     fn reach(self, direction: Vec2) -> f32 {
         let support = self.shape.as_support_map().expect("the shape is convex");
         support.support_point(&self.pose, direction).dot(direction)
     }
 
+    /// Returns the outward normals of the shape's straight edges, rotated by the pose.
     fn face_normals(self) -> impl Iterator<Item = Vec2> {
         let of_box = self.shape.as_cuboid().map(|_| &[Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][..]);
         let normals =
             of_box.or(self.shape.as_convex_polygon().map(ConvexPolygon::normals)).unwrap_or_default();
+
         let side = self.shape.as_capsule().and_then(|capsule| capsule.segment.normal());
         let sides = side.into_iter().flat_map(|side| [side, -side]);
+
         normals.iter().copied().chain(sides).map(move |normal| self.pose.rotation * normal)
     }
 }

@@ -1,3 +1,5 @@
+//! The 3D collider as games build it, in its node's space.
+
 use std::{fmt, sync::Arc};
 
 use fanlight_render::{
@@ -7,22 +9,35 @@ use fanlight_render::{
 };
 use parry3d::shape::{ConvexPolyhedron, TriMesh};
 
-/// The shape that queries test in place of a 3D object's bounds, and the layers it meets others on.
+/// A 3D collision shape, which queries test in place of an object's bounds, with its collision layers.
 ///
-/// It is in the space of the object's node, and follows that node's rotation, scale, skew and mirroring. Clones are cheap.
+/// The shape is in the local space of the object's node, and follows that node's rotation, scale, skew and mirroring.
+/// Clones are cheap.
+///
+/// ```
+/// use fanlight::d3::*;
+///
+/// let body = Collider3d::capsule(vec3(0.0, 0.5, 0.0), vec3(0.0, 1.5, 0.0), 0.5);
+/// assert_eq!(body.bounds().size(), vec3(1.0, 2.0, 1.0));
+///
+/// let scenery = Collider3d::triangles(&Mesh3d::torus(1.0, 0.3))?;
+/// # Ok::<(), NotASolid>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collider3d {
     pub(crate) shape: Shape3d,
-    /// From the shape's own space to the node's.
+    /// The matrix from the shape's own space to the node's.
     pub(crate) placement: Affine3A,
-    /// The layers it is on. These have nothing to do with the layers that views see.
+    /// The collision layers that the collider is on, which are unrelated to the layers that views see. The default is
+    /// [`Layers::DEFAULT`].
     pub layers: Layers,
-    /// The layers it meets. Two colliders meet only if each is on a layer in the other's mask.
+    /// The collision layers that the collider can meet. Two colliders meet only if each is on a layer in the other's
+    /// mask. The default is [`Layers::ALL`].
     pub mask: Layers,
 }
 
-/// The first four are centered on the origin, and stand along y.
+/// The geometry of a 3D collider. Spheres, capsules, cylinders and boxes are centered on the origin, and stand along y.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Shape3d {
     Sphere { radius: f32 },
@@ -33,7 +48,7 @@ pub(crate) enum Shape3d {
     Triangles(Built<Mesh3d, TriMesh>),
 }
 
-/// A shape as parry has it, and what it was made from.
+/// A prebuilt parry shape, with the data that it was built from.
 #[derive(Clone)]
 pub(crate) struct Built<From, T> {
     pub(crate) source: From,
@@ -41,36 +56,38 @@ pub(crate) struct Built<From, T> {
     pub(in crate::spatial::collision) shape: Arc<T>,
 }
 
-/// What was given for a collider encloses nothing.
+/// The error from [`Collider3d::convex`] when the points are not finite or enclose no volume, and from
+/// [`Collider3d::triangles`] when the mesh has no triangles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a collider needs a triangle, or four finite points that are not in a plane")]
 #[non_exhaustive]
 pub struct NotASolid;
 
 impl Collider3d {
-    /// A ball.
+    /// Creates a spherical collider. The sign of `radius` is ignored.
     pub fn sphere(center: Vec3, radius: f32) -> Self {
         Self::new(Shape3d::Sphere { radius: radius.abs() }, Affine3A::from_translation(center))
     }
 
-    /// All that is within `radius` of the line between two points.
+    /// Creates a capsule: all points within `radius` of the line segment between `from` and `to`.
     pub fn capsule(from: Vec3, to: Vec3, radius: f32) -> Self {
         let (half_length, placement) = between(from, to);
         Self::new(Shape3d::Capsule { half_length, radius: radius.abs() }, placement)
     }
 
-    /// A cylinder, given the middles of its ends.
+    /// Creates a cylinder whose two ends are centered on `from` and `to`.
     pub fn cylinder(from: Vec3, to: Vec3, radius: f32) -> Self {
         let (half_length, placement) = between(from, to);
         Self::new(Shape3d::Cylinder { half_length, radius: radius.abs() }, placement)
     }
 
-    /// A box, which turns with its node.
+    /// Creates a box collider, which rotates with its node. `size` is the full length of each side.
     pub fn cuboid(center: Vec3, size: Vec3) -> Self {
         Self::new(Shape3d::Box { half_size: size.abs() * 0.5 }, Affine3A::from_translation(center))
     }
 
-    /// The smallest convex shape around `points`. Make it once and clone it, since this takes some work.
+    /// Creates a collider from the convex hull of `points`. Computing the hull takes time, so make the collider once
+    /// and clone it.
     ///
     /// # Errors
     /// If the points are not finite, or enclose no volume.
@@ -82,42 +99,48 @@ impl Collider3d {
         ))
     }
 
-    /// The triangles of a mesh, for ground and scenery. It is a shell with no inside, so what moves should be convex
-    /// instead. Make it once and clone it.
+    /// Creates a collider from the triangles of a mesh, for ground and scenery. Make the collider once and clone it.
+    ///
+    /// The collider is a shell with no inside, so moving objects should use convex shapes instead.
     ///
     /// # Errors
-    /// If it has none.
+    /// If the mesh has no triangles.
     pub fn triangles(mesh: &Mesh3d) -> Result<Self, NotASolid> {
         let geometry = mesh.geometry();
         let shape =
             TriMesh::new(geometry.positions.clone(), geometry.triangles.clone()).map_err(|_| NotASolid)?;
+
         let built = Built { source: mesh.clone(), bounds: mesh.bounds(), shape: shape.into() };
         Ok(Self::new(Shape3d::Triangles(built), Affine3A::IDENTITY))
     }
 
-    /// On these [`layers`](Self::layers), where the default is [`Layers::DEFAULT`].
+    /// Returns the collider with these collision [`layers`](Self::layers). The default is [`Layers::DEFAULT`].
     #[must_use]
     pub fn with_layers(self, layers: Layers) -> Self {
         Self { layers, ..self }
     }
 
-    /// With this [`mask`](Self::mask), where the default is [`Layers::ALL`].
+    /// Returns the collider with this [`mask`](Self::mask) of layers that it can meet. The default is [`Layers::ALL`].
     #[must_use]
     pub fn with_mask(self, mask: Layers) -> Self {
         Self { mask, ..self }
     }
 
-    /// With `matrix` applied to its shape.
+    /// Returns the collider with its shape transformed by `matrix`.
     #[must_use]
     pub fn transformed(self, matrix: Affine3A) -> Self {
         Self { placement: matrix * self.placement, ..self }
     }
 
-    /// A box around it, in its node's space.
+    /// Returns an axis-aligned box around the collider, in its node's local space.
     pub fn bounds(&self) -> Aabb {
-        let (axes, center) = (self.placement.matrix3, self.placement.translation.into());
+        let axes = self.placement.matrix3;
+        let center = self.placement.translation.into();
+
+        // The half size of a transformed unit sphere, or of a unit disk if `keep` zeroes one axis.
         let round = |keep: Vec3| Vec3::from([0, 1, 2].map(|row| (Vec3::from(axes.row(row)) * keep).length()));
         let upright = Vec3::from(axes.y_axis.abs());
+
         let half_size = match self.shape {
             _ if !self.placement.is_finite() => return Aabb::EVERYTHING,
             Shape3d::Sphere { radius } => round(Vec3::ONE) * radius,
@@ -138,21 +161,29 @@ impl Collider3d {
     }
 }
 
-/// Half the length of a line, and what lays y along it.
+/// Returns half the length of a line segment, and the matrix that centers the y axis on that segment.
 fn between(from: Vec3, to: Vec3) -> (f32, Affine3A) {
     let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
     (from.distance(to) * 0.5, Affine3A::from_rotation_translation(turn, from.midpoint(to)))
 }
 
-/// `None` unless the points are finite and enclose a volume.
+/// Returns the convex hull of `points`, or `None` unless they are finite and enclose a volume.
 pub(in crate::spatial::collision) fn hull(points: &[Vec3]) -> Option<ConvexPolyhedron> {
     let first = *points.first().filter(|_| points.iter().all(|point| point.is_finite()))?;
     let furthest = |measure: &dyn Fn(Vec3) -> f32| {
         points.iter().map(|&point| point - first).max_by(|&a, &b| measure(a).total_cmp(&measure(b)))
     };
+
+    // Find the longest line from the first point, then the widest plane through that line, then the furthest point from
+    // that plane.
     let along = furthest(&Vec3::length)?;
     let normal = along.cross(furthest(&|it| along.cross(it).length())?).try_normalize()?;
-    (furthest(&|it| it.dot(normal).abs())?.dot(normal).abs() > along.length() * 1e-5).then_some(())?;
+    let thickness = furthest(&|it| it.dot(normal).abs())?.dot(normal).abs();
+    let has_volume = thickness > along.length() * 1e-5;
+    if !has_volume {
+        return None;
+    }
+
     let (corners, triangles) = parry3d::transformation::try_convex_hull(points).ok()?;
     ConvexPolyhedron::from_convex_mesh(corners, &triangles)
 }

@@ -1,4 +1,5 @@
-//! TODO
+//! 3D colliders: the shapes that games build, and the tests on them in world space. They may use the files directly in
+//! `collision`.
 
 pub(super) mod collider;
 pub(super) mod world_collider;

@@ -18,12 +18,12 @@ use crate::spatial::collision::{
     reach::is_in_reach,
 };
 
-/// What is round is tested under an uneven scale as if it had this many sides.
+/// The number of sides of the polyhedron that stands in for a round shape under a non-uniform scale.
 const SIDES: u32 = 16;
-/// Axes count as square, or as equally long, within this share of their length.
+/// The relative tolerance within which axes count as perpendicular, or as equally long.
 const ROUNDING: f32 = 1e-5;
 
-/// A 3D collider in the world.
+/// A 3D collider in world space.
 #[derive(Clone, Debug)]
 pub struct WorldCollider3d(Collider3d);
 
@@ -54,7 +54,8 @@ impl Placed for WorldCollider3d {
     }
 
     fn distance(&self, point: Vec3) -> f32 {
-        // The point that is nearest in a mesh's own space is not the nearest under an uneven scale, but none is further.
+        // Under a non-uniform scale, the nearest point in a mesh's own space is not the nearest in the world. It still
+        // gives an upper bound, which limits the triangles to test.
         let mut nearest = match (&self.0.shape, self.to_local()) {
             (Shape3d::Triangles(mesh), Some(to_local)) => {
                 let found = mesh.shape.project_local_point(to_local.transform_point3(point), false).point;
@@ -62,6 +63,7 @@ impl Placed for WorldCollider3d {
             }
             _ => f32::INFINITY,
         };
+
         self.for_pieces(point, Aabb::around_sphere(point, nearest), &mut |pose, shape| {
             nearest = nearest.min(shape.distance_to_point(pose, Vec3::ZERO, true));
         });
@@ -81,59 +83,71 @@ impl Placed for WorldCollider3d {
                 });
             }
         });
+
         deepest.map(|contact| Contact { point: origin + contact.point, ..contact })
     }
 
-    fn hit_by_ray(&self, from: Vec3, way: Vec3, length: f32) -> Option<Hit<Vec3>> {
+    fn hit_by_ray(&self, from: Vec3, direction: Vec3, length: f32) -> Option<Hit<Vec3>> {
         let mut found = None;
+
+        // An affine map keeps a ray straight and keeps its parameter, so a mesh is tested in its own space.
         if let (Shape3d::Triangles(mesh), Some(to_local)) = (&self.0.shape, self.to_local()) {
-            let ray = Ray::new(to_local.transform_point3(from), to_local.transform_vector3(way));
+            let ray = Ray::new(to_local.transform_point3(from), to_local.transform_vector3(direction));
             let hit = mesh.shape.cast_local_ray_and_get_normal(&ray, length, false);
             found = hit.map(|it| (it.time_of_impact, to_local.matrix3.transpose() * it.normal));
         } else {
             self.for_pieces(from, Aabb::EVERYTHING, &mut |pose, shape| {
                 let length = found.map_or(length, |(nearest, _)| nearest);
-                let hit = shape.cast_ray_and_get_normal(pose, &Ray::new(Vec3::ZERO, way), length, true);
+                let hit = shape.cast_ray_and_get_normal(pose, &Ray::new(Vec3::ZERO, direction), length, true);
                 found = hit.map(|it| (it.time_of_impact, it.normal)).or(found);
             });
         }
+
+        // A triangle can be hit from either side, so the normal is turned to face the ray.
         found.map(|(distance, normal)| {
-            let normal =
-                if distance > 0.0 { (normal * -normal.dot(way).signum()).normalize_or(-way) } else { -way };
-            Hit { distance, point: from + way * distance, normal }
+            let normal = if distance > 0.0 {
+                (normal * -normal.dot(direction).signum()).normalize_or(-direction)
+            } else {
+                -direction
+            };
+            Hit { distance, point: from + direction * distance, normal }
         })
     }
 
-    fn sweep(&self, way: Vec3, length: f32, other: &Self) -> Option<Hit<Vec3>> {
+    fn sweep(&self, direction: Vec3, length: f32, other: &Self) -> Option<Hit<Vec3>> {
+        // Shapes that overlap at the start hit at once, along the shortest way out.
         if let Some(Contact { normal, point, .. }) = self.contact(other).filter(|contact| contact.depth > 0.0)
         {
             return Some(Hit { distance: 0.0, point, normal });
         }
+
         let mut first = None::<Hit<Vec3>>;
-        let origin = self.for_pairs(other, way * length, &mut |(pose, shape), (other_pose, other)| {
+        let origin = self.for_pairs(other, direction * length, &mut |(pose, shape), (other_pose, other)| {
             let options =
                 ShapeCastOptions::with_max_time_of_impact(first.map_or(length, |first| first.distance));
-            let found = query::cast_shapes(pose, way, shape, other_pose, Vec3::ZERO, other, options);
+            let found = query::cast_shapes(pose, direction, shape, other_pose, Vec3::ZERO, other, options);
             if let Some(found) = found.expect("parry can cast any two convex shapes") {
-                let normal = (other_pose.rotation * found.normal2).normalize_or(-way);
+                let normal = (other_pose.rotation * found.normal2).normalize_or(-direction);
                 first =
                     Some(Hit { distance: found.time_of_impact, point: other_pose * found.witness2, normal });
             }
         });
+
         first.map(|hit| Hit { point: origin + hit.point, ..hit })
     }
 }
 
-/// A convex shape as parry takes it.
+/// A convex parry shape and its pose.
 type Posed3d<'a> = (&'a Pose, &'a dyn ParryShape);
 
 impl WorldCollider3d {
-    /// Its shape as parry has it, with the pose that puts that in place.
+    /// Converts the collider to a parry shape, and the pose that puts that shape in place.
     #[cfg(feature = "physics-3d")]
     pub(crate) fn to_parry(&self) -> (Pose, parry3d::shape::SharedShape) {
         use parry3d::shape::{SharedShape, TriMeshFlags};
 
-        let (placement, mut found) = (self.0.placement, None);
+        let placement = self.0.placement;
+        let mut found = None;
         if let Shape3d::Triangles(Built { shape, .. }) = &self.0.shape {
             let corners =
                 shape.vertices().iter().map(|&corner| placement.transform_vector3(corner)).collect();
@@ -150,19 +164,24 @@ impl WorldCollider3d {
             .unwrap_or_else(|| (Pose::from_translation(placement.translation.into()), SharedShape::ball(0.0)))
     }
 
+    /// Returns the matrix from world space to the shape's own, or `None` if the placement cannot be inverted.
     fn to_local(&self) -> Option<Affine3A> {
         self.0.placement.matrix3.determinant().is_normal().then(|| self.0.placement.inverse())
     }
 
-    /// Visits each two pieces that may meet as this one moves by `motion`, and returns the point that they are measured from.
-    /// Working around that keeps precision far from the world's origin.
+    /// Visits each pair of convex pieces that may meet as this collider moves by `motion`.
+    ///
+    /// Returns the point that the poses are relative to. Working around that point keeps precision far from the world's
+    /// origin.
     fn for_pairs(&self, other: &Self, motion: Vec3, visit: &mut dyn FnMut(Posed3d, Posed3d)) -> Vec3 {
         let swept = |it: Aabb, motion: Vec3| it.union(Aabb { min: it.min + motion, max: it.max + motion });
         let origin = self.0.placement.translation.into();
+
         let Aabb { min, max } = self.bounds().union(other.bounds());
         if !is_in_reach([min, max].into_iter().flat_map(|end| end.to_array())) {
             return origin;
         }
+
         self.for_pieces(origin, swept(other.bounds(), -motion), &mut |pose, shape| {
             let bounding_volume::Aabb { mins, maxs } = shape.compute_aabb(pose);
             other.for_pieces(
@@ -176,16 +195,23 @@ impl WorldCollider3d {
         origin
     }
 
-    /// Visits the convex pieces that may be in `area`, measured from `origin`. Only a mesh has more than one. Parry's poses are
-    /// rigid, so any other part of the placement goes into the shape.
+    /// Visits the convex pieces that may be in `area`, posed relative to `origin`. Only a mesh has more than one piece.
+    ///
+    /// Parry's poses are rigid, so any scale, skew or mirroring goes into the shape.
     fn for_pieces(&self, origin: Vec3, area: Aabb, visit: &mut dyn FnMut(&Pose, &dyn ParryShape)) {
         let Collider3d { shape, placement, .. } = &self.0;
         let Transform3d { position, rotation, scale, skew } = Transform3d::from_matrix(placement);
-        let (turned, upright) =
-            (Pose::from_parts(position - origin, rotation), Pose::from_translation(position - origin));
-        let (is_square, size) = (skew.abs().max_element() <= ROUNDING, scale.abs());
+        let turned = Pose::from_parts(position - origin, rotation);
+        let upright = Pose::from_translation(position - origin);
+
+        let is_square = skew.abs().max_element() <= ROUNDING;
+        let size = scale.abs();
         let is_like = |other: Vec3| is_square && size.abs_diff_eq(other, size.x * ROUNDING);
-        let (is_even, is_round) = (is_like(Vec3::splat(size.x)), is_like(size.with_z(size.x)));
+        let is_even = is_like(Vec3::splat(size.x));
+        let is_round = is_like(size.with_z(size.x));
+
+        // Parry's primitives are exact, so they are used whenever the placement allows. Any other shape becomes the
+        // hull of its transformed corners.
         let corners = match *shape {
             Shape3d::Sphere { radius } if is_even => return visit(&upright, &Ball::new(radius * size.x)),
             Shape3d::Capsule { half_length, radius } if is_even => {
@@ -226,10 +252,11 @@ impl WorldCollider3d {
             Shape3d::Box { half_size } => Aabb { min: -half_size, max: half_size }.corners().into(),
             Shape3d::Convex(ref hull) => hull.shape.points().into(),
         };
+
         let corners = Vec::from_iter(corners.into_iter().map(|corner| placement.transform_vector3(corner)));
         match hull(&corners) {
             Some(hull) => visit(&upright, &hull),
-            // What a scale of zero has flattened is taken for the box around it.
+            // A shape that a scale of zero has flattened has no hull, so the box around it stands in.
             None => {
                 let flat = Aabb::around(corners.iter().map(|&corner| rotation.inverse() * corner))
                     .unwrap_or_default();

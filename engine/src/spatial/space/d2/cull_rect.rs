@@ -1,44 +1,40 @@
-//! What a flat camera sees, in a form that is quick to test boxes against.
+//! The area that a 2D camera sees, in a form that is quick to test boxes against.
 
 use fanlight_render::{
     Camera, Mask, Rect, ViewInfo,
     glam::{Vec2, Vec4, Vec4Swizzles},
 };
 
-use super::bounds::Volume;
+use super::bounds::{OUTWARD, lanes};
+use crate::spatial::space::Volume;
 
-/// Negating the far corner turns "is further out" into one comparison on all four sides.
-pub(super) const OUTWARD: Vec4 = Vec4::new(1.0, 1.0, -1.0, -1.0);
-
-#[inline]
-pub(super) fn lanes(rect: Rect) -> Vec4 {
-    Vec4::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y)
-}
-
-/// How much further from its true place a camera's snapping can put an object, in pixels. The camera is snapped as well as the
-/// object's corners.
+/// Returns how much further from its true position a camera's pixel snapping can put an object, in pixels. The camera
+/// is snapped as well as the object's corners.
 pub(crate) fn snapping_slack(camera: &Camera) -> f32 {
     if camera.pixel_snap { 0.55 } else { 0.0 }
 }
 
-/// The upright box around what a 2D camera sees.
+/// The axis-aligned box around the area that a 2D camera sees.
 #[derive(Clone, Copy, Debug)]
 pub struct CullRect {
     /// `[max.x, max.y, -min.x, -min.y]`, so that testing a box is one vector comparison.
     limits: Vec4,
-    /// The box around a slanting cell can be twice the cell, so its corners are cut off.
+    /// Half-planes that cut off the box's corners if the view has a mask. The box around a slanting cell of a dynamic
+    /// split can be twice as large as the cell.
     cuts: Option<Cuts>,
     units_per_pixel: f32,
 }
 
-/// Four half-planes that hold all of a mask.
+/// Four half-planes that each contain the whole of a mask, one in each SIMD lane.
 #[derive(Clone, Copy, Debug)]
 struct Cuts {
-    /// The point that they are measured from, twice over. Far from the origin, that keeps them precise.
+    /// The point that the planes are measured from, as `[x, y, x, y]`. It keeps them precise far from the origin.
     center: Vec4,
+    /// The x component of each plane's inward normal.
     inward_x: Vec4,
+    /// The y component of each plane's inward normal.
     inward_y: Vec4,
-    /// How far inward each begins.
+    /// The distance along its normal at which each half-plane begins.
     least: Vec4,
 }
 
@@ -47,25 +43,33 @@ impl CullRect {
         let to_world = |pixel| camera.screen_to_world(pixel, *size);
         let seen = mask.as_ref().and_then(|mask| Rect::around(mask.bounds().corners().map(to_world)));
         let seen = seen.unwrap_or_else(|| camera.visible_rect(*size));
+
         let units_per_pixel = camera.zoom.recip();
         let slack = snapping_slack(camera) * units_per_pixel;
         let cuts = mask.as_ref().map(|mask| Cuts::new(mask, seen, to_world).widened(units_per_pixel + slack));
+
         Self { limits: lanes(seen.inflated(slack)).zwxy() * OUTWARD, cuts, units_per_pixel }
     }
 }
 
 impl Cuts {
-    /// Along those edges of `mask` that take the most off `seen`.
+    /// Chooses the four edges of `mask` that cut the most off `seen`.
     fn new(mask: &Mask, seen: Rect, to_world: impl Fn(Vec2) -> Vec2) -> Self {
         let center = seen.center();
         let corners: Vec<_> = mask.pieces().flatten().map(|&corner| to_world(corner) - center).collect();
+
+        // Each plane is pushed out to the furthest corner, so that it contains the mask even if rounding has turned its
+        // edge.
         let half_plane = |(from, to)| {
             let inward = (to_world(to) - to_world(from)).perp().normalize_or_zero();
             (inward, corners.iter().map(|&corner| inward.dot(corner)).fold(f32::INFINITY, f32::min))
         };
         let depth = |&(inward, least): &(Vec2, f32)| least + inward.abs().dot(seen.size() * 0.5);
+
         let mut planes: Vec<_> = mask.edges().map(half_plane).collect();
         planes.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+
+        // A mask with fewer than four edges is padded with zero planes, which reject nothing.
         let planes = [0, 1, 2, 3].map(|index| planes.get(index).copied().unwrap_or_default());
         Self {
             center: (center, center).into(),
@@ -75,12 +79,12 @@ impl Cuts {
         }
     }
 
-    /// To take in boxes that are `units` larger on every side.
+    /// Moves the planes outward, to accept boxes as if they were `units` larger on every side.
     fn widened(self, units: f32) -> Self {
         Self { least: self.least - (self.inward_x.abs() + self.inward_y.abs()) * units, ..self }
     }
 
-    /// Infinite bounds can make a NaN here, which passes.
+    /// Whether `bounds` reaches into all four half-planes. Infinite bounds can produce a NaN, which passes.
     #[inline]
     fn touch(&self, bounds: Rect) -> bool {
         let sides = lanes(bounds) - self.center;
@@ -121,12 +125,12 @@ mod tests {
 
     use super::*;
 
-    /// Whether a view of this polygon, whose world units are its pixels, keeps `bounds`.
+    /// Whether a view that is masked to this polygon keeps `bounds`. The view's world units are its pixels.
     fn keeps(corners: &[(f64, f64)], bounds: Rect) -> bool {
         let mut view = ViewInfo::new(UVec2::splat(100), Camera::at(Vec2::splat(50.0)));
         view.mask = Some(Mask::new([corners.iter().copied().map(DVec2::from)]));
-        let window = CullRect::new(&view);
-        window.touches(bounds) && window.closer_test().unwrap()(bounds)
+        let cull_rect = CullRect::new(&view);
+        cull_rect.touches(bounds) && cull_rect.closer_test().unwrap()(bounds)
     }
 
     #[test]

@@ -1,0 +1,24 @@
+//! The feature that only 3D has: shadow maps.
+
+use fanlight_render::{
+    ShadowMap,
+    d3::{Camera3d, DrawList3d, Lighting},
+};
+
+use super::Space3d;
+use crate::spatial::space::Features3d;
+
+impl Features3d for Space3d {
+    fn shadow_maps(parts: &[DrawList3d], maps: &mut Vec<ShadowMap<Camera3d>>) -> Option<&'static str> {
+        // The description below quotes these limits.
+        const { assert!(Lighting::MOST_LIGHTS == 32 && Lighting::MOST_SHADOWED == 4) };
+
+        let lighting = Lighting::of(parts);
+        maps.extend(lighting.lights.iter().flat_map(|light| light.shadow_maps(parts[0].view())));
+        lighting.is_over_limit.then_some("32 lights, with shadows from one directional light and 4 others")
+    }
+
+    fn begin_shadows(list: &mut DrawList3d, map: &ShadowMap<Camera3d>) {
+        list.begin_shadows(map);
+    }
+}
