@@ -21,6 +21,9 @@ const PUBLIC: &str = "game_";
 /// The most operators that one expression may have.
 const MAX_OPERATORS: usize = 500;
 
+/// The characters that end a line comment in WGSL.
+const LINE_BREAKS: [char; 7] = ['\n', '\u{b}', '\u{c}', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+
 /// A shader's source, with its comments replaced by spaces. Line numbers are unchanged.
 pub(super) struct Code(String);
 
@@ -31,6 +34,23 @@ pub(super) struct Declaration<'a> {
     pub(super) name: &'a str,
     /// The line that the name is on, from 1.
     pub(super) line: usize,
+}
+
+/// An upper bound on the depth of the expression that is being read within one pair of parentheses.
+#[derive(Default)]
+struct ChainDepth {
+    /// The operators so far in the current argument, outside any inner parentheses.
+    operators: usize,
+    /// The depth of the deepest inner parentheses in the current argument.
+    inner: usize,
+    /// The depth of the deepest earlier argument.
+    earlier: usize,
+}
+
+impl ChainDepth {
+    fn total(&self) -> usize {
+        self.earlier.max(self.operators + self.inner)
+    }
 }
 
 impl Code {
@@ -45,7 +65,7 @@ impl Code {
             let (length, depth_change) = match rest.as_bytes() {
                 [b'/', b'*', ..] => (2, 1),
                 [b'*', b'/', ..] if comment_depth > 0 => (2, -1),
-                [b'/', b'/', ..] if comment_depth == 0 => (rest.find('\n').unwrap_or(rest.len()), 0),
+                [b'/', b'/', ..] if comment_depth == 0 => (rest.find(LINE_BREAKS).unwrap_or(rest.len()), 0),
                 _ => (character.len_utf8(), 0),
             };
 
@@ -87,18 +107,26 @@ impl Code {
         declarations
     }
 
-    /// Returns the line on which an expression first has more than [`MAX_OPERATORS`] operators, if one does.
+    /// Returns the line on which a chain of operators first grows longer than [`MAX_OPERATORS`], if one does.
     pub(super) fn overlong_line(&self) -> Option<usize> {
-        let mut operators = 0;
+        let mut chain = ChainDepth::default();
+        let mut outer_chains = Vec::new();
         let mut line = 1;
 
         self.0.chars().find_map(|character| {
             match character {
-                ';' | ',' | '{' | '}' => operators = 0,
+                ';' | '{' | '}' => chain = ChainDepth::default(),
+                ',' => chain = ChainDepth { earlier: chain.total(), ..ChainDepth::default() },
+                '(' => outer_chains.push(std::mem::take(&mut chain)),
+                ')' => {
+                    let closed = chain.total();
+                    chain = outer_chains.pop().unwrap_or_default();
+                    chain.inner = chain.inner.max(closed);
+                }
                 '\n' => line += 1,
-                _ => operators += usize::from("+-*/%&|^<>=!~.[".contains(character)),
+                _ => chain.operators += usize::from("+-*/%&|^<>=!~.[".contains(character)),
             }
-            (operators > MAX_OPERATORS).then_some(line)
+            (chain.total() > MAX_OPERATORS).then_some(line)
         })
     }
 
@@ -137,4 +165,25 @@ fn is_in_word(character: char) -> bool {
 /// Returns a piece without the character that ends it.
 fn word(piece: &str) -> &str {
     piece.trim_end_matches(|character| !is_in_word(character))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chain_is_counted_across_the_commas_of_its_calls() {
+        let chain = |terms| Code::new(&format!("\nlet a = {};", vec!["max(b.x, -1.0)"; terms].join(" + ")));
+        assert_eq!(chain(400).overlong_line(), None);
+        assert_eq!(chain(600).overlong_line(), Some(2));
+
+        let table = Code::new(&format!("const A = array({});", vec!["-1.0"; 5000].join(", ")));
+        assert_eq!(table.overlong_line(), None);
+    }
+
+    #[test]
+    fn a_carriage_return_ends_a_line_comment() {
+        let code = Code::new("// a note\rstruct Uniforms { a: f32 }");
+        assert_eq!(code.declarations()[0].name, "Uniforms");
+    }
 }
