@@ -1,4 +1,4 @@
-//! Warnings that many objects may have cause for, of which a game shows each once.
+//! Warnings that a game logs only once, however many objects cause them.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::SceneIn;
 use crate::{base::warning, spatial::space::Space};
 
-/// After this many different problems, more would only hide the first.
+/// The most distinct problems that are logged. More would only hide the first ones.
 const MOST_PROBLEMS: usize = 256;
 
 /// The problems that a game has logged. All of the game's scenes share one set.

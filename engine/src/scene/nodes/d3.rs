@@ -6,82 +6,82 @@ use fanlight_render::{
 };
 
 use super::{node::NodeIn, node_mut::NodeMutIn};
-use crate::spatial::space::{Coordinates, Space3d};
+use crate::{
+    scene::error::SceneError,
+    spatial::space::{Coordinates, Space3d},
+};
 
-/// A node of a 3D scene, to read.
+/// A read-only view of a node in a 3D scene.
 pub type Node3d<'a> = NodeIn<'a, Space3d>;
-/// A node of a 3D scene, to change.
+/// A mutable view of a node in a 3D scene.
 pub type NodeMut3d<'a> = NodeMutIn<'a, Space3d>;
 
 impl Node3d<'_> {
-    /// Where its origin is, in its parent's space.
+    /// Returns the position of the node's origin, in its parent's space.
     #[inline]
     pub fn position(self) -> Vec3 {
         self.transform().position
     }
 
-    /// How it is turned from its parent.
+    /// Returns the node's rotation relative to its parent.
     pub fn rotation(self) -> Quat {
         self.transform().rotation
     }
 
-    /// Its scale along each of its own axes.
+    /// Returns the node's scale along each of its own axes.
     pub fn scale(self) -> Vec3 {
         self.transform().scale
     }
 
-    /// How it is turned in the world.
+    /// Returns the node's rotation in world space.
     pub fn world_rotation(self) -> Quat {
         Space3d::transform(&self.world_matrix(), &self.transform()).rotation
     }
 
-    /// The way that its negative z axis points in the world, of length 1.
+    /// Returns the direction of the node's negative z axis in world space, as a unit vector.
     pub fn forward(self) -> Vec3 {
         self.world_matrix().transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z)
     }
 }
 
 impl NodeMut3d<'_> {
-    /// Moves its origin to `position`, in its parent's space.
+    /// Moves the node's origin to `position`, in its parent's space.
     #[inline]
     pub fn set_position(&mut self, position: Vec3) -> &mut Self {
         self.scene.move_to(self.index, position);
         self
     }
 
-    /// Moves its origin to a point of the world.
+    /// Moves the node's origin to `position`, in world space.
     ///
     /// # Errors
-    /// If its parent's transform cannot be undone.
-    pub fn set_world_position(
-        &mut self,
-        position: Vec3,
-    ) -> Result<&mut Self, crate::scene::error::SceneError> {
+    /// If the parent's world transform cannot be inverted, because it has a scale of zero or is not finite.
+    pub fn set_world_position(&mut self, position: Vec3) -> Result<&mut Self, SceneError> {
         Ok(self.set_position(self.world_to_parent()?.transform_point3(position)))
     }
 
-    /// Moves it by `offset`, in its parent's space.
+    /// Moves the node by `offset`, in its parent's space.
     #[inline]
     pub fn translate(&mut self, offset: Vec3) -> &mut Self {
         self.set_position(self.as_ref().position() + offset)
     }
 
-    /// Turns it to `rotation` from its parent.
+    /// Sets the node's rotation relative to its parent.
     pub fn set_rotation(&mut self, rotation: Quat) -> &mut Self {
         self.set_transform(self.as_ref().transform().with_rotation(rotation))
     }
 
-    /// Turns it further, about axes of its parent's space.
+    /// Rotates the node further by `turn`, about the axes of its parent's space.
     pub fn rotate(&mut self, turn: Quat) -> &mut Self {
         self.set_rotation((turn * self.as_ref().rotation()).normalize())
     }
 
-    /// Stands it upright, with its negative z axis toward a point of its parent's space.
+    /// Turns the node so that its negative z axis points at `target`, in its parent's space, with y up.
     pub fn look_at(&mut self, target: Vec3) -> &mut Self {
         self.set_rotation(looking(target - self.as_ref().position(), Vec3::Y))
     }
 
-    /// Sets its scale along each of its own axes. A negative factor mirrors.
+    /// Sets the node's scale along each of its own axes. A negative factor mirrors.
     pub fn set_scale(&mut self, scale: Vec3) -> &mut Self {
         self.set_transform(self.as_ref().transform().with_scale(scale))
     }

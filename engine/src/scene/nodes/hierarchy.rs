@@ -1,4 +1,4 @@
-//! Moving nodes about in the tree.
+//! Changing a node's parent, and its position among its siblings.
 
 use super::tree::ROOT;
 use crate::{
@@ -10,23 +10,24 @@ use crate::{
     spatial::space::Space,
 };
 
-/// Which transform a node keeps when it gets a new parent.
+/// The transform that a node keeps when it gets a new parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
-    /// Its local one, so that it jumps to the same place relative to the new parent.
+    /// Keeps the local transform, so the node jumps to the same place relative to its new parent.
     Local,
-    /// Its world one, so that nothing moves. Its local transform may gain a skew.
+    /// Keeps the world transform, so the node does not move. Its local transform may gain a skew.
     World,
 }
 
 /// # Hierarchy
 ///
-/// Each of these costs in proportion to the size of the subtree that moves.
+/// Each of these methods costs in proportion to the size of the subtree that moves.
 impl<S: Space> SceneIn<S> {
     /// Makes `node` the last child of `parent`.
     ///
     /// # Errors
-    /// If either is gone, if `parent` is `node` or below it, or if the world transform cannot be kept.
+    /// If either node is gone, if `parent` is `node` or one of its descendants, or if the world transform is to be kept
+    /// and the parent's cannot be inverted.
     pub fn set_parent(
         &mut self,
         node: impl Into<NodeRef>,
@@ -39,25 +40,27 @@ impl<S: Space> SceneIn<S> {
     /// Makes `node` the last of the top-level nodes.
     ///
     /// # Errors
-    /// If it is gone.
+    /// If the node is gone.
     pub fn clear_parent(&mut self, node: impl Into<NodeRef>, keep: Keep) -> Result<(), SceneError> {
         self.reparent(self.require(node.into())?, ROOT, keep)
     }
 
-    /// Moves `node` to this position among its siblings, from 0, or last if there are not so many. It also
-    /// walks past that many siblings, except for `usize::MAX`.
+    /// Moves `node` to `position` among its siblings, counting from 0, or to the end if there are not so many. The
+    /// call also walks past that many siblings, except for `usize::MAX`.
     ///
     /// # Errors
-    /// If it is gone.
+    /// If the node is gone.
     pub fn reorder(&mut self, node: impl Into<NodeRef>, position: usize) -> Result<(), SceneError> {
         let node = self.require(node.into())?;
         let parent = self.tree.parent(node);
+
         self.tree.unlink(node);
         let before = (position < NONE as usize).then(|| self.tree.children(parent).nth(position)).flatten();
         self.link(node, parent, before);
         Ok(())
     }
 
+    /// Links an unlinked subtree under `parent`, and copies each new label to the slots of its node.
     pub(in crate::scene) fn link(&mut self, node: u32, parent: u32, before: Option<u32>) {
         let Self { tree, nodes, slots, .. } = self;
         tree.link(node, parent, before, |node, order| {
@@ -67,7 +70,9 @@ impl<S: Space> SceneIn<S> {
                 slot = slots[slot].next;
             }
         });
-        [node, parent].into_iter().for_each(|node| self.poses.note_relative(node));
+
+        self.poses.note_relative(node);
+        self.poses.note_relative(parent);
         self.pending.touched = true;
     }
 
@@ -79,11 +84,13 @@ impl<S: Space> SceneIn<S> {
         if self.tree.is_within(parent, node) {
             return Err(SceneError::Cycle);
         }
+
         let mut local = self.poses.local(node);
         if keep == Keep::World && parent != self.tree.parent(node) {
             let to_parent = S::invert(&self.world_matrix(parent)).ok_or(SceneError::FlatParent)?;
             local = S::transform(&S::compose(&to_parent, &self.world_matrix(node)), &local);
         }
+
         self.tree.unlink(node);
         self.link(node, parent, None);
         self.inherit(node);

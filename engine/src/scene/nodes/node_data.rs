@@ -1,4 +1,4 @@
-//! What a node holds besides its links and its pose, and how settings pass down to its subtree.
+//! The data of a node besides its links and its pose, and how settings are inherited by its subtree.
 
 use fanlight_render::Layers;
 
@@ -7,36 +7,38 @@ use crate::{
     spatial::space::Space,
 };
 
+/// The stage of a node's life.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::scene) enum Life {
     Alive,
     /// Destroyed during this tick.
-    Doomed,
-    /// Its objects' `on_destroy` hooks have been started.
+    Destroyed,
+    /// Destroyed, and the `on_destroy` hooks of the node's objects have been started.
     DestroyHooksStarted,
 }
 
 #[derive(Clone, Copy)]
 pub(in crate::scene) struct NodeData {
+    /// The slots at the two ends of the node's list of objects, or `NONE`.
     pub(in crate::scene) first_object: u32,
     pub(in crate::scene) last_object: u32,
-    /// The tick it was spawned in. Until the next, it has no earlier transform to blend from.
-    pub(in crate::scene) born: u32,
+    /// The tick that the node was spawned in. Until the next, it has no earlier transform to blend from.
+    pub(in crate::scene) spawn_tick: u32,
     pub(in crate::scene) life: Life,
     pub(in crate::scene) culled: bool,
     pub(in crate::scene) saved: bool,
-    /// Whether it may have a name, a tag, a level of detail or parallax, which are kept apart since few nodes do.
+    /// Whether the node may have a name, a tag, a level of detail or parallax. Few do, so those are kept in maps.
     pub(in crate::scene) has_extras: bool,
     pub(in crate::scene) local: Settings,
     pub(in crate::scene) effective: Effective,
 }
 
 impl NodeData {
-    pub(in crate::scene) fn new(born: u32) -> Self {
+    pub(in crate::scene) fn new(spawn_tick: u32) -> Self {
         Self {
             first_object: NONE,
             last_object: NONE,
-            born,
+            spawn_tick,
             life: Life::Alive,
             culled: true,
             saved: true,
@@ -62,7 +64,7 @@ impl NodeData {
     }
 }
 
-/// What has been set on the node itself.
+/// The settings made on a node itself.
 #[derive(Clone, Copy)]
 pub(in crate::scene) struct Settings {
     pub(in crate::scene) layers: Layers,
@@ -73,7 +75,7 @@ pub(in crate::scene) struct Settings {
     pub(in crate::scene) y_sort: bool,
 }
 
-/// What holds for the node, given its ancestors. It is always current.
+/// The settings that hold for a node, given its ancestors'. They are always current.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::scene) struct Effective {
     pub(in crate::scene) layers: Layers,
@@ -103,6 +105,7 @@ impl<S: Space> SceneIn<S> {
         }
     }
 
+    /// Copies a node's effective settings to the slot of one of its objects.
     pub(in crate::scene) fn copy_settings_to_slot(&mut self, index: u32) {
         let slot = &mut self.slots[index];
         let Effective { layers, y_group, level, parallax, z, visible, active } =
@@ -110,17 +113,21 @@ impl<S: Space> SceneIn<S> {
         slot.layers = if visible { layers } else { Layers::NONE };
         slot.special = y_group != NONE || level != NONE || parallax != NONE;
         slot.z = z;
+
         if slot.active != active {
             slot.active = active;
-            self.stores[usize::from(slot.store)].disturbed = true;
+            self.stores[usize::from(slot.store)].has_stale_rows = true;
             self.pending.activity_changed.push(index);
             self.wake_slot(index);
         }
     }
 
+    /// Computes a node's effective settings from its own and its parent's.
     fn effective_of(&self, node: u32) -> Effective {
-        let (local, parent) = (self.nodes[node].local, self.tree.parent(node));
+        let local = self.nodes[node].local;
+        let parent = self.tree.parent(node);
         let above = self.nodes[parent].effective;
+
         Effective {
             layers: if local.has_layers { local.layers } else { above.layers },
             y_group: if above.y_group == NONE && local.y_sort { node } else { above.y_group },

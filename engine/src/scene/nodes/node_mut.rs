@@ -4,56 +4,70 @@ use std::{any::Any, fmt};
 
 use fanlight_render::{Layers, glam::Vec2};
 
-use super::{node::NodeIn, node_data::Settings};
+use super::{detail::LevelOfDetail, node::NodeIn, node_data::Settings};
 use crate::{
-    scene::{SceneIn, error::SceneError, visibility::detail::LevelOfDetail},
+    scene::{SceneIn, error::SceneError},
     spatial::space::{Space, Space2d},
 };
 
-/// A node of a 2D scene, to change.
+/// A mutable view of a node in a 2D scene. Its setters can be chained.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let tank = scene.spawn_node(Vec2::ZERO);
+/// scene.node_mut(tank).unwrap().set_name("tank").set_z(2).translate(vec2(8.0, 0.0));
+///
+/// assert_eq!(scene.named("tank").unwrap().position(), vec2(8.0, 0.0));
+/// ```
 pub type NodeMut<'a> = NodeMutIn<'a, Space2d>;
 
-/// A node, to change.
+/// A mutable view of a node, which [`Scene::node_mut`](SceneIn::node_mut) returns. Games name it as [`NodeMut`], which
+/// has an example, or as `NodeMut3d`.
 pub struct NodeMutIn<'a, S: Space> {
     pub(in crate::scene) scene: &'a mut SceneIn<S>,
     pub(in crate::scene) index: u32,
 }
 
 impl<'a, S: Space> NodeMutIn<'a, S> {
-    /// The same node, to read.
+    /// Returns a read-only view of the node, which has the getters.
     #[inline]
     pub fn as_ref(&self) -> NodeIn<'_, S> {
         NodeIn { scene: self.scene, index: self.index }
     }
 
-    /// As [`Node::get`](NodeIn::get), to change. This wakes the object.
+    /// Returns the first `T` on the node mutably, and wakes its object. The `T` is an object of that type, or a trait
+    /// or part that an object [offers](crate::scene::Registration::offer).
     pub fn get_mut<T: ?Sized + Any>(self) -> Option<&'a mut T> {
         let object = self.as_ref().objects().find(|&object| self.scene.get_as::<T>(object).is_some())?;
         self.scene.get_as_mut(object)
     }
 
-    /// Names it, or with the empty string takes its name away.
+    /// Sets the node's name, which need not be unique. The empty string removes it.
     pub fn set_name(&mut self, name: &str) -> &mut Self {
         self.scene.nodes[self.index].has_extras = true;
         self.scene.names.set(self.index, name);
         self
     }
 
-    /// Tags it, or with the empty string takes its tag away.
+    /// Sets the node's tag. The empty string removes it.
     pub fn set_tag(&mut self, tag: &str) -> &mut Self {
         self.scene.nodes[self.index].has_extras = true;
         self.scene.tags.set(self.index, tag);
         self
     }
 
-    /// With `false`, it and all below it are left out of scene files and clones: for what code makes again anyway.
+    /// Sets whether the node and its descendants are included in scene files and clones. The default is `true`. Turn it
+    /// off for nodes that code creates again anyway.
     pub fn set_saved(&mut self, saved: bool) -> &mut Self {
         self.scene.nodes[self.index].saved = saved;
         self
     }
 
-    /// With `false`, every view draws this node's objects wherever their bounds are: for what paints in
-    /// screen space, or has no edge. Its children do not inherit this.
+    /// Sets whether views skip the node's objects when their bounds are out of sight. The default is `true`. Turn it
+    /// off for objects that paint in screen space, or have no edge. Children do not inherit this setting.
     pub fn set_culled(&mut self, culled: bool) -> &mut Self {
         self.scene.nodes[self.index].culled = culled;
         self.scene.for_slots_on(self.index, |scene, slot| {
@@ -64,27 +78,27 @@ impl<'a, S: Space> NodeMutIn<'a, S> {
     }
 }
 
-/// # Its transform
+/// # Transform
 ///
-/// Moving a node wakes the objects on it and below it.
+/// Moving a node wakes the objects on it and on its descendants.
 impl<S: Space> NodeMutIn<'_, S> {
-    /// Places it in its parent's space. Frames between this tick and the next show it on its way.
+    /// Sets the node's local transform, in its parent's space. Frames until the next tick interpolate the move.
     #[inline]
     pub fn set_transform(&mut self, transform: impl Into<S::Transform>) -> &mut Self {
         self.scene.place(self.index, transform.into(), false);
         self
     }
 
-    /// Places it with no frames in between. A view that follows it cuts to it.
+    /// Sets the node's local transform without interpolating the move. A view that follows the node cuts to it.
     pub fn teleport(&mut self, transform: impl Into<S::Transform>) -> &mut Self {
         self.scene.place(self.index, transform.into(), true);
         self
     }
 
-    /// Gives it whatever local transform makes `world` its world matrix.
+    /// Sets the node's local transform so that its world matrix is `world`.
     ///
     /// # Errors
-    /// If its parent's transform cannot be undone.
+    /// If the parent's world transform cannot be inverted, because it has a scale of zero or is not finite.
     pub fn set_world_matrix(&mut self, world: S::Matrix) -> Result<&mut Self, SceneError> {
         let local = S::compose(&self.world_to_parent()?, &world);
         Ok(self.set_transform(S::transform(&local, &self.as_ref().transform())))
@@ -96,40 +110,40 @@ impl<S: Space> NodeMutIn<'_, S> {
 }
 
 impl NodeMut<'_> {
-    /// Moves its origin to `position`, in its parent's space.
+    /// Moves the node's origin to `position`, in its parent's space.
     #[inline]
     pub fn set_position(&mut self, position: Vec2) -> &mut Self {
         self.scene.move_to(self.index, position);
         self
     }
 
-    /// Moves its origin to a point of the world.
+    /// Moves the node's origin to `position`, in world space.
     ///
     /// # Errors
-    /// If its parent's transform cannot be undone.
+    /// If the parent's world transform cannot be inverted, because it has a scale of zero or is not finite.
     pub fn set_world_position(&mut self, position: Vec2) -> Result<&mut Self, SceneError> {
         Ok(self.set_position(self.world_to_parent()?.transform_point2(position)))
     }
 
-    /// Moves it by `offset`, in its parent's space.
+    /// Moves the node by `offset`, in its parent's space.
     #[inline]
     pub fn translate(&mut self, offset: Vec2) -> &mut Self {
         self.set_position(self.as_ref().position() + offset)
     }
 
-    /// Turns it to `rotation`, in clockwise radians from its parent.
+    /// Sets the node's rotation relative to its parent, in clockwise radians.
     pub fn set_rotation(&mut self, rotation: f32) -> &mut Self {
         self.set_transform(self.as_ref().transform().with_rotation(rotation))
     }
 
-    /// Turns it clockwise by `angle` radians.
+    /// Rotates the node clockwise by `angle` radians.
     pub fn rotate(&mut self, angle: f32) -> &mut Self {
         self.set_rotation(self.as_ref().rotation() + angle)
     }
 
-    /// Makes its subtree scroll `factor` times as fast as the world in each view: less for what is far
-    /// off, and zero for a sky. It is in its true place for a camera on the world's origin. With `None` it
-    /// takes its parent's factor.
+    /// Makes the node's subtree scroll `factor` times as fast as the world in each view: less than 1 for what is far
+    /// off, and zero for a sky. The subtree is in its true place for a camera on the world's origin. With `None`, the
+    /// default, the node inherits its parent's factor.
     ///
     /// This changes only drawing and picking. Each different factor costs every view one more search.
     ///
@@ -145,48 +159,53 @@ impl NodeMut<'_> {
             }
             None => self.scene.parallax.remove(&self.index),
         };
+
         self.change(|_| {})
     }
 
-    /// Scales it along its own axes. A negative factor mirrors.
+    /// Sets the node's scale along each of its own axes. A negative factor mirrors.
     pub fn set_scale(&mut self, scale: Vec2) -> &mut Self {
         self.set_transform(self.as_ref().transform().with_scale(scale))
     }
 }
 
-/// # Settings that its subtree inherits
+/// # Settings that the subtree inherits
 impl<S: Space> NodeMutIn<'_, S> {
-    /// With `false`, it is not drawn. It is still updated, and found by queries.
+    /// Sets whether the node's subtree is drawn. The default is `true`. Hidden objects are still updated, and found by
+    /// queries.
     pub fn set_visible(&mut self, visible: bool) -> &mut Self {
         self.change(|local| local.visible = visible)
     }
 
-    /// With `false`, it is at once neither updated, drawn nor found by queries. It comes back awake, at the
-    /// end of the tick that makes it active again.
+    /// Sets whether the node's subtree is updated, drawn and found by queries. The default is `true`.
+    ///
+    /// Deactivating takes effect at once. The objects come back awake, at the end of the tick that reactivates them.
     pub fn set_active(&mut self, active: bool) -> &mut Self {
         self.change(|local| local.active = active)
     }
 
-    /// Only views that see one of these layers draw it. With `None` it takes its parent's.
+    /// Sets the view layers of the node's subtree: only views that see one of them draw it. With `None`, the default,
+    /// the node inherits its parent's layers.
     pub fn set_layers(&mut self, layers: impl Into<Option<Layers>>) -> &mut Self {
         let layers = layers.into();
         self.change(|local| {
-            (local.has_layers, local.layers) = (layers.is_some(), layers.unwrap_or(Layers::DEFAULT))
+            local.has_layers = layers.is_some();
+            local.layers = layers.unwrap_or(Layers::DEFAULT);
         })
     }
 
-    /// Sets its depth relative to its parent. Higher is painted later.
+    /// Sets the node's z order relative to its parent. Higher is painted later, and the default is 0.
     pub fn set_z(&mut self, z: i16) -> &mut Self {
         self.change(|local| local.z = z)
     }
 
-    /// With `true`, the objects of its subtree that share a z are painted from the top of the world down,
-    /// so that what stands lower covers what stands higher.
+    /// Sets whether the objects of the node's subtree that share a z are painted from the top of the world down, so
+    /// that an object that stands lower covers one that stands higher. The default is `false`.
     pub fn set_y_sort(&mut self, y_sort: bool) -> &mut Self {
         self.change(|local| local.y_sort = y_sort)
     }
 
-    /// Makes each view draw one of its children, or with `None` all of them.
+    /// Makes each view draw only one of the node's children. With `None`, the default, views draw all of them.
     pub fn set_level_of_detail(&mut self, detail: impl Into<Option<LevelOfDetail>>) -> &mut Self {
         let scene = &mut *self.scene;
         scene.nodes[self.index].has_extras = true;
@@ -194,12 +213,14 @@ impl<S: Space> NodeMutIn<'_, S> {
             Some(detail) => scene.details.insert(self.index, detail),
             None => scene.details.remove(&self.index),
         };
+
         for child in scene.tree.children(self.index).collect::<Vec<_>>() {
             scene.inherit(child);
         }
         self
     }
 
+    /// Edits the node's own settings, and passes the result down to its subtree.
     fn change(&mut self, edit: impl FnOnce(&mut Settings)) -> &mut Self {
         edit(&mut self.scene.nodes[self.index].local);
         self.scene.inherit(self.index);

@@ -1,12 +1,15 @@
+//! Printing a scene as a tree.
+
 use std::{fmt, mem};
 
 use super::{node::NodeIn, tree::ROOT};
 use crate::{scene::SceneIn, spatial::space::Space};
 
-/// Deeper nodes are indented no further, or a long chain would print mostly spaces.
+/// The depth beyond which nodes are indented no further, or a long chain would print mostly spaces.
 const DEEPEST_INDENT: usize = 32;
 
-/// The scene as a tree, a node to a line. A run of unnamed leaves that are alike, as a map's fixtures are, shares one.
+/// Prints the scene as a tree, with a line for each node. A run of unnamed leaves that are alike, as a map's fixtures
+/// are, shares one line.
 ///
 /// ```text
 /// tank #enemy [Body, Health]
@@ -23,6 +26,8 @@ impl<S: Space> fmt::Display for SceneIn<S> {
                 alike += 1;
                 continue;
             }
+
+            // `path` holds the node's ancestors and then the node. Each below the top level gives a column of the line.
             while path.pop_if(|above| *above != self.tree.parent(index)).is_some() {}
             path.push(index);
             for &step in path.iter().skip(1).take(DEEPEST_INDENT) {
@@ -36,6 +41,7 @@ impl<S: Space> fmt::Display for SceneIn<S> {
             if path.len() > DEEPEST_INDENT + 1 {
                 write!(f, "(depth {}) ", path.len() - 1)?;
             }
+
             if alike > 1 {
                 write!(f, "{} of ", mem::replace(&mut alike, 1))?;
             }
@@ -46,7 +52,7 @@ impl<S: Space> fmt::Display for SceneIn<S> {
 }
 
 impl<S: Space> SceneIn<S> {
-    /// Whether both are unnamed leaves with the same line.
+    /// Whether both nodes are unnamed leaves that print the same line.
     fn prints_alike(&self, first: u32, second: u32) -> bool {
         let line = |index| {
             let node = NodeIn { scene: self, index };
@@ -66,15 +72,17 @@ fn write_node<S: Space>(f: &mut fmt::Formatter<'_>, node: NodeIn<S>) -> fmt::Res
     if node.z() != 0 {
         write!(f, " z={}", node.z())?;
     }
+
     let flags =
         [(!node.is_visible(), " hidden"), (!node.is_active(), " inactive"), (node.is_y_sorted(), " y-sort")];
     flags.into_iter().filter(|(on, _)| *on).try_for_each(|(_, flag)| f.write_str(flag))?;
+
     let types: Vec<_> =
         node.scene.slots_on(node.index).map(|slot| short_name(node.scene.type_in_slot(slot))).collect();
     if types.is_empty() { writeln!(f) } else { writeln!(f, " [{}]", types.join(", ")) }
 }
 
-/// A type's name without any module paths, and by the alias that games know it by.
+/// Returns a type's name without module paths, and under the alias that games know it by.
 fn short_name(full: &str) -> String {
     let pieces = full.split_inclusive(['<', '>', ',', ' ', '(', '[', '&']);
     let name: String = pieces.map(|piece| piece.rsplit("::").next().unwrap_or(piece)).collect();

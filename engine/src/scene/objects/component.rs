@@ -1,13 +1,12 @@
-//! Objects that only think.
+//! Components: objects that have logic or data, and nothing to draw.
 
 use std::any::{Any, type_name};
 
-use super::context::ContextIn;
+use super::{adapter::ObjectAdapter, attach::Attach, context::ContextIn};
 use crate::{
     scene::{
         SceneIn,
         storage::{
-            adapter::{Attach, ObjectAdapter},
             handle::{Handle, NodeId},
             registration::Registration,
         },
@@ -15,10 +14,11 @@ use crate::{
     spatial::space::{Bounds, Space, Space2d},
 };
 
-/// Logic or data on a node, with nothing to draw and no bounds. It is never measured, culled or found by a
+/// Logic or data on a node, with nothing to draw and no bounds. A component is never measured, culled or found by a
 /// spatial query, so it costs only its own `update`.
 ///
 /// It is spawned and attached as a [`GameObject`](crate::scene::GameObject) is, and its hooks run at the same times.
+/// `impl Component` is for 2D scenes, and `impl Component<Space3d>` is for 3D scenes. A type may have both.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -35,27 +35,27 @@ use crate::{
 /// }
 /// ```
 pub trait Component<S: Space = Space2d>: Any + Send + Sync + Sized {
-    /// Advances by `dt` seconds, once a tick.
+    /// Advances the component's own state by `dt` seconds, once a tick.
     fn update(&mut self, dt: f32) {
         let _ = dt;
     }
 
-    /// Runs once, at the end of the tick that spawned it, before its first update.
+    /// Runs once, at the end of the tick that spawned the component, before its first update.
     fn on_add(&mut self, context: &mut ContextIn<S>) {
         let _ = context;
     }
 
-    /// Runs each tick just before [`update`](Self::update), with the rest of the scene in reach.
+    /// Runs each tick just before [`update`](Self::update), with access to the rest of the scene.
     fn tick(&mut self, context: &mut ContextIn<S>) {
-        context.note_no_tick::<Self>();
+        context.tick_probe.report_default::<Self>();
     }
 
-    /// Runs once, at the end of the tick that destroyed it, if [`on_add`](Self::on_add) ran.
+    /// Runs once, at the end of the tick that destroyed the component, if [`on_add`](Self::on_add) ran.
     fn on_destroy(&mut self, context: &mut ContextIn<S>) {
         let _ = context;
     }
 
-    /// Says what the type offers, and how it is to be updated.
+    /// Declares the traits and parts that the type offers, and when it is updated. Each scene calls this once.
     fn register(this: &mut Registration<Self>) {
         let _ = this;
     }
@@ -63,15 +63,15 @@ pub trait Component<S: Space = Space2d>: Any + Send + Sync + Sized {
 
 /// Adapts a [`Component`] to storage.
 #[derive(Debug)]
-pub struct Logic<T>(T);
+pub struct ComponentAdapter<T>(T);
 
-impl<S: Space, T: Component<S>> Attach<S, Logic<T>> for T {
+impl<S: Space, T: Component<S>> Attach<S, ComponentAdapter<T>> for T {
     fn insert(self, scene: &mut SceneIn<S>, node: NodeId) -> Handle<Self> {
-        scene.insert::<Logic<T>>(node, self)
+        scene.insert::<ComponentAdapter<T>>(node, self)
     }
 }
 
-impl<S: Space, T: Component<S>> ObjectAdapter<S> for Logic<T> {
+impl<S: Space, T: Component<S>> ObjectAdapter<S> for ComponentAdapter<T> {
     type Object = T;
 
     const REGISTER: fn(&mut Registration<T>) = T::register;

@@ -1,5 +1,6 @@
+//! The context that an object's hooks receive.
+
 use std::{
-    any::TypeId,
     fmt,
     ops::{Deref, DerefMut},
 };
@@ -8,64 +9,75 @@ use crate::{
     scene::{
         SceneIn,
         nodes::{node::NodeIn, node_mut::NodeMutIn},
-        storage::handle::ObjectId,
+        storage::{handle::ObjectId, overrides::TickProbe},
     },
     spatial::space::{Space, Space2d},
 };
 
-/// What a hook of a 2D object is given: the whole [`Scene`](crate::scene::Scene), and its own place in it.
+/// The argument of a 2D object's hooks. It dereferences to the whole [`Scene`](crate::scene::Scene), and also knows
+/// the running object and its node.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// struct Fuse {
+///     seconds_left: f32,
+/// }
+///
+/// impl Component for Fuse {
+///     fn tick(&mut self, context: &mut Context) {
+///         self.seconds_left -= context.dt();
+///         if self.seconds_left <= 0.0 {
+///             context.destroy_this();
+///         }
+///     }
+/// }
+/// ```
 pub type Context<'a> = ContextIn<'a, Space2d>;
 
-/// What a hook is given: the whole scene, and its own place in it.
+/// The argument of an object's hooks: the whole scene, and the running object's place in it. Games name it as
+/// [`Context`], which has an example, or as `Context3d`.
 ///
 /// It dereferences to the scene, so a hook can do all that the game's own code can. Only the running object
-/// is missing from look-ups, for it is `self`.
+/// is missing from look-ups, because the hook already has it as `self`.
 pub struct ContextIn<'a, S: Space> {
     scene: &'a mut SceneIn<S>,
     slot: u32,
     node: u32,
-    /// The type whose default `tick` ran, if one did.
-    pub(in crate::scene) without_tick: Option<TypeId>,
+    pub(in crate::scene) tick_probe: TickProbe,
 }
 
 impl<'a, S: Space> ContextIn<'a, S> {
     #[inline]
     pub(in crate::scene) fn new(scene: &'a mut SceneIn<S>, slot: u32, node: u32) -> Self {
-        Self { scene, slot, node, without_tick: None }
+        Self { scene, slot, node, tick_probe: TickProbe::default() }
     }
 
-    /// The running object.
+    /// Returns the handle of the object whose hook is running.
     pub fn id(&self) -> ObjectId {
         self.scene.object_id(self.slot)
     }
 
-    /// The running object's node. It can be read even once destroyed.
+    /// Returns the running object's node, which can be read even after it has been destroyed.
     #[inline]
     pub fn this(&self) -> NodeIn<'_, S> {
         NodeIn { scene: self.scene, index: self.node }
     }
 
-    /// The running object's node, to change.
+    /// Returns the running object's node, mutably.
     #[inline]
     pub fn this_mut(&mut self) -> NodeMutIn<'_, S> {
         NodeMutIn { index: self.node, scene: self.scene }
     }
 
-    /// Destroys the running object's node, and everything below it.
+    /// Destroys the running object's node, its descendants and all their objects.
     pub fn destroy_this(&mut self) {
         self.scene.destroy(self.this().id());
     }
 
-    /// Whether the running object is itself a `T`, and not something that passes its hooks on to one.
+    /// Whether the running object is itself a `T`, and not a wrapper that passes its hooks on to one.
     pub(crate) fn is_running<T: 'static>(&self) -> bool {
         self.scene.stores[usize::from(self.scene.slots[self.slot].store)].holds::<T>()
-    }
-
-    /// Called by the default `tick`, which runs for `T` only if `T` has none of its own. Naming the type
-    /// keeps a wrapper that passes the hook on from being mistaken for the object inside it.
-    #[inline]
-    pub(crate) fn note_no_tick<T: ?Sized + 'static>(&mut self) {
-        self.without_tick = Some(TypeId::of::<T>());
     }
 }
 

@@ -1,24 +1,27 @@
-//! The contract that a game's objects fulfill.
+//! The trait for the objects of a 2D scene.
 
 use std::any::{Any, type_name};
 
 use fanlight_render::{DrawList, Rect};
 
-use super::context::Context;
+use super::{
+    adapter::ObjectAdapter,
+    attach::{Attach, WithBounds},
+    context::Context,
+};
 use crate::{
     scene::{
         Scene,
         storage::{
-            adapter::{Attach, ObjectAdapter, WithBounds},
-            extent,
             handle::{Handle, NodeId},
+            overrides,
             registration::Registration,
         },
     },
     spatial::{collision::Collider, space::Space2d},
 };
 
-/// Something in a 2D scene.
+/// An object in a 2D scene that has bounds and can be drawn.
 ///
 /// An object changes on one thread, during a tick. Drawing only reads it, so every view can draw it at the
 /// same time; that is why it must be `Sync`, and cannot hold a `Cell` or an `Rc`.
@@ -46,29 +49,32 @@ use crate::{
 /// }
 /// ```
 pub trait GameObject: Any + Send + Sync {
-    /// Advances its own state by `dt` seconds, once a tick. For input or anything else in the scene, use [`tick`](Self::tick).
+    /// Advances the object's own state by `dt` seconds, once a tick. To reach input or anything else in the scene, use
+    /// [`tick`](Self::tick).
     fn update(&mut self, dt: f32) {
         let _ = dt;
     }
 
-    /// Records how the object looks, in its node's space.
+    /// Records the object's draw commands, in its node's space.
     ///
     /// It runs once for each view that may see the object, on any thread, or not at all. It must record the
     /// same each time it is given the same list, and stay inside [`cull_bounds`](Self::cull_bounds).
     fn draw(&self, list: &mut DrawList);
 
-    /// The object's geometry, in its node's space. Queries test this. Like `draw`, it may run on any thread.
+    /// Returns the box around the object's geometry, in its node's space. Queries test this box. Like `draw`, the
+    /// method may run on any thread.
     ///
-    /// While it is not finite the object is neither drawn nor found, and the log says so once.
+    /// While the box is not finite the object is neither drawn nor found, and the log says so once.
     fn bounds(&self) -> Rect;
 
-    /// All that `draw` can paint in a view where one pixel is `units_per_pixel` of the node's units.
+    /// Returns a box around all that `draw` can paint, in a view where one pixel is `units_per_pixel` of the node's
+    /// units. The default is [`bounds`](Self::bounds).
     ///
-    /// It may grow with `units_per_pixel` at most linearly, as an outline or a label of so many pixels
-    /// does. The engine adds a pixel for anti-aliasing and snapping, and covers the tick before as well.
+    /// The box may grow with `units_per_pixel` at most linearly, as an outline or a label of a fixed size in pixels
+    /// does. The engine adds a pixel for anti-aliasing and snapping, and covers the previous tick's box as well.
     #[inline]
     fn cull_bounds(&self, units_per_pixel: f32) -> Rect {
-        extent::note_default::<Self>(units_per_pixel);
+        overrides::report_default_cull_bounds::<Self>(units_per_pixel);
         self.bounds()
     }
 
@@ -77,11 +83,11 @@ pub trait GameObject: Any + Send + Sync {
         let _ = context;
     }
 
-    /// Runs each tick just before [`update`](Self::update), with the rest of the scene in reach.
+    /// Runs each tick just before [`update`](Self::update), with access to the rest of the scene.
     ///
     /// A type that leaves this out is updated in a plain loop over its array.
     fn tick(&mut self, context: &mut Context) {
-        context.note_no_tick::<Self>();
+        context.tick_probe.report_default::<Self>();
     }
 
     /// Runs once, at the end of the tick that destroyed the object, if [`on_add`](Self::on_add) ran.
@@ -89,20 +95,21 @@ pub trait GameObject: Any + Send + Sync {
         let _ = context;
     }
 
-    /// A finer shape for queries to test than the box around its bounds, and the layers it meets others on.
+    /// Returns a shape for queries to test instead of the box around the bounds, with its collision layers. The
+    /// default is `None`.
     #[inline]
     fn collider(&self) -> Option<Collider> {
         None
     }
 
-    /// Where it stands in a y-sorted subtree: a point this far down its node's y axis. With `None`, it
-    /// stands at the bottom of its collider or bounds in the world.
+    /// Returns the y coordinate, in its node's space, by which the object is sorted in a y-sorted subtree. With
+    /// `None`, the default, it is sorted by the bottom of its collider or bounds in the world.
     fn sort_y(&self) -> Option<f32> {
         None
     }
 
-    /// Says what the type offers, and how it is to be updated. A boxed object is of the box's type, so this
-    /// is not called for it.
+    /// Declares the traits and parts that the type offers, and when it is updated. Each scene calls this once. A
+    /// boxed object is of the box's type, so this is not called for it.
     fn register(this: &mut Registration<Self>)
     where
         Self: Sized,
@@ -110,7 +117,7 @@ pub trait GameObject: Any + Send + Sync {
         let _ = this;
     }
 
-    /// What errors and warnings call the object.
+    /// Returns the name that errors and warnings use for the object. The default is the name of its Rust type.
     fn type_name(&self) -> &'static str {
         type_name::<Self>()
     }
@@ -160,15 +167,15 @@ impl<T: GameObject + ?Sized> GameObject for Box<T> {
 
 /// Adapts a [`GameObject`] to storage.
 #[derive(Debug)]
-struct Drawn<T>(T);
+struct GameObjectAdapter<T>(T);
 
 impl<T: GameObject> Attach<Space2d, WithBounds> for T {
     fn insert(self, scene: &mut Scene, node: NodeId) -> Handle<Self> {
-        scene.insert::<Drawn<T>>(node, self)
+        scene.insert::<GameObjectAdapter<T>>(node, self)
     }
 }
 
-impl<T: GameObject> ObjectAdapter<Space2d> for Drawn<T> {
+impl<T: GameObject> ObjectAdapter<Space2d> for GameObjectAdapter<T> {
     type Object = T;
 
     const REGISTER: fn(&mut Registration<T>) = T::register;

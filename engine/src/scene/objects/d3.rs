@@ -1,29 +1,34 @@
-//! The contract, in three dimensions.
+//! The trait for the objects of a 3D scene.
 
 use std::any::{Any, type_name};
 
 use fanlight_render::d3::{Aabb, DrawList3d};
 
-use super::context::ContextIn;
+use super::{
+    adapter::ObjectAdapter,
+    attach::{Attach, WithBounds},
+    context::ContextIn,
+};
 use crate::{
     scene::{
         SceneIn,
         storage::{
-            adapter::{Attach, ObjectAdapter, WithBounds},
-            extent,
             handle::{Handle, NodeId},
+            overrides,
             registration::Registration,
         },
     },
     spatial::{collision::Collider3d, space::Space3d},
 };
 
-/// A 3D world: nodes, the [`GameObject3d`]s on them, and resources.
+/// A 3D world: a tree of nodes, the [`GameObject3d`]s on them, and resources.
 pub type Scene3d = SceneIn<Space3d>;
-/// What a hook of a 3D object is given: the whole [`Scene3d`], and its own place in it.
+/// The argument of a 3D object's hooks. It dereferences to the whole [`Scene3d`], and also knows the running object
+/// and its node.
 pub type Context3d<'a> = ContextIn<'a, Space3d>;
 
-/// A [`GameObject`](crate::scene::GameObject) of a 3D scene. The contract is the same, and so are the times that its hooks run at.
+/// An object in a 3D scene that has bounds and can be drawn. It follows the same rules as a
+/// [`GameObject`](crate::scene::GameObject), and its hooks run at the same times.
 ///
 /// ```
 /// use fanlight::{d3::*, prelude::*};
@@ -50,22 +55,27 @@ pub type Context3d<'a> = ContextIn<'a, Space3d>;
 /// }
 /// ```
 pub trait GameObject3d: Any + Send + Sync {
-    /// Advances by `dt` seconds, once a tick.
+    /// Advances the object's own state by `dt` seconds, once a tick.
     fn update(&mut self, dt: f32) {
         let _ = dt;
     }
 
-    /// Records the object, for each view and each shadow map that may see it. It only reads, and may run on any thread.
+    /// Records the object's draw commands, for each view and each shadow map that may see it. The method only reads,
+    /// and may run on any thread.
     fn draw(&self, list: &mut DrawList3d);
 
-    /// Its extent in its node's space. While that is not finite the object is neither drawn nor found, and the log says so once.
+    /// Returns the box around the object's geometry, in its node's space.
+    ///
+    /// While the box is not finite the object is neither drawn nor found, and the log says so once.
     fn bounds(&self) -> Aabb;
 
-    /// All that `draw` can paint or light, in a view where one pixel is `units_per_pixel` of the node's units at the object's
-    /// distance. It may grow with that at most linearly. A billboard can face any way, so it needs a cube.
+    /// Returns a box around all that `draw` can paint or light, in a view where one pixel is `units_per_pixel` of the
+    /// node's units at the object's distance. The default is [`bounds`](Self::bounds).
+    ///
+    /// The box may grow with `units_per_pixel` at most linearly. A billboard can face any way, so it needs a cube.
     #[inline]
     fn cull_bounds(&self, units_per_pixel: f32) -> Aabb {
-        extent::note_default::<Self>(units_per_pixel);
+        overrides::report_default_cull_bounds::<Self>(units_per_pixel);
         self.bounds()
     }
 
@@ -74,9 +84,9 @@ pub trait GameObject3d: Any + Send + Sync {
         let _ = context;
     }
 
-    /// Runs each tick just before [`update`](Self::update), with the rest of the scene in reach.
+    /// Runs each tick just before [`update`](Self::update), with access to the rest of the scene.
     fn tick(&mut self, context: &mut Context3d) {
-        context.note_no_tick::<Self>();
+        context.tick_probe.report_default::<Self>();
     }
 
     /// Runs once, at the end of the tick that destroyed the object, if [`on_add`](Self::on_add) ran.
@@ -84,13 +94,15 @@ pub trait GameObject3d: Any + Send + Sync {
         let _ = context;
     }
 
-    /// A finer shape for queries to test than the box around its bounds, and the layers it meets others on.
+    /// Returns a shape for queries to test instead of the box around the bounds, with its collision layers. The
+    /// default is `None`.
     #[inline]
     fn collider(&self) -> Option<Collider3d> {
         None
     }
 
-    /// Says what the type offers, and how it is to be updated. It is not called for a boxed object.
+    /// Declares the traits and parts that the type offers, and when it is updated. Each scene calls this once. It is
+    /// not called for a boxed object.
     fn register(this: &mut Registration<Self>)
     where
         Self: Sized,
@@ -98,7 +110,7 @@ pub trait GameObject3d: Any + Send + Sync {
         let _ = this;
     }
 
-    /// What errors and warnings call the object.
+    /// Returns the name that errors and warnings use for the object. The default is the name of its Rust type.
     fn type_name(&self) -> &'static str {
         type_name::<Self>()
     }
@@ -144,15 +156,15 @@ impl<T: GameObject3d + ?Sized> GameObject3d for Box<T> {
 
 /// Adapts a [`GameObject3d`] to storage.
 #[derive(Debug)]
-struct Drawn3d<T>(T);
+struct GameObject3dAdapter<T>(T);
 
 impl<T: GameObject3d> Attach<Space3d, WithBounds> for T {
     fn insert(self, scene: &mut Scene3d, node: NodeId) -> Handle<Self> {
-        scene.insert::<Drawn3d<T>>(node, self)
+        scene.insert::<GameObject3dAdapter<T>>(node, self)
     }
 }
 
-impl<T: GameObject3d> ObjectAdapter<Space3d> for Drawn3d<T> {
+impl<T: GameObject3d> ObjectAdapter<Space3d> for GameObject3dAdapter<T> {
     type Object = T;
 
     const REGISTER: fn(&mut Registration<T>) = T::register;

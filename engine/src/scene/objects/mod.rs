@@ -1,5 +1,10 @@
-//! TODO
+//! The traits that a game's objects implement, the context that their hooks receive, and the adapter that lets the
+//! engine's loops treat all of those traits alike.
+//!
+//! Of the scene's folders, it may import from `storage` and `nodes`.
 
+pub(super) mod adapter;
+pub(super) mod attach;
 pub(super) mod component;
 pub(super) mod context;
 pub(super) mod d2;

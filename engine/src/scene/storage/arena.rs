@@ -1,9 +1,11 @@
+//! A generational arena, which holds the scene's nodes, slots and poses.
+
 use std::ops::{Index, IndexMut};
 
 /// Stands for "no index" in the links between arena items.
 pub(in crate::scene) const NONE: u32 = u32::MAX;
 
-/// Items at stable indices, each with a generation that tells its present occupant from earlier ones.
+/// Items at stable indices. Each index has a generation, which tells its current item from earlier ones.
 pub(in crate::scene) struct Arena<T> {
     items: Vec<T>,
     generations: Vec<u32>,
@@ -15,33 +17,36 @@ impl<T> Arena<T> {
         Self { items: Vec::new(), generations: Vec::new(), free: Vec::new() }
     }
 
+    /// Stores an item and returns its index, which is a released one if there is any.
     pub(in crate::scene) fn insert(&mut self, item: T) -> u32 {
         if let Some(index) = self.free.pop() {
             self[index] = item;
             return index;
         }
+
         assert!(self.items.len() < 1 << 31, "a scene holds at most 2³¹ nodes and as many objects");
         self.items.push(item);
         self.generations.push(0);
         self.items.len() as u32 - 1
     }
 
-    /// Ends the occupant's generation. The item itself stays until the index is used again.
+    /// Frees an index and advances its generation. The item itself stays until the index is used again.
     pub(in crate::scene) fn release(&mut self, index: u32) {
         let generation = &mut self.generations[index as usize];
         *generation += 1;
+
         // Wrapping round would bring old handles back to life, so the index is retired instead.
         if *generation < u32::MAX {
             self.free.push(index);
         }
     }
 
-    /// Leaves their generations where they are.
+    /// Swaps two items, and leaves the generations of their indices unchanged.
     pub(in crate::scene) fn swap(&mut self, first: u32, second: u32) {
         self.items.swap(first as usize, second as usize);
     }
 
-    /// For loops that would otherwise reload the arena's address after every write.
+    /// Returns all the items, for loops that would otherwise reload the arena's address after every write.
     #[inline]
     pub(in crate::scene) fn as_slice(&self) -> &[T] {
         &self.items
@@ -53,6 +58,7 @@ impl<T> Arena<T> {
         self.generations.get(index as usize).copied().unwrap_or(u32::MAX)
     }
 
+    /// Returns the item at `index`, if the index is still in this generation.
     #[inline]
     pub(in crate::scene) fn get(&self, index: u32, generation: u32) -> Option<&T> {
         (self.generations.get(index as usize) == Some(&generation)).then(|| &self[index])

@@ -1,6 +1,6 @@
-//! Small `Copy` names for nodes and objects. One that is stale, or is from another scene, finds nothing.
+//! Handles: small `Copy` references to nodes and objects. A handle that is stale, or from another scene, finds nothing.
 //!
-//! Within a scene they sort the same way in every run, so they can key a `BTreeMap`.
+//! Within a scene, handles sort the same way in every run, so they can key a `BTreeMap`.
 
 use std::{
     any::type_name,
@@ -10,6 +10,7 @@ use std::{
     marker::PhantomData,
 };
 
+/// An index into one of a scene's arenas, with the generation of its item and the id of the scene.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(in crate::scene) struct GenerationalIndex {
     pub(in crate::scene) index: u32,
@@ -18,7 +19,7 @@ pub(in crate::scene) struct GenerationalIndex {
 }
 
 impl GenerationalIndex {
-    /// No scene has this id.
+    /// The scene id of default and placeholder handles. No real scene has it.
     const STAND_IN: u32 = u32::MAX;
 }
 
@@ -34,22 +35,26 @@ impl fmt::Debug for GenerationalIndex {
     }
 }
 
-/// Names a node. The default finds nothing.
+/// A handle to a node. It finds nothing once the node is destroyed. The default value never finds anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub(in crate::scene) GenerationalIndex);
 
-/// Names an object of any type. [`Scene::downcast`](crate::scene::SceneIn::downcast) recovers the type. The default finds nothing.
+/// A handle to an object of any type. It finds nothing once the object is destroyed. The default value never finds
+/// anything.
+///
+/// [`Scene::downcast`](crate::scene::SceneIn::downcast) recovers the type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ObjectId(pub(in crate::scene) GenerationalIndex);
 
 macro_rules! stand_ins {
     ($($id:ty),*) => {$(
         impl $id {
-            /// One that finds nothing, and holds the place of something that is yet to be looked up.
+            /// Returns a numbered placeholder for a handle that is yet to be looked up. It finds nothing.
             pub(crate) fn stand_in(number: u32) -> Self {
                 Self(GenerationalIndex { index: number, ..GenerationalIndex::default() })
             }
 
+            /// Returns the number of a placeholder, or `None` for a real handle.
             pub(crate) fn stand_in_number(self) -> Option<u32> {
                 (self.0.scene == GenerationalIndex::STAND_IN).then_some(self.0.index)
             }
@@ -59,7 +64,29 @@ macro_rules! stand_ins {
 
 stand_ins!(NodeId, ObjectId);
 
-/// Names an object of type `T`. The default finds nothing.
+/// A small `Copy` reference to an object of type `T`. It finds nothing once the object is destroyed, or in another
+/// scene. The default value never finds anything.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// struct Door {
+///     is_open: bool,
+/// }
+///
+/// impl Component for Door {}
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let door: Handle<Door> = scene.spawn(Door { is_open: false });
+/// if let Some(door) = scene.get_mut(door) {
+///     door.is_open = true;
+/// }
+///
+/// // A handle also stands for the node that its object is on.
+/// scene.destroy(door);
+/// assert!(!scene.contains(door));
+/// ```
 pub struct Handle<T> {
     id: ObjectId,
     object: PhantomData<fn() -> T>,
@@ -70,7 +97,7 @@ impl<T> Handle<T> {
         Self { id, object: PhantomData }
     }
 
-    /// The same name without the type.
+    /// Returns an untyped handle to the same object.
     pub fn id(self) -> ObjectId {
         self.id
     }
@@ -128,13 +155,13 @@ impl<T> From<Handle<T>> for ObjectId {
     }
 }
 
-/// A node, named directly or through an object on it.
+/// A reference to a node, either direct or through an object on the node.
 ///
 /// Methods that want a node take anything that converts to this: a [`NodeId`], a [`Handle`] or an
 /// [`ObjectId`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NodeRef {
-    /// This node.
+    /// The node with this id.
     Node(NodeId),
     /// The node that holds this object.
     Of(ObjectId),

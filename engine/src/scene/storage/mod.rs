@@ -1,10 +1,12 @@
-//! TODO
+//! Where objects are kept: handles, the slots that handles lead to, and one store for each type of object.
+//!
+//! This is the scene's lowest folder. It imports from none of the others.
 
 mod access;
-pub(super) mod adapter;
 pub(super) mod arena;
-pub(super) mod extent;
 pub(super) mod handle;
+pub(super) mod overrides;
+pub(super) mod passes;
 pub(super) mod registration;
 pub(super) mod slot;
 pub(super) mod store;

@@ -1,4 +1,4 @@
-//! What a type says about itself, once, when a scene first meets it.
+//! The options that an object type declares once, when a scene first stores an object of that type.
 
 use std::{
     any::{Any, TypeId},
@@ -8,7 +8,8 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-/// Passed to a type's `register`, for what holds for all its objects.
+/// The options of an object type, which its `register` method sets: the traits and parts that its objects offer, and
+/// when they are updated.
 ///
 /// ```
 /// use fanlight::{Registration, prelude::*};
@@ -43,11 +44,11 @@ use rustc_hash::FxHashMap;
 /// assert_eq!(scene.node(barrel).unwrap().get::<Health>().unwrap().0, 7);
 /// ```
 pub struct Registration<T> {
-    traits: TypeTraits,
+    options: TypeOptions,
     object: PhantomData<fn(T)>,
 }
 
-/// When in a tick a type is updated.
+/// The phase of a tick in which a type's objects are updated.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Turn {
     #[default]
@@ -58,34 +59,35 @@ pub(crate) enum Turn {
 
 /// A [`Registration`] with its type erased.
 #[derive(Default)]
-pub(in crate::scene) struct TypeTraits {
+pub(in crate::scene) struct TypeOptions {
     pub(in crate::scene) hierarchy_order: bool,
     pub(in crate::scene) turn: Turn,
-    /// Holds a `Box<dyn Offer<U>>` under the id of each `U`.
+    /// A `Box<dyn Offer<U>>` under the type id of each offered `U`.
     offers: FxHashMap<TypeId, Box<dyn Any + Send + Sync>>,
 }
 
 impl<T: Any> Registration<T> {
-    /// Lets a node be asked for a `U`, which may be a trait that `T` implements or a part of it.
+    /// Lets look-ups such as [`Node::get`](crate::scene::NodeIn::get) find a `U` in each object of the type. `U` may
+    /// be a trait that `T` implements, or a part of `T`.
     pub fn offer<U: ?Sized + Any>(&mut self, get: fn(&T) -> &U, get_mut: fn(&mut T) -> &mut U) {
         let offer: Box<dyn Offer<U>> = Box::new(Accessors { get, get_mut });
-        self.traits.offers.insert(TypeId::of::<U>(), Box::new(offer));
+        self.options.offers.insert(TypeId::of::<U>(), Box::new(offer));
     }
 
     /// Updates the type's objects in hierarchy order, parents first. That costs a check of the order in
     /// every tick, and a sort when it has changed.
     pub fn update_in_hierarchy_order(&mut self) {
-        self.traits.hierarchy_order = true;
+        self.options.hierarchy_order = true;
     }
 
     /// Updates the type's objects after physics, so that they see where everything has gone in this tick.
     pub fn update_late(&mut self) {
-        self.traits.turn = Turn::Late;
+        self.options.turn = Turn::Late;
     }
 
-    /// After the usual objects, which choose what is played, and before physics.
+    /// Updates the type's objects after the usual ones, which choose what is played, and before physics.
     pub(crate) fn update_as_animation(&mut self) {
-        self.traits.turn = Turn::Animation;
+        self.options.turn = Turn::Animation;
     }
 }
 
@@ -95,12 +97,13 @@ impl<T> fmt::Debug for Registration<T> {
     }
 }
 
-impl TypeTraits {
+impl TypeOptions {
+    /// Runs a type's `register`, and returns what it declared. Every type offers itself.
     pub(in crate::scene) fn of<T: Any>(register: fn(&mut Registration<T>)) -> Self {
-        let mut registration = Registration { traits: Self::default(), object: PhantomData };
+        let mut registration = Registration { options: Self::default(), object: PhantomData };
         registration.offer::<T>(|object| object, |object| object);
         register(&mut registration);
-        registration.traits
+        registration.options
     }
 
     pub(in crate::scene) fn offer<U: ?Sized + Any>(&self) -> Option<&dyn Offer<U>> {

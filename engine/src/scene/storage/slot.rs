@@ -1,30 +1,33 @@
+//! Slots: the fixed addresses of objects.
+
 use fanlight_render::Layers;
 
-/// How far through its life an object is.
+/// The stage of an object's life, from spawning to destruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::scene) enum LifeStage {
-    /// Spawned during this tick.
+    /// Spawned during this tick, with `on_add` still to run.
     Fresh,
     /// `on_add` has run.
     Added,
     /// Destroyed during this tick, with `on_destroy` still to run.
     Leaving,
-    /// Destroyed, and owed no hook.
+    /// Destroyed, with no hook left to run.
     Gone,
 }
 
+/// Whether an object is awake or asleep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::scene) enum Rest {
+pub(in crate::scene) enum SleepState {
     Awake,
-    /// It will fall asleep when this tick ends.
+    /// The object will fall asleep when this tick ends.
     PendingSleep,
     Asleep,
 }
 
-/// The fixed address of an object, whose row moves. Handles and the index refer to slots.
+/// The fixed address of an object, whose row moves. Handles and the spatial index refer to slots.
 ///
-/// It repeats what drawing needs from the object's node, so that culling need not visit the node. That comes first,
-/// as a `Visible` has it, to be copied whole.
+/// A slot repeats what drawing needs from the object's node, so that culling need not visit the node. Those fields come
+/// first, laid out as in a `Visible`, so that they can be copied in one piece.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(in crate::scene) struct Slot {
@@ -37,16 +40,17 @@ pub(in crate::scene) struct Slot {
     pub(in crate::scene) z: i16,
     /// The node's effective layers, or none while it is not visible.
     pub(in crate::scene) layers: Layers,
-    /// Its node is y-sorted, under a level of detail or has parallax, so it does have to be visited.
+    /// Whether the node is y-sorted, is under a level of detail or has parallax, so that culling does have to visit it.
     pub(in crate::scene) special: bool,
 
+    /// Whether the node and all its ancestors are active.
     pub(in crate::scene) active: bool,
     pub(in crate::scene) stage: LifeStage,
-    pub(in crate::scene) rest: Rest,
+    pub(in crate::scene) sleep: SleepState,
     pub(in crate::scene) node: u32,
     /// The next object on the node, or `NONE`.
     pub(in crate::scene) next: u32,
-    /// Rises along the node's objects.
+    /// A number that orders the objects of one node: a later object has a higher one.
     pub(in crate::scene) rank: u32,
 }
 
@@ -56,7 +60,7 @@ impl Slot {
         matches!(self.stage, LifeStage::Fresh | LifeStage::Added)
     }
 
-    /// Whether it takes part in updates and queries.
+    /// Whether the object takes part in updates and queries.
     #[inline]
     pub(in crate::scene) fn is_in_play(&self) -> bool {
         self.stage == LifeStage::Added && self.active

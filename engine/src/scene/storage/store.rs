@@ -1,4 +1,18 @@
-//! All the objects of one type, in one array.
+//! Stores: each holds all the objects of one type, in one array.
+//!
+//! # Lending
+//!
+//! A hook needs `&mut self` and `&mut` of the whole scene at once, but the scene owns the object. So the store lends
+//! the object out: it is moved out of the array while the hook runs, and moved back afterward. That needs no `unsafe`.
+//!
+//! An array cannot have a hole, and shifting it would be slow, so the last object, the *filler*, takes the gap. The
+//! rows stay as they are. During a loan, an object's position in the array can therefore differ from its row, and
+//! `Store::position` translates. Here `b` is lent, and its hook has spawned `e`:
+//!
+//! ```text
+//! rows     a b c d e
+//! objects  a d c e
+//! ```
 
 use std::{
     any::{Any, TypeId},
@@ -7,36 +21,43 @@ use std::{
 };
 
 use super::{
-    adapter::{ObjectAdapter, StoreVtable},
     arena::Arena,
     handle::ObjectId,
-    registration::TypeTraits,
+    overrides::Overrides,
+    passes::{MeasurePass, Progress, Visible},
+    registration::{Registration, TypeOptions},
     slot::Slot,
 };
-use crate::spatial::{
-    index::Hint,
-    space::{Bounds, Space},
+use crate::{
+    scene::SceneIn,
+    spatial::{
+        index::Hint,
+        space::{Bounds, Space},
+    },
 };
 
+/// The value of [`Row::steady_allowance`] for an object whose index entry has to be computed again.
 pub(in crate::scene) const UNSTEADY: u8 = u8::MAX;
 
-/// What a store keeps beside each object.
+/// The bookkeeping that a store keeps beside each object.
 #[derive(Clone, Copy)]
 pub(in crate::scene) struct Row<B> {
     pub(in crate::scene) slot: u32,
-    /// Its slot's node and pose, copied here so that updating and measuring need not read slots.
+    /// The slot's node and pose, copied here so that updating and measuring need not read slots.
     pub(in crate::scene) node: u32,
     pub(in crate::scene) pose: u32,
+    /// The object's last known position among the index's movers.
     pub(in crate::scene) hint: Hint,
-    /// Its node's setting.
+    /// Whether views may cull the object, copied from its node.
     pub(in crate::scene) culled: bool,
-    /// Whether the log has named it for bounds that are not finite.
-    pub(in crate::scene) named: bool,
-    /// Whether it had a collider when last measured.
-    pub(in crate::scene) solid: bool,
-    /// Its allowance, if the index has that and just its `last_extent`, placed by its node. Otherwise [`UNSTEADY`].
-    pub(in crate::scene) steady: u8,
-    /// Its `cull_bounds(0)` when last measured, or a box that is not finite if there is none.
+    /// Whether the object has been reported for bounds that are not finite.
+    pub(in crate::scene) is_logged: bool,
+    /// Whether the object had a collider when last measured.
+    pub(in crate::scene) has_collider: bool,
+    /// The object's allowance in pixels, if its index entry is just that and `last_extent` placed by its node.
+    /// Otherwise [`UNSTEADY`]. It lets measuring skip a still object without reading the index.
+    pub(in crate::scene) steady_allowance: u8,
+    /// The object's `cull_bounds(0)` when last measured, or a box that is not finite if it has not been.
     pub(in crate::scene) last_extent: B,
 }
 
@@ -48,63 +69,87 @@ impl<B: Bounds> Row<B> {
             pose,
             hint: Hint::default(),
             culled,
-            named: false,
-            solid: false,
-            steady: UNSTEADY,
+            is_logged: false,
+            has_collider: false,
+            steady_allowance: UNSTEADY,
             last_extent: B::EVERYTHING,
         }
     }
 }
 
-/// Rows are packed, with the awake objects first, so that updating is a walk over a prefix. They move only
-/// when a tick ends; what is spawned meanwhile waits at the back.
+/// All the objects of one type `T`, with a row of bookkeeping for each.
+///
+/// Rows are packed, with the awake objects first, so that updating is a walk over a prefix. Rows move only
+/// when a tick ends, and objects spawned meanwhile wait at the back.
 pub(in crate::scene) struct Store<S: Space> {
     /// A `Vec<T>`.
     objects: Box<dyn Any + Send + Sync>,
-    /// That of `T`.
+    /// The id of `T`.
     pub(in crate::scene) type_id: TypeId,
     pub(in crate::scene) rows: Vec<Row<S::Bounds>>,
+    /// The number of rows, from the first, that are updated and measured.
     pub(in crate::scene) awake: usize,
-    /// Whether any object has been destroyed, activated or deactivated during this tick.
-    pub(in crate::scene) disturbed: bool,
-    /// Cleared once the type is known to leave its `tick` hook out.
-    pub(in crate::scene) may_tick: bool,
-    /// Whether the type has a `cull_bounds` of its own, once that is known.
-    pub(in crate::scene) has_cull_bounds: Option<bool>,
+    /// Whether any object has been destroyed, activated or deactivated during this tick. If none has, loops over the
+    /// rows need not check each slot.
+    pub(in crate::scene) has_stale_rows: bool,
+    pub(in crate::scene) overrides: Overrides,
     pub(in crate::scene) vtable: StoreVtable<S>,
-    pub(in crate::scene) traits: TypeTraits,
+    pub(in crate::scene) options: TypeOptions,
     /// The objects that may have changed, if a service is watching the type.
     pub(in crate::scene) journal: Option<Vec<ObjectId>>,
     loan: Option<Loan>,
 }
 
-/// An object has been taken out to run a hook, and the last one has filled the gap.
+type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Space>::List, &mut Progress) -> usize;
+
+/// The monomorphized loops of a store's type. The engine pays one indirect call for each run of objects of a type.
 ///
-/// Taking it out is what lets the hook have `&mut self` and the whole scene at once, with no `unsafe`.
+/// This is a table and not a trait object because most entries need the whole scene, which owns the store. In the
+/// arguments, a `u32` is a slot, a `u16` is a store and a `usize` is a row.
+pub(in crate::scene) struct StoreVtable<S: Space> {
+    /// Whether the type has bounds, and so is measured and drawn.
+    pub(in crate::scene) is_spatial: bool,
+    pub(in crate::scene) on_add: fn(&mut SceneIn<S>, u32),
+    pub(in crate::scene) on_destroy: fn(&mut SceneIn<S>, u32),
+    pub(in crate::scene) update: fn(&mut SceneIn<S>, u16),
+    pub(in crate::scene) measure: fn(&mut SceneIn<S>, u16, MeasurePass<'_>),
+    pub(in crate::scene) draw: DrawRun<S>,
+    pub(in crate::scene) cull_bounds: fn(&Store<S>, usize, f32) -> S::Bounds,
+    pub(in crate::scene) sort_y: fn(&Store<S>, usize) -> Option<f32>,
+    pub(in crate::scene) type_name: fn(&Store<S>, usize) -> &'static str,
+    pub(in crate::scene) swap: fn(&mut Store<S>, usize, usize),
+    pub(in crate::scene) pop: fn(&mut Store<S>),
+}
+
+/// The record of an object that is lent out to run a hook.
 #[derive(Clone, Copy)]
 struct Loan {
+    /// The row of the lent object, which is also the filler's position in the array.
     row: usize,
+    /// The row of the filler: the last row when the loan began.
     last: usize,
 }
 
 impl<S: Space> Store<S> {
-    pub(in crate::scene) fn new<K: ObjectAdapter<S>>() -> Self {
+    pub(in crate::scene) fn new<T: Any + Send + Sync>(
+        register: fn(&mut Registration<T>),
+        vtable: StoreVtable<S>,
+    ) -> Self {
         Self {
-            objects: Box::new(Vec::<K::Object>::new()),
-            type_id: TypeId::of::<K::Object>(),
+            objects: Box::new(Vec::<T>::new()),
+            type_id: TypeId::of::<T>(),
             rows: Vec::new(),
             awake: 0,
-            disturbed: false,
-            traits: TypeTraits::of(K::REGISTER),
-            may_tick: true,
-            has_cull_bounds: None,
-            vtable: StoreVtable::of::<K>(),
+            has_stale_rows: false,
+            options: TypeOptions::of(register),
+            overrides: Overrides::default(),
+            vtable,
             journal: None,
             loan: None,
         }
     }
 
-    /// In row order, unless one is on loan.
+    /// Returns the array of objects, which is in row order unless one is on loan.
     #[inline]
     pub(in crate::scene) fn objects<T: Any>(&self) -> &Vec<T> {
         self.objects.downcast_ref().expect("a store is asked only for its own type")
@@ -124,6 +169,7 @@ impl<S: Space> Store<S> {
         self.objects.is::<Vec<T>>()
     }
 
+    /// Returns the object in `row`, or `None` while it is on loan.
     #[inline]
     pub(in crate::scene) fn get<T: Any>(&self, row: usize) -> Option<&T> {
         Some(&self.objects()[self.position(row)?])
@@ -135,50 +181,57 @@ impl<S: Space> Store<S> {
         Some(&mut self.objects_mut()[position])
     }
 
+    /// Returns the `U` that the object in `row` offers, if it offers one and is not on loan.
     pub(in crate::scene) fn get_as<U: ?Sized + Any>(&self, row: usize) -> Option<&U> {
-        self.traits.offer::<U>()?.get(&*self.objects, self.position(row)?)
+        self.options.offer::<U>()?.get(&*self.objects, self.position(row)?)
     }
 
     pub(in crate::scene) fn get_as_mut<U: ?Sized + Any>(&mut self, row: usize) -> Option<&mut U> {
         let position = self.position(row)?;
-        self.traits.offer::<U>()?.get_mut(&mut *self.objects, position)
+        self.options.offer::<U>()?.get_mut(&mut *self.objects, position)
     }
 
-    /// Each object that is not on loan with its slot, in row order.
+    /// Iterates over the objects that are not on loan, each with its slot, in row order.
     pub(in crate::scene) fn iter<T: Any>(&self) -> impl Iterator<Item = (u32, &T)> {
         let objects = self.objects::<T>();
         let stretches = self.stretches().map(|(row, positions)| (&self.rows[row..], &objects[positions]));
         stretches.into_iter().flat_map(|(rows, objects)| rows.iter().map(|row| row.slot).zip(objects))
     }
 
-    /// As [`iter`](Self::iter).
+    /// Iterates mutably over the objects that are not on loan, each with its slot, in row order.
     pub(in crate::scene) fn iter_mut<T: Any>(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
         let stretches = self.stretches();
-        let (first_rows, positions) =
-            (stretches.clone().map(|(row, _)| row), stretches.map(|(_, positions)| positions));
+        let first_rows = stretches.clone().map(|(row, _)| row);
+        let positions = stretches.map(|(_, positions)| positions);
+
         let (rows, objects) = self.rows_and_objects::<T>();
-        let (rows, objects) = (&*rows, objects.get_disjoint_mut(positions).expect("the stretches are apart"));
+        let rows = &*rows;
+        let objects = objects.get_disjoint_mut(positions).expect("the stretches are apart");
         first_rows
             .into_iter()
             .zip(objects)
             .flat_map(move |(row, objects)| rows[row..].iter().map(|row| row.slot).zip(objects))
     }
 
-    /// Takes an object out until [`take_back`](Self::take_back).
+    /// Moves an object out of the array until [`take_back`](Self::take_back). Only one can be on loan at a time.
     #[inline]
     pub(in crate::scene) fn lend<T: Any>(&mut self, row: usize) -> T {
         self.loan = Some(Loan { row, last: self.rows.len() - 1 });
         self.objects_mut().swap_remove(row)
     }
 
+    /// Ends the loan, and puts the array in row order again.
     #[inline(always)]
     pub(in crate::scene) fn take_back<T: Any>(&mut self, object: T) {
         let Loan { row, last } = self.loan.take().expect("an object is on loan");
         let objects = self.objects_mut();
+
+        // The filler goes back to its own row, which is before any objects that the hook has spawned.
         let filler = if row == last { object } else { mem::replace(&mut objects[row], object) };
         if objects.len() == last { objects.push(filler) } else { objects.insert(last, filler) }
     }
 
+    /// Moves a row into the awake prefix, unless it is there already.
     pub(in crate::scene) fn move_to_awake(&mut self, row: usize, slots: &mut Arena<Slot>) {
         if row >= self.awake {
             self.swap(row, self.awake, slots);
@@ -186,30 +239,35 @@ impl<S: Space> Store<S> {
         }
     }
 
-    /// Returns the object's new row.
+    /// Moves a row out of the awake prefix, unless it is outside already. Returns the object's new row.
     pub(in crate::scene) fn move_to_idle(&mut self, row: usize, slots: &mut Arena<Slot>) -> usize {
         if row >= self.awake {
             return row;
         }
+
         self.awake -= 1;
         self.swap(row, self.awake, slots);
         self.awake
     }
 
+    /// Drops the object in `row`.
     pub(in crate::scene) fn remove(&mut self, row: usize, slots: &mut Arena<Slot>) {
+        // Leaving the awake prefix first keeps the swap from bringing an idle row into it.
         let row = self.move_to_idle(row, slots);
         self.swap(row, self.rows.len() - 1, slots);
         self.rows.pop();
         (self.vtable.pop)(self);
     }
 
-    /// Puts the awake rows in hierarchy order, if the type has asked for that.
+    /// Ends the tick, and sorts the awake rows into hierarchy order if the type has asked for that.
     pub(in crate::scene) fn end_tick(&mut self, slots: &mut Arena<Slot>) {
-        self.disturbed = false;
+        self.has_stale_rows = false;
+
         let key = |slot: u32| (slots[slot].order, slots[slot].rank);
-        if !self.traits.hierarchy_order || self.rows[..self.awake].is_sorted_by_key(|row| key(row.slot)) {
+        if !self.options.hierarchy_order || self.rows[..self.awake].is_sorted_by_key(|row| key(row.slot)) {
             return;
         }
+
         let mut sorted: Vec<u32> = self.rows[..self.awake].iter().map(|row| row.slot).collect();
         sorted.sort_by_key(|&slot| key(slot));
         for (row, slot) in sorted.into_iter().enumerate() {
@@ -217,18 +275,28 @@ impl<S: Space> Store<S> {
         }
     }
 
-    /// The array in row order, as stretches: the first row of each, and its positions in the array.
+    /// Returns the array in row order, as stretches: the first row of each, and its positions in the array.
     fn stretches(&self) -> [(usize, Range<usize>); 4] {
         let count = self.rows.len();
         match self.loan {
             None => [(0, 0..count), (0, 0..0), (0, 0..0), (0, 0..0)],
             Some(Loan { row, last }) => {
                 let after = last.min(row + 1);
-                [(0, 0..row), (after, after..last), (last, row..after), (last + 1, last..count - 1)]
+                [
+                    // The rows before the lent one.
+                    (0, 0..row),
+                    // The rows between the lent one and the filler.
+                    (after, after..last),
+                    // The filler, which is in the gap. There is none if the lent row was the last.
+                    (last, row..after),
+                    // The rows spawned during the loan, each one position early.
+                    (last + 1, last..count - 1),
+                ]
             }
         }
     }
 
+    /// Swaps two rows and their objects, and tells their slots.
     fn swap(&mut self, a: usize, b: usize, slots: &mut Arena<Slot>) {
         if a != b {
             self.rows.swap(a, b);
@@ -238,7 +306,7 @@ impl<S: Space> Store<S> {
         }
     }
 
-    /// Where a row's object is in the array just now.
+    /// Returns the position in the array of a row's object, or `None` for the object on loan.
     #[inline]
     fn position(&self, row: usize) -> Option<usize> {
         match self.loan {

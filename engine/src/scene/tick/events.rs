@@ -15,14 +15,34 @@ use crate::{
         SceneIn,
         storage::{
             handle::{NodeId, NodeRef},
-            slot::Rest,
+            slot::SleepState,
         },
     },
     spatial::space::Space,
 };
 
-/// Some of this tick's events, as a slice. It does not borrow the scene, so you can change the scene while
-/// you read them.
+/// A list of the events of type `E` that were delivered for this tick. It dereferences to a slice, and does not borrow
+/// the scene, so the scene can be changed while it is read.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// struct Damage(u32);
+///
+/// struct Health(u32);
+///
+/// impl Component for Health {
+///     fn tick(&mut self, context: &mut Context) {
+///         // Sent during the last tick, with `scene.send_to(node, Damage(3))`.
+///         for Damage(amount) in &context.events_for::<Damage>(context.id()) {
+///             self.0 = self.0.saturating_sub(*amount);
+///             if self.0 == 0 {
+///                 context.destroy_this();
+///             }
+///         }
+///     }
+/// }
+/// ```
 pub struct Events<E> {
     all: Option<Arc<Vec<E>>>,
     range: Range<usize>,
@@ -51,20 +71,24 @@ impl<E: fmt::Debug> fmt::Debug for Events<E> {
     }
 }
 
-/// A node's index and generation, or `None` for everyone.
+/// The address of an event: a node's index and generation, or `None` for a broadcast.
 type Recipient = Option<(u32, u32)>;
 
 fn address_of(NodeId(key): NodeId) -> Recipient {
     Some((key.index, key.generation))
 }
 
+/// The events of one type.
 struct EventChannel<E> {
+    /// The events that wait for the next tick.
     sent: Vec<(Recipient, E)>,
-    /// Sorted by address, and then in the order sent.
+    /// The events that can be read in this tick, sorted by address and then in the order sent.
     delivered: Arc<Vec<E>>,
+    /// The address of each delivered event.
     addresses: Vec<Recipient>,
 }
 
+/// An [`EventChannel`] with its type erased.
 trait AnyChannel: Any + Send + Sync {
     fn deliver(&mut self);
 }
@@ -72,12 +96,14 @@ trait AnyChannel: Any + Send + Sync {
 impl<E: Any + Send + Sync> AnyChannel for EventChannel<E> {
     fn deliver(&mut self) {
         if Arc::get_mut(&mut self.delivered).is_none() {
-            // Someone has kept the last tick's events.
+            // An `Events` from the last tick is still held, so its buffer cannot be reused.
             self.delivered = Arc::default();
         }
         let delivered = Arc::get_mut(&mut self.delivered).expect("it is not shared");
         delivered.clear();
         self.addresses.clear();
+
+        // The sort is stable, so the events of each address stay in the order sent.
         self.sent.sort_by_key(|(address, _)| *address);
         for (address, event) in self.sent.drain(..) {
             self.addresses.push(address);
@@ -86,6 +112,7 @@ impl<E: Any + Send + Sync> AnyChannel for EventChannel<E> {
     }
 }
 
+/// A channel for each type of event that has been sent.
 #[derive(Default)]
 pub(in crate::scene) struct Channels(FxHashMap<TypeId, Box<dyn AnyChannel>>);
 
@@ -98,19 +125,17 @@ impl Channels {
         let new = || EventChannel::<E> { sent: Vec::new(), delivered: Arc::default(), addresses: Vec::new() };
         let channel: &mut dyn Any =
             self.0.entry(TypeId::of::<E>()).or_insert_with(|| Box::new(new())).as_mut();
-        channel
-            .downcast_mut::<EventChannel<E>>()
-            .expect("a channel is filed under its type")
-            .sent
-            .push((address, event));
+        let channel = channel.downcast_mut::<EventChannel<E>>().expect("a channel is filed under its type");
+        channel.sent.push((address, event));
     }
 
     fn read<E: Any>(&self, address: Recipient) -> Option<Events<E>> {
         let channel: &dyn Any = self.0.get(&TypeId::of::<E>())?.as_ref();
         let EventChannel { delivered, addresses, .. } = channel.downcast_ref::<EventChannel<E>>()?;
-        let range = addresses.partition_point(|other| *other < address)
-            ..addresses.partition_point(|other| *other <= address);
-        Some(Events { all: Some(Arc::clone(delivered)), range })
+
+        let start = addresses.partition_point(|other| *other < address);
+        let end = addresses.partition_point(|other| *other <= address);
+        Some(Events { all: Some(Arc::clone(delivered)), range: start..end })
     }
 }
 
@@ -120,44 +145,47 @@ impl Channels {
 /// readers, in the order of sending; so what an object reads never depends on who was updated first.
 /// While the game is paused, events wait.
 impl<S: Space> SceneIn<S> {
-    /// Sends an event to whoever reads its type. Sleeping objects miss it.
+    /// Broadcasts an event to every reader of its type in the next tick. Sleeping objects miss it.
     pub fn send<E: Any + Send + Sync>(&mut self, event: E) {
         self.events.send(None, event);
     }
 
-    /// Sends an event to one node, waking its objects. Says whether the node was still there.
+    /// Sends an event to one node for the next tick, and wakes the node's objects. Returns `false` if the node is gone.
     pub fn send_to<E: Any + Send + Sync>(&mut self, node: impl Into<NodeRef>, event: E) -> bool {
         let Some(node) = self.node_index(node.into()) else { return false };
         self.events.send(address_of(self.node_id(node)), event);
         self.pending.addressed.push(self.node_id(node));
+
         self.for_slots_on(node, Self::wake_slot);
         true
     }
 
-    /// What [`send`](Self::send) sent during the last tick.
+    /// Returns the events of type `E` that [`send`](Self::send) broadcast during the last tick.
     pub fn events<E: Any>(&self) -> Events<E> {
         self.read_events(Some(None))
     }
 
-    /// What [`send_to`](Self::send_to) sent to this node during the last tick.
+    /// Returns the events of type `E` that [`send_to`](Self::send_to) sent to `node` during the last tick.
     pub fn events_for<E: Any>(&self, node: impl Into<NodeRef>) -> Events<E> {
         self.read_events(self.node(node).map(|node| address_of(node.id())))
     }
 
-    /// Also wakes the objects that have fallen asleep since something was sent to their nodes.
+    /// Makes the sent events readable, and wakes objects that have fallen asleep since an event was sent to their node.
     pub(in crate::scene) fn deliver_events(&mut self) {
         for node in mem::take(&mut self.pending.addressed) {
             let Some(node) = self.node_index(node.into()) else { continue };
             self.for_slots_on(node, |scene, slot| {
-                if scene.slots[slot].rest != Rest::Awake {
+                if scene.slots[slot].sleep != SleepState::Awake {
                     scene.wake_slot(slot);
                 }
             });
         }
+
         self.catch_up();
         self.events.deliver();
     }
 
+    /// Returns the events for an address. There are none in a paused tick, or if `address` is `None`.
     fn read_events<E: Any>(&self, address: Option<Recipient>) -> Events<E> {
         let events = address.filter(|_| self.dt > 0.0).and_then(|address| self.events.read(address));
         events.unwrap_or(Events { all: None, range: 0..0 })

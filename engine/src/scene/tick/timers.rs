@@ -1,4 +1,4 @@
-//! Closures that run after some game time.
+//! Timers: callbacks that run after some game time.
 
 use std::collections::BTreeSet;
 
@@ -9,10 +9,11 @@ use crate::{
     spatial::space::Space,
 };
 
-/// `dt` is rounded, so a whole number of ticks can fall short of the time it stands for by up to this share.
+/// The fraction by which a timer is shortened. `dt` is rounded, so a whole number of ticks can fall short of the time
+/// that it stands for by up to this much.
 const ROUNDING: f64 = 2e-7;
 
-/// Names a timer, to cancel it.
+/// A handle to a timer, with which to [cancel](SceneIn::cancel) it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TimerId {
     number: u64,
@@ -24,16 +25,17 @@ type TimerAction<S> = Box<dyn FnMut(&mut SceneIn<S>, TimerId) + Send + Sync>;
 struct Timer<S: Space> {
     due: f64,
     period: Option<f64>,
-    /// The node without which it does not run.
+    /// The node whose destruction ends the timer, if any.
     owner: Option<NodeId>,
-    /// `None` while it runs.
+    /// The callback, or `None` while it runs.
     action: Option<TimerAction<S>>,
 }
 
 pub(in crate::scene) struct Timers<S: Space> {
     all: FxHashMap<u64, Timer<S>>,
-    /// When each is due, as bits that sort as the times do, and its number.
+    /// The due time and the number of each timer. The times are as bits, which sort as non-negative floats do.
     queue: BTreeSet<(u64, u64)>,
+    /// The number of timers ever started, which numbers the next one.
     started: u64,
 }
 
@@ -45,23 +47,26 @@ impl<S: Space> Timers<S> {
 
 /// # Timers
 ///
-/// They count game time, so they slow and pause with the game. Those that are due run just before the
+/// Timers count game time, so they slow and pause with the game. Those that are due run just before the
 /// objects are updated, earliest first, and then oldest first. A timer runs at most once in a tick.
 impl<S: Space> SceneIn<S> {
-    /// Runs `action` once, in the first tick that is `seconds` from now.
+    /// Runs `action` once, in the first tick that is at least `seconds` of game time from now.
     ///
     /// # Panics
     /// If `seconds` is NaN.
     pub fn after(&mut self, seconds: f32, action: impl FnOnce(&mut Self) + Send + Sync + 'static) -> TimerId {
+        // A timer holds an `FnMut`, which can call an `FnOnce` only by taking it out of an `Option`.
         let mut action = Some(action);
-        self.start_timer(
-            seconds,
-            false,
-            Box::new(move |scene, _| action.take().into_iter().for_each(|run| run(scene))),
-        )
+        let run_once: TimerAction<S> = Box::new(move |scene, _| {
+            if let Some(action) = action.take() {
+                action(scene);
+            }
+        });
+        self.start_timer(seconds, false, run_once)
     }
 
-    /// Runs `action` every `seconds`, without drifting, until it is canceled. It is given its own id.
+    /// Runs `action` every `seconds` of game time, without drifting, until the timer is canceled. The callback
+    /// receives the timer's own id.
     ///
     /// # Panics
     /// If `seconds` is NaN.
@@ -73,16 +78,23 @@ impl<S: Space> SceneIn<S> {
         self.start_timer(seconds, true, Box::new(action))
     }
 
-    /// Stops a timer, and says whether it was still going.
+    /// Stops a timer. Returns `false` if it had already finished or been canceled, or belongs to another scene.
     pub fn cancel(&mut self, timer: TimerId) -> bool {
-        let stopped = (timer.scene == self.id).then(|| self.timers.all.remove(&timer.number)).flatten();
-        stopped.map(|stopped| self.timers.queue.remove(&(stopped.due.to_bits(), timer.number))).is_some()
+        if timer.scene != self.id {
+            return false;
+        }
+
+        let Some(stopped) = self.timers.all.remove(&timer.number) else { return false };
+        self.timers.queue.remove(&(stopped.due.to_bits(), timer.number));
+        true
     }
 
     fn start_timer(&mut self, seconds: f32, repeats: bool, action: TimerAction<S>) -> TimerId {
         assert!(!seconds.is_nan(), "a timer cannot run for NaN seconds");
         let seconds = f64::from(seconds.max(0.0)) * (1.0 - ROUNDING);
-        let (number, due) = (self.timers.started, self.time + seconds);
+        let due = self.time + seconds;
+
+        let number = self.timers.started;
         self.timers.started += 1;
         self.timers.all.insert(
             number,
@@ -97,14 +109,18 @@ impl<S: Space> SceneIn<S> {
         let due: Vec<_> = self.timers.queue.range(..=(self.time.to_bits(), u64::MAX)).copied().collect();
         for entry @ (_, number) in due {
             self.timers.queue.remove(&entry);
+
             let Some(Timer { owner, action, .. }) = self.timers.all.get_mut(&number) else { continue };
-            let (owner, action) = (*owner, action.take());
+            let owner = *owner;
+            let action = action.take();
             let Some(mut action) = action.filter(|_| owner.is_none_or(|owner| self.node(owner).is_some()))
             else {
                 self.timers.all.remove(&number);
                 continue;
             };
+
             action(self, TimerId { number, scene: self.id });
+            // The action may have canceled its own timer.
             if let Some(timer @ Timer { period: Some(period), .. }) = self.timers.all.remove(&number) {
                 let due = (timer.due + period).max(self.time);
                 self.timers.all.insert(number, Timer { due, action: Some(action), ..timer });
@@ -114,29 +130,37 @@ impl<S: Space> SceneIn<S> {
     }
 }
 
-/// # Timers that end with it
+/// # Timers that end with the node
 impl<S: Space> NodeMutIn<'_, S> {
-    /// As [`Scene::after`](SceneIn::after), unless this node has been destroyed by then.
+    /// Runs `action` once after `seconds` of game time, unless the node has been destroyed by then.
+    ///
+    /// # Panics
+    /// If `seconds` is NaN.
     pub fn after(
         &mut self,
         seconds: f32,
         action: impl FnOnce(&mut SceneIn<S>) + Send + Sync + 'static,
     ) -> TimerId {
         let timer = self.scene.after(seconds, action);
-        self.adopt(timer)
+        self.own_timer(timer)
     }
 
-    /// As [`Scene::every`](SceneIn::every), until this node is destroyed.
+    /// Runs `action` every `seconds` of game time, until the timer is canceled or the node is destroyed. The callback
+    /// receives the timer's own id.
+    ///
+    /// # Panics
+    /// If `seconds` is NaN.
     pub fn every(
         &mut self,
         seconds: f32,
         action: impl FnMut(&mut SceneIn<S>, TimerId) + Send + Sync + 'static,
     ) -> TimerId {
         let timer = self.scene.every(seconds, action);
-        self.adopt(timer)
+        self.own_timer(timer)
     }
 
-    fn adopt(&mut self, timer: TimerId) -> TimerId {
+    /// Makes the node the owner of a timer that has just been started.
+    fn own_timer(&mut self, timer: TimerId) -> TimerId {
         let owner = self.as_ref().id();
         self.scene.timers.all.entry(timer.number).and_modify(|timer| timer.owner = Some(owner));
         timer

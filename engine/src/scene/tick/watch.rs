@@ -1,14 +1,22 @@
 //! Lets a service that mirrors objects, as physics does, visit only those that may have changed.
 
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
-use crate::scene::storage::handle::{Handle, ObjectId};
+use std::any::Any;
+
+#[cfg(any(feature = "physics", feature = "physics-3d"))]
+use crate::scene::storage::{
+    handle::{Handle, ObjectId},
+    slot::Slot,
+};
 use crate::{scene::SceneIn, spatial::space::Space};
 
 impl<S: Space> SceneIn<S> {
-    /// For an object that is leaving its store's awake rows, where a watcher would have found it.
+    /// Records an object in its store's journal, if the type is watched. Call it when the object leaves the awake
+    /// rows, where the watcher would otherwise have found it.
     #[inline]
     pub(in crate::scene) fn note_change(&mut self, slot: u32) {
-        let (object, store) = (self.object_id(slot), usize::from(self.slots[slot].store));
+        let object = self.object_id(slot);
+        let store = usize::from(self.slots[slot].store);
         if let Some(journal) = &mut self.stores[store].journal {
             journal.push(object);
         }
@@ -17,11 +25,12 @@ impl<S: Space> SceneIn<S> {
 
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
 impl<S: Space> SceneIn<S> {
-    /// Every `T` that has been awake, deactivated or destroyed since the last call, in a fixed order. The first
-    /// call gives them all. What a move of an ancestor wakes is among them once transforms are propagated.
-    pub(crate) fn take_changed<T: std::any::Any>(&mut self) -> Vec<Handle<T>> {
+    /// Returns every `T` that has been awake, deactivated or destroyed since the last call, in a fixed order. The
+    /// first call returns them all. Objects that an ancestor's move wakes are included once transforms are propagated.
+    pub(crate) fn take_changed<T: Any>(&mut self) -> Vec<Handle<T>> {
         let Some(index) = self.store_index::<T>() else { return Vec::new() };
         let journal = self.stores[index].journal.replace(Vec::new());
+
         let store = &self.stores[index];
         let rows = if journal.is_some() { &store.rows[..store.awake] } else { &store.rows };
         let woken = self
@@ -30,6 +39,7 @@ impl<S: Space> SceneIn<S> {
             .iter()
             .copied()
             .filter(|&slot| usize::from(self.slots[slot].store) == index);
+
         let mut changed = journal.unwrap_or_default();
         changed.extend(rows.iter().map(|row| row.slot).chain(woken).map(|slot| self.object_id(slot)));
         changed.sort_unstable();
@@ -39,6 +49,6 @@ impl<S: Space> SceneIn<S> {
 
     /// Whether an object has been added, is active and has not been destroyed.
     pub(crate) fn is_in_play(&self, object: impl Into<ObjectId>) -> bool {
-        self.slot(object.into()).is_some_and(crate::scene::storage::slot::Slot::is_in_play)
+        self.slot(object.into()).is_some_and(Slot::is_in_play)
     }
 }

@@ -1,33 +1,13 @@
-//! Level of detail: a group chooses which of its children each view draws.
+//! Applying levels of detail: which child of a group a view draws.
 
 use fanlight_render::ViewInfo;
 
 use crate::{
-    scene::{SceneIn, storage::arena::NONE},
+    scene::{SceneIn, nodes::detail::LevelOfDetail, storage::arena::NONE},
     spatial::space::Space,
 };
 
-/// Makes each view draw only one of a node's children: the first when it is near, and later ones as it gets
-/// further away. Where there is no child for a level, nothing is drawn.
-///
-/// It changes only drawing. Every child is still updated, and found by queries.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum LevelOfDetail {
-    /// Falling scales, in pixels to one of the group's units. A view draws the child for the first of them
-    /// that its own scale reaches, or the child after the last. So `[2.0, 0.5]` chooses among three.
-    ByScale(Vec<f32>),
-    /// Rising distances, in world units from the camera to the group's origin. A view draws the child for
-    /// the first of them that it is within, or the child after the last.
-    ByDistance(Vec<f32>),
-}
-
 impl<S: Space> SceneIn<S> {
-    #[inline]
-    pub(in crate::scene) fn detail_of(&self, node: u32) -> Option<&LevelOfDetail> {
-        self.nodes[node].has_extras.then(|| self.details.get(&node)).flatten()
-    }
-
     /// Whether every group above `node` chooses, for this view, the child that it is under.
     pub(in crate::scene) fn is_chosen(&self, node: u32, view: &ViewInfo<S::Camera>) -> bool {
         let mut child = self.nodes[node].effective.level;
@@ -40,6 +20,7 @@ impl<S: Space> SceneIn<S> {
                     distances.iter().take_while(|&&most| distance > most).count()
                 }
             };
+
             if self.tree.children(group).nth(level) != Some(child) {
                 return false;
             }

@@ -5,43 +5,22 @@ use fanlight_render::{
     prefetch::{AHEAD, prefetch, prefetch_beyond},
 };
 
-use super::{
-    order::{SPECIAL, Visible},
-    pixel_grid::{Followed, PixelGrid},
-};
+use super::pixel_grid::{Followed, PixelGrid};
 use crate::{
     scene::{
         SceneIn,
-        storage::{adapter::ObjectAdapter, arena::NONE, slot::Slot},
+        objects::adapter::ObjectAdapter,
+        storage::{
+            arena::NONE,
+            passes::{Progress, SPECIAL, Visible},
+            slot::Slot,
+        },
     },
     spatial::{
         index::Extent,
         space::{Bounds, Space},
     },
 };
-
-/// What is known about a stretch of drawing, even if it ends in a panic.
-#[derive(Debug, Default)]
-pub(crate) struct Progress {
-    /// The slot of the object whose `draw` began last.
-    current: u32,
-    /// The types that made draw calls which were not finite.
-    pub(crate) skipping: Vec<&'static str>,
-}
-
-impl Progress {
-    /// The type of the object whose `draw` began last.
-    pub(crate) fn current<S: Space>(&self, scene: &SceneIn<S>) -> &'static str {
-        scene.type_in_slot(self.current)
-    }
-
-    #[cold]
-    fn note_skipping(&mut self, type_name: &'static str) {
-        if !self.skipping.contains(&type_name) {
-            self.skipping.push(type_name);
-        }
-    }
-}
 
 impl<S: Space> SceneIn<S> {
     /// Records `objects` in order, with their nodes `fraction` of the way between the last two ticks.
@@ -58,15 +37,17 @@ impl<S: Space> SceneIn<S> {
             Some(grid) => self.draw_on_grid(&grid, objects, fraction, list, progress),
             None => self.draw_in_runs(objects, fraction, list, progress),
         }
-        // What casts a shadow into the view may be far outside it, so each light has a search of its own.
+
+        // An object that casts a shadow into the view may be far outside it, so each light has a search of its own.
         let mut slots = Vec::new();
         S::cast_shadows(list, |area, visit| {
             slots.clear();
             self.index.overlapping(area, &mut slots);
-            slots.iter().filter_map(|slot| self.solids.get(slot)).for_each(visit);
+            slots.iter().filter_map(|slot| self.world_colliders.get(slot)).for_each(visit);
         });
     }
 
+    /// Draws `objects` with one indirect call for each run of the same type.
     fn draw_in_runs(
         &self,
         mut objects: &[Visible],
@@ -81,6 +62,7 @@ impl<S: Space> SceneIn<S> {
         }
     }
 
+    /// Draws `objects` for a view that snaps to pixels, in runs that share a world origin.
     fn draw_on_grid(
         &self,
         grid: &PixelGrid<S>,
@@ -91,15 +73,18 @@ impl<S: Space> SceneIn<S> {
     ) {
         while let Some((first, others)) = objects.split_first() {
             let origin = grid.origin_for(first);
-            let (alike, rest) = objects
-                .split_at(1 + others.iter().take_while(|other| grid.origin_for(other) == origin).count());
-            S::flat_list(list).into_iter().for_each(|flat| flat.set_world_origin(origin));
+            let count = 1 + others.iter().take_while(|other| grid.origin_for(other) == origin).count();
+            let (alike, rest) = objects.split_at(count);
+
+            if let Some(flat) = S::flat_list(list) {
+                flat.set_world_origin(origin);
+            }
             self.draw_in_runs(alike, fraction, list, progress);
             objects = rest;
         }
     }
 
-    /// For an object that may have parallax, or be y-sorted.
+    /// Draws an object that may have parallax, or be y-sorted.
     #[inline(never)]
     fn draw_special(
         &self,
@@ -110,10 +95,12 @@ impl<S: Space> SceneIn<S> {
     ) {
         let mut placement =
             self.poses.motion(self.slots[slot].node).map(|it| it.blended(self.tick, fraction));
-        let (shift, start) = (self.parallax_shift(slot, S::camera_of(list)), S::commands(list));
+        let shift = self.parallax_shift(slot, S::camera_of(list));
+        let start = S::commands(list);
         if shift != Vec2::ZERO {
             placement = Some(S::compose(&S::slide(shift), &placement.unwrap_or(S::IDENTITY)));
         }
+
         S::begin_object(list, placement.as_ref(), z);
         draw(list);
         if let Some(y) = self.sort_y(slot) {
@@ -121,26 +108,24 @@ impl<S: Space> SceneIn<S> {
         }
     }
 
-    /// The world box around each of `objects`, where `camera` sees it.
+    /// Iterates over the world-space box of each of `objects`, shifted by parallax to where `camera` sees it.
     pub(crate) fn outlines(
         &self,
         objects: &[Visible],
         camera: &S::Camera,
     ) -> impl Iterator<Item = S::Bounds> {
         objects.iter().filter_map(|object| {
-            Some(S::place(
-                self.index.extent(object.slot)?.bounds,
-                &S::slide(self.parallax_shift(object.slot, camera)),
-            ))
+            let bounds = self.index.extent(object.slot)?.bounds;
+            Some(S::place(bounds, &S::slide(self.parallax_shift(object.slot, camera))))
         })
     }
 
-    /// The matrix that undoes the parallax with which `camera` sees the object.
+    /// Returns the matrix that undoes the parallax with which `camera` sees the object.
     pub(crate) fn without_parallax(&self, object: Visible, camera: &S::Camera) -> S::Matrix {
         S::slide(-self.parallax_shift(object.slot, camera))
     }
 
-    /// How many objects every view has to test, seen or not.
+    /// Returns the number of moving objects, which every view has to test whether it sees them or not.
     pub(crate) fn moving(&self) -> usize {
         self.index.moving()
     }
@@ -149,22 +134,23 @@ impl<S: Space> SceneIn<S> {
         self.type_in_slot(object.slot)
     }
 
-    /// What culling knows of the object, unless its node has opted out.
+    /// Returns the extent that culling tests for the object, or `None` if its node has opted out of culling.
     pub(crate) fn culled_extent(&self, object: Visible) -> Option<Extent<S::Bounds>> {
         self.index.extent(object.slot).filter(|_| self.nodes[self.slots[object.slot].node].culled)
     }
 
-    /// The object's `cull_bounds` in the world, for a view with this many world units to the pixel.
+    /// Returns the object's `cull_bounds` in world space, for a view with this many world units to the pixel.
     pub(crate) fn world_cull_bounds(&self, object: Visible, units_per_pixel: f32) -> S::Bounds {
         let Slot { row, node, .. } = self.slots[object.slot];
-        let (store, world) = (&self.stores[usize::from(object.store)], self.world_matrix(node));
+        let store = &self.stores[usize::from(object.store)];
+        let world = self.world_matrix(node);
         let local =
             (store.vtable.cull_bounds)(store, row as usize, units_per_pixel / S::least_stretch(&world));
         S::place(local.ordered(), &world)
     }
 }
 
-/// Draws as many of `run` as are of its first one's type, and says how many that is.
+/// Draws the leading objects of `run` that have the same type as the first, and returns their number.
 pub(in crate::scene) fn draw_run<S: Space, K: ObjectAdapter<S>>(
     scene: &SceneIn<S>,
     run: &[Visible],
@@ -174,7 +160,10 @@ pub(in crate::scene) fn draw_run<S: Space, K: ObjectAdapter<S>>(
 ) -> usize {
     let own = run[0].store;
     let objects = scene.stores[usize::from(own)].objects::<K::Object>().as_slice();
-    let (motions, tick, mut skipped) = (scene.poses.motions.as_slice(), scene.tick, S::skipped(list));
+    let motions = scene.poses.motions.as_slice();
+    let tick = scene.tick;
+    let mut skipped = S::skipped(list);
+
     for (number, visible) in run.iter().enumerate() {
         if visible.store != own {
             return number;
@@ -185,6 +174,7 @@ pub(in crate::scene) fn draw_run<S: Space, K: ObjectAdapter<S>>(
             }
         }
         prefetch_beyond(visible);
+
         progress.current = visible.slot;
         let object = &objects[visible.row as usize];
         if visible.pose == SPECIAL {
@@ -195,6 +185,8 @@ pub(in crate::scene) fn draw_run<S: Space, K: ObjectAdapter<S>>(
             S::begin_object(list, placement.as_ref(), visible.z);
             K::DRAW(object, list);
         }
+
+        // The list skips draw calls that are not finite. Note the type, so that the warning can name it.
         if S::skipped(list) != skipped {
             skipped = S::skipped(list);
             progress.note_skipping(K::TYPE_NAME(object));

@@ -1,41 +1,21 @@
-//! Sorts what a view sees by z and hierarchy order.
+//! Sorts a view's objects by z and hierarchy order.
 
 use std::mem;
 
-use crate::scene::storage::arena::NONE;
+use crate::scene::storage::passes::Visible;
 
-/// Below this many items, clearing the counters costs more than comparing.
+/// The number of items below which a comparison sort is quicker than clearing a radix sort's counters.
 const SMALL: usize = 192;
 const DIGIT_BITS: u32 = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
 
-/// In place of the pose of an object whose slot is [special](crate::scene::storage::slot::Slot::special).
-pub(in crate::scene) const SPECIAL: u32 = NONE - 1;
-
-/// An object that a view may see, with all that drawing it needs from its slot.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
-pub(crate) struct Visible {
-    pub(in crate::scene) order: u64,
-    pub(in crate::scene) row: u32,
-    pub(in crate::scene) pose: u32,
-    pub(in crate::scene) store: u16,
-    pub(in crate::scene) z: i16,
-    pub(in crate::scene) slot: u32,
-}
-
-impl Visible {
-    #[inline]
-    pub(in crate::scene) fn key(&self) -> (i16, u64) {
-        (self.z, self.order)
-    }
-}
-
-/// Items with equal keys end in no particular order.
+/// Sorts `items` by [`Visible::key`]. Items with equal keys end in no particular order.
 pub(in crate::scene) fn sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>) {
     if items.len() < SMALL {
         return items.sort_unstable_by_key(Visible::key);
     }
+
+    // Each sort is stable, so the more significant key goes last.
     radix_sort(items, scratch, |item| item.order);
     radix_sort(items, scratch, |item| (i32::from(item.z) - i32::from(i16::MIN)) as u64);
 }
@@ -46,12 +26,20 @@ fn radix_sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>, key: impl Fn
     let first = items[0];
     let mut differing = items.iter().fold(0, |bits, item| bits | (key(item) ^ key(&first)));
     scratch.resize(items.len(), first);
+
     while differing != 0 {
         let shift = differing.trailing_zeros();
         let digit = |item: &Visible| (key(item) >> shift) as usize % DIGITS;
+
+        // Count the items with each digit, and turn the counts into the positions where each digit's items start.
         let mut starts = [0u32; DIGITS];
         items.iter().for_each(|item| starts[digit(item)] += 1);
-        starts.iter_mut().fold(0, |total, start| total + mem::replace(start, total));
+        let mut total = 0;
+        for start in &mut starts {
+            let count = mem::replace(start, total);
+            total += count;
+        }
+
         for item in items.iter() {
             let start = &mut starts[digit(item)];
             scratch[*start as usize] = *item;
@@ -69,7 +57,8 @@ mod tests {
 
     #[test]
     fn it_agrees_with_a_comparison_sort_whichever_bits_differ() {
-        let (mut rng, mut scratch) = (Rng::new(1), Vec::new());
+        let mut rng = Rng::new(1);
+        let mut scratch = Vec::new();
         for length in [0, 1, 50, SMALL as u32, 3000, 500] {
             for (mask, z_mask) in [(u64::MAX, -1), (0xff, 0), (1 << 63 | 0xf_ff00, i16::MIN | 1), (0, 0)] {
                 let item = |slot| Visible {

@@ -1,8 +1,9 @@
-//! Where a view that snaps to pixels has the world's origin, for each object.
+//! Pixel snapping: the point of the pane at which each object sees the world's origin.
 //!
-//! Corners are snapped after the camera's matrix is applied. With the exact camera, two things at rest would cross from pixel to pixel
-//! at different moments as it pans. So what rests is drawn with the camera itself on a whole pixel. With that camera, a moving thing
-//! that it follows would jitter instead. So what moves is drawn with the exact camera, along each axis that it moves on.
+//! Corners are snapped after the camera's matrix is applied. With the exact camera, two objects at rest would cross
+//! from pixel to pixel at different moments as it pans. So an object at rest is drawn with the camera itself on a whole
+//! pixel. With that camera, a moving object that it follows would jitter instead. So a moving object is drawn with the
+//! exact camera, along each axis that it moves on.
 
 use fanlight_render::{
     Camera,
@@ -11,36 +12,42 @@ use fanlight_render::{
 };
 use smallvec::SmallVec;
 
-use super::order::{SPECIAL, Visible};
 use crate::{
-    scene::{SceneIn, storage::handle::NodeRef},
+    scene::{
+        SceneIn,
+        storage::{
+            handle::NodeRef,
+            passes::{SPECIAL, Visible},
+        },
+    },
     spatial::space::{Bounds, Space, Vector},
 };
 
-/// In pixels a tick. A body that has all but settled counts as at rest.
+/// The speed, in pixels a tick, up to which an object counts as at rest, as a body that has all but settled should.
 const SLOWEST_MOTION: f32 = 0.01;
 
-/// What a view's camera is keeping up with.
+/// The nodes that a view's camera follows, and the camera's own motion.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Followed<'a> {
     pub(crate) nodes: &'a [NodeRef],
-    /// How far the camera has moved in the last tick.
+    /// The camera's movement in the last tick, in world units.
     pub(crate) camera_step: Vec2,
 }
 
+/// The snapping of one view in one frame.
 pub(in crate::scene) struct PixelGrid<'a, S: Space> {
     scene: &'a SceneIn<S>,
     camera: S::Camera,
     to_pixels: Affine2,
-    /// By slot, the objects on and under followed nodes. Each has the offset that puts its node's origin on the grid, so that it
-    /// looks the same at rest as in motion.
+    /// The objects on and under followed nodes, sorted by slot. Each has the offset that puts the followed node's
+    /// origin on the grid, so that it looks the same at rest as in motion.
     offsets: SmallVec<[(u32, Vec2); 8]>,
     /// The step of a camera that follows no node, and so may be following an object that keeps its own position.
     free_step: Option<Vec2>,
 }
 
 impl<'a, S: Space> PixelGrid<'a, S> {
-    /// `None` unless the camera snaps, and its axes lie along the pane's.
+    /// Returns `None` unless the camera snaps to pixels and its axes lie along the pane's.
     pub(in crate::scene) fn new(
         scene: &'a SceneIn<S>,
         camera: S::Camera,
@@ -69,7 +76,7 @@ impl<'a, S: Space> PixelGrid<'a, S> {
         Some(Self { scene, camera, to_pixels, offsets, free_step })
     }
 
-    /// The point of the pane at which `object` is to see the world's origin.
+    /// Returns the point of the pane, in pixels, at which `object` is to see the world's origin.
     pub(in crate::scene) fn origin_for(&self, object: &Visible) -> Vec2 {
         let exact = self.to_pixels.translation;
         let (pose, parallax) = match object.pose {
@@ -78,6 +85,7 @@ impl<'a, S: Space> PixelGrid<'a, S> {
             }
             pose => (pose, Vec2::ZERO),
         };
+
         let parallax = self.to_pixels.matrix2 * parallax;
         let offset = self
             .offsets
@@ -89,7 +97,7 @@ impl<'a, S: Space> PixelGrid<'a, S> {
         Vec2::select(step.abs().cmpgt(Vec2::splat(SLOWEST_MOTION)), exact, at_rest)
     }
 
-    /// How far an object has moved in the last tick, in world units.
+    /// Returns an object's movement in the last tick, in world units.
     fn step_of(&self, object: &Visible, pose: u32) -> Vec2 {
         let motion = self.scene.poses.motions.as_slice().get(pose as usize);
         let world = motion.map_or(S::IDENTITY, |motion| motion.world());
@@ -97,11 +105,12 @@ impl<'a, S: Space> PixelGrid<'a, S> {
             return planar::<S>(S::origin(&world) - S::origin(&previous));
         }
 
-        // An object's reach covers it at this tick and the last. It is in motion if it has come as far as the camera has.
-        let extent = self.free_step.and_then(|_| self.scene.index.extent(object.slot));
-        let Some((extent, step)) = extent.filter(|it| !it.reach.same(it.bounds)).zip(self.free_step) else {
+        // An object's reach covers it at this tick and the last. It is in motion if it has come as far as the camera.
+        let Some(step) = self.free_step else { return Vec2::ZERO };
+        let Some(extent) = self.scene.index.extent(object.slot).filter(|it| !it.reach.same(it.bounds)) else {
             return Vec2::ZERO;
         };
+
         let row = &self.scene.stores[usize::from(object.store)].rows[object.row as usize];
         let (near, far) = S::place(row.last_extent, &world).ends();
         let (reach_near, reach_far) = extent.reach.ends();
@@ -110,7 +119,8 @@ impl<'a, S: Space> PixelGrid<'a, S> {
     }
 }
 
-/// A half goes down here and up for a corner, so an odd sprite in the middle of an odd pane is where it belongs.
+/// Rounds the camera's offset to a whole pixel. A half rounds down here and up for a corner, so that an odd-sized
+/// sprite in the middle of an odd-sized pane is where it belongs.
 fn snap_camera(pixels: f32) -> f32 {
     -snap(-pixels)
 }

@@ -1,41 +1,43 @@
-//! Choosing what a view draws, and in what order. It only reads, so every worker does it at once.
+//! Culling: choosing the objects that a view draws, and their order. It only reads, so all workers do it at once.
 
 use fanlight_render::{
     Layers, ViewInfo,
     prefetch::{AHEAD, prefetch, prefetch_beyond},
 };
 
-use super::{
-    order::{self, SPECIAL, Visible},
-    parallax,
-};
+use super::{order, parallax};
 use crate::{
     scene::{
         SceneIn,
-        storage::{arena::NONE, slot::Slot},
+        storage::{
+            arena::NONE,
+            passes::{SPECIAL, Visible},
+            slot::Slot,
+        },
     },
     spatial::space::Space,
 };
 
-/// Objects in paint order, with the buffers that finding and sorting them take.
+/// A view's objects in paint order, with reusable buffers for finding and sorting them.
 #[derive(Default)]
 pub(crate) struct Selection {
     pub(crate) objects: Vec<Visible>,
     pub(in crate::scene) slots: Vec<u32>,
     found: Vec<u32>,
     scratch: Vec<Visible>,
+    /// The sorting y, hierarchy order and rank of each object in a run that has equal keys.
     ties: Vec<(f32, u64, u32, Visible)>,
 }
 
-/// What decides whether a view sees an object, apart from where the object is.
+/// The properties of a view that decide whether it sees an object.
 pub(crate) struct Viewer<'a, S: Space> {
     pub(crate) layers: Layers,
-    /// With `None`, it sees everywhere, and every level of detail.
+    /// The camera and pane. With `None`, the viewer sees everywhere, and every level of detail.
     pub(crate) view: Option<&'a ViewInfo<S::Camera>>,
 }
 
 impl<S: Space> SceneIn<S> {
-    /// Selects what `viewer` may see, or with culling off all that is on its layers.
+    /// Selects the objects that `viewer` may see, or with culling off all those on its layers.
     pub(crate) fn cull(&self, viewer: &Viewer<S>, selection: &mut Selection) {
         profiling::scope!("cull");
         let Selection { slots, found, .. } = selection;
@@ -50,10 +52,12 @@ impl<S: Space> SceneIn<S> {
                 }
             }
         }
+
         self.select(viewer, selection);
     }
 
-    /// Selects what `viewer` may see from elsewhere: from a light, through `area`.
+    /// Selects the objects that `viewer` would draw, but within `area` instead of its own view, as for a light's
+    /// shadow map.
     pub(crate) fn cull_within(
         &self,
         area: &ViewInfo<S::Camera>,
@@ -79,12 +83,13 @@ impl<S: Space> SceneIn<S> {
     pub(in crate::scene) fn select(&self, viewer: &Viewer<S>, selection: &mut Selection) {
         let Selection { objects, slots, scratch, ties, .. } = selection;
         objects.resize(slots.len(), Visible::default());
-        let (is_plain, mut rises) = gather(self.slots.as_slice(), slots, viewer.layers, objects);
+        let (is_plain, mut is_in_order) = gather(self.slots.as_slice(), slots, viewer.layers, objects);
         if !is_plain {
-            objects.retain_mut(|object| self.look_closer(object, viewer));
-            rises = false;
+            objects.retain_mut(|object| self.filter_and_adjust(object, viewer));
+            is_in_order = false;
         }
-        if rises || objects.is_sorted_by(|a, b| a.key() < b.key()) {
+
+        if is_in_order || objects.is_sorted_by(|a, b| a.key() < b.key()) {
             return;
         }
         order::sort(objects, scratch);
@@ -101,20 +106,23 @@ impl<S: Space> SceneIn<S> {
         }
     }
 
-    /// The world y that an object is sorted by, if it is in a y-sorted subtree.
+    /// Returns the world y that an object is sorted by, if it is in a y-sorted subtree.
     pub(in crate::scene) fn sort_y(&self, slot: u32) -> Option<f32> {
         let Slot { special, node, store, row, .. } = self.slots[slot];
         if !special || self.nodes[node].effective.y_group == NONE {
             return None;
         }
-        let (store, bounds) = (&self.stores[usize::from(store)], self.index.extent(slot)?.bounds);
+
+        let store = &self.stores[usize::from(store)];
+        let bounds = self.index.extent(slot)?.bounds;
         let own = (store.vtable.sort_y)(store, row as usize);
         // Adding zero makes the two zeros sort alike.
         Some(own.map_or(S::bottom(bounds), |y| S::world_y(y, &self.blended_matrix(node, 1.0))) + 0.0)
     }
 
-    /// Says whether `viewer` sees the object. One in a y-sorted subtree takes that subtree's place in order.
-    fn look_closer(&self, object: &mut Visible, viewer: &Viewer<S>) -> bool {
+    /// Returns whether `viewer` sees the object, and marks it if it is special. An object in a y-sorted subtree takes
+    /// the hierarchy order of that subtree's top.
+    fn filter_and_adjust(&self, object: &mut Visible, viewer: &Viewer<S>) -> bool {
         let Slot { layers, special, node, .. } = self.slots[object.slot];
         if special {
             object.pose = SPECIAL;
@@ -122,15 +130,20 @@ impl<S: Space> SceneIn<S> {
         if special && self.nodes[node].effective.y_group != NONE {
             object.order = self.tree.order(self.nodes[node].effective.y_group);
         }
+
         layers.intersects(viewer.layers)
             && (!special || viewer.view.is_none_or(|view| self.is_chosen(node, view)))
     }
 }
 
-/// Fills `objects` from `chosen`. Says whether all are on `layers` and need no closer look, and whether they are plainly in order.
+/// Fills `objects` from the `chosen` slots. Returns whether all are on `layers` and none is special, and whether they
+/// are already in order with a single z.
 fn gather(slots: &[Slot], chosen: &[u32], layers: Layers, objects: &mut [Visible]) -> (bool, bool) {
     let first_z = chosen.first().map_or(0, |&slot| slots[slot as usize].z);
-    let (mut is_plain, mut rises, mut last) = (true, true, 0);
+    let mut is_plain = true;
+    let mut is_in_order = true;
+    let mut last = 0;
+
     for (number, (object, &slot)) in objects.iter_mut().zip(chosen).enumerate() {
         if let Some(&ahead) = chosen.get(number + 2 * AHEAD) {
             prefetch(slots, ahead);
@@ -138,8 +151,10 @@ fn gather(slots: &[Slot], chosen: &[u32], layers: Layers, objects: &mut [Visible
         let Slot { order, z, store, layers: own, special, row, pose, .. } = slots[slot as usize];
         prefetch_beyond(object);
         *object = Visible { order, slot, row, pose, store, z };
+
         is_plain = is_plain && own.intersects(layers) && !special;
-        (rises, last) = (rises && z == first_z && order > last, order);
+        is_in_order = is_in_order && z == first_z && order > last;
+        last = order;
     }
-    (is_plain, rises)
+    (is_plain, is_in_order)
 }

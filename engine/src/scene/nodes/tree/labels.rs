@@ -1,6 +1,9 @@
-//! Numbers that put any two nodes in hierarchy order at a glance, and that a new node rarely disturbs.
+//! Labels: numbers that put any two nodes in hierarchy order with one comparison, and that a new node rarely changes.
 //!
-//! Walking round the tree meets each node twice, as it opens and as it closes. Each such mark has a label,
+//! Drawing and queries sort by hierarchy order, so each object's slot holds a copy of its node's label. Numbering the
+//! nodes 1, 2, 3 would make one insertion rewrite every later slot.
+//!
+//! A walk around the tree meets each node twice, as it opens and as it closes. Each such mark has a label,
 //! and labels rise along the walk with gaps between them. When a gap runs out, the smallest aligned range
 //! around it that is sparse enough is spread out evenly. That is the list-labeling scheme of Bender, Cole,
 //! Demaine, Farach-Colton and Zito: it moves O(log n) labels an insertion, amortized.
@@ -8,15 +11,14 @@
 use super::{ROOT, Tree};
 use crate::scene::storage::arena::NONE;
 
-/// The root's closing label.
-pub(super) const END: u64 = 1 << 63;
 /// The gap between marks where there is room. Nodes added this far apart never make a range too dense.
 const STRIDE: u64 = 1 << 24;
-/// New marks take only a small share of their gap, since the next ones usually come right after them.
+/// The number of further marks that new marks leave room for in their gap, since the next usually come right after.
 const ROOM_TO_GROW: u64 = 62;
 /// A range of 2^k labels is sparse enough if it holds fewer than this to the power of k marks.
 const DENSITY: f64 = 1.5;
 
+/// A point of the walk around the tree: entering a node, or leaving it after its descendants.
 #[derive(Clone, Copy, PartialEq)]
 enum TreeMark {
     Open(u32),
@@ -26,30 +28,46 @@ enum TreeMark {
 impl Tree {
     /// Labels a subtree that has just been linked.
     pub(super) fn label_subtree(&mut self, top: u32, mut relabeled: impl FnMut(u32, u64)) {
-        let (mut before, mut after) = (self.before(TreeMark::Open(top)), self.after(TreeMark::Close(top)));
+        // The `count` marks strictly between `before` and `after` are the ones that get new labels.
+        let mut before = self.before(TreeMark::Open(top));
+        let mut after = self.after(TreeMark::Close(top));
         let mut count = 2 * self.subtree(top).count() as u64;
-        let (low, gap) = (self.label(before), self.label(after) - self.label(before));
-        let (mut label, mut step) =
-            (low, STRIDE.min(gap / (count + ROOM_TO_GROW)).max(u64::from(gap > count)));
 
-        let (mut size, mut most) = (1u64, 1.0);
+        // Usually they fit in the gap, if need be only one apart. The step is zero if they do not.
+        let low = self.label(before);
+        let gap = self.label(after) - low;
+        let mut label = low;
+        let mut step = STRIDE.min(gap / (count + ROOM_TO_GROW)).max(u64::from(gap > count));
+
+        // Otherwise double an aligned range around the gap, taking in the marks that it covers, until it is sparse
+        // enough. A larger range must be sparser, so spreading it out leaves room in all the ranges within it.
+        let mut size = 1u64;
+        let mut most_marks = 1.0;
         while step == 0 {
-            (size, most) = (size * 2, most * DENSITY);
+            size *= 2;
+            most_marks *= DENSITY;
             label = low & !(size - 1);
+
+            // The root keeps both of its labels. `END` lies beyond every range, so only its opening needs a check.
             while before != TreeMark::Open(ROOT) && self.label(before) >= label {
-                (before, count) = (self.before(before), count + 1);
+                before = self.before(before);
+                count += 1;
             }
             while self.label(after) < label + size {
-                (after, count) = (self.after(after), count + 1);
+                after = self.after(after);
+                count += 1;
             }
-            if (count as f64) < most {
+
+            if (count as f64) < most_marks {
                 step = size / (count + 1);
             }
         }
 
+        // Space the marks evenly. Only opening labels are copied elsewhere, so only those are reported.
         let mut mark = before;
         for _ in 0..count {
-            (mark, label) = (self.after(mark), label + step);
+            mark = self.after(mark);
+            label += step;
             match mark {
                 TreeMark::Close(node) => self.labels[node as usize][1] = label,
                 TreeMark::Open(node) => {
@@ -67,6 +85,7 @@ impl Tree {
         }
     }
 
+    /// Returns the next mark of the walk.
     fn after(&self, mark: TreeMark) -> TreeMark {
         let (TreeMark::Open(node) | TreeMark::Close(node)) = mark;
         match (mark, self.links[node as usize]) {
@@ -77,6 +96,7 @@ impl Tree {
         }
     }
 
+    /// Returns the previous mark of the walk.
     fn before(&self, mark: TreeMark) -> TreeMark {
         let (TreeMark::Open(node) | TreeMark::Close(node)) = mark;
         match (mark, self.links[node as usize]) {
@@ -101,13 +121,17 @@ mod tests {
     /// Adds nodes where `place` says to a flat scene, and counts how often a label changes, and how
     /// many of the old nodes that happens to.
     fn relabelings(mut place: impl FnMut(&Tree, u32) -> (u32, Option<u32>)) -> (u32, u32) {
-        let (mut tree, mut all, mut old) = (Tree::new(), 0, HashSet::new());
+        let mut tree = Tree::new();
+        let mut all = 0;
+        let mut old = HashSet::new();
         for node in 1..=OLD + NEW {
             let (parent, before) = if node <= OLD { (ROOT, None) } else { place(&tree, node) };
             tree.reset(node);
             tree.link(node, parent, before, |moved, _| {
                 all += u32::from(moved != node);
-                old.extend((moved != node && moved <= OLD).then_some(moved));
+                if moved != node && moved <= OLD {
+                    old.insert(moved);
+                }
             });
         }
         let walk = iter::successors(Some(TreeMark::Open(ROOT)), |&mark| {
@@ -125,7 +149,8 @@ mod tests {
 
     #[test]
     fn crowding_one_place_renumbers_only_its_neighborhood() {
-        let (middle, mut rng) = (OLD / 2, Rng::new(1));
+        let middle = OLD / 2;
+        let mut rng = Rng::new(1);
         let appended = relabelings(|_, _| (middle, None));
         let prepended = relabelings(|tree, _| (middle, tree.children(middle).next()));
         let chained = relabelings(|_, node| (if node == OLD + 1 { middle } else { node - 1 }, None));

@@ -1,4 +1,5 @@
-//! Who is whose child, and in what order. Nothing here recurses, so depth costs no stack.
+//! The links between parents, children and siblings, and hierarchy order. Nothing here recurses, so depth costs no
+//! stack. Of the rest of the scene it uses only `storage`.
 
 mod labels;
 
@@ -6,9 +7,12 @@ use std::iter;
 
 use crate::scene::storage::arena::NONE;
 
-/// The parent of the top-level nodes. No handle names it.
+/// The parent of the top-level nodes. No handle refers to it.
 pub(in crate::scene) const ROOT: u32 = 0;
+/// The root's closing label, which is greater than every other label.
+const END: u64 = 1 << 63;
 
+/// The relatives of a node. Each is a node's index, or `NONE`.
 #[derive(Clone, Copy)]
 struct Links {
     parent: u32,
@@ -21,10 +25,10 @@ struct Links {
 const UNLINKED: Links =
     Links { parent: NONE, first_child: NONE, last_child: NONE, next: NONE, previous: NONE };
 
-/// Indexed as the scene's nodes are.
+/// The shape of the hierarchy, indexed as the scene's nodes are.
 pub(in crate::scene) struct Tree {
     links: Vec<Links>,
-    /// Where each node's subtree opens and closes in hierarchy order.
+    /// The opening and closing labels of each node, between which lie the labels of all its descendants.
     labels: Vec<[u64; 2]>,
 }
 
@@ -34,10 +38,10 @@ fn link(node: u32) -> Option<u32> {
 
 impl Tree {
     pub(in crate::scene) fn new() -> Self {
-        Self { links: vec![UNLINKED], labels: vec![[0, labels::END]] }
+        Self { links: vec![UNLINKED], labels: vec![[0, END]] }
     }
 
-    /// Makes `node` one with no relatives, whatever had its index before.
+    /// Clears the links of `node`, which may be a new index or a reused one.
     pub(in crate::scene) fn reset(&mut self, node: u32) {
         let needed = self.links.len().max(node as usize + 1);
         self.links.resize(needed, UNLINKED);
@@ -47,7 +51,7 @@ impl Tree {
 
     /// Puts an unlinked subtree among `parent`'s children, just before the child `before` or else last.
     ///
-    /// `relabeled` hears of each node whose [`order`](Self::order) is new.
+    /// `relabeled` is called with each node whose [`order`](Self::order) is new.
     pub(in crate::scene) fn link(
         &mut self,
         node: u32,
@@ -60,14 +64,17 @@ impl Tree {
         self.join(parent, previous, node);
         self.join(parent, node, before.unwrap_or(NONE));
         self.links[node as usize].parent = parent;
+
         self.label_subtree(node, relabeled);
     }
 
-    /// Takes a subtree out from among its siblings. It still knows its parent, for a last look at its place.
+    /// Takes a subtree out from among its siblings. It keeps its parent link, so that the world transform of a
+    /// destroyed node can still be read.
     pub(in crate::scene) fn unlink(&mut self, node: u32) {
         let Links { parent, previous, next, .. } = self.links[node as usize];
         self.join(parent, previous, next);
-        (self.links[node as usize].previous, self.links[node as usize].next) = (NONE, NONE);
+        self.links[node as usize].previous = NONE;
+        self.links[node as usize].next = NONE;
     }
 
     #[inline]
@@ -75,6 +82,7 @@ impl Tree {
         self.links[node as usize].parent
     }
 
+    /// Whether `node` is at the top level and has no children.
     #[inline]
     pub(in crate::scene) fn is_lone(&self, node: u32) -> bool {
         let Links { parent, first_child, .. } = self.links[node as usize];
@@ -89,22 +97,23 @@ impl Tree {
         iter::successors(link(self.links[node as usize].first_child), |&child| self.next_sibling(child))
     }
 
-    /// `node`, its parent and so on, without the root.
+    /// Iterates over `node` and its ancestors, upward, without the root.
     pub(in crate::scene) fn lineage(&self, node: u32) -> impl Iterator<Item = u32> {
         iter::successors(Some(node), |&node| link(self.parent(node))).take_while(|&node| node != ROOT)
     }
 
-    /// `top` and all below it, parents first.
+    /// Iterates over `top` and its descendants, parents first.
     pub(in crate::scene) fn subtree(&self, top: u32) -> impl Iterator<Item = u32> {
         iter::successors(Some(top), move |&node| self.next_in(top, node, true))
     }
 
-    /// The node after `node` in `top`'s subtree, passing over its children unless told to `descend`.
+    /// Returns the node after `node` in `top`'s subtree, skipping its children unless `descend` is set.
     #[inline]
     pub(in crate::scene) fn next_in(&self, top: u32, mut node: u32, descend: bool) -> Option<u32> {
         if let Some(child) = link(self.links[node as usize].first_child).filter(|_| descend) {
             return Some(child);
         }
+
         while node != top {
             let Links { next, parent, .. } = self.links[node as usize];
             if next != NONE {
@@ -115,7 +124,7 @@ impl Tree {
         None
     }
 
-    /// A number that rises in hierarchy order: parents first, then siblings in turn.
+    /// Returns a number that rises in hierarchy order: parents first, then siblings in turn.
     #[inline]
     pub(in crate::scene) fn order(&self, node: u32) -> u64 {
         self.labels[node as usize][0]

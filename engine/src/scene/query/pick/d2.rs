@@ -1,4 +1,4 @@
-//! What a 2D view shows at a point.
+//! Picking in a 2D view.
 
 use fanlight_render::glam::Vec2;
 
@@ -15,7 +15,7 @@ use crate::{
 };
 
 impl Scene {
-    /// What `viewer` sees at a world point, topmost first.
+    /// Returns the objects that `viewer` sees at a world point, topmost first.
     pub(crate) fn pick(&self, point: Vec2, viewer: &Viewer<Space2d>) -> Vec<ObjectId> {
         let mut selection = Selection::default();
         for factor in self.parallax_factors() {
@@ -24,6 +24,7 @@ impl Scene {
             let found = self.query_all().slots_at(point - shift);
             selection.slots.extend(found.into_iter().filter(|&slot| self.parallax_of(slot) == factor));
         }
+
         self.select(viewer, &mut selection);
         selection.objects.iter().rev().map(|object| self.object_id(object.slot)).collect()
     }
