@@ -32,7 +32,7 @@ use crate::{
     scene::SceneIn,
     spatial::{
         index::Hint,
-        space::{Bounds, Space},
+        space::{Bounds, Drawing, Space},
     },
 };
 
@@ -100,7 +100,7 @@ pub(in crate::scene) struct Store<S: Space> {
     loan: Option<Loan>,
 }
 
-type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Space>::List, &mut Progress) -> usize;
+type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Drawing>::List, &mut Progress) -> usize;
 
 /// The monomorphized loops of a store's type. The engine pays one indirect call for each run of objects of a type.
 ///
