@@ -1,28 +1,28 @@
-//! What is the same in any number of dimensions.
+//! The public types that are the same in 2D and 3D.
 
 use crate::data::reflect;
 
-/// What can move a body.
+/// The kind of a rigid body, which decides what can move it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BodyKind {
-    /// Gravity, forces, joints and whatever it meets.
+    /// A body that is moved by gravity, forces, joints and collisions.
     Dynamic,
-    /// Only the game. It shoves dynamic bodies aside, and carries what stands on it.
+    /// A body that only the game moves. It pushes dynamic bodies aside, and carries what stands on it.
     Kinematic,
-    /// Nothing. If its node is moved, it jumps there.
+    /// A body that nothing pushes. If its node is moved, the body jumps there.
     Fixed,
 }
 
-/// Which of a body and its node follows the other.
+/// The choice of whether a body moves its node, or the node moves the body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Drive {
-    /// The body moves the node. It lives in the world, and stays behind when an ancestor moves. If the node itself
-    /// is moved, or an ancestor teleports, the body jumps there and keeps its velocity.
+    /// The body moves the node. The body lives in world space, and stays behind when an ancestor moves. If the node
+    /// itself is moved, or an ancestor teleports, the body jumps there and keeps its velocity.
     Body,
-    /// The node moves the body, which takes whatever velocity gets it there in one tick, unless the node has
-    /// teleported. A dynamic body can be held back on the way.
+    /// The node moves the body, which takes whatever velocity brings it to the node in one tick, unless the node has
+    /// teleported. Obstacles can hold a dynamic body back on the way.
     Node,
 }
 
@@ -39,21 +39,23 @@ reflect!(
         Node,
     }
 );
-/// Drives a revolute or a prismatic joint.
+
+/// A motor that turns or slides a joint at a set speed.
 ///
-/// A revolute one holds its speed best for a body that reaches its hinge, as a wheel or a door does. Whatever its
-/// strength, it cannot lift a small body that is several times its own size away.
+/// On a revolute joint, a motor holds its speed best for a body that reaches its hinge, as a wheel or a door does.
+/// Whatever its strength, it cannot lift a small body that is several times its own size away from the hinge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Motor {
-    /// In radians a second, or in units a second along the axis.
+    /// The target speed: in radians a second for a joint that rotates, or in world units a second along the axis of a
+    /// prismatic joint.
     pub speed: f32,
-    /// The most torque or force that it uses. It may be infinite.
+    /// The greatest torque or force that the motor applies. It may be infinite.
     pub strength: f32,
 }
 
 impl Motor {
-    /// With this [`speed`](Self::speed) and [`strength`](Self::strength).
+    /// Creates a motor with this [`speed`](Self::speed) and [`strength`](Self::strength).
     pub const fn new(speed: f32, strength: f32) -> Self {
         Self { speed, strength }
     }
@@ -61,16 +63,16 @@ impl Motor {
 
 reflect!(Motor { speed, strength }, blank: Self { speed: 0.0, strength: f32::INFINITY });
 
-/// How much a simulation holds.
+/// The numbers of bodies, fixtures and joints in a scene's physics simulation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PhysicsCounts {
-    /// Bodies.
+    /// The number of bodies.
     pub bodies: usize,
-    /// Those of them that are neither fixed nor asleep.
+    /// The number of bodies that are neither fixed nor asleep.
     pub awake: usize,
-    /// Fixtures.
+    /// The number of fixtures, with a body or without.
     pub fixtures: usize,
-    /// Joints.
+    /// The number of joints that are acting.
     pub joints: usize,
 }

@@ -1,4 +1,4 @@
-//! What the shared files mean in 2D.
+//! The 2D meanings of the types, constants and functions that `shared` is written against.
 
 pub(super) use fanlight_render::{
     Transform,
@@ -10,6 +10,7 @@ pub(super) use rapier2d::{
     prelude::{self as rapier, JointAxesMask, JointAxis, Pose},
 };
 
+use super::shared::surfaces::Surfaces;
 pub(super) use crate::{
     game::Game,
     objects::Fixture,
@@ -17,31 +18,33 @@ pub(super) use crate::{
     spatial::{collision::WorldCollider, space::Space2d as Space},
 };
 
+/// An angular velocity, in radians a second clockwise.
 pub(super) type Spin = f32;
 
 pub(super) const UP: Vector = Vector::NEG_Y;
 pub(super) const METER: f32 = 100.0;
 pub(super) const GRAVITY: Vector = Vector::new(0.0, 980.0);
 pub(super) const STEP_HEIGHT: f32 = 8.0;
-/// Where the x axis of a revolute joint's frame lies in its node.
+/// The direction of the x axis of a revolute joint's frame, in the joint's node.
 pub(super) const HINGE: Vector = Vector::X;
 
-/// The spin that makes `turn` in a second.
+/// Returns the angular velocity that makes `turn` in a second.
 pub(super) fn spin_of(turn: Rotation) -> Spin {
     turn.angle()
 }
 
-/// `rotation` after a second of `spin`.
+/// Returns `rotation` after a second of `spin`.
 pub(super) fn turned(rotation: Rotation, spin: Spin) -> Rotation {
     Rotation::new(rotation.angle() + spin)
 }
 
-pub(super) fn laying_x_along(axis: Vector) -> Rotation {
+/// Returns the rotation that takes the x axis to `axis`.
+pub(super) fn rotation_from_x_to(axis: Vector) -> Rotation {
     Rotation::new(axis.to_angle())
 }
 
-/// The turn of a revolute joint's frame by this angle.
-pub(super) fn hinged(angle: f32) -> Rotation {
+/// Returns the rotation of a revolute joint's frame by this angle.
+pub(super) fn hinge_rotation(angle: f32) -> Rotation {
     Rotation::new(angle)
 }
 
@@ -52,20 +55,17 @@ pub(super) fn hinge_angle(turn: Rotation) -> f32 {
 /// Does nothing, since a 2D joint has no swing to limit.
 pub(super) fn limit_swing(_: &mut rapier::GenericJoint, _: f32) {}
 
-/// Rapier sweeps every shape that a plane has.
-pub(super) fn step(
-    world: &mut rapier::PhysicsWorld,
-    surfaces: &super::surfaces::Surfaces,
-    events: &dyn rapier::EventHandler,
-) {
+/// Takes one of rapier's steps. Its continuous collision detection covers every 2D shape, so nothing is added.
+pub(super) fn step(world: &mut rapier::PhysicsWorld, surfaces: &Surfaces, events: &dyn rapier::EventHandler) {
     world.step_with_events(surfaces, events);
 }
 
-/// The normal of each flat face in the world, with points that are spread over it.
+/// Returns each flat face's normal in world space, with points that are spread over the face.
 pub(super) fn faces(collider: &rapier::Collider) -> Vec<(Vector, [Vector; 5])> {
     let of_box = collider.shape().as_cuboid().map(|shape| shape.to_polyline());
     let corners =
         of_box.or_else(|| Some(collider.shape().as_convex_polygon()?.points().to_vec())).unwrap_or_default();
+
     let face = |index: usize| {
         let [from, to] = [index, index + 1].map(|end| collider.position() * corners[end % corners.len()]);
         (
@@ -76,7 +76,7 @@ pub(super) fn faces(collider: &rapier::Collider) -> Vec<(Vector, [Vector; 5])> {
     (0..corners.len()).map(face).collect()
 }
 
-/// Every shape is convex, and so is its own one piece.
+/// Returns the convex pieces of a shape, where `None` stands for the whole shape. Every 2D shape is convex.
 pub(super) fn pieces(_: &dyn rapier::Shape, _: rapier::Aabb) -> [Option<rapier::SharedShape>; 1] {
     [None]
 }

@@ -1,45 +1,23 @@
-//! Physics on rapier2d.
+//! 2D physics, on rapier2d.
+//!
+//! This folder defines the public types, so that their docs give 2D units, defaults and examples. It also holds the
+//! geometry that differs between dimensions. Everything else is in `shared`, whose docs list what this folder must
+//! supply. It may use whatever its parent may, but not `d3`.
 
-#[path = "../shared/bodies.rs"]
-mod bodies;
-#[path = "../shared/body.rs"]
 mod body;
-#[path = "../shared/character.rs"]
 mod character;
-#[path = "../shared/colors.rs"]
-mod colors;
-#[path = "../shared/fixtures.rs"]
-mod fixtures;
-#[path = "../shared/gap.rs"]
-mod gap;
-#[path = "../shared/joint.rs"]
-mod joint;
-#[path = "../shared/joints.rs"]
-mod joints;
-#[path = "../shared/lineage.rs"]
-mod lineage;
-#[path = "../shared/neighbors.rs"]
-mod neighbors;
-#[path = "../shared/separation.rs"]
-mod separation;
-#[path = "../shared/simulation.rs"]
-mod simulation;
-#[path = "../shared/surfaces.rs"]
-mod surfaces;
-#[path = "../shared/touch.rs"]
-mod touch;
-#[path = "../shared/walking.rs"]
-mod walking;
-#[path = "../shared/world.rs"]
-mod world;
-
 mod clearance;
 mod dimension;
+mod joint;
 mod outlines;
 mod placement;
+#[path = "../shared/mod.rs"]
+mod shared;
+mod simulation;
+mod touch;
 
-pub(crate) use super::d2::simulation::install;
-pub use super::d2::{
+pub(crate) use self::shared::simulation::install;
+pub use self::{
     body::Body,
     character::Character,
     joint::{Joint, JointKind},

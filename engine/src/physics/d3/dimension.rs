@@ -1,4 +1,4 @@
-//! What the shared files mean in 3D.
+//! The 3D meanings of the types, constants and functions that `shared` is written against.
 
 use fanlight_render::glam::Quat;
 pub(super) use fanlight_render::{
@@ -18,35 +18,37 @@ pub(super) use crate::{
     spatial::{collision::WorldCollider3d as WorldCollider, space::Space3d as Space},
 };
 
+/// An angular velocity: a vector along the axis of rotation, whose length is in radians a second.
 pub(super) type Spin = Vector;
 
 pub(super) const UP: Vector = Vector::Y;
 pub(super) const METER: f32 = 1.0;
 pub(super) const GRAVITY: Vector = Vector::new(0.0, -9.8, 0.0);
 pub(super) const STEP_HEIGHT: f32 = 0.3;
-/// Where the x axis of a revolute joint's frame lies in its node.
+/// The direction of the x axis of a revolute joint's frame, in the joint's node.
 pub(super) const HINGE: Vector = Vector::Z;
 
-/// The spin that makes `turn` in a second, the short way round.
+/// Returns the angular velocity that makes `turn` in a second, the short way round.
 pub(super) fn spin_of(turn: Quat) -> Spin {
     (turn * turn.w.signum()).to_scaled_axis()
 }
 
-/// `rotation` after a second of `spin`.
+/// Returns `rotation` after a second of `spin`.
 pub(super) fn turned(rotation: Quat, spin: Spin) -> Quat {
     (Quat::from_scaled_axis(spin) * rotation).normalize()
 }
 
-pub(super) fn laying_x_along(axis: Vector) -> Quat {
+/// Returns the rotation that takes the x axis to `axis`.
+pub(super) fn rotation_from_x_to(axis: Vector) -> Quat {
     Quat::from_rotation_arc(Vector::X, axis.normalize())
 }
 
-/// The turn of a revolute joint's frame by this angle.
-pub(super) fn hinged(angle: f32) -> Quat {
+/// Returns the rotation of a revolute joint's frame by this angle.
+pub(super) fn hinge_rotation(angle: f32) -> Quat {
     Quat::from_rotation_x(angle)
 }
 
-/// The twist about x, whatever the swing.
+/// Returns the twist of `turn` about x, in radians, whatever its swing.
 pub(super) fn hinge_angle(turn: Quat) -> f32 {
     2.0 * (turn.x * turn.w.signum()).atan2(turn.w.abs())
 }
@@ -58,11 +60,13 @@ pub(super) fn limit_swing(joint: &mut rapier::GenericJoint, angle: f32) {
     joint.set_limits(JointAxis::AngY, [-1.0, angle]);
 }
 
-/// The normal of each face of a box in the world, with points that are spread over it.
+/// Returns the normal of each face of a box in world space, with points that are spread over the face. Other shapes
+/// give none.
 pub(super) fn faces(collider: &rapier::Collider) -> Vec<(Vector, [Vector; 5])> {
     let Some(half) = collider.shape().as_cuboid().map(|cuboid| cuboid.half_extents) else {
         return Vec::new();
     };
+
     let face = |(axis, sign): (usize, f32)| {
         let [outward, across, along] = [0, 1, 2].map(|next| Vector::AXES[(axis + next) % 3]);
         let spots = [(0.0, 0.0), (-0.98, -0.98), (-0.98, 0.98), (0.98, -0.98), (0.98, 0.98)];
@@ -73,7 +77,8 @@ pub(super) fn faces(collider: &rapier::Collider) -> Vec<(Vector, [Vector; 5])> {
     (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).map(face).collect()
 }
 
-/// The triangles of a mesh that are in an `area` of its own space. Any other shape is convex, and so is its own one piece.
+/// Returns the convex pieces of a shape: a mesh's triangles within `area`, which is in the mesh's own space. Any other
+/// shape is convex, and gives one `None`, which stands for the whole shape.
 pub(super) fn pieces(shape: &dyn rapier::Shape, area: rapier::Aabb) -> Vec<Option<rapier::SharedShape>> {
     let Some(mesh) = shape.as_trimesh() else { return vec![None] };
     mesh.bvh()

@@ -1,15 +1,16 @@
-//! Draws what rapier holds.
+//! Draws debug outlines of rapier's colliders, joints and contacts.
 
 use fanlight_render::{DrawList, glam::Vec3};
 use rapier3d::prelude::{self as rapier, TypedShape};
 
-use super::{
+use super::shared::{
     colors::{CONTACT, JOINT, color},
     world::World,
 };
 
-/// In pixels.
+/// The width of a line, in pixels.
 const WIDTH: f32 = 1.5;
+/// The number of segments in the outline of a round shape.
 const SIDES: u32 = 16;
 
 pub(super) fn draw(world: &World, list: &mut DrawList) {
@@ -22,6 +23,7 @@ pub(super) fn draw(world: &World, list: &mut DrawList) {
             list.line_3d(from, to, WIDTH, color(collider, bodies));
         }
     }
+
     for (_, joint) in impulse_joints.iter() {
         let ends = [(joint.body1(), joint.data.local_anchor1()), (joint.body2(), joint.data.local_anchor2())];
         let [from, to] = ends.map(|(body, anchor)| bodies[body].position() * anchor);
@@ -30,6 +32,7 @@ pub(super) fn draw(world: &World, list: &mut DrawList) {
             list.circle(end, 3.5, JOINT);
         }
     }
+
     for pair in narrow_phase.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
         if let Some((manifold, contact)) = pair.find_deepest_contact() {
             let point = colliders[pair.collider1].position() * contact.local_p1;
@@ -38,6 +41,7 @@ pub(super) fn draw(world: &World, list: &mut DrawList) {
     }
 }
 
+/// Returns a shape's wireframe: its vertices, and each edge as two indices into them.
 fn outline(shape: &dyn rapier::Shape) -> (Vec<Vec3>, Vec<[u32; 2]>) {
     let wires = |(corners, triangles): (Vec<Vec3>, Vec<[u32; 3]>)| {
         (corners, triangles.into_iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).collect())

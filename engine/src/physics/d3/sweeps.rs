@@ -1,9 +1,9 @@
 //! Keeps a fast body from passing through a cylinder, or a fast cylinder through anything.
 //!
-//! Rapier leaves these pairs to parry, whose sweep has two faults. It stops a cylinder at each seam of a mesh that it rolls
-//! over. And where two shapes already touch, it tests them again for each of their thicknesses that they travel in a step,
-//! which for hair-thin ones has no end. So a slightly smaller cylinder is swept, and what that already overlaps is left to its
-//! contacts, as with every other shape.
+//! Rapier leaves these pairs to parry, whose sweep has two faults. It stops a cylinder at each seam of a mesh that the
+//! cylinder rolls over. And where two shapes already touch, it tests them again for each of their thicknesses that they
+//! travel in a step, which for hair-thin shapes never ends. So a slightly smaller cylinder is swept, and whatever that
+//! already overlaps is left to its contacts, as with every other shape.
 
 use rapier3d::{
     parry::query::{
@@ -18,19 +18,21 @@ use rapier3d::{
     prelude::{ContactData, ContactManifoldData, Cylinder, NarrowPhase, Pose, Shape, Vector},
 };
 
-/// In meters: more than a body sinks into what it rests on, and too little to see for a tick.
+/// The thickness in meters that is taken off a cylinder for a sweep. It is more than a body sinks into what it rests
+/// on, and too little to see for a tick.
 const SKIN: f32 = 0.02;
 
 pub(super) fn narrow_phase() -> NarrowPhase {
-    NarrowPhase::with_query_dispatcher(Sweeps { bends_normals: [true; 2] })
+    NarrowPhase::with_query_dispatcher(SweepDispatcher { bends_normals: [true; 2] })
 }
 
-/// Parry's own queries, but for sweeps and for the contacts between meshes.
-struct Sweeps {
+/// Passes every query on to parry, except for sweeps and for the contacts between two meshes.
+struct SweepDispatcher {
     /// Whether the first and the second shape may bend a contact's normal away from a seam.
     bends_normals: [bool; 2],
 }
 
+/// Implements queries by passing them on to parry.
 macro_rules! unchanged {
     ($($query:ident($($name:ident: $type:ty),*) -> $answer:ty;)*) => {$(
         fn $query(&self, pose: &Pose, $($name: $type),*) -> Result<$answer, Unsupported> {
@@ -39,7 +41,7 @@ macro_rules! unchanged {
     )*};
 }
 
-impl QueryDispatcher for Sweeps {
+impl QueryDispatcher for SweepDispatcher {
     unchanged! {
         intersection_test(first: &dyn Shape, second: &dyn Shape) -> ShapeIntersection;
         distance(first: &dyn Shape, second: &dyn Shape) -> ShapeDistance;
@@ -59,6 +61,7 @@ impl QueryDispatcher for Sweeps {
         end: f32,
         stops_at_overlap: bool,
     ) -> Result<Option<ShapeCastHit>, Unsupported> {
+        // Parry is always told to stop at an overlap, which avoids its endless retesting.
         let parry = |first: &dyn Shape, second: &dyn Shape| {
             DefaultQueryDispatcher.cast_shapes_nonlinear(
                 first_motion,
@@ -73,7 +76,8 @@ impl QueryDispatcher for Sweeps {
         if stops_at_overlap {
             return parry(first, second);
         }
-        // Piece by piece, so that a mesh's floor does not hide its wall.
+
+        // Sweep a mesh piece by piece, so that touching its floor does not hide its wall.
         if let Some(pieces) = second.as_composite_shape() {
             return Ok(cast_shapes_nonlinear_shape_composite_shape(
                 self,
@@ -98,26 +102,31 @@ impl QueryDispatcher for Sweeps {
                 false,
             ));
         }
+
         let hit = match (first.as_cylinder(), second.as_cylinder()) {
-            (Some(first), _) => parry(&core(first), second),
-            (_, Some(second)) => parry(first, &core(second)),
+            (Some(first), _) => parry(&without_skin(first), second),
+            (_, Some(second)) => parry(first, &without_skin(second)),
             _ => parry(first, second),
         };
+
+        // A hit at the very start is an overlap that was already there, which contacts deal with.
         Ok(hit?.filter(|hit| hit.time_of_impact > start))
     }
 }
 
-/// What is left without its skin.
-fn core(cylinder: &Cylinder) -> Cylinder {
+/// Returns the cylinder shrunk by [`SKIN`], but to no less than half of its size.
+fn without_skin(cylinder: &Cylinder) -> Cylinder {
     let skin = SKIN.min(cylinder.radius.min(cylinder.half_height) / 2.0);
     Cylinder::new(cylinder.half_height - skin, cylinder.radius - skin)
 }
 
 type Manifold = ContactManifold<ContactManifoldData, ContactData>;
 
-impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Sweeps {
-    /// Between two meshes, parry bends each normal to suit one mesh and then the other, which undoes the first. A body of
-    /// triangles would then catch on each seam of the ground. So only the larger mesh has a say.
+impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for SweepDispatcher {
+    /// Finds contacts, letting only the larger of two meshes bend their normals.
+    ///
+    /// Between two meshes, parry bends each normal to suit one mesh and then the other, which undoes the first. A body
+    /// of triangles would then catch on each seam of the ground.
     fn contact_manifolds(
         &self,
         pose: &Pose,
@@ -131,8 +140,9 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Sweeps {
             return DefaultQueryDispatcher
                 .contact_manifolds(pose, first, second, within, manifolds, workspace);
         };
+
         let [one, other] = [first, second].map(|mesh| mesh.local_aabb().extents().length_squared());
-        let pieces = Sweeps { bends_normals: [one >= other, one < other] };
+        let pieces = SweepDispatcher { bends_normals: [one >= other, one < other] };
         contact_manifolds_composite_shape_composite_shape(
             &pieces, pose, first, second, within, manifolds, workspace,
         );

@@ -5,43 +5,46 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use super::{
-    body::{Body, Push},
+    Body,
+    body::Push,
     dimension::{self, Linear, Matrix, Node, Pose, Scene, Spin, Transform, Vector, rapier},
     lineage::{ROUNDING, lineage},
     placement,
     world::World,
 };
 use crate::{
+    base::warning,
     physics::kinds::BodyKind,
     scene::{Handle, NodeId},
     spatial::collision::is_in_reach,
 };
 
-/// A body falls asleep below about twice this many meters a second. At rapier's own figure, a visible drift stops dead.
-const RESTING: f32 = 0.01;
+/// A body falls asleep below about twice this many meters a second. With rapier's default, a visible drift would stop
+/// dead.
+const SLEEP_THRESHOLD: f32 = 0.01;
 
-/// A body that rapier has.
-pub(super) struct Mirror {
+/// The link between one of the scene's bodies and rapier's copy of it.
+pub(super) struct MirroredBody {
     object: Handle<Body>,
     pub(super) node: NodeId,
     pub(super) handle: rapier::RigidBodyHandle,
-    /// The scale, skew and mirroring of its node, which go into its shapes.
-    pub(super) rest: Linear,
-    placed: PlacedBody,
-    /// Whether it has been given a mass for want of any.
-    has_ballast: bool,
+    /// The scale, skew and mirroring of the node. A pose cannot hold them, so they go into the body's shapes.
+    pub(super) residual: Linear,
+    snapshot: NodeSnapshot,
+    /// Whether the body has been given a mass of 1 because its fixtures weigh nothing.
+    has_default_mass: bool,
 }
 
-/// How a node was when it and its body last agreed.
+/// A node's placement when the node and its body last agreed.
 #[derive(Clone, Copy, PartialEq)]
-struct PlacedBody {
+struct NodeSnapshot {
     local: Transform,
     parent: Option<NodeId>,
     jumps: u8,
     world: Matrix,
 }
 
-impl PlacedBody {
+impl NodeSnapshot {
     fn of(node: Node) -> Self {
         Self {
             local: node.transform(),
@@ -58,33 +61,36 @@ pub(super) struct BodyChanges {
     pub(super) seen: Vec<NodeId>,
     /// The nodes whose fixtures, and those below, may have another body or shape.
     pub(super) subtrees: Vec<NodeId>,
-    /// These are removed once their fixtures have moved out.
+    /// The bodies to remove from rapier once their fixtures have moved out.
     gone: Vec<rapier::RigidBodyHandle>,
 }
 
 #[derive(Default)]
 pub(super) struct Bodies {
-    on_node: FxHashMap<NodeId, Mirror>,
+    on_node: FxHashMap<NodeId, MirroredBody>,
     node_of_object: FxHashMap<Handle<Body>, NodeId>,
     node_of_handle: FxHashMap<rapier::RigidBodyHandle, NodeId>,
-    /// Those that were awake after the last step.
+    /// The nodes whose bodies were awake after the last step.
     awake: Vec<NodeId>,
     has_warned: bool,
 }
 
 impl Bodies {
-    pub(super) fn on(&self, node: NodeId) -> Option<&Mirror> {
+    pub(super) fn on(&self, node: NodeId) -> Option<&MirroredBody> {
         self.on_node.get(&node)
     }
 
-    /// The one that `node` is part of.
-    pub(super) fn at_or_above(&self, node: Node) -> Option<&Mirror> {
+    /// Returns the body that `node` is part of: the nearest one on the node or an ancestor.
+    pub(super) fn at_or_above(&self, node: Node) -> Option<&MirroredBody> {
         lineage(node).find_map(|node| self.on(node.id()))
     }
 
-    /// Adds bodies, and passes on where their nodes have been put.
+    /// Adds new bodies to rapier, and passes on the settings and placements of those that may have changed.
     pub(super) fn read(&mut self, scene: &mut Scene, world: &mut World) -> BodyChanges {
-        let (mut changes, mut present) = (BodyChanges::default(), Vec::new());
+        let mut changes = BodyChanges::default();
+
+        // Removals come first, so that a node whose body has been replaced is free for the new one.
+        let mut present = Vec::new();
         for object in scene.take_changed::<Body>() {
             let node = scene.node(object).filter(|_| scene.is_in_play(object));
             let is_finite = node.is_some_and(|node| is_in_reach(node.world_matrix().to_cols_array()));
@@ -96,6 +102,7 @@ impl Bodies {
                 None => self.remove(object, &mut changes),
             }
         }
+
         for (object, node) in present {
             match self.on_node.get_mut(&node) {
                 Some(mirror) if mirror.object != object => continue,
@@ -110,12 +117,17 @@ impl Bodies {
         changes
     }
 
-    /// Passes on what needs their fixtures to be in place.
+    /// Does the work that needs the fixtures to be in place: removes old bodies, checks masses and applies pushes.
     pub(super) fn prepare(&mut self, scene: &mut Scene, world: &mut World, changes: &BodyChanges) {
-        changes.gone.iter().for_each(|&handle| _ = world.rapier.remove_body(handle));
+        for &handle in &changes.gone {
+            world.rapier.remove_body(handle);
+        }
+
         for node in &changes.seen {
             let Some(mirror) = self.on_node.get_mut(node) else { continue };
-            mirror.weigh(world);
+            mirror.ensure_mass(world);
+
+            // Borrowing a body mutably would wake it, so look first.
             let has_pushes = scene.get(mirror.object).is_some_and(|body| !body.pushes.is_empty());
             if let Some(body) = has_pushes.then(|| scene.get_mut(mirror.object)).flatten() {
                 body.pushes.drain(..).for_each(|push| mirror.push(world, push));
@@ -123,13 +135,15 @@ impl Bodies {
         }
     }
 
-    /// Moves the nodes that bodies drive, and lets those that rest sleep.
+    /// Moves the nodes that bodies drive, and puts the objects of resting bodies to sleep.
     pub(super) fn write(&mut self, scene: &mut Scene, world: &mut World, seen: &[NodeId]) {
         for handle in world.rapier.quarantine().bodies().to_vec() {
-            // Rapier has stopped it where it last made sense.
+            // Rapier has disabled the body at its last finite state.
             world.rapier.bodies[handle].set_enabled(true);
             self.warn();
         }
+
+        // Visit the bodies that were awake before the step too, since one that has just fallen asleep has also moved.
         let awake = world
             .rapier
             .islands
@@ -139,24 +153,29 @@ impl Bodies {
         nodes.extend(self.awake.iter().chain(seen));
         nodes.sort_unstable();
         nodes.dedup();
-        // One that is asleep must be held in place while an ancestor moves.
+
+        // A sleeping body must be held in place while an ancestor moves.
         let below = nodes.iter().filter_map(|&node| scene.node(node)).flat_map(Node::descendants);
         nodes.extend(Vec::from_iter(below.map(Node::id).filter(|node| self.on_node.contains_key(node))));
         nodes.retain(|node| self.on_node.contains_key(node));
+
+        // Parents go first, since a child is placed relative to its parent.
         nodes.sort_by_cached_key(|&node| scene.node(node).map(Node::order));
         nodes.dedup();
 
         nodes.iter().for_each(|node| self.on_node[node].write(scene, world));
         scene.propagate();
         for node in nodes {
-            let (Some(mirror), Some(node)) = (self.on_node.get_mut(&node), scene.node(node)) else {
-                continue;
-            };
-            let (now, body) = (PlacedBody::of(node), &world.rapier.bodies[mirror.handle]);
-            // One that its node drives has yet to catch up if a body has just moved its ancestor.
+            let Some(mirror) = self.on_node.get_mut(&node) else { continue };
+            let Some(node) = scene.node(node) else { continue };
+            let now = NodeSnapshot::of(node);
+            let body = &world.rapier.bodies[mirror.handle];
+
+            // A body that follows its node has yet to catch up if another body has just moved the node's ancestor.
             let drives_node = scene.get(mirror.object).is_some_and(Body::drives_node);
-            let is_behind = !drives_node && now.world != mirror.placed.world;
-            mirror.placed = if is_behind { PlacedBody { jumps: now.jumps, ..mirror.placed } } else { now };
+            let is_behind = !drives_node && now.world != mirror.snapshot.world;
+            mirror.snapshot =
+                if is_behind { NodeSnapshot { jumps: now.jumps, ..mirror.snapshot } } else { now };
             if (body.is_fixed() || body.is_sleeping()) && !is_behind {
                 scene.sleep(mirror.object);
             }
@@ -165,13 +184,18 @@ impl Bodies {
 
     fn insert(&mut self, scene: &mut Scene, world: &mut World, object: Handle<Body>, id: NodeId) {
         let Some(mut node) = scene.node_mut(id) else { return };
-        // Only what has been placed is woken by a change of parent, and its fixtures must be.
+
+        // A change of parent wakes only a node whose transform has been set, and this node's fixtures must be woken.
         node.set_transform(node.as_ref().transform());
-        let ((pose, rest), placed) = (placement::split(node.as_ref()), PlacedBody::of(node.as_ref()));
+        let (pose, residual) = placement::split(node.as_ref());
+        let snapshot = NodeSnapshot::of(node.as_ref());
+
         let handle = world.rapier.insert_body(rapier::RigidBodyBuilder::dynamic().pose(pose));
-        world.rapier.bodies[handle].activation_mut().normalized_linear_threshold = RESTING;
-        let mut mirror = Mirror { object, node: id, handle, rest, placed, has_ballast: false };
+        world.rapier.bodies[handle].activation_mut().normalized_linear_threshold = SLEEP_THRESHOLD;
+        let mut mirror =
+            MirroredBody { object, node: id, handle, residual, snapshot, has_default_mass: false };
         mirror.follow(scene, world);
+
         self.on_node.insert(id, mirror);
         self.node_of_object.insert(object, id);
         self.node_of_handle.insert(handle, id);
@@ -188,22 +212,24 @@ impl Bodies {
 
     fn warn(&mut self) {
         if !mem::replace(&mut self.has_warned, true) {
-            crate::base::warning!(
-                "a Body is left out of a step, because its place or its motion is not finite"
-            );
+            warning!("a Body is left out of a step, because its place or its motion is not finite");
         }
     }
 }
 
-impl Mirror {
-    /// Makes rapier's body as the scene's is. Says whether its shapes have been scaled.
+impl MirroredBody {
+    /// Brings rapier's body up to date with the scene's body and node. Returns whether its shapes have been rescaled.
     fn follow(&mut self, scene: &Scene, world: &mut World) -> bool {
-        let (Some(body), Some(node)) = (scene.get(self.object), scene.node(self.node)) else { return false };
-        let (dt, theirs) = (world.dt(), &mut world.rapier.bodies[self.handle]);
-        configure(theirs, body);
+        let Some(body) = scene.get(self.object) else { return false };
+        let Some(node) = scene.node(self.node) else { return false };
+        let dt = world.dt();
+        let simulated = &mut world.rapier.bodies[self.handle];
+        configure(simulated, body);
 
-        let (now, (pose, rest)) = (PlacedBody::of(node), placement::split(node));
-        let before = mem::replace(&mut self.placed, now);
+        // A body that drives its node ignores the motion of ancestors, so only the local transform counts for it.
+        let now = NodeSnapshot::of(node);
+        let (pose, residual) = placement::split(node);
+        let before = mem::replace(&mut self.snapshot, now);
         let was_moved = match body.drives_node() {
             true => (now.local, now.parent) != (before.local, before.parent),
             false => now.world != before.world,
@@ -211,18 +237,19 @@ impl Mirror {
         let jumps =
             now.jumps != before.jumps || (was_moved && (body.drives_node() || body.kind == BodyKind::Fixed));
         if jumps {
-            theirs.set_position(pose, true);
+            simulated.set_position(pose, true);
         }
-        let (from, own) = (
-            *theirs.position(),
-            (body.velocity.is_finite() && body.spin.is_finite()).then_some((body.velocity, body.spin)),
-        );
-        match (body.kind, body.drives_node(), own) {
-            (BodyKind::Dynamic, true, Some((velocity, spin))) => set_velocity(theirs, velocity, spin),
+
+        let from = *simulated.position();
+        let own_motion =
+            (body.velocity.is_finite() && body.spin.is_finite()).then_some((body.velocity, body.spin));
+        match (body.kind, body.drives_node(), own_motion) {
+            (BodyKind::Dynamic, true, Some((velocity, spin))) => set_velocity(simulated, velocity, spin),
             (BodyKind::Dynamic, false, _) => {
-                let center = theirs.local_center_of_mass();
+                // Chase the node with a velocity, so that obstacles can hold the body back.
+                let center = simulated.local_center_of_mass();
                 set_velocity(
-                    theirs,
+                    simulated,
                     (pose * center - from * center) / dt,
                     dimension::spin_of(pose.rotation * from.rotation.inverse()) / dt,
                 );
@@ -231,36 +258,41 @@ impl Mirror {
                 if velocity != Vector::ZERO || spin != Spin::default() =>
             {
                 let rotation = dimension::turned(from.rotation, spin * dt);
-                theirs.set_next_kinematic_position(Pose::from_parts(
+                simulated.set_next_kinematic_position(Pose::from_parts(
                     from.translation + velocity * dt,
                     rotation,
                 ));
             }
-            (BodyKind::Kinematic, false, _) if was_moved => theirs.set_next_kinematic_position(pose),
+            (BodyKind::Kinematic, false, _) if was_moved => simulated.set_next_kinematic_position(pose),
             _ => {}
         }
-        let is_scaled = !rest.abs_diff_eq(self.rest, ROUNDING * self.rest.x_axis.length().max(1.0));
+
+        let is_scaled =
+            !residual.abs_diff_eq(self.residual, ROUNDING * self.residual.x_axis.length().max(1.0));
         if is_scaled {
-            self.rest = rest;
+            self.residual = residual;
         }
         is_scaled
     }
 
-    /// Rapier leaves a body with no mass hanging in the air.
-    fn weigh(&mut self, world: &mut World) {
+    /// Gives a mass of 1 to a body whose fixtures weigh nothing, which rapier would leave hanging in the air.
+    fn ensure_mass(&mut self, world: &mut World) {
         let rapier::PhysicsWorld { bodies, colliders, .. } = &mut world.rapier;
         let is_weightless =
             bodies[self.handle].colliders().iter().all(|&collider| colliders[collider].mass() == 0.0);
-        if mem::replace(&mut self.has_ballast, is_weightless) != is_weightless {
+        if mem::replace(&mut self.has_default_mass, is_weightless) != is_weightless {
             bodies[self.handle].set_additional_mass(is_weightless.into(), true);
             bodies[self.handle].recompute_mass_properties_from_colliders(colliders);
         }
     }
 
     fn push(&self, world: &mut World, push: Push) {
-        let (dt, body) = (world.dt(), &mut world.rapier.bodies[self.handle]);
+        let dt = world.dt();
+        let body = &mut world.rapier.bodies[self.handle];
+
         // Rapier does this during its step, which is too late for a push in a body's first tick.
         body.recompute_mass_properties_from_colliders(&world.rapier.colliders);
+
         match push {
             Push::Impulse(impulse, None) if impulse.is_finite() => body.apply_impulse(impulse, true),
             Push::Impulse(impulse, Some(point)) if (impulse + point).is_finite() => {
@@ -272,46 +304,49 @@ impl Mirror {
         }
     }
 
+    /// Copies the result of a step to the scene's body, and to its node if the body drives that.
     fn write(&self, scene: &mut Scene, world: &World) {
-        let (theirs, Some(body)) = (&world.rapier.bodies[self.handle], scene.get(self.object)) else {
-            return;
-        };
+        let Some(body) = scene.get(self.object) else { return };
+        let simulated = &world.rapier.bodies[self.handle];
         let drives_node = body.drives_node();
         let keeps_its_own = drives_node && body.kind == BodyKind::Kinematic;
         let (velocity, spin) =
-            if keeps_its_own { (body.velocity, body.spin) } else { (theirs.linvel(), theirs.angvel()) };
-        let state = (velocity, spin, theirs.mass(), theirs.is_sleeping());
-        // Borrowing it, or placing its node, would wake what may be left asleep.
+            if keeps_its_own { (body.velocity, body.spin) } else { (simulated.linvel(), simulated.angvel()) };
+        let state = (velocity, spin, simulated.mass(), simulated.is_sleeping());
+
+        // Borrowing the body mutably, or placing its node, would wake what may be left asleep.
         let has_changed = state != (body.velocity, body.spin, body.mass, body.is_asleep);
         if let Some(body) = has_changed.then(|| scene.get_mut(self.object)).flatten() {
             (body.velocity, body.spin, body.mass, body.is_asleep) = state;
         }
+
         let Some(node) = scene.node_mut(self.node).filter(|_| drives_node) else { return };
-        let is_left_behind = node.as_ref().world_matrix() != self.placed.world
-            || !node.as_ref().world_position().abs_diff_eq(theirs.translation(), 0.001 * world.meter());
-        if has_changed || !theirs.is_sleeping() || is_left_behind {
-            placement::place(node, theirs.position(), self.rest);
+        let is_left_behind = node.as_ref().world_matrix() != self.snapshot.world
+            || !node.as_ref().world_position().abs_diff_eq(simulated.translation(), 0.001 * world.meter());
+        if has_changed || !simulated.is_sleeping() || is_left_behind {
+            placement::place(node, simulated.position(), self.residual);
         }
     }
 }
 
-/// Sets only what differs, since a change wakes it.
-fn configure(theirs: &mut rapier::RigidBody, body: &Body) {
+/// Copies a body's settings to rapier's body. Only what differs is changed, since a change wakes the body.
+fn configure(simulated: &mut rapier::RigidBody, body: &Body) {
     let kind = match body.kind {
         BodyKind::Dynamic => rapier::RigidBodyType::Dynamic,
         BodyKind::Kinematic => rapier::RigidBodyType::KinematicPositionBased,
         BodyKind::Fixed => rapier::RigidBodyType::Fixed,
     };
     let finite = |value: f32, old: f32| if value.is_finite() { value } else { old };
-    theirs.set_body_type(kind, true);
-    theirs.set_linear_damping(finite(body.drag, theirs.linear_damping()).max(0.0));
-    theirs.set_angular_damping(finite(body.spin_drag, theirs.angular_damping()).max(0.0));
-    theirs.set_gravity_scale(
-        if body.drives_node() { finite(body.gravity_scale, theirs.gravity_scale()) } else { 0.0 },
+
+    simulated.set_body_type(kind, true);
+    simulated.set_linear_damping(finite(body.drag, simulated.linear_damping()).max(0.0));
+    simulated.set_angular_damping(finite(body.spin_drag, simulated.angular_damping()).max(0.0));
+    simulated.set_gravity_scale(
+        if body.drives_node() { finite(body.gravity_scale, simulated.gravity_scale()) } else { 0.0 },
         true,
     );
-    theirs.lock_rotations(!body.can_turn, true);
-    theirs.enable_ccd(body.is_bullet);
+    simulated.lock_rotations(!body.can_turn, true);
+    simulated.enable_ccd(body.is_bullet);
 }
 
 fn set_velocity(body: &mut rapier::RigidBody, velocity: Vector, spin: Spin) {

@@ -1,45 +1,19 @@
-use super::dimension::{Space, Spin, Vector};
+//! The methods of [`Body`], whose fields each dimension defines.
+
+use super::{
+    Body,
+    dimension::{Space, Spin, Vector},
+};
 use crate::{
     data::reflect,
     physics::kinds::{BodyKind, Drive},
     scene::Component,
 };
 
-/// Makes its node a rigid body. Its shape and mass are those of the fixtures on the node and below.
-///
-/// Every field can be changed at any time, and takes effect in the next step. One that is not finite is ignored.
-/// A body that stays under 0.02 meters a second falls asleep until something disturbs it, and then costs nothing. A node has one at
-/// most: any other does nothing.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Body {
-    /// What can move it.
-    pub kind: BodyKind,
-    /// Whether it drives its node, or the node drives it.
-    pub drive: Drive,
-    /// In world units a second.
-    pub velocity: Vector,
-    /// In radians a second: clockwise in 2D, and about the axis that it points along in 3D. It turns by an eighth of a circle in a tick at most: 47 at 60 ticks a second.
-    pub spin: Spin,
-    /// How quickly it slows down: in about `1 / drag` seconds it loses 63% of its speed.
-    pub drag: f32,
-    /// The same for its spin.
-    pub spin_drag: f32,
-    /// Multiplies the scene's gravity.
-    pub gravity_scale: f32,
-    /// Whether forces can turn it. Its node can be turned regardless.
-    pub can_turn: bool,
-    /// Whether it is kept from passing through moving bodies, other bullets aside, however fast it goes. That takes more
-    /// time. No body passes through what is fixed.
-    pub is_bullet: bool,
-    pub(super) pushes: Vec<Push>,
-    pub(super) mass: f32,
-    pub(super) is_asleep: bool,
-}
-
-/// What waits for the next step.
+/// An impulse, force or torque that waits for the next step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Push {
-    /// At a world point, or else at the center of mass.
+pub(in crate::physics) enum Push {
+    /// An impulse, and the world point where it acts. With no point, it acts at the center of mass.
     Impulse(Vector, Option<Vector>),
     Force(Vector),
     Torque(Spin),
@@ -55,17 +29,18 @@ reflect!(
 reflect!(Body { kind, drive, velocity, spin, drag, spin_drag, gravity_scale, can_turn, is_bullet, pushes }, blank: Self::dynamic());
 
 impl Body {
-    /// One that falls and is pushed about, and drives its node.
+    /// Creates a dynamic body, which falls, is pushed by collisions, and moves its node.
     pub fn dynamic() -> Self {
         Self::new(BodyKind::Dynamic, Drive::Body)
     }
 
-    /// One that its node drives, such as a lift. With [`Drive::Body`] it keeps to its own velocity instead.
+    /// Creates a kinematic body that follows its node, such as a lift. With [`Drive::Body`] it moves at its own
+    /// velocity instead.
     pub fn kinematic() -> Self {
         Self::new(BodyKind::Kinematic, Drive::Node)
     }
 
-    /// One that stays where its node is.
+    /// Creates a fixed body, which stays where its node is.
     pub fn fixed() -> Self {
         Self::new(BodyKind::Fixed, Drive::Node)
     }
@@ -87,74 +62,74 @@ impl Body {
         }
     }
 
-    /// With this [`drive`](Self::drive).
+    /// Returns the body with this [`drive`](Self::drive).
     #[must_use]
     pub fn with_drive(self, drive: Drive) -> Self {
         Self { drive, ..self }
     }
 
-    /// With this [`velocity`](Self::velocity).
+    /// Returns the body with this [`velocity`](Self::velocity), in world units a second.
     #[must_use]
     pub fn with_velocity(self, velocity: Vector) -> Self {
         Self { velocity, ..self }
     }
 
-    /// With this [`spin`](Self::spin).
+    /// Returns the body with this [`spin`](Self::spin), in radians a second.
     #[must_use]
     pub fn with_spin(self, spin: Spin) -> Self {
         Self { spin, ..self }
     }
 
-    /// With this [`drag`](Self::drag) and [`spin_drag`](Self::spin_drag).
+    /// Returns the body with this [`drag`](Self::drag) and [`spin_drag`](Self::spin_drag).
     #[must_use]
     pub fn with_drag(self, drag: f32, spin_drag: f32) -> Self {
         Self { drag, spin_drag, ..self }
     }
 
-    /// With this [`gravity_scale`](Self::gravity_scale).
+    /// Returns the body with this [`gravity_scale`](Self::gravity_scale).
     #[must_use]
     pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
         Self { gravity_scale, ..self }
     }
 
-    /// One that [forces cannot turn](Self::can_turn).
+    /// Returns the body with [`can_turn`](Self::can_turn) off, so that forces cannot rotate it.
     #[must_use]
     pub fn without_turning(self) -> Self {
         Self { can_turn: false, ..self }
     }
 
-    /// One that [`is_bullet`](Self::is_bullet).
+    /// Returns the body with [`is_bullet`](Self::is_bullet) on, so that it does not pass through moving bodies.
     #[must_use]
     pub fn bullet(self) -> Self {
         Self { is_bullet: true, ..self }
     }
 
-    /// Strikes it at its center of mass, so that its velocity changes by `impulse / mass` in the next step.
+    /// Applies an impulse at the center of mass, so that the velocity changes by `impulse / mass` in the next step.
     pub fn apply_impulse(&mut self, impulse: Vector) {
         self.pushes.push(Push::Impulse(impulse, None));
     }
 
-    /// Strikes it at a point of the world, which also sets it spinning.
+    /// Applies an impulse at a point in world space in the next step, which also sets the body spinning.
     pub fn apply_impulse_at(&mut self, impulse: Vector, point: Vector) {
         self.pushes.push(Push::Impulse(impulse, Some(point)));
     }
 
-    /// Pushes it for one tick.
+    /// Applies a force at the center of mass for one tick.
     pub fn apply_force(&mut self, force: Vector) {
         self.pushes.push(Push::Force(force));
     }
 
-    /// Twists it, as [`spin`](Self::spin) turns, for one tick.
+    /// Applies a torque for one tick. Its direction is given in the same way as that of [`spin`](Self::spin).
     pub fn apply_torque(&mut self, torque: Spin) {
         self.pushes.push(Push::Torque(torque));
     }
 
-    /// Its mass in the last step, or 0 before the first. It is 1 if its fixtures weigh nothing.
+    /// Returns the body's mass in the last step, or 0 before the first. The mass is 1 if the fixtures weigh nothing.
     pub fn mass(&self) -> f32 {
         self.mass
     }
 
-    /// Whether it had come to rest by the last step.
+    /// Returns whether the body had come to rest and fallen asleep by the last step.
     pub fn is_asleep(&self) -> bool {
         self.is_asleep
     }

@@ -1,5 +1,7 @@
+//! The methods of [`Character`], whose fields each dimension defines. `walking.rs` moves characters.
+
 use super::{
-    Body,
+    Body, Character,
     dimension::{self, Context, Space, Vector},
 };
 use crate::{
@@ -7,32 +9,12 @@ use crate::{
     scene::{Component, NodeId},
 };
 
-/// Walks its node through the scene: along floors and slopes, up steps, and never through a wall.
-///
-/// Set its `velocity` in each tick, gravity included. Its shape is the first solid fixture of its
-/// node's kinematic [`Body`], which it adds if there is none. It rides on what it stands on, and sets off sensors.
-/// It pushes dynamic bodies, and weighs on them, with its fixture's mass; they never push it.
-///
-/// Whatever pushes it, it never passes through what is fixed. When it is left no room, it is [crushed](Self::crushed_by).
-#[derive(Clone, Debug, PartialEq)]
-pub struct Character {
-    /// In units a second. A step takes out of it whatever a floor, a wall or a ceiling has stopped.
-    pub velocity: Vector,
-    /// The way up: negative y in 2D, and y in 3D, by default. With zero, as in a game that is seen from above, everything is a wall.
-    pub up: Vector,
-    /// The steepest slope that it can stand on and climb, in radians: a little over 45 degrees by default.
-    pub max_slope: f32,
-    /// The highest ledge that it walks up, and stays on the ground as it walks down: by default 8 units in 2D, and 0.3 in 3D.
-    pub step_height: f32,
-    /// While this is set, it falls through one-way platforms.
-    pub drops_through: bool,
-    pub(super) stance: Stance,
-}
-
-/// What a character was up against in the last step.
+/// The surfaces that a character was up against in the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Stance {
+pub(in crate::physics) struct Stance {
+    /// The node that the character stands on, and the ground's normal.
     pub(super) ground: Option<(NodeId, Vector)>,
+    /// The normal of the wall that stopped the character.
     pub(super) wall: Option<Vector>,
     pub(super) has_hit_ceiling: bool,
     pub(super) crusher: Option<NodeId>,
@@ -51,25 +33,27 @@ reflect!(Character {
 });
 
 impl Character {
-    /// The node that it stands on, and the way that the ground faces there. Between loading and the next step, the node is a default one.
+    /// Returns the node that the character stands on and the ground's normal there, or `None` in the air.
+    ///
+    /// Between loading a scene and its next step, the node is `NodeId::default()`.
     pub fn ground(&self) -> Option<(NodeId, Vector)> {
         self.stance.ground
     }
 
-    /// The way that the wall faces which stopped it in the last step, if one did.
+    /// Returns the normal of the wall that stopped the character in the last step, if a wall did.
     pub fn wall(&self) -> Option<Vector> {
         self.stance.wall
     }
 
-    /// Whether it hit its head in the last step.
+    /// Returns whether the character hit a ceiling in the last step.
     pub fn has_hit_ceiling(&self) -> bool {
         self.stance.has_hit_ceiling
     }
 
-    /// The node that squeezed the character against something solid in the last step, if one did.
+    /// Returns the node that squeezed the character against an obstacle in the last step, if one did.
     ///
-    /// The character stays on its own side of that solid, and overlaps the node until there is room again. Any harm is for the
-    /// game to do.
+    /// The character stays on its own side of the obstacle, and overlaps the node until there is room again. Any damage
+    /// is for the game to apply.
     pub fn crushed_by(&self) -> Option<NodeId> {
         self.stance.crusher
     }

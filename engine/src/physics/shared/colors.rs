@@ -9,10 +9,10 @@ const KINEMATIC: Color = Color::hex(0x5ce1e6);
 const DYNAMIC: Color = Color::hex(0xff9f45);
 const ASLEEP: Color = Color::hex(0x9a8c7c);
 const SENSOR: Color = Color::hex(0xf5f06b);
-pub(super) const JOINT: Color = Color::hex(0xe879f9);
-pub(super) const CONTACT: Color = Color::hex(0xff4d4d);
+pub(in crate::physics) const JOINT: Color = Color::hex(0xe879f9);
+pub(in crate::physics) const CONTACT: Color = Color::hex(0xff4d4d);
 
-pub(super) fn color(collider: &rapier::Collider, bodies: &rapier::RigidBodySet) -> Color {
+pub(in crate::physics) fn color(collider: &rapier::Collider, bodies: &rapier::RigidBodySet) -> Color {
     match collider.parent().map(|body| &bodies[body]).filter(|body| !body.is_fixed()) {
         _ if collider.is_sensor() => SENSOR,
         None => FIXED,

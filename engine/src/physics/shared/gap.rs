@@ -1,12 +1,14 @@
+//! The result of measuring between two shapes, which each dimension's `clearance::between` returns.
+
 use super::dimension::Vector;
 
 /// The gap between two shapes.
 #[derive(Clone, Copy)]
-pub(super) struct Clearance {
-    /// Negative if they overlap.
-    pub(super) distance: f32,
-    /// The way from the other shape to this one.
-    pub(super) normal: Vector,
-    /// On the other shape.
-    pub(super) point: Vector,
+pub(in crate::physics) struct Clearance {
+    /// The width of the gap, which is negative if the shapes overlap.
+    pub(in crate::physics) distance: f32,
+    /// The unit vector from the other shape toward the character's.
+    pub(in crate::physics) normal: Vector,
+    /// The nearest point on the other shape.
+    pub(in crate::physics) point: Vector,
 }

@@ -1,4 +1,4 @@
-//! A node within its ancestors.
+//! Walks up a node's ancestors, and places a node relative to one of them.
 
 use std::iter;
 
@@ -6,17 +6,18 @@ use super::dimension::{Linear, Matrix, Node, linear};
 use crate::scene::NodeId;
 
 /// Scales and skews that differ by less than this are the same but for rounding.
-pub(super) const ROUNDING: f32 = 1e-4;
+pub(in crate::physics) const ROUNDING: f32 = 1e-4;
 
-/// The node and its ancestors, from itself up.
-pub(super) fn lineage(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+/// Returns the node and its ancestors, from the node up.
+pub(in crate::physics) fn lineage(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     iter::successors(Some(node), |node| node.parent())
 }
 
-/// From the space of `node` to that of the pose of `top`, which is the node itself or an ancestor.
+/// Returns the matrix from the space of `node` to that of the pose of `top`, which is the node itself or an ancestor.
+/// `residual` is the scale, skew and mirroring that the pose of `top` leaves out.
 ///
-/// It is made of local transforms, so it stays the same as `top` moves, however far from the origin.
-pub(super) fn within(node: Node, top: NodeId, rest: Linear) -> Matrix {
+/// The matrix is made of local transforms, so it stays exactly the same as `top` moves, however far from the origin.
+pub(super) fn within(node: Node, top: NodeId, residual: Linear) -> Matrix {
     let below = lineage(node).take_while(|node| node.id() != top);
-    linear(rest) * below.fold(Matrix::IDENTITY, |inner, node| node.transform().matrix() * inner)
+    linear(residual) * below.fold(Matrix::IDENTITY, |inner, node| node.transform().matrix() * inner)
 }

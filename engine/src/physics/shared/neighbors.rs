@@ -1,4 +1,4 @@
-//! What a character may meet in one step.
+//! Finds the colliders that a character may meet in one step.
 
 use super::{
     Character, clearance,
@@ -8,21 +8,21 @@ use super::{
 };
 use crate::scene::NodeId;
 
-/// Something near a character, where it will be when the step ends.
+/// A convex shape near a character, placed where it will be when the step ends.
 pub(super) struct Neighbor<'a> {
     pub(super) collider: &'a rapier::Collider,
-    /// The convex part of that which this stands for, if it is not convex itself.
+    /// The convex part of the collider that this neighbor stands for, if the collider is not convex itself.
     piece: Option<rapier::SharedShape>,
     pub(super) owner: NodeId,
     pub(super) pose: Pose,
-    /// How it moves in this step.
+    /// The neighbor's motion in this step, which maps a world point on it to where that point will be.
     pub(super) motion: Pose,
-    /// The way that it faces, if it is a one-way platform.
+    /// The direction that the neighbor faces, if it is a one-way platform.
     pub(super) up: Option<Vector>,
     pub(super) kind: NeighborKind,
 }
 
-/// How a neighbor and a character get out of each other's way.
+/// The kind of a neighbor, which decides whether it or the character gives way.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum NeighborKind {
     /// Ground, or a fixed body.
@@ -33,10 +33,12 @@ pub(super) enum NeighborKind {
     Support,
     /// Any other dynamic body. It gives way to the character.
     Loose,
-    /// Another character. Both give way.
+    /// A second character. Both give way.
     Character,
 }
 
+/// Returns what can block the character's collider `own` within `area`. `ground` is the node that the character stands
+/// on, and `unindexed` are the colliders that the broad phase has not indexed yet.
 pub(super) fn neighbors<'a>(
     scene: &Scene,
     world: &'a World,
@@ -45,13 +47,16 @@ pub(super) fn neighbors<'a>(
     area: rapier::Aabb,
     unindexed: &[rapier::ColliderHandle],
 ) -> Vec<Neighbor<'a>> {
-    let (queries, colliders) = (world.rapier.query_pipeline(), &world.rapier.colliders);
+    let queries = world.rapier.query_pipeline();
+    let colliders = &world.rapier.colliders;
     let mut near: Vec<_> = queries.intersect_aabb_conservative(area).map(|(handle, _)| handle).collect();
     near.extend(
         unindexed
             .iter()
             .filter(|&&it| colliders.get(it).is_some_and(|it| it.compute_aabb().intersects(&area))),
     );
+
+    // Sorting keeps the result from depending on the layout of the broad phase.
     near.sort_unstable_by_key(|handle| handle.into_raw_parts());
     near.dedup();
     near.retain(|&other| {
@@ -60,8 +65,10 @@ pub(super) fn neighbors<'a>(
             && other.parent() != own.parent()
             && other.collision_groups().test(own.collision_groups())
     });
+
     let neighbor = |handle: rapier::ColliderHandle| {
-        let (collider, surface) = (&colliders[handle], world.surfaces.get(handle));
+        let collider = &colliders[handle];
+        let surface = world.surfaces.get(handle);
         let body =
             collider.parent().map(|body| &world.rapier.bodies[body]).zip(collider.position_wrt_parent());
         let kind = match body.map(|(body, _)| body.body_type()) {
@@ -73,17 +80,18 @@ pub(super) fn neighbors<'a>(
             }
             _ => NeighborKind::Driven,
         };
+
         let (pose, motion) = body.map_or((*collider.position(), Pose::IDENTITY), |(body, offset)| {
-            let (now, next) = (
-                *body.position(),
-                match body.is_dynamic() {
-                    true if body.is_sleeping() || kind == NeighborKind::Loose => *body.position(),
-                    true => body.predict_position_using_velocity(world.dt()),
-                    false => *body.next_position(),
-                },
-            );
+            let now = *body.position();
+            let next = match body.is_dynamic() {
+                // A loose body is taken to stay put, since its motion must never push the character.
+                true if body.is_sleeping() || kind == NeighborKind::Loose => now,
+                true => body.predict_position_using_velocity(world.dt()),
+                false => *body.next_position(),
+            };
             (next * *offset, if next == now { Pose::IDENTITY } else { next * now.inverse() })
         });
+
         let up = surface.up.map(|up| pose.rotation * up);
         let pieces = dimension::pieces(collider.shape(), area.transform_by(&pose.inverse())).into_iter();
         pieces.map(move |piece| Neighbor { collider, piece, owner: surface.owner, pose, motion, up, kind })
@@ -96,6 +104,7 @@ impl Neighbor<'_> {
         self.piece.as_deref().unwrap_or(self.collider.shape())
     }
 
+    /// Measures the gap between this neighbor and a character's `shape` at `pose`.
     pub(super) fn clearance(&self, shape: &dyn rapier::Shape, pose: Pose) -> Clearance {
         // Working around the character keeps precision far from the world's origin.
         let around = |it: Pose| Pose::from_parts(it.translation - pose.translation, it.rotation);
@@ -103,7 +112,7 @@ impl Neighbor<'_> {
         Clearance { point: gap.point + pose.translation, ..gap }
     }
 
-    /// Whether it can push that way.
+    /// Whether the neighbor can push along `normal`. A one-way platform pushes only within 60 degrees of its up.
     pub(super) fn faces(&self, normal: Vector) -> bool {
         self.up.is_none_or(|up| normal.dot(up) > 0.5)
     }

@@ -1,9 +1,13 @@
+//! The physics step, and the methods of [`Physics`], whose fields each dimension defines.
+
 use std::fmt;
 
+use fanlight_render::DrawList;
+
 use super::{
-    Body,
+    Body, Physics,
     bodies::Bodies,
-    dimension::{self, Game, Scene, Space, Vector},
+    dimension::{self, Game, Scene, Space},
     fixtures::Fixtures,
     joints::Joints,
     outlines, touch, walking,
@@ -11,23 +15,13 @@ use super::{
 };
 use crate::{base::services::Service, data::reflect, game::Phase, physics::kinds::PhysicsCounts};
 
-/// A scene's simulation. It starts with the scene's first [`Body`], and costs nothing until then.
-pub struct Physics {
-    /// What is added to the velocity of every dynamic body each second: 9.8 meters downward by default.
-    pub gravity: Vector,
-    /// How many world units make a meter: by default 100 in 2D, and 1 in 3D. Masses and tolerances follow from it, so that things
-    /// from about 0.1 to 10 meters across behave well.
-    pub meter: f32,
-    /// Out of its place during a step.
-    simulation: Option<Box<Simulation>>,
-}
-
 impl Service for Physics {}
 
 reflect!(Physics { gravity, meter });
 
+/// Rapier's world, and the records that tie it to the scene's objects.
 #[derive(Default)]
-struct Simulation {
+pub(in crate::physics) struct Simulation {
     world: World,
     bodies: Bodies,
     fixtures: Fixtures,
@@ -35,7 +29,7 @@ struct Simulation {
 }
 
 impl Physics {
-    /// What it held at the end of its last step.
+    /// Returns the numbers of bodies, fixtures and joints that the simulation held at the end of its last step.
     pub fn counts(&self) -> PhysicsCounts {
         self.simulation.as_ref().map_or_else(PhysicsCounts::default, |simulation| {
             let rapier = &simulation.world.rapier;
@@ -49,9 +43,10 @@ impl Physics {
         })
     }
 
-    /// Outlines the fixtures, joints and contacts of a scene, as the simulation has them. It is a HUD, as in
-    /// `view.with_hud(Physics::draw)`. F3 shows it too.
-    pub fn draw(scene: &Scene, list: &mut fanlight_render::DrawList) {
+    /// Draws debug outlines of a scene's fixtures, joints and contacts, as the simulation has them.
+    ///
+    /// Use this function as a HUD, by passing it to a view's `with_hud`. F3 shows the same outlines.
+    pub fn draw(scene: &Scene, list: &mut DrawList) {
         if let Some(simulation) = scene.physics().and_then(|physics| physics.simulation.as_ref()) {
             outlines::draw(&simulation.world, list);
         }
@@ -75,17 +70,19 @@ impl fmt::Debug for Physics {
 
 /// # Physics
 impl Scene {
-    /// The simulation, once it has had a body or been changed.
+    /// Returns the scene's physics simulation, or `None` until the scene has had a body or its physics settings have
+    /// been changed.
     pub fn physics(&self) -> Option<&Physics> {
         self.services.get()
     }
 
-    /// The simulation, to change.
+    /// Returns the scene's physics simulation, to change its gravity or scale. The first call creates it.
     pub fn physics_mut(&mut self) -> &mut Physics {
         self.services.get_or_default()
     }
 }
 
+/// Has scene files keep the physics settings, and has every scene of `game` simulated in [`Phase::Physics`].
 pub(crate) fn install(game: &mut Game) {
     game.type_registry.register_physics::<Space, Physics>();
     game.add_global_step(Phase::Physics, |game| game.scenes_mut().for_each(step));
@@ -96,7 +93,9 @@ fn step(scene: &mut Scene) {
     if !has_begun && scene.iter::<Body>().next().is_none() {
         return;
     }
-    let (dt, Physics { gravity, meter, simulation }) = (scene.dt(), scene.physics_mut());
+
+    let dt = scene.dt();
+    let Physics { gravity, meter, simulation } = scene.physics_mut();
     let mut simulation = simulation.take().unwrap_or_default();
     simulation.world.configure(*gravity, *meter, dt);
     simulation.step(scene);
@@ -107,16 +106,23 @@ impl Simulation {
     fn step(&mut self, scene: &mut Scene) {
         profiling::scope!("physics");
         let Self { world, bodies, fixtures, joints } = self;
+
+        // Mirror the scene into rapier. Fixtures and joints need their bodies, and a push needs the mass of the
+        // fixtures.
         scene.propagate();
         let changes = bodies.read(scene, world);
         fixtures.read(scene, world, bodies, &changes.subtrees);
         joints.read(scene, world, bodies);
         bodies.prepare(scene, world, &changes);
+
+        // Characters move first, so that rapier's step sees where they are going.
         walking::move_all(scene, world, bodies, fixtures.moved());
 
         let events = world.step();
         touch::report(scene, world, &events);
         world.forget_removed();
+
+        // Write back what rapier has moved.
         joints.write(scene, world);
         bodies.write(scene, world, &changes.seen);
     }

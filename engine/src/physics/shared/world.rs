@@ -7,21 +7,23 @@ use super::{
     surfaces::{Surface, Surfaces},
 };
 
-/// Two colliders have begun or ceased to touch.
-pub(super) struct Event {
+/// A report that two colliders have begun or ceased to touch.
+pub(super) struct ContactEvent {
     pub(super) colliders: [rapier::ColliderHandle; 2],
     pub(super) has_begun: bool,
     pub(super) is_sensor: bool,
-    /// For solid ones that have begun: the point, the way from the first to the second, and how fast they were closing.
+    /// For solid colliders that have begun to touch: the contact point, the normal from the first to the second, and
+    /// their closing speed.
     pub(super) impact: Option<(Vector, Vector, f32)>,
 }
 
-pub(super) struct World {
-    pub(super) rapier: rapier::PhysicsWorld,
+pub(in crate::physics) struct World {
+    pub(in crate::physics) rapier: rapier::PhysicsWorld,
     pub(super) surfaces: Surfaces,
     /// A fixed body at the origin, for joints that have no other.
     pub(super) ground: rapier::RigidBodyHandle,
-    /// Their surfaces are kept until the step has reported what they ceased to touch.
+    /// The colliders that have been removed. Their surfaces are kept until the step has reported what they ceased to
+    /// touch.
     removed: Vec<rapier::ColliderHandle>,
 }
 
@@ -35,21 +37,24 @@ impl Default for World {
 }
 
 impl World {
+    /// Applies the scene's settings, ignoring invalid ones. A change of gravity wakes every body.
     pub(super) fn configure(&mut self, gravity: Vector, meter: f32, dt: f32) {
         if gravity.is_finite() && mem::replace(&mut self.rapier.gravity, gravity) != gravity {
             self.rapier.wake_up_all(true);
         }
         if meter.is_finite() && meter > 0.0 {
-            (self.rapier.integration_parameters.length_unit, self.surfaces.meter) = (meter, meter);
+            self.rapier.integration_parameters.length_unit = meter;
+            self.surfaces.meter = meter;
         }
-        (self.rapier.integration_parameters.dt, self.surfaces.dt) = (dt, dt);
+        self.rapier.integration_parameters.dt = dt;
+        self.surfaces.dt = dt;
     }
 
     pub(super) fn dt(&self) -> f32 {
         self.rapier.integration_parameters.dt
     }
 
-    pub(super) fn meter(&self) -> f32 {
+    pub(in crate::physics) fn meter(&self) -> f32 {
         self.rapier.integration_parameters.length_unit
     }
 
@@ -70,23 +75,25 @@ impl World {
         self.removed.push(handle);
     }
 
-    pub(super) fn step(&mut self) -> Vec<Event> {
-        let events = CollisionEvents::default();
+    pub(super) fn step(&mut self) -> Vec<ContactEvent> {
+        let events = EventCollector::default();
         dimension::step(&mut self.rapier, &self.surfaces, &events);
         self.surfaces.find_seams(&mut self.rapier);
         events.0.into_inner().expect("no handler has panicked")
     }
 
+    /// Drops the surfaces of removed colliders. Call it after the step's events have been reported.
     pub(super) fn forget_removed(&mut self) {
         self.removed.drain(..).for_each(|handle| self.surfaces.remove(handle));
     }
 }
 
-/// Rapier asks for a handler that is `Sync`, though it calls it on one thread.
+/// Collects a step's events. It has a mutex because rapier asks for a handler that is `Sync`, though rapier calls it on
+/// one thread.
 #[derive(Default)]
-struct CollisionEvents(Mutex<Vec<Event>>);
+struct EventCollector(Mutex<Vec<ContactEvent>>);
 
-impl rapier::EventHandler for CollisionEvents {
+impl rapier::EventHandler for EventCollector {
     fn handle_collision_event(
         &self,
         bodies: &rapier::RigidBodySet,
@@ -97,17 +104,24 @@ impl rapier::EventHandler for CollisionEvents {
         let handles = [event.collider1(), event.collider2()];
         let impact = |pair: &rapier::ContactPair| {
             let (manifold, contact) = pair.find_deepest_contact()?;
-            let (point, normal) =
-                (colliders[pair.collider1].position() * contact.local_p1, manifold.data.normal);
+            let point = colliders[pair.collider1].position() * contact.local_p1;
+            let normal = manifold.data.normal;
+
+            // The pair and the event may list the colliders in different orders.
             let normal = if pair.collider1 == handles[0] { normal } else { -normal };
             let [first, second] = handles.map(|it| {
                 colliders[it].parent().map_or(Vector::ZERO, |body| bodies[body].velocity_at_point(point))
             });
             Some((point, normal, (first - second).dot(normal).max(0.0)))
         };
+
         let impact = pair.filter(|_| event.started()).and_then(impact);
-        let event =
-            Event { colliders: handles, has_begun: event.started(), is_sensor: event.sensor(), impact };
+        let event = ContactEvent {
+            colliders: handles,
+            has_begun: event.started(),
+            is_sensor: event.sensor(),
+            impact,
+        };
         self.0.lock().expect("no handler has panicked").push(event);
     }
 
