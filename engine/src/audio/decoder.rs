@@ -32,14 +32,15 @@ const SAMPLE_RATES: RangeInclusive<u32> = 1000..=384_000;
 const LOUDEST_SAMPLE: f32 = 1000.0;
 /// Encoders misstate an Ogg stream's length by up to a block, and the longest Vorbis block has this many frames.
 const OGG_SLACK: u64 = 8192;
-/// The same for MP3: two packets.
+/// Encoders misstate an MP3's length by up to this many frames, which is two packets.
 const MP3_SLACK: u64 = 2 * 1152;
-/// Players skip a packet of MP3 or Vorbis that does not decode. A file that was cut from a longer one has a few.
+/// The most packets of MP3 or Vorbis that are skipped because they do not decode. Media players skip them too, and a
+/// file that was cut from a longer one has a few.
 const MOST_BAD_PACKETS: u32 = 8;
 /// An encoder pads an MP3 with at most this many whole packets. Any more are the sound of a file that was joined on.
 const MOST_PADDING_PACKETS: u32 = 2;
 
-/// Each error is a cause, to follow a file's name.
+/// A reader of one sound file's frames. Each of its errors is a cause, worded to follow the file's name.
 pub(super) struct Decoder {
     reader: Box<dyn FormatReader>,
     track: ContainerTrack,
@@ -48,7 +49,7 @@ pub(super) struct Decoder {
     wav: Option<WavFormat>,
     is_ogg_cut_short: bool,
     bad_packets: u32,
-    /// How many packets have come after the stated end.
+    /// The number of packets that have come after the stated end.
     late_packets: u32,
 }
 
@@ -57,7 +58,7 @@ struct ContainerTrack {
     id: u32,
     codec: Box<dyn AudioDecoder>,
     sample_rate: u32,
-    /// How many more frames the file says that the track has, if it says.
+    /// The number of frames that the track still has according to the file, if the file states a length.
     frames_left: Option<u64>,
     resampler: Resampler,
 }
@@ -106,6 +107,7 @@ impl Decoder {
             .probe(&Hint::new(), source, Default::default(), Default::default())
             .map_err(|cause| if is_ogg_cut_short { damaged(cause) } else { unknown(cause) })?;
         let mut track = ContainerTrack::new(&*reader)?;
+
         if let Some(wav) = &wav {
             track.frames_left = track.frames_left.map(|frames| wav.without_padding(frames));
         }
@@ -120,12 +122,12 @@ impl Decoder {
         })
     }
 
-    /// How many more frames the file says that it has, at least.
+    /// Returns the least number of frames that the file says are still to come.
     pub(super) fn frames_promised(&self) -> u64 {
         self.track.frames_left.unwrap_or(0)
     }
 
-    /// At least one frame, or `None` at the end.
+    /// Decodes at least one more frame, or returns `None` at the end of the file.
     pub(super) fn read(&mut self) -> Result<Option<Vec<Frame>>, String> {
         loop {
             let mut packet = match self.reader.next_packet() {
@@ -134,11 +136,14 @@ impl Decoder {
                 Ok(None) => return self.end(),
                 Err(Error::IoError(cause)) if cause.kind() == ErrorKind::UnexpectedEof => return self.end(),
                 Err(Error::ResetRequired) => {
+                    // The next part of a chained Ogg file begins.
                     self.track = ContainerTrack::new(&*self.reader)?;
                     continue;
                 }
                 Err(cause) => return Err(damaged(cause)),
             };
+
+            // symphonia trims away everything after an MP3's stated end, even a second file that was joined on.
             let format = self.reader.format_info().format;
             if format == FORMAT_ID_MP3 && self.track.frames_left == Some(0) {
                 self.late_packets = self.late_packets.saturating_add(1);
@@ -166,6 +171,7 @@ impl Decoder {
             } else {
                 decoded.copy_to_vec_interleaved(&mut samples);
             }
+
             let frames = frames(&samples, decoded.num_planes())?;
             let frames = self.deliver(frames);
             if !frames.is_empty() {
@@ -189,6 +195,7 @@ impl Decoder {
         track.resampler.resample(&frames, f64::from(track.sample_rate) / f64::from(self.sample_rate))
     }
 
+    /// Returns `None` for a proper end of the file, or an error if the file is cut short.
     fn end(&self) -> Result<Option<Vec<Frame>>, String> {
         let slack = match self.reader.format_info().format {
             FORMAT_ID_OGG => OGG_SLACK,
@@ -203,7 +210,7 @@ impl Decoder {
     }
 }
 
-/// Enough bytes to tell the container by. The source is left at its start.
+/// Reads enough bytes to tell the container by. The source is left at its start.
 fn first_bytes(source: &mut impl MediaSource) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     source.take(12).read_to_end(&mut start)?;
@@ -221,13 +228,14 @@ pub(super) fn check_format(sample_rate: u32, channels: usize) -> Result<(), Stri
     }
 }
 
-/// With two `channels`, `samples` are left and right by turns.
+/// Checks samples, and converts them to stereo frames. With two `channels`, the samples are interleaved, left first.
 pub(super) fn frames(samples: &[f32], channels: usize) -> Result<Vec<Frame>, String> {
     if !samples.len().is_multiple_of(channels) {
         return Err(format!("{} samples do not make {channels} channels", samples.len()));
     } else if !samples.iter().all(|sample| sample.is_finite()) {
         return Err("a sample is NaN or infinite".into());
     }
+
     let clamped = |sample: f32| sample.clamp(-LOUDEST_SAMPLE, LOUDEST_SAMPLE);
     let frame = |samples: &[f32]| Frame::new(clamped(samples[0]), clamped(samples[channels - 1]));
     Ok(samples.chunks(channels).map(frame).collect())

@@ -3,6 +3,7 @@
 //! kira's own back end tries only once when a device goes, and panics if the next is busy.
 
 use std::{
+    error::Error,
     mem,
     sync::{
         Arc, Mutex,
@@ -19,83 +20,95 @@ use cpal::{
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
 use kira::backend::Renderer;
 
-/// How often a device is looked for, or looked at.
-const INTERVAL: Duration = Duration::from_millis(500);
-/// One that has asked for no samples in this many looks is taken to have gone.
-const MOST_SILENT_LOOKS: u32 = 6;
+/// The time between searches for a device, and between checks on the one that is playing.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// A device that has asked for no samples in this many checks is taken to have gone.
+const MOST_SILENT_POLLS: u32 = 6;
 
-/// How many frames are mixed at a time, before they are converted to the device's format.
+/// The number of frames that are mixed at a time, before they are converted to the device's format.
 const BUFFER_FRAMES: usize = 4096;
 
-/// A device has it to itself while it plays.
-pub(super) type SharedRenderer = Arc<Mutex<TunedRenderer>>;
-/// Why no device is playing, unless one is.
+/// The renderer as threads share it. While a device plays, only that device locks it.
+pub(super) type SharedRenderer = Arc<Mutex<MixRenderer>>;
+/// `Ok` while a device is playing, and otherwise the reason why none is.
 type Status = Result<(), String>;
 
-/// kira's mixer, and the sample rate that it is set to.
-pub(super) struct TunedRenderer(pub(super) Renderer, pub(super) u32);
+/// The renderer of kira's mix, and the sample rate that it is set to.
+pub(super) struct MixRenderer {
+    pub(super) renderer: Renderer,
+    pub(super) sample_rate: u32,
+}
 
-impl TunedRenderer {
+impl MixRenderer {
     pub(super) fn fill(&mut self, samples: &mut [f32], channels: u16, sample_rate: u32) {
-        if mem::replace(&mut self.1, sample_rate) != sample_rate {
-            self.0.on_change_sample_rate(sample_rate);
+        if mem::replace(&mut self.sample_rate, sample_rate) != sample_rate {
+            self.renderer.on_change_sample_rate(sample_rate);
         }
-        self.0.on_start_processing();
-        self.0.process(samples, channels);
+        self.renderer.on_start_processing();
+        self.renderer.process(samples, channels);
     }
 }
 
-/// Dropping it stops the device.
+/// A handle to the thread that finds a device and plays on it. Dropping the handle stops the device.
 pub(super) struct SoundDevice {
-    news: Receiver<Status>,
+    reports: Receiver<Status>,
     /// `None` until the first try has ended.
     status: Option<Status>,
+    /// Never sent on. Dropping this sender tells the thread to end.
     _stop: Sender<()>,
 }
 
 impl SoundDevice {
     pub(super) fn start(renderer: SharedRenderer) -> Self {
-        let ((report, news), (_stop, stopped)) =
-            (crossbeam_channel::unbounded(), crossbeam_channel::bounded(0));
+        let (report, reports) = crossbeam_channel::unbounded();
+        let (_stop, stopped) = crossbeam_channel::bounded(0);
+
         // Opening a device can block for seconds, so the game's thread never does.
         let started = thread::Builder::new().name("fanlight-sound".into()).spawn(move || {
             // ALSA would print a dozen lines of its own about a missing device.
             let attempt = || {
                 #[cfg(target_os = "linux")]
-                let _complaints = alsa::Output::local_error_handler();
+                let _error_handler = alsa::Output::local_error_handler();
                 play(&renderer, &report, &stopped)
             };
+
             while let Err(cause) = attempt() {
                 _ = report.send(Err(cause.to_string()));
-                if stopped.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout) {
+                if stopped.recv_timeout(POLL_INTERVAL) != Err(RecvTimeoutError::Timeout) {
                     break;
                 }
             }
         });
-        Self { news, status: started.err().map(|cause| Err(cause.to_string())), _stop }
+        Self { reports, status: started.err().map(|cause| Err(cause.to_string())), _stop }
     }
 
+    /// Returns the thread's latest report, or `None` until its first try has ended.
     pub(super) fn status(&mut self) -> Option<&Status> {
-        self.status = self.news.try_iter().last().or(self.status.take());
+        self.status = self.reports.try_iter().last().or(self.status.take());
         self.status.as_ref()
     }
 }
 
-/// Plays until it is stopped, or says why it cannot.
+/// Plays on the default device, and follows changes of the default, until `stopped` disconnects. Returns an error if
+/// there is no device or it fails.
 fn play(
     renderer: &SharedRenderer,
     report: &Sender<Status>,
     stopped: &Receiver<()>,
-) -> Result<(), Box<dyn std::error::Error>> {
+) -> Result<(), Box<dyn Error>> {
     let host = cpal::default_host();
     loop {
         let device = host.default_output_device().ok_or("the system has no default")?;
-        let offer = device.default_output_config()?;
-        let config = offer.config();
-        let ((fail, failed), has_mixed) = (crossbeam_channel::bounded(1), Arc::new(AtomicBool::new(false)));
-        let (shared, pulse) = (Arc::clone(renderer), Arc::clone(&has_mixed));
+        let default_config = device.default_output_config()?;
+        let config = default_config.config();
+
+        let (fail, failed) = crossbeam_channel::bounded(1);
+        let has_mixed = Arc::new(AtomicBool::new(false));
+        let shared = Arc::clone(renderer);
+        let mixed_flag = Arc::clone(&has_mixed);
         let mix = move |samples: &mut [f32]| {
-            pulse.store(true, Ordering::Relaxed);
+            mixed_flag.store(true, Ordering::Relaxed);
+            // The device's callback must never wait for a lock.
             let Ok(mut renderer) = shared.try_lock() else { return samples.fill(0.0) };
             renderer.fill(samples, config.channels, config.sample_rate);
         };
@@ -105,7 +118,8 @@ fn play(
                 _ = fail.try_send(error);
             }
         };
-        let open = match offer.sample_format() {
+
+        let open = match default_config.sample_format() {
             SampleFormat::I8 => open_stream::<i8>,
             SampleFormat::I16 => open_stream::<i16>,
             SampleFormat::I24 => open_stream::<I24>,
@@ -124,7 +138,7 @@ fn play(
         stream.play()?;
         _ = report.send(Ok(()));
 
-        let mut silent_looks = 0;
+        let mut silent_polls = 0;
         // On macOS a stream follows the default by itself, and asking for that makes it crackle.
         while cfg!(target_os = "macos")
             || host.default_output_device().map(|it| it.id().ok()) == Some(device.id().ok())
@@ -132,17 +146,18 @@ fn play(
             select! {
                 recv(stopped) -> _ => return Ok(()),
                 recv(failed) -> error => return Err(error?.into()),
-                default(INTERVAL) => {}
+                default(POLL_INTERVAL) => {}
             }
-            silent_looks = if has_mixed.swap(false, Ordering::Relaxed) { 0 } else { silent_looks + 1 };
-            if silent_looks == MOST_SILENT_LOOKS {
+
+            silent_polls = if has_mixed.swap(false, Ordering::Relaxed) { 0 } else { silent_polls + 1 };
+            if silent_polls == MOST_SILENT_POLLS {
                 return Err("it stopped playing".into());
             }
         }
     }
 }
 
-/// A stream that converts what `mix` writes to samples of type `T`.
+/// Opens a stream that converts what `mix` writes to samples of type `T`.
 fn open_stream<T: SizedSample + FromSample<f32>>(
     device: &cpal::Device,
     config: cpal::StreamConfig,

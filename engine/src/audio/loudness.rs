@@ -1,10 +1,10 @@
-//! How loud the user wants each bus, which is kept from one run to the next.
+//! The user's own volume for each bus, which is kept from one run to the next.
 
 use std::collections::BTreeMap;
 
 use super::bus::Bus;
 use crate::{
-    base::services::Service,
+    base::{services::Service, warning},
     game::{GameIn, Phase},
     platform::settings::{SettingsFile, apply_changes},
     spatial::space::Space,
@@ -13,14 +13,14 @@ use crate::{
 const FILE: &str = "volumes";
 const VERSION: u32 = 1;
 
-/// The game's resource: a level for each bus that has been given one, by name.
+/// The game's service that holds the user's level for each bus that has been given one, by name.
 #[derive(Default)]
 struct Levels {
     current: BTreeMap<String, f32>,
-    /// As they were when this copy of the game last read or wrote the file.
+    /// The levels when this copy of the game last read or wrote the file.
     saved: BTreeMap<String, f32>,
     file: Option<SettingsFile>,
-    /// A save that has failed is tried again as each state ends, and is reported once.
+    /// The last failure that was logged. A failed save is tried again as each state ends, and is reported only once.
     last_warning: String,
 }
 
@@ -34,7 +34,7 @@ impl Levels {
             Err(error) => {
                 let warning = format!("the volumes are not saved: {error}");
                 if warning != self.last_warning {
-                    crate::base::warning!("{warning}");
+                    warning!("{warning}");
                     self.last_warning = warning;
                 }
             }
@@ -42,7 +42,7 @@ impl Levels {
     }
 }
 
-/// A game that ends with an error runs no `Phase::Exit`.
+/// Saves the levels, since a game that ends with an error runs no `Phase::Exit`.
 impl Drop for Levels {
     fn drop(&mut self) {
         self.save();
@@ -51,31 +51,35 @@ impl Drop for Levels {
 
 /// # The user's volumes
 impl<S: Space> GameIn<S> {
-    /// Where the user has put a bus's slider, from 0 to 1. Its sounds are multiplied by the square of this, which
-    /// ears take for an even scale, as well as by the game's own [volume](super::BusSettings::volume).
+    /// Returns the user's own volume setting for a bus, from 0 to 1. The default is 1.
+    ///
+    /// The bus's sounds are multiplied by the square of this level, which the ear hears as an even scale, as well as by
+    /// the game's own [volume](super::BusSettings::volume).
     pub fn loudness(&self, bus: Bus) -> f32 {
         let level = self.services.get::<Levels>().and_then(|levels| levels.current.get(bus.0));
         level.map_or(1.0, |level| level.clamp(0.0, 1.0))
     }
 
-    /// Sets the [`loudness`](Self::loudness). It is saved in the user's config folder when the present state ends.
+    /// Sets the user's [`loudness`](Self::loudness) for a bus, from 0 to 1. The level is saved in the user's config
+    /// folder when the present state ends.
     pub fn set_loudness(&mut self, bus: Bus, level: f32) {
         let level = if level.is_nan() { 1.0 } else { level };
         self.services.get_or_default::<Levels>().current.insert(bus.0.into(), level);
     }
 }
 
-pub(super) fn keep<S: Space>(game: &mut GameIn<S>) {
+/// Loads the user's levels, and has them saved whenever a state ends.
+pub(super) fn install<S: Space>(game: &mut GameIn<S>) {
     let file = game.settings_file(FILE, VERSION);
-    let loaded = file
-        .load()
-        .inspect_err(|error| crate::base::warning!("{error}. The volumes are as the game sets them"));
+    let loaded = file.load().inspect_err(|error| warning!("{error}. The volumes are as the game sets them"));
     let mut saved: BTreeMap<String, f32> = loaded.ok().flatten().unwrap_or_default();
     saved.retain(|_, level| !level.is_nan());
-    // Menus show them, so a replay must have them too.
+
+    // Menus show the levels, so a replay must have them too.
     if !saved.is_empty() || game.origins.values.contains("fanlight volumes") {
         saved = game.recorded("fanlight volumes", saved).unwrap_or_default();
     }
+
     game.services.insert(Levels {
         current: saved.clone(),
         saved,

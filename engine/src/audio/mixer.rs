@@ -6,7 +6,8 @@ use crossbeam_channel::Receiver;
 
 use super::{
     bus::{Bus, BusState, Buses},
-    hearing::rooms,
+    hearing::audible_scenes,
+    loudness,
     output::{MOST_VOICES, Output},
     playing::{Playing, Priority},
     requests::{Outbox, Request, VoiceId},
@@ -15,28 +16,35 @@ use super::{
 };
 use crate::{game::GameIn, spatial::space::Space};
 
+/// The owner of every playing sound and of the output. It is updated after each tick.
 pub(crate) struct Mixer {
     requests: Receiver<Request>,
-    /// Before the output, so that voices are stopped while that can still hear of it.
+    /// Declared before `output`, so that the voices are dropped while the output can still mix their stops.
     playing: Vec<Playing>,
-    /// With none, requests are dropped.
+    /// The destination of the mix. While it is `None`, requests are dropped.
     output: Option<Output>,
     buses: BTreeMap<Bus, BusState>,
     music: Option<(VoiceId, Sound)>,
-    /// Each sound that wants a voice, with its place in `playing`. It is kept for its allocation.
+    /// Each sound that wants a voice, with its index in `playing`. The list is kept only for its allocation.
     contenders: Vec<(Priority, usize)>,
 }
 
 impl Mixer {
-    /// A mixer with no output yet, for every scene that `game` has or will have.
+    /// Creates a mixer with no output yet, and connects it to every scene that `game` has or will have.
     pub(crate) fn install<S: Space>(game: &mut GameIn<S>) -> Self {
         let (sender, requests) = crossbeam_channel::unbounded();
         game.furnish_scenes(move |scene| {
             scene.services.insert(Outbox { sender: sender.clone(), token: Arc::new(()) });
         });
-        super::loudness::keep(game);
-        let (playing, buses) = Default::default();
-        Self { requests, playing, output: None, buses, music: None, contenders: Vec::new() }
+        loudness::install(game);
+        Self {
+            requests,
+            playing: Vec::new(),
+            output: None,
+            buses: BTreeMap::new(),
+            music: None,
+            contenders: Vec::new(),
+        }
     }
 
     pub(crate) fn open_device(&mut self) {
@@ -47,22 +55,30 @@ impl Mixer {
         self.output.get_or_insert_with(Output::offline);
     }
 
+    /// Returns the number of sounds that are playing, with a voice or without.
     pub(crate) fn sounds(&self) -> usize {
         self.playing.len()
     }
 
+    /// Mixes one tick, and appends it to `samples`.
     pub(crate) fn render_tick(&mut self, tick_rate: u32, samples: &mut Vec<[f32; 2]>) {
-        self.output.iter_mut().for_each(|output| output.render((tick_rate as f32).recip(), samples));
+        if let Some(output) = &mut self.output {
+            output.render((tick_rate as f32).recip(), samples);
+        }
     }
 
+    /// Carries out the requests of the last tick, and advances every bus and sound by that tick.
     pub(crate) fn update<S: Space>(&mut self, game: &GameIn<S>) {
         while let Ok(request) = self.requests.try_recv() {
             if self.output.is_some() {
-                self.take(request);
+                self.handle(request);
             }
         }
+
         let seconds = game.tick_seconds();
-        self.output.iter_mut().for_each(|output| output.stand_in(seconds, !self.playing.is_empty()));
+        if let Some(output) = &mut self.output {
+            output.mix_if_no_device(seconds, !self.playing.is_empty());
+        }
         for (&bus, settings) in game.services.get::<Buses>().iter().flat_map(|buses| &buses.0) {
             self.buses.entry(bus).or_default().follow(settings, seconds);
         }
@@ -70,38 +86,40 @@ impl Mixer {
             return;
         }
 
-        let rooms = rooms(game);
+        let scenes = audible_scenes(game);
         let mix_of = |bus| {
-            let users = Mix { gain: game.loudness(bus).powi(2), ..Mix::PLAIN };
-            self.buses.get(&bus).map_or(Mix::PLAIN, BusState::mix).and(users)
+            let user_volume = Mix { gain: game.loudness(bus).powi(2), ..Mix::PLAIN };
+            self.buses.get(&bus).map_or(Mix::PLAIN, BusState::mix).and(user_volume)
         };
         self.playing.retain_mut(|playing| {
             let own = if playing.sound.bus == Bus::MASTER { Mix::PLAIN } else { mix_of(playing.sound.bus) };
-            playing.update(&rooms, own.and(mix_of(Bus::MASTER)), seconds);
+            playing.update(&scenes, own.and(mix_of(Bus::MASTER)), seconds);
             !playing.has_ended()
         });
         self.share_voices(seconds);
     }
 
-    /// Plays a tick of this many seconds, with voices for the loudest sounds. Of two that are as loud, the newer wins.
+    /// Plays a tick of this many seconds, with voices for the loudest sounds. Of two that are equally loud, the newer
+    /// wins.
     fn share_voices(&mut self, seconds: f32) {
         let Some(output) = &mut self.output else { return };
-        let contender = |(place, playing): (usize, &Playing)| Some((playing.priority()?, place));
+
+        let contender = |(index, playing): (usize, &Playing)| Some((playing.priority()?, index));
         self.contenders.clear();
         self.contenders.extend(self.playing.iter().enumerate().filter_map(contender));
         let losers = self.contenders.len().checked_sub(MOST_VOICES);
         let last_winner = losers.map(|losers| *self.contenders.select_nth_unstable(losers).1);
 
-        for (place, playing) in self.playing.iter_mut().enumerate() {
-            let has_won = contender((place, playing)).is_some_and(|own| Some(own) >= last_winner);
+        for (index, playing) in self.playing.iter_mut().enumerate() {
+            let has_won = contender((index, playing)).is_some_and(|own| Some(own) >= last_winner);
             playing.play(has_won.then(|| output.track()), seconds);
         }
         self.playing.retain(|playing| !playing.has_ended());
     }
 
-    fn take(&mut self, request: Request) {
+    fn handle(&mut self, request: Request) {
         match request {
-            Request::Play(id, sound, spot) => self.playing.push(Playing::new(id, sound, spot)),
+            Request::Play(id, sound, location) => self.playing.push(Playing::new(id, sound, location)),
             Request::Tune { voice, volume, pitch } => {
                 self.find(voice).for_each(|it| it.tuning = Mix { gain: volume, rate: pitch, ..Mix::PLAIN })
             }
@@ -111,8 +129,12 @@ impl Mixer {
             Request::Music(new, seconds) => {
                 let new = new.map(|sound| (VoiceId::new(), sound.looped().with_fade_in(seconds)));
                 let old = mem::replace(&mut self.music, new.clone());
-                old.into_iter().for_each(|(voice, _)| self.take(Request::Stop(voice, seconds)));
-                new.into_iter().for_each(|(voice, sound)| self.take(Request::Play(voice, sound, None)));
+                if let Some((voice, _)) = old {
+                    self.handle(Request::Stop(voice, seconds));
+                }
+                if let Some((voice, sound)) = new {
+                    self.handle(Request::Play(voice, sound, None));
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Sound on nodes.
+//! The components that play and hear sounds at nodes.
 
 use super::{requests::VoiceId, samples::Recording, sound::Sound};
 use crate::{
@@ -7,22 +7,33 @@ use crate::{
     spatial::space::Space,
 };
 
-/// So that stopping does not click.
+/// The seconds over which a speaker fades out, so that stopping does not click.
 const FADE_OUT: f32 = 0.05;
 
-/// Plays a sound from its node, from when it is added until the sound ends or it is destroyed.
+/// A component that plays a sound from its node, from when it is added until the sound ends or the speaker is
+/// destroyed.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let rumble = Sound::from_tones([Tone::new(Wave::Noise, 200.0, 2.0)])?;
+/// scene.spawn_at(vec2(900.0, 0.0), Speaker::new(rumble.looped()));
+/// # Ok::<(), fanlight::SoundError>(())
+/// ```
 #[derive(Debug)]
 pub struct Speaker {
-    /// Multiplies the sound's own volume.
+    /// A factor on the sound's own volume. 1 by default.
     pub volume: f32,
-    /// Multiplies the sound's own pitch.
+    /// A factor on the sound's own pitch. 1 by default.
     pub pitch: f32,
     sound: Sound,
-    /// How many seconds of that have been played, going by game time, so that a saved speaker goes on from there.
+    /// The seconds of the sound that have been played, going by game time, so that a saved speaker goes on from there.
     time: f64,
-    /// Whether either has been changed since the sound was started.
+    /// Whether `sound` or `time` has been set since the sound was started.
     is_stale: bool,
-    /// What is playing, and the volume and pitch that it was last given.
+    /// The playing sound's id, and the volume and pitch that it was last given.
     playing: Option<(VoiceId, [f32; 2])>,
 }
 
@@ -30,23 +41,27 @@ reflect!(Speaker {
     volume,
     pitch,
     sound(|this| this.sound.clone(), |this, sound| {
-        (this.sound, this.time, this.is_stale) = (sound, 0.0, true);
+        this.sound = sound;
+        this.time = 0.0;
+        this.is_stale = true;
         Ok(())
     }),
     time(|this| this.time, |this, time: f64| {
-        (this.time, this.is_stale) = (time.max(0.0), true);
+        this.time = time.max(0.0);
+        this.is_stale = true;
         Ok(())
     }),
 }, blank: Self::new(Sound::silence()));
 reflect!(Listener {});
 
 impl Speaker {
-    /// One that plays `sound` as it is.
+    /// Creates a speaker that plays `sound` at the sound's own volume and pitch.
     pub fn new(sound: Sound) -> Self {
         Self { volume: 1.0, pitch: 1.0, sound, time: 0.0, is_stale: false, playing: None }
     }
 
-    /// The sound's length in seconds. A stream counts as endless, and always starts from its beginning.
+    /// Returns the sound's length in seconds. A stream gives `None`: it counts as endless, and always starts from its
+    /// beginning.
     fn length(&self) -> Option<f64> {
         self.sound.with_recording(Recording::seconds)
     }
@@ -58,12 +73,14 @@ impl Speaker {
             sound.start = self.time;
             sound.fade_in = (sound.fade_in - self.time as f32).max(0.0);
         }
+
         let has_ended = self.length().is_some_and(|length| self.time >= length);
         self.playing = (!has_ended).then(|| (context.play_on(&sound, node), [1.0; 2]));
         self.is_stale = false;
         self.tune(context);
     }
 
+    /// Passes on the volume and pitch, if they have changed.
     fn tune<S: Space>(&mut self, context: &mut ContextIn<S>) {
         if let Some((voice, given)) =
             self.playing.as_mut().filter(|(_, given)| *given != [self.volume, self.pitch])
@@ -103,8 +120,20 @@ impl<S: Space> Component<S> for Speaker {
     }
 }
 
-/// Makes positioned sounds be heard from its node while that is active, as well as from the panes that
-/// [listen](crate::generic::ViewIn::listens). In 2D its right is the world's, however the node turns; in 3D it is the node's x axis.
+/// A component that hears positioned sounds from its node while the node is active, in addition to the panes that
+/// [listen](crate::generic::ViewIn::listens).
+///
+/// In 2D, sounds are panned along the world's x axis, however the node turns. In 3D they are panned along the node's x
+/// axis.
+///
+/// ```
+/// use fanlight::prelude::*;
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// // A microphone in a room that no pane shows.
+/// scene.spawn_at(vec2(5000.0, 0.0), Listener::default());
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Listener {}

@@ -1,7 +1,8 @@
-//! Where the mix goes: to a device, to a test, or nowhere.
+//! The destination of the mix: a device, a test, or nowhere.
 
 use std::{
     convert::Infallible,
+    mem,
     sync::{Arc, Mutex},
     thread,
     time::Duration,
@@ -14,18 +15,19 @@ use kira::{
 };
 
 use super::{
-    device::{SharedRenderer, SoundDevice, TunedRenderer},
+    device::{MixRenderer, SharedRenderer, SoundDevice},
     limiter::Limiter,
 };
+use crate::base::warning;
 
-/// That of the mix when no device plays it.
-const OWN_RATE: u32 = 48_000;
+/// The sample rate of the mix when no device plays it, in hertz.
+const OFFLINE_SAMPLE_RATE: u32 = 48_000;
 /// The most sounds that play at once.
 pub(super) const MOST_VOICES: usize = 256;
-/// Long enough for a stop to be mixed.
-const LAST_WORDS: Duration = Duration::from_millis(60);
+/// The time that it takes for a stop to be mixed.
+const DRAIN_TIME: Duration = Duration::from_millis(60);
 
-/// Lets us decide who runs kira's mixer.
+/// A kira back end that only keeps the renderer, so that either a device's thread or the game's can run it.
 struct SharedBackend(Option<SharedRenderer>);
 
 impl Backend for SharedBackend {
@@ -33,36 +35,37 @@ impl Backend for SharedBackend {
     type Error = Infallible;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(None), OWN_RATE))
+        Ok((Self(None), OFFLINE_SAMPLE_RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
-        self.0 = Some(Arc::new(Mutex::new(TunedRenderer(renderer, OWN_RATE))));
+        self.0 = Some(Arc::new(Mutex::new(MixRenderer { renderer, sample_rate: OFFLINE_SAMPLE_RATE })));
         Ok(())
     }
 }
 
+/// The kira mixer, and the device that plays it, if any.
 pub(super) struct Output {
     manager: Box<AudioManager<SharedBackend>>,
-    /// A test has none.
+    /// `None` in a test.
     device: Option<SoundDevice>,
     /// Whether the log has said that there is no device, since there last was one.
-    has_excused: bool,
+    has_warned: bool,
 }
 
 impl Output {
-    /// One that mixes only when it is asked to.
+    /// Creates an output that mixes only when [`render`](Self::render) is called.
     pub(super) fn offline() -> Self {
-        // The spare room is for those that have been stopped, and are dying away.
+        // The spare capacity is for voices that have been stopped and are dying away.
         let main_track_builder = MainTrackBuilder::new()
             .sound_capacity(4 * MOST_VOICES)
             .with_built_effect(Box::new(Limiter::default()));
         let Ok(manager) =
             AudioManager::new(AudioManagerSettings { main_track_builder, ..AudioManagerSettings::default() });
-        Self { manager: Box::new(manager), device: None, has_excused: false }
+        Self { manager: Box::new(manager), device: None, has_warned: false }
     }
 
-    /// One that plays on the default device, whenever there is one.
+    /// Creates an output that plays on the default device, whenever there is one.
     pub(super) fn with_device() -> Self {
         let mut output = Self::offline();
         output.device = output.manager.backend_mut().0.clone().map(SoundDevice::start);
@@ -73,30 +76,30 @@ impl Output {
         self.manager.main_track()
     }
 
-    /// While the device is missing, mixes a tick for no one. Sounds then end when they would have, and music keeps its place.
-    pub(super) fn stand_in(&mut self, seconds: f32, is_playing: bool) {
+    /// While the device is missing, mixes a tick and discards it. Sounds then end when they would have, and music keeps
+    /// its place.
+    pub(super) fn mix_if_no_device(&mut self, seconds: f32, is_playing: bool) {
         match self.device.as_mut().map(SoundDevice::status) {
             None | Some(None) => {}
-            Some(Some(Ok(()))) => self.has_excused = false,
+            Some(Some(Ok(()))) => self.has_warned = false,
             Some(Some(Err(cause))) => {
-                if is_playing && !std::mem::replace(&mut self.has_excused, true) {
-                    crate::base::warning!(
-                        "there is no sound device, so the game is silent until there is one ({cause})"
-                    );
+                if is_playing && !mem::replace(&mut self.has_warned, true) {
+                    warning!("there is no sound device, so the game is silent until there is one ({cause})");
                 }
                 self.render(seconds, &mut Vec::new());
             }
         }
     }
 
-    /// Mixes this much more.
+    /// Mixes this many more seconds, and appends them to `samples`.
     pub(super) fn render(&mut self, seconds: f32, samples: &mut Vec<[f32; 2]>) {
         let Some(Ok(mut renderer)) = self.manager.backend_mut().0.as_ref().map(|it| it.lock()) else {
             return;
         };
+
         let start = samples.len();
-        samples.resize(start + (seconds * OWN_RATE as f32).round() as usize, [0.0; 2]);
-        renderer.fill(samples[start..].as_flattened_mut(), 2, OWN_RATE);
+        samples.resize(start + (seconds * OFFLINE_SAMPLE_RATE as f32).round() as usize, [0.0; 2]);
+        renderer.fill(samples[start..].as_flattened_mut(), 2, OFFLINE_SAMPLE_RATE);
     }
 }
 
@@ -104,9 +107,9 @@ impl Output {
 impl Drop for Output {
     fn drop(&mut self) {
         if self.device.as_mut().and_then(SoundDevice::status).is_some_and(Result::is_ok) {
-            thread::sleep(LAST_WORDS);
+            thread::sleep(DRAIN_TIME);
         }
         self.device = None;
-        self.render(LAST_WORDS.as_secs_f32(), &mut Vec::new());
+        self.render(DRAIN_TIME.as_secs_f32(), &mut Vec::new());
     }
 }

@@ -3,9 +3,9 @@
 use kira::track::MainTrackHandle;
 
 use super::{
-    hearing::{AudibleScene, hear},
+    hearing::{AudibleScene, gain_and_pan},
     ramp::Ramp,
-    requests::{Spot, VoiceId},
+    requests::{SourceLocation, VoiceId},
     samples::Recording,
     sound::Sound,
     voice::{Mix, Voice},
@@ -18,17 +18,18 @@ const ORPHAN_FADE: f32 = 0.1;
 pub(super) struct Playing {
     pub(super) id: VoiceId,
     pub(super) sound: Sound,
-    /// What the game has asked for, on top of the sound's own volume and pitch.
+    /// The volume and pitch that the game has asked for, on top of the sound's own.
     pub(super) tuning: Mix,
     /// `None` while the sound is out of earshot, or louder sounds have every voice.
     voice: Option<Voice>,
     /// The version of the frames that the voice plays.
     version: u64,
-    /// How many seconds of the sound have passed, with a voice or without.
+    /// The seconds of the sound that have passed, with a voice or without.
     position: f64,
-    spot: Option<Spot>,
-    /// What its position does to it.
-    heard: Mix,
+    /// The place that the sound comes from, or `None` if everyone hears it alike.
+    location: Option<SourceLocation>,
+    /// The gain, pan and pause that follow from where the sound is.
+    positional: Mix,
     /// Everything that is applied to the sound in this tick.
     mix: Mix,
     fade: Ramp,
@@ -36,18 +37,18 @@ pub(super) struct Playing {
     has_ended: bool,
 }
 
-/// How much a sound deserves a voice. The fields are compared in order.
+/// A sound's claim to a voice. The fields are compared in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Priority {
     /// A stream cannot go on from where it was, so it keeps its voice while it is in earshot.
     is_near_stream: bool,
-    /// The bits of the largest sample as it is heard, which are in the same order as the numbers.
+    /// The bits of the largest sample as it is heard. The bits of floats that are not negative sort as the numbers do.
     loudness: u32,
     is_looped: bool,
 }
 
 impl Playing {
-    pub(super) fn new(id: VoiceId, sound: Sound, spot: Option<Spot>) -> Self {
+    pub(super) fn new(id: VoiceId, sound: Sound, location: Option<SourceLocation>) -> Self {
         let mut fade = Ramp::at(0.0);
         fade.head_for(1.0, sound.fade_in);
         Self {
@@ -57,8 +58,8 @@ impl Playing {
             tuning: Mix::PLAIN,
             voice: None,
             version: 0,
-            heard: Mix { gain: f32::from(spot.is_none()), ..Mix::PLAIN },
-            spot,
+            positional: Mix { gain: f32::from(location.is_none()), ..Mix::PLAIN },
+            location,
             mix: Mix::PLAIN,
             fade,
             is_stopping: false,
@@ -75,12 +76,13 @@ impl Playing {
         self.has_ended
     }
 
-    /// Works out the mix for a tick of this many seconds, and whether the sound has ended. `buses` is what they do to it.
-    pub(super) fn update<S: Space>(&mut self, rooms: &[AudibleScene<S>], buses: Mix, seconds: f32) {
-        self.locate(rooms);
+    /// Works out the mix for a tick of this many seconds, and whether the sound has ended. `buses` is the combined mix
+    /// of the sound's buses.
+    pub(super) fn update<S: Space>(&mut self, scenes: &[AudibleScene<S>], buses: Mix, seconds: f32) {
+        self.locate(scenes);
         self.fade.advance(seconds);
         let own = Mix { gain: self.sound.volume * self.fade.value, rate: self.sound.pitch, ..Mix::PLAIN };
-        self.mix = own.and(self.tuning).and(self.heard).and(buses);
+        self.mix = own.and(self.tuning).and(self.positional).and(buses);
 
         let has_begun = self.position > self.sound.start;
         self.has_ended = match &self.voice {
@@ -94,7 +96,7 @@ impl Playing {
         };
     }
 
-    /// `None` if the sound needs no voice in this tick.
+    /// Returns the sound's claim to a voice, or `None` if it needs none in this tick.
     pub(super) fn priority(&self) -> Option<Priority> {
         let peak = self.sound.with_recording(|recording| recording.peak);
         let is_stream = peak.is_none();
@@ -102,6 +104,7 @@ impl Playing {
         if (self.is_far() && can_wait) || (self.mix.is_paused && self.voice.is_none()) {
             return None;
         }
+
         // A paused sound in memory can give up its voice and lose nothing.
         let loudness = if self.mix.is_paused { 0.0 } else { self.mix.amplitude() * peak.unwrap_or(1.0) };
         Some(Priority {
@@ -111,7 +114,7 @@ impl Playing {
         })
     }
 
-    /// Plays a tick of this many seconds: on `track`, or with `None` unheard.
+    /// Plays a tick of this many seconds on `track`. With `None`, the sound keeps time in silence.
     pub(super) fn play(&mut self, track: Option<&mut MainTrackHandle>, seconds: f32) {
         let version = self.sound.with_recording(|recording| recording.version).unwrap_or(0);
         let is_reloaded_loop = self.sound.is_looped && version != self.version;
@@ -128,6 +131,7 @@ impl Playing {
             }
         }
 
+        // A loop starts afresh when it comes back within earshot.
         if self.sound.is_looped && self.is_far() {
             self.position = self.sound.start;
         } else if !self.mix.is_paused {
@@ -136,33 +140,38 @@ impl Playing {
     }
 
     fn is_far(&self) -> bool {
-        self.heard.gain == 0.0
+        self.positional.gain == 0.0
     }
 
-    /// In seconds. `None` for a stream.
+    /// Returns the sound's length in seconds, or `None` for a stream.
     fn length(&self) -> Option<f64> {
         self.sound.with_recording(Recording::seconds)
     }
 
-    fn locate<S: Space>(&mut self, rooms: &[AudibleScene<S>]) {
-        let Some(spot) = &mut self.spot else { return };
-        // Whether it should end rather than play out, if it has just lost its node or its scene.
-        let ends_with_them = self.sound.is_looped || self.heard.is_paused;
-        let Some(room) = rooms.iter().find(|room| room.token.ptr_eq(&spot.scene)) else {
-            let is_covered = spot.scene.strong_count() > 0;
-            self.heard.is_paused |= is_covered;
-            if !is_covered && ends_with_them {
+    /// Follows the sound's node, and updates its gain, pan and pause for the listeners of its scene.
+    fn locate<S: Space>(&mut self, scenes: &[AudibleScene<S>]) {
+        let Some(location) = &mut self.location else { return };
+
+        // A loop or a paused sound would never play out, so it is stopped if it loses its node or its scene.
+        let stops_if_orphaned = self.sound.is_looped || self.positional.is_paused;
+        let Some(audible) = scenes.iter().find(|audible| audible.token.ptr_eq(&location.scene)) else {
+            // A scene that is alive but not audible belongs to a state that another covers.
+            let is_covered = location.scene.strong_count() > 0;
+            self.positional.is_paused |= is_covered;
+            if !is_covered && stops_if_orphaned {
                 self.stop(ORPHAN_FADE);
             }
             return;
         };
-        let node = spot.node.and_then(|node| room.scene.node(node));
-        if spot.node.take_if(|_| node.is_none()).is_some() && ends_with_them {
+
+        let node = location.node.and_then(|node| audible.scene.node(node));
+        if location.node.take_if(|_| node.is_none()).is_some() && stops_if_orphaned {
             return self.stop(ORPHAN_FADE);
         }
-        spot.position = node.map_or(spot.position, |node| node.world_position().to_3d());
-        self.heard.is_paused = node.is_some_and(|node| !node.is_effectively_active());
-        (self.heard.gain, self.heard.pan) =
-            hear(&room.ears, spot.position, self.sound.range.unwrap_or(S::EARSHOT));
+
+        location.position = node.map_or(location.position, |node| node.world_position().to_3d());
+        self.positional.is_paused = node.is_some_and(|node| !node.is_effectively_active());
+        (self.positional.gain, self.positional.pan) =
+            gain_and_pan(&audible.ears, location.position, self.sound.range.unwrap_or(S::EARSHOT));
     }
 }

@@ -6,7 +6,7 @@
 pub(super) struct Ramp {
     pub(super) value: f32,
     target: f32,
-    /// In a second.
+    /// The change of the value in a second.
     speed: f32,
 }
 
@@ -15,7 +15,7 @@ impl Ramp {
         Self { value, target: value, speed: 0.0 }
     }
 
-    /// Gets to `target` in this many seconds, unless it is already going there.
+    /// Starts a fade that reaches `target` in this many seconds, unless the ramp is already heading there.
     pub(super) fn head_for(&mut self, target: f32, seconds: f32) -> &mut Self {
         let target = if target > 0.0 { target.min(100.0) } else { 0.0 };
         if target != self.target {

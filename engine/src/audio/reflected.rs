@@ -1,4 +1,4 @@
-//! Sounds as properties.
+//! Reflection for sounds and buses, so that they can be saved and inspected as properties.
 
 use std::{
     collections::BTreeSet,
@@ -20,6 +20,7 @@ use crate::{
 reflect!(Sound { file: source, volume, pitch, is_looped, bus, fade_in, range }, blank: Self::silence());
 
 impl Sound {
+    /// Returns a sound of one silent sample, which stands in until a real one is set.
     pub(super) fn silence() -> Self {
         static SILENCE: LazyLock<Sound> =
             LazyLock::new(|| Sound::from_samples(8000, 1, &[0.0]).expect("the format is sound"));
@@ -47,11 +48,12 @@ impl Reflect for Bus {
         self.0.into()
     }
 
-    /// Each new name is kept for as long as the program runs.
+    /// Reads a bus's name. A bus holds a `&'static str`, so each new name is leaked, once.
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
         static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-        let (name, mut names) =
-            (String::from_value(value, reader)?, NAMES.lock().unwrap_or_else(PoisonError::into_inner));
+
+        let name = String::from_value(value, reader)?;
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
         let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
         names.insert(name);
         Ok(Self::new(name))

@@ -6,12 +6,12 @@ use kira::Frame;
 #[derive(Default)]
 pub(super) struct Resampler {
     previous: Frame,
-    /// Where the next output frame is, in input frames after `previous`.
+    /// The position of the next output frame, in input frames after `previous`.
     position: f64,
 }
 
 impl Resampler {
-    /// Each output frame is `step` input frames after the last.
+    /// Resamples one packet. Each output frame is `step` input frames after the last.
     pub(super) fn resample(&mut self, input: &[Frame], step: f64) -> Vec<Frame> {
         let mut output = Vec::new();
         for &next in input {

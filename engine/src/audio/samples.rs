@@ -4,16 +4,16 @@ use std::sync::{PoisonError, RwLock};
 
 use kira::{Frame, sound::static_sound::StaticSoundData};
 
-/// Shared by every clone of a sound.
+/// The current recording of a sound in memory, which every clone of the sound shares.
 pub(super) struct Samples(RwLock<Recording>);
 
-/// One version of a sound's frames. Clones are cheap.
+/// A version of a sound's frames. Clones are cheap.
 #[derive(Clone)]
 pub(super) struct Recording {
     pub(super) data: StaticSoundData,
-    /// The largest sample.
+    /// The largest magnitude of any sample.
     pub(super) peak: f32,
-    /// How often the sound has been reloaded.
+    /// The number of times that the sound has been reloaded.
     pub(super) version: u64,
 }
 

@@ -1,3 +1,5 @@
+//! The [`Sound`] type: the ways to make one, and its playback settings.
+
 use std::{
     fmt,
     io::Cursor,
@@ -21,18 +23,18 @@ const MOST_FRAMES: usize = 1 << 25;
 const TOO_LONG: &str = "it would take more than 256 MiB of memory. Use `Sound::stream`";
 const EMPTY: &str = "it is empty";
 
-/// Why a sound could not be made.
+/// The error of failing to load or make a [`Sound`].
 #[derive(Debug, thiserror::Error)]
 #[error("cannot load {}: {cause}", path.as_ref().map_or("a sound".into(), |path| path.display().to_string()))]
 #[non_exhaustive]
 pub struct SoundError {
-    /// The file, if it came from one.
+    /// The file's path, if the sound came from a file.
     pub path: Option<PathBuf>,
-    /// What is wrong.
+    /// A description of what is wrong.
     pub cause: String,
 }
 
-/// Something to hear, and how it is to be played. Clones are cheap, and share the samples.
+/// An audio clip or stream, with the settings to play it with. Clones are cheap, and share the samples.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -55,7 +57,7 @@ pub struct Sound {
     pub(super) bus: Bus,
     pub(super) fade_in: f32,
     pub(super) range: Option<[f32; 2]>,
-    /// How many seconds of a sound in memory are skipped.
+    /// The number of seconds that are skipped at the start of a sound in memory.
     pub(super) start: f64,
 }
 
@@ -73,7 +75,7 @@ impl Loadable for Sound {
     }
 
     fn weak(&self) -> WeakHandle<Self> {
-        WeakHandle::new(self.loaded_samples(), |samples| Self::of(SoundSource::Memory(samples)))
+        WeakHandle::new(self.loaded_samples(), |samples| Self::with_defaults(SoundSource::Memory(samples)))
     }
 }
 
@@ -81,7 +83,7 @@ impl Sound {
     /// Reads a whole WAV, Ogg Vorbis, FLAC or MP3 file, of one or two channels, into memory.
     ///
     /// # Errors
-    /// If it cannot be read, is not such a file, is cut short, or is longer than about 11 minutes at 48 kHz.
+    /// If the file cannot be read, is not in such a format, is cut short, or is longer than about 11 minutes at 48 kHz.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
         Decoder::open(path)
@@ -89,21 +91,22 @@ impl Sound {
             .map_err(|cause| SoundError { path: Some(path.into()), cause })
     }
 
-    /// As [`load`](Self::load), from the bytes of a file, such as `include_bytes!` gives.
+    /// Decodes the bytes of a WAV, Ogg Vorbis, FLAC or MP3 file of one or two channels, such as `include_bytes!` gives.
     ///
     /// # Errors
-    /// As [`load`](Self::load).
+    /// If the bytes are not in such a format, are cut short, or last longer than about 11 minutes at 48 kHz.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SoundError> {
         Decoder::new(Cursor::new(bytes.to_vec()))
             .and_then(Self::decoded)
             .map_err(|cause| SoundError { path: None, cause })
     }
 
-    /// From samples between -1 and 1, which with two `channels` are left and right by turns.
+    /// Creates a sound from samples between -1 and 1, at `sample_rate` hertz. With two `channels`, the samples are
+    /// interleaved, left first.
     ///
     /// # Errors
-    /// If there are none or too many, any is not finite, `channels` is not 1 or 2, or `sample_rate` is not
-    /// from 1,000 to 384,000.
+    /// If there are no samples or too many, any is not finite, `channels` is not 1 or 2, or `sample_rate` is not from
+    /// 1,000 to 384,000.
     pub fn from_samples(sample_rate: u32, channels: usize, samples: &[f32]) -> Result<Self, SoundError> {
         let made = check_format(sample_rate, channels).and_then(|()| {
             if samples.len() / channels > MOST_FRAMES {
@@ -114,10 +117,11 @@ impl Sound {
         made.map_err(|cause| SoundError { path: None, cause })
     }
 
-    /// The sum of some [`Tone`]s, which lasts until the last has ended.
+    /// Synthesizes the sum of some [`Tone`]s. The sound lasts until the last tone has ended.
     ///
     /// # Errors
-    /// If it would be empty or too long, or a tone's numbers are not finite.
+    /// If the sound would be empty or too long, or a tone has a number that is not finite, a pitch that is not above
+    /// zero, or a negative time.
     pub fn from_tones(tones: impl IntoIterator<Item = Tone>) -> Result<Self, SoundError> {
         let mut samples = Vec::new();
         for tone in tones {
@@ -127,58 +131,60 @@ impl Sound {
         Self::from_samples(Tone::RATE, 1, &samples)
     }
 
-    /// A WAV, Ogg Vorbis, FLAC or MP3 file of any length that is read as it plays, on [`Bus::MUSIC`].
+    /// Opens a WAV, Ogg Vorbis, FLAC or MP3 file of any length, to be decoded as it plays. The sound is on
+    /// [`Bus::MUSIC`].
     ///
     /// # Errors
-    /// If it cannot be read, or does not start as such a file does. Damage further on is left out or
-    /// ends the sound early, and the log says so.
+    /// If the file cannot be read, or does not start as such a file does. Damage further on is skipped or ends the
+    /// sound early, and the log says so.
     pub fn stream(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
         let opened = Decoder::open(path).and_then(|mut decoder| {
             decoder.read()?.ok_or(EMPTY)?;
             let absolute = std::path::absolute(path).map_err(|cause| cause.to_string())?;
-            Ok(Self::of(SoundSource::File(absolute.into())).on_bus(Bus::MUSIC))
+            Ok(Self::with_defaults(SoundSource::File(absolute.into())).on_bus(Bus::MUSIC))
         });
         opened.map_err(|cause| SoundError { path: Some(path.into()), cause })
     }
 
-    /// With its samples multiplied by `volume`.
+    /// Returns a copy whose samples are multiplied by `volume`. The default is 1.
     #[must_use]
     pub fn with_volume(&self, volume: f32) -> Self {
         Self { volume, ..self.clone() }
     }
 
-    /// Played this many times as fast, from 1/64 to 64.
+    /// Returns a copy that plays `pitch` times as fast, and so as high, from 1/64 to 64. The default is 1.
     #[must_use]
     pub fn with_pitch(&self, pitch: f32) -> Self {
         Self { pitch, ..self.clone() }
     }
 
-    /// Played round and round until it is stopped.
+    /// Returns a copy that repeats until it is stopped.
     #[must_use]
     pub fn looped(&self) -> Self {
         Self { is_looped: true, ..self.clone() }
     }
 
-    /// On this bus.
+    /// Returns a copy that plays on `bus`. The default is [`Bus::EFFECTS`], or [`Bus::MUSIC`] for a stream.
     #[must_use]
     pub fn on_bus(&self, bus: Bus) -> Self {
         Self { bus, ..self.clone() }
     }
 
-    /// Rising from silence over this many seconds.
+    /// Returns a copy that rises from silence over this many seconds. The default is 0.
     #[must_use]
     pub fn with_fade_in(&self, seconds: f32) -> Self {
         Self { fade_in: seconds, ..self.clone() }
     }
 
-    /// When it has a position, at full volume within `near` world units of a listener and silent beyond
-    /// `far`. The defaults are 200 and 1,200 in 2D, and 4 and 60 in 3D.
+    /// Returns a copy that, when played at a position, is at full volume within `near` world units of a listener and
+    /// silent beyond `far`. The defaults are 200 and 1,200 in 2D, and 4 and 60 in 3D.
     #[must_use]
     pub fn with_range(&self, near: f32, far: f32) -> Self {
         Self { range: Some([near, far]), ..self.clone() }
     }
 
+    /// Whether both sounds play the same samples or file, whatever their settings.
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         match (&self.source, &other.source) {
             (SoundSource::Memory(ours), SoundSource::Memory(theirs)) => Arc::ptr_eq(ours, theirs),
@@ -203,6 +209,7 @@ impl Sound {
     fn decoded(mut decoder: Decoder) -> Result<Self, String> {
         let mut all = Vec::new();
         while let Some(frames) = decoder.read()? {
+            // Counting what the file promises refuses a long file before it has filled the memory.
             if ((all.len() + frames.len()) as u64).saturating_add(decoder.frames_promised())
                 > MOST_FRAMES as u64
             {
@@ -217,10 +224,10 @@ impl Sound {
         if frames.is_empty() {
             return Err(EMPTY.into());
         }
-        Ok(Self::of(SoundSource::Memory(Arc::new(Samples::new(sample_rate, frames)))))
+        Ok(Self::with_defaults(SoundSource::Memory(Arc::new(Samples::new(sample_rate, frames)))))
     }
 
-    fn of(source: SoundSource) -> Self {
+    fn with_defaults(source: SoundSource) -> Self {
         Self {
             source,
             volume: 1.0,

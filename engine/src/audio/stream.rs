@@ -8,18 +8,20 @@ use std::{mem, path::Path, sync::Arc, thread, time::Duration};
 use kira::Frame;
 
 use super::decoder::Decoder;
+use crate::base::warning;
 
-/// An error makes kira drop the frames that it has read ahead, so this many silent ones go first.
+/// The number of silent frames that are sent before the final error, which makes kira drop the frames that it has read
+/// ahead.
 const READ_AHEAD: usize = 1 << 14;
 
-/// The stream has no more to play.
+/// The error that tells kira that the stream has no more to play.
 pub(super) struct Ended;
 
 pub(super) struct Stream {
     path: Arc<Path>,
     sample_rate: u32,
     is_looped: bool,
-    /// `None` once it has ended.
+    /// `None` once the stream has ended.
     decoder: Option<Decoder>,
     /// Whether this pass through the file has had any frames.
     has_begun: bool,
@@ -27,12 +29,12 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    /// Gives `None`, and logs why, if the file can no longer be read.
+    /// Opens a stream. Returns `None`, and logs why, if the file can no longer be read.
     pub(super) fn open(path: &Arc<Path>, is_looped: bool) -> Option<Self> {
-        let (path, decoder) = (Arc::clone(path), open(path)?);
+        let decoder = open(path)?;
         let sample_rate = decoder.sample_rate;
         Some(Self {
-            path,
+            path: Arc::clone(path),
             sample_rate,
             is_looped,
             decoder: Some(decoder),
@@ -43,9 +45,7 @@ impl Stream {
 }
 
 fn open(path: &Path) -> Option<Decoder> {
-    Decoder::open(path)
-        .inspect_err(|cause| crate::base::warning!("cannot play {}: {cause}", path.display()))
-        .ok()
+    Decoder::open(path).inspect_err(|cause| warning!("cannot play {}: {cause}", path.display())).ok()
 }
 
 impl kira::sound::streaming::Decoder for Stream {
@@ -65,21 +65,24 @@ impl kira::sound::streaming::Decoder for Stream {
             thread::sleep(Duration::from_millis(1));
             return Err(Ended);
         };
+
         match decoder.read() {
             Ok(Some(frames)) => {
                 self.has_begun = true;
                 return Ok(frames);
             }
             Err(cause) if !mem::replace(&mut self.has_warned, true) => {
-                crate::base::warning!("cannot play all of {}: {cause}", self.path.display());
+                warning!("cannot play all of {}: {cause}", self.path.display());
             }
             _ => {}
         }
+
+        // This pass has ended. A loop opens the file again, unless the pass gave no frames and so would spin forever.
         self.decoder = (mem::take(&mut self.has_begun) && self.is_looped).then(|| open(&self.path)).flatten();
         Ok(vec![Frame::ZERO; if self.decoder.is_some() { 0 } else { READ_AHEAD }])
     }
 
-    /// It is only ever asked for the start, before it has begun.
+    /// Does nothing, since kira only ever seeks to the start, before the stream has begun.
     fn seek(&mut self, _: usize) -> Result<usize, Ended> {
         Ok(0)
     }

@@ -1,6 +1,6 @@
-//! One sound in kira's mix.
+//! A voice: one sound in kira's mix.
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use kira::{
     Decibels, Panning, PlaybackRate, Tween,
@@ -17,10 +17,10 @@ use super::{
     stream::{Ended, Stream},
 };
 
-/// Every change takes this long, so that it does not click. It is about a tick, so movement is smooth.
+/// The time that every change takes, so that it does not click. It is about a tick, so movement is smooth.
 const SMOOTHING: Duration = Duration::from_millis(16);
 
-/// What is applied to a voice's samples.
+/// The gain, pan, playback rate and pause that are applied to a voice's samples.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Mix {
     pub(super) gain: f32,
@@ -30,10 +30,10 @@ pub(super) struct Mix {
 }
 
 impl Mix {
-    /// It changes nothing.
+    /// The mix that changes nothing.
     pub(super) const PLAIN: Self = Self { gain: 1.0, pan: 0.0, rate: 1.0, is_paused: false };
 
-    /// Both at once.
+    /// Combines two mixes into one that has the effect of both.
     pub(super) fn and(self, other: Self) -> Self {
         Self {
             gain: self.gain * other.gain,
@@ -43,7 +43,7 @@ impl Mix {
         }
     }
 
-    /// Anything that is not a sensible volume is silence.
+    /// Returns the gain in decibels. A gain that is tiny, negative or not finite gives silence.
     fn volume(self) -> Decibels {
         if self.gain > 0.001 && self.gain.is_finite() {
             Decibels(20.0 * self.gain.min(100.0).log10())
@@ -52,7 +52,7 @@ impl Mix {
         }
     }
 
-    /// The gain as it is applied.
+    /// Returns the gain as it is applied, after clamping.
     pub(super) fn amplitude(self) -> f32 {
         self.volume().as_amplitude()
     }
@@ -67,7 +67,7 @@ enum KiraHandle {
     File(StreamingSoundHandle<Ended>),
 }
 
-/// kira's two kinds of handle have the same methods, and no trait in common.
+/// Runs the same code on either of kira's two kinds of handle, which have the same methods and no trait in common.
 macro_rules! either {
     ($handle:expr, $name:ident => $body:expr) => {
         match $handle {
@@ -77,14 +77,15 @@ macro_rules! either {
     };
 }
 
-/// Dropping it stops it.
+/// A sound that kira is playing. Dropping the voice stops the sound.
 pub(super) struct Voice {
     handle: KiraHandle,
     mix: Mix,
 }
 
 impl Voice {
-    /// A sound in memory starts this many `seconds` in. Gives `None` if the track is full, or a stream's file has gone.
+    /// Starts playing `sound`, from this many `seconds` in if it is in memory. Returns `None` if the track is full, or
+    /// a stream's file has gone.
     pub(super) fn start(track: &mut MainTrackHandle, sound: &Sound, seconds: f64, mix: Mix) -> Option<Self> {
         macro_rules! play {
             ($data:expr) => {
@@ -98,11 +99,12 @@ impl Voice {
                     .ok()?
             };
         }
+
         let handle = match &sound.source {
             SoundSource::Memory(samples) => {
                 let data = samples.with(|recording| recording.data.start_position(seconds));
                 // A start in the middle of a wave would click.
-                let data = data.fade_in_tween((seconds > 0.0).then(smoothly));
+                let data = data.fade_in_tween((seconds > 0.0).then(smoothing_tween));
                 KiraHandle::Memory(play!(if sound.is_looped { data.loop_region(..) } else { data }))
             }
             SoundSource::File(path) => KiraHandle::File(play!(StreamingSoundData::from_decoder(
@@ -113,17 +115,18 @@ impl Voice {
     }
 
     pub(super) fn set(&mut self, mix: Mix) {
-        let has_changed = std::mem::replace(&mut self.mix, mix) != mix;
+        let has_changed = mem::replace(&mut self.mix, mix) != mix;
         either!(&mut self.handle, handle => {
             if has_changed {
-                handle.set_volume(mix.volume(), smoothly());
-                handle.set_panning(Panning(mix.pan), smoothly());
-                handle.set_playback_rate(mix.playback_rate(), smoothly());
+                handle.set_volume(mix.volume(), smoothing_tween());
+                handle.set_panning(Panning(mix.pan), smoothing_tween());
+                handle.set_playback_rate(mix.playback_rate(), smoothing_tween());
             }
+
             // kira lets a resume win over a pause that is sent just after, so its own state is the guide.
             match (handle.state(), mix.is_paused) {
-                (PlaybackState::Playing | PlaybackState::Resuming, true) => handle.pause(smoothly()),
-                (PlaybackState::Paused | PlaybackState::Pausing, false) => handle.resume(smoothly()),
+                (PlaybackState::Playing | PlaybackState::Resuming, true) => handle.pause(smoothing_tween()),
+                (PlaybackState::Paused | PlaybackState::Pausing, false) => handle.resume(smoothing_tween()),
                 _ => {}
             }
         });
@@ -136,10 +139,10 @@ impl Voice {
 
 impl Drop for Voice {
     fn drop(&mut self) {
-        either!(&mut self.handle, handle => handle.stop(smoothly()));
+        either!(&mut self.handle, handle => handle.stop(smoothing_tween()));
     }
 }
 
-fn smoothly() -> Tween {
+fn smoothing_tween() -> Tween {
     Tween { duration: SMOOTHING, ..Tween::default() }
 }

@@ -7,27 +7,28 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 const PCM: u16 = 1;
 const ADPCM: [u16; 2] = [0x02, 0x11];
-/// The part of the format chunk that every encoding has.
+/// The size of the part of the format chunk that every encoding has.
 const COMMON_FORMAT_BYTES: usize = 16;
-/// No format chunk is longer, and of other chunks only the start is needed.
+/// The most bytes that are read of a chunk. No format chunk is longer, and of other chunks only the start is needed.
 const MOST_CHUNK_BYTES: u64 = 1024;
 /// A program that writes to a pipe states a size of at least this, or zero.
 const LEAST_PLACEHOLDER: u64 = 0x7fff_0000;
 
-/// What the decoder must still do to the samples of a repaired file.
+/// The corrections that the decoder must still make to the samples of a repaired file.
 pub(super) struct WavFormat {
-    /// Whether each sample is the low 24 bits of four bytes, as ALSA's tools write them. The new header calls those 32-bit.
+    /// Whether each sample is the low 24 bits of four bytes, as ALSA's tools write them. The new header calls those
+    /// 32-bit.
     pub(super) has_24_bits_in_32: bool,
     /// The frames that were added to complete the last block of ADPCM.
     added_frames: u64,
-    /// No block of ADPCM has more frames. It is 0 for other encodings.
+    /// An upper bound on the frames in a block of ADPCM, or 0 for other encodings.
     most_block_frames: u64,
     /// The length that the `fact` chunk states.
     fact_frames: Option<u64>,
 }
 
 impl WavFormat {
-    /// How many of the `frames` in the file's blocks are sound.
+    /// Returns how many of the `frames` in the file's blocks are sound and not padding.
     pub(super) fn without_padding(&self, frames: u64) -> u64 {
         let frames = frames.saturating_sub(self.added_frames);
         let is_in_last_block = |fact: &u64| *fact < frames && frames - fact < self.most_block_frames;
@@ -48,7 +49,8 @@ pub(super) fn is_wav(start: &[u8]) -> bool {
     [b"RIFF", b"RF64", b"BW64"].iter().any(|mark| start.starts_with(*mark)) && start.ends_with(b"WAVE")
 }
 
-/// The samples of `file` behind a new header. A file that really is cut short keeps its stated length, so that decoding finds the gap.
+/// Returns a reader of the samples of `file` behind a new header. A file that really is cut short keeps its stated
+/// length, so that decoding finds the gap.
 pub(super) fn repair<F: Read + Seek>(mut file: F) -> io::Result<(WavFormat, impl Read + use<F>)> {
     let file_bytes = file.seek(SeekFrom::End(0))?;
     let WavHeader { mut format, fact_frames, data_bytes } = read_header(&mut file, file_bytes)?;
@@ -89,7 +91,7 @@ pub(super) fn repair<F: Read + Seek>(mut file: F) -> io::Result<(WavFormat, impl
     Ok((wav, Cursor::new(header).chain(file.take(kept)).chain(io::repeat(0).take(padding))))
 }
 
-/// Leaves `file` at the start of the samples.
+/// Reads the chunks before the samples, and leaves `file` at the start of the samples.
 fn read_header(file: &mut (impl Read + Seek), file_bytes: u64) -> io::Result<WavHeader> {
     file.rewind()?;
     let (_, riff_bytes) = read_chunk_start(file)?;
@@ -123,14 +125,15 @@ fn read_header(file: &mut (impl Read + Seek), file_bytes: u64) -> io::Result<Wav
     }
 }
 
-/// A chunk's name and its size in bytes.
+/// Reads a chunk's name and its size in bytes.
 fn read_chunk_start(file: &mut impl Read) -> io::Result<([u8; 4], u64)> {
     let mut words = [[0; 4]; 2];
     file.read_exact(words.as_flattened_mut()).map_err(|_| io::Error::other("it ends before its samples"))?;
     Ok((words[0], u32::from_le_bytes(words[1]).into()))
 }
 
-/// symphonia takes the largest size to mean "until the end".
+/// Builds a header of only a format chunk. Its RIFF size is the largest possible, which symphonia takes to mean "until
+/// the end".
 fn new_header(format: &[u8], data_bytes: u64) -> Vec<u8> {
     let format = &format[..format.len() & !1];
     let size = |bytes: u64| u32::try_from(bytes).unwrap_or(u32::MAX).to_le_bytes();
