@@ -1,4 +1,10 @@
-//! Ready-made objects. They use nothing that a game's own objects cannot.
+//! The stock objects: sprites, text, lights, tile maps, particles, fixtures and models.
+//!
+//! `d2` and `d3` hold the objects that belong to one space. Emitters and fixtures serve both spaces. `sprites` holds
+//! sprite sheets and their animation, and `tiles` holds tile maps and levels.
+//!
+//! This layer may use `base`, `platform`, `assets`, `spatial`, `scene` and `data`. A stock object draws and updates
+//! through the same traits as a game's own objects, and file formats are left to `import`.
 
 pub(crate) mod d2;
 #[cfg(feature = "3d")]

@@ -1,3 +1,5 @@
+//! The settings of a particle emitter.
+
 use std::{f32::consts::TAU, ops::Range, sync::LazyLock};
 
 use fanlight_render::{
@@ -11,21 +13,23 @@ use crate::{
     spatial::space::{Space, Space2d, Vector},
 };
 
-const PUFF_SIDE: u32 = 32;
+/// The width and height of the default particle texture, in texels.
+const DISC_SIDE: u32 = 32;
 
 /// The settings of a 2D [`Emitter`](super::Emitter).
 pub type Particles = ParticlesIn<Space2d>;
 
-/// A space that particles can be scattered in.
+/// The random sampling that a space provides for particle emitters.
 pub trait Scatter: Space {
-    /// The default [`direction`](ParticlesIn::direction), which is every way, [`speed`](ParticlesIn::speed) and size.
+    /// The space's default [`direction`](ParticlesIn::direction), which covers all directions, its default
+    /// [`speed`](ParticlesIn::speed) and its default [`size`](ParticlesIn::size).
     const USUAL: (Range<f32>, Range<f32>, f32);
 
-    /// A point of the box from 0 to 1.
+    /// Returns a random point whose coordinates are each from 0 to 1.
     fn in_box(rng: &mut Rng) -> Self::Vector;
-    /// A point within 1 of the origin.
+    /// Returns a random point within a distance of 1 from the origin.
     fn in_ball(rng: &mut Rng) -> Self::Vector;
-    /// A way of length 1.
+    /// Returns a random unit vector within `angles`, which are measured as for [`direction`](ParticlesIn::direction).
     fn heading(rng: &mut Rng, angles: Range<f32>) -> Self::Vector;
 }
 
@@ -45,51 +49,60 @@ impl Scatter for Space2d {
     }
 }
 
-/// How an [`Emitter`](super::Emitter)'s particles are born, move and look. Give what matters, and take the rest
-/// from the default. Each particle takes its own value from each range. Times are in seconds, angles in radians.
+/// The settings for how an [`Emitter`](super::Emitter)'s particles are born, move and look.
+///
+/// Each particle takes its own random value from each range. Times are in seconds, angles are in radians, and lengths
+/// are in the units of the emitter's node. The defaults emit nothing, so set [`rate`](Self::rate) or
+/// [`bursts`](Self::bursts).
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParticlesIn<S: Space> {
-    /// How many are born each second.
+    /// The number of particles born each second. The default is 0.
     pub rate: f32,
-    /// How many are born at once, at each of these times from the emitter's start.
+    /// Bursts of particles, each as a time in seconds from the emitter's start and a count. The default is no bursts.
     pub bursts: Vec<(f32, u32)>,
-    /// When it stops making them, and destroys its node once the last has died. Without this it goes on.
+    /// How long the emitter creates particles, in seconds. After that, the emitter destroys its node once the last
+    /// particle has died. With `None`, the default, the emitter never stops.
     pub duration: Option<f32>,
-    /// How many can be alive. While so many are, no more are born.
+    /// The most particles that can be alive at once. At this limit, no more are born. The default is 262,144.
     pub capacity: usize,
-    /// How long one lives.
+    /// How long a particle lives, in seconds. The default is 1.
     pub lifetime: Range<f32>,
-    /// They are born anywhere in a box of this size, around the source.
+    /// The size of a box, centered on the source, in which each particle is born at a random point. The default is
+    /// zero.
     pub area: S::Vector,
-    /// And up to this far from that point.
+    /// The greatest random distance from its point in [`area`](Self::area) at which a particle is born. The default is
+    /// 0.
     pub radius: f32,
-    /// The way they set off, in 2D clockwise from the source's x axis, and in 3D as an angle from its y axis.
+    /// A particle's initial direction, in radians: clockwise from the source's x axis in 2D, and away from the source's
+    /// y axis in 3D. The default covers all directions.
     pub direction: Range<f32>,
-    /// How fast they set off.
+    /// A particle's initial speed, in units per second. The default is 50 to 100 in 2D, and 1 to 2 in 3D.
     pub speed: Range<f32>,
-    /// What is added to their velocity each second, in the space of the emitter's node.
+    /// The particles' acceleration in the space of the emitter's node, in units per second squared. The default is
+    /// zero.
     pub gravity: S::Vector,
-    /// How quickly they slow down: in `1 / drag` seconds they lose 63% of their speed.
+    /// How quickly particles slow down: in `1 / drag` seconds they lose 63% of their speed. The default is 0.
     pub drag: f32,
-    /// How far they are turned at birth.
+    /// A particle's rotation at birth, in radians. The default is 0.
     pub rotation: Range<f32>,
-    /// How fast they turn.
+    /// A particle's angular velocity, in radians per second. The default is 0.
     pub spin: Range<f32>,
-    /// Whether they are also turned the way they are going, as sparks and rain are.
+    /// Whether particles are also turned toward their direction of motion, as for sparks and rain. The default is
+    /// `false`.
     pub face_motion: bool,
-    /// Their width, from birth at 0 to death at 1.
+    /// A particle's width, as a curve from birth at 0 to death at 1. The default is 8 in 2D, and 0.2 in 3D.
     pub size: Curve<f32>,
-    /// Multiplies that.
+    /// A factor on [`size`](Self::size), chosen for each particle at birth. The default is 1.
     pub scale: Range<f32>,
-    /// Their tint, from birth to death.
+    /// A particle's tint, as a curve from birth at 0 to death at 1. The default fades from white to transparent.
     pub color: Curve<Color>,
-    /// The pictures that each runs through once in its life. The default is one soft, white disc.
+    /// The images that each particle shows in turn, once through in its life. The default is one soft, white disc.
     pub frames: Vec<SpriteFrame>,
-    /// How those are read.
+    /// The filter that the frames are sampled with. The default is [`Filter::Linear`].
     pub filter: Filter,
-    /// How they combine with what is under them.
+    /// How particles are blended with what is under them. The default is [`BlendMode::Alpha`].
     pub blend: BlendMode,
     #[doc(hidden)]
     pub __more: (),
@@ -97,16 +110,17 @@ pub struct ParticlesIn<S: Space> {
 
 impl<S: Scatter> Default for ParticlesIn<S> {
     fn default() -> Self {
-        static PUFF: LazyLock<Texture> = LazyLock::new(|| {
+        static DISC: LazyLock<Texture> = LazyLock::new(|| {
             let pixel = |x, y| {
                 let outward =
-                    ((UVec2::new(x, y).as_vec2() + 0.5) * 2.0 / PUFF_SIDE as f32 - 1.0).length_squared();
+                    ((UVec2::new(x, y).as_vec2() + 0.5) * 2.0 / DISC_SIDE as f32 - 1.0).length_squared();
                 Color::WHITE.faded((1.0 - outward).max(0.0).powi(2))
             };
             Texture::new(
-                Image::from_fn(UVec2::splat(PUFF_SIDE), pixel).expect("the size is within the limit"),
+                Image::from_fn(UVec2::splat(DISC_SIDE), pixel).expect("the size is within the limit"),
             )
         });
+
         Self {
             rate: 0.0,
             bursts: Vec::new(),
@@ -125,7 +139,7 @@ impl<S: Scatter> Default for ParticlesIn<S> {
             size: S::USUAL.2.into(),
             scale: 1.0..1.0,
             color: [Color::WHITE, Color::TRANSPARENT].into(),
-            frames: vec![SpriteFrame::new(PUFF.clone(), PixelRect::from_size(PUFF.size()))],
+            frames: vec![SpriteFrame::new(DISC.clone(), PixelRect::from_size(DISC.size()))],
             filter: Filter::Linear,
             blend: BlendMode::Alpha,
             __more: (),
@@ -134,14 +148,15 @@ impl<S: Scatter> Default for ParticlesIn<S> {
 }
 
 impl<S: Space> ParticlesIn<S> {
-    /// The furthest that any is drawn from its middle, however it is turned, for a scale of 1.
+    /// Returns the greatest distance from a particle's center at which any part of it is drawn, at any rotation and a
+    /// scale of 1.
     pub(super) fn reach(&self) -> f32 {
         let widest = self.size.peak();
         widest * 0.5 * self.frames.iter().map(|frame| proportions(frame).length()).fold(0.0, f32::max)
     }
 }
 
-/// A frame's size when it is one unit wide.
+/// Returns the size of `frame` when it is scaled to a width of 1.
 pub(super) fn proportions(frame: &SpriteFrame) -> Vec2 {
     frame.size.as_vec2() / frame.size.x.max(1) as f32
 }

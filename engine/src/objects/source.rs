@@ -1,3 +1,5 @@
+//! The moving point that an emitter or a trail starts from.
+
 use crate::{
     data::{
         reflect,
@@ -7,18 +9,20 @@ use crate::{
     spatial::space::Space,
 };
 
-/// Where an emitter or a trail is being made, in its own node's space. What it has made stays behind as this moves.
+/// The point where an emitter creates particles or a trail has its head, in that object's own node's space. The
+/// particles and the trail's points stay behind as the source moves.
 #[derive(Clone, Debug)]
 pub(super) struct Source<S: Space> {
-    /// Where it is, or `None` until it has found the node that it follows, and once that is gone.
+    /// The source's transform. This is `None` until the followed node has been found, and after it is destroyed.
     place: Option<S::Matrix>,
-    /// Where it was in the update before.
+    /// The source's position in the previous update.
     pub(super) before: Option<S::Vector>,
+    /// The node that the source follows, and the source's offset in that node's space.
     followed: Option<(NodeRef, S::Vector)>,
-    has_lost_it: bool,
+    has_lost_target: bool,
 }
 
-/// As a property.
+/// The form in which a [`Source`] is saved and inspected.
 enum Setting {
     Nowhere,
     At(Value),
@@ -50,7 +54,7 @@ impl<S: Space<Vector: Reflect>> Reflect for Source<S> {
 
 impl<S: Space> Default for Source<S> {
     fn default() -> Self {
-        Self { place: None, before: None, followed: None, has_lost_it: false }
+        Self { place: None, before: None, followed: None, has_lost_target: false }
     }
 }
 
@@ -67,21 +71,25 @@ impl<S: Space> Source<S> {
         *self = Self { before: self.before, ..Self::at(position) };
     }
 
-    /// Whether the node that it followed has been destroyed.
-    pub(super) fn has_lost_it(&self) -> bool {
-        self.has_lost_it
+    /// Whether the followed node has been destroyed.
+    pub(super) fn has_lost_target(&self) -> bool {
+        self.has_lost_target
     }
 
+    /// Moves the source to the followed node, if there is one.
     pub(super) fn track(&mut self, context: &ContextIn<S>) {
         let Some((node, offset)) = self.followed else { return };
-        let (node, to_local) = (context.node(node), S::invert(&context.this().world_matrix()));
-        self.has_lost_it = node.is_none();
+        let node = context.node(node);
+        let to_local = S::invert(&context.this().world_matrix());
+
+        self.has_lost_target = node.is_none();
         self.place = node.zip(to_local).map(|(node, to_local)| {
             S::compose(&S::compose(&to_local, &node.world_matrix()), &S::translation(offset))
         });
     }
 
-    /// Where it has come from in this update, and where it is.
+    /// Starts an update. Returns the source's previous position and its present transform, unless it has no finite
+    /// transform.
     pub(super) fn step(&mut self) -> Option<(S::Vector, S::Matrix)> {
         let place = self.place.filter(S::is_finite);
         let before = std::mem::replace(&mut self.before, place.map(|place| S::origin(&place)));

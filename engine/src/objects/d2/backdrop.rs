@@ -8,18 +8,30 @@ use crate::{
     scene::{Context, GameObject},
 };
 
-/// A picture with its top left at its node's origin, which can repeat without end: a sky, or a floor.
+/// An image with its top left corner at its node's origin, which can repeat without end, as for a sky or a floor.
+///
+/// The image is drawn at one unit per texel.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// # let clouds = Texture::blank(uvec2(64, 64))?;
+/// // A band of clouds that repeats to the left and to the right.
+/// scene.spawn(Backdrop::new(clouds, true, false));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Backdrop {
-    /// What it shows.
+    /// The image to draw.
     pub texture: Texture,
-    /// Multiplies every texel.
+    /// A color that multiplies every texel. The default is white.
     pub tint: Color,
-    /// How the texture is read.
+    /// The filter that the texture is sampled with. The default is [`Filter::Nearest`].
     pub filter: Filter,
-    /// How it combines with what is under it.
+    /// How the backdrop is blended with what is under it. The default is [`BlendMode::Alpha`].
     pub blend: BlendMode,
-    /// The shader that it is painted with, if any.
+    /// A custom shader to draw the backdrop with. The default is `None`.
     pub material: Option<Material>,
     repeats: BVec2,
 }
@@ -27,13 +39,21 @@ pub struct Backdrop {
 reflect!(Backdrop { texture, repeats, tint, filter, blend, material }, blank: Self::new(white(), false, false));
 
 impl Backdrop {
-    /// One that repeats along each axis that is true. If either is, it turns culling off for its node.
+    /// Creates a backdrop that repeats along x, along y, along both or along neither.
+    ///
+    /// A repeating backdrop turns culling off for its node.
     pub fn new(texture: Texture, repeat_x: bool, repeat_y: bool) -> Self {
-        let (filter, blend, material) = Default::default();
-        Self { texture, tint: Color::WHITE, filter, blend, material, repeats: BVec2::new(repeat_x, repeat_y) }
+        Self {
+            texture,
+            tint: Color::WHITE,
+            filter: Filter::default(),
+            blend: BlendMode::default(),
+            material: None,
+            repeats: BVec2::new(repeat_x, repeat_y),
+        }
     }
 
-    /// Whether it repeats along each axis.
+    /// Whether the backdrop repeats along each axis.
     pub fn repeats(&self) -> BVec2 {
         self.repeats
     }
@@ -49,11 +69,12 @@ impl GameObject for Backdrop {
     fn draw(&self, list: &mut DrawList) {
         list.set_blend(self.blend);
         list.set_material(&self.material);
+
         if self.repeats.any() {
-            let (one, all) = (self.bounds(), Rect::EVERYTHING);
+            let one_copy = self.bounds();
             let area = Rect {
-                min: Vec2::select(self.repeats, all.min, one.min),
-                max: Vec2::select(self.repeats, all.max, one.max),
+                min: Vec2::select(self.repeats, Rect::EVERYTHING.min, one_copy.min),
+                max: Vec2::select(self.repeats, Rect::EVERYTHING.max, one_copy.max),
             };
             list.pattern(area, Fill::from(&self.texture).with_tint(self.tint).with_filter(self.filter));
         } else {
@@ -63,7 +84,7 @@ impl GameObject for Backdrop {
         }
     }
 
-    /// Those of one copy.
+    /// Returns the bounds of one copy of the image, even if the backdrop repeats.
     fn bounds(&self) -> Rect {
         Rect::from_min_size(Vec2::ZERO, self.texture.size().as_vec2())
     }

@@ -7,19 +7,29 @@ use crate::{
     scene::GameObject,
 };
 
-/// The share of its life, and of the capacity, over which a mark fades out.
-const FADING: f32 = 0.2;
+/// A mark fades out over this last fraction of its lifetime, and of its way to being the oldest of a full set.
+const FADE_FRACTION: f32 = 0.2;
 
-/// Marks that stay where they are put, in its node's space: scorches, tracks and stains. Give the node a z just
-/// above the ground's. Newer marks cover older ones.
+/// A set of marks that stay where they are put, in the node's space, such as scorches, tracks and stains.
+///
+/// Give the node a z just above the ground's. Newer marks cover older ones.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// # let scorch = Texture::blank(uvec2(16, 16))?;
+/// let mut marks = Decals::new(200).with_lifetime(30.0);
+/// marks.add(&scorch, vec2(120.0, 80.0), &SpriteStyle::new());
+/// assert_eq!(marks.len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Decals {
-    /// How many seconds a mark lasts. It is infinite unless changed.
+    /// How long a mark lasts, in seconds. The default is infinite.
     pub lifetime: f32,
     capacity: usize,
-    /// Oldest first.
+    /// The marks, oldest first.
     marks: VecDeque<Decal>,
-    /// Those of each mark, kept apart for a quick search.
+    /// The bounds of each mark, stored separately so that culling can scan them quickly.
     areas: VecDeque<Rect>,
     bounds: Option<Rect>,
     time: f64,
@@ -56,19 +66,26 @@ reflect!(
 );
 
 impl Decals {
-    /// With room for this many marks. As it fills, the oldest fade out to make way.
+    /// Creates an empty set with room for `capacity` marks. As the set fills, the oldest marks fade out to make room.
     pub fn new(capacity: usize) -> Self {
-        let (marks, areas) = Default::default();
-        Self { lifetime: f32::INFINITY, capacity, marks, areas, bounds: None, time: 0.0 }
+        Self {
+            lifetime: f32::INFINITY,
+            capacity,
+            marks: VecDeque::new(),
+            areas: VecDeque::new(),
+            bounds: None,
+            time: 0.0,
+        }
     }
 
-    /// With this [`lifetime`](Self::lifetime).
+    /// Returns the set with this [`lifetime`](Self::lifetime) for its marks, in seconds.
     #[must_use]
     pub fn with_lifetime(self, lifetime: f32) -> Self {
         Self { lifetime, ..self }
     }
 
-    /// Leaves a mark that looks as [`DrawList::sprite_with`] would draw it. One that is not finite is left out.
+    /// Adds a mark that looks as [`DrawList::sprite_with`] would draw it. A mark whose bounds are not finite is
+    /// ignored.
     pub fn add(&mut self, texture: &Texture, position: Vec2, style: &SpriteStyle) {
         self.push(Decal { texture: texture.clone(), position, style: *style, born: self.time });
         self.remove_oldest(self.len().saturating_sub(self.capacity));
@@ -79,12 +96,12 @@ impl Decals {
         self.remove_oldest(self.len());
     }
 
-    /// How many marks there are.
+    /// Returns the number of marks.
     pub fn len(&self) -> usize {
         self.marks.len()
     }
 
-    /// Whether there are none.
+    /// Whether there are no marks.
     pub fn is_empty(&self) -> bool {
         self.marks.is_empty()
     }
@@ -94,9 +111,11 @@ impl Decals {
         if !area.is_finite() {
             return;
         }
-        // Its size is settled now, so that a texture which is reloaded cannot outgrow its area.
+
+        // The mark's size is fixed now, so that a texture which is reloaded cannot outgrow the mark's area.
         mark.style.size =
             mark.style.size.or_else(|| Some(mark.style.with_rotation(0.0).bounds(&mark.texture).size()));
+
         self.marks.push_back(mark);
         self.areas.push_back(area);
         self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
@@ -105,9 +124,12 @@ impl Decals {
     fn remove_oldest(&mut self, count: usize) {
         self.marks.drain(..count);
         self.areas.drain(..count);
-        self.bounds.take_if(|_| self.marks.is_empty());
+        if self.marks.is_empty() {
+            self.bounds = None;
+        }
     }
 
+    /// Returns the fraction of its lifetime that `mark` has lived.
     fn age(&self, mark: &Decal) -> f32 {
         (self.time - mark.born) as f32 / self.lifetime
     }
@@ -122,17 +144,17 @@ impl GameObject for Decals {
     fn draw(&self, list: &mut DrawList) {
         let visible = list.visible_rect();
         for (index, _) in self.areas.iter().enumerate().filter(|(_, area)| area.overlaps(visible)) {
-            let (mark, newer) = (&self.marks[index], self.len() - 1 - index);
-            let left = (1.0 - self.age(mark)).min(1.0 - newer as f32 / self.capacity as f32);
-            list.sprite_with(
-                &mark.texture,
-                mark.position,
-                &mark.style.with_tint(mark.style.tint.faded(left / FADING)),
-            );
+            let mark = &self.marks[index];
+            let newer_marks = self.len() - 1 - index;
+
+            // A mark ends when its time is up or when newer marks push it out, whichever is nearer.
+            let life_left = (1.0 - self.age(mark)).min(1.0 - newer_marks as f32 / self.capacity as f32);
+            let tint = mark.style.tint.faded(life_left / FADE_FRACTION);
+            list.sprite_with(&mark.texture, mark.position, &mark.style.with_tint(tint));
         }
     }
 
-    /// Around every mark that it has had since it was last empty.
+    /// Returns a box around every mark that has been added since the set was last empty.
     fn bounds(&self) -> Rect {
         self.bounds.unwrap_or_default()
     }

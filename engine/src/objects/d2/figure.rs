@@ -3,13 +3,22 @@ use fanlight_render::{Color, DrawList, Fill, Mesh, Rect};
 use super::variation::Variation;
 use crate::{data::reflect, scene::GameObject};
 
-/// A mesh in its node's space, such as the inside or the stroke of a [`Path`](fanlight_render::Path).
+/// A 2D mesh in its node's space, such as the fill or the stroke of a [`Path`](fanlight_render::Path).
+///
+/// ```
+/// # use fanlight::{prelude::*, render::Path};
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let pond = Path::ellipse(Rect::new(-80.0, -40.0, 160.0, 80.0)).fill()?;
+/// scene.spawn(Figure::new(pond, Color::BLUE));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Figure {
-    /// Its shape.
+    /// The triangles to draw, in the node's units.
     pub mesh: Mesh,
-    /// What that is painted with.
+    /// The color, texture or gradient that the mesh is painted with.
     pub fill: Fill,
 }
 
@@ -19,12 +28,12 @@ reflect!(
 );
 
 impl Figure {
-    /// With a color, a texture or a gradient.
+    /// Creates a figure that paints `mesh` with a color, a texture or a gradient.
     pub fn new(mesh: Mesh, fill: impl Into<Fill>) -> Self {
         Self { mesh, fill: fill.into() }
     }
 
-    /// Draws it differently for one view, from the `draw` of an object that holds it.
+    /// Draws the figure with changes for one view. Call this from the `draw` of an object that holds the figure.
     pub fn draw_with(&self, list: &mut DrawList, variation: &Variation) {
         let fill = self.fill.clone().with_tint(variation.tint.unwrap_or(self.fill.tint));
         variation.placed(list, self.bounds(), |list| list.mesh(&self.mesh, fill));

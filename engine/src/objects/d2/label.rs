@@ -3,7 +3,14 @@ use fanlight_render::{DrawList, Font, Rect, TextStyle, glam::Vec2};
 use super::variation::Variation;
 use crate::scene::GameObject;
 
-/// Text at its node's origin. It is measured whenever it changes.
+/// Text at its node's origin. The text is measured whenever it or its style changes.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// let mut score = Label::new("0 points", TextStyle::new(24.0, Color::WHITE));
+/// score.set_text(format!("{} points", 150));
+/// assert_eq!(score.text(), "150 points");
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub(in crate::objects) text: String,
@@ -20,29 +27,29 @@ crate::reflect!(
 );
 
 impl Label {
-    /// With the style's anchor on the origin.
+    /// Creates a label whose [anchor](TextStyle::anchor) is on the node's origin.
     pub fn new(text: impl Into<String>, style: TextStyle) -> Self {
         let text = text.into();
         Self { bounds: style.measure(&text), font_revision: font_revision(&style), text, style }
     }
 
-    /// What it says.
+    /// Returns the label's text.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Makes it say something else.
+    /// Replaces the label's text, and measures the new text.
     pub fn set_text(&mut self, text: impl Into<String>) {
         self.text = text.into();
         self.measure();
     }
 
-    /// How it looks.
+    /// Returns the label's font, size, color and layout settings.
     pub fn style(&self) -> &TextStyle {
         &self.style
     }
 
-    /// Makes it look different.
+    /// Replaces the label's style, and measures the text again.
     pub fn set_style(&mut self, style: TextStyle) {
         self.style = style;
         self.measure();
@@ -53,7 +60,7 @@ impl Label {
         self.font_revision = font_revision(&self.style);
     }
 
-    /// Draws it differently for one view, from the `draw` of an object that holds it.
+    /// Draws the label with changes for one view. Call this from the `draw` of an object that holds the label.
     pub fn draw_with(&self, list: &mut DrawList, variation: &Variation) {
         let mut style = self.style.clone();
         style.color = variation.tint.unwrap_or(style.color);
@@ -75,7 +82,7 @@ impl GameObject for Label {
         if is_font_reloaded { self.style.measure(&self.text) } else { self.bounds }
     }
 
-    /// Glyphs are fitted to pixels, which can move their ink a little.
+    /// Returns the bounds with a margin of one pixel, since fitting glyphs to pixels can move them a little.
     fn cull_bounds(&self, units_per_pixel: f32) -> Rect {
         self.bounds().inflated(units_per_pixel)
     }

@@ -5,21 +5,30 @@ use crate::{
     scene::{Context, GameObject},
 };
 
-/// A light at its node's origin, which turns and scales with the node. Only views that it reaches pay for it.
+/// A 2D light at its node's origin, which turns and scales with the node. The light costs nothing in views that it does
+/// not reach.
 ///
-/// Its shadows are cast by every collider on its [`shadows`](LightStyle::shadows) layers, seen or not, apart
-/// from one that it is inside.
+/// Every collider on the light's [`shadows`](LightStyle::shadows) layers casts a shadow, whether or not it is visible,
+/// unless the light is inside that collider.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let torch = LightStyle::point(200.0, Color::YELLOW).with_shadows(Layers::ALL);
+/// scene.spawn_at(vec2(320.0, 180.0), Light::new(torch));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light {
-    /// How it shines.
+    /// The light's radius, color, intensity, cone and shadow layers.
     pub style: LightStyle,
 }
 
 reflect!(Light { ..style }, blank: Self::new(LightStyle::point(100.0, Color::WHITE)));
 
 impl Light {
-    /// One that shines like this.
+    /// Creates a light with this style.
     pub fn new(style: LightStyle) -> Self {
         Self { style }
     }
@@ -30,7 +39,7 @@ impl GameObject for Light {
         list.light(Vec2::ZERO, &self.style);
     }
 
-    /// Only its origin, so that queries do not find it all over.
+    /// Returns only the light's origin, so that queries do not find the light everywhere that it shines.
     fn bounds(&self) -> Rect {
         Rect::default()
     }
@@ -40,18 +49,28 @@ impl GameObject for Light {
     }
 }
 
-/// The light that falls everywhere, in each view that sees its node's layers. It turns culling off for the node.
+/// The 2D light that falls everywhere, in each view that sees its node's layers.
+///
+/// An ambient light turns culling off for its node.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let dusk = Color::rgb(60, 60, 110);
+/// scene.spawn(AmbientLight::new(dusk));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AmbientLight {
-    /// Its color, and what it falls on.
+    /// The light's color, and which draws the light falls on.
     pub ambient: Ambient,
 }
 
 reflect!(AmbientLight { color: ambient.color, top: ambient.top }, blank: Self::new(Color::WHITE));
 
 impl AmbientLight {
-    /// A [`Color`] converts to light that falls on everything but the HUD.
+    /// Creates an ambient light. A plain [`Color`] gives light that falls on everything but the HUD.
     pub fn new(ambient: impl Into<Ambient>) -> Self {
         Self { ambient: ambient.into() }
     }

@@ -1,4 +1,6 @@
-//! TODO
+//! Stock objects that exist only in 2D: images, text, meshes, lights, trails and decals.
+//!
+//! These modules may use `objects::source`, and the layers up to `data`.
 
 pub(super) mod backdrop;
 pub(super) mod decals;

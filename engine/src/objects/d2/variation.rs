@@ -3,34 +3,37 @@ use fanlight_render::{
     glam::{BVec2, Vec2},
 };
 
-/// What one view changes about a stock object, without changing the object.
+/// Changes to how a stock object is drawn in one view, which leave the object itself as it is.
+///
+/// Pass a variation to a `draw_with` method, such as [`Sprite::draw_with`](crate::Sprite::draw_with).
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Variation {
-    /// Replaces the object's tint.
+    /// A color that replaces the object's tint. The default, `None`, keeps the object's tint.
     pub tint: Option<Color>,
-    /// Mirrors it left to right, on top of its own flip.
+    /// Whether to mirror the object left to right, in addition to its own flip. The default is `false`.
     pub flip_x: bool,
-    /// Mirrors it top to bottom, on top of its own flip.
+    /// Whether to mirror the object top to bottom, in addition to its own flip. The default is `false`.
     pub flip_y: bool,
-    /// Moves it. The caller's `cull_bounds` must allow for this.
+    /// How far to move the object, in the node's units. The default is zero. The caller's `cull_bounds` must allow for
+    /// the offset.
     pub offset: Vec2,
     #[doc(hidden)]
     pub __more: (),
 }
 
 impl Variation {
-    /// Changes nothing.
+    /// The variation that changes nothing.
     pub const NONE: Self = Self { tint: None, flip_x: false, flip_y: false, offset: Vec2::ZERO, __more: () };
 
-    /// `style` with the tint and the flips.
+    /// Returns `style` with the variation's tint and flips.
     pub(crate) fn applied_to(&self, style: SpriteStyle) -> SpriteStyle {
         let style = style.with_tint(self.tint.unwrap_or(style.tint));
         style.with_flip_x(style.flip_x != self.flip_x).with_flip_y(style.flip_y != self.flip_y)
     }
 
-    /// Runs `draw` with the offset, and mirrored within `bounds`.
+    /// Runs `draw` with its output moved by the variation's offset, and mirrored within `bounds` by its flips.
     pub(crate) fn placed(&self, list: &mut DrawList, bounds: Rect, draw: impl FnOnce(&mut DrawList)) {
         let flips = Vec2::select(BVec2::new(self.flip_x, self.flip_y), Vec2::NEG_ONE, Vec2::ONE);
         list.scoped(|list| {

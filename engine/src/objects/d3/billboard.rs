@@ -1,4 +1,4 @@
-//! Pictures and words that face each view.
+//! Sprites and text that face the camera of each view.
 
 use fanlight_render::{
     BlendMode, Filter, Rect, SpriteStyle, TextStyle, Texture,
@@ -12,22 +12,32 @@ use crate::{
     scene::{GameObject, GameObject3d},
 };
 
-/// A sprite at its node's origin that faces whichever view draws it. It is not lit.
+/// An unlit sprite at its node's origin in a 3D scene, which faces the camera of whichever view draws it.
+///
+/// ```
+/// # use fanlight::{d3::*, prelude::*};
+/// # let mut test = fanlight::testing::Headless3d::default();
+/// # let scene = &mut test.game_mut().scene;
+/// # let coin = Texture::blank(uvec2(16, 16))?;
+/// scene.spawn_at(vec3(0.0, 1.0, 0.0), Billboard::new(coin, vec2(0.5, 0.5)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Billboard {
-    /// Its picture.
+    /// The image to draw.
     pub texture: Texture,
-    /// How that is drawn. Its size is in the node's units.
+    /// The size, origin, tint and other settings that the image is drawn with. The size is in the node's units.
     pub style: SpriteStyle,
-    /// How it combines with what is behind it.
+    /// How the billboard is blended with what is behind it. The default is [`BlendMode::Alpha`].
     pub blend: BlendMode,
 }
 
 reflect!(Billboard { texture, ..style, blend }, blank: Self::new(white(), Vec2::ONE));
 
 impl Billboard {
-    /// The whole texture at this size, smoothed and centered on the origin.
+    /// Creates a billboard of the whole of `texture`, centered on the node and linearly filtered. `size` is in the
+    /// node's units.
     pub fn new(texture: Texture, size: Vec2) -> Self {
         Self {
             texture,
@@ -39,36 +49,47 @@ impl Billboard {
 
 impl GameObject3d for Billboard {
     fn draw(&self, list: &mut DrawList3d) {
-        list.billboard(Vec3::ZERO, |sheet| {
-            sheet.set_blend(self.blend);
-            sheet.sprite_with(&self.texture, Vec2::ZERO, &self.style);
+        list.billboard(Vec3::ZERO, |plane| {
+            plane.set_blend(self.blend);
+            plane.sprite_with(&self.texture, Vec2::ZERO, &self.style);
         });
     }
 
     fn bounds(&self) -> Aabb {
-        Aabb::around_sphere(Vec3::ZERO, reach(self.style.bounds(&self.texture)))
+        Aabb::around_sphere(Vec3::ZERO, bounding_radius(self.style.bounds(&self.texture)))
     }
 }
 
-/// A [`Label`] at its node's origin that faces whichever view draws it. It is not lit, and is sharp at any distance.
+/// An unlit [`Label`] at its node's origin in a 3D scene, which faces the camera of whichever view draws it.
+///
+/// The text is sharp at any distance.
+///
+/// ```
+/// # use fanlight::{d3::*, prelude::*};
+/// # let mut test = fanlight::testing::Headless3d::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let sign = Label3d::new("Exit", TextStyle::new(32.0, Color::WHITE)).with_height(0.4);
+/// scene.spawn_at(vec3(0.0, 2.5, 0.0), sign);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Label3d {
-    /// What it says, and how that looks.
+    /// The text and its style.
     pub label: Label,
-    /// How many of the node's units each of the label's takes. With `None` each takes a pixel, however far away it is.
+    /// The size of one unit of the label, in the node's units. With `None`, the default, one unit of the label is one
+    /// pixel at any distance.
     pub scale: Option<f32>,
 }
 
 reflect!(Label3d { ..label, scale }, blank: Self::new("", TextStyle::new(16.0, fanlight_render::Color::WHITE)));
 
 impl Label3d {
-    /// One that is as large on screen at any distance: its style is in pixels.
+    /// Creates a label that has the same size on screen at any distance. Lengths in `style` are in pixels.
     pub fn new(text: impl Into<String>, style: TextStyle) -> Self {
         Self { label: Label::new(text, style), scale: None }
     }
 
-    /// One that shrinks with distance, with a font of this size in the node's units.
+    /// Returns the label with a font size of `height` in the node's units, so that the text shrinks with distance.
     #[must_use]
     pub fn with_height(self, height: f32) -> Self {
         Self { scale: Some(height / self.label.style().size), ..self }
@@ -77,16 +98,16 @@ impl Label3d {
 
 impl GameObject3d for Label3d {
     fn draw(&self, list: &mut DrawList3d) {
-        list.billboard(Vec3::ZERO, |sheet| {
+        list.billboard(Vec3::ZERO, |plane| {
             match self.scale {
-                Some(scale) => sheet.scale(Vec2::splat(scale)),
+                Some(scale) => plane.scale(Vec2::splat(scale)),
                 None => {
-                    let origin = sheet.to_screen(Vec2::ZERO);
-                    sheet.screen_space();
-                    sheet.translate(origin);
+                    let origin = plane.to_screen(Vec2::ZERO);
+                    plane.screen_space();
+                    plane.translate(origin);
                 }
             }
-            self.label.draw(sheet);
+            self.label.draw(plane);
         });
     }
 
@@ -94,16 +115,14 @@ impl GameObject3d for Label3d {
         self.cull_bounds(0.0)
     }
 
-    /// Glyphs are fitted to pixels, which can move their ink a little.
+    /// Returns the bounds with a margin of one pixel, since fitting glyphs to pixels can move them a little.
     fn cull_bounds(&self, units_per_pixel: f32) -> Aabb {
-        Aabb::around_sphere(
-            Vec3::ZERO,
-            reach(self.label.bounds()) * self.scale.unwrap_or(units_per_pixel).abs() + units_per_pixel,
-        )
+        let radius = bounding_radius(self.label.bounds()) * self.scale.unwrap_or(units_per_pixel).abs();
+        Aabb::around_sphere(Vec3::ZERO, radius + units_per_pixel)
     }
 }
 
-/// How far from the origin it goes, however it is turned.
-fn reach(area: Rect) -> f32 {
+/// Returns the distance from the origin to the furthest corner of `area`.
+fn bounding_radius(area: Rect) -> f32 {
     area.min.abs().max(area.max.abs()).length()
 }

@@ -15,7 +15,21 @@ use crate::{
     spatial::space::Space3d,
 };
 
-/// An [`Emitter`](crate::Emitter) in 3D. Each particle is a billboard.
+/// A particle [`Emitter`](crate::Emitter) for 3D scenes. Each particle is a billboard.
+///
+/// ```
+/// # use fanlight::{d3::*, prelude::*};
+/// # let mut test = fanlight::testing::Headless3d::default();
+/// # let scene = &mut test.game_mut().scene;
+/// let fountain = Particles3d {
+///     rate: 100.0,
+///     direction: 0.0..0.2,
+///     speed: 4.0..5.0,
+///     gravity: vec3(0.0, -9.8, 0.0),
+///     ..Particles3d::default()
+/// };
+/// scene.spawn(Emitter3d::new(fountain));
+/// ```
 pub type Emitter3d = EmitterIn<Space3d>;
 /// The settings of an [`Emitter3d`].
 pub type Particles3d = ParticlesIn<Space3d>;
@@ -32,9 +46,10 @@ impl Scatter for Space3d {
     }
 
     fn heading(rng: &mut Rng, angles: Range<f32>) -> Vec3 {
-        // Even steps in height cut even shares of a sphere.
+        // Equal steps in height cut equal areas from a sphere, so a uniform height gives a uniform direction.
         let [least, most] = [angles.start, angles.end].map(|angle| angle.abs().min(PI).cos());
         let height = rng.range(least..most);
+
         let aside = rng.direction() * (1.0 - height * height).max(0.0).sqrt();
         Vec3::new(aside.x, height, aside.y)
     }
@@ -46,7 +61,7 @@ impl GameObject3d for Emitter3d {
     }
 
     fn on_add(&mut self, context: &mut Context3d) {
-        self.join(context);
+        self.take_scene_seed(context);
     }
 
     fn tick(&mut self, context: &mut Context3d) {
@@ -61,22 +76,27 @@ impl GameObject3d for Emitter3d {
         if list.is_for_shadows() {
             return;
         }
-        let (&ParticlesIn { blend, face_motion, .. }, reach, camera) =
-            (self.settings(), self.reach(), list.view().camera);
+
+        let &ParticlesIn { blend, face_motion, .. } = self.settings();
+        let reach = self.reach();
+        let camera = list.view().camera;
+
         self.for_each(
             list.view().fraction,
             |_| true,
             |position, velocity, frame, mut style| {
                 if !list.sees(Aabb::around_sphere(position, reach)) {
                     return;
-                } else if face_motion {
+                }
+
+                if face_motion {
                     let motion = list.to_world(velocity) - list.to_world(Vec3::ZERO);
                     style.rotation +=
                         Vec2::new(motion.dot(camera.right()), -motion.dot(camera.up())).to_angle();
                 }
-                list.billboard(position, |sheet| {
-                    sheet.set_blend(blend);
-                    frame.draw(sheet, Vec2::ZERO, &style);
+                list.billboard(position, |plane| {
+                    plane.set_blend(blend);
+                    frame.draw(plane, Vec2::ZERO, &style);
                 });
             },
         );

@@ -10,7 +10,14 @@ use crate::{
     spatial::{collision::Collider3d, space::Space3d},
 };
 
-/// A 3D collider on a node.
+/// A 3D collider on a node, for queries and physics. See [`FixtureIn`] for its fields and methods.
+///
+/// ```
+/// # use fanlight::{d3::*, prelude::*};
+/// # let mut test = fanlight::testing::Headless3d::default();
+/// # let scene = &mut test.game_mut().scene;
+/// scene.spawn(Fixture3d::new(Collider3d::sphere(Vec3::ZERO, 0.5)).with_bounce(0.8));
+/// ```
 pub type Fixture3d = FixtureIn<Space3d>;
 
 reflect!(

@@ -1,4 +1,6 @@
-//! Ready-made 3D objects.
+//! Stock objects for 3D scenes: models, billboards, lights, and the 3D forms of emitters and fixtures.
+//!
+//! These modules may use the rest of `objects`, and the layers up to `data`.
 
 mod billboard;
 mod deformer;

@@ -5,17 +5,26 @@ use fanlight_render::{
 
 use crate::{data::reflect, scene::GameObject3d};
 
-/// A mesh with a material, at its node's origin.
+/// A 3D mesh with a material, at its node's origin.
+///
+/// ```
+/// # use fanlight::{d3::*, prelude::*};
+/// # let mut test = fanlight::testing::Headless3d::default();
+/// # let scene = &mut test.game_mut().scene;
+/// scene.spawn_at(vec3(0.0, 0.5, 0.0), Model::new(Mesh3d::cuboid(Vec3::ONE), Color::RED));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Model {
-    /// Its triangles.
+    /// The triangles to draw, in the node's units.
     pub mesh: Mesh3d,
-    /// How they look.
+    /// The material that the mesh is shaded with.
     pub material: Material3d,
-    /// Multiplies the material's color, at no cost in draw calls. Unless it is opaque, the model is blended.
+    /// A color that multiplies the material's color, at no cost in draw calls. If the tint is not opaque, the model is
+    /// alpha blended. The default is white.
     pub tint: Color,
-    /// What moves its vertices. A [`Deformer`](super::Deformer) on its node keeps this up to date.
+    /// The joint matrices and morph weights that move the mesh's vertices. A [`Deformer`](super::Deformer) on the
+    /// model's node keeps the pose up to date. The default is `None`.
     pub pose: Option<Pose>,
 }
 
@@ -25,12 +34,12 @@ reflect!(
 );
 
 impl Model {
-    /// A color, a texture or a `Surface` will do for the material.
+    /// Creates a model. `material` can be a [`Material3d`], a color, a texture or a `Surface`.
     pub fn new(mesh: Mesh3d, material: impl Into<Material3d>) -> Self {
         Self { mesh, material: material.into(), tint: Color::WHITE, pose: None }
     }
 
-    /// With this [`tint`](Self::tint).
+    /// Returns the model with this [`tint`](Self::tint).
     #[must_use]
     pub fn with_tint(self, tint: Color) -> Self {
         Self { tint, ..self }

@@ -1,4 +1,4 @@
-//! Lights, environments and lenses go on nodes as they are.
+//! Lets the renderer's lights, environments and lenses be attached to nodes, with no wrapper type.
 
 use fanlight_render::{
     d3::{Aabb, DrawList3d, Environment, Lens, Light3d, LightKind},
@@ -10,7 +10,7 @@ use crate::{
     spatial::space::Space3d,
 };
 
-/// It shines along its node's negative z axis. A directional one turns culling off for its node.
+/// A light on a node shines along the node's negative z axis. A directional light turns culling off for its node.
 impl GameObject3d for Light3d {
     fn on_add(&mut self, context: &mut Context3d) {
         self.tick(context);
@@ -35,7 +35,8 @@ impl GameObject3d for Light3d {
     }
 }
 
-/// It turns culling off for its node. Layers and visibility choose which views have it.
+/// An environment turns culling off for its node. The node's layers and visibility choose which views use the
+/// environment.
 impl GameObject3d for Environment {
     fn on_add(&mut self, context: &mut Context3d) {
         context.this_mut().set_culled(false);
@@ -50,5 +51,5 @@ impl GameObject3d for Environment {
     }
 }
 
-/// It makes its node a camera: a view that follows that node alone takes it.
+/// A lens makes its node a camera: a view that follows only that node uses the lens.
 impl Component<Space3d> for Lens {}

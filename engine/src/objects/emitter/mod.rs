@@ -1,3 +1,7 @@
+//! The particle emitter, whose simulation serves both 2D and 3D, and its 2D object.
+//!
+//! This folder may use `objects::{particles, source, sprites}`, and the layers up to `data`.
+
 mod reflected;
 
 use std::{array, mem};
@@ -10,22 +14,21 @@ use super::{
     sprites::SpriteFrame,
 };
 use crate::{
-    base::random::Rng,
-    base::services::Service,
+    base::{random::Rng, services::Service},
     scene::{Context, ContextIn, GameObject, NodeRef, Registration},
     spatial::space::{Bounds, Space, Space2d, Vector},
 };
 
-/// Drawing looks the curves up in tables of this length.
+/// The number of ages at which the size and color curves are sampled, so that drawing only looks them up.
 const AGES: usize = 256;
-/// Stands in for an infinite lifetime.
+/// The largest lifetime, scale, rotation or spin that a particle gets. An infinite lifetime becomes this many seconds.
 const FOREVER: f32 = 1e9;
 
-/// Makes particles, and moves them in its own node's space.
+/// A 2D particle emitter, which creates particles and moves them in its own node's space.
 ///
-/// They go where that node goes. To leave them behind something that moves, spawn the emitter on a node that stays
-/// still, and have it [follow](Self::following) the mover. It has its own random numbers, so it cannot change
-/// the rest of the game.
+/// The particles move with that node. To leave them behind a moving object, spawn the emitter on a node that stays
+/// still, and have it [follow](Self::following) the object. An emitter has its own random number generator, so it
+/// cannot affect the rest of the game.
 ///
 /// ```
 /// # use fanlight::prelude::*;
@@ -43,33 +46,34 @@ const FOREVER: f32 = 1e9;
 /// ```
 pub type Emitter = EmitterIn<Space2d>;
 
-/// Makes particles. See [`Emitter`].
+/// A particle emitter in the space `S`. See [`Emitter`] for a description and an example.
 #[derive(Clone, Debug)]
 pub struct EmitterIn<S: Space> {
-    /// Multiplies the rate: a throttle, or with 0 a switch.
+    /// A factor on the settings' [`rate`](ParticlesIn::rate), for use as a throttle. The default is 1, and 0 turns the
+    /// steady flow off.
     pub flow: f32,
     settings: ParticlesIn<S>,
     /// The size and the color at evenly spaced ages.
     looks: Box<[(f32, Color); AGES]>,
     source: Source<S>,
-    /// The one that it was given, if any.
+    /// The seed that `with_seed` gave, if any.
     seed: Option<u64>,
-    /// `None` until it is seeded.
+    /// The random number generator, or `None` until the emitter is seeded.
     rng: Option<Rng>,
-    /// The bursts that are waiting for that.
+    /// The position and count of each burst that is waiting for the emitter to be seeded.
     early: Vec<(S::Vector, usize)>,
-    /// Oldest first.
+    /// The living particles, oldest first.
     particles: Vec<Particle<S::Vector>>,
-    /// How many are to be born in the next update, with the fraction that the rate has left over.
+    /// The number of particles due in the next update, including the fraction that the last update left over.
     owed: f64,
     time: f64,
     dt: f32,
-    /// Around their middles, in the last update and the one before.
+    /// A box around the particles' centers, in the last update and the one before.
     extent: Option<S::Bounds>,
     largest_scale: f32,
 }
 
-/// How many emitters a scene has had.
+/// The number of emitters that a scene has had, which gives each new emitter a different seed.
 #[derive(Default)]
 struct Seeds(u64);
 
@@ -79,26 +83,25 @@ impl Service for Seeds {}
 struct Particle<V> {
     position: V,
     velocity: V,
-    /// From 0 to 1.
+    /// The fraction of its lifetime that the particle has lived, from 0 to 1.
     age: f32,
-    /// One over its lifetime.
+    /// The reciprocal of the particle's lifetime in seconds.
     pace: f32,
     scale: f32,
-    /// At birth.
+    /// The particle's angle at birth, in radians.
     rotation: f32,
-    /// In its whole life.
+    /// The angle that the particle turns through in its whole life, in radians.
     turn: f32,
 }
 
 impl<S: Scatter> EmitterIn<S> {
-    /// With its source at the origin.
+    /// Creates an emitter whose source, where particles are born, is at the node's origin.
     pub fn new(settings: ParticlesIn<S>) -> Self {
-        let (looks, source) = (looks(&settings), Source::at(Vector::splat(0.0)));
         Self {
             flow: 1.0,
+            looks: looks(&settings),
             settings,
-            looks,
-            source,
+            source: Source::at(Vector::splat(0.0)),
             seed: None,
             rng: None,
             early: Vec::new(),
@@ -111,26 +114,31 @@ impl<S: Scatter> EmitterIn<S> {
         }
     }
 
-    /// With its source on the point `offset` of another node, and turning with it. Once that node is gone it
-    /// stops, and destroys its own when the last particle has died.
+    /// Returns the emitter with its source on the point `offset` in another node's space. The source turns with that
+    /// node.
+    ///
+    /// Once that node is destroyed, the emitter stops, and destroys its own node when the last particle has died.
     #[must_use]
     pub fn following(self, node: impl Into<NodeRef>, offset: S::Vector) -> Self {
         Self { source: Source::following(node.into(), offset), ..self }
     }
 
-    /// With the random numbers of this seed. Otherwise it has the next that its scene has not used.
+    /// Returns the emitter with this seed for its random numbers. By default, an emitter takes the next seed that its
+    /// scene has not used.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), rng: Some(Rng::new(seed)), ..self }
     }
 
-    /// Puts its source at a point of its own node's space, and stops following.
+    /// Puts the emitter's source at a point in its own node's space, and stops following any node.
     pub fn move_to(&mut self, position: S::Vector) {
         self.source.move_to(position);
     }
 
-    /// Makes this many particles at once, at a point of its own node's space. One emitter can so serve every
-    /// explosion of a kind. Before it is in the scene, they wait until it is.
+    /// Creates `count` particles at once, at a point in the emitter's own node's space.
+    ///
+    /// This lets one emitter serve every explosion of a kind. If the emitter is not yet in a scene and has no seed, the
+    /// burst waits until the emitter is added.
     pub fn burst(&mut self, position: S::Vector, count: usize) {
         if self.rng.is_some() {
             self.emit(count, position, S::translation(position));
@@ -139,59 +147,69 @@ impl<S: Scatter> EmitterIn<S> {
         }
     }
 
-    /// How its particles behave.
+    /// Returns the settings for how the particles are born, move and look.
     pub fn settings(&self) -> &ParticlesIn<S> {
         &self.settings
     }
 
-    /// Changes that, for the living too.
+    /// Replaces the emitter's settings. The change also applies to particles that are already alive.
     pub fn set_settings(&mut self, settings: ParticlesIn<S>) {
-        (self.looks, self.settings) = (looks(&settings), settings);
+        self.looks = looks(&settings);
+        self.settings = settings;
     }
 
-    /// How many particles are alive.
+    /// Returns the number of living particles.
     pub fn len(&self) -> usize {
         self.particles.len()
     }
 
-    /// Whether none is.
+    /// Whether no particle is alive.
     pub fn is_empty(&self) -> bool {
         self.particles.is_empty()
     }
 
-    /// The furthest that a particle is drawn from its middle.
+    /// Returns the greatest distance from a particle's center at which any part of it is drawn.
     pub(super) fn reach(&self) -> f32 {
         self.settings.reach() * self.largest_scale
     }
 
     fn has_stopped(&self) -> bool {
-        self.source.has_lost_it()
+        self.source.has_lost_target()
             || self.settings.duration.is_some_and(|duration| self.time > f64::from(duration))
     }
 
-    /// Does nothing to one that has a seed already.
+    /// Seeds the generator, unless it is seeded already, and emits the bursts that were waiting for it.
     fn seed(&mut self, seed: u64) {
         self.rng.get_or_insert_with(|| self.seed.map_or_else(|| Rng::stream(seed, seed), Rng::new));
-        mem::take(&mut self.early).into_iter().for_each(|(position, count)| self.burst(position, count));
+        for (position, count) in mem::take(&mut self.early) {
+            self.burst(position, count);
+        }
     }
 
-    /// Spreads the births along the source's way `from` where it was.
+    /// Creates up to `count` particles, spread along the line from `from` to the origin of `source`. A fast source then
+    /// leaves a steady stream, and not one clump for each tick.
     fn emit(&mut self, count: usize, from: S::Vector, source: S::Matrix) {
-        let (settings, Some(rng)) = (&self.settings, &mut self.rng) else { return };
+        let Some(rng) = &mut self.rng else { return };
+        let settings = &self.settings;
         let count = count.min(settings.capacity.saturating_sub(self.particles.len()));
+
         for index in 0..count {
             let scatter =
                 (S::in_box(rng) - Vector::splat(0.5)) * settings.area + S::in_ball(rng) * settings.radius;
             let position = from.lerp(S::origin(&source), (index + 1) as f32 / count as f32)
                 + S::offset(&source, scatter);
+
             let heading = S::heading(rng, settings.direction.clone());
             let velocity = S::offset(&source, heading) * rng.range(settings.speed.clone());
             let [lifetime, scale, rotation, spin] =
                 [&settings.lifetime, &settings.scale, &settings.rotation, &settings.spin]
-                    .map(|it| rng.range(it.start.min(FOREVER)..it.end.min(FOREVER)));
+                    .map(|range| rng.range(range.start.min(FOREVER)..range.end.min(FOREVER)));
+
             if lifetime > 0.0 && (position + velocity).is_finite() {
-                let (pace, turn) = (lifetime.recip(), spin * lifetime);
+                let pace = lifetime.recip();
+                let turn = spin * lifetime;
                 self.particles.push(Particle { position, velocity, age: 0.0, pace, scale, rotation, turn });
+
                 self.largest_scale = self.largest_scale.max(scale.abs());
                 let born = S::Bounds::between(position, position);
                 self.extent = Some(self.extent.map_or(born, |extent| born.union(extent)));
@@ -200,19 +218,22 @@ impl<S: Scatter> EmitterIn<S> {
     }
 }
 
+/// Samples the size and color curves at evenly spaced ages.
 fn looks<S: Space>(settings: &ParticlesIn<S>) -> Box<[(f32, Color); AGES]> {
     let look = |age: f32| (settings.size.at(age), settings.color.at(age));
     Box::new(array::from_fn(|index| look(index as f32 / (AGES - 1) as f32)))
 }
 
-// What the object of each space passes on.
+// The 2D and the 3D object both forward their hooks to these methods.
 impl<S: Scatter> EmitterIn<S> {
-    pub(super) fn join(&mut self, context: &mut ContextIn<S>) {
+    /// Seeds the emitter as it is added to a scene.
+    pub(super) fn take_scene_seed(&mut self, context: &mut ContextIn<S>) {
         let seeds = context.services.get_or_default::<Seeds>();
         seeds.0 += 1;
         self.seed(seeds.0);
     }
 
+    /// Moves the source to the followed node, and destroys the emitter's node once the emitter is finished.
     pub(super) fn track(&mut self, context: &mut ContextIn<S>) {
         self.source.track(context);
         if self.has_stopped() && self.is_empty() {
@@ -220,25 +241,30 @@ impl<S: Scatter> EmitterIn<S> {
         }
     }
 
+    /// Creates the particles that are due in the next `dt` seconds, and then moves and ages all of them.
     pub(super) fn advance(&mut self, dt: f32) {
-        // One that is held in a field may never have been added.
+        // An emitter that is a field of another object may never have been added to a scene.
         self.seed(0);
+
         let span = self.time..self.time + f64::from(dt);
         if let Some((from, source)) = self.source.step().filter(|_| !self.has_stopped()) {
             let until = self.settings.duration.map_or(span.end, |duration| span.end.min(duration.into()));
             self.owed += f64::from((self.settings.rate * self.flow).max(0.0)) * (until - span.start);
+
             let bursts = self.settings.bursts.iter().filter(|burst| span.contains(&burst.0.max(0.0).into()));
             self.emit(bursts.map(|burst| burst.1 as usize).sum(), S::origin(&source), source);
             self.emit(self.owed as usize, from, source);
             self.owed = self.owed.fract().max(0.0);
         }
-        (self.time, self.dt) = (span.end, dt);
+        self.time = span.end;
+        self.dt = dt;
 
-        let (gravity, kept) = (self.settings.gravity * dt, (-self.settings.drag * dt).exp());
+        let gravity = self.settings.gravity * dt;
+        let speed_kept = (-self.settings.drag * dt).exp();
         let mut extent = S::Bounds::between(Vector::splat(f32::INFINITY), Vector::splat(f32::NEG_INFINITY));
         self.particles.retain_mut(|particle| {
             let before = particle.position;
-            particle.velocity = (particle.velocity + gravity) * kept;
+            particle.velocity = (particle.velocity + gravity) * speed_kept;
             particle.position += particle.velocity * dt;
             particle.age += particle.pace * dt;
             extent =
@@ -248,7 +274,8 @@ impl<S: Scatter> EmitterIn<S> {
         self.extent = (!self.is_empty()).then_some(extent);
     }
 
-    /// Passes on the place, the velocity and the look of each particle that `is_seen`, `fraction` of the way between two ticks.
+    /// Calls `draw` with the position, velocity, frame and style of each particle whose position `is_seen` accepts. The
+    /// particles are shown `fraction` of the way from the previous tick to the last.
     #[inline(always)]
     pub(super) fn for_each(
         &self,
@@ -256,18 +283,22 @@ impl<S: Scatter> EmitterIn<S> {
         is_seen: impl Fn(S::Vector) -> bool,
         mut draw: impl FnMut(S::Vector, S::Vector, &SpriteFrame, SpriteStyle),
     ) {
-        let (ParticlesIn { frames, filter, .. }, back) = (&self.settings, self.dt * (1.0 - fraction));
+        let ParticlesIn { frames, filter, .. } = &self.settings;
+        let rewind = self.dt * (1.0 - fraction);
+
         for particle in &self.particles {
-            // One that was born since the last update has not moved yet.
-            let back = if particle.age > 0.0 { back } else { 0.0 };
-            let position = particle.position - particle.velocity * back;
+            // A particle that was born since the last update has not moved yet.
+            let rewind = if particle.age > 0.0 { rewind } else { 0.0 };
+            let position = particle.position - particle.velocity * rewind;
             if !is_seen(position) {
                 continue;
             }
-            let age = (particle.age - particle.pace * back).max(0.0);
+
+            let age = (particle.age - particle.pace * rewind).max(0.0);
             let Some(frame) = frames.get((age * frames.len() as f32) as usize).or(frames.last()) else {
                 return;
             };
+
             let (size, tint) = self.looks[((age * (AGES - 1) as f32 + 0.5) as usize).min(AGES - 1)];
             let style =
                 SpriteStyle::new().with_size(proportions(frame) * size * particle.scale).with_tint(tint);
@@ -280,6 +311,7 @@ impl<S: Scatter> EmitterIn<S> {
         }
     }
 
+    /// Returns a box around all that the particles cover, or `None` if there are none.
     pub(super) fn extent(&self) -> Option<S::Bounds> {
         self.extent.map(|extent| extent.widened(self.reach()))
     }
@@ -291,7 +323,7 @@ impl GameObject for Emitter {
     }
 
     fn on_add(&mut self, context: &mut Context) {
-        self.join(context);
+        self.take_scene_seed(context);
     }
 
     fn tick(&mut self, context: &mut Context) {
@@ -305,6 +337,7 @@ impl GameObject for Emitter {
     fn draw(&self, list: &mut DrawList) {
         let visible = list.visible_rect().inflated(self.reach());
         list.set_blend(self.settings.blend);
+
         self.for_each(
             list.view().fraction,
             |position| visible.contains(position),

@@ -11,10 +11,10 @@ use crate::{
     scene::GameObject,
 };
 
-/// A tick plays at most this many seconds of a clip.
+/// The most seconds of a clip that one tick plays.
 const LONGEST_ADVANCE: f32 = 60.0;
 
-/// Plays the clips of a sheet at its node's origin.
+/// A sprite at its node's origin that plays the clips of a [`SpriteSheet`].
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -31,12 +31,12 @@ const LONGEST_ADVANCE: f32 = 60.0;
 /// ```
 #[derive(Clone, Debug)]
 pub struct AnimatedSprite {
-    /// How it shows each frame.
+    /// The size, origin, tint and other settings that each frame is drawn with. The style's `source` is not used.
     pub style: SpriteStyle,
-    /// Multiplies the pace. At 0 it holds its frame.
+    /// A factor on the playback speed. The default is 1, and 0 holds the current frame.
     pub speed: f32,
     sheet: Asset<SpriteSheet>,
-    /// `None` for the timeline.
+    /// The name of the current clip, or `None` for the sheet's timeline.
     clip: Option<String>,
     playhead: Playhead,
     frame: usize,
@@ -63,28 +63,37 @@ crate::reflect!(
 );
 
 impl AnimatedSprite {
-    /// Centered, and playing the sheet's whole timeline.
+    /// Creates a sprite that is centered on its node and plays the sheet's whole [timeline](SpriteSheet::timeline).
     pub fn new(sheet: Asset<SpriteSheet>) -> Self {
-        let (style, playhead, begun) = Default::default();
-        let mut sprite = Self { style, speed: 1.0, sheet, clip: None, playhead, frame: 0, begun };
+        let mut sprite = Self {
+            style: SpriteStyle::default(),
+            speed: 1.0,
+            sheet,
+            clip: None,
+            playhead: Playhead::default(),
+            frame: 0,
+            begun: Vec::new(),
+        };
         sprite.restart();
         sprite
     }
 
-    /// With this [`style`](Self::style).
+    /// Returns the sprite with this [`style`](Self::style).
     #[must_use]
     pub fn with_style(self, style: SpriteStyle) -> Self {
         Self { style, ..self }
     }
 
-    /// Starts a clip, unless that is the one it has. So it can be called in every tick.
+    /// Starts the clip called `name`, unless that is already the current clip. It is therefore safe to call in every
+    /// tick.
     ///
     /// # Errors
-    /// If the sheet has none of that name. It then goes on as before.
+    /// Fails if the sheet has no clip of that name. The sprite then keeps playing its current clip.
     pub fn play(&mut self, name: &str) -> Result<(), NoSuchAnimation> {
         if !self.sheet.clips.contains_key(name) {
             return Err(NoSuchAnimation(unknown("clip", name, self.sheet.clips.keys())));
         }
+
         if self.clip() != Some(name) {
             self.clip = Some(name.into());
             self.restart();
@@ -92,24 +101,24 @@ impl AnimatedSprite {
         Ok(())
     }
 
-    /// Goes back to the start of its clip.
+    /// Rewinds the current clip to its start.
     pub fn restart(&mut self) {
         self.playhead = Playhead::default();
         self.begun.clear();
         self.find_frame();
     }
 
-    /// Its sheet.
+    /// Returns the sheet that holds the sprite's frames and clips.
     pub fn sheet(&self) -> &Asset<SpriteSheet> {
         &self.sheet
     }
 
-    /// The name of its clip, unless it is playing the timeline.
+    /// Returns the name of the current clip, or `None` if the sprite is playing the sheet's timeline.
     pub fn clip(&self) -> Option<&str> {
         self.clip.as_deref()
     }
 
-    /// The frame that it shows, as an index into the sheet's.
+    /// Returns the index of the current frame in the sheet's [`frames`](SpriteSheet::frames).
     pub fn frame(&self) -> usize {
         self.frame
     }
@@ -119,8 +128,8 @@ impl AnimatedSprite {
         self.playhead.is_finished
     }
 
-    /// The events of each step that began in its last update, in order, even if that step was too short to
-    /// be seen. Whatever reads them once a tick sees each once.
+    /// Returns the events of each clip step that began in the last update, in order, even if a step was too short to be
+    /// seen. Code that calls this once per tick sees each event once.
     pub fn events(&self) -> impl Iterator<Item = &str> {
         let clip = clip_of(&self.sheet, self.clip());
         self.begun
@@ -130,7 +139,7 @@ impl AnimatedSprite {
             .map(String::as_str)
     }
 
-    /// Draws it differently for one view, from the `draw` of an object that holds it.
+    /// Draws the sprite with changes for one view. Call this from the `draw` of an object that holds the sprite.
     pub fn draw_with(&self, list: &mut DrawList, variation: &Variation) {
         if let Some(frame) = self.sheet.frames.get(self.frame) {
             frame.draw(list, variation.offset, &variation.applied_to(self.style));
@@ -143,7 +152,7 @@ impl AnimatedSprite {
     }
 }
 
-/// The timeline stands in for a clip that a reload has taken away.
+/// Returns the clip called `name`. With no name, or if a reload has removed the clip, returns the timeline.
 fn clip_of<'a>(sheet: &'a SpriteSheet, name: Option<&str>) -> &'a SpriteClip {
     name.and_then(|name| sheet.clips.get(name)).unwrap_or(&sheet.timeline)
 }
@@ -152,6 +161,7 @@ impl GameObject for AnimatedSprite {
     fn update(&mut self, dt: f32) {
         self.sheet.refresh();
         self.begun.clear();
+
         let seconds = if dt * self.speed > 0.0 { LONGEST_ADVANCE.min(dt * self.speed) } else { 0.0 };
         self.playhead.advance(clip_of(&self.sheet, self.clip.as_deref()), seconds, &mut self.begun);
         self.find_frame();

@@ -1,4 +1,6 @@
-//! Sheets of frames, the clips that run through them, and the object that plays those.
+//! Sprite sheets, their animation clips, and the object that plays the clips.
+//!
+//! This folder may use `objects::d2`, and the layers up to `data`. Sheets are read from files in `import::aseprite`.
 
 mod animated;
 mod clip;

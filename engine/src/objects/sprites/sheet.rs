@@ -7,54 +7,62 @@ use fanlight_render::{
     glam::{BVec2, IVec2, UVec2, Vec2, Vec2Swizzles},
 };
 
-/// How long each frame shows in a sheet that gives no times.
+/// How long each frame is shown in a sheet that gives no durations, in seconds.
 const FRAME_SECONDS: f32 = 0.1;
 
-/// One picture of a sheet. Its see-through margins may have been trimmed off, which changes nothing drawn.
+/// An image of a [`SpriteSheet`]. Its transparent margins may have been trimmed off, which does not change how it is
+/// drawn.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpriteFrame {
-    /// The texture that it is in.
+    /// The texture that holds the frame.
     pub texture: Texture,
-    /// The part of that which is left after trimming.
+    /// The part of the texture that holds the frame after trimming, in texels.
     pub source: PixelRect,
-    /// Where that part goes in the whole frame.
+    /// The position of the trimmed part, in texels from the top left of the untrimmed frame.
     pub offset: IVec2,
-    /// The size of the whole frame.
+    /// The size of the untrimmed frame, in texels.
     pub size: UVec2,
 }
 
 reflect!(SpriteFrame { texture, source, offset, size }, blank: Self::new(white(), PixelRect::new(0, 0, 1, 1)));
 
 impl SpriteFrame {
-    /// Part of a texture, untrimmed.
+    /// Creates an untrimmed frame from the `source` part of `texture`.
     pub fn new(texture: Texture, source: PixelRect) -> Self {
         Self { texture, source, offset: IVec2::ZERO, size: source.size() }
     }
 
-    /// Draws it as [`DrawList::sprite_with`] would draw the whole frame. The style's `source` is not used.
+    /// Draws the frame as [`DrawList::sprite_with`] would draw its untrimmed image. The style's `source` is not used.
     pub fn draw(&self, list: &mut DrawList, position: Vec2, style: &SpriteStyle) {
         if self.source.is_empty() {
             return;
         }
-        let [whole, offset, kept] =
-            [self.size.as_vec2(), self.offset.as_vec2(), self.source.size().as_vec2()]
-                .map(|it| upright(it, style));
+
+        let whole = transposed_by(style, self.size.as_vec2());
+        let kept = transposed_by(style, self.source.size().as_vec2());
+        let offset = transposed_by(style, self.offset.as_vec2());
+        // A flip moves the trimmed margin to the other side.
         let offset = Vec2::select(BVec2::new(style.flip_x, style.flip_y), whole - offset - kept, offset);
+
+        // The style's size and origin refer to the whole frame, so both are converted to the part that was kept.
         let part = style.with_source(self.source).with_size(kept * style.size.unwrap_or(whole) / whole);
         list.sprite_with(&self.texture, position, &part.with_origin((style.origin * whole - offset) / kept));
     }
 
-    /// The box around the whole frame when it is drawn in `style` at the origin.
+    /// Returns the box around the untrimmed frame when it is drawn in `style` at the origin.
     pub fn bounds(&self, style: &SpriteStyle) -> Rect {
-        let size = style.size.unwrap_or(upright(self.size.as_vec2(), style));
+        let size = style.size.unwrap_or(transposed_by(style, self.size.as_vec2()));
         style.with_size(size).bounds(&self.texture)
     }
 
-    /// A copy of the pixels of the whole frame that are in `area`, unless that is empty or too large.
+    /// Copies the pixels in `area`, which is in texels from the untrimmed frame's top left. Returns `None` if the area
+    /// is empty, or too large for an image.
     pub fn cut_out(&self, area: Rect) -> Option<Image> {
-        let (image, corner) = (self.texture.image(), area.min.as_ivec2().saturating_sub(self.offset));
+        let image = self.texture.image();
+        let corner = area.min.as_ivec2().saturating_sub(self.offset);
         let source = self.source.intersection(PixelRect::from_size(image.size()));
+
         let pixel = |x, y| {
             let at = UVec2::try_from(corner.saturating_add_unsigned(UVec2::new(x, y))).ok();
             let at = at.filter(|at| at.cmplt(source.size()).all());
@@ -64,7 +72,8 @@ impl SpriteFrame {
     }
 }
 
-fn upright(texels: Vec2, style: &SpriteStyle) -> Vec2 {
+/// Swaps the axes of `texels` if `style` flips diagonally.
+fn transposed_by(style: &SpriteStyle, texels: Vec2) -> Vec2 {
     if style.flip_diagonal { texels.yx() } else { texels }
 }
 
@@ -72,61 +81,71 @@ fn upright(texels: Vec2, style: &SpriteStyle) -> Vec2 {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slice {
-    /// What it is called. One that moves is listed again under the same name.
+    /// The slice's name. A slice that changes between frames is listed again under the same name.
     pub name: String,
-    /// The first frame that it is like this in.
+    /// The index of the first frame that this entry applies to.
     pub from_frame: usize,
-    /// Where it is, from the frame's top left.
+    /// The slice's rectangle, in texels from the frame's top left.
     pub area: Rect,
-    /// The part that stretches in a nine-slice, from the area's top left.
+    /// The part that stretches in a nine-slice, in texels from the top left of [`area`](Self::area).
     pub center: Option<PixelRect>,
-    /// Its pivot, from the area's top left.
+    /// The slice's pivot, in texels from the top left of [`area`](Self::area).
     pub pivot: Option<Vec2>,
 }
 
-/// The frames of a sprite, with its clips and slices. Load one from an Aseprite file or from a JSON export of
-/// Aseprite or TexturePacker, or cut one from a texture.
+/// The frames of a sprite, with its clips and slices.
+///
+/// Load a sheet from an Aseprite file or from a JSON export of Aseprite or TexturePacker, or cut one from a texture.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// # let texture = Texture::blank(uvec2(64, 16))?;
+/// let sheet = SpriteSheet::from_grid(&texture, uvec2(16, 16)).with_clip("run", SpriteClip::new(1..4, 0.1));
+/// assert_eq!(sheet.frames.len(), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpriteSheet {
-    /// Its pictures.
+    /// The sheet's images, which clips refer to by index.
     pub frames: Vec<SpriteFrame>,
     /// The index in [`frames`](Self::frames) of each frame that has a name, as those of a JSON export do.
     pub frame_names: BTreeMap<String, usize>,
-    /// Every frame in order, which is what plays until a clip is chosen.
+    /// A clip of every frame in order, which plays until another clip is chosen.
     pub timeline: SpriteClip,
-    /// Its animations, by name.
+    /// The sheet's animations, by name.
     pub clips: BTreeMap<String, SpriteClip>,
-    /// Its marked parts.
+    /// The marked parts of the frames, such as hit boxes. [`slice`](Self::slice) finds one by name and frame.
     pub slices: Vec<Slice>,
 }
 
 impl SpriteSheet {
-    /// With no clips. Its timeline shows each frame for a tenth of a second.
+    /// Creates a sheet with no clips, whose timeline shows each frame for a tenth of a second.
     pub fn new(frames: Vec<SpriteFrame>) -> Self {
         let timeline = SpriteClip::new(0..frames.len(), FRAME_SECONDS);
         Self { frames, frame_names: BTreeMap::new(), timeline, clips: BTreeMap::new(), slices: Vec::new() }
     }
 
-    /// Cuts a texture into frames of one size, row by row.
+    /// Cuts a texture into frames of `frame_size` texels, row by row.
     pub fn from_grid(texture: &Texture, frame_size: UVec2) -> Self {
         let frames = PixelRect::from_size(texture.size()).cells(frame_size, 0);
         Self::new(frames.map(|source| SpriteFrame::new(texture.clone(), source)).collect())
     }
 
-    /// With one more of its [`clips`](Self::clips).
+    /// Returns the sheet with `clip` added to its [`clips`](Self::clips), in place of any clip of the same name.
     #[must_use]
     pub fn with_clip(mut self, name: impl Into<String>, clip: SpriteClip) -> Self {
         self.clips.insert(name.into(), clip);
         self
     }
 
-    /// The frame that has this name in the sheet's JSON export, such as `"items/coin.png"`.
+    /// Returns the frame that has this name in the sheet's JSON export, such as `"items/coin.png"`.
     pub fn frame_named(&self, name: &str) -> Option<&SpriteFrame> {
         self.frames.get(*self.frame_names.get(name)?)
     }
 
-    /// The slice called `name` as it is in `frame`, unless it is not in that one.
+    /// Returns the slice called `name` as it is in the frame at index `frame`, or `None` if that frame does not have
+    /// the slice.
     pub fn slice(&self, name: &str, frame: usize) -> Option<&Slice> {
         let begun = self.slices.iter().filter(|slice| slice.name == name && slice.from_frame <= frame);
         begun.max_by_key(|slice| slice.from_frame).filter(|slice| slice.area.size().min_element() > 0.0)

@@ -6,14 +6,15 @@ use fanlight_render::glam::{BVec2, IVec2};
 
 use super::tile::Tile;
 
+/// The width and height of a chunk, in cells.
 const SIDE: i32 = 32;
 
 type Chunk = [[Option<Tile>; SIDE as usize]; SIDE as usize];
 
-/// Clones share their chunks until one is changed.
+/// Tiles in square chunks, which exist only where there are tiles. Clones share each chunk until it is changed.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Cells {
-    /// By row, and then by column.
+    /// The chunks, keyed by row and then by column.
     chunks: BTreeMap<(i32, i32), Arc<Chunk>>,
 }
 
@@ -28,13 +29,14 @@ impl Cells {
         self.chunks.get(&key)?[row][column]
     }
 
-    /// Returns what was there.
+    /// Sets or clears the tile at `place`, and returns the tile that was there.
     pub(super) fn set(&mut self, place: IVec2, tile: Option<Tile>) -> Option<Tile> {
         let (key, [column, row]) = locate(place);
         let chunk = match tile {
             Some(_) => self.chunks.entry(key).or_insert_with(|| Arc::new([[None; _]; _])),
             None => self.chunks.get_mut(&key)?,
         };
+
         let old = std::mem::replace(&mut Arc::make_mut(chunk)[row][column], tile);
         if tile.is_none() && chunk.as_flattened().iter().all(Option::is_none) {
             self.chunks.remove(&key);
@@ -42,13 +44,13 @@ impl Cells {
         old
     }
 
-    /// Each place that holds something else than in `other`. Chunks that the two share are not looked at.
+    /// Returns each place whose tile differs from that in `other`. Chunks that the two stores share are skipped.
     #[cfg(feature = "tiled")]
     pub(super) fn differences(&self, other: &Self) -> Vec<IVec2> {
         let mut places = Vec::new();
-        for &key @ (band, x) in
-            self.chunks.keys().chain(other.chunks.keys().filter(|key| !self.chunks.contains_key(key)))
-        {
+        let only_in_other = other.chunks.keys().filter(|key| !self.chunks.contains_key(key));
+
+        for &key @ (band, x) in self.chunks.keys().chain(only_in_other) {
             let [own, theirs] = [self, other].map(|cells| cells.chunks.get(&key));
             if own != theirs {
                 let within = (0..SIDE * SIDE)
@@ -59,8 +61,8 @@ impl Cells {
         places
     }
 
-    /// Calls `visit` with each tile from the `first` place to the `last`, row by row, and from the far end of each
-    /// axis that is `backward`. It looks only at chunks that are there.
+    /// Calls `visit` with each tile in the block from `first` to `last`, row by row. Each axis that is `backward` is
+    /// walked from its far end. Only chunks that exist are examined.
     #[inline]
     pub(super) fn visit(
         &self,
@@ -68,7 +70,10 @@ impl Cells {
         backward: BVec2,
         mut visit: impl FnMut(IVec2, Tile),
     ) {
-        let ((top, left), (bottom, right)) = (locate(first).0, locate(last).0);
+        let ((top, left), _) = locate(first);
+        let ((bottom, right), _) = locate(last);
+
+        // A band is a row of chunks. The block may be huge, so each turn skips to the next band that has a chunk.
         let mut bands = top..bottom + 1;
         while !bands.is_empty() && left <= right {
             let ahead = self.chunks.range((bands.start, i32::MIN)..(bands.end, i32::MIN));
@@ -92,12 +97,14 @@ impl Cells {
     }
 }
 
-/// The key of a place's chunk, and its column and row in that.
+/// Returns the key of the chunk that holds `place`, and the column and row within that chunk.
 fn locate(place: IVec2) -> ((i32, i32), [usize; 2]) {
-    let (chunk, within) = (place.div_euclid(IVec2::splat(SIDE)), place.rem_euclid(IVec2::splat(SIDE)));
-    ((chunk.y, chunk.x), within.to_array().map(|it| it as usize))
+    let chunk = place.div_euclid(IVec2::splat(SIDE));
+    let within = place.rem_euclid(IVec2::splat(SIDE));
+    ((chunk.y, chunk.x), within.to_array().map(|index| index as usize))
 }
 
+/// Yields `items`, in reverse if `backward` is true.
 #[inline]
 fn directed<I: DoubleEndedIterator>(mut items: I, backward: bool) -> impl Iterator<Item = I::Item> {
     iter::from_fn(move || if backward { items.next_back() } else { items.next() })

@@ -1,4 +1,4 @@
-//! Where cells are.
+//! The geometry of a tile map's cells.
 //!
 //! Every grid is also a lattice of rows, whose odd ones may be shifted sideways, and which are painted in order.
 //! Tiles are stored and drawn by their place in that lattice, so one loop serves every kind of map.
@@ -10,7 +10,7 @@ use fanlight_render::{
 
 use crate::data::reflect;
 
-/// Which lines of a staggered or hexagonal grid are shifted by half a cell.
+/// The rows or columns of a staggered or hexagonal grid that are shifted by half a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stagger {
     /// Rows 1, 3, 5 and so on lie further right.
@@ -28,7 +28,7 @@ impl Stagger {
         matches!(self, Self::OddRows | Self::EvenRows)
     }
 
-    /// 1 if line number `index` is shifted, or else 0.
+    /// Returns 1 if the row or column numbered `index` is shifted, or else 0.
     fn shifts(self, index: i32) -> i32 {
         (index & 1) ^ i32::from(matches!(self, Self::EvenRows | Self::EvenColumns))
     }
@@ -38,12 +38,21 @@ impl Stagger {
 enum GridShape {
     Orthogonal,
     Isometric,
-    /// With the length of a hexagon's sides that lie along the axis, or `None` for diamonds.
+    /// Staggered lines, with the length of a hexagon's two axis-aligned sides, or `None` for diamonds.
     Staggered(Stagger, Option<f32>),
 }
 
-/// The shape and the arrangement of a map's cells. The box around cell `(0, 0)` starts at the origin, unless its
-/// line is staggered.
+/// The shape and the arrangement of a tile map's cells.
+///
+/// The bounding box of cell `(0, 0)` starts at the origin, unless that cell's row or column is staggered. Lengths are
+/// in the units of the map's node.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// let grid = Grid::orthogonal(vec2(16.0, 16.0));
+/// assert_eq!(grid.cell_at(vec2(40.0, -1.0)), ivec2(2, -1));
+/// assert_eq!(grid.cell_rect(ivec2(2, -1)).min, vec2(32.0, -16.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
     form: GridShape,
@@ -67,25 +76,39 @@ reflect!(Grid {
     origin,
 }, blank: Self::orthogonal(Vec2::splat(16.0)));
 
-/// # Panics
-/// Each of these panics unless both sides of `size`, which is that of the box around a cell, are above zero.
 impl Grid {
-    /// Rectangles in rows and columns.
+    /// Creates a grid of rectangles of this `size`, in rows and columns.
+    ///
+    /// # Panics
+    /// Panics unless both sides of `size` are finite and above zero.
     pub fn orthogonal(size: Vec2) -> Self {
         Self::new(GridShape::Orthogonal, size)
     }
 
-    /// Diamonds, with x running down to the right and y down to the left.
+    /// Creates a grid of diamonds, with x running down to the right and y down to the left. `size` is that of a cell's
+    /// bounding box.
+    ///
+    /// # Panics
+    /// Panics unless both sides of `size` are finite and above zero.
     pub fn isometric(size: Vec2) -> Self {
         Self::new(GridShape::Isometric, size)
     }
 
-    /// Diamonds in lines that zigzag.
+    /// Creates a grid of diamonds in staggered rows or columns. `size` is that of a cell's bounding box.
+    ///
+    /// # Panics
+    /// Panics unless both sides of `size` are finite and above zero.
     pub fn staggered(size: Vec2, stagger: Stagger) -> Self {
         Self::new(GridShape::Staggered(stagger, None), size)
     }
 
-    /// Hexagons, two of whose sides are upright (with staggered rows) or level, and this long.
+    /// Creates a grid of hexagons. `size` is that of a cell's bounding box.
+    ///
+    /// `side` is the length of a hexagon's two vertical sides if rows are staggered, or of its two horizontal sides if
+    /// columns are.
+    ///
+    /// # Panics
+    /// Panics unless both sides of `size` are finite and above zero.
     pub fn hexagonal(size: Vec2, side: f32, stagger: Stagger) -> Self {
         Self::new(GridShape::Staggered(stagger, Some(side.max(0.0))), size)
     }
@@ -94,26 +117,24 @@ impl Grid {
         assert!(size.is_finite() && size.min_element() > 0.0, "a cell cannot have a size of {size}");
         Self { form, size, origin: Vec2::ZERO }
     }
-}
 
-impl Grid {
-    /// With every cell moved by `origin`.
+    /// Returns the grid with cells measured from `origin`, which moves every cell by that much.
     #[must_use]
     pub fn with_origin(self, origin: Vec2) -> Self {
         Self { origin, ..self }
     }
 
-    /// The size of the box around a cell.
+    /// Returns the size of a cell's bounding box.
     pub fn cell_size(&self) -> Vec2 {
         self.size
     }
 
-    /// The box around `cell`.
+    /// Returns the bounding box of `cell`.
     pub fn cell_rect(&self, cell: IVec2) -> Rect {
         Rect::from_min_size(self.lattice().corner(self.place_of(cell)), self.size)
     }
 
-    /// The cell that `point` is in.
+    /// Returns the cell that contains `point`.
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
         let side = match self.form {
             GridShape::Orthogonal => return ((point - self.origin) / self.size).floor().as_ivec2(),
@@ -122,11 +143,14 @@ impl Grid {
             }
             _ => Vec2::ZERO,
         };
-        // This is 1 on a cell's outline, and less inside it.
+
+        // A measure of the point's distance from a cell's center, which is 1 on the cell's outline and less inside it.
         let outward = |place: &IVec2| {
             let away = (point - self.lattice().corner(*place) - self.size * 0.5).abs() * 2.0 / self.size;
             away.dot(1.0 - (side / self.size).yx()).max(away.max_element())
         };
+
+        // The bounding boxes of diamonds and hexagons overlap, so several cells are candidates.
         let [first, last] = self.lattice().places_near(Rect { min: point - self.size, max: point });
         let near =
             (first.y..=last.y).flat_map(|row| (first.x..=last.x).map(move |column| IVec2::new(column, row)));
@@ -137,7 +161,7 @@ impl Grid {
         matches!(self.form, GridShape::Staggered(_, Some(_)))
     }
 
-    /// The column and the row of `cell` in the lattice.
+    /// Returns the place of `cell`: its column and row in the lattice.
     pub(super) fn place_of(&self, cell @ IVec2 { x, y }: IVec2) -> IVec2 {
         match self.form {
             GridShape::Isometric => IVec2::new(x.wrapping_sub(y) >> 1, x.wrapping_add(y)),
@@ -148,6 +172,7 @@ impl Grid {
         }
     }
 
+    /// Returns the cell at a place in the lattice. This is the inverse of [`place_of`](Self::place_of).
     pub(super) fn cell_of(&self, place @ IVec2 { x: column, y: row }: IVec2) -> IVec2 {
         match self.form {
             GridShape::Isometric => IVec2::new(column + ((row + 1) >> 1), (row >> 1) - column),
@@ -173,29 +198,34 @@ impl Grid {
                 (step.into(), [0, 1].map(|row| stagger.shifts(row)))
             }
         };
-        Lattice { origin, step, shifts: shifted.map(|it| it as f32 * step.x * 0.5) }
+
+        Lattice { origin, step, shifts: shifted.map(|shift| shift as f32 * step.x * 0.5) }
     }
 }
 
+/// A grid seen as evenly spaced rows of cells, of which every other row may be shifted sideways.
 #[derive(Clone, Copy)]
 pub(super) struct Lattice {
     origin: Vec2,
+    /// The distance between columns, and between rows.
     step: Vec2,
-    /// Of even rows, and of odd ones.
+    /// The sideways shift of even rows, and of odd rows.
     shifts: [f32; 2],
 }
 
 impl Lattice {
-    /// The top left of the box around the cell at `place`.
+    /// Returns the top left of the bounding box of the cell at `place`.
     #[inline]
     pub(super) fn corner(&self, place: IVec2) -> Vec2 {
         self.origin + place.as_vec2() * self.step + Vec2::new(self.shifts[(place.y & 1) as usize], 0.0)
     }
 
-    /// The first and the last of a block of places that has every one whose corner is in `area`.
+    /// Returns the first and last places of a block that includes every cell whose top left corner is in `area`.
     pub(super) fn places_near(&self, area: Rect) -> [IVec2; 2] {
         let shift = Vec2::new(self.shifts[0].max(self.shifts[1]), 0.0);
         let [first, last] = [area.min - shift, area.max].map(|point| (point - self.origin) / self.step);
+
+        // The area may be infinite. The clamp keeps later arithmetic on the places from overflowing.
         [first.ceil(), last.floor()]
             .map(|place| place.as_ivec2().clamp(IVec2::splat(-1 << 28), IVec2::splat(1 << 28)))
     }
@@ -213,12 +243,14 @@ mod tests {
         let diamond = vec![vec2(15.9, 0.0), vec2(0.0, 9.9), vec2(7.9, 4.9)];
         let mut grids =
             vec![(Grid::orthogonal(size), vec![vec2(15.9, 9.9)]), (Grid::isometric(size), diamond.clone())];
+
         for stagger in [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns] {
             let corners =
                 if stagger.is_of_rows() { [(15.9, 3.9), (0.0, 9.9)] } else { [(3.9, 9.9), (15.9, 0.0)] };
             grids.push((Grid::hexagonal(size, 8.0, stagger), corners.map(Vec2::from).into()));
             grids.push((Grid::staggered(size, stagger), diamond.clone()));
         }
+
         for (grid, corners) in grids {
             let grid = grid.with_origin(vec2(100.0, -3.0));
             for cell in (-3..3).flat_map(|x| (-3..3).map(move |y| ivec2(x, y))) {

@@ -1,4 +1,4 @@
-//! Instances for the objects in a map.
+//! Sets up the prefab instances that stand for a map's objects.
 
 use fanlight_render::Transform;
 
@@ -8,12 +8,12 @@ use crate::{
     scene::{NodeId, Scene},
 };
 
-/// The custom properties of `object` whose names are paths.
+/// Returns the custom properties of `object` whose names are property paths.
 pub(super) fn overrides(object: &MapObject) -> impl Iterator<Item = (&str, &CustomProperty)> {
     object.properties.iter().filter(|(name, _)| name.contains(['.', ':']))
 }
 
-/// Places and names a new instance as `object` is, and gives it the object's overrides.
+/// Gives a new instance the position, rotation, name, class, visibility and overrides of `object`.
 pub(super) fn fit_instance(
     scene: &mut Scene,
     node: NodeId,
@@ -25,6 +25,7 @@ pub(super) fn fit_instance(
     if !object.name.is_empty() {
         root.set_name(&object.name);
     }
+
     for (path, property) in overrides(object) {
         let value = match property {
             CustomProperty::Text(text) | CustomProperty::File(text) => text.to_value(),
@@ -34,6 +35,7 @@ pub(super) fn fit_instance(
             CustomProperty::Color(color) => color.to_value(),
             _ => return Err(format!("{path}: a property of this type cannot be an override").into()),
         };
+
         // Tiled has no vectors or variants, so a string may hold what a scene file would.
         let written = value.get::<String>().and_then(|text| text.parse::<Value>().ok());
         scene

@@ -5,107 +5,113 @@ use super::{
 };
 use crate::objects::d2::backdrop::Backdrop;
 
-/// A level as its designer made it. Load one from a Tiled map in TMX or JSON, and show it with a [`Level`](super::Level).
+/// The data of a level as its designer made it: layers, tiles and objects.
+///
+/// Load a map from a Tiled file in TMX or JSON, and put it in a scene with a [`Level`](super::Level), which has an
+/// example.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Map {
-    /// Where its cells are.
+    /// The shape and the arrangement of the map's cells.
     pub grid: Grid,
-    /// The tiles of all its tilesets, one set after another. The first set's have the ids that the editor shows.
+    /// The tiles of all the map's tilesets, one set after another. The first set's tiles have the ids that the editor
+    /// shows.
     pub tileset: Tileset,
     /// Each tileset's name and first id.
     pub(crate) tileset_starts: Vec<(String, u32)>,
-    /// From the bottom up.
+    /// The outermost layers, from the bottom up.
     pub layers: Vec<MapLayer>,
-    /// The area that its cells take up, with the offset of any layer. It is what the editor exports.
+    /// The area that the map's cells cover, in pixels, including the offset of any layer. This is the area that the
+    /// editor exports as an image.
     pub bounds: Rect,
-    /// The color behind it, which is for a view's background.
+    /// The map's background color, for use as a view's background. It is transparent if the file gives none.
     pub background: Color,
-    /// A view that looks at this point sees every layer in its true place.
+    /// The origin of parallax, in pixels. A view centered on this point sees every layer in its true position.
     pub parallax_origin: Vec2,
-    /// Its class.
+    /// The map's class in the editor, or the empty string.
     pub class: String,
-    /// Its custom properties.
+    /// The map's custom properties.
     pub properties: CustomProperties,
 }
 
-/// One layer of a [`Map`].
+/// A layer of a [`Map`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapLayer {
-    /// The number that the editor knows it by, which stays the same when it is renamed or moved. It is 0 if the file has none.
+    /// The layer's id in the editor, which stays the same when the layer is renamed or moved. The id is 0 if the file
+    /// has none.
     pub id: u32,
-    /// What it is called.
+    /// The layer's name in the editor.
     pub name: String,
-    /// Its class.
+    /// The layer's class in the editor, or the empty string.
     pub class: String,
-    /// What it holds.
+    /// The tiles, objects, image or other layers that the layer holds.
     pub content: LayerContent,
-    /// Where it is in its group.
+    /// The layer's offset from its group, or from the map, in pixels.
     pub offset: Vec2,
-    /// Whether it is shown when its group is.
+    /// Whether the layer is shown when its group is.
     pub is_visible: bool,
-    /// Its tint and its opacity, multiplied by those of its groups.
+    /// The layer's tint, with its opacity as alpha, multiplied by those of its groups.
     pub tint: Color,
-    /// How fast it scrolls, multiplied likewise.
+    /// The layer's parallax factor on each axis, multiplied by those of its groups. At 1 the layer scrolls with the
+    /// world, and at 0 it stays fixed in the view.
     pub parallax: Vec2,
-    /// How it combines with what is under it.
+    /// How the layer is blended with what is under it.
     pub blend: BlendMode,
-    /// The shader that it is painted with, if any. A tinted layer has one, to match the editor.
+    /// The custom shader that the layer is drawn with, if any. A tinted layer has one, to match the editor's tinting.
     pub material: Option<Material>,
-    /// Its custom properties.
+    /// The layer's custom properties.
     pub properties: CustomProperties,
 }
 
-/// What a [`MapLayer`] holds.
+/// The content of a [`MapLayer`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum LayerContent {
-    /// Tiles.
+    /// The tiles of a tile layer.
     Tiles(Box<TileMap>),
-    /// Objects, in paint order.
+    /// The objects of an object layer, in paint order.
     Objects(Vec<MapObject>),
-    /// A picture, if one has been chosen.
+    /// The image of an image layer, if one has been chosen.
     Image(Option<Backdrop>),
-    /// Other layers, from the bottom up.
+    /// The layers of a group, from the bottom up.
     Group(Vec<MapLayer>),
 }
 
 impl Map {
     #[cfg(feature = "tiled")]
     pub(super) fn empty() -> Self {
-        let (tileset, layers, bounds, background, parallax_origin, class, properties) = Default::default();
         Self {
             grid: Grid::orthogonal(Vec2::ONE),
-            tileset,
+            tileset: Tileset::default(),
             tileset_starts: Vec::new(),
-            layers,
-            bounds,
-            background,
-            parallax_origin,
-            class,
-            properties,
+            layers: Vec::new(),
+            bounds: Rect::default(),
+            background: Color::default(),
+            parallax_origin: Vec2::ZERO,
+            class: String::new(),
+            properties: CustomProperties::default(),
         }
     }
 
-    /// Every layer, in paint order. A group comes before what is in it.
+    /// Returns every layer, including those in groups, in paint order. A group comes before its layers.
     pub fn all_layers(&self) -> impl Iterator<Item = &MapLayer> {
-        let mut ahead = Vec::from_iter(self.layers.iter().rev());
+        let mut pending = Vec::from_iter(self.layers.iter().rev());
         std::iter::from_fn(move || {
-            let layer = ahead.pop()?;
+            let layer = pending.pop()?;
             if let LayerContent::Group(layers) = &layer.content {
-                ahead.extend(layers.iter().rev());
+                pending.extend(layers.iter().rev());
             }
             Some(layer)
         })
     }
 
-    /// The first layer that is called `name`, in any group.
+    /// Returns the first layer that is called `name`, in any group.
     pub fn layer(&self, name: &str) -> Option<&MapLayer> {
         self.all_layers().find(|layer| layer.name == name)
     }
 
-    /// Every object, in paint order. Each is placed in its own layer's space.
+    /// Returns every object of every layer, in paint order. Each object's transform is in its own layer's space.
     pub fn objects(&self) -> impl Iterator<Item = &MapObject> {
         self.all_layers().flat_map(|layer| match &layer.content {
             LayerContent::Objects(objects) => &objects[..],

@@ -1,4 +1,7 @@
-//! Tile maps, and levels made of their layers. Nothing here knows a file format.
+//! Tile maps, tilesets, and levels that are built from a map's layers.
+//!
+//! This folder may use `objects::{d2, fixture}`, and the layers up to `data`. Nothing here knows a file format: maps
+//! are read in `import::tiled`.
 
 mod cells;
 mod fixtures;

@@ -8,14 +8,14 @@ use fanlight_render::{
 use super::{properties::CustomProperties, tile::Tile};
 use crate::{objects::d2::label::Label, spatial::collision::Collider};
 
-/// A line collides as a box this thick.
+/// The thickness of the box that a segment of a polyline collides as, in pixels.
 const LINE_WIDTH: f32 = 1.0 / 64.0;
 
-/// What an object of a map is, from its own origin.
+/// The shape of a [`MapObject`], in pixels from the object's own origin.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum MapShape {
-    /// Only its origin.
+    /// A single point, at the object's origin.
     Point,
     /// A rectangle.
     Rect(Rect),
@@ -23,48 +23,59 @@ pub enum MapShape {
     Ellipse(Rect),
     /// A rectangle whose shorter sides are half circles.
     Capsule(Rect),
-    /// A loop, convex or not.
+    /// A closed polygon, convex or not.
     Polygon(Vec<Vec2>),
-    /// An open line.
+    /// An open line through these points.
     Polyline(Vec<Vec2>),
     /// A tile, stretched over a rectangle.
     Tile(Tile, Rect),
-    /// Text, with the point that its anchor is on.
+    /// A text label, with the position of its anchor.
     Text(Box<Label>, Vec2),
 }
 
-/// Something that a designer has put on an object layer, or a collision shape of a tile.
+/// An object that a designer has put on an object layer, or a collision shape of a tile.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapObject {
-    /// Tells it from the map's other objects.
+    /// The object's id in the editor, which is unique within its map.
     pub id: u32,
-    /// What it is called.
+    /// The object's name in the editor, or the empty string.
     pub name: String,
-    /// Its class: its own, or else its template's or its tile's.
+    /// The object's class: its own, or else its template's or its tile's.
     pub class: String,
-    /// Where it is in its layer, or from its tile's top left.
+    /// The object's position in pixels and its rotation, in its layer's space. A collision shape is measured from its
+    /// tile's top left.
     pub transform: Transform,
-    /// What it is.
+    /// The object's shape, from its own origin.
     pub shape: MapShape,
-    /// Applies to the shape before the transform does. On an isometric map, it lays the shape on the ground.
+    /// A matrix that is applied to the shape before [`transform`](Self::transform). On an isometric map, it lays the
+    /// shape on the ground. The default is the identity.
     pub projection: Affine2,
-    /// Its own, over its template's, over its tile's.
+    /// The object's custom properties. Its own values override its template's, which override its tile's.
     pub properties: CustomProperties,
-    /// Whether it is shown.
+    /// Whether the object is shown. The default is `true`.
     pub is_visible: bool,
-    /// From 0 to 1.
+    /// The object's opacity, from 0 to 1. The default is 1.
     pub opacity: f32,
 }
 
 impl MapObject {
-    /// One with no name or class, at the origin.
+    /// Creates an object with this shape at the origin, with no name or class.
     pub fn new(shape: MapShape) -> Self {
-        let (name, class, transform, projection, properties) = Default::default();
-        Self { id: 0, name, class, transform, shape, projection, properties, is_visible: true, opacity: 1.0 }
+        Self {
+            id: 0,
+            name: String::new(),
+            class: String::new(),
+            transform: Transform::default(),
+            shape,
+            projection: Affine2::IDENTITY,
+            properties: CustomProperties::default(),
+            is_visible: true,
+            opacity: 1.0,
+        }
     }
 
-    /// About how much memory it takes.
+    /// Estimates the memory that the object takes, in bytes.
     #[cfg(feature = "tiled")]
     pub(crate) fn bytes(&self) -> usize {
         let shape = match &self.shape {
@@ -75,7 +86,8 @@ impl MapObject {
         size_of::<Self>() + self.name.len() + self.class.len() + shape + self.properties.bytes()
     }
 
-    /// Its edge, projected but not transformed. Points and text have none.
+    /// Returns the outline of the object's shape, with [`projection`](Self::projection) applied but not
+    /// [`transform`](Self::transform). Points and text give an empty path.
     pub fn outline(&self) -> Path {
         let path = match &self.shape {
             MapShape::Point | MapShape::Text(..) => Path::new(),
@@ -89,10 +101,12 @@ impl MapObject {
                 Path::through([min - side, max - side]).arc(max, PI).line_to(min + side).arc(min, PI).close()
             }
         };
+
         path.transformed(self.projection)
     }
 
-    /// Convex pieces that make up its shape, projected but not transformed. Points, tiles and text have none.
+    /// Returns convex colliders that make up the object's shape, with [`projection`](Self::projection) applied but not
+    /// [`transform`](Self::transform). Points, tiles and text have none.
     pub fn colliders(&self) -> Vec<Collider> {
         let pieces = match &self.shape {
             MapShape::Point | MapShape::Tile(..) | MapShape::Text(..) => Vec::new(),
@@ -117,11 +131,12 @@ impl MapObject {
                 points.windows(2).map(segment).collect()
             }
         };
+
         pieces.into_iter().map(|piece| piece.transformed(self.projection)).collect()
     }
 }
 
-/// A capsule's radius, and the segment between the middles of its ends.
+/// Returns the radius of the capsule that fills `rect`, and the segment between the centers of its ends.
 fn spine(rect: Rect) -> (f32, Rect) {
     let radius = rect.size().min_element() * 0.5;
     (radius, rect.inflated(-radius))

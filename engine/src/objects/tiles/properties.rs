@@ -4,7 +4,7 @@ use fanlight_render::Color;
 
 use crate::data::reflect::{Reader, Reflect, Value};
 
-/// A value that a designer has put on part of a map.
+/// The value of a custom property that a designer has put on a map, a layer, a tile or an object.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum CustomProperty {
@@ -12,33 +12,43 @@ pub enum CustomProperty {
     Text(String),
     /// A whole number.
     Int(i64),
-    /// A number.
+    /// A floating-point number.
     Float(f64),
-    /// On or off.
+    /// A boolean.
     Bool(bool),
-    /// A color. One that is unset is transparent.
+    /// A color. A color that is unset in the editor is transparent.
     Color(Color),
     /// The name of an asset, ready for [`Assets::load`](crate::Assets::load), or the empty string.
     File(String),
-    /// The id of an object of the map, or zero.
+    /// The id of an object of the map, or zero for no object.
     Object(u32),
     /// The name of a class, and those of its members that have been given values.
     Class(String, CustomProperties),
-    /// Several values.
+    /// A list of values.
     List(Vec<Self>),
 }
 
-/// Custom properties, by name. Each getter gives `None` if there is none of that name and type.
+/// The custom properties of a map, a layer, a tile or an object, by name.
+///
+/// Each getter returns `None` if there is no property of that name and type.
+///
+/// ```
+/// # use fanlight::{CustomProperties, CustomProperty};
+/// let mut properties = CustomProperties::default();
+/// properties.set("health", CustomProperty::Int(3));
+/// assert_eq!(properties.int("health"), Some(3));
+/// assert_eq!(properties.text("health"), None);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CustomProperties(BTreeMap<String, CustomProperty>);
 
 impl CustomProperties {
-    /// One of any type.
+    /// Returns the property called `name`, whatever its type.
     pub fn get(&self, name: &str) -> Option<&CustomProperty> {
         self.0.get(name)
     }
 
-    /// Text, or the name of a file.
+    /// Returns the text or the file name in the property called `name`.
     pub fn text(&self, name: &str) -> Option<&str> {
         if let CustomProperty::Text(text) | CustomProperty::File(text) = self.get(name)? {
             Some(text)
@@ -47,12 +57,12 @@ impl CustomProperties {
         }
     }
 
-    /// A whole number.
+    /// Returns the integer in the property called `name`.
     pub fn int(&self, name: &str) -> Option<i64> {
         if let CustomProperty::Int(number) = *self.get(name)? { Some(number) } else { None }
     }
 
-    /// A number, whole or not.
+    /// Returns the number in the property called `name`, which may be a float or an integer.
     pub fn float(&self, name: &str) -> Option<f32> {
         match *self.get(name)? {
             CustomProperty::Float(number) => Some(number as f32),
@@ -61,22 +71,23 @@ impl CustomProperties {
         }
     }
 
-    /// On or off.
+    /// Returns the boolean in the property called `name`.
     pub fn bool(&self, name: &str) -> Option<bool> {
         if let CustomProperty::Bool(on) = *self.get(name)? { Some(on) } else { None }
     }
 
-    /// A color.
+    /// Returns the color in the property called `name`.
     pub fn color(&self, name: &str) -> Option<Color> {
         if let CustomProperty::Color(color) = *self.get(name)? { Some(color) } else { None }
     }
 
-    /// Each with its name, in the order of those.
+    /// Returns each property's name and value, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &CustomProperty)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 
-    /// Gives one a value. If it is a class and was the same one before, members that are not given stay.
+    /// Sets the property called `name`. If the old and the new value are of the same [class](CustomProperty::Class),
+    /// members that the new value lacks are kept.
     pub fn set(&mut self, name: impl Into<String>, value: CustomProperty) {
         let name = name.into();
         match (self.0.get_mut(&name), value) {
@@ -89,21 +100,23 @@ impl CustomProperties {
         }
     }
 
-    /// The properties that `inherited` lacks, or has with another value.
+    /// Returns the properties that `inherited` lacks, or has with another value.
     pub(super) fn differences_from(&self, inherited: &Self) -> Self {
         let differing = self.iter().filter(|&(name, value)| inherited.get(name) != Some(value));
         Self(differing.map(|(name, value)| (name.into(), value.clone())).collect())
     }
 
-    /// [`set`](Self::set)s each of `others`.
+    /// Sets each property of `others`, as [`set`](Self::set) does.
     pub fn extend(&mut self, others: Self) {
-        others.0.into_iter().for_each(|(name, value)| self.set(name, value));
+        for (name, value) in others.0 {
+            self.set(name, value);
+        }
     }
 }
 
-/// About how much memory they take.
 #[cfg(feature = "tiled")]
 impl CustomProperties {
+    /// Estimates the memory that the properties take, in bytes.
     pub(super) fn bytes(&self) -> usize {
         fn of(value: &CustomProperty) -> usize {
             2 * size_of::<CustomProperty>()
@@ -114,6 +127,7 @@ impl CustomProperties {
                     _ => 0,
                 }
         }
+
         self.iter().map(|(name, value)| name.len() + of(value)).sum()
     }
 }

@@ -1,4 +1,6 @@
-//! Tiles, tilesets and what they hold, as properties.
+//! Reflection for tiles, tilesets and the values that they hold.
+
+use std::collections::BTreeMap;
 
 use fanlight_render::PixelRect;
 
@@ -14,6 +16,7 @@ use crate::data::{
     reflect::{Reader, Reflect, Value, white},
 };
 
+/// The letter that stands for one of a tile's flips in a file, with the flip's getter and setter.
 type Flip = (char, fn(Tile) -> bool, fn(Tile, bool) -> Tile);
 
 const FLIPS: [Flip; 4] = [
@@ -62,7 +65,7 @@ reflect!(
     blank: Self::new(white(), PixelRect::new(0, 0, 1, 1)),
 );
 
-/// Its id, or text such as `"7xy"` with a letter for each flip.
+/// A tile's value is its id, or text such as `"7xy"` with a letter for each flip.
 impl Reflect for Tile {
     fn to_value(&self) -> Value {
         let flips = String::from_iter(FLIPS.iter().filter(|flip| flip.1(*self)).map(|flip| flip.0));
@@ -78,13 +81,14 @@ impl Reflect for Tile {
             }
             other => (other.get(), ""),
         };
+
         let flip = |tile, letter| FLIPS.iter().find(|flip| flip.0 == letter).map(|flip| flip.2(tile, true));
         let tile = id.filter(|&id| id < Self::IDS).and_then(|id| flips.chars().try_fold(Self::new(id), flip));
         tile.ok_or_else(|| value.mismatch("a tile's id below 1,048,576, with any of the letters xydt"))
     }
 }
 
-/// A map from ids to kinds, or the path of a Tiled tileset.
+/// A tileset's value is a map from ids to kinds of tile. The path of a Tiled tileset is also accepted.
 impl Reflect for Tileset {
     fn to_value(&self) -> Value {
         Value::Map(self.iter().map(|(id, kind)| (id.into(), kind.to_value())).collect())
@@ -95,11 +99,13 @@ impl Reflect for Tileset {
         if let Value::Text(_) = value {
             return crate::assets::Asset::from_value(value, reader).map(|asset| Self::clone(&asset));
         }
+
         let mut tileset = Self::default();
-        for (id, kind) in std::collections::BTreeMap::from_value(value, reader)? {
-            (id < Tile::IDS)
-                .then(|| tileset.insert(id, kind))
-                .ok_or("a tile's id must be less than 1,048,576")?;
+        for (id, kind) in BTreeMap::from_value(value, reader)? {
+            if id >= Tile::IDS {
+                return Err("a tile's id must be less than 1,048,576".into());
+            }
+            tileset.insert(id, kind);
         }
         Ok(tileset)
     }

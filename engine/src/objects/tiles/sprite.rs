@@ -4,27 +4,38 @@ use fanlight_render::{
 };
 
 use super::{
+    object::MapObject,
     tile::Tile,
-    tileset::{Room, Tileset},
+    tileset::{TileSlot, Tileset},
 };
 use crate::{data::reflect, scene::GameObject, spatial::collision::Collider};
 
-/// One tile, animated if its kind is, stretched over a rectangle of its node's space.
+/// A single tile, stretched over a rectangle in its node's space. The tile is animated if its kind has frames.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let scene = &mut test.game_mut().scene;
+/// # let texture = Texture::blank(uvec2(64, 64))?;
+/// let tileset = Tileset::from_grid(&texture, uvec2(16, 16));
+/// scene.spawn(TileSprite::new(tileset, Tile::new(5), Rect::new(0.0, 0.0, 32.0, 32.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct TileSprite {
-    /// What it shows.
+    /// The tile to draw, from the sprite's tileset.
     pub tile: Tile,
-    /// Where.
+    /// The rectangle that the tile is stretched over, in the node's space.
     pub area: Rect,
-    /// Multiplies every texel.
+    /// A color that multiplies every texel. The default is white.
     pub tint: Color,
-    /// How the texture is read.
+    /// The filter that the texture is sampled with. The default is [`Filter::Nearest`].
     pub filter: Filter,
-    /// How it combines with what is under it.
+    /// How the tile is blended with what is under it. The default is [`BlendMode::Alpha`].
     pub blend: BlendMode,
-    /// The shader that it is painted with, if any.
+    /// A custom shader to draw the tile with. The default is `None`.
     pub material: Option<Material>,
-    /// How far its animation is, in seconds.
+    /// How long the tile's animation has played, in seconds. The time starts at 0.
     pub time: f64,
     pub(super) tileset: Tileset,
 }
@@ -41,30 +52,37 @@ reflect!(
 );
 
 impl TileSprite {
-    /// A tile of `tileset` that fills `area`.
+    /// Creates a sprite that stretches a tile of `tileset` over `area`.
     pub fn new(tileset: Tileset, tile: Tile, area: Rect) -> Self {
-        let (filter, blend, material, time) = Default::default();
-        Self { tile, area, tint: Color::WHITE, filter, blend, material, time, tileset }
+        Self {
+            tile,
+            area,
+            tint: Color::WHITE,
+            filter: Filter::default(),
+            blend: BlendMode::default(),
+            material: None,
+            time: 0.0,
+            tileset,
+        }
     }
 
-    /// The collision shapes of its tile, in its node's space.
+    /// Returns the colliders for the tile's collision shapes, in the node's space.
     pub fn colliders(&self) -> impl Iterator<Item = Collider> {
         self.colliders_with_shapes().map(|(collider, _)| collider)
     }
 
-    pub(super) fn colliders_with_shapes(
-        &self,
-    ) -> impl Iterator<Item = (Collider, &super::object::MapObject)> {
+    /// Returns each collider with the collision shape that it is a piece of.
+    pub(super) fn colliders_with_shapes(&self) -> impl Iterator<Item = (Collider, &MapObject)> {
         let placement = Affine2::from_translation(self.bottom_left());
         let colliders = self
             .tileset
             .get(self.tile.id())
             .into_iter()
-            .flat_map(|kind| kind.colliders(self.tile, self.room()));
+            .flat_map(|kind| kind.colliders(self.tile, self.slot()));
         colliders.map(move |(collider, shape)| (collider.transformed(placement), shape))
     }
 
-    /// Whether it shows a tile that has no animation, so that its time is not worth saving.
+    /// Whether the sprite's tile has no animation, so that its time is not worth saving.
     fn is_still(&self) -> bool {
         self.tileset.get(self.tile.id()).is_some_and(|kind| kind.frames.is_empty())
     }
@@ -73,8 +91,8 @@ impl TileSprite {
         self.area.min.with_y(self.area.max.y)
     }
 
-    fn room(&self) -> Room {
-        Room { size: self.area.size(), stretches: true, is_hexagonal: false }
+    fn slot(&self) -> TileSlot {
+        TileSlot { size: self.area.size(), stretches: true, is_hexagonal: false }
     }
 }
 
@@ -87,7 +105,7 @@ impl GameObject for TileSprite {
         let look = SpriteStyle::new().with_tint(self.tint).with_filter(self.filter);
         list.set_blend(self.blend);
         list.set_material(&self.material);
-        self.tileset.draw(list, self.tile, self.bottom_left(), self.room(), self.time, &look);
+        self.tileset.draw(list, self.tile, self.bottom_left(), self.slot(), self.time, &look);
     }
 
     fn bounds(&self) -> Rect {
@@ -97,8 +115,8 @@ impl GameObject for TileSprite {
     fn cull_bounds(&self, _: f32) -> Rect {
         let reaches = self
             .tileset
-            .looks(self.tile.id())
-            .map(|kind| kind.reach(self.room()).translated(self.bottom_left()));
+            .kinds_shown_by(self.tile.id())
+            .map(|kind| kind.reach(self.slot()).translated(self.bottom_left()));
         reaches.fold(self.area, Rect::union)
     }
 }

@@ -1,8 +1,9 @@
 //! Saves a level as its differences from the map.
 //!
-//! The level is made a second time in a scratch scene, and compared with that. A node that is the same in both is left out of the
-//! file. Any other is saved as a stand-in: an ordinary node, with whatever the game has put on it and under it, whose objects from
-//! the map have only their changed properties. A carrier on the stand-in says what it stands for.
+//! The level is built a second time in a scratch scene, and compared with that copy. A node that is the same in both is
+//! left out of the file. Any other node is saved as a *stand-in*: an ordinary node, with whatever the game has put on
+//! it and under it, whose objects from the map have only their changed properties. A *carrier*, which is a component
+//! that exists only in the file, says which of the map's nodes the stand-in stands for.
 
 use std::iter;
 
@@ -18,18 +19,19 @@ use crate::{
     data::{
         prefab::{Amendments, SavedSleep},
         reflect,
-        reflect::{Address, Target, TypeInfo, Types, Value},
+        reflect::{Address, Target, TypeInfo, TypeRegistry, Types, Value},
     },
     objects::tiles::{sprite::TileSprite, tile::Tile, tile_map::TileMap, tileset::Tileset},
     scene::{Component, Node, NodeId, ObjectId, Scene},
 };
 
-/// The carrier for how one node differs from what the map makes. The level takes it off again as it is made.
+/// The carrier that records how one node differs from what the map builds. The level detaches it while building.
 #[derive(Default)]
 pub(crate) struct SavedMapChanges {
-    /// The [key](MapNode::key) of what the node stands for. It is empty on the level's own node.
+    /// The [key](MapNode::key) of the map's node that this node stands for. The key is empty on the level's own node.
     pub(super) key: String,
-    /// The stand-in for each object that the map puts on the node. One that the game has detached is `None`.
+    /// The stand-in for each object that the map puts on the node. An object that the game has detached has the default
+    /// id.
     pub(super) objects: Vec<ObjectId>,
     /// The paths of the properties that have the stand-in's value, and not the map's.
     pub(super) changed: Vec<String>,
@@ -39,7 +41,8 @@ pub(crate) struct SavedMapChanges {
     pub(super) tilesets: TilesetStarts,
     /// The keys of the children from the map that have been destroyed or moved away.
     pub(super) removed: Vec<String>,
-    /// The keys of the children, if they have been reordered. An empty key stands for the next child that is not the map's.
+    /// The keys of the children, if they have been reordered. An empty key stands for the next child that is not the
+    /// map's.
     pub(super) order: Vec<String>,
 }
 
@@ -47,25 +50,29 @@ reflect!(SavedMapChanges { key, objects, changed, tiles, tilesets, removed, orde
 
 impl Component for SavedMapChanges {}
 
-/// A living level beside the same level as its map has it.
+/// Compares a live level with a copy that is freshly built from its map in a scratch scene.
 struct Comparison<'a> {
     scene: &'a Scene,
     scratch: &'a Scene,
     types: &'a Types,
-    /// What is true of each tileset need not be worked out for each of its tiles.
+    /// The map's tileset, which most tile objects share. It is checked for edits once, and not for each object.
     map_tileset: &'a Tileset,
     is_map_tileset_edited: bool,
 }
 
 impl SavedMapChanges {
+    /// Amends a save so that each level in it holds only its differences from its map.
     pub(crate) fn amend(scene: &Scene, amendments: &mut Amendments) -> Result<(), String> {
         for (handle, level) in scene.iter::<Level>() {
             let Some(root) = scene.node(handle).filter(|&root| amendments.covers(root)) else { continue };
-            // A level with classes cannot be saved, and their closures are not to run for a clone's sake.
+
+            // A level with classes cannot be saved, and their callbacks must not run merely because the level is
+            // cloned.
             if !level.classes.0.is_empty() || level.nodes.is_empty() {
                 continue;
             }
-            // A stale level is about to be made anew, and keeps only the nodes that have been added to it.
+
+            // A stale level is about to be rebuilt, and keeps only the nodes that have been added to it.
             if !level.is_stale {
                 amend_level(scene, root, level, amendments)?;
             } else if !Level::added_nodes(scene, &level.nodes).is_empty() {
@@ -74,10 +81,11 @@ impl SavedMapChanges {
                 );
             }
         }
+
         Ok(())
     }
 
-    /// Whether it has tiles whose ids are those of the map's tilesets.
+    /// Whether the changes include tiles whose ids refer to the map's tilesets.
     fn has_map_tiles(&self) -> bool {
         let is_changed = |paths: &[&str]| self.changed.iter().any(|path| paths.contains(&path.as_str()));
         (!self.tiles.is_empty() || is_changed(&["TileSprite.tile"]))
@@ -89,12 +97,14 @@ impl SavedMapChanges {
     }
 }
 
+/// Chooses which of a level's nodes are saved, and gives each of those a carrier.
 fn amend_level(scene: &Scene, root: Node, level: &Level, amendments: &mut Amendments) -> Result<(), String> {
     let mut scratch = Scene::new(scene.assets().clone(), scene.problems.clone());
-    scratch.services.insert(scene.services.expect::<crate::data::reflect::TypeRegistry>().clone());
+    scratch.services.insert(scene.services.expect::<TypeRegistry>().clone());
     let scratch_root = scratch.spawn_node(Vec2::ZERO);
     let originals = level.make_nodes(&mut scratch, scratch_root).map_err(|error| error.to_string())?;
     let originals: FxHashMap<_, _> = originals.iter().map(|original| (&original.key, original)).collect();
+
     let types = scene.types();
     let map_tileset = &level.map.tileset;
     let comparison = Comparison {
@@ -105,14 +115,14 @@ fn amend_level(scene: &Scene, root: Node, level: &Level, amendments: &mut Amendm
         is_map_tileset_edited: map_tileset.has_edited_texture(),
     };
 
-    let (places, mut removed) = in_place(scene, root, &level.nodes, amendments);
+    let (places, mut removed) = find_unmoved(scene, root, &level.nodes, amendments);
     let mut changes_under = |place: Option<usize>, node: Node| SavedMapChanges {
         removed: removed.remove(&place).unwrap_or_default(),
-        order: order(node, &level.nodes, &places),
+        order: changed_order(node, &level.nodes, &places),
         ..SavedMapChanges::default()
     };
 
-    // Children come first, since a saved child needs its parent.
+    // Children are visited first, since a saved child needs its parent to be saved too.
     let mut has_stand_ins = false;
     for (place, made) in
         level.nodes.iter().enumerate().rev().filter(|(_, made)| places.contains_key(&made.node))
@@ -124,6 +134,7 @@ fn amend_level(scene: &Scene, root: Node, level: &Level, amendments: &mut Amendm
         let Some(original) = originals.get(&made.key) else {
             return Err(format!("a level is out of step with its map, which lacks {}", made.key));
         };
+
         let mut changes = SavedMapChanges { key: made.key.clone(), ..changes_under(Some(place), node) };
         let is_alike = comparison.compare(node, made, original, &mut changes, amendments);
 
@@ -148,10 +159,12 @@ fn amend_level(scene: &Scene, root: Node, level: &Level, amendments: &mut Amendm
     Ok(())
 }
 
+/// The keys of the nodes that have left their parents, by the parent's index. The level's own node is `None`.
 type Removals = FxHashMap<Option<usize>, Vec<String>>;
 
-/// The place in `nodes` of each that is still under its own parent, and by parent the keys of those that are not.
-fn in_place(
+/// Returns the index in `nodes` of each node that is still under its original parent, and the keys of those that are
+/// not.
+fn find_unmoved(
     scene: &Scene,
     root: Node,
     nodes: &[MapNode],
@@ -159,10 +172,12 @@ fn in_place(
 ) -> (FxHashMap<NodeId, usize>, Removals) {
     let mut places = FxHashMap::default();
     let mut removed = Removals::default();
+
     for (place, made) in nodes.iter().enumerate() {
         let parent = made.parent.map_or(root.id(), |parent| nodes[parent].node);
         let is_parent_in_place = made.parent.is_none() || places.contains_key(&parent);
         let actual_parent = scene.node(made.node).and_then(Node::parent).map(Node::id);
+
         if is_parent_in_place && actual_parent == Some(parent) {
             places.insert(made.node, place);
             continue;
@@ -176,21 +191,25 @@ fn in_place(
             amendments.is_saved.insert(made.node, true);
         }
     }
+
     (places, removed)
 }
 
-/// It is empty if the map's children come first, in the map's order.
-fn order(parent: Node, nodes: &[MapNode], places: &FxHashMap<NodeId, usize>) -> Vec<String> {
+/// Returns the keys of the children of `parent` in their present order, as [`SavedMapChanges::order`] holds them. The
+/// list is empty if the map's children come first, in the map's order.
+fn changed_order(parent: Node, nodes: &[MapNode], places: &FxHashMap<NodeId, usize>) -> Vec<String> {
     let children = parent.children().filter(|child| child.is_saved() || places.contains_key(&child.id()));
     let ranks = Vec::from_iter(children.map(|child| places.get(&child.id()).copied().unwrap_or(usize::MAX)));
     if ranks.is_sorted() {
         return Vec::new();
     }
+
     ranks.into_iter().map(|rank| nodes.get(rank).map_or_else(String::new, |made| made.key.clone())).collect()
 }
 
 impl Comparison<'_> {
-    /// Fills in the `changes` of what the map has set. Says whether all else is as the map has it, and nothing needs the node.
+    /// Records in `changes` each property that the map sets and the game has changed. Returns whether everything else
+    /// about the node matches the map, and nothing else in the save needs the node.
     fn compare(
         &self,
         node: Node,
@@ -202,6 +221,7 @@ impl Comparison<'_> {
         let settings =
             self.changed_leaves(&self.types.node, [made.node, original.node].map(Target::Node), |_| None);
         changes.changed.extend(settings.into_iter().map(|leaf| self.types.node.leaves[leaf].path.clone()));
+
         let is_wanted = |node: Node, amendments: &Amendments| {
             amendments.referenced.contains(&node.id()) || amendments.has_carrier(node.id())
         };
@@ -211,6 +231,7 @@ impl Comparison<'_> {
                 self.scene.property(made.node, path).ok() != self.scratch.property(original.node, path).ok()
             };
             changes.changed.extend(paths.iter().filter(differs).cloned());
+
             // A level within the instance has changes of its own to save.
             let is_wanted =
                 subtree(node).any(|node| is_wanted(node, amendments) || node.get::<Level>().is_some());
@@ -223,21 +244,25 @@ impl Comparison<'_> {
         for (object, info, number) in self.scene.registered_on(made.node, self.types) {
             let rank = made.objects.iter().position(|&own| own == object);
             let Some(&twin) = rank.and_then(|rank| original.objects.get(rank)) else { continue };
+
             let leaves = self.changed_in_object(info, object, twin, changes);
             let address = Address { node: "".into(), object: Some((info.clone(), number)) };
             changes.changed.extend(leaves.iter().map(|&leaf| address.path_to(&info.leaves[leaf].path)));
             amendments.partial.insert(object, leaves);
             is_alike &= !SavedSleep::covers(self.scene, self.types, object) || self.scratch.is_asleep(twin);
         }
-        changes
-            .objects
-            .iter_mut()
-            .filter(|object| !self.scene.contains(**object))
-            .for_each(|it| *it = ObjectId::default());
+
+        for object in &mut changes.objects {
+            if !self.scene.contains(*object) {
+                *object = ObjectId::default();
+            }
+        }
+
         is_alike && !is_wanted(node, amendments) && !node.children().any(|child| amendments.saves(child))
     }
 
-    /// Tiles and tilesets are compared as they are, since their values are large.
+    /// Returns the leaves of `object` that differ from those of its `twin` in the scratch scene. Tiles and tilesets are
+    /// compared directly, since their reflected values are large.
     fn changed_in_object(
         &self,
         info: &TypeInfo,
@@ -262,10 +287,10 @@ impl Comparison<'_> {
             if has_same_grid {
                 changes.tiles = own.edits_since(theirs);
             }
+
             self.changed_leaves(info, targets, |path| match path {
                 "rows" => Some(!has_same_grid),
                 "tileset" => Some(is_changed(own.tileset(), theirs.tileset())),
-
                 _ => None,
             })
         } else if let Some((own, theirs)) =
@@ -279,7 +304,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// `is_changed` may answer for a leaf, by its path. The values of the rest are compared.
+    /// Returns the leaves that differ between two targets. `is_changed` may decide for a leaf by its path, and the
+    /// values of the other leaves are compared.
     fn changed_leaves(
         &self,
         info: &TypeInfo,
@@ -290,6 +316,7 @@ impl Comparison<'_> {
             let values = info.read(self.scene, own, leaf).zip(info.read(self.scratch, twin, leaf));
             values.is_none_or(|(own, theirs)| own.has_edits() || !own.is_same(&theirs))
         };
+
         (0..info.leaves.len())
             .filter(|&leaf| is_changed(&info.leaves[leaf].path).unwrap_or_else(|| differs(leaf)))
             .collect()
@@ -299,7 +326,10 @@ impl Comparison<'_> {
     fn are_alike(&self, own: Node, original: Node) -> bool {
         let [own, original] = [own, original].map(|top| Vec::from_iter(subtree(top).flat_map(targets)));
         let counterparts: FxHashMap<_, _> = original.iter().copied().zip(own.iter().copied()).collect();
+
         let is_alike = |(&own, &twin): (&Target, &Target)| {
+            // This is `None` if the two differ in their type, parent or sleep. It is `Some(None)` for objects of an
+            // unregistered type, which have no properties to compare.
             let info = match (own, twin) {
                 (Target::Node(own), Target::Node(twin)) => {
                     let parent = |scene: &Scene, node: NodeId| {
@@ -317,8 +347,10 @@ impl Comparison<'_> {
                 }
                 _ => None,
             };
+
             let is_same_leaf = |info: &TypeInfo, leaf: usize| {
                 let mut expected = info.read(self.scratch, twin, leaf).unwrap_or_default();
+                // A handle in the scratch scene should match the handle of its counterpart in the live scene.
                 expected.for_each_atom(&mut |atom| {
                     if let Some(handle) = Target::of(atom) {
                         *atom = counterparts.get(&handle).map_or(Value::None, |it| it.to_value());
@@ -331,20 +363,24 @@ impl Comparison<'_> {
                 info.is_none_or(|info| (0..info.leaves.len()).all(|leaf| is_same_leaf(info, leaf)))
             })
         };
+
         own.len() == original.len() && own.iter().zip(&original).all(is_alike)
     }
 }
 
-/// A node and those of its descendants that are saved.
+/// Returns `top` and those of its descendants that are saved.
 fn subtree(top: Node) -> impl Iterator<Item = Node> {
     let mut left_out = FxHashSet::default();
     iter::once(top).chain(top.descendants().filter(move |node| {
         let is_saved = node.is_saved() && node.parent().is_none_or(|parent| !left_out.contains(&parent.id()));
-        left_out.extend((!is_saved).then_some(node.id()));
+        if !is_saved {
+            left_out.insert(node.id());
+        }
         is_saved
     }))
 }
 
+/// Returns a node and its objects, as targets for reflection.
 fn targets(node: Node) -> impl Iterator<Item = Target> {
     iter::once(Target::Node(node.id())).chain(node.objects().map(Target::Object))
 }

@@ -1,3 +1,8 @@
+//! The `Level` component, which builds a map's nodes in a scene and rebuilds them when the map changes.
+//!
+//! `nodes` builds the nodes. `changes` saves what the game has changed in them, and `restore` applies those changes
+//! after a load. This folder may use the rest of `objects`, and the layers up to `data`.
+
 #[cfg(feature = "tiled")]
 mod changes;
 mod nodes;
@@ -17,7 +22,7 @@ use self::nodes::{MapNode, Role};
 use super::{map::Map, object::MapObject};
 use crate::{
     assets::Asset,
-    base::error::GameResult,
+    base::{error::GameResult, warning},
     data::{
         prefab::Prefab,
         reflect::{Opaque, Reader, Reflect, Value},
@@ -25,13 +30,15 @@ use crate::{
     scene::{Component, Context, Handle, Keep, NodeId, Scene},
 };
 
-type Maker = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync;
+type ClassCallback = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync;
 
-/// A [`Map`] in a scene: a node for each layer and each object, named as in the editor and tagged with its class.
+/// A component that builds a [`Map`] in a scene, with a node for each layer and each object. Each node is named as in
+/// the editor, and tagged with its class.
 ///
 /// Tile layers are [`TileMap`](super::TileMap)s, image layers are [`Backdrop`](crate::Backdrop)s, tile objects are
-/// [`TileSprite`](super::TileSprite)s, and text is [`Label`](crate::Label)s. A layer's custom property `z` is its node's depth.
-/// When the map is reloaded, all of it is made anew. A saved scene holds only what differs from the map.
+/// [`TileSprite`](super::TileSprite)s, and text is [`Label`](crate::Label)s. A layer's custom property `z` is its
+/// node's depth. When the map is reloaded, all of these nodes are rebuilt. A saved scene holds only what differs from
+/// the map.
 ///
 /// ```no_run
 /// # use fanlight::prelude::*;
@@ -55,24 +62,26 @@ pub struct Level {
     fixtures: Option<Layers>,
     filter: Filter,
     has_parallax: bool,
-    /// Where the level was spawned, which its parallax is measured from.
+    /// The position where the level was spawned, which its parallax is measured from.
     world_position: Vec2,
-    /// All that it has made from the map, parents first.
+    /// The nodes that the level has built from the map, parents first.
     nodes: Vec<MapNode>,
-    /// Whether a property has been changed since they were made.
+    /// Whether a property of the level has changed since the nodes were built.
     is_stale: bool,
 }
 
+/// A game's callback for the map objects of one class.
 #[derive(Clone)]
 struct Class {
-    make: Arc<Maker>,
-    keeps_usual: bool,
+    callback: Arc<ClassCallback>,
+    /// Whether the node gets its tile, text or fixture before the callback runs.
+    keeps_stock_objects: bool,
 }
 
 #[derive(Clone, Default)]
 struct Classes(Arc<BTreeMap<String, Class>>);
 
-/// They can be cloned, but not saved.
+/// Class callbacks can be cloned through reflection, but not saved.
 impl Reflect for Classes {
     fn to_value(&self) -> Value {
         if self.0.is_empty() {
@@ -103,7 +112,7 @@ crate::reflect!(
 );
 
 impl Level {
-    /// One that shows `map` as the editor does.
+    /// Creates a level that shows `map` as the editor does. Call [`spawn`](Self::spawn) to put it in a scene.
     pub fn new(map: Asset<Map>) -> Self {
         Self {
             map,
@@ -118,72 +127,86 @@ impl Level {
         }
     }
 
-    /// Has `make` add to the node of each object of this class, once that has its usual tile, text or fixture. The
-    /// node is already placed and turned, so the object's [`shape`](MapObject::shape) is in its space.
+    /// Returns the level with a callback, `make`, that adds to the node of each map object of this class.
+    ///
+    /// The callback runs once the node has its usual tile, text or fixture. The node is already positioned and rotated,
+    /// so the object's [`shape`](MapObject::shape) is in the node's space.
     #[must_use]
     pub fn with_class(
         self,
         class: impl Into<String>,
         make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
     ) -> Self {
-        self.with_maker(class.into(), Class { make: Arc::new(make), keeps_usual: true })
+        self.with_callback(class.into(), Class { callback: Arc::new(make), keeps_stock_objects: true })
     }
 
-    /// The same, on a node that is left empty: for a marker in the editor that the game is to show in its own way.
+    /// Returns the level with a callback, `make`, that fills the node of each map object of this class.
+    ///
+    /// Unlike with [`with_class`](Self::with_class), the node gets no tile, text or fixture. Use this for a marker in
+    /// the editor that the game shows in its own way.
     #[must_use]
     pub fn replacing_class(
         self,
         class: impl Into<String>,
         make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
     ) -> Self {
-        self.with_maker(class.into(), Class { make: Arc::new(make), keeps_usual: false })
+        self.with_callback(class.into(), Class { callback: Arc::new(make), keeps_stock_objects: false })
     }
 
-    fn with_maker(mut self, name: String, class: Class) -> Self {
+    fn with_callback(mut self, name: String, class: Class) -> Self {
         Arc::make_mut(&mut self.classes.0).insert(name, class);
         self
     }
 
-    /// Makes each object of this class an instance of `prefab`, placed and turned as the object is. A custom property whose
-    /// name has a dot or a colon, such as `Light.color`, is the path of an override.
+    /// Returns the level with each map object of this class built as an instance of `prefab`, positioned and rotated as
+    /// the object is.
+    ///
+    /// A custom property whose name has a dot or a colon, such as `Light.color`, overrides the instance's property at
+    /// that path.
     #[must_use]
     pub fn with_prefab(mut self, class: impl Into<String>, prefab: Asset<Prefab>) -> Self {
         self.prefabs.insert(class.into(), prefab);
         self
     }
 
-    /// Gives each tile's collision shapes, and each object that is only a shape, a [`Fixture`](crate::Fixture) on
-    /// these layers. The custom properties of an object, a collision shape or a tile can set the fixture's `layer`,
-    /// `friction`, `bounce`, `sensor` and `one_way`.
+    /// Returns the level with a [`Fixture`](crate::Fixture) on `layers` for each collision shape of a tile, and for
+    /// each object that is only a shape. By default a level has no fixtures.
+    ///
+    /// The custom properties of an object, a collision shape or a tile can set the fixture's `layer`, `friction`,
+    /// `bounce`, `sensor` and `one_way`.
     #[must_use]
     pub fn with_fixtures(self, layers: Layers) -> Self {
         Self { fixtures: Some(layers), ..self }
     }
 
-    /// Reads its tiles and images with this filter. The default suits pixel art.
+    /// Returns the level with this filter for its tiles and images. The default, [`Filter::Nearest`], suits pixel art.
     #[must_use]
     pub fn with_filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
-    /// Leaves every layer in its true place, wherever a view looks.
+    /// Returns the level with parallax turned off, so that every layer stays in its true position wherever a view
+    /// looks.
     #[must_use]
     pub fn without_parallax(self) -> Self {
         Self { has_parallax: false, ..self }
     }
 
-    /// Puts it on a new top-level node, with all of the map below that.
+    /// Puts the level on a new top-level node, and builds the whole map under that node.
     ///
     /// # Errors
-    /// If what was given for a class fails. The error names the object, and nothing is left in the scene.
+    /// Fails if a class callback or a prefab override fails. The error names the map object, and nothing is left in the
+    /// scene.
     pub fn spawn(self, scene: &mut Scene) -> GameResult<Handle<Self>> {
         self.spawn_at(scene, Vec2::ZERO)
     }
 
-    /// As [`spawn`](Self::spawn), with the map's origin at `position`. Layers with parallax line up as they do in the editor.
+    /// Puts the level on a new top-level node at `position`, and builds the whole map under that node. Layers with
+    /// parallax line up as they do in the editor.
     ///
     /// # Errors
-    /// As [`spawn`](Self::spawn).
+    /// Fails if a class callback or a prefab override fails. The error names the map object, and nothing is left in the
+    /// scene.
     pub fn spawn_at(mut self, scene: &mut Scene, position: Vec2) -> GameResult<Handle<Self>> {
         self.world_position = position;
         let root = scene.spawn_node(position);
@@ -191,30 +214,36 @@ impl Level {
         scene.attach(root, self).ok_or_else(|| "the level's node was destroyed as it was made".into())
     }
 
-    /// The map as it was last loaded.
+    /// Returns the level's map, as it was last loaded.
     pub fn map(&self) -> &Asset<Map> {
         &self.map
     }
 
-    /// For a reload, or a level that was attached as any component is. There is no one to give an error to.
+    /// Builds the nodes after a reload, or for a level that was attached like any other component. No caller could take
+    /// an error, so a failure is a warning.
     fn rebuild(&mut self, context: &mut Context) {
         let root = context.this().id();
-        self.build(context, root)
-            .unwrap_or_else(|error| crate::base::warning!("{error}. The level stays as it was"));
+        if let Err(error) = self.build(context, root) {
+            warning!("{error}. The level stays as it was");
+        }
     }
 
-    /// Replaces the nodes that it has with new ones, unless that fails.
+    /// Replaces the level's nodes with new ones from the map. If that fails, the old nodes stay.
     fn build(&mut self, scene: &mut Scene, root: NodeId) -> GameResult {
         self.is_stale = false;
         let nodes = self.make_nodes(scene, root)?;
+
         let old = mem::replace(&mut self.nodes, nodes);
         self.keep_added_nodes(scene, root, &old);
-        old.iter().filter(|it| it.parent.is_none()).for_each(|layer| _ = scene.destroy(layer.node));
+        for layer in old.iter().filter(|made| made.parent.is_none()) {
+            scene.destroy(layer.node);
+        }
 
         // What a game puts under the level's node is painted over the map.
         for (position, layer) in self.nodes.iter().filter(|it| it.parent.is_none()).enumerate() {
             scene.reorder(layer.node, position).ok();
         }
+
         #[cfg(feature = "tiled")]
         restore::apply(scene, root, &mut self.nodes, &self.map.tileset_starts);
         Ok(())
@@ -224,15 +253,17 @@ impl Level {
     fn keep_added_nodes(&self, scene: &mut Scene, root: NodeId, old: &[MapNode]) {
         let layers = self.nodes.iter().filter(|it| it.role == Role::Layer);
         let successors: FxHashMap<_, _> = layers.map(|layer| (&layer.key, layer.node)).collect();
+
         for (layer, child) in Self::added_nodes(scene, old) {
             let parent = successors.get(&layer.key).copied().unwrap_or(root);
             scene.set_parent(child, parent, Keep::Local).ok();
         }
     }
 
-    /// Each node that the game has put on one of the layers among `nodes`, with its layer.
+    /// Returns each node that the game has put under one of the layers among `nodes`, paired with that layer.
     fn added_nodes<'a>(scene: &Scene, nodes: &'a [MapNode]) -> Vec<(&'a MapNode, NodeId)> {
         let made: FxHashSet<_> = nodes.iter().map(|it| it.node).collect();
+
         let mut added = Vec::new();
         for layer in nodes.iter().filter(|it| it.role == Role::Layer) {
             let children = scene.node(layer.node).into_iter().flat_map(|node| node.children());

@@ -1,4 +1,4 @@
-//! Makes a level's nodes from its map.
+//! Builds a level's nodes from its map.
 
 use fanlight_render::{Transform, glam::Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,26 +17,28 @@ use crate::{
     scene::{NodeId, ObjectId, Scene},
 };
 
-/// A node that a level has made.
+/// A node that a level has built from its map.
 #[cfg_attr(not(feature = "tiled"), expect(dead_code, reason = "only a map from a file can be saved"))]
 pub(super) struct MapNode {
-    /// What a saved scene knows it by, as in `layer 2` or `object 17`. It outlasts changes to the map.
+    /// The name that a saved scene knows the node by, such as `layer 2` or `object 17`. The key survives edits to the
+    /// map.
     pub(super) key: String,
     pub(super) node: NodeId,
-    /// Its parent's place in the level's list, unless it is an outermost layer.
+    /// The index of the node's parent in the level's list, or `None` for an outermost layer.
     pub(super) parent: Option<usize>,
     pub(super) role: Role,
-    /// The stock objects that the level has put on it.
+    /// The stock objects that the level has put on the node.
     pub(super) objects: SmallVec<[ObjectId; 2]>,
-    /// Whether it has come from a saved scene.
+    /// Whether the node came from a saved scene.
     pub(super) is_restored: bool,
 }
 
+/// The part of a map that a node stands for.
 #[derive(PartialEq)]
 pub(super) enum Role {
     Layer,
     Object,
-    /// An object that is an instance, with the paths that its custom properties override.
+    /// An object that is a prefab instance, with the paths that its custom properties override.
     Instance(Vec<String>),
 }
 
@@ -50,13 +52,16 @@ struct LevelBuilder<'a> {
 }
 
 impl Level {
-    /// Makes all of the map under `root`. If that fails, nothing of it is left.
+    /// Builds the whole map under `root`. If that fails, the nodes built so far are destroyed.
     pub(super) fn make_nodes(&self, scene: &mut Scene, root: NodeId) -> GameResult<Vec<MapNode>> {
         let mut builder =
             LevelBuilder { level: self, scene, root, nodes: Vec::new(), uses: FxHashMap::default() };
         let result = self.map.layers.iter().try_for_each(|layer| builder.add_layer(None, layer));
+
         if result.is_err() {
-            builder.nodes.iter().for_each(|made| _ = builder.scene.destroy(made.node));
+            for made in &builder.nodes {
+                builder.scene.destroy(made.node);
+            }
         } else if !self.classes.0.is_empty() {
             builder.note_class_nodes();
         }
@@ -65,22 +70,25 @@ impl Level {
 }
 
 impl LevelBuilder<'_> {
-    /// Returns the node's place in the list.
+    /// Adds a node to the level's list, with a unique key. Returns the node's index in the list.
     fn note(&mut self, key: String, node: NodeId, parent: Option<usize>, role: Role) -> usize {
         let uses = self.uses.entry(key.clone()).and_modify(|uses| *uses += 1).or_insert(1);
         let key = if *uses == 1 { key } else { format!("{key} #{uses}") };
+
         self.nodes.push(MapNode { key, node, parent, role, objects: SmallVec::new(), is_restored: false });
         self.nodes.len() - 1
     }
 
+    /// Records the objects that are now on the node at index `place` as the level's own.
     fn note_objects(&mut self, place: usize) {
         let made = &mut self.nodes[place];
         made.objects = self.scene.node(made.node).into_iter().flat_map(|node| node.objects()).collect();
     }
 
-    /// What a class has put beside its object belongs to the level too.
+    /// Records the nodes that class callbacks have put directly under layers, since those belong to the level too.
     fn note_class_nodes(&mut self) {
         let known: FxHashSet<_> = self.nodes.iter().map(|it| it.node).collect();
+
         for place in 0..self.nodes.len() {
             let layer =
                 self.scene.node(self.nodes[place].node).filter(|_| self.nodes[place].role == Role::Layer);
@@ -112,19 +120,26 @@ impl LevelBuilder<'_> {
         let Level { fixtures, filter, .. } = *self.level;
         match &layer.content {
             LayerContent::Tiles(tiles) => {
-                let mut tiles =
-                    fixtures.into_iter().fold(*tiles.clone(), |tiles, on| tiles.with_fixtures(on));
-                (tiles.tint, tiles.blend, tiles.material) = (layer.tint, layer.blend, layer.material.clone());
+                let mut tiles = *tiles.clone();
+                if let Some(layers) = fixtures {
+                    tiles = tiles.with_fixtures(layers);
+                }
+                tiles.tint = layer.tint;
+                tiles.blend = layer.blend;
+                tiles.material = layer.material.clone();
                 tiles.filter = filter;
+
                 self.scene.attach(node, tiles);
                 self.note_objects(place);
             }
             LayerContent::Image(None) => {}
             LayerContent::Image(Some(backdrop)) => {
                 let mut backdrop = backdrop.clone();
-                (backdrop.tint, backdrop.blend, backdrop.material) =
-                    (layer.tint, layer.blend, layer.material.clone());
+                backdrop.tint = layer.tint;
+                backdrop.blend = layer.blend;
+                backdrop.material = layer.material.clone();
                 backdrop.filter = filter;
+
                 // The backdrop would do this itself when it is added, which a save would take for a change.
                 if let Some(mut node) = self.scene.node_mut(node) {
                     node.set_culled(!backdrop.repeats().any());
@@ -146,6 +161,7 @@ impl LevelBuilder<'_> {
                 layers.iter().try_for_each(|inner| self.add_layer(Some(place), inner))?
             }
         }
+
         Ok(())
     }
 
@@ -153,14 +169,17 @@ impl LevelBuilder<'_> {
         let scrolls = self.level.has_parallax
             && layer.parallax != Vec2::ONE
             && !matches!(layer.content, LayerContent::Group(_));
-        // A node is in its true place for a camera on the world's origin.
+        // The engine shows a node in its true position to a camera at the world's origin. Tiled does so at the map's
+        // parallax origin, and this shift makes up the difference.
         let shift = if scrolls {
             (self.level.world_position + self.level.map.parallax_origin) * (layer.parallax - 1.0)
         } else {
             Vec2::ZERO
         };
+
         let node =
             self.spawn(parent, (layer.offset + shift).into(), [&layer.name, &layer.class], layer.is_visible)?;
+
         let z = layer.properties.int("z").and_then(|z| z.try_into().ok());
         self.scene
             .node_mut(node)?
@@ -187,15 +206,17 @@ impl LevelBuilder<'_> {
             return Ok(());
         };
         let place = self.note(key, node, Some(parent), Role::Object);
+
         let class = self.level.classes.0.get(&object.class);
-        if class.is_none_or(|class| class.keeps_usual) {
-            self.fill_object(place, layer, object);
+        if class.is_none_or(|class| class.keeps_stock_objects) {
+            self.attach_stock_objects(place, layer, object);
             self.note_objects(place);
         }
-        class.map_or(Ok(()), |class| (class.make)(self.scene, node, object))
+        class.map_or(Ok(()), |class| (class.callback)(self.scene, node, object))
     }
 
-    fn fill_object(&mut self, place: usize, layer: &MapLayer, object: &MapObject) {
+    /// Gives the node at index `place` the tile, text or fixtures that stand for `object`.
+    fn attach_stock_objects(&mut self, place: usize, layer: &MapLayer, object: &MapObject) {
         let Level { ref map, fixtures, filter, .. } = *self.level;
         let node = self.nodes[place].node;
         let tint = layer.tint.faded(object.opacity);
@@ -203,15 +224,21 @@ impl LevelBuilder<'_> {
         match &object.shape {
             &MapShape::Tile(tile, area) => {
                 let mut sprite = TileSprite::new(map.tileset.clone(), tile, area);
-                (sprite.tint, sprite.blend, sprite.material) = (tint, layer.blend, layer.material.clone());
+                sprite.tint = tint;
+                sprite.blend = layer.blend;
+                sprite.material = layer.material.clone();
                 sprite.filter = filter;
-                let solid = fixtures.map(|layers| (sprite.clone(), layers));
+                let for_fixtures = fixtures.map(|layers| (sprite.clone(), layers));
+
                 let is_still = map.tileset.get(tile.id()).is_none_or(|kind| kind.frames.is_empty());
                 if let Some(sprite) = self.scene.attach(node, sprite).filter(|_| is_still) {
                     self.scene.sleep(sprite);
                 }
 
-                let Some(((sprite, layers), kind)) = solid.zip(map.tileset.get(tile.id())) else { return };
+                let Some(((sprite, layers), kind)) = for_fixtures.zip(map.tileset.get(tile.id())) else {
+                    return;
+                };
+                // The object inherits its tile's properties, which must not outrank those of a collision shape.
                 let own = object.properties.differences_from(&kind.properties);
                 for (collider, shape) in sprite.colliders_with_shapes() {
                     FixtureProperties(&[&own, &shape.properties, &kind.properties])
@@ -219,11 +246,16 @@ impl LevelBuilder<'_> {
                 }
             }
             MapShape::Text(label, position) => {
-                let (mut label, mut style) = (*label.clone(), label.style().clone());
+                let mut label = *label.clone();
+                let mut style = label.style().clone();
                 style.color = style.color.tinted(tint);
                 label.set_style(style);
+
                 if let Some(child) = self.scene.spawn_node_under(node, *position) {
-                    self.scene.attach(child, label).into_iter().for_each(|label| self.scene.sleep(label));
+                    if let Some(label) = self.scene.attach(child, label) {
+                        self.scene.sleep(label);
+                    }
+
                     let text = self.note(
                         format!("text of {}", self.nodes[place].key),
                         child,

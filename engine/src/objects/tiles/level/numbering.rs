@@ -5,11 +5,12 @@ use crate::objects::tiles::tile::Tile;
 /// Each tileset's name and first id, in the order of the ids.
 pub(crate) type TilesetStarts = Vec<(String, u32)>;
 
-/// The tile that has, under the numbering `now`, the place in its tileset that `tile` had under `saved`. A tileset that has been
-/// renamed goes by its position.
+/// Converts `tile` from the numbering `saved` to the numbering `now`, keeping its index within its tileset. A tileset
+/// that has been renamed is matched by its position in the list.
 pub(super) fn renumbered(tile: Tile, saved: &TilesetStarts, now: &TilesetStarts) -> Tile {
     let Some(position) = saved.iter().rposition(|(_, first)| *first <= tile.id()) else { return tile };
     let (name, first) = &saved[position];
+
     let namesakes_before = saved[..position].iter().filter(|(other, _)| other == name).count();
     let successor = now.iter().filter(|(other, _)| other == name).nth(namesakes_before).or(now.get(position));
 

@@ -1,6 +1,7 @@
-//! Applies a saved level's [changes](super::changes) to the nodes that have just been made from its map.
+//! Applies a saved level's [changes](super::changes) to the nodes that have just been built from its map.
 //!
-//! Each stand-in takes the place of its fresh node, and not the other way round, since the saved scene may hold handles to it.
+//! Each stand-in takes the place of its fresh node, and not the other way round, since the saved scene may hold handles
+//! to it.
 
 use std::mem;
 
@@ -12,6 +13,7 @@ use super::{
     numbering::{TilesetStarts, renumbered},
 };
 use crate::{
+    base::warning,
     data::{prefab::Instance, reflect::Target},
     objects::{
         d2::{backdrop::Backdrop, label::Label},
@@ -21,11 +23,13 @@ use crate::{
     scene::{GameObject, Keep, Node, NodeId, ObjectId, Scene},
 };
 
+/// Merges the stand-ins under `root` into the freshly built `nodes`. `tilesets` is the map's present numbering.
 pub(super) fn apply(scene: &mut Scene, root: NodeId, nodes: &mut [MapNode], tilesets: &TilesetStarts) {
     let carriers = take_carriers(scene, root);
     if carriers.is_empty() {
         return;
     }
+
     let places: FxHashMap<_, _> =
         nodes.iter().enumerate().map(|(place, made)| (made.key.clone(), place)).collect();
 
@@ -43,13 +47,14 @@ pub(super) fn apply(scene: &mut Scene, root: NodeId, nodes: &mut [MapNode], tile
             None => unmatched.push((*stand_in, changes)),
         }
     }
+
     matched.sort_by_key(|(place, ..)| *place);
     for (place, stand_in, changes) in matched {
         take_place(scene, &mut nodes[place], stand_in, changes);
         restore_tiles(scene, &nodes[place], changes, tilesets);
     }
     for (stand_in, changes) in unmatched.into_iter().rev() {
-        retire(scene, stand_in, changes);
+        remove_unmatched(scene, stand_in, changes);
     }
 
     let removed = carriers.iter().flat_map(|(_, changes)| &changes.removed);
@@ -59,11 +64,12 @@ pub(super) fn apply(scene: &mut Scene, root: NodeId, nodes: &mut [MapNode], tile
     put_in_order(scene, root, nodes, &places, &carriers);
 }
 
-/// Those of the level's node and of its stand-ins, parents first.
+/// Detaches and returns the carriers of the level's node and of its stand-ins, parents first.
 fn take_carriers(scene: &mut Scene, root: NodeId) -> Vec<(NodeId, SavedMapChanges)> {
     let mut carriers = Vec::new();
-    let mut ahead = vec![root];
-    while let Some(node) = ahead.pop() {
+    let mut pending = vec![root];
+
+    while let Some(node) = pending.pop() {
         // A node under a stand-in may have a level of its own, whose carrier has no key.
         let is_own = |scene: &Scene, handle| {
             scene.get::<SavedMapChanges>(handle).is_some_and(|it| it.key.is_empty() == (node == root))
@@ -73,15 +79,19 @@ fn take_carriers(scene: &mut Scene, root: NodeId) -> Vec<(NodeId, SavedMapChange
             carriers.extend(scene.get_mut(handle).map(|changes| (node, mem::take(changes))));
             scene.detach(handle);
         }
+
         if handle.is_some() || node == root {
-            ahead.extend(scene.node(node).into_iter().flat_map(Node::children).map(Node::id));
+            pending.extend(scene.node(node).into_iter().flat_map(Node::children).map(Node::id));
         }
     }
     carriers
 }
 
+/// Replaces a fresh node with its stand-in. The stand-in gets everything from the map, and then its saved changes
+/// again.
 fn take_place(scene: &mut Scene, made: &mut MapNode, stand_in: NodeId, changes: &SavedMapChanges) {
     let fresh = made.node;
+    // The saved values are read first, because the map's values are about to overwrite them.
     let changed = Vec::from_iter(
         changes.changed.iter().filter_map(|path| Some((path, scene.property(stand_in, path).ok()?))),
     );
@@ -90,6 +100,7 @@ fn take_place(scene: &mut Scene, made: &mut MapNode, stand_in: NodeId, changes: 
     if scene.node(stand_in).and_then(Node::parent).map(Node::id) != Some(parent) {
         scene.set_parent(stand_in, parent, Keep::Local).ok();
     }
+
     copy_settings(scene, fresh, stand_in);
     match &made.role {
         Role::Instance(paths) => copy_overrides(scene, fresh, stand_in, paths),
@@ -104,20 +115,23 @@ fn take_place(scene: &mut Scene, made: &mut MapNode, stand_in: NodeId, changes: 
             }
         }
     }
+
     scene.destroy(fresh);
     made.node = stand_in;
     made.is_restored = true;
 
     for (path, value) in changed {
         if let Err(error) = scene.set_property(stand_in, path, value) {
-            crate::base::warning!("a saved change to {} of a map is left out: {error}", made.key);
+            warning!("a saved change to {} of a map is left out: {error}", made.key);
         }
     }
 }
 
+/// Applies the saved tiles of a tile layer or a tile object, converted to the map's present numbering.
 fn restore_tiles(scene: &mut Scene, made: &MapNode, changes: &SavedMapChanges, tilesets: &TilesetStarts) {
     let Some(&object) = made.objects.first() else { return };
     let renumber = |tile| renumbered(tile, &changes.tilesets, tilesets);
+
     if let Some(tiles) = scene.get_as_mut::<TileMap>(object) {
         let mut rows = changes.tiles.clone();
         rows.iter_mut().flat_map(|(_, row)| row).flatten().for_each(|tile| *tile = renumber(*tile));
@@ -129,6 +143,7 @@ fn restore_tiles(scene: &mut Scene, made: &MapNode, changes: &SavedMapChanges, t
     }
 }
 
+/// Copies a node's own properties, such as its transform and its name, where they differ.
 fn copy_settings(scene: &mut Scene, from: NodeId, to: NodeId) {
     let info = &scene.types().node;
     for leaf in 0..info.leaves.len() {
@@ -139,7 +154,8 @@ fn copy_settings(scene: &mut Scene, from: NodeId, to: NodeId) {
     }
 }
 
-/// A handle would lead into the fresh instance, so the stand-in keeps its own.
+/// Copies the properties at `paths` between two instances. A value that holds a handle is skipped, since the handle
+/// would lead into the fresh instance.
 fn copy_overrides(scene: &mut Scene, from: NodeId, to: NodeId, paths: &[String]) {
     for path in paths {
         let value = scene.property(from, path).ok();
@@ -149,7 +165,7 @@ fn copy_overrides(scene: &mut Scene, from: NodeId, to: NodeId, paths: &[String])
     }
 }
 
-/// Fills in the stand-ins of the `fresh` objects, and returns the objects that `node` then has in their places.
+/// Copies the `fresh` objects over their stand-ins, and returns the objects that `node` then has in their places.
 fn copy_objects(
     scene: &mut Scene,
     fresh: &[ObjectId],
@@ -161,19 +177,27 @@ fn copy_objects(
         if to == Some(ObjectId::default()) {
             return ObjectId::default();
         }
+
         let copies = [copy::<TileMap>, copy::<TileSprite>, copy::<Fixture>, copy::<Backdrop>, copy::<Label>];
         copies.iter().find_map(|copy| copy(scene, from, node, to)).unwrap_or_default()
     };
     let objects = Vec::from_iter(fresh.iter().enumerate().map(copy_one));
-    stand_ins.iter().filter(|object| !objects.contains(object)).for_each(|&unused| _ = scene.detach(unused));
-    // A file does not say that a fixture sleeps.
+
+    for &unused in stand_ins.iter().filter(|object| !objects.contains(object)) {
+        scene.detach(unused);
+    }
+
+    // A file does not record that a fixture sleeps.
     for &object in &objects {
-        scene.downcast::<Fixture>(object).into_iter().for_each(|fixture| scene.sleep(fixture));
+        if let Some(fixture) = scene.downcast::<Fixture>(object) {
+            scene.sleep(fixture);
+        }
     }
     objects
 }
 
-/// `None` unless `from` is a `T`. If `to` is not a `T` as well, the copy is a new object on `node`.
+/// Copies the object `from` over `to`, or returns `None` if `from` is not a `T`. If `to` is not a `T`, the copy is a
+/// new object on `node`.
 fn copy<T: GameObject + Clone>(
     scene: &mut Scene,
     from: ObjectId,
@@ -184,14 +208,18 @@ fn copy<T: GameObject + Clone>(
     let Some(stand_in) = to.and_then(|to| scene.downcast::<T>(to)) else {
         return scene.attach(node, object).map(Into::into);
     };
+
     *scene.get_mut(stand_in)? = object;
     Some(stand_in.into())
 }
 
-/// For a stand-in whose original the map no longer has. What the game has put on it or under it stays.
-fn retire(scene: &mut Scene, stand_in: NodeId, changes: &SavedMapChanges) {
-    crate::base::warning!("a saved level has changes to {}, which its map no longer has", changes.key);
-    changes.objects.iter().for_each(|&object| _ = scene.detach(object));
+/// Removes a stand-in whose original is no longer in the map. Whatever the game has put on it or under it stays.
+fn remove_unmatched(scene: &mut Scene, stand_in: NodeId, changes: &SavedMapChanges) {
+    warning!("a saved level has changes to {}, which its map no longer has", changes.key);
+    for &object in &changes.objects {
+        scene.detach(object);
+    }
+
     if scene
         .node(stand_in)
         .is_some_and(|node| node.objects().next().is_none() && node.children().next().is_none())
@@ -200,7 +228,8 @@ fn retire(scene: &mut Scene, stand_in: NodeId, changes: &SavedMapChanges) {
     }
 }
 
-/// The children that a carrier lists come first, then the map's others in its order, and then the game's others.
+/// Sorts each node's children: first those that its carrier lists, then the map's others in the map's order, and then
+/// the game's others.
 fn put_in_order(
     scene: &mut Scene,
     root: NodeId,
@@ -211,6 +240,7 @@ fn put_in_order(
     let ranks: FxHashMap<_, _> = nodes.iter().enumerate().map(|(place, made)| (made.node, place)).collect();
     let orders: FxHashMap<_, _> = carriers.iter().map(|(node, changes)| (*node, &changes.order)).collect();
     let has_children = |made: &&MapNode| !matches!(made.role, Role::Instance(_));
+
     for parent in nodes.iter().filter(has_children).map(|made| made.node).chain([root]) {
         let present = Vec::from_iter(scene.node(parent).into_iter().flat_map(Node::children).map(Node::id));
         let mut added = present.iter().filter(|child| !ranks.contains_key(child));
@@ -223,7 +253,9 @@ fn put_in_order(
         let mut wanted = present.clone();
         wanted.sort_by_key(|child| [&listed, &ranks].map(|it| it.get(child).copied().unwrap_or(usize::MAX)));
         if wanted != present {
-            wanted.into_iter().for_each(|child| _ = scene.reorder(child, usize::MAX));
+            for child in wanted {
+                _ = scene.reorder(child, usize::MAX);
+            }
         }
     }
 }

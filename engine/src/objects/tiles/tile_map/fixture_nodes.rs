@@ -1,7 +1,7 @@
 //! Keeps the child nodes that hold a tile map's collision shapes in step with its tiles.
 //!
-//! The scene has the record of those nodes, and not the map. So they are found again after a game has put another map in
-//! the object's place, or an older clone of the same one.
+//! The scene, and not the map, keeps the record of those nodes. The nodes are therefore found again after a game has
+//! overwritten the map with another map, or with an older clone of the same one.
 
 use std::mem;
 
@@ -18,36 +18,38 @@ use crate::{
     scene::{Context, NodeId, ObjectId},
 };
 
-/// What a map knows of its fixtures.
+/// A tile map's own part of the bookkeeping for its fixtures.
 #[derive(Clone, Default)]
 pub(super) struct FixtureState {
-    /// With `None`, the map is to have no fixtures.
+    /// The collision layers of the fixtures, or `None` if the map has no fixtures.
     pub(super) layers: Option<Layers>,
-    /// The revision of the record that the map was last in step with, unless all must be made anew.
+    /// The revision of the record that the map was last in step with, or `None` if all fixtures must be rebuilt.
     revision: Option<u64>,
-    /// The cells that have changed since then.
+    /// The cells that have changed since that revision.
     stale: Vec<IVec2>,
-    /// Tells apart several maps that one object of the game's holds. It is 0 for a map that is an object itself.
+    /// A number that tells apart several maps which are fields of one game object. It is 0 for a map that is an object
+    /// itself.
     number: u64,
 }
 
-/// A resource of the scene.
+/// The scene's records of the fixture nodes of all its tile maps.
 #[derive(Default)]
-struct Records {
+struct FixtureRecords {
     by_map: FxHashMap<(ObjectId, u64), FixtureRecord>,
     /// The last revision or number that was handed out.
     counter: u64,
 }
 
-impl Service for Records {}
+impl Service for FixtureRecords {}
 
+/// The fixture nodes of one tile map, by cell.
 #[derive(Default)]
 struct FixtureRecord {
     revision: u64,
     nodes: FxHashMap<IVec2, NodeId>,
 }
 
-/// How far two maps have got with their nodes makes no difference between them.
+/// Only the layers count: two maps are not made unequal by how far their nodes have been updated.
 impl PartialEq for FixtureState {
     fn eq(&self, other: &Self) -> bool {
         self.layers == other.layers
@@ -61,7 +63,9 @@ impl FixtureState {
     }
 
     pub(super) fn note_changed(&mut self, cell: IVec2) {
-        self.stale.extend(self.revision.map(|_| cell));
+        if self.revision.is_some() {
+            self.stale.push(cell);
+        }
     }
 
     pub(super) fn note_all_changed(&mut self) {
@@ -70,7 +74,7 @@ impl FixtureState {
     }
 }
 
-impl Records {
+impl FixtureRecords {
     fn next(&mut self) -> u64 {
         self.counter += 1;
         self.counter
@@ -84,63 +88,81 @@ impl TileMap {
         self.update_fixtures(context);
     }
 
+    /// Rebuilds the fixtures of the cells that have changed, or of all cells if the map does not match the scene's
+    /// record.
     pub(super) fn update_fixtures(&mut self, context: &mut Context) {
         let Some(layers) = self.fixtures.layers else { return self.remove_fixtures(context) };
+
         let key = self.record_key(context);
-        let record = context.services.get::<Records>().and_then(|records| records.by_map.get(&key));
+        let record = context.services.get::<FixtureRecords>().and_then(|records| records.by_map.get(&key));
         let is_in_step = record.is_some_and(|record| Some(record.revision) == self.fixtures.revision);
+
         if is_in_step && self.fixtures.stale.is_empty() {
             return;
         } else if !is_in_step {
             self.remove_fixtures(context);
-            self.fixtures.stale = self.solid_cells();
+            self.fixtures.stale = self.cells_with_shapes();
         }
 
-        let mut record = context.services.get_or_default::<Records>().by_map.remove(&key).unwrap_or_default();
+        let mut record =
+            context.services.get_or_default::<FixtureRecords>().by_map.remove(&key).unwrap_or_default();
         for cell in mem::take(&mut self.fixtures.stale) {
-            record.nodes.remove(&cell).map(|node| context.destroy(node));
-            record.nodes.extend(self.spawn_fixtures(context, cell, layers).map(|node| (cell, node)));
+            if let Some(node) = record.nodes.remove(&cell) {
+                context.destroy(node);
+            }
+            if let Some(node) = self.spawn_fixtures(context, cell, layers) {
+                record.nodes.insert(cell, node);
+            }
         }
-        let records = context.services.get_or_default::<Records>();
+
+        let records = context.services.get_or_default::<FixtureRecords>();
         record.revision = records.next();
         self.fixtures.revision = Some(record.revision);
         records.by_map.insert(key, record);
     }
 
     pub(super) fn remove_fixtures(&mut self, context: &mut Context) {
-        if context.services.get::<Records>().is_none() {
+        if context.services.get::<FixtureRecords>().is_none() {
             return;
         }
+
         let key = self.record_key(context);
-        let record = context.services.get_or_default::<Records>().by_map.remove(&key);
+        let record = context.services.get_or_default::<FixtureRecords>().by_map.remove(&key);
+
         let mut nodes = Vec::from_iter(record.into_iter().flat_map(|record| record.nodes));
+        // The order of destruction must not depend on the hash map's order.
         nodes.sort_unstable_by_key(|(cell, _)| cell.to_array());
-        nodes.into_iter().for_each(|(_, node)| _ = context.destroy(node));
+        for (_, node) in nodes {
+            context.destroy(node);
+        }
     }
 
+    /// Returns the map's key in the scene's records. A map that is a field of another object is given its number here.
     fn record_key(&mut self, context: &mut Context) -> (ObjectId, u64) {
         let object = context.id();
         if context.is_running::<Self>() {
             self.fixtures.number = 0;
         } else if self.fixtures.number == 0 {
-            self.fixtures.number = context.services.get_or_default::<Records>().next();
+            self.fixtures.number = context.services.get_or_default::<FixtureRecords>().next();
         }
         (object, self.fixtures.number)
     }
 
-    fn solid_cells(&self) -> Vec<IVec2> {
+    fn cells_with_shapes(&self) -> Vec<IVec2> {
         let mut cells = Vec::new();
         self.cells.visit(self.grid.lattice().places_near(Rect::EVERYTHING), BVec2::FALSE, |place, tile| {
-            let is_solid = self.tileset.get(tile.id()).is_some_and(|kind| !kind.shapes.is_empty());
-            cells.extend(is_solid.then(|| self.grid.cell_of(place)));
+            if self.tileset.get(tile.id()).is_some_and(|kind| !kind.shapes.is_empty()) {
+                cells.push(self.grid.cell_of(place));
+            }
         });
         cells
     }
 
-    /// `None` if the cell has no collision shape.
+    /// Spawns a child node with the fixtures of `cell`. Returns `None` if the cell has no collision shape.
     fn spawn_fixtures(&self, context: &mut Context, cell: IVec2, layers: Layers) -> Option<NodeId> {
         let mut colliders = self.colliders_with_shapes(cell).peekable();
         let kind = colliders.peek().and(self.kind(cell))?;
+
         let center = self.grid.cell_rect(cell).center();
         let parent = context.this().id();
         let node = context.spawn_node_under(parent, center)?;

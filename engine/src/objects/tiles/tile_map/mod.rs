@@ -1,7 +1,11 @@
-use std::{fmt, mem};
+//! The `TileMap` object, which stores and draws one layer of tiles.
+//!
+//! This folder may use the rest of `objects::tiles` apart from `level`, and the layers up to `data`.
 
 mod fixture_nodes;
 mod reflected;
+
+use std::{fmt, mem};
 
 use fanlight_render::{
     BlendMode, Color, DrawList, Filter, Layers, Material, Rect, SpriteStyle,
@@ -13,15 +17,18 @@ use self::fixture_nodes::FixtureState;
 use super::{
     cells::Cells,
     grid::Grid,
+    object::MapObject,
     tile::Tile,
-    tileset::{Room, TileKind, Tileset},
+    tileset::{TileKind, TileSlot, Tileset},
 };
 use crate::{
     scene::{Context, GameObject},
     spatial::collision::Collider,
 };
 
-/// One layer of tiles. It has no edges, takes memory only where it has tiles, and costs a view only what that sees.
+/// A layer of tiles on a [`Grid`].
+///
+/// The map has no fixed size, and takes memory only where it has tiles. A view pays only for the tiles that it sees.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -36,139 +43,149 @@ use crate::{
 /// ```
 #[derive(Clone, PartialEq)]
 pub struct TileMap {
-    /// Multiplies every texel.
+    /// A color that multiplies every texel. The default is white.
     pub tint: Color,
-    /// How textures are read.
+    /// The filter that textures are sampled with. The default is [`Filter::Nearest`].
     pub filter: Filter,
-    /// How it combines with what is under it.
+    /// How the tiles are blended with what is under them. The default is [`BlendMode::Alpha`].
     pub blend: BlendMode,
-    /// The shader that it is painted with, if any.
+    /// A custom shader to draw the tiles with. The default is `None`.
     pub material: Option<Material>,
-    /// Whether each row is painted from the right, and whether the rows are from the bottom. This matters only
-    /// where tiles overlap.
+    /// Whether each row is painted from the right (x), and whether the rows are painted from the bottom (y). The order
+    /// matters only where tiles overlap. Both are `false` by default.
     pub backward: BVec2,
-    /// Whether, in a y-sorted subtree, each row stands at its own bottom edge, so that others can be between two.
+    /// Whether each row is sorted by its own bottom edge in a y-sorted subtree, so that other objects can appear
+    /// between two rows. The default is `false`.
     pub sorts_rows: bool,
-    /// How far its animations are, in seconds.
+    /// How long the tiles' animations have played, in seconds. The time starts at 0.
     pub time: f64,
     grid: Grid,
     tileset: Tileset,
-    /// The ids that have been placed.
+    /// The tile ids that have ever been placed.
     placed: FxHashSet<u32>,
-    /// All that those can cover, from the top left of a cell's box. A view looks this far beyond its edges.
+    /// The area that any placed tile can cover, from the top left of its cell's box. A view looks this far beyond its
+    /// edges.
     reach: Rect,
     cells: Cells,
-    /// Around the top left of each cell that has had a tile.
+    /// A box around the top left corner of each cell that has had a tile.
     corners: Option<Rect>,
     fixtures: FixtureState,
 }
 
 impl TileMap {
-    /// No cell's x or y is further from zero than this.
+    /// The greatest distance from zero that a cell's x or y can have.
     pub const MAX_CELL: i32 = 1 << 20;
 
-    /// With no tiles.
+    /// Creates a map with no tiles.
     pub fn new(tileset: Tileset, grid: Grid) -> Self {
-        let (filter, blend, material, backward, sorts_rows, time, placed, cells) = Default::default();
-        let (tint, reach, corners, fixtures) =
-            (Color::WHITE, Rect::from_min_size(Vec2::ZERO, grid.cell_size()), None, FixtureState::default());
         Self {
-            tint,
-            filter,
-            blend,
-            material,
-            backward,
-            sorts_rows,
-            time,
+            tint: Color::WHITE,
+            filter: Filter::default(),
+            blend: BlendMode::default(),
+            material: None,
+            backward: BVec2::FALSE,
+            sorts_rows: false,
+            time: 0.0,
             grid,
             tileset,
-            placed,
-            reach,
-            cells,
-            corners,
-            fixtures,
+            placed: FxHashSet::default(),
+            reach: Rect::from_min_size(Vec2::ZERO, grid.cell_size()),
+            cells: Cells::default(),
+            corners: None,
+            fixtures: FixtureState::default(),
         }
     }
 
-    /// One that keeps a [`Fixture`](crate::Fixture) on these layers for each collision shape of each tile, for queries,
-    /// shadows and physics. They sleep on child nodes, one in the middle of each cell, and follow a change in its
-    /// next tick. A kind of tile can have the properties `layer`, `friction`, `bounce`, `sensor` and `one_way`.
+    /// Returns the map with a [`Fixture`](crate::Fixture) on `layers` for each collision shape of each tile, for
+    /// queries, shadows and physics.
+    ///
+    /// The fixtures sleep on child nodes, one at the center of each cell, and follow a change of tiles in the map's
+    /// next tick. A kind of tile can configure them with the custom properties `layer`, `friction`, `bounce`, `sensor`
+    /// and `one_way`.
     #[must_use]
     pub fn with_fixtures(mut self, layers: Layers) -> Self {
         self.fixtures.set_layers(Some(layers));
         self
     }
 
-    /// Where its cells are, in its node's space.
+    /// Returns the grid that places the map's cells in its node's space.
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
 
-    /// Its kinds of tile. A tile whose id is not among them draws nothing.
+    /// Returns the map's kinds of tile. A tile whose id is not in the tileset draws nothing.
     pub fn tileset(&self) -> &Tileset {
         &self.tileset
     }
 
-    /// Gives the same ids other kinds.
+    /// Replaces the tileset. The cells keep their ids, which then refer to the new tileset.
     pub fn set_tileset(&mut self, tileset: Tileset) {
         self.tileset = tileset;
-        mem::take(&mut self.placed).into_iter().for_each(|id| self.note_placed(id));
+        for id in mem::take(&mut self.placed) {
+            self.note_placed(id);
+        }
         self.fixtures.note_all_changed();
     }
 
-    /// What `cell` holds.
+    /// Returns the tile in `cell`, or `None` if the cell is empty.
     pub fn get(&self, cell: IVec2) -> Option<Tile> {
         is_in_range(cell).then(|| self.cells.get(self.grid.place_of(cell)))?
     }
 
-    /// The kind of tile in `cell`.
+    /// Returns the kind of the tile in `cell`, or `None` if the cell is empty or the tileset lacks the tile's id.
     pub fn kind(&self, cell: IVec2) -> Option<&TileKind> {
         self.tileset.get(self.get(cell)?.id())
     }
 
-    /// Puts a tile in `cell`, or with `None` empties it, and returns what was there.
+    /// Puts a tile in `cell`, or empties the cell if `tile` is `None`. Returns the tile that was there.
     ///
     /// # Panics
-    /// If a tile is put beyond [`MAX_CELL`](Self::MAX_CELL).
+    /// Panics if a tile is put beyond [`MAX_CELL`](Self::MAX_CELL).
     pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) -> Option<Tile> {
         let Some(tile) = tile.into() else { return is_in_range(cell).then(|| self.replace(cell, None))? };
         assert!(is_in_range(cell), "the cell {cell} is more than {} from the origin", Self::MAX_CELL);
+
         let corner = self.grid.cell_rect(cell).min;
         let corner = Rect { min: corner, max: corner };
         self.corners = Some(self.corners.map_or(corner, |others| others.union(corner)));
+
         self.note_placed(tile.id());
         self.replace(cell, Some(tile))
     }
 
-    /// Each tile with its cell, row by row, whose cell's box touches `area`. That may be unbounded.
+    /// Returns each cell that has a tile and whose bounding box touches `area`, with its tile, row by row. The area is
+    /// in the node's space, and may be unbounded.
     pub fn tiles_in(&self, area: Rect) -> Vec<(IVec2, Tile)> {
-        let (lattice, mut tiles) = (self.grid.lattice(), Vec::new());
+        let lattice = self.grid.lattice();
         let corners = Rect { min: area.min - self.grid.cell_size(), ..area };
+
+        let mut tiles = Vec::new();
         self.cells.visit(lattice.places_near(corners), BVec2::FALSE, |place, tile| {
-            tiles.extend(corners.contains(lattice.corner(place)).then(|| (self.grid.cell_of(place), tile)));
+            if corners.contains(lattice.corner(place)) {
+                tiles.push((self.grid.cell_of(place), tile));
+            }
         });
         tiles
     }
 
-    /// The collision shapes of the tile in `cell`, flipped as that is, in its node's space.
+    /// Returns the colliders for the collision shapes of the tile in `cell`, flipped as the tile is, in the node's
+    /// space.
     pub fn colliders(&self, cell: IVec2) -> impl Iterator<Item = Collider> {
         self.colliders_with_shapes(cell).map(|(collider, _)| collider)
     }
 
-    fn colliders_with_shapes(
-        &self,
-        cell: IVec2,
-    ) -> impl Iterator<Item = (Collider, &super::object::MapObject)> {
-        let placement = Affine2::from_translation(self.grid.cell_rect(cell).min + self.down());
+    /// Returns each collider of `cell` with the collision shape that it is a piece of.
+    fn colliders_with_shapes(&self, cell: IVec2) -> impl Iterator<Item = (Collider, &MapObject)> {
+        let placement = Affine2::from_translation(self.grid.cell_rect(cell).min + self.bottom_left_offset());
         let colliders = self
             .get(cell)
             .zip(self.kind(cell))
             .into_iter()
-            .flat_map(|(tile, kind)| kind.colliders(tile, self.room()));
+            .flat_map(|(tile, kind)| kind.colliders(tile, self.slot()));
         colliders.map(move |(collider, shape)| (collider.transformed(placement), shape))
     }
 
-    /// The memory that its cells take.
+    /// Returns the memory that the map's cells take, in bytes.
     #[cfg(feature = "tiled")]
     pub(crate) fn bytes(&self) -> usize {
         self.cells.bytes()
@@ -182,19 +199,23 @@ impl TileMap {
         old
     }
 
+    /// Grows `reach` to cover tiles with this id.
     fn note_placed(&mut self, id: u32) {
         if self.placed.insert(id) {
-            let reaches = self.tileset.looks(id).map(|kind| kind.reach(self.room()).translated(self.down()));
+            let reaches = self
+                .tileset
+                .kinds_shown_by(id)
+                .map(|kind| kind.reach(self.slot()).translated(self.bottom_left_offset()));
             self.reach = reaches.fold(self.reach, Rect::union);
         }
     }
 
-    fn room(&self) -> Room {
-        Room { size: self.grid.cell_size(), stretches: false, is_hexagonal: self.grid.is_hexagonal() }
+    fn slot(&self) -> TileSlot {
+        TileSlot { size: self.grid.cell_size(), stretches: false, is_hexagonal: self.grid.is_hexagonal() }
     }
 
-    /// From the top left of a cell's box to its bottom left.
-    fn down(&self) -> Vec2 {
+    /// Returns the offset from the top left of a cell's box to its bottom left.
+    fn bottom_left_offset(&self) -> Vec2 {
         self.grid.cell_size().with_x(0.0)
     }
 }
@@ -221,23 +242,28 @@ impl GameObject for TileMap {
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let (lattice, room, down, visible) =
-            (self.grid.lattice(), self.room(), self.down(), list.visible_rect());
+        let lattice = self.grid.lattice();
+        let slot = self.slot();
+        let to_bottom_left = self.bottom_left_offset();
+        let visible = list.visible_rect();
         let places = lattice
             .places_near(Rect { min: visible.min - self.reach.max, max: visible.max - self.reach.min });
-        let (look, mut row) = (SpriteStyle::new().with_tint(self.tint).with_filter(self.filter), None);
+
+        let look = SpriteStyle::new().with_tint(self.tint).with_filter(self.filter);
         list.set_blend(self.blend);
         list.set_material(&self.material);
+
+        let mut row = None;
         self.cells.visit(places, self.backward, |place, tile| {
-            let bottom_left = lattice.corner(place) + down;
+            let bottom_left = lattice.corner(place) + to_bottom_left;
             if self.sorts_rows && row.replace(place.y) != Some(place.y) {
                 list.set_y(bottom_left.y);
             }
-            self.tileset.draw(list, tile, bottom_left, room, self.time, &look);
+            self.tileset.draw(list, tile, bottom_left, slot, self.time, &look);
         });
     }
 
-    /// Around each cell that has ever had a tile.
+    /// Returns a box around every cell that has ever had a tile.
     fn bounds(&self) -> Rect {
         self.corners
             .map_or(Rect::default(), |corners| Rect { max: corners.max + self.grid.cell_size(), ..corners })
