@@ -1,21 +1,22 @@
-//! Aseprite's layer modes, on colors with straight alpha. The integer steps round as its own do.
+//! Aseprite's layer blend modes, on colors with straight alpha. The integer steps round as Aseprite's do.
 
 use fanlight_render::{Color, glam::DVec3};
 
-/// Mixes the color below with the one above, each from 0 to 1.
+/// A function that mixes the color below with the color above. Channels are from 0 to 1.
 type BlendFunction = fn(DVec3, DVec3) -> DVec3;
 
-/// How a layer combines with those under it.
+/// The blend mode by which a layer combines with the layers under it.
 #[derive(Clone, Copy)]
 pub(super) struct Mode {
-    /// `None` for the normal mode.
+    /// The mode's function, or `None` for the normal mode.
     mixer: Option<BlendFunction>,
-    /// Added to a channel before its fraction is cut off. Aseprite rounds down in the four modes of hue and saturation.
+    /// The amount added to a channel before it is truncated. Aseprite rounds down in the hue, saturation, color and
+    /// luminosity modes.
     rounding: f64,
 }
 
 impl Mode {
-    /// From its number in a file.
+    /// Returns the mode that has this number in a file.
     pub(super) fn new(number: u16) -> Result<Self, String> {
         let mixer: BlendFunction = match number {
             0 => return Ok(Self { mixer: None, rounding: 0.0 }),
@@ -42,14 +43,17 @@ impl Mode {
         Ok(Self { mixer: Some(mixer), rounding: if (12..=15).contains(&number) { 0.0 } else { 0.5 } })
     }
 
+    /// Returns `above`, at this opacity, blended onto `below`.
     pub(super) fn blend(self, below: Color, above: Color, opacity: u8) -> Color {
         let above = above.tinted(Color { a: opacity, ..Color::WHITE });
         let plain = over(below, above);
         let Some(mix) = self.mixer.filter(|_| below.a > 0 && above.a > 0) else { return plain };
+
         let unit = |color: Color| DVec3::new(color.r.into(), color.g.into(), color.b.into()) / 255.0;
         let [r, g, b] =
             mix(unit(below), unit(above)).to_array().map(|channel| (channel * 255.0 + self.rounding) as u8);
         let mixed = over(below, Color { r, g, b, a: above.a });
+
         // The mode counts only as far as there is something below.
         [below.a, below.tinted(above).a]
             .into_iter()
@@ -57,10 +61,12 @@ impl Mode {
     }
 }
 
+/// Composites `above` over `below` in the normal mode.
 fn over(below: Color, above: Color) -> Color {
     if below.a == 0 || above.a == u8::MAX {
         return above;
     }
+
     let alpha = i32::from(above.a) + i32::from(below.a) - i32::from(below.tinted(above).a);
     let mix = |from: u8, to: u8| {
         (i32::from(from) + (i32::from(to) - i32::from(from)) * i32::from(above.a) / alpha) as u8
@@ -90,11 +96,12 @@ fn luminosity(color: DVec3) -> f64 {
     color.dot(DVec3::new(0.3, 0.59, 0.11))
 }
 
-/// `color` as bright as `model`, and grayed as far as it must be to stay in range.
+/// Returns `color` with the luminosity of `model`, desaturated as far as is needed to stay in range.
 fn with_luminosity(color: DVec3, model: DVec3) -> DVec3 {
     let shifted = color + (luminosity(model) - luminosity(color));
     let gray = luminosity(shifted);
     let tinge = shifted - gray;
+
     if shifted.min_element() < 0.0 {
         gray + tinge * gray / -tinge.min_element()
     } else if shifted.max_element() > 1.0 {
@@ -104,11 +111,13 @@ fn with_luminosity(color: DVec3, model: DVec3) -> DVec3 {
     }
 }
 
+/// Returns `color` with the saturation of `model`.
 fn with_saturation(color: DVec3, model: DVec3) -> DVec3 {
     let range = |color: DVec3| color.max_element() - color.min_element();
     let mut saturated = (color - color.min_element()) * range(model) / range(color).max(f64::EPSILON);
 
-    // Aseprite picks a least, a middle and a greatest channel. In these two ties it picks one twice, and another stays as it was.
+    // Aseprite picks a least, a middle and a greatest channel. In these two ties it picks one twice, and another stays
+    // as it was.
     if color.x == color.y && color.y <= color.z {
         saturated.x = color.x;
     } else if color.y == color.z && color.z < color.x {
@@ -124,7 +133,8 @@ mod tests {
     /// The right values are worked out from the W3C's formulas for compositing, rounded as Aseprite rounds them.
     #[test]
     fn each_mode_follows_its_formula() {
-        let (below, above) = (Color::rgb(51, 153, 204), Color::rgb(204, 102, 51));
+        let below = Color::rgb(51, 153, 204);
+        let above = Color::rgb(204, 102, 51);
         #[rustfmt::skip]
         let expected = [
             [204, 102, 51], [41, 61, 41], [214, 194, 214], [82, 133, 173], [51, 102, 51], [204, 153, 204],
@@ -132,6 +142,7 @@ mod tests {
             [205, 103, 52], [51, 153, 204], [205, 103, 52], [49, 151, 202], [255, 255, 255], [0, 51, 153],
             [64, 255, 255],
         ];
+
         for (number, [r, g, b]) in (0..).zip(expected) {
             assert_eq!(
                 Mode::new(number).unwrap().blend(below, above, 255),

@@ -1,7 +1,4 @@
-//! Takes an Aseprite file apart. Pixels are left packed.
-//!
-//! The `aseprite-loader` crate is not used, because it refuses palettes of over 256 colors and misreads
-//! reference layers, flipped tiles and palettes that change between frames.
+//! Parses an Aseprite file into layers, frames, cels, tags and slices. Pixels are left compressed.
 
 use std::collections::BTreeMap;
 
@@ -17,6 +14,20 @@ use super::{
 };
 use crate::objects::sprites::{ClipDirection, Slice};
 
+const FRAME_MAGIC: u16 = 0xf1fa;
+
+const OLD_PALETTE_CHUNK: u16 = 0x0004;
+const SIX_BIT_PALETTE_CHUNK: u16 = 0x0011;
+const LAYER_CHUNK: u16 = 0x2004;
+const CEL_CHUNK: u16 = 0x2005;
+const CEL_EXTRA_CHUNK: u16 = 0x2006;
+const TAGS_CHUNK: u16 = 0x2018;
+const PALETTE_CHUNK: u16 = 0x2019;
+const USER_DATA_CHUNK: u16 = 0x2020;
+const SLICE_CHUNK: u16 = 0x2022;
+const TILESET_CHUNK: u16 = 0x2023;
+
+/// The parsed content of an Aseprite file, which borrows pixel data from the file's bytes.
 pub(super) struct Document<'a> {
     pub(super) size: UVec2,
     /// 4 for RGBA, 2 for gray and alpha, and 1 for an index into the palette.
@@ -24,23 +35,23 @@ pub(super) struct Document<'a> {
     pub(super) transparent_index: u8,
     /// Whether a group is flattened by itself, and then blended as a layer is.
     pub(super) blends_groups: bool,
-    /// From the bottom up. A group comes before what is in it.
+    /// The layers, from the bottom up. A group comes before its layers.
     pub(super) layers: Vec<Layer>,
     pub(super) frames: Vec<Frame<'a>>,
     pub(super) tilesets: FxHashMap<u32, FileTileset<'a>>,
     pub(super) tags: Vec<Tag>,
     pub(super) slices: Vec<Slice>,
     has_layer_opacity: bool,
-    /// Palettes of the old kind are written too, for old readers.
+    /// Whether a palette chunk of the new kind has been read. Aseprite also writes the old kind, for old readers.
     has_new_palette: bool,
 }
 
 pub(super) struct Layer {
-    /// Leaves its groups out of account.
+    /// Whether the layer itself is visible and is not a reference layer. Its groups are not considered.
     pub(super) is_shown: bool,
     pub(super) is_background: bool,
     pub(super) is_group: bool,
-    /// How many groups it is in.
+    /// The number of groups that the layer is inside.
     pub(super) depth: u16,
     pub(super) blend: u16,
     pub(super) opacity: u8,
@@ -50,41 +61,44 @@ pub(super) struct Layer {
 #[derive(Default)]
 pub(super) struct Frame<'a> {
     pub(super) milliseconds: u16,
-    /// By layer.
+    /// The frame's cels, by the index of their layer.
     pub(super) cels: BTreeMap<usize, Cel<'a>>,
-    /// The entries that change in this frame.
+    /// The palette entries that change in this frame.
     pub(super) palette: Vec<(u8, Color)>,
 }
 
+/// The image of one layer in one frame.
 #[derive(Clone, Copy)]
 pub(super) struct Cel<'a> {
     pub(super) corner: IVec2,
     pub(super) opacity: u8,
-    /// How many layers up it is moved.
+    /// The cel's z-index: the number of layers by which it is moved up in paint order.
     pub(super) z: i16,
-    /// In pixels or in tiles.
+    /// The cel's size in pixels, or in tiles for a tilemap cel.
     pub(super) size: UVec2,
-    pub(super) form: Form,
+    pub(super) encoding: CelEncoding,
     pub(super) data: ByteReader<'a>,
-    /// The text of its user data, which linked cels share.
+    /// The text of the cel's user data, which linked cels share.
     pub(super) note: &'a [u8],
 }
 
+/// How a cel's data is stored.
 #[derive(Clone, Copy)]
-pub(super) enum Form {
+pub(super) enum CelEncoding {
     Raw,
-    Packed,
-    /// The masks of a tile's number and of its x, y and diagonal flips.
+    Compressed,
+    /// Compressed tiles, with the bit masks of a tile's number and of its x, y and diagonal flips.
     Tiles([u32; 4]),
 }
 
 pub(super) struct FileTileset<'a> {
     pub(super) count: u32,
     pub(super) tile_size: UVec2,
-    /// The tiles, one below another. `None` if they are in another file.
+    /// The compressed pixels of the tiles, one tile below another, or `None` if they are in another file.
     pub(super) pixels: Option<ByteReader<'a>>,
 }
 
+/// Whether `bytes` have the magic number of an Aseprite file.
 pub(super) fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&[0xe0, 0xa5])
 }
@@ -92,14 +106,18 @@ pub(super) fn is_aseprite(bytes: &[u8]) -> bool {
 pub(super) fn parse(bytes: &[u8]) -> Result<Document<'_>, String> {
     let mut file = ByteReader(bytes);
     let mut header = file.take(128)?;
-    header.take(6)?;
-    let (frames, size) = (header.u16()?, size(&mut header)?);
+
+    header.take(6)?; // The file's size and magic number.
+    let frames = header.u16()?;
+    let size = size(&mut header)?;
     let bytes_per_pixel = match header.u16()? {
         bits @ (8 | 16 | 32) => usize::from(bits / 8),
         bits => return Err(format!("a color depth of {bits} bits is not supported")),
     };
-    let (flags, usual_milliseconds) = (header.u32()?, header.u16()?);
-    header.take(8)?;
+    let flags = header.u32()?;
+    let default_milliseconds = header.u16()?;
+    header.take(8)?; // Reserved.
+
     let mut document = Document {
         size,
         bytes_per_pixel,
@@ -113,10 +131,11 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Document<'_>, String> {
         has_layer_opacity: flags & 1 != 0,
         has_new_palette: false,
     };
+
     for _ in 0..frames {
         let mut frame = document.frame(file.block()?)?;
         if frame.milliseconds == 0 {
-            frame.milliseconds = usual_milliseconds;
+            frame.milliseconds = default_milliseconds;
         }
         document.frames.push(frame);
     }
@@ -125,32 +144,43 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Document<'_>, String> {
 
 impl<'a> Document<'a> {
     fn frame(&mut self, mut block: ByteReader<'a>) -> Result<Frame<'a>, String> {
-        if block.u16()? != 0xf1fa {
+        if block.u16()? != FRAME_MAGIC {
             return Err(format!("frame {} is damaged", self.frames.len() + 1));
         }
-        let (old_count, milliseconds, _, count) = (block.u16()?, block.u16()?, block.u16()?, block.u32()?);
-        let (mut frame, mut last_cel) = (Frame { milliseconds, ..Frame::default() }, None);
+
+        let old_count = block.u16()?;
+        let milliseconds = block.u16()?;
+        block.take(2)?; // Reserved.
+        let count = block.u32()?;
+
+        let mut frame = Frame { milliseconds, ..Frame::default() };
+        let mut last_cel = None;
         for _ in 0..if count == 0 { old_count.into() } else { count } {
             let mut chunk = block.block()?;
             let kind = chunk.u16()?;
-            // User data belongs to what it follows, and a cel may have a second chunk.
-            let owner = last_cel.take_if(|_| kind != 0x2006).and_then(|layer| frame.cels.get_mut(&layer));
+
+            // User data belongs to the chunk before it, but a cel's extra chunk may come between the two.
+            let owner =
+                last_cel.take_if(|_| kind != CEL_EXTRA_CHUNK).and_then(|layer| frame.cels.get_mut(&layer));
             match (kind, owner) {
-                (0x0004 | 0x0011, _) if !self.has_new_palette => {
-                    old_palette(chunk, kind == 0x0011, &mut frame.palette)?
+                (OLD_PALETTE_CHUNK | SIX_BIT_PALETTE_CHUNK, _) if !self.has_new_palette => {
+                    old_palette(chunk, kind == SIX_BIT_PALETTE_CHUNK, &mut frame.palette)?
                 }
-                (0x2004, _) => self.layers.push(self.layer(chunk)?),
-                (0x2005, _) => {
-                    frame.cels.extend(self.cel(chunk)?.inspect(|(layer, _)| last_cel = Some(*layer)))
+                (LAYER_CHUNK, _) => self.layers.push(self.layer(chunk)?),
+                (CEL_CHUNK, _) => {
+                    if let Some((layer, cel)) = self.cel(chunk)? {
+                        frame.cels.insert(layer, cel);
+                        last_cel = Some(layer);
+                    }
                 }
-                (0x2018, _) => self.tags.extend(tags(chunk)?),
-                (0x2019, _) => {
+                (TAGS_CHUNK, _) => self.tags.extend(tags(chunk)?),
+                (PALETTE_CHUNK, _) => {
                     self.has_new_palette = true;
                     palette(chunk, &mut frame.palette)?;
                 }
-                (0x2020, Some(cel)) if chunk.u32()? & 1 != 0 => cel.note = chunk.text()?,
-                (0x2022, _) => self.slices.extend(slice(chunk)?),
-                (0x2023, _) => self.tilesets.extend([tileset(chunk)?]),
+                (USER_DATA_CHUNK, Some(cel)) if chunk.u32()? & 1 != 0 => cel.note = chunk.text()?,
+                (SLICE_CHUNK, _) => self.slices.extend(slice(chunk)?),
+                (TILESET_CHUNK, _) => self.tilesets.extend([tileset(chunk)?]),
                 _ => {}
             }
         }
@@ -161,9 +191,16 @@ impl<'a> Document<'a> {
         const VISIBLE: u16 = 1;
         const BACKGROUND: u16 = 8;
         const REFERENCE: u16 = 64;
-        let (flags, kind, depth, _, blend) =
-            (chunk.u16()?, chunk.u16()?, chunk.u16()?, chunk.u32()?, chunk.u16()?);
-        let ([opacity, ..], _name) = (chunk.array::<4>()?, chunk.string()?);
+
+        let flags = chunk.u16()?;
+        let kind = chunk.u16()?;
+        let depth = chunk.u16()?;
+        chunk.take(4)?; // A default size, which the format says to ignore.
+        let blend = chunk.u16()?;
+        let opacity = chunk.u8()?;
+        chunk.take(3)?; // Reserved.
+        chunk.text()?; // The layer's name.
+
         Ok(Layer {
             is_shown: flags & (VISIBLE | REFERENCE) == VISIBLE,
             is_background: flags & BACKGROUND != 0,
@@ -175,28 +212,34 @@ impl<'a> Document<'a> {
         })
     }
 
-    /// With its layer. One that is linked to an empty cel is nothing.
+    /// Reads a cel and the index of its layer. Returns `None` for a cel that is linked to an empty one.
     fn cel(&self, mut chunk: ByteReader<'a>) -> Result<Option<(usize, Cel<'a>)>, String> {
-        let (layer, corner) =
-            (usize::from(chunk.u16()?), IVec2::new(chunk.i16()?.into(), chunk.i16()?.into()));
-        let (opacity, kind, z, _) = (chunk.u8()?, chunk.u16()?, chunk.i16()?, chunk.take(5)?);
+        let layer = usize::from(chunk.u16()?);
+        let corner = IVec2::new(chunk.i16()?.into(), chunk.i16()?.into());
+        let opacity = chunk.u8()?;
+        let kind = chunk.u16()?;
+        let z = chunk.i16()?;
+        chunk.take(5)?; // Reserved.
+
+        // A linked cel shares the data of the same layer's cel in an earlier frame.
         if kind == 1 {
             let linked =
                 self.frames.get(usize::from(chunk.u16()?)).ok_or("a cel is linked to a later frame")?;
             return Ok(linked.cels.get(&layer).map(|&cel| (layer, Cel { corner, opacity, z, ..cel })));
         }
+
         let size = size(&mut chunk)?;
-        let form = match kind {
-            0 => Form::Raw,
-            2 => Form::Packed,
+        let encoding = match kind {
+            0 => CelEncoding::Raw,
+            2 => CelEncoding::Compressed,
             3 if chunk.u16()? == 32 => {
                 let masks = [chunk.u32()?, chunk.u32()?, chunk.u32()?, chunk.u32()?];
-                chunk.take(10)?;
-                Form::Tiles(masks)
+                chunk.take(10)?; // Reserved.
+                CelEncoding::Tiles(masks)
             }
             _ => return Err(format!("a cel of type {kind} is not supported")),
         };
-        Ok(Some((layer, Cel { corner, opacity, z, size, form, data: chunk, note: &[] })))
+        Ok(Some((layer, Cel { corner, opacity, z, size, encoding, data: chunk, note: &[] })))
     }
 }
 
@@ -204,6 +247,7 @@ fn size(reader: &mut ByteReader) -> Result<UVec2, String> {
     Ok(UVec2::new(reader.u16()?.into(), reader.u16()?.into()))
 }
 
+/// Reads a palette chunk of either old kind into `entries`.
 fn old_palette(
     mut chunk: ByteReader,
     has_six_bits: bool,
@@ -213,6 +257,7 @@ fn old_palette(
     for _ in 0..chunk.u16()? {
         let [skipped, count] = chunk.array()?;
         index = index.wrapping_add(skipped);
+
         // A count of zero stands for 256.
         for _ in 0..=count.wrapping_sub(1) {
             let [r, g, b] = chunk
@@ -225,19 +270,29 @@ fn old_palette(
     Ok(())
 }
 
+/// Reads a palette chunk of the new kind into `entries`.
 fn palette(mut chunk: ByteReader, entries: &mut Vec<(u8, Color)>) -> Result<(), String> {
-    let (_size, first, last, _) = (chunk.u32()?, chunk.u32()?, chunk.u32()?, chunk.take(8)?);
-    // A pixel cannot name any later one.
+    chunk.take(4)?; // The palette's size.
+    let first = chunk.u32()?;
+    let last = chunk.u32()?;
+    chunk.take(8)?; // Reserved.
+
+    // A pixel's index is one byte, so no later entry can be used.
     for index in first..=last.min(u8::MAX.into()) {
-        let (has_name, [r, g, b, a]) = (chunk.u16()? & 1 != 0, chunk.array()?);
-        has_name.then(|| chunk.string()).transpose()?;
+        let has_name = chunk.u16()? & 1 != 0;
+        let [r, g, b, a] = chunk.array()?;
+        if has_name {
+            chunk.text()?;
+        }
         entries.push((index as u8, Color::rgba(r, g, b, a)));
     }
     Ok(())
 }
 
 fn tags(mut chunk: ByteReader) -> Result<Vec<Tag>, String> {
-    let (count, _) = (chunk.u16()?, chunk.take(8)?);
+    let count = chunk.u16()?;
+    chunk.take(8)?; // Reserved.
+
     let tag = |_| {
         let frames = [chunk.u16()?, chunk.u16()?].map(usize::from);
         let direction = match chunk.u8()? {
@@ -246,18 +301,26 @@ fn tags(mut chunk: ByteReader) -> Result<Vec<Tag>, String> {
             3 => ClipDirection::PingPongReverse,
             _ => ClipDirection::Forward,
         };
-        let (passes, _) = (chunk.u16()?.into(), chunk.take(10)?);
+        let passes = chunk.u16()?.into();
+        chunk.take(10)?; // Reserved bytes, and the tag's color.
         Ok(Tag { name: chunk.string()?, frames, direction, passes })
     };
     (0..count).map(tag).collect()
 }
 
+/// Reads a slice chunk, as one [`Slice`] for each frame in which the slice changes.
 fn slice(mut chunk: ByteReader) -> Result<Vec<Slice>, String> {
-    let (count, flags, _, name) = (chunk.u32()?, chunk.u32()?, chunk.u32()?, chunk.string()?);
+    let count = chunk.u32()?;
+    let flags = chunk.u32()?;
+    chunk.take(4)?; // Reserved.
+    let name = chunk.string()?;
     check_slice_name(&name)?;
+
     let point = |chunk: &mut ByteReader| Ok::<_, String>(IVec2::new(chunk.i32()?, chunk.i32()?));
     let key = |_| {
-        let (from_frame, corner, size) = (chunk.u32()? as usize, point(&mut chunk)?, point(&mut chunk)?);
+        let from_frame = chunk.u32()? as usize;
+        let corner = point(&mut chunk)?;
+        let size = point(&mut chunk)?;
         let mut slice = Slice {
             name: name.clone(),
             from_frame,
@@ -265,6 +328,7 @@ fn slice(mut chunk: ByteReader) -> Result<Vec<Slice>, String> {
             center: None,
             pivot: None,
         };
+
         if flags & 1 != 0 {
             let [corner, size] =
                 [point(&mut chunk)?, point(&mut chunk)?].map(|it| it.max(IVec2::ZERO).as_uvec2());
@@ -278,10 +342,18 @@ fn slice(mut chunk: ByteReader) -> Result<Vec<Slice>, String> {
     (0..count).map(key).collect()
 }
 
+/// Reads a tileset and its id.
 fn tileset(mut chunk: ByteReader) -> Result<(u32, FileTileset), String> {
-    let (id, flags, count, tile_size) = (chunk.u32()?, chunk.u32()?, chunk.u32()?, size(&mut chunk)?);
-    let (_, _name) = (chunk.take(16)?, chunk.string()?);
-    chunk.take(if flags & 1 != 0 { 8 } else { 0 })?;
+    let id = chunk.u32()?;
+    let flags = chunk.u32()?;
+    let count = chunk.u32()?;
+    let tile_size = size(&mut chunk)?;
+    chunk.take(16)?; // The base index, and reserved bytes.
+    chunk.text()?; // The tileset's name.
+    if flags & 1 != 0 {
+        chunk.take(8)?; // A link to an external file.
+    }
+
     let pixels =
         (flags & 2 != 0).then(|| chunk.u32().and_then(|length| chunk.take(length as usize))).transpose()?;
     Ok((id, FileTileset { count, tile_size, pixels }))

@@ -1,4 +1,4 @@
-//! Paints each frame's layers into one picture.
+//! Makes a sprite sheet from an Aseprite document, by blending each frame's layers into one image.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -10,20 +10,23 @@ use rustc_hash::FxHashMap;
 
 use super::{
     blend::Mode,
-    document::{Cel, Document, Form, Frame, Layer},
+    document::{Cel, CelEncoding, Document, Frame, Layer},
     frame_numbers::FrameNumbers,
     tag::{MOST_BYTES, add_clips},
 };
 use crate::objects::sprites::{SpriteClip, SpriteFrame, SpriteSheet};
 
-/// In all the frames together, in one cel or in one tileset.
+/// The limit on the pixels in all frames together, in one cel, or in one tileset.
 const MOST_PIXELS: u64 = 1 << 28;
-/// Unpacked or blended, in the whole file.
+/// The limit on the pixels that are decompressed or blended for the whole file.
 const MOST_WORK: u64 = 1 << 32;
+/// The limit on the nesting of groups.
 const MOST_DEPTH: u16 = 16;
 
+/// Flattens `document` into a sheet. `file` is the file's name, for warnings.
 pub(super) fn sheet(document: Document, file: &str) -> Result<SpriteSheet, String> {
-    let (UVec2 { x: width, y: height }, count) = (document.size, document.frames.len() as u64);
+    let UVec2 { x: width, y: height } = document.size;
+    let count = document.frames.len() as u64;
     if width.min(height) == 0
         || width.max(height) > Image::MAX_SIDE
         || !(1..=MOST_PIXELS).contains(&(area(document.size) * count))
@@ -33,6 +36,7 @@ pub(super) fn sheet(document: Document, file: &str) -> Result<SpriteSheet, Strin
              together at most 268 million pixels"
         ));
     }
+
     let depth = document
         .layers
         .iter()
@@ -47,6 +51,7 @@ pub(super) fn sheet(document: Document, file: &str) -> Result<SpriteSheet, Strin
             "its groups are nested more than 16 deep, or need more than 268 million pixels at once".into()
         );
     }
+
     let mut painter = FramePainter {
         document: &document,
         palette: [Color::BLACK; 256],
@@ -58,6 +63,7 @@ pub(super) fn sheet(document: Document, file: &str) -> Result<SpriteSheet, Strin
     let mut sheet = SpriteSheet::new(frames);
     sheet.timeline =
         SpriteClip::timed(document.frames.iter().map(|it| f32::from(it.milliseconds) / 1000.0).enumerate());
+
     if document.frames.iter().flat_map(|frame| frame.cels.values()).map(|cel| cel.note.len()).sum::<usize>()
         > MOST_BYTES
     {
@@ -67,6 +73,7 @@ pub(super) fn sheet(document: Document, file: &str) -> Result<SpriteSheet, Strin
         let notes = frame.cels.values().map(|cel| cel.note).filter(|note| !note.is_empty());
         step.events = notes.map(|note| String::from_utf8_lossy(note).into_owned()).collect();
     }
+
     sheet.slices = document.slices;
     let numbers = FrameNumbers::complete(sheet.frames.len());
     add_clips(&mut sheet, document.tags, &numbers, file)?;
@@ -80,29 +87,38 @@ fn area(size: UVec2) -> u64 {
 struct FramePainter<'a> {
     document: &'a Document<'a>,
     palette: [Color; 256],
-    /// The tilesets that have been unpacked.
+    /// The pixels of the tilesets that have been decompressed, by id.
     tiles: FxHashMap<u32, Vec<u8>>,
+    /// The number of pixels that have been decompressed or blended so far.
     work: u64,
 }
 
-/// Something to blend onto the layers below.
-enum Coat<'a> {
+/// A cel or a whole group, to be blended onto the layers below.
+enum PaintItem<'a> {
     Cel(&'a Cel<'a>),
     /// The layers of a group.
     Group(Range<usize>),
 }
 
 impl<'a> FramePainter<'a> {
+    /// Paints one frame, and trims its transparent margins. Frames must come in order, since palette changes add up.
     fn frame(&mut self, frame: &'a Frame) -> Result<SpriteFrame, String> {
-        frame.palette.iter().for_each(|&(index, color)| self.palette[usize::from(index)] = color);
-        let (size, canvas) = (self.document.size, self.flatten(frame, 0..self.document.layers.len())?);
-        let inked = (0..).zip(&canvas).filter(|(_, color)| color.a > 0);
-        let ink = inked
+        for &(index, color) in &frame.palette {
+            self.palette[usize::from(index)] = color;
+        }
+        let size = self.document.size;
+        let canvas = self.flatten(frame, 0..self.document.layers.len())?;
+
+        let painted = (0..).zip(&canvas).filter(|(_, color)| color.a > 0);
+        let content = painted
             .map(|(index, _)| PixelRect::new(index % size.x, index / size.x, 1, 1))
-            .reduce(PixelRect::union);
-        // A clear texel is left on each side, for a smooth filter to fade to.
-        let ink = ink.unwrap_or_default();
-        let kept = PixelRect::between(ink.origin().saturating_sub(UVec2::ONE), (ink.end() + 1).min(size));
+            .reduce(PixelRect::union)
+            .unwrap_or_default();
+        // A transparent texel is left on each side, for a smooth filter to fade to.
+
+        let kept =
+            PixelRect::between(content.origin().saturating_sub(UVec2::ONE), (content.end() + 1).min(size));
+
         let image = Image::from_fn(kept.size(), |x, y| canvas[((kept.y + y) * size.x + kept.x + x) as usize]);
         let texture = Texture::new(image.map_err(|cause| cause.to_string())?);
         Ok(SpriteFrame {
@@ -113,30 +129,40 @@ impl<'a> FramePainter<'a> {
         })
     }
 
+    /// Blends the cels of a range of layers into one canvas of the document's size.
     fn flatten(&mut self, frame: &'a Frame, layers: Range<usize>) -> Result<Vec<Color>, String> {
-        let (document, mut coats, mut index) = (self.document, Vec::new(), layers.start);
+        let document = self.document;
         self.spend(area(document.size))?;
         self.spend(layers.len() as u64)?;
+
+        // A cel's z-index can move it past other layers, so everything is listed and sorted before it is painted.
+        let mut items = Vec::new();
+        let mut index = layers.start;
         while index < layers.end {
-            let (layer, first) = (&document.layers[index], index + 1);
+            // The layers inside this one, if it is a group, are `first..end`.
+            let layer = &document.layers[index];
+            let first = index + 1;
             let end = first
                 + document.layers[first..layers.end].iter().take_while(|it| it.depth > layer.depth).count();
+
             let is_whole_group = layer.is_group && document.blends_groups;
             if let Some(cel) = frame.cels.get(&index).filter(|_| layer.is_shown) {
-                coats.push(((index as i64 + i64::from(cel.z), cel.z), layer, Coat::Cel(cel)));
+                items.push(((index as i64 + i64::from(cel.z), cel.z), layer, PaintItem::Cel(cel)));
             } else if layer.is_shown && is_whole_group {
-                coats.push(((index as i64, 0), layer, Coat::Group(first..end)));
+                items.push(((index as i64, 0), layer, PaintItem::Group(first..end)));
             }
+
+            // The layers of a hidden group are skipped, and so are those of a group that is flattened by itself.
             index = if !layer.is_shown || is_whole_group { end } else { first };
         }
-        coats.sort_by_key(|(order, ..)| *order);
+        items.sort_by_key(|(order, ..)| *order);
 
         let mut canvas = vec![Color::TRANSPARENT; area(document.size) as usize];
-        for (_, layer, coat) in coats {
+        for (_, layer, item) in items {
             let mode = Mode::new(layer.blend)?;
-            match coat {
-                Coat::Cel(cel) => self.paint_cel(&mut canvas, layer, cel, mode)?,
-                Coat::Group(layers) => {
+            match item {
+                PaintItem::Cel(cel) => self.paint_cel(&mut canvas, layer, cel, mode)?,
+                PaintItem::Group(layers) => {
                     let group = canvas.iter_mut().zip(self.flatten(frame, layers)?);
                     group.for_each(|(below, above)| *below = mode.blend(*below, above, layer.opacity));
                 }
@@ -145,6 +171,7 @@ impl<'a> FramePainter<'a> {
         Ok(canvas)
     }
 
+    /// Decompresses `cel`, and blends the part of it that is on the canvas.
     fn paint_cel(
         &mut self,
         canvas: &mut [Color],
@@ -152,13 +179,16 @@ impl<'a> FramePainter<'a> {
         cel: &Cel,
         mode: Mode,
     ) -> Result<(), String> {
-        let (canvas_size, depth) = (self.document.size, self.document.bytes_per_pixel);
-        let (pixels, tiles) = (self.spend(area(cel.size))?, self.unpack_tiles(layer, cel)?);
-        let data = match cel.form {
-            Form::Raw => Cow::from({ cel.data }.take(pixels * depth)?.0),
-            Form::Packed => cel.data.inflate(pixels * depth)?.into(),
-            Form::Tiles(_) => cel.data.inflate(pixels * 4)?.into(),
+        let canvas_size = self.document.size;
+        let depth = self.document.bytes_per_pixel;
+        let pixels = self.spend(area(cel.size))?;
+        let tiles = self.unpack_tiles(layer, cel)?;
+        let data = match cel.encoding {
+            CelEncoding::Raw => Cow::from({ cel.data }.take(pixels * depth)?.0),
+            CelEncoding::Compressed => cel.data.inflate(pixels * depth)?.into(),
+            CelEncoding::Tiles(_) => cel.data.inflate(pixels * 4)?.into(),
         };
+
         let size =
             tiles.map_or(cel.size, |(_, tile_size, _)| cel.size * tile_size).min(UVec2::splat(1 << 20));
         let [start, end] = [cel.corner, cel.corner + size.as_ivec2()]
@@ -178,17 +208,20 @@ impl<'a> FramePainter<'a> {
                         .and_then(|texel| self.tiles[&id].get(texel.checked_mul(depth)?..))
                 }
             };
+
             let below = &mut canvas[y as usize * canvas_size.x as usize + x as usize];
             *below = mode.blend(*below, self.color(pixel.unwrap_or_default(), layer), opacity);
         }
         Ok(())
     }
 
-    /// For a cel of tiles: the id of its tileset, the size of a tile, and its masks.
+    /// Decompresses the tileset of a tilemap cel, and returns its id, its tile size and the cel's bit masks. Returns
+    /// `None` for any other cel.
     fn unpack_tiles(&mut self, layer: &Layer, cel: &Cel) -> Result<Option<(u32, UVec2, [u32; 4])>, String> {
-        let Form::Tiles(masks) = cel.form else { return Ok(None) };
+        let CelEncoding::Tiles(masks) = cel.encoding else { return Ok(None) };
         let found = layer.tileset.and_then(|id| self.document.tilesets.get_key_value(&id));
         let (&id, tileset) = found.ok_or("a tilemap layer has no tileset")?;
+
         if !self.tiles.contains_key(&id) {
             let packed = tileset.pixels.ok_or("a tileset is in another file, which is not supported")?;
             let pixels = self.spend(area(tileset.tile_size).saturating_mul(tileset.count.into()))?;
@@ -197,7 +230,7 @@ impl<'a> FramePainter<'a> {
         Ok(Some((id, tileset.tile_size, masks)))
     }
 
-    /// That of the pixel which `bytes` start with, if they hold one.
+    /// Returns the color of the pixel at the start of `bytes`, or transparent if they are too short to hold one.
     fn color(&self, bytes: &[u8], layer: &Layer) -> Color {
         match bytes.get(..self.document.bytes_per_pixel) {
             Some(&[r, g, b, a]) => Color::rgba(r, g, b, a),
@@ -209,7 +242,7 @@ impl<'a> FramePainter<'a> {
         }
     }
 
-    /// Allows for work on this many pixels, and gives the number back.
+    /// Counts work on this many pixels against the limits, and returns the same number as a `usize`.
     fn spend(&mut self, pixels: u64) -> Result<usize, String> {
         self.work = self.work.saturating_add(pixels);
         if pixels > MOST_PIXELS || self.work > MOST_WORK {
@@ -219,7 +252,7 @@ impl<'a> FramePainter<'a> {
     }
 }
 
-/// Which pixel of its tileset `tile` shows at a point of its cell.
+/// Returns the index of the tileset's pixel that `tile` shows at the point `at` of its cell.
 fn texel_of_tile(
     tile: u32,
     [number, flip_x, flip_y, diagonal]: [u32; 4],
@@ -232,6 +265,7 @@ fn texel_of_tile(
     if tile & flip_y != 0 {
         at.y = size.y - 1 - at.y;
     }
+
     let at = Some(if tile & diagonal != 0 { at.yx() } else { at }).filter(|at| at.cmplt(size).all())?;
     usize::try_from(u64::from(tile & number) * area(size) + u64::from(at.y * size.x + at.x)).ok()
 }

@@ -18,17 +18,19 @@ use crate::{
     platform::text_file::TextError,
 };
 
-/// As many as an Aseprite file can have.
+/// The limit on an export's frames, which is as many as an Aseprite file can have.
 const MOST_FRAMES: usize = u16::MAX as usize;
-/// Rotated frames are copied upright. The copies have at most this many pixels in all.
+/// The limit on the pixels of all rotated frames together, each of which is copied upright.
 const MOST_ROTATED_PIXELS: u64 = 1 << 28;
-/// In milliseconds: how long a frame shows if the export gives no time.
-const USUAL_DURATION: f32 = 100.0;
+/// How long a frame is shown if the export gives no duration, in milliseconds.
+const DEFAULT_DURATION: f32 = 100.0;
 
 /// The frames of all of an export's pages.
 #[derive(Default)]
 struct Pages {
+    /// The frames as the JSON describes them.
     described: Vec<JsonFrame>,
+    /// The frames, cut from their textures.
     cut: Vec<SpriteFrame>,
     rotated_pixels: u64,
 }
@@ -37,6 +39,7 @@ pub(super) fn sheet(file: &AssetFile, text: &str) -> Result<SpriteSheet, AssetEr
     let mut export = parse(file, text)?;
     let mut pages = Pages::default();
     pages.add(file, &mut export)?;
+
     // Each page of a multipack for PixiJS is an export of its own, and names the others.
     for path in &export.meta.related_multi_packs {
         let other_file = file.open(path)?;
@@ -49,8 +52,9 @@ pub(super) fn sheet(file: &AssetFile, text: &str) -> Result<SpriteSheet, AssetEr
     }
 
     let mut sheet = SpriteSheet::new(pages.cut);
-    let seconds = |frame: &JsonFrame| frame.duration.unwrap_or(USUAL_DURATION) / 1000.0;
+    let seconds = |frame: &JsonFrame| frame.duration.unwrap_or(DEFAULT_DURATION) / 1000.0;
     sheet.timeline = SpriteClip::timed(pages.described.iter().map(seconds).enumerate());
+
     let names = Vec::from_iter(pages.described.iter().map(|frame| &*frame.filename));
     for (index, &name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
         sheet.frame_names.entry(name.into()).or_insert(index);
@@ -65,12 +69,14 @@ pub(super) fn sheet(file: &AssetFile, text: &str) -> Result<SpriteSheet, AssetEr
     Ok(sheet)
 }
 
+/// Parses an export. If the JSON is of some other kind, the error says which.
 fn parse(file: &AssetFile, text: &str) -> Result<Export, AssetError> {
     let export: Export = serde_json::from_str(text)
         .map_err(|error| file.text_error(TextError::of_json(&error, "a whole sprite sheet export")))?;
     if export.frames.is_some() || !export.textures.is_empty() {
         return Ok(export);
     }
+
     Err(file.error(match serde_json::from_str(text).unwrap_or_default() {
         OtherJson { json_version: Some(_), .. } => "it is an LDtk file, and LDtk's format is not supported",
         OtherJson { tile_width: Some(_), .. } => "it is a Tiled map or tileset, and not a sprite sheet",
@@ -79,7 +85,7 @@ fn parse(file: &AssetFile, text: &str) -> Result<Export, AssetError> {
 }
 
 impl Pages {
-    /// Takes the frames out of `export`.
+    /// Takes the frames out of `export`, and cuts them from their images.
     fn add(&mut self, file: &AssetFile, export: &mut Export) -> Result<(), AssetError> {
         let own = export.frames.take().map(|frames| (export.meta.image.take(), frames));
         let listed = export.textures.drain(..).map(|page| (page.image, page.frames));
@@ -97,6 +103,7 @@ impl Pages {
                 if self.rotated_pixels > MOST_ROTATED_PIXELS {
                     return Err(file.error("its rotated frames have more than 268 million pixels"));
                 }
+
                 let index = self.cut.len();
                 self.cut
                     .push(frame.cut(&texture).map_err(|cause| file.error(format!("frame {index} {cause}")))?);
@@ -113,10 +120,11 @@ fn annotate(sheet: &mut SpriteSheet, meta: Meta, names: &[&str], file: &str) -> 
     let numbers = FrameNumbers::from_names(names, &spans)?;
 
     for JsonCel { frame, data } in meta.layers.into_iter().flat_map(|layer| layer.cels) {
-        numbers
-            .indices(frame, frame)
-            .for_each(|index| sheet.timeline.steps[index].events.extend(data.clone()));
+        for index in numbers.indices(frame, frame) {
+            sheet.timeline.steps[index].events.extend(data.clone());
+        }
     }
+
     let tags = meta.frame_tags.into_iter().map(FrameTag::parse).collect::<Result<_, _>>()?;
     add_clips(sheet, tags, &numbers, file)?;
 
@@ -136,15 +144,16 @@ fn annotate(sheet: &mut SpriteSheet, meta: Meta, names: &[&str], file: &str) -> 
     Ok(())
 }
 
-/// One of TexturePacker's animations, which lists frames by name.
+/// Makes a clip from one of TexturePacker's animations, which lists frames by name.
 fn animation(sheet: &SpriteSheet, frames: &[String]) -> Result<SpriteClip, String> {
     let index =
         |name| sheet.frame_names.get(name).copied().ok_or_else(|| format!("has the unknown frame {name:?}"));
     let indices = frames.iter().map(index).collect::<Result<Vec<_>, _>>()?;
-    Ok(SpriteClip::new(indices, USUAL_DURATION / 1000.0))
+    Ok(SpriteClip::new(indices, DEFAULT_DURATION / 1000.0))
 }
 
-/// An export may name no image, or give a path on the artist's machine. The image is then the one beside it.
+/// Loads an export's image. If the export names no image, or gives an absolute path on the artist's machine, the image
+/// is looked for beside the export.
 fn image(file: &AssetFile, path: Option<&str>) -> Result<Texture, AssetError> {
     let last = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let Some(path) = path else {
@@ -152,6 +161,7 @@ fn image(file: &AssetFile, path: Option<&str>) -> Result<Texture, AssetError> {
         return file
             .load_dependency(&format!("{}.png", name.rsplit_once('.').map_or(&*name, |(stem, _)| stem)));
     };
+
     let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
     if is_absolute {
         file.load_dependency(&last(path)).or_else(|_| file.load_dependency(path))
@@ -160,7 +170,8 @@ fn image(file: &AssetFile, path: Option<&str>) -> Result<Texture, AssetError> {
     }
 }
 
-/// A copy of a frame that was packed a quarter turn clockwise. With a texture of its own, it suits every way to draw one.
+/// Returns an upright copy of a frame that was packed a quarter turn clockwise. With a texture of its own, the frame
+/// needs no special case when it is drawn.
 fn upright(texture: &Texture, source: PixelRect) -> SpriteFrame {
     let page = texture.image();
     let size = UVec2::new(source.height, source.width);
@@ -177,15 +188,18 @@ impl Area {
 }
 
 impl JsonFrame {
+    /// Finds the frame in `texture`, and checks that its sizes are consistent.
     fn cut(&self, texture: &Texture) -> Result<SpriteFrame, String> {
         // The size of a rotated frame is given as it is upright.
         let Area { w, h, .. } = self.frame;
         let area = if self.rotated { Area { w: h, h: w, ..self.frame } } else { self.frame };
+
         let source =
             area.pixels().filter(|&it| it.is_empty() || PixelRect::from_size(texture.size()).encloses(it));
         let source = source.ok_or_else(|| {
             format!("reaches outside the image, which is {}x{}", texture.size().x, texture.size().y)
         })?;
+
         let mut frame =
             if self.rotated { upright(texture, source) } else { SpriteFrame::new(texture.clone(), source) };
         let source = frame.source;
@@ -193,12 +207,14 @@ impl JsonFrame {
         if frame.size.min_element() == 0 || frame.size.max_element() > Image::MAX_SIDE {
             return Err("must have sides from 1 to 16,384".into());
         }
+
         if let Some(kept) = self.sprite_source_size {
             // Inner padding is counted in the frame's area, but not in what was kept.
             let padding = source.size().saturating_sub(UVec2::new(kept.w, kept.h)) / 2;
             frame.source = PixelRect::between(source.origin() + padding, source.end() - padding);
             frame.offset = IVec2::new(kept.x, kept.y);
         }
+
         let kept =
             frame.source.to_rect().translated(frame.offset.as_vec2() - frame.source.origin().as_vec2());
         if !PixelRect::from_size(frame.size).to_rect().encloses(kept) {
@@ -217,6 +233,7 @@ impl FrameTag {
             "pingpong_reverse" => ClipDirection::PingPongReverse,
             other => return Err(format!("the tag {:?} has the unknown direction {other:?}", self.name)),
         };
+
         let passes = match self.repeat {
             None => 0,
             Some(Count::Number(count)) => count,

@@ -22,7 +22,7 @@ pub(super) struct Export {
     pub(super) animations: BTreeMap<String, Vec<String>>,
 }
 
-/// Other tools use the same key for lists of their own, which are left alone.
+/// Reads the `animations` of a PixiJS export. Other tools use the same key for lists of their own, which are ignored.
 fn animations<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, Vec<String>>, D::Error> {
     Ok(serde_json::from_value(Deserialize::deserialize(deserializer)?).unwrap_or_default())
 }
@@ -33,7 +33,7 @@ pub(super) struct Page {
     pub(super) frames: Frames,
 }
 
-/// Enough to tell the other kinds of JSON that people have among their art.
+/// The keys that identify other kinds of JSON that people keep among their art, for a helpful error.
 #[derive(Default, Deserialize)]
 pub(super) struct OtherJson {
     #[serde(rename = "tilewidth")]
@@ -42,7 +42,7 @@ pub(super) struct OtherJson {
     pub(super) json_version: Option<IgnoredAny>,
 }
 
-/// In the file's order, unless they are a hash whose names differ only in a number.
+/// An export's frames, in the file's order. A hash whose names differ only in a number is sorted by that number.
 pub(super) struct Frames(pub(super) Vec<JsonFrame>);
 
 #[derive(Deserialize)]
@@ -55,7 +55,7 @@ pub(super) struct JsonFrame {
     pub(super) rotated: bool,
     pub(super) sprite_source_size: Option<Area>,
     pub(super) source_size: Option<Size>,
-    /// In milliseconds.
+    /// How long the frame is shown, in milliseconds.
     pub(super) duration: Option<f32>,
 }
 
@@ -94,7 +94,7 @@ pub(super) struct FrameTag {
     pub(super) repeat: Option<Count>,
 }
 
-/// Aseprite writes it in quotes.
+/// A tag's repeat count, which Aseprite writes in quotes.
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub(super) enum Count {

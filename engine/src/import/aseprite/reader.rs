@@ -6,16 +6,17 @@ use flate2::read::ZlibDecoder;
 
 const CUT_SHORT: &str = "it is cut short or damaged";
 
-/// The bytes that are left.
+/// A cursor over the bytes that are yet to be read.
 #[derive(Clone, Copy)]
 pub(super) struct ByteReader<'a>(pub(super) &'a [u8]);
 
 impl<'a> ByteReader<'a> {
+    /// Splits off the next `length` bytes.
     pub(super) fn take(&mut self, length: usize) -> Result<Self, String> {
         self.0.split_off(..length).map(Self).ok_or_else(|| CUT_SHORT.into())
     }
 
-    /// A frame or a chunk, which starts with a length that counts itself.
+    /// Splits off a frame or a chunk, which starts with a length that includes the length's own four bytes.
     pub(super) fn block(&mut self) -> Result<Self, String> {
         let length = self.u32()?.checked_sub(4).ok_or(CUT_SHORT)?;
         self.take(length as usize)
@@ -45,6 +46,7 @@ impl<'a> ByteReader<'a> {
         self.array().map(i32::from_le_bytes)
     }
 
+    /// Reads the bytes of a string, which starts with its length.
     pub(super) fn text(&mut self) -> Result<&'a [u8], String> {
         let length = self.u16()?;
         Ok(self.take(length.into())?.0)
@@ -54,7 +56,7 @@ impl<'a> ByteReader<'a> {
         Ok(String::from_utf8_lossy(self.text()?).into_owned())
     }
 
-    /// The first `length` bytes that the rest unpacks to.
+    /// Decompresses the remaining bytes with zlib, and returns the first `length` bytes of the result.
     pub(super) fn inflate(self, length: usize) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
         match ZlibDecoder::new(self.0).take(length as u64).read_to_end(&mut bytes) {

@@ -1,21 +1,28 @@
-use super::frame_numbers::FrameNumbers;
-use crate::objects::sprites::{ClipDirection, ClipStep, SpriteClip, SpriteSheet};
+//! Turns Aseprite's tags into clips, for both the binary format and the JSON export.
 
-/// Of steps and their events, in a timeline or in all the clips together.
+use super::frame_numbers::FrameNumbers;
+use crate::{
+    base::warning,
+    objects::sprites::{ClipDirection, ClipStep, SpriteClip, SpriteSheet},
+};
+
+/// The limit on the memory for steps and their events, in a timeline or in all the clips together.
 pub(super) const MOST_BYTES: usize = 1 << 26;
-/// Of a slice, whose keys each repeat it.
+/// The limit on the length of a slice's name, in bytes. Each of the slice's keys holds a copy of the name.
 const LONGEST_NAME: usize = 1024;
 
 /// A named run of frames.
 pub(super) struct Tag {
     pub(super) name: String,
+    /// The numbers of the first and the last frame.
     pub(super) frames: [usize; 2],
     pub(super) direction: ClipDirection,
-    /// Zero loops.
+    /// How many times the frames are played. Zero means that they loop.
     pub(super) passes: u32,
 }
 
-/// Makes each tag a clip of `sheet`, whose timeline is complete. As in Aseprite, a name means the first that has it.
+/// Adds a clip for each tag to `sheet`, whose timeline must be complete. As in Aseprite, the first tag with a given
+/// name wins.
 ///
 /// `numbers` has the sprite's own number for each frame of the sheet. An export may lack some of a tag's frames.
 pub(super) fn add_clips(
@@ -28,9 +35,7 @@ pub(super) fn add_clips(
     for Tag { name, frames: [first, last], direction, passes } in tags {
         let steps = Vec::from_iter(numbers.indices(first, last).map(|index| &sheet.timeline.steps[index]));
         if steps.is_empty() {
-            crate::base::warning!(
-                "{file} has none of frames {first} to {last}, which the tag {name:?} is on"
-            );
+            warning!("{file} has none of frames {first} to {last}, which the tag {name:?} is on");
             continue;
         }
 
@@ -40,6 +45,7 @@ pub(super) fn add_clips(
         if bytes > MOST_BYTES {
             return Err("its tags would take more than 64 MiB".into());
         }
+
         let clip = || SpriteClip {
             steps: steps.into_iter().cloned().collect(),
             direction,

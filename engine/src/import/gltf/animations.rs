@@ -1,4 +1,4 @@
-//! A model's animations, as the clips of a player on its root.
+//! Imports a model's animations, as the clips of an `AnimationPlayer` on its root.
 
 use fanlight_render::glam::{Quat, Vec3, Vec4};
 use gltf::json::{
@@ -14,7 +14,7 @@ use crate::data::{
     reflect::{Reflect, Value},
 };
 
-/// Each loops, and none is playing.
+/// Attaches a player with a looping clip for each animation, unless there are none. No clip is playing.
 pub(super) fn attach(data: &Data, hierarchy: &Hierarchy, import: &mut Import) -> Fallible<()> {
     let mut player = AnimationPlayer::default();
     for (number, animation) in data.root.animations.iter().enumerate() {
@@ -23,6 +23,7 @@ pub(super) fn attach(data: &Data, hierarchy: &Hierarchy, import: &mut Import) ->
             .iter()
             .filter_map(|channel| track(data, hierarchy, animation, channel).transpose());
         let tracks = tracks.collect::<Fallible<_>>().map_err(within("animation", number))?;
+
         let mut name =
             animation.name.clone().filter(|name| !name.is_empty()).unwrap_or(format!("animation {number}"));
         while player.clips().contains_key(&name) {
@@ -30,28 +31,25 @@ pub(super) fn attach(data: &Data, hierarchy: &Hierarchy, import: &mut Import) ->
         }
         player = player.with_clip(name, Animation { tracks, repeat: Repeat::Loop, ..Animation::default() });
     }
+
     if !player.clips().is_empty() {
         import.attach(0, &player, &[]);
     }
     Ok(())
 }
 
-/// `None` if it moves nothing in the scene.
+/// Converts a channel to a track. Returns `None` if the channel animates nothing in the scene.
 fn track(
     data: &Data,
     hierarchy: &Hierarchy,
     animation: &json::Animation,
     channel: &Channel,
 ) -> Fallible<Option<Track>> {
-    let (sampler, node) = (
-        item(&animation.samplers, channel.sampler, "sampler")?,
-        item(&data.root.nodes, channel.target.node, "node")?,
-    );
-    let (Some(placed), Checked::Valid(property)) =
-        (hierarchy.get(channel.target.node.value()), channel.target.path)
-    else {
-        return Ok(None);
-    };
+    let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
+    let node = item(&data.root.nodes, channel.target.node, "node")?;
+    let Some(placed) = hierarchy.get(channel.target.node.value()) else { return Ok(None) };
+    let Checked::Valid(property) = channel.target.path else { return Ok(None) };
+
     let weights = node.mesh.and_then(|mesh| data.root.meshes.get(mesh.value())).map_or(0, morphs);
     let (field, width, value): (_, _, fn(&[f32]) -> Value) = match property {
         Property::Translation => ("position", 3, |it| Vec3::from_slice(it).into()),
@@ -62,12 +60,14 @@ fn track(
         Property::MorphTargetWeights if weights == 0 => return Ok(None),
         Property::MorphTargetWeights => ("Deformer.weights", weights, |it| it.to_vec().to_value()),
     };
+
     // A spline has a slope before and after each value.
     let (ease, parts) = match known(sampler.interpolation, "interpolation")? {
         Interpolation::Step => (Ease::Step, 1),
         Interpolation::Linear => (Ease::Linear, 1),
         Interpolation::CubicSpline => (Ease::Cubic, 3),
     };
+
     let times = data.numbers(sampler.input, 1)?;
     let numbers =
         data.numbers(sampler.output, if property == Property::MorphTargetWeights { 1 } else { width })?;
@@ -80,10 +80,12 @@ fn track(
         )
         .into());
     }
+
     let path = format!("{}:{field}", hierarchy.path(placed));
     let listed = if property == Property::MorphTargetWeights { width * size_of::<Value>() } else { 0 };
     data.reserve(times.len(), size_of::<Keyframe>() + listed + parts * width * size_of::<f32>())?;
     data.reserve(path.len(), 2)?;
+
     let key = |(time, numbers): (f32, &[f32])| Keyframe {
         time,
         value: value(&numbers[parts / 2 * width..][..width]),

@@ -1,4 +1,4 @@
-//! The JSON of a model, and the files and bytes that it points to.
+//! Opens a `.gltf` or `.glb` file: its JSON, and the files and bytes that the JSON points to.
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use gltf::json::Root;
@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Fallible, ModelFault, specular_glossiness};
 use crate::{assets::AssetFile, platform::text_file};
 
-/// Those that a file can require.
+/// The extensions that a file may require.
 const EXTENSIONS: [&str; 6] = [
     specular_glossiness::EXTENSION,
     "KHR_lights_punctual",
@@ -22,10 +22,10 @@ const HEADER_BYTES: usize = 12;
 /// A double holds every whole number up to this exactly.
 const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
 
-/// What says whether the rest can be understood.
+/// The part of the JSON that says whether the rest can be understood.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Needs {
+struct Requirements {
     asset: AssetInfo,
     #[serde(default)]
     extensions_required: Vec<String>,
@@ -36,7 +36,7 @@ struct AssetInfo {
     version: String,
 }
 
-/// With the binary chunk, if it has one.
+/// Parses the file's JSON, and returns it with the binary chunk if the file has one.
 pub(super) fn open<'a>(file: &'a AssetFile) -> Fallible<(Root, Option<&'a [u8]>)> {
     let (text, binary) = if file.bytes().starts_with(b"glTF") {
         let (json, binary) = split(file.bytes())?;
@@ -44,12 +44,15 @@ pub(super) fn open<'a>(file: &'a AssetFile) -> Fallible<(Root, Option<&'a [u8]>)
     } else {
         (file.text().map_err(ModelFault::Named)?, None)
     };
+
     let damaged = |error: serde_json::Error| match error.is_eof() {
         true => ModelFault::from("it is cut short"),
         false => format!("it is not glTF 2.0: {error}").into(),
     };
     let text = text.trim_end_matches('\0');
-    let Needs { asset, extensions_required } = serde_json::from_str(text).map_err(damaged)?;
+
+    // The version and the extensions are checked first, since they explain why the rest may fail to parse.
+    let Requirements { asset, extensions_required } = serde_json::from_str(text).map_err(damaged)?;
     if asset.version.split('.').next() != Some("2") {
         return Err(format!("it is glTF {}, and only 2.0 can be read", asset.version).into());
     } else if let Some(name) = extensions_required.iter().find(|name| !EXTENSIONS.contains(&name.as_str())) {
@@ -58,15 +61,17 @@ pub(super) fn open<'a>(file: &'a AssetFile) -> Fallible<(Root, Option<&'a [u8]>)
         )
         .into());
     }
+
     let root = serde_json::from_str(text).or_else(|error| {
-        let mended = serde_json::from_str(text).map(mended).and_then(serde_json::from_value);
+        let repaired = serde_json::from_str(text).map(fitted_to_schema).and_then(serde_json::from_value);
         // Only the first error says where in the text it is.
-        mended.map_err(|_| damaged(error))
+        repaired.map_err(|_| damaged(error))
     })?;
     Ok((root, binary))
 }
 
-/// Turns each whole number that is written with a point or an exponent into an integer. The format allows both spellings.
+/// Turns each whole number that is written with a point or an exponent into an integer. The format allows both
+/// spellings.
 fn respell_whole_numbers(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(respell_whole_numbers),
@@ -74,16 +79,20 @@ fn respell_whole_numbers(value: &mut Value) {
         _ => {
             let whole =
                 value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() <= LARGEST_EXACT);
-            whole.into_iter().for_each(|whole| *value = (whole as i64).into());
+            if let Some(whole) = whole {
+                *value = (whole as i64).into();
+            }
         }
     }
 }
 
-/// The schema insists on integers, and on two things that the format lets a file leave out: a scene's nodes, and a channel's.
-fn mended(mut root: Value) -> Value {
+/// Rewrites valid glTF that the `gltf` crate's schema refuses. The schema insists on integers, and on two things that
+/// the format lets a file leave out: a scene's nodes, and a channel's target node.
+fn fitted_to_schema(mut root: Value) -> Value {
     fn items<'a>(value: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
         value.get_mut(key)?.as_array_mut()
     }
+
     respell_whole_numbers(&mut root);
     for scene in items(&mut root, "scenes").into_iter().flatten().filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
@@ -96,12 +105,14 @@ fn mended(mut root: Value) -> Value {
     root
 }
 
-/// The JSON chunk of a `.glb` file, and the binary chunk if there is one. The format says to skip chunks of other types.
+/// Returns the JSON chunk of a `.glb` file, and the binary chunk if there is one. The format says to skip chunks of
+/// other types.
 fn split(bytes: &[u8]) -> Fallible<(&[u8], Option<&[u8]>)> {
     let length = bytes
         .get(8..)
         .and_then(<[u8]>::first_chunk)
         .map_or(HEADER_BYTES, |&it| u32::from_le_bytes(it) as usize);
+
     let (header, mut rest) = match bytes.get(..length.max(HEADER_BYTES)) {
         None => return Err(format!("it is cut short: it has {} of its {length} bytes", bytes.len()).into()),
         Some(_) if length < HEADER_BYTES => return Err("its header is damaged".into()),
@@ -127,7 +138,7 @@ fn split(bytes: &[u8]) -> Fallible<(&[u8], Option<&[u8]>)> {
     Ok((json.ok_or("it is damaged: it has no JSON chunk")?, binary))
 }
 
-/// Where a buffer or an image is.
+/// The location of a buffer or an image: in the URI itself, or in another file.
 pub(super) enum Uri {
     Embedded(Vec<u8>),
     Path(String),

@@ -1,4 +1,4 @@
-//! Materials, and their textures.
+//! Imports a model's materials and their textures.
 
 use fanlight_render::{
     Color, Filter, Image, Texture,
@@ -19,14 +19,14 @@ use super::{
     within,
 };
 
-/// What the schema has for an image that is left out.
+/// The index that the schema gives a texture whose image is left out.
 const NO_SOURCE: usize = u32::MAX as usize;
 
-/// Each is made when it is first used.
+/// A cache of a model's materials and images, each of which is imported when it is first used.
 pub(super) struct Materials<'a> {
     data: &'a Data<'a>,
     images: FxHashMap<usize, Texture>,
-    /// By the material's index. Converting a material may make new textures, so it is done once.
+    /// The surfaces, by the material's index. Converting a material may create textures, so it is done only once.
     surfaces: FxHashMap<usize, Surface>,
 }
 
@@ -35,9 +35,11 @@ impl<'a> Materials<'a> {
         Self { data, images: FxHashMap::default(), surfaces: FxHashMap::default() }
     }
 
+    /// Returns the material at `index`, or glTF's default material for `None`.
     pub(super) fn get(&mut self, index: Option<Index<json::Material>>) -> Fallible<Material3d> {
         let Some(index) = index else { return Ok(self.surface(&json::Material::default())?.into()) };
         let material = item(&self.data.root.materials, index, "material")?;
+
         if !self.surfaces.contains_key(&index.value()) {
             let surface = self.surface(material).and_then(|surface| self.converted(material, surface));
             self.surfaces.insert(index.value(), surface.map_err(within("material", index.value()))?);
@@ -45,7 +47,7 @@ impl<'a> Materials<'a> {
         Ok(self.surfaces[&index.value()].clone().into())
     }
 
-    /// `surface` with the material's specular-glossiness values in place of its own, if the material has any.
+    /// Returns `surface` with the material's specular-glossiness values in place of its own, if the material has any.
     fn converted(&mut self, material: &json::Material, surface: Surface) -> Fallible<Surface> {
         let Some(values) = SpecularGlossiness::of(material)? else { return Ok(surface) };
         let diffuse_map = self.map_of(&values.diffuse_texture)?;
@@ -63,7 +65,8 @@ impl<'a> Materials<'a> {
     }
 
     fn surface(&mut self, material: &json::Material) -> Fallible<Surface> {
-        let (pbr, extensions) = (&material.pbr_metallic_roughness, material.extensions.as_ref());
+        let pbr = &material.pbr_metallic_roughness;
+        let extensions = material.extensions.as_ref();
         let normal = material.normal_texture.as_ref().map(|it| {
             self.map(
                 it.index,
@@ -78,9 +81,14 @@ impl<'a> Materials<'a> {
                 transform_in(it.extensions.as_ref().map(|it| &it.others))?.as_ref(),
             )
         });
-        let (exact, color) = (pbr.base_color_factor.0[3], Color::from_linear(pbr.base_color_factor.0.into()));
-        // A mask's cutoff is rounded as the color's opacity has been, so that one which is just met still is.
-        let rounded = |cutoff: f32| if color.a > 0 { cutoff / exact * color.to_linear().w } else { cutoff };
+
+        let color = Color::from_linear(pbr.base_color_factor.0.into());
+        let exact_alpha = pbr.base_color_factor.0[3];
+        // A mask's cutoff is rounded as the color's alpha has been, so that an alpha which just meets the cutoff still
+        // does.
+        let rounded =
+            |cutoff: f32| if color.a > 0 { cutoff / exact_alpha * color.to_linear().w } else { cutoff };
+
         Ok(Surface {
             color,
             color_map: self.map_of(&pbr.base_color_texture)?,
@@ -108,19 +116,24 @@ impl<'a> Materials<'a> {
         })
     }
 
-    /// `None` for a texture that has no image, or has one only through an extension.
+    /// Imports a texture with its sampler and transform. Returns `None` for a texture that has no image, or has one
+    /// only through an extension.
     fn map(
         &mut self,
         index: Index<json::Texture>,
         set: u32,
         transform: Option<&TextureTransform>,
     ) -> Fallible<Option<TextureMap>> {
-        let (texture, usual) = (item(&self.data.root.textures, index, "texture")?, Sampler::default());
+        let texture = item(&self.data.root.textures, index, "texture")?;
         if texture.source.value() == NO_SOURCE {
             return Ok(None);
         }
-        let sampler =
-            texture.sampler.map_or(Ok(&usual), |it| item(&self.data.root.samplers, it, "sampler"))?;
+
+        let default_sampler = Sampler::default();
+        let sampler = texture
+            .sampler
+            .map_or(Ok(&default_sampler), |it| item(&self.data.root.samplers, it, "sampler"))?;
+
         let mut map = TextureMap::new(self.image(texture.source)?);
         map.filter = match (sampler.mag_filter, sampler.min_filter) {
             (Some(Checked::Valid(MagFilter::Nearest)), _) => Filter::Nearest,
@@ -132,7 +145,8 @@ impl<'a> Materials<'a> {
             WrappingMode::MirroredRepeat => Wrap3d::Mirror,
             WrappingMode::Repeat => Wrap3d::Repeat,
         });
-        // Its rotation is counterclockwise on the picture, whose v runs down.
+
+        // glTF's rotation is counterclockwise on the image, whose v axis runs down.
         let matrix = |it: &TextureTransform| {
             Affine2::from_scale_angle_translation(it.scale.0.into(), -it.rotation.0, it.offset.0.into())
         };
@@ -152,7 +166,9 @@ impl<'a> Materials<'a> {
         if let Some(texture) = self.images.get(&index.value()) {
             return Ok(texture.clone());
         }
-        let (data, image) = (self.data, item(&self.data.root.images, index, "image")?);
+
+        let data = self.data;
+        let image = item(&data.root.images, index, "image")?;
         let decode =
             |bytes: &[u8]| Ok(Texture::new(Image::decode(bytes).map_err(|error| error.to_string())?));
         let read = || match (image.uri.as_deref().map(Uri::parse).transpose()?, image.buffer_view) {
@@ -161,13 +177,15 @@ impl<'a> Materials<'a> {
             (None, Some(view)) => decode(data.view(view)?.0),
             (None, None) => Err("it has neither a uri nor a buffer view".into()),
         };
+
         let texture: Texture = read().map_err(within("image", index.value()))?;
         data.reserve(texture.size().element_product() as usize, size_of::<Color>())?;
         Ok(self.images.entry(index.value()).or_insert(texture).clone())
     }
 }
 
-/// The schema knows of transforms only for some maps. For the rest they are among these.
+/// Finds a texture transform among the extensions that the schema left unparsed. The schema parses transforms only for
+/// some maps.
 fn transform_in(
     others: Option<&serde_json::Map<String, serde_json::Value>>,
 ) -> Fallible<Option<TextureTransform>> {

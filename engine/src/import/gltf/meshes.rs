@@ -1,4 +1,4 @@
-//! A primitive's geometry.
+//! Imports the geometry of a mesh primitive.
 
 use fanlight_render::{
     d3::{Aabb, Geometry, Mesh3d, Morph},
@@ -12,17 +12,20 @@ use gltf::json::{
 
 use super::{Fallible, data::Data, known};
 
-/// What the renderer takes for each vertex of each morph, even one that moves nothing.
+/// The memory that the renderer takes for each vertex of each morph target, even one that moves nothing.
 const MORPHED_BYTES: usize = 32;
 
-/// `None` for one that has no positions, or is points or lines.
+/// Imports a primitive as a mesh. Returns `None` for a primitive that has no positions, or is points or lines.
 pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d>> {
     let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
-    let (mode, targets) = (known(primitive.mode, "mode")?, primitive.targets.as_deref().unwrap_or_default());
+    let mode = known(primitive.mode, "mode")?;
+    let targets = primitive.targets.as_deref().unwrap_or_default();
     let is_surface = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
     let Some(positions) = attribute(Semantic::Positions).filter(|_| is_surface) else { return Ok(None) };
-    let (vertices, corners) =
-        (data.shape(positions)?.0, data.shape(primitive.indices.unwrap_or(positions))?.0);
+
+    // Sizes are checked before any data is read.
+    let (vertices, _) = data.shape(positions)?;
+    let (corners, _) = data.shape(primitive.indices.unwrap_or(positions))?;
     Geometry::check_size(
         vertices,
         if mode == Mode::Triangles { corners / 3 } else { corners },
@@ -41,6 +44,7 @@ pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d
         }
         colors => list(data, colors, Vec4::from)?,
     };
+
     let skin = |set| -> Fallible<_> {
         let joints =
             list(data, attribute(Semantic::Joints(set)), |joints: [f32; 4]| joints.map(|it| it as u16))?;
@@ -51,6 +55,7 @@ pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d
         joints.as_flattened().iter().max().map_or(0, |&last| last.into()),
         size_of::<Option<Aabb>>(),
     )?;
+
     let morph = |target: &gltf::json::mesh::MorphTarget| {
         Ok(Morph {
             positions: list(data, target.positions, Vec3::from)?,
@@ -59,6 +64,7 @@ pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d
         })
     };
     let normals = list(data, attribute(Semantic::Normals), Vec3::from)?;
+
     let geometry = Geometry {
         positions: data.read(positions, Vec3::from)?,
         triangles: triangles(mode, &indices),
@@ -75,6 +81,7 @@ pub(super) fn mesh(data: &Data, primitive: &Primitive) -> Fallible<Option<Mesh3d
     Ok(Some(Mesh3d::new(geometry).map_err(|error| error.to_string())?))
 }
 
+/// Reads an optional attribute. A missing attribute gives an empty list.
 fn list<const WIDTH: usize, T>(
     data: &Data,
     accessor: Option<Index<Accessor>>,
@@ -83,6 +90,7 @@ fn list<const WIDTH: usize, T>(
     accessor.map_or(Ok(Vec::new()), |accessor| data.read(accessor, make))
 }
 
+/// Converts the indices of a triangle list, strip or fan to separate triangles.
 fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
     let threes = indices.array_windows();
     match mode {
@@ -95,9 +103,10 @@ fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
     }
 }
 
+/// A set of four joints for each vertex, and their weights.
 type Skin = (Vec<[u16; 4]>, Vec<Vec4>);
 
-/// The four joints that count most for each vertex, of two sets.
+/// Merges two sets of joints, keeping the four with the greatest weights for each vertex.
 fn heaviest((mut joints, mut weights): Skin, (more_joints, more_weights): Skin) -> Skin {
     for ((joints, weights), more) in
         joints.iter_mut().zip(&mut weights).zip(more_joints.into_iter().zip(more_weights))
@@ -106,8 +115,8 @@ fn heaviest((mut joints, mut weights): Skin, (more_joints, more_weights): Skin) 
             [(*joints, *weights), more].into_iter().flat_map(|it| it.0.into_iter().zip(it.1.to_array())),
         );
         all.sort_by(|a, b| b.1.total_cmp(&a.1));
-        (*joints, *weights) =
-            (std::array::from_fn(|it| all[it].0), std::array::from_fn(|it| all[it].1).into());
+        *joints = std::array::from_fn(|rank| all[rank].0);
+        *weights = std::array::from_fn(|rank| all[rank].1).into();
     }
     (joints, weights)
 }

@@ -2,6 +2,8 @@
 //!
 //! The `gltf` crate gives the schema. Its validation and its readers panic on some bad files, so every index
 //! and every range is checked here as it is followed.
+//!
+//! This folder may use the 3D objects in `objects`, and the layers up to `data`.
 
 mod animations;
 mod container;
@@ -20,9 +22,11 @@ use crate::{
     data::prefab::Import,
 };
 
-/// What is wrong: with the model itself, or with a file that it names.
+/// An error in importing a model.
 enum ModelFault {
+    /// The cause of an error in the model's own file.
     Here(String),
+    /// An error that already names its file, such as a buffer or an image that the model points to.
     Named(AssetError),
 }
 
@@ -34,7 +38,7 @@ impl<T: Into<String>> From<T> for ModelFault {
     }
 }
 
-/// Says which part of the file a fault is in.
+/// Returns a function that prefixes a fault with the part of the file that it is in, as in `mesh 3: `.
 fn within(part: &str, number: usize) -> impl Fn(ModelFault) -> ModelFault {
     move |fault| match fault {
         ModelFault::Here(cause) => format!("{part} {number}: {cause}").into(),
@@ -42,13 +46,14 @@ fn within(part: &str, number: usize) -> impl Fn(ModelFault) -> ModelFault {
     }
 }
 
-/// One of `items`, which errors call by this `name`.
+/// Returns the item at `index`, or an error that calls the item `name`.
 fn item<'a, T>(items: &'a [T], index: Index<T>, name: &str) -> Fallible<&'a T> {
     items
         .get(index.value())
         .ok_or_else(|| format!("{name} {index} is out of range: the file has {}", items.len()).into())
 }
 
+/// Returns the value of an enumeration, or an error that calls it `name` if the value is not in glTF 2.0.
 fn known<T: Copy>(choice: Checked<T>, name: &str) -> Fallible<T> {
     match choice {
         Checked::Valid(choice) => Ok(choice),
@@ -56,6 +61,7 @@ fn known<T: Copy>(choice: Checked<T>, name: &str) -> Fallible<T> {
     }
 }
 
+/// Adds the nodes, objects and animations of a glTF file to a prefab that is being imported.
 pub(crate) fn import(file: &AssetFile, import: &mut Import) -> Result<(), AssetError> {
     let read = |import: &mut Import| {
         let (root, binary): (Root, _) = container::open(file)?;
@@ -64,6 +70,7 @@ pub(crate) fn import(file: &AssetFile, import: &mut Import) -> Result<(), AssetE
         objects::attach_all(&data, &hierarchy, import)?;
         animations::attach(&data, &hierarchy, import)
     };
+
     read(import).map_err(|fault| match fault {
         ModelFault::Here(cause) => file.error(cause),
         ModelFault::Named(error) => error,

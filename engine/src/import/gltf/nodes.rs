@@ -1,4 +1,4 @@
-//! The tree of a model's scene.
+//! Imports the node tree of a model's scene.
 
 use fanlight_render::{
     d3::Transform3d,
@@ -10,14 +10,14 @@ use rustc_hash::FxHashSet;
 use super::{Fallible, item, within};
 use crate::data::prefab::Import;
 
-/// What each of the file's nodes has become, unless it is not in the scene.
+/// The imported form of each of the file's nodes, by index, or `None` for a node that is not in the scene.
 pub(super) struct Hierarchy(Vec<Option<PlacedNode>>);
 
 #[derive(Clone)]
 pub(super) struct PlacedNode {
-    /// Its number in the import.
+    /// The node's number in the import.
     pub(super) number: usize,
-    /// Before any animation.
+    /// The node's transform in the model's space, before any animation.
     pub(super) world: Affine3A,
     name: String,
     parent: Option<usize>,
@@ -32,19 +32,23 @@ impl Hierarchy {
         let orphans =
             (0..).zip(&parents).filter(|(_, parent)| parent.is_none()).map(|(node, _)| Index::new(node));
         let tops = scene.map_or_else(|| orphans.collect(), |scene| scene.nodes.clone());
-        let (mut all, mut names) = (vec![None::<PlacedNode>; root.nodes.len()], FxHashSet::default());
-        let mut ahead = Vec::from_iter(tops.into_iter().rev().map(|node| (node, None::<usize>)));
-        while let Some((index, parent)) = ahead.pop() {
+
+        let mut all = vec![None::<PlacedNode>; root.nodes.len()];
+        let mut names = FxHashSet::default();
+        let mut pending = Vec::from_iter(tops.into_iter().rev().map(|node| (node, None::<usize>)));
+        while let Some((index, parent)) = pending.pop() {
             let node = item(&root.nodes, index, "node")?;
             // A node at the top may have a parent that is in no scene, as in Kenney's models.
             if all[index.value()].is_some() {
                 return Err(format!("node {index} is in its scene twice").into());
             }
+
             let (above, world) = parent
                 .and_then(|it| all[it].as_ref())
                 .map_or((0, Affine3A::IDENTITY), |it| (it.number, it.world));
             let transform = transform(node).map_err(within("node", index.value()))?;
             let name = name(node, index, |name| names.insert((parent, name.to_owned())));
+
             let Transform3d { position, rotation, scale, skew } = transform;
             let settings = [
                 ("position", position.into()),
@@ -53,8 +57,9 @@ impl Hierarchy {
                 ("skew", skew.into()),
             ];
             let number = import.add_node(above, &name, settings)?;
+
             all[index.value()] = Some(PlacedNode { number, world: world * transform.matrix(), name, parent });
-            ahead.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(index.value()))));
+            pending.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(index.value()))));
         }
         Ok(Self(all))
     }
@@ -63,7 +68,7 @@ impl Hierarchy {
         self.0.get(node)?.as_ref()
     }
 
-    /// The names that lead to a node from the prefab's root.
+    /// Returns the path of names that leads from the prefab's root to `node`.
     pub(super) fn path(&self, node: &PlacedNode) -> String {
         let mut names =
             Vec::from_iter(std::iter::successors(Some(node), |it| self.get(it.parent?)).map(|it| &*it.name));
@@ -72,28 +77,34 @@ impl Hierarchy {
     }
 }
 
-/// The parent of each node, once they are known to make trees.
+/// Returns the parent of each node. Fails if the nodes form a cycle, or a node has several parents.
 fn parents(root: &Root) -> Fallible<Vec<Option<usize>>> {
-    let (mut parents, mut shared) = (vec![None; root.nodes.len()], None);
+    let mut parents = vec![None; root.nodes.len()];
+    let mut shared = None;
     for (parent, node) in root.nodes.iter().enumerate() {
         for &child in node.children.iter().flatten() {
             item(&root.nodes, child, "child").map_err(within("node", parent))?;
-            shared = shared.or(parents[child.value()].replace(parent).map(|_| child));
+            if parents[child.value()].replace(parent).is_some() {
+                shared = shared.or(Some(child));
+            }
         }
     }
+
     // Nodes that no remaining node has as a child are taken away until only cycles, and what hangs from them, are left.
     let mut counts = vec![0; root.nodes.len()];
-    root.nodes
-        .iter()
-        .flat_map(|node| node.children.iter().flatten())
-        .for_each(|child| counts[child.value()] += 1);
+    for child in root.nodes.iter().flat_map(|node| node.children.iter().flatten()) {
+        counts[child.value()] += 1;
+    }
     let mut free = Vec::from_iter((0..counts.len()).filter(|&node| counts[node] == 0));
     while let Some(node) = free.pop() {
         for child in root.nodes[node].children.iter().flatten() {
             counts[child.value()] -= 1;
-            free.extend((counts[child.value()] == 0).then_some(child.value()));
+            if counts[child.value()] == 0 {
+                free.push(child.value());
+            }
         }
     }
+
     match (counts.iter().position(|&count| count > 0), shared) {
         (Some(node), _) => Err(format!("its nodes form a cycle, at or above node {node}").into()),
         (None, Some(node)) => Err(format!("node {node} has more than one parent").into()),
@@ -112,17 +123,20 @@ fn transform(node: &Node) -> Fallible<Transform3d> {
             )
             .with_scale(node.scale.map_or(Vec3::ONE, Vec3::from)),
     };
-    // Where a skin's own node is does not count, but the engine draws nothing on one that is flattened.
-    let is_moot = node.skin.is_some()
+
+    // glTF ignores the transform of a skinned mesh's own node, but the engine draws nothing on a node whose scale is
+    // zero.
+    let is_collapsed_skin = node.skin.is_some()
         && node.children.is_none()
         && !transform.matrix().matrix3.determinant().is_normal();
     match transform.matrix().is_finite() {
-        true => Ok(if is_moot { Transform3d::at(transform.position) } else { transform }),
+        true => Ok(if is_collapsed_skin { Transform3d::at(transform.position) } else { transform }),
         false => Err("its transform is not finite".into()),
     }
 }
 
-/// Animations go by paths, so it must have a name that a path can hold and that none of its siblings has.
+/// Returns a name for `node` that a path can hold and that no sibling has, since animations find nodes by path. `claim`
+/// reserves a name, and returns whether the name was free.
 fn name(node: &Node, index: Index<Node>, mut claim: impl FnMut(&str) -> bool) -> String {
     let given = node.name.as_deref().filter(|name| !matches!(*name, "" | "." | ".."));
     let mut name = given.map_or_else(|| format!("node {index}"), |name| name.replace('/', "_"));

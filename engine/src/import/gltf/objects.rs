@@ -1,4 +1,4 @@
-//! What a model's nodes hold: meshes, skins, cameras and lights.
+//! Imports what a model's nodes hold: meshes, skins, cameras and lights.
 
 use fanlight_render::{
     Color,
@@ -21,39 +21,41 @@ use super::{
     within,
 };
 use crate::{
+    base::warning,
     data::{prefab::Import, reflect::Value},
     objects::{Deformer, Model},
 };
 
-/// A light that has no range ends where it is this faint.
+/// The intensity at which a light with no range is cut off.
 const FAINTEST: f32 = 0.004;
-/// A camera that has no far plane sees this many times as far as its near one.
+/// The ratio of the far plane's distance to the near plane's, for a camera that gives no far plane.
 const DEEPEST_VIEW: f32 = 1e6;
-/// About what a prefab takes for each object, and for each of its joints and weights.
+/// An estimate of the memory that a prefab takes for each object.
 const OBJECT_BYTES: usize = 2048;
+/// An estimate of the memory that a prefab takes for each joint, bind matrix and morph weight.
 const ITEM_BYTES: usize = 512;
 
 struct Objects<'a> {
     data: &'a Data<'a>,
     hierarchy: &'a Hierarchy,
     materials: Materials<'a>,
-    /// One for each primitive, by the number of the mesh.
+    /// A model for each primitive of each mesh that has been loaded, by the mesh's index.
     models: FxHashMap<usize, Vec<Model>>,
 }
 
+/// Attaches the objects of every node that is in the scene.
 pub(super) fn attach_all(data: &Data, hierarchy: &Hierarchy, import: &mut Import) -> Fallible<()> {
     let mut objects =
         Objects { data, hierarchy, materials: Materials::new(data), models: FxHashMap::default() };
     for (number, node) in data.root.nodes.iter().enumerate() {
-        hierarchy
-            .get(number)
-            .map_or(Ok(()), |placed| objects.attach(node, placed, import))
-            .map_err(within("node", number))?;
+        if let Some(placed) = hierarchy.get(number) {
+            objects.attach(node, placed, import).map_err(within("node", number))?;
+        }
     }
     Ok(())
 }
 
-/// How many morphs a mesh has.
+/// Returns the number of morph targets in a mesh.
 pub(super) fn morphs(mesh: &json::Mesh) -> usize {
     mesh.primitives.iter().flat_map(|it| &it.targets).map(Vec::len).max().unwrap_or(0)
 }
@@ -68,11 +70,13 @@ impl Objects<'_> {
             models.iter().for_each(|model| import.attach(placed.number, model, &[]));
             self.deform(node, &root.meshes[mesh.value()], models, placed, import)?;
         }
+
         if let Some(camera) = node.camera {
             let lens =
                 lens(item(&root.cameras, camera, "camera")?).map_err(within("camera", camera.value()))?;
             import.attach(placed.number, &lens, &[]);
         }
+
         if let Some(index) =
             node.extensions.as_ref().and_then(|it| Some(it.khr_lights_punctual.as_ref()?.light))
         {
@@ -88,20 +92,23 @@ impl Objects<'_> {
         Ok(())
     }
 
+    /// Imports a mesh's primitives into `models`, unless they are there already.
     fn load(&mut self, index: Index<json::Mesh>) -> Fallible<()> {
         if self.models.contains_key(&index.value()) {
             return Ok(());
         }
-        let (primitives, mut models) = (&item(&self.data.root.meshes, index, "mesh")?.primitives, Vec::new());
+
+        let primitives = &item(&self.data.root.meshes, index, "mesh")?.primitives;
+        let mut models = Vec::new();
         for primitive in primitives {
             let mesh = meshes::mesh(self.data, primitive).map_err(within("mesh", index.value()))?;
-            models.extend(
-                mesh.map(|mesh| self.materials.get(primitive.material).map(|it| Model::new(mesh, it)))
-                    .transpose()?,
-            );
+            if let Some(mesh) = mesh {
+                models.push(Model::new(mesh, self.materials.get(primitive.material)?));
+            }
         }
+
         if models.len() < primitives.len() {
-            crate::base::warning!(
+            warning!(
                 "{}: the points and lines of mesh {index} are left out",
                 self.data.file.path().display()
             );
@@ -110,6 +117,7 @@ impl Objects<'_> {
         Ok(())
     }
 
+    /// Attaches a `Deformer` if the node has a skin or its mesh has morph targets.
     fn deform(
         &self,
         node: &Node,
@@ -118,11 +126,14 @@ impl Objects<'_> {
         placed: &PlacedNode,
         import: &mut Import,
     ) -> Fallible<()> {
+        // A node's weights override its mesh's.
         let mut weights = Vec::from_iter(
             node.weights.iter().chain(&mesh.weights).take(1).flatten().copied().take(morphs(mesh)),
         );
         weights.resize(morphs(mesh), 0.0);
-        let (mut deformer, mut joints) = (Deformer::default().with_weights(weights), Vec::new());
+        let mut deformer = Deformer::default().with_weights(weights);
+
+        let mut joints = Vec::new();
         if let Some(index) = node.skin {
             let skin = item(&self.data.root.skins, index, "skin")?;
             let needed = models.iter().map(|model| model.mesh.joints()).max().unwrap_or(0);
@@ -134,18 +145,21 @@ impl Objects<'_> {
                 )
                 .into());
             }
+
             for &joint in &skin.joints {
                 item(&self.data.root.nodes, joint, "node").map_err(within("skin", index.value()))?;
                 joints.push(
                     self.hierarchy.get(joint.value()).map_or(Value::None, |joint| import.link(joint.number)),
                 );
             }
+
             let binds = skin
                 .inverse_bind_matrices
                 .map(|it| self.data.read(it, |it| Affine3A::from_mat4(Mat4::from_cols_array(&it))));
             deformer.inverse_binds =
                 binds.transpose().map_err(within("skin", index.value()))?.unwrap_or_default();
         }
+
         let items = joints.len() + deformer.inverse_binds.len() + deformer.weights.len();
         self.data.reserve(items, ITEM_BYTES)?;
         if items > 0 {
@@ -172,8 +186,9 @@ fn lens(camera: &json::Camera) -> Fallible<Lens> {
 
 fn light(light: &Light, world: &Affine3A) -> Fallible<Light3d> {
     let color = Color::from_linear(Vec3::from(light.color).extend(1.0));
-    // Its range is in meters, where the engine's is scaled with the node.
+    // glTF gives the range in meters, whereas the engine scales the range with the node.
     let range = light.range.unwrap_or((light.intensity / FAINTEST).sqrt()) / least_stretch(world).max(1e-6);
+
     let mut point = Light3d::point(color, light.intensity, range);
     match (known(light.type_, "type")?, &light.spot) {
         (Type::Directional, _) => return Ok(Light3d::directional(color, light.intensity)),

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::{Fallible, data::Data};
 
 pub(super) const EXTENSION: &str = "KHR_materials_pbrSpecularGlossiness";
-/// The share of light that anything but metal reflects head-on.
+/// The fraction of light that a non-metal reflects head-on.
 const DIELECTRIC: f32 = 0.04;
 
 #[derive(Deserialize)]
@@ -25,6 +25,7 @@ pub(super) struct SpecularGlossiness {
 }
 
 impl SpecularGlossiness {
+    /// Returns the material's values for this extension, if it has any.
     pub(super) fn of(material: &Material) -> Fallible<Option<Self>> {
         let values = material.extensions.as_ref().and_then(|extensions| extensions.others.get(EXTENSION));
         Ok(values
@@ -65,17 +66,19 @@ impl SpecularGlossiness {
         let size = diffuse_image.iter().fold(specular_image.size(), |size, image| size.max(image.size()));
         data.reserve(size.element_product() as usize, 2 * size_of::<Color>())?;
 
-        let mut finish = Vec::new();
+        let mut metallic_roughness = Vec::new();
         let colors = Image::from_fn(size, |x, y| {
             let texel = |image: &Image| {
                 let at = UVec2::new(x, y) * image.size() / size;
                 image.pixel(at.x, at.y).to_linear()
             };
+
             let specular = specular * texel(&specular_image);
             let diffuse = diffuse * diffuse_image.as_deref().map_or(Vec4::ONE, texel);
             let (color, metallic) = color_and_metalness(diffuse, specular.truncate());
+
             let byte = |share: f32| (share * 255.0).round() as u8;
-            finish.extend([0, byte(1.0 - specular.w), byte(metallic), u8::MAX]);
+            metallic_roughness.extend([0, byte(1.0 - specular.w), byte(metallic), u8::MAX]);
             color
         });
         let texture =
@@ -83,20 +86,21 @@ impl SpecularGlossiness {
 
         let mut color_map = diffuse_map.unwrap_or_else(|| specular_map.clone());
         color_map.texture = texture(colors);
-        let mut finish_map = specular_map;
-        finish_map.texture = texture(Image::from_rgba(size, &finish));
+        let mut metallic_roughness_map = specular_map;
+        metallic_roughness_map.texture = texture(Image::from_rgba(size, &metallic_roughness));
         Ok(Surface {
             color: Color::WHITE,
             color_map: Some(color_map),
             metallic: 1.0,
             roughness: 1.0,
-            metallic_roughness_map: Some(finish_map),
+            metallic_roughness_map: Some(metallic_roughness_map),
             ..surface
         })
     }
 }
 
-/// The base color and the metalness that reflect as much light, diffusely and head-on, as `diffuse` and `specular` do.
+/// Returns the base color and the metalness that reflect as much light, diffusely and head-on, as `diffuse` and
+/// `specular` do.
 fn color_and_metalness(diffuse: Vec4, specular: Vec3) -> (Color, f32) {
     let brightness = |color: Vec3| (color * color).dot(Vec3::new(0.299, 0.587, 0.114)).sqrt();
     // A base color `c` of metalness `m` scatters `c (1 - m)` on this scale, and reflects `DIELECTRIC (1 - m) + c m`.

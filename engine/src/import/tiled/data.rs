@@ -1,4 +1,4 @@
-//! The numbers in a layer's cells, in each encoding and compression.
+//! Decodes the tile numbers in a layer's cells, in each encoding and compression that Tiled writes.
 
 use std::io::Read;
 
@@ -9,8 +9,9 @@ use ruzstd::decoding::StreamingDecoder;
 use super::element::Element;
 use crate::assets::AssetError;
 
-/// The `count` numbers in `block`, which is `data` or one of its chunks.
+/// Returns the tile numbers in `block`, which is `data` or one of its chunks. Fails unless there are exactly `count`.
 pub(super) fn numbers(data: Element, block: Element, count: usize) -> Result<Vec<u32>, AssetError> {
+    // One number more than `count` is read, which is enough to detect a surplus without decoding all of it.
     let numbers: Vec<u32> = match data.text("encoding") {
         None => block
             .all("tile")
@@ -42,6 +43,7 @@ pub(super) fn numbers(data: Element, block: Element, count: usize) -> Result<Vec
         }
         Some(other) => return Err(data.error(format!("the encoding {other:?} is not supported"))),
     };
+
     match numbers.len() {
         found if found > count => Err(block.error(format!("the layer has more than its {count} cells"))),
         found if found < count => {
@@ -51,6 +53,7 @@ pub(super) fn numbers(data: Element, block: Element, count: usize) -> Result<Vec
     }
 }
 
+/// Decodes the content of `element` from base64, ignoring whitespace.
 pub(super) fn base64(element: Element) -> Result<Vec<u8>, AssetError> {
     let mut text = element.content().into_owned();
     text.retain(|character| !character.is_whitespace());
@@ -59,7 +62,7 @@ pub(super) fn base64(element: Element) -> Result<Vec<u8>, AssetError> {
         .map_err(|cause| element.error(format!("its base64 is damaged ({cause})")))
 }
 
-/// Stops after `most` bytes.
+/// Decompresses `packed`, and stops after `most` bytes.
 fn unpack(packed: &[u8], compression: &str, most: usize) -> Result<Vec<u8>, String> {
     let damaged =
         |cause: &dyn std::fmt::Display| format!("its {compression} data is cut short or damaged ({cause})");
@@ -70,6 +73,7 @@ fn unpack(packed: &[u8], compression: &str, most: usize) -> Result<Vec<u8>, Stri
         "zstd" => Box::new(StreamingDecoder::new(packed).map_err(|cause| damaged(&cause))?),
         other => return Err(format!("the compression {other:?} is not supported")),
     };
+
     let mut bytes = Vec::new();
     reader.take(most as u64).read_to_end(&mut bytes).map_err(|cause| damaged(&cause))?;
     Ok(bytes)

@@ -10,7 +10,7 @@ use crate::{
     platform::text_file::Xml,
 };
 
-/// No length or position is further from zero than this.
+/// The greatest magnitude that a length or a position may have.
 const FURTHEST: f32 = 1e9;
 
 /// An element of TMX, or the part of a JSON file that stands for one.
@@ -23,7 +23,7 @@ pub(super) struct Element<'a> {
 #[derive(Clone, Copy)]
 enum SyntaxNode<'a> {
     Xml(&'a Xml<'a>, roxmltree::Node<'a, 'a>),
-    /// With the text of the whole file.
+    /// A JSON element, with the text of the whole file.
     Json(&'a str, &'a JsonElement<'a>),
 }
 
@@ -36,6 +36,7 @@ pub(super) fn with_root<T>(
     let text = file.text().map_err(|error| {
         if file.bytes().contains(&0) { file.error(format!("it is not a Tiled {name}")) } else { error }
     })?;
+
     let read_root = |node: SyntaxNode| match (Element { file, node }) {
         root if root.name() == name => read(root),
         root => Err(root.error(format!("it holds a <{}>, and not a Tiled {name}", root.name()))),
@@ -72,6 +73,7 @@ impl<'a> Element<'a> {
         nodes.map(move |node| Self { node, ..self })
     }
 
+    /// Returns the children that are called `name`.
     pub(super) fn all(self, name: &str) -> impl Iterator<Item = Self> {
         self.children().filter(move |child| child.name() == name)
     }
@@ -80,7 +82,7 @@ impl<'a> Element<'a> {
         self.all(name).next()
     }
 
-    /// The element's own text, without any comments.
+    /// Returns the element's own text, without any comments.
     pub(super) fn content(self) -> Cow<'a, str> {
         match self.node {
             SyntaxNode::Xml(_, node) => {
@@ -90,6 +92,7 @@ impl<'a> Element<'a> {
         }
     }
 
+    /// Returns an error that gives the element's file and line.
     pub(super) fn error(self, cause: impl Display) -> AssetError {
         let line = match self.node {
             SyntaxNode::Xml(xml, node) => xml.line_of(node),
@@ -98,6 +101,7 @@ impl<'a> Element<'a> {
         self.file.error(cause).at_line(line)
     }
 
+    /// Returns the text of an attribute, if the element has it.
     pub(super) fn text(self, attribute: &str) -> Option<&'a str> {
         match self.node {
             SyntaxNode::Xml(_, node) => node.attribute(attribute),
@@ -105,12 +109,13 @@ impl<'a> Element<'a> {
         }
     }
 
-    /// Versions of Tiled differ in what they call it.
+    /// Returns the element's class, which some versions of Tiled call its `type`.
     pub(super) fn class(self) -> &'a str {
         self.text("class").or(self.text("type")).unwrap_or_default()
     }
 
-    /// What `parse` makes of an attribute that is there. If that is nothing, it was not what is `wanted`.
+    /// Parses an attribute, or returns `None` if it is absent. If `parse` refuses the text, the error says that the
+    /// attribute must be `wanted`.
     pub(super) fn parsed<T>(
         self,
         attribute: &str,
@@ -123,10 +128,12 @@ impl<'a> Element<'a> {
         self.text(attribute).map(|text| parse(text.trim()).ok_or_else(|| refusal(text))).transpose()
     }
 
+    /// Parses an optional attribute that is a whole number.
     pub(super) fn whole<T: FromStr>(self, attribute: &str) -> Result<Option<T>, AssetError> {
         self.parsed(attribute, "a whole number in range", |text| text.parse().ok())
     }
 
+    /// Parses a required attribute that is a whole number.
     pub(super) fn required<T: FromStr>(self, attribute: &str) -> Result<T, AssetError> {
         self.whole(attribute)?.ok_or_else(|| self.error(format!("a <{}> has no {attribute}", self.name())))
     }
@@ -135,6 +142,7 @@ impl<'a> Element<'a> {
         self.parsed(attribute, "a number of at most a billion", number)
     }
 
+    /// Parses two attributes as a vector. An absent attribute takes its value from `default`.
     pub(super) fn pair(self, [x, y]: [&str; 2], default: Vec2) -> Result<Vec2, AssetError> {
         Ok(Vec2::new(self.number(x)?.unwrap_or(default.x), self.number(y)?.unwrap_or(default.y)))
     }
@@ -147,7 +155,7 @@ impl<'a> Element<'a> {
         self.parsed(attribute, "a color, as #RRGGBB or #AARRGGBB", color)
     }
 
-    /// The value beside the attribute's word.
+    /// Returns the value that `choices` pairs with the attribute's text, or `None` if the attribute is absent.
     pub(super) fn choice<T: Copy>(
         self,
         attribute: &str,
@@ -156,6 +164,7 @@ impl<'a> Element<'a> {
         if self.text(attribute).is_none() {
             return Ok(None);
         }
+
         let wanted = format!("one of: {}", Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", "));
         self.parsed(attribute, &wanted, |text| Some(choices.iter().find(|choice| choice.0 == text)?.1))
     }

@@ -1,7 +1,7 @@
 //! Gives Tiled's JSON the shape of TMX, so that one importer reads both.
 //!
-//! A member that is a string, a number or a boolean is an attribute of the same name. The rest is translated here. Values are
-//! borrowed from the text, so a layer's array of tiles is never copied.
+//! A member that is a string, a number or a boolean is an attribute of the same name. The rest is translated here.
+//! Values are borrowed from the text, so a layer's array of tiles is never copied.
 
 use std::{borrow::Cow, collections::BTreeMap};
 
@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use crate::platform::text_file::TextError;
 
-/// Of groups, and of classes or lists in a property.
+/// The limit on the nesting of groups, and of classes or lists in a property.
 const MOST_DEPTH: usize = 64;
 
 /// The element of TMX that a JSON value stands for.
@@ -32,6 +32,7 @@ impl<'a> JsonElement<'a> {
         self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
     }
 
+    /// Returns the element with this attribute added, unless `value` is `None`.
     fn with(mut self, attribute: &'static str, value: Option<impl Into<Cow<'a, str>>>) -> Self {
         self.attributes.extend(value.map(|value| (attribute.into(), value.into())));
         self
@@ -52,7 +53,7 @@ struct Mismatch<'a> {
 
 type Translated<'a, T = JsonElement<'a>> = Result<T, Mismatch<'a>>;
 
-/// The root of a map, a tileset or a template. `wanted` is the name of the one that the caller expects.
+/// Translates the root of a map, a tileset or a template. `wanted` is the name of the one that the caller expects.
 pub(super) fn parse<'a>(text: &'a str, wanted: &str) -> Result<JsonElement<'a>, TextError> {
     let members =
         serde_json::from_str(text).map_err(|error| TextError::of_json(&error, "whole, well-formed JSON"))?;
@@ -75,13 +76,14 @@ pub(super) fn parse<'a>(text: &'a str, wanted: &str) -> Result<JsonElement<'a>, 
     } else {
         return refusal(format!("it is JSON, but not a Tiled {wanted}"));
     };
+
     element.map_err(|Mismatch { source, wanted }| TextError {
         line: Some(line_of(text, source)),
         cause: format!("expected {wanted}, but found {source:.40}"),
     })
 }
 
-/// The line of `text` that `part` of it starts on, from 1.
+/// Returns the line, from 1, on which `part` starts. `part` must be a slice of `text`.
 pub(super) fn line_of(text: &str, part: &str) -> usize {
     1 + text[..part.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count()
 }
@@ -90,7 +92,7 @@ fn parsed<'a, T: Deserialize<'a>>(value: &'a RawValue, wanted: &'static str) -> 
     serde_json::from_str(value.get()).map_err(|_| Mismatch { source: value.get(), wanted })
 }
 
-/// A string, a number or a boolean as an attribute has it.
+/// Returns a string, a number or a boolean as the text of an attribute, or `None` for any other value.
 fn scalar(value: &RawValue) -> Option<Cow<'_, str>> {
     let text = value.get();
     match text.as_bytes().first()? {
@@ -110,7 +112,7 @@ impl<'a> Object<'a> {
         Ok(Self { members: parsed(value, "an object in `{ }`")?, source: value.get() })
     }
 
-    /// Removes a member. One that is `null` counts as missing.
+    /// Removes and returns a member. A member that is `null` counts as missing.
     fn take(&mut self, name: &str) -> Option<&'a RawValue> {
         self.members.remove(name).filter(|value| value.get() != "null")
     }
@@ -143,10 +145,12 @@ impl<'a> Object<'a> {
         Some(image.with("trans", self.take_text("transparentcolor")))
     }
 
-    /// An element with `children`, the object's custom properties, and its remaining members as attributes.
+    /// Converts the object to an element with `children`, the object's custom properties, and its remaining members as
+    /// attributes.
     fn into_element(mut self, name: &'static str, mut children: Vec<JsonElement<'a>>) -> Translated<'a> {
         let types = self.take_object("propertytypes")?;
         children.extend(self.take("properties").map(|list| properties(list, types, 0)).transpose()?);
+
         let attributes =
             self.members.into_iter().filter_map(|(name, value)| Some((name.into(), scalar(value)?)));
         Ok(JsonElement { attributes: attributes.collect(), children, ..JsonElement::new(name, self.source) })
@@ -213,12 +217,14 @@ fn object(mut object: Object) -> Translated {
             children.push(JsonElement::new(shape, object.source));
         }
     }
+
     for shape in ["polygon", "polyline"] {
         let Some(list) = object.take(shape) else { continue };
         let points: Vec<Point> = parsed(list, "an array of points")?;
         let points: String = points.iter().map(|Point { x, y }| format!("{x},{y} ")).collect();
         children.push(JsonElement::new(shape, list.get()).with("points", Some(points)));
     }
+
     if let Some(mut text) = object.take_object("text")? {
         let content = text.take_text("text").unwrap_or_default();
         children.push(JsonElement { content, ..text.into_element("text", Vec::new())? });
@@ -237,18 +243,21 @@ fn tileset(mut tileset: Object) -> Translated {
     tileset.into_element("tileset", children)
 }
 
-/// Before Tiled 1.2, tiles, their properties and those properties' types were three objects, each keyed by id.
+/// Translates the tiles of a tileset from before Tiled 1.2, when tiles, their properties and those properties' types
+/// were three objects, each keyed by id.
 fn tiles_by_id<'a>(tileset: &mut Object<'a>) -> Translated<'a, Vec<JsonElement<'a>>> {
     let mut tiles = BTreeMap::new();
     for (id, tile) in tileset.take_object("tiles")?.into_iter().flat_map(|tiles| tiles.members) {
         tiles.insert(id, Object::new(tile)?);
     }
+
     for (list, member) in [("tileproperties", "properties"), ("tilepropertytypes", "propertytypes")] {
         for (id, value) in tileset.take_object(list)?.into_iter().flat_map(|list| list.members) {
             let tile = tiles.entry(id).or_insert(Object { members: BTreeMap::new(), source: value.get() });
             tile.members.insert(member.into(), value);
         }
     }
+
     tiles.into_iter().map(|(id, object)| Ok(tile(object)?.with("id", Some(id)))).collect()
 }
 
@@ -263,8 +272,8 @@ fn tile(mut tile: Object) -> Translated {
     tile.into_element("tile", children)
 }
 
-/// An array of properties, or an object of values by name. A class's members have the second form, and so did all
-/// properties before Tiled 1.2, with their `types` apart.
+/// Translates an array of properties, or an object of values by name. A class's members have the second form, and so
+/// did all properties before Tiled 1.2, with their `types` in a separate object.
 fn properties<'a>(list: &'a RawValue, mut types: Option<Object<'a>>, depth: usize) -> Translated<'a> {
     let mut children = Vec::new();
     if list.get().starts_with('[') {
@@ -282,7 +291,7 @@ fn properties<'a>(list: &'a RawValue, mut types: Option<Object<'a>>, depth: usiz
     Ok(JsonElement { children, ..JsonElement::new("properties", list.get()) })
 }
 
-/// A property, or an item of a list, from an object with its `type` and its `value`.
+/// Translates a property, or an item of a list, from an object with its `type` and its `value`.
 fn typed_property<'a>(element: &'static str, mut object: Object<'a>, depth: usize) -> Translated<'a> {
     object.check_depth(depth)?;
     let value = object
@@ -292,7 +301,7 @@ fn typed_property<'a>(element: &'static str, mut object: Object<'a>, depth: usiz
     Ok(property.with("name", object.take_text("name")).with("propertytype", object.take_text("propertytype")))
 }
 
-/// With no `kind`, the property's type is that of its JSON value.
+/// Translates a property's value. With no `kind`, the property's type is that of its JSON value.
 fn property<'a>(
     element: &'static str,
     value: &'a RawValue,

@@ -1,4 +1,4 @@
-//! A map's layers, and all that is on them.
+//! Imports a map's layers, with their tiles, objects and images.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -11,24 +11,27 @@ use super::{
     data,
     element::{Element, with_root},
     layout::{MapLayout, cells},
-    objects::Draft,
+    objects::ObjectDraft,
     properties,
     tilesets::{Numbering, Tilesets},
 };
 use crate::{
     assets::AssetError,
+    base::warning,
     objects::{
         Backdrop,
         tiles::{LayerContent, MapLayer, MapObject, TileMap},
     },
 };
 
-/// In all the layers together, empty ones included.
+/// The limit on the cells in all layers together, including empty cells.
 const MOST_CELLS: usize = 1 << 26;
+/// The limit on the memory that all layers together may take.
 const MOST_BYTES: usize = 1 << 29;
-/// Tiled measures an infinite map in chunks of this many cells.
+/// The side, in cells, of the chunks in which Tiled measures an infinite map.
 const CHUNK: i32 = 16;
 
+/// The material that tints a layer as Tiled does.
 static TINT: LazyLock<Material> = LazyLock::new(|| {
     Material::new(Shader::new("tint.wgsl", include_str!("tint.wgsl")).expect("the shader is sound"))
 });
@@ -39,33 +42,44 @@ pub(super) struct MapImporter<'a> {
     numbering: Numbering,
     /// A layer with nothing on it, for each tile layer to start from.
     blank: TileMap,
-    /// By the name of their file.
-    templates: BTreeMap<String, Draft>,
+    /// The templates that have been read, by the name of their file.
+    templates: BTreeMap<String, ObjectDraft>,
+    /// The number of cells that have been read, for the limit.
     cells: usize,
+    /// The memory that the layers take so far, for the limit.
     bytes: usize,
-    /// The first and the last cell that has a tile.
+    /// The least and the greatest coordinates of the cells that have a tile.
     used: Option<[IVec2; 2]>,
-    /// Around the origin of the map and of each layer.
+    /// A box around the origins of the map and of each layer.
     origins: Rect,
 }
 
-/// What a group passes on to the layers in it.
+/// The settings that a group passes on to its layers.
 #[derive(Clone, Copy)]
 struct Inherited {
     offset: Vec2,
     tint: Vec4,
     parallax: Vec2,
     blend: BlendMode,
-    /// Opacity alone does not count.
+    /// Whether any of the groups has a tint color. Opacity alone does not count.
     is_tinted: bool,
 }
 
 impl<'a> MapImporter<'a> {
     pub(super) fn new(layout: &'a MapLayout, tilesets: Tilesets, numbering: Numbering) -> Self {
-        let (mut blank, (templates, used, origins)) =
-            (TileMap::new(tilesets.all.clone(), layout.grid), Default::default());
+        let mut blank = TileMap::new(tilesets.all.clone(), layout.grid);
         blank.backward = layout.backward;
-        Self { layout, tilesets, numbering, blank, templates, cells: 0, bytes: 0, used, origins }
+        Self {
+            layout,
+            tilesets,
+            numbering,
+            blank,
+            templates: BTreeMap::new(),
+            cells: 0,
+            bytes: 0,
+            used: None,
+            origins: Rect::default(),
+        }
     }
 
     pub(super) fn layers(&mut self, map: Element) -> Result<Vec<MapLayer>, AssetError> {
@@ -81,7 +95,7 @@ impl<'a> MapImporter<'a> {
         )
     }
 
-    /// The map's tiles, with those that only templates have, and its bounds.
+    /// Returns the map's tilesets, including those that only templates use, and the map's bounds.
     pub(super) fn finish(self) -> (Tilesets, Rect) {
         let chunk = IVec2::splat(CHUNK);
         let [first, last] = match self.used {
@@ -91,6 +105,7 @@ impl<'a> MapImporter<'a> {
             }
             None => [IVec2::ZERO; 2],
         };
+
         let Rect { min, max } = self.layout.around(first, last);
         (self.tilesets, Rect { min: min + self.origins.min.floor(), max: max + self.origins.max.ceil() })
     }
@@ -106,10 +121,12 @@ impl<'a> MapImporter<'a> {
         let old_offset =
             if layer.name() == "imagelayer" { layer.pair(["x", "y"], Vec2::ZERO)? } else { Vec2::ZERO };
         let offset = layer.pair(["offsetx", "offsety"], old_offset)?;
+
         // Tiled ignores a tint that has no `#`.
         let tint =
             layer.color("tintcolor")?.filter(|_| layer.text("tintcolor").is_some_and(|it| it.contains('#')));
         let tint = Vec4::from(tint.unwrap_or(Color::WHITE).to_array().map(f32::from)) / 255.0;
+
         let own = Inherited {
             offset: above.offset + offset,
             tint: above.tint * tint.with_w(tint.w * layer.number("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0)),
@@ -120,6 +137,7 @@ impl<'a> MapImporter<'a> {
         if !own.parallax.is_finite() {
             return Err(layer.error("its parallax is too large"));
         }
+
         let content = match layer.name() {
             "layer" => LayerContent::Tiles(Box::new(self.tiles(layer)?)),
             "objectgroup" => LayerContent::Objects(self.objects(layer)?),
@@ -132,6 +150,7 @@ impl<'a> MapImporter<'a> {
         if layer.name() != "group" {
             self.origins = self.origins.union(Rect { min: own.offset, max: own.offset });
         }
+
         let [r, g, b, a] = own.tint.to_array().map(|channel| (channel * 255.0).round() as u8);
         Ok(MapLayer {
             id: layer.whole("id")?.unwrap_or(0),
@@ -151,11 +170,13 @@ impl<'a> MapImporter<'a> {
     fn tiles(&mut self, layer: Element) -> Result<TileMap, AssetError> {
         let mut map = self.blank.clone();
         let Some(data) = layer.child("data") else { return Ok(map) };
+
         let mut chunks = data.all("chunk").peekable();
         let is_blank = || data.children().next().is_none() && data.content().trim().is_empty();
         if chunks.peek().is_none() && !(self.layout.is_infinite && is_blank()) {
             self.fill(&mut map, data, data, IVec2::ZERO, cells(layer)?)?;
         }
+
         for chunk in chunks {
             self.fill(
                 &mut map,
@@ -165,10 +186,12 @@ impl<'a> MapImporter<'a> {
                 cells(chunk)?,
             )?;
         }
+
         self.bytes += map.bytes();
         Ok(map)
     }
 
+    /// Puts the tiles of `block`, which is `data` or one of its chunks, into `map`, from the cell `corner` on.
     fn fill(
         &mut self,
         map: &mut TileMap,
@@ -184,11 +207,13 @@ impl<'a> MapImporter<'a> {
                 "the layers have more than 67 million cells in all, or would take more than 512 MiB",
             ));
         }
+
         if corner.min_element() < -TileMap::MAX_CELL
             || corner.saturating_add(size).max_element() > TileMap::MAX_CELL
         {
             return Err(block.error("it reaches more than 1,048,576 cells from the origin"));
         }
+
         // A number may have flags and no tile.
         for (index, number) in
             (0..).zip(data::numbers(data, block, count)?).filter(|(_, number)| number << 4 != 0)
@@ -212,9 +237,11 @@ impl<'a> MapImporter<'a> {
 
     fn object(&mut self, element: Element) -> Result<MapObject, AssetError> {
         let template = element.text("template").map(|path| self.template(element, path)).transpose()?;
-        let draft = read(template.unwrap_or_else(Draft::new), element, &mut self.tilesets, &self.numbering)?;
+        let draft =
+            read(template.unwrap_or_else(ObjectDraft::new), element, &mut self.tilesets, &self.numbering)?;
         let kind = draft.tile.and_then(|(tile, _)| self.tilesets.all.get(tile.id()));
         let object = draft.finish(self.layout.projection, kind, self.layout.alignment());
+
         // A few bytes of the map can copy a large template.
         self.bytes += object.bytes();
         if self.bytes > MOST_BYTES {
@@ -224,43 +251,47 @@ impl<'a> MapImporter<'a> {
         }
     }
 
-    fn template(&mut self, user: Element, path: &str) -> Result<Draft, AssetError> {
+    /// Returns the template at `path`, which the object `user` names. Each file is read only once.
+    fn template(&mut self, user: Element, path: &str) -> Result<ObjectDraft, AssetError> {
         let name = user.file.resolve(path);
         if let Some(draft) = self.templates.get(&name) {
             return Ok(draft.clone());
         }
+
         let draft = with_root(&user.file.open(path)?, "template", |template| {
             let object =
                 template.child("object").ok_or_else(|| template.error("the template has no object"))?;
             let numbering = self.tilesets.add_all(template)?;
-            read(Draft::new(), object, &mut self.tilesets, &numbering)
+            read(ObjectDraft::new(), object, &mut self.tilesets, &numbering)
         })?;
         Ok(self.templates.entry(name).or_insert(draft).clone())
     }
 }
 
+/// Applies the attributes and the tile of `element` to `draft`.
 fn read(
-    mut draft: Draft,
+    mut draft: ObjectDraft,
     element: Element,
     tilesets: &mut Tilesets,
     numbering: &Numbering,
-) -> Result<Draft, AssetError> {
+) -> Result<ObjectDraft, AssetError> {
     draft.read(element)?;
     if let Some(number) = element.whole("gid")?.filter(|&number| number != 0) {
         draft.set_tile(
-            tilesets.tile(numbering, number, element)?.map(|(tile, member)| (tile, member.alignment)),
+            tilesets.tile(numbering, number, element)?.map(|(tile, range)| (tile, range.alignment)),
         );
     }
     Ok(draft)
 }
 
+/// Returns the layer's own blend mode, or `None` if it takes its group's.
 fn blend(layer: Element) -> Option<BlendMode> {
     match layer.text("mode")? {
         "normal" => None,
         "add" => Some(BlendMode::Additive),
         "multiply" => Some(BlendMode::Multiply),
         other => {
-            crate::base::warning!(
+            warning!(
                 "{}: the layer mode {other:?} is not supported, and is drawn as normal",
                 layer.file.name()
             );

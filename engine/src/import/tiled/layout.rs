@@ -1,4 +1,4 @@
-//! Where Tiled puts a map's cells and objects.
+//! Works out where Tiled puts a map's cells and objects.
 
 use fanlight_render::{
     Rect,
@@ -21,16 +21,17 @@ enum Orientation {
     Hexagonal,
 }
 
+/// The geometry of a map, from the attributes of its root element.
 pub(super) struct MapLayout {
     pub(super) grid: Grid,
-    /// In cells.
+    /// The map's size, in cells.
     pub(super) size: IVec2,
     pub(super) is_infinite: bool,
     pub(super) backward: BVec2,
-    /// Takes the position of an object to the map's space.
+    /// The matrix from an object's position in the file to the map's space.
     pub(super) projection: Affine2,
     orientation: Orientation,
-    /// What Tiled leaves off the far side of a map.
+    /// The pixels that Tiled leaves off the far side of a hexagonal map whose side length is odd.
     trim: Vec2,
 }
 
@@ -49,6 +50,7 @@ impl MapLayout {
         if !cell.iter().all(|side| (1..=LARGEST_CELL).contains(side)) {
             return Err(map.error("the sides of a cell must be from 1 to 16,384"));
         }
+
         let stagger = match (
             map.choice("staggeraxis", &[("x", true), ("y", false)])?,
             map.choice("staggerindex", &[("even", true), ("odd", false)])?,
@@ -58,9 +60,10 @@ impl MapLayout {
             (_, Some(true)) => Stagger::EvenRows,
             _ => Stagger::OddRows,
         };
-        // Tiled rounds these down to even numbers.
-        let (even, cell) =
-            (Vec2::from(cell.map(|side| f32::from(side.max(2) & !1))), Vec2::from(cell.map(f32::from)));
+
+        // On staggered and hexagonal maps, Tiled rounds a cell's sides down to even numbers.
+        let even = Vec2::from(cell.map(|side| f32::from(side.max(2) & !1)));
+        let cell = Vec2::from(cell.map(f32::from));
         let left = (size.y - 1) as f32 * cell.x * 0.5;
         // Tiled also rounds down the distance between lines of hexagons, as a side that is one shorter would.
         let side = if orientation == Hexagonal { map.whole::<u16>("hexsidelength")?.unwrap_or(0) } else { 0 };
@@ -71,12 +74,14 @@ impl MapLayout {
             Staggered => Grid::staggered(even, stagger),
             Hexagonal => Grid::hexagonal(even, (side & !1).into(), stagger),
         };
+
         let projection = if orientation == Isometric {
             let along = Vec2::new(cell.x / cell.y, 1.0) * 0.5;
             Affine2::from_cols(along, along.with_x(-along.x), Vec2::new(left + cell.x * 0.5, 0.0))
         } else {
             Affine2::IDENTITY
         };
+
         let orders = [
             ("right-down", [false, false]),
             ("right-up", [false, true]),
@@ -88,6 +93,7 @@ impl MapLayout {
             .filter(|_| orientation == Orthogonal)
             .unwrap_or_default()
             .into();
+
         Ok(Self {
             grid,
             size,
@@ -99,12 +105,12 @@ impl MapLayout {
         })
     }
 
-    /// The point of a tile object that is on its position, unless its tileset says otherwise.
+    /// Returns the default anchor of a tile object, as fractions of its size. A tileset can override the anchor.
     pub(super) fn alignment(&self) -> Vec2 {
         Vec2::new(if self.orientation == Orientation::Isometric { 0.5 } else { 0.0 }, 1.0)
     }
 
-    /// The box around a block of cells.
+    /// Returns the box around the block of cells from `first` to `last`.
     pub(super) fn around(&self, first: IVec2, last: IVec2) -> Rect {
         // A staggered line can stick out beyond the one at the edge.
         let edges = |axis: usize| {
@@ -116,7 +122,7 @@ impl MapLayout {
     }
 }
 
-/// The width and the height of a map, a layer or a chunk.
+/// Returns the width and the height of a map, a layer or a chunk, in cells.
 pub(super) fn cells(element: Element) -> Result<IVec2, AssetError> {
     let size = IVec2::new(element.required("width")?, element.required("height")?);
     if size.min_element() < 0 || size.max_element() > TileMap::MAX_CELL {

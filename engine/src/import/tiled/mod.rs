@@ -2,6 +2,9 @@
 //!
 //! The `tiled` crate is not used, because it reads neither the XML encoding nor hexagonal rotation, and has no
 //! limits on what it allocates.
+//!
+//! `element` gives both syntaxes one interface, which the other modules read. This folder may use the 2D objects and
+//! the tiles in `objects`, and `assets`, `platform` and `base`.
 
 mod data;
 mod element;
@@ -22,15 +25,18 @@ use crate::{
     objects::tiles::{Map, Tileset},
 };
 
-/// From a Tiled map in TMX or JSON.
+/// Loads a Tiled map in TMX or JSON.
 impl Load for Map {
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
         with_root(file, "map", |map| {
-            let (layout, mut tilesets) = (MapLayout::new(map)?, Tilesets::default());
+            let layout = MapLayout::new(map)?;
+            let mut tilesets = Tilesets::default();
             let numbering = tilesets.add_all(map)?;
+
             let mut importer = MapImporter::new(&layout, tilesets, numbering);
             let layers = importer.layers(map)?;
             let (tilesets, bounds) = importer.finish();
+
             Ok(Self {
                 grid: layout.grid,
                 tileset: tilesets.all,
@@ -46,11 +52,12 @@ impl Load for Map {
     }
 }
 
-/// From a Tiled tileset in TSX or JSON.
+/// Loads a Tiled tileset in TSX or JSON.
 impl Load for Tileset {
     fn has_edits(&self) -> bool {
         self.has_edited_texture()
     }
+
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
         let mut tilesets = Tilesets::default();
         with_root(file, "tileset", |tileset| tilesets.add(tileset))?;

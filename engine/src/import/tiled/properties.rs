@@ -1,3 +1,5 @@
+//! Imports custom properties.
+
 use fanlight_render::Color;
 
 use super::element::{self, Element};
@@ -6,7 +8,7 @@ use crate::{
     objects::tiles::{CustomProperties, CustomProperty},
 };
 
-/// The custom properties of `owner`.
+/// Reads the custom properties of `owner`.
 pub(super) fn of(owner: Element) -> Result<CustomProperties, AssetError> {
     let mut properties = CustomProperties::default();
     for property in owner.all("properties").flat_map(|list| list.all("property")) {
@@ -18,7 +20,9 @@ pub(super) fn of(owner: Element) -> Result<CustomProperties, AssetError> {
 fn value(element: Element) -> Result<CustomProperty, AssetError> {
     // Text of several lines is the element's content.
     let text = element.text("value").map_or_else(|| element.content().into_owned(), String::from);
-    let (kind, word) = (element.text("type").unwrap_or("string"), text.trim());
+    let kind = element.text("type").unwrap_or("string");
+    let word = text.trim();
+
     let value = match kind {
         "int" => word.parse().ok().map(CustomProperty::Int),
         "float" => word.parse().ok().map(CustomProperty::Float),
@@ -35,6 +39,7 @@ fn value(element: Element) -> Result<CustomProperty, AssetError> {
         // As in Tiled, a type from a later version keeps its text.
         _ => Some(CustomProperty::Text(text.clone())),
     };
+
     let name = element.text("name").unwrap_or_default();
     value.ok_or_else(|| {
         element.error(format!("the property {name:?} is {text:?}, which is not of the type {kind}"))

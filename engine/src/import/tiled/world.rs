@@ -9,8 +9,8 @@ use crate::{
     platform::text_file::TextError,
 };
 
-/// Several maps side by side, from a Tiled `.world` file. The maps are only listed, so a game can load all of them or those
-/// near its players.
+/// Several maps side by side, from a Tiled `.world` file. The maps are only listed, so a game can load all of them or
+/// only those near its players.
 ///
 /// ```no_run
 /// # use fanlight::{MapWorld, prelude::*};
@@ -28,13 +28,13 @@ pub struct MapWorld {
     pub maps: Vec<WorldMap>,
 }
 
-/// One map of a [`MapWorld`].
+/// A map of a [`MapWorld`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WorldMap {
     /// The name of the map's asset, ready for [`Assets::load`](crate::Assets::load).
     pub name: String,
-    /// Where the map lies in the world. The size is zero if the file gives none.
+    /// The map's rectangle in the world, in pixels. The size is zero if the file gives none.
     pub area: Rect,
 }
 
@@ -54,7 +54,7 @@ struct Listed {
     height: f32,
 }
 
-/// Places each file whose name matches, by the two numbers that the expression captures.
+/// A rule that places each file whose name matches a regular expression, by the two numbers that it captures.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Pattern {
