@@ -1,4 +1,4 @@
-//! What a player can do. People and bots work the same actions.
+//! The input actions and their default bindings. People and bots use the same actions.
 
 use fanlight::{Players, prelude::*};
 

@@ -1,4 +1,4 @@
-//! Sparks, smoke, flashes and stains. None of them changes the game.
+//! Sparks, smoke, flashes and stains. These effects are only visual, and do not change the game.
 
 use fanlight::{AssetError, Assets, Ease, prelude::*};
 
@@ -6,7 +6,7 @@ use crate::{layers, style};
 
 const MOST_STAINS: usize = 300;
 
-/// Every scene has these as a resource.
+/// The textures for stains on the floor. Every scene has them as a resource.
 #[derive(Clone)]
 pub(crate) struct Stains {
     splat: Texture,
@@ -19,7 +19,7 @@ impl Stains {
     }
 }
 
-/// Lets a scene's floor be stained.
+/// Adds the decal layer that holds the stains on a scene's floor.
 pub(crate) fn prepare(scene: &mut Scene) {
     spawn_at_depth(scene, Vec2::ZERO, layers::Z_STAINS, Decals::new(MOST_STAINS));
 }
@@ -36,7 +36,7 @@ fn stain(scene: &mut Scene, which: fn(&Stains) -> &Texture, position: Vec2, size
     }
 }
 
-/// Puts something that gives its own light at `position`.
+/// Spawns `object` at `position`, above the lighting, so that darkness does not dim it.
 pub(crate) fn glowing(scene: &mut Scene, position: Vec2, object: impl GameObject) {
     spawn_at_depth(scene, position, layers::Z_GLOW, object);
 }
@@ -48,7 +48,7 @@ fn spawn_at_depth(scene: &mut Scene, position: Vec2, z: i16, object: impl GameOb
     }
 }
 
-/// The settings for one burst, which then destroys itself.
+/// Returns the settings of an emitter that emits one burst of `count` particles and then destroys itself.
 fn burst(count: u32) -> Particles {
     Particles { bursts: vec![(0.0, count)], duration: Some(0.0), drag: 6.0, ..Particles::default() }
 }
@@ -92,7 +92,10 @@ pub(crate) fn explosion(scene: &mut Scene, position: Vec2, radius: f32) {
         blend: BlendMode::Additive,
         ..burst(34)
     };
-    [soot, flames].into_iter().for_each(|particles| glowing(scene, position, Emitter::new(particles)));
+    for particles in [soot, flames] {
+        glowing(scene, position, Emitter::new(particles));
+    }
+
     sparks(scene, position, style::FLAME, 40);
     flash(
         scene,
@@ -103,7 +106,7 @@ pub(crate) fn explosion(scene: &mut Scene, position: Vec2, radius: f32) {
     stain(scene, |stains| &stains.scorch, position, radius * 1.7, Color::BLACK.faded(0.6));
 }
 
-/// A light that dies away.
+/// Spawns a light that fades out over `seconds` and is then destroyed.
 pub(crate) fn flash(scene: &mut Scene, position: Vec2, style: LightStyle, seconds: f32) {
     let light = scene.spawn_at(position, Light::new(style));
     scene.tween(light, "Light.intensity", 0.0, seconds).expect("a light has one").ease(Ease::Linear);

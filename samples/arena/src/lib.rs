@@ -1,8 +1,8 @@
 //! Arena: a top-down shooter for up to eight people and bots.
 //!
-//! `screens` has the states, from the title to the scoreboard. A round puts a `site` into its scene, and a
-//! `fighter` for each seat. Things in the world harm each other only by the events in `combat`, which the
-//! [`Referee`] counts. `panes` shows it all, and `bots` works the same `controls` as people do.
+//! `screens` has the states, from the title to the scoreboard. A round puts a `site` (a map) into its scene, and a
+//! `fighter` for each seat. Objects harm each other only through the events in `combat`, and the [`Referee`] counts the
+//! knockouts. `panes` sets up the views and HUDs, and `bots` uses the same `controls` as people do.
 
 mod bots;
 mod combat;
@@ -24,7 +24,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     effects::Stains,
-    fighter::Fighter,
     screens::{Round, Title},
     settings::Settings,
     site::Sites,
@@ -32,43 +31,45 @@ use crate::{
 };
 pub use crate::{
     referee::{Referee, Score, Stage},
-    settings::{Site, Split},
+    settings::{SEATS, Site, Split},
 };
 
-/// It names the window, the config folder and replays.
+/// The game's name, used for the window, the config folder and replays.
 pub const TITLE: &str = "Arena";
-/// How many can play.
-pub const SEATS: usize = 8;
 
-/// What the command line decides, in place of the menus.
+/// Choices made on the command line, which take the place of the menus.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Overrides {
-    /// With these, the title is skipped.
+    /// The numbers of people and bots. If given, the title screen is skipped.
     pub counts: Option<Counts>,
-    /// Where every round is played.
+    /// The map for every round. `None` uses the saved option.
     pub site: Option<Site>,
-    /// How the screen is shared.
+    /// How the screen is shared. `None` uses the saved option.
     pub split: Option<Split>,
 }
 
-/// Who plays.
+/// The numbers of people and bots in a match.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Counts {
-    /// At the keyboard.
+    /// The number of people, who share the keyboard.
     pub people: usize,
-    /// Played by the game.
+    /// The number of bots.
     pub bots: usize,
 }
 
 /// Loads everything, and starts at the title or in a round.
 ///
 /// # Errors
-/// If an asset is damaged, or a replay holds something else than this game recorded.
+/// Fails if an asset is damaged, or if a replay holds data that this game did not record.
 pub fn setup(game: &mut Game, overrides: Overrides) -> GameResult {
     game.assets.mount(AssetSource::beside_program());
     game.assets.mount(fanlight::embed!("$CARGO_MANIFEST_DIR/assets"));
-    let (sites, stains, sounds) = (Sites::load(game)?, Stains::load(&game.assets)?, Sounds::new()?);
-    Fighter::load(game)?;
+
+    let sites = Sites::load(game)?;
+    let stains = Stains::load(&game.assets)?;
+    let sounds = Sounds::new()?;
+    fighter::load(game)?;
+
     game.resources.insert(sites);
     game.resources.insert(style::theme());
     game.scene.play_music(Some(&sounds.music), 2.0);
@@ -76,15 +77,21 @@ pub fn setup(game: &mut Game, overrides: Overrides) -> GameResult {
         scene.resources.insert(sounds.clone());
         scene.resources.insert(stains.clone());
     });
+
     controls::declare(&mut game.players);
     game.add_global_step(Phase::Input, |game| style::name_players(&mut game.players));
 
+    // A replay stores both values, so that it plays the same whatever the flags and the options file say.
     let Overrides { counts, site, split } = game.recorded("overrides", overrides)?;
     let saved = game.recorded("settings", Settings::load(game))?;
     let settings = Settings { site: site.or(saved.site), split: split.unwrap_or(saved.split), ..saved };
+
     game.replace_state(Title::new(settings));
     if let Some(Counts { people, bots }) = counts {
-        (0..people.min(SEATS)).for_each(|share| _ = game.players.join_keyboard(share));
+        for share in 0..people.min(SEATS) {
+            game.players.join_keyboard(share);
+        }
+
         game.push_state(Round::first(Settings { fighters: people.saturating_add(bots), ..settings }));
     }
     Ok(())

@@ -35,10 +35,12 @@ fn main() -> ExitCode {
     let Flags { players, bots, map, split, options } = Flags::parse();
     let people = usize::from(players.unwrap_or(0));
     let counts = players.or(bots).map(|_| Counts { people, bots: bots.map_or(4 - people, usize::from) });
+
     if counts.is_some_and(|counts| !(1..=SEATS).contains(&(counts.people + counts.bots))) {
         let message = format!("--players and --bots must add up to between 1 and {SEATS}");
         Flags::command().error(ErrorKind::ValueValidation, message).exit();
     }
+
     let overrides = Overrides { counts, site: map, split };
     App::new(arena::TITLE).with_options(options).run(|game| arena::setup(game, overrides))
 }

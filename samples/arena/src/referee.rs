@@ -1,74 +1,89 @@
-//! Who has scored, and who has won.
+//! The rules of a round: its stages, the scores and the winner.
 
 use std::cmp::Reverse;
 
 use fanlight::prelude::*;
 
-use crate::{SEATS, combat::Knockout, settings::Settings, sounds::Cue};
+use crate::{
+    combat::Knockout,
+    settings::{SEATS, Settings},
+    sounds::Cue,
+};
 
 const SECONDS_OF_COUNTDOWN: f32 = 3.0;
 const SECONDS_A_ROUND: f32 = 150.0;
 
-/// How far a round has got.
+/// The stage that a round has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// Everyone waits.
+    /// The fighters wait for the countdown to end.
     Countdown,
-    /// They fight, until someone has enough knockouts, or leads once time is up.
+    /// The fight is on, until someone has enough knockouts, or leads alone once time is up.
     Fight,
-    /// This seat has won the round.
+    /// The round is over. Holds the winner's seat.
     Won(usize),
 }
 
-/// How one seat has done. Whoever takes the seat takes this too.
+/// The score of one seat. A player who takes over the seat keeps its score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Score {
-    /// In this round.
+    /// The number of opponents knocked out in this round.
     pub knockouts: u32,
-    /// In this round.
+    /// The number of times that the seat's fighter was knocked out in this round.
     pub falls: u32,
-    /// How many it has won in this match.
+    /// The number of rounds won in this match.
     pub rounds: u32,
 }
 
-/// A resource of a round's scene.
+/// A knockout, as the ticker reports it.
+#[derive(Debug)]
+pub(crate) struct News {
+    /// The seat of the attacker.
+    pub(crate) by: usize,
+    /// The seat of the fighter who was knocked out.
+    pub(crate) seat: usize,
+    /// The scene's time at the knockout, in seconds.
+    pub(crate) time: f64,
+}
+
+/// The stage and the scores of a round. It is a resource of the round's scene.
 #[derive(Debug)]
 pub struct Referee {
-    /// How far the round has got.
+    /// The stage that the round has reached.
     pub stage: Stage,
-    /// By seat.
+    /// The scores, indexed by seat.
     pub scores: [Score; SEATS],
-    /// From 1.
+    /// The number of the round, counted from 1.
     pub round: usize,
     pub(crate) settings: Settings,
-    /// Since the stage began.
+    /// Seconds since the stage began.
     pub(crate) seconds: f32,
-    /// Who knocked out whom, and when in the scene's time.
-    pub(crate) news: Vec<(usize, usize, f64)>,
+    /// The round's knockouts, oldest first.
+    pub(crate) news: Vec<News>,
 }
 
 impl Referee {
-    /// How long a round runs on, in slow motion, once it has been won.
-    pub(crate) const SECONDS_OF_GLORY: f32 = 0.8;
+    /// Seconds for which a round runs on in slow motion after it has been won.
+    pub(crate) const SECONDS_AFTER_WIN: f32 = 0.8;
 
-    /// `rounds` is how many each seat has won so far.
+    /// Creates the referee of round number `round`. `rounds` holds how many rounds each seat has won so far.
     pub(crate) fn new(settings: Settings, round: usize, rounds: [u32; SEATS]) -> Self {
         let scores = rounds.map(|rounds| Score { rounds, ..Score::default() });
         Self { stage: Stage::Countdown, scores, round, settings, seconds: 0.0, news: Vec::new() }
     }
 
-    /// The seat that has won the match.
+    /// Returns the seat that has won the match, if any has.
     pub fn champion(&self) -> Option<usize> {
         self.scores.iter().position(|score| score.rounds >= self.settings.rounds)
     }
 
-    /// Of the countdown, or else of the fight.
+    /// Returns the seconds left of the countdown while it runs, and otherwise of the fight.
     pub(crate) fn seconds_left(&self) -> f32 {
         let length = if self.stage == Stage::Countdown { SECONDS_OF_COUNTDOWN } else { SECONDS_A_ROUND };
         (length - self.seconds).max(0.0)
     }
 
-    /// The seats that are taken, best in this round first.
+    /// Returns the occupied seats, with the best in this round first.
     pub(crate) fn ranking(&self, scene: &Scene) -> Vec<usize> {
         let mut seats = Vec::from_iter(scene.players().iter().map(|player| player.seat()));
         let rank = |seat: usize| {
@@ -78,26 +93,36 @@ impl Referee {
         seats
     }
 
-    /// Moves the scene's referee on by a tick.
+    /// Advances the scene's referee by one tick, and plays the sounds of the countdown and of a win.
     pub(crate) fn step(scene: &mut Scene) {
-        let (dt, time, knockouts) = (scene.dt(), scene.time(), scene.events::<Knockout>());
+        let dt = scene.dt();
+        let time = scene.time();
+        let knockouts = scene.events::<Knockout>();
         let ranking = scene.resource::<Self>().ranking(scene);
-        let this = scene.resource_mut::<Self>();
-        let (stage, number) = (this.stage, this.seconds_left().ceil());
-        let has_just_begun = this.seconds == 0.0;
-        this.seconds += dt;
-        knockouts.iter().for_each(|&knockout| this.count(knockout, time));
-        let next = match this.stage {
-            Stage::Countdown if this.seconds_left() == 0.0 => Stage::Fight,
-            Stage::Fight if this.seconds_left() == 0.0 => {
-                this.sole_leader(&ranking).map_or(stage, Stage::Won)
+
+        let referee = scene.resource_mut::<Self>();
+        let stage = referee.stage;
+        let number = referee.seconds_left().ceil();
+        let has_just_begun = referee.seconds == 0.0;
+
+        referee.seconds += dt;
+        for &knockout in &knockouts {
+            referee.count(knockout, time);
+        }
+
+        let next = match referee.stage {
+            Stage::Countdown if referee.seconds_left() == 0.0 => Stage::Fight,
+            Stage::Fight if referee.seconds_left() == 0.0 => {
+                referee.sole_leader(&ranking).map_or(stage, Stage::Won)
             }
             other => other,
         };
-        this.begin(next);
+        referee.begin(next);
 
-        let sound = match (stage, this.stage) {
-            (Stage::Countdown, Stage::Countdown) if has_just_begun || this.seconds_left().ceil() < number => {
+        let sound = match (stage, referee.stage) {
+            (Stage::Countdown, Stage::Countdown)
+                if has_just_begun || referee.seconds_left().ceil() < number =>
+            {
                 Cue::Beep.sound(scene)
             }
             (Stage::Countdown, Stage::Fight) => Cue::Beep.sound(scene).with_pitch(2.0),
@@ -111,13 +136,14 @@ impl Referee {
         if self.stage == Stage::Fight {
             self.scores[seat].falls += 1;
             self.scores[by].knockouts += u32::from(by != seat);
-            self.news.push((by, seat, time));
+            self.news.push(News { by, seat, time });
             if self.scores[by].knockouts >= self.settings.knockouts {
                 self.begin(Stage::Won(by));
             }
         }
     }
 
+    /// Returns the seat that has more knockouts than every other in `seats`, if there is one.
     fn sole_leader(&self, seats: &[usize]) -> Option<usize> {
         let leads = |seat: usize| {
             seats
@@ -129,7 +155,8 @@ impl Referee {
 
     fn begin(&mut self, stage: Stage) {
         if stage != self.stage {
-            (self.stage, self.seconds) = (stage, 0.0);
+            self.stage = stage;
+            self.seconds = 0.0;
             if let Stage::Won(seat) = stage {
                 self.scores[seat].rounds += 1;
             }

@@ -1,16 +1,17 @@
-//! What the options screen decides, and its file.
+//! The game's options, and the file that stores them.
 
 use clap::ValueEnum;
 use fanlight::{SettingsFile, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::SEATS;
-
+/// The largest number of players, people and bots together.
+pub const SEATS: usize = 8;
+/// The version of the options file's format.
 const VERSION: u32 = 1;
 pub(crate) const MOST_KNOCKOUTS: u32 = 15;
 pub(crate) const MOST_ROUNDS: u32 = 5;
 
-/// A map.
+/// One of the game's maps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 pub enum Site {
     /// Close quarters, and a rocket launcher on an island in the lava
@@ -19,7 +20,7 @@ pub enum Site {
     Cryo,
 }
 
-/// How the screen is shared. More than four always have a grid.
+/// How the screen is shared. More than four panes always form a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 pub enum Split {
     /// One picture while players are close, and a cell each when they part
@@ -28,6 +29,7 @@ pub enum Split {
     Grid,
 }
 
+/// How quickly bots react and how well they aim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Skill {
     Gentle,
@@ -35,19 +37,21 @@ pub(crate) enum Skill {
     Ruthless,
 }
 
+/// The options that the options screen sets and `options.ron` stores.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
-    /// With none, the maps take turns.
+    /// The map for every round. With `None`, the maps take turns.
     pub(crate) site: Option<Site>,
-    /// How many win a round.
+    /// The number of knockouts that wins a round.
     pub(crate) knockouts: u32,
-    /// How many win a match.
+    /// The number of rounds that wins a match.
     pub(crate) rounds: u32,
-    /// Bots make the number up to this.
+    /// The number of fighters. Bots fill the places that people do not take.
     pub(crate) fighters: usize,
     pub(crate) skill: Skill,
     pub(crate) split: Split,
+    /// Whether cameras shake.
     pub(crate) shake: bool,
 }
 
@@ -57,13 +61,21 @@ impl Site {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (skill, split) = (Skill::Keen, Split::Dynamic);
-        Self { site: None, knockouts: 5, rounds: 2, fighters: 4, skill, split, shake: true }
+        Self {
+            site: None,
+            knockouts: 5,
+            rounds: 2,
+            fighters: 4,
+            skill: Skill::Keen,
+            split: Split::Dynamic,
+            shake: true,
+        }
     }
 }
 
 impl Settings {
-    /// Numbers that the options screen does not offer become the nearest that it does.
+    /// Loads the saved options, or the defaults if the file is missing or damaged. Numbers are clamped to the ranges
+    /// that the options screen offers.
     pub(crate) fn load(game: &Game) -> Self {
         let loaded = file(game).load().inspect_err(|error| log::warn!("{error}. The usual options are used"));
         let saved: Self = loaded.ok().flatten().unwrap_or_default();

@@ -4,6 +4,7 @@ use fanlight::{SoundError, Tone, Wave, prelude::*};
 
 const SIXTEENTH: f32 = 0.115;
 
+/// The name of a sound effect.
 #[derive(Clone, Copy)]
 pub(crate) enum Cue {
     Zap,
@@ -20,11 +21,11 @@ pub(crate) enum Cue {
     Fanfare,
 }
 
-/// Every scene has these as a resource.
+/// The music and the sound effects. Every scene has them as a resource.
 #[derive(Clone)]
 pub(crate) struct Sounds {
     pub(crate) music: Sound,
-    /// In the order of [`Cue`].
+    /// The sound effects, in the order of [`Cue`].
     cues: [Sound; 12],
 }
 
@@ -46,6 +47,7 @@ impl Sounds {
             ];
             Sound::from_tones(parts)
         };
+
         let cues = [
             Sound::from_tones([sweep(Wave::Square, 950.0, 260.0, 0.12, 0.08)])?,
             crash(0.3, 0.25)?,
@@ -77,11 +79,14 @@ impl Cue {
     }
 }
 
-/// Sixteen bars in A minor: drums and a bass, and in the second half a broken chord.
+/// Returns the music: sixteen bars in A minor of drums and a bass, with a broken chord in the second half.
 fn music() -> Vec<Tone> {
     const ROOTS: [i32; 8] = [33, 33, 29, 31, 33, 33, 36, 28];
     const BASS: [Option<i32>; 8] = [Some(0), None, Some(0), Some(12), None, Some(0), Some(10), Some(12)];
+
+    // A silent tone gives the loop its exact length.
     let mut tones = vec![Tone::new(Wave::Sine, 1.0, 256.0 * SIXTEENTH).with_volume(0.0)];
+
     for step in 0..256 {
         let root = ROOTS[step / 16 % 8];
         let note = |wave, key, volume| Tone::new(wave, Tone::key(root + key), SIXTEENTH).with_volume(volume);

@@ -6,23 +6,25 @@ use fanlight::{d3::*, prelude::*, render::ImageError};
 
 use crate::{car::Car, sounds::Cue};
 
+/// The ball's radius, in meters.
 pub(crate) const RADIUS: f32 = 1.3;
-/// A car gives the ball this share of their closing speed, on top of the bounce.
+/// The share of the closing speed that a car gives the ball, on top of the bounce.
 const KICK: f32 = 0.35;
+/// The ball's highest speed, in meters a second.
 const TOP_SPEED: f32 = 42.0;
 
-/// What makes a node the ball.
+/// The component that makes a node the ball.
 #[derive(Debug, Default)]
 pub struct Ball {
-    /// The seat of the car that touched it last.
+    /// The seat of the car that last touched the ball, if any has.
     pub last_touch: Option<usize>,
 }
 
-/// Every scene has this as a resource, so that it is made only once.
+/// The ball's model. Every scene has it as a resource, so that its texture is made only once.
 #[derive(Clone)]
-pub(crate) struct Kit(Model);
+pub(crate) struct BallModel(Model);
 
-impl Kit {
+impl BallModel {
     pub(crate) fn new() -> Result<Self, ImageError> {
         let leather = Texture::new(Image::from_fn(uvec2(256, 128), |x, y| {
             let turn = Quat::from_rotation_y(TAU * (x as f32 + 0.5) / 256.0)
@@ -34,11 +36,14 @@ impl Kit {
     }
 }
 
-/// A dark pentagon lies around each corner of an icosahedron.
+/// Returns the ball's color in the direction `way` from its center. A dark pentagon lies around each corner of an
+/// icosahedron.
 fn panel(way: Vec3) -> Color {
     let golden = (1.0 + 5_f32.sqrt()) / 2.0;
     let corners = [(1.0, golden), (-1.0, golden), (1.0, -golden), (-1.0, -golden)]
         .map(|(short, long)| [vec3(0.0, short, long), vec3(short, long, 0.0), vec3(long, 0.0, short)]);
+
+    // A point is in a pentagon if it is much nearer to one corner than to any other.
     let mut nearness =
         Vec::from_iter(corners.as_flattened().iter().map(|corner| corner.normalize().dot(way)));
     nearness.sort_by(|a, b| b.total_cmp(a));
@@ -48,7 +53,7 @@ fn panel(way: Vec3) -> Color {
 impl Ball {
     pub(crate) fn spawn(scene: &mut Scene3d) {
         let ball = scene.spawn_at(Vec3::Y * RADIUS, Self::default());
-        scene.attach(ball, scene.resource::<Kit>().0.clone());
+        scene.attach(ball, scene.resource::<BallModel>().0.clone());
         scene.attach(ball, Body3d::dynamic().with_drag(0.3, 0.6).with_gravity_scale(0.6).bullet());
         scene.attach(
             ball,
@@ -56,7 +61,7 @@ impl Ball {
         );
     }
 
-    /// Its node, with where that is and how it is moving.
+    /// Returns the ball's node, position and velocity, or `None` if the scene has no ball, as just after a goal.
     pub fn find(scene: &Scene3d) -> Option<(NodeId, Vec3, Vec3)> {
         let node = scene.node(scene.iter::<Self>().next()?.0)?;
         Some((node.id(), node.position(), node.get::<Body3d>()?.velocity))
@@ -71,7 +76,7 @@ impl Component<Space3d> for Ball {
                 context.node(touch.other).and_then(|node| Some((node.get::<Car>()?.seat, node.position())));
             Cue::Thump.play_at(context, touch.point, touch.speed / 20.0);
             if let Some((seat, center)) = car {
-                // Away from the car's middle, so that a player can aim with a corner.
+                // The kick points away from the car's center, so that a player can aim with a corner.
                 kick += ((context.this().position() - center) * vec3(1.0, 0.4, 1.0)).normalize_or_zero()
                     * touch.speed
                     * KICK;
@@ -79,6 +84,7 @@ impl Component<Space3d> for Ball {
                 context.rumble(seat, touch.speed / 25.0, 0.15);
             }
         }
+
         if let Some(body) = context.this_mut().get_mut::<Body3d>() {
             body.velocity = (body.velocity + kick).clamp_length_max(TOP_SPEED);
         }

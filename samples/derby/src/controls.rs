@@ -1,4 +1,4 @@
-//! What a player can do. People and bots work the same actions.
+//! The input actions and their default bindings. People and bots use the same actions.
 
 use fanlight::{Players, prelude::*};
 
@@ -11,12 +11,14 @@ pub(crate) fn declare(players: &mut Players) {
     use Key::*;
     let steer = players.declare(STEER).ends("left", "right").pad(Pad::LEFT_STICK_X).pad(Pad::DPAD_X);
     steer.keys(Key::CLUSTERS.map(|[_, left, _, right]| [left, right]));
+
     let drive = players
         .declare(DRIVE)
         .ends("backward", "forward")
         .pad([Pad::LeftTrigger, Pad::RightTrigger])
         .dead_zone(0.05);
     drive.keys(Key::CLUSTERS.map(|[up, _, down, _]| [down, up]));
+
     players.declare(JUMP).pad(Pad::South).keys([Space, Enter, U, Numpad0]);
     players.declare(BOOST).pad(Pad::West).pad(Pad::RightBumper).keys([Q, Slash, O, Numpad9]);
 }

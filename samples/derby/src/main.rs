@@ -34,9 +34,11 @@ fn main() -> ExitCode {
     let Flags { players, bots, seconds, options } = Flags::parse();
     let people = usize::from(players.unwrap_or(0));
     let counts = players.or(bots).map(|_| Counts { people, bots: bots.map_or(SEATS - people, usize::from) });
+
     if counts.is_some_and(|counts| !(1..=SEATS).contains(&(counts.people + counts.bots))) {
         let message = format!("--players and --bots must add up to between 1 and {SEATS}");
         Flags::command().error(ErrorKind::ValueValidation, message).exit();
     }
+
     App3d::new(derby::TITLE).with_options(options).run(|game| derby::setup(game, Rules { counts, seconds }))
 }

@@ -1,45 +1,52 @@
-//! The ground that is played on, its walls and its goals.
+//! The pitch, its walls and its goals. Lengths are in meters.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use fanlight::{d3::*, prelude::*};
 
-use crate::style::{self, Team};
+use crate::{style, teams::Team};
 
-/// From the center spot to a side wall and to a goal line.
+/// The distances from the center spot to a side wall and to a goal line.
 pub(crate) const HALF: Vec2 = vec2(20.0, 30.0);
 /// The width, the height and the depth of a goal.
 pub(crate) const GOAL: Vec3 = vec3(14.0, 5.0, 5.0);
 /// How much of each side a corner cuts off, so that the ball cannot lodge there.
 const CORNER: f32 = 7.0;
+/// The height of the invisible ceiling.
 const ROOF: f32 = 16.0;
+/// The height of the boards around the pitch.
 const BOARDS: f32 = 1.0;
 const STRIPES: u32 = 12;
+/// The width of a chalk line.
 const LINE: f32 = 0.25;
-/// That of the unseen walls.
+/// The thickness of the invisible walls, floor and ceiling.
 const THICKNESS: f32 = 4.0;
 
 pub(crate) fn build(scene: &mut Scene3d) {
     scene.physics_mut().gravity = Vec3::NEG_Y * 20.0;
+
     let size = (HALF * 2.0 + 30.0).extend(THICKNESS);
     for height in [-THICKNESS / 2.0, ROOF + THICKNESS / 2.0] {
         scene.spawn(Fixture3d::new(Collider3d::cuboid(Vec3::Y * height, vec3(size.x, size.z, size.y))));
     }
-    mow(scene);
+
+    lay_grass(scene);
     for team in Team::BOTH {
-        // Each half is the other, turned round.
+        // The two halves are the same, but for a half turn and their color.
         let half = scene
             .spawn_node(Transform3d::IDENTITY.with_rotation(Quat::from_rotation_y(team as u8 as f32 * PI)));
         let mut half = Half { scene, node: half, color: team.color() };
-        half.enclose();
-        half.raise_goal();
-        half.mark();
+        half.add_walls();
+        half.add_goal();
+        half.add_lines();
     }
 }
 
-fn mow(scene: &mut Scene3d) {
+/// Spawns the stripes of grass.
+fn lay_grass(scene: &mut Scene3d) {
     let length = (HALF.y + GOAL.z + 1.0) * 2.0 / STRIPES as f32;
-    let (stripe, grass) = (Mesh3d::plane(vec2(HALF.x * 2.0 + 2.0, length)), flat(Color::WHITE));
+    let stripe = Mesh3d::plane(vec2(HALF.x * 2.0 + 2.0, length));
+    let grass = flat(Color::WHITE);
     for number in 0..STRIPES {
         let place = Vec3::Z * length * (number as f32 - (STRIPES - 1) as f32 / 2.0);
         let tint = Color::hex([0x3c8f45, 0x4aa14f][number as usize % 2]);
@@ -47,12 +54,12 @@ fn mow(scene: &mut Scene3d) {
     }
 }
 
-/// For what lies on the ground, and so has nothing to shade.
+/// Returns a matte material that casts no shadows, for things that lie on the ground.
 pub(crate) fn flat(color: Color) -> Material3d {
     Surface { color, roughness: 1.0, casts_shadows: false, ..Surface::default() }.into()
 }
 
-/// The half at positive z of its node.
+/// A builder for one half of the pitch, which lies at positive z of `node`.
 struct Half<'a> {
     scene: &'a mut Scene3d,
     node: NodeId,
@@ -64,13 +71,15 @@ impl Half<'_> {
         self.scene.spawn_under(self.node, place, object);
     }
 
-    fn enclose(&mut self) {
+    /// Adds the walls: their colliders, the boards, and the glass above the boards.
+    fn add_walls(&mut self) {
         let side = [
             vec2(HALF.x, 0.0),
             vec2(HALF.x, HALF.y - CORNER),
             vec2(HALF.x - CORNER, HALF.y),
             vec2(GOAL.x / 2.0, HALF.y),
         ];
+
         let glow = Material3d::unlit(self.color);
         let boards = Material3d::from(Surface {
             color: style::NIGHT.lerp(self.color, 0.25),
@@ -78,13 +87,17 @@ impl Half<'_> {
             ..Surface::default()
         });
         let glass = Material3d::unlit(self.color.faded(0.1));
+
         for (ends, mirror) in side.windows(2).flat_map(|ends| [(ends, 1.0), (ends, -1.0)]) {
             let [from, to] = [ends[0], ends[1]].map(|end| vec3(end.x * mirror, 0.0, end.y));
-            let (middle, length) = (from.midpoint(to), from.distance(to));
+            let middle = from.midpoint(to);
+            let length = from.distance(to);
             let wall = Transform3d::at(middle).looking_at(middle + (from - to).cross(Vec3::Y) * -mirror);
             let at = |offset: Vec3| Transform3d { position: middle + wall.rotation * offset, ..wall };
-            let solid = Collider3d::cuboid(vec3(0.0, ROOF, THICKNESS) / 2.0, vec3(length, ROOF, THICKNESS));
-            self.put(wall, Fixture3d::new(solid));
+
+            let collider =
+                Collider3d::cuboid(vec3(0.0, ROOF, THICKNESS) / 2.0, vec3(length, ROOF, THICKNESS));
+            self.put(wall, Fixture3d::new(collider));
             self.put(
                 at(vec3(0.0, BOARDS / 2.0, 0.2)),
                 Model::new(Mesh3d::cuboid(vec3(length, BOARDS, 0.4)), boards.clone()),
@@ -93,45 +106,60 @@ impl Half<'_> {
                 at(vec3(0.0, BOARDS, 0.2)),
                 Model::new(Mesh3d::cuboid(vec3(length, 0.12, 0.46)), glow.clone()),
             );
-            // It faces inward, so it is not in the way of a camera that has swung outside.
+
+            // The glass faces inward, so that it does not block a camera that has swung outside.
             let pane =
                 at(Vec3::Y * (BOARDS + 2.0)).with_rotation(wall.rotation * Quat::from_rotation_x(-FRAC_PI_2));
             self.put(pane, Model::new(Mesh3d::plane(vec2(length, 4.0)), glass.clone()));
         }
     }
 
-    fn raise_goal(&mut self) {
-        let (mouth, half) = (Vec3::Z * HALF.y, GOAL.x / 2.0);
+    /// Adds the goal: its colliders, frame, net and light.
+    fn add_goal(&mut self) {
+        let mouth = Vec3::Z * HALF.y;
+        let half = GOAL.x / 2.0;
         let above =
             Collider3d::cuboid(vec3(0.0, GOAL.y + ROOF / 2.0, GOAL.z / 2.0), vec3(GOAL.x, ROOF, GOAL.z));
         let [left, right] =
             [-1.0, 1.0].map(|side| vec3(side * (half + THICKNESS / 2.0), 0.0, GOAL.z / 2.0 + 0.1));
         let sides = [left, right].map(|center| Collider3d::cuboid(center, vec3(THICKNESS, ROOF, GOAL.z)));
         let back = Collider3d::cuboid(Vec3::Z * (GOAL.z + THICKNESS / 2.0), vec3(GOAL.x, ROOF, THICKNESS));
-        sides.into_iter().chain([above, back]).for_each(|solid| self.put(mouth, Fixture3d::new(solid)));
+        for collider in sides.into_iter().chain([above, back]) {
+            self.put(mouth, Fixture3d::new(collider));
+        }
 
-        let (frame, net) =
-            (Material3d::unlit(self.color.lerp(Color::WHITE, 0.35)), Material3d::from(Color::hex(0xdde3ee)));
+        let frame = Material3d::unlit(self.color.lerp(Color::WHITE, 0.35));
+        let net = Material3d::from(Color::hex(0xdde3ee));
         let mut bar = |from: Vec3, to: Vec3, material: &Material3d, width: f32| {
             let place = Transform3d::at(mouth + from.midpoint(to))
                 .with_scale(((to - from).abs() + width).max(Vec3::splat(width)));
             self.put(place, Model::new(Mesh3d::cuboid(Vec3::ONE), material.clone()));
         };
+
         bar(vec3(-half, GOAL.y, 0.0), vec3(half, GOAL.y, 0.0), &frame, 0.4);
         for x in (0..=GOAL.x as u32).map(|step| step as f32 - half) {
             bar(vec3(x, 0.0, GOAL.z), vec3(x, GOAL.y, GOAL.z), &net, 0.05);
             bar(vec3(x, GOAL.y, 0.0), vec3(x, GOAL.y, GOAL.z), &net, 0.05);
         }
+
         for y in (1..=GOAL.y as u32).map(|step| step as f32) {
             bar(vec3(-half, y, GOAL.z), vec3(half, y, GOAL.z), &net, 0.05);
-            [-half, half].into_iter().for_each(|x| bar(vec3(x, y, 0.0), vec3(x, y, GOAL.z), &net, 0.05));
+            for x in [-half, half] {
+                bar(vec3(x, y, 0.0), vec3(x, y, GOAL.z), &net, 0.05);
+            }
         }
-        [-half, half].into_iter().for_each(|x| bar(vec3(x, 0.0, 0.0), vec3(x, GOAL.y, 0.0), &frame, 0.4));
+
+        for x in [-half, half] {
+            bar(vec3(x, 0.0, 0.0), vec3(x, GOAL.y, 0.0), &frame, 0.4);
+        }
+
         self.put(mouth + vec3(0.0, GOAL.y - 1.0, 1.0), Light3d::point(self.color, 90.0, 16.0));
     }
 
-    fn mark(&mut self) {
-        let (chalk, above) = (flat(Color::hex(0xe8f2e4)), Vec3::Y * 0.02);
+    /// Adds the chalk lines.
+    fn add_lines(&mut self) {
+        let chalk = flat(Color::hex(0xe8f2e4));
+        let above = Vec3::Y * 0.02;
         let area = vec2(GOAL.x + 8.0, 9.0);
         let lines = [
             (vec2(0.0, LINE / 4.0), vec2(HALF.x * 2.0, LINE / 2.0)),
@@ -143,11 +171,12 @@ impl Half<'_> {
         for (center, size) in lines {
             self.put(above + vec3(center.x, 0.0, center.y), Model::new(Mesh3d::plane(size), chalk.clone()));
         }
+
         self.put(above, Model::new(half_circle(6.0), chalk));
     }
 }
 
-/// A line on the ground, round the positive side of z.
+/// Returns the mesh of a semicircular line on the ground, on the positive side of z.
 fn half_circle(radius: f32) -> Mesh3d {
     const STEPS: u32 = 24;
     let ways = (0..=STEPS).map(|step| Vec2::from_angle(TAU / 2.0 * step as f32 / STEPS as f32));

@@ -4,8 +4,10 @@ use std::f32::consts::TAU;
 
 use fanlight::{SoundError, Tone, Wave, d3::*, prelude::*};
 
+/// The sample rate of the engine and crowd sounds, in hertz.
 const RATE: u32 = 22_050;
 
+/// The name of a sound effect.
 #[derive(Clone, Copy)]
 pub(crate) enum Cue {
     Engine,
@@ -17,11 +19,11 @@ pub(crate) enum Cue {
     Horn,
 }
 
-/// Every scene has these as a resource.
+/// The crowd's noise and the sound effects. Every scene has them as a resource.
 #[derive(Clone)]
 pub(crate) struct Sounds {
     pub(crate) crowd: Sound,
-    /// In the order of [`Cue`].
+    /// The sound effects, in the order of [`Cue`].
     cues: [Sound; 7],
 }
 
@@ -31,6 +33,7 @@ impl Sounds {
             Tone::new(wave, from, seconds).sliding_to(to).with_volume(volume)
         };
         let horn = [50, 57, 62, 66].map(|key| Tone::new(Wave::Saw, Tone::key(key), 1.6).with_volume(0.09));
+
         let cues = [
             engine()?.looped().with_range(3.0, 35.0),
             Sound::from_tones([
@@ -51,7 +54,7 @@ impl Sounds {
     }
 }
 
-/// A second of whole cycles, so that it loops without a seam.
+/// Returns the hum of an engine. It is one second of whole cycles, so that it loops without a click.
 fn engine() -> Result<Sound, SoundError> {
     let sample = |number: u32| {
         let partial =
@@ -64,9 +67,12 @@ fn engine() -> Result<Sound, SoundError> {
     Sound::from_samples(RATE, 1, &Vec::from_iter((0..RATE).map(sample)))
 }
 
-/// Muffled noise that swells and sinks.
+/// Returns the sound of the crowd: muffled noise that swells and sinks.
 fn crowd() -> Result<Sound, SoundError> {
-    let (mut rng, mut level, length) = (Rng::new(1), 0.0, 6 * RATE);
+    let mut rng = Rng::new(1);
+    let mut level = 0.0;
+    let length = 6 * RATE;
+
     let sample = |number: u32| {
         level += (rng.range(-1.0..1.0) - level) * 0.12;
         level * (0.09 + 0.025 * (TAU * number as f32 / length as f32).sin())

@@ -1,4 +1,4 @@
-//! All that is around the pitch: the evening sky, the lights, and the stands.
+//! The surroundings of the pitch: the evening sky, the lights and the stands. Lengths are in meters.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -7,16 +7,18 @@ use fanlight::{d3::*, prelude::*};
 use crate::{
     pitch::{self, HALF},
     referee::{Referee, Stage},
-    style::{self, Team},
+    style,
+    teams::Team,
 };
 
 const HORIZON: Color = Color::hex(0xf0a882);
-/// From the walls to the stands. A chase camera must have room there.
+/// The distance from the walls to the stands. A chase camera must have room there.
 const APRON: f32 = 11.0;
 const ROWS: u32 = 5;
 const SEATS_IN_A_ROW: u32 = 14;
-/// From one seat to the next, one row to the next, and one row up to the next.
+/// The spacing of the fans: x along a row, y up to the next row, and z back to the next row.
 const SPACING: Vec3 = vec3(1.4, 1.1, 1.6);
+/// The height of a fan's highest jump.
 const LEAP: f32 = 0.7;
 
 pub(crate) fn build(scene: &mut Scene3d) {
@@ -34,6 +36,7 @@ pub(crate) fn build(scene: &mut Scene3d) {
         fog: Some(Fog { color: HORIZON, start: 70.0, end: 320.0, ..Default::default() }),
         ..Environment::default()
     });
+
     let sun = Light3d::directional(Color::hex(0xffe0bd), 3.2)
         .with_shadows(Layers::DEFAULT)
         .with_range(90.0)
@@ -55,6 +58,7 @@ pub(crate) fn build(scene: &mut Scene3d) {
             scene.spawn_at(Transform3d::at(place).with_rotation(turn), stand);
         }
     }
+
     for corner in Rect::from_center_size(Vec2::ZERO, 2.0 * HALF + 16.0).corners() {
         floodlight(scene, vec3(corner.x, 22.0, corner.y));
     }
@@ -68,6 +72,7 @@ fn floodlight(scene: &mut Scene3d, top: Vec3) {
         ..Surface::default()
     });
     scene.spawn_at(top.with_y(top.y / 2.0), Model::new(Mesh3d::cylinder(0.3, top.y), steel.clone()));
+
     let lamp = scene.spawn_at(
         Transform3d::at(top).looking_at(top.with_y(0.0) * 0.3),
         Light3d::spot(Color::hex(0xe6eeff), 450.0, 70.0, 0.6),
@@ -80,11 +85,11 @@ fn floodlight(scene: &mut Scene3d, top: Vec3) {
     );
 }
 
-/// A terrace of fans, which rises along z. They are all one mesh and one material, so the whole crowd is one draw call.
+/// A terrace of fans, which rises along z. All fans share one mesh and one material, so the crowd is one draw call.
 struct Stand {
     team: Team,
     fans: Vec<Fan>,
-    /// From 0 to 1.
+    /// How high the fans jump, from 0 to 1.
     joy: f32,
     time: f32,
     cube: Mesh3d,
@@ -95,17 +100,15 @@ struct Fan {
     feet: Vec3,
     shirt: Color,
     skin: Color,
-    /// Where in a leap it is when the time is zero, in radians.
+    /// The phase of the fan's jumping at time zero, in radians.
     phase: f32,
 }
 
 impl Stand {
     fn new(rng: &mut Rng, team: Team) -> Self {
         let fan = |seat: u32| {
-            let (row, column) = (
-                (seat / SEATS_IN_A_ROW) as f32,
-                (seat % SEATS_IN_A_ROW) as f32 - (SEATS_IN_A_ROW - 1) as f32 / 2.0,
-            );
+            let row = (seat / SEATS_IN_A_ROW) as f32;
+            let column = (seat % SEATS_IN_A_ROW) as f32 - (SEATS_IN_A_ROW - 1) as f32 / 2.0;
             rng.chance(0.85).then(|| Fan {
                 feet: vec3(column + rng.range(-0.15..0.15), row + 1.0, row + 0.5) * SPACING,
                 shirt: team.color().lerp([Color::WHITE, style::NIGHT][rng.index(2)], rng.range(0.0..0.7)),
@@ -113,6 +116,7 @@ impl Stand {
                 phase: rng.range(0.0..PI),
             })
         };
+
         let fans = (0..ROWS * SEATS_IN_A_ROW).filter_map(fan).collect();
         Self {
             team,
@@ -148,10 +152,12 @@ impl GameObject3d for Stand {
         if list.is_for_shadows() {
             return;
         }
+
         for row in (0..ROWS).map(|row| row as f32) {
             let size = vec3(SEATS_IN_A_ROW as f32, row + 1.0, 1.0) * SPACING;
             self.block(list, Vec3::Z * (row + 0.5) * SPACING, size, Color::hex(0x666c88));
         }
+
         for &Fan { feet, shirt, skin, phase } in &self.fans {
             let feet = feet + Vec3::Y * (self.time + phase).sin().abs() * LEAP * self.joy;
             self.block(list, feet, vec3(0.8, 1.0, 0.5), shirt);

@@ -1,4 +1,4 @@
-//! Between the engine's actions and the rules' keys. People and bots work the same actions.
+//! The input actions, and converting between them and the rules' [`Keys`]. People and bots use the same actions.
 
 use fanlight::{Pilot, Player, Players, prelude::*};
 use linesweeper_rules::Keys;
@@ -22,7 +22,8 @@ pub(crate) fn declare(players: &mut Players) {
     players.declare(HOLD).pad(Pad::LeftBumper).pad(Pad::RightBumper).keys([E, Backspace, O, Numpad9]);
 }
 
-/// What happens once for each press counts only in that tick, so the key that closes a menu drops no piece.
+/// Reads a player's controls as the rules' keys. An action that happens once a press counts only in the tick of the
+/// press, so that the key that closes a menu drops no piece.
 pub(crate) fn read(player: Player) -> Keys {
     Keys {
         left: player.is_down(LEFT),
@@ -35,7 +36,8 @@ pub(crate) fn read(player: Player) -> Keys {
     }
 }
 
-pub(crate) fn work(mut pilot: Pilot, keys: Keys) {
+/// Sets the controls of a bot's seat to `keys`.
+pub(crate) fn apply(mut pilot: Pilot, keys: Keys) {
     pilot
         .set_button(LEFT, keys.left)
         .set_button(RIGHT, keys.right)

@@ -1,15 +1,15 @@
 //! Linesweeper: a falling-block game, solo and versus for up to four.
 //!
-//! The [`rules`] know nothing of the engine. A match steps them once a tick, as a resource of its scene, and the
-//! objects in `stall` read that resource and show it.
+//! The [`rules`] know nothing of the engine. A match keeps them as a resource of its scene, and steps them once a tick.
+//! The objects in `player_area` read that resource and draw it.
 
 mod blocks;
 mod controls;
 mod high_scores;
 mod play;
+mod player_area;
 mod screens;
 mod sounds;
-mod stall;
 mod style;
 mod title;
 mod wallpaper;
@@ -18,6 +18,7 @@ use fanlight::prelude::*;
 pub use linesweeper_rules as rules;
 use serde::{Deserialize, Serialize};
 
+pub use crate::play::SEATS;
 use crate::{
     high_scores::HighScores,
     play::{Lineup, Match},
@@ -25,29 +26,31 @@ use crate::{
     title::Title,
 };
 
-/// It names the window, the config folder and replays.
+/// The game's name, used for the window, the config folder and replays.
 pub const TITLE: &str = "Linesweeper";
-/// How many can play.
-pub const SEATS: usize = 4;
 
-/// Who plays, when the title is skipped.
+/// The numbers of people and bots in a match that skips the title screen.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Counts {
-    /// At the keyboard.
+    /// The number of people, who share the keyboard.
     pub people: usize,
-    /// Played by the game.
+    /// The number of bots.
     pub bots: usize,
 }
 
-/// Starts at the title, or with `counts` in a match.
+/// Sets up the game, and starts at the title screen or, if `counts` is given, in a match.
 ///
 /// # Errors
-/// If a replay holds something else than this game recorded.
+/// Fails if a replay holds data that this game did not record.
 pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
     controls::declare(&mut game.players);
-    let (sounds, scores) = (Sounds::new()?, HighScores::open(game)?);
+
+    let sounds = Sounds::new()?;
+    let scores = HighScores::open(game)?;
     game.scene.play_music(Some(&sounds.music), 2.0);
-    game.furnish_scenes(move |scene| _ = scene.resources.insert(sounds.clone()));
+    game.furnish_scenes(move |scene| {
+        scene.resources.insert(sounds.clone());
+    });
     game.resources.insert(scores);
     game.resources.insert(style::theme());
 

@@ -29,9 +29,11 @@ fn main() -> ExitCode {
     let counts = players
         .or(bots)
         .map(|_| Counts { people: players.unwrap_or(0).into(), bots: bots.unwrap_or(0).into() });
+
     if counts.is_some_and(|counts| !(1..=SEATS).contains(&(counts.people + counts.bots))) {
         let message = format!("--players and --bots must add up to between 1 and {SEATS}");
         Flags::command().error(ErrorKind::ValueValidation, message).exit();
     }
+
     App::new(linesweeper::TITLE).with_options(options).run(|game| linesweeper::setup(game, counts))
 }

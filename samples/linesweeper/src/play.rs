@@ -1,4 +1,4 @@
-//! A match: it feeds the rules with everyone's keys, once a tick.
+//! A match: the state that passes everyone's keys to the rules, once a tick.
 
 use fanlight::{
     Player, Reply,
@@ -8,29 +8,35 @@ use fanlight::{
 use linesweeper_rules::{Bot, Contest};
 
 use crate::{
-    SEATS, controls,
+    controls,
     high_scores::HighScores,
-    screens::{self, Again, Initials, Results},
+    player_area::{self, Countdown},
+    screens::{Again, Initials, Results, Standing},
     sounds::Sounds,
-    stall::{self, Countdown},
     style,
 };
 
-/// Each skill's name, and the ticks that such a bot takes over a key.
+/// The largest number of players, people and bots together.
+pub const SEATS: usize = 4;
+/// Each skill's name, and the number of ticks that a bot of that skill takes for a key press.
 pub(crate) const SKILLS: [(&str, u32); 3] = [("Gentle", 20), ("Keen", 10), ("Ruthless", 4)];
+/// The index in [`SKILLS`] of the default skill.
 pub(crate) const USUAL_SKILL: usize = 1;
-/// The last board is left on show for this many ticks.
-const AFTERMATH: u32 = 150;
+/// The number of ticks from the end of a match to its results.
+const RESULTS_DELAY: u32 = 150;
 
+/// The people and bots who play in a match.
 #[derive(Clone)]
 pub(crate) struct Lineup {
-    /// Their seats.
+    /// The seats of the people.
     pub(crate) people: Vec<usize>,
+    /// The number of bots.
     pub(crate) bots: usize,
+    /// The bots' skill, as an index into [`SKILLS`].
     pub(crate) skill: usize,
 }
 
-/// A resource of the game while a match or its results are on: the seats of the people in that match.
+/// The seats of the people in a match. It is a resource of the game while the match or its results are on.
 struct Contestants(Vec<usize>);
 
 /// Empties the seat of each onlooker whose pad is unplugged. Otherwise the match would wait for them.
@@ -46,10 +52,11 @@ pub(crate) struct Match {
     lineup: Lineup,
     /// The seat that plays each board.
     seats: Vec<usize>,
-    /// Their names, which outlast their leaving.
+    /// The name of each board's player, kept in case the player leaves.
     names: Vec<String>,
     /// How many matches each board has won since the players last changed.
     wins: [u32; SEATS],
+    /// Ticks since the match ended, or 0 while it goes on.
     over_for: u32,
 }
 
@@ -58,46 +65,61 @@ impl Match {
         Self { lineup, seats: Vec::new(), names: Vec::new(), wins: Default::default(), over_for: 0 }
     }
 
+    /// Adds a step that sets the controls of every bot's seat.
     fn drive_bots(&self, game: &mut Game) {
         let (_, pace) = SKILLS[self.lineup.skill];
         let bot = |&seat: &usize| (seat, Bot::new(pace, game.scene.rng().bits()));
         let mut bots: Vec<_> = self.seats.iter().map(bot).collect();
+
         game.add_step(Phase::Input, move |game| {
             let has_begun = game.scene.resource::<Countdown>().has_ended();
             for ((seat, bot), board) in bots.iter_mut().zip(game.scene.resource::<Contest>().boards()) {
                 if let Some(pilot) = game.players.pilot(*seat).filter(|_| has_begun) {
-                    controls::work(pilot, bot.keys(board));
+                    controls::apply(pilot, bot.keys(board));
                 }
             }
         });
     }
 
+    /// Steps the rules with everyone's keys, and gives feedback for what happened.
     fn play(&self, game: &mut Game) {
         // No one wants to watch bots fight it out, so once all the people are out, all but the best bot give up.
         let boards = game.scene.resource::<Contest>().boards();
         let standing = (0..boards.len()).filter(|&board| !boards[board].is_over());
         let are_all_bots = standing.clone().all(|board| game.players.get(self.seats[board]).is_bot());
         let best = standing.max_by_key(|&board| boards[board].score().points);
-        let heir = best.filter(|_| are_all_bots && !self.lineup.people.is_empty());
+        let last_bot = best.filter(|_| are_all_bots && !self.lineup.people.is_empty());
+
         let keys = |board: usize| {
             let player = game.players.get(self.seats[board]);
-            player.device().filter(|_| heir.is_none_or(|heir| heir == board)).map(|_| controls::read(player))
+            player
+                .device()
+                .filter(|_| last_bot.is_none_or(|last_bot| last_bot == board))
+                .map(|_| controls::read(player))
         };
         game.scene.resource_mut::<Contest>().step(keys);
-        self.seats.iter().enumerate().for_each(|(board, &seat)| stall::give_feedback(game, board, seat));
+
+        for (board, &seat) in self.seats.iter().enumerate() {
+            player_area::give_feedback(game, board, seat);
+        }
     }
 
+    /// Shows the results, after asking for initials if a solo player has a high score.
     fn conclude(&mut self, game: &mut Game) {
         let contest: &Contest = game.scene.resource();
         let winner = contest.winner();
-        winner.into_iter().for_each(|board| self.wins[board] += 1);
-        let standing = |board: usize| screens::Standing {
+        if let Some(board) = winner {
+            self.wins[board] += 1;
+        }
+
+        let standing = |board: usize| Standing {
             name: self.names[board].clone(),
             color: game.players.get(self.seats[board]).color(),
             score: contest.boards()[board].score().clone(),
             wins: self.wins[board],
         };
         let standings: Vec<_> = contest.ranking().map(standing).collect();
+
         let score = standings[0].score.clone();
         let results = Results::new(standings, winner.is_some(), Again(self.lineup.people.is_empty()));
         match self.lineup.people[..] {
@@ -121,8 +143,10 @@ impl State for Match {
         let contest = Contest::new(self.seats.len(), game.scene.rng().bits());
         game.scene.resources.insert(contest);
         game.scene.resources.insert(Countdown::default());
+
         let best = game.resource::<HighScores>().entries.first().map(|entry| entry.points);
-        stall::set_up_all(game, &self.seats, best);
+        player_area::set_up_all(game, &self.seats, best);
+
         self.drive_bots(game);
         game.resources.insert(Contestants(self.lineup.people.clone()));
         Reconnect::watch(game);
@@ -131,16 +155,19 @@ impl State for Match {
 
     fn step(&mut self, game: &mut Game) {
         let is_present = |&seat: &usize| game.players.get(seat).device().is_some();
-        let is_deserted = match self.lineup.people.is_empty() {
-            true => game.scene.keyboard().pressed(Key::Escape),
-            false => !self.lineup.people.iter().any(is_present),
+        let is_deserted = if self.lineup.people.is_empty() {
+            game.scene.keyboard().pressed(Key::Escape)
+        } else {
+            !self.lineup.people.iter().any(is_present)
         };
         if is_deserted || self.seats.is_empty() {
             return game.fading(style::NIGHT, 0.4).pop_state();
         }
+
         if game.scene.resource::<Countdown>().has_ended() {
             self.play(game);
         }
+
         Countdown::step(&mut game.scene);
 
         let contest: &Contest = game.scene.resource();
@@ -148,7 +175,7 @@ impl State for Match {
         if self.over_for == 1 && contest.winner().is_some() {
             let fanfare = game.scene.resource::<Sounds>().fanfare.clone();
             game.scene.play(&fanfare);
-        } else if self.over_for == AFTERMATH {
+        } else if self.over_for == RESULTS_DELAY {
             self.conclude(game);
         } else if self.over_for == 0 && game.players.who_pressed(Button::PAUSE).is_some() {
             game.push_state(
@@ -162,6 +189,7 @@ impl State for Match {
 
     fn resume(&mut self, game: &mut Game, mut reply: Reply) {
         let Some(next) = reply.take() else { return };
+
         game.fading(style::NIGHT, 0.4);
         match next {
             Again(true) => {
@@ -170,6 +198,7 @@ impl State for Match {
                 if next.lineup.people == self.lineup.people {
                     next.wins = self.wins;
                 }
+
                 game.replace_state(next)
             }
             Again(false) => game.pop_state(),
@@ -178,13 +207,18 @@ impl State for Match {
 
     fn exit(&mut self, game: &mut Game) {
         game.resources.remove::<Contestants>();
+
         let contest: &Contest = game.scene.resource();
         for board in contest.ranking() {
-            let (name, score) = (&self.names[board], contest.boards()[board].score());
+            let name = &self.names[board];
+            let score = contest.boards()[board].score();
             let verdict = if contest.winner() == Some(board) { ", the winner" } else { "" };
             println!("{name}: {} points, {} lines{verdict}", score.points, score.lines);
         }
+
         let bots = Vec::from_iter(game.players.iter().filter(|player| player.is_bot()).map(Player::seat));
-        bots.into_iter().for_each(|seat| _ = game.players.leave(seat));
+        for seat in bots {
+            game.players.leave(seat);
+        }
     }
 }

@@ -5,7 +5,7 @@ use linesweeper_rules::{Event, Spin};
 
 const EIGHTH: f32 = 0.21;
 
-/// Every scene has these as a resource.
+/// The music and the sound effects. Every scene has them as a resource.
 #[derive(Clone)]
 pub(crate) struct Sounds {
     pub(crate) music: Sound,
@@ -29,6 +29,7 @@ impl Sounds {
             Sound::from_tones(keys.iter().zip(0..).map(note))
         };
         let thud = |hertz, seconds| Tone::new(Wave::Sine, hertz, seconds).sliding_to(50.0).with_volume(0.35);
+
         Ok(Self {
             music: Sound::from_tones(music())?.on_bus(Bus::MUSIC),
             beep: run(Wave::Triangle, &[74], 0.0)?,
@@ -51,6 +52,7 @@ impl Sounds {
         })
     }
 
+    /// Returns the sound for an event on a board, if it has one.
     pub(crate) fn of(&self, event: &Event) -> Option<Sound> {
         Some(match event {
             Event::Shifted => self.shift.clone(),
@@ -64,7 +66,7 @@ impl Sounds {
                 } else {
                     &self.clear
                 };
-                // A whole tone higher for each step of a combo.
+                // The sound is a whole tone higher for each step of a combo.
                 sound.with_pitch((clear.combo.min(6) as f32 / 6.0).exp2())
             }
             Event::Raised(_) => self.rise.clone(),
@@ -75,7 +77,7 @@ impl Sounds {
     }
 }
 
-/// Sixteen bars in D minor. The tune is in eighths, and 0 holds the note before.
+/// Returns the music: sixteen bars in D minor. The tune is in eighth notes, and a 0 holds the note before.
 fn music() -> Vec<Tone> {
     const ROOTS: [i32; 8] = [38, 34, 41, 36, 38, 34, 43, 45];
     const TUNE: [[i32; 8]; 8] = [
@@ -88,12 +90,18 @@ fn music() -> Vec<Tone> {
         [79, 0, 74, 70, 67, 70, 74, 79],
         [76, 0, 73, 0, 69, 0, 0, 0],
     ];
+
+    // A silent tone gives the loop its exact length.
     let mut tones = vec![Tone::new(Wave::Sine, 1.0, 128.0 * EIGHTH).with_volume(0.0)];
     for step in 0..128 {
-        let (bar, beat, start) = (step / 8 % 8, step % 8, step as f32 * EIGHTH);
+        let bar = step / 8 % 8;
+        let beat = step % 8;
+        let start = step as f32 * EIGHTH;
+
         let bass = ROOTS[bar] + [0, 12, 7, 12][beat % 4];
         tones.push(Tone::new(Wave::Triangle, Tone::key(bass), EIGHTH).at(start).with_volume(0.13));
         tones.push(Tone::new(Wave::Noise, 9000.0, 0.03).at(start).with_volume([0.01, 0.025][beat % 2]));
+
         if TUNE[bar][beat] != 0 {
             let eighths = 1 + TUNE[bar][beat + 1..].iter().take_while(|&&key| key == 0).count();
             let (wave, volume) = if step < 64 { (Wave::Triangle, 0.09) } else { (Wave::Square, 0.035) };

@@ -12,16 +12,18 @@ pub(crate) const VIOLET: Color = Color::hex(0x7a5cff);
 
 pub(crate) fn theme() -> Theme {
     let mut theme = Theme::default();
-    (theme.accent, theme.panel, theme.backdrop) = (GOLD, Color::rgba(20, 20, 46, 245), NIGHT.faded(0.72));
+    theme.accent = GOLD;
+    theme.panel = Color::rgba(20, 20, 46, 245);
+    theme.backdrop = NIGHT.faded(0.72);
     theme
 }
 
-/// Centered, and thickened by an outline of its own color.
+/// Returns a centered text style, made bold by an outline of the text's own color.
 pub(crate) fn bold(size: f32, color: Color) -> TextStyle {
     TextStyle::new(size, color).centered().with_outline(size * 0.03, color)
 }
 
-/// From 0 to 1 as `share` goes from 0 to 1, quickly at first.
+/// A cubic ease-out: goes from 0 to 1 as `share` does, quickly at first. `share` is clamped to that range.
 pub(crate) fn ease(share: f32) -> f32 {
     1.0 - (1.0 - share.clamp(0.0, 1.0)).powi(3)
 }

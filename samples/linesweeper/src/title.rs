@@ -8,14 +8,14 @@ use fanlight::{
 use linesweeper_rules::{Block, Kind};
 
 use crate::{
-    SEATS, blocks,
-    play::{Lineup, Match, SKILLS, USUAL_SKILL},
+    blocks,
+    play::{Lineup, Match, SEATS, SKILLS, USUAL_SKILL},
     screens::Results,
     style,
     wallpaper::Wallpaper,
 };
 
-/// Each letter is a word of this, five rows high.
+/// The logo, five blocks high. `#` is a block, and spaces separate the letters.
 const LOGO: [&str; 5] = [
     "#.. # #..# ### ### #...# ### ### ### ### ###",
     "#.. # ##.# #.. #.. #...# #.. #.. #.# #.. #.#",
@@ -24,7 +24,7 @@ const LOGO: [&str; 5] = [
     "### # #..# ### ### ##### ### ### #.. ### #.#",
 ];
 const LOGO_BLOCK: f32 = 25.0;
-/// The letters fall into place from this far above.
+/// The height from which the logo's letters fall into place, in world units.
 const LOGO_FALL: f32 = 400.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +54,7 @@ impl Title {
         if game.players.people().next().is_none() {
             return Widget::label(game.invitation()).with_color(style::GOLD).anchored(vec2(0.5, 0.7));
         }
+
         let rows = [
             Widget::button(Item::Solo, "Solo"),
             Widget::button(Item::Versus, "Versus"),
@@ -72,6 +73,7 @@ impl Title {
             let bots = bots.max(usize::from(people.len() == 1));
             game.fading(style::NIGHT, 0.4).replace_state(Match::new(Lineup { people, bots, skill }));
         };
+
         Lobby::new("VERSUS", SEATS, start)
             .with_subtitle("Clear lines to bury the others. The last one standing wins.")
             .closing_when_empty()
@@ -92,6 +94,7 @@ impl State for Title {
     fn step(&mut self, game: &mut Game) {
         let widget = self.widget(game);
         let Some(&Response { seat, id, change, .. }) = self.menu.show(game, widget).first() else { return };
+
         match (id, change) {
             (Item::Bots, Change::Picked(bots)) => self.bots = bots,
             (Item::Skill, Change::Picked(skill)) => self.skill = skill,

@@ -1,15 +1,17 @@
+//! The animated background.
+
 use fanlight::prelude::*;
 use linesweeper_rules::Kind;
 
 use crate::{blocks, style};
 
-/// It reaches this far each way, which fills a pane of any likely shape.
+/// The distance that the wallpaper reaches each way, in world units, which fills a pane of any likely shape.
 pub(crate) const REACH: f32 = 4000.0;
-/// Pieces sink through a field of this size.
+/// The size of the area through which the pieces sink.
 const FIELD: Vec2 = vec2(2200.0, 1500.0);
 const PIECES: usize = 34;
 
-/// A glow, and faint pieces that sink through it.
+/// A background: a glow, and faint pieces that sink through it.
 pub(crate) struct Wallpaper {
     glow: Fill,
     color: Color,
@@ -32,14 +34,17 @@ impl GameObject for Wallpaper {
     fn draw(&self, list: &mut DrawList) {
         list.set_z(-1);
         list.pattern(self.bounds(), &self.glow);
+
+        // The same seed gives the same pieces in every frame, so nothing needs to be stored.
         let mut rng = Rng::new(self.seed);
         for index in 0..PIECES {
-            let (start, nearness) =
-                (vec2((index as f32 + rng.fraction()) / PIECES as f32, rng.fraction()), rng.fraction());
+            let start = vec2((index as f32 + rng.fraction()) / PIECES as f32, rng.fraction());
+            let nearness = rng.fraction();
             let place = vec2(start.x, (start.y + self.time * (0.004 + 0.01 * nearness)).fract());
-            let (kind, turn) =
-                (Kind::ALL[index % 7], rng.range(0.0..6.3) + self.time * rng.range(-0.15..0.15));
-            // Each fades in at the top and out at the bottom.
+            let kind = Kind::ALL[index % 7];
+            let turn = rng.range(0.0..6.3) + self.time * rng.range(-0.15..0.15);
+
+            // Each piece fades in at the top and out at the bottom.
             let opacity = (0.05 + 0.06 * nearness) * (place.y.min(1.0 - place.y) * 8.0).min(1.0);
             list.scoped(|list| {
                 list.translate((place - 0.5) * FIELD);

@@ -26,6 +26,7 @@ impl GameObject for Hero {
     fn tick(&mut self, context: &mut Context) {
         let step = context.player(self.seat).stick(MOVE) * 300.0 * context.dt();
         context.this_mut().translate(step);
+
         for (coin, _) in context.query::<Coin>().contacts(context.id()) {
             context.destroy(coin);
             self.coins += 1;
@@ -41,9 +42,11 @@ impl GameObject for Hero {
     }
 }
 
+/// Gives a player who has just joined a hero, and a view that follows it.
 fn welcome(game: &mut Game, seat: usize) {
     let color = game.players.get(seat).color();
     let hero = game.scene.spawn_at(vec2(60.0 * seat as f32, 0.0), Hero { seat, color, coins: 0 });
+
     let view = View::default().following(hero).with_player(seat).with_background(Color::hex(0x14182a));
     game.views.push(view.with_hud(move |scene, list| {
         let coins = scene.get(hero).map_or(0, |hero| hero.coins);
@@ -58,6 +61,7 @@ fn setup(game: &mut Game) -> GameResult {
         let position = vec2(rng.range(-2000.0..2000.0), rng.range(-2000.0..2000.0));
         game.scene.spawn_at(position, Coin);
     }
+
     game.layout = Layout::auto().with_dividers(4.0, Color::BLACK).with_glide(0.3);
     game.players.declare(MOVE).pad(Pad::LEFT_STICK).pad(Pad::DPAD).keys(Key::CLUSTERS);
     game.players.join_keyboard(0);

@@ -6,11 +6,11 @@ use fanlight::{d3::*, prelude::*};
 
 use crate::scenario::{Scenario, Start, bounce};
 
-/// This far, a view sees about 5,000.
+/// The distance that a view sees, at which it has about 5,000 meshes in sight.
 const SIGHT: f32 = 265.0;
 const HAZE: Color = Color::hex(0xcfe3f2);
 
-/// Moves the node of a model.
+/// A component that moves a model's node across the plane.
 struct Traffic {
     velocity: Vec2,
     side: f32,
@@ -25,19 +25,25 @@ impl Component<Space3d> for Traffic {
     }
 }
 
-/// A tower with this many sides, whose top is `taper` times as wide as its foot.
+/// Returns the mesh of a tower with `sides` sides, whose top is `taper` times as wide as its foot.
 fn tower(sides: u32, taper: f32, height: f32) -> Result<Mesh3d, GeometryError> {
     let ways = (0..sides).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32) * 1.2);
     let positions =
         ways.flat_map(|way| [vec3(way.x, 0.0, way.y), vec3(way.x * taper, height, way.y * taper)]).collect();
+
     let walls = (0..sides)
         .flat_map(|side| [[0, 1, 2], [2, 1, 3]].map(|it| it.map(|corner| (2 * side + corner) % (2 * sides))));
     let roof = (2..sides).map(|side| [1, 2 * side + 1, 2 * side - 1]);
     Mesh3d::new(Geometry { positions, triangles: walls.chain(roof).collect(), ..Geometry::default() })
 }
 
+/// Fills `game` with the scenario's models, lights and views.
 pub(crate) fn populate(game: &mut Game3d, scenario: Scenario) -> GameResult {
-    let (scene, side, material) = (&mut game.scene, scenario.side, Material3d::default());
+    let scene = &mut game.scene;
+    let side = scenario.side;
+    let material = Material3d::default();
+
+    // Each kind of tower, as its sides, taper and height.
     let kinds = [
         (4, 1.0, 2.0),
         (4, 1.0, 6.0),
@@ -64,6 +70,7 @@ pub(crate) fn populate(game: &mut Game3d, scenario: Scenario) -> GameResult {
             None => scene.sleep(model),
         }
     }
+
     let ground = Surface { color: Color::hex(0x69705f), casts_shadows: false, ..Surface::default() };
     scene.spawn_at(vec3(side, 0.0, side) / 2.0, Model::new(Mesh3d::plane(Vec2::splat(side)), ground));
     let fog = Fog { color: HAZE, start: SIGHT / 2.0, end: SIGHT, ..Default::default() };
@@ -72,6 +79,7 @@ pub(crate) fn populate(game: &mut Game3d, scenario: Scenario) -> GameResult {
         fog: Some(fog),
         ..Environment::default()
     });
+
     let sun = Light3d::directional(Color::WHITE, 2.5)
         .with_shadows(Layers::ALL)
         .with_range(60.0)

@@ -70,13 +70,14 @@ fn scenario_parser() -> impl TypedValueParser<Value = Scenario> {
         .try_map(|name| SCENARIOS.into_iter().find(|scenario| scenario.name == name).ok_or("no such scene"))
 }
 
-/// One line of what Linux says about the program's memory, in millions of bytes.
+/// Reads the line of `/proc/self/status` that starts with `name`, as millions of bytes. Returns `None` except on Linux.
 fn megabytes(name: &str) -> Option<f64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     let kilobytes = status.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"))?;
     Some(kilobytes.trim().parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
+/// Times the scene that `populate` builds, with no window, and prints the results as a line of JSON.
 fn benchmark<S: Playable>(
     Flags { scenario, frames, device, mut options, .. }: Flags,
     populate: impl FnOnce(&mut GameIn<S>) -> GameResult,
@@ -85,25 +86,32 @@ fn benchmark<S: Playable>(
         if options.screenshot.is_some() {
             return Err("the noop back end paints nothing, so --screenshot needs --backend gpu".into());
         }
+
         options.gpu.backend = Backend::Noop;
     }
-    let (start, mut run) = (Instant::now(), HeadlessIn::new(&options));
+
+    let start = Instant::now();
+    let mut run = HeadlessIn::new(&options);
     populate(run.game_mut())?;
     let timed_frame = |run: &mut HeadlessIn<S>| {
         let start = Instant::now();
         run.run(1).and_then(|()| run.paint()).map(|()| start.elapsed().as_secs_f64() * 1e3)
     };
+
     timed_frame(&mut run)?;
     let first_frame_ms = start.elapsed().as_secs_f64() * 1e3;
     for _ in 1..WARM_UP_FRAMES {
         timed_frame(&mut run)?;
     }
-    let (warm_up, memory_before) = (run.stats().times, megabytes("VmRSS:"));
+
+    let warm_up = run.stats().times;
+    let memory_before = megabytes("VmRSS:");
     let mut frame_ms = (0..frames.get()).map(|_| timed_frame(&mut run)).collect::<Result<Vec<_>, _>>()?;
 
     frame_ms.sort_by(f64::total_cmp);
     let count = f64::from(frames.get());
     let percentile = |share: f64| frame_ms[((count - 1.0) * share) as usize];
+
     let mut line = format!(
         r#"{{"engine":"fanlight","scenario":"{}","backend":"{}","mean_ms":{:.4},"median_ms":{:.4},"p99_ms":{:.4},"sprites":{},"pictures":{},"draw_calls":{}"#,
         scenario.name,
@@ -118,22 +126,27 @@ fn benchmark<S: Playable>(
     for ((phase, total), (_, before)) in run.stats().times.named().zip(warm_up.named()) {
         write!(line, r#","{phase}_ms":{:.4}"#, (total - before).as_secs_f64() * 1e3 / count)?;
     }
+
     write!(line, r#","first_frame_ms":{first_frame_ms:.0}"#)?;
     if let [Some(before), Some(after), Some(peak)] = [memory_before, megabytes("VmRSS:"), megabytes("VmHWM:")]
     {
         write!(line, r#","start_mb":{before:.1},"end_mb":{after:.1},"peak_mb":{peak:.1}"#)?;
     }
+
     if let Some(path) = &options.screenshot {
         run.screenshot()?.save_png(path)?;
     }
+
     println!("{line}}}");
     Ok(())
 }
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    let (mut scenario, variant) = (flags.scenario.times(flags.times), flags.variant);
+    let mut scenario = flags.scenario.times(flags.times);
+    let variant = flags.variant;
     scenario.grid = flags.grid.unwrap_or(scenario.grid);
+
     match scenario.form {
         Form::City if variant != Variant::default() => Flags::command()
             .error(
@@ -155,11 +168,12 @@ fn run<S: Playable>(flags: Flags, populate: impl FnOnce(&mut GameIn<S>) -> GameR
             .with_options(flags.options)
             .run(populate);
     }
-    benchmark(flags, populate).map_or_else(
-        |error| {
+
+    match benchmark(flags, populate) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }

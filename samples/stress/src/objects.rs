@@ -27,7 +27,7 @@ impl GameObject for Dot {
     }
 }
 
-/// One that leaves room for an outline of two pixels, at any zoom.
+/// A [`Dot`] whose cull bounds leave room for an outline of two pixels, at any zoom.
 pub(crate) struct Padded(pub(crate) Dot);
 
 impl GameObject for Padded {
@@ -48,7 +48,7 @@ impl GameObject for Padded {
     }
 }
 
-/// Moves the node of a stock sprite.
+/// A component that moves the node of a stock sprite.
 pub(crate) struct Drift {
     pub(crate) velocity: Vec2,
     pub(crate) world_side: f32,
@@ -62,7 +62,7 @@ impl Component for Drift {
     }
 }
 
-/// Turns a subtree.
+/// A component that rotates its node, and so the node's subtree.
 pub(crate) struct Spin {
     pub(crate) radians_per_second: f32,
 }

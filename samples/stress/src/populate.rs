@@ -1,6 +1,6 @@
 //! Builds a scenario out of ordinary objects.
 
-use std::{collections::VecDeque, error::Error};
+use std::{collections::VecDeque, error::Error, f32::consts::TAU};
 
 use fanlight::{AssetSource, Assets, prelude::*};
 
@@ -10,7 +10,7 @@ use crate::{
     tiles,
 };
 
-/// How many nodes each level of a subtree has, and how far each is from its parent.
+/// For each level of a subtree, the number of nodes, and the distance from each node to its parent.
 const TREE_LEVELS: [(u32, f32); 4] = [(1, 0.0), (3, 40.0), (12, 24.0), (84, 14.0)];
 const REPLACED_EACH_TICK: u32 = 2000;
 const WOKEN_EACH_SECOND: u64 = 5000;
@@ -35,20 +35,25 @@ pub(crate) struct Variant {
 
 struct Spawner {
     scenario: Scenario,
-    /// The sprites take them in turn.
+    /// The textures, which the sprites use in turn.
     textures: Vec<Texture>,
     variant: Variant,
 }
 
 impl Spawner {
     fn spawn(&self, scene: &mut Scene, index: u32) -> ObjectId {
-        let (Start { center, velocity, tint }, world_side) = (self.scenario.start(index), self.scenario.side);
+        let Start { center, velocity, tint } = self.scenario.start(index);
+        let world_side = self.scenario.side;
         let object = if self.variant.nodes {
             let sprite = scene.spawn_at(center, self.sprite(index));
-            velocity.and_then(|velocity| scene.attach(sprite, Drift { velocity, world_side }));
+            if let Some(velocity) = velocity {
+                scene.attach(sprite, Drift { velocity, world_side });
+            }
+
             sprite.id()
         } else {
-            let (texture, velocity) = (self.texture(index), velocity.unwrap_or_default());
+            let texture = self.texture(index);
+            let velocity = velocity.unwrap_or_default();
             let dot = Dot { texture, center, velocity, world_side, tint };
             if self.scenario.form == Form::Zoom {
                 scene.spawn(Padded(dot)).id()
@@ -74,7 +79,7 @@ impl Spawner {
         let Some(&(count, distance)) = TREE_LEVELS.get(level) else { return };
         let children = count / TREE_LEVELS[level - 1].0;
         for child in 0..children {
-            let angle = std::f32::consts::TAU * child as f32 / children as f32;
+            let angle = TAU * child as f32 / children as f32;
             let place = Transform::at(Vec2::from_angle(angle) * distance).with_rotation(angle);
             let child = scene.spawn_under(parent, place, self.sprite(*next)).expect("the parent is new");
             *next += 1;
@@ -92,7 +97,7 @@ impl Spawner {
     }
 }
 
-/// The step in which the sprites that have slept longest start moving, and as many that have moved longest fall asleep.
+/// Returns a step that wakes the sprites that have slept longest, and puts to sleep as many that have moved longest.
 fn start_and_stop(scenario: Scenario, objects: Vec<ObjectId>) -> impl FnMut(&mut Game) {
     let (mut moving, mut asleep): (VecDeque<_>, VecDeque<_>) =
         (0..scenario.objects).partition(|&index| scenario.start(index).velocity.is_some());
@@ -103,6 +108,7 @@ fn start_and_stop(scenario: Scenario, objects: Vec<ObjectId>) -> impl FnMut(&mut
             if let Some(dot) = game.scene.get_as_mut::<Dot>(objects[starts as usize]) {
                 dot.velocity = Scenario::velocity(starts);
             }
+
             game.scene.sleep(objects[stops as usize]);
             moving.push_back(starts);
             asleep.push_back(stops);
@@ -110,7 +116,7 @@ fn start_and_stop(scenario: Scenario, objects: Vec<ObjectId>) -> impl FnMut(&mut
     }
 }
 
-/// Saves `image` to many files, and loads each.
+/// Saves `image` to many files, and loads each as a texture of its own.
 fn load_copies(assets: &Assets, image: &Image) -> Result<Vec<Texture>, Box<dyn Error + Send + Sync>> {
     let folder = tempfile::tempdir()?;
     assets.mount(AssetSource::folder(folder.path()));
@@ -130,13 +136,20 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
     } else {
         vec![Texture::new(disc)]
     };
-    let (spawner, scene, all) =
-        (Spawner { scenario, textures, variant }, &mut game.scene, 0..scenario.objects);
+
+    let spawner = Spawner { scenario, textures, variant };
+    let scene = &mut game.scene;
+    let all = 0..scenario.objects;
     match scenario.form {
-        Form::Tiles => (0..scenario.objects)
-            .try_for_each(|layer| tiles::layer(layer, scenario.side).map(|map| _ = scene.spawn(map)))?,
+        Form::Tiles => {
+            for layer in all {
+                scene.spawn(tiles::layer(layer, scenario.side)?);
+            }
+        }
         Form::Flat | Form::Mixed | Form::Zoom | Form::City => {
-            all.for_each(|index| _ = spawner.spawn(scene, index))
+            for index in all {
+                spawner.spawn(scene, index);
+            }
         }
         Form::Wake => {
             let objects = all.map(|index| spawner.spawn(scene, index)).collect();
@@ -144,7 +157,7 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
         }
         Form::Particles => {
             let sparks = Particles {
-                // Each that dies is replaced in the next tick.
+                // The rate is so high that each particle that dies is replaced in the next tick.
                 rate: scenario.objects as f32 * 60.0,
                 capacity: scenario.objects as usize,
                 lifetime: 0.5..2.0,
@@ -157,20 +170,26 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
         }
         Form::Tree => {
             let size: u32 = TREE_LEVELS.iter().map(|(count, _)| count).sum();
-            all.step_by(size as usize).for_each(|first| spawner.spawn_tree(scene, first));
+            for first in all.step_by(size as usize) {
+                spawner.spawn_tree(scene, first);
+            }
         }
         Form::Churn => {
             let mut living: VecDeque<_> = all.map(|index| spawner.spawn(scene, index)).collect();
             let mut next = scenario.objects;
             game.add_step(Phase::Step, move |game| {
                 for _ in 0..REPLACED_EACH_TICK {
-                    living.pop_front().map(|oldest| game.scene.destroy(oldest));
+                    if let Some(oldest) = living.pop_front() {
+                        game.scene.destroy(oldest);
+                    }
+
                     living.push_back(spawner.spawn(&mut game.scene, next));
                     next = next.wrapping_add(1);
                 }
             });
         }
     }
+
     for index in 0..empty_nodes {
         game.scene.spawn_node(scenario.start(index).center);
     }
@@ -184,7 +203,8 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
     game.add_step(Phase::Late, move |game| {
         let tick = game.ticks();
         for (index, view) in game.views.iter_mut().enumerate() {
-            (view.camera.center, view.camera.zoom) = (scenario.camera(index, tick), scenario.zoom(tick));
+            view.camera.center = scenario.camera(index, tick);
+            view.camera.zoom = scenario.zoom(tick);
         }
     });
     Ok(())

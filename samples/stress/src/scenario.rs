@@ -1,4 +1,4 @@
-//! The scenes, as numbers. Other engines' benchmarks draw the very same frames for the flat ones.
+//! The parameters of each benchmark scene. Other engines' benchmarks draw exactly the same frames for the flat scenes.
 
 use std::f32::consts::TAU;
 
@@ -7,40 +7,42 @@ use fanlight::prelude::*;
 /// The side of a sprite, in world units and in pixels.
 pub(crate) const SPRITE: f32 = 8.0;
 
+/// The parameters of one benchmark scene.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scenario {
     pub(crate) name: &'static str,
     pub(crate) objects: u32,
-    /// One object in this many moves.
+    /// The interval between moving objects: 1 if all move, and 100 if one in a hundred does.
     move_every: u32,
     /// The side of the square world, whose top-left corner is the origin.
     pub(crate) side: f32,
     /// The radius of the cameras' circle, as a share of `side`.
     orbit: f32,
-    /// The views form a square grid with this many on a side.
+    /// The number of views on each side of the square grid of views.
     pub(crate) grid: u32,
     pub(crate) form: Form,
 }
 
+/// The kind of objects in a scene, and how they behave.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form {
-    /// Every sprite is at the top level, and stays.
+    /// Sprites at the top level of the scene, which are never destroyed.
     Flat,
-    /// The sprites hang in turning subtrees.
+    /// Sprites in rotating subtrees.
     Tree,
-    /// The oldest sprites are replaced in every tick.
+    /// Sprites of which the oldest are replaced in every tick.
     Churn,
-    /// As `Flat`, with many textures in turn.
+    /// Top-level sprites that use many textures in turn.
     Mixed,
-    /// As `Flat`, with sprites that claim two more pixels all round, in views that zoom.
+    /// Top-level sprites whose cull bounds are two pixels larger all round, in views that zoom.
     Zoom,
-    /// As `Flat`, with sprites that start and stop.
+    /// Top-level sprites that start and stop moving.
     Wake,
     /// Layers of tiles, and no sprites.
     Tiles,
-    /// The sprites are the particles of one emitter.
+    /// The particles of one emitter.
     Particles,
-    /// They are meshes, seen in perspective.
+    /// Meshes in 3D, seen in perspective.
     City,
 }
 
@@ -61,23 +63,25 @@ pub(crate) const SCENARIOS: [Scenario; 13] = [
     Scenario { name: "city",    objects: 100_000,   move_every: 100, side: 1_250.0,  orbit: 0.2,  grid: 2, form: Form::City },
 ];
 
-/// How one object starts.
+/// The starting state of one object.
 pub(crate) struct Start {
     pub(crate) center: Vec2,
-    /// `None` if it never moves.
+    /// The velocity in world units a second, or `None` if the object never moves.
     pub(crate) velocity: Option<Vec2>,
     pub(crate) tint: Color,
 }
 
 impl Scenario {
-    /// With this many times the objects at the same density, as many that move, and cameras that go as fast.
+    /// Returns the scenario with `times` as many objects. The density, the number that move and the cameras' speed stay
+    /// the same.
     pub(crate) fn times(self, times: u32) -> Self {
-        let (objects, move_every, wider) =
-            (self.objects * times, self.move_every * times, (times as f32).sqrt());
+        let objects = self.objects * times;
+        let move_every = self.move_every * times;
+        let wider = (times as f32).sqrt();
         Self { objects, move_every, side: self.side * wider, orbit: self.orbit / wider, ..self }
     }
 
-    /// Objects are painted in the order of their `index`.
+    /// Returns the starting state of object number `index`. Objects are painted in the order of their indices.
     pub(crate) fn start(&self, index: u32) -> Start {
         let [place, color] = [0, 2].map(|part| splitmix(3 * u64::from(index) + part));
         let [r, g, b] = [0, 8, 16].map(|shift| 64 | (color >> shift) as u8);
@@ -88,25 +92,26 @@ impl Scenario {
         }
     }
 
-    /// The world point in the middle of a view during tick number `tick`.
+    /// Returns the point of the world at the center of a view during tick number `tick`.
     pub(crate) fn camera(&self, view: usize, tick: u64) -> Vec2 {
         let angle = TAU * view as f32 / self.grid.pow(2) as f32 + 0.2 * (1.0 / 60.0) * tick as f32;
         (Vec2::from_angle(angle) * self.orbit + 0.5) * self.side
     }
 
-    /// From 4 to 0.5 and back in ten seconds, as a camera that rises and falls at one speed would have it.
+    /// Returns the views' zoom in a tick. It is 1, except in a [`Form::Zoom`] scene. There it goes from 4 to 0.5 and
+    /// back in ten seconds, like a camera that rises and falls at a constant speed.
     pub(crate) fn zoom(&self, tick: u64) -> f32 {
         let height = 1.0 - ((tick % 600) as f32 / 300.0 - 1.0).abs();
         if self.form == Form::Zoom { (0.25 + 1.75 * height).recip() } else { 1.0 }
     }
 
-    /// The velocity of an object, if it is one that moves.
+    /// Returns the velocity that object number `index` has when it moves.
     pub(crate) fn velocity(index: u32) -> Vec2 {
         unit_pair(splitmix(3 * u64::from(index) + 1)) * 120.0 - 60.0
     }
 }
 
-/// Moves a point, and turns it back at the edges of a world with this `side`.
+/// Moves a point for `dt` seconds, and turns it back at the edges of a square world of side `side`.
 #[inline]
 pub(crate) fn bounce(center: &mut Vec2, velocity: &mut Vec2, side: f32, dt: f32) {
     *center += *velocity * dt;
@@ -114,12 +119,13 @@ pub(crate) fn bounce(center: &mut Vec2, velocity: &mut Vec2, side: f32, dt: f32)
     *velocity = Vec2::select(outside, -*velocity, *velocity);
 }
 
-/// A white disc on a transparent ground.
+/// Returns one pixel of the sprite: a white disc on a transparent background.
 pub(crate) fn disc_pixel(x: u32, y: u32) -> Color {
     let inside = (uvec2(x, y).as_vec2() + 0.5 - SPRITE / 2.0).length() <= SPRITE / 2.0;
     Color::WHITE.faded(f32::from(inside))
 }
 
+/// Hashes `seed` as the SplitMix64 generator does.
 pub(crate) fn splitmix(seed: u64) -> u64 {
     let mut z = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
     z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -127,6 +133,7 @@ pub(crate) fn splitmix(seed: u64) -> u64 {
     z ^ (z >> 31)
 }
 
+/// Makes two numbers from 0 to 1 out of 48 random bits.
 fn unit_pair(bits: u64) -> Vec2 {
     vec2((bits >> 40) as f32, (bits >> 16 & 0xff_ffff) as f32) / 16_777_216.0
 }

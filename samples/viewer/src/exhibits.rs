@@ -1,4 +1,4 @@
-//! Objects that show what no stock object does.
+//! Objects for the kinds of file that no stock object displays.
 
 use fanlight::{
     Backdrop, LayerContent, MapLayer, MapShape, TileKind,
@@ -6,7 +6,7 @@ use fanlight::{
     render::{ImageError, Path},
 };
 
-/// An image that is crisp when it is enlarged, and calm when it is shrunk.
+/// An image that is drawn with sharp pixels when enlarged, and with mipmaps when shrunk.
 pub(crate) struct Picture(pub(crate) Texture);
 
 impl GameObject for Picture {
@@ -20,7 +20,7 @@ impl GameObject for Picture {
     }
 }
 
-/// The objects of a map that only its editor shows.
+/// The outlines of the map objects that a game does not draw, as the map's editor shows them.
 pub(crate) struct Outlines {
     map: Asset<Map>,
     lines: Vec<[Vec2; 2]>,
@@ -34,6 +34,7 @@ impl Outlines {
     }
 }
 
+/// Adds to `lines` the outline of each visible object in `layers`, other than tiles and text.
 fn trace(layers: &[MapLayer], origin: Vec2, lines: &mut Vec<[Vec2; 2]>) {
     for layer in layers.iter().filter(|layer| layer.is_visible) {
         let origin = origin + layer.offset;
@@ -66,6 +67,7 @@ impl GameObject for Outlines {
     fn draw(&self, list: &mut DrawList) {
         let pixel = list.units_per_pixel();
         let visible = list.visible_rect().inflated(pixel);
+
         for &[from, to] in
             self.lines.iter().filter(|&&[from, to]| Rect::from_corners(from, to).overlaps(visible))
         {
@@ -82,14 +84,16 @@ impl GameObject for Outlines {
     }
 }
 
-/// Every tile of a tileset, in rows.
+/// A display of every tile of a tileset, in rows.
 pub(crate) struct Palette(pub(crate) Asset<Tileset>);
 
 impl Palette {
+    /// Returns each kind of tile, with the area in which it is drawn.
     pub(crate) fn tiles(&self) -> impl Iterator<Item = (Rect, &TileKind)> {
         let sizes = || self.0.iter().map(|(_, kind)| kind.source.size());
-        let (step, columns) =
-            (sizes().fold(UVec2::ZERO, UVec2::max) + 2, (sizes().count() as f32).sqrt().ceil() as u32);
+        let step = sizes().fold(UVec2::ZERO, UVec2::max) + 2;
+        let columns = (sizes().count() as f32).sqrt().ceil() as u32;
+
         (0..).zip(self.0.iter()).map(move |(index, (_, kind))| {
             let corner = (uvec2(index % columns, index / columns) * step).as_vec2();
             (Rect::from_min_size(corner, kind.source.size().as_vec2()), kind)
@@ -113,14 +117,14 @@ impl GameObject for Palette {
     }
 }
 
-/// Sample text in several scripts.
+/// Returns a label with sample text in several scripts.
 pub(crate) fn specimen(font: &Font) -> Label {
     const TEXT: &str = "Four quick players jinx a vexed wizard by the glowing hearth.\n\
                         ABCDEFGHIJKLMNOPQRSTUVWXYZ\n0123456789 (!?&@) àéîõü\nαβγδ абвг\nשלום עולם\nمرحبا بالعالم";
     Label::new(TEXT, TextStyle::new(40.0, Color::WHITE).with_font(font).with_wrap(800.0))
 }
 
-/// A colorful picture under a shader. A uniform called `time` is given the seconds that have passed.
+/// A test pattern drawn with a shader. If the shader has a uniform called `time`, it is set to the elapsed seconds.
 pub(crate) struct TestCard {
     picture: Texture,
     material: Material,
@@ -139,7 +143,7 @@ impl TestCard {
         })
     }
 
-    /// It stands still.
+    /// Converts the card to a stock object that can be saved. The `time` uniform then no longer advances.
     pub(crate) fn into_backdrop(self) -> Backdrop {
         let mut backdrop = Backdrop::new(self.picture, false, false);
         backdrop.material = Some(self.material);
@@ -150,7 +154,7 @@ impl TestCard {
 impl GameObject for TestCard {
     fn update(&mut self, dt: f32) {
         self.time += dt;
-        // It fails only for a shader that does not ask for the time.
+        // Setting the uniform fails only for a shader that does not declare it.
         let _ = self.material.set("time", self.time);
     }
 

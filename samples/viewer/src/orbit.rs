@@ -1,24 +1,28 @@
-//! The panes around a model, and moving them.
+//! The panes that orbit a model, and their controls.
 
 use std::f32::consts::TAU;
 
 use fanlight::{AnimationPlayer, d3::*, prelude::*, render::glam::EulerRot};
 
 use crate::{
-    Flags, model, name_of,
-    panes::{Grip, ZOOM_STEP, notches, write_caption},
-    subject::GROUND,
+    clips,
+    files::name_of,
+    flags::Flags,
+    panes::{Drag, ZOOM_STEP, notches, write_caption},
+    subject::BACKGROUND,
 };
 
-/// In radians for a second of an arrow key, and for a pixel of dragging.
+/// How fast an arrow key turns the camera, in radians a second.
 const KEY_TURN: f32 = 2.0;
+/// How far dragging turns the camera, in radians a pixel.
 const DRAG_TURN: f32 = 0.008;
 
-/// The panes look from all round it.
+/// Opens the panes, spaced evenly around the model, and adds the step that moves their cameras.
 pub(crate) fn open(game: &mut Game3d, flags: &Flags, root: NodeId, camera: Camera3d, bounds: Aabb) {
     game.layout = Layout::auto().with_dividers(3.0, Color::BLACK);
-    let (middle, (yaw, pitch, _)) =
-        (game.scene.spawn_node(bounds.center()), camera.rotation.to_euler(EulerRot::YXZ));
+
+    let middle = game.scene.spawn_node(bounds.center());
+    let (yaw, pitch, _) = camera.rotation.to_euler(EulerRot::YXZ);
     let home = |(index, pane): (usize, PixelRect)| {
         let turn = TAU * index as f32 / f32::from(flags.views);
         let mut turned = camera;
@@ -29,37 +33,41 @@ pub(crate) fn open(game: &mut Game3d, flags: &Flags, root: NodeId, camera: Camer
     let homes = Vec::from_iter(
         game.layout.panes(flags.views.into(), flags.options.size).into_iter().enumerate().map(home),
     );
+
     for &rig in &homes {
         let title = name_of(&flags.file);
         let caption = move |scene: &Scene3d, list: &mut DrawList| {
-            let clips =
+            let playing =
                 Vec::from_iter(scene.iter::<AnimationPlayer>().filter_map(|(_, player)| player.clip()));
-            write_caption(
-                list,
-                &format!(
-                    "{title}  {}",
-                    if clips.len() > 1 { format!("{} clips", clips.len()) } else { clips.concat() }
-                ),
-            );
+            let summary =
+                if playing.len() > 1 { format!("{} clips", playing.len()) } else { playing.concat() };
+            write_caption(list, &format!("{title}  {summary}"));
         };
         game.views.push(
-            View3d::new(camera).following(middle).with_rig(rig).with_background(GROUND).with_hud(caption),
+            View3d::new(camera).following(middle).with_rig(rig).with_background(BACKGROUND).with_hud(caption),
         );
     }
 
-    let mut grip = Grip::default();
+    let mut drag = Drag::default();
     game.add_step(Phase::Step, move |game| {
-        let (dragged, keys) = (grip.drag(game.scene.mouse()), game.scene.keyboard());
-        let (rig, home) = (&mut game.views[grip.pane].rig, homes[grip.pane]);
+        let dragged = drag.update(game.scene.mouse());
+        let keys = game.scene.keyboard();
+        let rig = &mut game.views[drag.pane].rig;
+        let home = homes[drag.pane];
+
         rig.turn(
             -dragged * DRAG_TURN
                 - keys.direction([Key::Up, Key::Left, Key::Down, Key::Right]) * KEY_TURN * game.scene.dt(),
         );
         rig.distance = (rig.distance / ZOOM_STEP.powi(notches(game.scene.mouse(), keys)))
             .clamp(home.distance / 50.0, home.distance * 20.0);
+
         if keys.pressed(Key::Home) {
-            (rig.yaw, rig.pitch, rig.distance) = (home.yaw, home.pitch, home.distance);
+            rig.yaw = home.yaw;
+            rig.pitch = home.pitch;
+            rig.distance = home.distance;
         }
+
         if keys.pressed(Key::Escape) {
             game.quit();
         } else if keys.pressed(Key::Tab) {
@@ -68,9 +76,10 @@ pub(crate) fn open(game: &mut Game3d, flags: &Flags, root: NodeId, camera: Camer
     });
 }
 
+/// Plays the model's next clip by name, or the first after the last.
 fn play_next_clip(scene: &mut Scene3d, root: NodeId) -> Option<()> {
     let player = scene.node(root)?.get::<AnimationPlayer>()?;
     let mut names = player.clips().keys();
     let next = names.clone().find(|name| Some(name.as_str()) > player.clip()).or(names.next())?.clone();
-    model::play(scene, root, Some(&next), 0.0).ok()
+    clips::play(scene, root, Some(&next), 0.0).ok()
 }

@@ -1,15 +1,16 @@
-//! The panes, and moving them.
+//! The panes that show a 2D file, and their controls.
 
 use std::f32::consts::TAU;
 
 use fanlight::{Keyboard, Mouse, prelude::*};
 
-/// In pixels a second.
+/// How fast the arrow keys pan, in pixels a second.
 const PAN_SPEED: f32 = 700.0;
-/// For one notch of the wheel.
+/// The factor by which one notch of the mouse wheel zooms.
 pub(crate) const ZOOM_STEP: f32 = 1.25;
 
-/// The first pane shows all of `area`, and each of the others a part of it from closer.
+/// Opens `count` panes, and adds the step that moves their cameras. The first pane shows all of `area`, and each other
+/// pane shows a part of it from closer.
 pub(crate) fn open(
     game: &mut Game,
     count: usize,
@@ -27,10 +28,11 @@ pub(crate) fn open(
                 (fitting * 4.0, Vec2::from_angle(TAU * index as f32 / (count - 1) as f32) * area.size() * 0.2)
             }
         };
-        // Whole numbers keep pixel art even.
+        // A whole-number zoom keeps the pixels of pixel art all one size.
         Camera::at(area.center() + aside).with_zoom(if zoom > 1.0 { zoom.floor() } else { zoom })
     };
     let homes = Vec::from_iter(game.layout.panes(count, window).into_iter().enumerate().map(home));
+
     for &camera in &homes {
         let title = title.clone();
         game.views.push(
@@ -39,7 +41,8 @@ pub(crate) fn open(
                 .with_hud(move |scene, list| caption(scene, list, &title)),
         );
     }
-    let mut controls = Controls { homes, grip: Grip::default() };
+
+    let mut controls = Controls { homes, drag: Drag::default() };
     game.add_step(Phase::Step, move |game| controls.step(game));
 }
 
@@ -48,6 +51,7 @@ fn caption(scene: &Scene, list: &mut DrawList, title: &str) {
     if let Some((_, sprite)) = scene.iter::<AnimatedSprite>().next() {
         text += &format!("  frame {}  {}", sprite.frame(), sprite.clip().unwrap_or_default());
     }
+
     write_caption(list, &text);
 }
 
@@ -59,67 +63,80 @@ pub(crate) fn write_caption(list: &mut DrawList, text: &str) {
     );
 }
 
-/// What the mouse has hold of.
+/// The state of dragging with the mouse.
 #[derive(Default)]
-pub(crate) struct Grip {
-    /// The one that it was last over, or is dragging.
+pub(crate) struct Drag {
+    /// The index of the pane that is being dragged, or that the pointer was last over.
     pub(crate) pane: usize,
-    /// Where it was, while it is dragging.
+    /// The pointer's position in the last tick, while a drag is on.
     pixel: Option<Vec2>,
 }
 
-impl Grip {
-    /// From where it is now to where it was a tick ago, if it is dragging.
-    pub(crate) fn drag(&mut self, mouse: &Mouse) -> Vec2 {
+impl Drag {
+    /// Follows the mouse for one tick. During a drag, returns the offset in pixels from the pointer to where it was a
+    /// tick ago, and otherwise zero.
+    pub(crate) fn update(&mut self, mouse: &Mouse) -> Vec2 {
         if self.pixel.is_none() {
             self.pane = mouse.view().unwrap_or(self.pane);
         }
+
         let pixel =
             mouse.pixel_and_window().map(|(pixel, _)| pixel).filter(|_| mouse.is_down(MouseButton::Left));
-        std::mem::replace(&mut self.pixel, pixel).zip(pixel).map_or(Vec2::ZERO, |(from, to)| from - to)
+        let before = self.pixel;
+        self.pixel = pixel;
+        before.zip(pixel).map_or(Vec2::ZERO, |(from, to)| from - to)
     }
 }
 
-/// How many steps to zoom in by.
+/// Returns the number of steps to zoom in by in this tick. A negative number zooms out.
 pub(crate) fn notches(mouse: &Mouse, keys: &Keyboard) -> i32 {
     mouse.wheel() + i32::from(keys.pressed(Key::Equal)) - i32::from(keys.pressed(Key::Minus))
 }
 
 struct Controls {
+    /// The camera that each pane starts with, and that the Home key restores.
     homes: Vec<Camera>,
-    grip: Grip,
+    drag: Drag,
 }
 
 impl Controls {
     fn step(&mut self, game: &mut Game) {
-        let (mouse, keys) = (*game.scene.mouse(), game.scene.keyboard());
-        let (dragged, notches) = (self.grip.drag(&mouse), notches(&mouse, keys));
-        let camera = &mut game.views[self.grip.pane].camera;
+        let mouse = *game.scene.mouse();
+        let keys = game.scene.keyboard();
+        let dragged = self.drag.update(&mouse);
+        let notches = notches(&mouse, keys);
+
+        let camera = &mut game.views[self.drag.pane].camera;
         let zoom = if notches == 0 {
             camera.zoom
         } else {
             (camera.zoom * ZOOM_STEP.powi(notches)).clamp(0.01, 256.0)
         };
+
+        // The wheel zooms about the pointer, and the keys zoom about the center.
         let pivot = mouse
             .world_position()
-            .filter(|_| mouse.wheel() != 0 && mouse.view() == Some(self.grip.pane))
+            .filter(|_| mouse.wheel() != 0 && mouse.view() == Some(self.drag.pane))
             .unwrap_or(camera.center);
         let arrows =
             keys.direction([Key::Up, Key::Left, Key::Down, Key::Right]) * PAN_SPEED * game.scene.dt();
         camera.center = pivot + (camera.center - pivot) * (camera.zoom / zoom) + (dragged + arrows) / zoom;
         camera.zoom = zoom;
+
         if keys.pressed(Key::Home) {
-            *camera = self.homes[self.grip.pane];
+            *camera = self.homes[self.drag.pane];
         }
         if keys.pressed(Key::Escape) {
             game.quit();
         } else if keys.pressed(Key::Tab) {
-            game.scene.iter_mut::<AnimatedSprite>().for_each(|(_, sprite)| play_next_clip(sprite));
+            for (_, sprite) in game.scene.iter_mut::<AnimatedSprite>() {
+                play_next_clip(sprite);
+            }
         }
     }
 }
 
-/// After the last comes the whole timeline again.
+/// Plays the sprite's next clip by name, or the whole timeline after the last clip.
 fn play_next_clip(sprite: &mut AnimatedSprite) {
     let sheet = sprite.sheet().clone();
     match sheet.clips.keys().find(|name| Some(name.as_str()) > sprite.clip()) {

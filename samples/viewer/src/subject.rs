@@ -1,15 +1,18 @@
-//! What each kind of file is loaded as, and what stands for it in the scene.
+//! The 2D file being viewed: how each kind is loaded, and which objects show it.
 
-use std::{error::Error, path::Path};
+use std::path::Path;
 
 use fanlight::{AssetError, AssetFile, AssetSource, Assets, Load, MapWorld, prelude::*, testing::Headless};
 
-use crate::exhibits::{Outlines, Palette, Picture, TestCard, specimen};
+use crate::{
+    exhibits::{Outlines, Palette, Picture, TestCard, specimen},
+    files::Fallible,
+};
 
-pub(crate) const GROUND: Color = Color::hex(0x2b2f3a);
+/// The default background color of a pane.
+pub(crate) const BACKGROUND: Color = Color::hex(0x2b2f3a);
 
-type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
-
+/// A loaded 2D file.
 pub(crate) enum Subject {
     Scene(Asset<Prefab>),
     Image(Texture),
@@ -22,6 +25,7 @@ pub(crate) enum Subject {
     Shader(Shader),
 }
 
+/// The reason why a file is put into a scene: to be shown in a window, or exported as a picture.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
     Browse,
@@ -29,12 +33,14 @@ pub(crate) enum Purpose {
 }
 
 impl Subject {
+    /// Loads the file at `path` as the kind of asset that its extension names.
     pub(crate) fn open(assets: &Assets, path: &Path) -> Fallible<Self> {
         let unknown = || {
             let kinds = "ron, png, jpg, gif, bmp, webp, aseprite, ase, json, tmx, tmj, tsx, tsj, world, gltf, glb, ttf, otf, fnt or wgsl";
             format!("cannot open {}: its name must end in {kinds}", path.display())
         };
         let name = path.file_name().and_then(|name| name.to_str()).ok_or_else(unknown)?;
+
         assets.mount(AssetSource::folder(path.with_file_name("")));
         Ok(match &*name.rsplit_once('.').unwrap_or_default().1.to_lowercase() {
             "ron" => Self::Scene(assets.load(name)?),
@@ -50,7 +56,7 @@ impl Subject {
         })
     }
 
-    /// Sprite sheets, maps and tilesets all use this extension, so the keys in the file decide.
+    /// Loads a JSON file. Sprite sheets, maps and tilesets all use this extension, so the keys in the file decide.
     fn open_json(assets: &Assets, name: &str) -> Fallible<Self> {
         let text = assets.load::<Asset<Text>>(name)?;
         let has_key = |key: &str| text.0.contains(&format!("\"{key}\""));
@@ -67,7 +73,7 @@ impl Subject {
         Ok(Self::World(maps.collect::<Fallible<_>>()?))
     }
 
-    /// Returns the area that it takes up.
+    /// Spawns the objects that show the file, and returns the area that they take up.
     pub(crate) fn show(&self, scene: &mut Scene, purpose: Purpose) -> Fallible<Rect> {
         let frames = if let Self::Sprite(sheet) = self { sheet.frames.len() } else { 1 };
         if let Purpose::Export { frame } = purpose
@@ -78,6 +84,7 @@ impl Subject {
             )
             .into());
         }
+
         Ok(match (self, purpose) {
             (Self::Scene(file), _) => {
                 scene.instantiate(file);
@@ -95,13 +102,15 @@ impl Subject {
                 map.bounds
             }
             (Self::Map(map), Purpose::Export { .. }) => {
-                Level::new(map.clone()).without_parallax().spawn(scene).map(|_| map.bounds)?
+                Level::new(map.clone()).without_parallax().spawn(scene)?;
+                map.bounds
             }
             (Self::Tileset(tileset), _) => exhibit(scene, Palette(tileset.clone())),
             (Self::World(maps), _) => {
                 for (position, map) in maps {
                     Level::new(map.clone()).without_parallax().spawn_at(scene, *position)?;
                 }
+
                 let areas = maps.iter().map(|(position, map)| map.bounds.translated(*position));
                 areas.reduce(Rect::union).ok_or("the world has no maps")?
             }
@@ -110,7 +119,7 @@ impl Subject {
         })
     }
 
-    /// Adds it as objects that any game can load.
+    /// Adds the file to `scene` as stock objects, which any game can load from a scene file.
     pub(crate) fn add_stock(&self, scene: &mut Scene) -> Fallible<()> {
         match self {
             Self::Scene(file) => _ = scene.load(file),
@@ -137,14 +146,14 @@ impl Subject {
     pub(crate) fn background(&self) -> Color {
         match self {
             Self::Map(map) => {
-                GROUND.lerp(Color { a: u8::MAX, ..map.background }, f32::from(map.background.a) / 255.0)
+                BACKGROUND.lerp(Color { a: u8::MAX, ..map.background }, f32::from(map.background.a) / 255.0)
             }
-            _ => GROUND,
+            _ => BACKGROUND,
         }
     }
 }
 
-/// Any text file.
+/// The contents of any text file.
 struct Text(String);
 
 impl Load for Text {
@@ -153,11 +162,13 @@ impl Load for Text {
     }
 }
 
-/// Objects are measured once a game has taken them in, so it tries the file in a game of its own.
+/// Returns the bounds of a scene file's objects. Objects are measured only once a game has taken them in, so the file
+/// is tried in a separate headless game.
 fn extent(file: &Asset<Prefab>) -> Fallible<Rect> {
     let mut trial = Headless::default();
     trial.game_mut().scene.instantiate(file);
     trial.draw()?;
+
     let scene = &trial.game().scene;
     let areas = scene
         .query_all()
@@ -170,6 +181,7 @@ fn extent(file: &Asset<Prefab>) -> Fallible<Rect> {
         .unwrap_or(Rect::default().inflated(200.0)))
 }
 
+/// Spawns `object`, and returns its bounds.
 fn exhibit(scene: &mut Scene, object: impl GameObject) -> Rect {
     let area = object.bounds();
     scene.spawn(object);

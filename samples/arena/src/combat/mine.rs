@@ -1,8 +1,8 @@
-//! A mine: the one thing that views disagree about.
+//! Mines, which are the only objects that look different in different views.
 
 use fanlight::prelude::*;
 
-use super::explode;
+use super::damage::explode;
 use crate::{layers, sounds::Cue, style};
 
 const RADIUS: f32 = 15.0;
@@ -10,28 +10,31 @@ const TRIGGER_RADIUS: f32 = 52.0;
 const SECONDS_TO_ARM: f32 = 1.0;
 const SECONDS_OF_FUSE: f32 = 0.22;
 
-/// Only its owner's view shows it, until someone else sets it off.
+/// A proximity mine. Only its owner's view shows it, until another fighter sets it off.
 pub(crate) struct Mine {
+    /// The seat of the fighter who laid the mine.
     owner: usize,
-    /// The owner's fixture.
-    spared: Handle<Fixture>,
+    /// The owner's fixture, which does not set the mine off. The mine is destroyed when the fixture is.
+    ignored: Handle<Fixture>,
     color: Color,
+    /// Seconds since the mine was laid.
     age: f32,
     is_tripped: bool,
 }
 
 impl Mine {
-    pub(crate) fn lay(scene: &mut Scene, owner: usize, spared: Handle<Fixture>, position: Vec2) {
+    pub(crate) fn lay(scene: &mut Scene, owner: usize, ignored: Handle<Fixture>, position: Vec2) {
         let color = scene.player(owner).color();
-        scene.spawn_at(position, Self { owner, spared, color, age: 0.0, is_tripped: false });
+        scene.spawn_at(position, Self { owner, ignored, color, age: 0.0, is_tripped: false });
         Cue::Thud.play_at(scene, position);
     }
 
-    /// From above, as a pickup and the HUD show it too.
+    /// Draws a mine from above. Pickups and the HUD use this picture too.
     pub(crate) fn draw_at(list: &mut DrawList, center: Vec2, radius: f32, color: Color) {
         for spike in [0.0, 1.05, 2.1].map(|angle| Vec2::from_angle(angle) * radius * 0.85) {
             list.capsule(center - spike, center + spike, radius * 0.15, style::STEEL);
         }
+
         list.circle(center, radius * 0.7, style::STEEL);
         list.circle(center, radius * 0.58, style::VOID);
         list.circle(center, radius * 0.35, color);
@@ -40,9 +43,11 @@ impl Mine {
 
 impl GameObject for Mine {
     fn tick(&mut self, context: &mut Context) {
-        let (position, owner) = (context.this().position(), self.owner);
-        let others = context.query::<Fixture>().on_layers(layers::FIGHTERS).except(self.spared);
-        if !context.contains(self.spared) {
+        let position = context.this().position();
+        let owner = self.owner;
+        let others = context.query::<Fixture>().on_layers(layers::FIGHTERS).except(self.ignored);
+
+        if !context.contains(self.ignored) {
             context.destroy_this();
         } else if !self.is_tripped
             && self.age > SECONDS_TO_ARM
@@ -51,6 +56,7 @@ impl GameObject for Mine {
             self.is_tripped = true;
             let warning = Cue::Beep.sound(context).with_pitch(3.0);
             context.play_at(&warning, position);
+
             let node = context.this().id();
             context.this_mut().after(SECONDS_OF_FUSE, move |scene| {
                 explode(scene, position, owner);

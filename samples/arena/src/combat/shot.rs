@@ -1,8 +1,12 @@
-//! What a weapon fires. Each tick it casts its own shape ahead, so no speed takes it through a wall.
+//! The projectiles that weapons fire. Each tick a shot casts its shape ahead, so it cannot tunnel through a wall at any
+//! speed.
 
 use fanlight::{Hit, prelude::*};
 
-use super::{Blow, Weapon, explode, strike, weapons::Impact};
+use super::{
+    damage::{Blow, explode, strike},
+    weapons::{Impact, Weapon},
+};
 use crate::{effects, layers, style};
 
 const RADIUS: f32 = 5.0;
@@ -14,14 +18,15 @@ struct Shot {
     weapon: &'static Weapon,
     seat: usize,
     color: Color,
-    /// Whoever fired it, or what it last went through.
-    spared: Handle<Fixture>,
+    /// The fixture that the shot ignores: the shooter's, or the last one that the shot pierced.
+    ignored: Handle<Fixture>,
     speed: f32,
+    /// The distance traveled so far, in world units.
     flown: f32,
 }
 
 impl Weapon {
-    /// Fires from `from`, which is inside the fixture of the `shooter`.
+    /// Fires the weapon in the direction `aim`. Shots start at `from`, which is inside the fixture `shooter`.
     pub(crate) fn fire(
         &'static self,
         scene: &mut Scene,
@@ -33,10 +38,12 @@ impl Weapon {
         let color = scene.player(seat).color();
         for _ in 0..self.pellets {
             let rng = scene.rng();
-            let (turn, pace) = (rng.range(-1.0..1.0) * self.spread, 1.0 - rng.fraction() * self.spread);
+            let turn = rng.range(-1.0..1.0) * self.spread;
+            let pace = 1.0 - rng.fraction() * self.spread;
             let shot =
-                Shot { weapon: self, seat, color, spared: shooter, speed: self.speed * pace, flown: 0.0 };
+                Shot { weapon: self, seat, color, ignored: shooter, speed: self.speed * pace, flown: 0.0 };
             let shot = scene.spawn_at(Transform::at(from).with_rotation(aim.to_angle() + turn), shot);
+
             match self.impact {
                 Impact::Stops => {}
                 Impact::Pierces => {
@@ -52,6 +59,7 @@ impl Weapon {
                 }
             }
         }
+
         effects::flash(
             scene,
             from + aim * self.size.x,
@@ -63,16 +71,18 @@ impl Weapon {
 }
 
 impl Shot {
-    /// Whether that is the end of it.
+    /// Damages what the shot has hit. Returns whether the shot stops there.
     fn land(&mut self, scene: &mut Scene, fixture: Handle<Fixture>, hit: Hit, way: Vec2) -> bool {
         let Weapon { damage, impact, .. } = *self.weapon;
         strike(scene, fixture, Blow { by: self.seat, damage }, way * damage * PUSH, hit.point);
         effects::sparks(scene, hit.point, self.color, 4 + damage as u32 / 6);
-        self.spared = fixture;
+
+        self.ignored = fixture;
         let is_wall = scene.get(fixture).is_some_and(|it| it.collider.layers.intersects(layers::WALLS));
         impact != Impact::Pierces || is_wall
     }
 
+    /// Returns the length of the streak behind the shot, which never reaches back past the muzzle.
     fn tail(&self) -> f32 {
         (self.speed * 0.028).min(self.flown)
     }
@@ -80,19 +90,22 @@ impl Shot {
 
 impl GameObject for Shot {
     fn tick(&mut self, context: &mut Context) {
-        let (from, way) = (context.this().position(), Vec2::from_angle(context.this().rotation()));
+        let from = context.this().position();
+        let way = Vec2::from_angle(context.this().rotation());
         let stride = self.speed * context.dt();
-        let targets = context.query::<Fixture>().on_layers(layers::TARGETS).except(self.spared);
+        let targets = context.query::<Fixture>().on_layers(layers::TARGETS).except(self.ignored);
         let hits = targets.cast_shape(&Collider::circle(Vec2::ZERO, RADIUS), from, way * stride);
         let end = hits.into_iter().find(|&(fixture, hit)| self.land(context, fixture, hit, way));
 
         let distance = end.map_or(stride, |(_, hit)| hit.distance);
         context.this_mut().translate(way * distance);
         self.flown += distance;
+
         if end.is_some() || self.flown > self.weapon.range {
             if self.weapon.impact == Impact::Explodes {
                 explode(context, from + way * distance, self.seat);
             }
+
             context.destroy_this();
         }
     }

@@ -1,40 +1,43 @@
-//! The weapons, as numbers.
+//! The table of weapons, and how a weapon is drawn.
 
 use fanlight::prelude::*;
 
 use crate::{sounds::Cue, style};
 
-/// What a shot does when it strikes.
+/// The behavior of a shot when it hits something.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Impact {
     Stops,
-    /// It goes on through everything but walls.
+    /// The shot passes through everything but walls.
     Pierces,
     Explodes,
 }
 
+/// The properties of one kind of weapon. Distances are in world units, and speeds in world units a second.
 pub(crate) struct Weapon {
-    /// Maps name its pickups by this.
+    /// The name shown in the HUD. Maps also use it to choose a pickup's prize.
     pub(crate) name: &'static str,
     pub(crate) color: Color,
-    /// How often it can be fired, if that has a limit.
+    /// How many times the weapon can be fired, or `None` for no limit.
     pub(crate) ammo: Option<u32>,
     /// Seconds from one firing to the next.
     pub(crate) reload: f32,
     pub(crate) speed: f32,
     pub(crate) range: f32,
     pub(crate) impact: Impact,
-    /// How fast it throws its holder back.
+    /// The recoil: the speed at which firing throws the holder back.
     pub(crate) kick: f32,
     pub(super) damage: f32,
+    /// The number of shots in one firing.
     pub(super) pellets: u32,
-    /// Radians to either side.
+    /// The largest angle between a shot and the aim, in radians to either side.
     pub(super) spread: f32,
     pub(super) cue: Cue,
-    /// Its length, and the width of its barrel.
+    /// The weapon's length, and the width of its barrel.
     pub(crate) size: Vec2,
 }
 
+/// The weapon that a fighter starts with, and returns to when out of ammunition.
 pub(crate) const BLASTER: Weapon = Weapon {
     name: "Blaster",
     color: style::STEEL,
@@ -51,7 +54,7 @@ pub(crate) const BLASTER: Weapon = Weapon {
     size: vec2(26.0, 6.0),
 };
 
-/// Those that lie about.
+/// The weapons that pickups give.
 pub(crate) static WEAPONS: [Weapon; 4] = [
     Weapon {
         name: "Scatter",
@@ -117,11 +120,15 @@ impl Default for &Weapon {
 }
 
 impl Weapon {
-    /// From above, with its middle at `center` and its muzzle to the right.
+    /// Draws the weapon from above, with its middle at `center` and its muzzle to the right.
     pub(crate) fn draw(&self, list: &mut DrawList, center: Vec2) {
         let barrel = Rect::from_center_size(center, self.size);
         let stock = Rect::from_min_size(barrel.min, self.size * vec2(0.55, 1.0)).inflated(2.0);
-        [barrel, stock].into_iter().for_each(|part| list.rounded_rect(part.inflated(1.5), 3.5, style::VOID));
+
+        for part in [barrel, stock] {
+            list.rounded_rect(part.inflated(1.5), 3.5, style::VOID);
+        }
+
         list.rounded_rect(barrel, 2.0, Color::hex(0xe4e8f4));
         list.rounded_rect(stock, 3.0, self.color);
         list.line(center - Vec2::X * self.size.x * 0.38, center - Vec2::X * 3.0, 2.0, style::VOID.faded(0.5));

@@ -2,12 +2,15 @@
 
 use fanlight::prelude::*;
 
-use super::{FULL_HEALTH, Fighter, RADIUS};
+use super::{
+    behavior::{FULL_HEALTH, Fighter},
+    look::RADIUS,
+};
 use crate::{layers, style};
 
-/// The tag starts this far from the fighter's middle, in the world.
+/// The distance from the fighter's center to the bottom of the tag, in world units.
 const LIFT: f32 = RADIUS + 8.0;
-/// And reaches this far beyond, on screen.
+/// How far the tag reaches beyond [`LIFT`], in screen pixels.
 const PIXELS: f32 = 40.0;
 
 #[derive(Default)]
@@ -28,11 +31,13 @@ impl GameObject for NameTag {
         let Some((seat, color, health)) = self.shown else { return };
         let above = list.to_screen(Vec2::ZERO) - Vec2::Y * (LIFT / list.units_per_pixel() + 4.0);
         let bar = Rect::from_center_size(above, vec2(34.0, 4.0));
+
         list.screen_space();
         list.set_z(layers::Z_TAGS);
         list.rounded_rect(bar.inflated(1.0), 3.0, style::GLASS);
         style::bar(list, bar, health, color);
-        // Players know who they are.
+
+        // A player's own view leaves out their name.
         if list.view().player != Some(seat) {
             list.text_with(style::NAMES[seat], above - Vec2::Y * 11.0, &style::lettering(13.0, style::TEXT));
         }

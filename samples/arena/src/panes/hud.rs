@@ -1,4 +1,4 @@
-//! What is drawn over one player's pane. It reads the scene and keeps nothing.
+//! The HUD over one player's pane. It reads the scene and keeps no state.
 
 use fanlight::{Player, prelude::*};
 
@@ -11,17 +11,21 @@ use crate::{
     style,
 };
 
-/// In pixels of a window 720 high.
+/// The size of the status card, in pixels of a window that is 720 high.
 const CARD: Vec2 = vec2(216.0, 72.0);
 const MARGIN: f32 = 10.0;
 
 pub(super) fn draw(scene: &Scene, fighter: Handle<Fighter>, list: &mut DrawList) {
     let Some(fighter) = scene.get(fighter) else { return };
-    let (size, share, referee) = (list.view().size.as_vec2(), list.view().share, scene.resource::<Referee>());
-    // It shrinks with its pane, but more slowly.
+    let size = list.view().size.as_vec2();
+    let share = list.view().share;
+    let referee = scene.resource::<Referee>();
+
+    // The card shrinks with its pane, but more slowly, so that it stays readable.
     let scale =
         (size / share.size()).min_element() / 720.0 * share.size().element_product().powf(0.24) * 1.25;
-    // In the corner that is furthest from the other panes, unless there are too many.
+
+    // The card goes in the corner furthest from the other panes, or bottom left if each pane has a minimap.
     let corner = if scene.resource::<Minimaps>().is_one_each {
         vec2(0.0, 1.0)
     } else {
@@ -31,6 +35,7 @@ pub(super) fn draw(scene: &Scene, fighter: Handle<Fighter>, list: &mut DrawList)
     list.scale(Vec2::splat(scale));
     list.translate(MARGIN + (size / scale - CARD - 2.0 * MARGIN) * corner);
     draw_card(fighter, referee, list);
+
     let player = scene.player(fighter.seat);
     if referee.stage == Stage::Countdown && !player.is_bot() {
         list.translate(Vec2::Y * if corner.y == 0.0 { CARD.y + 4.0 } else { -CARD.y - 8.0 });
@@ -38,20 +43,25 @@ pub(super) fn draw(scene: &Scene, fighter: Handle<Fighter>, list: &mut DrawList)
     }
 }
 
+/// Draws a line of text. `anchor` is 0 to align it left, 0.5 to center it and 1 to align it right.
 fn text(list: &mut DrawList, words: &str, at: Vec2, anchor: f32, size: f32, color: Color) {
     list.text_with(words, at, &TextStyle::new(size, color).with_anchor(vec2(anchor, 0.5)));
 }
 
 fn draw_card(fighter: &Fighter, referee: &Referee, list: &mut DrawList) {
     let Fighter { seat, color, weapon, timers, .. } = fighter;
-    let (card, right) = (Rect::from_min_size(Vec2::ZERO, CARD), CARD.x - 12.0);
+    let card = Rect::from_min_size(Vec2::ZERO, CARD);
+    let right = CARD.x - 12.0;
     list.rounded_rect(card, 9.0, style::GLASS.lerp(style::DANGER, timers.hurt * 1.5));
     list.rounded_rect(card, 9.0, Paint::outline(1.5, *color));
+
     text(list, style::NAMES[*seat], vec2(12.0, 16.0), 0.0, 17.0, *color);
     let score = format!("{}/{}", referee.scores[*seat].knockouts, referee.settings.knockouts);
     text(list, &score, vec2(right, 16.0), 1.0, 17.0, style::TEXT);
+
     if !fighter.is_standing() {
-        return text(list, "Knocked out", vec2(CARD.x / 2.0, 47.0), 0.5, 17.0, style::TEXT);
+        text(list, "Knocked out", vec2(CARD.x / 2.0, 47.0), 0.5, 17.0, style::TEXT);
+        return;
     }
 
     let dash = 1.0 - timers.next_dash / SECONDS_BETWEEN_DASHES;
@@ -62,6 +72,7 @@ fn draw_card(fighter: &Fighter, referee: &Referee, list: &mut DrawList) {
         dash,
         if dash == 1.0 { style::TEXT } else { style::FAINT },
     );
+
     let ammo = fighter.ammo.map_or(String::new(), |ammo| format!(" {ammo}"));
     text(list, &format!("{}{ammo}", weapon.name), vec2(12.0, 57.0), 0.0, 15.0, weapon.color);
     for index in 0..fighter.mines {
@@ -71,6 +82,7 @@ fn draw_card(fighter: &Fighter, referee: &Referee, list: &mut DrawList) {
 
 fn draw_controls(player: Player, list: &mut DrawList) {
     list.rounded_rect(Rect::from_min_size(Vec2::ZERO, CARD + Vec2::Y * 4.0), 9.0, style::GLASS);
+
     let buttons = [FIRE, DASH, MINE].map(|button| (button.name(), player.prompt(button)));
     for (index, (action, control)) in
         [(MOVE.name(), player.prompt(MOVE))].into_iter().chain(buttons).enumerate()

@@ -1,4 +1,4 @@
-//! The minimap: a view like any other, of a layer that holds only a chart and a blip for each fighter.
+//! The minimap: an ordinary view of a layer that holds only a chart of the terrain and a blip for each fighter.
 
 use fanlight::prelude::*;
 
@@ -13,12 +13,13 @@ use crate::{
 const BLIP_RADIUS: f32 = 85.0;
 const TEXELS_A_CELL: i32 = 3;
 
-/// A resource of the scene, so that HUDs can keep out of the way.
+/// How the minimaps are placed. It is a resource of the scene, so that HUDs can keep out of their way.
 pub(super) struct Minimaps {
+    /// Whether each pane has a minimap of its own.
     pub(super) is_one_each: bool,
 }
 
-/// The terrain, in three colors.
+/// A picture of the terrain, with one color each for floors, pools and walls.
 struct Chart {
     texture: Texture,
     bounds: Rect,
@@ -35,6 +36,7 @@ impl GameObject for Chart {
     }
 }
 
+/// The dot that marks a fighter.
 struct Blip(Color);
 
 impl GameObject for Blip {
@@ -47,6 +49,7 @@ impl GameObject for Blip {
     }
 }
 
+/// Spawns the chart of the scene's terrain.
 pub(super) fn chart(scene: &mut Scene) -> Option<()> {
     let terrain: &Terrain = scene.resource();
     let color = |x, y| match terrain.ground(uvec2(x, y).as_ivec2() / TEXELS_A_CELL) {
@@ -55,23 +58,26 @@ pub(super) fn chart(scene: &mut Scene) -> Option<()> {
         Ground::Wall => style::FAINT,
     };
     let image = Image::from_fn((terrain.size * TEXELS_A_CELL).as_uvec2(), color).ok()?;
+
     let chart = scene.spawn(Chart { texture: Texture::new(image), bounds: terrain.bounds });
     scene.node_mut(chart)?.set_layers(layers::MINIMAP);
     Some(())
 }
 
+/// Gives a fighter a blip.
 pub(super) fn mark(scene: &mut Scene, fighter: Handle<Fighter>, seat: usize) -> Option<()> {
     let blip = scene.spawn_under(fighter, Vec2::ZERO, Blip(scene.player(seat).color()))?;
     scene.node_mut(blip)?.set_layers(layers::MINIMAP).set_z(layers::Z_TAGS);
     Some(())
 }
 
-/// Up to four panes share one minimap, and more have one each.
+/// Replaces the minimap views. Up to four panes share one minimap, and more panes have one each.
 pub(crate) fn place_minimaps(game: &mut Game, split: Split) {
     game.views.retain(|view| view.layers != layers::MINIMAP);
     let seats = Vec::from_iter(
         game.views.iter().filter(|view| view.place == Place::Pane).flat_map(|view| view.player),
     );
+
     let bounds = game.scene.resource::<Terrain>().bounds;
     let view = |anchor: Vec2, height: f32| {
         View::new(Camera::at(bounds.center()))
@@ -85,7 +91,9 @@ pub(crate) fn place_minimaps(game: &mut Game, split: Split) {
         ..=4 => vec![view(vec2(0.5, 1.0), 0.16).or_spare_pane()],
         _ => seats.into_iter().map(|seat| view(vec2(1.0, 1.0), 0.22).with_player(seat)).collect(),
     };
+
     game.scene.resources.insert(Minimaps { is_one_each: maps.len() > 1 });
-    // Before the ticker, which is painted over them.
+
+    // The minimaps go first, so that the ticker is painted over them.
     game.views.splice(0..0, maps);
 }

@@ -1,4 +1,6 @@
-//! How the screen is shared, and how each camera moves.
+//! The views: how the screen is split, how each camera moves, and the HUDs, minimaps and ticker.
+//!
+//! This folder may use any module but `screens`.
 
 mod hud;
 mod minimap;
@@ -16,27 +18,30 @@ use crate::{
     terrain::Terrain,
 };
 
-/// Every pane shows this much of the world, whatever its shape, so that no one sees further.
+/// The size of the world that a pane shows. A pane of another shape shows the same area, so that no one sees more.
 const PANE_SPAN: Vec2 = vec2(1120.0, 630.0);
-/// How much the whole of a dynamic split shows.
+/// The size of the world that the whole window shows in a dynamic split.
 const SHARED_SPAN: Vec2 = vec2(1664.0, 936.0);
-/// A blast is felt up to this far away.
+/// The distance up to which an explosion jolts a player, in world units.
 const QUAKE_REACH: f32 = 900.0;
 
+/// Sets up a round's layout, ticker and minimap chart, and the step that passes on jolts.
 pub(crate) fn arrange(game: &mut Game, settings: Settings) {
     let layout = match settings.split {
         Split::Dynamic => Layout::dynamic(SHARED_SPAN),
         Split::Grid => Layout::auto().with_three(ThreePanes::WithSpare),
     };
     game.layout = layout.with_dividers(4.0, style::DIVIDER).with_glide(0.35);
+
     game.views.push(View::overlay(ticker::draw));
     minimap::chart(&mut game.scene);
     game.add_step(Phase::Late, move |game| pass_on_jolts(game, settings.shake));
 }
 
-/// Puts a fighter on the minimap, and gives it a pane if it is to have one.
+/// Puts a fighter on the minimap and, if `has_pane`, adds a view that follows it.
 pub(crate) fn welcome(game: &mut Game, fighter: Handle<Fighter>, seat: usize, has_pane: bool) {
     minimap::mark(&mut game.scene, fighter, seat);
+
     let rig = Rig::default()
         .with_dead_zone(vec2(40.0, 30.0))
         .with_look_ahead(0.18)
@@ -46,9 +51,12 @@ pub(crate) fn welcome(game: &mut Game, fighter: Handle<Fighter>, seat: usize, ha
     let view =
         View::default().following(fighter).with_rig(rig).with_player(seat).with_layers(!layers::MINIMAP);
     let view = view.with_background(style::VOID).with_hud(move |scene, list| hud::draw(scene, fighter, list));
-    game.views.extend(has_pane.then_some(view));
+    if has_pane {
+        game.views.push(view);
+    }
 }
 
+/// Turns this tick's jolts and quakes into gamepad rumble and, if `shakes`, camera shake.
 fn pass_on_jolts(game: &mut Game, shakes: bool) {
     let scene = &mut game.scene;
     let mut jolts = Vec::from_iter(scene.events::<Jolt>().iter().map(|jolt| (jolt.seat, jolt.strength)));
@@ -57,6 +65,7 @@ fn pass_on_jolts(game: &mut Game, shakes: bool) {
             |(fighter, place): (&Fighter, Vec2)| (fighter.seat, 1.0 - place.distance(center) / QUAKE_REACH);
         jolts.extend(fighter::standing(scene).map(felt));
     }
+
     for (seat, strength) in jolts.into_iter().filter(|&(_, strength)| strength > 0.1) {
         let seconds = 0.1 + 0.35 * strength;
         scene.rumble(seat, strength, seconds);
@@ -64,6 +73,8 @@ fn pass_on_jolts(game: &mut Game, shakes: bool) {
             .views
             .iter_mut()
             .filter(|view| shakes && view.player == Some(seat) && view.place == Place::Pane);
-        theirs.for_each(|view| view.rig.shake(20.0 * strength, seconds));
+        for view in theirs {
+            view.rig.shake(20.0 * strength, seconds);
+        }
     }
 }

@@ -1,22 +1,27 @@
-//! What is drawn over the whole window: the clock, the scores, the news and the announcements.
+//! The overlay on the whole window: the clock, the scores, recent knockouts and announcements.
 
 use fanlight::prelude::*;
 
 use crate::{
-    SEATS,
-    referee::{Referee, Stage},
+    referee::{News, Referee, Stage},
+    settings::SEATS,
     style::{self, NAMES, lettering},
 };
 
+/// The width of one fighter's score, in pixels of a window that is 720 high.
 const CHIP: f32 = 30.0;
+/// The width of the clock, in the same pixels.
 const CLOCK: f32 = 84.0;
 const SECONDS_OF_NEWS: f64 = 3.0;
 
 pub(super) fn draw(scene: &Scene, list: &mut DrawList) {
-    let (size, referee) = (list.view().size.as_vec2(), scene.resource::<Referee>());
+    let size = list.view().size.as_vec2();
+    let referee = scene.resource::<Referee>();
+
     // From here on the window is 720 high, and x counts from its middle.
     list.translate(vec2(size.x / 2.0, 0.0));
     list.scale(Vec2::splat(size.min_element() / 720.0));
+
     match referee.stage {
         Stage::Countdown => draw_countdown(scene, referee, list),
         Stage::Fight => {
@@ -25,10 +30,11 @@ pub(super) fn draw(scene: &Scene, list: &mut DrawList) {
             } else if referee.seconds_left() == 0.0 {
                 announce(list, "The next to lead wins", 120.0, 24.0, style::FLAME);
             }
+
             draw_scores(scene, referee, list);
             draw_news(scene, referee, list);
         }
-        Stage::Won(seat) if referee.seconds < Referee::SECONDS_OF_GLORY => {
+        Stage::Won(seat) if referee.seconds < Referee::SECONDS_AFTER_WIN => {
             announce(list, &format!("{} wins!", NAMES[seat]), 200.0, 84.0, scene.player(seat).color());
         }
         Stage::Won(_) => {}
@@ -42,6 +48,7 @@ fn announce(list: &mut DrawList, words: &str, y: f32, size: f32, color: Color) {
 fn draw_countdown(scene: &Scene, referee: &Referee, list: &mut DrawList) {
     let goal = referee.settings.knockouts;
     let goal = format!("First to {goal} knockout{}", if goal == 1 { "" } else { "s" });
+
     list.rounded_rect(Rect::new(-165.0, 24.0, 330.0, 250.0), 16.0, style::VOID.faded(0.92));
     announce(list, &format!("ROUND {}", referee.round), 60.0, 40.0, style::TEXT);
     announce(list, &goal, 100.0, 22.0, style::TEXT);
@@ -51,17 +58,18 @@ fn draw_countdown(scene: &Scene, referee: &Referee, list: &mut DrawList) {
     }
 }
 
-/// The clock, and then a chip for each fighter, best first.
+/// Draws the clock, and then each fighter's score, best first.
 fn draw_scores(scene: &Scene, referee: &Referee, list: &mut DrawList) {
-    let (ranking, seconds) = (referee.ranking(scene), referee.seconds_left().ceil() as u32);
+    let ranking = referee.ranking(scene);
+    let seconds = referee.seconds_left().ceil() as u32;
     let panel =
         Rect::from_center_size(vec2(0.0, 26.0), vec2(CLOCK + CHIP * ranking.len() as f32 + 6.0, 36.0));
     list.rounded_rect(panel, 10.0, style::VOID.faded(0.9));
-    let (clock, color) = (
-        format!("{}:{:02}", seconds / 60, seconds % 60),
-        if seconds <= 15 { style::DANGER } else { style::TEXT },
-    );
+
+    let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
+    let color = if seconds <= 15 { style::DANGER } else { style::TEXT };
     list.text_with(&clock, vec2(panel.min.x + CLOCK / 2.0, 26.0), &TextStyle::new(22.0, color).centered());
+
     for (place, seat) in ranking.into_iter().enumerate() {
         let center = vec2(panel.min.x + CLOCK + CHIP * (place as f32 + 0.5), 26.0);
         list.rounded_rect(
@@ -74,9 +82,10 @@ fn draw_scores(scene: &Scene, referee: &Referee, list: &mut DrawList) {
     }
 }
 
+/// Draws the latest three knockouts, newest first.
 fn draw_news(scene: &Scene, referee: &Referee, list: &mut DrawList) {
-    let fresh = referee.news.iter().rev().take_while(|news| scene.time() - news.2 < SECONDS_OF_NEWS);
-    for (row, &(by, seat, _)) in fresh.take(3).enumerate() {
+    let fresh = referee.news.iter().rev().take_while(|news| scene.time() - news.time < SECONDS_OF_NEWS);
+    for (row, &News { by, seat, .. }) in fresh.take(3).enumerate() {
         let y = 58.0 + 20.0 * row as f32;
         let name = |seat: usize, anchor: f32| {
             lettering(16.0, scene.player(seat).color()).with_anchor(vec2(anchor, 0.5))

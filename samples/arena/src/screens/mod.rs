@@ -1,4 +1,7 @@
-//! The states. The title is at the bottom of the stack, and the lobby above it gives way to one round after another.
+//! The game's states. The title is at the bottom of the stack. Above it, the lobby is replaced by one round after
+//! another.
+//!
+//! This folder may use every other module.
 
 mod options;
 mod round;

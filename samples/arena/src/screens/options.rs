@@ -1,4 +1,4 @@
-//! The options screen. It saves the settings however it ends, and hands them back.
+//! The options screen. It saves the settings however it is closed, and returns them to the title screen.
 
 use fanlight::{
     prelude::*,
@@ -6,8 +6,7 @@ use fanlight::{
 };
 
 use crate::{
-    SEATS,
-    settings::{MOST_KNOCKOUTS, MOST_ROUNDS, Settings, Site, Skill, Split},
+    settings::{MOST_KNOCKOUTS, MOST_ROUNDS, SEATS, Settings, Site, Skill, Split},
     style,
 };
 
@@ -30,6 +29,7 @@ enum Item {
 pub(super) struct OptionsScreen {
     menu: Menu<Item>,
     settings: Settings,
+    /// The settings when the screen opened, so that only changes are saved.
     on_entry: Settings,
 }
 
@@ -72,6 +72,7 @@ impl State for OptionsScreen {
     fn step(&mut self, game: &mut Game) {
         let mut is_done =
             [Button::BACK, Button::PAUSE].iter().any(|&it| game.players.who_pressed(it).is_some());
+
         for Response { id, change, .. } in self.menu.show(game, self.widget(game)) {
             let settings = &mut self.settings;
             match (id, change) {
@@ -88,6 +89,7 @@ impl State for OptionsScreen {
                 _ => is_done = true,
             }
         }
+
         if is_done {
             game.pop_state_with(self.settings);
         }

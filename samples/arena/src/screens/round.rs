@@ -8,24 +8,25 @@ use fanlight::{
 
 use super::scoreboard::{Next, Scoreboard};
 use crate::{
-    SEATS, bots,
+    bots,
     fighter::Fighter,
     panes,
     referee::{Referee, Score, Stage},
-    settings::{Settings, Site},
+    settings::{SEATS, Settings, Site},
     site, style,
 };
 
+/// The time scale just after a round is won.
 const SLOW_MOTION: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Round {
     settings: Settings,
-    /// From 1.
+    /// The number of the round, counted from 1.
     number: usize,
-    /// How many each seat had won before it.
+    /// The number of rounds that each seat had won before this one.
     wins: [u32; SEATS],
-    /// With no people at the start, bots have panes, and it does not end for want of people.
+    /// Whether the round began with only bots. They then have panes, and the round goes on without people.
     is_exhibition: bool,
 }
 
@@ -38,15 +39,22 @@ impl Round {
         self.settings.site.unwrap_or(Site::ALL[(self.number - 1) % Site::ALL.len()])
     }
 
-    /// Bots take the place of people who leave, and the one that is last makes way for one who joins.
+    /// Adds bots in place of people who leave, and removes the lowest-ranked bot when a person joins.
     fn balance_bots(&self, game: &mut Game) {
-        let (present, wanted) = (game.players.iter().count(), self.settings.fighters.min(SEATS));
-        (present..wanted).for_each(|_| _ = game.players.add_bot());
+        let present = game.players.iter().count();
+        let wanted = self.settings.fighters.min(SEATS);
+        for _ in present..wanted {
+            game.players.add_bot();
+        }
+
         if present > wanted {
             let ranking = game.scene.resource::<Referee>().ranking(&game.scene);
             let last = ranking.into_iter().rfind(|&seat| game.players.get(seat).is_bot());
-            last.map(|seat| game.players.leave(seat));
+            if let Some(seat) = last {
+                game.players.leave(seat);
+            }
         }
+
         style::name_players(&mut game.players);
     }
 }
@@ -55,6 +63,7 @@ impl State for Round {
     fn enter(&mut self, game: &mut Game) -> GameResult {
         self.is_exhibition = game.players.people().next().is_none();
         let Self { settings, is_exhibition, .. } = *self;
+
         game.scene.resources.insert(Referee::new(settings, self.number, self.wins));
         site::build(game, self.site());
         panes::arrange(game, settings);
@@ -72,6 +81,7 @@ impl State for Round {
             panes::place_minimaps(game, settings.split);
         });
         game.on_leave(move |game, _| panes::place_minimaps(game, settings.split));
+
         self.balance_bots(game);
         Ok(())
     }
@@ -81,14 +91,16 @@ impl State for Round {
         if is_deserted && (!self.is_exhibition || game.scene.keyboard().pressed(Key::Escape)) {
             return game.fading(style::VOID, 0.5).pop_state();
         }
+
         Referee::step(&mut game.scene);
         if let Stage::Won(_) = game.scene.resource::<Referee>().stage {
             game.open_seats(0);
         } else {
             self.balance_bots(game);
         }
+
         match *game.scene.resource() {
-            Referee { stage: Stage::Won(_), seconds: ..Referee::SECONDS_OF_GLORY, .. } => {
+            Referee { stage: Stage::Won(_), seconds: ..Referee::SECONDS_AFTER_WIN, .. } => {
                 game.set_time_scale(SLOW_MOTION)
             }
             Referee { stage: Stage::Won(_), .. } => {
@@ -109,6 +121,7 @@ impl State for Round {
     fn resume(&mut self, game: &mut Game, mut reply: Reply) {
         let Some(next) = reply.take() else { return };
         let wins = game.scene.resource::<Referee>().scores.map(|score| score.rounds);
+
         game.fading(style::VOID, 0.5);
         match next {
             Next::Round => game.replace_state(Self { number: self.number + 1, wins, ..*self }),

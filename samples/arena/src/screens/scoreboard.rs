@@ -1,4 +1,4 @@
-//! The table after a round.
+//! The scoreboard that is shown after a round.
 
 use fanlight::{
     prelude::*,
@@ -10,12 +10,12 @@ use crate::{
     style::{self, NAMES},
 };
 
-/// For this many ticks its buttons do nothing, since people are still hammering theirs.
-const DEAFNESS: u32 = 45;
-/// With no people to choose, it closes after this many.
-const PATIENCE: u32 = 240;
+/// Ticks for which the buttons do nothing at first, since people are still hammering their controls.
+const INPUT_DELAY: u32 = 45;
+/// Ticks after which the scoreboard closes by itself, if there are no people to choose.
+const TIMEOUT: u32 = 240;
 
-/// What the scoreboard hands back.
+/// The choice that the scoreboard or the pause menu returns to the round.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Next {
     Round,
@@ -26,15 +26,15 @@ pub(super) enum Next {
 pub(super) struct Scoreboard {
     menu: Menu<Next>,
     table: Widget<Next>,
-    /// The first button.
+    /// The choice and the label of the first button.
     onward: (Next, &'static str),
-    /// What follows if there is no one to choose.
+    /// The choice that is made if there are no people.
     unattended: Next,
     ticks: u32,
 }
 
 impl Scoreboard {
-    /// For the round in `scene`.
+    /// Creates the scoreboard for the round in `scene`.
     pub(super) fn new(scene: &Scene, is_exhibition: bool) -> Self {
         let referee: &Referee = scene.resource();
         let ranking = referee.ranking(scene);
@@ -43,6 +43,7 @@ impl Scoreboard {
             Some(_) => (format!("{} is the champion!", NAMES[best]), (Next::Rematch, "Rematch")),
             None => (format!("{} takes round {}", NAMES[best], referee.round), (Next::Round, "Next round")),
         };
+
         // The font is monospaced, so spaces make columns.
         let line = |[name, knockouts, falls, rounds]: [&str; 4], color| {
             Widget::label(format!("{name:8} {knockouts:>9} {falls:>6} {rounds:>7}")).with_color(color)
@@ -53,11 +54,13 @@ impl Scoreboard {
                 (0..referee.settings.rounds).map(|it| if it < rounds { '●' } else { '○' }).collect();
             line([NAMES[seat], &knockouts.to_string(), &falls.to_string(), &pips], scene.player(seat).color())
         };
+
         let heading = line(["", "knockouts", "falls", "rounds"], style::FAINT);
         let table = Widget::column([
             Widget::label(headline).with_text_scale(1.7).with_color(scene.player(best).color()),
             Widget::column([heading].into_iter().chain(ranking.into_iter().map(row))).with_gap(3.0),
         ]);
+
         let menu = Menu::for_everyone().with_backdrop(style::theme().backdrop);
         let unattended = if is_exhibition { onward.0 } else { Next::Title };
         Self { menu, table: table.with_gap(12.0), onward, unattended, ticks: 0 }
@@ -73,13 +76,15 @@ impl State for Scoreboard {
 
     fn step(&mut self, game: &mut Game) {
         self.ticks += 1;
+
         let choices = [self.onward, (Next::Title, "Back to the title")];
         let buttons = Widget::row(choices.map(|(next, text)| Widget::button(next, text)));
         let responses =
             self.menu.show(game, Widget::column([self.table.clone(), buttons]).with_gap(12.0).in_panel());
-        let chosen = responses.first().map(|response| response.id).filter(|_| self.ticks > DEAFNESS);
-        let is_restless = self.ticks > PATIENCE && game.players.people().next().is_none();
-        if let Some(next) = chosen.or(is_restless.then_some(self.unattended)) {
+
+        let chosen = responses.first().map(|response| response.id).filter(|_| self.ticks > INPUT_DELAY);
+        let has_timed_out = self.ticks > TIMEOUT && game.players.people().next().is_none();
+        if let Some(next) = chosen.or(has_timed_out.then_some(self.unattended)) {
             game.pop_state_with(next);
         }
     }

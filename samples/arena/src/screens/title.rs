@@ -6,10 +6,9 @@ use fanlight::{
     ui::{Lobby, Menu, Widget},
 };
 
-use super::{Round, options::OptionsScreen};
+use super::{options::OptionsScreen, round::Round};
 use crate::{
-    SEATS,
-    settings::{Settings, Site},
+    settings::{SEATS, Settings, Site},
     site, style,
     terrain::Terrain,
 };
@@ -38,13 +37,15 @@ impl Title {
                 .in_panel()
                 .anchored(vec2(0.5, 0.75));
         }
+
         let items = [(Item::Play, "Play"), (Item::Options, "Options"), (Item::Quit, "Quit")];
         let button = |(item, text)| Widget::button(item, text).with_min_size(vec2(140.0, 0.0));
         Widget::column(items.map(button)).in_panel().anchored(vec2(0.5, 0.8))
     }
 
     fn lobby(&self) -> Lobby {
-        let settings @ Settings { knockouts, rounds, .. } = self.settings;
+        let settings = self.settings;
+        let Settings { knockouts, rounds, .. } = settings;
         let start =
             move |game: &mut Game| game.fading(style::VOID, 0.5).replace_state(Round::first(settings));
         Lobby::new("ARENA", SEATS, start)
@@ -59,7 +60,8 @@ fn draw_logo(_: &Scene, list: &mut DrawList) {
     let size = list.view().size.as_vec2();
     list.translate(size * vec2(0.5, 0.28));
     list.scale(Vec2::splat((size / vec2(1280.0, 720.0)).min_element()));
-    // Each is a little higher than the last, and together they make a slab.
+
+    // Three copies of the word, each thinner or higher than the last, make the letters look solid.
     let slab = [(12.0, 14.0, style::VOID), (12.0, 6.0, style::DANGER), (0.0, 6.0, style::FLAME)];
     for (y, weight, color) in slab {
         list.text_with(
@@ -68,6 +70,7 @@ fn draw_logo(_: &Scene, list: &mut DrawList) {
             &TextStyle::new(190.0, color).centered().with_outline(weight, color),
         );
     }
+
     list.text_with("Eight fighters, one screen", vec2(0.0, 125.0), &style::lettering(28.0, style::TEXT));
 }
 
@@ -75,6 +78,7 @@ impl State for Title {
     fn enter(&mut self, game: &mut Game) -> GameResult {
         game.open_seats(SEATS);
         site::build(game, Site::Foundry);
+
         let rig = Rig::default().with_scaling(Scaling::AtMost(vec2(1920.0, 1080.0)));
         let view = View::default().with_rig(rig).with_effect(Effect::vignette(0.1, style::VOID));
         game.views.push(view.with_background(style::VOID).with_hud(draw_logo));
@@ -83,8 +87,10 @@ impl State for Title {
     }
 
     fn step(&mut self, game: &mut Game) {
-        let (bounds, angle) = (game.scene.resource::<Terrain>().bounds, game.scene.time() * 0.06);
+        let bounds = game.scene.resource::<Terrain>().bounds;
+        let angle = game.scene.time() * 0.06;
         game.views[0].camera.center = bounds.center() + Vec2::from_angle(angle as f32) * bounds.size() * 0.16;
+
         match self.menu.show(game, Self::widget(game)).first().map(|response| response.id) {
             Some(Item::Play) => game.fading(style::VOID, 0.3).push_state(self.lobby()),
             Some(Item::Options) => {
@@ -98,8 +104,13 @@ impl State for Title {
 
     fn resume(&mut self, game: &mut Game, mut reply: Reply) {
         self.settings = reply.take().unwrap_or(self.settings);
+
+        // Bots from the last match give up their seats.
         let bots = Vec::from_iter(game.players.iter().filter(|player| player.is_bot()).map(Player::seat));
-        bots.into_iter().for_each(|seat| _ = game.players.leave(seat));
+        for seat in bots {
+            game.players.leave(seat);
+        }
+
         self.menu.show(game, Self::widget(game));
     }
 }

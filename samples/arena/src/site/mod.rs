@@ -1,4 +1,6 @@
-//! The maps, and the prefabs that the objects in them become.
+//! The maps, and the prefabs that the objects in them become: pickups and props.
+//!
+//! This folder may use any module but `bots`, `panes` and `screens`.
 
 mod pickup;
 mod props;
@@ -11,13 +13,14 @@ pub(crate) use self::pickup::Pickup;
 use self::props::{Barrel, Crate, Turnstile};
 use crate::{effects, layers, settings::Site, terrain::Terrain};
 
-/// The classes of object that are prefabs. Each has a file of its name.
+/// The classes of map object that become prefabs. Each has a file in `prefabs/`, named for it in lower case.
 const CLASSES: [&str; 5] = ["Crate", "Barrel", "Turnstile", "Pickup", "Lamp"];
 
-/// A resource of the game.
+/// The loaded maps and prefabs. It is a resource of the game.
 pub(crate) struct Sites {
-    /// In the order of [`Site::ALL`].
+    /// Each map with its terrain, in the order of [`Site::ALL`].
     maps: Vec<(Asset<Map>, Terrain)>,
+    /// The prefabs, in the order of [`CLASSES`].
     prefabs: Vec<Asset<Prefab>>,
 }
 
@@ -27,6 +30,7 @@ impl Sites {
         game.register::<Barrel, _>("Barrel");
         game.register::<Turnstile, _>("Turnstile");
         game.register::<Pickup, _>("Pickup");
+
         let mut maps = Vec::new();
         for site in Site::ALL {
             let name = format!("{site:?}.tmx").to_lowercase();
@@ -34,6 +38,7 @@ impl Sites {
             let terrain = Terrain::of(&map).map_err(|cause| format!("cannot play on {name}: {cause}"))?;
             maps.push((map, terrain));
         }
+
         let prefabs = CLASSES.map(|class| game.assets.load(&format!("prefabs/{}.ron", class.to_lowercase())));
         Ok(Self { maps, prefabs: prefabs.into_iter().collect::<Result<_, _>>()? })
     }
@@ -42,19 +47,21 @@ impl Sites {
 /// Puts a map into the game's scene, with its [`Terrain`] as a resource.
 pub(crate) fn build(game: &mut Game, site: Site) {
     let Sites { maps, prefabs } = game.resource();
-    let ((map, terrain), prefabs) = (maps[site as usize].clone(), prefabs.clone());
+    let (map, terrain) = maps[site as usize].clone();
+    let prefabs = prefabs.clone();
+
     let scene = &mut game.scene;
     scene.resources.insert(terrain);
     scene.physics_mut().gravity = Vec2::ZERO;
     effects::prepare(scene);
+
     let ambient = map.properties.color("ambient").unwrap_or(Color::WHITE);
     scene.spawn(AmbientLight::new(Ambient::new(ambient).up_to(layers::Z_WALLS)));
 
-    let level = Level::new(map).with_filter(Filter::Linear).with_fixtures(layers::WALLS);
-    scene.spawn(
-        CLASSES
-            .into_iter()
-            .zip(prefabs)
-            .fold(level, |level, (class, prefab)| level.with_prefab(class, prefab)),
-    );
+    let mut level = Level::new(map).with_filter(Filter::Linear).with_fixtures(layers::WALLS);
+    for (class, prefab) in CLASSES.into_iter().zip(prefabs) {
+        level = level.with_prefab(class, prefab);
+    }
+
+    scene.spawn(level);
 }

@@ -1,4 +1,4 @@
-//! What lies about for the taking, and comes back after a while.
+//! Pickups: weapons, mines and medkits that a fighter takes by touching them, and that respawn after a while.
 
 use fanlight::{Reader, Reflect, Value, prelude::*};
 
@@ -21,7 +21,7 @@ enum Prize {
     Weapon(&'static Weapon),
 }
 
-/// Files and maps give its name.
+/// Prefabs and maps refer to a prize by its name.
 impl Reflect for Prize {
     fn to_value(&self) -> Value {
         Value::Variant(self.name().into(), None)
@@ -47,8 +47,9 @@ impl Prize {
 #[derive(Default)]
 pub(crate) struct Pickup {
     prize: Prize,
+    /// Seconds from being taken to respawning.
     seconds_gone: f32,
-    /// Seconds until it is back.
+    /// Seconds until the pickup respawns, or zero if it is there.
     gone_for: f32,
     time: f32,
 }
@@ -56,7 +57,7 @@ pub(crate) struct Pickup {
 reflect!(Pickup { prize, seconds_gone });
 
 impl Pickup {
-    /// How much good it would do a fighter, from 0 to 1.
+    /// Returns how useful the pickup would be to `fighter`, from 0 to 1.
     pub(crate) fn worth_to(&self, fighter: &Fighter) -> f32 {
         match self.prize {
             _ if self.gone_for > 0.0 => 0.0,
@@ -83,6 +84,7 @@ impl Pickup {
             Prize::Medkit => fighter.health = FULL_HEALTH,
             Prize::Mines => fighter.mines = MOST_MINES,
         }
+
         self.gone_for = self.seconds_gone;
     }
 
@@ -120,6 +122,8 @@ impl GameObject for Pickup {
         let color = self.color();
         list.set_z(layers::Z_SHADOWS);
         list.circle(Vec2::ZERO, RADIUS, style::VOID.faded(0.75));
+
+        // A disc grows while the pickup is gone.
         if self.gone_for > 0.0 {
             list.circle(
                 Vec2::ZERO,
@@ -128,6 +132,7 @@ impl GameObject for Pickup {
             );
             return;
         }
+
         list.light(Vec2::ZERO, &LightStyle::point(3.5 * RADIUS, color).with_intensity(0.6));
         list.set_z(layers::Z_GLOW);
         list.circle(Vec2::ZERO, RADIUS + 1.5 * (self.time * 4.0).sin(), Paint::outline(3.0, color));

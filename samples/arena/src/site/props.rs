@@ -1,4 +1,4 @@
-//! What can be pushed about: crates, barrels and turnstiles.
+//! The props that can be pushed about: crates, barrels and turnstiles.
 
 use fanlight::prelude::*;
 
@@ -13,7 +13,7 @@ const ARM_RADIUS: f32 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Crate {
-    /// It is heard when it meets something faster than this.
+    /// The speed above which a collision makes a sound, in world units a second.
     loud_speed: f32,
 }
 
@@ -28,12 +28,13 @@ impl Component for Crate {
     }
 }
 
-/// It blows up in the name of whoever struck it last, and is replaced after a while.
+/// An explosive barrel. The last seat to strike it is credited with the explosion, and it respawns after a while.
 #[derive(Default)]
 pub(super) struct Barrel {
     health: f32,
     seconds_to_restock: f32,
     damage: f32,
+    /// The place where the barrel respawns.
     home: Transform,
 }
 
@@ -49,14 +50,19 @@ impl Component for Barrel {
         self.damage += blows.iter().map(|blow| blow.damage).sum::<f32>();
         let Some(last) = blows.last().filter(|_| self.damage >= self.health) else { return };
 
-        let (node, position, home) = (context.this().id(), context.this().world_position(), self.home);
+        let node = context.this().id();
+        let position = context.this().world_position();
+        let home = self.home;
         self.damage = 0.0;
         context.this_mut().set_active(false);
         combat::explode(context, position, last.by);
+
         context.after(self.seconds_to_restock, move |scene| {
             let Some(mut node) = scene.node_mut(node) else { return };
             node.teleport(home).set_active(true);
-            node.get_mut::<Body>().into_iter().for_each(|body| body.velocity = Vec2::ZERO);
+            if let Some(body) = node.get_mut::<Body>() {
+                body.velocity = Vec2::ZERO;
+            }
         });
     }
 }
@@ -72,13 +78,17 @@ impl Turnstile {
 
 impl GameObject for Turnstile {
     fn draw(&self, list: &mut DrawList) {
-        Self::ARMS.into_iter().for_each(|arm| list.capsule(-arm, arm, ARM_RADIUS + 2.0, style::VOID));
+        for arm in Self::ARMS {
+            list.capsule(-arm, arm, ARM_RADIUS + 2.0, style::VOID);
+        }
+
         for arm in Self::ARMS.into_iter().flat_map(|arm| [arm, -arm]) {
             list.capsule(Vec2::ZERO, arm, ARM_RADIUS, style::STEEL);
             for along in [0.45, 0.65, 0.85] {
                 list.line(arm * along, arm * (along + 0.1), 2.0 * ARM_RADIUS, style::FLAME);
             }
         }
+
         list.circle(Vec2::ZERO, 22.0, style::VOID);
         list.circle(Vec2::ZERO, 19.0, Paint::outline(9.0, style::STEEL));
     }

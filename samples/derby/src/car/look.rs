@@ -1,20 +1,25 @@
-//! What is seen of a car: its bodywork, its wheels, its flame and its name.
+//! How a car looks: its bodywork, its wheels, its flame and its name tag.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use fanlight::{d3::*, prelude::*, render::Curve};
 
-use super::{Car, SIZE};
-use crate::style::{self, NAMES, Team};
+use super::driving::{Car, SIZE};
+use crate::{
+    style,
+    teams::{NAMES, Team},
+};
 
+/// The radius of a wheel, in meters.
 const WHEEL: f32 = 0.46;
 
-/// The layer of a seat's name, which that seat's own pane leaves out.
+/// Returns the layer of a seat's name tag, which that seat's own pane leaves out.
 pub(crate) fn tag_layer(seat: usize) -> Layers {
     Layers::only(1 + seat as u32)
 }
 
-pub(super) fn dress(scene: &mut Scene3d, car: Handle<Car>, seat: usize) {
+/// Gives a car its bodywork, its boost flame and its name tag.
+pub(super) fn add_visuals(scene: &mut Scene3d, car: Handle<Car>, seat: usize) {
     let color = Team::of(seat).color();
     let flame = Emitter3d::new(Particles3d {
         rate: 140.0,
@@ -28,23 +33,27 @@ pub(super) fn dress(scene: &mut Scene3d, car: Handle<Car>, seat: usize) {
     });
     let flame = scene.spawn(flame.following(car, vec3(0.0, 0.6, SIZE.z / 2.0 + 0.2)));
     scene.attach(car, Bodywork::new(car, flame, color));
+
     let tag = scene.spawn_under(
         car,
         Vec3::Y * 2.4,
         Label3d::new(NAMES[seat], style::lettering(14.0, color.lerp(Color::WHITE, 0.5))),
     );
-    tag.and_then(|tag| scene.node_mut(tag))
-        .into_iter()
-        .for_each(|mut tag| _ = tag.set_layers(tag_layer(seat)));
+    if let Some(mut node) = tag.and_then(|tag| scene.node_mut(tag)) {
+        node.set_layers(tag_layer(seat));
+    }
 }
 
+/// The object that draws a car from a few shared meshes.
 struct Bodywork {
     car: Handle<Car>,
     flame: Handle<Emitter3d>,
     color: Color,
-    /// How far its wheels have rolled and are steered, and how far it leans, in radians.
+    /// The angle by which the wheels have rolled, in radians.
     roll: f32,
+    /// The angle by which the front wheels are steered, in radians.
     steer: f32,
+    /// The angle by which the body leans in a turn, in radians.
     lean: f32,
     block: Mesh3d,
     wedge: Mesh3d,
@@ -58,9 +67,11 @@ impl Bodywork {
     fn new(car: Handle<Car>, flame: Handle<Emitter3d>, color: Color) -> Self {
         let mut wedge = Primitive3d::Cuboid(Vec3::ONE).geometry();
         for top in wedge.positions.iter_mut().filter(|position| position.y > 0.0) {
-            (top.x, top.z) = (top.x * 0.82, top.z * 0.72 + 0.08);
+            top.x = top.x * 0.82;
+            top.z = top.z * 0.72 + 0.08;
         }
-        // Without them, each face is flat however it has been bent.
+
+        // Without normals, each face is shaded flat, however it has been bent.
         wedge.normals.clear();
         Self {
             car,
@@ -97,6 +108,7 @@ impl Bodywork {
     }
 }
 
+/// Draws a mesh of unit size, scaled to `size` and moved to `center`.
 fn part(
     list: &mut DrawList3d,
     (mesh, material): (&Mesh3d, &Material3d),
@@ -115,7 +127,8 @@ impl GameObject3d for Bodywork {
     fn tick(&mut self, context: &mut Context3d) {
         let Some(&Car { speed, steering, is_boosting, .. }) = context.get(self.car) else { return };
         self.roll = (self.roll + speed / WHEEL * context.dt()) % TAU;
-        (self.steer, self.lean) = (-0.45 * steering, 0.08 * steering * (speed / 15.0).clamp(-1.0, 1.0));
+        self.steer = -0.45 * steering;
+        self.lean = 0.08 * steering * (speed / 15.0).clamp(-1.0, 1.0);
         if let Some(flame) = context.get_mut(self.flame) {
             flame.flow = is_boosting.into();
         }
@@ -125,14 +138,18 @@ impl GameObject3d for Bodywork {
         for wheel in Rect::from_center_size(Vec2::ZERO, Vec2::splat(2.0)).corners() {
             list.scoped(|list| self.draw_wheel(list, wheel.x, wheel.y));
         }
+
         list.rotate(Quat::from_rotation_z(self.lean));
-        let (block, wedge, lamp) =
-            ((&self.block, &self.paint), (&self.wedge, &self.paint), (&self.block, &self.lamp));
+        let block = (&self.block, &self.paint);
+        let wedge = (&self.wedge, &self.paint);
+        let lamp = (&self.block, &self.lamp);
+
         part(list, block, vec3(0.0, 0.45, 0.0), vec3(1.6, 0.34, SIZE.z), self.color);
         part(list, wedge, vec3(0.0, 0.76, 0.0), vec3(1.6, 0.28, SIZE.z), self.color);
         part(list, wedge, vec3(0.0, 1.1, 0.2), vec3(1.25, 0.42, 1.6), Color::hex(0x1b2440));
         part(list, block, vec3(0.0, 1.33, 0.33), vec3(1.05, 0.05, 1.18), Color::WHITE);
         part(list, block, vec3(0.0, 1.2, 1.5), vec3(1.8, 0.07, 0.42), self.color);
+
         for side in [-0.55, 0.55] {
             part(list, block, vec3(side, 0.95, 1.48), vec3(0.08, 0.45, 0.2), style::NIGHT);
             part(list, lamp, vec3(side, 0.5, -SIZE.z / 2.0), vec3(0.36, 0.16, 0.06), Color::hex(0xfff6d8));

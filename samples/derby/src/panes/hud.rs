@@ -1,4 +1,4 @@
-//! What is drawn over one driver's pane. It reads the scene and keeps nothing.
+//! The HUD over one driver's pane. It reads the scene and keeps no state.
 
 use fanlight::{d3::*, prelude::*};
 
@@ -7,19 +7,23 @@ use crate::{
     car::Car,
     controls::{BOOST, DRIVE, JUMP, STEER},
     referee::{Referee, Stage},
-    style::{self, NAMES, Team, lettering},
+    style::{self, lettering},
+    teams::{NAMES, Team},
 };
 
-/// Lengths are for a pane whose shorter side is this.
+/// The shorter side of the pane for which the HUD's lengths are given, in pixels.
 const SIDE: f32 = 360.0;
 const MARGIN: f32 = 9.0;
 
 pub(super) fn draw(scene: &Scene3d, car: Handle<Car>, list: &mut DrawList) {
-    let (Some(car), referee) = (scene.get(car), scene.resource::<Referee>()) else { return };
-    // It grows with its pane, but more slowly.
+    let Some(car) = scene.get(car) else { return };
+    let referee = scene.resource::<Referee>();
+
+    // The HUD grows with its pane, but more slowly.
     let scale = (list.view().size.min_element() as f32 / SIDE).powf(0.7);
     let size = list.view().size.as_vec2() / scale;
     list.scale(Vec2::splat(scale));
+
     point_to_ball(scene, size, list);
     list.scoped(|list| {
         list.translate(vec2(MARGIN, size.y - MARGIN - 40.0));
@@ -29,11 +33,13 @@ pub(super) fn draw(scene: &Scene3d, car: Handle<Car>, list: &mut DrawList) {
         list.translate(size - MARGIN - vec2(130.0, 40.0));
         draw_tank(car, list);
     });
+
     if let Some((text, color)) = banner(referee) {
         let swell = 1.0 + (0.2 - referee.seconds).max(0.0) * 2.0;
         let height = (1.3 * size.x / text.len() as f32).min(46.0);
         list.text_with(&text, size * vec2(0.5, 0.28), &lettering(height * swell, color));
     }
+
     let player = scene.player(car.seat);
     if referee.stage == Stage::Kickoff && referee.goals == [0; 2] && !player.is_bot() {
         let prompts = [player.prompt(DRIVE), player.prompt(STEER), player.prompt(JUMP), player.prompt(BOOST)];
@@ -45,6 +51,7 @@ pub(super) fn draw(scene: &Scene3d, car: Handle<Car>, list: &mut DrawList) {
     }
 }
 
+/// Returns the text and the color of the announcement to show now, if there is one.
 fn banner(referee: &Referee) -> Option<(String, Color)> {
     match referee.stage {
         Stage::Kickoff => Some((format!("{}", (Referee::COUNTDOWN - referee.seconds).ceil()), Color::WHITE)),
@@ -64,8 +71,9 @@ fn draw_score(referee: &Referee, list: &mut DrawList) {
             &lettering(22.0, Color::WHITE),
         );
     }
-    let (left, is_over) =
-        (referee.clock.ceil() as u32, matches!(referee.stage, Stage::Over(_) | Stage::Goal(_)));
+
+    let left = referee.clock.ceil() as u32;
+    let is_over = matches!(referee.stage, Stage::Over(_) | Stage::Goal(_));
     let (clock, size) = if left == 0 && !is_over {
         ("Next goal\nwins".into(), 13.0)
     } else {
@@ -79,7 +87,8 @@ fn draw_score(referee: &Referee, list: &mut DrawList) {
 }
 
 fn draw_tank(car: &Car, list: &mut DrawList) {
-    let (gauge, color) = (Rect::new(8.0, 24.0, 114.0, 9.0), Team::of(car.seat).color());
+    let gauge = Rect::new(8.0, 24.0, 114.0, 9.0);
+    let color = Team::of(car.seat).color();
     list.rounded_rect(Rect::new(0.0, 0.0, 130.0, 40.0), 8.0, style::GLASS);
     list.text(NAMES[car.seat], vec2(8.0, 5.0), 13.0, color);
     list.text_with(
@@ -87,18 +96,22 @@ fn draw_tank(car: &Car, list: &mut DrawList) {
         vec2(122.0, 5.0),
         &TextStyle::new(13.0, Color::WHITE.faded(0.6)).with_anchor(Vec2::X),
     );
+
     list.rounded_rect(gauge, 4.0, Color::WHITE.faded(0.15));
     list.rounded_rect(Rect::from_min_size(gauge.min, gauge.size() * vec2(car.fuel, 1.0)), 4.0, style::GOLD);
 }
 
-/// While the ball is out of the picture, an arrow goes round the car to show which way to turn.
+/// Draws an arrow beside the car that shows which way to turn, while the ball is out of view.
 fn point_to_ball(scene: &Scene3d, size: Vec2, list: &mut DrawList) -> Option<()> {
-    let (camera, node) = (list.view().camera_3d?, scene.node(Ball::find(scene)?.0)?);
+    let camera = list.view().camera_3d?;
+    let node = scene.node(Ball::find(scene)?.0)?;
     let ball = Vec3::from(node.blended_matrix(list.view().fraction).translation);
     if !list.project(ball).is_some_and(|pixel| list.view().shows(pixel)) {
-        let (offset, ahead) = (ball - camera.position, camera.forward().with_y(0.0).normalize_or_zero());
+        let offset = ball - camera.position;
+        let ahead = camera.forward().with_y(0.0).normalize_or_zero();
         let way = vec2(offset.dot(camera.right()), -offset.dot(ahead)).normalize_or(Vec2::Y);
         let center = size * (vec2(0.5, 0.55) + way * vec2(0.36, 0.27));
+
         list.polygon(
             &[vec2(24.0, 0.0), vec2(9.0, 9.0), vec2(9.0, -9.0)].map(|it| center + way.rotate(it)),
             style::GOLD,

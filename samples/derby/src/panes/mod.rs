@@ -1,4 +1,6 @@
-//! How the screen is shared: each driver has a chase camera and a mirror.
+//! The views: each driver has a chase camera, a rear-view mirror and a HUD.
+//!
+//! This folder may use any module but `screens`.
 
 mod hud;
 
@@ -13,19 +15,23 @@ use crate::{
 };
 
 pub(crate) const LENS: Lens = Lens::perspective(1.05).with_range(0.3, 340.0);
-/// Its width and height, as shares of the pane's shorter side.
+/// The mirror's width and height, as shares of the pane's shorter side.
 const MIRROR: Vec2 = vec2(0.52, 0.15);
 
+/// Sets the layout, and adds a step that shakes every camera at a goal.
 pub(crate) fn arrange(game: &mut Game3d) {
     game.layout =
         Layout::auto().with_three(ThreePanes::OneLarge).with_dividers(3.0, style::NIGHT).with_glide(0.3);
     game.add_step(Phase::Late, |game| {
         if let Referee { stage: Stage::Goal(_), seconds: 0.0, .. } = game.scene.resource() {
-            game.views.iter_mut().for_each(|view| view.rig.shake(0.25, 0.6));
+            for view in &mut game.views {
+                view.rig.shake(0.25, 0.6);
+            }
         }
     });
 }
 
+/// Adds the chase view and the mirror that follow `car`.
 pub(crate) fn welcome(game: &mut Game3d, car: Handle<Car>, seat: usize) {
     let camera = Camera3d::default().with_lens(LENS);
     let chase = View3d::new(camera)

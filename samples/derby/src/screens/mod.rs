@@ -1,4 +1,6 @@
-//! The game's states.
+//! The game's states: the title screen, a match and its outcome.
+//!
+//! This folder may use every other module.
 
 mod outcome;
 mod play;

@@ -7,17 +7,14 @@ use fanlight::{
     ui::{Menu, Reconnect, Widget},
 };
 
-use crate::{
-    referee::Referee,
-    style::{self, Team},
-};
+use crate::{referee::Referee, style, teams::Team};
 
-/// For this many ticks it takes no choice, since people are still hammering their buttons.
-const DEAFNESS: u32 = 45;
-/// With no one there, it goes on by itself after this many.
-const PATIENCE: u32 = 300;
+/// Ticks for which the buttons do nothing at first, since people are still hammering their controls.
+const INPUT_DELAY: u32 = 45;
+/// Ticks after which the screen closes by itself, if there are no people to choose.
+const TIMEOUT: u32 = 300;
 
-/// What it hands back.
+/// The choice that the outcome screen or the pause menu returns to the match.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Next {
     Rematch,
@@ -27,6 +24,7 @@ pub(super) enum Next {
 pub(super) struct Outcome {
     menu: Menu<Next>,
     panel: Widget<Next>,
+    /// The choice that is made if there are no people.
     unattended: Next,
     ticks: u32,
 }
@@ -34,6 +32,7 @@ pub(super) struct Outcome {
 impl Outcome {
     pub(super) fn new(scene: &Scene3d, winner: Team, is_exhibition: bool) -> Self {
         let Referee { goals: [ember, tide], scorers, .. } = *scene.resource();
+
         // The font is monospaced, so spaces make columns.
         let row = |player: Player| {
             let goals = scorers[player.seat()];
@@ -53,10 +52,9 @@ impl Outcome {
                 Widget::button(Next::Title, "Back to the title"),
             ]),
         ]);
-        let (menu, unattended) = (
-            Menu::for_everyone().with_backdrop(style::theme().backdrop),
-            if is_exhibition { Next::Rematch } else { Next::Title },
-        );
+
+        let menu = Menu::for_everyone().with_backdrop(style::theme().backdrop);
+        let unattended = if is_exhibition { Next::Rematch } else { Next::Title };
         Self { menu, panel: panel.with_gap(12.0).in_panel(), unattended, ticks: 0 }
     }
 }
@@ -75,9 +73,10 @@ impl State<Space3d> for Outcome {
             .show(game, self.panel.clone())
             .first()
             .map(|response| response.id)
-            .filter(|_| self.ticks > DEAFNESS);
-        let is_restless = self.ticks > PATIENCE && game.players.people().next().is_none();
-        if let Some(next) = chosen.or(is_restless.then_some(self.unattended)) {
+            .filter(|_| self.ticks > INPUT_DELAY);
+
+        let has_timed_out = self.ticks > TIMEOUT && game.players.people().next().is_none();
+        if let Some(next) = chosen.or(has_timed_out.then_some(self.unattended)) {
             game.pop_state_with(next);
         }
     }

@@ -9,22 +9,20 @@ use fanlight::{
 
 use super::outcome::{Next, Outcome};
 use crate::{
-    SEATS,
     ball::Ball,
-    bots,
-    car::Car,
-    panes, pitch,
+    bots, car, match_flow, panes, pitch,
     referee::{Referee, Stage},
-    stadium,
-    style::{self, NAMES, Team},
+    stadium, style,
+    teams::{NAMES, SEATS, Team},
 };
 
 #[derive(Clone, Copy)]
 pub(crate) struct Match {
-    /// Bots make the number up to this.
+    /// The number of cars. Bots fill the places that people do not take.
     cars: usize,
+    /// The length of the match, in seconds.
     seconds: u32,
-    /// With no people at the start, bots have panes, and it does not end for want of people.
+    /// Whether the match began with only bots. They then have panes, and the match goes on without people.
     is_exhibition: bool,
 }
 
@@ -34,13 +32,16 @@ impl Match {
     }
 
     fn add_bots(&self, game: &mut Game3d) {
-        (game.players.iter().count()..self.cars).for_each(|_| _ = game.players.add_bot());
+        for _ in game.players.iter().count()..self.cars {
+            game.players.add_bot();
+        }
     }
 }
 
 impl State<Space3d> for Match {
     fn enter(&mut self, game: &mut Game3d) -> GameResult {
         self.is_exhibition = game.players.people().next().is_none();
+
         game.scene.resources.insert(Referee::new(self.seconds));
         pitch::build(&mut game.scene);
         stadium::build(&mut game.scene);
@@ -52,7 +53,7 @@ impl State<Space3d> for Match {
         let is_exhibition = self.is_exhibition;
         game.open_seats(SEATS);
         game.on_join(move |game, seat| {
-            let car = Car::spawn(&mut game.scene, seat);
+            let car = car::spawn(&mut game.scene, seat);
             game.destroy_on_leave(seat, car);
             if is_exhibition || !game.players.get(seat).is_bot() {
                 panes::welcome(game, car, seat);
@@ -67,8 +68,10 @@ impl State<Space3d> for Match {
         if is_deserted && (!self.is_exhibition || game.scene.keyboard().pressed(Key::Escape)) {
             return game.fading(style::NIGHT, 0.5).pop_state();
         }
+
         self.add_bots(game);
-        Referee::step(&mut game.scene);
+        match_flow::step(&mut game.scene);
+
         match *game.scene.resource() {
             Referee { stage: Stage::Over(winner), seconds: Referee::CELEBRATION.., .. } => {
                 game.push_state(Outcome::new(&game.scene, winner, self.is_exhibition));

@@ -2,10 +2,15 @@
 
 use fanlight::{Player, Reply, d3::*, prelude::*, ui::Lobby};
 
-use super::Match;
-use crate::{SEATS, ball::Ball, panes, pitch, stadium, style};
+use super::play::Match;
+use crate::{
+    ball::Ball,
+    panes, pitch, stadium, style,
+    teams::{SEATS, Team},
+};
 
 pub(crate) struct Title {
+    /// The length of a match, in seconds.
     pub(crate) seconds: u32,
 }
 
@@ -15,7 +20,9 @@ impl State<Space3d> for Title {
         pitch::build(&mut game.scene);
         stadium::build(&mut game.scene);
         Ball::spawn(&mut game.scene);
-        let (middle, invitation) = (game.scene.spawn_node(Vec3::Y * 4.0), game.invitation());
+
+        let middle = game.scene.spawn_node(Vec3::Y * 4.0);
+        let invitation = game.invitation();
         let view = View3d::new(Camera3d::default().with_lens(panes::LENS))
             .following(middle)
             .with_rig(Rig3d::orbit(19.0, 0.12));
@@ -25,6 +32,7 @@ impl State<Space3d> for Title {
 
     fn step(&mut self, game: &mut Game3d) {
         game.views[0].rig.turn(Vec2::X * 0.1 * game.scene.dt());
+
         if game.players.people().next().is_some() {
             let seconds = self.seconds;
             let start = move |game: &mut Game3d| {
@@ -39,9 +47,10 @@ impl State<Space3d> for Title {
     }
 
     fn resume(&mut self, game: &mut Game3d, _: Reply) {
-        Vec::from_iter(game.players.iter().map(Player::seat))
-            .into_iter()
-            .for_each(|seat| _ = game.players.leave(seat));
+        let seats = Vec::from_iter(game.players.iter().map(Player::seat));
+        for seat in seats {
+            game.players.leave(seat);
+        }
     }
 }
 
@@ -49,7 +58,8 @@ fn draw_logo(invitation: &str, list: &mut DrawList) {
     let size = list.view().size.as_vec2();
     list.translate(size * 0.5);
     list.scale(Vec2::splat((size / vec2(1280.0, 720.0)).min_element()));
-    let logo = style::lettering(180.0, style::GOLD).with_shadow(Vec2::Y * 10.0, style::Team::Ember.color());
+
+    let logo = style::lettering(180.0, style::GOLD).with_shadow(Vec2::Y * 10.0, Team::Ember.color());
     list.text_with("DERBY", vec2(0.0, -200.0), &logo);
     list.text_with("Football, with cars", vec2(0.0, -75.0), &style::lettering(30.0, Color::WHITE));
     list.text_with(invitation, vec2(0.0, 280.0), &style::lettering(26.0, style::GOLD));

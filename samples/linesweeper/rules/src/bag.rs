@@ -1,15 +1,17 @@
+//! The order in which pieces are dealt.
+
 use std::collections::VecDeque;
 
-use crate::{Kind, random::Random};
+use crate::{piece::Kind, random::Random};
 
-/// How many coming pieces a player is shown.
+/// The number of upcoming pieces that a player is shown.
 pub const PREVIEWS: usize = 5;
 
-/// Deals the seven kinds in a random order, again and again.
+/// The dealer of pieces. It deals all seven kinds in a random order, and then shuffles them again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Bag {
     random: Random,
-    /// There are always enough for the previews.
+    /// The upcoming pieces, the next first. There are always at least [`PREVIEWS`].
     pub(crate) coming: VecDeque<Kind>,
 }
 
@@ -24,12 +26,17 @@ impl Bag {
         if self.coming.len() <= PREVIEWS {
             self.refill();
         }
+
         self.coming.pop_front().expect("it has been filled")
     }
 
+    /// Appends one of each kind, in the order of a Fisher-Yates shuffle.
     fn refill(&mut self) {
         let mut kinds = Kind::ALL;
-        (1..kinds.len()).rev().for_each(|last| kinds.swap(last, self.random.below(last + 1)));
+        for last in (1..kinds.len()).rev() {
+            kinds.swap(last, self.random.below(last + 1));
+        }
+
         self.coming.extend(kinds);
     }
 }

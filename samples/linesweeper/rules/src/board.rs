@@ -1,46 +1,52 @@
+//! One player's game: the falling piece, and how it moves and locks.
+
 use crate::{
-    Clear, Garbage, HEIGHT, Keys, Kind, PREVIEWS, Piece, Row, Score, Spin, Well,
-    bag::Bag,
+    bag::{Bag, PREVIEWS},
+    garbage::Garbage,
     gravity::{self, TICK},
-    keys::Repeater,
+    keys::{Keys, Repeater},
+    piece::{Kind, Piece},
     rotation,
+    score::{Clear, Score, Spin},
+    well::{HEIGHT, Row, Well},
 };
 
-/// A piece locks when it has lain for this many ticks.
+/// The number of ticks for which a piece can rest on the stack before it locks.
 pub const LOCK_DELAY: u32 = 30;
-/// Moving or turning it starts that again, this many times for each new low that it reaches.
+/// How many times moving or turning a piece restarts the lock delay. Reaching a new lowest row gives them all back.
 const LOCK_RESETS: u32 = 15;
 const SOFT_DROP_FACTOR: u64 = 20;
 
-/// Something that happened in a tick, for sounds and effects.
+/// An event on a board during one tick, from which the game makes sounds and effects.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     /// The piece moved sideways.
     Shifted,
-    /// It turned.
+    /// The piece turned.
     Turned,
-    /// It was swapped for the one that was held.
+    /// The piece was put on hold, and the held piece or the next one took its place.
     Held,
-    /// It was hard dropped this many rows, to here.
+    /// The piece was hard dropped. Holds the piece where it landed, and the number of rows that it fell.
     Slammed(Piece, u32),
-    /// It came to rest. The rows that it completed are given with where they were, from the lowest.
+    /// The piece locked. Holds the piece, what it earned, and each row that it completed with that row's index, lowest
+    /// first.
     Locked(Piece, Clear, Vec<(usize, Row)>),
-    /// What was left of an attack after canceling went to an opponent.
+    /// An attack was sent to an opponent. Holds the number of lines that were left after canceling waiting garbage.
     Attacked(u32),
-    /// This many lines of garbage came up.
+    /// Garbage rose into the well. Holds the number of lines.
     Raised(usize),
-    /// This level was reached.
+    /// The level went up. Holds the new level.
     Promoted(u32),
-    /// The game is lost.
+    /// The stack reached the top, or the player left, and the game is lost.
     ToppedOut,
 }
 
-/// One player's game.
+/// The game of one player: a well, the piece in play, the score and the incoming garbage.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     pub(crate) well: Well,
     pub(crate) bag: Bag,
-    /// `None` once the game is lost.
+    /// The piece in play, or `None` once the game is lost.
     pub(crate) falling: Option<Falling>,
     pub(crate) score: Score,
     pub(crate) garbage: Garbage,
@@ -50,69 +56,79 @@ pub struct Board {
     events: Vec<Event>,
 }
 
+/// The piece in play, with its progress toward falling and locking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Falling {
     piece: Piece,
     spin: Spin,
-    /// The time that it has spent on the row that it is falling through.
+    /// The time that the piece has spent on its current row, in units of which [`TICK`] make a tick.
     fallen: u64,
+    /// The ticks of the lock delay that the piece has used.
     lain_for: u32,
+    /// The number of times that the lock delay has restarted since the piece reached `lowest_row`.
     resets: u32,
     lowest_row: i32,
 }
 
 impl Board {
-    /// Boards with one seed are dealt the same pieces.
+    /// Creates an empty board and deals its first piece. Boards with the same seed are dealt the same pieces.
     pub fn new(seed: u64) -> Self {
-        let (well, score, repeater, events) = Default::default();
-        let (bag, garbage) = (Bag::new(seed), Garbage::new(seed));
-        let mut board =
-            Self { well, bag, falling: None, score, garbage, held: None, can_hold: true, repeater, events };
+        let mut board = Self {
+            well: Well::default(),
+            bag: Bag::new(seed),
+            falling: None,
+            score: Score::default(),
+            garbage: Garbage::new(seed),
+            held: None,
+            can_hold: true,
+            repeater: Repeater::default(),
+            events: Vec::new(),
+        };
         board.deal();
         board
     }
 
-    /// The blocks at rest.
+    /// Returns the well, which holds the blocks that have locked.
     pub fn well(&self) -> &Well {
         &self.well
     }
 
-    /// The piece in play, unless the game is lost.
+    /// Returns the piece in play, or `None` if the game is lost.
     pub fn piece(&self) -> Option<Piece> {
         self.falling.map(|falling| falling.piece)
     }
 
-    /// Where it would land.
+    /// Returns the piece in play where a hard drop would land it, or `None` if the game is lost.
     pub fn ghost(&self) -> Option<Piece> {
         self.piece().map(|piece| self.well.dropped(piece))
     }
 
-    /// How many ticks of the lock delay it has used.
+    /// Returns how many ticks of [`LOCK_DELAY`] the piece in play has used.
     pub fn lain_for(&self) -> u32 {
         self.falling.map_or(0, |falling| falling.lain_for)
     }
 
-    /// The coming pieces, the next first.
+    /// Returns the upcoming pieces, the next first.
     pub fn previews(&self) -> [Kind; PREVIEWS] {
         std::array::from_fn(|index| self.bag.coming[index])
     }
 
-    /// The piece that has been put aside.
+    /// Returns the kind of piece that is on hold, if any is.
     pub fn held(&self) -> Option<Kind> {
         self.held
     }
 
-    /// Whether the piece in play can be put aside. That works once between locks.
+    /// Whether the piece in play can be put on hold, which is allowed once between locks.
     pub fn can_hold(&self) -> bool {
         self.can_hold
     }
 
-    /// Points, lines and level.
+    /// Returns the points, lines and level so far.
     pub fn score(&self) -> &Score {
         &self.score
     }
 
-    /// What the warning meter shows.
+    /// Returns the incoming garbage, which the warning meter shows.
     pub fn garbage(&self) -> &Garbage {
         &self.garbage
     }
@@ -122,46 +138,62 @@ impl Board {
         self.falling.is_none()
     }
 
-    /// What happened in the last step.
+    /// Returns the events of the last step.
     pub fn events(&self) -> &[Event] {
         &self.events
     }
 
-    /// Plays a sixtieth of a second.
+    /// Advances the game by one tick, a sixtieth of a second. `held_down` has the keys that the player is holding.
     pub fn step(&mut self, held_down: Keys) {
         self.events.clear();
         self.garbage.step();
+
         let keys = self.repeater.step(held_down);
         if keys.hold && self.can_hold {
             self.hold();
         }
+
         let Some(mut falling) = self.falling else { return };
-        let (well, events) = (&self.well, &mut self.events);
+
+        let well = &self.well;
+        let events = &mut self.events;
         let was_lying = falling.is_lying(well);
         let mut has_moved = false;
         if keys.clockwise != keys.counterclockwise
             && let Some(turned) = rotation::turn(well, falling.piece, keys.clockwise)
         {
-            ((falling.piece, falling.spin), has_moved) = (turned, true);
+            (falling.piece, falling.spin) = turned;
+            has_moved = true;
             events.push(Event::Turned);
         }
+
         if keys.left != keys.right && falling.try_move(well, if keys.left { -1 } else { 1 }, 0) {
             has_moved = true;
             events.push(Event::Shifted);
         }
 
         if keys.hard_drop {
-            let rows = (0..).take_while(|_| falling.try_move(well, 0, -1)).count() as u32;
+            let mut rows = 0_u32;
+            while falling.try_move(well, 0, -1) {
+                rows += 1;
+            }
+
             self.score.points += 2 * u64::from(rows);
             events.push(Event::Slammed(falling.piece, rows));
-            return self.lock(falling);
+            self.lock(falling);
+            return;
         }
+
         let time_a_row = gravity::time_a_row(self.score.level());
         let rows =
             falling.fall(well, time_a_row, if keys.soft_drop { SOFT_DROP_FACTOR * TICK } else { TICK });
-        self.score.points += if keys.soft_drop { rows } else { 0 };
+        if keys.soft_drop {
+            self.score.points += rows;
+        }
+
         falling.wait(well, was_lying, has_moved);
         self.falling = Some(falling);
+
         if falling.lain_for >= LOCK_DELAY && falling.is_lying(well) {
             self.lock(falling);
         }
@@ -179,19 +211,31 @@ impl Board {
         self.spawn(next);
     }
 
+    /// Locks a piece, scores it, sends or takes in garbage, and deals the next piece if there is room.
     fn lock(&mut self, Falling { piece, spin, .. }: Falling) {
-        let (level, rows) = (self.score.level(), self.well.lock(piece));
+        let level = self.score.level();
+        let rows = self.well.lock(piece);
         let clear = self.score.count(rows.len() as u32, spin);
         self.events.push(Event::Locked(piece, clear, rows));
-        self.events.extend((self.score.level() > level).then_some(Event::Promoted(level + 1)));
-        let sent = self.garbage.cancel(clear.attack);
-        self.events.extend((sent > 0).then_some(Event::Attacked(sent)));
+        if self.score.level() > level {
+            self.events.push(Event::Promoted(level + 1));
+        }
 
+        let sent = self.garbage.cancel(clear.attack);
+        if sent > 0 {
+            self.events.push(Event::Attacked(sent));
+        }
+
+        // The game is lost if the piece locks wholly above the well, or if garbage pushes blocks out of the hidden
+        // rows.
         let mut has_room = piece.lowest_row() < HEIGHT as i32;
         if clear.lines == 0 && self.garbage.due() > 0 {
             self.events.push(Event::Raised(self.garbage.due()));
-            self.garbage.take_due().for_each(|hole| has_room &= self.well.raise(hole));
+            for hole in self.garbage.take_due() {
+                has_room &= self.well.raise(hole);
+            }
         }
+
         if has_room { self.deal() } else { self.top_out() }
     }
 
@@ -204,9 +248,11 @@ impl Board {
     pub(crate) fn spawn(&mut self, kind: Kind) {
         let piece = Piece::spawned(kind);
         if !self.well.fits(piece) {
-            return self.top_out();
+            self.top_out();
+            return;
         }
-        // It comes into sight at once.
+
+        // The piece drops one row at once if it can, so that it comes into sight.
         let lower = Some(piece.moved((0, -1))).filter(|&lower| self.well.fits(lower));
         self.falling = Some(Falling::new(lower.unwrap_or(piece)));
     }
@@ -226,12 +272,19 @@ impl Falling {
         !well.fits(self.piece.moved((0, -1)))
     }
 
+    /// Moves the piece if it fits in the new place, and returns whether it moved. A move cancels a T-spin.
     fn try_move(&mut self, well: &Well, right: i32, up: i32) -> bool {
         let moved = self.piece.moved((right, up));
-        well.fits(moved).then(|| (self.piece, self.spin) = (moved, Spin::None)).is_some()
+        if !well.fits(moved) {
+            return false;
+        }
+
+        self.piece = moved;
+        self.spin = Spin::None;
+        true
     }
 
-    /// Lets `time` pass, and says how many rows it has fallen.
+    /// Lets the piece fall for `time`, and returns the number of rows that it fell.
     fn fall(&mut self, well: &Well, time_a_row: u64, time: u64) -> u64 {
         self.fallen += time;
         let rows = (0..self.fallen / time_a_row).take_while(|_| self.try_move(well, 0, -1)).count();
@@ -239,12 +292,16 @@ impl Falling {
         rows as u64
     }
 
-    /// Counts a tick of the lock delay. In the air that stands still, so no dance can go on for ever.
+    /// Counts a tick of the lock delay. While the piece is in the air the delay pauses but does not restart, so a
+    /// player cannot put off locking forever.
     fn wait(&mut self, well: &Well, was_lying: bool, has_moved: bool) {
         if self.piece.lowest_row() < self.lowest_row {
-            (self.lowest_row, self.lain_for, self.resets) = (self.piece.lowest_row(), 0, 0);
+            self.lowest_row = self.piece.lowest_row();
+            self.lain_for = 0;
+            self.resets = 0;
         } else if was_lying && has_moved && self.resets < LOCK_RESETS {
-            (self.lain_for, self.resets) = (0, self.resets + 1);
+            self.lain_for = 0;
+            self.resets += 1;
         } else if was_lying || self.is_lying(well) {
             self.lain_for += 1;
         }

@@ -1,14 +1,16 @@
+//! The lines of garbage that opponents send.
+
 use std::collections::VecDeque;
 
-use crate::{WIDTH, random::Random};
+use crate::{random::Random, well::WIDTH};
 
-/// An attack cannot enter the well until it has been on the meter for this many ticks.
+/// The number of ticks that an attack waits on the meter before it can enter the well.
 const WARNING: u32 = 90;
 
-/// The lines that are on their way to a player.
+/// The lines of garbage that have been sent to a player, and have not yet entered the well.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Garbage {
-    /// Oldest first.
+    /// The waiting lines, oldest first.
     lines: VecDeque<Line>,
     random: Random,
 }
@@ -24,32 +26,36 @@ impl Garbage {
         Self { lines: VecDeque::new(), random: Random(!seed) }
     }
 
-    /// How many lines are waiting.
+    /// Returns the number of lines that are waiting, due or not.
     pub fn waiting(&self) -> usize {
         self.lines.len()
     }
 
-    /// How many of them will rise when a piece next locks without clearing a line.
+    /// Returns the number of lines that will rise when a piece next locks without clearing a line.
     pub fn due(&self) -> usize {
         self.lines.iter().take_while(|line| line.ticks_left == 0).count()
     }
 
-    /// The lines of one attack have their holes in one column.
+    /// Adds an attack. All of its lines have their hole in the same random column.
     pub(crate) fn add(&mut self, lines: u32) {
         let line = Line { hole: self.random.below(WIDTH), ticks_left: WARNING };
         self.lines.extend((0..lines).map(|_| line));
     }
 
     pub(crate) fn step(&mut self) {
-        self.lines.iter_mut().for_each(|line| line.ticks_left = line.ticks_left.saturating_sub(1));
+        for line in &mut self.lines {
+            line.ticks_left = line.ticks_left.saturating_sub(1);
+        }
     }
 
-    /// Spends an attack on the oldest lines, and returns what is left of it.
+    /// Cancels the oldest lines with an attack, and returns how many lines of the attack are left.
     pub(crate) fn cancel(&mut self, attack: u32) -> u32 {
-        attack - self.lines.drain(..self.waiting().min(attack as usize)).count() as u32
+        let canceled = self.waiting().min(attack as usize);
+        self.lines.drain(..canceled);
+        attack - canceled as u32
     }
 
-    /// The hole of each line that is due.
+    /// Removes the lines that are due, and returns the column of each one's hole.
     pub(crate) fn take_due(&mut self) -> impl Iterator<Item = usize> {
         self.lines.drain(..self.due()).map(|line| line.hole)
     }

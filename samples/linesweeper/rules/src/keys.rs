@@ -1,37 +1,40 @@
-/// A held direction repeats after this many ticks, and then after each of the second.
+//! A player's keys, and the repeating of a held direction.
+
+/// The number of ticks before a held direction starts to repeat.
 const SHIFT_DELAY: u32 = 10;
+/// The number of ticks from one repeat to the next.
 const SHIFT_REPEAT: u32 = 2;
 
-/// What a player is holding down in one tick.
+/// The keys that a player is holding down in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Keys {
-    /// Moves the piece.
+    /// Moves the piece left.
     pub left: bool,
-    /// Moves the piece.
+    /// Moves the piece right.
     pub right: bool,
-    /// Makes it fall twenty times as fast.
+    /// Makes the piece fall twenty times as fast.
     pub soft_drop: bool,
-    /// Drops it and locks it at once.
+    /// Drops the piece and locks it at once.
     pub hard_drop: bool,
-    /// Turns it.
+    /// Turns the piece clockwise.
     pub clockwise: bool,
-    /// Turns it the other way.
+    /// Turns the piece counterclockwise.
     pub counterclockwise: bool,
-    /// Swaps it for the one that is held.
+    /// Swaps the piece for the one on hold.
     pub hold: bool,
 }
 
-/// Turns keys that are held into things to do.
+/// A filter that turns held keys into actions: a direction repeats, a soft drop lasts, and the rest act once a press.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Repeater {
     before: Keys,
-    /// -1, 0 or 1. Of two that are held, it is the later.
+    /// The held direction: -1 for left, 1 for right, or 0. If both keys are held, the later one wins.
     direction: i32,
     held_for: u32,
 }
 
 impl Repeater {
-    /// The keys that act in this tick.
+    /// Takes the keys that are held in this tick, and returns those that act.
     pub(crate) fn step(&mut self, now: Keys) -> Keys {
         let before = std::mem::replace(&mut self.before, now);
         let direction = match (now.left, now.right) {
@@ -40,6 +43,7 @@ impl Repeater {
             (true, true) => self.direction,
             (left, right) => i32::from(right) - i32::from(left),
         };
+
         self.held_for = if direction == self.direction { self.held_for.wrapping_add(1) } else { 0 };
         self.direction = direction;
         let shifts = self.held_for == 0

@@ -1,4 +1,4 @@
-//! The rules of Linesweeper. They depend on nothing, use only whole numbers, and are stepped 60 times a second.
+//! The rules of Linesweeper. They have no dependencies, use only integers, and are stepped 60 times a second.
 //!
 //! A [`Board`] is one player's game, and a [`Contest`] passes garbage between several. Rows count up from the floor.
 

@@ -1,4 +1,6 @@
-/// A column from the left, and a row from the floor.
+//! The seven shapes, and the cells that a piece fills.
+
+/// A position in the well: the column from the left and the row from the floor, both counted from 0.
 pub type Cell = (i32, i32);
 
 /// The seven shapes, named for the letters that they look like.
@@ -15,10 +17,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// One of each.
+    /// All seven kinds.
     pub const ALL: [Self; 7] = [Self::I, Self::J, Self::L, Self::O, Self::S, Self::T, Self::Z];
 
-    /// Its cells as it spawns, in the square that it turns in, and the side of that square.
+    /// Returns the shape's unturned cells within the square that it turns in, and the side of that square.
     fn shape(self) -> ([Cell; 4], i32) {
         match self {
             Self::I => ([(0, 2), (1, 2), (2, 2), (3, 2)], 4),
@@ -32,19 +34,19 @@ impl Kind {
     }
 }
 
-/// A shape, placed and turned.
+/// A shape with a position and a rotation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Piece {
-    /// Its shape.
+    /// The shape of the piece.
     pub kind: Kind,
-    /// The bottom left of the square that it turns in.
+    /// The bottom-left cell of the square that the piece turns in.
     pub corner: Cell,
-    /// Clockwise quarter turns from how it spawns: 0 to 3.
+    /// The number of clockwise quarter turns since the piece spawned, from 0 to 3.
     pub turns: usize,
 }
 
 impl Piece {
-    /// In the middle of the first two hidden rows, flat side down.
+    /// Returns a piece as it spawns: in the middle of the first two hidden rows, flat side down.
     pub fn spawned(kind: Kind) -> Self {
         let corner = match kind {
             Kind::I => (3, 18),
@@ -54,18 +56,18 @@ impl Piece {
         Self { kind, corner, turns: 0 }
     }
 
-    /// The cells that it fills.
+    /// Returns the four cells that the piece fills.
     pub fn cells(self) -> [Cell; 4] {
         self.kind.shape().0.map(|cell| self.place(cell))
     }
 
-    /// Moved right and up.
+    /// Returns the piece moved `right` columns and `up` rows.
     #[must_use]
     pub fn moved(self, (right, up): Cell) -> Self {
         Self { corner: (self.corner.0 + right, self.corner.1 + up), ..self }
     }
 
-    /// Where a cell of its square, as it spawns, is now.
+    /// Converts a cell of the piece's unturned square to a cell of the well.
     pub(crate) fn place(self, cell: Cell) -> Cell {
         let last = self.kind.shape().1 - 1;
         let (x, y) = (0..self.turns).fold(cell, |(x, y), _| (y, last - x));

@@ -1,9 +1,11 @@
+//! Random numbers.
+
 /// The SplitMix64 generator.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Random(pub(crate) u64);
 
 impl Random {
-    /// A number from 0 up to, but not including, `count`.
+    /// Returns a number from 0 up to, but not including, `count`.
     pub(crate) fn below(&mut self, count: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

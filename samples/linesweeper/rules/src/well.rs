@@ -1,39 +1,41 @@
-use crate::{Cell, Kind, Piece};
+//! The grid of blocks that pieces fall into.
 
-/// The number of columns.
+use crate::piece::{Cell, Kind, Piece};
+
+/// The number of columns in a well.
 pub const WIDTH: usize = 10;
-/// The number of rows that show. As many again are hidden above them.
+/// The number of visible rows in a well. As many again are hidden above them.
 pub const HEIGHT: usize = 20;
 const ROWS: usize = 2 * HEIGHT;
 
-/// What fills a cell.
+/// The content of a filled cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Block {
     /// Part of a piece that has locked.
     Of(Kind),
-    /// Sent by an opponent.
+    /// Part of a line of garbage that an opponent sent.
     Garbage,
 }
 
-/// From left to right.
+/// The cells of one row, from left to right. An empty cell is `None`.
 pub type Row = [Option<Block>; WIDTH];
 
-/// The blocks that have come to rest.
+/// The grid of blocks that have locked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Well(pub(crate) [Row; ROWS]);
 
 impl Well {
-    /// From the floor up, hidden ones included.
+    /// Returns the rows from the floor up, including the hidden ones.
     pub fn rows(&self) -> &[Row] {
         &self.0
     }
 
-    /// How many rows there are up to the highest block.
+    /// Returns the number of rows from the floor to the highest block.
     pub fn height(&self) -> usize {
         self.0.iter().rposition(|row| row.iter().any(Option::is_some)).map_or(0, |top| top + 1)
     }
 
-    /// Whether a cell holds a block, or is outside.
+    /// Whether a cell holds a block, or is outside the well.
     pub(crate) fn is_blocked(&self, (x, y): Cell) -> bool {
         let cell = self.0.get(y as usize).and_then(|row| row.get(x as usize));
         cell.is_none_or(Option::is_some)
@@ -43,7 +45,7 @@ impl Well {
         piece.cells().into_iter().all(|cell| !self.is_blocked(cell))
     }
 
-    /// Where a piece would land.
+    /// Returns the piece where it would land if dropped.
     pub(crate) fn dropped(&self, mut piece: Piece) -> Piece {
         while self.fits(piece.moved((0, -1))) {
             piece = piece.moved((0, -1));
@@ -51,11 +53,12 @@ impl Well {
         piece
     }
 
-    /// Adds a piece that fits, and takes out the rows that it completes. Returns those, with where they were.
+    /// Adds a piece that fits, and removes the rows that it completes. Returns those rows, each with the index it had.
     pub(crate) fn lock(&mut self, piece: Piece) -> Vec<(usize, Row)> {
         for (x, y) in piece.cells() {
             self.0[y as usize][x as usize] = Some(Block::Of(piece.kind));
         }
+
         let full: Vec<_> =
             self.0.into_iter().enumerate().filter(|(_, row)| row.iter().all(Option::is_some)).collect();
         for &(y, _) in full.iter().rev() {
@@ -65,7 +68,8 @@ impl Well {
         full
     }
 
-    /// Pushes a row with one hole in from below. Says whether everything above it still has room.
+    /// Pushes in a row of garbage from below, with a gap in column `hole`. Returns `false` if that pushed a block out
+    /// of the top.
     pub(crate) fn raise(&mut self, hole: usize) -> bool {
         let has_room = self.height() < ROWS;
         self.0.rotate_right(1);

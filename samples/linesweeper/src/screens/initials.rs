@@ -1,10 +1,12 @@
+//! The screen on which a player signs a high score.
+
 use fanlight::{
     prelude::*,
     ui::{Menu, Widget},
 };
 use linesweeper_rules::Score;
 
-use super::Results;
+use super::results::Results;
 use crate::{
     high_scores::{Entry, HighScores},
     style,
@@ -21,13 +23,15 @@ enum Item {
     Done,
 }
 
-/// Where a player signs a high score, by typing or on a keyboard on the screen. It is saved however the screen ends, even by closing the window.
+/// The state in which a player signs a high score, by typing or with an on-screen keyboard. The score is saved however
+/// the state ends, even if the window is closed.
 pub(crate) struct Initials {
     menu: Menu<Item>,
     seat: usize,
     entry: Entry,
-    /// Whether the name is being typed. The keys that would work the keyboard on the screen are then letters.
+    /// Whether the name is being typed. The keys that would work the on-screen keyboard then type letters instead.
     is_typed: bool,
+    /// The screen that follows. It is taken when the player is done.
     next: Option<Results>,
 }
 
@@ -61,21 +65,26 @@ impl Initials {
                 Widget::button(Item::Done, "Done"),
             ]));
         }
+
         Widget::column(rows).in_panel()
     }
 
-    /// Takes in what has been typed, and says whether that was a letter or a backspace.
+    /// Applies typed text to the name. Returns whether the text had a letter or a backspace.
     fn type_text(&mut self, text: &str) -> bool {
         let mut has_typed = false;
         for character in text.chars().flat_map(char::to_uppercase) {
             if character == BACKSPACE {
                 self.entry.name.pop();
             } else if character.is_alphabetic() || character == '!' {
-                self.entry.name.extend(self.has_room().then_some(character));
+                if self.has_room() {
+                    self.entry.name.push(character);
+                }
+
                 self.is_typed = true;
             } else {
                 continue;
             }
+
             has_typed = true;
         }
         has_typed
@@ -95,7 +104,8 @@ impl State for Initials {
         let has_typed = self.type_text(game.scene.keyboard().text());
         self.is_typed &= !self.entry.name.is_empty();
         let chosen = self.menu.show(game, self.widget()).first().map(|response| response.id);
-        // Some letters are also a share's keys for going back and for choosing.
+
+        // Some letters are also a keyboard player's keys for going back and for choosing, so typing overrides the menu.
         if has_typed {
             return;
         }
@@ -106,11 +116,18 @@ impl State for Initials {
         let chosen = chosen.or(has_entered.then_some(Item::Done));
         let shortcut = [(Button::BACK, Item::Erase), (Button::PAUSE, Item::Done)]
             .into_iter()
-            .find(|it| player.pressed(it.0));
-        match chosen.or(shortcut.map(|(_, item)| item)).or(player.is_disconnected().then_some(Item::Done)) {
+            .find(|&(button, _)| player.pressed(button));
+        let chosen =
+            chosen.or(shortcut.map(|(_, item)| item)).or(player.is_disconnected().then_some(Item::Done));
+
+        match chosen {
             Some(Item::Letter(letter)) if self.has_room() => self.entry.name.push(letter),
             Some(Item::Erase) => _ = self.entry.name.pop(),
-            Some(_) => _ = self.next.take().map(|results| game.replace_state(results)),
+            Some(_) => {
+                if let Some(results) = self.next.take() {
+                    game.replace_state(results);
+                }
+            }
             None => {}
         }
     }

@@ -1,4 +1,6 @@
-//! What follows a match.
+//! The screens that follow a match: signing a high score, and the results.
+//!
+//! This folder may use `high_scores` and `style`.
 
 mod initials;
 mod results;

@@ -1,3 +1,5 @@
+//! The screen that shows a match's ranking, or the high scores.
+
 use fanlight::{
     prelude::*,
     ui::{Menu, Reconnect, Widget},
@@ -6,15 +8,16 @@ use linesweeper_rules::Score;
 
 use crate::{high_scores::HighScores, style};
 
-/// With no people to choose, it closes after this many ticks.
-const PATIENCE: u32 = 300;
-/// A name in a file that someone has edited is cut to this many characters.
+/// Ticks after which the screen closes by itself, if there are no people to choose.
+const TIMEOUT: u32 = 300;
+/// The width of the column of names, in characters. A longer name, from a file that someone has edited, is cut.
 const NAME_WIDTH: usize = 10;
 
-/// What [`Results`] hands back.
+/// Whether to play again: the choice that [`Results`] or the pause menu returns.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Again(pub(crate) bool);
 
+/// One player's row in the results.
 pub(crate) struct Standing {
     pub(crate) name: String,
     pub(crate) color: Color,
@@ -22,13 +25,13 @@ pub(crate) struct Standing {
     pub(crate) wins: u32,
 }
 
-/// The ranking after a versus match, and otherwise the high scores.
+/// The state that shows the ranking after a versus match, and otherwise the high scores.
 pub(crate) struct Results {
     menu: Menu<Again>,
-    /// Best first.
+    /// The players of the match, best first.
     standings: Vec<Standing>,
     has_winner: bool,
-    /// What follows if there is no one to choose.
+    /// The choice that is made if there are no people.
     unattended: Again,
     ticks: u32,
 }
@@ -44,7 +47,7 @@ impl Results {
         }
     }
 
-    /// With no match before it.
+    /// Creates the screen of high scores that the title opens, with no match before it.
     pub(crate) fn high_scores() -> Self {
         Self::new(Vec::new(), false, Again(false))
     }
@@ -57,47 +60,46 @@ impl Results {
             Widget::label(verdict).with_text_scale(2.0).with_color(color),
             line(["", "", "points", "lines", "wins"].map(String::from), style::FAINT),
         ];
-        rows.extend(self.standings.iter().zip(1..).map(|(Standing { name, color, score, wins }, place)| {
-            line(
-                [
-                    format!("{place}."),
-                    name.clone(),
-                    score.points.to_string(),
-                    score.lines.to_string(),
-                    wins.to_string(),
-                ],
-                *color,
-            )
-        }));
+
+        for (Standing { name, color, score, wins }, place) in self.standings.iter().zip(1..) {
+            let columns = [
+                format!("{place}."),
+                name.clone(),
+                score.points.to_string(),
+                score.lines.to_string(),
+                wins.to_string(),
+            ];
+            rows.push(line(columns, *color));
+        }
         rows
     }
 
     fn table(&self, scores: &HighScores) -> Vec<Widget<Again>> {
         let mut rows = vec![Widget::label("High scores").with_text_scale(1.8).with_color(style::GOLD)];
-        rows.extend(
-            self.standings.first().map(|it| Widget::label(format!("This game: {} points", it.score.points))),
-        );
+        if let Some(standing) = self.standings.first() {
+            rows.push(Widget::label(format!("This game: {} points", standing.score.points)));
+        }
+
         rows.push(line(["", "", "points", "lines", "level"].map(String::from), style::FAINT));
-        rows.extend(scores.entries.iter().enumerate().map(|(place, entry)| {
+        for (place, entry) in scores.entries.iter().enumerate() {
             let name = entry.name.chars().filter(|it| !it.is_control()).take(NAME_WIDTH).collect();
             let [points, lines, level] =
                 [entry.points, entry.lines.into(), (entry.lines / 10 + 1).into()].map(|it| it.to_string());
-            line(
-                [format!("{}.", place + 1), name, points, lines, level],
-                if scores.newest == Some(place) { style::GOLD } else { style::TEXT },
-            )
-        }));
-        rows.extend(scores.entries.is_empty().then(|| Widget::label("None yet")));
-        rows.extend(
-            scores
-                .has_failed
-                .then(|| Widget::label("scores.ron cannot be used: see the log").with_color(style::DANGER)),
-        );
+            let color = if scores.newest == Some(place) { style::GOLD } else { style::TEXT };
+            rows.push(line([format!("{}.", place + 1), name, points, lines, level], color));
+        }
+
+        if scores.entries.is_empty() {
+            rows.push(Widget::label("None yet"));
+        }
+        if scores.has_failed {
+            rows.push(Widget::label("scores.ron cannot be used: see the log").with_color(style::DANGER));
+        }
         rows
     }
 }
 
-/// The font is monospaced, so spaces make columns.
+/// Returns one row of a table. The font is monospaced, so spaces make columns.
 fn line([place, name, first, second, third]: [String; 5], color: Color) -> Widget<Again> {
     Widget::label(format!("{place:>3} {name:NAME_WIDTH$} {first:>8} {second:>6} {third:>6}"))
         .with_color(color)
@@ -118,12 +120,12 @@ impl State for Results {
         let widget = Widget::column([Widget::column(rows).with_gap(3.0), buttons]).with_gap(12.0).in_panel();
 
         self.ticks += 1;
-        let is_restless = self.ticks > PATIENCE && game.players.people().next().is_none();
+        let has_timed_out = self.ticks > TIMEOUT && game.players.people().next().is_none();
         let chosen = self.menu.show(game, widget).first().map(|response| response.id);
         let backs_out =
             [Button::BACK, Button::PAUSE].iter().any(|&it| game.players.who_pressed(it).is_some());
         let chosen = chosen.or((backs_out && self.standings.is_empty()).then_some(Again(false)));
-        if let Some(again) = chosen.or(is_restless.then_some(self.unattended)) {
+        if let Some(again) = chosen.or(has_timed_out.then_some(self.unattended)) {
             game.pop_state_with(again);
         }
     }

@@ -4,7 +4,15 @@ mod movement;
 mod scoring;
 mod versus;
 
-use crate::{board::Falling, *};
+use crate::{
+    board::{Board, Event, Falling},
+    bot::Bot,
+    contest::Contest,
+    keys::Keys,
+    piece::{Cell, Kind, Piece},
+    score::{Clear, Score, Spin},
+    well::{Block, HEIGHT, WIDTH, Well},
+};
 
 const NOTHING: Keys = Keys {
     left: false,
@@ -35,11 +43,12 @@ impl Board {
         for (row, picture) in self.well.0.iter_mut().zip(rows.iter().rev()) {
             *row = std::array::from_fn(|x| (picture.as_bytes()[x] == b'#').then_some(Block::Garbage));
         }
+
         assert!(self.well.fits(piece));
         self.falling = Some(Falling::new(piece));
     }
 
-    /// With an upright I over a gap in this many rows.
+    /// Fills `lines` rows but for a gap, and puts an upright I into the gap.
     fn arrange_lines(&mut self, lines: usize) {
         self.arrange(&vec![".#########"; lines], Piece { kind: Kind::I, corner: (-2, 0), turns: 1 });
     }
@@ -50,7 +59,9 @@ impl Board {
     }
 
     fn keep(&mut self, keys: Keys, ticks: u32) {
-        (0..ticks).for_each(|_| self.step(keys));
+        for _ in 0..ticks {
+            self.step(keys);
+        }
     }
 
     fn corner(&self) -> Cell {

@@ -1,3 +1,5 @@
+//! Tests of dealing, moving, turning and locking pieces.
+
 use super::*;
 use crate::{bag::Bag, rotation::candidates};
 
@@ -30,6 +32,7 @@ fn each_seven_pieces_are_one_of_each_in_an_order_that_follows_from_the_seed() {
         seven.sort();
         assert_eq!(seven, Kind::ALL);
     }
+
     assert!(firsts.iter().all(|count| (110..180).contains(count)), "{firsts:?}");
     assert!(deal(1) == deal(1) && deal(1) != deal(2));
 }
@@ -51,7 +54,8 @@ fn the_five_previews_are_the_next_five_pieces() {
 #[test]
 fn hold_swaps_once_between_locks_and_the_piece_comes_back_unturned_at_the_top() {
     let mut board = Board::new(2);
-    let (first, [second, third, ..]) = (board.piece().unwrap(), board.previews());
+    let first = board.piece().unwrap();
+    let [second, third, ..] = board.previews();
     board.tap(TURN);
     board.keep(SOFT, 12);
     for _ in 0..2 {
@@ -61,6 +65,7 @@ fn hold_swaps_once_between_locks_and_the_piece_comes_back_unturned_at_the_top() 
             (Some(first.kind), second, false)
         );
     }
+
     board.slam();
     board.tap(HOLD);
     assert_eq!((board.held(), board.piece()), (Some(third), Some(first)));
@@ -94,8 +99,8 @@ fn a_soft_drop_earns_a_point_a_row_and_plain_falling_earns_none() {
     assert_eq!((board.corner().1, board.score.points), (0, 16));
 }
 
-/// The standard gives each state five offsets. A kick is the old state's less the new state's, after turning about
-/// one cell of the piece.
+/// The standard gives each rotation state five offsets. A kick is the old state's offset minus the new state's, after
+/// turning about one cell of the piece.
 #[test]
 fn all_sixteen_rows_of_kicks_follow_from_the_standards_offsets() {
     let usual = [
@@ -113,11 +118,12 @@ fn all_sixteen_rows_of_kicks_follow_from_the_standards_offsets() {
     for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::O) {
         let (offsets, pivot) = if kind == Kind::I { (long, (1, 2)) } else { (usual, (1, 1)) };
         for (from, clockwise) in (0..4).flat_map(|from| [(from, true), (from, false)]) {
-            let (piece, to) =
-                (Piece { kind, corner: (3, 9), turns: from }, (from + if clockwise { 1 } else { 3 }) % 4);
+            let piece = Piece { kind, corner: (3, 9), turns: from };
+            let to = (from + if clockwise { 1 } else { 3 }) % 4;
             let (px, py) = piece.place(pivot);
             for (test, candidate) in candidates(piece, clockwise).into_iter().enumerate() {
-                let (old, new) = (offsets[from][test], offsets[to][test]);
+                let old = offsets[from][test];
+                let new = offsets[to][test];
                 let expected = piece.cells().map(|(x, y)| {
                     let (x, y) = if clockwise { (y - py, px - x) } else { (py - y, x - px) };
                     (px + x + old.0 - new.0, py + y + old.1 - new.1)
@@ -178,7 +184,10 @@ fn a_piece_locks_thirty_ticks_after_landing_and_fifteen_moves_start_that_again()
 #[test]
 fn reaching_a_new_low_gives_the_resets_back_and_spinning_cannot_stall() {
     let mut board = Board::with(&["#####....."], Kind::O, (4, 1), 0);
-    (0..20).for_each(|_| board.tap(TURN));
+    for _ in 0..20 {
+        board.tap(TURN);
+    }
+
     board.tap(RIGHT);
     board.keep(SOFT, 2);
     board.keep(SOFT, u32::from(board.corner().1 == 1));
@@ -206,6 +215,7 @@ fn pieces_fall_at_the_rate_of_their_level() {
             );
         }
     }
+
     let mut board = Board::with(&[], Kind::O, (4, 38), 0);
     board.score.lines = 100_000;
     board.step(NOTHING);

@@ -1,3 +1,5 @@
+//! Tests of points, levels and T-spins.
+
 use super::*;
 
 #[test]
@@ -65,7 +67,7 @@ fn only_a_t_spins_and_only_if_it_has_not_moved_since() {
     board.tap(TURN);
     assert_eq!(board.slam().spin, Spin::None);
 
-    // It turns between three corners, and then falls out of them.
+    // The T turns between three corners, and then falls out of them.
     let mut board =
         Board::with(&[".#........", "..........", "..........", ".........."], Kind::T, (0, 3), 0);
     board.tap(TURN);

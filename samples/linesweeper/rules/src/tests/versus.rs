@@ -1,3 +1,5 @@
+//! Tests of garbage, winning and the bot.
+
 use super::*;
 
 fn attack(contest: &mut Contest, player: usize, lines: usize) {
@@ -13,15 +15,20 @@ fn meters(contest: &Contest) -> Vec<usize> {
 
 #[test]
 fn everyone_is_dealt_the_same_pieces_however_they_play() {
-    let (mut contest, mut dealt) = (Contest::new(4, 9), [const { Vec::new() }; 4]);
+    let mut contest = Contest::new(4, 9);
+    let mut dealt = [const { Vec::new() }; 4];
     for tick in 0..200 {
-        contest.boards.iter_mut().for_each(|board| board.well = Well::default());
+        for board in &mut contest.boards {
+            board.well = Well::default();
+        }
+
         contest.boards[tick % 4].garbage.add(1);
         contest.step(|player| Some(if tick % (player + 2) == 0 { HARD } else { LEFT }));
         for (board, dealt) in contest.boards().iter().zip(&mut dealt) {
             dealt.extend(board.clear().map(|_| board.previews()[0]));
         }
     }
+
     assert!(
         dealt.iter().all(|it| it.len() > 8 && it.iter().zip(&dealt[0]).all(|(a, b)| a == b)),
         "{dealt:?}"
@@ -65,7 +72,10 @@ fn an_attack_first_cancels_what_is_waiting() {
 fn attacks_go_to_each_living_opponent_in_turn() {
     let mut contest = Contest::new(4, 0);
     contest.step(|player| (player != 2).then_some(NOTHING));
-    (0..3).for_each(|_| attack(&mut contest, 1, 3));
+    for _ in 0..3 {
+        attack(&mut contest, 1, 3);
+    }
+
     assert_eq!(meters(&contest), [2, 0, 0, 4]);
 }
 
@@ -73,7 +83,10 @@ fn attacks_go_to_each_living_opponent_in_turn() {
 fn garbage_that_pushes_blocks_out_of_the_hidden_rows_tops_out() {
     let mut board = Board::with(&["#........."; 39], Kind::O, (8, 0), 0);
     board.garbage.add(2);
-    (0..90).for_each(|_| board.garbage.step());
+    for _ in 0..90 {
+        board.garbage.step();
+    }
+
     board.slam();
     assert!(board.is_over());
 }
@@ -93,12 +106,15 @@ fn the_last_one_standing_wins_and_two_who_lose_at_once_draw() {
 #[test]
 fn the_bot_clears_100_lines_on_each_of_five_seeds() {
     for (seed, pace) in (1..=5).flat_map(|seed| [(seed, 4), (seed, 9)]) {
-        let (mut board, mut bot, mut fours) = (Board::new(seed), Bot::new(pace, seed), 0);
+        let mut board = Board::new(seed);
+        let mut bot = Bot::new(pace, seed);
+        let mut fours = 0;
         while board.score().lines < 100 {
             assert!(!board.is_over(), "seed {seed} at pace {pace} ends at {:?}", board.score());
             board.step(bot.keys(&board));
             fours += u32::from(board.clear().is_some_and(|clear| clear.lines == 4));
         }
+
         assert!(fours >= 5, "seed {seed} has {fours} clears of four lines");
     }
 }
@@ -106,11 +122,13 @@ fn the_bot_clears_100_lines_on_each_of_five_seeds() {
 #[test]
 fn a_quick_bot_mostly_beats_a_slow_one() {
     let winners = (0..10).map(|seed| {
-        let (mut contest, mut bots) = (Contest::new(2, seed), [Bot::new(16, seed), Bot::new(4, seed)]);
+        let mut contest = Contest::new(2, seed);
+        let mut bots = [Bot::new(16, seed), Bot::new(4, seed)];
         while !contest.is_over() {
             let keys = [0, 1].map(|player| bots[player].keys(&contest.boards()[player]));
             contest.step(|player| Some(keys[player]));
         }
+
         contest.winner()
     });
     assert!(winners.filter(|&winner| winner == Some(1)).count() >= 8);

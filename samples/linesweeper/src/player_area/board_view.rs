@@ -1,30 +1,36 @@
+//! The drawing of a player's own well.
+
 use fanlight::prelude::*;
 use linesweeper_rules::{Block, Board, Event, HEIGHT, LOCK_DELAY, Piece, WIDTH};
 
+use super::boards::board;
 use crate::{
     blocks::{self, SIDE, WELL},
     style,
 };
 
-/// The rows that are drawn: the well, and the two that pieces enter by.
+/// The number of rows drawn: those of the well, and the two above it where pieces spawn.
 const ROWS: usize = HEIGHT + 2;
+/// The width of the well's rim.
 const RIM: f32 = 5.0;
+/// The width of the garbage meter.
 const METER: f32 = 11.0;
 /// How far the well dips under a hard drop.
 const DIP: f32 = 7.0;
-/// The rim turns red when the stack is this high.
+/// The height of the stack, in rows, at which the rim flashes red.
 const DANGEROUS: usize = 16;
 
-/// The well: its blocks, the falling piece, the ghost and the garbage meter.
+/// The object that draws a well: its blocks, the falling piece, the ghost and the garbage meter.
 pub(super) struct BoardView {
     number: usize,
     board: Board,
     color: Color,
-    /// How many cells above its place each row is drawn, as it slides there.
+    /// For each row, how many cells above its true place it is drawn while it slides there.
     lifts: [f32; ROWS],
-    /// From 1 to 0 after a hard drop.
+    /// The strength of the dip, which falls from 1 to 0 after a hard drop.
     dip: f32,
     time: f32,
+    /// Seconds since the game was lost.
     lost_for: f32,
 }
 
@@ -37,6 +43,7 @@ impl BoardView {
         let is_in_danger = self.board.well().height() >= DANGEROUS && !self.board.is_over();
         let alarm = if is_in_danger { 0.65 + 0.35 * (self.time * 9.0).sin() } else { 0.0 };
         let rim = self.color.lerp(style::DANGER, alarm);
+
         list.rounded_rect(WELL.inflated(RIM + 4.0), 14.0, rim.faded(0.18));
         list.rounded_rect(WELL.inflated(RIM), 10.0, style::GLASS);
         list.rounded_rect(WELL.inflated(RIM), 10.0, Paint::outline(3.0, rim));
@@ -57,6 +64,7 @@ impl BoardView {
                 blocks::draw(list, area, color.faded(if y >= HEIGHT || is_stone { 0.5 } else { 1.0 }));
             }
         }
+
         if let Some((piece, ghost)) = self.board.piece().zip(self.board.ghost()) {
             self.draw_piece(list, piece, ghost);
         }
@@ -68,17 +76,21 @@ impl BoardView {
             list.rounded_rect(area.inflated(-2.0), 5.0, color.faded(0.14));
             list.rounded_rect(area.inflated(-2.0), 5.0, Paint::outline(2.0, color.faded(0.7)));
         }
-        // It pales as its time runs out.
+
+        // The piece turns paler as its lock delay runs out.
         let color = color.lerp(Color::WHITE, 0.08 + 0.55 * self.board.lain_for() as f32 / LOCK_DELAY as f32);
-        piece.cells().into_iter().for_each(|cell| blocks::draw(list, blocks::area(cell), color));
+        for cell in piece.cells() {
+            blocks::draw(list, blocks::area(cell), color);
+        }
     }
 
     fn draw_meter(&self, list: &mut DrawList) {
         let garbage = self.board.garbage();
         for line in 0..garbage.waiting().min(HEIGHT) {
-            let color = match line < garbage.due() {
-                true => style::DANGER.lerp(Color::WHITE, 0.2 + 0.2 * (self.time * 16.0).sin()),
-                false => style::GOLD,
+            let color = if line < garbage.due() {
+                style::DANGER.lerp(Color::WHITE, 0.2 + 0.2 * (self.time * 16.0).sin())
+            } else {
+                style::GOLD
             };
             let top = blocks::area((0, line as i32)).min.y;
             list.rounded_rect(Rect::new(-RIM - METER - 3.0, top + 1.5, METER, SIDE - 3.0), 3.0, color);
@@ -88,14 +100,17 @@ impl BoardView {
 
 impl GameObject for BoardView {
     fn tick(&mut self, context: &mut Context) {
-        self.board.clone_from(super::board(context, self.number));
+        self.board.clone_from(board(context, self.number));
         for event in self.board.events() {
             match event {
                 Event::Slammed(..) => self.dip = 1.0,
                 Event::Raised(lines) => self.lifts = [-(*lines as f32); ROWS],
                 Event::Locked(.., rows) => {
+                    // The rules have moved the rows down already, so each starts out drawn where it was.
                     for (below, (y, _)) in rows.iter().enumerate() {
-                        self.lifts.iter_mut().skip(y - below).for_each(|lift| *lift += 1.0);
+                        for lift in self.lifts.iter_mut().skip(y - below) {
+                            *lift += 1.0;
+                        }
                     }
                 }
                 _ => {}

@@ -1,9 +1,12 @@
-//! One player's part of the scene: their well and all around it, and the pane that shows it.
+//! One player's part of the scene: their well, everything around it, and the pane that shows it.
 //!
-//! Each object is given the number of a board. In its `tick` it reads that board from the scene's [`Contest`].
+//! Each object is given the number of a board. In its `tick` it reads that board from the scene's `Contest`.
+//!
+//! This folder may use `blocks`, `sounds`, `style` and `wallpaper`.
 
 mod banner;
 mod board_view;
+mod boards;
 mod callout;
 mod countdown;
 mod particle_field;
@@ -11,11 +14,11 @@ mod rival;
 mod sidebar;
 
 use fanlight::{Players, prelude::*};
-use linesweeper_rules::{Board, Contest, Event};
+use linesweeper_rules::Event;
 
 pub(crate) use self::countdown::Countdown;
 use self::{
-    banner::Banner, board_view::BoardView, callout::Callout, countdown::Starter,
+    banner::Banner, board_view::BoardView, boards::board, callout::Callout, countdown::CountdownView,
     particle_field::ParticleField, rival::Rival, sidebar::Sidebar,
 };
 use crate::{
@@ -25,28 +28,27 @@ use crate::{
     wallpaper::{self, Wallpaper},
 };
 
-/// What a pane shows when it is wide, and when it is so narrow that the rivals go below.
+/// The area that a pane shows with one or two players.
 const WIDE: Rect = cells(-4.6, -3.6, 19.2, 24.6);
+/// The area that a pane shows with more players. The pane is then so narrow that the rivals go below the well.
 const TALL: Rect = cells(-4.5, -3.8, 19.0, 35.6);
 
-fn board(scene: &Scene, number: usize) -> &Board {
-    &scene.resource::<Contest>().boards()[number]
-}
-
-/// Stalls are far enough apart that no pane sees another's.
+/// Returns the position of a player area. Areas are so far apart that no pane sees another player's.
 fn origin(number: usize) -> Vec2 {
     vec2(number as f32 * 2.0 * wallpaper::REACH, 0.0)
 }
 
-/// `seats` has who plays each board, and `best` is the high score.
+/// Spawns every player's area, and adds a pane for each. `seats` holds the seat that plays each board, and `best` is
+/// the high score.
 pub(crate) fn set_up_all(game: &mut Game, seats: &[usize], best: Option<u64>) {
     let columns = |count: usize| {
         (0..count).map(|it| Rect::new(it as f32 / count as f32, 0.0, 1.0 / count as f32, 1.0)).collect()
     };
     game.layout =
         Layout::custom((1..=seats.len()).map(columns)).with_dividers(3.0, style::NIGHT).with_glide(0.3);
+
     for (number, &seat) in seats.iter().enumerate() {
-        furnish(&mut game.scene, &game.players, number, seats, best);
+        spawn_area(&mut game.scene, &game.players, number, seats, best);
         let shown = if seats.len() > 2 { TALL } else { WIDE };
         let view = View::new(Camera::at(origin(number) + shown.center()))
             .with_player(seat)
@@ -55,29 +57,32 @@ pub(crate) fn set_up_all(game: &mut Game, seats: &[usize], best: Option<u64>) {
     }
 }
 
-fn furnish(
+/// Spawns the objects of the area for board `number`.
+fn spawn_area(
     scene: &mut Scene,
     players: &Players,
     number: usize,
     seats: &[usize],
     best: Option<u64>,
 ) -> Option<()> {
-    let (stall, color) = (scene.spawn_node(origin(number)), players.get(seats[number]).color());
+    let area = scene.spawn_node(origin(number));
+    let color = players.get(seats[number]).color();
     let is_solo = seats.len() == 1;
     let color = if is_solo { style::VIOLET } else { color };
     let heading = match best.filter(|_| is_solo) {
         Some(best) => format!("Best {best}"),
         None => players.get(seats[number]).name().into(),
     };
-    scene.spawn_under(stall, WELL.center(), Wallpaper::new(color, number as u64))?;
+
+    scene.spawn_under(area, WELL.center(), Wallpaper::new(color, number as u64))?;
     let own = board(scene, number).clone();
-    scene.attach(stall, Sidebar::new(number, own.clone(), heading, color))?;
-    scene.attach(stall, BoardView::new(number, own, color))?;
-    scene.attach(stall, ParticleField::new(number))?;
-    scene.attach(stall, Callout::new(number))?;
-    scene.attach(stall, Banner::new(number))?;
-    let starter = Starter::new(players.get(seats[number]));
-    scene.attach(stall, starter)?;
+    scene.attach(area, Sidebar::new(number, own.clone(), heading, color))?;
+    scene.attach(area, BoardView::new(number, own, color))?;
+    scene.attach(area, ParticleField::new(number))?;
+    scene.attach(area, Callout::new(number))?;
+    scene.attach(area, Banner::new(number))?;
+    let countdown = CountdownView::new(players.get(seats[number]));
+    scene.attach(area, countdown)?;
 
     let others = seats.iter().enumerate().filter(|&(other, _)| other != number);
     for (index, (other, &seat)) in others.enumerate() {
@@ -86,26 +91,30 @@ fn furnish(
             all => (vec2(5.75 + 5.7 * (index as f32 - (all - 1) as f32 / 2.0), 22.4), 0.42),
         };
         let rival = Rival::new(other, board(scene, other).clone(), players.get(seat));
-        scene.spawn_under(stall, Transform::at(corner * SIDE).with_scale(Vec2::splat(scale)), rival)?;
+        scene.spawn_under(area, Transform::at(corner * SIDE).with_scale(Vec2::splat(scale)), rival)?;
     }
     Some(())
 }
 
-/// Plays, shakes and rumbles for what has just happened on a board.
+/// Plays sounds, shakes the camera and rumbles the gamepad for the events of board `number` in this tick.
 pub(crate) fn give_feedback(game: &mut Game, number: usize, seat: usize) {
     let volume = if game.players.get(seat).is_bot() { 0.35 } else { 1.0 };
     for event in board(&game.scene, number).events().to_vec() {
         if let Some(sound) = game.scene.resource::<Sounds>().of(&event) {
             game.scene.play(&sound.with_volume(volume));
         }
+
         let (strength, seconds) = match event {
             Event::Locked(_, clear, _) if clear.attack >= 4 => (0.4, 0.25),
             Event::Raised(lines) => (0.2 + 0.1 * lines.min(6) as f32, 0.3),
             Event::ToppedOut => (1.0, 0.6),
             _ => continue,
         };
+
         game.scene.rumble(seat, strength, seconds);
         let theirs = game.views.iter_mut().filter(|view| view.player == Some(seat));
-        theirs.for_each(|view| view.rig.shake(strength * 16.0, seconds));
+        for view in theirs {
+            view.rig.shake(strength * 16.0, seconds);
+        }
     }
 }

@@ -1,6 +1,9 @@
+//! The panels around a well.
+
 use fanlight::prelude::*;
 use linesweeper_rules::{Block, Board};
 
+use super::boards::board;
 use crate::{
     blocks::{self, SIDE, WELL, cells},
     style,
@@ -11,13 +14,13 @@ const LEVEL: Rect = cells(-4.0, 3.8, 3.3, 2.7);
 const LINES: Rect = cells(-4.0, 7.0, 3.3, 2.7);
 const NEXT: Rect = cells(10.7, 0.0, 3.3, 12.2);
 
-/// What is around the well: the score, the held piece and the previews.
+/// The object that draws the score, the level, the held piece and the previews around a well.
 pub(super) struct Sidebar {
     number: usize,
     board: Board,
     heading: String,
     color: Color,
-    /// It runs up to the true score.
+    /// The points that are displayed, which count up to the true score.
     shown_points: u64,
 }
 
@@ -26,7 +29,7 @@ impl Sidebar {
         Self { number, board, heading, color, shown_points: 0 }
     }
 
-    /// Returns the middle of the first thing in it.
+    /// Draws an empty panel with a caption, and returns the center of the first item to go in it.
     fn panel(&self, list: &mut DrawList, area: Rect, caption: &str) -> Vec2 {
         list.rounded_rect(area, 10.0, style::GLASS);
         list.rounded_rect(area, 10.0, Paint::outline(2.0, self.color.faded(0.35)));
@@ -37,7 +40,7 @@ impl Sidebar {
 
 impl GameObject for Sidebar {
     fn tick(&mut self, context: &mut Context) {
-        self.board.clone_from(super::board(context, self.number));
+        self.board.clone_from(board(context, self.number));
     }
 
     fn update(&mut self, _dt: f32) {
@@ -45,7 +48,8 @@ impl GameObject for Sidebar {
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let (score, middle) = (self.board.score(), WELL.center().x);
+        let score = self.board.score();
+        let middle = WELL.center().x;
         let heading = style::bold(26.0, self.color.lerp(Color::WHITE, 0.25)).with_anchor(vec2(0.0, 0.5));
         list.text_with(&self.heading, vec2(HOLD.min.x, -2.5 * SIDE), &heading);
         let points = style::bold(40.0, style::TEXT).with_anchor(vec2(1.0, 0.5));
@@ -56,6 +60,7 @@ impl GameObject for Sidebar {
             let block = if self.board.can_hold() { Block::Of(kind) } else { Block::Garbage };
             blocks::draw_piece(list, kind, center, 0.7, blocks::color(block));
         }
+
         let first = self.panel(list, NEXT, "NEXT");
         for (index, kind) in self.board.previews().into_iter().enumerate() {
             let scale = if index == 0 { 0.72 } else { 0.6 };
@@ -67,6 +72,7 @@ impl GameObject for Sidebar {
                 blocks::color(Block::Of(kind)),
             );
         }
+
         for (area, caption, value) in [(LEVEL, "LEVEL", score.level()), (LINES, "LINES", score.lines)] {
             let center = self.panel(list, area, caption);
             list.text_with(&value.to_string(), center, &style::bold(34.0, style::TEXT));

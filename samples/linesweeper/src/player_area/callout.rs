@@ -1,6 +1,9 @@
-use fanlight::prelude::*;
-use linesweeper_rules::{Clear, Event, Spin};
+//! The text that praises a good clear.
 
+use fanlight::prelude::*;
+use linesweeper_rules::{Clear, Contest, Event, Spin};
+
+use super::boards::board;
 use crate::{
     blocks::{self, SIDE, WELL},
     style,
@@ -8,7 +11,7 @@ use crate::{
 
 const SECONDS: f32 = 1.3;
 
-/// Names a good clear or a new level, over the well.
+/// The text over a well that announces a good clear, an attack or a new level.
 pub(super) struct Callout {
     number: usize,
     lines: Vec<(String, Color)>,
@@ -21,6 +24,7 @@ impl Callout {
     }
 }
 
+/// Returns the lines of text that a clear deserves, each with its color. A plain single gets none.
 fn praise(clear: &Clear) -> impl Iterator<Item = (String, Color)> {
     let spin = match clear.spin {
         Spin::None => None,
@@ -28,6 +32,7 @@ fn praise(clear: &Clear) -> impl Iterator<Item = (String, Color)> {
         Spin::Full => Some("T-SPIN"),
     };
     let size = ["", "SINGLE", "DOUBLE", "TRIPLE", "CLEAN SWEEP"][clear.lines as usize];
+
     let lines = [
         clear.is_back_to_back.then(|| ("BACK TO BACK".into(), style::GOLD)),
         spin.map(|spin| (spin.into(), Color::hex(0xd9a6ff))),
@@ -40,20 +45,20 @@ fn praise(clear: &Clear) -> impl Iterator<Item = (String, Color)> {
 impl GameObject for Callout {
     fn tick(&mut self, context: &mut Context) {
         let mut lines = Vec::new();
-        for event in super::board(context, self.number).events() {
+        for event in board(context, self.number).events() {
             match event {
                 Event::Locked(_, clear, _) => lines.extend(praise(clear)),
                 Event::Promoted(level) => lines.push((format!("LEVEL {level}"), style::GOLD)),
-                Event::Attacked(sent)
-                    if context.resource::<linesweeper_rules::Contest>().boards().len() > 1 =>
-                {
+                Event::Attacked(sent) if context.resource::<Contest>().boards().len() > 1 => {
                     lines.push((format!("{sent} sent"), style::DANGER));
                 }
                 _ => {}
             }
         }
+
         if !lines.is_empty() {
-            (self.lines, self.age) = (lines, 0.0);
+            self.lines = lines;
+            self.age = 0.0;
         }
     }
 
@@ -62,7 +67,8 @@ impl GameObject for Callout {
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let (opacity, top) = ((SECONDS - self.age) * 3.0, (5.0 - style::ease(self.age * 2.0)) * SIDE);
+        let opacity = (SECONDS - self.age) * 3.0;
+        let top = (5.0 - style::ease(self.age * 2.0)) * SIDE;
         for (index, (text, color)) in self.lines.iter().enumerate().filter(|_| opacity > 0.0) {
             let style = style::bold(34.0, color.faded(opacity))
                 .with_shadow(vec2(0.0, 3.0), Color::BLACK.faded(opacity));

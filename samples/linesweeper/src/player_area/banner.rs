@@ -1,12 +1,15 @@
+//! The banner that announces a win or a loss.
+
 use fanlight::prelude::*;
 use linesweeper_rules::Contest;
 
+use super::boards::board;
 use crate::{
     blocks::{self, WELL},
     style,
 };
 
-/// The band that unrolls across a well whose game has been lost, or won.
+/// The banner that unrolls across a well when its game is lost or won.
 pub(super) struct Banner {
     number: usize,
     verdict: Option<(&'static str, Color)>,
@@ -21,7 +24,7 @@ impl Banner {
 
 impl GameObject for Banner {
     fn tick(&mut self, context: &mut Context) {
-        if super::board(context, self.number).is_over() {
+        if board(context, self.number).is_over() {
             self.verdict = Some(("TOPPED OUT", style::DANGER));
         } else if context.resource::<Contest>().winner() == Some(self.number) {
             self.verdict = Some(("WINNER!", style::GOLD));

@@ -1,3 +1,5 @@
+//! The countdown at the start of a match.
+
 use fanlight::{Player, prelude::*};
 
 use crate::{
@@ -9,7 +11,7 @@ use crate::{
 const TICKS: u32 = 180;
 const TICKS_A_NUMBER: u32 = 60;
 
-/// The resource that holds a match back at its start. It counts ticks up.
+/// A resource that delays the start of a match. Holds the number of ticks that have passed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Countdown(u32);
 
@@ -30,19 +32,19 @@ impl Countdown {
     }
 }
 
-/// Shows the countdown in a well, with its player's controls.
-pub(super) struct Starter {
+/// The object that shows the countdown in a well, with the player's controls.
+pub(super) struct CountdownView {
     controls: Vec<(&'static str, String)>,
     countdown: Countdown,
 }
 
-impl Starter {
+impl CountdownView {
     pub(super) fn new(player: Player) -> Self {
         Self { controls: player.prompts().collect(), countdown: Countdown::default() }
     }
 }
 
-impl GameObject for Starter {
+impl GameObject for CountdownView {
     fn tick(&mut self, context: &mut Context) {
         self.countdown = *context.resource();
         if self.countdown.has_ended() {
@@ -52,9 +54,10 @@ impl GameObject for Starter {
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let (left, into) =
-            (TICKS - self.countdown.0, (self.countdown.0 % TICKS_A_NUMBER) as f32 / TICKS_A_NUMBER as f32);
+        let left = TICKS - self.countdown.0;
+        let into = (self.countdown.0 % TICKS_A_NUMBER) as f32 / TICKS_A_NUMBER as f32;
         let center = vec2(WELL.center().x, 6.0 * SIDE);
+
         list.clip(WELL);
         list.circle(
             center,
@@ -62,6 +65,7 @@ impl GameObject for Starter {
             Paint::outline(4.0, style::GOLD.faded(1.0 - into)),
         );
         list.text_with(&left.div_ceil(TICKS_A_NUMBER).to_string(), center, &style::bold(96.0, style::TEXT));
+
         for (index, (action, control)) in self.controls.iter().enumerate() {
             let y = (10.5 + index as f32) * SIDE;
             list.text_with(

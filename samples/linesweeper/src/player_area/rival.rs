@@ -1,12 +1,15 @@
+//! The small picture of an opponent's well.
+
 use fanlight::{Player, prelude::*};
 use linesweeper_rules::{Block, Board, HEIGHT};
 
+use super::boards::board;
 use crate::{
     blocks::{self, SIDE, WELL},
     style,
 };
 
-/// An opponent's well, drawn plainly enough to read when its node shrinks it.
+/// The object that draws an opponent's well, plainly enough to be read when its node is scaled down.
 pub(super) struct Rival {
     number: usize,
     board: Board,
@@ -22,11 +25,12 @@ impl Rival {
 
 impl GameObject for Rival {
     fn tick(&mut self, context: &mut Context) {
-        self.board.clone_from(super::board(context, self.number));
+        self.board.clone_from(board(context, self.number));
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let (board, opacity) = (&self.board, if self.board.is_over() { 0.3 } else { 1.0 });
+        let board = &self.board;
+        let opacity = if self.board.is_over() { 0.3 } else { 1.0 };
         list.rounded_rect(WELL.inflated(12.0), 20.0, style::GLASS);
         list.rounded_rect(WELL.inflated(12.0), 20.0, Paint::outline(7.0, self.color.faded(opacity)));
         list.text_with(
@@ -45,6 +49,7 @@ impl GameObject for Rival {
         for (cell, block) in resting.chain(falling).filter(|&((_, y), _)| y < HEIGHT as i32) {
             list.rounded_rect(blocks::area(cell).inflated(-2.0), 4.0, blocks::color(block).faded(opacity));
         }
+
         let threat = board.garbage().waiting().min(HEIGHT) as f32 * SIDE;
         list.rect(Rect::new(-34.0, WELL.max.y - threat, 16.0, threat), style::DANGER.faded(opacity));
         if board.is_over() {

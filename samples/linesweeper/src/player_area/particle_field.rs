@@ -1,13 +1,16 @@
+//! The particles around a well.
+
 use fanlight::prelude::*;
 use linesweeper_rules::{Block, Board, Event, HEIGHT, Piece, Row};
 
+use super::boards::board;
 use crate::blocks::{self, SIDE, WELL};
 
 const GRAVITY: f32 = 1500.0;
-/// Nothing is drawn outside this.
+/// The area outside which no particle is drawn.
 const FIELD: Rect = blocks::cells(-16.0, -26.0, 42.0, 64.0);
 
-/// Dust where a piece locks, chips where lines clear, and rubble when the game is lost.
+/// The object that draws dust where a piece locks, chips where lines clear, and rubble when the game is lost.
 pub(super) struct ParticleField {
     number: usize,
     rng: Rng,
@@ -27,7 +30,7 @@ struct Chip {
 struct Glow {
     area: Rect,
     color: Color,
-    /// From 1 to 0.
+    /// The glow's remaining life, which falls from at most 1 to 0.
     life: f32,
 }
 
@@ -36,6 +39,7 @@ impl ParticleField {
         Self { number, rng: Rng::new(number as u64), chips: Vec::new(), glows: Vec::new() }
     }
 
+    /// Throws `count` chips from random points in `area`.
     fn scatter(&mut self, area: Rect, color: Color, count: usize, size: f32, speed: f32) {
         for _ in 0..count {
             let rng = &mut self.rng;
@@ -52,12 +56,14 @@ impl ParticleField {
         }
     }
 
+    /// Throws `count` chips from each block of row `y`.
     fn shatter(&mut self, y: usize, row: &Row, count: usize, speed: f32) {
         for (x, block) in (0..).zip(row).filter_map(|(x, block)| Some((x, (*block)?))) {
             self.scatter(blocks::area((x, y as i32)), blocks::color(block), count, 13.0, speed);
         }
     }
 
+    /// Adds the trail of a piece that was hard dropped by `rows` rows.
     fn streak(&mut self, piece: Piece, rows: u32) {
         let color = blocks::color(Block::Of(piece.kind)).faded(0.13);
         for area in piece.cells().map(blocks::area) {
@@ -86,10 +92,11 @@ impl ParticleField {
                     self.shatter(*y, row, 3, 240.0 + 60.0 * rows.len() as f32);
                 }
             }
-            Event::ToppedOut => board.well().rows()[..HEIGHT]
-                .iter()
-                .enumerate()
-                .for_each(|(y, row)| self.shatter(y, row, 2, 620.0)),
+            Event::ToppedOut => {
+                for (y, row) in board.well().rows()[..HEIGHT].iter().enumerate() {
+                    self.shatter(y, row, 2, 620.0);
+                }
+            }
             _ => {}
         }
     }
@@ -97,8 +104,10 @@ impl ParticleField {
 
 impl GameObject for ParticleField {
     fn tick(&mut self, context: &mut Context) {
-        let board = super::board(context, self.number);
-        board.events().iter().for_each(|event| self.show(event, board));
+        let board = board(context, self.number);
+        for event in board.events().iter() {
+            self.show(event, board);
+        }
     }
 
     fn update(&mut self, dt: f32) {
@@ -108,6 +117,7 @@ impl GameObject for ParticleField {
             chip.seconds_left -= dt;
             chip.seconds_left > 0.0 && FIELD.inflated(-SIDE).contains(chip.position)
         });
+
         self.glows.retain_mut(|glow| {
             glow.life -= dt * 4.0;
             glow.life > 0.0
@@ -123,10 +133,11 @@ impl GameObject for ParticleField {
                 chip.color,
             );
         }
+
         list.set_blend(BlendMode::Additive);
-        self.glows
-            .iter()
-            .for_each(|glow| list.rounded_rect(glow.area, 5.0, glow.color.faded(glow.life * glow.life)));
+        for glow in &self.glows {
+            list.rounded_rect(glow.area, 5.0, glow.color.faded(glow.life * glow.life));
+        }
     }
 
     fn bounds(&self) -> Rect {
