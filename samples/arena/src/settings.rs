@@ -11,7 +11,7 @@ const VERSION: u32 = 1;
 pub(crate) const MOST_KNOCKOUTS: u32 = 15;
 pub(crate) const MOST_ROUNDS: u32 = 5;
 
-/// One of the game's maps.
+/// A map that rounds are played on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 pub enum Site {
     /// Close quarters, and a rocket launcher on an island in the lava

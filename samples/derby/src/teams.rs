@@ -7,7 +7,7 @@ pub const SEATS: usize = 4;
 /// The name of each seat.
 pub(crate) const NAMES: [&str; SEATS] = ["Cinder", "Breaker", "Scorch", "Ripple"];
 
-/// One of the two teams. Even seats play for Ember, and odd seats for Tide.
+/// A team. Even seats play for Ember, and odd seats for Tide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Team {
     /// The orange team, which defends the goal at positive z.

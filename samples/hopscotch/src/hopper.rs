@@ -4,6 +4,7 @@ use fanlight::prelude::*;
 
 use crate::{JUMP, RUN};
 
+/// The character's box, around its node.
 pub(crate) const BODY: Rect = Rect::new(-14.0, -14.0, 28.0, 28.0);
 const RUN_SPEED: f32 = 260.0;
 const JUMP_SPEED: f32 = 680.0;
@@ -13,10 +14,11 @@ pub(crate) struct Hopper {
     pub(crate) seat: usize,
     pub(crate) color: Color,
     pub(crate) start: Vec2,
-    /// Whoever falls below this goes back to the start.
+    /// The y coordinate past which a falling character goes back to `start`.
     pub(crate) abyss: f32,
     pub(crate) chime: Sound,
     pub(crate) coins: usize,
+    /// The direction that the eyes look in, from -1 for left to 1 for right.
     pub(crate) facing: f32,
 }
 

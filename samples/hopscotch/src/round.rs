@@ -11,11 +11,13 @@ use crate::{
     hud,
 };
 
+/// The collision layer of the level's tiles.
 const GROUND: Layers = Layers::only(1);
 
+/// The state in which the level is played.
 pub(crate) struct Round;
 
-/// What the pause menu hands back.
+/// The value that the pause menu returns when a player chooses to restart.
 struct Restart;
 
 impl State for Round {

@@ -44,8 +44,9 @@ pub(crate) fn is_3d(file: &Path) -> bool {
     }
 }
 
-/// Exports, saves or shows a 3D file, as the flags say. `one_shot` holds the options of a game that ends as soon as it is
-/// set up.
+/// Exports, saves or shows a 3D file, as the flags say.
+///
+/// `one_shot` holds the options of a game that ends as soon as it is set up.
 pub(crate) fn run(flags: &Flags, one_shot: Options) -> ExitCode {
     let app = App3d::new("Viewer");
     match (&flags.export, &flags.save) {

@@ -1,5 +1,6 @@
-//! The fighter object, which walks, dashes, fires and takes damage. It does not know whether a person or a bot controls
-//! it.
+//! The fighter object, which walks, dashes, fires and takes damage.
+//!
+//! A fighter does not know whether a person or a bot controls it.
 
 use std::error::Error;
 
@@ -223,6 +224,7 @@ impl Fighter {
         let seat = self.seat;
         let node = context.this().id();
         let position = context.this().position();
+
         self.health = (self.health - damage).max(0.0);
         self.timers.hurt = 0.3;
         context.send(Jolt { seat, strength: if self.is_standing() { 0.25 + damage / 150.0 } else { 1.0 } });

@@ -60,9 +60,9 @@ impl Car {
             .unwrap_or_default();
         scene.attach(node, Body3d::dynamic().without_turning());
         scene.attach(node, Speaker::new(Cue::Engine.sound(scene)));
-        scene
-            .attach(node, Self { seat, fuel: 1.0, speed: 0.0, is_boosting: false, steering: 0.0, hull })
-            .unwrap_or_default()
+
+        let car = Self { seat, fuel: 1.0, speed: 0.0, is_boosting: false, steering: 0.0, hull };
+        scene.attach(node, car).unwrap_or_default()
     }
 
     /// Returns the place where the car of `seat` waits for a kickoff.

@@ -48,6 +48,7 @@ impl Repeater {
         self.direction = direction;
         let shifts = self.held_for == 0
             || self.held_for.checked_sub(SHIFT_DELAY).is_some_and(|since| since % SHIFT_REPEAT == 0);
+
         Keys {
             left: shifts && direction < 0,
             right: shifts && direction > 0,

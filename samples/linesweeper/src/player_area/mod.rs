@@ -66,12 +66,12 @@ fn spawn_area(
     best: Option<u64>,
 ) -> Option<()> {
     let area = scene.spawn_node(origin(number));
-    let color = players.get(seats[number]).color();
+    let player = players.get(seats[number]);
     let is_solo = seats.len() == 1;
-    let color = if is_solo { style::VIOLET } else { color };
+    let color = if is_solo { style::VIOLET } else { player.color() };
     let heading = match best.filter(|_| is_solo) {
         Some(best) => format!("Best {best}"),
-        None => players.get(seats[number]).name().into(),
+        None => player.name().into(),
     };
 
     scene.spawn_under(area, WELL.center(), Wallpaper::new(color, number as u64))?;
@@ -81,8 +81,7 @@ fn spawn_area(
     scene.attach(area, ParticleField::new(number))?;
     scene.attach(area, Callout::new(number))?;
     scene.attach(area, Banner::new(number))?;
-    let countdown = CountdownView::new(players.get(seats[number]));
-    scene.attach(area, countdown)?;
+    scene.attach(area, CountdownView::new(player))?;
 
     let others = seats.iter().enumerate().filter(|&(other, _)| other != number);
     for (index, (other, &seat)) in others.enumerate() {

@@ -17,7 +17,7 @@ const NAME_WIDTH: usize = 10;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Again(pub(crate) bool);
 
-/// One player's row in the results.
+/// A player's row in the results.
 pub(crate) struct Standing {
     pub(crate) name: String,
     pub(crate) color: Color,
