@@ -67,7 +67,7 @@ impl Bodywork {
     fn new(car: Handle<Car>, flame: Handle<Emitter3d>, color: Color) -> Self {
         let mut wedge = Primitive3d::Cuboid(Vec3::ONE).geometry();
         for top in wedge.positions.iter_mut().filter(|position| position.y > 0.0) {
-            top.x = top.x * 0.82;
+            top.x *= 0.82;
             top.z = top.z * 0.72 + 0.08;
         }
 
