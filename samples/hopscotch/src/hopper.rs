@@ -25,7 +25,10 @@ pub(crate) struct Hopper {
 impl GameObject for Hopper {
     fn tick(&mut self, context: &mut Context) {
         let player = context.player(self.seat);
-        let (run, jumps, dt) = (player.axis(RUN), player.pressed(JUMP), context.dt());
+        let run = player.axis(RUN);
+        let jumps = player.pressed(JUMP);
+        let dt = context.dt();
+
         if let Some(legs) = context.this_mut().get_mut::<Character>() {
             let leaps = jumps && legs.ground().is_some();
             legs.velocity =

@@ -49,12 +49,13 @@ impl State for Round {
 
 fn add_player(game: &mut Game, seat: usize, map: &Map, start: Vec2) {
     let start = start + vec2(48.0 * seat as f32 - 24.0, 0.0);
-    let (color, chime) = (game.players.get(seat).color(), game.resource::<Sound>().clone());
+    let color = game.players.get(seat).color();
+    let chime = game.resource::<Sound>().clone();
     let abyss = map.bounds.max.y + 200.0;
     let hopper =
         game.scene.spawn_at(start, Hopper { seat, color, start, abyss, chime, coins: 0, facing: 0.0 });
     game.scene.attach(hopper, Character::default());
-    // They meet only the ground, so they run through each other.
+    // Players collide only with the ground, so they run through each other.
     game.scene.attach(hopper, Fixture::new(Collider::rect(BODY).with_mask(GROUND)));
     game.destroy_on_leave(seat, hopper);
 
