@@ -1,4 +1,10 @@
-//! The wgpu back end. It keeps within WebGL2's limits, and wgpu's types show only in [`raw`].
+//! The wgpu back end, which paints draw lists. It keeps within WebGL2's limits, and wgpu's types are public only in
+//! [`raw`].
+//!
+//! A frame begins at a `target`. Each view that is added is uploaded and queued as passes by `d2` or `d3`, with its
+//! textures kept by `images`. On submission, `renderer` encodes those passes for the `device`.
+//!
+//! This is the top layer, and may use `base`, `math`, `resources` and `list`.
 
 mod d2;
 #[cfg(feature = "3d")]

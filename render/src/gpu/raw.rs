@@ -1,25 +1,29 @@
-//! The wgpu device, for a pass of your own. No other part of the API names a wgpu type.
+//! Access to the wgpu device, for custom render passes. No other part of the API names a wgpu type.
 //!
-//! The device has WebGL2's limits. It is replaced if it is lost, so keep what you make on it under its
-//! [`device_number`](RawFrame::device_number).
+//! The device has WebGL2's limits. A lost device is replaced, so store the [`device_number`](RawFrame::device_number)
+//! with any resource that you create, and create the resource again when the number changes.
 
 pub use wgpu;
 
 use super::device::Gpu;
 
-/// A frame that has been painted, and is yet to be submitted.
+/// The wgpu objects of a frame that has been encoded but not yet submitted.
+///
+/// [`Frame::submit_with`](crate::Frame::submit_with) passes this to its callback.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct RawFrame<'a> {
-    /// The device that paints it.
+    /// The device that paints the frame.
     pub device: &'a wgpu::Device,
-    /// Differs from that of every earlier device.
+    /// A number that identifies the device. It differs from the number of every earlier device.
     pub device_number: u64,
     /// The device's queue.
     pub queue: &'a wgpu::Queue,
-    /// It holds the renderer's passes, and yours come after them.
+    /// The frame's command encoder. It already holds the renderer's passes, so custom passes run after them.
     pub encoder: &'a mut wgpu::CommandEncoder,
-    /// The picture, to attach to a pass. Its colors are premultiplied and sRGB-encoded, in a format that does not decode them.
+    /// The frame's render target, to attach to a pass.
+    ///
+    /// Its colors are premultiplied and sRGB-encoded, in a texture format that does not decode them.
     pub target: &'a wgpu::TextureView,
 }
 

@@ -1,37 +1,67 @@
+//! The renderer, which owns the device and encodes each frame's 2D passes.
+
 use std::fmt;
 
 use glam::UVec2;
 
 use super::{
     d2::{
-        batch::{Batch, Settings},
-        compose::Plan,
+        batch::{BatchState, QuadBatch},
+        compose::FramePlan,
         passes::clear_color,
-        pipelines::{Attachment, Pipelines, Variant, reads_next},
+        pipelines::{Attachment, QuadPipelines, QuadVariant, reads_next},
         upload::Uploader,
     },
     device::{Gpu, error::GpuError, options::GpuOptions, size_of_texture},
-    target::frame::{Canvas, Frame},
+    target::frame::{Frame, FrameTarget},
 };
-use crate::{list::d2::Instance, resources::shading::UNIFORM_BYTES};
+use crate::{
+    list::d2::Instance,
+    resources::{
+        image::{Image, check_size},
+        shading::UNIFORM_BYTES,
+    },
+};
 
-/// Paints [`Recording`](crate::Recording)s with wgpu.
+/// A GPU device and its resources, which paints [`Recording`](crate::Recording)s with wgpu.
 ///
-/// A frame starts at a target: [`Offscreen::begin_frame`](super::Offscreen::begin_frame) or
+/// Start each frame from a render target, with [`Offscreen::begin_frame`](super::Offscreen::begin_frame) or
 /// [`WindowSurface::begin_frame`](super::WindowSurface::begin_frame).
+///
+/// ```no_run
+/// use fanlight_render::{
+///     Camera, Color, DrawList, GpuError, GpuOptions, Image, Offscreen, PixelRect, Recording, Renderer, ViewInfo,
+///     glam::{Vec2, uvec2},
+/// };
+///
+/// async fn paint_circle() -> Result<Image, GpuError> {
+///     let size = uvec2(64, 64);
+///     let mut renderer = Renderer::new(GpuOptions::default()).await?;
+///     let target = Offscreen::new(&renderer, size)?;
+///
+///     let mut list = DrawList::new(ViewInfo::new(size, Camera::default()));
+///     list.circle(Vec2::ZERO, 20.0, Color::RED);
+///
+///     let mut frame = target.begin_frame(&mut renderer)?;
+///     frame.add(&Recording::new(PixelRect::from_size(size), Color::BLACK, list))?;
+///     frame.submit()?;
+///     target.read(&renderer)
+/// }
+/// ```
 pub struct Renderer {
     pub(super) gpu: Gpu,
-    pipelines: Pipelines,
-    pub(super) plan: Plan,
-    uniforms: Uniforms,
+    pipelines: QuadPipelines,
+    pub(super) plan: FramePlan,
+    uniforms: QuadUniforms,
 }
 
-struct Uniforms {
+/// The buffer that holds a frame's pane and material uniforms, each bound by a dynamic offset.
+struct QuadUniforms {
     buffer: wgpu::Buffer,
     bind_group: wgpu::BindGroup,
 }
 
-impl Uniforms {
+impl QuadUniforms {
     fn new(gpu: &Gpu, count: usize) -> Self {
         let buffer = gpu.buffer("uniforms", (count * UNIFORM_BYTES) as u64, wgpu::BufferUsages::UNIFORM);
         let binding = wgpu::BufferBinding {
@@ -49,23 +79,26 @@ impl Uniforms {
 }
 
 impl Renderer {
-    /// Opens a device that needs no window. For a window, see
-    /// [`WindowSurface::open`](super::WindowSurface::open).
+    /// Opens a device for offscreen rendering. To draw to a window, use
+    /// [`WindowSurface::open`](super::WindowSurface::open) instead.
     ///
     /// # Errors
-    /// If there is no adapter, or it refuses to open.
+    /// Fails if there is no graphics adapter, or if the adapter refuses to open a device.
     pub async fn new(options: GpuOptions) -> Result<Self, GpuError> {
         let instance = options.backend.instance(wgpu::InstanceDescriptor::new_without_display_handle());
         Self::on(Gpu::open(instance, options, None).await?)
     }
 
+    /// Creates a renderer on a device that is already open.
     pub(super) fn on(gpu: Gpu) -> Result<Self, GpuError> {
-        let (pipelines, plan, uniforms) = (Pipelines::new(&gpu), Plan::new(&gpu), Uniforms::new(&gpu, 16));
+        let pipelines = QuadPipelines::new(&gpu);
+        let plan = FramePlan::new(&gpu);
+        let uniforms = QuadUniforms::new(&gpu, 16);
         gpu.faults.check()?;
         Ok(Self { gpu, pipelines, plan, uniforms })
     }
 
-    /// The adapter's name and back end, for logs and benchmark reports.
+    /// Returns the graphics adapter's name and back end, for logs and benchmark reports.
     pub fn adapter(&self) -> String {
         let info = self.gpu.adapter.get_info();
         format!("{} ({})", info.name, info.backend)
@@ -74,61 +107,73 @@ impl Renderer {
     /// Blocks until the device has finished every frame submitted.
     ///
     /// # Errors
-    /// If the device has failed.
+    /// Fails if the device has been lost or has reported an error.
     pub fn wait(&self) -> Result<(), GpuError> {
         self.gpu.faults.wait()
     }
 
     pub(super) fn check_target_size(&self, size: UVec2) -> Result<(), GpuError> {
-        let limit = self.gpu.max_side().min(crate::resources::image::Image::MAX_SIDE);
-        crate::resources::image::check_size(size, limit).map_err(|_| GpuError::TargetSize { size, limit })
+        let limit = self.gpu.max_side().min(Image::MAX_SIDE);
+        check_size(size, limit).map_err(|_| GpuError::TargetSize { size, limit })
     }
 
-    pub(super) fn begin_frame(&mut self, canvas: Canvas) -> Result<Frame<'_>, GpuError> {
+    pub(super) fn begin_frame(&mut self, target: FrameTarget) -> Result<Frame<'_>, GpuError> {
         self.gpu.faults.check()?;
-        self.plan.begin_frame(canvas.ground);
-        self.pipelines.begin_frame(&self.gpu, canvas.view.texture().format());
+        self.plan.begin_frame(target.background);
+        self.pipelines.begin_frame(&self.gpu, target.view.texture().format());
+
         let encoder = self.gpu.device.create_command_encoder(&Default::default());
-        Ok(Frame { renderer: self, encoder, canvas })
+        Ok(Frame { renderer: self, encoder, target })
     }
 
-    /// Uploads what the frame's views have left, and encodes its passes.
+    /// Uploads the images and uniforms that the frame's views have queued, and encodes the frame's passes.
     pub(super) fn encode(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
     ) -> Result<(), GpuError> {
-        let Self { gpu, plan: Plan { images, uploader, .. }, uniforms, .. } = self;
+        let Self { gpu, plan: FramePlan { images, uploader, .. }, uniforms, .. } = self;
         images.upload(gpu);
+
         let bytes = uploader.batches.uniforms.as_flattened();
         if bytes.len() as u64 > uniforms.buffer.size() {
             let count =
                 gpu.room_for("changes of material or clip", uploader.batches.uniforms.len(), UNIFORM_BYTES)?;
-            *uniforms = Uniforms::new(gpu, count);
+            *uniforms = QuadUniforms::new(gpu, count);
         }
         gpu.faults.check()?;
         uploader.staging.write(gpu, encoder, &uniforms.buffer, bytes)?;
+
+        // The 3D state is taken out for the call, which also needs the rest of the renderer.
         #[cfg(feature = "3d")]
-        if let Some(mut stage) = self.plan.stage.take() {
-            let result = self.encode_3d(&mut stage, encoder, target);
-            self.plan.stage = Some(stage);
+        if let Some(mut state_3d) = self.plan.state_3d.take() {
+            let result = self.encode_3d(&mut state_3d, encoder, target);
+            self.plan.state_3d = Some(state_3d);
             return result;
         }
-        self.plan.passes.in_order().into_iter().for_each(|pass| self.encode_pass(encoder, pass, target));
+
+        for pass in self.plan.passes.in_order() {
+            self.encode_pass(encoder, pass, target);
+        }
         Ok(())
     }
 
+    /// Encodes the 2D pass with the index `number`, and copies its result to the texture that it is for, if any.
     pub(super) fn encode_pass(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         number: usize,
         target: &wgpu::TextureView,
     ) {
-        let Plan { uploader: Uploader { batches, .. }, passes, scratch, .. } = &mut self.plan;
-        let (view, ground) =
-            (&passes.list[number].scratch.as_ref().unwrap_or(target).clone(), passes.list[number].ground);
-        let common = batches.common_ground(number, size_of_texture(view.texture()));
-        let ground = common.map_or(ground, |(color, _)| clear_color(color));
+        let FramePlan { uploader: Uploader { batches, .. }, passes, scratch, .. } = &mut self.plan;
+        let view = &passes.list[number].scratch.as_ref().unwrap_or(target).clone();
+        let background = passes.list[number].background;
+
+        // Where the panes' backgrounds tile the target in one color, the clear paints them and their draw calls are
+        // skipped.
+        let common = batches.common_background(number, size_of_texture(view.texture()));
+        let background = common.map_or(background, |(color, _)| clear_color(color));
+
         let has_stencil =
             batches.list.iter().any(|it| it.settings.area.pass == number && it.settings.area.mask > 0);
         let stencil = has_stencil.then(|| scratch.stencil(&self.gpu, size_of_texture(view.texture())));
@@ -138,7 +183,7 @@ impl Renderer {
                 view,
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(ground), store: wgpu::StoreOp::Store },
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(background), store: wgpu::StoreOp::Store },
             })],
             depth_stencil_attachment: stencil.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
                 view,
@@ -150,8 +195,9 @@ impl Renderer {
             }),
             ..Default::default()
         });
+
         for batch in 0..batches.list.len() {
-            let Batch { settings: Settings { area, writes_mask, .. }, fill, .. } =
+            let QuadBatch { settings: BatchState { area, writes_mask, .. }, fill, .. } =
                 self.plan.uploader.batches.list[batch];
             let is_cleared = fill.is_some() && common.is_some_and(|(_, last)| batch <= last);
             let attachment = match has_stencil {
@@ -164,11 +210,13 @@ impl Renderer {
             }
         }
         drop(pass);
+
         if let Some(receiver) = self.plan.passes.list[number].copy_to {
             self.plan.images.receive(&self.gpu, encoder, view.texture(), receiver);
         }
     }
 
+    /// Encodes the draw call of the 2D batch with the index `number`.
     pub(super) fn encode_batch(
         &mut self,
         pass: &mut wgpu::RenderPass,
@@ -176,26 +224,30 @@ impl Renderer {
         format: wgpu::TextureFormat,
         attachment: Attachment,
     ) {
-        let Plan { images, uploader: Uploader { batches, staging }, .. } = &self.plan;
+        let FramePlan { images, uploader: Uploader { batches, staging }, .. } = &self.plan;
         let batch = &batches.list[number];
-        let Settings { area, scissor, pane, blend, custom, .. } = batch.settings;
-        let variant = Variant { format, shading: batch.shading, blend, attachment };
+        let BatchState { area, scissor, pane, blend, custom, .. } = batch.settings;
+        let variant = QuadVariant { format, shading: batch.shading, blend, attachment };
         pass.set_pipeline(self.pipelines.get(
             &self.gpu,
             custom.map(|it| &batches.shaders[it.shader]),
             variant,
         ));
+
         self.uniforms.bind(pass, 0, pane);
         pass.set_bind_group(1, &images.get(batch.settings.images).bind_group, &[]);
         if let Some(custom) = custom {
             self.uniforms.bind(pass, 2, custom.uniform);
             pass.set_bind_group(3, &images.get(custom.texture).bind_group, &[]);
         }
-        let (block, viewport) = (&staging.blocks[batch.settings.block], area.viewport.to_rect());
+
+        let block = &staging.blocks[batch.settings.block];
+        let viewport = area.viewport.to_rect();
         pass.set_vertex_buffer(0, block.slice(0));
         if reads_next(batch.shading) {
             pass.set_vertex_buffer(1, block.slice(size_of::<Instance>()));
         }
+
         pass.set_stencil_reference(area.mask.into());
         pass.set_viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y, 0.0, 1.0);
         pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
@@ -218,7 +270,7 @@ mod tests {
         gpu::{images::Images, target::offscreen::Offscreen},
         list::d2::{DrawList, Recording, SpriteStyle},
         math::{color::Color, d2::PixelRect},
-        resources::{image::Image, texture::Texture},
+        resources::texture::Texture,
     };
 
     #[test]
@@ -229,6 +281,7 @@ mod tests {
         let colors = [Color::RED, Color::GREEN, Color::BLUE];
         let pages =
             colors.map(|color| Texture::new(Image::from_fn(UVec2::splat(2048), |_, _| color).unwrap()));
+
         for _ in 0..2 {
             let mut list = DrawList::default();
             for (x, page) in (0..).zip(&pages) {
@@ -239,9 +292,11 @@ mod tests {
                 );
             }
             list.text("\u{2588}", Vec2::new(10.0, 0.0), 20.0, Color::YELLOW);
+
             let mut frame = target.begin_frame(&mut renderer).unwrap();
             frame.add(&Recording::new(PixelRect::from_size(target.size()), Color::BLACK, list)).unwrap();
             frame.submit().unwrap();
+
             let image = target.read(&renderer).unwrap();
             assert_eq!((&image.pixels()[..3], image.pixel(15, 10)), (&colors[..], Color::YELLOW));
         }

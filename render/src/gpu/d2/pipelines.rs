@@ -1,4 +1,4 @@
-//! The instanced pipeline, in a variant for each shader, target format, blend equation and use of the stencil or of depth.
+//! The quad pipeline, in a variant for each shader, target format, blend equation and use of stencil or depth.
 
 use std::sync::{Arc, Weak};
 
@@ -7,50 +7,49 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::batch::{Blend, Shading};
 use crate::{
-    gpu::device::Gpu,
+    gpu::device::{DEPTH_FORMAT, Gpu, STENCIL_FORMAT},
     list::d2::Instance,
     resources::shading::{Compiled, ENGINE_SOURCE, PRIVATE},
 };
 
-pub(in crate::gpu) const STENCIL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Stencil8;
-
-pub(in crate::gpu) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-
-/// What a pass has besides its picture, and what a draw call does with that.
+/// The stencil or depth attachment of a pass, and how a draw call uses it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::gpu) enum Attachment {
     None,
     TestedStencil,
     WrittenStencil,
-    /// A 3D view's, with this many samples. Each instance has a depth to test against it.
+    /// A 3D view's depth buffer, with this many samples. Each instance has a depth to test against it.
     #[cfg_attr(not(feature = "3d"), expect(dead_code))]
     Depth(u32),
 }
 
+/// The settings that select one pipeline of a shader module.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::gpu) struct Variant {
+pub(in crate::gpu) struct QuadVariant {
     pub(in crate::gpu) format: wgpu::TextureFormat,
     pub(in crate::gpu) shading: Shading,
     pub(in crate::gpu) blend: Blend,
     pub(in crate::gpu) attachment: Attachment,
 }
 
-pub(in crate::gpu) struct Pipelines {
+/// The 2D pipelines of the built-in shader and of the game's shaders.
+pub(in crate::gpu) struct QuadPipelines {
     engine: Program,
-    /// By the id of a game's shader.
+    /// The programs of the game's shaders, by shader id.
     custom: FxHashMap<u64, (Weak<Compiled>, Program)>,
     /// The formats whose usual variants have been built.
     prepared: Vec<wgpu::TextureFormat>,
 }
 
+/// A shader module, and the pipelines that have been built from it.
 struct Program {
     name: String,
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    variants: FxHashMap<Variant, wgpu::RenderPipeline>,
+    variants: FxHashMap<QuadVariant, wgpu::RenderPipeline>,
 }
 
-impl Pipelines {
+impl QuadPipelines {
     pub(in crate::gpu) fn new(gpu: &Gpu) -> Self {
         Self {
             engine: Program::new(gpu, "quads", &ENGINE_SOURCE, 2),
@@ -59,16 +58,19 @@ impl Pipelines {
         }
     }
 
-    /// Builds the variants that any game may want for a target, so that they are not compiled in the middle
-    /// of play. Also forgets the shaders that are gone.
+    /// Forgets shaders that have been dropped, and builds the common variants the first time that a format is seen.
+    ///
+    /// Building them early avoids compiling shaders in the middle of play.
     pub(in crate::gpu) fn begin_frame(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) {
         self.custom.retain(|_, (shader, _)| shader.strong_count() > 0);
+
         if self.prepared.contains(&format) {
             return;
         }
         self.prepared.push(format);
+
         let mut build = |shading, blend, attachment| {
-            _ = self.engine.get(gpu, Variant { format, shading, blend, attachment })
+            _ = self.engine.get(gpu, QuadVariant { format, shading, blend, attachment })
         };
         build(Shading::Solid, Blend::Over, Attachment::WrittenStencil);
         for attachment in [Attachment::None, Attachment::TestedStencil] {
@@ -79,11 +81,12 @@ impl Pipelines {
         }
     }
 
+    /// Returns a pipeline of a game's `shader`, or of the built-in shader, building it on first use.
     pub(in crate::gpu) fn get(
         &mut self,
         gpu: &Gpu,
         shader: Option<&Arc<Compiled>>,
-        variant: Variant,
+        variant: QuadVariant,
     ) -> &wgpu::RenderPipeline {
         let Some(shader) = shader else { return self.engine.get(gpu, variant) };
         let make = || (Arc::downgrade(shader), Program::new(gpu, &shader.name, &shader.source, 4));
@@ -92,10 +95,12 @@ impl Pipelines {
 }
 
 impl Program {
-    /// Its `groups` are a uniform and an image by turns.
+    /// Compiles `source`, which has `groups` bind groups. They hold a uniform and an image alternately.
     fn new(gpu: &Gpu, name: &str, source: &str, groups: usize) -> Self {
-        let (label, source) = (Some(name), wgpu::ShaderSource::Wgsl(source.into()));
+        let label = Some(name);
+        let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+
         let layouts =
             [&gpu.uniform_layout, &gpu.image_layout, &gpu.uniform_layout, &gpu.image_layout].map(Some);
         let layout = wgpu::PipelineLayoutDescriptor {
@@ -107,7 +112,7 @@ impl Program {
         Self { name: name.into(), module, layout, variants: FxHashMap::default() }
     }
 
-    fn get(&mut self, gpu: &Gpu, variant: Variant) -> &wgpu::RenderPipeline {
+    fn get(&mut self, gpu: &Gpu, variant: QuadVariant) -> &wgpu::RenderPipeline {
         if !self.variants.contains_key(&variant) {
             self.variants.insert(variant, self.build(gpu, variant));
         }
@@ -117,17 +122,20 @@ impl Program {
     fn build(
         &self,
         gpu: &Gpu,
-        Variant { format, shading, blend, attachment }: Variant,
+        QuadVariant { format, shading, blend, attachment }: QuadVariant,
     ) -> wgpu::RenderPipeline {
         let instances = |attributes| {
-            let (array_stride, step_mode) = (size_of::<Instance>() as u64, wgpu::VertexStepMode::Instance);
+            let array_stride = size_of::<Instance>() as u64;
+            let step_mode = wgpu::VertexStepMode::Instance;
             Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
         };
+
         let this = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32x2, 3 => Unorm8x4, 4 => Uint32];
         let next = wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Unorm8x4, 8 => Unorm8x4];
         let depths = wgpu::vertex_attr_array![9 => Float32x2];
         let depths = instances(&depths).map(|layout| wgpu::VertexBufferLayout { array_stride: 8, ..layout });
         let buffers = [instances(&this), instances(&next).filter(|_| reads_next(shading)), depths];
+
         let samples = if let Attachment::Depth(samples) = attachment { Some(samples) } else { None };
         let (place, buffers) = match (reads_next(shading), samples) {
             (false, None) if shading == Shading::Nearest => ("place_nearest", &buffers[..1]),
@@ -148,6 +156,7 @@ impl Program {
             Shading::Effect => "paint_effect",
         };
         let [place, paint] = [place, paint].map(|name| format!("{PRIVATE}{name}"));
+
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&self.name),
             layout: Some(&self.layout),
@@ -179,7 +188,7 @@ impl Program {
     }
 }
 
-/// Whether each instance is also given the one after it, through a second binding of the same buffer.
+/// Returns whether the shader also reads each instance's successor, through a second binding of the same buffer.
 pub(in crate::gpu) fn reads_next(shading: Shading) -> bool {
     matches!(shading, Shading::Full | Shading::Material | Shading::Effect)
 }
@@ -209,11 +218,13 @@ fn attachment_state(attachment: Attachment) -> Option<wgpu::DepthStencilState> {
             (wgpu::StencilFaceState { pass_op: wgpu::StencilOperation::Replace, ..ignore }, 0xff)
         }
     };
+
     let stencil = wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask };
     Some(wgpu::DepthStencilState::stencil(STENCIL_FORMAT, stencil))
 }
 
-/// Depth is greatest at the near plane. Of two things that are equally deep, the later shows.
+/// Returns the depth test. Depth is reversed, so it is greatest at the near plane. At equal depths, the later draw
+/// wins.
 pub(in crate::gpu) fn depth_state(is_written: bool) -> wgpu::DepthStencilState {
     wgpu::DepthStencilState {
         format: DEPTH_FORMAT,

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::Step;
+use super::DrawStep;
 use crate::{
     gpu::{
         d2::{
-            batch::Area,
-            compose::{Composer, Contents},
+            batch::DrawArea,
+            compose::{Composer, ViewContents},
             upload::BLOCK_INSTANCES,
         },
         device::error::GpuError,
@@ -16,28 +16,32 @@ use crate::{
         d2::{Recording, ViewInfo},
         d3::{
             DrawList3d,
-            batch::{TransparentDraw, Veiled},
+            batch::{TransparentContent, TransparentDraw},
         },
     },
     resources::d3::environment::Fog,
 };
 
 impl Composer<'_> {
-    /// Uploads `veils` and queues their draw calls. `runs` are the numbers of the view's runs, as they were recorded.
+    /// Uploads the billboards among `transparent_draws` and queues their draw calls.
+    ///
+    /// `runs` holds the indices of the view's runs, in recorded order.
     pub(super) fn billboards(
         &mut self,
-        (recording, contents, runs): (&Recording<DrawList3d>, &Contents, &[usize]),
+        (recording, contents, runs): (&Recording<DrawList3d>, &ViewContents, &[usize]),
         fog: Option<Fog>,
-        veils: &[(usize, &TransparentDraw)],
-        sheet: Area,
-    ) -> Result<Vec<Step>, GpuError> {
-        let (mut instances, mut depths, mut pieces) =
-            (Vec::new(), Vec::new(), Vec::<(usize, Range<usize>)>::new());
-        for &(part, TransparentDraw { depth, what, .. }) in veils {
-            let (Veiled::Billboard { position, instances: own }, list) = (what, &recording.parts[part])
-            else {
-                continue;
-            };
+        transparent_draws: &[(usize, &TransparentDraw)],
+        scratch_area: DrawArea,
+    ) -> Result<Vec<DrawStep>, GpuError> {
+        // Gather the instances from back to front, with a clip depth and a fog factor for each.
+        let mut instances = Vec::new();
+        let mut depths = Vec::new();
+        let mut groups = Vec::<(usize, Range<usize>)>::new();
+        for &(part, TransparentDraw { depth, content, .. }) in transparent_draws {
+            let TransparentContent::Billboard { position, instances: own } = content else { continue };
+            let list = &recording.parts[part];
+
+            // A billboard may span several runs. Consecutive billboards in the same run share one group.
             let first = runs.partition_point(|&it| {
                 (contents.runs[it].list, contents.runs[it].instances.end) <= (part, own.start)
             });
@@ -45,31 +49,35 @@ impl Composer<'_> {
                 runs[first..].iter().map(|&it| (it, contents.runs[it].list, contents.runs[it].within(own)));
             for (run, _, range) in overlaps.take_while(|(_, list, range)| *list == part && !range.is_empty())
             {
-                let start = pieces.pop_if(|last| last.0 == run).map_or(instances.len(), |last| last.1.start);
-                instances.extend_from_slice(&list.flat.instances[range]);
-                pieces.push((run, start..instances.len()));
+                let start = groups.pop_if(|last| last.0 == run).map_or(instances.len(), |last| last.1.start);
+                instances.extend_from_slice(&list.billboard_list.instances[range]);
+                groups.push((run, start..instances.len()));
             }
+
             let ViewInfo { camera, .. } = list.view();
-            let (terms, thickness) =
-                (camera.lens.depth_terms(), fog.map(|fog| fog.thickness(position.distance(camera.position))));
+            let terms = camera.lens.depth_terms();
+            let thickness = fog.map(|fog| fog.thickness(position.distance(camera.position)));
             let clip = ((terms.x * depth + terms.y) / camera.lens.spread(*depth)).clamp(0.0, 1.0);
             depths.resize(instances.len(), [clip, 1.0 - thickness.unwrap_or(0.0)]);
         }
 
-        let (first_batch, first_block) =
-            (self.plan.uploader.batches.list.len(), self.plan.uploader.staging.blocks.len());
-        let piece = |(run, range): &(usize, Range<usize>)| {
-            let mut piece = contents.piece(recording, *run);
-            piece.instances = &instances[range.clone()];
-            piece
+        let first_batch = self.plan.uploader.batches.list.len();
+        let first_block = self.plan.uploader.staging.blocks.len();
+        let group = |(run, range): &(usize, Range<usize>)| {
+            let mut group = contents.group(recording, *run);
+            group.instances = &instances[range.clone()];
+            group
         };
-        self.paint(sheet, pieces.iter().map(piece))?;
+        self.paint(scratch_area, groups.iter().map(group))?;
 
-        let (uploader, mut steps, mut start) = (&mut self.plan.uploader, Vec::new(), first_batch);
+        // Each block of instances gets a parallel block of depths.
+        let uploader = &mut self.plan.uploader;
+        let mut steps = Vec::new();
+        let mut start = first_batch;
         for (block, depths) in (first_block..).zip(depths.chunks(BLOCK_INSTANCES)) {
             let end =
                 start + uploader.batches.list[start..].partition_point(|batch| batch.settings.block == block);
-            steps.push(Step::Billboards { batches: start..end, depths: uploader.staging.blocks.len() });
+            steps.push(DrawStep::Billboards { batches: start..end, depths: uploader.staging.blocks.len() });
             uploader
                 .staging
                 .add_block(self.gpu, self.encoder, size_of_val(depths))?
@@ -80,8 +88,8 @@ impl Composer<'_> {
     }
 }
 
-impl Contents {
-    /// The numbers of its runs, by list and then by instance.
+impl ViewContents {
+    /// Returns the indices of the runs in recorded order: by list, and then by instance.
     pub(super) fn as_recorded(&self) -> Vec<usize> {
         let mut numbers = Vec::from_iter(0..self.runs.len());
         numbers.sort_by_key(|&it| (self.runs[it].list, self.runs[it].instances.start));

@@ -6,12 +6,13 @@ use wgpu::{
 
 use crate::gpu::device::Gpu;
 
+/// The bind group layouts that all 3D pipelines share.
 pub(super) struct Layouts {
     /// The camera, and the frame's poses.
     pub(super) eye: wgpu::BindGroupLayout,
-    /// Its settings, and then each map and its sampler.
+    /// A material's settings, and then each of its texture maps with a sampler.
     pub(super) material: wgpu::BindGroupLayout,
-    /// A mesh's morphs.
+    /// A mesh's morph targets.
     pub(super) morphs: wgpu::BindGroupLayout,
     /// The lights and the environment, and then the shared shadows, the cascades and their sampler.
     pub(super) scenery: wgpu::BindGroupLayout,
@@ -25,6 +26,7 @@ impl Layouts {
             let entries = &Vec::from_iter((0..).zip(types).map(entry));
             gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
         };
+
         let uniform = |has_dynamic_offset| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset,
@@ -35,11 +37,13 @@ impl Layouts {
             view_dimension,
             multisampled: false,
         };
+
         let [numbers, map] = [false, true]
             .map(|filterable| texture(TextureSampleType::Float { filterable }, TextureViewDimension::D2));
         let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
         let [filter, compare] =
             [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
+
         Self {
             eye: layout(ShaderStages::VERTEX, &[uniform(true), numbers]),
             material: layout(
@@ -58,7 +62,7 @@ impl Layouts {
     }
 }
 
-/// A group of these resources, numbered in order.
+/// Creates a bind group of `resources`, with bindings numbered in order.
 pub(super) fn bind<'a>(
     gpu: &Gpu,
     layout: &wgpu::BindGroupLayout,

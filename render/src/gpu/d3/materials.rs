@@ -4,7 +4,7 @@ use glam::{UVec2, Vec4};
 use wgpu::BindingResource;
 
 use super::{
-    cache::Cache,
+    cache::ResourceCache,
     layouts::{Layouts, bind},
     maps::{Encoding, Maps},
     meshes::filled,
@@ -19,21 +19,22 @@ use crate::{
     },
 };
 
-/// How many of a surface's maps hold colors. They come first.
+/// How many of a surface's texture maps hold colors. Those maps come first.
 const COLOR_MAPS: usize = 2;
 
+/// The cache of materials on the GPU.
 pub(super) struct Materials {
     pub(super) maps: Maps,
-    /// Each with the textures that it binds.
-    cache: Cache<MaterialKey, (wgpu::BindGroup, Vec<wgpu::TextureView>)>,
-    /// Stands in for a map that is missing.
+    /// Each material's bind group, with the textures that it binds.
+    cache: ResourceCache<MaterialKey, (wgpu::BindGroup, Vec<wgpu::TextureView>)>,
+    /// A white texel that stands in for a missing map.
     white: TextureMap,
 }
 
 impl Materials {
     pub(super) fn new() -> Self {
         let white = Texture::new(Image::from_pixels(UVec2::ONE, vec![Color::WHITE])).into();
-        Self { maps: Maps::default(), cache: Cache::default(), white }
+        Self { maps: Maps::default(), cache: ResourceCache::default(), white }
     }
 
     pub(super) fn begin_frame(&mut self) {
@@ -41,25 +42,30 @@ impl Materials {
         self.cache.begin_frame();
     }
 
+    /// Returns a material's bind group, bringing its textures up to date first.
     pub(super) fn get(
         &mut self,
         gpu: &Gpu,
         layouts: &Layouts,
         material: &Material3d,
     ) -> Result<wgpu::BindGroup, GpuError> {
-        let (maps, mut views, mut is_painted) =
-            (material.maps().map(|map| map.unwrap_or(&self.white)), Vec::new(), [false; 5]);
+        let maps = material.maps().map(|map| map.unwrap_or(&self.white));
+        let mut views = Vec::new();
+        let mut is_painted = [false; 5];
         for (number, map) in maps.iter().enumerate() {
             let wanted = if number < COLOR_MAPS { Encoding::Color } else { Encoding::Numbers };
             let (view, encoding) = self.maps.get(gpu, &map.texture, wanted)?;
             views.push(view);
             is_painted[number] = encoding == Encoding::Painted;
         }
+
+        // A texture that has been resized or painted has a new view, which needs a new bind group.
         if let Some((group, _)) =
             self.cache.get(&material.key(), || material.downgrade()).filter(|it| it.1 == views)
         {
             return Ok(group.clone());
         }
+
         let placements = maps.iter().zip(is_painted).flat_map(|(map, is_painted)| {
             let flags = [map.uses_second_uvs, is_painted].map(f32::from);
             [
@@ -68,8 +74,9 @@ impl Materials {
             ]
         });
         let uniform = Vec::from_iter(settings(material).into_iter().chain(placements));
-        let (uniform, samplers) =
-            (filled(gpu, &uniform, wgpu::BufferUsages::UNIFORM), maps.map(|it| self.maps.sampler(gpu, it)));
+        let uniform = filled(gpu, &uniform, wgpu::BufferUsages::UNIFORM);
+
+        let samplers = maps.map(|it| self.maps.sampler(gpu, it));
         let pairs = views
             .iter()
             .zip(&samplers)
@@ -80,12 +87,12 @@ impl Materials {
     }
 }
 
-/// The start of `Material` in `mesh.wgsl`.
+/// Returns the fields of `Material` in `mesh.wgsl` that come before its maps.
 fn settings(surface: &Surface) -> [Vec4; 4] {
     let normal_scale = if surface.normal_map.is_some() { surface.normal_scale } else { 0.0 };
     let cutoff = if let Alpha::Mask(cutoff) = surface.alpha { cutoff } else { 0.0 };
-    let (is_seen_through, covers) =
-        (matches!(surface.alpha, Alpha::Blend | Alpha::Additive), surface.alpha != Alpha::Additive);
+    let is_seen_through = matches!(surface.alpha, Alpha::Blend | Alpha::Additive);
+    let covers = surface.alpha != Alpha::Additive;
     [
         surface.color.to_linear(),
         (surface.emissive.to_linear() * surface.emissive_strength).with_w(normal_scale),

@@ -1,4 +1,4 @@
-// Places the meshes of `d3/list.rs`, and cuts masked ones out. That is all that a shadow map needs.
+// The vertex shaders for the meshes of `list/d3`, and the alpha test for masked ones. A shadow map needs no more.
 //
 // Positions are along the world's axes, but measured from the camera, which keeps them precise far from the origin.
 
@@ -15,17 +15,17 @@ struct Eye {
 
 struct Placement {
     axes: vec4f,
-    // The offset, whether it takes the second uvs, and whether the shader must undo sRGB's curve.
+    // xy: the uv offset. z: whether the map uses the second uvs. w: whether the shader must decode sRGB.
     details: vec4f,
 }
 
 struct Material {
     color: vec4f,
-    // And the normal map's scale.
+    // rgb: the emitted light. w: the normal map's scale.
     emissive: vec4f,
     // Metallic, roughness, the strength of occlusion, and the mask's cutoff.
     factors: vec4f,
-    // Whether its opacity lets anything through, and whether it covers what is behind.
+    // x: whether the color's alpha lets anything through. y: whether the surface covers what is behind, or only adds.
     blending: vec4f,
     maps: array<Placement, 5>,
 }
@@ -39,11 +39,11 @@ struct Material {
 
 struct Vertex {
     @location(0) position: vec3f,
-    // Zero where it is flat.
+    // Zero if the mesh is flat shaded.
     @location(1) normal: vec3f,
     @location(2) uvs: vec4f,
     @location(3) color: vec4f,
-    // Zero where it is to follow from the uvs.
+    // Zero if the tangent is to be derived from the uvs.
     @location(4) tangent: vec4f,
 }
 
@@ -58,14 +58,14 @@ struct Instance {
 struct Skin {
     @location(10) joints: vec4u,
     @location(11) weights: vec4f,
-    // Where this vertex's morphs begin, and how many there are.
+    // The texel at which this vertex's morph targets begin, and how many targets there are.
     @location(12) morphs: vec2u,
 }
 
 struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
-    // And the tint's opacity.
+    // xyz: the normal. w: the tint's opacity.
     @location(1) normal: vec4f,
     @location(2) uvs: vec4f,
     @location(3) color: vec4f,
@@ -80,10 +80,10 @@ fn unit(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
 }
 
-// `vertex` under the matrix that has these rows.
+// Transforms `vertex` by the matrix that has the rows `x`, `y` and `z`.
 fn moved(vertex: Vertex, x: vec4f, y: vec4f, z: vec4f) -> Vertex {
     let rows = mat3x3(x.xyz, y.xyz, z.xyz);
-    // Normals take the inverse's transpose, which is this but for its length and its sign.
+    // Normals need the inverse transpose, which equals the cofactor matrix except for its scale and its sign.
     let cofactors = mat3x3(cross(y.xyz, z.xyz), cross(z.xyz, x.xyz), cross(x.xyz, y.xyz));
     let handedness = select(1.0, -1.0, dot(x.xyz, cofactors[0]) < 0.0);
     var out = vertex;
@@ -109,7 +109,7 @@ fn texel_at(number: u32) -> vec2u {
     return vec2(number % DATA_SIDE, number / DATA_SIDE);
 }
 
-// One row of the mean of a vertex's joints, given where that row of each is.
+// Returns one row of the weighted mean of a vertex's joint matrices. `places` holds that row's texel for each joint.
 fn mean_row(places: vec4u, weights: vec4f) -> vec4f {
     return mat4x4(
         textureLoad(poses, texel_at(places.x), 0),
@@ -144,13 +144,13 @@ fn uv_of(map: u32, uvs: vec4f) -> vec2f {
     return placement.axes.xy * uv.x + placement.axes.zw * uv.y + placement.details.xy;
 }
 
-// What has been read from a map of colors, in linear light.
+// Converts a texel from a color map to linear light. Only a map that a view has painted still needs decoding.
 fn linear_texel(map: u32, texel: vec4f) -> vec4f {
     return select(texel, vec4(decoded(texel.rgb / max(texel.a, 1e-3)), texel.a), material.maps[map].details.w > 0.0);
 }
 
 fn base_color(in: Fragment) -> vec4f {
-    // With several samples to a pixel, its center may lie outside the triangle.
+    // With multisampling, a pixel's center may lie outside the triangle, where the vertex color is extrapolated.
     var color = material.color * saturate(in.color);
     if HAS_COLOR_MAP {
         color *= linear_texel(0u, textureSample(color_map, color_sampler, uv_of(0u, in.uvs)));

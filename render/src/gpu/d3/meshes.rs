@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages};
 
 use super::{
-    cache::Cache,
+    cache::ResourceCache,
     layouts::{Layouts, bind},
     poses::{number_texture, send_numbers},
 };
@@ -16,10 +16,10 @@ use crate::{
     resources::d3::{geometry::Geometry, mesh::Mesh3d},
 };
 
-/// `Vertex` in `mesh.wgsl`.
+/// A vertex of a mesh. Matches `Vertex` in `mesh.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Vertex {
+pub(super) struct PackedVertex {
     position: [f32; 3],
     normal: [f32; 3],
     uvs: [[f32; 2]; 2],
@@ -27,52 +27,57 @@ pub(super) struct Vertex {
     tangent: [i16; 4],
 }
 
-/// `Skin` in `mesh.wgsl`.
+/// The data that poses one vertex. Matches `Skin` in `mesh.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Skin {
     joints: [u16; 4],
     weights: [f32; 4],
-    /// Where the vertex's morphs begin, and how many there are.
+    /// The texel at which the vertex's morph targets begin, and how many targets there are.
     morphs: [u32; 2],
 }
 
-pub(super) struct Resident {
+/// The buffers of one mesh on the GPU.
+pub(super) struct ResidentMesh {
     pub(super) vertices: wgpu::Buffer,
     pub(super) indices: wgpu::Buffer,
     pub(super) index_count: u32,
-    /// Only a mesh that a pose can move has this.
+    /// The [`Skin`] of each vertex, if a pose can move the mesh.
     pub(super) skin: Option<wgpu::Buffer>,
     pub(super) morphs: wgpu::BindGroup,
 }
 
+/// The cache of meshes on the GPU.
 pub(super) struct Meshes {
-    cache: Cache<u64, Arc<Resident>>,
+    cache: ResourceCache<u64, Arc<ResidentMesh>>,
+    /// A placeholder to bind for meshes with no morph targets.
     pub(super) no_morphs: wgpu::BindGroup,
 }
 
 impl Meshes {
     pub(super) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
         let no_morphs = bind(gpu, &layouts.morphs, [BindingResource::TextureView(&number_texture(gpu, 0))]);
-        Self { cache: Cache::default(), no_morphs }
+        Self { cache: ResourceCache::default(), no_morphs }
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.cache.begin_frame();
     }
 
-    /// `mesh` must have a triangle.
-    pub(super) fn get(&mut self, gpu: &Gpu, layouts: &Layouts, mesh: &Mesh3d) -> Arc<Resident> {
+    /// Returns the GPU's copy of `mesh`, uploading it on first use. The mesh must have at least one triangle.
+    pub(super) fn get(&mut self, gpu: &Gpu, layouts: &Layouts, mesh: &Mesh3d) -> Arc<ResidentMesh> {
         if let Some(resident) = self.cache.get(&mesh.key(), || mesh.downgrade()) {
             return Arc::clone(resident);
         }
+
         let geometry = mesh.geometry();
         let numbers = 0..geometry.positions.len();
         let can_move = !geometry.joints.is_empty() || !geometry.morphs.is_empty();
         let skins = || Vec::from_iter(numbers.clone().map(|number| skin(geometry, number)));
         let morphs =
             if geometry.morphs.is_empty() { self.no_morphs.clone() } else { morphs(gpu, layouts, geometry) };
-        let resident = Arc::new(Resident {
+
+        let resident = Arc::new(ResidentMesh {
             vertices: filled(
                 gpu,
                 &Vec::from_iter(numbers.clone().map(|it| vertex(geometry, it))),
@@ -83,25 +88,28 @@ impl Meshes {
             skin: can_move.then(|| filled(gpu, &skins(), BufferUsages::VERTEX)),
             morphs,
         });
+
         self.cache.insert(mesh.key(), mesh.downgrade(), Arc::clone(&resident));
         resident
     }
 }
 
+/// Creates a buffer that holds `items`.
 pub(super) fn filled<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> wgpu::Buffer {
     let buffer = gpu.buffer("3D resource", size_of_val(items) as u64, usage);
     gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
     buffer
 }
 
+/// Returns a vertex attribute, or its default if the mesh lacks that attribute.
 fn item<T: Copy + Default>(list: &[T], number: usize) -> T {
     list.get(number).copied().unwrap_or_default()
 }
 
-fn vertex(geometry: &Geometry, number: usize) -> Vertex {
+fn vertex(geometry: &Geometry, number: usize) -> PackedVertex {
     let color = geometry.colors.get(number).unwrap_or(&Vec4::ONE);
     let tangent = item(&geometry.tangents, number);
-    Vertex {
+    PackedVertex {
         position: geometry.positions[number].into(),
         normal: item(&geometry.normals, number).into(),
         uvs: [&geometry.uvs, &geometry.second_uvs].map(|uvs| item(uvs, number).into()),
@@ -117,18 +125,19 @@ fn skin(geometry: &Geometry, number: usize) -> Skin {
     Skin { joints: item(&geometry.joints, number), weights: item(&geometry.weights, number).into(), morphs }
 }
 
-/// For each vertex and each morph, what is added to the position and to the normal.
+/// Uploads a texture that holds, for each vertex and each morph target, the offsets of the position and the normal.
 fn morphs(
     gpu: &Gpu,
     layouts: &Layouts,
     Geometry { positions, normals, morphs, .. }: &Geometry,
 ) -> wgpu::BindGroup {
     let pairs = (0..positions.len()).flat_map(|number| {
-        // With no normals it is flat, and must stay so.
+        // A mesh with no normals is flat shaded, and must stay so.
         let normal = move |added: &[Vec3]| if normals.is_empty() { Vec3::ZERO } else { item(added, number) };
         morphs.iter().flat_map(move |morph| [item(&morph.positions, number), normal(&morph.normals)])
     });
     let mut texels = Vec::from_iter(pairs.map(|it| it.extend(0.0)));
+
     let view = number_texture(gpu, texels.len());
     send_numbers(gpu, view.texture(), &mut texels);
     bind(gpu, &layouts.morphs, [BindingResource::TextureView(&view)])

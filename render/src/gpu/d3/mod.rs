@@ -1,7 +1,10 @@
-//! Paints 3D views. Each is a pass on a scratch texture, which is then treated as a 2D view's scene is.
+//! Paints 3D views. Each is a pass on a scratch texture, which then gets effects and a HUD as a 2D scene does.
 //!
-//! Shared shadow maps are drawn before every other pass. A view's cascades are drawn just before it, so all views can use the
-//! same texture for them.
+//! Shared shadow maps are drawn before every other pass. A view's cascades are drawn just before the view, so all views
+//! can use the same texture for them.
+//!
+//! `compose` and `billboards` queue the passes, and `encode` encodes them. The other files keep the GPU's copies of
+//! resources. The folder may use the rest of `gpu` and the layers below it.
 
 mod billboards;
 mod cache;
@@ -24,87 +27,93 @@ use rustc_hash::FxHashMap;
 use self::{
     layouts::Layouts,
     materials::Materials,
-    meshes::{Meshes, Resident},
-    pipelines::Pipelines,
+    meshes::{Meshes, ResidentMesh},
+    pipelines::MeshPipelines,
     poses::Poses,
     targets::Targets,
-    uniforms::Uniforms,
+    uniforms::MeshUniforms,
 };
 use super::device::Gpu;
 
-/// All that is kept for 3D. A renderer has none of it until it is given a 3D view.
-pub(super) struct Stage {
+/// A renderer's 3D resources, and the current frame's 3D passes. Created when the first 3D view is added.
+pub(super) struct State3d {
     layouts: Layouts,
-    pipelines: Pipelines,
+    pipelines: MeshPipelines,
     meshes: Meshes,
     materials: Materials,
     poses: Poses,
-    uniforms: Uniforms,
+    uniforms: MeshUniforms,
     targets: Targets,
-    /// Each is a layer of one texture.
+    /// The shadow maps of point lights and spotlights. Each is a layer of one texture.
     shared_shadows: Vec<ShadowPass>,
-    /// The first layer of each light, by the number of its first list and how many it has.
+    /// Each light's first layer, keyed by the unique number of its first caster list and by its number of maps.
     shared_layers: FxHashMap<(u64, usize), usize>,
+    /// Whether the warning about too many shared shadow maps has been given.
     has_lacked_layers: bool,
     views: Vec<ViewPass>,
-    /// The passes whose pictures materials can show, and where each is copied for that.
+    /// The passes whose results materials can show, each with the texture that its result is copied to.
     painted: Vec<(usize, wgpu::Texture)>,
 }
 
+/// The queued pass of one 3D view.
 struct ViewPass {
-    /// Which of the frame's passes.
+    /// The index among the frame's passes.
     number: usize,
     size: UVec2,
     samples: u32,
-    /// The offsets of its uniforms.
+    /// The offset of the view's `CameraUniform`.
     eye: u32,
+    /// The offset of the view's `SceneryUniform`.
     scenery: u32,
     cascades: Vec<ShadowPass>,
-    steps: Vec<Step>,
+    steps: Vec<DrawStep>,
 }
 
+/// The queued pass of one shadow map.
 struct ShadowPass {
     side: u32,
     eye: u32,
-    steps: Vec<Step>,
+    steps: Vec<DrawStep>,
 }
 
-enum Step {
-    Meshes(Draw),
+/// A step of a 3D pass.
+enum DrawStep {
+    Meshes(MeshDraw),
     Sky(wgpu::RenderPipeline, wgpu::BindGroup),
-    /// Some of the frame's 2D batches, and the block that has the depth of each instance of theirs.
+    /// A range of the frame's 2D batches, and the staging block that holds the depth of each of their instances.
     Billboards {
         batches: Range<usize>,
         depths: usize,
     },
 }
 
-struct Draw {
+/// An instanced draw call of a mesh.
+struct MeshDraw {
     pipeline: wgpu::RenderPipeline,
-    mesh: Arc<Resident>,
+    mesh: Arc<ResidentMesh>,
     material: wgpu::BindGroup,
-    /// Which of the frame's blocks of instances.
+    /// The index of the staging block that holds the instances.
     block: usize,
     instances: Range<u32>,
 }
 
-impl Stage {
+impl State3d {
     fn new(gpu: &Gpu) -> Self {
         let layouts = Layouts::new(gpu);
-        let (targets, shared_shadows, shared_layers, views, painted) = Default::default();
+
         Self {
-            pipelines: Pipelines::new(gpu, &layouts),
+            pipelines: MeshPipelines::new(gpu, &layouts),
             meshes: Meshes::new(gpu, &layouts),
             materials: Materials::new(),
             poses: Poses::new(gpu),
-            uniforms: Uniforms::new(gpu),
+            uniforms: MeshUniforms::new(gpu),
             layouts,
-            targets,
-            shared_shadows,
-            shared_layers,
+            targets: Targets::default(),
+            shared_shadows: Vec::new(),
+            shared_layers: FxHashMap::default(),
             has_lacked_layers: false,
-            views,
-            painted,
+            views: Vec::new(),
+            painted: Vec::new(),
         }
     }
 
@@ -114,6 +123,7 @@ impl Stage {
         self.poses.begin_frame();
         self.uniforms.begin_frame();
         self.targets.begin_frame();
+
         self.shared_shadows.clear();
         self.shared_layers.clear();
         self.views.clear();

@@ -5,32 +5,34 @@ use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 use super::{
     layouts::Layouts,
-    meshes::{Skin, Vertex},
+    meshes::{PackedVertex, Skin},
 };
 use crate::{
     gpu::{
         d2::pipelines::depth_state,
         device::{FORMAT, Gpu},
     },
-    list::d3::batch::{Batch, MeshInstance},
+    list::d3::batch::{MeshBatch, MeshInstance},
     resources::d3::material::Alpha,
 };
 
 const SOURCE: &str = concat!(include_str!("mesh.wgsl"), include_str!("surface.wgsl"));
 
-/// What a pass draws to.
+/// The kind of target that a 3D pass draws to.
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
+pub(super) enum PassKind {
     View { samples: u32, is_mirrored: bool },
     Shadows,
 }
 
-/// A GPU skips the branches that a pixel does not take, but a software rasterizer runs them all, so what a material lacks is left
-/// out of its shader.
+/// The settings that select one 3D pipeline.
+///
+/// A GPU skips the branches that a pixel does not take, but a software rasterizer runs them all. So the features that a
+/// material lacks are left out of its shader.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Variant {
+struct MeshVariant {
     is_sky: bool,
-    /// Zero for shadows.
+    /// The samples per pixel, or zero for a shadow map.
     samples: u32,
     is_clockwise: bool,
     is_double_sided: bool,
@@ -43,16 +45,18 @@ struct Variant {
     has_other_maps: bool,
 }
 
-pub(super) struct Pipelines {
+/// The 3D shader module, and the pipelines that have been built from it.
+pub(super) struct MeshPipelines {
     module: wgpu::ShaderModule,
-    /// For shadows and for views.
+    /// The pipeline layout for shadow maps, and then the one for views.
     layouts: [wgpu::PipelineLayout; 2],
-    variants: FxHashMap<Variant, wgpu::RenderPipeline>,
+    variants: FxHashMap<MeshVariant, wgpu::RenderPipeline>,
 }
 
-impl Pipelines {
+impl MeshPipelines {
     pub(super) fn new(gpu: &Gpu, Layouts { eye, material, morphs, scenery, .. }: &Layouts) -> Self {
-        let (label, source) = (Some("meshes"), wgpu::ShaderSource::Wgsl(SOURCE.into()));
+        let label = Some("meshes");
+        let source = wgpu::ShaderSource::Wgsl(SOURCE.into());
         let groups = [eye, material, morphs, scenery].map(Some);
         let layout = |count| {
             let descriptor = wgpu::PipelineLayoutDescriptor {
@@ -62,6 +66,7 @@ impl Pipelines {
             };
             gpu.device.create_pipeline_layout(&descriptor)
         };
+
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         Self { module, layouts: [3, 4].map(layout), variants: FxHashMap::default() }
     }
@@ -69,21 +74,23 @@ impl Pipelines {
     pub(super) fn for_batch(
         &mut self,
         gpu: &Gpu,
-        Batch { key, material, .. }: &Batch,
-        purpose: Purpose,
+        MeshBatch { key, material, .. }: &MeshBatch,
+        pass_kind: PassKind,
     ) -> wgpu::RenderPipeline {
-        let (is_masked, [color_map, others @ ..]) =
-            (matches!(material.alpha, Alpha::Mask(_)), material.maps());
-        let shadows = Variant {
+        let is_masked = matches!(material.alpha, Alpha::Mask(_));
+        let [color_map, others @ ..] = material.maps();
+
+        let shadows = MeshVariant {
             is_double_sided: true,
             is_posed: key.is_posed(),
             is_skinned: key.is_skinned,
             is_masked,
             has_color_map: is_masked && color_map.is_some(),
-            ..Variant::default()
+            ..MeshVariant::default()
         };
-        let Purpose::View { samples, is_mirrored } = purpose else { return self.get(gpu, shadows) };
-        let variant = Variant {
+        let PassKind::View { samples, is_mirrored } = pass_kind else { return self.get(gpu, shadows) };
+
+        let variant = MeshVariant {
             samples,
             is_clockwise: key.is_mirrored != is_mirrored,
             is_double_sided: material.is_double_sided,
@@ -99,18 +106,18 @@ impl Pipelines {
     pub(super) fn for_sky(&mut self, gpu: &Gpu, samples: u32, has_color_map: bool) -> wgpu::RenderPipeline {
         self.get(
             gpu,
-            Variant {
+            MeshVariant {
                 is_sky: true,
                 samples,
                 is_double_sided: true,
                 is_blended: true,
                 has_color_map,
-                ..Variant::default()
+                ..MeshVariant::default()
             },
         )
     }
 
-    fn get(&mut self, gpu: &Gpu, variant: Variant) -> wgpu::RenderPipeline {
+    fn get(&mut self, gpu: &Gpu, variant: MeshVariant) -> wgpu::RenderPipeline {
         let Self { module, layouts, variants } = self;
         variants
             .entry(variant)
@@ -123,7 +130,7 @@ fn build(
     gpu: &Gpu,
     module: &wgpu::ShaderModule,
     layout: &wgpu::PipelineLayout,
-    variant: Variant,
+    variant: MeshVariant,
 ) -> wgpu::RenderPipeline {
     let buffer = |bytes: usize, step_mode, attributes| {
         Some(VertexBufferLayout { array_stride: bytes as u64, step_mode, attributes })
@@ -134,23 +141,26 @@ fn build(
         vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Unorm8x4, 9 => Uint32];
     let skin = vertex_attr_array![10 => Uint16x4, 11 => Float32x4, 12 => Uint32x2];
     let buffers = [
-        buffer(size_of::<Vertex>(), VertexStepMode::Vertex, &vertex[..]),
+        buffer(size_of::<PackedVertex>(), VertexStepMode::Vertex, &vertex[..]),
         buffer(size_of::<MeshInstance>(), VertexStepMode::Instance, &instance),
         buffer(size_of::<Skin>(), VertexStepMode::Vertex, &skin),
     ];
+
     let (place, buffers) = match variant {
-        Variant { is_sky: true, .. } => ("place_sky", &buffers[..0]),
-        Variant { is_posed: true, .. } => ("place_posed", &buffers[..]),
+        MeshVariant { is_sky: true, .. } => ("place_sky", &buffers[..0]),
+        MeshVariant { is_posed: true, .. } => ("place_posed", &buffers[..]),
         _ => ("place", &buffers[..2]),
     };
+
     let blend = variant.is_blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let targets =
         [Some(wgpu::ColorTargetState { format: FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
     let paint = match variant {
-        Variant { is_sky: true, .. } => Some(("paint_sky", &targets[..])),
-        Variant { samples: 0, is_masked, .. } => is_masked.then_some(("cut_out", &targets[..0])),
+        MeshVariant { is_sky: true, .. } => Some(("paint_sky", &targets[..])),
+        MeshVariant { samples: 0, is_masked, .. } => is_masked.then_some(("cut_out", &targets[..0])),
         _ => Some(("paint", &targets[..])),
     };
+
     let constants = [
         ("IS_SKINNED", variant.is_skinned),
         ("IS_MASKED", variant.is_masked),
@@ -160,6 +170,7 @@ fn build(
     ]
     .map(|(name, is_on)| (name, f64::from(is_on)));
     let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("meshes"),
         layout: Some(layout),

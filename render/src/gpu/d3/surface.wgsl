@@ -1,4 +1,4 @@
-// Lights what `mesh.wgsl` has placed, by the metallic-roughness model of the glTF specification, and paints the sky.
+// The fragment shaders that light meshes by glTF's metallic-roughness model, and the sky. Appended to `mesh.wgsl`.
 
 override IS_UNLIT: bool;
 override HAS_OTHER_MAPS: bool;
@@ -6,26 +6,27 @@ override HAS_OTHER_MAPS: bool;
 const PI = 3.14159265;
 const NEUTRAL = 0u;
 const FILMIC = 1u;
-// A point is moved this many texels off its surface before a shadow map is asked about it, so that it does not shade itself.
+// The normal offset, in texels: how far a point is moved off its surface for a shadow test, so that it does not shadow
+// itself.
 const LIFT = 2.0;
 
 struct Light {
-    // And its range, which is zero if it is directional.
+    // xyz: the position. w: the range, which is zero for a directional light.
     position: vec4f,
-    // And how quickly its cone brightens with the cosine.
+    // rgb: the color times the intensity. w: how quickly the cone brightens with the cosine of the angle from its axis.
     color: vec4f,
-    // And its cone's brightness where that is zero.
+    // xyz: the direction. w: the cone's brightness where that cosine is zero.
     direction: vec4f,
-    // How many shadow maps it has, the layer of the first, a texel's size one meter away, and their near plane.
+    // The number of shadow maps, the layer of the first, a texel's size one meter away, and the maps' near plane.
     shadows: vec4f,
 }
 
 struct Scenery {
-    // Half of the picture's width and of its height, and the way that the camera looks.
+    // The camera's axes. `right` and `up` are scaled to half the image's width and height.
     right: vec4f,
     up: vec4f,
     forward: vec4f,
-    // These and the fog's color are encoded.
+    // The three sky colors and the fog's color are sRGB-encoded.
     zenith: vec4f,
     horizon: vec4f,
     ground: vec4f,
@@ -34,7 +35,7 @@ struct Scenery {
     fog_color: vec4f,
     // The fog's start and one over its length, the exposure, and whether the view is in perspective.
     settings: vec4f,
-    // Of lights and of cascades, and then the tone mapping.
+    // The number of lights, the number of cascades, and the tone mapping.
     counts: vec4u,
     cascade_ends: vec4f,
     cascade_texels: vec4f,
@@ -58,18 +59,18 @@ struct Scenery {
 struct Surface {
     position: vec3f,
     to_eye: vec3f,
-    // Before and after the normal map.
+    // The normal before and after the normal map is applied.
     plain_normal: vec3f,
     normal: vec3f,
     diffuse: vec3f,
-    // How much it mirrors when it is seen straight on.
+    // The specular reflectance when the surface is seen straight on.
     specular: vec3f,
     roughness: f32,
     occlusion: f32,
     emissive: vec3f,
 }
 
-// How much of a light reaches a point of its clip space, from four taps that each mix four texels.
+// Returns the fraction of a light that reaches a point of its clip space, from four taps that each filter four texels.
 fn unshaded(maps: texture_depth_2d_array, layer: i32, clip: vec3f) -> f32 {
     let uv = clip.xy * vec2(0.5, -0.5) + 0.5;
     let step = vec2(0.5, -0.5) / f32(textureDimensions(maps).x);
@@ -79,12 +80,14 @@ fn unshaded(maps: texture_depth_2d_array, layer: i32, clip: vec3f) -> f32 {
         + textureSampleCompareLevel(maps, shadow_sampler, uv + step.yy, layer, clip.z));
 }
 
-// The way that a point is lifted: less where the light falls straight on it, so that shadows stay by their casters' feet.
+// Returns a point's offset for a shadow test, in texels. It is smaller where the light falls straight on the surface,
+// so that shadows stay attached to their casters.
 fn lift(surface: Surface, to_light: vec3f) -> vec3f {
     let facing = dot(surface.plain_normal, to_light);
     return surface.plain_normal * LIFT * sqrt(saturate(1.0 - facing * facing)) + to_light * 0.5;
 }
 
+// Returns the unshadowed fraction of a directional light. Shadows fade out over the last tenth of their range.
 fn sunlight(surface: Surface, to_light: vec3f) -> f32 {
     let depth = dot(surface.position, scenery.forward.xyz);
     let last = scenery.counts.y - 1u;
@@ -95,12 +98,13 @@ fn sunlight(surface: Surface, to_light: vec3f) -> f32 {
     return mix(light, 1.0, saturate(depth / scenery.cascade_ends[last] * 10.0 - 9.0));
 }
 
-// The right, the up and the forward of a shadow map that looks this way.
+// Returns the right, up and forward axes of a shadow map that looks along `way`.
 fn basis(way: vec3f) -> mat3x3f {
     let right = normalize(cross(way, select(vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0), abs(way.y) > 0.9)));
     return mat3x3(right, cross(right, way), way);
 }
 
+// Returns the unshadowed fraction of a point light or a spotlight, choosing the cube face if it has six maps.
 fn lamplight(surface: Surface, light: Light, to_light: vec3f, distance: f32) -> f32 {
     let offset = surface.position - light.position.xyz + lift(surface, to_light) * light.shadows.z * distance;
     var way = light.direction.xyz;
@@ -117,7 +121,7 @@ fn lamplight(surface: Surface, light: Light, to_light: vec3f, distance: f32) -> 
     return unshaded(shared_shadows, i32(layer), vec3(seen.xy / half_size, depth) / max(seen.z, light.shadows.w));
 }
 
-// How much of the light from one way goes toward the eye.
+// Returns the fraction of the light from `to_light` that is reflected toward the camera: the BRDF times the cosine.
 fn reflected(surface: Surface, to_light: vec3f) -> vec3f {
     let halfway = unit(to_light + surface.to_eye);
     let lit = saturate(dot(surface.normal, to_light));
@@ -155,7 +159,7 @@ fn direct(surface: Surface, light: Light) -> vec3f {
     return light.color.rgb * share * reflected(surface, to_light);
 }
 
-// From a sky of one color and a ground of another, whose horizon a rough surface blurs.
+// Returns the ambient light from a sky of one color and a ground of another. A rough surface blurs their horizon.
 fn ambient(surface: Surface) -> vec3f {
     let around = mix(scenery.light_below.rgb, scenery.light_above.rgb, surface.normal.y * 0.5 + 0.5);
     let height = mix(reflect(-surface.to_eye, surface.normal).y, surface.normal.y, surface.roughness * surface.roughness);
@@ -185,7 +189,7 @@ fn encoded(light: vec3f) -> vec3f {
     return select(1.055 * pow(it, vec3(1.0 / 2.4)) - 0.055, it * 12.92, it <= vec3(0.0031308));
 }
 
-// What a normal map makes of the normal on a triangle's front.
+// Applies the normal map to `normal`, the normal of the triangle's front face.
 fn bumped(in: Fragment, normal: vec3f) -> vec3f {
     let uv = uv_of(3u, in.uvs);
     let texel = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
@@ -245,7 +249,7 @@ fn paint(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) ve
     }
     let fog = smoothstep(0.0, 1.0, (length(in.position) - scenery.settings.x) * scenery.settings.y) * scenery.fog_color.a;
     let opacity = mix(1.0, base.a, material.blending.x) * saturate(in.normal.w);
-    // What only brightens fades away in fog.
+    // An additive surface fades to nothing in fog, and not to the fog's color.
     let color = mix(encoded(light), scenery.fog_color.rgb * material.blending.y, fog);
     return vec4(color, material.blending.y) * opacity;
 }
@@ -271,7 +275,7 @@ fn paint_sky(in: SkyFragment) -> @location(0) vec4f {
     var color = vec4(plain.rgb * plain.a, plain.a);
     if HAS_COLOR_MAP {
         let uv = vec2(atan2(way.x, -way.z) / (2.0 * PI) + 0.5, acos(clamp(way.y, -1.0, 1.0)) / PI);
-        // Longitude jumps behind the middle, where mipmaps would leave a seam.
+        // Longitude wraps around at the panorama's edge, where mipmaps would leave a seam, so level 0 is read.
         let texel = linear_texel(0u, textureSampleLevel(color_map, color_sampler, uv_of(0u, uv.xyxy), 0.0));
         color = mix(color, vec4(encoded(texel.rgb), 1.0), texel.a);
     }

@@ -21,18 +21,18 @@ use crate::{
     },
 };
 
-/// `Eye` in `mesh.wgsl`.
+/// The camera of a view or a shadow map. Matches `Eye` in `mesh.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Eye {
+pub(super) struct CameraUniform {
     to_clip: Mat4,
     position: Vec4,
 }
 
-/// `Scenery` in `surface.wgsl`, which says what each number is.
+/// A view's lights and environment. Matches `Scenery` in `surface.wgsl`, which says what each number is.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Scenery {
+pub(super) struct SceneryUniform {
     axes: [Vec4; 3],
     sky: [Vec4; 3],
     ambient: [Vec4; 2],
@@ -45,21 +45,22 @@ pub(super) struct Scenery {
     lights: [[Vec4; 4]; Lighting::MOST_LIGHTS],
 }
 
-pub(super) struct Uniforms {
+/// The buffer that holds all of a frame's 3D uniforms, each bound by a dynamic offset.
+pub(super) struct MeshUniforms {
     bytes: Vec<u8>,
     buffer: wgpu::Buffer,
 }
 
-impl Uniforms {
+impl MeshUniforms {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        Self { bytes: Vec::new(), buffer: buffer(gpu, size_of::<Scenery>()) }
+        Self { bytes: Vec::new(), buffer: buffer(gpu, size_of::<SceneryUniform>()) }
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.bytes.clear();
     }
 
-    /// Returns its offset.
+    /// Appends a uniform, and returns its offset in bytes.
     pub(super) fn push(&mut self, uniform: &impl Pod) -> u32 {
         let offset = self.bytes.len().next_multiple_of(UNIFORM_BYTES);
         self.bytes.resize(offset, 0);
@@ -79,7 +80,7 @@ impl Uniforms {
         staging.write(gpu, encoder, &self.buffer, &self.bytes)
     }
 
-    /// One `T`, at the offset that a pass gives.
+    /// Returns a binding the size of one `T`, whose offset each pass supplies.
     pub(super) fn binding<T>(&self) -> BindingResource<'_> {
         let size = wgpu::BufferSize::new(size_of::<T>() as u64);
         BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset: 0, size })
@@ -90,21 +91,24 @@ fn buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {
     gpu.buffer("3D uniforms", bytes as u64, BufferUsages::UNIFORM)
 }
 
-impl Eye {
+impl CameraUniform {
     pub(super) fn new(camera: &Camera3d, size: UVec2) -> Self {
         Self { to_clip: camera.to_clip(size), position: camera.position.extend(0.0) }
     }
 }
 
-impl Scenery {
-    /// With no lights yet.
+impl SceneryUniform {
+    /// Creates the uniform for a view and its environment, with no lights yet.
     pub(super) fn new(ViewInfo { camera, size, .. }: &ViewInfo<Camera3d>, environment: &Environment) -> Self {
         let encoded = |color: Color| Vec4::from(color.to_array().map(f32::from)) / 255.0;
-        let (half, is_perspective) = (camera.lens.half_size(*size), camera.lens.is_perspective());
-        // Parallel rays would all meet one point of the sky.
+        let half = camera.lens.half_size(*size);
+        let is_perspective = camera.lens.is_perspective();
+        // An orthographic camera's parallel rays would all meet one point of the sky, so the sky gets a fixed
+        // perspective.
         let half = if is_perspective { half } else { half / half.y * 0.5 };
-        let (Sky { zenith, horizon, ground, .. }, fog) =
-            (environment.sky.clone().unwrap_or_default(), environment.fog.unwrap_or_default());
+
+        let Sky { zenith, horizon, ground, .. } = environment.sky.clone().unwrap_or_default();
+        let fog = environment.fog.unwrap_or_default();
         let tone_mapping = match environment.tone_mapping {
             ToneMapping::Neutral => 0,
             ToneMapping::Filmic => 1,
@@ -123,7 +127,7 @@ impl Scenery {
         }
     }
 
-    /// `shadow` is the layer and the first of its maps, if it has any, and how many there are.
+    /// Appends a light. If it casts shadows, `shadow` is its first layer, its first map and its number of maps.
     pub(super) fn add_light(
         &mut self,
         placed: &PlacedLight,
@@ -131,17 +135,20 @@ impl Scenery {
         shadow: Option<(usize, ShadowMap<Camera3d>, usize)>,
     ) {
         let PlacedLight { light, position, direction } = *placed;
-        let (pace, start) = match light.kind {
+
+        // A cone's brightness is a linear function of the cosine of the angle from its axis.
+        let (slope, intercept) = match light.kind {
             LightKind::Spot(inner, outer) => {
-                let pace = (inner.cos() - outer.cos()).max(1e-3).recip();
-                (pace, -outer.cos() * pace)
+                let slope = (inner.cos() - outer.cos()).max(1e-3).recip();
+                (slope, -outer.cos() * slope)
             }
             _ => (0.0, 1.0),
         };
+
         self.lights[self.counts[0] as usize] = [
             (position - camera.position).extend(if placed.is_directional() { 0.0 } else { light.range }),
-            (light.color.to_linear() * light.intensity).with_w(pace),
-            direction.extend(start),
+            (light.color.to_linear() * light.intensity).with_w(slope),
+            direction.extend(intercept),
             shadow.map_or(Vec4::ZERO, |(layer, map, count)| {
                 Vec4::new(count as f32, layer as f32, map.texel(), map.camera.lens.near)
             }),
@@ -149,7 +156,7 @@ impl Scenery {
         self.counts[0] += 1;
     }
 
-    /// The next cascade of `light`.
+    /// Appends the next cascade of the directional `light`.
     pub(super) fn add_cascade(&mut self, light: &PlacedLight, camera: &Camera3d, map: &ShadowMap<Camera3d>) {
         let number = self.counts[1] as usize;
         self.cascades[number] =

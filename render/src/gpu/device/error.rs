@@ -1,12 +1,14 @@
+//! The error type of the GPU back end.
+
 use glam::UVec2;
 
 use super::options::Backend;
 
-/// Why the GPU could not be set up or could not draw a frame.
+/// The reason that the GPU could not be set up, or could not draw a frame.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum GpuError {
-    /// No driver offers the back end.
+    /// No graphics driver offers the requested back end.
     #[error(
         "found no graphics adapter for {backend}. Install a graphics driver, or Mesa's software drivers \
          (on Debian and Ubuntu: apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri), and check \
@@ -14,9 +16,9 @@ pub enum GpuError {
     )]
     #[non_exhaustive]
     NoAdapter {
-        /// What was asked for.
+        /// The back end that was requested.
         backend: Backend,
-        /// What wgpu tried.
+        /// The error message from wgpu, which says what it tried.
         cause: String,
     },
     /// No driver can draw to a Wayland window.
@@ -27,15 +29,17 @@ pub enum GpuError {
     )]
     #[non_exhaustive]
     NoWaylandAdapter {
-        /// What was asked for.
+        /// The back end that was requested.
         backend: Backend,
-        /// What wgpu tried.
+        /// The error message from wgpu, which says what it tried.
         cause: String,
     },
     /// The device refused to open, or rejected a command.
     #[error("the graphics device failed: {0}")]
     Device(String),
-    /// The device has gone, as when its driver is reset. Open another renderer: every texture and mesh keeps its source.
+    /// The device was lost, for example because its driver was reset.
+    ///
+    /// Open another renderer to carry on. Every texture and mesh keeps its source data, so nothing needs reloading.
     #[error("the graphics device was lost ({0})")]
     Lost(String),
     /// The device has no memory left.
@@ -44,31 +48,31 @@ pub enum GpuError {
     /// The window cannot be drawn to.
     #[error("cannot draw to the window: {0}")]
     Surface(String),
-    /// A target is empty or too large for the device.
+    /// A render target is empty, or too large for the device.
     #[error("cannot draw {}x{} pixels: on this device each side must be from 1 to {limit}", size.x, size.y)]
     #[non_exhaustive]
     TargetSize {
-        /// The size asked for.
+        /// The size that was requested, in pixels.
         size: UVec2,
-        /// The longest side allowed.
+        /// The longest side that the device allows, in pixels.
         limit: u32,
     },
-    /// One frame has more of something than the device can hold.
+    /// A single frame needs more of some resource than the device can hold.
     #[error("one frame has more than {limit} {what}")]
     #[non_exhaustive]
     TooMany {
-        /// What there is too much of.
+        /// A description of the resource that ran out.
         what: &'static str,
-        /// The most there can be.
+        /// The most of that resource that a frame can have.
         limit: usize,
     },
     /// A texture is too large for the device.
     #[error("cannot draw a texture of {}x{} pixels: this device allows {limit} on a side", size.x, size.y)]
     #[non_exhaustive]
     TextureSize {
-        /// The texture's size.
+        /// The texture's size, in pixels.
         size: UVec2,
-        /// The longest side allowed.
+        /// The longest side that the device allows, in pixels.
         limit: u32,
     },
 }

@@ -1,3 +1,8 @@
+//! The wgpu device: opening it, its errors, and helpers that create buffers and textures on it.
+//!
+//! `staging` and `scratch` hold the memory and the textures that are reused every frame. The folder may use `base` and
+//! `resources`, and nothing else in `gpu`.
+
 pub(super) mod error;
 mod faults;
 pub(super) mod options;
@@ -10,10 +15,16 @@ use wgpu::TextureUsages;
 use self::{error::GpuError, faults::Faults, options::GpuOptions};
 use crate::{base::id, resources::shading::UNIFORM_BYTES};
 
-/// That of every texture but a window's.
+/// The format of color textures, other than a window's.
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// An open device.
+/// The format of the stencil buffer that masks views.
+pub(super) const STENCIL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Stencil8;
+
+/// The format of depth buffers and shadow maps.
+pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// An open device, with its queue and the bind group layouts that all 2D pipelines share.
 pub(super) struct Gpu {
     pub(super) instance: wgpu::Instance,
     pub(super) adapter: wgpu::Adapter,
@@ -22,13 +33,14 @@ pub(super) struct Gpu {
     pub(super) uniform_layout: wgpu::BindGroupLayout,
     pub(super) image_layout: wgpu::BindGroupLayout,
     pub(super) faults: Faults,
-    /// No other device in this run of the program has it.
+    /// A number that no other device has in this run of the program.
     pub(super) number: u64,
-    /// That of a 2D view's light buffer. Half floats have room for any number of lights on a pixel.
+    /// The format of a 2D view's light buffer. Half floats have room for any number of lights on a pixel.
     pub(super) light_format: wgpu::TextureFormat,
 }
 
 impl Gpu {
+    /// Opens a device, on an adapter that can draw to `surface` if one is given.
     pub(super) async fn open(
         instance: wgpu::Instance,
         settings: GpuOptions,
@@ -43,6 +55,7 @@ impl Gpu {
         let adapter = instance.request_adapter(&options).await;
         let adapter = adapter
             .map_err(|cause| GpuError::NoAdapter { backend: settings.backend, cause: cause.to_string() })?;
+
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("fanlight"),
             required_limits: settings.limits(&adapter),
@@ -51,12 +64,15 @@ impl Gpu {
         };
         let opened = adapter.request_device(&descriptor).await;
         let (device, queue) = opened.map_err(|cause| GpuError::Device(cause.to_string()))?;
+
         let faults = Faults::watch(&device);
         let [uniform_layout, image_layout] = layouts(&device);
-        // WebGL2 needs an extension for this, which nearly every device has.
+
+        // WebGL2 needs an extension to blend into half floats, which nearly every device has.
         let floats = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba16Float);
         let has_floats = floats.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
             && floats.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
+
         Ok(Self {
             light_format: if has_floats { wgpu::TextureFormat::Rgba16Float } else { FORMAT },
             instance,
@@ -70,7 +86,9 @@ impl Gpu {
         })
     }
 
-    /// How many items of this size to make room for in a buffer that must hold `count`.
+    /// Returns the capacity, in items, for a buffer that must hold `count` items of `item_bytes` each.
+    ///
+    /// Fails if no buffer can be that large. `what` names the items in the error.
     pub(super) fn room_for(
         &self,
         what: &'static str,
@@ -85,10 +103,12 @@ impl Gpu {
         }
     }
 
+    /// Returns the longest side that a texture can have, in pixels.
     pub(super) fn max_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }
 
+    /// Creates a buffer that can be copied to, besides having `usage`.
     pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor {
@@ -99,40 +119,44 @@ impl Gpu {
         })
     }
 
-    /// A texture to draw to. Colors can be copied out of it.
+    /// Creates a texture to render to. If it has a color format, it can also be copied from.
     pub(super) fn attachment(&self, label: &str, size: UVec2, format: wgpu::TextureFormat) -> wgpu::Texture {
         let copy = if format.has_color_aspect() { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
         let usage = TextureUsages::RENDER_ATTACHMENT | copy;
         self.device.create_texture(&wgpu::TextureDescriptor { format, usage, ..texture(label, size) })
     }
 
-    /// A texture for shaders to read, with this many layers and mipmap levels.
-    pub(super) fn readable(&self, size: UVec2, extent: [u32; 2], usage: TextureUsages) -> Readable {
+    /// Creates a texture for shaders to read. `extent` is its number of layers and its number of mipmap levels.
+    pub(super) fn readable(&self, size: UVec2, extent: [u32; 2], usage: TextureUsages) -> ShaderTexture {
         self.readable_of(FORMAT, size, extent, usage)
     }
 
-    /// The same, in any format.
+    /// Creates a texture of any format for shaders to read, with the given numbers of layers and mipmap levels.
     pub(super) fn readable_of(
         &self,
         format: wgpu::TextureFormat,
         size: UVec2,
         [layers, levels]: [u32; 2],
         usage: TextureUsages,
-    ) -> Readable {
-        let (mut descriptor, dimension) = (texture("image", size), Some(wgpu::TextureViewDimension::D2Array));
-        (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (layers, levels);
+    ) -> ShaderTexture {
+        let mut descriptor = texture("image", size);
+        let dimension = Some(wgpu::TextureViewDimension::D2Array);
+        descriptor.size.depth_or_array_layers = layers;
+        descriptor.mip_level_count = levels;
         descriptor.format = format;
         descriptor.usage = TextureUsages::TEXTURE_BINDING | usage;
-        // GL would otherwise take one layer for a plain texture.
+        // OpenGL would otherwise treat an array of one layer as a plain 2D texture.
         descriptor.texture_binding_view_dimension = dimension;
+
         let texture = self.device.create_texture(&descriptor);
         let view = texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
-        Readable {
+        ShaderTexture {
             texture,
             bind_group: self.bind(&self.image_layout, wgpu::BindingResource::TextureView(&view)),
         }
     }
 
+    /// Creates a bind group that holds one resource.
     pub(super) fn bind(
         &self,
         layout: &wgpu::BindGroupLayout,
@@ -143,9 +167,9 @@ impl Gpu {
     }
 }
 
-/// A texture, and how shaders are given it.
+/// A texture, with the bind group through which 2D shaders read it.
 #[derive(Clone)]
-pub(super) struct Readable {
+pub(super) struct ShaderTexture {
     pub(super) texture: wgpu::Texture,
     pub(super) bind_group: wgpu::BindGroup,
 }
@@ -158,6 +182,7 @@ pub(super) fn size_of_texture(texture: &wgpu::Texture) -> UVec2 {
     UVec2::new(texture.width(), texture.height())
 }
 
+/// Returns the descriptor of a plain 2D color texture with no usages, for the caller to adjust.
 pub(super) fn texture(label: &str, size: UVec2) -> wgpu::TextureDescriptor<'_> {
     wgpu::TextureDescriptor {
         label: Some(label),
@@ -172,7 +197,7 @@ pub(super) fn texture(label: &str, size: UVec2) -> wgpu::TextureDescriptor<'_> {
     }
 }
 
-/// The layouts of a uniform and of an image, each alone in its group.
+/// Creates the bind group layouts of a uniform and of an image, each alone in its group.
 fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
     let uniform = wgpu::BindingType::Buffer {
         ty: wgpu::BufferBindingType::Uniform,
@@ -184,6 +209,7 @@ fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
         view_dimension: wgpu::TextureViewDimension::D2Array,
         multisampled: false,
     };
+
     [(uniform, wgpu::ShaderStages::VERTEX_FRAGMENT), (image, wgpu::ShaderStages::FRAGMENT)].map(
         |(ty, visibility)| {
             let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
@@ -192,8 +218,9 @@ fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
     )
 }
 
-/// A device that shares main memory can draw straight from a mapped buffer. For a discrete one, copying to
-/// its own memory first is quicker.
+/// Returns the features to request if the device shares main memory, so that it can draw from a mapped buffer.
+///
+/// A discrete GPU is quicker if the data is first copied to its own memory.
 fn shared_memory_features(adapter: &wgpu::Adapter) -> wgpu::Features {
     match adapter.get_info().device_type {
         wgpu::DeviceType::IntegratedGpu | wgpu::DeviceType::Cpu => wgpu::Features::MAPPABLE_PRIMARY_BUFFERS,

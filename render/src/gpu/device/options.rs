@@ -1,20 +1,30 @@
-//! What a device is opened with.
+//! The options that a device is opened with.
 
 use std::fmt;
 
-/// Which device to open, and how its frames reach the screen.
+/// Options that choose the graphics device and how its frames reach the screen.
+///
+/// ```
+/// use fanlight_render::{Backend, GpuOptions};
+///
+/// let mut options = GpuOptions::default();
+/// options.backend = Backend::Vulkan;
+/// options.vsync = false;
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuOptions {
-    /// The graphics interface to draw with.
+    /// The graphics API to draw with. The default is [`Backend::Auto`].
     pub backend: Backend,
-    /// Whether to refuse textures and targets with a side over 2,048 pixels, as the weakest WebGL2 device would. Every
-    /// other limit is always WebGL2's.
+    /// Whether to refuse textures and targets with a side over 2,048 pixels, as the weakest WebGL2 device would.
+    ///
+    /// Off by default. Every other limit is always WebGL2's.
     pub smallest_limits: bool,
-    /// Whether to wait for the display between frames. On by default. OpenGL on Linux always does.
+    /// Whether to wait for the display between frames. On by default. OpenGL on Linux always waits.
     pub vsync: bool,
-    /// How many frames may wait for the display. The default of 1 has the least input lag; 2 rides out
-    /// uneven frames better.
+    /// How many frames may be queued for the display.
+    ///
+    /// The default of 1 has the least input lag, and 2 smooths uneven frame times better.
     pub frame_latency: u32,
 }
 
@@ -25,30 +35,31 @@ impl Default for GpuOptions {
 }
 
 impl GpuOptions {
-    /// Asking for no more than WebGL2 has makes every machine check that we stay within it.
+    /// Returns the limits to request. Asking for no more than WebGL2's makes every machine enforce them.
     pub(in crate::gpu) fn limits(self, adapter: &wgpu::Adapter) -> wgpu::Limits {
         let limits = wgpu::Limits::downlevel_webgl2_defaults();
         if self.smallest_limits { limits } else { limits.using_resolution(adapter.limits()) }
     }
 }
 
-/// The graphics interface to draw with.
+/// The graphics API to draw with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// The one that `WGPU_BACKEND` names (`vulkan`, `gl`, `metal` or `dx12`), or else the best there is.
+    /// The API that the `WGPU_BACKEND` environment variable names (`vulkan`, `gl`, `metal` or `dx12`), or else the best
+    /// available. The default.
     #[default]
     Auto,
-    /// Vulkan.
+    /// Vulkan only.
     Vulkan,
-    /// OpenGL or OpenGL ES.
+    /// OpenGL or OpenGL ES only.
     Gl,
     /// A device that validates and uploads but paints nothing, for measuring the engine's own cost.
     Noop,
 }
 
 impl Backend {
-    /// Whether OpenGL is the only interface that this choice leaves on this machine.
+    /// Returns whether OpenGL is the only API that this choice leaves on this machine.
     #[doc(hidden)]
     pub async fn needs_gl(self) -> bool {
         let mut descriptor = self.descriptor(wgpu::InstanceDescriptor::new_without_display_handle());
@@ -65,6 +76,8 @@ impl Backend {
     fn descriptor(self, mut descriptor: wgpu::InstanceDescriptor) -> wgpu::InstanceDescriptor {
         descriptor.backends = wgpu::Backends::PRIMARY | wgpu::Backends::GL;
         descriptor = descriptor.with_env();
+
+        // An explicit choice overrides the environment.
         descriptor.backends = match self {
             Self::Auto => descriptor.backends,
             Self::Vulkan => wgpu::Backends::VULKAN,

@@ -6,24 +6,25 @@ use super::{Gpu, error::GpuError};
 
 const CHUNK_BYTES: u64 = 1 << 20;
 
-/// Where the GPU will find some instances.
+/// The place in a buffer where the GPU will find a block of instances.
 pub(in crate::gpu) struct Block {
     buffer: wgpu::Buffer,
     offset: u64,
 }
 
 impl Block {
-    /// From this many bytes into it.
+    /// Returns the buffer from `skipped` bytes into the block.
     pub(in crate::gpu) fn slice(&self, skipped: usize) -> wgpu::BufferSlice<'_> {
         self.buffer.slice(self.offset + skipped as u64..)
     }
 }
 
+/// The upload memory for instances and uniforms.
 pub(in crate::gpu) struct Staging {
     belt: StagingBelt,
     /// The device's own copies of the blocks, or `None` if it draws straight from the belt.
     copies: Option<Vec<wgpu::Buffer>>,
-    /// This frame's, in the order they were asked for.
+    /// The current frame's blocks, in the order that they were added.
     pub(in crate::gpu) blocks: Vec<Block>,
 }
 
@@ -36,17 +37,19 @@ impl Staging {
         Self { belt, copies: (!direct).then(Vec::new), blocks: Vec::new() }
     }
 
-    /// Adds a block of this many bytes, which must not be zero, and returns its memory to fill.
+    /// Adds a block of `bytes` bytes, which must not be zero, and returns its memory for the caller to fill.
     pub(in crate::gpu) fn add_block(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         bytes: usize,
     ) -> Result<wgpu::BufferViewMut, GpuError> {
-        let (index, size) = (self.blocks.len(), nonzero(bytes));
+        let index = self.blocks.len();
+        let size = nonzero(bytes);
         let staged = self.belt.allocate(size, nonzero(4));
         let mut block = Block { buffer: staged.buffer().clone(), offset: staged.offset() };
         let memory = staged.get_mapped_range_mut().map_err(|cause| gpu.faults.explain(cause))?;
+
         if let Some(copies) = &mut self.copies {
             if copies.get(index).is_none_or(|copy| copy.size() < size.get()) {
                 copies.truncate(index);
@@ -55,11 +58,12 @@ impl Staging {
             encoder.copy_buffer_to_buffer(&block.buffer, block.offset, &copies[index], 0, size.get());
             block = Block { buffer: copies[index].clone(), offset: 0 };
         }
+
         self.blocks.push(block);
         Ok(memory)
     }
 
-    /// Copies `bytes` to the start of `buffer`. The belt's own way would panic once the device has failed.
+    /// Copies `bytes` to the start of `buffer`. `StagingBelt::write_buffer` would panic once the device has failed.
     pub(in crate::gpu) fn write(
         &mut self,
         gpu: &Gpu,
@@ -75,7 +79,7 @@ impl Staging {
         Ok(())
     }
 
-    /// Submits the frame. Its memory comes back once the device has finished with it.
+    /// Submits the frame. Its staging memory is reused once the device has finished with it.
     pub(in crate::gpu) fn submit(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder) {
         self.belt.finish_and_recall_on_submit(&encoder);
         gpu.queue.submit([encoder.finish()]);

@@ -1,48 +1,51 @@
-//! Decides where each image lives in the atlas, and which ones make way when it is full.
+//! Decides where each image goes in the atlas, and which images are evicted when it is full.
 
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use super::resident::{Patch, Resident};
+use super::resident::{Patch, ResidentImage};
 use crate::list::d2::{ImageKey, ImageSource};
 
-/// Every WebGL2 device can hold this much.
+/// The width and height of an atlas page, in texels. Every WebGL2 device supports this size.
 pub(in crate::gpu) const PAGE_SIDE: u32 = 2048;
-/// As many as the six bits in [`Place::bits`] can number.
+/// The most atlas pages, which is as many as the six bits in [`AtlasPosition::bits`] can number.
 pub(in crate::gpu) const MAX_PAGES: usize = 64;
-/// The atlas grows before it gives up a texture that was drawn within this many frames.
+/// How many frames a drawn texture counts as recent. The atlas grows before it evicts a recent texture.
 pub(in crate::gpu) const RECENT_FRAMES: u64 = 120;
-/// The same for a glyph. Text that is zooming makes new ones in every frame, and never wants them again.
+/// How many frames a drawn glyph counts as recent. Zooming text makes new glyphs every frame and never reuses them.
 const RECENT_GLYPH_FRAMES: u64 = 2;
 
+/// The page and the top left corner of an image in the atlas.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::gpu) struct Place {
+pub(in crate::gpu) struct AtlasPosition {
     pub(in crate::gpu) page: u32,
     pub(in crate::gpu) corner: UVec2,
 }
 
-impl Place {
-    /// As the shader reads it from the low 28 bits of an instance's tag.
+impl AtlasPosition {
+    /// Packs the position as the shader reads it, from the low 28 bits of an instance's tag.
     pub(in crate::gpu) fn bits(self) -> u32 {
         self.page << 22 | self.corner.y << 11 | self.corner.x
     }
 }
 
 struct AtlasEntry {
-    resident: Resident,
-    place: Place,
+    resident: ResidentImage,
+    place: AtlasPosition,
     allocation: AllocId,
 }
 
-/// Images are packed edge to edge: the shader reads whole texels inside the source rectangle, so it
-/// cannot see a neighbor.
+/// The allocator of space in the atlas.
+///
+/// Images are packed edge to edge. The shader reads whole texels inside the source rectangle, so it cannot see a
+/// neighbor.
 pub(in crate::gpu) struct Packer {
     pages: Vec<AtlasAllocator>,
     max_pages: usize,
-    tenants: FxHashMap<ImageKey, AtlasEntry>,
+    entries: FxHashMap<ImageKey, AtlasEntry>,
     /// Images whose pixels are missing or out of date. Holding them keeps them alive until those are sent.
-    arrivals: Vec<ImageSource>,
+    pending_uploads: Vec<ImageSource>,
     pub(in crate::gpu) frame: u64,
 }
 
@@ -51,8 +54,8 @@ impl Packer {
         Self {
             pages: vec![new_page()],
             max_pages,
-            tenants: FxHashMap::default(),
-            arrivals: Vec::new(),
+            entries: FxHashMap::default(),
+            pending_uploads: Vec::new(),
             frame: 0,
         }
     }
@@ -65,51 +68,67 @@ impl Packer {
         self.pages.len() as u32
     }
 
-    /// Where `source` is, unless this frame has filled every page. It stays there at least until the frame ends.
-    pub(in crate::gpu) fn place(&mut self, source: &ImageSource) -> Option<Place> {
-        let (key, size) = (source.key(), source.size());
-        match self.tenants.get_mut(&key) {
+    /// Returns the position of `source`, where it stays at least until the frame ends.
+    ///
+    /// Returns `None` if the images of this frame have filled every page.
+    pub(in crate::gpu) fn place(&mut self, source: &ImageSource) -> Option<AtlasPosition> {
+        let key = source.key();
+        let size = source.size();
+        match self.entries.get_mut(&key) {
             Some(AtlasEntry { resident, place, .. }) if resident.size == size => {
                 resident.last_frame = self.frame;
                 if resident.is_behind(source) {
-                    self.arrivals.push(source.clone());
+                    self.pending_uploads.push(source.clone());
                 }
                 return Some(*place);
             }
             Some(resized) => {
                 self.pages[resized.place.page as usize].deallocate(resized.allocation);
-                self.tenants.remove(&key);
+                self.entries.remove(&key);
             }
             None => {}
         }
+
         let (place, allocation) = self.make_room(size)?;
-        self.tenants
-            .insert(key, AtlasEntry { resident: Resident::new(source, self.frame), place, allocation });
-        self.arrivals.push(source.clone());
+        self.entries
+            .insert(key, AtlasEntry { resident: ResidentImage::new(source, self.frame), place, allocation });
+        self.pending_uploads.push(source.clone());
         Some(place)
     }
 
-    /// Passes on the pixels that the atlas lacks. If it `is_new`, that is all of them.
-    pub(in crate::gpu) fn take_patches(&mut self, is_new: bool, mut send: impl FnMut(Place, &Patch)) {
-        let mut catch_up =
-            |tenant: &mut AtlasEntry| tenant.resident.catch_up().inspect(|patch| send(tenant.place, patch));
-        for tenant in self.tenants.values_mut().take_while(|_| is_new) {
-            tenant.resident.forget();
-            catch_up(tenant);
+    /// Calls `send` with the pixels that the atlas lacks. If the atlas texture `is_new`, it lacks all of them.
+    pub(in crate::gpu) fn take_patches(&mut self, is_new: bool, mut send: impl FnMut(AtlasPosition, &Patch)) {
+        let mut catch_up = |entry: &mut AtlasEntry| {
+            if let Some(patch) = entry.resident.catch_up() {
+                send(entry.place, &patch);
+            }
+        };
+
+        if is_new {
+            for entry in self.entries.values_mut() {
+                entry.resident.forget();
+                catch_up(entry);
+            }
         }
-        for source in self.arrivals.drain(..) {
-            self.tenants.get_mut(&source.key()).and_then(&mut catch_up);
+
+        for source in self.pending_uploads.drain(..) {
+            if let Some(entry) = self.entries.get_mut(&source.key()) {
+                catch_up(entry);
+            }
         }
     }
 
-    fn make_room(&mut self, size: UVec2) -> Option<(Place, AllocId)> {
+    /// Allocates `size` texels. If they do not fit, evicts old images, and then adds a page or evicts recent ones.
+    fn make_room(&mut self, size: UVec2) -> Option<(AtlasPosition, AllocId)> {
         if let Some(room) = self.allocate(size) {
             return Some(room);
         }
+
         self.evict_unused_for(RECENT_FRAMES);
         if let Some(room) = self.allocate(size) {
             return Some(room);
         }
+
         if self.pages.len() < self.max_pages {
             self.pages.push(new_page());
         } else {
@@ -118,16 +137,17 @@ impl Packer {
         self.allocate(size)
     }
 
-    fn allocate(&mut self, size: UVec2) -> Option<(Place, AllocId)> {
+    fn allocate(&mut self, size: UVec2) -> Option<(AtlasPosition, AllocId)> {
         (0..).zip(&mut self.pages).find_map(|(page, allocator)| {
             let allocation = allocator.allocate(size2(size.x as i32, size.y as i32))?;
             let corner = UVec2::new(allocation.rectangle.min.x as u32, allocation.rectangle.min.y as u32);
-            Some((Place { page, corner }, allocation.id))
+            Some((AtlasPosition { page, corner }, allocation.id))
         })
     }
 
+    /// Evicts images that are dropped or have been idle for `frames`, but never one that this frame has used.
     fn evict_unused_for(&mut self, frames: u64) {
-        self.tenants.retain(|_, AtlasEntry { resident, place, allocation }| {
+        self.entries.retain(|_, AtlasEntry { resident, place, allocation }| {
             let idle = self.frame - resident.last_frame;
             let frames = if resident.is_glyph() { frames.min(RECENT_GLYPH_FRAMES) } else { frames };
             let keep = idle == 0 || (idle < frames && !resident.is_dropped());
@@ -145,13 +165,16 @@ fn new_page() -> AtlasAllocator {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec2;
+
     use super::*;
     use crate::{
+        list::d2::DrawList,
         math::color::Color,
         resources::{image::Image, texture::Texture},
     };
 
-    /// Two fill a page.
+    /// Returns a texture that fills half a page.
     fn half_page() -> ImageSource {
         let image = Image::from_fn(UVec2::new(PAGE_SIDE, PAGE_SIDE / 2), |_, _| Color::WHITE).unwrap();
         ImageSource::Texture(Texture::new(image))
@@ -163,7 +186,7 @@ mod tests {
         for _ in 0..6 {
             packer.begin_frame();
             packer.place(&half_page()).unwrap();
-            packer.arrivals.clear();
+            packer.pending_uploads.clear();
         }
         assert_eq!(packer.pages(), 1);
     }
@@ -172,8 +195,8 @@ mod tests {
     fn zooming_text_does_not_grow_the_atlas() {
         let mut packer = Packer::new(MAX_PAGES);
         for frame in 0..150 {
-            let mut list = crate::list::d2::DrawList::default();
-            list.text("A GROWING TITLE", glam::Vec2::ZERO, 100.0 + frame as f32, Color::WHITE);
+            let mut list = DrawList::default();
+            list.text("A GROWING TITLE", Vec2::ZERO, 100.0 + frame as f32, Color::WHITE);
             packer.begin_frame();
             list.images.sources.iter().for_each(|glyph| _ = packer.place(glyph).unwrap());
         }

@@ -1,7 +1,11 @@
+//! A frame in progress, to which views are added before it is submitted.
+
 use std::fmt;
 
 use glam::UVec2;
 
+#[cfg(feature = "3d")]
+use crate::list::d3::DrawList3d;
 use crate::{
     gpu::{
         d2::compose::Composer,
@@ -14,44 +18,46 @@ use crate::{
     resources::{shading::Effect, texture::Texture},
 };
 
-/// What a view has added to a frame.
+/// The GPU work that one view has added to a frame, as returned by [`Frame::add`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// Those of its own shadows are among them, but not those of shared ones.
+    /// The view's draw calls, including those of its own shadow maps but not those of shared shadow maps.
     pub draw_calls: usize,
-    /// Shadow maps that are for it alone.
+    /// The number of shadow maps drawn for this view alone, which are a directional light's cascades.
     pub shadow_passes: usize,
-    /// Shadow maps that any view can use, and that no earlier one has.
+    /// The number of shadow maps that all views can share, and that no earlier view in the frame needed.
     pub shared_shadow_passes: usize,
-    /// Poses that no earlier view has.
+    /// The number of 3D poses uploaded for this view, which no earlier view in the frame needed.
     pub poses: usize,
 }
 
-/// What a frame is painted on.
-pub(in crate::gpu) struct Canvas {
+/// The texture that a frame is painted on.
+pub(in crate::gpu) struct FrameTarget {
     pub(in crate::gpu) view: wgpu::TextureView,
-    /// What shows where no view paints.
-    pub(in crate::gpu) ground: wgpu::Color,
+    /// The color that shows where no view paints.
+    pub(in crate::gpu) background: wgpu::Color,
     /// The window's texture, to present when the frame is done.
     pub(in crate::gpu) window: Option<wgpu::SurfaceTexture>,
 }
 
-/// A frame being put together, one view after another. Dropping it paints nothing.
+/// A frame in progress. [`add`](Self::add) each view, and then [`submit`](Self::submit) the frame.
+///
+/// Dropping a frame paints nothing. See [`Renderer`] for an example.
 #[must_use = "a frame is painted only by `submit`"]
 pub struct Frame<'a> {
     pub(in crate::gpu) renderer: &'a mut Renderer,
     pub(in crate::gpu) encoder: wgpu::CommandEncoder,
-    pub(in crate::gpu) canvas: Canvas,
+    pub(in crate::gpu) target: FrameTarget,
 }
 
 impl Frame<'_> {
-    /// The target's size in pixels.
+    /// Returns the render target's size, in pixels.
     pub fn size(&self) -> UVec2 {
-        size_of_texture(self.canvas.view.texture())
+        size_of_texture(self.target.view.texture())
     }
 
-    /// How many pages the atlas has, with all that has been added so far.
+    /// Returns how many pages the texture atlas has, counting the images of every view added so far.
     pub fn atlas_pages(&self) -> usize {
         self.renderer.plan.images.pages()
     }
@@ -59,33 +65,36 @@ impl Frame<'_> {
     /// Uploads a view, to be painted over those added before it.
     ///
     /// # Errors
-    /// If a texture is too large for the device, the frame has over 255 masks, or the device has failed.
+    /// Fails if a texture is too large for the device, the frame has over 255 masked views, or the device has failed.
     ///
     /// # Panics
-    /// If the viewport reaches outside the target.
+    /// Panics if the recording's viewport reaches outside the target.
     pub fn add(&mut self, recording: &Recording) -> Result<Cost, GpuError> {
         self.add_view(recording, |composer| composer.view(recording).map(|()| Cost::default()))
     }
 
-    /// The same for a 3D view. `shadows` holds the casters of each [map](crate::d3::PlacedLight::shadow_maps) that its lights need;
-    /// a light that lacks one casts no shadow. A list that an earlier view has brought is not drawn again.
+    /// Uploads a 3D view, to be painted over the views added before it.
+    ///
+    /// `shadows` holds a list of casters for each [shadow map](crate::d3::PlacedLight::shadow_maps) that the view's
+    /// lights need. A light that lacks one casts no shadow. A list that an earlier view has supplied is not drawn
+    /// again.
     ///
     /// # Errors
-    /// As [`add`](Self::add).
+    /// Fails in the same cases as [`add`](Self::add).
     #[cfg(feature = "3d")]
     #[doc(hidden)]
     pub fn add_3d(
         &mut self,
-        recording: &Recording<crate::list::d3::DrawList3d>,
-        shadows: &[&crate::list::d3::DrawList3d],
+        recording: &Recording<DrawList3d>,
+        shadows: &[&DrawList3d],
     ) -> Result<Cost, GpuError> {
         self.add_view(recording, |composer| composer.view_3d(recording, shadows))
     }
 
-    /// Applies `effects` in turn to all that has been added so far.
+    /// Applies post-processing `effects`, in order, to the whole target with every view added so far.
     ///
     /// # Errors
-    /// If a material's texture is too large for the device, or the device has failed.
+    /// Fails if a material's texture is too large for the device, or the device has failed.
     pub fn apply(&mut self, effects: &[Effect]) -> Result<(), GpuError> {
         let size = self.size();
         if effects.is_empty() { Ok(()) } else { self.composer().apply_to_target(effects, size) }
@@ -94,41 +103,45 @@ impl Frame<'_> {
     /// Sends the frame to the device, and presents it if the target is a window.
     ///
     /// # Errors
-    /// If the device has failed.
+    /// Fails if the device has been lost or has reported an error.
     pub fn submit(self) -> Result<(), GpuError> {
         self.submit_with(|_| {})
     }
 
-    /// The same, with passes of your own after the renderer's.
+    /// Submits the frame like [`submit`](Self::submit), after `passes` has added custom wgpu passes to its end.
     ///
     /// # Errors
-    /// If the device has failed, or has rejected one of them.
+    /// Fails if the device has failed, or has rejected one of the custom passes.
     pub fn submit_with(self, passes: impl FnOnce(&mut RawFrame)) -> Result<(), GpuError> {
-        let Self { renderer, mut encoder, canvas } = self;
-        renderer.encode(&mut encoder, &canvas.view)?;
-        passes(&mut RawFrame::new(&renderer.gpu, &mut encoder, &canvas.view));
+        let Self { renderer, mut encoder, target } = self;
+        renderer.encode(&mut encoder, &target.view)?;
+        passes(&mut RawFrame::new(&renderer.gpu, &mut encoder, &target.view));
+
         renderer.plan.uploader.staging.submit(&renderer.gpu, encoder);
-        if let Some(window) = canvas.window {
+        if let Some(window) = target.window {
             renderer.gpu.queue.present(window);
         }
         renderer.gpu.faults.check()
     }
 
-    /// `work` need not count its 2D draw calls.
+    /// Checks a view's viewport and runs `work` to queue it. Adds the 2D draw calls to the cost that `work` returns.
     fn add_view<L>(
         &mut self,
         recording: &Recording<L>,
         work: impl FnOnce(&mut Composer) -> Result<Cost, GpuError>,
     ) -> Result<Cost, GpuError> {
-        let (viewport, before) = (recording.viewport, self.renderer.plan.uploader.batches.list.len());
+        let viewport = recording.viewport;
+        let before = self.renderer.plan.uploader.batches.list.len();
         if viewport.is_empty() {
             return Ok(Cost::default());
         }
+
         let size = recording.texture.as_ref().map_or(self.size(), Texture::size);
         assert!(
             PixelRect::from_size(size).encloses(viewport),
             "{viewport:?} reaches outside a target of {size}"
         );
+
         let cost = work(&mut self.composer())?;
         Ok(Cost {
             draw_calls: cost.draw_calls + self.renderer.plan.uploader.batches.list.len() - before,

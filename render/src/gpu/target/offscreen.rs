@@ -1,6 +1,8 @@
+//! A render target with no window.
+
 use glam::UVec2;
 
-use super::frame::{Canvas, Frame};
+use super::frame::{Frame, FrameTarget};
 use crate::{
     gpu::{
         device::{FORMAT, error::GpuError, extent, size_of_texture},
@@ -10,12 +12,12 @@ use crate::{
     resources::image::Image,
 };
 
-/// Large targets are read in bands of at most this many bytes, since a buffer has a limit too.
+/// The most bytes that are read back at once. A large target is read in bands, since buffers have a size limit.
 const BAND_BYTES: u32 = 1 << 24;
 
-/// A target with no window, whose pixels can be read back. It is transparent where no view paints.
+/// A render target with no window, whose pixels can be read back. It is transparent where no view paints.
 ///
-/// It belongs to the renderer that made it.
+/// A target works only with the [`Renderer`] that created it, which has an example.
 #[derive(Debug)]
 pub struct Offscreen {
     texture: wgpu::Texture,
@@ -23,10 +25,10 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// A target of `size` pixels.
+    /// Creates a target of `size` pixels.
     ///
     /// # Errors
-    /// If a side is zero or longer than the device allows, or memory runs out.
+    /// Fails if a side is zero or longer than the device allows, or memory runs out.
     pub fn new(renderer: &Renderer, size: UVec2) -> Result<Self, GpuError> {
         renderer.check_target_size(size)?;
         let texture = renderer.gpu.attachment("offscreen target", size, FORMAT);
@@ -35,26 +37,30 @@ impl Offscreen {
         Ok(Self { texture, view })
     }
 
-    /// Width and height in pixels.
+    /// Returns the target's width and height, in pixels.
     pub fn size(&self) -> UVec2 {
         size_of_texture(&self.texture)
     }
 
-    /// Starts a frame that replaces this target's picture.
+    /// Starts a frame that will replace the target's pixels.
     ///
     /// # Errors
-    /// If the device has failed.
+    /// Fails if the device has been lost or has reported an error.
     pub fn begin_frame<'a>(&self, renderer: &'a mut Renderer) -> Result<Frame<'a>, GpuError> {
-        let (view, ground) = (self.view.clone(), wgpu::Color::TRANSPARENT);
-        renderer.begin_frame(Canvas { view, ground, window: None })
+        renderer.begin_frame(FrameTarget {
+            view: self.view.clone(),
+            background: wgpu::Color::TRANSPARENT,
+            window: None,
+        })
     }
 
-    /// Waits for the last frame and copies it to main memory.
+    /// Waits for the last submitted frame, and copies the target's pixels to an image in main memory.
     ///
     /// # Errors
-    /// If the device has failed.
+    /// Fails if the device has been lost or has reported an error.
     pub fn read(&self, renderer: &Renderer) -> Result<Image, GpuError> {
-        let (gpu, size) = (&renderer.gpu, self.size());
+        let gpu = &renderer.gpu;
+        let size = self.size();
         let stride = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let band = (BAND_BYTES / stride).min(size.y);
         let buffer = gpu.buffer("read-back", u64::from(stride * band), wgpu::BufferUsages::MAP_READ);
@@ -74,9 +80,11 @@ impl Offscreen {
                 extent(size.with_y(height)),
             );
             gpu.queue.submit([encoder.finish()]);
+
             // A failure to map shows up again in `get_mapped_range`.
             buffer.map_async(wgpu::MapMode::Read, .., |_| {});
             gpu.faults.wait()?;
+
             let bytes = buffer.get_mapped_range(..).map_err(|cause| gpu.faults.explain(cause))?;
             for row in bytes.chunks(stride as usize).take(height as usize) {
                 pixels.extend(
@@ -86,6 +94,7 @@ impl Offscreen {
             drop(bytes);
             buffer.unmap();
         }
+
         Ok(Image::from_pixels(size, pixels))
     }
 }

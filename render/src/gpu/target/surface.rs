@@ -1,3 +1,5 @@
+//! A window as a render target.
+
 use std::{
     fmt,
     pin::pin,
@@ -10,7 +12,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use wgpu::CurrentSurfaceTexture;
 
 use super::{
-    frame::{Canvas, Frame},
+    frame::{Frame, FrameTarget},
     surface_retry::{Recovery, SurfaceFailure, SurfaceRetry},
 };
 use crate::gpu::{
@@ -18,7 +20,7 @@ use crate::gpu::{
     renderer::Renderer,
 };
 
-/// A window as a target. It is black where no view paints.
+/// A window as a render target. It is black where no view paints.
 pub struct WindowSurface {
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     surface: wgpu::Surface<'static>,
@@ -30,18 +32,20 @@ pub struct WindowSurface {
 }
 
 impl WindowSurface {
-    /// Opens a device that can draw to `window`.
+    /// Opens a device that can draw to `window`, and returns its renderer and the window's surface.
     ///
     /// # Errors
-    /// If no adapter can.
+    /// Fails if no graphics adapter can draw to the window.
     pub async fn open<W>(window: Arc<W>, options: GpuOptions) -> Result<(Renderer, Self), GpuError>
     where
         W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync + 'static,
     {
-        let (display, backend) = (Box::new(Arc::clone(&window)), options.backend);
+        let display = Box::new(Arc::clone(&window));
+        let backend = options.backend;
         let instance = backend.instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
         // With no driver at all, this is what fails first.
         let surface = instance.create_surface(Arc::clone(&window));
+
         let is_wayland =
             window.display_handle().is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)));
         let with_advice = |error| match error {
@@ -50,6 +54,7 @@ impl WindowSurface {
             }
             other => other,
         };
+
         let surface = surface
             .map_err(|cause| with_advice(GpuError::NoAdapter { backend, cause: cause.to_string() }))?;
         let gpu = Gpu::open(instance, options, Some(&surface)).await.map_err(with_advice)?;
@@ -57,12 +62,13 @@ impl WindowSurface {
         Ok((Renderer::on(gpu)?, surface))
     }
 
-    /// A surface for another window of the same program, which shares the first one's renderer.
+    /// Creates a surface for another window of the same program, which shares the first window's renderer.
     ///
-    /// Where the back end lets it, it does not wait for its display, since waiting for each of two would halve the frame rate.
+    /// The new surface has vsync off where the back end allows, since waiting for each of two displays would halve the
+    /// frame rate.
     ///
     /// # Errors
-    /// If the device cannot draw to that window.
+    /// Fails if the device cannot draw to that window.
     pub fn beside<W>(renderer: &Renderer, window: Arc<W>) -> Result<Self, GpuError>
     where
         W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync + 'static,
@@ -85,18 +91,19 @@ impl WindowSurface {
         // Blending is done on sRGB-encoded values, so the surface must not encode them again.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let offered = surface.get_capabilities(&gpu.adapter).formats;
+
         let format = plain.into_iter().find(|format| offered.contains(format));
         let format = format.ok_or_else(|| surface_error(format!("it offers only {offered:?}")))?;
         Ok(Self { window, surface, options, format, configured: None, retry: SurfaceRetry::default() })
     }
 
-    /// Starts a frame for a window that is now `size` pixels, waiting for the display if need be.
+    /// Starts a frame for the window, whose current size is `size` physical pixels. May wait for the display.
     ///
-    /// Gives `None` when there is nothing to draw to just now: the window is minimized, hidden or in the
-    /// middle of changing. Try again for the next frame.
+    /// Returns `None` when there is nothing to draw to for now, because the window is minimized, hidden or in the
+    /// middle of changing. Try again on the next frame.
     ///
     /// # Errors
-    /// If the window is larger than the device allows or keeps failing, or the device has failed.
+    /// Fails if the window is larger than the device allows or keeps failing, or the device has failed.
     pub fn begin_frame<'a>(
         &mut self,
         renderer: &'a mut Renderer,
@@ -107,34 +114,40 @@ impl WindowSurface {
         }
         renderer.check_target_size(size)?;
         renderer.gpu.faults.check()?;
+
         let texture = match self.acquire(&renderer.gpu, size) {
             Ok(texture) => texture,
-            Err(setback) => return self.recover(&renderer.gpu, setback).map(|()| None),
+            Err(failure) => return self.recover(&renderer.gpu, failure).map(|()| None),
         };
         self.retry = SurfaceRetry::default();
+
         let view = texture.texture.create_view(&Default::default());
-        let canvas = Canvas { view, ground: wgpu::Color::BLACK, window: Some(texture) };
-        renderer.begin_frame(canvas).map(Some)
+        let target = FrameTarget { view, background: wgpu::Color::BLACK, window: Some(texture) };
+        renderer.begin_frame(target).map(Some)
     }
 
+    /// Returns the window's next texture, configuring the surface first if need be.
     fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<wgpu::SurfaceTexture, SurfaceFailure> {
         if self.configured != Some(size) {
             // Acquiring from a surface that has never been configured would panic.
-            apart(gpu, || self.surface.configure(&gpu.device, &self.configuration(size)))?;
+            with_error_scope(gpu, || self.surface.configure(&gpu.device, &self.configuration(size)))?;
             gpu.faults.wait().map_err(|cause| SurfaceFailure::Broken(cause.to_string()))?;
             self.configured = Some(size);
         }
-        let current = apart(gpu, || self.surface.get_current_texture())?;
+
+        let current = with_error_scope(gpu, || self.surface.get_current_texture())?;
         if matches!(current, CurrentSurfaceTexture::Suboptimal(_)) {
             self.configured = None;
         }
-        SurfaceFailure::sift(current)
+        SurfaceFailure::classify(current)
     }
 
-    fn recover(&mut self, gpu: &Gpu, setback: SurfaceFailure) -> Result<(), GpuError> {
+    /// Responds to a failure to acquire a texture, so that a later frame can succeed.
+    fn recover(&mut self, gpu: &Gpu, failure: SurfaceFailure) -> Result<(), GpuError> {
         // It may be the device that has failed, and not the window.
         gpu.faults.wait()?;
-        match self.retry.recovery(setback).map_err(GpuError::Surface)? {
+
+        match self.retry.recovery(failure).map_err(GpuError::Surface)? {
             Recovery::Wait => {}
             Recovery::Configure => self.configured = None,
             Recovery::Replace => {
@@ -162,8 +175,10 @@ impl WindowSurface {
     }
 }
 
-/// Keeps what `work` is refused from counting against the device: wgpu reports a window that has changed as invalid use.
-fn apart<R>(gpu: &Gpu, work: impl FnOnce() -> R) -> Result<R, SurfaceFailure> {
+/// Runs `work` in an error scope, so that its validation errors do not count as a failure of the device.
+///
+/// wgpu reports a window that has changed as invalid use.
+fn with_error_scope<R>(gpu: &Gpu, work: impl FnOnce() -> R) -> Result<R, SurfaceFailure> {
     let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
     let result = work();
     match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {

@@ -1,15 +1,17 @@
-//! Why a window has given no texture to paint, and what to do about it.
+//! The reasons that a window gives no texture to paint, and how to recover from each.
 
 use std::time::{Duration, Instant};
 
 use wgpu::CurrentSurfaceTexture;
 
-/// A surface that is broken this many times with no frame in between is given up: about five seconds of tries.
+/// How many times a surface may break with no frame in between before it is given up: about five seconds of tries.
 const MOST_BREAKS: u32 = 300;
-/// A time-out blocks for a second, and some drivers give one for each frame of a hidden window. After two in a row, no
-/// frame is tried for this long, so that the game keeps most of its pace.
+/// How long no frame is tried after two time-outs in a row, so that the game keeps most of its pace.
+///
+/// A time-out blocks for a second, and some drivers give one for each frame of a hidden window.
 const REST: Duration = Duration::from_secs(2);
 
+/// The reason that a surface gave no texture.
 #[derive(Debug, PartialEq)]
 pub(in crate::gpu) enum SurfaceFailure {
     TimedOut,
@@ -19,7 +21,8 @@ pub(in crate::gpu) enum SurfaceFailure {
 }
 
 impl SurfaceFailure {
-    pub(in crate::gpu) fn sift(current: CurrentSurfaceTexture) -> Result<wgpu::SurfaceTexture, Self> {
+    /// Separates a usable texture from the ways in which acquiring one can fail.
+    pub(in crate::gpu) fn classify(current: CurrentSurfaceTexture) -> Result<wgpu::SurfaceTexture, Self> {
         match current {
             CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
                 Ok(texture)
@@ -33,15 +36,16 @@ impl SurfaceFailure {
     }
 }
 
+/// The action to take before the next attempt to acquire a texture.
 #[derive(Debug, PartialEq)]
 pub(in crate::gpu) enum Recovery {
     Wait,
     Configure,
-    /// Make the surface anew.
+    /// Create the surface again.
     Replace,
 }
 
-/// Those since the last frame.
+/// The failures of a surface since its last successful frame.
 #[derive(Default)]
 pub(in crate::gpu) struct SurfaceRetry {
     breaks: u32,
@@ -50,9 +54,9 @@ pub(in crate::gpu) struct SurfaceRetry {
 }
 
 impl SurfaceRetry {
-    /// Fails, with the cause, once there is no use in trying again.
-    pub(in crate::gpu) fn recovery(&mut self, setback: SurfaceFailure) -> Result<Recovery, String> {
-        match setback {
+    /// Records a failure and returns the response to it. Fails, with the cause, once there is no use in trying again.
+    pub(in crate::gpu) fn recovery(&mut self, failure: SurfaceFailure) -> Result<Recovery, String> {
+        match failure {
             SurfaceFailure::TimedOut if self.has_timed_out => self.rests_until = Some(Instant::now() + REST),
             SurfaceFailure::TimedOut => self.has_timed_out = true,
             SurfaceFailure::Hidden => {}
@@ -65,7 +69,7 @@ impl SurfaceRetry {
         Ok(Recovery::Wait)
     }
 
-    /// Whether this frame is to be left untried.
+    /// Returns whether this frame should be skipped, because of recent time-outs.
     pub(in crate::gpu) fn is_resting(&self) -> bool {
         self.rests_until.is_some_and(|end| Instant::now() < end)
     }
@@ -77,16 +81,16 @@ mod tests {
 
     use super::*;
 
-    fn meet(retry: &mut SurfaceRetry, current: CurrentSurfaceTexture) -> Result<Recovery, String> {
-        retry.recovery(SurfaceFailure::sift(current).unwrap_err())
+    fn recover_from(retry: &mut SurfaceRetry, current: CurrentSurfaceTexture) -> Result<Recovery, String> {
+        retry.recovery(SurfaceFailure::classify(current).unwrap_err())
     }
 
     #[test]
-    fn each_failure_to_acquire_has_its_remedy() {
-        let remedies = [Timeout, Occluded, Outdated, Lost, Validation]
-            .map(|it| meet(&mut SurfaceRetry::default(), it).unwrap());
+    fn each_failure_to_acquire_has_its_recovery() {
+        let recoveries = [Timeout, Occluded, Outdated, Lost, Validation]
+            .map(|it| recover_from(&mut SurfaceRetry::default(), it).unwrap());
         assert_eq!(
-            remedies,
+            recoveries,
             [Recovery::Wait, Recovery::Wait, Recovery::Configure, Recovery::Replace, Recovery::Replace]
         );
     }
@@ -94,15 +98,15 @@ mod tests {
     #[test]
     fn a_hidden_window_is_waited_for_and_a_broken_one_is_given_up() {
         let mut retry = SurfaceRetry::default();
-        assert!((0..1000).all(|_| meet(&mut retry, Occluded).is_ok() && !retry.is_resting()));
-        assert_eq!((0..1000).position(|_| meet(&mut retry, Lost).is_err()), Some(299));
+        assert!((0..1000).all(|_| recover_from(&mut retry, Occluded).is_ok() && !retry.is_resting()));
+        assert_eq!((0..1000).position(|_| recover_from(&mut retry, Lost).is_err()), Some(299));
     }
 
     #[test]
     fn a_second_time_out_brings_a_rest() {
         let mut retry = SurfaceRetry::default();
         let rests = [(); 3].map(|()| {
-            meet(&mut retry, Timeout).unwrap();
+            recover_from(&mut retry, Timeout).unwrap();
             retry.is_resting()
         });
         assert_eq!(rests, [false, true, true]);

@@ -1,33 +1,40 @@
+//! Clip regions: intersections of upright and rotated rectangles.
+
 use glam::{Affine2, Vec2};
 
 use crate::math::d2::Rect;
 
-/// The part of a pane that a command may paint: what all the rectangles clipping it have in common.
+/// The region of a pane that a command may paint: the intersection of every [`DrawList::clip`](crate::DrawList::clip)
+/// rectangle in force.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
     bounds: Rect,
-    /// For each rectangle that is tilted on screen, the map from pane pixels to its unit square.
+    /// For each rectangle that is rotated on screen, the transform from pane pixels to its unit square.
     tilted: Vec<Affine2>,
 }
 
 impl Clip {
-    /// How many tilted rectangles can nest. A deeper one clips to the upright box around it. Upright
-    /// rectangles nest without limit.
+    /// How many clip rectangles that are rotated on screen can nest.
+    ///
+    /// Any further rotated rectangle clips to its axis-aligned bounding box. Upright rectangles nest without limit.
     pub const MAX_TILTED: usize = 7;
 
+    /// The clip that hides nothing.
     pub(crate) const NONE: Self = Self { bounds: Rect::EVERYTHING, tilted: Vec::new() };
 
-    /// The upright box around it, in pane pixels.
+    /// Returns the region's axis-aligned bounding box, in pane pixels.
     pub fn bounds(&self) -> Rect {
         self.bounds
     }
 
-    /// A box around it in another space, given the map there from pane pixels, if anything is left of it.
+    /// Returns a box around the region in the space that `from_pixels` maps pane pixels to, or `None` if nothing is
+    /// left of the region.
     #[doc(hidden)]
     pub fn bounds_in(&self, from_pixels: &Affine2) -> Option<Rect> {
         if !self.bounds.is_finite() {
             return Some(Rect::EVERYTHING);
         }
+
         let unit = Rect::new(0.0, 0.0, 1.0, 1.0);
         let mut tilted =
             self.tilted.iter().map(|to_unit| unit.transformed(&(*from_pixels * to_unit.inverse())));
@@ -38,7 +45,7 @@ impl Clip {
         &self.tilted
     }
 
-    /// What is left after also clipping to `rect`. A rectangle that is not finite leaves nothing.
+    /// Returns the intersection of this region and `rect`. A rectangle that is not finite leaves nothing.
     pub(super) fn narrowed(&self, rect: Rect, to_pixels: &Affine2) -> Self {
         let bounds = rect.transformed(to_pixels);
         let Some(bounds) =
@@ -46,9 +53,12 @@ impl Clip {
         else {
             return Self { bounds: Rect::default(), tilted: Vec::new() };
         };
+
+        // The bounds become a scissor rectangle, which is exact for an upright clip. The shader tests a tilted one.
         let from_unit = *to_pixels * Affine2::from_scale_angle_translation(rect.size(), 0.0, rect.min);
         let upright = |side: Vec2| side.abs().min_element() < 0.01;
         let is_tilted = !upright(from_unit.matrix2.x_axis) || !upright(from_unit.matrix2.y_axis);
+
         let mut tilted = self.tilted.clone();
         if is_tilted && tilted.len() < Self::MAX_TILTED {
             if !from_unit.matrix2.determinant().is_normal() {

@@ -1,3 +1,5 @@
+//! The table of textures and glyphs that a list's instances refer to by number.
+
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -8,10 +10,10 @@ use crate::resources::{
     texture::{Filter, Texture},
 };
 
-/// How many textures a list can switch among without hashing. Ids are given in order, so they rarely clash.
+/// How many textures a list can switch among without hashing. Texture ids are sequential, so they rarely collide.
 const SHORTCUTS: usize = 1024;
 
-/// Something that must be on the GPU for a list to be drawn.
+/// An image that must be on the GPU for a list to be painted.
 #[derive(Clone, Debug)]
 pub(crate) enum ImageSource {
     Texture(Texture),
@@ -19,7 +21,7 @@ pub(crate) enum ImageSource {
     Glyph(Glyph, Arc<Letterform>),
 }
 
-/// Names an [`ImageSource`] without keeping it alive.
+/// Identifies an [`ImageSource`] without keeping it alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ImageKey {
     Texture(u64),
@@ -56,23 +58,25 @@ impl ImageSource {
 pub(crate) struct ImageTable {
     pub(crate) sources: Vec<ImageSource>,
     numbers: FxHashMap<ImageKey, u32>,
-    /// The id and the number of a texture, at its id modulo the length.
+    /// A direct-mapped cache of `(texture id, image number)`, indexed by the id modulo the length.
     shortcuts: Box<[(u64, u32); SHORTCUTS]>,
 }
 
 impl ImageTable {
+    /// Returns the texture's image number, adding the texture to the table if it is new.
     #[inline]
     pub(super) fn texture(&mut self, texture: &Texture, filter: Filter) -> u32 {
         self.known(texture, filter).unwrap_or_else(|| self.look_up(texture, filter))
     }
 
-    /// Its number, if that can be had without hashing.
+    /// Returns the texture's image number if it is in `shortcuts`, which needs no hashing.
     #[inline]
     pub(super) fn known(&self, texture: &Texture, filter: Filter) -> Option<u32> {
         let (id, number) = self.shortcuts[texture.id() as usize % SHORTCUTS];
         (id == texture.id() && filter != Filter::Mipmapped).then_some(number)
     }
 
+    /// Returns the glyph's image number, adding the glyph to the table if it is new.
     pub(super) fn glyph(&mut self, glyph: Glyph, form: &Arc<Letterform>) -> u32 {
         self.number(ImageKey::Glyph(glyph), || ImageSource::Glyph(glyph, Arc::clone(form)))
     }
@@ -85,11 +89,13 @@ impl ImageTable {
         self.numbers.clear();
     }
 
+    /// The slow path of `texture`, which hashes and then fills the shortcut. Mipmapped textures have no shortcut.
     #[inline(never)]
     fn look_up(&mut self, texture: &Texture, filter: Filter) -> u32 {
         if filter == Filter::Mipmapped {
             return self.number(ImageKey::Mipmaps(texture.id()), || ImageSource::Mipmaps(texture.clone()));
         }
+
         let number = self.number(ImageKey::Texture(texture.id()), || ImageSource::Texture(texture.clone()));
         self.shortcuts[texture.id() as usize % SHORTCUTS] = (texture.id(), number);
         number

@@ -1,4 +1,4 @@
-//! Polygons, meshes, ribbons and patterns: all that is cut into triangles.
+//! Polygons, meshes, ribbons and patterns: the draw calls that are cut into triangles.
 
 use std::mem;
 
@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::{
     DrawList,
-    instance::{Instance, Kind, Reading, snap},
+    instance::{Instance, InstanceKind, TriangleSampling, snap},
 };
 use crate::{
     math::{
@@ -17,13 +17,13 @@ use crate::{
     resources::mesh::{Fill, Mesh, Vertex, Wrap},
 };
 
-/// A polygon's points are merged if they are nearer than this many pixels, since an edge between them has no
-/// direction.
+/// The distance in pixels below which a polygon's points are merged, since an edge that short has no direction.
 const SAME_POINT: f32 = 1.0 / 256.0;
 
 /// Buffers kept from one call to the next.
 #[derive(Default)]
 pub(super) struct MeshScratch {
+    /// The points along the middle of a ribbon.
     spine: Vec<RibbonPoint>,
     vertices: Vec<Vertex>,
     triangles: Vec<u32>,
@@ -35,16 +35,16 @@ pub(super) struct MeshScratch {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RibbonPoint {
-    /// Where it is.
+    /// The point's position in the current space.
     pub position: Vec2,
-    /// The ribbon's width there.
+    /// The ribbon's full width at this point, in units of the current space.
     pub width: f32,
-    /// The ribbon's color there.
+    /// The ribbon's color at this point.
     pub color: Color,
 }
 
 impl RibbonPoint {
-    /// At `position`, with this width and color.
+    /// Creates a point at `position`, where the ribbon has the given width and color.
     pub const fn new(position: Vec2, width: f32, color: Color) -> Self {
         Self { position, width, color }
     }
@@ -52,65 +52,82 @@ impl RibbonPoint {
 
 /// # Meshes
 impl DrawList {
-    /// A filled, anti-aliased polygon, convex or not, wound either way. Its edges must not cross.
+    /// Draws a filled, anti-aliased polygon.
+    ///
+    /// The polygon may be concave and may be wound either way, but its edges must not cross.
     pub fn polygon(&mut self, points: &[Vec2], color: Color) {
         let finite = self.rim.start(points.iter().map(|&point| self.state.to_pixels.transform_point2(point)));
         if !self.accepts(finite) {
             return;
         }
-        let (points, MeshScratch { triangles, edges, triangulator, .. }) =
-            (&mut self.rim.points, &mut self.scratch);
+
+        let points = &mut self.rim.points;
+        let MeshScratch { triangles, edges, triangulator, .. } = &mut self.scratch;
         points.dedup_by(|next, kept| next.abs_diff_eq(*kept, SAME_POINT));
         let Some(&first) = points.first() else { return };
         points.pop_if(|last| last.abs_diff_eq(first, SAME_POINT));
+
         let count = points.len() as u32;
         edges.clear();
         edges.extend((0..count).map(|from| [from, (from + 1) % count]));
+
         if self.rim.fit(edges) {
             triangulator.earcut(self.rim.points.iter().map(Vec2::to_array), &[], triangles);
             self.rim.paint(triangles.as_chunks().0, edges, color, &mut self.instances);
         }
     }
 
-    /// A mesh, such as a [`Path`](crate::Path) gives.
+    /// Draws a triangle mesh, such as a filled or stroked [`Path`](crate::Path), with a color or a texture.
     pub fn mesh(&mut self, mesh: &Mesh, fill: impl Into<Fill>) {
         self.triangles(mesh.vertices(), mesh.triangles(), mesh.rim(), &fill.into());
     }
 
-    /// An anti-aliased band through `points`. A texture runs along it from left to right.
+    /// Draws an anti-aliased band through `points`, such as a trail.
+    ///
+    /// A texture is stretched along the band, with its left edge at the first point and its right edge at the last.
+    /// Fewer than two distinct points draw nothing.
     pub fn ribbon(&mut self, points: impl IntoIterator<Item = RibbonPoint>, fill: impl Into<Fill>) {
         let mut scratch = mem::take(&mut self.scratch);
         scratch.spine.clear();
         scratch.spine.extend(points);
         scratch.spine.dedup_by_key(|point| point.position);
+
         if scratch.spine.len() > 1 {
-            scratch.weave();
+            scratch.build_ribbon();
             self.triangles(&scratch.vertices, scratch.triangles.as_chunks().0, &scratch.edges, &fill.into());
         }
         self.scratch = scratch;
     }
 
-    /// Covers `area`, which may be unbounded, with a texture that repeats. One copy starts at the origin, at
-    /// one unit to the texel, unless the fill has a [`mapping`](Fill::mapping). A radial gradient does not repeat.
+    /// Covers `area`, which may be unbounded, with a repeating texture.
+    ///
+    /// A copy starts at the origin, at one unit per texel, unless the fill has a [`mapping`](Fill::mapping). A radial
+    /// gradient does not repeat.
     pub fn pattern(&mut self, area: Rect, fill: impl Into<Fill>) {
-        let (fill, mut to_pixels) = (fill.into(), self.state.to_pixels);
+        let fill = fill.into();
+        let mut to_pixels = self.state.to_pixels;
         if self.state.snap {
             to_pixels.translation = to_pixels.translation.map(snap);
         }
+
         let finite = !area.min.is_nan() && !area.max.is_nan() && to_pixels.is_finite();
         if !self.accepts(finite) || !to_pixels.matrix2.determinant().is_normal() {
             return;
         }
+
+        // Only the part in the pane is drawn, which makes an unbounded area finite.
         let pane = Rect::from_min_size(Vec2::ZERO, self.view.size.as_vec2()).inflated(1.0);
         let Some(area) = area.intersection(pane.transformed(&to_pixels.inverse())) else { return };
+
         let copy = source_of(&fill).size().as_vec2();
         let uv = |point: Vec2| fill.mapping.map_or(point / copy, |mapping| mapping.transform_point2(point));
-        // Leaving whole copies out keeps precision far from the origin.
+        // Subtracting whole copies from the uvs keeps them precise far from the origin.
         let (wrap, skipped) = match fill.wrap {
             Wrap::Radial => (Wrap::Radial, Vec2::ZERO),
             _ => (Wrap::Repeat, uv(area.min).floor()),
         };
         let corners = area.corners().map(|corner| Vertex::at(corner).with_uv(uv(corner) - skipped));
+
         let fill = Fill { mapping: None, wrap, ..fill };
         self.scoped(|list| {
             list.state.to_pixels = to_pixels;
@@ -118,6 +135,7 @@ impl DrawList {
         });
     }
 
+    /// Records `triangles`, with an anti-aliased rim along the outline `edges`. Both index into `vertices`.
     fn triangles(&mut self, vertices: &[Vertex], triangles: &[[u32; 3]], edges: &[[u32; 2]], fill: &Fill) {
         let to_pixels = self.state.to_pixels;
         let finite =
@@ -127,6 +145,8 @@ impl DrawList {
         if !self.accepts(finite) || source.is_empty() || triangles.is_empty() || !self.rim.fit(edges) {
             return;
         }
+
+        // A mesh of one color needs only one instance per triangle, and a cheaper shader.
         let is_plain = fill.texture.is_none() && self.state.style.material == 0;
         if is_plain && vertices.iter().all(|vertex| vertex.color == vertices[0].color) {
             return self.rim.paint(
@@ -139,10 +159,13 @@ impl DrawList {
 
         let (image, kind) = match &fill.texture {
             Some(texture) => (self.images.texture(texture, fill.filter), fill.filter.into()),
-            None => (0, Kind::Solid),
+            None => (0, InstanceKind::Solid),
         };
-        let (rim, reading) = (&self.rim, Reading { image, source, kind, wrap: fill.wrap });
-        let (tint, texels) = (fill.tint.faded(rim.thickness), source.size().as_vec2());
+        let rim = &self.rim;
+        let sampling = TriangleSampling { image, source, kind, wrap: fill.wrap };
+        let tint = fill.tint.faded(rim.thickness);
+        let texels = source.size().as_vec2();
+
         let inner = |index: u32| {
             let Vertex { position, uv, color } = vertices[index as usize];
             let uv = fill.mapping.map_or(uv, |mapping| mapping.transform_point2(position));
@@ -150,24 +173,27 @@ impl DrawList {
         };
         let outer =
             |index: u32| Vertex { position: rim.outer(index), color: Color::TRANSPARENT, ..inner(index) };
+
         let fringe =
             edges.iter().flat_map(|&[a, b]| [[inner(a), inner(b), outer(a)], [outer(a), inner(b), outer(b)]]);
         let all = triangles.iter().map(|triangle| triangle.map(inner)).chain(fringe);
-        self.instances.extend(all.flat_map(|corners| Instance::triangle(corners, reading)));
+        self.instances.extend(all.flat_map(|corners| Instance::triangle(corners, sampling)));
     }
 }
 
-/// A fill with no texture has a single texel, so that a material sees uvs as they were given.
+/// Returns the texels that a fill reads. A fill with no texture has one, so that a material sees uvs unchanged.
 fn source_of(fill: &Fill) -> PixelRect {
     fill.texture.as_ref().map_or(PixelRect::new(0, 0, 1, 1), |texture| texture.part(fill.source))
 }
 
 impl MeshScratch {
-    /// Makes a ribbon's triangles from its spine, which has at least two points. No corner is further from its
-    /// point than half the width.
-    fn weave(&mut self) {
+    /// Builds a ribbon's vertices, triangles and outline from its spine, which must have at least two points.
+    ///
+    /// No vertex is further from its spine point than half the width.
+    fn build_ribbon(&mut self) {
         let Self { spine, vertices, triangles, edges, .. } = self;
         let last = spine.len() - 1;
+
         vertices.clear();
         for (index, &RibbonPoint { position, width, color }) in spine.iter().enumerate() {
             let before = (position - spine[index.saturating_sub(1)].position).normalize_or_zero();
@@ -177,9 +203,13 @@ impl MeshScratch {
             vertices.push(Vertex { position: position - side, uv: Vec2::new(along, 0.0), color });
             vertices.push(Vertex { position: position + side, uv: Vec2::new(along, 1.0), color });
         }
-        let (starts, end) = ((0..2 * last as u32).step_by(2), 2 * last as u32);
+
+        // Each segment is a quad between one pair of vertices and the next.
+        let starts = (0..2 * last as u32).step_by(2);
+        let end = 2 * last as u32;
         triangles.clear();
         triangles.extend(starts.clone().flat_map(|at| [at, at + 2, at + 1, at + 1, at + 2, at + 3]));
+
         edges.clear();
         edges.extend(starts.flat_map(|at| [[at, at + 2], [at + 3, at + 1]]).chain([[1, 0], [end, end + 1]]));
     }

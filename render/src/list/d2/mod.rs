@@ -1,4 +1,8 @@
-//! Recording: draw calls become instances in pane pixels, with no GPU in sight.
+//! The 2D draw list, which turns draw calls into quad instances in pane pixels without touching the GPU.
+//!
+//! This file holds [`DrawList`] itself. Its draw calls are in `shapes`, `sprite`, `text`, `meshes` and `lights`, and
+//! the state that they are made under is in `state`. `recording` puts a view's lists in paint order, and `command`
+//! reads them back. The folder may use `base`, `math` and `resources`.
 
 mod clip;
 mod command;
@@ -32,14 +36,14 @@ pub use self::{
 };
 use self::{
     images::ImageTable,
-    lights::Lighting,
+    lights::LightList,
     meshes::MeshScratch,
     rim::Rim,
-    state::{Span, Standing, State},
+    state::{DrawState, Span, YSortedObject},
 };
 pub(crate) use self::{
     images::{ImageKey, ImageSource},
-    instance::{Instance, Kind, Quad},
+    instance::{Instance, InstanceKind, Quad},
     recording::Run,
 };
 use crate::{
@@ -47,15 +51,35 @@ use crate::{
     resources::{shading::Material, text::forget_dropped_fonts},
 };
 
-/// What one view is to paint, as plain data.
+/// A list of 2D draw calls for one view: sprites, shapes, text, meshes and lights.
 ///
-/// Draw calls take coordinates in the current space, which starts as that of the object being drawn.
-/// Later calls paint over earlier ones, unless [`set_z`](Self::set_z) says otherwise. A call with a NaN
-/// or an infinity in its geometry paints nothing and is counted in [`skipped`](Self::skipped).
+/// A list is plain data, so it can be recorded on any thread and with no GPU. It is drawn for one *pane*, which is the
+/// rectangle of the window that the view fills. *Pane pixels* are physical pixels from the pane's top left.
+///
+/// Draw calls take coordinates in the *current space*, which starts as the local space of the object being drawn and is
+/// changed by calls such as [`translate`](Self::translate). Later calls paint over earlier ones, unless
+/// [`set_z`](Self::set_z) says otherwise. A call with a NaN or an infinity in its geometry paints nothing and is
+/// counted in [`skipped`](Self::skipped).
+///
+/// ```
+/// use fanlight_render::{Color, DrawList, Paint, Rect, glam::vec2};
+///
+/// fn draw_health_bar(list: &mut DrawList, health: f32) {
+///     list.scoped(|list| {
+///         list.translate(vec2(-20.0, -30.0));
+///         list.rect(Rect::new(0.0, 0.0, 40.0 * health, 6.0), Color::GREEN);
+///         list.rect(Rect::new(0.0, 0.0, 40.0, 6.0), Paint::outline(1.0, Color::WHITE));
+///     });
+/// }
+///
+/// let mut list = DrawList::default();
+/// draw_health_bar(&mut list, 0.5);
+/// assert_eq!(list.commands().count(), 2);
+/// ```
 pub struct DrawList {
     view: ViewInfo,
     world_to_pixels: Affine2,
-    state: State,
+    state: DrawState,
     /// Whether anything in `state` but its transform may differ from how an object starts.
     restyled: bool,
     /// Whether the transform in `state` may differ from `world_to_pixels`.
@@ -66,15 +90,16 @@ pub struct DrawList {
     pub(crate) images: ImageTable,
     /// The strings that have been drawn, each followed by a line break.
     pub(crate) strings: String,
-    /// Never empty: the last one is open, and takes the instances pushed from now on.
+    /// The style of each range of instances. Never empty: the last span is open, and takes new instances.
     spans: Vec<Span>,
-    /// The first one clips nothing.
+    /// Every clip that a span refers to. The first clips nothing.
     clips: Vec<Clip>,
-    /// Numbered from 1.
+    /// Every material that a span refers to. Spans number them from 1, and zero means no material.
     pub(crate) materials: Vec<Material>,
-    pub(crate) lighting: Lighting,
-    /// Read only if some part of the view `uses_y`.
-    standings: Vec<Standing>,
+    pub(crate) lighting: LightList,
+    /// The objects of y-sorted subtrees, in recorded order. Read only if some list of the view has `uses_y` set.
+    y_sorted: Vec<YSortedObject>,
+    /// Whether `set_y` has been called.
     uses_y: bool,
 
     rim: Rim,
@@ -82,10 +107,10 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    /// An empty list for `view`, in world space.
+    /// Creates an empty list for `view`. The current space is world space.
     pub fn new(view: ViewInfo) -> Self {
         let world_to_pixels = view.camera.matrix(view.size);
-        let state = State::new(world_to_pixels, view.camera.pixel_snap, 0);
+        let state = DrawState::new(world_to_pixels, view.camera.pixel_snap, 0);
         Self {
             view,
             world_to_pixels,
@@ -98,23 +123,26 @@ impl DrawList {
             strings: String::new(),
             spans: vec![Span { start: 0, style: state.style }],
             clips: vec![Clip::NONE],
-            standings: Vec::new(),
+            y_sorted: Vec::new(),
             uses_y: false,
             materials: Vec::new(),
-            lighting: Lighting::default(),
+            lighting: LightList::default(),
             rim: Rim::default(),
             scratch: MeshScratch::default(),
         }
     }
 
-    /// Empties the list for another frame, keeping its memory. For whoever runs the frame; `draw` has no use
-    /// for it.
+    /// Empties the list for another frame of `view`, keeping its allocations.
+    ///
+    /// The code that runs the frame calls this. An object's `draw` should not.
     pub fn reset(&mut self, view: ViewInfo) {
         self.world_to_pixels = view.camera.matrix(view.size);
-        self.state = State::new(self.world_to_pixels, view.camera.pixel_snap, 0);
+        self.state = DrawState::new(self.world_to_pixels, view.camera.pixel_snap, 0);
         self.view = view;
-        (self.restyled, self.placed) = (false, false);
+        self.restyled = false;
+        self.placed = false;
         self.skipped = 0;
+
         self.instances.clear();
         self.images.clear();
         self.strings.clear();
@@ -123,42 +151,47 @@ impl DrawList {
         self.clips.truncate(1);
         self.materials.clear();
         self.lighting.clear();
-        self.standings.clear();
+        self.y_sorted.clear();
         self.uses_y = false;
+
         forget_dropped_fonts();
     }
 
-    /// The view being drawn.
+    /// Returns the view being drawn: its camera, pane size, player and so on.
     #[inline]
     pub fn view(&self) -> &ViewInfo {
         &self.view
     }
 
-    /// How many records it holds for the GPU. Text takes one a glyph, and a mesh one or two a triangle.
+    /// Returns how many GPU instances the list holds.
+    ///
+    /// A sprite or a shape takes one, text takes one per glyph, and a mesh takes one or two per triangle.
     #[inline]
     pub fn len(&self) -> usize {
         self.instances.len()
     }
 
-    /// Whether nothing has been recorded.
+    /// Returns whether the list holds no instances. Lights are not counted.
     pub fn is_empty(&self) -> bool {
         self.instances.is_empty()
     }
 
-    /// How many draw calls were dropped because their geometry was not finite.
+    /// Returns how many draw calls were dropped because their geometry held a NaN or an infinity.
     #[inline]
     pub fn skipped(&self) -> usize {
         self.skipped
     }
 
-    /// Where `rect` lands in the pane, snapped if that is on, or `None` if that is nowhere.
+    /// Transforms `rect` to pane pixels, snapping it if pixel snapping is on.
+    ///
+    /// Returns `None`, and counts a skipped call, if the result is not finite.
     #[inline]
     fn quad(&mut self, rect: Rect, to_pixels: &Affine2) -> Option<Quad> {
         let quad = Quad::new(rect, to_pixels);
         self.accepts(quad.is_finite()).then(|| if self.state.snap { quad.snapped() } else { quad })
     }
 
-    /// Passes `finite` on, counting a skipped call if it is false.
+    /// Returns `finite`, and counts a skipped call if it is false.
     #[inline]
     fn accepts(&mut self, finite: bool) -> bool {
         if !finite {

@@ -1,3 +1,5 @@
+//! Sprites and nine-slice panels, and the style that they are drawn in.
+
 use std::mem;
 
 use glam::{Affine2, BVec2, Mat2, UVec2, Vec2, Vec2Swizzles};
@@ -15,35 +17,59 @@ use crate::{
     resources::texture::{Filter, Texture},
 };
 
-/// How a sprite is drawn. Start from [`SpriteStyle::new`].
+/// Options for drawing a texture with [`DrawList::sprite_with`] or [`DrawList::nine_slice`].
+///
+/// Start from [`SpriteStyle::new`] and chain the `with_` methods.
+///
+/// ```
+/// use fanlight_render::{DrawList, PixelRect, SpriteStyle, Texture, glam::{uvec2, vec2}};
+///
+/// let sheet = Texture::blank(uvec2(64, 16))?;
+///
+/// // The second frame of the sheet, facing the other way, with its feet on the position.
+/// let style = SpriteStyle::new()
+///     .with_source(PixelRect::new(16, 0, 16, 16))
+///     .with_origin(vec2(0.5, 1.0))
+///     .with_flip_x(true);
+/// assert_eq!(style.bounds(&sheet).min, vec2(-8.0, -16.0));
+///
+/// let mut list = DrawList::default();
+/// list.sprite_with(&sheet, vec2(100.0, 40.0), &style);
+/// # Ok::<(), fanlight_render::ImageError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpriteStyle {
-    /// The part of the texture to show, or all of it. It is cut down to the texture, and nothing outside
-    /// it is ever sampled, so the frames of a sheet need no padding.
+    /// The part of the texture to show, in texels. The default, `None`, shows the whole texture.
+    ///
+    /// The rectangle is clamped to the texture. Texels outside it are never sampled, so the frames of a sprite sheet
+    /// need no padding.
     pub source: Option<PixelRect>,
-    /// The size to draw at, or one unit to the texel.
+    /// The size to draw at, in units of the current space. The default, `None`, is one unit per texel.
     pub size: Option<Vec2>,
-    /// The point that lands on the position and that the sprite turns about, from `(0, 0)` at the top left
-    /// to `(1, 1)` at the bottom right.
+    /// The sprite's pivot: the point that is placed at the draw position, and that the sprite rotates about.
+    ///
+    /// `(0, 0)` is the top left and `(1, 1)` is the bottom right. The default is the center, `(0.5, 0.5)`.
     pub origin: Vec2,
-    /// Clockwise, in radians.
+    /// The clockwise rotation about the [`origin`](Self::origin), in radians. The default is 0.
     pub rotation: f32,
-    /// Mirrors the picture left to right, in place.
+    /// Whether the image is mirrored left to right, without moving the sprite. Off by default.
     pub flip_x: bool,
-    /// Mirrors the picture top to bottom, in place.
+    /// Whether the image is mirrored top to bottom, without moving the sprite. Off by default.
     pub flip_y: bool,
-    /// Mirrors the picture across the line from its top left to its bottom right, before the other flips. That
-    /// swaps its width and height, unless it is given a size.
+    /// Whether the image is mirrored across the diagonal from its top left to its bottom right. Off by default.
+    ///
+    /// This flip is applied before the other two. It swaps the sprite's width and height, unless [`size`](Self::size)
+    /// is set.
     pub flip_diagonal: bool,
-    /// Multiplies every texel.
+    /// A color that multiplies every texel. The default, white, leaves the texture unchanged.
     pub tint: Color,
-    /// How the texture is read.
+    /// How the texture is sampled when it is scaled or rotated. The default is [`Filter::Nearest`].
     pub filter: Filter,
 }
 
 impl SpriteStyle {
-    /// The whole texture as it is, centered on the position.
+    /// Returns the default style: the whole texture, unchanged, centered on the position at one unit per texel.
     #[inline]
     pub const fn new() -> Self {
         Self {
@@ -59,61 +85,62 @@ impl SpriteStyle {
         }
     }
 
-    /// With this [`source`](Self::source).
+    /// Returns the style showing only the [`source`](Self::source) rectangle of the texture, in texels.
     #[must_use]
     pub const fn with_source(self, source: PixelRect) -> Self {
         Self { source: Some(source), ..self }
     }
 
-    /// With this [`size`](Self::size).
+    /// Returns the style with the given [`size`](Self::size), in units of the current space.
     #[must_use]
     pub const fn with_size(self, size: Vec2) -> Self {
         Self { size: Some(size), ..self }
     }
 
-    /// With this [`origin`](Self::origin).
+    /// Returns the style with the given [`origin`](Self::origin), from `(0, 0)` at the top left to `(1, 1)` at the
+    /// bottom right.
     #[must_use]
     pub const fn with_origin(self, origin: Vec2) -> Self {
         Self { origin, ..self }
     }
 
-    /// With this [`rotation`](Self::rotation).
+    /// Returns the style with the given clockwise [`rotation`](Self::rotation), in radians.
     #[must_use]
     pub const fn with_rotation(self, rotation: f32) -> Self {
         Self { rotation, ..self }
     }
 
-    /// With this [`flip_x`](Self::flip_x).
+    /// Returns the style with left-to-right mirroring ([`flip_x`](Self::flip_x)) turned on or off.
     #[must_use]
     pub const fn with_flip_x(self, flip_x: bool) -> Self {
         Self { flip_x, ..self }
     }
 
-    /// With this [`flip_y`](Self::flip_y).
+    /// Returns the style with top-to-bottom mirroring ([`flip_y`](Self::flip_y)) turned on or off.
     #[must_use]
     pub const fn with_flip_y(self, flip_y: bool) -> Self {
         Self { flip_y, ..self }
     }
 
-    /// With this [`flip_diagonal`](Self::flip_diagonal).
+    /// Returns the style with diagonal mirroring ([`flip_diagonal`](Self::flip_diagonal)) turned on or off.
     #[must_use]
     pub const fn with_flip_diagonal(self, flip_diagonal: bool) -> Self {
         Self { flip_diagonal, ..self }
     }
 
-    /// With this [`tint`](Self::tint).
+    /// Returns the style with the given [`tint`](Self::tint), which multiplies every texel.
     #[must_use]
     pub const fn with_tint(self, tint: Color) -> Self {
         Self { tint, ..self }
     }
 
-    /// With this [`filter`](Self::filter).
+    /// Returns the style with the given texture [`filter`](Self::filter).
     #[must_use]
     pub const fn with_filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
-    /// The box around `texture` when it is drawn in this style at the origin.
+    /// Returns the bounding box of `texture` when it is drawn in this style at position `(0, 0)`.
     #[inline(always)]
     pub fn bounds(&self, texture: &Texture) -> Rect {
         let rect = self.upright_rect(texture.part(self.source));
@@ -121,7 +148,7 @@ impl SpriteStyle {
         if self.rotation == 0.0 { rect } else { turned(rect, self.rotation) }
     }
 
-    /// What the three flips together do to a point of the picture, measured from its middle.
+    /// Returns the matrix that applies all three flips to a point of the image, measured from the image's center.
     #[doc(hidden)]
     pub fn flips(&self) -> Mat2 {
         let signs = Vec2::select(BVec2::new(self.flip_x, self.flip_y), Vec2::NEG_ONE, Vec2::ONE);
@@ -129,6 +156,7 @@ impl SpriteStyle {
         Mat2::from_diagonal(signs) * axes
     }
 
+    /// Returns the sprite's rectangle relative to its position, before any rotation.
     #[inline]
     fn upright_rect(&self, source: PixelRect) -> Rect {
         let size = self.size.unwrap_or_else(|| {
@@ -139,7 +167,7 @@ impl SpriteStyle {
     }
 }
 
-/// Out of line, so that measuring an upright sprite is short enough to inline.
+/// Returns the box around a rotated rectangle. Kept out of line so that `bounds` is short enough to inline.
 #[cold]
 fn turned(rect: Rect, rotation: f32) -> Rect {
     rect.transformed(&Affine2::from_angle(rotation))
@@ -153,26 +181,29 @@ impl Default for SpriteStyle {
 
 /// # Sprites
 impl DrawList {
-    /// The whole of `texture`, one unit to the texel, centered on `position`.
+    /// Draws the whole of `texture`, centered on `position`, at one unit per texel.
     #[inline]
     pub fn sprite(&mut self, texture: &Texture, position: Vec2) {
         self.sprite_with(texture, position, &SpriteStyle::new());
     }
 
-    /// A sprite with its [`origin`](SpriteStyle::origin) at `position`.
-    // Inlined into `draw`, the options that a style leaves alone cost nothing.
+    /// Draws `texture` in the given style, with the style's [`origin`](SpriteStyle::origin) at `position`.
+    // Once this is inlined into `draw`, the options that a style leaves at their defaults cost nothing.
     #[inline(always)]
     pub fn sprite_with(&mut self, texture: &Texture, position: Vec2, style: &SpriteStyle) {
         let source = texture.part(style.source);
         if style.source.is_some() && source.is_empty() {
             return;
         }
-        let (mut rect, mut to_pixels) = (style.upright_rect(source), self.state.to_pixels);
+
+        let mut rect = style.upright_rect(source);
+        let mut to_pixels = self.state.to_pixels;
         if style.rotation == 0.0 {
             rect = rect.translated(position);
         } else {
             to_pixels *= Affine2::from_angle_translation(style.rotation, position);
         }
+
         if style.flip_x {
             mem::swap(&mut rect.min.x, &mut rect.max.x);
         }
@@ -181,8 +212,9 @@ impl DrawList {
         }
         let quad = Quad::new(rect, &to_pixels);
         let quad = if style.flip_diagonal { quad.transposed() } else { quad };
+
         prefetch_further(self.instances.as_ptr_range().end);
-        // The usual case calls nothing, so `draw` has no registers to save.
+        // The usual case calls no function, not even to grow the vector, so `draw` has no registers to save.
         let is_usual =
             quad.is_finite() && !self.state.snap && self.instances.len() != self.instances.capacity();
         match self.images.known(texture, style.filter).filter(|_| is_usual) {
@@ -193,26 +225,34 @@ impl DrawList {
         }
     }
 
+    /// The slow path of `sprite_with`, which handles snapping, skipped calls, new textures and a full vector.
     #[inline(never)]
     fn push_sprite(&mut self, texture: &Texture, quad: Quad, filter: Filter, tint: Color, source: PixelRect) {
         if self.accepts(quad.is_finite()) {
-            let (quad, image) =
-                (if self.state.snap { quad.snapped() } else { quad }, self.images.texture(texture, filter));
+            let quad = if self.state.snap { quad.snapped() } else { quad };
+            let image = self.images.texture(texture, filter);
             self.instances.push(Instance::textured(filter.into(), quad, tint, image, source));
         }
     }
 
-    /// A sprite that is stretched to its [`size`](SpriteStyle::size) in the middle only, as a frame or a
-    /// panel should be. `center` is the part that stretches both ways, from the top left of the source.
+    /// Draws a sprite that reaches its [`size`](SpriteStyle::size) by stretching only its middle, as a frame or a panel
+    /// should.
     ///
-    /// The border keeps one unit to the texel, and shrinks only if there is no room for it.
+    /// `center` is the part that stretches both ways, in texels from the top left of the style's source.
+    ///
+    /// The border keeps one unit per texel, and shrinks only if the size leaves no room for it.
     pub fn nine_slice(&mut self, texture: &Texture, position: Vec2, center: PixelRect, style: &SpriteStyle) {
+        // The four lines along each axis that cut the source into nine cells.
         let source = texture.part(style.source);
-        let (near, far) = (center.origin().min(source.size()), center.end().min(source.size()));
+        let near = center.origin().min(source.size());
+        let far = center.end().min(source.size());
         let texels = [UVec2::ZERO, near, far, source.size()].map(|texel| texel + source.origin());
+
+        // The same lines as they are drawn. `room` is below 1 where the borders must shrink to fit.
         let area = style.upright_rect(source);
         let size = if style.flip_diagonal { area.size().yx() } else { area.size() };
-        let (before, after) = (near.as_vec2(), (source.size() - far).as_vec2());
+        let before = near.as_vec2();
+        let after = (source.size() - far).as_vec2();
         let room = (size.abs() / (before + after).max(Vec2::ONE)).min(Vec2::ONE) * size.signum();
         let cuts = [Vec2::ZERO, before * room, size - after * room, size];
 
@@ -221,6 +261,7 @@ impl DrawList {
             * Affine2::from_mat2_translation(style.flips(), area.center())
             * Affine2::from_translation(size * -0.5);
         let image = self.images.texture(texture, style.filter);
+
         for (x, y) in (0..3).flat_map(|y| (0..3).map(move |x| (x, y))) {
             let source =
                 PixelRect::between(texels[x].with_y(texels[y].y), texels[x + 1].with_y(texels[y + 1].y));

@@ -10,45 +10,52 @@ use crate::{
     resources::shading::Material,
 };
 
-/// `set_y` is rounded to this many steps in a world unit.
+/// How many steps per world unit `set_y` rounds its position to.
 const Y_STEPS: f32 = 64.0;
 
-/// How paint combines with what is under it.
+/// How a draw call's color combines with the pixels already painted. Set with [`DrawList::set_blend`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BlendMode {
-    /// Covers it, as far as the paint is opaque.
+    /// Ordinary alpha blending: the new color covers the old as far as it is opaque. The default.
     #[default]
     Alpha,
-    /// Brightens it, for light and fire.
+    /// Adds the new color to the old, which brightens it. Suits light and fire.
     Additive,
-    /// Darkens it, for shade and stained glass.
+    /// Multiplies the old color by the new, which darkens it. Suits shade and stained glass.
     Multiply,
 }
 
+/// All the state that `scoped` saves and restores.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct State {
+pub(super) struct DrawState {
+    /// The transform from the current space to pane pixels.
     pub(super) to_pixels: Affine2,
+    /// Whether corners are rounded to whole pixels.
     pub(super) snap: bool,
-    pub(super) style: Style,
+    pub(super) style: SpanStyle,
 }
 
-impl State {
+impl DrawState {
     pub(super) fn new(to_pixels: Affine2, snap: bool, z: i16) -> Self {
-        Self { to_pixels, snap, style: Style { z, y: None, blend: BlendMode::Alpha, clip: 0, material: 0 } }
+        Self {
+            to_pixels,
+            snap,
+            style: SpanStyle { z, y: None, blend: BlendMode::Alpha, clip: 0, material: 0 },
+        }
     }
 }
 
-/// The state that instances do not carry themselves.
+/// The part of the state that is stored once per span, because instances do not carry it themselves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Style {
+pub(super) struct SpanStyle {
     pub(super) z: i16,
-    /// In the world, in place of the object's own.
+    /// The world y to sort by in place of the object's own, if `set_y` has given one.
     pub(super) y: Option<f32>,
     pub(super) blend: BlendMode,
     /// An index into the list's clips.
     pub(super) clip: u32,
-    /// The number of one of the list's materials, or zero.
+    /// The index into the list's materials plus one, or zero for no material.
     pub(super) material: u32,
 }
 
@@ -56,24 +63,26 @@ pub(super) struct Style {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     pub(super) start: usize,
-    pub(super) style: Style,
+    pub(super) style: SpanStyle,
 }
 
 /// The instances of one object in a y-sorted subtree.
 #[derive(Clone, Debug)]
-pub(super) struct Standing {
+pub(super) struct YSortedObject {
     pub(super) instances: Range<usize>,
     pub(super) z: i16,
+    /// Identifies the y-sorted subtree.
     pub(super) group: u64,
+    /// The object's position on the world's y axis.
     pub(super) y: f32,
 }
 
 /// # State
 ///
-/// What is set here lasts until the end of the enclosing [`scoped`](Self::scoped), and never past the end
-/// of the object's `draw`.
+/// State lasts until the end of the enclosing [`scoped`](Self::scoped) call, and never past the end of the object's
+/// `draw`.
 impl DrawList {
-    /// Runs `draw`, then puts all of the state back as it was. Scopes nest.
+    /// Runs `draw`, then restores the transform, clip, z, y, blend mode, material and pixel snapping. Scopes can nest.
     pub fn scoped<R>(&mut self, draw: impl FnOnce(&mut Self) -> R) -> R {
         let saved = self.state;
         let result = draw(self);
@@ -82,75 +91,86 @@ impl DrawList {
         result
     }
 
-    /// Moves the origin to `offset`.
+    /// Moves the origin of the current space to `offset`, which is measured in that space.
     pub fn translate(&mut self, offset: Vec2) {
         self.set_space(Affine2 { translation: self.to_screen(offset), ..self.state.to_pixels });
     }
 
-    /// Turns the axes clockwise about the origin.
+    /// Rotates the current space clockwise about its origin, by an angle in radians.
     pub fn rotate(&mut self, radians: f32) {
         self.transform(Affine2::from_angle(radians));
     }
 
-    /// Stretches the axes. A negative factor mirrors.
+    /// Scales the current space about its origin, by a factor for each axis. A negative factor mirrors.
     pub fn scale(&mut self, factors: Vec2) {
         self.transform(Affine2::from_scale(factors));
     }
 
-    /// Applies `matrix` to all that is drawn next, before the transforms already in force.
+    /// Applies `matrix` to everything drawn next, before the transforms already in force.
     pub fn transform(&mut self, matrix: Affine2) {
         self.set_space(self.state.to_pixels * matrix);
     }
 
-    /// Switches to physical pixels from the top left of the pane, whatever the camera does.
+    /// Makes the current space pane pixels: physical pixels from the pane's top left, whatever the camera does.
     pub fn screen_space(&mut self) {
         self.set_space(Affine2::IDENTITY);
     }
 
-    /// Switches to world space, leaving the object's node behind.
+    /// Makes the current space world space, discarding the node's transform and any applied since.
     pub fn world_space(&mut self) {
         self.set_space(self.world_to_pixels);
     }
 
-    /// Paints only inside `rect`, and inside every clip already in force. The edge is not anti-aliased.
+    /// Limits later draw calls to `rect`, in the current space, and to every clip already in force.
+    ///
+    /// The clip's edge is not anti-aliased. [`Rect::EVERYTHING`] clips nothing. Any other rectangle that is not finite
+    /// hides everything, and is counted in [`skipped`](Self::skipped).
     pub fn clip(&mut self, rect: Rect) {
         if rect == Rect::EVERYTHING {
             return;
         }
+
         self.accepts(rect.is_finite());
         let clip = self.clips[self.state.style.clip as usize].narrowed(rect, &self.state.to_pixels);
         self.clips.push(clip);
-        self.restyle(Style { clip: self.clips.len() as u32 - 1, ..self.state.style });
+        self.restyle(SpanStyle { clip: self.clips.len() as u32 - 1, ..self.state.style });
     }
 
-    /// Paints at depth `z` in place of the object's own: over all of a lower z in this view, and under all
-    /// of a higher one, whichever object drew it.
-    pub fn set_z(&mut self, z: i16) {
-        self.restyle(Style { z, ..self.state.style });
-    }
-
-    /// Paints as if the object stood this far down the current y axis: among the other objects of its
-    /// y-sorted subtree that have its z. So a map can put each row between the fighters on it.
+    /// Paints later draw calls at depth `z`, in place of the object's own z.
     ///
-    /// It does nothing outside a y-sorted subtree, or at another z than the node's.
+    /// They cover everything with a lower z in this view and are covered by everything with a higher z, whichever
+    /// object drew it.
+    pub fn set_z(&mut self, z: i16) {
+        self.restyle(SpanStyle { z, ..self.state.style });
+    }
+
+    /// Sorts later draw calls as if the object stood at `y` on the current space's y axis.
+    ///
+    /// They are sorted among the other objects of the same y-sorted subtree and the same z. A tile map can use this to
+    /// paint each row between the characters that stand on the map.
+    ///
+    /// The call has no effect outside a y-sorted subtree, or at a z other than the node's.
     pub fn set_y(&mut self, y: f32) {
         let ViewInfo { camera, size, .. } = self.view;
         let y = camera.screen_to_world(self.to_screen(Vec2::new(0.0, y)), size).y;
-        // The trip through the pane leaves rounding noise, which must not decide between equals.
-        // Adding zero makes the two zeros sort alike.
+
+        // Converting to pixels and back leaves rounding noise, which must not decide the order of equal positions.
+        // Adding zero turns -0.0 into 0.0, so that the two sort alike.
         let y = (y * Y_STEPS).round() / Y_STEPS + 0.0;
         if self.accepts(y.is_finite()) {
             self.uses_y = true;
-            self.restyle(Style { y: Some(y), ..self.state.style });
+            self.restyle(SpanStyle { y: Some(y), ..self.state.style });
         }
     }
 
-    /// Chooses how paint combines with what is under it.
+    /// Sets how later draw calls combine with the pixels already painted. The default is [`BlendMode::Alpha`].
     pub fn set_blend(&mut self, blend: BlendMode) {
-        self.restyle(Style { blend, ..self.state.style });
+        self.restyle(SpanStyle { blend, ..self.state.style });
     }
 
-    /// Paints with a game's own shader, or with `None` as usual. Each change of material is a draw call.
+    /// Paints later draw calls with a custom shader, or with the built-in one if `material` is `None`.
+    ///
+    /// Each change of material costs a GPU draw call.
     pub fn set_material<'a>(&mut self, material: impl Into<Option<&'a Material>>) {
         let material = material.into().map_or(0, |material| {
             if self.materials.last() != Some(material) {
@@ -158,95 +178,107 @@ impl DrawList {
             }
             self.materials.len() as u32
         });
-        self.restyle(Style { material, ..self.state.style });
+        self.restyle(SpanStyle { material, ..self.state.style });
     }
 
-    /// Overrides the camera's [`pixel_snap`](crate::Camera::pixel_snap).
+    /// Turns pixel snapping on or off for later draw calls, overriding the camera's
+    /// [`pixel_snap`](crate::Camera::pixel_snap).
     pub fn set_pixel_snap(&mut self, snap: bool) {
         self.state.snap = snap;
         self.restyled = true;
     }
 
-    /// The depth being painted at.
+    /// Returns the depth that draw calls are painted at: the object's z, unless [`set_z`](Self::set_z) changed it.
     pub fn z(&self) -> i16 {
         self.state.style.z
     }
 
-    /// Where a point of the current space lands, in pane pixels.
+    /// Converts a point from the current space to pane pixels.
     #[inline]
     pub fn to_screen(&self, point: Vec2) -> Vec2 {
         self.state.to_pixels.transform_point2(point)
     }
 
-    /// The length of a pixel in the current space. Under an uneven scale, the shortest such length.
+    /// Returns the length of one pixel in units of the current space.
+    ///
+    /// Under a non-uniform scale, the length depends on the direction, and the shortest is returned.
     pub fn units_per_pixel(&self) -> f32 {
         stretch(&self.state.to_pixels).1.recip()
     }
 
-    /// The part of the current space that can affect the pane, so that a large object can draw only that.
+    /// Returns the part of the current space that can affect the pane, so that a large object can skip the rest.
     ///
-    /// It is unbounded when culling is off, so intersect it with the object's own extent.
+    /// The rectangle is unbounded when culling is off, so intersect it with the object's own extent.
     pub fn visible_rect(&self) -> Rect {
         if !self.view.cull || !self.state.to_pixels.matrix2.determinant().is_normal() {
             return Rect::EVERYTHING;
         }
+
+        // Anti-aliasing reaches one pixel beyond a shape's edge.
         self.view.area().inflated(1.0).transformed(&self.state.to_pixels.inverse())
     }
 
-    /// Has the objects from the next one on see the world's origin at this point of the pane, and not where the camera has it.
+    /// Puts the world's origin at `pixel` in the pane, overriding the camera, from the next object on.
     #[doc(hidden)]
     pub fn set_world_origin(&mut self, pixel: Vec2) {
         self.world_to_pixels.translation = pixel;
         self.placed = true;
     }
 
-    /// Drops all state and starts on an object at depth `z`, placed in the world by `placement`. For
-    /// whoever runs the frame; `draw` has no use for it.
+    /// Resets all state for the next object, which has depth `z` and the world transform `placement`, if any.
+    ///
+    /// The code that runs the frame calls this. An object's `draw` should not.
     #[inline]
     #[doc(hidden)]
     pub fn begin_object(&mut self, placement: Option<&Affine2>, z: i16) {
         if self.restyled || z != self.state.style.z {
             self.reset_style(z);
         }
+
         if let Some(matrix) = placement {
             self.set_space(self.world_to_pixels * *matrix);
         } else if self.placed {
-            (self.state.to_pixels, self.placed) = (self.world_to_pixels, false);
+            self.state.to_pixels = self.world_to_pixels;
+            self.placed = false;
         }
     }
 
-    /// Notes that the commands from number `start` on are those of an object of depth `z` that stands at
-    /// world `y`, in a `group` that is recorded in order of y. For whoever runs the frame; `draw` has no use
-    /// for it.
+    /// Marks the instances from index `start` on as those of one y-sorted object, with depth `z` and world `y`.
+    ///
+    /// `group` identifies the y-sorted subtree, whose objects must be recorded in order of y. The code that runs the
+    /// frame calls this. An object's `draw` should not.
     #[doc(hidden)]
     pub fn mark_y_sorted(&mut self, start: usize, z: i16, group: u64, y: f32) {
         if start < self.len() {
-            self.standings.push(Standing { instances: start..self.len(), z, group, y });
+            self.y_sorted.push(YSortedObject { instances: start..self.len(), z, group, y });
         }
     }
 
-    /// Drops all state, and starts on a billboard that has this space.
+    /// Resets all state for a billboard, whose space `to_pixels` maps to pane pixels.
     #[cfg(feature = "3d")]
-    pub(crate) fn begin_sheet(&mut self, to_pixels: Affine2) {
+    pub(crate) fn begin_billboard(&mut self, to_pixels: Affine2) {
         self.begin_object(None, 0);
         self.set_space(to_pixels);
     }
 
     #[inline]
     fn set_space(&mut self, to_pixels: Affine2) {
-        (self.state.to_pixels, self.placed) = (to_pixels, true);
+        self.state.to_pixels = to_pixels;
+        self.placed = true;
     }
 
     fn reset_style(&mut self, z: i16) {
-        self.state = State::new(self.world_to_pixels, self.view.camera.pixel_snap, z);
+        self.state = DrawState::new(self.world_to_pixels, self.view.camera.pixel_snap, z);
         self.restyle(self.state.style);
         self.restyled = false;
     }
 
     /// Opens a span for `style`, so that pushing an instance never has to look at the state.
-    fn restyle(&mut self, style: Style) {
+    fn restyle(&mut self, style: SpanStyle) {
         self.state.style = style;
         self.restyled = true;
+
+        // An open span that is still empty is dropped, which may let the span before it carry on.
         let start = self.instances.len();
         self.spans.pop_if(|open| open.start == start);
         if self.spans.last().is_none_or(|open| open.style != style) {

@@ -15,7 +15,7 @@ use crate::{
 
 const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 
-/// World space is pane pixels.
+/// Returns a list whose world space is pane pixels.
 fn list() -> DrawList {
     DrawList::new(ViewInfo::new(uvec2(200, 100), Camera::at(vec2(100.0, 50.0))))
 }
@@ -96,7 +96,8 @@ fn transforms_apply_innermost_first() {
 
 #[test]
 fn a_source_is_cut_down_to_its_texture() {
-    let (mut list, texture) = (list(), texture());
+    let mut list = list();
+    let texture = texture();
     for source in [PixelRect::new(6, 1, u32::MAX, 2), PixelRect::new(8, 0, 4, 4)] {
         list.sprite_with(&texture, Vec2::ZERO, &SpriteStyle::new().with_source(source));
     }
@@ -107,10 +108,12 @@ fn a_source_is_cut_down_to_its_texture() {
 
 #[test]
 fn a_style_knows_the_bounds_of_what_it_draws() {
-    let (mut list, texture) = (list(), texture());
+    let mut list = list();
+    let texture = texture();
     let style = SpriteStyle::new().with_origin(vec2(0.1, 1.0)).with_rotation(0.6).with_flip_x(true);
     list.sprite_with(&texture, Vec2::ZERO, &style);
-    let (drawn, said) = (list.commands().next().unwrap().bounds(), style.bounds(&texture));
+    let drawn = list.commands().next().unwrap().bounds();
+    let said = style.bounds(&texture);
     assert!(drawn.min.abs_diff_eq(said.min, 1e-4) && drawn.max.abs_diff_eq(said.max, 1e-4));
 }
 
@@ -179,7 +182,8 @@ fn shapes_with_no_area_record_nothing_and_are_no_fault() {
 #[test]
 fn text_stays_inside_its_measure() {
     for (anchor, rotation) in [(Vec2::ZERO, 0.0), (vec2(0.5, 1.0), 0.0), (Vec2::ONE, 0.8)] {
-        let (mut list, text) = (list(), "jÅ_ W\n|gy");
+        let mut list = list();
+        let text = "jÅ_ W\n|gy";
         let style = TextStyle::new(31.0, Color::WHITE).with_anchor(anchor);
         list.rotate(rotation);
         list.text_with(text, Vec2::ZERO, &style);

@@ -1,40 +1,70 @@
+//! The description of a view that draw code reads.
+
 use glam::{UVec2, Vec2};
 
 use crate::math::d2::{Mask, Rect, camera::Camera};
+#[cfg(feature = "3d")]
+use crate::math::d3::Camera3d;
 
-/// Everything that differs from one view to the next, for `draw` to read.
+/// The view that a draw list is recorded for: its camera, its player, and the pane of the window that it fills.
 ///
-/// `C` is the kind of camera that the view's scene is seen through.
+/// An object is drawn once for each view that sees it. Everything that differs between those views is here, and `draw`
+/// reads it with [`DrawList::view`](crate::DrawList::view).
+///
+/// `C` is the type of camera that the scene is seen through: [`Camera`] in 2D, and `Camera3d` in 3D.
+///
+/// ```
+/// use fanlight_render::{Camera, Color, DrawList, ViewInfo, glam::{Vec2, uvec2}};
+///
+/// // A marker that only its owner can see.
+/// fn draw_marker(list: &mut DrawList, owner: usize) {
+///     if list.view().player == Some(owner) {
+///         list.circle(Vec2::ZERO, 8.0, Color::YELLOW);
+///     }
+/// }
+///
+/// let mut view = ViewInfo::new(uvec2(640, 360), Camera::default());
+/// view.player = Some(1);
+///
+/// let mut list = DrawList::new(view);
+/// draw_marker(&mut list, 0);
+/// assert!(list.is_empty());
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ViewInfo<C = Camera> {
-    /// Which view this is, from 0.
+    /// The view's index among the views, counted from 0.
     pub index: usize,
-    /// The player it belongs to, from 0.
+    /// The index of the player that the view belongs to, counted from 0, or `None` if it has no player.
     pub player: Option<usize>,
     /// The pane's size in physical pixels.
     pub size: UVec2,
-    /// Where the pane is in its window, from `(0, 0)` at the top left to `(1, 1)` at the bottom right.
+    /// The pane's rectangle as fractions of its window, from `(0, 0)` at the top left to `(1, 1)` at the bottom right.
     pub share: Rect,
-    /// The part of the pane that it paints, if not all: its cell of a dynamic split, or its polygon.
+    /// The part of the pane that the view paints: its cell of a dynamic split, or its polygon. `None` is the whole
+    /// pane.
     pub mask: Option<Mask>,
-    /// Where in the pane its players are. That is the middle, except in a dynamic split.
+    /// The point where the view's players appear, in pane pixels. It is the pane's center, except in a dynamic split.
     pub subject: Vec2,
-    /// Its camera, already blended between ticks.
+    /// The view's camera, already interpolated between the last two ticks.
     pub camera: C,
-    /// How far this frame is from the tick before last (0) to the last tick (1).
+    /// The frame's interpolation factor, from 0 at the tick before last to 1 at the last tick.
     pub fraction: f32,
-    /// When false, [`DrawList::visible_rect`](crate::DrawList::visible_rect) is unbounded.
+    /// Whether culling is on. When it is off, [`DrawList::visible_rect`](crate::DrawList::visible_rect) is unbounded.
     pub cull: bool,
-    /// In the HUD or a billboard of a 3D view, that view's camera.
+    /// The 3D view's camera, if the list is for the HUD or a billboard of a 3D view. `None` in a 2D view.
     #[cfg(feature = "3d")]
-    pub camera_3d: Option<crate::math::d3::Camera3d>,
+    pub camera_3d: Option<Camera3d>,
 }
 
 impl<C> ViewInfo<C> {
-    /// The first view, with no player, showing the last tick exactly.
+    /// Describes a view of `size` physical pixels that fills its window.
+    ///
+    /// The view has index 0, no player and no mask. Culling is on, and [`fraction`](Self::fraction) is 1, which shows
+    /// the last tick exactly.
     pub fn new(size: UVec2, camera: C) -> Self {
-        let (share, subject) = (Rect::new(0.0, 0.0, 1.0, 1.0), size.as_vec2() * 0.5);
+        let share = Rect::new(0.0, 0.0, 1.0, 1.0);
+        let subject = size.as_vec2() * 0.5;
         Self {
             index: 0,
             player: None,
@@ -50,7 +80,7 @@ impl<C> ViewInfo<C> {
         }
     }
 
-    /// The same view through another camera.
+    /// Returns a copy of the view with another camera, which may be of another type.
     #[doc(hidden)]
     pub fn with_camera<D>(&self, camera: D) -> ViewInfo<D> {
         let Self { index, player, size, share, subject, fraction, cull, .. } = *self;
@@ -69,12 +99,12 @@ impl<C> ViewInfo<C> {
         }
     }
 
-    /// The box around what it paints, in pane pixels.
+    /// Returns the bounding box of the region that the view paints, in pane pixels.
     pub fn area(&self) -> Rect {
         self.mask.as_ref().map_or(Rect::from_min_size(Vec2::ZERO, self.size.as_vec2()), Mask::bounds)
     }
 
-    /// Whether it paints this point of the pane.
+    /// Returns whether `point`, in pane pixels, is inside the pane and inside the view's mask, if it has one.
     pub fn shows(&self, point: Vec2) -> bool {
         (point.cmpge(Vec2::ZERO) & point.cmplt(self.size.as_vec2())).all()
             && self.mask.as_ref().is_none_or(|mask| mask.contains(point))

@@ -1,4 +1,4 @@
-//! What a 3D list holds for the GPU: instances, gathered by mesh and material.
+//! The data that a 3D list holds for the GPU: instances, gathered by mesh and material.
 
 use std::{
     hash::{Hash, Hasher},
@@ -16,8 +16,9 @@ use crate::{
     },
 };
 
-/// All that instances must share to be one draw call. Opaque ones are painted in this order, which so does not depend
-/// on what else a view sees.
+/// Everything that instances must share to be one draw call.
+///
+/// Opaque batches are painted in the order of their keys, so the order does not depend on what else a view sees.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BatchKey {
     pub(crate) z: i16,
@@ -29,38 +30,42 @@ pub(crate) struct BatchKey {
     pub(crate) is_skinned: bool,
 }
 
-pub(crate) struct Batch {
+/// The instances of one list that share a [`BatchKey`].
+pub(crate) struct MeshBatch {
     pub(crate) key: BatchKey,
     pub(crate) mesh: Mesh3d,
     pub(crate) material: Material3d,
     pub(crate) instances: Vec<MeshInstance>,
 }
 
-/// `Instance` in `mesh.wgsl`.
+/// A drawn copy of a mesh. Matches `Instance` in `mesh.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct MeshInstance {
+    /// The rows of the transform from the mesh's space to the world.
     pub(crate) rows: [[f32; 4]; 3],
     pub(crate) tint: Color,
-    /// An index into the list's poses, which the renderer replaces with a place in the frame's.
+    /// An index into the list's poses, which the renderer replaces with an offset into the frame's pose texture.
     pub(crate) pose: u32,
 }
 
-/// Something that is seen through, and so is painted after what is behind it.
+/// A blended mesh or a billboard, which must be painted after whatever is behind it.
 #[derive(Clone)]
 pub(crate) struct TransparentDraw {
     pub(crate) z: i16,
+    /// The distance in front of the camera, along its forward axis.
     pub(crate) depth: f32,
-    pub(crate) what: Veiled,
+    pub(crate) content: TransparentContent,
 }
 
+/// The content of a [`TransparentDraw`], as indices into its list's batches or billboard instances.
 #[derive(Clone)]
-pub(crate) enum Veiled {
+pub(crate) enum TransparentContent {
     Mesh { batch: usize, instance: usize },
     Billboard { position: Vec3, instances: Range<usize> },
 }
 
-/// Its parts are hashes already.
+/// The material's and the mesh's keys are hashes already, so they are only combined.
 impl Hash for BatchKey {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -1,4 +1,4 @@
-//! A list's contents in the form that tests, picking and the audit read.
+//! A 3D list's contents, decoded into the form that tests, picking and the culling audit read.
 
 use std::slice;
 
@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{
     DrawList3d,
-    batch::{Batch, MeshInstance, TransparentDraw, Veiled},
+    batch::{MeshBatch, MeshInstance, TransparentContent, TransparentDraw},
     lighting::{Lighting, PlacedLight},
 };
 use crate::{
@@ -19,46 +19,48 @@ use crate::{
     resources::d3::{environment::Environment, material::Material3d, mesh::Mesh3d, pose::Pose},
 };
 
-/// One mesh that a list paints.
+/// A mesh instance read back from a 3D draw list by [`DrawList3d::meshes`], for tests and tools.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MeshCommand<'a> {
-    /// Its triangles.
+    /// The mesh that is drawn.
     pub mesh: &'a Mesh3d,
-    /// How they look.
+    /// The material that the mesh is drawn with.
     pub material: &'a Material3d,
-    /// From the mesh's space to the world.
+    /// The transform from the mesh's space to world space.
     pub matrix: Affine3A,
-    /// Multiplies the material's color.
+    /// The color that multiplies the material's color.
     pub tint: Color,
-    /// What moves its vertices.
+    /// The pose that moves the mesh's vertices, if the mesh is skinned or morphed by one.
     pub pose: Option<&'a Pose>,
     fraction: f32,
 }
 
-/// One billboard that a list paints.
+/// A billboard read back from a 3D draw list by [`DrawList3d::billboards`], for tests and tools.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BillboardCommand<'a> {
-    /// The world point that its sheet goes through.
+    /// The billboard's origin in world space.
     pub position: Vec3,
-    /// What is on that, in pane pixels.
+    /// The 2D commands that were drawn on the billboard, in pane pixels.
     pub commands: Vec<Command<'a>>,
     view: &'a ViewInfo<Camera3d>,
 }
 
 impl MeshCommand<'_> {
-    /// Where each of its vertices is in the world, in this frame.
+    /// Returns the world position of each of the mesh's vertices, as posed in this frame.
     pub fn positions(&self) -> Vec<Vec3> {
         let unposed = || self.mesh.geometry().positions.clone();
         let mut positions = self.pose.map_or_else(unposed, |pose| pose.positions(self.mesh, self.fraction));
-        positions.iter_mut().for_each(|position| *position = self.matrix.transform_point3(*position));
+        for position in &mut positions {
+            *position = self.matrix.transform_point3(*position);
+        }
         positions
     }
 }
 
 impl BillboardCommand<'_> {
-    /// The box around each thing that it paints, in pane pixels.
+    /// Returns the clipped bounding box of each visible command on the billboard, in pane pixels.
     #[doc(hidden)]
     pub fn areas(&self) -> impl Iterator<Item = Rect> {
         self.commands
@@ -67,10 +69,12 @@ impl BillboardCommand<'_> {
             .filter_map(|it| it.bounds().intersection(it.clip.bounds()))
     }
 
-    /// The world box around what it paints, if that is anything.
+    /// Returns the world bounding box of the billboard's content, or `None` if it paints nothing.
     pub fn bounds(&self) -> Option<Aabb> {
         let ViewInfo { camera, size, .. } = self.view;
-        let (center, depth) = (camera.world_to_screen(self.position, *size)?, camera.depth_of(self.position));
+        let center = camera.world_to_screen(self.position, *size)?;
+        let depth = camera.depth_of(self.position);
+
         let offsets = self
             .areas()
             .flat_map(Rect::corners)
@@ -81,44 +85,46 @@ impl BillboardCommand<'_> {
 
 /// # Reading
 impl DrawList3d {
-    /// Its meshes, in the order that they are painted.
+    /// Returns the list's meshes in paint order: opaque meshes first, and then blended ones.
     pub fn meshes(&self) -> impl Iterator<Item = MeshCommand<'_>> {
         meshes(slice::from_ref(self))
     }
 
-    /// Its billboards, in the order that they are painted.
+    /// Returns the list's billboards in paint order: by z, and then from back to front.
     pub fn billboards(&self) -> impl Iterator<Item = BillboardCommand<'_>> {
         billboards(slice::from_ref(self))
     }
 
-    /// Its lights as they were recorded, whether or not they reach the view.
+    /// Returns the list's lights in recorded order, whether or not they reach the view.
     pub fn lights(&self) -> impl Iterator<Item = PlacedLight> {
         self.lights.iter().copied()
     }
 
-    /// The last environment that was set, if one was.
+    /// Returns the last environment that was set on this list, if any.
     #[doc(hidden)]
     pub fn last_environment(&self) -> Option<&Environment> {
         self.environment.as_ref()
     }
 
-    /// The batches of a view's `parts` that are not blended, in paint order.
-    pub(crate) fn opaque(parts: &[Self]) -> Vec<(&Self, &Batch)> {
+    /// Returns the opaque batches of a view's `parts` in paint order, each with its list.
+    pub(crate) fn opaque(parts: &[Self]) -> Vec<(&Self, &MeshBatch)> {
         let all = parts.iter().flat_map(|list| list.batches.iter().map(move |batch| (list, batch)));
         let mut opaque = Vec::from_iter(all.filter(|(_, batch)| !batch.key.is_blended));
         opaque.sort_by_key(|(_, batch)| batch.key);
+
         opaque
     }
 
-    /// The rest in paint order, each with the number of its part.
+    /// Returns the transparent draws of a view's `parts` in paint order, each with the index of its list.
     pub(crate) fn blended(parts: &[Self]) -> Vec<(usize, &TransparentDraw)> {
-        let mut veils =
-            Vec::from_iter((0..).zip(parts).flat_map(|(part, it)| it.veils.iter().map(move |it| (part, it))));
-        veils.sort_by(|(_, a), (_, b)| a.z.cmp(&b.z).then(b.depth.total_cmp(&a.depth)));
-        veils
+        let mut transparent_draws = Vec::from_iter(
+            (0..).zip(parts).flat_map(|(part, it)| it.transparent_draws.iter().map(move |it| (part, it))),
+        );
+        transparent_draws.sort_by(|(_, a), (_, b)| a.z.cmp(&b.z).then(b.depth.total_cmp(&a.depth)));
+        transparent_draws
     }
 
-    fn command<'a>(&'a self, batch: &'a Batch, instance: &MeshInstance) -> MeshCommand<'a> {
+    fn command<'a>(&'a self, batch: &'a MeshBatch, instance: &MeshInstance) -> MeshCommand<'a> {
         MeshCommand {
             mesh: &batch.mesh,
             material: &batch.material,
@@ -132,8 +138,8 @@ impl DrawList3d {
 
 fn meshes(parts: &[DrawList3d]) -> impl Iterator<Item = MeshCommand<'_>> {
     let opaque = DrawList3d::opaque(parts).into_iter();
-    let blended = DrawList3d::blended(parts).into_iter().filter_map(|(part, veil)| {
-        let Veiled::Mesh { batch, instance } = veil.what else { return None };
+    let blended = DrawList3d::blended(parts).into_iter().filter_map(|(part, transparent)| {
+        let TransparentContent::Mesh { batch, instance } = transparent.content else { return None };
         let batch = &parts[part].batches[batch];
         Some(parts[part].command(batch, &batch.instances[instance]))
     });
@@ -143,36 +149,35 @@ fn meshes(parts: &[DrawList3d]) -> impl Iterator<Item = MeshCommand<'_>> {
 }
 
 fn billboards(parts: &[DrawList3d]) -> impl Iterator<Item = BillboardCommand<'_>> {
-    DrawList3d::blended(parts).into_iter().filter_map(|(part, veil)| {
-        let (Veiled::Billboard { position, instances }, list) = (&veil.what, &parts[part]) else {
-            return None;
-        };
+    DrawList3d::blended(parts).into_iter().filter_map(|(part, transparent)| {
+        let TransparentContent::Billboard { position, instances } = &transparent.content else { return None };
+        let list = &parts[part];
         Some(BillboardCommand {
             position: *position,
-            commands: list.flat.commands_in(instances),
+            commands: list.billboard_list.commands_in(instances),
             view: list.view(),
         })
     })
 }
 
 impl Recording<DrawList3d> {
-    /// The scene's meshes, in the order that they are painted.
+    /// Returns the scene's meshes in paint order: opaque meshes first, and then blended ones.
     pub fn meshes(&self) -> impl Iterator<Item = MeshCommand<'_>> {
         meshes(&self.parts)
     }
 
-    /// The scene's billboards, in the order that they are painted.
+    /// Returns the scene's billboards in paint order: by z, and then from back to front.
     pub fn billboards(&self) -> impl Iterator<Item = BillboardCommand<'_>> {
         billboards(&self.parts)
     }
 
-    /// The lights that it is lit by.
+    /// Returns the lights that are chosen to light the view.
     #[doc(hidden)]
     pub fn lighting(&self) -> Lighting {
         Lighting::of(&self.parts)
     }
 
-    /// The last environment that the scene set, or else the default.
+    /// Returns the last environment that the scene set, or the default environment if it set none.
     pub fn environment(&self) -> Environment {
         self.parts.iter().rev().find_map(DrawList3d::last_environment).cloned().unwrap_or_default()
     }
@@ -190,7 +195,7 @@ impl PartialEq for DrawList3d {
 /// Recordings are equal when they paint the same, however they are cut into parts.
 impl PartialEq for Recording<DrawList3d> {
     fn eq(&self, other: &Self) -> bool {
-        self.has_setting_of(other)
+        self.has_same_settings(other)
             && (self.lighting(), self.environment(), &self.hud)
                 == (other.lighting(), other.environment(), &other.hud)
             && self.meshes().eq(other.meshes())

@@ -1,4 +1,4 @@
-//! Which lights a view is lit by, and the shadow maps that they need.
+//! The choice of lights for a view, and the shadow maps that those lights need.
 
 use glam::{UVec2, Vec2, Vec3};
 
@@ -12,56 +12,61 @@ use crate::{
     resources::d3::light::{Light3d, LightKind},
 };
 
-/// A spot that is wider than this, in radians from its axis, has the six maps of a point light.
+/// The widest spotlight that has one shadow map, in radians from its axis. A wider one has a point light's six.
 const WIDEST_SPOT: f32 = 1.05;
-/// A map sees this much more than it is asked about, so that smoothing a shadow never reads past its edge.
+/// The factor by which a shadow map is widened, so that filtering a shadow never reads past the map's edge.
 const BORDER: f32 = 1.0 + 12.0 / Lighting::MAP_SIDE as f32;
-/// How far toward a directional light its casters are looked for, at the least.
-const SUNWARD: f32 = 1000.0;
-/// A point or a spot finds casters this near to it, in meters, however far it reaches.
+/// The least distance toward a directional light that is searched for shadow casters, in meters.
+const CASTER_DISTANCE: f32 = 1000.0;
+/// The furthest that a point light's or a spotlight's near plane can be, in meters, however long its range.
 const NEAREST_CASTER: f32 = 0.05;
-/// In the order that shaders have them.
+/// The directions of a point light's six shadow maps, in the order that the shader expects.
 const CUBE_FACES: [Vec3; 6] = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z];
 
-/// A light in the world.
+/// A light with its position and direction in world space, as read back by [`DrawList3d::lights`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlacedLight {
-    /// How it shines. Its range is in meters.
+    /// The light's kind, color, intensity and shadow settings. Its range has been scaled to world meters.
     pub light: Light3d,
-    /// Where it is.
+    /// The light's position in world space.
     pub position: Vec3,
-    /// The way it points, of length 1.
+    /// The unit vector that the light points along, in world space.
     pub direction: Vec3,
 }
 
-/// The lights that one view is lit by. They depend on that view alone, and not on whether it was culled.
+/// The lights that are chosen to light one view.
+///
+/// The choice depends on that view alone, and is the same with culling on or off.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Lighting {
-    /// The most important first: directional ones, and then the rest by how much of their light reaches the camera.
+    /// The chosen lights, most important first: directional lights, and then the rest by their brightness at the
+    /// camera.
     pub lights: Vec<PlacedLight>,
-    /// Whether a limit has cost it a light or a shadow.
+    /// Whether a light or a shadow was dropped because the view has too many.
     pub is_over_limit: bool,
 }
 
 impl Lighting {
-    /// How many lights a view can have.
+    /// The most lights that one view can have.
     pub const MOST_LIGHTS: usize = 32;
-    /// How many of its points and spots can cast shadows. One of its directional lights can.
+    /// The most point lights and spotlights that can cast shadows in one view. One directional light can, as well.
     pub const MOST_SHADOWED: usize = 4;
-    /// The side of a point's or a spot's shadow map, in texels.
+    /// The width and height of a point light's or a spotlight's shadow map, in texels.
     pub const MAP_SIDE: u32 = 512;
 
-    /// Chooses among the lights in a view's lists.
+    /// Chooses the most important lights that reach the view, from all of the view's lists.
     pub fn of(parts: &[DrawList3d]) -> Self {
         let Some(ViewInfo { camera, size, .. }) = parts.first().map(DrawList3d::view) else {
             return Self::default();
         };
+
         let frustum = Frustum::new(camera, *size);
         let shows =
             |it: &PlacedLight| it.is_directional() || frustum.touches_sphere(it.position, it.light.range);
         let mut lights = Vec::from_iter(parts.iter().flat_map(DrawList3d::lights).filter(shows));
+
         let importance = |it: &PlacedLight| {
             let distance =
                 if it.is_directional() { 0.0 } else { it.position.distance_squared(camera.position) };
@@ -70,20 +75,28 @@ impl Lighting {
         lights.sort_by(|a, b| {
             b.is_directional().cmp(&a.is_directional()).then(importance(b).total_cmp(&importance(a)))
         });
-        let (mut is_over_limit, mut left) = (lights.len() > Self::MOST_LIGHTS, [Self::MOST_SHADOWED, 1]);
+
+        let mut is_over_limit = lights.len() > Self::MOST_LIGHTS;
         lights.truncate(Self::MOST_LIGHTS);
+
+        // How many more lights may cast shadows: point lights and spotlights, and then directional lights.
+        let mut left = [Self::MOST_SHADOWED, 1];
         for placed in lights.iter_mut().filter(|it| it.light.shadows != Layers::NONE) {
             match &mut left[usize::from(placed.is_directional())] {
-                0 => (placed.light.shadows, is_over_limit) = (Layers::NONE, true),
+                0 => {
+                    placed.light.shadows = Layers::NONE;
+                    is_over_limit = true;
+                }
                 left => *left -= 1,
             }
         }
+
         Self { lights, is_over_limit }
     }
 }
 
 impl PlacedLight {
-    /// The maps that its shadows take in `view`. Only those of a directional light depend on that.
+    /// Returns the shadow maps that the light needs in `view`. Only a directional light's maps depend on the view.
     #[doc(hidden)]
     pub fn shadow_maps(&self, view: &ViewInfo<Camera3d>) -> impl Iterator<Item = ShadowMap<Camera3d>> {
         let (count, is_shared) = match self.light.kind {
@@ -92,6 +105,7 @@ impl PlacedLight {
             _ => (if self.narrow_cone().is_some() { 1 } else { CUBE_FACES.len() }, true),
         };
         let side = if is_shared { Lighting::MAP_SIDE } else { self.light.resolution.clamp(64, 2048) };
+
         (0..count).map(move |number| ShadowMap {
             camera: if is_shared { self.face(number) } else { self.cascade(number, view, side) },
             side,
@@ -104,10 +118,10 @@ impl PlacedLight {
         self.light.kind == LightKind::Directional
     }
 
-    /// The depth in the view at which this many cascades end.
+    /// Returns the depth in the view at which the first `count` cascades end.
     pub(crate) fn cascade_end(&self, count: usize, lens: &Lens) -> f32 {
         let share = count as f32 / self.cascades() as f32;
-        // In perspective, what is near needs the finer texels.
+        // In perspective, near surfaces need finer texels, so near cascades are shorter.
         let share = if lens.is_perspective() { share * share } else { share };
         lens.near + (self.light.range.min(lens.far) - lens.near).max(1e-3) * share
     }
@@ -116,6 +130,7 @@ impl PlacedLight {
         self.light.cascades.clamp(1, 4).into()
     }
 
+    /// Returns a spotlight's outer angle, if the cone is narrow enough for a single shadow map.
     fn narrow_cone(&self) -> Option<f32> {
         if let LightKind::Spot(_, angle @ ..=WIDEST_SPOT) = self.light.kind {
             Some(angle.max(0.01))
@@ -124,49 +139,58 @@ impl PlacedLight {
         }
     }
 
+    /// Returns the camera of one of a point light's or a spotlight's shadow maps.
     fn face(&self, number: usize) -> Camera3d {
-        let (way, slope) =
+        let (direction, slope) =
             self.narrow_cone().map_or((CUBE_FACES[number], 1.0), |angle| (self.direction, angle.tan()));
         let lens = Lens::perspective(2.0 * (slope * BORDER).atan())
             .with_range((self.light.range / 256.0).min(NEAREST_CASTER), self.light.range);
-        square(self.position, way, lens)
+        square_camera(self.position, direction, lens)
     }
 
-    /// It holds the ball around a slice of the view, which is the same size however the camera turns, and it moves by
-    /// whole texels. So the edges of shadows hold still.
+    /// Returns the camera of one of a directional light's cascades.
+    ///
+    /// The cascade covers the bounding sphere of a slice of the view's frustum, which keeps its size however the camera
+    /// turns, and it moves by whole texels. Together these keep the edges of shadows from shimmering.
     fn cascade(
         &self,
         number: usize,
         ViewInfo { camera, size, .. }: &ViewInfo<Camera3d>,
         side: u32,
     ) -> Camera3d {
-        let (lens, [near, far]) =
-            (camera.lens, [number, number + 1].map(|it| self.cascade_end(it, &camera.lens)));
+        let lens = camera.lens;
+        let [near, far] = [number, number + 1].map(|it| self.cascade_end(it, &camera.lens));
+
+        // The sphere's center is on the view's axis, as far from the slice's near corners as from its far ones, but no
+        // deeper than the slice.
         let corner = lens.half_size(*size).length();
         let widening = if lens.is_perspective() { 1.0 + corner * corner } else { 1.0 };
         let depth = (f32::midpoint(near, far) * widening).min(far);
         let radius = Vec2::new(far - depth, corner * lens.spread(far)).length() * (1.0 + 8.0 / side as f32);
 
-        let (sunward, texel) = (SUNWARD.max(8.0 * radius), 2.0 * radius / side as f32);
-        let mut map = square(
+        let caster_distance = CASTER_DISTANCE.max(8.0 * radius);
+        let texel = 2.0 * radius / side as f32;
+        let mut map = square_camera(
             Vec3::ZERO,
             self.direction,
-            Lens::orthographic(2.0 * radius).with_range(-sunward, radius + texel),
+            Lens::orthographic(2.0 * radius).with_range(-caster_distance, radius + texel),
         );
+
+        // Round the position to whole texels along the map's own axes.
         let center = map.rotation.inverse() * (camera.position + camera.forward() * depth);
         map.position = map.rotation * ((center / texel).round() * texel);
         map
     }
 }
 
-/// `basis` in `surface.wgsl` turns it the same way.
-fn square(position: Vec3, way: Vec3, lens: Lens) -> Camera3d {
-    let rotation = looking(way, if way.y.abs() > 0.9 { Vec3::Z } else { Vec3::Y });
+/// Returns a camera with a square image that looks along `direction`, oriented as `basis` in `surface.wgsl` is.
+fn square_camera(position: Vec3, direction: Vec3, lens: Lens) -> Camera3d {
+    let rotation = looking(direction, if direction.y.abs() > 0.9 { Vec3::Z } else { Vec3::Y });
     Camera3d { rotation, ..Camera3d::at(position).with_lens(lens.with_fit(Fit::Height, 1.0)) }
 }
 
 impl ShadowMap<Camera3d> {
-    /// The size of one of its texels, one meter from its light.
+    /// Returns the width of one of the map's texels, one meter from the light.
     pub(crate) fn texel(&self) -> f32 {
         2.0 * self.camera.lens.half_size(UVec2::ONE).y / self.side as f32
     }

@@ -1,4 +1,8 @@
-//! Recording: draw calls become instances, gathered by mesh and material, with no GPU in sight.
+//! The 3D draw list, which gathers draw calls into instances by mesh and material without touching the GPU.
+//!
+//! This file holds [`DrawList3d`] and its draw calls. `batch` is the data that it stores, `command` reads that back,
+//! `lighting` chooses lights and shadow maps, and `hud` projects 3D points for 2D drawing. The folder may use `base`,
+//! `math`, `resources` and the 2D list, which records billboards.
 
 pub(crate) mod batch;
 pub(crate) mod command;
@@ -14,7 +18,7 @@ use glam::{Affine2, Affine3A, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use self::{
-    batch::{Batch, BatchKey, MeshInstance, TransparentDraw, Veiled},
+    batch::{BatchKey, MeshBatch, MeshInstance, TransparentContent, TransparentDraw},
     lighting::PlacedLight,
 };
 use super::{
@@ -35,53 +39,98 @@ use crate::{
     },
 };
 
-/// What one view of a 3D scene is to paint, as plain data.
+/// A list of 3D draw calls for one view: meshes, billboards, lights and the environment.
 ///
-/// Draw calls take coordinates in the current space, which starts as that of the object being drawn. What is nearer
-/// hides what is further, whatever the order of the calls. Of two surfaces in one place, that with the greater `z` shows.
-/// A call with a NaN or an infinity in its place paints nothing
-/// and is counted in [`skipped`](Self::skipped).
+/// A list is plain data, so it can be recorded on any thread and with no GPU.
 ///
-/// An object is also drawn for each shadow map that it is in. Such a list keeps only the meshes that cast shadows.
+/// Draw calls take coordinates in the *current space*, which starts as the local space of the object being drawn and is
+/// changed by calls such as [`translate`](Self::translate). Nearer surfaces hide further ones, whatever the order of
+/// the calls. Where two surfaces coincide, the one whose object has the greater `z` shows. A call with a NaN or an
+/// infinity in its position or transform paints nothing and is counted in [`skipped`](Self::skipped).
+///
+/// An object is also drawn once for each shadow map that it is in. A shadow map's list keeps only the meshes that cast
+/// shadows.
+///
+/// ```
+/// use fanlight_render::{
+///     Color,
+///     d3::{DrawList3d, Material3d, Mesh3d},
+///     glam::{Vec3, vec3},
+/// };
+///
+/// let cube = Mesh3d::cuboid(Vec3::ONE);
+/// let red = Material3d::from(Color::RED);
+///
+/// let mut list = DrawList3d::default();
+/// for level in 0..3 {
+///     list.scoped(|list| {
+///         list.translate(vec3(0.0, level as f32, -5.0));
+///         list.mesh(&cube, &red);
+///     });
+/// }
+/// assert_eq!(list.meshes().count(), 3);
+/// ```
 pub struct DrawList3d {
     view: ViewInfo<Camera3d>,
     frustum: Frustum,
-    /// With a number that no other recording of one has.
+    /// The shadow map that the list is for, if any, with a number that is unique to this recording of it.
     pub(crate) shadow: Option<(ShadowMap<Camera3d>, u64)>,
     to_world: Affine3A,
     z: i16,
+    /// How many mesh instances the batches hold in all.
     len: usize,
     skipped: usize,
-    pub(crate) batches: Vec<Batch>,
+    pub(crate) batches: Vec<MeshBatch>,
+    /// The index of each batch in `batches`.
     numbers: FxHashMap<BatchKey, u32>,
-    /// The last frame's buffers, emptied. Each goes back to its own batch, or all would grow to the size of the largest.
+    /// The last frame's instance buffers, emptied.
+    ///
+    /// Each goes back to the batch with the same key. Otherwise all would grow to the size of the largest.
     spare: FxHashMap<BatchKey, Vec<MeshInstance>>,
-    pub(crate) veils: Vec<TransparentDraw>,
+    /// The blended meshes and the billboards, in recorded order.
+    pub(crate) transparent_draws: Vec<TransparentDraw>,
     pub(crate) poses: Vec<Pose>,
     pub(crate) lights: Vec<PlacedLight>,
     pub(crate) environment: Option<Environment>,
-    /// What the billboards have drawn, in pane pixels.
-    pub(crate) flat: DrawList,
+    /// The 2D draw calls of all the billboards, in pane pixels.
+    pub(crate) billboard_list: DrawList,
 }
 
-/// How a mesh is drawn this time. Changing these costs no draw call.
+/// Per-instance options for [`DrawList3d::mesh_with`]. Varying them between instances costs no extra draw call.
 ///
-/// More fields may come, so end a literal with `..Default::default()`.
+/// More fields may be added, so end a struct literal with `..Default::default()`. A [`Color`] converts to a style with
+/// that tint.
+///
+/// ```
+/// use fanlight_render::{
+///     Color,
+///     d3::{DrawList3d, Material3d, Mesh3d, MeshStyle},
+/// };
+///
+/// let style = MeshStyle { tint: Color::RED, ..Default::default() };
+///
+/// let mut list = DrawList3d::default();
+/// list.mesh_with(&Mesh3d::sphere(0.5), &Material3d::default(), style);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MeshStyle<'a> {
-    /// Multiplies the material's color. Unless it is opaque, the mesh is blended whatever its material.
+    /// A color that multiplies the material's color. The default is white.
+    ///
+    /// If the tint is not opaque, the mesh is blended, whatever its material says.
     pub tint: Color,
-    /// Moves its joints and blends its morphs.
+    /// The pose that moves the mesh's joints and blends its morph targets. The default, `None`, draws it unposed.
     pub pose: Option<&'a Pose>,
+    /// Reserves room for more fields, while still allowing `..Default::default()`.
     #[doc(hidden)]
     pub __more: (),
 }
 
 /// # State
 ///
-/// The space lasts until the end of the enclosing [`scoped`](Self::scoped), and never past the end of the object's `draw`.
+/// A transform lasts until the end of the enclosing [`scoped`](Self::scoped) call, and never past the end of the
+/// object's `draw`.
 impl DrawList3d {
-    /// Runs `draw`, then puts the space back as it was. Scopes nest.
+    /// Runs `draw`, then restores the current space. Scopes can nest.
     pub fn scoped<R>(&mut self, draw: impl FnOnce(&mut Self) -> R) -> R {
         let saved = self.to_world;
         let result = draw(self);
@@ -89,57 +138,61 @@ impl DrawList3d {
         result
     }
 
-    /// Moves the origin to `offset`.
+    /// Moves the origin of the current space to `offset`, which is measured in that space.
     pub fn translate(&mut self, offset: Vec3) {
         self.to_world.translation = self.to_world(offset).into();
     }
 
-    /// Turns the axes about the origin.
+    /// Rotates the current space about its origin.
     pub fn rotate(&mut self, rotation: Quat) {
         self.transform(Affine3A::from_quat(rotation));
     }
 
-    /// Stretches the axes. A negative factor mirrors.
+    /// Scales the current space about its origin, by a factor for each axis. A negative factor mirrors.
     pub fn scale(&mut self, factors: Vec3) {
         self.transform(Affine3A::from_scale(factors));
     }
 
-    /// Applies `matrix` to all that is drawn next, before the transforms already in force.
+    /// Applies `matrix` to everything drawn next, before the transforms already in force.
     pub fn transform(&mut self, matrix: Affine3A) {
         self.to_world *= matrix;
     }
 
-    /// Switches to world space, leaving the object's node behind.
+    /// Makes the current space world space, discarding the node's transform and any applied since.
     pub fn world_space(&mut self) {
         self.to_world = Affine3A::IDENTITY;
     }
 
-    /// The view being drawn. For the shadows of a point or a spot, which all views share, it is the light's own.
+    /// Returns the view being drawn: its camera, pane size, player and so on.
+    ///
+    /// All views share the shadow maps of a point light or a spotlight, so a list for one of those has the light's own
+    /// view.
     #[inline]
     pub fn view(&self) -> &ViewInfo<Camera3d> {
         &self.view
     }
 
-    /// Whether it is for a shadow map.
+    /// Returns whether the list is recording shadow casters for a shadow map, and not a view's image.
     #[inline]
     pub fn is_for_shadows(&self) -> bool {
         self.shadow.is_some()
     }
 
-    /// Where a point of the current space is in the world.
+    /// Converts a point from the current space to world space.
     #[inline]
     pub fn to_world(&self, point: Vec3) -> Vec3 {
         self.to_world.transform_point3(point)
     }
 
-    /// The length of a pixel in the current space, at one of its points.
+    /// Returns the length of one pixel at `point`. The point and the length are both in the current space.
     pub fn units_per_pixel(&self, point: Vec3) -> f32 {
         let ViewInfo { camera, size, .. } = &self.view;
         camera.units_per_pixel(camera.depth_of(self.to_world(point)), *size) / least_stretch(&self.to_world)
     }
 
-    /// Whether a box of the current space can affect the picture, so that a large object can draw only what does.
-    /// Every box can when culling is off.
+    /// Returns whether a box in the current space touches the frustum, so that a large object can skip unseen parts.
+    ///
+    /// Always returns `true` when culling is off.
     pub fn sees(&self, bounds: Aabb) -> bool {
         !self.view.cull || self.frustum.padded(1.0).touches(bounds.transformed(&self.to_world))
     }
@@ -147,13 +200,13 @@ impl DrawList3d {
 
 /// # Drawing
 impl DrawList3d {
-    /// A mesh as it is.
+    /// Draws a mesh at the origin of the current space, with no tint and no pose.
     #[inline]
     pub fn mesh(&mut self, mesh: &Mesh3d, material: &Material3d) {
         self.mesh_with(mesh, material, MeshStyle::default());
     }
 
-    /// A mesh with a tint or a pose.
+    /// Draws a mesh at the origin of the current space, with the tint and the pose of a [`MeshStyle`].
     #[inline]
     pub fn mesh_with(
         &mut self,
@@ -168,6 +221,7 @@ impl DrawList3d {
         if !self.accepts(is_finite && pose.is_none_or(Pose::is_finite)) || is_left_out {
             return;
         }
+
         let key = BatchKey {
             z: self.z,
             material: material.key(),
@@ -182,15 +236,18 @@ impl DrawList3d {
             .get(&key)
             .map(|&it| it as usize)
             .unwrap_or_else(|| self.add_batch(key, mesh, material));
+
+        // Blended instances are painted back to front, so each one needs its own depth.
         if is_blended {
             let center = pose.map_or(mesh.bounds(), |pose| pose.bounds(mesh)).center();
-            let what = Veiled::Mesh { batch, instance: self.batches[batch].instances.len() };
-            self.veils.push(TransparentDraw {
+            let content = TransparentContent::Mesh { batch, instance: self.batches[batch].instances.len() };
+            self.transparent_draws.push(TransparentDraw {
                 z: self.z,
                 depth: self.view.camera.depth_of(self.to_world(center)),
-                what,
+                content,
             });
         }
+
         let Mat4 { x_axis, y_axis, z_axis, .. } = Mat4::from(self.to_world).transpose();
         let rows = [x_axis, y_axis, z_axis].map(Vec4::into);
         self.batches[batch].instances.push(MeshInstance { rows, tint, pose: self.poses.len() as u32 });
@@ -200,42 +257,55 @@ impl DrawList3d {
         self.len += 1;
     }
 
-    /// Any 2D drawing, on a sheet through `position` that faces this view: a sprite, a label, a health bar.
+    /// Draws 2D content, such as a sprite, a label or a health bar, on a plane through `position` that faces the view.
     ///
-    /// `draw` starts with its origin at `position`, x to the right and y down the pane, in the current space's units. It
-    /// is not lit and casts no shadow, what is nearer hides it, and it is sorted among what is blended. Within it, later
-    /// calls always paint over earlier ones. It is not called where the view cannot see that deep, or for shadows.
+    /// The `draw` callback gets a 2D list whose origin is at `position`, with x to the right and y down the pane, in
+    /// the units of the current 3D space. Within the billboard, later calls always paint over earlier ones.
+    ///
+    /// A billboard is unlit and casts no shadow. Nearer surfaces hide it, and it is sorted by depth among the blended
+    /// meshes. `draw` is not called if `position` is outside the camera's near and far planes, or if the list is for a
+    /// shadow map.
     pub fn billboard(&mut self, position: Vec3, draw: impl FnOnce(&mut DrawList)) {
-        let (position, ViewInfo { camera, size, .. }) = (self.to_world(position), &self.view);
-        let (depth, start, size, camera) = (camera.depth_of(position), self.flat.len(), *size, *camera);
+        let position = self.to_world(position);
+        let ViewInfo { camera, size, .. } = &self.view;
+        let depth = camera.depth_of(position);
+        let start = self.billboard_list.len();
+        let size = *size;
+        let camera = *camera;
         let is_seen = !self.is_for_shadows() && (camera.lens.near..=camera.lens.far).contains(&depth);
+
         if self.accepts(depth.is_finite()) && is_seen {
             let scale = Vec2::splat(least_stretch(&self.to_world) / camera.units_per_pixel(depth, size));
-            self.flat.begin_sheet(Affine2::from_scale_angle_translation(
+            self.billboard_list.begin_billboard(Affine2::from_scale_angle_translation(
                 scale,
                 0.0,
                 camera.project(position, depth, size),
             ));
-            draw(&mut self.flat);
-            let what = Veiled::Billboard { position, instances: start..self.flat.len() };
-            self.veils.extend((start < self.flat.len()).then_some(TransparentDraw {
-                z: self.z,
-                depth,
-                what,
-            }));
+            draw(&mut self.billboard_list);
+
+            let content =
+                TransparentContent::Billboard { position, instances: start..self.billboard_list.len() };
+            if start < self.billboard_list.len() {
+                self.transparent_draws.push(TransparentDraw { z: self.z, depth, content });
+            }
         }
     }
 
-    /// A light at the origin, which points along negative z.
+    /// Adds a light at the origin of the current space, pointing along its negative z axis.
+    ///
+    /// The range of a point light or a spotlight is scaled with the current space.
     pub fn light(&mut self, light: &Light3d) {
         let scale = if light.kind == LightKind::Directional { 1.0 } else { least_stretch(&self.to_world) };
-        let (light, position) = (light.with_range(light.range * scale), self.to_world(Vec3::ZERO));
+        let light = light.with_range(light.range * scale);
+        let position = self.to_world(Vec3::ZERO);
         let direction = self.to_world.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);
+
         let cone = if let LightKind::Spot(inner, outer) = light.kind { inner + outer } else { 0.0 };
         let shines = light.intensity > 0.0 && (light.range > 0.0 || light.kind == LightKind::Directional);
         // A directional light's range limits only its shadows, which end at the far plane anyway.
         let range =
             if light.kind == LightKind::Directional { light.range.clamp(0.0, 1.0) } else { light.range };
+
         if self.accepts((position + range + light.intensity + cone).is_finite())
             && shines
             && !self.is_for_shadows()
@@ -244,70 +314,77 @@ impl DrawList3d {
         }
     }
 
-    /// Sets the view's sky, ambient light, fog and tone mapping. The last one set counts.
+    /// Sets the view's sky, ambient light, fog and tone mapping. The last call wins.
     pub fn environment(&mut self, environment: &Environment) {
         self.environment = Some(environment.clone());
     }
 
+    /// Returns `is_finite`, and counts a skipped call if it is false.
     #[inline]
     fn accepts(&mut self, is_finite: bool) -> bool {
         self.skipped += usize::from(!is_finite);
         is_finite
     }
 
+    /// Starts an empty batch for `key`, and returns its index.
     #[cold]
     fn add_batch(&mut self, key: BatchKey, mesh: &Mesh3d, material: &Material3d) -> usize {
         let instances = self.spare.remove(&key).unwrap_or_default();
         self.numbers.insert(key, self.batches.len() as u32);
-        self.batches.push(Batch { key, mesh: mesh.clone(), material: material.clone(), instances });
+        self.batches.push(MeshBatch { key, mesh: mesh.clone(), material: material.clone(), instances });
         self.batches.len() - 1
     }
 }
 
-/// # For whoever runs the frame
+/// # Running a frame
 ///
-/// `draw` has no use for these.
+/// These methods serve the code that runs the frame. An object's `draw` does not need them.
 impl DrawList3d {
-    /// An empty list for `view`, in world space.
+    /// Creates an empty list for `view`. The current space is world space.
     pub fn new(view: ViewInfo<Camera3d>) -> Self {
-        let (batches, numbers, spare, veils, poses, lights) = Default::default();
         Self {
             frustum: Frustum::new(&view.camera, view.size),
-            flat: DrawList::new(view.flattened()),
+            billboard_list: DrawList::new(view.flattened()),
             view,
             shadow: None,
             to_world: Affine3A::IDENTITY,
             z: 0,
             len: 0,
             skipped: 0,
-            batches,
-            numbers,
-            spare,
-            veils,
-            poses,
-            lights,
+            batches: Vec::new(),
+            numbers: FxHashMap::default(),
+            spare: FxHashMap::default(),
+            transparent_draws: Vec::new(),
+            poses: Vec::new(),
+            lights: Vec::new(),
             environment: None,
         }
     }
 
-    /// Empties the list for another frame, keeping its memory.
+    /// Empties the list for another frame of `view`, keeping its allocations.
     pub fn reset(&mut self, view: ViewInfo<Camera3d>) {
         self.spare.clear();
-        for Batch { key, mut instances, .. } in self.batches.drain(..) {
+        for MeshBatch { key, mut instances, .. } in self.batches.drain(..) {
             instances.clear();
             self.spare.insert(key, instances);
         }
-        self.flat.reset(view.flattened());
-        (self.frustum, self.view) = (Frustum::new(&view.camera, view.size), view);
-        (self.shadow, self.environment, self.len, self.skipped) = (None, None, 0, 0);
+
+        self.billboard_list.reset(view.flattened());
+        self.frustum = Frustum::new(&view.camera, view.size);
+        self.view = view;
+
+        self.shadow = None;
+        self.environment = None;
+        self.len = 0;
+        self.skipped = 0;
         self.numbers.clear();
-        self.veils.clear();
+        self.transparent_draws.clear();
         self.poses.clear();
         self.lights.clear();
         self.begin_object(None, 0);
     }
 
-    /// Makes a list that has just been reset one for the casters of `map`.
+    /// Makes a freshly reset list record the shadow casters of `map`.
     #[doc(hidden)]
     pub fn begin_shadows(&mut self, map: &ShadowMap<Camera3d>) {
         static NEXT: AtomicU64 = AtomicU64::new(0);
@@ -315,29 +392,31 @@ impl DrawList3d {
         self.shadow = Some((*map, NEXT.fetch_add(1, Ordering::Relaxed)));
     }
 
-    /// Starts on an object, placed in the world by `placement`. What is blended is sorted by `z` before its depth, and
-    /// what is not is painted in its order.
+    /// Starts the next object, whose world transform is `placement`, or the identity if that is `None`.
+    ///
+    /// Blended draws are sorted by `z` before their depth, and opaque meshes are painted in order of `z`.
     #[inline]
     #[doc(hidden)]
     pub fn begin_object(&mut self, placement: Option<&Affine3A>, z: i16) {
-        (self.to_world, self.z) = (placement.copied().unwrap_or_default(), z);
+        self.to_world = placement.copied().unwrap_or_default();
+        self.z = z;
     }
 
-    /// How many meshes it holds, and records for its billboards.
+    /// Returns how many mesh instances the list holds, plus the 2D instances of its billboards.
     #[inline]
     pub fn len(&self) -> usize {
-        self.len + self.flat.len()
+        self.len + self.billboard_list.len()
     }
 
-    /// Whether it holds none.
+    /// Returns whether the list holds no meshes and no billboards. Lights are not counted.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// How many draw calls were dropped because they were not finite.
+    /// Returns how many draw calls, including those in billboards, were dropped for holding a NaN or an infinity.
     #[inline]
     pub fn skipped(&self) -> usize {
-        self.skipped + self.flat.skipped()
+        self.skipped + self.billboard_list.skipped()
     }
 }
 
@@ -361,11 +440,11 @@ impl Default for DrawList3d {
     }
 }
 
-/// The list of its billboards.
+/// Gives the 2D list that the billboards are recorded in.
 #[doc(hidden)]
 impl AsRef<DrawList> for DrawList3d {
     fn as_ref(&self) -> &DrawList {
-        &self.flat
+        &self.billboard_list
     }
 }
 
@@ -382,13 +461,16 @@ mod tests {
     #[test]
     fn the_memory_kept_does_not_grow_as_the_largest_batch_changes_its_place() {
         let meshes = [(); 20].map(|()| Mesh3d::cuboid(Vec3::ONE));
-        let (mut list, material) = (DrawList3d::default(), Material3d::default());
+        let mut list = DrawList3d::default();
+        let material = Material3d::default();
+
         for frame in 0..meshes.len() {
             list.reset(list.view().clone());
             for number in (0..meshes.len()).map(|it| (it + frame) % meshes.len()) {
                 (0..if number == 0 { 1000 } else { 1 }).for_each(|_| list.mesh(&meshes[number], &material));
             }
         }
+
         let kept: usize = list.batches.iter().map(|batch| batch.instances.capacity()).sum();
         assert!(kept < 2 * list.len(), "room for {kept}");
     }
