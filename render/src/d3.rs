@@ -6,11 +6,6 @@
 //! Surfaces are lit in linear space and then tone mapped. Blending comes after tone mapping, in the sRGB encoding as in
 //! 2D.
 
-#[doc(hidden)]
-pub use crate::{
-    list::d3::lighting::Lighting,
-    math::d3::{Frustum, least_stretch, looking},
-};
 pub use crate::{
     list::d3::{
         DrawList3d, MeshStyle,

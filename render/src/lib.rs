@@ -20,7 +20,7 @@
 //! * In 2D, y points down and angles are clockwise radians. The `d3` module, which needs the `3d` feature, has its own
 //!   conventions.
 //! * Colors are sRGB. They are blended with premultiplied alpha in that encoding, as Tiled and Aseprite blend them.
-//! * Items that are hidden from these pages serve the engine, and may change in any release.
+//! * The hidden `internal` module serves the engine, and may change in any release.
 //!
 //! # Layers of the source
 //!
@@ -38,21 +38,14 @@ mod base;
 #[cfg(feature = "3d")]
 pub mod d3;
 mod gpu;
+#[doc(hidden)]
+pub mod internal;
 mod list;
 mod math;
 mod resources;
 
 pub use glam;
 
-#[doc(hidden)]
-pub use self::base::prefetch;
-#[doc(hidden)]
-pub use self::{
-    base::{warning::show_warning, weak::WeakHandle},
-    list::{d2::snap, shadow_map::ShadowMap},
-    math::d2::stretch,
-    resources::text::{BitmapFont, BitmapGlyph, Picture},
-};
 pub use self::{
     gpu::{Backend, Cost, Frame, GpuError, GpuOptions, Offscreen, Renderer, WindowSurface, raw},
     list::d2::{

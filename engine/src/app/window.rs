@@ -6,6 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use fanlight_render::internal::BackendInternal as _;
+
 use winit::{
     application::ApplicationHandler,
     error::EventLoopError,

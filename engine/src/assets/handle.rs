@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use fanlight_render::WeakHandle;
+use fanlight_render::internal::WeakHandle;
 
 use super::{error::AssetError, file::AssetFile};
 

@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use fanlight_render::WeakHandle;
+use fanlight_render::internal::WeakHandle;
 use rustc_hash::FxHashMap;
 
 use super::{

@@ -1,6 +1,9 @@
 //! Makes the renderer's textures, shaders and fonts loadable.
 
-use fanlight_render::{Font, Image, Shader, Texture, WeakHandle};
+use fanlight_render::{
+    Font, Image, Shader, Texture,
+    internal::{FontInternal as _, ShaderInternal as _, TextureInternal as _, WeakHandle},
+};
 
 use super::{bmfont, error::AssetError, file::AssetFile, handle::Loadable};
 

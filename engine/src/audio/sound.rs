@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use fanlight_render::WeakHandle;
+use fanlight_render::internal::WeakHandle;
 use kira::Frame;
 
 use super::{

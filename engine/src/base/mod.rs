@@ -7,4 +7,4 @@ pub(crate) mod resources;
 pub(crate) mod services;
 pub(crate) mod workers;
 
-pub(crate) use fanlight_render::warning;
+pub(crate) use fanlight_render::internal::warning;

@@ -3,6 +3,7 @@
 use fanlight_render::{
     d3::{Camera3d, Ray},
     glam::{UVec2, Vec2, Vec3},
+    internal::Camera3dInternal as _,
 };
 
 use super::{GameIn, view_frames::to_world};

@@ -5,6 +5,7 @@ use std::{f32::consts::TAU, ops::Range, sync::LazyLock};
 use fanlight_render::{
     BlendMode, Color, Curve, Filter, Image, PixelRect, Texture,
     glam::{UVec2, Vec2},
+    internal::CurveInternal as _,
 };
 
 use super::sprites::SpriteFrame;

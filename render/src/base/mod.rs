@@ -3,7 +3,6 @@
 //! This is the lowest layer, and uses nothing else in the crate.
 
 pub(crate) mod id;
-#[doc(hidden)]
 pub mod prefetch;
 pub(crate) mod warning;
 pub(crate) mod weak;

@@ -2,18 +2,10 @@
 
 use std::{env, fmt};
 
-/// Logs a warning, or prints it to standard error if there is no logger. Takes the same arguments as `format!`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! warning {
-    ($($argument:tt)*) => { $crate::show_warning(module_path!(), format_args!($($argument)*)) };
-}
-
 /// Logs `message` as a warning from `module`, or prints it to standard error if there is no logger and `RUST_LOG` is
 /// not `off`.
 ///
 /// No logger is installed here, because that would keep a test or a game from installing its own later.
-#[doc(hidden)]
 pub fn show_warning(module: &str, message: fmt::Arguments) {
     let has_logger = log::max_level() != log::LevelFilter::Off;
     if has_logger || env::var_os("RUST_LOG").is_some_and(|filter| filter == "off") {

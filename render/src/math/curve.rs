@@ -88,8 +88,7 @@ impl<T: Mix> Curve<T> {
 
 impl Curve<f32> {
     /// Returns the greatest absolute value that the curve reaches.
-    #[doc(hidden)]
-    pub fn peak(&self) -> f32 {
+    pub(crate) fn peak(&self) -> f32 {
         self.0.iter().map(|(_, value)| value.abs()).fold(0.0, f32::max)
     }
 }

@@ -133,21 +133,18 @@ impl Texture {
 
     /// Replaces the image with one from the texture's own file. Unlike [`replace`](Self::replace), this does not count
     /// as an edit.
-    #[doc(hidden)]
-    pub fn reload(&mut self, image: Arc<Image>) {
+    pub(crate) fn reload(&mut self, image: Arc<Image>) {
         self.replace(image);
         self.0.loaded_version.store(self.version(), Ordering::Relaxed);
     }
 
     /// Returns whether the pixels have been changed since the texture was created or reloaded.
-    #[doc(hidden)]
-    pub fn is_edited(&self) -> bool {
+    pub(crate) fn is_edited(&self) -> bool {
         self.version() != self.0.loaded_version.load(Ordering::Relaxed)
     }
 
     /// Returns a weak handle, which does not keep the pixels alive.
-    #[doc(hidden)]
-    pub fn downgrade(&self) -> WeakHandle<Self> {
+    pub(crate) fn downgrade(&self) -> WeakHandle<Self> {
         WeakHandle::new(&self.0, Self)
     }
 

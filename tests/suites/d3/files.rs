@@ -2,6 +2,8 @@
 
 use std::{f32::consts::FRAC_PI_2, fs};
 
+use fanlight::render::internal::Recording3dInternal as _;
+
 use fanlight::{Animation, AnimationPlayer, Ease, Value, d3::*, prelude::*};
 
 use super::*;

@@ -2,6 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use fanlight::render::internal::Recording3dInternal as _;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fanlight::{AnimationPlayer, d3::*, prelude::*, testing::Headless3d};
 use proptest::prelude::*;

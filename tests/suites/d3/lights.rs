@@ -2,6 +2,8 @@
 
 use std::f32::consts::PI;
 
+use fanlight::render::internal::Recording3dInternal as _;
+
 use fanlight::{d3::*, prelude::*, testing::Headless3d};
 
 use super::*;

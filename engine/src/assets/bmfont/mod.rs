@@ -8,7 +8,9 @@ mod records;
 use std::collections::{BTreeMap, btree_map::Entry};
 
 use fanlight_render::{
-    BitmapFont, BitmapGlyph, Color, Filter, Font, Image, Picture, PixelRect, Texture, glam::IVec2,
+    Color, Filter, Font, Image, PixelRect, Texture,
+    glam::IVec2,
+    internal::{BitmapFont, BitmapGlyph, FontInternal as _, Picture},
 };
 
 use self::records::Record;

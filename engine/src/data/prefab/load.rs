@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use fanlight_render::Texture;
+use fanlight_render::{Texture, internal::TextureInternal as _};
 
 use super::{
     build::{self, Member},

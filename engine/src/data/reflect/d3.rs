@@ -7,6 +7,7 @@ use fanlight_render::{
         Primitive3d, Projection, Sky, Surface, TextureMap, ToneMapping, Transform3d, Wrap3d,
     },
     glam::Vec3,
+    internal::Mesh3dInternal as _,
 };
 
 use super::{

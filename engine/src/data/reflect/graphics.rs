@@ -6,6 +6,7 @@ use fanlight_render::{
     Align, BlendMode, Color, Curve, Fill, Filter, Image, Layers, LightStyle, Material, Mesh, Mix, PixelRect,
     Rect, Shader, SpriteStyle, TextStyle, Texture, Transform, Uniform, Vertex, Wrap,
     glam::{UVec2, Vec2, Vec3, Vec4},
+    internal::{MaterialInternal as _, UniformInternal as _},
 };
 
 use super::{macros::variant_of, numbers::written_as, reader::Reader, traits::Reflect, value::Value};

@@ -22,6 +22,8 @@ mod json_schema;
 mod reader;
 mod tag;
 
+use fanlight_render::internal::TextureInternal as _;
+
 use crate::{
     assets::{AssetError, AssetFile, Load},
     objects::sprites::SpriteSheet,

@@ -3,6 +3,7 @@
 use fanlight_render::{
     d3::{Aabb, Geometry, Mesh3d, Morph},
     glam::{Vec2, Vec3, Vec4},
+    internal::GeometryInternal as _,
 };
 use gltf::json::{
     Accessor, Index,

@@ -2,8 +2,9 @@
 
 use fanlight_render::{
     Color,
-    d3::{Fit, Lens, Light3d, LightKind, least_stretch},
+    d3::{Fit, Lens, Light3d, LightKind},
     glam::{Affine3A, Mat4, Vec3},
+    internal::least_stretch,
 };
 use gltf::json::{
     self, Index, Node,

@@ -1,4 +1,4 @@
-use fanlight_render::{DrawList, Font, Rect, TextStyle, glam::Vec2};
+use fanlight_render::{DrawList, Font, Rect, TextStyle, glam::Vec2, internal::FontInternal as _};
 
 use super::variation::Variation;
 use crate::scene::GameObject;

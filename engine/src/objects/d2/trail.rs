@@ -1,6 +1,8 @@
 use std::collections::VecDeque;
 
-use fanlight_render::{BlendMode, Color, Curve, DrawList, Fill, Rect, RibbonPoint, glam::Vec2};
+use fanlight_render::{
+    BlendMode, Color, Curve, DrawList, Fill, Rect, RibbonPoint, glam::Vec2, internal::CurveInternal as _,
+};
 
 use crate::{
     data::reflect,

@@ -1,4 +1,4 @@
-use fanlight_render::{d3::Pose, glam::Affine3A};
+use fanlight_render::{d3::Pose, glam::Affine3A, internal::PoseInternal as _};
 
 use super::model::Model;
 use crate::{

@@ -1,8 +1,8 @@
 //! Reading and moving a node of a 3D scene.
 
 use fanlight_render::{
-    d3::looking,
     glam::{Quat, Vec3},
+    internal::looking,
 };
 
 use super::{node::NodeIn, node_mut::NodeMutIn};

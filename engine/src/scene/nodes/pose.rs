@@ -9,7 +9,7 @@
 
 use std::mem;
 
-use fanlight_render::prefetch::prefetch;
+use fanlight_render::internal::prefetch::prefetch;
 use smallvec::SmallVec;
 
 use super::node_data::Life;

@@ -6,7 +6,7 @@
 
 use std::{iter, mem};
 
-use fanlight_render::prefetch::{AHEAD, prefetch, prefetch_beyond, prefetch_further};
+use fanlight_render::internal::prefetch::{AHEAD, prefetch, prefetch_beyond, prefetch_further};
 use rayon::ThreadPool;
 
 use super::extent::LocalExtent;

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use fanlight_render::prefetch::{AHEAD, prefetch_beyond};
+use fanlight_render::internal::prefetch::{AHEAD, prefetch_beyond};
 
 use crate::{
     scene::{

@@ -2,7 +2,10 @@
 
 use fanlight_render::{
     glam::Vec2,
-    prefetch::{AHEAD, prefetch, prefetch_beyond},
+    internal::{
+        DrawListInternal as _,
+        prefetch::{AHEAD, prefetch, prefetch_beyond},
+    },
 };
 
 use super::pixel_grid::{Followed, PixelGrid};

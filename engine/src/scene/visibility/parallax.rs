@@ -1,6 +1,6 @@
 //! Parallax: subtrees that each view shifts according to its own camera.
 
-use fanlight_render::{ViewInfo, glam::Vec2};
+use fanlight_render::{ViewInfo, glam::Vec2, internal::with_camera};
 
 use crate::{
     scene::{SceneIn, storage::arena::NONE},
@@ -41,5 +41,5 @@ pub(in crate::scene) fn unshifted<S: Space>(view: &ViewInfo<S::Camera>, factor: 
     if let Some(camera) = S::flat(&mut camera) {
         camera.center *= factor;
     }
-    view.with_camera(camera)
+    with_camera(view, camera)
 }

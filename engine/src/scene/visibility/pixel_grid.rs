@@ -8,7 +8,7 @@
 use fanlight_render::{
     Camera,
     glam::{Affine2, UVec2, Vec2},
-    snap,
+    internal::snap,
 };
 use smallvec::SmallVec;
 

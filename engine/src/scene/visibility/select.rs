@@ -2,7 +2,7 @@
 
 use fanlight_render::{
     Layers, ViewInfo,
-    prefetch::{AHEAD, prefetch, prefetch_beyond},
+    internal::prefetch::{AHEAD, prefetch, prefetch_beyond},
 };
 
 use super::{order, parallax};

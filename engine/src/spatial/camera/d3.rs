@@ -4,8 +4,9 @@ use std::f32::consts::{PI, TAU};
 
 use fanlight_render::{
     Layers,
-    d3::{Aabb, Camera3d, Projection, looking},
+    d3::{Aabb, Camera3d, Projection},
     glam::{Affine3A, EulerRot, Quat, UVec2, Vec2, Vec3},
+    internal::looking,
 };
 
 use super::shake::Shake;

@@ -1,6 +1,6 @@
 //! The tier for moving entries: flat arrays that are cheap to change and are scanned whole.
 
-use fanlight_render::prefetch::prefetch_beyond;
+use fanlight_render::internal::prefetch::prefetch_beyond;
 
 use super::Extent;
 use crate::spatial::space::Bounds;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
 use smallvec::SmallVec;
 
-use fanlight_render::prefetch::prefetch_all;
+use fanlight_render::internal::prefetch::prefetch_all;
 
 use crate::spatial::space::Bounds;
 

@@ -1,6 +1,6 @@
 //! Searches of both tiers of the index. Each replaces the contents of `found`, so that callers can reuse the buffer.
 
-use fanlight_render::prefetch::prefetch;
+use fanlight_render::internal::prefetch::prefetch;
 
 use super::{Extent, Index, padding};
 use crate::spatial::space::{Bounds, Volume};

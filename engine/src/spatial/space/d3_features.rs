@@ -1,6 +1,6 @@
 //! The features that only 3D has.
 
-use fanlight_render::ShadowMap;
+use fanlight_render::internal::ShadowMap;
 
 use super::Drawing;
 

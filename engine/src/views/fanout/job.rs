@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use fanlight_render::{Recording, ShadowMap, ViewInfo};
+use fanlight_render::{Recording, ViewInfo, internal::ShadowMap};
 use rayon::prelude::*;
 
 use super::{outcome::RecordingOutcome, shadows::Casters};

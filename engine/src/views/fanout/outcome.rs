@@ -6,7 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use fanlight_render::{DrawList, ShadowMap, ViewInfo};
+use fanlight_render::{
+    DrawList, ViewInfo,
+    internal::{DrawListInternal as _, ShadowMap},
+};
 
 use crate::{
     base::error::Error,

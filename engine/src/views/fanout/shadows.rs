@@ -2,7 +2,7 @@
 //!
 //! Each shadow map is culled and recorded separately, because a caster may be far outside every view.
 
-use fanlight_render::{ShadowMap, ViewInfo, glam::UVec2};
+use fanlight_render::{ViewInfo, glam::UVec2, internal::ShadowMap};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 

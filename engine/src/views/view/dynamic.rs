@@ -3,6 +3,7 @@
 use fanlight_render::{
     Color, Layers, Mask, PixelRect, Rect,
     glam::{UVec2, Vec2},
+    internal::MaskInternal as _,
 };
 
 use super::{

@@ -3,6 +3,7 @@
 use fanlight_render::{
     Color, Effect, Layers, Mask, PixelRect, Rect, ViewInfo,
     glam::{UVec2, Vec2},
+    internal::MaskInternal as _,
 };
 use smallvec::SmallVec;
 

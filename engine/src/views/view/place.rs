@@ -3,6 +3,7 @@
 use fanlight_render::{
     Mask, PixelRect, Rect, Texture,
     glam::{UVec2, Vec2},
+    internal::MaskInternal as _,
 };
 
 use crate::views::layout::share_of;

@@ -10,6 +10,7 @@ use super::{
     uniforms::{CameraUniform, SceneryUniform},
 };
 use crate::{
+    base::warning::show_warning,
     gpu::{
         d2::{
             batch::DrawArea,
@@ -189,8 +190,11 @@ impl Composer<'_> {
                             state_3d.shared_shadows.extend(pass);
                         }
                     } else if is_new && !mem::replace(&mut state_3d.has_lacked_layers, true) {
-                        crate::warning!(
-                            "a frame's points and spots can have {MOST_SHARED_SHADOWS} shadow maps, so later views lack some shadows"
+                        show_warning(
+                            module_path!(),
+                            format_args!(
+                                "a frame's points and spots can have {MOST_SHARED_SHADOWS} shadow maps, so later views lack some shadows"
+                            ),
                         );
                     }
                     state_3d.shared_layers.get(&key).copied()

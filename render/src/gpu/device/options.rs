@@ -60,8 +60,7 @@ pub enum Backend {
 
 impl Backend {
     /// Returns whether OpenGL is the only API that this choice leaves on this machine.
-    #[doc(hidden)]
-    pub async fn needs_gl(self) -> bool {
+    pub(crate) async fn needs_gl(self) -> bool {
         let mut descriptor = self.descriptor(wgpu::InstanceDescriptor::new_without_display_handle());
         let allows_gl = descriptor.backends.contains(wgpu::Backends::GL);
         descriptor.backends -= wgpu::Backends::GL;

@@ -82,8 +82,7 @@ impl Frame<'_> {
     /// # Errors
     /// Fails in the same cases as [`add`](Self::add).
     #[cfg(feature = "3d")]
-    #[doc(hidden)]
-    pub fn add_3d(
+    pub(crate) fn add_3d(
         &mut self,
         recording: &Recording<DrawList3d>,
         shadows: &[&DrawList3d],

@@ -29,8 +29,7 @@ impl Clip {
 
     /// Returns a box around the region in the space that `from_pixels` maps pane pixels to, or `None` if nothing is
     /// left of the region.
-    #[doc(hidden)]
-    pub fn bounds_in(&self, from_pixels: &Affine2) -> Option<Rect> {
+    pub(crate) fn bounds_in(&self, from_pixels: &Affine2) -> Option<Rect> {
         if !self.bounds.is_finite() {
             return Some(Rect::EVERYTHING);
         }

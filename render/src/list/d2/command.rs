@@ -142,8 +142,7 @@ impl<'a> Command<'a> {
     }
 
     /// Returns the bounding box of the command's geometry in the space that `from_pixels` maps pane pixels to.
-    #[doc(hidden)]
-    pub fn bounds_in(&self, from_pixels: &Affine2) -> Rect {
+    pub(crate) fn bounds_in(&self, from_pixels: &Affine2) -> Rect {
         let [a, b, c, d] = self.corners.map(|corner| from_pixels.transform_point2(corner));
 
         // The quad as a rectangle of `size` that is inset by `inset` and then has its corners rounded out.

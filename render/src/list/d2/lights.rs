@@ -111,8 +111,7 @@ impl DrawList {
     /// The `walls` callback is given a light's bounding box in the world and its [`shadows`](LightStyle::shadows)
     /// layers. It appends the edges of the shapes there, each going clockwise around its shape. A shadow starts at a
     /// shape's far side, so the shape itself is lit.
-    #[doc(hidden)]
-    pub fn cast_shadows(&mut self, mut walls: impl FnMut(Rect, Layers, &mut Vec<[Vec2; 2]>)) {
+    pub(crate) fn cast_shadows(&mut self, mut walls: impl FnMut(Rect, Layers, &mut Vec<[Vec2; 2]>)) {
         let LightList { lights, shadows, walls: found, .. } = &mut self.lighting;
         shadows.clear();
 

@@ -149,8 +149,7 @@ impl SpriteStyle {
     }
 
     /// Returns the matrix that applies all three flips to a point of the image, measured from the image's center.
-    #[doc(hidden)]
-    pub fn flips(&self) -> Mat2 {
+    pub(crate) fn flips(&self) -> Mat2 {
         let signs = Vec2::select(BVec2::new(self.flip_x, self.flip_y), Vec2::NEG_ONE, Vec2::ONE);
         let axes = if self.flip_diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
         Mat2::from_diagonal(signs) * axes

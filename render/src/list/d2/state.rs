@@ -219,8 +219,7 @@ impl DrawList {
     }
 
     /// Puts the world's origin at `pixel` in the pane, overriding the camera, from the next object on.
-    #[doc(hidden)]
-    pub fn set_world_origin(&mut self, pixel: Vec2) {
+    pub(crate) fn set_world_origin(&mut self, pixel: Vec2) {
         self.world_to_pixels.translation = pixel;
         self.placed = true;
     }
@@ -229,8 +228,7 @@ impl DrawList {
     ///
     /// The code that runs the frame calls this. An object's `draw` should not.
     #[inline]
-    #[doc(hidden)]
-    pub fn begin_object(&mut self, placement: Option<&Affine2>, z: i16) {
+    pub(crate) fn begin_object(&mut self, placement: Option<&Affine2>, z: i16) {
         if self.restyled || z != self.state.style.z {
             self.reset_style(z);
         }
@@ -247,8 +245,7 @@ impl DrawList {
     ///
     /// `group` identifies the y-sorted subtree, whose objects must be recorded in order of y. The code that runs the
     /// frame calls this. An object's `draw` should not.
-    #[doc(hidden)]
-    pub fn mark_y_sorted(&mut self, start: usize, z: i16, group: u64, y: f32) {
+    pub(crate) fn mark_y_sorted(&mut self, start: usize, z: i16, group: u64, y: f32) {
         if start < self.len() {
             self.y_sorted.push(YSortedObject { instances: start..self.len(), z, group, y });
         }

@@ -81,8 +81,7 @@ impl<C> ViewInfo<C> {
     }
 
     /// Returns a copy of the view with another camera, which may be of another type.
-    #[doc(hidden)]
-    pub fn with_camera<D>(&self, camera: D) -> ViewInfo<D> {
+    pub(crate) fn with_camera<D>(&self, camera: D) -> ViewInfo<D> {
         let Self { index, player, size, share, subject, fraction, cull, .. } = *self;
         ViewInfo {
             index,

@@ -61,8 +61,7 @@ impl MeshCommand<'_> {
 
 impl BillboardCommand<'_> {
     /// Returns the clipped bounding box of each visible command on the billboard, in pane pixels.
-    #[doc(hidden)]
-    pub fn areas(&self) -> impl Iterator<Item = Rect> {
+    pub(crate) fn areas(&self) -> impl Iterator<Item = Rect> {
         self.commands
             .iter()
             .filter(|it| it.color.a > 0)
@@ -101,8 +100,7 @@ impl DrawList3d {
     }
 
     /// Returns the last environment that was set on this list, if any.
-    #[doc(hidden)]
-    pub fn last_environment(&self) -> Option<&Environment> {
+    pub(crate) fn last_environment(&self) -> Option<&Environment> {
         self.environment.as_ref()
     }
 
@@ -172,8 +170,7 @@ impl Recording<DrawList3d> {
     }
 
     /// Returns the lights that are chosen to light the view.
-    #[doc(hidden)]
-    pub fn lighting(&self) -> Lighting {
+    pub(crate) fn lighting(&self) -> Lighting {
         Lighting::of(&self.parts)
     }
 

@@ -9,8 +9,7 @@ use crate::{
 
 impl ViewInfo<Camera3d> {
     /// Returns the 2D view for this view's HUD and billboards, in which world space is pane pixels.
-    #[doc(hidden)]
-    pub fn flattened(&self) -> ViewInfo {
+    pub(crate) fn flattened(&self) -> ViewInfo {
         ViewInfo { camera_3d: Some(self.camera), ..self.with_camera(Camera::at(self.size.as_vec2() * 0.5)) }
     }
 }

@@ -97,8 +97,7 @@ impl Lighting {
 
 impl PlacedLight {
     /// Returns the shadow maps that the light needs in `view`. Only a directional light's maps depend on the view.
-    #[doc(hidden)]
-    pub fn shadow_maps(&self, view: &ViewInfo<Camera3d>) -> impl Iterator<Item = ShadowMap<Camera3d>> {
+    pub(crate) fn shadow_maps(&self, view: &ViewInfo<Camera3d>) -> impl Iterator<Item = ShadowMap<Camera3d>> {
         let (count, is_shared) = match self.light.kind {
             _ if self.light.shadows == Layers::NONE => (0, false),
             LightKind::Directional => (self.cascades(), false),

@@ -385,8 +385,7 @@ impl DrawList3d {
     }
 
     /// Makes a freshly reset list record the shadow casters of `map`.
-    #[doc(hidden)]
-    pub fn begin_shadows(&mut self, map: &ShadowMap<Camera3d>) {
+    pub(crate) fn begin_shadows(&mut self, map: &ShadowMap<Camera3d>) {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         self.frustum = Frustum::new(&map.camera, UVec2::splat(map.side));
         self.shadow = Some((*map, NEXT.fetch_add(1, Ordering::Relaxed)));
@@ -396,8 +395,7 @@ impl DrawList3d {
     ///
     /// Blended draws are sorted by `z` before their depth, and opaque meshes are painted in order of `z`.
     #[inline]
-    #[doc(hidden)]
-    pub fn begin_object(&mut self, placement: Option<&Affine3A>, z: i16) {
+    pub(crate) fn begin_object(&mut self, placement: Option<&Affine3A>, z: i16) {
         self.to_world = placement.copied().unwrap_or_default();
         self.z = z;
     }

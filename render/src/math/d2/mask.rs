@@ -23,8 +23,7 @@ pub struct Mask {
 impl Mask {
     /// Creates a mask from convex polygons that do not overlap, wound either way. A polygon that is not finite, or has
     /// no area, is left out.
-    #[doc(hidden)]
-    pub fn new<P: IntoIterator<Item = DVec2>>(polygons: impl IntoIterator<Item = P>) -> Self {
+    pub(crate) fn new<P: IntoIterator<Item = DVec2>>(polygons: impl IntoIterator<Item = P>) -> Self {
         let pieces: Arc<[_]> = polygons.into_iter().filter_map(piece).collect();
         let bounds = Rect::around(pieces.iter().flatten().copied()).unwrap_or_default();
         Self { pieces, bounds }
@@ -37,8 +36,7 @@ impl Mask {
 
     /// Returns the corners of each polygon, clockwise. Rounding can turn a very short edge in any direction, so a
     /// polygon may not be quite convex.
-    #[doc(hidden)]
-    pub fn pieces(&self) -> impl Iterator<Item = &[Vec2]> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &[Vec2]> {
         self.pieces.iter().map(Vec::as_slice)
     }
 

@@ -290,16 +290,14 @@ impl Camera3d {
 
     /// Converts pane pixels to terms that do not depend on the pane's size: meters right of and above the middle of the
     /// picture, one meter from the camera.
-    #[doc(hidden)]
-    pub fn picture_point(&self, point: Vec2, pane: UVec2) -> Vec2 {
+    pub(crate) fn picture_point(&self, point: Vec2, pane: UVec2) -> Vec2 {
         (point - pane.as_vec2() * 0.5) * Vec2::new(2.0, -2.0) * self.lens.half_size(pane).y
             / pane.y.max(1) as f32
     }
 
     /// Returns the ray through everything that appears at a [`picture_point`](Self::picture_point). It starts on the
     /// near plane.
-    #[doc(hidden)]
-    pub fn ray_through(&self, point: Vec2) -> Ray {
+    pub(crate) fn ray_through(&self, point: Vec2) -> Ray {
         let [near, further] =
             [self.lens.near, self.lens.near + 1.0].map(|depth| self.offset_at(point, depth));
         Ray { origin: self.position + near, direction: (further - near).normalize() }

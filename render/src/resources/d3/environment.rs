@@ -112,8 +112,7 @@ impl Default for Sky {
 
 impl Fog {
     /// Returns how much the fog hides of something `distance` meters away, from 0 to 1.
-    #[doc(hidden)]
-    pub fn thickness(&self, distance: f32) -> f32 {
+    pub(crate) fn thickness(&self, distance: f32) -> f32 {
         let share = ((distance - self.start) * self.pace()).clamp(0.0, 1.0);
 
         // A smoothstep, scaled by the fog's opacity.

@@ -107,8 +107,7 @@ impl Geometry {
     ///
     /// # Errors
     /// If a count is over its limit.
-    #[doc(hidden)]
-    pub fn check_size(vertices: usize, triangles: usize, morphs: usize) -> Result<(), GeometryError> {
+    pub(crate) fn check_size(vertices: usize, triangles: usize, morphs: usize) -> Result<(), GeometryError> {
         let counts = [
             ("vertices", vertices, Self::MAX_VERTICES),
             ("triangles", triangles, Self::MAX_TRIANGLES),

@@ -96,8 +96,7 @@ impl Mesh3d {
 
     /// Returns a hash of the geometry, which equal meshes share.
     #[inline]
-    #[doc(hidden)]
-    pub fn key(&self) -> u64 {
+    pub(crate) fn key(&self) -> u64 {
         self.0.key
     }
 

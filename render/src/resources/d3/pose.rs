@@ -38,8 +38,7 @@ impl Pose {
     /// Returns the pose with `last` as its tick before, so that frames between the two ticks blend from where `last`
     /// ended. The pose is unchanged if `last` has other numbers of joints or weights, or is not finite.
     #[must_use]
-    #[doc(hidden)]
-    pub fn after(self, last: &Self) -> Self {
+    pub(crate) fn after(self, last: &Self) -> Self {
         let [_, before] = &*last.0;
         let [_, now] = &*self.0;
 
@@ -93,8 +92,7 @@ impl Pose {
     }
 
     /// Returns whether every joint matrix and weight of this tick is finite.
-    #[doc(hidden)]
-    pub fn is_finite(&self) -> bool {
+    pub(crate) fn is_finite(&self) -> bool {
         self.0[1].joints.iter().all(Affine3A::is_finite) && self.0[1].weights.iter().all(|it| it.is_finite())
     }
 

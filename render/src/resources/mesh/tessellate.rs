@@ -142,7 +142,6 @@ impl Path {
     ///
     /// # Errors
     /// If a point is not finite.
-    #[doc(hidden)]
     pub fn lines(&self) -> Result<Vec<[Vec2; 2]>, MeshError> {
         let (path, scale, tolerance) = self.for_lyon(0.0)?;
         let lines = path.iter().flattened(tolerance).filter_map(|event| match event {

@@ -19,8 +19,7 @@ pub struct Uniform {
 
 impl Uniform {
     /// Returns the value's one to four components.
-    #[doc(hidden)]
-    pub fn numbers(&self) -> Vec<f64> {
+    pub(crate) fn numbers(&self) -> Vec<f64> {
         let number = |&bytes: &[u8; 4]| match self.type_name {
             "i32" => i32::from_ne_bytes(bytes).into(),
             "u32" => u32::from_ne_bytes(bytes).into(),
@@ -148,8 +147,7 @@ impl Material {
     }
 
     /// Returns the name and the value of each uniform that has been set, sorted by name.
-    #[doc(hidden)]
-    pub fn uniforms(&self) -> impl Iterator<Item = (&str, Uniform)> {
+    pub(crate) fn uniforms(&self) -> impl Iterator<Item = (&str, Uniform)> {
         self.0.values.iter().map(|(name, value)| (&**name, *value))
     }
 

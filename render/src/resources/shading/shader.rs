@@ -56,8 +56,7 @@ impl Shader {
     }
 
     /// Returns a weak handle, which does not keep the shader alive.
-    #[doc(hidden)]
-    pub fn downgrade(&self) -> WeakHandle<Self> {
+    pub(crate) fn downgrade(&self) -> WeakHandle<Self> {
         WeakHandle::new(&self.0, Self)
     }
 

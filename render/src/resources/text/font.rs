@@ -88,8 +88,7 @@ impl Font {
     }
 
     /// Creates a font from a bitmap font, whose size and number of glyphs the caller has checked.
-    #[doc(hidden)]
-    pub fn from_bitmaps(name: &str, font: &BitmapFont) -> Self {
+    pub(crate) fn from_bitmaps(name: &str, font: &BitmapFont) -> Self {
         let info = FaceInfo {
             id: fontdb::ID::dummy(),
             source: fontdb::Source::Binary(Arc::new(font.metrics_file())),
@@ -113,8 +112,7 @@ impl Font {
 
     /// Replaces the face of a font from one file with the first face of `new`. The change reaches its clones and the
     /// fallback chains that it is in. A font that is itself a chain is left unchanged.
-    #[doc(hidden)]
-    pub fn replace(&mut self, new: &Self) {
+    pub(crate) fn replace(&mut self, new: &Self) {
         if let FontSource::Single { face, face_id } = &self.0.source {
             let new = new.faces().swap_remove(0);
             let mut face = face.lock().unwrap_or_else(PoisonError::into_inner);
@@ -124,8 +122,7 @@ impl Font {
     }
 
     /// Returns a number that changes whenever a file of the font is reloaded.
-    #[doc(hidden)]
-    pub fn revision(&self) -> u64 {
+    pub(crate) fn revision(&self) -> u64 {
         match &self.0.source {
             FontSource::Single { face_id, .. } => face_id.load(Ordering::Relaxed),
             // A newer face has a greater id.
@@ -134,8 +131,7 @@ impl Font {
     }
 
     /// Returns a weak handle, which does not keep the font alive.
-    #[doc(hidden)]
-    pub fn downgrade(&self) -> WeakHandle<Self> {
+    pub(crate) fn downgrade(&self) -> WeakHandle<Self> {
         WeakHandle::new(&self.0, Self)
     }
 

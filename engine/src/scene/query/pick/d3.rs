@@ -6,6 +6,7 @@ use fanlight_render::{
     Layers, ViewInfo,
     d3::{Camera3d, DrawList3d, Ray},
     glam::{Vec2, Vec3},
+    internal::BillboardCommandInternal as _,
 };
 use parry3d::{query::RayCast, shape::Triangle};
 

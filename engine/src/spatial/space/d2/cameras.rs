@@ -5,7 +5,8 @@ use std::convert::Infallible;
 use fanlight_render::{
     Camera, ViewInfo,
     glam::{Affine2, UVec2, Vec2},
-    stretch,
+    internal::stretch,
+    internal::with_camera,
 };
 
 use super::{Space2d, cull_rect::CullRect};
@@ -26,7 +27,7 @@ impl Cameras for Space2d {
     }
 
     fn hud_view(view: &ViewInfo) -> ViewInfo {
-        view.with_camera(if view.camera.is_valid() { view.camera } else { Camera::default() })
+        with_camera(view, if view.camera.is_valid() { view.camera } else { Camera::default() })
     }
 
     fn pointed_at(camera: &Camera, pixel: Vec2, pane: UVec2) -> Vec2 {

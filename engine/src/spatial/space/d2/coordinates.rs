@@ -3,7 +3,7 @@
 use fanlight_render::{
     Rect, Transform,
     glam::{Affine2, Vec2, Vec2Swizzles, Vec4},
-    stretch,
+    internal::stretch,
 };
 
 use super::Space2d;

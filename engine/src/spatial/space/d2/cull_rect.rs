@@ -3,6 +3,7 @@
 use fanlight_render::{
     Camera, Mask, Rect, ViewInfo,
     glam::{Vec2, Vec4, Vec4Swizzles},
+    internal::MaskInternal as _,
 };
 
 use super::bounds::{OUTWARD, lanes};

@@ -3,6 +3,7 @@
 use fanlight_render::{
     Camera, Color, DrawList, Paint, Rect, ViewInfo,
     glam::{Affine2, Vec2},
+    internal::{ClipInternal as _, CommandInternal as _, DrawListInternal as _},
 };
 
 use super::Space2d;

@@ -3,6 +3,7 @@
 use fanlight_render::{
     Camera, DrawList, Rect,
     glam::{Affine2, Vec2},
+    internal::DrawListInternal as _,
 };
 
 use super::Space2d;

@@ -2,8 +2,9 @@
 
 use fanlight_render::{
     ViewInfo,
-    d3::{Aabb, Camera3d, Frustum, Lens, least_stretch},
+    d3::{Aabb, Camera3d, Lens},
     glam::{Affine3A, UVec2, Vec2},
+    internal::{Camera3dInternal as _, Frustum, ViewInfo3dInternal as _, least_stretch},
 };
 
 use super::Space3d;

@@ -1,8 +1,9 @@
 //! 3D transforms and matrices.
 
 use fanlight_render::{
-    d3::{Aabb, Transform3d, least_stretch},
+    d3::{Aabb, Transform3d},
     glam::{Affine3, Affine3A, Vec3},
+    internal::least_stretch,
 };
 
 use super::Space3d;

@@ -4,6 +4,7 @@ use fanlight_render::{
     Color, DrawList, ViewInfo,
     d3::{Aabb, Camera3d, DrawList3d, LightKind},
     glam::{Affine3A, Vec3},
+    internal::DrawList3dInternal as _,
 };
 
 use super::Space3d;

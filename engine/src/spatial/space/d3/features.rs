@@ -1,8 +1,8 @@
 //! The feature that only 3D has: shadow maps.
 
 use fanlight_render::{
-    ShadowMap,
-    d3::{Camera3d, DrawList3d, Lighting},
+    d3::{Camera3d, DrawList3d},
+    internal::{DrawList3dInternal as _, Lighting, PlacedLightInternal as _, ShadowMap},
 };
 
 use super::Space3d;

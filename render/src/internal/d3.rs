@@ -1,0 +1,77 @@
+//! The engine's own items for 3D.
+
+use glam::{Affine3A, UVec2, Vec2};
+
+use super::expose::expose;
+use crate::{
+    gpu::{Cost, Frame, GpuError},
+    list::{
+        d2::{Recording, ViewInfo},
+        d3::{DrawList3d, command::BillboardCommand, lighting::PlacedLight},
+        shadow_map::ShadowMap,
+    },
+    math::{
+        d2::Rect,
+        d3::{Camera3d, Ray},
+    },
+    resources::d3::{
+        environment::{Environment, Fog},
+        geometry::{Geometry, GeometryError},
+        mesh::Mesh3d,
+        pose::Pose,
+    },
+};
+pub use crate::{
+    list::d3::lighting::Lighting,
+    math::d3::{Frustum, least_stretch, looking},
+};
+
+expose! {
+    FrameInternal for Frame<'_> {
+        fn add_3d(self: &mut Self, recording: &Recording<DrawList3d>, shadows: &[&DrawList3d]) -> Result<Cost, GpuError>;
+    }
+
+    BillboardCommandInternal for BillboardCommand<'_> {
+        fn areas(self: &Self) -> impl Iterator<Item = Rect>;
+    }
+
+    DrawList3dInternal for DrawList3d {
+        fn last_environment(self: &Self) -> Option<&Environment>;
+        fn begin_shadows(self: &mut Self, map: &ShadowMap<Camera3d>);
+        fn begin_object(self: &mut Self, placement: Option<&Affine3A>, z: i16);
+    }
+
+    Recording3dInternal for Recording<DrawList3d> {
+        fn lighting(self: &Self) -> Lighting;
+    }
+
+    ViewInfo3dInternal for ViewInfo<Camera3d> {
+        fn flattened(self: &Self) -> ViewInfo;
+    }
+
+    PlacedLightInternal for PlacedLight {
+        fn shadow_maps(self: &Self, view: &ViewInfo<Camera3d>) -> impl Iterator<Item = ShadowMap<Camera3d>>;
+    }
+
+    Camera3dInternal for Camera3d {
+        fn picture_point(self: &Self, point: Vec2, pane: UVec2) -> Vec2;
+        fn ray_through(self: &Self, point: Vec2) -> Ray;
+    }
+
+    FogInternal for Fog {
+        fn thickness(self: &Self, distance: f32) -> f32;
+    }
+
+    GeometryInternal for Geometry {
+        fn check_size(vertices: usize, triangles: usize, morphs: usize) -> Result<(), GeometryError>;
+    }
+
+    Mesh3dInternal for Mesh3d {
+        fn key(self: &Self) -> u64;
+    }
+
+    PoseInternal for Pose {
+        fn after(self: Self, last: &Self) -> Self;
+        fn is_finite(self: &Self) -> bool;
+    }
+}
