@@ -63,7 +63,7 @@ pub use self::{
 };
 use self::{
     nodes::{names::NameTable, node_data::NodeData, pose::Poses, tree::Tree},
-    storage::{arena::Arena, slot::Slot, store::Store},
+    storage::{arena::Arena, colliders::WorldColliders, slot::Slot, store::Store},
     tick::{events::Channels, lifecycle::Pending, timers::Timers},
 };
 pub(crate) use self::{
@@ -137,7 +137,7 @@ pub struct SceneIn<S: Space> {
     len: usize,
     index: Index<S::Bounds>,
     /// The collider of each slot that has one, in world space.
-    world_colliders: FxHashMap<u32, S::WorldCollider>,
+    world_colliders: WorldColliders<S::WorldCollider>,
     /// A bit for each row of the store being measured, set if workers have left the row to the game's thread.
     deferred_rows: Vec<u64>,
     /// The number of objects that have been found with bounds that are not finite, which limits the warnings.
@@ -177,7 +177,7 @@ impl<S: Space> SceneIn<S> {
             store_of_type: FxHashMap::default(),
             len: 0,
             index: Index::new(),
-            world_colliders: FxHashMap::default(),
+            world_colliders: WorldColliders::new(),
             deferred_rows: Vec::new(),
             non_finite_count: 0,
             pending: Pending::default(),

@@ -48,6 +48,7 @@ expose! {
     DrawListInternal for DrawList {
         fn cast_shadows(self: &mut Self, walls: impl FnMut(Rect, Layers, &mut Vec<[Vec2; 2]>));
         fn set_world_origin(self: &mut Self, pixel: Vec2);
+        fn shadowed_area(self: &Self) -> Option<Rect>;
         fn begin_object(self: &mut Self, placement: Option<&Affine2>, z: i16);
         fn mark_y_sorted(self: &mut Self, start: usize, z: i16, group: u64, y: f32);
     }

@@ -1,6 +1,7 @@
 //! The scene graph, with no GPU.
 
 mod components;
+mod crowds;
 mod events;
 mod model;
 mod nodes;

@@ -4,7 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{node::NodeIn, node_data::Life, tree::ROOT};
 use crate::{
-    scene::{SceneIn, storage::handle::NodeId},
+    scene::{
+        SceneIn,
+        storage::{colliders::remove_and_shrink, handle::NodeId},
+    },
     spatial::space::Space,
 };
 
@@ -20,12 +23,20 @@ impl NameTable {
         self.of_node.get(&node).map_or("", |text| text)
     }
 
+    /// Returns the nodes that have `text`, including those destroyed in this tick, or `None` if there are none.
+    pub(in crate::scene) fn nodes(&self, text: &str) -> Option<&FxHashSet<u32>> {
+        self.nodes.get(text)
+    }
+
     /// Sets a node's string. The empty string removes the node from the table.
     pub(in crate::scene) fn set(&mut self, node: u32, text: &str) {
         if let Some(old) = self.of_node.remove(&node)
-            && self.nodes.get_mut(&old).is_some_and(|nodes| nodes.remove(&node) && nodes.is_empty())
+            && let Some(nodes) = self.nodes.get_mut(&old)
         {
-            self.nodes.remove(&old);
+            remove_and_shrink(nodes, node);
+            if nodes.is_empty() {
+                self.nodes.remove(&old);
+            }
         }
 
         if !text.is_empty() {
@@ -46,14 +57,14 @@ impl<S: Space> SceneIn<S> {
 
     /// Returns the first node in hierarchy order that has this name, at any depth.
     pub fn named(&self, name: &str) -> Option<NodeIn<'_, S>> {
-        let index = self.nodes_listed_under(&self.names, name).min_by_key(|&node| self.tree.order(node))?;
+        let index = self.first_named(name, self.tree.subtree(ROOT), |_| true)?;
         Some(NodeIn { scene: self, index })
     }
 
     /// Returns every node that has this tag, in hierarchy order. The iterator does not borrow the scene, so the scene
     /// can be changed in the loop.
     pub fn tagged(&self, tag: &str) -> impl ExactSizeIterator<Item = NodeId> + use<S> {
-        let mut nodes: Vec<_> = self.nodes_listed_under(&self.tags, tag).collect();
+        let mut nodes: Vec<_> = self.living_among(self.tags.nodes(tag).into_iter().flatten()).collect();
         nodes.sort_unstable_by_key(|&node| self.tree.order(node));
         Vec::from_iter(nodes.into_iter().map(|node| self.node_id(node))).into_iter()
     }
@@ -69,14 +80,33 @@ impl<S: Space> SceneIn<S> {
         let end = path.split('/').try_fold(from, |node, step| match step {
             "" | "." => Some(node),
             ".." => (node != ROOT).then(|| self.tree.parent(node)),
-            name => self.tree.children(node).find(|&child| self.names.get(child) == name),
+            name => self.first_named(name, self.tree.children(node), |it| self.tree.parent(it) == node),
         })?;
         self.living_node(end)
     }
 
-    /// Iterates over the living nodes that have `text` in `table`, in no particular order.
-    fn nodes_listed_under(&self, table: &NameTable, text: &str) -> impl Iterator<Item = u32> {
-        let nodes = table.nodes.get(text).into_iter().flatten().copied();
-        nodes.filter(|&node| self.nodes[node].life == Life::Alive)
+    /// Returns the first node with this name in `walk`, which is in hierarchy order. `is_in_walk` tells whether a
+    /// living node is in the walk.
+    fn first_named(
+        &self,
+        name: &str,
+        walk: impl Iterator<Item = u32>,
+        is_in_walk: impl Fn(u32) -> bool,
+    ) -> Option<u32> {
+        // Either list may be long: a walk may pass thousands of enemies, and thousands of tanks may have a "turret".
+        // So the walk goes only as far as the namesakes are many, and the cost is that of the shorter list.
+        let namesakes = self.names.nodes(name)?;
+        let mut walk = walk.fuse();
+        if let Some(found) = walk.by_ref().take(namesakes.len()).find(|node| namesakes.contains(node)) {
+            return Some(found);
+        }
+        walk.next()?;
+
+        let in_walk = self.living_among(namesakes.iter()).filter(|&node| is_in_walk(node));
+        in_walk.min_by_key(|&node| self.tree.order(node))
+    }
+
+    fn living_among<'a>(&self, nodes: impl Iterator<Item = &'a u32>) -> impl Iterator<Item = u32> {
+        nodes.copied().filter(|&node| self.nodes[node].life == Life::Alive)
     }
 }

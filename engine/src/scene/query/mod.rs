@@ -2,35 +2,29 @@
 //!
 //! Of the scene's folders, it may import from all the others.
 
+mod filter;
 mod pick;
 
 use std::fmt;
 
-use fanlight_render::Layers;
-use rstar::{
-    AABB, RTree,
-    primitives::{GeomWithData, Rectangle},
-};
-
+use self::filter::QueryFilter;
 use super::{
     SceneIn,
     objects::attach::{Attach, WithBounds},
-    storage::{
-        handle::{Handle, ObjectId},
-        store::Row,
-    },
+    storage::handle::{Handle, ObjectId},
 };
 use crate::spatial::{
     collision::{Contact, Hit, Placed},
+    index::Bvh,
     space::{Bounds, Space, Space2d, Vector},
 };
+use fanlight_render::Layers;
 
-/// The half side of the first box that `nearest` looks in. Each next one is four times as wide.
-const FIRST_REACH: f32 = 16.0;
-/// A type with no more objects than this is never worth a search of the index.
-const FEW: usize = 16;
-/// The number of movers, which lie in one array, that are tested in the time of one object reached by its row.
-const MOVERS_PER_ROW: usize = 4;
+/// The half side of the first box that `nearest` looks in, in 2D, where the unit is usually a pixel. Each next box is
+/// four times as wide.
+const FIRST_REACH_2D: f32 = 16.0;
+/// The half side of the first box that `nearest` looks in, in 3D, where the unit is a meter.
+const FIRST_REACH_3D: f32 = 1.0;
 /// The margin by which a cast is widened to allow for rounding, as a fraction of its coordinates.
 const ROUNDING: f32 = 1e-4;
 
@@ -42,8 +36,8 @@ const ROUNDING: f32 = 1e-4;
 /// Results are in hierarchy order. They include sleeping and invisible objects, and leave out those that are inactive
 /// or have been destroyed, even in this tick.
 ///
-/// A query costs a search among the objects at rest, and a test of every moving object. A query for a type with few
-/// objects tests only those.
+/// A query costs about as much as the objects near the place that it asks about, or as all the objects that have its
+/// type, tag or layers, whichever are fewer. Every object of a large crowd can make queries in every tick.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -60,12 +54,7 @@ const ROUNDING: f32 = 1e-4;
 /// ```
 pub struct Query<'a, R, S: Space = Space2d> {
     scene: &'a SceneIn<S>,
-    /// The store of the type asked for: `None` for every type, and `Some(None)` if the scene has no store for it yet.
-    store: Option<Option<usize>>,
-    layers: Layers,
-    needs_collider: bool,
-    except: Option<ObjectId>,
-    tag: Option<&'a str>,
+    filter: QueryFilter<'a, S>,
     answer: fn(ObjectId) -> R,
 }
 
@@ -78,26 +67,14 @@ impl<S: Space> SceneIn<S> {
     pub fn query<T: Attach<S, WithBounds>>(&self) -> Query<'_, Handle<T>, S> {
         Query {
             scene: self,
-            store: Some(self.store_index::<T>()),
-            layers: Layers::ALL,
-            needs_collider: false,
-            except: None,
-            tag: None,
+            filter: QueryFilter::new(self, Some(self.store_index::<T>())),
             answer: Handle::new,
         }
     }
 
     /// Starts a spatial query for objects of every type.
     pub fn query_all(&self) -> Query<'_, ObjectId, S> {
-        Query {
-            scene: self,
-            store: None,
-            layers: Layers::ALL,
-            needs_collider: false,
-            except: None,
-            tag: None,
-            answer: |object| object,
-        }
+        Query { scene: self, filter: QueryFilter::new(self, None), answer: |object| object }
     }
 
     /// Returns the world-space box around an object's collider or bounds, as queries see it. Returns `None` for an
@@ -132,7 +109,7 @@ impl<S: Space> SceneIn<S> {
     /// Returns an object's collider in world space, or else a collider made from its bounds.
     fn world_collider(&self, slot: u32) -> S::WorldCollider {
         self.world_colliders
-            .get(&slot)
+            .get(slot)
             .cloned()
             .unwrap_or_else(|| S::WorldCollider::from_bounds(self.bounds_in_slot(slot)))
     }
@@ -145,7 +122,7 @@ impl<S: Space> SceneIn<S> {
     /// Returns the distance from `point` to an object's collider or bounds, which is zero from inside.
     fn distance(&self, slot: u32, point: S::Vector) -> f32 {
         let (min, max) = self.bounds_in_slot(slot).ends();
-        self.world_colliders.get(&slot).map_or_else(
+        self.world_colliders.get(slot).map_or_else(
             || (point - point.max(min).min(max)).normalize_and_length().1,
             |collider| collider.distance(point),
         )
@@ -155,33 +132,37 @@ impl<S: Space> SceneIn<S> {
 impl<'a, R, S: Space> Query<'a, R, S> {
     /// Keeps only objects on a node with this tag. A map's objects are tagged with their class.
     #[must_use]
-    pub fn tagged(self, tag: &'a str) -> Self {
-        Self { tag: Some(tag), ..self }
+    pub fn tagged(mut self, tag: &'a str) -> Self {
+        self.filter.tag = Some(tag);
+        self
     }
 
     /// Keeps only objects on one of these collision layers. An object with no collider is on [`Layers::DEFAULT`].
     #[must_use]
-    pub fn on_layers(self, layers: Layers) -> Self {
-        Self { layers, ..self }
+    pub fn on_layers(mut self, layers: Layers) -> Self {
+        self.filter.layers = layers;
+        self
     }
 
     /// Keeps only objects that have a collider, and not those that would be tested by their bounds.
     #[must_use]
-    pub fn with_colliders(self) -> Self {
-        Self { needs_collider: true, ..self }
+    pub fn with_colliders(mut self) -> Self {
+        self.filter.needs_collider = true;
+        self
     }
 
     /// Leaves out one object, such as the one that makes the query. A second call replaces the first.
     #[must_use]
-    pub fn except(self, object: impl Into<ObjectId>) -> Self {
-        Self { except: Some(object.into()), ..self }
+    pub fn except(mut self, object: impl Into<ObjectId>) -> Self {
+        self.filter.except = Some(object.into());
+        self
     }
 
     /// Returns the objects that overlap or touch `area`, in world space.
     pub fn overlapping(&self, area: S::Bounds) -> Vec<R> {
         let area = area.ordered();
         let touches = |slot: &u32| {
-            self.scene.world_colliders.get(slot).is_none_or(|collider| {
+            self.scene.world_colliders.get(*slot).is_none_or(|collider| {
                 // Cut down, since the area may be unbounded.
                 let (min, max) = area.ends();
                 let (least, most) = collider.bounds().widened(1.0).ends();
@@ -190,7 +171,9 @@ impl<'a, R, S: Space> Query<'a, R, S> {
             })
         };
 
-        self.slots_in(area).into_iter().filter(touches).map(|slot| self.answer(slot)).collect()
+        let mut slots = self.slots_in(area);
+        slots.retain(touches);
+        slots.iter().map(|&slot| self.answer(slot)).collect()
     }
 
     /// Returns the objects that contain `point`, in world space.
@@ -206,14 +189,22 @@ impl<'a, R, S: Space> Query<'a, R, S> {
         }
 
         // Search ever larger boxes, so that a near object is found without testing the far ones.
-        let mut reach = if self.few_rows().is_some() { within } else { FIRST_REACH.min(within) };
+        let is_within =
+            |reach: f32| move |bounds| S::Bounds::between(point, point).widened(reach).overlaps(bounds);
+        let mut reach = within.min(if S::Vector::AXES == 2 { FIRST_REACH_2D } else { FIRST_REACH_3D });
         loop {
-            let slots = self.candidates(|it| S::Bounds::between(point, point).widened(reach).overlaps(it));
-
             // Something in a corner of the box may be further than something just outside its side.
-            let sure_within = if slots.len() == self.scene.index.len() { within } else { reach };
-            let distances =
-                self.filter_and_sort(slots).into_iter().map(|slot| (slot, self.scene.distance(slot, point)));
+            let (slots, sure_within) = match self.filter.search(is_within(reach)) {
+                Some(slots) if slots.len() == self.scene.index.len() => (slots, within),
+                Some(slots) => (slots, reach),
+                None => (self.filter.scan(is_within(within)), within),
+            };
+
+            let distances = self
+                .filter
+                .keep_and_sort(slots)
+                .into_iter()
+                .map(|slot| (slot, self.scene.distance(slot, point)));
             let nearest =
                 distances.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, distance)| *distance <= sure_within);
 
@@ -269,38 +260,22 @@ impl<'a, R, S: Space> Query<'a, R, S> {
     /// Returns each pair of objects that overlap and whose collision layers let them meet, once. Each pair comes with
     /// the contact that tells its first object how to get out.
     pub fn pairs(&self) -> Vec<(R, R, Contact<S::Vector>)> {
-        let mut slots = Vec::new();
-        match self.rows() {
-            None => self.scene.index.all(&mut slots),
-            Some(rows) => {
-                slots.extend(
-                    rows.iter().map(|row| row.slot).filter(|&it| self.scene.index.extent(it).is_some()),
-                );
-            }
-        }
-        let slots = self.filter_and_sort(slots);
+        let slots = self.filter.keep_and_sort(self.filter.scan(|_| true));
 
-        // The index would scan every mover for each of them, so they get a tree of their own.
-        let envelope = |slot: u32| {
-            let (min, max) = self.scene.bounds_in_slot(slot).extremes();
-            AABB::from_corners(min, max)
-        };
-        let leaf =
-            |(rank, &slot): (usize, &u32)| GeomWithData::new(Rectangle::from_aabb(envelope(slot)), rank);
-        let tree = RTree::bulk_load(slots.iter().enumerate().map(leaf).collect());
+        // The objects get a tree of their own, which holds nothing that fails the filters. Its ids are their ranks.
+        let ranked = || (0..).zip(slots.iter().map(|&slot| self.scene.bounds_in_slot(slot)));
+        let tree = Bvh::new(ranked());
 
         let mut pairs = Vec::new();
         let mut later = Vec::new();
-        for (rank, &first) in slots.iter().enumerate() {
-            later.extend(
-                tree.locate_in_envelope_intersecting(envelope(first))
-                    .map(|leaf| leaf.data)
-                    .filter(|&other| other > rank),
-            );
+        for ((rank, bounds), &first) in ranked().zip(&slots) {
+            tree.search(|other| bounds.overlaps(other), usize::MAX, &mut later);
+            later.retain(|&other| other > rank);
             later.sort_unstable();
             pairs.extend(later.drain(..).filter_map(|other| {
-                let contact = self.scene.contact_with(&self.scene.world_collider(first), slots[other])?;
-                Some((self.answer(first), self.answer(slots[other]), contact))
+                let second = slots[other as usize];
+                let contact = self.scene.contact_with(&self.scene.world_collider(first), second)?;
+                Some((self.answer(first), self.answer(second), contact))
             }));
         }
         pairs
@@ -320,10 +295,10 @@ impl<'a, R, S: Space> Query<'a, R, S> {
         }
 
         let mover = start.widened(start.union(end).magnitude() * ROUNDING);
-        let slots = self.candidates(|bounds| bounds.is_swept(mover, motion));
+        let slots = self.filter.slots(|bounds| bounds.is_swept(mover, motion));
 
         let hit = |slot| Some((self.answer(slot), test(&self.scene.world_collider(slot))?));
-        let mut hits: Vec<_> = self.filter_and_sort(slots).into_iter().filter_map(hit).collect();
+        let mut hits: Vec<_> = slots.into_iter().filter_map(hit).collect();
         hits.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
         hits
     }
@@ -342,51 +317,7 @@ impl<'a, R, S: Space> Query<'a, R, S> {
     }
 
     fn slots_in(&self, area: S::Bounds) -> Vec<u32> {
-        self.filter_and_sort(self.candidates(|bounds| area.overlaps(bounds)))
-    }
-
-    /// Returns the slots whose bounds pass `test`. Objects of other types than the query's may be left out.
-    fn candidates(&self, test: impl Fn(S::Bounds) -> bool + Copy) -> Vec<u32> {
-        let index = &self.scene.index;
-        let mut slots = Vec::new();
-        let touches = |slot: &u32| index.extent(*slot).is_some_and(|extent| test(extent.bounds));
-
-        match self.few_rows() {
-            Some(rows) => slots.extend(rows.iter().map(|row| row.slot).filter(touches)),
-            None => index.matching(test, &mut slots),
-        }
-        slots
-    }
-
-    /// Returns the rows of the query's type, or `None` if the query is for every type.
-    fn rows(&self) -> Option<&[Row<S::Bounds>]> {
-        Some(self.store?.map_or(&[], |store| &self.scene.stores[store].rows))
-    }
-
-    /// Returns the rows of the query's type, if testing them all is quicker than a search of the index, which tests
-    /// every mover.
-    fn few_rows(&self) -> Option<&[Row<S::Bounds>]> {
-        self.rows().filter(|rows| rows.len() <= FEW.max(self.scene.moving() / MOVERS_PER_ROW))
-    }
-
-    /// Keeps the slots that pass the query's filters, in hierarchy order.
-    fn filter_and_sort(&self, mut slots: Vec<u32>) -> Vec<u32> {
-        let scene = self.scene;
-        slots.retain(|&index| {
-            let slot = &scene.slots[index];
-            slot.is_in_play()
-                && self.store.is_none_or(|store| store == Some(slot.store.into()))
-                && (!self.needs_collider || scene.world_colliders.contains_key(&index))
-                && self.tag.is_none_or(|tag| scene.tags.get(slot.node) == tag)
-                && self.except != Some(scene.object_id(index))
-                && (self.layers == Layers::ALL
-                    || self.layers.intersects(
-                        scene.world_colliders.get(&index).map_or(Layers::DEFAULT, S::WorldCollider::layers),
-                    ))
-        });
-
-        slots.sort_unstable_by_key(|&slot| (scene.slots[slot].order, scene.slots[slot].rank));
-        slots
+        self.filter.slots(move |bounds| area.overlaps(bounds))
     }
 
     fn answer(&self, slot: u32) -> R {
@@ -397,8 +328,8 @@ impl<'a, R, S: Space> Query<'a, R, S> {
 impl<R, S: Space> fmt::Debug for Query<'_, R, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Query")
-            .field("layers", &self.layers)
-            .field("except", &self.except)
+            .field("layers", &self.filter.layers)
+            .field("except", &self.filter.except)
             .finish_non_exhaustive()
     }
 }

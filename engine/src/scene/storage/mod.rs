@@ -4,6 +4,7 @@
 
 mod access;
 pub(super) mod arena;
+pub(super) mod colliders;
 pub(super) mod handle;
 pub(super) mod overrides;
 pub(super) mod passes;

@@ -39,6 +39,14 @@ use crate::{
 /// The value of [`Row::steady_allowance`] for an object whose index entry has to be computed again.
 pub(in crate::scene) const UNSTEADY: u8 = u8::MAX;
 
+/// The group in the spatial index that the stores share once the other groups have run out.
+pub(in crate::scene) const SHARED_GROUP: u8 = u8::MAX;
+
+/// Returns the group that the objects of a store have in the spatial index.
+pub(in crate::scene) fn index_group(store: usize) -> u8 {
+    store.try_into().unwrap_or(SHARED_GROUP)
+}
+
 /// The bookkeeping that a store keeps beside each object.
 #[derive(Clone, Copy)]
 pub(in crate::scene) struct Row<B> {

@@ -12,6 +12,7 @@ use crate::{
             passes::MeasurePass,
             registration::Turn,
             slot::{LifeStage, SleepState, Slot},
+            store::index_group,
         },
     },
     spatial::space::Space,
@@ -67,7 +68,7 @@ impl<S: Space> SceneIn<S> {
         self.apply_pending(MeasurePass::Tick(workers));
 
         profiling::scope!("index upkeep");
-        self.index.upkeep();
+        self.index.upkeep(|slot| index_group(self.slots[slot].store.into()));
         self.line_up_movers();
     }
 

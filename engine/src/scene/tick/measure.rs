@@ -64,7 +64,7 @@ impl<S: Space> SceneIn<S> {
         let row = self.row_mut(slot);
         row.last_extent = S::Bounds::EVERYTHING;
         if mem::take(&mut row.has_collider) {
-            self.world_colliders.remove(&slot);
+            self.world_colliders.remove(slot);
         }
     }
 
@@ -149,7 +149,7 @@ pub(in crate::scene) fn measure_store<S: Space, K: ObjectAdapter<S>>(
                 ..extent
             });
         } else if mem::take(&mut row.has_collider) {
-            world_colliders.remove(&row.slot);
+            world_colliders.remove(row.slot);
         }
 
         // The index cannot hold a NaN, so an object that is not finite is left out until it recovers.

@@ -41,12 +41,19 @@ impl<S: Space> SceneIn<S> {
             None => self.draw_in_runs(objects, fraction, list, progress),
         }
 
-        // An object that casts a shadow into the view may be far outside it, so each light has a search of its own.
+        self.cast_shadows(list);
+    }
+
+    /// Computes the shadows that colliders cast from the lights in a 2D list.
+    fn cast_shadows(&self, list: &mut S::List) {
+        let Some(lit) = S::shadowed_area(list).filter(|_| !self.world_colliders.is_empty()) else { return };
+
+        // A caster may be far outside the view, so each light has its own search. The movers are scanned only once.
+        let casters = self.index.narrowed(lit, |slot| self.world_colliders.get(slot).is_some());
         let mut slots = Vec::new();
         S::cast_shadows(list, |area, visit| {
-            slots.clear();
-            self.index.overlapping(area, &mut slots);
-            slots.iter().filter_map(|slot| self.world_colliders.get(slot)).for_each(visit);
+            casters.overlapping(area, &mut slots);
+            slots.iter().filter_map(|&slot| self.world_colliders.get(slot)).for_each(visit);
         });
     }
 

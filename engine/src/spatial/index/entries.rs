@@ -16,10 +16,10 @@ use crate::spatial::space::Bounds;
 pub(super) enum IndexEntry<B> {
     /// The id is not in the index.
     Absent,
-    /// In the tree, with this reach and allowance. The entry's bounds equal its reach.
-    Resting(B, u16),
-    /// In the tree, with an extent that does not fit in `Resting`. The extent is in [`Index::apart`].
-    RestingApart,
+    /// In the tree, with this reach, allowance and group. The entry's bounds equal its reach.
+    Resting(B, u16, u8),
+    /// In the tree, in this group, with an extent that does not fit in `Resting`. The extent is in [`Index::apart`].
+    RestingApart(u8),
     /// Among the movers, at this position.
     Moving(u32),
 }
@@ -32,6 +32,8 @@ pub(crate) struct Index<B: Bounds> {
     pub(super) apart: FxHashMap<u32, Extent<B>>,
     pub(super) movers: Movers<B>,
     pub(super) resting: Resting<B>,
+    /// The number of resting entries in each group. A search for one group can skip a tier that has none of the group.
+    pub(super) resting_in_group: [u32; 256],
     /// The number of entries that have each allowance above zero. Searches are padded by the largest allowance.
     pub(super) allowances: BTreeMap<u32, usize>,
     /// The number of upkeeps so far, which wraps around.
@@ -49,6 +51,7 @@ impl<B: Bounds> Index<B> {
             apart: FxHashMap::default(),
             movers: Movers::new(),
             resting: Resting::new(),
+            resting_in_group: [0; 256],
             allowances: BTreeMap::new(),
             tick: 0,
             arrivals: [0; 2],
@@ -61,10 +64,10 @@ impl<B: Bounds> Index<B> {
     pub(crate) fn extent(&self, id: u32) -> Option<Extent<B>> {
         match *self.entries.get(id as usize)? {
             IndexEntry::Absent => None,
-            IndexEntry::Resting(reach, allowance) => {
+            IndexEntry::Resting(reach, allowance, _) => {
                 Some(Extent { bounds: reach, reach, allowance: allowance.into() })
             }
-            IndexEntry::RestingApart => self.apart.get(&id).copied(),
+            IndexEntry::RestingApart(_) => self.apart.get(&id).copied(),
             IndexEntry::Moving(at) => Some(self.movers.get(at as usize).extent),
         }
     }
@@ -74,7 +77,7 @@ impl<B: Bounds> Index<B> {
         self.movers.len() + self.resting.len()
     }
 
-    /// Returns the number of movers, which every search has to test.
+    /// Returns the number of movers, which every view has to test.
     pub(crate) fn moving(&self) -> usize {
         self.movers.len()
     }
@@ -120,7 +123,9 @@ impl<B: Bounds> Index<B> {
 
         match mem::replace(&mut self.entries[id as usize], IndexEntry::Absent) {
             IndexEntry::Moving(at) => self.remove_mover(at as usize),
-            _ => {
+            IndexEntry::Absent => {}
+            IndexEntry::Resting(.., group) | IndexEntry::RestingApart(group) => {
+                self.resting_in_group[usize::from(group)] -= 1;
                 self.apart.remove(&id);
                 self.resting.retract(id, extent.reach);
             }

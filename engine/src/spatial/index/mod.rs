@@ -6,9 +6,14 @@
 //! changes, and [`upkeep`] moves it back once it has been still for a while. [`entries`] records which tier each id is
 //! in, and [`search`] queries both.
 //!
+//! Views scan the movers. A game's queries do too, until there are enough of them in a tick ([`demand`]) to pay for
+//! building a temporary tree of the movers ([`bvh`]).
+//!
 //! The tiers affect only speed: every search gives the same set whichever tier its entries are in, in no particular
 //! order.
 
+mod bvh;
+mod demand;
 mod entries;
 mod extent;
 mod movers;
@@ -19,7 +24,9 @@ mod tests;
 mod upkeep;
 
 pub(crate) use self::{
+    bvh::Bvh,
     entries::Index,
     extent::{Extent, padding},
     movers::{Hint, Stretch},
+    search::Scope,
 };

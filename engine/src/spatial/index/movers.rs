@@ -2,7 +2,7 @@
 
 use fanlight_render::internal::prefetch::prefetch_beyond;
 
-use super::Extent;
+use super::{Extent, bvh::Bvh, demand::TreeOnDemand};
 use crate::spatial::space::Bounds;
 
 /// The position at which an entry was last found among the movers.
@@ -34,11 +34,25 @@ pub(super) struct Movers<B> {
     reaches: Vec<B>,
     ids: Vec<u32>,
     details: Vec<Detail<B>>,
+    /// A tree of the movers' bounds. Every method that can change a mover discards it.
+    tree: TreeOnDemand<B>,
 }
 
 impl<B: Bounds> Movers<B> {
     pub(super) fn new() -> Self {
-        Self { reaches: Vec::new(), ids: Vec::new(), details: Vec::new() }
+        Self { reaches: Vec::new(), ids: Vec::new(), details: Vec::new(), tree: TreeOnDemand::new() }
+    }
+
+    /// Counts a query that would cost as much as scanning `work` movers, and returns a tree of the movers' bounds if
+    /// the query should use one.
+    #[inline]
+    pub(super) fn tree(&self, work: usize) -> Option<&Bvh<B>> {
+        let entries = || self.ids.iter().zip(&self.details).map(|(&id, detail)| (id, detail.bounds));
+        self.tree.get(work, self.len(), || Bvh::new(entries()))
+    }
+
+    pub(super) fn end_tick(&mut self) {
+        self.tree.end_tick(self.len());
     }
 
     pub(super) fn len(&self) -> usize {
@@ -65,6 +79,7 @@ impl<B: Bounds> Movers<B> {
 
     /// Appends a mover, and returns its position.
     pub(super) fn push(&mut self, Mover { id, extent, changed }: Mover<B>) -> u32 {
+        self.tree.discard();
         self.reaches.push(extent.reach);
         self.ids.push(id);
         self.details.push(Detail { bounds: extent.bounds, allowance: extent.allowance, changed });
@@ -74,11 +89,13 @@ impl<B: Bounds> Movers<B> {
     /// Borrows all movers, to change them in place during `tick`.
     #[inline]
     pub(super) fn stretch(&mut self, tick: u32) -> Stretch<'_, B> {
+        self.tree.discard();
         Stretch { first: 0, tick, reaches: &mut self.reaches, ids: &self.ids, details: &mut self.details }
     }
 
     /// Removes the mover at `at`. Returns the id of the mover that has taken that position, if any has.
     pub(super) fn swap_remove(&mut self, at: usize) -> Option<u32> {
+        self.tree.discard();
         self.reaches.swap_remove(at);
         self.details.swap_remove(at);
         self.ids.swap_remove(at);

@@ -89,11 +89,22 @@ impl<B: Bounds> Resting<B> {
     }
 
     /// Fills `found`, which must be empty, with the id of each leaf that passes the test.
-    pub(super) fn search(&self, touches: impl Fn(B) -> bool + Copy, found: &mut Vec<u32>) {
-        search_under(self.tree.root(), touches, found);
+    ///
+    /// Gives up, and returns false, if there are more than `limit`.
+    pub(super) fn search(
+        &self,
+        touches: impl Fn(B) -> bool + Copy,
+        limit: usize,
+        found: &mut Vec<u32>,
+    ) -> bool {
+        search_under(self.tree.root(), touches, limit, found);
+        if found.len() > limit {
+            return false;
+        }
         if !self.retracted.is_empty() {
             found.retain(|&id| !self.is_retracted(id));
         }
+        true
     }
 
     #[inline]
@@ -108,8 +119,12 @@ impl<B: Bounds> Resting<B> {
 fn search_under<B: Bounds>(
     node: &ParentNode<TreeLeaf<B>>,
     touches: impl Fn(B) -> bool + Copy,
+    limit: usize,
     found: &mut Vec<u32>,
 ) {
+    if found.len() > limit {
+        return;
+    }
     // Every child that will be opened is prefetched before the first is searched, so that their cache misses overlap.
     let mut opened = SmallVec::<[_; 32]>::new();
     for child in node.children() {
@@ -126,5 +141,5 @@ fn search_under<B: Bounds>(
         }
     }
 
-    opened.iter().for_each(|parent| search_under(parent, touches, found));
+    opened.iter().for_each(|parent| search_under(parent, touches, limit, found));
 }

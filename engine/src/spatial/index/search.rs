@@ -2,8 +2,39 @@
 
 use fanlight_render::internal::prefetch::prefetch;
 
-use super::{Extent, Index, padding};
+use super::{Bvh, Extent, Index, padding};
 use crate::spatial::space::{Bounds, Volume};
+
+/// The number of movers, which lie in one array, that are tested in the time of one entry looked up by its id.
+const MOVERS_PER_LOOKUP: usize = 4;
+/// A list of no more ids than this is never worth a search.
+const FEW: usize = 16;
+
+/// The entries that a search is for. A search may find other entries as well.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    /// The length of a list of ids that the caller could test instead of searching, or `usize::MAX` if it has none.
+    pub(crate) listed: usize,
+    /// The group that the entries are in, and a number that is at least the size of that whole group.
+    pub(crate) group: Option<(u8, usize)>,
+}
+
+/// An index with its movers narrowed to a few, for many searches within one area.
+pub(crate) struct Narrowed<'a, B: Bounds> {
+    index: &'a Index<B>,
+    movers: Bvh<B>,
+}
+
+impl<B: Bounds> Narrowed<'_, B> {
+    /// Fills `found` with the ids of the entries whose bounds share a point with `area`.
+    pub(crate) fn overlapping(&self, area: B, found: &mut Vec<u32>) {
+        let test = move |bounds| area.overlaps(bounds);
+        found.clear();
+        self.index.resting.search(test, usize::MAX, found);
+        self.index.retain_by_bounds(test, found);
+        self.movers.search(test, usize::MAX, found);
+    }
+}
 
 impl<B: Bounds> Index<B> {
     /// Fills `found` with the ids of the entries that may paint inside `volume`.
@@ -26,18 +57,61 @@ impl<B: Bounds> Index<B> {
         }
     }
 
-    /// Fills `found` with the ids of the entries whose bounds share a point with `area`.
-    pub(crate) fn overlapping(&self, area: B, found: &mut Vec<u32>) {
-        self.matching(move |bounds| area.overlaps(bounds), found);
+    /// Scans the movers once, and returns the index with only those that reach `area` and that `keep` accepts.
+    pub(crate) fn narrowed(&self, area: B, keep: impl Fn(u32) -> bool) -> Narrowed<'_, B> {
+        let mut ids = Vec::new();
+        self.movers.search(move |reach| area.overlaps(reach), None::<fn(B) -> bool>, &mut ids);
+
+        let kept = ids.into_iter().filter(|&id| keep(id));
+        Narrowed { index: self, movers: Bvh::new(kept.filter_map(|id| Some((id, self.extent(id)?.bounds)))) }
     }
 
-    /// Fills `found` with the ids of the entries whose bounds pass `test`.
+    /// Fills `found` with the ids of the entries in `scope` whose bounds pass `test`, and perhaps with others that pass.
     ///
-    /// If `test` passes a box, it must pass any box around that one, since it also prunes the tree.
-    pub(crate) fn matching(&self, test: impl Fn(B) -> bool + Copy, found: &mut Vec<u32>) {
-        self.search(test, None::<fn(B) -> bool>, found);
+    /// Returns false instead, with `found` incomplete, if testing the caller's own list is quicker. If `test` passes a
+    /// box, it must pass any box around that one, since it also prunes the trees.
+    pub(crate) fn matching(
+        &self,
+        test: impl Fn(B) -> bool + Copy,
+        scope: Scope,
+        found: &mut Vec<u32>,
+    ) -> bool {
+        found.clear();
+        if scope.listed <= FEW {
+            return false;
+        }
 
-        // The tiers test reaches, which can be larger than bounds.
+        let (has_resting, has_movers) = match scope.group {
+            Some((group, size)) => {
+                let resting = self.resting_in_group[usize::from(group)] as usize;
+                (resting > 0, resting < size)
+            }
+            None => (true, true),
+        };
+
+        let list_work = scope.listed.saturating_mul(MOVERS_PER_LOOKUP);
+        let tree = if has_movers { self.movers.tree(list_work.min(self.movers.len())) } else { None };
+        let scans = has_movers && tree.is_none();
+        if scans && list_work <= self.movers.len() {
+            return false;
+        }
+
+        if has_resting && !self.resting.search(test, scope.listed, found) {
+            return false;
+        }
+        if scans {
+            self.movers.search(test, None::<fn(B) -> bool>, found);
+        }
+        self.retain_by_bounds(test, found);
+
+        if let Some(tree) = tree {
+            tree.search(test, scope.listed, found);
+        }
+        found.len() <= scope.listed
+    }
+
+    /// Keeps the ids whose bounds pass `test`. The tiers test reaches, which can be larger than bounds.
+    fn retain_by_bounds(&self, test: impl Fn(B) -> bool, found: &mut Vec<u32>) {
         found.retain(|&id| self.extent(id).is_some_and(|extent| test(extent.bounds)));
     }
 
@@ -59,9 +133,11 @@ impl<B: Bounds> Index<B> {
 
         // The tree goes first, since its search needs an empty buffer.
         match closer {
-            Some(closer) => self.resting.search(move |reach| touches(reach) & closer(reach), found),
-            None => self.resting.search(touches, found),
-        }
+            Some(closer) => {
+                self.resting.search(move |reach| touches(reach) & closer(reach), usize::MAX, found)
+            }
+            None => self.resting.search(touches, usize::MAX, found),
+        };
         self.movers.search(touches, closer, found);
     }
 }

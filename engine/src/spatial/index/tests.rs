@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fanlight_render::Rect;
 
 use super::{
-    Extent, Hint, Index,
+    Bvh, Extent, Hint, Index, Scope,
     upkeep::{INSERTIONS_PER_TICK, TICKS_TO_REST},
 };
 
@@ -20,7 +20,7 @@ fn set(index: &mut Index<Rect>, id: u32, extent: Extent<Rect>) {
 
 fn count(index: &Index<Rect>) -> usize {
     let mut found = Vec::new();
-    index.overlapping(Rect::EVERYTHING, &mut found);
+    assert!(index.matching(|_| true, Scope { listed: usize::MAX, group: None }, &mut found));
     found.len()
 }
 
@@ -28,9 +28,9 @@ fn count(index: &Index<Rect>) -> usize {
 fn loaded_level() -> Index<Rect> {
     let mut index = Index::new();
     (0..5000).for_each(|id| set(&mut index, id, extent(id, 0.0)));
-    index.upkeep();
+    index.upkeep(|_| 0);
     (0..5000).step_by(10).for_each(|id| set(&mut index, id, extent(id, 1.0)));
-    index.upkeep();
+    index.upkeep(|_| 0);
     index
 }
 
@@ -47,7 +47,7 @@ fn a_crowd_that_starts_and_stops_together_changes_tier_in_small_steps() {
     assert_eq!((index.moving(), count(&index)), (5000, 5000));
     for tick in 0..100 {
         let before = index.moving();
-        index.upkeep();
+        index.upkeep(|_| 0);
         assert!(before - index.moving() <= if tick < TICKS_TO_REST { 0 } else { INSERTIONS_PER_TICK });
         assert_eq!(count(&index), 5000);
     }
@@ -60,7 +60,7 @@ fn an_enormous_box_stays_out_of_the_tree() {
     let huge = Rect::new(-1e30, -1e30, 2e30, 2e30);
     set(&mut index, 0, Extent { bounds: huge, reach: huge, allowance: 0 });
     set(&mut index, 1, Extent { reach: Rect::EVERYTHING, ..extent(1, 0.0) });
-    (0..100).for_each(|_| index.upkeep());
+    (0..100).for_each(|_| index.upkeep(|_| 0));
     assert_eq!((index.moving(), count(&index)), (2, 5000));
 }
 
@@ -72,4 +72,39 @@ fn padding_shrinks_when_the_entry_that_needed_it_goes() {
     set(&mut index, 1, Extent { allowance: 3, ..extent(1, 0.0) });
     index.remove(0);
     assert_eq!(index.allowances, BTreeMap::from([(3, 1)]));
+}
+
+/// Gives a coordinate and a side for a box, from a random number and the box's own number.
+type Spread = fn(f32, usize) -> (f32, f32);
+
+#[test]
+fn a_tree_finds_what_a_scan_finds_however_its_boxes_are_spread() {
+    let mut rng = crate::base::random::Rng::new(1);
+    let spreads: [Spread; 6] = [
+        |random, _| (random * 1000.0, 8.0),
+        |_, _| (5.0, 8.0),
+        |random, number| (random * 50.0 + (number % 3) as f32 * 1e7, 1.0),
+        |random, _| ((random * 80.0).exp(), 1.0),
+        |random, number| (random * 1000.0, if number % 50 == 0 { 1e4 } else { 0.0 }),
+        |random, _| (random * 3e38, 1e30),
+    ];
+
+    for (spread, count) in spreads.into_iter().flat_map(|it| [0, 1, 17, 700].map(|count| (it, count))) {
+        let new_box = |number| {
+            let [(x, side), (y, _)] = [(); 2].map(|()| spread(rng.range(-1.0..1.0), number));
+            Rect::new(x, y, side, side)
+        };
+        let boxes = Vec::from_iter((0..count).map(new_box));
+        let tree = Bvh::new((0..).zip(boxes.iter().copied()));
+
+        for area in boxes.iter().step_by(7).map(|it| it.inflated(20.0)).chain([Rect::EVERYTHING]) {
+            let mut found = Vec::new();
+            tree.search(|bounds| area.overlaps(bounds), usize::MAX, &mut found);
+            found.sort_unstable();
+            assert_eq!(
+                found,
+                Vec::from_iter((0..count as u32).filter(|&id| area.overlaps(boxes[id as usize])))
+            );
+        }
+    }
 }

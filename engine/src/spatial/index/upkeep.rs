@@ -25,7 +25,10 @@ const LARGEST_RESTING: f32 = 1e9;
 
 impl<B: Bounds> Index<B> {
     /// Ends a tick, passing a bounded number of entries between the tiers.
-    pub(crate) fn upkeep(&mut self) {
+    ///
+    /// `group_of` gives the group of an id, for [`Scope::group`](super::Scope::group).
+    pub(crate) fn upkeep(&mut self, group_of: impl Fn(u32) -> u8) {
+        self.movers.end_tick();
         self.resting.purge(REMOVALS_PER_TICK);
 
         // A level that has just loaded would take minutes to trickle into the tree. One tick shows which of its entries
@@ -34,9 +37,9 @@ impl<B: Bounds> Index<B> {
         let bulk = SMALLEST_BULK_LOAD.max(self.resting.len() / 4);
         let still = |index: &Self| (0..index.movers.len()).filter(|&at| index.can_rest(at, 1)).count();
         if self.arrivals[1] >= bulk && still(self) >= bulk {
-            self.rest_in_bulk();
+            self.rest_in_bulk(group_of);
         } else {
-            self.rest_a_few();
+            self.rest_a_few(group_of);
         }
 
         self.arrivals = [0, self.arrivals[0]];
@@ -52,7 +55,7 @@ impl<B: Bounds> Index<B> {
 
     /// Inserts a limited number of still movers in the tree. Each call resumes where the last one stopped, so that
     /// every mover gets its turn.
-    fn rest_a_few(&mut self) {
+    fn rest_a_few(&mut self, group_of: impl Fn(u32) -> u8) {
         let mut insertions = 0;
         for _ in 0..INSPECTIONS_PER_TICK.min(self.movers.len()) {
             if self.cursor >= self.movers.len() {
@@ -69,7 +72,7 @@ impl<B: Bounds> Index<B> {
 
             // The last mover takes this position and is inspected next, so the cursor stays.
             self.remove_mover(self.cursor);
-            self.note_resting(mover);
+            self.note_resting(mover, group_of(mover.id));
 
             insertions += 1;
             if insertions == INSERTIONS_PER_TICK {
@@ -79,12 +82,12 @@ impl<B: Bounds> Index<B> {
     }
 
     /// Rebuilds the tree from every resting entry and every mover that has been still for a tick.
-    fn rest_in_bulk(&mut self) {
+    fn rest_in_bulk(&mut self, group_of: impl Fn(u32) -> u8) {
         let mut movers = Movers::new();
         for at in 0..self.movers.len() {
             let mover = self.movers.get(at);
             if self.can_rest(at, 1) {
-                self.note_resting(mover);
+                self.note_resting(mover, group_of(mover.id));
             } else {
                 self.entries[mover.id as usize] = IndexEntry::Moving(movers.push(mover));
             }
@@ -99,12 +102,15 @@ impl<B: Bounds> Index<B> {
     }
 
     /// Records in the table that a mover now rests. The caller puts it in the tree.
-    fn note_resting(&mut self, Mover { id, extent, .. }: Mover<B>) {
+    fn note_resting(&mut self, Mover { id, extent, .. }: Mover<B>, group: u8) {
+        self.resting_in_group[usize::from(group)] += 1;
         self.entries[id as usize] = match u16::try_from(extent.allowance) {
-            Ok(allowance) if extent.bounds == extent.reach => IndexEntry::Resting(extent.reach, allowance),
+            Ok(allowance) if extent.bounds == extent.reach => {
+                IndexEntry::Resting(extent.reach, allowance, group)
+            }
             _ => {
                 self.apart.insert(id, extent);
-                IndexEntry::RestingApart
+                IndexEntry::RestingApart(group)
             }
         };
     }

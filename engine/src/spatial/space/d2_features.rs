@@ -36,6 +36,11 @@ pub trait Features2d: Colliders + Drawing {
     /// Marks the commands from `start` on as those of an object at `z` and `y` in a y-sorted `group`.
     fn mark_y_sorted(_list: &mut Self::List, _start: usize, _z: i16, _group: u64, _y: f32) {}
 
+    /// Returns the world-space box around the lights in `list` that colliders cast shadows from, if there are any.
+    fn shadowed_area(_list: &Self::List) -> Option<Self::Bounds> {
+        None
+    }
+
     /// Computes the shadows that colliders cast from the lights in `list`.
     ///
     /// `near` receives a world-space box and a callback, and must call that with each collider that touches the box.

@@ -143,6 +143,12 @@ impl DrawList {
         }
     }
 
+    /// Returns the world-space box around the recorded lights that have shadows, if there are any.
+    pub(crate) fn shadowed_area(&self) -> Option<Rect> {
+        let lights = self.lighting.lights.iter().filter(|light| light.style.shadows != Layers::NONE);
+        lights.map(|light| SQUARE.transformed(&light.to_world)).reduce(Rect::union)
+    }
+
     /// Returns the lights that have been recorded, in the order of the calls.
     pub fn lights(&self) -> impl Iterator<Item = LightCommand> {
         self.lighting.lights.iter().map(|RecordedLight { style, to_pixels, shadows, .. }| LightCommand {

@@ -37,6 +37,10 @@ impl Features2d for Space2d {
         list.mark_y_sorted(start, z, group, y);
     }
 
+    fn shadowed_area(list: &DrawList) -> Option<Rect> {
+        list.shadowed_area()
+    }
+
     fn cast_shadows(list: &mut DrawList, mut near: impl FnMut(Rect, &mut dyn FnMut(&WorldCollider))) {
         list.cast_shadows(|area, layers, walls| {
             near(area, &mut |collider| {
