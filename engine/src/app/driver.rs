@@ -1,10 +1,11 @@
 //! Ticks and frames, as both a window and a headless run need them.
 
-use std::time::Instant;
+use std::{mem, time::Instant};
 
 use fanlight_render::{
     Cost, Frame, Image, Recording,
     glam::{UVec2, Vec2},
+    internal::FrameInternal as _,
 };
 
 use super::{
@@ -240,8 +241,24 @@ impl<S: SpaceRuntime> Driver<S> {
     /// Records one window's views into `frame`, runs the game's own passes, and submits the frame.
     pub(crate) fn paint(&mut self, window: usize, mut frame: Frame, fraction: f32) -> Result<(), Error> {
         self.windows[window] = frame.size();
+        self.game.catch_up();
+
+        // The warm-ups hold their textures, so they must outlive the submission.
+        let warm_ups = mem::take(&mut self.game.warm_ups);
+        for warm_up in &warm_ups {
+            let add = |recording: &Recording<S::List>, shadows: &[&S::List]| {
+                Ok(S::add(&mut frame, recording, shadows).map(drop)?)
+            };
+            FanOut::new(false).record(&mut warm_up.view_frames(), &self.workers, add)?;
+            frame.compile_for_every_target();
+        }
+
         self.record(window, fraction, Some(&mut frame))?;
+        self.stats.pipelines = frame.pipelines();
         self.stats.atlas_pages = frame.atlas_pages();
+        if self.stats.adapter.is_empty() {
+            self.stats.adapter = frame.adapter();
+        }
 
         let start = Instant::now();
         {

@@ -217,8 +217,8 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
                 driver.paint(index, frame, pacer.clock.fraction(driver.game.tick_rate()))?;
             }
 
-            // With one frame in flight at most, input is never more than a frame from the screen.
-            driver.waiting(|| renderer.wait())?;
+            // OpenGL ignores the surface's latency, and other drivers take it as a hint, so it is enforced here.
+            driver.waiting(|| renderer.pace(options.gpu.frame_latency))?;
             Ok(has_shown)
         })
     }

@@ -34,6 +34,11 @@ pub struct Stats {
     pub poses: usize,
     /// The number of pages in the texture atlas, at 16 MiB each, as of the last frame that was painted.
     pub atlas_pages: usize,
+    /// The number of render pipelines that had been compiled when the last frame was recorded. A rise during play is a
+    /// likely stutter, which [`warm_up`](crate::generic::GameIn::warm_up) prevents.
+    pub pipelines: usize,
+    /// The name and back end of the graphics adapter that painted the first frame. It is empty until then.
+    pub adapter: String,
     /// The number of sounds that are playing, or waiting until they can be heard.
     pub sounds: usize,
 }
@@ -107,6 +112,8 @@ impl Stats {
             "poses": self.poses,
             "movers": self.movers,
             "atlas_pages": self.atlas_pages,
+            "pipelines": self.pipelines,
+            "adapter": self.adapter,
             "sounds": self.sounds,
             "views": self.views.iter().map(view).collect::<Value>(),
         });

@@ -1,6 +1,6 @@
 //! The renderer, which owns the device and encodes each frame's 2D passes.
 
-use std::fmt;
+use std::{collections::VecDeque, fmt};
 
 use glam::UVec2;
 
@@ -50,9 +50,13 @@ use crate::{
 /// ```
 pub struct Renderer {
     pub(super) gpu: Gpu,
-    pipelines: QuadPipelines,
+    pub(super) pipelines: QuadPipelines,
     pub(super) plan: FramePlan,
     uniforms: QuadUniforms,
+    /// The last submission since [`pace`](Self::pace) was called.
+    pub(super) last_submission: Option<wgpu::SubmissionIndex>,
+    /// The last submission of each frame that has not been waited for, oldest first.
+    frames_in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
 
 /// The buffer that holds a frame's pane and material uniforms, each bound by a dynamic offset.
@@ -95,7 +99,7 @@ impl Renderer {
         let plan = FramePlan::new(&gpu);
         let uniforms = QuadUniforms::new(&gpu, 16);
         gpu.faults.check()?;
-        Ok(Self { gpu, pipelines, plan, uniforms })
+        Ok(Self { gpu, pipelines, plan, uniforms, last_submission: None, frames_in_flight: VecDeque::new() })
     }
 
     /// Returns the graphics adapter's name and back end, for logs and benchmark reports.
@@ -110,6 +114,28 @@ impl Renderer {
     /// Fails if the device has been lost or has reported an error.
     pub fn wait(&self) -> Result<(), GpuError> {
         self.gpu.faults.wait()
+    }
+
+    /// Blocks until the device has fewer than `frame_latency` frames left to finish, so that the next may begin.
+    ///
+    /// Call this once for each frame of the game, after submitting to all its windows. A `frame_latency` of 1 waits for
+    /// the frame just submitted, and 2 waits only for the frame before it.
+    ///
+    /// # Errors
+    /// Fails if the device has been lost or has reported an error.
+    pub fn pace(&mut self, frame_latency: u32) -> Result<(), GpuError> {
+        self.frames_in_flight.extend(self.last_submission.take());
+        while self.frames_in_flight.len() >= frame_latency.max(1) as usize {
+            self.gpu.faults.wait_for(self.frames_in_flight.pop_front())?;
+        }
+        self.gpu.faults.check()
+    }
+
+    pub(super) fn pipeline_count(&self) -> usize {
+        let count = self.pipelines.len();
+        #[cfg(feature = "3d")]
+        let count = count + self.plan.state_3d.as_ref().map_or(0, |state| state.pipeline_count());
+        count
     }
 
     pub(super) fn check_target_size(&self, size: UVec2) -> Result<(), GpuError> {

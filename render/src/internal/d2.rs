@@ -12,7 +12,7 @@ pub use crate::{
     resources::text::{BitmapFont, BitmapGlyph, Picture},
 };
 use crate::{
-    gpu::Backend,
+    gpu::{Backend, Frame},
     list::d2::{Clip, Command, DrawList, SpriteStyle, ViewInfo},
     math::{
         curve::Curve,
@@ -35,6 +35,10 @@ pub fn with_camera<C, D>(view: &ViewInfo<C>, camera: D) -> ViewInfo<D> {
 expose! {
     BackendInternal for Backend {
         fn needs_gl(self: Self) -> impl Future<Output = bool>;
+    }
+
+    FrameInternal for Frame<'_> {
+        fn compile_for_every_target(self: &mut Self);
     }
 
     ClipInternal for Clip {

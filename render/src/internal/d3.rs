@@ -27,7 +27,7 @@ pub use crate::{
 };
 
 expose! {
-    FrameInternal for Frame<'_> {
+    Frame3dInternal for Frame<'_> {
         fn add_3d(self: &mut Self, recording: &Recording<DrawList3d>, shadows: &[&DrawList3d]) -> Result<Cost, GpuError>;
     }
 

@@ -12,6 +12,7 @@ mod meshes;
 mod scenes;
 mod textures;
 mod views;
+mod warm_up;
 
 use std::sync::{Arc, Mutex};
 

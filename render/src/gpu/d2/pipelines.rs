@@ -1,13 +1,16 @@
 //! The quad pipeline, in a variant for each shader, target format, blend equation and use of stencil or depth.
 
-use std::sync::{Arc, Weak};
+use std::{
+    mem,
+    sync::{Arc, Weak},
+};
 
 use rustc_hash::FxHashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::batch::{Blend, Shading};
 use crate::{
-    gpu::device::{DEPTH_FORMAT, Gpu, STENCIL_FORMAT},
+    gpu::device::{DEPTH_FORMAT, FORMAT, Gpu, STENCIL_FORMAT},
     list::d2::Instance,
     resources::shading::{Compiled, ENGINE_SOURCE, PRIVATE},
 };
@@ -39,6 +42,8 @@ pub(in crate::gpu) struct QuadPipelines {
     custom: FxHashMap<u64, (Weak<Compiled>, Program)>,
     /// The formats whose usual variants have been built.
     prepared: Vec<wgpu::TextureFormat>,
+    /// Whether the current frame is to end with [`complete`](Self::complete).
+    pub(in crate::gpu) is_completing: bool,
 }
 
 /// A shader module, and the pipelines that have been built from it.
@@ -55,6 +60,7 @@ impl QuadPipelines {
             engine: Program::new(gpu, "quads", &ENGINE_SOURCE, 2),
             custom: FxHashMap::default(),
             prepared: Vec::new(),
+            is_completing: false,
         }
     }
 
@@ -79,6 +85,35 @@ impl QuadPipelines {
                 build(shading, Blend::Over, attachment);
             }
         }
+    }
+
+    /// If the frame has asked, builds every pipeline so far for each target format, with and without a mask.
+    pub(in crate::gpu) fn complete(&mut self, gpu: &Gpu) {
+        if !mem::take(&mut self.is_completing) {
+            return;
+        }
+
+        let custom = self.custom.values_mut().map(|(_, program)| program);
+        for program in custom.chain([&mut self.engine]) {
+            let is_flat =
+                |it: &QuadVariant| matches!(it.attachment, Attachment::None | Attachment::TestedStencil);
+            for variant in Vec::from_iter(program.variants.keys().copied().filter(is_flat)) {
+                for &format in self.prepared.iter().chain([&FORMAT]) {
+                    program.get(gpu, QuadVariant { format, attachment: Attachment::None, ..variant });
+                    program
+                        .get(gpu, QuadVariant { format, attachment: Attachment::TestedStencil, ..variant });
+                }
+            }
+        }
+    }
+
+    pub(in crate::gpu) fn len(&self) -> usize {
+        self.custom
+            .values()
+            .map(|(_, program)| program)
+            .chain([&self.engine])
+            .map(|it| it.variants.len())
+            .sum()
     }
 
     /// Returns a pipeline of a game's `shader`, or of the built-in shader, building it on first use.

@@ -98,6 +98,10 @@ struct MeshDraw {
 }
 
 impl State3d {
+    pub(super) fn pipeline_count(&self) -> usize {
+        self.pipelines.len()
+    }
+
     fn new(gpu: &Gpu) -> Self {
         let layouts = Layouts::new(gpu);
 

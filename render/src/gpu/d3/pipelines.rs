@@ -71,6 +71,10 @@ impl MeshPipelines {
         Self { module, layouts: [3, 4].map(layout), variants: FxHashMap::default() }
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.variants.len()
+    }
+
     pub(super) fn for_batch(
         &mut self,
         gpu: &Gpu,

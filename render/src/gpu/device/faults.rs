@@ -54,8 +54,13 @@ impl Faults {
 
     /// Blocks until the device has finished all submitted work.
     pub(in crate::gpu) fn wait(&self) -> Result<(), GpuError> {
+        self.wait_for(None)
+    }
+
+    /// Blocks until the device has finished `submission`, or with `None` all submitted work.
+    pub(in crate::gpu) fn wait_for(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
         self.check()?;
-        self.poll().map_err(|cause| self.explain(cause))?;
+        self.poll(submission).map_err(|cause| self.explain(cause))?;
         self.check()
     }
 
@@ -65,7 +70,7 @@ impl Faults {
     pub(in crate::gpu) fn explain(&self, symptom: impl fmt::Display) -> GpuError {
         let Reports { first, loss } = &*self.reports;
         if loss.get().is_none() {
-            _ = self.poll();
+            _ = self.poll(None);
         }
 
         match (first.get(), loss.get()) {
@@ -77,9 +82,10 @@ impl Faults {
         }
     }
 
-    fn poll(&self) -> Result<(), String> {
+    fn poll(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), String> {
+        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
         // wgpu panics, and calls no handler, if the device is lost while it waits.
-        match catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))) {
+        match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
             Ok(polled) => polled.map(drop).map_err(|cause| cause.to_string()),
             Err(_) => Err(self.reports.loss.get_or_init(|| "it stopped responding".into()).clone()),
         }

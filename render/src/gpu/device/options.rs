@@ -22,15 +22,17 @@ pub struct GpuOptions {
     pub smallest_limits: bool,
     /// Whether to wait for the display between frames. On by default. OpenGL on Linux always waits.
     pub vsync: bool,
-    /// How many frames may be queued for the display.
+    /// The most frames that may be on their way from the game's input to the display. The default is 2.
     ///
-    /// The default of 1 has the least input lag, and 2 smooths uneven frame times better.
+    /// With 2, the CPU prepares a frame while the GPU paints the previous frame, so each has a whole refresh for its
+    /// work. With 1, input lag is up to a frame shorter, but the CPU and the GPU take turns within one refresh. A value
+    /// of 0 counts as 1.
     pub frame_latency: u32,
 }
 
 impl Default for GpuOptions {
     fn default() -> Self {
-        Self { backend: Backend::Auto, smallest_limits: false, vsync: true, frame_latency: 1 }
+        Self { backend: Backend::Auto, smallest_limits: false, vsync: true, frame_latency: 2 }
     }
 }
 

@@ -80,10 +80,15 @@ impl Staging {
     }
 
     /// Submits the frame. Its staging memory is reused once the device has finished with it.
-    pub(in crate::gpu) fn submit(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder) {
+    pub(in crate::gpu) fn submit(
+        &mut self,
+        gpu: &Gpu,
+        encoder: wgpu::CommandEncoder,
+    ) -> Option<wgpu::SubmissionIndex> {
         self.belt.finish_and_recall_on_submit(&encoder);
-        gpu.queue.submit([encoder.finish()]);
+        let submission = gpu.queue.submit([encoder.finish()]);
         self.belt.discard_free_chunks();
+        submission
     }
 }
 

@@ -62,6 +62,21 @@ impl Frame<'_> {
         self.renderer.plan.images.pages()
     }
 
+    /// Returns the graphics adapter's name and back end.
+    pub fn adapter(&self) -> String {
+        self.renderer.adapter()
+    }
+
+    /// Returns the number of render pipelines that have been compiled and are still kept.
+    pub fn pipelines(&self) -> usize {
+        self.renderer.pipeline_count()
+    }
+
+    /// Makes this frame also compile the forms of its 2D pipelines that other targets and masked views need.
+    pub(crate) fn compile_for_every_target(&mut self) {
+        self.renderer.pipelines.is_completing = true;
+    }
+
     /// Uploads a view, to be painted over those added before it.
     ///
     /// # Errors
@@ -114,9 +129,10 @@ impl Frame<'_> {
     pub fn submit_with(self, passes: impl FnOnce(&mut RawFrame)) -> Result<(), GpuError> {
         let Self { renderer, mut encoder, target } = self;
         renderer.encode(&mut encoder, &target.view)?;
+        renderer.pipelines.complete(&renderer.gpu);
         passes(&mut RawFrame::new(&renderer.gpu, &mut encoder, &target.view));
 
-        renderer.plan.uploader.staging.submit(&renderer.gpu, encoder);
+        renderer.last_submission = renderer.plan.uploader.staging.submit(&renderer.gpu, encoder);
         if let Some(window) = target.window {
             renderer.gpu.queue.present(window);
         }

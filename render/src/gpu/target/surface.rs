@@ -74,12 +74,7 @@ impl WindowSurface {
         W: HasWindowHandle + HasDisplayHandle + fmt::Debug + Send + Sync + 'static,
     {
         let surface = renderer.gpu.instance.create_surface(Arc::clone(&window)).map_err(surface_error)?;
-        Self::new(
-            window,
-            surface,
-            &renderer.gpu,
-            GpuOptions { vsync: false, frame_latency: 2, ..GpuOptions::default() },
-        )
+        Self::new(window, surface, &renderer.gpu, GpuOptions { vsync: false, ..GpuOptions::default() })
     }
 
     fn new(
