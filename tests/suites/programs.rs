@@ -197,6 +197,20 @@ fn stress_reports_every_scene_as_a_line_of_json() {
 }
 
 #[test]
+fn the_horde_is_the_same_on_one_thread_and_without_culling() {
+    let folder = tempfile::tempdir().unwrap();
+    let pictures = ["--threads 1", "--threads 3 --no-cull"].map(|flags| {
+        succeed(
+            STRESS,
+            folder.path(),
+            &format!("horde --frames 1 --size 320x180 --screenshot out.png {flags}"),
+        );
+        fs::read(folder.path().join("out.png")).unwrap()
+    });
+    assert!(pictures[0] == pictures[1] && pictures[0].len() > 10_000);
+}
+
+#[test]
 fn each_view_of_the_city_sees_about_5000_meshes_in_32_draw_calls_at_most_however_large_it_is() {
     let folder = tempfile::tempdir().unwrap();
     for times in [1, 3] {

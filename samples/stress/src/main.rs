@@ -1,6 +1,7 @@
 //! Times the benchmark scenes. Each frame is one tick and one draw, and ends when the device has finished.
 
 mod city;
+mod horde;
 mod objects;
 mod populate;
 mod scenario;
@@ -93,9 +94,13 @@ fn benchmark<S: Playable>(
     let start = Instant::now();
     let mut run = HeadlessIn::new(&options);
     populate(run.game_mut())?;
-    let timed_frame = |run: &mut HeadlessIn<S>| {
+    // Gives the milliseconds of the tick, and of the whole frame.
+    let timed_frame = |run: &mut HeadlessIn<S>| -> GameResult<(f64, f64)> {
         let start = Instant::now();
-        run.run(1).and_then(|()| run.paint()).map(|()| start.elapsed().as_secs_f64() * 1e3)
+        run.run(1)?;
+        let tick = start.elapsed();
+        run.paint()?;
+        Ok((tick.as_secs_f64() * 1e3, start.elapsed().as_secs_f64() * 1e3))
     };
 
     timed_frame(&mut run)?;
@@ -106,7 +111,10 @@ fn benchmark<S: Playable>(
 
     let warm_up = run.stats().times;
     let memory_before = megabytes("VmRSS:");
-    let mut frame_ms = (0..frames.get()).map(|_| timed_frame(&mut run)).collect::<Result<Vec<_>, _>>()?;
+    let (mut tick_ms, mut frame_ms): (Vec<_>, Vec<_>) =
+        (0..frames.get()).map(|_| timed_frame(&mut run)).collect::<Result<_, _>>()?;
+
+    tick_ms.sort_by(f64::total_cmp);
 
     frame_ms.sort_by(f64::total_cmp);
     let count = f64::from(frames.get());
@@ -127,6 +135,8 @@ fn benchmark<S: Playable>(
         write!(line, r#","{phase}_ms":{:.4}"#, (total - before).as_secs_f64() * 1e3 / count)?;
     }
 
+    write!(line, r#","tick_median_ms":{:.4}"#, tick_ms[(tick_ms.len() - 1) / 2])?;
+    write!(line, r#","adapter":{:?}"#, run.stats().adapter)?;
     write!(line, r#","first_frame_ms":{first_frame_ms:.0}"#)?;
     if let [Some(before), Some(after), Some(peak)] = [memory_before, megabytes("VmRSS:"), megabytes("VmHWM:")]
     {
@@ -154,8 +164,8 @@ fn main() -> ExitCode {
                 "--nodes, --awake, --empty-nodes and --dynamic are for 2D scenes",
             )
             .exit(),
-        Form::Zoom | Form::Wake if variant.nodes => Flags::command()
-            .error(ErrorKind::ArgumentConflict, "zoom and wake have no form with --nodes")
+        Form::Zoom | Form::Wake | Form::Horde if variant.nodes => Flags::command()
+            .error(ErrorKind::ArgumentConflict, "zoom, wake and horde have no form with --nodes")
             .exit(),
         Form::City => run(flags, |game| city::populate(game, scenario)),
         _ => run(flags, |game| populate(game, scenario, variant)),

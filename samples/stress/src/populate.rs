@@ -5,6 +5,7 @@ use std::{collections::VecDeque, error::Error, f32::consts::TAU};
 use fanlight::{AssetSource, Assets, prelude::*};
 
 use crate::{
+    horde,
     objects::{Dot, Drift, Padded, Spin},
     scenario::{Form, SPRITE, Scenario, Start, disc_pixel},
     tiles,
@@ -151,6 +152,7 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
                 spawner.spawn(scene, index);
             }
         }
+        Form::Horde => horde::populate(game, scenario)?,
         Form::Wake => {
             let objects = all.map(|index| spawner.spawn(scene, index)).collect();
             game.add_step(Phase::Step, start_and_stop(scenario, objects));
