@@ -98,7 +98,7 @@ impl<Id> Widget<Id> {
         }
     }
 
-    /// A row of widgets from left to right, which share any width that is left over.
+    /// A row of widgets from left to right. Each widget grows by an equal part of any width that is left over.
     pub fn row(children: impl IntoIterator<Item = Self>) -> Self {
         Self { kind: WidgetKind::Group { is_row: true, is_panel: false }, ..Self::column(children) }
     }

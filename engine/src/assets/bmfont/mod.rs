@@ -13,7 +13,7 @@ use fanlight_render::{
     internal::{BitmapFont, BitmapGlyph, FontInternal as _, Picture},
 };
 
-use self::records::Record;
+use self::records::FontRecord;
 use super::{error::AssetError, file::AssetFile};
 
 /// The value of `chnl` for a glyph that has all four channels of its page.
@@ -29,7 +29,7 @@ pub(super) fn read(file: &AssetFile) -> Option<Result<Font, AssetError>> {
 }
 
 /// Builds a font from the file's records, and loads its pages.
-fn font(file: &AssetFile, records: &[Record]) -> Result<BitmapFont, AssetError> {
+fn font(file: &AssetFile, records: &[FontRecord]) -> Result<BitmapFont, AssetError> {
     let all = |tag: &'static str| records.iter().filter(move |record| record.tag == tag);
     let common = all("common").next().ok_or_else(|| file.error("the bitmap font has no `common` record"))?;
     let info = all("info").next().unwrap_or(common);
@@ -79,7 +79,7 @@ fn font(file: &AssetFile, records: &[Record]) -> Result<BitmapFont, AssetError> 
 }
 
 /// Builds the glyph that a `char` record describes.
-fn glyph(record: &Record, texture: Texture, filter: Filter) -> Result<BitmapGlyph, AssetError> {
+fn glyph(record: &FontRecord, texture: Texture, filter: Filter) -> Result<BitmapGlyph, AssetError> {
     let side = |key| record.required::<u16>(key).map(u32::from);
     let source = PixelRect::new(side("x")?, side("y")?, side("width")?, side("height")?);
     if !source.is_empty() && !PixelRect::from_size(texture.size()).encloses(source) {
@@ -109,7 +109,7 @@ struct FontPages<'a> {
 
 impl FontPages<'_> {
     /// Returns the texture for the character that `record` describes.
-    fn texture(&mut self, record: &Record, channel: u8) -> Result<Texture, AssetError> {
+    fn texture(&mut self, record: &FontRecord, channel: u8) -> Result<Texture, AssetError> {
         let page = record.number("page")?.unwrap_or(0);
         let place = match self.textures.entry((page, channel)) {
             Entry::Occupied(known) => return Ok(known.get().clone()),

@@ -29,7 +29,7 @@ const KERNING_FIELDS: BinaryFields = &[("first", -4), ("second", -4), ("amount",
 const TAGS: [&str; 6] = ["info", "common", "page", "chars", "char", "kerning"];
 
 /// A line of the text format, an element of the XML format, or a structure of the binary format.
-pub(super) struct Record<'a> {
+pub(super) struct FontRecord<'a> {
     pub(super) tag: &'static str,
     values: Vec<(String, String)>,
     file: &'a AssetFile<'a>,
@@ -37,7 +37,7 @@ pub(super) struct Record<'a> {
     line: Option<usize>,
 }
 
-impl Record<'_> {
+impl FontRecord<'_> {
     pub(super) fn error(&self, cause: impl Display) -> AssetError {
         AssetError { line: self.line, ..self.file.error(cause) }
     }
@@ -69,7 +69,7 @@ impl Record<'_> {
 }
 
 /// Reads the file's records, or returns `None` if the file is in none of the formats.
-pub(super) fn parse<'a>(file: &'a AssetFile) -> Option<Result<Vec<Record<'a>>, AssetError>> {
+pub(super) fn parse<'a>(file: &'a AssetFile) -> Option<Result<Vec<FontRecord<'a>>, AssetError>> {
     if let Some(bytes) = file.bytes().strip_prefix(BINARY_MARK) {
         return Some(binary(file, bytes));
     }
@@ -88,7 +88,7 @@ fn known_tag(name: &str) -> Option<&'static str> {
 }
 
 /// Reads the text format, in which each line is a tag followed by `key=value` pairs.
-fn lines<'a>(file: &'a AssetFile, text: &str) -> Vec<Record<'a>> {
+fn lines<'a>(file: &'a AssetFile, text: &str) -> Vec<FontRecord<'a>> {
     let record = |(line, text): (usize, &str)| {
         let (name, mut rest) = text.trim().split_once(char::is_whitespace)?;
         let mut values = Vec::new();
@@ -97,7 +97,7 @@ fn lines<'a>(file: &'a AssetFile, text: &str) -> Vec<Record<'a>> {
             values.push((key.trim().to_owned(), value.to_owned()));
             rest = after_value;
         }
-        Some(Record { tag: known_tag(name)?, values, file, line: Some(line) })
+        Some(FontRecord { tag: known_tag(name)?, values, file, line: Some(line) })
     };
     (1..).zip(text.lines()).filter_map(record).collect()
 }
@@ -116,17 +116,17 @@ fn split_value(text: &str) -> (&str, &str) {
 }
 
 /// Reads the XML format.
-fn xml<'a>(file: &'a AssetFile, text: &str) -> Result<Vec<Record<'a>>, AssetError> {
+fn xml<'a>(file: &'a AssetFile, text: &str) -> Result<Vec<FontRecord<'a>>, AssetError> {
     let xml = Xml::parse(text).map_err(|error| file.text_error(error))?;
     let record = |node: roxmltree::Node| {
         let values = node.attributes().map(|it| (it.name().to_owned(), it.value().to_owned())).collect();
-        Some(Record { tag: known_tag(node.tag_name().name())?, values, file, line: None })
+        Some(FontRecord { tag: known_tag(node.tag_name().name())?, values, file, line: None })
     };
     Ok(xml.document.descendants().filter_map(record).collect())
 }
 
 /// Reads the binary format, from the version byte on.
-fn binary<'a>(file: &'a AssetFile, bytes: &[u8]) -> Result<Vec<Record<'a>>, AssetError> {
+fn binary<'a>(file: &'a AssetFile, bytes: &[u8]) -> Result<Vec<FontRecord<'a>>, AssetError> {
     let Some(mut rest) = bytes.strip_prefix(&[BINARY_VERSION]) else {
         return Err(file.error("only version 3 of BMFont's binary format can be read"));
     };
@@ -134,7 +134,7 @@ fn binary<'a>(file: &'a AssetFile, bytes: &[u8]) -> Result<Vec<Record<'a>>, Asse
     let mut records = Vec::new();
     while !rest.is_empty() {
         let (kind, block) = take_block(&mut rest).ok_or_else(|| file.error("it is cut short"))?;
-        let mut add = |tag, values| records.push(Record { tag, values, file, line: None });
+        let mut add = |tag, values| records.push(FontRecord { tag, values, file, line: None });
         // The format counts bits from the highest.
         let bit = |key: &str, at: usize, mask: u8| {
             (key.to_owned(), u8::from(block.get(at).is_some_and(|bits| bits & mask != 0)).to_string())

@@ -48,8 +48,10 @@ impl<S: Space> SceneIn<S> {
         self.stores[usize::from(store)].get_as_mut(row as usize)
     }
 
-    /// Iterates over every object of type `T`, including sleeping and inactive ones. This walks one array, whose
-    /// order depends only on what the game has done.
+    /// Iterates over every object of type `T`, including sleeping and inactive ones.
+    ///
+    /// The order starts as the order of spawning, and changes when objects are destroyed, fall asleep or wake. It is
+    /// the same in every run of a replay.
     pub fn iter<T: Any>(&self) -> impl Iterator<Item = (Handle<T>, &T)> {
         let store = self.store_index::<T>().map(|store| &self.stores[store]);
         store

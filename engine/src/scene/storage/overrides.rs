@@ -58,13 +58,13 @@ impl TickProbe {
 
 /// The methods that a store's type is known to override. A method counts as overridden until a probe shows otherwise.
 #[derive(Clone, Copy, Default)]
-pub(in crate::scene) struct Overrides {
+pub(in crate::scene) struct OverriddenMethods {
     has_default_tick: bool,
     /// Whether the type overrides `cull_bounds`, or `None` before the probe.
     has_cull_bounds: Option<bool>,
 }
 
-impl Overrides {
+impl OverriddenMethods {
     /// Whether the type's `tick` has to be called.
     #[inline]
     pub(in crate::scene) fn has_tick(self) -> bool {

@@ -23,7 +23,7 @@ use std::{
 use super::{
     arena::Arena,
     handle::ObjectId,
-    overrides::Overrides,
+    overrides::OverriddenMethods,
     passes::{MeasurePass, Progress, Visible},
     registration::{Registration, TypeOptions},
     slot::Slot,
@@ -100,7 +100,7 @@ pub(in crate::scene) struct Store<S: Space> {
     /// Whether any object has been destroyed, activated or deactivated during this tick. If none has, loops over the
     /// rows need not check each slot.
     pub(in crate::scene) has_stale_rows: bool,
-    pub(in crate::scene) overrides: Overrides,
+    pub(in crate::scene) overrides: OverriddenMethods,
     pub(in crate::scene) vtable: StoreVtable<S>,
     pub(in crate::scene) options: TypeOptions,
     /// The objects that may have changed, if a service is watching the type.
@@ -150,7 +150,7 @@ impl<S: Space> Store<S> {
             awake: 0,
             has_stale_rows: false,
             options: TypeOptions::of(register),
-            overrides: Overrides::default(),
+            overrides: OverriddenMethods::default(),
             vtable,
             journal: None,
             loan: None,

@@ -57,12 +57,12 @@ impl Camera {
         self.center.is_finite() && self.rotation.is_finite() && self.zoom.is_normal() && self.zoom > 0.0
     }
 
-    /// Converts a world point to pixels from the top left of a pane of size `pane`.
+    /// Converts a world point to pixels from the top left of a pane that is `pane` pixels in size.
     pub fn world_to_screen(&self, point: Vec2, pane: UVec2) -> Vec2 {
         self.linear() * (point - self.center) + pane.as_vec2() * 0.5
     }
 
-    /// Converts pixels from the top left of a pane of size `pane` to a world point.
+    /// Converts pixels from the top left of a pane that is `pane` pixels in size to a world point.
     pub fn screen_to_world(&self, point: Vec2, pane: UVec2) -> Vec2 {
         Vec2::from_angle(self.rotation).rotate((point - pane.as_vec2() * 0.5) / self.zoom) + self.center
     }
@@ -72,7 +72,8 @@ impl Camera {
         Affine2::from_mat2_translation(self.linear(), self.world_to_screen(Vec2::ZERO, pane))
     }
 
-    /// Returns the smallest axis-aligned world rectangle around everything that a pane of size `pane` shows.
+    /// Returns the smallest axis-aligned world rectangle around everything that a pane that is `pane` pixels in size
+    /// shows.
     pub fn visible_rect(&self, pane: UVec2) -> Rect {
         Rect::from_center_size(
             self.center,

@@ -81,7 +81,8 @@ impl Lens {
         Self { fit, aspect, ..self }
     }
 
-    /// Returns half the width and height, in meters, of what a pane of size `pane` shows one meter from the camera.
+    /// Returns half the width and height, in meters, of what a pane that is `pane` pixels in size shows one meter from
+    /// the camera.
     pub fn half_size(&self, pane: UVec2) -> Vec2 {
         let pane = pane.max(UVec2::ONE).as_vec2();
         let aspect = pane.x / pane.y;
@@ -215,8 +216,8 @@ impl Camera3d {
         Self { msaa, ..self }
     }
 
-    /// Returns the camera moved so that all of `bounds` shows in a pane of size `pane`, and no smaller than need be.
-    /// The rotation is kept. An orthographic lens is resized too.
+    /// Returns the camera moved so that all of `bounds` shows in a pane that is `pane` pixels in size, and no smaller
+    /// than need be. The rotation is kept. An orthographic lens is resized too.
     #[must_use]
     pub fn framing(mut self, bounds: Aabb, pane: UVec2) -> Self {
         // The corners in the camera's axes, from the middle of the box.
@@ -271,19 +272,21 @@ impl Camera3d {
         (point - self.position).dot(self.forward())
     }
 
-    /// Returns how many meters one pixel covers at `depth` meters in front of the camera.
+    /// Returns how many meters one pixel covers at `depth` meters in front of the camera, in a pane that is `pane`
+    /// pixels in size.
     pub fn units_per_pixel(&self, depth: f32, pane: UVec2) -> f32 {
         self.lens.spread(depth.max(self.lens.near)) * 2.0 * self.lens.half_size(pane).y / pane.y.max(1) as f32
     }
 
-    /// Converts a world point to pixels from the top left of the pane. The result may be outside the pane. Returns
-    /// `None` if the point is behind the near clipping plane.
+    /// Converts a world point to pixels from the top left of a pane that is `pane` pixels in size. The result may be
+    /// outside the pane. Returns `None` if the point is behind the near clipping plane.
     pub fn world_to_screen(&self, point: Vec3, pane: UVec2) -> Option<Vec2> {
         let depth = self.depth_of(point);
         (depth >= self.lens.near).then(|| self.project(point, depth, pane))
     }
 
-    /// Returns the world point, `depth` meters in front of the camera, that appears at the pane's pixel `point`.
+    /// Returns the world point, `depth` meters in front of the camera, that appears at the pixel `point` of a pane that
+    /// is `pane` pixels in size.
     pub fn screen_to_world(&self, point: Vec2, depth: f32, pane: UVec2) -> Vec3 {
         self.position + self.offset_at(self.picture_point(point, pane), depth)
     }
