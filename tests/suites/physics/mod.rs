@@ -6,6 +6,7 @@ mod characters;
 mod crowding;
 mod hierarchy;
 mod joints;
+mod large_maps;
 mod tiles;
 mod touches;
 

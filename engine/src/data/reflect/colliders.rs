@@ -32,6 +32,8 @@ impl Reflect for ColliderShape {
             }
             Self::Box { half_size } => ShapeInFile::Box(2.0 * half_size.x, 2.0 * half_size.y),
             Self::Polygon(ref points) => ShapeInFile::Convex(points.to_vec()),
+            // Only a tile map makes compounds, and it saves its tiles instead. The inspector is shown the outline.
+            Self::Compound(ref compound) => ShapeInFile::Convex(compound.bounds().outline().into()),
         }
         .to_value()
     }

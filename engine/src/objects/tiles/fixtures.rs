@@ -13,8 +13,15 @@ use crate::{
 pub(super) struct FixtureProperties<'a>(pub(super) &'a [&'a CustomProperties]);
 
 impl FixtureProperties<'_> {
-    /// Attaches a sleeping fixture to `node`. The fixture is on `layers`, unless a `layer` property overrides that.
+    /// Attaches a sleeping [`fixture`](Self::fixture) to `node`.
     pub(super) fn attach(&self, scene: &mut Scene, node: NodeId, collider: Collider, layers: Layers) {
+        if let Some(fixture) = scene.attach(node, self.fixture(collider, layers)) {
+            scene.sleep(fixture);
+        }
+    }
+
+    /// Returns a fixture with these settings. The fixture is on `layers`, unless a `layer` property overrides that.
+    pub(super) fn fixture(&self, collider: Collider, layers: Layers) -> Fixture {
         let own_layer = self.first(|it| it.int("layer")).filter(|layer| (0..32).contains(layer));
         let layers = own_layer.map_or(layers, |layer| Layers::only(layer as u32));
 
@@ -23,10 +30,7 @@ impl FixtureProperties<'_> {
         fixture.bounce = self.first(|it| it.float("bounce")).unwrap_or(fixture.bounce);
         fixture.is_sensor = self.first(|it| it.bool("sensor")) == Some(true);
         fixture.is_one_way = self.first(|it| it.bool("one_way")) == Some(true);
-
-        if let Some(fixture) = scene.attach(node, fixture) {
-            scene.sleep(fixture);
-        }
+        fixture
     }
 
     /// Returns the value that `get` finds in the most specific set that has one.

@@ -1,5 +1,6 @@
 //! The 2D meanings of the types, constants and functions that `shared` is written against.
 
+use fanlight_render::Rect;
 pub(super) use fanlight_render::{
     Transform,
     glam::{Affine2 as Matrix, Mat2 as Linear, Vec2 as Vector},
@@ -79,6 +80,28 @@ pub(super) fn faces(collider: &rapier::Collider) -> Vec<(Vector, [Vector; 5])> {
 /// Returns the convex pieces of a shape, where `None` stands for the whole shape. Every 2D shape is convex.
 pub(super) fn pieces(_: &dyn rapier::Shape, _: rapier::Aabb) -> [Option<rapier::SharedShape>; 1] {
     [None]
+}
+
+/// Whether a fixture's collider is made of parts, as that of a block of a large tile map is.
+pub(super) fn is_compound(fixture: &Fixture) -> bool {
+    fixture.collider.as_compound().is_some()
+}
+
+/// Calls `visit` with the key of each part of a compound fixture that is in `area` once `placement` has moved it.
+pub(super) fn parts_in(fixture: &Fixture, placement: Matrix, area: rapier::Aabb, visit: &mut dyn FnMut(u32)) {
+    let Some(compound) = fixture.collider.as_compound() else { return };
+    let area = Rect { min: area.mins, max: area.maxs };
+    let placement = placement * fixture.collider.placement;
+    compound.visit(&placement, |bounds| area.overlaps(bounds), |part| visit(part.key));
+}
+
+/// Returns the center of a compound fixture's part in the space of the fixture's node, and a fixture for each shape of
+/// the part. Returns `None` if no part has this key.
+pub(super) fn part(fixture: &Fixture, key: u32) -> Option<(Vector, Vec<Fixture>)> {
+    let whole = &fixture.collider;
+    let part = whole.as_compound()?.part(key)?;
+    let shapes = part.colliders(whole).map(|collider| Fixture { collider, ..fixture.clone() });
+    Some((whole.placement.transform_point2(part.center), shapes.collect()))
 }
 
 pub(super) fn linear(matrix: Linear) -> Matrix {

@@ -87,6 +87,19 @@ pub(super) fn pieces(shape: &dyn rapier::Shape, area: rapier::Aabb) -> Vec<Optio
         .collect()
 }
 
+/// Returns `false`, since only 2D tile maps make fixtures out of parts.
+pub(super) fn is_compound(_: &Fixture) -> bool {
+    false
+}
+
+/// Visits nothing, since no 3D fixture has parts.
+pub(super) fn parts_in(_: &Fixture, _: Matrix, _: rapier::Aabb, _: &mut dyn FnMut(u32)) {}
+
+/// Returns `None`, since no 3D fixture has parts.
+pub(super) fn part(_: &Fixture, _: u32) -> Option<(Vector, Vec<Fixture>)> {
+    None
+}
+
 pub(super) fn linear(matrix: Linear) -> Matrix {
     Matrix::from_mat3(matrix.into())
 }

@@ -22,6 +22,7 @@
 //! | `dimension`: engine types | `Context`, `Fixture`, `Game`, `Node`, `Scene`, `Space`, `WorldCollider` |
 //! | `dimension`: constants | `GRAVITY`, `HINGE`, `METER`, `STEP_HEIGHT`, `UP` |
 //! | `dimension`: rotations | `spin_of`, `turned`, `rotation_from_x_to`, `hinge_rotation`, `hinge_angle` |
+//! | `dimension`: compound fixtures | `is_compound`, `part`, `parts_in` |
 //! | `dimension`: other functions | `faces`, `limit_swing`, `linear`, `narrow_phase`, `pieces`, `step` |
 //! | `clearance` | `between` |
 //! | `outlines` | `draw` |
@@ -36,12 +37,15 @@
 mod bodies;
 pub(super) mod body;
 pub(super) mod character;
+mod claims;
 pub(super) mod colors;
+mod compounds;
 mod fixtures;
 pub(super) mod gap;
 mod joint;
 mod joints;
 pub(super) mod lineage;
+mod mirror;
 mod neighbors;
 mod separation;
 pub(super) mod simulation;

@@ -114,9 +114,10 @@ impl Simulation {
         fixtures.read(scene, world, bodies, &changes.subtrees);
         joints.read(scene, world, bodies);
         bodies.prepare(scene, world, &changes);
+        fixtures.load_parts_near_bodies(scene, world, bodies, &changes.seen);
 
         // Characters move first, so that rapier's step sees where they are going.
-        walking::move_all(scene, world, bodies, fixtures.moved());
+        walking::move_all(scene, world, bodies, fixtures);
 
         let events = world.step();
         touch::report(scene, world, &events);

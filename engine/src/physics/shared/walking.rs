@@ -9,7 +9,9 @@ use super::{
     Character,
     bodies::Bodies,
     character::Stance,
+    claims::Claim,
     dimension::{BoundingVolume, Pose, Scene, Vector, rapier},
+    fixtures::Fixtures,
     gap::Clearance,
     neighbors::{Neighbor, NeighborKind, neighbors},
     world::World,
@@ -60,15 +62,10 @@ pub(super) struct Walker<'a> {
     shoves: Vec<(rapier::RigidBodyHandle, Vector)>,
 }
 
-/// Moves every character that is awake. `unindexed` are the colliders that the broad phase has not indexed yet.
-pub(super) fn move_all(
-    scene: &mut Scene,
-    world: &mut World,
-    bodies: &Bodies,
-    unindexed: &[rapier::ColliderHandle],
-) {
+/// Moves every character that is awake.
+pub(super) fn move_all(scene: &mut Scene, world: &mut World, bodies: &Bodies, fixtures: &mut Fixtures) {
     for object in scene.take_changed::<Character>() {
-        move_one(scene, world, bodies, unindexed, object);
+        move_one(scene, world, bodies, fixtures, object);
     }
 }
 
@@ -78,7 +75,7 @@ fn move_one(
     scene: &mut Scene,
     world: &mut World,
     bodies: &Bodies,
-    unindexed: &[rapier::ColliderHandle],
+    fixtures: &mut Fixtures,
     object: Handle<Character>,
 ) -> Option<()> {
     let character = scene
@@ -86,11 +83,8 @@ fn move_one(
         .filter(|character| scene.is_in_play(object) && is_in_reach(character.velocity.to_array()))?;
     let handle = bodies.on(scene.node(object)?.id())?.handle;
     let body = Some(&world.rapier.bodies[handle]).filter(|body| body.is_kinematic())?;
-    let own = body
-        .colliders()
-        .iter()
-        .map(|&collider| &world.rapier.colliders[collider])
-        .find(|collider| !collider.is_sensor())?;
+    let own_handle = *body.colliders().iter().find(|&&it| !world.rapier.colliders[it].is_sensor())?;
+    let own = &world.rapier.colliders[own_handle];
 
     // The next position includes any move that the game has made to the node in this tick.
     let mut pose = *body.next_position();
@@ -102,18 +96,24 @@ fn move_one(
     // The broad phase has moving colliders where they were, so the search reaches well beyond the move itself.
     let reach =
         character.velocity.length() * world.dt() + character.step_height.max(0.0) + 0.5 * world.meter();
-    let search = |ground, reach| {
-        neighbors(scene, world, own, ground, own.shape().compute_aabb(&start).loosened(reach), unindexed)
-    };
+    let area = |reach| own.shape().compute_aabb(&start).loosened(reach);
+
+    // The cells of a large tile map are simulated only on demand. Loading them changes the world, so start again.
+    let parts = fixtures.claim(world, own_handle, Claim::for_character(own, area(reach)));
+    if !parts.is_empty() {
+        fixtures.load_parts(scene, world, parts);
+        return move_one(scene, world, bodies, fixtures, object);
+    }
 
     // A scene file keeps that a character was standing, but not on which node.
     let mut ground = character.stance.ground.map(|(node, _)| node);
     if ground == Some(NodeId::default()) {
-        ground = ground_among(&search(None, reach), own.shape(), start, up, skin);
+        let near = neighbors(scene, world, own, None, area(reach), fixtures.moved());
+        ground = ground_among(&near, own.shape(), start, up, skin);
     }
 
     // Being carried or pushed may take the character further than it walks. If so, search again more widely.
-    let mut neighbors = search(ground, reach);
+    let mut near = neighbors(scene, world, own, ground, area(reach), fixtures.moved());
     let displacement = |neighbor: &Neighbor| {
         let carried = if Some(neighbor.owner) == ground {
             (neighbor.motion * start.translation).distance(start.translation)
@@ -122,11 +122,17 @@ fn move_one(
         };
         carried + (-neighbor.clearance(own.shape(), start).distance).max(0.0)
     };
-    let firm = neighbors.iter().filter(|neighbor| neighbor.kind != NeighborKind::Loose);
+    let firm = near.iter().filter(|neighbor| neighbor.kind != NeighborKind::Loose);
     let push_allowance =
         (PASSES as f32 * firm.map(displacement).fold(0.0, f32::max)).max(0.25 * world.meter());
     if push_allowance > 0.25 * world.meter() {
-        neighbors = search(ground, reach + push_allowance);
+        let wider = area(reach + push_allowance);
+        let parts = fixtures.claim(world, own_handle, Claim::for_character(own, wider));
+        if !parts.is_empty() {
+            fixtures.load_parts(scene, world, parts);
+            return move_one(scene, world, bodies, fixtures, object);
+        }
+        near = neighbors(scene, world, own, ground, wider, fixtures.moved());
     }
 
     let mut walker = Walker {
@@ -137,7 +143,7 @@ fn move_one(
         pose: start,
         up,
         skin,
-        neighbors,
+        neighbors: near,
         velocity: character.velocity,
         stance: Stance::default(),
         shoves: Vec::new(),

@@ -4,8 +4,11 @@
 
 mod filter;
 mod pick;
+mod shapes;
 
-use std::fmt;
+use std::{fmt, iter};
+
+use fanlight_render::Layers;
 
 use self::filter::QueryFilter;
 use super::{
@@ -18,7 +21,6 @@ use crate::spatial::{
     index::Bvh,
     space::{Bounds, Space, Space2d, Vector},
 };
-use fanlight_render::Layers;
 
 /// The half side of the first box that `nearest` looks in, in 2D, where the unit is usually a pixel. Each next box is
 /// four times as wide.
@@ -34,7 +36,8 @@ const ROUNDING: f32 = 1e-4;
 /// A query tests each object's [`collider`](super::GameObject::collider), or else the axis-aligned box around its
 /// bounds, as they were when the last tick ended. So results do not depend on which objects have been updated yet.
 /// Results are in hierarchy order. They include sleeping and invisible objects, and leave out those that are inactive
-/// or have been destroyed, even in this tick.
+/// or have been destroyed, even in this tick. A fixture that holds many shapes of a large tile map is reported once for
+/// each shape that is found.
 ///
 /// A query costs about as much as the objects near the place that it asks about, or as all the objects that have its
 /// type, tag or layers, whichever are fewer. Every object of a large crowd can make queries in every tick.
@@ -161,24 +164,15 @@ impl<'a, R, S: Space> Query<'a, R, S> {
     /// Returns the objects that overlap or touch `area`, in world space.
     pub fn overlapping(&self, area: S::Bounds) -> Vec<R> {
         let area = area.ordered();
-        let touches = |slot: &u32| {
-            self.scene.world_colliders.get(*slot).is_none_or(|collider| {
-                // Cut down, since the area may be unbounded.
-                let (min, max) = area.ends();
-                let (least, most) = collider.bounds().widened(1.0).ends();
-                let near = S::Bounds::between(min.max(least), max.min(most));
-                collider.contact(&S::WorldCollider::from_bounds(near)).is_some()
-            })
-        };
-
-        let mut slots = self.slots_in(area);
-        slots.retain(touches);
-        slots.iter().map(|&slot| self.answer(slot)).collect()
+        let results = |slot| iter::repeat_n(slot, self.scene.shapes_touching(slot, area));
+        self.slots_in(area).into_iter().flat_map(results).map(|slot| self.answer(slot)).collect()
     }
 
     /// Returns the objects that contain `point`, in world space.
     pub fn at(&self, point: S::Vector) -> Vec<R> {
-        self.slots_at(point).into_iter().map(|slot| self.answer(slot)).collect()
+        let slots = self.slots_in(S::Bounds::between(point, point));
+        let results = |slot| iter::repeat_n(slot, self.scene.shapes_at(slot, point));
+        slots.into_iter().flat_map(results).map(|slot| self.answer(slot)).collect()
     }
 
     /// Returns the object nearest to `point`, with the distance to its edge, which is zero from inside. Objects further
@@ -272,11 +266,11 @@ impl<'a, R, S: Space> Query<'a, R, S> {
             tree.search(|other| bounds.overlaps(other), usize::MAX, &mut later);
             later.retain(|&other| other > rank);
             later.sort_unstable();
-            pairs.extend(later.drain(..).filter_map(|other| {
-                let second = slots[other as usize];
-                let contact = self.scene.contact_with(&self.scene.world_collider(first), second)?;
-                Some((self.answer(first), self.answer(second), contact))
-            }));
+            for second in later.drain(..).map(|other| slots[other as usize]) {
+                self.scene.for_each_contact(&self.scene.world_collider(first), second, |contact| {
+                    pairs.push((self.answer(first), self.answer(second), contact));
+                });
+            }
         }
         pairs
     }
@@ -297,17 +291,23 @@ impl<'a, R, S: Space> Query<'a, R, S> {
         let mover = start.widened(start.union(end).magnitude() * ROUNDING);
         let slots = self.filter.slots(|bounds| bounds.is_swept(mover, motion));
 
-        let hit = |slot| Some((self.answer(slot), test(&self.scene.world_collider(slot))?));
-        let mut hits: Vec<_> = slots.into_iter().filter_map(hit).collect();
+        let mut hits = Vec::new();
+        for slot in slots {
+            let add_hit = |shape: &_| hits.extend(test(shape).map(|hit| (self.answer(slot), hit)));
+            self.scene.world_collider(slot).for_each_shape(|bounds| bounds.is_swept(mover, motion), add_hit);
+        }
         hits.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
         hits
     }
 
     fn contacts_of(&self, collider: &S::WorldCollider, itself: Option<u32>) -> Vec<(R, Contact<S::Vector>)> {
         let others = self.slots_in(collider.bounds()).into_iter().filter(|&slot| Some(slot) != itself);
-        others
-            .filter_map(|slot| Some((self.answer(slot), self.scene.contact_with(collider, slot)?)))
-            .collect()
+        let mut contacts = Vec::new();
+        for slot in others {
+            self.scene
+                .for_each_contact(collider, slot, |contact| contacts.push((self.answer(slot), contact)));
+        }
+        contacts
     }
 
     pub(super) fn slots_at(&self, point: S::Vector) -> Vec<u32> {

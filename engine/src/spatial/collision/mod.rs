@@ -19,6 +19,10 @@ pub use self::{
     placed::{Contact, Hit},
 };
 pub(crate) use self::{
-    d2::{collider::Shape as ColliderShape, world_collider::WorldCollider},
+    d2::{
+        collider::Shape as ColliderShape,
+        compound::{Compound, Part, PartShapes},
+        world_collider::WorldCollider,
+    },
     placed::Placed,
 };

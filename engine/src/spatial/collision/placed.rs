@@ -54,6 +54,15 @@ pub trait Placed: Clone + Send + Sync {
     /// Returns the distance from `point` to the collider, which is zero for a point inside.
     fn distance(&self, point: Self::Vector) -> f32;
 
+    /// Calls `visit` with each shape of a compound collider whose box passes `test`. Any other collider is visited
+    /// itself, without a test.
+    ///
+    /// A query gives one result for each shape that it meets. The tests below give only the deepest or the first.
+    #[inline]
+    fn for_each_shape(&self, _test: impl Fn(Self::Bounds) -> bool, mut visit: impl FnMut(&Self)) {
+        visit(self);
+    }
+
     /// Returns the overlap with `other`, or `None` if the two do not touch.
     fn contact(&self, other: &Self) -> Option<Contact<Self::Vector>>;
 

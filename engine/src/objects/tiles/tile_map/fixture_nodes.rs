@@ -9,9 +9,9 @@ use fanlight_render::{
     Layers, Rect,
     glam::{Affine2, BVec2, IVec2},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::TileMap;
+use super::{TileMap, fixture_blocks::FixtureBlocks};
 use crate::{
     base::services::Service,
     objects::tiles::fixtures::FixtureProperties,
@@ -42,11 +42,14 @@ struct FixtureRecords {
 
 impl Service for FixtureRecords {}
 
-/// The fixture nodes of one tile map, by cell.
+/// The fixture nodes of one tile map.
 #[derive(Default)]
 struct FixtureRecord {
     revision: u64,
+    /// The node of each cell. Empty if the map has blocks.
     nodes: FxHashMap<IVec2, NodeId>,
+    /// The blocks that replace the cells' nodes once the map has had too many.
+    blocks: Option<FixtureBlocks>,
 }
 
 /// Only the layers count: two maps are not made unequal by how far their nodes have been updated.
@@ -71,6 +74,21 @@ impl FixtureState {
     pub(super) fn note_all_changed(&mut self) {
         self.revision = None;
         self.stale.clear();
+    }
+}
+
+impl FixtureRecord {
+    fn destroy(self, context: &mut Context) {
+        let mut nodes = Vec::from_iter(self.nodes);
+        // The order of destruction must not depend on the hash map's order.
+        nodes.sort_unstable_by_key(|(cell, _)| cell.to_array());
+        for (_, node) in nodes {
+            context.destroy(node);
+        }
+
+        if let Some(blocks) = self.blocks {
+            blocks.destroy(context);
+        }
     }
 }
 
@@ -106,12 +124,25 @@ impl TileMap {
 
         let mut record =
             context.services.get_or_default::<FixtureRecords>().by_map.remove(&key).unwrap_or_default();
-        for cell in mem::take(&mut self.fixtures.stale) {
-            if let Some(node) = record.nodes.remove(&cell) {
-                context.destroy(node);
-            }
-            if let Some(node) = self.spawn_fixtures(context, cell, layers) {
-                record.nodes.insert(cell, node);
+        let mut stale = mem::take(&mut self.fixtures.stale);
+
+        if record.blocks.is_none() && self.outgrows_nodes(&record, &stale) {
+            mem::take(&mut record).destroy(context);
+            record.blocks = Some(FixtureBlocks::default());
+            stale = self.cells_with_shapes();
+        }
+
+        match &mut record.blocks {
+            Some(blocks) => blocks.update(self, context, &stale, layers),
+            None => {
+                for cell in stale {
+                    if let Some(node) = record.nodes.remove(&cell) {
+                        context.destroy(node);
+                    }
+                    if let Some(node) = self.spawn_fixtures(context, cell, layers) {
+                        record.nodes.insert(cell, node);
+                    }
+                }
             }
         }
 
@@ -127,14 +158,25 @@ impl TileMap {
         }
 
         let key = self.record_key(context);
-        let record = context.services.get_or_default::<FixtureRecords>().by_map.remove(&key);
-
-        let mut nodes = Vec::from_iter(record.into_iter().flat_map(|record| record.nodes));
-        // The order of destruction must not depend on the hash map's order.
-        nodes.sort_unstable_by_key(|(cell, _)| cell.to_array());
-        for (_, node) in nodes {
-            context.destroy(node);
+        if let Some(record) = context.services.get_or_default::<FixtureRecords>().by_map.remove(&key) {
+            record.destroy(context);
         }
+    }
+
+    /// Whether too many cells would have nodes once the `stale` cells were updated.
+    fn outgrows_nodes(&self, record: &FixtureRecord, stale: &[IVec2]) -> bool {
+        if record.nodes.len() + stale.len() <= Self::MAX_CELL_NODES {
+            return false;
+        }
+
+        // A cell may be listed more than once.
+        let replaced = FxHashSet::from_iter(stale.iter().filter(|cell| record.nodes.contains_key(cell)));
+        let room = Self::MAX_CELL_NODES - (record.nodes.len() - replaced.len());
+
+        let mut added = FxHashSet::default();
+        let mut with_shapes =
+            stale.iter().filter(|&&cell| self.kind(cell).is_some_and(|kind| !kind.shapes.is_empty()));
+        with_shapes.any(|cell| added.insert(cell) && added.len() > room)
     }
 
     /// Returns the map's key in the scene's records. A map that is a field of another object is given its number here.

@@ -2,6 +2,7 @@
 //!
 //! This folder may use the rest of `objects::tiles` apart from `level`, and the layers up to `data`.
 
+mod fixture_blocks;
 mod fixture_nodes;
 mod reflected;
 
@@ -23,7 +24,7 @@ use super::{
 };
 use crate::{
     scene::{Context, GameObject},
-    spatial::collision::Collider,
+    spatial::collision::{Collider, Placed, WorldCollider},
 };
 
 /// A layer of tiles on a [`Grid`].
@@ -76,6 +77,10 @@ impl TileMap {
     /// The greatest distance from zero that a cell's x or y can have.
     pub const MAX_CELL: i32 = 1 << 20;
 
+    /// The most cells with collision shapes that get a node each. A map with more groups its fixtures in blocks, as
+    /// [`with_fixtures`](Self::with_fixtures) describes.
+    pub const MAX_CELL_NODES: usize = 65_536;
+
     /// Creates a map with no tiles.
     pub fn new(tileset: Tileset, grid: Grid) -> Self {
         Self {
@@ -102,6 +107,11 @@ impl TileMap {
     /// The fixtures sleep on child nodes, one at the center of each cell, and follow a change of tiles in the map's
     /// next tick. A kind of tile can configure them with the custom properties `layer`, `friction`, `bounce`, `sensor`
     /// and `one_way`.
+    ///
+    /// Once more than [`MAX_CELL_NODES`](Self::MAX_CELL_NODES) cells have shapes, the shapes in each block of 16 by 16
+    /// cells share a node, and those with the same settings share a fixture. Queries still give one result for each
+    /// shape, but with the shared fixture's handle, so find the tile with [`solid_cell_near`](Self::solid_cell_near).
+    /// Touches and characters still report a node at the center of the cell.
     #[must_use]
     pub fn with_fixtures(mut self, layers: Layers) -> Self {
         self.fixtures.set_layers(Some(layers));
@@ -172,6 +182,44 @@ impl TileMap {
     /// space.
     pub fn colliders(&self, cell: IVec2) -> impl Iterator<Item = Collider> {
         self.colliders_with_shapes(cell).map(|(collider, _)| collider)
+    }
+
+    /// Returns the cell whose collision shapes are nearest to `point`, or `None` if none is `within` that distance. The
+    /// point and the distance are in the node's space. The search examines every tile within the distance, and may miss
+    /// the part of a shape that is more than a cell outside its tile's image.
+    ///
+    /// Use this to find the tile that a query has hit, in a map of any size.
+    ///
+    /// ```
+    /// use fanlight::prelude::*;
+    ///
+    /// /// Removes the first tile along a ray, from a map whose node is at the world's origin.
+    /// fn dig(scene: &mut Scene, map: Handle<TileMap>, from: Vec2, to: Vec2) -> Option<Tile> {
+    ///     let (_, hit) = *scene.query::<Fixture>().cast_ray(from, to).first()?;
+    ///     let map = scene.get_mut(map)?;
+    ///     map.set(map.solid_cell_near(hit.point, 1.0)?, None)
+    /// }
+    /// ```
+    pub fn solid_cell_near(&self, point: Vec2, within: f32) -> Option<IVec2> {
+        if !point.is_finite() || within.is_nan() || within < 0.0 {
+            return None;
+        }
+
+        // A shape may stick out of its tile's image, which is all that `reach` covers.
+        let reach = self.reach.inflated(within + self.grid.cell_size().max_element());
+        let places = self.grid.lattice().places_near(Rect { min: point - reach.max, max: point - reach.min });
+
+        let mut nearest: Option<(IVec2, f32)> = None;
+        self.cells.visit(places, BVec2::FALSE, |place, _| {
+            let cell = self.grid.cell_of(place);
+            for collider in self.colliders(cell).filter(|collider| collider.bounds().is_finite()) {
+                let distance = WorldCollider::new(collider, &Affine2::IDENTITY).distance(point);
+                if distance <= within && nearest.is_none_or(|(_, least)| distance < least) {
+                    nearest = Some((cell, distance));
+                }
+            }
+        });
+        nearest.map(|(cell, _)| cell)
     }
 
     /// Returns each collider of `cell` with the collision shape that it is a piece of.

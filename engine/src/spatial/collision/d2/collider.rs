@@ -7,6 +7,8 @@ use fanlight_render::{
     glam::{Affine2, Vec2},
 };
 
+use super::compound::Compound;
+
 /// A 2D collision shape, which queries test in place of an object's bounds, with its collision layers.
 ///
 /// The shape is in the local space of the object's node, and follows that node's rotation, scale, skew and mirroring.
@@ -51,6 +53,8 @@ pub(crate) enum Shape {
     },
     /// A convex polygon, wound so that its signed area is positive.
     Polygon(Arc<[Vec2]>),
+    /// Many shapes of the other kinds, each of which is tested separately.
+    Compound(Arc<Compound>),
 }
 
 /// The error from [`Collider::convex`] when the points are not finite, or enclose no area.
@@ -141,6 +145,19 @@ impl Collider {
     #[must_use]
     pub fn transformed(self, matrix: Affine2) -> Self {
         Self { placement: matrix * self.placement, ..self }
+    }
+
+    pub(crate) fn compound(compound: Compound) -> Self {
+        Self::new(Shape::Compound(Arc::new(compound)), Affine2::IDENTITY)
+    }
+
+    /// Returns the collider's parts, or `None` if the collider is one convex shape.
+    #[inline]
+    pub(crate) fn as_compound(&self) -> Option<&Compound> {
+        match &self.shape {
+            Shape::Compound(compound) => Some(compound),
+            _ => None,
+        }
     }
 
     fn new(shape: Shape, placement: Affine2) -> Self {

@@ -12,7 +12,10 @@ use parry2d::{
     shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape as ParryShape},
 };
 
-use super::collider::{Collider, Shape};
+use super::{
+    collider::{Collider, Shape},
+    compound::Part,
+};
 use crate::spatial::collision::placed::{Contact, Hit, Placed};
 
 /// The number of sides of the polygon that stands in for a circle under a non-uniform scale. It is accurate to 0.13%.
@@ -71,14 +74,35 @@ impl Placed for WorldCollider {
                 Rect::around(points.iter().map(|&point| placement.transform_point2(point)))
                     .unwrap_or_default()
             }
+            Shape::Compound(compound) => compound.bounds().transformed(placement),
+        }
+    }
+
+    #[inline]
+    fn for_each_shape(&self, test: impl Fn(Rect) -> bool, mut visit: impl FnMut(&Self)) {
+        match self.0.as_compound() {
+            None => visit(self),
+            Some(compound) => compound.visit(&self.0.placement, &test, |part| {
+                self.shapes_of(part).filter(|shape| test(shape.bounds())).for_each(|shape| visit(&shape));
+            }),
         }
     }
 
     fn distance(&self, point: Vec2) -> f32 {
+        if let Some(compound) = self.0.as_compound() {
+            return compound.distance(&self.0.placement, point, |part| {
+                self.shapes_of(part).map(|shape| shape.distance(point)).fold(f32::INFINITY, f32::min)
+            });
+        }
+
         self.with_parry(point, |Posed { pose, shape }| shape.distance_to_point(&pose, Vec2::ZERO, true))
     }
 
     fn contact(&self, other: &Self) -> Option<Contact> {
+        if self.is_compound() || other.is_compound() {
+            return self.deepest_contact(other);
+        }
+
         // Working around one of them keeps precision far from the world's origin.
         let origin = self.0.placement.translation;
         let contact =
@@ -87,6 +111,11 @@ impl Placed for WorldCollider {
     }
 
     fn hit_by_ray(&self, from: Vec2, direction: Vec2, length: f32) -> Option<Hit> {
+        if self.is_compound() {
+            let path = Rect::from_corners(from, from + direction * length);
+            return self.first_hit(path, |shape| shape.hit_by_ray(from, direction, length));
+        }
+
         let ray = Ray::new(Vec2::ZERO, direction);
         let found = self.with_parry(from, |Posed { pose, shape }| {
             shape.cast_ray_and_get_normal(&pose, &ray, length, true)
@@ -98,6 +127,15 @@ impl Placed for WorldCollider {
     }
 
     fn sweep(&self, direction: Vec2, length: f32, other: &Self) -> Option<Hit> {
+        let swept = |bounds: Rect, distance: f32| bounds.union(bounds.translated(direction * distance));
+        if self.is_compound() {
+            return self
+                .first_hit(swept(other.bounds(), -length), |shape| shape.sweep(direction, length, other));
+        } else if other.is_compound() {
+            return other
+                .first_hit(swept(self.bounds(), length), |shape| self.sweep(direction, length, shape));
+        }
+
         // Shapes that overlap at the start hit at once, along the shortest way out.
         if let Some(Contact { normal, depth, point }) = self.contact(other)
             && depth > 0.0
@@ -119,6 +157,39 @@ impl Placed for WorldCollider {
 }
 
 impl WorldCollider {
+    fn is_compound(&self) -> bool {
+        self.0.as_compound().is_some()
+    }
+
+    /// Returns the shapes of one part of this compound collider, in world space.
+    fn shapes_of(&self, part: &Part) -> impl Iterator<Item = Self> {
+        part.colliders(&self.0).map(Self)
+    }
+
+    /// Returns the deepest overlap between a shape of this collider and a shape of `other`.
+    fn deepest_contact(&self, other: &Self) -> Option<Contact> {
+        let area = other.bounds();
+        let mut contacts = Vec::new();
+        self.for_each_shape(
+            |bounds| bounds.overlaps(area),
+            |own| {
+                let area = own.bounds();
+                other.for_each_shape(
+                    |bounds| bounds.overlaps(area),
+                    |theirs| contacts.extend(own.contact(theirs)),
+                );
+            },
+        );
+        contacts.into_iter().max_by(|a, b| a.depth.total_cmp(&b.depth))
+    }
+
+    /// Applies `test` to this collider's shapes in `area`, and returns the nearest hit.
+    fn first_hit(&self, area: Rect, test: impl Fn(&Self) -> Option<Hit>) -> Option<Hit> {
+        let mut hits = Vec::new();
+        self.for_each_shape(|bounds| bounds.overlaps(area), |shape| hits.extend(test(shape)));
+        hits.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
     /// Converts the collider to a parry shape, and the pose that puts that shape in place.
     #[cfg(feature = "physics")]
     pub(crate) fn to_parry(&self) -> (Pose, parry2d::shape::SharedShape) {
@@ -153,6 +224,7 @@ impl WorldCollider {
                 [(x, y), (-x, y), (-x, -y), (x, -y)].map(Vec2::from).into()
             }
             Shape::Polygon(ref points) => points.to_vec(),
+            Shape::Compound(_) => unreachable!("a compound's shapes are used one at a time"),
         };
 
         points.iter_mut().for_each(|point| *point = placement.matrix2 * *point);

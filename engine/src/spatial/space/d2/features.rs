@@ -43,12 +43,18 @@ impl Features2d for Space2d {
 
     fn cast_shadows(list: &mut DrawList, mut near: impl FnMut(Rect, &mut dyn FnMut(&WorldCollider))) {
         list.cast_shadows(|area, layers, walls| {
-            near(area, &mut |collider| {
+            let mut add_walls = |shape: &WorldCollider| {
                 // A carried light is inside its carrier's collider, which must not block it.
                 let holds_light =
-                    || collider.bounds().contains(area.center()) && collider.distance(area.center()) <= 0.0;
-                if collider.layers().intersects(layers) && !holds_light() {
-                    walls.extend(collider.walls());
+                    shape.bounds().contains(area.center()) && shape.distance(area.center()) <= 0.0;
+                if !holds_light {
+                    walls.extend(shape.walls());
+                }
+            };
+
+            near(area, &mut |collider| {
+                if collider.layers().intersects(layers) {
+                    collider.for_each_shape(|bounds| area.overlaps(bounds), &mut add_walls);
                 }
             });
         });
