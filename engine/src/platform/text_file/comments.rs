@@ -18,14 +18,6 @@ const INDENT: &str = "    ";
 #[derive(Default)]
 pub(crate) struct Comments(Outline);
 
-/// The key that tells an element from its siblings.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Identity<'a> {
-    Label(&'a str),
-    Name(&'a str),
-    Head(&'a str),
-}
-
 /// The comments to add around one line of the new text.
 #[derive(Default)]
 struct Additions<'a> {
@@ -39,7 +31,7 @@ impl Comments {
     /// Collects the comments of the RON `text`.
     pub(crate) fn of(text: &str) -> Self {
         let has_comments = tokens(text).any(|token| token.kind == TokenKind::Comment);
-        Self(if has_comments { Outline::of(text) } else { Outline::default() })
+        Self(if has_comments { Outline::of_comments(text) } else { Outline::default() })
     }
 
     /// Adds the comments to `text`, in which no string may span two lines.
@@ -48,7 +40,7 @@ impl Comments {
             return text;
         }
 
-        let mut additions = self.additions(&Outline::of(&text).elements);
+        let mut additions = self.additions(&self.0.candidates_in(&text));
 
         let mut commented = String::new();
         for (number, line) in text.lines().enumerate() {
@@ -110,39 +102,24 @@ fn counterparts(old: &[OutlineElement], new: &[OutlineElement]) -> Vec<Option<us
     // A scene's nodes have ids in quotes, which follow a node to another parent.
     let mut by_id = FxHashMap::default();
     for (number, element) in new.iter().enumerate() {
-        if let Some(id) = element.id.as_deref().filter(|id| id.starts_with('"')) {
+        if let Some(id) = element.quoted_id() {
             by_id.entry(id).and_modify(|unique| *unique = None).or_insert(Some(number));
         }
     }
 
-    let by_place: FxHashMap<_, _> = places(new).zip(1..).collect();
+    let places = new[1..].iter().map(|element| (element.parent, element.identity(), element.rank));
+    let by_place: FxHashMap<_, _> = places.zip(1..).collect();
 
     let mut counterparts = vec![Some(0)];
-    for (element, (parent, identity, rank)) in old[1..].iter().zip(places(old)) {
+    for element in &old[1..] {
         let with_id = |id: &Option<String>| *by_id.get(id.as_deref()?)?;
-        let in_place = || by_place.get(&(counterparts[parent]?, identity, rank)).copied();
-        let is_removed = element.label.is_empty()
-            && element.id.as_deref().is_some_and(|id| id.starts_with('"') && !by_id.contains_key(id));
+        let in_place =
+            || by_place.get(&(counterparts[element.parent]?, element.identity(), element.rank)).copied();
+        let is_removed =
+            element.label.is_empty() && element.quoted_id().is_some_and(|id| !by_id.contains_key(id));
         // A node that was typed without an id is saved with its name as its id.
         let counterpart = with_id(&element.id).or_else(in_place).or_else(|| with_id(&element.name));
         counterparts.push(counterpart.filter(|_| !is_removed));
     }
     counterparts
-}
-
-/// Returns, for each element but the outermost, its parent, its identity, and how many earlier siblings share that
-/// identity.
-fn places(elements: &[OutlineElement]) -> impl Iterator<Item = (usize, Identity<'_>, usize)> {
-    let mut counts = FxHashMap::default();
-    elements[1..].iter().map(move |element| {
-        let identity = match &element.name {
-            _ if !element.label.is_empty() => Identity::Label(&element.label),
-            Some(name) => Identity::Name(name),
-            None => Identity::Head(&element.head),
-        };
-
-        let count = counts.entry((element.parent, identity)).or_insert(0);
-        *count += 1;
-        (element.parent, identity, *count - 1)
-    })
 }
