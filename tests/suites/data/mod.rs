@@ -7,6 +7,7 @@ mod files;
 mod fuzzed;
 mod inspector;
 mod levels;
+mod long_lists;
 mod lost_nodes;
 mod model;
 mod play_on;

@@ -122,7 +122,8 @@ pub(super) fn build<S: Space>(
             if !is_new || waiting.iter().any(|property| property.0 == leaf) {
                 let value = resolve(scene, (template, members), value);
                 // An equal value is not written, because a setter may reset running state.
-                if LostTargets::read(scene, info, target, leaf).as_ref() != Some(&value) {
+                if LostTargets::read(scene, info, target, leaf).is_none_or(|present| !present.is_same(&value))
+                {
                     write(scene, info, target, leaf, &value);
                 }
             }

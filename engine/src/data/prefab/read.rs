@@ -44,6 +44,15 @@ const KEYWORDS: [&str; 14] = [
     "order",
 ];
 
+/// The fields of a node whose lists are read item by item, so that an error can give an item's line.
+const STRUCTURE: [&str; 7] = ["images", "asset_folders", "objects", "children", "removed", "added", "order"];
+
+/// Parses the text of a scene file.
+pub(super) fn parse(text: &str) -> Result<Item<'_>, Fault> {
+    // An object may have a field with one of these names too, but only the root and its descendants are nodes.
+    reflect::parse(text, |outer, field| matches!(outer, "" | "children") && STRUCTURE.contains(&field))
+}
+
 impl Load for Prefab {
     const IS_SAVED_IN_PLAY: bool = true;
     fn load(file: &AssetFile) -> Result<Self, AssetError> {
@@ -95,8 +104,7 @@ impl Loader {
 
         let text = file.text()?;
         self.chain.push(identity(file));
-        let prefab =
-            reflect::parse(&text).map_err(LoadFailure::Here).and_then(|root| self.document(file, &root));
+        let prefab = parse(&text).map_err(LoadFailure::Here).and_then(|root| self.document(file, &root));
         self.chain.pop();
 
         let prefab = prefab.map(|prefab| Prefab { comments: Comments::of(&text).into(), ..prefab });

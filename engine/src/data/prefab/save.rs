@@ -12,14 +12,12 @@ use super::{
     ids::{self, FileIds},
     instance::Readout,
     limits::{DEEPEST_NODE, DEEPEST_PREFAB, MOST_BYTES, MOST_NODES, VERSION},
+    read,
     write::SceneWriter,
 };
 use crate::{
     base::services::Service,
-    data::{
-        reflect,
-        reflect::{Properties, Target, TypeInfo},
-    },
+    data::reflect::{Properties, Target, TypeInfo},
     platform::text_file::{self, Comments, Replacement},
     scene::{NodeId, NodeRef, SceneIn},
     spatial::space::Space,
@@ -143,7 +141,7 @@ fn replace(path: &Path, text: String, comments_if_new: &Comments) -> Result<(), 
         return Err("it would be larger than 256 MiB".into());
     }
 
-    reflect::parse(&text).map_err(|fault| format!("it could not be read back: {}", fault.cause))?;
+    read::parse(&text).map_err(|fault| format!("it could not be read back: {}", fault.cause))?;
     replacement.finish(text.as_bytes()).map_err(|cause| cause.to_string())
 }
 

@@ -265,25 +265,35 @@ impl<'a> SceneWriter<'a> {
 
     /// Writes a value after `label`, on one line if it is short and otherwise on a line for each item.
     fn value(&mut self, label: &str, value: &Value) {
-        let bare = |items: &[Value]| Vec::from_iter(items.iter().map(|item| (String::new(), item.clone())));
-        let (open, lines, close) = match value {
-            _ if is_short(value) => return self.line(&format!("{label}{value},")),
-            Value::Variant(name, Some(inner)) => return self.value(&format!("{label}{name}"), inner),
+        let bare = |item: Value| (String::new(), item);
+        let is_whole_number = |item: &Value| matches!(item, Value::Int(_));
+        let opened = |bracket: char| format!("{label}{bracket}");
+
+        match value {
+            _ if is_short(value) => self.one_line(label, value),
+            Value::Variant(name, Some(inner)) => self.value(&format!("{label}{name}"), inner),
             // A row of numbers reads best whole.
-            Value::List(items) if items.iter().all(|item| matches!(item, Value::Int(_))) => {
-                return self.line(&format!("{label}{value},"));
+            Value::List(items) if items.iter().all(is_whole_number) => self.one_line(label, value),
+            Value::Packed(list) if list.items().all(|item| is_whole_number(&item)) => {
+                self.one_line(label, value)
             }
-            Value::List(items) => ('[', bare(items), "],"),
-            Value::Tuple(items) => ('(', bare(items), "),"),
+            Value::List(items) => self.block(&opened('['), items.iter().cloned().map(bare), "],"),
+            Value::Packed(list) => self.block(&opened('['), list.items().map(bare), "],"),
+            Value::Tuple(items) => self.block(&opened('('), items.iter().cloned().map(bare), "),"),
             Value::Record(fields) => {
-                ('(', fields.iter().map(|(name, item)| (format!("{name}: "), item.clone())).collect(), "),")
+                let lines = fields.iter().map(|(name, item)| (format!("{name}: "), item.clone()));
+                self.block(&opened('('), lines, "),");
             }
             Value::Map(pairs) => {
-                ('{', pairs.iter().map(|(key, item)| (format!("{key}: "), item.clone())).collect(), "},")
+                let lines = pairs.iter().map(|(key, item)| (format!("{key}: "), item.clone()));
+                self.block(&opened('{'), lines, "},");
             }
-            atom => return self.line(&format!("{label}{atom},")),
-        };
-        self.block(&format!("{label}{open}"), lines, close);
+            atom => self.one_line(label, atom),
+        }
+    }
+
+    fn one_line(&mut self, label: &str, value: &Value) {
+        self.line(&format!("{label}{value},"));
     }
 
     fn block(&mut self, open: &str, lines: impl IntoIterator<Item = (String, Value)>, close: &str) {
@@ -313,8 +323,15 @@ impl<'a> SceneWriter<'a> {
 }
 
 fn is_short(value: &Value) -> bool {
-    let count = Cell::new(0);
-    !value.any_atom(&|_| count.replace(count.get() + 1) >= SHORT)
+    !has_too_many_atoms(value, &Cell::new(0))
+}
+
+/// Adds the atoms of `value` to `count`, and stops as soon as there are too many for one line.
+fn has_too_many_atoms(value: &Value, count: &Cell<usize>) -> bool {
+    value.any_atom(&|atom| match atom {
+        Value::Packed(list) => list.items().any(|item| has_too_many_atoms(&item, count)),
+        _ => count.replace(count.get() + 1) >= SHORT,
+    })
 }
 
 /// Adds the leaf at a dotted `path` to a record. The leaves of one group must be added consecutively.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{
     address::{Address, split_path},
     link::Link,
+    packed::unpacked,
     reader::Files,
     suggest::unknown,
     target::Target,
@@ -154,7 +155,7 @@ impl Binding {
                 .map_err(|cause| found = Err(cause))
                 .map_or(Value::None, Target::to_value)
         });
-        found.map(|()| value)
+        found.map(|()| unpacked(value))
     }
 }
 

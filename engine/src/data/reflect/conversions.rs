@@ -7,7 +7,7 @@ use fanlight_render::{
     glam::{Quat, Vec2, Vec3},
 };
 
-use super::{reader::Reader, syntax::parse, traits::Reflect, value::Value};
+use super::{packed::unpacked, reader::Reader, syntax::parse, traits::Reflect, value::Value};
 use crate::scene::{Handle, NodeId, ObjectId};
 
 impl Value {
@@ -48,6 +48,6 @@ impl FromStr for Value {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        parse(text).map(|item| item.to_value()).map_err(|fault| fault.cause)
+        parse(text, |_, _| false).map(|item| unpacked(item.into_value())).map_err(|fault| fault.cause)
     }
 }

@@ -141,10 +141,12 @@ reflect!(Geometry {
 /// Written as the mesh's primitive, or as `Geometry` and its fields. Until it is written, the value holds the mesh
 /// whole, so that the instances of a prefab share it.
 impl Reflect for Mesh3d {
+    const READS_PACKED: bool = true;
+
     fn to_value(&self) -> Value {
         let spelled = |opaque: &Opaque| {
             let mesh: &Self = opaque.get()?;
-            let geometry = || Value::Variant("Geometry".into(), Some(mesh.geometry().to_value().into()));
+            let geometry = || Value::Variant("Geometry".into(), Some(mesh.geometry().to_packed().into()));
             Some(mesh.primitive().map_or_else(geometry, |primitive| primitive.to_value()))
         };
         Value::Opaque(Opaque::spelled_by(self.clone(), self.key() as usize, "mesh", spelled))
@@ -180,6 +182,8 @@ reflect!(
 );
 
 impl Reflect for Shape {
+    const READS_PACKED: bool = true;
+
     fn to_value(&self) -> Value {
         match *self {
             Self::Sphere { radius } => ShapeInFile3d::Sphere(radius),

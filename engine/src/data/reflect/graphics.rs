@@ -9,7 +9,9 @@ use fanlight_render::{
     internal::{MaterialInternal as _, UniformInternal as _},
 };
 
-use super::{macros::variant_of, numbers::written_as, reader::Reader, traits::Reflect, value::Value};
+use super::{
+    macros::variant_of, numbers::written_as, packed::unpacked, reader::Reader, traits::Reflect, value::Value,
+};
 use crate::{data::reflect, scene::LevelOfDetail};
 
 /// Returns the texture that an object has until it is given one: a single white texel, so that a size and a tint make a
@@ -153,7 +155,13 @@ enum MeshData {
 reflect!(enum MeshData { Sharp { vertices, triangles }, Smooth { vertices, triangles } });
 
 impl Reflect for Mesh {
+    const READS_PACKED: bool = true;
+
     fn to_value(&self) -> Value {
+        unpacked(self.to_packed())
+    }
+
+    fn to_packed(&self) -> Value {
         let vertices = self.vertices().into();
         let triangles = self.triangles().into();
         if self.is_smoothed() {
@@ -161,7 +169,7 @@ impl Reflect for Mesh {
         } else {
             MeshData::Sharp { vertices, triangles }
         }
-        .to_value()
+        .to_packed()
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {

@@ -49,8 +49,8 @@ impl fmt::Debug for Link {
 }
 
 impl TypeInfo {
-    /// Validates `value` for a leaf, and returns it as the leaf would give it back: with its assets loaded, and a
-    /// [`Link`] for each node or object that it names.
+    /// Validates `value` for a leaf, and returns it as the leaf would give it back: with its assets loaded, its long
+    /// lists packed, and a [`Link`] for each node or object that it names.
     pub(crate) fn check(
         &self,
         leaf: usize,

@@ -73,13 +73,19 @@ use super::{suggest::unknown, value::Value};
 macro_rules! reflect {
     (enum $type:ty { $($variant:ident $(($($item:ident),* $(,)?))? $({ $($field:ident),* $(,)? })?),+ $(,)? } $(, others: $others:pat)?) => {
         impl $crate::Reflect for $type {
+            const READS_PACKED: bool = true;
+
             fn to_value(&self) -> $crate::Value {
+                $crate::__reflect::unpacked($crate::Reflect::to_packed(self))
+            }
+
+            fn to_packed(&self) -> $crate::Value {
                 match self {$(
                     Self::$variant $(($($item),*))? $({ $($field),* })? => $crate::Value::Variant(
                         stringify!($variant).into(),
                         [
-                            $($crate::Value::Tuple(::std::vec![$($crate::Reflect::to_value($item)),*]))?
-                            $($crate::Value::Record(::std::vec![$((stringify!($field).into(), $crate::Reflect::to_value($field))),*]))?
+                            $($crate::Value::Tuple(::std::vec![$($crate::Reflect::to_packed($item)),*]))?
+                            $($crate::Value::Record(::std::vec![$((stringify!($field).into(), $crate::Reflect::to_packed($field))),*]))?
                         ].into_iter().next().map(|inner: $crate::Value| inner.into()),
                     ),
                 )+ $($others => $crate::Value::None,)?}
@@ -92,7 +98,7 @@ macro_rules! reflect {
                     $(let [$($item),*] = $crate::__reflect::items(inner)?;)?
                     $(let given = $crate::__reflect::fields_of(inner, &[$(stringify!($field)),*])?;)?
                     return ::std::result::Result::Ok(Self::$variant
-                        $(($($crate::Reflect::from_value($item, reader)?),*))?
+                        $(($($crate::Reflect::from_packed($item, reader)?),*))?
                         $({ $($field: $crate::__reflect::field(&given, stringify!($field), reader)?),* })?);
                 })+
                 unreachable!("it is one of those listed")
@@ -105,7 +111,13 @@ macro_rules! reflect {
         $(, blank: $blank:expr)? $(, changed: $changed:expr)? $(,)?
     ) => {
         impl $crate::Reflect for $type {
+            const READS_PACKED: bool = true;
+
             fn to_value(&self) -> $crate::Value {
+                $crate::__reflect::unpacked($crate::Reflect::to_packed(self))
+            }
+
+            fn to_packed(&self) -> $crate::Value {
                 $crate::__reflect::record_to_value(self)
             }
 

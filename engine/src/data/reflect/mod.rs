@@ -5,7 +5,8 @@
 //!
 //! The files import one way, in this order:
 //!
-//! 1. `value`, `suggest`, `syntax`, `reader`, `traits`, `record` and `macros` define values and the traits.
+//! 1. `value` with `packed`, then `suggest`, `syntax`, `reader`, `traits`, `record` and `macros`, define values and the
+//!    traits.
 //! 2. `numbers`, `containers`, `conversions`, `references`, `untyped`, `graphics`, `colliders` and `d3` implement
 //!    [`Reflect`] for the standard library's, the renderer's and the engine's types.
 //! 3. `target`, `type_info`, `node`, `types` and `registry` describe the types that a game has registered.
@@ -25,6 +26,7 @@ mod link;
 mod macros;
 mod node;
 mod numbers;
+mod packed;
 mod reader;
 mod record;
 mod references;
@@ -63,6 +65,7 @@ pub use self::{
 pub mod private {
     pub use super::{
         macros::{items, store, variant_of},
+        packed::{PackedList, unpacked},
         record::{Record, field, fields_of, record_to_value, set_fields},
     };
 }

@@ -81,7 +81,7 @@ pub(super) fn info_3d() -> TypeInfo {
 }
 
 fn read<T: Reflect>(value: &Value) -> Result<T, String> {
-    T::from_value(value, &mut Reader::default())
+    T::from_packed(value, &mut Reader::default())
 }
 
 /// A parallax factor that refuses numbers which are not finite.

@@ -25,6 +25,8 @@ impl Value {
 macro_rules! integers {
     ($($type:ty),*) => {$(
         impl Reflect for $type {
+            const READS_PACKED: bool = true;
+
             fn to_value(&self) -> Value {
                 Value::Int(*self as i128)
             }
@@ -44,6 +46,8 @@ macro_rules! integers {
 integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 
 impl Reflect for f32 {
+    const READS_PACKED: bool = true;
+
     fn to_value(&self) -> Value {
         Value::Float(*self)
     }
@@ -54,6 +58,8 @@ impl Reflect for f32 {
 }
 
 impl Reflect for f64 {
+    const READS_PACKED: bool = true;
+
     fn to_value(&self) -> Value {
         Value::Double(*self)
     }

@@ -36,7 +36,7 @@ pub trait Record {
     ) -> Result<(), String>;
 }
 
-/// Returns all of a struct's reflected fields as a [`Value::Record`].
+/// Returns all of a struct's reflected fields as a [`Value::Record`], with long lists packed.
 #[doc(hidden)]
 pub fn record_to_value(record: &impl Record) -> Value {
     let named = |number| (record.field_name(number).into(), record.get_field(number, &[]));
@@ -83,5 +83,5 @@ pub fn fields_of<'a>(value: &'a Value, names: &[&'static str]) -> Result<GivenFi
 pub fn field<T: Reflect>(given: &GivenFields, name: &str, reader: &mut Reader) -> Result<T, String> {
     let (.., value) =
         given.iter().find(|field| field.1 == name).ok_or_else(|| format!("`{name}` is missing"))?;
-    T::from_value(value, reader).map_err(|cause| format!("{name}: {cause}"))
+    T::from_packed(value, reader).map_err(|cause| format!("{name}: {cause}"))
 }

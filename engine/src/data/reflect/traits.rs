@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{reader::Reader, value::Value};
+use super::{packed::unpacked, reader::Reader, value::Value};
 
 /// A type whose fields can be listed, read and written by name, and stored in scene files.
 ///
@@ -24,7 +24,14 @@ use super::{reader::Reader, value::Value};
 ///     }
 /// }
 /// ```
+///
+/// A hand-written implementation holds a whole [`Value`] for each item of a list while it converts the list. For
+/// millions of items, use `reflect!`, which converts one item at a time.
 pub trait Reflect: Sized + 'static {
+    /// Whether `from_value` accepts packed lists. If it does, it must convert its parts with their `from_packed`.
+    #[doc(hidden)]
+    const READS_PACKED: bool = false;
+
     /// Returns everything that [`from_value`](Self::from_value) needs to make an equal value. If the result is a
     /// record, it must always have the same fields.
     fn to_value(&self) -> Value;
@@ -35,10 +42,30 @@ pub trait Reflect: Sized + 'static {
     /// Returns a phrase that says what is wrong with the value. The engine puts the file, line and field before it.
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String>;
 
-    /// Reads the nested field that `steps` lead to. Each step is the number of a field of a record.
+    /// Returns what `to_value` does, but with long lists packed.
+    #[doc(hidden)]
+    fn to_packed(&self) -> Value {
+        let mut value = self.to_value();
+        value.pack();
+        value
+    }
+
+    /// Converts a value that may hold packed lists.
+    #[doc(hidden)]
+    #[inline]
+    fn from_packed(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        if Self::READS_PACKED || !value.has_packed_list() {
+            Self::from_value(value, reader)
+        } else {
+            Self::from_value(&unpacked(value.clone()), reader)
+        }
+    }
+
+    /// Reads the nested field that `steps` lead to, with long lists packed. Each step is the number of a field of a
+    /// record.
     #[doc(hidden)]
     fn get_at(&self, steps: &[u8]) -> Value {
-        let mut whole = self.to_value();
+        let mut whole = self.to_packed();
         mem::take(whole.at(steps))
     }
 
@@ -46,11 +73,11 @@ pub trait Reflect: Sized + 'static {
     #[doc(hidden)]
     fn set_at(&mut self, steps: &[u8], value: &Value, reader: &mut Reader) -> Result<(), String> {
         *self = if steps.is_empty() {
-            Self::from_value(value, reader)?
+            Self::from_packed(value, reader)?
         } else {
-            let mut whole = self.to_value();
+            let mut whole = self.to_packed();
             whole.at(steps).clone_from(value);
-            Self::from_value(&whole, reader)?
+            Self::from_packed(&whole, reader)?
         };
         Ok(())
     }

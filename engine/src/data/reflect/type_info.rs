@@ -5,7 +5,9 @@ use std::{
     borrow::Cow,
 };
 
-use super::{reader::Reader, suggest::unknown, target::Target, traits::Reflect, value::Value};
+use super::{
+    packed::unpacked, reader::Reader, suggest::unknown, target::Target, traits::Reflect, value::Value,
+};
 use crate::{
     base::warning,
     scene::{Attach, NodeId, ObjectId, SceneIn},
@@ -26,7 +28,7 @@ pub(crate) struct Leaf {
 }
 
 impl Leaf {
-    /// Returns the property's value in `object`, which must be of the leaf's type.
+    /// Returns the property's value in `object`, which must be of the leaf's type. Long lists are packed.
     pub(crate) fn of(&self, object: &impl Reflect) -> Value {
         object.get_at(&self.steps)
     }
@@ -125,10 +127,20 @@ impl TypeInfo {
     /// Returns a leaf's value, with each dead handle replaced by `None`. Returns `None` if the target is gone or is
     /// running a hook.
     pub(crate) fn read<S: Space>(&self, scene: &SceneIn<S>, target: Target, leaf: usize) -> Option<Value> {
+        self.read_packed(scene, target, leaf).map(unpacked)
+    }
+
+    /// Reads a leaf as [`read`](Self::read) does, but with long lists packed. Use this to compare or store a value.
+    pub(crate) fn read_packed<S: Space>(
+        &self,
+        scene: &SceneIn<S>,
+        target: Target,
+        leaf: usize,
+    ) -> Option<Value> {
         self.read_keeping(scene, target, leaf, |_| false)
     }
 
-    /// Reads a leaf as [`read`](Self::read) does, but keeps the dead handles for which `keeps` returns true.
+    /// Reads a leaf as [`read_packed`](Self::read_packed) does, but keeps the dead handles that `keeps` accepts.
     pub(crate) fn read_keeping<S: Space>(
         &self,
         scene: &SceneIn<S>,

@@ -7,6 +7,7 @@ use fanlight_render::{
     glam::{Quat, Vec2, Vec3},
 };
 
+use super::packed::PackedList;
 use crate::scene::{NodeId, ObjectId};
 
 /// The dynamically typed value of any [`Reflect`](crate::Reflect) type. Values print and parse in the syntax of scene
@@ -60,6 +61,9 @@ pub enum Value {
     Object(ObjectId),
     /// An asset, or other shared data that is held whole and has no fields.
     Opaque(Opaque),
+    /// The engine's compact form of a long list. A game's code always gets a `List` in its place.
+    #[doc(hidden)]
+    Packed(PackedList),
 }
 
 /// Shared data, such as an asset, that a [`Value`] holds without converting it. Two `Opaque`s are equal if they refer
@@ -111,11 +115,37 @@ impl fmt::Debug for Opaque {
 }
 
 impl Value {
-    /// Compares as `==` does, except that NaN equals itself.
+    /// Compares as `==` does, except that NaN equals itself, and that a list equals its packed form.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        #[expect(clippy::eq_op, reason = "only what holds a NaN differs from itself")]
-        let has_nan = || self != self;
-        self == other || (has_nan() && self.to_string() == other.to_string())
+        fn all_same<T>(own: &[T], others: &[T], is_same: impl Fn(&T, &T) -> bool) -> bool {
+            own.len() == others.len() && own.iter().zip(others).all(|(own, other)| is_same(own, other))
+        }
+
+        match (self, other) {
+            (Self::List(own), Self::List(others)) | (Self::Tuple(own), Self::Tuple(others)) => {
+                all_same(own, others, Self::is_same)
+            }
+            (Self::Packed(own), Self::Packed(others)) => {
+                own.len() == others.len() && own.items().zip(others.items()).all(|(a, b)| a.is_same(&b))
+            }
+            (Self::Packed(packed), Self::List(items)) | (Self::List(items), Self::Packed(packed)) => {
+                packed.len() == items.len() && packed.items().zip(items).all(|(a, b)| a.is_same(b))
+            }
+            (Self::Record(own), Self::Record(others)) => {
+                all_same(own, others, |a, b| a.0 == b.0 && a.1.is_same(&b.1))
+            }
+            (Self::Map(own), Self::Map(others)) => {
+                all_same(own, others, |a, b| a.0.is_same(&b.0) && a.1.is_same(&b.1))
+            }
+            (Self::Variant(name, Some(own)), Self::Variant(other_name, Some(other))) => {
+                name == other_name && own.is_same(other)
+            }
+            _ => {
+                #[expect(clippy::eq_op, reason = "only what holds a NaN differs from itself")]
+                let has_nan = || self != self;
+                self == other || (has_nan() && self.to_string() == other.to_string())
+            }
+        }
     }
 
     /// Whether the value holds an asset that has been changed since it was loaded from its file.
@@ -138,7 +168,8 @@ impl Value {
         })
     }
 
-    /// Whether any atom passes `test`. An atom is a value that contains no other values.
+    /// Whether any atom passes `test`. An atom is a value that contains no other values. A packed list also counts as
+    /// one, since it cannot hold a node, an object or an asset.
     pub(crate) fn any_atom(&self, test: &impl Fn(&Self) -> bool) -> bool {
         match self {
             Self::List(items) | Self::Tuple(items) => items.iter().any(|item| item.any_atom(test)),
@@ -170,11 +201,11 @@ impl fmt::Display for Value {
         fn joined<T>(
             f: &mut fmt::Formatter<'_>,
             [open, close]: [char; 2],
-            items: &[T],
-            write: impl Fn(&mut fmt::Formatter<'_>, &T) -> fmt::Result,
+            items: impl IntoIterator<Item = T>,
+            write: impl Fn(&mut fmt::Formatter<'_>, T) -> fmt::Result,
         ) -> fmt::Result {
             write!(f, "{open}")?;
-            for (index, item) in items.iter().enumerate() {
+            for (index, item) in items.into_iter().enumerate() {
                 f.write_str(if index == 0 { "" } else { ", " })?;
                 write(f, item)?;
             }
@@ -194,6 +225,7 @@ impl fmt::Display for Value {
             Self::Color(Color { r, g, b, a: u8::MAX }) => write!(f, "\"#{r:02x}{g:02x}{b:02x}\""),
             Self::Color(Color { r, g, b, a }) => write!(f, "\"#{r:02x}{g:02x}{b:02x}{a:02x}\""),
             Self::List(items) => joined(f, ['[', ']'], items, |f, item| item.fmt(f)),
+            Self::Packed(list) => joined(f, ['[', ']'], list.items(), |f, item| item.fmt(f)),
             Self::Tuple(items) => joined(f, ['(', ')'], items, |f, item| item.fmt(f)),
             Self::Record(fields) => joined(f, ['(', ')'], fields, |f, (name, item)| {
                 write!(f, "{}{name}: {item}", raw_prefix(name))

@@ -1,17 +1,17 @@
 //! RON's lists, maps, tuples, records and attributes, parsed by recursive descent.
 
 use super::{
-    parser::Parser,
+    parser::{IsStructure, Parser},
     tree::{Fault, Item, Syntax},
 };
-use crate::data::reflect::value::Value;
+use crate::data::reflect::{packed::ListBuilder, value::Value};
 
 /// The deepest nesting allowed. A scene file needs two brackets for each level of nodes, and more for their values.
 const MOST_BRACKETS: usize = 320;
 
 /// Parses a whole text, whose line endings must be `\n`.
-pub(crate) fn parse(text: &str) -> Result<Item<'_>, Fault> {
-    let mut parser = Parser { rest: text, line: 1, depth: 0 };
+pub(crate) fn parse(text: &str, is_structure: IsStructure) -> Result<Item<'_>, Fault> {
+    let mut parser = Parser { rest: text, line: 1, depth: 0, structure: Some(""), is_structure };
     while parser.eat("#")? {
         parser.skip_attribute()?;
     }
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
         self.skip_space()?;
         let line = self.line;
         let syntax = if self.eat("[")? {
-            Syntax::List(self.series("]", Self::item)?)
+            self.list()?
         } else if self.eat("{")? {
             Syntax::Map(self.series("}", Self::pair)?)
         } else if let Some(value) = self.literal()? {
@@ -85,6 +85,18 @@ impl<'a> Parser<'a> {
             self.named()?
         };
         Ok(Item { line, syntax })
+    }
+
+    /// Parses the rest of a list, after its opening bracket.
+    fn list(&mut self) -> Result<Syntax<'a>, Fault> {
+        if self.structure.is_some() {
+            return self.series("]", Self::item).map(Syntax::List);
+        }
+
+        // Each item is packed as soon as it is parsed, so the syntax of only one exists at a time.
+        let mut list = ListBuilder::default();
+        self.series("]", |parser| parser.item().map(|item| list.push(item.into_value())))?;
+        Ok(Syntax::Atom(list.finish()))
     }
 
     fn pair(&mut self) -> Result<(Item<'a>, Item<'a>), Fault> {
@@ -114,11 +126,21 @@ impl<'a> Parser<'a> {
         }))
     }
 
+    /// Parses one field of a record: its name, a colon and its value.
+    fn field(&mut self) -> Result<(&'a str, Item<'a>), Fault> {
+        let name = self.label()?.ok_or_else(|| self.unexpected("a field's name and `:`"))?;
+
+        let outer = self.structure;
+        self.structure = outer.filter(|outer| (self.is_structure)(outer, name)).map(|_| name);
+        let item = self.item()?;
+        self.structure = outer;
+
+        Ok((name, item))
+    }
+
     /// Parses the fields of a record. A repeated name is an error.
     fn fields(&mut self) -> Result<Vec<(&'a str, Item<'a>)>, Fault> {
-        let fields = self.series(")", |parser| {
-            Ok((parser.label()?.ok_or_else(|| parser.unexpected("a field's name and `:`"))?, parser.item()?))
-        })?;
+        let fields = self.series(")", Self::field)?;
 
         let mut names = Vec::from_iter(fields.iter().map(|(name, item)| (*name, item.line)));
         names.sort_unstable();

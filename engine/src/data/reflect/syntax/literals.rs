@@ -29,7 +29,7 @@ impl Parser<'_> {
         *self = ahead;
 
         if is_bytes {
-            return Ok(Some(Value::List(bytes.into_iter().map(Value::from).collect())));
+            return Ok(Some(Value::packed_list(bytes.into_iter().map(Value::from))));
         }
 
         let text =

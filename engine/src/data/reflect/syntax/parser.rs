@@ -5,6 +5,11 @@ use unicode_ident::is_xid_continue;
 use super::tree::Fault;
 use crate::platform::text_file::block_comment_length;
 
+/// Given the name of an enclosing field (empty at the top) and of a field within it, says whether the inner field is
+/// part of the file's structure. The lists in such a field keep the line of each item. Any other field holds data at
+/// every depth, and its lists are packed.
+pub(super) type IsStructure = fn(&str, &str) -> bool;
+
 /// A position in the text. The parser is `Copy`, so that a copy can look ahead.
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'a> {
@@ -12,6 +17,9 @@ pub(super) struct Parser<'a> {
     pub(super) line: usize,
     /// How many brackets are open.
     pub(super) depth: usize,
+    /// The name of the innermost enclosing field, or `None` within data.
+    pub(super) structure: Option<&'a str>,
+    pub(super) is_structure: IsStructure,
 }
 
 impl<'a> Parser<'a> {

@@ -13,7 +13,9 @@ pub(crate) struct Item<'a> {
 
 /// The kinds of node in the syntax tree.
 pub(crate) enum Syntax<'a> {
+    /// A value that has no parts, or a list of data, whose items' lines are not kept.
     Atom(Value),
+    /// A list that is part of the file's structure.
     List(Vec<Item<'a>>),
     Map(Vec<(Item<'a>, Item<'a>)>),
     /// A tuple, with the name before its bracket or an empty name.
@@ -37,6 +39,11 @@ impl Item<'_> {
         self.fault(self.to_value().mismatch(wanted))
     }
 
+    pub(crate) fn into_value(self) -> Value {
+        if let Syntax::Atom(value) = self.syntax { value } else { self.to_value() }
+    }
+
+    /// Returns the item as a value, in which long lists may be packed.
     pub(crate) fn to_value(&self) -> Value {
         let named = |name: &str, value| match name {
             "" => value,

@@ -313,7 +313,8 @@ impl Comparison<'_> {
         is_changed: impl Fn(&str) -> Option<bool>,
     ) -> Vec<usize> {
         let differs = |leaf: usize| {
-            let values = info.read(self.scene, own, leaf).zip(info.read(self.scratch, twin, leaf));
+            let values =
+                info.read_packed(self.scene, own, leaf).zip(info.read_packed(self.scratch, twin, leaf));
             values.is_none_or(|(own, theirs)| own.has_edits() || !own.is_same(&theirs))
         };
 
@@ -349,14 +350,14 @@ impl Comparison<'_> {
             };
 
             let is_same_leaf = |info: &TypeInfo, leaf: usize| {
-                let mut expected = info.read(self.scratch, twin, leaf).unwrap_or_default();
+                let mut expected = info.read_packed(self.scratch, twin, leaf).unwrap_or_default();
                 // A handle in the scratch scene should match the handle of its counterpart in the live scene.
                 expected.for_each_atom(&mut |atom| {
                     if let Some(handle) = Target::of(atom) {
                         *atom = counterparts.get(&handle).map_or(Value::None, |it| it.to_value());
                     }
                 });
-                info.read(self.scene, own, leaf)
+                info.read_packed(self.scene, own, leaf)
                     .is_some_and(|value| !value.has_edits() && value.is_same(&expected))
             };
             info.is_some_and(|info| {

@@ -3,11 +3,11 @@
 use super::{TileMap, is_in_range};
 use crate::{
     data::reflect,
-    objects::tiles::{grid::Grid, tile::Tile, tileset::Tileset},
+    objects::tiles::{cells::Cells, grid::Grid, tile::Tile, tileset::Tileset},
 };
 use fanlight_render::{
     Rect,
-    glam::{IVec2, Vec2},
+    glam::{BVec2, IVec2, Vec2},
 };
 
 reflect!(TileMap {
@@ -31,10 +31,21 @@ reflect!(TileMap {
 impl TileMap {
     /// Returns each unbroken run of tiles along a row, with its first cell.
     fn runs(&self) -> Vec<(IVec2, Vec<Tile>)> {
-        let mut tiles = self.tiles_in(Rect::EVERYTHING);
-        tiles.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
-        let runs = tiles.chunk_by(|left, right| left.0 + IVec2::X == right.0);
-        runs.map(|run| (run[0].0, run.iter().map(|(_, tile)| *tile).collect())).collect()
+        let everywhere = self.grid.lattice().places_near(Rect::EVERYTHING);
+
+        // A row of the lattice is not a row of cells on every grid. A second store sorts the tiles by cell, in a third
+        // of the memory that a list of cells would take.
+        let mut by_cell = Cells::default();
+        self.cells.visit(everywhere, BVec2::FALSE, |place, tile| {
+            by_cell.set(self.grid.cell_of(place), Some(tile));
+        });
+
+        let mut runs: Vec<(IVec2, Vec<Tile>)> = Vec::new();
+        by_cell.visit(everywhere, BVec2::FALSE, |cell, tile| match runs.last_mut() {
+            Some((first, tiles)) if *first + IVec2::X * tiles.len() as i32 == cell => tiles.push(tile),
+            _ => runs.push((cell, vec![tile])),
+        });
+        runs
     }
 
     /// Replaces the map's grid and all of its tiles. Fails, and changes nothing, if a run is out of range.
