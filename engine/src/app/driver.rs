@@ -5,7 +5,7 @@ use std::{mem, time::Instant};
 use fanlight_render::{
     Cost, Frame, Image, Recording,
     glam::{UVec2, Vec2},
-    internal::FrameInternal as _,
+    internal::{FrameInternal as _, age_text_caches},
 };
 
 use super::{
@@ -139,6 +139,7 @@ impl<S: SpaceRuntime> Driver<S> {
         game.catch_up();
         game.check()?;
         game.reload_assets();
+        age_text_caches();
 
         input_source.begin_tick(game, &self.windows)?;
         let mut input_result = Ok(());

@@ -9,7 +9,7 @@ pub use crate::{
     base::{warning::show_warning, weak::WeakHandle},
     list::{d2::snap, shadow_map::ShadowMap},
     math::d2::stretch,
-    resources::text::{BitmapFont, BitmapGlyph, Picture},
+    resources::text::{BitmapFont, BitmapGlyph, KeptText, Picture, age_text_caches},
 };
 use crate::{
     gpu::{Backend, Frame},
@@ -22,7 +22,7 @@ use crate::{
     resources::{
         image::Image,
         shading::{Material, Shader, Uniform},
-        text::Font,
+        text::{Font, TextStyle},
         texture::Texture,
     },
 };
@@ -52,6 +52,7 @@ expose! {
     DrawListInternal for DrawList {
         fn cast_shadows(self: &mut Self, walls: impl FnMut(Rect, Layers, &mut Vec<[Vec2; 2]>));
         fn set_world_origin(self: &mut Self, pixel: Vec2);
+        fn kept_text(self: &mut Self, text: &str, kept: &KeptText, position: Vec2, style: &TextStyle);
         fn shadowed_area(self: &Self) -> Option<Rect>;
         fn begin_object(self: &mut Self, placement: Option<&Affine2>, z: i16);
         fn mark_y_sorted(self: &mut Self, start: usize, z: i16, group: u64, y: f32);

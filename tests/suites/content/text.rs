@@ -135,3 +135,43 @@ fn a_font_is_freed_after_its_last_handle() {
     list.reset(Default::default());
     assert!(watch.upgrade().is_none());
 }
+
+/// The color and the box of each command that `draw` records.
+fn marks(draw: impl FnOnce(&mut DrawList)) -> Vec<(Color, Rect)> {
+    let mut list = DrawList::default();
+    draw(&mut list);
+    list.commands().map(|command| (command.color, command.bounds())).collect()
+}
+
+#[track_caller]
+pub(super) fn assert_label_shows(label: &Label, text: &str, style: &TextStyle) {
+    assert_eq!(marks(|list| label.draw(list)), marks(|list| list.text_with(text, Vec2::ZERO, style)));
+    assert_eq!(label.bounds(), style.measure(text));
+}
+
+#[test]
+fn a_label_follows_every_change_to_its_text_and_style() {
+    const WORDS: &str = "Mind the gap between the platforms";
+
+    let mut test = fanlight::testing::Headless::default();
+    let scene = &mut test.game_mut().scene;
+    let mut style = TextStyle::new(20.0, Color::WHITE);
+    let label = scene.spawn(Label::new("Hi", style.clone()));
+
+    scene.set_property(label, "Label.text", WORDS).unwrap();
+    assert_label_shows(scene.get(label).unwrap(), WORDS, &style);
+
+    style = style.with_font(&sans()).with_wrap(150.0).with_align(fanlight::render::Align::Justify);
+    scene.get_mut(label).unwrap().set_style(style.clone());
+    assert_label_shows(scene.get(label).unwrap(), WORDS, &style);
+
+    // A new size moves the line breaks.
+    style.size = 31.0;
+    scene.set_property(label, "Label.size", 31.0).unwrap();
+    assert_label_shows(scene.get(label).unwrap(), WORDS, &style);
+
+    let copy = scene.clone_node(label).unwrap();
+    scene.get_mut(label).unwrap().set_text("Bye");
+    assert_label_shows(scene.get(label).unwrap(), "Bye", &style);
+    assert_label_shows(scene.node(copy).unwrap().get().unwrap(), WORDS, &style);
+}

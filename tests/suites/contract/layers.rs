@@ -47,7 +47,7 @@ fn first_names(source: &str, prefix: &str) -> Vec<String> {
     }
     // A macro that is exported has no other path than the crate's root.
     names.retain(|name| {
-        !name.is_empty() && !name.ends_with('!') && !["reflect", "warning"].contains(&&**name)
+        !name.is_empty() && !name.ends_with('!') && !["reflect", "__warning"].contains(&&**name)
     });
     names
 }

@@ -1,9 +1,9 @@
-use fanlight_render::{DrawList, Font, Rect, TextStyle, glam::Vec2, internal::FontInternal as _};
+use fanlight_render::{DrawList, Rect, TextStyle, glam::Vec2, internal::{DrawListInternal as _, KeptText}};
 
 use super::variation::Variation;
 use crate::scene::GameObject;
 
-/// Text at its node's origin. The text is measured whenever it or its style changes.
+/// Text at its node's origin. The text is shaped and measured only when it, its style or its font's file changes.
 ///
 /// ```
 /// # use fanlight::prelude::*;
@@ -11,26 +11,28 @@ use crate::scene::GameObject;
 /// score.set_text(format!("{} points", 150));
 /// assert_eq!(score.text(), "150 points");
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Label {
-    pub(in crate::objects) text: String,
-    pub(in crate::objects) style: TextStyle,
+    text: String,
+    style: TextStyle,
+    /// The shaped text. A reload of the font outdates this and `bounds` until the label's next update.
+    glyphs: KeptText,
     bounds: Rect,
-    /// The font's revision when the bounds were measured.
-    font_revision: Option<u64>,
 }
 
 crate::reflect!(
     Label { text, ..style },
     blank: Self::new("", TextStyle::new(16.0, fanlight_render::Color::WHITE)),
-    changed: Self::measure,
+    changed: Self::shape,
 );
 
 impl Label {
     /// Creates a label whose [anchor](TextStyle::anchor) is on the node's origin.
     pub fn new(text: impl Into<String>, style: TextStyle) -> Self {
         let text = text.into();
-        Self { bounds: style.measure(&text), font_revision: font_revision(&style), text, style }
+        let glyphs = KeptText::new(&text, &style);
+        let bounds = glyphs.measure(&style);
+        Self { text, style, glyphs, bounds }
     }
 
     /// Returns the label's text.
@@ -41,7 +43,7 @@ impl Label {
     /// Replaces the label's text, and measures the new text.
     pub fn set_text(&mut self, text: impl Into<String>) {
         self.text = text.into();
-        self.measure();
+        self.shape();
     }
 
     /// Returns the label's font, size, color and layout settings.
@@ -52,34 +54,44 @@ impl Label {
     /// Replaces the label's style, and measures the text again.
     pub fn set_style(&mut self, style: TextStyle) {
         self.style = style;
-        self.measure();
+        self.shape();
     }
 
-    pub(in crate::objects) fn measure(&mut self) {
-        self.bounds = self.style.measure(&self.text);
-        self.font_revision = font_revision(&self.style);
+    fn shape(&mut self) {
+        self.glyphs = KeptText::new(&self.text, &self.style);
+        self.bounds = self.glyphs.measure(&self.style);
     }
 
     /// Draws the label with changes for one view. Call this from the `draw` of an object that holds the label.
     pub fn draw_with(&self, list: &mut DrawList, variation: &Variation) {
         let mut style = self.style.clone();
         style.color = variation.tint.unwrap_or(style.color);
-        variation.placed(list, self.bounds(), |list| list.text_with(&self.text, Vec2::ZERO, &style));
+        variation
+            .placed(list, self.bounds(), |list| list.kept_text(&self.text, &self.glyphs, Vec2::ZERO, &style));
     }
 }
 
-fn font_revision(style: &TextStyle) -> Option<u64> {
-    style.font.as_ref().map(Font::revision)
+impl PartialEq for Label {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text && self.style == other.style
+    }
 }
 
 impl GameObject for Label {
+    /// Shapes the text again if its font has been reloaded.
+    fn update(&mut self, _: f32) {
+        if !self.glyphs.suits(&self.style) {
+            self.shape();
+        }
+    }
+
     fn draw(&self, list: &mut DrawList) {
-        list.text_with(&self.text, Vec2::ZERO, &self.style);
+        list.kept_text(&self.text, &self.glyphs, Vec2::ZERO, &self.style);
     }
 
     fn bounds(&self) -> Rect {
-        let is_font_reloaded = self.font_revision != font_revision(&self.style);
-        if is_font_reloaded { self.style.measure(&self.text) } else { self.bounds }
+        // A label that sleeps, or that another object holds, may not have been updated since its font was reloaded.
+        if self.glyphs.suits(&self.style) { self.bounds } else { self.style.measure(&self.text) }
     }
 
     /// Returns the bounds with a margin of one pixel, since fitting glyphs to pixels can move them a little.

@@ -97,6 +97,10 @@ impl Label3d {
 }
 
 impl GameObject3d for Label3d {
+    fn update(&mut self, dt: f32) {
+        GameObject::update(&mut self.label, dt);
+    }
+
     fn draw(&self, list: &mut DrawList3d) {
         list.billboard(Vec3::ZERO, |plane| {
             match self.scale {

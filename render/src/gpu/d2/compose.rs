@@ -21,7 +21,7 @@ use crate::{
         color::Color,
         d2::{Mask, PixelRect, Rect},
     },
-    resources::{light::Ambient, shading::Material, texture::Texture},
+    resources::{light::Ambient, shading::Material, text::age_text_caches, texture::Texture},
 };
 
 /// Everything that a frame builds up before it is encoded.
@@ -77,6 +77,7 @@ impl FramePlan {
     }
 
     pub(in crate::gpu) fn begin_frame(&mut self, background: wgpu::Color) {
+        age_text_caches();
         self.images.begin_frame();
         self.uploader.begin_frame();
         self.passes.begin_frame(background);

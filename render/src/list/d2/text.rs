@@ -14,7 +14,7 @@ use crate::{
         color::Color,
         d2::{PixelRect, Rect, stretch},
     },
-    resources::text::{self, Glyph, Letterform, Picture, ShapedGlyph, TextStyle},
+    resources::text::{self, Glyph, KeptText, Letterform, Picture, ShapedGlyph, ShapedText, TextStyle},
 };
 
 /// The largest glyph drawn as a bitmap, in pixels. Larger glyphs would crowd the atlas, so they become meshes.
@@ -50,18 +50,40 @@ impl DrawList {
     /// Glyphs are rasterized at the size that they have on screen, so text is sharp at any zoom. A bitmap font's images
     /// are scaled instead, and multiplied by the text's color.
     pub fn text_with(&mut self, text: &str, position: Vec2, style: &TextStyle) {
+        if let Some(font_size) = self.begin_text(text, position, style) {
+            self.glyphs(&text::shape(text, style), position, style, font_size);
+        }
+    }
+
+    /// Draws what [`text_with`](Self::text_with) would, from the glyphs that have been `kept` for `text`. Glyphs that
+    /// do not suit `style` are not used.
+    pub(crate) fn kept_text(&mut self, text: &str, kept: &KeptText, position: Vec2, style: &TextStyle) {
+        let Some(shaped) = kept.shaped_for(style) else { return self.text_with(text, position, style) };
+
+        if let Some(font_size) = self.begin_text(text, position, style) {
+            self.glyphs(shaped, position, style, font_size);
+        }
+    }
+
+    /// Notes that `text` is drawn, and returns its font size in pixels. Returns `None` if the text is too small to see,
+    /// or its numbers are not finite.
+    fn begin_text(&mut self, text: &str, position: Vec2, style: &TextStyle) -> Option<f32> {
         let font_size = style.size * stretch(&self.state.to_pixels).1;
 
         // A sum is finite only if all its terms are, so one test covers them.
         let numbers = self.to_screen(position + style.anchor) + font_size + style.line_height;
         if !self.accepts(numbers.is_finite()) || font_size < 0.5 {
-            return;
+            return None;
         }
 
         if !text.is_empty() {
             self.strings.extend([text, "\n"]);
         }
+        Some(font_size)
+    }
 
+    /// Draws the shadow, the outline and the letters of a text. `font_size` is in pixels.
+    fn glyphs(&mut self, shaped: &ShapedText, position: Vec2, style: &TextStyle, font_size: f32) {
         let letters = TextLayer { offset: Vec2::ZERO, outline: 0.0, color: style.color };
         let outline = style.outline_ems();
         let layers = [
@@ -71,7 +93,6 @@ impl DrawList {
         ];
 
         // Each layer is finished before the next, so that no glyph's outline covers its neighbor.
-        let shaped = text::shape(text, style);
         for layer in layers.into_iter().flatten() {
             for glyph in &shaped.glyphs {
                 let pen = position + layer.offset + shaped.pen(glyph, style);

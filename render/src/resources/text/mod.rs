@@ -7,20 +7,24 @@
 //! This folder may use `base`, `math`, and the textures and meshes of `resources`.
 
 mod bitmap_font;
+mod cache;
 mod font;
 mod glyph;
+mod kept;
 mod layout;
 mod shaper;
 mod style;
 
 pub use self::{
     bitmap_font::{BitmapFont, BitmapGlyph, Picture},
+    cache::age_text_caches,
     font::{Font, FontError},
     glyph::Glyph,
+    kept::KeptText,
     style::{Align, TextStyle},
 };
 pub(crate) use self::{
     glyph::Letterform,
-    layout::ShapedGlyph,
+    layout::{ShapedGlyph, ShapedText},
     shaper::{forget_dropped_fonts, mesh_of, shape},
 };

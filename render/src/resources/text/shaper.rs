@@ -1,15 +1,11 @@
 //! Per-thread caches of shaped text and glyph meshes, so that drawing takes no lock.
 
-use std::{
-    cell::RefCell,
-    hash::{BuildHasher, Hash},
-    mem,
-    sync::Arc,
-};
+use std::{cell::RefCell, hash::BuildHasher, sync::Arc};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
+    cache::RecentCache,
     font::Font,
     glyph::{FormKey, Letterform},
     layout::{ShapedText, ShapingOptions, Typesetter},
@@ -20,9 +16,6 @@ use crate::{
     math::d2::Rect,
     resources::mesh::{Mesh, Stroke},
 };
-
-/// The number of entries in one generation of a [`RecentCache`].
-const GENERATION_SIZE: usize = 4096;
 
 thread_local! {
     static SHAPER: RefCell<Shaper> = RefCell::default();
@@ -37,30 +30,6 @@ struct Shaper {
     strings: RecentCache<u64, (Box<str>, ShapingOptions, Arc<ShapedText>)>,
     /// Glyph meshes, keyed by the letterform and the bits of the tolerance and of the outline's width.
     meshes: RecentCache<(FormKey, [u32; 2]), Option<Mesh>>,
-}
-
-/// A cache of two generations, which keeps the entries that have been used lately.
-struct RecentCache<K, V> {
-    recent: FxHashMap<K, V>,
-    /// The generation before `recent`. An entry that is not used again is dropped when the two next swap.
-    older: FxHashMap<K, V>,
-}
-
-impl<K: Hash + Eq, V> RecentCache<K, V> {
-    /// Returns the value for `key`, calling `make` if neither generation has it.
-    fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
-        if self.recent.len() == GENERATION_SIZE {
-            mem::swap(&mut self.recent, &mut self.older);
-            self.recent.clear();
-        }
-        self.recent.entry(key).or_insert_with_key(|key| self.older.remove(key).unwrap_or_else(make))
-    }
-}
-
-impl<K, V> Default for RecentCache<K, V> {
-    fn default() -> Self {
-        Self { recent: FxHashMap::default(), older: FxHashMap::default() }
-    }
 }
 
 impl TextStyle {
@@ -139,14 +108,8 @@ mod tests {
     }
 
     #[test]
-    fn the_cache_forgets_strings_that_are_not_drawn_again() {
-        let label = shape("score", &STYLE);
-        for score in 0..3 * GENERATION_SIZE {
-            shape(&score.to_string(), &STYLE);
-            assert!(Arc::ptr_eq(&label, &shape("score", &STYLE)));
-        }
-        assert!(
-            SHAPER.with_borrow(|it| it.strings.recent.len() + it.strings.older.len()) <= 2 * GENERATION_SIZE
-        );
+    fn a_string_is_shaped_once_for_every_size_and_color() {
+        let other = TextStyle::new(9.0, Color::RED);
+        assert!(Arc::ptr_eq(&shape("score", &STYLE), &shape("score", &other)));
     }
 }
