@@ -1,9 +1,9 @@
 //! Lays widgets out, with taffy. The layout is the same for every pane, so menus replay in any window.
 
-use std::mem;
+use std::{mem, ops::Range, vec};
 
 use fanlight_render::{
-    Color, Rect,
+    Color, Font, Rect,
     glam::{Affine2, UVec2, Vec2, vec2},
 };
 use taffy::{
@@ -11,6 +11,7 @@ use taffy::{
 };
 
 use super::{
+    row_widths::MeasuredRows,
     theme::Theme,
     widget::{Widget, WidgetKind},
 };
@@ -29,6 +30,8 @@ pub(super) const BAR: Vec2 = vec2(7.0, 0.6);
 pub(super) struct Arranged<Id> {
     pub(super) placed: Vec<PlacedWidget<Id>>,
     pub(super) theme: Theme,
+    /// The revision of the theme's font when the widgets were measured.
+    font_revision: Option<u64>,
 }
 
 /// A widget with its rectangle, and without its children.
@@ -37,9 +40,19 @@ pub(super) struct PlacedWidget<Id> {
     pub(super) widget: Widget<Id>,
     pub(super) area: Rect,
     pub(super) text_size: f32,
+    /// The width of each item of a list, in multiples of the text size. Empty for any other widget.
+    row_widths: Vec<f32>,
 }
 
 impl<Id> PlacedWidget<Id> {
+    /// Returns the indices of a list's items that are scrolled into view. Any other widget has only item 0.
+    pub(super) fn visible_items(&self) -> Range<usize> {
+        match self.widget.kind {
+            WidgetKind::List { rows, first, .. } => first..first + rows,
+            _ => 0..1,
+        }
+    }
+
     /// Returns the two ends of the line that a slider's knob moves along.
     pub(super) fn track(&self) -> [Vec2; 2] {
         let end = vec2(self.area.max.x - (INSET + 0.4) * self.text_size, self.area.center().y);
@@ -61,11 +74,16 @@ impl<Id> PlacedWidget<Id> {
 }
 
 impl<Id> Arranged<Id> {
-    pub(super) fn new(widget: Widget<Id>, theme: Theme) -> Self {
+    /// Lays `widget` out. An `earlier` layout saves measuring the rows of lists again, and never changes the result.
+    pub(super) fn new(widget: Widget<Id>, theme: Theme, earlier: Option<&Self>) -> Self {
+        let font_revision = theme.font.as_ref().map(Font::revision);
+        let earlier = earlier.filter(|it| it.theme.font == theme.font && it.font_revision == font_revision);
+
         let mut builder = WidgetTreeBuilder {
             tree: TaffyTree::new(),
             nodes: Vec::new(),
-            arranged: Self { placed: Vec::new(), theme },
+            earlier_lists: earlier.map(Self::lists).unwrap_or_default().into_iter(),
+            arranged: Self { placed: Vec::new(), theme, font_revision },
         };
         builder.tree.disable_rounding();
         let root = builder.add(widget, None);
@@ -82,6 +100,15 @@ impl<Id> Arranged<Id> {
             arranged.placed[index].area = Rect::from_min_size(corner, vec2(size.width, size.height));
         }
         arranged
+    }
+
+    /// Returns the rows of each list, in paint order.
+    fn lists(&self) -> Vec<MeasuredRows<'_>> {
+        let lists = self.placed.iter().filter_map(|placed| match &placed.widget.kind {
+            WidgetKind::List { items, .. } => Some(MeasuredRows { items, widths: &placed.row_widths }),
+            _ => None,
+        });
+        lists.collect()
     }
 
     /// Returns the transform from design units to the pixels of a pane of this size.
@@ -102,22 +129,25 @@ pub(super) fn in_arrows(option: &str) -> String {
 }
 
 /// Builds taffy's tree and the flat list of widgets side by side.
-struct WidgetTreeBuilder<Id> {
+struct WidgetTreeBuilder<'a, Id> {
     tree: TaffyTree,
     /// Each placed widget's node, and the index of its parent.
     nodes: Vec<(NodeId, Option<usize>)>,
+    /// The lists of an earlier layout, which are paired with the new lists in order.
+    earlier_lists: vec::IntoIter<MeasuredRows<'a>>,
     arranged: Arranged<Id>,
 }
 
-impl<Id> WidgetTreeBuilder<Id> {
+impl<Id> WidgetTreeBuilder<'_, Id> {
     /// Adds a widget and all that is inside it. `parent` is an index into the flat list.
     fn add(&mut self, mut widget: Widget<Id>, parent: Option<usize>) -> NodeId {
+        let row_widths = self.row_widths(&widget);
         let theme = &self.arranged.theme;
         let children = mem::take(&mut widget.children);
         let index = self.nodes.len();
 
         let text_size = theme.text_size * widget.text_scale;
-        let min_size = self.natural_size(&widget, text_size).max(widget.min_size);
+        let min_size = self.natural_size(&widget, &row_widths, text_size).max(widget.min_size);
         let in_row = parent.is_some_and(|it| {
             matches!(self.arranged.placed[it].widget.kind, WidgetKind::Group { is_row: true, .. })
         });
@@ -141,7 +171,7 @@ impl<Id> WidgetTreeBuilder<Id> {
 
         let node = self.tree.new_leaf(style).expect("a leaf can always be made");
         self.nodes.push((node, parent));
-        self.arranged.placed.push(PlacedWidget { widget, area: Rect::default(), text_size });
+        self.arranged.placed.push(PlacedWidget { widget, area: Rect::default(), text_size, row_widths });
 
         for child in children {
             let child = self.add(child, Some(index));
@@ -150,8 +180,18 @@ impl<Id> WidgetTreeBuilder<Id> {
         node
     }
 
+    /// Returns the width of each item of a list, in multiples of the text size. Any other widget has no items.
+    fn row_widths(&mut self, widget: &Widget<Id>) -> Vec<f32> {
+        let WidgetKind::List { items, .. } = &widget.kind else { return Vec::new() };
+        let style = self.arranged.theme.text_style(1.0, Color::WHITE);
+        let width = |text: &str| style.measure(text).size().x;
+
+        let earlier = self.earlier_lists.next().unwrap_or_default();
+        earlier.widths_of(items, |item| width(&item.text) + width(&item.detail))
+    }
+
     /// Returns the size that a widget's own contents need, in design units.
-    fn natural_size(&self, widget: &Widget<Id>, text_size: f32) -> Vec2 {
+    fn natural_size(&self, widget: &Widget<Id>, row_widths: &[f32], text_size: f32) -> Vec2 {
         // Everything is measured in multiples of the text size, and scaled at the end.
         let style = self.arranged.theme.text_style(1.0, Color::WHITE);
         let width = |text: &str| style.measure(text).size().x;
@@ -169,9 +209,9 @@ impl<Id> WidgetTreeBuilder<Id> {
                 let widest = options.iter().map(|option| width(&in_arrows(option))).fold(0.0, f32::max);
                 vec2(width(text) + 4.0 * INSET + widest, CONTROL_HEIGHT)
             }
-            WidgetKind::List { items, rows, .. } => {
-                let widest =
-                    items.iter().map(|item| width(&item.text) + width(&item.detail)).fold(0.0, f32::max);
+            WidgetKind::List { rows, .. } => {
+                // Hidden rows count too, so that the list keeps its width as it scrolls.
+                let widest = row_widths.iter().copied().fold(0.0, f32::max);
                 vec2(widest + 4.0 * INSET, *rows as f32 * LIST_ROW)
             }
         };

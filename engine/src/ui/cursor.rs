@@ -64,15 +64,14 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
     /// Whether `menu` is a different page from `old`. `own` is the index of the cursor's widget in `menu`, if it is
     /// there.
     fn is_on_new_page(&self, old: &Arranged<Id>, menu: &Arranged<Id>, own: Option<usize>) -> bool {
-        let was_there = |&(_, id): &(usize, Id)| focusable(old).any(|(_, other)| other == id);
         match own {
             // The widget has gone, and at least half of those in the menu are new.
-            None => 2 * focusable(menu).filter(was_there).count() <= focusable(menu).count(),
+            None => 2 * carried_over(old, menu).count() <= focusable(menu).count(),
             // A confirmation may give the id of the button that opened it to its own "yes".
             Some(own) => {
                 let kinds = (&old.placed[self.index].widget.kind, &menu.placed[own].widget.kind);
                 matches!(kinds, (WidgetKind::Button(before), WidgetKind::Button(now)) if before != now)
-                    && !focusable(menu).filter(|(index, _)| *index != own).any(|other| was_there(&other))
+                    && carried_over(old, menu).all(|index| index == own)
             }
         }
     }
@@ -135,6 +134,21 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
 /// Iterates over the index and the id of each widget that can take the focus.
 pub(super) fn focusable<Id: Copy>(menu: &Arranged<Id>) -> impl Iterator<Item = (usize, Id)> {
     menu.placed.iter().enumerate().filter_map(|(index, placed)| Some((index, placed.widget.id?)))
+}
+
+/// Iterates over the index of each focusable widget of `menu` whose id is also in `old`.
+fn carried_over<Id: Copy + PartialEq>(
+    old: &Arranged<Id>,
+    menu: &Arranged<Id>,
+) -> impl Iterator<Item = usize> {
+    let old_ids = Vec::from_iter(focusable(old).map(|(_, id)| id));
+
+    // Ids can be neither hashed nor sorted. Widgets mostly keep their order, so each search starts at the last match.
+    let mut start = 0;
+    focusable(menu).filter_map(move |(index, id)| {
+        start = (start..old_ids.len()).chain(0..start).find(|&place| old_ids[place] == id)?;
+        Some(index)
+    })
 }
 
 /// Returns how many places for the focus a widget has: a list's length, or 1.

@@ -6,7 +6,7 @@ use fanlight_render::{Color, glam::Vec2};
 
 use super::{
     arrange::Arranged,
-    cursor::{Cursor, focusable, item_count},
+    cursor::{Cursor, focusable},
     widget::{Widget, WidgetKind, clamp_to_unit},
 };
 use crate::{
@@ -89,7 +89,7 @@ pub struct Menu<Id> {
     page: Option<Arc<Arranged<Id>>>,
     is_suspended: bool,
     cursors: [Option<Cursor<Id>>; Players::SEATS],
-    /// The id and the first visible item of each list.
+    /// The id and the first visible item of each list that is scrolled.
     scrolls: Vec<(Id, usize)>,
     /// The slider that the mouse is dragging.
     dragging: Option<Id>,
@@ -132,7 +132,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
     /// The call that opens the menu takes no input, so the press that asked for the menu does not operate it too.
     pub fn show<S: Space>(&mut self, game: &mut GameIn<S>, widget: Widget<Id>) -> Vec<Response<Id>> {
         // The widgets are new in every tick, so the lists' scroll positions are put back.
-        let mut menu = Arranged::new(widget, game.theme());
+        let mut menu = Arranged::new(widget, game.theme(), self.page.as_deref());
         for (id, first) in &self.scrolls {
             let list = focusable(&menu).find(|(_, other)| other == id);
             if let Some((index, _)) = list {
@@ -167,7 +167,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
 
         self.scrolls.clear();
         self.scrolls.extend(menu.placed.iter().filter_map(|placed| match placed.widget.kind {
-            WidgetKind::List { first, .. } => Some((placed.widget.id?, first)),
+            WidgetKind::List { first: first @ 1.., .. } => Some((placed.widget.id?, first)),
             _ => None,
         }));
 
@@ -325,7 +325,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
 
             let is_under =
                 |&item: &usize| menu.placed[index].item_area(item).is_some_and(|area| area.contains(point));
-            cursor.item = (0..item_count(menu, index)).find(is_under)?;
+            cursor.item = menu.placed[index].visible_items().find(is_under)?;
             cursor.index = index;
             cursor.id = id;
 

@@ -11,6 +11,7 @@ mod cursor;
 mod marker;
 mod menu;
 mod paint;
+mod row_widths;
 mod screens;
 mod theme;
 mod widget;

@@ -18,7 +18,7 @@ impl Widget {
     /// Draws the widget in the list's pane, whatever coordinate space the list is in. The widget takes no input and
     /// shows no focus; use a [`Menu`](super::Menu) for that.
     pub fn draw(self, list: &mut DrawList, theme: &Theme) {
-        Arranged::new(self, theme.clone()).paint(list, &[]);
+        Arranged::new(self, theme.clone(), None).paint(list, &[]);
     }
 }
 
@@ -140,9 +140,9 @@ impl<Id> PlacedWidget<Id> {
                 }
             }
             WidgetKind::List { items, rows, first } => {
-                for (item, row) in
-                    items.iter().enumerate().filter_map(|(index, item)| Some((item, self.item_area(index)?)))
-                {
+                for index in self.visible_items() {
+                    let Some(row) = self.item_area(index) else { continue };
+                    let item = &items[index];
                     write(list, &item.text, row, 0.0, theme.text);
                     write(list, &item.detail, row, 1.0, accent);
                 }

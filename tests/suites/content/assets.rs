@@ -261,3 +261,65 @@ fn a_saved_font_reaches_a_label_through_a_chain_of_fallbacks() {
     let expected = style(&Font::from_bytes(dejavu::sans_mono::regular()).unwrap()).measure("illicit");
     assert_eq!(test.game().scene.world_bounds(label), Some(expected));
 }
+
+#[test]
+fn a_saved_font_reaches_labels_that_are_awake_asleep_or_outside_the_scene() {
+    let folder = Folder::new();
+    let mut test = folder.write("a.ttf", dejavu::sans::regular()).game();
+    let style = |font: &Font| TextStyle::new(20.0, Color::WHITE).with_font(font);
+    let outside = Label::new("illicit", style(&test.game().assets.load("a.ttf").unwrap()));
+    let [awake, asleep] = [(); 2].map(|()| test.game_mut().scene.spawn(outside.clone()));
+    test.game_mut().scene.sleep(asleep);
+    test.run(2).unwrap();
+
+    folder.write("a.ttf", dejavu::sans_mono::regular());
+    test.run(RELOAD_TICKS).unwrap();
+
+    let expected = style(&Font::from_bytes(dejavu::sans_mono::regular()).unwrap());
+    let scene = &test.game().scene;
+    for label in [&outside, scene.get(awake).unwrap(), scene.get(asleep).unwrap()] {
+        super::text::assert_label_shows(label, "illicit", &expected);
+        assert_eq!(label, &outside);
+    }
+}
+
+#[test]
+fn a_menus_list_is_laid_out_as_a_new_one_would_be_whatever_happens_to_its_rows_and_font() {
+    use fanlight::ui::{Menu, Theme, Widget};
+
+    let folder = Folder::new();
+    let mut test = folder.write("a.ttf", dejavu::sans::regular()).game();
+    let font: Font = test.game().assets.load("a.ttf").unwrap();
+    let mut rng = Rng::new(5);
+    let mut kept = Menu::for_everyone();
+    let mut rows = vec![("illicit".to_owned(), "1".to_owned()); 8];
+
+    for round in 0..80 {
+        let place = rng.range(0.0..rows.len() as f32 - 0.5) as usize;
+        let row = ("i".repeat(rng.range(1.0..60.0) as usize), round.to_string());
+        match round % 4 {
+            0 => rows.insert(place, row),
+            1 => rows[place] = row,
+            2 => _ = rows.remove(place),
+            _ => rows.reverse(),
+        }
+
+        if round == 25 {
+            test.game_mut().resources.get_or_default::<Theme>().font = Some(font.clone());
+        } else if round == 50 {
+            folder.write("a.ttf", dejavu::sans_mono::regular());
+            test.run(RELOAD_TICKS).unwrap();
+        }
+
+        let mut fresh = Menu::for_everyone();
+        for menu in [&mut kept, &mut fresh] {
+            menu.show(test.game_mut(), Widget::list(0, rows.clone(), 3).in_panel());
+        }
+
+        let views = test.draw().unwrap();
+        let boxes = |view: usize| Vec::from_iter(views[view].commands().map(|command| command.bounds()));
+        assert!(!boxes(views.len() - 1).is_empty());
+        assert_eq!(boxes(views.len() - 2), boxes(views.len() - 1), "round {round}");
+        fresh.hide(test.game_mut());
+    }
+}
