@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, mem, sync::Arc};
 
 use crossbeam_channel::Receiver;
+use rustc_hash::FxHashMap;
 
 use super::{
     bus::{Bus, BusState, Buses},
@@ -21,6 +22,9 @@ pub(crate) struct Mixer {
     requests: Receiver<Request>,
     /// Declared before `output`, so that the voices are dropped while the output can still mix their stops.
     playing: Vec<Playing>,
+    /// The indices of the first sounds in `playing`. A request that names a sound adds the rest, and removing a sound
+    /// empties the map.
+    indices: FxHashMap<VoiceId, usize>,
     /// The destination of the mix. While it is `None`, requests are dropped.
     output: Option<Output>,
     buses: BTreeMap<Bus, BusState>,
@@ -40,6 +44,7 @@ impl Mixer {
         Self {
             requests,
             playing: Vec::new(),
+            indices: FxHashMap::default(),
             output: None,
             buses: BTreeMap::new(),
             music: None,
@@ -91,12 +96,21 @@ impl Mixer {
             let user_volume = Mix { gain: game.loudness(bus).powi(2), ..Mix::PLAIN };
             self.buses.get(&bus).map_or(Mix::PLAIN, BusState::mix).and(user_volume)
         };
-        self.playing.retain_mut(|playing| {
+        for playing in &mut self.playing {
             let own = if playing.sound.bus == Bus::MASTER { Mix::PLAIN } else { mix_of(playing.sound.bus) };
             playing.update(&scenes, own.and(mix_of(Bus::MASTER)), seconds);
-            !playing.has_ended()
-        });
+        }
+
+        self.remove_ended();
         self.share_voices(seconds);
+    }
+
+    fn remove_ended(&mut self) {
+        let count = self.playing.len();
+        self.playing.retain(|playing| !playing.has_ended());
+        if self.playing.len() != count {
+            self.indices.clear();
+        }
     }
 
     /// Plays a tick of this many seconds, with voices for the loudest sounds. Of two that are equally loud, the newer
@@ -114,16 +128,22 @@ impl Mixer {
             let has_won = contender((index, playing)).is_some_and(|own| Some(own) >= last_winner);
             playing.play(has_won.then(|| output.track()), seconds);
         }
-        self.playing.retain(|playing| !playing.has_ended());
+        self.remove_ended();
     }
 
     fn handle(&mut self, request: Request) {
         match request {
             Request::Play(id, sound, location) => self.playing.push(Playing::new(id, sound, location)),
             Request::Tune { voice, volume, pitch } => {
-                self.find(voice).for_each(|it| it.tuning = Mix { gain: volume, rate: pitch, ..Mix::PLAIN })
+                if let Some(playing) = self.find(voice) {
+                    playing.tuning = Mix { gain: volume, rate: pitch, ..Mix::PLAIN };
+                }
             }
-            Request::Stop(voice, seconds) => self.find(voice).for_each(|it| it.stop(seconds)),
+            Request::Stop(voice, seconds) => {
+                if let Some(playing) = self.find(voice) {
+                    playing.stop(seconds);
+                }
+            }
             Request::Music(Some(new), _)
                 if self.music.as_ref().is_some_and(|(_, old)| old.is_same_as(&new)) => {}
             Request::Music(new, seconds) => {
@@ -139,7 +159,13 @@ impl Mixer {
         }
     }
 
-    fn find(&mut self, voice: VoiceId) -> impl Iterator<Item = &mut Playing> {
-        self.playing.iter_mut().filter(move |playing| playing.id == voice)
+    /// Returns the sound with this id, or `None` if it has ended.
+    fn find(&mut self, voice: VoiceId) -> Option<&mut Playing> {
+        for index in self.indices.len()..self.playing.len() {
+            self.indices.insert(self.playing[index].id, index);
+        }
+
+        let index = *self.indices.get(&voice)?;
+        Some(&mut self.playing[index])
     }
 }

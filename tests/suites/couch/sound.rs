@@ -386,3 +386,31 @@ fn the_limiter_keeps_the_waveform_of_a_loud_mix_and_then_lets_go() {
     test.listen(30).unwrap();
     assert_level(peaks(&test.listen(2).unwrap()), 0.5);
 }
+
+#[test]
+fn tuning_and_stopping_reach_the_right_sound_while_others_start_and_end() {
+    let mut test = room(&[]);
+    let mut rng = Rng::new(9);
+    let hum = level(1).with_volume(0.05).looped();
+    let mut living = Vec::new();
+    let mut stopped = Vec::new();
+
+    for _ in 0..20 {
+        let scene = &mut test.game_mut().scene;
+        for _ in 0..2 {
+            living.push((scene.play(&hum), 1.0));
+            let tuned = rng.range(0.0..living.len() as f32 - 0.5) as usize;
+            living[tuned].1 = rng.range(0.1..1.0);
+            scene.tune_sound(living[tuned].0, living[tuned].1, 1.0);
+        }
+
+        // The ids of sounds that have ended must reach nothing.
+        stopped.iter().for_each(|&voice| scene.tune_sound(voice, 9.0, 1.0));
+        let (voice, _) = living.remove(rng.range(0.0..living.len() as f32 - 0.5) as usize);
+        scene.stop_sound(voice, 0.0);
+        stopped.push(voice);
+
+        let expected = living.iter().map(|(_, volume)| volume * 0.025).sum();
+        assert_level(after(&mut test, 4), expected);
+    }
+}
