@@ -240,3 +240,27 @@ fn wedged_between_steep_slopes_it_stands() {
         assert_eq!((walk(&mut lab, hero, 0.0, 60), lab.get(hero).velocity), (0, Vec2::ZERO));
     }
 }
+
+#[test]
+fn each_of_many_stops_at_a_wall_that_was_put_in_its_way_in_the_same_tick() {
+    let mut lab = Lab::weightless();
+    let place = |number: usize| vec2((number % 8) as f32, (number / 8) as f32) * 500.0;
+    let gap = |number: usize| 20.0 + number as f32;
+    let heroes = Vec::from_iter((0..60).map(|number| {
+        let hero = lab.scene().spawn_at(place(number), Character::default());
+        lab.scene().attach(hero, ball(10.0));
+        (hero, lab.wall(Rect::new(0.0, -50.0, 10.0, 100.0)))
+    }));
+    heroes.iter().for_each(|&(_, wall)| _ = lab.node(wall).set_position(Vec2::splat(-5000.0)));
+    lab.run(2);
+
+    for (number, &(hero, wall)) in heroes.iter().enumerate() {
+        lab.node(wall).set_position(place(number) + Vec2::X * gap(number));
+        lab.edit(hero).velocity.x = 6000.0;
+    }
+    lab.run(1);
+
+    for (number, &(hero, _)) in heroes.iter().enumerate() {
+        near_point(lab.at(hero), place(number) + Vec2::X * (gap(number) - 10.0), 1.0);
+    }
+}

@@ -1,4 +1,8 @@
-use fanlight_render::{DrawList, Rect, TextStyle, glam::Vec2, internal::{DrawListInternal as _, KeptText}};
+use fanlight_render::{
+    DrawList, Rect, TextStyle,
+    glam::Vec2,
+    internal::{DrawListInternal as _, KeptText},
+};
 
 use super::variation::Variation;
 use crate::scene::GameObject;

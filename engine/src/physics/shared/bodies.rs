@@ -130,6 +130,9 @@ impl Bodies {
             // Borrowing a body mutably would wake it, so look first.
             let has_pushes = scene.get(mirror.object).is_some_and(|body| !body.pushes.is_empty());
             if let Some(body) = has_pushes.then(|| scene.get_mut(mirror.object)).flatten() {
+                // Rapier does this during its step, which is too late for a push in a body's first tick.
+                world.rapier.bodies[mirror.handle]
+                    .recompute_mass_properties_from_colliders(&world.rapier.colliders);
                 body.pushes.drain(..).for_each(|push| mirror.push(world, push));
             }
         }
@@ -289,9 +292,6 @@ impl MirroredBody {
     fn push(&self, world: &mut World, push: Push) {
         let dt = world.dt();
         let body = &mut world.rapier.bodies[self.handle];
-
-        // Rapier does this during its step, which is too late for a push in a body's first tick.
-        body.recompute_mass_properties_from_colliders(&world.rapier.colliders);
 
         match push {
             Push::Impulse(impulse, None) if impulse.is_finite() => body.apply_impulse(impulse, true),

@@ -51,6 +51,7 @@ mod separation;
 pub(super) mod simulation;
 pub(super) mod surfaces;
 mod touch;
+mod unindexed;
 mod walking;
 pub(super) mod world;
 

@@ -2,8 +2,9 @@
 
 use super::{
     Character, clearance,
-    dimension::{self, BoundingVolume, Pose, Scene, Vector, rapier},
+    dimension::{self, Pose, Scene, Vector, rapier},
     gap::Clearance,
+    unindexed::Unindexed,
     world::World,
 };
 use crate::scene::NodeId;
@@ -45,16 +46,12 @@ pub(super) fn neighbors<'a>(
     own: &rapier::Collider,
     ground: Option<NodeId>,
     area: rapier::Aabb,
-    unindexed: &[rapier::ColliderHandle],
+    unindexed: &Unindexed,
 ) -> Vec<Neighbor<'a>> {
     let queries = world.rapier.query_pipeline();
     let colliders = &world.rapier.colliders;
     let mut near: Vec<_> = queries.intersect_aabb_conservative(area).map(|(handle, _)| handle).collect();
-    near.extend(
-        unindexed
-            .iter()
-            .filter(|&&it| colliders.get(it).is_some_and(|it| it.compute_aabb().intersects(&area))),
-    );
+    near.extend(unindexed.within(&area));
 
     // Sorting keeps the result from depending on the layout of the broad phase.
     near.sort_unstable_by_key(|handle| handle.into_raw_parts());

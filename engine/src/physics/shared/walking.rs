@@ -14,6 +14,7 @@ use super::{
     fixtures::Fixtures,
     gap::Clearance,
     neighbors::{Neighbor, NeighborKind, neighbors},
+    unindexed::Unindexed,
     world::World,
 };
 use crate::{
@@ -64,8 +65,14 @@ pub(super) struct Walker<'a> {
 
 /// Moves every character that is awake.
 pub(super) fn move_all(scene: &mut Scene, world: &mut World, bodies: &Bodies, fixtures: &mut Fixtures) {
-    for object in scene.take_changed::<Character>() {
-        move_one(scene, world, bodies, fixtures, object);
+    let characters = scene.take_changed::<Character>();
+    if characters.is_empty() {
+        return;
+    }
+
+    let mut unindexed = Unindexed::new(world, fixtures.moved());
+    for object in characters {
+        move_one(scene, world, bodies, fixtures, &mut unindexed, object);
     }
 }
 
@@ -76,6 +83,7 @@ fn move_one(
     world: &mut World,
     bodies: &Bodies,
     fixtures: &mut Fixtures,
+    unindexed: &mut Unindexed,
     object: Handle<Character>,
 ) -> Option<()> {
     let character = scene
@@ -101,19 +109,21 @@ fn move_one(
     // The cells of a large tile map are simulated only on demand. Loading them changes the world, so start again.
     let parts = fixtures.claim(world, own_handle, Claim::for_character(own, area(reach)));
     if !parts.is_empty() {
+        let already_moved = fixtures.moved().len();
         fixtures.load_parts(scene, world, parts);
-        return move_one(scene, world, bodies, fixtures, object);
+        unindexed.add(world, &fixtures.moved()[already_moved..]);
+        return move_one(scene, world, bodies, fixtures, unindexed, object);
     }
 
     // A scene file keeps that a character was standing, but not on which node.
     let mut ground = character.stance.ground.map(|(node, _)| node);
     if ground == Some(NodeId::default()) {
-        let near = neighbors(scene, world, own, None, area(reach), fixtures.moved());
+        let near = neighbors(scene, world, own, None, area(reach), unindexed);
         ground = ground_among(&near, own.shape(), start, up, skin);
     }
 
     // Being carried or pushed may take the character further than it walks. If so, search again more widely.
-    let mut near = neighbors(scene, world, own, ground, area(reach), fixtures.moved());
+    let mut near = neighbors(scene, world, own, ground, area(reach), unindexed);
     let displacement = |neighbor: &Neighbor| {
         let carried = if Some(neighbor.owner) == ground {
             (neighbor.motion * start.translation).distance(start.translation)
@@ -132,7 +142,7 @@ fn move_one(
             fixtures.load_parts(scene, world, parts);
             return move_one(scene, world, bodies, fixtures, object);
         }
-        near = neighbors(scene, world, own, ground, wider, fixtures.moved());
+        near = neighbors(scene, world, own, ground, wider, unindexed);
     }
 
     let mut walker = Walker {
