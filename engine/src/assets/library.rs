@@ -57,6 +57,8 @@ struct Library {
     /// The assets, in the order they were loaded.
     entries: Vec<Arc<dyn AnyEntry>>,
     index: FxHashMap<(TypeId, LookupKey), Arc<dyn AnyEntry>>,
+    /// The assets, by the [address](WeakHandle::address) of their handles.
+    by_address: FxHashMap<usize, Arc<dyn AnyEntry>>,
     /// The number of entries that were alive when the dead ones were last removed.
     survivors: usize,
     hot_reload: bool,
@@ -88,8 +90,10 @@ trait AnyEntry: Any + Send + Sync {
     /// Whether any handle to the asset is left.
     fn is_alive(&self) -> bool;
 
-    /// Returns the asset's name if its handles have this address.
-    fn name_if_at(&self, address: usize) -> Option<&str>;
+    fn name(&self) -> &str;
+
+    /// Returns the [address](WeakHandle::address) of the asset's handles.
+    fn address(&self) -> usize;
 
     fn stamps(&self) -> Vec<FileStamp>;
     fn is_saved_in_play(&self) -> bool;
@@ -107,8 +111,12 @@ impl<T: Loadable> AnyEntry for AssetEntry<T> {
         self.handle.upgrade().is_some()
     }
 
-    fn name_if_at(&self, address: usize) -> Option<&str> {
-        (self.handle.address() == address).then_some(&self.name)
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn address(&self) -> usize {
+        self.handle.address()
     }
 
     fn stamps(&self) -> Vec<FileStamp> {
@@ -288,7 +296,7 @@ impl Assets {
     /// Returns the name of the asset whose handles have this [address](WeakHandle::address), or `None` if it was made
     /// in code.
     pub(crate) fn name_of(&self, address: usize) -> Option<String> {
-        self.library().entries.iter().find_map(|entry| entry.name_if_at(address)).map(Into::into)
+        self.library().by_address.get(&address).map(|entry| entry.name().into())
     }
 
     /// Returns the sources to search, in order.
@@ -347,10 +355,12 @@ impl Library {
         if self.entries.len() > 2 * self.survivors {
             self.entries.retain(|entry| entry.is_alive());
             self.index.retain(|_, entry| entry.is_alive());
+            self.by_address.retain(|_, entry| entry.is_alive());
             self.survivors = self.entries.len();
         }
 
         self.index.extend(keys.map(|key| (key, Arc::clone(&entry))));
+        self.by_address.entry(entry.address()).or_insert_with(|| Arc::clone(&entry));
         self.entries.push(entry);
     }
 }

@@ -260,3 +260,25 @@ fn what_an_object_has_made_goes_when_the_prefab_no_longer_asks_for_it() {
         assert!(!studio.save("level.ron").contains("overrides"));
     }
 }
+
+#[test]
+fn overrides_reach_the_right_node_of_an_instance_whose_nodes_reuse_scattered_ids() {
+    let folder = folder();
+    let nodes = String::from_iter((0..40).map(|number| format!("(z: {number}),")));
+    folder.write("row.ron", format!("(version: 1, children: [{nodes}])"));
+    let mut studio = Studio::new(&folder);
+
+    let earlier = [(); 40].map(|()| studio.scene().spawn_node(Vec2::ZERO));
+    (0..40).for_each(|number| _ = studio.scene().destroy(earlier[number * 7 % 40]));
+    studio.run(1);
+
+    let row = studio.instantiate("row.ron");
+    let nodes = Vec::from_iter(studio.scene().node(row).unwrap().children().map(|child| child.id()));
+    for (number, &node) in nodes.iter().enumerate() {
+        assert!(!studio.scene().is_overridden(node, "z").unwrap());
+        studio.set(node, "z", 99);
+        assert!(studio.scene().is_overridden(node, "z").unwrap());
+        studio.scene().revert(node, "z").unwrap();
+        assert_eq!(studio.get::<i16>(node, "z"), number as i16);
+    }
+}

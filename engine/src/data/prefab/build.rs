@@ -40,11 +40,20 @@ pub(super) fn resolve<'a, S: Space>(
     (template, members): (&Template, &[Member]),
     value: &'a Value,
 ) -> Cow<'a, Value> {
+    resolve_with(template, value, |number, slot| members[number].target(scene, slot))
+}
+
+/// Returns `value` with each link replaced by a handle to what `target` gives for the link's node and object in
+/// `template`, or by `None`.
+pub(super) fn resolve_with<'a>(
+    template: &Template,
+    value: &'a Value,
+    target: impl Fn(usize, Option<PartKey>) -> Option<Target>,
+) -> Cow<'a, Value> {
     let mut value = Cow::Borrowed(value);
     if Link::is_in(&value) {
         Link::replace_in(value.to_mut(), |address| {
-            let target =
-                template.locate(address).and_then(|(number, slot)| members[number].target(scene, slot));
+            let target = template.locate(address).and_then(|(number, slot)| target(number, slot));
             target.map_or(Value::None, Target::to_value)
         });
     }

@@ -40,6 +40,8 @@ pub struct Instance {
     pub(super) template: Arc<Template>,
     /// The live counterpart of each node of `template`, by index.
     pub(super) members: Vec<Member>,
+    /// The indices of `members`, sorted by their nodes.
+    by_node: Vec<usize>,
     /// The explicit overrides, and the changes that have no target. Other overrides are found by comparing values.
     pub(super) outcome: AppliedChanges,
 }
@@ -68,6 +70,17 @@ impl Instance {
         self.outcome.orphans.describe()
     }
 
+    pub(super) fn new(
+        prefab: Asset<Prefab>,
+        template: Arc<Template>,
+        members: Vec<Member>,
+        outcome: AppliedChanges,
+    ) -> Self {
+        let mut by_node = Vec::from_iter(0..members.len());
+        by_node.sort_unstable_by_key(|&number| members[number].node);
+        Self { prefab, template, members, by_node, outcome }
+    }
+
     /// Builds a new instance of the latest version of `prefab`, and returns its root.
     pub(super) fn spawn<S: Space>(scene: &mut SceneIn<S>, prefab: &Asset<Prefab>, parent: NodeId) -> NodeId {
         let mut prefab = prefab.clone();
@@ -76,7 +89,7 @@ impl Instance {
         let template = Arc::clone(&prefab.compiled.template);
         let mut members = vec![Member::default(); template.nodes.len()];
         build::build(scene, &template, &template.nodes, &mut members, Some(parent));
-        Self { prefab, template, members, outcome: AppliedChanges::default() }.attach(scene)
+        Self::new(prefab, template, members, AppliedChanges::default()).attach(scene)
     }
 
     /// Makes an instance of the nodes of `entry`, which have already been built as some of the `members` of a whole
@@ -94,7 +107,7 @@ impl Instance {
             .map(|place| place.map(|place| members[place].clone()).unwrap_or_default())
             .collect();
 
-        let mut this = Self { prefab: prefab.clone(), template: Arc::clone(template), members, outcome };
+        let mut this = Self::new(prefab.clone(), Arc::clone(template), members, outcome);
         this.forget_added_objects();
         this.attach(scene);
     }
@@ -153,6 +166,19 @@ impl Instance {
         scene
             .node(self.members[number].node)
             .is_some_and(|node| parent.is_none() || node.parent().map(|it| it.id()) == parent)
+    }
+
+    /// Whether a member still belongs to the instance. A member has left if it, or any member above it, has been given
+    /// another parent.
+    fn is_intact<S: Space>(&self, scene: &SceneIn<S>, number: usize) -> bool {
+        let mut ancestry = std::iter::successors(Some(number), |&it| self.template.nodes[it].parent);
+        ancestry.all(|it| self.is_in_place(scene, it))
+    }
+
+    /// Returns the index of the member whose node is `node`.
+    fn number_of(&self, node: NodeId) -> Option<usize> {
+        let place = self.by_node.binary_search_by_key(&node, |&number| self.members[number].node).ok()?;
+        Some(self.by_node[place])
     }
 
     /// Returns, for each member, whether it still belongs to the instance: the member and all its ancestors are in
@@ -257,12 +283,7 @@ impl Instance {
         let handle =
             std::iter::successors(Some(node), |it| it.parent()).find_map(|it| it.handles::<Self>().next())?;
         let this = scene.get(handle)?;
-        let number = this.members.iter().position(|member| member.node == node.id())?;
-        // A node has left the instance if it, or any member above it, has been given another parent.
-        let mut ancestry = std::iter::successors(Some(number), |&it| this.template.nodes[it].parent);
-        if !ancestry.all(|it| this.is_in_place(scene, it)) {
-            return None;
-        }
+        let number = this.number_of(node.id()).filter(|&number| this.is_intact(scene, number))?;
 
         let slot = match binding.target {
             Target::Node(_) => None,
@@ -285,9 +306,11 @@ impl Instance {
             .find(|part| Some(part.slot()) == slot)
             .map_or(&node.settings, |part| &part.properties);
 
-        let members = self.remaining(&self.intact(scene, |_| true));
-        build::resolve(scene, (&self.template, &members), binding.info.value_in(properties, leaf))
-            .into_owned()
+        // The prefab's references do not follow a node out of the instance.
+        let target = |number: usize, slot| {
+            self.members[number].target(scene, slot).filter(|_| self.is_intact(scene, number))
+        };
+        build::resolve_with(&self.template, binding.info.value_in(properties, leaf), target).into_owned()
     }
 }
 

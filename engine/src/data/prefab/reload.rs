@@ -110,7 +110,7 @@ fn refresh<S: Space>(scene: &mut SceneIn<S>, handle: Handle<Instance>) -> Option
     }
 
     // Changes that were already orphaned are not reported again.
-    let known_orphans = old.orphans();
+    let known_orphans = FxHashSet::from_iter(old.orphans());
 
     // Apply the game's changes to the new template.
     let mut nodes = template.nodes.clone();
@@ -140,12 +140,12 @@ fn refresh<S: Space>(scene: &mut SceneIn<S>, handle: Handle<Instance>) -> Option
     put_in_order(scene, &template, &members, &reordered);
 
     let place = scene.node(handle)?.path();
-    for orphan in outcome.orphans.describe().iter().filter(|orphan| !known_orphans.contains(orphan)) {
+    for orphan in outcome.orphans.describe().iter().filter(|orphan| !known_orphans.contains(*orphan)) {
         warning!("the prefab of {place} has lost the target of {orphan}. The change is kept");
     }
 
     let instance = scene.get_mut(handle)?;
-    *instance = Instance { prefab, template, members, outcome };
+    *instance = Instance::new(prefab, template, members, outcome);
     instance.forget_added_objects();
     Some(())
 }
