@@ -5,6 +5,7 @@ use std::{mem, ops::Range, vec};
 use fanlight_render::{
     Color, Font, Rect,
     glam::{Affine2, UVec2, Vec2, vec2},
+    internal::FontInternal as _,
 };
 use taffy::{
     AvailableSpace, FlexDirection, LengthPercentage, LengthPercentageAuto, NodeId, Size, Style, TaffyTree,

@@ -2,6 +2,7 @@
 
 use fanlight::{
     d3::{Aabb, DrawList3d, GameObject3d},
+    glam::Vec3,
     prelude::*,
     testing::{Headless, Headless3d},
 };

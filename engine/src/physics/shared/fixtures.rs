@@ -97,9 +97,16 @@ impl Fixtures {
         self.compounds.claim(world, collider, claim)
     }
 
-    /// Brings the colliders of these parts of compound fixtures up to date.
-    pub(super) fn load_parts(&mut self, scene: &mut Scene, world: &mut World, parts: Vec<PartId>) {
+    /// Brings the colliders of these parts of compound fixtures up to date. Returns the colliders that are new or changed.
+    pub(super) fn load_parts(
+        &mut self,
+        scene: &mut Scene,
+        world: &mut World,
+        parts: Vec<PartId>,
+    ) -> &[rapier::ColliderHandle] {
+        let already_moved = self.moved.len();
         self.compounds.refresh(scene, world, parts, &mut self.moved);
+        &self.moved[already_moved..]
     }
 
     /// Makes a fixture's colliders match `new`, or removes them if that is `None`.

@@ -109,9 +109,8 @@ fn move_one(
     // The cells of a large tile map are simulated only on demand. Loading them changes the world, so start again.
     let parts = fixtures.claim(world, own_handle, Claim::for_character(own, area(reach)));
     if !parts.is_empty() {
-        let already_moved = fixtures.moved().len();
-        fixtures.load_parts(scene, world, parts);
-        unindexed.add(world, &fixtures.moved()[already_moved..]);
+        let created = fixtures.load_parts(scene, world, parts);
+        unindexed.add(world, created);
         return move_one(scene, world, bodies, fixtures, unindexed, object);
     }
 
@@ -139,8 +138,9 @@ fn move_one(
         let wider = area(reach + push_allowance);
         let parts = fixtures.claim(world, own_handle, Claim::for_character(own, wider));
         if !parts.is_empty() {
-            fixtures.load_parts(scene, world, parts);
-            return move_one(scene, world, bodies, fixtures, object);
+            let created = fixtures.load_parts(scene, world, parts);
+            unindexed.add(world, created);
+            return move_one(scene, world, bodies, fixtures, unindexed, object);
         }
         near = neighbors(scene, world, own, ground, wider, unindexed);
     }
