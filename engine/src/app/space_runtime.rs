@@ -97,6 +97,8 @@ impl SpaceRuntime for Space3d {
 
         #[cfg(feature = "gltf")]
         crate::data::prefab::Prefab::import_with(&game.assets, crate::import::gltf::import);
+        #[cfg(feature = "gltf")]
+        crate::data::animation::ModelClips::import_with(&game.assets, crate::import::gltf::import_clips);
         #[cfg(feature = "physics-3d")]
         {
             use crate::physics::d3::{self, Body, Character, Joint};

@@ -217,6 +217,18 @@ impl AssetFile<'_> {
         Ok(asset)
     }
 
+    /// Returns a second asset that this same file holds, which is shared and reloads by itself. Unless that asset is
+    /// loaded already, `create` makes it, so that the file is not parsed twice.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn load_part<T: Loadable>(
+        &self,
+        create: impl FnOnce() -> Result<T, AssetError>,
+    ) -> Result<T, AssetError> {
+        // The part may be made from any of the files that have been opened so far.
+        let context = LoadContext { assets: self.context.assets, stamps: self.context.stamps.clone() };
+        context.load_with(self.name.clone(), self.referrers.clone(), |_| create())
+    }
+
     /// Returns the sorted names of the files in this file's folder. Adding or removing a file there reloads this asset.
     #[cfg(feature = "tiled")]
     pub(crate) fn files_beside(&self) -> std::collections::BTreeSet<String> {

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::{
     background::Queue,
     error::AssetError,
-    file::LoadContext,
+    file::{AssetFile, LoadContext},
     handle::Loadable,
     name,
     source::{AssetSource, FileStamp},
@@ -317,6 +317,16 @@ impl Assets {
 impl LoadContext<'_> {
     /// Returns the cached asset called `name`, or reads it and adds it to the cache.
     pub(super) fn load<T: Loadable>(&self, name: String, referrers: Vec<PathBuf>) -> Result<T, AssetError> {
+        self.load_with(name, referrers, T::read)
+    }
+
+    /// Does what [`load`](Self::load) does, with `read` as the function that reads the file the first time.
+    pub(super) fn load_with<T: Loadable>(
+        &self,
+        name: String,
+        referrers: Vec<PathBuf>,
+        read: impl FnOnce(&AssetFile) -> Result<T, AssetError>,
+    ) -> Result<T, AssetError> {
         let by_name = (TypeId::of::<T>(), LookupKey::Name(name.clone()));
         if let Some(known) = self.assets.known(&by_name) {
             return Ok(known);
@@ -326,7 +336,7 @@ impl LoadContext<'_> {
         let found = self.find(&name, &referrers)?;
         let by_file = (TypeId::of::<T>(), LookupKey::File(found.identity()));
         let known = self.assets.known(&by_file);
-        let asset: T = known.map_or_else(|| T::read(&self.open(name.clone(), found, referrers)?), Ok)?;
+        let asset: T = known.map_or_else(|| read(&self.open(name.clone(), found, referrers)?), Ok)?;
 
         let mut library = self.assets.library();
         // Another thread may have loaded it meanwhile, and there must be only one.

@@ -217,6 +217,12 @@ impl<S: Space> SceneIn<S> {
         self.time
     }
 
+    /// Returns a number that changes in each tick, even while the scene's time stands still.
+    #[cfg(feature = "3d")]
+    pub(crate) fn tick_number(&self) -> u32 {
+        self.tick
+    }
+
     /// Returns the length of the current tick in seconds of game time, which is the `dt` that `update` receives.
     #[inline]
     pub fn dt(&self) -> f32 {

@@ -1,4 +1,4 @@
-//! Khronos's sample models.
+//! Khronos's sample models, and an animated character.
 
 use std::path::PathBuf;
 
@@ -186,4 +186,32 @@ fn the_fox_walks_and_blends_into_its_run_without_a_jump_or_leaving_its_bounds() 
         blend.1 == walk.1 && (blend.2 - run.2).abs() < 1.0 && blend.0 < 1.25 * walk.0.max(run.0),
         "{blend:?} {walk:?} {run:?}"
     );
+}
+
+#[test]
+fn a_saved_character_names_its_clips_and_moves_on_exactly() {
+    let mut test = Headless3d::default();
+    let game = test.game_mut();
+    let path = files("characters", "glb").into_iter().find(|path| path.ends_with("Knight.glb")).unwrap();
+    let knight = game.scene.instantiate(&game.assets.load(path.to_str().unwrap()).unwrap());
+    let clips = game.scene.node(knight).unwrap().get::<AnimationPlayer>().unwrap().clips().clone();
+    let gaits = Motion::Axis("speed".into(), vec![(0.0, "Walking_A".into()), (1.0, "Running_A".into())]);
+    let mut animator = Animator::new(clips, [AnimatorLayer::default().with_state("moving", gaits)]);
+    animator.set("speed", 0.4);
+    game.scene.attach(knight, animator);
+    test.run(10).unwrap();
+
+    let folder = tempfile::tempdir().unwrap();
+    let save = folder.path().join("save.ron");
+    test.game_mut().scene.save(&save).unwrap();
+    assert!(save.metadata().unwrap().len() < 64_000);
+
+    let mut later = Headless3d::default();
+    let game = later.game_mut();
+    game.scene.load(&game.assets.load(save.to_str().unwrap()).unwrap());
+    let [saved, loaded] = [test, later].map(|mut test| {
+        test.run(10).unwrap();
+        test.game().scene.named("hand.r").unwrap().world_matrix()
+    });
+    assert_eq!(saved, loaded);
 }

@@ -1,6 +1,7 @@
 //! Three dimensions. Pixels are checked on each back end, against arithmetic where that is possible.
 
 mod cameras;
+mod clips;
 mod containment;
 mod files;
 mod gltf;

@@ -2,12 +2,16 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use smallvec::SmallVec;
+
 use super::{
-    bound::{self, BoundClips},
+    blender::Blender,
+    bound::BoundClips,
     clip::{Animation, Repeat},
+    clip_set::ClipSet,
     machine::{AnimatorLayer, Condition, Crossfade, Parameters, parameter},
-    mix, names,
-    player::NoSuchAnimation,
+    names,
+    player::{AnimationPlayer, NoSuchAnimation},
 };
 use crate::{
     data::{
@@ -43,7 +47,7 @@ use crate::{
 pub struct Animator {
     /// The playback speed, as a multiple of game time. The default is 1.
     pub speed: f32,
-    clips: BTreeMap<String, Animation>,
+    clips: ClipSet,
     layers: Vec<AnimatorLayer>,
     parameters: Parameters,
     triggers: Vec<String>,
@@ -86,10 +90,7 @@ reflect!(NamedVisit { state, phase, cover, fade_seconds }, blank: Self { cover: 
 /// The state of an animator whose clips are bound to a scene.
 struct Playback {
     bound: BoundClips,
-    /// For each layer and channel, whether the layer animates the channel.
-    masks: Vec<Vec<bool>>,
-    /// The rest value of each channel that is being animated: the value that it had before.
-    rests: Vec<Option<Value>>,
+    blender: Blender,
 }
 
 reflect!(Animator {
@@ -123,7 +124,7 @@ impl Default for Animator {
     fn default() -> Self {
         Self {
             speed: 1.0,
-            clips: BTreeMap::new(),
+            clips: ClipSet::default(),
             layers: Vec::new(),
             parameters: Parameters::new(),
             triggers: Vec::new(),
@@ -146,14 +147,26 @@ impl Visit {
 
 impl Animator {
     /// Creates an animator with these named clips and these layers. Each layer starts in its first state.
+    ///
+    /// A clip of a model stays tied to the model's file, unless its tracks have been changed. A save then names the
+    /// clip instead of holding its keyframes, and the clip follows a reload of the model.
     pub fn new(
         clips: impl IntoIterator<Item = (impl Into<String>, Animation)>,
         layers: impl IntoIterator<Item = AnimatorLayer>,
     ) -> Self {
-        let mut this = Self {
-            clips: clips.into_iter().map(|(name, clip)| (name.into(), clip)).collect(),
-            ..Self::default()
-        };
+        Self::with_clip_set(ClipSet::new(clips), layers)
+    }
+
+    /// Creates an animator with all the clips of `player`, such as a model's, and these layers.
+    ///
+    /// The result is the same as passing a clone of the player's [`clips`](AnimationPlayer::clips) to
+    /// [`new`](Self::new), but nothing is copied.
+    pub fn from_player(player: &AnimationPlayer, layers: impl IntoIterator<Item = AnimatorLayer>) -> Self {
+        Self::with_clip_set(player.clip_set().clone(), layers)
+    }
+
+    fn with_clip_set(clips: ClipSet, layers: impl IntoIterator<Item = AnimatorLayer>) -> Self {
+        let mut this = Self { clips, ..Self::default() };
         this.set_layers(layers.into_iter().collect());
         this
     }
@@ -207,21 +220,18 @@ impl Animator {
 
     /// Returns the rest values by path.
     fn rests(&self) -> BTreeMap<String, Value> {
-        let Some(Playback { bound, rests, .. }) = &self.playback else { return self.inherited_rests.clone() };
-        bound
-            .channels
-            .iter()
-            .zip(rests)
-            .filter_map(|(channel, rest)| Some((channel.path.clone(), rest.clone()?)))
-            .collect()
+        match &self.playback {
+            Some(Playback { bound, blender }) => blender.rests(bound),
+            None => self.inherited_rests.clone(),
+        }
     }
 
     /// Restores every property that a scene's animators have changed, until their next update, so that a reload does
     /// not take a pose for an override.
     pub(crate) fn let_go<S: Space>(scene: &mut SceneIn<S>) {
         for handle in Vec::from_iter(scene.iter::<Self>().map(|(handle, _)| handle)) {
-            if let Some(mut playback) = scene.get_mut(handle).and_then(|this| this.playback.take()) {
-                playback.apply(scene, &[]);
+            if let Some(playback) = scene.get_mut(handle).and_then(|this| this.playback.take()) {
+                playback.restore(scene);
             }
         }
     }
@@ -289,22 +299,15 @@ impl Animator {
 
     /// Resolves the clips' paths from `node`, and logs any names that match nothing.
     fn bind<S: Space>(&mut self, scene: &SceneIn<S>, node: NodeId) -> Playback {
+        self.clips.follow_models();
         for cause in names::unmatched(&self.layers, &self.clips) {
             scene.warn_once("part of an Animator does nothing", &cause);
         }
 
         let bound = BoundClips::new(scene, node, &self.clips);
-        let masks = self
-            .layers
-            .iter()
-            .map(|layer| bound.channels.iter().map(|channel| layer.moves(&channel.path)).collect());
-
-        let inherited = std::mem::take(&mut self.inherited_rests);
-        let rests = bound
-            .channels
-            .iter()
-            .map(|it| it.binding.prepare(scene, node.into(), inherited.get(&it.path)?).ok());
-        Playback { masks: masks.collect(), rests: rests.collect(), bound }
+        let rests = std::mem::take(&mut self.inherited_rests);
+        let blender = Blender::new(scene, node, &bound, &self.layers, &rests);
+        Playback { bound, blender }
     }
 
     /// Returns the visit that begins with the first of a layer's crossfades whose conditions hold.
@@ -334,10 +337,11 @@ impl Animator {
 
             for (age, visit) in visits.iter_mut().rev().enumerate().filter(|_| step != 0.0) {
                 let weights = layer.states[visit.state].1.weights(&self.parameters);
-                let clips = weights
+                let clips: SmallVec<[_; 2]> = weights
                     .iter()
-                    .filter_map(|&(name, weight)| Some((bound.clips.get(name)?, f64::from(weight))));
-                let (length, total) = clips.clone().fold((0.0, 0.0), |(length, total), (clip, weight)| {
+                    .filter_map(|&(name, weight)| Some((bound.clip(name)?, f64::from(weight))))
+                    .collect();
+                let (length, total) = clips.iter().fold((0.0, 0.0), |(length, total), (clip, weight)| {
                     (length + clip.length * weight, total + weight)
                 });
 
@@ -347,7 +351,7 @@ impl Animator {
                 visit.cover = (visit.cover + step.abs() / visit.fade_seconds.max(0.0)).min(1.0);
 
                 // Only the clip with the most weight in the current state sends its events.
-                let heaviest = clips.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| age == 0);
+                let heaviest = clips.iter().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| age == 0);
                 if let Some((clip, _)) = heaviest.filter(|(clip, _)| {
                     before == 0.0 || (clip.length > 0.0 && (before < 1.0 || clip.repeat != Repeat::Once))
                 }) {
@@ -362,10 +366,9 @@ impl Animator {
         self.triggers.clear();
     }
 
-    /// Returns, for each channel that a layer animates, the weighted mean of its clips' values and their total weight.
-    fn pose(&self, number: usize, playback: &Playback) -> Vec<Option<(Value, f32)>> {
+    /// Adds the pose of each clip that a layer is playing to the blender.
+    fn sample_layer(&self, number: usize, Playback { bound, blender }: &mut Playback) {
         let layer = &self.layers[number];
-        let mut pose = vec![None; playback.rests.len()];
 
         // The newest visit takes its share of the layer's weight first, and older visits divide what is left.
         let mut left = layer.weight.as_ref().map_or(1.0, |name| self.get(name).clamp(0.0, 1.0));
@@ -373,43 +376,19 @@ impl Animator {
             let share = left * visit.cover;
             left -= share;
             for (name, weight) in layer.states[visit.state].1.weights(&self.parameters) {
-                let Some(clip) = playback.bound.clips.get(name).filter(|_| share > 0.0) else { continue };
-                for (channel, value) in clip
-                    .sample(visit.phase * clip.length)
-                    .filter(|(channel, _)| playback.masks[number][*channel])
-                {
-                    let own = share * weight;
-                    pose[channel] = Some(match pose[channel].take() {
-                        Some((mean, total)) => (mix::blend(&mean, &value, own / (total + own)), total + own),
-                        None => (value, own),
-                    });
+                if let Some(clip) = bound.clip(name).filter(|_| share > 0.0) {
+                    blender.add(number, clip, visit.phase * clip.length, share * weight);
                 }
             }
         }
-
-        pose
     }
 }
 
 impl Playback {
-    /// Blends `poses` in turn over the rest values, and writes the results. A channel that no pose animates is restored
-    /// once, and then left alone.
-    fn apply<S: Space>(&mut self, scene: &mut SceneIn<S>, poses: &[Vec<Option<(Value, f32)>>]) {
-        for (number, (channel, rest)) in self.bound.channels.iter().zip(&mut self.rests).enumerate() {
-            let mut layers = poses.iter().filter_map(|pose| pose[number].as_ref()).peekable();
-            let base = match layers.peek() {
-                Some(_) => {
-                    Some(rest.get_or_insert_with(|| channel.binding.read(scene).unwrap_or_default()).clone())
-                }
-                None => rest.take(),
-            };
-
-            if let Some(base) = base {
-                let value =
-                    layers.fold(base, |below, (mean, weight)| mix::blend(&below, mean, weight.min(1.0)));
-                bound::write(scene, &channel.binding, &value);
-            }
-        }
+    /// Gives every animated property its rest value.
+    fn restore<S: Space>(mut self, scene: &mut SceneIn<S>) {
+        // Between ticks, no layer has a pose.
+        self.blender.apply(scene, &self.bound);
     }
 }
 
@@ -420,18 +399,20 @@ impl<S: Space> Component<S> for Animator {
 
     fn tick(&mut self, context: &mut ContextIn<S>) {
         let node = context.this().id();
-        if let Some(mut outdated) =
+        if let Some(outdated) =
             self.playback.take_if(|playback| self.is_stale || !playback.bound.is_current(context))
         {
-            outdated.apply(context, &[]);
+            outdated.restore(context);
         }
 
         let mut playback = self.playback.take().unwrap_or_else(|| self.bind(context, node));
 
         self.check_inputs(context);
         self.advance(context, node, &playback.bound);
-        let poses = Vec::from_iter((0..self.layers.len()).map(|layer| self.pose(layer, &playback)));
-        playback.apply(context, &poses);
+        for layer in 0..self.layers.len() {
+            self.sample_layer(layer, &mut playback);
+        }
+        playback.blender.apply(context, &playback.bound);
 
         self.playback = Some(playback);
         self.is_stale = false;

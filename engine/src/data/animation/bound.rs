@@ -1,17 +1,23 @@
 //! Clips that are bound to a scene: their paths are resolved, and their values are converted to their properties'
 //! types.
+//!
+//! A model's clips are converted once, when the model is loaded. Binding them only resolves the model's distinct paths,
+//! so the cost does not grow with the number of clips.
 
-use std::{collections::BTreeMap, mem::discriminant, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    clip::{Animation, AnimationEvent, Keyframe, Repeat, Track},
-    ease::Ease,
-    mix,
+    channel::{Access, Channel, ChannelWriter, TransformPart, write},
+    clip::{AnimationEvent, Repeat},
+    clip_set::{Clip, ClipSet},
+    curves::{Cursors, Curve, Curves, prepared},
+    keyframe::Track,
+    model::ModelTracks,
 };
 use crate::{
-    data::reflect::{Binding, Value},
+    data::reflect::Binding,
     scene::{NodeId, SceneIn},
     spatial::space::Space,
 };
@@ -20,88 +26,220 @@ use crate::{
 pub(super) struct BoundClips {
     /// The animated properties, one for each distinct path. All the clips share them.
     pub(super) channels: Vec<Channel>,
-    pub(super) clips: BTreeMap<String, Clip>,
+    clips: ClipSet,
+    models: Vec<BoundModel>,
+    /// The curves of each clip that does not use a model's, and the clip's length. Their properties are channels.
+    own_curves: BTreeMap<String, (Curves, f32)>,
     /// The scene's count of reloads when the paths were resolved.
     reloads: u64,
 }
 
-/// An animated property.
-pub(super) struct Channel {
-    pub(super) path: String,
-    pub(super) binding: Binding,
+/// The channels of a model's clips.
+struct BoundModel {
+    paths: Arc<[Arc<str>]>,
+    /// The channel of each path, or `None` if the path leads nowhere.
+    channels: Vec<Option<usize>>,
 }
 
 /// A clip, ready to be sampled.
-pub(super) struct Clip {
-    /// Each track's channel, ease and keyframes. A track has at least one keyframe, and they are sorted by time.
-    tracks: Vec<(usize, Ease, Arc<[Keyframe]>)>,
-    events: Vec<(f32, String)>,
+#[derive(Clone, Copy)]
+pub(super) struct BoundClip<'a> {
+    curves: &'a Curves,
+    /// The channel of each of the curves' properties. With `None`, the properties are channels already.
+    channels: Option<&'a [Option<usize>]>,
+    events: &'a [(f32, String)],
     pub(super) repeat: Repeat,
     pub(super) length: f64,
 }
 
+/// The state of resolving the paths of a set of clips.
+struct Binder<'a, S: Space> {
+    scene: &'a SceneIn<S>,
+    /// The node that the paths start from.
+    node: NodeId,
+    channels: Vec<Channel>,
+    /// The number of each path's channel.
+    numbers: FxHashMap<&'a str, usize>,
+}
+
 impl BoundClips {
     /// Binds `clips` to `node`. A track that cannot be played is named in the log, and left out.
-    pub(super) fn new<S: Space>(
-        scene: &SceneIn<S>,
-        node: NodeId,
-        clips: &BTreeMap<String, Animation>,
-    ) -> Self {
-        let mut channels = Vec::<Channel>::new();
-        let mut numbers = FxHashMap::default();
-        let mut bind = |Track { path, ease, keys }: &Track| {
-            let binding = Binding::new(scene, node.into(), path)?;
-            let keys = prepared(keys, *ease, |value| binding.prepare(scene, node.into(), value))?;
-            let channel = *numbers.entry(path.clone()).or_insert_with(|| {
-                channels.push(Channel { path: path.clone(), binding });
-                channels.len() - 1
-            });
-            Ok::<_, String>((channel, *ease, keys))
-        };
+    pub(super) fn new<S: Space>(scene: &SceneIn<S>, node: NodeId, clips: &ClipSet) -> Self {
+        let mut binder = Binder { scene, node, channels: Vec::new(), numbers: FxHashMap::default() };
+        let mut models = Vec::<BoundModel>::new();
+        let mut own_curves = BTreeMap::new();
 
-        let clip = |(name, animation): (&String, &Animation)| {
-            let tracks = animation.tracks.iter().filter_map(|track| {
-                let warn = |cause: String| {
-                    scene
-                        .warn_once(&format!("the clip {name:?} cannot play its track {}", track.path), &cause)
-                };
-                bind(track).map_err(warn).ok().filter(|(.., keys)| !keys.is_empty())
-            });
-            let Animation { events, repeat, .. } = animation;
-            (
-                name.clone(),
-                Clip {
-                    tracks: tracks.collect(),
-                    events: events.clone(),
-                    repeat: *repeat,
-                    length: animation.duration().into(),
-                },
-            )
-        };
+        // A model's values fit only 3D nodes. In 2D they are checked as any others are, and refused.
+        let is_3d = TransformPart::named::<S>("position").is_some();
+        for (name, clip) in clips.by_name() {
+            let Some(model_clip) = clip.tracks.model_clip().filter(|_| is_3d) else {
+                own_curves.insert(name.clone(), (binder.own_curves(name, clip), clip.duration()));
+                continue;
+            };
 
-        let clips = clips.iter().map(clip).collect();
-        Self { channels, clips, reloads: scene.reloads() }
+            if !models.iter().any(|model| model.has(&model_clip.shared)) {
+                models.push(binder.model(&model_clip.shared.paths, clips));
+            }
+        }
+
+        Self { channels: binder.channels, clips: clips.clone(), models, own_curves, reloads: scene.reloads() }
     }
 
     /// Whether no prefab has been reloaded since the paths were resolved.
     pub(super) fn is_current<S: Space>(&self, scene: &SceneIn<S>) -> bool {
         self.reloads == scene.reloads()
     }
-}
 
-/// Writes a property unless it already has the value, so that its object may sleep. A target that is gone, or a number
-/// that overshoots the property's range, is ignored.
-pub(super) fn write<S: Space>(scene: &mut SceneIn<S>, binding: &Binding, value: &Value) {
-    if binding.read(scene).is_some_and(|now| now != *value) {
-        binding.write(scene, value).ok();
+    /// Returns the clip called `name`.
+    pub(super) fn clip(&self, name: &str) -> Option<BoundClip<'_>> {
+        let clip = self.clips.by_name().get(name)?;
+        let bound = |curves, channels, length: f32| BoundClip {
+            curves,
+            channels,
+            events: &clip.events,
+            repeat: clip.repeat,
+            length: length.into(),
+        };
+        if let Some((curves, length)) = self.own_curves.get(name) {
+            return Some(bound(curves, None, *length));
+        }
+
+        let shared = &clip.tracks.model_clip()?.shared;
+        let model = self.models.iter().find(|model| model.has(shared))?;
+        Some(bound(&shared.curves, Some(&model.channels[..]), clip.duration()))
+    }
+
+    /// Gives each of a clip's channels its value after the clip has played for `time` seconds.
+    pub(super) fn write<S: Space>(&self, scene: &mut SceneIn<S>, clip: BoundClip, time: f64) {
+        let mut writer = ChannelWriter::new(scene);
+        let cursors = clip.cursors_at(time);
+        let cursors = cursors.as_slice();
+        for curve in clip.curves() {
+            let Some(channel) = clip.channel_of(curve) else { continue };
+            match &self.channels[channel].access {
+                Access::Transform(node, part) => {
+                    if let Some(value) = curve.sample_transform(cursors) {
+                        writer.write_transform(*node, *part, value);
+                    }
+                }
+                Access::Reflected(binding) => write(writer.flush(), binding, &curve.sample(cursors)),
+            }
+        }
     }
 }
 
-impl Clip {
-    /// Returns the value of each of the clip's channels after it has played for `time` seconds.
-    pub(super) fn sample(&self, time: f64) -> impl Iterator<Item = (usize, Value)> {
-        let place = self.repeat.place(time, self.length);
-        self.tracks.iter().map(move |(channel, ease, keys)| (*channel, sample(keys, *ease, place)))
+impl BoundModel {
+    /// Whether `tracks` are of this model.
+    fn has(&self, tracks: &ModelTracks) -> bool {
+        Arc::ptr_eq(&self.paths, &tracks.paths)
+    }
+}
+
+impl<'a, S: Space> Binder<'a, S> {
+    /// Binds the tracks of the clip called `name` one by one.
+    fn own_curves(&mut self, name: &str, clip: &'a Clip) -> Curves {
+        let mut curves = Curves::default();
+        for track in clip.tracks.as_slice() {
+            if let Err(cause) = self.add_curve(track, &mut curves) {
+                self.warn(name, &track.path, &cause);
+            }
+        }
+        curves
+    }
+
+    fn add_curve(
+        &mut self,
+        Track { path, ease, keys }: &'a Track,
+        curves: &mut Curves,
+    ) -> Result<(), String> {
+        let binding = Binding::new(self.scene, self.node.into(), path)?;
+        let keys = prepared(keys, *ease, |value| binding.prepare(self.scene, self.node.into(), value))?;
+
+        let channel =
+            self.channel(path, || Channel { path: path.as_str().into(), access: Access::new::<S>(binding) });
+        curves.push(channel, *ease, keys);
+        Ok(())
+    }
+
+    /// Resolves the paths of a model. A path that leads nowhere is logged only if one of `clips` has a track for it.
+    fn model(&mut self, paths: &'a Arc<[Arc<str>]>, clips: &ClipSet) -> BoundModel {
+        self.channels.reserve_exact(paths.len());
+        self.numbers.reserve(paths.len());
+
+        let mut channels = Vec::with_capacity(paths.len());
+        let mut last_node = None;
+        for path in paths.iter() {
+            match self.model_access(path, &mut last_node) {
+                Ok(access) => {
+                    channels.push(Some(self.channel(path, || Channel { path: Arc::clone(path), access })))
+                }
+                Err(cause) => {
+                    let has_path =
+                        |clip: &Clip| clip.tracks.as_slice().iter().any(|track| *track.path == **path);
+                    if let Some((name, _)) = clips.by_name().iter().find(|(_, clip)| has_path(clip)) {
+                        self.warn(name, path, &cause);
+                    }
+                    channels.push(None);
+                }
+            }
+        }
+
+        BoundModel { paths: Arc::clone(paths), channels }
+    }
+
+    /// Resolves one of a model's paths. `last_node` caches the latest node that was found, with its path, because the
+    /// parts of one transform usually follow each other.
+    fn model_access(
+        &self,
+        path: &'a str,
+        last_node: &mut Option<(&'a str, NodeId)>,
+    ) -> Result<Access, String> {
+        if let Some((node_path, setting)) = path.rsplit_once(':')
+            && let Some(part) = TransformPart::named::<S>(setting)
+        {
+            if last_node.is_none_or(|(known, _)| known != node_path) {
+                let found = self.scene.node(self.node).and_then(|start| start.find(node_path));
+                *last_node = found.map(|node| (node_path, node.id()));
+            }
+
+            if let Some((_, node)) = *last_node {
+                return Ok(Access::Transform(node, part));
+            }
+        }
+
+        Binding::new(self.scene, self.node.into(), path).map(Access::new::<S>)
+    }
+
+    /// Returns the number of the channel for `path`, which `create` makes if there is none yet.
+    fn channel(&mut self, path: &'a str, create: impl FnOnce() -> Channel) -> usize {
+        *self.numbers.entry(path).or_insert_with(|| {
+            self.channels.push(create());
+            self.channels.len() - 1
+        })
+    }
+
+    fn warn(&self, clip: &str, path: &str, cause: &str) {
+        self.scene.warn_once(&format!("the clip {clip:?} cannot play its track {path}"), cause);
+    }
+}
+
+impl BoundClip<'_> {
+    pub(super) fn curves(&self) -> &[Curve] {
+        self.curves.as_slice()
+    }
+
+    /// Returns the cursors to sample the clip's curves at, after it has played for `time` seconds.
+    pub(super) fn cursors_at(&self, time: f64) -> Cursors {
+        self.curves.cursors_at(self.repeat.place(time, self.length))
+    }
+
+    /// Returns the channel that one of the clip's curves animates, or `None` if its path leads nowhere.
+    #[inline(always)]
+    pub(super) fn channel_of(&self, curve: &Curve) -> Option<usize> {
+        match self.channels {
+            Some(channels) => channels[curve.property],
+            None => Some(curve.property),
+        }
     }
 
     /// Sends the events that the clip passes between two play times, in the order that it passes them.
@@ -117,73 +255,5 @@ impl Clip {
             scene.send(AnimationEvent { node, name: name.clone() });
             scene.send_to(node, AnimationEvent { node, name: name.clone() });
         }
-    }
-}
-
-/// Returns a track's value at `place`, in seconds from the clip's start.
-fn sample(keys: &[Keyframe], ease: Ease, place: f64) -> Value {
-    let next = keys.partition_point(|key| f64::from(key.time) <= place);
-    let (Some(from), Some(to)) = (keys.get(next.wrapping_sub(1)), keys.get(next)) else {
-        return keys[next.saturating_sub(1)].value.clone();
-    };
-
-    let seconds = f64::from(to.time) - f64::from(from.time);
-    let share = (place - f64::from(from.time)) / seconds;
-    let value = match from.ease.unwrap_or(ease) {
-        Ease::Cubic if share > 0.0 => {
-            let slopes = [(from, 1), (to, 0)]
-                .map(|(key, side)| key.slopes.as_ref().map_or(&[][..], |slopes| &slopes[side]));
-            mix::curve([&from.value, &to.value], slopes, seconds, share)
-        }
-        ease => mix::between(&from.value, &to.value, ease.at(share as f32)),
-    };
-    value.unwrap_or_else(|| from.value.clone())
-}
-
-/// Returns `keys` sorted by time, with their values converted by `prepare` and with the slopes that a spline needs. A
-/// model's keyframes need none of that, so all its instances share them.
-fn prepared(
-    keys: &Arc<[Keyframe]>,
-    ease: Ease,
-    prepare: impl Fn(&Value) -> Result<Value, String>,
-) -> Result<Arc<[Keyframe]>, String> {
-    let Some(first) = keys.iter().find(|key| key.time.is_finite()) else { return Ok(Arc::default()) };
-    let kind = discriminant(&prepare(&first.value)?);
-
-    let is_ready =
-        |key: &Keyframe| key.time.is_finite() && key.is_plain() && discriminant(&key.value) == kind;
-    let lacks_slopes = keys.iter().any(|key| key.ease.unwrap_or(ease) == Ease::Cubic && key.slopes.is_none());
-    if !lacks_slopes && keys.iter().all(is_ready) && keys.is_sorted_by_key(|key| key.time) {
-        return Ok(Arc::clone(keys));
-    }
-
-    let own = keys.iter().filter(|key| key.time.is_finite());
-    let own = own.map(|key| Ok(Keyframe { value: prepare(&key.value)?, ..key.clone() }));
-    let mut own = own.collect::<Result<Vec<_>, String>>()?;
-    own.sort_by(|a, b| a.time.total_cmp(&b.time));
-    if lacks_slopes {
-        add_slopes(&mut own);
-    }
-
-    Ok(own.into())
-}
-
-/// Gives each inner keyframe that has no slopes the slope of the line between its neighbors.
-fn add_slopes(keys: &mut [Keyframe]) {
-    // A quaternion and its negation are the same rotation. Choosing the nearer one makes the spline turn the short way.
-    for next in 1..keys.len() {
-        if let (Value::Quat(before), Value::Quat(turn), None) =
-            (&keys[next - 1].value, &keys[next].value, &keys[next].slopes)
-        {
-            keys[next].value = Value::Quat(*turn * before.dot(*turn).signum());
-        }
-    }
-
-    for next in 2..keys.len() {
-        let before = &keys[next - 2];
-        let after = &keys[next];
-        let slope =
-            mix::slope(&before.value, &after.value, (after.time - before.time).into()).unwrap_or_default();
-        keys[next - 1].slopes.get_or_insert_with(|| [slope.clone(), slope]);
     }
 }

@@ -3,7 +3,7 @@
 
 use fanlight_render::{
     Color,
-    glam::{DVec4, Quat, dvec4},
+    glam::{DVec4, Quat, Vec3, dvec4},
 };
 
 use crate::data::reflect::Value;
@@ -104,7 +104,77 @@ pub(super) fn curve(
     }
 }
 
-/// Interpolates two values. For values that cannot be interpolated, returns whichever has more weight.
-pub(super) fn blend(from: &Value, to: &Value, share: f32) -> Value {
-    between(from, to, share).unwrap_or_else(|| if share < 0.5 { from } else { to }.clone())
+/// A value that an animator can blend.
+pub(super) trait Blend: Clone {
+    /// Interpolates two values. For values that cannot be interpolated, returns whichever has more weight.
+    fn blend(&self, to: &Self, share: f32) -> Self;
+}
+
+impl Blend for Value {
+    fn blend(&self, to: &Self, share: f32) -> Self {
+        between(self, to, share).unwrap_or_else(|| if share < 0.5 { self } else { to }.clone())
+    }
+}
+
+/// A 3D position, rotation or scale. Unlike a [`Value`], it is cheap to copy and to drop.
+#[derive(Clone, Copy)]
+pub(super) enum TransformValue {
+    Vector(Vec3),
+    Rotation(Quat),
+}
+
+impl TransformValue {
+    #[inline(always)]
+    pub(super) fn of(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Vec3(vector) => Some(Self::Vector(vector)),
+            Value::Quat(turn) => Some(Self::Rotation(turn)),
+            _ => None,
+        }
+    }
+}
+
+impl From<TransformValue> for Value {
+    fn from(value: TransformValue) -> Self {
+        match value {
+            TransformValue::Vector(vector) => Self::Vec3(vector),
+            TransformValue::Rotation(turn) => Self::Quat(turn),
+        }
+    }
+}
+
+// The arithmetic below is that of `between`, so that a pose does not depend on how its properties are reached.
+
+impl Blend for Vec3 {
+    #[inline(always)]
+    fn blend(&self, to: &Self, share: f32) -> Self {
+        match share {
+            0.0 => *self,
+            1.0 => *to,
+            _ => self.as_dvec3().lerp(to.as_dvec3(), share as f64).as_vec3(),
+        }
+    }
+}
+
+impl Blend for Quat {
+    #[inline(always)]
+    fn blend(&self, to: &Self, share: f32) -> Self {
+        match share {
+            0.0 => *self,
+            1.0 => *to,
+            _ => self.slerp(*to, share).normalize(),
+        }
+    }
+}
+
+impl Blend for TransformValue {
+    #[inline(always)]
+    fn blend(&self, to: &Self, share: f32) -> Self {
+        match (self, to) {
+            (Self::Vector(from), Self::Vector(to)) => Self::Vector(from.blend(to, share)),
+            (Self::Rotation(from), Self::Rotation(to)) => Self::Rotation(from.blend(to, share)),
+            _ if share < 0.5 => *self,
+            _ => *to,
+        }
+    }
 }

@@ -3,23 +3,40 @@
 //! All of them run after the usual objects and before physics. Paths are followed once, and again only when the clips
 //! are changed or a prefab is reloaded.
 //!
+//! The files import one way, in this order:
+//!
+//! 1. `ease`, `mix`, `keyframe` and `curves` define tracks, and sample them.
+//! 2. `model`, `tracks`, `clip`, `clip_set` and `machine` define clips and state machines, and share a model's clips.
+//! 3. `channel`, `bound` and `blender` apply clips to a scene, and `names` checks a state machine.
+//! 4. `player`, `animator` and `tween` are what a game uses.
+//!
 //! This folder may use `reflect`, `prefab`, `base`, `platform`, `assets`, `spatial` and `scene`.
 
 mod animator;
+mod blender;
 mod bound;
+mod channel;
 mod clip;
+mod clip_set;
+mod curves;
 mod ease;
+mod keyframe;
 mod machine;
 mod mix;
+mod model;
 mod names;
 mod player;
+mod tracks;
 mod tween;
 
+#[cfg(feature = "gltf")]
+pub(crate) use self::model::ModelClips;
 pub(crate) use self::tween::SavedTween;
 pub use self::{
     animator::Animator,
-    clip::{Animation, AnimationEvent, Keyframe, Repeat, Track},
+    clip::{Animation, AnimationEvent, Repeat},
     ease::{Ease, Easing},
+    keyframe::{Keyframe, Track},
     machine::{AnimatorLayer, Condition, Crossfade, Motion},
     player::{AnimationPlayer, NoSuchAnimation},
     tween::Tween,

@@ -1,22 +1,25 @@
 //! Finds the names in an [`Animator`](super::Animator) that match nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{
-    clip::Animation,
+    clip_set::ClipSet,
     machine::{AnimatorLayer, Condition, Motion, covers},
 };
 use crate::data::reflect::unknown;
 
 /// Returns an error message for each clip, state and mask that `layers` name and that does not exist.
-pub(super) fn unmatched(layers: &[AnimatorLayer], clips: &BTreeMap<String, Animation>) -> Vec<String> {
-    let tracks = || clips.values().flat_map(|clip| &clip.tracks).map(|track| &*track.path);
+pub(super) fn unmatched(layers: &[AnimatorLayer], clips: &ClipSet) -> Vec<String> {
+    let clips = clips.by_name();
+    let tracks = || clips.values().flat_map(|clip| clip.tracks.as_slice()).map(|track| &*track.path);
     let mut causes = Vec::new();
     for layer in layers {
-        let played = layer.states.iter().flat_map(|state| state.1.clips());
-        causes.extend(
-            played.filter(|&name| !clips.contains_key(name)).map(|name| unknown("clip", name, clips.keys())),
-        );
+        for name in layer.states.iter().flat_map(|state| state.1.clips()) {
+            match clips.get(name) {
+                Some(clip) => causes.extend(clip.tracks.model_clip().and_then(|clip| clip.missing())),
+                None => causes.push(unknown("clip", name, clips.keys())),
+            }
+        }
 
         let states = || layer.states.iter().map(|state| &state.0);
         let ends = layer.crossfades.iter().flat_map(|it| it.from.iter().chain([&it.to]));

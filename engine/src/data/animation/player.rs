@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, fmt};
 
 use super::{
-    bound::{self, BoundClips},
+    bound::BoundClips,
     clip::{Animation, Repeat},
+    clip_set::{ClipSet, PlayerClips},
 };
 use crate::{
     data::{reflect, reflect::unknown},
@@ -33,7 +34,7 @@ pub struct NoSuchAnimation(pub(crate) String);
 pub struct AnimationPlayer {
     /// The playback speed, as a multiple of game time. The default is 1, and a negative speed plays backward.
     pub speed: f32,
-    clips: BTreeMap<String, Animation>,
+    clips: PlayerClips,
     playing: Option<String>,
     time: f64,
     is_finished: bool,
@@ -64,11 +65,25 @@ reflect!(AnimationPlayer {
 
 impl Default for AnimationPlayer {
     fn default() -> Self {
-        Self { speed: 1.0, clips: BTreeMap::new(), playing: None, time: 0.0, is_finished: false, bound: None }
+        Self {
+            speed: 1.0,
+            clips: PlayerClips::default(),
+            playing: None,
+            time: 0.0,
+            is_finished: false,
+            bound: None,
+        }
     }
 }
 
 impl AnimationPlayer {
+    /// Creates a stopped player with every clip of a model, set to loop. Returns `None` if there are no clips.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn of_model(model: &crate::assets::Asset<super::ModelClips>) -> Option<Self> {
+        let this = Self { clips: PlayerClips::of_model(model), ..Self::default() };
+        (!this.clips().is_empty()).then_some(this)
+    }
+
     /// Returns the player with a clip under this name, replacing any other of that name.
     #[must_use]
     pub fn with_clip(mut self, name: impl Into<String>, clip: Animation) -> Self {
@@ -76,10 +91,15 @@ impl AnimationPlayer {
         Self { bound: None, ..self }
     }
 
-    /// Returns the player's clips by name, for example to list a model's clips or to pass them to an
-    /// [`Animator`](super::Animator).
+    /// Returns the player's clips by name, for example to list a model's clips or to pass some of them to an
+    /// [`Animator`](super::Animator). [`Animator::from_player`](super::Animator::from_player) takes them all without
+    /// copying.
     pub fn clips(&self) -> &BTreeMap<String, Animation> {
-        &self.clips
+        self.clips.animations()
+    }
+
+    pub(super) fn clip_set(&self) -> &ClipSet {
+        self.clips.set()
     }
 
     /// Plays a clip from its start, or from its end if the speed is negative. If that clip is already playing, it
@@ -88,8 +108,8 @@ impl AnimationPlayer {
     /// # Errors
     /// If the player has no clip of that name.
     pub fn play(&mut self, name: &str) -> Result<(), NoSuchAnimation> {
-        let clip =
-            self.clips.get(name).ok_or_else(|| NoSuchAnimation(unknown("clip", name, self.clips.keys())))?;
+        let clips = self.clips.set().by_name();
+        let clip = clips.get(name).ok_or_else(|| NoSuchAnimation(unknown("clip", name, clips.keys())))?;
         if self.is_finished || self.clip() != Some(name) {
             let start = if self.speed < 0.0 { clip.duration() } else { 0.0 };
             self.playing = Some(name.into());
@@ -139,9 +159,10 @@ impl<S: Space> Component<S> for AnimationPlayer {
         }
 
         self.bound.take_if(|bound| !bound.is_current(context));
-        let bound = self.bound.get_or_insert_with(|| BoundClips::new(context, node, &self.clips));
-        let Some(clip) = bound.clips.get(name) else {
-            context.warn_once("an AnimationPlayer plays nothing", &unknown("clip", name, self.clips.keys()));
+        let bound = self.bound.get_or_insert_with(|| BoundClips::new(context, node, self.clips.set()));
+        let Some(clip) = bound.clip(name) else {
+            let cause = unknown("clip", name, self.clips.animations().keys());
+            context.warn_once("an AnimationPlayer plays nothing", &cause);
             self.is_finished = true;
             return;
         };
@@ -161,8 +182,7 @@ impl<S: Space> Component<S> for AnimationPlayer {
             self.time = self.time.clamp(0.0, clip.length);
         }
 
-        clip.sample(self.time)
-            .for_each(|(channel, value)| bound::write(context, &bound.channels[channel].binding, &value));
+        bound.write(context, clip, self.time);
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    bound,
+    channel,
     ease::{Ease, Easing},
     mix,
 };
@@ -103,7 +103,7 @@ impl Tween {
         let value = mix::between(from, &self.to, self.ease.at(share))
             .or_else(|| (share >= 1.0).then(|| self.to.clone()));
         if let Some(value) = value {
-            bound::write(scene, &self.binding, &value);
+            channel::write(scene, &self.binding, &value);
         }
 
         share < 1.0

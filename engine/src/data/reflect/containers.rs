@@ -156,6 +156,13 @@ impl<K: Reflect + Ord, V: Reflect> Reflect for BTreeMap<K, V> {
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        // A model's clips are a map that is held whole.
+        if let Value::Opaque(opaque) = value
+            && let Some(spelled @ Value::Map(_)) = (opaque.spelled)(opaque)
+        {
+            return Self::from_value(&spelled, reader);
+        }
+
         let Value::Map(pairs) = value else { return Err(value.mismatch("a map in `{ }`")) };
 
         let mut map = Self::new();

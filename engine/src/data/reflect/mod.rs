@@ -45,6 +45,7 @@ pub(crate) use self::{
     binding::Binding,
     graphics::white,
     link::Link,
+    numbers::unit_rotation,
     reader::Files,
     registry::TypeRegistry,
     suggest::unknown,

@@ -139,11 +139,17 @@ impl Reflect for Quat {
             }),
         };
 
-        // A quaternion whose length is 1 except for rounding must read back exactly as it was written.
-        let unit = |turn: Self| if (turn.length() - 1.0).abs() < 1e-6 { turn } else { turn.normalize() };
-        let turn = turn.ok().filter(|turn| turn.length().is_normal()).map(unit);
+        let turn = turn.ok().and_then(unit_rotation);
         turn.ok_or_else(|| value.mismatch("a quaternion, `(x, y, z, w)`, or `(pitch, yaw, roll)`"))
     }
+}
+
+/// Returns `turn` with a length of 1, or `None` if it has no direction.
+#[inline]
+pub(crate) fn unit_rotation(turn: Quat) -> Option<Quat> {
+    // A quaternion whose length is 1 except for rounding must read back exactly as it was written.
+    let length = turn.length();
+    if (length - 1.0).abs() < 1e-6 { Some(turn) } else { length.is_normal().then(|| turn.normalize()) }
 }
 
 /// Implements [`Reflect`] for a type by converting to and from another reflected type.

@@ -1,4 +1,6 @@
-//! Imports a model's animations, as the clips of an `AnimationPlayer` on its root.
+//! Imports a model's animations as clips.
+
+use std::collections::BTreeMap;
 
 use fanlight_render::glam::{Quat, Vec3, Vec4};
 use gltf::json::{
@@ -9,14 +11,13 @@ use gltf::json::{
 
 use super::{Fallible, data::Data, item, known, nodes::Hierarchy, objects::morphs, within};
 use crate::data::{
-    animation::{Animation, AnimationPlayer, Ease, Keyframe, Repeat, Track},
-    prefab::Import,
+    animation::{Ease, Keyframe, ModelClips, Track},
     reflect::{Reflect, Value},
 };
 
-/// Attaches a player with a looping clip for each animation, unless there are none. No clip is playing.
-pub(super) fn attach(data: &Data, hierarchy: &Hierarchy, import: &mut Import) -> Fallible<()> {
-    let mut player = AnimationPlayer::default();
+/// Returns a clip for each animation, under a name that no other has.
+pub(super) fn clips(data: &Data, hierarchy: &Hierarchy) -> Fallible<ModelClips> {
+    let mut clips = BTreeMap::new();
     for (number, animation) in data.root.animations.iter().enumerate() {
         let tracks = animation
             .channels
@@ -26,16 +27,13 @@ pub(super) fn attach(data: &Data, hierarchy: &Hierarchy, import: &mut Import) ->
 
         let mut name =
             animation.name.clone().filter(|name| !name.is_empty()).unwrap_or(format!("animation {number}"));
-        while player.clips().contains_key(&name) {
+        while clips.contains_key(&name) {
             name += &format!(" {number}");
         }
-        player = player.with_clip(name, Animation { tracks, repeat: Repeat::Loop, ..Animation::default() });
+        clips.insert(name, tracks);
     }
 
-    if !player.clips().is_empty() {
-        import.attach(0, &player, &[]);
-    }
-    Ok(())
+    Ok(ModelClips::new(clips))
 }
 
 /// Converts a channel to a track. Returns `None` if the channel animates nothing in the scene.

@@ -18,8 +18,11 @@ use gltf::json::{Index, Root, validation::Checked};
 
 use self::{data::Data, nodes::Hierarchy};
 use crate::{
-    assets::{AssetError, AssetFile},
-    data::prefab::Import,
+    assets::{Asset, AssetError, AssetFile},
+    data::{
+        animation::{AnimationPlayer, ModelClips},
+        prefab::Import,
+    },
 };
 
 /// An error in importing a model.
@@ -35,6 +38,16 @@ type Fallible<T> = Result<T, ModelFault>;
 impl<T: Into<String>> From<T> for ModelFault {
     fn from(cause: T) -> Self {
         Self::Here(cause.into())
+    }
+}
+
+impl ModelFault {
+    /// Converts the fault to an error in loading the model in `file`.
+    fn in_file(self, file: &AssetFile) -> AssetError {
+        match self {
+            Self::Here(cause) => file.error(cause),
+            Self::Named(error) => error,
+        }
     }
 }
 
@@ -66,13 +79,35 @@ pub(crate) fn import(file: &AssetFile, import: &mut Import) -> Result<(), AssetE
     let read = |import: &mut Import| {
         let (root, binary): (Root, _) = container::open(file)?;
         let data = Data::new(file, &root, binary.map(Into::into))?;
-        let hierarchy = Hierarchy::new(&root, import)?;
+        let hierarchy =
+            Hierarchy::new(&root, |parent, name, settings| import.add_node(parent, name, settings))?;
         objects::attach_all(&data, &hierarchy, import)?;
-        animations::attach(&data, &hierarchy, import)
+        if root.animations.is_empty() {
+            return Ok(());
+        }
+
+        let create =
+            || animations::clips(&data, &hierarchy).map(Asset::new).map_err(|fault| fault.in_file(file));
+        let clips = file.load_part(create).map_err(ModelFault::Named)?;
+        if let Some(player) = AnimationPlayer::of_model(&clips) {
+            import.attach(0, &player, &[]);
+        }
+        Ok(())
     };
 
-    read(import).map_err(|fault| match fault {
-        ModelFault::Here(cause) => file.error(cause),
-        ModelFault::Named(error) => error,
-    })
+    read(import).map_err(|fault: ModelFault| fault.in_file(file))
+}
+
+/// Reads only the animations of a glTF file.
+pub(crate) fn import_clips(file: &AssetFile) -> Result<ModelClips, AssetError> {
+    let read = || {
+        let (root, binary): (Root, _) = container::open(file)?;
+        let data = Data::new(file, &root, binary.map(Into::into))?;
+
+        // Tracks need the nodes' paths, but there is no prefab to add the nodes to.
+        let hierarchy = Hierarchy::new(&root, |_, _, _| Ok(0))?;
+        animations::clips(&data, &hierarchy)
+    };
+
+    read().map_err(|fault| fault.in_file(file))
 }

@@ -8,7 +8,7 @@ use gltf::json::{Index, Node, Root};
 use rustc_hash::FxHashSet;
 
 use super::{Fallible, item, within};
-use crate::data::prefab::Import;
+use crate::data::reflect::Value;
 
 /// The imported form of each of the file's nodes, by index, or `None` for a node that is not in the scene.
 pub(super) struct Hierarchy(Vec<Option<PlacedNode>>);
@@ -25,7 +25,12 @@ pub(super) struct PlacedNode {
 
 impl Hierarchy {
     /// Adds the nodes of the file's chosen scene, or else of its first, or else all of them.
-    pub(super) fn new(root: &Root, import: &mut Import) -> Fallible<Self> {
+    ///
+    /// `add_node` takes the number of a node's parent, the node's name and its settings, and returns its number.
+    pub(super) fn new(
+        root: &Root,
+        mut add_node: impl FnMut(usize, &str, [(&str, Value); 4]) -> Result<usize, String>,
+    ) -> Fallible<Self> {
         let parents = parents(root)?;
         let scene =
             root.scene.map(|scene| item(&root.scenes, scene, "scene")).transpose()?.or(root.scenes.first());
@@ -56,7 +61,7 @@ impl Hierarchy {
                 ("scale", scale.into()),
                 ("skew", skew.into()),
             ];
-            let number = import.add_node(above, &name, settings)?;
+            let number = add_node(above, &name, settings)?;
 
             all[index.value()] = Some(PlacedNode { number, world: world * transform.matrix(), name, parent });
             pending.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(index.value()))));

@@ -1,9 +1,12 @@
 use fanlight_render::{d3::Pose, glam::Affine3A, internal::PoseInternal as _};
 
+use smallvec::SmallVec;
+
 use super::model::Model;
 use crate::{
+    base::services::Service,
     data::reflect,
-    scene::{Component, Context3d, NodeId, Registration},
+    scene::{Component, Context3d, NodeId, ObjectId, Registration},
     spatial::space::{Coordinates, Space3d},
 };
 
@@ -34,6 +37,19 @@ pub struct Deformer {
 
 reflect!(Deformer { joints, inverse_binds, weights });
 
+/// A service of the scene that describes the last deformer to compute a pose. A character is often several meshes with
+/// one skin, whose deformers follow each other and can share that pose.
+#[derive(Default)]
+struct LastDeformer {
+    object: ObjectId,
+    tick: u32,
+    world_matrix: Affine3A,
+    /// The pose that the deformer had before.
+    earlier: Option<Pose>,
+}
+
+impl Service for LastDeformer {}
+
 impl Deformer {
     /// Creates a deformer with these [`joints`](Self::joints), each paired with its
     /// [inverse bind matrix](Self::inverse_binds).
@@ -48,10 +64,54 @@ impl Deformer {
         Self { weights: weights.into(), ..self }
     }
 
+    /// Computes the pose from the joints' current places. `world_matrix` is that of the deformer's node.
+    fn compute_pose(&self, context: &Context3d, world_matrix: &Affine3A) -> Pose {
+        let mut matrices = vec![Affine3A::IDENTITY; self.joints.len()];
+        if let Some(to_local) = Space3d::invert(world_matrix) {
+            for (number, &node) in self.joints.iter().enumerate() {
+                if let Some(joint) = context.node(node) {
+                    let bind = self.inverse_binds.get(number).unwrap_or(&Affine3A::IDENTITY);
+                    matrices[number] = to_local * joint.world_matrix() * *bind;
+                }
+            }
+        }
+
+        // The new pose keeps the last one, so that frames between two ticks can interpolate.
+        let pose = Pose::new(matrices, self.weights.clone());
+        match &self.pose {
+            Some(last) => pose.after(last),
+            None => pose,
+        }
+    }
+
+    /// Returns the pose that the last deformer computed in this tick, if [`compute_pose`](Self::compute_pose) would
+    /// give the same. Deformers are updated one after another, so no joint can have moved since.
+    fn reusable_pose(&self, context: &Context3d, world_matrix: &Affine3A) -> Option<Pose> {
+        let last = context.services.get::<LastDeformer>()?;
+        let other = context.get(context.downcast::<Self>(last.object)?)?;
+        let is_alike = last.tick == context.tick_number()
+            && self.joints == other.joints
+            && last.world_matrix == *world_matrix
+            && self.weights == other.weights
+            && self.inverse_binds == other.inverse_binds
+            && self.pose == last.earlier;
+        if is_alike { other.pose.clone() } else { None }
+    }
+
+    /// Brings the pose up to date without the help of other deformers.
+    fn pose_alone(&mut self, context: &mut Context3d) {
+        // Without this, each joint would walk up the tree to find its own world matrix.
+        context.propagate();
+
+        self.pose = Some(self.compute_pose(context, &context.this().world_matrix()));
+        self.share_pose(context);
+    }
+
     /// Gives the pose to the node's models. A model that already has the pose is not borrowed mutably, which would wake
     /// it.
     fn share_pose(&self, context: &mut Context3d) {
-        for handle in Vec::from_iter(context.this().handles::<Model>()) {
+        let models: SmallVec<[_; 4]> = context.this().handles::<Model>().collect();
+        for handle in models {
             let is_outdated = context.get(handle).is_some_and(|model| model.pose != self.pose);
             if is_outdated && let Some(model) = context.get_mut(handle) {
                 model.pose.clone_from(&self.pose);
@@ -66,27 +126,25 @@ impl Component<Space3d> for Deformer {
     }
 
     fn on_add(&mut self, context: &mut Context3d) {
-        self.tick(context);
+        self.pose_alone(context);
     }
 
     fn tick(&mut self, context: &mut Context3d) {
-        // Without this, each joint would walk up the tree to find its own world matrix.
+        // A wrapper that passes its hooks on may move joints between two deformers.
+        if !context.is_running::<Self>() {
+            return self.pose_alone(context);
+        }
+
         context.propagate();
-
-        let to_local = Space3d::invert(&context.this().world_matrix());
-        let joint = |(number, &node): (usize, &NodeId)| {
-            let bind = self.inverse_binds.get(number).copied().unwrap_or_default();
-            to_local
-                .zip(context.node(node))
-                .map_or(Affine3A::IDENTITY, |(to_local, joint)| to_local * joint.world_matrix() * bind)
-        };
-        let pose = Pose::new(self.joints.iter().enumerate().map(joint).collect(), self.weights.clone());
-
-        // The new pose keeps the last one, so that frames between two ticks can interpolate.
-        self.pose = Some(match &self.pose {
-            Some(last) => pose.after(last),
-            None => pose,
-        });
+        let world_matrix = context.this().world_matrix();
+        if let Some(pose) = self.reusable_pose(context, &world_matrix) {
+            self.pose = Some(pose);
+        } else {
+            let earlier = self.pose.replace(self.compute_pose(context, &world_matrix));
+            let this =
+                LastDeformer { object: context.id(), tick: context.tick_number(), world_matrix, earlier };
+            *context.services.get_or_default() = this;
+        }
         self.share_pose(context);
     }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::mesh::Mesh3d;
 use crate::math::d3::Aabb;
@@ -17,21 +17,37 @@ use crate::math::d3::Aabb;
 /// // The second joint rises by a meter, and the one morph target is half applied.
 /// let pose = Pose::new(vec![Affine3A::IDENTITY, Affine3A::from_translation(Vec3::Y)], vec![0.5]);
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Pose(Arc<[Arc<TickPose>; 2]>);
+
+impl PartialEq for Pose {
+    fn eq(&self, other: &Self) -> bool {
+        // Clones are compared in every tick, and need no look at their matrices.
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
 
 /// The joint matrices and morph target weights at one tick. A [`Pose`] holds the last tick's and then this tick's.
 #[derive(Debug, PartialEq)]
 struct TickPose {
     joints: Vec<Affine3A>,
     weights: Vec<f32>,
+    /// Whether every matrix and weight is finite. It is worked out while they are still in the CPU's cache.
+    is_finite: bool,
 }
 
 impl Pose {
     /// Creates a pose that is the same at both ticks. Each matrix of `joints` takes a vertex from its place in the mesh
     /// to its posed place. `weights` has the weight of each morph target.
     pub fn new(joints: Vec<Affine3A>, weights: Vec<f32>) -> Self {
-        let now = Arc::new(TickPose { joints, weights });
+        // Multiplying by zero gives zero for a finite number and NaN for any other, so one test covers all the joints.
+        let mut zeros = Vec3A::ZERO;
+        for joint in &joints {
+            zeros += joint.x_axis * 0.0 + joint.y_axis * 0.0 + joint.z_axis * 0.0 + joint.translation * 0.0;
+        }
+
+        let is_finite = zeros.is_finite() && weights.iter().all(|it| it.is_finite());
+        let now = Arc::new(TickPose { joints, weights, is_finite });
         Self(Arc::new([Arc::clone(&now), now]))
     }
 
@@ -93,7 +109,7 @@ impl Pose {
 
     /// Returns whether every joint matrix and weight of this tick is finite.
     pub(crate) fn is_finite(&self) -> bool {
-        self.0[1].joints.iter().all(Affine3A::is_finite) && self.0[1].weights.iter().all(|it| it.is_finite())
+        self.0[1].is_finite
     }
 
     /// Returns whether `mesh` has joints, and the pose has enough matrices for them.

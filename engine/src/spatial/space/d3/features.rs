@@ -1,7 +1,8 @@
-//! The feature that only 3D has: shadow maps.
+//! The features that only 3D has.
 
 use fanlight_render::{
-    d3::{Camera3d, DrawList3d},
+    d3::{Camera3d, DrawList3d, Transform3d},
+    glam::{Quat, Vec3},
     internal::{DrawList3dInternal as _, Lighting, PlacedLightInternal as _, ShadowMap},
 };
 
@@ -20,5 +21,10 @@ impl Features3d for Space3d {
 
     fn begin_shadows(list: &mut DrawList3d, map: &ShadowMap<Camera3d>) {
         list.begin_shadows(map);
+    }
+
+    #[inline(always)]
+    fn transform_parts(transform: &mut Transform3d) -> Option<(&mut Vec3, &mut Quat, &mut Vec3)> {
+        Some((&mut transform.position, &mut transform.rotation, &mut transform.scale))
     }
 }

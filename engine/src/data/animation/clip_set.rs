@@ -1,0 +1,156 @@
+//! The named clips that players and animators hold, and share with each other.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{
+    clip::{Animation, Repeat, duration},
+    tracks::Tracks,
+};
+use crate::data::{
+    reflect,
+    reflect::{Opaque, Reader, Reflect, Value},
+};
+
+/// An [`Animation`] that refers to a model's tracks instead of copying them, where it can.
+#[derive(Clone, Default)]
+pub(super) struct Clip {
+    pub(super) tracks: Tracks,
+    pub(super) events: Vec<(f32, String)>,
+    pub(super) repeat: Repeat,
+    length: Option<f32>,
+}
+
+reflect!(Clip { repeat, length, tracks, events });
+
+/// Clips by name. Clones share the clips until one of them is changed.
+#[derive(Clone, Default)]
+pub(super) struct ClipSet(Arc<BTreeMap<String, Clip>>);
+
+/// The clips of a player, both in the form that games read and in the form that is played.
+#[derive(Clone, Default)]
+pub(super) struct PlayerClips {
+    animations: Arc<BTreeMap<String, Animation>>,
+    set: ClipSet,
+    /// Whether the clips are exactly those of a model. They then hold no references to nodes, so a prefab can hand them
+    /// to its instances whole.
+    is_imported: bool,
+}
+
+impl Clip {
+    /// Returns the seconds that the clip takes from its start to its end, without repeats.
+    pub(super) fn duration(&self) -> f32 {
+        duration(self.length, self.tracks.end(), &self.events)
+    }
+}
+
+impl From<Animation> for Clip {
+    fn from(Animation { tracks, events, repeat, length, origin }: Animation) -> Self {
+        Self { tracks: Tracks::new(tracks, origin), events, repeat, length }
+    }
+}
+
+impl ClipSet {
+    pub(super) fn new(animations: impl IntoIterator<Item = (impl Into<String>, Animation)>) -> Self {
+        let clips = animations.into_iter().map(|(name, animation)| (name.into(), animation.into()));
+        Self(Arc::new(clips.collect()))
+    }
+
+    pub(super) fn by_name(&self) -> &BTreeMap<String, Clip> {
+        &self.0
+    }
+
+    /// Switches each clip of a model that has been reloaded to its new tracks.
+    pub(super) fn follow_models(&mut self) {
+        let reloaded = |clip: &Clip| clip.tracks.model_clip()?.reloaded();
+        if self.0.values().all(|clip| reloaded(clip).is_none()) {
+            return;
+        }
+
+        for clip in Arc::make_mut(&mut self.0).values_mut() {
+            if let Some(newest) = reloaded(clip) {
+                clip.tracks = Tracks::Model(newest);
+            }
+        }
+    }
+}
+
+impl Reflect for ClipSet {
+    fn to_value(&self) -> Value {
+        self.0.to_value()
+    }
+
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        match PlayerClips::held_by(value) {
+            Some(clips) => Ok(clips.set.clone()),
+            None => BTreeMap::from_value(value, reader).map(|clips| Self(Arc::new(clips))),
+        }
+    }
+}
+
+impl PlayerClips {
+    fn new(animations: BTreeMap<String, Animation>) -> Self {
+        Self { set: ClipSet::new(animations.clone()), animations: Arc::new(animations), is_imported: false }
+    }
+
+    /// Returns every clip of `model`, set to loop.
+    #[cfg(feature = "gltf")]
+    pub(super) fn of_model(model: &crate::assets::Asset<super::model::ModelClips>) -> Self {
+        let animations = model.clips.keys().map(|name| {
+            let mut animation = Animation::default().with_repeat(Repeat::Loop);
+            animation.set_tracks(Tracks::Model(super::tracks::ModelClip::new(model.clone(), name)));
+            (name.clone(), animation)
+        });
+        Self { is_imported: true, ..Self::new(animations.collect()) }
+    }
+
+    pub(super) fn animations(&self) -> &BTreeMap<String, Animation> {
+        &self.animations
+    }
+
+    pub(super) fn set(&self) -> &ClipSet {
+        &self.set
+    }
+
+    /// Adds a clip, replacing any other of that name.
+    pub(super) fn insert(&mut self, name: String, animation: Animation) {
+        Arc::make_mut(&mut self.set.0).insert(name.clone(), animation.clone().into());
+        Arc::make_mut(&mut self.animations).insert(name, animation);
+        self.is_imported = false;
+    }
+
+    /// Returns the clips that `value` holds whole.
+    fn held_by(value: &Value) -> Option<&Self> {
+        if let Value::Opaque(opaque) = value { opaque.get() } else { None }
+    }
+
+    /// Returns the clips in `opaque` with every keyframe written out.
+    fn spelled(opaque: &Opaque) -> Option<Value> {
+        let mut value = opaque.get::<Self>()?.animations.to_value();
+        value.for_each_atom(&mut |atom| {
+            if let Value::Opaque(keys) = atom
+                && let Some(listed) = (keys.spelled)(keys)
+            {
+                *atom = listed;
+            }
+        });
+        Some(value)
+    }
+}
+
+impl Reflect for PlayerClips {
+    fn to_value(&self) -> Value {
+        if !self.is_imported {
+            return self.animations.to_value();
+        }
+
+        let address = Arc::as_ptr(&self.animations).addr();
+        Value::Opaque(Opaque::spelled_by(self.clone(), address, "clips", Self::spelled))
+    }
+
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        match Self::held_by(value) {
+            Some(clips) => Ok(clips.clone()),
+            None => BTreeMap::from_value(value, reader).map(Self::new),
+        }
+    }
+}
