@@ -83,7 +83,8 @@ impl Sound {
     /// Reads a whole WAV, Ogg Vorbis, FLAC or MP3 file, of one or two channels, into memory.
     ///
     /// # Errors
-    /// If the file cannot be read, is not in such a format, is cut short, or is longer than about 11 minutes at 48 kHz.
+    /// If the file cannot be read, is not in such a format, is cut short, or would take more than 256 MiB in memory.
+    /// That is about 11 minutes at 48 kHz, in mono or stereo.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
         Decoder::open(path)

@@ -29,8 +29,11 @@ pub struct Pick {
 }
 
 impl<S: Space> GameIn<S> {
-    /// Returns the pixel rectangle of each view in a single window of size `window`. In a dynamic split, a view's
-    /// rectangle is that of its HUD.
+    /// Returns the pixel rectangle of each view, in the order of `game.views`, for a single window that is `window`
+    /// pixels in size.
+    ///
+    /// Under [`Layout::dynamic`], a player's picture is not a rectangle. The result is then the fixed rectangle in
+    /// which the view's HUD is drawn.
     pub fn panes(&self, window: UVec2) -> Vec<PixelRect> {
         self.panes_in(window.into())
     }
