@@ -51,6 +51,8 @@ pub struct AssetFile<'a> {
     bytes: Cow<'static, [u8]>,
     referrers: Vec<PathBuf>,
     fallbacks: OnceCell<Fallbacks>,
+    /// The stamps of this file, and of the files that it has opened itself.
+    stamps: RefCell<Vec<FileStamp>>,
 }
 
 /// The other places where a scene file's assets may be.
@@ -104,16 +106,27 @@ impl<'a> LoadContext<'a> {
             ));
         }
 
+        let mut stamps = Vec::new();
         let bytes = match found {
             FoundFile::Embedded(file) => file.contents().into(),
             FoundFile::OnDisk(path) => {
-                self.stamps.borrow_mut().push(FileStamp::new(path.clone()));
+                let stamp = FileStamp::new(path.clone());
+                self.stamps.borrow_mut().push(stamp.clone());
+                stamps.push(stamp);
                 self.assets.note_read(&path);
                 read(&path).map_err(|cause| failure(&path, &referrers, cause))?.into()
             }
         };
 
-        Ok(AssetFile { context: self, name, path, bytes, referrers, fallbacks: OnceCell::new() })
+        Ok(AssetFile {
+            context: self,
+            name,
+            path,
+            bytes,
+            referrers,
+            fallbacks: OnceCell::new(),
+            stamps: stamps.into(),
+        })
     }
 }
 
@@ -190,7 +203,9 @@ impl AssetFile<'_> {
         let name = self.resolve(path);
         let referrers = self.as_referrer();
         let found = self.context.find(&name, &referrers)?;
-        self.context.open(name, found, referrers)
+        let file = self.context.open(name, found, referrers)?;
+        self.stamps.borrow_mut().extend_from_slice(&file.stamps.borrow());
+        Ok(file)
     }
 
     /// Loads another asset that this file refers to. That asset is shared with whatever else loads it, and reloads by
@@ -222,11 +237,17 @@ impl AssetFile<'_> {
     #[cfg(feature = "gltf")]
     pub(crate) fn load_part<T: Loadable>(
         &self,
-        create: impl FnOnce() -> Result<T, AssetError>,
+        create: impl Fn() -> Result<T, AssetError>,
     ) -> Result<T, AssetError> {
-        // The part may be made from any of the files that have been opened so far.
-        let context = LoadContext { assets: self.context.assets, stamps: self.context.stamps.clone() };
-        context.load_with(self.name.clone(), self.referrers.clone(), |_| create())
+        // The part may be made from this file and those that it has opened, but not from a file that includes it.
+        let context = LoadContext { assets: self.context.assets, stamps: self.stamps.clone() };
+        let part: T = context.load_with(self.name.clone(), self.referrers.clone(), |_| create())?;
+
+        // A part whose reload has failed belongs to an older file. Making it again gives the error.
+        if self.assets().has_failed(&part) {
+            create()?;
+        }
+        Ok(part)
     }
 
     /// Returns the sorted names of the files in this file's folder. Adding or removing a file there reloads this asset.

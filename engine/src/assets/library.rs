@@ -5,7 +5,10 @@ use std::{
     collections::BTreeSet,
     fmt, fs, mem,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use fanlight_render::internal::WeakHandle;
@@ -83,6 +86,8 @@ struct AssetEntry<T> {
     handle: WeakHandle<T>,
     /// The state of the files that the asset was read from.
     stamps: Mutex<Vec<FileStamp>>,
+    /// Whether the last reload failed, so that the asset is older than its files.
+    has_failed: AtomicBool,
 }
 
 /// An [`AssetEntry`] of any type.
@@ -158,6 +163,7 @@ impl<T: Loadable> AnyEntry for AssetEntry<T> {
             }
         }
         *lock(&self.stamps) = stamps;
+        self.has_failed.store(new.is_err(), Ordering::Relaxed);
 
         Some(new.map(|new| {
             T::REPLACE(&mut handle, new);
@@ -255,6 +261,15 @@ impl Assets {
         entry.map_or_else(Vec::new, |entry| entry.stamps())
     }
 
+    /// Whether the last reload of `asset` failed, so that it is older than its files.
+    #[cfg(feature = "gltf")]
+    pub(super) fn has_failed<T: Loadable>(&self, asset: &T) -> bool {
+        let library = self.library();
+        let Some(entry) = library.by_address.get(&asset.weak().address()) else { return false };
+        let entry: &dyn Any = entry.as_ref();
+        entry.downcast_ref::<AssetEntry<T>>().is_some_and(|entry| entry.has_failed.load(Ordering::Relaxed))
+    }
+
     /// Reloads those of `entries` that have changed, and records that for [`take_renewal`](Self::take_renewal).
     fn renew(&self, entries: &[Arc<dyn AnyEntry>]) {
         if self.reload_changed(entries) {
@@ -348,7 +363,12 @@ impl LoadContext<'_> {
 
         library.insert(
             [by_name, by_file],
-            Arc::new(AssetEntry { name, handle: asset.weak(), stamps: self.stamps.take().into() }),
+            Arc::new(AssetEntry {
+                name,
+                handle: asset.weak(),
+                stamps: self.stamps.take().into(),
+                has_failed: false.into(),
+            }),
         );
         Ok(asset)
     }

@@ -70,7 +70,7 @@ impl<S: Space> GameIn<S> {
                 iter::once(&mut entry.scene).chain(entry.data.named.iter_mut().map(|(_, scene)| scene))
             });
             let renew = |scene: &mut SceneIn<S>| {
-                if has_reloaded || scene.has_outdated_instances() {
+                if has_reloaded || scene.has_outdated_instances() || Animator::any_outdated(scene) {
                     // Animated poses must not be mistaken for overrides of a prefab.
                     Animator::let_go(scene);
                     scene.refresh_instances();

@@ -163,6 +163,67 @@ fn players_and_animators_follow_a_new_export_and_a_dropped_clip_is_not_lost() {
 }
 
 #[test]
+fn a_dropped_clip_does_not_override_the_prefab_that_names_it() {
+    let text = fs::read_to_string(fixture("scene-2-model-clips.ron")).unwrap();
+    let folder = Folder::new();
+    folder.write("enemy.ron", text.clone());
+    let mut test = game_in(folder.write("hero.glb", hero(3.0).glb()));
+    let root = instantiate(&mut test, "enemy.ron");
+    test.run(1).unwrap();
+
+    let mut export = hero(4.0);
+    export.json["animations"][0]["name"] = "moved along".into();
+    folder.write("hero.glb", export.glb());
+    test.run(RELOAD_TICKS).unwrap();
+    assert_speed(&mut test, 3.0);
+    assert!(!test.game().scene.is_overridden(root, "Animator.clips").unwrap());
+
+    folder.write("enemy.ron", text.replace(r#""move")"#, r#""moved along")"#));
+    test.run(RELOAD_TICKS).unwrap();
+    assert_speed(&mut test, 4.0);
+}
+
+#[test]
+fn an_export_with_damaged_animations_leaves_the_old_model_whole() {
+    // The tick of the change decides whether hot reload reaches the model or its clips first.
+    for ticks in 1..=15 {
+        let folder = Folder::new();
+        let mut test = game_in(folder.write("hero.glb", hero(3.0).glb()));
+        instantiate(&mut test, "hero.glb");
+        test.run(ticks).unwrap();
+
+        let mut export = hero(4.0);
+        export.json["nodes"][0]["name"] = "another square".into();
+        export.json["animations"][0]["channels"][0]["sampler"] = 9.into();
+        folder.write("hero.glb", export.glb());
+        test.run(RELOAD_TICKS).unwrap();
+        assert!(test.game().scene.named("square").is_some(), "after {ticks} ticks");
+    }
+}
+
+#[test]
+fn an_animator_follows_a_model_that_is_loaded_again_without_hot_reload() {
+    let folder = Folder::new();
+    folder.write("moves.glb", hero(5.0).glb());
+    let mut test = game_in(folder.write("plain.glb", File::square().glb()));
+    test.game_mut().assets.set_hot_reload(false);
+    let library = instantiate(&mut test, "moves.glb");
+    let animator = Animator::from_player(player(&test, library), playing("move"));
+    test.game_mut().scene.destroy(library);
+    let root = instantiate(&mut test, "plain.glb");
+    test.game_mut().scene.attach(root, animator);
+    assert_speed(&mut test, 5.0);
+
+    let mut export = hero(7.0);
+    export.bytes.extend([0; 4]);
+    folder.write("moves.glb", export.glb());
+    let library = instantiate(&mut test, "moves.glb");
+    test.game_mut().scene.destroy(library);
+    test.run(1).unwrap();
+    assert_speed(&mut test, 7.0);
+}
+
+#[test]
 fn the_frozen_file_that_names_clips_opens_whole() {
     let folder = Folder::new();
     folder.write("frozen.ron", fs::read(fixture("scene-2-model-clips.ron")).unwrap());

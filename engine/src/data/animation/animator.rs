@@ -226,6 +226,11 @@ impl Animator {
         }
     }
 
+    /// Whether any of a scene's animators has yet to follow the reload of a model.
+    pub(crate) fn any_outdated<S: Space>(scene: &SceneIn<S>) -> bool {
+        scene.iter::<Self>().any(|(_, this)| this.clips.is_outdated())
+    }
+
     /// Restores every property that a scene's animators have changed, until their next update, so that a reload does
     /// not take a pose for an override.
     pub(crate) fn let_go<S: Space>(scene: &mut SceneIn<S>) {

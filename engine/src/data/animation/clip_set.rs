@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     clip::{Animation, Repeat, duration},
-    tracks::Tracks,
+    tracks::{ModelClip, Tracks},
 };
 use crate::data::{
     reflect,
@@ -59,15 +59,19 @@ impl ClipSet {
         &self.0
     }
 
+    /// Whether the model of any clip has been reloaded since the last [`follow_models`](Self::follow_models).
+    pub(super) fn is_outdated(&self) -> bool {
+        self.0.values().filter_map(|clip| clip.tracks.model_clip()).any(|clip| clip.reloaded().is_some())
+    }
+
     /// Switches each clip of a model that has been reloaded to its new tracks.
     pub(super) fn follow_models(&mut self) {
-        let reloaded = |clip: &Clip| clip.tracks.model_clip()?.reloaded();
-        if self.0.values().all(|clip| reloaded(clip).is_none()) {
+        if !self.is_outdated() {
             return;
         }
 
         for clip in Arc::make_mut(&mut self.0).values_mut() {
-            if let Some(newest) = reloaded(clip) {
+            if let Some(newest) = clip.tracks.model_clip().and_then(ModelClip::reloaded) {
                 clip.tracks = Tracks::Model(newest);
             }
         }
@@ -97,7 +101,7 @@ impl PlayerClips {
     pub(super) fn of_model(model: &crate::assets::Asset<super::model::ModelClips>) -> Self {
         let animations = model.clips.keys().map(|name| {
             let mut animation = Animation::default().with_repeat(Repeat::Loop);
-            animation.set_tracks(Tracks::Model(super::tracks::ModelClip::new(model.clone(), name)));
+            animation.set_tracks(Tracks::Model(ModelClip::new(model.clone(), name)));
             (name.clone(), animation)
         });
         Self { is_imported: true, ..Self::new(animations.collect()) }
@@ -126,13 +130,7 @@ impl PlayerClips {
     /// Returns the clips in `opaque` with every keyframe written out.
     fn spelled(opaque: &Opaque) -> Option<Value> {
         let mut value = opaque.get::<Self>()?.animations.to_value();
-        value.for_each_atom(&mut |atom| {
-            if let Value::Opaque(keys) = atom
-                && let Some(listed) = (keys.spelled)(keys)
-            {
-                *atom = listed;
-            }
-        });
+        value.spell_out();
         Some(value)
     }
 }

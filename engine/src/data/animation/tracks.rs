@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     assets::Asset,
-    data::reflect::{Reader, Reflect, Value, unknown},
+    data::reflect::{Opaque, Reader, Reflect, Value, unknown},
 };
 
 /// The variant by which files name a model's clip.
@@ -111,20 +111,41 @@ impl ModelClip {
         model.refresh();
         !self.shared.tracks.is_empty() && !model.clips.contains_key(&*self.name)
     }
+
+    /// Returns the tracks of the clip in `opaque`, with every keyframe written out.
+    fn spelled(opaque: &Opaque) -> Option<Value> {
+        let tracks = &opaque.get::<Self>()?.shared.tracks;
+        let mut value = Value::List(tracks.iter().map(Track::to_value).collect());
+        value.spell_out();
+        Some(value)
+    }
 }
 
 impl Reflect for Tracks {
     fn to_value(&self) -> Value {
-        match self.model_clip().filter(|clip| !clip.is_dropped()) {
-            Some(clip) => {
-                let items = vec![clip.model.to_value(), Value::from(&*clip.name)];
-                Value::Variant(MODEL_CLIP.into(), Some(Value::Tuple(items).into()))
-            }
-            None => Value::List(self.as_slice().iter().map(Track::to_value).collect()),
+        let Some(clip) = self.model_clip() else {
+            return Value::List(self.as_slice().iter().map(Track::to_value).collect());
+        };
+
+        let items = vec![clip.model.to_value(), Value::from(&*clip.name)];
+        let named = Value::Variant(MODEL_CLIP.into(), Some(Value::Tuple(items).into()));
+        if !clip.is_dropped() {
+            return named;
         }
+
+        // Saves and clones need a dropped clip's tracks, but the clip does not override a prefab that names it.
+        let address = Arc::as_ptr(&clip.shared).addr();
+        let whole = Opaque::spelled_by(clip.clone(), address, "tracks", ModelClip::spelled);
+        Value::Opaque(whole.compared_as(named))
     }
 
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        if let Value::Opaque(opaque) = value
+            && let Some(clip) = opaque.get::<ModelClip>()
+        {
+            return Ok(Self::Model(clip.clone()));
+        }
+
         match value {
             Value::Variant(variant, Some(items)) if variant == MODEL_CLIP => {
                 let (mut model, name) = <(Asset<ModelClips>, String)>::from_value(items, reader)?;

@@ -81,6 +81,12 @@ pub struct Opaque {
     pub(crate) has_edits: bool,
 }
 
+/// The data of an [`Opaque`], with the value that [`Value::is_same`] compares in its place.
+struct Aliased {
+    thing: Arc<dyn Any + Send + Sync>,
+    alias: Value,
+}
+
 impl Opaque {
     /// Wraps data that cannot be written inline in a scene file.
     pub(crate) fn wrap(thing: impl Any + Send + Sync, address: usize, kind: &'static str) -> Value {
@@ -97,7 +103,16 @@ impl Opaque {
         Self { thing: Arc::new(thing), address, kind, spelled, has_edits: false }
     }
 
+    /// Makes [`Value::is_same`] compare `alias` in place of the data.
+    pub(crate) fn compared_as(self, alias: Value) -> Self {
+        Self { thing: Arc::new(Aliased { thing: self.thing, alias }), ..self }
+    }
+
     pub(crate) fn get<T: Any>(&self) -> Option<&T> {
+        self.aliased().map_or(&self.thing, |aliased| &aliased.thing).downcast_ref()
+    }
+
+    fn aliased(&self) -> Option<&Aliased> {
         self.thing.downcast_ref()
     }
 }
@@ -115,7 +130,8 @@ impl fmt::Debug for Opaque {
 }
 
 impl Value {
-    /// Compares as `==` does, except that NaN equals itself, and that a list equals its packed form.
+    /// Compares as `==` does, except that NaN equals itself, a list equals its packed form, and opaque data equals its
+    /// [alias](Opaque::compared_as).
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         fn all_same<T>(own: &[T], others: &[T], is_same: impl Fn(&T, &T) -> bool) -> bool {
             own.len() == others.len() && own.iter().zip(others).all(|(own, other)| is_same(own, other))
@@ -139,6 +155,9 @@ impl Value {
             }
             (Self::Variant(name, Some(own)), Self::Variant(other_name, Some(other))) => {
                 name == other_name && own.is_same(other)
+            }
+            (Self::Opaque(opaque), value) | (value, Self::Opaque(opaque)) if opaque.aliased().is_some() => {
+                opaque.aliased().is_some_and(|aliased| aliased.alias.is_same(value))
             }
             _ => {
                 #[expect(clippy::eq_op, reason = "only what holds a NaN differs from itself")]
@@ -178,6 +197,17 @@ impl Value {
             Self::Variant(_, Some(inner)) => inner.any_atom(test),
             atom => test(atom),
         }
+    }
+
+    /// Replaces all opaque data that has an inline form with that form.
+    pub(crate) fn spell_out(&mut self) {
+        self.for_each_atom(&mut |atom| {
+            if let Self::Opaque(opaque) = atom
+                && let Some(inline) = (opaque.spelled)(opaque)
+            {
+                *atom = inline;
+            }
+        });
     }
 
     /// Calls `visit` on every atom, including the keys of maps.
