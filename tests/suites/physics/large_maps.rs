@@ -304,6 +304,122 @@ fn a_wall_is_simulated_in_time_to_stop_a_fast_body_or_one_that_is_struck() {
     }
 }
 
+/// Checks that a resting ball ends on the same side of a wall in both forms of map, after one step with the body that
+/// `add_mover` adds. That function is given the ball, which is at (1500, 8) and on `OTHER_LAYER`.
+#[track_caller]
+fn assert_wall_stops_the_same(add_mover: impl Fn(&mut Lab, Handle<Body>) -> Handle<Body>) {
+    let wall = Vec::from_iter((-40..40).map(|y| (ivec2(100, y), SOLID)));
+    let [small, large] = [false, true].map(|is_large| {
+        let (mut lab, _) = lab_with(&wall, is_large);
+        lab.scene().physics_mut().gravity = Vec2::ZERO;
+        let mut fixture = ball(6.0);
+        fixture.collider.layers = OTHER_LAYER;
+        let resting = lab.add(vec2(1500.0, 8.0), Body::dynamic(), fixture);
+
+        let mover = add_mover(&mut lab, resting);
+        lab.run(1);
+        lab.scene().destroy(mover);
+        lab.run(5);
+        lab.at(resting).x < 100.0 * SIDE
+    });
+    assert_eq!(large, small);
+}
+
+#[test]
+fn a_wall_stops_what_a_kinematic_body_strikes() {
+    let sliding = Body::kinematic().with_velocity(Vec2::X * 9000.0);
+    assert_wall_stops_the_same(|lab, _| lab.add(vec2(1484.0, 8.0), sliding.clone(), block(20.0)));
+
+    // The bat turns about its center, so only its ends move.
+    let bat = Fixture::new(Collider::rect(Rect::new(-10.0, -1000.0, 20.0, 2000.0)));
+    assert_wall_stops_the_same(|lab, _| {
+        lab.add(vec2(1484.0, 908.0), Body::kinematic().with_spin(10.0), bat.clone())
+    });
+}
+
+#[test]
+fn a_wall_stops_what_is_struck_by_a_body_that_ignores_walls() {
+    assert_wall_stops_the_same(|lab, _| {
+        let mut ghost = block(20.0).with_density(1000.0);
+        ghost.collider.mask = OTHER_LAYER;
+        lab.add(vec2(1484.0, 8.0), Body::dynamic().with_velocity(Vec2::X * 9000.0), ghost)
+    });
+}
+
+#[test]
+fn a_wall_stops_what_a_joint_drags() {
+    assert_wall_stops_the_same(|lab, resting| {
+        let fast = Body::dynamic().with_velocity(Vec2::X * 9000.0);
+        let tug = lab.add(vec2(2500.0, 8.0), fast, block(100.0));
+        lab.scene().attach(tug, Joint::rope(resting, 1000.0));
+        tug
+    });
+}
+
+#[test]
+fn cells_are_unloaded_when_a_body_slows_down_or_becomes_fixed() {
+    let (mut lab, _) = lab_with(&row(-60..60, 20, SOLID), true);
+    lab.scene().physics_mut().gravity = Vec2::ZERO;
+    let body = lab.add(Vec2::ZERO, Body::dynamic().with_velocity(Vec2::X * 30_000.0), ball(6.0));
+    lab.run(1);
+    assert!(lab.counts().fixtures > 20);
+
+    lab.edit(body).velocity = Vec2::ZERO;
+    lab.run(60);
+    assert_eq!(lab.counts().fixtures, 1);
+
+    lab.node(body).set_position(vec2(0.0, 300.0));
+    lab.run(2);
+    assert!(lab.counts().fixtures > 1);
+
+    *lab.edit(body) = Body::fixed();
+    lab.run(40);
+    assert_eq!(lab.counts().fixtures, 1);
+}
+
+#[test]
+fn a_cell_whose_node_is_destroyed_gets_a_new_one() {
+    let (mut lab, map) = lab_with(&[(IVec2::ZERO, SENSOR)], true);
+    lab.scene().physics_mut().gravity = Vec2::ZERO;
+    let body = lab.add(vec2(8.0, 8.0), Body::dynamic(), ball(4.0));
+
+    let mut touched = Vec::new();
+    for _ in 0..3 {
+        lab.run(1);
+        for touch in &lab.scene().events_for::<Touch>(body) {
+            touched.push(touch.other);
+        }
+    }
+    assert_eq!(touched.len(), 1);
+    lab.scene().destroy(touched[0]);
+
+    for (x, has_begun) in [(40.0, false), (8.0, true)] {
+        lab.node(body).set_position(vec2(x, 8.0));
+        assert_eq!(touches(&mut lab, map, body, 3), [(has_begun, IVec2::ZERO)]);
+    }
+}
+
+#[test]
+fn a_cell_that_is_left_again_and_again_outlives_each_touch() {
+    let [small, large] = [false, true].map(|is_large| {
+        let (mut lab, map) = lab_with(&[(IVec2::ZERO, SENSOR)], is_large);
+        lab.scene().physics_mut().gravity = Vec2::ZERO;
+        let body = lab.add(vec2(-9000.0, 8.0), Body::dynamic(), ball(4.0));
+
+        // Cells are unloaded every 16 steps. A round takes 33, so in one round the body leaves in two such steps.
+        let mut found = Vec::new();
+        for _ in 0..16 {
+            for (x, ticks) in [(8.0, 8), (-9000.0, 8), (8.0, 8), (-9000.0, 9)] {
+                lab.node(body).set_position(vec2(x, 8.0));
+                found.extend(touches(&mut lab, map, body, ticks));
+            }
+        }
+        found
+    });
+    assert_eq!(large, small);
+    assert_eq!(large.len(), 64);
+}
+
 #[test]
 fn a_body_rises_through_a_one_way_tile_and_lands_on_it() {
     let (mut lab, _) = lab_with(&row(-2..2, 0, ONE_WAY), true);

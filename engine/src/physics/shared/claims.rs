@@ -1,5 +1,7 @@
 //! The areas around moving colliders in which the parts of compound fixtures must be simulated.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     dimension::{BoundingVolume, Fixture, rapier},
     mirror::groups,
@@ -11,44 +13,52 @@ use super::{
 const MARGIN: f32 = 0.5;
 /// The most meters that are added around a kinematic collider for what it strikes. A longer move is most likely a jump.
 const MOST_KNOCK: f32 = 2.0;
+/// The most meters by which a claim may reach beyond what is needed before it counts as wasteful.
+const MOST_WASTE: f32 = 1.0;
 
 /// An area in which a collider may meet something.
 #[derive(Clone, Copy)]
 pub(super) struct Claim {
     pub(super) area: rapier::Aabb,
     pub(super) groups: rapier::InteractionGroups,
-    /// Whether the collider meets solid ground. If not, it meets only sensors.
+    /// Whether the collider, or what it strikes, meets solid ground. If not, it meets only sensors.
     pub(super) meets_solids: bool,
 }
 
 impl Claim {
-    /// Returns the area that a collider of `body` can reach in the coming step.
-    pub(super) fn for_step(world: &World, body: &rapier::RigidBody, collider: &rapier::Collider) -> Self {
+    /// Returns the area that a collider of `body` can reach in the coming step, in which joints may drag the body by
+    /// `pull` world units.
+    pub(super) fn for_step(
+        world: &World,
+        body: &rapier::RigidBody,
+        collider: &rapier::Collider,
+        pull: f32,
+    ) -> Self {
         let offset = collider.position_wrt_parent().copied().unwrap_or_default();
         let now = collider.shape().compute_aabb(&(body.position() * offset));
+        let own_travel = travel_of(world, body, &now);
+        let travel = if body.is_dynamic() { own_travel.max(pull) } else { own_travel };
 
         let area = if body.is_dynamic() {
             let top_speed = world.rapier.integration_parameters.max_linear_velocity();
             let gained = world.rapier.gravity * body.gravity_scale() * world.dt();
             let motion = (body.linvel() + gained).clamp_length_max(top_speed) * world.dt();
 
-            // The ends of a spinning collider move faster than its body.
-            let speeds = [now.mins, now.maxs].map(|corner| body.velocity_at_point(corner).length());
-            let travel = (speeds[0].max(speeds[1]) * world.dt()).min(top_speed * world.dt()).max(0.0);
-
             // The body may bounce any way. What it strikes flies off within a circle around the end of its motion.
             now.merged(&now.translated(motion)).loosened(travel)
         } else {
             // A kinematic body is never swept, so only the end of its move counts, with what it strikes there.
             let next = collider.shape().compute_aabb(&(body.next_position() * offset));
-            let travel = next.center().distance(now.center());
             next.loosened((2.0 * travel).min(MOST_KNOCK * world.meter()))
         };
 
+        // What is struck flies off at up to twice the speed. If that can take it out of its own claim, this claim must
+        // hold whatever it may meet.
+        let strikes_hard = !collider.is_sensor() && 2.0 * travel > MARGIN * world.meter();
         Self {
             area: area.loosened(MARGIN * world.meter()),
-            groups: collider.collision_groups(),
-            meets_solids: body.is_dynamic() || collider.is_sensor(),
+            groups: if strikes_hard { rapier::InteractionGroups::all() } else { collider.collision_groups() },
+            meets_solids: body.is_dynamic() || collider.is_sensor() || strikes_hard,
         }
     }
 
@@ -60,12 +70,79 @@ impl Claim {
     /// Whether everything that `other` asks for is part of this claim.
     pub(super) fn covers(&self, other: &Self) -> bool {
         self.area.contains(&other.area)
-            && self.groups == other.groups
+            && (self.groups == other.groups || self.groups == rapier::InteractionGroups::all())
             && (self.meets_solids || !other.meets_solids)
+    }
+
+    /// Whether this claim asks for much more than `needed` does.
+    pub(super) fn is_wasteful(&self, world: &World, needed: &Self) -> bool {
+        !Self { area: needed.area.loosened(MOST_WASTE * world.meter()), ..*needed }.covers(self)
     }
 
     /// Whether the claim's collider can meet `fixture`, wherever the two are.
     pub(super) fn can_meet(&self, fixture: &Fixture) -> bool {
         (self.meets_solids || fixture.is_sensor) && self.groups.test(groups(fixture))
     }
+}
+
+/// Returns the claims for the coming step of the colliders of `bodies`, and of the bodies that joints connect to them.
+pub(super) fn claims_for_step(
+    world: &World,
+    bodies: &[rapier::RigidBodyHandle],
+) -> Vec<(rapier::ColliderHandle, Claim)> {
+    let mut claims = Vec::new();
+    let mut visited = FxHashSet::default();
+    let mut group = Vec::new();
+    let mut pending = Vec::new();
+
+    for &first in bodies {
+        // A fixed body passes no motion on, so it does not join the bodies that hang from it into one group.
+        pending.push(first);
+        while let Some(handle) = pending.pop() {
+            let Some(body) = world.rapier.bodies.get(handle) else { continue };
+            if !body.is_fixed() && visited.insert(handle) {
+                group.push(body);
+                let joints = world.rapier.impulse_joints.attached_joints(handle);
+                pending.extend(joints.map(|(one, other, ..)| if one == handle { other } else { one }));
+            }
+        }
+
+        let pull = match group.len() {
+            0 | 1 => 0.0,
+            _ => group.iter().map(|body| travel_of_body(world, body)).fold(0.0, f32::max),
+        };
+        for body in group.drain(..) {
+            for &collider in body.colliders() {
+                claims
+                    .push((collider, Claim::for_step(world, body, &world.rapier.colliders[collider], pull)));
+            }
+        }
+    }
+    claims
+}
+
+/// Returns the greatest distance that `body` or any of its colliders is about to move.
+fn travel_of_body(world: &World, body: &rapier::RigidBody) -> f32 {
+    let origin = rapier::Aabb::new(body.translation(), body.translation());
+    let boxes = body.colliders().iter().map(|&handle| {
+        let collider = &world.rapier.colliders[handle];
+        let offset = collider.position_wrt_parent().copied().unwrap_or_default();
+        collider.shape().compute_aabb(&(body.position() * offset))
+    });
+    boxes.chain([origin]).map(|bounds| travel_of(world, body, &bounds)).fold(0.0, f32::max)
+}
+
+/// Returns the greatest distance that a corner of `bounds` is about to move with `body`, up to what the top speed
+/// allows. The corners count because the ends of a spinning collider move faster than its body.
+fn travel_of(world: &World, body: &rapier::RigidBody, bounds: &rapier::Aabb) -> f32 {
+    let corners = bounds.vertices();
+    let distances = if body.is_dynamic() {
+        corners.map(|corner| body.velocity_at_point(corner).length() * world.dt())
+    } else {
+        let motion = *body.next_position() * body.position().inverse();
+        corners.map(|corner| (motion * corner).distance(corner))
+    };
+
+    let most = world.rapier.integration_parameters.max_linear_velocity() * world.dt();
+    distances.into_iter().fold(0.0, f32::max).min(most).max(0.0)
 }

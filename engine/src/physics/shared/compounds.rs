@@ -16,7 +16,7 @@ use rstar::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    claims::Claim,
+    claims::{Claim, claims_for_step},
     dimension::{self, BoundingVolume, Fixture, Scene, Space, Vector, rapier},
     mirror::{FixtureSource, Mirror},
     world::World,
@@ -30,6 +30,9 @@ use crate::{
 const SLACK: f32 = 0.25;
 /// The number of steps between two searches for parts to unload.
 const UNLOAD_PERIOD: u32 = 16;
+/// A claim shrinks when it has been wasteful for this many requests in a row. A character makes up to three requests of
+/// different sizes in a step, and the largest must keep its claim.
+const MOST_WASTEFUL_REQUESTS: u32 = 8;
 
 /// A compound fixture, and the key of one of its parts.
 pub(super) type PartId = (Handle<Fixture>, u32);
@@ -42,10 +45,16 @@ pub(super) struct Compounds {
     /// The compounds that have no body, by their boxes in the world.
     tree: RTree<TreeEntry>,
     loaded: BTreeMap<PartId, LoadedPart>,
-    claims: FxHashMap<rapier::ColliderHandle, Claim>,
+    claims: FxHashMap<rapier::ColliderHandle, HeldClaim>,
     /// Whether claims are being kept, which they are only while the tree has a compound.
     has_claims: bool,
     steps_since_unloading: u32,
+}
+
+struct HeldClaim {
+    claim: Claim,
+    /// The number of requests in a row that have needed much less than the claim.
+    wasteful_requests: u32,
 }
 
 #[derive(Default)]
@@ -53,7 +62,7 @@ struct LoadedPart {
     /// The node at the part's center. A part of a body has none, since its touches name the body's node.
     node: Option<NodeId>,
     shapes: Vec<Mirror>,
-    /// Whether the last search for parts to unload found the part in no claim.
+    /// Whether the last search for parts to unload found the part in no claim, and nothing has claimed it since.
     is_unclaimed: bool,
 }
 
@@ -77,6 +86,7 @@ impl Compounds {
             Vec::from_iter(self.loaded.range((object, 0)..=(object, u32::MAX)).map(|(id, _)| *id));
         let Some(new) = new else { return parts };
 
+        let first_claimed = parts.len();
         let bounds = new.bounds();
         let mut add = |area| {
             dimension::parts_in(&new.fixture, new.placement, area, &mut |key| parts.push((object, key)))
@@ -84,19 +94,21 @@ impl Compounds {
         if new.body.is_some() {
             add(bounds);
         } else {
-            let near = self.claims.values().filter(|claim| claim.area.intersects(&bounds));
+            let near =
+                self.claims.values().map(|held| &held.claim).filter(|claim| claim.area.intersects(&bounds));
             near.filter(|claim| claim.can_meet(&new.fixture)).for_each(|claim| add(claim.area));
             self.tree.insert(tree_entry(object, &new));
         }
         self.sources.insert(object, new);
+        self.keep_loaded(&parts[first_claimed..]);
 
         parts.sort_unstable();
         parts.dedup();
         parts
     }
 
-    /// Renews the claims of the bodies that may move in this step, which are those that are awake or `changed`. Returns
-    /// the parts to [`refresh`](Self::refresh).
+    /// Renews the claims of the bodies that may move in this step, which are those that are awake or `changed`, or
+    /// jointed to one that is. Returns the parts to [`refresh`](Self::refresh).
     pub(super) fn claim_for_bodies(
         &mut self,
         world: &World,
@@ -117,12 +129,8 @@ impl Compounds {
         bodies.dedup();
 
         let mut parts = Vec::new();
-        let bodies = bodies.into_iter().filter_map(|handle| world.rapier.bodies.get(handle));
-        for body in bodies.filter(|body| !body.is_fixed()) {
-            for &collider in body.colliders() {
-                let claim = Claim::for_step(world, body, &world.rapier.colliders[collider]);
-                parts.extend(self.claim(world, collider, claim));
-            }
+        for (collider, claim) in claims_for_step(world, &bodies) {
+            parts.extend(self.claim(world, collider, claim));
         }
 
         parts.sort_unstable();
@@ -138,21 +146,42 @@ impl Compounds {
         collider: rapier::ColliderHandle,
         needed: Claim,
     ) -> Vec<PartId> {
-        let old = self.claims.get(&collider);
         let is_finite = needed.area.mins.is_finite() && needed.area.maxs.is_finite();
-        if !self.has_claims || !is_finite || old.is_some_and(|old| old.covers(&needed)) {
+        if !self.has_claims || !is_finite {
             return Vec::new();
         }
 
-        // A character claims twice in a step, as a kinematic body and for its walk. Neither may undo the other.
-        let meets_solids = needed.meets_solids || old.is_some_and(|old| old.meets_solids);
-        let claim = Claim { area: needed.area.loosened(SLACK * world.meter()), meets_solids, ..needed };
-        self.claims.insert(collider, claim);
+        let mut claim = Claim { area: needed.area.loosened(SLACK * world.meter()), ..needed };
+        match self.claims.get_mut(&collider) {
+            Some(old) if old.claim.covers(&needed) => {
+                let is_wasteful = old.claim.is_wasteful(world, &needed);
+                old.wasteful_requests = if is_wasteful { old.wasteful_requests + 1 } else { 0 };
+                if old.wasteful_requests < MOST_WASTEFUL_REQUESTS {
+                    return Vec::new();
+                }
+            }
+            // A character claims twice in a step, as a kinematic body and for its walk. Neither may undo the other.
+            Some(old) => claim.meets_solids |= old.claim.meets_solids,
+            None => {}
+        }
+        self.claims.insert(collider, HeldClaim { claim, wasteful_requests: 0 });
 
         let mut parts = self.parts_in(&claim);
+        self.keep_loaded(&parts);
         parts.retain(|id| !self.loaded.contains_key(id));
         parts.sort_unstable();
         parts
+    }
+
+    /// Returns the loaded parts whose nodes the game has destroyed, to [`refresh`](Self::refresh).
+    pub(super) fn parts_with_dead_nodes(&self, scene: &Scene) -> Vec<PartId> {
+        // Only the parts of the compounds in the tree have nodes.
+        if self.tree.size() == 0 {
+            return Vec::new();
+        }
+
+        let is_dead = |node: NodeId| scene.node(node).is_none();
+        self.loaded.iter().filter(|(_, part)| part.node.is_some_and(is_dead)).map(|(id, _)| *id).collect()
     }
 
     /// Loads each of `parts`, updates it, or unloads it if its compound no longer has it. The colliders that are new or
@@ -175,7 +204,8 @@ impl Compounds {
             };
 
             if source.body.is_none() {
-                part.node = part.node.or_else(|| spawn_part_node(scene, source.owner, center));
+                let living = part.node.filter(|&node| scene.node(node).is_some());
+                part.node = living.or_else(|| spawn_part_node(scene, source.owner, center));
             } else if let Some(node) = part.node.take() {
                 scene.destroy(node);
             }
@@ -205,8 +235,11 @@ impl Compounds {
             return;
         }
 
-        self.claims.retain(|&collider, _| world.rapier.colliders.contains(collider));
-        let mut claimed = Vec::from_iter(self.claims.values().flat_map(|claim| self.parts_in(claim)));
+        self.claims.retain(|&collider, _| {
+            let body = world.rapier.colliders.get(collider).and_then(|collider| collider.parent());
+            body.and_then(|body| world.rapier.bodies.get(body)).is_some_and(|body| !body.is_fixed())
+        });
+        let mut claimed = Vec::from_iter(self.claims.values().flat_map(|held| self.parts_in(&held.claim)));
         claimed.sort_unstable();
 
         // A part goes only when it is found unclaimed twice, so that its node outlives the end of its last touch.
@@ -218,6 +251,15 @@ impl Compounds {
             }
             !goes
         });
+    }
+
+    /// Restarts the wait before unloading, for those of the `claimed` parts that are loaded.
+    fn keep_loaded(&mut self, claimed: &[PartId]) {
+        for id in claimed {
+            if let Some(part) = self.loaded.get_mut(id) {
+                part.is_unclaimed = false;
+            }
+        }
     }
 
     /// Returns the parts that the collider of `claim` may meet.

@@ -80,7 +80,8 @@ impl Fixtures {
         let changed = seen.iter().filter_map(|&node| Some(bodies.on(node)?.handle));
         let reshaped =
             self.moved.iter().filter_map(|&collider| world.rapier.colliders.get(collider)?.parent());
-        let parts = self.compounds.claim_for_bodies(world, changed.chain(reshaped));
+        let mut parts = self.compounds.claim_for_bodies(world, changed.chain(reshaped));
+        parts.extend(self.compounds.parts_with_dead_nodes(scene));
 
         self.load_parts(scene, world, parts);
         self.compounds.unload_unclaimed(scene, world);
