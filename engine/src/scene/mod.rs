@@ -63,6 +63,7 @@ pub use self::{
 };
 use self::{
     nodes::{names::NameTable, node_data::NodeData, pose::Poses, tree::Tree},
+    query::nearest::NearestTrees,
     storage::{arena::Arena, colliders::WorldColliders, slot::Slot, store::Store},
     tick::{events::Channels, lifecycle::Pending, timers::Timers},
 };
@@ -138,6 +139,7 @@ pub struct SceneIn<S: Space> {
     index: Index<S::Bounds>,
     /// The collider of each slot that has one, in world space.
     world_colliders: WorldColliders<S::WorldCollider>,
+    nearest_trees: NearestTrees<S::Bounds>,
     /// A bit for each row of the store being measured, set if workers have left the row to the game's thread.
     deferred_rows: Vec<u64>,
     /// The number of objects that have been found with bounds that are not finite, which limits the warnings.
@@ -178,6 +180,7 @@ impl<S: Space> SceneIn<S> {
             len: 0,
             index: Index::new(),
             world_colliders: WorldColliders::new(),
+            nearest_trees: NearestTrees::new(),
             deferred_rows: Vec::new(),
             non_finite_count: 0,
             pending: Pending::default(),

@@ -130,6 +130,40 @@ fn every_filter_agrees_with_brute_force_while_a_crowd_moves_rests_and_changes() 
     }
 }
 
+#[test]
+fn two_distant_armies_find_each_other_while_soldiers_desert_and_fall() {
+    let mut rng = Rng::new(4);
+    let mut test = Headless::default();
+    let scene = &mut test.game_mut().scene;
+    let recruit = |number: usize| {
+        // Whole coordinates make some distances tie.
+        let center = (rng.direction() * rng.range(0.0..60.0)).round() + Vec2::X * (number % 2 * 5000) as f32;
+        let soldier = scene.spawn(Walker::<0> { center, velocity: Vec2::ZERO, layers: None });
+        scene.node_mut(soldier).unwrap().set_tag(["red", "blue"][number % 2]);
+        (soldier, center)
+    };
+    let soldiers = Vec::from_iter((0..400).map(recruit));
+    test.run(1).unwrap();
+
+    let scene = &mut test.game_mut().scene;
+    for (number, &(soldier, center)) in soldiers.iter().enumerate().step_by(2) {
+        let is_blue = |other: &Handle<_>| scene.node(*other).is_some_and(|node| node.tag() == "blue");
+        let blues = soldiers.iter().map(|(other, _)| *other).filter(is_blue);
+        let distances = blues.map(|other| (other, distance(scene.world_bounds(other).unwrap(), center)));
+        let expected = distances.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+
+        let blue = scene.query::<Walker<0>>().tagged("blue");
+        assert_eq!(blue.nearest(center, f32::INFINITY), Some(expected));
+        assert!(expected.1 == 0.0 || blue.nearest(center, expected.1 * 0.99).is_none());
+
+        match number % 100 {
+            40 => _ = scene.node_mut(soldier).unwrap().set_tag("blue"),
+            50 | 80 => _ = scene.destroy(expected.0),
+            _ => {}
+        }
+    }
+}
+
 struct Bird(Vec3);
 
 impl GameObject3d for Bird {

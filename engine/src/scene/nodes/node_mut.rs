@@ -56,6 +56,7 @@ impl<'a, S: Space> NodeMutIn<'a, S> {
     pub fn set_tag(&mut self, tag: &str) -> &mut Self {
         self.scene.nodes[self.index].has_extras = true;
         self.scene.tags.set(self.index, tag);
+        self.scene.nearest_trees.forget_tag(tag);
         self
     }
 

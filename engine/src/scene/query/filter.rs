@@ -90,21 +90,40 @@ impl<'a, S: Space> QueryFilter<'a, S> {
 
     /// Keeps the slots that pass the filters, in hierarchy order.
     pub(super) fn keep_and_sort(&self, mut slots: Vec<u32>) -> Vec<u32> {
-        let scene = self.scene;
-        let collider = |slot| scene.world_colliders.get(slot);
-        slots.retain(|&index| {
-            let slot = &scene.slots[index];
-            slot.is_in_play()
-                && self.store.is_none_or(|store| store == Some(slot.store.into()))
-                && (!self.needs_collider || collider(index).is_some())
-                && self.tag.is_none_or(|tag| scene.tags.get(slot.node) == tag)
-                && self.except.is_none_or(|except| except != scene.object_id(index))
-                && (self.layers == Layers::ALL
-                    || self.layers.intersects(collider(index).map_or(Layers::DEFAULT, Placed::layers)))
-        });
-
-        slots.sort_unstable_by_key(|&slot| (scene.slots[slot].order, scene.slots[slot].rank));
+        slots.retain(|&slot| self.accepts(slot));
+        slots.sort_unstable_by_key(|&slot| self.sort_key(slot));
         slots
+    }
+
+    /// Whether the object in `slot` passes the filters.
+    #[inline]
+    pub(super) fn accepts(&self, slot: u32) -> bool {
+        self.scene.slots[slot].is_in_play()
+            && self.is_of_kind(slot)
+            && self.except.is_none_or(|except| except != self.scene.object_id(slot))
+    }
+
+    /// Whether the object in `slot` has the type, the collider, the tag and the layers that the filters ask for.
+    #[inline]
+    pub(super) fn is_of_kind(&self, index: u32) -> bool {
+        let slot = &self.scene.slots[index];
+        let collider = || self.scene.world_colliders.get(index);
+        self.store.is_none_or(|store| store == Some(slot.store.into()))
+            && (!self.needs_collider || collider().is_some())
+            && self.tag.is_none_or(|tag| self.scene.tags.get(slot.node) == tag)
+            && (self.layers == Layers::ALL
+                || self.layers.intersects(collider().map_or(Layers::DEFAULT, Placed::layers)))
+    }
+
+    /// Returns the key that puts slots in hierarchy order.
+    #[inline]
+    pub(super) fn sort_key(&self, slot: u32) -> (u64, u32) {
+        (self.scene.slots[slot].order, self.scene.slots[slot].rank)
+    }
+
+    /// Returns about the largest number of objects that can pass the filters.
+    pub(super) fn most_matches(&self) -> usize {
+        self.shortest_listing().1.min(self.scene.index.len())
     }
 
     /// Returns the shortest list that the filters have, and its length. With no list, the length is `usize::MAX`.

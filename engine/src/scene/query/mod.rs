@@ -3,6 +3,7 @@
 //! Of the scene's folders, it may import from all the others.
 
 mod filter;
+pub(super) mod nearest;
 mod pick;
 mod shapes;
 
@@ -22,11 +23,6 @@ use crate::spatial::{
     space::{Bounds, Space, Space2d, Vector},
 };
 
-/// The half side of the first box that `nearest` looks in, in 2D, where the unit is usually a pixel. Each next box is
-/// four times as wide.
-const FIRST_REACH_2D: f32 = 16.0;
-/// The half side of the first box that `nearest` looks in, in 3D, where the unit is a meter.
-const FIRST_REACH_3D: f32 = 1.0;
 /// The margin by which a cast is widened to allow for rounding, as a fraction of its coordinates.
 const ROUNDING: f32 = 1e-4;
 
@@ -182,31 +178,7 @@ impl<'a, R, S: Space> Query<'a, R, S> {
             return None;
         }
 
-        // Search ever larger boxes, so that a near object is found without testing the far ones.
-        let is_within =
-            |reach: f32| move |bounds| S::Bounds::between(point, point).widened(reach).overlaps(bounds);
-        let mut reach = within.min(if S::Vector::AXES == 2 { FIRST_REACH_2D } else { FIRST_REACH_3D });
-        loop {
-            // Something in a corner of the box may be further than something just outside its side.
-            let (slots, sure_within) = match self.filter.search(is_within(reach)) {
-                Some(slots) if slots.len() == self.scene.index.len() => (slots, within),
-                Some(slots) => (slots, reach),
-                None => (self.filter.scan(is_within(within)), within),
-            };
-
-            let distances = self
-                .filter
-                .keep_and_sort(slots)
-                .into_iter()
-                .map(|slot| (slot, self.scene.distance(slot, point)));
-            let nearest =
-                distances.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, distance)| *distance <= sure_within);
-
-            if nearest.is_some() || sure_within == within {
-                return nearest.map(|(slot, distance)| (self.answer(slot), distance));
-            }
-            reach = within.min(reach * 4.0);
-        }
+        self.filter.nearest(point, within).map(|(slot, distance)| (self.answer(slot), distance))
     }
 
     /// Returns the objects that `object` overlaps and that its collision layers let it meet. Each comes with the

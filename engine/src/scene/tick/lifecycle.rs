@@ -85,6 +85,8 @@ impl<S: Space> SceneIn<S> {
     fn apply_pending(&mut self, pass: MeasurePass) {
         profiling::scope!("settle");
         self.run_pending_hooks();
+        // No game code runs from here to the end, so no query can rebuild a tree while the index changes.
+        self.nearest_trees.clear();
         self.remove_destroyed();
         self.propagate();
 

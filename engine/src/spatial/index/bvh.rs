@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::spatial::space::{Bounds, Vector};
 
 /// The most children that a node has.
@@ -58,6 +60,45 @@ impl<B: Bounds> Bvh<B> {
     #[inline]
     pub(crate) fn search(&self, test: impl Fn(B) -> bool + Copy, limit: usize, found: &mut Vec<u32>) {
         self.search_under(&self.root, test, limit, found);
+    }
+
+    /// Calls `visit` with the ids of the boxes within `reach` of `point`, roughly nearest first. Each call returns the
+    /// reach for the rest of the search.
+    pub(crate) fn visit_nearest(&self, point: B::Vector, mut reach: f32, mut visit: impl FnMut(u32) -> f32) {
+        self.visit_nearest_under(&self.root, point, &mut reach, &mut visit);
+    }
+
+    fn visit_nearest_under(
+        &self,
+        branch: &Branch<B>,
+        point: B::Vector,
+        reach: &mut f32,
+        visit: &mut impl FnMut(u32) -> f32,
+    ) {
+        let distance = |bounds: B| {
+            let (min, max) = bounds.ends();
+            (point - point.max(min).min(max)).to_3d().length()
+        };
+
+        let range = branch.first as usize..(branch.first + branch.count) as usize;
+        if branch.is_leaf {
+            for item in &self.items[range] {
+                if distance(item.bounds) <= *reach {
+                    *reach = visit(item.id);
+                }
+            }
+            return;
+        }
+
+        // Opening the nearest child first shrinks the reach, which then rules out most of the others.
+        let with_distance = |child: usize| (distance(self.branches[child].bounds), child);
+        let mut children: SmallVec<[(f32, usize); MOST_CHILDREN]> = range.map(with_distance).collect();
+        children.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for (distance, child) in children {
+            if distance <= *reach {
+                self.visit_nearest_under(&self.branches[child], point, reach, visit);
+            }
+        }
     }
 
     fn search_under(
