@@ -1,6 +1,6 @@
 //! Ticks and frames, as both a window and a headless run need them.
 
-use std::{mem, time::Instant};
+use std::time::Instant;
 
 use fanlight_render::{
     Cost, Frame, Image, Recording,
@@ -244,9 +244,10 @@ impl<S: SpaceRuntime> Driver<S> {
         self.windows[window] = frame.size();
         self.game.catch_up();
 
-        // The warm-ups hold their textures, so they must outlive the submission.
-        let warm_ups = mem::take(&mut self.game.warm_ups);
-        for warm_up in &warm_ups {
+        // A frame takes only one warm-up, which leaves its real views enough shadow maps. The warm-up holds its
+        // texture, so it must outlive the submission.
+        let warm_up = self.game.warm_ups.pop_front();
+        if let Some(warm_up) = &warm_up {
             let add = |recording: &Recording<S::List>, shadows: &[&S::List]| {
                 Ok(S::add(&mut frame, recording, shadows).map(drop)?)
             };

@@ -15,7 +15,10 @@ use super::{
     sound::Sound,
     voice::Mix,
 };
-use crate::{game::GameIn, spatial::space::Space};
+use crate::{
+    game::{GameIn, warm_up::WarmUpMark},
+    spatial::space::Space,
+};
 
 /// The owner of every playing sound and of the output. It is updated after each tick.
 pub(crate) struct Mixer {
@@ -38,7 +41,10 @@ impl Mixer {
     pub(crate) fn install<S: Space>(game: &mut GameIn<S>) -> Self {
         let (sender, requests) = crossbeam_channel::unbounded();
         game.furnish_scenes(move |scene| {
-            scene.services.insert(Outbox { sender: sender.clone(), token: Arc::new(()) });
+            // Requests from a warm-up go to a channel that nobody reads.
+            let is_heard = scene.services.get::<WarmUpMark>().is_none();
+            let sender = if is_heard { sender.clone() } else { crossbeam_channel::unbounded().0 };
+            scene.services.insert(Outbox { sender, token: Arc::new(()) });
         });
         loudness::install(game);
         Self {

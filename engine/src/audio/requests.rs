@@ -115,7 +115,7 @@ impl<S: Space> SceneIn<S> {
     }
 
     fn post(&self, request: Request) {
-        // This fails only once the game has ended.
+        // This fails only in a warm-up, or once the game has ended.
         let _ = self.services.expect::<Outbox>().sender.send(request);
     }
 }

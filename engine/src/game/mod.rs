@@ -15,7 +15,7 @@ mod state_data;
 mod states;
 mod tick;
 mod view_frames;
-mod warm_up;
+pub(crate) mod warm_up;
 
 use std::{any::Any, collections::VecDeque, fmt};
 
@@ -100,8 +100,8 @@ pub struct GameIn<S: Space> {
     /// The seat, the strength and the seconds of each rumble that has yet to be passed to a gamepad.
     pub(crate) rumbles: Vec<(usize, f32, f32)>,
     pub(crate) passes: Vec<RawPass>,
-    /// The scenes that the next frame paints out of sight.
-    pub(crate) warm_ups: Vec<WarmUp<S>>,
+    /// The scenes that the next frames paint out of sight.
+    pub(crate) warm_ups: VecDeque<WarmUp<S>>,
     pub(crate) origins: Origins,
     pub(crate) open_menus: Vec<OpenMenu>,
     /// Whether another state has come to the top since input was last read.
@@ -156,7 +156,7 @@ impl<S: Space> GameIn<S> {
             mouse: Mouse::default(),
             rumbles: Vec::new(),
             passes: Vec::new(),
-            warm_ups: Vec::new(),
+            warm_ups: VecDeque::new(),
             origins: Origins::default(),
             open_menus: Vec::new(),
             has_changed_state: false,

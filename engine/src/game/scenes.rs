@@ -20,6 +20,12 @@ impl<S: Space> GameIn<S> {
     /// before it is loaded.
     pub fn new_scene(&mut self) -> SceneIn<S> {
         let mut scene = SceneIn::new(self.assets.clone(), self.scene.problems.clone());
+        self.furnish(&mut scene);
+        scene
+    }
+
+    /// Gives a bare scene the input, the types, the random number generator and all else that every scene has.
+    pub(super) fn furnish(&mut self, scene: &mut SceneIn<S>) {
         scene.services.insert(self.copy_input());
         scene.services.insert(self.type_registry.clone());
 
@@ -27,8 +33,7 @@ impl<S: Space> GameIn<S> {
         scene.resources.insert(Rng::stream(self.seed, self.scenes_made.wrapping_neg()));
         self.scenes_made += 1;
 
-        self.scene_initializers.iter_mut().for_each(|furnish| furnish(&mut scene));
-        scene
+        self.scene_initializers.iter_mut().for_each(|furnish| furnish(scene));
     }
 
     /// Calls `furnish` with each scene of the current state, and with every scene that is created from now on. Use it

@@ -4,7 +4,7 @@ use fanlight_render::{Texture, glam::UVec2};
 
 use super::GameIn;
 use crate::{
-    base::error::GameResult,
+    base::{error::GameResult, services::Service},
     scene::SceneIn,
     spatial::space::Space,
     views::{
@@ -17,6 +17,11 @@ use crate::{
 const MOST_WAITING: usize = 64;
 /// The size of a warm-up's picture. Pipelines do not depend on it.
 const PICTURE_SIZE: UVec2 = UVec2::splat(64);
+
+/// Marks the scene of a warm-up, which must have no effect outside itself.
+pub(crate) struct WarmUpMark;
+
+impl Service for WarmUpMark {}
 
 /// A scene that is painted once, on a texture that nothing shows.
 pub(crate) struct WarmUp<S: Space> {
@@ -39,13 +44,15 @@ impl<S: Space> WarmUp<S> {
 }
 
 impl<S: Space> GameIn<S> {
-    /// Has the next frame compile the shaders that some objects will need, so that play does not stutter when they first
-    /// appear. Call it during setup, or while a loading screen shows.
+    /// Compiles the shaders that some objects will need, so that play does not stutter when the objects first appear.
+    /// Call it during setup, or while a loading screen shows.
     ///
     /// `fill` spawns a sample of each object into a temporary scene. The next frame paints that scene once through
-    /// `view`, out of sight and with culling off, and then drops it. The scene is never ticked. The view's effects and
-    /// HUD are painted too. A compiled [`Shader`](fanlight_render::Shader) is kept for as long as the game keeps a
-    /// clone of it, or of a material that uses it.
+    /// `view`, out of sight and with culling off, and then drops it. Several warm-ups take a frame each. The view's
+    /// effects and HUD are painted too. The scene makes no sound and is never ticked, so an emitter needs a `burst`.
+    ///
+    /// A compiled [`Shader`](fanlight_render::Shader) is kept for as long as the game keeps a clone of it, or of a
+    /// material that uses it. If the graphics device is lost, shaders are compiled again as they are used.
     ///
     /// ```
     /// use fanlight::prelude::*;
@@ -67,7 +74,9 @@ impl<S: Space> GameIn<S> {
     ) -> GameResult {
         // Adding a warm-up must not change the random numbers of the scenes that come after it.
         let scenes_made = self.scenes_made;
-        let mut scene = self.new_scene();
+        let mut scene = SceneIn::new(self.assets.clone(), self.scene.problems.clone());
+        scene.services.insert(WarmUpMark);
+        self.furnish(&mut scene);
         self.scenes_made = scenes_made;
 
         fill(&mut scene)?;
@@ -76,9 +85,9 @@ impl<S: Space> GameIn<S> {
         let mut view = view.with_place(Place::Texture(Texture::blank(PICTURE_SIZE)?));
         view.window = None;
         if self.warm_ups.len() == MOST_WAITING {
-            self.warm_ups.remove(0);
+            self.warm_ups.pop_front();
         }
-        self.warm_ups.push(WarmUp { view, scene, layout: Layout::default(), glide: Glide::default() });
+        self.warm_ups.push_back(WarmUp { view, scene, layout: Layout::default(), glide: Glide::default() });
         Ok(())
     }
 }
