@@ -300,6 +300,20 @@ mod tests {
     };
 
     #[test]
+    fn pacing_leaves_one_frame_fewer_in_flight_than_the_latency_however_many_targets_a_frame_has() {
+        let mut renderer = pollster::block_on(Renderer::new(GpuOptions::default())).unwrap();
+        let target = Offscreen::new(&renderer, uvec2(4, 4)).unwrap();
+
+        for (latency, expected) in [(3, 1), (3, 2), (3, 2), (2, 1), (1, 0), (0, 0)] {
+            for _ in 0..2 {
+                target.begin_frame(&mut renderer).unwrap().submit().unwrap();
+            }
+            renderer.pace(latency).unwrap();
+            assert_eq!(renderer.frames_in_flight.len(), expected);
+        }
+    }
+
+    #[test]
     fn a_frame_that_overfills_the_atlas_still_draws_everything() {
         let mut renderer = pollster::block_on(Renderer::new(GpuOptions::default())).unwrap();
         renderer.plan.images = Images::new(&renderer.gpu, 1);
