@@ -162,7 +162,7 @@ pub mod prelude {
     pub use crate::{Bus, Listener, Sound, Speaker, Tone, Wave};
 }
 
-/// The types for games in three dimensions. Import them all beside the [prelude](crate::prelude), since players,
+/// The types for games in three dimensions. Import them all beside the [prelude], since players,
 /// layouts, menus, HUDs, sound, prefabs and animation are the same as in 2D.
 ///
 /// Coordinates follow glTF: y is up, lengths are in meters, and cameras and lights point along their negative z axis.
