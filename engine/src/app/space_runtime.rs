@@ -1,6 +1,8 @@
 //! Gives a new game the stock objects, the physics and the renderer's entry point for its space.
 
-use fanlight_render::{Cost, Frame, GpuError, Recording, internal::Frame3dInternal as _};
+#[cfg(feature = "3d")]
+use fanlight_render::internal::Frame3dInternal as _;
+use fanlight_render::{Cost, Frame, GpuError, Recording};
 
 #[cfg(feature = "3d")]
 use crate::spatial::space::Space3d;

@@ -1,9 +1,11 @@
 use std::{f32::consts::FRAC_PI_3, fmt, sync::Arc};
 
+#[cfg(feature = "tiled")]
+use fanlight_render::internal::TextureInternal as _;
 use fanlight_render::{
     DrawList, PixelRect, Rect, SpriteStyle, Texture,
     glam::{Affine2, Mat2, UVec2, Vec2, Vec2Swizzles},
-    internal::{SpriteStyleInternal as _, TextureInternal as _},
+    internal::SpriteStyleInternal as _,
 };
 
 use super::{object::MapObject, properties::CustomProperties, tile::Tile};

@@ -12,7 +12,7 @@ mod reach;
 pub use self::d3::collider::{Collider3d, NotASolid};
 #[cfg(feature = "3d")]
 pub(crate) use self::d3::{collider::Shape3d as ColliderShape3d, world_collider::WorldCollider3d};
-#[cfg(any(feature = "physics", feature = "3d"))]
+#[cfg(any(feature = "physics", feature = "physics-3d"))]
 pub(crate) use self::reach::is_in_reach;
 pub use self::{
     d2::collider::{Collider, NotAPolygon},

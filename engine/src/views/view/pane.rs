@@ -23,7 +23,7 @@ pub const MAIN_SCENE: &str = "main";
 /// ```
 /// use fanlight::prelude::*;
 ///
-/// fn add_view(game: &mut Game, player: usize, hero: NodeRef) {
+/// fn add_view(game: &mut Game, player: usize, hero: NodeId) {
 ///     let view = View::default().with_player(player).following(hero).with_background(Color::WHITE);
 ///     game.views.push(view);
 /// }
