@@ -79,7 +79,9 @@ impl Walls {
         let across = (side / TILE) as u32;
         let is_solid = |index: u32| {
             let [x, y] = [index % across, index / across];
-            x.min(y) == 0 || x.max(y) == across - 1 || splitmix(u64::from(y / 2 * across + x / 2)).is_multiple_of(10)
+            x.min(y) == 0
+                || x.max(y) == across - 1
+                || splitmix(u64::from(y / 2 * across + x / 2)).is_multiple_of(10)
         };
         Self { across, is_solid: (0..across * across).map(is_solid).collect() }
     }
@@ -122,7 +124,8 @@ fn move_enemies(enemies: &mut [Point], grid: &UniformGrid, players: [Point; PLAY
             let away = between(enemies[neighbor], center);
             heading = plus_scaled(heading, away, PERSONAL_SPACE / (length_squared(away) + 1.0));
         });
-        enemies[id] = plus_scaled(center, heading, ENEMY_SPEED * DT / length_squared(heading).sqrt().max(1.0));
+        enemies[id] =
+            plus_scaled(center, heading, ENEMY_SPEED * DT / length_squared(heading).sqrt().max(1.0));
     }
 }
 
@@ -151,7 +154,9 @@ pub fn run(scenario: Scenario, frames: u32) -> Vec<f64> {
             *center = if walls.block(*center, next) { players[id % PLAYERS] } else { next };
         }
 
-        for (number, text) in (0..).zip(&mut labels).skip(tick as usize % TICKS_PER_TEXT).step_by(TICKS_PER_TEXT) {
+        for (number, text) in
+            (0..).zip(&mut labels).skip(tick as usize % TICKS_PER_TEXT).step_by(TICKS_PER_TEXT)
+        {
             text.clear();
             _ = write!(text, "{}", splitmix(u64::from(tick) + number) % 1000);
         }
