@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+#[cfg(target_os = "linux")]
 use fanlight_render::internal::BackendInternal as _;
 
 use winit::{
