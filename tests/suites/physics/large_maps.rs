@@ -338,6 +338,25 @@ fn a_wall_stops_what_a_kinematic_body_strikes() {
 }
 
 #[test]
+fn a_distant_wall_stops_what_a_very_fast_kinematic_body_strikes() {
+    let wall = Vec::from_iter((-40..40).map(|y| (ivec2(100, y), SOLID)));
+    let [small, large] = [false, true].map(|is_large| {
+        let (mut lab, _) = lab_with(&wall, is_large);
+        lab.scene().physics_mut().gravity = Vec2::ZERO;
+        let resting = lab.add(vec2(1000.0, 8.0), Body::dynamic(), ball(6.0).with_bounce(1.0));
+
+        // The paddle moves 320 units in the tick, and the ball up to twice as far.
+        let paddle =
+            lab.add(vec2(984.0, 8.0), Body::kinematic().with_velocity(Vec2::X * 19_200.0), block(20.0));
+        lab.run(1);
+        lab.scene().destroy(paddle);
+        lab.run(2);
+        lab.at(resting).x < 100.0 * SIDE
+    });
+    assert_eq!([small, large], [true; 2]);
+}
+
+#[test]
 fn a_wall_stops_what_is_struck_by_a_body_that_ignores_walls() {
     assert_wall_stops_the_same(|lab, _| {
         let mut ghost = block(20.0).with_density(1000.0);

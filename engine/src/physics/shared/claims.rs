@@ -11,7 +11,8 @@ use super::{
 /// The distance in meters around a moving collider in which parts are simulated, beyond what its speed calls for. It
 /// allows for a gain of speed during the step, and gives time to find the seams before they are reached.
 const MARGIN: f32 = 0.5;
-/// The most meters that are added around a kinematic collider for what it strikes. A longer move is most likely a jump.
+/// The most meters that are added around a kinematic collider that has no dynamic body in its way. A longer move through
+/// empty space is most likely a jump, which should not load a wide area.
 const MOST_KNOCK: f32 = 2.0;
 /// The most meters by which a claim may reach beyond what is needed before it counts as wasteful.
 const MOST_WASTE: f32 = 1.0;
@@ -47,9 +48,17 @@ impl Claim {
             // The body may bounce any way. What it strikes flies off within a circle around the end of its motion.
             now.merged(&now.translated(motion)).loosened(travel)
         } else {
-            // A kinematic body is never swept, so only the end of its move counts, with what it strikes there.
+            // A kinematic body is never swept, so only the ends of its move count, with what it strikes there.
             let next = collider.shape().compute_aabb(&(body.next_position() * offset));
-            next.loosened((2.0 * travel).min(MOST_KNOCK * world.meter()))
+            let knock = 2.0 * travel;
+            let most = MOST_KNOCK * world.meter();
+            if knock <= most {
+                next.loosened(knock)
+            } else if is_near_dynamic_body(world, [now, next]) {
+                next.loosened(knock).merged(&now.loosened(knock))
+            } else {
+                next.loosened(most)
+            }
         };
 
         // What is struck flies off at up to twice the speed. If that can take it out of its own claim, this claim must
@@ -119,6 +128,22 @@ pub(super) fn claims_for_step(
         }
     }
     claims
+}
+
+/// Whether a collider of a dynamic body is within the margin of one of `areas`.
+///
+/// This scans every body, because the broad phase lacks those added in this tick. Only very fast moves need it.
+fn is_near_dynamic_body(world: &World, areas: [rapier::Aabb; 2]) -> bool {
+    let areas = areas.map(|area| area.loosened(MARGIN * world.meter()));
+    let is_near = |body: &rapier::RigidBody| {
+        body.colliders().iter().any(|&handle| {
+            let collider = &world.rapier.colliders[handle];
+            let offset = collider.position_wrt_parent().copied().unwrap_or_default();
+            let bounds = collider.shape().compute_aabb(&(body.position() * offset));
+            areas.iter().any(|area| area.intersects(&bounds))
+        })
+    };
+    world.rapier.bodies.iter().any(|(_, body)| body.is_dynamic() && is_near(body))
 }
 
 /// Returns the greatest distance that `body` or any of its colliders is about to move.
