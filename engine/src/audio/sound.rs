@@ -84,7 +84,7 @@ impl Sound {
     ///
     /// # Errors
     /// If the file cannot be read, is not in such a format, is cut short, or would take more than 256 MiB in memory.
-    /// That is about 11 minutes at 48 kHz, in mono or stereo.
+    /// The limit allows about 11 minutes at 48 kHz, in mono or stereo.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
         Decoder::open(path)

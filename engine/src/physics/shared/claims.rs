@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    dimension::{BoundingVolume, Fixture, rapier},
+    dimension::{BoundingVolume, Fixture, Pose, rapier},
     mirror::groups,
     world::World,
 };
@@ -35,8 +35,7 @@ impl Claim {
         collider: &rapier::Collider,
         pull: f32,
     ) -> Self {
-        let offset = collider.position_wrt_parent().copied().unwrap_or_default();
-        let now = collider.shape().compute_aabb(&(body.position() * offset));
+        let now = bounds_at(collider, body.position());
         let own_travel = travel_of(world, body, &now);
         let travel = if body.is_dynamic() { own_travel.max(pull) } else { own_travel };
 
@@ -49,7 +48,7 @@ impl Claim {
             now.merged(&now.translated(motion)).loosened(travel)
         } else {
             // A kinematic body is never swept, so only the ends of its move count, with what it strikes there.
-            let next = collider.shape().compute_aabb(&(body.next_position() * offset));
+            let next = bounds_at(collider, body.next_position());
             let knock = 2.0 * travel;
             let most = MOST_KNOCK * world.meter();
             if knock <= most {
@@ -135,26 +134,28 @@ pub(super) fn claims_for_step(
 /// This scans every body, because the broad phase lacks those added in this tick. Only very fast moves need it.
 fn is_near_dynamic_body(world: &World, areas: [rapier::Aabb; 2]) -> bool {
     let areas = areas.map(|area| area.loosened(MARGIN * world.meter()));
-    let is_near = |body: &rapier::RigidBody| {
-        body.colliders().iter().any(|&handle| {
-            let collider = &world.rapier.colliders[handle];
-            let offset = collider.position_wrt_parent().copied().unwrap_or_default();
-            let bounds = collider.shape().compute_aabb(&(body.position() * offset));
-            areas.iter().any(|area| area.intersects(&bounds))
-        })
-    };
-    world.rapier.bodies.iter().any(|(_, body)| body.is_dynamic() && is_near(body))
+    let is_near = |bounds: rapier::Aabb| areas.iter().any(|area| area.intersects(&bounds));
+    world.rapier.bodies.iter().any(|(_, body)| body.is_dynamic() && collider_bounds(world, body).any(is_near))
+}
+
+/// Returns the world box around `collider` when its body has this `pose`.
+fn bounds_at(collider: &rapier::Collider, pose: &Pose) -> rapier::Aabb {
+    let offset = collider.position_wrt_parent().copied().unwrap_or_default();
+    collider.shape().compute_aabb(&(pose * offset))
+}
+
+/// Iterates over the world box around each collider of `body`.
+fn collider_bounds(world: &World, body: &rapier::RigidBody) -> impl Iterator<Item = rapier::Aabb> {
+    body.colliders().iter().map(|&handle| bounds_at(&world.rapier.colliders[handle], body.position()))
 }
 
 /// Returns the greatest distance that `body` or any of its colliders is about to move.
 fn travel_of_body(world: &World, body: &rapier::RigidBody) -> f32 {
     let origin = rapier::Aabb::new(body.translation(), body.translation());
-    let boxes = body.colliders().iter().map(|&handle| {
-        let collider = &world.rapier.colliders[handle];
-        let offset = collider.position_wrt_parent().copied().unwrap_or_default();
-        collider.shape().compute_aabb(&(body.position() * offset))
-    });
-    boxes.chain([origin]).map(|bounds| travel_of(world, body, &bounds)).fold(0.0, f32::max)
+    collider_bounds(world, body)
+        .chain([origin])
+        .map(|bounds| travel_of(world, body, &bounds))
+        .fold(0.0, f32::max)
 }
 
 /// Returns the greatest distance that a corner of `bounds` is about to move with `body`, up to what the top speed

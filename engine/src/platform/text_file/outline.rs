@@ -78,7 +78,7 @@ pub(super) struct Outline {
     pub(super) comments: Vec<Comment>,
 }
 
-/// What an outline is to count and keep, besides the elements that have comments.
+/// The parts of a file that an outline counts and keeps, besides the elements that have comments.
 #[derive(Default)]
 struct Search<'a> {
     /// The identities whose ranks are counted, each with a number of its own.

@@ -17,8 +17,8 @@ use crate::{
 /// Logic or data on a node, with nothing to draw and no bounds. A component is never measured, culled or found by a
 /// spatial query, so it costs only its own `update`.
 ///
-/// It is spawned and attached as a [`GameObject`](crate::scene::GameObject) is, and its hooks run at the same times.
-/// `impl Component` is for 2D scenes, and `impl Component<Space3d>` is for 3D scenes. A type may have both.
+/// A component is spawned and attached as a [`GameObject`](crate::scene::GameObject) is, and its hooks run at the same
+/// times. `impl Component` is for 2D scenes, and `impl Component<Space3d>` is for 3D scenes. A type may have both.
 ///
 /// ```
 /// use fanlight::prelude::*;

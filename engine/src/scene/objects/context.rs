@@ -38,8 +38,8 @@ pub type Context<'a> = ContextIn<'a, Space2d>;
 /// The argument of an object's hooks: the whole scene, and the running object's place in it. Games name it as
 /// [`Context`], which has an example, or as `Context3d`.
 ///
-/// It dereferences to the scene, so a hook can do all that the game's own code can. Only the running object
-/// is missing from look-ups, because the hook already has it as `self`.
+/// The context dereferences to the scene, so a hook can do all that the game's own code can. Only the running object is
+/// missing from look-ups, because the hook already has it as `self`.
 pub struct ContextIn<'a, S: Space> {
     scene: &'a mut SceneIn<S>,
     slot: u32,
