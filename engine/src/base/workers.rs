@@ -1,8 +1,8 @@
-//! The threads that share a game's measuring and drawing.
+//! The threads that share a game's measuring and drawing, and the updates of the types that ask for it.
 
 use std::{cell::OnceCell, num::NonZeroUsize, rc::Rc, thread};
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder, prelude::*};
 
 use super::error::Error;
 
@@ -43,6 +43,18 @@ impl Workers {
         let count = self.count;
         let pool = (count > 1).then(|| self.pool.get_or_init(|| start(count)).as_deref());
         pool.transpose().map_err(|cause| Error::Workers { count, cause: cause.to_string() })
+    }
+
+    /// Calls `work` once for each worker, in parallel, and returns when all the calls have.
+    pub(crate) fn run_on_each(&self, work: &(dyn Fn() + Sync)) {
+        match self.pool() {
+            Ok(Some(pool)) => {
+                let calls = (0..self.count).into_par_iter().with_max_len(1);
+                pool.install(|| calls.for_each(|_| work()));
+            }
+            // A pool that cannot start is reported by the next frame.
+            Ok(None) | Err(_) => work(),
+        }
     }
 }
 

@@ -70,12 +70,12 @@ impl<S: Space> GameIn<S> {
 
         // 4. The simulation, unless the game is paused: objects, animation, physics, and the objects that update late.
         if dt > 0.0 {
-            self.scenes_mut().for_each(SceneIn::update_objects);
-            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Animation));
+            self.scenes_mut().for_each(|scene| scene.update_objects(workers));
+            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Animation, workers));
             self.scenes_mut().for_each(SceneIn::advance_tweens);
             self.run_steps(Phase::Animation);
             self.run_steps(Phase::Physics);
-            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Late));
+            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Late, workers));
         }
 
         // 5. World transforms, which cameras need in order to follow nodes. Their time counts as settling.

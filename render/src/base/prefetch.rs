@@ -21,6 +21,12 @@ pub fn prefetch<T>(items: &[T], index: u32) {
     }
 }
 
+/// Prefetches the cache line in which `items[index]` starts. The index may be out of bounds.
+#[inline(always)]
+pub fn prefetch_start<T>(items: &[T], index: u32) {
+    line(items.as_ptr().wrapping_add(index as usize));
+}
+
 /// Prefetches the whole of `items`.
 #[inline(always)]
 pub fn prefetch_all<T>(items: &[T]) {

@@ -116,3 +116,73 @@ fn a_panic_in_a_hud_names_it() {
     let message = test.draw().unwrap_err().to_string();
     assert!(message.ends_with("broken_hud panicked while drawing view 1: no score"), "{message}");
 }
+
+/// Mixes its value with what its `tick` saw of the first of its kind.
+struct Cell {
+    value: u64,
+    first_seen: u64,
+}
+
+impl Component for Cell {
+    fn register(this: &mut fanlight::Registration<Self>) {
+        this.update_in_parallel();
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        self.first_seen = context.iter::<Self>().next().map_or(0, |(_, first)| first.value);
+        if self.value % 97 == 3 {
+            context.destroy_this();
+        }
+    }
+
+    fn update(&mut self, _: f32) {
+        assert_ne!(self.value % 97, 3, "a destroyed object is updated");
+        self.value = self.value.wrapping_mul(31).wrapping_add(self.first_seen);
+    }
+}
+
+#[test]
+fn a_parallel_update_follows_every_tick_and_gives_the_same_at_any_thread_count() {
+    let results = [1, 2, 5].map(|threads| {
+        let mut test = with_threads(threads);
+        for value in 10..1010 {
+            test.game_mut().scene.spawn(Cell { value, first_seen: 0 });
+        }
+
+        // With `tick` and `update` in turn, the later cells would see the first one's new value.
+        test.run(1).unwrap();
+        assert!(test.game().scene.iter::<Cell>().skip(1).all(|(_, cell)| cell.first_seen == 10));
+        test.run(20).unwrap();
+        Vec::from_iter(test.game().scene.iter::<Cell>().map(|(_, cell)| cell.value))
+    });
+    assert!((500..950).contains(&results[0].len()), "{}", results[0].len());
+    assert!(results.iter().all(|result| *result == results[0]));
+}
+
+#[test]
+fn two_workers_are_inside_a_parallel_update_at_once() {
+    struct Waiter(Arc<(Mutex<usize>, Condvar)>);
+
+    impl Component for Waiter {
+        fn register(this: &mut fanlight::Registration<Self>) {
+            this.update_in_parallel();
+        }
+
+        fn update(&mut self, _: f32) {
+            let (inside, arrival) = &*self.0;
+            let mut inside = inside.lock().unwrap();
+            *inside += 1;
+            arrival.notify_all();
+            let wait = arrival.wait_timeout_while(inside, Duration::from_secs(30), |inside| *inside < 2);
+            assert!(!wait.unwrap().1.timed_out(), "no second worker came");
+        }
+    }
+
+    let meeting = Arc::new((Mutex::new(0), Condvar::new()));
+    let mut test = with_threads(2);
+    for _ in 0..2 {
+        test.game_mut().scene.spawn(Waiter(Arc::clone(&meeting)));
+    }
+    test.run(1).unwrap();
+    assert_eq!(*meeting.0.lock().unwrap(), 2);
+}

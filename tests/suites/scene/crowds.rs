@@ -202,6 +202,29 @@ fn a_flock_in_3d_finds_its_neighbors_from_several_threads_at_once() {
 }
 
 #[test]
+fn each_member_of_a_3d_crowd_finds_its_own_neighbors() {
+    let mut rng = Rng::new(5);
+    let mut test = Headless3d::default();
+    let mut place = || Vec3::from([(); 3].map(|()| rng.range(-9.0..9.0)));
+    let birds = Vec::from_iter((0..500).map(|_| test.game_mut().scene.spawn(Bird(place()))));
+
+    // So many queries of each size make the engine file the birds in a grid for that size.
+    for reach in [0.2, 1.0, 3.0, 1.0] {
+        test.run(1).unwrap();
+        let scene = &test.game().scene;
+        let boxes = Vec::from_iter(birds.iter().map(|&bird| scene.world_bounds(bird).unwrap()));
+        for own in &boxes {
+            let area = Aabb { min: own.min - reach, max: own.max + reach };
+            let expected = birds.iter().zip(&boxes).filter(|(_, other)| other.overlaps(area));
+            assert_eq!(
+                scene.query::<Bird>().overlapping(area),
+                Vec::from_iter(expected.map(|(&bird, _)| bird))
+            );
+        }
+    }
+}
+
+#[test]
 fn names_are_found_in_hierarchy_order_whether_they_are_rare_or_common() {
     let mut rng = Rng::new(3);
     let mut test = Headless::default();

@@ -2,7 +2,7 @@
 
 use std::{mem::discriminant, sync::Arc};
 
-use fanlight_render::glam::Vec3;
+use fanlight_render::glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::{
@@ -29,10 +29,18 @@ pub(super) struct Curve {
     /// The number of the animated property, in a list that the owner of the curves keeps.
     pub(super) property: usize,
     timeline: usize,
-    /// The curve's value, if it is a 3D vector that never changes. Most of a skeleton's positions and scales are.
-    constant: Option<Vec3>,
+    shortcut: Shortcut,
     ease: Ease,
     keys: Arc<[Keyframe]>,
+}
+
+/// A compact copy of a curve's values, for the kinds of curve that make up a skeleton's clips.
+enum Shortcut {
+    None,
+    /// A 3D vector that never changes, as most of a skeleton's positions and scales are.
+    Constant(Vec3),
+    /// Rotations that are all interpolated linearly.
+    Rotations(Box<[Quat]>),
 }
 
 /// A position on a timeline.
@@ -66,7 +74,15 @@ impl Curves {
             self.timelines.len() - 1
         });
 
-        self.curves.push(Curve { property, timeline, constant: constant(&keys, ease), ease, keys });
+        let shortcut = constant(&keys, ease).map(Shortcut::Constant);
+        let shortcut = shortcut.or_else(|| linear_rotations(&keys, ease).map(Shortcut::Rotations));
+        self.curves.push(Curve {
+            property,
+            timeline,
+            shortcut: shortcut.unwrap_or(Shortcut::None),
+            ease,
+            keys,
+        });
     }
 
     pub(super) fn as_slice(&self) -> &[Curve] {
@@ -118,11 +134,15 @@ impl Curve {
     /// curve.
     #[inline(always)]
     pub(super) fn sample_transform(&self, cursors: &[Cursor]) -> Option<TransformValue> {
-        if let Some(vector) = self.constant {
-            return Some(TransformValue::Vector(vector));
-        }
-
         let cursor = &cursors[self.timeline];
+        match &self.shortcut {
+            Shortcut::None => {}
+            &Shortcut::Constant(vector) => return Some(TransformValue::Vector(vector)),
+            Shortcut::Rotations(turns) => {
+                let turn = turns[cursor.from].blend(&turns[cursor.to], cursor.share as f32);
+                return Some(TransformValue::Rotation(turn));
+            }
+        }
         let keys = &*self.keys;
         let from = &keys[cursor.from];
         let share = match (from.ease, self.ease) {
@@ -150,6 +170,15 @@ fn constant(keys: &[Keyframe], ease: Ease) -> Option<Vec3> {
             && matches!(key.value, Value::Vec3(vector) if bits(vector) == bits(first))
     };
     keys.iter().all(holds).then_some(first)
+}
+
+/// Returns the values of a track, if all are rotations that are interpolated linearly.
+fn linear_rotations(keys: &[Keyframe], ease: Ease) -> Option<Box<[Quat]>> {
+    let rotation = |key: &Keyframe| match (&key.value, key.ease, ease) {
+        (&Value::Quat(turn), None, Ease::Linear) => Some(turn),
+        _ => None,
+    };
+    keys.iter().map(rotation).collect()
 }
 
 /// Returns `keys` sorted by time, with their values converted by `prepare` and with the slopes that a spline needs. A

@@ -1,4 +1,10 @@
-use fanlight_render::{d3::Pose, glam::Affine3A, internal::PoseInternal as _};
+use std::ops::BitAnd;
+
+use fanlight_render::{
+    d3::Pose,
+    glam::{Affine3A, BVec3A},
+    internal::PoseInternal as _,
+};
 
 use smallvec::SmallVec;
 
@@ -90,10 +96,10 @@ impl Deformer {
         let last = context.services.get::<LastDeformer>()?;
         let other = context.get(context.downcast::<Self>(last.object)?)?;
         let is_alike = last.tick == context.tick_number()
-            && self.joints == other.joints
+            && are_equal(&self.joints, &other.joints)
             && last.world_matrix == *world_matrix
             && self.weights == other.weights
-            && self.inverse_binds == other.inverse_binds
+            && are_same_matrices(&self.inverse_binds, &other.inverse_binds)
             && self.pose == last.earlier;
         if is_alike { other.pose.clone() } else { None }
     }
@@ -118,6 +124,23 @@ impl Deformer {
             }
         }
     }
+}
+
+/// Compares two lists like `==`, but without a branch for each item. The lists are nearly always equal.
+fn are_equal(first: &[NodeId], second: &[NodeId]) -> bool {
+    first.len() == second.len() && first.iter().zip(second).fold(true, |equal, (a, b)| equal & (a == b))
+}
+
+/// Compares two lists of matrices in the same way as [`are_equal`].
+fn are_same_matrices(first: &[Affine3A], second: &[Affine3A]) -> bool {
+    let compare = |(a, b): (&Affine3A, &Affine3A)| {
+        a.x_axis.cmpeq(b.x_axis)
+            & a.y_axis.cmpeq(b.y_axis)
+            & a.z_axis.cmpeq(b.z_axis)
+            & a.translation.cmpeq(b.translation)
+    };
+    first.len() == second.len()
+        && first.iter().zip(second).map(compare).fold(BVec3A::TRUE, BitAnd::bitand).all()
 }
 
 impl Component<Space3d> for Deformer {

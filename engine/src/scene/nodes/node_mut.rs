@@ -72,7 +72,9 @@ impl<'a, S: Space> NodeMutIn<'a, S> {
     pub fn set_culled(&mut self, culled: bool) -> &mut Self {
         self.scene.nodes[self.index].culled = culled;
         self.scene.for_slots_on(self.index, |scene, slot| {
-            scene.row_mut(slot).culled = culled;
+            let row = scene.row_mut(slot);
+            row.culled = culled;
+            row.is_simple &= culled;
             scene.wake_slot(slot);
         });
         self

@@ -9,7 +9,7 @@
 
 use std::mem;
 
-use fanlight_render::internal::prefetch::prefetch;
+use fanlight_render::internal::prefetch::{prefetch, prefetch_start};
 use smallvec::SmallVec;
 
 use super::node_data::Life;
@@ -205,12 +205,13 @@ impl<S: Space> Poses<S> {
 }
 
 impl<S: Space> SceneIn<S> {
-    /// Prefetches all the memory that [`place`](Self::place) reads.
+    /// Prefetches the memory that [`place`](Self::place) reads. Moved poses are consecutive, so the end of each is
+    /// fetched with the next.
     #[inline(always)]
     pub(in crate::scene) fn prefetch_pose(&self, node: u32, pose: u32) {
         prefetch(&self.poses.of_node, node);
-        prefetch(&self.poses.locals, pose);
-        prefetch(self.poses.motions.as_slice(), pose);
+        prefetch_start(&self.poses.locals, pose);
+        prefetch_start(self.poses.motions.as_slice(), pose);
     }
 
     /// Sets a node's local transform. After a `jump`, no move of the node is blended until the next tick.

@@ -47,15 +47,20 @@ impl<'a, S: Space> QueryFilter<'a, S> {
         Self { scene, store, layers: Layers::ALL, needs_collider: false, except: None, tag: None }
     }
 
-    /// Returns the slots that pass the filters and whose bounds pass `test`, in hierarchy order.
-    pub(super) fn slots(&self, test: impl Fn(S::Bounds) -> bool + Copy) -> Vec<u32> {
-        self.keep_and_sort(self.search(test).unwrap_or_else(|| self.scan(test)))
+    /// Returns the slots that pass the filters and whose bounds pass `test`, in hierarchy order. Bounds that pass must
+    /// overlap `area`.
+    pub(super) fn slots(&self, area: S::Bounds, test: impl Fn(S::Bounds) -> bool + Copy) -> Vec<u32> {
+        self.keep_and_sort(self.search(area, test).unwrap_or_else(|| self.scan(test)))
     }
 
     /// Searches the index for the slots whose bounds pass `test`. Slots that fail the filters may be among them.
     ///
     /// Returns `None` if [`scan`](Self::scan) is quicker.
-    pub(super) fn search(&self, test: impl Fn(S::Bounds) -> bool + Copy) -> Option<Vec<u32>> {
+    pub(super) fn search(
+        &self,
+        area: S::Bounds,
+        test: impl Fn(S::Bounds) -> bool + Copy,
+    ) -> Option<Vec<u32>> {
         let group =
             self.store.flatten().map(|store| (index_group(store), self.scene.stores[store].rows.len()));
         let scope = Scope {
@@ -64,7 +69,7 @@ impl<'a, S: Space> QueryFilter<'a, S> {
         };
 
         let mut slots = Vec::with_capacity(USUAL_CANDIDATES);
-        self.scene.index.matching(test, scope, &mut slots).then_some(slots)
+        self.scene.index.matching(area, test, scope, &mut slots).then_some(slots)
     }
 
     /// Tests the bounds of every object in the shortest list, and returns the slots that pass `test`.
@@ -90,13 +95,15 @@ impl<'a, S: Space> QueryFilter<'a, S> {
 
     /// Keeps the slots that pass the filters, in hierarchy order.
     pub(super) fn keep_and_sort(&self, mut slots: Vec<u32>) -> Vec<u32> {
+        // Slots are scattered, so prefetching lets their cache misses overlap.
+        slots.iter().take(USUAL_CANDIDATES).for_each(|&slot| self.scene.slots.prefetch(slot));
         slots.retain(|&slot| self.accepts(slot));
         slots.sort_unstable_by_key(|&slot| self.sort_key(slot));
         slots
     }
 
     /// Whether the object in `slot` passes the filters.
-    #[inline]
+    #[inline(always)]
     pub(super) fn accepts(&self, slot: u32) -> bool {
         self.scene.slots[slot].is_in_play()
             && self.is_of_kind(slot)
@@ -104,7 +111,7 @@ impl<'a, S: Space> QueryFilter<'a, S> {
     }
 
     /// Whether the object in `slot` has the type, the collider, the tag and the layers that the filters ask for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_of_kind(&self, index: u32) -> bool {
         let slot = &self.scene.slots[index];
         let collider = || self.scene.world_colliders.get(index);

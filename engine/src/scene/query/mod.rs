@@ -7,9 +7,12 @@ pub(super) mod nearest;
 mod pick;
 mod shapes;
 
-use std::{fmt, iter};
+use std::{any::Any, borrow::Cow, fmt};
 
-use fanlight_render::Layers;
+use fanlight_render::{
+    Layers,
+    internal::prefetch::{AHEAD, prefetch},
+};
 
 use self::filter::QueryFilter;
 use super::{
@@ -55,6 +58,8 @@ pub struct Query<'a, R, S: Space = Space2d> {
     scene: &'a SceneIn<S>,
     filter: QueryFilter<'a, S>,
     answer: fn(ObjectId) -> R,
+    /// Prefetches the objects in some slots, which the caller is likely to read next.
+    prefetch: fn(&SceneIn<S>, &[u32]),
 }
 
 /// # Spatial queries
@@ -68,12 +73,18 @@ impl<S: Space> SceneIn<S> {
             scene: self,
             filter: QueryFilter::new(self, Some(self.store_index::<T>())),
             answer: Handle::new,
+            prefetch: Self::prefetch_objects::<T>,
         }
     }
 
     /// Starts a spatial query for objects of every type.
     pub fn query_all(&self) -> Query<'_, ObjectId, S> {
-        Query { scene: self, filter: QueryFilter::new(self, None), answer: |object| object }
+        Query {
+            scene: self,
+            filter: QueryFilter::new(self, None),
+            answer: |object| object,
+            prefetch: |_, _| {},
+        }
     }
 
     /// Returns the world-space box around an object's collider or bounds, as queries see it. Returns `None` for an
@@ -95,6 +106,13 @@ impl<S: Space> SceneIn<S> {
         )
     }
 
+    /// Prefetches the objects in the first few `slots`, which must all be of type `T`.
+    fn prefetch_objects<T: Any>(&self, slots: &[u32]) {
+        let Some(&first) = slots.first() else { return };
+        let objects = self.stores[usize::from(self.slots[first].store)].objects::<T>();
+        slots.iter().take(AHEAD).for_each(|&slot| prefetch(objects, self.slots[slot].row));
+    }
+
     /// Returns the slot of an object, if queries can find the object.
     fn indexed_slot(&self, object: ObjectId) -> Option<u32> {
         let in_play = self.slot(object)?.is_in_play();
@@ -106,11 +124,11 @@ impl<S: Space> SceneIn<S> {
     }
 
     /// Returns an object's collider in world space, or else a collider made from its bounds.
-    fn world_collider(&self, slot: u32) -> S::WorldCollider {
-        self.world_colliders
-            .get(slot)
-            .cloned()
-            .unwrap_or_else(|| S::WorldCollider::from_bounds(self.bounds_in_slot(slot)))
+    fn world_collider(&self, slot: u32) -> Cow<'_, S::WorldCollider> {
+        match self.world_colliders.get(slot) {
+            Some(collider) => Cow::Borrowed(collider),
+            None => Cow::Owned(S::WorldCollider::from_bounds(self.bounds_in_slot(slot))),
+        }
     }
 
     fn contact_with(&self, collider: &S::WorldCollider, slot: u32) -> Option<Contact<S::Vector>> {
@@ -120,11 +138,10 @@ impl<S: Space> SceneIn<S> {
 
     /// Returns the distance from `point` to an object's collider or bounds, which is zero from inside.
     fn distance(&self, slot: u32, point: S::Vector) -> f32 {
-        let (min, max) = self.bounds_in_slot(slot).ends();
-        self.world_colliders.get(slot).map_or_else(
-            || (point - point.max(min).min(max)).normalize_and_length().1,
-            |collider| collider.distance(point),
-        )
+        match self.world_colliders.get(slot) {
+            Some(collider) => collider.distance(point),
+            None => self.bounds_in_slot(slot).distance_to(point),
+        }
     }
 }
 
@@ -160,15 +177,13 @@ impl<'a, R, S: Space> Query<'a, R, S> {
     /// Returns the objects that overlap or touch `area`, in world space.
     pub fn overlapping(&self, area: S::Bounds) -> Vec<R> {
         let area = area.ordered();
-        let results = |slot| iter::repeat_n(slot, self.scene.shapes_touching(slot, area));
-        self.slots_in(area).into_iter().flat_map(results).map(|slot| self.answer(slot)).collect()
+        self.answer_for_each_shape(&self.slots_in(area), |slot| self.scene.shapes_touching(slot, area))
     }
 
     /// Returns the objects that contain `point`, in world space.
     pub fn at(&self, point: S::Vector) -> Vec<R> {
         let slots = self.slots_in(S::Bounds::between(point, point));
-        let results = |slot| iter::repeat_n(slot, self.scene.shapes_at(slot, point));
-        slots.into_iter().flat_map(results).map(|slot| self.answer(slot)).collect()
+        self.answer_for_each_shape(&slots, |slot| self.scene.shapes_at(slot, point))
     }
 
     /// Returns the object nearest to `point`, with the distance to its edge, which is zero from inside. Objects further
@@ -260,8 +275,10 @@ impl<'a, R, S: Space> Query<'a, R, S> {
             return Vec::new();
         }
 
-        let mover = start.widened(start.union(end).magnitude() * ROUNDING);
-        let slots = self.filter.slots(|bounds| bounds.is_swept(mover, motion));
+        let path = start.union(end);
+        let margin = path.magnitude() * ROUNDING;
+        let mover = start.widened(margin);
+        let slots = self.filter.slots(path.widened(2.0 * margin), |bounds| bounds.is_swept(mover, motion));
 
         let mut hits = Vec::new();
         for slot in slots {
@@ -289,7 +306,20 @@ impl<'a, R, S: Space> Query<'a, R, S> {
     }
 
     fn slots_in(&self, area: S::Bounds) -> Vec<u32> {
-        self.filter.slots(move |bounds| area.overlaps(bounds))
+        self.filter.slots(area, move |bounds| area.overlaps(bounds))
+    }
+
+    /// Returns a result for each of `slots`, repeated for as many shapes as `count_shapes` gives.
+    #[inline]
+    fn answer_for_each_shape(&self, slots: &[u32], count_shapes: impl Fn(u32) -> usize) -> Vec<R> {
+        (self.prefetch)(self.scene, slots);
+        let mut answers = Vec::with_capacity(slots.len());
+        for &slot in slots {
+            for _ in 0..count_shapes(slot) {
+                answers.push(self.answer(slot));
+            }
+        }
+        answers
     }
 
     fn answer(&self, slot: u32) -> R {

@@ -87,13 +87,13 @@ impl<S: Space> QueryFilter<'_, S> {
 
     /// Searches ever larger boxes, and adds the number of objects met to `work`.
     fn nearest_in_boxes(&self, point: S::Vector, within: f32, work: &mut usize) -> Option<(u32, f32)> {
-        let is_within =
-            |reach: f32| move |bounds| S::Bounds::between(point, point).widened(reach).overlaps(bounds);
+        let square = |reach: f32| S::Bounds::between(point, point).widened(reach);
+        let is_within = |reach: f32| move |bounds| square(reach).overlaps(bounds);
         let mut reach = within.min(if S::Vector::AXES == 2 { FIRST_REACH_2D } else { FIRST_REACH_3D });
 
         loop {
             // Something in a corner of the box may be further than something just outside its side.
-            let found = self.search(is_within(reach));
+            let found = self.search(square(reach), is_within(reach));
             *work += found.as_ref().map_or_else(|| self.most_matches(), Vec::len);
             let (slots, sure_within) = match found {
                 Some(slots) if slots.len() == self.scene.index.len() => (slots, within),

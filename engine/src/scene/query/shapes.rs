@@ -11,6 +11,7 @@ use crate::{
 
 impl<S: Space> SceneIn<S> {
     /// Returns how many of the shapes of the object in `slot` touch `area`. The object's bounds must touch the area.
+    #[inline]
     pub(super) fn shapes_touching(&self, slot: u32, area: S::Bounds) -> usize {
         self.count_shapes(slot, area, |shape| {
             // Cut down, since the area may be unbounded.
@@ -47,6 +48,7 @@ impl<S: Space> SceneIn<S> {
     }
 
     /// Counts an object's shapes near `area` that pass `test`. An object with no collider counts as one, untested.
+    #[inline]
     fn count_shapes(&self, slot: u32, area: S::Bounds, test: impl Fn(&S::WorldCollider) -> bool) -> usize {
         let Some(collider) = self.world_colliders.get(slot) else { return 1 };
 

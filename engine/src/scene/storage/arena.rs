@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use fanlight_render::internal::prefetch::prefetch;
+
 /// Stands for "no index" in the links between arena items.
 pub(in crate::scene) const NONE: u32 = u32::MAX;
 
@@ -50,6 +52,13 @@ impl<T> Arena<T> {
     #[inline]
     pub(in crate::scene) fn as_slice(&self) -> &[T] {
         &self.items
+    }
+
+    /// Prefetches an item and its generation.
+    #[inline(always)]
+    pub(in crate::scene) fn prefetch(&self, index: u32) {
+        prefetch(&self.items, index);
+        prefetch(&self.generations, index);
     }
 
     #[inline]

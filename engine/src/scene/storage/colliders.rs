@@ -1,35 +1,51 @@
 //! The colliders of a scene's objects, in world space.
 
+use std::mem;
+
 use fanlight_render::Layers;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arena::NONE;
 use crate::spatial::collision::Placed;
 
 /// The world-space collider of each slot that has one.
 pub(in crate::scene) struct WorldColliders<C> {
-    of_slot: FxHashMap<u32, C>,
+    /// The position in `colliders` of each slot's collider, or `NONE`. Slots beyond the end have none either.
+    positions: Vec<u32>,
+    /// Each collider, with its slot.
+    colliders: Vec<(u32, C)>,
     /// The slots, filed by their exact set of collision layers. A game uses few different sets.
     by_layers: FxHashMap<Layers, FxHashSet<u32>>,
 }
 
 impl<C: Placed> WorldColliders<C> {
     pub(in crate::scene) fn new() -> Self {
-        Self { of_slot: FxHashMap::default(), by_layers: FxHashMap::default() }
+        Self { positions: Vec::new(), colliders: Vec::new(), by_layers: FxHashMap::default() }
     }
 
     pub(in crate::scene) fn is_empty(&self) -> bool {
-        self.of_slot.is_empty()
+        self.colliders.is_empty()
     }
 
     #[inline]
     pub(in crate::scene) fn get(&self, slot: u32) -> Option<&C> {
-        self.of_slot.get(&slot)
+        let position = *self.positions.get(slot as usize)?;
+        self.colliders.get(position as usize).map(|(_, collider)| collider)
     }
 
     /// Sets the collider of a slot.
     pub(in crate::scene) fn insert(&mut self, slot: u32, collider: C) {
         let layers = collider.layers();
-        let old_layers = self.of_slot.insert(slot, collider).map(|old| old.layers());
+        self.positions.resize(self.positions.len().max(slot as usize + 1), NONE);
+        let position = &mut self.positions[slot as usize];
+        let old_layers = match self.colliders.get_mut(*position as usize) {
+            Some((_, old)) => Some(mem::replace(old, collider).layers()),
+            None => {
+                *position = self.colliders.len() as u32;
+                self.colliders.push((slot, collider));
+                None
+            }
+        };
         if old_layers != Some(layers) {
             self.by_layers.entry(layers).or_default().insert(slot);
             if let Some(old_layers) = old_layers {
@@ -38,10 +54,15 @@ impl<C: Placed> WorldColliders<C> {
         }
     }
 
+    #[inline]
     pub(in crate::scene) fn remove(&mut self, slot: u32) {
-        if let Some(old) = self.of_slot.remove(&slot) {
-            self.unfile(slot, old.layers());
+        let Some(layers) = self.get(slot).map(C::layers) else { return };
+        let position = mem::replace(&mut self.positions[slot as usize], NONE);
+        self.colliders.swap_remove(position as usize);
+        if let Some(&(moved, _)) = self.colliders.get(position as usize) {
+            self.positions[moved as usize] = position;
         }
+        self.unfile(slot, layers);
     }
 
     /// Iterates over sets of slots that together hold every collider on one of `layers`. With [`Layers::ALL`], that

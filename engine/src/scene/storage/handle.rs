@@ -98,6 +98,7 @@ impl<T> Handle<T> {
     }
 
     /// Returns an untyped handle to the same object.
+    #[inline]
     pub fn id(self) -> ObjectId {
         self.id
     }
@@ -150,6 +151,7 @@ impl<T> fmt::Debug for Handle<T> {
 }
 
 impl<T> From<Handle<T>> for ObjectId {
+    #[inline]
     fn from(handle: Handle<T>) -> Self {
         handle.id
     }

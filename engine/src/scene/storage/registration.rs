@@ -61,6 +61,7 @@ pub(crate) enum Turn {
 #[derive(Default)]
 pub(in crate::scene) struct TypeOptions {
     pub(in crate::scene) hierarchy_order: bool,
+    pub(in crate::scene) is_parallel: bool,
     pub(in crate::scene) turn: Turn,
     /// A `Box<dyn Offer<U>>` under the type id of each offered `U`.
     offers: FxHashMap<TypeId, Box<dyn Any + Send + Sync>>,
@@ -78,6 +79,35 @@ impl<T: Any> Registration<T> {
     /// every tick, and a sort when it has changed.
     pub fn update_in_hierarchy_order(&mut self) {
         self.options.hierarchy_order = true;
+    }
+
+    /// Shares the `update` of the type's awake objects among the worker threads. That pays when the objects' updates
+    /// together take more than about 0.1 ms.
+    ///
+    /// The `tick` of every object of the type then runs first, on the game's thread, and the updates follow. The order
+    /// is the same at any number of threads, so replays still agree, provided that `update` changes only its own object.
+    ///
+    /// ```
+    /// use fanlight::{Registration, prelude::*};
+    ///
+    /// struct Rope {
+    ///     points: Vec<Vec2>,
+    /// }
+    ///
+    /// impl Component for Rope {
+    ///     fn register(this: &mut Registration<Self>) {
+    ///         this.update_in_parallel();
+    ///     }
+    ///
+    ///     fn update(&mut self, dt: f32) {
+    ///         for point in &mut self.points {
+    ///             point.y += 98.0 * dt;
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    pub fn update_in_parallel(&mut self) {
+        self.options.is_parallel = true;
     }
 
     /// Updates the type's objects after physics, so that they see where everything has gone in this tick.

@@ -29,6 +29,7 @@ use super::{
     slot::Slot,
 };
 use crate::{
+    base::workers::Workers,
     scene::SceneIn,
     spatial::{
         index::Hint,
@@ -43,6 +44,7 @@ pub(in crate::scene) const UNSTEADY: u8 = u8::MAX;
 pub(in crate::scene) const SHARED_GROUP: u8 = u8::MAX;
 
 /// Returns the group that the objects of a store have in the spatial index.
+#[inline]
 pub(in crate::scene) fn index_group(store: usize) -> u8 {
     store.try_into().unwrap_or(SHARED_GROUP)
 }
@@ -58,10 +60,11 @@ pub(in crate::scene) struct Row<B> {
     pub(in crate::scene) hint: Hint,
     /// Whether views may cull the object, copied from its node.
     pub(in crate::scene) culled: bool,
+    /// Whether a worker may measure the object: it is culled, it had no collider, and `last_extent` is finite. Workers
+    /// cannot write world colliders.
+    pub(in crate::scene) is_simple: bool,
     /// Whether the object has been reported for bounds that are not finite.
     pub(in crate::scene) is_logged: bool,
-    /// Whether the object had a collider when last measured.
-    pub(in crate::scene) has_collider: bool,
     /// The object's allowance in pixels, if its index entry is just that and `last_extent` placed by its node.
     /// Otherwise [`UNSTEADY`]. It lets measuring skip a still object without reading the index.
     pub(in crate::scene) steady_allowance: u8,
@@ -78,7 +81,7 @@ impl<B: Bounds> Row<B> {
             hint: Hint::default(),
             culled,
             is_logged: false,
-            has_collider: false,
+            is_simple: false,
             steady_allowance: UNSTEADY,
             last_extent: B::EVERYTHING,
         }
@@ -119,7 +122,7 @@ pub(in crate::scene) struct StoreVtable<S: Space> {
     pub(in crate::scene) is_spatial: bool,
     pub(in crate::scene) on_add: fn(&mut SceneIn<S>, u32),
     pub(in crate::scene) on_destroy: fn(&mut SceneIn<S>, u32),
-    pub(in crate::scene) update: fn(&mut SceneIn<S>, u16),
+    pub(in crate::scene) update: fn(&mut SceneIn<S>, u16, &Workers),
     pub(in crate::scene) measure: fn(&mut SceneIn<S>, u16, MeasurePass<'_>),
     pub(in crate::scene) draw: DrawRun<S>,
     pub(in crate::scene) cull_bounds: fn(&Store<S>, usize, f32) -> S::Bounds,
@@ -226,6 +229,21 @@ impl<S: Space> Store<S> {
     pub(in crate::scene) fn lend<T: Any>(&mut self, row: usize) -> T {
         self.loan = Some(Loan { row, last: self.rows.len() - 1 });
         self.objects_mut().swap_remove(row)
+    }
+
+    /// Ends the loan of `object`, and replaces it with a loan of the object in the next row. That row must have existed
+    /// when the first loan began.
+    #[inline(always)]
+    pub(in crate::scene) fn lend_next<T: Any>(&mut self, object: &mut T) {
+        let Loan { row, last } = self.loan.as_mut().expect("an object is on loan");
+        let objects = self.objects.downcast_mut::<Vec<T>>().expect("a store is asked only for its own type");
+
+        // The filler moves along into the new gap, unless it is the next object itself.
+        mem::swap(object, &mut objects[*row]);
+        *row += 1;
+        if row < last {
+            mem::swap(object, &mut objects[*row]);
+        }
     }
 
     /// Ends the loan, and puts the array in row order again.

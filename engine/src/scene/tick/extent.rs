@@ -56,19 +56,35 @@ impl<B: Bounds> LocalExtent<B> {
         })
     }
 
-    /// Returns the extent in world space, given the box that the object painted a tick `before`. Returns `None` if
-    /// its node's matrix is not finite.
+    /// Does what [`of`](Self::of) does, but more quickly, and may also return `None` for a box with a negative size.
+    #[inline(always)]
+    pub(in crate::scene) fn of_usual<S: Space<Bounds = B>, K: ObjectAdapter<S>>(
+        object: &K::Object,
+        has_cull_bounds: bool,
+    ) -> Option<Self> {
+        if has_cull_bounds {
+            return Self::of::<S, K>(object, true);
+        }
+
+        let bounds = K::BOUNDS(object);
+        bounds.is_proper().then_some(Self { bounds, painted: bounds, allowance: 0 })
+    }
+
+    /// Returns the extent in world space, given the finite box that the object painted a tick `before`. Returns
+    /// `None` if its node's matrix is not finite.
     #[inline(always)]
     pub(in crate::scene) fn in_world<S: Space<Bounds = B>>(
         self,
         before: B,
+        has_cull_bounds: bool,
         motion: Option<&NodeMotion<S>>,
         tick: u32,
     ) -> Option<Extent<B>> {
         let Self { bounds, painted, allowance } = self;
 
         // A frame between two ticks may show the object anywhere from its old box to its new one.
-        let swept = if before.is_finite() { painted.union(before) } else { painted }.union(bounds);
+        let swept = painted.union(before);
+        let swept = if has_cull_bounds { swept.union(bounds) } else { swept };
         // A node with no pose is at the identity.
         let Some(motion) = motion else {
             return Some(Extent { bounds, reach: swept, allowance });

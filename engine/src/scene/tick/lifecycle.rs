@@ -48,17 +48,17 @@ impl<S: Space> SceneIn<S> {
     }
 
     /// Runs the timers that are due, then `tick` and `update` for every awake object, type by type.
-    pub(crate) fn update_objects(&mut self) {
+    pub(crate) fn update_objects(&mut self, workers: &Workers) {
         self.run_timers();
-        self.update_in_turn(Turn::Usual);
+        self.update_in_turn(Turn::Usual, workers);
     }
 
     /// Updates the types that have asked for this turn.
-    pub(crate) fn update_in_turn(&mut self, turn: Turn) {
+    pub(crate) fn update_in_turn(&mut self, turn: Turn, workers: &Workers) {
         for store in 0..self.stores.len() {
             if self.stores[store].options.turn == turn {
                 profiling::scope!("update");
-                (self.stores[store].vtable.update)(self, store as u16);
+                (self.stores[store].vtable.update)(self, store as u16, workers);
             }
         }
     }

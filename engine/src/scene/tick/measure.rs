@@ -63,9 +63,8 @@ impl<S: Space> SceneIn<S> {
 
         let row = self.row_mut(slot);
         row.last_extent = S::Bounds::EVERYTHING;
-        if mem::take(&mut row.has_collider) {
-            self.world_colliders.remove(slot);
-        }
+        row.is_simple = false;
+        self.world_colliders.remove(slot);
     }
 
     /// Puts the index's movers in the order of their rows again, if a sample shows that additions and removals have
@@ -130,25 +129,30 @@ pub(in crate::scene) fn measure_store<S: Space, K: ObjectAdapter<S>>(
         let local = LocalExtent::of::<S, K>(object, has_cull_bounds);
 
         // The extent and the steady allowance both depend on the old `last_extent`, so that is replaced last.
-        let mut extent = local.and_then(|local| local.in_world(row.last_extent, motion, measurer.tick));
+        let mut extent = local.and_then(|local| {
+            let before = if row.last_extent.is_finite() { row.last_extent } else { local.painted };
+            local.in_world(before, has_cull_bounds, motion, measurer.tick)
+        });
         row.steady_allowance = local
             .filter(|_| extent.is_some() && is_tick)
             .map_or(UNSTEADY, |local| measurer.steady_allowance(row, local));
         row.last_extent = local.map_or(S::Bounds::EVERYTHING, |local| local.painted);
+
+        row.is_simple = local.is_some() && row.culled;
 
         // Queries test a collider instead of the bounds, so its box replaces them. The reach must cover that box.
         if let Some(collider) = K::COLLIDER(object) {
             let collider = S::WorldCollider::new(collider, &motion.map_or(S::IDENTITY, NodeMotion::world));
             let bounds = collider.bounds();
             world_colliders.insert(row.slot, collider);
-            row.has_collider = true;
+            row.is_simple = false;
             row.steady_allowance = UNSTEADY;
             extent = extent.filter(|_| bounds.is_finite()).map(|extent| Extent {
                 bounds,
                 reach: extent.reach.union(bounds),
                 ..extent
             });
-        } else if mem::take(&mut row.has_collider) {
+        } else {
             world_colliders.remove(row.slot);
         }
 
@@ -230,7 +234,10 @@ impl<S: Space> Measurer<'_, S> {
         deferred_rows.fill(0);
 
         for (number, object) in objects.iter().enumerate() {
-            if let Some(ahead) = rows.get(number + AHEAD).filter(|ahead| ahead.pose != NONE) {
+            // The rows of one type mostly all have poses, or all have none.
+            if rows[number].pose != NONE
+                && let Some(ahead) = rows.get(number + AHEAD)
+            {
                 prefetch(self.motions, ahead.pose);
             }
             prefetch_further(object);
@@ -251,11 +258,10 @@ impl<S: Space> Measurer<'_, S> {
         object: &K::Object,
         movers: &mut Stretch<S::Bounds>,
     ) -> bool {
-        // World colliders are in a map that workers cannot write. Only the second phase handles unculled objects.
-        if row.has_collider || !row.culled || K::COLLIDER(object).is_some() {
+        if !row.is_simple || K::COLLIDER(object).is_some() {
             return false;
         }
-        let Some(local) = LocalExtent::of::<S, K>(object, HAS_CULL_BOUNDS) else { return false };
+        let Some(local) = LocalExtent::of_usual::<S, K>(object, HAS_CULL_BOUNDS) else { return false };
 
         // An object that was still when last measured, and still is, has the right entry in whichever tier holds it.
         let steady_allowance = self.steady_allowance(row, local);
@@ -263,8 +269,8 @@ impl<S: Space> Measurer<'_, S> {
             return true;
         }
 
-        let Some(extent) = local.in_world(row.last_extent, self.motions.get(row.pose as usize), self.tick)
-        else {
+        let motion = self.motions.get(row.pose as usize);
+        let Some(extent) = local.in_world(row.last_extent, HAS_CULL_BOUNDS, motion, self.tick) else {
             return false;
         };
         let is_done = movers.try_change(row.slot, extent, row.hint);

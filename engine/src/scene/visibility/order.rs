@@ -5,9 +5,9 @@ use std::mem;
 use crate::scene::storage::passes::Visible;
 
 /// The number of items below which a comparison sort is quicker than clearing a radix sort's counters.
-const SMALL: usize = 192;
-const DIGIT_BITS: u32 = 11;
-const DIGITS: usize = 1 << DIGIT_BITS;
+const SMALL: usize = 48;
+/// The number of items from which fewer passes are worth clearing and summing more counters.
+const LARGE: usize = 1024;
 
 /// Sorts `items` by [`Visible::key`]. Items with equal keys end in no particular order.
 pub(in crate::scene) fn sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>) {
@@ -16,13 +16,23 @@ pub(in crate::scene) fn sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible
     }
 
     // Each sort is stable, so the more significant key goes last.
-    radix_sort(items, scratch, |item| item.order);
-    radix_sort(items, scratch, |item| (i32::from(item.z) - i32::from(i16::MIN)) as u64);
+    let z = |item: &Visible| (i32::from(item.z) - i32::from(i16::MIN)) as u64;
+    if items.len() < LARGE {
+        radix_sort::<128>(items, scratch, |item| item.order);
+        radix_sort::<128>(items, scratch, z);
+    } else {
+        radix_sort::<2048>(items, scratch, |item| item.order);
+        radix_sort::<2048>(items, scratch, z);
+    }
 }
 
 /// A stable sort over only the bits that differ, which are few: a view's objects mostly share a z, and the
 /// labels of hierarchy order are mostly evenly spaced.
-fn radix_sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>, key: impl Fn(&Visible) -> u64) {
+fn radix_sort<const DIGITS: usize>(
+    items: &mut Vec<Visible>,
+    scratch: &mut Vec<Visible>,
+    key: impl Fn(&Visible) -> u64,
+) {
     let first = items[0];
     let mut differing = items.iter().fold(0, |bits, item| bits | (key(item) ^ key(&first)));
     scratch.resize(items.len(), first);
@@ -40,9 +50,10 @@ fn radix_sort(items: &mut Vec<Visible>, scratch: &mut Vec<Visible>, key: impl Fn
             total += count;
         }
 
+        let sorted = scratch.as_mut_slice();
         for item in items.iter() {
             let start = &mut starts[digit(item)];
-            scratch[*start as usize] = *item;
+            sorted[*start as usize] = *item;
             *start += 1;
         }
         mem::swap(items, scratch);

@@ -140,21 +140,31 @@ impl<S: Space> SceneIn<S> {
 /// are already in order with a single z.
 fn gather(slots: &[Slot], chosen: &[u32], layers: Layers, objects: &mut [Visible]) -> (bool, bool) {
     let first_z = chosen.first().map_or(0, |&slot| slots[slot as usize].z);
-    let mut is_plain = true;
-    let mut is_in_order = true;
+    // The findings are gathered with `|`, which takes no branch.
+    let mut is_unusual = false;
+    let mut is_misplaced = false;
+    let mut differing_z = 0;
     let mut last = 0;
 
-    for (number, (object, &slot)) in objects.iter_mut().zip(chosen).enumerate() {
-        if let Some(&ahead) = chosen.get(number + 2 * AHEAD) {
-            prefetch(slots, ahead);
-        }
+    let mut copy = |object: &mut Visible, slot: u32| {
         let Slot { order, z, store, layers: own, special, row, pose, .. } = slots[slot as usize];
         prefetch_beyond(object);
         *object = Visible { order, slot, row, pose, store, z };
-
-        is_plain = is_plain && own.intersects(layers) && !special;
-        is_in_order = is_in_order && z == first_z && order > last;
+        is_unusual |= !own.intersects(layers) | special;
+        is_misplaced |= order <= last;
+        differing_z |= z ^ first_z;
         last = order;
+    };
+
+    let ahead = chosen.get(2 * AHEAD..).unwrap_or_default();
+    let (early, late) = objects.split_at_mut(ahead.len());
+    for ((object, &slot), &ahead) in early.iter_mut().zip(chosen).zip(ahead) {
+        prefetch(slots, ahead);
+        copy(object, slot);
     }
-    (is_plain, is_in_order)
+    for (object, &slot) in late.iter_mut().zip(&chosen[ahead.len()..]) {
+        copy(object, slot);
+    }
+
+    (!is_unusual, !is_misplaced && differing_z == 0)
 }

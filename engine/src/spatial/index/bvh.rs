@@ -18,9 +18,9 @@ const AIM_IN_LEAF: usize = 8;
 
 /// A box with an id.
 #[derive(Clone, Copy)]
-struct Item<B> {
-    bounds: B,
-    id: u32,
+pub(super) struct Item<B> {
+    pub(super) bounds: B,
+    pub(super) id: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -75,15 +75,10 @@ impl<B: Bounds> Bvh<B> {
         reach: &mut f32,
         visit: &mut impl FnMut(u32) -> f32,
     ) {
-        let distance = |bounds: B| {
-            let (min, max) = bounds.ends();
-            (point - point.max(min).min(max)).to_3d().length()
-        };
-
         let range = branch.first as usize..(branch.first + branch.count) as usize;
         if branch.is_leaf {
             for item in &self.items[range] {
-                if distance(item.bounds) <= *reach {
+                if item.bounds.distance_to(point) <= *reach {
                     *reach = visit(item.id);
                 }
             }
@@ -91,7 +86,7 @@ impl<B: Bounds> Bvh<B> {
         }
 
         // Opening the nearest child first shrinks the reach, which then rules out most of the others.
-        let with_distance = |child: usize| (distance(self.branches[child].bounds), child);
+        let with_distance = |child: usize| (self.branches[child].bounds.distance_to(point), child);
         let mut children: SmallVec<[(f32, usize); MOST_CHILDREN]> = range.map(with_distance).collect();
         children.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         for (distance, child) in children {
@@ -125,7 +120,7 @@ impl<B: Bounds> Bvh<B> {
 ///
 /// Passes fall at random, so the tests are first gathered into a mask, which needs no branch for each.
 #[inline(always)]
-fn for_each_passing<T>(values: &[T], test: impl Fn(&T) -> bool, mut visit: impl FnMut(&T)) {
+pub(super) fn for_each_passing<T>(values: &[T], test: impl Fn(&T) -> bool, mut visit: impl FnMut(&T)) {
     let mut passes = values.iter().rev().fold(0u32, |passes, value| passes << 1 | u32::from(test(value)));
     while passes != 0 {
         visit(&values[passes.trailing_zeros() as usize]);

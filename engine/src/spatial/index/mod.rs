@@ -7,7 +7,7 @@
 //! in, and [`search`] queries both.
 //!
 //! Views scan the movers. A game's queries do too, until there are enough of them in a tick ([`demand`]) to pay for
-//! building a temporary tree of the movers ([`bvh`]).
+//! building a temporary tree of the movers ([`bvh`]), or a grid for small queries of one size ([`hash_grid`]).
 //!
 //! The tiers affect only speed: every search gives the same set whichever tier its entries are in, in no particular
 //! order.
@@ -16,6 +16,7 @@ mod bvh;
 mod demand;
 mod entries;
 mod extent;
+mod hash_grid;
 mod movers;
 mod resting;
 mod search;

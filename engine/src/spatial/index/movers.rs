@@ -2,8 +2,17 @@
 
 use fanlight_render::internal::prefetch::prefetch_beyond;
 
-use super::{Extent, bvh::Bvh, demand::TreeOnDemand};
-use crate::spatial::space::Bounds;
+use super::{
+    Extent,
+    bvh::Bvh,
+    demand::Accelerators,
+    hash_grid::{HashGrid, SizeClass},
+};
+use crate::spatial::space::{Bounds, Volume};
+
+/// The number of movers that are tested together. Hits fall at random, so a branch on each test would mostly be
+/// mispredicted. The tests of a block are gathered into a mask instead.
+const BLOCK: usize = u64::BITS as usize;
 
 /// The position at which an entry was last found among the movers.
 ///
@@ -34,25 +43,36 @@ pub(super) struct Movers<B> {
     reaches: Vec<B>,
     ids: Vec<u32>,
     details: Vec<Detail<B>>,
-    /// A tree of the movers' bounds. Every method that can change a mover discards it.
-    tree: TreeOnDemand<B>,
+    /// A tree and grids of the movers' bounds. Every method that can change a mover discards them.
+    accelerators: Accelerators<B>,
 }
 
 impl<B: Bounds> Movers<B> {
     pub(super) fn new() -> Self {
-        Self { reaches: Vec::new(), ids: Vec::new(), details: Vec::new(), tree: TreeOnDemand::new() }
+        Self { reaches: Vec::new(), ids: Vec::new(), details: Vec::new(), accelerators: Accelerators::new() }
     }
 
     /// Counts a query that would cost as much as scanning `work` movers, and returns a tree of the movers' bounds if
     /// the query should use one.
     #[inline]
     pub(super) fn tree(&self, work: usize) -> Option<&Bvh<B>> {
-        let entries = || self.ids.iter().zip(&self.details).map(|(&id, detail)| (id, detail.bounds));
-        self.tree.get(work, self.len(), || Bvh::new(entries()))
+        self.accelerators.tree(work, self.all_bounds())
+    }
+
+    /// Counts a query of `area` that would cost as much as scanning `work` movers, and returns a grid of the movers'
+    /// bounds if the query should use one.
+    #[inline]
+    pub(super) fn grid(&self, area: B, work: usize) -> Option<&HashGrid<B>> {
+        self.accelerators.grid(SizeClass::of(area)?, work, self.all_bounds())
+    }
+
+    #[inline]
+    fn all_bounds(&self) -> impl ExactSizeIterator<Item = (u32, B)> + Clone {
+        self.ids.iter().zip(&self.details).map(|(&id, detail)| (id, detail.bounds))
     }
 
     pub(super) fn end_tick(&mut self) {
-        self.tree.end_tick(self.len());
+        self.accelerators.end_tick(self.len());
     }
 
     pub(super) fn len(&self) -> usize {
@@ -79,7 +99,7 @@ impl<B: Bounds> Movers<B> {
 
     /// Appends a mover, and returns its position.
     pub(super) fn push(&mut self, Mover { id, extent, changed }: Mover<B>) -> u32 {
-        self.tree.discard();
+        self.accelerators.discard();
         self.reaches.push(extent.reach);
         self.ids.push(id);
         self.details.push(Detail { bounds: extent.bounds, allowance: extent.allowance, changed });
@@ -89,39 +109,39 @@ impl<B: Bounds> Movers<B> {
     /// Borrows all movers, to change them in place during `tick`.
     #[inline]
     pub(super) fn stretch(&mut self, tick: u32) -> Stretch<'_, B> {
-        self.tree.discard();
+        self.accelerators.discard();
         Stretch { first: 0, tick, reaches: &mut self.reaches, ids: &self.ids, details: &mut self.details }
     }
 
     /// Removes the mover at `at`. Returns the id of the mover that has taken that position, if any has.
     pub(super) fn swap_remove(&mut self, at: usize) -> Option<u32> {
-        self.tree.discard();
+        self.accelerators.discard();
         self.reaches.swap_remove(at);
         self.details.swap_remove(at);
         self.ids.swap_remove(at);
         self.ids.get(at).copied()
     }
 
-    /// Appends the id of each mover whose reach passes both tests. `closer` is applied only to those that pass
-    /// `touches`.
+    /// Appends the id of each mover whose reach passes `test`.
     #[inline]
-    pub(super) fn search(
-        &self,
-        touches: impl Fn(B) -> bool,
-        closer: Option<impl Fn(B) -> bool>,
-        found: &mut Vec<u32>,
-    ) {
-        // Hits fall at random, so a branch on each test would mostly be mispredicted. The tests of a block
-        // are gathered into a mask without one.
-        for (reaches, ids) in self.reaches.chunks(64).zip(self.ids.chunks(64)) {
+    pub(super) fn search(&self, test: impl Fn(B) -> bool, found: &mut Vec<u32>) {
+        for (reaches, ids) in self.reaches.chunks(BLOCK).zip(self.ids.chunks(BLOCK)) {
             prefetch_beyond(reaches);
-            prefetch_beyond(ids);
+            append_hits(mask_of(reaches, &test), ids, found);
+        }
+    }
 
-            // The fold leaves the first mover in the highest bit, so the mask is reversed to make bit `n` mover `n`.
-            let hits = reaches.iter().fold(0u64, |hits, &reach| hits << 1 | u64::from(touches(reach)));
-            let mut hits = hits.reverse_bits() >> (64 - ids.len());
+    /// Appends the id of each mover whose reach passes both of the tests of `volume`.
+    #[inline]
+    pub(super) fn search_volume(&self, volume: &impl Volume<B>, found: &mut Vec<u32>) {
+        let closer = volume.closer_test();
+        for (reaches, ids) in self.reaches.chunks(BLOCK).zip(self.ids.chunks(BLOCK)) {
+            prefetch_beyond(reaches);
+            let mut hits = match reaches.try_into() {
+                Ok(block) => volume.touches_each(block),
+                Err(_) => mask_of(reaches, |reach| volume.touches(reach)),
+            };
 
-            // `x & (x - 1)` clears the lowest set bit, so these loops visit only the hits.
             if let Some(closer) = &closer {
                 let mut untested = hits;
                 while untested != 0 {
@@ -130,19 +150,28 @@ impl<B: Bounds> Movers<B> {
                     untested &= untested - 1;
                 }
             }
-
-            if hits == u64::MAX {
-                found.extend_from_slice(ids);
-                continue;
-            }
-
-            // Mapping a range tells `extend` the exact length, so it reserves space only once.
-            found.extend((0..hits.count_ones()).map(|_| {
-                let id = ids[hits.trailing_zeros() as usize];
-                hits &= hits - 1;
-                id
-            }));
+            append_hits(hits, ids, found);
         }
+    }
+}
+
+/// Returns a mask in which bit `n` is set if box `n` of a block passes `test`.
+#[inline(always)]
+fn mask_of<B: Copy>(reaches: &[B], test: impl Fn(B) -> bool) -> u64 {
+    reaches.iter().rev().fold(0, |hits, &reach| hits << 1 | u64::from(test(reach)))
+}
+
+/// Appends the ids of a block whose bits are set in `hits`.
+#[inline(always)]
+fn append_hits(mut hits: u64, ids: &[u32], found: &mut Vec<u32>) {
+    if hits == u64::MAX {
+        return found.extend_from_slice(ids);
+    }
+
+    // `x & (x - 1)` clears the lowest set bit, so the loop visits only the hits.
+    while hits != 0 {
+        found.push(ids[hits.trailing_zeros() as usize]);
+        hits &= hits - 1;
     }
 }
 

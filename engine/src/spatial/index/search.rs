@@ -7,6 +7,9 @@ use crate::spatial::space::{Bounds, Volume};
 
 /// The number of movers, which lie in one array, that are tested in the time of one entry looked up by its id.
 const MOVERS_PER_LOOKUP: usize = 4;
+/// A view may be padded for an allowance this many pixels too large. Drawing the few extra objects costs less than
+/// testing every object again.
+const HARMLESS_PADDING: u32 = 1;
 /// A list of no more ids than this is never worth a search.
 const FEW: usize = 16;
 
@@ -42,10 +45,10 @@ impl<B: Bounds> Index<B> {
         // The tiers test only reaches, so the search uses the padding of the entry that needs the most.
         let largest = self.allowances.last_key_value().map_or(0, |(&largest, _)| largest);
         let widest = volume.padded(padding(largest));
-        self.search(move |reach| widest.touches(reach), widest.closer_test(), found);
+        self.search_volume(&widest, found);
 
-        // That finds too many of the entries with smaller allowances, so each hit is tested again with its own.
-        if largest > 0 && self.allowances[&largest] < self.len() {
+        // That finds too many of the entries with much smaller allowances, so each hit is tested again with its own.
+        if largest - self.smallest_allowance() > HARMLESS_PADDING {
             let shows = |Extent { reach, allowance, .. }| {
                 let volume = volume.padded(padding(allowance));
                 volume.touches(reach) && volume.closer_test().is_none_or(|test| test(reach))
@@ -60,7 +63,7 @@ impl<B: Bounds> Index<B> {
     /// Scans the movers once, and returns the index with only those that reach `area` and that `keep` accepts.
     pub(crate) fn narrowed(&self, area: B, keep: impl Fn(u32) -> bool) -> Narrowed<'_, B> {
         let mut ids = Vec::new();
-        self.movers.search(move |reach| area.overlaps(reach), None::<fn(B) -> bool>, &mut ids);
+        self.movers.search(move |reach| area.overlaps(reach), &mut ids);
 
         let kept = ids.into_iter().filter(|&id| keep(id));
         Narrowed { index: self, movers: Bvh::new(kept.filter_map(|id| Some((id, self.extent(id)?.bounds)))) }
@@ -69,9 +72,10 @@ impl<B: Bounds> Index<B> {
     /// Fills `found` with the ids of the entries in `scope` whose bounds pass `test`, and perhaps with others that pass.
     ///
     /// Returns false instead, with `found` incomplete, if testing the caller's own list is quicker. If `test` passes a
-    /// box, it must pass any box around that one, since it also prunes the trees.
+    /// box, that box must overlap `area`, and `test` must pass any box around it, since it also prunes the trees.
     pub(crate) fn matching(
         &self,
+        area: B,
         test: impl Fn(B) -> bool + Copy,
         scope: Scope,
         found: &mut Vec<u32>,
@@ -90,8 +94,11 @@ impl<B: Bounds> Index<B> {
         };
 
         let list_work = scope.listed.saturating_mul(MOVERS_PER_LOOKUP);
-        let tree = if has_movers { self.movers.tree(list_work.min(self.movers.len())) } else { None };
-        let scans = has_movers && tree.is_none();
+        let work = list_work.min(self.movers.len());
+        let grid =
+            has_movers.then(|| self.movers.grid(area, work)).flatten().and_then(|grid| grid.window(area));
+        let tree = (has_movers && grid.is_none()).then(|| self.movers.tree(work)).flatten();
+        let scans = has_movers && grid.is_none() && tree.is_none();
         if scans && list_work <= self.movers.len() {
             return false;
         }
@@ -100,11 +107,13 @@ impl<B: Bounds> Index<B> {
             return false;
         }
         if scans {
-            self.movers.search(test, None::<fn(B) -> bool>, found);
+            self.movers.search(test, found);
         }
         self.retain_by_bounds(test, found);
 
-        if let Some(tree) = tree {
+        if let Some(grid) = grid {
+            grid.search(test, found);
+        } else if let Some(tree) = tree {
             tree.search(test, scope.listed, found);
         }
         found.len() <= scope.listed
@@ -121,23 +130,25 @@ impl<B: Bounds> Index<B> {
         found.extend((0..self.entries.len() as u32).filter(|&id| self.extent(id).is_some()));
     }
 
-    /// Fills `found` with the ids of the entries whose reach passes both `touches` and the slower `closer`.
+    /// Returns the smallest allowance that any entry has.
+    fn smallest_allowance(&self) -> u32 {
+        let has_zero = self.allowances.values().sum::<usize>() < self.len();
+        self.allowances.keys().next().filter(|_| !has_zero).map_or(0, |&smallest| smallest)
+    }
+
+    /// Fills `found` with the ids of the entries whose reach passes both of the tests of `volume`.
     #[inline]
-    fn search(
-        &self,
-        touches: impl Fn(B) -> bool + Copy,
-        closer: Option<impl Fn(B) -> bool + Copy>,
-        found: &mut Vec<u32>,
-    ) {
+    fn search_volume(&self, volume: &impl Volume<B>, found: &mut Vec<u32>) {
         found.clear();
 
         // The tree goes first, since its search needs an empty buffer.
-        match closer {
+        let volume = *volume;
+        match volume.closer_test() {
             Some(closer) => {
-                self.resting.search(move |reach| touches(reach) & closer(reach), usize::MAX, found)
+                self.resting.search(move |reach| volume.touches(reach) & closer(reach), usize::MAX, found)
             }
-            None => self.resting.search(touches, usize::MAX, found),
+            None => self.resting.search(move |reach| volume.touches(reach), usize::MAX, found),
         };
-        self.movers.search(touches, closer, found);
+        self.movers.search_volume(&volume, found);
     }
 }

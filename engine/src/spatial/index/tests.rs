@@ -6,6 +6,7 @@ use fanlight_render::Rect;
 
 use super::{
     Bvh, Extent, Hint, Index, Scope,
+    hash_grid::{HashGrid, SizeClass},
     upkeep::{INSERTIONS_PER_TICK, TICKS_TO_REST},
 };
 
@@ -20,7 +21,12 @@ fn set(index: &mut Index<Rect>, id: u32, extent: Extent<Rect>) {
 
 fn count(index: &Index<Rect>) -> usize {
     let mut found = Vec::new();
-    assert!(index.matching(|_| true, Scope { listed: usize::MAX, group: None }, &mut found));
+    assert!(index.matching(
+        Rect::EVERYTHING,
+        |_| true,
+        Scope { listed: usize::MAX, group: None },
+        &mut found
+    ));
     found.len()
 }
 
@@ -78,7 +84,8 @@ fn padding_shrinks_when_the_entry_that_needed_it_goes() {
 type Spread = fn(f32, usize) -> (f32, f32);
 
 #[test]
-fn a_tree_finds_what_a_scan_finds_however_its_boxes_are_spread() {
+fn a_tree_and_a_grid_find_what_a_scan_finds_however_their_boxes_are_spread() {
+    let mut grid_searches = 0;
     let mut rng = crate::base::random::Rng::new(1);
     let spreads: [Spread; 6] = [
         |random, _| (random * 1000.0, 8.0),
@@ -97,14 +104,24 @@ fn a_tree_finds_what_a_scan_finds_however_its_boxes_are_spread() {
         let boxes = Vec::from_iter((0..count).map(new_box));
         let tree = Bvh::new((0..).zip(boxes.iter().copied()));
 
+        let size = SizeClass::of(Rect::new(0.0, 0.0, 48.0, 48.0)).unwrap();
+        let grid = HashGrid::new(size, (0..count as u32).zip(boxes.iter().copied()));
+
         for area in boxes.iter().step_by(7).map(|it| it.inflated(20.0)).chain([Rect::EVERYTHING]) {
+            let expected = Vec::from_iter((0..count as u32).filter(|&id| area.overlaps(boxes[id as usize])));
             let mut found = Vec::new();
             tree.search(|bounds| area.overlaps(bounds), usize::MAX, &mut found);
             found.sort_unstable();
-            assert_eq!(
-                found,
-                Vec::from_iter((0..count as u32).filter(|&id| area.overlaps(boxes[id as usize])))
-            );
+            assert_eq!(found, expected);
+
+            if let Some(window) = grid.window(area) {
+                found.clear();
+                window.search(|bounds| area.overlaps(bounds), &mut found);
+                found.sort_unstable();
+                assert_eq!(found, expected);
+                grid_searches += 1;
+            }
         }
     }
+    assert!(grid_searches > 500, "{grid_searches}");
 }

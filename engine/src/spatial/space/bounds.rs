@@ -27,6 +27,14 @@ pub trait Bounds: Copy + Debug + PartialEq + Send + Sync + 'static {
     fn ordered(self) -> Self;
     /// Whether no coordinate is NaN or infinite.
     fn is_finite(self) -> bool;
+    /// Whether the box is [ordered](Self::ordered), and its size is finite. The test is quicker than ordering the box.
+    #[inline]
+    fn is_proper(self) -> bool {
+        let (min, max) = self.ends();
+        let size = max - min;
+        size.is_finite() && size.min(Self::Vector::default()) == Self::Vector::default()
+    }
+
     /// Returns the largest absolute value of any coordinate.
     fn magnitude(self) -> f32;
     /// Compares two boxes like `==`, but without a branch for each side.
@@ -47,6 +55,13 @@ pub trait Bounds: Copy + Debug + PartialEq + Send + Sync + 'static {
         let (min, max) = self.ends();
         let margin = Self::Vector::splat(margin);
         Self::between(min - margin, max + margin)
+    }
+
+    /// Returns the distance from the box to `point`, which is zero for a point inside.
+    #[inline]
+    fn distance_to(self, point: Self::Vector) -> f32 {
+        let (min, max) = self.ends();
+        (point - point.max(min).min(max)).to_3d().length()
     }
 
     /// Whether the box `mover` touches this box at any time while it moves by `motion`.

@@ -69,6 +69,7 @@ macro_rules! vectors {
                 self.normalize_and_length()
             }
 
+            #[inline]
             fn to_3d(self) -> Vec3 {
                 $to_3d(self)
             }

@@ -215,6 +215,16 @@ impl Instance {
         Self { tag: self.tag & !Self::IMAGE_MASK | image, ..self }
     }
 
+    #[inline]
+    pub(crate) fn quad(&self) -> Quad {
+        Quad { top: self.top.into(), bottom: self.bottom.into() }
+    }
+
+    #[inline]
+    pub(crate) fn with_quad(self, quad: Quad) -> Self {
+        Self { top: quad.top.into(), bottom: quad.bottom.into(), ..self }
+    }
+
     /// Returns the bytes of [`with_image`](Self::with_image) in two parts, so that all but the tag are copied in place.
     #[inline]
     pub(crate) fn bytes_with_image(&self, image: u32) -> (&[u8], [u8; 4]) {

@@ -6,7 +6,7 @@ use glam::{Affine2, BVec2, Mat2, UVec2, Vec2, Vec2Swizzles};
 
 use super::{
     DrawList,
-    instance::{Instance, Quad},
+    instance::{Instance, InstanceKind, Quad},
 };
 use crate::{
     base::prefetch::prefetch_further,
@@ -144,8 +144,20 @@ impl SpriteStyle {
     #[inline(always)]
     pub fn bounds(&self, texture: &Texture) -> Rect {
         let rect = self.upright_rect(texture.part(self.source));
+        // The usual sprite is upright and has a positive size, and must not pay for the other cases.
+        if self.rotation == 0.0 && rect.min.cmple(rect.max).all() {
+            rect
+        } else {
+            self.turned_bounds(texture)
+        }
+    }
+
+    /// The slow path of `bounds`, for a sprite that is rotated or has a negative size.
+    #[cold]
+    fn turned_bounds(&self, texture: &Texture) -> Rect {
+        let rect = self.upright_rect(texture.part(self.source));
         let rect = Rect::from_corners(rect.min, rect.max);
-        if self.rotation == 0.0 { rect } else { turned(rect, self.rotation) }
+        if self.rotation == 0.0 { rect } else { rect.transformed(&Affine2::from_angle(self.rotation)) }
     }
 
     /// Returns the matrix that applies all three flips to a point of the image, measured from the image's center.
@@ -164,12 +176,6 @@ impl SpriteStyle {
         });
         Rect { min: -self.origin * size, max: (1.0 - self.origin) * size }
     }
-}
-
-/// Returns the box around a rotated rectangle. Kept out of line so that `bounds` is short enough to inline.
-#[cold]
-fn turned(rect: Rect, rotation: f32) -> Rect {
-    rect.transformed(&Affine2::from_angle(rotation))
 }
 
 impl Default for SpriteStyle {
@@ -213,24 +219,31 @@ impl DrawList {
         let quad = if style.flip_diagonal { quad.transposed() } else { quad };
 
         prefetch_further(self.instances.as_ptr_range().end);
-        // The usual case calls no function, not even to grow the vector, so `draw` has no registers to save.
-        let is_usual =
-            quad.is_finite() && !self.state.snap && self.instances.len() != self.instances.capacity();
-        match self.images.known(texture, style.filter).filter(|_| is_usual) {
-            Some(image) => {
-                self.instances.push(Instance::textured(style.filter.into(), quad, style.tint, image, source))
-            }
-            None => self.push_sprite(texture, quad, style.filter, style.tint, source),
+        // The usual case calls no function, not even to grow the vector, so `draw` has few registers to save.
+        if quad.is_finite()
+            && !self.state.snap
+            && let Some(image) = self.images.known(texture, style.filter)
+            && self.instances.len() != self.instances.capacity()
+        {
+            self.instances.push(Instance::textured(style.filter.into(), quad, style.tint, image, source));
+        } else {
+            self.push_sprite(texture, Instance::textured(style.filter.into(), quad, style.tint, 0, source));
         }
     }
 
     /// The slow path of `sprite_with`, which handles snapping, skipped calls, new textures and a full vector.
     #[inline(never)]
-    fn push_sprite(&mut self, texture: &Texture, quad: Quad, filter: Filter, tint: Color, source: PixelRect) {
+    fn push_sprite(&mut self, texture: &Texture, sprite: Instance) {
+        let quad = sprite.quad();
         if self.accepts(quad.is_finite()) {
             let quad = if self.state.snap { quad.snapped() } else { quad };
+            let filter = match sprite.kind() {
+                InstanceKind::Linear => Filter::Linear,
+                InstanceKind::Mipmapped => Filter::Mipmapped,
+                _ => Filter::Nearest,
+            };
             let image = self.images.texture(texture, filter);
-            self.instances.push(Instance::textured(filter.into(), quad, tint, image, source));
+            self.instances.push(sprite.with_quad(quad).with_image(image));
         }
     }
 

@@ -8,6 +8,7 @@ use fanlight_render::{
 };
 
 use super::collider::Collider;
+use crate::spatial::space::Bounds as _;
 
 /// The most parts in a leaf of the tree of boxes.
 const LEAF_PARTS: usize = 4;
@@ -105,10 +106,7 @@ impl Compound {
     /// Returns the least distance from `point` to a part that `placement` has moved. `distance` measures that for one
     /// part.
     pub(super) fn distance(&self, placement: &Affine2, point: Vec2, distance: impl Fn(&Part) -> f32) -> f32 {
-        let to_box = |bounds: Rect| {
-            let Rect { min, max } = placed(bounds, placement);
-            point.distance(point.max(min).min(max))
-        };
+        let to_box = |bounds: Rect| placed(bounds, placement).distance_to(point);
 
         let mut least = f32::INFINITY;
         self.approach(self.root(), &to_box, &distance, &mut least);

@@ -52,6 +52,13 @@ impl Bounds for Rect {
         lanes(self).is_finite()
     }
 
+    #[inline]
+    fn is_proper(self) -> bool {
+        // The lanes hold the size and then its negation, so one comparison covers both limits.
+        let size = lanes(self).zwxy() - lanes(self);
+        size.cmple(Vec4::new(f32::MAX, f32::MAX, 0.0, 0.0)).all()
+    }
+
     fn magnitude(self) -> f32 {
         lanes(self).abs().max_element()
     }
@@ -68,7 +75,7 @@ impl Bounds for Rect {
 
     #[inline]
     fn overlaps(self, other: Self) -> bool {
-        self.overlaps(other)
+        Vec4::from((self.min, other.min)).cmple(Vec4::from((other.max, self.max))).all()
     }
 
     #[inline]

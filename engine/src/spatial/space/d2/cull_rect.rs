@@ -108,6 +108,27 @@ impl Volume<Rect> for CullRect {
     }
 
     #[inline]
+    fn touches_each(&self, boxes: &[Rect; 64]) -> u64 {
+        // A box touches if its minimum is at most the far corner, and its maximum is not below the near corner. So one
+        // comparison gives each box four bits, which are `0011` for a hit.
+        const LOWEST_BITS: u64 = 0x1111_1111_1111_1111;
+        let [far_x, far_y, near_x, near_y] = (self.limits * OUTWARD).to_array();
+        let limits = Vec4::new(far_x, far_y, near_x.next_down(), near_y.next_down());
+
+        // Each word takes every fourth box, and the bits of its 16 boxes are then combined at once.
+        let (groups, _) = boxes.as_chunks::<4>();
+        let mut words = [0u64; 4];
+        for group in groups.iter().rev() {
+            for (word, &bounds) in words.iter_mut().zip(group) {
+                *word = *word << 4 | u64::from(lanes(bounds).cmple(limits).bitmask());
+            }
+        }
+
+        let hits = words.map(|word| word & word >> 1 & !(word >> 2 | word >> 3) & LOWEST_BITS);
+        hits[0] | hits[1] << 1 | hits[2] << 2 | hits[3] << 3
+    }
+
+    #[inline]
     fn closer_test(&self) -> Option<impl Fn(Rect) -> bool + Copy> {
         self.cuts.as_ref().map(|cuts| |bounds| cuts.touch(bounds))
     }
@@ -139,6 +160,23 @@ mod tests {
         let quarter = [(0.0, 0.0), (100.0, 0.0), (50.0, 50.0)];
         assert!(keeps(&quarter, Rect::new(25.0, 12.5, 2.5, 2.5)) && keeps(&quarter, Rect::EVERYTHING));
         assert!(!keeps(&quarter, Rect::new(0.0, 37.5, 25.0, 25.0)));
+    }
+
+    #[test]
+    fn testing_many_boxes_at_once_agrees_with_testing_each() {
+        let cull_rect = CullRect::new(&ViewInfo::new(UVec2::splat(4), Camera::at(Vec2::splat(2.0))));
+        let mut rng = crate::base::random::Rng::new(1);
+        for _ in 0..50 {
+            // Whole numbers make many boxes touch the view's edge exactly.
+            let mut boxes = [(); 64].map(|()| {
+                let [x, y, width, height] = [12, 12, 3, 3].map(|count| rng.index(count) as f32);
+                Rect::new(x - 4.0, y - 4.0, width, height)
+            });
+            boxes[rng.index(64)] = Rect::EVERYTHING;
+
+            let hits = cull_rect.touches_each(&boxes);
+            assert!((0..64).all(|at| (hits >> at & 1 == 1) == cull_rect.touches(boxes[at])));
+        }
     }
 
     #[test]
