@@ -41,9 +41,9 @@
 //!
 //! In 2D, y points down and angles are in radians, clockwise. Time is in seconds.
 
-// Each folder is a layer, and may use only the layers before it in this order: base, platform, assets, spatial, scene,
-// data, objects, import, input, views, game, physics, audio, ui, devtools, app, testing. Code in the crate imports from
-// the owning module, never from the exports below.
+// Each folder is a layer, and may use only the layers before it in this order: base, platform, assets, language,
+// spatial, scene, data, objects, import, input, views, game, physics, audio, ui, devtools, app, testing. Code in the
+// crate imports from the owning module, never from the exports below.
 mod app;
 mod assets;
 #[cfg(feature = "audio")]
@@ -54,6 +54,7 @@ mod devtools;
 mod game;
 mod import;
 mod input;
+mod language;
 mod objects;
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
 mod physics;
@@ -95,25 +96,26 @@ pub use self::{
         reflect::{Opaque, PropertyError, Reader, Reflect, Value},
     },
     devtools::stats::{PhaseTimes, Stats, ViewStats},
-    game::{Game, Phase, Pick, Reply, State},
+    game::{Game, Phase, Pick, Reply, State, ViewSnapshot},
     input::{
         devices::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
         players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
     },
+    language::{Argument, Translator},
     objects::{
         AmbientLight, Backdrop, Decals, Emitter, Figure, Fixture, Label, Light, NineSlice, Particles, Sprite,
         Trail,
         d2::variation::Variation,
         sprites::{AnimatedSprite, ClipDirection, ClipStep, Slice, SpriteClip, SpriteFrame, SpriteSheet},
         tiles::{
-            CustomProperties, CustomProperty, Grid, LayerContent, Level, Map, MapLayer, MapObject, MapShape,
-            Stagger, Tile, TileKind, TileMap, TileSprite, Tileset,
+            CustomProperties, CustomProperty, FlowField, Grid, LayerContent, Level, Map, MapLayer, MapObject,
+            MapShape, Pathfinder, Stagger, Tile, TileKind, TileMap, TileSprite, Tileset,
         },
     },
     platform::settings::{SettingsError, SettingsFile},
     scene::{
-        Attach, Component, Context, Events, GameObject, Handle, Keep, LevelOfDetail, Node, NodeId, NodeMut,
-        NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,
+        Attach, Component, Context, Events, GameObject, Handle, Keep, LevelOfDetail, Moved, Node, NodeId,
+        NodeMut, NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,
     },
     spatial::{
         camera::{Rig, Scaling},
@@ -121,7 +123,7 @@ pub use self::{
     },
     views::{
         layout::{Layout, ThreePanes, TwoPanes},
-        view::{MAIN_SCENE, Place, View},
+        view::{MAIN_SCENE, Place, View, ViewId},
     },
 };
 
@@ -144,7 +146,8 @@ pub mod prelude {
 
     pub use fanlight_render::{
         Align, BlendMode, Camera, Color, Curve, DrawList, Effect, Fill, Filter, Font, Image, LightStyle,
-        Material, Mesh, Paint, PixelRect, Rect, Shader, SpriteStyle, TextStyle, Texture, Transform,
+        Material, Mesh, Paint, PixelRect, Rect, RichText, Shader, Span, SpriteStyle, TextStyle, Texture,
+        Transform,
         glam::{Affine2, IVec2, UVec2, Vec2, ivec2, uvec2, vec2},
     };
 

@@ -49,8 +49,8 @@ pub use glam;
 pub use self::{
     gpu::{Backend, Cost, Frame, GpuError, GpuOptions, Offscreen, Renderer, WindowSurface, raw},
     list::d2::{
-        BlendMode, Clip, Command, DrawList, LightCommand, Paint, Primitive, Recording, RibbonPoint,
-        SpriteStyle, ViewInfo,
+        BlendMode, Clip, Command, DrawList, LightCommand, Paint, Primitive, Recording, RibbonPoint, RichText,
+        Span, SpriteStyle, ViewInfo,
     },
     math::{
         color::Color,

@@ -15,6 +15,7 @@ use serde_json::Value;
 use crate::support::golden_path;
 
 pub(crate) const ARENA: &str = env!("CARGO_BIN_EXE_arena-under-test");
+pub(crate) const CELLAR: &str = env!("CARGO_BIN_EXE_cellar-under-test");
 pub(crate) const DERBY: &str = env!("CARGO_BIN_EXE_derby-under-test");
 pub(crate) const LINESWEEPER: &str = env!("CARGO_BIN_EXE_linesweeper-under-test");
 pub(crate) const MINIMAL: &str = env!("CARGO_BIN_EXE_minimal-under-test");
@@ -233,6 +234,7 @@ fn bad_flags_exit_with_2_and_say_what_is_allowed() {
         (ARENA, "--map moon", "foundry, cryo"),
         (LINESWEEPER, "--players 3 --bots 3", "add up to"),
         (DERBY, "--players 2 --bots 3", "add up to"),
+        (CELLAR, "--players 2 --bots 3", "add up to"),
         (STRESS, "city --nodes", "for 2D scenes"),
         (STRESS, "sofa", "couch"),
         (STRESS, "couch --frames 0", "--frames"),

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use fanlight_render::{
-    Cost, Frame, Image, Recording,
+    Cost, Frame, Image, Recording, Rect,
     glam::{UVec2, Vec2},
     internal::{FrameInternal as _, age_text_caches},
 };
@@ -53,6 +53,7 @@ pub(crate) struct Driver<S: SpaceRuntime> {
 impl<S: SpaceRuntime> Driver<S> {
     pub(crate) fn new(options: &Options, input_source: InputSource, mut game: GameIn<S>) -> Self {
         space_runtime::install(&mut game);
+        game.window_size = options.size;
         #[cfg(feature = "audio")]
         let mixer = Mixer::install(&mut game);
 
@@ -135,8 +136,8 @@ impl<S: SpaceRuntime> Driver<S> {
             return Ok(());
         }
 
+        self.catch_up();
         let Self { game, input_source, stats, .. } = self;
-        game.catch_up();
         game.check()?;
         game.reload_assets();
         age_text_caches();
@@ -169,6 +170,17 @@ impl<S: SpaceRuntime> Driver<S> {
         Ok(())
     }
 
+    /// Returns the pixels of the text field that the keyboard is typing into, if this window shows one.
+    pub(crate) fn typed_field(&self, window: usize) -> Option<Rect> {
+        self.game.typed_field(self.target(window))
+    }
+
+    /// Applies what has changed since the last tick, including the window's size.
+    fn catch_up(&mut self) {
+        self.game.window_size = self.windows[0];
+        self.game.catch_up();
+    }
+
     /// Records the draw lists of one window's views, and uploads them to `frame` if there is one.
     pub(crate) fn record(
         &mut self,
@@ -176,7 +188,7 @@ impl<S: SpaceRuntime> Driver<S> {
         fraction: f32,
         mut frame: Option<&mut Frame>,
     ) -> Result<(), Error> {
-        self.game.catch_up();
+        self.catch_up();
         self.game.check()?;
 
         // Real time goes on while the inspector has paused the game, and interpolating would make the picture shake.
@@ -242,7 +254,7 @@ impl<S: SpaceRuntime> Driver<S> {
     /// Records one window's views into `frame`, runs the game's own passes, and submits the frame.
     pub(crate) fn paint(&mut self, window: usize, mut frame: Frame, fraction: f32) -> Result<(), Error> {
         self.windows[window] = frame.size();
-        self.game.catch_up();
+        self.catch_up();
 
         // A frame takes only one warm-up, which leaves its real views enough shadow maps. The warm-up holds its
         // texture, so it must outlive the submission.

@@ -98,6 +98,7 @@ impl InputSource {
         game.players.begin_tick();
         game.keyboard.begin_tick();
         game.mouse.begin_tick();
+        game.players.editing = game.menu_users(None).editing;
 
         self.changes = match &mut self.replay {
             None => self.read_devices(game, windows),
@@ -199,8 +200,19 @@ impl InputSource {
         changes
             .seats
             .extend(activity.unplugged.into_iter().filter_map(|pad| seating.unplug(&mut game.players, pad)));
+        game.keyboard.composition.clone_from(&devices.composition);
+
+        let is_typing = game.menu_users(None).is_typing;
         for (source @ (pad, control), down) in activity.edges {
-            let event = down.then(|| seating.press(&mut game.players, devices, source, open_seats)).flatten();
+            // The keys that type a name are also the controls of everyone at the keyboard.
+            let is_typed = is_typing && matches!(control, Control::Key(_));
+            if is_typed {
+                devices.mute(source);
+            }
+
+            let event = (down && !is_typed)
+                .then(|| seating.press(&mut game.players, devices, source, open_seats))
+                .flatten();
             // A click that has joined a player or been bound to an action must not operate a menu too.
             let is_used = event.is_some() && matches!(control, Control::Mouse(_));
             changes.seats.extend(event);

@@ -47,6 +47,10 @@ pub struct Options {
     /// Fill the screen
     #[arg(long)]
     pub fullscreen: bool,
+    /// Show the game in the language with this tag, such as en or pt-BR (default: the user's choice, or the system's)
+    #[arg(long, value_name = "TAG", conflicts_with = "replay")]
+    pub language: Option<String>,
+
     /// Deal the panes among N windows, or with "monitors" one window on each
     #[arg(long, value_name = "N", default_value = "1", value_parser = parse_windows)]
     pub windows: Windows,
@@ -116,6 +120,7 @@ impl Default for Options {
             size_follows_scale: true,
             size: DEFAULT_SIZE,
             fullscreen: false,
+            language: None,
             windows: Windows::Count(1),
             threads: None,
             seed: None,

@@ -100,8 +100,12 @@ impl<S: Playable> AppIn<S> {
         let termination = Termination::watch();
 
         let fresh_seed = || if options.headless { 0 } else { RandomState::new().hash_one(()) };
-        let (input_source, game) =
+        let (input_source, mut game) =
             InputSource::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
+        // A headless run gives the same frames on every machine.
+        let system_languages = sys_locale::get_locales().filter(|_| !options.headless);
+        game.prefer_languages(options.language.as_deref(), system_languages);
+
         let mut driver = Driver::new(options, input_source, game);
         driver.input_source.is_paced = !options.headless;
 
@@ -112,6 +116,9 @@ impl<S: Playable> AppIn<S> {
         setup(&mut driver.game).map_err(Error::Game)?;
         driver.game.catch_up();
         driver.game.check()?;
+        if let Some(tag) = &options.language {
+            driver.game.find_language(tag).map_err(Error::Game)?;
+        }
         outputs::check_against_assets(options, &driver.game.assets)?;
 
         if options.headless {

@@ -3,7 +3,7 @@
 //! Generic code is compiled again in every crate that calls it. A call through `dyn Stepper`, and the drop of one,
 //! only follow a pointer to code that the engine's own crate has already compiled.
 
-use std::mem;
+use std::{iter, mem};
 
 use fanlight_render::{Image, Offscreen, Recording, Renderer, glam::UVec2};
 
@@ -54,7 +54,8 @@ impl<S: SpaceRuntime> OffscreenStepper<S> {
         Ok(Self::with_game(options, input_source, game))
     }
 
-    fn with_game(options: &Options, input_source: InputSource, game: GameIn<S>) -> Self {
+    fn with_game(options: &Options, input_source: InputSource, mut game: GameIn<S>) -> Self {
+        game.prefer_languages(options.language.as_deref(), iter::empty());
         let driver = Driver::new(options, input_source, game);
         Self { driver, offscreen: OffscreenRenderer::new(options.gpu, None) }
     }

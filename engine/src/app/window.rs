@@ -233,6 +233,10 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
             windows.screen_saver.update(&windows.all[0].window, mem::take(&mut self.pacer.has_pad_input));
         }
 
+        for (index, game_window) in self.windows.iter_mut().flat_map(|windows| &mut windows.all).enumerate() {
+            game_window.offer_input_method(self.driver.typed_field(index));
+        }
+
         if self.driver.is_done() || self.termination.is_requested() {
             event_loop.exit();
         } else if self.is_hidden && ticked {

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use fanlight_render::{GpuError, GpuOptions, Image, Renderer, WindowSurface, glam::UVec2};
+use fanlight_render::{GpuError, GpuOptions, Image, Rect, Renderer, WindowSurface, glam::UVec2};
 use winit::{
     dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size},
     error::EventLoopError,
@@ -35,6 +35,8 @@ pub(crate) struct GameWindow {
     pub(crate) occluded: bool,
     /// The size that the window keeps when its scale factor changes, unless it follows the scale factor.
     kept_size: Option<PhysicalSize<u32>>,
+    /// The pixels of the text field for which input methods are switched on.
+    typed_field: Option<Rect>,
 }
 
 impl GameWindow {
@@ -48,6 +50,19 @@ impl GameWindow {
             // This fails only after the event has been handled.
             _ = writer.request_inner_size(size);
         }
+    }
+
+    /// Switches input methods on while there is a `typed_field`, with their candidates beside it. At other times an
+    /// input method would swallow the keys that play the game.
+    pub(crate) fn offer_input_method(&mut self, typed_field: Option<Rect>) {
+        if typed_field.is_some() != self.typed_field.is_some() {
+            self.window.set_ime_allowed(typed_field.is_some());
+        }
+        if let Some(field) = typed_field.filter(|_| typed_field != self.typed_field) {
+            let corner = PhysicalPosition::new(field.min.x, field.min.y);
+            self.window.set_ime_cursor_area(corner, PhysicalSize::new(field.size().x, field.size().y));
+        }
+        self.typed_field = typed_field;
     }
 
     /// The window's size in pixels, or zero while none of the window can be seen.
@@ -115,7 +130,7 @@ impl WindowSet {
             }
 
             let window = event_loop.create_window(attributes).map_err(|error| window_error(error.into()))?;
-            Ok(GameWindow { window: Arc::new(window), occluded: false, kept_size })
+            Ok(GameWindow { window: Arc::new(window), occluded: false, kept_size, typed_field: None })
         };
         let all = (0..count).map(create).collect::<Result<Vec<_>, Error>>()?;
 

@@ -186,7 +186,7 @@ impl Sound {
     }
 
     /// Whether both sounds play the same samples or file, whatever their settings.
-    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         match (&self.source, &other.source) {
             (SoundSource::Memory(ours), SoundSource::Memory(theirs)) => Arc::ptr_eq(ours, theirs),
             (SoundSource::File(ours), SoundSource::File(theirs)) => ours == theirs,

@@ -4,7 +4,7 @@
 use std::{collections::VecDeque, time::Instant};
 
 use fanlight_render::{
-    Color, DrawList, Layers, PixelRect, Recording, Rect, TextStyle, ViewInfo,
+    Color, DrawList, Font, Layers, PixelRect, Recording, Rect, TextStyle, ViewInfo,
     glam::{Vec2, vec2},
 };
 
@@ -152,7 +152,7 @@ fn draw_times(history: &VecDeque<(Instant, PhaseTimes)>, list: &mut DrawList, to
 
 /// Draws text on a dark background, and returns the background's rectangle.
 fn draw_label(list: &mut DrawList, text: &str, position: Vec2, anchor: Vec2) -> Rect {
-    let style = TextStyle::new(TEXT_SIZE, Color::WHITE).with_anchor(anchor);
+    let style = TextStyle::new(TEXT_SIZE, Color::WHITE).with_font(&Font::monospace()).with_anchor(anchor);
     let area = style.measure(text).translated(position).inflated(4.0);
 
     list.rect(area, BACKGROUND);

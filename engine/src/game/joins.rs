@@ -3,7 +3,11 @@
 use std::mem;
 
 use super::GameIn;
-use crate::{input::players::Players, scene::NodeRef, spatial::space::Space};
+use crate::{
+    input::players::Players,
+    scene::{Moved, NodeRef},
+    spatial::space::Space,
+};
 
 /// A callback that takes the game and a seat.
 type Handler<S> = Box<dyn FnMut(&mut GameIn<S>, usize)>;
@@ -29,6 +33,13 @@ impl<S: Space> Default for JoinHandlers<S> {
             on_leave: Vec::new(),
             owned_nodes: Vec::new(),
         }
+    }
+}
+
+impl<S: Space> JoinHandlers<S> {
+    /// Follows the players' nodes that have moved to another scene.
+    pub(super) fn relink(&mut self, moved: &Moved) {
+        self.owned_nodes.iter_mut().for_each(|(_, node)| *node = moved.node_ref(*node));
     }
 }
 

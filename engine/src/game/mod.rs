@@ -7,6 +7,7 @@
 #[cfg(feature = "3d")]
 mod d3;
 mod joins;
+mod languages;
 mod open_menus;
 mod origins;
 mod scene_input;
@@ -14,17 +15,20 @@ mod scenes;
 mod state_data;
 mod states;
 mod tick;
+mod travel;
 mod view_frames;
+mod views;
 pub(crate) mod warm_up;
 
 use std::{any::Any, collections::VecDeque, fmt};
 
-use fanlight_render::{Effect, raw::RawFrame};
+use fanlight_render::{Effect, glam::UVec2, raw::RawFrame};
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Game3d, Pick3d};
 pub(crate) use self::open_menus::OpenMenu;
 use self::{
+    languages::Languages,
     origins::Origins,
     scenes::SceneInitializer,
     state_data::{StateData, StateEntry, Steps},
@@ -35,6 +39,7 @@ pub use self::{
     states::{Reply, State},
     tick::Phase,
     view_frames::Pick,
+    views::ViewSnapshot,
 };
 #[cfg(feature = "audio")]
 use crate::base::services::Services;
@@ -103,7 +108,10 @@ pub struct GameIn<S: Space> {
     /// The scenes that the next frames paint out of sight.
     pub(crate) warm_ups: VecDeque<WarmUp<S>>,
     pub(crate) origins: Origins,
+    languages: Languages,
     pub(crate) open_menus: Vec<OpenMenu>,
+    /// The size of the first window in pixels. Only the dynamic split reads it, which changes nothing but the picture.
+    pub(crate) window_size: UVec2,
     /// Whether another state has come to the top since input was last read.
     pub(crate) has_changed_state: bool,
     /// The top state's data, apart from the public fields `scene`, `views` and `layout`.
@@ -158,7 +166,9 @@ impl<S: Space> GameIn<S> {
             passes: Vec::new(),
             warm_ups: VecDeque::new(),
             origins: Origins::default(),
+            languages: Languages::default(),
             open_menus: Vec::new(),
+            window_size: UVec2::ONE,
             has_changed_state: false,
             top: data,
             covered: Vec::new(),

@@ -1,23 +1,35 @@
 //! The menus that players are using, whose controls the game's own actions must not see.
 
-use fanlight_render::glam::{UVec2, Vec2};
+use fanlight_render::{
+    Rect,
+    glam::{UVec2, Vec2},
+};
 
 use super::GameIn;
 use crate::{
     input::{devices::Pointer, players::MenuUsers},
+    platform::target::RenderTarget,
     spatial::space::Space,
+    views::view::ViewId,
 };
 
 /// Takes a pixel of a pane and the pane's size, and returns whether the pixel is on a clickable widget.
 type HitTest = Box<dyn Fn(Vec2, UVec2) -> bool>;
 
+/// Takes a pane's size, and returns a rectangle in the pane's pixels.
+type Locator = Box<dyn Fn(UVec2) -> Rect>;
+
 /// A menu that has been shown in the last tick.
 pub(crate) struct OpenMenu {
     /// The id of the view that draws the menu.
-    pub(crate) view: u64,
+    pub(crate) view: ViewId,
     /// A bit for each seat that has a focus in the menu.
     pub(crate) seats: u16,
+    /// A bit for each seat that is editing a text field.
+    pub(crate) editing: u16,
     pub(crate) is_hit: HitTest,
+    /// The place of the text field that the keyboard is typing into, if there is one.
+    pub(crate) typed_field: Option<Locator>,
 }
 
 impl<S: Space> GameIn<S> {
@@ -27,6 +39,8 @@ impl<S: Space> GameIn<S> {
         for menu in &self.open_menus {
             let Some(view) = self.views.iter().position(|view| view.id == menu.view) else { continue };
             users.seats |= menu.seats;
+            users.editing |= menu.editing;
+            users.is_typing |= menu.typed_field.is_some();
 
             if let Some(Pointer { pixel, target, .. }) = pointer {
                 let pane = self.panes_in(target)[view];
@@ -37,5 +51,15 @@ impl<S: Space> GameIn<S> {
         }
 
         users
+    }
+
+    /// Returns the pixels of the text field that the keyboard is typing into, if `target` shows one.
+    pub(crate) fn typed_field(&self, target: RenderTarget) -> Option<Rect> {
+        self.open_menus.iter().find_map(|menu| {
+            let locate = menu.typed_field.as_ref()?;
+            let view = self.views.iter().position(|view| view.id == menu.view)?;
+            let pane = Some(self.panes_in(target)[view]).filter(|pane| !pane.is_empty())?;
+            Some(locate(pane.size()).translated(pane.origin().as_vec2()))
+        })
     }
 }

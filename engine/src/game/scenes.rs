@@ -2,7 +2,7 @@
 
 use std::{iter, mem};
 
-use super::GameIn;
+use super::{GameIn, views::SceneViews};
 use crate::{
     base::random::Rng, data::animation::Animator, scene::SceneIn, spatial::space::Space,
     views::view::MAIN_SCENE,
@@ -27,6 +27,7 @@ impl<S: Space> GameIn<S> {
     /// Gives a bare scene the input, the types, the random number generator and all else that every scene has.
     pub(super) fn furnish(&mut self, scene: &mut SceneIn<S>) {
         scene.services.insert(self.copy_input());
+        scene.services.insert(SceneViews::<S>::new());
         scene.services.insert(self.type_registry.clone());
 
         // Stream numbers count down from the top of the range, to keep clear of the streams that games choose.
@@ -67,9 +68,26 @@ impl<S: Space> GameIn<S> {
         if name == MAIN_SCENE { Some(&mut self.scene) } else { named }
     }
 
+    /// Returns the scene called `name` in the nearest state below the current one that has such a scene. A pause menu or
+    /// a map screen reads the game that it covers this way.
+    pub fn scene_below(&self, name: &str) -> Option<&SceneIn<S>> {
+        self.covered.iter().rev().find_map(|entry| entry.data.scene(&entry.scene, name))
+    }
+
+    /// Iterates over the scenes of all the states below the current one, starting with the nearest state's main scene.
+    pub fn scenes_below(&self) -> impl Iterator<Item = &SceneIn<S>> {
+        let entries = self.covered.iter().rev();
+        entries
+            .flat_map(|entry| iter::once(&entry.scene).chain(entry.data.named.iter().map(|(_, scene)| scene)))
+    }
+
     /// Does this tick's share of hot reloading, and refreshes the scenes of every state if anything has changed.
     pub(crate) fn reload_assets(&mut self) {
         let has_reloaded = self.assets.poll(self.ticks);
+        if has_reloaded {
+            self.refresh_languages();
+        }
+
         if self.assets.take_renewal() || has_reloaded {
             let covered = self.covered.iter_mut().flat_map(|entry| {
                 iter::once(&mut entry.scene).chain(entry.data.named.iter_mut().map(|(_, scene)| scene))

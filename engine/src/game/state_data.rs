@@ -8,7 +8,7 @@ use crate::{
     spatial::space::Space,
     views::{
         layout::{Glide, Layout},
-        view::{MAIN_SCENE, ViewIn},
+        view::{MAIN_SCENE, Split, ViewIn},
     },
 };
 
@@ -38,6 +38,7 @@ pub(super) struct StateData<S: Space> {
     pub(super) joins: JoinHandlers<S>,
     /// The animation of panes that are moving to new places.
     pub(super) glide: Glide,
+    pub(super) split: Split,
     pub(super) time_scale: f32,
     /// Whether the state ran the last tick. If not, its frames show its own last tick, with no interpolation.
     pub(super) is_running: bool,
@@ -52,6 +53,7 @@ impl<S: Space> StateEntry<S> {
             steps: Steps::default(),
             joins: JoinHandlers::default(),
             glide: Glide::default(),
+            split: Split::default(),
             time_scale: 1.0,
             is_running: false,
         };

@@ -84,6 +84,7 @@ impl<S: Space> GameIn<S> {
         let propagation_time = propagation_start.elapsed();
 
         // 6. Cameras, and then the late steps, which can adjust them.
+        self.apply_view_changes();
         self.for_views(ViewIn::aim);
         self.run_steps(Phase::Late);
         let update = start.elapsed() - propagation_time;
@@ -91,7 +92,7 @@ impl<S: Space> GameIn<S> {
         // 7. Settle: add and remove the objects that were asked for, update the index, and move the panes.
         self.scenes_mut().for_each(|scene| scene.end_tick(workers));
         self.for_views(ViewIn::catch_up);
-        view::move_split(&mut self.views, &self.layout, real_seconds);
+        self.top.split.advance(&self.views, &self.layout, self.window_size, real_seconds);
         self.top.glide.advance(real_seconds);
         self.ticks += 1;
 
@@ -104,10 +105,12 @@ impl<S: Space> GameIn<S> {
 
     /// Applies the changes that wait for the end of a tick, or were made between two ticks, as the game's setup is.
     pub(crate) fn catch_up(&mut self) {
+        self.apply_view_changes();
         self.finish_changes();
 
         self.for_views(ViewIn::catch_up);
-        view::start_split(&mut self.views, &self.layout);
+        self.top.split.catch_up(&self.views, &self.layout, self.window_size);
+        self.share_views();
         if self.layout.glide > 0.0 {
             self.top.glide.head_for(view::roster(&self.views, &self.layout));
         } else {

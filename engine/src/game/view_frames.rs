@@ -32,8 +32,8 @@ impl<S: Space> GameIn<S> {
     /// Returns the pixel rectangle of each view, in the order of `game.views`, for a single window that is `window`
     /// pixels in size.
     ///
-    /// Under [`Layout::dynamic`], a player's picture is not a rectangle. The result is then the fixed rectangle in
-    /// which the view's HUD is drawn.
+    /// Under [`Layout::dynamic`], a player's picture is not a rectangle. The result is then the rectangle within the
+    /// player's cell in which the view's HUD is drawn.
     pub fn panes(&self, window: UVec2) -> Vec<PixelRect> {
         self.panes_in(window.into())
     }
@@ -113,14 +113,16 @@ impl<S: Space> GameIn<S> {
 
     /// The views of the state that has `depth` others below it.
     fn view_set<'a>(
-        &self,
+        &'a self,
         views: &'a [ViewIn<S>],
         layout: &'a Layout,
         data: &'a StateData<S>,
         depth: usize,
     ) -> ViewSet<'a, S> {
-        let mut below = self.covered[..depth].iter().rev().map(|entry| roster(&entry.views, &entry.layout));
-        ViewSet { views, layout, glide: &data.glide, beneath: below.find(|roster| !roster.owners.is_empty()) }
+        let below = self.covered[..depth].iter().rev();
+        let mut rosters = below.map(|entry| (roster(&entry.views, &entry.layout), &entry.data.split));
+        let beneath = rosters.find(|(roster, _)| !roster.owners.is_empty());
+        ViewSet { views, layout, glide: &data.glide, split: &data.split, beneath }
     }
 }
 

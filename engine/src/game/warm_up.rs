@@ -9,7 +9,7 @@ use crate::{
     spatial::space::Space,
     views::{
         layout::{Glide, Layout, PerView},
-        view::{Place, ViewFrame, ViewIn, ViewSet},
+        view::{Place, Split, ViewFrame, ViewIn, ViewSet},
     },
 };
 
@@ -29,12 +29,13 @@ pub(crate) struct WarmUp<S: Space> {
     scene: SceneIn<S>,
     layout: Layout,
     glide: Glide,
+    split: Split,
 }
 
 impl<S: Space> WarmUp<S> {
     pub(crate) fn view_frames(&self) -> PerView<ViewFrame<'_, S>> {
-        let Self { view, scene, layout, glide } = self;
-        let set = ViewSet { views: std::slice::from_ref(view), layout, glide, beneath: None };
+        let Self { view, scene, layout, glide, split } = self;
+        let set = ViewSet { views: std::slice::from_ref(view), layout, glide, split, beneath: None };
         let mut view_frames = set.view_frames(PICTURE_SIZE.into(), 1.0);
         for view_frame in &mut view_frames {
             view_frame.scene = Some(scene);
@@ -87,7 +88,13 @@ impl<S: Space> GameIn<S> {
         if self.warm_ups.len() == MOST_WAITING {
             self.warm_ups.pop_front();
         }
-        self.warm_ups.push_back(WarmUp { view, scene, layout: Layout::default(), glide: Glide::default() });
+        self.warm_ups.push_back(WarmUp {
+            view,
+            scene,
+            layout: Layout::default(),
+            glide: Glide::default(),
+            split: Split::default(),
+        });
         Ok(())
     }
 }

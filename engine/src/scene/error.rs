@@ -13,4 +13,7 @@ pub enum SceneError {
     /// The parent's world transform cannot be inverted, so no local transform gives the requested world transform.
     #[error("the parent's world transform has a scale of zero or is not finite, so it cannot be undone")]
     FlatParent,
+    /// The current state has no loaded scene with the given name.
+    #[error("no scene is loaded under that name")]
+    NoSuchScene,
 }

@@ -13,6 +13,7 @@
 //! 5. `visibility`: culling, sorting and drawing for a view.
 //! 6. `query`: spatial queries and picking.
 //! 7. `spawn`: creating nodes and objects, which ties a type's store to its loops.
+//! 8. `transfer`: moving nodes and objects to another scene.
 //!
 //! All of them add methods to [`SceneIn`], which is defined here, and may call one another's methods through it.
 
@@ -23,6 +24,7 @@ mod query;
 mod spawn;
 mod storage;
 mod tick;
+mod transfer;
 mod visibility;
 mod warn_once;
 
@@ -52,6 +54,7 @@ pub use self::{
     query::Query,
     storage::{
         handle::{Handle, NodeId, NodeRef, ObjectId},
+        moved::Moved,
         registration::Registration,
     },
     tick::{events::Events, timers::TimerId},

@@ -82,7 +82,7 @@ impl<S: Space> SceneIn<S> {
         Some(self.add_node(self.node_index(parent.into())?, transform.into()))
     }
 
-    fn add_node(&mut self, parent: u32, transform: S::Transform) -> NodeId {
+    pub(in crate::scene) fn add_node(&mut self, parent: u32, transform: S::Transform) -> NodeId {
         let node = self.nodes.insert(NodeData::new(self.tick));
         self.tree.reset(node);
         self.link(node, parent, None);
@@ -155,5 +155,14 @@ fn vtable_of<S: Space, K: ObjectAdapter<S>>() -> StoreVtable<S> {
         type_name: |store, row| store.get(row).map_or(type_name::<K::Object>(), K::TYPE_NAME),
         swap: |store, a, b| store.objects_mut::<K::Object>().swap(a, b),
         pop: |store| drop(store.objects_mut::<K::Object>().pop()),
+        hand_over: |store, scene, node| {
+            let object = store.objects_mut::<K::Object>().pop().expect("a row has just been removed");
+            scene.insert::<K>(node, object).id()
+        },
+        relink: |store, row, moved| {
+            if let Some((relink, object)) = store.options.on_move::<K::Object>().zip(store.get_mut(row)) {
+                relink(object, moved);
+            }
+        },
     }
 }

@@ -2,24 +2,27 @@
 //!
 //! A [`Widget`] is a plain description, built afresh from the game's own state whenever it is wanted. A HUD
 //! [draws](Widget::draw) one. A [`Menu`] shows one, gives each player a focus of their own, and reports what
-//! they did. The [`Theme`] and the [`Wording`] in `game.resources` restyle every menu and screen.
+//! they did. The [`Theme`] in `game.resources` restyles every menu and screen.
 //!
 //! Within the engine, this layer may use all the others except `devtools`, `app` and `testing`.
 
 mod arrange;
-mod cursor;
+mod glyphs;
 mod marker;
 mod menu;
 mod paint;
-mod row_widths;
 mod screens;
+mod skin;
 mod theme;
 mod widget;
 
+#[cfg(feature = "audio")]
+pub use self::theme::MenuSounds;
 pub use self::{
     marker::EdgeMarker,
     menu::{Change, Menu, Response},
-    screens::{Lobby, PauseMenu, Rebinding, Reconnect, Wording},
+    screens::{Lobby, LobbyChoice, PauseMenu, Rebinding, Reconnect, Wording},
+    skin::Skin,
     theme::Theme,
     widget::{ListItem, Widget},
 };

@@ -2,9 +2,12 @@
 
 use fanlight_render::{Color, Font, TextStyle, glam::Vec2};
 
+use super::skin::Skin;
+#[cfg(feature = "audio")]
+use crate::audio::Sound;
 use crate::{game::GameIn, spatial::space::Space};
 
-/// The font, sizes and colors of widgets. Put a theme in `game.resources` to restyle every menu.
+/// The font, sizes, colors, skins and sounds of widgets. Put a theme in `game.resources` to restyle every menu.
 ///
 /// Lengths are in design units, which are pixels in a pane of [`design_size`](Self::design_size).
 ///
@@ -47,6 +50,37 @@ pub struct Theme {
     pub accent: Color,
     /// The color that a ready-made screen, such as the pause menu, paints over the game.
     pub backdrop: Color,
+    /// The picture behind a panel, in place of the [`panel`](Self::panel) color.
+    pub panel_skin: Option<Skin>,
+    /// The picture behind a button or other control, in place of the [`control`](Self::control) color.
+    pub control_skin: Option<Skin>,
+    /// The picture over a focused widget, in place of an outline. It is tinted with the player's color.
+    pub focus_skin: Option<Skin>,
+    /// The sounds of menus. There are none by default.
+    #[cfg(feature = "audio")]
+    pub sounds: MenuSounds,
+}
+
+/// The sounds that every [`Menu`](super::Menu) plays, as part of the [`Theme`].
+#[cfg(feature = "audio")]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MenuSounds {
+    /// The sound for moving a focus or a slider, and for editing a text.
+    pub moved: Option<Sound>,
+    /// The sound for choosing.
+    pub chosen: Option<Sound>,
+}
+
+/// Two sounds are equal if they play the same samples or file.
+#[cfg(feature = "audio")]
+impl PartialEq for MenuSounds {
+    fn eq(&self, other: &Self) -> bool {
+        [(&self.moved, &other.moved), (&self.chosen, &other.chosen)].into_iter().all(|pair| match pair {
+            (Some(ours), Some(theirs)) => ours.is_same_as(theirs),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        })
+    }
 }
 
 impl Theme {
@@ -73,6 +107,11 @@ impl Default for Theme {
             control: Color::rgba(150, 165, 230, 45),
             accent: Color::hex(0x7dffa8),
             backdrop: Color::rgba(9, 11, 20, 170),
+            panel_skin: None,
+            control_skin: None,
+            focus_skin: None,
+            #[cfg(feature = "audio")]
+            sounds: MenuSounds::default(),
         }
     }
 }

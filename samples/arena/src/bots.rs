@@ -1,6 +1,8 @@
 //! The bots. Each finds a route to a pickup or an opponent, and circles any opponent in sight while firing.
 
-use fanlight::{Pilot, prelude::*};
+use std::collections::VecDeque;
+
+use fanlight::{Pathfinder, Pilot, prelude::*};
 
 use crate::{
     combat::{self, Impact},
@@ -8,7 +10,7 @@ use crate::{
     fighter::{self, Fighter},
     settings::{SEATS, Skill},
     site::Pickup,
-    terrain::Terrain,
+    terrain::{self, Terrain},
 };
 
 /// How far a bot sees, in world units. A bot fires at nothing that a person's pane would not show.
@@ -43,8 +45,9 @@ struct Bot {
     reaction: f32,
     /// The largest aiming error, in radians.
     max_aim_error: f32,
-    /// The remaining points of the route, with the next point last.
-    route: Vec<Vec2>,
+    pathfinder: Pathfinder,
+    /// The remaining points of the route.
+    route: VecDeque<Vec2>,
     /// Seconds until the next plan.
     next_plan: f32,
     /// The fighter's position at the last plan.
@@ -74,7 +77,8 @@ impl Bot {
             rng,
             reaction,
             max_aim_error,
-            route: Vec::new(),
+            pathfinder: terrain::pathfinder(),
+            route: VecDeque::new(),
             planned_at: Vec2::INFINITY,
             escape: None,
             circling: 1.0,
@@ -123,8 +127,10 @@ impl Bot {
         let appeal = |&(worth, place): &(f32, Vec2)| worth / (place.distance(position) + 200.0);
         let goals = pickups.chain(opponents.map(|(_, place)| (OPPONENT_WORTH, place)));
         let goal = goals.max_by(|a, b| appeal(a).total_cmp(&appeal(b)));
-        self.route =
-            goal.map_or_else(Vec::new, |(_, place)| scene.resource::<Terrain>().route(position, place));
+        self.route = goal
+            .and_then(|(_, place)| self.pathfinder.path(scene, position, place))
+            .unwrap_or_default()
+            .into();
 
         let is_stuck = self.escape.is_none() && position.distance(self.planned_at) < 25.0;
         self.escape = is_stuck.then(|| self.rng.direction());
@@ -138,8 +144,8 @@ impl Bot {
 
     /// Drops the route's points that have been reached, and returns the direction to the next, or zero at the end.
     fn follow_route(&mut self, position: Vec2) -> Vec2 {
-        while self.route.pop_if(|point| point.distance(position) < NEAR).is_some() {}
-        self.route.last().map_or(Vec2::ZERO, |&point| (point - position).normalize_or_zero())
+        while self.route.pop_front_if(|point| point.distance(position) < NEAR).is_some() {}
+        self.route.front().map_or(Vec2::ZERO, |&point| (point - position).normalize_or_zero())
     }
 
     /// Returns a direction that circles the target at the distance that suits the weapon, or `None` if both sides are

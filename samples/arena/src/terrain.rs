@@ -1,10 +1,11 @@
-//! A map as a grid of cells: where fighters can walk, and pathfinding.
+//! A map as a grid of cells: where fighters can walk, and how much grip they have.
 
-use fanlight::{LayerContent, prelude::*};
-use pathfinding::prelude::astar;
+use fanlight::{LayerContent, Pathfinder, prelude::*};
 
-/// The cost of a step along an axis, and of a diagonal one.
-const STEP: [i32; 2] = [10, 14];
+/// Returns a pathfinder that keeps out of walls and pools.
+pub(crate) fn pathfinder() -> Pathfinder {
+    Pathfinder::new().with_cost(|kind| (!matches!(kind.class.as_str(), "Wall" | "Pool")).then_some(1.0))
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ground {
@@ -63,27 +64,5 @@ impl Terrain {
     /// Returns the grip at a point, or `None` if the point cannot be walked on.
     pub(crate) fn grip(&self, point: Vec2) -> Option<f32> {
         if let Ground::Floor(grip) = self.ground(self.grid.cell_at(point)) { Some(grip) } else { None }
-    }
-
-    /// Returns the centers of the cells on a shortest path, from the last to the first, or nothing if there is no path.
-    pub(crate) fn route(&self, from: Vec2, to: Vec2) -> Vec<Vec2> {
-        let goal = self.grid.cell_at(to);
-        let estimate = |cell: &IVec2| {
-            let gap = (goal - *cell).abs();
-            STEP[0] * gap.max_element() + (STEP[1] - STEP[0]) * gap.min_element()
-        };
-
-        let found = astar(&self.grid.cell_at(from), |&cell| self.steps(cell), estimate, |&cell| cell == goal);
-        let cells = found.map(|(cells, _)| cells).unwrap_or_default();
-        cells.into_iter().skip(1).rev().map(|cell| self.grid.cell_rect(cell).center()).collect()
-    }
-
-    /// Returns the neighbors of `cell` that can be reached without cutting a corner, each with the cost of the step.
-    fn steps(&self, cell: IVec2) -> impl Iterator<Item = (IVec2, i32)> + use<'_> {
-        let is_open = move |step: IVec2| matches!(self.ground(cell + step), Ground::Floor(_));
-        let steps = (0..9).map(|index| ivec2(index % 3, index / 3) - 1).filter(|&step| step != IVec2::ZERO);
-        steps
-            .filter(move |&step| [step, step.with_x(0), step.with_y(0)].into_iter().all(is_open))
-            .map(move |step| (cell + step, STEP[usize::from(step.x != 0 && step.y != 0)]))
     }
 }

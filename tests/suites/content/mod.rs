@@ -6,6 +6,8 @@ mod atlases;
 mod bitmap_fonts;
 mod clips;
 mod particles;
+mod paths;
+mod rich_text;
 mod text;
 mod tile_maps;
 mod tiled;

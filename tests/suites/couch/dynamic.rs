@@ -218,12 +218,12 @@ fn a_dynamic_split_keeps_to_the_rigs_limits_and_dead_zones() {
         .for_each(|view| (view.rig.limits, view.rig.dead_zone) = (Some(limits), vec2(0.0, 200.0)));
     for _ in 0..400 {
         party.walk(&[vec2(-1990.0, 0.0), vec2(1990.0, -800.0)]);
+        for pixel in (0..81).map(|at| vec2((at % 9) as f32, (at / 9) as f32) / 8.0 * (SPAN - 1.0) + 0.5) {
+            let shown = party.test.game().pick(pixel, WINDOW).unwrap().position;
+            assert!(limits.inflated(0.01).contains(shown), "{pixel} shows {shown}");
+        }
         for (seat, camera) in party.cameras(WINDOW).into_iter().enumerate() {
-            let shown = camera.visible_rect(WINDOW);
-            assert!(
-                limits.inflated(0.01).encloses(shown) && shown.contains(party.position(seat)),
-                "{shown:?}"
-            );
+            assert!(camera.visible_rect(WINDOW).contains(party.position(seat)));
         }
     }
     assert_eq!(party.pictures(), 2);

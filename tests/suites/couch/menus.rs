@@ -46,7 +46,7 @@ fn heard(test: &mut Headless) -> Heard {
 }
 
 /// Where in the window the last view that shows `letter` has it.
-fn find(test: &mut Headless, letter: char) -> Vec2 {
+pub(super) fn find(test: &mut Headless, letter: char) -> Vec2 {
     let views = test.draw().unwrap();
     let found = views.iter().rev().find_map(|view| {
         let glyph = view

@@ -3,7 +3,10 @@
 mod bindings;
 mod cameras;
 mod dynamic;
+mod fair_split;
+mod languages;
 mod layouts;
+mod lobby_choices;
 mod menu_pages;
 mod menus;
 mod players;
@@ -13,6 +16,8 @@ mod settings;
 mod snapping;
 mod sound;
 mod sound_files;
+mod text_fields;
+mod widgets;
 
 use std::path::{Path, PathBuf};
 

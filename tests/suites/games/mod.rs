@@ -2,6 +2,7 @@
 
 mod arena_menus;
 mod arena_play;
+mod cellar;
 mod derby;
 mod hopscotch;
 mod linesweeper;

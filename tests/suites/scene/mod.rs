@@ -8,3 +8,4 @@ mod nodes;
 mod paint_order;
 mod queries;
 mod states;
+mod travel;

@@ -1,6 +1,7 @@
 //! Cells, polygons, textures that views paint, dividers and menus.
 
 use fanlight::{
+    Control, PadFamily,
     prelude::*,
     testing::{Golden, differing_pixels},
     ui::{Lobby, Menu, PauseMenu, Rebinding, Widget},
@@ -196,4 +197,36 @@ fn widgets_and_screens_match_their_golden_images() {
         screen.0.tap(Key::W);
         check(&mut screen, "widgets.png");
     });
+}
+
+#[test]
+fn glyphs_of_every_family_and_of_keys() {
+    use Pad::*;
+    let pads = [
+        [South, East, West, North, LeftBumper, RightBumper, LeftTrigger, RightTrigger],
+        [Select, Start, LeftStickPress, RightStickPress, DPadUp, DPadRight, LeftStickLeft, RightStickDown],
+    ];
+    let families = [PadFamily::Xbox, PadFamily::PlayStation, PadFamily::Nintendo];
+    let mut lines = Vec::from(families.map(|family| {
+        RichText::from_iter(pads.concat().into_iter().map(|pad| Control::Pad(pad).glyph(family)))
+    }));
+
+    let keys = [Key::W, Key::Up, Key::Space, Key::ShiftLeft, Key::Numpad0].map(Control::Key);
+    let clicks =
+        [MouseButton::Left, MouseButton::Right, MouseButton::Middle, MouseButton::Back].map(Control::Mouse);
+    lines.push(keys.into_iter().chain(clicks).map(|control| control.glyph(PadFamily::Xbox)).collect());
+
+    let mut test = furnish(headless(|options| options.size = uvec2(640, 260)));
+    test.tap(Key::Space);
+    test.pick_up(0);
+    let [keys, pad] = [0, 1].map(|seat| test.game().players.get(seat).glyph(crate::couch::MOVE));
+    lines.push(RichText::from("Walk with ").with(keys).with(" or ").with(pad).with("."));
+
+    let view = View::default().with_background(Color::hex(0x35507a)).with_hud(move |_, list| {
+        for (row, line) in lines.iter().enumerate() {
+            list.rich_text(line, vec2(10.0, 14.0 + 48.0 * row as f32), &TextStyle::new(26.0, Color::WHITE));
+        }
+    });
+    test.game_mut().views.push(view);
+    Golden::new(golden_path("glyphs.png")).assert(&test.screenshot().unwrap());
 }

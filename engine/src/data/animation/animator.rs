@@ -400,6 +400,10 @@ impl Playback {
 impl<S: Space> Component<S> for Animator {
     fn register(this: &mut Registration<Self>) {
         this.update_as_animation();
+        this.on_move(|animator, _| {
+            animator.inherited_rests = animator.rests();
+            animator.playback = None;
+        });
     }
 
     fn tick(&mut self, context: &mut ContextIn<S>) {

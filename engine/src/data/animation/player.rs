@@ -149,6 +149,7 @@ impl AnimationPlayer {
 impl<S: Space> Component<S> for AnimationPlayer {
     fn register(this: &mut Registration<Self>) {
         this.update_as_animation();
+        this.on_move(|player, _| player.bound = None);
     }
 
     fn tick(&mut self, context: &mut ContextIn<S>) {

@@ -19,7 +19,7 @@ use crate::{
         reflect,
         reflect::{Binding, PropertyError, Value},
     },
-    scene::{Component, ContextIn, NodeId, NodeRef, SceneIn},
+    scene::{Component, ContextIn, Moved, NodeId, NodeRef, SceneIn},
     spatial::space::Space,
 };
 
@@ -153,6 +153,17 @@ impl<S: Space> SceneIn<S> {
             ease: Ease::InOut(Easing::Sine),
             time: 0.0,
         }))
+    }
+
+    /// Takes over from `source` the tweens of the nodes and objects that have moved here.
+    pub(crate) fn adopt_tweens(&mut self, source: &mut Self, moved: &Moved) {
+        let Some(Tweens { all, index }) = source.services.get_mut() else { return };
+        *index = Mutex::default();
+        for mut tween in all.extract_if(.., |tween| tween.binding.target.after(moved) != tween.binding.target)
+        {
+            tween.binding.target = tween.binding.target.after(moved);
+            self.services.get_or_default::<Tweens>().all.push(tween);
+        }
     }
 
     /// Advances every tween by one tick, and removes those that have ended.

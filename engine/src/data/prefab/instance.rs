@@ -12,7 +12,7 @@ use super::{
 use crate::{
     assets::Asset,
     data::reflect::{Address, Binding, PropertyError, Target, TypeInfo, Value},
-    scene::{Component, Handle, NodeId, NodeIn, NodeRef, SceneIn},
+    scene::{Component, Handle, NodeId, NodeIn, NodeRef, Registration, SceneIn},
     spatial::space::Space,
 };
 
@@ -46,7 +46,17 @@ pub struct Instance {
     pub(super) outcome: AppliedChanges,
 }
 
-impl<S: Space> Component<S> for Instance {}
+impl<S: Space> Component<S> for Instance {
+    fn register(this: &mut Registration<Self>) {
+        this.on_move(|instance, moved| {
+            for Member { node, objects } in &mut instance.members {
+                *node = moved.node(*node);
+                objects.iter_mut().for_each(|(_, object)| *object = moved.object(*object));
+            }
+            instance.by_node.sort_unstable_by_key(|&number| instance.members[number].node);
+        });
+    }
+}
 
 /// The result of reading a property for a document.
 pub(super) enum Readout {

@@ -31,6 +31,7 @@ mod reader;
 mod record;
 mod references;
 mod registry;
+mod relink;
 mod suggest;
 mod syntax;
 mod target;

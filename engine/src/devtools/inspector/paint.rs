@@ -1,7 +1,7 @@
 //! The inspector's layout and drawing. The font is monospaced, so positions are counted in characters.
 
 use fanlight_render::{
-    Color, DrawList, Rect, TextStyle,
+    Color, DrawList, Font, Rect, TextStyle,
     glam::{UVec2, Vec2, vec2},
 };
 
@@ -81,7 +81,7 @@ impl Panel {
             text.to_owned()
         };
 
-        list.text(&text, self.cells(row, column).min, TEXT_SIZE, color);
+        list.text_with(&text, self.cells(row, column).min, &text_style(color));
     }
 }
 
@@ -105,9 +105,7 @@ impl Inspector {
         let pause = if self.is_paused { "F5 resume" } else { "F5 pause" };
 
         if !self.is_open {
-            let style = TextStyle::new(TEXT_SIZE, Color::WHITE)
-                .with_anchor(Vec2::ONE)
-                .with_outline(2.0, Color::BLACK);
+            let style = text_style(Color::WHITE).with_anchor(Vec2::ONE).with_outline(2.0, Color::BLACK);
             return list.text_with(&format!("F4 inspect  {pause}  F6 step"), window.as_vec2() - 6.0, &style);
         }
 
@@ -143,11 +141,7 @@ impl Inspector {
             (_, note) => (note, ERROR),
         };
         let area = panel.cells(panel.rows[TREE] + panel.rows[FIELDS] + 2, 1);
-        list.text_with(
-            note,
-            area.min + Vec2::Y * 4.0,
-            &TextStyle::new(TEXT_SIZE, color).with_wrap(area.size().x - CELL.x),
-        );
+        list.text_with(note, area.min + Vec2::Y * 4.0, &text_style(color).with_wrap(area.size().x - CELL.x));
     }
 
     fn paint_tree<S: Inspectable>(&self, scene: &SceneIn<S>, panel: &Panel, list: &mut DrawList) {
@@ -229,4 +223,9 @@ impl Inspector {
         }
         Some(())
     }
+}
+
+/// Returns the style of the inspector's text, whose characters each fill one cell.
+fn text_style(color: Color) -> TextStyle {
+    TextStyle::new(TEXT_SIZE, color).with_font(&Font::monospace())
 }

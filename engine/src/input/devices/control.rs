@@ -141,8 +141,8 @@ impl Control {
         }
     }
 
-    /// Returns one name for the controls of an axis or a stick. `label` names a single control.
-    pub(crate) fn cluster_label(controls: &[Self], label: impl Fn(Self) -> String) -> String {
+    /// Returns the English name of the cluster that the controls of an axis or a stick belong to, if it has one.
+    pub(crate) fn cluster_name(controls: &[Self]) -> Option<&'static str> {
         let named = [
             (Key::ARROWS.map(Self::Key), "Arrows"),
             (Key::NUMPAD.map(Self::Key), "Keypad 8456"),
@@ -153,16 +153,13 @@ impl Control {
         let is_it = |cluster: &[Self; 4]| {
             [&cluster[..], &[cluster[1], cluster[3]], &[cluster[0], cluster[2]]].contains(&controls)
         };
-        if let Some((_, name)) = named.iter().find(|(cluster, _)| is_it(cluster)) {
-            return (*name).to_owned();
-        }
+        named.into_iter().find(|(cluster, _)| is_it(cluster)).map(|(_, name)| name)
+    }
 
-        let labels: Vec<_> = controls.iter().copied().map(label).collect();
-        labels.join(if labels.len() == 4 && labels.iter().all(|label| label.chars().count() == 1) {
-            ""
-        } else {
-            "/"
-        })
+    /// Joins the names of the controls of an axis or a stick, as in "WASD" or "Q/E".
+    pub(crate) fn joined_labels(labels: Vec<String>) -> String {
+        let are_letters = labels.len() == 4 && labels.iter().all(|label| label.chars().count() == 1);
+        labels.join(if are_letters { "" } else { "/" })
     }
 }
 
@@ -171,7 +168,7 @@ impl Control {
 pub(crate) struct KeyNames(Arc<BTreeMap<Key, char>>);
 
 impl KeyNames {
-    /// The end of the Cyrillic blocks. Keyboards for other scripts have Latin letters too, and the default font lacks their own.
+    /// The end of the Cyrillic blocks. Keyboards for other scripts have Latin letters too.
     const LAST_SHOWN: char = '\u{52f}';
 
     pub(crate) fn new(labels: &[(Key, char)]) -> Self {
@@ -268,5 +265,28 @@ mod tests {
         let pads =
             [Pad::South, Pad::DPadUp, Pad::LeftStickPress].map(|pad| pad_label(pad, PadFamily::PlayStation));
         assert_eq!(pads, ["Cross", "D-pad up", "Left stick press"]);
+    }
+
+    #[test]
+    fn every_label_that_is_a_word_has_a_message_with_that_word() {
+        use {MouseButton as M, Pad::*};
+
+        let buttons = [South, East, West, North, Select, Start, LeftStickPress, RightStickPress];
+        let pads = [&buttons[..], &Pad::DPAD, &Pad::LEFT_STICK, &Pad::RIGHT_STICK].concat();
+        let clicks = [M::Left, M::Right, M::Middle, M::Back, M::Forward].map(Control::Mouse);
+        let controls = Key::ALL
+            .iter()
+            .copied()
+            .map(Control::Key)
+            .chain(clicks)
+            .chain(pads.into_iter().map(Control::Pad));
+        let families = [PadFamily::Xbox, PadFamily::PlayStation, PadFamily::Nintendo];
+
+        let translator = crate::language::Translator::default();
+        for label in controls.flat_map(|control| families.map(|family| control.label(family))) {
+            if label.contains(char::is_lowercase) {
+                assert_eq!(translator.text(&crate::language::message_id("control", &label)), label);
+            }
+        }
     }
 }

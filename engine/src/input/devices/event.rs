@@ -19,6 +19,8 @@ pub enum InputEvent {
     Key(Key, bool),
     /// The user typed this text.
     Text(String),
+    /// An input method is composing this text, which is not typed yet. An empty text ends the composition.
+    Composing(String),
     /// The user's keyboard layout has these characters on its keys, which prompts then show. Other keys keep their US names.
     KeyLabels(Vec<(Key, char)>),
     /// A mouse button went down, with `true`, or came up.

@@ -10,6 +10,8 @@ use super::{key::Key, switches::Switches};
 pub struct Keyboard {
     keys: Switches,
     pub(crate) text: String,
+    /// The text that an input method is composing. It is only shown, so a replay does not hold it.
+    pub(crate) composition: String,
 }
 
 const _: () = assert!(Key::ALL.len() <= Switches::MOST);

@@ -39,6 +39,8 @@ pub(crate) struct Devices {
     pads: BTreeMap<PadId, PadFamily>,
     unplugged: Vec<PadId>,
     text: String,
+    /// The text that an input method is composing.
+    pub(crate) composition: String,
     key_labels: Option<Vec<(Key, char)>>,
     wheel: f32,
     pointer: PointerPosition,
@@ -74,6 +76,10 @@ impl Devices {
             }
             InputEvent::MouseMoved(window, pixel) if pixel.is_finite() => {
                 self.pointer = Some((window, pixel))
+            }
+            InputEvent::Composing(text) => {
+                self.composition =
+                    text.chars().filter(|character| !character.is_control()).take(MOST_TEXT).collect();
             }
             InputEvent::KeyLabels(labels) => self.key_labels = Some(labels),
             InputEvent::MouseLeft => self.pointer = None,

@@ -9,8 +9,9 @@ pub(super) const SHARES: usize = 4;
 
 /// A named input that every player has, on any device: a [`Button`], an [`Axis`] or a [`Stick`].
 ///
-/// The action's name is shown to players, and identifies the action in bindings and replays. `PARTS` is the number of
-/// controls that the action needs: 1 for a button, 2 for an axis and 4 for a stick.
+/// The action's name identifies the action in bindings and replays. Players see the name too, unless the action has
+/// [another](super::Players::shown_name). `PARTS` is the number of controls that the action needs: 1 for a button, 2 for
+/// an axis and 4 for a stick.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -78,6 +79,8 @@ impl Stick {
 #[derive(Clone, Debug)]
 pub(super) struct Declared {
     pub(super) name: &'static str,
+    /// The name that players see, unless a message translates it.
+    pub(super) shown_as: String,
     pub(super) parts: Vec<ActionPart>,
     pub(super) dead_zone: f32,
 }
@@ -102,7 +105,12 @@ impl Declared {
         };
 
         let part = |suffix| ActionPart { name: format!("{}{suffix}", action.0), ..ActionPart::default() };
-        Self { name: action.0, parts: suffixes.iter().map(part).collect(), dead_zone: 0.2 }
+        Self {
+            name: action.0,
+            shown_as: action.0.into(),
+            parts: suffixes.iter().map(part).collect(),
+            dead_zone: 0.2,
+        }
     }
 
     pub(super) fn for_menus() -> Vec<Self> {
@@ -148,6 +156,13 @@ impl<const PARTS: usize> Declaration<'_, PARTS> {
                 part.keys[share].push(Control::Key(key));
             }
         }
+        self
+    }
+
+    /// Sets the name that players see. The action's own name then only identifies it, so the shown name can be reworded
+    /// without losing anyone's bindings.
+    pub fn shown_as(self, name: impl Into<String>) -> Self {
+        self.0.shown_as = name.into();
         self
     }
 

@@ -6,6 +6,7 @@
 mod action;
 mod bindings;
 mod bindings_file;
+mod names;
 mod player;
 mod seating;
 mod seats;

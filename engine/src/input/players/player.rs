@@ -62,6 +62,8 @@ pub(super) struct Seat {
     pub(super) device: Device,
     pub(super) is_connected: bool,
     pub(super) name: Arc<str>,
+    /// Whether the game has set the name, which then no longer follows the language.
+    pub(super) is_named: bool,
     pub(super) color: Color,
     /// The value of each action, by index. An action beyond the end of the list is untouched.
     pub(super) now: SmallVec<[ActionValue; 16]>,
@@ -163,10 +165,28 @@ impl Player<'_> {
         self.players.aim.filter(|_| self.device() == Some(Device::KeyboardAndMouse))
     }
 
+    /// Whether one of the menu buttons went down since the last tick, even if the player is editing a text field.
+    pub(crate) fn pressed_in_menu(self, button: Button) -> bool {
+        self.values_at(self.players.index_of(button)).map(|value| value.x != 0.0) == [false, true]
+    }
+
+    /// Returns the direction of [`Stick::NAVIGATE`], even if the player is editing a text field.
+    pub(crate) fn menu_stick(self) -> Vec2 {
+        self.values_at(self.players.index_of(Stick::NAVIGATE))[1]
+    }
+
     /// Returns the action's value in the previous tick and in this tick.
     #[track_caller]
     fn values<const PARTS: usize>(self, action: Action<PARTS>) -> [Vec2; 2] {
         let index = self.players.index_of(action);
+
+        // The button that erases a letter must not also close the menu.
+        let is_editing = self.seat < Players::SEATS && self.players.editing & 1 << self.seat != 0;
+        let is_hidden = is_editing && index < Declared::FOR_MENUS && action.name() != Button::PAUSE.name();
+        if is_hidden { [Vec2::ZERO; 2] } else { self.values_at(index) }
+    }
+
+    fn values_at(self, index: usize) -> [Vec2; 2] {
         let read = |values: &SmallVec<_>| {
             let value: ActionValue = values.get(index).copied().unwrap_or_default();
             (Vec2::from(value.map(f32::from)) / f32::from(i16::MAX)).clamp_length_max(1.0)
@@ -182,14 +202,42 @@ impl<'a> Player<'a> {
     /// The name is empty if the device has no control for the action.
     #[track_caller]
     pub fn prompt<const PARTS: usize>(self, action: Action<PARTS>) -> String {
-        self.prompt_for(&self.players.actions[self.players.index_of(action)])
+        self.name_of(&self.prompted_controls(action))
     }
 
-    /// Returns the name and the [prompt](Self::prompt) of each of the game's own actions that has a control on this
-    /// player's device.
-    pub fn prompts(self) -> impl Iterator<Item = (&'static str, String)> {
-        let own = self.players.actions[Declared::FOR_MENUS..].iter();
-        own.map(move |action| (action.name, self.prompt_for(action))).filter(|(_, prompt)| !prompt.is_empty())
+    /// Returns the [shown name](Players::shown_name) and the [prompt](Self::prompt) of each of the game's own actions
+    /// that has a control on this player's device.
+    pub fn prompts(self) -> impl Iterator<Item = (String, String)> {
+        self.prompted_actions().map(move |(name, controls)| (name, self.name_of(&controls)))
+    }
+
+    /// Returns the shown name and the prompted controls of each of the game's own actions that has any.
+    pub(crate) fn prompted_actions(self) -> impl Iterator<Item = (String, Vec<Control>)> {
+        let own =
+            self.players.actions[Declared::FOR_MENUS..].iter().map(move |it| (it, self.controls_for(it)));
+        own.filter(|(_, controls)| !controls.is_empty())
+            .map(move |(it, controls)| (self.players.shown_name_of(it), controls))
+    }
+
+    /// Returns the control that a prompt shows for each part of `action`.
+    #[track_caller]
+    pub(crate) fn prompted_controls<const PARTS: usize>(self, action: Action<PARTS>) -> Vec<Control> {
+        self.controls_for(&self.players.actions[self.players.index_of(action)])
+    }
+
+    /// Returns the name that the game has set for the player, which is empty if the player has the default name.
+    pub(crate) fn given_name(self) -> &'a str {
+        self.data().filter(|seat| seat.is_named).map_or("", |seat| &seat.name)
+    }
+
+    /// Returns one name for the prompted controls of an action.
+    pub(crate) fn name_of(self, controls: &[Control]) -> String {
+        match Control::cluster_name(controls) {
+            Some(name) => self.players.translate_label(name.into()),
+            None => {
+                Control::joined_labels(Vec::from_iter(controls.iter().map(|&control| self.label(control))))
+            }
+        }
     }
 
     /// Returns the controls that this player has bound to one of the [parts](Players::parts) of an action.
@@ -207,19 +255,17 @@ impl<'a> Player<'a> {
         self.data()?.rebinding.as_deref()
     }
 
-    /// Returns the name of a control on this player's pad, or in the user's keyboard layout.
+    /// Returns the name of a control on this player's pad, or in the user's keyboard layout, in the game's language.
     ///
     /// For example, `Key::W` is "Z" on a French keyboard.
     pub fn label(self, control: Control) -> String {
-        self.players.key_names.label(control, self.family())
+        self.players.label(control, self.family())
     }
 
-    fn prompt_for(self, action: &'a Declared) -> String {
+    fn controls_for(self, action: &'a Declared) -> Vec<Control> {
         // A player who has the mouse is shown the mouse button in preference to a key.
         let first = |part| self.bound(part).min_by_key(|control| !matches!(control, Control::Mouse(_)));
-        Control::cluster_label(&Vec::from_iter(action.parts.iter().filter_map(first)), |control| {
-            self.label(control)
-        })
+        action.parts.iter().filter_map(first).collect()
     }
 
     pub(super) fn bound(self, part: &'a ActionPart) -> impl Iterator<Item = Control> {

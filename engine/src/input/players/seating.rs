@@ -26,6 +26,10 @@ pub(crate) struct MenuUsers {
     pub(crate) seats: u16,
     /// The seats whose menu has a clickable widget under the mouse.
     pub(crate) pointing: u16,
+    /// The seats that are editing a text field.
+    pub(crate) editing: u16,
+    /// Whether the keyboard is typing into a text field, so that its keys do nothing else.
+    pub(crate) is_typing: bool,
 }
 
 impl Seating {

@@ -10,7 +10,10 @@ use super::{
     bindings::{Overrides, Profile},
     player::{ActionValue, Device, Pilot, Player, Seat, store},
 };
-use crate::input::devices::{Control, KeyNames, MouseButton, PadFamily};
+use crate::{
+    input::devices::{Control, KeyNames, MouseButton, PadFamily},
+    language::Translator,
+};
 
 /// The default color of each seat. The first colors differ in hue, and the later ones also in lightness.
 const COLORS: [u32; Players::SEATS] = [
@@ -33,6 +36,9 @@ pub struct Players {
     /// The world point that the player with the mouse is pointing at.
     pub(crate) aim: Option<Vec2>,
     pub(crate) key_names: KeyNames,
+    /// A bit for each seat that is editing a text field, which hides the seat's menu actions from the game.
+    pub(crate) editing: u16,
+    translator: Translator,
     arrivals: u64,
 }
 
@@ -58,6 +64,8 @@ impl Players {
             set_aside: Vec::new(),
             aim: None,
             key_names: KeyNames::default(),
+            editing: 0,
+            translator: Translator::default(),
             arrivals: 0,
         }
     }
@@ -143,6 +151,7 @@ impl Players {
         let name: String = name.chars().filter(is_plain).take(LONGEST_NAME).collect();
         if let Some(seat) = self.seat_mut(seat) {
             seat.name = name.into();
+            seat.is_named = true;
         }
     }
 
@@ -160,15 +169,18 @@ impl Players {
     pub fn join_prompts(&self) -> Vec<String> {
         let keys = (0..SHARES).filter_map(|share| self.joining_controls(share).next());
         let click = self.joining_controls(0).find(|control| matches!(control, Control::Mouse(_)));
-        let labels = keys.chain(click).map(|control| self.key_names.label(control, PadFamily::default()));
-        labels.chain(["a pad's button".to_owned()]).collect()
+        let labels = keys.chain(click).map(|control| self.label(control, PadFamily::default()));
+        labels.chain([self.translator.text("control-any-pad-button")]).collect()
     }
 }
 
 impl Players {
     /// Copies `other` into `self`, reusing allocated memory.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        let Self { seats, actions, overrides, set_aside, aim, key_names, arrivals } = other;
+        let Self { seats, actions, overrides, set_aside, aim, key_names, editing, translator, arrivals } =
+            other;
+        self.editing = *editing;
+        self.translator = translator.clone();
         self.key_names.clone_from(key_names);
         self.seats.clone_from(seats);
         self.set_aside.clone_from(set_aside);
@@ -176,6 +188,27 @@ impl Players {
         self.overrides = Arc::clone(overrides);
         self.aim = *aim;
         self.arrivals = *arrivals;
+    }
+
+    pub(crate) fn translator(&self) -> &Translator {
+        &self.translator
+    }
+
+    /// Changes the language, and with it the names of the players who have not been given one.
+    pub(crate) fn set_translator(&mut self, translator: Translator) {
+        self.translator = translator;
+        for (number, seat) in self.seats.iter_mut().enumerate() {
+            if let Some(seat) = seat.as_mut().filter(|seat| !seat.is_named) {
+                seat.name = default_name(&self.translator, number, seat.device);
+            }
+        }
+    }
+
+    /// Gives the player in `seat` the default name again.
+    pub(crate) fn forget_name(&mut self, seat: usize) {
+        if let Some(Some(data)) = self.seats.get_mut(seat) {
+            (data.name, data.is_named) = (default_name(&self.translator, seat, data.device), false);
+        }
     }
 
     pub(super) fn seat(&self, seat: usize) -> Option<&Seat> {
@@ -309,7 +342,8 @@ impl Players {
             arrival: self.arrivals,
             device,
             is_connected: true,
-            name: format!("{} {}", if device == Device::Bot { "Bot" } else { "Player" }, seat + 1).into(),
+            name: default_name(&self.translator, seat, device),
+            is_named: false,
             color: Self::default_color(seat),
             now: Default::default(),
             before: Default::default(),
@@ -318,4 +352,9 @@ impl Players {
         });
         self.settle_clashes();
     }
+}
+
+fn default_name(translator: &Translator, seat: usize, device: Device) -> Arc<str> {
+    let id = if device == Device::Bot { "ui-bot" } else { "ui-player" };
+    translator.text_with(id, [("number", seat + 1)]).into()
 }

@@ -5,7 +5,7 @@ mod key_labels;
 
 use fanlight_render::glam::vec2;
 use winit::{
-    event::{KeyEvent, MouseButton as Button, MouseScrollDelta, RawKeyEvent, WindowEvent},
+    event::{Ime, KeyEvent, MouseButton as Button, MouseScrollDelta, RawKeyEvent, WindowEvent},
     event_loop::ActiveEventLoop,
     keyboard::{Key as LogicalKey, ModifiersState, PhysicalKey},
     platform::modifier_supplement::KeyEventExtModifierSupplement,
@@ -42,6 +42,9 @@ impl WindowInput {
                 self.keys.release_all();
                 report(InputEvent::FocusLost);
             }
+            WindowEvent::Ime(Ime::Commit(text)) => report(InputEvent::Text(text)),
+            WindowEvent::Ime(Ime::Preedit(text, _)) => report(InputEvent::Composing(text)),
+            WindowEvent::Ime(Ime::Disabled) => report(InputEvent::Composing(String::new())),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
 
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {

@@ -3,12 +3,14 @@ use std::collections::BTreeMap;
 use super::clip::SpriteClip;
 use crate::data::{reflect, reflect::white};
 use fanlight_render::{
-    Color, DrawList, Image, PixelRect, Rect, SpriteStyle, Texture,
+    Color, DrawList, Image, PixelRect, Rect, Span, SpriteStyle, Texture,
     glam::{BVec2, IVec2, UVec2, Vec2, Vec2Swizzles},
 };
 
 /// How long each frame is shown in a sheet that gives no durations, in seconds.
 const FRAME_SECONDS: f32 = 0.1;
+/// The height of a frame within a text, in ems.
+const INLINE_HEIGHT: f32 = 1.15;
 
 /// An image of a [`SpriteSheet`]. Its transparent margins may have been trimmed off, which does not change how it is
 /// drawn.
@@ -69,6 +71,16 @@ impl SpriteFrame {
             at.map_or(Color::TRANSPARENT, |at| image.pixel(source.x + at.x, source.y + at.y))
         };
         Image::from_fn(area.size().as_uvec2(), pixel).ok()
+    }
+}
+
+/// A frame becomes a picture in a rich text, about as high as a line.
+impl From<SpriteFrame> for Span {
+    fn from(frame: SpriteFrame) -> Self {
+        let texels = frame.size.as_vec2().max(Vec2::ONE);
+        Self::drawing("", texels / texels.y * INLINE_HEIGHT, move |list, area, tint| {
+            frame.draw(list, area.center(), &SpriteStyle::new().with_size(area.size()).with_tint(tint));
+        })
     }
 }
 

@@ -8,6 +8,8 @@ use fanlight_render::{
     glam::{IVec2, Vec2, Vec2Swizzles},
 };
 
+use smallvec::SmallVec;
+
 use crate::data::reflect;
 
 /// The rows or columns of a staggered or hexagonal grid that are shifted by half a cell.
@@ -155,6 +157,25 @@ impl Grid {
         let near =
             (first.y..=last.y).flat_map(|row| (first.x..=last.x).map(move |column| IVec2::new(column, row)));
         self.cell_of(near.min_by(|a, b| outward(a).total_cmp(&outward(b))).unwrap_or(first))
+    }
+
+    /// Returns the cells that share an edge with `cell`, in order around it. There are six on a hexagonal grid, and four
+    /// on any other.
+    pub(super) fn around(&self, cell: IVec2) -> SmallVec<[IVec2; 6]> {
+        let GridShape::Staggered(stagger, side) = self.form else {
+            return [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y]
+                .into_iter()
+                .map(|step| cell + step)
+                .collect();
+        };
+
+        // The steps are written for staggered rows. A shifted row meets the cells at its own column and the next.
+        let transposed = |vector: IVec2| if stagger.is_of_rows() { vector } else { vector.yx() };
+        let right = stagger.shifts(transposed(cell).y);
+        let steps =
+            [(1, 0), (right, 1), (right - 1, 1), (-1, 0), (right - 1, -1), (right, -1)].map(IVec2::from);
+        let has_edge = |step: &IVec2| side.is_some() || step.y != 0;
+        steps.into_iter().filter(has_edge).map(|step| cell + transposed(step)).collect()
     }
 
     pub(super) fn is_hexagonal(&self) -> bool {

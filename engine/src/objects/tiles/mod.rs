@@ -10,6 +10,7 @@ mod instances;
 mod level;
 mod map;
 mod object;
+mod paths;
 mod properties;
 mod reflected;
 mod sprite;
@@ -24,6 +25,7 @@ pub use self::{
     level::Level,
     map::{LayerContent, Map, MapLayer},
     object::{MapObject, MapShape},
+    paths::{FlowField, Pathfinder},
     properties::{CustomProperties, CustomProperty},
     sprite::TileSprite,
     tile::Tile,

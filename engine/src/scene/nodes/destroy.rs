@@ -20,6 +20,8 @@ pub(in crate::scene) enum Destroyed {
     Node(u32),
     /// The slot of an object that has been taken off its node.
     Detached(u32),
+    /// A slot whose object has moved to another scene.
+    Emptied(u32),
 }
 
 /// # Destroying
@@ -70,6 +72,7 @@ impl<S: Space> SceneIn<S> {
         while let Some(&destroyed) = self.pending.destroyed.get(next) {
             next += 1;
             match destroyed {
+                Destroyed::Emptied(_) => {}
                 Destroyed::Detached(slot) => self.run_on_destroy(slot),
                 Destroyed::Node(node) => {
                     // An ancestor may have been destroyed after this node, yet its hooks must run first.
@@ -89,6 +92,7 @@ impl<S: Space> SceneIn<S> {
     pub(in crate::scene) fn remove_destroyed(&mut self) {
         for next in 0..self.pending.destroyed.len() {
             match self.pending.destroyed[next] {
+                Destroyed::Emptied(slot) => self.slots.release(slot),
                 Destroyed::Detached(slot) => self.remove_object(slot),
                 Destroyed::Node(node) => self.remove_node(node),
             }

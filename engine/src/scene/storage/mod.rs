@@ -6,6 +6,7 @@ mod access;
 pub(super) mod arena;
 pub(super) mod colliders;
 pub(super) mod handle;
+pub(super) mod moved;
 pub(super) mod overrides;
 pub(super) mod passes;
 pub(super) mod registration;

@@ -8,6 +8,8 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
+use super::moved::Moved;
+
 /// The options of an object type, which its `register` method sets: the traits and parts that its objects offer, and
 /// when they are updated.
 ///
@@ -63,6 +65,8 @@ pub(in crate::scene) struct TypeOptions {
     pub(in crate::scene) hierarchy_order: bool,
     pub(in crate::scene) is_parallel: bool,
     pub(in crate::scene) turn: Turn,
+    /// The `fn(&mut T, &Moved)` that [`Registration::on_move`] was given.
+    on_move: Option<Box<dyn Any + Send + Sync>>,
     /// A `Box<dyn Offer<U>>` under the type id of each offered `U`.
     offers: FxHashMap<TypeId, Box<dyn Any + Send + Sync>>,
 }
@@ -73,6 +77,14 @@ impl<T: Any> Registration<T> {
     pub fn offer<U: ?Sized + Any>(&mut self, get: fn(&T) -> &U, get_mut: fn(&mut T) -> &mut U) {
         let offer: Box<dyn Offer<U>> = Box::new(Accessors { get, get_mut });
         self.options.offers.insert(TypeId::of::<U>(), Box::new(offer));
+    }
+
+    /// Calls `relink` with each object of the type that [moves to another scene](crate::generic::GameIn::move_to_scene),
+    /// so that the object can replace the handles that it holds. [`Moved`] has an example.
+    ///
+    /// The properties of a [registered](crate::generic::GameIn::register) type are replaced without this.
+    pub fn on_move(&mut self, relink: fn(&mut T, &Moved)) {
+        self.options.on_move = Some(Box::new(relink));
     }
 
     /// Updates the type's objects in hierarchy order, parents first. That costs a check of the order in
@@ -134,6 +146,10 @@ impl TypeOptions {
         registration.offer::<T>(|object| object, |object| object);
         register(&mut registration);
         registration.options
+    }
+
+    pub(in crate::scene) fn on_move<T: Any>(&self) -> Option<fn(&mut T, &Moved)> {
+        self.on_move.as_ref()?.downcast_ref().copied()
     }
 
     pub(in crate::scene) fn offer<U: ?Sized + Any>(&self) -> Option<&dyn Offer<U>> {

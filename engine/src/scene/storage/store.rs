@@ -22,7 +22,8 @@ use std::{
 
 use super::{
     arena::Arena,
-    handle::ObjectId,
+    handle::{NodeId, ObjectId},
+    moved::Moved,
     overrides::OverriddenMethods,
     passes::{MeasurePass, Progress, Visible},
     registration::{Registration, TypeOptions},
@@ -130,6 +131,10 @@ pub(in crate::scene) struct StoreVtable<S: Space> {
     pub(in crate::scene) type_name: fn(&Store<S>, usize) -> &'static str,
     pub(in crate::scene) swap: fn(&mut Store<S>, usize, usize),
     pub(in crate::scene) pop: fn(&mut Store<S>),
+    /// Takes the last object out of the array, and attaches it to a node of another scene.
+    pub(in crate::scene) hand_over: fn(&mut Store<S>, &mut SceneIn<S>, NodeId) -> ObjectId,
+    /// Calls the type's [`Registration::on_move`], if it has one.
+    pub(in crate::scene) relink: fn(&mut Store<S>, usize, &Moved),
 }
 
 /// The record of an object that is lent out to run a hook.
@@ -278,11 +283,16 @@ impl<S: Space> Store<S> {
 
     /// Drops the object in `row`.
     pub(in crate::scene) fn remove(&mut self, row: usize, slots: &mut Arena<Slot>) {
+        self.remove_row(row, slots);
+        (self.vtable.pop)(self);
+    }
+
+    /// Removes a row, and leaves its object at the end of the array for the caller to take.
+    pub(in crate::scene) fn remove_row(&mut self, row: usize, slots: &mut Arena<Slot>) {
         // Leaving the awake prefix first keeps the swap from bringing an idle row into it.
         let row = self.move_to_idle(row, slots);
         self.swap(row, self.rows.len() - 1, slots);
         self.rows.pop();
-        (self.vtable.pop)(self);
     }
 
     /// Ends the tick, and sorts the awake rows into hierarchy order if the type has asked for that.

@@ -183,13 +183,12 @@ impl Rig {
 
         // Confining the camera before the shake as well as after lets a camera at the limits shake inward.
         camera = self.confine(camera, pane);
-        // Confining it before the shake too lets a camera at the limits shake inward.
         camera.center += shake;
         self.confine(camera, pane)
     }
 
     /// Returns `camera`, moved so that a pane of this size stays within the limits.
-    pub(crate) fn confine(&self, mut camera: Camera, pane: UVec2) -> Camera {
+    fn confine(&self, mut camera: Camera, pane: UVec2) -> Camera {
         if let Some(limits) = self.limits {
             let room = ((limits.size() - camera.visible_rect(pane).size()) * 0.5).max(Vec2::ZERO);
             camera.center = camera.center.max(limits.center() - room).min(limits.center() + room);

@@ -3,16 +3,17 @@
 use std::fmt::Debug;
 
 use fanlight_render::{
-    Camera, Layers,
+    Layers, Rect,
     glam::{UVec2, Vec2},
 };
 
 use super::Cameras;
+use crate::spatial::camera::Scaling;
 
 /// A camera rig, which moves a camera after the nodes that it follows.
 ///
 /// Each slice of nodes holds world matrices, and is never empty. The methods with defaults apply to one space only.
-pub trait Aim<S: Cameras>: Debug + Default + Send + Sync {
+pub trait Aim<S: Cameras>: Clone + Debug + Default + Send + Sync {
     /// Starts a tick that lasts `seconds` of real time.
     fn begin_tick(&mut self, seconds: f32);
 
@@ -33,9 +34,14 @@ pub trait Aim<S: Cameras>: Debug + Default + Send + Sync {
         None
     }
 
-    /// Returns `camera`, moved so that a pane of this size shows nothing beyond the rig's limits. 2D only.
-    fn flat_confine(&self, camera: Camera, _pane: UVec2) -> Camera {
-        camera
+    /// Returns the rectangle of the world that the picture stays inside, if there is one. 2D only.
+    fn flat_limits(&self) -> Option<Rect> {
+        None
+    }
+
+    /// Returns the rule for how much of the world a pane shows. 2D only.
+    fn flat_scaling(&self) -> Option<Scaling> {
+        None
     }
 
     /// Gives the camera the lens of the single node that it follows. 3D only.

@@ -11,5 +11,9 @@ mod reconnect;
 mod wording;
 
 pub use self::{
-    lobby::Lobby, pause::PauseMenu, rebinding::Rebinding, reconnect::Reconnect, wording::Wording,
+    lobby::{Lobby, LobbyChoice},
+    pause::PauseMenu,
+    rebinding::Rebinding,
+    reconnect::Reconnect,
+    wording::Wording,
 };

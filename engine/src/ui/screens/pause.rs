@@ -4,7 +4,7 @@ use std::any::Any;
 
 use fanlight_render::glam::vec2;
 
-use super::{quit::QuitQuestion, rebinding::Rebinding, reconnect::Reconnect, wording::Wording};
+use super::{quit::QuitQuestion, rebinding::Rebinding, reconnect::Reconnect};
 #[cfg(feature = "audio")]
 use crate::audio::Bus;
 use crate::{
@@ -18,7 +18,8 @@ use crate::{
     },
 };
 
-/// The menu over a paused game: resume, the game's own items, controls, volumes, and quit, which asks for confirmation.
+/// The menu over a paused game: resume, the game's own items, controls, volumes, language, and quit, which asks for
+/// confirmation.
 ///
 /// Every player has a focus, so whoever chooses to change the controls or to drop out does so for themselves.
 ///
@@ -35,7 +36,7 @@ use crate::{
 /// ```
 #[derive(Debug)]
 pub struct PauseMenu {
-    /// The text and the reply of each of the game's own items.
+    /// The text or the message id, and the reply, of each of the game's own items.
     items: Vec<(String, Reply)>,
     offers_drop_out: bool,
     offers_quit: bool,
@@ -50,6 +51,7 @@ enum PauseItem {
     Controls,
     #[cfg(feature = "audio")]
     Volume(Bus),
+    Language,
     Custom(usize),
     Leave,
     Quit,
@@ -69,6 +71,8 @@ impl PauseMenu {
 
     /// Returns the menu with one more item, which closes the menu and hands `reply` to the [`resume`](State::resume) of
     /// the state below.
+    ///
+    /// If `text` is the id of a message, the item shows that message in the current language.
     #[must_use]
     pub fn with_item(mut self, text: impl Into<String>, reply: impl Any) -> Self {
         self.items.push((text.into(), Reply::new(reply)));
@@ -96,27 +100,32 @@ impl PauseMenu {
     }
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<PauseItem>> {
-        let words = Wording::of(game);
-        let title = Widget::label(words.paused)
+        let title = Widget::label(game.words("ui-paused"))
             .with_text_scale(1.8)
             .with_min_size(vec2(15.0, 2.8) * game.theme().text_size);
 
-        let mut rows = vec![title, Widget::button(PauseItem::Resume, words.resume)];
-        rows.extend(
-            self.items
-                .iter()
-                .enumerate()
-                .map(|(item, (text, _))| Widget::button(PauseItem::Custom(item), text)),
-        );
-        rows.push(Widget::button(PauseItem::Controls, words.controls));
+        let mut rows = vec![title, Widget::button(PauseItem::Resume, game.words("ui-resume"))];
+        for (item, (text, _)) in self.items.iter().enumerate() {
+            let text = if game.translator().has(text) { game.translator().text(text) } else { text.clone() };
+            rows.push(Widget::button(PauseItem::Custom(item), text));
+        }
+        rows.push(Widget::button(PauseItem::Controls, game.words("ui-controls")));
         #[cfg(feature = "audio")]
         {
             let slider = |bus, text| Widget::slider(PauseItem::Volume(bus), text, game.loudness(bus));
-            rows.push(slider(Bus::EFFECTS, words.effects));
-            rows.extend(self.offers_music.then(|| slider(Bus::MUSIC, words.music)));
+            rows.push(slider(Bus::EFFECTS, game.words("ui-effects")));
+            rows.extend(self.offers_music.then(|| slider(Bus::MUSIC, game.words("ui-music"))));
         }
-        rows.extend(self.offers_drop_out.then(|| Widget::button(PauseItem::Leave, words.drop_out)));
-        rows.extend(self.offers_quit.then(|| Widget::button(PauseItem::Quit, words.quit)));
+        if game.languages().count() > 1 {
+            let chosen =
+                game.languages().position(|(tag, _)| tag == game.translator().language()).unwrap_or(0);
+            let names = game.languages().map(|(_, name)| name);
+            rows.push(Widget::choice(PauseItem::Language, game.words("ui-language"), names, chosen));
+        }
+        rows.extend(
+            self.offers_drop_out.then(|| Widget::button(PauseItem::Leave, game.words("ui-drop-out"))),
+        );
+        rows.extend(self.offers_quit.then(|| Widget::button(PauseItem::Quit, game.words("ui-quit"))));
 
         self.menu.show(game, Widget::column(rows).in_panel())
     }
@@ -151,10 +160,15 @@ impl<S: Space> State<S> for PauseMenu {
             return;
         }
 
-        #[cfg(feature = "audio")]
         for response in &responses {
-            if let (PauseItem::Volume(bus), Change::Slid(loudness)) = (response.id, response.change) {
-                game.set_loudness(bus, loudness);
+            match (response.id, response.change) {
+                #[cfg(feature = "audio")]
+                (PauseItem::Volume(bus), Change::Slid(loudness)) => game.set_loudness(bus, loudness),
+                (PauseItem::Language, Change::Picked(index)) => {
+                    let tag = game.languages().nth(index).map(|(tag, _)| tag.to_owned()).unwrap_or_default();
+                    game.set_language(&tag).expect("the language is one of those loaded");
+                }
+                _ => {}
             }
         }
 

@@ -2,7 +2,7 @@
 
 use fanlight_render::glam::vec2;
 
-use super::{reconnect::Reconnect, wording::Wording};
+use super::reconnect::Reconnect;
 use crate::{
     base::error::GameResult,
     game::{GameIn, State},
@@ -26,12 +26,14 @@ impl QuitQuestion {
     }
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<bool>> {
-        let words = Wording::of(game);
-
-        let question = Widget::label(words.quit_question)
+        let question = Widget::label(game.words("ui-quit-question"))
             .with_text_scale(1.4)
             .with_min_size(vec2(15.0, 2.8) * game.theme().text_size);
-        let rows = [question, Widget::button(false, words.do_not_quit), Widget::button(true, words.do_quit)];
+        let rows = [
+            question,
+            Widget::button(false, game.words("ui-do-not-quit")),
+            Widget::button(true, game.words("ui-do-quit")),
+        ];
 
         self.menu.show(game, Widget::column(rows).in_panel())
     }

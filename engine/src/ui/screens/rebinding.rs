@@ -2,7 +2,6 @@
 
 use fanlight_render::glam::vec2;
 
-use super::wording::{Wording, fill};
 use crate::{
     base::error::GameResult,
     game::{GameIn, State},
@@ -47,33 +46,32 @@ impl Rebinding {
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<RebindingItem>> {
         let theme = game.theme();
-        let words = Wording::of(game);
         let player = game.players.get(self.seat);
 
         let item = |part: &str| {
             let labels: Vec<_> =
                 player.controls(part).into_iter().map(|control| player.label(control)).collect();
             let detail = if player.rebinding() == Some(part) {
-                words.press_a_control.clone()
+                game.words("ui-press-a-control")
             } else {
                 labels.join(", ")
             };
-            (part.to_owned(), detail)
+            (game.players.shown_part(part), detail)
         };
         let hint = player
             .rebinding()
-            .map_or(String::new(), |_| fill(&words.press_to_cancel, &player.prompt(Button::PAUSE)));
+            .map(|_| game.sentence("ui-press-to-cancel", "control", player.glyph(Button::PAUSE)));
 
         let rows = [
-            Widget::label(fill(&words.controls_of, player.name()))
+            Widget::rich_text(game.sentence("ui-controls-of", "name", player.name()))
                 .with_text_scale(1.4)
                 .with_color(player.color()),
-            Widget::label(hint).with_text_scale(0.8).with_color(theme.faint_text),
+            Widget::rich_text(hint.unwrap_or_default()).with_text_scale(0.8).with_color(theme.faint_text),
             Widget::list(RebindingItem::Parts, game.players.parts().map(item), ROWS)
                 .with_min_size(vec2(26.0 * theme.text_size, 0.0)),
             Widget::row([
-                Widget::button(RebindingItem::Reset, &words.reset),
-                Widget::button(RebindingItem::Done, &words.done),
+                Widget::button(RebindingItem::Reset, game.words("ui-reset")),
+                Widget::button(RebindingItem::Done, game.words("ui-done")),
             ]),
         ];
         self.menu.show(game, Widget::column(rows).in_panel())

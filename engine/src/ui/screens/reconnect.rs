@@ -1,11 +1,10 @@
 //! The prompt for a gamepad that has been unplugged.
 
-use super::wording::{Wording, fill};
 use crate::{
     base::error::GameResult,
     game::{GameIn, Phase, State},
     input::{
-        devices::{Control, Key, PadFamily},
+        devices::{Control, Key},
         players::Button,
     },
     spatial::space::Space,
@@ -46,19 +45,19 @@ impl Reconnect {
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>, seat: usize) {
         let theme = game.theme();
-        let words = Wording::of(game);
         let player = game.players.get(seat);
 
         let other = game.players.people().find(|other| !other.is_disconnected());
         let way_out =
-            other.map_or(Control::Key(Key::Escape).label(PadFamily::default()), |it| it.prompt(Button::BACK));
+            other.map_or_else(|| player.glyph_of(&[Control::Key(Key::Escape)]), |it| it.glyph(Button::BACK));
 
         let lines = [
-            Widget::label(fill(&words.disconnected, player.name()))
+            Widget::rich_text(game.sentence("ui-disconnected", "name", player.name()))
                 .with_text_scale(1.3)
                 .with_color(player.color()),
-            Widget::label(fill(&words.press_to_reclaim, player.name())),
-            Widget::label(fill(&words.press_to_drop, &way_out)).with_color(theme.faint_text),
+            Widget::rich_text(game.sentence("ui-press-to-reclaim", "name", player.name())),
+            Widget::rich_text(game.sentence("ui-press-to-drop", "control", way_out))
+                .with_color(theme.faint_text),
         ];
         let prompt = Widget::column(lines).with_gap(theme.padding).in_panel().with_color(player.color());
         self.menu.show(game, prompt);

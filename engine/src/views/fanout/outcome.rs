@@ -63,6 +63,13 @@ impl RecordingOutcome {
         list.reset(S::hud_view(&view_frame.info));
         list.screen_space();
 
+        if view_frame.fade.a > 0 && !view_frame.pane.is_empty() {
+            list.scoped(|list| {
+                list.set_z(i16::MIN);
+                list.rect(list.view().area().inflated(1.0), view_frame.fade);
+            });
+        }
+
         let hud =
             view_frame.view.hud.as_ref().filter(|_| view_frame.shows_hud && !view_frame.pane.is_empty());
         self.hud = hud.map(|hud| hud.type_name);

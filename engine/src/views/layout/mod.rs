@@ -1,17 +1,14 @@
 //! The geometry of sharing a window among panes. This folder uses neither views nor scenes.
 
-mod cells;
 mod glide;
 mod grid;
 mod plan;
-mod split;
+pub(super) mod split;
 
 pub use self::plan::{Layout, ThreePanes, TwoPanes};
 pub(crate) use self::{
-    cells::{Edge, cell},
     glide::{Glide, PaneOwner, Roster},
     grid::share_of,
-    split::{Subject, leash, step_cameras},
 };
 
 use smallvec::SmallVec;

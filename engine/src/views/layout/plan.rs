@@ -26,6 +26,8 @@ pub struct Layout {
     /// The arrangement of two panes in an automatic layout. The default is [`TwoPanes::Auto`].
     pub two: TwoPanes,
     /// The arrangement of three panes in an automatic layout. The default is [`ThreePanes::OneLarge`].
+    ///
+    /// The fixed panes of a dynamic split are equal, so three of those are always in a line.
     pub three: ThreePanes,
     /// The width of the divider lines between panes and around insets. The default is 0, which draws no dividers.
     ///
@@ -38,6 +40,11 @@ pub struct Layout {
     ///
     /// Panes may overlap while they slide.
     pub glide: f32,
+    /// Whether the dividers of a [dynamic split](Self::dynamic) stay upright or level. Off by default.
+    ///
+    /// The window then shows either one shared picture, or a fixed pane for each player in the order of their seats.
+    /// Offer this as an option, since turning dividers disorient some people.
+    pub has_fixed_dividers: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -98,13 +105,21 @@ impl Layout {
     /// Creates a dynamic split: one shared picture that divides into a cell for each player as the players separate.
     ///
     /// The dividers turn with the direction between the players, and players who meet share a cell. The window shows
-    /// at least `span` world units, divided by the first view's zoom. All cameras stay upright and have one scale.
+    /// at least `span` world units, divided by the first view's zoom. All cameras stay upright and have one scale, which
+    /// is a whole number if the first view snaps to pixels or has [`Scaling::Whole`](crate::Scaling::Whole).
     ///
-    /// A rig's limits apply as if its view had the whole window. A rig lags or leads only as far as keeps its player
-    /// inside the player's cell. HUDs keep the panes of the automatic layout. With more than four views or more than
-    /// one window, the automatic layout replaces the dynamic split.
+    /// Every player has an equal share of the window, and a player's HUD, insets and menus stay within the player's
+    /// cell. Players in different scenes have cells that do not turn, and so does everyone while a menu is open in a
+    /// pane. A rig lags or leads only as far as keeps its player inside the player's cell. With more than four views or
+    /// more than one window, the automatic layout replaces the dynamic split.
     pub fn dynamic(span: Vec2) -> Self {
         Self { plan: Plan::Dynamic(span), ..Self::default() }.with_dividers(6.0, Color::BLACK)
+    }
+
+    /// Returns the layout with a dynamic split whose [dividers do not turn](Self::has_fixed_dividers).
+    #[must_use]
+    pub fn with_fixed_dividers(self) -> Self {
+        Self { has_fixed_dividers: true, ..self }
     }
 
     /// Returns the layout with this arrangement for [two panes](Self::two).
@@ -163,6 +178,19 @@ impl Layout {
             Plan::Dynamic(span) if (1..=4).contains(&count) => Some(span),
             _ => None,
         }
+    }
+
+    /// Returns the fixed panes of a dynamic split among `count` views, which all have the same size.
+    pub(crate) fn equal_panes(&self, count: usize, window: UVec2) -> Vec<PixelRect> {
+        let slots = Vec::from_iter(0..count);
+        let line =
+            if self.stacks_two(window) { UVec2::new(1, count as u32) } else { UVec2::new(count as u32, 1) };
+        grid::equal(if count == 4 { UVec2::splat(2) } else { line }, &slots, window).taken.into_vec()
+    }
+
+    /// Whether one of two panes is above the other.
+    pub(crate) fn stacks_two(&self, window: UVec2) -> bool {
+        self.two == TwoPanes::Stacked || (self.two == TwoPanes::Auto && grid::roomiest(2, window).y == 2)
     }
 
     /// The width of a divider in whole pixels, in a window of `window` pixels.

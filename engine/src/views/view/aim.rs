@@ -18,13 +18,13 @@ pub(super) struct Aiming<S: Space> {
     previous: Option<S::Camera>,
     /// The nodes that the camera last followed, and their world matrices at that time.
     nodes: SmallVec<[(NodeId, S::Matrix); 1]>,
-    /// The center of the camera in a dynamic split: a tick ago, and now.
-    pub(super) split: Option<[Vec2; 2]>,
+    /// The number of cuts so far, by which a dynamic split notices a new one.
+    pub(super) cuts: u64,
 }
 
 impl<S: Space> Default for Aiming<S> {
     fn default() -> Self {
-        Self { previous: None, nodes: SmallVec::new(), split: None }
+        Self { previous: None, nodes: SmallVec::new(), cuts: 0 }
     }
 }
 
@@ -32,13 +32,13 @@ impl<S: Space> ViewIn<S> {
     /// Cuts to the current camera: frames until the next tick are not interpolated from the previous camera.
     pub fn cut(&mut self) {
         self.aiming.previous = None;
-        self.aiming.split = None;
+        self.aiming.cuts += 1;
     }
 
     /// Remembers the camera for interpolation. `seconds` is the tick's length in real time.
     pub(crate) fn begin_tick(&mut self, seconds: f32) {
         self.aiming.previous = Some(self.camera);
-        self.aiming.split = self.aiming.split.map(|[_, now]| [now, now]);
+        self.fade.advance(seconds);
         self.rig.begin_tick(seconds);
     }
 

@@ -7,7 +7,11 @@ use fanlight_render::{
 };
 use smallvec::SmallVec;
 
-use super::{dynamic, pane::ViewIn, place::Place};
+use super::{
+    dynamic::{Split, SplitFrame},
+    pane::{ViewId, ViewIn},
+    place::Place,
+};
 use crate::{
     platform::target::RenderTarget,
     scene::{SceneIn, Viewer},
@@ -26,6 +30,8 @@ pub(crate) struct ViewFrame<'a, S: Space> {
     pub(crate) info: ViewInfo<S::Camera>,
     pub(crate) layers: Layers,
     pub(crate) background: Color,
+    /// The color that is painted over the scene, and under the HUD.
+    pub(crate) fade: Color,
     pub(crate) effects: &'a [Effect],
     pub(crate) shows_hud: bool,
     pub(crate) dividers: Dividers,
@@ -80,7 +86,7 @@ impl<S: Space> Clone for ViewFrame<'_, S> {
 
 /// Lists the views that take a pane of `layout`.
 pub(crate) fn roster<S: Space>(views: &[ViewIn<S>], layout: &Layout) -> Roster {
-    let owner = |view: &ViewIn<S>| PaneOwner { id: view.id, player: view.player, window: view.window };
+    let owner = |view: &ViewIn<S>| PaneOwner { id: view.id.0, player: view.player, window: view.window };
     let mut owners: PerView<_> = views.iter().filter(|view| view.place == Place::Pane).map(owner).collect();
     owners.sort_by_key(|owner| owner.player.unwrap_or(usize::MAX));
     Roster { layout: layout.clone(), owners }
@@ -91,16 +97,20 @@ pub(crate) struct ViewSet<'a, S: Space> {
     pub(crate) views: &'a [ViewIn<S>],
     pub(crate) layout: &'a Layout,
     pub(crate) glide: &'a Glide,
-    /// The panes of the nearest state below that has any. A state with no panes places its players' views by them.
-    pub(crate) beneath: Option<Roster>,
+    pub(crate) split: &'a Split,
+    /// The panes and the dynamic split of the nearest state below that has any panes. A state with no panes places its
+    /// players' views by them.
+    pub(crate) beneath: Option<(Roster, &'a Split)>,
 }
 
 impl<'a, S: Space> ViewSet<'a, S> {
     /// Returns a `ViewFrame` for every view, in paint order. A view that `target` does not show has an empty pane.
     pub(crate) fn view_frames(&self, target: RenderTarget, fraction: f32) -> PerView<ViewFrame<'a, S>> {
-        let (mut view_frames, others) = self.rectangles(target, fraction);
-        if target.windows == 1 {
-            dynamic::split(&mut view_frames, self.layout, target.size);
+        let split_frame = self.split_frame(target, fraction);
+        let (mut view_frames, mut others) = self.rectangles(target, fraction, split_frame.as_ref());
+        if let Some(split_frame) = split_frame {
+            split_frame.divide(&mut view_frames);
+            others.iter_mut().for_each(|other| split_frame.confine(other));
         }
         view_frames.extend(others);
 
@@ -111,10 +121,15 @@ impl<'a, S: Space> ViewSet<'a, S> {
 
     /// Returns the rectangle of each view's HUD, in the order of the views.
     pub(crate) fn panes(&self, target: RenderTarget) -> Vec<PixelRect> {
-        let (mut view_frames, others) = self.rectangles(target, 1.0);
+        let (mut view_frames, others) = self.rectangles(target, 1.0, self.split_frame(target, 1.0).as_ref());
         view_frames.extend(others);
         view_frames.sort_by_key(|view_frame| view_frame.info.index);
         view_frames.into_iter().map(|view_frame| view_frame.pane).collect()
+    }
+
+    fn split_frame(&self, target: RenderTarget, fraction: f32) -> Option<SplitFrame<'a, S>> {
+        (target.windows == 1)
+            .then(|| SplitFrame::new(self.split, self.views, self.layout, target.size, fraction))?
     }
 
     /// Places every view in a rectangle. Returns the views that take a pane of the layout, and then the other views.
@@ -122,12 +137,26 @@ impl<'a, S: Space> ViewSet<'a, S> {
         &self,
         target: RenderTarget,
         fraction: f32,
+        split_frame: Option<&SplitFrame<S>>,
     ) -> (PerView<ViewFrame<'a, S>>, PerView<ViewFrame<'a, S>>) {
         let own = roster(self.views, self.layout);
-        let roster = self.beneath.as_ref().filter(|_| own.owners.is_empty()).unwrap_or(&own);
+        let beneath = self.beneath.as_ref().filter(|_| own.owners.is_empty());
+        let roster = beneath.map_or(&own, |(roster, _)| roster);
         let (ids, mut arranged) = roster.arrange(target);
         let gliding = self.glide.apply(roster, &ids, &mut arranged.taken, target, fraction);
-        let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id);
+        // In a dynamic split, the rectangle of a player's UI takes the place of the player's pane.
+        let split = split_frame.map(|it| &*it.split).or(beneath.map(|&(_, split)| split));
+        for (&id, pane) in ids.iter().zip(&mut arranged.taken) {
+            if let Some(rect) = split
+                .filter(|_| target.windows == 1)
+                .and_then(|it| it.ui_rect(ViewId(id), target.size, fraction))
+            {
+                *pane = rect;
+                arranged.spare = None;
+            }
+        }
+
+        let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id.0);
         let pane_of = |player| {
             let mut owners = roster.owners.iter().filter(|owner| owner.player == Some(player));
             owners
@@ -178,6 +207,7 @@ impl<'a, S: Space> ViewSet<'a, S> {
                 info,
                 layers: view.layers,
                 background: view.background,
+                fade: view.fade.color(fraction),
                 effects: &view.effects,
                 shows_hud: view.hud.is_some(),
                 dividers,

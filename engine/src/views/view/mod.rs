@@ -2,15 +2,16 @@
 
 mod aim;
 mod dynamic;
+mod fade;
 mod frame;
 mod pane;
 mod place;
 
 pub(crate) use self::{
-    dynamic::{move_split, start_split},
+    dynamic::Split,
     frame::{Divider, ViewFrame, ViewSet, roster},
 };
 pub use self::{
-    pane::{MAIN_SCENE, View, ViewIn},
+    pane::{MAIN_SCENE, View, ViewId, ViewIn},
     place::Place,
 };

@@ -9,7 +9,7 @@ use std::{
 
 use fanlight_render::{Color, DrawList, Effect, Layers};
 
-use super::{aim::Aiming, place::Place};
+use super::{aim::Aiming, fade::Fade, place::Place};
 use crate::{
     scene::{NodeRef, SceneIn},
     spatial::space::{Space, Space2d},
@@ -29,6 +29,18 @@ pub const MAIN_SCENE: &str = "main";
 /// }
 /// ```
 pub type View = ViewIn<Space2d>;
+
+/// A handle to a view, which stays the same as other views are added and removed.
+///
+/// ```
+/// # use fanlight::prelude::*;
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// let map = game.add_view(View::default());
+/// game.view_mut(map).unwrap().camera.zoom = 0.1;
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewId(pub(super) u64);
 
 type DrawHud<S> = dyn Fn(&SceneIn<S>, &mut DrawList) + Send + Sync;
 
@@ -76,9 +88,13 @@ pub struct ViewIn<S: Space> {
     ///
     /// Only a view that takes a pane listens.
     pub listens: bool,
+    /// Whether a [dynamic split](crate::Layout::dynamic) has fixed panes for as long as this view exists. Off by default.
+    ///
+    /// [`Menu::in_pane`](crate::ui::Menu::in_pane) does this. Turn it on for a player's own full-pane overlay.
+    pub holds_panes: bool,
     pub(crate) hud: Option<Hud<S>>,
-    /// An identity that stays the same as other views are added and removed.
-    pub(crate) id: u64,
+    pub(crate) id: ViewId,
+    pub(super) fade: Fade,
     pub(super) aiming: Aiming<S>,
 }
 
@@ -100,7 +116,9 @@ impl<S: Space> ViewIn<S> {
             player: None,
             listens: true,
             hud: None,
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            holds_panes: false,
+            id: ViewId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            fade: Fade::NONE,
             aiming: Aiming::default(),
         }
     }
@@ -109,6 +127,11 @@ impl<S: Space> ViewIn<S> {
     pub fn overlay(hud: impl Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static) -> Self {
         Self { layers: Layers::NONE, place: Place::Over, background: Color::TRANSPARENT, ..Self::default() }
             .with_hud(hud)
+    }
+
+    /// Returns the view's handle.
+    pub fn id(&self) -> ViewId {
+        self.id
     }
 
     /// Returns the view with one more node for its camera to [`follow`](Self::follow).

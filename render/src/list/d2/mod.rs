@@ -1,6 +1,6 @@
 //! The 2D draw list, which turns draw calls into quad instances in pane pixels without touching the GPU.
 //!
-//! This file holds [`DrawList`] itself. Its draw calls are in `shapes`, `sprite`, `text`, `meshes` and `lights`, and
+//! This file holds [`DrawList`] itself. Its draw calls are in `shapes`, `sprite`, `text`, `rich_text`, `meshes` and `lights`, and
 //! the state that they are made under is in `state`. `recording` puts a view's lists in paint order, and `command`
 //! reads them back. The folder may use `base`, `math` and `resources`.
 
@@ -11,8 +11,10 @@ mod instance;
 mod lights;
 mod meshes;
 mod recording;
+mod rich_text;
 mod rim;
 mod shapes;
+mod span;
 mod sprite;
 mod state;
 mod text;
@@ -29,7 +31,9 @@ pub use self::{
     lights::LightCommand,
     meshes::RibbonPoint,
     recording::Recording,
+    rich_text::RichText,
     shapes::Paint,
+    span::Span,
     sprite::SpriteStyle,
     state::BlendMode,
     view_info::ViewInfo,
@@ -39,7 +43,7 @@ use self::{
     lights::LightList,
     meshes::MeshScratch,
     rim::Rim,
-    state::{DrawState, Span, YSortedObject},
+    state::{DrawState, StyleSpan, YSortedObject},
 };
 pub(crate) use self::{
     images::{ImageKey, ImageSource},
@@ -91,7 +95,7 @@ pub struct DrawList {
     /// The strings that have been drawn, each followed by a line break.
     pub(crate) strings: String,
     /// The style of each range of instances. Never empty: the last span is open, and takes new instances.
-    spans: Vec<Span>,
+    spans: Vec<StyleSpan>,
     /// Every clip that a span refers to. The first clips nothing.
     clips: Vec<Clip>,
     /// Every material that a span refers to. Spans number them from 1, and zero means no material.
@@ -121,7 +125,7 @@ impl DrawList {
             instances: Vec::new(),
             images: ImageTable::default(),
             strings: String::new(),
-            spans: vec![Span { start: 0, style: state.style }],
+            spans: vec![StyleSpan { start: 0, style: state.style }],
             clips: vec![Clip::NONE],
             y_sorted: Vec::new(),
             uses_y: false,
@@ -147,7 +151,7 @@ impl DrawList {
         self.images.clear();
         self.strings.clear();
         self.spans.clear();
-        self.spans.push(Span { start: 0, style: self.state.style });
+        self.spans.push(StyleSpan { start: 0, style: self.state.style });
         self.clips.truncate(1);
         self.materials.clear();
         self.lighting.clear();

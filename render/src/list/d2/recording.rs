@@ -8,7 +8,7 @@ use super::{
     command::Command,
     instance::InstanceKind,
     lights::LightCommand,
-    state::{BlendMode, Span, SpanStyle},
+    state::{BlendMode, SpanStyle, StyleSpan},
 };
 use crate::{
     math::{
@@ -113,7 +113,7 @@ fn append_runs(lists: &[impl AsRef<DrawList>], first: usize, runs: &mut Vec<Run>
     for (number, list) in (first..).zip(lists.iter().map(AsRef::as_ref)) {
         let ends = list.spans.iter().skip(1).map(|next| next.start).chain([list.instances.len()]);
         let mut y_sorted = if uses_y { &list.y_sorted[..] } else { &[] };
-        for (&Span { start: mut from, style: SpanStyle { z, y, blend, clip, material } }, end) in
+        for (&StyleSpan { start: mut from, style: SpanStyle { z, y, blend, clip, material } }, end) in
             list.spans.iter().zip(ends)
         {
             while from < end {

@@ -61,7 +61,7 @@ pub(super) struct SpanStyle {
 
 /// The instances from `start` up to the next span, which share a style.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
+pub(super) struct StyleSpan {
     pub(super) start: usize,
     pub(super) style: SpanStyle,
 }
@@ -279,7 +279,7 @@ impl DrawList {
         let start = self.instances.len();
         self.spans.pop_if(|open| open.start == start);
         if self.spans.last().is_none_or(|open| open.style != style) {
-            self.spans.push(Span { start, style });
+            self.spans.push(StyleSpan { start, style });
         }
     }
 }

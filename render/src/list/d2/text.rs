@@ -51,7 +51,7 @@ impl DrawList {
     /// are scaled instead, and multiplied by the text's color.
     pub fn text_with(&mut self, text: &str, position: Vec2, style: &TextStyle) {
         if let Some(font_size) = self.begin_text(text, position, style) {
-            self.glyphs(&text::shape(text, style), position, style, font_size);
+            self.glyphs(&text::shape(text, style), position, style, font_size, |_| Some(style.color));
         }
     }
 
@@ -61,13 +61,13 @@ impl DrawList {
         let Some(shaped) = kept.shaped_for(style) else { return self.text_with(text, position, style) };
 
         if let Some(font_size) = self.begin_text(text, position, style) {
-            self.glyphs(shaped, position, style, font_size);
+            self.glyphs(shaped, position, style, font_size, |_| Some(style.color));
         }
     }
 
     /// Notes that `text` is drawn, and returns its font size in pixels. Returns `None` if the text is too small to see,
     /// or its numbers are not finite.
-    fn begin_text(&mut self, text: &str, position: Vec2, style: &TextStyle) -> Option<f32> {
+    pub(super) fn begin_text(&mut self, text: &str, position: Vec2, style: &TextStyle) -> Option<f32> {
         let font_size = style.size * stretch(&self.state.to_pixels).1;
 
         // A sum is finite only if all its terms are, so one test covers them.
@@ -82,8 +82,16 @@ impl DrawList {
         Some(font_size)
     }
 
-    /// Draws the shadow, the outline and the letters of a text. `font_size` is in pixels.
-    fn glyphs(&mut self, shaped: &ShapedText, position: Vec2, style: &TextStyle, font_size: f32) {
+    /// Draws the shadow, the outline and the letters of a text. `font_size` is in pixels. `color_of` gives the color of a
+    /// letter, or `None` to leave the letter out.
+    pub(super) fn glyphs(
+        &mut self,
+        shaped: &ShapedText,
+        position: Vec2,
+        style: &TextStyle,
+        font_size: f32,
+        color_of: impl Fn(&ShapedGlyph) -> Option<Color>,
+    ) {
         let letters = TextLayer { offset: Vec2::ZERO, outline: 0.0, color: style.color };
         let outline = style.outline_ems();
         let layers = [
@@ -93,9 +101,13 @@ impl DrawList {
         ];
 
         // Each layer is finished before the next, so that no glyph's outline covers its neighbor.
-        for layer in layers.into_iter().flatten() {
+        for (depth, layer) in layers.into_iter().enumerate() {
+            let Some(layer) = layer else { continue };
+            let is_letters = depth == layers.len() - 1;
             for glyph in &shaped.glyphs {
-                let pen = position + layer.offset + shaped.pen(glyph, style);
+                let Some(color) = color_of(glyph) else { continue };
+                let layer = if is_letters { TextLayer { color, ..layer } } else { layer };
+                let pen = position + layer.offset + shaped.pen(glyph.place, style);
                 if let Some(picture) = &glyph.form.picture {
                     let Rect { min, max } = glyph.form.ink;
                     let area = Rect { min: min * style.size, max: max * style.size }.translated(pen);

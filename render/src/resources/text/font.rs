@@ -64,8 +64,10 @@ pub(super) struct Face {
     pub(super) pictures: Option<Arc<Pictures>>,
 }
 
-static DEFAULT: LazyLock<Font> = LazyLock::new(|| {
-    Font::from_bytes(epaint_default_fonts::HACK_REGULAR).expect("the default font is sound")
+static DEFAULT: LazyLock<Font> =
+    LazyLock::new(|| Font::from_bytes(dejavu::sans::regular()).expect("the default font is sound"));
+static MONOSPACE: LazyLock<Font> = LazyLock::new(|| {
+    Font::from_bytes(epaint_default_fonts::HACK_REGULAR).expect("the monospaced font is sound")
 });
 
 impl Font {
@@ -85,6 +87,11 @@ impl Font {
         }
 
         Ok(Self::single(info.clone(), None))
+    }
+
+    /// Returns Hack, a font with Latin, Greek and Cyrillic letters that all have the same width.
+    pub fn monospace() -> Self {
+        MONOSPACE.clone()
     }
 
     /// Creates a font from a bitmap font, whose size and number of glyphs the caller has checked.
@@ -162,26 +169,37 @@ impl Font {
         self.0.id
     }
 
-    /// Returns a cosmic-text font system that tries this font's faces in order and then the default font, and each face
-    /// with its id in that system.
-    pub(super) fn system(&self) -> (FontSystem, Vec<(fontdb::ID, Face)>) {
+    /// Returns a cosmic-text font system for `fonts`, and each face with its id in that system.
+    ///
+    /// Text that asks for the [`weight_of`] a font's index is set in that font's faces, tried in order, and then in the
+    /// default font.
+    pub(super) fn system(fonts: &[&Self]) -> (FontSystem, Vec<(fontdb::ID, Face)>) {
         let mut database = fontdb::Database::new();
-        // With nothing to tell the faces apart, cosmic-text tries them in the order they were added.
-        let add = |face: Face| {
-            let info = FaceInfo {
-                families: Vec::new(),
-                style: fontdb::Style::default(),
-                weight: fontdb::Weight::default(),
-                stretch: fontdb::Stretch::default(),
-                ..face.info.clone()
-            };
-            (database.push_face_info(info), face)
-        };
+        let mut faces = Vec::new();
+        for (index, font) in fonts.iter().enumerate() {
+            let default = if font.id() == DEFAULT.id() { Vec::new() } else { DEFAULT.faces() };
 
-        let default = if self.id() == DEFAULT.id() { Vec::new() } else { DEFAULT.faces() };
-        let faces = self.faces().into_iter().chain(default).map(add).collect();
+            // With nothing else to tell the faces of one weight apart, cosmic-text tries them in the order they were added.
+            for face in font.faces().into_iter().chain(default) {
+                let info = FaceInfo {
+                    families: Vec::new(),
+                    style: fontdb::Style::default(),
+                    weight: weight_of(index),
+                    stretch: fontdb::Stretch::default(),
+                    ..face.info.clone()
+                };
+                faces.push((database.push_face_info(info), face));
+            }
+        }
+
         (FontSystem::new_with_locale_and_db("en-US".into(), database), faces)
     }
+}
+
+/// Returns the weight that selects the font at `index` of a [system](Font::system). cosmic-text prefers the faces that
+/// are nearest in weight, and weights so close to regular look alike even in a variable font.
+pub(super) fn weight_of(index: usize) -> fontdb::Weight {
+    fontdb::Weight(fontdb::Weight::NORMAL.0.saturating_add(index as u16))
 }
 
 /// Returns the names in the table directory at byte `start`, or `None` if a table runs past the end of the file.
@@ -196,7 +214,7 @@ fn table_names(file: &[u8], start: usize) -> Option<Vec<[u8; 4]>> {
     records.iter().map(name).collect()
 }
 
-/// The default font is Hack, a monospaced font with Latin, Greek and Cyrillic letters.
+/// The default font is DejaVu Sans, a proportional font with Latin, Greek, Cyrillic, Hebrew and Arabic letters.
 impl Default for Font {
     fn default() -> Self {
         DEFAULT.clone()

@@ -1,6 +1,6 @@
 //! Lays a string out as positioned glyphs, using cosmic-text.
 
-use std::sync::Arc;
+use std::{iter, sync::Arc};
 
 use cosmic_text::{
     Attrs, Buffer, CacheKey, CacheKeyFlags, Command, FontSystem, LayoutGlyph, Metrics, Shaping, SwashCache,
@@ -10,7 +10,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::{
-    font::{Face, Font},
+    font::{Face, Font, weight_of},
     glyph::Letterform,
     style::{Align, TextStyle},
 };
@@ -20,6 +20,20 @@ use crate::{math::d2::Rect, resources::mesh::Path};
 const SHAPING_SIZE: f32 = 64.0;
 /// The amount added to a wrap width, in ems, so that a measured line fits a box of its own width in spite of rounding.
 const WRAP_TOLERANCE: f32 = 1e-3;
+
+/// The character that holds the place of a picture.
+pub(crate) const PICTURE: &str = "\u{fffc}";
+
+/// A stretch of a rich text that has one font.
+#[derive(Clone, Copy)]
+pub(crate) struct TextRun<'a> {
+    /// The characters, with [plain line breaks](with_plain_line_breaks). A picture has [`PICTURE`].
+    pub(crate) text: &'a str,
+    /// The font, or `None` for that of the text's style.
+    pub(crate) font: Option<&'a Font>,
+    /// The width in ems, if the run is a picture.
+    pub(crate) picture_width: Option<f32>,
+}
 
 /// The parts of a [`TextStyle`] that change how a string is shaped.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,6 +55,10 @@ impl ShapingOptions {
             is_justified: style.align == Some(Align::Justify),
         }
     }
+
+    fn align(self) -> Option<cosmic_text::Align> {
+        (self.is_justified && self.wrap.is_some()).then_some(cosmic_text::Align::Justified)
+    }
 }
 
 /// A string laid out in ems.
@@ -48,6 +66,8 @@ pub(crate) struct ShapedText {
     width: f32,
     lines: Vec<Line>,
     pub(crate) glyphs: Vec<ShapedGlyph>,
+    /// The place of each picture of a rich text. The pen is level with the middle of the line.
+    pub(crate) pictures: Vec<TextPlace>,
 }
 
 struct Line {
@@ -59,15 +79,25 @@ struct Line {
 pub(crate) struct ShapedGlyph {
     pub(crate) form: Arc<Letterform>,
     pub(crate) character: char,
-    line: usize,
+    pub(crate) place: TextPlace,
+}
+
+/// The position of a glyph or a picture, on its line and in its text.
+#[derive(Clone, Copy)]
+pub(crate) struct TextPlace {
+    line: u32,
     /// The pen's position in ems, from the middle of the line's left end.
     pen: Vec2,
+    /// The index of the [`TextRun`] that it comes from.
+    pub(crate) run: u32,
+    /// The number of bytes before it in the text.
+    pub(crate) offset: u32,
 }
 
 impl ShapedText {
-    /// Returns the pen's position for `glyph`, from the point that the text is drawn at, in the units being drawn in.
-    pub(crate) fn pen(&self, glyph: &ShapedGlyph, style: &TextStyle) -> Vec2 {
-        let line = &self.lines[glyph.line];
+    /// Returns the pen's position for `place`, from the point that the text is drawn at, in the units being drawn in.
+    pub(crate) fn pen(&self, place: TextPlace, style: &TextStyle) -> Vec2 {
+        let line = &self.lines[place.line as usize];
         // The fraction of the line's spare width that goes on its left.
         let side = match style.align {
             None if style.anchor.x != 0.0 => style.anchor.x.clamp(0.0, 1.0),
@@ -78,19 +108,19 @@ impl ShapedText {
         };
 
         let start =
-            Vec2::new((self.width - line.width) * side, (glyph.line as f32 + 0.5) * style.line_height);
-        (glyph.pen + start - style.anchor * self.size(style)) * style.size
+            Vec2::new((self.width - line.width) * side, (place.line as f32 + 0.5) * style.line_height);
+        (place.pen + start - style.anchor * self.size(style)) * style.size
     }
 
     /// Returns the text's box, grown to hold all of its ink, outline and shadow.
-    pub(super) fn extent(&self, style: &TextStyle) -> Rect {
+    pub(crate) fn extent(&self, style: &TextStyle) -> Rect {
         let size = self.size(style) * style.size;
         let shadow = style.shadow.map_or(Vec2::ZERO, |(offset, _)| offset);
 
         self.glyphs.iter().fold(Rect::from_min_size(-style.anchor * size, size), |extent, glyph| {
             let Rect { min, max } = glyph.form.ink.inflated(style.outline_ems());
-            let ink =
-                Rect { min: min * style.size, max: max * style.size }.translated(self.pen(glyph, style));
+            let ink = Rect { min: min * style.size, max: max * style.size }
+                .translated(self.pen(glyph.place, style));
             extent.union(ink).union(ink.translated(shadow))
         })
     }
@@ -101,12 +131,12 @@ impl ShapedText {
     }
 }
 
-/// The state of cosmic-text for one font, which lays strings out in that font.
+/// The state of cosmic-text for one font, or for the fonts of a rich text, which lays strings out in them.
 pub(super) struct Typesetter {
     system: FontSystem,
     /// The font's faces, each with its id in `system`.
     faces: Vec<(fontdb::ID, Face)>,
-    /// The font's revision when the faces were taken from it.
+    /// The [revision](revision_of) of the fonts when the faces were taken from them.
     pub(super) font_revision: u64,
     scaler: SwashCache,
     /// A cache of letterforms by face and glyph number. A glyph with no ink has `None`.
@@ -114,26 +144,62 @@ pub(super) struct Typesetter {
 }
 
 impl Typesetter {
-    pub(super) fn new(font: &Font) -> Self {
-        let font_revision = font.revision();
-        let (system, faces) = font.system();
+    pub(super) fn new(fonts: &[&Font]) -> Self {
+        let font_revision = revision_of(fonts);
+        let (system, faces) = Font::system(fonts);
         Self { system, faces, font_revision, scaler: SwashCache::new(), forms: FxHashMap::default() }
     }
 
     /// Shapes `text` and breaks it into lines.
     pub(super) fn lay_out(&mut self, text: &str, options: ShapingOptions) -> ShapedText {
-        let wrap = options.wrap.map(f32::from_bits);
-        let mut buffer = Buffer::new_empty(Metrics::relative(SHAPING_SIZE, 1.0));
-        buffer.set_wrap(if wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
-        buffer.set_size(wrap.map(|ems| (ems + WRAP_TOLERANCE) * SHAPING_SIZE), None);
+        let text = with_plain_line_breaks(text);
+        let mut buffer = empty_buffer(options);
+        buffer.set_text(&text, &attributes(), Shaping::Advanced, options.align());
+        self.place_glyphs(buffer, options, &text, |_| false)
+    }
 
-        let attributes = Attrs::new().cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
-        let align = (options.is_justified && wrap.is_some()).then_some(cosmic_text::Align::Justified);
-        buffer.set_text(&with_plain_line_breaks(text), &attributes, Shaping::Advanced, align);
+    /// Shapes `runs` as one text, and breaks it into lines. `fonts` are those that the typesetter was made for.
+    pub(super) fn lay_out_runs(
+        &mut self,
+        runs: &[TextRun],
+        fonts: &[&Font],
+        options: ShapingOptions,
+    ) -> ShapedText {
+        // A picture is a character whose spacing is adjusted to give it the picture's width.
+        let natural_width = self.lay_out(PICTURE, ShapingOptions { wrap: None, ..options }).width;
+        let spans = runs.iter().enumerate().map(|(index, run)| {
+            let attributes = attributes().metadata(index);
+            let font = fonts.iter().position(|&font| Some(font) == run.font).unwrap_or(0);
+            match run.picture_width {
+                Some(width) => (run.text, attributes.letter_spacing(width - natural_width)),
+                None => (run.text, attributes.weight(weight_of(font))),
+            }
+        });
+
+        let mut buffer = empty_buffer(options);
+        buffer.set_rich_text(spans, &attributes(), Shaping::Advanced, options.align());
+        let text = String::from_iter(runs.iter().map(|run| run.text));
+        self.place_glyphs(buffer, options, &text, |run| {
+            runs.get(run).is_some_and(|it| it.picture_width.is_some())
+        })
+    }
+
+    /// Lays out a buffer that has been given `text`. `is_picture` takes the index of a run.
+    fn place_glyphs(
+        &mut self,
+        mut buffer: Buffer,
+        options: ShapingOptions,
+        text: &str,
+        is_picture: impl Fn(usize) -> bool,
+    ) -> ShapedText {
         buffer.shape_until_scroll(&mut self.system, false);
+        let wrap = options.wrap.map(f32::from_bits);
+        let paragraph_starts =
+            Vec::from_iter(iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)));
 
-        let mut shaped = ShapedText { width: 0.0, lines: Vec::new(), glyphs: Vec::new() };
-        for (line, run) in buffer.layout_runs().enumerate() {
+        let mut shaped =
+            ShapedText { width: 0.0, lines: Vec::new(), glyphs: Vec::new(), pictures: Vec::new() };
+        for (line, run) in (0..).zip(buffer.layout_runs()) {
             // Spaces at the end of a line hang outside a box whose width is given.
             let is_kept = |glyph: &&LayoutGlyph| {
                 wrap.is_none() || run.text.get(glyph.start..glyph.end).is_some_and(|it| !it.trim().is_empty())
@@ -149,12 +215,19 @@ impl Typesetter {
 
             let middle = run.line_top + run.line_height * 0.5;
             for glyph in run.glyphs {
+                let offset = paragraph_starts.get(run.line_i).map_or(0, |start| start + glyph.start) as u32;
+                let place = |pen| TextPlace { line, pen, run: glyph.metadata as u32, offset };
+                if is_picture(glyph.metadata) {
+                    shaped.pictures.push(place(Vec2::X * (glyph.x - left) / SHAPING_SIZE));
+                    continue;
+                }
+
                 let Some(form) = self.form(glyph) else { continue };
                 let character = run.text.get(glyph.start..).and_then(|rest| rest.chars().next());
                 let pen = Vec2::new(glyph.x - left, run.line_y - middle + glyph.y) / SHAPING_SIZE
                     + Vec2::new(glyph.x_offset, -glyph.y_offset);
                 let character = character.unwrap_or(char::REPLACEMENT_CHARACTER);
-                shaped.glyphs.push(ShapedGlyph { form, character, line, pen });
+                shaped.glyphs.push(ShapedGlyph { form, character, place: place(pen) });
             }
         }
         shaped
@@ -194,11 +267,28 @@ impl Typesetter {
     }
 }
 
+/// Returns a number that changes whenever a file of any of `fonts` is reloaded.
+pub(super) fn revision_of(fonts: &[&Font]) -> u64 {
+    fonts.iter().fold(0, |sum, font| sum.wrapping_add(font.revision()))
+}
+
+fn attributes() -> Attrs<'static> {
+    Attrs::new().cache_key_flags(CacheKeyFlags::DISABLE_HINTING)
+}
+
+fn empty_buffer(options: ShapingOptions) -> Buffer {
+    let wrap = options.wrap.map(f32::from_bits);
+    let mut buffer = Buffer::new_empty(Metrics::relative(SHAPING_SIZE, 1.0));
+    buffer.set_wrap(if wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
+    buffer.set_size(wrap.map(|ems| (ems + WRAP_TOLERANCE) * SHAPING_SIZE), None);
+    buffer
+}
+
 /// Replaces Unicode's other line and paragraph separators with `\n`.
 ///
 /// cosmic-text splits lines at `\n` and `\r` only, but asserts that a line has one direction throughout, which the
 /// other separators can make untrue.
-fn with_plain_line_breaks(text: &str) -> String {
+pub(crate) fn with_plain_line_breaks(text: &str) -> String {
     text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
 }
 

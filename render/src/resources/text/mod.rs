@@ -25,6 +25,6 @@ pub use self::{
 };
 pub(crate) use self::{
     glyph::Letterform,
-    layout::{ShapedGlyph, ShapedText},
-    shaper::{forget_dropped_fonts, mesh_of, shape},
+    layout::{PICTURE, ShapedGlyph, ShapedText, TextRun, with_plain_line_breaks},
+    shaper::{forget_dropped_fonts, mesh_of, shape, shape_runs},
 };

@@ -1,6 +1,6 @@
 //! Per-thread caches of shaped text and glyph meshes, so that drawing takes no lock.
 
-use std::{cell::RefCell, hash::BuildHasher, sync::Arc};
+use std::{cell::RefCell, fmt::Write, hash::BuildHasher, sync::Arc};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -8,7 +8,7 @@ use super::{
     cache::RecentCache,
     font::Font,
     glyph::{FormKey, Letterform},
-    layout::{ShapedText, ShapingOptions, Typesetter},
+    layout::{ShapedText, ShapingOptions, TextRun, Typesetter, revision_of},
     style::TextStyle,
 };
 use crate::{
@@ -24,12 +24,27 @@ thread_local! {
 /// The text caches of one thread.
 #[derive(Default)]
 struct Shaper {
-    /// A typesetter for each font, by the font's id.
-    typesetters: FxHashMap<u64, (WeakHandle<Font>, Typesetter)>,
+    typesetters: Typesetters,
     /// Shaped strings, keyed by a hash so that looking a string up does not copy it.
     strings: RecentCache<u64, (Box<str>, ShapingOptions, Arc<ShapedText>)>,
     /// Glyph meshes, keyed by the letterform and the bits of the tolerance and of the outline's width.
     meshes: RecentCache<(FormKey, [u32; 2]), Option<Mesh>>,
+}
+
+/// A typesetter for each list of fonts, by the fonts' ids.
+#[derive(Default)]
+struct Typesetters(FxHashMap<Vec<u64>, (Vec<WeakHandle<Font>>, Typesetter)>);
+
+impl Typesetters {
+    fn get(&mut self, fonts: &[&Font]) -> &mut Typesetter {
+        let ids = fonts.iter().map(|font| font.id()).collect();
+        let create = || (fonts.iter().map(|font| font.downgrade()).collect(), Typesetter::new(fonts));
+        let (_, typesetter) = self.0.entry(ids).or_insert_with(create);
+        if typesetter.font_revision != revision_of(fonts) {
+            *typesetter = Typesetter::new(fonts);
+        }
+        typesetter
+    }
 }
 
 impl TextStyle {
@@ -45,20 +60,41 @@ pub(crate) fn shape(text: &str, style: &TextStyle) -> Arc<ShapedText> {
     let font = Font::or_default(style.font.as_ref());
     let options = ShapingOptions::new(font, style);
 
-    SHAPER.with_borrow_mut(|Shaper { typesetters, strings, .. }| {
-        let mut lay_out = || {
-            let (_, typesetter) =
-                typesetters.entry(font.id()).or_insert_with(|| (font.downgrade(), Typesetter::new(font)));
-            if typesetter.font_revision != font.revision() {
-                *typesetter = Typesetter::new(font);
-            }
-            (text.into(), options, Arc::new(typesetter.lay_out(text, options)))
-        };
+    cached(text, options, |typesetters| typesetters.get(&[font]).lay_out(text, options))
+}
 
-        let entry = strings.get(FxBuildHasher.hash_one((text, options)), &mut lay_out);
+/// Returns the layout of the `runs` of a rich text in `style`, from this thread's cache if it is there.
+pub(crate) fn shape_runs(runs: &[TextRun], style: &TextStyle) -> Arc<ShapedText> {
+    let mut fonts = vec![Font::or_default(style.font.as_ref())];
+    for font in runs.iter().filter_map(|run| run.font) {
+        if !fonts.contains(&font) {
+            fonts.push(font);
+        }
+    }
+
+    // The key starts with a noncharacter, so that no ordinary string has it.
+    let mut key = format!("\u{ffff}{}", revision_of(&fonts));
+    for TextRun { text, font, picture_width } in runs {
+        _ = write!(key, " {:?} {picture_width:?} {} {text}", font.map(Font::id), text.len());
+    }
+
+    let options = ShapingOptions::new(fonts[0], style);
+    cached(&key, options, |typesetters| typesetters.get(&fonts).lay_out_runs(runs, &fonts, options))
+}
+
+/// Returns the layout that is cached under `key` and `options`, calling `lay_out` if there is none.
+fn cached(
+    key: &str,
+    options: ShapingOptions,
+    lay_out: impl Fn(&mut Typesetters) -> ShapedText,
+) -> Arc<ShapedText> {
+    SHAPER.with_borrow_mut(|Shaper { typesetters, strings, .. }| {
+        let mut create = || (key.into(), options, Arc::new(lay_out(typesetters)));
+        let entry = strings.get(FxBuildHasher.hash_one((key, options)), &mut create);
+
         // Another string may have the same hash.
-        if (&*entry.0, entry.1) != (text, options) {
-            *entry = lay_out();
+        if (&*entry.0, entry.1) != (key, options) {
+            *entry = create();
         }
         Arc::clone(&entry.2)
     })
@@ -78,7 +114,8 @@ pub(crate) fn mesh_of(form: &Letterform, tolerance: f32, outline: f32) -> Option
 
 /// Frees this thread's typesetters for the fonts that the game has dropped.
 pub(crate) fn forget_dropped_fonts() {
-    SHAPER.with_borrow_mut(|shaper| shaper.typesetters.retain(|_, (font, _)| font.upgrade().is_some()));
+    let are_alive = |fonts: &[WeakHandle<Font>]| fonts.iter().all(|font| font.upgrade().is_some());
+    SHAPER.with_borrow_mut(|shaper| shaper.typesetters.0.retain(|_, (fonts, _)| are_alive(fonts)));
 }
 
 #[cfg(test)]

@@ -83,12 +83,12 @@ fn draw_card(fighter: &Fighter, referee: &Referee, list: &mut DrawList) {
 fn draw_controls(player: Player, list: &mut DrawList) {
     list.rounded_rect(Rect::from_min_size(Vec2::ZERO, CARD + Vec2::Y * 4.0), 9.0, style::GLASS);
 
-    let buttons = [FIRE, DASH, MINE].map(|button| (button.name(), player.prompt(button)));
-    for (index, (action, control)) in
-        [(MOVE.name(), player.prompt(MOVE))].into_iter().chain(buttons).enumerate()
+    let buttons = [FIRE, DASH, MINE].map(|button| (button.name(), player.glyph(button)));
+    let lettering = TextStyle::new(13.0, style::TEXT).with_anchor(vec2(1.0, 0.5));
+    for (index, (action, glyph)) in [(MOVE.name(), player.glyph(MOVE))].into_iter().chain(buttons).enumerate()
     {
         let y = 13.0 + 16.5 * index as f32;
         text(list, action, vec2(12.0, y), 0.0, 14.0, style::FAINT);
-        text(list, &control, vec2(CARD.x - 12.0, y), 1.0, 14.0, style::TEXT);
+        list.rich_text(&glyph.into(), vec2(CARD.x - 12.0, y), &lettering);
     }
 }

@@ -69,12 +69,8 @@ fn pass_on_jolts(game: &mut Game, shakes: bool) {
     for (seat, strength) in jolts.into_iter().filter(|&(_, strength)| strength > 0.1) {
         let seconds = 0.1 + 0.35 * strength;
         scene.rumble(seat, strength, seconds);
-        let theirs = game
-            .views
-            .iter_mut()
-            .filter(|view| shakes && view.player == Some(seat) && view.place == Place::Pane);
-        for view in theirs {
-            view.rig.shake(20.0 * strength, seconds);
+        if let Some(view) = scene.view_of(seat).filter(|_| shakes) {
+            scene.change_view(view, move |view| view.rig.shake(20.0 * strength, seconds));
         }
     }
 }

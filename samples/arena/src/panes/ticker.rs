@@ -86,12 +86,15 @@ fn draw_scores(scene: &Scene, referee: &Referee, list: &mut DrawList) {
 fn draw_news(scene: &Scene, referee: &Referee, list: &mut DrawList) {
     let fresh = referee.news.iter().rev().take_while(|news| scene.time() - news.time < SECONDS_OF_NEWS);
     for (row, &News { by, seat, .. }) in fresh.take(3).enumerate() {
-        let y = 58.0 + 20.0 * row as f32;
-        let name = |seat: usize, anchor: f32| {
-            lettering(16.0, scene.player(seat).color()).with_anchor(vec2(anchor, 0.5))
-        };
-        list.text_with(NAMES[by], vec2(-24.0, y), &name(by, 1.0));
-        list.text_with("got", vec2(0.0, y), &lettering(16.0, style::TEXT));
-        list.text_with(if by == seat { "careless" } else { NAMES[seat] }, vec2(24.0, y), &name(seat, 0.0));
+        let name = |text: &str, seat: usize| Span::text(text).with_color(scene.player(seat).color());
+        let victim = name(if by == seat { "careless" } else { NAMES[seat] }, seat);
+        let line = RichText::from(name(NAMES[by], by)).with(" got ").with(victim);
+
+        // The backing keeps the names readable over lava.
+        let center = vec2(0.0, 60.0 + 25.0 * row as f32);
+        let lettering = TextStyle::new(16.0, style::TEXT).centered();
+        let backing = Rect::from_center_size(center, vec2(line.measure(&lettering).size().x + 18.0, 23.0));
+        list.rounded_rect(backing, 7.0, style::VOID.faded(0.9));
+        list.rich_text(&line, center, &lettering);
     }
 }

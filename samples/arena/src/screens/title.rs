@@ -48,7 +48,18 @@ impl Title {
         let Settings { knockouts, rounds, .. } = settings;
         let start =
             move |game: &mut Game| game.fading(style::VOID, 0.5).replace_state(Round::first(settings));
+        let logo = Widget::custom(vec2(200.0, 52.0), |list, area| {
+            list.translate(area.center());
+            list.scale(Vec2::splat(0.28));
+            draw_logo(list);
+        });
+
         Lobby::new("ARENA", SEATS, start)
+            .with_header(logo)
+            .with_scenery(|game| {
+                fly_over(game, View::default());
+                Ok(())
+            })
             .with_subtitle(format!(
                 "Knockouts to win a round: {knockouts}. Rounds to win the match: {rounds}."
             ))
@@ -56,11 +67,35 @@ impl Title {
     }
 }
 
-fn draw_logo(_: &Scene, list: &mut DrawList) {
+/// Builds a map, and has `view` circle slowly above it.
+fn fly_over(game: &mut Game, view: View) {
+    site::build(game, Site::Foundry);
+    let bounds = game.scene.resource::<Terrain>().bounds;
+    let center =
+        move |seconds: f64| bounds.center() + Vec2::from_angle(seconds as f32 * 0.06) * bounds.size() * 0.16;
+
+    let rig = Rig::default().with_scaling(Scaling::AtMost(vec2(1920.0, 1080.0)));
+    let mut view =
+        view.with_rig(rig).with_effect(Effect::vignette(0.1, style::VOID)).with_background(style::VOID);
+    view.camera.center = center(0.0);
+
+    let view = game.add_view(view);
+    game.add_step(Phase::Step, move |game| {
+        let center = center(game.scene.time());
+        game.view_mut(view).into_iter().for_each(|view| view.camera.center = center);
+    });
+}
+
+fn draw_heading(_: &Scene, list: &mut DrawList) {
     let size = list.view().size.as_vec2();
     list.translate(size * vec2(0.5, 0.28));
     list.scale(Vec2::splat((size / vec2(1280.0, 720.0)).min_element()));
 
+    draw_logo(list);
+    list.text_with("Eight fighters, one screen", vec2(0.0, 125.0), &style::lettering(28.0, style::TEXT));
+}
+
+fn draw_logo(list: &mut DrawList) {
     // Three copies of the word, each thinner or higher than the last, make the letters look solid.
     let slab = [(12.0, 14.0, style::VOID), (12.0, 6.0, style::DANGER), (0.0, 6.0, style::FLAME)];
     for (y, weight, color) in slab {
@@ -70,27 +105,18 @@ fn draw_logo(_: &Scene, list: &mut DrawList) {
             &TextStyle::new(190.0, color).centered().with_outline(weight, color),
         );
     }
-
-    list.text_with("Eight fighters, one screen", vec2(0.0, 125.0), &style::lettering(28.0, style::TEXT));
 }
 
 impl State for Title {
     fn enter(&mut self, game: &mut Game) -> GameResult {
         game.open_seats(SEATS);
-        site::build(game, Site::Foundry);
+        fly_over(game, View::default().with_hud(draw_heading));
 
-        let rig = Rig::default().with_scaling(Scaling::AtMost(vec2(1920.0, 1080.0)));
-        let view = View::default().with_rig(rig).with_effect(Effect::vignette(0.1, style::VOID));
-        game.views.push(view.with_background(style::VOID).with_hud(draw_logo));
         self.step(game);
         Ok(())
     }
 
     fn step(&mut self, game: &mut Game) {
-        let bounds = game.scene.resource::<Terrain>().bounds;
-        let angle = game.scene.time() * 0.06;
-        game.views[0].camera.center = bounds.center() + Vec2::from_angle(angle as f32) * bounds.size() * 0.16;
-
         match self.menu.show(game, Self::widget(game)).first().map(|response| response.id) {
             Some(Item::Play) => game.fading(style::VOID, 0.3).push_state(self.lobby()),
             Some(Item::Options) => {

@@ -34,7 +34,7 @@ impl Countdown {
 
 /// The object that shows the countdown in a well, with the player's controls.
 pub(super) struct CountdownView {
-    controls: Vec<(&'static str, String)>,
+    controls: Vec<(String, String)>,
     countdown: Countdown,
 }
 

@@ -27,7 +27,7 @@ use crate::{
         prefab::Prefab,
         reflect::{Opaque, Reader, Reflect, Value},
     },
-    scene::{Component, Context, Handle, Keep, NodeId, Scene},
+    scene::{Component, Context, Handle, Keep, NodeId, Registration, Scene},
 };
 
 type ClassCallback = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync;
@@ -275,6 +275,14 @@ impl Level {
 }
 
 impl Component for Level {
+    fn register(this: &mut Registration<Self>) {
+        this.on_move(|level, moved| {
+            for MapNode { node, objects, .. } in &mut level.nodes {
+                *node = moved.node(*node);
+                objects.iter_mut().for_each(|object| *object = moved.object(*object));
+            }
+        });
+    }
     fn on_add(&mut self, context: &mut Context) {
         if self.nodes.is_empty() {
             self.rebuild(context);

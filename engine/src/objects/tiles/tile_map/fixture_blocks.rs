@@ -17,8 +17,9 @@ use crate::{
         fixture::Fixture,
         tiles::{fixtures::FixtureProperties, tile::Tile},
     },
-    scene::{Context, Handle, NodeId},
+    scene::{Context, Handle, NodeId, SceneIn},
     spatial::collision::{Collider, Compound, Part, PartShapes},
+    spatial::space::Space,
 };
 
 /// The width and height of a block, in cells. A change to one cell rebuilds its block, so blocks are small.
@@ -64,9 +65,9 @@ impl FixtureBlocks {
         }
     }
 
-    pub(super) fn destroy(self, context: &mut Context) {
+    pub(super) fn destroy<S: Space>(self, scene: &mut SceneIn<S>) {
         for block in self.blocks.into_values() {
-            context.destroy(block.node);
+            scene.destroy(block.node);
         }
     }
 

@@ -3,7 +3,7 @@
 //! The scene, and not the map, keeps the record of those nodes. The nodes are therefore found again after a game has
 //! overwritten the map with another map, or with an older clone of the same one.
 
-use std::mem;
+use std::{iter, mem};
 
 use fanlight_render::{
     Layers, Rect,
@@ -15,7 +15,8 @@ use super::{TileMap, fixture_blocks::FixtureBlocks};
 use crate::{
     base::services::Service,
     objects::tiles::fixtures::FixtureProperties,
-    scene::{Context, NodeId, ObjectId},
+    scene::{Context, NodeId, ObjectId, SceneIn},
+    spatial::space::Space,
 };
 
 /// A tile map's own part of the bookkeeping for its fixtures.
@@ -78,16 +79,16 @@ impl FixtureState {
 }
 
 impl FixtureRecord {
-    fn destroy(self, context: &mut Context) {
+    fn destroy<S: Space>(self, scene: &mut SceneIn<S>) {
         let mut nodes = Vec::from_iter(self.nodes);
         // The order of destruction must not depend on the hash map's order.
         nodes.sort_unstable_by_key(|(cell, _)| cell.to_array());
         for (_, node) in nodes {
-            context.destroy(node);
+            scene.destroy(node);
         }
 
         if let Some(blocks) = self.blocks {
-            blocks.destroy(context);
+            blocks.destroy(scene);
         }
     }
 }
@@ -96,6 +97,25 @@ impl FixtureRecords {
     fn next(&mut self) -> u64 {
         self.counter += 1;
         self.counter
+    }
+}
+
+impl<S: Space> SceneIn<S> {
+    /// Destroys the fixtures of the tile maps under `top`, and wakes those maps, which then build the fixtures again.
+    /// The records of the fixtures stay with a scene, so this comes before a move to another.
+    pub(crate) fn discard_tile_fixtures(&mut self, top: NodeId) {
+        let Some(records) = self.services.get::<FixtureRecords>() else { return };
+        let is_within =
+            |map: ObjectId| iter::successors(self.node(map), |it| it.parent()).any(|it| it.id() == top);
+        let mut keys = Vec::from_iter(records.by_map.keys().copied().filter(|&(map, _)| is_within(map)));
+        keys.sort_unstable();
+
+        for key in keys {
+            self.wake(key.0);
+            if let Some(record) = self.services.get_or_default::<FixtureRecords>().by_map.remove(&key) {
+                record.destroy(self);
+            }
+        }
     }
 }
 

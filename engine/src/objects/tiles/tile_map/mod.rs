@@ -6,7 +6,10 @@ mod fixture_blocks;
 mod fixture_nodes;
 mod reflected;
 
-use std::{fmt, mem};
+use std::{
+    fmt, mem,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 use fanlight_render::{
     BlendMode, Color, DrawList, Filter, Layers, Material, Rect, SpriteStyle,
@@ -71,6 +74,24 @@ pub struct TileMap {
     /// A box around the top left corner of each cell that has had a tile.
     corners: Option<Rect>,
     fixtures: FixtureState,
+    revision: Revision,
+}
+
+/// A number that differs whenever the tiles or the tileset do, even between two maps. It is left out of comparisons.
+#[derive(Clone, Copy)]
+struct Revision(u64);
+
+impl Revision {
+    fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl PartialEq for Revision {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl TileMap {
@@ -98,6 +119,7 @@ impl TileMap {
             cells: Cells::default(),
             corners: None,
             fixtures: FixtureState::default(),
+            revision: Revision::new(),
         }
     }
 
@@ -135,6 +157,7 @@ impl TileMap {
             self.note_placed(id);
         }
         self.fixtures.note_all_changed();
+        self.revision = Revision::new();
     }
 
     /// Returns the tile in `cell`, or `None` if the cell is empty.
@@ -239,10 +262,16 @@ impl TileMap {
         self.cells.bytes()
     }
 
+    /// Returns a number that changes with every edit, and that no map with other tiles has.
+    pub(super) fn revision(&self) -> u64 {
+        self.revision.0
+    }
+
     fn replace(&mut self, cell: IVec2, tile: Option<Tile>) -> Option<Tile> {
         let old = self.cells.set(self.grid.place_of(cell), tile);
         if old != tile {
             self.fixtures.note_changed(cell);
+            self.revision = Revision::new();
         }
         old
     }

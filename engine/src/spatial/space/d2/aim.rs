@@ -6,7 +6,10 @@ use fanlight_render::{
 };
 
 use super::Space2d;
-use crate::spatial::{camera::Rig, space::Aim};
+use crate::spatial::{
+    camera::{Rig, Scaling},
+    space::Aim,
+};
 
 impl Aim<Space2d> for Rig {
     fn begin_tick(&mut self, seconds: f32) {
@@ -37,8 +40,12 @@ impl Aim<Space2d> for Rig {
         Some(self.subject_and_shake(fraction))
     }
 
-    fn flat_confine(&self, camera: Camera, pane: UVec2) -> Camera {
-        self.confine(camera, pane)
+    fn flat_limits(&self) -> Option<Rect> {
+        self.limits
+    }
+
+    fn flat_scaling(&self) -> Option<Scaling> {
+        Some(self.scaling)
     }
 }
 

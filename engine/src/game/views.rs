@@ -1,0 +1,142 @@
+//! Reaching views by their handles, from the game and from the objects of a scene.
+
+use std::{fmt, iter, mem};
+
+use super::GameIn;
+use crate::{
+    base::services::Service,
+    scene::SceneIn,
+    spatial::space::{Space, Space2d},
+    views::view::{Place, ViewId, ViewIn},
+};
+
+/// A change that a scene has asked for.
+type ViewChange<S> = Box<dyn FnOnce(&mut ViewIn<S>) + Send + Sync>;
+
+/// A copy of a view's camera and rig as of the last tick, which [`Scene::view`](SceneIn::view) gives to objects.
+#[non_exhaustive]
+pub struct ViewSnapshot<S: Space = Space2d> {
+    /// The view's handle.
+    pub id: ViewId,
+    /// The seat of the player who owns the view, if any.
+    pub player: Option<usize>,
+    /// The view's camera, without any adjustment for the size of its pane.
+    pub camera: S::Camera,
+    /// The view's camera rig.
+    pub rig: S::Rig,
+    is_pane: bool,
+}
+
+/// A scene's copy of its state's views, and the changes that the scene has asked for.
+pub(super) struct SceneViews<S: Space> {
+    snapshots: Vec<ViewSnapshot<S>>,
+    changes: Vec<(ViewId, ViewChange<S>)>,
+}
+
+impl<S: Space> Service for SceneViews<S> {}
+
+impl<S: Space> SceneViews<S> {
+    pub(super) fn new() -> Self {
+        Self { snapshots: Vec::new(), changes: Vec::new() }
+    }
+}
+
+/// # Views
+impl<S: Space> GameIn<S> {
+    /// Appends `view` to [`views`](Self::views), and returns its handle.
+    pub fn add_view(&mut self, view: ViewIn<S>) -> ViewId {
+        self.views.push_mut(view).id
+    }
+
+    /// Removes a view of the current state, and returns it. Returns `None` if the state has no such view.
+    pub fn remove_view(&mut self, view: ViewId) -> Option<ViewIn<S>> {
+        let index = self.views.iter().position(|other| other.id == view)?;
+        Some(self.views.remove(index))
+    }
+
+    /// Returns a view of the current state, or `None` if the state has no such view.
+    pub fn view(&self, view: ViewId) -> Option<&ViewIn<S>> {
+        self.views.iter().find(|other| other.id == view)
+    }
+
+    /// Returns a view of the current state mutably, or `None` if the state has no such view.
+    pub fn view_mut(&mut self, view: ViewId) -> Option<&mut ViewIn<S>> {
+        self.views.iter_mut().find(|other| other.id == view)
+    }
+
+    /// Returns the handle of the pane that belongs to the player in `seat`, or `None` if that player has no pane.
+    pub fn view_of(&self, seat: usize) -> Option<ViewId> {
+        self.views.iter().find(|view| view.player == Some(seat) && view.place == Place::Pane).map(ViewIn::id)
+    }
+
+    /// Brings the copies of the views in the top state's scenes up to date.
+    pub(super) fn share_views(&mut self) {
+        let snapshot = |view: &ViewIn<S>| ViewSnapshot {
+            id: view.id,
+            player: view.player,
+            camera: view.camera,
+            rig: view.rig.clone(),
+            is_pane: view.place == Place::Pane,
+        };
+
+        let named = self.top.named.iter_mut().map(|(_, scene)| scene);
+        for scene in iter::once(&mut self.scene).chain(named) {
+            let SceneViews { snapshots, .. } = scene.services.expect_mut::<SceneViews<S>>();
+            snapshots.clear();
+            snapshots.extend(self.views.iter().map(snapshot));
+        }
+    }
+
+    /// Makes the changes to views that the top state's scenes have asked for.
+    pub(super) fn apply_view_changes(&mut self) {
+        let named = self.top.named.iter_mut().map(|(_, scene)| scene);
+        for scene in iter::once(&mut self.scene).chain(named) {
+            for (id, change) in mem::take(&mut scene.services.expect_mut::<SceneViews<S>>().changes) {
+                if let Some(view) = self.views.iter_mut().find(|view| view.id == id) {
+                    change(view);
+                }
+            }
+        }
+    }
+}
+
+/// # Views
+///
+/// A scene sees the views of its state as they were when the last tick ended, whichever scene they show.
+impl<S: Space> SceneIn<S> {
+    /// Returns the handle of the pane that belongs to the player in `seat`, or `None` if that player has no pane.
+    pub fn view_of(&self, seat: usize) -> Option<ViewId> {
+        let mut views = self.services.expect::<SceneViews<S>>().snapshots.iter();
+        views.find(|view| view.player == Some(seat) && view.is_pane).map(|view| view.id)
+    }
+
+    /// Returns a view's camera and rig, or `None` if the state has no such view.
+    pub fn view(&self, view: ViewId) -> Option<&ViewSnapshot<S>> {
+        self.services.expect::<SceneViews<S>>().snapshots.iter().find(|other| other.id == view)
+    }
+
+    /// Calls `change` with a view, once the objects have been updated and before the cameras move. Nothing is called if
+    /// the view has gone by then.
+    ///
+    /// ```
+    /// use fanlight::prelude::*;
+    ///
+    /// fn jolt(context: &mut Context, seat: usize) {
+    ///     if let Some(view) = context.view_of(seat) {
+    ///         context.change_view(view, |view| view.rig.shake(8.0, 0.3));
+    ///     }
+    /// }
+    /// ```
+    pub fn change_view(&mut self, view: ViewId, change: impl FnOnce(&mut ViewIn<S>) + Send + Sync + 'static) {
+        self.services.expect_mut::<SceneViews<S>>().changes.push((view, Box::new(change)));
+    }
+}
+
+impl<S: Space> fmt::Debug for ViewSnapshot<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ViewSnapshot")
+            .field("camera", &self.camera)
+            .field("player", &self.player)
+            .finish_non_exhaustive()
+    }
+}

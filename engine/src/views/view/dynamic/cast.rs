@@ -1,0 +1,86 @@
+//! The views that take part in a dynamic split, and the scale that they share.
+
+use fanlight_render::{
+    Camera,
+    glam::{DVec2, UVec2, Vec2},
+};
+
+use crate::{
+    spatial::{
+        camera::Scaling,
+        space::{Aim, Space},
+    },
+    views::{
+        layout::{
+            Layout,
+            split::{Participant, Window, leash},
+        },
+        view::{pane::ViewIn, place::Place},
+    },
+};
+
+/// The views of a dynamic split in one window.
+pub(super) struct Cast<'a, S: Space> {
+    /// The views, sorted by player.
+    pub(super) views: Vec<&'a ViewIn<S>>,
+    /// The settings that all the views' cameras have, apart from their centers.
+    pub(super) camera: Camera,
+    pub(super) window: Window,
+}
+
+impl<'a, S: Space> Cast<'a, S> {
+    /// Returns the cast `fraction` of the way between two ticks, or `None` if the views do not split dynamically.
+    pub(super) fn new(views: &'a [ViewIn<S>], layout: &Layout, size: UVec2, fraction: f32) -> Option<Self> {
+        let panes = views.iter().filter(|view| view.place == Place::Pane);
+        let span = layout.dynamic_span(panes.clone().count())?;
+        let mut views = Vec::from_iter(panes);
+        views.sort_by_key(|view| view.player.unwrap_or(usize::MAX));
+
+        let first = views.first()?;
+        let mut camera = S::flat(&mut first.blended_camera(fraction))?.with_rotation(0.0);
+        let span = span / camera.zoom;
+        let fitting = Scaling::AtLeast(span).zoom(size);
+        let whole = match first.rig.flat_scaling()? {
+            Scaling::Whole(least) => Scaling::Whole(span.max(least / camera.zoom)).zoom(size),
+            _ if camera.pixel_snap => Scaling::Whole(span).zoom(size),
+            _ => fitting,
+        };
+        // Whole-number scaling would cut the span short in a small window, and leave players outside it.
+        camera.zoom = whole.min(fitting);
+
+        let axis = if layout.stacks_two(size) { DVec2::Y } else { DVec2::X };
+        let window =
+            Window { size: size.max(UVec2::ONE).as_dvec2(), span: (span * camera.zoom).as_dvec2(), axis };
+        let this = Self { views, camera, window };
+
+        let is_finite = |index: usize| this.participant(index, fraction).focus.is_finite();
+        (window.span.cmpgt(DVec2::ZERO).all() && (0..this.views.len()).all(is_finite)).then_some(this)
+    }
+
+    /// Returns view number `index` as the split's geometry takes it, with its home at the window's center.
+    pub(super) fn participant(&self, index: usize, fraction: f32) -> Participant {
+        let view = self.views[index];
+        let player = self.to_pixels(view.subject(fraction).map_or(Vec2::NAN, |(player, _)| player));
+
+        // The split follows the camera that the rig chose, so that the rig's dead zone and smoothing still apply.
+        let leash = self.window.span * f64::from(leash(self.views.len()));
+        let chosen =
+            S::flat(&mut view.blended_camera(fraction)).map_or(player, |it| self.to_pixels(it.center));
+
+        Participant {
+            focus: player + (chosen - player).max(-leash).min(leash),
+            player,
+            limits: view
+                .rig
+                .flat_limits()
+                .map(|limits| [limits.min, limits.max].map(|it| self.to_pixels(it))),
+            scene: self.views.iter().position(|other| other.scene == view.scene).unwrap_or(index),
+            home: DVec2::ZERO,
+        }
+    }
+
+    /// Converts a point or an offset from world units to pixels.
+    pub(super) fn to_pixels(&self, world: Vec2) -> DVec2 {
+        world.as_dvec2() * f64::from(self.camera.zoom)
+    }
+}
