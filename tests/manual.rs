@@ -29,5 +29,6 @@ pages! {
     running "../reference-docs/reference/running.md"
     sound "../reference-docs/reference/sound.md"
     sprites "../reference-docs/reference/sprites.md"
+    translation "../reference-docs/reference/translation.md"
     ui "../reference-docs/reference/ui.md"
 }

@@ -102,8 +102,9 @@ impl<S: Playable> AppIn<S> {
         let fresh_seed = || if options.headless { 0 } else { RandomState::new().hash_one(()) };
         let (input_source, mut game) =
             InputSource::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
-        // A headless run gives the same frames on every machine.
-        let system_languages = sys_locale::get_locales().filter(|_| !options.headless);
+        // A headless run and a replay give the same frames on every machine.
+        let system_languages =
+            sys_locale::get_locales().filter(|_| !options.headless && options.replay.is_none());
         game.prefer_languages(options.language.as_deref(), system_languages);
 
         let mut driver = Driver::new(options, input_source, game);

@@ -16,7 +16,7 @@ use super::{
     voice::Mix,
 };
 use crate::{
-    game::{GameIn, warm_up::WarmUpMark},
+    game::{GameIn, RecentMoves, warm_up::WarmUpMark},
     spatial::space::Space,
 };
 
@@ -79,11 +79,15 @@ impl Mixer {
     }
 
     /// Carries out the requests of the last tick, and advances every bus and sound by that tick.
-    pub(crate) fn update<S: Space>(&mut self, game: &GameIn<S>) {
+    pub(crate) fn update<S: Space>(&mut self, game: &mut GameIn<S>) {
         while let Ok(request) = self.requests.try_recv() {
             if self.output.is_some() {
                 self.handle(request);
             }
+        }
+
+        if let Some(RecentMoves(moves)) = game.services.remove() {
+            self.playing.iter_mut().for_each(|playing| playing.follow_moves(&moves, game));
         }
 
         let seconds = game.tick_seconds();

@@ -3,7 +3,7 @@
 use super::{requests::VoiceId, samples::Recording, sound::Sound};
 use crate::{
     data::reflect,
-    scene::{Component, ContextIn, Registration},
+    scene::{Component, ContextIn},
     spatial::space::Space,
 };
 
@@ -92,10 +92,6 @@ impl Speaker {
 }
 
 impl<S: Space> Component<S> for Speaker {
-    fn register(this: &mut Registration<Self>) {
-        // The sound goes on from the new node.
-        this.on_move(|speaker, _| speaker.is_stale = true);
-    }
     fn on_add(&mut self, context: &mut ContextIn<S>) {
         self.start(context);
     }

@@ -1,16 +1,22 @@
 //! One sound from its request to its end, whether or not it has a voice.
 
+use std::sync::Arc;
+
 use kira::track::MainTrackHandle;
 
 use super::{
     hearing::{AudibleScene, gain_and_pan},
     ramp::Ramp,
-    requests::{SourceLocation, VoiceId},
+    requests::{Outbox, SourceLocation, VoiceId},
     samples::Recording,
     sound::Sound,
     voice::{Mix, Voice},
 };
-use crate::spatial::space::{Space, Vector};
+use crate::{
+    game::GameIn,
+    scene::Moved,
+    spatial::space::{Space, Vector},
+};
 
 /// A loop whose node or scene has gone fades out over this many seconds.
 const ORPHAN_FADE: f32 = 0.1;
@@ -146,6 +152,18 @@ impl Playing {
     /// Returns the sound's length in seconds, or `None` for a stream.
     fn length(&self) -> Option<f64> {
         self.sound.with_recording(Recording::seconds)
+    }
+
+    /// Goes along with the sound's node, if that has moved to another scene.
+    pub(super) fn follow_moves<S: Space>(&mut self, moves: &[Moved], game: &GameIn<S>) {
+        let Some(SourceLocation { scene: token, node: Some(node), .. }) = &mut self.location else { return };
+        *node = moves.iter().fold(*node, |node, moved| moved.node(node));
+
+        if let Some(scene) =
+            game.scenes().chain(game.scenes_below()).find(|scene| scene.node(*node).is_some())
+        {
+            *token = Arc::downgrade(&scene.services.expect::<Outbox>().token);
+        }
     }
 
     /// Follows the sound's node, and updates its gain, pan and pause for the listeners of its scene.

@@ -171,6 +171,7 @@ impl<S: Space> GameIn<S> {
         if let Some(language) = chosen {
             self.players.set_translator(languages.translator(language, self.players.translator()));
             self.share_input();
+            self.share_language_below();
         }
     }
 }

@@ -27,6 +27,8 @@ use fanlight_render::{Effect, glam::UVec2, raw::RawFrame};
 #[cfg(feature = "3d")]
 pub use self::d3::{Game3d, Pick3d};
 pub(crate) use self::open_menus::OpenMenu;
+#[cfg(feature = "audio")]
+pub(crate) use self::travel::RecentMoves;
 use self::{
     languages::Languages,
     origins::Origins,

@@ -35,6 +35,21 @@ impl<S: Space> GameIn<S> {
         }
     }
 
+    /// Gives the current language to the scenes of covered states, whose HUDs may still be seen.
+    pub(super) fn share_language_below(&mut self) {
+        for entry in &mut self.covered {
+            for scene in
+                iter::once(&mut entry.scene).chain(entry.data.named.iter_mut().map(|(_, scene)| scene))
+            {
+                scene
+                    .services
+                    .expect_mut::<SceneInput>()
+                    .players
+                    .set_translator(self.players.translator().clone());
+            }
+        }
+    }
+
     /// Brings the copies in the top state's scenes up to date, and collects their rumbles.
     ///
     /// A tick calls this only through [`dispatch_joins`](Self::dispatch_joins). The other callers bring scenes to the

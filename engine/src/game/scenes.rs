@@ -69,9 +69,11 @@ impl<S: Space> GameIn<S> {
     }
 
     /// Returns the scene called `name` in the nearest state below the current one that has such a scene. A pause menu or
-    /// a map screen reads the game that it covers this way.
+    /// a map screen reads the game that it covers this way. A main scene with no nodes, as a menu's is, is passed over.
     pub fn scene_below(&self, name: &str) -> Option<&SceneIn<S>> {
-        self.covered.iter().rev().find_map(|entry| entry.data.scene(&entry.scene, name))
+        let mut scenes = self.covered.iter().rev().filter_map(|entry| entry.data.scene(&entry.scene, name));
+        let filled = scenes.clone().find(|scene| name != MAIN_SCENE || scene.roots().next().is_some());
+        filled.or_else(|| scenes.next())
     }
 
     /// Iterates over the scenes of all the states below the current one, starting with the nearest state's main scene.
@@ -112,6 +114,7 @@ impl<S: Space> GameIn<S> {
     /// last tick.
     pub(super) fn finish_loads(&mut self) {
         self.share_input();
+        self.share_views();
         self.scenes_mut().for_each(SceneIn::catch_up);
 
         for (name, scene) in mem::take(&mut self.top.loads) {
@@ -127,6 +130,7 @@ impl<S: Space> GameIn<S> {
                     .for_each(|(_, scene)| scene.unload()),
             }
 
+            self.share_views();
             self.scenes_mut().for_each(SceneIn::catch_up);
             self.views.iter_mut().filter(|view| view.scene == name).for_each(|view| view.cut());
         }

@@ -90,9 +90,10 @@ impl<S: Space> GameIn<S> {
         let update = start.elapsed() - propagation_time;
 
         // 7. Settle: add and remove the objects that were asked for, update the index, and move the panes.
+        self.share_views();
         self.scenes_mut().for_each(|scene| scene.end_tick(workers));
         self.for_views(ViewIn::catch_up);
-        self.top.split.advance(&self.views, &self.layout, self.window_size, real_seconds);
+        self.advance_splits(real_seconds);
         self.top.glide.advance(real_seconds);
         self.ticks += 1;
 

@@ -87,6 +87,19 @@ impl<S: Space> GameIn<S> {
         }
     }
 
+    /// Advances the dynamic split. A state with no panes can also hold the panes of the split that it is drawn over.
+    pub(super) fn advance_splits(&mut self, seconds: f32) {
+        self.top.split.advance(&self.views, &self.layout, self.window_size, seconds);
+
+        let has_panes = |views: &[ViewIn<S>]| views.iter().any(|view| view.place == Place::Pane);
+        if !has_panes(&self.views)
+            && self.views.iter().any(|view| view.holds_panes)
+            && let Some(below) = self.covered.iter_mut().rfind(|entry| has_panes(&entry.views))
+        {
+            below.data.split.hold_panes(&below.views, &below.layout, self.window_size, seconds);
+        }
+    }
+
     /// Makes the changes to views that the top state's scenes have asked for.
     pub(super) fn apply_view_changes(&mut self) {
         let named = self.top.named.iter_mut().map(|(_, scene)| scene);
@@ -102,7 +115,8 @@ impl<S: Space> GameIn<S> {
 
 /// # Views
 ///
-/// A scene sees the views of its state as they were when the last tick ended, whichever scene they show.
+/// A scene sees the views of its state as they were when the last tick ended, whichever scene they show. `on_add` also
+/// sees the views that were added along with its object.
 impl<S: Space> SceneIn<S> {
     /// Returns the handle of the pane that belongs to the player in `seat`, or `None` if that player has no pane.
     pub fn view_of(&self, seat: usize) -> Option<ViewId> {

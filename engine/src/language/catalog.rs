@@ -41,7 +41,10 @@ impl Catalog {
         if let Err(errors) = FluentBundle::new(Vec::new()).add_resource(&resource)
             && let Some(FluentError::Overriding { id, .. }) = errors.first()
         {
-            return Err((line_of_last(resource.source(), id), format!("the message {id} is defined twice")));
+            return Err((
+                line_of_last(resource.source(), id),
+                format!("the name {id} is defined twice, as a message or as a term"),
+            ));
         }
         Ok(Self(Arc::new(resource)))
     }

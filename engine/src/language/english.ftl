@@ -4,6 +4,10 @@
 
 ui-player = Player { $number }
 ui-bot = Bot { $number }
+action-menu = Menu
+action-menu-confirm = Menu confirm
+action-menu-back = Menu back
+action-pause = Pause
 ui-action-up = { $action } up
 ui-action-left = { $action } left
 ui-action-down = { $action } down

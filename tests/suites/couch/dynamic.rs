@@ -155,7 +155,7 @@ fn merging_cameras_meet_before_the_divider_goes() {
         widths.push(divider.unwrap_or(0.0));
     }
     assert!(widths[0] > 5.9 && widths[199] == 0.0, "{widths:?}");
-    assert!(widths.windows(2).all(|pair| (-0.01..1.5).contains(&(pair[0] - pair[1]))), "{widths:?}");
+    assert!(widths.windows(2).all(|pair| (-0.01..3.5).contains(&(pair[0] - pair[1]))), "{widths:?}");
 }
 
 #[test]

@@ -76,7 +76,8 @@ fn assert_ui_keeps_to_its_cell(test: &mut Headless, count: usize) {
     let owners = owners(test);
     let groups = Vec::from_iter((0..count).map(|seat| group(test, seat, count)));
     for view in test.draw().unwrap().iter().filter(|view| !view.hud.is_empty()) {
-        let seat = view.hud.view().player.unwrap();
+        // A shared cell has only its dividers here.
+        let Some(seat) = view.hud.view().player else { continue };
         let covers = |pixel: Vec2| {
             let inner = pixel - view.viewport.origin().as_vec2();
             view.viewport.to_rect().contains(pixel)
@@ -173,6 +174,39 @@ fn a_menu_in_a_pane_never_covers_another_player_and_the_cells_glide_to_fixed_pan
 }
 
 #[test]
+fn a_menu_moves_no_one_between_thirds_and_holds_the_panes_from_a_state_above_too() {
+    struct Shop(Menu<()>);
+    impl State for Shop {
+        fn enter(&mut self, _: &mut Game) -> GameResult {
+            Ok(())
+        }
+        fn step(&mut self, game: &mut Game) {
+            self.0.show(game, Widget::button((), "Buy"));
+        }
+    }
+
+    for (seat, places) in [
+        (1, [(0, Vec2::ZERO), (1, Vec2::ZERO), (0, vec2(900.0, 0.0))]),
+        (0, [(0, vec2(900.0, 20.0)), (0, Vec2::ZERO), (0, vec2(-900.0, 0.0))]),
+    ] {
+        let (mut test, _) = party(&places, &Rig::default());
+        test.run(60).unwrap();
+        let owners = owners(&test);
+
+        test.game_mut().push_state(Shop(Menu::in_pane(seat)));
+        test.run(60).unwrap();
+        let pane = test.game().panes(WINDOW)[0].to_rect();
+        let kept =
+            pixels().zip(owners).filter(|&(pixel, owner)| pane.contains(pixel) && owner == seat).count();
+        assert!((pane.size().element_product() * 3.0 / (640.0 * 360.0) - 1.0).abs() < 0.02, "{pane:?}");
+        assert!(
+            kept * 6 > (SAMPLES * SAMPLES) as usize,
+            "{kept} samples of {pane:?} were the player's before"
+        );
+    }
+}
+
+#[test]
 fn fixed_dividers_give_one_picture_or_the_grids_panes_at_a_whole_scale() {
     let rig = Rig::default().with_scaling(Scaling::Whole(vec2(250.0, 140.0)));
     let (mut test, heroes) = party(&[(0, Vec2::ZERO), (0, vec2(10.0, 0.0))], &rig);
@@ -196,6 +230,9 @@ fn fixed_dividers_give_one_picture_or_the_grids_panes_at_a_whole_scale() {
 fn an_object_reaches_its_players_view_by_a_handle_that_outlasts_other_views() {
     struct Zoomer(Option<f32>);
     impl GameObject for Zoomer {
+        fn on_add(&mut self, context: &mut Context) {
+            assert!(context.view_of(1).is_some() && context.view_of(0).is_none());
+        }
         fn tick(&mut self, context: &mut Context) {
             let Some(view) = context.view_of(1) else { return };
             self.0 = context.view(view).map(|view| view.rig.smoothing);
@@ -220,7 +257,7 @@ fn an_object_reaches_its_players_view_by_a_handle_that_outlasts_other_views() {
 
 #[test]
 fn one_pane_fades_alone_even_from_a_shared_picture() {
-    let (mut test, _) = party(&[(0, Vec2::ZERO), (0, vec2(40.0, 0.0))], &Rig::default());
+    let (mut test, _) = party(&[(0, Vec2::ZERO), (0, vec2(-40.0, 0.0))], &Rig::default());
     for view in &mut test.game_mut().views {
         view.background = Color::RED;
         view.set_hud(|_, _| {});
@@ -231,5 +268,11 @@ fn one_pane_fades_alone_even_from_a_shared_picture() {
     test.run(20).unwrap();
 
     let image = test.screenshot().unwrap();
-    assert_eq!([100, 540].map(|x| image.pixels()[180 * 640 + x]), [Color::RED, Color::BLUE]);
+    let at_hero = |(seat, x)| {
+        test.game().window_camera(seat, WINDOW).unwrap().world_to_screen(vec2(x, 0.0), WINDOW).x as usize
+    };
+    for beside in [0, 60] {
+        let colors = [(0, 0.0), (1, -40.0)].map(at_hero).map(|x| image.pixels()[180 * 640 + x + beside - 30]);
+        assert_eq!(colors, [Color::RED, Color::BLUE]);
+    }
 }

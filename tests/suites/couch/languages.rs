@@ -114,7 +114,7 @@ fn a_damaged_file_gives_its_line() {
         folder.write("de.ftl", text);
         let mut test = in_polish(&folder);
         let error = test.game_mut().load_language("de", "de.ftl").unwrap_err().to_string();
-        assert!(error.contains(&format!("de.ftl:{line}")) && error.contains(cause), "{error}");
+        assert!(error.contains(&format!("de.ftl, line {line}:")) && error.contains(cause), "{error}");
         assert_eq!(test.game().languages().count(), 2);
     }
 }
@@ -193,6 +193,20 @@ fn the_pause_menu_switches_the_language_for_this_run_and_later_ones_and_the_repl
 
     fs::remove_file(folder.path("config/language.ron")).unwrap();
     assert_shows(&mut play(&|options| options.replay = Some(folder.path("run.replay"))), "Pauza");
+}
+
+#[test]
+fn the_hud_under_a_pause_menu_changes_language_at_once() {
+    let mut test = open(&folder(), |_| {});
+    test.game_mut().players.join_keyboard(0);
+    test.game_mut().add_view(
+        View::default()
+            .with_hud(|scene, list| list.text(scene.player(0).name(), Vec2::ZERO, 9.0, Color::WHITE)),
+    );
+    test.game_mut().push_state(PauseMenu::new());
+    test.run(2).unwrap();
+    test.game_mut().set_language("pl").unwrap();
+    assert_shows(&mut test, "Gracz 1");
 }
 
 #[test]

@@ -27,22 +27,26 @@ fn picks(test: &Headless, key: &str) -> Vec<Option<usize>> {
 }
 
 #[test]
-fn an_exclusive_option_goes_to_one_player_until_the_options_run_out() {
+fn an_exclusive_option_goes_to_the_first_who_is_ready_with_it_until_the_options_run_out() {
     let mut test = lobby();
-    (0..2).for_each(|pad| test.pick_up(pad));
-    assert_eq!(picks(&test, "hero"), [Some(0), Some(1), None, None]);
+    (0..4).for_each(|pad| test.pick_up(pad));
+    assert_eq!(picks(&test, "hero"), [0, 1, 2, 0].map(Some));
 
-    // Both reach for the thief in one tick.
-    test.act([0, 1].map(|pad| InputEvent::Pad(PadId(pad), Pad::DPadRight, 1.0)));
-    test.act([0, 1].map(|pad| InputEvent::Pad(PadId(pad), Pad::DPadRight, 0.0)));
-    assert_eq!(picks(&test, "hero"), [Some(2), Some(1), None, None]);
+    // Two become ready with the mage in one tick, and the second gets another hero.
+    test.tap_pad(0, Pad::DPadRight);
+    (0..4).for_each(|pad| test.tap_pad(pad, Pad::DPadUp));
+    for level in [1.0, 0.0] {
+        test.act([0, 1].map(|pad| InputEvent::Pad(PadId(pad), Pad::South, level)));
+    }
+    assert_eq!(picks(&test, "hero"), [1, 2, 2, 0].map(Some));
 
-    (2..4).for_each(|pad| test.pick_up(pad));
-    assert_eq!(picks(&test, "hero"), [Some(2), Some(1), Some(0), Some(0)]);
+    (1..3).for_each(|pad| test.tap_pad(pad, Pad::South));
+    assert_eq!(picks(&test, "hero"), [1, 2, 0, 0].map(Some));
 
-    // Once a hero is free again, the two who share one are parted, and a pick leaves with its player.
-    test.tap_pad(1, Pad::East);
-    assert_eq!(picks(&test, "hero"), [Some(2), None, Some(1), Some(0)]);
+    // A pick leaves with its player. The one who shared a hero must then take the free one.
+    [Pad::East; 2].into_iter().for_each(|part| test.tap_pad(1, part));
+    assert_eq!(picks(&test, "hero"), [Some(1), None, Some(0), Some(2)]);
+    assert!(test.game().resources.get::<Started>().is_none());
 }
 
 #[test]

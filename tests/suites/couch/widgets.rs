@@ -17,6 +17,7 @@ pub(super) type Heard = Vec<(usize, u32, Change)>;
 pub(super) fn showing(pads: usize, widget: Widget<u32>) -> Headless {
     let mut test = couch();
     (0..pads).for_each(|pad| test.pick_up(pad));
+    test.game_mut().open_seats(0);
     test.game_mut().resources.insert(widget);
     test.game_mut().resources.insert(Menu::<u32>::for_everyone());
     test.game_mut().add_step(Phase::Step, |game| {
@@ -95,6 +96,21 @@ fn the_wheel_scrolls_a_grid_and_a_hidden_cell_cannot_be_clicked() {
     test.act([InputEvent::MouseMoved(0, cell), InputEvent::Wheel(-2.0)]);
     test.click(cell);
     assert_eq!(heard(&mut test), [(0, 99, Change::Pressed), (0, 10, Change::Pressed)]);
+}
+
+#[test]
+fn a_pad_reaches_the_rows_of_a_grid_that_take_no_focus_and_the_cells_beyond_them() {
+    let cell = |id: u32| Widget::button(id, id.to_string()).disabled_if(id != 3);
+    let mut test =
+        showing(1, Widget::column([Widget::button(99, "Z"), Widget::grid(1, 2, (0..6).map(cell))]));
+    test.game_mut().resource_mut::<Menu<u32>>().set_focus(0, 99);
+    assert_eq!(focus_after(&mut test, &[Pad::DPadDown; 2]), 3);
+    assert_eq!(shown(&mut test), "Z 3 4");
+
+    let mut test =
+        showing(1, Widget::grid(1, 2, (0..6).map(|id| Widget::label(id.to_string()))).focusable(0));
+    focus_after(&mut test, &[Pad::DPadDown; 3]);
+    assert_eq!(shown(&mut test), "3 4");
 }
 
 #[test]

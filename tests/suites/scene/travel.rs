@@ -100,6 +100,27 @@ fn a_move_to_nowhere_or_of_nothing_is_refused_and_a_move_there_and_back_loses_no
 }
 
 #[test]
+fn a_hero_is_carried_into_the_level_that_replaces_the_current_one_and_its_hum_goes_on() {
+    let mut test = with_cave();
+    let game = test.game_mut();
+    let cart = game.scene.spawn_node(vec2(100.0, 0.0));
+    let hero = game.scene.spawn_under(cart, Vec2::ZERO, block(3)).unwrap();
+    game.scene.play_on(&Sound::from_samples(48_000, 1, &[0.5; 800]).unwrap().looped(), hero);
+    game.scene.tween(hero, "position.y", 50.0, 1000.0).unwrap();
+    game.views.push(View::default().following(hero));
+    test.listen(10).unwrap();
+
+    let game = test.game_mut();
+    let mut next = game.new_scene();
+    next.spawn(block(5));
+    game.load_scene(MAIN_SCENE, next);
+    let hero = game.move_to_scene(hero, MAIN_SCENE).unwrap().root();
+    assert!(test.listen(60).unwrap().last().unwrap()[0] > 0.1);
+    assert_eq!(painted_numbers(&mut test), [[5, 3]]);
+    assert!(test.game().scene.node(hero).unwrap().position().abs_diff_eq(vec2(100.0, 0.0), 0.01));
+}
+
+#[test]
 fn a_pushed_state_reads_the_scenes_beneath_it() {
     struct Overlay;
     impl State for Overlay {
@@ -114,6 +135,6 @@ fn a_pushed_state_reads_the_scenes_beneath_it() {
         test.game_mut().push_state(Overlay);
         test.run(1).unwrap();
     }
-    assert_eq!(test.game().scene_below("cave").map(Scene::len), Some(1));
+    assert_eq!([MAIN_SCENE, "cave"].map(|name| test.game().scene_below(name).map(Scene::len)), [Some(1); 2]);
     assert_eq!(Vec::from_iter(test.game().scenes_below().map(Scene::len)), [0, 1, 1]);
 }

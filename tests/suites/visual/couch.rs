@@ -29,7 +29,13 @@ fn cells_paint_every_pixel_once() {
             };
             screen.game().views =
                 (0..2 + round % 3).map(|_| View::new(Camera::at(place())).with_background(veil)).collect();
-            assert!(screen.shot().pixels().iter().all(|pixel| pixel.a == veil.a), "round {round}");
+            let wrong =
+                Vec::from_iter(centers(&screen.shot()).filter(|(_, pixel)| pixel.a != veil.a).take(9));
+            assert!(
+                wrong.is_empty(),
+                "round {round}: {wrong:?} in {:?}",
+                Vec::from_iter(screen.0.draw().unwrap().iter().map(|it| it.mask.clone()))
+            );
         }
     });
 }
@@ -52,7 +58,13 @@ fn a_cell_shows_what_its_camera_would_alone_and_culling_changes_no_pixel() {
                 (0..index).map(|_| View::overlay(|_, _| {})).chain([View::new(camera)]).collect();
             let alone = screen.shot();
             let pairs = centers(&together).zip(alone.pixels()).filter(|((at, _), _)| mask.contains(*at));
-            assert_eq!(pairs.map(|((_, cell), alone)| assert_eq!(cell, *alone)).count().min(5000), 5000);
+            assert_eq!(
+                pairs
+                    .map(|((at, cell), alone)| assert_eq!(cell, *alone, "at {at} in {mask:?}"))
+                    .count()
+                    .min(5000),
+                5000
+            );
         }
     });
 }

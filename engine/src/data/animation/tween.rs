@@ -17,7 +17,7 @@ use crate::{
     data::{
         prefab::Amendments,
         reflect,
-        reflect::{Binding, PropertyError, Value},
+        reflect::{Binding, PropertyError, Target, Value},
     },
     scene::{Component, ContextIn, Moved, NodeId, NodeRef, SceneIn},
     spatial::space::Space,
@@ -153,6 +153,17 @@ impl<S: Space> SceneIn<S> {
             ease: Ease::InOut(Easing::Sine),
             time: 0.0,
         }))
+    }
+
+    /// Ends the tweens of a node's position, rotation and scale, and leaves those values as they are.
+    pub(crate) fn end_transform_tweens(&mut self, node: NodeId) {
+        let Some(Tweens { all, index }) = self.services.get_mut() else { return };
+        *index = Mutex::default();
+        all.retain(|Tween { binding, .. }| {
+            let is_of_transform =
+                ["position", "rotation", "scale"].contains(&binding.info.leaves[binding.leaf].path.as_str());
+            !(is_of_transform && binding.target == Target::Node(node))
+        });
     }
 
     /// Takes over from `source` the tweens of the nodes and objects that have moved here.

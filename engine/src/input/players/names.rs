@@ -60,6 +60,10 @@ impl Players {
     /// Translates the English name of a control. Letters, signs and abbreviations such as "F1" have no message.
     pub(super) fn translate_label(&self, english: String) -> String {
         let id = message_id("control", &english);
-        if self.translator().has(&id) { self.translator().text(&id) } else { english }
+        if english.contains(char::is_alphanumeric) && self.translator().has(&id) {
+            self.translator().text(&id)
+        } else {
+            english
+        }
     }
 }

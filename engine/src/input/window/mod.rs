@@ -65,6 +65,11 @@ impl WindowInput {
 
     fn translate_key(&mut self, event: &KeyEvent, mut report: impl FnMut(InputEvent)) {
         let is_down = event.state.is_pressed();
+        // Windows also reports the presses that an input method has taken for itself.
+        if is_down && event.logical_key == LogicalKey::Named(winit::keyboard::NamedKey::Process) {
+            return;
+        }
+
         if let Some(key) = key_of(event.physical_key) {
             let character = match event.key_without_modifiers() {
                 LogicalKey::Character(text) => text.parse().ok(),

@@ -28,7 +28,7 @@ pub(in crate::ui) struct PlacedWidget<Id> {
 pub(in crate::ui) struct Cell {
     /// The grid's index among the placed widgets.
     pub(in crate::ui) grid: usize,
-    pub(super) row: usize,
+    pub(in crate::ui) row: usize,
 }
 
 impl<Id> PlacedWidget<Id> {

@@ -16,7 +16,8 @@ impl<Id> Arranged<Id> {
     /// Scrolls as little as will show the widget at `index`, and its `item` if the widget is a list.
     pub(in crate::ui) fn reveal(&mut self, index: usize, item: usize) {
         let cells = self.cells_around(index).map(|cell| (cell.grid, cell.row));
-        for (scrolled, row) in Vec::from_iter(cells.chain([(index, item)])) {
+        let own = matches!(self.placed[index].widget.kind, WidgetKind::List { .. }).then_some((index, item));
+        for (scrolled, row) in Vec::from_iter(cells.chain(own)) {
             let rows = self.placed[scrolled].visible_rows();
             self.scroll_to(scrolled, rows.start.max((row + 1).saturating_sub(rows.len())).min(row));
         }
@@ -33,6 +34,17 @@ impl<Id> Arranged<Id> {
         if let Some(index) = (0..self.placed.len()).rfind(is_target) {
             self.scroll_to(index, self.placed[index].visible_rows().start.saturating_add_signed(rows));
         }
+    }
+
+    /// Scrolls the widget at `index` by one row, up for -1 and down for 1, if that leaves row `kept` in view. Returns
+    /// whether the widget has scrolled.
+    pub(in crate::ui) fn nudge(&mut self, index: usize, step: isize, kept: Option<usize>) -> bool {
+        let rows = self.placed[index].visible_rows();
+        let first = rows.start.saturating_add_signed(step);
+        if kept.is_none_or(|kept| (first..first + rows.len()).contains(&kept)) {
+            self.scroll_to(index, first);
+        }
+        self.placed[index].visible_rows() != rows
     }
 
     /// Makes `row` the first visible row of the widget at `index`, if the widget is a list or a grid.
@@ -63,20 +75,22 @@ impl<Id> Arranged<Id> {
 impl<Id: Copy + PartialEq> Arranged<Id> {
     /// Scrolls each list and grid as it was in `old`, since the widgets are new in every tick.
     ///
-    /// A list is known by its id. A grid is known by the ids in its visible cells, or by its index if it has none.
+    /// A list is known by its id. A grid is known by most of the ids in its visible cells, or by its index if it has none.
     pub(in crate::ui) fn scroll_as(&mut self, old: &Self) {
         for (index, placed) in old.placed.iter().enumerate().filter(|(_, it)| it.visible_rows().start > 0) {
             let find = |id| self.placed.iter().position(|placed| placed.widget.id == Some(id));
             let visible = (index + 1..placed.end).filter(|&inner| old.is_in_view(inner));
-            let mut cells =
-                visible.filter_map(|inner| Some((old.placed[inner].widget.id?, old.placed[inner].cell?)));
+            let is_own = |inner: &usize| old.placed[*inner].cell.is_some_and(|cell| cell.grid == index);
+            let ids = Vec::from_iter(visible.filter(is_own).filter_map(|inner| old.placed[inner].widget.id));
+            let grids = Vec::from_iter(ids.iter().filter_map(|&id| Some(self.placed[find(id)?].cell?.grid)));
 
-            let same = match (placed.widget.id, cells.find(|(_, cell)| cell.grid == index)) {
-                (Some(id), _) => find(id),
-                (None, None) => Some(index).filter(|&index| index < self.placed.len()),
-                (None, Some(first)) => {
-                    iter::once(first).chain(cells).find_map(|(id, _)| Some(self.placed[find(id)?].cell?.grid))
-                }
+            let same = match placed.widget.id {
+                Some(id) => find(id),
+                None if ids.is_empty() => Some(index).filter(|&index| index < self.placed.len()),
+                None => grids
+                    .iter()
+                    .copied()
+                    .max_by_key(|grid| grids.iter().filter(|&other| other == grid).count()),
             };
             if let Some(same) = same {
                 self.scroll_to(same, placed.visible_rows().start);

@@ -3,11 +3,14 @@
 use fanlight_render::{Rect, glam::vec2};
 
 use super::shape::{DARK, GRAY, HEIGHT, LIGHT, Mark, Shape, centered, text_width};
-use crate::input::devices::{Key, MouseButton};
+use crate::input::devices::{Control, Key, MouseButton, PadFamily};
 
 /// Returns a key's cap, with `label` on it unless the key is an arrow.
 pub(super) fn key(key: Key, label: String) -> Shape {
     let arrow = Key::ARROWS.iter().position(|&arrow| arrow == key).map(|index| ["↑", "←", "↓", "→"][index]);
+    // A cap is lettered in the default font, so a name in a script that the font lacks gives way to the English one.
+    let is_lettered = label.chars().all(|it| matches!(it, ' '..='\u{6ff}' | '\u{1e00}'..='\u{27bf}'));
+    let label = if is_lettered { label } else { Control::Key(key).label(PadFamily::default()) };
     let label = arrow.map_or(label, String::from);
     let size = if label.chars().count() == 1 { 0.78 } else { 0.68 };
     let width = (text_width(&label, size) + 0.4).max(1.05);

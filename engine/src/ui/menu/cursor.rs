@@ -123,13 +123,18 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
 
     /// Moves to the next item of the focused list, or else to the nearest widget in `direction`, or else wraps around
     /// to the far side.
-    pub(super) fn move_toward(&mut self, menu: &Arranged<Id>, direction: Vec2) {
+    pub(super) fn move_toward(&mut self, menu: &mut Arranged<Id>, direction: Vec2) {
         let next = self
             .item
             .checked_add_signed(direction.y as isize)
             .filter(|&item| item < item_count(menu, self.index));
         if let Some(item) = next.filter(|_| direction.y != 0.0) {
             self.item = item;
+            return;
+        }
+
+        let is_grid = matches!(menu.placed[self.index].widget.kind, WidgetKind::Grid { .. });
+        if is_grid && menu.nudge(self.index, direction.y as isize, None) {
             return;
         }
 
@@ -151,10 +156,24 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
                 .then_some(((ahead <= 0.0, ahead > 0.0 && !is_in_same_grid(index)), ahead + 4.0 * aside))
         };
 
-        let choices =
-            focusable(menu, self.seat).filter(|&(index, _)| is_in_same_grid(index) || menu.is_in_view(index));
+        // A hidden cell can be reached from outside its grid only if no visible cell can.
+        let shown = focusable(menu, self.seat).filter(|&(index, _)| menu.is_in_view(index));
+        let mut open_grids = Vec::from_iter(shown.map(|(index, _)| grid_of(index)));
+        open_grids.dedup();
+        let is_reachable =
+            |index| is_in_same_grid(index) || menu.is_in_view(index) || !open_grids.contains(&grid_of(index));
+
+        let choices = focusable(menu, self.seat).filter(|&(index, _)| is_reachable(index));
         let costs = choices.filter_map(|choice| Some((cost(&choice)?, choice)));
-        if let Some((_, place)) = costs.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))) {
+        let Some((((is_behind, leaves_grid), _), place)) =
+            costs.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))
+        else {
+            return;
+        };
+
+        // Rows that take no focus are scrolled into view before the focus leaves.
+        let cell = menu.placed[self.index].cell.filter(|_| is_behind || leaves_grid);
+        if !cell.is_some_and(|cell| menu.nudge(cell.grid, direction.y as isize, Some(cell.row))) {
             self.move_to(menu, place, if direction.y < 0.0 { usize::MAX } else { 0 });
         }
     }

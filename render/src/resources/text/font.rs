@@ -183,6 +183,8 @@ impl Font {
             for face in font.faces().into_iter().chain(default) {
                 let info = FaceInfo {
                     families: Vec::new(),
+                    // cosmic-text would try a face with "Emoji" in this name first, whatever its weight.
+                    post_script_name: String::new(),
                     style: fontdb::Style::default(),
                     weight: weight_of(index),
                     stretch: fontdb::Stretch::default(),

@@ -10,10 +10,6 @@ action-move = Laufen
 action-attack = Angriff
 action-use = Benutzen
 action-bag = Tasche
-action-navigate = Menü
-action-confirm = Bestätigen
-action-back = Zurück
-action-pause = Pause
 
 hero = Figur
 knight = Ritter
@@ -76,6 +72,10 @@ lantern = Laterne
 
 ui-player = Spieler { $number }
 ui-bot = Bot { $number }
+action-menu = Menü
+action-menu-confirm = Bestätigen
+action-menu-back = Zurück
+action-pause = Pause
 ui-action-up = { $action }: hoch
 ui-action-left = { $action }: links
 ui-action-down = { $action }: runter

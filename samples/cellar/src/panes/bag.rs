@@ -6,7 +6,7 @@ use fanlight::{
 };
 
 use crate::{
-    art::{Art, DARK, GOLD},
+    art::{Art, GOLD},
     controls::BAG,
     items::Item,
     quest::Quest,
@@ -31,8 +31,7 @@ pub(crate) struct Bag {
 
 impl Bag {
     pub(crate) fn open(game: &mut Game, seat: usize) -> Self {
-        let mut bag =
-            Self { seat, menu: Menu::in_pane(seat).with_backdrop(DARK.faded(0.4)), shows_treasures: false };
+        let mut bag = Self { seat, menu: Menu::in_pane(seat), shows_treasures: false };
         bag.menu.set_focus(seat, Part::Slot(0));
         bag.show(game);
         bag

@@ -27,7 +27,7 @@ pub(super) fn draw(scene: &Scene, list: &mut DrawList, seat: usize) {
     Widget::rich_text(status).in_panel().anchored(corner).draw(list, &theme);
 
     let feature = scene.node(handle).and_then(|node| Feature::near(scene, node.world_position()));
-    let prompt = feature.filter(|_| !player.is_bot()).map(|(_, feature)| {
+    let prompt = feature.filter(|_| !player.is_bot() && !hero.is_busy).map(|(_, feature)| {
         let message = match feature {
             Feature::Keeper => "talk",
             Feature::Chest(_) | Feature::Gate => "open",

@@ -10,10 +10,10 @@ pub(crate) use self::{bag::Bag, dialogue::Dialogue, hud::draw_quest};
 use crate::art::DARK;
 
 /// The least part of the world that the whole window shows.
-const SPAN: Vec2 = vec2(416.0, 234.0);
+const SPAN: Vec2 = vec2(384.0, 216.0);
 
 pub(crate) fn layout() -> Layout {
-    Layout::dynamic(SPAN).with_dividers(4.0, DARK)
+    Layout::dynamic(SPAN).with_dividers(4.0, Color::hex(0x9a6238))
 }
 
 /// Returns a view that follows `hero` within `limits`, at a whole number of pixels to the texel.

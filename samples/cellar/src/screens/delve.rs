@@ -66,13 +66,14 @@ impl State for Delve {
                 }
             };
             window.take_if(|_| !stays_open);
+            world::hero_mut(game, seat).into_iter().for_each(|hero| hero.is_busy = window.is_some());
             revive(game, seat);
         }
         game.scenes_mut().for_each(world::spread_scent);
 
         let quest = *game.resource::<Quest>();
         game.scene.resources.insert(quest);
-        if game.players.iter().next().is_none() {
+        if (0..SEATS).all(|seat| game.view_of(seat).is_none()) {
             game.pop_state();
         } else if quest.stage == Stage::Won || quest.lives == 0 {
             game.push_state(Ending::new());

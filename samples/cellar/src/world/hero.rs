@@ -37,6 +37,8 @@ pub struct Hero {
     pub(crate) fallen_for: f32,
     /// The index of the item in the bag that the hero is about to use.
     pub(crate) using: Option<usize>,
+    /// Whether the player has the bag or a dialogue open.
+    pub(crate) is_busy: bool,
     /// A line for the hero's HUD, and the seconds for which it is still shown.
     pub(crate) notice: (RichText, f32),
     speed: f32,
@@ -55,6 +57,7 @@ impl Hero {
             slain: 0,
             fallen_for: 0.0,
             using: None,
+            is_busy: false,
             notice: (RichText::default(), 0.0),
             speed: class.speed,
             reload: 0.0,

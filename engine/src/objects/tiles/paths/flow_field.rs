@@ -106,13 +106,20 @@ impl FlowField {
     }
 
     /// Returns the point to head for from `point`: the center of the next cell, or the goal once that is in the same
-    /// cell. Returns `None` if the field does not cover the point's cell.
+    /// cell. From a cell that is blocked or just outside the field, the way leads to the nearest covered neighbor. Returns
+    /// `None` if there is no such neighbor.
     pub fn next_point(&self, point: Vec2) -> Option<Vec2> {
         let placement = self.placement?;
         let cell = placement.cell_at(point)?;
-        match self.ways.get(&cell)? {
-            (Some(next), _) => Some(placement.center(*next)),
-            (None, _) => self.goals.iter().find(|(other, _)| *other == cell).map(|&(_, goal)| goal),
+        match self.ways.get(&cell) {
+            Some((Some(next), _)) => Some(placement.center(*next)),
+            Some((None, _)) => self.goals.iter().find(|(other, _)| *other == cell).map(|&(_, goal)| goal),
+            None => {
+                let exits = placement.around(cell).into_iter().filter(|exit| self.ways.contains_key(exit));
+                exits
+                    .map(|exit| placement.center(exit))
+                    .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+            }
         }
     }
 

@@ -2,17 +2,14 @@
 
 use std::iter;
 
-use fanlight_render::{
-    Rect,
-    glam::{Affine2, IVec2, Vec2},
-};
+use fanlight_render::glam::{Affine2, IVec2, Vec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::rules::Rules;
 use crate::{
     objects::tiles::{grid::Grid, tile_map::TileMap},
-    scene::{GameObject, Node, Scene},
+    scene::{Node, Scene},
 };
 
 /// The cost of walking the length of a cell's longer side over plain ground. Costs are whole numbers so that they sort.
@@ -33,6 +30,11 @@ impl Placement {
         let local = Some(self.from_world.transform_point2(point)).filter(|local| local.is_finite())?;
         let cell = self.grid.cell_at(local);
         (cell.as_i64vec2().abs().max_element() <= i64::from(TileMap::MAX_CELL)).then_some(cell)
+    }
+
+    /// Returns the cells that share an edge with `cell`.
+    pub(super) fn around(&self, cell: IVec2) -> SmallVec<[IVec2; 6]> {
+        self.grid.around(cell)
     }
 
     pub(super) fn center(&self, cell: IVec2) -> Vec2 {
@@ -61,8 +63,6 @@ struct Layer<'a> {
     map: &'a TileMap,
     /// The matrix from the first map's space to this map's, or `None` if the two maps have the same cells.
     from_first: Option<Affine2>,
-    /// The box around the map's tiles, in its own space.
-    bounds: Rect,
 }
 
 pub(super) struct Terrain<'a> {
@@ -97,11 +97,7 @@ impl<'a> Terrain<'a> {
 
         let layer = |(node, map): (Node, &'a TileMap)| {
             let is_aligned = node.world_matrix() == to_world && map.grid() == first.grid();
-            Layer {
-                map,
-                from_first: (!is_aligned).then(|| node.world_matrix().inverse() * to_world),
-                bounds: map.bounds(),
-            }
+            Layer { map, from_first: (!is_aligned).then(|| node.world_matrix().inverse() * to_world) }
         };
         Some(Self {
             rules,
@@ -157,14 +153,15 @@ impl<'a> Terrain<'a> {
         let mut has_tile = false;
         let mut is_on_a_map = false;
 
-        for Layer { map, from_first, bounds } in &self.layers {
-            let point = from_first.map_or(center, |matrix| matrix.transform_point2(center));
-            if !bounds.contains(point) {
+        for Layer { map, from_first } in &self.layers {
+            let own_cell =
+                from_first.map_or(cell, |matrix| map.grid().cell_at(matrix.transform_point2(center)));
+            if !map.spans(own_cell) {
                 continue;
             }
 
             is_on_a_map = true;
-            if let Some(kind) = map.kind(from_first.map_or(cell, |_| map.grid().cell_at(point))) {
+            if let Some(kind) = map.kind(own_cell) {
                 cost = cost.max((self.rules.cost)(kind)?.min(DEAREST));
                 has_tile = true;
             }

@@ -73,6 +73,8 @@ pub struct TileMap {
     cells: Cells,
     /// A box around the top left corner of each cell that has had a tile.
     corners: Option<Rect>,
+    /// The least and the greatest coordinates of the cells that have had a tile.
+    extremes: Option<[IVec2; 2]>,
     fixtures: FixtureState,
     revision: Revision,
 }
@@ -118,6 +120,7 @@ impl TileMap {
             reach: Rect::from_min_size(Vec2::ZERO, grid.cell_size()),
             cells: Cells::default(),
             corners: None,
+            extremes: None,
             fixtures: FixtureState::default(),
             revision: Revision::new(),
         }
@@ -170,6 +173,11 @@ impl TileMap {
         self.tileset.get(self.get(cell)?.id())
     }
 
+    /// Whether `cell` is within the rows and the columns that have had a tile.
+    pub(super) fn spans(&self, cell: IVec2) -> bool {
+        self.extremes.is_some_and(|[min, max]| cell.clamp(min, max) == cell)
+    }
+
     /// Puts a tile in `cell`, or empties the cell if `tile` is `None`. Returns the tile that was there.
     ///
     /// # Panics
@@ -181,6 +189,7 @@ impl TileMap {
         let corner = self.grid.cell_rect(cell).min;
         let corner = Rect { min: corner, max: corner };
         self.corners = Some(self.corners.map_or(corner, |others| others.union(corner)));
+        self.extremes = Some(self.extremes.map_or([cell; 2], |[min, max]| [min.min(cell), max.max(cell)]));
 
         self.note_placed(tile.id());
         self.replace(cell, Some(tile))

@@ -63,6 +63,7 @@ impl TileMap {
         self.reach = empty.reach;
         self.cells = empty.cells;
         self.corners = empty.corners;
+        self.extremes = empty.extremes;
         self.revision = empty.revision;
         self.fixtures.note_all_changed();
 

@@ -61,7 +61,7 @@ impl<S: Space> Lobby<S> {
     fn controls(&self, game: &GameIn<S>, player: Player) -> Card {
         let seat = player.seat();
         let choices = self.choices.iter().enumerate().map(|(index, choice)| {
-            let open = choice.open_options(game, seat);
+            let open = choice.open_options(game, seat, &self.ready);
             let chosen = open.iter().position(|&option| Some(option) == game.lobby_choice(seat, choice.key));
             let options = open.iter().map(|&option| &choice.options[option]);
             Widget::choice((seat, CardControl::Choice(index)), &choice.title, options, chosen.unwrap_or(0))

@@ -56,39 +56,53 @@ impl LobbyChoice {
         Self { colors, ..Self::new(key, title, names) }
     }
 
-    /// Returns a choice in which no two people have the same option, as long as there are enough options.
+    /// Returns a choice in which no two people end with the same option, as long as there are enough options. An option
+    /// belongs to the first player who becomes ready with it.
     #[must_use]
     pub fn exclusive(self) -> Self {
         Self { is_exclusive: true, ..self }
     }
 
-    /// Returns the indices of the options that the player in `seat` can pick.
-    pub(super) fn open_options<S: Space>(&self, game: &GameIn<S>, seat: usize) -> Vec<usize> {
-        let others = game.players.people().filter(|other| self.is_exclusive && other.seat() != seat);
-        let taken = Vec::from_iter(others.filter_map(|other| game.lobby_choice(other.seat(), self.key)));
-
-        let all = 0..self.options.len();
-        let open = Vec::from_iter(all.clone().filter(|option| !taken.contains(option)));
-        if open.is_empty() { all.collect() } else { open }
+    /// Returns the indices of the options that the player in `seat` can pick, while these seats are `ready`.
+    pub(super) fn open_options<S: Space>(
+        &self,
+        game: &GameIn<S>,
+        seat: usize,
+        ready: &[usize],
+    ) -> Vec<usize> {
+        let is_restricted = self.is_exclusive && !ready.contains(&seat);
+        self.options_not_held_by(game, if is_restricted { ready } else { &[] })
     }
 
-    /// Gives the player in `seat` an open option, unless the player has one.
-    pub(super) fn settle<S: Space>(&self, game: &mut GameIn<S>, seat: usize) {
-        let open = self.open_options(game, seat);
-        let kept = game.lobby_choice(seat, self.key).filter(|option| open.contains(option));
-        let by_seat = open.iter().find(|&&option| option >= seat % self.options.len()).or(open.first());
+    /// Whether the player in `seat` has an option that is open.
+    pub(super) fn is_settled<S: Space>(&self, game: &GameIn<S>, seat: usize, ready: &[usize]) -> bool {
+        let pick = game.lobby_choice(seat, self.key);
+        self.options.is_empty()
+            || pick.is_some_and(|option| self.open_options(game, seat, ready).contains(&option))
+    }
 
-        if let Some(&option) = by_seat.filter(|_| kept.is_none()) {
+    /// Gives the player in `seat` an open option, unless the player has one. An option that no one has is preferred.
+    pub(super) fn settle<S: Space>(&self, game: &mut GameIn<S>, seat: usize, ready: &[usize]) {
+        if self.is_settled(game, seat, ready) {
+            return;
+        }
+
+        let unheld = self.options_not_held_by(game, &Vec::from_iter(0..Players::SEATS));
+        let rank = |option: &usize| (!unheld.contains(option), *option < seat % self.options.len());
+        if let Some(option) = self.open_options(game, seat, ready).into_iter().min_by_key(rank) {
             self.pick(game, seat, option);
         }
     }
 
-    /// Gives the player in `seat` this `option`, if it is open.
-    pub(super) fn pick<S: Space>(&self, game: &mut GameIn<S>, seat: usize, option: usize) {
-        if !self.open_options(game, seat).contains(&option) {
-            return;
-        }
+    /// Returns the indices of the options that none of `seats` has, or of all the options if each one is held.
+    fn options_not_held_by<S: Space>(&self, game: &GameIn<S>, seats: &[usize]) -> Vec<usize> {
+        let held = Vec::from_iter(seats.iter().filter_map(|&seat| game.lobby_choice(seat, self.key)));
+        let all = 0..self.options.len();
+        let free = Vec::from_iter(all.clone().filter(|option| !held.contains(option)));
+        if free.is_empty() { all.collect() } else { free }
+    }
 
+    pub(super) fn pick<S: Space>(&self, game: &mut GameIn<S>, seat: usize, option: usize) {
         // The picks of players who have left are dropped.
         let mut picks: Picks = game.resources.remove().unwrap_or_default();
         picks

@@ -153,7 +153,7 @@ impl<S: Space> Lobby<S> {
 
     fn show(&mut self, game: &mut GameIn<S>) -> Vec<Response<(usize, CardControl)>> {
         for seat in people(game) {
-            self.choices.iter().for_each(|choice| choice.settle(game, seat));
+            self.choices.iter().for_each(|choice| choice.settle(game, seat, &self.ready));
         }
         let theme = game.theme();
         let players = &game.players;
@@ -201,19 +201,21 @@ impl<S: Space> Lobby<S> {
         let responses = self.show(game);
 
         // A pick is an index among the options that were open when the cards were built.
-        let resolve = |response: &Response<_>| match (response.id, response.change) {
-            ((seat, CardControl::Choice(choice)), Change::Picked(index)) => {
-                Some((seat, choice, *self.choices[choice].open_options(game, seat).get(index)?))
+        for response in &responses {
+            if let ((seat, CardControl::Choice(choice)), Change::Picked(index)) =
+                (response.id, response.change)
+                && let Some(&option) = self.choices[choice].open_options(game, seat, &self.ready).get(index)
+            {
+                self.choices[choice].pick(game, seat, option);
             }
-            _ => None,
-        };
-        for (seat, choice, option) in Vec::from_iter(responses.iter().filter_map(resolve)) {
-            self.choices[choice].pick(game, seat, option);
         }
 
         for Response { seat, id, change } in responses {
+            // Of two who become ready with one exclusive option in one tick, the second must choose again.
+            let can_be_ready = !self.ready.contains(&seat)
+                && self.choices.iter().all(|it| it.is_settled(game, seat, &self.ready));
             match (id.1, self.menu.text(id)) {
-                (CardControl::Ready, _) if !self.ready.contains(&seat) => self.ready.push(seat),
+                (CardControl::Ready, _) if can_be_ready => self.ready.push(seat),
                 (_, Some(name)) if name.trim().is_empty() => game.players.forget_name(seat),
                 (_, Some(name)) => {
                     game.players.set_name(seat, if change == Change::Entered { name.trim() } else { name })

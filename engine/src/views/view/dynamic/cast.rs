@@ -13,7 +13,7 @@ use crate::{
     views::{
         layout::{
             Layout,
-            split::{Participant, Window, leash},
+            split::{Arrangement, Participant, Window, leash},
         },
         view::{pane::ViewIn, place::Place},
     },
@@ -77,6 +77,26 @@ impl<'a, S: Space> Cast<'a, S> {
             scene: self.views.iter().position(|other| other.scene == view.scene).unwrap_or(index),
             home: DVec2::ZERO,
         }
+    }
+
+    /// Whether two views of one scene show it alike, so that they can share a picture.
+    pub(super) fn look_alike(&self, first: usize, second: usize, fraction: f32) -> bool {
+        let look = |view: &'a ViewIn<S>| (&view.scene, view.layers, &view.effects, view.fade.color(fraction));
+        look(self.views[first]) == look(self.views[second])
+    }
+
+    /// Whether two players are near enough to share a picture, but their views do not look alike.
+    pub(super) fn has_unlike_neighbors(&self, participants: &[Participant]) -> bool {
+        let pairs = (0..participants.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        pairs
+            .filter(|&[a, b]| participants[a].scene == participants[b].scene && !self.look_alike(a, b, 1.0))
+            .any(|pair| {
+                Arrangement::has_one_camera(
+                    &pair.map(|it| Participant { scene: 0, ..participants[it] }),
+                    self.window,
+                    1.0,
+                )
+            })
     }
 
     /// Converts a point or an offset from world units to pixels.

@@ -65,10 +65,8 @@ impl<'a, S: Space> SplitFrame<'a, S> {
         let cameras = Vec::from_iter(placements.iter().map(|it| it.camera * f64::from(cast.camera.zoom)));
 
         let sees_alike = |first: usize, second: usize| {
-            let look =
-                |view: &'a ViewIn<S>| (&view.scene, view.layers, &view.effects, view.fade.color(fraction));
             let is_near = cameras[first].distance(cameras[second]) < MERGED && split.fixedness == 0.0;
-            is_near && look(cast.views[first]) == look(cast.views[second])
+            is_near && cast.look_alike(first, second, fraction)
         };
         let mut leaders = Vec::new();
         for index in 0..cameras.len() {

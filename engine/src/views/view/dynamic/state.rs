@@ -89,6 +89,20 @@ impl Split {
         }
     }
 
+    /// Glides the cells of a covered state toward fixed panes for this many `seconds`.
+    pub(crate) fn hold_panes<S: Space>(
+        &mut self,
+        views: &[ViewIn<S>],
+        layout: &Layout,
+        window: UVec2,
+        seconds: f32,
+    ) {
+        if let Some(cast) = Cast::new(views, layout, window, 1.0) {
+            self.rearrange(&cast, true, layout, window, seconds);
+            self.members.iter_mut().for_each(|member| member.before = member.now);
+        }
+    }
+
     /// Follows any view that has come, gone or cut since the last tick, and any change of the window's size.
     pub(crate) fn catch_up<S: Space>(&mut self, views: &[ViewIn<S>], layout: &Layout, window: UVec2) {
         match Cast::new(views, layout, window, 1.0) {
@@ -151,6 +165,7 @@ impl Split {
         let needs_panes = scenes > 2 || (scenes == count && count > 1);
         let stays_apart =
             || self.fixedness > 0.0 && !Arrangement::has_one_camera(&participants, window, SPREAD_TO_MERGE);
+        let holds_panes = holds_panes || cast.has_unlike_neighbors(&participants);
         let wants_panes =
             count > 1 && (holds_panes || (layout.has_fixed_dividers && (!is_merged || stays_apart())));
         let goal = f64::from(needs_panes || wants_panes);
@@ -160,7 +175,7 @@ impl Split {
 
         let arrangement = Arrangement::new(&participants, window, self.fixedness);
         let (cameras, has_cut) = self.move_cameras(cast, &participants, &arrangement, layout, size, seconds);
-        if self.fixedness == 0.0 && scenes == 1 && !layout.has_fixed_dividers {
+        if self.fixedness == 0.0 && !layout.has_fixed_dividers {
             let centroids =
                 Vec::from_iter(arrangement.cells.iter().map(|cell| cell.centroid() / window.size));
             nearest_homes(&mut homes, &centroids, &centers);
