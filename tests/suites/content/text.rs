@@ -56,10 +56,10 @@ fn right_to_left_runs_are_turned_round_and_their_paragraphs_start_on_the_right()
 fn fonts_are_tried_in_turn_and_what_none_has_is_a_box() {
     let bold = Font::from_bytes(dejavu::sans::bold()).unwrap();
     let size = |text, font: &Font| glyphs(text, &style().with_font(font))[0].1.size();
-    let chain = Font::default().with_fallback(&bold).with_fallback(&sans());
+    let chain = Font::monospace().with_fallback(&bold).with_fallback(&sans());
     assert_eq!(
         [size("W", &chain), size("\u{5e9}", &chain)],
-        [size("W", &Font::default()), size("\u{5e9}", &bold)]
+        [size("W", &Font::monospace()), size("\u{5e9}", &bold)]
     );
     assert!(size("\u{5e9}", &bold) != size("\u{5e9}", &sans()) && size("W", &bold) != size("W", &chain));
     for font in [chain, sans(), Font::default()] {

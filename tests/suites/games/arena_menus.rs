@@ -37,6 +37,7 @@ fn two_at_one_keyboard_go_from_the_title_through_a_match_to_a_rematch_and_back()
     choose(&mut test, &[Key::Space]);
     choose(&mut test, &[Key::Enter]);
     assert_shows(&mut test, "Coral");
+    assert_golden(&mut test, "arena-lobby.png");
     choose(&mut test, &[Key::Space, Key::Enter]);
     assert_eq!((panes(&test), test.game().players.iter().count()), (2, 4));
     assert_golden(&mut test, "arena-countdown.png");

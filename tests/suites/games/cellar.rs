@@ -81,7 +81,11 @@ fn two_play_from_the_title_to_the_ending_with_pads_alone() {
     // The first player becomes the witch, and both enter a name at once.
     test.act([InputEvent::PadConnected(PadId(1), PadFamily::PlayStation)]);
     taps(&mut test, 1, &[South, Down, South, Right, South, Down, Right, Right, Right, South]);
-    taps(&mut test, 0, &[Right, Down, South, South, Right, Right, Right, South, Left, Left, Left, South]);
+    taps(
+        &mut test,
+        0,
+        &[Right, Right, Down, South, South, Right, Right, Right, South, Left, Left, Left, South],
+    );
     assert_golden(&mut test, "cellar-lobby.png");
     taps(&mut test, 0, &[Up, Left, South, Down, South]);
     taps(&mut test, 1, &[Up, Up, Right, Right, South, Down, South]);

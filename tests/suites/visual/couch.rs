@@ -31,11 +31,7 @@ fn cells_paint_every_pixel_once() {
                 (0..2 + round % 3).map(|_| View::new(Camera::at(place())).with_background(veil)).collect();
             let wrong =
                 Vec::from_iter(centers(&screen.shot()).filter(|(_, pixel)| pixel.a != veil.a).take(9));
-            assert!(
-                wrong.is_empty(),
-                "round {round}: {wrong:?} in {:?}",
-                Vec::from_iter(screen.0.draw().unwrap().iter().map(|it| it.mask.clone()))
-            );
+            assert!(wrong.is_empty(), "round {round}: {wrong:?}");
         }
     });
 }
@@ -57,12 +53,16 @@ fn a_cell_shows_what_its_camera_would_alone_and_culling_changes_no_pixel() {
             screen.game().views =
                 (0..index).map(|_| View::overlay(|_, _| {})).chain([View::new(camera)]).collect();
             let alone = screen.shot();
-            let pairs = centers(&together).zip(alone.pixels()).filter(|((at, _), _)| mask.contains(*at));
+            // The rasterizer may give either cell a pixel whose center is within a 256th of a pixel of the edge.
+            let is_inside = |at: Vec2| {
+                Rect::from_center_size(at, Vec2::splat(0.01))
+                    .corners()
+                    .into_iter()
+                    .all(|it| mask.contains(it))
+            };
+            let pairs = centers(&together).zip(alone.pixels()).filter(|((at, _), _)| is_inside(*at));
             assert_eq!(
-                pairs
-                    .map(|((at, cell), alone)| assert_eq!(cell, *alone, "at {at} in {mask:?}"))
-                    .count()
-                    .min(5000),
+                pairs.map(|((at, cell), alone)| assert_eq!(cell, *alone, "at {at}")).count().min(5000),
                 5000
             );
         }

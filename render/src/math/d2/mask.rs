@@ -57,9 +57,12 @@ impl Mask {
         self.pieces().any(|piece| edges(piece).filter(is_to_the_left).count() % 2 == 1)
     }
 
-    /// Returns each polygon as a triangle fan.
+    /// Returns triangles that cover each polygon exactly once.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec2; 3]> {
-        self.pieces().flat_map(|piece| piece[1..].windows(2).map(|pair| [piece[0], pair[0], pair[1]]))
+        self.pieces().flat_map(|piece| {
+            let mut corners = piece.to_vec();
+            std::iter::from_fn(move || clip_ear(&mut corners))
+        })
     }
 }
 
@@ -80,6 +83,23 @@ fn piece(polygon: impl IntoIterator<Item = DVec2>) -> Option<Vec<Vec2>> {
         corners.reverse();
     }
     area.is_normal().then_some(corners)
+}
+
+/// Cuts a triangle off a clockwise polygon, and returns it. A fan would overlap itself wherever rounding has dented the
+/// polygon.
+fn clip_ear(corners: &mut Vec<Vec2>) -> Option<[Vec2; 3]> {
+    let turn = |a: Vec2, b: Vec2, c: Vec2| (b - a).as_dvec2().perp_dot((c - a).as_dvec2());
+    let ear_at = |first: usize| [0, 1, 2].map(|step| corners[(first + step) % corners.len()]);
+    let is_ear = |&first: &usize| {
+        let ear @ [a, b, c] = ear_at(first);
+        let is_inside = |&corner: &Vec2| edges(&ear).all(|(from, to)| turn(from, to, corner) >= 0.0);
+        turn(a, b, c) > 0.0 && !corners.iter().filter(|corner| !ear.contains(corner)).any(is_inside)
+    };
+
+    let first = (0..corners.len()).find(is_ear)?;
+    let ear = ear_at(first);
+    corners.remove((first + 1) % corners.len());
+    Some(ear)
 }
 
 /// Returns each corner with the next, and the last with the first.
@@ -111,6 +131,14 @@ mod tests {
         let corners = [(0.0, 50.0), (50.0, 20.0), (50.0, 19.94), (100.0, 0.0), (100.0, 100.0)];
         let mask = Mask::new([corners.map(DVec2::from)]);
         assert!(mask.contains(vec2(20.0, 50.0)));
+    }
+
+    #[test]
+    fn the_triangles_of_a_dented_polygon_do_not_overlap() {
+        let corners = [(0.0, 0.0), (64.0, 0.0), (64.0, 64.0), (32.0, 64.0), (0.0, 64.0), (0.5, 32.0)];
+        let mask = Mask::new([corners.map(DVec2::from)]);
+        let area: f32 = mask.triangles().map(|[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum();
+        assert_eq!(area, 64.0 * 64.0 - 16.0);
     }
 
     #[test]

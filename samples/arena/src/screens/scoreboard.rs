@@ -44,9 +44,11 @@ impl Scoreboard {
             None => (format!("{} takes round {}", NAMES[best], referee.round), (Next::Round, "Next round")),
         };
 
-        // The font is monospaced, so spaces make columns.
-        let line = |[name, knockouts, falls, rounds]: [&str; 4], color| {
-            Widget::label(format!("{name:8} {knockouts:>9} {falls:>6} {rounds:>7}")).with_color(color)
+        let line = |cells: [&str; 4], color| {
+            let cell = |(text, side)| {
+                Widget::label(text).with_color(color).with_min_size(vec2(72.0, 0.0)).anchored(vec2(side, 0.5))
+            };
+            Widget::row(cells.into_iter().zip([0.0, 1.0, 1.0, 1.0]).map(cell))
         };
         let row = |seat: usize| {
             let Score { knockouts, falls, rounds } = referee.scores[seat];

@@ -96,6 +96,6 @@ impl Bag {
             Widget::label(effect).with_text_scale(1.4),
             Widget::rich_text(hint).with_text_scale(1.3),
         ];
-        Widget::column(rows).in_panel()
+        Widget::column(rows).in_panel().anchored(vec2(0.5, 1.0))
     }
 }

@@ -67,7 +67,7 @@ impl Hero {
 
         let node = scene.spawn_node(position);
         scene.attach(node, hero);
-        scene.attach(node, Light::new(LightStyle::point(72.0, Color::hex(0x8a7658))));
+        scene.attach(node, Light::new(LightStyle::point(72.0, Color::hex(0x584a34))));
         body::embody(scene, node);
         node
     }

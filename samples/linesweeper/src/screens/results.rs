@@ -99,10 +99,14 @@ impl Results {
     }
 }
 
-/// Returns one row of a table. The font is monospaced, so spaces make columns.
-fn line([place, name, first, second, third]: [String; 5], color: Color) -> Widget<Again> {
-    Widget::label(format!("{place:>3} {name:NAME_WIDTH$} {first:>8} {second:>6} {third:>6}"))
-        .with_color(color)
+/// Returns one row of a table.
+fn line(cells: [String; 5], color: Color) -> Widget<Again> {
+    // Each column's width, and 0 to align it left or 1 to align it right.
+    let columns = [(24.0, 1.0), (130.0, 0.0), (70.0, 1.0), (48.0, 1.0), (48.0, 1.0)];
+    let cell = |(text, (width, side))| {
+        Widget::label(text).with_color(color).with_min_size(vec2(width, 0.0)).anchored(vec2(side, 0.5))
+    };
+    Widget::row(cells.into_iter().zip(columns).map(cell))
 }
 
 impl State for Results {
