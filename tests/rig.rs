@@ -1,4 +1,5 @@
-//! A game for the window suite to mistreat. People come and go, Tab changes the layout, F8 stalls it and F9 destroys the graphics device.
+//! A game for the window suite to mistreat. People come and go, Tab changes the layout, F7 changes the window, F8 stalls
+//! it and F9 destroys the graphics device.
 //!
 //! In each tick it writes what it has seen to the file `status`. If there is a file called `hang at exit`, it does that.
 
@@ -11,7 +12,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use fanlight::{ThreePanes, prelude::*};
+use fanlight::{Cursor, ThreePanes, prelude::*};
 
 const MOVE: Stick = Stick::new("Move");
 const AIM: Stick = Stick::new("Aim");
@@ -96,6 +97,16 @@ fn setup(game: &mut Game) -> GameResult {
             game.layout = layout(*counts.entry("layouts").and_modify(|count| *count += 1).or_insert(1));
         }
         counts.extend(game.scene.keyboard().pressed(Key::F9).then_some(("is_doomed", 1)));
+        if game.scene.keyboard().pressed(Key::F7) {
+            let window = &mut game.window;
+            window.title += ", changed";
+            window.icon = Image::from_fn(UVec2::ONE, |_, _| Color::hex(0x102030)).ok();
+            (window.size, window.vsync, window.cursor) = (uvec2(200, 120), false, Cursor::Captured);
+        }
+        counts.insert("fullscreen", game.window.is_fullscreen.into());
+        if game.window.cursor == Cursor::Captured {
+            *counts.entry("motion").or_default() += game.scene.mouse().motion().x as u64;
+        }
         if game.scene.keyboard().pressed(Key::F8) {
             thread::sleep(Duration::from_secs(10));
             *counts.entry("stalls").or_default() += 1;

@@ -96,7 +96,7 @@ pub use self::{
         reflect::{Opaque, PropertyError, Reader, Reflect, Value},
     },
     devtools::stats::{PhaseTimes, Stats, ViewStats},
-    game::{Game, Phase, Pick, Reply, State, ViewSnapshot},
+    game::{Cursor, Game, Phase, Pick, Reply, State, ViewSnapshot, WindowSettings},
     input::{
         devices::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
         players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
@@ -112,7 +112,10 @@ pub use self::{
             MapShape, Pathfinder, Stagger, Tile, TileKind, TileMap, TileSprite, Tileset,
         },
     },
-    platform::settings::{SettingsError, SettingsFile},
+    platform::{
+        settings::{SettingsError, SettingsFile},
+        terminal::attach_console,
+    },
     scene::{
         Attach, Component, Context, Events, GameObject, Handle, Keep, LevelOfDetail, Moved, Node, NodeId,
         NodeMut, NodeRef, ObjectId, Query, Registration, Scene, SceneError, TimerId,

@@ -24,7 +24,7 @@ use crate::{
         overlay::Diagnostics,
         stats::{Stats, ViewStats},
     },
-    game::GameIn,
+    game::{Cursor, GameIn},
     input::devices::{InputEvent, Key},
     platform::{target::RenderTarget, termination::Termination},
     views::{fanout::FanOut, layout::PerView},
@@ -42,6 +42,7 @@ pub(crate) struct Driver<S: SpaceRuntime> {
     workers: Workers,
     fan_out: FanOut<S>,
     audit: Option<Audit<S>>,
+    has_devtools: bool,
     /// The overlay and the inspector, while F3 has them switched on.
     diagnostics: Option<Diagnostics<S>>,
     /// The window and the pixel where the mouse last was, for an inspector that is opened later.
@@ -51,9 +52,18 @@ pub(crate) struct Driver<S: SpaceRuntime> {
 }
 
 impl<S: SpaceRuntime> Driver<S> {
-    pub(crate) fn new(options: &Options, input_source: InputSource, mut game: GameIn<S>) -> Self {
+    pub(crate) fn new(
+        title: &str,
+        options: &Options,
+        input_source: InputSource,
+        mut game: GameIn<S>,
+    ) -> Self {
         space_runtime::install(&mut game);
         game.window_size = options.size;
+        game.window.title = title.into();
+        game.window.is_fullscreen = options.fullscreen;
+        game.window.size = options.size;
+        game.window.vsync = options.gpu.vsync;
         #[cfg(feature = "audio")]
         let mixer = Mixer::install(&mut game);
 
@@ -67,6 +77,7 @@ impl<S: SpaceRuntime> Driver<S> {
             workers: Workers::new(options.threads),
             fan_out: FanOut::new(!options.no_cull),
             audit: options.audit.then(Audit::new),
+            has_devtools: options.devtools,
             diagnostics: None,
             pointer: None,
             last_tick: options.ticks,
@@ -108,7 +119,7 @@ impl<S: SpaceRuntime> Driver<S> {
     /// Passes an event to the inspector, and on to the game unless the inspector uses it.
     pub(crate) fn input(&mut self, event: InputEvent) {
         match event {
-            InputEvent::Key(Key::F3, true) => {
+            InputEvent::Key(Key::F3, true) if self.has_devtools => {
                 let open = || {
                     Diagnostics::new(
                         &self.stats,
@@ -168,6 +179,11 @@ impl<S: SpaceRuntime> Driver<S> {
             }
         }
         Ok(())
+    }
+
+    /// Returns what must become of the cursor now. The inspector needs it too.
+    pub(crate) fn cursor(&self) -> Cursor {
+        if self.diagnostics.is_some() { Cursor::Visible } else { self.game.cursor() }
     }
 
     /// Returns the pixels of the text field that the keyboard is typing into, if this window shows one.

@@ -2,7 +2,7 @@
 
 use std::{mem, path::PathBuf};
 
-use fanlight_render::glam::UVec2;
+use fanlight_render::glam::{I16Vec2, UVec2, Vec2};
 
 use super::options::Options;
 use crate::{
@@ -54,6 +54,7 @@ impl InputSource {
 
             let (reader, header) = ReplayReader::open(path, title)?;
             let mut game = GameIn::new(header.seed);
+            game.origins.has_first_menus = reader.version == 1;
             input_source.replay = Some(reader);
             game.origins.values = header.values;
             game.players.overrides = header.bindings.into();
@@ -113,6 +114,11 @@ impl InputSource {
         // Background loads arrive as input does, so that a replay sees each in the same tick.
         self.changes.loaded = game.assets.deliver(self.changes.loaded);
 
+        game.mouse.motion = I16Vec2::from(self.changes.motion).as_vec2();
+        let is_looking = !game.is_mouse_in_menu();
+        game.players.mouse_velocity =
+            if is_looking { game.mouse.motion * game.tick_rate() as f32 } else { Vec2::ZERO };
+
         // The last tick's menus have been allowed for. Those still open announce themselves again in this tick.
         game.open_menus.clear();
 
@@ -120,7 +126,7 @@ impl InputSource {
             match control {
                 Control::Key(key) => game.keyboard.set(key, down),
                 Control::Mouse(button) => game.mouse.set(button, down),
-                Control::Pad(_) => {}
+                Control::Pad(_) | Control::MouseMotion => {}
             }
         }
         game.keyboard.text.push_str(&self.changes.text);
@@ -195,6 +201,7 @@ impl InputSource {
         let activity = devices.begin_tick();
         changes.text = activity.text;
         changes.wheel = activity.wheel;
+        changes.motion = activity.motion;
         changes.key_labels = activity.key_labels;
 
         changes

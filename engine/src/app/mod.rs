@@ -7,6 +7,7 @@
 
 mod device_slot;
 mod driver;
+mod game_window;
 mod headless;
 mod input_source;
 mod offscreen_renderer;
@@ -14,7 +15,8 @@ mod options;
 mod outputs;
 mod playable;
 mod program;
-pub(crate) mod space_runtime;
+pub(crate) mod reporting;
+mod space_runtime;
 mod stepper;
 mod window;
 mod window_set;

@@ -47,6 +47,15 @@ pub struct Options {
     /// Fill the screen
     #[arg(long)]
     pub fullscreen: bool,
+    /// Whether a flag has set the window's shape, which then overrides the user's saved choice.
+    #[arg(long, hide = true, action = ArgAction::Set, default_value = "false")]
+    #[arg(default_value_ifs([("size_follows_scale", "false", Some("true")), ("fullscreen", "true", Some("true"))]))]
+    pub(crate) has_shape_flag: bool,
+
+    /// Let F3 open the debug overlay and the inspector (default: only in a debug build)
+    #[arg(long, default_value_t = cfg!(debug_assertions))]
+    pub devtools: bool,
+
     /// Show the game in the language with this tag, such as en or pt-BR (default: the user's choice, or the system's)
     #[arg(long, value_name = "TAG", conflicts_with = "replay")]
     pub language: Option<String>,
@@ -107,6 +116,7 @@ impl Windows {
 impl Options {
     /// Reads the command line. On `--help` or a bad flag it prints a message and exits, with 0 or 2.
     pub fn from_args() -> Self {
+        crate::platform::terminal::attach_console();
         <Self as clap::Parser>::parse()
     }
 }
@@ -120,6 +130,8 @@ impl Default for Options {
             size_follows_scale: true,
             size: DEFAULT_SIZE,
             fullscreen: false,
+            has_shape_flag: false,
+            devtools: cfg!(debug_assertions),
             language: None,
             windows: Windows::Count(1),
             threads: None,
@@ -164,6 +176,11 @@ mod tests {
     fn no_flags_give_the_default() {
         assert_eq!(Options::parse_from(["game"]), Options::default());
         assert!(!Options::parse_from(["game", "--size", "1280x720"]).size_follows_scale);
+        assert!(
+            ["--size=1x1", "--fullscreen"]
+                .iter()
+                .all(|flag| Options::parse_from(["game", flag]).has_shape_flag)
+        );
     }
 
     #[test]

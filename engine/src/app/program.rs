@@ -3,8 +3,8 @@
 use std::{
     fs,
     hash::{BuildHasher, RandomState},
-    io::Write,
     marker::PhantomData,
+    panic::{self, AssertUnwindSafe},
     process::ExitCode,
 };
 
@@ -12,7 +12,7 @@ use directories::ProjectDirs;
 
 use super::{
     driver::Driver, input_source::InputSource, offscreen_renderer::OffscreenRenderer, options::Options,
-    outputs, playable::Playable, window,
+    outputs, playable::Playable, reporting::Reporter, window,
 };
 use crate::{
     base::error::{Error, GameResult},
@@ -66,15 +66,24 @@ impl<S: Playable> AppIn<S> {
     /// Warnings go to standard error, unless the game has installed a logger. `RUST_LOG` shows more.
     /// Call this method once, from the main thread.
     ///
+    /// A game that is started with no terminal also writes `log.txt` in its config folder, and shows an error or a panic
+    /// in a message box.
+    ///
     /// Ctrl-C, `SIGTERM`, `SIGHUP` and logging off end the game as closing its window does. A second signal ends it at
     /// once.
-    pub fn run(self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> ExitCode {
-        install_logger();
-        match self.try_run(setup) {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(error) => {
-                eprintln!("error: {error}");
+    pub fn run(mut self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> ExitCode {
+        self.find_config_folder();
+        let reporter = Reporter::install(&self.title, &self.options);
+
+        match panic::catch_unwind(AssertUnwindSafe(|| self.try_run(setup))) {
+            Ok(Ok(())) => ExitCode::SUCCESS,
+            Ok(Err(error)) => {
+                reporter.report_error(&error.to_string());
                 ExitCode::FAILURE
+            }
+            Err(payload) => {
+                reporter.report_panic(&*payload);
+                panic::resume_unwind(payload)
             }
         }
     }
@@ -89,11 +98,16 @@ impl<S: Playable> AppIn<S> {
         S::launch(self, Box::new(setup))
     }
 
-    /// Does the work of [`try_run`](Self::try_run). Only [`Playable::launch`] calls it.
-    pub(super) fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
+    /// Gives the options the system's config folder for a game of this title, unless they have a folder.
+    fn find_config_folder(&mut self) {
         let system_folder =
             || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
+    }
+
+    /// Does the work of [`try_run`](Self::try_run). Only [`Playable::launch`] calls it.
+    pub(super) fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
+        self.find_config_folder();
 
         let Self { title, options, .. } = &self;
         outputs::check_before_setup(options)?;
@@ -107,7 +121,7 @@ impl<S: Playable> AppIn<S> {
             sys_locale::get_locales().filter(|_| !options.headless && options.replay.is_none());
         game.prefer_languages(options.language.as_deref(), system_languages);
 
-        let mut driver = Driver::new(options, input_source, game);
+        let mut driver = Driver::new(title, options, input_source, game);
         driver.input_source.is_paced = !options.headless;
 
         // A file that changed in the middle of a run would make the run impossible to repeat.
@@ -125,7 +139,8 @@ impl<S: Playable> AppIn<S> {
         if options.headless {
             self.run_headless(&mut driver, &termination)
         } else {
-            window::run(title, options, &mut driver, &termination, |driver, offscreen| {
+            driver.game.restore_display(options.has_shape_flag);
+            window::run(options, &mut driver, &termination, |driver, offscreen| {
                 self.finish(driver, offscreen, &termination)
             })
         }
@@ -190,16 +205,4 @@ fn folder_name(title: &str) -> String {
     let name: String =
         title.chars().filter(|&character| character.is_alphanumeric() || " -_".contains(character)).collect();
     if name.trim().is_empty() { "Fanlight game".into() } else { name.trim().into() }
-}
-
-fn install_logger() {
-    // wgpu logs every back end that it tries and cannot use; what matters comes back as an error.
-    let environment = env_logger::Env::new().default_filter_or("warn,wgpu=off,naga=off,winit=error");
-    let mut builder = env_logger::Builder::from_env(environment);
-    builder.format(|line, record| {
-        writeln!(line, "{}: {}", record.level().as_str().to_lowercase(), record.args())
-    });
-
-    // This fails only if the game has a logger of its own.
-    let _ = builder.try_init();
 }

@@ -45,18 +45,18 @@ pub(super) struct OffscreenStepper<S: SpaceRuntime> {
 impl<S: SpaceRuntime> OffscreenStepper<S> {
     /// Creates a stepper for an empty game that reads and writes no files.
     pub(super) fn new(options: &Options) -> Self {
-        Self::with_game(options, InputSource::default(), GameIn::new(options.seed.unwrap_or(0)))
+        Self::with_game("", options, InputSource::default(), GameIn::new(options.seed.unwrap_or(0)))
     }
 
     /// Creates a stepper for an empty game with the replay, recording and settings that `options` name.
     pub(super) fn open(title: &str, options: &Options) -> Result<Self, Error> {
         let (input_source, game) = InputSource::open(title, options, options.seed.unwrap_or(0))?;
-        Ok(Self::with_game(options, input_source, game))
+        Ok(Self::with_game(title, options, input_source, game))
     }
 
-    fn with_game(options: &Options, input_source: InputSource, mut game: GameIn<S>) -> Self {
+    fn with_game(title: &str, options: &Options, input_source: InputSource, mut game: GameIn<S>) -> Self {
         game.prefer_languages(options.language.as_deref(), iter::empty());
-        let driver = Driver::new(options, input_source, game);
+        let driver = Driver::new(title, options, input_source, game);
         Self { driver, offscreen: OffscreenRenderer::new(options.gpu, None) }
     }
 

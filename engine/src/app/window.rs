@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use fanlight_render::glam::Vec2;
 #[cfg(target_os = "linux")]
 use fanlight_render::internal::BackendInternal as _;
 
@@ -28,7 +29,7 @@ use super::{
 use crate::input::gamepads::Gamepads;
 use crate::{
     base::error::Error,
-    input::window::WindowInput,
+    input::{devices::InputEvent, window::WindowInput},
     platform::{clock::Clock, display_watch::DisplayWatch, termination::Termination},
 };
 
@@ -39,7 +40,6 @@ const LONGEST_SILENCE: Duration = Duration::from_millis(100);
 /// Runs until the game ends, a window is closed, the system ends the program or the display is lost. Then passes the
 /// device to `finish`.
 pub(crate) fn run<S: SpaceRuntime>(
-    title: &str,
     options: &Options,
     driver: &mut Driver<S>,
     termination: &Termination,
@@ -58,7 +58,6 @@ pub(crate) fn run<S: SpaceRuntime>(
         clock_read: Instant::now(),
     };
     let mut app = WindowedApp {
-        title,
         options,
         driver,
         termination,
@@ -143,7 +142,6 @@ impl TickPacer {
 
 /// The handler of winit's events. `F` is the function that finishes the run.
 struct WindowedApp<'a, S: SpaceRuntime, F> {
-    title: &'a str,
     options: &'a Options,
     driver: &'a mut Driver<S>,
     termination: &'a Termination,
@@ -165,7 +163,8 @@ struct WindowedApp<'a, S: SpaceRuntime, F> {
 
 impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let windows = self.windows.insert(WindowSet::open(event_loop, self.title, self.options)?);
+        let windows =
+            self.windows.insert(WindowSet::open(event_loop, &self.driver.game.window, self.options)?);
         self.driver.windows.resize(windows.all.len(), self.options.size);
         self.driver.start(self.termination)?;
 
@@ -210,7 +209,7 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
                     has_shown = true;
                     pacer.run_ticks(driver)?;
                     // On Wayland, this makes the next redraw wait for the display.
-                    if options.gpu.vsync {
+                    if driver.game.window.vsync {
                         game_window.window.pre_present_notify();
                     }
                 }
@@ -233,8 +232,12 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
             windows.screen_saver.update(&windows.all[0].window, mem::take(&mut self.pacer.has_pad_input));
         }
 
-        for (index, game_window) in self.windows.iter_mut().flat_map(|windows| &mut windows.all).enumerate() {
-            game_window.offer_input_method(self.driver.typed_field(index));
+        if let Some(windows) = &mut self.windows {
+            windows.set_vsync(self.driver.game.window.vsync);
+            for (index, game_window) in windows.all.iter_mut().enumerate() {
+                game_window.apply(&self.driver.game.window, self.driver.cursor());
+                game_window.offer_input_method(self.driver.typed_field(index));
+            }
         }
 
         if self.driver.is_done() || self.termination.is_requested() {
@@ -312,6 +315,16 @@ impl<S: SpaceRuntime, F: FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(),
             WindowEvent::ScaleFactorChanged { inner_size_writer, .. } => {
                 game_window.keep_size(inner_size_writer)
             }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if self.driver.game.window.has_fullscreen_keys
+                    && self.input.as_ref().is_some_and(|input| input.asks_for_fullscreen(&event)) =>
+            {
+                if !event.repeat {
+                    let is_fullscreen = game_window.check_fullscreen();
+                    self.driver.game.window.is_fullscreen = is_fullscreen;
+                    self.driver.game.choose_display(|window| window.is_fullscreen = !is_fullscreen);
+                }
+            }
             event => {
                 if let Some(input) = &mut self.input {
                     input.translate(index, event, |event| self.driver.input(event));
@@ -321,6 +334,15 @@ impl<S: SpaceRuntime, F: FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(),
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        // Some systems report the mouse's motion to programs in the background too.
+        if let DeviceEvent::MouseMotion { delta: (x, y) } = event
+            && let Some(focused) =
+                self.windows.iter().flat_map(|windows| &windows.all).find(|it| it.window.has_focus())
+        {
+            self.driver
+                .input(InputEvent::MouseMotion(Vec2::new(x as f32, y as f32) * focused.motion_factor()));
+        }
+
         if let DeviceEvent::Key(event) = event
             && let Some(input) = &mut self.input
             && let Some(event) = input.translate_raw(&event)

@@ -19,6 +19,7 @@ mod travel;
 mod view_frames;
 mod views;
 pub(crate) mod warm_up;
+mod window;
 
 use std::{any::Any, collections::VecDeque, fmt};
 
@@ -42,6 +43,7 @@ pub use self::{
     tick::Phase,
     view_frames::Pick,
     views::ViewSnapshot,
+    window::{Cursor, WindowSettings},
 };
 #[cfg(feature = "audio")]
 use crate::base::services::Services;
@@ -98,6 +100,8 @@ pub struct GameIn<S: Space> {
     pub assets: Assets,
     /// The seats, and the actions that their players can take.
     pub players: Players,
+    /// The title, size and other settings of the game's windows.
+    pub window: WindowSettings,
     /// The state that sound keeps for the whole game.
     #[cfg(feature = "audio")]
     pub(crate) services: Services,
@@ -169,6 +173,7 @@ impl<S: Space> GameIn<S> {
             warm_ups: VecDeque::new(),
             origins: Origins::default(),
             languages: Languages::default(),
+            window: WindowSettings::new(),
             open_menus: Vec::new(),
             window_size: UVec2::ONE,
             has_changed_state: false,

@@ -17,6 +17,8 @@ pub(crate) struct Origins {
     pub(crate) config_folder: Option<PathBuf>,
     /// The values that have been passed through [`GameIn::recorded`], or that a replay holds.
     pub(crate) values: RecordedValues,
+    /// Whether a replay of version 1 is playing. Its input fits only the font and the pause menu that it was made with.
+    pub(crate) has_first_menus: bool,
     /// Whether setup is over, so that no more values can be recorded.
     pub(crate) are_fixed: bool,
 }

@@ -40,6 +40,13 @@ ui-quit-question = Quit the game?
 ui-do-not-quit = No, go back
 ui-do-quit = Yes, quit
 
+## The display screen
+
+ui-display = Display
+ui-fullscreen = Full screen
+ui-window-size = Window size
+ui-vsync = Vsync
+
 ## The rebinding screen
 
 ui-controls-of = { $name }: controls
@@ -111,6 +118,7 @@ control-keypad-8456 = Keypad 8456
 
 ## Mouse buttons
 
+control-mouse = Mouse
 control-left-click = Left click
 control-right-click = Right click
 control-middle-click = Middle click

@@ -21,7 +21,7 @@ pub use self::theme::MenuSounds;
 pub use self::{
     marker::EdgeMarker,
     menu::{Change, Menu, Response},
-    screens::{Lobby, LobbyChoice, PauseMenu, Rebinding, Reconnect, Wording},
+    screens::{DisplayMenu, Lobby, LobbyChoice, PauseMenu, Rebinding, Reconnect, Wording},
     skin::Skin,
     theme::Theme,
     widget::{ListItem, Widget},

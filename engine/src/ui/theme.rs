@@ -120,6 +120,10 @@ impl Default for Theme {
 impl<S: Space> GameIn<S> {
     /// Returns a copy of the theme in `resources`, or the default theme if there is none.
     pub fn theme(&self) -> Theme {
-        self.resources.get().cloned().unwrap_or_default()
+        let mut theme: Theme = self.resources.get().cloned().unwrap_or_default();
+        if self.origins.has_first_menus {
+            theme.font.get_or_insert_with(Font::monospace);
+        }
+        theme
     }
 }

@@ -1,5 +1,7 @@
 //! Arena's command line.
 
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 use arena::{Counts, Overrides, SEATS, Site, Split};
 use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
 use fanlight::prelude::*;
@@ -32,6 +34,7 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
+    fanlight::attach_console();
     let Flags { players, bots, map, split, options } = Flags::parse();
     let people = usize::from(players.unwrap_or(0));
     let counts = players.or(bots).map(|_| Counts { people, bots: bots.map_or(4 - people, usize::from) });

@@ -1,5 +1,7 @@
 //! Cellar's command line.
 
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 use cellar::{Counts, SEATS};
 use clap::{CommandFactory, Parser, error::ErrorKind};
 use fanlight::prelude::*;
@@ -26,6 +28,7 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
+    fanlight::attach_console();
     let Flags { players, bots, options } = Flags::parse();
     let count = |flag: Option<u8>| flag.map_or(0, usize::from);
     let counts = players.or(bots).map(|_| Counts { people: count(players), bots: count(bots) });

@@ -1,5 +1,7 @@
 //! Derby's command line.
 
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
 use derby::{Counts, Rules, SEATS};
 use fanlight::{d3::App3d, prelude::*};
@@ -31,6 +33,7 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
+    fanlight::attach_console();
     let Flags { players, bots, seconds, options } = Flags::parse();
     let people = usize::from(players.unwrap_or(0));
     let counts = players.or(bots).map(|_| Counts { people, bots: bots.map_or(SEATS - people, usize::from) });

@@ -1,5 +1,7 @@
 //! Linesweeper's command line.
 
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
 use fanlight::prelude::*;
 use linesweeper::{Counts, SEATS};
@@ -25,6 +27,7 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
+    fanlight::attach_console();
     let Flags { players, bots, options } = Flags::parse();
     let counts = players
         .or(bots)

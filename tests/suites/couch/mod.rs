@@ -2,6 +2,7 @@
 
 mod bindings;
 mod cameras;
+mod display;
 mod dynamic;
 mod fair_split;
 mod languages;

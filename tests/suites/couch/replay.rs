@@ -112,6 +112,8 @@ fn a_replay_reaches_the_same_state_at_any_thread_count_size_and_number_of_ticks_
                 options.size = size;
             })
             .unwrap();
+            // The display page shows this setting, which is the viewer's own.
+            copy.game_mut().window.size = uvec2(1280, 720);
             for _ in 0..500 / ticks_per_frame {
                 copy.press(Key::Escape);
                 copy.run(ticks_per_frame).unwrap();

@@ -125,7 +125,7 @@ fn a_player_rebinds_and_then_leaves_from_the_pause_menu() {
     assert_shows(&mut test, "Jump B Fire X");
     assert_eq!([1, 2].map(|seat| test.game().players.get(seat).prompt(JUMP)), ["A", "B"]);
 
-    tap(&mut test, &[Pad::East, Pad::DPadDown, Pad::DPadDown, Pad::DPadDown, Pad::South]);
+    tap(&mut test, &[Pad::East, Pad::DPadDown, Pad::DPadDown, Pad::DPadDown, Pad::DPadDown, Pad::South]);
     assert!(is_playing(&mut test));
     assert_eq!(seats(&test), [0, 1]);
 }

@@ -6,6 +6,7 @@ mod games;
 mod keyboard;
 mod pads;
 mod scale;
+mod settings;
 
 use std::time::{Duration, Instant};
 

@@ -16,6 +16,9 @@ pub enum Control {
     Mouse(MouseButton),
     /// A gamepad's button, or one direction of a stick.
     Pad(Pad),
+    /// The motion of the mouse. A game can [give it to a stick](crate::Declaration::mouse_motion), but a player cannot
+    /// bind it.
+    MouseMotion,
 }
 
 /// A button of the mouse.
@@ -138,6 +141,7 @@ impl Control {
             Self::Key(key) => key_label(key),
             Self::Mouse(button) => format!("{button:?} click"),
             Self::Pad(pad) => pad_label(pad, family),
+            Self::MouseMotion => "Mouse".into(),
         }
     }
 

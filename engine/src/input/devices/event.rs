@@ -27,6 +27,8 @@ pub enum InputEvent {
     MouseButton(MouseButton, bool),
     /// The pointer moved. The fields are the number of the window, from 0, and the position in pixels.
     MouseMoved(usize, Vec2),
+    /// The mouse itself moved by this many of its own counts, whether or not the pointer could follow.
+    MouseMotion(Vec2),
     /// The pointer has left the windows.
     MouseLeft,
     /// The wheel turned this many notches away from the user.

@@ -8,6 +8,7 @@ use crate::platform::target::RenderTarget;
 pub struct Mouse {
     buttons: Switches,
     pub(crate) wheel: i32,
+    pub(crate) motion: Vec2,
     pub(crate) pointer: Option<Pointer>,
     pixel_before: Option<Vec2>,
 }
@@ -42,6 +43,12 @@ impl Mouse {
     /// Returns the number of notches that the wheel has turned since the last tick. Away from the user is positive.
     pub fn wheel(&self) -> i32 {
         self.wheel
+    }
+
+    /// Returns how far the mouse itself has moved since the last tick, in its own counts, with y downward. It goes on
+    /// when the pointer is [captured](crate::Cursor::Captured) or at the edge of the screen.
+    pub fn motion(&self) -> Vec2 {
+        self.motion
     }
 
     /// Returns the topmost view that shows its scene under the pointer, as an index into `game.views`.

@@ -43,6 +43,8 @@ pub(crate) struct Devices {
     pub(crate) composition: String,
     key_labels: Option<Vec<(Key, char)>>,
     wheel: f32,
+    /// The mouse's motion that no tick has had yet.
+    motion: Vec2,
     pointer: PointerPosition,
 }
 
@@ -55,6 +57,8 @@ pub(crate) struct TickEvents {
     /// The keyboard's layout, if it has changed.
     pub(crate) key_labels: Option<Vec<(Key, char)>>,
     pub(crate) wheel: i32,
+    /// The mouse's motion, in whole counts.
+    pub(crate) motion: [i16; 2],
     /// The pointer's position. In a tick that has a click, this is the position of the click.
     pub(crate) pointer: PointerPosition,
 }
@@ -82,6 +86,7 @@ impl Devices {
                     text.chars().filter(|character| !character.is_control()).take(MOST_TEXT).collect();
             }
             InputEvent::KeyLabels(labels) => self.key_labels = Some(labels),
+            InputEvent::MouseMotion(counts) if (self.motion + counts).is_finite() => self.motion += counts,
             InputEvent::MouseLeft => self.pointer = None,
             InputEvent::Wheel(notches) if notches.is_finite() => self.wheel += notches,
             InputEvent::FocusLost => {
@@ -98,8 +103,11 @@ impl Devices {
                 self.queue.retain(|((source, _), ..)| *source != Some(pad));
                 self.levels.retain(|(source, _), _| *source != Some(pad));
             }
-            InputEvent::Pad(..) | InputEvent::Text(_) | InputEvent::MouseMoved(..) | InputEvent::Wheel(_) => {
-            }
+            InputEvent::Pad(..)
+            | InputEvent::Text(_)
+            | InputEvent::MouseMoved(..)
+            | InputEvent::MouseMotion(_)
+            | InputEvent::Wheel(_) => {}
         }
     }
 
@@ -132,12 +140,15 @@ impl Devices {
 
         let notches = self.wheel.trunc();
         self.wheel -= notches;
+        let counts = self.motion.trunc();
+        self.motion -= counts;
         TickEvents {
             edges,
             unplugged: mem::take(&mut self.unplugged),
             text: mem::take(&mut self.text),
             key_labels: self.key_labels.take(),
             wheel: notches as i32,
+            motion: counts.as_i16vec2().into(),
             pointer: clicked_at.or(self.pointer),
         }
     }

@@ -83,6 +83,8 @@ pub(super) struct Declared {
     pub(super) shown_as: String,
     pub(super) parts: Vec<ActionPart>,
     pub(super) dead_zone: f32,
+    /// The mouse's counts a second that equal a fully pushed stick, if the mouse moves the action.
+    pub(super) mouse_speed: Option<f32>,
 }
 
 /// A part of an action, which is one of its directions, with the part's default controls.
@@ -110,6 +112,7 @@ impl Declared {
             shown_as: action.0.into(),
             parts: suffixes.iter().map(part).collect(),
             dead_zone: 0.2,
+            mouse_speed: None,
         }
     }
 
@@ -175,6 +178,22 @@ impl<const PARTS: usize> Declaration<'_, PARTS> {
     pub fn dead_zone(self, dead_zone: f32) -> Self {
         assert!((0.0..1.0).contains(&dead_zone), "a dead zone of {dead_zone} is not from 0 up to 1");
         self.0.dead_zone = dead_zone;
+        self
+    }
+}
+
+impl Declaration<'_, 4> {
+    /// Adds the mouse's motion to the stick of the player who has the mouse, for mouse look. A speed of
+    /// `counts_per_second` reads as a fully pushed stick, and a faster motion reads as more than that.
+    ///
+    /// A game that turns by the stick's value times `dt` thus turns by the same angle for the same distance of the mouse,
+    /// at any speed. A usual mouse gives 30 to 60 counts a millimeter. [Capture](crate::Cursor::Captured) the cursor too.
+    ///
+    /// # Panics
+    /// If `counts_per_second` is not above zero.
+    pub fn mouse_motion(self, counts_per_second: f32) -> Self {
+        assert!(counts_per_second > 0.0, "a speed of {counts_per_second} counts a second is not above zero");
+        self.0.mouse_speed = Some(counts_per_second);
         self
     }
 }

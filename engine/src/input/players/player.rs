@@ -52,6 +52,7 @@ impl Device {
             Control::Key(_) => self.share().is_some(),
             Control::Mouse(_) => self == Self::KeyboardAndMouse,
             Control::Pad(_) => matches!(self, Self::Gamepad(_)),
+            Control::MouseMotion => false,
         }
     }
 }
@@ -152,10 +153,18 @@ impl Player<'_> {
         self.values(axis)[1].x
     }
 
-    /// Returns the direction of `stick`, with y downward and a length of at most 1.
+    /// Returns the direction of `stick`, with y downward. Its length is at most 1, unless
+    /// [the mouse](super::Declaration::mouse_motion) moves it.
     #[track_caller]
     pub fn stick(self, stick: Stick) -> Vec2 {
-        self.values(stick)[1]
+        let speed = self.mouse_speed(&self.players.actions[self.players.index_of(stick)]);
+        let pushed = self.values(stick)[1];
+        speed.map_or(pushed, |speed| pushed + self.players.mouse_velocity / speed)
+    }
+
+    /// Returns the speed of the mouse that pushes `action` fully, if this player's mouse moves the action.
+    fn mouse_speed(self, action: &Declared) -> Option<f32> {
+        action.mouse_speed.filter(|_| self.device() == Some(Device::KeyboardAndMouse))
     }
 
     /// Returns the world point under the mouse pointer, or `None` if this player does not have the mouse.
@@ -263,6 +272,10 @@ impl<'a> Player<'a> {
     }
 
     fn controls_for(self, action: &'a Declared) -> Vec<Control> {
+        if self.mouse_speed(action).is_some() {
+            return vec![Control::MouseMotion];
+        }
+
         // A player who has the mouse is shown the mouse button in preference to a key.
         let first = |part| self.bound(part).min_by_key(|control| !matches!(control, Control::Mouse(_)));
         action.parts.iter().filter_map(first).collect()

@@ -35,6 +35,8 @@ pub struct Players {
     pub(super) set_aside: Vec<Profile>,
     /// The world point that the player with the mouse is pointing at.
     pub(crate) aim: Option<Vec2>,
+    /// The mouse's counts a second in this tick, or zero while the mouse is operating a menu.
+    pub(crate) mouse_velocity: Vec2,
     pub(crate) key_names: KeyNames,
     /// A bit for each seat that is editing a text field, which hides the seat's menu actions from the game.
     pub(crate) editing: u16,
@@ -63,6 +65,7 @@ impl Players {
             overrides: Arc::default(),
             set_aside: Vec::new(),
             aim: None,
+            mouse_velocity: Vec2::ZERO,
             key_names: KeyNames::default(),
             editing: 0,
             translator: Translator::default(),
@@ -177,9 +180,20 @@ impl Players {
 impl Players {
     /// Copies `other` into `self`, reusing allocated memory.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        let Self { seats, actions, overrides, set_aside, aim, key_names, editing, translator, arrivals } =
-            other;
+        let Self {
+            seats,
+            actions,
+            overrides,
+            set_aside,
+            aim,
+            mouse_velocity,
+            key_names,
+            editing,
+            translator,
+            arrivals,
+        } = other;
         self.editing = *editing;
+        self.mouse_velocity = *mouse_velocity;
         self.translator = translator.clone();
         self.key_names.clone_from(key_names);
         self.seats.clone_from(seats);

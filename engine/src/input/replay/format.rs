@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub(super) const FORMAT: &str = "fanlight-replay";
-/// Version 2 adds `ron_values` to the header, and `key_labels` to a tick.
+/// Version 2 adds `ron_values` to the header, and `key_labels` and `motion` to a tick.
 pub(super) const VERSION: u32 = 2;
 /// The limit on the length of a line, in bytes.
 pub(super) const LONGEST_LINE: usize = 1 << 22;
@@ -61,6 +61,9 @@ pub(crate) struct TickInput {
     pub(crate) key_labels: Option<Vec<(Key, char)>>,
     #[serde(skip_serializing_if = "is_zero")]
     pub(crate) wheel: i32,
+    /// The mouse's motion, in its own counts.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) motion: [i16; 2],
     /// The number of assets whose background loading finished in this tick.
     #[serde(skip_serializing_if = "is_zero")]
     pub(crate) loaded: usize,

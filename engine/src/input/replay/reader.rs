@@ -12,6 +12,8 @@ use crate::{
 };
 
 pub(crate) struct ReplayReader {
+    /// The version of the file's format.
+    pub(crate) version: u32,
     path: PathBuf,
     file: BufReader<File>,
     /// The number of lines read so far.
@@ -26,7 +28,8 @@ impl ReplayReader {
     pub(crate) fn open(path: &Path, game: &str) -> Result<(Self, ReplayHeader), Error> {
         let refusal = |cause: String| Error::Replay { path: path.into(), cause };
         let file = BufReader::new(File::open(path).map_err(|cause| refusal(cause.to_string()))?);
-        let mut reader = Self { path: path.into(), file, lines: 0, next: Ok(None), names: Vec::new() };
+        let mut reader =
+            Self { version: VERSION, path: path.into(), file, lines: 0, next: Ok(None), names: Vec::new() };
 
         let line = reader.read_line()?.unwrap_or_default();
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
@@ -34,6 +37,7 @@ impl ReplayReader {
         let FormatLabel { version, .. } =
             label.ok_or_else(|| refusal("it is not a Fanlight replay".into()))?;
         text_file::check_version(version.into(), VERSION).map_err(refusal)?;
+        reader.version = version;
 
         let header: ReplayHeader = serde_json::from_slice(line).map_err(|cause| reader.damage(cause))?;
         if header.game != game {

@@ -63,6 +63,12 @@ impl WindowInput {
         self.keys.in_raw_input(key_of(event.physical_key)?, event.state.is_pressed())
     }
 
+    /// Whether `event` is a press of F11, or of Enter with Alt.
+    pub(crate) fn asks_for_fullscreen(&self, event: &KeyEvent) -> bool {
+        let key = key_of(event.physical_key).filter(|_| event.state.is_pressed());
+        key == Some(Key::F11) || (key == Some(Key::Enter) && self.modifiers.alt_key())
+    }
+
     fn translate_key(&mut self, event: &KeyEvent, mut report: impl FnMut(InputEvent)) {
         let is_down = event.state.is_pressed();
         // Windows also reports the presses that an input method has taken for itself.

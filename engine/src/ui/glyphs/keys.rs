@@ -25,16 +25,16 @@ pub(super) fn key(key: Key, label: String) -> Shape {
     Shape { width, marks }
 }
 
-/// Returns a mouse with `button` lit.
-pub(super) fn mouse(button: MouseButton) -> Shape {
+/// Returns a mouse with `button` lit, if there is one.
+pub(super) fn mouse(button: Option<MouseButton>) -> Shape {
     let body = centered(0.84, HEIGHT);
-    let lit = match button {
+    let lit = button.map_or(Rect::default(), |button| match button {
         MouseButton::Left => Rect::new(-0.32, -0.48, 0.3, 0.46),
         MouseButton::Right => Rect::new(0.02, -0.48, 0.3, 0.46),
         MouseButton::Middle => Rect::new(-0.1, -0.44, 0.2, 0.42),
         MouseButton::Forward => Rect::new(-0.5, -0.24, 0.22, 0.28),
         MouseButton::Back => Rect::new(-0.5, 0.06, 0.22, 0.28),
-    };
+    });
 
     let marks = vec![
         (Mark::Box(body, 0.36), DARK),

@@ -54,7 +54,8 @@ fn span(words: String, controls: &[Control], family: PadFamily, label: impl Fn(C
     });
     let shape = |&control: &Control| match control {
         Control::Key(key) => keys::key(key, label(control)),
-        Control::Mouse(button) => keys::mouse(button),
+        Control::Mouse(button) => keys::mouse(Some(button)),
+        Control::MouseMotion => keys::mouse(None),
         Control::Pad(pad) => pads::button(pad, family),
     };
     let shapes: Vec<Shape> = match cluster {

@@ -1,8 +1,9 @@
-//! Ready-made states: the lobby, the pause menu, the rebinding screen and the reconnection prompt, with their wording.
+//! Ready-made states: the lobby, the pause menu, the display and rebinding screens and the reconnection prompt, with their wording.
 //!
 //! They may use the rest of `ui` and the layers before it, and are built from nothing that a game's own states cannot
 //! use.
 
+mod display;
 mod lobby;
 mod pause;
 mod quit;
@@ -11,6 +12,7 @@ mod reconnect;
 mod wording;
 
 pub use self::{
+    display::DisplayMenu,
     lobby::{Lobby, LobbyChoice},
     pause::PauseMenu,
     rebinding::Rebinding,

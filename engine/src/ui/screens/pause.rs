@@ -4,7 +4,7 @@ use std::any::Any;
 
 use fanlight_render::glam::vec2;
 
-use super::{quit::QuitQuestion, rebinding::Rebinding, reconnect::Reconnect};
+use super::{display::DisplayMenu, quit::QuitQuestion, rebinding::Rebinding, reconnect::Reconnect};
 #[cfg(feature = "audio")]
 use crate::audio::Bus;
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// The menu over a paused game: resume, the game's own items, controls, volumes, language, and quit, which asks for
+/// The menu over a paused game: resume, the game's own items, controls, volumes, display, language, and quit, which asks for
 /// confirmation.
 ///
 /// Every player has a focus, so whoever chooses to change the controls or to drop out does so for themselves.
@@ -40,6 +40,7 @@ pub struct PauseMenu {
     items: Vec<(String, Reply)>,
     offers_drop_out: bool,
     offers_quit: bool,
+    offers_display: bool,
     #[cfg_attr(not(feature = "audio"), expect(dead_code))]
     offers_music: bool,
     menu: Menu<PauseItem>,
@@ -51,6 +52,7 @@ enum PauseItem {
     Controls,
     #[cfg(feature = "audio")]
     Volume(Bus),
+    Display,
     Language,
     Custom(usize),
     Leave,
@@ -64,6 +66,7 @@ impl PauseMenu {
             items: Vec::new(),
             offers_drop_out: false,
             offers_quit: true,
+            offers_display: true,
             offers_music: true,
             menu: Menu::for_everyone(),
         }
@@ -92,6 +95,12 @@ impl PauseMenu {
         Self { offers_music: false, ..self }
     }
 
+    /// Returns the menu without the item that opens the [`DisplayMenu`].
+    #[must_use]
+    pub fn without_display(self) -> Self {
+        Self { offers_display: false, ..self }
+    }
+
     /// Returns the menu without the item that ends the program, for a game that is quit from its title screen or never
     /// at all.
     #[must_use]
@@ -115,6 +124,9 @@ impl PauseMenu {
             let slider = |bus, text| Widget::slider(PauseItem::Volume(bus), text, game.loudness(bus));
             rows.push(slider(Bus::EFFECTS, game.words("ui-effects")));
             rows.extend(self.offers_music.then(|| slider(Bus::MUSIC, game.words("ui-music"))));
+        }
+        if self.offers_display && !game.origins.has_first_menus {
+            rows.push(Widget::button(PauseItem::Display, game.words("ui-display")));
         }
         if game.languages().count() > 1 {
             let chosen =
@@ -181,6 +193,10 @@ impl<S: Space> State<S> for PauseMenu {
             PauseItem::Controls => {
                 self.menu.suspend(game);
                 game.push_state(Rebinding::new(seat));
+            }
+            PauseItem::Display => {
+                self.menu.suspend(game);
+                game.push_state(DisplayMenu::new());
             }
             PauseItem::Custom(item) => game.pop_state_replying(self.items.remove(item).1),
             PauseItem::Leave => {

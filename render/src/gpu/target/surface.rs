@@ -77,6 +77,14 @@ impl WindowSurface {
         Self::new(window, surface, &renderer.gpu, GpuOptions { vsync: false, ..GpuOptions::default() })
     }
 
+    /// Sets whether frames wait for the display's refresh, from the next frame on.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        if vsync != self.options.vsync {
+            self.options.vsync = vsync;
+            self.configured = None;
+        }
+    }
+
     fn new(
         window: Arc<dyn wgpu::DisplayAndWindowHandle>,
         surface: wgpu::Surface<'static>,

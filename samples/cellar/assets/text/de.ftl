@@ -107,6 +107,13 @@ ui-quit-question = Das Spiel beenden?
 ui-do-not-quit = Nein, zurück
 ui-do-quit = Ja, beenden
 
+## The display screen
+
+ui-display = Anzeige
+ui-fullscreen = Vollbild
+ui-window-size = Fenstergröße
+ui-vsync = Vsync
+
 ## The rebinding screen
 
 ui-controls-of = { $name }: Steuerung
@@ -177,6 +184,7 @@ control-keypad-8456 = Num 8456
 
 ## Mouse buttons
 
+control-mouse = Maus
 control-left-click = Linksklick
 control-right-click = Rechtsklick
 control-middle-click = Mittelklick

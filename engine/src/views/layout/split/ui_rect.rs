@@ -24,11 +24,15 @@ const INERTIA: f32 = 0.3;
 
 /// Returns the rectangle for the UI of `cell`, in fractions of the window. `last` is the previous result.
 pub(crate) fn steady_rect(cell: &Cell, window: DVec2, last: Rect) -> Rect {
+    // Each divider's inward normal, scaled for fractions of the window, and the depth of the window's top left corner.
+    let dividers = cell.sides().filter(|side| side.neighbor.is_some() && side.inward() != DVec2::ZERO);
+    let dividers =
+        Vec::from_iter(dividers.map(|side| (side.inward() * window, side.depth_of(window * -0.5))));
     let fits = |rect: Rect, slack: f64| {
-        let corners = rect.corners().map(|corner| (corner.as_dvec2() - 0.5) * window);
-        let mut dividers =
-            cell.sides().filter(|side| side.neighbor.is_some() && side.inward() != DVec2::ZERO);
-        dividers.all(|side| corners.iter().all(|&corner| side.depth_of(corner) >= slack))
+        let [min, max] = [rect.min, rect.max].map(|corner| corner.as_dvec2());
+        dividers
+            .iter()
+            .all(|&(inward, depth)| depth + (inward * min).min(inward * max).element_sum() >= slack)
     };
 
     // The edges of the window are furthest from the action. Of equal places, the first is the highest.

@@ -1,0 +1,115 @@
+//! The screen where players choose full screen, the window's size and vsync.
+
+use fanlight_render::glam::{UVec2, uvec2, vec2};
+
+use super::reconnect::Reconnect;
+use crate::{
+    base::error::GameResult,
+    game::{GameIn, State},
+    input::{devices::Key, players::Button},
+    spatial::space::Space,
+    ui::{
+        menu::{Change, Menu, Response},
+        widget::Widget,
+    },
+};
+
+/// The heights of the sizes that are offered, in pixels.
+const HEIGHTS: [u32; 6] = [540, 720, 900, 1080, 1440, 2160];
+
+/// The screen where players choose full screen, the window's size and vsync. Changes are saved as they are made.
+///
+/// ```
+/// use fanlight::ui::DisplayMenu;
+///
+/// # let mut test = fanlight::testing::Headless::default();
+/// # let game = test.game_mut();
+/// game.push_state(DisplayMenu::new());
+/// ```
+#[derive(Debug)]
+pub struct DisplayMenu {
+    /// The sizes to choose among, which have the shape of the size that the screen was opened at.
+    sizes: Vec<UVec2>,
+    menu: Menu<DisplayItem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum DisplayItem {
+    Fullscreen,
+    Size,
+    Vsync,
+    Done,
+}
+
+impl DisplayMenu {
+    /// Creates the screen, which every player can use.
+    pub fn new() -> Self {
+        Self { sizes: Vec::new(), menu: Menu::for_everyone() }
+    }
+
+    fn show<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<Response<DisplayItem>> {
+        let window = &game.window;
+        let sizes = self.sizes.iter().map(|size| format!("{} × {}", size.x, size.y));
+        let chosen = self.sizes.iter().position(|&size| size == window.size).unwrap_or(0);
+
+        let rows = [
+            Widget::label(game.words("ui-display"))
+                .with_text_scale(1.4)
+                .with_min_size(vec2(20.0, 2.4) * game.theme().text_size),
+            Widget::toggle(DisplayItem::Fullscreen, game.words("ui-fullscreen"), window.is_fullscreen),
+            Widget::choice(DisplayItem::Size, game.words("ui-window-size"), sizes, chosen),
+            Widget::toggle(DisplayItem::Vsync, game.words("ui-vsync"), window.vsync),
+            Widget::button(DisplayItem::Done, game.words("ui-done")),
+        ];
+        self.menu.show(game, Widget::column(rows).in_panel())
+    }
+}
+
+impl Default for DisplayMenu {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S: Space> State<S> for DisplayMenu {
+    fn enter(&mut self, game: &mut GameIn<S>) -> GameResult {
+        let own = game.window.size.max(UVec2::ONE);
+        let with_height = |height: u32| {
+            uvec2((f64::from(height) * f64::from(own.x) / f64::from(own.y)).round() as u32, height)
+        };
+        self.sizes = HEIGHTS.into_iter().map(with_height).chain([own]).collect();
+        self.sizes.sort_by_key(|size| size.y);
+        self.sizes.dedup();
+
+        self.menu = Menu::for_everyone().with_backdrop(game.theme().backdrop);
+        Reconnect::watch(game);
+        self.show(game);
+        Ok(())
+    }
+
+    fn step(&mut self, game: &mut GameIn<S>) {
+        let is_pressed = |button| game.players.who_pressed(button).is_some();
+        let mut is_over = is_pressed(Button::BACK)
+            || is_pressed(Button::PAUSE)
+            || game.scene.keyboard().pressed(Key::Escape);
+
+        for Response { id, change, .. } in self.show(game) {
+            match (id, change) {
+                (DisplayItem::Fullscreen, Change::Toggled(is_on)) => {
+                    game.choose_display(|it| it.is_fullscreen = is_on)
+                }
+                (DisplayItem::Vsync, Change::Toggled(is_on)) => game.choose_display(|it| it.vsync = is_on),
+                (_, Change::Picked(index)) => game.choose_display(|it| it.size = self.sizes[index]),
+                _ => is_over = true,
+            }
+        }
+
+        if is_over {
+            game.pop_state();
+        }
+    }
+
+    fn is_see_through(&self) -> bool {
+        true
+    }
+}
