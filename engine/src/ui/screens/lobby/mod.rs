@@ -24,6 +24,8 @@ use crate::{
 };
 
 const CARDS_IN_A_ROW: usize = 4;
+/// The share of the theme's backdrop that covers a lobby's scenery.
+const SCENERY_VEIL: f32 = 0.35;
 
 /// The callback that starts the game.
 type Start<S> = Box<dyn FnMut(&mut GameIn<S>)>;
@@ -234,11 +236,11 @@ impl<S: Space> State<S> for Lobby<S> {
     fn enter(&mut self, game: &mut GameIn<S>) -> GameResult {
         game.open_seats(self.seats);
 
-        let mut backdrop = game.theme().backdrop;
-        match &mut self.scenery {
-            Some(build) => build(game)?,
-            None => backdrop = Color { a: u8::MAX, ..backdrop },
-        }
+        let color = game.theme().backdrop;
+        let backdrop = match &mut self.scenery {
+            Some(build) => build(game).map(|()| color.faded(SCENERY_VEIL))?,
+            None => Color { a: u8::MAX, ..color },
+        };
         self.menu = Menu::for_everyone().with_backdrop(backdrop);
         self.show(game);
         Ok(())
