@@ -21,7 +21,7 @@ impl Player<'_> {
     /// mouse, or a button of the player's family of pad. Its plain text is the [prompt](Self::prompt).
     ///
     /// ```
-    /// use fanlight::{prelude::*, ui::Widget};
+    /// use fanlight::{Player, prelude::*, ui::Widget};
     ///
     /// fn hint(player: Player) -> Widget {
     ///     Widget::rich_text(RichText::from("Press ").with(player.glyph(Button::CONFIRM)).with(" to talk"))
