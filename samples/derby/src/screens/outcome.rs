@@ -33,16 +33,15 @@ impl Outcome {
     pub(super) fn new(scene: &Scene3d, winner: Team, is_exhibition: bool) -> Self {
         let Referee { goals: [ember, tide], scorers, .. } = *scene.resource();
 
-        // The font is monospaced, so spaces make columns.
-        let row = |player: Player| {
-            let goals = scorers[player.seat()];
-            Widget::label(format!(
-                "{:8} {goals:2} {}",
-                player.name(),
-                if goals == 1 { "goal " } else { "goals" }
-            ))
-            .with_color(player.color())
-        };
+        let row =
+            |player: Player| {
+                let goals = scorers[player.seat()];
+                let tally = format!("{goals} {}", if goals == 1 { "goal" } else { "goals" });
+                let cells = [(player.name(), 0.0), (&tally, 1.0)];
+                Widget::row(cells.map(|(text, side)| {
+                    Widget::label(text).with_color(player.color()).anchored(vec2(side, 0.5))
+                }))
+            };
         let panel = Widget::column([
             Widget::label(format!("{winner:?} wins!")).with_text_scale(2.2).with_color(winner.color()),
             Widget::label(format!("Ember {ember} - {tide} Tide")).with_text_scale(1.3),
