@@ -181,7 +181,7 @@ impl<S: SpaceRuntime> Driver<S> {
         Ok(())
     }
 
-    /// Returns what must become of the cursor now. The inspector needs it too.
+    /// Returns the cursor's mode, which is visible while the debug overlay is open.
     pub(crate) fn cursor(&self) -> Cursor {
         if self.diagnostics.is_some() { Cursor::Visible } else { self.game.cursor() }
     }

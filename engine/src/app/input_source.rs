@@ -10,7 +10,7 @@ use crate::{
     game::GameIn,
     input::{
         devices::{Control, Devices, InputEvent, KeyNames, Pointer, Rumble},
-        players::{BindingsFile, Device, Seating},
+        players::{BindingsFile, Seating},
         replay::{ReplayHeader, ReplayReader, ReplayWriter, TickInput},
     },
     platform::target::RenderTarget,
@@ -228,8 +228,7 @@ impl InputSource {
 
         let pointer = activity.pointer.and_then(|(window, pixel)| {
             let target = RenderTarget { size: *windows.get(window)?, window, windows: windows.len() };
-            let owner = game.players.iter().find(|player| player.device() == Some(Device::KeyboardAndMouse));
-            let (under, aim) = game.resolve(pixel, target, owner.map(|player| player.seat()));
+            let (under, aim) = game.resolve(pixel, target, game.players.mouse_seat());
             Some(Pointer { pixel, target, under, aim })
         });
         if pointer != game.mouse.pointer {

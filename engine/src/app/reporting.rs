@@ -13,7 +13,7 @@ use std::{
 use native_dialog::{DialogBuilder, MessageLevel};
 
 use super::options::Options;
-use crate::platform::terminal;
+use crate::{base::error::panic_text, platform::terminal};
 
 const LOG: &str = "log.txt";
 const PREVIOUS_LOG: &str = "previous-log.txt";
@@ -80,9 +80,7 @@ impl Reporter {
 
     /// Reports the panic that has ended the game. The panic hook has printed and logged it already.
     pub(super) fn report_panic(&self, payload: &(dyn Any + Send)) {
-        let message =
-            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-        self.show(message.unwrap_or_default());
+        self.show(panic_text(payload).unwrap_or_default());
     }
 
     fn show(&self, message: &str) {

@@ -1,6 +1,6 @@
 //! The errors that end a game.
 
-use std::{io, path::PathBuf};
+use std::{any::Any, io, path::PathBuf};
 
 use fanlight_render::{GpuError, ImageError};
 
@@ -80,4 +80,9 @@ pub enum Error {
     /// The game's setup or a state's `enter` failed, or the game called `fail`.
     #[error("{0}")]
     Game(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// Returns the text that a panic was raised with, or `None` if its `payload` is not text.
+pub(crate) fn panic_text(payload: &(dyn Any + Send)) -> Option<&str> {
+    payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied())
 }

@@ -7,10 +7,7 @@ use fanlight_render::{
 
 use super::GameIn;
 use crate::{
-    input::{
-        devices::Pointer,
-        players::{Device, MenuUsers},
-    },
+    input::{devices::Pointer, players::MenuUsers},
     platform::target::RenderTarget,
     spatial::space::Space,
     views::view::ViewId,
@@ -59,8 +56,7 @@ impl<S: Space> GameIn<S> {
     /// Whether the mouse can operate a menu: one that its player is using, or any menu if no player has the mouse.
     pub(crate) fn is_mouse_in_menu(&self) -> bool {
         let seats = self.menu_users(None).seats;
-        let holder = self.players.iter().find(|player| player.device() == Some(Device::KeyboardAndMouse));
-        holder.map_or(seats != 0, |player| seats & 1 << player.seat() != 0)
+        self.players.mouse_seat().map_or(seats != 0, |seat| seats & 1 << seat != 0)
     }
 
     /// Returns the pixels of the text field that the keyboard is typing into, if `target` shows one.

@@ -37,16 +37,9 @@ impl<S: Space> GameIn<S> {
 
     /// Gives the current language to the scenes of covered states, whose HUDs may still be seen.
     pub(super) fn share_language_below(&mut self) {
-        for entry in &mut self.covered {
-            for scene in
-                iter::once(&mut entry.scene).chain(entry.data.named.iter_mut().map(|(_, scene)| scene))
-            {
-                scene
-                    .services
-                    .expect_mut::<SceneInput>()
-                    .players
-                    .set_translator(self.players.translator().clone());
-            }
+        for scene in self.covered.iter_mut().flat_map(|entry| entry.data.scenes_mut(&mut entry.scene)) {
+            let copy = scene.services.expect_mut::<SceneInput>();
+            copy.players.set_translator(self.players.translator().clone());
         }
     }
 

@@ -1,6 +1,6 @@
 //! Loading, replacing and unloading scenes.
 
-use std::{iter, mem};
+use std::mem;
 
 use super::{GameIn, views::SceneViews};
 use crate::{
@@ -78,9 +78,7 @@ impl<S: Space> GameIn<S> {
 
     /// Iterates over the scenes of all the states below the current one, starting with the nearest state's main scene.
     pub fn scenes_below(&self) -> impl Iterator<Item = &SceneIn<S>> {
-        let entries = self.covered.iter().rev();
-        entries
-            .flat_map(|entry| iter::once(&entry.scene).chain(entry.data.named.iter().map(|(_, scene)| scene)))
+        self.covered.iter().rev().flat_map(|entry| entry.data.scenes(&entry.scene))
     }
 
     /// Does this tick's share of hot reloading, and refreshes the scenes of every state if anything has changed.
@@ -91,9 +89,7 @@ impl<S: Space> GameIn<S> {
         }
 
         if self.assets.take_renewal() || has_reloaded {
-            let covered = self.covered.iter_mut().flat_map(|entry| {
-                iter::once(&mut entry.scene).chain(entry.data.named.iter_mut().map(|(_, scene)| scene))
-            });
+            let covered = self.covered.iter_mut().flat_map(|entry| entry.data.scenes_mut(&mut entry.scene));
             let renew = |scene: &mut SceneIn<S>| {
                 if has_reloaded || scene.has_outdated_instances() || Animator::any_outdated(scene) {
                     // Animated poses must not be mistaken for overrides of a prefab.

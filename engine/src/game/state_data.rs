@@ -70,6 +70,19 @@ impl<S: Space> StateData<S> {
             self.named.iter().find(|(other, _)| other == name).map(|(_, scene)| scene)
         }
     }
+
+    /// Iterates over the state's `main` scene, and then over its named scenes.
+    pub(super) fn scenes<'a>(&'a self, main: &'a SceneIn<S>) -> impl Iterator<Item = &'a SceneIn<S>> {
+        iter::once(main).chain(self.named.iter().map(|(_, scene)| scene))
+    }
+
+    /// Iterates mutably over the state's `main` scene, and then over its named scenes.
+    pub(super) fn scenes_mut<'a>(
+        &'a mut self,
+        main: &'a mut SceneIn<S>,
+    ) -> impl Iterator<Item = &'a mut SceneIn<S>> {
+        iter::once(main).chain(self.named.iter_mut().map(|(_, scene)| scene))
+    }
 }
 
 impl<S: Space> GameIn<S> {
@@ -91,12 +104,12 @@ impl<S: Space> GameIn<S> {
 
     /// Iterates over the top state's scenes, starting with the main scene.
     pub fn scenes(&self) -> impl Iterator<Item = &SceneIn<S>> {
-        iter::once(&self.scene).chain(self.top.named.iter().map(|(_, scene)| scene))
+        self.top.scenes(&self.scene)
     }
 
     /// Iterates mutably over the top state's scenes, starting with the main scene.
     pub fn scenes_mut(&mut self) -> impl Iterator<Item = &mut SceneIn<S>> {
-        iter::once(&mut self.scene).chain(self.top.named.iter_mut().map(|(_, scene)| scene))
+        self.top.scenes_mut(&mut self.scene)
     }
 
     /// Calls `visit` with each of the top state's views that has a scene to show.

@@ -1,6 +1,6 @@
 //! Reaching views by their handles, from the game and from the objects of a scene.
 
-use std::{fmt, iter, mem};
+use std::{fmt, mem};
 
 use super::GameIn;
 use crate::{
@@ -79,8 +79,7 @@ impl<S: Space> GameIn<S> {
             is_pane: view.place == Place::Pane,
         };
 
-        let named = self.top.named.iter_mut().map(|(_, scene)| scene);
-        for scene in iter::once(&mut self.scene).chain(named) {
+        for scene in self.top.scenes_mut(&mut self.scene) {
             let SceneViews { snapshots, .. } = scene.services.expect_mut::<SceneViews<S>>();
             snapshots.clear();
             snapshots.extend(self.views.iter().map(snapshot));
@@ -102,8 +101,7 @@ impl<S: Space> GameIn<S> {
 
     /// Makes the changes to views that the top state's scenes have asked for.
     pub(super) fn apply_view_changes(&mut self) {
-        let named = self.top.named.iter_mut().map(|(_, scene)| scene);
-        for scene in iter::once(&mut self.scene).chain(named) {
+        for scene in self.top.scenes_mut(&mut self.scene) {
             for (id, change) in mem::take(&mut scene.services.expect_mut::<SceneViews<S>>().changes) {
                 if let Some(view) = self.views.iter_mut().find(|view| view.id == id) {
                     change(view);

@@ -1,4 +1,4 @@
-//! What a game asks of its window, and the user's choices about it.
+//! The settings of a game's windows, and the user's saved choices of them.
 
 use fanlight_render::{Image, glam::UVec2};
 use serde::{Deserialize, Serialize};
@@ -38,11 +38,11 @@ pub struct WindowSettings {
     pub size: UVec2,
     /// Whether frames wait for the display's refresh.
     pub vsync: bool,
-    /// What becomes of the mouse cursor over the game.
+    /// Whether the mouse cursor is shown, hidden or captured over the game.
     pub cursor: Cursor,
 }
 
-/// What becomes of the mouse cursor over a game's window.
+/// The mode of the mouse cursor over a game's window: shown, hidden or captured.
 ///
 /// The cursor is always visible and free while the window lacks the focus, and while the mouse can operate a menu.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -120,7 +120,7 @@ impl<S: Space> GameIn<S> {
         }
     }
 
-    /// Returns what must become of the cursor now.
+    /// Returns the cursor's mode, which is visible while the mouse can operate a menu.
     pub(crate) fn cursor(&self) -> Cursor {
         if self.is_mouse_in_menu() { Cursor::Visible } else { self.window.cursor }
     }

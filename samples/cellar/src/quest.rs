@@ -2,10 +2,10 @@
 
 use crate::items::Item;
 
-/// What the party has achieved. It is a resource of the game, and the main scene of a delve has a copy for its HUD.
+/// The party's progress and lives. It is a resource of the game, and the main scene of a delve has a copy for its HUD.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Quest {
-    /// What the party must do next.
+    /// The party's next task.
     pub stage: Stage,
     /// The lives that the party has left. A hero who falls uses one.
     pub lives: u32,

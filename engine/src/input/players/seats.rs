@@ -204,6 +204,11 @@ impl Players {
         self.arrivals = *arrivals;
     }
 
+    /// Returns the seat of the player who has the mouse.
+    pub(crate) fn mouse_seat(&self) -> Option<usize> {
+        self.iter().find(|player| player.device() == Some(Device::KeyboardAndMouse)).map(Player::seat)
+    }
+
     pub(crate) fn translator(&self) -> &Translator {
         &self.translator
     }

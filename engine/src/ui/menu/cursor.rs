@@ -140,7 +140,7 @@ impl<Id: Copy + PartialEq> Cursor<Id> {
 
         // Widgets ahead come first, nearest first, and distance to the side counts four times. Among the widgets
         // behind, the furthest has the lowest cost, which gives the wrap-around.
-        // A grid scrolls to its end before the focus leaves it.
+        // The cells ahead in the focused grid come before all others, so a grid scrolls to its end first.
         let from = menu.placed[self.index].area;
         let grid_of = |index: usize| menu.placed[index].cell.map(|cell| cell.grid);
         let is_in_same_grid = |index| grid_of(index).is_some() && grid_of(index) == grid_of(self.index);

@@ -1,4 +1,4 @@
-//! What the mouse does to the widgets.
+//! Applies the mouse to a menu's widgets.
 
 use fanlight_render::glam::Vec2;
 
@@ -103,11 +103,10 @@ impl<Id: Copy + PartialEq> Menu<Id> {
 
 /// Returns the seat that the mouse acts for.
 fn mouse_user(players: &Players, users: &[usize]) -> Option<usize> {
-    let holder = players.iter().find(|player| player.device() == Some(Device::KeyboardAndMouse));
     let typist =
         users.iter().copied().find(|&seat| players.get(seat).device().and_then(Device::share).is_some());
 
-    let seat = holder.map(|player| player.seat()).or(typist).or(users.first().copied())?;
+    let seat = players.mouse_seat().or(typist).or(users.first().copied())?;
     players.get(seat).rebinding().is_none().then_some(seat)
 }
 

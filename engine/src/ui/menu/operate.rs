@@ -1,4 +1,4 @@
-//! What a player's stick and confirm button do to the widgets.
+//! Applies a player's stick and confirm button to a menu's widgets.
 
 use std::mem;
 

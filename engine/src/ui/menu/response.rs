@@ -1,4 +1,4 @@
-//! What a menu reports.
+//! The players' actions on a menu, as the menu reports them.
 
 /// A player's action on a menu, as [`Menu::show`](super::Menu::show) reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]

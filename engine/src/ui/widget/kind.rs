@@ -26,7 +26,7 @@ pub(in crate::ui) enum WidgetKind {
     Group { is_row: bool, backing: Backing },
 }
 
-/// What is painted behind a widget.
+/// The background that is painted behind a widget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::ui) enum Backing {
     Nothing,

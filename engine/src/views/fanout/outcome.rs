@@ -12,7 +12,7 @@ use fanlight_render::{
 };
 
 use crate::{
-    base::error::Error,
+    base::error::{self, Error},
     scene::{Followed, Progress, SceneIn, Visible},
     spatial::space::Space,
     views::view::{Divider, ViewFrame},
@@ -119,7 +119,6 @@ fn begin_view<S: Space>(scene: &SceneIn<S>, mut info: ViewInfo<S::Camera>, list:
 }
 
 fn panic_message(payload: Box<dyn Any + Send>) -> String {
-    let text =
-        payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
+    let text = error::panic_text(&*payload);
     text.unwrap_or("no message").to_owned()
 }

@@ -1,4 +1,4 @@
-//! What the keeper tells one player, typed out in that player's pane.
+//! The keeper's speech to one player, typed out in that player's pane.
 
 use fanlight::{
     prelude::*,

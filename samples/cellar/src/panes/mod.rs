@@ -1,4 +1,4 @@
-//! What each player has on the screen: a view with a HUD, and a bag or a dialogue over it.
+//! Each player's part of the screen: a view with a HUD, and a bag or a dialogue over it.
 
 mod bag;
 mod dialogue;

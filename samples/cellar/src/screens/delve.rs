@@ -26,7 +26,7 @@ const SECONDS_FALLEN: f32 = 2.0;
 
 #[derive(Default)]
 pub(crate) struct Delve {
-    /// What each player has open.
+    /// The bag or dialogue that each seat has open, if any.
     windows: [Option<Window>; SEATS],
 }
 

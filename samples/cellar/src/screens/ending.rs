@@ -16,7 +16,7 @@ const PAUSE: f64 = 1.0;
 /// Seconds after which a party of bots starts again.
 const BOTS_WAIT: f64 = 5.0;
 
-/// What the party does next. It is the ending's reply.
+/// The party's choice after a delve, which the ending returns as its reply.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Choice {
     Again,

@@ -1,4 +1,4 @@
-//! What heroes and monsters have in common: walking among walls, and how they are drawn.
+//! The body of a hero or a monster, which walks among the walls and draws its sprite.
 
 use fanlight::{SpriteFrame, prelude::*};
 

@@ -1,4 +1,4 @@
-//! What a hero's attack sends flying.
+//! The projectiles of the heroes' attacks.
 
 use std::f32::consts::TAU;
 
