@@ -37,8 +37,13 @@ WINDOW_TEST_NEEDS=(
     "setxkbmap|x11-xkb-utils|a tool that sets the keyboard layout"
     "sway|sway|a Wayland compositor"
 )
+BROWSER_TEST_NEEDS=(
+    "chromium|chromium|a browser"
+    "python3|python3|Python"
+    "/usr/lib*/python3*/ensurepip|python3-venv|Python's virtual environments"
+)
 CORPUS_TEST_NEEDS=("tmxrasterizer|tiled|Tiled's own renderer")
-export BUILD_NEEDS VULKAN_NEEDS GL_NEEDS X11_NEEDS WAYLAND_NEEDS WINDOW_TEST_NEEDS CORPUS_TEST_NEEDS
+export BUILD_NEEDS VULKAN_NEEDS GL_NEEDS X11_NEEDS WAYLAND_NEEDS WINDOW_TEST_NEEDS BROWSER_TEST_NEEDS CORPUS_TEST_NEEDS
 
 is_present() {
     local evidence

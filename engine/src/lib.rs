@@ -113,6 +113,7 @@ pub use self::{
         },
     },
     platform::{
+        flags::{parse_flags, refuse_flags},
         settings::{SettingsError, SettingsFile},
         terminal::attach_console,
     },

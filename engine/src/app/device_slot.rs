@@ -1,8 +1,9 @@
 //! Replaces a lost graphics device, for windows and for offscreen frames alike.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fanlight_render::GpuError;
+use web_time::Instant;
 
 use crate::base::error::Error;
 
@@ -33,10 +34,11 @@ impl<D> DeviceSlot<D> {
 
     /// Runs `work` on the device, after calling `open` if there is none.
     ///
-    /// Returns `Ok(None)` if the device is lost and the caller should try again.
+    /// `open` returns `None` while the device is still being opened. This method returns `Ok(None)` if there is no
+    /// device for now, and the caller should try again.
     pub(super) fn attempt<R>(
         &mut self,
-        open: impl FnOnce() -> Result<D, GpuError>,
+        open: impl FnOnce() -> Option<Result<D, GpuError>>,
         work: impl FnOnce(&mut D) -> Result<R, Error>,
     ) -> Result<Option<R>, Error> {
         let may_retry = self.retries < self.policy.most_retries;
@@ -45,8 +47,10 @@ impl<D> DeviceSlot<D> {
             Some(device) => work(device),
             None if Instant::now() < self.next_opening => return Ok(None),
             empty => {
-                self.next_opening = Instant::now() + self.policy.interval;
-                match open() {
+                let start = Instant::now();
+                let Some(opened) = open() else { return Ok(None) };
+                self.next_opening = start + self.policy.interval;
+                match opened {
                     Ok(device) => work(empty.insert(device)),
                     // After a loss, opening fails in all sorts of ways until the driver has returned.
                     Err(_) if self.retries > 0 && may_retry => {
@@ -67,6 +71,10 @@ impl<D> DeviceSlot<D> {
             }
             result => result.map(Some),
         }
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.device.is_some()
     }
 
     /// Gives the next loss the policy's full number of retries.

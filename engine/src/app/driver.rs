@@ -1,12 +1,11 @@
 //! Ticks and frames, as both a window and a headless run need them.
 
-use std::time::Instant;
-
 use fanlight_render::{
     Cost, Frame, Image, Recording, Rect,
     glam::{UVec2, Vec2},
     internal::{FrameInternal as _, age_text_caches},
 };
+use web_time::Instant;
 
 use super::{
     input_source::InputSource,

@@ -1,4 +1,4 @@
-//! Runs a game: in windows, headless, or one step at a time.
+//! Runs a game: in windows, in a page, headless, or one step at a time.
 //!
 //! A `Driver` runs ticks and records frames. `program` and `window` call it for an [`App`], and `stepper` calls it for
 //! [`Headless`].
@@ -7,6 +7,8 @@
 
 mod device_slot;
 mod driver;
+mod event_loop;
+mod finish;
 mod game_window;
 mod headless;
 mod input_source;
@@ -15,9 +17,10 @@ mod options;
 mod outputs;
 mod playable;
 mod program;
-pub(crate) mod reporting;
+mod reporting;
 mod space_runtime;
 mod stepper;
+mod tick_pacer;
 mod window;
 mod window_set;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fanlight_render::{GpuError, GpuOptions, Offscreen, Renderer, glam::UVec2};
 
 use super::device_slot::{DeviceSlot, RetryPolicy};
-use crate::base::error::Error;
+use crate::{base::error::Error, platform::task};
 
 /// The caller is waiting for its frame, so a lost device is replaced once, with no delay.
 const RETRY_POLICY: RetryPolicy = RetryPolicy { most_retries: 1, interval: Duration::ZERO };
@@ -31,7 +31,7 @@ impl OffscreenRenderer {
         self.device.reset_retries();
 
         loop {
-            let open = || pollster::block_on(Renderer::new(self.options)).map(OffscreenDevice::new);
+            let open = || Some(OffscreenDevice::open(self.options));
             let attempt = self.device.attempt(open, |device| device.work(size, &mut work));
 
             // A device that has failed in one of these ways never works again.
@@ -56,6 +56,11 @@ struct OffscreenDevice {
 impl OffscreenDevice {
     fn new(renderer: Renderer) -> Self {
         Self { target: None, renderer }
+    }
+
+    fn open(options: GpuOptions) -> Result<Self, GpuError> {
+        let refusal = || GpuError::Device("a browser cannot wait for an offscreen device".into());
+        task::wait_for(Renderer::new(options)).ok_or_else(refusal)?.map(Self::new)
     }
 
     /// Runs `work` on a target of `size` pixels, reusing the last target if it has that size.

@@ -114,10 +114,10 @@ impl Windows {
 }
 
 impl Options {
-    /// Reads the command line. On `--help` or a bad flag it prints a message and exits, with 0 or 2.
+    /// Reads the command line, or in a browser the URL's query. On `--help` or a bad flag it shows a message and exits,
+    /// with 0 or 2. [`parse_flags`](crate::parse_flags) does the same for a game with flags of its own.
     pub fn from_args() -> Self {
-        crate::platform::terminal::attach_console();
-        <Self as clap::Parser>::parse()
+        crate::platform::flags::parse_flags()
     }
 }
 

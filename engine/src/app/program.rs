@@ -1,23 +1,26 @@
-//! A game as a program: its setup, its run and the files that it writes at the end.
+//! A game as a program: its setup and its run.
 
 use std::{
-    fs,
-    hash::{BuildHasher, RandomState},
     marker::PhantomData,
     panic::{self, AssertUnwindSafe},
     process::ExitCode,
 };
 
-use directories::ProjectDirs;
-
 use super::{
-    driver::Driver, input_source::InputSource, offscreen_renderer::OffscreenRenderer, options::Options,
-    outputs, playable::Playable, reporting::Reporter, window,
+    driver::Driver,
+    event_loop,
+    finish::{finish, wants_last_frame},
+    input_source::InputSource,
+    offscreen_renderer::OffscreenRenderer,
+    options::Options,
+    outputs,
+    playable::Playable,
+    reporting::Reporter,
 };
 use crate::{
     base::error::{Error, GameResult},
     game::GameIn,
-    platform::termination::Termination,
+    platform::{self, files, terminal::attach_console, termination::Termination},
     spatial::space::Space2d,
 };
 
@@ -52,7 +55,12 @@ impl<S: Playable> AppIn<S> {
     /// The title also names the game's config folder and marks its replays, so keep it the same from release to
     /// release.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { space: PhantomData, title: title.into(), options: Options::default() }
+        let title = title.into();
+        attach_console();
+        #[cfg(target_family = "wasm")]
+        files::open_storage(&title);
+
+        Self { space: PhantomData, title, options: Options::default() }
     }
 
     /// Returns the app with these options, such as those of [`Options::from_args`].
@@ -71,6 +79,9 @@ impl<S: Playable> AppIn<S> {
     ///
     /// Ctrl-C, `SIGTERM`, `SIGHUP` and logging off end the game as closing its window does. A second signal ends it at
     /// once.
+    ///
+    /// In a browser, this method returns as soon as the game has started, and errors show on the page. Leaving the page
+    /// ends the game as closing its window does.
     pub fn run(mut self, setup: impl FnOnce(&mut GameIn<S>) -> GameResult) -> ExitCode {
         self.find_config_folder();
         let reporter = Reporter::install(&self.title, &self.options);
@@ -100,8 +111,7 @@ impl<S: Playable> AppIn<S> {
 
     /// Gives the options the system's config folder for a game of this title, unless they have a folder.
     fn find_config_folder(&mut self) {
-        let system_folder =
-            || Some(ProjectDirs::from("", "", &folder_name(&self.title))?.config_dir().into());
+        let system_folder = || files::config_folder(&self.title);
         self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
     }
 
@@ -109,19 +119,19 @@ impl<S: Playable> AppIn<S> {
     pub(super) fn launch(mut self, setup: Setup<S>) -> Result<(), Error> {
         self.find_config_folder();
 
-        let Self { title, options, .. } = &self;
-        outputs::check_before_setup(options)?;
+        let Self { title, options, .. } = self;
+        outputs::check_before_setup(&options)?;
         let termination = Termination::watch();
 
-        let fresh_seed = || if options.headless { 0 } else { RandomState::new().hash_one(()) };
+        let fresh_seed = || if options.headless { 0 } else { platform::fresh_seed() };
         let (input_source, mut game) =
-            InputSource::open(title, options, options.seed.unwrap_or_else(fresh_seed))?;
+            InputSource::open(&title, &options, options.seed.unwrap_or_else(fresh_seed))?;
         // A headless run and a replay give the same frames on every machine.
         let system_languages =
             sys_locale::get_locales().filter(|_| !options.headless && options.replay.is_none());
         game.prefer_languages(options.language.as_deref(), system_languages);
 
-        let mut driver = Driver::new(title, options, input_source, game);
+        let mut driver = Driver::new(&title, &options, input_source, game);
         driver.input_source.is_paced = !options.headless;
 
         // A file that changed in the middle of a run would make the run impossible to repeat.
@@ -134,75 +144,36 @@ impl<S: Playable> AppIn<S> {
         if let Some(tag) = &options.language {
             driver.game.find_language(tag).map_err(Error::Game)?;
         }
-        outputs::check_against_assets(options, &driver.game.assets)?;
+        outputs::check_against_assets(&options, &driver.game.assets)?;
 
         if options.headless {
-            self.run_headless(&mut driver, &termination)
+            run_headless(&options, &mut driver, &termination)
         } else {
             driver.game.restore_display(options.has_shape_flag);
-            window::run(options, &mut driver, &termination, |driver, offscreen| {
-                self.finish(driver, offscreen, &termination)
-            })
+            event_loop::run(options, driver, termination)
         }
-    }
-
-    fn run_headless(&self, driver: &mut Driver<S>, termination: &Termination) -> Result<(), Error> {
-        let Options { gpu, size, ticks, replay, .. } = &self.options;
-        let mut offscreen = OffscreenRenderer::new(*gpu, None);
-        if self.wants_last_frame() {
-            // A missing adapter or a size beyond it is reported now, and not after the run.
-            offscreen.work(*size, |_, _| Ok(()))?;
-        }
-
-        if ticks.is_none() && replay.is_none() {
-            crate::base::warning!("running headless until the game quits; --ticks N would stop it sooner");
-        }
-
-        driver.start(termination)?;
-        while !driver.is_done() && !termination.is_requested() {
-            driver.tick()?;
-        }
-
-        self.finish(driver, offscreen, termination)
-    }
-
-    /// Whether a frame must be painted at the end: for a screenshot, or for the stats of a headless run, which has no
-    /// other frame to count.
-    fn wants_last_frame(&self) -> bool {
-        let Options { screenshot, stats, headless, .. } = &self.options;
-        screenshot.is_some() || (*headless && stats.is_some())
-    }
-
-    /// Shuts the game down, and writes the screenshot and the stats.
-    fn finish(
-        &self,
-        driver: &mut Driver<S>,
-        mut offscreen: OffscreenRenderer,
-        termination: &Termination,
-    ) -> Result<(), Error> {
-        if driver.is_cancelled(termination) {
-            return driver.shut_down();
-        }
-
-        let Options { screenshot, stats, .. } = &self.options;
-        let last_frame = self.wants_last_frame().then(|| driver.screenshot(&mut offscreen));
-
-        // This is where a game saves, so a screenshot that has failed must not prevent it.
-        driver.shut_down()?;
-
-        outputs::check_against_assets(&self.options, &driver.game.assets)?;
-        if let Some((image, path)) = last_frame.transpose()?.zip(screenshot.as_ref()) {
-            image.save_png(path)?;
-        }
-
-        let Some(path) = stats else { return Ok(()) };
-        fs::write(path, driver.stats.to_json()).map_err(|cause| Error::Write { path: path.clone(), cause })
     }
 }
 
-/// Returns the title without the characters that a file system might refuse.
-fn folder_name(title: &str) -> String {
-    let name: String =
-        title.chars().filter(|&character| character.is_alphanumeric() || " -_".contains(character)).collect();
-    if name.trim().is_empty() { "Fanlight game".into() } else { name.trim().into() }
+fn run_headless<S: Playable>(
+    options: &Options,
+    driver: &mut Driver<S>,
+    termination: &Termination,
+) -> Result<(), Error> {
+    let mut offscreen = OffscreenRenderer::new(options.gpu, None);
+    if wants_last_frame(options) {
+        // A missing adapter or a size beyond it is reported now, and not after the run.
+        offscreen.work(options.size, |_, _| Ok(()))?;
+    }
+
+    if options.ticks.is_none() && options.replay.is_none() {
+        crate::base::warning!("running headless until the game quits; --ticks N would stop it sooner");
+    }
+
+    driver.start(termination)?;
+    while !driver.is_done() && !termination.is_requested() {
+        driver.tick()?;
+    }
+
+    finish(options, driver, offscreen, termination)
 }

@@ -1,18 +1,11 @@
 //! Runs a game in its windows, in real time.
 
-use std::{
-    mem,
-    panic::{self, AssertUnwindSafe},
-    time::{Duration, Instant},
-};
+use std::time::Duration;
 
 use fanlight_render::glam::Vec2;
-#[cfg(target_os = "linux")]
-use fanlight_render::internal::BackendInternal as _;
-
+use web_time::Instant;
 use winit::{
     application::ApplicationHandler,
-    error::EventLoopError,
     event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::WindowId,
@@ -20,134 +13,32 @@ use winit::{
 
 use super::{
     driver::Driver,
-    offscreen_renderer::OffscreenRenderer,
+    finish::finish,
     options::Options,
     space_runtime::SpaceRuntime,
-    window_set::{WindowDevice, WindowSet, window_error},
+    tick_pacer::TickPacer,
+    window_set::{WindowDevice, WindowSet},
 };
 #[cfg(feature = "gamepads")]
 use crate::input::gamepads::Gamepads;
 use crate::{
     base::error::Error,
     input::{devices::InputEvent, window::WindowInput},
-    platform::{clock::Clock, display_watch::DisplayWatch, termination::Termination},
+    platform::{IS_BROWSER, display_watch::DisplayWatch, termination::Termination},
 };
 
 /// Wayland never says that a window is hidden, but stops asking for its frames. When the first window has not been
 /// asked for this long, the other windows are painted without it.
 const LONGEST_SILENCE: Duration = Duration::from_millis(100);
 
-/// Runs until the game ends, a window is closed, the system ends the program or the display is lost. Then passes the
-/// device to `finish`.
-pub(crate) fn run<S: SpaceRuntime>(
-    options: &Options,
-    driver: &mut Driver<S>,
-    termination: &Termination,
-    finish: impl FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let event_loop = event_loop(options).map_err(window_error)?;
-    #[cfg(feature = "audio")]
-    driver.mixer.open_device();
-
-    let pacer = TickPacer {
-        #[cfg(feature = "gamepads")]
-        gamepads: None,
-        #[cfg(feature = "gamepads")]
-        has_pad_input: false,
-        clock: Clock::default(),
-        clock_read: Instant::now(),
-    };
-    let mut app = WindowedApp {
-        options,
-        driver,
-        termination,
-        display: DisplayWatch::start(&event_loop),
-        finish: Some(finish),
-        windows: None,
-        input: None,
-        pacer,
-        is_hidden: false,
-        last_redraw: Instant::now(),
-        result: Ok(()),
-    };
-
-    // winit panics on many requests once an X server has gone.
-    let ended = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut app)));
-    if app.has_lost_display() || matches!(ended, Ok(Err(EventLoopError::ExitFailure(_)))) {
-        return app.finish_without_display();
-    }
-
-    // Any other panic is a real one.
-    let ended = ended.unwrap_or_else(|payload| panic::resume_unwind(payload));
-    app.result.and(ended.map_err(window_error))
-}
-
-/// Creates the event loop. wgpu's OpenGL needs pbuffers, which some drivers lack on Wayland, so a game with no other
-/// back end uses XWayland.
-#[cfg_attr(
-    not(target_os = "linux"),
-    expect(unused_variables, reason = "only Linux has two kinds of display")
-)]
-fn event_loop(options: &Options) -> Result<EventLoop<()>, EventLoopError> {
-    let mut builder = EventLoop::builder();
-
-    #[cfg(target_os = "linux")]
-    {
-        let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
-        if is_set("WAYLAND_DISPLAY")
-            && is_set("DISPLAY")
-            && pollster::block_on(options.gpu.backend.needs_gl())
-        {
-            winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
-        }
-    }
-
-    builder.build()
-}
-
-/// Runs ticks in step with real time, and polls the gamepads just before them.
-struct TickPacer {
-    #[cfg(feature = "gamepads")]
-    gamepads: Option<Gamepads>,
-    /// Whether a gamepad has sent input since the screen saver guard was last updated.
-    #[cfg(feature = "gamepads")]
-    has_pad_input: bool,
-    clock: Clock,
-    /// When the clock was last advanced.
-    clock_read: Instant,
-}
-
-impl TickPacer {
-    /// Runs the ticks that have come due, and returns whether there were any.
-    fn run_ticks<S: SpaceRuntime>(&mut self, driver: &mut Driver<S>) -> Result<bool, Error> {
-        #[cfg(feature = "gamepads")]
-        if let Some(gamepads) = &mut self.gamepads {
-            gamepads.poll(|event| {
-                self.has_pad_input = true;
-                driver.input(event);
-            });
-            driver.input_source.rumbles.drain(..).for_each(|rumble| gamepads.rumble(rumble));
-        }
-
-        let now = Instant::now();
-        self.clock.advance(now - mem::replace(&mut self.clock_read, now));
-
-        let ticks_before = driver.game.ticks();
-        while !driver.is_done() && self.clock.take_tick(driver.game.tick_rate()) {
-            driver.tick()?;
-        }
-        Ok(driver.game.ticks() > ticks_before)
-    }
-}
-
-/// The handler of winit's events. `F` is the function that finishes the run.
-struct WindowedApp<'a, S: SpaceRuntime, F> {
-    options: &'a Options,
-    driver: &'a mut Driver<S>,
-    termination: &'a Termination,
+/// The handler of winit's events.
+pub(super) struct WindowedApp<S: SpaceRuntime> {
+    options: Options,
+    pub(super) driver: Driver<S>,
+    termination: Termination,
     display: Option<DisplayWatch>,
-    /// The function that finishes the run, or `None` once it has been called.
-    finish: Option<F>,
+    /// Whether the game has been shut down.
+    has_finished: bool,
     windows: Option<WindowSet>,
     /// The translator of keyboard and mouse events, or `None` until the windows are open.
     input: Option<WindowInput>,
@@ -158,15 +49,38 @@ struct WindowedApp<'a, S: SpaceRuntime, F> {
     /// When the first window was last asked for a frame.
     last_redraw: Instant,
     /// The error that is ending the loop, if there is one.
-    result: Result<(), Error>,
+    pub(super) result: Result<(), Error>,
 }
 
-impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
+impl<S: SpaceRuntime> WindowedApp<S> {
+    pub(super) fn new(
+        event_loop: &EventLoop<()>,
+        options: Options,
+        driver: Driver<S>,
+        termination: Termination,
+    ) -> Self {
+        Self {
+            options,
+            driver,
+            termination,
+            display: DisplayWatch::start(event_loop),
+            has_finished: false,
+            windows: None,
+            input: None,
+            pacer: TickPacer::new(),
+            is_hidden: false,
+            last_redraw: Instant::now(),
+            result: Ok(()),
+        }
+    }
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
+        #[cfg(feature = "audio")]
+        self.driver.mixer.open_device();
+
         let windows =
-            self.windows.insert(WindowSet::open(event_loop, &self.driver.game.window, self.options)?);
+            self.windows.insert(WindowSet::open(event_loop, &self.driver.game.window, &self.options)?);
         self.driver.windows.resize(windows.all.len(), self.options.size);
-        self.driver.start(self.termination)?;
+        self.driver.start(&self.termination)?;
 
         self.input = Some(WindowInput::new(event_loop, |event| self.driver.input(event)));
         #[cfg(feature = "gamepads")]
@@ -175,7 +89,7 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
         }
 
         // The time that opening took must not be made up for in ticks.
-        self.pacer.clock_read = Instant::now();
+        self.pacer.skip_to_now();
         Ok(())
     }
 
@@ -183,6 +97,13 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
         self.is_hidden = !self.paint(0)?;
         self.last_redraw = Instant::now();
         Ok(())
+    }
+
+    /// Paints a frame after the loop has ended.
+    #[cfg(target_family = "wasm")]
+    pub(super) fn paint_last_tick(&mut self) {
+        // The game has yet to save, which a frame that fails must not prevent.
+        _ = self.paint(0);
     }
 
     /// Paints the windows from number `first` on, and returns whether window 0 was painted. The waits for the surface
@@ -214,7 +135,7 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
                     }
                 }
 
-                driver.paint(index, frame, pacer.clock.fraction(driver.game.tick_rate()))?;
+                driver.paint(index, frame, pacer.fraction(driver))?;
             }
 
             // OpenGL ignores the surface's latency, and other drivers take it as a hint, so it is enforced here.
@@ -225,14 +146,31 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
 
     /// Runs the ticks that are due, asks for the next frame, and lets the loop sleep until the next tick.
     fn idle(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
+        // A browser slows the timers of a hidden page to a crawl, so there a game that cannot be seen stands still.
+        let unseen = self.windows.as_ref().filter(|windows| IS_BROWSER && !windows.can_paint());
+        #[cfg(all(feature = "audio", target_family = "wasm"))]
+        self.driver.mixer.set_paused(unseen.is_some());
+        if let Some(windows) = unseen {
+            self.pacer.skip_to_now();
+            windows.all[0].window.request_redraw();
+            event_loop.set_control_flow(ControlFlow::Wait);
+            return Ok(());
+        }
+
         let is_silent = self.last_redraw.elapsed() > LONGEST_SILENCE;
-        let ticked = self.pacer.run_ticks(self.driver)?;
+        let ticked = self.pacer.run_ticks(&mut self.driver)?;
         #[cfg(feature = "gamepads")]
         if let Some(windows) = &mut self.windows {
-            windows.screen_saver.update(&windows.all[0].window, mem::take(&mut self.pacer.has_pad_input));
+            windows
+                .screen_saver
+                .update(&windows.all[0].window, std::mem::take(&mut self.pacer.has_pad_input));
         }
 
         if let Some(windows) = &mut self.windows {
+            if windows.all[0].has_left_fullscreen() {
+                self.driver.game.choose_display(|window| window.is_fullscreen = false);
+            }
+
             windows.set_vsync(self.driver.game.window.vsync);
             for (index, game_window) in windows.all.iter_mut().enumerate() {
                 game_window.apply(&self.driver.game.window, self.driver.cursor());
@@ -252,8 +190,7 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
             }
         }
 
-        let next_tick =
-            self.pacer.clock_read + self.pacer.clock.until_next_tick(self.driver.game.tick_rate());
+        let next_tick = self.pacer.next_tick(self.driver.game.tick_rate());
         event_loop.set_control_flow(ControlFlow::WaitUntil(next_tick));
         Ok(())
     }
@@ -267,54 +204,47 @@ impl<S: SpaceRuntime, F> WindowedApp<'_, S, F> {
         }
     }
 
-    fn has_lost_display(&self) -> bool {
+    pub(super) fn has_lost_display(&self) -> bool {
         self.display.as_ref().is_some_and(DisplayWatch::is_lost)
     }
-}
 
-impl<S: SpaceRuntime, F: FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(), Error>>
-    WindowedApp<'_, S, F>
-{
     /// Finishes the run, on a new device, after the connection to the display is lost. Always returns an error.
-    fn finish_without_display(mut self) -> Result<(), Error> {
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn finish_without_display(mut self) -> Result<(), Error> {
         // A driver may hang or crash as it closes a surface whose server has gone.
-        mem::forget(self.windows.take());
+        std::mem::forget(self.windows.take());
 
-        match (self.result, self.finish) {
-            (Ok(()) | Err(Error::Gpu(_)), Some(finish)) => {
-                finish(self.driver, OffscreenRenderer::new(self.options.gpu, None))?
+        match self.result {
+            Ok(()) | Err(Error::Gpu(_)) if !self.has_finished => {
+                let offscreen = super::offscreen_renderer::OffscreenRenderer::new(self.options.gpu, None);
+                finish(&self.options, &mut self.driver, offscreen, &self.termination)?
             }
-            (Err(Error::Gpu(_)), None) => {}
-            (result, _) => result?,
+            Err(Error::Gpu(_)) => {}
+            result => result?,
         }
+
         Err(Error::DisplayLost)
     }
 }
 
-impl<S: SpaceRuntime, F: FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(), Error>> ApplicationHandler
-    for WindowedApp<'_, S, F>
-{
+impl<S: SpaceRuntime> ApplicationHandler for WindowedApp<S> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.windows.is_none() {
             self.attempt(event_loop, |app| app.open(event_loop));
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, mut event: WindowEvent) {
         let mut windows = self.windows.iter_mut().flat_map(|windows| &mut windows.all).enumerate();
         let Some((index, game_window)) = windows.find(|(_, game_window)| game_window.window.id() == id)
         else {
             return;
         };
 
+        game_window.observe(&mut event);
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if index == 0 => self.attempt(event_loop, Self::redraw),
-            WindowEvent::Occluded(occluded) => game_window.occluded = occluded,
-            WindowEvent::Resized(size) => game_window.note_resized(size),
-            WindowEvent::ScaleFactorChanged { inner_size_writer, .. } => {
-                game_window.keep_size(inner_size_writer)
-            }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if self.driver.game.window.has_fullscreen_keys
                     && self.input.as_ref().is_some_and(|input| input.asks_for_fullscreen(&event)) =>
@@ -362,9 +292,13 @@ impl<S: SpaceRuntime, F: FnOnce(&mut Driver<S>, OffscreenRenderer) -> Result<(),
             return;
         }
 
-        let (Some(mut windows), Some(finish)) = (self.windows.take(), self.finish.take()) else { return };
+        let Some(mut windows) = self.windows.take() else { return };
+        self.has_finished = true;
         match self.result {
-            Ok(()) => self.result = finish(self.driver, windows.take_offscreen_renderer()),
+            Ok(()) => {
+                let offscreen = windows.take_offscreen_renderer();
+                self.result = finish(&self.options, &mut self.driver, offscreen, &self.termination);
+            }
             // The game itself is sound, and this is where it saves.
             Err(Error::Gpu(_)) => _ = self.driver.shut_down(),
             Err(_) => {}

@@ -3,22 +3,17 @@
 use std::{sync::Arc, time::Duration};
 
 use fanlight_render::{GpuError, GpuOptions, Renderer, WindowSurface};
-use winit::{
-    dpi::PhysicalPosition, error::EventLoopError, event_loop::ActiveEventLoop, monitor::MonitorHandle,
-};
+use winit::{error::EventLoopError, event_loop::ActiveEventLoop, window::Window};
 
 use super::{
     device_slot::{DeviceSlot, RetryPolicy},
-    game_window::{GameWindow, Spot},
+    game_window::GameWindow,
     offscreen_renderer::OffscreenRenderer,
     options::Options,
 };
 #[cfg(feature = "gamepads")]
 use crate::platform::screen_saver::ScreenSaverGuard;
-use crate::{base::error::Error, game::WindowSettings};
-
-/// Windows that share a monitor are this many pixels apart, so that each can be seen.
-const CASCADE_OFFSET: i32 = 48;
+use crate::{base::error::Error, game::WindowSettings, platform::task::Task};
 /// A lost device is opened again at once, and then once a second, since its driver may take a while to return. After
 /// ten tries with no frame to show for them, the loss ends the game.
 const RETRY_POLICY: RetryPolicy = RetryPolicy { most_retries: 10, interval: Duration::from_secs(1) };
@@ -30,20 +25,42 @@ pub(crate) struct WindowDevice {
 }
 
 impl WindowDevice {
-    fn open(windows: &[GameWindow], options: GpuOptions) -> Result<Self, GpuError> {
-        let (renderer, first) =
-            pollster::block_on(WindowSurface::open(Arc::clone(&windows[0].window), options))?;
-        let others =
-            windows[1..].iter().map(|other| WindowSurface::beside(&renderer, Arc::clone(&other.window)));
+    async fn open(windows: Vec<Arc<Window>>, options: GpuOptions) -> Result<Self, GpuError> {
+        let (renderer, first) = WindowSurface::open(Arc::clone(&windows[0]), options).await?;
+        let others = windows[1..].iter().map(|other| WindowSurface::beside(&renderer, Arc::clone(other)));
         let surfaces = [Ok(first)].into_iter().chain(others).collect::<Result<_, _>>()?;
-
         Ok(Self { surfaces, renderer })
+    }
+}
+
+/// Opens devices. In a browser, each takes a few frames.
+#[derive(Default)]
+struct DeviceOpener(Option<Task<Result<WindowDevice, GpuError>>>);
+
+impl DeviceOpener {
+    /// Starts to open a device, unless one is being opened. Returns `None` until the attempt has ended.
+    fn poll(
+        &mut self,
+        windows: &[GameWindow],
+        options: GpuOptions,
+    ) -> Option<Result<WindowDevice, GpuError>> {
+        if let Err(loss) = windows[0].check_context() {
+            self.0 = None;
+            return Some(Err(loss));
+        }
+
+        let handles = Vec::from_iter(windows.iter().map(|it| Arc::clone(&it.window)));
+        let opened =
+            self.0.get_or_insert_with(|| Task::start(WindowDevice::open(handles, options))).take()?;
+        self.0 = None;
+        Some(opened)
     }
 }
 
 /// All of a game's windows, and the device that they share.
 pub(crate) struct WindowSet {
     device: DeviceSlot<WindowDevice>,
+    opener: DeviceOpener,
     #[cfg(feature = "gamepads")]
     pub(crate) screen_saver: ScreenSaverGuard,
     /// The windows. Only the first waits for its display's refresh, and so sets the frame rate.
@@ -52,45 +69,29 @@ pub(crate) struct WindowSet {
 }
 
 impl WindowSet {
-    /// Opens the windows, on the monitors in turn from left to right, and then the device.
+    /// Opens the windows, and then the device.
     pub(crate) fn open(
         event_loop: &ActiveEventLoop,
         settings: &WindowSettings,
         options: &Options,
     ) -> Result<Self, Error> {
-        let mut monitors: Vec<_> = event_loop.available_monitors().collect();
-        monitors.sort_by_key(|monitor| (monitor.position().x, monitor.position().y));
-        let count = options.windows.count(monitors.len());
-
-        let create = |index: usize| {
-            // A lone window goes wherever the desktop would put it.
-            let monitor = monitors.iter().cycle().nth(index).filter(|_| count > 1);
-            let corner = monitor.map(MonitorHandle::position).map(|corner| {
-                let offset = CASCADE_OFFSET * (1 + index / monitors.len()) as i32;
-                PhysicalPosition::new(corner.x + offset, corner.y + offset)
-            });
-
-            let monitor =
-                monitor.cloned().or_else(|| event_loop.primary_monitor()).or(monitors.first().cloned());
-            GameWindow::open(
-                event_loop,
-                index,
-                Spot { monitor, corner },
-                settings,
-                options.size_follows_scale,
-            )
-            .map_err(|error| window_error(error.into()))
-        };
-        let all = (0..count).map(create).collect::<Result<Vec<_>, Error>>()?;
-
-        let device = DeviceSlot::new(Some(WindowDevice::open(&all, options.gpu)?), RETRY_POLICY);
+        let all = GameWindow::open_all(event_loop, settings, options)
+            .map_err(|error| window_error(error.into()))?;
+        let mut opener = DeviceOpener::default();
+        let device = DeviceSlot::new(opener.poll(&all, options.gpu).transpose()?, RETRY_POLICY);
         Ok(Self {
             device,
+            opener,
             #[cfg(feature = "gamepads")]
             screen_saver: ScreenSaverGuard::default(),
             all,
             options: options.gpu,
         })
+    }
+
+    /// Whether there is a device, and some of the first window can be seen.
+    pub(crate) fn can_paint(&self) -> bool {
+        self.device.is_open() && self.all[0].size().min_element() > 0
     }
 
     /// Sets whether the first window waits for its display's refresh.
@@ -104,8 +105,9 @@ impl WindowSet {
         &mut self,
         work: impl FnOnce(&[GameWindow], &mut WindowDevice) -> Result<bool, Error>,
     ) -> Result<bool, Error> {
-        let open = || WindowDevice::open(&self.all, self.options);
+        let open = || self.opener.poll(&self.all, self.options);
         let work = |windows: &[GameWindow], device: &mut WindowDevice| {
+            windows[0].check_context()?;
             device.surfaces[0].set_vsync(self.options.vsync);
             work(windows, device)
         };

@@ -1,20 +1,16 @@
-//! Loading on another thread. Results are handed over only between ticks, in the order they were asked for,
+//! Loading in the background. Results are handed over only between ticks, in the order they were asked for,
 //! so a replay needs nothing but their number in each tick.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, OnceLock},
-    thread,
 };
 
-use crossbeam_channel::{Receiver, Sender};
-
 use super::{error::AssetError, handle::Loadable, library::Assets};
+use crate::platform::background::BackgroundWorker;
 
 /// A callback that hands a finished load's result to its [`Loading`].
 type Delivery = Box<dyn FnOnce() + Send>;
-/// A load to run on the worker thread.
-type Job = Box<dyn FnOnce() -> Delivery + Send>;
 
 /// An asset that is being loaded in the background, from [`Assets::load_in_background`]. Keep this value, or the asset
 /// is freed as soon as it arrives.
@@ -67,13 +63,14 @@ impl LoadProgress {
 #[derive(Default)]
 pub(super) struct Queue {
     progress: LoadProgress,
-    /// The channels to and from the worker thread, which starts when first needed and ends when the sender is dropped.
-    worker: Option<(Sender<Job>, Receiver<Delivery>)>,
+    /// The worker, which starts when it is first needed.
+    worker: Option<BackgroundWorker<Delivery>>,
 }
 
 /// # In the background
 impl Assets {
-    /// Starts to [`load`](Self::load) an asset on another thread.
+    /// Starts to [`load`](Self::load) an asset on another thread. A browser has no other thread, and loads a few assets
+    /// in each tick.
     ///
     /// With a window, the asset arrives in the first tick after it is ready. Without a window, one asset arrives in
     /// each tick, and the game waits for it. In a replay, each asset arrives in the same tick as in the recording.
@@ -105,8 +102,9 @@ impl Assets {
         }
         queue.progress.total += 1;
 
-        let (jobs, _) = queue.worker.get_or_insert_with(start_worker);
-        jobs.send(Box::new(job)).expect("the worker outlasts its queue");
+        let start =
+            || BackgroundWorker::start("fanlight-assets").expect("cannot start a thread to load assets");
+        queue.worker.get_or_insert_with(start).submit(job);
         loading
     }
 
@@ -117,33 +115,22 @@ impl Assets {
 
     /// Returns the number of results that are waiting to be handed over.
     pub(crate) fn ready(&self) -> usize {
-        self.queue().worker.as_ref().map_or(0, |(_, deliveries)| deliveries.len())
+        // The lock is not held while a loader runs.
+        let worker = self.queue().worker.clone();
+        worker.map_or(0, |worker| worker.poll())
     }
 
     /// Waits for `count` results, or for all pending ones if there are fewer, and hands them over. Returns their
     /// number.
     pub(crate) fn deliver(&self, count: usize) -> usize {
         let queue = self.queue();
-        let Some((_, deliveries)) = &queue.worker else { return 0 };
+        let Some(worker) = queue.worker.clone() else { return 0 };
         let count = count.min(queue.progress.total - queue.progress.done);
-        let deliveries = deliveries.clone();
 
         // The lock is not held during the wait.
         drop(queue);
-        deliveries.iter().take(count).for_each(|deliver| deliver());
+        (0..count).map(|_| worker.take()).for_each(|deliver| deliver());
         self.queue().progress.done += count;
         count
     }
-}
-
-fn start_worker() -> (Sender<Job>, Receiver<Delivery>) {
-    let (jobs, waiting) = crossbeam_channel::unbounded::<Job>();
-    let (finished, deliveries) = crossbeam_channel::unbounded();
-
-    let work = move || _ = waiting.iter().try_for_each(|job| finished.send(job()));
-    thread::Builder::new()
-        .name("fanlight-assets".into())
-        .spawn(work)
-        .expect("cannot start a thread to load assets");
-    (jobs, deliveries)
 }

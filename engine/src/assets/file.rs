@@ -3,7 +3,7 @@
 use std::{
     borrow::Cow,
     cell::{OnceCell, RefCell},
-    fmt, fs, io,
+    fmt, io,
     path::{Path, PathBuf},
 };
 
@@ -14,7 +14,10 @@ use super::{
     name,
     source::{AssetSource, FileStamp, FoundFile},
 };
-use crate::platform::text_file::{self, TextError};
+use crate::platform::{
+    files,
+    text_file::{self, TextError},
+};
 
 const MOST_BYTES: u64 = 1 << 30;
 /// The longest chain of files that name each other. The limit stops circular references.
@@ -131,10 +134,10 @@ impl<'a> LoadContext<'a> {
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
-    match fs::metadata(path)? {
-        metadata if !metadata.is_file() => Err(io::Error::other("it is not a file")),
-        metadata if metadata.len() > MOST_BYTES => Err(io::Error::other("it is larger than 1 GiB")),
-        _ => fs::read(path),
+    match files::metadata(path)? {
+        metadata if !metadata.is_file => Err(io::Error::other("it is not a file")),
+        metadata if metadata.len > MOST_BYTES => Err(io::Error::other("it is larger than 1 GiB")),
+        _ => files::read(path),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{
     any::{Any, TypeId},
     collections::BTreeSet,
-    fmt, fs, mem,
+    fmt, mem,
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
@@ -22,7 +22,10 @@ use super::{
     name,
     source::{AssetSource, FileStamp},
 };
-use crate::base::{resources::Resources, warning};
+use crate::{
+    base::{resources::Resources, warning},
+    platform::files,
+};
 
 /// The number of ticks in which hot reload checks every file once. Each tick checks an equal share of the files.
 const TICKS_PER_ROUND: usize = 15;
@@ -134,7 +137,7 @@ impl<T: Loadable> AnyEntry for AssetEntry<T> {
 
     fn note_replaced(&self, file: &Path) {
         for stamp in lock(&self.stamps).iter_mut() {
-            if fs::canonicalize(&stamp.path).is_ok_and(|path| path == file) {
+            if files::canonicalize(&stamp.path).is_ok_and(|path| path == file) {
                 stamp.outdate();
             }
         }
@@ -226,7 +229,7 @@ impl Assets {
 
     /// Gives every handle to a scene file the contents that have just been saved at `path`.
     pub(crate) fn note_saved(&self, path: &Path) {
-        let Ok(file) = fs::canonicalize(path) else { return };
+        let Ok(file) = files::canonicalize(path) else { return };
         let is_candidate = |entry: &&Arc<dyn AnyEntry>| entry.is_saved_in_play() && entry.is_alive();
         let candidates = Vec::from_iter(self.library().entries.iter().filter(is_candidate).cloned());
         candidates.iter().for_each(|entry| entry.note_replaced(&file));
@@ -238,6 +241,7 @@ impl Assets {
         mem::take(&mut self.library().has_renewed)
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn files_ever_read(&self) -> BTreeSet<PathBuf> {
         self.library().files_ever_read.clone()
     }

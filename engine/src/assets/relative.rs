@@ -1,8 +1,9 @@
 //! Chooses the path by which a file that is being saved refers to an asset.
 
-use std::path::{self, Path};
+use std::path::Path;
 
 use super::{library::Assets, name};
+use crate::platform::files;
 
 /// The way that a saved file refers to an asset.
 pub(crate) struct Reference {
@@ -52,7 +53,7 @@ impl Assets {
 
 /// Converts a path to an absolute, normalized name with forward slashes.
 fn absolute_name(path: &Path) -> String {
-    name::resolve("", &path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy())
+    name::resolve("", &files::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy())
 }
 
 /// Returns the path from the folder of `file` to `to`. Both must be absolute names.

@@ -1,18 +1,14 @@
 //! The folders that assets come from, on disk or embedded in the program.
 
 use std::{
-    env,
     ffi::OsStr,
-    fs,
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
 use include_dir::{Dir, DirEntry};
 
 use super::name::are_alike;
-
-const FOLDER: &str = "assets";
+use crate::platform::files::{self, Metadata};
 
 /// Embeds a folder in the program at compile time, and returns an [`AssetSource`] for it.
 ///
@@ -64,24 +60,16 @@ impl AssetSource {
     /// the call.
     pub fn folder(path: impl AsRef<Path>) -> Self {
         let path = Path::new(".").join(path);
-        Self(SourceKind::Folder(std::path::absolute(&path).unwrap_or(path)))
+        Self(SourceKind::Folder(files::absolute(&path).unwrap_or(path)))
     }
 
     /// Creates a source for the folder called `assets` beside the executable.
     ///
     /// If there is no such folder, the source is the `assets` beside the `Cargo.toml` of the crate that cargo is
-    /// running, or of a crate that the executable is inside.
+    /// running, or of a crate that the executable is inside. In a browser, the source is the `assets` beside the
+    /// page.
     pub fn beside_program() -> Self {
-        let executable = env::current_exe().unwrap_or_default();
-        let beside = executable.with_file_name(FOLDER);
-
-        let crates = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).into_iter();
-        let crates =
-            crates.chain(executable.ancestors().filter(|it| it.join("Cargo.toml").is_file()).map(Into::into));
-        let places = Vec::from_iter([beside].into_iter().chain(crates.map(|folder| folder.join(FOLDER))));
-
-        // If none exists, errors should point to where a programmer would put the folder.
-        Self::folder(places.iter().find(|place| place.is_dir()).or(places.get(1)).unwrap_or(&places[0]))
+        Self::folder(files::assets_folder())
     }
 
     #[doc(hidden)]
@@ -100,15 +88,13 @@ impl AssetSource {
                 // of the listing does not matter.
                 let step = |path: PathBuf, part: &OsStr| {
                     let alike = || {
-                        let names = fs::read_dir(&path)
-                            .ok()?
-                            .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-                        names
+                        files::list(&path)
+                            .into_iter()
                             .filter(|other| are_alike(other, &part.to_string_lossy()))
                             .min()
                             .map(|name| path.join(name))
                     };
-                    Some(path.join(part)).filter(|exact| exact.exists()).or_else(alike)
+                    Some(path.join(part)).filter(|exact| files::metadata(exact).is_ok()).or_else(alike)
                 };
                 Path::new(name).iter().try_fold(folder.clone(), step).map(FoundFile::OnDisk)
             }
@@ -124,10 +110,7 @@ impl AssetSource {
                 let folder = if folder.is_empty() { Some(top) } else { top.get_dir(folder) };
                 folder.into_iter().flat_map(Dir::files).filter_map(|file| last_part(file.path())).collect()
             }
-            (SourceKind::Folder(_), found) => {
-                let entries = found.and_then(|found| fs::read_dir(found.path()).ok()).into_iter().flatten();
-                entries.filter_map(|entry| last_part(&entry.ok()?.path())).collect()
-            }
+            (SourceKind::Folder(_), found) => found.map_or_else(Vec::new, |found| files::list(found.path())),
         }
     }
 
@@ -157,7 +140,7 @@ impl FoundFile {
     /// Returns the file's canonical path, which is the same for every name that leads to the file.
     pub(super) fn identity(&self) -> PathBuf {
         match self {
-            Self::OnDisk(path) => fs::canonicalize(path).unwrap_or_else(|_| path.clone()),
+            Self::OnDisk(path) => files::canonicalize(path).unwrap_or_else(|_| path.clone()),
             Self::Embedded(file) => file.path().into(),
         }
     }
@@ -168,18 +151,18 @@ impl FoundFile {
 pub(super) struct FileStamp {
     pub(super) path: PathBuf,
     /// The file's size and modification time, or `None` if the file was missing.
-    state: Option<(u64, Option<SystemTime>)>,
+    state: Option<Metadata>,
 }
 
 impl FileStamp {
     pub(super) fn new(path: PathBuf) -> Self {
-        let state = fs::metadata(&path).ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
+        let state = files::metadata(&path).ok();
         Self { path, state }
     }
 
     /// Makes the stamp differ from that of any real file.
     pub(super) fn outdate(&mut self) {
-        self.state = Some((u64::MAX, None));
+        self.state = Some(Metadata { is_file: true, len: u64::MAX, modified: None });
     }
 
     /// Whether the file has changed, appeared or gone since the stamp was taken.

@@ -2,7 +2,6 @@
 
 use std::{
     fmt::Display,
-    fs::File,
     io::{self, ErrorKind, Read},
     ops::RangeInclusive,
     path::Path,
@@ -82,7 +81,7 @@ impl ContainerTrack {
 
 impl Decoder {
     pub(super) fn open(path: &Path) -> Result<Self, String> {
-        Self::new(File::open(path).map_err(|cause| cause.to_string())?)
+        Self::new(crate::platform::files::open(path).map_err(|cause| cause.to_string())?)
     }
 
     pub(super) fn new(mut source: impl MediaSource + 'static) -> Result<Self, String> {

@@ -62,6 +62,12 @@ impl Mixer {
         self.output = Some(Output::with_device());
     }
 
+    /// Stops or resumes the device, for a page that is hidden or shown.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn set_paused(&mut self, is_paused: bool) {
+        self.output.iter_mut().for_each(|output| output.set_paused(is_paused));
+    }
+
     pub(crate) fn open_offline(&mut self) {
         self.output.get_or_insert_with(Output::offline);
     }

@@ -4,7 +4,6 @@ use std::{
     convert::Infallible,
     mem,
     sync::{Arc, Mutex},
-    thread,
     time::Duration,
 };
 
@@ -15,7 +14,7 @@ use kira::{
 };
 
 use super::{
-    device::{MixRenderer, SharedRenderer, SoundDevice},
+    device::{MixRenderer, SharedRenderer, SoundDevice, Status},
     limiter::Limiter,
 };
 use crate::base::warning;
@@ -72,6 +71,11 @@ impl Output {
         output
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(super) fn set_paused(&mut self, is_paused: bool) {
+        self.device.iter_mut().for_each(|device| device.set_paused(is_paused));
+    }
+
     pub(super) fn track(&mut self) -> &mut MainTrackHandle {
         self.manager.main_track()
     }
@@ -81,8 +85,10 @@ impl Output {
     pub(super) fn mix_if_no_device(&mut self, seconds: f32, is_playing: bool) {
         match self.device.as_mut().map(SoundDevice::status) {
             None | Some(None) => {}
-            Some(Some(Ok(()))) => self.has_warned = false,
-            Some(Some(Err(cause))) => {
+            Some(Some(Status::Playing)) => self.has_warned = false,
+            #[cfg(target_family = "wasm")]
+            Some(Some(Status::NotAllowed)) => self.render(seconds, &mut Vec::new()),
+            Some(Some(Status::Missing(cause))) => {
                 if is_playing && !mem::replace(&mut self.has_warned, true) {
                     warning!("there is no sound device, so the game is silent until there is one ({cause})");
                 }
@@ -106,10 +112,9 @@ impl Output {
 /// Lets sounds that have just been stopped find that out, since a stream's thread runs until then.
 impl Drop for Output {
     fn drop(&mut self) {
-        if self.device.as_mut().and_then(SoundDevice::status).is_some_and(Result::is_ok) {
-            thread::sleep(DRAIN_TIME);
+        if let Some(device) = self.device.take() {
+            device.drain(DRAIN_TIME);
         }
-        self.device = None;
         self.render(DRAIN_TIME.as_secs_f32(), &mut Vec::new());
     }
 }

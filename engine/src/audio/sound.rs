@@ -16,7 +16,10 @@ use super::{
     samples::{Recording, Samples},
     tone::Tone,
 };
-use crate::assets::{AssetError, AssetFile, Loadable};
+use crate::{
+    assets::{AssetError, AssetFile, Loadable},
+    platform::files,
+};
 
 /// A sound that is held in memory has at most this many frames (256 MiB).
 const MOST_FRAMES: usize = 1 << 25;
@@ -142,7 +145,7 @@ impl Sound {
         let path = path.as_ref();
         let opened = Decoder::open(path).and_then(|mut decoder| {
             decoder.read()?.ok_or(EMPTY)?;
-            let absolute = std::path::absolute(path).map_err(|cause| cause.to_string())?;
+            let absolute = files::absolute(path).map_err(|cause| cause.to_string())?;
             Ok(Self::with_defaults(SoundSource::File(absolute.into())).on_bus(Bus::MUSIC))
         });
         opened.map_err(|cause| SoundError { path: Some(path.into()), cause })

@@ -4,17 +4,13 @@ use std::{mem, time::Duration};
 
 use kira::{
     Decibels, Panning, PlaybackRate, Tween,
-    sound::{
-        PlaybackState,
-        static_sound::StaticSoundHandle,
-        streaming::{StreamingSoundData, StreamingSoundHandle},
-    },
+    sound::{PlaybackState, static_sound::StaticSoundHandle},
     track::MainTrackHandle,
 };
 
 use super::{
     sound::{Sound, SoundSource},
-    stream::{Ended, Stream},
+    stream::{self, Stream, StreamHandle},
 };
 
 /// The time that every change takes, so that it does not click. It is about a tick, so movement is smooth.
@@ -64,7 +60,7 @@ impl Mix {
 
 enum KiraHandle {
     Memory(StaticSoundHandle),
-    File(StreamingSoundHandle<Ended>),
+    File(StreamHandle),
 }
 
 /// Runs the same code on either of kira's two kinds of handle, which have the same methods and no trait in common.
@@ -107,9 +103,9 @@ impl Voice {
                 let data = data.fade_in_tween((seconds > 0.0).then(smoothing_tween));
                 KiraHandle::Memory(play!(if sound.is_looped { data.loop_region(..) } else { data }))
             }
-            SoundSource::File(path) => KiraHandle::File(play!(StreamingSoundData::from_decoder(
-                Stream::open(path, sound.is_looped)?
-            ))),
+            SoundSource::File(path) => {
+                KiraHandle::File(play!(stream::sound_data(Stream::open(path, sound.is_looped)?)))
+            }
         };
         Some(Self { handle, mix })
     }

@@ -23,6 +23,9 @@ pub enum Error {
     /// There is no display, or the display refused to open a window.
     #[error("cannot open a window: {0}. To run without a display, pass --headless")]
     Window(String),
+    /// An option, named here by its flag, asks for something that a browser does not have.
+    #[error("{0} cannot be used in a browser")]
+    NotInBrowser(&'static str),
     /// The connection to the display server was lost. The game has ended as if its window had been closed.
     #[error("the connection to the display was lost")]
     DisplayLost,

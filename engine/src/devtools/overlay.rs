@@ -1,12 +1,13 @@
 //! The diagnostic overlay that F3 shows. The overlay is painted over a finished frame, so only the inspector's edits
 //! can affect the game or its replays.
 
-use std::{collections::VecDeque, time::Instant};
+use std::collections::VecDeque;
 
 use fanlight_render::{
     Color, DrawList, Font, Layers, PixelRect, Recording, Rect, TextStyle, ViewInfo,
     glam::{Vec2, vec2},
 };
+use web_time::Instant;
 
 use super::{
     inspectable::Inspectable,

@@ -1,9 +1,8 @@
 //! The order of a tick.
 
-use std::{
-    mem,
-    time::{Duration, Instant},
-};
+use std::{mem, time::Duration};
+
+use web_time::Instant;
 
 use super::GameIn;
 use crate::{

@@ -34,9 +34,9 @@ pub struct WindowSettings {
     /// Whether F11 and Alt+Enter switch to and from full screen. On by default.
     pub has_fullscreen_keys: bool,
     /// The size of a window that is not full screen, in the units of [`Options::size`](crate::Options::size). It stays as
-    /// it is when the user drags the window's border.
+    /// it is when the user drags the window's border. In a browser, the page decides the size.
     pub size: UVec2,
-    /// Whether frames wait for the display's refresh.
+    /// Whether frames wait for the display's refresh. In a browser, they always do.
     pub vsync: bool,
     /// Whether the mouse cursor is shown, hidden or captured over the game.
     pub cursor: Cursor,
@@ -67,7 +67,7 @@ struct SavedDisplay {
 }
 
 impl WindowSettings {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             title: String::new(),
             icon: None,

@@ -2,14 +2,16 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::text_file::{self, Comments, Replacement};
+use super::{
+    files::{self, Replacement},
+    text_file::{self, Comments},
+};
 use crate::base::warning;
 
 /// The size limit of a settings file.
@@ -78,7 +80,7 @@ impl SettingsFile {
     pub fn load<T: DeserializeOwned>(&self) -> Result<Option<T>, SettingsError> {
         let Some(path) = &self.path else { return Ok(None) };
         if let Some(folder) = path.parent() {
-            text_file::remove_abandoned_drafts(folder);
+            files::remove_abandoned_drafts(folder);
         }
 
         let (text, error) = text_file::decode_lossily(&read(path)?);
@@ -186,7 +188,7 @@ fn not_text(path: &Path, error: text_file::TextError) -> SettingsError {
 /// Reads a settings file. A missing file reads as empty.
 fn read(path: &Path) -> Result<Vec<u8>, SettingsError> {
     let mut bytes = Vec::new();
-    match fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
+    match files::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Err(cause) => Err(failure(path, cause)),
         Ok(length) if length as u64 > MOST_BYTES => Err(failure(path, "it is larger than 1 MiB")),

@@ -89,7 +89,7 @@ impl Renderer {
     /// # Errors
     /// Fails if there is no graphics adapter, or if the adapter refuses to open a device.
     pub async fn new(options: GpuOptions) -> Result<Self, GpuError> {
-        let instance = options.backend.instance(wgpu::InstanceDescriptor::new_without_display_handle());
+        let instance = options.backend.instance(wgpu::InstanceDescriptor::new_without_display_handle()).await;
         Self::on(Gpu::open(instance, options, None).await?)
     }
 
@@ -119,7 +119,8 @@ impl Renderer {
     /// Blocks until the device has fewer than `frame_latency` frames left to finish, so that the next may begin.
     ///
     /// Call this once for each frame of the game, after submitting to all its windows. A `frame_latency` of 1 waits for
-    /// the frame just submitted, and 2 waits only for the frame before it.
+    /// the frame just submitted, and 2 waits only for the frame before it. A browser paces frames itself, so there this
+    /// never blocks.
     ///
     /// # Errors
     /// Fails if the device has been lost or has reported an error.

@@ -11,7 +11,10 @@ mod expose;
 pub use self::d2::*;
 #[cfg(feature = "3d")]
 pub use self::d3::*;
-pub use crate::{__warning as warning, base::prefetch};
+pub use crate::{
+    __warning as warning,
+    base::{files::FileAccess, prefetch},
+};
 
 /// Logs a warning, or prints it to standard error if there is no logger. Takes the same arguments as `format!`.
 #[doc(hidden)]

@@ -1,5 +1,5 @@
 use std::{
-    fmt, fs,
+    fmt,
     io::Cursor,
     path::{Path, PathBuf},
 };
@@ -10,6 +10,7 @@ use image::{
     codecs::png::PngEncoder,
 };
 
+use crate::base::files::FileAccess;
 use crate::math::{color::Color, d2::PixelRect};
 
 /// An RGBA image in main memory, stored row by row from the top left. An image is never empty.
@@ -105,7 +106,8 @@ impl Image {
         let path = path.as_ref();
         let failed =
             |cause: &dyn fmt::Display| ImageError::Read { path: path.into(), cause: cause.to_string() };
-        Self::decode(&fs::read(path).map_err(|cause| failed(&cause))?).map_err(|cause| failed(&cause))
+        let bytes = (FileAccess::current().read)(path).map_err(|cause| failed(&cause))?;
+        Self::decode(&bytes).map_err(|cause| failed(&cause))
     }
 
     /// Decodes the bytes of a PNG, JPEG, GIF, BMP or WebP file. WebP needs the `webp` feature. An animation gives its
@@ -147,7 +149,7 @@ impl Image {
     /// If the file cannot be written.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), ImageError> {
         let path = path.as_ref();
-        fs::write(path, self.to_png())
+        (FileAccess::current().write)(path, &self.to_png())
             .map_err(|cause| ImageError::Write { path: path.into(), cause: cause.to_string() })
     }
 
@@ -266,7 +268,7 @@ mod tests {
         image.save_png(&path).unwrap();
         assert_eq!(Image::load(&path).unwrap(), image);
 
-        fs::write(&path, &fs::read(&path).unwrap()[..50]).unwrap();
+        std::fs::write(&path, &std::fs::read(&path).unwrap()[..50]).unwrap();
         assert!(Image::load(&path).unwrap_err().to_string().contains("ramp.png"));
     }
 

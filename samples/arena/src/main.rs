@@ -3,7 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 use arena::{Counts, Overrides, SEATS, Site, Split};
-use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
+use clap::{Parser, value_parser};
 use fanlight::prelude::*;
 
 /// A top-down shooter for up to eight people and bots.
@@ -34,14 +34,12 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
-    fanlight::attach_console();
-    let Flags { players, bots, map, split, options } = Flags::parse();
+    let Flags { players, bots, map, split, options } = fanlight::parse_flags();
     let people = usize::from(players.unwrap_or(0));
     let counts = players.or(bots).map(|_| Counts { people, bots: bots.map_or(4 - people, usize::from) });
 
     if counts.is_some_and(|counts| !(1..=SEATS).contains(&(counts.people + counts.bots))) {
-        let message = format!("--players and --bots must add up to between 1 and {SEATS}");
-        Flags::command().error(ErrorKind::ValueValidation, message).exit();
+        fanlight::refuse_flags::<Flags>(format!("--players and --bots must add up to between 1 and {SEATS}"));
     }
 
     let overrides = Overrides { counts, site: map, split };

@@ -3,7 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 use cellar::{Counts, SEATS};
-use clap::{CommandFactory, Parser, error::ErrorKind};
+use clap::Parser;
 use fanlight::prelude::*;
 
 /// A co-op dungeon game for up to four people and bots.
@@ -28,14 +28,12 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
-    fanlight::attach_console();
-    let Flags { players, bots, options } = Flags::parse();
+    let Flags { players, bots, options } = fanlight::parse_flags();
     let count = |flag: Option<u8>| flag.map_or(0, usize::from);
     let counts = players.or(bots).map(|_| Counts { people: count(players), bots: count(bots) });
 
     if counts.is_some_and(|counts| !(1..=SEATS).contains(&(counts.people + counts.bots))) {
-        let message = format!("--players and --bots must add up to between 1 and {SEATS}");
-        Flags::command().error(ErrorKind::ValueValidation, message).exit();
+        fanlight::refuse_flags::<Flags>(format!("--players and --bots must add up to between 1 and {SEATS}"));
     }
     App::new(cellar::TITLE).with_options(options).run(|game| cellar::setup(game, counts))
 }

@@ -2,7 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
+use clap::{Parser, value_parser};
 use derby::{Counts, Rules, SEATS};
 use fanlight::{d3::App3d, prelude::*};
 
@@ -33,14 +33,12 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
-    fanlight::attach_console();
-    let Flags { players, bots, seconds, options } = Flags::parse();
+    let Flags { players, bots, seconds, options } = fanlight::parse_flags();
     let people = usize::from(players.unwrap_or(0));
     let counts = players.or(bots).map(|_| Counts { people, bots: bots.map_or(SEATS - people, usize::from) });
 
     if counts.is_some_and(|counts| !(1..=SEATS).contains(&(counts.people + counts.bots))) {
-        let message = format!("--players and --bots must add up to between 1 and {SEATS}");
-        Flags::command().error(ErrorKind::ValueValidation, message).exit();
+        fanlight::refuse_flags::<Flags>(format!("--players and --bots must add up to between 1 and {SEATS}"));
     }
 
     App3d::new(derby::TITLE).with_options(options).run(|game| derby::setup(game, Rules { counts, seconds }))

@@ -2,7 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
+use clap::{Parser, value_parser};
 use fanlight::prelude::*;
 use linesweeper::{Counts, SEATS};
 
@@ -27,15 +27,13 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
-    fanlight::attach_console();
-    let Flags { players, bots, options } = Flags::parse();
+    let Flags { players, bots, options } = fanlight::parse_flags();
     let counts = players
         .or(bots)
         .map(|_| Counts { people: players.unwrap_or(0).into(), bots: bots.unwrap_or(0).into() });
 
     if counts.is_some_and(|counts| !(1..=SEATS).contains(&(counts.people + counts.bots))) {
-        let message = format!("--players and --bots must add up to between 1 and {SEATS}");
-        Flags::command().error(ErrorKind::ValueValidation, message).exit();
+        fanlight::refuse_flags::<Flags>(format!("--players and --bots must add up to between 1 and {SEATS}"));
     }
 
     App::new(linesweeper::TITLE).with_options(options).run(|game| linesweeper::setup(game, counts))

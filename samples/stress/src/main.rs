@@ -7,18 +7,19 @@ mod populate;
 mod scenario;
 mod tiles;
 
-use std::{fmt::Write, fs, num::NonZeroU32, time::Instant};
+use std::{fmt::Write, fs, num::NonZeroU32};
 
 use clap::{
-    CommandFactory, Parser, ValueEnum,
+    Parser, ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
-    error::ErrorKind,
 };
 use fanlight::{
     generic::{AppIn, GameIn, HeadlessIn, Playable},
     prelude::*,
+    refuse_flags,
     render::Backend,
 };
+use web_time::Instant;
 
 use crate::{
     populate::{Variant, populate},
@@ -147,26 +148,31 @@ fn benchmark<S: Playable>(
         run.screenshot()?.save_png(path)?;
     }
 
-    println!("{line}}}");
+    print_result(&(line + "}"));
     Ok(())
 }
 
+/// Prints a line to standard output, or in a browser to the console.
+fn print_result(line: &str) {
+    cfg_select! {
+        target_family = "wasm" => { web_sys::console::log_1(&line.into()) }
+        _ => { println!("{line}") }
+    }
+}
+
 fn main() -> ExitCode {
-    let flags = Flags::parse();
+    let flags: Flags = fanlight::parse_flags();
     let mut scenario = flags.scenario.times(flags.times);
     let variant = flags.variant;
     scenario.grid = flags.grid.unwrap_or(scenario.grid);
 
     match scenario.form {
-        Form::City if variant != Variant::default() => Flags::command()
-            .error(
-                ErrorKind::ArgumentConflict,
-                "--nodes, --awake, --empty-nodes and --dynamic are for 2D scenes",
-            )
-            .exit(),
-        Form::Zoom | Form::Wake | Form::Horde if variant.nodes => Flags::command()
-            .error(ErrorKind::ArgumentConflict, "zoom, wake and horde have no form with --nodes")
-            .exit(),
+        Form::City if variant != Variant::default() => {
+            refuse_flags::<Flags>("--nodes, --awake, --empty-nodes and --dynamic are for 2D scenes")
+        }
+        Form::Zoom | Form::Wake | Form::Horde if variant.nodes => {
+            refuse_flags::<Flags>("zoom, wake and horde have no form with --nodes")
+        }
         Form::City => run(flags, |game| city::populate(game, scenario)),
         _ => run(flags, |game| populate(game, scenario, variant)),
     }

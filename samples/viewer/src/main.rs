@@ -12,7 +12,6 @@ mod subject;
 
 use std::path::Path;
 
-use clap::Parser;
 use fanlight::{prelude::*, testing::Headless};
 
 use crate::{
@@ -48,7 +47,7 @@ fn export(Flags { file, frame, options, .. }: &Flags, out: &Path) -> GameResult 
 }
 
 fn main() -> ExitCode {
-    let flags = Flags::parse();
+    let flags: Flags = fanlight::parse_flags();
 
     // Exporting and saving use a game that has no window, and ends as soon as it is set up.
     let mut one_shot = Options::default();

@@ -1,6 +1,6 @@
 //! Reading a scene file, and the files that it includes, into a document.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fanlight_render::{Image, Texture};
@@ -85,7 +85,7 @@ impl From<Fault> for LoadFailure {
 
 /// Returns a path that is the same for every name of a file, for detecting cycles.
 fn identity(file: &AssetFile) -> PathBuf {
-    fs::canonicalize(file.path()).unwrap_or_else(|_| file.path().into())
+    crate::platform::files::canonicalize(file.path()).unwrap_or_else(|_| file.path().into())
 }
 
 impl Loader {

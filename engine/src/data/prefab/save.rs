@@ -1,7 +1,7 @@
 //! Writing a scene to a file, and refusing to write one that could not be read back.
 
 use std::{
-    fmt, fs,
+    fmt,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -18,7 +18,10 @@ use super::{
 use crate::{
     base::services::Service,
     data::reflect::{Properties, Target, TypeInfo},
-    platform::text_file::{self, Comments, Replacement},
+    platform::{
+        files::{self, Replacement},
+        text_file::{self, Comments},
+    },
     scene::{NodeId, NodeRef, SceneIn},
     spatial::space::Space,
 };
@@ -147,7 +150,7 @@ fn replace(path: &Path, text: String, comments_if_new: &Comments) -> Result<(), 
 
 /// Refuses a document that loading would refuse: one that includes itself or is beyond a limit.
 fn check(Captured { entries, count, .. }: &Captured, path: &Path) -> Result<(), String> {
-    let file = fs::canonicalize(path).ok();
+    let file = files::canonicalize(path).ok();
     let mut depths = Vec::new();
     for entry in entries {
         depths.push(depths.get(entry.parent).map_or(0, |above| above + 1));

@@ -1,65 +1,24 @@
-//! Real gamepads: their input, their mappings and their rumble. This folder may use `devices`.
-//!
-//! gilrs-core reads the devices. gilrs itself is not used, because it ignores inverted and half axes in mappings, and finds a
-//! mapping only for the exact firmware version.
+//! Real gamepads: their input and their rumble. This folder may use `devices`.
 
-mod database;
-mod inputs;
-mod mapping;
-mod motors;
-mod reader;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 
-use std::thread;
+#[cfg(target_family = "wasm")]
+pub(crate) use self::browser::Gamepads;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use self::desktop::Gamepads;
+use super::devices::PadFamily;
 
-use crossbeam_channel::{Receiver, Sender};
-use rustc_hash::FxHashMap;
+/// USB vendor numbers.
+const SONY: u16 = 0x054c;
+const NINTENDO: u16 = 0x057e;
 
-use self::{
-    motors::Motors,
-    reader::{Message, PadReader},
-};
-use super::devices::{InputEvent, PadId, Rumble};
-
-pub(crate) struct Gamepads {
-    messages: Receiver<Message>,
-    motors: FxHashMap<PadId, Motors>,
-    /// Dropping this sender ends the reader's thread.
-    _stop: Sender<()>,
-}
-
-impl Gamepads {
-    /// Starts reading gamepads. The first poll reports the pads that are already plugged in.
-    ///
-    /// Returns `None` if the system has no way to find pads.
-    pub(crate) fn open() -> Option<Self> {
-        let (sender, messages) = crossbeam_channel::unbounded();
-        let (_stop, stopped) = crossbeam_channel::bounded(0);
-        let started = PadReader::new(sender).and_then(|reader| {
-            let thread = thread::Builder::new().name("fanlight-pads".into());
-            thread.spawn(move || reader.run(&stopped)).map_err(|cause| cause.to_string())
-        });
-        started.inspect_err(|cause| crate::base::warning!("gamepads will not work: {cause}")).ok()?;
-        Some(Self { messages, motors: FxHashMap::default(), _stop })
-    }
-
-    pub(crate) fn poll(&mut self, mut report: impl FnMut(InputEvent)) {
-        for message in self.messages.try_iter() {
-            match message {
-                Message::Motors(pad, device) => _ = self.motors.insert(pad, Motors::new(device)),
-                Message::Input(event) => {
-                    if let InputEvent::PadDisconnected(pad) = event {
-                        self.motors.remove(&pad);
-                    }
-                    report(event);
-                }
-            }
-        }
-        self.motors.values_mut().for_each(Motors::update);
-    }
-
-    pub(crate) fn rumble(&mut self, rumble: Rumble) {
-        if let Some(motors) = self.motors.get_mut(&rumble.pad) {
-            motors.add(rumble.strength, rumble.seconds);
-        }
+fn family_of(vendor: Option<u16>) -> PadFamily {
+    match vendor {
+        Some(SONY) => PadFamily::PlayStation,
+        Some(NINTENDO) => PadFamily::Nintendo,
+        _ => PadFamily::Xbox,
     }
 }

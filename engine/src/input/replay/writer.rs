@@ -7,7 +7,11 @@ use std::{
 use serde::Serialize;
 
 use super::format::{FORMAT, FormatLabel, LONGEST_LINE, ReplayHeader, TickInput, VERSION};
-use crate::{base::error::Error, input::players::Players, platform::text_file};
+use crate::{
+    base::error::Error,
+    input::players::Players,
+    platform::{files, text_file},
+};
 
 pub(crate) struct ReplayWriter {
     path: PathBuf,
@@ -28,7 +32,7 @@ impl ReplayWriter {
     /// Fails if the file at `path` is read-only or of a newer version.
     pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
         if path.is_file() {
-            text_file::check_writable(path)?;
+            files::check_writable(path)?;
         }
         text_file::refuse_newer_file(path, VERSION)
     }

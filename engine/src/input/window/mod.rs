@@ -4,11 +4,12 @@ mod held_keys;
 mod key_labels;
 
 use fanlight_render::glam::vec2;
+#[cfg(not(target_family = "wasm"))]
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::{
     event::{Ime, KeyEvent, MouseButton as Button, MouseScrollDelta, RawKeyEvent, WindowEvent},
     event_loop::ActiveEventLoop,
     keyboard::{Key as LogicalKey, ModifiersState, PhysicalKey},
-    platform::modifier_supplement::KeyEventExtModifierSupplement,
 };
 
 use self::{held_keys::HeldKeys, key_labels::KeyLabels};
@@ -77,12 +78,9 @@ impl WindowInput {
         }
 
         if let Some(key) = key_of(event.physical_key) {
-            let character = match event.key_without_modifiers() {
-                LogicalKey::Character(text) => text.parse().ok(),
-                LogicalKey::Dead(accent) => accent,
-                _ => None,
-            };
-            if let Some(labels) = character.and_then(|character| self.labels.observe(key, character)) {
+            if let Some(labels) =
+                self.plain_character(event).and_then(|character| self.labels.observe(key, character))
+            {
                 report(labels);
             }
             if let Some(change) = self.keys.in_window(key, is_down, event.repeat) {
@@ -96,15 +94,30 @@ impl WindowInput {
         }
     }
 
+    /// Returns the character that the key types with no modifier. A browser tells that only while none is held.
+    fn plain_character(&self, event: &KeyEvent) -> Option<char> {
+        let key = cfg_select! {
+            target_family = "wasm" => { self.modifiers.is_empty().then(|| event.logical_key.clone())? }
+            _ => { event.key_without_modifiers() }
+        };
+        match key {
+            LogicalKey::Character(text) => text.parse().ok(),
+            LogicalKey::Dead(accent) => accent,
+            _ => None,
+        }
+    }
+
     /// Whether the modifiers that are held make a key a shortcut, which types nothing.
+    #[cfg_attr(unix, expect(unused_variables, reason = "only Windows and browsers report AltGr as two keys"))]
     fn is_shortcut(&self, event: &KeyEvent) -> bool {
         match (self.modifiers.control_key(), self.modifiers.alt_key()) {
             _ if self.modifiers.super_key() => true,
             // Windows takes the two together for AltGr, and Option types characters on macOS.
-            (true, true) => {
-                !cfg!(windows)
-                    || event.text_with_all_modifiers().is_none_or(|text| text.contains(char::is_control))
-            }
+            (true, true) => cfg_select! {
+                windows => { event.text_with_all_modifiers().is_none_or(|text| text.contains(char::is_control)) }
+                target_family = "wasm" => { event.text.as_ref().is_none_or(|text| text.chars().all(|it| it.is_ascii_alphanumeric())) }
+                _ => { true }
+            },
             (false, true) => !cfg!(target_os = "macos"),
             (has_control, false) => has_control,
         }

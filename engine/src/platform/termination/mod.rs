@@ -16,6 +16,12 @@ use self::unix::listen;
 use self::windows::listen;
 use crate::base::warning;
 
+/// Does nothing, since a browser ends the event loop itself when the page is left.
+#[cfg(target_family = "wasm")]
+fn listen() -> std::io::Result<()> {
+    Ok(())
+}
+
 /// The one record of requests, which is global because signals belong to the whole process.
 static STATE: Requests = Requests { games: AtomicUsize::new(0), is_requested: AtomicBool::new(false) };
 
@@ -25,6 +31,7 @@ struct Requests {
     is_requested: AtomicBool,
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl Requests {
     fn has_games(&self) -> bool {
         self.games.load(Ordering::SeqCst) > 0

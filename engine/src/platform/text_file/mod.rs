@@ -1,27 +1,24 @@
-//! Reading and safely saving text files that people edit: encodings, versions, comments, XML and atomic replacement. It
-//! uses no other part of the engine.
+//! Reading text files that people edit: encodings, versions, comments and XML. It may use `files`.
 
 mod comments;
 mod outline;
-mod replacement;
 mod tokens;
 mod version;
 mod xml;
 
 use std::{
     fmt,
-    fs::File,
     io::{self, Read},
     path::Path,
 };
 
 pub(crate) use self::{
     comments::Comments,
-    replacement::{Replacement, check_writable, remove_abandoned_drafts},
     tokens::block_comment_length,
     version::{check_version, refuse_newer},
     xml::Xml,
 };
+use super::files;
 
 /// A fault in a file's text.
 #[derive(Debug)]
@@ -75,12 +72,12 @@ pub(crate) fn has_lost_more_than_comments(text: &str) -> bool {
 
 /// Reads up to `most_bytes` of the file that a save is about to replace. Returns `None` if there is no such file.
 pub(crate) fn existing(path: &Path, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
-    if !path.is_file() {
+    if !files::metadata(path).is_ok_and(|it| it.is_file) {
         return Ok(None);
     }
 
     let mut bytes = Vec::new();
-    File::open(path)?.take(most_bytes as u64).read_to_end(&mut bytes)?;
+    files::open(path)?.take(most_bytes as u64).read_to_end(&mut bytes)?;
     Ok(Some(bytes))
 }
 

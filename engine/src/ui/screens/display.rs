@@ -7,6 +7,7 @@ use crate::{
     base::error::GameResult,
     game::{GameIn, State},
     input::{devices::Key, players::Button},
+    platform::IS_BROWSER,
     spatial::space::Space,
     ui::{
         menu::{Change, Menu, Response},
@@ -17,7 +18,8 @@ use crate::{
 /// The heights of the sizes that are offered, in pixels.
 const HEIGHTS: [u32; 6] = [540, 720, 900, 1080, 1440, 2160];
 
-/// The screen where players choose full screen, the window's size and vsync. Changes are saved as they are made.
+/// The screen where players choose full screen, the window's size and vsync. Changes are saved as they are made. In a
+/// browser, it offers only full screen.
 ///
 /// ```
 /// use fanlight::ui::DisplayMenu;
@@ -57,10 +59,15 @@ impl DisplayMenu {
                 .with_text_scale(1.4)
                 .with_min_size(vec2(20.0, 2.4) * game.theme().text_size),
             Widget::toggle(DisplayItem::Fullscreen, game.words("ui-fullscreen"), window.is_fullscreen),
+        ];
+        // In a browser, the page decides the size and frames always wait for the display.
+        let desktop_rows = [
             Widget::choice(DisplayItem::Size, game.words("ui-window-size"), sizes, chosen),
             Widget::toggle(DisplayItem::Vsync, game.words("ui-vsync"), window.vsync),
-            Widget::button(DisplayItem::Done, game.words("ui-done")),
         ];
+        let done = Widget::button(DisplayItem::Done, game.words("ui-done"));
+
+        let rows = rows.into_iter().chain(desktop_rows.into_iter().filter(|_| !IS_BROWSER)).chain([done]);
         self.menu.show(game, Widget::column(rows).in_panel())
     }
 }

@@ -1,9 +1,10 @@
 //! Culls and records one view for one frame.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fanlight_render::{Recording, ViewInfo, internal::ShadowMap};
 use rayon::prelude::*;
+use web_time::Instant;
 
 use super::{outcome::RecordingOutcome, shadows::Casters};
 use crate::{

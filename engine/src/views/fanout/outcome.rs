@@ -3,13 +3,14 @@
 use std::{
     any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use fanlight_render::{
     DrawList, ViewInfo,
     internal::{DrawListInternal as _, ShadowMap},
 };
+use web_time::Instant;
 
 use crate::{
     base::error::{self, Error},

@@ -34,6 +34,16 @@ pub enum GpuError {
         /// The error message from wgpu, which says what it tried.
         cause: String,
     },
+    /// The browser offers neither WebGPU nor WebGL2.
+    #[error(
+        "this browser offers neither WebGPU nor WebGL2, and the game needs one of them. Turn on graphics acceleration \
+         in the browser's settings, or try another browser ({cause})"
+    )]
+    #[non_exhaustive]
+    NoBrowserAdapter {
+        /// The error message from wgpu, which says what it tried.
+        cause: String,
+    },
     /// The device refused to open, or rejected a command.
     #[error("the graphics device failed: {0}")]
     Device(String),

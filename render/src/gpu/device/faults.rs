@@ -83,7 +83,12 @@ impl Faults {
     }
 
     fn poll(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), String> {
-        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+        // A browser's only thread cannot wait.
+        let wait = if cfg!(target_family = "wasm") {
+            wgpu::PollType::Poll
+        } else {
+            wgpu::PollType::Wait { submission_index, timeout: None }
+        };
         // wgpu panics, and calls no handler, if the device is lost while it waits.
         match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
             Ok(polled) => polled.map(drop).map_err(|cause| cause.to_string()),

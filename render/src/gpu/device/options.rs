@@ -49,12 +49,12 @@ impl GpuOptions {
 #[non_exhaustive]
 pub enum Backend {
     /// The API that the `WGPU_BACKEND` environment variable names (`vulkan`, `gl`, `metal` or `dx12`), or else the best
-    /// available. The default.
+    /// available. In a browser, WebGPU or else WebGL2. The default.
     #[default]
     Auto,
     /// Vulkan only.
     Vulkan,
-    /// OpenGL or OpenGL ES only.
+    /// OpenGL, OpenGL ES or WebGL2 only.
     Gl,
     /// A device that validates and uploads but paints nothing, for measuring the engine's own cost.
     Noop,
@@ -70,8 +70,14 @@ impl Backend {
             && wgpu::Instance::new(descriptor).enumerate_adapters(wgpu::Backends::all()).await.is_empty()
     }
 
-    pub(in crate::gpu) fn instance(self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        wgpu::Instance::new(self.descriptor(descriptor))
+    /// Creates an instance. In a browser, WebGPU is chosen only if it has an adapter.
+    pub(in crate::gpu) async fn instance(self, descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        let descriptor = self.descriptor(descriptor);
+        if cfg!(target_family = "wasm") {
+            wgpu::util::new_instance_with_webgpu_detection(descriptor).await
+        } else {
+            wgpu::Instance::new(descriptor)
+        }
     }
 
     fn descriptor(self, mut descriptor: wgpu::InstanceDescriptor) -> wgpu::InstanceDescriptor {

@@ -42,7 +42,7 @@ impl WindowSurface {
     {
         let display = Box::new(Arc::clone(&window));
         let backend = options.backend;
-        let instance = backend.instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
+        let instance = backend.instance(wgpu::InstanceDescriptor::new_with_display_handle(display)).await;
         // With no driver at all, this is what fails first.
         let surface = instance.create_surface(Arc::clone(&window));
 
@@ -51,6 +51,9 @@ impl WindowSurface {
         let with_advice = |error| match error {
             GpuError::NoAdapter { backend, cause } if is_wayland => {
                 GpuError::NoWaylandAdapter { backend, cause }
+            }
+            GpuError::NoAdapter { cause, .. } if cfg!(target_family = "wasm") => {
+                GpuError::NoBrowserAdapter { cause }
             }
             other => other,
         };

@@ -1,7 +1,8 @@
 //! The reasons that a window gives no texture to paint, and how to recover from each.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
 
 /// How many times a surface may break with no frame in between before it is given up: about five seconds of tries.

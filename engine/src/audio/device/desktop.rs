@@ -4,21 +4,20 @@
 
 use std::{
     error::Error,
-    mem,
     sync::{
-        Arc, Mutex,
+        Arc,
         atomic::{AtomicBool, Ordering},
     },
     thread,
     time::Duration,
 };
 
+use super::{SharedRenderer, Status};
 use cpal::{
     ErrorKind, FromSample, I24, SampleFormat, SizedSample, U24,
     traits::{DeviceTrait, HostTrait, StreamTrait},
 };
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
-use kira::backend::Renderer;
 
 /// The time between searches for a device, and between checks on the one that is playing.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
@@ -28,29 +27,8 @@ const MOST_SILENT_POLLS: u32 = 6;
 /// The number of frames that are mixed at a time, before they are converted to the device's format.
 const BUFFER_FRAMES: usize = 4096;
 
-/// The renderer as threads share it. While a device plays, only that device locks it.
-pub(super) type SharedRenderer = Arc<Mutex<MixRenderer>>;
-/// `Ok` while a device is playing, and otherwise the reason why none is.
-type Status = Result<(), String>;
-
-/// The renderer of kira's mix, and the sample rate that it is set to.
-pub(super) struct MixRenderer {
-    pub(super) renderer: Renderer,
-    pub(super) sample_rate: u32,
-}
-
-impl MixRenderer {
-    pub(super) fn fill(&mut self, samples: &mut [f32], channels: u16, sample_rate: u32) {
-        if mem::replace(&mut self.sample_rate, sample_rate) != sample_rate {
-            self.renderer.on_change_sample_rate(sample_rate);
-        }
-        self.renderer.on_start_processing();
-        self.renderer.process(samples, channels);
-    }
-}
-
 /// A handle to the thread that finds a device and plays on it. Dropping the handle stops the device.
-pub(super) struct SoundDevice {
+pub(in crate::audio) struct SoundDevice {
     reports: Receiver<Status>,
     /// `None` until the first try has ended.
     status: Option<Status>,
@@ -59,7 +37,7 @@ pub(super) struct SoundDevice {
 }
 
 impl SoundDevice {
-    pub(super) fn start(renderer: SharedRenderer) -> Self {
+    pub(in crate::audio) fn start(renderer: SharedRenderer) -> Self {
         let (report, reports) = crossbeam_channel::unbounded();
         let (_stop, stopped) = crossbeam_channel::bounded(0);
 
@@ -73,19 +51,26 @@ impl SoundDevice {
             };
 
             while let Err(cause) = attempt() {
-                _ = report.send(Err(cause.to_string()));
+                _ = report.send(Status::Missing(cause.to_string()));
                 if stopped.recv_timeout(POLL_INTERVAL) != Err(RecvTimeoutError::Timeout) {
                     break;
                 }
             }
         });
-        Self { reports, status: started.err().map(|cause| Err(cause.to_string())), _stop }
+        Self { reports, status: started.err().map(|cause| Status::Missing(cause.to_string())), _stop }
     }
 
     /// Returns the thread's latest report, or `None` until its first try has ended.
-    pub(super) fn status(&mut self) -> Option<&Status> {
+    pub(in crate::audio) fn status(&mut self) -> Option<&Status> {
         self.status = self.reports.try_iter().last().or(self.status.take());
         self.status.as_ref()
+    }
+
+    /// Plays on for `time`, and then stops the device.
+    pub(in crate::audio) fn drain(mut self, time: Duration) {
+        if matches!(self.status(), Some(Status::Playing)) {
+            thread::sleep(time);
+        }
     }
 }
 
@@ -136,7 +121,7 @@ fn play(
         };
         let stream = open(&device, config, mix, on_error)?;
         stream.play()?;
-        _ = report.send(Ok(()));
+        _ = report.send(Status::Playing);
 
         let mut silent_polls = 0;
         // On macOS a stream follows the default by itself, and asking for that makes it crackle.

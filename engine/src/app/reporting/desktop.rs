@@ -1,5 +1,4 @@
-//! Where warnings, errors and panics go: to standard error, and for a game with no terminal also to a log file and a
-//! message box.
+//! Reports problems on standard error, and for a game with no terminal also in a log file and a message box.
 
 use std::{
     any::Any,
@@ -12,8 +11,7 @@ use std::{
 
 use native_dialog::{DialogBuilder, MessageLevel};
 
-use super::options::Options;
-use crate::{base::error::panic_text, platform::terminal};
+use crate::{app::options::Options, base::error::panic_text, platform::terminal};
 
 const LOG: &str = "log.txt";
 const PREVIOUS_LOG: &str = "previous-log.txt";
@@ -23,7 +21,7 @@ const MOST_BYTES: usize = 1 << 20;
 const MOST_SHOWN: usize = 1200;
 
 /// Reports the problems of one run.
-pub(super) struct Reporter {
+pub(crate) struct Reporter {
     title: String,
     /// Whether a player has started the game, and cannot see standard error.
     is_unattended: bool,
@@ -38,7 +36,7 @@ struct Tee {
 
 impl Reporter {
     /// Installs a logger, unless the game has its own. With no terminal, also starts a log in the config folder.
-    pub(super) fn install(title: &str, options: &Options) -> Self {
+    pub(crate) fn install(title: &str, options: &Options) -> Self {
         // A script that runs a game cannot answer a message box.
         let is_scripted = options.headless || options.ticks.is_some() || options.replay.is_some();
         let is_unattended = !terminal::is_present() && !is_scripted;
@@ -71,7 +69,7 @@ impl Reporter {
     }
 
     /// Reports the error that has ended the game.
-    pub(super) fn report_error(&self, error: &str) {
+    pub(crate) fn report_error(&self, error: &str) {
         let line = format!("error: {error}\n");
         _ = io::stderr().write_all(line.as_bytes());
         self.log.iter().for_each(|(_, file)| append(file, line.as_bytes()));
@@ -79,7 +77,7 @@ impl Reporter {
     }
 
     /// Reports the panic that has ended the game. The panic hook has printed and logged it already.
-    pub(super) fn report_panic(&self, payload: &(dyn Any + Send)) {
+    pub(crate) fn report_panic(&self, payload: &(dyn Any + Send)) {
         self.show(panic_text(payload).unwrap_or_default());
     }
 

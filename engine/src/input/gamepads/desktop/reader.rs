@@ -12,12 +12,11 @@ use std::{
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use gilrs_core::{EvCode, Event, EventType, FfDevice, Gamepad, Gilrs};
 
-use super::{
-    database::Database,
-    inputs::{Inputs, NINTENDO, SONY},
-    mapping::Mapping,
+use super::{database::Database, inputs::Inputs, mapping::Mapping};
+use crate::input::{
+    devices::{InputEvent, PadId},
+    gamepads::family_of,
 };
-use crate::input::devices::{InputEvent, PadFamily, PadId};
 
 /// The longest wait for an event, and so how soon the thread ends and how late a scan may be.
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
@@ -120,11 +119,7 @@ impl PadReader {
             self.database.mapping(device.uuid(), &inputs).unwrap_or_else(|| Mapping::usual(&inputs));
         self.pads.push(OpenPad { id, slot, identity: identity(device), mapping });
 
-        let family = match device.vendor_id() {
-            Some(SONY) => PadFamily::PlayStation,
-            Some(NINTENDO) => PadFamily::Nintendo,
-            _ => PadFamily::Xbox,
-        };
+        let family = family_of(device.vendor_id());
         // Sending fails only once the game has ended.
         _ = self.sender.send(Message::Input(InputEvent::PadConnected(id, family)));
         if let Some(motors) = device.is_ff_supported().then(|| device.ff_device()).flatten() {

@@ -2,10 +2,8 @@
 
 use gilrs_core::{EvCode, Gamepad, native_ev_codes as native};
 
-/// USB vendor numbers.
+/// The USB vendor number of Xbox pads.
 pub(super) const MICROSOFT: u16 = 0x045e;
-pub(super) const SONY: u16 = 0x054c;
-pub(super) const NINTENDO: u16 = 0x057e;
 
 /// Linux's `BTN_JOYSTICK`. SDL numbers the buttons from here on first, and then those below.
 const FIRST_JOYSTICK_BUTTON: u16 = 0x120;

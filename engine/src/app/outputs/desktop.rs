@@ -5,10 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::options::Options;
 use crate::{
-    assets::Assets, base::error::Error, devtools::stats::Stats, input::replay::ReplayWriter,
-    platform::text_file,
+    app::options::Options,
+    assets::Assets,
+    base::error::Error,
+    devtools::stats::Stats,
+    input::replay::ReplayWriter,
+    platform::{files, text_file},
 };
 
 /// The most symbolic links that are followed in one path, which is Linux's own limit.
@@ -60,7 +63,7 @@ fn refusal(path: &Path, cause: String) -> Error {
 
 fn check_writable(path: &Path) -> io::Result<()> {
     if path.is_file() {
-        text_file::check_writable(path)
+        files::check_writable(path)
     } else if path.is_dir() {
         Err(io::ErrorKind::IsADirectory.into())
     } else if path.exists() {

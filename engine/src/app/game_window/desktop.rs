@@ -1,17 +1,19 @@
-//! One open window, which is kept in step with the game's settings.
+//! A window on a desktop.
 
 use std::sync::Arc;
 
-use fanlight_render::{Image, Rect, glam::UVec2};
+use fanlight_render::{GpuError, Image, Rect, glam::UVec2};
 use winit::{
     dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size},
-    event::InnerSizeWriter,
+    error::OsError,
+    event::WindowEvent,
     event_loop::ActiveEventLoop,
     monitor::MonitorHandle,
     window::{CursorGrabMode, Fullscreen, Icon, Window},
 };
 
 use crate::{
+    app::options::Options,
     base::warning,
     game::{Cursor, WindowSettings},
 };
@@ -19,18 +21,21 @@ use crate::{
 /// A window that grows with the scale factor takes at most this share of its monitor's sides.
 const LARGEST_SHARE: f64 = 0.9;
 
+/// Windows that share a monitor are this many pixels apart, so that each can be seen.
+const CASCADE_OFFSET: i32 = 48;
+
 /// Where a window opens.
-pub(super) struct Spot {
+struct Spot {
     /// The monitor that the window is expected to be on.
-    pub(super) monitor: Option<MonitorHandle>,
+    monitor: Option<MonitorHandle>,
     /// The window's top left corner, or `None` to leave the place to the desktop.
-    pub(super) corner: Option<PhysicalPosition<i32>>,
+    corner: Option<PhysicalPosition<i32>>,
 }
 
 /// An open window of the game.
 pub(crate) struct GameWindow {
     pub(crate) window: Arc<Window>,
-    pub(crate) occluded: bool,
+    occluded: bool,
     /// The window's number among the game's windows, from 0.
     index: usize,
     /// The settings that the window was last given.
@@ -44,13 +49,37 @@ pub(crate) struct GameWindow {
 }
 
 impl GameWindow {
-    pub(super) fn open(
+    /// Opens the game's windows, on the monitors in turn from left to right.
+    pub(crate) fn open_all(
+        event_loop: &ActiveEventLoop,
+        settings: &WindowSettings,
+        options: &Options,
+    ) -> Result<Vec<Self>, OsError> {
+        let mut monitors: Vec<_> = event_loop.available_monitors().collect();
+        monitors.sort_by_key(|monitor| (monitor.position().x, monitor.position().y));
+        let count = options.windows.count(monitors.len());
+
+        let open = |index: usize| {
+            // A lone window goes wherever the desktop would put it.
+            let monitor = monitors.iter().cycle().nth(index).filter(|_| count > 1);
+            let corner = monitor.map(MonitorHandle::position).map(|corner| {
+                let offset = CASCADE_OFFSET * (1 + index / monitors.len()) as i32;
+                PhysicalPosition::new(corner.x + offset, corner.y + offset)
+            });
+            let monitor =
+                monitor.cloned().or_else(|| event_loop.primary_monitor()).or(monitors.first().cloned());
+            Self::open(event_loop, index, Spot { monitor, corner }, settings, options.size_follows_scale)
+        };
+        (0..count).map(open).collect()
+    }
+
+    fn open(
         event_loop: &ActiveEventLoop,
         index: usize,
         spot: Spot,
         settings: &WindowSettings,
         follows_scale: bool,
-    ) -> Result<Self, winit::error::OsError> {
+    ) -> Result<Self, OsError> {
         let kept_size = (!follows_scale).then(|| physical(settings.size));
         let own_monitor = spot.monitor.clone().filter(|_| spot.corner.is_some());
         let mut attributes = Window::default_attributes()
@@ -74,7 +103,7 @@ impl GameWindow {
     }
 
     /// Makes the window follow whatever has changed in `wanted`. `cursor` takes the place of the settings' own.
-    pub(super) fn apply(&mut self, wanted: &WindowSettings, cursor: Cursor) {
+    pub(crate) fn apply(&mut self, wanted: &WindowSettings, cursor: Cursor) {
         let Self { window, settings, .. } = self;
         if wanted.title != settings.title {
             window.set_title(&numbered(&wanted.title, self.index));
@@ -104,14 +133,24 @@ impl GameWindow {
     }
 
     /// Returns whether the window is full screen, which the desktop may have changed by itself.
-    pub(super) fn check_fullscreen(&mut self) -> bool {
+    pub(crate) fn check_fullscreen(&mut self) -> bool {
         self.settings.is_fullscreen = self.window.fullscreen().is_some();
         self.settings.is_fullscreen
     }
 
+    /// Returns false. winit reports a desktop's changes of full screen late, so they cannot be told from the game's own.
+    pub(crate) fn has_left_fullscreen(&mut self) -> bool {
+        false
+    }
+
+    /// Succeeds, since on a desktop the device reports its own loss.
+    pub(crate) fn check_context(&self) -> Result<(), GpuError> {
+        Ok(())
+    }
+
     /// Returns the factor on the mouse's reported motion. An X server reports each motion twice while the cursor is
     /// confined: once for the grab, and once for the root window.
-    pub(super) fn motion_factor(&self) -> f32 {
+    pub(crate) fn motion_factor(&self) -> f32 {
         if self.is_confining && cfg!(target_os = "linux") { 0.5 } else { 1.0 }
     }
 
@@ -132,15 +171,17 @@ impl GameWindow {
         self.settings.cursor = if is_settled { cursor } else { Cursor::Hidden };
     }
 
-    pub(crate) fn note_resized(&mut self, size: PhysicalSize<u32>) {
-        self.kept_size = self.kept_size.map(|_| size);
-    }
-
-    /// Answers a change of scale factor. On Wayland, every window starts at 1 and then has such a change.
-    pub(crate) fn keep_size(&self, mut writer: InnerSizeWriter) {
-        if let Some(size) = self.kept_size {
-            // This fails only after the event has been handled.
-            _ = writer.request_inner_size(size);
+    /// Follows the events that are about the window itself.
+    pub(crate) fn observe(&mut self, event: &mut WindowEvent) {
+        match (event, self.kept_size) {
+            (WindowEvent::Occluded(occluded), _) => self.occluded = *occluded,
+            (WindowEvent::Resized(size), Some(_)) => self.kept_size = Some(*size),
+            // On Wayland, every window starts at a factor of 1 and then has such a change.
+            (WindowEvent::ScaleFactorChanged { inner_size_writer, .. }, Some(size)) => {
+                // This fails only after the event has been handled.
+                _ = inner_size_writer.request_inner_size(size);
+            }
+            _ => {}
         }
     }
 

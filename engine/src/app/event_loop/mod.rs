@@ -1,0 +1,7 @@
+//! Starts winit's event loop, and deals with its end.
+
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
+mod system;
+
+pub(super) use self::system::run;

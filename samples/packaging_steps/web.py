@@ -1,0 +1,46 @@
+"""Turns a game's WebAssembly module into a page."""
+
+import html
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+from .tools import Failure, Json, wasm_bindgen
+
+TARGET: str = "wasm32-unknown-unknown"
+TEMPLATES: Path = Path(__file__).resolve().parent
+MODULE: str = "game_bg.wasm"
+
+
+def choose_program(programs: list[Path], package: Json) -> Path:
+    """Returns the program that `cargo run` would run, or else the one with the package's name."""
+    wanted = package["default_run"] or package["name"]
+    chosen = programs if len(programs) == 1 else [it for it in programs if it.stem == wanted]
+    if not chosen:
+        raise Failure(f"{package['name']} has several programs. Choose one with default-run in its Cargo.toml")
+    return chosen[0]
+
+
+def make_page(out: Path, programs: list[Path], package: Json, metadata: Json) -> None:
+    """Adds the page, the module and the list of files to `out`, which has the game's assets already."""
+    game = Path(package["manifest_path"]).parent
+    version = next((it["version"] for it in metadata["packages"] if it["name"] == "wasm-bindgen"), None)
+    if version is None:
+        raise Failure(f"{package['name']} does not depend on Fanlight")
+
+    flags = ["--target", "web", "--no-typescript", "--remove-name-section", "--out-name", "game", "--out-dir", str(out)]
+    if subprocess.run([wasm_bindgen(game, version), *flags, choose_program(programs, package)], check=False).returncode != 0:
+        raise Failure("wasm-bindgen failed")
+
+    # A game may bring a page of its own.
+    if (game / "index.html").is_file():
+        shutil.copy2(game / "index.html", out)
+    else:
+        page = (TEMPLATES / "index.html").read_text(encoding="utf-8")
+        (out / "index.html").write_text(page.replace("{{name}}", html.escape(package["name"])), encoding="utf-8")
+    shutil.copy2(TEMPLATES / "loader.js", out)
+
+    files = [out / MODULE, *sorted(it for it in (out / "assets").rglob("*") if it.is_file())]
+    sizes = {file.relative_to(out).as_posix(): file.stat().st_size for file in files}
+    (out / "files.json").write_text(json.dumps({"version": 1, "sizes": sizes}, indent=1) + "\n", encoding="utf-8")
