@@ -14,7 +14,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 PAGES = Path(os.environ.get("FANLIGHT_PAGES", "target/packaged"))
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 90
 SOFTWARE = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 # Without the second group of flags, Chromium on Linux has no WebGPU adapter.
 GRAPHICS = {

@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 TESTS = Path(__file__).resolve().parent.parent
 # A frame matches a native golden image if all but this share of its pixels are within this many levels of 255.
 LEVELS = 8
-SHARE = 0.002
+SHARE = 0.0001
 # Longer than any fade between states.
 FADE = 40
 OPTIONS = "fanlight/Arena/settings/options.ron"
@@ -82,7 +82,8 @@ class Games(BrowserTest):
         self.assertEqual(saved, (TESTS / "fixtures/options-1.ron").read_text())
 
         self.reach_title()
-        self.choose("s Space s s s s s s Space")
+        # X does nothing, and makes the ticks as many as before.
+        self.choose("s Space x s x x x x s x s x x s x s x s Space")
         self.assert_golden("arena-options.png")
 
     def draw_every_game(self, graphics):

@@ -1,4 +1,6 @@
 //! A private X server, and a game in a window on it.
+//!
+//! For Wayland, the window is a compositor's, and the game fills that. Keys and pictures then pass through the compositor.
 
 use std::{
     fs::{self, File},
@@ -21,7 +23,42 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
+use super::compositor;
 use crate::programs::command;
+
+/// The kind of display that a game is given.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum System {
+    /// X11, with this back end of wgpu.
+    X11(&'static str),
+    /// Wayland at this scale factor, with Vulkan.
+    Wayland(u32),
+}
+
+/// Makes a test for each system from a function that takes a [`System`].
+macro_rules! on_every_system {
+    ($name:ident) => {
+        mod $name {
+            use crate::window::desktop::System;
+
+            #[test]
+            fn on_x11() {
+                super::$name(System::X11("vulkan"));
+            }
+
+            #[test]
+            fn on_wayland_at_scale_1() {
+                super::$name(System::Wayland(1));
+            }
+
+            #[test]
+            fn on_wayland_at_scale_2() {
+                super::$name(System::Wayland(2));
+            }
+        }
+    };
+}
+pub(super) use on_every_system;
 
 /// Ends its process when a test does, passed or failed.
 pub(super) struct Running(pub(super) Child);
@@ -36,6 +73,7 @@ impl Drop for Running {
 pub(super) struct Desktop {
     game: Running,
     pub(super) connection: RustConnection,
+    compositor: Option<Running>,
     server: Running,
     pub(super) display: String,
     /// The one that is looked at.
@@ -44,15 +82,15 @@ pub(super) struct Desktop {
 }
 
 impl Desktop {
-    pub(super) fn start(program: &str, flags: &str, backend: &str) -> Self {
-        Self::start_with(program, flags, backend, |_, _, _| {})
+    pub(super) fn start(program: &str, flags: &str, system: System) -> Self {
+        Self::start_with(program, flags, system, |_, _, _| {})
     }
 
     /// `prepare` has the game's command, its folder and the display's name, before the game starts.
     pub(super) fn start_with(
         program: &str,
         flags: &str,
-        backend: &str,
+        system: System,
         prepare: impl FnOnce(&mut Command, &Path, &str),
     ) -> Self {
         let server = Command::new("Xvfb")
@@ -68,18 +106,56 @@ impl Desktop {
 
         let folder = tempfile::tempdir().unwrap();
         let mut game = command(program, folder.path(), flags);
-        game.env("DISPLAY", &display).env("WGPU_BACKEND", backend).stdout(Stdio::piped());
+        let compositor = match system {
+            System::X11(backend) => {
+                game.env("DISPLAY", &display).env("WGPU_BACKEND", backend);
+                None
+            }
+            System::Wayland(scale) => {
+                game.env("WAYLAND_DISPLAY", compositor::SOCKET).env("WGPU_BACKEND", "vulkan");
+                let settings = format!("default_border none\nseat * hide_cursor 100\noutput * scale {scale}");
+                Some(compositor::start(folder.path(), &settings, Some(&display)))
+            }
+        };
+        game.stdout(Stdio::piped());
         // ALSA then finds no device, on any machine, until a test writes that file.
         game.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf"))
             .stderr(File::create(folder.path().join("log")).unwrap());
         prepare(&mut game, folder.path(), &display);
         let game = Running(game.spawn().unwrap());
-        let mut desktop = Self { game, connection, server, display, window: 0, folder };
+        let mut desktop = Self { game, connection, compositor, server, display, window: 0, folder };
         desktop.wait_until("a window opens", |desktop| {
             desktop.windows().first().map(|&window| desktop.window = window).is_some()
         });
+        if desktop.compositor.is_some() {
+            // The compositor decides the size, so it is given the size that the game asks for.
+            let size =
+                flags.split_whitespace().skip_while(|&flag| flag != "--size").nth(1).unwrap_or("640x360");
+            desktop.xdotool(&format!("windowsize --sync WINDOW {}", size.replace('x', " ")));
+            desktop.wait_until("the game's window opens", |it| {
+                it.ask_compositor("-t get_tree").contains("xdg_shell")
+            });
+        }
+
         desktop.xdotool("windowfocus --sync WINDOW");
         desktop
+    }
+
+    pub(super) fn ask_compositor(&self, request: &str) -> String {
+        compositor::ask(self.folder.path(), request)
+    }
+
+    /// Hides the window, and shows it again.
+    pub(super) fn hide_and_show(&self) {
+        if self.compositor.is_some() {
+            self.ask_compositor("workspace 2");
+            thread::sleep(Duration::from_millis(300));
+            self.ask_compositor("workspace 1");
+        } else {
+            self.xdotool(
+                "windowunmap --sync WINDOW sleep 0.3 windowmap --sync WINDOW windowfocus --sync WINDOW",
+            );
+        }
     }
 
     /// The game's, in the order they were opened.
@@ -173,6 +249,10 @@ impl Desktop {
 
     /// Does what a window manager's close button does.
     pub(super) fn click_close(&self) {
+        if self.compositor.is_some() {
+            self.ask_compositor("[shell=xdg_shell] kill");
+            return;
+        }
         let atom = |name| self.atom(name);
         let event = ClientMessageEvent::new(
             32,
@@ -184,13 +264,17 @@ impl Desktop {
         self.connection.flush().unwrap();
     }
 
-    /// Ends the X server with no warning.
+    /// Ends the X server or the compositor with no warning.
     pub(super) fn kill_server(&mut self) {
-        self.server.0.kill().unwrap();
+        self.compositor.as_mut().unwrap_or(&mut self.server).0.kill().unwrap();
     }
 
     /// Gives the focus to no window.
     pub(super) fn blur(&self) {
+        if self.compositor.is_some() {
+            self.ask_compositor("focus parent");
+            return;
+        }
         self.connection
             .set_input_focus(InputFocus::NONE, x11rb::NONE, x11rb::CURRENT_TIME)
             .unwrap()

@@ -10,11 +10,15 @@ use std::{
 
 use fanlight::{prelude::*, testing::differing_pixels};
 
-use super::{desktop::Desktop, settled};
+use super::{
+    GL, VULKAN,
+    desktop::{Desktop, System, on_every_system},
+    settled,
+};
 use crate::programs::send_signal;
 
-fn start(backend: &str) -> Desktop {
-    let mut desktop = Desktop::start(super::RIG, "--size 320x200 --screenshot last.png", backend);
+fn start(system: System) -> Desktop {
+    let mut desktop = Desktop::start(super::RIG, "--size 320x200 --screenshot last.png", system);
     desktop.wait_until("it paints", |desktop| count(desktop, "frames") > 0);
     desktop
 }
@@ -37,8 +41,8 @@ fn close(mut desktop: Desktop) -> Image {
     Image::load(desktop.folder.path().join("last.png")).unwrap()
 }
 
-fn change_at_random(backend: &str) {
-    let mut desktop = start(backend);
+fn change_at_random(system: System) {
+    let mut desktop = start(system);
     let mut rng = Rng::new(1);
     let mut seated = [true, false, false, false];
     let mut layouts = 0;
@@ -81,18 +85,18 @@ fn change_at_random(backend: &str) {
 
 #[test]
 fn a_thousand_resizes_joins_leaves_and_layouts_on_vulkan() {
-    change_at_random("vulkan");
+    change_at_random(VULKAN);
 }
 
 #[test]
 fn a_thousand_resizes_joins_leaves_and_layouts_on_gl() {
-    change_at_random("gl");
+    change_at_random(GL);
 }
 
 #[test]
 fn a_window_whose_device_is_destroyed_shows_the_same_picture_on_the_next() {
-    for backend in ["vulkan", "gl"] {
-        let mut desktop = start(backend);
+    for system in [VULKAN, GL, System::Wayland(1), System::Wayland(2)] {
+        let mut desktop = start(system);
         desktop.xdotool("key Return");
         desktop.wait_until("a second joins", |it| count(it, "people") == 2);
         let before = settled(&mut desktop);
@@ -100,7 +104,7 @@ fn a_window_whose_device_is_destroyed_shows_the_same_picture_on_the_next() {
             desktop.xdotool("key F9");
             desktop.wait_until("it has another device", |it| count(it, "devices") == devices);
             // The window is emptied, so that what it shows next must have been painted anew.
-            desktop.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW windowfocus --sync WINDOW");
+            desktop.hide_and_show();
             desktop.wait_until("the picture returns", |it| it.picture() == before);
         }
         assert_eq!(desktop.log().matches("the graphics device was lost").count(), 3);
@@ -108,21 +112,21 @@ fn a_window_whose_device_is_destroyed_shows_the_same_picture_on_the_next() {
     }
 }
 
-#[test]
-fn a_window_beyond_the_device_s_limit_is_an_error_after_which_the_game_still_saves() {
-    let mut desktop = start("vulkan");
-    desktop.resize(uvec2(2049, 10));
+fn a_window_beyond_the_device_s_limit_is_an_error_after_which_the_game_still_saves(system: System) {
+    let mut desktop = start(system);
+    desktop.resize(uvec2(2050, 10));
     assert_eq!(desktop.finish_with(1), "saved\n");
     assert!(
         desktop
             .log()
-            .contains("error: cannot draw 2049x10 pixels: on this device each side must be from 1 to 2048")
+            .contains("error: cannot draw 2050x10 pixels: on this device each side must be from 1 to 2048")
     );
 }
+on_every_system!(a_window_beyond_the_device_s_limit_is_an_error_after_which_the_game_still_saves);
 
 #[test]
 fn a_stall_of_ten_seconds_brings_no_avalanche_of_ticks() {
-    let mut desktop = start("vulkan");
+    let mut desktop = start(VULKAN);
     desktop.xdotool("key F8");
     desktop.wait_until("it has stalled", |it| count(it, "stalls") == 1);
     wait_for(&mut desktop, "ticks", 120);
@@ -133,8 +137,8 @@ fn a_stall_of_ten_seconds_brings_no_avalanche_of_ticks() {
 
 #[test]
 fn a_minimized_game_ticks_on_paints_nothing_and_sleeps() {
-    for backend in ["vulkan", "gl"] {
-        let mut desktop = start(backend);
+    for system in [VULKAN, GL] {
+        let mut desktop = start(system);
         let before = settled(&mut desktop);
         desktop.set_minimized(true);
         wait_for(&mut desktop, "ticks", 30);
@@ -162,7 +166,7 @@ fn a_minimized_game_ticks_on_paints_nothing_and_sleeps() {
 /// The device is a pipe, by way of ALSA's own plug-in for files. It fails when nothing reads it.
 #[test]
 fn a_sound_device_that_comes_goes_and_returns_is_played_on_whenever_it_is_there() {
-    let mut desktop = start("vulkan");
+    let mut desktop = start(VULKAN);
     let excuses = |desktop: &Desktop| desktop.log().matches("there is no sound device").count();
     desktop.wait_until("it says that it is silent", |it| excuses(it) == 1);
     let pipe = desktop.folder.path().join("speakers");
@@ -199,14 +203,14 @@ fn a_sound_device_that_comes_goes_and_returns_is_played_on_whenever_it_is_there(
 
 #[test]
 fn a_game_saves_when_its_display_goes_or_it_is_told_to_end() {
-    for backend in ["vulkan", "gl"] {
-        let mut desktop = start(backend);
+    for system in [VULKAN, GL, System::Wayland(1), System::Wayland(2)] {
+        let mut desktop = start(system);
         desktop.kill_server();
         assert_eq!(desktop.finish_with(1), "saved\n");
         assert!(desktop.log().contains("error: the connection to the display was lost"), "{}", desktop.log());
         assert!(desktop.folder.path().join("last.png").exists());
 
-        let mut desktop = start(backend);
+        let mut desktop = start(system);
         send_signal(desktop.process(), "TERM");
         assert_eq!(desktop.finish(), "saved\n");
     }
@@ -214,7 +218,7 @@ fn a_game_saves_when_its_display_goes_or_it_is_told_to_end() {
 
 #[test]
 fn a_sound_device_that_takes_only_integers_is_played_on() {
-    let mut desktop = start("vulkan");
+    let mut desktop = start(VULKAN);
     let pipe = desktop.folder.path().join("speakers");
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     let file = format!("type file, slave.pcm {{ type null }}, file \"{}\"", pipe.display());

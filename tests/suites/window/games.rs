@@ -9,7 +9,10 @@ use fanlight::{
 };
 use linesweeper::rules::Contest;
 
-use super::desktop::Desktop;
+use super::{
+    VULKAN,
+    desktop::{Desktop, System, on_every_system},
+};
 use crate::{
     games::{replay_arena, replay_derby, replay_linesweeper, shows},
     programs::{ARENA, DERBY, LINESWEEPER, succeed},
@@ -23,8 +26,8 @@ struct Session {
 }
 
 impl Session {
-    fn start(program: &'static str) -> Self {
-        let mut desktop = Desktop::start(program, &format!("{FLAGS} --seed 0 --record run.replay"), "vulkan");
+    fn start(program: &'static str, system: System) -> Self {
+        let mut desktop = Desktop::start(program, &format!("{FLAGS} --seed 0 --record run.replay"), system);
         desktop.wait_until("it has ticked", |desktop| {
             fs::read_to_string(desktop.folder.path().join("run.replay"))
                 .is_ok_and(|it| it.lines().count() > 3)
@@ -59,9 +62,8 @@ impl Session {
     }
 }
 
-#[test]
-fn arena_is_played_by_two_at_one_keyboard_and_a_third_drops_in() {
-    let mut session = Session::start(ARENA);
+fn arena_is_played_by_two_at_one_keyboard_and_a_third_drops_in(system: System) {
+    let mut session = Session::start(ARENA, system);
     session.play("key space", "the title has a menu", |test| shows(test, "Options"));
     session.play("key space", "the lobby opens", |test| shows(test, "Coral"));
     session.play("key Return", "a second joins", |test| shows(test, "Sky"));
@@ -77,12 +79,13 @@ fn arena_is_played_by_two_at_one_keyboard_and_a_third_drops_in() {
     session.play("keyup a key u", "a third joins", |test| test.game().players.people().count() == 3);
     assert_eq!(session.quit().matches("knockouts").count(), 4);
 }
+on_every_system!(arena_is_played_by_two_at_one_keyboard_and_a_third_drops_in);
 
 #[test]
 fn linesweeper_is_played_at_the_keyboard() {
     let board =
         |test: &Headless| test.game().scene.resources.get::<Contest>().map(|it| it.boards()[0].clone());
-    let mut session = Session::start(LINESWEEPER);
+    let mut session = Session::start(LINESWEEPER, VULKAN);
     session.play("key space", "the title has a menu", |test| shows(test, "Solo"));
     session
         .play("key space", "the countdown ends", |test| board(test).is_some() && !shows(test, "Hard drop"));
@@ -97,7 +100,7 @@ fn linesweeper_is_played_at_the_keyboard() {
 
 #[test]
 fn derby_is_played_at_the_keyboard() {
-    let Session { mut desktop, .. } = Session::start(DERBY);
+    let Session { mut desktop, .. } = Session::start(DERBY, VULKAN);
     let mut play = |keys: &str, what: &str, has_happened: &dyn Fn(&mut Headless3d) -> bool| {
         desktop.xdotool(keys);
         desktop.wait_until(what, |desktop| {

@@ -1,5 +1,6 @@
-//! Samples in a real window, under Xvfb, with real key presses.
+//! Samples in a real window, on X11 and Wayland, with real key presses.
 
+mod compositor;
 mod desktop;
 mod faults;
 mod games;
@@ -12,13 +13,15 @@ use std::time::{Duration, Instant};
 
 use fanlight::{prelude::*, testing::differing_pixels};
 
-use self::desktop::Desktop;
+use self::desktop::{Desktop, System, on_every_system};
 use crate::{
     content::Folder,
     programs::{MINIMAL, VIEWER},
 };
 
 const RIG: &str = env!("CARGO_BIN_EXE_rig");
+const VULKAN: System = System::X11("vulkan");
+const GL: System = System::X11("gl");
 const CORAL: Color = Color::hex(0xff5d73);
 const COIN: Color = Color::hex(0xffd166);
 const SKY: Color = Color::hex(0x4cc9f0);
@@ -38,8 +41,8 @@ fn settled(desktop: &mut Desktop) -> Image {
     last
 }
 
-fn play_resize_and_close(backend: &str) {
-    let mut desktop = Desktop::start(MINIMAL, "--seed 0 --size 640x360 --screenshot last.png", backend);
+fn a_game_takes_keys_survives_resizing_and_closes(system: System) {
+    let mut desktop = Desktop::start(MINIMAL, "--seed 0 --size 640x360 --screenshot last.png", system);
     let start = settled(&mut desktop);
     assert_eq!(start.size(), uvec2(640, 360));
 
@@ -53,7 +56,7 @@ fn play_resize_and_close(backend: &str) {
         desktop.xdotool(&format!("windowsize --sync WINDOW {size} sleep 0.2"));
     }
     desktop.wait_until("the picture returns", |desktop| desktop.picture() == before);
-    desktop.xdotool("windowunmap --sync WINDOW sleep 0.3 windowmap --sync WINDOW");
+    desktop.hide_and_show();
     desktop.wait_until("the picture returns from hiding", |desktop| desktop.picture() == before);
 
     desktop.click_close();
@@ -62,19 +65,15 @@ fn play_resize_and_close(backend: &str) {
     assert_eq!(differing_pixels(&screenshot, &before, 1), 0, "the window shows what a screenshot does");
 }
 
-#[test]
-fn a_game_takes_keys_survives_resizing_and_closes_on_vulkan() {
-    play_resize_and_close("vulkan");
-}
+on_every_system!(a_game_takes_keys_survives_resizing_and_closes);
 
 #[test]
 fn a_game_takes_keys_survives_resizing_and_closes_on_gl() {
-    play_resize_and_close("gl");
+    a_game_takes_keys_survives_resizing_and_closes(GL);
 }
 
-#[test]
-fn losing_focus_releases_held_keys() {
-    let mut desktop = Desktop::start(MINIMAL, "--seed 0 --size 480x270", "vulkan");
+fn losing_focus_releases_held_keys(system: System) {
+    let mut desktop = Desktop::start(MINIMAL, "--seed 0 --size 480x270", system);
     let start = settled(&mut desktop);
     desktop.xdotool("keydown d");
     desktop.wait_until("the player walks", |desktop| desktop.picture() != start);
@@ -84,14 +83,14 @@ fn losing_focus_releases_held_keys() {
     desktop.click_close();
     desktop.finish();
 }
+on_every_system!(losing_focus_releases_held_keys);
 
-#[test]
-fn the_viewer_pans_zooms_and_shows_a_file_again_when_it_is_saved() {
+fn the_viewer_pans_zooms_and_shows_a_file_again_when_it_is_saved(system: System) {
     let folder = Folder::new();
     let paint = |color| _ = folder.image("art.png", uvec2(10, 10), |_, _| color);
     paint(Color::RED);
     let mut desktop =
-        Desktop::start(VIEWER, &format!("{} --size 400x300", folder.path("art.png").display()), "vulkan");
+        Desktop::start(VIEWER, &format!("{} --size 400x300", folder.path("art.png").display()), system);
     let area = |desktop: &mut Desktop, color: Color| {
         let picture = desktop.picture();
         let inked = (0..).zip(picture.pixels()).filter(|(_, pixel)| **pixel == color);
@@ -113,11 +112,12 @@ fn the_viewer_pans_zooms_and_shows_a_file_again_when_it_is_saved() {
     desktop.click_close();
     desktop.finish();
 }
+on_every_system!(the_viewer_pans_zooms_and_shows_a_file_again_when_it_is_saved);
 
 #[test]
 fn each_of_two_windows_shows_its_own_player() {
-    for backend in ["vulkan", "gl"] {
-        let mut desktop = Desktop::start(MINIMAL, "--size 400x300 --windows 2", backend);
+    for system in [VULKAN, GL] {
+        let mut desktop = Desktop::start(MINIMAL, "--size 400x300 --windows 2", system);
         desktop.wait_until("both open", |desktop| desktop.windows().len() == 2);
         let windows = desktop.windows();
         desktop.xdotool(&format!("windowmove --sync {} 500 0 windowfocus --sync WINDOW", windows[1]));

@@ -13,7 +13,7 @@ use x11rb::protocol::{
     xproto::{Blanking, ConnectionExt as _, Exposures},
 };
 
-use super::{RIG, desktop::Desktop};
+use super::{RIG, VULKAN, desktop::Desktop};
 use crate::programs::send_signal;
 
 const KEY: u16 = 1;
@@ -30,7 +30,7 @@ const BYTE_AXES: &str = "14 304 305 306 307 308 309 310 311 312 313 314 315 316 
     0 0 255  1 0 255  2 0 255  3 0 255  5 0 255  16 -1 1  17 -1 1";
 
 fn start(mappings: &str) -> Desktop {
-    let mut desktop = Desktop::start_with(RIG, "--size 160x90", "vulkan", |game, folder, _| {
+    let mut desktop = Desktop::start_with(RIG, "--size 160x90", VULKAN, |game, folder, _| {
         let source = concat!(env!("CARGO_MANIFEST_DIR"), "/suites/window/mock_evdev.c");
         let library = folder.join("mock_evdev.so");
         assert!(

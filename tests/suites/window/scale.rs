@@ -1,51 +1,23 @@
-//! Displays with a scale factor, and Wayland.
+//! The size that a window opens at on Wayland, and the fallback to X11.
 
-use std::{
-    os::unix::{
-        fs::{MetadataExt, chown},
-        process::CommandExt,
-    },
-    path::Path,
-    process::{Command, Stdio},
-    thread,
-    time::Duration,
-};
+use std::{path::Path, process::Command};
 
 use fanlight::prelude::*;
 
 use super::{
-    RIG,
+    RIG, VULKAN,
+    compositor::{self, SOCKET},
     desktop::{Desktop, Running},
 };
 use crate::programs::command;
 
-const NOBODY: u32 = 65_534;
-/// The name that sway gives its socket in an empty folder.
-const SOCKET: &str = "wayland-1";
-
-/// A compositor with one output of scale 2, whose socket is in `folder`.
+/// A compositor with one output of scale 2, on which windows choose their own size.
 fn compositor(folder: &Path, size: UVec2) -> Running {
-    let config = format!(
-        "xwayland disable\nswaybg_command -\ndefault_floating_border none\nfor_window [title=.*] floating enable\noutput * mode {}x{} scale 2",
+    let settings = format!(
+        "default_floating_border none\nfor_window [title=.*] floating enable\noutput * mode {}x{} scale 2",
         size.x, size.y
     );
-    std::fs::write(folder.join("sway.conf"), config).unwrap();
-    let mut sway = command("sway", folder, "--config sway.conf --unsupported-gpu");
-    sway.env("WLR_BACKENDS", "headless")
-        .env("WLR_RENDERER", "pixman")
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    // sway does not run as root.
-    if folder.metadata().unwrap().uid() == 0 {
-        chown(folder, Some(NOBODY), Some(NOBODY)).unwrap();
-        sway.uid(NOBODY).gid(NOBODY);
-    }
-    let mut sway = Running(sway.spawn().expect("the window suite needs sway; tests/run installs it"));
-    while !folder.join(SOCKET).exists() {
-        assert_eq!(sway.0.try_wait().unwrap(), None);
-        thread::sleep(Duration::from_millis(10));
-    }
-    sway
+    compositor::start(folder, &settings, None)
 }
 
 fn on_wayland(folder: &Path, flags: &str) -> Command {
@@ -69,7 +41,7 @@ fn on_wayland_the_size_flag_is_in_pixels_and_the_default_grows_as_far_as_it_fits
 #[test]
 fn on_wayland_with_no_vulkan_driver_the_game_opens_through_x11() {
     let mut sway = None;
-    let mut desktop = Desktop::start_with(RIG, "--size 160x90", "vulkan", |game, folder, _| {
+    let mut desktop = Desktop::start_with(RIG, "--size 160x90", VULKAN, |game, folder, _| {
         sway = Some(compositor(folder, uvec2(400, 300)));
         game.env("WAYLAND_DISPLAY", SOCKET)
             .env("VK_DRIVER_FILES", "none")

@@ -4,7 +4,10 @@ use std::{fs, os::unix::fs::PermissionsExt, path::Path};
 
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, EventMask, GrabMode, GrabStatus};
 
-use super::{RIG, desktop::Desktop};
+use super::{
+    RIG, VULKAN,
+    desktop::{Desktop, System, on_every_system},
+};
 use crate::{
     couch::fixture,
     programs::{MINIMAL, command},
@@ -30,7 +33,7 @@ fn is_pointer_free(desktop: &Desktop) -> bool {
 
 #[test]
 fn a_game_changes_its_title_icon_size_and_vsync_and_captures_the_mouse_while_it_has_the_focus() {
-    let mut desktop = Desktop::start(RIG, "--size 160x90", "vulkan");
+    let mut desktop = Desktop::start(RIG, "--size 160x90", VULKAN);
     desktop.wait_for_status("width 160");
     desktop.xdotool("mousemove --window WINDOW 50 50 key F7");
     desktop.wait_for_status("width 200");
@@ -54,23 +57,32 @@ fn a_game_changes_its_title_icon_size_and_vsync_and_captures_the_mouse_while_it_
     desktop.wait_until("the pointer is free", |desktop| is_pointer_free(desktop));
 }
 
-#[test]
-fn f11_and_alt_enter_switch_full_screen_and_the_choice_is_saved() {
-    let mut desktop = Desktop::start(RIG, "--size 160x90", "vulkan");
+fn f11_and_alt_enter_switch_full_screen_and_the_choice_is_saved(system: System) {
+    let mut desktop = Desktop::start(RIG, "--size 160x90", system);
     desktop.wait_for_status("fullscreen 0");
     for (keys, is_on) in [("key F11", true), ("key alt+Return", false)] {
         desktop.xdotool(keys);
         desktop.wait_for_status(&format!("fullscreen {}", u8::from(is_on)));
+        if system != VULKAN {
+            let mode = format!("\"fullscreen_mode\": {}", u8::from(is_on));
+            desktop.wait_until("the compositor agrees", |it| {
+                it.ask_compositor("-t get_tree")
+                    .rsplit_once("\"Rig\"")
+                    .is_some_and(|(_, window)| window.contains(&mode))
+            });
+        }
+
         let saved = fs::read_to_string(desktop.folder.path().join("rig/display.ron")).unwrap();
         assert!(saved.contains(&is_on.to_string()), "{saved}");
     }
     assert!(desktop.status().contains("people 1"), "Enter has joined");
 }
+on_every_system!(f11_and_alt_enter_switch_full_screen_and_the_choice_is_saved);
 
 #[test]
 fn a_saved_size_of_version_1_opens_the_window_unless_a_flag_gives_another() {
     for (flags, width) in [("", "width 300"), ("--size 160x90", "width 160")] {
-        let mut desktop = Desktop::start_with(RIG, flags, "vulkan", |_, folder, _| {
+        let mut desktop = Desktop::start_with(RIG, flags, VULKAN, |_, folder, _| {
             fs::create_dir(folder.join("rig")).unwrap();
             fs::copy(fixture("display-1.ron"), folder.join("rig/display.ron")).unwrap();
         });

@@ -9,7 +9,7 @@ use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::{
     event::{Ime, KeyEvent, MouseButton as Button, MouseScrollDelta, RawKeyEvent, WindowEvent},
     event_loop::ActiveEventLoop,
-    keyboard::{Key as LogicalKey, ModifiersState, PhysicalKey},
+    keyboard::{Key as LogicalKey, ModifiersState, NamedKey, PhysicalKey},
 };
 
 use self::{held_keys::HeldKeys, key_labels::KeyLabels};
@@ -73,7 +73,7 @@ impl WindowInput {
     fn translate_key(&mut self, event: &KeyEvent, mut report: impl FnMut(InputEvent)) {
         let is_down = event.state.is_pressed();
         // Windows also reports the presses that an input method has taken for itself.
-        if is_down && event.logical_key == LogicalKey::Named(winit::keyboard::NamedKey::Process) {
+        if is_down && event.logical_key == LogicalKey::Named(NamedKey::Process) {
             return;
         }
 
@@ -89,7 +89,9 @@ impl WindowInput {
         }
 
         let is_typed = |text: &&str| is_down && (*text == "\u{8}" || !self.is_shortcut(event));
-        if let Some(text) = event.text.as_deref().filter(is_typed) {
+        // In a browser, winit gives Backspace no text.
+        let backspace = (event.logical_key == LogicalKey::Named(NamedKey::Backspace)).then_some("\u{8}");
+        if let Some(text) = event.text.as_deref().or(backspace).filter(is_typed) {
             report(InputEvent::Text(text.into()));
         }
     }

@@ -3,8 +3,11 @@
 use gilrs_core::{EvCode, native_ev_codes as native};
 use rustc_hash::FxHashMap;
 
-use super::inputs::{Code, Inputs, NINTENDO, SONY};
-use crate::input::devices::Pad;
+use super::inputs::{Code, Inputs};
+use crate::input::{
+    devices::Pad,
+    gamepads::{NINTENDO, SONY},
+};
 
 /// The values of an input at which a part is untouched, and at which it is fully pressed.
 type Travel = [f32; 2];
