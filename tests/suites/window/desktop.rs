@@ -160,6 +160,11 @@ impl Desktop {
 
     /// The game's, in the order they were opened.
     pub(super) fn windows(&self) -> Vec<u32> {
+        if self.compositor.is_some() {
+            // The compositor's window has no name, and is the only one.
+            return self.connection.query_tree(self.connection.setup().roots[0].root).unwrap().reply().unwrap().children;
+        }
+
         let found = self.xdotool("search --onlyvisible --name .");
         let mut windows: Vec<_> = found.lines().map(|line| line.parse().unwrap()).collect();
         windows.sort_unstable();
