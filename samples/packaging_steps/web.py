@@ -11,6 +11,15 @@ from .tools import Failure, Json, wasm_bindgen
 TARGET: str = "wasm32-unknown-unknown"
 TEMPLATES: Path = Path(__file__).resolve().parent
 MODULE: str = "game_bg.wasm"
+# Cargo's flags for a release build that is half as large. Every browser with WebGL2 that is still updated has SIMD.
+SMALL_BUILD: list[str] = [
+    "--profile=web",
+    '--config=profile.web.inherits="release"',
+    '--config=profile.web.opt-level="s"',
+    '--config=profile.web.lto="fat"',
+    "--config=profile.web.codegen-units=1",
+    f'--config=target.{TARGET}.rustflags=["-Ctarget-feature=+simd128"]',
+]
 
 
 def choose_program(programs: list[Path], package: Json) -> Path:

@@ -138,6 +138,11 @@ impl<S: SpaceRuntime> WindowedApp<S> {
                 driver.paint(index, frame, pacer.fraction(driver))?;
             }
 
+            // With no frame to paint, only a wait shows that the device is lost.
+            if first == windows.len() {
+                renderer.wait()?;
+            }
+
             // OpenGL ignores the surface's latency, and other drivers take it as a hint, so it is enforced here.
             driver.waiting(|| renderer.pace(options.gpu.frame_latency))?;
             Ok(has_shown)
@@ -187,6 +192,8 @@ impl<S: SpaceRuntime> WindowedApp<S> {
             windows.all[0].window.request_redraw();
             if is_silent && ticked {
                 self.paint(1)?;
+                // A frame that a lost device did not present is never answered, so the next must be painted unasked.
+                self.is_hidden = self.windows.as_ref().is_some_and(|windows| !windows.has_device());
             }
         }
 

@@ -89,9 +89,13 @@ impl WindowSet {
         })
     }
 
+    pub(crate) fn has_device(&self) -> bool {
+        self.device.is_open()
+    }
+
     /// Whether there is a device, and some of the first window can be seen.
     pub(crate) fn can_paint(&self) -> bool {
-        self.device.is_open() && self.all[0].size().min_element() > 0
+        self.has_device() && self.all[0].size().min_element() > 0
     }
 
     /// Sets whether the first window waits for its display's refresh.
