@@ -27,6 +27,7 @@ pages! {
     physics "../reference-docs/reference/physics.md"
     prefabs "../reference-docs/reference/prefabs.md"
     running "../reference-docs/reference/running.md"
+    shaders_3d "../reference-docs/reference/shaders-3d.md"
     shipping "../reference-docs/reference/shipping.md"
     sound "../reference-docs/reference/sound.md"
     sprites "../reference-docs/reference/sprites.md"

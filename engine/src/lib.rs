@@ -96,7 +96,7 @@ pub use self::{
         reflect::{Opaque, PropertyError, Reader, Reflect, Value},
     },
     devtools::stats::{PhaseTimes, Stats, ViewStats},
-    game::{Cursor, Game, Phase, Pick, Reply, State, ViewSnapshot, WindowSettings},
+    game::{Cursor, Game, Phase, Pick, Quality, Reply, State, ViewSnapshot, WindowSettings},
     input::{
         devices::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
         players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},
@@ -137,7 +137,7 @@ pub mod generic {
     pub use crate::{
         app::{AppIn, HeadlessIn, Playable},
         game::GameIn,
-        objects::{EmitterIn, FixtureIn, ParticlesIn},
+        objects::{EmitterIn, FixtureIn, ParticlesIn, TrailIn},
         scene::{ContextIn, NodeIn, NodeMutIn, SceneIn},
         spatial::space::Space2d,
         views::view::ViewIn,
@@ -193,9 +193,10 @@ pub mod prelude {
 pub mod d3 {
     pub use fanlight_render::{
         d3::{
-            Aabb, Alpha, Camera3d, DrawList3d, Environment, Fit, Fog, Geometry, GeometryError, Lens, Light3d,
-            LightKind, Material3d, Mesh3d, MeshStyle, Morph, Pose, Primitive3d, Projection, Ray, Sky,
-            Surface, TextureMap, ToneMapping, Transform3d, Wrap3d,
+            Aabb, Alpha, Camera3d, DrawList3d, Environment, Fit, Fog, Geometry, GeometryError, HdrImage,
+            Lens, Light3d, LightKind, Material3d, Mesh3d, MeshStyle, Morph, Pose, Primitive3d, Projection,
+            Ray, RibbonPoint3d, Shader3d, Shading, Sky, Surface, TextureMap, ToneMapping, Transform3d,
+            Wrap3d,
         },
         glam::{Affine3A, Quat, Vec3, Vec4, vec3},
     };
@@ -207,7 +208,7 @@ pub mod d3 {
     };
     pub use crate::{
         game::{Game3d, Pick3d},
-        objects::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d},
+        objects::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d, Trail3d},
         scene::{Context3d, GameObject3d, Node3d, NodeMut3d, Scene3d},
         spatial::{
             camera::{Mount, Rig3d},

@@ -3,12 +3,11 @@
 //! The conventions are glTF's: y is up, axes are right-handed, lengths are in meters, and cameras and lights point
 //! along their negative z axis.
 //!
-//! Surfaces are lit in linear space and then tone mapped. Blending comes after tone mapping, in the sRGB encoding as in
-//! 2D.
+//! Surfaces are lit, blended and bloomed in linear light with no upper limit, and tone mapped last.
 
 pub use crate::{
     list::d3::{
-        DrawList3d, MeshStyle,
+        DrawList3d, MeshStyle, RibbonPoint3d,
         command::{BillboardCommand, MeshCommand},
         lighting::PlacedLight,
     },
@@ -16,10 +15,12 @@ pub use crate::{
     resources::d3::{
         environment::{Environment, Fog, Sky, ToneMapping},
         geometry::{Geometry, GeometryError, Morph},
+        hdr::HdrImage,
         light::{Light3d, LightKind},
         material::{Alpha, Material3d, Surface, TextureMap, Wrap3d},
         mesh::Mesh3d,
         pose::Pose,
         primitives::Primitive3d,
+        shading::{Shader3d, Shading},
     },
 };

@@ -15,7 +15,7 @@ MODULE: str = "game_bg.wasm"
 SMALL_BUILD: list[str] = [
     "--profile=web",
     '--config=profile.web.inherits="release"',
-    '--config=profile.web.opt-level="s"',
+    '--config=profile.web.opt-level="z"',
     '--config=profile.web.lto="fat"',
     "--config=profile.web.codegen-units=1",
     f'--config=target.{TARGET}.rustflags=["-Ctarget-feature=+simd128"]',

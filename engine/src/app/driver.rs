@@ -29,6 +29,9 @@ use crate::{
     views::{fanout::FanOut, layout::PerView},
 };
 
+/// Whether this build has the overlay and the inspector. A release build for browsers is much smaller without them.
+const HAS_DIAGNOSTICS: bool = cfg!(any(debug_assertions, not(target_family = "wasm")));
+
 /// Owns a game, feeds it input, runs its ticks and records its frames. The caller decides when each happens.
 pub(crate) struct Driver<S: SpaceRuntime> {
     pub(crate) game: GameIn<S>,
@@ -118,7 +121,7 @@ impl<S: SpaceRuntime> Driver<S> {
     /// Passes an event to the inspector, and on to the game unless the inspector uses it.
     pub(crate) fn input(&mut self, event: InputEvent) {
         match event {
-            InputEvent::Key(Key::F3, true) if self.has_devtools => {
+            InputEvent::Key(Key::F3, true) if HAS_DIAGNOSTICS && self.has_devtools => {
                 let open = || {
                     Diagnostics::new(
                         &self.stats,
@@ -131,10 +134,10 @@ impl<S: SpaceRuntime> Driver<S> {
             _ => {}
         }
 
-        let is_used = self
-            .diagnostics
-            .as_mut()
-            .is_some_and(|diagnostics| diagnostics.inspector.input(&event, &mut self.game, &self.windows));
+        let is_used = HAS_DIAGNOSTICS
+            && self.diagnostics.as_mut().is_some_and(|diagnostics| {
+                diagnostics.inspector.input(&event, &mut self.game, &self.windows)
+            });
         if !is_used {
             self.input_source.push(event);
         }
@@ -217,7 +220,7 @@ impl<S: SpaceRuntime> Driver<S> {
         let mut view_frames = self.game.view_frames(target, fraction);
 
         let mut costs = PerView::new();
-        let Stats { frames, times, views, shared_shadow_passes, poses, .. } = &mut self.stats;
+        let Stats { frames, times, views, shared_shadow_passes, poses, filtered_skies, .. } = &mut self.stats;
         self.fan_out.record(&mut view_frames, &self.workers, |recording, shadows| {
             profiling::scope!("upload");
             let start = Instant::now();
@@ -245,11 +248,12 @@ impl<S: SpaceRuntime> Driver<S> {
 
             *shared_shadow_passes += cost.shared_shadow_passes;
             *poses += cost.poses;
+            *filtered_skies += cost.filtered_skies;
             times.cull += job.cull_time;
             times.record += job.record_time();
         }
 
-        if let Some(diagnostics) = &mut self.diagnostics {
+        if HAS_DIAGNOSTICS && let Some(diagnostics) = &mut self.diagnostics {
             diagnostics.record(&view_frames, self.fan_out.jobs(), &self.stats, &self.game, target);
         }
 

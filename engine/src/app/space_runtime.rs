@@ -93,9 +93,12 @@ impl SpaceRuntime for Space3d {
     fn install(game: &mut GameIn<Self>) {
         use fanlight_render::d3::{Environment, Lens, Light3d};
 
-        use crate::objects::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model};
+        use crate::{
+            objects::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Trail3d},
+            ui::EdgeMarker,
+        };
         game.type_registry.use_3d_nodes();
-        register!(game: Model Deformer Billboard Label3d Emitter3d Fixture3d Light3d Environment Lens);
+        register!(game: Model Deformer Billboard Label3d Emitter3d Fixture3d Light3d Environment Lens Trail3d EdgeMarker);
 
         #[cfg(feature = "gltf")]
         crate::data::prefab::Prefab::import_with(&game.assets, crate::import::gltf::import);

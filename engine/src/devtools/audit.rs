@@ -58,7 +58,7 @@ impl<S: Space> Audit<S> {
         let failure = |type_name, fault| Err(Error::Audit { tick, view: info.index, type_name, fault });
 
         for list in &mut self.huds {
-            self.outcome.draw_hud(view_frame, list);
+            self.outcome.draw_hud(view_frame, &[], list);
             self.outcome.check(view_frame)?;
         }
         if let Some(hud) = view_frame.view.hud.as_ref().filter(|_| self.huds[0] != self.huds[1]) {
@@ -75,6 +75,7 @@ impl<S: Space> Audit<S> {
                     slice::from_ref(object),
                     info.clone(),
                     view_frame.view.followed(),
+                    &Default::default(),
                     list,
                 );
                 self.outcome.check(view_frame)?;

@@ -32,6 +32,8 @@ pub struct Stats {
     pub shared_shadow_passes: usize,
     /// The number of poses of skins and morph targets that the last frame uploaded. All views share them.
     pub poses: usize,
+    /// The number of times that a 3D sky has been filtered. All views share the result until the sky changes.
+    pub filtered_skies: usize,
     /// The number of pages in the texture atlas, at 16 MiB each, as of the last frame that was painted.
     pub atlas_pages: usize,
     /// The number of render pipelines that had been compiled when the last frame was recorded. A rise during play is a
@@ -108,7 +110,8 @@ impl Stats {
             "ticks": self.ticks,
             "frames": self.frames,
             "total_ms": self.times.named().map(milliseconds).collect::<Map<String, Value>>(),
-            "shared_shadow_passes": self.shared_shadow_passes,
+            "filtered_skies": self.filtered_skies,
+            "shared_shadow_passes":  self.shared_shadow_passes,
             "poses": self.poses,
             "movers": self.movers,
             "atlas_pages": self.atlas_pages,

@@ -1,6 +1,7 @@
 //! Picking in a 3D game: from pixels to rays and objects.
 
 use fanlight_render::{
+    Rect, ViewInfo,
     d3::{Camera3d, Ray},
     glam::{UVec2, Vec2, Vec3},
     internal::Camera3dInternal as _,
@@ -49,9 +50,16 @@ impl Game3d {
     }
 
     /// Returns the camera that view number `view` is drawn with in a single window of size `window`, after its rig is
-    /// applied.
+    /// applied. The camera converts the pixels of the view's rectangle in [`panes`](Self::panes).
     pub fn pane_camera(&self, view: usize, window: UVec2) -> Option<Camera3d> {
-        self.camera_in(view, window.into())
+        let view_frame = self.top_view_frames(window.into()).into_iter().find(|it| it.info.index == view)?;
+        let ViewInfo { camera, size, .. } = view_frame.info;
+
+        // A cell of a dynamic split is larger than that rectangle.
+        let pane = self.panes(window)[view];
+        let corner = pane.origin().as_vec2() - view_frame.pane.origin().as_vec2();
+        let part = Rect::from_min_size(corner, pane.size().as_vec2());
+        Some(if pane == view_frame.pane { camera } else { camera.cropped(size, part) })
     }
 
     fn camera_in(&self, view: usize, target: RenderTarget) -> Option<Camera3d> {
@@ -67,9 +75,14 @@ impl Game3d {
         let ray = view_frame.info.camera.ray_through(to_world(&view_frame, pixel));
         let pane_pixel = pixel - view_frame.pane.origin().as_vec2();
 
-        let objects = view_frame
-            .scene
-            .map_or_else(Vec::new, |scene| scene.pick(&view_frame.info, view_frame.layers, ray, pane_pixel));
+        let objects = view_frame.scene.map_or_else(Vec::new, |scene| {
+            let hidden = Vec::from_iter(
+                view_frame.node_fades().filter(|fade| fade.opacity <= 0.0).map(|fade| fade.node),
+            );
+            let mut objects = scene.pick(&view_frame.info, view_frame.layers, ray, pane_pixel);
+            objects.retain(|&(object, _)| !scene.is_within(object, &hidden));
+            objects
+        });
         Some(Pick3d { view: view_frame.info.index, ray, objects })
     }
 }

@@ -43,7 +43,7 @@ pub use self::{
     tick::Phase,
     view_frames::Pick,
     views::ViewSnapshot,
-    window::{Cursor, WindowSettings},
+    window::{Cursor, Quality, WindowSettings},
 };
 #[cfg(feature = "audio")]
 use crate::base::services::Services;

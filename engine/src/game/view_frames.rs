@@ -1,11 +1,11 @@
 //! Which views a frame shows and where, and what is under a pixel of the frame.
 
 use fanlight_render::{
-    Camera, PixelRect,
+    Camera, Layers, PixelRect,
     glam::{UVec2, Vec2},
 };
 
-use super::{Game, GameIn, state_data::StateData};
+use super::{Game, GameIn, Quality, state_data::StateData};
 use crate::{
     platform::target::RenderTarget,
     scene::{ObjectId, SceneIn},
@@ -68,6 +68,13 @@ impl<S: Space> GameIn<S> {
                     .map(|view_frame| ViewFrame { number: views_below + view_frame.number, ..view_frame }),
             );
             views_below += set.views.len();
+        }
+
+        if self.window.quality != Quality::High {
+            let panes =
+                all.iter().filter(|it| it.view.place == Place::Pane && it.layers != Layers::NONE).count();
+            let savings = self.window.quality.savings(panes);
+            all.iter_mut().for_each(|view_frame| S::save_detail(&mut view_frame.info.camera, savings));
         }
         all
     }

@@ -40,6 +40,37 @@ pub struct WindowSettings {
     pub vsync: bool,
     /// Whether the mouse cursor is shown, hidden or captured over the game.
     pub cursor: Cursor,
+    /// How much detail 3D views give up for speed. It has no bearing on a 2D game.
+    pub quality: Quality,
+}
+
+/// The balance between detail and speed in 3D views.
+///
+/// Below [`High`](Self::High), the more panes there are, the more each view gives up. First a sun's shadows keep to two
+/// cascades, then ambient occlusion goes, and then MSAA. After that the shadows' resolution is halved, and the scene is
+/// rendered at three quarters and finally at half of the pane's width and height.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Quality {
+    /// One pane has no MSAA, and three or more are rendered at half size.
+    Low,
+    /// One pane has two cascades, and three or four have no MSAA.
+    Medium,
+    /// Every view is as the game has set it. This is the default.
+    #[default]
+    High,
+}
+
+impl Quality {
+    /// Returns the number of steps of detail that each view gives up when there are this many panes.
+    pub(super) fn savings(self, panes: usize) -> u32 {
+        let doublings = panes.next_power_of_two().ilog2();
+        match self {
+            Self::Low => 3 + doublings,
+            Self::Medium => 1 + doublings,
+            Self::High => 0,
+        }
+    }
 }
 
 /// The mode of the mouse cursor over a game's window: shown, hidden or captured.
@@ -64,6 +95,8 @@ struct SavedDisplay {
     fullscreen: Option<bool>,
     size: Option<[u32; 2]>,
     vsync: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quality: Option<Quality>,
 }
 
 impl WindowSettings {
@@ -76,13 +109,14 @@ impl WindowSettings {
             size: UVec2::ONE,
             vsync: true,
             cursor: Cursor::Visible,
+            quality: Quality::High,
         }
     }
 }
 
 /// # The window
 impl<S: Space> GameIn<S> {
-    /// Changes [`window`](Self::window) on the user's behalf. Any change to full screen, the size or vsync is kept, and
+    /// Changes [`window`](Self::window) on the user's behalf. Any change to full screen, the size, vsync or quality is kept, and
     /// replaces the game's own setting in later runs.
     ///
     /// ```
@@ -91,7 +125,7 @@ impl<S: Space> GameIn<S> {
     /// game.choose_display(|window| window.vsync = false);
     /// ```
     pub fn choose_display(&mut self, choose: impl FnOnce(&mut WindowSettings)) {
-        let WindowSettings { is_fullscreen, size, vsync, .. } = self.window;
+        let WindowSettings { is_fullscreen, size, vsync, quality, .. } = self.window;
         choose(&mut self.window);
 
         let now = &self.window;
@@ -100,6 +134,7 @@ impl<S: Space> GameIn<S> {
                 (now.is_fullscreen != is_fullscreen).then_some(now.is_fullscreen).or(saved.fullscreen);
             saved.size = (now.size != size).then_some(now.size.into()).or(saved.size);
             saved.vsync = (now.vsync != vsync).then_some(now.vsync).or(saved.vsync);
+            saved.quality = (now.quality != quality).then_some(now.quality).or(saved.quality);
         });
         if let Err(error) = saved {
             warning!("the display settings are not saved: {error}");
@@ -110,10 +145,11 @@ impl<S: Space> GameIn<S> {
     pub(crate) fn restore_display(&mut self, keeps_shape: bool) {
         let saved = self.settings_file(FILE, VERSION).load::<SavedDisplay>();
         let saved = saved.inspect_err(|error| warning!("{error}. The display is as the game sets it"));
-        let SavedDisplay { fullscreen, size, vsync } = saved.ok().flatten().unwrap_or_default();
+        let SavedDisplay { fullscreen, size, vsync, quality } = saved.ok().flatten().unwrap_or_default();
 
         let window = &mut self.window;
         window.vsync = vsync.unwrap_or(window.vsync);
+        window.quality = quality.unwrap_or(window.quality);
         if !keeps_shape {
             window.is_fullscreen = fullscreen.unwrap_or(window.is_fullscreen);
             window.size = size.map_or(window.size, UVec2::from);

@@ -46,6 +46,10 @@ ui-display = Display
 ui-fullscreen = Full screen
 ui-window-size = Window size
 ui-vsync = Vsync
+ui-quality = Quality
+ui-quality-low = Low
+ui-quality-medium = Medium
+ui-quality-high = High
 
 ## The rebinding screen
 

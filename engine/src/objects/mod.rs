@@ -1,6 +1,6 @@
 //! The stock objects: sprites, text, lights, tile maps, particles, fixtures and models.
 //!
-//! `d2` and `d3` hold the objects that belong to one space. Emitters and fixtures serve both spaces. `sprites` holds
+//! `d2` and `d3` hold the objects that belong to one space. Emitters, trails and fixtures serve both spaces. `sprites` holds
 //! sprite sheets and their animation, and `tiles` holds tile maps and levels.
 //!
 //! This layer may use `base`, `platform`, `assets`, `spatial`, `scene` and `data`. A stock object draws and updates
@@ -15,9 +15,10 @@ mod particles;
 mod source;
 pub(crate) mod sprites;
 pub(crate) mod tiles;
+mod trail;
 
 #[cfg(feature = "3d")]
-pub use self::d3::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d};
+pub use self::d3::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d, Trail3d};
 pub use self::{
     d2::{
         backdrop::Backdrop,
@@ -27,9 +28,9 @@ pub use self::{
         light::{AmbientLight, Light},
         nine_slice::NineSlice,
         sprite::Sprite,
-        trail::Trail,
     },
     emitter::{Emitter, EmitterIn},
     fixture::{Fixture, FixtureIn},
     particles::{Particles, ParticlesIn},
+    trail::{Trail, TrailIn},
 };

@@ -105,6 +105,9 @@ pub struct ParticlesIn<S: Space> {
     pub filter: Filter,
     /// How particles are blended with what is under them. The default is [`BlendMode::Alpha`].
     pub blend: BlendMode,
+    /// In 3D, the share of a particle's size over which it fades out in front of a surface. The default is 0.5 in 3D. With
+    /// 0, a surface cuts a particle off sharply, and a view saves a drawing of its opaque meshes.
+    pub softness: f32,
     #[doc(hidden)]
     pub __more: (),
 }
@@ -143,6 +146,7 @@ impl<S: Scatter> Default for ParticlesIn<S> {
             frames: vec![SpriteFrame::new(DISC.clone(), PixelRect::from_size(DISC.size()))],
             filter: Filter::Linear,
             blend: BlendMode::Alpha,
+            softness: if <S::Vector as Vector>::AXES == 3 { 0.5 } else { 0.0 },
             __more: (),
         }
     }

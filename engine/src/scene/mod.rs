@@ -76,6 +76,7 @@ pub(crate) use self::{
         registration::Turn,
     },
     visibility::{
+        fades::{FadedObjects, NodeFade},
         pixel_grid::Followed,
         select::{Selection, Viewer},
     },

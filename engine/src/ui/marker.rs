@@ -17,7 +17,7 @@ const HALVINGS: usize = 14;
 /// dynamic split.
 ///
 /// The marker turns culling off for its node, so put it on a child node of the thing that it marks. Layers and
-/// visibility choose which views show the marker.
+/// visibility choose which views show the marker. It works in 2D and 3D.
 ///
 /// ```
 /// use fanlight::prelude::*;
@@ -33,7 +33,7 @@ pub struct EdgeMarker {
     pub label: String,
     /// The arrow's length, in pixels of a pane 360 high. The default is 14.
     pub size: f32,
-    /// The greatest distance from a view's players at which the view shows the arrow, in world units. Infinite by
+    /// The greatest distance from a view's players, or in 3D from its camera, at which the view shows the arrow, in world units. Infinite by
     /// default.
     pub range: f32,
 }
@@ -51,23 +51,14 @@ impl EdgeMarker {
     pub fn with_label(self, label: impl Into<String>) -> Self {
         Self { label: label.into(), ..self }
     }
-}
 
-impl GameObject for EdgeMarker {
-    fn on_add(&mut self, context: &mut Context) {
-        context.this_mut().set_culled(false);
-    }
-
-    fn draw(&self, list: &mut DrawList) {
+    /// Draws the arrow at the view's edge. The marked thing is `distance` pixels from the view's subject, along `direction`.
+    fn draw_arrow(&self, list: &mut DrawList, direction: Vec2, distance: f32) {
         let view = list.view();
-        let target = list.to_screen(Vec2::ZERO);
-        let (direction, distance) = (target - view.subject).normalize_and_length();
-        if view.shows(target) || distance == 0.0 || distance > self.range * view.camera.zoom {
-            return;
-        }
-
         // A cell is part of the whole window, and should look as a pane of four does.
-        let height = view.size.min_element() as f32 * if view.mask.is_some() { 0.5 } else { 1.0 };
+        let window = view.size.as_vec2() / view.share.size();
+        let height =
+            if view.mask.is_some() { window.min_element() * 0.5 } else { view.size.min_element() as f32 };
         let size = self.size * (height / 360.0).sqrt();
         let center = view.subject + direction * furthest(view, direction, distance, size);
 
@@ -84,9 +75,68 @@ impl GameObject for EdgeMarker {
             .with_anchor(0.5 + direction / direction.abs().max_element() * 0.5);
         list.text_with(&self.label, center - direction * size * 0.7, &style);
     }
+}
+
+impl GameObject for EdgeMarker {
+    fn on_add(&mut self, context: &mut Context) {
+        context.this_mut().set_culled(false);
+    }
+
+    fn draw(&self, list: &mut DrawList) {
+        let view = list.view();
+        let target = list.to_screen(Vec2::ZERO);
+        let (direction, distance) = (target - view.subject).normalize_and_length();
+        if !view.shows(target) && distance > 0.0 && distance <= self.range * view.camera.zoom {
+            self.draw_arrow(list, direction, distance);
+        }
+    }
 
     fn bounds(&self) -> Rect {
         Rect::default()
+    }
+}
+
+#[cfg(feature = "3d")]
+mod d3 {
+    use fanlight_render::{
+        d3::{Aabb, DrawList3d},
+        glam::{Vec2, Vec3, vec2},
+    };
+
+    use super::EdgeMarker;
+    use crate::scene::{Context3d, GameObject3d};
+
+    impl GameObject3d for EdgeMarker {
+        fn on_add(&mut self, context: &mut Context3d) {
+            context.this_mut().set_culled(false);
+        }
+
+        fn draw(&self, list: &mut DrawList3d) {
+            let view = list.view();
+            let camera = view.camera;
+            let offset = list.to_world(Vec3::ZERO) - camera.position;
+            let pixel = camera.world_to_screen(camera.position + offset, view.size);
+            if pixel.is_some_and(|pixel| view.shows(pixel)) || offset.length() > self.range {
+                return;
+            }
+
+            // The further behind the camera a thing is, the nearer its arrow is to the bottom of the view.
+            let behind = vec2(
+                offset.dot(camera.right()),
+                -offset.dot(camera.up()) - camera.depth_of(camera.position + offset),
+            );
+            let direction = pixel.map_or(behind, |pixel| pixel - view.subject).normalize_or(Vec2::Y);
+
+            // A billboard just behind the near plane is in front of the whole scene.
+            list.world_space();
+            list.billboard(camera.position + camera.forward() * (camera.lens.near * 1.05 + 0.01), |sheet| {
+                self.draw_arrow(sheet, direction, f32::INFINITY);
+            });
+        }
+
+        fn bounds(&self) -> Aabb {
+            Aabb::default()
+        }
     }
 }
 

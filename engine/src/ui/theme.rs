@@ -121,7 +121,8 @@ impl<S: Space> GameIn<S> {
     /// Returns a copy of the theme in `resources`, or the default theme if there is none.
     pub fn theme(&self) -> Theme {
         let mut theme: Theme = self.resources.get().cloned().unwrap_or_default();
-        if self.origins.has_first_menus {
+        // A page plays no replays, and would be larger with the font.
+        if cfg!(not(target_family = "wasm")) && self.origins.has_first_menus {
             theme.font.get_or_insert_with(Font::monospace);
         }
         theme

@@ -68,13 +68,13 @@ struct QuadUniforms {
 impl QuadUniforms {
     fn new(gpu: &Gpu, count: usize) -> Self {
         let buffer = gpu.buffer("uniforms", (count * UNIFORM_BYTES) as u64, wgpu::BufferUsages::UNIFORM);
-        let binding = wgpu::BufferBinding {
-            buffer: &buffer,
-            offset: 0,
-            size: wgpu::BufferSize::new(UNIFORM_BYTES as u64),
-        };
-        let bind_group = gpu.bind(&gpu.uniform_layout, wgpu::BindingResource::Buffer(binding));
+        let bind_group = gpu.bind(&gpu.uniform_layout, Self::binding(&buffer));
         Self { buffer, bind_group }
+    }
+
+    fn binding(buffer: &wgpu::Buffer) -> wgpu::BindingResource<'_> {
+        let size = wgpu::BufferSize::new(UNIFORM_BYTES as u64);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
     }
 
     fn bind(&self, pass: &mut wgpu::RenderPass, group: u32, index: usize) {
@@ -244,7 +244,33 @@ impl Renderer {
     }
 
     /// Encodes the draw call of the 2D batch with the index `number`.
-    pub(super) fn encode_batch(
+    fn encode_batch(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        number: usize,
+        format: wgpu::TextureFormat,
+        attachment: Attachment,
+    ) {
+        self.bind_batch(pass, number, format, attachment);
+        let batch = &self.plan.uploader.batches.list[number];
+        let BatchState { area, scissor, pane, .. } = batch.settings;
+        let viewport = area.viewport.to_rect();
+
+        self.uniforms.bind(pass, 0, pane);
+        pass.set_stencil_reference(area.mask.into());
+        pass.set_viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y, 0.0, 1.0);
+        pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
+        pass.draw(0..4, batch.instances.clone());
+    }
+
+    /// Returns the binding of one pane's uniform, whose offset each draw call supplies.
+    #[cfg(feature = "3d")]
+    pub(super) fn pane_binding(&self) -> wgpu::BindingResource<'_> {
+        QuadUniforms::binding(&self.uniforms.buffer)
+    }
+
+    /// Sets the pipeline, the images, the material and the instances of the 2D batch with the index `number`.
+    pub(super) fn bind_batch(
         &mut self,
         pass: &mut wgpu::RenderPass,
         number: usize,
@@ -253,7 +279,7 @@ impl Renderer {
     ) {
         let FramePlan { images, uploader: Uploader { batches, staging }, .. } = &self.plan;
         let batch = &batches.list[number];
-        let BatchState { area, scissor, pane, blend, custom, .. } = batch.settings;
+        let BatchState { blend, custom, .. } = batch.settings;
         let variant = QuadVariant { format, shading: batch.shading, blend, attachment };
         pass.set_pipeline(self.pipelines.get(
             &self.gpu,
@@ -261,7 +287,6 @@ impl Renderer {
             variant,
         ));
 
-        self.uniforms.bind(pass, 0, pane);
         pass.set_bind_group(1, &images.get(batch.settings.images).bind_group, &[]);
         if let Some(custom) = custom {
             self.uniforms.bind(pass, 2, custom.uniform);
@@ -269,16 +294,10 @@ impl Renderer {
         }
 
         let block = &staging.blocks[batch.settings.block];
-        let viewport = area.viewport.to_rect();
         pass.set_vertex_buffer(0, block.slice(0));
         if reads_next(batch.shading) {
             pass.set_vertex_buffer(1, block.slice(size_of::<Instance>()));
         }
-
-        pass.set_stencil_reference(area.mask.into());
-        pass.set_viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y, 0.0, 1.0);
-        pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
-        pass.draw(0..4, batch.instances.clone());
     }
 }
 

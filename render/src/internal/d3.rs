@@ -4,15 +4,16 @@ use glam::{Affine3A, UVec2, Vec2};
 
 use super::expose::expose;
 use crate::{
+    base::weak::WeakHandle,
     gpu::{Cost, Frame, GpuError},
     list::{
-        d2::{Recording, ViewInfo},
+        d2::{DrawList, Recording, ViewInfo},
         d3::{DrawList3d, command::BillboardCommand, lighting::PlacedLight},
         shadow_map::ShadowMap,
     },
     math::{
         d2::Rect,
-        d3::{Camera3d, Ray},
+        d3::{Camera3d, Lens, Ray},
     },
     resources::d3::{
         environment::{Environment, Fog},
@@ -20,9 +21,16 @@ use crate::{
         mesh::Mesh3d,
         pose::Pose,
     },
+    resources::{
+        d3::{
+            hdr::HdrImage,
+            shading::{Shader3d, Shading},
+        },
+        shading::Uniform,
+    },
 };
 pub use crate::{
-    list::d3::lighting::Lighting,
+    list::d3::{batch::Fade, lighting::Lighting},
     math::d3::{Frustum, least_stretch, looking},
 };
 
@@ -37,6 +45,8 @@ expose! {
 
     DrawList3dInternal for DrawList3d {
         fn last_environment(self: &Self) -> Option<&Environment>;
+        fn set_fade(self: &mut Self, fade: Option<Fade>);
+        fn draw_name_tags(parts: &[DrawList3d], hud: &mut DrawList);
         fn begin_shadows(self: &mut Self, map: &ShadowMap<Camera3d>);
         fn begin_object(self: &mut Self, placement: Option<&Affine3A>, z: i16);
     }
@@ -56,6 +66,23 @@ expose! {
     Camera3dInternal for Camera3d {
         fn picture_point(self: &Self, point: Vec2, pane: UVec2) -> Vec2;
         fn ray_through(self: &Self, point: Vec2) -> Ray;
+        fn cropped(self: Self, pane: UVec2, part: Rect) -> Self;
+    }
+
+    LensInternal for Lens {
+        fn with_half_height(self: Self, half_height: f32) -> Self;
+    }
+
+    Shader3dInternal for Shader3d {
+        fn downgrade(self: &Self) -> WeakHandle<Self>;
+    }
+
+    ShadingInternal for Shading {
+        fn uniforms(self: &Self) -> impl Iterator<Item = (&str, Uniform)>;
+    }
+
+    HdrImageInternal for HdrImage {
+        fn downgrade(self: &Self) -> WeakHandle<Self>;
     }
 
     FogInternal for Fog {

@@ -63,6 +63,8 @@ pub struct Counts {
 /// Fails if an asset is damaged, or if a replay holds data that this game did not record.
 pub fn setup(game: &mut Game, overrides: Overrides) -> GameResult {
     game.assets.mount(AssetSource::beside_program());
+    // A page has fetched the same files already.
+    #[cfg(not(target_family = "wasm"))]
     game.assets.mount(fanlight::embed!("$CARGO_MANIFEST_DIR/assets"));
 
     let sites = Sites::load(game)?;

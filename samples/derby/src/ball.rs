@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use fanlight::{d3::*, prelude::*, render::ImageError};
 
-use crate::{car::Car, sounds::Cue};
+use crate::{car::Car, sounds::Cue, style};
 
 /// The ball's radius, in meters.
 pub(crate) const RADIUS: f32 = 1.3;
@@ -12,6 +12,9 @@ pub(crate) const RADIUS: f32 = 1.3;
 const KICK: f32 = 0.35;
 /// The ball's highest speed, in meters a second.
 const TOP_SPEED: f32 = 42.0;
+
+/// The layer of the arrow that points to the ball, which mirrors leave out.
+const MARKER_LAYER: Layers = Layers::only(8);
 
 /// The component that makes a node the ball.
 #[derive(Debug, Default)]
@@ -59,6 +62,17 @@ impl Ball {
             ball,
             Fixture3d::new(Collider3d::sphere(Vec3::ZERO, RADIUS)).with_density(2.0).with_bounce(0.6),
         );
+
+        let mut streak = Trail3d::new(0.45, [1.2, 0.0], [style::GOLD.faded(0.5), style::GOLD.faded(0.0)]);
+        streak.blend = BlendMode::Additive;
+        scene.spawn(streak.following(ball, Vec3::ZERO));
+
+        let mut marker = EdgeMarker::new(style::GOLD).with_label("Ball");
+        marker.size = 20.0;
+        if let Some(mut node) = scene.spawn_under(ball, Vec3::ZERO, marker).and_then(|it| scene.node_mut(it))
+        {
+            node.set_layers(MARKER_LAYER);
+        }
     }
 
     /// Returns the ball's node, position and velocity, or `None` if the scene has no ball, as just after a goal.

@@ -2,12 +2,13 @@
 //!
 //! `screens` has the states, from the title to the result. A match puts a `pitch` in a `stadium` into its scene, with a
 //! `ball` and a `car` for each seat. The [`Referee`] holds the time and the score, and `match_flow` advances them.
-//! `panes` sets up the views and HUDs, and `bots` uses the same `controls` as people do.
+//! `panes` sets up the views and HUDs, and `bots` uses the same `controls` as people do. `looks` has the sky and the shaders.
 
 mod ball;
 mod bots;
 mod car;
 mod controls;
+mod looks;
 mod match_flow;
 mod panes;
 mod pitch;
@@ -60,10 +61,12 @@ pub struct Counts {
 pub fn setup(game: &mut Game3d, rules: Rules) -> GameResult {
     let sounds = Sounds::new()?;
     let ball_model = ball::BallModel::new()?;
+    let looks = looks::Looks::new()?;
     game.scene.play_music(Some(&sounds.crowd), 2.0);
     game.furnish_scenes(move |scene| {
         scene.resources.insert(sounds.clone());
         scene.resources.insert(ball_model.clone());
+        scene.resources.insert(looks.clone());
     });
     game.resources.insert(style::theme());
 

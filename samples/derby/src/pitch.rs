@@ -4,7 +4,11 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use fanlight::{d3::*, prelude::*};
 
-use crate::{style, teams::Team};
+use crate::{
+    looks::{self, Looks},
+    style,
+    teams::Team,
+};
 
 /// The distances from the center spot to a side wall and to a goal line.
 pub(crate) const HALF: Vec2 = vec2(20.0, 30.0);
@@ -16,7 +20,6 @@ const CORNER: f32 = 7.0;
 const ROOF: f32 = 16.0;
 /// The height of the boards around the pitch.
 const BOARDS: f32 = 1.0;
-const STRIPES: u32 = 12;
 /// The width of a chalk line.
 const LINE: f32 = 0.25;
 /// The thickness of the invisible walls, floor and ceiling.
@@ -30,7 +33,8 @@ pub(crate) fn build(scene: &mut Scene3d) {
         scene.spawn(Fixture3d::new(Collider3d::cuboid(Vec3::Y * height, vec3(size.x, size.z, size.y))));
     }
 
-    lay_grass(scene);
+    let grass = Mesh3d::plane((HALF + vec2(0.0, GOAL.z) + 1.0) * 2.0);
+    scene.spawn(Model::new(grass, scene.resource::<Looks>().turf.clone()));
     for team in Team::BOTH {
         // The two halves are the same, but for a half turn and their color.
         let half = scene
@@ -39,18 +43,6 @@ pub(crate) fn build(scene: &mut Scene3d) {
         half.add_walls();
         half.add_goal();
         half.add_lines();
-    }
-}
-
-/// Spawns the stripes of grass.
-fn lay_grass(scene: &mut Scene3d) {
-    let length = (HALF.y + GOAL.z + 1.0) * 2.0 / STRIPES as f32;
-    let stripe = Mesh3d::plane(vec2(HALF.x * 2.0 + 2.0, length));
-    let grass = flat(Color::WHITE);
-    for number in 0..STRIPES {
-        let place = Vec3::Z * length * (number as f32 - (STRIPES - 1) as f32 / 2.0);
-        let tint = Color::hex([0x3c8f45, 0x4aa14f][number as usize % 2]);
-        scene.spawn_at(place, Model::new(stripe.clone(), grass.clone()).with_tint(tint));
     }
 }
 
@@ -71,7 +63,7 @@ impl Half<'_> {
         self.scene.spawn_under(self.node, place, object);
     }
 
-    /// Adds the walls: their colliders, the boards, and the glass above the boards.
+    /// Adds the walls: their colliders, the boards, and the force field above the boards.
     fn add_walls(&mut self) {
         let side = [
             vec2(HALF.x, 0.0),
@@ -80,13 +72,13 @@ impl Half<'_> {
             vec2(GOAL.x / 2.0, HALF.y),
         ];
 
-        let glow = Material3d::unlit(self.color);
+        let glow = looks::lamp(self.color, 2.2);
         let boards = Material3d::from(Surface {
             color: style::NIGHT.lerp(self.color, 0.25),
-            roughness: 0.4,
+            roughness: 0.25,
             ..Surface::default()
         });
-        let glass = Material3d::unlit(self.color.faded(0.1));
+        let field = self.scene.resource::<Looks>().field.clone();
 
         for (ends, mirror) in side.windows(2).flat_map(|ends| [(ends, 1.0), (ends, -1.0)]) {
             let [from, to] = [ends[0], ends[1]].map(|end| vec3(end.x * mirror, 0.0, end.y));
@@ -107,10 +99,10 @@ impl Half<'_> {
                 Model::new(Mesh3d::cuboid(vec3(length, 0.12, 0.46)), glow.clone()),
             );
 
-            // The glass faces inward, so that it does not block a camera that has swung outside.
+            // The field faces inward, so that it does not block a camera that has swung outside.
             let pane =
                 at(Vec3::Y * (BOARDS + 2.0)).with_rotation(wall.rotation * Quat::from_rotation_x(-FRAC_PI_2));
-            self.put(pane, Model::new(Mesh3d::plane(vec2(length, 4.0)), glass.clone()));
+            self.put(pane, Model::new(Mesh3d::plane(vec2(length, 4.0)), field.clone()).with_tint(self.color));
         }
     }
 
@@ -128,7 +120,7 @@ impl Half<'_> {
             self.put(mouth, Fixture3d::new(collider));
         }
 
-        let frame = Material3d::unlit(self.color.lerp(Color::WHITE, 0.35));
+        let frame = looks::lamp(self.color, 2.4);
         let net = Material3d::from(Color::hex(0xdde3ee));
         let mut bar = |from: Vec3, to: Vec3, material: &Material3d, width: f32| {
             let place = Transform3d::at(mouth + from.midpoint(to))

@@ -5,13 +5,14 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use fanlight::{d3::*, prelude::*};
 
 use crate::{
+    looks::{self, Looks, TO_SUN},
     pitch::{self, HALF},
     referee::{Referee, Stage},
     style,
     teams::Team,
 };
 
-const HORIZON: Color = Color::hex(0xf0a882);
+const HAZE: Color = Color::hex(0x7a5a78);
 /// The distance from the walls to the stands. A chase camera must have room there.
 const APRON: f32 = 11.0;
 const ROWS: u32 = 5;
@@ -23,25 +24,16 @@ const LEAP: f32 = 0.7;
 
 pub(crate) fn build(scene: &mut Scene3d) {
     scene.spawn(Environment {
-        sky: Some(Sky {
-            zenith: Color::hex(0x27336e),
-            horizon: HORIZON,
-            ground: HORIZON,
-            panorama: None,
-            ..Default::default()
-        }),
-        light_above: Color::hex(0xb9c3ff),
-        light_below: Color::hex(0x5d6a55),
-        ambient: 0.5,
-        fog: Some(Fog { color: HORIZON, start: 70.0, end: 320.0, ..Default::default() }),
+        sky: Some(Sky { hdr: Some(scene.resource::<Looks>().sky.clone()), light: 1.3, ..Sky::default() }),
+        fog: Some(Fog { color: HAZE, start: 50.0, end: 300.0, ..Default::default() }),
         ..Environment::default()
     });
 
-    let sun = Light3d::directional(Color::hex(0xffe0bd), 3.2)
+    let sun = Light3d::directional(Color::hex(0xffd2a1), 4.2)
         .with_shadows(Layers::DEFAULT)
         .with_range(90.0)
         .with_cascades(3, 1024);
-    scene.spawn_at(Transform3d::at(vec3(-7.0, 8.0, 3.0)).looking_at(Vec3::ZERO), sun);
+    scene.spawn_at(Transform3d::at(TO_SUN).looking_at(Vec3::ZERO), sun);
     scene.spawn_at(
         Vec3::NEG_Y * 0.05,
         Model::new(Mesh3d::plane(Vec2::splat(800.0)), pitch::flat(Color::hex(0x3a3f55))),
@@ -81,7 +73,7 @@ fn floodlight(scene: &mut Scene3d, top: Vec3) {
     scene.spawn_under(
         lamp,
         Vec3::NEG_Z * 0.4,
-        Model::new(Mesh3d::cuboid(vec3(4.0, 2.2, 0.1)), Material3d::unlit(Color::WHITE)),
+        Model::new(Mesh3d::cuboid(vec3(4.0, 2.2, 0.1)), looks::lamp(Color::hex(0xe6eeff), 12.0)),
     );
 }
 

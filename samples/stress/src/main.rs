@@ -3,9 +3,11 @@
 mod city;
 mod horde;
 mod objects;
+mod plain;
 mod populate;
 mod scenario;
 mod tiles;
+mod troupe;
 
 use std::{fmt::Write, fs, num::NonZeroU32};
 
@@ -167,13 +169,14 @@ fn main() -> ExitCode {
     scenario.grid = flags.grid.unwrap_or(scenario.grid);
 
     match scenario.form {
-        Form::City if variant != Variant::default() => {
+        Form::City | Form::Troupe if variant != Variant::default() => {
             refuse_flags::<Flags>("--nodes, --awake, --empty-nodes and --dynamic are for 2D scenes")
         }
         Form::Zoom | Form::Wake | Form::Horde if variant.nodes => {
             refuse_flags::<Flags>("zoom, wake and horde have no form with --nodes")
         }
         Form::City => run(flags, |game| city::populate(game, scenario)),
+        Form::Troupe => run(flags, |game| troupe::populate(game, scenario)),
         _ => run(flags, |game| populate(game, scenario, variant)),
     }
 }

@@ -44,12 +44,14 @@ pub(crate) enum Form {
     Particles,
     /// Meshes in 3D, seen in perspective.
     City,
+    /// Skinned, animated characters in 3D.
+    Troupe,
     /// Enemies, bullets, walls, labels and lights, with a game's logic.
     Horde,
 }
 
 #[rustfmt::skip]
-pub(crate) const SCENARIOS: [Scenario; 14] = [
+pub(crate) const SCENARIOS: [Scenario; 15] = [
     Scenario { name: "couch",   objects: 5_000,     move_every: 5,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "world",   objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "swarm",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
@@ -63,7 +65,8 @@ pub(crate) const SCENARIOS: [Scenario; 14] = [
     Scenario { name: "tiles",   objects: 3,         move_every: 1,   side: 32_768.0, orbit: 0.25, grid: 2, form: Form::Tiles },
     Scenario { name: "sparks",  objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Particles },
     Scenario { name: "city",    objects: 100_000,   move_every: 100, side: 1_250.0,  orbit: 0.2,  grid: 2, form: Form::City },
-    Scenario { name: "horde",   objects: 20_000,    move_every: 1,   side: 2_048.0,  orbit: 0.25, grid: 2, form: Form::Horde },
+    Scenario { name: "troupe",  objects: 200,       move_every: 1,   side: 40.0,     orbit: 0.6,  grid: 2, form: Form::Troupe },
+    Scenario { name: "horde",    objects: 20_000,    move_every: 1,   side: 2_048.0,  orbit: 0.25, grid: 2, form: Form::Horde },
 ];
 
 /// The starting state of one object.

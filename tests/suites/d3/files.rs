@@ -10,7 +10,7 @@ use super::*;
 use crate::{content::Folder, couch::fixture};
 
 #[test]
-fn a_scene_of_version_1_with_every_stock_object_loads_and_saves_as_it_is() {
+fn a_scene_of_version_1_with_every_stock_object_loads_and_saves_whole_as_version_2() {
     let folder = Folder::new();
     let frozen = fs::read_to_string(fixture("scene-1-3d.ron")).unwrap();
     folder.noise("art.png", 4, 4).write("scene.ron", &frozen);
@@ -20,7 +20,7 @@ fn a_scene_of_version_1_with_every_stock_object_loads_and_saves_as_it_is() {
     game.scene.save(folder.path("again.ron")).unwrap();
     assert_eq!(
         fs::read_to_string(folder.path("again.ron")).unwrap(),
-        frozen.replace("version: 1", "version: 2")
+        fs::read_to_string(fixture("scene-2-3d.ron")).unwrap()
     );
 
     let crate_ = game.scene.named("crate").unwrap();

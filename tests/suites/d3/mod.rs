@@ -10,6 +10,10 @@ mod guarantees;
 mod lights;
 mod physics;
 mod queries;
+mod shaders;
+mod sightlines;
+mod sky;
+mod split;
 mod surfaces;
 
 use fanlight::{AssetSource, d3::*, prelude::*, testing::Headless3d};
@@ -73,8 +77,13 @@ pub(crate) fn colors_at<const COUNT: usize>(test: &mut Headless3d, points: [Vec3
     })
 }
 
+/// The color that shows this much linear light.
+fn lit(red: f32, green: f32, blue: f32) -> Color {
+    Color::from_linear(Vec4::new(red, green, blue, 1.0))
+}
+
 fn gray(light: f32) -> Color {
-    Color::from_linear(Vec3::splat(light).extend(1.0))
+    lit(light, light, light)
 }
 
 #[track_caller]

@@ -149,8 +149,8 @@ fn opacity_is_ignored_cut_out_blended_or_added_as_the_material_says() {
         let cases = [
             (Alpha::Opaque, [Color::RED; 2]),
             (Alpha::Mask(0.5), [Color::BLUE, Color::RED]),
-            (Alpha::Blend, [Color::rgb(64, 0, 191), Color::rgb(191, 0, 64)]),
-            (Alpha::Additive, [Color::rgb(64, 0, 255), Color::rgb(191, 0, 255)]),
+            (Alpha::Blend, [lit(0.25, 0.0, 0.75), lit(0.75, 0.0, 0.25)]),
+            (Alpha::Additive, [lit(0.25, 0.0, 1.0), lit(0.75, 0.0, 1.0)]),
         ];
         for (alpha, expected) in cases {
             assert_near(wall(test, Surface { alpha, ..film.clone() }), expected);
@@ -167,11 +167,11 @@ fn each_view_blends_meshes_and_billboards_from_its_own_far_to_near_and_behind_wh
         scene.spawn_at(Vec3::NEG_Z, Model::new(card(8.0), glass.clone()).with_tint(Color::BLUE.faded(0.5)));
         scene.spawn(Billboard::new(texture(UVec2::ONE, |_, _| Color::GREEN.faded(0.5)), Vec2::splat(8.0)));
         scene.spawn_at(RIGHT + Vec3::Z * 0.5, Model::new(card(2.0), glass).with_tint(Color::BLACK));
-        assert_near(colors_at(test, [LEFT, RIGHT]), [Color::rgb(128, 64, 32), Color::rgb(128, 0, 0)]);
+        assert_near(colors_at(test, [LEFT, RIGHT]), [lit(0.5, 0.25, 0.125), lit(0.5, 0.0, 0.0)]);
         let camera = &mut test.game_mut().views[0].camera;
         camera.position = -camera.position;
         camera.rotation = Quat::from_rotation_y(PI);
-        assert_near(colors_at(test, [LEFT, RIGHT]), [Color::rgb(32, 64, 128), Color::rgb(0, 64, 128)]);
+        assert_near(colors_at(test, [LEFT, RIGHT]), [lit(0.125, 0.25, 0.5), lit(0.0, 0.25, 0.5)]);
     });
 }
 
@@ -264,7 +264,7 @@ fn the_sky_is_behind_everything_and_fog_hides_meshes_and_billboards_with_distanc
         test.game_mut().views[0].camera = front();
         assert_near(
             colors_at(test, places),
-            [Color::RED, Color::rgb(128, 0, 128), Color::BLUE, Color::rgb(127, 0, 0)],
+            [Color::RED, lit(0.5, 0.0, 0.5), Color::BLUE, lit(0.5, 0.0, 0.0)],
         );
     });
 }
@@ -342,8 +342,8 @@ fn equal_meshes_and_materials_are_one_draw_call_however_they_were_made_or_tinted
             test.game_mut().scene.spawn_at(place, Model::new(mesh, Color::RED).with_tint(Color::hex(number)));
         }
         test.paint().unwrap();
-        // The third puts the picture in its pane.
-        assert_eq!((test.stats().views[0].commands, test.stats().views[0].draw_calls), (300, 3));
+        // The third tone maps the picture, and the fourth puts it in its pane.
+        assert_eq!((test.stats().views[0].commands, test.stats().views[0].draw_calls), (300, 4));
     });
 }
 

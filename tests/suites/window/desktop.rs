@@ -162,7 +162,13 @@ impl Desktop {
     pub(super) fn windows(&self) -> Vec<u32> {
         if self.compositor.is_some() {
             // The compositor's window has no name, and is the only one.
-            return self.connection.query_tree(self.connection.setup().roots[0].root).unwrap().reply().unwrap().children;
+            return self
+                .connection
+                .query_tree(self.connection.setup().roots[0].root)
+                .unwrap()
+                .reply()
+                .unwrap()
+                .children;
         }
 
         let found = self.xdotool("search --onlyvisible --name .");

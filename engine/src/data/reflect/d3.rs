@@ -1,17 +1,20 @@
 //! [`Reflect`] for the meshes, materials, lights, lenses and colliders of 3D.
 
+use std::collections::BTreeMap;
+
 use fanlight_render::{
     Color,
     d3::{
         Aabb, Alpha, Environment, Fit, Fog, Geometry, Lens, Light3d, LightKind, Material3d, Mesh3d, Morph,
-        Primitive3d, Projection, Sky, Surface, TextureMap, ToneMapping, Transform3d, Wrap3d,
+        Primitive3d, Projection, Shader3d, Shading, Sky, Surface, TextureMap, ToneMapping, Transform3d,
+        Wrap3d,
     },
     glam::Vec3,
-    internal::Mesh3dInternal as _,
+    internal::{Mesh3dInternal as _, ShadingInternal as _},
 };
 
 use super::{
-    graphics::white,
+    graphics::{read_uniforms, white, written_uniforms},
     reader::Reader,
     traits::Reflect,
     value::{Opaque, Value},
@@ -47,7 +50,7 @@ reflect!(Light3d {
 }, blank: Light3d::point(Color::WHITE, 30.0, 10.0));
 
 reflect!(enum ToneMapping { Neutral, Filmic, Clip }, others: _);
-reflect!(Sky { zenith, horizon, ground, panorama });
+reflect!(Sky { zenith, horizon, ground, panorama, hdr, light });
 reflect!(Fog { color, start, end });
 reflect!(Environment { sky, light_above, light_below, ambient, fog, exposure, tone_mapping });
 
@@ -76,7 +79,40 @@ reflect!(Surface {
     is_unlit,
     is_double_sided,
     casts_shadows,
+    shading,
 });
+
+/// The form of a [`Shading`] in files.
+#[derive(Default)]
+struct ShadingData {
+    shader: Option<Shader3d>,
+    uniforms: BTreeMap<String, Value>,
+    textures: [Option<TextureMap>; 3],
+    reach: Option<f32>,
+}
+
+reflect!(ShadingData { shader, uniforms, textures, reach });
+
+/// Written as a variant, which makes a shading a single property: its uniforms make sense only with its shader.
+impl Reflect for Shading {
+    fn to_value(&self) -> Value {
+        let data = ShadingData {
+            shader: Some(self.shader()),
+            uniforms: written_uniforms(self.uniforms()),
+            textures: self.textures.clone(),
+            reach: Some(self.reach),
+        };
+        Value::Variant("Shading".into(), Some(data.to_value().into()))
+    }
+
+    fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
+        let ShadingData { shader, uniforms, textures, reach } = ShadingData::from_value(value, reader)?;
+        let mut shading = Self::new(shader.ok_or("`shader` is missing")?);
+        shading.textures = textures;
+        shading.reach = reach.unwrap_or(shading.reach);
+        read_uniforms(uniforms, |name, uniform| shading.set(name, uniform)).map(|()| shading)
+    }
+}
 
 impl Reflect for Material3d {
     fn to_value(&self) -> Value {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use fanlight_render::{
     Align, BlendMode, Color, Curve, Fill, Filter, Image, Layers, LightStyle, Material, Mesh, Mix, PixelRect,
-    Rect, Shader, SpriteStyle, TextStyle, Texture, Transform, Uniform, Vertex, Wrap,
+    Rect, Shader, SpriteStyle, TextStyle, Texture, Transform, Uniform, UniformError, Vertex, Wrap,
     glam::{UVec2, Vec2, Vec3, Vec4},
     internal::{MaterialInternal as _, UniformInternal as _},
 };
@@ -194,23 +194,7 @@ reflect!(MaterialData { shader, texture, uniforms });
 /// Written as a variant, which makes a material a single property: its uniforms make sense only with its shader.
 impl Reflect for Material {
     fn to_value(&self) -> Value {
-        let written = |numbers: Vec<f64>| {
-            let one = |&number: &f64| {
-                if f64::from(number as f32) == number {
-                    Value::Float(number as f32)
-                } else {
-                    Value::Double(number)
-                }
-            };
-            if let [only] = &numbers[..] {
-                one(only)
-            } else {
-                Value::Tuple(numbers.iter().map(one).collect())
-            }
-        };
-
-        let uniforms =
-            self.uniforms().map(|(name, uniform)| (name.into(), written(uniform.numbers()))).collect();
+        let uniforms = written_uniforms(self.uniforms());
         let data =
             MaterialData { shader: Some(self.shader().clone()), texture: self.texture().cloned(), uniforms };
         Value::Variant("Material".into(), Some(data.to_value().into()))
@@ -223,26 +207,47 @@ impl Reflect for Material {
             material = material.with_texture(texture);
         }
 
-        for (name, value) in uniforms {
-            // A file does not say which type a uniform has, so each reading is tried until the shader accepts one.
-            let readings = [
-                value.get::<f32>().map(Uniform::from),
-                value.get::<i32>().map(Uniform::from),
-                value.get::<u32>().map(Uniform::from),
-                value.get::<Vec2>().map(Uniform::from),
-                value.get::<[f32; 3]>().map(|it| Vec3::from(it).into()),
-                value.get::<[f32; 4]>().map(|it| Vec4::from(it).into()),
-                value.get::<Color>().map(Uniform::from),
-            ];
-
-            let mut result = Err(value.mismatch("a number, up to four in brackets, or a color"));
-            for reading in readings.into_iter().flatten() {
-                result = result.or_else(|_| material.set(&name, reading).map_err(|error| error.to_string()));
-            }
-
-            result?;
-        }
-
-        Ok(material)
+        read_uniforms(uniforms, |name, uniform| material.set(name, uniform)).map(|()| material)
     }
+}
+
+/// Converts a shader's uniforms to their form in files.
+pub(super) fn written_uniforms<'a>(
+    uniforms: impl Iterator<Item = (&'a str, Uniform)>,
+) -> BTreeMap<String, Value> {
+    let one = |&number: &f64| {
+        if f64::from(number as f32) == number { Value::Float(number as f32) } else { Value::Double(number) }
+    };
+    let written = |numbers: Vec<f64>| match &numbers[..] {
+        [only] => one(only),
+        _ => Value::Tuple(numbers.iter().map(one).collect()),
+    };
+    uniforms.map(|(name, uniform)| (name.into(), written(uniform.numbers()))).collect()
+}
+
+/// Passes each uniform of a file to `set`. A file does not say which type a uniform has, so each reading is tried until
+/// the shader accepts one.
+pub(super) fn read_uniforms(
+    uniforms: BTreeMap<String, Value>,
+    mut set: impl FnMut(&str, Uniform) -> Result<(), UniformError>,
+) -> Result<(), String> {
+    for (name, value) in uniforms {
+        let readings = [
+            value.get::<f32>().map(Uniform::from),
+            value.get::<i32>().map(Uniform::from),
+            value.get::<u32>().map(Uniform::from),
+            value.get::<Vec2>().map(Uniform::from),
+            value.get::<[f32; 3]>().map(|it| Vec3::from(it).into()),
+            value.get::<[f32; 4]>().map(|it| Vec4::from(it).into()),
+            value.get::<Color>().map(Uniform::from),
+        ];
+
+        let mut result = Err(value.mismatch("a number, up to four in brackets, or a color"));
+        for reading in readings.into_iter().flatten() {
+            result = result.or_else(|_| set(&name, reading).map_err(|error| error.to_string()));
+        }
+        result?;
+    }
+
+    Ok(())
 }

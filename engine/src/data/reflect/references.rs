@@ -133,3 +133,9 @@ assets! {
     [] Shader = "shader";
     [T] Asset<T> = type_name::<T>().rsplit("::").next().unwrap_or("asset");
 }
+
+#[cfg(feature = "3d")]
+assets! {
+    [] fanlight_render::d3::Shader3d = "3D shader";
+    [] fanlight_render::d3::HdrImage = "HDR image";
+}

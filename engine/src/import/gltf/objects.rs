@@ -29,6 +29,14 @@ use crate::{
 
 /// The intensity at which a light with no range is cut off.
 const FAINTEST: f32 = 0.004;
+/// The lumens in a watt of light, by which Blender multiplies its lights when it exports physical units.
+const LUMENS_PER_WATT: f32 = 683.0;
+/// A file is in physical units if it has a sun of this many lux, or a lamp of this many candela. In the engine's own units,
+/// either would turn a scene white.
+const PHYSICAL_SUN: f32 = 50.0;
+const PHYSICAL_LAMP: f32 = 500.0;
+/// The brightest that a physical sun becomes, in the engine's units. Real daylight is brighter, and a camera stops down.
+const BRIGHTEST_SUN: f32 = 5.0;
 /// The ratio of the far plane's distance to the near plane's, for a camera that gives no far plane.
 const DEEPEST_VIEW: f32 = 1e6;
 /// An estimate of the memory that a prefab takes for each object.
@@ -40,14 +48,21 @@ struct Objects<'a> {
     data: &'a Data<'a>,
     hierarchy: &'a Hierarchy,
     materials: Materials<'a>,
+    /// The factor that converts the file's intensities to the engine's.
+    light_scale: f32,
     /// A model for each primitive of each mesh that has been loaded, by the mesh's index.
     models: FxHashMap<usize, Vec<Model>>,
 }
 
 /// Attaches the objects of every node that is in the scene.
 pub(super) fn attach_all(data: &Data, hierarchy: &Hierarchy, import: &mut Import) -> Fallible<()> {
-    let mut objects =
-        Objects { data, hierarchy, materials: Materials::new(data), models: FxHashMap::default() };
+    let mut objects = Objects {
+        data,
+        hierarchy,
+        materials: Materials::new(data),
+        light_scale: light_scale(lights(data.root)),
+        models: FxHashMap::default(),
+    };
     for (number, node) in data.root.nodes.iter().enumerate() {
         if let Some(placed) = hierarchy.get(number) {
             objects.attach(node, placed, import).map_err(within("node", number))?;
@@ -81,13 +96,9 @@ impl Objects<'_> {
         if let Some(index) =
             node.extensions.as_ref().and_then(|it| Some(it.khr_lights_punctual.as_ref()?.light))
         {
-            let all = root
-                .extensions
-                .as_ref()
-                .and_then(|it| it.khr_lights_punctual.as_ref())
-                .map_or(&[][..], |it| &it.lights);
-            let light =
-                light(item(all, index, "light")?, &placed.world).map_err(within("light", index.value()))?;
+            let all = lights(root);
+            let light = light(item(all, index, "light")?, &placed.world, self.light_scale)
+                .map_err(within("light", index.value()))?;
             import.attach(placed.number, &light, &[]);
         }
         Ok(())
@@ -185,14 +196,36 @@ fn lens(camera: &json::Camera) -> Fallible<Lens> {
     })
 }
 
-fn light(light: &Light, world: &Affine3A) -> Fallible<Light3d> {
+fn lights(root: &json::Root) -> &[Light] {
+    let extension = root.extensions.as_ref().and_then(|it| it.khr_lights_punctual.as_ref());
+    extension.map_or(&[], |it| &it.lights)
+}
+
+/// Returns the factor that gives a file's lights a usable brightness, and keeps their proportions.
+fn light_scale(lights: &[Light]) -> f32 {
+    let brightest = |is_sun: bool| {
+        let alike =
+            lights.iter().filter(|it| matches!(known(it.type_, "type"), Ok(Type::Directional)) == is_sun);
+        alike.map(|it| it.intensity).fold(0.0, f32::max)
+    };
+
+    let sun = brightest(true);
+    if sun < PHYSICAL_SUN && brightest(false) < PHYSICAL_LAMP {
+        1.0
+    } else {
+        LUMENS_PER_WATT.recip().min(BRIGHTEST_SUN / sun)
+    }
+}
+
+fn light(light: &Light, world: &Affine3A, scale: f32) -> Fallible<Light3d> {
+    let intensity = light.intensity * scale;
     let color = Color::from_linear(Vec3::from(light.color).extend(1.0));
     // glTF gives the range in meters, whereas the engine scales the range with the node.
-    let range = light.range.unwrap_or((light.intensity / FAINTEST).sqrt()) / least_stretch(world).max(1e-6);
+    let range = light.range.unwrap_or((intensity / FAINTEST).sqrt()) / least_stretch(world).max(1e-6);
 
-    let mut point = Light3d::point(color, light.intensity, range);
+    let mut point = Light3d::point(color, intensity, range);
     match (known(light.type_, "type")?, &light.spot) {
-        (Type::Directional, _) => return Ok(Light3d::directional(color, light.intensity)),
+        (Type::Directional, _) => return Ok(Light3d::directional(color, intensity)),
         (Type::Point, _) => {}
         (Type::Spot, Some(spot)) => {
             point.kind = LightKind::Spot(spot.inner_cone_angle, spot.outer_cone_angle)

@@ -9,5 +9,4 @@ pub(super) mod label;
 pub(super) mod light;
 pub(super) mod nine_slice;
 pub(super) mod sprite;
-pub(super) mod trail;
 pub(crate) mod variation;

@@ -79,20 +79,29 @@ pub struct Label3d {
     /// The size of one unit of the label, in the node's units. With `None`, the default, one unit of the label is one
     /// pixel at any distance.
     pub scale: Option<f32>,
+    /// Whether the label is a name tag: nothing in the scene hides it, and it moves up to clear other name tags. Off by
+    /// default.
+    pub is_name_tag: bool,
 }
 
-reflect!(Label3d { ..label, scale }, blank: Self::new("", TextStyle::new(16.0, fanlight_render::Color::WHITE)));
+reflect!(Label3d { ..label, scale, is_name_tag }, blank: Self::new("", TextStyle::new(16.0, fanlight_render::Color::WHITE)));
 
 impl Label3d {
     /// Creates a label that has the same size on screen at any distance. Lengths in `style` are in pixels.
     pub fn new(text: impl Into<String>, style: TextStyle) -> Self {
-        Self { label: Label::new(text, style), scale: None }
+        Self { label: Label::new(text, style), scale: None, is_name_tag: false }
     }
 
     /// Returns the label with a font size of `height` in the node's units, so that the text shrinks with distance.
     #[must_use]
     pub fn with_height(self, height: f32) -> Self {
         Self { scale: Some(height / self.label.style().size), ..self }
+    }
+
+    /// Returns the label as a [name tag](Self::is_name_tag), which keeps clear of other name tags.
+    #[must_use]
+    pub fn into_name_tag(self) -> Self {
+        Self { is_name_tag: true, ..self }
     }
 }
 
@@ -102,6 +111,11 @@ impl GameObject3d for Label3d {
     }
 
     fn draw(&self, list: &mut DrawList3d) {
+        if self.is_name_tag {
+            let pixels = self.scale.map_or(1.0, |scale| scale / list.units_per_pixel(Vec3::ZERO));
+            return list.name_tag(Vec3::ZERO, self.label.text(), self.label.style(), pixels);
+        }
+
         list.billboard(Vec3::ZERO, |plane| {
             match self.scale {
                 Some(scale) => plane.scale(Vec2::splat(scale)),

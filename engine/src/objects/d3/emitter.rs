@@ -77,7 +77,7 @@ impl GameObject3d for Emitter3d {
             return;
         }
 
-        let &ParticlesIn { blend, face_motion, .. } = self.settings();
+        let &ParticlesIn { blend, face_motion, softness, .. } = self.settings();
         let reach = self.reach();
         let camera = list.view().camera;
 
@@ -94,10 +94,14 @@ impl GameObject3d for Emitter3d {
                     style.rotation +=
                         Vec2::new(motion.dot(camera.right()), -motion.dot(camera.up())).to_angle();
                 }
-                list.billboard(position, |plane| {
-                    plane.set_blend(blend);
-                    frame.draw(plane, Vec2::ZERO, &style);
-                });
+                list.soft_billboard(
+                    position,
+                    softness * style.size.unwrap_or_default().max_element(),
+                    |plane| {
+                        plane.set_blend(blend);
+                        frame.draw(plane, Vec2::ZERO, &style);
+                    },
+                );
             },
         );
     }

@@ -1,4 +1,4 @@
-//! Stock objects for 3D scenes: models, billboards, lights, and the 3D forms of emitters and fixtures.
+//! Stock objects for 3D scenes: models, billboards, lights, and the 3D forms of emitters, trails and fixtures.
 //!
 //! These modules may use the rest of `objects`, and the layers up to `data`.
 
@@ -8,6 +8,7 @@ mod emitter;
 mod fixture;
 mod model;
 mod scenery;
+mod trail;
 
 pub use self::{
     billboard::{Billboard, Label3d},
@@ -15,4 +16,5 @@ pub use self::{
     emitter::{Emitter3d, Particles3d},
     fixture::Fixture3d,
     model::Model,
+    trail::Trail3d,
 };

@@ -3,7 +3,7 @@ use fanlight_render::{
     d3::{Aabb, DrawList3d, Geometry, Material3d, Mesh3d, MeshStyle, Pose},
 };
 
-use crate::{data::reflect, scene::GameObject3d};
+use crate::{data::reflect, scene::GameObject3d, spatial::space::Bounds};
 
 /// A 3D mesh with a material, at its node's origin.
 ///
@@ -59,5 +59,14 @@ impl GameObject3d for Model {
     #[inline]
     fn bounds(&self) -> Aabb {
         self.pose.as_ref().map_or(self.mesh.bounds(), |pose| pose.bounds(&self.mesh))
+    }
+
+    #[inline]
+    fn cull_bounds(&self, _: f32) -> Aabb {
+        if self.material.shading.is_some() {
+            self.bounds().widened(self.material.reach())
+        } else {
+            self.bounds()
+        }
     }
 }

@@ -98,10 +98,10 @@ impl<V: Reflect + Copy> Reflect for Particle<V> {
 
 /// Reflects the emitter types of one space. `reflect!` takes no generic parameters, so each space needs its own calls.
 macro_rules! reflect_in_space {
-    ($space:ty, $particles:ty, $emitter:ty) => {
+    ($space:ty, $particles:ty, $emitter:ty $(, $more:ident)?) => {
         reflect!($particles {
             rate, bursts, duration, capacity, lifetime, area, radius, direction, speed, gravity, drag, rotation, spin,
-            face_motion, size, scale, color, frames, filter, blend,
+            face_motion, size, scale, color, frames, filter, blend, $($more,)?
         });
         reflect!(EmitterProgress<$space> { time, dt, owed, random, last_source, waiting_bursts, particles });
         reflect!(
@@ -114,4 +114,4 @@ macro_rules! reflect_in_space {
 
 reflect_in_space!(Space2d, Particles, Emitter);
 #[cfg(feature = "3d")]
-reflect_in_space!(Space3d, Particles3d, Emitter3d);
+reflect_in_space!(Space3d, Particles3d, Emitter3d, softness);

@@ -5,6 +5,7 @@
 
 mod detail;
 pub(super) mod draw;
+pub(super) mod fades;
 mod order;
 pub(super) mod parallax;
 pub(super) mod pixel_grid;

@@ -6,15 +6,20 @@ use fanlight_render::{
     Layers,
     d3::{Aabb, Camera3d, Projection},
     glam::{Affine3A, EulerRot, Quat, UVec2, Vec2, Vec3},
-    internal::looking,
+    internal::{LensInternal as _, looking},
 };
 
-use super::shake::Shake;
+use super::{
+    shake::Shake,
+    walls::{Arm, Clearing},
+};
 
-/// The seconds over which a camera closes back in on several nodes, or backs out after a wall has pushed it in.
+/// The seconds over which a camera closes back in on several nodes.
 const RECOVERY: f32 = 0.5;
-/// The gap that a camera keeps from a wall, as a multiple of the distance to its near plane.
-const CLEARANCE: f32 = 3.0;
+/// Walls are looked for up to this many times as far as the rig's distance, or as the spread of several nodes.
+const LONGEST_ARM: f32 = 8.0;
+/// The sine of the widest half angle that a lens opens to, when a wall keeps the camera from backing off.
+const WIDEST_SINE: f32 = 0.82;
 
 /// The way that a [`Rig3d`] turns its camera with the followed node. The default is [`Rigid`](Self::Rigid).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,8 +68,18 @@ pub struct Rig3d {
     /// The collision layers that block the camera. The default is [`Layers::NONE`].
     ///
     /// The camera moves in front of any collider on these layers that would hide the pivot, except sensors and the
-    /// colliders of the followed nodes.
+    /// colliders of the followed nodes. With no space left behind its subject, the camera rises over it, and the subject
+    /// fades while the camera is close. A camera that follows several nodes widens its lens when it cannot back off.
     pub walls: Layers,
+    /// The collision layers whose objects fade while they hide a followed node, in this view alone. The default is
+    /// [`Layers::NONE`].
+    ///
+    /// An object with no collider is tested by its bounds, and is on [`Layers::DEFAULT`]. The object's node fades with all of
+    /// its descendants. A faded model shows no insides, and keeps its shadow.
+    pub fading: Layers,
+    /// Whether the view leaves out the followed nodes and their descendants. Their shadows and lights stay. Off by default,
+    /// and on for a [`first_person`](Self::first_person) rig.
+    pub hides_subject: bool,
     /// The room, in meters, that a camera following several nodes leaves around each. The default is 0.
     pub margin: f32,
 
@@ -74,8 +89,7 @@ pub struct Rig3d {
     subject: Vec3,
     /// The smoothed heading of the followed nodes, in radians about y.
     heading: f32,
-    /// The distance by which walls have moved the camera toward the pivot.
-    pull_in: f32,
+    pub(crate) clearing: Clearing,
     shake: Shake,
     /// The framing after the latest tick.
     now: Framing3d,
@@ -85,10 +99,13 @@ pub struct Rig3d {
 
 /// The values, besides the camera, that frames interpolate between ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Framing3d {
+pub(crate) struct Framing3d {
     /// The radius around the pivot that the pane must show, or zero for a single node.
-    reach: f32,
-    shake: Vec2,
+    pub(crate) reach: f32,
+    /// The camera's distance from the pivot, and how much further than the rig's own distance it could be.
+    pub(crate) distance: f32,
+    pub(crate) room: f32,
+    pub(crate) shake: Vec2,
 }
 
 impl Default for Rig3d {
@@ -102,11 +119,13 @@ impl Default for Rig3d {
             smoothing: 0.0,
             swing: 0.0,
             walls: Layers::NONE,
+            fading: Layers::NONE,
+            hides_subject: false,
             margin: 0.0,
             has_begun: false,
             subject: Vec3::ZERO,
             heading: 0.0,
-            pull_in: 0.0,
+            clearing: Clearing::NONE,
             shake: Shake::default(),
             now: Framing3d::default(),
             before: Framing3d::default(),
@@ -125,6 +144,12 @@ impl Rig3d {
     /// keeps its own direction, which the game can [`turn`](Self::turn).
     pub fn orbit(distance: f32, pitch: f32) -> Self {
         Self { mount: Mount::Orbit, distance, pitch, ..Self::default() }
+    }
+
+    /// Creates a first-person camera, `eye_height` meters above a node, whose view [hides](Self::hides_subject) that
+    /// node. The camera keeps its own direction, which the game can [`turn`](Self::turn).
+    pub fn first_person(eye_height: f32) -> Self {
+        Self { hides_subject: true, ..Self::orbit(0.0, 0.0).with_offset(Vec3::Y * eye_height) }
     }
 
     /// Returns the rig with this [`offset`](Self::offset) from the node to the pivot, in meters.
@@ -151,6 +176,13 @@ impl Rig3d {
         Self { walls, ..self }
     }
 
+    /// Returns the rig with these collision layers as those whose objects are [faded](Self::fading) while they hide the
+    /// subject.
+    #[must_use]
+    pub fn with_fading(self, fading: Layers) -> Self {
+        Self { fading, ..self }
+    }
+
     /// Returns the rig with this [`margin`](Self::margin) around each followed node, in meters.
     #[must_use]
     pub fn with_margin(self, margin: f32) -> Self {
@@ -165,6 +197,12 @@ impl Rig3d {
             self.yaw = (self.yaw - by.x) % TAU;
             self.pitch = (self.pitch + by.y).clamp(-PI / 2.0, PI / 2.0);
         }
+    }
+
+    /// Returns the level direction in the world that a `stick` stands for: up on the stick is the way that the camera
+    /// faces. It is for orbit and first-person rigs, and is as long as the stick is pushed.
+    pub fn walking_direction(&self, stick: Vec2) -> Vec3 {
+        Quat::from_rotation_y(self.yaw) * Vec3::new(stick.x, 0.0, stick.y)
     }
 
     /// Shakes the camera by up to `distance` meters, dying away over `seconds` of real time.
@@ -190,7 +228,7 @@ impl Rig3d {
         self.has_begun = true;
         self.subject = middle(nodes);
         self.heading = heading(nodes).unwrap_or(0.0);
-        self.pull_in = 0.0;
+        self.clearing = Clearing::NONE;
         self.now.reach = 0.0;
 
         self.place(camera, nodes);
@@ -199,7 +237,7 @@ impl Rig3d {
     /// Advances the camera by `dt` seconds toward its place behind `nodes`.
     pub(crate) fn pursue(&mut self, camera: &mut Camera3d, nodes: &[Affine3A], dt: f32) {
         // Smoothing would never recover from a NaN.
-        if !(self.subject + self.heading + self.pull_in + self.now.reach).is_finite() {
+        if !(self.subject + self.heading + self.now.reach).is_finite() || !self.clearing.is_finite() {
             return self.jump_to(camera, nodes);
         }
 
@@ -212,44 +250,66 @@ impl Rig3d {
         // Wrapping the difference to half a turn either way makes the camera swing the short way around.
         self.heading = heading + ((self.heading - heading + PI).rem_euclid(TAU) - PI) * lag(self.swing);
 
-        self.pull_in *= lag(RECOVERY);
+        self.clearing.elapsed = dt;
         self.now.reach *= lag(RECOVERY);
         self.place(camera, nodes);
     }
 
-    /// Moves the camera in front of any wall between it and the pivot. `cast` returns the distance to the first wall
-    /// between two points.
+    /// Moves the camera in front of any wall between it and the pivot. `subject` gives the box around the followed nodes'
+    /// objects, and `cast` returns the distance to the first wall between two points.
     pub(crate) fn avoid_walls(
         &mut self,
         camera: &mut Camera3d,
+        subject: impl Fn() -> Option<Aabb>,
         cast: impl Fn(Vec3, Vec3, Layers) -> Option<f32>,
     ) {
-        if self.walls != Layers::NONE && self.distance > 0.0 {
-            let back = -camera.forward();
-            let clearance = CLEARANCE * camera.lens.near;
-            let pivot = camera.position - back * self.distance;
-            let free = cast(pivot, camera.position + back * clearance, self.walls);
+        let longest = self.distance.max(self.now.reach) * LONGEST_ARM;
+        let is_cut = self.clearing.elapsed.is_infinite();
+        if self.walls != Layers::NONE && longest > 0.0 {
+            let subject = (self.now.reach == 0.0).then(subject).flatten();
+            let arm = Arm { length: self.distance, longest, subject, can_rise: self.mount != Mount::Rigid };
+            self.clearing.apply(camera, arm, |from, to| cast(from, to, self.walls));
+        } else {
+            self.clearing = Clearing::NONE;
+        }
 
-            // The camera moves in at once, and `pursue` lets it back out slowly.
-            self.pull_in = self
-                .pull_in
-                .max(free.map_or(0.0, |free| self.distance + clearance - free))
-                .min(self.distance);
-            camera.position -= back * self.pull_in;
+        self.now.distance = self.distance - self.clearing.pull_in;
+        self.now.room = self.clearing.room;
+        if is_cut {
+            self.before.room = self.now.room;
+        }
+    }
+
+    /// Returns the framing `fraction` of the way between the last two ticks.
+    pub(crate) fn framing(&self, fraction: f32) -> Framing3d {
+        let Self { before, now, .. } = self;
+        let between = |before: f32, now: f32| now - (now - before) * (1.0 - fraction);
+        Framing3d {
+            reach: between(before.reach, now.reach),
+            distance: between(before.distance, now.distance),
+            room: between(before.room, now.room),
+            shake: before.shake.lerp(now.shake, fraction),
         }
     }
 
     /// Moves the interpolated `camera` back until a pane of this size shows every followed node, and applies the shake.
     pub(crate) fn fit(&self, mut camera: Camera3d, pane: UVec2, fraction: f32) -> Camera3d {
-        let reach = self.now.reach - (self.now.reach - self.before.reach) * (1.0 - fraction);
-        let shake = self.before.shake.lerp(self.now.shake, fraction);
+        let Framing3d { reach, distance, room, shake } = self.framing(fraction);
+        let half = camera.lens.half_size(pane);
 
-        let half = camera.lens.half_size(pane).min_element();
         match &mut camera.lens.projection {
             _ if reach == 0.0 => {}
-            Projection::Orthographic(height) => *height *= (reach / half).max(1.0),
+            Projection::Orthographic(height) => *height *= (reach / half.min_element()).max(1.0),
             _ => {
-                camera.position -= camera.forward() * (reach / half.atan().sin() - self.distance).max(0.0);
+                let wanted = reach / half.min_element().atan().sin();
+                let backing = (wanted - self.distance).clamp(0.0, room.max(0.0));
+                camera.position -= camera.forward() * backing;
+
+                let widening =
+                    (reach / (distance + backing)).min(WIDEST_SINE).asin().tan() / half.min_element();
+                if widening > 1.001 {
+                    camera.lens = camera.lens.with_half_height(half.y * widening);
+                }
             }
         }
 
@@ -268,6 +328,8 @@ impl Rig3d {
         let pivot = self.subject + base * self.offset;
         camera.rotation = (base * Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0)).normalize();
         camera.position = pivot - camera.forward() * self.distance;
+        self.now.distance = self.distance;
+        self.now.room = self.clearing.room;
 
         // The reach grows at once, so that no subject is ever out of the picture.
         let reaches = nodes

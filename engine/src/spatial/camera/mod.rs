@@ -6,6 +6,8 @@ mod d2;
 mod d3;
 mod scaling;
 mod shake;
+#[cfg(feature = "3d")]
+mod walls;
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Mount, Rig3d};

@@ -49,11 +49,28 @@ pub trait Aim<S: Cameras>: Clone + Debug + Default + Send + Sync {
 
     /// Moves the camera in front of any collider that would hide its subject. 3D only.
     ///
-    /// `cast` casts a ray between two points, and returns the distance to the first collider on the given layers.
+    /// `subject` gives the box around the followed nodes' objects. `cast` casts a ray between two points, and returns the
+    /// distance to the first collider on the given layers.
     fn keep_clear(
         &mut self,
         _camera: &mut S::Camera,
+        _subject: impl Fn() -> Option<S::Bounds>,
         _cast: impl Fn(S::Vector, S::Vector, Layers) -> Option<f32>,
     ) {
+    }
+
+    /// Whether the view leaves out the nodes that it follows. 3D only.
+    fn hides_subject(&self) -> bool {
+        false
+    }
+
+    /// Returns the opacity of the followed node, which fades when a wall has pushed the camera close to it. 3D only.
+    fn subject_opacity(&self) -> f32 {
+        1.0
+    }
+
+    /// Returns the point from which the subject is seen, and the layers whose objects fade if they hide it. 3D only.
+    fn line_of_sight(&self, _camera: &S::Camera) -> Option<(S::Vector, Layers)> {
+        None
     }
 }

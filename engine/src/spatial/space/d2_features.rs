@@ -4,11 +4,11 @@ use fanlight_render::{Camera, DrawList, glam::Vec2};
 
 use super::{Colliders, Drawing};
 
-/// Dynamic split screen, parallax, pixel snapping, y-sorting and shadows cast by colliders.
+/// Parallax, pixel snapping, y-sorting and shadows cast by colliders.
 ///
 /// The default methods turn these features off, so 3D implements none of them.
 pub trait Features2d: Colliders + Drawing {
-    /// Returns the camera as a 2D camera, or `None` in 3D. Only 2D cameras merge in a dynamic split, or have parallax.
+    /// Returns the camera as a 2D camera, or `None` in 3D. Only 2D cameras have parallax.
     fn flat(_camera: &mut Self::Camera) -> Option<&mut Camera> {
         None
     }

@@ -38,9 +38,18 @@ pub use self::d2::Space2d;
 #[cfg(feature = "3d")]
 pub use self::d3::Space3d;
 pub(crate) use self::{
-    aim::Aim, bounds::Bounds, cameras::Cameras, colliders::Colliders, coordinates::Coordinates,
-    d2::snapping_slack, d2_features::Features2d, d3_features::Features3d, drawing::Drawing, hearing::Hearing,
-    vector::Vector, volume::Volume,
+    aim::Aim,
+    bounds::Bounds,
+    cameras::Cameras,
+    colliders::Colliders,
+    coordinates::Coordinates,
+    d2::snapping_slack,
+    d2_features::Features2d,
+    d3_features::{CellAim, Features3d, Outlook},
+    drawing::Drawing,
+    hearing::Hearing,
+    vector::Vector,
+    volume::Volume,
 };
 
 /// A 2D or 3D space: all the types and operations that differ between the two.

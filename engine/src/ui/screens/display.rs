@@ -5,10 +5,10 @@ use fanlight_render::glam::{UVec2, uvec2, vec2};
 use super::reconnect::Reconnect;
 use crate::{
     base::error::GameResult,
-    game::{GameIn, State},
+    game::{GameIn, Quality, State},
     input::{devices::Key, players::Button},
     platform::IS_BROWSER,
-    spatial::space::Space,
+    spatial::space::{Space, Vector},
     ui::{
         menu::{Change, Menu, Response},
         widget::Widget,
@@ -18,8 +18,15 @@ use crate::{
 /// The heights of the sizes that are offered, in pixels.
 const HEIGHTS: [u32; 6] = [540, 720, 900, 1080, 1440, 2160];
 
-/// The screen where players choose full screen, the window's size and vsync. Changes are saved as they are made. In a
-/// browser, it offers only full screen.
+/// The levels of quality that are offered, each with the name of its message.
+const QUALITIES: [(Quality, &str); 3] = [
+    (Quality::Low, "ui-quality-low"),
+    (Quality::Medium, "ui-quality-medium"),
+    (Quality::High, "ui-quality-high"),
+];
+
+/// The screen where players choose full screen, the window's size, vsync and, in a 3D game, the quality. Changes are
+/// saved as they are made. In a browser, it leaves out the size and vsync.
 ///
 /// ```
 /// use fanlight::ui::DisplayMenu;
@@ -40,6 +47,7 @@ enum DisplayItem {
     Fullscreen,
     Size,
     Vsync,
+    Quality,
     Done,
 }
 
@@ -65,9 +73,18 @@ impl DisplayMenu {
             Widget::choice(DisplayItem::Size, game.words("ui-window-size"), sizes, chosen),
             Widget::toggle(DisplayItem::Vsync, game.words("ui-vsync"), window.vsync),
         ];
+        let quality = (S::Vector::AXES == 3).then(|| {
+            let chosen = QUALITIES.iter().position(|&(quality, _)| quality == window.quality).unwrap_or(0);
+            let names = QUALITIES.map(|(_, message)| game.words(message));
+            Widget::choice(DisplayItem::Quality, game.words("ui-quality"), names, chosen)
+        });
         let done = Widget::button(DisplayItem::Done, game.words("ui-done"));
 
-        let rows = rows.into_iter().chain(desktop_rows.into_iter().filter(|_| !IS_BROWSER)).chain([done]);
+        let rows = rows
+            .into_iter()
+            .chain(desktop_rows.into_iter().filter(|_| !IS_BROWSER))
+            .chain(quality)
+            .chain([done]);
         self.menu.show(game, Widget::column(rows).in_panel())
     }
 }
@@ -106,6 +123,9 @@ impl<S: Space> State<S> for DisplayMenu {
                     game.choose_display(|it| it.is_fullscreen = is_on)
                 }
                 (DisplayItem::Vsync, Change::Toggled(is_on)) => game.choose_display(|it| it.vsync = is_on),
+                (DisplayItem::Quality, Change::Picked(index)) => {
+                    game.choose_display(|it| it.quality = QUALITIES[index].0)
+                }
                 (_, Change::Picked(index)) => game.choose_display(|it| it.size = self.sizes[index]),
                 _ => is_over = true,
             }

@@ -9,7 +9,7 @@ use web_time::Instant;
 use super::{outcome::RecordingOutcome, shadows::Casters};
 use crate::{
     base::error::Error,
-    scene::{Selection, Viewer, Visible},
+    scene::{FadedObjects, Selection, Viewer, Visible},
     spatial::space::Space,
     views::view::{Place, ViewFrame},
 };
@@ -30,6 +30,7 @@ pub(crate) struct ViewJob<S: Space> {
     /// Draw lists that this frame does not need, kept for their memory.
     spare: Vec<S::List>,
     visible: Selection,
+    faded: FadedObjects,
     /// The shadow maps that the view's lights need. Maps that serve only this view come first.
     pub(crate) maps: Vec<ShadowMap<S::Camera>>,
     /// The casters of each shadow map that serves only this view.
@@ -48,6 +49,7 @@ impl<S: Space> ViewJob<S> {
             hud_outcome: RecordingOutcome::default(),
             spare: Vec::new(),
             visible: Selection::default(),
+            faded: FadedObjects::default(),
             maps: Vec::new(),
             casters: Vec::new(),
             light_limit: None,
@@ -74,8 +76,16 @@ impl<S: Space> ViewJob<S> {
 
         let per_part = self.cut_into_parts(split, &info);
         if let Some(scene) = scene {
+            self.faded.collect(scene, view_frame.node_fades());
             let draw = |((objects, list), outcome): ((&[Visible], &mut S::List), &mut RecordingOutcome)| {
-                outcome.draw_objects(scene, objects, info.clone(), view_frame.view.followed(), list);
+                outcome.draw_objects(
+                    scene,
+                    objects,
+                    info.clone(),
+                    view_frame.view.followed(),
+                    &self.faded,
+                    list,
+                );
             };
             let objects = &self.visible.objects;
             let lists = &mut self.recording.parts;
@@ -88,7 +98,7 @@ impl<S: Space> ViewJob<S> {
         }
 
         self.record_shadows(view_frame, &info, split.is_some());
-        self.hud_outcome.draw_hud(view_frame, &mut self.recording.hud);
+        self.hud_outcome.draw_hud(view_frame, &self.recording.parts, &mut self.recording.hud);
 
         let recording = &mut self.recording;
         recording.viewport = view_frame.pane;

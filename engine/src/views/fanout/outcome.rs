@@ -14,7 +14,7 @@ use web_time::Instant;
 
 use crate::{
     base::error::{self, Error},
-    scene::{Followed, Progress, SceneIn, Visible},
+    scene::{FadedObjects, Followed, Progress, SceneIn, Visible},
     spatial::space::Space,
     views::view::{Divider, ViewFrame},
 };
@@ -37,11 +37,21 @@ impl RecordingOutcome {
         objects: &[Visible],
         info: ViewInfo<S::Camera>,
         followed: Followed,
+        faded: &FadedObjects,
         list: &mut S::List,
     ) {
         let fraction = begin_view(scene, info, list);
         self.hud = None;
-        self.guard(|progress| scene.draw(objects, fraction, followed, list, progress));
+        self.guard(|progress| {
+            if faded.is_empty() {
+                return scene.draw(objects, fraction, followed, list, progress);
+            }
+
+            for alike in objects.chunk_by(|one, other| faded.get(one) == faded.get(other)) {
+                S::set_fade(list, faded.get(&alike[0]));
+                scene.draw(alike, fraction, followed, list, progress);
+            }
+        });
     }
 
     /// Records `objects` into `list`, as the shadow casters of `map`.
@@ -59,11 +69,16 @@ impl RecordingOutcome {
         self.guard(|progress| scene.draw(objects, fraction, Followed::default(), list, progress));
     }
 
-    /// Records a view's HUD and its dividers into `list`.
-    pub(crate) fn draw_hud<S: Space>(&mut self, view_frame: &ViewFrame<S>, list: &mut DrawList) {
+    /// Records the name tags of a view's `parts`, its HUD and its dividers into `list`.
+    pub(crate) fn draw_hud<S: Space>(
+        &mut self,
+        view_frame: &ViewFrame<S>,
+        parts: &[S::List],
+        list: &mut DrawList,
+    ) {
         list.reset(S::hud_view(&view_frame.info));
         list.screen_space();
-
+        S::draw_name_tags(parts, list);
         if view_frame.fade.a > 0 && !view_frame.pane.is_empty() {
             list.scoped(|list| {
                 list.set_z(i16::MIN);
@@ -111,6 +126,7 @@ impl RecordingOutcome {
 /// Resets `list` for a view, and returns the fraction of a tick by which nodes are interpolated.
 fn begin_view<S: Space>(scene: &SceneIn<S>, mut info: ViewInfo<S::Camera>, list: &mut S::List) -> f32 {
     let fraction = info.fraction;
+    info.time = (scene.time() - f64::from(scene.dt() * (1.0 - fraction))).max(0.0).rem_euclid(3600.0) as f32;
     if scene.dt() == 0.0 {
         // A step may still move nodes, but an object that blends itself has not been updated.
         info.fraction = 1.0;

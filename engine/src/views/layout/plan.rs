@@ -108,6 +108,9 @@ impl Layout {
     /// at least `span` world units, divided by the first view's zoom. All cameras stay upright and have one scale, which
     /// is a whole number if the first view snaps to pixels or has [`Scaling::Whole`](crate::Scaling::Whole).
     ///
+    /// In 3D, `span` is in meters around the players, and the cameras back off until it shows. Only orbit rigs that face the
+    /// same way share a picture. While any view's rig does not, each has a fixed pane with its own camera.
+    ///
     /// Every player has an equal share of the window, and a player's HUD, insets and menus stay within the player's
     /// cell. Players in different scenes have cells that do not turn, and so does everyone while a menu is open in a
     /// pane. A rig lags or leads only as far as keeps its player inside the player's cell. With more than four views or

@@ -1,15 +1,12 @@
 //! Moves a view's camera in each tick, and interpolates it between ticks.
 
-use std::iter;
-
 use fanlight_render::glam::{UVec2, Vec2};
 use smallvec::SmallVec;
 
-use super::pane::ViewIn;
+use super::{pane::ViewIn, see_through::is_sensor};
 use crate::{
-    objects::FixtureIn,
     scene::{Followed, NodeId, SceneIn},
-    spatial::space::{Aim, Space},
+    spatial::space::{Aim, Outlook, Space},
 };
 
 /// The state that a view's camera carries from one tick to the next.
@@ -70,6 +67,11 @@ impl<S: Space> ViewIn<S> {
         Some((if self.aiming.nodes.is_empty() { center } else { followed }, shake))
     }
 
+    /// Returns how a 3D camera looks at its subject.
+    pub(super) fn outlook(&self, fraction: f32) -> Option<Outlook> {
+        S::outlook(&self.rig, &self.blended_camera(fraction), self.own_fraction(fraction))
+    }
+
     /// The followed nodes, and the distance that a 2D camera moved in this tick.
     pub(crate) fn followed(&self) -> Followed<'_> {
         let center = |mut camera: S::Camera| S::flat(&mut camera).map(|flat| flat.center);
@@ -90,7 +92,10 @@ impl<S: Space> ViewIn<S> {
         let now: SmallVec<[_; 4]> = nodes.iter().map(|node| node.world_matrix()).collect();
         let before = || SmallVec::<[_; 4]>::from_iter(nodes.iter().map(|node| node.blended_matrix(0.0)));
         let (is_new, has_jumped) = match (&nodes[..], &self.aiming.nodes[..]) {
-            ([], _) => return self.aiming.nodes.clear(),
+            ([], _) => {
+                self.aiming.nodes.clear();
+                return self.fade_blockers(scene, &[]);
+            }
             _ if self.rig.is_new() => (true, false),
             ([node], [(id, matrix)]) => (node.id() != *id, node.has_jumped() && now[0] != *matrix),
             (_, known) => (known.is_empty(), false),
@@ -108,22 +113,16 @@ impl<S: Space> ViewIn<S> {
         } else {
             return;
         }
-        self.rig.keep_clear(&mut self.camera, |from, to, layers| {
-            let is_followed = |object| {
-                iter::successors(scene.node(object), |it| it.parent())
-                    .any(|it| nodes.iter().any(|node| node.id() == it.id()))
-            };
+        let ids = SmallVec::<[_; 4]>::from_iter(nodes.iter().map(|node| node.id()));
+        let cast = |from, to, layers| {
             let hits = scene.query_all().on_layers(layers).with_colliders().cast_ray(from, to);
-            let is_sensor = |object| {
-                scene
-                    .downcast(object)
-                    .and_then(|it| scene.get::<FixtureIn<S>>(it))
-                    .is_some_and(|it| it.is_sensor)
-            };
             // The camera cannot move in front of a collider that contains the pivot.
             let mut hits = hits.into_iter().filter(|(_, hit)| hit.distance > 0.0);
-            hits.find(|&(object, _)| !is_followed(object) && !is_sensor(object)).map(|(_, hit)| hit.distance)
-        });
-        self.aiming.nodes = nodes.iter().map(|node| node.id()).zip(now).collect();
+            let wall = hits.find(|&(object, _)| !scene.is_within(object, &ids) && !is_sensor(scene, object));
+            wall.map(|(_, hit)| hit.distance)
+        };
+        self.rig.keep_clear(&mut self.camera, || scene.subtree_bounds(ids[0]), cast);
+        self.fade_blockers(scene, &ids);
+        self.aiming.nodes = ids.into_iter().zip(now).collect();
     }
 }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     platform::target::RenderTarget,
-    scene::{SceneIn, Viewer},
+    scene::{NodeFade, SceneIn, Viewer},
     spatial::space::Space,
     views::layout::{Glide, Layout, PaneOwner, PerView, Roster},
 };
@@ -33,6 +33,8 @@ pub(crate) struct ViewFrame<'a, S: Space> {
     /// The color that is painted over the scene, and under the HUD.
     pub(crate) fade: Color,
     pub(crate) effects: &'a [Effect],
+    /// The other views whose picture this one paints, in a dynamic split. Their faded nodes are faded too.
+    pub(crate) companions: Vec<&'a ViewIn<S>>,
     pub(crate) shows_hud: bool,
     pub(crate) dividers: Dividers,
 }
@@ -63,6 +65,15 @@ impl<S: Space> ViewFrame<'_, S> {
         info
     }
 
+    /// Returns the nodes that the picture hides or fades.
+    pub(crate) fn node_fades(&self) -> impl Iterator<Item = NodeFade> {
+        let views = [self.view].into_iter().chain(self.companions.iter().copied());
+        self.scene
+            .zip(Some(views))
+            .into_iter()
+            .flat_map(|(scene, views)| views.flat_map(|view| view.node_fades(scene)))
+    }
+
     pub(crate) fn shows_scene(&self) -> bool {
         self.layers != Layers::NONE && !self.pane.is_empty()
     }
@@ -80,7 +91,12 @@ impl<S: Space> ViewFrame<'_, S> {
 
 impl<S: Space> Clone for ViewFrame<'_, S> {
     fn clone(&self) -> Self {
-        Self { info: self.info.clone(), dividers: self.dividers.clone(), ..*self }
+        Self {
+            info: self.info.clone(),
+            dividers: self.dividers.clone(),
+            companions: self.companions.clone(),
+            ..*self
+        }
     }
 }
 
@@ -209,6 +225,7 @@ impl<'a, S: Space> ViewSet<'a, S> {
                 background: view.background,
                 fade: view.fade.color(fraction),
                 effects: &view.effects,
+                companions: Vec::new(),
                 shows_hud: view.hud.is_some(),
                 dividers,
             };

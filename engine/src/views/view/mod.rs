@@ -6,6 +6,7 @@ mod fade;
 mod frame;
 mod pane;
 mod place;
+mod see_through;
 
 pub(crate) use self::{
     dynamic::Split,

@@ -9,7 +9,7 @@ use std::{
 
 use fanlight_render::{Color, DrawList, Effect, Layers};
 
-use super::{aim::Aiming, fade::Fade, place::Place};
+use super::{aim::Aiming, fade::Fade, place::Place, see_through::SeeThrough};
 use crate::{
     scene::{NodeRef, SceneIn},
     spatial::space::{Space, Space2d},
@@ -96,6 +96,7 @@ pub struct ViewIn<S: Space> {
     pub(crate) id: ViewId,
     pub(super) fade: Fade,
     pub(super) aiming: Aiming<S>,
+    pub(super) see_through: SeeThrough,
 }
 
 impl<S: Space> ViewIn<S> {
@@ -120,6 +121,7 @@ impl<S: Space> ViewIn<S> {
             id: ViewId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             fade: Fade::NONE,
             aiming: Aiming::default(),
+            see_through: SeeThrough::default(),
         }
     }
 

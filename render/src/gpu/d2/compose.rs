@@ -53,6 +53,7 @@ pub(in crate::gpu) struct ViewContents {
 pub(in crate::gpu) struct ScratchImage {
     pub(in crate::gpu) binding: Binding,
     pub(in crate::gpu) source: PixelRect,
+    pub(in crate::gpu) format: wgpu::TextureFormat,
 }
 
 impl ScratchImage {
@@ -140,17 +141,16 @@ impl Composer<'_> {
         self.paint(area, iter::once(InstanceGroup::new(&background, Role::Background)).chain(above))
     }
 
-    /// Applies a view's effects to `picture`, which holds its background and scene. Paints the result and the HUD on
-    /// its area.
+    /// Paints `picture`, which holds a view's background, scene and effects, on `part` of the view's area. Then paints the
+    /// HUD.
     pub(in crate::gpu) fn paint_from<L: AsRef<DrawList>>(
         &mut self,
         picture: ScratchImage,
+        part: PixelRect,
         recording: &Recording<L>,
         contents: &ViewContents,
         area: DrawArea,
     ) -> Result<(), GpuError> {
-        let part = picture.source;
-        let picture = self.apply(&recording.effects, picture, area.pass)?;
         let background =
             background_instances(recording.viewport.size(), recording.mask.as_ref(), Color::TRANSPARENT);
 
@@ -177,7 +177,7 @@ impl Composer<'_> {
     }
 
     /// Adds a pass as [`scratch_pass`](Self::scratch_pass) does, with a texture of any format.
-    fn scratch_pass_of(
+    pub(in crate::gpu) fn scratch_pass_of(
         &mut self,
         format: wgpu::TextureFormat,
         reader: usize,
@@ -186,7 +186,7 @@ impl Composer<'_> {
     ) -> (DrawArea, ScratchImage) {
         let (readable, view) = self.plan.scratch.picture_of(format, self.gpu, size);
         let pass = self.plan.passes.add_before(reader, view);
-        let picture = ScratchImage { binding: self.plan.images.bind(readable), source: part };
+        let picture = ScratchImage { binding: self.plan.images.bind(readable), source: part, format };
         (DrawArea { pass, viewport: PixelRect::from_size(size), bounds: part, mask: 0 }, picture)
     }
 
@@ -263,7 +263,8 @@ impl Composer<'_> {
             scratch_area,
             iter::once(InstanceGroup::new(&whole_background, Role::Background)).chain(scene),
         )?;
-        self.paint_from(picture, recording, contents, area)
+        let picture = self.apply(effects, picture, area.pass)?;
+        self.paint_from(picture, part, recording, contents, area)
     }
 
     /// Paints the light buffer, which holds half the sum of the lights.

@@ -8,7 +8,7 @@ use super::{
     upload::{InstanceGroup, Role},
 };
 use crate::{
-    gpu::device::error::GpuError,
+    gpu::device::{FORMAT, error::GpuError},
     list::d2::{BlendMode, InstanceKind},
     math::{color::Color, d2::PixelRect},
     resources::shading::{Effect, EffectKind, Material, blur_along},
@@ -30,7 +30,8 @@ impl Composer<'_> {
         let whole = PixelRect::from_size(size);
         self.plan.passes.divert(view);
 
-        let picture = ScratchImage { binding: self.plan.images.bind(readable), source: whole };
+        let picture =
+            ScratchImage { binding: self.plan.images.bind(readable), source: whole, format: FORMAT };
         let pass = self.plan.passes.main;
 
         let picture = self.apply(effects, picture, pass)?;
@@ -38,15 +39,15 @@ impl Composer<'_> {
     }
 
     /// Queues the passes that apply `effects` to `picture`, to run before pass `reader`, and returns the result.
-    pub(in crate::gpu) fn apply(
+    pub(in crate::gpu) fn apply<'a>(
         &mut self,
-        effects: &[Effect],
+        effects: impl IntoIterator<Item = &'a Effect>,
         picture: ScratchImage,
         reader: usize,
     ) -> Result<ScratchImage, GpuError> {
         let size = picture.source.size();
-        effects.iter().try_fold(picture, |picture, Effect(effect)| match *effect {
-            EffectKind::Shader(ref material) => self.shade(picture, material, reader),
+        effects.into_iter().try_fold(picture, |picture, Effect(effect)| match *effect {
+            EffectKind::Shader(ref material) => self.shade(picture, material, picture.format, reader),
             EffectKind::Blur { radius } => {
                 let blurred = self.blur(picture, radius, reader)?;
                 if blurred.source.size() == size {
@@ -55,18 +56,29 @@ impl Composer<'_> {
                     Ok(self.copy(blurred, size, reader)?.1)
                 }
             }
-            EffectKind::Bloom { ref bright, intensity, radius } => {
-                let bright = self.shade(picture, bright, reader)?;
-                let glow = self.blur(bright, radius, reader)?;
-                let (area, sum) = self.copy(picture, size, reader)?;
-
-                // A tint cannot exceed 1, so a stronger glow is added several times.
-                let times = intensity.ceil();
-                (0..times as u32)
-                    .try_for_each(|_| self.show(glow, area, BlendMode::Additive, intensity / times))?;
-                Ok(sum)
+            EffectKind::Bloom { ref bright, intensity, radius, .. } => {
+                self.bloom(picture, bright, intensity, radius, reader)
             }
         })
+    }
+
+    /// Returns `picture` with a glow around the light that the material `bright` picks out.
+    pub(in crate::gpu) fn bloom(
+        &mut self,
+        picture: ScratchImage,
+        bright: &Material,
+        intensity: f32,
+        radius: f32,
+        reader: usize,
+    ) -> Result<ScratchImage, GpuError> {
+        let bright = self.shade(picture, bright, picture.format, reader)?;
+        let glow = self.blur(bright, radius, reader)?;
+        let (area, sum) = self.copy(picture, picture.source.size(), reader)?;
+
+        // A tint cannot exceed 1, so a stronger glow is added several times.
+        let times = intensity.ceil();
+        (0..times as u32).try_for_each(|_| self.show(glow, area, BlendMode::Additive, intensity / times))?;
+        Ok(sum)
     }
 
     /// Blurs `picture` along each axis in turn. The result may be smaller than `picture`.
@@ -88,18 +100,19 @@ impl Composer<'_> {
 
         [Vec2::X, Vec2::Y]
             .into_iter()
-            .try_fold(picture, |it, way| self.shade(it, &blur_along(way, deviation), reader))
+            .try_fold(picture, |it, way| self.shade(it, &blur_along(way, deviation), it.format, reader))
     }
 
-    /// Returns a copy of `picture` that has been passed through a material's effect shader.
-    fn shade(
+    /// Returns a copy of `picture` in `format`, which has been passed through a material's effect shader.
+    pub(in crate::gpu) fn shade(
         &mut self,
         picture: ScratchImage,
         material: &Material,
+        format: wgpu::TextureFormat,
         reader: usize,
     ) -> Result<ScratchImage, GpuError> {
         let size = picture.source.size();
-        let (area, result) = self.scratch_pass(reader, size, PixelRect::from_size(size));
+        let (area, result) = self.scratch_pass_of(format, reader, size, PixelRect::from_size(size));
 
         let quad = [picture.shown(area.viewport, InstanceKind::Nearest, Color::WHITE)];
         let mut group = InstanceGroup::new(&quad, Role::Effect).reading(picture.binding);
@@ -108,13 +121,13 @@ impl Composer<'_> {
     }
 
     /// Returns a copy of `picture` stretched to `size`, and the area through which more can be painted on the copy.
-    fn copy(
+    pub(in crate::gpu) fn copy(
         &mut self,
         picture: ScratchImage,
         size: UVec2,
         reader: usize,
     ) -> Result<(DrawArea, ScratchImage), GpuError> {
-        let (area, copy) = self.scratch_pass(reader, size, PixelRect::from_size(size));
+        let (area, copy) = self.scratch_pass_of(picture.format, reader, size, PixelRect::from_size(size));
         self.show(picture, area, BlendMode::Alpha, 1.0).map(|()| (area, copy))
     }
 

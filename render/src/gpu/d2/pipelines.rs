@@ -15,6 +15,13 @@ use crate::{
     resources::shading::{Compiled, ENGINE_SOURCE, PRIVATE},
 };
 
+/// Blends an unlit color over a 3D view's light. The blend constant is 1 if the target's alpha is coverage, and 0 if it is
+/// the share that is to be tone mapped.
+pub(in crate::gpu) const UNLIT_OVER: BlendState = BlendState {
+    color: BlendComponent::OVER,
+    alpha: BlendComponent { src_factor: BlendFactor::Constant, ..BlendComponent::OVER },
+};
+
 /// The stencil or depth attachment of a pass, and how a draw call uses it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::gpu) enum Attachment {
@@ -50,7 +57,8 @@ pub(in crate::gpu) struct QuadPipelines {
 struct Program {
     name: String,
     module: wgpu::ShaderModule,
-    layout: wgpu::PipelineLayout,
+    /// The layout for 2D passes, and then the layout for billboards.
+    layouts: [wgpu::PipelineLayout; 2],
     variants: FxHashMap<QuadVariant, wgpu::RenderPipeline>,
 }
 
@@ -123,6 +131,13 @@ impl QuadPipelines {
         shader: Option<&Arc<Compiled>>,
         variant: QuadVariant,
     ) -> &wgpu::RenderPipeline {
+        // Billboards have one shader for all the plain kinds of instance.
+        let is_billboard = matches!(variant.attachment, Attachment::Depth(_));
+        let variant = QuadVariant {
+            shading: if is_billboard { variant.shading.max(Shading::Any) } else { variant.shading },
+            ..variant
+        };
+
         let Some(shader) = shader else { return self.engine.get(gpu, variant) };
         let make = || (Arc::downgrade(shader), Program::new(gpu, &shader.name, &shader.source, 4));
         self.custom.entry(shader.id).or_insert_with(make).1.get(gpu, variant)
@@ -136,15 +151,16 @@ impl Program {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
 
-        let layouts =
-            [&gpu.uniform_layout, &gpu.image_layout, &gpu.uniform_layout, &gpu.image_layout].map(Some);
-        let layout = wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &layouts[..groups],
-            immediate_size: 0,
-        };
-        let layout = gpu.device.create_pipeline_layout(&layout);
-        Self { name: name.into(), module, layout, variants: FxHashMap::default() }
+        let layouts = [&gpu.uniform_layout, &gpu.billboard_layout].map(|first| {
+            let all = [first, &gpu.image_layout, &gpu.uniform_layout, &gpu.image_layout].map(Some);
+            let descriptor = wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &all[..groups],
+                immediate_size: 0,
+            };
+            gpu.device.create_pipeline_layout(&descriptor)
+        });
+        Self { name: name.into(), module, layouts, variants: FxHashMap::default() }
     }
 
     fn get(&mut self, gpu: &Gpu, variant: QuadVariant) -> &wgpu::RenderPipeline {
@@ -167,8 +183,8 @@ impl Program {
 
         let this = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32x2, 3 => Unorm8x4, 4 => Uint32];
         let next = wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Unorm8x4, 8 => Unorm8x4];
-        let depths = wgpu::vertex_attr_array![9 => Float32x2];
-        let depths = instances(&depths).map(|layout| wgpu::VertexBufferLayout { array_stride: 8, ..layout });
+        let depths = wgpu::vertex_attr_array![9 => Float32x3, 10 => Float32x2];
+        let depths = instances(&depths).map(|layout| wgpu::VertexBufferLayout { array_stride: 20, ..layout });
         let buffers = [instances(&this), instances(&next).filter(|_| reads_next(shading)), depths];
 
         let samples = if let Attachment::Depth(samples) = attachment { Some(samples) } else { None };
@@ -176,10 +192,13 @@ impl Program {
             (false, None) if shading == Shading::Nearest => ("place_nearest", &buffers[..1]),
             (false, None) => ("place", &buffers[..1]),
             (true, None) => ("place_full", &buffers[..2]),
-            (false, Some(_)) => ("place_deep", &buffers[..]),
-            (true, Some(_)) => ("place_full_deep", &buffers[..]),
+            (false, Some(_)) => ("place_billboard", &buffers[..]),
+            (true, Some(_)) => ("place_full_billboard", &buffers[..]),
         };
         let paint = match shading {
+            Shading::Material if samples.is_some() => "paint_material_billboard",
+            Shading::Full if samples.is_some() => "paint_full_billboard",
+            _ if samples.is_some() => "paint_any_billboard",
             Shading::Solid => "paint_solid",
             Shading::Nearest => "paint_nearest",
             Shading::Any => "paint_any",
@@ -194,7 +213,7 @@ impl Program {
 
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&self.name),
-            layout: Some(&self.layout),
+            layout: Some(&self.layouts[usize::from(samples.is_some())]),
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: Some(&place),
@@ -213,7 +232,11 @@ impl Program {
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     format,
-                    blend: Some(blend_state(blend)),
+                    blend: Some(if samples.is_some() && blend == Blend::Over {
+                        UNLIT_OVER
+                    } else {
+                        blend_state(blend)
+                    }),
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),

@@ -1,4 +1,4 @@
-//! Billboards are 2D instances, which the 2D pipelines draw into a 3D pass with a depth each.
+//! Billboards are 2D instances, which the 2D pipelines draw into a 3D pass with a sheet each.
 
 use std::ops::Range;
 
@@ -33,12 +33,12 @@ impl Composer<'_> {
         transparent_draws: &[(usize, &TransparentDraw)],
         scratch_area: DrawArea,
     ) -> Result<Vec<DrawStep>, GpuError> {
-        // Gather the instances from back to front, with a clip depth and a fog factor for each.
+        // Gather the instances from back to front, with a `Sheet` of `billboard.wgsl` for each.
         let mut instances = Vec::new();
-        let mut depths = Vec::new();
+        let mut sheets = Vec::new();
         let mut groups = Vec::<(usize, Range<usize>)>::new();
         for &(part, TransparentDraw { depth, content, .. }) in transparent_draws {
-            let TransparentContent::Billboard { position, instances: own } = content else { continue };
+            let TransparentContent::Billboard { sheet, instances: own } = content else { continue };
             let list = &recording.parts[part];
 
             // A billboard may span several runs. Consecutive billboards in the same run share one group.
@@ -54,11 +54,22 @@ impl Composer<'_> {
                 groups.push((run, start..instances.len()));
             }
 
-            let ViewInfo { camera, .. } = list.view();
+            let ViewInfo { camera, size, .. } = list.view();
             let terms = camera.lens.depth_terms();
-            let thickness = fog.map(|fog| fog.thickness(position.distance(camera.position)));
-            let clip = ((terms.x * depth + terms.y) / camera.lens.spread(*depth)).clamp(0.0, 1.0);
-            depths.resize(instances.len(), [clip, 1.0 - thickness.unwrap_or(0.0)]);
+            let clip = |depth: f32| (terms.x * depth + terms.y) / camera.lens.spread(depth);
+            let soft_range = clip(*depth) - clip(depth + sheet.softness);
+            let thickness = fog.map_or(0.0, |fog| fog.thickness(sheet.position.distance(camera.position)));
+            let stride = size.as_vec2() / camera.rendered_size(*size).as_vec2();
+
+            let sharpness = if soft_range.is_normal() { soft_range.recip() } else { 0.0 };
+            let values = [
+                clip(*depth).clamp(0.0, 1.0),
+                sheet.opacity * (1.0 - thickness),
+                sharpness,
+                stride.x,
+                stride.y,
+            ];
+            sheets.resize(instances.len(), values);
         }
 
         let first_batch = self.plan.uploader.batches.list.len();
@@ -70,18 +81,18 @@ impl Composer<'_> {
         };
         self.paint(scratch_area, groups.iter().map(group))?;
 
-        // Each block of instances gets a parallel block of depths.
+        // Each block of instances gets a parallel block of sheets.
         let uploader = &mut self.plan.uploader;
         let mut steps = Vec::new();
         let mut start = first_batch;
-        for (block, depths) in (first_block..).zip(depths.chunks(BLOCK_INSTANCES)) {
+        for (block, sheets) in (first_block..).zip(sheets.chunks(BLOCK_INSTANCES)) {
             let end =
                 start + uploader.batches.list[start..].partition_point(|batch| batch.settings.block == block);
-            steps.push(DrawStep::Billboards { batches: start..end, depths: uploader.staging.blocks.len() });
+            steps.push(DrawStep::Billboards { batches: start..end, sheets: uploader.staging.blocks.len() });
             uploader
                 .staging
-                .add_block(self.gpu, self.encoder, size_of_val(depths))?
-                .copy_from_slice(bytemuck::cast_slice(depths));
+                .add_block(self.gpu, self.encoder, size_of_val(sheets))?
+                .copy_from_slice(bytemuck::cast_slice(sheets));
             start = end;
         }
         Ok(steps)

@@ -5,33 +5,36 @@ use std::{iter, mem, slice};
 use glam::UVec2;
 
 use super::{
-    DrawStep, MeshDraw, ShadowPass, State3d, ViewPass,
-    pipelines::PassKind,
+    DrawStep, ShadowPass, State3d, ViewPass,
+    draws::{blended, opaque},
+    pipelines::{PassKind, ViewTarget},
     uniforms::{CameraUniform, SceneryUniform},
 };
 use crate::{
     base::warning::show_warning,
     gpu::{
         d2::{
-            batch::DrawArea,
-            compose::{Composer, ViewContents},
-            passes::clear_color,
-            upload::BLOCK_INSTANCES,
+            batch::{DrawArea, scissor},
+            compose::{Composer, ScratchImage, ViewContents},
         },
-        device::error::GpuError,
+        device::{FORMAT, error::GpuError},
         target::frame::Cost,
     },
     list::{
-        d2::{Recording, ViewInfo},
+        d2::Recording,
         d3::{
             DrawList3d,
-            batch::{BatchKey, MeshBatch, MeshInstance, TransparentContent, TransparentDraw},
+            batch::{MeshBatch, TransparentContent, TransparentDraw},
         },
     },
-    math::d3::Camera3d,
-    resources::d3::{
-        environment::Environment,
-        material::{Material3d, Surface},
+    math::d2::{PixelRect, Rect},
+    resources::{
+        d3::{
+            environment::{Environment, Sky},
+            material::Material3d,
+            shading::{develop, glow},
+        },
+        shading::{Effect, EffectKind},
     },
 };
 
@@ -40,20 +43,15 @@ const MOST_SHARED_SHADOWS: usize = 256;
 /// The samples per pixel of a view with MSAA.
 const SAMPLES: u32 = 4;
 
-/// Instances of one batch, in paint order.
+/// A 3D view that is being added to a frame.
 #[derive(Clone, Copy)]
-struct InstanceSlice<'a> {
-    list: &'a DrawList3d,
-    batch: &'a MeshBatch,
-    instances: &'a [MeshInstance],
-}
-
-/// The steps of a pass as they are added.
-struct StepList {
-    pass_kind: PassKind,
-    list: Vec<DrawStep>,
-    /// The batch key of the last step, if that step draws meshes.
-    last: Option<BatchKey>,
+struct View<'a> {
+    recording: &'a Recording<DrawList3d>,
+    contents: &'a ViewContents,
+    shadows: &'a [&'a DrawList3d],
+    environment: &'a Environment,
+    /// Whether the alpha of the view's target is coverage. `scenery.wgsl` describes the alternative.
+    has_coverage: bool,
 }
 
 impl Composer<'_> {
@@ -64,92 +62,214 @@ impl Composer<'_> {
         shadows: &[&DrawList3d],
     ) -> Result<Cost, GpuError> {
         let mut state_3d = self.plan.state_3d.take().unwrap_or_else(|| Box::new(State3d::new(self.gpu)));
-        let mut cost = Cost::default();
         let shared = state_3d.shared_shadows.len();
         let poses = state_3d.poses.len();
+        let skies = state_3d.skies.unfiltered.len();
+        let views = state_3d.views.len();
 
+        let environment = &recording.environment();
+        let is_opaque =
+            recording.background.a == u8::MAX || environment.sky.as_ref().is_some_and(Sky::is_opaque);
+        let has_coverage = !is_opaque || self.gpu.hdr_format.has_srgb_suffix();
         let result = self.with_contents(recording, |this, contents, area, part| {
-            if let Some(texture) = &recording.texture {
-                state_3d.painted.push((area.pass, state_3d.materials.maps.painted(this.gpu, texture)));
-            }
-
-            // A view with only a background and a HUD needs no pass of its own.
-            if recording.parts.is_empty()
-                && recording.effects.is_empty()
-                && matches!(recording.background.a, 0 | u8::MAX)
-            {
-                return this.paint_in_place(recording, contents, area, iter::empty());
-            }
-
-            let (scratch_area, picture) = this.scratch_pass(area.pass, recording.viewport.size(), part);
-            this.plan.passes.list[scratch_area.pass].background = clear_color(recording.background);
-            if let Some(first) = recording.parts.first() {
-                let pass =
-                    this.scene(&mut state_3d, (recording, contents), first.view(), shadows, scratch_area)?;
-                let steps = pass.cascades.iter().flat_map(|cascade| &cascade.steps).chain(&pass.steps);
-                cost.draw_calls = steps.filter(|step| !matches!(step, DrawStep::Billboards { .. })).count();
-                cost.shadow_passes = pass.cascades.len();
-                state_3d.views.push(pass);
-            }
-
-            this.paint_from(picture, recording, contents, area)
+            this.compose_3d(
+                &mut state_3d,
+                View { recording, contents, shadows, environment, has_coverage },
+                area,
+                part,
+            )
         });
 
-        cost.shared_shadow_passes = state_3d.shared_shadows.len() - shared;
-        cost.poses = state_3d.poses.len() - poses;
+        let pass = state_3d.views.get(views);
+        let cost = Cost {
+            draw_calls: pass.map_or(0, ViewPass::draw_calls),
+            shadow_passes: pass.map_or(0, |pass| pass.cascades.len()),
+            shared_shadow_passes: state_3d.shared_shadows.len() - shared,
+            poses: state_3d.poses.len() - poses,
+            filtered_skies: state_3d.skies.unfiltered.len() - skies,
+        };
         self.plan.state_3d = Some(state_3d);
         result.map(|()| cost)
+    }
+
+    /// Queues the passes that paint `part` of a view on its `area`.
+    fn compose_3d(
+        &mut self,
+        state_3d: &mut State3d,
+        view: View,
+        area: DrawArea,
+        part: PixelRect,
+    ) -> Result<(), GpuError> {
+        let View { recording, contents, .. } = view;
+        if let Some(texture) = &recording.texture {
+            state_3d.painted.push((area.pass, state_3d.materials.maps.painted(self.gpu, texture)));
+        }
+
+        // A view with only a background and a HUD needs no pass of its own.
+        if recording.parts.is_empty()
+            && recording.effects.is_empty()
+            && matches!(recording.background.a, 0 | u8::MAX)
+        {
+            return self.paint_in_place(recording, contents, area, iter::empty());
+        }
+
+        let pane = recording.viewport.size();
+        let size = recording.parts.first().map_or(pane, |first| first.view().camera.rendered_size(pane));
+        let scale = size.as_vec2() / pane.as_vec2();
+        let Rect { min, max } = part.to_rect();
+        let rendered_part = scissor(
+            PixelRect::from_size(size),
+            Rect { min: (min * scale).floor(), max: (max * scale).ceil() },
+        );
+        let (light_area, light) = self.scratch_pass_of(self.gpu.hdr_format, area.pass, size, rendered_part);
+
+        let background = recording.background.to_linear();
+        let [r, g, b, a] =
+            (background.with_w(view.has_coverage.into()) * background.w).to_array().map(f64::from);
+        self.plan.passes.list[light_area.pass].background = wgpu::Color { r, g, b, a };
+        if !recording.parts.is_empty() {
+            // Billboards are in the pane's pixels, whatever the size of the target.
+            let billboard_area =
+                DrawArea { viewport: PixelRect::from_size(pane), bounds: part, ..light_area };
+            let pass = self.scene(state_3d, view, billboard_area)?;
+            state_3d.views.push(pass);
+        }
+
+        let picture = self.develop(light, view, part.size(), area.pass)?;
+        self.paint_from(picture, part, recording, contents, area)
+    }
+
+    /// Turns a view's `light` into a picture of `size` pixels, with the view's effects.
+    fn develop(
+        &mut self,
+        mut light: ScratchImage,
+        view: View,
+        size: UVec2,
+        reader: usize,
+    ) -> Result<ScratchImage, GpuError> {
+        let effects = &view.recording.effects;
+        let scale = light.source.height as f32 / size.y as f32;
+        for Effect(effect) in effects {
+            if let &EffectKind::Bloom { threshold, intensity, radius, .. } = effect {
+                light = self.bloom(light, &glow(threshold), intensity, radius * scale, reader)?;
+            }
+        }
+
+        let mut picture =
+            self.shade(light, &develop(view.environment.tone_mapping, view.has_coverage), FORMAT, reader)?;
+        if picture.source.size() != size {
+            (_, picture) = self.copy(picture, size, reader)?;
+        }
+
+        self.apply(effects.iter().filter(|it| !matches!(it.0, EffectKind::Bloom { .. })), picture, reader)
     }
 
     /// Queues a view's shadows, and then its opaque meshes, its sky and its transparent draws.
     fn scene(
         &mut self,
         state_3d: &mut State3d,
-        (recording, contents): (&Recording<DrawList3d>, &ViewContents),
-        view: &ViewInfo<Camera3d>,
-        shadows: &[&DrawList3d],
-        scratch_area: DrawArea,
+        view: View,
+        billboard_area: DrawArea,
     ) -> Result<ViewPass, GpuError> {
+        let View { recording, environment, has_coverage, .. } = view;
         let parts = &recording.parts;
-        let environment = recording.environment();
-        let samples = if view.camera.msaa { SAMPLES } else { 1 };
+        let info = parts[0].view();
+        let camera = &info.camera;
+        let target =
+            ViewTarget { samples: if camera.msaa { SAMPLES } else { 1 }, is_mirrored: camera.is_mirrored };
 
-        let mut scenery = SceneryUniform::new(view, &environment);
-        let cascades = self.light(state_3d, recording, shadows, &mut scenery)?;
-
-        let mut steps = StepList::new(PassKind::View { samples, is_mirrored: view.camera.is_mirrored });
-        self.draw(state_3d, &opaque(parts), &mut steps)?;
-        steps.list.extend(self.sky(state_3d, &environment, samples)?);
-
-        // Blended meshes and billboards are sorted together but use different pipelines, so they take turns.
-        let is_mesh = |(_, transparent): &(usize, &TransparentDraw)| {
-            matches!(transparent.content, TransparentContent::Mesh { .. })
+        let maps = &mut state_3d.materials.maps;
+        let (sky, is_unfiltered) = match &environment.sky {
+            Some(sky) => state_3d.skies.get(self.gpu, maps, sky)?,
+            None => (state_3d.skies.none(self.gpu, maps), false),
         };
-        let runs = contents.as_recorded();
-        for transparent_draws in DrawList3d::blended(parts).chunk_by(|a, b| is_mesh(a) == is_mesh(b)) {
-            if is_mesh(&transparent_draws[0]) {
-                self.draw(state_3d, &blended(parts, transparent_draws), &mut steps)?;
-            } else {
-                steps.list.extend(self.billboards(
-                    (recording, contents, &runs),
-                    environment.fog,
-                    transparent_draws,
-                    scratch_area,
-                )?);
-            }
+        let mut scenery = SceneryUniform::new(info, environment, &sky, has_coverage);
+        if is_unfiltered {
+            state_3d.skies.unfiltered.push((sky.clone(), state_3d.uniforms.push(&scenery)));
+        }
+        let cascades = self.light(state_3d, recording, view.shadows, &mut scenery)?;
+
+        let draws = self.upload_meshes(state_3d, &opaque(parts), PassKind::View(target))?;
+        let has_occlusion = camera.ambient_occlusion > 0.0;
+        let mut depth_draws = Vec::new();
+        if has_occlusion || parts.iter().any(needs_depths) {
+            let opaque = draws.iter().filter(|(_, batch)| !reads_depths(batch));
+            depth_draws.extend(opaque.map(|(draw, batch)| {
+                draw.for_pass(self.gpu, state_3d, batch, PassKind::OpaqueDepths(target))
+            }));
         }
 
-        let eye = state_3d.uniforms.push(&CameraUniform::new(&view.camera, view.size));
-        let scenery = state_3d.uniforms.push(&scenery);
+        let mut steps = Vec::from_iter(draws.into_iter().map(|(draw, _)| DrawStep::Meshes(draw)));
+        if let Some(sky) = &environment.sky {
+            let pipeline = state_3d.pipelines.for_sky(self.gpu, target.samples, sky.hdr.is_some());
+            steps.push(DrawStep::Sky(
+                pipeline,
+                state_3d.materials.get(self.gpu, &state_3d.layouts, &Material3d::default())?,
+            ));
+        }
+        self.transparent_steps(state_3d, view, target, billboard_area, &mut steps)?;
+
         Ok(ViewPass {
-            number: scratch_area.pass,
-            size: scratch_area.viewport.size(),
-            samples,
-            eye,
-            scenery,
+            number: billboard_area.pass,
+            size: camera.rendered_size(info.size),
+            samples: target.samples,
+            has_coverage,
+            has_occlusion: has_occlusion && !depth_draws.is_empty(),
+            sky,
+            depth_draws,
+            eye: state_3d.uniforms.push(&CameraUniform::new(camera, info.size, info.time)),
+            scenery: state_3d.uniforms.push(&scenery),
             cascades,
-            steps: steps.list,
+            steps,
         })
+    }
+
+    /// Adds the steps that paint a view's blended meshes, faded meshes and billboards, from far to near.
+    fn transparent_steps(
+        &mut self,
+        state_3d: &mut State3d,
+        View { recording, contents, environment, .. }: View,
+        target: ViewTarget,
+        billboard_area: DrawArea,
+        steps: &mut Vec<DrawStep>,
+    ) -> Result<(), GpuError> {
+        let parts = &recording.parts;
+        let runs = contents.as_recorded();
+
+        // The three kinds are sorted together but are drawn in different ways, so they take turns.
+        let kind_of = |&(part, transparent): &(usize, &TransparentDraw)| match transparent.content {
+            TransparentContent::Mesh { batch, .. } if parts[part].batches[batch].key.is_faded => {
+                Transparency::Faded(transparent.depth)
+            }
+            TransparentContent::Mesh { .. } => Transparency::Blended,
+            TransparentContent::Billboard { .. } => Transparency::Billboard,
+        };
+        for group in DrawList3d::blended(parts).chunk_by(|a, b| kind_of(a) == kind_of(b)) {
+            let kind = kind_of(&group[0]);
+            if kind == Transparency::Billboard {
+                steps.extend(self.billboards(
+                    (recording, contents, &runs),
+                    environment.fog,
+                    group,
+                    billboard_area,
+                )?);
+                continue;
+            }
+
+            // Writing a faded model's depth first leaves only its nearest surfaces to be blended.
+            let draws = self.upload_meshes(state_3d, &blended(parts, group), PassKind::View(target))?;
+            for (draw, batch) in draws.iter().filter(|_| kind != Transparency::Blended) {
+                steps.push(DrawStep::Meshes(draw.for_pass(
+                    self.gpu,
+                    state_3d,
+                    batch,
+                    PassKind::DepthOfView(target),
+                )));
+            }
+            steps.extend(draws.into_iter().map(|(draw, _)| DrawStep::Meshes(draw)));
+        }
+
+        Ok(())
     }
 
     /// Adds the view's lights to `scenery`, queues the shared shadow maps that no earlier view has, and returns the
@@ -208,137 +328,39 @@ impl Composer<'_> {
 
     /// Uploads a list of shadow casters and returns its pass, or `None` if the list is not for a shadow map.
     fn shadow(&mut self, state_3d: &mut State3d, list: &DrawList3d) -> Result<Option<ShadowPass>, GpuError> {
-        let mut steps = StepList::new(PassKind::Shadows);
-        self.draw(state_3d, &opaque(slice::from_ref(list)), &mut steps)?;
+        let draws = self.upload_meshes(state_3d, &opaque(slice::from_ref(list)), PassKind::Shadows)?;
         Ok(list.shadow.map(|(map, _)| {
-            let eye = state_3d.uniforms.push(&CameraUniform::new(&map.camera, UVec2::ONE));
-            ShadowPass { side: map.side, eye, steps: steps.list }
+            let eye = state_3d.uniforms.push(&CameraUniform::new(&map.camera, UVec2::ONE, list.view().time));
+            ShadowPass { side: map.side, eye, draws: draws.into_iter().map(|(draw, _)| draw).collect() }
         }))
     }
+}
 
-    /// Returns the step that paints the sky, if the environment has one.
-    fn sky(
-        &mut self,
-        state_3d: &mut State3d,
-        environment: &Environment,
-        samples: u32,
-    ) -> Result<Option<DrawStep>, GpuError> {
-        let Some(sky) = &environment.sky else { return Ok(None) };
-        let material = Material3d::new(Surface { color_map: sky.panorama.clone(), ..Surface::default() });
-        let pipeline = state_3d.pipelines.for_sky(self.gpu, samples, sky.panorama.is_some());
-        Ok(Some(DrawStep::Sky(pipeline, state_3d.materials.get(self.gpu, &state_3d.layouts, &material)?)))
-    }
+/// The way that a transparent draw is painted.
+#[derive(Clone, Copy, PartialEq)]
+enum Transparency {
+    Blended,
+    /// A mesh of the faded model that is at this depth.
+    Faded(f32),
+    Billboard,
+}
 
-    /// Uploads `slices`, and adds a draw call for each one that cannot extend the draw call before it.
-    fn draw(
-        &mut self,
-        state_3d: &mut State3d,
-        mut slices: &[InstanceSlice],
-        steps: &mut StepList,
-    ) -> Result<(), GpuError> {
-        while !slices.is_empty() {
-            // Take as many slices as fit in one staging block.
-            let mut count = 0;
-            let fitting = slices.iter().take_while(|it| {
-                let fits = count + it.instances.len() <= BLOCK_INSTANCES;
-                count += if fits { it.instances.len() } else { 0 };
-                fits
-            });
-            let (now, later) = slices.split_at(fitting.count());
-
-            let block = self.plan.uploader.staging.blocks.len();
-            let mut start = 0;
-            let mut memory = self.plan.uploader.staging.add_block(
-                self.gpu,
-                self.encoder,
-                count * size_of::<MeshInstance>(),
-            )?;
-
-            for instance_slice in now {
-                let end = start + instance_slice.instances.len();
-                instance_slice.write(
-                    state_3d,
-                    memory.slice(start * size_of::<MeshInstance>()..end * size_of::<MeshInstance>()),
-                );
-
-                match steps.list.last_mut() {
-                    Some(DrawStep::Meshes(draw))
-                        if steps.last == Some(instance_slice.batch.key) && draw.block == block =>
-                    {
-                        draw.instances.end = end as u32;
-                    }
-                    _ => steps.list.push(DrawStep::Meshes(MeshDraw {
-                        pipeline: state_3d.pipelines.for_batch(
-                            self.gpu,
-                            instance_slice.batch,
-                            steps.pass_kind,
-                        ),
-                        mesh: state_3d.meshes.get(self.gpu, &state_3d.layouts, &instance_slice.batch.mesh),
-                        material: state_3d.materials.get(
-                            self.gpu,
-                            &state_3d.layouts,
-                            &instance_slice.batch.material,
-                        )?,
-                        block,
-                        instances: start as u32..end as u32,
-                    })),
-                }
-
-                steps.last = Some(instance_slice.batch.key);
-                start = end;
-            }
-            slices = later;
-        }
-        Ok(())
+impl ViewPass {
+    /// Returns the number of the view's own 3D draw calls.
+    fn draw_calls(&self) -> usize {
+        let shadows: usize = self.cascades.iter().map(|cascade| cascade.draws.len()).sum();
+        let steps = self.steps.iter().filter(|step| !matches!(step, DrawStep::Billboards { .. })).count();
+        shadows + self.depth_draws.len() + 2 * usize::from(self.has_occlusion) + steps
     }
 }
 
-impl StepList {
-    fn new(pass_kind: PassKind) -> Self {
-        Self { pass_kind, list: Vec::new(), last: None }
-    }
+/// Whether a batch's shader reads the depths of the opaque meshes.
+fn reads_depths(batch: &MeshBatch) -> bool {
+    batch.material.shading.as_ref().is_some_and(|shading| shading.compiled().mentions("scene_depth"))
 }
 
-impl InstanceSlice<'_> {
-    fn is_drawn(&self) -> bool {
-        !self.batch.mesh.geometry().triangles.is_empty()
-    }
-
-    /// Copies the instances to `memory`, replacing each pose's index with its offset in the frame's pose texture.
-    fn write(&self, state_3d: &mut State3d, mut memory: wgpu::WriteOnly<'_, [u8]>) {
-        if !self.batch.key.is_posed() {
-            return memory.copy_from_slice(bytemuck::cast_slice(self.instances));
-        }
-
-        memory.into_chunks::<{ size_of::<MeshInstance>() }>().0.write_iter(self.instances.iter().map(
-            |&instance| {
-                let mut placed = instance;
-                placed.pose =
-                    state_3d.poses.start(&self.list.poses[instance.pose as usize], self.list.view().fraction);
-                bytemuck::cast(placed)
-            },
-        ));
-    }
-}
-
-/// Returns the opaque instances of `parts` in paint order, in slices that each fit a staging block.
-fn opaque(parts: &[DrawList3d]) -> Vec<InstanceSlice<'_>> {
-    let slices = DrawList3d::opaque(parts).into_iter().flat_map(|(list, batch)| {
-        batch.instances.chunks(BLOCK_INSTANCES).map(move |instances| InstanceSlice { list, batch, instances })
-    });
-    slices.filter(InstanceSlice::is_drawn).collect()
-}
-
-/// Returns a slice of one instance for each mesh among `transparent_draws`.
-fn blended<'a>(
-    parts: &'a [DrawList3d],
-    transparent_draws: &[(usize, &TransparentDraw)],
-) -> Vec<InstanceSlice<'a>> {
-    let instance_slice = |&(part, transparent): &(usize, &TransparentDraw)| {
-        let TransparentContent::Mesh { batch, instance } = &transparent.content else { return None };
-        let list = &parts[part];
-        let batch = &list.batches[*batch];
-        Some(InstanceSlice { list, batch, instances: slice::from_ref(&batch.instances[*instance]) })
-    };
-    transparent_draws.iter().filter_map(instance_slice).filter(InstanceSlice::is_drawn).collect()
+/// Whether anything in `list` reads the depths of the opaque meshes.
+fn needs_depths(list: &DrawList3d) -> bool {
+    let is_soft = |it: &TransparentDraw| matches!(it.content, TransparentContent::Billboard { sheet, .. } if sheet.softness > 0.0);
+    list.batches.iter().any(reads_depths) || list.transparent_draws.iter().any(is_soft)
 }

@@ -1,4 +1,4 @@
-//! The bind groups of `mesh.wgsl` and `surface.wgsl`.
+//! The bind groups of the 3D shaders.
 
 use wgpu::{
     BindingResource, BindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension,
@@ -10,11 +10,11 @@ use crate::gpu::device::Gpu;
 pub(super) struct Layouts {
     /// The camera, and the frame's poses.
     pub(super) eye: wgpu::BindGroupLayout,
-    /// A material's settings, and then each of its texture maps with a sampler.
+    /// A material's settings, and then each of its texture maps with a sampler, and the uniforms of its shader.
     pub(super) material: wgpu::BindGroupLayout,
     /// A mesh's morph targets.
     pub(super) morphs: wgpu::BindGroupLayout,
-    /// The lights and the environment, and then the shared shadows, the cascades and their sampler.
+    /// The lights and the environment, and the textures that `scenery.wgsl` declares.
     pub(super) scenery: wgpu::BindGroupLayout,
     pub(super) shadow_sampler: wgpu::Sampler,
 }
@@ -45,13 +45,16 @@ impl Layouts {
             [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
 
         Self {
-            eye: layout(ShaderStages::VERTEX, &[uniform(true), numbers]),
+            eye: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform(true), numbers]),
             material: layout(
-                ShaderStages::FRAGMENT,
-                &[&[uniform(false)], [[map, filter]; 5].as_flattened()].concat(),
+                ShaderStages::VERTEX_FRAGMENT,
+                &[&[uniform(false)], [[map, filter]; 8].as_flattened(), &[uniform(false)]].concat(),
             ),
             morphs: layout(ShaderStages::VERTEX, &[numbers]),
-            scenery: layout(ShaderStages::FRAGMENT, &[uniform(true), shadows, shadows, compare]),
+            scenery: layout(
+                ShaderStages::FRAGMENT,
+                &[uniform(true), shadows, shadows, compare, map, filter, map, filter, numbers, numbers],
+            ),
             shadow_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,

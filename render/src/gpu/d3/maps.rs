@@ -16,7 +16,7 @@ use crate::{
     },
     math::{color::Color, d2::PixelRect},
     resources::{
-        d3::material::{TextureMap, Wrap3d},
+        d3::material::Wrap3d,
         texture::{Filter, Texture},
     },
 };
@@ -99,11 +99,7 @@ impl Maps {
     }
 
     /// Returns the sampler for a map's filter and wrap modes.
-    pub(super) fn sampler(
-        &mut self,
-        gpu: &Gpu,
-        &TextureMap { filter, wrap, .. }: &TextureMap,
-    ) -> wgpu::Sampler {
+    pub(super) fn sampler(&mut self, gpu: &Gpu, filter: Filter, wrap: [Wrap3d; 2]) -> wgpu::Sampler {
         let make = || {
             let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
                 Wrap3d::Repeat => AddressMode::Repeat,
@@ -148,7 +144,12 @@ fn halved_in_light(patch: &Patch) -> Patch {
     )
 }
 
-fn blank(gpu: &Gpu, size: UVec2, format: TextureFormat, mip_level_count: u32) -> wgpu::TextureView {
+pub(super) fn blank(
+    gpu: &Gpu,
+    size: UVec2,
+    format: TextureFormat,
+    mip_level_count: u32,
+) -> wgpu::TextureView {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     let descriptor = wgpu::TextureDescriptor { format, usage, mip_level_count, ..texture("map", size) };
     gpu.device.create_texture(&descriptor).create_view(&Default::default())

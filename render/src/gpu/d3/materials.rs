@@ -15,6 +15,7 @@ use crate::{
     resources::{
         d3::material::{Alpha, Material3d, MaterialKey, Surface, TextureMap},
         image::Image,
+        shading::UNIFORM_BYTES,
         texture::Texture,
     },
 };
@@ -22,11 +23,14 @@ use crate::{
 /// How many of a surface's texture maps hold colors. Those maps come first.
 const COLOR_MAPS: usize = 2;
 
+/// How many of a surface's texture maps the engine's own shader places. The rest are for the game's shader.
+const PLACED_MAPS: usize = 5;
+
 /// The cache of materials on the GPU.
 pub(super) struct Materials {
     pub(super) maps: Maps,
-    /// Each material's bind group, with the textures that it binds.
-    cache: ResourceCache<MaterialKey, (wgpu::BindGroup, Vec<wgpu::TextureView>)>,
+    /// Each material's bind group, with the textures that it binds and the id of the code that its uniforms are laid out for.
+    cache: ResourceCache<MaterialKey, (wgpu::BindGroup, Vec<wgpu::TextureView>, Option<u64>)>,
     /// A white texel that stands in for a missing map.
     white: TextureMap,
 }
@@ -51,7 +55,7 @@ impl Materials {
     ) -> Result<wgpu::BindGroup, GpuError> {
         let maps = material.maps().map(|map| map.unwrap_or(&self.white));
         let mut views = Vec::new();
-        let mut is_painted = [false; 5];
+        let mut is_painted = [false; 8];
         for (number, map) in maps.iter().enumerate() {
             let wanted = if number < COLOR_MAPS { Encoding::Color } else { Encoding::Numbers };
             let (view, encoding) = self.maps.get(gpu, &map.texture, wanted)?;
@@ -59,30 +63,41 @@ impl Materials {
             is_painted[number] = encoding == Encoding::Painted;
         }
 
-        // A texture that has been resized or painted has a new view, which needs a new bind group.
-        if let Some((group, _)) =
-            self.cache.get(&material.key(), || material.downgrade()).filter(|it| it.1 == views)
+        // A texture that has been resized or painted, and a shader that has been reloaded, need a new bind group.
+        let custom = material.shading.as_ref().map(|shading| shading.packed());
+        let code = custom.as_ref().map(|(compiled, _)| compiled.id);
+        if let Some((group, ..)) = self
+            .cache
+            .get(&material.key(), || material.downgrade())
+            .filter(|it| it.1 == views && it.2 == code)
         {
             return Ok(group.clone());
         }
 
-        let placements = maps.iter().zip(is_painted).flat_map(|(map, is_painted)| {
+        let placements = maps[..PLACED_MAPS].iter().zip(is_painted).flat_map(|(map, is_painted)| {
             let flags = [map.uses_second_uvs, is_painted].map(f32::from);
             [
                 map.transform.matrix2.to_cols_array().into(),
                 Vec4::from((map.transform.translation, flags.into())),
             ]
         });
-        let uniform = Vec::from_iter(settings(material).into_iter().chain(placements));
-        let uniform = filled(gpu, &uniform, wgpu::BufferUsages::UNIFORM);
+        let numbers = Vec::from_iter(settings(material).into_iter().chain(placements));
+        let mut bytes = Vec::from(bytemuck::cast_slice::<Vec4, u8>(&numbers));
+        bytes.resize(UNIFORM_BYTES, 0);
+        bytes.extend(custom.map_or([0; UNIFORM_BYTES], |(_, values)| values));
+        let buffer = filled(gpu, &bytes, wgpu::BufferUsages::UNIFORM);
+        let [own, games] = [0, UNIFORM_BYTES as u64].map(|offset| {
+            let size = wgpu::BufferSize::new(UNIFORM_BYTES as u64);
+            BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer, offset, size })
+        });
 
-        let samplers = maps.map(|it| self.maps.sampler(gpu, it));
+        let samplers = maps.map(|it| self.maps.sampler(gpu, it.filter, it.wrap));
         let pairs = views
             .iter()
             .zip(&samplers)
             .flat_map(|(view, it)| [BindingResource::TextureView(view), BindingResource::Sampler(it)]);
-        let group = bind(gpu, &layouts.material, [uniform.as_entire_binding()].into_iter().chain(pairs));
-        self.cache.insert(material.key(), material.downgrade(), (group.clone(), views));
+        let group = bind(gpu, &layouts.material, [own].into_iter().chain(pairs).chain([games]));
+        self.cache.insert(material.key(), material.downgrade(), (group.clone(), views, code));
         Ok(group)
     }
 }
@@ -97,6 +112,6 @@ fn settings(surface: &Surface) -> [Vec4; 4] {
         surface.color.to_linear(),
         (surface.emissive.to_linear() * surface.emissive_strength).with_w(normal_scale),
         Vec4::new(surface.metallic, surface.roughness, surface.occlusion_strength, cutoff),
-        Vec4::new(is_seen_through.into(), covers.into(), 0.0, 0.0),
+        Vec4::new(is_seen_through.into(), covers.into(), surface.reach(), 0.0),
     ]
 }

@@ -1,21 +1,25 @@
-//! Paints 3D views. Each is a pass on a scratch texture, which then gets effects and a HUD as a 2D scene does.
+//! Paints 3D views. Each is a pass on a scratch texture of linear light, which is bloomed and tone mapped, and then gets
+//! effects and a HUD as a 2D scene does.
 //!
-//! Shared shadow maps are drawn before every other pass. A view's cascades are drawn just before the view, so all views
-//! can use the same texture for them.
+//! Skies are filtered and shared shadow maps are drawn before every other pass. A view's cascades, depths and ambient
+//! occlusion are drawn just before the view, so all views can use the same textures for them.
 //!
-//! `compose` and `billboards` queue the passes, and `encode` encodes them. The other files keep the GPU's copies of
+//! `compose`, `draws` and `billboards` queue the passes, and `encode` encodes them. The other files keep the GPU's copies of
 //! resources. The folder may use the rest of `gpu` and the layers below it.
 
 mod billboards;
 mod cache;
 mod compose;
+mod draws;
 mod encode;
+mod filters;
 mod layouts;
 mod maps;
 mod materials;
 mod meshes;
 mod pipelines;
 mod poses;
+mod skies;
 mod targets;
 mod uniforms;
 
@@ -25,11 +29,13 @@ use glam::UVec2;
 use rustc_hash::FxHashMap;
 
 use self::{
+    filters::FilterPipelines,
     layouts::Layouts,
     materials::Materials,
     meshes::{Meshes, ResidentMesh},
     pipelines::MeshPipelines,
     poses::Poses,
+    skies::{Skies, SkyTextures},
     targets::Targets,
     uniforms::MeshUniforms,
 };
@@ -39,6 +45,8 @@ use super::device::Gpu;
 pub(super) struct State3d {
     layouts: Layouts,
     pipelines: MeshPipelines,
+    filters: FilterPipelines,
+    skies: Skies,
     meshes: Meshes,
     materials: Materials,
     poses: Poses,
@@ -59,8 +67,15 @@ pub(super) struct State3d {
 struct ViewPass {
     /// The index among the frame's passes.
     number: usize,
+    /// The size that the scene is rendered at, in pixels.
     size: UVec2,
     samples: u32,
+    /// Whether the alpha of the view's target is coverage. `scenery.wgsl` describes the alternative.
+    has_coverage: bool,
+    has_occlusion: bool,
+    sky: SkyTextures,
+    /// The draw calls that find the depths of the opaque meshes, if anything reads those.
+    depth_draws: Vec<MeshDraw>,
     /// The offset of the view's `CameraUniform`.
     eye: u32,
     /// The offset of the view's `SceneryUniform`.
@@ -73,21 +88,23 @@ struct ViewPass {
 struct ShadowPass {
     side: u32,
     eye: u32,
-    steps: Vec<DrawStep>,
+    draws: Vec<MeshDraw>,
 }
 
 /// A step of a 3D pass.
 enum DrawStep {
     Meshes(MeshDraw),
+    /// The sky's pipeline, and any material to fill the layout with.
     Sky(wgpu::RenderPipeline, wgpu::BindGroup),
-    /// A range of the frame's 2D batches, and the staging block that holds the depth of each of their instances.
+    /// A range of the frame's 2D batches, and the staging block that holds the sheet of each of their instances.
     Billboards {
         batches: Range<usize>,
-        depths: usize,
+        sheets: usize,
     },
 }
 
 /// An instanced draw call of a mesh.
+#[derive(Clone)]
 struct MeshDraw {
     pipeline: wgpu::RenderPipeline,
     mesh: Arc<ResidentMesh>,
@@ -99,14 +116,15 @@ struct MeshDraw {
 
 impl State3d {
     pub(super) fn pipeline_count(&self) -> usize {
-        self.pipelines.len()
+        self.pipelines.len() + self.filters.len()
     }
 
     fn new(gpu: &Gpu) -> Self {
         let layouts = Layouts::new(gpu);
-
-        Self {
+        let mut state = Self {
             pipelines: MeshPipelines::new(gpu, &layouts),
+            filters: FilterPipelines::default(),
+            skies: Skies::new(gpu),
             meshes: Meshes::new(gpu, &layouts),
             materials: Materials::new(),
             poses: Poses::new(gpu),
@@ -118,10 +136,14 @@ impl State3d {
             has_lacked_layers: false,
             views: Vec::new(),
             painted: Vec::new(),
-        }
+        };
+        state.begin_frame();
+        state
     }
 
     pub(super) fn begin_frame(&mut self) {
+        self.pipelines.begin_frame();
+        self.skies.begin_frame();
         self.meshes.begin_frame();
         self.materials.begin_frame();
         self.poses.begin_frame();

@@ -1,5 +1,7 @@
 //! The pipelines of meshes, shadows and the sky. Each variant is built when it is first drawn with.
 
+use std::sync::{Arc, Weak};
+
 use rustc_hash::FxHashMap;
 use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
@@ -9,20 +11,32 @@ use super::{
 };
 use crate::{
     gpu::{
-        d2::pipelines::depth_state,
-        device::{FORMAT, Gpu},
+        d2::pipelines::{UNLIT_OVER, depth_state},
+        device::Gpu,
     },
     list::d3::batch::{MeshBatch, MeshInstance},
-    resources::d3::material::Alpha,
+    resources::{
+        d3::{material::Alpha, shading::MESH_TEMPLATE},
+        shading::{Compiled, PRIVATE},
+    },
 };
-
-const SOURCE: &str = concat!(include_str!("mesh.wgsl"), include_str!("surface.wgsl"));
 
 /// The kind of target that a 3D pass draws to.
 #[derive(Clone, Copy)]
 pub(super) enum PassKind {
-    View { samples: u32, is_mirrored: bool },
+    View(ViewTarget),
+    /// The depth buffer of a view alone, with no color.
+    DepthOfView(ViewTarget),
+    /// The depths of a view's opaque meshes, for shaders to read.
+    OpaqueDepths(ViewTarget),
     Shadows,
+}
+
+/// The settings of a view that its pipelines depend on.
+#[derive(Clone, Copy)]
+pub(super) struct ViewTarget {
+    pub(super) samples: u32,
+    pub(super) is_mirrored: bool,
 }
 
 /// The settings that select one 3D pipeline.
@@ -32,8 +46,11 @@ pub(super) enum PassKind {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct MeshVariant {
     is_sky: bool,
-    /// The samples per pixel, or zero for a shadow map.
+    /// The samples per pixel, or zero for a pass with no color target.
     samples: u32,
+    is_depth_only: bool,
+    /// Whether a pass that writes only depth needs a fragment shader.
+    can_discard: bool,
     is_clockwise: bool,
     is_double_sided: bool,
     is_blended: bool,
@@ -45,34 +62,53 @@ struct MeshVariant {
     has_other_maps: bool,
 }
 
-/// The 3D shader module, and the pipelines that have been built from it.
+/// The pipelines of the built-in 3D shader, and of the game's shaders.
 pub(super) struct MeshPipelines {
+    layout: wgpu::PipelineLayout,
+    engine: Program,
+    /// The programs of the game's shaders, by shader id.
+    custom: FxHashMap<u64, (Weak<Compiled>, Program)>,
+}
+
+/// A shader module, and the pipelines that have been built from it.
+struct Program {
     module: wgpu::ShaderModule,
-    /// The pipeline layout for shadow maps, and then the one for views.
-    layouts: [wgpu::PipelineLayout; 2],
+    is_custom: bool,
     variants: FxHashMap<MeshVariant, wgpu::RenderPipeline>,
+}
+
+impl Program {
+    fn new(gpu: &Gpu, shader: Option<&Compiled>) -> Self {
+        let label = Some(shader.map_or("meshes", |it| &it.name));
+        let source = wgpu::ShaderSource::Wgsl(
+            shader.map_or_else(|| MESH_TEMPLATE.alone(), |it| it.source.clone()).into(),
+        );
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        Self { module, is_custom: shader.is_some(), variants: FxHashMap::default() }
+    }
 }
 
 impl MeshPipelines {
     pub(super) fn new(gpu: &Gpu, Layouts { eye, material, morphs, scenery, .. }: &Layouts) -> Self {
-        let label = Some("meshes");
-        let source = wgpu::ShaderSource::Wgsl(SOURCE.into());
-        let groups = [eye, material, morphs, scenery].map(Some);
-        let layout = |count| {
-            let descriptor = wgpu::PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts: &groups[..count],
-                immediate_size: 0,
-            };
-            gpu.device.create_pipeline_layout(&descriptor)
-        };
+        let bind_group_layouts = &[eye, material, morphs, scenery].map(Some);
+        let descriptor =
+            wgpu::PipelineLayoutDescriptor { label: Some("meshes"), bind_group_layouts, immediate_size: 0 };
+        let layout = gpu.device.create_pipeline_layout(&descriptor);
+        Self { layout, engine: Program::new(gpu, None), custom: FxHashMap::default() }
+    }
 
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        Self { module, layouts: [3, 4].map(layout), variants: FxHashMap::default() }
+    /// Forgets the shaders that have been dropped or reloaded.
+    pub(super) fn begin_frame(&mut self) {
+        self.custom.retain(|_, (shader, _)| shader.strong_count() > 0);
     }
 
     pub(super) fn len(&self) -> usize {
-        self.variants.len()
+        self.custom
+            .values()
+            .map(|(_, program)| program)
+            .chain([&self.engine])
+            .map(|it| it.variants.len())
+            .sum()
     }
 
     pub(super) fn for_batch(
@@ -81,51 +117,73 @@ impl MeshPipelines {
         MeshBatch { key, material, .. }: &MeshBatch,
         pass_kind: PassKind,
     ) -> wgpu::RenderPipeline {
+        let shader = material.shading.as_ref().map(|shading| shading.compiled());
         let is_masked = matches!(material.alpha, Alpha::Mask(_));
-        let [color_map, others @ ..] = material.maps();
+        let can_discard = is_masked || shader.as_ref().is_some_and(|it| it.mentions("discard"));
+        let [color_map, others @ .., _, _, _] = material.maps();
 
         let shadows = MeshVariant {
+            is_depth_only: true,
+            can_discard,
             is_double_sided: true,
             is_posed: key.is_posed(),
             is_skinned: key.is_skinned,
             is_masked,
-            has_color_map: is_masked && color_map.is_some(),
+            has_color_map: can_discard && color_map.is_some(),
             ..MeshVariant::default()
         };
-        let PassKind::View { samples, is_mirrored } = pass_kind else { return self.get(gpu, shadows) };
-
-        let variant = MeshVariant {
-            samples,
-            is_clockwise: key.is_mirrored != is_mirrored,
+        let depths = |target: ViewTarget| MeshVariant {
+            is_clockwise: key.is_mirrored != target.is_mirrored,
             is_double_sided: material.is_double_sided,
-            is_blended: key.is_blended,
-            is_unlit: material.is_unlit,
-            has_color_map: color_map.is_some(),
-            has_other_maps: !material.is_unlit && others.iter().any(Option::is_some),
             ..shadows
         };
-        self.get(gpu, variant)
-    }
 
-    pub(super) fn for_sky(&mut self, gpu: &Gpu, samples: u32, has_color_map: bool) -> wgpu::RenderPipeline {
-        self.get(
-            gpu,
-            MeshVariant {
-                is_sky: true,
-                samples,
-                is_double_sided: true,
-                is_blended: true,
-                has_color_map,
-                ..MeshVariant::default()
+        let variant = match pass_kind {
+            PassKind::Shadows => shadows,
+            PassKind::OpaqueDepths(target) => depths(target),
+            PassKind::DepthOfView(target) => MeshVariant { samples: target.samples, ..depths(target) },
+            PassKind::View(target) => MeshVariant {
+                samples: target.samples,
+                is_depth_only: false,
+                is_blended: key.is_blended,
+                is_unlit: material.is_unlit,
+                has_color_map: color_map.is_some(),
+                has_other_maps: !material.is_unlit && others.iter().any(Option::is_some),
+                ..depths(target)
             },
-        )
+        };
+        self.get(gpu, shader, variant)
     }
 
-    fn get(&mut self, gpu: &Gpu, variant: MeshVariant) -> wgpu::RenderPipeline {
-        let Self { module, layouts, variants } = self;
+    /// Returns the pipeline of a sky. Only a sky with an HDR image is tone mapped.
+    pub(super) fn for_sky(&mut self, gpu: &Gpu, samples: u32, is_hdr: bool) -> wgpu::RenderPipeline {
+        let variant = MeshVariant {
+            is_sky: true,
+            samples,
+            is_double_sided: true,
+            is_blended: true,
+            is_unlit: !is_hdr,
+            ..MeshVariant::default()
+        };
+        self.get(gpu, None, variant)
+    }
+
+    fn get(
+        &mut self,
+        gpu: &Gpu,
+        shader: Option<Arc<Compiled>>,
+        variant: MeshVariant,
+    ) -> wgpu::RenderPipeline {
+        let Program { module, is_custom, variants } = match shader {
+            Some(shader) => {
+                let make = || (Arc::downgrade(&shader), Program::new(gpu, Some(&shader)));
+                &mut self.custom.entry(shader.id).or_insert_with(make).1
+            }
+            None => &mut self.engine,
+        };
         variants
             .entry(variant)
-            .or_insert_with(|| build(gpu, module, &layouts[usize::from(variant.samples > 0)], variant))
+            .or_insert_with(|| build(gpu, module, &self.layout, variant, *is_custom))
             .clone()
     }
 }
@@ -135,6 +193,7 @@ fn build(
     module: &wgpu::ShaderModule,
     layout: &wgpu::PipelineLayout,
     variant: MeshVariant,
+    is_custom: bool,
 ) -> wgpu::RenderPipeline {
     let buffer = |bytes: usize, step_mode, attributes| {
         Some(VertexBufferLayout { array_stride: bytes as u64, step_mode, attributes })
@@ -151,21 +210,29 @@ fn build(
     ];
 
     let (place, buffers) = match variant {
-        MeshVariant { is_sky: true, .. } => ("place_sky", &buffers[..0]),
+        MeshVariant { is_sky: true, .. } => ("place_screen", &buffers[..0]),
         MeshVariant { is_posed: true, .. } => ("place_posed", &buffers[..]),
         _ => ("place", &buffers[..2]),
     };
 
-    let blend = variant.is_blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    let targets =
-        [Some(wgpu::ColorTargetState { format: FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
+    let over = if variant.is_unlit { UNLIT_OVER } else { wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING };
+    let targets = [Some(wgpu::ColorTargetState {
+        format: gpu.hdr_format,
+        blend: variant.is_blended.then_some(over),
+        write_mask: if variant.is_depth_only { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL },
+    })];
     let paint = match variant {
         MeshVariant { is_sky: true, .. } => Some(("paint_sky", &targets[..])),
-        MeshVariant { samples: 0, is_masked, .. } => is_masked.then_some(("cut_out", &targets[..0])),
-        _ => Some(("paint", &targets[..])),
+        MeshVariant { samples: 0, can_discard, .. } => can_discard.then_some(("cut_out", &targets[..0])),
+        MeshVariant { is_depth_only: true, .. } => Some(("cut_out", &targets[..])),
+        _ => Some(("paint_mesh", &targets[..])),
     };
+    let place = format!("{PRIVATE}{place}");
+    let paint = paint.map(|(name, targets)| (format!("{PRIVATE}{name}"), targets));
 
     let constants = [
+        ("HAS_SHADER", is_custom),
+        ("IS_BLENDED", variant.is_blended),
         ("IS_SKINNED", variant.is_skinned),
         ("IS_MASKED", variant.is_masked),
         ("IS_UNLIT", variant.is_unlit),
@@ -180,7 +247,7 @@ fn build(
         layout: Some(layout),
         vertex: wgpu::VertexState {
             module,
-            entry_point: Some(place),
+            entry_point: Some(&place),
             compilation_options: options(),
             buffers,
         },
@@ -191,7 +258,7 @@ fn build(
         },
         depth_stencil: Some(depth_state(!variant.is_blended)),
         multisample: wgpu::MultisampleState { count: variant.samples.max(1), ..Default::default() },
-        fragment: paint.map(|(name, targets)| wgpu::FragmentState {
+        fragment: paint.as_ref().map(|(name, targets)| wgpu::FragmentState {
             module,
             entry_point: Some(name),
             compilation_options: options(),

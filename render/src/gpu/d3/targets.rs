@@ -1,4 +1,4 @@
-//! Depth buffers, multisampled color buffers and shadow maps.
+//! Depth buffers, multisampled color buffers, ambient occlusion and shadow maps.
 //!
 //! Passes run in turn, so all that need the same kind of texture share one.
 
@@ -14,9 +14,24 @@ use crate::gpu::device::{
 /// Pools of 3D render targets. Each is listed with how many frames have begun since it was last used.
 #[derive(Default)]
 pub(super) struct Targets {
-    attachments: Vec<(wgpu::TextureView, u32)>,
+    attachments: Vec<((Purpose, wgpu::TextureView), u32)>,
     shadows: Vec<(ShadowArray, u32)>,
 }
+
+/// The use of an attachment. A view needs one of each at the same time.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// The depth buffer of a view with this many samples.
+    Depth(u32),
+    /// The color buffer of a view with this many samples, before it is resolved.
+    Samples(u32),
+    OpaqueDepths,
+    RawOcclusion,
+    Occlusion,
+}
+
+/// The format of ambient occlusion.
+pub(super) const OCCLUSION_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
 /// An array texture with one shadow map in each layer.
 #[derive(Clone)]
@@ -34,24 +49,22 @@ impl Targets {
         age(&mut self.shadows);
     }
 
-    /// Returns a depth buffer or a multisampled color buffer.
-    pub(super) fn attachment(
-        &mut self,
-        gpu: &Gpu,
-        size: UVec2,
-        format: TextureFormat,
-        sample_count: u32,
-    ) -> wgpu::TextureView {
-        let usage = TextureUsages::RENDER_ATTACHMENT;
-        let wanted = wgpu::TextureDescriptor { format, sample_count, usage, ..texture("3D view", size) };
-        let suits = |view: &wgpu::TextureView, _| {
-            let it = view.texture();
-            (it.size(), it.format(), it.sample_count()) == (wanted.size, format, sample_count)
+    pub(super) fn attachment(&mut self, gpu: &Gpu, size: UVec2, purpose: Purpose) -> wgpu::TextureView {
+        let (format, sample_count, reading) = match purpose {
+            Purpose::Depth(samples) => (DEPTH_FORMAT, samples, TextureUsages::empty()),
+            Purpose::Samples(samples) => (gpu.hdr_format, samples, TextureUsages::empty()),
+            Purpose::OpaqueDepths => (DEPTH_FORMAT, 1, TextureUsages::TEXTURE_BINDING),
+            Purpose::RawOcclusion | Purpose::Occlusion => {
+                (OCCLUSION_FORMAT, 1, TextureUsages::TEXTURE_BINDING)
+            }
         };
 
-        reuse(&mut self.attachments, suits, || {
-            gpu.device.create_texture(&wanted).create_view(&Default::default())
-        })
+        let usage = TextureUsages::RENDER_ATTACHMENT | reading;
+        let wanted = wgpu::TextureDescriptor { format, sample_count, usage, ..texture("3D view", size) };
+        let suits =
+            |it: &(Purpose, wgpu::TextureView), _| it.0 == purpose && it.1.texture().size() == wanted.size;
+        let make = || (purpose, gpu.device.create_texture(&wanted).create_view(&Default::default()));
+        reuse(&mut self.attachments, suits, make).1
     }
 
     /// Returns an array of at least `count` maps, `side` texels wide. If `count` is zero, it is a placeholder to bind.

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec4};
 use wgpu::{BindingResource, BufferUsages};
 
+use super::skies::SkyTextures;
 use crate::{
     gpu::device::{Gpu, error::GpuError, staging::Staging},
     list::{
@@ -13,10 +14,7 @@ use crate::{
     },
     math::{color::Color, d3::Camera3d},
     resources::{
-        d3::{
-            environment::{Environment, Sky, ToneMapping},
-            light::LightKind,
-        },
+        d3::{environment::Environment, light::LightKind},
         shading::UNIFORM_BYTES,
     },
 };
@@ -27,14 +25,19 @@ use crate::{
 pub(super) struct CameraUniform {
     to_clip: Mat4,
     position: Vec4,
+    forward: Vec4,
 }
 
-/// A view's lights and environment. Matches `Scenery` in `surface.wgsl`, which says what each number is.
+/// A view's lights and environment. Matches `Scenery` in `scenery.wgsl`, which says what each number is.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct SceneryUniform {
     axes: [Vec4; 3],
+    lens: Vec4,
+    projection: Vec4,
+    screen: Vec4,
     sky: [Vec4; 3],
+    panorama: [Vec4; 2],
     ambient: [Vec4; 2],
     fog_color: Vec4,
     settings: Vec4,
@@ -57,7 +60,9 @@ impl MeshUniforms {
     }
 
     pub(super) fn begin_frame(&mut self) {
+        // The first uniform is the blank scenery of the passes that belong to no view.
         self.bytes.clear();
+        self.push(&SceneryUniform::zeroed());
     }
 
     /// Appends a uniform, and returns its offset in bytes.
@@ -92,37 +97,48 @@ fn buffer(gpu: &Gpu, bytes: usize) -> wgpu::Buffer {
 }
 
 impl CameraUniform {
-    pub(super) fn new(camera: &Camera3d, size: UVec2) -> Self {
-        Self { to_clip: camera.to_clip(size), position: camera.position.extend(0.0) }
+    pub(super) fn new(camera: &Camera3d, size: UVec2, time: f32) -> Self {
+        Self {
+            to_clip: camera.to_clip(size),
+            position: camera.position.extend(time),
+            forward: camera.forward().extend(camera.lens.is_perspective().into()),
+        }
     }
 }
 
 impl SceneryUniform {
     /// Creates the uniform for a view and its environment, with no lights yet.
-    pub(super) fn new(ViewInfo { camera, size, .. }: &ViewInfo<Camera3d>, environment: &Environment) -> Self {
-        let encoded = |color: Color| Vec4::from(color.to_array().map(f32::from)) / 255.0;
+    pub(super) fn new(
+        ViewInfo { camera, size, .. }: &ViewInfo<Camera3d>,
+        environment: &Environment,
+        sky_textures: &SkyTextures,
+        has_coverage: bool,
+    ) -> Self {
         let half = camera.lens.half_size(*size);
         let is_perspective = camera.lens.is_perspective();
         // An orthographic camera's parallel rays would all meet one point of the sky, so the sky gets a fixed
         // perspective.
-        let half = if is_perspective { half } else { half / half.y * 0.5 };
+        let zoom = if is_perspective { 1.0 } else { 0.5 / half.y };
+        let [right, up] = [camera.right(), camera.up()].map(|axis| axis * zoom);
+        let middle = camera.forward() + right * camera.shift.x + up * camera.shift.y;
 
-        let Sky { zenith, horizon, ground, .. } = environment.sky.clone().unwrap_or_default();
+        let encoded = |color: Color| Vec4::from(color.to_array().map(f32::from)) / 255.0;
+        let sky = environment.sky.as_ref();
+        let sky_light = sky.map_or(0.0, |sky| sky.light.max(0.0));
         let fog = environment.fog.unwrap_or_default();
-        let tone_mapping = match environment.tone_mapping {
-            ToneMapping::Neutral => 0,
-            ToneMapping::Filmic => 1,
-            ToneMapping::Clip => 2,
-        };
+
         Self {
-            axes: [camera.right() * half.x, camera.up() * half.y, camera.forward()]
-                .map(|axis| axis.extend(0.0)),
-            sky: [zenith, horizon, ground].map(encoded),
+            axes: [middle, right * half.x, up * half.y].map(|axis| axis.extend(0.0)),
+            lens: Vec4::from((half, camera.shift)),
+            projection: camera.lens.depth_terms().extend(is_perspective.into()).extend(0.0),
+            screen: camera.rendered_size(*size).as_vec2().extend(camera.ambient_occlusion).extend(0.0),
+            sky: sky.map_or([Vec4::ZERO; 3], |sky| [sky.zenith, sky.horizon, sky.ground].map(encoded)),
+            panorama: sky_textures.placement,
             ambient: [environment.light_above, environment.light_below]
-                .map(|it| it.to_linear() * environment.ambient),
-            fog_color: encoded(fog.color),
-            settings: Vec4::new(fog.start, fog.pace(), environment.exposure, is_perspective.into()),
-            counts: [0, 0, tone_mapping, 0],
+                .map(|it| (it.to_linear() * environment.ambient).with_w(sky_light)),
+            fog_color: fog.color.to_linear(),
+            settings: Vec4::new(fog.start, fog.pace(), environment.exposure, has_coverage.into()),
+            counts: [0, 0, environment.tone_mapping.number(), 0],
             ..Self::zeroed()
         }
     }

@@ -32,11 +32,16 @@ pub(super) struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub(super) uniform_layout: wgpu::BindGroupLayout,
     pub(super) image_layout: wgpu::BindGroupLayout,
+    /// A pane's uniform, with the depths of a 3D view's opaque meshes.
+    pub(super) billboard_layout: wgpu::BindGroupLayout,
     pub(super) faults: Faults,
     /// A number that no other device has in this run of the program.
     pub(super) number: u64,
     /// The format of a 2D view's light buffer. Half floats have room for any number of lights on a pixel.
     pub(super) light_format: wgpu::TextureFormat,
+    /// The format of a 3D view's linear light. Without half floats, light ends at full brightness.
+    #[cfg(feature = "3d")]
+    pub(super) hdr_format: wgpu::TextureFormat,
 }
 
 impl Gpu {
@@ -66,7 +71,7 @@ impl Gpu {
         let (device, queue) = opened.map_err(|cause| GpuError::Device(cause.to_string()))?;
 
         let faults = Faults::watch(&device);
-        let [uniform_layout, image_layout] = layouts(&device);
+        let [uniform_layout, image_layout, billboard_layout] = layouts(&device);
 
         // WebGL2 needs an extension to blend into half floats, which nearly every device has.
         let floats = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba16Float);
@@ -75,6 +80,13 @@ impl Gpu {
 
         Ok(Self {
             light_format: if has_floats { wgpu::TextureFormat::Rgba16Float } else { FORMAT },
+            #[cfg(feature = "3d")]
+            hdr_format: if has_floats && floats.flags.sample_count_supported(4) {
+                wgpu::TextureFormat::Rgba16Float
+            } else {
+                FORMAT.add_srgb_suffix()
+            },
+            billboard_layout,
             instance,
             adapter,
             device,
@@ -197,25 +209,26 @@ pub(super) fn texture(label: &str, size: UVec2) -> wgpu::TextureDescriptor<'_> {
     }
 }
 
-/// Creates the bind group layouts of a uniform and of an image, each alone in its group.
-fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
+/// Creates the bind group layouts of a uniform, of an image, and of a uniform with a 3D view's depths.
+fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 3] {
     let uniform = wgpu::BindingType::Buffer {
         ty: wgpu::BufferBindingType::Uniform,
         has_dynamic_offset: true,
         min_binding_size: wgpu::BufferSize::new(UNIFORM_BYTES as u64),
     };
-    let image = wgpu::BindingType::Texture {
+    let texture = |view_dimension| wgpu::BindingType::Texture {
         sample_type: wgpu::TextureSampleType::Float { filterable: false },
-        view_dimension: wgpu::TextureViewDimension::D2Array,
+        view_dimension,
         multisampled: false,
     };
 
-    [(uniform, wgpu::ShaderStages::VERTEX_FRAGMENT), (image, wgpu::ShaderStages::FRAGMENT)].map(
-        |(ty, visibility)| {
-            let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
-        },
-    )
+    let entry = |binding, visibility, ty| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let uniform = entry(0, wgpu::ShaderStages::VERTEX_FRAGMENT, uniform);
+    let image = entry(0, wgpu::ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2Array));
+    let depths = entry(1, wgpu::ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2));
+    [&[uniform][..], &[image], &[uniform, depths]].map(|entries| {
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+    })
 }
 
 /// Returns the features to request if the device shares main memory, so that it can draw from a mapped buffer.

@@ -30,6 +30,8 @@ pub struct Cost {
     pub shared_shadow_passes: usize,
     /// The number of 3D poses uploaded for this view, which no earlier view in the frame needed.
     pub poses: usize,
+    /// The number of skies that were filtered for this view, since no recent view has had the same sky.
+    pub filtered_skies: usize,
 }
 
 /// The texture that a frame is painted on.

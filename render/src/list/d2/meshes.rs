@@ -136,7 +136,13 @@ impl DrawList {
     }
 
     /// Records `triangles`, with an anti-aliased rim along the outline `edges`. Both index into `vertices`.
-    fn triangles(&mut self, vertices: &[Vertex], triangles: &[[u32; 3]], edges: &[[u32; 2]], fill: &Fill) {
+    pub(in crate::list) fn triangles(
+        &mut self,
+        vertices: &[Vertex],
+        triangles: &[[u32; 3]],
+        edges: &[[u32; 2]],
+        fill: &Fill,
+    ) {
         let to_pixels = self.state.to_pixels;
         let finite =
             self.rim.start(vertices.iter().map(|vertex| to_pixels.transform_point2(vertex.position)))

@@ -50,6 +50,8 @@ pub struct ViewInfo<C = Camera> {
     pub camera: C,
     /// The frame's interpolation factor, from 0 at the tick before last to 1 at the last tick.
     pub fraction: f32,
+    /// The time of the scene in this frame, in seconds. It starts again at 0 every hour, and so stays precise.
+    pub time: f32,
     /// Whether culling is on. When it is off, [`DrawList::visible_rect`](crate::DrawList::visible_rect) is unbounded.
     pub cull: bool,
     /// The 3D view's camera, if the list is for the HUD or a billboard of a 3D view. `None` in a 2D view.
@@ -74,6 +76,7 @@ impl<C> ViewInfo<C> {
             subject,
             camera,
             fraction: 1.0,
+            time: 0.0,
             cull: true,
             #[cfg(feature = "3d")]
             camera_3d: None,
@@ -82,7 +85,7 @@ impl<C> ViewInfo<C> {
 
     /// Returns a copy of the view with another camera, which may be of another type.
     pub(crate) fn with_camera<D>(&self, camera: D) -> ViewInfo<D> {
-        let Self { index, player, size, share, subject, fraction, cull, .. } = *self;
+        let Self { index, player, size, share, subject, fraction, time, cull, .. } = *self;
         ViewInfo {
             index,
             player,
@@ -92,6 +95,7 @@ impl<C> ViewInfo<C> {
             subject,
             camera,
             fraction,
+            time,
             cull,
             #[cfg(feature = "3d")]
             camera_3d: self.camera_3d,

@@ -26,6 +26,8 @@ pub(crate) struct BatchKey {
     pub(crate) mesh: u64,
     pub(crate) is_mirrored: bool,
     pub(crate) is_blended: bool,
+    /// Whether the batch is blended only because a view fades it. Only its nearest surfaces then show.
+    pub(crate) is_faded: bool,
     pub(crate) is_morphed: bool,
     pub(crate) is_skinned: bool,
 }
@@ -62,7 +64,26 @@ pub(crate) struct TransparentDraw {
 #[derive(Clone)]
 pub(crate) enum TransparentContent {
     Mesh { batch: usize, instance: usize },
-    Billboard { position: Vec3, instances: Range<usize> },
+    Billboard { sheet: Sheet, instances: Range<usize> },
+}
+
+/// The place and the look of a whole billboard.
+#[derive(Clone, Copy)]
+pub(crate) struct Sheet {
+    /// The billboard's origin in world space.
+    pub(crate) position: Vec3,
+    /// The distance in meters in front of a surface over which the billboard fades out, or zero.
+    pub(crate) softness: f32,
+    pub(crate) opacity: f32,
+}
+
+/// The fading of a group of objects in one view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fade {
+    /// The group's opacity, from 0 to 1.
+    pub opacity: f32,
+    /// The world point by whose depth the whole group is sorted.
+    pub center: Vec3,
 }
 
 /// The material's and the mesh's keys are hashes already, so they are only combined.

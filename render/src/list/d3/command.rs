@@ -148,10 +148,10 @@ fn meshes(parts: &[DrawList3d]) -> impl Iterator<Item = MeshCommand<'_>> {
 
 fn billboards(parts: &[DrawList3d]) -> impl Iterator<Item = BillboardCommand<'_>> {
     DrawList3d::blended(parts).into_iter().filter_map(|(part, transparent)| {
-        let TransparentContent::Billboard { position, instances } = &transparent.content else { return None };
+        let TransparentContent::Billboard { sheet, instances } = &transparent.content else { return None };
         let list = &parts[part];
         Some(BillboardCommand {
-            position: *position,
+            position: sheet.position,
             commands: list.billboard_list.commands_in(instances),
             view: list.view(),
         })

@@ -91,6 +91,11 @@ impl Lighting {
             }
         }
 
+        for light in lights.iter_mut().map(|it| &mut it.light).filter(|_| camera.shadow_saving > 0) {
+            light.cascades = light.cascades.min(2);
+            light.resolution = light.resolution.min(2048) / u32::from(camera.shadow_saving);
+        }
+
         Self { lights, is_over_limit }
     }
 }
@@ -162,7 +167,7 @@ impl PlacedLight {
 
         // The sphere's center is on the view's axis, as far from the slice's near corners as from its far ones, but no
         // deeper than the slice.
-        let corner = lens.half_size(*size).length();
+        let corner = (lens.half_size(*size) + camera.shift.abs()).length();
         let widening = if lens.is_perspective() { 1.0 + corner * corner } else { 1.0 };
         let depth = (f32::midpoint(near, far) * widening).min(far);
         let radius = Vec2::new(far - depth, corner * lens.spread(far)).length() * (1.0 + 8.0 / side as f32);

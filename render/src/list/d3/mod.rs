@@ -1,25 +1,29 @@
 //! The 3D draw list, which gathers draw calls into instances by mesh and material without touching the GPU.
 //!
 //! This file holds [`DrawList3d`] and its draw calls. `batch` is the data that it stores, `command` reads that back,
-//! `lighting` chooses lights and shadow maps, and `hud` projects 3D points for 2D drawing. The folder may use `base`,
+//! `lighting` chooses lights and shadow maps, `billboard` and `name_tags` add 2D drawing, and `hud` projects 3D points for 2D drawing. The folder may use `base`,
 //! `math`, `resources` and the 2D list, which records billboards.
 
 pub(crate) mod batch;
+mod billboard;
 pub(crate) mod command;
 mod hud;
 pub(crate) mod lighting;
+mod name_tags;
 
 use std::{
     fmt,
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use glam::{Affine2, Affine3A, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, UVec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
+pub use self::billboard::RibbonPoint3d;
 use self::{
-    batch::{BatchKey, MeshBatch, MeshInstance, TransparentContent, TransparentDraw},
+    batch::{BatchKey, Fade, MeshBatch, MeshInstance, TransparentContent, TransparentDraw},
     lighting::PlacedLight,
+    name_tags::NameTags,
 };
 use super::{
     d2::{DrawList, ViewInfo},
@@ -77,6 +81,8 @@ pub struct DrawList3d {
     pub(crate) shadow: Option<(ShadowMap<Camera3d>, u64)>,
     to_world: Affine3A,
     z: i16,
+    /// The fading of the objects that are being drawn, if the view fades them.
+    fade: Option<Fade>,
     /// How many mesh instances the batches hold in all.
     len: usize,
     skipped: usize,
@@ -94,6 +100,7 @@ pub struct DrawList3d {
     pub(crate) environment: Option<Environment>,
     /// The 2D draw calls of all the billboards, in pane pixels.
     pub(crate) billboard_list: DrawList,
+    name_tags: NameTags,
 }
 
 /// Per-instance options for [`DrawList3d::mesh_with`]. Varying them between instances costs no extra draw call.
@@ -217,7 +224,10 @@ impl DrawList3d {
         let is_blended = tint.a < u8::MAX || matches!(material.alpha, Alpha::Blend | Alpha::Additive);
         let Affine3A { matrix3, translation } = self.to_world;
         let is_finite = (matrix3.x_axis + matrix3.y_axis + matrix3.z_axis + translation).is_finite();
-        let is_left_out = self.is_for_shadows() && (is_blended || !material.casts_shadows);
+        let tint = self.fade.map_or(tint, |fade| tint.faded(fade.opacity));
+        let is_faded = !is_blended && tint.a < u8::MAX;
+        let is_hidden = self.fade.is_some_and(|fade| fade.opacity <= 0.0);
+        let is_left_out = is_hidden || (self.is_for_shadows() && (is_blended || !material.casts_shadows));
         if !self.accepts(is_finite && pose.is_none_or(Pose::is_finite)) || is_left_out {
             return;
         }
@@ -227,7 +237,8 @@ impl DrawList3d {
             material: material.key(),
             mesh: mesh.key(),
             is_mirrored: (matrix3.determinant() < 0.0) != pose.is_some_and(|pose| pose.mirrors(mesh)),
-            is_blended,
+            is_blended: is_blended || is_faded,
+            is_faded,
             is_morphed: pose.is_some() && !mesh.geometry().morphs.is_empty(),
             is_skinned: pose.is_some_and(|pose| pose.skins(mesh)),
         };
@@ -238,12 +249,13 @@ impl DrawList3d {
             .unwrap_or_else(|| self.add_batch(key, mesh, material));
 
         // Blended instances are painted back to front, so each one needs its own depth.
-        if is_blended {
-            let center = pose.map_or(mesh.bounds(), |pose| pose.bounds(mesh)).center();
+        if key.is_blended {
+            let own_center = || self.to_world(pose.map_or(mesh.bounds(), |pose| pose.bounds(mesh)).center());
+            let center = self.fade.filter(|_| is_faded).map_or_else(own_center, |fade| fade.center);
             let content = TransparentContent::Mesh { batch, instance: self.batches[batch].instances.len() };
             self.transparent_draws.push(TransparentDraw {
                 z: self.z,
-                depth: self.view.camera.depth_of(self.to_world(center)),
+                depth: self.view.camera.depth_of(center),
                 content,
             });
         }
@@ -255,40 +267,6 @@ impl DrawList3d {
             self.poses.push(pose.clone());
         }
         self.len += 1;
-    }
-
-    /// Draws 2D content, such as a sprite, a label or a health bar, on a plane through `position` that faces the view.
-    ///
-    /// The `draw` callback gets a 2D list whose origin is at `position`, with x to the right and y down the pane, in
-    /// the units of the current 3D space. Within the billboard, later calls always paint over earlier ones.
-    ///
-    /// A billboard is unlit and casts no shadow. Nearer surfaces hide it, and it is sorted by depth among the blended
-    /// meshes. `draw` is not called if `position` is outside the camera's near and far planes, or if the list is for a
-    /// shadow map.
-    pub fn billboard(&mut self, position: Vec3, draw: impl FnOnce(&mut DrawList)) {
-        let position = self.to_world(position);
-        let ViewInfo { camera, size, .. } = &self.view;
-        let depth = camera.depth_of(position);
-        let start = self.billboard_list.len();
-        let size = *size;
-        let camera = *camera;
-        let is_seen = !self.is_for_shadows() && (camera.lens.near..=camera.lens.far).contains(&depth);
-
-        if self.accepts(depth.is_finite()) && is_seen {
-            let scale = Vec2::splat(least_stretch(&self.to_world) / camera.units_per_pixel(depth, size));
-            self.billboard_list.begin_billboard(Affine2::from_scale_angle_translation(
-                scale,
-                0.0,
-                camera.project(position, depth, size),
-            ));
-            draw(&mut self.billboard_list);
-
-            let content =
-                TransparentContent::Billboard { position, instances: start..self.billboard_list.len() };
-            if start < self.billboard_list.len() {
-                self.transparent_draws.push(TransparentDraw { z: self.z, depth, content });
-            }
-        }
     }
 
     /// Adds a light at the origin of the current space, pointing along its negative z axis.
@@ -349,6 +327,8 @@ impl DrawList3d {
             shadow: None,
             to_world: Affine3A::IDENTITY,
             z: 0,
+            fade: None,
+            name_tags: NameTags::default(),
             len: 0,
             skipped: 0,
             batches: Vec::new(),
@@ -375,6 +355,8 @@ impl DrawList3d {
 
         self.shadow = None;
         self.environment = None;
+        self.fade = None;
+        self.name_tags.clear();
         self.len = 0;
         self.skipped = 0;
         self.numbers.clear();
@@ -389,6 +371,11 @@ impl DrawList3d {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         self.frustum = Frustum::new(&map.camera, UVec2::splat(map.side));
         self.shadow = Some((*map, NEXT.fetch_add(1, Ordering::Relaxed)));
+    }
+
+    /// Fades the meshes and billboards of the next objects, or with `None` stops doing so.
+    pub(crate) fn set_fade(&mut self, fade: Option<Fade>) {
+        self.fade = fade;
     }
 
     /// Starts the next object, whose world transform is `placement`, or the identity if that is `None`.

@@ -3,6 +3,7 @@ use std::f32::consts::{FRAC_PI_3, PI};
 use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 
 use super::{aabb::Aabb, transform::looking};
+use crate::math::d2::Rect;
 
 /// A perspective or orthographic projection, with the size of its picture in a pane of the lens's own
 /// [`aspect`](Lens::aspect) ratio.
@@ -104,6 +105,15 @@ impl Lens {
         Vec2::new(aspect, 1.0) * half_height * factor
     }
 
+    /// Returns the lens whose picture is twice `half_height` meters tall one meter from the camera, in any pane.
+    pub(crate) fn with_half_height(self, half_height: f32) -> Self {
+        let projection = match self.projection {
+            Projection::Perspective(_) => Projection::Perspective(2.0 * half_height.atan()),
+            Projection::Orthographic(_) => Projection::Orthographic(2.0 * half_height),
+        };
+        Self { projection, fit: Fit::Height, ..self }
+    }
+
     /// Returns whether the projection is a perspective, and not orthographic.
     #[inline]
     pub fn is_perspective(&self) -> bool {
@@ -184,12 +194,34 @@ pub struct Camera3d {
     pub is_mirrored: bool,
     /// Whether edges are smoothed by multisample anti-aliasing, with four samples per pixel. On by default.
     pub msaa: bool,
+    /// The distance in meters within which surfaces hide ambient light from each other. The default, 0, turns ambient
+    /// occlusion off. It costs the view a second drawing of its opaque meshes.
+    pub ambient_occlusion: f32,
+    /// The share of the pane's width and height at which the scene is rendered, from 0.25 to 1. The default is 1. The HUD
+    /// always has every pixel.
+    pub resolution: f32,
+    /// The offset of the picture's middle from the direction that the camera looks in: meters to the right and up, one
+    /// meter from the camera. The default is zero. A dynamic split uses it to put a subject off center.
+    pub shift: Vec2,
+    /// The number of steps, up to 2, by which the shadows of a directional light are made cheaper.
+    #[doc(hidden)]
+    pub shadow_saving: u8,
 }
 
 impl Camera3d {
     /// Creates an upright camera at `position` that looks along negative z, with the default lens.
     pub fn at(position: Vec3) -> Self {
-        Self { position, rotation: Quat::IDENTITY, lens: Lens::default(), is_mirrored: false, msaa: true }
+        Self {
+            position,
+            rotation: Quat::IDENTITY,
+            lens: Lens::default(),
+            is_mirrored: false,
+            msaa: true,
+            ambient_occlusion: 0.0,
+            resolution: 1.0,
+            shift: Vec2::ZERO,
+            shadow_saving: 0,
+        }
     }
 
     /// Returns the camera turned toward the world point `target`, and upright.
@@ -214,6 +246,28 @@ impl Camera3d {
     #[must_use]
     pub const fn with_msaa(self, msaa: bool) -> Self {
         Self { msaa, ..self }
+    }
+
+    /// Returns the camera with [`ambient_occlusion`](Self::ambient_occlusion) within `radius` meters. About 0.5 suits
+    /// people and rooms.
+    #[must_use]
+    pub const fn with_ambient_occlusion(self, radius: f32) -> Self {
+        Self { ambient_occlusion: radius, ..self }
+    }
+
+    /// Returns the camera whose whole picture is `part` of this camera's picture in a pane of `pane` pixels. The part may
+    /// reach beyond the pane.
+    pub(crate) fn cropped(mut self, pane: UVec2, part: Rect) -> Self {
+        let half_height = self.lens.half_size(pane).y * part.size().y / pane.y.max(1) as f32;
+        self.shift = self.picture_point(part.center(), pane);
+        self.lens = self.lens.with_half_height(half_height);
+        self
+    }
+
+    /// Returns the size in pixels at which the scene of a pane is rendered.
+    pub(crate) fn rendered_size(&self, pane: UVec2) -> UVec2 {
+        let share = if self.resolution < 1.0 { self.resolution.max(0.25) } else { 1.0 };
+        (pane.as_vec2() * share).ceil().as_uvec2()
     }
 
     /// Returns the camera moved so that all of `bounds` shows in a pane that is `pane` pixels in size, and no smaller
@@ -244,6 +298,7 @@ impl Camera3d {
     /// encloses some volume.
     pub fn is_valid(&self) -> bool {
         self.position.is_finite()
+            && self.shift.is_finite()
             && (self.rotation.length_squared() - 1.0).abs() < 0.01
             && self.lens.is_valid()
     }
@@ -296,6 +351,7 @@ impl Camera3d {
     pub(crate) fn picture_point(&self, point: Vec2, pane: UVec2) -> Vec2 {
         (point - pane.as_vec2() * 0.5) * Vec2::new(2.0, -2.0) * self.lens.half_size(pane).y
             / pane.y.max(1) as f32
+            + self.shift
     }
 
     /// Returns the ray through everything that appears at a [`picture_point`](Self::picture_point). It starts on the
@@ -306,7 +362,7 @@ impl Camera3d {
         Ray { origin: self.position + near, direction: (further - near).normalize() }
     }
 
-    /// Interpolates the position, the rotation and the projection's size toward `other`, for an `amount` from 0 to 1.
+    /// Interpolates the position, the rotation, the shift and the projection's size toward `other`, for an `amount` from 0 to 1.
     /// Everything else is taken from `other`.
     #[must_use]
     pub fn lerp(&self, other: &Self, amount: f32) -> Self {
@@ -315,6 +371,7 @@ impl Camera3d {
         let mut camera = *other;
 
         camera.position -= (other.position - self.position) * back;
+        camera.shift -= (other.shift - self.shift) * back;
         if back != 0.0 && self.rotation != other.rotation {
             camera.rotation = self.rotation.slerp(other.rotation, amount).normalize();
         }
@@ -330,7 +387,9 @@ impl Camera3d {
     /// Converts a world point, whose `depth` is already known, to pane pixels.
     pub(crate) fn project(&self, point: Vec3, depth: f32, pane: UVec2) -> Vec2 {
         let offset = point - self.position;
-        Vec2::new(offset.dot(self.right()), -offset.dot(self.up())) / self.units_per_pixel(depth, pane)
+        let shift = self.shift * self.lens.spread(depth.max(self.lens.near));
+        Vec2::new(offset.dot(self.right()) - shift.x, shift.y - offset.dot(self.up()))
+            / self.units_per_pixel(depth, pane)
             + pane.as_vec2() * 0.5
     }
 
@@ -342,10 +401,10 @@ impl Camera3d {
         let forward = self.forward();
 
         // The matrix's rows, each of which gives one clip coordinate.
-        let x = (self.right() / half.x).extend(0.0);
-        let y = (self.up() / half.y).extend(0.0);
-        let z = (forward * depth.x).extend(depth.y);
         let w = if self.lens.is_perspective() { forward.extend(0.0) } else { Vec4::W };
+        let x = (self.right().extend(0.0) - w * self.shift.x) / half.x;
+        let y = (self.up().extend(0.0) - w * self.shift.y) / half.y;
+        let z = (forward * depth.x).extend(depth.y);
         Mat4::from_cols(x, y, z, w).transpose()
     }
 
@@ -372,7 +431,10 @@ mod tests {
         let pane = uvec2(301, 500);
         let pixel = vec2(20.5, 411.0);
         let upright = Camera3d::at(vec3(3.0, 4.0, 5.0)).looking_at(Vec3::ZERO);
-        for camera in [upright, upright.mirrored(), upright.with_lens(Lens::orthographic(9.0))] {
+        let cameras = [upright, upright.mirrored(), upright.with_lens(Lens::orthographic(9.0))];
+        for camera in
+            cameras.into_iter().flat_map(|it| [it, it.cropped(pane, Rect::new(-90.0, 7.0, 301.0, 500.0))])
+        {
             let point = camera.ray_through(camera.picture_point(pixel, pane)).at(7.0);
             assert!(camera.world_to_screen(point, pane).unwrap().abs_diff_eq(pixel, 0.01));
 

@@ -28,21 +28,21 @@ impl Frustum {
         let forward = camera.forward();
 
         // A perspective's sides slope out from the eye. An orthographic camera's are parallel, and start away from it.
-        let slopes = if lens.is_perspective() { half } else { half * 0.0 };
-        let reach = if lens.is_perspective() { half * 0.0 } else { half };
-        let sides = [(camera.right(), slopes.x), (camera.up(), slopes.y)]
-            .map(|(axis, slope)| [axis, -axis].map(|way| (way + forward * slope).normalize()));
-        let [[a, b], [c, d]] = sides;
+        let edges = Vec4::new(half.x, half.x, half.y, half.y)
+            + Vec4::new(-camera.shift.x, camera.shift.x, -camera.shift.y, camera.shift.y);
+        let slope = f32::from(lens.is_perspective());
+        let ways = [camera.right(), -camera.right(), camera.up(), -camera.up()];
+        let [a, b, c, d] = [0, 1, 2, 3].map(|side| (ways[side] + forward * edges[side] * slope).normalize());
 
-        let pixel = 2.0 / pane.y.max(1) as f32;
+        let pixel = 2.0 * half.y / pane.y.max(1) as f32;
         Self {
             eye: camera.position.into(),
             forward: forward.into(),
             inward: [0, 1, 2].map(|axis| Vec4::new(a[axis], b[axis], c[axis], d[axis])),
-            clearances: Vec4::new(reach.x, reach.x, reach.y, reach.y),
+            clearances: edges * (1.0 - slope),
             near: lens.near,
             far: lens.far,
-            pixel: [reach.y * pixel, slopes.y * pixel],
+            pixel: [pixel * (1.0 - slope), pixel * slope],
             padding: 0.0,
         }
     }

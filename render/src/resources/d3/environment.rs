@@ -1,4 +1,4 @@
-use super::material::TextureMap;
+use super::{hdr::HdrImage, material::TextureMap};
 use crate::math::color::Color;
 
 /// The settings that apply to a whole 3D view: its sky, ambient light, fog and tone mapping. The default has a soft
@@ -15,14 +15,14 @@ use crate::math::color::Color;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Environment {
-    /// The sky behind everything. With `None`, the default, the view's background shows.
+    /// The sky behind everything, which also gives the ambient light. With `None`, the default, the view's background shows.
     pub sky: Option<Sky>,
     /// The color of the ambient light on surfaces that face up, white by default. Shiny surfaces reflect it.
     pub light_above: Color,
     /// The color of the ambient light on surfaces that face down, gray by default. Shiny surfaces reflect it.
     pub light_below: Color,
     /// The strength of the ambient light, which multiplies both of its colors: 0.4 by default. At 1, white light shows
-    /// a surface in its own color.
+    /// a surface in its own color. A sky that [gives light](Sky::light) takes the place of this light.
     pub ambient: f32,
     /// The fog that hides distant things. The default is `None`.
     pub fog: Option<Fog>,
@@ -34,8 +34,10 @@ pub struct Environment {
     pub __more: (),
 }
 
-/// The backdrop of a 3D view: a gradient from the zenith to the ground, with an optional panorama. Its colors are shown
-/// as they are, with no lighting or tone mapping. The default is a clear day.
+/// The backdrop of a 3D view: a gradient from the zenith to the ground, with an optional panorama. The sky lights the
+/// scene, and shows in reflections. The default is a clear day.
+///
+/// The gradient and the panorama are shown as they are, with no exposure or tone mapping.
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +51,12 @@ pub struct Sky {
     /// An equirectangular picture that is laid over the gradient, with longitude across it and negative z in its
     /// middle. The default is `None`.
     pub panorama: Option<TextureMap>,
+    /// An equirectangular picture of light that takes the place of the gradient and the panorama. It is exposed and tone
+    /// mapped as lit surfaces are. The default is `None`.
+    pub hdr: Option<HdrImage>,
+    /// The factor on the light that the sky gives the scene, 1 by default. At 0, the environment's own
+    /// [`ambient`](Environment::ambient) light is used.
+    pub light: f32,
     #[doc(hidden)]
     pub __more: (),
 }
@@ -58,8 +66,8 @@ pub struct Sky {
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fog {
-    /// The fog's color, whose alpha is how much the fog hides at its thickest. With the sky's horizon color, the world
-    /// shows no edge.
+    /// The fog's color, whose alpha is how much the fog hides at its thickest. The thicker the fog is, the more it takes
+    /// on the color of the sky behind it, so the world shows no edge.
     pub color: Color,
     /// The distance from the camera at which the fog begins, in meters.
     pub start: f32,
@@ -106,7 +114,23 @@ impl Default for Sky {
             horizon: Color::hex(0xcfe3f2),
             ground: Color::hex(0x70757a),
             panorama: None,
+            hdr: None,
+            light: 1.0,
         }
+    }
+}
+
+impl Sky {
+    /// Whether the sky hides the whole background.
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.hdr.is_some() || [self.zenith, self.horizon, self.ground].iter().all(|color| color.a == u8::MAX)
+    }
+}
+
+impl ToneMapping {
+    /// Returns the curve's number in `color.wgsl`.
+    pub(crate) fn number(self) -> u32 {
+        self as u32
     }
 }
 

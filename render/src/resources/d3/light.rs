@@ -13,7 +13,7 @@ pub enum LightKind {
     Spot(f32, f32),
 }
 
-/// A directional, point or spot light in 3D, in glTF's units.
+/// A directional, point or spot light in 3D.
 ///
 /// ```
 /// use fanlight_render::{Color, Layers, d3::Light3d};

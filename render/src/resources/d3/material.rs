@@ -7,6 +7,7 @@ use std::{
 
 use glam::Affine2;
 
+use super::shading::Shading;
 use crate::{
     base::weak::WeakHandle,
     math::color::Color,
@@ -135,21 +136,34 @@ pub struct Surface {
     pub is_double_sided: bool,
     /// Whether the surface casts shadows, which only an opaque or masked one can. On by default.
     pub casts_shadows: bool,
+    /// The game's own shader, which can change the vertices, the surface and the lighting. The default is `None`.
+    pub shading: Option<Shading>,
     #[doc(hidden)]
     pub __more: (),
 }
 
 impl Surface {
     /// Returns the texture maps, in the order that the shaders bind them.
-    pub(crate) fn maps(&self) -> [Option<&TextureMap>; 5] {
+    pub(crate) fn maps(&self) -> [Option<&TextureMap>; 8] {
+        let [first, second, third] = self.shading.as_ref().map_or(&[None, None, None], |it| &it.textures);
         [
             &self.color_map,
             &self.emissive_map,
             &self.metallic_roughness_map,
             &self.normal_map,
             &self.occlusion_map,
+            first,
+            second,
+            third,
         ]
         .map(Option::as_ref)
+    }
+
+    /// Returns the furthest that the surface's shader can move a vertex, in the mesh's units. An object's cull bounds
+    /// must allow for that.
+    pub fn reach(&self) -> f32 {
+        let moving = self.shading.as_ref().filter(|it| it.compiled().mentions("move_vertex"));
+        moving.map_or(0.0, |it| it.reach.max(0.0))
     }
 }
 
@@ -173,6 +187,7 @@ impl Default for Surface {
             is_unlit: false,
             is_double_sided: false,
             casts_shadows: true,
+            shading: None,
         }
     }
 }
@@ -206,7 +221,7 @@ pub(crate) struct MaterialKey {
     pub(crate) settings: u64,
     /// The greatest id among the textures. It orders materials of equal settings by when their textures were made.
     newest_texture: Option<u64>,
-    /// A hash of the textures' ids.
+    /// A hash of the ids of the textures and the shader.
     pub(crate) textures: u64,
 }
 
@@ -228,6 +243,10 @@ impl Material3d {
         let mut settings = DefaultHasher::new();
         let mut textures = DefaultHasher::new();
         (color, emissive, mode, numbers.map(f32::to_bits), flags).hash(&mut settings);
+        if let Some(shading) = &surface.shading {
+            shading.hash_into(&mut settings, &mut textures);
+        }
+
         for map in surface.maps() {
             let sampling = map.map(|it| {
                 (it.filter, it.wrap, it.transform.to_cols_array().map(f32::to_bits), it.uses_second_uvs)

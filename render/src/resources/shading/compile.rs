@@ -1,35 +1,22 @@
 //! Joins a game's WGSL to the engine's, checks it, and finds its uniforms.
 
-use std::{error::Error, iter, sync::LazyLock};
+use std::{error::Error, iter};
 
 use naga::{
-    AddressSpace, Module, ScalarKind, Span, TypeInner,
-    valid::{Capabilities, ValidationFlags, Validator},
+    AddressSpace, Module, ScalarKind, ShaderStage, Span, TypeInner,
+    valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 use rustc_hash::FxHashSet;
 
-use super::scan::{Code, PRIVATE};
+use super::{
+    scan::{Code, PRIVATE},
+    template::Template,
+};
 use crate::base::id;
 
 /// The greatest size of a shader's `Uniforms`, in bytes.
 pub(crate) const UNIFORM_BYTES: usize = 256;
 const MAX_SOURCE_BYTES: usize = 1 << 20;
-
-const BASE: &str = concat!(include_str!("quad.wgsl"), include_str!("full.wgsl"));
-const CUSTOM: &str = include_str!("custom.wgsl");
-
-/// The engine's WGSL for drawing with no material, with its names prefixed.
-pub(crate) static ENGINE_SOURCE: LazyLock<String> = LazyLock::new(|| Code::new(BASE).renamed());
-/// The engine's WGSL that is appended to a game's shader, with its names prefixed.
-static CUSTOM_SOURCE: LazyLock<String> = LazyLock::new(|| Code::new(&[BASE, CUSTOM].concat()).renamed());
-
-/// The names of WGSL's built-in functions that the engine calls. A game's shader would replace one by declaring its
-/// name.
-static BUILT_INS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
-    let engine = Code::new(&CUSTOM_SOURCE);
-    let own = Vec::from_iter(engine.declarations().into_iter().map(|it| it.name).chain(["paint"]));
-    engine.calls().filter(|name| !own.contains(name)).map(String::from).collect()
-});
 
 /// An error in the WGSL source of a [`Shader`](crate::Shader).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +38,9 @@ pub(crate) struct Compiled {
     /// The game's source and then the engine's. In that order, line numbers are the game's own.
     pub(crate) source: String,
     pub(super) fields: Vec<Field>,
+    /// The words in the game's source, outside its comments.
+    #[cfg_attr(not(feature = "3d"), expect(dead_code))]
+    words: FxHashSet<String>,
 }
 
 /// A member of the game's `Uniforms` struct.
@@ -64,7 +54,7 @@ pub(super) struct Field {
 
 impl Compiled {
     /// Joins the source `game` to the engine's and validates the result. Errors call the shader `name`.
-    pub(super) fn new(name: &str, game: &str) -> Result<Self, ShaderError> {
+    pub(super) fn new(template: &Template, name: &str, game: &str) -> Result<Self, ShaderError> {
         let refusal = |line, cause: &str| ShaderError { name: name.into(), line, cause: cause.into() };
 
         // These limits protect naga, so they are checked before it runs.
@@ -77,36 +67,36 @@ impl Compiled {
         }
 
         let declarations = code.declarations();
-        if let Some(clash) = declarations.iter().find(|it| BUILT_INS.contains(it.name)) {
+        if let Some(clash) = declarations.iter().find(|it| template.built_ins.contains(it.name)) {
             let cause = format!("`{}` is built into WGSL. Use that, or give this another name", clash.name);
             return Err(refusal(Some(clash.line), &cause));
         }
 
-        let line_of = |keyword, name| {
+        let line_of = |keyword: &str, name: &str| {
             declarations.iter().find(|it| it.keyword == keyword && it.name == name).map(|it| it.line)
         };
-        let mut source = format!("{game}\n{}", *CUSTOM_SOURCE);
-        if line_of("struct", "Uniforms").is_some() {
-            source += "@group(2) @binding(0) var<uniform> uniforms: Uniforms;\n";
-        }
+        let hook_line = template.hooks.iter().find_map(|hook| line_of("fn", hook.name));
+        let source = template.joined(game, |keyword, name| line_of(keyword, name).is_some());
 
-        let in_game = |span: &Span| span.to_range().is_some_and(|it| it.start <= game.len());
+        let in_game = |span: &Span| span.to_range().is_some_and(|it| it.start <= Template::end_of(game));
         let error_at = |span: Option<Span>, cause: &str| match span {
             Some(span) => refusal(Some(span.location(&source).line_number as usize), cause),
             // A fault that shows only in the engine's part is one that the game's part has caused.
-            None => {
-                let advice = "it must define `fn paint(surface: Surface) -> vec4f`, and close every brace";
-                refusal(line_of("fn", "paint"), &format!("{advice} ({})", cause.replace(PRIVATE, "")))
-            }
+            None => refusal(
+                hook_line,
+                &format!("{}, and close every brace ({})", template.advice, cause.replace(PRIVATE, "")),
+            ),
         };
 
         let module = naga::front::wgsl::parse_str(&source)
             .map_err(|error| error_at(error.labels().map(|(span, _)| span).find(in_game), error.message()))?;
-        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-            let causes = iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
-            let cause = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-            error_at(error.spans().map(|&(span, _)| span).filter(in_game).last(), &cause)
-        })?;
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(
+            |error| {
+                let causes = iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
+                let cause = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+                error_at(error.spans().map(|&(span, _)| span).filter(in_game).last(), &cause)
+            },
+        )?;
 
         // The engine lays out every binding and gives no override a value, so a game's own could not be supplied.
         let shared =
@@ -119,9 +109,46 @@ impl Compiled {
             return Err(error_at(span, cause));
         }
 
+        if let Some(line) =
+            line_of("fn", "move_vertex").filter(|_| reads_scenery_for_vertices(&module, &info))
+        {
+            let cause = "`move_vertex` cannot call `scene_depth`, `sky_light` or `standard_ambient`";
+            return Err(refusal(Some(line), cause));
+        }
+
+        if hook_line.is_none() {
+            return Err(refusal(None, template.advice));
+        }
+
         let fields = uniform_fields(&module).map_err(|(span, cause)| error_at(Some(span), &cause))?;
-        Ok(Self { id: id::unique(), name: name.into(), source, fields })
+        Ok(Self {
+            id: id::unique(),
+            name: name.into(),
+            source,
+            fields,
+            words: code.words().map(String::from).collect(),
+        })
     }
+
+    /// Whether the game's source has this word, such as a keyword or the name of a function.
+    #[cfg(feature = "3d")]
+    pub(crate) fn mentions(&self, word: &str) -> bool {
+        self.words.contains(word)
+    }
+}
+
+/// Whether a vertex shader reads the bind group that only fragment shaders of meshes have.
+fn reads_scenery_for_vertices(module: &Module, info: &ModuleInfo) -> bool {
+    const SCENERY_GROUP: u32 = 3;
+    let globals = module.global_variables.iter();
+    let mut scenery =
+        globals.filter(|(_, global)| global.binding.is_some_and(|it| it.group == SCENERY_GROUP));
+    scenery.any(|(global, _)| {
+        let mut entries = module.entry_points.iter().enumerate();
+        entries.any(|(index, entry)| {
+            entry.stage == ShaderStage::Vertex && !info.get_entry_point(index)[global].is_empty()
+        })
+    })
 }
 
 /// Returns the members of the module's `Uniforms` struct, if it has one. An error has the struct's span and a cause.

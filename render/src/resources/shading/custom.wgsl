@@ -36,6 +36,15 @@ fn game_sample_extra(uv: vec2f) -> vec4f {
 
 @fragment
 fn paint_material(in: Full) -> @location(0) vec4f {
+    return material_color(in);
+}
+
+@fragment
+fn paint_material_billboard(in: Billboard) -> @location(0) vec4f {
+    return as_light(in, material_color(in_pane(in)));
+}
+
+fn material_color(in: Full) -> vec4f {
     current = in;
     var size = in.detail.xy;
     var uv = select(vec2(0.0), source_point(in) / size, has_image(in) || u32(in.anchor.z) == TRIANGLE);

@@ -50,6 +50,8 @@ pub(crate) enum EffectKind {
     /// A bloom, whose `bright` material picks out the pixels that glow.
     Bloom {
         bright: Material,
+        /// The brightness above which light glows in a 3D view.
+        threshold: f32,
         intensity: f32,
         radius: f32,
     },
@@ -87,11 +89,14 @@ impl Effect {
 
     /// Creates a bloom: a glow around the pixels that are brighter than `threshold`, which is from 0 to 1. The glow is
     /// a [`blur`](Self::blur) of `radius` pixels, multiplied by an `intensity` of up to 8.
+    ///
+    /// On a 3D view, a bloom comes before tone mapping and the view's other effects. The part of the linear light that is
+    /// over `threshold` glows. Sunlit white is about 1.3, so a threshold above that leaves only lamps and glints.
     pub fn bloom(threshold: f32, intensity: f32, radius: f32) -> Self {
         let bright = stock!("bright.wgsl", "threshold": clamped(threshold, 0.999));
         let intensity = clamped(intensity, MAX_BLOOM_INTENSITY);
         let radius = clamped(radius, MAX_BLUR_RADIUS);
-        Self(EffectKind::Bloom { bright, intensity, radius })
+        Self(EffectKind::Bloom { bright, threshold: clamped(threshold, f32::MAX), intensity, radius })
     }
 
     /// Creates a vignette, which fades the picture to `color` in its corners. The fade begins at `start`, from 0 in the

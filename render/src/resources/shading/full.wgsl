@@ -58,17 +58,6 @@ fn place_full(@builtin(vertex_index) corner: u32, in: Instance, next: Next) -> F
     return placed_full(corner, in, next);
 }
 
-// The vertex shader for billboards. `sheet` holds the billboard's depth, and the opacity that the fog leaves it.
-@vertex
-fn place_full_deep(@builtin(vertex_index) corner: u32, in: Instance, next: Next, @location(9) sheet: vec2f) -> Full {
-    var out = placed_full(corner, in, next);
-    out.position.z = sheet.x;
-    out.color *= sheet.y;
-    out.second_color *= sheet.y;
-    out.third_color *= sheet.y;
-    return out;
-}
-
 fn fragment_of(in: Full) -> Fragment {
     return Fragment(in.position, in.color, in.to_local, in.anchor, in.detail);
 }
@@ -155,5 +144,9 @@ fn finished(in: Full, paint: vec4f) -> vec4f {
 
 @fragment
 fn paint_full(in: Full) -> @location(0) vec4f {
+    return full_color(in);
+}
+
+fn full_color(in: Full) -> vec4f {
     return finished(in, corner_color(in) * picture(in));
 }

@@ -1,4 +1,7 @@
-use std::sync::Arc;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -9,15 +12,37 @@ use super::{
 use crate::{math::color::Color, resources::texture::Texture};
 
 /// A value for one of a shader's uniforms. It converts from `f32`, `i32`, `u32`, `Vec2`, `Vec3` and `Vec4`, and from a
-/// [`Color`], which becomes a premultiplied `vec4f`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// [`Color`], which becomes a `vec4f`: premultiplied in 2D, and linear in 3D.
+#[derive(Clone, Copy, Debug)]
 pub struct Uniform {
     type_name: &'static str,
     bytes: [u8; 16],
     length: usize,
+    /// The color that the value was made from, if any.
+    #[cfg_attr(not(feature = "3d"), expect(dead_code))]
+    color: Option<Color>,
+}
+
+impl PartialEq for Uniform {
+    fn eq(&self, other: &Self) -> bool {
+        self.type_name == other.type_name && self.bytes == other.bytes
+    }
+}
+
+impl Eq for Uniform {}
+
+impl Hash for Uniform {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.type_name, self.bytes).hash(state);
+    }
 }
 
 impl Uniform {
+    /// Returns the value as a 3D shader takes it.
+    #[cfg(feature = "3d")]
+    pub(crate) fn in_linear_light(self) -> Self {
+        self.color.map_or(self, |color| color.to_linear().into())
+    }
     /// Returns the value's one to four components.
     pub(crate) fn numbers(&self) -> Vec<f64> {
         let number = |&bytes: &[u8; 4]| match self.type_name {
@@ -36,7 +61,7 @@ macro_rules! uniforms {
                 let length = size_of::<$rust>();
                 let mut bytes = [0; 16];
                 bytes[..length].copy_from_slice(bytemuck::bytes_of(&value));
-                Self { type_name: $wgsl, bytes, length }
+                Self { type_name: $wgsl, bytes, length, color: None }
             }
         }
     )*};
@@ -46,7 +71,7 @@ uniforms!(f32 => "f32", i32 => "i32", u32 => "u32", Vec2 => "vec2f", Vec3 => "ve
 
 impl From<Color> for Uniform {
     fn from(color: Color) -> Self {
-        (Vec4::from(color.premultiplied().map(f32::from)) / 255.0).into()
+        Self { color: Some(color), ..(Vec4::from(color.premultiplied().map(f32::from)) / 255.0).into() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The engine's 2D WGSL, a game's own shaders, and the materials and post-processing effects made from them.
 //!
 //! Shaders are checked here with naga, and need no GPU. `quad.wgsl` paints sprites and shapes, `full.wgsl` adds meshes
-//! and mipmaps, `custom.wgsl` calls a game's `paint` function, and `effects/` holds the stock effects.
+//! and mipmaps, `billboard.wgsl` paints both into a 3D view, `custom.wgsl` calls a game's `paint` function, and `effects/` holds the stock effects.
 //!
 //! This folder may use `base`, `math`, and the textures of `resources`.
 
@@ -10,7 +10,10 @@ mod effect;
 mod material;
 mod scan;
 mod shader;
+mod template;
 
+#[cfg(feature = "3d")]
+pub(crate) use self::template::{Hook, Template};
 pub use self::{
     compile::ShaderError,
     effect::{ColorGrade, Effect},
@@ -18,7 +21,8 @@ pub use self::{
     shader::Shader,
 };
 pub(crate) use self::{
-    compile::{Compiled, ENGINE_SOURCE, UNIFORM_BYTES},
+    compile::{Compiled, UNIFORM_BYTES},
     effect::{EffectKind, blur_along},
     scan::PRIVATE,
+    template::ENGINE_SOURCE,
 };

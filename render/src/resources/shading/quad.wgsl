@@ -131,15 +131,6 @@ fn place_nearest(@builtin(vertex_index) corner: u32, in: Instance) -> Fragment {
     return out;
 }
 
-// The vertex shader for billboards. `sheet` holds the billboard's depth, and the opacity that the fog leaves it.
-@vertex
-fn place_deep(@builtin(vertex_index) corner: u32, in: Instance, @location(9) sheet: vec2f) -> Fragment {
-    var out = placed(corner, in);
-    out.position.z = sheet.x;
-    out.color *= vec4(1.0, 1.0, 1.0, covering(in)) * sheet.y;
-    return out;
-}
-
 // Returns the fragment's position in the instance's local units, which for an image are texels.
 fn local_point(in: Fragment) -> vec2f {
     let offset = in.position.xy - pane.origin - in.anchor.xy;
@@ -210,6 +201,10 @@ fn paint_nearest(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn paint_any(in: Fragment) -> @location(0) vec4f {
+    return any_color(in);
+}
+
+fn any_color(in: Fragment) -> vec4f {
     let kind = u32(in.anchor.z);
     let local = local_point(in);
     var paint = vec4(1.0);

@@ -152,6 +152,10 @@ impl Code {
         renamed
     }
 
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
+        self.pieces().map(word)
+    }
+
     /// Splits the source into pieces, each of which is a word (perhaps empty) and the one character that ends it.
     fn pieces(&self) -> impl Iterator<Item = &str> {
         self.0.split_inclusive(|character| !is_in_word(character))

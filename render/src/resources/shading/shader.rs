@@ -3,7 +3,10 @@ use std::{
     sync::{Arc, PoisonError, RwLock},
 };
 
-use super::compile::{Compiled, ShaderError};
+use super::{
+    compile::{Compiled, ShaderError},
+    template::{QUAD_TEMPLATE, Template},
+};
 use crate::base::weak::WeakHandle;
 
 /// A game's own fragment shader in WGSL, which decides the color of each pixel that is drawn with a
@@ -36,7 +39,15 @@ use crate::base::weak::WeakHandle;
 /// # Ok::<(), fanlight_render::ShaderError>(())
 /// ```
 #[derive(Clone)]
-pub struct Shader(Arc<RwLock<Arc<Compiled>>>);
+pub struct Shader(Arc<ShaderData>);
+
+/// The state that the clones of a [`Shader`] share.
+struct ShaderData {
+    /// A number that no other shader has, and that stays the same when the code is replaced.
+    #[cfg_attr(not(feature = "3d"), expect(dead_code))]
+    id: u64,
+    compiled: RwLock<Arc<Compiled>>,
+}
 
 impl Shader {
     /// Creates a shader from WGSL `source`, which is validated with no GPU. Error messages call the shader `name`.
@@ -45,23 +56,38 @@ impl Shader {
     /// If the source is not valid, has bindings of its own, has over 256 bytes of uniforms, or has a uniform of a type
     /// that [`Uniform`](super::Uniform) cannot hold.
     pub fn new(name: &str, source: &str) -> Result<Self, ShaderError> {
-        Compiled::new(name, source).map(|compiled| Self(Arc::new(Arc::new(compiled).into())))
+        Self::from_template(&QUAD_TEMPLATE, name, source)
+    }
+
+    pub(crate) fn from_template(template: &Template, name: &str, source: &str) -> Result<Self, ShaderError> {
+        let compiled = Compiled::new(template, name, source)?;
+        Ok(Self(Arc::new(ShaderData { id: compiled.id, compiled: Arc::new(compiled).into() })))
     }
 
     /// Replaces the shader's code with that of `other`, for every clone. Materials keep the values whose names and
     /// types still fit.
     pub fn replace(&mut self, other: &Self) {
         let compiled = other.compiled();
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = compiled;
+        *self.0.compiled.write().unwrap_or_else(PoisonError::into_inner) = compiled;
     }
 
     /// Returns a weak handle, which does not keep the shader alive.
     pub(crate) fn downgrade(&self) -> WeakHandle<Self> {
-        WeakHandle::new(&self.0, Self)
+        self.downgrade_as(|shader| shader)
+    }
+
+    /// Returns a weak handle that gives the shader as `wrap` does.
+    pub(crate) fn downgrade_as<T: 'static>(&self, wrap: fn(Self) -> T) -> WeakHandle<T> {
+        WeakHandle::new(&self.0, move |data| wrap(Self(data)))
+    }
+
+    #[cfg(feature = "3d")]
+    pub(crate) fn id(&self) -> u64 {
+        self.0.id
     }
 
     pub(crate) fn compiled(&self) -> Arc<Compiled> {
-        Arc::clone(&self.0.read().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&self.0.compiled.read().unwrap_or_else(PoisonError::into_inner))
     }
 }
 

@@ -113,6 +113,10 @@ ui-display = Anzeige
 ui-fullscreen = Vollbild
 ui-window-size = Fenstergröße
 ui-vsync = Vsync
+ui-quality = Qualität
+ui-quality-low = Niedrig
+ui-quality-medium = Mittel
+ui-quality-high = Hoch
 
 ## The rebinding screen
 

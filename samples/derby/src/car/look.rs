@@ -6,7 +6,7 @@ use fanlight::{d3::*, prelude::*, render::Curve};
 
 use super::driving::{Car, SIZE};
 use crate::{
-    style,
+    looks, style,
     teams::{NAMES, Team},
 };
 
@@ -37,7 +37,7 @@ pub(super) fn add_visuals(scene: &mut Scene3d, car: Handle<Car>, seat: usize) {
     let tag = scene.spawn_under(
         car,
         Vec3::Y * 2.4,
-        Label3d::new(NAMES[seat], style::lettering(14.0, color.lerp(Color::WHITE, 0.5))),
+        Label3d::new(NAMES[seat], style::lettering(16.0, color.lerp(Color::WHITE, 0.65))).into_name_tag(),
     );
     if let Some(mut node) = tag.and_then(|tag| scene.node_mut(tag)) {
         node.set_layers(tag_layer(seat));
@@ -60,7 +60,9 @@ struct Bodywork {
     wheel: Mesh3d,
     paint: Material3d,
     rubber: Material3d,
-    lamp: Material3d,
+    chrome: Material3d,
+    headlight: Material3d,
+    taillight: Material3d,
 }
 
 impl Bodywork {
@@ -83,9 +85,11 @@ impl Bodywork {
             block: Mesh3d::cuboid(Vec3::ONE),
             wedge: Mesh3d::new(wedge).expect("only its corners have moved"),
             wheel: Mesh3d::cylinder(0.5, 1.0),
-            paint: Surface { metallic: 0.25, roughness: 0.3, ..Surface::default() }.into(),
+            paint: Surface { metallic: 0.35, roughness: 0.2, ..Surface::default() }.into(),
             rubber: Surface { roughness: 0.9, ..Surface::default() }.into(),
-            lamp: Material3d::unlit(Color::WHITE),
+            chrome: Surface { metallic: 1.0, roughness: 0.15, ..Surface::default() }.into(),
+            headlight: looks::lamp(Color::hex(0xfff0c8), 9.0),
+            taillight: looks::lamp(Color::hex(0xff1420), 3.5),
         }
     }
 
@@ -104,7 +108,7 @@ impl Bodywork {
             vec3(2.0 * WHEEL, 0.42, 2.0 * WHEEL),
             Color::hex(0x24252e),
         );
-        part(list, (&self.block, &self.paint), Vec3::ZERO, vec3(0.42, 0.46, 0.42), Color::hex(0xd9dde6));
+        part(list, (&self.block, &self.chrome), Vec3::ZERO, vec3(0.42, 0.46, 0.42), Color::hex(0xd9dde6));
     }
 }
 
@@ -142,7 +146,8 @@ impl GameObject3d for Bodywork {
         list.rotate(Quat::from_rotation_z(self.lean));
         let block = (&self.block, &self.paint);
         let wedge = (&self.wedge, &self.paint);
-        let lamp = (&self.block, &self.lamp);
+        let headlight = (&self.block, &self.headlight);
+        let taillight = (&self.block, &self.taillight);
 
         part(list, block, vec3(0.0, 0.45, 0.0), vec3(1.6, 0.34, SIZE.z), self.color);
         part(list, wedge, vec3(0.0, 0.76, 0.0), vec3(1.6, 0.28, SIZE.z), self.color);
@@ -152,8 +157,8 @@ impl GameObject3d for Bodywork {
 
         for side in [-0.55, 0.55] {
             part(list, block, vec3(side, 0.95, 1.48), vec3(0.08, 0.45, 0.2), style::NIGHT);
-            part(list, lamp, vec3(side, 0.5, -SIZE.z / 2.0), vec3(0.36, 0.16, 0.06), Color::hex(0xfff6d8));
-            part(list, lamp, vec3(side, 0.5, SIZE.z / 2.0), vec3(0.4, 0.14, 0.06), Color::hex(0xff2b3a));
+            part(list, headlight, vec3(side, 0.5, -SIZE.z / 2.0), vec3(0.36, 0.16, 0.06), Color::WHITE);
+            part(list, taillight, vec3(side, 0.5, SIZE.z / 2.0), vec3(0.4, 0.14, 0.06), Color::WHITE);
         }
     }
 

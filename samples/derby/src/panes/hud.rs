@@ -3,7 +3,6 @@
 use fanlight::{d3::*, prelude::*};
 
 use crate::{
-    ball::Ball,
     car::Car,
     controls::{BOOST, DRIVE, JUMP, STEER},
     referee::{Referee, Stage},
@@ -24,7 +23,6 @@ pub(super) fn draw(scene: &Scene3d, car: Handle<Car>, list: &mut DrawList) {
     let size = list.view().size.as_vec2() / scale;
     list.scale(Vec2::splat(scale));
 
-    point_to_ball(scene, size, list);
     list.scoped(|list| {
         list.translate(vec2(MARGIN, size.y - MARGIN - 40.0));
         draw_score(referee, list);
@@ -99,25 +97,4 @@ fn draw_tank(car: &Car, list: &mut DrawList) {
 
     list.rounded_rect(gauge, 4.0, Color::WHITE.faded(0.15));
     list.rounded_rect(Rect::from_min_size(gauge.min, gauge.size() * vec2(car.fuel, 1.0)), 4.0, style::GOLD);
-}
-
-/// Draws an arrow beside the car that shows which way to turn, while the ball is out of view.
-fn point_to_ball(scene: &Scene3d, size: Vec2, list: &mut DrawList) -> Option<()> {
-    let camera = list.view().camera_3d?;
-    let node = scene.node(Ball::find(scene)?.0)?;
-    let ball = Vec3::from(node.blended_matrix(list.view().fraction).translation);
-    if !list.project(ball).is_some_and(|pixel| list.view().shows(pixel)) {
-        let offset = ball - camera.position;
-        let ahead = camera.forward().with_y(0.0).normalize_or_zero();
-        let way = vec2(offset.dot(camera.right()), -offset.dot(ahead)).normalize_or(Vec2::Y);
-        let center = size * (vec2(0.5, 0.55) + way * vec2(0.36, 0.27));
-
-        list.polygon(
-            &[vec2(24.0, 0.0), vec2(9.0, 9.0), vec2(9.0, -9.0)].map(|it| center + way.rotate(it)),
-            style::GOLD,
-        );
-        list.circle(center, 10.0, Color::WHITE);
-        list.circle(center, 4.0, style::NIGHT);
-    }
-    Some(())
 }

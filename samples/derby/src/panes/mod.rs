@@ -10,6 +10,7 @@ use fanlight::{ThreePanes, d3::*, prelude::*};
 
 use crate::{
     car::{Car, tag_layer},
+    looks,
     referee::{Referee, Stage},
     style,
 };
@@ -34,8 +35,9 @@ pub(crate) fn arrange(game: &mut Game3d) {
 /// Adds the chase view and the mirror that follow `car`.
 pub(crate) fn welcome(game: &mut Game3d, car: Handle<Car>, seat: usize) {
     let camera = Camera3d::default().with_lens(LENS);
-    let chase = View3d::new(camera)
-        .with_rig(Rig3d::chase(6.5, 0.22).with_offset(Vec3::Y * 2.0))
+    let chase = View3d::new(camera.with_ambient_occlusion(0.9))
+        .with_rig(Rig3d::chase(6.5, 0.22).with_offset(Vec3::Y * 2.0).with_fading(Layers::DEFAULT))
+        .with_effect(looks::bloom())
         .with_layers(!tag_layer(seat));
 
     let lens =

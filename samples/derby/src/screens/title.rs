@@ -5,7 +5,7 @@ use fanlight::{Player, Reply, d3::*, prelude::*, ui::Lobby};
 use super::play::Match;
 use crate::{
     ball::Ball,
-    panes, pitch, stadium, style,
+    looks, panes, pitch, stadium, style,
     teams::{SEATS, Team},
 };
 
@@ -25,6 +25,7 @@ impl State<Space3d> for Title {
         let invitation = game.invitation();
         let view = View3d::new(Camera3d::default().with_lens(panes::LENS))
             .following(middle)
+            .with_effect(looks::bloom())
             .with_rig(Rig3d::orbit(19.0, 0.12));
         game.views.push(view.with_hud(move |_, list| draw_logo(&invitation, list)));
         Ok(())

@@ -2,7 +2,7 @@
 
 use fanlight_render::{
     Layers,
-    d3::{Camera3d, Lens},
+    d3::{Aabb, Camera3d, Lens},
     glam::{Affine3A, UVec2, Vec3},
 };
 
@@ -37,7 +37,26 @@ impl Aim<Space3d> for Rig3d {
         camera.lens = *lens;
     }
 
-    fn keep_clear(&mut self, camera: &mut Camera3d, cast: impl Fn(Vec3, Vec3, Layers) -> Option<f32>) {
-        self.avoid_walls(camera, cast);
+    fn keep_clear(
+        &mut self,
+        camera: &mut Camera3d,
+        subject: impl Fn() -> Option<Aabb>,
+        cast: impl Fn(Vec3, Vec3, Layers) -> Option<f32>,
+    ) {
+        self.avoid_walls(camera, subject, cast);
+    }
+
+    fn hides_subject(&self) -> bool {
+        self.hides_subject
+    }
+
+    fn subject_opacity(&self) -> f32 {
+        self.clearing.subject_opacity
+    }
+
+    fn line_of_sight(&self, camera: &Camera3d) -> Option<(Vec3, Layers)> {
+        // A camera that follows several nodes backs off by the pane's shape, for which the lens's own stands in.
+        let pane = UVec2::new((camera.lens.aspect * 1000.0) as u32, 1000);
+        (self.fading != Layers::NONE).then(|| (self.fit(*camera, pane, 1.0).position, self.fading))
     }
 }

@@ -4,11 +4,11 @@ use fanlight_render::{
     Color, DrawList, ViewInfo,
     d3::{Aabb, Camera3d, DrawList3d, LightKind},
     glam::{Affine3A, Vec3},
-    internal::DrawList3dInternal as _,
+    internal::{DrawList3dInternal as _, least_stretch},
 };
 
 use super::Space3d;
-use crate::spatial::space::Drawing;
+use crate::spatial::space::{Bounds, Drawing};
 
 /// The box that the audit assumes a sky or a directional light paints, since either shows wherever its node is.
 const ALL_AROUND: Aabb = Aabb { min: Vec3::splat(-1e9), max: Vec3::splat(1e9) };
@@ -40,7 +40,10 @@ impl Drawing for Space3d {
     }
 
     fn painted(list: &DrawList3d) -> impl Iterator<Item = Aabb> {
-        let meshes = list.meshes().filter_map(|mesh| Aabb::around(mesh.positions()));
+        let meshes = list.meshes().filter_map(|mesh| {
+            let reach = mesh.material.reach() * least_stretch(&mesh.matrix);
+            Some(Aabb::around(mesh.positions())?.widened(reach))
+        });
         let lights = list.lights().map(|it| match it.light.kind {
             LightKind::Directional => ALL_AROUND,
             _ => Aabb::around_sphere(it.position, it.light.range),

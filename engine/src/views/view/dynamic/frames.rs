@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use fanlight_render::{
-    Camera, Color, Layers, Mask, PixelRect, Rect,
-    glam::{DVec2, UVec2, Vec2},
+    Color, Layers, Mask, PixelRect, Rect,
+    glam::{DVec2, UVec2},
     internal::MaskInternal as _,
 };
 
 use super::{cast::Cast, state::Split};
 use crate::{
-    spatial::space::Space,
+    spatial::space::{CellAim, Outlook, Space},
     views::{
         layout::{
             Layout, PerView,
@@ -119,25 +119,78 @@ impl<'a, S: Space> SplitFrame<'a, S> {
         (0..self.leaders.len()).filter(move |&other| self.leaders[other] == self.leaders[index])
     }
 
-    /// Returns the camera of a group, with the strongest shake of any of its views.
-    fn camera_of(&self, leader: usize) -> Camera {
-        let shakes =
-            self.group(leader).filter_map(|member| Some(self.cast.views[member].subject(self.fraction)?.1));
+    /// Returns the corners of the box around the cells of a view's group, from the window's center.
+    fn shown_by(&self, index: usize) -> [DVec2; 2] {
+        let boxes = self.group(index).map(|member| self.cells[member].bounds());
+        boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+    }
+
+    /// Returns the camera of a group for the whole window, with the strongest shake of any of its views.
+    fn camera_of(&self, leader: usize) -> S::Camera {
+        let view = self.cast.views[leader];
+        let mut camera = view.blended_camera(self.fraction);
+        let shake_of = |view: &ViewIn<S>| {
+            view.subject(self.fraction)
+                .map(|(_, shake)| shake)
+                .or_else(|| Some(view.outlook(self.fraction)?.shake))
+        };
+        let shakes = self.group(leader).filter_map(|member| shake_of(self.cast.views[member]));
         let shake = shakes.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
 
-        let boxes = self.group(leader).map(|member| self.cells[member].bounds());
-        let shown = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
-        let confine = |camera| self.participants[leader].confine(camera, shown);
-        let rest = self.cameras[leader];
-        let center = rest + confine(rest + self.cast.to_pixels(shake)) - confine(rest);
+        if let Some(flat) = S::flat(&mut camera) {
+            let shown = self.shown_by(leader);
+            let confine = |camera| self.participants[leader].confine(camera, shown);
+            let rest = self.cameras[leader];
+            let center = rest + confine(rest + self.cast.to_pixels(shake)) - confine(rest);
+            *flat = self.cast.camera;
+            flat.center = (center / f64::from(flat.zoom)).as_vec2();
+        } else if let Some(outlook) = view.outlook(self.fraction) {
+            camera = self.deep_camera(leader, camera, Outlook { shake, ..outlook });
+        }
 
-        let mut camera = self.cast.camera;
-        camera.center = (center / f64::from(camera.zoom)).as_vec2();
         camera
     }
 
+    /// Returns a 3D view's camera for the whole window. It looks straight at the players who share its picture, and a shift
+    /// of its lens puts them where the split wants them. In a fixed pane, it is the rig's own camera.
+    fn deep_camera(&self, index: usize, camera: S::Camera, mut outlook: Outlook) -> S::Camera {
+        // A player counts for less as their picture parts from this one, so nothing jumps.
+        let mut total = 1.0;
+        let mut place = self.participants[index].player;
+        for (other, view) in self.cast.views.iter().enumerate().filter(|&(other, _)| other != index) {
+            let Some(theirs) = view.outlook(self.fraction) else { continue };
+            let weight = 1.0 - self.parting(index, other);
+            total += weight;
+            place = place.lerp(self.participants[other].player, weight / total);
+            outlook.pivot = outlook.pivot.lerp(theirs.pivot, (weight / total) as f32);
+            outlook.furthest = outlook.furthest.min(theirs.furthest / weight as f32);
+        }
+
+        let window = self.cast.window.size.as_uvec2();
+        let place = (place - self.cameras[index]).as_vec2();
+        let shared = S::aimed(camera, &CellAim { outlook, place, zoom: self.cast.camera.zoom, window });
+        if self.split.fixedness == 0.0 {
+            return shared;
+        }
+
+        let pane = self.pixels_within(self.cells[index].bounds());
+        let own = self.cast.views[index].framed_camera(pane.size(), self.fraction);
+        let own =
+            S::cropped(own, pane.size(), Rect::from_min_size(-pane.origin().as_vec2(), window.as_vec2()));
+        S::blend_cameras(&shared, &own, self.split.fixedness as f32)
+    }
+
+    /// Returns the camera that shows in `pane` what the window's `camera` shows there.
+    fn camera_for(&self, pane: PixelRect, mut camera: S::Camera) -> S::Camera {
+        if let Some(flat) = S::flat(&mut camera) {
+            flat.center += (pane.to_rect().center() - self.half_window().as_vec2()) / flat.zoom;
+        }
+
+        S::cropped(camera, self.cast.window.size.as_uvec2(), pane.to_rect())
+    }
+
     /// Returns the frame of a view's HUD. Its camera puts the world where the cell has it.
-    fn hud_frame(&self, pane: &ViewFrame<'a, S>, index: usize, mut camera: Camera) -> ViewFrame<'a, S> {
+    fn hud_frame(&self, pane: &ViewFrame<'a, S>, index: usize, camera: S::Camera) -> ViewFrame<'a, S> {
         let transparent = Color::TRANSPARENT;
         let mut hud = ViewFrame {
             layers: Layers::NONE,
@@ -146,21 +199,16 @@ impl<'a, S: Space> SplitFrame<'a, S> {
             effects: &[],
             ..pane.clone()
         };
-        camera.center += (hud.pane.to_rect().center() - self.half_window().as_vec2()) / camera.zoom;
-        if let Some(flat) = S::flat(&mut hud.info.camera) {
-            *flat = camera;
-        }
+        hud.info.camera = self.camera_for(hud.pane, camera);
         hud.info.mask = self.mask_within(index, hud.pane);
         hud
     }
 
-    /// Makes a view's frame cover the window, masked to the cells of its group.
-    fn make_cell(&self, view_frame: &mut ViewFrame<'a, S>, index: usize, camera: Camera) {
-        let size = self.cast.window.size.as_uvec2();
-        if let Some(flat) = S::flat(&mut view_frame.info.camera) {
-            *flat = camera;
-        }
-        view_frame.info.size = size;
+    /// Makes a view's frame cover the cells of its group, and masks it to them.
+    fn make_cell(&self, view_frame: &mut ViewFrame<'a, S>, index: usize, mut camera: S::Camera) {
+        let window = self.cast.window.size.as_uvec2();
+        view_frame.info.camera = camera;
+        view_frame.info.size = window;
         view_frame.info.share = Rect::new(0.0, 0.0, 1.0, 1.0);
         view_frame.shows_hud = false;
         if self.leaders[index] != index {
@@ -168,24 +216,44 @@ impl<'a, S: Space> SplitFrame<'a, S> {
             return;
         }
 
+        // A 2D view culls by its mask. A 3D view culls by its frustum and has targets of its own, so its pane is kept small.
+        view_frame.pane = PixelRect::from_size(window);
+        if S::flat(&mut camera).is_none() {
+            let pane = self.pixels_within(self.shown_by(index));
+            let Rect { min, max } = pane.to_rect();
+            view_frame.pane = pane;
+            view_frame.info.camera = self.camera_for(pane, camera);
+            view_frame.info.size = pane.size();
+            view_frame.info.share = Rect { min: min / window.as_vec2(), max: max / window.as_vec2() };
+            view_frame.companions.extend(self.group(index).skip(1).map(|member| self.cast.views[member]));
+        }
+
+        let center = self.half_window() - view_frame.pane.origin().as_dvec2();
         let members = self.group(index).count();
         let players = self.group(index).map(|member| self.participants[member].player - self.cameras[member]);
-        view_frame.pane = PixelRect::from_size(size);
         view_frame.info.player = view_frame.info.player.filter(|_| members == 1);
-        view_frame.info.subject = self.to_window(players.sum::<DVec2>() / members as f64);
+        view_frame.info.subject = (players.sum::<DVec2>() / members as f64 + center).as_vec2();
         if members == self.leaders.len() {
             return;
         }
 
-        let outline = |member: usize| self.cells[member].corners().map(|corner| corner + self.half_window());
+        let outline = |member: usize| self.cells[member].corners().map(move |corner| corner + center);
         view_frame.info.mask = Some(Mask::new(self.group(index).map(outline)));
         for side in self.group(index).flat_map(|member| self.cells[member].sides()) {
             if let Some(other) = side.neighbor.filter(|&other| self.leaders[other] != index) {
-                let width = self.layout.divider_pixels(size) * self.parting(index, other) as f32;
-                let ends = side.ends.map(|end| self.to_window(end));
+                let width = self.layout.divider_pixels(window) * self.parting(index, other) as f32;
+                let ends = side.ends.map(|end| (end + center).as_vec2());
                 view_frame.dividers.push(Divider { ends, width, color: self.layout.divider_color });
             }
         }
+    }
+
+    /// Returns the pixels whose centers are between two corners, which are measured from the window's center.
+    fn pixels_within(&self, corners: [DVec2; 2]) -> PixelRect {
+        let [min, max] = corners.map(|corner| corner + self.half_window());
+        let [min, max] = [(min - 0.01).round(), (max + 0.01).round()]
+            .map(|it| it.clamp(DVec2::ZERO, self.cast.window.size).as_uvec2());
+        PixelRect::new(min.x, min.y, max.x.saturating_sub(min.x), max.y.saturating_sub(min.y))
     }
 
     /// Returns how distinct the pictures of two views are, from 0 to 1. A divider thins out as the pictures merge.
@@ -211,10 +279,5 @@ impl<'a, S: Space> SplitFrame<'a, S> {
 
     fn half_window(&self) -> DVec2 {
         self.cast.window.size * 0.5
-    }
-
-    /// Converts a point that is measured from the window's center to a pixel of the window.
-    fn to_window(&self, point: DVec2) -> Vec2 {
-        (point + self.half_window()).as_vec2()
     }
 }

@@ -168,7 +168,7 @@ impl Split {
         let holds_panes = holds_panes || cast.has_unlike_neighbors(&participants);
         let wants_panes =
             count > 1 && (holds_panes || (layout.has_fixed_dividers && (!is_merged || stays_apart())));
-        let goal = f64::from(needs_panes || wants_panes);
+        let goal = f64::from(needs_panes || wants_panes || cast.needs_own_cameras());
         let is_sudden = needs_panes || layout.has_fixed_dividers || self.members.is_empty();
         let step = if is_sudden { 1.0 } else { f64::from(seconds) / SECONDS_TO_FIX };
         self.fixedness += (goal - self.fixedness).clamp(-step, step);

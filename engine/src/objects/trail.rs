@@ -1,14 +1,16 @@
+//! A ribbon behind a moving point, in either space.
+
 use std::collections::VecDeque;
 
 use fanlight_render::{
-    BlendMode, Color, Curve, DrawList, Fill, Rect, RibbonPoint, glam::Vec2, internal::CurveInternal as _,
+    BlendMode, Color, Curve, DrawList, Fill, Rect, RibbonPoint, internal::CurveInternal as _,
 };
 
 use crate::{
     data::reflect,
     objects::source::Source,
-    scene::{Context, GameObject, NodeRef, Registration},
-    spatial::space::Space2d,
+    scene::{Context, ContextIn, GameObject, NodeRef, Registration},
+    spatial::space::{Space, Space2d, Vector},
 };
 
 /// A ribbon that trails behind a moving point.
@@ -22,8 +24,12 @@ use crate::{
 /// # let comet = scene.spawn_node(Vec2::ZERO);
 /// scene.spawn(Trail::new(0.5, [8.0, 0.0], [Color::YELLOW, Color::TRANSPARENT]).following(comet, Vec2::ZERO));
 /// ```
+pub type Trail = TrailIn<Space2d>;
+
+/// A ribbon that trails behind a moving point. Games name this type through [`Trail`] in 2D, and through
+/// `fanlight::d3::Trail3d` in 3D.
 #[derive(Clone, Debug)]
-pub struct Trail {
+pub struct TrailIn<S: Space> {
     /// How long each point of the trail lasts, in seconds.
     pub lifetime: f32,
     /// The trail's width in the node's units, as a curve from the head at 0 to the tail at 1.
@@ -34,25 +40,34 @@ pub struct Trail {
     pub fill: Fill,
     /// How the trail is blended with what is under it. The default is [`BlendMode::Alpha`].
     pub blend: BlendMode,
-    source: Source<Space2d>,
+    source: Source<S>,
     /// The head's position in each update, with the time of that update, newest first.
-    points: VecDeque<(Vec2, f64)>,
+    points: VecDeque<(S::Vector, f64)>,
     time: f64,
     dt: f32,
 }
 
-reflect!(
-    Trail {
-        source, lifetime, width, color, fill, blend, time, dt,
-        points(|this| Vec::from(this.points.clone()), |this, points| {
-            this.points = points.into();
-            Ok(())
-        }),
-    },
-    blank: Self::new(1.0, 8.0, Color::WHITE),
-);
+/// Reflects the trail of one space. `reflect!` takes no generic parameters, so each space needs its own call.
+macro_rules! reflect_in_space {
+    ($space:ty, $width:expr) => {
+        reflect!(
+            TrailIn<$space> {
+                source, lifetime, width, color, fill, blend, time, dt,
+                points(|this| Vec::from(this.points.clone()), |this, points| {
+                    this.points = points.into();
+                    Ok(())
+                }),
+            },
+            blank: Self::new(1.0, $width, Color::WHITE),
+        );
+    };
+}
 
-impl Trail {
+reflect_in_space!(Space2d, 8.0);
+#[cfg(feature = "3d")]
+reflect_in_space!(crate::spatial::space::Space3d, 0.2);
+
+impl<S: Space> TrailIn<S> {
     /// Creates a trail whose points last for `lifetime` seconds.
     ///
     /// The trail draws nothing until [`following`](Self::following) or [`move_to`](Self::move_to) gives it a head.
@@ -74,12 +89,12 @@ impl Trail {
     ///
     /// Once that node is destroyed, the trail fades and then destroys its own node.
     #[must_use]
-    pub fn following(self, node: impl Into<NodeRef>, offset: Vec2) -> Self {
+    pub fn following(self, node: impl Into<NodeRef>, offset: S::Vector) -> Self {
         Self { source: Source::following(node.into(), offset), ..self }
     }
 
     /// Puts the trail's head at a point in its own node's space, and stops following any node.
-    pub fn move_to(&mut self, position: Vec2) {
+    pub fn move_to(&mut self, position: S::Vector) {
         self.source.move_to(position);
     }
 
@@ -90,7 +105,7 @@ impl Trail {
 
     /// Returns the head's position at `time`, or at the nearest known time, with that time. The trail must have at
     /// least one point.
-    fn point_at(&self, time: f64) -> (Vec2, f64) {
+    fn point_at(&self, time: f64) -> (S::Vector, f64) {
         let older = self.points.partition_point(|&(_, then)| then > time);
         match (self.points.get(older), self.points.get(older.wrapping_sub(1))) {
             (Some(&(from, start)), Some(&(to, end))) => {
@@ -98,6 +113,48 @@ impl Trail {
             }
             _ => self.points[older.min(self.points.len() - 1)],
         }
+    }
+
+    /// Follows the head's node, and destroys the trail's own node once the head has gone and the trail has faded.
+    pub(super) fn track(&mut self, context: &mut ContextIn<S>) {
+        self.source.track(context);
+        if self.source.has_lost_target() && self.points.is_empty() {
+            context.destroy_this();
+        }
+    }
+
+    pub(super) fn advance(&mut self, dt: f32) {
+        self.time += f64::from(dt);
+        self.dt = dt;
+        if let Some((_, place)) = self.source.step() {
+            self.points.push_front((S::origin(&place), self.time));
+        }
+
+        // A frame between ticks looks one tick further back, and the tail lies between two points.
+        let oldest = self.time - f64::from(self.lifetime + dt);
+        let living = self.points.partition_point(|&(_, then)| then > oldest);
+        self.points.truncate(if living == 0 { 0 } else { living + 1 });
+    }
+
+    /// Returns the position, the width and the color of each point from the head to the tail, `fraction` of the way
+    /// between the last two ticks.
+    pub(super) fn spine(&self, fraction: f32) -> Option<impl Iterator<Item = (S::Vector, f32, Color)>> {
+        if self.points.is_empty() || self.lifetime <= 0.0 {
+            return None;
+        }
+
+        let now = self.time - f64::from(self.dt * (1.0 - fraction));
+        let [head, tail] = [now, now - f64::from(self.lifetime)].map(|time| self.point_at(time));
+        let between = self.points.iter().copied().filter(move |&(_, then)| tail.1 < then && then < head.1);
+        Some([head].into_iter().chain(between).chain([tail]).map(move |(position, then)| {
+            let age = (now - then) as f32 / self.lifetime;
+            (position, self.width.at(age), self.color.at(age))
+        }))
+    }
+
+    /// Returns the head's position in each update that is still part of the trail.
+    pub(super) fn positions(&self) -> impl Iterator<Item = S::Vector> {
+        self.points.iter().map(|&(position, _)| position)
     }
 }
 
@@ -107,46 +164,26 @@ impl GameObject for Trail {
     }
 
     fn tick(&mut self, context: &mut Context) {
-        self.source.track(context);
-        if self.source.has_lost_target() && self.points.is_empty() {
-            context.destroy_this();
-        }
+        self.track(context);
     }
 
     fn update(&mut self, dt: f32) {
-        self.time += f64::from(dt);
-        self.dt = dt;
-        if let Some((_, place)) = self.source.step() {
-            self.points.push_front((place.translation, self.time));
-        }
-
-        // A frame between ticks looks one tick further back, and the tail lies between two points.
-        let oldest = self.time - f64::from(self.lifetime + dt);
-        let living = self.points.partition_point(|&(_, then)| then > oldest);
-        self.points.truncate(if living == 0 { 0 } else { living + 1 });
+        self.advance(dt);
     }
 
     fn draw(&self, list: &mut DrawList) {
-        if self.points.is_empty() || self.lifetime <= 0.0 {
-            return;
+        if let Some(spine) = self.spine(list.view().fraction) {
+            list.set_blend(self.blend);
+            list.ribbon(
+                spine.map(|(position, width, color)| RibbonPoint::new(position, width, color)),
+                &self.fill,
+            );
         }
-
-        let now = self.time - f64::from(self.dt * (1.0 - list.view().fraction));
-        let [head, tail] = [now, now - f64::from(self.lifetime)].map(|time| self.point_at(time));
-        let between = self.points.iter().copied().filter(|&(_, then)| tail.1 < then && then < head.1);
-
-        let point = |(position, then): (Vec2, f64)| {
-            let age = (now - then) as f32 / self.lifetime;
-            RibbonPoint::new(position, self.width.at(age), self.color.at(age))
-        };
-
-        list.set_blend(self.blend);
-        list.ribbon([head].into_iter().chain(between).chain([tail]).map(point), &self.fill);
     }
 
     fn bounds(&self) -> Rect {
         let widest = self.width.peak();
-        let path = Rect::around(self.points.iter().map(|&(position, _)| position));
+        let path = Rect::around(self.positions());
         path.map_or(Rect::default(), |path| path.inflated(widest * 0.5))
     }
 }

@@ -1,16 +1,19 @@
-// The vertex shaders for the meshes of `list/d3`, and the alpha test for masked ones. A shadow map needs no more.
+// The vertex shaders for the meshes of `list/d3`.
 //
 // Positions are along the world's axes, but measured from the camera, which keeps them precise far from the origin.
 
 override IS_SKINNED: bool;
-override IS_MASKED: bool;
-override HAS_COLOR_MAP: bool;
+// Whether a game's shader is joined to this one.
+override HAS_SHADER: bool;
 
 const DATA_SIDE = 2048u;
 
 struct Eye {
     to_clip: mat4x4f,
+    // xyz: the position. w: the scene's time.
     position: vec4f,
+    // xyz: the direction that the camera looks in. w: whether the view is in perspective.
+    forward: vec4f,
 }
 
 struct Placement {
@@ -26,6 +29,7 @@ struct Material {
     // Metallic, roughness, the strength of occlusion, and the mask's cutoff.
     factors: vec4f,
     // x: whether the color's alpha lets anything through. y: whether the surface covers what is behind, or only adds.
+    // z: the furthest that a game's shader may move a vertex.
     blending: vec4f,
     maps: array<Placement, 5>,
 }
@@ -33,8 +37,6 @@ struct Material {
 @group(0) @binding(0) var<uniform> eye: Eye;
 @group(0) @binding(1) var poses: texture_2d<f32>;
 @group(1) @binding(0) var<uniform> material: Material;
-@group(1) @binding(1) var color_map: texture_2d<f32>;
-@group(1) @binding(2) var color_sampler: sampler;
 @group(2) @binding(0) var morphs: texture_2d<f32>;
 
 struct Vertex {
@@ -72,12 +74,18 @@ struct Fragment {
     @location(4) tangent: vec4f,
 }
 
-fn decoded(color: vec3f) -> vec3f {
-    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
+// A vertex as a game's shader sees it.
+struct game_Vertex {
+    position: vec3f,
+    normal: vec3f,
+    uv: vec2f,
+    color: vec4f,
+    local: vec3f,
+    origin: vec3f,
 }
 
-fn unit(vector: vec3f) -> vec3f {
-    return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
+fn game_time() -> f32 {
+    return eye.position.w;
 }
 
 // Transforms `vertex` by the matrix that has the rows `x`, `y` and `z`.
@@ -95,9 +103,23 @@ fn moved(vertex: Vertex, x: vec4f, y: vec4f, z: vec4f) -> Vertex {
 
 fn placed(vertex: Vertex, instance: Instance) -> Fragment {
     let origin = vec3(instance.x.w, instance.y.w, instance.z.w) - eye.position.xyz;
-    let it = moved(vertex, vec4(instance.x.xyz, origin.x), vec4(instance.y.xyz, origin.y), vec4(instance.z.xyz, origin.z));
-    let color = it.color * vec4(decoded(instance.tint.rgb), 1.0);
-    return Fragment(eye.to_clip * vec4(it.position, 1.0), it.position, vec4(it.normal, instance.tint.a), it.uvs, color, it.tangent);
+    var it = moved(vertex, vec4(instance.x.xyz, origin.x), vec4(instance.y.xyz, origin.y), vec4(instance.z.xyz, origin.z));
+    it.color *= vec4(decoded(instance.tint.rgb), 1.0);
+
+    if HAS_SHADER {
+        let in_world = it.position + eye.position.xyz;
+        let changed = game_move_vertex(game_Vertex(in_world, it.normal, it.uvs.xy, it.color, vertex.position, origin + eye.position.xyz));
+        // Culling allows for no more than the material's reach, which the node's scale applies to.
+        let scales = sqrt(instance.x.xyz * instance.x.xyz + instance.y.xyz * instance.y.xyz + instance.z.xyz * instance.z.xyz);
+        let reach = material.blending.z * min(scales.x, min(scales.y, scales.z));
+        let shift = changed.position - in_world;
+        it.position += shift * min(1.0, reach / max(length(shift), 1e-12));
+        it.normal = changed.normal;
+        it.uvs = vec4(changed.uv, it.uvs.zw);
+        it.color = changed.color;
+    }
+
+    return Fragment(eye.to_clip * vec4(it.position, 1.0), it.position, vec4(it.normal, instance.tint.a), it.uvs, it.color, it.tangent);
 }
 
 @vertex
@@ -136,31 +158,4 @@ fn place_posed(vertex: Vertex, instance: Instance, skin: Skin) -> Fragment {
         it = moved(it, mean_row(rows, skin.weights), mean_row(rows + 1u, skin.weights), mean_row(rows + 2u, skin.weights));
     }
     return placed(it, instance);
-}
-
-fn uv_of(map: u32, uvs: vec4f) -> vec2f {
-    let placement = material.maps[map];
-    let uv = select(uvs.xy, uvs.zw, placement.details.z > 0.0);
-    return placement.axes.xy * uv.x + placement.axes.zw * uv.y + placement.details.xy;
-}
-
-// Converts a texel from a color map to linear light. Only a map that a view has painted still needs decoding.
-fn linear_texel(map: u32, texel: vec4f) -> vec4f {
-    return select(texel, vec4(decoded(texel.rgb / max(texel.a, 1e-3)), texel.a), material.maps[map].details.w > 0.0);
-}
-
-fn base_color(in: Fragment) -> vec4f {
-    // With multisampling, a pixel's center may lie outside the triangle, where the vertex color is extrapolated.
-    var color = material.color * saturate(in.color);
-    if HAS_COLOR_MAP {
-        color *= linear_texel(0u, textureSample(color_map, color_sampler, uv_of(0u, in.uvs)));
-    }
-    return color;
-}
-
-@fragment
-fn cut_out(in: Fragment) {
-    if base_color(in).a < material.factors.w {
-        discard;
-    }
 }
