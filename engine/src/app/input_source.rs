@@ -229,7 +229,7 @@ impl InputSource {
         let pointer = activity.pointer.and_then(|(window, pixel)| {
             let target = RenderTarget { size: *windows.get(window)?, window, windows: windows.len() };
             let (under, aim) = game.resolve(pixel, target, game.players.mouse_seat());
-            Some(Pointer { pixel, target, under, aim })
+            Some(Pointer { pixel, target, under, aim, ray: game.ray_in_split(pixel, target) })
         });
         if pointer != game.mouse.pointer {
             changes.move_pointer(pointer);

@@ -46,7 +46,12 @@ impl Game3d {
     pub fn mouse_ray(&self) -> Option<Ray> {
         let pointer = self.scene.mouse().pointer?;
         let (view, point) = pointer.under?;
-        Some(self.camera_in(view, pointer.target)?.ray_through(point))
+        match pointer.ray {
+            Some([origin, direction]) => Some(Ray { origin, direction }),
+            // A replay of version 1 was recorded with a pane for each view.
+            None if self.splits_dynamically() => Some(self.views.get(view)?.camera.ray_through(point)),
+            None => Some(self.camera_in(view, pointer.target)?.ray_through(point)),
+        }
     }
 
     /// Returns the camera that view number `view` is drawn with in a single window of size `window`, after its rig is

@@ -2,7 +2,7 @@
 
 use fanlight_render::{
     Camera, Layers, PixelRect,
-    glam::{UVec2, Vec2},
+    glam::{UVec2, Vec2, Vec3},
 };
 
 use super::{Game, GameIn, Quality, state_data::StateData};
@@ -102,6 +102,15 @@ impl<S: Space> GameIn<S> {
         let own = seat.and(view_frames.iter().find(is_own)).map(|view_frame| to_world(view_frame, pixel));
 
         (under, own.or(under.map(|(_, point)| point)))
+    }
+
+    /// Returns the origin and the direction of the ray through `pixel`, if a 3D dynamic split shows there. The cameras of a
+    /// split depend on the window, so a replay must hold the ray itself.
+    pub(crate) fn ray_in_split(&self, pixel: Vec2, target: RenderTarget) -> Option<[Vec3; 2]> {
+        let is_deep = S::flat(&mut { self.views.first()?.camera }).is_none();
+        let view_frame =
+            (is_deep && self.splits_dynamically()).then(|| self.view_frame_at(pixel, target))??;
+        S::ray_through(&view_frame.info.camera, to_world(&view_frame, pixel))
     }
 
     /// Returns the frame of the topmost view that shows its scene at `pixel`.

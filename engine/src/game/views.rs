@@ -7,7 +7,10 @@ use crate::{
     base::services::Service,
     scene::SceneIn,
     spatial::space::{Space, Space2d},
-    views::view::{Place, ViewId, ViewIn},
+    views::{
+        layout::PerView,
+        view::{Place, ViewId, ViewIn},
+    },
 };
 
 /// A change that a scene has asked for.
@@ -86,9 +89,22 @@ impl<S: Space> GameIn<S> {
         }
     }
 
+    /// Whether the top state's layout is a dynamic split, for the number of panes that it has.
+    pub(super) fn splits_dynamically(&self) -> bool {
+        self.layout.dynamic_span(self.views.iter().filter(|view| view.place == Place::Pane).count()).is_some()
+    }
+
     /// Advances the dynamic split. A state with no panes can also hold the panes of the split that it is drawn over.
     pub(super) fn advance_splits(&mut self, seconds: f32) {
         self.top.split.advance(&self.views, &self.layout, self.window_size, seconds);
+        if self.views.iter().any(ViewIn::fades_blockers) && self.splits_dynamically() {
+            let cells = self.top_view_frames(self.window_size.into());
+            let cameras =
+                PerView::from_iter(cells.into_iter().map(|cell| (cell.info.index, cell.info.camera)));
+            for (view, camera) in cameras {
+                self.views[view].set_cell_camera(camera);
+            }
+        }
 
         let has_panes = |views: &[ViewIn<S>]| views.iter().any(|view| view.place == Place::Pane);
         if !has_panes(&self.views)

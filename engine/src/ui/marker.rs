@@ -108,7 +108,7 @@ mod d3 {
 
     impl GameObject3d for EdgeMarker {
         fn on_add(&mut self, context: &mut Context3d) {
-            context.this_mut().set_culled(false);
+            context.this_mut().set_culled(false).set_z(i16::MAX);
         }
 
         fn draw(&self, list: &mut DrawList3d) {

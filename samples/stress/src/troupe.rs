@@ -61,7 +61,7 @@ fn wave(axis: Vec3) -> Animation {
         let keys = (0..=KEYS).map(|key| key as f32 / KEYS as f32).map(|time| {
             (time, base * Quat::from_axis_angle(axis, 0.3 * (TAU * time + 0.5 * (bone + limb) as f32).sin()))
         });
-        clip.with_track(&format!("{path}:rotation"), Ease::Linear, keys)
+        clip.with_track(format!("{path}:rotation"), Ease::Linear, keys)
     })
 }
 

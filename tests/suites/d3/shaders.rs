@@ -75,7 +75,13 @@ fn a_surface_reads_uniforms_textures_and_the_time_and_is_fogged_and_instanced() 
         let draw_calls = test.stats().views[0].draw_calls;
 
         test.game_mut().scene.spawn_at(places[1], Model::new(card(2.0), material));
+        let clock = |_: &Scene3d, list: &mut DrawList| {
+            list.text(&format!("{:.2}", list.view().time), Vec2::ZERO, 4.0, Color::WHITE)
+        };
+        test.game_mut().views[0] = View3d::new(front()).with_hud(clock);
         test.run(30).unwrap();
+        assert_eq!(test.draw().unwrap()[0].text(), "0.50");
+        test.game_mut().views[0] = View3d::new(front());
         assert_near(colors_at(test, places), [lit(0.25, 0.2, 0.5), Color::RED]);
         assert_eq!(test.stats().views[0].draw_calls, draw_calls);
     });
@@ -95,6 +101,13 @@ fn a_games_lighting_replaces_the_engines_and_is_told_of_shadows() {
         scene.spawn(Light3d::directional(Color::WHITE, 0.5).with_shadows(Layers::ALL));
         let expected = [0.0, 0.5].map(|red| lit(red, 0.0, 0.25));
         assert_near(colors_at(test, [Vec3::ZERO, Vec3::X * 3.0]), expected);
+
+        // A side that faces away from the light is in the shadow of what is behind it too.
+        let scene = &mut test.game_mut().scene;
+        let sun = scene.iter::<Light3d>().next().unwrap().0;
+        scene.node_mut(sun).unwrap().set_rotation(Quat::from_rotation_y(3.0));
+        scene.spawn_at(Vec3::NEG_Z * 3.0, Model::new(card(40.0), Color::WHITE));
+        assert_near(colors_at(test, [Vec3::X * 3.0]), [expected[0]]);
     });
 }
 

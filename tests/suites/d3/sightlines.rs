@@ -50,7 +50,17 @@ fn a_camera_with_its_back_to_a_wall_stays_out_of_the_hero_who_fades_in_that_view
         let hero = hero(&mut game.scene);
         let rig = Rig3d::orbit(4.0, 0.1).with_offset(Vec3::Y * 1.6).with_walls(Layers::DEFAULT);
         game.views.push(View3d::default().following(hero).with_rig(rig));
-        wall_at(&mut game.scene, 8.0);
+        // Neither a sensor nor particles are part of the body.
+        game.scene.attach(hero, Fixture3d::sensor(Collider3d::sphere(Vec3::ZERO, 4.0)));
+        game.scene.attach(
+            hero,
+            Emitter3d::new(Particles3d {
+                rate: 20.0,
+                speed: 4.0..5.0,
+                color: Color::TRANSPARENT.into(),
+                ..Default::default()
+            }),
+        );
         let body = Aabb::from_center_size(Vec3::Y * 0.9, vec3(0.6, 1.8, 0.6));
 
         for z in [8.0, 2.0, 1.0, 0.7, 0.5, 0.35] {
@@ -216,5 +226,28 @@ fn name_tags_in_one_place_are_each_shown_whole() {
             alone > 0.0 && together.iter().all(|it| (it / alone - 1.0).abs() < 0.03),
             "{alone} {together:?}"
         );
+    });
+}
+
+#[test]
+fn what_is_blended_shows_through_a_faded_roof_whose_middle_is_further_away() {
+    on_each_backend(front(), |test| {
+        let game = test.game_mut();
+        let hero = game
+            .scene
+            .spawn(Billboard::new(crate::support::texture(UVec2::ONE, |_, _| Color::RED), Vec2::ONE));
+        game.views[0] = View3d::new(front())
+            .following(hero)
+            .with_rig(Rig3d::orbit(10.0, 0.0).with_fading(Layers::DEFAULT));
+        let roof = game
+            .scene
+            .spawn_at(Vec3::Z * 3.0, Model::new(Mesh3d::cuboid(Vec3::ONE), Material3d::unlit(Color::BLUE)));
+        game.scene.spawn_under(
+            roof,
+            vec3(3.0, 0.0, -30.0),
+            Model::new(Mesh3d::cuboid(Vec3::ONE), Color::BLUE),
+        );
+        test.run(30).unwrap();
+        assert_near(colors_at(test, [Vec3::ZERO]), [lit(0.75, 0.0, 0.25)]);
     });
 }

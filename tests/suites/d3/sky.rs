@@ -78,7 +78,7 @@ fn a_mirror_ball_shows_each_part_of_a_panorama_where_the_law_of_reflection_puts_
 #[test]
 fn the_gradient_lights_the_scene_unless_its_light_is_zero() {
     on_each_backend(front(), |test| {
-        let orange = Color::hex(0xff8020);
+        let orange = Color::hex(0xff9860);
         let sky = Sky { zenith: orange, horizon: orange, ground: orange, ..Sky::default() };
         let environment = test.game_mut().scene.spawn(under(sky.clone()));
         test.game_mut().scene.spawn(chrome());
@@ -220,11 +220,30 @@ fn a_slanting_shadow_edge_near_the_camera_is_soft_and_straight() {
 fn what_is_deep_in_fog_leaves_no_outline_against_the_sky() {
     on_each_backend(Camera3d::default(), |test| {
         let fog = Some(Fog { color: Color::GRAY, start: 5.0, end: 50.0, ..Default::default() });
-        test.game_mut().scene.spawn(Environment { fog, ..under(Sky::default()) });
+        test.game_mut().scene.spawn(Environment {
+            fog,
+            tone_mapping: ToneMapping::Filmic,
+            ..under(Sky::default())
+        });
         let sky = test.screenshot().unwrap();
         test.game_mut().scene.spawn_at(Vec3::NEG_Z * 60.0, Model::new(card(50.0), Color::RED));
-        assert_eq!(test.draw().unwrap()[0].meshes().count(), 1);
+        test.game_mut().scene.spawn_at(Vec3::NEG_Z * 55.0, Model::new(card(20.0), Color::BLUE.faded(0.8)));
+        assert_eq!(test.draw().unwrap()[0].meshes().count(), 2);
         assert_eq!(fanlight::testing::differing_pixels(&test.screenshot().unwrap(), &sky, 1), 0);
+    });
+}
+
+#[test]
+fn a_sun_in_the_sky_does_not_shine_through_a_wall_in_thin_fog() {
+    on_each_backend(Camera3d::default(), |test| {
+        let is_sun = |x: u32, y: u32| (31..33).contains(&x) && (15..17).contains(&y);
+        let hdr =
+            HdrImage::from_fn(uvec2(64, 32), |x, y| Vec3::splat(if is_sun(x, y) { 5e4 } else { 0.0 })).ok();
+        let fog = Some(Fog { color: Color::BLACK, start: 0.0, end: 100.0, ..Default::default() });
+        let scene = &mut test.game_mut().scene;
+        scene.spawn(Environment { fog, ..under(Sky { hdr, ..Sky::default() }) });
+        scene.spawn_at(Vec3::NEG_Z * 10.0, Model::new(card(50.0), Material3d::unlit(gray(0.2))));
+        assert_near(colors_at(test, [Vec3::NEG_Z]), [gray(0.195)]);
     });
 }
 

@@ -11,6 +11,11 @@ const SPAN: Vec2 = vec2(20.0, 12.0);
 
 fn party(places: &[Vec3], rig: Rig3d) -> (Headless3d, Vec<NodeId>) {
     let mut test = game(|options| options.size = WINDOW);
+    let heroes = gather(&mut test, places, rig);
+    (test, heroes)
+}
+
+fn gather(test: &mut Headless3d, places: &[Vec3], rig: Rig3d) -> Vec<NodeId> {
     let game = test.game_mut();
     game.layout = Layout::dynamic(SPAN).with_dividers(4.0, Color::BLUE);
     let join = |(seat, &place): (usize, &Vec3)| {
@@ -20,7 +25,7 @@ fn party(places: &[Vec3], rig: Rig3d) -> (Headless3d, Vec<NodeId>) {
     };
     let heroes = places.iter().enumerate().map(join).collect();
     test.run(1).unwrap();
-    (test, heroes)
+    heroes
 }
 
 fn walk(test: &mut Headless3d, heroes: &[NodeId], goals: &[Vec3], ticks: u32) {
@@ -109,4 +114,38 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_replay_in_another_window_has_the_mouse_rays_of_a_picture_that_was_parting() {
+    let folder = Folder::new();
+    let rays = |configure: &dyn Fn(&mut Options)| {
+        let mut options = Options::default();
+        configure(&mut options);
+        let mut test = Headless3d::open("Split", &options).unwrap();
+        let heroes = gather(&mut test, &[Vec3::NEG_X, Vec3::X], Rig3d::orbit(8.0, 0.9));
+        test.input(fanlight::InputEvent::MouseMoved(0, vec2(500.0, 100.0)));
+        let ray = |_| {
+            walk(&mut test, &heroes, &[vec3(-20.0, 0.0, 6.0), vec3(20.0, 3.0, -9.0)], 1);
+            test.game().mouse_ray().unwrap()
+        };
+        Vec::from_iter((0..60).map(ray))
+    };
+    let recorded = rays(&|options| (options.size, options.record) = (WINDOW, Some(folder.path("run"))));
+    assert_eq!(
+        rays(&|options| (options.size, options.replay) = (uvec2(500, 700), Some(folder.path("run")))),
+        recorded
+    );
+}
+
+#[test]
+fn a_split_fades_what_hides_a_player_from_the_camera_that_is_shown() {
+    let (mut test, _) =
+        party(&[Vec3::X * -4.0, Vec3::X * 4.0], Rig3d::orbit(3.0, 0.9).with_fading(Layers::DEFAULT));
+    let eye = test.game().pane_camera(0, WINDOW).unwrap().position;
+    let blocker = Model::new(Mesh3d::sphere(0.5), Material3d::unlit(Color::GREEN));
+    test.game_mut().scene.spawn_at(eye.lerp(Vec3::X * 4.0, 0.5), blocker);
+    test.run(30).unwrap();
+    let pixel = pixel_of(&test, 1, Vec3::X * 4.0).as_uvec2();
+    assert_near([test.screenshot().unwrap().pixel(pixel.x, pixel.y)], [lit(0.75, 0.25, 0.0)]);
 }

@@ -1,4 +1,4 @@
-use fanlight_render::glam::{UVec2, Vec2};
+use fanlight_render::glam::{UVec2, Vec2, Vec3};
 
 use super::{control::MouseButton, switches::Switches};
 use crate::platform::target::RenderTarget;
@@ -22,6 +22,8 @@ pub(crate) struct Pointer {
     pub(crate) under: Option<(usize, Vec2)>,
     /// The world point for the player who has the mouse.
     pub(crate) aim: Option<Vec2>,
+    /// The origin and the direction of the ray through the pointer, in a 3D dynamic split.
+    pub(crate) ray: Option<[Vec3; 2]>,
 }
 
 impl Mouse {

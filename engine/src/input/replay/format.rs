@@ -81,21 +81,25 @@ enum PointerMotion {
         window: [u8; 2],
         under: Option<(usize, [u32; 2])>,
         aim: Option<[u32; 2]>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        ray: Option<[[u32; 3]; 2]>,
     },
 }
 
 impl TickInput {
     pub(crate) fn move_pointer(&mut self, pointer: Option<Pointer>) {
         let bits = |point: Vec2| point.to_array().map(f32::to_bits);
-        self.pointer = Some(pointer.map_or(PointerMotion::Left, |Pointer { pixel, target, under, aim }| {
-            PointerMotion::To {
-                pixel: bits(pixel),
-                size: target.size.into(),
-                window: [target.window as u8, target.windows as u8],
-                under: under.map(|(view, point)| (view, bits(point))),
-                aim: aim.map(bits),
-            }
-        }));
+        self.pointer =
+            Some(pointer.map_or(PointerMotion::Left, |Pointer { pixel, target, under, aim, ray }| {
+                PointerMotion::To {
+                    pixel: bits(pixel),
+                    size: target.size.into(),
+                    window: [target.window as u8, target.windows as u8],
+                    under: under.map(|(view, point)| (view, bits(point))),
+                    aim: aim.map(bits),
+                    ray: ray.map(|ray| ray.map(|vector| vector.to_array().map(f32::to_bits))),
+                }
+            }));
     }
 
     /// Returns the pointer in this tick, given the pointer in the previous tick.
@@ -104,16 +108,19 @@ impl TickInput {
         match self.pointer {
             None => before,
             Some(PointerMotion::Left) => None,
-            Some(PointerMotion::To { pixel, size, window: [window, windows], under, aim }) => Some(Pointer {
-                pixel: point(pixel),
-                target: RenderTarget {
-                    size: size.map(|side| side.min(1 << 16)).into(),
-                    window: window.into(),
-                    windows: windows.max(1).into(),
-                },
-                under: under.map(|(view, bits)| (view, point(bits))),
-                aim: aim.map(point),
-            }),
+            Some(PointerMotion::To { pixel, size, window: [window, windows], under, aim, ray }) => {
+                Some(Pointer {
+                    pixel: point(pixel),
+                    target: RenderTarget {
+                        size: size.map(|side| side.min(1 << 16)).into(),
+                        window: window.into(),
+                        windows: windows.max(1).into(),
+                    },
+                    under: under.map(|(view, bits)| (view, point(bits))),
+                    aim: aim.map(point),
+                    ray: ray.map(|ray| ray.map(|bits| bits.map(f32::from_bits).into())),
+                })
+            }
         }
     }
 }

@@ -63,10 +63,6 @@ impl GameObject3d for Model {
 
     #[inline]
     fn cull_bounds(&self, _: f32) -> Aabb {
-        if self.material.shading.is_some() {
-            self.bounds().widened(self.material.reach())
-        } else {
-            self.bounds()
-        }
+        self.bounds().widened(self.material.reach())
     }
 }

@@ -34,7 +34,7 @@ impl FadedObjects {
     pub(crate) fn collect<S: Space>(&mut self, scene: &SceneIn<S>, fades: impl Iterator<Item = NodeFade>) {
         self.objects.clear();
         for NodeFade { node, opacity } in fades {
-            let (min, max) = scene.subtree_bounds(node).map_or_else(Default::default, Bounds::ends);
+            let (min, max) = scene.subtree_bounds(node, |_| true).map_or_else(Default::default, Bounds::ends);
             let center = min.lerp(max, 0.5).to_3d();
             self.objects.extend(scene.subtree_objects(node).map(|object| (object.0.index, opacity, center)));
         }
@@ -61,10 +61,17 @@ impl<S: Space> SceneIn<S> {
         iter::successors(self.node(inner), |it| it.parent()).any(|it| nodes.contains(&it.id()))
     }
 
-    /// Returns the world-space box around the objects of a node and its descendants. An object that is only a point, such
-    /// as a light, is left out.
-    pub(crate) fn subtree_bounds(&self, node: NodeId) -> Option<S::Bounds> {
-        let boxes = self.subtree_objects(node).filter_map(|object| self.world_bounds(object));
+    /// Returns the world-space box around the objects of a node and its descendants for which `counts` is true. An object
+    /// that is only a point, such as a light, is left out.
+    pub(crate) fn subtree_bounds(
+        &self,
+        node: NodeId,
+        counts: impl Fn(ObjectId) -> bool,
+    ) -> Option<S::Bounds> {
+        let boxes = self
+            .subtree_objects(node)
+            .filter(|&object| counts(object))
+            .filter_map(|object| self.world_bounds(object));
         boxes.filter(|bounds| bounds.ends().0 != bounds.ends().1).reduce(Bounds::union)
     }
 

@@ -56,6 +56,11 @@ pub trait Features3d: Drawing {
     /// Draws the name tags of a view's `parts` in its `hud`.
     fn draw_name_tags(_parts: &[Self::List], _hud: &mut DrawList) {}
 
+    /// Returns the origin and the direction of the ray through a point of a camera's picture.
+    fn ray_through(_camera: &Self::Camera, _point: Vec2) -> Option<[Vec3; 2]> {
+        None
+    }
+
     /// Makes a camera give up this many steps of detail, which [`Quality`](crate::Quality) lists.
     fn save_detail(_camera: &mut Self::Camera, _steps: u32) {}
 

@@ -76,7 +76,9 @@ impl RecordingOutcome {
         parts: &[S::List],
         list: &mut DrawList,
     ) {
-        list.reset(S::hud_view(&view_frame.info));
+        let mut info = S::hud_view(&view_frame.info);
+        info.time = view_frame.scene.map_or(0.0, |scene| time_of(scene, info.fraction));
+        list.reset(info);
         list.screen_space();
         S::draw_name_tags(parts, list);
         if view_frame.fade.a > 0 && !view_frame.pane.is_empty() {
@@ -123,10 +125,15 @@ impl RecordingOutcome {
     }
 }
 
+/// Returns [`ViewInfo::time`] for a frame that is `fraction` of the way between a scene's last two ticks.
+fn time_of<S: Space>(scene: &SceneIn<S>, fraction: f32) -> f32 {
+    (scene.time() - f64::from(scene.dt() * (1.0 - fraction))).max(0.0).rem_euclid(3600.0) as f32
+}
+
 /// Resets `list` for a view, and returns the fraction of a tick by which nodes are interpolated.
 fn begin_view<S: Space>(scene: &SceneIn<S>, mut info: ViewInfo<S::Camera>, list: &mut S::List) -> f32 {
     let fraction = info.fraction;
-    info.time = (scene.time() - f64::from(scene.dt() * (1.0 - fraction))).max(0.0).rem_euclid(3600.0) as f32;
+    info.time = time_of(scene, fraction);
     if scene.dt() == 0.0 {
         // A step may still move nodes, but an object that blends itself has not been updated.
         info.fraction = 1.0;

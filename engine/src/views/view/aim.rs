@@ -3,7 +3,10 @@
 use fanlight_render::glam::{UVec2, Vec2};
 use smallvec::SmallVec;
 
-use super::{pane::ViewIn, see_through::is_sensor};
+use super::{
+    pane::ViewIn,
+    see_through::{body_bounds, is_sensor},
+};
 use crate::{
     scene::{Followed, NodeId, SceneIn},
     spatial::space::{Aim, Outlook, Space},
@@ -121,7 +124,7 @@ impl<S: Space> ViewIn<S> {
             let wall = hits.find(|&(object, _)| !scene.is_within(object, &ids) && !is_sensor(scene, object));
             wall.map(|(_, hit)| hit.distance)
         };
-        self.rig.keep_clear(&mut self.camera, || scene.subtree_bounds(ids[0]), cast);
+        self.rig.keep_clear(&mut self.camera, || body_bounds(scene, ids[0]), cast);
         self.fade_blockers(scene, &ids);
         self.aiming.nodes = ids.into_iter().zip(now).collect();
     }

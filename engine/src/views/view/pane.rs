@@ -96,7 +96,7 @@ pub struct ViewIn<S: Space> {
     pub(crate) id: ViewId,
     pub(super) fade: Fade,
     pub(super) aiming: Aiming<S>,
-    pub(super) see_through: SeeThrough,
+    pub(super) see_through: SeeThrough<S>,
 }
 
 impl<S: Space> ViewIn<S> {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::pane::ViewIn;
 use crate::{
-    objects::FixtureIn,
+    objects::{EmitterIn, FixtureIn, TrailIn},
     scene::{NodeFade, NodeId, NodeRef, ObjectId, SceneIn},
     spatial::space::{Aim, Bounds, Space, Vector},
 };
@@ -15,11 +15,18 @@ const FADED: f32 = 0.25;
 const FADING_SPEED: f32 = 5.0;
 
 /// A view's hidden and faded nodes. They affect only what is shown.
-#[derive(Default)]
-pub(super) struct SeeThrough {
+pub(super) struct SeeThrough<S: Space> {
     pub(super) hidden: Vec<NodeRef>,
     /// The nodes that hide a subject, or did a moment ago.
     blockers: Vec<NodeFade>,
+    /// The camera that a dynamic split gave the view after the last tick, in place of the rig's.
+    cell_camera: Option<S::Camera>,
+}
+
+impl<S: Space> Default for SeeThrough<S> {
+    fn default() -> Self {
+        Self { hidden: Vec::new(), blockers: Vec::new(), cell_camera: None }
+    }
 }
 
 #[cfg(feature = "3d")]
@@ -40,12 +47,23 @@ impl ViewIn<crate::spatial::space::Space3d> {
 }
 
 impl<S: Space> ViewIn<S> {
+    /// Whether the view fades whatever hides its subject.
+    pub(crate) fn fades_blockers(&self) -> bool {
+        self.rig.line_of_sight(&self.camera).is_some()
+    }
+
+    /// Sets the camera from which the next tick looks for whatever hides the subject.
+    pub(crate) fn set_cell_camera(&mut self, camera: S::Camera) {
+        self.see_through.cell_camera = Some(camera);
+    }
+
     /// Advances by a tick the fading of whatever hides the followed nodes.
     pub(super) fn fade_blockers(&mut self, scene: &SceneIn<S>, followed: &[NodeId]) {
         let mut blocking = SmallVec::<[NodeId; 8]>::new();
-        if let Some((eye, layers)) = self.rig.line_of_sight(&self.camera) {
+        let camera = self.see_through.cell_camera.take().unwrap_or(self.camera);
+        if let Some((eye, layers)) = self.rig.line_of_sight(&camera) {
             for &node in followed {
-                let center = scene.subtree_bounds(node).map(|it| it.ends().0.lerp(it.ends().1, 0.5));
+                let center = body_bounds(scene, node).map(|it| it.ends().0.lerp(it.ends().1, 0.5));
                 let Some(subject) = center.or_else(|| Some(scene.node(node)?.world_position())) else {
                     continue;
                 };
@@ -53,7 +71,7 @@ impl<S: Space> ViewIn<S> {
                 // An object whose bounds hold the subject is around it, and an ancestor would take the subject along.
                 let hits = scene.query_all().on_layers(layers).cast_ray(subject, eye);
                 let others =
-                    hits.into_iter().filter(|&(object, hit)| hit.distance > 0.0 && !is_sensor(scene, object));
+                    hits.into_iter().filter(|&(object, hit)| hit.distance > 0.0 && is_solid(scene, object));
                 let nodes = others.filter_map(|(object, _)| Some(scene.node(object)?.id()));
                 let holds_subject =
                     |other: NodeId| followed.iter().any(|&node| scene.is_within(node, &[other]));
@@ -92,6 +110,19 @@ impl<S: Space> ViewIn<S> {
             .filter_map(|(node, opacity)| Some(NodeFade { node: scene.node(node)?.id(), opacity }));
         named.chain(self.see_through.blockers.iter().copied())
     }
+}
+
+/// Returns the box around the solid parts of a node and its descendants.
+pub(super) fn body_bounds<S: Space>(scene: &SceneIn<S>, node: NodeId) -> Option<S::Bounds> {
+    scene.subtree_bounds(node, |object| is_solid(scene, object))
+}
+
+/// Whether an object shows, and is neither a sensor, nor particles, nor a trail.
+fn is_solid<S: Space>(scene: &SceneIn<S>, object: ObjectId) -> bool {
+    scene.node(object).is_some_and(|node| node.is_visible())
+        && !is_sensor(scene, object)
+        && scene.downcast::<EmitterIn<S>>(object).is_none()
+        && scene.downcast::<TrailIn<S>>(object).is_none()
 }
 
 /// Whether an object is a fixture that only senses.

@@ -38,6 +38,9 @@ use crate::{
     },
 };
 
+/// The targets of a masked view are a multiple of this many pixels, so that a turning cell seldom needs new ones.
+const CELL_STEP: u32 = 256;
+
 /// The texture layers that every WebGL2 device allows. Lights that would need more have no shadows.
 const MOST_SHARED_SHADOWS: usize = 256;
 /// The samples per pixel of a view with MSAA.
@@ -121,7 +124,9 @@ impl Composer<'_> {
             PixelRect::from_size(size),
             Rect { min: (min * scale).floor(), max: (max * scale).ceil() },
         );
-        let (light_area, light) = self.scratch_pass_of(self.gpu.hdr_format, area.pass, size, rendered_part);
+        let room =
+            if recording.mask.is_some() { size.map(|side| side.next_multiple_of(CELL_STEP)) } else { size };
+        let (light_area, light) = self.scratch_pass_of(self.gpu.hdr_format, area.pass, room, rendered_part);
 
         let background = recording.background.to_linear();
         let [r, g, b, a] =

@@ -37,7 +37,7 @@ pub struct MeshCommand<'a> {
 }
 
 /// A billboard read back from a 3D draw list by [`DrawList3d::billboards`], for tests and tools.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BillboardCommand<'a> {
     /// The billboard's origin in world space.
@@ -197,5 +197,13 @@ impl PartialEq for Recording<DrawList3d> {
                 == (other.lighting(), other.environment(), &other.hud)
             && self.meshes().eq(other.meshes())
             && self.billboards().eq(other.billboards())
+    }
+}
+
+/// Billboards are equal when they paint the same, whatever the scene's time is.
+impl PartialEq for BillboardCommand<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.position, &self.commands, &self.view.camera, self.view.size)
+            == (other.position, &other.commands, &other.view.camera, other.view.size)
     }
 }

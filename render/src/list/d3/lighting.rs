@@ -12,6 +12,9 @@ use crate::{
     resources::d3::light::{Light3d, LightKind},
 };
 
+/// The cascades of a shifted lens grow and shrink by this factor.
+const CELL_STEP: f32 = 1.2;
+
 /// The widest spotlight that has one shadow map, in radians from its axis. A wider one has a point light's six.
 const WIDEST_SPOT: f32 = 1.05;
 /// The factor by which a shadow map is widened, so that filtering a shadow never reads past the map's edge.
@@ -167,7 +170,11 @@ impl PlacedLight {
 
         // The sphere's center is on the view's axis, as far from the slice's near corners as from its far ones, but no
         // deeper than the slice.
-        let corner = (lens.half_size(*size) + camera.shift.abs()).length();
+        let mut corner = (lens.half_size(*size) + camera.shift.abs()).length();
+        if camera.shift != Vec2::ZERO {
+            // A cell of a dynamic split changes its shape in every frame, and its shadows' texels must not.
+            corner = CELL_STEP.powf(corner.log(CELL_STEP).ceil());
+        }
         let widening = if lens.is_perspective() { 1.0 + corner * corner } else { 1.0 };
         let depth = (f32::midpoint(near, far) * widening).min(far);
         let radius = Vec2::new(far - depth, corner * lens.spread(far)).length() * (1.0 + 8.0 / side as f32);

@@ -251,10 +251,14 @@ impl DrawList3d {
         // Blended instances are painted back to front, so each one needs its own depth.
         if key.is_blended {
             let own_center = || self.to_world(pose.map_or(mesh.bounds(), |pose| pose.bounds(mesh)).center());
-            let center = self.fade.filter(|_| is_faded).map_or_else(own_center, |fade| fade.center);
+            // A node that a view fades writes its depth, so it comes last and hides nothing that is blended.
+            let (z, center) = match self.fade.filter(|_| is_faded) {
+                Some(fade) => (i16::MAX, fade.center),
+                None => (self.z, own_center()),
+            };
             let content = TransparentContent::Mesh { batch, instance: self.batches[batch].instances.len() };
             self.transparent_draws.push(TransparentDraw {
-                z: self.z,
+                z,
                 depth: self.view.camera.depth_of(center),
                 content,
             });

@@ -162,8 +162,8 @@ impl Surface {
     /// Returns the furthest that the surface's shader can move a vertex, in the mesh's units. An object's cull bounds
     /// must allow for that.
     pub fn reach(&self) -> f32 {
-        let moving = self.shading.as_ref().filter(|it| it.compiled().mentions("move_vertex"));
-        moving.map_or(0.0, |it| it.reach.max(0.0))
+        // A box must be finite to be in the index.
+        self.shading.as_ref().filter(|it| it.reach > 0.0).map_or(0.0, |it| it.reach.min(1e6))
     }
 }
 

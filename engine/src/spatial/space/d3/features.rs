@@ -41,6 +41,11 @@ impl Features3d for Space3d {
         DrawList3d::draw_name_tags(parts, hud);
     }
 
+    fn ray_through(camera: &Camera3d, point: Vec2) -> Option<[Vec3; 2]> {
+        let ray = camera.ray_through(point);
+        camera.is_valid().then_some([ray.origin, ray.direction])
+    }
+
     fn save_detail(camera: &mut Camera3d, steps: u32) {
         camera.shadow_saving = u8::from(steps >= 1) + u8::from(steps >= 4);
         camera.ambient_occlusion = if steps >= 2 { 0.0 } else { camera.ambient_occlusion };

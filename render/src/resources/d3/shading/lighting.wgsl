@@ -96,7 +96,7 @@ fn from_lamp(surface: game_Surface, receiver: Receiver, lamp: Lamp) -> vec3f {
     }
 
     var shadow = 1.0;
-    if lamp.shadows.x > 0.0 && is_facing {
+    if lamp.shadows.x > 0.0 {
         if lamp.position.w > 0.0 {
             shadow = lamplight(receiver, lamp, to_light, span);
         } else {

@@ -116,15 +116,14 @@ fn cut_out(in: Fragment, @builtin(front_facing) is_front: bool) {
     }
 }
 
-// Returns the fog's color toward `way`, and the share of that color which is to be tone mapped. The thicker the fog is,
-// the more it takes on the sky behind it, so that the furthest things leave no outline.
-fn fog_toward(way: vec3f, thickness: f32) -> vec4f {
-    let behind = sky_toward(way, 0.0);
-    var sky = vec4(behind.rgb, 0.0);
+// Returns the sky's light behind fog, and the share of that light which is to be tone mapped. Thin fog shows a blurred and
+// dimmed sky, or else the sun would shine through walls.
+fn sky_in_fog(way: vec3f, thickness: f32) -> vec4f {
+    let behind = sky_toward(way, 8.0 * (1.0 - thickness));
     if has_hdr_sky() {
-        sky = exposed(behind.rgb);
+        return vec4(min(exposed(behind.rgb).rgb, vec3(1.0 / (1.0001 - thickness))), 1.0);
     }
-    return vec4(scenery.fog_color.rgb, 0.0) * (1.0 - thickness * behind.a) + sky * thickness;
+    return behind;
 }
 
 // Returns `light` as the target holds it, and the share of it that is still to be tone mapped.
@@ -153,14 +152,22 @@ fn paint_mesh(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(
     }
 
     let thickness = smoothstep(0.0, 1.0, (length(in.position) - scenery.settings.x) * scenery.settings.y) * scenery.fog_color.a;
+    var coverage = material.blending.y;
     if thickness > 0.0 {
-        // An additive surface fades to nothing in fog, and not to the fog's color.
-        light = mix(light, fog_toward(way_of_pixel(in.clip.xy), thickness) * material.blending.y, thickness);
+        // The thicker the fog is, the more it takes on the sky behind it, so that the furthest things leave no outline. A
+        // blended surface lets that sky through. An additive surface fades to nothing, and not to the fog's color.
+        let sky = sky_in_fog(way_of_pixel(in.clip.xy), thickness);
+        var fog = vec4(scenery.fog_color.rgb, 0.0) * (1.0 - thickness * sky.a);
+        if !IS_BLENDED {
+            fog += vec4(sky.rgb, f32(has_hdr_sky())) * thickness;
+        }
+        light = mix(light, fog * material.blending.y, thickness);
+        coverage *= 1.0 - thickness * thickness * sky.a;
     }
 
     if IS_BLENDED {
         let opacity = mix(1.0, saturate(surface.color.a), material.blending.x) * saturate(in.normal.w);
-        return vec4(light.rgb, material.blending.y) * opacity;
+        return vec4(light.rgb, coverage) * opacity;
     }
     return vec4(light.rgb, max(light.a, scenery.settings.w));
 }
