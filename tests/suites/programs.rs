@@ -224,6 +224,14 @@ fn each_view_of_the_city_sees_about_5000_meshes_in_32_draw_calls_at_most_however
 }
 
 #[test]
+fn each_view_of_the_troupe_sees_most_of_its_200_characters() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = succeed(STRESS, folder.path(), "troupe --frames 2 --backend noop");
+    let line: Value = serde_json::from_str(output.lines().last().unwrap()).unwrap();
+    assert!((600..=804).contains(&line["sprites"].as_u64().unwrap()) && line["pictures"] == 4, "{line}");
+}
+
+#[test]
 fn bad_flags_exit_with_2_and_say_what_is_allowed() {
     let folder = tempfile::tempdir().unwrap();
     for (program, flags, advice) in [
