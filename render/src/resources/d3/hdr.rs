@@ -33,8 +33,8 @@ pub struct HdrImage(Arc<RwLock<Arc<HdrPixels>>>);
 pub(crate) struct HdrPixels {
     pub(crate) id: u64,
     pub(crate) size: UVec2,
-    /// Red, green, blue and an alpha of 1, row by row from the top.
-    pub(crate) texels: Vec<[f16; 4]>,
+    /// The bits of the half floats for red, green, blue and an alpha of 1, row by row from the top.
+    pub(crate) texels: Vec<[u16; 4]>,
 }
 
 impl HdrImage {
@@ -91,7 +91,7 @@ impl HdrPixels {
     fn from_fn(size: UVec2, mut light: impl FnMut(u32, u32) -> Vec3) -> Self {
         let texel = |index: u32| {
             let channels = light(index % size.x, index / size.x).extend(1.0).to_array();
-            channels.map(|it| f16::from_f32(if it > 0.0 { it.min(f16::MAX.into()) } else { 0.0 }))
+            channels.map(|it| f16::from_f32(if it > 0.0 { it.min(f16::MAX.into()) } else { 0.0 }).to_bits())
         };
         Self { id: id::unique(), size, texels: (0..size.element_product()).map(texel).collect() }
     }
@@ -101,7 +101,7 @@ impl HdrPixels {
         let light = |x: u32, y: u32| {
             let [r, g, b, _] =
                 self.texels[(y.min(self.size.y - 1) * self.size.x + x.min(self.size.x - 1)) as usize];
-            Vec3::from([r, g, b].map(f32::from))
+            Vec3::from([r, g, b].map(|bits| f16::from_bits(bits).to_f32()))
         };
         Self::from_fn((self.size / 2).max(UVec2::ONE), |x, y| {
             (0..4).map(|corner| light(2 * x + corner % 2, 2 * y + corner / 2)).sum::<Vec3>() / 4.0
