@@ -83,7 +83,7 @@ class Games(BrowserTest):
 
         self.reach_title()
         # X does nothing, and makes the ticks as many as before.
-        self.choose("s Space x s x x x x s x s x x s x s x s Space")
+        self.choose("s Space x s x x x x s x s x x s x s x s x")
         self.assert_golden("arena-options.png")
 
     def draw_every_game(self, graphics):

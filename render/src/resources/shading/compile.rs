@@ -124,7 +124,7 @@ impl Compiled {
         Ok(Self {
             id: id::unique(),
             name: name.into(),
-            source,
+            source: with_aligned_uniforms(source, &module),
             fields,
             words: code.words().map(String::from).collect(),
         })
@@ -135,6 +135,20 @@ impl Compiled {
     pub(crate) fn mentions(&self, word: &str) -> bool {
         self.words.contains(word)
     }
+}
+
+/// Rounds the size of the `Uniforms` struct up to a multiple of 16 bytes, as WebGL2 demands. No member's offset changes.
+fn with_aligned_uniforms(mut source: String, module: &Module) -> String {
+    let uniforms = module.types.iter().find(|(_, it)| it.name.as_deref() == Some("Uniforms"));
+    if let Some((handle, naga::Type { inner: TypeInner::Struct { span: bytes, .. }, .. })) = uniforms
+        && !bytes.is_multiple_of(16)
+        && let Some(text) = module.types.get_span(handle).to_range()
+        && !source[text.clone()].contains("@align")
+        && let Some(brace) = source[text.start..].find('{')
+    {
+        source.insert_str(text.start + brace + 1, "@align(16) ");
+    }
+    source
 }
 
 /// Whether a vertex shader reads the bind group that only fragment shaders of meshes have.
