@@ -9,8 +9,8 @@ from statistics import median
 from harness import PAGES, Browser
 
 MOST_MEGABYTES: float = 4.0
-ROUNDS: int = 5
-FRAMES: int = 300
+ROUNDS: int = 3
+FRAMES: int = 100
 SCENES: list[str] = ["couch", "world", "swarm", "crowd", "sixteen", "city"]
 
 

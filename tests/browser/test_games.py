@@ -96,6 +96,9 @@ class Games(BrowserTest):
                 picture.save(PAGES / f"{game}-{graphics}.png")
                 self.assertGreater(len(picture.getcolors(1 << 20)), 50)
                 self.assertEqual(browser.errors, [])
+                if game == "derby":
+                    # The last draw call is a mirror, whose scissor rectangle must not clip the whole frame.
+                    self.assertEqual(picture.convert("RGB").getbbox(), (0, 0, *picture.size))
 
     def test_the_other_games_start_and_draw_on_webgl2(self):
         self.draw_every_game("webgl2")

@@ -236,6 +236,8 @@ impl Renderer {
                 self.encode_batch(&mut pass, batch, view.texture().format(), attachment);
             }
         }
+        // On WebGL2, wgpu presents a frame through the last scissor rectangle that was set.
+        pass.set_scissor_rect(0, 0, view.texture().width(), view.texture().height());
         drop(pass);
 
         if let Some(receiver) = self.plan.passes.list[number].copy_to {
