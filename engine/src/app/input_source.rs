@@ -9,7 +9,7 @@ use crate::{
     base::error::Error,
     game::GameIn,
     input::{
-        devices::{Control, Devices, InputEvent, KeyNames, Pointer, Rumble},
+        devices::{Control, Devices, InputEvent, KeyNames, Rumble},
         players::{BindingsFile, Seating},
         replay::{ReplayHeader, ReplayReader, ReplayWriter, TickInput},
     },
@@ -228,8 +228,7 @@ impl InputSource {
 
         let pointer = activity.pointer.and_then(|(window, pixel)| {
             let target = RenderTarget { size: *windows.get(window)?, window, windows: windows.len() };
-            let (under, aim) = game.resolve(pixel, target, game.players.mouse_seat());
-            Some(Pointer { pixel, target, under, aim, ray: game.ray_in_split(pixel, target) })
+            Some(game.pointer_at(pixel, target))
         });
         if pointer != game.mouse.pointer {
             changes.move_pointer(pointer);

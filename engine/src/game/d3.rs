@@ -12,6 +12,7 @@ use crate::{
     platform::target::RenderTarget,
     scene::ObjectId,
     spatial::{collision::Hit, space::Space3d},
+    views::view::ViewFrame,
 };
 
 /// A 3D game: a scene, the views of it, and the steps that run in each tick.
@@ -50,14 +51,14 @@ impl Game3d {
             Some([origin, direction]) => Some(Ray { origin, direction }),
             // A replay of version 1 was recorded with a pane for each view.
             None if self.splits_dynamically() => Some(self.views.get(view)?.camera.ray_through(point)),
-            None => Some(self.camera_in(view, pointer.target)?.ray_through(point)),
+            None => Some(self.frame_of(view, pointer.target)?.info.camera.ray_through(point)),
         }
     }
 
     /// Returns the camera that view number `view` is drawn with in a single window of size `window`, after its rig is
     /// applied. The camera converts the pixels of the view's rectangle in [`panes`](Self::panes).
     pub fn pane_camera(&self, view: usize, window: UVec2) -> Option<Camera3d> {
-        let view_frame = self.top_view_frames(window.into()).into_iter().find(|it| it.info.index == view)?;
+        let view_frame = self.frame_of(view, window.into())?;
         let ViewInfo { camera, size, .. } = view_frame.info;
 
         // A cell of a dynamic split is larger than that rectangle.
@@ -67,11 +68,8 @@ impl Game3d {
         Some(if pane == view_frame.pane { camera } else { camera.cropped(size, part) })
     }
 
-    fn camera_in(&self, view: usize, target: RenderTarget) -> Option<Camera3d> {
-        self.top_view_frames(target)
-            .into_iter()
-            .find(|view_frame| view_frame.info.index == view)
-            .map(|view_frame| view_frame.info.camera)
+    fn frame_of(&self, view: usize, target: RenderTarget) -> Option<ViewFrame<'_, Space3d>> {
+        self.top_view_frames(target).into_iter().find(|view_frame| view_frame.info.index == view)
     }
 
     pub(crate) fn pick_in(&self, pixel: Vec2, target: RenderTarget) -> Option<Pick3d> {

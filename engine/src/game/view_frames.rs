@@ -2,11 +2,12 @@
 
 use fanlight_render::{
     Camera, Layers, PixelRect,
-    glam::{UVec2, Vec2, Vec3},
+    glam::{UVec2, Vec2},
 };
 
 use super::{Game, GameIn, Quality, state_data::StateData};
 use crate::{
+    input::devices::Pointer,
     platform::target::RenderTarget,
     scene::{ObjectId, SceneIn},
     spatial::space::Space,
@@ -79,38 +80,26 @@ impl<S: Space> GameIn<S> {
         all
     }
 
-    /// Converts `pixel` to world points. Returns the index of the view under the pixel with the point there, and then
-    /// the point that the player in `seat` aims at: through their own pane if they have one, and otherwise the first
-    /// point.
-    pub(crate) fn resolve(
-        &self,
-        pixel: Vec2,
-        target: RenderTarget,
-        seat: Option<usize>,
-    ) -> (Option<(usize, Vec2)>, Option<Vec2>) {
+    /// Returns the mouse pointer at `pixel`, with what it points at. The player who has the mouse aims through their own
+    /// pane if they have one, and otherwise through the view under the pixel.
+    pub(crate) fn pointer_at(&self, pixel: Vec2, target: RenderTarget) -> Pointer {
         let view_frames = self.top_view_frames(target);
-        let under = view_frames
-            .iter()
-            .rfind(|view_frame| view_frame.shows(pixel))
-            .map(|view_frame| (view_frame.info.index, to_world(view_frame, pixel)));
+        let shown = view_frames.iter().rfind(|view_frame| view_frame.shows(pixel));
+        let under = shown.map(|view_frame| (view_frame.info.index, to_world(view_frame, pixel)));
 
+        let seat = self.players.mouse_seat();
         let is_own = |view_frame: &&ViewFrame<_>| {
             view_frame.view.place == Place::Pane
                 && view_frame.view.player == seat
                 && view_frame.info.size != UVec2::ZERO
         };
-        let own = seat.and(view_frames.iter().find(is_own)).map(|view_frame| to_world(view_frame, pixel));
+        let own = seat.and(view_frames.iter().find(is_own));
+        let aim = own.or(shown).map(|view_frame| to_world(view_frame, pixel));
 
-        (under, own.or(under.map(|(_, point)| point)))
-    }
-
-    /// Returns the origin and the direction of the ray through `pixel`, if a 3D dynamic split shows there. The cameras of a
-    /// split depend on the window, so a replay must hold the ray itself.
-    pub(crate) fn ray_in_split(&self, pixel: Vec2, target: RenderTarget) -> Option<[Vec3; 2]> {
-        let is_deep = S::flat(&mut { self.views.first()?.camera }).is_none();
-        let view_frame =
-            (is_deep && self.splits_dynamically()).then(|| self.view_frame_at(pixel, target))??;
-        S::ray_through(&view_frame.info.camera, to_world(&view_frame, pixel))
+        // The cameras of a 3D dynamic split depend on the window, so a replay must hold the ray itself.
+        let in_split = shown.filter(|_| self.splits_dynamically());
+        let ray = in_split.and_then(|it| S::ray_through(&it.info.camera, to_world(it, pixel)));
+        Pointer { pixel, target, under, aim, ray }
     }
 
     /// Returns the frame of the topmost view that shows its scene at `pixel`.

@@ -65,8 +65,7 @@ impl Amendments {
     /// Whether a node is within the subtree that is being captured.
     #[cfg(feature = "tiled")]
     pub(crate) fn covers<S: Space>(&self, node: NodeIn<S>) -> bool {
-        self.root
-            .is_none_or(|root| std::iter::successors(Some(node), |it| it.parent()).any(|it| it.id() == root))
+        self.root.is_none_or(|root| node.is_within(root))
     }
 
     /// Whether a node is to be saved.

@@ -47,6 +47,11 @@ impl<'a, S: Space> NodeIn<'a, S> {
         self.scene.node_id(self.index)
     }
 
+    /// Whether the node is `top`, or is below it.
+    pub(crate) fn is_within(self, top: NodeId) -> bool {
+        self.scene.node_index(top.into()).is_some_and(|top| self.scene.tree.is_within(self.index, top))
+    }
+
     /// Returns the node's name, which need not be unique, or the empty string if it has none.
     pub fn name(self) -> &'a str {
         self.scene.names.get(self.index)

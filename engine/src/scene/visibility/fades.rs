@@ -58,7 +58,7 @@ impl FadedObjects {
 impl<S: Space> SceneIn<S> {
     /// Whether `inner` is one of `nodes`, or is inside one of them.
     pub(crate) fn is_within(&self, inner: impl Into<NodeRef>, nodes: &[NodeId]) -> bool {
-        iter::successors(self.node(inner), |it| it.parent()).any(|it| nodes.contains(&it.id()))
+        self.node(inner).is_some_and(|inner| nodes.iter().any(|&top| inner.is_within(top)))
     }
 
     /// Returns the world-space box around the objects of a node and its descendants for which `counts` is true. An object

@@ -149,10 +149,11 @@ impl Skies {
     fn hdr_texture(&mut self, gpu: &Gpu, image: &HdrImage) -> wgpu::TextureView {
         let mut pixels = image.pixels();
         let id = pixels.id;
-        let source = WeakHandle::new(&pixels, drop);
         if let Some(view) = self.hdr_images.get(&id, || WeakHandle::new(&pixels, drop)) {
             return view.clone();
         }
+
+        let source = WeakHandle::new(&pixels, drop);
 
         while pixels.size.max_element() > gpu.max_side() {
             pixels = pixels.halved().into();

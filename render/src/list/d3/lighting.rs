@@ -194,7 +194,7 @@ impl PlacedLight {
     }
 }
 
-/// Returns a camera with a square image that looks along `direction`, oriented as `basis` in `surface.wgsl` is.
+/// Returns a camera with a square image that looks along `direction`, oriented as `basis` in `shadows.wgsl` is.
 fn square_camera(position: Vec3, direction: Vec3, lens: Lens) -> Camera3d {
     let rotation = looking(direction, if direction.y.abs() > 0.9 { Vec3::Z } else { Vec3::Y });
     Camera3d { rotation, ..Camera3d::at(position).with_lens(lens.with_fit(Fit::Height, 1.0)) }

@@ -36,7 +36,7 @@ impl DrawList3d {
     /// Draws a line of text over the scene at `position`, moved up as far as it must be to clear other name tags. One unit
     /// of `style` is `scale` pixels.
     ///
-    /// Nothing in the scene hides a name tag, and neither fog nor effects change it.
+    /// A name tag is drawn in the view's HUD, so meshes do not hide the tag, and fog and the view's effects do not change it.
     pub fn name_tag(&mut self, position: Vec3, text: &str, style: &TextStyle, scale: f32) {
         let position = self.to_world(position);
         let camera = &self.view.camera;

@@ -6,7 +6,6 @@ use naga::{
     AddressSpace, Module, ScalarKind, ShaderStage, Span, TypeInner,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
-use rustc_hash::FxHashSet;
 
 use super::{
     scan::{Code, PRIVATE},
@@ -39,8 +38,8 @@ pub(crate) struct Compiled {
     pub(crate) source: String,
     pub(super) fields: Vec<Field>,
     /// The words in the game's source, outside its comments.
-    #[cfg_attr(not(feature = "3d"), expect(dead_code))]
-    words: FxHashSet<String>,
+    #[cfg(feature = "3d")]
+    words: rustc_hash::FxHashSet<String>,
 }
 
 /// A member of the game's `Uniforms` struct.
@@ -126,6 +125,7 @@ impl Compiled {
             name: name.into(),
             source: with_aligned_uniforms(source, &module),
             fields,
+            #[cfg(feature = "3d")]
             words: code.words().map(String::from).collect(),
         })
     }
@@ -137,12 +137,18 @@ impl Compiled {
     }
 }
 
+/// Returns the members of the module's `Uniforms` struct, its size in bytes and its place in the source.
+fn uniforms_struct(module: &Module) -> Option<(&[naga::StructMember], u32, Span)> {
+    let (handle, uniforms) = module.types.iter().find(|(_, it)| it.name.as_deref() == Some("Uniforms"))?;
+    let TypeInner::Struct { members, span: bytes } = &uniforms.inner else { return None };
+    Some((members, *bytes, module.types.get_span(handle)))
+}
+
 /// Rounds the size of the `Uniforms` struct up to a multiple of 16 bytes, as WebGL2 demands. No member's offset changes.
 fn with_aligned_uniforms(mut source: String, module: &Module) -> String {
-    let uniforms = module.types.iter().find(|(_, it)| it.name.as_deref() == Some("Uniforms"));
-    if let Some((handle, naga::Type { inner: TypeInner::Struct { span: bytes, .. }, .. })) = uniforms
+    if let Some((_, bytes, span)) = uniforms_struct(module)
         && !bytes.is_multiple_of(16)
-        && let Some(text) = module.types.get_span(handle).to_range()
+        && let Some(text) = span.to_range()
         && !source[text.clone()].contains("@align")
         && let Some(brace) = source[text.start..].find('{')
     {
@@ -167,14 +173,10 @@ fn reads_scenery_for_vertices(module: &Module, info: &ModuleInfo) -> bool {
 
 /// Returns the members of the module's `Uniforms` struct, if it has one. An error has the struct's span and a cause.
 fn uniform_fields(module: &Module) -> Result<Vec<Field>, (Span, String)> {
-    let uniforms = module.types.iter().find(|(_, it)| it.name.as_deref() == Some("Uniforms"));
-    let Some((handle, naga::Type { inner: TypeInner::Struct { members, span: bytes }, .. })) = uniforms
-    else {
-        return Ok(Vec::new());
-    };
+    let Some((members, bytes, span)) = uniforms_struct(module) else { return Ok(Vec::new()) };
 
-    let refusal = |cause| (module.types.get_span(handle), cause);
-    if *bytes as usize > UNIFORM_BYTES {
+    let refusal = |cause| (span, cause);
+    if bytes as usize > UNIFORM_BYTES {
         return Err(refusal(format!("`Uniforms` takes {bytes} bytes, and the limit is {UNIFORM_BYTES}")));
     }
 

@@ -1,28 +1,17 @@
-use std::sync::LazyLock;
-
 use glam::{Vec2, Vec3};
 
-use super::{
-    material::{Material, Uniform},
-    shader::Shader,
-};
+use super::{material::Material, stock::stock_material};
 use crate::math::color::Color;
 
 /// The greatest radius of a blur, in pixels.
 const MAX_BLUR_RADIUS: f32 = 1024.0;
 const MAX_BLOOM_INTENSITY: f32 = 8.0;
 
-/// Creates a material from a shader in `effects/` and values for its uniforms. The shader is checked on first use.
+/// Creates a material from a shader in `effects/` and values for its uniforms.
 macro_rules! stock {
-    ($file:literal, $($name:literal: $value:expr),*) => {{
-        static SHADER: LazyLock<Shader> = LazyLock::new(|| {
-            Shader::new($file, include_str!(concat!("effects/", $file))).expect("a stock shader is sound")
-        });
-
-        let values = [$(($name, Uniform::from($value))),*];
-        let set = |material: Material, (name, value)| material.with(name, value);
-        values.into_iter().try_fold(Material::new(SHADER.clone()), set).expect("the values fit the shader")
-    }};
+    ($file:literal, $($values:tt)*) => {
+        stock_material!($file, include_str!(concat!("effects/", $file)), $($values)*)
+    };
 }
 
 /// A post-processing effect, which changes the finished picture of one view or of the whole screen.

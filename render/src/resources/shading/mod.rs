@@ -10,6 +10,7 @@ mod effect;
 mod material;
 mod scan;
 mod shader;
+pub(crate) mod stock;
 mod template;
 
 #[cfg(feature = "3d")]

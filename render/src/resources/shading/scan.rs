@@ -152,6 +152,7 @@ impl Code {
         renamed
     }
 
+    #[cfg(feature = "3d")]
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
         self.pieces().map(word)
     }

@@ -11,18 +11,12 @@ use bevy::{
     prelude::*,
     time::TimeUpdateStrategy,
 };
-use headless::{Run, ViewIndex};
+use headless::{Mover, Run, ViewIndex};
 use std::{f32::consts::FRAC_PI_3, time::Duration};
 use workload::{DT, Scenario};
 
 const SIGHT: f32 = 265.0;
 const HAZE: Color = Color::srgb(0.81, 0.89, 0.95);
-
-#[derive(Component)]
-struct Mover {
-    centre: [f32; 2],
-    velocity: [f32; 2],
-}
 
 fn tick(
     mut run: ResMut<Run>,

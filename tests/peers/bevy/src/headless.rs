@@ -20,6 +20,12 @@ use std::{sync::Arc, time::Instant};
 use workload::{Args, HEIGHT, Scenario, WARM_UP_FRAMES, WIDTH};
 
 #[derive(Component)]
+pub struct Mover {
+    pub centre: [f32; 2],
+    pub velocity: [f32; 2],
+}
+
+#[derive(Component)]
 pub struct ViewIndex(pub u32);
 
 #[derive(Resource)]

@@ -1,7 +1,5 @@
 //! A scene's tile maps, seen as a graph of cells.
 
-use std::iter;
-
 use fanlight_render::glam::{Affine2, IVec2, Vec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -81,8 +79,7 @@ impl<'a> Terrain<'a> {
             None => None,
         };
         let is_read = |node: &Node| {
-            let is_within = root
-                .is_none_or(|root| iter::successors(Some(*node), |it| it.parent()).any(|it| it.id() == root));
+            let is_within = root.is_none_or(|root| node.is_within(root));
             is_within && node.is_effectively_active() && node.effective_parallax() == Vec2::ONE
         };
         let maps = scene

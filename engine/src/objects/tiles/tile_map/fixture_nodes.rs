@@ -3,7 +3,7 @@
 //! The scene, and not the map, keeps the record of those nodes. The nodes are therefore found again after a game has
 //! overwritten the map with another map, or with an older clone of the same one.
 
-use std::{iter, mem};
+use std::mem;
 
 use fanlight_render::{
     Layers, Rect,
@@ -105,8 +105,7 @@ impl<S: Space> SceneIn<S> {
     /// The records of the fixtures stay with a scene, so this comes before a move to another.
     pub(crate) fn discard_tile_fixtures(&mut self, top: NodeId) {
         let Some(records) = self.services.get::<FixtureRecords>() else { return };
-        let is_within =
-            |map: ObjectId| iter::successors(self.node(map), |it| it.parent()).any(|it| it.id() == top);
+        let is_within = |map: ObjectId| self.node(map).is_some_and(|node| node.is_within(top));
         let mut keys = Vec::from_iter(records.by_map.keys().copied().filter(|&(map, _)| is_within(map)));
         keys.sort_unstable();
 

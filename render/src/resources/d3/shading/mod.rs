@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 pub use self::shader::{Shader3d, Shading};
 use super::environment::ToneMapping;
-use crate::resources::shading::{Hook, Material, Shader, Template};
+use crate::resources::shading::{Hook, Material, Template, stock::stock_material};
 
 const MESHES: &str = concat!(
     include_str!("color.wgsl"),
@@ -51,21 +51,11 @@ pub(crate) static FILTERS: LazyLock<String> = LazyLock::new(|| {
 
 /// Returns the effect that picks out the light over `threshold`.
 pub(crate) fn glow(threshold: f32) -> Material {
-    static SHADER: LazyLock<Shader> = LazyLock::new(|| {
-        Shader::new("glow.wgsl", include_str!("glow.wgsl")).expect("a stock shader is sound")
-    });
-    Material::new(SHADER.clone()).with("threshold", threshold).expect("the value fits the shader")
+    stock_material!("glow.wgsl", include_str!("glow.wgsl"), "threshold": threshold)
 }
 
 /// Returns the effect that tone maps and encodes a view's light. `has_coverage` says what the light's alpha holds.
 pub(crate) fn develop(tone_mapping: ToneMapping, has_coverage: bool) -> Material {
-    static SHADER: LazyLock<Shader> = LazyLock::new(|| {
-        let source = concat!(include_str!("color.wgsl"), include_str!("develop.wgsl"));
-        Shader::new("develop.wgsl", source).expect("a stock shader is sound")
-    });
-
-    let material = Material::new(SHADER.clone()).with("curve", tone_mapping.number());
-    material
-        .and_then(|it| it.with("has_coverage", u32::from(has_coverage)))
-        .expect("the values fit the shader")
+    const SOURCE: &str = concat!(include_str!("color.wgsl"), include_str!("develop.wgsl"));
+    stock_material!("develop.wgsl", SOURCE, "curve": tone_mapping.number(), "has_coverage": u32::from(has_coverage))
 }

@@ -116,7 +116,7 @@ fn cut_out(in: Fragment, @builtin(front_facing) is_front: bool) {
     }
 }
 
-// Returns the sky's light behind fog, and the share of that light which is to be tone mapped. Thin fog shows a blurred and
+// Returns the sky's light behind fog, and how much of the background that sky covers. Thin fog shows a blurred and
 // dimmed sky, or else the sun would shine through walls.
 fn sky_in_fog(way: vec3f, thickness: f32) -> vec4f {
     let behind = sky_toward(way, 8.0 * (1.0 - thickness));
