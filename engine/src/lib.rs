@@ -90,7 +90,7 @@ pub use self::{
     data::{
         animation::{
             Animation, AnimationEvent, AnimationPlayer, Animator, AnimatorLayer, Condition, Crossfade, Ease,
-            Easing, Keyframe, Motion, NoSuchAnimation, Repeat, Track, Tween,
+            Easing, Keyframe, Motion, NoSuchAnimation, Repeat, StateSpeed, Track, Tween,
         },
         prefab::{Instance, Prefab, SaveError},
         reflect::{Opaque, PropertyError, Reader, Reflect, Value},
@@ -207,8 +207,12 @@ pub mod d3 {
         Physics as Physics3d, Touch as Touch3d,
     };
     pub use crate::{
+        data::animation::RootMotion,
         game::{Game3d, Pick3d},
-        objects::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d, Trail3d},
+        objects::{
+            Billboard, Deformer, Emitter3d, Fixture3d, Label3d, LookAt, Model, Particles3d, Trail3d,
+            TwoBoneIk,
+        },
         scene::{Context3d, GameObject3d, Node3d, NodeMut3d, Scene3d},
         spatial::{
             camera::{Mount, Rig3d},

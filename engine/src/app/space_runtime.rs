@@ -94,11 +94,14 @@ impl SpaceRuntime for Space3d {
         use fanlight_render::d3::{Environment, Lens, Light3d};
 
         use crate::{
-            objects::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Trail3d},
+            objects::{
+                Billboard, Deformer, Emitter3d, Fixture3d, Label3d, LookAt, Model, Trail3d, TwoBoneIk,
+            },
             ui::EdgeMarker,
         };
         game.type_registry.use_3d_nodes();
         register!(game: Model Deformer Billboard Label3d Emitter3d Fixture3d Light3d Environment Lens Trail3d EdgeMarker);
+        register!(game: TwoBoneIk LookAt);
 
         #[cfg(feature = "gltf")]
         crate::data::prefab::Prefab::import_with(&game.assets, crate::import::gltf::import);

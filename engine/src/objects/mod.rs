@@ -8,7 +8,7 @@
 
 pub(crate) mod d2;
 #[cfg(feature = "3d")]
-mod d3;
+pub(crate) mod d3;
 mod emitter;
 mod fixture;
 mod particles;
@@ -18,7 +18,9 @@ pub(crate) mod tiles;
 mod trail;
 
 #[cfg(feature = "3d")]
-pub use self::d3::{Billboard, Deformer, Emitter3d, Fixture3d, Label3d, Model, Particles3d, Trail3d};
+pub use self::d3::{
+    Billboard, Deformer, Emitter3d, Fixture3d, Label3d, LookAt, Model, Particles3d, Trail3d, TwoBoneIk,
+};
 pub use self::{
     d2::{
         backdrop::Backdrop,

@@ -2,16 +2,18 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use fanlight_render::glam::Vec3;
 use smallvec::SmallVec;
 
 use super::{
     blender::Blender,
-    bound::BoundClips,
+    bound::{BoundClip, BoundClips},
     clip::{Animation, Repeat},
     clip_set::ClipSet,
     machine::{AnimatorLayer, Condition, Crossfade, Parameters, parameter},
     names,
     player::{AnimationPlayer, NoSuchAnimation},
+    root_motion::{RootBone, RootMotion, offset_in_world},
 };
 use crate::{
     data::{
@@ -51,6 +53,9 @@ pub struct Animator {
     layers: Vec<AnimatorLayer>,
     parameters: Parameters,
     triggers: Vec<String>,
+    root_motion: Option<RootMotion>,
+    root_velocity: Vec3,
+    root_spin: f32,
     /// For each layer, the states that still contribute to the pose, with the current state last.
     visits: Vec<Vec<Visit>>,
     playback: Option<Playback>,
@@ -71,6 +76,8 @@ struct Visit {
     state: usize,
     /// The progress through the state's clips, where 1 is one whole play.
     phase: f64,
+    /// The phase before the last update.
+    last_phase: f64,
     /// The progress of the fade in, from 0 to 1: how much this visit hides the earlier ones.
     cover: f32,
     fade_seconds: f32,
@@ -91,6 +98,7 @@ reflect!(NamedVisit { state, phase, cover, fade_seconds }, blank: Self { cover: 
 struct Playback {
     bound: BoundClips,
     blender: Blender,
+    root: Option<RootBone>,
 }
 
 reflect!(Animator {
@@ -118,6 +126,13 @@ reflect!(Animator {
         Ok(())
     }),
     triggers,
+    root_motion(|it| it.root_motion.clone(), |it, root_motion| {
+        it.root_motion = root_motion;
+        it.is_stale = true;
+        Ok(())
+    }),
+    root_velocity,
+    root_spin,
 });
 
 impl Default for Animator {
@@ -128,6 +143,9 @@ impl Default for Animator {
             layers: Vec::new(),
             parameters: Parameters::new(),
             triggers: Vec::new(),
+            root_motion: None,
+            root_velocity: Vec3::ZERO,
+            root_spin: 0.0,
             visits: Vec::new(),
             playback: None,
             inherited_rests: BTreeMap::new(),
@@ -139,9 +157,17 @@ impl Default for Animator {
 }
 
 impl Visit {
+    /// Returns the play times of one of the state's clips, before and after the last update.
+    fn times(&self, clip: &BoundClip, layer: &AnimatorLayer, parameters: &Parameters) -> [f64; 2] {
+        // A clip that does not repeat starts at its end if its state plays backward.
+        let is_backward =
+            clip.repeat == Repeat::Once && self.phase < 0.0 && layer.speed(self.state, parameters) <= 0.0;
+        [self.last_phase, self.phase].map(|phase| (phase + f64::from(u8::from(is_backward))) * clip.length)
+    }
     /// Creates a visit at the start of a state.
     fn new(state: usize, fade_seconds: f32) -> Self {
-        Self { state, phase: 0.0, cover: if fade_seconds > 0.0 { 0.0 } else { 1.0 }, fade_seconds }
+        let cover = if fade_seconds > 0.0 { 0.0 } else { 1.0 };
+        Self { state, phase: 0.0, last_phase: 0.0, cover, fade_seconds }
     }
 }
 
@@ -169,6 +195,35 @@ impl Animator {
         let mut this = Self { clips, ..Self::default() };
         this.set_layers(layers.into_iter().collect());
         this
+    }
+
+    /// Returns the animator with root motion, which takes the travel out of the clips of a 3D model.
+    ///
+    /// ```
+    /// # use fanlight::{d3::*, prelude::*};
+    /// let animator = Animator::default().with_root_motion(RootMotion::new("Hips"));
+    ///
+    /// // In each tick, move the character as its clips would have.
+    /// let walk: Vec3 = animator.root_velocity();
+    /// ```
+    #[cfg(feature = "3d")]
+    #[must_use]
+    pub fn with_root_motion(self, root_motion: RootMotion) -> Self {
+        Self { root_motion: Some(root_motion), is_stale: true, ..self }
+    }
+
+    /// Returns the horizontal velocity that [root motion](Self::with_root_motion) took out of the clips in the last
+    /// update, in world units a second along the world's axes.
+    #[cfg(feature = "3d")]
+    pub fn root_velocity(&self) -> Vec3 {
+        self.root_velocity
+    }
+
+    /// Returns the turning that [root motion](Self::with_root_motion) took out of the clips in the last update, in
+    /// radians a second about the y axis of the animator's node.
+    #[cfg(feature = "3d")]
+    pub fn root_spin(&self) -> f32 {
+        self.root_spin
     }
 
     /// Sets a parameter. If no layer reads a parameter of that name, the log says so once.
@@ -221,7 +276,7 @@ impl Animator {
     /// Returns the rest values by path.
     fn rests(&self) -> BTreeMap<String, Value> {
         match &self.playback {
-            Some(Playback { bound, blender }) => blender.rests(bound),
+            Some(Playback { bound, blender, .. }) => blender.rests(bound),
             None => self.inherited_rests.clone(),
         }
     }
@@ -262,14 +317,12 @@ impl Animator {
             return Vec::new();
         }
 
-        let named = |(layer, visits): (&AnimatorLayer, &Vec<Visit>)| {
-            Vec::from_iter(visits.iter().map(|&Visit { state, phase, cover, fade_seconds }| NamedVisit {
-                state: layer.states[state].0.clone(),
-                phase,
-                cover,
-                fade_seconds,
-            }))
-        };
+        let named =
+            |(layer, visits): (&AnimatorLayer, &Vec<Visit>)| {
+                Vec::from_iter(visits.iter().map(|&Visit { state, phase, cover, fade_seconds, .. }| {
+                    NamedVisit { state: layer.states[state].0.clone(), phase, cover, fade_seconds }
+                }))
+            };
         self.layers.iter().zip(&self.visits).map(named).collect()
     }
 
@@ -283,7 +336,13 @@ impl Animator {
                 .filter(|it| it.phase.is_finite() && (0.0..=1.0).contains(&it.cover));
             let mut visits =
                 Vec::from_iter(sound.filter_map(|&NamedVisit { ref state, phase, cover, fade_seconds }| {
-                    Some(Visit { state: layer.state_named(state)?, phase, cover, fade_seconds })
+                    Some(Visit {
+                        state: layer.state_named(state)?,
+                        phase,
+                        last_phase: phase,
+                        cover,
+                        fade_seconds,
+                    })
                 }));
             visits.extend((visits.is_empty() && !layer.states.is_empty()).then(|| Visit::new(0, 0.0)));
             visits
@@ -305,14 +364,18 @@ impl Animator {
     /// Resolves the clips' paths from `node`, and logs any names that match nothing.
     fn bind<S: Space>(&mut self, scene: &SceneIn<S>, node: NodeId) -> Playback {
         self.clips.follow_models();
-        for cause in names::unmatched(&self.layers, &self.clips) {
+        let bound = BoundClips::new(scene, node, &self.clips);
+        for cause in names::unmatched(&self.layers, &self.clips, &bound.channels) {
             scene.warn_once("part of an Animator does nothing", &cause);
         }
 
-        let bound = BoundClips::new(scene, node, &self.clips);
+        let root = self.root_motion.as_ref().and_then(|settings| {
+            let root = RootBone::new(scene, node, &bound, settings);
+            root.inspect_err(|cause| scene.warn_once("an Animator has no root motion", cause)).ok()
+        });
         let rests = std::mem::take(&mut self.inherited_rests);
         let blender = Blender::new(scene, node, &bound, &self.layers, &rests);
-        Playback { bound, blender }
+        Playback { bound, blender, root }
     }
 
     /// Returns the visit that begins with the first of a layer's crossfades whose conditions hold.
@@ -339,6 +402,7 @@ impl Animator {
             let next = self.visits[number].last().and_then(|&now| self.next_visit(layer, now));
             let visits = &mut self.visits[number];
             visits.extend(next);
+            visits.iter_mut().for_each(|visit| visit.last_phase = visit.phase);
 
             for (age, visit) in visits.iter_mut().rev().enumerate().filter(|_| step != 0.0) {
                 let weights = layer.states[visit.state].1.weights(&self.parameters);
@@ -352,15 +416,18 @@ impl Animator {
 
                 // The clips of a blend share one phase, which advances by their weighted mean length.
                 let before = visit.phase;
-                visit.phase += if length > 0.0 { f64::from(step) * total / length } else { 1.0 };
+                let own_step = step * layer.speed(visit.state, &self.parameters);
+                let own_step = if own_step.is_finite() { own_step.into() } else { 0.0 };
+                visit.phase += if length > 0.0 { own_step * total / length } else { 1.0 };
                 visit.cover = (visit.cover + step.abs() / visit.fade_seconds.max(0.0)).min(1.0);
 
                 // Only the clip with the most weight in the current state sends its events.
-                let heaviest = clips.iter().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| age == 0);
+                let heaviest =
+                    clips.iter().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| age == 0 && own_step != 0.0);
                 if let Some((clip, _)) = heaviest.filter(|(clip, _)| {
                     before == 0.0 || (clip.length > 0.0 && (before < 1.0 || clip.repeat != Repeat::Once))
                 }) {
-                    clip.send_events(scene, node, [before, visit.phase].map(|phase| phase * clip.length));
+                    clip.send_events(scene, node, visit.times(clip, layer, &self.parameters));
                 }
             }
 
@@ -372,8 +439,9 @@ impl Animator {
     }
 
     /// Adds the pose of each clip that a layer is playing to the blender.
-    fn sample_layer(&self, number: usize, Playback { bound, blender }: &mut Playback) {
+    fn sample_layer(&self, number: usize, Playback { bound, blender, root }: &mut Playback) {
         let layer = &self.layers[number];
+        let mut playing = SmallVec::<[_; 4]>::new();
 
         // The newest visit takes its share of the layer's weight first, and older visits divide what is left.
         let mut left = layer.weight.as_ref().map_or(1.0, |name| self.get(name).clamp(0.0, 1.0));
@@ -382,9 +450,16 @@ impl Animator {
             left -= share;
             for (name, weight) in layer.states[visit.state].1.weights(&self.parameters) {
                 if let Some(clip) = bound.clip(name).filter(|_| share > 0.0) {
-                    blender.add(number, clip, visit.phase * clip.length, share * weight);
+                    playing.push((clip, visit.times(&clip, layer, &self.parameters), share * weight));
                 }
             }
+        }
+
+        for &(clip, [_, now], weight) in &playing {
+            blender.add(number, clip, now, weight);
+        }
+        if let Some(root) = root.as_mut().filter(|root| blender.includes(number, root.channel())) {
+            root.add_layer(playing.into_iter());
         }
     }
 }
@@ -422,6 +497,11 @@ impl<S: Space> Component<S> for Animator {
             self.sample_layer(layer, &mut playback);
         }
         playback.blender.apply(context, &playback.bound);
+
+        let travel = playback.root.as_mut().map(|root| root.finish(context));
+        self.root_velocity =
+            travel.map_or(Vec3::ZERO, |travel| offset_in_world(context.this(), travel.offset) / context.dt());
+        self.root_spin = travel.map_or(0.0, |travel| travel.turn / context.dt());
 
         self.playback = Some(playback);
         self.is_stale = false;

@@ -100,6 +100,11 @@ impl Blender {
         rests.collect()
     }
 
+    /// Whether a layer's mask includes a channel.
+    pub(super) fn includes(&self, layer: usize, channel: usize) -> bool {
+        !matches!(self.routes[layer][channel], Route::Masked)
+    }
+
     /// Adds to a layer the pose of `clip` after `time` seconds of play, with this `weight`.
     pub(super) fn add(&mut self, layer: usize, clip: BoundClip, time: f64, weight: f32) {
         let routes = self.routes[layer].as_slice();

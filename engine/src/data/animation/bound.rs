@@ -2,9 +2,9 @@
 //! types.
 //!
 //! A model's clips are converted once, when the model is loaded. Binding them only resolves the model's distinct paths,
-//! so the cost does not grow with the number of clips.
+//! so the cost does not grow with the number of clips. Other clips of 3D transforms share their curves in the same way.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
@@ -14,11 +14,12 @@ use super::{
     clip_set::{Clip, ClipSet},
     curves::{Cursors, Curve, Curves, prepared},
     keyframe::Track,
-    model::ModelTracks,
+    mix::TransformValue,
+    shared_curves::SharedCurves,
 };
 use crate::{
     data::reflect::Binding,
-    scene::{NodeId, SceneIn},
+    scene::{NodeId, NodeIn, SceneIn},
     spatial::space::Space,
 };
 
@@ -27,15 +28,24 @@ pub(super) struct BoundClips {
     /// The animated properties, one for each distinct path. All the clips share them.
     pub(super) channels: Vec<Channel>,
     clips: ClipSet,
-    models: Vec<BoundModel>,
-    /// The curves of each clip that does not use a model's, and the clip's length. Their properties are channels.
-    own_curves: BTreeMap<String, (Curves, f32)>,
+    /// The channels of each list of paths that shared curves have.
+    lists: Vec<BoundPaths>,
+    /// The source of each clip's curves and the clip's length, by the clip's name.
+    sources: BTreeMap<String, (CurveSource, f32)>,
     /// The scene's count of reloads when the paths were resolved.
     reloads: u64,
 }
 
-/// The channels of a model's clips.
-struct BoundModel {
+/// The place where a bound clip's curves are.
+enum CurveSource {
+    /// The clip's shared curves, whose paths are the list with this number.
+    Shared(usize),
+    /// Curves that were prepared for this node. Their properties are channels.
+    Own(Curves),
+}
+
+/// The channels of the paths of some [`SharedCurves`].
+struct BoundPaths {
     paths: Arc<[Arc<str>]>,
     /// The channel of each path, or `None` if the path leads nowhere.
     channels: Vec<Option<usize>>,
@@ -59,30 +69,33 @@ struct Binder<'a, S: Space> {
     node: NodeId,
     channels: Vec<Channel>,
     /// The number of each path's channel.
-    numbers: FxHashMap<&'a str, usize>,
+    numbers: FxHashMap<Cow<'a, str>, usize>,
 }
 
 impl BoundClips {
     /// Binds `clips` to `node`. A track that cannot be played is named in the log, and left out.
     pub(super) fn new<S: Space>(scene: &SceneIn<S>, node: NodeId, clips: &ClipSet) -> Self {
         let mut binder = Binder { scene, node, channels: Vec::new(), numbers: FxHashMap::default() };
-        let mut models = Vec::<BoundModel>::new();
-        let mut own_curves = BTreeMap::new();
+        let mut lists = Vec::<BoundPaths>::new();
+        let mut sources = BTreeMap::new();
 
-        // A model's values fit only 3D nodes. In 2D they are checked as any others are, and refused.
+        // Shared values fit only 3D nodes. In 2D they are checked as any others are, and refused.
         let is_3d = TransformPart::named::<S>("position").is_some();
         for (name, clip) in clips.by_name() {
-            let Some(model_clip) = clip.tracks.model_clip().filter(|_| is_3d) else {
-                own_curves.insert(name.clone(), (binder.own_curves(name, clip), clip.duration()));
-                continue;
+            let source = match clip.shared_curves().filter(|_| is_3d) {
+                Some(SharedCurves { paths, .. }) => {
+                    let known = lists.iter().position(|list| Arc::ptr_eq(&list.paths, paths));
+                    CurveSource::Shared(known.unwrap_or_else(|| {
+                        lists.push(binder.paths(paths, clips));
+                        lists.len() - 1
+                    }))
+                }
+                None => CurveSource::Own(binder.own_curves(name, clip)),
             };
-
-            if !models.iter().any(|model| model.has(&model_clip.shared)) {
-                models.push(binder.model(&model_clip.shared.paths, clips));
-            }
+            sources.insert(name.clone(), (source, clip.duration()));
         }
 
-        Self { channels: binder.channels, clips: clips.clone(), models, own_curves, reloads: scene.reloads() }
+        Self { channels: binder.channels, clips: clips.clone(), lists, sources, reloads: scene.reloads() }
     }
 
     /// Whether no prefab has been reloaded since the paths were resolved.
@@ -93,20 +106,20 @@ impl BoundClips {
     /// Returns the clip called `name`.
     pub(super) fn clip(&self, name: &str) -> Option<BoundClip<'_>> {
         let clip = self.clips.by_name().get(name)?;
-        let bound = |curves, channels, length: f32| BoundClip {
+        let (source, length) = self.sources.get(name)?;
+        let (curves, channels) = match source {
+            CurveSource::Shared(list) => {
+                (&clip.shared_curves()?.curves, Some(&self.lists[*list].channels[..]))
+            }
+            CurveSource::Own(curves) => (curves, None),
+        };
+        Some(BoundClip {
             curves,
             channels,
             events: &clip.events,
             repeat: clip.repeat,
-            length: length.into(),
-        };
-        if let Some((curves, length)) = self.own_curves.get(name) {
-            return Some(bound(curves, None, *length));
-        }
-
-        let shared = &clip.tracks.model_clip()?.shared;
-        let model = self.models.iter().find(|model| model.has(shared))?;
-        Some(bound(&shared.curves, Some(&model.channels[..]), clip.duration()))
+            length: (*length).into(),
+        })
     }
 
     /// Gives each of a clip's channels its value after the clip has played for `time` seconds.
@@ -128,13 +141,6 @@ impl BoundClips {
     }
 }
 
-impl BoundModel {
-    /// Whether `tracks` are of this model.
-    fn has(&self, tracks: &ModelTracks) -> bool {
-        Arc::ptr_eq(&self.paths, &tracks.paths)
-    }
-}
-
 impl<'a, S: Space> Binder<'a, S> {
     /// Binds the tracks of the clip called `name` one by one.
     fn own_curves(&mut self, name: &str, clip: &'a Clip) -> Curves {
@@ -152,27 +158,26 @@ impl<'a, S: Space> Binder<'a, S> {
         Track { path, ease, keys }: &'a Track,
         curves: &mut Curves,
     ) -> Result<(), String> {
-        let binding = Binding::new(self.scene, self.node.into(), path)?;
+        let path = self.retargeted(path).map_or(Cow::Borrowed(&**path), Cow::Owned);
+        let binding = Binding::new(self.scene, self.node.into(), &path)?;
         let keys = prepared(keys, *ease, |value| binding.prepare(self.scene, self.node.into(), value))?;
 
         let channel =
-            self.channel(path, || Channel { path: path.as_str().into(), access: Access::new::<S>(binding) });
+            self.channel(path, |path| Channel { path: path.into(), access: Access::new::<S>(binding) });
         curves.push(channel, *ease, keys);
         Ok(())
     }
 
-    /// Resolves the paths of a model. A path that leads nowhere is logged only if one of `clips` has a track for it.
-    fn model(&mut self, paths: &'a Arc<[Arc<str>]>, clips: &ClipSet) -> BoundModel {
+    /// Resolves the paths of shared curves. A path that leads nowhere is logged only if one of `clips` has a track for it.
+    fn paths(&mut self, paths: &'a Arc<[Arc<str>]>, clips: &ClipSet) -> BoundPaths {
         self.channels.reserve_exact(paths.len());
         self.numbers.reserve(paths.len());
 
         let mut channels = Vec::with_capacity(paths.len());
         let mut last_node = None;
         for path in paths.iter() {
-            match self.model_access(path, &mut last_node) {
-                Ok(access) => {
-                    channels.push(Some(self.channel(path, || Channel { path: Arc::clone(path), access })))
-                }
+            match self.shared_channel(path, &mut last_node) {
+                Ok(channel) => channels.push(Some(channel)),
                 Err(cause) => {
                     let has_path =
                         |clip: &Clip| clip.tracks.as_slice().iter().any(|track| *track.path == **path);
@@ -184,12 +189,44 @@ impl<'a, S: Space> Binder<'a, S> {
             }
         }
 
-        BoundModel { paths: Arc::clone(paths), channels }
+        BoundPaths { paths: Arc::clone(paths), channels }
     }
 
-    /// Resolves one of a model's paths. `last_node` caches the latest node that was found, with its path, because the
+    /// Returns the number of the channel for one path of shared curves.
+    fn shared_channel(
+        &mut self,
+        path: &'a Arc<str>,
+        last_node: &mut Option<(&'a str, NodeId)>,
+    ) -> Result<usize, String> {
+        match self.shared_access(path, last_node) {
+            Ok(access) => {
+                Ok(self.channel(Cow::Borrowed(path), |_| Channel { path: Arc::clone(path), access }))
+            }
+            Err(cause) => {
+                let path = self.retargeted(path).ok_or(cause)?;
+                let access = Access::new::<S>(Binding::new(self.scene, self.node.into(), &path)?);
+                Ok(self.channel(path.into(), |path| Channel { path: path.into(), access }))
+            }
+        }
+    }
+
+    /// Returns the path to the bone that has the last name of `path`, if the path itself leads to no node. That lets a
+    /// clip play on any 3D model with the same bones, whatever the nodes above the bones are called.
+    fn retargeted(&self, path: &str) -> Option<String> {
+        TransformPart::named::<S>("position")?;
+        let (node_path, setting) = path.rsplit_once(':')?;
+        let start = self.scene.node(self.node).filter(|start| start.find(node_path).is_none())?;
+        let bone = start.named(node_path.rsplit('/').next()?)?;
+
+        let lineage = std::iter::successors(Some(bone), |node| node.parent());
+        let mut names = Vec::from_iter(lineage.take_while(|node| node.id() != self.node).map(NodeIn::name));
+        names.reverse();
+        Some(format!("{}:{setting}", names.join("/")))
+    }
+
+    /// Resolves one path of shared curves. `last_node` caches the latest node that was found, with its path, because the
     /// parts of one transform usually follow each other.
-    fn model_access(
+    fn shared_access(
         &self,
         path: &'a str,
         last_node: &mut Option<(&'a str, NodeId)>,
@@ -211,9 +248,9 @@ impl<'a, S: Space> Binder<'a, S> {
     }
 
     /// Returns the number of the channel for `path`, which `create` makes if there is none yet.
-    fn channel(&mut self, path: &'a str, create: impl FnOnce() -> Channel) -> usize {
-        *self.numbers.entry(path).or_insert_with(|| {
-            self.channels.push(create());
+    fn channel(&mut self, path: Cow<'a, str>, create: impl FnOnce(&str) -> Channel) -> usize {
+        *self.numbers.entry(path).or_insert_with_key(|path| {
+            self.channels.push(create(path));
             self.channels.len() - 1
         })
     }
@@ -231,6 +268,12 @@ impl BoundClip<'_> {
     /// Returns the cursors to sample the clip's curves at, after it has played for `time` seconds.
     pub(super) fn cursors_at(&self, time: f64) -> Cursors {
         self.curves.cursors_at(self.repeat.place(time, self.length))
+    }
+
+    /// Returns the value of a channel of a 3D transform at `place`, in seconds from the clip's start.
+    pub(super) fn sample_channel(&self, channel: usize, place: f64) -> Option<TransformValue> {
+        let curve = self.curves().iter().find(|curve| self.channel_of(curve) == Some(channel))?;
+        curve.sample_transform(&self.curves.cursors_at(place))
     }
 
     /// Returns the channel that one of the clip's curves animates, or `None` if its path leads nowhere.

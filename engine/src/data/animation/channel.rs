@@ -27,7 +27,7 @@ pub(super) enum Access {
 }
 
 /// A part of a 3D node's transform.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum TransformPart {
     Position,
     Rotation,

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     clip::{Animation, Repeat, duration},
+    shared_curves::SharedCurves,
     tracks::{ModelClip, Tracks},
 };
 use crate::data::{
@@ -18,9 +19,19 @@ pub(super) struct Clip {
     pub(super) events: Vec<(f32, String)>,
     pub(super) repeat: Repeat,
     length: Option<f32>,
+    /// The curves of the clip's own tracks, if every node that plays the clip can share them.
+    prepared: Option<Arc<SharedCurves>>,
 }
 
-reflect!(Clip { repeat, length, tracks, events });
+reflect!(Clip {
+    repeat,
+    length,
+    tracks(|it| it.tracks.clone(), |it, tracks| {
+        it.set_tracks(tracks);
+        Ok(())
+    }),
+    events,
+});
 
 /// Clips by name. Clones share the clips until one of them is changed.
 #[derive(Clone, Default)]
@@ -37,6 +48,18 @@ pub(super) struct PlayerClips {
 }
 
 impl Clip {
+    /// Returns the curves that every node that plays the clip shares, or `None` if each must prepare its own.
+    pub(super) fn shared_curves(&self) -> Option<&SharedCurves> {
+        self.tracks.model_clip().map(|clip| &clip.shared.prepared).or(self.prepared.as_deref())
+    }
+
+    fn set_tracks(&mut self, tracks: Tracks) {
+        self.prepared = match &tracks {
+            Tracks::Own(tracks) => SharedCurves::of_transforms(tracks).map(Arc::new),
+            Tracks::Model(_) => None,
+        };
+        self.tracks = tracks;
+    }
     /// Returns the seconds that the clip takes from its start to its end, without repeats.
     pub(super) fn duration(&self) -> f32 {
         duration(self.length, self.tracks.end(), &self.events)
@@ -45,7 +68,9 @@ impl Clip {
 
 impl From<Animation> for Clip {
     fn from(Animation { tracks, events, repeat, length, origin }: Animation) -> Self {
-        Self { tracks: Tracks::new(tracks, origin), events, repeat, length }
+        let mut clip = Self { events, repeat, length, ..Self::default() };
+        clip.set_tracks(Tracks::new(tracks, origin));
+        clip
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use fanlight_render::glam::{Vec2, vec2};
 use smallvec::SmallVec;
 
 use crate::data::reflect;
@@ -24,12 +25,25 @@ pub struct AnimatorLayer {
     pub states: Vec<(String, Motion)>,
     /// The transitions between states. In each tick the layer takes the first one whose conditions hold.
     pub crossfades: Vec<Crossfade>,
-    /// The paths of the nodes whose subtrees the layer animates, or of single properties. An empty mask, the default,
-    /// includes everything.
+    /// The paths of the nodes whose subtrees the layer animates, or of single properties. A name alone, such as a
+    /// bone's, stands for the nodes of that name at any depth. An empty mask, the default, includes everything.
     pub mask: Vec<String>,
     /// The name of the parameter that is the layer's blend weight, from 0 to 1. With `None`, the default, the weight is
     /// 1.
     pub weight: Option<String>,
+    /// The playback speeds of states, by the states' names. A state that is not listed plays at the animator's speed.
+    pub speeds: BTreeMap<String, StateSpeed>,
+}
+
+/// The playback speed of one state of an [`AnimatorLayer`], as a multiple of its animator's speed. A negative speed plays
+/// backward.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum StateSpeed {
+    /// A constant speed.
+    Fixed(f32),
+    /// The value of the parameter with this name, which is 0 until it is set.
+    Parameter(String),
 }
 
 /// The clips that a state of an [`AnimatorLayer`] plays. The clips of a blend keep in step, each at the same fraction
@@ -44,6 +58,9 @@ pub enum Motion {
     /// A one-dimensional blend: the name of a parameter, and clips placed at some of its values. The two clips on
     /// either side of the parameter's current value are blended.
     Axis(String, Vec<(f32, String)>),
+    /// A two-dimensional blend: the names of the parameters for x and y, and clips placed at some points. A clip has all
+    /// the weight at its own point, and none at the point of any other clip.
+    Plane(String, String, Vec<(Vec2, String)>),
     /// A direct blend: the name of each clip, with the name of the parameter that is its weight. Weights that add up to
     /// more than 1 are scaled down.
     Weights(Vec<(String, String)>),
@@ -77,12 +94,19 @@ pub enum Condition {
     Finished,
 }
 
-reflect!(AnimatorLayer { mask, weight, states, crossfades });
+reflect!(AnimatorLayer { mask, weight, states, crossfades, speeds });
+reflect!(
+    enum StateSpeed {
+        Fixed(speed),
+        Parameter(name),
+    }
+);
 reflect!(
     enum Motion {
         Rest,
         Clip(name),
         Axis(parameter, clips),
+        Plane(x, y, clips),
         Weights(clips),
     }
 );
@@ -141,6 +165,22 @@ impl AnimatorLayer {
         Self { weight: Some(parameter.into()), ..self }
     }
 
+    /// Returns the layer with this playback speed for a state.
+    #[must_use]
+    pub fn with_speed(mut self, state: impl Into<String>, speed: StateSpeed) -> Self {
+        self.speeds.insert(state.into(), speed);
+        self
+    }
+
+    /// Returns the playback speed of the state with this number.
+    pub(super) fn speed(&self, state: usize, parameters: &Parameters) -> f32 {
+        match self.speeds.get(&self.states[state].0) {
+            Some(&StateSpeed::Fixed(speed)) => speed,
+            Some(StateSpeed::Parameter(name)) => parameter(parameters, name),
+            None => 1.0,
+        }
+    }
+
     pub(super) fn state_named(&self, name: &str) -> Option<usize> {
         self.states.iter().position(|state| state.0 == name)
     }
@@ -153,7 +193,16 @@ impl AnimatorLayer {
 
 /// Whether one entry of a mask includes the property at `path`.
 pub(super) fn covers(mask: &str, path: &str) -> bool {
-    path.strip_prefix(mask).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']))
+    let is_start =
+        path.strip_prefix(mask).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']));
+    is_start || path.rsplit_once(':').is_some_and(|(nodes, _)| nodes.split('/').any(|name| name == mask))
+}
+
+/// Returns the weight of the clip at `own` among `clips`, for the point `at`, before the weights are scaled to add up to
+/// 1. This is gradient band interpolation: the weight falls to zero along the line to each other clip.
+fn band_weight(own: Vec2, clips: &[(Vec2, String)], at: Vec2) -> f32 {
+    let lines = clips.iter().map(|(other, _)| *other - own).filter(|line| *line != Vec2::ZERO);
+    lines.map(|line| 1.0 - (at - own).dot(line) / line.length_squared()).fold(1.0, f32::min).max(0.0)
 }
 
 impl Motion {
@@ -163,6 +212,7 @@ impl Motion {
             Self::Rest => Vec::new(),
             Self::Clip(name) => vec![name],
             Self::Axis(_, clips) => clips.iter().map(|(_, name)| &**name).collect(),
+            Self::Plane(.., clips) => clips.iter().map(|(_, name)| &**name).collect(),
             Self::Weights(clips) => clips.iter().map(|(name, _)| &**name).collect(),
         }
     }
@@ -180,6 +230,13 @@ impl Motion {
                 let share = below.zip(above).map(|(below, above)| (at - below.0) / (above.0 - below.0));
                 weights.extend(below.map(|(_, name)| (&**name, 1.0 - share.unwrap_or(0.0))));
                 weights.extend(above.map(|(_, name)| (&**name, share.unwrap_or(1.0))));
+            }
+            Self::Plane(x, y, clips) => {
+                let at = vec2(parameter(parameters, x), parameter(parameters, y));
+                weights.extend(clips.iter().map(|(own, name)| (&**name, band_weight(*own, clips, at))));
+
+                let total: f32 = weights.iter().map(|(_, weight)| weight).sum();
+                weights.iter_mut().for_each(|(_, weight)| *weight /= total);
             }
             Self::Weights(clips) => {
                 weights.extend(clips.iter().map(|(clip, name)| (&**clip, parameter(parameters, name))))

@@ -11,6 +11,10 @@ use crate::data::reflect::Value;
 /// Added to a color's opacity to give its weight, so that a fully transparent color keeps its hue.
 const FAINTEST: f64 = 1e-3;
 
+/// The dot product of two rotations that are 5 degrees apart, which most neighboring keys of a skeleton's clips are
+/// within. Between closer rotations, a straight line is within 0.0002 degrees of the arc, and much quicker.
+const CLOSE_ROTATIONS: f32 = 0.999;
+
 /// Returns a value's components as four numbers. Colors are premultiplied by their opacity, so that fading to a
 /// transparent color does not pass through gray.
 fn lanes(value: &Value) -> Option<DVec4> {
@@ -64,7 +68,7 @@ pub(super) fn between(from: &Value, to: &Value, share: f32) -> Option<Value> {
     Some(match (share, from, to) {
         (0.0, ..) => from.clone(),
         (1.0, ..) => to.clone(),
-        (_, Value::Quat(from), Value::Quat(to)) => Value::Quat(from.slerp(*to, share).normalize()),
+        (_, Value::Quat(from), Value::Quat(to)) => Value::Quat(from.blend(to, share)),
         _ => from_lanes(from, start.lerp(end, share.into())),
     })
 }
@@ -162,6 +166,9 @@ impl Blend for Quat {
         match share {
             0.0 => *self,
             1.0 => *to,
+            _ if self.dot(*to) > CLOSE_ROTATIONS && share.abs() < 1.0 => {
+                (*self + (*to - *self) * share).normalize()
+            }
             _ => self.slerp(*to, share).normalize(),
         }
     }

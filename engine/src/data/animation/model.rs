@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{curves::Curves, keyframe::Track};
+use super::{keyframe::Track, shared_curves::SharedCurves};
 use crate::assets::{AssetError, AssetFile, Load};
 
 /// The function that reads the clips of a model's file, and nothing else in it.
@@ -20,10 +20,7 @@ pub(super) struct ModelTracks {
     pub(super) tracks: Vec<Track>,
     /// The time of the last keyframe.
     pub(super) end: f32,
-    /// The distinct paths of all the model's clips, which share this list.
-    pub(super) paths: Arc<[Arc<str>]>,
-    /// The tracks, ready to be sampled. Their properties are indices of `paths`.
-    pub(super) curves: Curves,
+    pub(super) prepared: SharedCurves,
 }
 
 #[cfg(feature = "gltf")]
@@ -35,7 +32,10 @@ impl ModelClips {
 
     /// Prepares the tracks of each named clip for playing. Their keyframes must already have their properties' types.
     pub(crate) fn new(clips: BTreeMap<String, Vec<Track>>) -> Self {
-        use super::{curves::prepared, keyframe::end_of};
+        use super::{
+            curves::{Curves, prepared},
+            keyframe::end_of,
+        };
 
         let mut paths = Vec::<Arc<str>>::new();
         let mut numbers = rustc_hash::FxHashMap::default();
@@ -55,7 +55,8 @@ impl ModelClips {
 
         let paths: Arc<[_]> = paths.into();
         let clips = clips.into_iter().zip(all_curves).map(|((name, tracks), curves)| {
-            let tracks = ModelTracks { end: end_of(&tracks), tracks, paths: Arc::clone(&paths), curves };
+            let prepared = SharedCurves { paths: Arc::clone(&paths), curves };
+            let tracks = ModelTracks { end: end_of(&tracks), tracks, prepared };
             (name, Arc::new(tracks))
         });
         Self { clips: clips.collect() }

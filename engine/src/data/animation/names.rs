@@ -3,15 +3,19 @@
 use std::collections::BTreeSet;
 
 use super::{
+    channel::Channel,
     clip_set::ClipSet,
-    machine::{AnimatorLayer, Condition, Motion, covers},
+    machine::{AnimatorLayer, Condition, Motion, StateSpeed, covers},
 };
 use crate::data::reflect::unknown;
 
 /// Returns an error message for each clip, state and mask that `layers` name and that does not exist.
-pub(super) fn unmatched(layers: &[AnimatorLayer], clips: &ClipSet) -> Vec<String> {
+pub(super) fn unmatched(layers: &[AnimatorLayer], clips: &ClipSet, channels: &[Channel]) -> Vec<String> {
     let clips = clips.by_name();
-    let tracks = || clips.values().flat_map(|clip| clip.tracks.as_slice()).map(|track| &*track.path);
+    let tracks = || {
+        let given = clips.values().flat_map(|clip| clip.tracks.as_slice()).map(|track| &*track.path);
+        channels.iter().map(|channel| &*channel.path).chain(given)
+    };
     let mut causes = Vec::new();
     for layer in layers {
         for name in layer.states.iter().flat_map(|state| state.1.clips()) {
@@ -24,7 +28,8 @@ pub(super) fn unmatched(layers: &[AnimatorLayer], clips: &ClipSet) -> Vec<String
         let states = || layer.states.iter().map(|state| &state.0);
         let ends = layer.crossfades.iter().flat_map(|it| it.from.iter().chain([&it.to]));
         causes.extend(
-            ends.filter(|name| layer.state_named(name).is_none())
+            ends.chain(layer.speeds.keys())
+                .filter(|name| layer.state_named(name).is_none())
                 .map(|name| unknown("state", name, states())),
         );
 
@@ -40,9 +45,15 @@ pub(super) fn unmatched_parameter(layers: &[AnimatorLayer], name: &str) -> Optio
     let mut known = BTreeSet::new();
     for layer in layers {
         known.extend(&layer.weight);
+        for speed in layer.speeds.values() {
+            if let StateSpeed::Parameter(parameter) = speed {
+                known.insert(parameter);
+            }
+        }
         for (_, motion) in &layer.states {
             match motion {
                 Motion::Axis(parameter, _) => _ = known.insert(parameter),
+                Motion::Plane(x, y, _) => known.extend([x, y]),
                 Motion::Weights(clips) => known.extend(clips.iter().map(|(_, parameter)| parameter)),
                 Motion::Rest | Motion::Clip(_) => {}
             }
@@ -68,13 +79,8 @@ pub(super) fn unmatched_trigger(layers: &[AnimatorLayer], name: &str) -> Option<
 /// Returns the error message for a mask that includes no track.
 fn unmatched_mask<'a>(mask: &str, tracks: impl Iterator<Item = &'a str>) -> String {
     let starts = |path: &'a str| path.match_indices(['/', ':']).map(|(end, _)| &path[..end]).chain([path]);
-    let known: BTreeSet<_> = tracks.flat_map(starts).collect();
-
-    // A bone is often given by its name alone, where its whole path is needed.
-    let whole =
-        known.iter().find(|path| path.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(mask)));
-    match whole {
-        Some(whole) => format!("there is no track under the mask `{mask}`. Did you mean `{whole}`?"),
-        None => unknown("track under the mask", mask, known),
-    }
+    let last_name = |start: &'a str| start.rsplit('/').next();
+    let starts = Vec::from_iter(tracks.flat_map(starts));
+    let names = starts.iter().copied().filter_map(last_name);
+    unknown("track under the mask", mask, BTreeSet::from_iter(starts.iter().copied().chain(names)))
 }

@@ -6,7 +6,9 @@ mod billboard;
 mod deformer;
 mod emitter;
 mod fixture;
+mod ik;
 mod model;
+pub(crate) mod posed_bone;
 mod scenery;
 mod trail;
 
@@ -15,6 +17,7 @@ pub use self::{
     deformer::Deformer,
     emitter::{Emitter3d, Particles3d},
     fixture::Fixture3d,
+    ik::{LookAt, TwoBoneIk},
     model::Model,
     trail::Trail3d,
 };

@@ -3,7 +3,10 @@ use fanlight_render::{
     d3::{Aabb, DrawList3d, Geometry, Material3d, Mesh3d, MeshStyle, Pose},
 };
 
-use crate::{data::reflect, scene::GameObject3d, spatial::space::Bounds};
+use crate::{
+    data::reflect,
+    scene::{GameObject3d, NodeRef, Scene3d},
+};
 
 /// A 3D mesh with a material, at its node's origin.
 ///
@@ -46,6 +49,23 @@ impl Model {
     }
 }
 
+impl Scene3d {
+    /// Sets the [`tint`](Model::tint) of every [`Model`] on a node and its descendants, such as all the meshes of a
+    /// glTF file. Does nothing if the node is gone.
+    pub fn tint_models(&mut self, node: impl Into<NodeRef>, tint: Color) {
+        let Some(top) = self.node(node) else { return };
+        let models = top.descendants().chain([top]).flat_map(|node| node.handles::<Model>());
+
+        // Borrowing a model mutably wakes it, so those that already have the tint are left alone.
+        let outdated = models.filter(|&model| self.get(model).is_some_and(|model| model.tint != tint));
+        for model in Vec::from_iter(outdated) {
+            if let Some(model) = self.get_mut(model) {
+                model.tint = tint;
+            }
+        }
+    }
+}
+
 impl GameObject3d for Model {
     #[inline]
     fn draw(&self, list: &mut DrawList3d) {
@@ -62,7 +82,7 @@ impl GameObject3d for Model {
     }
 
     #[inline]
-    fn cull_bounds(&self, _: f32) -> Aabb {
-        self.bounds().widened(self.material.reach())
+    fn cull_margin(&self) -> f32 {
+        self.material.reach()
     }
 }

@@ -85,6 +85,11 @@ impl<S: Space> SceneIn<S> {
         self.living_node(end)
     }
 
+    pub(in crate::scene) fn first_named_below(&self, top: u32, name: &str) -> Option<u32> {
+        let is_below = |node| node != top && self.tree.is_within(node, top);
+        self.first_named(name, self.tree.subtree(top).skip(1), is_below)
+    }
+
     /// Returns the first node with this name in `walk`, which is in hierarchy order. `is_in_walk` tells whether a
     /// living node is in the walk.
     fn first_named(

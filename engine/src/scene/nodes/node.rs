@@ -90,6 +90,11 @@ impl<'a, S: Space> NodeIn<'a, S> {
         self.scene.follow_path(self.index, path)
     }
 
+    /// Returns the first descendant that has this name, at any depth, such as a bone of a model.
+    pub fn named(self, name: &str) -> Option<Self> {
+        Some(Self { index: self.scene.first_named_below(self.index, name)?, ..self })
+    }
+
     /// Returns the first child that holds a `T`, or an object that offers a `T`.
     pub fn child_with<T: ?Sized + Any>(self) -> Option<Self> {
         self.children().find(|child| child.get::<T>().is_some())

@@ -27,6 +27,8 @@ pub(in crate::scene) trait ObjectAdapter<S: Space>: 'static {
     const DRAW: fn(&Self::Object, &mut S::List);
     const BOUNDS: fn(&Self::Object) -> S::Bounds;
     const CULL_BOUNDS: fn(&Self::Object, f32) -> S::Bounds;
+    /// The object's `cull_margin`, in a space whose objects have one.
+    const CULL_MARGIN: Option<fn(&Self::Object) -> f32> = None;
     const SORT_Y: fn(&Self::Object) -> Option<f32> = |_| None;
     const COLLIDER: fn(&Self::Object) -> Option<S::Collider> = |_| None;
 }

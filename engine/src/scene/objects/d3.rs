@@ -18,7 +18,10 @@ use crate::{
             registration::Registration,
         },
     },
-    spatial::{collision::Collider3d, space::Space3d},
+    spatial::{
+        collision::Collider3d,
+        space::{Bounds, Space3d},
+    },
 };
 
 /// A 3D world: a tree of nodes, the [`GameObject3d`]s on them, and resources.
@@ -70,13 +73,23 @@ pub trait GameObject3d: Any + Send + Sync {
     fn bounds(&self) -> Aabb;
 
     /// Returns a box around all that `draw` can paint or light, in a view where one pixel is `units_per_pixel` of the
-    /// node's units at the object's distance. The default is [`bounds`](Self::bounds).
+    /// node's units at the object's distance.  The default is [`bounds`](Self::bounds), widened by
+    /// [`cull_margin`](Self::cull_margin).
     ///
     /// The box may grow with `units_per_pixel` at most linearly. A billboard can face any way, so it needs a cube.
     #[inline]
     fn cull_bounds(&self, units_per_pixel: f32) -> Aabb {
         overrides::report_default_cull_bounds::<Self>(units_per_pixel);
-        self.bounds()
+        self.bounds().widened(self.cull_margin())
+    }
+
+    /// Returns how far `draw` can paint beyond the bounds, in the node's units. The default is 0.
+    ///
+    /// Where the distance is the same in every view, this method is cheaper than a
+    /// [`cull_bounds`](Self::cull_bounds) of your own, which is called three times in each tick.
+    #[inline]
+    fn cull_margin(&self) -> f32 {
+        0.0
     }
 
     /// Runs once, at the end of the tick that spawned the object, before its first update or draw.
@@ -133,6 +146,10 @@ impl<T: GameObject3d + ?Sized> GameObject3d for Box<T> {
         T::cull_bounds(self, units_per_pixel)
     }
 
+    fn cull_margin(&self) -> f32 {
+        T::cull_margin(self)
+    }
+
     fn on_add(&mut self, context: &mut Context3d) {
         T::on_add(self, context);
     }
@@ -175,6 +192,7 @@ impl<T: GameObject3d> ObjectAdapter<Space3d> for GameObject3dAdapter<T> {
     const DRAW: fn(&T, &mut DrawList3d) = T::draw;
     const BOUNDS: fn(&T) -> Aabb = T::bounds;
     const CULL_BOUNDS: fn(&T, f32) -> Aabb = T::cull_bounds;
+    const CULL_MARGIN: Option<fn(&T) -> f32> = Some(T::cull_margin);
     const COLLIDER: fn(&T) -> Option<Collider3d> = T::collider;
     const TYPE_NAME: fn(&T) -> &'static str = T::type_name;
 }

@@ -56,6 +56,8 @@ pub(crate) enum Turn {
     #[default]
     Usual,
     Animation,
+    /// After animation and the steps of that phase, and before physics.
+    Posing,
     Late,
 }
 
@@ -130,6 +132,12 @@ impl<T: Any> Registration<T> {
     /// Updates the type's objects after the usual ones, which choose what is played, and before physics.
     pub(crate) fn update_as_animation(&mut self) {
         self.options.turn = Turn::Animation;
+    }
+
+    /// Updates the type's objects after animation, whose pose they change, and before physics.
+    #[cfg(feature = "3d")]
+    pub(crate) fn update_after_animation(&mut self) {
+        self.options.turn = Turn::Posing;
     }
 }
 

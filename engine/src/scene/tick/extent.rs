@@ -36,7 +36,7 @@ impl<B: Bounds> LocalExtent<B> {
     ) -> Option<Self> {
         let bounds = K::BOUNDS(object).ordered();
         if !has_cull_bounds {
-            return bounds.is_finite().then_some(Self { bounds, painted: bounds, allowance: 0 });
+            return Some(Self::with_margin::<S, K>(object, bounds)).filter(|it| it.painted.is_finite());
         }
 
         let cull_bounds = |scale| K::CULL_BOUNDS(object, scale).ordered();
@@ -67,7 +67,15 @@ impl<B: Bounds> LocalExtent<B> {
         }
 
         let bounds = K::BOUNDS(object);
-        bounds.is_proper().then_some(Self { bounds, painted: bounds, allowance: 0 })
+        let extent = Self::with_margin::<S, K>(object, bounds);
+        (bounds.is_proper() && (K::CULL_MARGIN.is_none() || extent.painted.is_finite())).then_some(extent)
+    }
+
+    /// Returns the extent of an object that has the default `cull_bounds`.
+    #[inline(always)]
+    fn with_margin<S: Space<Bounds = B>, K: ObjectAdapter<S>>(object: &K::Object, bounds: B) -> Self {
+        let painted = K::CULL_MARGIN.map_or(bounds, |margin| bounds.widened(margin(object).max(0.0)));
+        Self { bounds, painted, allowance: 0 }
     }
 
     /// Returns the extent in world space, given the finite box that the object painted a tick `before`. Returns

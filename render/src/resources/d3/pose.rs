@@ -1,4 +1,4 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec3A};
 
@@ -34,8 +34,6 @@ struct TickPose {
     weights: Vec<f32>,
     /// Whether every matrix and weight is finite. It is worked out while they are still in the CPU's cache.
     is_finite: bool,
-    /// The results of [`skinned_bounds`](Self::skinned_bounds), by each mesh's key.
-    known_bounds: Mutex<Vec<(u64, Option<Aabb>)>>,
 }
 
 impl PartialEq for TickPose {
@@ -45,28 +43,12 @@ impl PartialEq for TickPose {
 }
 
 impl TickPose {
-    /// The most meshes whose bounds one pose remembers.
-    const MOST_KNOWN: usize = 32;
-
     /// Returns the box around a skinned mesh whose morph targets add offsets within `added`.
     fn bounds_with(&self, mesh: &Mesh3d, added: Aabb) -> Option<Aabb> {
         let joints = self.joints.iter().zip(mesh.joint_bounds());
         joints
             .filter_map(|(joint, bounds)| Some(morphed((*bounds)?, added).transformed(joint)))
             .reduce(Aabb::union)
-    }
-
-    /// Returns the box around a skinned mesh with no morph targets. It is asked for several times in each of two ticks.
-    fn skinned_bounds(&self, mesh: &Mesh3d) -> Option<Aabb> {
-        let mut known = self.known_bounds.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(_, bounds)) = known.iter().find(|(key, _)| *key == mesh.key()) {
-            return bounds;
-        }
-
-        let bounds = self.bounds_with(mesh, Aabb::default());
-        known.truncate(Self::MOST_KNOWN - 1);
-        known.push((mesh.key(), bounds));
-        bounds
     }
 }
 
@@ -85,7 +67,7 @@ impl Pose {
         }
 
         let is_finite = zeros.is_finite() && weights.iter().all(|it| it.is_finite());
-        let now = Arc::new(TickPose { joints, weights, is_finite, known_bounds: Mutex::default() });
+        let now = Arc::new(TickPose { joints, weights, is_finite });
         Self(Arc::new([Arc::clone(&now), now]))
     }
 
@@ -113,10 +95,8 @@ impl Pose {
 
         // A skinned vertex is a weighted average of where its joints put it, and a frame is an average of two ticks.
         // An average stays inside any box that holds all of its terms.
-        let moved = self.0.iter().filter(|_| self.skins(mesh)).filter_map(|tick| match mesh.morph_bounds() {
-            [] => tick.skinned_bounds(mesh),
-            _ => tick.bounds_with(mesh, added),
-        });
+        let moved =
+            self.0.iter().filter(|_| self.skins(mesh)).filter_map(|tick| tick.bounds_with(mesh, added));
         moved.reduce(Aabb::union).unwrap_or(morphed(mesh.bounds(), added))
     }
 

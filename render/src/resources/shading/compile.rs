@@ -146,15 +146,31 @@ fn uniforms_struct(module: &Module) -> Option<(&[naga::StructMember], u32, Span)
 
 /// Rounds the size of the `Uniforms` struct up to a multiple of 16 bytes, as WebGL2 demands. No member's offset changes.
 fn with_aligned_uniforms(mut source: String, module: &Module) -> String {
-    if let Some((_, bytes, span)) = uniforms_struct(module)
-        && !bytes.is_multiple_of(16)
-        && let Some(text) = span.to_range()
-        && !source[text.clone()].contains("@align")
-        && let Some(brace) = source[text.start..].find('{')
-    {
-        source.insert_str(text.start + brace + 1, "@align(16) ");
-    }
+    let unaligned = uniforms_struct(module).filter(|(_, bytes, _)| !bytes.is_multiple_of(16));
+    let Some(text) = unaligned.and_then(|(.., span)| span.to_range()) else { return source };
+
+    let aligned = Code::new(&source[text.clone()]).with_first_member_aligned(16);
+    source.replace_range(text, &aligned);
     source
+}
+
+#[cfg(test)]
+#[test]
+fn uniforms_with_alignments_of_their_own_are_padded_and_keep_their_offsets() {
+    let cases = [
+        ("a: f32, b: f32", vec![0, 4]),
+        ("a: f32, @align(8) b: f32, c: f32, d: f32", vec![0, 8, 12, 16]),
+        ("/* é: @align */ @size(8) @ align ((2) * 2) aligned: f32, b: f32,", vec![0, 8]),
+    ];
+    for (members, offsets) in cases {
+        let source = format!("struct Uniforms {{ {members} }}");
+        let module = naga::front::wgsl::parse_str(&source).unwrap();
+        let module = naga::front::wgsl::parse_str(&with_aligned_uniforms(source, &module)).unwrap();
+
+        let (members, bytes, _) = uniforms_struct(&module).unwrap();
+        assert_eq!(bytes % 16, 0);
+        assert_eq!(Vec::from_iter(members.iter().map(|member| member.offset)), offsets);
+    }
 }
 
 /// Whether a vertex shader reads the bind group that only fragment shaders of meshes have.

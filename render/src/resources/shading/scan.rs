@@ -54,6 +54,26 @@ impl ChainDepth {
 }
 
 impl Code {
+    /// Returns the code, which is one valid struct, with this alignment in place of any that its first member has.
+    pub(super) fn with_first_member_aligned(self, bytes: u32) -> String {
+        let mut code = self.0;
+        let start = code.find('{').map_or(0, |brace| brace + 1);
+        let end = code.find(':').unwrap_or(start);
+
+        let mut attributes = code[start..end].match_indices('@').map(|(place, _)| start + place);
+        if let Some(old) = attributes.find(|&place| code[place + 1..].trim_start().starts_with("align")) {
+            let mut depth = 0;
+            let length = code[old..].find(|character| {
+                depth += i32::from(character == '(') - i32::from(character == ')');
+                character == ')' && depth == 0
+            });
+            code.replace_range(old..=old + length.unwrap_or(0), "");
+        }
+
+        code.insert_str(start, &format!("@align({bytes}) "));
+        code
+    }
+
     /// Copies `source` without its comments.
     pub(super) fn new(source: &str) -> Self {
         let mut code = String::new();

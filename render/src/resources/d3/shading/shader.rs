@@ -106,7 +106,7 @@ pub struct Shading {
     pub textures: [Option<TextureMap>; 3],
     /// The furthest that `move_vertex` can move a vertex, in the mesh's units. The default is 1.
     ///
-    /// A longer move is shortened. `Model` widens its cull bounds by this much, and an object of your own must too.
+    /// A longer move is shortened. `Model` has this as its `cull_margin`, and an object of your own must too.
     pub reach: f32,
 }
 
