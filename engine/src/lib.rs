@@ -42,7 +42,7 @@
 //! In 2D, y points down and angles are in radians, clockwise. Time is in seconds.
 
 // Each folder is a layer, and may use only the layers before it in this order: base, platform, assets, language,
-// spatial, scene, data, objects, import, input, views, game, physics, audio, ui, devtools, app, testing. Code in the
+// spatial, scene, data, objects, import, input, views, game, physics, navigation, audio, ui, devtools, app, testing. Code in the
 // crate imports from the owning module, never from the exports below.
 mod app;
 mod assets;
@@ -55,6 +55,8 @@ mod game;
 mod import;
 mod input;
 mod language;
+#[cfg(feature = "navigation")]
+mod navigation;
 mod objects;
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
 mod physics;
@@ -193,25 +195,29 @@ pub mod prelude {
 pub mod d3 {
     pub use fanlight_render::{
         d3::{
-            Aabb, Alpha, Camera3d, DrawList3d, Environment, Fit, Fog, Geometry, GeometryError, HdrImage,
-            Lens, Light3d, LightKind, Material3d, Mesh3d, MeshStyle, Morph, Pose, Primitive3d, Projection,
-            Ray, RibbonPoint3d, Shader3d, Shading, Sky, Surface, TextureMap, ToneMapping, Transform3d,
-            Wrap3d,
+            Aabb, Alpha, Camera3d, DecalStyle, DrawList3d, Environment, Fit, Fog, Geometry, GeometryError,
+            HdrImage, HeightMap, HeightMapError, HeightSample, Lens, Light3d, LightKind, Material3d, Mesh3d,
+            MeshStyle, Morph, Pose, Primitive3d, Projection, Ray, RibbonPoint3d, Shader3d, Shading, Sky,
+            Surface, TextureMap, ToneMapping, Transform3d, Wrap3d,
         },
         glam::{Affine3A, Quat, Vec3, Vec4, vec3},
     };
 
+    #[cfg(feature = "navigation")]
+    pub use crate::navigation::{
+        NavAgent, NavError, NavLink, NavMesh, NavObstacle, NavPath, NavSettings, NavStatus, Waypoint,
+    };
     #[cfg(feature = "physics-3d")]
     pub use crate::physics::d3::{
         Body as Body3d, Character as Character3d, Joint as Joint3d, JointKind as JointKind3d,
-        Physics as Physics3d, Touch as Touch3d,
+        Physics as Physics3d, Ragdoll, RagdollError, RagdollPart, Touch as Touch3d,
     };
     pub use crate::{
         data::animation::RootMotion,
         game::{Game3d, Pick3d},
         objects::{
-            Billboard, Deformer, Emitter3d, Fixture3d, Label3d, LookAt, Model, Particles3d, Trail3d,
-            TwoBoneIk,
+            Billboard, Decal3d, Deformer, Emitter3d, Extras, Fixture3d, Label3d, Level3d, LookAt, Model,
+            ModelFixtures, Particles3d, Scatter, Terrain, Trail3d, TwoBoneIk,
         },
         scene::{Context3d, GameObject3d, Node3d, NodeMut3d, Scene3d},
         spatial::{

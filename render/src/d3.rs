@@ -7,7 +7,7 @@
 
 pub use crate::{
     list::d3::{
-        DrawList3d, MeshStyle, RibbonPoint3d,
+        DecalStyle, DrawList3d, MeshStyle, RibbonPoint3d,
         command::{BillboardCommand, MeshCommand},
         lighting::PlacedLight,
     },
@@ -22,5 +22,6 @@ pub use crate::{
         pose::Pose,
         primitives::Primitive3d,
         shading::{Shader3d, Shading},
+        terrain::height_map::{HeightMap, HeightMapError, HeightSample},
     },
 };

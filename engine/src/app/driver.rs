@@ -220,7 +220,9 @@ impl<S: SpaceRuntime> Driver<S> {
         let mut view_frames = self.game.view_frames(target, fraction);
 
         let mut costs = PerView::new();
-        let Stats { frames, times, views, shared_shadow_passes, poses, filtered_skies, .. } = &mut self.stats;
+        let Stats {
+            frames, times, views, shared_shadow_passes, poses, filtered_skies, terrain_patches, ..
+        } = &mut self.stats;
         self.fan_out.record(&mut view_frames, &self.workers, |recording, shadows| {
             profiling::scope!("upload");
             let start = Instant::now();
@@ -249,6 +251,7 @@ impl<S: SpaceRuntime> Driver<S> {
             *shared_shadow_passes += cost.shared_shadow_passes;
             *poses += cost.poses;
             *filtered_skies += cost.filtered_skies;
+            *terrain_patches += cost.terrain_patches;
             times.cull += job.cull_time;
             times.record += job.record_time();
         }

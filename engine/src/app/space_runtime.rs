@@ -95,13 +95,14 @@ impl SpaceRuntime for Space3d {
 
         use crate::{
             objects::{
-                Billboard, Deformer, Emitter3d, Fixture3d, Label3d, LookAt, Model, Trail3d, TwoBoneIk,
+                Billboard, Decal3d, Deformer, Emitter3d, Extras, Fixture3d, Label3d, LookAt, Model,
+                ModelFixtures, Terrain, Trail3d, TwoBoneIk,
             },
             ui::EdgeMarker,
         };
         game.type_registry.use_3d_nodes();
         register!(game: Model Deformer Billboard Label3d Emitter3d Fixture3d Light3d Environment Lens Trail3d EdgeMarker);
-        register!(game: TwoBoneIk LookAt);
+        register!(game: TwoBoneIk LookAt Terrain Decal3d Extras ModelFixtures);
 
         #[cfg(feature = "gltf")]
         crate::data::prefab::Prefab::import_with(&game.assets, crate::import::gltf::import);
@@ -109,9 +110,17 @@ impl SpaceRuntime for Space3d {
         crate::data::animation::ModelClips::import_with(&game.assets, crate::import::gltf::import_clips);
         #[cfg(feature = "physics-3d")]
         {
-            use crate::physics::d3::{self, Body, Character, Joint};
-            register!(game: Body Joint Character);
+            use crate::physics::d3::{self, Body, Character, Joint, Ragdoll};
+
+            register!(game: Body Joint Character Ragdoll);
             d3::install(game);
+        }
+        #[cfg(feature = "navigation")]
+        {
+            use crate::navigation::{self, NavAgent, NavLink, NavMesh, NavObstacle};
+
+            register!(game: NavMesh NavAgent NavLink NavObstacle);
+            navigation::install(game);
         }
     }
 

@@ -38,11 +38,18 @@ impl Loadable for Shader {
 #[cfg(feature = "3d")]
 mod d3 {
     use fanlight_render::{
-        d3::{HdrImage, Shader3d},
+        d3::{HdrImage, HeightMap, Shader3d},
         internal::{HdrImageInternal as _, Shader3dInternal as _, WeakHandle},
     };
 
     use super::{AssetError, AssetFile, Loadable};
+    use crate::assets::Load;
+
+    impl Load for HeightMap {
+        fn load(file: &AssetFile) -> Result<Self, AssetError> {
+            Self::decode(file.bytes()).map_err(|cause| file.error(cause))
+        }
+    }
 
     impl Loadable for Shader3d {
         const REPLACE: fn(&mut Self, Self) = |old, new| old.replace(&new);

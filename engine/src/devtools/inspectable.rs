@@ -17,7 +17,7 @@ pub trait Inspectable: Space {
     /// Returns the index of the view at `pixel`, and the objects there from the top down.
     fn pick(game: &GameIn<Self>, pixel: Vec2, target: RenderTarget) -> Option<(usize, Vec<ObjectId>)>;
 
-    /// Outlines the bodies, fixtures and joints that are being simulated.
+    /// Outlines the bodies, fixtures and joints that are being simulated, and any navigation meshes.
     fn draw_physics(scene: &SceneIn<Self>, hud: &mut DrawList);
 }
 
@@ -40,9 +40,11 @@ impl Inspectable for Space3d {
         Some((pick.view, pick.objects.iter().map(|(object, _)| *object).collect()))
     }
 
-    #[cfg_attr(not(feature = "physics-3d"), expect(unused_variables))]
+    #[cfg_attr(not(any(feature = "physics-3d", feature = "navigation")), expect(unused_variables))]
     fn draw_physics(scene: &SceneIn<Self>, hud: &mut DrawList) {
         #[cfg(feature = "physics-3d")]
         crate::physics::d3::Physics::draw(scene, hud);
+        #[cfg(feature = "navigation")]
+        crate::navigation::NavMesh::draw(scene, hud);
     }
 }

@@ -34,6 +34,8 @@ pub struct Stats {
     pub poses: usize,
     /// The number of times that a 3D sky has been filtered. All views share the result until the sky changes.
     pub filtered_skies: usize,
+    /// The number of times that a patch of terrain has been uploaded, because it came into sight or was edited.
+    pub terrain_patches: usize,
     /// The number of pages in the texture atlas, at 16 MiB each, as of the last frame that was painted.
     pub atlas_pages: usize,
     /// The number of render pipelines that had been compiled when the last frame was recorded. A rise during play is a
@@ -111,6 +113,7 @@ impl Stats {
             "frames": self.frames,
             "total_ms": self.times.named().map(milliseconds).collect::<Map<String, Value>>(),
             "filtered_skies": self.filtered_skies,
+            "terrain_patches": self.terrain_patches,
             "shared_shadow_passes":  self.shared_shadow_passes,
             "poses": self.poses,
             "movers": self.movers,

@@ -19,7 +19,8 @@ mod trail;
 
 #[cfg(feature = "3d")]
 pub use self::d3::{
-    Billboard, Deformer, Emitter3d, Fixture3d, Label3d, LookAt, Model, Particles3d, Trail3d, TwoBoneIk,
+    Billboard, Decal3d, Deformer, Emitter3d, Extras, Fixture3d, Label3d, Level3d, LookAt, Model,
+    ModelFixtures, Particles3d, Scatter, Terrain, Trail3d, TwoBoneIk,
 };
 pub use self::{
     d2::{

@@ -1,6 +1,6 @@
 //! The engine's own items for 3D.
 
-use glam::{Affine3A, UVec2, Vec2};
+use glam::{Affine3A, UVec2, Vec2, Vec3};
 
 use super::expose::expose;
 use crate::{
@@ -13,13 +13,15 @@ use crate::{
     },
     math::{
         d2::Rect,
-        d3::{Camera3d, Lens, Ray},
+        d3::{Aabb, Camera3d, Lens, Ray},
+        layers::Layers,
     },
     resources::d3::{
         environment::{Environment, Fog},
         geometry::{Geometry, GeometryError},
         mesh::Mesh3d,
         pose::Pose,
+        terrain::height_map::{HeightMap, HeightMapError},
     },
     resources::{
         d3::{
@@ -32,6 +34,7 @@ use crate::{
 pub use crate::{
     list::d3::{batch::Fade, lighting::Lighting},
     math::d3::{Frustum, least_stretch, looking},
+    resources::d3::terrain::changes::ChunkChange,
 };
 
 expose! {
@@ -46,6 +49,8 @@ expose! {
     DrawList3dInternal for DrawList3d {
         fn last_environment(self: &Self) -> Option<&Environment>;
         fn set_fade(self: &mut Self, fade: Option<Fade>);
+        fn set_layers(self: &mut Self, layers: Layers);
+        fn eye(self: &Self) -> Vec3;
         fn draw_name_tags(parts: &[DrawList3d], hud: &mut DrawList);
         fn begin_shadows(self: &mut Self, map: &ShadowMap<Camera3d>);
         fn begin_object(self: &mut Self, placement: Option<&Affine3A>, z: i16);
@@ -83,6 +88,15 @@ expose! {
 
     HdrImageInternal for HdrImage {
         fn downgrade(self: &Self) -> WeakHandle<Self>;
+    }
+
+    HeightMapInternal for HeightMap {
+        fn key(self: &Self) -> u64;
+        fn triangle_at(self: &Self, point: Vec2) -> Option<[Vec3; 3]>;
+        fn for_triangles_in(self: &Self, area: Aabb, visit: &mut dyn FnMut([Vec3; 3]));
+        fn best_triangle(self: &Self, bound: &dyn Fn(Aabb) -> Option<f32>, score: &dyn Fn([Vec3; 3]) -> Option<f32>) -> Option<(f32, [Vec3; 3])>;
+        fn changes_since(self: &Self, base: Option<&HeightMap>) -> Vec<ChunkChange>;
+        fn with_changes(base: Option<&HeightMap>, size: UVec2, changes: &[ChunkChange]) -> Result<HeightMap, HeightMapError>;
     }
 
     FogInternal for Fog {

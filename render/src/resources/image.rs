@@ -116,31 +116,8 @@ impl Image {
     /// # Errors
     /// If the bytes are damaged, cut short or of another format, or a side is over [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
-        use ImageFormat::{Bmp, Gif, Jpeg, Png, WebP};
-
-        let refused = |cause: &str| Err(ImageError::Decode(cause.into()));
-        let format = match image::guess_format(bytes) {
-            Ok(Jpeg) if !is_whole_jpeg(bytes) => return refused("the JPEG image is cut short"),
-            Ok(WebP) if !cfg!(feature = "webp") => {
-                return refused("it is a WebP image, which needs the `webp` feature");
-            }
-            Ok(format @ (Png | Jpeg | Gif | Bmp | WebP)) => format,
-            _ => return refused("it is not a PNG, JPEG, GIF, BMP or WebP image"),
-        };
-
-        // The decoder's default memory limit is too low for the largest image that is allowed.
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-        let mut limits = Limits::default();
-        limits.max_alloc = Some(u64::from(Self::MAX_SIDE).pow(2) * 4);
-        reader.limits(limits);
-
-        // The header gives the size, which is checked before any pixels are decoded.
-        let damaged = |cause| ImageError::Decode(format!("the image is damaged or cut short ({cause})"));
-        let decoder = reader.into_decoder().map_err(damaged)?;
-        let size = decoder.dimensions().into();
-        check_size(size, Self::MAX_SIDE)?;
-
-        Self::from_rgba(size, &DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
+        let image = decoded(bytes, Self::MAX_SIDE)?.into_rgba8();
+        Self::from_rgba(image.dimensions().into(), &image)
     }
 
     /// Writes the image to a PNG file. Equal images give equal bytes.
@@ -228,6 +205,35 @@ impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Image({}x{})", self.size.x, self.size.y)
     }
+}
+
+/// Decodes an image file whose sides are at most `most_side`, in the file's own pixel format.
+pub(crate) fn decoded(bytes: &[u8], most_side: u32) -> Result<DynamicImage, ImageError> {
+    use ImageFormat::{Bmp, Gif, Jpeg, Png, WebP};
+
+    let refused = |cause: &str| Err(ImageError::Decode(cause.into()));
+    let format = match image::guess_format(bytes) {
+        Ok(Jpeg) if !is_whole_jpeg(bytes) => return refused("the JPEG image is cut short"),
+        Ok(WebP) if !cfg!(feature = "webp") => {
+            return refused("it is a WebP image, which needs the `webp` feature");
+        }
+        Ok(format @ (Png | Jpeg | Gif | Bmp | WebP)) => format,
+        _ => return refused("it is not a PNG, JPEG, GIF, BMP or WebP image"),
+    };
+
+    // The decoder's default memory limit is too low for the largest image that is allowed.
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(u64::from(Image::MAX_SIDE).pow(2) * 4);
+    reader.limits(limits);
+
+    // The header gives the size, which is checked before any pixels are decoded.
+    let damaged = |cause| ImageError::Decode(format!("the image is damaged or cut short ({cause})"));
+    let decoder = reader.into_decoder().map_err(damaged)?;
+    let size = decoder.dimensions().into();
+    check_size(size, most_side)?;
+
+    DynamicImage::from_decoder(decoder).map_err(damaged)
 }
 
 /// Returns whether a JPEG file has its end marker, by walking its segments. The decoder cannot tell, because it

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use fanlight_render::{
     Color,
     d3::{
-        Aabb, Alpha, Environment, Fit, Fog, Geometry, Lens, Light3d, LightKind, Material3d, Mesh3d, Morph,
-        Primitive3d, Projection, Shader3d, Shading, Sky, Surface, TextureMap, ToneMapping, Transform3d,
-        Wrap3d,
+        Aabb, Alpha, Environment, Fit, Fog, Geometry, HeightMap, Lens, Light3d, LightKind, Material3d,
+        Mesh3d, Morph, Primitive3d, Projection, Shader3d, Shading, Sky, Surface, TextureMap, ToneMapping,
+        Transform3d, Wrap3d,
     },
     glam::Vec3,
     internal::{Mesh3dInternal as _, ShadingInternal as _},
@@ -207,10 +207,12 @@ enum ShapeInFile3d {
     Box(f32, f32, f32),
     Convex(Vec<Vec3>),
     Triangles(Mesh3d),
+    Heights(HeightMap),
 }
 
 reflect!(enum ShapeInFile3d {
     Sphere(radius), Capsule { length, radius }, Cylinder { length, radius }, Box(width, height, depth), Convex(points), Triangles(mesh),
+    Heights(map),
 });
 reflect!(
     Collider3d { shape, offset: placement.translation, axes: placement.matrix3, layers, mask },
@@ -232,6 +234,7 @@ impl Reflect for Shape {
             Self::Box { half_size: Vec3 { x, y, z } } => ShapeInFile3d::Box(2.0 * x, 2.0 * y, 2.0 * z),
             Self::Convex(ref hull) => ShapeInFile3d::Convex(hull.source.to_vec()),
             Self::Triangles(ref mesh) => ShapeInFile3d::Triangles(mesh.source.clone()),
+            Self::Heights(ref map) => ShapeInFile3d::Heights(map.clone()),
         }
         .to_value()
     }
@@ -246,6 +249,7 @@ impl Reflect for Shape {
                 Self::Cylinder { half_length: length.abs() / 2.0, radius: radius.abs() }
             }
             ShapeInFile3d::Box(x, y, z) => Self::Box { half_size: Vec3::new(x, y, z).abs() / 2.0 },
+            ShapeInFile3d::Heights(map) => Self::Heights(map),
             ShapeInFile3d::Convex(points) => {
                 Collider3d::convex(&points).map_err(|error| error.to_string())?.shape
             }

@@ -22,6 +22,8 @@ mod conversions;
 #[cfg(feature = "3d")]
 mod d3;
 mod graphics;
+#[cfg(feature = "3d")]
+mod height_map;
 mod link;
 mod macros;
 mod node;
@@ -41,6 +43,8 @@ mod types;
 mod untyped;
 mod value;
 
+#[cfg(feature = "3d")]
+pub(crate) use self::height_map::Ground;
 pub(crate) use self::{
     address::{Address, split_path},
     binding::Binding,

@@ -8,6 +8,7 @@
 mod animations;
 mod container;
 mod data;
+mod extras;
 mod materials;
 mod meshes;
 mod nodes;

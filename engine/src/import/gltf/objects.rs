@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Fallible,
     data::Data,
-    item, known,
+    extras, item, known,
     materials::Materials,
     meshes,
     nodes::{Hierarchy, PlacedNode},
@@ -68,6 +68,11 @@ pub(super) fn attach_all(data: &Data, hierarchy: &Hierarchy, import: &mut Import
             objects.attach(node, placed, import).map_err(within("node", number))?;
         }
     }
+
+    let scene = data.root.scenes.get(data.root.scene.map_or(0, |scene| scene.value()));
+    if let Some(extras) = extras::read(data, scene.map(|scene| &scene.extras))? {
+        import.attach(0, &extras, &[]);
+    }
     Ok(())
 }
 
@@ -85,6 +90,11 @@ impl Objects<'_> {
             self.data.reserve(models.len(), OBJECT_BYTES)?;
             models.iter().for_each(|model| import.attach(placed.number, model, &[]));
             self.deform(node, &root.meshes[mesh.value()], models, placed, import)?;
+        }
+
+        let of_mesh = node.mesh.map(|mesh| &root.meshes[mesh.value()].extras);
+        if let Some(extras) = extras::read(self.data, of_mesh.into_iter().chain([&node.extras]))? {
+            import.attach(placed.number, &extras, &[]);
         }
 
         if let Some(camera) = node.camera {

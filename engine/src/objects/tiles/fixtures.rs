@@ -4,13 +4,13 @@ use fanlight_render::Layers;
 
 use super::properties::CustomProperties;
 use crate::{
-    objects::fixture::Fixture,
+    objects::fixture::{Fixture, FixtureIn},
     scene::{NodeId, Scene},
-    spatial::collision::Collider,
+    spatial::{collision::Collider, space::Space},
 };
 
 /// The sets of custom properties that configure a fixture, from the most specific to the most general.
-pub(super) struct FixtureProperties<'a>(pub(super) &'a [&'a CustomProperties]);
+pub(crate) struct FixtureProperties<'a>(pub(crate) &'a [&'a CustomProperties]);
 
 impl FixtureProperties<'_> {
     /// Attaches a sleeping [`fixture`](Self::fixture) to `node`.
@@ -22,10 +22,17 @@ impl FixtureProperties<'_> {
 
     /// Returns a fixture with these settings. The fixture is on `layers`, unless a `layer` property overrides that.
     pub(super) fn fixture(&self, collider: Collider, layers: Layers) -> Fixture {
-        let own_layer = self.first(|it| it.int("layer")).filter(|layer| (0..32).contains(layer));
-        let layers = own_layer.map_or(layers, |layer| Layers::only(layer as u32));
+        self.configured(Fixture::new(collider.with_layers(self.layers(layers))))
+    }
 
-        let mut fixture = Fixture::new(collider.with_layers(layers));
+    /// Returns the layer that a `layer` property names, or else `usual`.
+    pub(crate) fn layers(&self, usual: Layers) -> Layers {
+        let own_layer = self.first(|it| it.int("layer")).filter(|layer| (0..32).contains(layer));
+        own_layer.map_or(usual, |layer| Layers::only(layer as u32))
+    }
+
+    /// Returns `fixture` with the settings other than its layers.
+    pub(crate) fn configured<S: Space>(&self, mut fixture: FixtureIn<S>) -> FixtureIn<S> {
         fixture.friction = self.first(|it| it.float("friction")).unwrap_or(fixture.friction);
         fixture.bounce = self.first(|it| it.float("bounce")).unwrap_or(fixture.bounce);
         fixture.is_sensor = self.first(|it| it.bool("sensor")) == Some(true);

@@ -2,23 +2,19 @@
 
 use fanlight_render::Transform;
 
-use super::{object::MapObject, properties::CustomProperty};
+use super::{
+    object::MapObject,
+    properties::{CustomProperties, CustomProperty},
+};
 use crate::{
+    base::error::GameResult,
     data::reflect::{Reflect, Value},
-    scene::{NodeId, Scene},
+    scene::{NodeId, Scene, SceneIn},
+    spatial::space::Space,
 };
 
-/// Returns the custom properties of `object` whose names are property paths.
-pub(super) fn overrides(object: &MapObject) -> impl Iterator<Item = (&str, &CustomProperty)> {
-    object.properties.iter().filter(|(name, _)| name.contains(['.', ':']))
-}
-
 /// Gives a new instance the position, rotation, name, class, visibility and overrides of `object`.
-pub(super) fn fit_instance(
-    scene: &mut Scene,
-    node: NodeId,
-    object: &MapObject,
-) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+pub(super) fn fit_instance(scene: &mut Scene, node: NodeId, object: &MapObject) -> GameResult {
     let mut root = scene.node_mut(node).ok_or("its node is gone")?;
     let place = Transform { scale: root.as_ref().scale(), ..object.transform };
     root.set_transform(place).set_tag(&object.class).set_visible(object.is_visible);
@@ -26,21 +22,40 @@ pub(super) fn fit_instance(
         root.set_name(&object.name);
     }
 
-    for (path, property) in overrides(object) {
-        let value = match property {
-            CustomProperty::Text(text) | CustomProperty::File(text) => text.to_value(),
-            CustomProperty::Int(number) => number.to_value(),
-            CustomProperty::Float(number) => number.to_value(),
-            CustomProperty::Bool(value) => value.to_value(),
-            CustomProperty::Color(color) => color.to_value(),
-            _ => return Err(format!("{path}: a property of this type cannot be an override").into()),
-        };
+    object.properties.apply_overrides(scene, node)
+}
 
-        // Tiled has no vectors or variants, so a string may hold what a scene file would.
-        let written = value.get::<String>().and_then(|text| text.parse::<Value>().ok());
-        scene
-            .set_property(node, path, value)
-            .or_else(|error| scene.set_property(node, path, written.ok_or(error)?))?;
+impl CustomProperties {
+    /// Iterates over the properties whose names are property paths.
+    pub(super) fn overrides(&self) -> impl Iterator<Item = (&str, &CustomProperty)> {
+        self.iter().filter(|(name, _)| name.contains(['.', ':']))
     }
-    Ok(())
+
+    /// Sets each of the [`overrides`](Self::overrides) on the instance at `node`.
+    pub(crate) fn apply_overrides<S: Space>(&self, scene: &mut SceneIn<S>, node: NodeId) -> GameResult {
+        for (path, property) in self.overrides() {
+            let value = as_value(property)
+                .ok_or_else(|| format!("{path}: a property of this type cannot be an override"))?;
+
+            // Editors have no variants, so a string may hold what a scene file would.
+            let written = value.get::<String>().and_then(|text| text.parse::<Value>().ok());
+            scene
+                .set_property(node, path, value)
+                .or_else(|error| scene.set_property(node, path, written.ok_or(error)?))?;
+        }
+        Ok(())
+    }
+}
+
+/// Converts a custom property to a value. A list becomes a tuple, as a vector is written.
+fn as_value(property: &CustomProperty) -> Option<Value> {
+    Some(match property {
+        CustomProperty::Text(text) | CustomProperty::File(text) => text.to_value(),
+        CustomProperty::Int(number) => number.to_value(),
+        CustomProperty::Float(number) => number.to_value(),
+        CustomProperty::Bool(value) => value.to_value(),
+        CustomProperty::Color(color) => color.to_value(),
+        CustomProperty::List(items) => Value::Tuple(items.iter().map(as_value).collect::<Option<_>>()?),
+        _ => return None,
+    })
 }

@@ -18,6 +18,8 @@ mod tile;
 mod tile_map;
 mod tileset;
 
+#[cfg(feature = "3d")]
+pub(crate) use self::fixtures::FixtureProperties;
 #[cfg(feature = "tiled")]
 pub(crate) use self::level::SavedMapChanges;
 pub use self::{

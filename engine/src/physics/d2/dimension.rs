@@ -97,11 +97,11 @@ pub(super) fn parts_in(fixture: &Fixture, placement: Matrix, area: rapier::Aabb,
 
 /// Returns the center of a compound fixture's part in the space of the fixture's node, and a fixture for each shape of
 /// the part. Returns `None` if no part has this key.
-pub(super) fn part(fixture: &Fixture, key: u32) -> Option<(Vector, Vec<Fixture>)> {
+pub(super) fn part(fixture: &Fixture, key: u32) -> Option<(Option<Vector>, Vec<Fixture>)> {
     let whole = &fixture.collider;
     let part = whole.as_compound()?.part(key)?;
     let shapes = part.colliders(whole).map(|collider| Fixture { collider, ..fixture.clone() });
-    Some((whole.placement.transform_point2(part.center), shapes.collect()))
+    Some((Some(whole.placement.transform_point2(part.center)), shapes.collect()))
 }
 
 pub(super) fn linear(matrix: Linear) -> Matrix {

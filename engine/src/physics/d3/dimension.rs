@@ -1,6 +1,6 @@
 //! The 3D meanings of the types, constants and functions that `shared` is written against.
 
-use fanlight_render::glam::Quat;
+use fanlight_render::{d3::Aabb, glam::Quat};
 pub(super) use fanlight_render::{
     d3::Transform3d as Transform,
     glam::{Affine3A as Matrix, Mat3A as Linear, Vec3 as Vector},
@@ -17,6 +17,8 @@ pub(super) use crate::{
     scene::{Context3d as Context, Node3d as Node, Scene3d as Scene},
     spatial::{collision::WorldCollider3d as WorldCollider, space::Space3d as Space},
 };
+
+use crate::spatial::collision::{ColliderShape3d, block_of_heights, blocks_of_heights_in};
 
 /// An angular velocity: a vector along the axis of rotation, whose length is in radians a second.
 pub(super) type Spin = Vector;
@@ -87,17 +89,19 @@ pub(super) fn pieces(shape: &dyn rapier::Shape, area: rapier::Aabb) -> Vec<Optio
         .collect()
 }
 
-/// Returns `false`, since only 2D tile maps make fixtures out of parts.
-pub(super) fn is_compound(_: &Fixture) -> bool {
-    false
+/// Whether a fixture is simulated in parts, as a height map is.
+pub(super) fn is_compound(fixture: &Fixture) -> bool {
+    matches!(fixture.collider.shape, ColliderShape3d::Heights(_))
 }
 
-/// Visits nothing, since no 3D fixture has parts.
-pub(super) fn parts_in(_: &Fixture, _: Matrix, _: rapier::Aabb, _: &mut dyn FnMut(u32)) {}
+/// Visits the key of each part of a compound fixture that may be in `area`, when the fixture has this `placement`.
+pub(super) fn parts_in(fixture: &Fixture, placement: Matrix, area: rapier::Aabb, visit: &mut dyn FnMut(u32)) {
+    blocks_of_heights_in(&fixture.collider, placement, Aabb { min: area.mins, max: area.maxs }, visit);
+}
 
-/// Returns `None`, since no 3D fixture has parts.
-pub(super) fn part(_: &Fixture, _: u32) -> Option<(Vector, Vec<Fixture>)> {
-    None
+/// Returns the fixtures of one part of a compound fixture. A part has no center, since its touches name the whole.
+pub(super) fn part(fixture: &Fixture, key: u32) -> Option<(Option<Vector>, Vec<Fixture>)> {
+    Some((None, vec![Fixture { collider: block_of_heights(&fixture.collider, key)?, ..*fixture }]))
 }
 
 pub(super) fn linear(matrix: Linear) -> Matrix {

@@ -12,17 +12,26 @@ mod joint;
 mod mesh_sweeps;
 mod outlines;
 mod placement;
+mod ragdoll;
+mod rising_ground;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod simulation;
 mod sweeps;
 mod touch;
 
-pub(crate) use self::shared::simulation::install;
 pub use self::{
     body::Body,
     character::Character,
     joint::{Joint, JointKind},
+    ragdoll::{Ragdoll, RagdollError, RagdollPart},
     simulation::Physics,
     touch::Touch,
 };
+use crate::game::{Game3d, Phase};
+
+/// Has every scene of `game` simulated.
+pub(crate) fn install(game: &mut Game3d) {
+    game.add_global_step(Phase::Physics, |game| game.scenes_mut().for_each(rising_ground::lift_bodies));
+    shared::simulation::install(game);
+}

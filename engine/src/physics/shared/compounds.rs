@@ -1,7 +1,8 @@
-//! Simulates the parts of compound fixtures, which are the cells of a large tile map, only near what can touch them.
+//! Simulates the parts of compound fixtures, which are the cells of a large tile map or the blocks of a height map, only
+//! near what can touch them.
 //!
 //! Each moving collider has a [`Claim`] on the area around it. A part in a claimed area is *loaded*: each of its shapes
-//! gets an ordinary collider, so seams, one-way platforms and touches need no special case. The part also gets a node
+//! gets an ordinary collider, so seams, one-way platforms and touches need no special case. A tile map's part also gets a node
 //! at its center for touches to name, like the node of a cell in a small map. Claims depend only on the simulation, so
 //! a replay loads the same parts in the same order.
 //!
@@ -203,7 +204,7 @@ impl Compounds {
                 continue;
             };
 
-            if source.body.is_none() {
+            if let Some(center) = center.filter(|_| source.body.is_none()) {
                 let living = part.node.filter(|&node| scene.node(node).is_some());
                 part.node = living.or_else(|| spawn_part_node(scene, source.owner, center));
             } else if let Some(node) = part.node.take() {

@@ -58,6 +58,8 @@ pub(crate) enum Turn {
     Animation,
     /// After animation and the steps of that phase, and before physics.
     Posing,
+    /// After physics, and before the late objects that read its results.
+    Settling,
     Late,
 }
 
@@ -138,6 +140,12 @@ impl<T: Any> Registration<T> {
     #[cfg(feature = "3d")]
     pub(crate) fn update_after_animation(&mut self) {
         self.options.turn = Turn::Posing;
+    }
+
+    /// Updates the type's objects after physics, and before those that update late.
+    #[cfg(feature = "physics-3d")]
+    pub(crate) fn update_after_physics(&mut self) {
+        self.options.turn = Turn::Settling;
     }
 }
 

@@ -186,6 +186,7 @@ pub(in crate::scene) fn draw_run<S: Space, K: ObjectAdapter<S>>(
         prefetch_beyond(visible);
 
         progress.current = visible.slot;
+        S::set_layers(list, || scene.slots[visible.slot].layers);
         let object = &objects[visible.row as usize];
         if visible.pose == SPECIAL {
             scene.draw_special(visible, fraction, list, &|list| K::DRAW(object, list));

@@ -10,6 +10,8 @@ mod reach;
 
 #[cfg(feature = "3d")]
 pub use self::d3::collider::{Collider3d, NotASolid};
+#[cfg(feature = "physics-3d")]
+pub(crate) use self::d3::heights::{block_of_heights, blocks_of_heights_in};
 #[cfg(feature = "3d")]
 pub(crate) use self::d3::{collider::Shape3d as ColliderShape3d, world_collider::WorldCollider3d};
 #[cfg(any(feature = "physics", feature = "physics-3d"))]

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use fanlight_render::{Color, DrawList, ViewInfo};
+use fanlight_render::{Color, DrawList, Layers, ViewInfo};
 
 use super::Cameras;
 
@@ -16,6 +16,10 @@ pub trait Drawing: Cameras {
 
     /// Resets the state that the previous object set in `list`, and sets the next object's world matrix and `z`.
     fn begin_object(list: &mut Self::List, placement: Option<&Self::Matrix>, z: i16);
+
+    /// Tells `list` the view layers of the next object, if the space's lists have any use for them.
+    #[inline]
+    fn set_layers(_list: &mut Self::List, _layers: impl FnOnce() -> Layers) {}
 
     /// Returns the camera that `list` is being recorded for.
     fn camera_of(list: &Self::List) -> &Self::Camera;

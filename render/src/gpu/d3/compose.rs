@@ -24,7 +24,7 @@ use crate::{
         d2::Recording,
         d3::{
             DrawList3d,
-            batch::{MeshBatch, TransparentContent, TransparentDraw},
+            batch::{MeshBatch, Role, TransparentContent, TransparentDraw},
         },
     },
     math::d2::{PixelRect, Rect},
@@ -69,6 +69,7 @@ impl Composer<'_> {
         let poses = state_3d.poses.len();
         let skies = state_3d.skies.unfiltered.len();
         let views = state_3d.views.len();
+        let patches = state_3d.meshes.patches.uploads;
 
         let environment = &recording.environment();
         let is_opaque =
@@ -90,6 +91,7 @@ impl Composer<'_> {
             shared_shadow_passes: state_3d.shared_shadows.len() - shared,
             poses: state_3d.poses.len() - poses,
             filtered_skies: state_3d.skies.unfiltered.len() - skies,
+            terrain_patches: state_3d.meshes.patches.uploads - patches,
         };
         self.plan.state_3d = Some(state_3d);
         result.map(|()| cost)
@@ -169,7 +171,7 @@ impl Composer<'_> {
         self.apply(effects.iter().filter(|it| !matches!(it.0, EffectKind::Bloom { .. })), picture, reader)
     }
 
-    /// Queues a view's shadows, and then its opaque meshes, its sky and its transparent draws.
+    /// Queues a view's shadows, and then its opaque meshes, its sky, its decals and its transparent draws.
     fn scene(
         &mut self,
         state_3d: &mut State3d,
@@ -194,15 +196,17 @@ impl Composer<'_> {
         }
         let cascades = self.light(state_3d, recording, view.shadows, &mut scenery)?;
 
-        let draws = self.upload_meshes(state_3d, &opaque(parts), PassKind::View(target))?;
+        let mut draws = self.upload_meshes(state_3d, &opaque(parts), PassKind::View(target))?;
+        let decals = Vec::from_iter(draws.extract_if(.., |(_, batch)| batch.key.role == Role::Decal));
         let has_occlusion = camera.ambient_occlusion > 0.0;
         let mut depth_draws = Vec::new();
-        if has_occlusion || parts.iter().any(needs_depths) {
-            let opaque = draws.iter().filter(|(_, batch)| !reads_depths(batch));
-            depth_draws.extend(opaque.map(|(draw, batch)| {
-                draw.for_pass(self.gpu, state_3d, batch, PassKind::OpaqueDepths(target))
-            }));
+        if has_occlusion || !decals.is_empty() || parts.iter().any(needs_depths) {
+            let kind =
+                if decals.is_empty() { PassKind::OpaqueDepths(target) } else { PassKind::Receivers(target) };
+            let opaque = draws.iter().filter(|(_, batch)| !batch.key.is_overlay() && !reads_depths(batch));
+            depth_draws.extend(opaque.map(|(draw, batch)| draw.for_pass(self.gpu, state_3d, batch, kind)));
         }
+        let has_decals = !decals.is_empty() && !depth_draws.is_empty();
 
         let mut steps = Vec::from_iter(draws.into_iter().map(|(draw, _)| DrawStep::Meshes(draw)));
         if let Some(sky) = &environment.sky {
@@ -212,6 +216,7 @@ impl Composer<'_> {
                 state_3d.materials.get(self.gpu, &state_3d.layouts, &Material3d::default())?,
             ));
         }
+        steps.extend(decals.into_iter().filter(|_| has_decals).map(|(draw, _)| DrawStep::Decals(draw)));
         self.transparent_steps(state_3d, view, target, billboard_area, &mut steps)?;
 
         Ok(ViewPass {
@@ -222,6 +227,7 @@ impl Composer<'_> {
             has_occlusion: has_occlusion && !depth_draws.is_empty(),
             sky,
             depth_draws,
+            has_decals,
             eye: state_3d.uniforms.push(&CameraUniform::new(camera, info.size, info.time)),
             scenery: state_3d.uniforms.push(&scenery),
             cascades,

@@ -62,7 +62,7 @@ impl Composer<'_> {
                     _ => {
                         let draw = MeshDraw {
                             pipeline: state_3d.pipelines.for_batch(self.gpu, batch, pass_kind),
-                            mesh: state_3d.meshes.get(self.gpu, &state_3d.layouts, &batch.mesh),
+                            mesh: state_3d.meshes.get(self.gpu, &state_3d.layouts, batch),
                             material: state_3d.materials.get(self.gpu, &state_3d.layouts, &batch.material)?,
                             block,
                             instances: start as u32..end as u32,
@@ -95,7 +95,7 @@ impl MeshDraw {
 
 impl InstanceSlice<'_> {
     fn is_drawn(&self) -> bool {
-        !self.batch.mesh.geometry().triangles.is_empty()
+        self.batch.patch.is_some() || !self.batch.mesh.geometry().triangles.is_empty()
     }
 
     /// Copies the instances to `memory`, replacing each pose's index with its offset in the frame's pose texture.

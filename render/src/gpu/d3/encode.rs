@@ -159,12 +159,13 @@ impl Renderer {
         maps: &ShadowArray,
     ) {
         for (ShadowPass { eye, draws, .. }, layer) in passes.iter().zip(&maps.layers) {
-            let mut pass = begin_depths(encoder, layer, common, [*eye, 0]);
+            let mut pass = begin_depths(encoder, layer, None, common, [*eye, 0]);
             draws.iter().for_each(|draw| draw.encode(&mut pass, &self.plan.uploader.staging));
         }
     }
 
-    /// Encodes the passes that a view reads, and returns their results. `size` is that of the view's attachments.
+    /// Encodes the passes that a view reads, and returns their results, and the surfaces for its decals if it has any.
+    /// `size` is that of the view's attachments.
     fn prepare_view(
         &self,
         state_3d: &mut State3d,
@@ -172,7 +173,7 @@ impl Renderer {
         common: &SharedBindings,
         view: &ViewPass,
         size: UVec2,
-    ) -> SceneryTextures {
+    ) -> (SceneryTextures, Option<wgpu::BindGroup>) {
         let gpu = &self.gpu;
         let side = view.cascades.first().map_or(0, |it| it.side);
         let cascades = state_3d.targets.shadows(gpu, false, side, view.cascades.len());
@@ -184,9 +185,16 @@ impl Renderer {
             sky: view.sky.clone(),
             ..common.blank.clone()
         };
+        let receivers = view.has_decals.then(|| state_3d.targets.attachment(gpu, size, Purpose::Receivers));
         if !view.depth_draws.is_empty() {
             textures.opaque_depths = state_3d.targets.attachment(gpu, size, Purpose::OpaqueDepths);
-            let mut pass = begin_depths(encoder, &textures.opaque_depths, common, [view.eye, view.scenery]);
+            let mut pass = begin_depths(
+                encoder,
+                &textures.opaque_depths,
+                receivers.as_ref(),
+                common,
+                [view.eye, view.scenery],
+            );
             view.confine(&mut pass);
             view.depth_draws.iter().for_each(|draw| draw.encode(&mut pass, &self.plan.uploader.staging));
         }
@@ -204,7 +212,7 @@ impl Renderer {
             pass.draw(0..3, 0..1);
         }
 
-        textures
+        (textures, receivers.map(|view| state_3d.layouts.bind_receivers(gpu, &view)))
     }
 
     fn encode_view(
@@ -217,7 +225,7 @@ impl Renderer {
         let own = &self.plan.passes.list[view.number];
         let light = own.scratch.clone().expect("a 3D view has a texture of its own");
         let size = size_of_texture(light.texture());
-        let textures = self.prepare_view(state_3d, encoder, common, view, size);
+        let (textures, receivers) = self.prepare_view(state_3d, encoder, common, view, size);
         let scenery = textures.bind(&self.gpu, state_3d);
 
         let depth = state_3d.targets.attachment(&self.gpu, size, Purpose::Depth(view.samples));
@@ -253,6 +261,9 @@ impl Renderer {
 
             match step {
                 DrawStep::Meshes(draw) => draw.encode(&mut pass, &self.plan.uploader.staging),
+                DrawStep::Decals(draw) => {
+                    draw.encode_with(&mut pass, &self.plan.uploader.staging, receivers.as_ref())
+                }
                 DrawStep::Sky(pipeline, material) => {
                     pass.set_pipeline(pipeline);
                     pass.set_bind_group(1, material, &[]);
@@ -299,17 +310,21 @@ impl ViewPass {
     }
 }
 
-/// Begins a pass that writes only depth, with the uniforms at these offsets.
+/// Begins a pass that writes only depth and any `receivers`, with the uniforms at these offsets.
 fn begin_depths<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
+    receivers: Option<&wgpu::TextureView>,
     common: &SharedBindings,
     [eye, scenery]: [u32; 2],
 ) -> wgpu::RenderPass<'a> {
-    let depth_stencil_attachment = Some(cleared(target, StoreOp::Store));
-    let descriptor =
-        wgpu::RenderPassDescriptor { label: Some("depths"), depth_stencil_attachment, ..Default::default() };
-    let mut pass = encoder.begin_render_pass(&descriptor);
+    let attachment = [receivers.map(plain_attachment)];
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("depths"),
+        color_attachments: &attachment[..usize::from(receivers.is_some())],
+        depth_stencil_attachment: Some(cleared(target, StoreOp::Store)),
+        ..Default::default()
+    });
     pass.set_bind_group(0, &common.eye, &[eye]);
     pass.set_bind_group(3, &common.blank_group, &[scenery]);
     pass
@@ -323,15 +338,9 @@ fn begin_filter<'a>(
     group: &wgpu::BindGroup,
     scenery: u32,
 ) -> wgpu::RenderPass<'a> {
-    let attachment = wgpu::RenderPassColorAttachment {
-        view: target,
-        depth_slice: None,
-        resolve_target: None,
-        ops: Default::default(),
-    };
     let descriptor = wgpu::RenderPassDescriptor {
         label: Some("filter"),
-        color_attachments: &[Some(attachment)],
+        color_attachments: &[Some(plain_attachment(target))],
         ..Default::default()
     };
     let mut pass = encoder.begin_render_pass(&descriptor);
@@ -342,9 +351,19 @@ fn begin_filter<'a>(
 
 impl MeshDraw {
     fn encode(&self, pass: &mut wgpu::RenderPass, staging: &Staging) {
+        self.encode_with(pass, staging, None);
+    }
+
+    /// Encodes the draw call, with `receivers` in place of the mesh's morph targets if it is of decals.
+    fn encode_with(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        staging: &Staging,
+        receivers: Option<&wgpu::BindGroup>,
+    ) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(1, &self.material, &[]);
-        pass.set_bind_group(2, &self.mesh.morphs, &[]);
+        pass.set_bind_group(2, receivers.unwrap_or(&self.mesh.morphs), &[]);
         pass.set_vertex_buffer(0, self.mesh.vertices.slice(..));
         pass.set_vertex_buffer(1, staging.blocks[self.block].slice(0));
         if let Some(skin) = &self.mesh.skin {
@@ -353,6 +372,11 @@ impl MeshDraw {
         pass.set_index_buffer(self.mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..self.mesh.index_count, 0, self.instances.clone());
     }
+}
+
+/// Returns a color attachment that is cleared to zero.
+fn plain_attachment(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() }
 }
 
 /// Returns a depth attachment that is cleared to the far plane.

@@ -6,6 +6,9 @@ use wgpu::{
 
 use crate::gpu::device::Gpu;
 
+/// The binding of `receivers` in `decals.wgsl`.
+const RECEIVERS_BINDING: u32 = 1;
+
 /// The bind group layouts that all 3D pipelines share.
 pub(super) struct Layouts {
     /// The camera, and the frame's poses.
@@ -14,12 +17,25 @@ pub(super) struct Layouts {
     pub(super) material: wgpu::BindGroupLayout,
     /// A mesh's morph targets.
     pub(super) morphs: wgpu::BindGroupLayout,
+    /// The layers and the normals of a view's surfaces, which decals bind in place of morph targets.
+    pub(super) receivers: wgpu::BindGroupLayout,
     /// The lights and the environment, and the textures that `scenery.wgsl` declares.
     pub(super) scenery: wgpu::BindGroupLayout,
     pub(super) shadow_sampler: wgpu::Sampler,
 }
 
 impl Layouts {
+    pub(super) fn bind_receivers(&self, gpu: &Gpu, view: &wgpu::TextureView) -> wgpu::BindGroup {
+        let entries = &[wgpu::BindGroupEntry {
+            binding: RECEIVERS_BINDING,
+            resource: BindingResource::TextureView(view),
+        }];
+        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.receivers,
+            entries,
+        })
+    }
     pub(super) fn new(gpu: &Gpu) -> Self {
         let layout = |visibility, types: &[BindingType]| {
             let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
@@ -51,6 +67,15 @@ impl Layouts {
                 &[&[uniform(false)], [[map, filter]; 8].as_flattened(), &[uniform(false)]].concat(),
             ),
             morphs: layout(ShaderStages::VERTEX, &[numbers]),
+            receivers: gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &[wgpu::BindGroupLayoutEntry {
+                    binding: RECEIVERS_BINDING,
+                    visibility: ShaderStages::FRAGMENT,
+                    ty: texture(TextureSampleType::Uint, TextureViewDimension::D2),
+                    count: None,
+                }],
+            }),
             scenery: layout(
                 ShaderStages::FRAGMENT,
                 &[uniform(true), shadows, shadows, compare, map, filter, map, filter, numbers, numbers],

@@ -9,12 +9,10 @@ use wgpu::{BindingResource, BufferUsages};
 use super::{
     cache::ResourceCache,
     layouts::{Layouts, bind},
+    patches::Patches,
     poses::{number_texture, send_numbers},
 };
-use crate::{
-    gpu::device::Gpu,
-    resources::d3::{geometry::Geometry, mesh::Mesh3d},
-};
+use crate::{gpu::device::Gpu, list::d3::batch::MeshBatch, resources::d3::geometry::Geometry};
 
 /// A vertex of a mesh. Matches `Vertex` in `mesh.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -50,6 +48,7 @@ pub(super) struct ResidentMesh {
 /// The cache of meshes on the GPU.
 pub(super) struct Meshes {
     cache: ResourceCache<u64, Arc<ResidentMesh>>,
+    pub(super) patches: Patches,
     /// A placeholder to bind for meshes with no morph targets.
     pub(super) no_morphs: wgpu::BindGroup,
 }
@@ -57,40 +56,51 @@ pub(super) struct Meshes {
 impl Meshes {
     pub(super) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
         let no_morphs = bind(gpu, &layouts.morphs, [BindingResource::TextureView(&number_texture(gpu, 0))]);
-        Self { cache: ResourceCache::default(), no_morphs }
+        Self { cache: ResourceCache::default(), patches: Patches::default(), no_morphs }
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.cache.begin_frame();
+        self.patches.begin_frame();
     }
 
-    /// Returns the GPU's copy of `mesh`, uploading it on first use. The mesh must have at least one triangle.
-    pub(super) fn get(&mut self, gpu: &Gpu, layouts: &Layouts, mesh: &Mesh3d) -> Arc<ResidentMesh> {
-        if let Some(resident) = self.cache.get(&mesh.key(), || mesh.downgrade()) {
+    /// Returns the GPU's copy of a batch's mesh or patch, uploading it on first use.
+    pub(super) fn get(&mut self, gpu: &Gpu, layouts: &Layouts, batch: &MeshBatch) -> Arc<ResidentMesh> {
+        let upload = |geometry: &Geometry| ResidentMesh::new(gpu, layouts, geometry, &self.no_morphs);
+        let MeshBatch { key, mesh, patch, .. } = batch;
+
+        if let Some(patch) = patch {
+            return self.patches.get(key.mesh, || upload(&patch.geometry()));
+        } else if let Some(resident) = self.cache.get(&key.mesh, || mesh.downgrade()) {
             return Arc::clone(resident);
         }
 
-        let geometry = mesh.geometry();
+        let resident = Arc::new(upload(mesh.geometry()));
+        self.cache.insert(key.mesh, mesh.downgrade(), Arc::clone(&resident));
+        resident
+    }
+}
+
+impl ResidentMesh {
+    fn new(gpu: &Gpu, layouts: &Layouts, geometry: &Geometry, no_morphs: &wgpu::BindGroup) -> Self {
         let numbers = 0..geometry.positions.len();
         let can_move = !geometry.joints.is_empty() || !geometry.morphs.is_empty();
-        let skins = || Vec::from_iter(numbers.clone().map(|number| skin(geometry, number)));
-        let morphs =
-            if geometry.morphs.is_empty() { self.no_morphs.clone() } else { morphs(gpu, layouts, geometry) };
+        let vertices = Vec::from_iter(numbers.clone().map(|number| vertex(geometry, number)));
+        let skins = || Vec::from_iter(numbers.map(|number| skin(geometry, number)));
 
-        let resident = Arc::new(ResidentMesh {
-            vertices: filled(
-                gpu,
-                &Vec::from_iter(numbers.clone().map(|it| vertex(geometry, it))),
-                BufferUsages::VERTEX,
-            ),
-            indices: filled(gpu, &geometry.triangles, BufferUsages::INDEX),
-            index_count: 3 * geometry.triangles.len() as u32,
+        // A patch that is all holes has no triangles, and an empty buffer cannot be bound.
+        let triangles = if geometry.triangles.is_empty() { &[[0; 3]] } else { &geometry.triangles[..] };
+        Self {
+            vertices: filled(gpu, &vertices, BufferUsages::VERTEX),
+            indices: filled(gpu, triangles, BufferUsages::INDEX),
+            index_count: 3 * triangles.len() as u32,
             skin: can_move.then(|| filled(gpu, &skins(), BufferUsages::VERTEX)),
-            morphs,
-        });
-
-        self.cache.insert(mesh.key(), mesh.downgrade(), Arc::clone(&resident));
-        resident
+            morphs: if geometry.morphs.is_empty() {
+                no_morphs.clone()
+            } else {
+                morphs(gpu, layouts, geometry)
+            },
+        }
     }
 }
 

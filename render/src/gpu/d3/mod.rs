@@ -17,6 +17,7 @@ mod layouts;
 mod maps;
 mod materials;
 mod meshes;
+mod patches;
 mod pipelines;
 mod poses;
 mod skies;
@@ -76,6 +77,8 @@ struct ViewPass {
     sky: SkyTextures,
     /// The draw calls that find the depths of the opaque meshes, if anything reads those.
     depth_draws: Vec<MeshDraw>,
+    /// Whether those draw calls also note the surfaces for decals.
+    has_decals: bool,
     /// The offset of the view's `CameraUniform`.
     eye: u32,
     /// The offset of the view's `SceneryUniform`.
@@ -94,6 +97,7 @@ struct ShadowPass {
 /// A step of a 3D pass.
 enum DrawStep {
     Meshes(MeshDraw),
+    Decals(MeshDraw),
     /// The sky's pipeline, and any material to fill the layout with.
     Sky(wgpu::RenderPipeline, wgpu::BindGroup),
     /// A range of the frame's 2D batches, and the staging block that holds the sheet of each of their instances.

@@ -8,13 +8,14 @@ use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 use super::{
     layouts::Layouts,
     meshes::{PackedVertex, Skin},
+    targets::RECEIVER_FORMAT,
 };
 use crate::{
     gpu::{
         d2::pipelines::{UNLIT_OVER, depth_state},
         device::Gpu,
     },
-    list::d3::batch::{MeshBatch, MeshInstance},
+    list::d3::batch::{MeshBatch, MeshInstance, Role},
     resources::{
         d3::{material::Alpha, shading::MESH_TEMPLATE},
         shading::{Compiled, PRIVATE},
@@ -29,6 +30,8 @@ pub(super) enum PassKind {
     DepthOfView(ViewTarget),
     /// The depths of a view's opaque meshes, for shaders to read.
     OpaqueDepths(ViewTarget),
+    /// Those depths, with the layers and the normals that decals read.
+    Receivers(ViewTarget),
     Shadows,
 }
 
@@ -49,6 +52,10 @@ struct MeshVariant {
     /// The samples per pixel, or zero for a pass with no color target.
     samples: u32,
     is_depth_only: bool,
+    notes_receivers: bool,
+    is_terrain: bool,
+    is_overlay: bool,
+    is_decal: bool,
     /// Whether a pass that writes only depth needs a fragment shader.
     can_discard: bool,
     is_clockwise: bool,
@@ -65,6 +72,7 @@ struct MeshVariant {
 /// The pipelines of the built-in 3D shader, and of the game's shaders.
 pub(super) struct MeshPipelines {
     layout: wgpu::PipelineLayout,
+    decal_layout: wgpu::PipelineLayout,
     engine: Program,
     /// The programs of the game's shaders, by shader id.
     custom: FxHashMap<u64, (Weak<Compiled>, Program)>,
@@ -89,12 +97,18 @@ impl Program {
 }
 
 impl MeshPipelines {
-    pub(super) fn new(gpu: &Gpu, Layouts { eye, material, morphs, scenery, .. }: &Layouts) -> Self {
-        let bind_group_layouts = &[eye, material, morphs, scenery].map(Some);
-        let descriptor =
-            wgpu::PipelineLayoutDescriptor { label: Some("meshes"), bind_group_layouts, immediate_size: 0 };
-        let layout = gpu.device.create_pipeline_layout(&descriptor);
-        Self { layout, engine: Program::new(gpu, None), custom: FxHashMap::default() }
+    pub(super) fn new(
+        gpu: &Gpu,
+        Layouts { eye, material, morphs, receivers, scenery, .. }: &Layouts,
+    ) -> Self {
+        let [layout, decal_layout] = [morphs, receivers].map(|third| {
+            gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: Some("meshes"),
+                bind_group_layouts: &[eye, material, third, scenery].map(Some),
+                immediate_size: 0,
+            })
+        });
+        Self { layout, decal_layout, engine: Program::new(gpu, None), custom: FxHashMap::default() }
     }
 
     /// Forgets the shaders that have been dropped or reloaded.
@@ -126,6 +140,7 @@ impl MeshPipelines {
             is_depth_only: true,
             can_discard,
             is_double_sided: true,
+            is_terrain: matches!(key.role, Role::Ground | Role::Coat(_)),
             is_posed: key.is_posed(),
             is_skinned: key.is_skinned,
             is_masked,
@@ -138,20 +153,28 @@ impl MeshPipelines {
             ..shadows
         };
 
-        let variant = match pass_kind {
+        let mut variant = match pass_kind {
             PassKind::Shadows => shadows,
             PassKind::OpaqueDepths(target) => depths(target),
+            PassKind::Receivers(target) => MeshVariant { notes_receivers: true, ..depths(target) },
             PassKind::DepthOfView(target) => MeshVariant { samples: target.samples, ..depths(target) },
             PassKind::View(target) => MeshVariant {
                 samples: target.samples,
                 is_depth_only: false,
-                is_blended: key.is_blended,
+                is_blended: key.is_blended || key.is_overlay(),
+                is_overlay: key.is_overlay(),
                 is_unlit: material.is_unlit,
                 has_color_map: color_map.is_some(),
                 has_other_maps: !material.is_unlit && others.iter().any(Option::is_some),
                 ..depths(target)
             },
         };
+        // Only the back of a decal's box is drawn, which is in sight even from inside the box.
+        if key.role == Role::Decal {
+            variant.is_decal = true;
+            variant.is_double_sided = false;
+            variant.is_clockwise ^= true;
+        }
         self.get(gpu, shader, variant)
     }
 
@@ -181,10 +204,8 @@ impl MeshPipelines {
             }
             None => &mut self.engine,
         };
-        variants
-            .entry(variant)
-            .or_insert_with(|| build(gpu, module, &self.layout, variant, *is_custom))
-            .clone()
+        let layout = if variant.is_decal { &self.decal_layout } else { &self.layout };
+        variants.entry(variant).or_insert_with(|| build(gpu, module, layout, variant, *is_custom)).clone()
     }
 }
 
@@ -200,8 +221,7 @@ fn build(
     };
     let vertex =
         vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm16x4, 4 => Snorm16x4];
-    let instance =
-        vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Unorm8x4, 9 => Uint32];
+    let instance = vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Unorm8x4, 9 => Uint32, 13 => Uint32];
     let skin = vertex_attr_array![10 => Uint16x4, 11 => Float32x4, 12 => Uint32x2];
     let buffers = [
         buffer(size_of::<PackedVertex>(), VertexStepMode::Vertex, &vertex[..]),
@@ -211,6 +231,7 @@ fn build(
 
     let (place, buffers) = match variant {
         MeshVariant { is_sky: true, .. } => ("place_screen", &buffers[..0]),
+        MeshVariant { is_decal: true, .. } => ("place_decal", &buffers[..2]),
         MeshVariant { is_posed: true, .. } => ("place_posed", &buffers[..]),
         _ => ("place", &buffers[..2]),
     };
@@ -221,7 +242,10 @@ fn build(
         blend: variant.is_blended.then_some(over),
         write_mask: if variant.is_depth_only { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL },
     })];
+    let receivers = [Some(RECEIVER_FORMAT.into())];
     let paint = match variant {
+        MeshVariant { notes_receivers: true, .. } => Some(("note_receiver", &receivers[..])),
+        MeshVariant { is_decal: true, .. } => Some(("paint_decal", &targets[..])),
         MeshVariant { is_sky: true, .. } => Some(("paint_sky", &targets[..])),
         MeshVariant { samples: 0, can_discard, .. } => can_discard.then_some(("cut_out", &targets[..0])),
         MeshVariant { is_depth_only: true, .. } => Some(("cut_out", &targets[..])),
@@ -233,6 +257,8 @@ fn build(
     let constants = [
         ("HAS_SHADER", is_custom),
         ("IS_BLENDED", variant.is_blended),
+        ("IS_TERRAIN", variant.is_terrain),
+        ("IS_OVERLAY", variant.is_overlay),
         ("IS_SKINNED", variant.is_skinned),
         ("IS_MASKED", variant.is_masked),
         ("IS_UNLIT", variant.is_unlit),

@@ -26,9 +26,14 @@ pub(super) enum Purpose {
     /// The color buffer of a view with this many samples, before it is resolved.
     Samples(u32),
     OpaqueDepths,
+    /// The layers and the normals of the opaque surfaces, for decals.
+    Receivers,
     RawOcclusion,
     Occlusion,
 }
+
+/// The format of the surfaces that decals read.
+pub(super) const RECEIVER_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
 
 /// The format of ambient occlusion.
 pub(super) const OCCLUSION_FORMAT: TextureFormat = TextureFormat::R8Unorm;
@@ -54,6 +59,7 @@ impl Targets {
             Purpose::Depth(samples) => (DEPTH_FORMAT, samples, TextureUsages::empty()),
             Purpose::Samples(samples) => (gpu.hdr_format, samples, TextureUsages::empty()),
             Purpose::OpaqueDepths => (DEPTH_FORMAT, 1, TextureUsages::TEXTURE_BINDING),
+            Purpose::Receivers => (RECEIVER_FORMAT, 1, TextureUsages::TEXTURE_BINDING),
             Purpose::RawOcclusion | Purpose::Occlusion => {
                 (OCCLUSION_FORMAT, 1, TextureUsages::TEXTURE_BINDING)
             }

@@ -32,6 +32,8 @@ pub struct Cost {
     pub poses: usize,
     /// The number of skies that were filtered for this view, since no recent view has had the same sky.
     pub filtered_skies: usize,
+    /// The number of patches of terrain that were uploaded for this view, since no recent view has drawn them.
+    pub terrain_patches: usize,
 }
 
 /// The texture that a frame is painted on.

@@ -9,10 +9,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 
 use crate::{
-    math::color::Color,
+    math::{color::Color, layers::Layers},
     resources::d3::{
         material::{Material3d, MaterialKey},
         mesh::Mesh3d,
+        terrain::patch::Patch,
     },
 };
 
@@ -22,6 +23,7 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BatchKey {
     pub(crate) z: i16,
+    pub(crate) role: Role,
     pub(crate) material: MaterialKey,
     pub(crate) mesh: u64,
     pub(crate) is_mirrored: bool,
@@ -32,10 +34,25 @@ pub(crate) struct BatchKey {
     pub(crate) is_skinned: bool,
 }
 
+/// The way that a batch is painted. Among the batches of one `z`, roles are painted in this order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Role {
+    #[default]
+    Mesh,
+    /// A patch of terrain, in the first layer that it has.
+    Ground,
+    /// The same patch in the later layer with this number, which is blended over the earlier ones by its weight.
+    Coat(u8),
+    /// A box that is projected onto the opaque surfaces within it, once all of those are painted.
+    Decal,
+}
+
 /// The instances of one list that share a [`BatchKey`].
 pub(crate) struct MeshBatch {
     pub(crate) key: BatchKey,
     pub(crate) mesh: Mesh3d,
+    /// The patch of terrain that is drawn in place of the mesh.
+    pub(crate) patch: Option<Patch>,
     pub(crate) material: Material3d,
     pub(crate) instances: Vec<MeshInstance>,
 }
@@ -48,7 +65,10 @@ pub(crate) struct MeshInstance {
     pub(crate) rows: [[f32; 4]; 3],
     pub(crate) tint: Color,
     /// An index into the list's poses, which the renderer replaces with an offset into the frame's pose texture.
+    /// A coat has its layer's number here, and a decal has the cosines of its two angles.
     pub(crate) pose: u32,
+    /// The view layers that the instance is on, or that a decal is projected onto.
+    pub(crate) layers: u32,
 }
 
 /// A blended mesh or a billboard, which must be painted after whatever is behind it.
@@ -95,12 +115,21 @@ impl Hash for BatchKey {
 }
 
 impl BatchKey {
+    /// Whether the batch is painted over surfaces whose depth other batches have written.
+    pub(crate) fn is_overlay(&self) -> bool {
+        matches!(self.role, Role::Coat(_) | Role::Decal)
+    }
     pub(crate) fn is_posed(&self) -> bool {
         self.is_morphed || self.is_skinned
     }
 }
 
 impl MeshInstance {
+    #[inline]
+    pub(crate) fn new(matrix: Affine3A, tint: Color, pose: u32, layers: Layers) -> Self {
+        let Mat4 { x_axis, y_axis, z_axis, .. } = Mat4::from(matrix).transpose();
+        Self { rows: [x_axis, y_axis, z_axis].map(Vec4::into), tint, pose, layers: layers.into() }
+    }
     pub(crate) fn matrix(&self) -> Affine3A {
         let [x, y, z] = self.rows.map(Vec4::from);
         Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())

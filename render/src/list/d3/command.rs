@@ -1,12 +1,12 @@
 //! A 3D list's contents, decoded into the form that tests, picking and the culling audit read.
 
-use std::slice;
+use std::{borrow::Cow, slice};
 
 use glam::{Affine3A, Vec3};
 
 use super::{
     DrawList3d,
-    batch::{MeshBatch, MeshInstance, TransparentContent, TransparentDraw},
+    batch::{MeshBatch, MeshInstance, Role, TransparentContent, TransparentDraw},
     lighting::{Lighting, PlacedLight},
 };
 use crate::{
@@ -16,14 +16,17 @@ use crate::{
         d2::Rect,
         d3::{Aabb, Camera3d},
     },
-    resources::d3::{environment::Environment, material::Material3d, mesh::Mesh3d, pose::Pose},
+    resources::d3::{
+        environment::Environment, material::Material3d, mesh::Mesh3d, pose::Pose, terrain::patch::Patch,
+    },
 };
 
 /// A mesh instance read back from a 3D draw list by [`DrawList3d::meshes`], for tests and tools.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MeshCommand<'a> {
-    /// The mesh that is drawn.
+    /// The mesh that is drawn. It is empty for a patch of terrain, whose shape only [`positions`](Self::positions) and
+    /// [`triangles`](Self::triangles) give. A patch has a command for each of its layers.
     pub mesh: &'a Mesh3d,
     /// The material that the mesh is drawn with.
     pub material: &'a Material3d,
@@ -33,6 +36,9 @@ pub struct MeshCommand<'a> {
     pub tint: Color,
     /// The pose that moves the mesh's vertices, if the mesh is skinned or morphed by one.
     pub pose: Option<&'a Pose>,
+    /// Whether the mesh is the box of a decal, which is not itself painted.
+    pub is_decal: bool,
+    patch: Option<&'a Patch>,
     fraction: f32,
 }
 
@@ -50,12 +56,23 @@ pub struct BillboardCommand<'a> {
 impl MeshCommand<'_> {
     /// Returns the world position of each of the mesh's vertices, as posed in this frame.
     pub fn positions(&self) -> Vec<Vec3> {
-        let unposed = || self.mesh.geometry().positions.clone();
+        let unposed = || self.patch.map_or_else(|| self.mesh.geometry().positions.clone(), Patch::positions);
         let mut positions = self.pose.map_or_else(unposed, |pose| pose.positions(self.mesh, self.fraction));
         for position in &mut positions {
             *position = self.matrix.transform_point3(*position);
         }
         positions
+    }
+
+    /// Returns the three indices into [`positions`](Self::positions) of each triangle.
+    pub fn triangles(&self) -> Cow<'_, [[u32; 3]]> {
+        self.patch.map_or(Cow::Borrowed(&self.mesh.geometry().triangles), |patch| patch.triangles().into())
+    }
+
+    /// Returns a box around the [`positions`](Self::positions), which is much quicker to find than they are.
+    pub fn bounds(&self) -> Aabb {
+        let unposed = self.patch.map_or(self.mesh.bounds(), Patch::bounds);
+        self.pose.map_or(unposed, |pose| pose.bounds(self.mesh)).transformed(&self.matrix)
     }
 }
 
@@ -129,6 +146,8 @@ impl DrawList3d {
             matrix: instance.matrix(),
             tint: instance.tint,
             pose: batch.key.is_posed().then(|| &self.poses[instance.pose as usize]),
+            is_decal: batch.key.role == Role::Decal,
+            patch: batch.patch.as_ref(),
             fraction: self.view().fraction,
         }
     }

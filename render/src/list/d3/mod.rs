@@ -1,30 +1,33 @@
 //! The 3D draw list, which gathers draw calls into instances by mesh and material without touching the GPU.
 //!
 //! This file holds [`DrawList3d`] and its draw calls. `batch` is the data that it stores, `command` reads that back,
-//! `lighting` chooses lights and shadow maps, `billboard` and `name_tags` add 2D drawing, and `hud` projects 3D points for 2D drawing. The folder may use `base`,
+//! `lighting` chooses lights and shadow maps, `terrain` and `decal` draw those, `billboard` and `name_tags` add 2D drawing,
+//! and `hud` projects 3D points for 2D drawing. The folder may use `base`,
 //! `math`, `resources` and the 2D list, which records billboards.
 
 pub(crate) mod batch;
 mod billboard;
 pub(crate) mod command;
+mod decal;
 mod hud;
 pub(crate) mod lighting;
 mod name_tags;
+mod terrain;
 
 use std::{
     fmt,
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use glam::{Affine3A, Mat4, Quat, UVec2, Vec3, Vec4};
+use glam::{Affine3A, Quat, UVec2, Vec3};
 use rustc_hash::FxHashMap;
 
-pub use self::billboard::RibbonPoint3d;
 use self::{
-    batch::{BatchKey, Fade, MeshBatch, MeshInstance, TransparentContent, TransparentDraw},
+    batch::{BatchKey, Fade, MeshBatch, MeshInstance, Role, TransparentContent, TransparentDraw},
     lighting::PlacedLight,
     name_tags::NameTags,
 };
+pub use self::{billboard::RibbonPoint3d, decal::DecalStyle};
 use super::{
     d2::{DrawList, ViewInfo},
     shadow_map::ShadowMap,
@@ -33,6 +36,7 @@ use crate::{
     math::{
         color::Color,
         d3::{Aabb, Camera3d, Frustum, least_stretch},
+        layers::Layers,
     },
     resources::d3::{
         environment::Environment,
@@ -40,6 +44,7 @@ use crate::{
         material::{Alpha, Material3d},
         mesh::Mesh3d,
         pose::Pose,
+        terrain::patch::Patch,
     },
 };
 
@@ -81,6 +86,8 @@ pub struct DrawList3d {
     pub(crate) shadow: Option<(ShadowMap<Camera3d>, u64)>,
     to_world: Affine3A,
     z: i16,
+    /// The view layers of the object that is being drawn.
+    layers: Layers,
     /// The fading of the objects that are being drawn, if the view fades them.
     fade: Option<Fade>,
     /// How many mesh instances the batches hold in all.
@@ -101,6 +108,8 @@ pub struct DrawList3d {
     /// The 2D draw calls of all the billboards, in pane pixels.
     pub(crate) billboard_list: DrawList,
     name_tags: NameTags,
+    /// An empty buffer for the patches of a terrain.
+    chosen_patches: Vec<Patch>,
 }
 
 /// Per-instance options for [`DrawList3d::mesh_with`]. Varying them between instances costs no extra draw call.
@@ -234,6 +243,7 @@ impl DrawList3d {
 
         let key = BatchKey {
             z: self.z,
+            role: Role::Mesh,
             material: material.key(),
             mesh: mesh.key(),
             is_mirrored: (matrix3.determinant() < 0.0) != pose.is_some_and(|pose| pose.mirrors(mesh)),
@@ -242,11 +252,7 @@ impl DrawList3d {
             is_morphed: pose.is_some() && !mesh.geometry().morphs.is_empty(),
             is_skinned: pose.is_some_and(|pose| pose.skins(mesh)),
         };
-        let batch = self
-            .numbers
-            .get(&key)
-            .map(|&it| it as usize)
-            .unwrap_or_else(|| self.add_batch(key, mesh, material));
+        let batch = self.batch_for(key, mesh, material);
 
         // Blended instances are painted back to front, so each one needs its own depth.
         if key.is_blended {
@@ -264,9 +270,8 @@ impl DrawList3d {
             });
         }
 
-        let Mat4 { x_axis, y_axis, z_axis, .. } = Mat4::from(self.to_world).transpose();
-        let rows = [x_axis, y_axis, z_axis].map(Vec4::into);
-        self.batches[batch].instances.push(MeshInstance { rows, tint, pose: self.poses.len() as u32 });
+        let instance = MeshInstance::new(self.to_world, tint, self.poses.len() as u32, self.layers);
+        self.batches[batch].instances.push(instance);
         if let Some(pose) = pose {
             self.poses.push(pose.clone());
         }
@@ -308,12 +313,24 @@ impl DrawList3d {
         is_finite
     }
 
+    /// Returns the index of the batch for `key`, which is started if there is none.
+    #[inline]
+    fn batch_for(&mut self, key: BatchKey, mesh: &Mesh3d, material: &Material3d) -> usize {
+        self.numbers.get(&key).map(|&it| it as usize).unwrap_or_else(|| self.add_batch(key, mesh, material))
+    }
+
     /// Starts an empty batch for `key`, and returns its index.
     #[cold]
     fn add_batch(&mut self, key: BatchKey, mesh: &Mesh3d, material: &Material3d) -> usize {
         let instances = self.spare.remove(&key).unwrap_or_default();
         self.numbers.insert(key, self.batches.len() as u32);
-        self.batches.push(MeshBatch { key, mesh: mesh.clone(), material: material.clone(), instances });
+        self.batches.push(MeshBatch {
+            key,
+            mesh: mesh.clone(),
+            patch: None,
+            material: material.clone(),
+            instances,
+        });
         self.batches.len() - 1
     }
 }
@@ -331,6 +348,8 @@ impl DrawList3d {
             shadow: None,
             to_world: Affine3A::IDENTITY,
             z: 0,
+            layers: Layers::DEFAULT,
+            chosen_patches: Vec::new(),
             fade: None,
             name_tags: NameTags::default(),
             len: 0,
@@ -360,6 +379,7 @@ impl DrawList3d {
         self.shadow = None;
         self.environment = None;
         self.fade = None;
+        self.layers = Layers::DEFAULT;
         self.name_tags.clear();
         self.len = 0;
         self.skipped = 0;
@@ -380,6 +400,12 @@ impl DrawList3d {
     /// Fades the meshes and billboards of the next objects, or with `None` stops doing so.
     pub(crate) fn set_fade(&mut self, fade: Option<Fade>) {
         self.fade = fade;
+    }
+
+    /// Sets the view layers of the next objects, by which decals choose their surfaces.
+    #[inline]
+    pub(crate) fn set_layers(&mut self, layers: Layers) {
+        self.layers = layers;
     }
 
     /// Starts the next object, whose world transform is `placement`, or the identity if that is `None`.

@@ -1,4 +1,4 @@
-//! 3D resources: meshes and their geometry, poses, materials, lights, and a view's environment.
+//! 3D resources: meshes and their geometry, poses, height maps, materials, lights, and a view's environment.
 //!
 //! This folder needs the `3d` feature. It may use `base`, `math`, and the textures and shaders of `resources`.
 
@@ -11,3 +11,4 @@ pub(crate) mod mesh;
 pub(crate) mod pose;
 pub(crate) mod primitives;
 pub(crate) mod shading;
+pub(crate) mod terrain;

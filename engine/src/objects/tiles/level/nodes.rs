@@ -9,7 +9,7 @@ use crate::{
     base::error::GameResult,
     objects::tiles::{
         fixtures::FixtureProperties,
-        instances::{fit_instance, overrides},
+        instances::fit_instance,
         map::{LayerContent, MapLayer},
         object::{MapObject, MapShape},
         sprite::TileSprite,
@@ -195,7 +195,7 @@ impl LevelBuilder<'_> {
         if let Some(node) =
             prefab.and_then(|prefab| self.scene.instantiate_under(self.nodes[parent].node, prefab))
         {
-            let paths = overrides(object).map(|(path, _)| path.to_owned()).collect();
+            let paths = object.properties.overrides().map(|(path, _)| path.to_owned()).collect();
             self.note(key, node, Some(parent), Role::Instance(paths));
             return fit_instance(self.scene, node, object);
         }

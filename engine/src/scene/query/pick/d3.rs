@@ -4,7 +4,7 @@ use std::slice;
 
 use fanlight_render::{
     Layers, ViewInfo,
-    d3::{Camera3d, DrawList3d, Ray},
+    d3::{Aabb, Camera3d, DrawList3d, Ray},
     glam::{Vec2, Vec3},
     internal::BillboardCommandInternal as _,
 };
@@ -72,24 +72,29 @@ impl Scene3d {
 
 /// Iterates over the distance and the normal of each triangle and billboard in `list` that shows along `ray`.
 fn ray_hits(list: &DrawList3d, ray: Ray, pixel: Vec2, length: f32) -> impl Iterator<Item = (f32, Vec3)> {
-    let meshes = list.meshes().flat_map(move |mesh| {
-        let positions = mesh.positions();
-        // A mirroring matrix reverses the winding of the triangles.
-        let outward = mesh.matrix.matrix3.determinant().signum();
-        mesh.mesh.geometry().triangles.iter().filter_map(move |corners| {
-            let [a, b, c] = corners.map(|corner| positions[corner as usize] - ray.origin);
-            let distance = Triangle::new(a, b, c).cast_local_ray(
-                &parry3d::query::Ray::new(Vec3::ZERO, ray.direction),
-                length,
-                false,
-            )?;
+    let is_near = move |bounds: Aabb| {
+        let slack = bounds.magnitude() * 1e-5;
+        bounds.inflated(slack).is_swept(Bounds::between(ray.origin, ray.origin), ray.direction * length)
+    };
+    let meshes =
+        list.meshes().filter(move |mesh| !mesh.is_decal && is_near(mesh.bounds())).flat_map(move |mesh| {
+            let positions = mesh.positions();
+            // A mirroring matrix reverses the winding of the triangles.
+            let outward = mesh.matrix.matrix3.determinant().signum();
+            mesh.triangles().into_owned().into_iter().filter_map(move |corners| {
+                let [a, b, c] = corners.map(|corner| positions[corner as usize] - ray.origin);
+                let distance = Triangle::new(a, b, c).cast_local_ray(
+                    &parry3d::query::Ray::new(Vec3::ZERO, ray.direction),
+                    length,
+                    false,
+                )?;
 
-            let normal = (b - a).cross(c - a).try_normalize()? * outward;
-            let is_front = normal.dot(ray.direction) < 0.0;
-            (is_front || mesh.material.is_double_sided)
-                .then_some((distance, if is_front { normal } else { -normal }))
-        })
-    });
+                let normal = (b - a).cross(c - a).try_normalize()? * outward;
+                let is_front = normal.dot(ray.direction) < 0.0;
+                (is_front || mesh.material.is_double_sided)
+                    .then_some((distance, if is_front { normal } else { -normal }))
+            })
+        });
 
     let forward = list.view().camera.forward();
     let billboards =

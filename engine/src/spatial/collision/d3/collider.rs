@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use fanlight_render::{
     Layers,
-    d3::{Aabb, Mesh3d},
+    d3::{Aabb, HeightMap, Mesh3d},
     glam::{Affine3A, Quat, Vec3},
 };
 use parry3d::shape::{ConvexPolyhedron, TriMesh};
@@ -46,6 +46,7 @@ pub(crate) enum Shape3d {
     Box { half_size: Vec3 },
     Convex(Built<Arc<[Vec3]>, ConvexPolyhedron>),
     Triangles(Built<Mesh3d, TriMesh>),
+    Heights(HeightMap),
 }
 
 /// A prebuilt parry shape, with the data that it was built from.
@@ -114,6 +115,12 @@ impl Collider3d {
         Ok(Self::new(Shape3d::Triangles(built), Affine3A::IDENTITY))
     }
 
+    /// Creates a collider from the ground of a height map, which is a shell with no inside. A
+    /// [`Terrain`](crate::d3::Terrain) makes its own.
+    pub fn heights(map: &HeightMap) -> Self {
+        Self::new(Shape3d::Heights(map.clone()), Affine3A::IDENTITY)
+    }
+
     /// Returns the collider with these collision [`layers`](Self::layers). The default is [`Layers::DEFAULT`].
     #[must_use]
     pub fn with_layers(self, layers: Layers) -> Self {
@@ -149,6 +156,7 @@ impl Collider3d {
                 round(Vec3::ONE - Vec3::Y) * radius + upright * half_length
             }
             Shape3d::Box { half_size } => axes.abs() * half_size,
+            Shape3d::Heights(ref map) => return map.bounds().transformed(&self.placement),
             Shape3d::Convex(Built { bounds, .. }) | Shape3d::Triangles(Built { bounds, .. }) => {
                 return bounds.transformed(&self.placement);
             }

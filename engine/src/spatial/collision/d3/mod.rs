@@ -2,4 +2,5 @@
 //! `collision`.
 
 pub(super) mod collider;
+pub(super) mod heights;
 pub(super) mod world_collider;

@@ -4,6 +4,7 @@ use fanlight_render::{
     Layers,
     d3::{Aabb, Transform3d},
     glam::{Affine3A, Vec3},
+    internal::HeightMapInternal as _,
 };
 use parry3d::{
     bounding_volume,
@@ -12,7 +13,10 @@ use parry3d::{
     shape::{Ball, Capsule, Cuboid, Cylinder, Shape as ParryShape, Triangle},
 };
 
-use super::collider::{Built, Collider3d, Shape3d, hull};
+use super::{
+    collider::{Built, Collider3d, Shape3d, hull},
+    heights,
+};
 use crate::spatial::collision::{
     placed::{Contact, Hit, Placed},
     reach::is_in_reach,
@@ -61,6 +65,7 @@ impl Placed for WorldCollider3d {
                 let found = mesh.shape.project_local_point(to_local.transform_point3(point), false).point;
                 point.distance(self.0.placement.transform_point3(found))
             }
+            (Shape3d::Heights(map), _) => return heights::distance(map, &self.0.placement, point),
             _ => f32::INFINITY,
         };
 
@@ -71,6 +76,10 @@ impl Placed for WorldCollider3d {
     }
 
     fn contact(&self, other: &Self) -> Option<Contact<Vec3>> {
+        // Two height maps are ground, and have far too many pairs of triangles to test.
+        if let (Shape3d::Heights(_), Shape3d::Heights(_)) = (&self.0.shape, &other.0.shape) {
+            return None;
+        }
         let mut deepest = None::<Contact<Vec3>>;
         let origin = self.for_pairs(other, Vec3::ZERO, &mut |(pose, shape), (other_pose, other)| {
             let found = query::contact(pose, shape, other_pose, other, 0.0)
@@ -91,10 +100,16 @@ impl Placed for WorldCollider3d {
         let mut found = None;
 
         // An affine map keeps a ray straight and keeps its parameter, so a mesh is tested in its own space.
+        let local_ray = |to_local: Affine3A| {
+            Ray::new(to_local.transform_point3(from), to_local.transform_vector3(direction))
+        };
         if let (Shape3d::Triangles(mesh), Some(to_local)) = (&self.0.shape, self.to_local()) {
-            let ray = Ray::new(to_local.transform_point3(from), to_local.transform_vector3(direction));
-            let hit = mesh.shape.cast_local_ray_and_get_normal(&ray, length, false);
+            let hit = mesh.shape.cast_local_ray_and_get_normal(&local_ray(to_local), length, false);
             found = hit.map(|it| (it.time_of_impact, to_local.matrix3.transpose() * it.normal));
+        } else if let Shape3d::Heights(map) = &self.0.shape {
+            let to_local = self.to_local()?;
+            let hit = heights::cast_ray(map, &local_ray(to_local), length);
+            found = hit.map(|(distance, normal)| (distance, to_local.matrix3.transpose() * normal));
         } else {
             self.for_pieces(from, Aabb::EVERYTHING, &mut |pose, shape| {
                 let length = found.map_or(length, |(nearest, _)| nearest);
@@ -148,13 +163,23 @@ impl WorldCollider3d {
 
         let placement = self.0.placement;
         let mut found = None;
-        if let Shape3d::Triangles(Built { shape, .. }) = &self.0.shape {
-            let corners =
-                shape.vertices().iter().map(|&corner| placement.transform_vector3(corner)).collect();
+        let shell = |corners: Vec<Vec3>, triangles| {
+            let corners = corners.into_iter().map(|corner| placement.transform_vector3(corner)).collect();
             let flags =
                 TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
-            let mesh = SharedShape::trimesh_with_flags(corners, shape.indices().into(), flags).ok();
-            found = mesh.map(|mesh| (Pose::from_translation(placement.translation.into()), mesh));
+            let mesh = SharedShape::trimesh_with_flags(corners, triangles, flags).ok()?;
+            Some((Pose::from_translation(placement.translation.into()), mesh))
+        };
+
+        if let Shape3d::Triangles(Built { shape, .. }) = &self.0.shape {
+            found = shell(shape.vertices().into(), shape.indices().into());
+        } else if let Shape3d::Heights(map) = &self.0.shape {
+            // The flags merge the corners that triangles share.
+            let mut corners = Vec::new();
+            map.for_triangles_in(Aabb::EVERYTHING, &mut |triangle| corners.extend(triangle));
+            let triangles =
+                (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+            found = shell(corners, triangles);
         } else {
             self.for_pieces(Vec3::ZERO, Aabb::EVERYTHING, &mut |pose, shape| {
                 found = Some((*pose, SharedShape(shape.clone_dyn().into())));
@@ -162,6 +187,37 @@ impl WorldCollider3d {
         }
         found
             .unwrap_or_else(|| (Pose::from_translation(placement.translation.into()), SharedShape::ball(0.0)))
+    }
+
+    /// Visits the world triangles of the collider's surface that may be in `area`. The triangles of a solid face outward.
+    #[cfg(feature = "navigation")]
+    pub(crate) fn for_triangles_in(&self, area: Aabb, visit: &mut dyn FnMut([Vec3; 3])) {
+        use parry3d::shape::TypedShape;
+
+        self.for_pieces(Vec3::ZERO, area, &mut |pose, shape| {
+            let (corners, triangles) = match shape.as_typed_shape() {
+                TypedShape::Triangle(triangle) => {
+                    return visit(triangle.vertices().map(|corner| pose * corner));
+                }
+                TypedShape::Ball(ball) => ball.to_trimesh(SIDES, SIDES / 2),
+                TypedShape::Capsule(capsule) => capsule.to_trimesh(SIDES, SIDES / 2),
+                TypedShape::Cylinder(cylinder) => cylinder.to_trimesh(SIDES),
+                TypedShape::Cuboid(cuboid) => cuboid.to_trimesh(),
+                TypedShape::ConvexPolyhedron(hull) => hull.to_trimesh(),
+                _ => return,
+            };
+
+            let center = pose * (corners.iter().sum::<Vec3>() / corners.len() as f32);
+            for [a, b, c] in triangles.iter().map(|it| it.map(|number| pose * corners[number as usize])) {
+                visit(if (b - a).cross(c - a).dot(a - center) < 0.0 { [a, c, b] } else { [a, b, c] });
+            }
+        });
+    }
+
+    /// Whether the collider has an inside, which a mesh and a height map do not.
+    #[cfg(feature = "navigation")]
+    pub(crate) fn is_solid(&self) -> bool {
+        !matches!(self.0.shape, Shape3d::Triangles(_) | Shape3d::Heights(_))
     }
 
     /// Returns the matrix from world space to the shape's own, or `None` if the placement cannot be inverted.
@@ -195,7 +251,8 @@ impl WorldCollider3d {
         origin
     }
 
-    /// Visits the convex pieces that may be in `area`, posed relative to `origin`. Only a mesh has more than one piece.
+    /// Visits the convex pieces that may be in `area`, posed relative to `origin`. Only a mesh and a height map
+    /// have more than one piece.
     ///
     /// Parry's poses are rigid, so any scale, skew or mirroring goes into the shape.
     fn for_pieces(&self, origin: Vec3, area: Aabb, visit: &mut dyn FnMut(&Pose, &dyn ParryShape)) {
@@ -241,6 +298,21 @@ impl WorldCollider3d {
                             .map(|corner| placement.transform_vector3(corner));
                         visit(&upright, &Triangle::new(a, b, c));
                     });
+            }
+            Shape3d::Heights(ref map) => {
+                let Some(to_local) = self.to_local() else { return };
+                let local = if area.is_finite() { area.transformed(&to_local) } else { map.bounds() };
+
+                // A triangle is posed at its own corner, which keeps the precision on a large map.
+                return map.for_triangles_in(
+                    local.inflated(ROUNDING * local.size().max_element()),
+                    &mut |corners| {
+                        let [a, b, c] =
+                            corners.map(|corner| placement.transform_vector3(corner - corners[0]));
+                        let pose = Pose::from_translation(placement.transform_point3(corners[0]) - origin);
+                        visit(&pose, &Triangle::new(a, b, c));
+                    },
+                );
             }
             Shape3d::Sphere { radius } => Ball::new(radius).to_trimesh(SIDES, SIDES / 2).0,
             Shape3d::Capsule { half_length, radius } => {

@@ -1,7 +1,7 @@
 //! Recording and inspecting 3D draw lists.
 
 use fanlight_render::{
-    Color, DrawList, ViewInfo,
+    Color, DrawList, Layers, ViewInfo,
     d3::{Aabb, Camera3d, DrawList3d, LightKind},
     glam::{Affine3A, Vec3},
     internal::{DrawList3dInternal as _, least_stretch},
@@ -25,6 +25,11 @@ impl Drawing for Space3d {
         list.begin_object(placement, z);
     }
 
+    #[inline]
+    fn set_layers(list: &mut DrawList3d, layers: impl FnOnce() -> Layers) {
+        list.set_layers(layers());
+    }
+
     fn camera_of(list: &DrawList3d) -> &Camera3d {
         &list.view().camera
     }
@@ -41,7 +46,7 @@ impl Drawing for Space3d {
 
     fn painted(list: &DrawList3d) -> impl Iterator<Item = Aabb> {
         let meshes = list.meshes().filter_map(|mesh| {
-            let reach = mesh.material.reach() * least_stretch(&mesh.matrix);
+            let reach = if mesh.is_decal { 0.0 } else { mesh.material.reach() * least_stretch(&mesh.matrix) };
             Some(Aabb::around(mesh.positions())?.widened(reach))
         });
         let lights = list.lights().map(|it| match it.light.kind {

@@ -5,8 +5,11 @@
 override IS_SKINNED: bool;
 // Whether a game's shader is joined to this one.
 override HAS_SHADER: bool;
+override IS_TERRAIN: bool;
 
 const DATA_SIDE = 2048u;
+// The width in world units of one copy of a terrain's textures.
+const TERRAIN_TILE = 4.0;
 
 struct Eye {
     to_clip: mat4x4f,
@@ -54,7 +57,9 @@ struct Instance {
     @location(6) y: vec4f,
     @location(7) z: vec4f,
     @location(8) tint: vec4f,
+    // The offset of the pose. Terrain has its layer's number here, and a decal has the cosines of its two angles.
     @location(9) pose: u32,
+    @location(13) layers: u32,
 }
 
 struct Skin {
@@ -71,7 +76,9 @@ struct Fragment {
     @location(1) normal: vec4f,
     @location(2) uvs: vec4f,
     @location(3) color: vec4f,
+    // Terrain has the weight of its layer in x, and the sum of the weights up to that layer in y.
     @location(4) tangent: vec4f,
+    @location(5) @interpolate(flat, either) layers: u32,
 }
 
 // A vertex as a game's shader sees it.
@@ -104,13 +111,20 @@ fn moved(vertex: Vertex, x: vec4f, y: vec4f, z: vec4f) -> Vertex {
 fn placed(vertex: Vertex, instance: Instance) -> Fragment {
     let origin = vec3(instance.x.w, instance.y.w, instance.z.w) - eye.position.xyz;
     var it = moved(vertex, vec4(instance.x.xyz, origin.x), vec4(instance.y.xyz, origin.y), vec4(instance.z.xyz, origin.z));
+    let scales = sqrt(instance.x.xyz * instance.x.xyz + instance.y.xyz * instance.y.xyz + instance.z.xyz * instance.z.xyz);
+    if IS_TERRAIN {
+        let numbers = vec4(0u, 1u, 2u, 3u);
+        let own = dot(vertex.color, vec4f(numbers == vec4(instance.pose)));
+        it.tangent = vec4(own, dot(vertex.color, vec4f(numbers <= vec4(instance.pose))), 0.0, 0.0);
+        it.uvs = vec4(vertex.position.xz * scales.xz / TERRAIN_TILE, vertex.uvs.zw);
+        it.color = vec4(1.0);
+    }
     it.color *= vec4(decoded(instance.tint.rgb), 1.0);
 
     if HAS_SHADER {
         let in_world = it.position + eye.position.xyz;
         let changed = game_move_vertex(game_Vertex(in_world, it.normal, it.uvs.xy, it.color, vertex.position, origin + eye.position.xyz));
         // Culling allows for no more than the material's reach, which the node's scale applies to.
-        let scales = sqrt(instance.x.xyz * instance.x.xyz + instance.y.xyz * instance.y.xyz + instance.z.xyz * instance.z.xyz);
         let reach = material.blending.z * min(scales.x, min(scales.y, scales.z));
         let shift = changed.position - in_world;
         it.position += shift * min(1.0, reach / max(length(shift), 1e-12));
@@ -119,7 +133,7 @@ fn placed(vertex: Vertex, instance: Instance) -> Fragment {
         it.color = changed.color;
     }
 
-    return Fragment(eye.to_clip * vec4(it.position, 1.0), it.position, vec4(it.normal, instance.tint.a), it.uvs, it.color, it.tangent);
+    return Fragment(eye.to_clip * vec4(it.position, 1.0), it.position, vec4(it.normal, instance.tint.a), it.uvs, it.color, it.tangent, instance.layers);
 }
 
 @vertex

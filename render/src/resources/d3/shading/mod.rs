@@ -1,6 +1,7 @@
 //! The engine's 3D WGSL, and a game's own shaders for meshes.
 //!
-//! `mesh.wgsl` places vertices, and `surface.wgsl` paints them with `lighting.wgsl` and `shadows.wgsl`. `scenery.wgsl`
+//! `mesh.wgsl` places vertices, and `surface.wgsl` paints them with `lighting.wgsl` and `shadows.wgsl`.
+//! `decals.wgsl` projects a surface onto others. `scenery.wgsl`
 //! declares what a whole view shares, which `filters.wgsl` prepares. `glow.wgsl` and `develop.wgsl` are effects on a view's
 //! finished light.
 
@@ -19,6 +20,7 @@ const MESHES: &str = concat!(
     include_str!("shadows.wgsl"),
     include_str!("lighting.wgsl"),
     include_str!("surface.wgsl"),
+    include_str!("decals.wgsl"),
 );
 
 /// The functions that a game's shader may define.

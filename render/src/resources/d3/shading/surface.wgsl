@@ -2,6 +2,8 @@
 
 override IS_MASKED: bool;
 override IS_BLENDED: bool;
+// Whether the surface is blended over an opaque one at the same depth, as a decal or a later layer of terrain is.
+override IS_OVERLAY: bool;
 override IS_UNLIT: bool;
 override HAS_COLOR_MAP: bool;
 override HAS_OTHER_MAPS: bool;
@@ -138,12 +140,25 @@ fn exposed(light: vec3f) -> vec4f {
 
 @fragment
 fn paint_mesh(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    var opacity = in.normal.w;
+    if IS_OVERLAY {
+        opacity = in.tangent.x / max(in.tangent.y, 1e-6);
+    }
+    return painted(in, is_front, opacity, material.blending.x);
+}
+
+// Returns a surface's light, with the fog. A blended surface has the opacity `share`, times its color's alpha if
+// `uses_alpha` is 1.
+fn painted(in: Fragment, is_front: bool, share: f32, uses_alpha: f32) -> vec4f {
     let plain = plain_surface(in, is_front);
     var surface = finished_surface(in, plain);
+    if IS_OVERLAY && share <= 0.0 {
+        discard;
+    }
     var light = vec4(min(max(surface.color.rgb, vec3(0.0)), vec3(BRIGHTEST)), 0.0);
     if !IS_UNLIT {
         // A texture of one texel holds zero, so this one holds the light that is lost.
-        surface.occlusion *= select(1.0 - at_pixel(screen_occlusion, in.clip.xy), 1.0, IS_BLENDED);
+        surface.occlusion *= select(1.0 - at_pixel(screen_occlusion, in.clip.xy), 1.0, IS_BLENDED && !IS_OVERLAY);
         light = exposed(radiance(surface, Receiver(in.position, plain.normal)));
     }
 
@@ -166,7 +181,7 @@ fn paint_mesh(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(
     }
 
     if IS_BLENDED {
-        let opacity = mix(1.0, saturate(surface.color.a), material.blending.x) * saturate(in.normal.w);
+        let opacity = mix(1.0, saturate(surface.color.a), uses_alpha) * saturate(share);
         return vec4(light.rgb, coverage) * opacity;
     }
     return vec4(light.rgb, max(light.a, scenery.settings.w));
