@@ -88,7 +88,8 @@ class Games(BrowserTest):
 
     def draw_every_game(self, graphics):
         browser = self.open(graphics)
-        for game, query in [("cellar", "bots=2"), ("derby", "bots=2"), ("linesweeper", "bots=2"), ("hopscotch", ""), ("minimal", "")]:
+        queries = dict.fromkeys(["cellar", "derby", "linesweeper", "outpost"], "bots=2") | {"hopscotch": "", "minimal": ""}
+        for game, query in queries.items():
             with self.subTest(game):
                 browser.play(game, f"{query}&seed=0&ticks=45")
                 browser.wait_until("the last tick", lambda: browser.state() == "ended")

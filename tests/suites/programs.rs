@@ -19,6 +19,7 @@ pub(crate) const CELLAR: &str = env!("CARGO_BIN_EXE_cellar-under-test");
 pub(crate) const DERBY: &str = env!("CARGO_BIN_EXE_derby-under-test");
 pub(crate) const LINESWEEPER: &str = env!("CARGO_BIN_EXE_linesweeper-under-test");
 pub(crate) const MINIMAL: &str = env!("CARGO_BIN_EXE_minimal-under-test");
+pub(crate) const OUTPOST: &str = env!("CARGO_BIN_EXE_outpost-under-test");
 const STRESS: &str = env!("CARGO_BIN_EXE_stress-under-test");
 
 pub(crate) const VIEWER: &str = env!("CARGO_BIN_EXE_viewer-under-test");
@@ -232,6 +233,19 @@ fn each_view_of_the_troupe_sees_most_of_its_200_characters() {
 }
 
 #[test]
+fn the_hills_draw_about_as_much_when_they_are_larger_and_the_walkers_are_in_sight() {
+    let folder = tempfile::tempdir().unwrap();
+    let [small, large, walkers] = ["hills", "hills --times 4", "walkers"].map(|scene| {
+        let output = succeed(STRESS, folder.path(), &format!("{scene} --frames 2 --backend noop"));
+        serde_json::from_str::<Value>(output.lines().last().unwrap()).unwrap()["sprites"].as_f64().unwrap()
+    });
+    assert!(
+        small > 100.0 && (large / small - 1.0).abs() < 0.3 && walkers > 300.0,
+        "{small} {large} {walkers}"
+    );
+}
+
+#[test]
 fn bad_flags_exit_with_2_and_say_what_is_allowed() {
     let folder = tempfile::tempdir().unwrap();
     for (program, flags, advice) in [
@@ -243,6 +257,7 @@ fn bad_flags_exit_with_2_and_say_what_is_allowed() {
         (LINESWEEPER, "--players 3 --bots 3", "add up to"),
         (DERBY, "--players 2 --bots 3", "add up to"),
         (CELLAR, "--players 2 --bots 3", "add up to"),
+        (OUTPOST, "--players 2 --bots 3", "add up to"),
         (STRESS, "city --nodes", "for 2D scenes"),
         (STRESS, "sofa", "couch"),
         (STRESS, "couch --frames 0", "--frames"),

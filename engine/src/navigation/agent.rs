@@ -2,7 +2,7 @@
 
 use fanlight_render::glam::Vec3;
 
-use super::search::Waypoint;
+use super::{graph::Place, search::Waypoint};
 use crate::{
     data::reflect,
     scene::{Component, NodeId, NodeRef},
@@ -91,9 +91,11 @@ pub(super) struct Plan {
     pub(super) wait: u32,
     /// The start of the link that is being crossed, and the share of it that has been.
     pub(super) crossing: Option<(Vec3, f32)>,
+    /// The place where the agent's last step ended, with the key that the mesh had. It saves looking for that place.
+    pub(super) footing: Option<(u64, Place)>,
 }
 
-reflect!(Plan { waypoints, goal, is_complete, mesh_key, wait, crossing });
+reflect!(Plan { waypoints, goal, is_complete, mesh_key, wait, crossing, footing });
 
 impl NavAgent {
     /// Creates an agent with this top [`speed`](Self::speed), and no goal.

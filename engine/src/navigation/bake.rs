@@ -9,9 +9,10 @@ use fanlight_render::{
     d3::Aabb,
     glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, ivec2, vec3},
 };
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh};
+use rerecast::{Aabb3d, AreaType, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh};
 
 use super::{
+    contours,
     polygon::Polygon,
     settings::{NavError, NavSettings},
 };
@@ -21,14 +22,12 @@ use crate::{
     spatial::collision::{Placed, WorldCollider3d},
 };
 
-/// The number of columns along a side of a tile.
-const TILE: u16 = 192;
+/// The number of columns along a side of a tile. rerecast gives a polygon at most 127 heights, so a polygon that covered a
+/// larger tile could not follow the hills.
+const TILE: u16 = 128;
 /// Islands of fewer columns than this are dropped, and regions of fewer than the second number are merged.
 const LEAST_ISLAND: u16 = 16;
 const LEAST_REGION: u16 = 1600;
-/// The furthest that an outline strays from the columns, in columns.
-const OUTLINE_ERROR: f32 = 1.1;
-const MOST_CORNERS: u16 = 6;
 /// The distance between the samples of a polygon's heights, in columns.
 const SAMPLE_SPACING: f32 = 8.0;
 
@@ -209,8 +208,7 @@ impl<'a> Tile<'a> {
         field.build_distance_field();
         field.build_regions(border(self.settings), LEAST_ISLAND, LEAST_REGION).map_err(failure)?;
 
-        let contours = field.build_contours(OUTLINE_ERROR, 0, BuildContoursFlags::empty());
-        let mesh = contours.into_polygon_mesh(MOST_CORNERS).map_err(failure)?;
+        let mesh = contours::polygons(&mut field)?;
         let detail = DetailNavmesh::new(&mesh, &field, SAMPLE_SPACING * cell_size, 1.5 * cell_height)
             .map_err(failure)?;
         Ok(self.polygons(&mesh, &detail))

@@ -30,6 +30,10 @@ const LOOKAHEAD: f32 = 0.7;
 const MOST_NEIGHBORS: usize = 8;
 /// The angle in radians by which an agent among others veers to one side. Two that meet head on would otherwise both stop.
 const VEER: f32 = 0.06;
+/// The share of its top speed at which an agent moves out of another that it overlaps.
+const PARTING: f32 = 0.5;
+/// The golden angle, whose multiples spread evenly round a circle.
+const SPREAD: f32 = 2.399_963;
 /// The distance from a turn within which an agent looks past it, in meters.
 const CORNER_CUTTING: f32 = 2.5;
 
@@ -120,8 +124,18 @@ impl<'a> Walker<'a> {
         let is_sound = (stored.speed + stored.radius + stored.stopping_distance).is_finite()
             && stored.velocity.is_finite();
 
-        let Some((mesh, place)) =
-            mesh.filter(|_| is_sound).and_then(|mesh| Some((mesh, mesh.graph.nearest(position)?)))
+        let place_on = |mesh: &NavMesh| {
+            let is_current = |&(key, place): &(u64, Place)| {
+                key == mesh.key && place.point == position && mesh.graph.has(place.cell)
+            };
+            stored
+                .plan
+                .footing
+                .filter(is_current)
+                .map(|(_, place)| place)
+                .or_else(|| mesh.graph.nearest(position))
+        };
+        let Some((mesh, place)) = mesh.filter(|_| is_sound).and_then(|mesh| Some((mesh, place_on(mesh)?)))
         else {
             stored.velocity = Vec3::ZERO;
             stored.status = NavStatus::Idle;
@@ -130,7 +144,7 @@ impl<'a> Walker<'a> {
 
         let mut agent = mem::replace(stored, NavAgent::new(0.0));
         if agent.goal.is_none_or(|goal| !goal.is_finite()) && agent.plan.crossing.is_none() {
-            agent.plan = Plan::default();
+            agent.plan = Plan { footing: agent.plan.footing, ..Plan::default() };
         }
         Some(Self { handle, agent, mesh, position, place })
     }
@@ -189,10 +203,7 @@ impl<'a> Walker<'a> {
                     && graph.is_level(next.position, self.place.point)
                     && plan.mesh_key == self.mesh.key
             }
-            None => {
-                distance <= TOLERANCE
-                    || graph.place_at(after.position).is_some_and(|after| graph.is_clear(self.place, after))
-            }
+            None => distance <= TOLERANCE || graph.reaches(self.place, after.position),
         };
         if is_past {
             plan.waypoints.pop();
@@ -236,10 +247,11 @@ impl<'a> Walker<'a> {
 
         // A crowd, or the game, may have pushed the agent round a corner from its path.
         let plan = &mut self.agent.plan;
-        let is_lost = |next: Vec3| graph.place_at(next).is_none_or(|next| !graph.is_clear(end, next));
-        if has_met_wall && plan.waypoints.last().is_some_and(|next| is_lost(next.position)) {
+        if has_met_wall && plan.waypoints.last().is_some_and(|next| !graph.reaches(end, next.position)) {
             plan.goal = None;
         }
+
+        plan.footing = Some((self.mesh.key, end));
 
         // An agent that is off the mesh, as when an obstacle has appeared on it, walks back on.
         let is_off = self.position.xz().distance(self.place.point.xz()) > 2.0 * TOLERANCE;
@@ -307,13 +319,19 @@ impl Crowd {
     fn avoiding(&self, number: usize, wanted: Vec2, speed: f32, dt: f32) -> Vec2 {
         let own = self.agents[number];
         let near = self.neighbors(number);
-        if near.is_empty() {
-            return wanted;
+        match near.first() {
+            None => return wanted,
+            // Agents on the very same spot have no direction to part in, so each is given one.
+            Some(&(..TOLERANCE, _)) => return Vec2::from_angle(number as f32 * SPREAD) * speed * PARTING,
+            Some(_) => {}
         }
 
-        let neighbors = Vec::from_iter(near.iter().map(|&(_, other)| {
-            // dodgy_2d picks a direction at random for two agents that would end the tick on the same spot.
+        let neighbors = Vec::from_iter(near.iter().map(|&(distance, other)| {
+            // dodgy_2d would end an overlap within one tick. In a dense crowd that is impossible, and nobody would move.
             let mut neighbor = self.agents[other];
+            neighbor.radius = neighbor.radius.min(distance + speed * PARTING * dt - own.radius);
+
+            // dodgy_2d picks a direction at random for two agents that would end the tick on the same spot.
             let gap = (neighbor.position - own.position).xz() - (own.velocity - neighbor.velocity) * dt;
             if gap.length() < TOLERANCE / 4.0 {
                 let way = Vec2::from_angle((number + other) as f32)

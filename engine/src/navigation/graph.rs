@@ -13,14 +13,17 @@ use rstar::{
 };
 
 use super::polygon::{Outline, Polygon, TOLERANCE, beyond};
-use crate::scene::NodeId;
+use crate::{data::reflect, scene::NodeId};
 
 /// The narrowest portal, in meters. Cells that share less only touch at a corner.
 const NARROWEST_PORTAL: f32 = 4.0 * TOLERANCE;
 
 /// A polygon's number, and the number of one of its pieces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct CellId(u32, u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct CellId {
+    polygon: u32,
+    piece: u32,
+}
 
 /// A convex piece of a polygon that no obstacle is on.
 #[derive(Clone)]
@@ -38,11 +41,14 @@ pub(super) struct Portal {
 }
 
 /// A point on the surface of a cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Place {
     pub(super) cell: CellId,
     pub(super) point: Vec3,
 }
+
+reflect!(CellId { polygon, piece });
+reflect!(Place { cell, point });
 
 /// The ground that an obstacle keeps agents off.
 #[derive(Clone, PartialEq)]
@@ -106,7 +112,11 @@ impl Graph {
         graph
     }
 
-    pub(super) fn cell(&self, CellId(polygon, piece): CellId) -> &Cell {
+    pub(super) fn has(&self, CellId { polygon, piece }: CellId) -> bool {
+        self.cells.get(polygon as usize).is_some_and(|pieces| (piece as usize) < pieces.len())
+    }
+
+    pub(super) fn cell(&self, CellId { polygon, piece }: CellId) -> &Cell {
         &self.cells[polygon as usize][piece as usize]
     }
 
@@ -115,12 +125,15 @@ impl Graph {
     }
 
     fn cells_of(&self, polygon: u32) -> impl Iterator<Item = (CellId, &Cell)> {
-        (0..).zip(&self.cells[polygon as usize]).map(move |(piece, cell)| (CellId(polygon, piece), cell))
+        (0..).zip(&self.cells[polygon as usize]).map(move |(piece, cell)| (CellId { polygon, piece }, cell))
     }
 
     /// Returns the place in a cell that is nearest to `point`, as seen from above.
     pub(super) fn place_in(&self, cell: CellId, point: Vec2) -> Place {
-        Place { cell, point: self.polygons[cell.0 as usize].surface_at(self.cell(cell).outline.clamp(point)) }
+        Place {
+            cell,
+            point: self.polygons[cell.polygon as usize].surface_at(self.cell(cell).outline.clamp(point)),
+        }
     }
 
     /// Whether two points at the same x and z are on the same floor.
@@ -220,7 +233,7 @@ impl Graph {
     fn join(&mut self, polygon: u32) {
         let neighbors = sorted(self.neighbors(polygon));
         for piece in 0..self.cells[polygon as usize].len() {
-            let own = CellId(polygon, piece as u32);
+            let own = CellId { polygon, piece: piece as u32 };
             let others =
                 neighbors.iter().flat_map(|&other| self.cells_of(other)).filter(|(other, _)| *other != own);
             self.cells[polygon as usize][piece].portals =
@@ -240,9 +253,12 @@ impl Graph {
             if (other_start - start).dot(end - start) > 0.0 { [start, other_end] } else { [other_start, end] }
         })?;
 
-        let middle_in = |cell: CellId| self.polygons[cell.0 as usize].surface_at(ends[0].midpoint(ends[1]));
-        self.is_level(middle_in(from), middle_in(to))
-            .then(|| Portal { to, ends: ends.map(|end| self.polygons[from.0 as usize].surface_at(end)) })
+        let middle_in =
+            |cell: CellId| self.polygons[cell.polygon as usize].surface_at(ends[0].midpoint(ends[1]));
+        self.is_level(middle_in(from), middle_in(to)).then(|| Portal {
+            to,
+            ends: ends.map(|end| self.polygons[from.polygon as usize].surface_at(end)),
+        })
     }
 }
 

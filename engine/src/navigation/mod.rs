@@ -5,7 +5,7 @@
 //!
 //! The files import one way, in this order:
 //!
-//! 1. `polygon`, `settings` and `bake` make walkable polygons.
+//! 1. `polygon`, `settings`, `contours` and `bake` make walkable polygons.
 //! 2. `graph` cuts them by obstacles and joins them, `walk` moves over them, and `search` finds paths.
 //! 3. `mesh`, `markers` and `agent` are what a game uses.
 //! 4. `crowd` moves the agents in each tick, and `outlines` draws it all for F3.
@@ -14,6 +14,7 @@
 
 mod agent;
 mod bake;
+mod contours;
 mod crowd;
 mod graph;
 mod markers;

@@ -18,6 +18,8 @@ const SAMPLE_SPACING: f32 = 1.5;
 const MOST_GAPS: f32 = 6.0;
 /// The distance by which a path keeps inside the mesh at a corner, so that rounding cannot put it outside.
 const CLEARANCE: f32 = 5.0 * TOLERANCE;
+/// The factor on the estimate of the distance that is left. A little over 1, it spares a long search most of its work.
+const GREED: f32 = 1.05;
 /// Costs are whole numbers of this many to the meter.
 const COST_PER_METER: f32 = 1000.0;
 
@@ -84,12 +86,14 @@ impl Graph {
             return Some([from, to].map(|end| Waypoint { position: end.point, link: None }).into());
         }
 
-        // Flooding the cells is much quicker than a search that finds nothing.
+        // Going from cell to cell, straight for the goal, is much quicker than a search of the portals that finds nothing.
         let exits = |&cell: &CellId| {
             let portals = self.cell(cell).portals.iter().map(|portal| portal.to);
             portals.chain(self.links_from(cell).map(|(_, link)| link.ends[1].cell))
         };
-        if !bfs_reach(from.cell, exits).any(|cell| cell == to.cell) {
+        let free_exits = |cell: &CellId| exits(cell).map(|next| (next, 0));
+        let distance = |&cell: &CellId| self.cell(cell).outline.0[0].distance(to.point.xz()) as u32;
+        if astar(&from.cell, free_exits, distance, |&cell| cell == to.cell).is_none() {
             to = nearest_of(bfs_reach(from.cell, exits).map(|cell| self.place_in(cell, goal.xz())), goal)?;
         }
         Some(self.waypoints(from, to, &self.search(from, to)?))
@@ -129,7 +133,7 @@ impl Graph {
             next.extend((cell == to.cell).then(|| (Stop::Goal, cost(point.distance(to.point)))));
             next
         };
-        let estimate = |&stop: &Stop| cost(place_of(stop).point.distance(to.point));
+        let estimate = |&stop: &Stop| cost(place_of(stop).point.distance(to.point) * GREED);
         astar(&Stop::Start, successors, estimate, |&stop| stop == Stop::Goal).map(|(stops, _)| stops)
     }
 

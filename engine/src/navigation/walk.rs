@@ -51,6 +51,12 @@ impl Graph {
         wall.is_none() && (end.cell == to.cell || self.is_level(end.point, to.point))
     }
 
+    /// Whether a straight walk leads from a place to a point of the mesh.
+    pub(super) fn reaches(&self, from: Place, to: Vec3) -> bool {
+        let (end, wall) = self.walk(from, to.xz());
+        wall.is_none() && self.is_level(end.point, to)
+    }
+
     /// Moves by `offset`, sliding along walls. Returns where the move ends, and whether it met a wall.
     pub(super) fn slide(&self, mut place: Place, offset: Vec2) -> (Place, bool) {
         let mut goal = place.point.xz() + offset;

@@ -1,6 +1,7 @@
 //! Times the benchmark scenes. Each frame is one tick and one draw, and ends when the device has finished.
 
 mod city;
+mod hills;
 mod horde;
 mod objects;
 mod plain;
@@ -8,6 +9,7 @@ mod populate;
 mod scenario;
 mod tiles;
 mod troupe;
+mod walkers;
 
 use std::{fmt::Write, fs, num::NonZeroU32};
 
@@ -169,7 +171,7 @@ fn main() -> ExitCode {
     scenario.grid = flags.grid.unwrap_or(scenario.grid);
 
     match scenario.form {
-        Form::City | Form::Troupe if variant != Variant::default() => {
+        Form::City | Form::Troupe | Form::Hills | Form::Walkers if variant != Variant::default() => {
             refuse_flags::<Flags>("--nodes, --awake, --empty-nodes and --dynamic are for 2D scenes")
         }
         Form::Zoom | Form::Wake | Form::Horde if variant.nodes => {
@@ -177,6 +179,8 @@ fn main() -> ExitCode {
         }
         Form::City => run(flags, |game| city::populate(game, scenario)),
         Form::Troupe => run(flags, |game| troupe::populate(game, scenario)),
+        Form::Hills => run(flags, |game| hills::populate(game, scenario)),
+        Form::Walkers => run(flags, |game| walkers::populate(game, scenario)),
         _ => run(flags, |game| populate(game, scenario, variant)),
     }
 }

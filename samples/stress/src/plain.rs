@@ -51,6 +51,16 @@ pub(crate) fn lay_out(
     let side = scenario.side;
     let ground = Surface { color: Color::hex(0x69705f), casts_shadows: false, ..Surface::default() };
     scene.spawn_at(vec3(side, 0.0, side) / 2.0, Model::new(Mesh3d::plane(Vec2::splat(side)), ground));
+    light_and_view(game, scenario, camera);
+}
+
+/// Adds the sky, the sun and the views. `camera` returns a view's camera in a tick.
+pub(crate) fn light_and_view(
+    game: &mut Game3d,
+    scenario: Scenario,
+    camera: impl Fn(usize, u64) -> Camera3d + Send + 'static,
+) {
+    let scene = &mut game.scene;
     let fog = Fog { color: HAZE, start: SIGHT / 2.0, end: SIGHT, ..Default::default() };
     scene.spawn(Environment {
         sky: Some(Sky { ground: HAZE, ..Sky::default() }),

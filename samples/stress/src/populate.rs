@@ -147,7 +147,7 @@ pub(crate) fn populate(game: &mut Game, scenario: Scenario, variant: Variant) ->
                 scene.spawn(tiles::layer(layer, scenario.side)?);
             }
         }
-        Form::Flat | Form::Mixed | Form::Zoom | Form::City | Form::Troupe => {
+        Form::Flat | Form::Mixed | Form::Zoom | Form::City | Form::Troupe | Form::Hills | Form::Walkers => {
             for index in all {
                 spawner.spawn(scene, index);
             }

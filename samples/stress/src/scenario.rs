@@ -46,12 +46,16 @@ pub(crate) enum Form {
     City,
     /// Skinned, animated characters in 3D.
     Troupe,
+    /// A terrain.
+    Hills,
+    /// Agents on a navigation mesh.
+    Walkers,
     /// Enemies, bullets, walls, labels and lights, with a game's logic.
     Horde,
 }
 
 #[rustfmt::skip]
-pub(crate) const SCENARIOS: [Scenario; 15] = [
+pub(crate) const SCENARIOS: [Scenario; 17] = [
     Scenario { name: "couch",   objects: 5_000,     move_every: 5,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "world",   objects: 1_000_000, move_every: 100, side: 10_000.0, orbit: 0.25, grid: 2, form: Form::Flat },
     Scenario { name: "swarm",   objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Flat },
@@ -66,7 +70,9 @@ pub(crate) const SCENARIOS: [Scenario; 15] = [
     Scenario { name: "sparks",  objects: 100_000,   move_every: 1,   side: 2_000.0,  orbit: 0.25, grid: 2, form: Form::Particles },
     Scenario { name: "city",    objects: 100_000,   move_every: 100, side: 1_250.0,  orbit: 0.2,  grid: 2, form: Form::City },
     Scenario { name: "troupe",  objects: 200,       move_every: 1,   side: 40.0,     orbit: 0.6,  grid: 2, form: Form::Troupe },
-    Scenario { name: "horde",    objects: 20_000,    move_every: 1,   side: 2_048.0,  orbit: 0.25, grid: 2, form: Form::Horde },
+    Scenario { name: "hills",   objects: 1,         move_every: 1,   side: 1_024.0,  orbit: 0.2,  grid: 2, form: Form::Hills },
+    Scenario { name: "walkers", objects: 100,       move_every: 1,   side: 60.0,     orbit: 0.6,  grid: 2, form: Form::Walkers },
+    Scenario { name: "horde",   objects: 20_000,    move_every: 1,   side: 2_048.0,  orbit: 0.25, grid: 2, form: Form::Horde },
 ];
 
 /// The starting state of one object.

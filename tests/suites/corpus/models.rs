@@ -6,7 +6,7 @@ use fanlight::{AnimationPlayer, Animator, AnimatorLayer, Motion, d3::*, prelude:
 
 use super::{files, picture};
 use crate::{
-    d3::{colors_at, game, on_each_backend},
+    d3::{colors_at, game, on_each_backend, ragdolls::assert_falls_well},
     programs::{VIEWER, command},
 };
 
@@ -214,4 +214,18 @@ fn a_saved_character_names_its_clips_and_moves_on_exactly() {
         test.game().scene.named("hand.r").unwrap().world_matrix()
     });
     assert_eq!(saved, loaded);
+}
+
+#[test]
+fn a_running_character_falls_as_a_ragdoll_within_its_limits_and_comes_to_rest_above_the_ground() {
+    let path = files("characters", "glb").into_iter().find(|path| path.ends_with("Knight.glb")).unwrap();
+    for (clip, push) in [("Idle", Vec3::Z * -2.0), ("Running_A", vec3(5.0, 3.0, 1.0))] {
+        let mut test = Headless3d::default();
+        let game = test.game_mut();
+        game.scene.spawn(Terrain::from_fn(Vec2::splat(60.0), 1.0, |_| 0.0).unwrap());
+        let knight = game.scene.instantiate(&game.assets.load(path.to_str().unwrap()).unwrap());
+        game.scene.node_mut(knight).unwrap().get_mut::<AnimationPlayer>().unwrap().play(clip).unwrap();
+        test.run(20).unwrap();
+        assert_falls_well(&mut test, knight, push, 0.2);
+    }
 }

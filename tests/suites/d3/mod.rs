@@ -1,20 +1,29 @@
 //! Three dimensions. Pixels are checked on each back end, against arithmetic where that is possible.
 
+mod agents;
 mod cameras;
 mod clips;
 mod containment;
+mod decals;
 mod files;
 mod gltf;
 pub(crate) mod gltf_file;
 mod guarantees;
+mod levels;
 mod lights;
+mod navigation;
+mod outdoor_files;
 mod physics;
+mod posing;
 mod queries;
+pub(crate) mod ragdolls;
 mod shaders;
 mod sightlines;
 mod sky;
 mod split;
 mod surfaces;
+mod terrain;
+mod terrain_physics;
 
 use fanlight::{AssetSource, d3::*, prelude::*, testing::Headless3d};
 
@@ -51,6 +60,14 @@ pub(crate) fn on_each_backend(camera: Camera3d, check: impl Fn(&mut Headless3d))
 fn front() -> Camera3d {
     Camera3d::at(Vec3::Z * 10.0)
         .with_lens(Lens::orthographic(8.0).with_fit(Fit::Height, 1.0).with_range(0.0, 100.0))
+}
+
+/// A camera that shows from -4 to 4 along x and z, from above, with negative z at the top.
+fn overhead() -> Camera3d {
+    let mut camera = front();
+    camera.position = Vec3::Y * 10.0;
+    camera.rotation = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
+    camera
 }
 
 /// A square that faces along z.

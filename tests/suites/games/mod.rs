@@ -6,6 +6,7 @@ mod cellar;
 mod derby;
 mod hopscotch;
 mod linesweeper;
+mod outpost;
 
 use std::path::Path;
 

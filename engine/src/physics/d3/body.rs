@@ -9,7 +9,7 @@ use crate::physics::kinds::{BodyKind, Drive};
 /// shape and mass.
 ///
 /// Every field can be changed at any time, and takes effect in the next physics step. A value that is not finite is
-/// ignored. A body that stays under 0.02 meters a second falls asleep until something disturbs it, and then costs
+/// ignored. A body that stays under its [`sleep_speed`](Self::sleep_speed) falls asleep until something disturbs it, and then costs
 /// nothing. A node has at most one body: any further one does nothing.
 ///
 /// ```
@@ -46,6 +46,14 @@ pub struct Body {
     ///
     /// Bullets can still pass through each other. No body, bullet or not, passes through what is fixed.
     pub is_bullet: bool,
+    /// The number of substeps that are added to the usual four, for this body and all that it touches or is joined to.
+    /// They make a long chain of joints stiffer. 0 by default.
+    pub extra_substeps: u8,
+    /// The moment of inertia that is added about every axis for each unit of mass, in world units squared. It steadies a
+    /// thin body on a joint. 0 by default.
+    pub extra_inertia: f32,
+    /// The speed in meters a second under which the body counts as resting, and can fall asleep. 0.02 by default.
+    pub sleep_speed: f32,
     /// The impulses, forces and torques that wait for the next step.
     pub(super) pushes: Vec<Push>,
     pub(super) mass: f32,

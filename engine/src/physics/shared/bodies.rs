@@ -19,10 +19,6 @@ use crate::{
     spatial::collision::is_in_reach,
 };
 
-/// A body falls asleep below about twice this many meters a second. With rapier's default, a visible drift would stop
-/// dead.
-const SLEEP_THRESHOLD: f32 = 0.01;
-
 /// The link between one of the scene's bodies and rapier's copy of it.
 pub(super) struct MirroredBody {
     object: Handle<Body>,
@@ -32,7 +28,8 @@ pub(super) struct MirroredBody {
     pub(super) residual: Linear,
     snapshot: NodeSnapshot,
     /// Whether the body has been given a mass of 1 because its fixtures weigh nothing.
-    has_default_mass: bool,
+    /// The mass and the moment of inertia that the body has besides those of its fixtures.
+    added: [f32; 2],
 }
 
 /// A node's placement when the node and its body last agreed.
@@ -125,7 +122,7 @@ impl Bodies {
 
         for node in &changes.seen {
             let Some(mirror) = self.on_node.get_mut(node) else { continue };
-            mirror.ensure_mass(world);
+            mirror.add_mass(world, scene.get(mirror.object).map_or(0.0, |body| body.extra_inertia));
 
             // Borrowing a body mutably would wake it, so look first.
             let has_pushes = scene.get(mirror.object).is_some_and(|body| !body.pushes.is_empty());
@@ -194,9 +191,7 @@ impl Bodies {
         let snapshot = NodeSnapshot::of(node.as_ref());
 
         let handle = world.rapier.insert_body(rapier::RigidBodyBuilder::dynamic().pose(pose));
-        world.rapier.bodies[handle].activation_mut().normalized_linear_threshold = SLEEP_THRESHOLD;
-        let mut mirror =
-            MirroredBody { object, node: id, handle, residual, snapshot, has_default_mass: false };
+        let mut mirror = MirroredBody { object, node: id, handle, residual, snapshot, added: [0.0; 2] };
         mirror.follow(scene, world);
 
         self.on_node.insert(id, mirror);
@@ -278,13 +273,22 @@ impl MirroredBody {
         is_scaled
     }
 
-    /// Gives a mass of 1 to a body whose fixtures weigh nothing, which rapier would leave hanging in the air.
-    fn ensure_mass(&mut self, world: &mut World) {
+    /// Adds the body's `extra_inertia`. Also gives a mass of 1 to a body whose fixtures weigh nothing, which rapier would
+    /// leave hanging in the air.
+    fn add_mass(&mut self, world: &mut World, extra_inertia: f32) {
         let rapier::PhysicsWorld { bodies, colliders, .. } = &mut world.rapier;
-        let is_weightless =
-            bodies[self.handle].colliders().iter().all(|&collider| colliders[collider].mass() == 0.0);
-        if mem::replace(&mut self.has_default_mass, is_weightless) != is_weightless {
-            bodies[self.handle].set_additional_mass(is_weightless.into(), true);
+        let mass: f32 =
+            bodies[self.handle].colliders().iter().map(|&collider| colliders[collider].mass()).sum();
+        let inertia = Some(mass * extra_inertia).filter(|it| it.is_finite()).unwrap_or(0.0).max(0.0);
+        let added = [f32::from(mass == 0.0), inertia];
+
+        if mem::replace(&mut self.added, added) != added {
+            if inertia > 0.0 {
+                let properties = rapier::MassProperties::new(Vector::ZERO, 0.0, Spin::default() + inertia);
+                bodies[self.handle].set_additional_mass_properties(properties, true);
+            } else {
+                bodies[self.handle].set_additional_mass(added[0], true);
+            }
             bodies[self.handle].recompute_mass_properties_from_colliders(colliders);
         }
     }
@@ -347,6 +351,13 @@ fn configure(simulated: &mut rapier::RigidBody, body: &Body) {
     );
     simulated.lock_rotations(!body.can_turn, true);
     simulated.enable_ccd(body.is_bullet);
+    simulated.set_additional_solver_iterations(body.extra_substeps.into());
+
+    // Rapier compares its threshold with half of a body's speed.
+    let threshold = body.sleep_speed.max(0.0) / 2.0;
+    if simulated.activation().normalized_linear_threshold != threshold {
+        simulated.activation_mut().normalized_linear_threshold = threshold;
+    }
 }
 
 fn set_velocity(body: &mut rapier::RigidBody, velocity: Vector, spin: Spin) {

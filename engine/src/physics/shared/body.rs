@@ -26,7 +26,7 @@ reflect!(
         Torque(torque),
     }
 );
-reflect!(Body { kind, drive, velocity, spin, drag, spin_drag, gravity_scale, can_turn, is_bullet, pushes }, blank: Self::dynamic());
+reflect!(Body { kind, drive, velocity, spin, drag, spin_drag, gravity_scale, can_turn, is_bullet, extra_substeps, extra_inertia, sleep_speed, pushes }, blank: Self::dynamic());
 
 impl Body {
     /// Creates a dynamic body, which falls, is pushed by collisions, and moves its node.
@@ -56,6 +56,9 @@ impl Body {
             gravity_scale: 1.0,
             can_turn: true,
             is_bullet: false,
+            extra_substeps: 0,
+            extra_inertia: 0.0,
+            sleep_speed: 0.02,
             pushes: Vec::new(),
             mass: 0.0,
             is_asleep: false,

@@ -44,6 +44,8 @@ struct MirroredJoint {
     rest: Pose,
     /// `None` while the joint cannot act.
     handle: Option<rapier::ImpulseJointHandle>,
+    /// The second joint that a ball joint with limits has. See [`twist_limiter`].
+    limiter: Option<rapier::ImpulseJointHandle>,
 }
 
 #[derive(Default)]
@@ -70,7 +72,8 @@ impl Joints {
             }
 
             // Any change replaces rapier's joint. The record stays while the object exists, to keep its rest pose.
-            if let Some(handle) = old.as_mut().and_then(|old| old.handle.take()) {
+            let handles = old.as_mut().map(|old| [old.handle.take(), old.limiter.take()]);
+            for handle in handles.into_iter().flatten().flatten() {
                 world.rapier.remove_impulse_joint(handle);
             }
             let Some((joint, ends)) = wanted else {
@@ -97,9 +100,16 @@ impl Joints {
                 }
             };
 
-            let data = build(&joint, ends, rest, frame, scene.get(object).map_or(0.0, |joint| joint.travel));
-            let handle = Some(world.rapier.insert_impulse_joint(ends[0].body, ends[1].body, data));
-            self.0.insert(object, MirroredJoint { joint, ends, rest, handle });
+            let travel = scene.get(object).map_or(0.0, |joint| joint.travel);
+            let data = build(&joint, ends, rest, frame, travel);
+            let limiter = limits_near(&joint, travel)
+                .filter(|_| joint.is_ball())
+                .map(|limits| twist_limiter(&data, frames_apart(world, ends, &data).rotation, limits));
+
+            let mut insert = |data| world.rapier.insert_impulse_joint(ends[0].body, ends[1].body, data);
+            let handle = Some(insert(data));
+            let limiter = limiter.map(insert);
+            self.0.insert(object, MirroredJoint { joint, ends, rest, handle, limiter });
         }
     }
 
@@ -108,7 +118,7 @@ impl Joints {
         let limited =
             scene.iter::<Joint>().filter(|(_, joint)| joint.limits.is_some() || joint.ball_cone().is_some());
         for object in Vec::from_iter(limited.map(|(object, _)| object)) {
-            let Some(MirroredJoint { ends, handle: Some(handle), .. }) = self.0.get(&object) else {
+            let Some(MirroredJoint { ends, handle: Some(handle), limiter, .. }) = self.0.get(&object) else {
                 continue;
             };
             let Some((simulated, joint)) =
@@ -117,8 +127,7 @@ impl Joints {
                 continue;
             };
 
-            let [other, own] = ends.map(|end| *world.rapier.bodies[end.body].position());
-            let moved = (other * simulated.data.local_frame1).inv_mul(&(own * simulated.data.local_frame2));
+            let moved = frames_apart(world, *ends, &simulated.data);
             if !joint.turns() {
                 joint.travel = moved.translation.x;
                 continue;
@@ -133,13 +142,46 @@ impl Joints {
             let turns = ((joint.travel - twist) / TAU).round();
             joint.travel = twist + if turns.is_finite() { turns * TAU } else { 0.0 };
 
-            let window = limits_near(joint, joint.travel).filter(|&window| Some(window) != joint.limits);
-            if let Some((window, simulated)) = window.zip(world.rapier.impulse_joints.get_mut(*handle, false))
+            let Some(window) = limits_near(joint, joint.travel) else { continue };
+            if let Some(limiter) = *limiter {
+                let data = twist_limiter(&simulated.data, moved.rotation, window);
+                if let Some(limiter) = world.rapier.impulse_joints.get_mut(limiter, false) {
+                    limiter.data = data;
+                }
+            } else if Some(window) != joint.limits
+                && let Some(simulated) = world.rapier.impulse_joints.get_mut(*handle, false)
             {
                 simulated.data.set_limits(JointAxis::AngX, window);
             }
         }
     }
+}
+
+/// Returns the pose of a joint's own frame within the frame at its other end.
+fn frames_apart(world: &World, ends: [JointEnd; 2], data: &rapier::GenericJoint) -> Pose {
+    let [other, own] = ends.map(|end| *world.rapier.bodies[end.body].position());
+    (other * data.local_frame1).inv_mul(&(own * data.local_frame2))
+}
+
+/// Returns a joint that holds the twist of `ball` within `limits` for one step, now that its frames differ by `turn`.
+///
+/// Rapier resists a twist about the axis of the first frame, which fails as the swing nears a right angle. The true axis is
+/// halfway between those of the two frames, so this joint's frames are both swung to there.
+fn twist_limiter(
+    ball: &rapier::GenericJoint,
+    turn: rapier::Rotation,
+    limits: [f32; 2],
+) -> rapier::GenericJoint {
+    let twist = dimension::hinge_rotation(dimension::hinge_angle(turn));
+    let half_swing =
+        dimension::turned(rapier::Rotation::IDENTITY, dimension::spin_of(turn * twist.inverse()) / 2.0);
+
+    let mut data = rapier::GenericJoint::new(JointAxesMask::empty());
+    data.local_frame1 = ball.local_frame1 * Pose::from_parts(Vector::ZERO, half_swing);
+    data.local_frame2 =
+        ball.local_frame2 * Pose::from_parts(Vector::ZERO, turn.inverse() * half_swing * twist);
+    data.set_limits(JointAxis::AngX, limits);
+    data
 }
 
 /// Returns the limits to give to rapier while a joint has moved by `travel`. See [`WINDOW`].
@@ -253,7 +295,7 @@ fn build(
         other.base * if joint.kind.is_slack() { Pose::from_translation(other.point) } else { rest * frame };
 
     data.set_contacts_enabled(joint.collides);
-    if let Some((axis, limits)) = free_axis.zip(limits_near(joint, travel)) {
+    if let Some((axis, limits)) = free_axis.zip(limits_near(joint, travel)).filter(|_| !joint.is_ball()) {
         data.set_limits(axis, limits.map(|limit| limit.clamp(f32::MIN, f32::MAX)));
     }
     if let Some(angle) = joint.most_swing().filter(|&angle| angle < PI) {

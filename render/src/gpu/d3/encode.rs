@@ -262,7 +262,8 @@ impl Renderer {
             match step {
                 DrawStep::Meshes(draw) => draw.encode(&mut pass, &self.plan.uploader.staging),
                 DrawStep::Decals(draw) => {
-                    draw.encode_with(&mut pass, &self.plan.uploader.staging, receivers.as_ref())
+                    draw.encode_with(&mut pass, &self.plan.uploader.staging, receivers.as_ref());
+                    pass.set_bind_group(2, &state_3d.meshes.no_morphs, &[]);
                 }
                 DrawStep::Sky(pipeline, material) => {
                     pass.set_pipeline(pipeline);

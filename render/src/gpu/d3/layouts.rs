@@ -37,10 +37,13 @@ impl Layouts {
         })
     }
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let layout = |visibility, types: &[BindingType]| {
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-            let entries = &Vec::from_iter((0..).zip(types).map(entry));
+        let entry =
+            |binding, visibility, ty| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let listed = |entries: &[wgpu::BindGroupLayoutEntry]| {
             gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        };
+        let layout = |visibility, types: &[BindingType]| {
+            listed(&Vec::from_iter((0..).zip(types).map(|(binding, &ty)| entry(binding, visibility, ty))))
         };
 
         let uniform = |has_dynamic_offset| BindingType::Buffer {
@@ -61,21 +64,20 @@ impl Layouts {
             [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
 
         Self {
-            eye: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform(true), numbers]),
+            eye: listed(&[
+                entry(0, ShaderStages::VERTEX_FRAGMENT, uniform(true)),
+                entry(1, ShaderStages::VERTEX, numbers),
+            ]),
             material: layout(
                 ShaderStages::VERTEX_FRAGMENT,
                 &[&[uniform(false)], [[map, filter]; 8].as_flattened(), &[uniform(false)]].concat(),
             ),
             morphs: layout(ShaderStages::VERTEX, &[numbers]),
-            receivers: gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: None,
-                entries: &[wgpu::BindGroupLayoutEntry {
-                    binding: RECEIVERS_BINDING,
-                    visibility: ShaderStages::FRAGMENT,
-                    ty: texture(TextureSampleType::Uint, TextureViewDimension::D2),
-                    count: None,
-                }],
-            }),
+            receivers: listed(&[entry(
+                RECEIVERS_BINDING,
+                ShaderStages::FRAGMENT,
+                texture(TextureSampleType::Uint, TextureViewDimension::D2),
+            )]),
             scenery: layout(
                 ShaderStages::FRAGMENT,
                 &[uniform(true), shadows, shadows, compare, map, filter, map, filter, numbers, numbers],

@@ -21,6 +21,13 @@ use crate::{
 
 /// The linear drag of a ragdoll's bodies, which ends a slow slide.
 const DRAG: f32 = 0.1;
+/// The extra substeps of a ragdoll's bodies, without which a hard landing bends joints past their limits.
+const EXTRA_SUBSTEPS: u8 = 4;
+/// The extra inertia of a ragdoll's bodies, as a share of their size squared. A thin limb would otherwise spin about its
+/// length too easily for its joint to hold it.
+const EXTRA_INERTIA: f32 = 0.15;
+/// The sleep speed of a ragdoll's bodies. A limb that rests against a limit never quite stops trembling.
+const SLEEP_SPEED: f32 = 0.15;
 
 /// A bone that a ragdoll poses.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -176,10 +183,14 @@ impl Ragdoll {
 
         let velocity = (world.transform_point3(center) - before.transform_point3(center)) / scene.dt();
         let turn = bone.world_rotation() * Transform3d::from_matrix(&before).rotation.inverse();
-        let body = Body::dynamic()
+        let mut body = Body::dynamic()
             .with_velocity(velocity)
             .with_spin(spin_of(turn) / scene.dt())
             .with_drag(DRAG, self.spin_drag);
+        body.extra_substeps = EXTRA_SUBSTEPS;
+        body.extra_inertia =
+            EXTRA_INERTIA * part.collider.clone().transformed(world).bounds().size().length_squared();
+        body.sleep_speed = SLEEP_SPEED;
 
         let above = self
             .part_above(bone)

@@ -16,6 +16,8 @@ struct DecalBox {
     @location(3) @interpolate(flat, either) tint: vec4f,
     // The layers that show the decal, and the cosines of its two angles.
     @location(4) @interpolate(flat, either) details: vec2u,
+    // The point of the box that is at the pixel.
+    @location(5) position: vec3f,
 }
 
 struct DecalPixel {
@@ -44,16 +46,19 @@ fn place_decal(vertex: Vertex, instance: Instance) -> DecalBox {
     let y = cross(axes[2], axes[0]) / volume;
     let z = cross(axes[0], axes[1]) / volume;
 
-    let clip = eye.to_clip * vec4(axes * vertex.position + origin, 1.0);
+    let position = axes * vertex.position + origin;
+    let rows = array(vec4(x, -dot(x, origin)), vec4(y, -dot(y, origin)), vec4(z, -dot(z, origin)));
     let details = vec2(instance.layers, instance.pose);
-    return DecalBox(clip, vec4(x, -dot(x, origin)), vec4(y, -dot(y, origin)), vec4(z, -dot(z, origin)), instance.tint, details);
+    return DecalBox(eye.to_clip * vec4(position, 1.0), rows[0], rows[1], rows[2], instance.tint, details, position);
 }
 
-// Returns the position of the point that is at `depth` behind a pixel.
-fn position_behind(pixel: vec2f, depth: f32) -> vec3f {
-    let point = pixel / scenery.screen.xy * 2.0 - 1.0;
-    let way = scenery.middle.xyz + scenery.right.xyz * point.x - scenery.up.xyz * point.y;
-    return select(eye.forward.xyz * depth + (way - eye.forward.xyz) * 2.0 * scenery.lens.y, way * depth, eye.forward.w > 0.0);
+// Returns the position of the point that is at `depth`, on the line of sight through `point`.
+//
+// The pixel's place and the scenery's uniforms would give the same. But the fog's branch would then depend on more
+// uniforms than Mesa 22.3's software Vulkan driver can inline, and that driver would crash.
+fn position_at(point: vec3f, depth: f32) -> vec3f {
+    let own_depth = dot(point, eye.forward.xyz);
+    return select(point + eye.forward.xyz * (depth - own_depth), point * (depth / own_depth), eye.forward.w > 0.0);
 }
 
 @fragment
@@ -61,11 +66,11 @@ fn paint_decal(in: DecalBox) -> DecalPixel {
     let receiver = textureLoad(receivers, vec2i(in.clip.xy), 0).xy;
     let normal = unit(vec3f(vec3(receiver.y, receiver.y >> 10u, receiver.y >> 20u) & vec3(1023u)) - 511.0);
     let depth = game_scene_depth(in.clip.xy);
-    let position = position_behind(in.clip.xy, depth);
+    let position = position_at(in.position, depth);
     let local = vec4(position, 1.0) * mat3x4(in.x, in.y, in.z);
 
     let cosines = vec2f(vec2(in.details.y >> 16u, in.details.y & 65535u)) / 32767.5 - 1.0;
-    let facing = saturate((dot(normal, unit(in.y.xyz)) - cosines.y) / max(cosines.x - cosines.y,  1e-4));
+    let facing = saturate((dot(normal, unit(in.y.xyz)) - cosines.y) / max(cosines.x - cosines.y, 1e-4));
     let is_reached = all(abs(local.xz) <= vec2(0.5)) && (receiver.x & in.details.x) != 0u;
     let share = select(0.0, in.tint.a * facing * saturate((1.0 - 2.0 * abs(local.y)) / (1.0 - DECAL_CORE)), is_reached);
 

@@ -1,9 +1,8 @@
 //! The engine's 3D WGSL, and a game's own shaders for meshes.
 //!
 //! `mesh.wgsl` places vertices, and `surface.wgsl` paints them with `lighting.wgsl` and `shadows.wgsl`.
-//! `decals.wgsl` projects a surface onto others. `scenery.wgsl`
-//! declares what a whole view shares, which `filters.wgsl` prepares. `glow.wgsl` and `develop.wgsl` are effects on a view's
-//! finished light.
+//! `decals.wgsl` projects a surface onto others. `scenery.wgsl` declares what a whole view shares, which `filters.wgsl`
+//! prepares. `glow.wgsl` and `develop.wgsl` are effects on a view's finished light.
 
 mod shader;
 

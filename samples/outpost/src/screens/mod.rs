@@ -1,0 +1,9 @@
+//! The game's states: the title screen, a battle and its outcome.
+//!
+//! This folder may use every other module.
+
+mod battle;
+mod outcome;
+mod title;
+
+pub(crate) use self::{battle::Battle, title::Title};
