@@ -74,6 +74,7 @@ impl<S: Space> GameIn<S> {
             self.scenes_mut().for_each(SceneIn::advance_tweens);
             self.run_steps(Phase::Animation);
             self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Posing, workers));
+            self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Reaching, workers));
             self.run_steps(Phase::Physics);
             self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Settling, workers));
             self.scenes_mut().for_each(|scene| scene.update_in_turn(Turn::Late, workers));

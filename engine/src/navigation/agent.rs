@@ -128,11 +128,13 @@ impl NavAgent {
 
     /// Returns what the agent did in the last tick. A new goal counts as [`Moving`](NavStatus::Moving) at once.
     pub fn status(&self) -> NavStatus {
-        let has_stopped = matches!(self.status, NavStatus::Idle | NavStatus::Arrived | NavStatus::Blocked);
-        let is_new = self.goal.is_some_and(|goal| {
-            self.plan.goal.is_some_and(|old| old.distance(goal) > self.stopping_distance)
-        });
-        if has_stopped && is_new { NavStatus::Moving } else { self.status }
+        let is_new =
+            |goal: Vec3| self.plan.goal.is_none_or(|old| old.distance(goal) > self.stopping_distance);
+        if self.has_stopped() && self.goal.is_some_and(is_new) { NavStatus::Moving } else { self.status }
+    }
+
+    pub(super) fn has_stopped(&self) -> bool {
+        matches!(self.status, NavStatus::Idle | NavStatus::Arrived | NavStatus::Blocked)
     }
 
     /// Iterates over the waypoints that the agent has yet to pass.

@@ -3,15 +3,13 @@
 //! Every agent reads the others as they were when the tick began, and all are taken in hierarchy order. So the result
 //! depends on nothing but the scene.
 
-use std::{borrow::Cow, cmp::Reverse, mem};
+use std::{cmp::Reverse, mem};
 
-use dodgy_2d::AvoidanceOptions;
-use fanlight_render::glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles, ivec2, vec3};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use fanlight_render::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     agent::{NavAgent, NavStatus, Plan},
+    avoidance::Crowd,
     graph::Place,
     markers::{self, NavLink},
     mesh::NavMesh,
@@ -25,15 +23,8 @@ const FEWEST_SEARCHES: usize = 4;
 const AGENTS_PER_SEARCH: usize = 32;
 /// An agent plans again once its goal has moved by this share of the distance to it.
 const GOAL_DRIFT: f32 = 0.15;
-/// The number of seconds ahead for which agents avoid each other, and the most neighbors that one avoids.
-const LOOKAHEAD: f32 = 0.7;
-const MOST_NEIGHBORS: usize = 8;
-/// The angle in radians by which an agent among others veers to one side. Two that meet head on would otherwise both stop.
-const VEER: f32 = 0.06;
-/// The share of its top speed at which an agent moves out of another that it overlaps.
-const PARTING: f32 = 0.5;
-/// The golden angle, whose multiples spread evenly round a circle.
-const SPREAD: f32 = 2.399_963;
+/// An agent plans again if it is this far from where its last step ended, as after a fall or a teleport. In meters.
+const DISPLACEMENT: f32 = 1.0;
 /// The distance from a turn within which an agent looks past it, in meters.
 const CORNER_CUTTING: f32 = 2.5;
 
@@ -45,16 +36,6 @@ struct Walker<'a> {
     /// The node's position, and the nearest place on the mesh.
     position: Vec3,
     place: Place,
-}
-
-/// The part of an agent that the others see.
-#[derive(Clone, Copy)]
-struct Neighbor {
-    position: Vec3,
-    velocity: Vec2,
-    radius: f32,
-    /// Whether the agent has no way to go, and so yields to those that have.
-    is_standing: bool,
 }
 
 /// Moves every active agent of a scene by one tick.
@@ -84,7 +65,7 @@ pub(super) fn step(scene: &mut Scene3d) {
     }
 
     plan_all(&mut walkers);
-    let crowd = Crowd::new(&walkers);
+    let crowd = Crowd::new(walkers.iter().map(|walker| (&walker.agent, walker.position)));
     for (number, walker) in walkers.into_iter().enumerate() {
         walker.advance(scene, &crowd, number);
     }
@@ -139,12 +120,18 @@ impl<'a> Walker<'a> {
         else {
             stored.velocity = Vec3::ZERO;
             stored.status = NavStatus::Idle;
+            stored.plan = Plan { goal: stored.goal, ..Plan::default() };
             return None;
         };
 
         let mut agent = mem::replace(stored, NavAgent::new(0.0));
-        if agent.goal.is_none_or(|goal| !goal.is_finite()) && agent.plan.crossing.is_none() {
-            agent.plan = Plan { footing: agent.plan.footing, ..Plan::default() };
+        let is_crossing = agent.plan.crossing.is_some();
+        let is_displaced = agent.plan.footing.is_some_and(|(_, last)| match is_crossing {
+            true => agent.moves_node && last.point.distance(position) > DISPLACEMENT,
+            false => last.point.distance(place.point) > DISPLACEMENT,
+        });
+        if is_displaced || (agent.goal.is_none_or(|goal| !goal.is_finite()) && !is_crossing) {
+            agent.plan = Plan::default();
         }
         Some(Self { handle, agent, mesh, position, place })
     }
@@ -154,7 +141,11 @@ impl<'a> Walker<'a> {
         let Some(goal) = self.agent.goal.filter(|goal| goal.is_finite() && plan.crossing.is_none()) else {
             return false;
         };
-        let has_drifted = |old: Vec3| old.distance(goal) > GOAL_DRIFT * self.position.distance(goal);
+        let leeway = match self.agent.has_stopped() {
+            true => self.agent.stopping_distance,
+            false => GOAL_DRIFT * self.position.distance(goal),
+        };
+        let has_drifted = |old: Vec3| old.distance(goal) > leeway;
         plan.mesh_key != self.mesh.key || plan.goal.is_none_or(has_drifted)
     }
 
@@ -225,6 +216,8 @@ impl<'a> Walker<'a> {
             scene.node(link).and_then(|node| node.get::<NavLink>()).map_or(0.0, |link| link.jump_height);
         let position = start.lerp(end.position, share) + Vec3::Y * height * 4.0 * share * (1.0 - share);
 
+        // The point is off the mesh, so it has no mesh's key.
+        plan.footing = Some((!self.mesh.key, Place { point: position, ..self.place }));
         if share < 1.0 {
             plan.crossing = Some((start, share));
         } else if let Some(end) = plan.waypoints.last_mut() {
@@ -285,109 +278,5 @@ impl<'a> Walker<'a> {
             pace = pace.min((acceleration * (left + stopping_distance.min(0.1) / 2.0).max(0.0)).sqrt());
         }
         offset.normalize_or_zero() * pace.max(0.0)
-    }
-}
-
-/// The agents as they were when the tick began, in a grid.
-struct Crowd {
-    agents: Vec<Neighbor>,
-    /// The width of a square of the grid, which is also the furthest that a neighbor can be.
-    range: f32,
-    squares: FxHashMap<IVec2, SmallVec<[u32; 6]>>,
-}
-
-impl Crowd {
-    fn new(walkers: &[Walker]) -> Self {
-        let agents = Vec::from_iter(walkers.iter().map(|Walker { agent, position, .. }| Neighbor {
-            position: *position,
-            velocity: agent.velocity.xz(),
-            radius: if agent.plan.crossing.is_some() { 0.0 } else { agent.radius },
-            is_standing: agent.status != NavStatus::Moving,
-        }));
-        let ranges = walkers.iter().map(|walker| 2.0 * walker.agent.radius + walker.agent.speed * LOOKAHEAD);
-
-        let mut crowd =
-            Self { agents, range: ranges.fold(TOLERANCE, f32::max), squares: FxHashMap::default() };
-        for (number, agent) in (0..).zip(&crowd.agents).filter(|(_, agent)| agent.radius > 0.0) {
-            let square = (agent.position.xz() / crowd.range).floor().as_ivec2();
-            crowd.squares.entry(square).or_default().push(number);
-        }
-        crowd
-    }
-
-    /// Returns the velocity nearest to `wanted` with which the agent with this number runs into no other.
-    fn avoiding(&self, number: usize, wanted: Vec2, speed: f32, dt: f32) -> Vec2 {
-        let own = self.agents[number];
-        let near = self.neighbors(number);
-        match near.first() {
-            None => return wanted,
-            // Agents on the very same spot have no direction to part in, so each is given one.
-            Some(&(..TOLERANCE, _)) => return Vec2::from_angle(number as f32 * SPREAD) * speed * PARTING,
-            Some(_) => {}
-        }
-
-        let neighbors = Vec::from_iter(near.iter().map(|&(distance, other)| {
-            // dodgy_2d would end an overlap within one tick. In a dense crowd that is impossible, and nobody would move.
-            let mut neighbor = self.agents[other];
-            neighbor.radius = neighbor.radius.min(distance + speed * PARTING * dt - own.radius);
-
-            // dodgy_2d picks a direction at random for two agents that would end the tick on the same spot.
-            let gap = (neighbor.position - own.position).xz() - (own.velocity - neighbor.velocity) * dt;
-            if gap.length() < TOLERANCE / 4.0 {
-                let way = Vec2::from_angle((number + other) as f32)
-                    * if other > number { TOLERANCE } else { -TOLERANCE };
-                neighbor.position += vec3(way.x, 0.0, way.y);
-            }
-            Cow::Owned(neighbor.seen_from(own.position))
-        }));
-
-        let options = AvoidanceOptions {
-            obstacle_margin: 0.0,
-            time_horizon: LOOKAHEAD,
-            obstacle_time_horizon: LOOKAHEAD,
-        };
-        let veered = Vec2::from_angle(VEER).rotate(wanted).to_array().into();
-        let found = own.seen_from(own.position).compute_avoiding_velocity(
-            &neighbors,
-            &[],
-            veered,
-            speed,
-            dt,
-            &options,
-        );
-        Some(Vec2::from(found.to_array())).filter(|found| found.is_finite()).unwrap_or(wanted)
-    }
-
-    /// Returns the nearest agents on the same floor, each as its distance and its number.
-    fn neighbors(&self, number: usize) -> SmallVec<[(f32, usize); 32]> {
-        let own = self.agents[number];
-        let center = (own.position.xz() / self.range).floor().as_ivec2();
-        let around = (-1..=1).flat_map(|y| (-1..=1).map(move |x| center.saturating_add(ivec2(x, y))));
-        let others =
-            around.filter(|_| own.radius > 0.0).filter_map(|square| self.squares.get(&square)).flatten();
-
-        let mut near = SmallVec::new();
-        for other in others.map(|&other| other as usize).filter(|&other| other != number) {
-            let offset = self.agents[other].position - own.position;
-            let distance = offset.xz().length();
-            if distance < self.range && offset.y.abs() < 1.0 + distance {
-                near.push((distance, other));
-            }
-        }
-        near.sort_unstable_by(|a: &(f32, usize), b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        near.truncate(MOST_NEIGHBORS);
-        near
-    }
-}
-
-impl Neighbor {
-    /// Converts the agent to dodgy_2d's form, with its position measured from `origin`.
-    fn seen_from(self, origin: Vec3) -> dodgy_2d::Agent {
-        dodgy_2d::Agent {
-            position: (self.position - origin).xz().to_array().into(),
-            velocity: self.velocity.to_array().into(),
-            radius: self.radius,
-            avoidance_responsibility: if self.is_standing { 2.0 } else { 1.0 },
-        }
     }
 }

@@ -56,6 +56,8 @@ pub(super) struct Footprint {
     pub(super) outline: Outline,
     /// The box around the outline, and around the heights of the ground that it blocks.
     pub(super) bounds: Aabb,
+    /// A hash of the obstacle's corners.
+    pub(super) key: u64,
 }
 
 /// A way from one point to another that is not a walk, as a game has asked for it.
@@ -176,11 +178,13 @@ impl Graph {
         best
     }
 
-    /// Replaces the obstacles. Call [`set_links`](Self::set_links) next, since the cells change.
+    /// Replaces the obstacles with `footprints`, which are sorted by key. Call [`set_links`](Self::set_links) next, since the cells change.
     pub(super) fn set_footprints(&mut self, footprints: Vec<Footprint>) {
         let old = std::mem::replace(&mut self.footprints, footprints);
-        let gone = old.iter().filter(|it| !self.footprints.contains(it));
-        let changed = gone.chain(self.footprints.iter().filter(|it| !old.contains(it)));
+        let lacks =
+            |all: &[Footprint], one: &Footprint| all.binary_search_by_key(&one.key, |it| it.key).is_err();
+        let gone = old.iter().filter(|it| lacks(&self.footprints, it));
+        let changed = gone.chain(self.footprints.iter().filter(|it| lacks(&old, it)));
 
         let to_cut = sorted(changed.flat_map(|footprint| self.polygons_near(footprint.bounds)));
         let to_join = sorted(to_cut.iter().flat_map(|&polygon| self.neighbors(polygon)));

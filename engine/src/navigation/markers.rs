@@ -4,17 +4,18 @@ use std::f32::consts::{FRAC_PI_4, FRAC_PI_8};
 
 use fanlight_render::{
     d3::Aabb,
-    glam::{Vec2, Vec3, Vec3Swizzles, vec3},
+    glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec3},
 };
+use rustc_hash::FxHashMap;
 
 use super::{
     graph::{Footprint, LinkRequest},
-    polygon::Outline,
+    polygon::{Outline, hash_of},
     settings::NavSettings,
 };
 use crate::{
     data::reflect,
-    scene::{Component, Node3d, Scene3d},
+    scene::{Component, Node3d, NodeId, Scene3d},
     spatial::space::Space3d,
 };
 
@@ -103,7 +104,8 @@ impl NavObstacle {
             min: min - vec3(reach, agent.height, reach),
             max: max + vec3(reach, -agent.step.min((max.y - min.y) / 2.0), reach),
         };
-        Some(Footprint { outline: Outline(parry2d::transformation::convex_hull(&points)).tidied()?, bounds })
+        let outline = Outline(parry2d::transformation::convex_hull(&points)).tidied()?;
+        Some(Footprint { outline, bounds, key: hash_of(corners.iter().flat_map(Vec3::to_array)) })
     }
 }
 
@@ -133,12 +135,49 @@ pub(super) fn active<T: 'static>(scene: &Scene3d) -> Vec<(Node3d<'_>, &T)> {
     all
 }
 
-/// Returns the footprints of the scene's obstacles.
-pub(super) fn footprints(scene: &Scene3d, agent: &NavSettings) -> Vec<Footprint> {
-    active::<NavObstacle>(scene)
-        .into_iter()
-        .filter_map(|(node, obstacle)| obstacle.footprint(node, agent))
-        .collect()
+/// The footprint of each of a scene's active obstacles, with the box and the world matrix that it was made from.
+#[derive(Default)]
+pub(super) struct Footprints(FxHashMap<NodeId, Vec<PlacedObstacle>>);
+
+struct PlacedObstacle {
+    bounds: Aabb,
+    matrix: Affine3A,
+    footprint: Option<Footprint>,
+}
+
+impl Footprints {
+    /// Returns the footprints that the scene's obstacles now have, or `None` if no obstacle has changed.
+    pub(super) fn renewed(&self, scene: &Scene3d, agent: &NavSettings) -> Option<Self> {
+        let obstacles = || {
+            let all = scene.iter::<NavObstacle>().filter_map(|(handle, it)| Some((scene.node(handle)?, it)));
+            all.filter(|(node, _)| node.is_effectively_active())
+        };
+        let find = |node: Node3d, obstacle: &NavObstacle| {
+            let mut placed = self.0.get(&node.id())?.iter();
+            placed.find(|it| it.bounds == obstacle.bounds && it.matrix == node.world_matrix())
+        };
+
+        let count: usize = self.0.values().map(Vec::len).sum();
+        if obstacles().try_fold(0, |found, (node, it)| find(node, it).map(|_| found + 1)) == Some(count) {
+            return None;
+        }
+
+        let mut renewed = Self::default();
+        for (node, obstacle) in obstacles() {
+            let footprint = find(node, obstacle)
+                .map_or_else(|| obstacle.footprint(node, agent), |it| it.footprint.clone());
+            let placed = PlacedObstacle { bounds: obstacle.bounds, matrix: node.world_matrix(), footprint };
+            renewed.0.entry(node.id()).or_default().push(placed);
+        }
+        Some(renewed)
+    }
+
+    /// Returns the footprints in the order of their keys, which does not depend on when each was added.
+    pub(super) fn sorted(&self) -> Vec<Footprint> {
+        let mut all = Vec::from_iter(self.0.values().flatten().filter_map(|it| it.footprint.clone()));
+        all.sort_unstable_by_key(|footprint| footprint.key);
+        all
+    }
 }
 
 /// Returns a request for each way that the scene's open links lead.

@@ -1,10 +1,6 @@
 //! The navigation mesh as a game uses it.
 
-use std::{
-    fmt,
-    hash::{DefaultHasher, Hash, Hasher},
-    sync::Arc,
-};
+use std::{fmt, sync::Arc};
 
 use fanlight_render::{
     d3::{Aabb, Mesh3d},
@@ -15,8 +11,8 @@ use super::{
     agent::NavAgent,
     bake::{self, Tiles},
     graph::{Graph, Place},
-    markers::{self, NavObstacle},
-    polygon::{Polygon, TOLERANCE},
+    markers::{self, Footprints, NavObstacle},
+    polygon::{Polygon, TOLERANCE, hash_of},
     search::NavPath,
     settings::{NavError, NavSettings},
 };
@@ -57,6 +53,8 @@ pub struct NavMesh {
     /// The world matrix that the graph has been built for, or `None` if it must be built again.
     placement: Option<Affine3A>,
     pub(super) graph: Arc<Graph>,
+    /// The obstacles that the graph has been cut by.
+    footprints: Arc<Footprints>,
     /// A hash of all that paths depend on.
     pub(super) key: u64,
 }
@@ -174,6 +172,7 @@ impl NavMesh {
         let polygons = self.polygons.0.iter().map(|polygon| polygon.transformed(&placement));
         self.graph = Arc::new(Graph::new(polygons, self.settings.vertical_reach()));
         self.placement = Some(placement);
+        self.footprints = Arc::default();
         self.rehash();
     }
 
@@ -183,11 +182,15 @@ impl NavMesh {
             self.place(placement);
         }
 
-        let footprints = markers::footprints(scene, &self.settings);
+        let mut footprints = None;
+        if let Some(renewed) = self.footprints.renewed(scene, &self.settings) {
+            footprints = Some(renewed.sorted()).filter(|all| *all != self.graph.footprints);
+            self.footprints = Arc::new(renewed);
+        }
         let requests = markers::link_requests(scene);
-        if footprints != self.graph.footprints || requests != self.graph.link_requests {
+        if footprints.is_some() || requests != self.graph.link_requests {
             let graph = Arc::make_mut(&mut self.graph);
-            graph.set_footprints(footprints);
+            footprints.into_iter().for_each(|footprints| graph.set_footprints(footprints));
             graph.set_links(requests, self.settings.height);
             self.rehash();
         }
@@ -195,10 +198,12 @@ impl NavMesh {
 
     fn rehash(&mut self) {
         let placement = self.placement.unwrap_or_default().to_cols_array();
-        let footprints =
-            self.graph.footprints.iter().flat_map(|it| &it.outline.0).flat_map(|corner| corner.to_array());
-        let links = self.graph.links.iter().flat_map(|link| link.ends).flat_map(|end| end.point.to_array());
-        self.key = hash_of(placement.into_iter().chain(footprints).chain(links)) ^ self.polygons.1;
+        let links = self.graph.links.iter().flat_map(|link| {
+            link.ends.into_iter().flat_map(|end| end.point.to_array()).chain([link.extra_cost])
+        });
+        let footprints = self.graph.footprints.iter().map(|footprint| footprint.key);
+        self.key =
+            footprints.fold(hash_of(placement.into_iter().chain(links)) ^ self.polygons.1, u64::wrapping_add);
     }
 }
 
@@ -218,12 +223,6 @@ fn is_mover(node: Node3d) -> bool {
         }
     }
     node.get::<NavAgent>().is_some() || node.get::<NavObstacle>().is_some()
-}
-
-fn hash_of(numbers: impl Iterator<Item = f32>) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    numbers.for_each(|number| number.to_bits().hash(&mut hasher));
-    hasher.finish()
 }
 
 /// Brings every navigation mesh of a scene up to date.

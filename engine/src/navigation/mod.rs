@@ -8,11 +8,12 @@
 //! 1. `polygon`, `settings`, `contours` and `bake` make walkable polygons.
 //! 2. `graph` cuts them by obstacles and joins them, `walk` moves over them, and `search` finds paths.
 //! 3. `mesh`, `markers` and `agent` are what a game uses.
-//! 4. `crowd` moves the agents in each tick, and `outlines` draws it all for F3.
+//! 4. `avoidance` and `crowd` move the agents in each tick, and `outlines` draws it all for F3.
 //!
 //! This layer may use `physics` and the layers before it.
 
 mod agent;
+mod avoidance;
 mod bake;
 mod contours;
 mod crowd;

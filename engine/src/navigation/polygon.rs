@@ -1,5 +1,7 @@
 //! Convex walkable polygons. A polygon's outline is in the plane of x and z, and its triangles give its heights.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use fanlight_render::{
     d3::Aabb,
     glam::{Affine3A, Vec2, Vec3, Vec3Swizzles},
@@ -143,4 +145,11 @@ pub(super) fn beyond([from, to]: [Vec2; 2], point: Vec2) -> f32 {
 pub(super) fn nearest_on([from, to]: [Vec2; 2], point: Vec2) -> Vec2 {
     let length_squared = from.distance_squared(to).max(f32::MIN_POSITIVE);
     from.lerp(to, ((point - from).dot(to - from) / length_squared).clamp(0.0, 1.0))
+}
+
+/// Returns a hash of some coordinates.
+pub(super) fn hash_of(numbers: impl Iterator<Item = f32>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    numbers.for_each(|number| number.to_bits().hash(&mut hasher));
+    hasher.finish()
 }

@@ -165,3 +165,61 @@ fn an_agent_with_no_mesh_or_with_bad_numbers_stands_still() {
     assert_eq!([lost, wild].map(|it| position(&test, it)), [Vec3::Z * 5.0, Vec3::Z * -5.0]);
     assert_eq!(status(&test, agent), NavStatus::Arrived);
 }
+
+#[test]
+fn agents_go_through_a_gate_that_is_lifted_and_stay_on_their_side_when_it_drops() {
+    let mut test = yard(20.0);
+    let gate = test.game_mut().scene.spawn_at(Vec3::Y, NavObstacle::new(vec3(1.0, 2.0, 20.0)));
+    bake(&mut test);
+    let agent = send(&mut test, Vec3::X * -5.0, Vec3::X * 5.0);
+
+    for (height, goal, expected, x) in [
+        (1.0, 5.0, NavStatus::Blocked, -1.0),
+        (1.0, 5.5, NavStatus::Blocked, -1.0),
+        (6.0, 5.0, NavStatus::Arrived, 5.0),
+        (1.0, -5.0, NavStatus::Blocked, 1.0),
+    ] {
+        test.game_mut().scene.node_mut(gate).unwrap().set_position(Vec3::Y * height);
+        test.game_mut().scene.get_mut(agent).unwrap().goal = Some(Vec3::X * goal);
+        assert_eq!(status(&test, agent), NavStatus::Moving);
+        test.run(200).unwrap();
+        assert_eq!(status(&test, agent), expected);
+        assert_at(position(&test, agent), Vec3::X * x, 0.2);
+    }
+}
+
+#[test]
+fn an_agent_that_is_put_on_another_floor_or_taken_off_a_link_plans_again() {
+    let mut test = yard(30.0);
+    block(&mut test.game_mut().scene, vec3(3.0, 2.9, 0.0), vec3(10.0, 0.2, 4.0));
+    test.game_mut().scene.spawn_at(vec3(-6.0, 0.0, 0.0), NavLink::one_way(vec3(5.0, 3.0, 0.0)));
+    bake(&mut test);
+    let goal = vec3(7.0, 3.0, 0.0);
+    let agent = send(&mut test, vec3(0.0, 3.0, 0.0), goal);
+    test.run(20).unwrap();
+
+    test.game_mut().scene.node_mut(agent).unwrap().translate(Vec3::Y * -3.0);
+    test.run(160).unwrap();
+    assert!(matches!(status(&test, agent), NavStatus::OnLink(_)));
+
+    test.game_mut().scene.node_mut(agent).unwrap().teleport(Vec3::Z * 9.0);
+    test.run(1).unwrap();
+    assert_at(position(&test, agent), Vec3::Z * 9.0, 0.1);
+    test.run(500).unwrap();
+    assert_at(position(&test, agent), goal, 0.11);
+}
+
+#[test]
+fn a_small_agent_goes_round_a_far_wider_one() {
+    let mut test = yard(60.0);
+    bake(&mut test);
+    let mut giant = NavAgent::new(0.0);
+    giant.radius = 8.0;
+    test.game_mut().scene.spawn_at(Vec3::Z * 4.0, giant);
+    let agents = [-1.0, -2.0].map(|z| send(&mut test, vec3(-20.0, 0.0, z), vec3(20.0, 0.0, z)));
+    for _ in 0..1200 {
+        test.run(1).unwrap();
+        assert!(agents.iter().all(|&agent| position(&test, agent).distance(Vec3::Z * 4.0) > 8.1));
+    }
+    assert_eq!(agents.map(|agent| status(&test, agent)), [NavStatus::Arrived; 2]);
+}

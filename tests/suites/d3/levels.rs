@@ -134,3 +134,13 @@ fn a_failure_names_the_node_and_leaves_nothing() {
     test.run(1).unwrap();
     assert_eq!(test.game().scene.roots().count(), 0);
 }
+
+#[test]
+fn destroying_a_mesh_of_a_new_level_removes_only_its_collider() {
+    let (mut test, level) = open(&Folder::new());
+    let scene = &mut test.game_mut().scene;
+    level.spawn(scene).unwrap();
+    scene.destroy(scene.named("Door-col.001").unwrap().id());
+    test.run(2).unwrap();
+    assert_eq!(test.game().scene.iter::<Fixture3d>().count(), 2);
+}

@@ -186,3 +186,13 @@ fn bad_ground_is_an_error_that_names_the_file_and_the_cause() {
         assert!(error.contains("bad.ron") && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_decal_from_a_prefab_takes_its_node_with_it() {
+    let folder = Folder::new();
+    let mut test = game_in(folder.write("mark.ron", "(version: 2, objects: [Decal(life: 0.1)])"));
+    let game = test.game_mut();
+    game.scene.instantiate(&game.assets.load("mark.ron").unwrap());
+    test.run(10).unwrap();
+    assert_eq!(test.game().scene.roots().count(), 0);
+}

@@ -274,3 +274,21 @@ fn a_fast_ball_bounces_off_a_pillar_of_any_thickness() {
         assert!(end.x < -10.0, "off one of radius {radius}, it is at {end}");
     }
 }
+
+#[test]
+fn a_ball_joint_holds_its_twist_when_it_has_swung_by_a_right_angle() {
+    let mut test = Headless3d::default();
+    let scene = &mut test.game_mut().scene;
+    let shoulder = scene.spawn_node(Vec3::ZERO);
+    let arm = body(scene, Vec3::ZERO, Collider3d::capsule(Vec3::ZERO, Vec3::X, 0.2));
+    scene.get_mut(arm).unwrap().spin_drag = 3.0;
+    scene.attach(arm, Joint3d::ball(shoulder).with_cone(Vec3::X, 1.7).with_limits(-0.3, 0.3));
+    test.run(400).unwrap();
+
+    test.game_mut().scene.get_mut(arm).unwrap().spin = Vec3::Y * 12.0;
+    for _ in 0..60 {
+        test.run(1).unwrap();
+        let turn = test.game().scene.node(arm).unwrap().rotation();
+        assert!(2.0 * turn.x.abs().atan2(turn.w.abs()) < 0.4, "{turn}");
+    }
+}

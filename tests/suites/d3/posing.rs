@@ -190,3 +190,15 @@ fn one_call_tints_a_whole_model() {
         [Color::RED, Color::RED, Color::WHITE]
     );
 }
+
+#[test]
+fn a_hand_reaches_its_target_from_a_chest_that_turns() {
+    let (mut test, model) = standing(Vec3::ZERO);
+    let [finger, chest] = ["Finger.L", "Chest"].map(|name| bone(&test, model, name).id());
+    let scene = &mut test.game_mut().scene;
+    let [grip, sight] = [vec3(0.3, 1.3, 0.2), vec3(5.0, 1.1, 5.0)].map(|it| scene.spawn_node(it));
+    scene.attach(finger, TwoBoneIk::new(grip));
+    scene.attach(chest, LookAt::new(sight));
+    test.run(2).unwrap();
+    assert_at(bone(&test, model, "Finger.L").world_position(), vec3(0.3, 1.3, 0.2), 2e-3);
+}

@@ -262,3 +262,36 @@ fn a_ragdoll_of_a_model_with_no_skin_is_an_error_that_names_the_model() {
     let error = Ragdoll::new(scene, statue).unwrap_err().to_string();
     assert!(error.contains("statue") && error.contains("it has no skin"), "{error}");
 }
+
+#[test]
+fn a_ragdoll_lies_on_the_deck_that_it_is_a_child_of_and_ignores_its_own_capsule_until_it_recovers() {
+    let mut test = Headless3d::default();
+    let scene = &mut test.game_mut().scene;
+    let deck = scene.spawn(Fixture3d::new(Collider3d::cuboid(Vec3::NEG_Y, vec3(20.0, 2.0, 20.0))));
+    let capsule = Fixture3d::new(Collider3d::capsule(Vec3::Y * 0.4, Vec3::Y * 1.4, 0.4));
+    let capsule = scene.spawn_under(deck, Vec3::ZERO, capsule).unwrap();
+    let model = figure(scene, Vec3::ZERO, "Armature");
+    scene.set_parent(model, capsule, Keep::World).unwrap();
+    assert_falls_well(&mut test, model, Vec3::Z, 0.08);
+
+    let masks =
+        |test: &Headless3d| [deck, capsule].map(|it| test.game().scene.get(it).unwrap().collider.mask);
+    assert_eq!(masks(&test), [Layers::ALL, !Ragdoll::LAYER]);
+    test.game_mut().scene.iter_mut::<Ragdoll>().next().unwrap().1.recover(0.1);
+    test.run(1).unwrap();
+    assert_eq!(masks(&test), [Layers::ALL; 2]);
+}
+
+#[test]
+fn a_limb_of_several_bones_has_one_hinge_and_a_prefix_makes_no_shoulder() {
+    let mut test = world();
+    let scene = &mut test.game_mut().scene;
+    let model = figure(scene, Vec3::ZERO, "Armature");
+    for (old, new) in [("Thigh.L", "DEF-shin.L"), ("Shin.L", "DEF-shin.L.001"), ("Head", "Armature_Head")] {
+        scene.node_mut(scene.named(old).unwrap().id()).unwrap().set_name(new);
+    }
+
+    let parts = Ragdoll::new(scene, model).unwrap().parts;
+    let swing = |name| parts.iter().find(|part| part.bone == scene.named(name).unwrap().id()).unwrap().swing;
+    assert_eq!(["DEF-shin.L", "DEF-shin.L.001", "Armature_Head"].map(swing), [0.05, 0.5, 0.5]);
+}

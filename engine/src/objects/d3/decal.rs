@@ -5,7 +5,7 @@ use fanlight_render::{
 };
 
 use crate::{
-    data::reflect,
+    data::{prefab::Instance, reflect},
     scene::{Context3d, GameObject3d},
 };
 
@@ -99,7 +99,10 @@ impl GameObject3d for Decal3d {
 
         let node = context.this();
         let own = context.id();
-        if node.objects().all(|object| object == own) && node.children().next().is_none() {
+        let is_instance = |object| node.handles::<Instance>().any(|instance| object == instance.into());
+        if node.objects().all(|object| object == own || is_instance(object))
+            && node.children().next().is_none()
+        {
             context.destroy(own);
         } else {
             context.detach(own);

@@ -154,7 +154,8 @@ fn release(bones: &mut Vec<PosedBone>, scene: &mut Scene3d) {
 
 impl Component<Space3d> for TwoBoneIk {
     fn register(this: &mut Registration<Self>) {
-        this.update_after_animation();
+        this.update_after_posing();
+        this.update_in_hierarchy_order();
     }
 
     fn tick(&mut self, context: &mut Context3d) {

@@ -58,6 +58,8 @@ pub(crate) enum Turn {
     Animation,
     /// After animation and the steps of that phase, and before physics.
     Posing,
+    /// After posing, which may move the root of a limb, and before physics.
+    Reaching,
     /// After physics, and before the late objects that read its results.
     Settling,
     Late,
@@ -140,6 +142,12 @@ impl<T: Any> Registration<T> {
     #[cfg(feature = "3d")]
     pub(crate) fn update_after_animation(&mut self) {
         self.options.turn = Turn::Posing;
+    }
+
+    /// Updates the type's objects after all others that change a pose, and before physics.
+    #[cfg(feature = "3d")]
+    pub(crate) fn update_after_posing(&mut self) {
+        self.options.turn = Turn::Reaching;
     }
 
     /// Updates the type's objects after physics, and before those that update late.

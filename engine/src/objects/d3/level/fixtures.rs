@@ -141,8 +141,8 @@ impl Component<Space3d> for ModelFixtures {
     fn on_add(&mut self, context: &mut Context3d) {
         // A clone lists the nodes of its original.
         let own = context.this().id();
-        if !self.nodes.iter().all(|&node| context.node(node).is_some_and(|node| node.is_within(own))) {
-            self.nodes.clear();
+        self.nodes.retain(|&node| context.node(node).is_some_and(|node| node.is_within(own)));
+        if self.nodes.is_empty() {
             self.reloads = None;
         }
         self.tick(context);

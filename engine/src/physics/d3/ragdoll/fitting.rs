@@ -156,7 +156,11 @@ fn shape(bone: &Bone, only_child: Option<&Bone>) -> (RagdollPart, f32) {
 /// is the direction that the model faces in the mesh's space.
 fn set_limits(part: &mut RagdollPart, bone: &Bone, above: Option<&Bone>, front: Vec3) {
     let Some(above) = above else { return };
-    let anatomy = Anatomy::of(bone.node.name(), above.node.name());
+    let anatomy_of = |node: Node3d| Anatomy::of(node.name(), node.parent().map_or("", Node3d::name));
+
+    // A limb may be a row of bones with like names, of which only the first has the joint.
+    let anatomy = Some(anatomy_of(bone.node)).filter(|&own| own != anatomy_of(above.node));
+    let anatomy = anatomy.unwrap_or(Anatomy::Other);
     match anatomy {
         Anatomy::Other => return,
         Anatomy::Hip => return part.swing = 1.2,
@@ -181,7 +185,7 @@ impl Anatomy {
     fn of(name: &str, parent: &str) -> Self {
         let has = |name: &str, words: &[&str]| {
             let letters: String = name.to_lowercase().chars().filter(char::is_ascii_alphabetic).collect();
-            words.iter().any(|word| letters.contains(word))
+            words.iter().any(|word| letters.replace("armature", "").contains(word))
         };
         let is_thigh = |name| has(name, &["thigh", "upperleg", "upleg", "legupper"]);
 

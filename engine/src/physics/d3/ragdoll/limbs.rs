@@ -16,7 +16,8 @@ use crate::{
         dimension::{hinge_angle, hinge_rotation, rotation_from_x_to, spin_of},
         shared::lineage::lineage,
     },
-    scene::{Node3d, NodeId, Scene3d},
+    scene::{Handle, Node3d, NodeId, Scene3d},
+    spatial::collision::{Placed, WorldCollider3d},
 };
 
 /// The linear drag of a ragdoll's bodies, which ends a slow slide.
@@ -109,6 +110,12 @@ impl Ragdoll {
     pub(super) fn remove_bodies(&mut self, scene: &mut Scene3d) {
         let bodies = self.limbs.iter_mut().filter_map(|limb| limb.body.take());
         bodies.chain(self.anchors.drain(..)).for_each(|node| _ = scene.destroy(node));
+
+        for (fixture, layers) in self.spared.drain(..) {
+            if let Some(Fixture3d { collider, .. }) = scene.get_mut(fixture) {
+                collider.mask = collider.mask | layers;
+            }
+        }
     }
 
     pub(super) fn push_bodies(&self, scene: &mut Scene3d, velocity: Vec3) {
@@ -124,8 +131,8 @@ impl Ragdoll {
         let mut tops = mem::take(&mut self.requests);
         tops.extend(self.limbs.iter().filter(|limb| limb.is_limp()).map(Limb::bone));
         self.remove_bodies(scene);
-        self.spare_own_fixtures(scene, own);
         scene.propagate();
+        self.spare_own_fixtures(scene, own);
 
         let all = self.bones.iter().copied().chain(self.parts.iter().map(|part| part.bone));
         let mut bones = Vec::from_iter(all.filter_map(|bone| scene.node(bone)));
@@ -152,12 +159,23 @@ impl Ragdoll {
         }
     }
 
-    /// Keeps the fixtures on the ragdoll's node and its ancestors from meeting the parts.
-    fn spare_own_fixtures(&self, scene: &mut Scene3d, own: NodeId) {
-        let fixtures =
-            scene.node(own).into_iter().flat_map(lineage).flat_map(|node| node.handles::<Fixture3d>());
-        for fixture in Vec::from_iter(fixtures) {
+    /// Keeps the character's own fixtures from meeting the parts. They are on the ragdoll's node or its ancestors and,
+    /// unlike a deck that the character stands on, they have one of its bones inside them.
+    fn spare_own_fixtures(&mut self, scene: &mut Scene3d, own: NodeId) {
+        let bones = Vec::from_iter(
+            self.parts.iter().filter_map(|part| scene.node(part.bone)).map(Node3d::world_position),
+        );
+        let is_own = |&fixture: &Handle<Fixture3d>| {
+            scene.get(fixture).zip(scene.node(fixture)).is_some_and(|(Fixture3d { collider, .. }, node)| {
+                let placed = WorldCollider3d::new(collider.clone(), &node.world_matrix());
+                bones.iter().any(|&bone| placed.distance(bone) == 0.0)
+            })
+        };
+
+        let fixtures = scene.node(own).into_iter().flat_map(lineage).flat_map(|node| node.handles());
+        for fixture in Vec::from_iter(fixtures.filter(is_own)) {
             if let Some(Fixture3d { collider, .. }) = scene.get_mut(fixture) {
+                self.spared.push((fixture, collider.mask & self.layers));
                 collider.mask = collider.mask & !self.layers;
             }
         }

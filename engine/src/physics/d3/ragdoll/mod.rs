@@ -13,7 +13,8 @@ use fanlight_render::{
 use self::limbs::Limb;
 use crate::{
     data::reflect,
-    scene::{Component, Context3d, NodeId, NodeRef, Registration, Scene3d},
+    objects::Fixture3d,
+    scene::{Component, Context3d, Handle, NodeId, NodeRef, Registration, Scene3d},
     spatial::{collision::Collider3d, space::Space3d},
 };
 
@@ -39,8 +40,8 @@ pub struct Ragdoll {
     pub parts: Vec<RagdollPart>,
     /// The collision layers of the parts. The default is [`Ragdoll::LAYER`].
     ///
-    /// Going limp takes these layers out of the masks of the fixtures on the ragdoll's node and its ancestors, so that a
-    /// character's own capsule does not push its limbs.
+    /// While the ragdoll is limp, these layers are out of the mask of a character's own capsule, so that it does not push
+    /// the limbs. That is any fixture on the ragdoll's node or its ancestors that has a part's bone inside it.
     pub layers: Layers,
     /// The collision layers that the parts meet. The default is all but [`Ragdoll::LAYER`], since parts that overlap each
     /// other never come to rest.
@@ -54,6 +55,8 @@ pub struct Ragdoll {
     limbs: Vec<Limb>,
     /// The nodes of the bodies that limp limbs hang from, which follow animated bones.
     anchors: Vec<NodeId>,
+    /// The character's own fixtures, each with the layers that have been taken out of its mask.
+    spared: Vec<(Handle<Fixture3d>, Layers)>,
     /// The bones whose subtrees go limp at the next update.
     requests: Vec<NodeId>,
     /// The length in seconds of a recovery that starts at the next update.
@@ -62,7 +65,7 @@ pub struct Ragdoll {
     push: Vec3,
 }
 
-reflect!(Ragdoll { parts, layers, mask, spin_drag, bones, limbs, anchors, requests, recovery, push }, blank: Self::of(Vec::new(), Vec::new()));
+reflect!(Ragdoll { parts, layers, mask, spin_drag, bones, limbs, anchors, spared, requests, recovery, push }, blank: Self::of(Vec::new(), Vec::new()));
 
 /// The body of one of a [`Ragdoll`]'s bones, and the joint to the part above it. The limits count from the bind pose.
 #[derive(Clone, Debug, PartialEq)]
@@ -145,6 +148,7 @@ impl Ragdoll {
             bones,
             limbs: Vec::new(),
             anchors: Vec::new(),
+            spared: Vec::new(),
             requests: Vec::new(),
             recovery: None,
             push: Vec3::ZERO,
