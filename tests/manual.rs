@@ -32,6 +32,7 @@ pages! {
     running "../reference-docs/reference/running.md"
     shaders_3d "../reference-docs/reference/shaders-3d.md"
     shipping "../reference-docs/reference/shipping.md"
+    snapshots "../reference-docs/reference/snapshots.md"
     sound "../reference-docs/reference/sound.md"
     sprites "../reference-docs/reference/sprites.md"
     translation "../reference-docs/reference/translation.md"

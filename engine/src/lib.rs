@@ -98,7 +98,10 @@ pub use self::{
         reflect::{Opaque, PropertyError, Reader, Reflect, Value},
     },
     devtools::stats::{PhaseTimes, Stats, ViewStats},
-    game::{Cursor, Game, Phase, Pick, Quality, Reply, State, ViewSnapshot, WindowSettings},
+    game::{
+        Cursor, Game, Phase, Pick, Quality, Reply, Snapshot, SnapshotError, State, ViewSnapshot,
+        WindowSettings,
+    },
     input::{
         devices::{Control, InputEvent, Key, Keyboard, Mouse, MouseButton, Pad, PadFamily, PadId, Rumble},
         players::{Action, Axis, Button, Declaration, Device, Pilot, Player, Players, Stick},

@@ -14,6 +14,7 @@ mod games;
 mod physics;
 mod programs;
 mod scene;
+mod snapshots;
 mod support;
 mod visual;
 #[cfg(target_os = "linux")]

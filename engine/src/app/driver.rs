@@ -11,6 +11,7 @@ use super::{
     input_source::InputSource,
     offscreen_renderer::OffscreenRenderer,
     options::Options,
+    playback::{DueTicks, Playback},
     space_runtime::{self, SpaceRuntime},
 };
 #[cfg(feature = "audio")]
@@ -44,6 +45,8 @@ pub(crate) struct Driver<S: SpaceRuntime> {
     workers: Workers,
     fan_out: FanOut<S>,
     audit: Option<Audit<S>>,
+    /// The controls of a replay, unless the run is headless.
+    playback: Option<Playback<S>>,
     has_devtools: bool,
     /// The overlay and the inspector, while F3 has them switched on.
     diagnostics: Option<Diagnostics<S>>,
@@ -70,6 +73,7 @@ impl<S: SpaceRuntime> Driver<S> {
         let mixer = Mixer::install(&mut game);
 
         Self {
+            playback: (input_source.replay.is_some() && !options.headless).then(Playback::new),
             game,
             input_source,
             #[cfg(feature = "audio")]
@@ -134,6 +138,10 @@ impl<S: SpaceRuntime> Driver<S> {
             _ => {}
         }
 
+        if let Some(playback) = &mut self.playback {
+            playback.input(&event, self.game.tick_rate());
+        }
+
         let is_used = HAS_DIAGNOSTICS
             && self.diagnostics.as_mut().is_some_and(|diagnostics| {
                 diagnostics.inspector.input(&event, &mut self.game, &self.windows)
@@ -143,13 +151,35 @@ impl<S: SpaceRuntime> Driver<S> {
         }
     }
 
-    /// Runs one tick, with its input, sound and audit, unless the inspector has paused the game.
+    /// Runs the ticks that are due in the time of one. That is one tick, unless the inspector has paused the game or the
+    /// keys of a replay say otherwise.
     pub(crate) fn tick(&mut self) -> Result<(), Error> {
         if !self.diagnostics.as_mut().is_none_or(|diagnostics| diagnostics.inspector.allows_tick()) {
             return Ok(());
         }
 
+        let due = match self.playback.as_mut().zip(self.input_source.replay.as_mut()) {
+            Some((playback, replay)) => playback.due_ticks(&mut self.game, replay)?,
+            None => DueTicks { count: 1, is_seeking: false },
+        };
+        #[cfg(feature = "audio")]
+        {
+            self.mixer.skips_effects = due.is_seeking;
+        }
+        for number in 0..due.count {
+            if number == 0 || !self.is_done() {
+                self.run_tick()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs one tick, with its input, sound and audit.
+    fn run_tick(&mut self) -> Result<(), Error> {
         self.catch_up();
+        if let Some((playback, replay)) = self.playback.as_mut().zip(self.input_source.replay.as_mut()) {
+            playback.begin_tick(&mut self.game, replay);
+        }
         let Self { game, input_source, stats, .. } = self;
         game.check()?;
         game.reload_assets();
@@ -172,6 +202,7 @@ impl<S: SpaceRuntime> Driver<S> {
 
         // A tick cannot stop halfway, so an error in its recording or replay is reported only now.
         input_result?;
+        self.game.run_steps_between_ticks();
         self.game.check()?;
 
         for window in 0..self.windows.len() {
@@ -209,13 +240,12 @@ impl<S: SpaceRuntime> Driver<S> {
         self.catch_up();
         self.game.check()?;
 
-        // Real time goes on while the inspector has paused the game, and interpolating would make the picture shake.
-        let fraction =
-            if self.diagnostics.as_ref().is_some_and(|diagnostics| diagnostics.inspector.is_paused()) {
-                1.0
-            } else {
-                fraction
-            };
+        // Real time goes on while the inspector or a key has paused the game, and interpolating would shake the picture.
+        let is_paused =
+            self.diagnostics.as_ref().is_some_and(|diagnostics| diagnostics.inspector.is_paused())
+                || self.playback.as_ref().is_some_and(|playback| playback.is_paused);
+        let fraction = if is_paused { 1.0 } else { fraction };
+
         let target = self.target(window);
         let mut view_frames = self.game.view_frames(target, fraction);
 

@@ -6,7 +6,7 @@ use fanlight_render::glam::{I16Vec2, UVec2, Vec2};
 
 use super::options::Options;
 use crate::{
-    base::error::Error,
+    base::{error::Error, recent_effects::RecentEffects},
     game::GameIn,
     input::{
         devices::{Control, Devices, InputEvent, KeyNames, Rumble},
@@ -22,7 +22,7 @@ use crate::{
 pub(crate) struct InputSource {
     devices: Devices,
     seating: Seating,
-    replay: Option<ReplayReader>,
+    pub(super) replay: Option<ReplayReader>,
     /// The path and the header of the recording that is to start with the game.
     planned_recording: Option<(PathBuf, ReplayHeader)>,
     recording: Option<ReplayWriter>,
@@ -31,6 +31,8 @@ pub(crate) struct InputSource {
     changes: TickInput,
     /// Rumbles that wait to be sent to the gamepads, or to be taken by a test.
     pub(crate) rumbles: Vec<Rumble>,
+    /// The seat, the strength and the seconds of the rumbles that have lately been asked for.
+    recent_rumbles: RecentEffects<(usize, f32, f32)>,
     /// Whether ticks keep real time, and so cannot wait for assets.
     pub(crate) is_paced: bool,
 }
@@ -160,7 +162,11 @@ impl InputSource {
         let rumble = |(seat, strength, seconds)| {
             Some(Rumble { pad: self.seating.pad(&game.players, seat)?, strength, seconds })
         };
-        self.rumbles.extend(mem::take(&mut game.rumbles).into_iter().filter_map(rumble));
+        // A tick that is run again does not rumble twice.
+        self.recent_rumbles.begin(game.ticks(), game.tick_rate());
+        let new = game.rumbles.drain(..).filter(|&it| self.recent_rumbles.add(it, PartialEq::eq).is_none());
+        self.rumbles.extend(new.filter_map(rumble));
+        while self.recent_rumbles.take_undone().is_some() {}
 
         self.save_bindings(game);
     }

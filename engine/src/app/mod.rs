@@ -16,6 +16,7 @@ mod offscreen_renderer;
 mod options;
 mod outputs;
 mod playable;
+mod playback;
 mod program;
 mod reporting;
 mod space_runtime;

@@ -7,9 +7,10 @@ use fanlight_render::{Cost, Frame, GpuError, Recording};
 #[cfg(feature = "3d")]
 use crate::spatial::space::Space3d;
 use crate::{
+    base::random::Rng,
     data::{
-        animation::{AnimationPlayer, Animator, SavedTween},
-        prefab::{Amendments, SavedSleep},
+        animation::{AnimationEvent, AnimationPlayer, Animator, SavedTween},
+        prefab::{Amendments, Instance, SavedSleep},
     },
     devtools::inspectable::Inspectable,
     game::GameIn,
@@ -31,15 +32,23 @@ pub trait SpaceRuntime: Inspectable {
 }
 
 /// Registers stock object types under their names in scene files, which must never change. A 3D type's name there is
-/// its own without the `3d`.
+/// its own without the `3d`. Snapshots capture the types too.
 macro_rules! register {
-    ($game:ident: $($type:ident)*) => { $($game.register::<$type, _>(stringify!($type).trim_end_matches("3d"));)* };
+    ($game:ident: $($type:ident)*) => {$(
+        $game.register::<$type, _>(stringify!($type).trim_end_matches("3d"));
+        $game.capture::<$type>();
+    )*};
 }
 
 /// Registers the stock objects that all spaces share, and then those of `S`.
 pub(super) fn install<S: SpaceRuntime>(game: &mut GameIn<S>) {
     register!(game: AnimationPlayer Animator SavedTween SavedSleep);
     game.furnish_scenes(|scene| Amendments::register(scene, SavedTween::amend));
+    game.capture::<()>();
+    game.capture::<AnimationEvent>();
+    game.capture::<Instance>();
+    game.capture::<Rng>();
+    crate::ui::capture_screens(game);
 
     #[cfg(feature = "audio")]
     {
@@ -63,6 +72,8 @@ impl SpaceRuntime for Space2d {
 
         register!(game: Sprite NineSlice Backdrop Label Figure Fixture Light AmbientLight Emitter Trail Decals);
         register!(game: TileMap TileSprite EdgeMarker);
+        game.capture::<crate::objects::tiles::FlowField>();
+        game.capture::<crate::objects::tiles::Pathfinder>();
 
         #[cfg(feature = "aseprite")]
         {

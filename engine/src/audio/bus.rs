@@ -125,7 +125,7 @@ impl BusState {
 }
 
 /// The game's service that holds the settings of every bus.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Buses(pub(super) BTreeMap<Bus, BusSettings>);
 
 impl Service for Buses {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::bus::Bus;
 use crate::{
-    base::{services::Service, warning},
+    base::warning,
     game::{GameIn, Phase},
     platform::settings::{SettingsFile, apply_changes},
     spatial::space::Space,
@@ -23,8 +23,6 @@ struct Levels {
     /// The last failure that was logged. A failed save is tried again as each state ends, and is reported only once.
     last_warning: String,
 }
-
-impl Service for Levels {}
 
 impl Levels {
     fn save(&mut self) {
@@ -56,7 +54,7 @@ impl<S: Space> GameIn<S> {
     /// The bus's sounds are multiplied by the square of this level, which the ear hears as an even scale, as well as by
     /// the game's own [volume](super::BusSettings::volume).
     pub fn loudness(&self, bus: Bus) -> f32 {
-        let level = self.services.get::<Levels>().and_then(|levels| levels.current.get(bus.0));
+        let level = self.lasting.get::<Levels>().and_then(|levels| levels.current.get(bus.0));
         level.map_or(1.0, |level| level.clamp(0.0, 1.0))
     }
 
@@ -64,7 +62,7 @@ impl<S: Space> GameIn<S> {
     /// folder when the present state ends.
     pub fn set_loudness(&mut self, bus: Bus, level: f32) {
         let level = if level.is_nan() { 1.0 } else { level };
-        self.services.get_or_default::<Levels>().current.insert(bus.0.into(), level);
+        self.lasting.get_or_default::<Levels>().current.insert(bus.0.into(), level);
     }
 }
 
@@ -80,11 +78,11 @@ pub(super) fn install<S: Space>(game: &mut GameIn<S>) {
         saved = game.recorded("fanlight volumes", saved).unwrap_or_default();
     }
 
-    game.services.insert(Levels {
+    game.lasting.insert(Levels {
         current: saved.clone(),
         saved,
         file: Some(file),
         last_warning: String::new(),
     });
-    game.add_global_step(Phase::Exit, |game| game.services.get_or_default::<Levels>().save());
+    game.add_global_step(Phase::Exit, |game| game.lasting.get_or_default::<Levels>().save());
 }

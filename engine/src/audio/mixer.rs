@@ -1,8 +1,11 @@
 //! Carries out what scenes have asked for, and keeps each voice mixed for where the listeners are.
 
-use std::{collections::BTreeMap, mem, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    mem,
+    sync::{Arc, Weak},
+};
 
-use crossbeam_channel::Receiver;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -11,18 +14,30 @@ use super::{
     loudness,
     output::{MOST_VOICES, Output},
     playing::{Playing, Priority},
-    requests::{Outbox, Request, VoiceId},
+    requests::{Outbox, Request, SourceLocation, VoiceId},
     sound::Sound,
+    soundtrack::{self, Inbox, Loop, Soundtrack},
     voice::Mix,
 };
 use crate::{
+    base::recent_effects::RecentEffects,
     game::{GameIn, RecentMoves, warm_up::WarmUpMark},
     spatial::space::Space,
 };
 
+/// The seconds over which a restore fades a sound out or changes the music.
+const RESTORE_FADE: f32 = 0.05;
+
 /// The owner of every playing sound and of the output. It is updated after each tick.
 pub(crate) struct Mixer {
-    requests: Receiver<Request>,
+    /// Whether sounds that do not loop are dropped, as they are while a replay seeks.
+    pub(crate) skips_effects: bool,
+    /// The sounds that have lately been started.
+    recent: RecentEffects<(VoiceId, Sound)>,
+    /// Whether there has been a restore since the loops and the music were last matched to the soundtrack.
+    is_off_track: bool,
+    /// The number of ticks that had finished at the last update.
+    ticks: u64,
     /// Declared before `output`, so that the voices are dropped while the output can still mix their stops.
     playing: Vec<Playing>,
     /// The indices of the first sounds in `playing`. A request that names a sound adds the rest, and removing a sound
@@ -39,7 +54,9 @@ pub(crate) struct Mixer {
 impl Mixer {
     /// Creates a mixer with no output yet, and connects it to every scene that `game` has or will have.
     pub(crate) fn install<S: Space>(game: &mut GameIn<S>) -> Self {
-        let (sender, requests) = crossbeam_channel::unbounded();
+        let (sender, receiver) = crossbeam_channel::unbounded();
+        game.lasting.insert(Inbox { receiver, received: Vec::new() });
+        game.update_services = soundtrack::receive;
         game.furnish_scenes(move |scene| {
             // Requests from a warm-up go to a channel that nobody reads.
             let is_heard = scene.services.get::<WarmUpMark>().is_none();
@@ -48,7 +65,10 @@ impl Mixer {
         });
         loudness::install(game);
         Self {
-            requests,
+            skips_effects: false,
+            recent: RecentEffects::default(),
+            is_off_track: false,
+            ticks: 0,
             playing: Vec::new(),
             indices: FxHashMap::default(),
             output: None,
@@ -86,11 +106,7 @@ impl Mixer {
 
     /// Carries out the requests of the last tick, and advances every bus and sound by that tick.
     pub(crate) fn update<S: Space>(&mut self, game: &mut GameIn<S>) {
-        while let Ok(request) = self.requests.try_recv() {
-            if self.output.is_some() {
-                self.handle(request);
-            }
-        }
+        self.take_requests(game);
 
         if let Some(RecentMoves(moves)) = game.services.remove() {
             self.playing.iter_mut().for_each(|playing| playing.follow_moves(&moves, game));
@@ -108,17 +124,100 @@ impl Mixer {
         }
 
         let scenes = audible_scenes(game);
+        let is_covered = |token: &Weak<()>| {
+            game.scenes_below()
+                .any(|scene| Arc::as_ptr(&scene.services.expect::<Outbox>().token) == token.as_ptr())
+        };
         let mix_of = |bus| {
             let user_volume = Mix { gain: game.loudness(bus).powi(2), ..Mix::PLAIN };
             self.buses.get(&bus).map_or(Mix::PLAIN, BusState::mix).and(user_volume)
         };
         for playing in &mut self.playing {
             let own = if playing.sound.bus == Bus::MASTER { Mix::PLAIN } else { mix_of(playing.sound.bus) };
-            playing.update(&scenes, own.and(mix_of(Bus::MASTER)), seconds);
+            playing.update(&scenes, &is_covered, own.and(mix_of(Bus::MASTER)), seconds);
+        }
+
+        // A loop also ends with its node or its scene, with no request.
+        let ended = self.playing.iter().filter(|playing| playing.sound.is_looped && playing.is_ending());
+        for playing in ended.filter(|_| !self.is_off_track) {
+            game.services.get_or_default::<Soundtrack>().loops.remove(&playing.id);
         }
 
         self.remove_ended();
         self.share_voices(seconds);
+    }
+
+    /// Carries out the requests of the last tick. If the tick has been run before, a sound that it started then is not
+    /// started again, and one that it no longer starts is stopped.
+    fn take_requests<S: Space>(&mut self, game: &mut GameIn<S>) {
+        soundtrack::receive(game);
+        let ticks = game.ticks();
+        let has_jumped = self.recent.begin(ticks, game.tick_rate());
+        self.is_off_track |= ticks != mem::replace(&mut self.ticks, ticks) + 1;
+        if has_jumped {
+            let later = self.playing.iter_mut().filter(|it| !it.sound.is_looped && it.first_tick >= ticks);
+            later.for_each(|playing| playing.stop(RESTORE_FADE));
+        }
+
+        let requests = game.lasting.expect_mut::<Inbox>().received.drain(..);
+        if self.output.is_none() {
+            drop(requests);
+            game.services.remove::<Soundtrack>();
+            return;
+        }
+        for (tick, request) in requests {
+            match request {
+                Request::Play(_, sound, _) if self.skips_effects && !sound.is_looped => {}
+                Request::Play(voice, sound, location) => self.start(tick, voice, sound, location),
+                other => self.handle(other),
+            }
+        }
+
+        while let Some((voice, _)) = self.recent.take_undone() {
+            self.handle(Request::Stop(voice, RESTORE_FADE));
+        }
+        if !self.recent.is_catching_up() && mem::take(&mut self.is_off_track) {
+            self.follow(game.services.get_or_default());
+        }
+    }
+
+    /// Starts a sound that was asked for in `tick`, unless that tick started it when it was first run.
+    fn start(&mut self, tick: u64, voice: VoiceId, sound: Sound, location: Option<SourceLocation>) {
+        // A request from before the last tick is part of the snapshot that was taken after it.
+        let is_same = |(_, one): &(VoiceId, Sound), (_, other): &(VoiceId, Sound)| one.is_same_as(other);
+        let earlier =
+            (tick == self.ticks).then(|| self.recent.add((voice, sound.clone()), is_same)).flatten();
+        let Some((earlier, _)) = earlier else {
+            return self.playing.push(Playing::new(voice, sound, location, tick));
+        };
+
+        if let Some(playing) = self.find(earlier) {
+            playing.take_over(voice, location);
+            self.indices.clear();
+        }
+    }
+
+    /// Starts and stops loops and music, so that those of `soundtrack` are playing.
+    fn follow(&mut self, soundtrack: &Soundtrack) {
+        self.handle(Request::Music(soundtrack.music.clone(), RESTORE_FADE));
+
+        let music = self.music.as_ref().map(|(voice, _)| *voice);
+        for playing in self.playing.iter_mut().filter(|it| it.sound.is_looped && Some(it.id) != music) {
+            if playing.is_ending() {
+                // The loop may be started again under its id.
+                playing.id = VoiceId::new();
+            } else if !soundtrack.loops.contains_key(&playing.id) {
+                playing.stop(RESTORE_FADE);
+            }
+        }
+        self.indices.clear();
+
+        for (&voice, Loop { sound, location, tuning }) in &soundtrack.loops {
+            if self.find(voice).is_none() {
+                self.handle(Request::Play(voice, sound.clone(), location.clone()));
+            }
+            self.find(voice).into_iter().for_each(|playing| playing.tuning = *tuning);
+        }
     }
 
     fn remove_ended(&mut self) {
@@ -149,7 +248,9 @@ impl Mixer {
 
     fn handle(&mut self, request: Request) {
         match request {
-            Request::Play(id, sound, location) => self.playing.push(Playing::new(id, sound, location)),
+            Request::Play(id, sound, location) => {
+                self.playing.push(Playing::new(id, sound, location, self.ticks))
+            }
             Request::Tune { voice, volume, pitch } => {
                 if let Some(playing) = self.find(voice) {
                     playing.tuning = Mix { gain: volume, rate: pitch, ..Mix::PLAIN };

@@ -28,6 +28,7 @@ mod requests;
 mod resampler;
 mod samples;
 mod sound;
+mod soundtrack;
 mod stream;
 mod tone;
 mod trailing_tags;

@@ -22,7 +22,7 @@ const FADE_OUT: f32 = 0.05;
 /// scene.spawn_at(vec2(900.0, 0.0), Speaker::new(rumble.looped()));
 /// # Ok::<(), fanlight::SoundError>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Speaker {
     /// A factor on the sound's own volume. 1 by default.
     pub volume: f32,

@@ -1,6 +1,6 @@
 //! One sound from its request to its end, whether or not it has a voice.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use kira::track::MainTrackHandle;
 
@@ -24,6 +24,8 @@ const ORPHAN_FADE: f32 = 0.1;
 pub(super) struct Playing {
     pub(super) id: VoiceId,
     pub(super) sound: Sound,
+    /// The number of ticks that had finished when the sound was asked for.
+    pub(super) first_tick: u64,
     /// The volume and pitch that the game has asked for, on top of the sound's own.
     pub(super) tuning: Mix,
     /// `None` while the sound is out of earshot, or louder sounds have every voice.
@@ -39,6 +41,8 @@ pub(super) struct Playing {
     /// Everything that is applied to the sound in this tick.
     mix: Mix,
     fade: Ramp,
+    /// Whether the sound's scene has been in the top state since the sound began.
+    has_been_heard: bool,
     is_stopping: bool,
     has_ended: bool,
 }
@@ -54,7 +58,7 @@ pub(super) struct Priority {
 }
 
 impl Playing {
-    pub(super) fn new(id: VoiceId, sound: Sound, location: Option<SourceLocation>) -> Self {
+    pub(super) fn new(id: VoiceId, sound: Sound, location: Option<SourceLocation>, first_tick: u64) -> Self {
         let mut fade = Ramp::at(0.0);
         fade.head_for(1.0, sound.fade_in);
         Self {
@@ -68,6 +72,8 @@ impl Playing {
             location,
             mix: Mix::PLAIN,
             fade,
+            first_tick,
+            has_been_heard: false,
             is_stopping: false,
             has_ended: false,
         }
@@ -78,14 +84,31 @@ impl Playing {
         self.fade.head_for(0.0, seconds);
     }
 
+    /// Goes on as the sound that a tick has asked for again, with that request's id and location.
+    pub(super) fn take_over(&mut self, id: VoiceId, location: Option<SourceLocation>) {
+        self.id = id;
+        self.location = location;
+    }
+
+    /// Whether the sound is fading out or has ended.
+    pub(super) fn is_ending(&self) -> bool {
+        self.is_stopping || self.has_ended
+    }
+
     pub(super) fn has_ended(&self) -> bool {
         self.has_ended
     }
 
     /// Works out the mix for a tick of this many seconds, and whether the sound has ended. `buses` is the combined mix
-    /// of the sound's buses.
-    pub(super) fn update<S: Space>(&mut self, scenes: &[AudibleScene<S>], buses: Mix, seconds: f32) {
-        self.locate(scenes);
+    /// of the sound's buses, and `is_covered` tells the tokens of the scenes in covered states.
+    pub(super) fn update<S: Space>(
+        &mut self,
+        scenes: &[AudibleScene<S>],
+        is_covered: &dyn Fn(&Weak<()>) -> bool,
+        buses: Mix,
+        seconds: f32,
+    ) {
+        self.locate(scenes, is_covered);
         self.fade.advance(seconds);
         let own = Mix { gain: self.sound.volume * self.fade.value, rate: self.sound.pitch, ..Mix::PLAIN };
         self.mix = own.and(self.tuning).and(self.positional).and(buses);
@@ -167,14 +190,18 @@ impl Playing {
     }
 
     /// Follows the sound's node, and updates its gain, pan and pause for the listeners of its scene.
-    fn locate<S: Space>(&mut self, scenes: &[AudibleScene<S>]) {
+    fn locate<S: Space>(&mut self, scenes: &[AudibleScene<S>], is_covered: &dyn Fn(&Weak<()>) -> bool) {
         let Some(location) = &mut self.location else { return };
 
         // A loop or a paused sound would never play out, so it is stopped if it loses its node or its scene.
         let stops_if_orphaned = self.sound.is_looped || self.positional.is_paused;
         let Some(audible) = scenes.iter().find(|audible| audible.token.ptr_eq(&location.scene)) else {
-            // A scene that is alive but not audible belongs to a state that another covers.
-            let is_covered = location.scene.strong_count() > 0;
+            // A scene that has not been heard may be waiting to be loaded. Any other may live on only in a snapshot.
+            let is_covered = if self.has_been_heard {
+                is_covered(&location.scene)
+            } else {
+                location.scene.strong_count() > 0
+            };
             self.positional.is_paused |= is_covered;
             if !is_covered && stops_if_orphaned {
                 self.stop(ORPHAN_FADE);
@@ -182,6 +209,7 @@ impl Playing {
             return;
         };
 
+        self.has_been_heard = true;
         let node = location.node.and_then(|node| audible.scene.node(node));
         if location.node.take_if(|_| node.is_none()).is_some() && stops_if_orphaned {
             return self.stop(ORPHAN_FADE);

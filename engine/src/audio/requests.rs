@@ -29,7 +29,7 @@ use crate::{
 /// scene.stop_sound(engine, 0.5);
 /// # Ok::<(), fanlight::SoundError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VoiceId(u64);
 
 impl VoiceId {
@@ -40,6 +40,7 @@ impl VoiceId {
 }
 
 /// The scene, point and node that a positioned sound comes from.
+#[derive(Clone)]
 pub(super) struct SourceLocation {
     /// The scene's token, which is dead once the scene has been unloaded.
     pub(super) scene: Weak<()>,
@@ -55,6 +56,7 @@ pub(super) enum Request {
 }
 
 /// The service through which a scene reaches the mixer.
+#[derive(Clone)]
 pub(super) struct Outbox {
     pub(super) sender: Sender<Request>,
     /// Identifies the scene, and lives as long as the scene does.

@@ -7,6 +7,8 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
+use super::capture::{Captures, Copier};
+
 /// A collection that holds one value of each type, for state that belongs to no node: a score, the settings, a random
 /// generator.
 ///
@@ -21,12 +23,33 @@ use rustc_hash::FxHashMap;
 /// assert_eq!(resources.get::<Score>().map(|score| score.0), Some(10));
 /// ```
 #[derive(Default)]
-pub struct Resources(FxHashMap<TypeId, Box<dyn Any + Send + Sync>>);
+pub struct Resources(FxHashMap<TypeId, Entry>);
+
+/// A resource, and the function that copies it for a snapshot.
+struct Entry {
+    value: Box<dyn Any + Send + Sync>,
+    copy: fn(&dyn Any, &mut Copier) -> Option<Self>,
+}
+
+impl Entry {
+    /// Creates an entry that is copied by the rule which the game has given its type.
+    fn new<T: Any + Send + Sync>(value: T) -> Self {
+        let copy = |value: &dyn Any, copier: &mut Copier| {
+            copier.copy::<T>(value.downcast_ref()?, "resource").map(Self::new)
+        };
+        Self { value: Box::new(value), copy }
+    }
+
+    /// Creates an entry that is always cloned.
+    fn cloned<T: Any + Clone + Send + Sync>(value: T) -> Self {
+        Self { value: Box::new(value), copy: |value, _| value.downcast_ref::<T>().cloned().map(Self::cloned) }
+    }
+}
 
 impl Resources {
     /// Adds a resource, and returns the previous resource of that type, if there was one.
     pub fn insert<T: Any + Send + Sync>(&mut self, resource: T) -> Option<T> {
-        self.0.insert(TypeId::of::<T>(), Box::new(resource)).and_then(unbox)
+        self.0.insert(TypeId::of::<T>(), Entry::new(resource)).and_then(unbox)
     }
 
     /// Removes and returns the resource of type `T`, if there is one.
@@ -36,18 +59,38 @@ impl Resources {
 
     /// Returns the resource of type `T`, if there is one.
     pub fn get<T: Any>(&self) -> Option<&T> {
-        self.0.get(&TypeId::of::<T>())?.downcast_ref()
+        self.0.get(&TypeId::of::<T>())?.value.downcast_ref()
     }
 
     /// Returns a mutable reference to the resource of type `T`, if there is one.
     pub fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
-        self.0.get_mut(&TypeId::of::<T>())?.downcast_mut()
+        self.0.get_mut(&TypeId::of::<T>())?.value.downcast_mut()
     }
 
     /// Returns a mutable reference to the resource of type `T`, first adding the default value if there is none.
     pub fn get_or_default<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
-        let resource = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
-        resource.downcast_mut().expect("a resource is filed under its type")
+        let resource = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Entry::new(T::default()));
+        resource.value.downcast_mut().expect("a resource is filed under its type")
+    }
+
+    /// Adds a resource that every snapshot clones, with no need of a rule.
+    pub(super) fn insert_cloned<T: Any + Clone + Send + Sync>(&mut self, resource: T) {
+        self.0.insert(TypeId::of::<T>(), Entry::cloned(resource));
+    }
+
+    /// Returns a copy of the resources that are captured.
+    pub(crate) fn copy(&self, copier: &mut Copier) -> Self {
+        Self(
+            self.0
+                .iter()
+                .filter_map(|(&id, entry)| Some((id, (entry.copy)(&*entry.value, copier)?)))
+                .collect(),
+        )
+    }
+
+    /// Takes over the resources of `present` that snapshots leave out.
+    pub(crate) fn adopt_left_out(&mut self, present: &mut Self, captures: &Captures) {
+        self.0.extend(present.0.extract_if(|&id, _| captures.is_left_out(id)));
     }
 
     /// Returns the resource of type `T`, and panics if there is none.
@@ -71,8 +114,8 @@ impl fmt::Debug for Resources {
     }
 }
 
-fn unbox<T: Any>(resource: Box<dyn Any + Send + Sync>) -> Option<T> {
-    resource.downcast().ok().map(|resource| *resource)
+fn unbox<T: Any>(resource: Entry) -> Option<T> {
+    resource.value.downcast().ok().map(|resource| *resource)
 }
 
 #[track_caller]

@@ -10,14 +10,14 @@
 //! | Running tweens | Each scene | `data/animation/tween.rs` |
 //! | The physics world | Each scene | `physics` |
 //! | The channel to the mixer | Each scene | `audio/requests.rs` |
-//! | Buses and the user's volumes | The game | `audio/bus.rs`, `audio/loudness.rs` |
+//! | Buses, and the loops that are playing | The game | `audio/bus.rs`, `audio/soundtrack.rs` |
 
 use std::any::Any;
 
-use super::resources::Resources;
+use super::{capture::Copier, resources::Resources};
 
-/// Marks a type as the state of one of the engine's features.
-pub(crate) trait Service: Any + Send + Sync {}
+/// Marks a type as the state of one of the engine's features. A snapshot clones every service.
+pub(crate) trait Service: Any + Clone + Send + Sync {}
 
 /// A collection that holds at most one value of each [`Service`] type.
 #[derive(Default)]
@@ -25,7 +25,11 @@ pub(crate) struct Services(Resources);
 
 impl Services {
     pub(crate) fn insert<T: Service>(&mut self, service: T) {
-        self.0.insert(service);
+        self.0.insert_cloned(service);
+    }
+
+    pub(crate) fn copy(&self, copier: &mut Copier) -> Self {
+        Self(self.0.copy(copier))
     }
 
     pub(crate) fn remove<T: Service>(&mut self) -> Option<T> {
@@ -41,7 +45,10 @@ impl Services {
     }
 
     pub(crate) fn get_or_default<T: Service + Default>(&mut self) -> &mut T {
-        self.0.get_or_default()
+        if self.get::<T>().is_none() {
+            self.insert(T::default());
+        }
+        self.expect_mut()
     }
 
     /// Returns a service that the game gives to every scene, and panics if it is missing.

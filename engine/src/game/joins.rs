@@ -1,6 +1,6 @@
 //! Tells a state who has joined and who has left.
 
-use std::mem;
+use std::{cell::RefCell, mem, rc::Rc};
 
 use super::GameIn;
 use crate::{
@@ -10,9 +10,10 @@ use crate::{
 };
 
 /// A callback that takes the game and a seat.
-type Handler<S> = Box<dyn FnMut(&mut GameIn<S>, usize)>;
+type Handler<S> = Rc<RefCell<dyn FnMut(&mut GameIn<S>, usize)>>;
 
 /// A state's callbacks and records for players who join and leave.
+#[derive(Clone)]
 pub(super) struct JoinHandlers<S: Space> {
     /// How many seats people can join.
     open: usize,
@@ -60,13 +61,13 @@ impl<S: Space> GameIn<S> {
     /// A handler that is added in setup or in [`State::enter`](super::State::enter) is also called for the players who
     /// are already seated.
     pub fn on_join(&mut self, handler: impl FnMut(&mut Self, usize) + 'static) {
-        self.top.joins.on_join.push(Box::new(handler));
+        self.top.joins.on_join.push(Rc::new(RefCell::new(handler)));
     }
 
     /// Calls `handler` with the seat of each player who has left, after removing their views. If another state was on
     /// top at the time, the call is made when this state resumes.
     pub fn on_leave(&mut self, handler: impl FnMut(&mut Self, usize) + 'static) {
-        self.top.joins.on_leave.push(Box::new(handler));
+        self.top.joins.on_leave.push(Rc::new(RefCell::new(handler)));
     }
 
     /// Destroys `node` when the player in `seat` leaves, after the handlers of [`on_leave`](Self::on_leave) have run.
@@ -108,7 +109,10 @@ impl<S: Space> GameIn<S> {
             // One player may have replaced another, which is a leave and then a join.
             if seen != 0 {
                 self.views.retain(|view| view.player != Some(seat));
-                self.call_each(|game| &mut game.top.joins.on_leave, |handler, game| handler(game, seat));
+                self.call_each(
+                    |game| &mut game.top.joins.on_leave,
+                    |handler, game| handler.borrow_mut()(game, seat),
+                );
 
                 let owned = self.top.joins.owned_nodes.extract_if(.., |(owner, _)| *owner == seat);
                 for (_, node) in Vec::from_iter(owned) {
@@ -116,7 +120,10 @@ impl<S: Space> GameIn<S> {
                 }
             }
             if present != 0 {
-                self.call_each(|game| &mut game.top.joins.on_join, |handler, game| handler(game, seat));
+                self.call_each(
+                    |game| &mut game.top.joins.on_join,
+                    |handler, game| handler.borrow_mut()(game, seat),
+                );
             }
         }
     }

@@ -12,6 +12,7 @@ mod open_menus;
 mod origins;
 mod scene_input;
 mod scenes;
+mod snapshot;
 mod state_data;
 mod states;
 mod tick;
@@ -21,7 +22,7 @@ mod views;
 pub(crate) mod warm_up;
 mod window;
 
-use std::{any::Any, collections::VecDeque, fmt};
+use std::{any::Any, cell::RefCell, collections::VecDeque, fmt, rc::Rc};
 
 use fanlight_render::{Effect, glam::UVec2, raw::RawFrame};
 
@@ -39,19 +40,20 @@ use self::{
     warm_up::WarmUp,
 };
 pub use self::{
+    snapshot::{Snapshot, SnapshotError},
     states::{Reply, State},
     tick::Phase,
     view_frames::Pick,
     views::ViewSnapshot,
     window::{Cursor, Quality, WindowSettings},
 };
-#[cfg(feature = "audio")]
-use crate::base::services::Services;
 use crate::{
     assets::Assets,
     base::{
+        capture::Captures,
         error::{Error, Failure},
         resources::Resources,
+        services::Services,
     },
     data::reflect::{Reflect, TypeRegistry},
     input::{
@@ -103,8 +105,13 @@ pub struct GameIn<S: Space> {
     /// The title, size and other settings of the game's windows.
     pub window: WindowSettings,
     /// The state that sound keeps for the whole game.
-    #[cfg(feature = "audio")]
     pub(crate) services: Services,
+    /// The engine's state that belongs to the user or to a device, which a restore leaves alone.
+    #[cfg(feature = "audio")]
+    pub(crate) lasting: Resources,
+    pub(crate) captures: Captures,
+    /// Brings the services up to date with what the scenes have asked of them, for a snapshot.
+    pub(crate) update_services: fn(&mut Self),
     pub(crate) type_registry: TypeRegistry,
     pub(crate) keyboard: Keyboard,
     pub(crate) mouse: Mouse,
@@ -125,6 +132,11 @@ pub struct GameIn<S: Space> {
     /// The states below the top one, lowest first.
     covered: Vec<StateEntry<S>>,
     global_steps: Steps<S>,
+    steps_between_ticks: Vec<Box<dyn FnMut(&mut Self)>>,
+    /// Whether the game is whole, with no state or step moved out of it to run.
+    is_between_ticks: bool,
+    /// Tells this game's snapshots from another's.
+    identity: Rc<()>,
     scene_initializers: Vec<SceneInitializer<S>>,
     /// The pushes, pops and replacements that have been requested, oldest first.
     changes: VecDeque<StateChange<S>>,
@@ -156,8 +168,11 @@ impl<S: Space> GameIn<S> {
         let StateEntry { scene, views, layout, data } = StateEntry::new(bare_scene);
 
         let mut game = Self {
-            #[cfg(feature = "audio")]
             services: Services::default(),
+            #[cfg(feature = "audio")]
+            lasting: Resources::default(),
+            captures: Captures::default(),
+            update_services: |_| {},
             type_registry,
             scene,
             views,
@@ -180,6 +195,9 @@ impl<S: Space> GameIn<S> {
             top: data,
             covered: Vec::new(),
             global_steps: Steps::default(),
+            steps_between_ticks: Vec::new(),
+            is_between_ticks: true,
+            identity: Rc::default(),
             scene_initializers: Vec::new(),
             changes: VecDeque::new(),
             fade: None,
@@ -200,14 +218,14 @@ impl<S: Space> GameIn<S> {
 
     /// Runs `step` in every tick of the current state, after the steps that `phase` already has.
     pub fn add_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
-        self.top.steps[phase as usize].push(Box::new(step));
+        self.top.steps[phase as usize].push(Rc::new(RefCell::new(step)));
     }
 
     /// Runs `step` in every tick of every state, after that state's own steps for `phase`.
     ///
     /// With [`furnish_scenes`](Self::furnish_scenes), this is how a service such as sound joins a game.
     pub fn add_global_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
-        self.global_steps[phase as usize].push(Box::new(step));
+        self.global_steps[phase as usize].push(Rc::new(RefCell::new(step)));
     }
 
     /// Adds a callback that can use wgpu on each frame of each window, once all else is painted, in every state. See

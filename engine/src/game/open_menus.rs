@@ -1,5 +1,7 @@
 //! The menus that players are using, whose controls the game's own actions must not see.
 
+use std::rc::Rc;
+
 use fanlight_render::{
     Rect,
     glam::{UVec2, Vec2},
@@ -14,12 +16,13 @@ use crate::{
 };
 
 /// Takes a pixel of a pane and the pane's size, and returns whether the pixel is on a clickable widget.
-type HitTest = Box<dyn Fn(Vec2, UVec2) -> bool>;
+type HitTest = Rc<dyn Fn(Vec2, UVec2) -> bool>;
 
 /// Takes a pane's size, and returns a rectangle in the pane's pixels.
-type Locator = Box<dyn Fn(UVec2) -> Rect>;
+type Locator = Rc<dyn Fn(UVec2) -> Rect>;
 
 /// A menu that has been shown in the last tick.
+#[derive(Clone)]
 pub(crate) struct OpenMenu {
     /// The id of the view that draws the menu.
     pub(crate) view: ViewId,

@@ -14,6 +14,7 @@ use crate::{
 };
 
 /// A scene's copy of the game's input, and the rumbles that the scene has asked for.
+#[derive(Clone)]
 pub(super) struct SceneInput {
     players: Players,
     keyboard: Keyboard,

@@ -1,6 +1,6 @@
 //! Loading, replacing and unloading scenes.
 
-use std::mem;
+use std::{cell::RefCell, mem, rc::Rc};
 
 use super::{GameIn, views::SceneViews};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A callback that [`GameIn::furnish_scenes`] runs on each new scene.
-pub(super) type SceneInitializer<S> = Box<dyn FnMut(&mut SceneIn<S>)>;
+pub(super) type SceneInitializer<S> = Rc<RefCell<dyn FnMut(&mut SceneIn<S>)>>;
 
 /// # Scenes
 ///
@@ -34,7 +34,7 @@ impl<S: Space> GameIn<S> {
         scene.resources.insert(Rng::stream(self.seed, self.scenes_made.wrapping_neg()));
         self.scenes_made += 1;
 
-        self.scene_initializers.iter_mut().for_each(|furnish| furnish(scene));
+        self.scene_initializers.iter().for_each(|furnish| furnish.borrow_mut()(scene));
     }
 
     /// Calls `furnish` with each scene of the current state, and with every scene that is created from now on. Use it
@@ -42,7 +42,7 @@ impl<S: Space> GameIn<S> {
     pub fn furnish_scenes(&mut self, mut furnish: impl FnMut(&mut SceneIn<S>) + 'static) {
         self.scenes_mut().for_each(&mut furnish);
         self.top.loads.iter_mut().filter_map(|(_, scene)| scene.as_mut()).for_each(&mut furnish);
-        self.scene_initializers.push(Box::new(furnish));
+        self.scene_initializers.push(Rc::new(RefCell::new(furnish)));
     }
 
     /// Loads `scene` under `name` when the tick ends. A scene that already has the name, such as [`MAIN_SCENE`], is

@@ -1,8 +1,8 @@
 //! The data that belongs to one state: its scenes, views and steps.
 
-use std::{iter, mem};
+use std::{cell::RefCell, iter, mem, rc::Rc};
 
-use super::{GameIn, Phase, joins::JoinHandlers, states::State};
+use super::{GameIn, Phase, joins::JoinHandlers, states::BoxedState};
 use crate::{
     scene::SceneIn,
     spatial::space::Space,
@@ -12,7 +12,8 @@ use crate::{
     },
 };
 
-type Step<S> = Box<dyn FnMut(&mut GameIn<S>)>;
+/// A step. Snapshots share it with the game.
+type Step<S> = Rc<RefCell<dyn FnMut(&mut GameIn<S>)>>;
 /// A list of steps for each [`Phase`].
 pub(super) type Steps<S> = [Vec<Step<S>>; Phase::Exit as usize + 1];
 
@@ -29,7 +30,7 @@ pub(super) struct StateEntry<S: Space> {
 pub(super) struct StateData<S: Space> {
     /// The game's own state object. `None` at the bottom of the stack, unless a state has replaced that, and while one
     /// of the object's methods is running.
-    pub(super) state: Option<Box<dyn State<S>>>,
+    pub(super) state: Option<BoxedState<S>>,
     /// The scenes besides the main one, in the order they were loaded.
     pub(super) named: Vec<(String, SceneIn<S>)>,
     /// The scene to load under each name when the tick ends; `None` unloads.

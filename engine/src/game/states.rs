@@ -1,12 +1,12 @@
 //! The stack of states, and the fades between them.
 
-use std::{any::Any, mem};
+use std::{any::Any, fmt, mem};
 
 use fanlight_render::Color;
 
 use super::{GameIn, Phase, state_data::StateEntry};
 use crate::{
-    base::error::GameResult,
+    base::{capture::Copier, error::GameResult},
     spatial::space::{Space, Space2d},
 };
 
@@ -80,28 +80,62 @@ pub trait State<S: Space = Space2d>: 'static {
 ///     reply.take::<Restart>().is_some()
 /// }
 /// ```
-#[derive(Debug)]
-pub struct Reply(Box<dyn Any>);
+pub struct Reply {
+    value: Box<dyn Any>,
+    copy: fn(&dyn Any, &mut Copier) -> Option<Self>,
+}
 
 impl Reply {
-    pub(crate) fn new(value: impl Any) -> Self {
-        Self(Box::new(value))
+    pub(crate) fn new<T: Any>(value: T) -> Self {
+        let copy = |value: &dyn Any, copier: &mut Copier| {
+            copier.copy::<T>(value.downcast_ref()?, "reply").map(Self::new)
+        };
+        Self { value: Box::new(value), copy }
+    }
+
+    /// Returns a copy for a snapshot. A value that is not captured becomes `()`.
+    pub(crate) fn copy(&self, copier: &mut Copier) -> Self {
+        (self.copy)(&*self.value, copier).unwrap_or_else(|| Self::new(()))
     }
 
     /// Takes the value out, if it is a `T`. A state that hands nothing back gives `()`.
     pub fn take<T: Any>(&mut self) -> Option<T> {
-        if !self.0.is::<T>() {
+        if !self.value.is::<T>() {
             return None;
         }
 
-        let value = mem::replace(&mut self.0, Box::new(()));
+        let Self { value, .. } = mem::replace(self, Self::new(()));
         value.downcast().ok().map(|value| *value)
     }
 }
 
+impl fmt::Debug for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reply").finish_non_exhaustive()
+    }
+}
+
+/// A state that a snapshot can ask for a copy.
+pub(super) trait CopyState<S: Space>: State<S> {
+    /// Returns `None` if the state's type is not captured. A state cannot be left out.
+    fn copy(&self, copier: &mut Copier) -> Option<BoxedState<S>>;
+}
+
+pub(super) type BoxedState<S> = Box<dyn CopyState<S>>;
+
+impl<S: Space, T: State<S>> CopyState<S> for T {
+    fn copy(&self, copier: &mut Copier) -> Option<BoxedState<S>> {
+        let Some(copy) = copier.rule::<T>() else {
+            copier.missing.push(format!("the state {}", std::any::type_name::<T>()));
+            return None;
+        };
+        Some(Box::new(copy(self, copier)))
+    }
+}
+
 enum StateAction<S: Space> {
-    Push(Box<dyn State<S>>),
-    Replace(Box<dyn State<S>>),
+    Push(BoxedState<S>),
+    Replace(BoxedState<S>),
     Pop(Reply),
 }
 
@@ -109,6 +143,17 @@ enum StateAction<S: Space> {
 pub(super) struct StateChange<S: Space> {
     action: StateAction<S>,
     fade: Option<Fade>,
+}
+
+impl<S: Space> StateChange<S> {
+    pub(super) fn copy(&self, copier: &mut Copier) -> Option<Self> {
+        let action = match &self.action {
+            StateAction::Push(state) => StateAction::Push(state.copy(copier)?),
+            StateAction::Replace(state) => StateAction::Replace(state.copy(copier)?),
+            StateAction::Pop(reply) => StateAction::Pop(reply.copy(copier)),
+        };
+        Some(Self { action, fade: self.fade })
+    }
 }
 
 /// A fade to a color and back.
@@ -253,6 +298,7 @@ impl<S: Space> GameIn<S> {
     pub(crate) fn shut_down(&mut self) {
         self.catch_up();
         self.quit();
+        self.is_between_ticks = false;
 
         while let Some(below) = self.covered.pop() {
             self.leave(Some(below));
@@ -267,7 +313,7 @@ impl<S: Space> GameIn<S> {
         self.swap_state_entry(entry)
     }
 
-    fn enter(&mut self, mut state: Box<dyn State<S>>) {
+    fn enter(&mut self, mut state: BoxedState<S>) {
         match state.enter(self) {
             Ok(()) => self.top.state = Some(state),
             Err(error) => {

@@ -47,6 +47,8 @@ impl<S: Space> GameIn<S> {
         profiling::scope!("tick");
         let start = Instant::now();
 
+        self.is_between_ticks = false;
+
         // 1. Begin. Scenes run in game time, which can be slowed or paused, and views run in real time.
         let dt = self.top.time_scale / self.tick_rate as f32;
         let real_seconds = self.tick_seconds();
@@ -102,14 +104,17 @@ impl<S: Space> GameIn<S> {
         // 8. Change scenes and states, last, so that a whole tick belongs to one state.
         self.advance_fade();
         self.catch_up();
+        self.is_between_ticks = true;
 
         TickTimes { update, settle: start.elapsed() - update }
     }
 
     /// Applies the changes that wait for the end of a tick, or were made between two ticks, as the game's setup is.
     pub(crate) fn catch_up(&mut self) {
+        let was_between_ticks = mem::replace(&mut self.is_between_ticks, false);
         self.apply_view_changes();
         self.finish_changes();
+        self.is_between_ticks = was_between_ticks;
 
         self.for_views(ViewIn::catch_up);
         self.top.split.catch_up(&self.views, &self.layout, self.window_size);
@@ -130,8 +135,8 @@ impl<S: Space> GameIn<S> {
 
     /// Runs the top state's steps for `phase`, and then the global ones.
     pub(super) fn run_steps(&mut self, phase: Phase) {
-        self.call_each(|game| &mut game.top.steps[phase as usize], |step, game| step(game));
-        self.call_each(|game| &mut game.global_steps[phase as usize], |step, game| step(game));
+        self.call_each(|game| &mut game.top.steps[phase as usize], |step, game| step.borrow_mut()(game));
+        self.call_each(|game| &mut game.global_steps[phase as usize], |step, game| step.borrow_mut()(game));
     }
 
     /// Calls each callback in one of the game's own lists. Callbacks that are added meanwhile first run the next time.

@@ -11,7 +11,7 @@ use crate::{
 
 /// The moves that the mixer has not yet seen.
 #[cfg(feature = "audio")]
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RecentMoves(pub(crate) Vec<Moved>);
 
 #[cfg(feature = "audio")]

@@ -17,6 +17,7 @@ use crate::{
 type ViewChange<S> = Box<dyn FnOnce(&mut ViewIn<S>) + Send + Sync>;
 
 /// A copy of a view's camera and rig as of the last tick, which [`Scene::view`](SceneIn::view) gives to objects.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct ViewSnapshot<S: Space = Space2d> {
     /// The view's handle.
@@ -37,6 +38,13 @@ pub(super) struct SceneViews<S: Space> {
 }
 
 impl<S: Space> Service for SceneViews<S> {}
+
+/// A snapshot is taken only once the changes have been made.
+impl<S: Space> Clone for SceneViews<S> {
+    fn clone(&self) -> Self {
+        Self { snapshots: self.snapshots.clone(), changes: Vec::new() }
+    }
+}
 
 impl<S: Space> SceneViews<S> {
     pub(super) fn new() -> Self {

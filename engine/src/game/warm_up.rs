@@ -19,6 +19,7 @@ const MOST_WAITING: usize = 64;
 const PICTURE_SIZE: UVec2 = UVec2::splat(64);
 
 /// Marks the scene of a warm-up, which must have no effect outside itself.
+#[derive(Clone)]
 pub(crate) struct WarmUpMark;
 
 impl Service for WarmUpMark {}

@@ -1,7 +1,9 @@
 //! Small files that a game keeps for its user.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
+    fmt,
     io::{self, Read},
     path::{Path, PathBuf},
 };
@@ -34,8 +36,9 @@ pub struct SettingsError {
 /// returns one in the user's config folder. The type of the settings must implement serde's `Serialize` and
 /// `Deserialize`.
 ///
-/// Saving replaces the file atomically, so a crash leaves either the old file or the new one. A file that cannot be
-/// loaded is never overwritten, so that its owner can repair it. Comments that someone has typed in the file are kept.
+/// Saving replaces the file atomically, so a crash leaves either the old file or the new one.  A file that cannot be
+/// loaded is never overwritten, so that its owner can repair it. If such a file is of an older version, a save first
+/// copies it to a name such as `scores.version-1.1.ron`, and then replaces it. Comments that someone has typed in the file are kept.
 ///
 /// ```
 /// # let mut test = fanlight::testing::Headless::default();
@@ -45,12 +48,16 @@ pub struct SettingsError {
 /// file.save(&(difficulty + 1))?;
 /// # Ok::<(), fanlight::SettingsError>(())
 /// ```
-#[derive(Debug)]
 pub struct SettingsFile {
     /// The file's path. With `None` there is nothing to load, and saving does nothing.
     path: Option<PathBuf>,
     version: u32,
+    /// The migration from each version that has one.
+    migrations: BTreeMap<u32, Migration>,
 }
+
+/// A function from the path and the text of a file to the text of its next version.
+type Migration = Box<dyn Fn(&Path, &str) -> Result<String, SettingsError> + Send + Sync>;
 
 /// The outermost structure of a settings file.
 #[derive(Serialize, Deserialize)]
@@ -64,13 +71,48 @@ impl SettingsFile {
     /// Refers to the settings file at `path`, whose format is now at `version`. Nothing is read or written yet.
     ///
     /// Raise the version when older programs would misread the file; they then refuse it. Give new fields
-    /// `#[serde(default)]`, so that older files still load.
+    /// `#[serde(default)]`, so that older files still load. For any other change of type, add a
+    /// [migration](Self::with_migration).
     pub fn new(path: impl Into<PathBuf>, version: u32) -> Self {
         Self::at(Some(path.into()), version)
     }
 
     pub(crate) fn at(path: Option<PathBuf>, version: u32) -> Self {
-        Self { path, version }
+        Self { path, version, migrations: BTreeMap::new() }
+    }
+
+    /// Returns the file with a migration, which converts the settings of `version` to those of the next version. A file
+    /// goes through every migration from its own version on, in order. It is rewritten only by the next save.
+    ///
+    /// ```
+    /// # let mut test = fanlight::testing::Headless::default();
+    /// # let game = test.game_mut();
+    /// // Version 1 had one best score, and version 2 has a list.
+    /// let file = game.settings_file("scores", 2).with_migration(1, |best: u32| vec![best]);
+    /// let scores: Vec<u32> = file.load()?.unwrap_or_default();
+    /// # Ok::<(), fanlight::SettingsError>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If `version` is not below the file's own version.
+    #[must_use]
+    #[track_caller]
+    pub fn with_migration<Old: DeserializeOwned, New: Serialize>(
+        mut self,
+        version: u32,
+        convert: impl Fn(Old) -> New + Send + Sync + 'static,
+    ) -> Self {
+        assert!(
+            version < self.version,
+            "a file of version {} cannot migrate from version {version}",
+            self.version
+        );
+        let migrate = move |path: &Path, text: &str| {
+            let next = Contents { version: version + 1, settings: convert(settings_in(path, text)?) };
+            ron::to_string(&next).map_err(|cause| failure(path, cause))
+        };
+        self.migrations.insert(version, Box::new(migrate));
+        self
     }
 
     /// Reads the settings, or returns `None` if the file is missing or empty.
@@ -91,7 +133,7 @@ impl SettingsFile {
             None => {}
         }
 
-        parse(path, &text, self.version)
+        self.parse(path, &text)
     }
 
     /// Replaces all of the settings, and creates the file's folder if necessary. To keep what another running copy of
@@ -151,7 +193,11 @@ impl SettingsFile {
         let replacement = Replacement::begin(path).map_err(|cause| failure(path, cause))?;
         let old_text =
             text_file::decode(&read(path).map_err(with_advice)?).map_err(|error| not_text(path, error))?;
-        let settings = change(parse(path, &old_text, self.version).map_err(with_advice)?);
+        let older = text_file::version_of(&old_text).filter(|&version| version < self.version.into());
+        let settings = change(match (self.parse(path, &old_text), older) {
+            (Err(error), Some(version)) => set_aside(path, &old_text, version, &error).map(|()| None)?,
+            (parsed, _) => parsed.map_err(with_advice)?,
+        });
 
         let style = ron::ser::PrettyConfig::new().compact_arrays(true).new_line("\n");
         let text =
@@ -164,6 +210,51 @@ impl SettingsFile {
         replacement.finish(text.as_bytes()).map_err(|cause| failure(path, cause))?;
         Ok(settings)
     }
+
+    /// Parses and migrates the text of the file. Returns `None` for blank text.
+    fn parse<T: DeserializeOwned>(&self, path: &Path, text: &str) -> Result<Option<T>, SettingsError> {
+        if text.trim().is_empty() {
+            return Ok(None);
+        }
+
+        // The version is checked first, since a newer file may not parse as a `T`.
+        text_file::refuse_newer(text, self.version).map_err(|cause| failure(path, cause))?;
+
+        // A line of a migrated text is not one of the file's.
+        let without_line = |text: &Cow<str>, error: SettingsError| match text {
+            Cow::Borrowed(_) => error,
+            Cow::Owned(_) => {
+                SettingsError { line: None, cause: format!("after a migration, {}", error.cause), ..error }
+            }
+        };
+        let version = text_file::version_of(text).map_or(self.version, |version| version as u32);
+        let mut text = Cow::Borrowed(text);
+        for (_, migrate) in self.migrations.range(version..) {
+            text = migrate(path, &text).map_err(|error| without_line(&text, error))?.into();
+        }
+        settings_in(path, &text).map(Some).map_err(|error| without_line(&text, error))
+    }
+}
+
+impl fmt::Debug for SettingsFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SettingsFile")
+            .field("path", &self.path)
+            .field("version", &self.version)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Copies the text of an older file that cannot be loaded to a new file beside it, so that saving can go on and nothing is
+/// lost.
+fn set_aside(path: &Path, text: &str, version: u64, error: &SettingsError) -> Result<(), SettingsError> {
+    let names = (1..).map(|number| path.with_extension(format!("version-{version}.{number}.ron")));
+    let copy = names.into_iter().find(|name| files::metadata(name).is_err()).expect("some name is free");
+    Replacement::begin(&copy)
+        .and_then(|it| it.finish(text.as_bytes()))
+        .map_err(|cause| failure(&copy, cause))?;
+    warning!("{error}. The file is of an older version, and has been kept as {}", copy.display());
+    Ok(())
 }
 
 /// Applies to `stored` only the changes that lead from `before` to `after`.
@@ -196,16 +287,9 @@ fn read(path: &Path) -> Result<Vec<u8>, SettingsError> {
     }
 }
 
-/// Parses a settings file whose version is at most `newest`. Returns `None` for blank text.
-fn parse<T: DeserializeOwned>(path: &Path, text: &str, newest: u32) -> Result<Option<T>, SettingsError> {
-    if text.trim().is_empty() {
-        return Ok(None);
-    }
-
-    // The version is checked first, since a newer file may not parse as a `T`.
-    text_file::refuse_newer(text, newest).map_err(|cause| failure(path, cause))?;
+fn settings_in<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, SettingsError> {
     let contents = ron::from_str::<Contents<T>>(text);
     contents
-        .map(|contents| Some(contents.settings))
+        .map(|contents| contents.settings)
         .map_err(|error| SettingsError { line: Some(error.span.end.line), ..failure(path, error.code) })
 }

@@ -14,6 +14,7 @@
 //! 6. `query`: spatial queries and picking.
 //! 7. `spawn`: creating nodes and objects, which ties a type's store to its loops.
 //! 8. `transfer`: moving nodes and objects to another scene.
+//! 9. `snapshot`: copying a whole scene.
 //!
 //! All of them add methods to [`SceneIn`], which is defined here, and may call one another's methods through it.
 
@@ -21,6 +22,7 @@ mod error;
 mod nodes;
 mod objects;
 mod query;
+mod snapshot;
 mod spawn;
 mod storage;
 mod tick;

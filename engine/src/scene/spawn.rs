@@ -159,6 +159,8 @@ fn vtable_of<S: Space, K: ObjectAdapter<S>>() -> StoreVtable<S> {
             let object = store.objects_mut::<K::Object>().pop().expect("a row has just been removed");
             scene.insert::<K>(node, object).id()
         },
+        copy: Store::copy::<K::Object>,
+        adopt: Store::adopt::<K::Object>,
         relink: |store, row, moved| {
             if let Some((relink, object)) = store.options.on_move::<K::Object>().zip(store.get_mut(row)) {
                 relink(object, moved);

@@ -16,6 +16,7 @@ mod skin;
 mod theme;
 mod widget;
 
+pub(crate) use self::screens::capture as capture_screens;
 #[cfg(feature = "audio")]
 pub use self::theme::MenuSounds;
 pub use self::{

@@ -28,17 +28,27 @@ const OPPONENT_WORTH: f32 = 0.6;
 
 /// Adds a step that sets the controls of every bot's seat, for as long as the current state lasts.
 pub(crate) fn drive_all(game: &mut Game, skill: Skill) {
-    let mut bots: [_; SEATS] = std::array::from_fn(|_| Bot::new(skill, game.scene.rng().bits()));
-    game.add_step(Phase::Input, move |game| {
+    let bots = Bots((0..SEATS).map(|_| Bot::new(skill, game.scene.rng().bits())).collect());
+    game.scene.resources.insert(bots);
+
+    game.add_step(Phase::Input, |game| {
+        // The bots are taken out of the scene while they read it.
+        let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
         for (fighter, position) in fighter::standing(&game.scene) {
             if let Some(pilot) = game.players.pilot(fighter.seat) {
-                bots[fighter.seat].drive(&game.scene, fighter, position, pilot);
+                bots.0[fighter.seat].drive(&game.scene, fighter, position, pilot);
             }
         }
+        *game.scene.resource_mut() = bots;
     });
 }
 
+/// A bot for each seat. It is a resource of the round's scene, so that snapshots hold it.
+#[derive(Clone, Default)]
+pub(crate) struct Bots(Vec<Bot>);
+
 /// The state of the bot for one seat.
+#[derive(Clone)]
 struct Bot {
     rng: Rng,
     /// Seconds from seeing someone to firing.

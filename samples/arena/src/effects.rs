@@ -110,5 +110,5 @@ pub(crate) fn explosion(scene: &mut Scene, position: Vec2, radius: f32) {
 pub(crate) fn flash(scene: &mut Scene, position: Vec2, style: LightStyle, seconds: f32) {
     let light = scene.spawn_at(position, Light::new(style));
     scene.tween(light, "Light.intensity", 0.0, seconds).expect("a light has one").ease(Ease::Linear);
-    scene.after(seconds, move |scene| _ = scene.destroy(light));
+    scene.node_mut(light).expect("the light is new").destroy_after(seconds);
 }

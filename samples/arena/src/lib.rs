@@ -15,6 +15,7 @@ mod referee;
 mod screens;
 mod settings;
 mod site;
+mod snapshots;
 mod sounds;
 mod style;
 mod terrain;
@@ -80,6 +81,7 @@ pub fn setup(game: &mut Game, overrides: Overrides) -> GameResult {
         scene.resources.insert(stains.clone());
     });
 
+    snapshots::capture(game);
     controls::declare(&mut game.players);
     game.add_global_step(Phase::Input, |game| style::name_players(&mut game.players));
 

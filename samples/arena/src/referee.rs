@@ -36,7 +36,7 @@ pub struct Score {
 }
 
 /// A knockout, as the ticker reports it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct News {
     /// The seat of the attacker.
     pub(crate) by: usize,
@@ -47,7 +47,7 @@ pub(crate) struct News {
 }
 
 /// The stage and the scores of a round. It is a resource of the round's scene.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Referee {
     /// The stage that the round has reached.
     pub stage: Stage,

@@ -11,6 +11,7 @@ mod items;
 mod panes;
 mod quest;
 mod screens;
+mod snapshots;
 mod sounds;
 mod world;
 
@@ -51,6 +52,7 @@ pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
     game.assets.mount(fanlight::embed!("$CARGO_MANIFEST_DIR/assets"));
     game.load_language("en", "text/en.ftl")?;
     game.load_language("de", "text/de.ftl")?;
+    snapshots::capture(game);
     controls::declare(&mut game.players);
 
     let sounds = Sounds::new()?;

@@ -17,7 +17,7 @@ const TOP_SPEED: f32 = 42.0;
 const MARKER_LAYER: Layers = Layers::only(8);
 
 /// The component that makes a node the ball.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Ball {
     /// The seat of the car that last touched the ball, if any has.
     pub last_touch: Option<usize>,

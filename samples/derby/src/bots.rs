@@ -16,19 +16,25 @@ const STUCK_SECONDS: f32 = 0.7;
 
 /// Adds a step that sets the controls of every bot's seat, for as long as the current state lasts.
 pub(crate) fn drive_all(game: &mut Game3d) {
-    let mut bots: [_; SEATS] = std::array::from_fn(|_| Bot {
-        rng: Rng::new(game.scene.rng().bits()),
-        aim_error: Vec2::ZERO,
-        stuck_for: 0.0,
-    });
-    game.add_step(Phase::Input, move |game| {
+    let bot = |_| Bot { rng: Rng::new(game.scene.rng().bits()), aim_error: Vec2::ZERO, stuck_for: 0.0 };
+    let bots = Bots((0..SEATS).map(bot).collect());
+    game.scene.resources.insert(bots);
+
+    game.add_step(Phase::Input, |game| {
+        // The bots are taken out of the scene while they read it.
+        let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
         for (car, node) in cars(&game.scene) {
             if let Some(pilot) = game.players.pilot(car.seat) {
-                bots[car.seat].drive(&game.scene, car, node, pilot);
+                bots.0[car.seat].drive(&game.scene, car, node, pilot);
             }
         }
+        *game.scene.resource_mut() = bots;
     });
 }
+
+/// A bot for each seat. It is a resource of the match's scene, so that snapshots hold it.
+#[derive(Clone, Default)]
+pub(crate) struct Bots(Vec<Bot>);
 
 fn cars(scene: &Scene3d) -> impl Iterator<Item = (&Car, Node3d<'_>)> {
     scene.iter::<Car>().filter_map(|(handle, car)| Some((car, scene.node(handle)?)))
@@ -39,6 +45,7 @@ fn on_ground(point: Vec3) -> Vec2 {
     vec2(point.x, point.z)
 }
 
+#[derive(Clone)]
 struct Bot {
     rng: Rng,
     /// The current aiming error. Without it, every kickoff would be the same.

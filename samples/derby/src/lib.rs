@@ -2,18 +2,21 @@
 //!
 //! `screens` has the states, from the title to the result. A match puts a `pitch` in a `stadium` into its scene, with a
 //! `ball` and a `car` for each seat. The [`Referee`] holds the time and the score, and `match_flow` advances them.
-//! `panes` sets up the views and HUDs, and `bots` uses the same `controls` as people do. `looks` has the sky and the shaders.
+//! `panes` sets up the views and HUDs, and `bots` uses the same `controls` as people do. `looks` has the sky and the shaders,
+//! and `highlights` shows each goal again.
 
 mod ball;
 mod bots;
 mod car;
 mod controls;
+mod highlights;
 mod looks;
 mod match_flow;
 mod panes;
 mod pitch;
 mod referee;
 mod screens;
+mod snapshots;
 mod sounds;
 mod stadium;
 mod style;
@@ -70,6 +73,7 @@ pub fn setup(game: &mut Game3d, rules: Rules) -> GameResult {
     });
     game.resources.insert(style::theme());
 
+    snapshots::capture(game);
     controls::declare(&mut game.players);
     game.add_global_step(Phase::Input, |game| teams::name_and_color(&mut game.players));
 

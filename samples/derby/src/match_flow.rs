@@ -5,6 +5,7 @@ use fanlight::{d3::*, prelude::*, render::Curve};
 use crate::{
     ball::{self, Ball},
     car::Car,
+    controls::JUMP,
     pitch::HALF,
     referee::{Referee, Stage},
     sounds::Cue,
@@ -22,6 +23,7 @@ pub(crate) fn step(scene: &mut Scene3d) {
     let before = referee.seconds;
     referee.seconds += scene.dt();
 
+    let is_skipped = scene.players().people().any(|player| player.pressed(JUMP));
     let next = match referee.stage {
         Stage::Kickoff if referee.seconds >= Referee::COUNTDOWN => Some(Stage::Play),
         Stage::Kickoff if before == 0.0 || before.floor() != referee.seconds.floor() => {
@@ -29,17 +31,23 @@ pub(crate) fn step(scene: &mut Scene3d) {
             None
         }
         Stage::Play => watch_ball(&mut referee, scene),
-        Stage::Goal(_) if referee.seconds >= Referee::CELEBRATION => {
+        Stage::Goal(team) if referee.seconds >= Referee::CELEBRATION => Some(Stage::Highlight(team)),
+        Stage::Highlight(_) if referee.seconds >= Referee::HIGHLIGHT || is_skipped => {
             Some(referee.verdict().unwrap_or(Stage::Kickoff))
         }
         _ => None,
     };
 
     if let Some(stage) = next {
+        // The ball of a highlight is only for show.
+        if let (Stage::Highlight(_), Some((ball, ..))) = (referee.stage, Ball::find(scene)) {
+            scene.destroy(ball);
+        }
         referee.stage = stage;
         referee.seconds = 0.0;
         match stage {
             Stage::Kickoff => line_up(scene),
+            Stage::Highlight(_) => Ball::spawn(scene),
             Stage::Goal(team) => celebrate(scene, team),
             Stage::Play | Stage::Over(_) => Cue::Whistle.play(scene),
         }

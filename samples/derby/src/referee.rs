@@ -13,6 +13,8 @@ pub enum Stage {
     Play,
     /// A goal is being celebrated. Holds the team that scored.
     Goal(Team),
+    /// The goal is being shown again. Holds the team that scored.
+    Highlight(Team),
     /// The match is over. Holds the team that won.
     Over(Team),
 }
@@ -41,6 +43,8 @@ impl Referee {
     pub(crate) const COUNTDOWN: f32 = 3.0;
     /// The length of the pause after a goal or the final whistle, in seconds.
     pub(crate) const CELEBRATION: f32 = 2.5;
+    /// The length of the play that is shown again after a goal, in seconds.
+    pub(crate) const HIGHLIGHT: f32 = 3.0;
 
     pub(crate) fn new(seconds: u32) -> Self {
         Self {

@@ -78,7 +78,8 @@ fn floodlight(scene: &mut Scene3d, top: Vec3) {
 }
 
 /// A terrace of fans, which rises along z. All fans share one mesh and one material, so the crowd is one draw call.
-struct Stand {
+#[derive(Clone)]
+pub(crate) struct Stand {
     team: Team,
     fans: Vec<Fan>,
     /// How high the fans jump, from 0 to 1.
@@ -88,6 +89,7 @@ struct Stand {
     material: Material3d,
 }
 
+#[derive(Clone)]
 struct Fan {
     feet: Vec3,
     shirt: Color,

@@ -9,6 +9,7 @@ mod high_scores;
 mod play;
 mod player_area;
 mod screens;
+mod snapshots;
 mod sounds;
 mod style;
 mod title;
@@ -43,6 +44,7 @@ pub struct Counts {
 /// # Errors
 /// Fails if a replay holds data that this game did not record.
 pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
+    snapshots::capture(game);
     controls::declare(&mut game.players);
 
     let sounds = Sounds::new()?;

@@ -37,7 +37,8 @@ pub(crate) struct Lineup {
 }
 
 /// The seats of the people in a match. It is a resource of the game while the match or its results are on.
-struct Contestants(Vec<usize>);
+#[derive(Clone)]
+pub(crate) struct Contestants(Vec<usize>);
 
 /// Empties the seat of each onlooker whose pad is unplugged. Otherwise the match would wait for them.
 pub(crate) fn dismiss_absent_bystanders(game: &mut Game) {
@@ -48,6 +49,7 @@ pub(crate) fn dismiss_absent_bystanders(game: &mut Game) {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Match {
     lineup: Lineup,
     /// The seat that plays each board.
@@ -60,6 +62,10 @@ pub(crate) struct Match {
     over_for: u32,
 }
 
+/// The seat of each board, and a bot for it. It is a resource of the match's scene, so that snapshots hold it.
+#[derive(Clone, Default)]
+pub(crate) struct Bots(Vec<(usize, Bot)>);
+
 impl Match {
     pub(crate) fn new(lineup: Lineup) -> Self {
         Self { lineup, seats: Vec::new(), names: Vec::new(), wins: Default::default(), over_for: 0 }
@@ -69,15 +75,19 @@ impl Match {
     fn drive_bots(&self, game: &mut Game) {
         let (_, pace) = SKILLS[self.lineup.skill];
         let bot = |&seat: &usize| (seat, Bot::new(pace, game.scene.rng().bits()));
-        let mut bots: Vec<_> = self.seats.iter().map(bot).collect();
+        let bots = Bots(self.seats.iter().map(bot).collect());
+        game.scene.resources.insert(bots);
 
-        game.add_step(Phase::Input, move |game| {
+        game.add_step(Phase::Input, |game| {
+            // The bots are taken out of the scene while they read it.
+            let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
             let has_begun = game.scene.resource::<Countdown>().has_ended();
-            for ((seat, bot), board) in bots.iter_mut().zip(game.scene.resource::<Contest>().boards()) {
+            for ((seat, bot), board) in bots.0.iter_mut().zip(game.scene.resource::<Contest>().boards()) {
                 if let Some(pilot) = game.players.pilot(*seat).filter(|_| has_begun) {
                     controls::apply(pilot, bot.keys(board));
                 }
             }
+            *game.scene.resource_mut() = bots;
         });
     }
 

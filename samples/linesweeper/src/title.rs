@@ -37,6 +37,7 @@ enum Item {
     Quit,
 }
 
+#[derive(Clone)]
 pub(crate) struct Title {
     menu: Menu<Item>,
     bots: usize,
@@ -119,7 +120,8 @@ impl State for Title {
     }
 }
 
-struct Logo {
+#[derive(Clone)]
+pub(crate) struct Logo {
     time: f32,
 }
 

@@ -18,7 +18,7 @@ const LOG_WIDTH: f32 = 0.5;
 const LOG_LENGTH: f32 = 3.6;
 
 /// The crystal in the middle of the fort. The battle is lost when it goes out.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Beacon {
     /// The share of the beacon's light that is left, from 0 to 1.
     pub health: f32,

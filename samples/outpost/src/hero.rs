@@ -29,7 +29,7 @@ const HEALING: f32 = 0.04;
 const GAUGES: Vec3 = vec3(0.0, 2.5, 0.0);
 
 /// The object that makes a node a hero. It draws only the hero's gauges.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Hero {
     /// The seat that controls the hero.
     pub seat: usize,

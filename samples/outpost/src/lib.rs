@@ -15,6 +15,7 @@ mod panes;
 mod raider;
 mod screens;
 mod siege;
+mod snapshots;
 mod sounds;
 mod style;
 mod weapons;
@@ -69,6 +70,7 @@ pub fn setup(game: &mut Game3d, rules: Rules) -> GameResult {
     });
     game.resources.insert(style::theme());
 
+    snapshots::capture(game);
     controls::declare(&mut game.players);
     game.add_global_step(Phase::Input, |game| style::name_and_color(&mut game.players));
 

@@ -20,7 +20,7 @@ const BLOW_SECONDS: f32 = 0.8;
 const LYING_SECONDS: f32 = 7.0;
 
 /// The component that makes a node a living raider.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Raider {
     /// The number of bolts that the raider can still take.
     pub health: f32,
@@ -86,7 +86,6 @@ impl Raider {
 
     /// Leaves only the figure on the node, as a ragdoll.
     fn fall(&self, context: &mut Context3d, wound: Wound) {
-        let node = context.this().id();
         let position = context.this().position();
         self.figure.fall(context, wound.push);
         Cue::Groan.play_at(context, position);
@@ -96,7 +95,7 @@ impl Raider {
         for object in [self.agent.into(), self.fixture.into(), own] {
             context.detach(object);
         }
-        Scene3d::after(context, LYING_SECONDS, move |scene| _ = scene.destroy(node));
+        context.this_mut().destroy_after(LYING_SECONDS);
     }
 }
 

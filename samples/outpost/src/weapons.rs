@@ -54,7 +54,8 @@ impl Armory {
 }
 
 /// A component that flies its node straight ahead until it hits something.
-struct Bolt {
+#[derive(Clone)]
+pub(crate) struct Bolt {
     seat: usize,
     /// The distance that the bolt has yet to fly.
     range: f32,
@@ -89,7 +90,8 @@ impl Component<Space3d> for Bolt {
 }
 
 /// A component that blows up when its body touches anything.
-struct Grenade {
+#[derive(Clone)]
+pub(crate) struct Grenade {
     seat: usize,
 }
 

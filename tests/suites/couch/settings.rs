@@ -134,3 +134,45 @@ fn a_recorded_value_comes_back_unchanged_in_play_and_in_a_replay() {
         assert_eq!(pass(false, &path, Laps::default(), None), expected);
     }
 }
+
+#[test]
+fn migrations_run_in_order_from_a_files_own_version_and_a_save_keeps_the_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scores.ron");
+    let file = SettingsFile::new(&path, 4)
+        .with_migration(3, |all: Vec<u32>| BTreeMap::from([("Ada".to_owned(), all)]))
+        .with_migration(1, |best: u32| vec![best]);
+    type Scores = BTreeMap<String, Vec<u32>>;
+
+    for (version, settings) in [(1, "70"), (2, "[70]"), (3, "[70]"), (4, r#"{"Ada": [70]}"#)] {
+        let text = format!("// Mine.\n(version: {version}, settings: {settings})");
+        fs::write(&path, &text).unwrap();
+        assert_eq!(file.load::<Scores>().unwrap().unwrap()["Ada"], [70]);
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+
+        file.update(|scores: &mut Scores| scores.get_mut("Ada").unwrap().push(90)).unwrap();
+        assert_eq!(SettingsFile::new(&path, 4).load::<Scores>().unwrap().unwrap()["Ada"], [70, 90]);
+        assert!(fs::read_to_string(&path).unwrap().contains("// Mine."));
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn an_older_file_that_no_longer_fits_is_kept_beside_the_new_one_and_blocks_no_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scores.ron");
+    let file = SettingsFile::new(&path, 2);
+    for (number, old) in [(1, "(version: 1, settings: 70)"), (2, "(version: 1, settings: 80)")] {
+        fs::write(&path, old).unwrap();
+        assert!(file.load::<Vec<u32>>().unwrap_err().to_string().contains("scores.ron, line 1"));
+        file.save(&vec![5_u32]).unwrap();
+        assert_eq!(file.load().unwrap(), Some(vec![5_u32]));
+        assert_eq!(
+            fs::read_to_string(folder.path().join(format!("scores.version-1.{number}.ron"))).unwrap(),
+            old
+        );
+    }
+
+    fs::write(&path, "(version: 2, settings: 70)").unwrap();
+    assert!(file.save(&vec![5_u32]).unwrap_err().to_string().contains("Mend the file"));
+}

@@ -46,6 +46,7 @@ use crate::{
 /// animator.set("speed", 180.0);
 /// animator.trigger("greet");
 /// ```
+#[derive(Clone)]
 pub struct Animator {
     /// The playback speed, as a multiple of game time. The default is 1.
     pub speed: f32,
@@ -95,6 +96,7 @@ struct NamedVisit {
 reflect!(NamedVisit { state, phase, cover, fade_seconds }, blank: Self { cover: 1.0, ..Self::default() });
 
 /// The state of an animator whose clips are bound to a scene.
+#[derive(Clone)]
 struct Playback {
     bound: BoundClips,
     blender: Blender,

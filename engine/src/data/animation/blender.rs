@@ -15,6 +15,7 @@ use crate::{
 };
 
 /// The buffers in which an animator's pose is put together. They are kept from tick to tick.
+#[derive(Clone)]
 pub(super) struct Blender {
     /// For each layer and channel, where the layer's samples go.
     routes: Vec<Vec<Route>>,
@@ -34,6 +35,7 @@ enum Route {
 }
 
 /// The blending state of the channels that have one type of value.
+#[derive(Clone)]
 struct Slots<T> {
     layer_count: usize,
     /// The rest value of each channel that is being animated: the value that it had before.

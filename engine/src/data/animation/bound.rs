@@ -24,6 +24,7 @@ use crate::{
 };
 
 /// A set of clips, ready to play on one node.
+#[derive(Clone)]
 pub(super) struct BoundClips {
     /// The animated properties, one for each distinct path. All the clips share them.
     pub(super) channels: Vec<Channel>,
@@ -37,6 +38,7 @@ pub(super) struct BoundClips {
 }
 
 /// The place where a bound clip's curves are.
+#[derive(Clone)]
 enum CurveSource {
     /// The clip's shared curves, whose paths are the list with this number.
     Shared(usize),
@@ -45,6 +47,7 @@ enum CurveSource {
 }
 
 /// The channels of the paths of some [`SharedCurves`].
+#[derive(Clone)]
 struct BoundPaths {
     paths: Arc<[Arc<str>]>,
     /// The channel of each path, or `None` if the path leads nowhere.

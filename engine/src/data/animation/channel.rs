@@ -15,12 +15,14 @@ use crate::{
 };
 
 /// An animated property.
+#[derive(Clone)]
 pub(super) struct Channel {
     pub(super) path: Arc<str>,
     pub(super) access: Access,
 }
 
 /// The way that a channel reaches its property.
+#[derive(Clone)]
 pub(super) enum Access {
     Transform(NodeId, TransformPart),
     Reflected(Box<Binding>),

@@ -17,7 +17,7 @@ use crate::data::reflect::Value;
 const COMPARED_TIMELINES: usize = 4;
 
 /// The playable tracks of one clip.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Curves {
     curves: Vec<Curve>,
     /// The lists of key times. Curves with the same times share one, which is searched once for all of them.
@@ -25,6 +25,7 @@ pub(super) struct Curves {
 }
 
 /// A playable track, which has at least one keyframe. The keyframes are sorted by time.
+#[derive(Clone)]
 pub(super) struct Curve {
     /// The number of the animated property, in a list that the owner of the curves keeps.
     pub(super) property: usize,
@@ -35,6 +36,7 @@ pub(super) struct Curve {
 }
 
 /// A compact copy of a curve's values, for the kinds of curve that make up a skeleton's clips.
+#[derive(Clone)]
 enum Shortcut {
     None,
     /// A 3D vector that never changes, as most of a skeleton's positions and scales are.

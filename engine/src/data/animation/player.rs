@@ -31,6 +31,7 @@ pub struct NoSuchAnimation(pub(crate) String);
 /// scene.get_mut(door).unwrap().play("open")?;
 /// # Ok::<(), fanlight::NoSuchAnimation>(())
 /// ```
+#[derive(Clone)]
 pub struct AnimationPlayer {
     /// The playback speed, as a multiple of game time. The default is 1, and a negative speed plays backward.
     pub speed: f32,

@@ -73,6 +73,7 @@ impl Travel {
 }
 
 /// The root bone of an animator that is bound to a scene, and the sums of one tick.
+#[derive(Clone)]
 pub(super) struct RootBone {
     node: NodeId,
     /// The channels of the bone's position and, if turning is taken out, of its rotation.

@@ -33,6 +33,7 @@ use crate::{
 /// scene.tween(door, "rotation", 1.5, 0.5)?.ease(Ease::Linear).delay(2.0);
 /// # Ok::<(), fanlight::PropertyError>(())
 /// ```
+#[derive(Clone)]
 pub struct Tween {
     binding: Binding,
     /// The starting value, which is read when the delay is over.
@@ -54,6 +55,12 @@ struct Tweens {
 }
 
 impl Service for Tweens {}
+
+impl Clone for Tweens {
+    fn clone(&self) -> Self {
+        Self { all: self.all.clone(), index: Mutex::default() }
+    }
+}
 
 /// The indices of the first `len` tweens, grouped by node.
 #[derive(Default)]
@@ -211,6 +218,7 @@ impl<S: Space> SceneIn<S> {
 }
 
 /// The carrier that saves a tween of a property of its own node.
+#[derive(Clone)]
 pub(crate) struct SavedTween {
     path: String,
     /// Whether the delay is over, so that `from` is valid.

@@ -19,6 +19,7 @@ use crate::{
 type Amender<S> = fn(&SceneIn<S>, &mut Amendments) -> Result<(), String>;
 
 /// A service of the scene that lists its amenders.
+#[derive(Clone)]
 struct Amenders<S: Space>(Vec<Amender<S>>);
 
 impl<S: Space> Service for Amenders<S> {}

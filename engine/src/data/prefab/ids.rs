@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// A service of the scene that remembers the id that each node has in its file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct FileIds {
     /// Each node's id, with a serial number that says when it was given. Of two nodes with the same id, the earlier
     /// keeps it.

@@ -34,6 +34,7 @@ use crate::{
 /// game.scene.revert(tank, "turret:rotation")?;
 /// # Ok(()) }
 /// ```
+#[derive(Clone)]
 pub struct Instance {
     pub(super) prefab: Asset<Prefab>,
     /// The version of the prefab's template that the nodes were last built from. Changes are measured against it.

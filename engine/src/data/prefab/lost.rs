@@ -15,7 +15,7 @@ use crate::{
 
 /// A service of the scene that records what depended on the nodes and objects that prefabs have lost. Deleting a node
 /// from a prefab and undoing that must leave its instances as they were.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct LostTargets {
     /// For each dead handle, the root of its instance and its address within that instance.
     pub(super) handles: FxHashMap<Target, (NodeId, Address)>,
@@ -26,6 +26,7 @@ pub(super) struct LostTargets {
 impl Service for LostTargets {}
 
 /// A node that was added under a node that is now lost, and that waits under the instance's root.
+#[derive(Clone)]
 pub(super) struct StrayChild {
     pub(super) root: NodeId,
     /// The key of the lost parent in the prefab.

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// A service of the scene that counts how many times an instance has been brought up to date.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Reloads(u64);
 
 impl Service for Reloads {}

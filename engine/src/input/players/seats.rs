@@ -377,3 +377,14 @@ fn default_name(translator: &Translator, seat: usize, device: Device) -> Arc<str
     let id = if device == Device::Bot { "ui-bot" } else { "ui-player" };
     translator.text_with(id, [("number", seat + 1)]).into()
 }
+
+impl Players {
+    /// Takes the seats and the actions of `earlier`, and keeps the user's bindings, language and keyboard layout.
+    pub(crate) fn restore(&mut self, earlier: Self) {
+        let present = std::mem::replace(self, earlier);
+        self.overrides = present.overrides;
+        self.set_aside = present.set_aside;
+        self.key_names = present.key_names;
+        self.translator = present.translator;
+    }
+}

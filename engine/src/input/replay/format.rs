@@ -37,7 +37,7 @@ pub(crate) struct ReplayHeader {
 }
 
 /// One line of a replay: the input that changed in one tick.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TickInput {
     /// The names of newly declared actions. Actions are numbered in the order that the file names them.

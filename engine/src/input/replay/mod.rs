@@ -10,6 +10,6 @@ mod writer;
 
 pub(crate) use self::{
     format::{ReplayHeader, TickInput},
-    reader::ReplayReader,
+    reader::{Bookmark, ReplayReader},
     writer::ReplayWriter,
 };

@@ -1,6 +1,6 @@
 use std::{
     fs::File,
-    io::{BufRead, BufReader, Read},
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
 };
 
@@ -21,6 +21,15 @@ pub(crate) struct ReplayReader {
     /// The next tick's input. It is read ahead, so that the game can stop on the last tick.
     next: Result<Option<TickInput>, Error>,
     names: Vec<String>,
+}
+
+/// A place between two ticks of a replay, which its reader can go back to.
+pub(crate) struct Bookmark {
+    offset: u64,
+    lines: u64,
+    next: Option<TickInput>,
+    /// The number of actions that had been named.
+    names: usize,
 }
 
 impl ReplayReader {
@@ -60,6 +69,27 @@ impl ReplayReader {
         self.names.append(&mut changes.names);
         self.next = self.read_tick();
         Ok(changes)
+    }
+
+    /// Returns the present place, or `None` if the next line is damaged or the file cannot seek, as a pipe cannot.
+    pub(crate) fn bookmark(&mut self) -> Option<Bookmark> {
+        let next = self.next.as_ref().ok()?.clone();
+        Some(Bookmark {
+            offset: self.file.stream_position().ok()?,
+            lines: self.lines,
+            next,
+            names: self.names.len(),
+        })
+    }
+
+    /// Goes back to an earlier place.
+    pub(crate) fn go_back(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
+        let sought = self.file.seek(SeekFrom::Start(bookmark.offset));
+        sought.map_err(|cause| Error::Replay { path: self.path.clone(), cause: cause.to_string() })?;
+        self.lines = bookmark.lines;
+        self.next = Ok(bookmark.next.clone());
+        self.names.truncate(bookmark.names);
+        Ok(())
     }
 
     /// Applies recorded action values to `players`. Fails on an action that the game has not declared.

@@ -45,7 +45,7 @@ reflect!(Deformer { joints, inverse_binds, weights });
 
 /// A service of the scene that describes the last deformer to compute a pose. A character is often several meshes with
 /// one skin, whose deformers follow each other and can share that pose.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LastDeformer {
     object: ObjectId,
     tick: u32,

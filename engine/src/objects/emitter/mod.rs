@@ -74,7 +74,7 @@ pub struct EmitterIn<S: Space> {
 }
 
 /// The number of emitters that a scene has had, which gives each new emitter a different seed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Seeds(u64);
 
 impl Service for Seeds {}

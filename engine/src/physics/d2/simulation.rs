@@ -17,6 +17,7 @@ use super::shared::simulation::Simulation;
 /// physics.gravity = Vec2::ZERO;
 /// physics.meter = 16.0;
 /// ```
+#[derive(Clone)]
 pub struct Physics {
     /// The acceleration of every dynamic body, in world units a second squared. The default is `(0, 980)`, which is
     /// 9.8 meters a second squared downward.

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Each terrain as it was in the last step.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LastTerrains(FxHashMap<Handle<Terrain>, Terrain>);
 
 impl Service for LastTerrains {}

@@ -15,6 +15,7 @@ use super::shared::simulation::Simulation;
 /// // The gravity of the Moon.
 /// scene.physics_mut().gravity = vec3(0.0, -1.6, 0.0);
 /// ```
+#[derive(Clone)]
 pub struct Physics {
     /// The acceleration of every dynamic body, in world units a second squared. The default is `(0, -9.8, 0)`, which
     /// is 9.8 meters a second squared downward.

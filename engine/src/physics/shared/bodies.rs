@@ -20,6 +20,7 @@ use crate::{
 };
 
 /// The link between one of the scene's bodies and rapier's copy of it.
+#[derive(Clone)]
 pub(super) struct MirroredBody {
     object: Handle<Body>,
     pub(super) node: NodeId,
@@ -62,7 +63,7 @@ pub(super) struct BodyChanges {
     gone: Vec<rapier::RigidBodyHandle>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Bodies {
     on_node: FxHashMap<NodeId, MirroredBody>,
     node_of_object: FxHashMap<Handle<Body>, NodeId>,

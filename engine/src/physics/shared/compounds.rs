@@ -40,7 +40,7 @@ pub(super) type PartId = (Handle<Fixture>, u32);
 
 type TreeEntry = GeomWithData<Rectangle<[f32; Vector::AXES.len()]>, Handle<Fixture>>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Compounds {
     sources: FxHashMap<Handle<Fixture>, FixtureSource>,
     /// The compounds that have no body, by their boxes in the world.
@@ -52,13 +52,14 @@ pub(super) struct Compounds {
     steps_since_unloading: u32,
 }
 
+#[derive(Clone)]
 struct HeldClaim {
     claim: Claim,
     /// The number of requests in a row that have needed much less than the claim.
     wasteful_requests: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LoadedPart {
     /// The node at the part's center. A part of a body has none, since its touches name the body's node.
     node: Option<NodeId>,

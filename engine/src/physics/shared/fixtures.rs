@@ -18,7 +18,7 @@ use crate::{
     spatial::collision::is_in_reach,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Fixtures {
     mirrors: FxHashMap<Handle<Fixture>, Mirror>,
     compounds: Compounds,

@@ -35,6 +35,7 @@ struct JointEnd {
 }
 
 /// A joint as it was last given to rapier.
+#[derive(Clone)]
 struct MirroredJoint {
     joint: Joint,
     /// The end at the other node, and then the end at the joint's own node.
@@ -48,7 +49,7 @@ struct MirroredJoint {
     limiter: Option<rapier::ImpulseJointHandle>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Joints(FxHashMap<Handle<Joint>, MirroredJoint>);
 
 impl Joints {

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Everything that a collider is built from. The collider is rebuilt when any of it changes.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct FixtureSource {
     pub(super) fixture: Fixture,
     pub(super) body: Option<rapier::RigidBodyHandle>,
@@ -23,6 +23,7 @@ pub(super) struct FixtureSource {
 }
 
 /// A collider in rapier, with what it was built from.
+#[derive(Clone)]
 pub(super) struct Mirror {
     pub(super) source: FixtureSource,
     pub(super) collider: rapier::ColliderHandle,

@@ -20,7 +20,7 @@ impl Service for Physics {}
 reflect!(Physics { gravity, meter });
 
 /// Rapier's world, and the records that tie it to the scene's objects.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::physics) struct Simulation {
     world: World,
     bodies: Bodies,
@@ -85,6 +85,7 @@ impl Scene {
 /// Has scene files keep the physics settings, and has every scene of `game` simulated in [`Phase::Physics`].
 pub(crate) fn install(game: &mut Game) {
     game.type_registry.register_physics::<Space, Physics>();
+    game.capture::<super::Touch>();
     game.add_global_step(Phase::Physics, |game| game.scenes_mut().for_each(step));
 }
 

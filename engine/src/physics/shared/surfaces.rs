@@ -17,6 +17,7 @@ const RISING: f32 = 0.5;
 const SUNK: f32 = 0.02;
 
 /// The engine's record of one collider: its fixture, and which of its contacts to drop.
+#[derive(Clone)]
 pub(in crate::physics) struct Surface {
     pub(super) fixture: Handle<Fixture>,
     /// The node of the fixture's body, or the fixture's own node if it has no body.
@@ -58,7 +59,7 @@ impl Surface {
 }
 
 /// The [`Surface`] of every collider. Rapier calls it back to filter contacts.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::physics) struct Surfaces {
     pub(in crate::physics) meter: f32,
     pub(super) dt: f32,

@@ -3,6 +3,7 @@
 use super::{dimension::rapier, world::World};
 
 /// A bounding volume hierarchy over such colliders, which lasts for one step.
+#[derive(Clone)]
 pub(super) struct Unindexed {
     /// The colliders, by their numbers in `tree`.
     handles: Vec<rapier::ColliderHandle>,

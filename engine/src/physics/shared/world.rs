@@ -36,6 +36,29 @@ impl Default for World {
     }
 }
 
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let old = &self.rapier;
+
+        // The pipelines hold only the buffers of a step.
+        let rapier = rapier::PhysicsWorld {
+            physics_pipeline: Default::default(),
+            collision_pipeline: Default::default(),
+            islands: old.islands.clone(),
+            broad_phase: old.broad_phase.clone(),
+            narrow_phase: old.narrow_phase.clone(),
+            bodies: old.bodies.clone(),
+            colliders: old.colliders.clone(),
+            impulse_joints: old.impulse_joints.clone(),
+            multibody_joints: old.multibody_joints.clone(),
+            soft_bodies: old.soft_bodies.clone(),
+            ccd_solver: old.ccd_solver.clone(),
+            ..*old
+        };
+        Self { rapier, surfaces: self.surfaces.clone(), ground: self.ground, removed: self.removed.clone() }
+    }
+}
+
 impl World {
     /// Applies the scene's settings, ignoring invalid ones. A change of gravity wakes every body.
     pub(super) fn configure(&mut self, gravity: Vector, meter: f32, dt: f32) {

@@ -15,7 +15,7 @@ use std::{
 pub(crate) use self::{
     comments::Comments,
     tokens::block_comment_length,
-    version::{check_version, refuse_newer},
+    version::{check_version, refuse_newer, version_of},
     xml::Xml,
 };
 use super::files;

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A two-way map between nodes and strings, for names or for tags. Several nodes may share a string.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::scene) struct NameTable {
     of_node: FxHashMap<u32, Box<str>>,
     nodes: FxHashMap<Box<str>, FxHashSet<u32>>,

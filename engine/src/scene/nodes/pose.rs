@@ -26,6 +26,7 @@ use crate::{
 
 /// The part of a pose that measuring and drawing read. The fields that they read of a still node come first, so that
 /// those take as few cache lines as possible.
+#[derive(Clone)]
 #[repr(C)]
 pub(in crate::scene) struct NodeMotion<S: Space> {
     /// The tick in which the node last moved.
@@ -83,6 +84,7 @@ impl<S: Space> NodeMotion<S> {
 }
 
 /// The part of a pose that only moving a node needs. It is kept apart so that measuring and drawing load less memory.
+#[derive(Clone)]
 struct LocalPose<S: Space> {
     transform: S::Transform,
     matrix: S::PackedMatrix,
@@ -93,6 +95,7 @@ struct LocalPose<S: Space> {
 }
 
 /// All the poses of a scene.
+#[derive(Clone)]
 pub(in crate::scene) struct Poses<S: Space> {
     pub(in crate::scene) motions: Arena<NodeMotion<S>>,
     /// The local part of each pose, indexed as `motions` is.

@@ -8,6 +8,7 @@ use fanlight_render::internal::prefetch::prefetch;
 pub(in crate::scene) const NONE: u32 = u32::MAX;
 
 /// Items at stable indices. Each index has a generation, which tells its current item from earlier ones.
+#[derive(Clone)]
 pub(in crate::scene) struct Arena<T> {
     items: Vec<T>,
     generations: Vec<u32>,

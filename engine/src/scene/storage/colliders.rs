@@ -9,6 +9,7 @@ use super::arena::NONE;
 use crate::spatial::collision::Placed;
 
 /// The world-space collider of each slot that has one.
+#[derive(Clone)]
 pub(in crate::scene) struct WorldColliders<C> {
     /// The position in `colliders` of each slot's collider, or `NONE`. Slots beyond the end have none either.
     positions: Vec<u32>,

@@ -18,6 +18,7 @@ use std::{
     any::{Any, TypeId},
     mem,
     ops::Range,
+    sync::Arc,
 };
 
 use super::{
@@ -30,7 +31,10 @@ use super::{
     slot::Slot,
 };
 use crate::{
-    base::workers::Workers,
+    base::{
+        capture::{Copier, CopyFn},
+        workers::Workers,
+    },
     scene::SceneIn,
     spatial::{
         index::Hint,
@@ -106,7 +110,7 @@ pub(in crate::scene) struct Store<S: Space> {
     pub(in crate::scene) has_stale_rows: bool,
     pub(in crate::scene) overrides: OverriddenMethods,
     pub(in crate::scene) vtable: StoreVtable<S>,
-    pub(in crate::scene) options: TypeOptions,
+    pub(in crate::scene) options: Arc<TypeOptions>,
     /// The objects that may have changed, if a service is watching the type.
     pub(in crate::scene) journal: Option<Vec<ObjectId>>,
     loan: Option<Loan>,
@@ -118,6 +122,7 @@ type DrawRun<S> = fn(&SceneIn<S>, &[Visible], f32, &mut <S as Drawing>::List, &m
 ///
 /// This is a table and not a trait object because most entries need the whole scene, which owns the store. In the
 /// arguments, a `u32` is a slot, a `u16` is a store and a `usize` is a row.
+#[derive(Clone)]
 pub(in crate::scene) struct StoreVtable<S: Space> {
     /// Whether the type has bounds, and so is measured and drawn.
     pub(in crate::scene) is_spatial: bool,
@@ -135,6 +140,10 @@ pub(in crate::scene) struct StoreVtable<S: Space> {
     pub(in crate::scene) hand_over: fn(&mut Store<S>, &mut SceneIn<S>, NodeId) -> ObjectId,
     /// Calls the type's [`Registration::on_move`], if it has one.
     pub(in crate::scene) relink: fn(&mut Store<S>, usize, &Moved),
+    /// [`Store::copy`].
+    pub(in crate::scene) copy: fn(&Store<S>, &mut Copier) -> (Store<S>, bool),
+    /// [`Store::adopt`].
+    pub(in crate::scene) adopt: fn(&mut Store<S>, &mut Store<S>, &[usize]),
 }
 
 /// The record of an object that is lent out to run a hook.
@@ -157,12 +166,39 @@ impl<S: Space> Store<S> {
             rows: Vec::new(),
             awake: 0,
             has_stale_rows: false,
-            options: TypeOptions::of(register),
+            options: TypeOptions::of(register).into(),
             overrides: OverriddenMethods::default(),
             vtable,
             journal: None,
             loan: None,
         }
+    }
+
+    /// Returns a copy for a snapshot, and whether the copy has an object for each row. It has none if `T` is not captured.
+    pub(in crate::scene) fn copy<T: Any + Send + Sync>(&self, copier: &mut Copier) -> (Self, bool) {
+        let rule = copier.rule();
+        let copy_all =
+            |copy: CopyFn<T>| Vec::from_iter(self.objects().iter().map(|object| copy(object, copier)));
+        let objects = rule.map(copy_all).unwrap_or_default();
+        let is_whole = objects.len() == self.rows.len();
+        (self.with_objects(Box::new(objects)), is_whole)
+    }
+
+    fn with_objects(&self, objects: Box<dyn Any + Send + Sync>) -> Self {
+        Self {
+            objects,
+            rows: self.rows.clone(),
+            vtable: self.vtable.clone(),
+            options: Arc::clone(&self.options),
+            journal: self.journal.clone(),
+            ..*self
+        }
+    }
+
+    /// Fills a copy that has no objects with those in these `rows` of `source`. The other objects of `source` are dropped.
+    pub(in crate::scene) fn adopt<T: Any>(&mut self, source: &mut Self, rows: &[usize]) {
+        let mut objects = Vec::from_iter(mem::take(source.objects_mut::<T>()).into_iter().map(Some));
+        self.objects_mut().extend(rows.iter().filter_map(|&row| objects[row].take()));
     }
 
     /// Returns the array of objects, which is in row order unless one is on loan.

@@ -11,6 +11,7 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use crate::{
+    base::capture::Copier,
     scene::{
         SceneIn,
         storage::{
@@ -91,9 +92,22 @@ struct EventChannel<E> {
 /// An [`EventChannel`] with its type erased.
 trait AnyChannel: Any + Send + Sync {
     fn deliver(&mut self);
+
+    /// Returns a copy for a snapshot, or `None` if the type of event is not captured.
+    fn copy(&self, copier: &mut Copier) -> Option<Box<dyn AnyChannel>>;
 }
 
 impl<E: Any + Send + Sync> AnyChannel for EventChannel<E> {
+    fn copy(&self, copier: &mut Copier) -> Option<Box<dyn AnyChannel>> {
+        // An empty channel needs its rule too, or whether a snapshot fails would depend on the tick.
+        let copy = copier.require::<E>("event")?;
+        let sent = self.sent.iter().map(|(address, event)| (*address, copy(event, copier))).collect();
+        Some(Box::new(Self {
+            sent,
+            delivered: Arc::clone(&self.delivered),
+            addresses: self.addresses.clone(),
+        }))
+    }
     fn deliver(&mut self) {
         if Arc::get_mut(&mut self.delivered).is_none() {
             // An `Events` from the last tick is still held, so its buffer cannot be reused.
@@ -117,6 +131,9 @@ impl<E: Any + Send + Sync> AnyChannel for EventChannel<E> {
 pub(in crate::scene) struct Channels(FxHashMap<TypeId, Box<dyn AnyChannel>>);
 
 impl Channels {
+    pub(in crate::scene) fn copy(&self, copier: &mut Copier) -> Self {
+        Self(self.0.iter().filter_map(|(&id, channel)| Some((id, channel.copy(copier)?))).collect())
+    }
     fn deliver(&mut self) {
         self.0.values_mut().for_each(|channel| channel.deliver());
     }

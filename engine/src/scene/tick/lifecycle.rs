@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The changes that have been deferred during this tick, in the order that they were made. The numbers are slots.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::scene) struct Pending {
     /// The objects that have been spawned.
     pub(in crate::scene) fresh: Vec<u32>,

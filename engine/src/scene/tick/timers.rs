@@ -1,10 +1,15 @@
-//! Timers: callbacks that run after some game time.
+//! Timers: callbacks that run, and events that are sent, after some game time.
 
-use std::collections::BTreeSet;
+use std::{
+    any::{Any, type_name_of_val},
+    collections::BTreeSet,
+    sync::Arc,
+};
 
 use rustc_hash::FxHashMap;
 
 use crate::{
+    base::capture::Copier,
     scene::{SceneIn, nodes::node_mut::NodeMutIn, storage::handle::NodeId},
     spatial::space::Space,
 };
@@ -20,14 +25,35 @@ pub struct TimerId {
     scene: u32,
 }
 
-type TimerAction<S> = Box<dyn FnMut(&mut SceneIn<S>, TimerId) + Send + Sync>;
+type Callback<S> = Box<dyn FnMut(&mut SceneIn<S>, TimerId) + Send + Sync>;
+
+/// A function that sends a clone of an event: to a node, or else as a broadcast.
+type Sender<S> = Arc<dyn Fn(&mut SceneIn<S>, Option<NodeId>) + Send + Sync>;
+
+enum TimerAction<S: Space> {
+    /// Calls a game's closure, whose type has this name. A snapshot cannot copy it.
+    Call(Callback<S>, &'static str),
+    /// Sends an event to the timer's node, or broadcasts it if the timer has none.
+    Send(Sender<S>),
+    /// Destroys the timer's node.
+    Destroy,
+}
+
+impl<S: Space> TimerAction<S> {
+    fn send<E: Any + Clone + Send + Sync>(event: E) -> Self {
+        Self::Send(Arc::new(move |scene, node| match node {
+            Some(node) => _ = scene.send_to(node, event.clone()),
+            None => scene.send(event.clone()),
+        }))
+    }
+}
 
 struct Timer<S: Space> {
     due: f64,
     period: Option<f64>,
     /// The node whose destruction ends the timer, if any.
     owner: Option<NodeId>,
-    /// The callback, or `None` while it runs.
+    /// The action, or `None` while it runs.
     action: Option<TimerAction<S>>,
 }
 
@@ -49,20 +75,23 @@ impl<S: Space> Timers<S> {
 ///
 /// Timers count game time, so they slow and pause with the game. Those that are due run just before the
 /// objects are updated, earliest first, and then oldest first. A timer runs at most once in a tick.
+///
+/// A [snapshot](crate::Snapshot) cannot hold a timer with a callback. It holds one that sends an event.
 impl<S: Space> SceneIn<S> {
     /// Runs `action` once, in the first tick that is at least `seconds` of game time from now.
     ///
     /// # Panics
     /// If `seconds` is NaN.
     pub fn after(&mut self, seconds: f32, action: impl FnOnce(&mut Self) + Send + Sync + 'static) -> TimerId {
+        let name = type_name_of_val(&action);
         // A timer holds an `FnMut`, which can call an `FnOnce` only by taking it out of an `Option`.
         let mut action = Some(action);
-        let run_once: TimerAction<S> = Box::new(move |scene, _| {
+        let run_once: Callback<S> = Box::new(move |scene, _| {
             if let Some(action) = action.take() {
                 action(scene);
             }
         });
-        self.start_timer(seconds, false, run_once)
+        self.start_timer(seconds, false, TimerAction::Call(run_once, name))
     }
 
     /// Runs `action` every `seconds` of game time, without drifting, until the timer is canceled. The callback
@@ -75,7 +104,25 @@ impl<S: Space> SceneIn<S> {
         seconds: f32,
         action: impl FnMut(&mut Self, TimerId) + Send + Sync + 'static,
     ) -> TimerId {
-        self.start_timer(seconds, true, Box::new(action))
+        let name = type_name_of_val(&action);
+        self.start_timer(seconds, true, TimerAction::Call(Box::new(action), name))
+    }
+
+    /// [Broadcasts](Self::send) `event` in the first tick that is at least `seconds` of game time from now, so that it is
+    /// read in the tick after that.
+    ///
+    /// # Panics
+    /// If `seconds` is NaN.
+    pub fn send_after<E: Any + Clone + Send + Sync>(&mut self, seconds: f32, event: E) -> TimerId {
+        self.start_timer(seconds, false, TimerAction::send(event))
+    }
+
+    /// [Broadcasts](Self::send) a clone of `event` every `seconds` of game time, until the timer is canceled.
+    ///
+    /// # Panics
+    /// If `seconds` is NaN.
+    pub fn send_every<E: Any + Clone + Send + Sync>(&mut self, seconds: f32, event: E) -> TimerId {
+        self.start_timer(seconds, true, TimerAction::send(event))
     }
 
     /// Stops a timer. Returns `false` if it had already finished or been canceled, or belongs to another scene.
@@ -104,6 +151,30 @@ impl<S: Space> SceneIn<S> {
         TimerId { number, scene: self.id }
     }
 
+    pub(in crate::scene) fn copy_timers(&self, copier: &mut Copier) -> Timers<S> {
+        let copy = |(&number, timer): (&u64, &Timer<S>)| {
+            let action = match timer.action.as_ref()? {
+                TimerAction::Send(send) => TimerAction::Send(Arc::clone(send)),
+                TimerAction::Destroy => TimerAction::Destroy,
+                TimerAction::Call(..) if timer.owner.is_some_and(|owner| self.node(owner).is_none()) => {
+                    return None;
+                }
+                TimerAction::Call(_, name) => {
+                    let place =
+                        timer.owner.map(|owner| format!(", on {}", self.describe(owner))).unwrap_or_default();
+                    copier.missing.push(format!("a timer with the callback {name}{place}"));
+                    return None;
+                }
+            };
+            Some((number, Timer { action: Some(action), ..*timer }))
+        };
+        Timers {
+            all: self.timers.all.iter().filter_map(copy).collect(),
+            queue: self.timers.queue.clone(),
+            ..self.timers
+        }
+    }
+
     pub(in crate::scene) fn run_timers(&mut self) {
         // Listed first, so that what an action starts or repeats waits for the next tick.
         let due: Vec<_> = self.timers.queue.range(..=(self.time.to_bits(), u64::MAX)).copied().collect();
@@ -119,7 +190,11 @@ impl<S: Space> SceneIn<S> {
                 continue;
             };
 
-            action(self, TimerId { number, scene: self.id });
+            match &mut action {
+                TimerAction::Call(call, _) => call(self, TimerId { number, scene: self.id }),
+                TimerAction::Send(send) => send(self, owner),
+                TimerAction::Destroy => owner.into_iter().for_each(|owner| _ = self.destroy(owner)),
+            }
             // The action may have canceled its own timer.
             if let Some(timer @ Timer { period: Some(period), .. }) = self.timers.all.remove(&number) {
                 let due = (timer.due + period).max(self.time);
@@ -156,6 +231,34 @@ impl<S: Space> NodeMutIn<'_, S> {
         action: impl FnMut(&mut SceneIn<S>, TimerId) + Send + Sync + 'static,
     ) -> TimerId {
         let timer = self.scene.every(seconds, action);
+        self.own_timer(timer)
+    }
+
+    /// [Sends](SceneIn::send_to) `event` to the node after `seconds` of game time.
+    ///
+    /// # Panics
+    /// If `seconds` is NaN.
+    pub fn send_after<E: Any + Clone + Send + Sync>(&mut self, seconds: f32, event: E) -> TimerId {
+        let timer = self.scene.send_after(seconds, event);
+        self.own_timer(timer)
+    }
+
+    /// [Sends](SceneIn::send_to) a clone of `event` to the node every `seconds` of game time, until the timer is canceled or
+    /// the node is destroyed.
+    ///
+    /// # Panics
+    /// If `seconds` is NaN.
+    pub fn send_every<E: Any + Clone + Send + Sync>(&mut self, seconds: f32, event: E) -> TimerId {
+        let timer = self.scene.send_every(seconds, event);
+        self.own_timer(timer)
+    }
+
+    /// Destroys the node after `seconds` of game time.
+    ///
+    /// # Panics
+    /// If `seconds` is NaN.
+    pub fn destroy_after(&mut self, seconds: f32) -> TimerId {
+        let timer = self.scene.start_timer(seconds, false, TimerAction::Destroy);
         self.own_timer(timer)
     }
 

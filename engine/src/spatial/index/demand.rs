@@ -48,11 +48,13 @@ struct OnDemand<T> {
     was_worthwhile: bool,
 }
 
-impl<B: Bounds> Accelerators<B> {
+impl<B> Accelerators<B> {
     pub(super) fn new() -> Self {
         Self { tree: OnDemand::new(), grids: array::from_fn(|_| OnDemand::new()), is_any_built: false.into() }
     }
+}
 
+impl<B: Bounds> Accelerators<B> {
     /// Counts a query that would cost as much as scanning `work` movers, and returns the tree if the query should use
     /// one.
     #[inline]
@@ -100,6 +102,13 @@ impl<B: Bounds> Accelerators<B> {
         self.tree.discard();
         self.grids.iter_mut().for_each(OnDemand::discard);
         self.is_any_built = false.into();
+    }
+}
+
+/// A clone starts with no structures, which changes no query's result.
+impl<B> Clone for Accelerators<B> {
+    fn clone(&self) -> Self {
+        Self::new()
     }
 }
 

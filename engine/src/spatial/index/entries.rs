@@ -25,6 +25,7 @@ pub(super) enum IndexEntry<B> {
 }
 
 /// A spatial index that maps small integer ids to extents.
+#[derive(Clone)]
 pub(crate) struct Index<B: Bounds> {
     /// The entry of each id.
     pub(super) entries: Vec<IndexEntry<B>>,

@@ -39,6 +39,7 @@ struct Detail<B> {
 }
 
 /// The moving entries, in parallel arrays so that a search loads only reaches and ids.
+#[derive(Clone)]
 pub(super) struct Movers<B> {
     reaches: Vec<B>,
     ids: Vec<u32>,

@@ -27,6 +27,7 @@ impl<B: Bounds> RTreeObject for TreeLeaf<B> {
 
 /// R-tree parameters with wider nodes than rstar's default: a view finds thousands of leaves, and pays for each node
 /// that it opens.
+#[derive(Clone)]
 struct WideNodes;
 
 impl RTreeParams for WideNodes {
@@ -37,6 +38,7 @@ impl RTreeParams for WideNodes {
 }
 
 /// The resting entries.
+#[derive(Clone)]
 pub(super) struct Resting<B: Bounds> {
     tree: RTree<TreeLeaf<B>, WideNodes>,
     /// Leaves that are still in the tree but are hidden from searches, oldest first.

@@ -6,7 +6,7 @@ mod mouse;
 mod operate;
 mod response;
 
-use std::{mem, sync::Arc};
+use std::{mem, rc::Rc, sync::Arc};
 
 use fanlight_render::{Color, Rect};
 
@@ -52,7 +52,7 @@ use crate::{
 ///     }
 /// });
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Menu<Id> {
     /// The seat of the only player who can use the menu, or `None` if everyone can.
     owner: Option<usize>,
@@ -250,7 +250,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
         };
         let typed_field = cursors.iter().find(|it| it.editor.is_some_and(|it| it.is_typed)).map(|cursor| {
             let (page, area) = (Arc::clone(&page), page.placed[cursor.index].text_box());
-            Box::new(move |pane| {
+            Rc::new(move |pane| {
                 let [min, max] =
                     [area.min, area.max].map(|corner| page.to_pixels(pane).transform_point2(corner));
                 Rect::from_min_size(min, max - min)
@@ -261,7 +261,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
             view: game.views[view].id,
             seats: cursors.iter().map(|it| 1 << it.seat).sum(),
             editing: cursors.iter().filter(|it| it.editor.is_some()).map(|it| 1 << it.seat).sum(),
-            is_hit: Box::new(is_hit),
+            is_hit: Rc::new(is_hit),
             typed_field,
         });
         self.page = Some(Arc::clone(&page));

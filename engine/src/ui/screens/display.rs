@@ -35,7 +35,7 @@ const QUALITIES: [(Quality, &str); 3] = [
 /// # let game = test.game_mut();
 /// game.push_state(DisplayMenu::new());
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct DisplayMenu {
     /// The sizes to choose among, which have the shape of the size that the screen was opened at.
     sizes: Vec<UVec2>,

@@ -19,3 +19,16 @@ pub use self::{
     reconnect::Reconnect,
     wording::Wording,
 };
+use crate::{game::GameIn, spatial::space::Space, ui::Theme};
+
+/// Lets snapshots hold the ready-made states, and the resources that they read.
+pub(crate) fn capture<S: Space>(game: &mut GameIn<S>) {
+    lobby::capture(game);
+    game.captures.add_with(PauseMenu::copy);
+    game.capture::<DisplayMenu>();
+    game.capture::<quit::QuitQuestion>();
+    game.capture::<Rebinding>();
+    game.capture::<Reconnect>();
+    game.capture::<Theme>();
+    game.capture::<Wording>();
+}

@@ -8,7 +8,7 @@ use super::{display::DisplayMenu, quit::QuitQuestion, rebinding::Rebinding, reco
 #[cfg(feature = "audio")]
 use crate::audio::Bus;
 use crate::{
-    base::error::GameResult,
+    base::{capture::Copier, error::GameResult},
     game::{GameIn, Reply, State},
     input::{devices::Key, players::Button},
     spatial::space::Space,
@@ -140,6 +140,14 @@ impl PauseMenu {
         rows.extend(self.offers_quit.then(|| Widget::button(PauseItem::Quit, game.words("ui-quit"))));
 
         self.menu.show(game, Widget::column(rows).in_panel())
+    }
+}
+
+impl PauseMenu {
+    /// Returns a copy for a snapshot. The types of the items' replies must be captured.
+    pub(super) fn copy(&self, copier: &mut Copier) -> Self {
+        let items = self.items.iter().map(|(text, reply)| (text.clone(), reply.copy(copier))).collect();
+        Self { items, menu: self.menu.clone(), ..*self }
     }
 }
 

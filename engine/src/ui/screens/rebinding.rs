@@ -25,7 +25,7 @@ const ROWS: usize = 9;
 /// # let game = test.game_mut();
 /// game.push_state(Rebinding::new(0));
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rebinding {
     seat: usize,
     menu: Menu<RebindingItem>,

@@ -23,7 +23,7 @@ use crate::{
 /// # let game = test.game_mut();
 /// Reconnect::watch(game);
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Reconnect {
     menu: Menu<()>,
 }

@@ -63,9 +63,10 @@ impl Roster {
 }
 
 /// The arrangements that panes are still leaving, followed by the current arrangement.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Glide(Vec<GlideStep>);
 
+#[derive(Clone)]
 struct GlideStep {
     roster: Roster,
     /// How far the panes have moved from the previous arrangement, from 0 to 1: a tick ago, and now.

@@ -13,6 +13,7 @@ use crate::{
 };
 
 /// The state that a view's camera carries from one tick to the next.
+#[derive(Clone)]
 pub(super) struct Aiming<S: Space> {
     /// The camera of the previous tick, or `None` after a cut.
     previous: Option<S::Camera>,

@@ -4,7 +4,10 @@ use std::{
     any::type_name,
     borrow::Cow,
     fmt,
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use fanlight_render::{Color, DrawList, Effect, Layers};
@@ -44,8 +47,9 @@ pub struct ViewId(pub(super) u64);
 
 type DrawHud<S> = dyn Fn(&SceneIn<S>, &mut DrawList) + Send + Sync;
 
+#[derive(Clone)]
 pub(crate) struct Hud<S: Space> {
-    pub(crate) draw: Box<DrawHud<S>>,
+    pub(crate) draw: Arc<DrawHud<S>>,
     pub(crate) type_name: &'static str,
 }
 
@@ -210,7 +214,7 @@ impl<S: Space> ViewIn<S> {
     /// The HUD is drawn over the scene and clipped to the pane, and its draw list starts in screen space. Like an
     /// object's `draw`, the callback only reads, and may run on any thread.
     pub fn set_hud<H: Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static>(&mut self, hud: H) {
-        self.hud = Some(Hud { draw: Box::new(hud), type_name: type_name::<H>() });
+        self.hud = Some(Hud { draw: Arc::new(hud), type_name: type_name::<H>() });
     }
 }
 
@@ -226,5 +230,22 @@ impl<S: Space> fmt::Debug for ViewIn<S> {
             .field("camera", &self.camera)
             .field("player", &self.player)
             .finish_non_exhaustive()
+    }
+}
+
+impl<S: Space> ViewIn<S> {
+    /// Returns a copy with the same id, for a snapshot. It is not `Clone`, since a game has one view for each id.
+    pub(crate) fn copy(&self) -> Self {
+        Self {
+            follow: self.follow.clone(),
+            rig: self.rig.clone(),
+            scene: self.scene.clone(),
+            place: self.place.clone(),
+            effects: self.effects.clone(),
+            hud: self.hud.clone(),
+            aiming: self.aiming.clone(),
+            see_through: self.see_through.clone(),
+            ..*self
+        }
     }
 }

@@ -15,6 +15,7 @@ const FADED: f32 = 0.25;
 const FADING_SPEED: f32 = 5.0;
 
 /// A view's hidden and faded nodes. They affect only what is shown.
+#[derive(Clone)]
 pub(super) struct SeeThrough<S: Space> {
     pub(super) hidden: Vec<NodeRef>,
     /// The nodes that hide a subject, or did a moment ago.

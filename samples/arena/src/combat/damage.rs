@@ -26,6 +26,7 @@ pub(crate) struct Knockout {
 }
 
 /// An event that rumbles one player's gamepad and shakes their view.
+#[derive(Clone)]
 pub(crate) struct Jolt {
     pub(crate) seat: usize,
     /// The strength of the rumble and the shake, from 0 to 1.
@@ -33,6 +34,7 @@ pub(crate) struct Jolt {
 }
 
 /// An event that jolts every player near an explosion. Holds the explosion's center.
+#[derive(Clone)]
 pub(crate) struct Quake(pub(crate) Vec2);
 
 /// Sends `blow` to the node of `fixture`, and applies the impulse `push` at `point`. Does nothing if the node has no

@@ -10,7 +10,12 @@ const TRIGGER_RADIUS: f32 = 52.0;
 const SECONDS_TO_ARM: f32 = 1.0;
 const SECONDS_OF_FUSE: f32 = 0.22;
 
+/// The event that a tripped mine's timer sends it.
+#[derive(Clone)]
+pub(crate) struct FuseBurnt;
+
 /// A proximity mine. Only its owner's view shows it, until another fighter sets it off.
+#[derive(Clone)]
 pub(crate) struct Mine {
     /// The seat of the fighter who laid the mine.
     owner: usize,
@@ -49,6 +54,9 @@ impl GameObject for Mine {
 
         if !context.contains(self.ignored) {
             context.destroy_this();
+        } else if !context.events_for::<FuseBurnt>(context.id()).is_empty() {
+            explode(context, position, owner);
+            context.destroy_this();
         } else if !self.is_tripped
             && self.age > SECONDS_TO_ARM
             && others.nearest(position, TRIGGER_RADIUS).is_some()
@@ -57,11 +65,7 @@ impl GameObject for Mine {
             let warning = Cue::Beep.sound(context).with_pitch(3.0);
             context.play_at(&warning, position);
 
-            let node = context.this().id();
-            context.this_mut().after(SECONDS_OF_FUSE, move |scene| {
-                explode(scene, position, owner);
-                scene.destroy(node);
-            });
+            context.this_mut().send_after(SECONDS_OF_FUSE, FuseBurnt);
         }
     }
 

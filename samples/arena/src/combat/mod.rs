@@ -3,8 +3,8 @@
 //! This folder may use `effects`, `layers`, `sounds` and `style`.
 
 mod damage;
-mod mine;
-mod shot;
+pub(crate) mod mine;
+pub(crate) mod shot;
 mod weapons;
 
 pub(crate) use self::{

@@ -14,7 +14,8 @@ const GLOW: f32 = 9.0;
 /// The impulse for each point of damage.
 const PUSH: f32 = 1.3;
 
-struct Shot {
+#[derive(Clone)]
+pub(crate) struct Shot {
     weapon: &'static Weapon,
     seat: usize,
     color: Color,

@@ -37,7 +37,7 @@ const SECONDS_SHIELDED: f32 = 1.5;
 const RESPAWN_DISTANCE: f32 = 950.0;
 
 /// The character that one seat controls. `prefabs/fighter.ron` sets the fields listed in `reflect!`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Fighter {
     pub(crate) seat: usize,
     pub(crate) color: Color,
@@ -58,7 +58,7 @@ pub(crate) struct Fighter {
 reflect!(Fighter { fixture, speed, dash_speed, first_mines });
 
 /// The prefab that fighters are made from. It is a resource of the game.
-struct FighterPrefab(Asset<Prefab>);
+pub(crate) struct FighterPrefab(Asset<Prefab>);
 
 impl Fighter {
     /// Loads the prefab, and keeps it as a resource of the game.
@@ -241,7 +241,14 @@ impl Fighter {
         effects::flash(context, position, LightStyle::point(380.0, self.color).with_intensity(1.5), 0.5);
 
         context.this_mut().set_active(false);
-        context.after(SECONDS_OUT, move |scene| _ = Self::respawn(scene, node));
+        context.send_after(SECONDS_OUT, Respawn(node));
+    }
+
+    /// Respawns the fighters whose time out is over. They are inactive, so they cannot read the event themselves.
+    pub(crate) fn respawn_due(game: &mut Game) {
+        for &Respawn(node) in &game.scene.events() {
+            Self::respawn(&mut game.scene, node);
+        }
     }
 
     /// Respawns the fighter at the start whose distance to the nearest opponent is closest to [`RESPAWN_DISTANCE`].
@@ -257,6 +264,10 @@ impl Fighter {
         Self::enter(scene, node, start)
     }
 }
+
+/// The event that is broadcast when a knocked-out fighter's time out is over.
+#[derive(Clone)]
+pub(crate) struct Respawn(NodeId);
 
 impl GameObject for Fighter {
     fn tick(&mut self, context: &mut Context) {

@@ -3,9 +3,9 @@
 //! This folder may use any module but `bots`, `site`, `panes` and `screens`.
 
 mod aim;
-mod behavior;
+pub(crate) mod behavior;
 mod look;
-mod tag;
+pub(crate) mod tag;
 mod timers;
 
 use fanlight::prelude::*;

@@ -14,13 +14,15 @@ const BLIP_RADIUS: f32 = 85.0;
 const TEXELS_A_CELL: i32 = 3;
 
 /// How the minimaps are placed. It is a resource of the scene, so that HUDs can keep out of their way.
-pub(super) struct Minimaps {
+#[derive(Clone)]
+pub(crate) struct Minimaps {
     /// Whether each pane has a minimap of its own.
     pub(super) is_one_each: bool,
 }
 
 /// A picture of the terrain, with one color each for floors, pools and walls.
-struct Chart {
+#[derive(Clone)]
+pub(crate) struct Chart {
     texture: Texture,
     bounds: Rect,
 }
@@ -37,7 +39,8 @@ impl GameObject for Chart {
 }
 
 /// The dot that marks a fighter.
-struct Blip(Color);
+#[derive(Clone)]
+pub(crate) struct Blip(Color);
 
 impl GameObject for Blip {
     fn draw(&self, list: &mut DrawList) {

@@ -3,7 +3,7 @@
 //! This folder may use any module but `screens`.
 
 mod hud;
-mod minimap;
+pub(crate) mod minimap;
 mod ticker;
 
 use fanlight::{ThreePanes, prelude::*};

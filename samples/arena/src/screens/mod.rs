@@ -3,9 +3,9 @@
 //!
 //! This folder may use every other module.
 
-mod options;
+pub(crate) mod options;
 mod round;
-mod scoreboard;
+pub(crate) mod scoreboard;
 mod title;
 
 pub(crate) use self::{round::Round, title::Title};

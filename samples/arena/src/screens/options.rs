@@ -26,7 +26,8 @@ enum Item {
     Done,
 }
 
-pub(super) struct OptionsScreen {
+#[derive(Clone)]
+pub(crate) struct OptionsScreen {
     menu: Menu<Item>,
     settings: Settings,
     /// The settings when the screen opened, so that only changes are saved.

@@ -68,6 +68,7 @@ impl State for Round {
         site::build(game, self.site());
         panes::arrange(game, settings);
         bots::drive_all(game, settings.skill);
+        game.add_step(Phase::Step, Fighter::respawn_due);
         Reconnect::watch(game);
 
         game.open_seats(SEATS);

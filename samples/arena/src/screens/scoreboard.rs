@@ -17,13 +17,14 @@ const TIMEOUT: u32 = 240;
 
 /// The choice that the scoreboard or the pause menu returns to the round.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Next {
+pub(crate) enum Next {
     Round,
     Rematch,
     Title,
 }
 
-pub(super) struct Scoreboard {
+#[derive(Clone)]
+pub(crate) struct Scoreboard {
     menu: Menu<Next>,
     table: Widget<Next>,
     /// The choice and the label of the first button.

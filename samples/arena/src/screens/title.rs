@@ -20,6 +20,7 @@ enum Item {
     Quit,
 }
 
+#[derive(Clone)]
 pub(crate) struct Title {
     menu: Menu<Item>,
     settings: Settings,

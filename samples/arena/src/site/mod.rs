@@ -3,7 +3,7 @@
 //! This folder may use any module but `bots`, `panes` and `screens`.
 
 mod pickup;
-mod props;
+pub(crate) mod props;
 
 use std::error::Error;
 
@@ -49,6 +49,7 @@ pub(crate) fn build(game: &mut Game, site: Site) {
     let Sites { maps, prefabs } = game.resource();
     let (map, terrain) = maps[site as usize].clone();
     let prefabs = prefabs.clone();
+    game.add_step(Phase::Step, props::restock_barrels);
 
     let scene = &mut game.scene;
     scene.resources.insert(terrain);

@@ -44,7 +44,7 @@ impl Prize {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pickup {
     prize: Prize,
     /// Seconds from being taken to respawning.

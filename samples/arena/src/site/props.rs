@@ -11,8 +11,8 @@ use crate::{
 const ARM_LENGTH: f32 = 112.0;
 const ARM_RADIUS: f32 = 8.0;
 
-#[derive(Default)]
-pub(super) struct Crate {
+#[derive(Clone, Default)]
+pub(crate) struct Crate {
     /// The speed above which a collision makes a sound, in world units a second.
     loud_speed: f32,
 }
@@ -29,8 +29,8 @@ impl Component for Crate {
 }
 
 /// An explosive barrel. The last seat to strike it is credited with the explosion, and it respawns after a while.
-#[derive(Default)]
-pub(super) struct Barrel {
+#[derive(Clone, Default)]
+pub(crate) struct Barrel {
     health: f32,
     seconds_to_restock: f32,
     damage: f32,
@@ -57,18 +57,30 @@ impl Component for Barrel {
         context.this_mut().set_active(false);
         combat::explode(context, position, last.by);
 
-        context.after(self.seconds_to_restock, move |scene| {
-            let Some(mut node) = scene.node_mut(node) else { return };
-            node.teleport(home).set_active(true);
-            if let Some(body) = node.get_mut::<Body>() {
-                body.velocity = Vec2::ZERO;
-            }
-        });
+        context.send_after(self.seconds_to_restock, Restock { node, home });
     }
 }
 
-#[derive(Default)]
-pub(super) struct Turnstile;
+/// The event that is broadcast when a barrel is due to come back.
+#[derive(Clone)]
+pub(crate) struct Restock {
+    node: NodeId,
+    home: Transform,
+}
+
+/// Brings back the barrels that are due. They are inactive, so they cannot read the event themselves.
+pub(super) fn restock_barrels(game: &mut Game) {
+    for &Restock { node, home } in &game.scene.events() {
+        let Some(mut node) = game.scene.node_mut(node) else { continue };
+        node.teleport(home).set_active(true);
+        if let Some(body) = node.get_mut::<Body>() {
+            body.velocity = Vec2::ZERO;
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Turnstile;
 
 reflect!(Turnstile {});
 

@@ -23,6 +23,7 @@ enum Part {
     Slot(usize),
 }
 
+#[derive(Clone)]
 pub(crate) struct Bag {
     seat: usize,
     menu: Menu<Part>,

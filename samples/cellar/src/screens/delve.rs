@@ -24,19 +24,21 @@ pub(super) const HERO_CHOICE: &str = "hero";
 /// Seconds for which a fallen hero lies before getting up at the floor's entrance.
 const SECONDS_FALLEN: f32 = 2.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Delve {
     /// The bag or dialogue that each seat has open, if any.
     windows: [Option<Window>; SEATS],
 }
 
+#[derive(Clone)]
 enum Window {
     Bag(Box<Bag>),
     Dialogue(Box<Dialogue>),
 }
 
 /// The reply of the pause menu's item that changes the split.
-struct SwitchSplit;
+#[derive(Clone)]
+pub(crate) struct SwitchSplit;
 
 impl State for Delve {
     fn enter(&mut self, game: &mut Game) -> GameResult {

@@ -18,12 +18,13 @@ const BOTS_WAIT: f64 = 5.0;
 
 /// The party's choice after a delve, which the ending returns as its reply.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Choice {
+pub(crate) enum Choice {
     Again,
     Leave,
 }
 
-pub(super) struct Ending {
+#[derive(Clone)]
+pub(crate) struct Ending {
     menu: Menu<Choice>,
 }
 

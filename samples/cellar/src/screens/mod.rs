@@ -1,7 +1,7 @@
 //! The states: the title with its lobby, the delve itself, and its ending.
 
-mod delve;
-mod ending;
+pub(crate) mod delve;
+pub(crate) mod ending;
 mod title;
 
 pub(crate) use self::{delve::Delve, title::Title};

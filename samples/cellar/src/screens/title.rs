@@ -22,6 +22,7 @@ enum Item {
     Quit,
 }
 
+#[derive(Clone)]
 pub(crate) struct Title {
     menu: Menu<Item>,
 }

@@ -19,7 +19,7 @@ pub(super) fn is_in_sight(scene: &Scene, from: Vec2, to: Vec2) -> bool {
     scene.query::<Fixture>().on_layers(WALLS).cast_ray(from, to).is_empty()
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Body {
     frames: [SpriteFrame; 2],
     /// The distance that has been walked, which picks the frame.

@@ -69,7 +69,8 @@ impl GameObject for Feature {
 }
 
 /// A flame on a wall.
-pub(super) struct Torch {
+#[derive(Clone)]
+pub(crate) struct Torch {
     frames: [SpriteFrame; 2],
     seconds: f32,
 }

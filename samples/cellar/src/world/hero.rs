@@ -22,7 +22,7 @@ const BITE: f32 = 4.0;
 const BLAST_RADIUS: f32 = 64.0;
 
 /// A player's character. Everything in it goes along when the hero moves to another floor.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Hero {
     /// The seat of the hero's player.
     pub seat: usize,

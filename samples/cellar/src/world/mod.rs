@@ -2,10 +2,10 @@
 
 mod body;
 mod class;
-mod feature;
+pub(crate) mod feature;
 mod hero;
-mod monster;
-mod shot;
+pub(crate) mod monster;
+pub(crate) mod shot;
 
 use fanlight::{FlowField, MAIN_SCENE, Node, Pathfinder, prelude::*};
 

@@ -28,7 +28,8 @@ pub(super) static BREEDS: [Breed; 3] = [
 ];
 
 /// The event that hurts the monster that it is sent to.
-pub(super) struct Wound {
+#[derive(Clone)]
+pub(crate) struct Wound {
     pub(super) damage: u32,
     pub(super) from: Vec2,
     /// The seat of the attacker.
@@ -36,10 +37,11 @@ pub(super) struct Wound {
 }
 
 /// The event of a monster's death, with the seat of the player who struck last.
-pub(super) struct Slain(pub(super) usize);
+#[derive(Clone)]
+pub(crate) struct Slain(pub(super) usize);
 
 /// A creature that bites any hero whom it touches.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Monster {
     breed: &'static Breed,
     health: u32,

@@ -14,7 +14,8 @@ use crate::art::{Art, Picture};
 const SPEED: f32 = 190.0;
 
 /// A slash, an arrow or a spell, which flies along its node's x axis.
-pub(super) struct Shot {
+#[derive(Clone)]
+pub(crate) struct Shot {
     frame: SpriteFrame,
     damage: u32,
     /// The distance that is left to fly, in world units.

@@ -36,7 +36,7 @@ const SECONDS_OF_BOOST: f32 = 2.2;
 const SECONDS_TO_REFUEL: f32 = 8.0;
 
 /// The component that drives a node as a car, by the controls of one seat.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Car {
     /// The seat that drives the car.
     pub seat: usize,

@@ -3,7 +3,7 @@
 //! This folder may use `controls`, `pitch`, `referee`, `sounds`, `style` and `teams`.
 
 mod driving;
-mod look;
+pub(crate) mod look;
 
 use fanlight::{d3::*, prelude::*};
 

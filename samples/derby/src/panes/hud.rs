@@ -55,6 +55,7 @@ fn banner(referee: &Referee) -> Option<(String, Color)> {
         Stage::Kickoff => Some((format!("{}", (Referee::COUNTDOWN - referee.seconds).ceil()), Color::WHITE)),
         Stage::Play => (referee.seconds < 0.7).then(|| ("Go!".into(), style::GOLD)),
         Stage::Goal(team) => Some((format!("{team:?} scores!"), team.color())),
+        Stage::Highlight(_) => None,
         Stage::Over(_) => (referee.seconds < Referee::CELEBRATION).then(|| ("Full time".into(), style::GOLD)),
     }
 }

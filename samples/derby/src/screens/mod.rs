@@ -2,7 +2,7 @@
 //!
 //! This folder may use every other module.
 
-mod outcome;
+pub(crate) mod outcome;
 mod play;
 mod title;
 

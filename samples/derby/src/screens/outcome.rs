@@ -16,12 +16,13 @@ const TIMEOUT: u32 = 300;
 
 /// The choice that the outcome screen or the pause menu returns to the match.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Next {
+pub(crate) enum Next {
     Rematch,
     Title,
 }
 
-pub(super) struct Outcome {
+#[derive(Clone)]
+pub(crate) struct Outcome {
     menu: Menu<Next>,
     panel: Widget<Next>,
     /// The choice that is made if there are no people.

@@ -10,7 +10,7 @@ use fanlight::{
 use super::outcome::{Next, Outcome};
 use crate::{
     ball::Ball,
-    bots, car, match_flow, panes, pitch,
+    bots, car, highlights, match_flow, panes, pitch,
     referee::{Referee, Stage},
     stadium, style,
     teams::{NAMES, SEATS, Team},
@@ -47,6 +47,7 @@ impl State<Space3d> for Match {
         stadium::build(&mut game.scene);
         Ball::spawn(&mut game.scene);
         panes::arrange(game);
+        highlights::watch(game);
         bots::drive_all(game);
         Reconnect::watch(game);
 

@@ -10,7 +10,8 @@ use crate::{
 };
 
 /// The banner that unrolls across a well when its game is lost or won.
-pub(super) struct Banner {
+#[derive(Clone)]
+pub(crate) struct Banner {
     number: usize,
     verdict: Option<(&'static str, Color)>,
     age: f32,

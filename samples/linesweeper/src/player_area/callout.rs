@@ -12,7 +12,8 @@ use crate::{
 const SECONDS: f32 = 1.3;
 
 /// The text over a well that announces a good clear, an attack or a new level.
-pub(super) struct Callout {
+#[derive(Clone)]
+pub(crate) struct Callout {
     number: usize,
     lines: Vec<(String, Color)>,
     age: f32,

@@ -33,7 +33,8 @@ impl Countdown {
 }
 
 /// The object that shows the countdown in a well, with the player's controls.
-pub(super) struct CountdownView {
+#[derive(Clone)]
+pub(crate) struct CountdownView {
     controls: Vec<(String, String)>,
     countdown: Countdown,
 }

@@ -4,14 +4,14 @@
 //!
 //! This folder may use `blocks`, `sounds`, `style` and `wallpaper`.
 
-mod banner;
-mod board_view;
+pub(crate) mod banner;
+pub(crate) mod board_view;
 mod boards;
-mod callout;
-mod countdown;
-mod particle_field;
-mod rival;
-mod sidebar;
+pub(crate) mod callout;
+pub(crate) mod countdown;
+pub(crate) mod particle_field;
+pub(crate) mod rival;
+pub(crate) mod sidebar;
 
 use fanlight::{Players, prelude::*};
 use linesweeper_rules::Event;

@@ -11,13 +11,15 @@ const GRAVITY: f32 = 1500.0;
 const FIELD: Rect = blocks::cells(-16.0, -26.0, 42.0, 64.0);
 
 /// The object that draws dust where a piece locks, chips where lines clear, and rubble when the game is lost.
-pub(super) struct ParticleField {
+#[derive(Clone)]
+pub(crate) struct ParticleField {
     number: usize,
     rng: Rng,
     chips: Vec<Chip>,
     glows: Vec<Glow>,
 }
 
+#[derive(Clone)]
 struct Chip {
     position: Vec2,
     velocity: Vec2,
@@ -27,6 +29,7 @@ struct Chip {
 }
 
 /// A patch of light that fades.
+#[derive(Clone)]
 struct Glow {
     area: Rect,
     color: Color,

@@ -10,7 +10,8 @@ use crate::{
 };
 
 /// The object that draws an opponent's well, plainly enough to be read when its node is scaled down.
-pub(super) struct Rival {
+#[derive(Clone)]
+pub(crate) struct Rival {
     number: usize,
     board: Board,
     name: String,

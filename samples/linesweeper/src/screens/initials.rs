@@ -25,6 +25,7 @@ enum Item {
 
 /// The state in which a player signs a high score, by typing or with an on-screen keyboard. The score is saved however
 /// the state ends, even if the window is closed.
+#[derive(Clone)]
 pub(crate) struct Initials {
     menu: Menu<Item>,
     seat: usize,

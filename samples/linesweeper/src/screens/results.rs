@@ -18,6 +18,7 @@ const NAME_WIDTH: usize = 10;
 pub(crate) struct Again(pub(crate) bool);
 
 /// A player's row in the results.
+#[derive(Clone)]
 pub(crate) struct Standing {
     pub(crate) name: String,
     pub(crate) color: Color,
@@ -26,6 +27,7 @@ pub(crate) struct Standing {
 }
 
 /// The state that shows the ranking after a versus match, and otherwise the high scores.
+#[derive(Clone)]
 pub(crate) struct Results {
     menu: Menu<Again>,
     /// The players of the match, best first.

@@ -3,7 +3,7 @@
 //! This folder may use every other module.
 
 mod battle;
-mod outcome;
+pub(crate) mod outcome;
 mod title;
 
 pub(crate) use self::{battle::Battle, title::Title};

@@ -19,12 +19,13 @@ const TIMEOUT: u32 = 300;
 
 /// The choice that the outcome screen or the pause menu returns to the battle.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Next {
+pub(crate) enum Next {
     Again,
     Title,
 }
 
-pub(super) struct Outcome {
+#[derive(Clone)]
+pub(crate) struct Outcome {
     menu: Menu<Next>,
     panel: Widget<Next>,
     ticks: u32,

@@ -8,6 +8,7 @@ use crate::{
     style::{self, SEATS},
 };
 
+#[derive(Clone)]
 pub(crate) struct Title {
     /// The number of waves in a battle.
     pub(crate) waves: u32,

@@ -55,6 +55,7 @@ type ClassCallback = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send
 ///     .spawn(&mut game.scene)?;
 /// # Ok(()) }
 /// ```
+#[derive(Clone)]
 pub struct Level {
     map: Asset<Map>,
     classes: Classes,

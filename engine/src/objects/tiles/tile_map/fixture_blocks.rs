@@ -26,7 +26,7 @@ use crate::{
 const SIDE: i32 = 16;
 
 /// The blocks of one map.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct FixtureBlocks {
     /// The blocks that have shapes, by row and then by column.
     blocks: BTreeMap<[i32; 2], Block>,
@@ -34,6 +34,7 @@ pub(super) struct FixtureBlocks {
 }
 
 /// A block's node, and the fixtures on it.
+#[derive(Clone)]
 struct Block {
     node: NodeId,
     /// A fixture for each of the settings that the block's shapes have, by the index of those in the palette.
@@ -41,7 +42,7 @@ struct Block {
 }
 
 /// The shapes and settings of the tiles that the map has used.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Palette {
     /// Each distinct combination of settings, as a fixture whose shape means nothing.
     settings: Vec<Fixture>,

@@ -34,7 +34,7 @@ pub(super) struct FixtureState {
 }
 
 /// The scene's records of the fixture nodes of all its tile maps.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FixtureRecords {
     by_map: FxHashMap<(ObjectId, u64), FixtureRecord>,
     /// The last revision or number that was handed out.
@@ -44,7 +44,7 @@ struct FixtureRecords {
 impl Service for FixtureRecords {}
 
 /// The fixture nodes of one tile map.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FixtureRecord {
     revision: u64,
     /// The node of each cell. Empty if the map has blocks.

@@ -26,6 +26,7 @@ const UNLINKED: Links =
     Links { parent: NONE, first_child: NONE, last_child: NONE, next: NONE, previous: NONE };
 
 /// The shape of the hierarchy, indexed as the scene's nodes are.
+#[derive(Clone)]
 pub(in crate::scene) struct Tree {
     links: Vec<Links>,
     /// The opening and closing labels of each node, between which lie the labels of all its descendants.

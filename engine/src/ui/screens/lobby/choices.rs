@@ -30,8 +30,8 @@ pub struct LobbyChoice {
 }
 
 /// The option that each player has picked, by the player's arrival number and the choice's key.
-#[derive(Default)]
-struct Picks(BTreeMap<(u64, &'static str), usize>);
+#[derive(Clone, Default)]
+pub(super) struct Picks(BTreeMap<(u64, &'static str), usize>);
 
 impl LobbyChoice {
     /// Creates a choice among `options`, which players see beside `title`. `key` identifies the choice in code.

@@ -3,7 +3,7 @@
 mod card;
 mod choices;
 
-use std::fmt;
+use std::{cell::RefCell, fmt, rc::Rc};
 
 use fanlight_render::Color;
 
@@ -28,11 +28,11 @@ const CARDS_IN_A_ROW: usize = 4;
 const SCENERY_VEIL: f32 = 0.35;
 
 /// The callback that starts the game.
-type Start<S> = Box<dyn FnMut(&mut GameIn<S>)>;
+type Start<S> = Rc<RefCell<dyn FnMut(&mut GameIn<S>)>>;
 /// The callback that builds what is behind the cards.
-type Scenery<S> = Box<dyn FnMut(&mut GameIn<S>) -> GameResult>;
+type Scenery<S> = Rc<RefCell<dyn FnMut(&mut GameIn<S>) -> GameResult>>;
 /// The callback that takes a seat, and builds the picture on its card.
-type Portrait<S> = Box<dyn Fn(&GameIn<S>, usize) -> Widget>;
+type Portrait<S> = Rc<dyn Fn(&GameIn<S>, usize) -> Widget>;
 
 /// The screen where people press a button to join, see their controls, make their choices, and say that they are ready.
 ///
@@ -56,6 +56,7 @@ type Portrait<S> = Box<dyn Fn(&GameIn<S>, usize) -> Widget>;
 /// # let game = test.game_mut();
 /// game.replace_state(Lobby::new("Tag", 4, |game: &mut Game| game.replace_state(Match)));
 /// ```
+#[derive(Clone)]
 pub struct Lobby<S: Space = Space2d> {
     title: String,
     subtitle: String,
@@ -90,7 +91,7 @@ impl<S: Space> Lobby<S> {
             seats: seats.min(Players::SEATS),
             min_people: 1,
             closes_when_empty: false,
-            start: Box::new(start),
+            start: Rc::new(RefCell::new(start)),
             ready: Vec::new(),
             menu: Menu::for_everyone(),
         }
@@ -132,7 +133,7 @@ impl<S: Space> Lobby<S> {
     /// seat, and is called in every tick.
     #[must_use]
     pub fn with_portrait(self, portrait: impl Fn(&GameIn<S>, usize) -> Widget + 'static) -> Self {
-        Self { portrait: Some(Box::new(portrait)), ..self }
+        Self { portrait: Some(Rc::new(portrait)), ..self }
     }
 
     /// Returns the lobby with `header`, such as a logo, in place of its title.
@@ -145,7 +146,7 @@ impl<S: Space> Lobby<S> {
     /// entered, and adds the objects, the steps and a view.
     #[must_use]
     pub fn with_scenery(self, build: impl FnMut(&mut GameIn<S>) -> GameResult + 'static) -> Self {
-        Self { scenery: Some(Box::new(build)), ..self }
+        Self { scenery: Some(Rc::new(RefCell::new(build))), ..self }
     }
 
     /// Whether each card is a menu.
@@ -237,8 +238,8 @@ impl<S: Space> State<S> for Lobby<S> {
         game.open_seats(self.seats);
 
         let color = game.theme().backdrop;
-        let backdrop = match &mut self.scenery {
-            Some(build) => build(game).map(|()| color.faded(SCENERY_VEIL))?,
+        let backdrop = match &self.scenery {
+            Some(build) => build.borrow_mut()(game).map(|()| color.faded(SCENERY_VEIL))?,
             None => Color { a: u8::MAX, ..color },
         };
         self.menu = Menu::for_everyone().with_backdrop(backdrop);
@@ -259,7 +260,7 @@ impl<S: Space> State<S> for Lobby<S> {
             && game.players.people().all(|player| self.ready.contains(&player.seat()))
         {
             self.ready.clear();
-            (self.start)(game);
+            self.start.borrow_mut()(game);
         }
     }
 }
@@ -268,4 +269,10 @@ impl<S: Space> fmt::Debug for Lobby<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Lobby").field("title", &self.title).finish_non_exhaustive()
     }
+}
+
+/// Lets snapshots hold a lobby, and the choices that were made in one.
+pub(super) fn capture<S: Space>(game: &mut GameIn<S>) {
+    game.capture::<Lobby<S>>();
+    game.capture::<choices::Picks>();
 }

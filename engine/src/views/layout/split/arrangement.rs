@@ -73,6 +73,7 @@ impl Participant {
 }
 
 /// The cells and the cameras that a split comes to rest at. Each list has an item for each participant.
+#[derive(Clone)]
 pub(crate) struct Arrangement {
     pub(crate) planes: Vec<Plane>,
     pub(crate) cells: Vec<Cell>,

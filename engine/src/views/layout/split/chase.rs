@@ -15,6 +15,7 @@ const CHASE: f64 = 3.0;
 const DRIFT: f64 = 0.9;
 
 /// One camera at the start of a tick.
+#[derive(Clone)]
 pub(crate) struct Chaser {
     /// How far the player's focus has moved in this tick.
     pub(crate) step: DVec2,
