@@ -12,6 +12,7 @@ use super::{
     offscreen_renderer::OffscreenRenderer,
     options::Options,
     playback::{DueTicks, Playback},
+    rollback_check::{RollbackCheck, TickState},
     space_runtime::{self, SpaceRuntime},
 };
 #[cfg(feature = "audio")]
@@ -45,6 +46,7 @@ pub(crate) struct Driver<S: SpaceRuntime> {
     workers: Workers,
     fan_out: FanOut<S>,
     audit: Option<Audit<S>>,
+    rollback_check: Option<RollbackCheck<S>>,
     /// The controls of a replay, unless the run is headless.
     playback: Option<Playback<S>>,
     has_devtools: bool,
@@ -83,6 +85,7 @@ impl<S: SpaceRuntime> Driver<S> {
             workers: Workers::new(options.threads),
             fan_out: FanOut::new(!options.no_cull),
             audit: options.audit.then(Audit::new),
+            rollback_check: options.check_rollback.filter(|&depth| depth > 0).map(RollbackCheck::new),
             has_devtools: options.devtools,
             diagnostics: None,
             pointer: None,
@@ -185,9 +188,18 @@ impl<S: SpaceRuntime> Driver<S> {
         game.reload_assets();
         age_text_caches();
 
+        let before = self.rollback_check.as_mut().map(|check| check.begin_tick(game)).transpose()?;
         input_source.begin_tick(game, &self.windows)?;
+        let input = before.is_some().then(|| TickState::of(game));
+        if let Some(check) = self.rollback_check.as_mut().filter(|_| input_source.has_delivered()) {
+            check.forget();
+        }
         let mut input_result = Ok(());
-        let times = game.tick(&self.workers, |game| input_result = input_source.after_input(game));
+        let mut replayed = None;
+        let times = game.tick(&self.workers, |game| {
+            input_result = input_source.after_input(game);
+            replayed = (input.is_some() && input_source.replay.is_some()).then(|| game.players.clone());
+        });
         input_source.end_tick(game);
         #[cfg(feature = "audio")]
         {
@@ -202,6 +214,15 @@ impl<S: SpaceRuntime> Driver<S> {
 
         // A tick cannot stop halfway, so an error in its recording or replay is reported only now.
         input_result?;
+        if let (Some(check), Some(before), Some(input), false) =
+            (&mut self.rollback_check, before, input, game.is_quitting())
+        {
+            check.check(game, &self.workers, (before, input, replayed), |game| {
+                input_source.end_tick(game);
+                #[cfg(feature = "audio")]
+                self.mixer.update(game);
+            })?;
+        }
         self.game.run_steps_between_ticks();
         self.game.check()?;
 

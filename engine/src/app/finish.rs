@@ -26,6 +26,7 @@ pub(super) fn finish<S: SpaceRuntime>(
         return driver.shut_down();
     }
 
+    driver.stats.checksum = options.stats.is_some().then(|| driver.game.checksum());
     let last_frame = wants_last_frame(options).then(|| driver.screenshot(&mut offscreen));
     // This is where a game saves, so a screenshot that has failed must not prevent it.
     driver.shut_down()?;

@@ -64,7 +64,9 @@ impl InputSource {
         }
 
         let mut game = GameIn::new(seed);
-        game.origins.config_folder.clone_from(&options.config_folder);
+        // A tick that is run again must not save a score again.
+        game.origins.config_folder =
+            options.config_folder.clone().filter(|_| options.check_rollback.is_none());
         let file = game.settings_file("bindings", BindingsFile::VERSION);
         input_source.bindings = Some(BindingsFile::open(file, &mut game.players));
 
@@ -84,6 +86,11 @@ impl InputSource {
     /// Whether the run is being recorded or replayed.
     pub(crate) fn is_repeatable(&self) -> bool {
         self.replay.is_some() || self.planned_recording.is_some() || self.recording.is_some()
+    }
+
+    /// Whether an asset that was loading in the background has arrived in this tick.
+    pub(super) fn has_delivered(&self) -> bool {
+        self.changes.loaded > 0
     }
 
     /// Whether a replay has reached its end.

@@ -19,6 +19,7 @@ mod playable;
 mod playback;
 mod program;
 mod reporting;
+mod rollback_check;
 mod space_runtime;
 mod stepper;
 mod tick_pacer;

@@ -75,6 +75,9 @@ pub struct Options {
     /// After every tick, check that each object draws inside its bounds, and the same when drawn twice
     #[arg(long)]
     pub audit: bool,
+    /// After every tick, go back N ticks, run them again, and check that they give the same state; nothing is saved
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
+    pub check_rollback: Option<u8>,
     /// Save all input, to be replayed
     #[arg(long, value_name = "FILE", conflicts_with = "replay")]
     pub record: Option<PathBuf>,
@@ -138,6 +141,7 @@ impl Default for Options {
             seed: None,
             no_cull: false,
             audit: false,
+            check_rollback: None,
             record: None,
             replay: None,
             stats: None,

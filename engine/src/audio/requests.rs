@@ -29,8 +29,15 @@ use crate::{
 /// scene.stop_sound(engine, 0.5);
 /// # Ok::<(), fanlight::SoundError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VoiceId(u64);
+
+/// The number is left out. It differs when a tick is run again, and checksums read this text.
+impl std::fmt::Debug for VoiceId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("VoiceId")
+    }
+}
 
 impl VoiceId {
     pub(super) fn new() -> Self {

@@ -5,6 +5,7 @@
 
 use std::{
     any::{Any, TypeId, type_name},
+    fmt::Debug,
     rc::Rc,
 };
 
@@ -13,17 +14,30 @@ use rustc_hash::FxHashMap;
 /// A function that copies a value. It is given the copier for any values of other types that the value holds.
 pub(crate) type CopyFn<T> = fn(&T, &mut Copier) -> T;
 
-/// The rule of each type that a game has named: a [`CopyFn`], or `None` for a type that is left out.
+/// The rule of each type that a game has named, or `None` for a type that is left out.
 #[derive(Clone, Default)]
-pub(crate) struct Captures(Rc<FxHashMap<TypeId, Option<Rc<dyn Any>>>>);
+pub(crate) struct Captures(Rc<FxHashMap<TypeId, Option<Rule>>>);
+
+#[derive(Clone)]
+struct Rule {
+    /// The type's [`CopyFn`].
+    copy: Rc<dyn Any>,
+    as_debug: fn(&dyn Any) -> Option<&dyn Debug>,
+}
 
 impl Captures {
-    pub(crate) fn add<T: Any + Clone>(&mut self) {
+    pub(crate) fn add<T: Any + Clone + Debug>(&mut self) {
         self.add_with::<T>(|value, _| value.clone());
     }
 
-    pub(crate) fn add_with<T: Any>(&mut self, copy: CopyFn<T>) {
-        Rc::make_mut(&mut self.0).insert(TypeId::of::<T>(), Some(Rc::new(copy)));
+    pub(crate) fn add_with<T: Any + Debug>(&mut self, copy: CopyFn<T>) {
+        let rule = Rule { copy: Rc::new(copy), as_debug: |value| Some(value.downcast_ref::<T>()?) };
+        Rc::make_mut(&mut self.0).insert(TypeId::of::<T>(), Some(rule));
+    }
+
+    /// Returns a value in the form that a checksum reads, if its type is captured.
+    pub(crate) fn as_debug<'a>(&self, value: &'a dyn Any) -> Option<&'a dyn Debug> {
+        (self.0.get(&value.type_id())?.as_ref()?.as_debug)(value)
     }
 
     pub(crate) fn leave_out<T: Any>(&mut self) {
@@ -49,7 +63,7 @@ impl Copier {
 
     /// Returns the function that copies a `T`, if the type is captured.
     pub(crate) fn rule<T: Any>(&self) -> Option<CopyFn<T>> {
-        self.captures.0.get(&TypeId::of::<T>())?.as_ref()?.downcast_ref().copied()
+        self.captures.0.get(&TypeId::of::<T>())?.as_ref()?.copy.downcast_ref().copied()
     }
 
     /// Returns the function that copies a `T`. A type that is neither captured nor left out is noted as missing, with a

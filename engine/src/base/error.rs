@@ -80,6 +80,18 @@ pub enum Error {
         /// A description of what the object or HUD did, and how to fix it.
         fault: String,
     },
+    /// A tick gave another result when `--check-rollback` ran it again.
+    #[error(
+        "the rollback check failed: when tick {tick} was run again, {part} came out differently. Look for state in a \
+         closure, a static or a type that is left out"
+    )]
+    #[non_exhaustive]
+    Rollback {
+        /// The number of the tick, from 1.
+        tick: u64,
+        /// A description of the first part of the game that differed, with its type and its node.
+        part: String,
+    },
     /// The game's setup or a state's `enter` failed, or the game called `fail`.
     #[error("{0}")]
     Game(Box<dyn std::error::Error + Send + Sync>),

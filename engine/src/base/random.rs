@@ -1,6 +1,6 @@
 //! Deterministic random numbers.
 
-use std::{f32::consts::TAU, ops::Range};
+use std::{f32::consts::TAU, fmt, ops::Range};
 
 use fanlight_render::glam::Vec2;
 use rand_pcg::{Pcg32, rand_core::Rng as _};
@@ -18,8 +18,15 @@ use rand_pcg::{Pcg32, rand_core::Rng as _};
 /// let velocity = rng.direction() * rng.range(50.0..80.0);
 /// assert_eq!(Rng::new(7).index(6) + 1, die);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Rng(Pcg32);
+
+/// Shows the next number, since `Pcg32` hides its state and a checksum must tell two generators apart.
+impl fmt::Debug for Rng {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rng").field("next", &self.clone().bits()).finish()
+    }
+}
 
 impl Rng {
     /// Creates a generator for stream 0 of `seed`.

@@ -39,6 +39,7 @@ impl<T> RecentEffects<T> {
     }
 
     /// Whether more ticks must be run before the game is back where it was.
+    #[cfg(feature = "audio")]
     pub(crate) fn is_catching_up(&self) -> bool {
         self.tick < self.present
     }

@@ -28,6 +28,7 @@ pub struct Resources(FxHashMap<TypeId, Entry>);
 /// A resource, and the function that copies it for a snapshot.
 struct Entry {
     value: Box<dyn Any + Send + Sync>,
+    type_name: &'static str,
     copy: fn(&dyn Any, &mut Copier) -> Option<Self>,
 }
 
@@ -37,12 +38,12 @@ impl Entry {
         let copy = |value: &dyn Any, copier: &mut Copier| {
             copier.copy::<T>(value.downcast_ref()?, "resource").map(Self::new)
         };
-        Self { value: Box::new(value), copy }
+        Self { value: Box::new(value), type_name: type_name::<T>(), copy }
     }
 
     /// Creates an entry that is always cloned.
     fn cloned<T: Any + Clone + Send + Sync>(value: T) -> Self {
-        Self { value: Box::new(value), copy: |value, _| value.downcast_ref::<T>().cloned().map(Self::cloned) }
+        Self { copy: |value, _| value.downcast_ref::<T>().cloned().map(Self::cloned), ..Self::new(value) }
     }
 }
 
@@ -86,6 +87,14 @@ impl Resources {
                 .filter_map(|(&id, entry)| Some((id, (entry.copy)(&*entry.value, copier)?)))
                 .collect(),
         )
+    }
+
+    /// Returns every resource with the name of its type, in the order of the names.
+    pub(crate) fn by_name(&self) -> Vec<(&'static str, &dyn Any)> {
+        let mut all =
+            Vec::from_iter(self.0.values().map(|entry| (entry.type_name, &*entry.value as &dyn Any)));
+        all.sort_unstable_by_key(|(name, _)| *name);
+        all
     }
 
     /// Takes over the resources of `present` that snapshots leave out.

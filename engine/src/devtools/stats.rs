@@ -36,6 +36,8 @@ pub struct Stats {
     pub filtered_skies: usize,
     /// The number of times that a patch of terrain has been uploaded, because it came into sight or was edited.
     pub terrain_patches: usize,
+    /// The game's [checksum](crate::generic::GameIn::checksum) after its last tick. It is set only for `--stats`.
+    pub(crate) checksum: Option<u64>,
     /// The number of pages in the texture atlas, at 16 MiB each, as of the last frame that was painted.
     pub atlas_pages: usize,
     /// The number of render pipelines that had been compiled when the last frame was recorded. A rise during play is a
@@ -110,11 +112,12 @@ impl Stats {
         let stats = json!({
             "version": Self::VERSION,
             "ticks": self.ticks,
+            "checksum": self.checksum.map(|checksum| format!("{checksum:016x}")),
             "frames": self.frames,
             "total_ms": self.times.named().map(milliseconds).collect::<Map<String, Value>>(),
             "filtered_skies": self.filtered_skies,
             "terrain_patches": self.terrain_patches,
-            "shared_shadow_passes":  self.shared_shadow_passes,
+            "shared_shadow_passes": self.shared_shadow_passes,
             "poses": self.poses,
             "movers": self.movers,
             "atlas_pages": self.atlas_pages,

@@ -6,6 +6,7 @@
 
 #[cfg(feature = "3d")]
 mod d3;
+mod fingerprint;
 mod joins;
 mod languages;
 mod open_menus;
@@ -28,9 +29,9 @@ use fanlight_render::{Effect, glam::UVec2, raw::RawFrame};
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Game3d, Pick3d};
-pub(crate) use self::open_menus::OpenMenu;
 #[cfg(feature = "audio")]
 pub(crate) use self::travel::RecentMoves;
+pub(crate) use self::{fingerprint::Fingerprint, open_menus::OpenMenu};
 use self::{
     languages::Languages,
     origins::Origins,
@@ -132,7 +133,7 @@ pub struct GameIn<S: Space> {
     /// The states below the top one, lowest first.
     covered: Vec<StateEntry<S>>,
     global_steps: Steps<S>,
-    steps_between_ticks: Vec<Box<dyn FnMut(&mut Self)>>,
+    steps_between_ticks: Vec<StepBetweenTicks<S>>,
     /// Whether the game is whole, with no state or step moved out of it to run.
     is_between_ticks: bool,
     /// Tells this game's snapshots from another's.
@@ -154,6 +155,8 @@ pub struct GameIn<S: Space> {
     quitting: bool,
     failure: Option<Failure>,
 }
+
+type StepBetweenTicks<S> = Box<dyn FnMut(&mut GameIn<S>)>;
 
 /// A game's own wgpu pass over a finished frame.
 type RawPass = Box<dyn FnMut(&mut RawFrame)>;

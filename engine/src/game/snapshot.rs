@@ -28,7 +28,7 @@ use crate::{
 /// ```
 /// use fanlight::prelude::*;
 ///
-/// #[derive(Clone)]
+/// #[derive(Clone, Debug)]
 /// struct Health(u32);
 ///
 /// impl Component for Health {}
@@ -92,9 +92,9 @@ pub enum SnapshotError {
 
 /// # Snapshots
 impl<S: Space> GameIn<S> {
-    /// Lets snapshots hold values of type `T`: objects, resources, events, states or replies. They are copied with `clone`.
-    /// The engine's own types are captured already.
-    pub fn capture<T: Any + Clone>(&mut self) {
+    /// Lets snapshots hold values of type `T`: objects, resources, events, states or replies. They are copied with `clone`,
+    /// and a [checksum](Self::checksum) reads their `Debug` text. The engine's own types are captured already.
+    pub fn capture<T: Any + Clone + fmt::Debug>(&mut self) {
         self.captures.add::<T>();
     }
 

@@ -1,6 +1,9 @@
 //! The stack of states, and the fades between them.
 
-use std::{any::Any, fmt, mem};
+use std::{
+    any::{Any, type_name},
+    fmt, mem,
+};
 
 use fanlight_render::Color;
 
@@ -119,6 +122,9 @@ impl fmt::Debug for Reply {
 pub(super) trait CopyState<S: Space>: State<S> {
     /// Returns `None` if the state's type is not captured. A state cannot be left out.
     fn copy(&self, copier: &mut Copier) -> Option<BoxedState<S>>;
+
+    /// Returns the name of the state's type, and the state with that type erased.
+    fn as_any(&self) -> (&'static str, &dyn Any);
 }
 
 pub(super) type BoxedState<S> = Box<dyn CopyState<S>>;
@@ -126,10 +132,14 @@ pub(super) type BoxedState<S> = Box<dyn CopyState<S>>;
 impl<S: Space, T: State<S>> CopyState<S> for T {
     fn copy(&self, copier: &mut Copier) -> Option<BoxedState<S>> {
         let Some(copy) = copier.rule::<T>() else {
-            copier.missing.push(format!("the state {}", std::any::type_name::<T>()));
+            copier.missing.push(format!("the state {}", type_name::<T>()));
             return None;
         };
         Some(Box::new(copy(self, copier)))
+    }
+
+    fn as_any(&self) -> (&'static str, &dyn Any) {
+        (type_name::<T>(), self)
     }
 }
 

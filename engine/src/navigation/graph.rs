@@ -152,10 +152,10 @@ impl Graph {
     /// Returns the place on the mesh that is just over or under `point`, if there is one.
     pub(super) fn place_at(&self, point: Vec3) -> Option<Place> {
         let near = self.polygons_near(Aabb { min: point, max: point });
-        let places = near.flat_map(|polygon| self.cells_of(polygon)).filter_map(|(id, cell)| {
-            (cell.outline.clamp(point.xz()).distance(point.xz()) <= TOLERANCE)
-                .then(|| self.place_in(id, point.xz()))
-        });
+        let places = near
+            .flat_map(|polygon| self.cells_of(polygon))
+            .filter(|(_, cell)| cell.outline.clamp(point.xz()).distance(point.xz()) <= TOLERANCE)
+            .map(|(id, _)| self.place_in(id, point.xz()));
         nearest_of(places, point).filter(|place| self.is_level(place.point, point))
     }
 

@@ -238,10 +238,8 @@ impl SettingsFile {
 
 impl fmt::Debug for SettingsFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SettingsFile")
-            .field("path", &self.path)
-            .field("version", &self.version)
-            .finish_non_exhaustive()
+        // A checksum reads this text, and the path differs between machines.
+        f.debug_struct("SettingsFile").field("version", &self.version).finish_non_exhaustive()
     }
 }
 

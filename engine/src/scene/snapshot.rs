@@ -1,11 +1,11 @@
 //! Copying a whole scene for a snapshot. The copy has the same id, slots and rows, so every handle works in it.
 
-use std::mem;
+use std::{any::Any, mem};
 
 use crate::{
     base::capture::{Captures, Copier},
     scene::{
-        NodeId, SceneIn,
+        NodeId, ObjectId, SceneIn,
         query::nearest::NearestTrees,
         storage::store::{Store, StoreVtable},
     },
@@ -59,9 +59,16 @@ impl<S: Space> SceneIn<S> {
     }
 
     /// Returns the words by which an error names a node.
-    pub(in crate::scene) fn describe(&self, node: NodeId) -> String {
+    pub(crate) fn describe(&self, node: NodeId) -> String {
         let named = self.node(node).filter(|node| !node.name().is_empty());
         named.map_or_else(|| format!("{node:?}"), |node| format!("`{}`", node.path()))
+    }
+
+    /// Returns an object with its type erased.
+    pub(crate) fn as_any(&self, object: ObjectId) -> Option<&dyn Any> {
+        let slot = self.slot(object)?;
+        let store = &self.stores[usize::from(slot.store)];
+        (store.vtable.as_any)(store, slot.row as usize)
     }
 
     /// Whether two scenes are one scene at different times.

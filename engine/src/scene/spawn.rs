@@ -159,6 +159,7 @@ fn vtable_of<S: Space, K: ObjectAdapter<S>>() -> StoreVtable<S> {
             let object = store.objects_mut::<K::Object>().pop().expect("a row has just been removed");
             scene.insert::<K>(node, object).id()
         },
+        as_any: |store, row| Some(store.get::<K::Object>(row)?),
         copy: Store::copy::<K::Object>,
         adopt: Store::adopt::<K::Object>,
         relink: |store, row, moved| {

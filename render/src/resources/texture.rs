@@ -210,7 +210,7 @@ impl Eq for Texture {}
 
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Texture(#{}, {}x{})", self.id(), self.size().x, self.size().y)
+        write!(f, "Texture({}x{})", self.size().x, self.size().y)
     }
 }
 

@@ -44,11 +44,11 @@ pub(crate) fn drive_all(game: &mut Game, skill: Skill) {
 }
 
 /// A bot for each seat. It is a resource of the round's scene, so that snapshots hold it.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Bots(Vec<Bot>);
 
 /// The state of the bot for one seat.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Bot {
     rng: Rng,
     /// Seconds from seeing someone to firing.

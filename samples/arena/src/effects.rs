@@ -7,7 +7,7 @@ use crate::{layers, style};
 const MOST_STAINS: usize = 300;
 
 /// The textures for stains on the floor. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stains {
     splat: Texture,
     scorch: Texture,

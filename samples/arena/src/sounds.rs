@@ -5,7 +5,7 @@ use fanlight::{SoundError, Tone, Wave, prelude::*};
 const SIXTEENTH: f32 = 0.115;
 
 /// The name of a sound effect.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Cue {
     Zap,
     Bang,
@@ -22,7 +22,7 @@ pub(crate) enum Cue {
 }
 
 /// The music and the sound effects. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sounds {
     pub(crate) music: Sound,
     /// The sound effects, in the order of [`Cue`].

@@ -7,7 +7,7 @@ pub(crate) fn pathfinder() -> Pathfinder {
     Pathfinder::new().with_cost(|kind| (!matches!(kind.class.as_str(), "Wall" | "Pool")).then_some(1.0))
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Ground {
     /// A cell that can be walked on. Holds its grip, as a share of the usual.
     Floor(f32),
@@ -16,7 +16,7 @@ pub(crate) enum Ground {
 }
 
 /// The ground in each cell of a map, and where fighters start. It is a resource of a round's scene.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Terrain {
     pub(crate) bounds: Rect,
     /// The size of the map, in cells.

@@ -43,7 +43,7 @@ pub(crate) enum Picture {
 }
 
 /// Every scene has the art as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Art {
     sheet: Arc<SpriteSheet>,
     pub(crate) theme: Theme,

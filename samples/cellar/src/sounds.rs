@@ -3,7 +3,7 @@
 use fanlight::{SoundError, prelude::*};
 
 /// Every scene has the sounds as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sounds {
     pub(crate) music: Sound,
     pub(crate) tick: Sound,

@@ -24,7 +24,7 @@ pub struct Ball {
 }
 
 /// The ball's model. Every scene has it as a resource, so that its texture is made only once.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct BallModel(Model);
 
 impl BallModel {

@@ -33,7 +33,7 @@ pub(crate) fn drive_all(game: &mut Game3d) {
 }
 
 /// A bot for each seat. It is a resource of the match's scene, so that snapshots hold it.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Bots(Vec<Bot>);
 
 fn cars(scene: &Scene3d) -> impl Iterator<Item = (&Car, Node3d<'_>)> {
@@ -45,7 +45,7 @@ fn on_ground(point: Vec3) -> Vec2 {
     vec2(point.x, point.z)
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Bot {
     rng: Rng,
     /// The current aiming error. Without it, every kickoff would be the same.

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The last seconds of play. It is a resource of the match's scene.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Highlight {
     /// The place of each seat's car, and then of the ball, in each tick. The oldest is first.
     frames: VecDeque<[Option<Transform3d>; SEATS + 1]>,

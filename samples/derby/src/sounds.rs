@@ -20,7 +20,7 @@ pub(crate) enum Cue {
 }
 
 /// The crowd's noise and the sound effects. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sounds {
     pub(crate) crowd: Sound,
     /// The sound effects, in the order of [`Cue`].

@@ -78,7 +78,7 @@ fn floodlight(scene: &mut Scene3d, top: Vec3) {
 }
 
 /// A terrace of fans, which rises along z. All fans share one mesh and one material, so the crowd is one draw call.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stand {
     team: Team,
     fans: Vec<Fan>,
@@ -89,7 +89,7 @@ pub(crate) struct Stand {
     material: Material3d,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Fan {
     feet: Vec3,
     shirt: Color,

@@ -26,7 +26,7 @@ pub(crate) const USUAL_SKILL: usize = 1;
 const RESULTS_DELAY: u32 = 150;
 
 /// The people and bots who play in a match.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Lineup {
     /// The seats of the people.
     pub(crate) people: Vec<usize>,
@@ -37,7 +37,7 @@ pub(crate) struct Lineup {
 }
 
 /// The seats of the people in a match. It is a resource of the game while the match or its results are on.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Contestants(Vec<usize>);
 
 /// Empties the seat of each onlooker whose pad is unplugged. Otherwise the match would wait for them.
@@ -49,7 +49,7 @@ pub(crate) fn dismiss_absent_bystanders(game: &mut Game) {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Match {
     lineup: Lineup,
     /// The seat that plays each board.
@@ -63,7 +63,7 @@ pub(crate) struct Match {
 }
 
 /// The seat of each board, and a bot for it. It is a resource of the match's scene, so that snapshots hold it.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Bots(Vec<(usize, Bot)>);
 
 impl Match {

@@ -6,7 +6,7 @@ use linesweeper_rules::{Event, Spin};
 const EIGHTH: f32 = 0.21;
 
 /// The music and the sound effects. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sounds {
     pub(crate) music: Sound,
     pub(crate) beep: Sound,

@@ -27,7 +27,7 @@ const LOGO_BLOCK: f32 = 25.0;
 /// The height from which the logo's letters fall into place, in world units.
 const LOGO_FALL: f32 = 400.0;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Item {
     Solo,
     Versus,
@@ -37,7 +37,7 @@ enum Item {
     Quit,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Title {
     menu: Menu<Item>,
     bots: usize,
@@ -120,7 +120,7 @@ impl State for Title {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Logo {
     time: f32,
 }

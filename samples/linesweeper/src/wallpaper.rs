@@ -12,7 +12,7 @@ const FIELD: Vec2 = vec2(2200.0, 1500.0);
 const PIECES: usize = 34;
 
 /// A background: a glow, and faint pieces that sink through it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Wallpaper {
     glow: Fill,
     color: Color,

@@ -14,7 +14,7 @@ pub(crate) const BYSTANDERS: Layers = Layers::only(4);
 pub(crate) const CHEST: Vec3 = vec3(0.0, 1.25, 0.0);
 
 /// An event that is sent to the node of a hero, a raider or the beacon.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Wound {
     pub(crate) damage: f32,
     /// The velocity with which the victim falls, if the wound is the last one.

@@ -34,7 +34,7 @@ pub struct Raider {
 }
 
 /// The event that is broadcast when a raider falls, with the seat of the hero who felled it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Felled(pub(crate) Option<usize>);
 
 impl Raider {

@@ -13,7 +13,7 @@ pub(crate) enum Cue {
 }
 
 /// The sound effects, in the order of [`Cue`]. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sounds([Sound; 5]);
 
 impl Sounds {

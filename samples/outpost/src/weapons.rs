@@ -18,7 +18,7 @@ pub(crate) const GRAVITY: f32 = 9.8;
 const FLIGHT: f32 = 1.1;
 
 /// The models and the scorch mark, which are made once. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Armory {
     bolt: Model,
     grenade: Model,
@@ -54,7 +54,7 @@ impl Armory {
 }
 
 /// A component that flies its node straight ahead until it hits something.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Bolt {
     seat: usize,
     /// The distance that the bolt has yet to fly.
@@ -90,7 +90,7 @@ impl Component<Space3d> for Bolt {
 }
 
 /// A component that blows up when its body touches anything.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Grenade {
     seat: usize,
 }

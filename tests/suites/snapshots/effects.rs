@@ -1,8 +1,8 @@
 //! Sounds and rumbles around a restore.
 
-use fanlight::{InputEvent, PadId, Speaker, prelude::*, testing::Headless};
+use fanlight::{Speaker, prelude::*, testing::Headless};
 
-use crate::couch::furnish;
+use crate::couch::{Hands, furnish};
 
 /// A steady quarter of full scale, so that the level shows how many are playing.
 fn level(seconds: usize) -> Sound {
@@ -83,9 +83,7 @@ fn loops_and_music_are_as_they_were() {
 #[test]
 fn a_tick_that_is_run_again_does_not_rumble_twice() {
     let mut test = furnish(Headless::default());
-    test.game_mut().open_seats(1);
-    test.input(InputEvent::Pad(PadId(3), Pad::South, 1.0));
-    test.run(2).unwrap();
+    test.pick_up(3);
     test.game_mut().add_step(Phase::Step, |game| {
         if game.ticks() % 10 == 5 {
             game.scene.rumble(0, 1.0, 0.1);

@@ -1,5 +1,6 @@
 //! Snapshots: a restored game must play on exactly as it did.
 
+mod checks;
 mod effects;
 mod games;
 mod random;
@@ -9,7 +10,7 @@ mod rules;
 use fanlight::generic::{HeadlessIn, Playable};
 
 /// Returns all that can be seen of a game from outside, as text: its trees, the exact place of every node, the state of its
-/// random numbers, and the words on the screen.
+/// random numbers, the words on the screen, and its checksum.
 fn portrait<S: Playable>(test: &mut HeadlessIn<S>) -> String {
     let mut text = format!("tick {}\n{}\n", test.game().ticks(), test.text().unwrap());
     for scene in test.game().scenes().chain(test.game().scenes_below()) {
@@ -17,7 +18,7 @@ fn portrait<S: Playable>(test: &mut HeadlessIn<S>) -> String {
         text.extend(nodes.map(|node| format!("{} {:?}\n", node.name(), node.world_matrix())));
         text += &format!("{} objects, {:?}\n", scene.len(), scene.resources.get::<fanlight::Rng>());
     }
-    text
+    text + &format!("checksum {:x}\n", test.game().checksum())
 }
 
 #[track_caller]

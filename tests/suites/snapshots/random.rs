@@ -6,11 +6,11 @@ use proptest::prelude::*;
 use super::{assert_same, portrait};
 use crate::support::{seeded, square};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Nudge(Vec2);
 
 /// An object that drifts as events have told it to, and shows a number that no one else knows.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 struct Drifter {
     velocity: Vec2,
     ticks: u32,
@@ -65,7 +65,7 @@ fn operate(test: &mut Headless, seed: u64) {
             .node(node)
             .and_then(|node| node.objects().next())
             .into_iter()
-            .for_each(|object| _ = scene.sleep(object)),
+            .for_each(|object| scene.sleep(object)),
         _ => test.run(1 + seed % 9).unwrap(),
     }
 }

@@ -32,11 +32,11 @@ impl GameObject for Sparkle {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Ping;
 
 /// A state that opens the pause menu, and counts the replies of its one item.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Play;
 
 impl State for Play {

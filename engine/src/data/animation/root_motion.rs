@@ -1,5 +1,10 @@
 //! Root motion: taking the travel out of a 3D character's clips, so that the game can move the character by it.
 
+#![cfg_attr(
+    not(feature = "3d"),
+    expect(dead_code, unreachable_pub, reason = "only `d3` exports the settings")
+)]
+
 use fanlight_render::glam::{Affine3A, Quat, Vec3};
 
 use super::{

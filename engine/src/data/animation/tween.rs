@@ -218,7 +218,7 @@ impl<S: Space> SceneIn<S> {
 }
 
 /// The carrier that saves a tween of a property of its own node.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct SavedTween {
     path: String,
     /// Whether the delay is over, so that `from` is valid.

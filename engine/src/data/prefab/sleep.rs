@@ -10,7 +10,7 @@ use crate::{
 const LEFT_TO_PHYSICS: [&str; 2] = ["Body", "Fixture"];
 
 /// The carrier that puts a node's sleeping objects back to sleep after a load.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SavedSleep {
     objects: Vec<ObjectId>,
 }

@@ -53,6 +53,10 @@ struct MirroredJoint {
 pub(super) struct Joints(FxHashMap<Handle<Joint>, MirroredJoint>);
 
 impl Joints {
+    /// Returns the number of the scene's joints that can act.
+    pub(super) fn count(&self) -> usize {
+        self.0.values().filter(|joint| joint.handle.is_some()).count()
+    }
     /// Adds, rebuilds or removes rapier's joint for each of the scene's joints that has changed.
     pub(super) fn read(&mut self, scene: &mut Scene, world: &mut World, bodies: &Bodies) {
         for object in scene.take_changed::<Joint>() {

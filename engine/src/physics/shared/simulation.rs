@@ -38,7 +38,7 @@ impl Physics {
                 bodies: rapier.bodies.len() - 1,
                 awake: rapier.islands.active_bodies().count(),
                 fixtures: rapier.colliders.len(),
-                joints: rapier.impulse_joints.len(),
+                joints: simulation.joints.count(),
             }
         })
     }

@@ -140,6 +140,7 @@ pub(in crate::scene) struct StoreVtable<S: Space> {
     pub(in crate::scene) hand_over: fn(&mut Store<S>, &mut SceneIn<S>, NodeId) -> ObjectId,
     /// Calls the type's [`Registration::on_move`], if it has one.
     pub(in crate::scene) relink: fn(&mut Store<S>, usize, &Moved),
+    pub(in crate::scene) as_any: fn(&Store<S>, usize) -> Option<&dyn Any>,
     /// [`Store::copy`].
     pub(in crate::scene) copy: fn(&Store<S>, &mut Copier) -> (Store<S>, bool),
     /// [`Store::adopt`].

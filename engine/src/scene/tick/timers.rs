@@ -19,10 +19,17 @@ use crate::{
 const ROUNDING: f64 = 2e-7;
 
 /// A handle to a timer, with which to [cancel](SceneIn::cancel) it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TimerId {
     number: u64,
     scene: u32,
+}
+
+/// The scene is left out, as it is for a node. Its number differs from run to run, and checksums read this text.
+impl std::fmt::Debug for TimerId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("TimerId").field(&self.number).finish()
+    }
 }
 
 type Callback<S> = Box<dyn FnMut(&mut SceneIn<S>, TimerId) + Send + Sync>;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Asks whether to end the program. Everyone's focus starts on "no".
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct QuitQuestion {
     /// Each button's id is whether that button quits.
     menu: Menu<bool>,

@@ -42,8 +42,15 @@ pub type View = ViewIn<Space2d>;
 /// let map = game.add_view(View::default());
 /// game.view_mut(map).unwrap().camera.zoom = 0.1;
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ViewId(pub(super) u64);
+
+/// The number is left out. It differs when a tick is run again, and checksums read this text.
+impl fmt::Debug for ViewId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("ViewId")
+    }
+}
 
 type DrawHud<S> = dyn Fn(&SceneIn<S>, &mut DrawList) + Send + Sync;
 

@@ -11,11 +11,11 @@ const SECONDS_TO_ARM: f32 = 1.0;
 const SECONDS_OF_FUSE: f32 = 0.22;
 
 /// The event that a tripped mine's timer sends it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct FuseBurnt;
 
 /// A proximity mine. Only its owner's view shows it, until another fighter sets it off.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Mine {
     /// The seat of the fighter who laid the mine.
     owner: usize,

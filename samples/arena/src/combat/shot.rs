@@ -14,7 +14,7 @@ const GLOW: f32 = 9.0;
 /// The impulse for each point of damage.
 const PUSH: f32 = 1.3;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Shot {
     weapon: &'static Weapon,
     seat: usize,

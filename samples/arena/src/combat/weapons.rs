@@ -5,7 +5,7 @@ use fanlight::prelude::*;
 use crate::{sounds::Cue, style};
 
 /// The behavior of a shot when it hits something.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Impact {
     Stops,
     /// The shot passes through everything but walls.
@@ -14,6 +14,7 @@ pub(crate) enum Impact {
 }
 
 /// The properties of one kind of weapon. Distances are in world units, and speeds in world units a second.
+#[derive(Debug)]
 pub(crate) struct Weapon {
     /// The name shown in the HUD. Maps also use it to choose a pickup's prize.
     pub(crate) name: &'static str,

@@ -37,7 +37,7 @@ const SECONDS_SHIELDED: f32 = 1.5;
 const RESPAWN_DISTANCE: f32 = 950.0;
 
 /// The character that one seat controls. `prefabs/fighter.ron` sets the fields listed in `reflect!`.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Fighter {
     pub(crate) seat: usize,
     pub(crate) color: Color,
@@ -266,7 +266,7 @@ impl Fighter {
 }
 
 /// The event that is broadcast when a knocked-out fighter's time out is over.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Respawn(NodeId);
 
 impl GameObject for Fighter {

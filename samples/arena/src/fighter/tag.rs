@@ -13,7 +13,7 @@ const LIFT: f32 = RADIUS + 8.0;
 /// How far the tag reaches beyond [`LIFT`], in screen pixels.
 const PIXELS: f32 = 40.0;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct NameTag {
     fighter: Handle<Fighter>,
     /// The fighter's seat, color and share of health.

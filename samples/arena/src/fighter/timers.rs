@@ -1,7 +1,7 @@
 //! A fighter's cooldowns.
 
 /// A fighter's timers. Each holds the seconds left, and counts down to zero.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Timers {
     /// Seconds until the fighter can dash again.
     pub(crate) next_dash: f32,

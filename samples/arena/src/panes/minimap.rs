@@ -14,14 +14,14 @@ const BLIP_RADIUS: f32 = 85.0;
 const TEXELS_A_CELL: i32 = 3;
 
 /// How the minimaps are placed. It is a resource of the scene, so that HUDs can keep out of their way.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Minimaps {
     /// Whether each pane has a minimap of its own.
     pub(super) is_one_each: bool,
 }
 
 /// A picture of the terrain, with one color each for floors, pools and walls.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Chart {
     texture: Texture,
     bounds: Rect,
@@ -39,7 +39,7 @@ impl GameObject for Chart {
 }
 
 /// The dot that marks a fighter.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Blip(Color);
 
 impl GameObject for Blip {

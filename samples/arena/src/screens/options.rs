@@ -13,7 +13,7 @@ use crate::{
 const SKILLS: [Skill; 3] = [Skill::Gentle, Skill::Keen, Skill::Ruthless];
 const SPLITS: [Split; 2] = [Split::Dynamic, Split::Grid];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Item {
     Site,
     Knockouts,
@@ -26,7 +26,7 @@ enum Item {
     Done,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct OptionsScreen {
     menu: Menu<Item>,
     settings: Settings,

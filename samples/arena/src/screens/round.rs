@@ -19,7 +19,7 @@ use crate::{
 /// The time scale just after a round is won.
 const SLOW_MOTION: f32 = 0.3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Round {
     settings: Settings,
     /// The number of the round, counted from 1.

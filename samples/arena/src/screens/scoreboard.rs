@@ -16,14 +16,14 @@ const INPUT_DELAY: u32 = 45;
 const TIMEOUT: u32 = 240;
 
 /// The choice that the scoreboard or the pause menu returns to the round.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Next {
     Round,
     Rematch,
     Title,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Scoreboard {
     menu: Menu<Next>,
     table: Widget<Next>,

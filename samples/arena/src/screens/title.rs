@@ -13,14 +13,14 @@ use crate::{
     terrain::Terrain,
 };
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Item {
     Play,
     Options,
     Quit,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Title {
     menu: Menu<Item>,
     settings: Settings,

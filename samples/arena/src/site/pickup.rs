@@ -13,7 +13,7 @@ use crate::{
 
 const RADIUS: f32 = 32.0;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 enum Prize {
     #[default]
     Medkit,
@@ -44,7 +44,7 @@ impl Prize {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Pickup {
     prize: Prize,
     /// Seconds from being taken to respawning.

@@ -11,7 +11,7 @@ use crate::{
 const ARM_LENGTH: f32 = 112.0;
 const ARM_RADIUS: f32 = 8.0;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Crate {
     /// The speed above which a collision makes a sound, in world units a second.
     loud_speed: f32,
@@ -29,7 +29,7 @@ impl Component for Crate {
 }
 
 /// An explosive barrel. The last seat to strike it is credited with the explosion, and it respawns after a while.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Barrel {
     health: f32,
     seconds_to_restock: f32,
@@ -62,7 +62,7 @@ impl Component for Barrel {
 }
 
 /// The event that is broadcast when a barrel is due to come back.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Restock {
     node: NodeId,
     home: Transform,
@@ -79,7 +79,7 @@ pub(super) fn restock_barrels(game: &mut Game) {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Turnstile;
 
 reflect!(Turnstile {});

@@ -16,14 +16,14 @@ use crate::{
 const COLUMNS: usize = 5;
 const ICON: Vec2 = Vec2::splat(48.0);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Part {
     Tabs,
     /// The place of an item on the open tab.
     Slot(usize),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Bag {
     seat: usize,
     menu: Menu<Part>,

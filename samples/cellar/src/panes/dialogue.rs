@@ -13,7 +13,7 @@ use crate::{
 const PAGES: [&str; 3] = ["keeper-1", "keeper-2", "keeper-3"];
 const CHARACTERS_A_SECOND: f32 = 45.0;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Dialogue {
     seat: usize,
     menu: Menu<()>,

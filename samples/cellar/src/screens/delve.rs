@@ -24,20 +24,20 @@ pub(super) const HERO_CHOICE: &str = "hero";
 /// Seconds for which a fallen hero lies before getting up at the floor's entrance.
 const SECONDS_FALLEN: f32 = 2.0;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Delve {
     /// The bag or dialogue that each seat has open, if any.
     windows: [Option<Window>; SEATS],
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 enum Window {
     Bag(Box<Bag>),
     Dialogue(Box<Dialogue>),
 }
 
 /// The reply of the pause menu's item that changes the split.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct SwitchSplit;
 
 impl State for Delve {

@@ -17,13 +17,13 @@ const PAUSE: f64 = 1.0;
 const BOTS_WAIT: f64 = 5.0;
 
 /// The party's choice after a delve, which the ending returns as its reply.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Choice {
     Again,
     Leave,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ending {
     menu: Menu<Choice>,
 }

@@ -15,14 +15,14 @@ use crate::{
 
 const LONGEST_NAME: usize = 9;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Item {
     Play,
     Language,
     Quit,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Title {
     menu: Menu<Item>,
 }

@@ -11,7 +11,7 @@ use crate::{
 const REACH: f32 = 10.0;
 
 /// Something that a hero can use. Stairs and gates are drawn by the map's tiles.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Feature {
     Keeper,
     Chest(Item),
@@ -69,7 +69,7 @@ impl GameObject for Feature {
 }
 
 /// A flame on a wall.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Torch {
     frames: [SpriteFrame; 2],
     seconds: f32,

@@ -28,7 +28,7 @@ pub(super) static BREEDS: [Breed; 3] = [
 ];
 
 /// The event that hurts the monster that it is sent to.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Wound {
     pub(super) damage: u32,
     pub(super) from: Vec2,
@@ -37,7 +37,7 @@ pub(crate) struct Wound {
 }
 
 /// The event of a monster's death, with the seat of the player who struck last.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Slain(pub(super) usize);
 
 /// A creature that bites any hero whom it touches.

@@ -14,7 +14,7 @@ use crate::art::{Art, Picture};
 const SPEED: f32 = 190.0;
 
 /// A slash, an arrow or a spell, which flies along its node's x axis.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Shot {
     frame: SpriteFrame,
     damage: u32,

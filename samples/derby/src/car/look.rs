@@ -45,7 +45,7 @@ pub(super) fn add_visuals(scene: &mut Scene3d, car: Handle<Car>, seat: usize) {
 }
 
 /// The object that draws a car from a few shared meshes.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Bodywork {
     car: Handle<Car>,
     flame: Handle<Emitter3d>,

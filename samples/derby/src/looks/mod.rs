@@ -9,7 +9,7 @@ use fanlight::{d3::*, prelude::*};
 pub(crate) use self::sky::TO_SUN;
 
 /// The sky and the shaders. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Looks {
     pub(crate) sky: HdrImage,
     /// The mown grass.

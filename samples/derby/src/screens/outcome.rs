@@ -15,13 +15,13 @@ const INPUT_DELAY: u32 = 45;
 const TIMEOUT: u32 = 300;
 
 /// The choice that the outcome screen or the pause menu returns to the match.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Next {
     Rematch,
     Title,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Outcome {
     menu: Menu<Next>,
     panel: Widget<Next>,

@@ -16,7 +16,7 @@ use crate::{
     teams::{NAMES, SEATS, Team},
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Match {
     /// The number of cars. Bots fill the places that people do not take.
     cars: usize,

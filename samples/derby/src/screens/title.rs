@@ -9,7 +9,7 @@ use crate::{
     teams::{SEATS, Team},
 };
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Title {
     /// The length of a match, in seconds.
     pub(crate) seconds: u32,

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The banner that unrolls across a well when its game is lost or won.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Banner {
     number: usize,
     verdict: Option<(&'static str, Color)>,

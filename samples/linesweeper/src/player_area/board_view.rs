@@ -21,7 +21,7 @@ const DIP: f32 = 7.0;
 const DANGEROUS: usize = 16;
 
 /// The object that draws a well: its blocks, the falling piece, the ghost and the garbage meter.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct BoardView {
     number: usize,
     board: Board,

@@ -12,7 +12,7 @@ use crate::{
 const SECONDS: f32 = 1.3;
 
 /// The text over a well that announces a good clear, an attack or a new level.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Callout {
     number: usize,
     lines: Vec<(String, Color)>,

@@ -12,7 +12,7 @@ const TICKS: u32 = 180;
 const TICKS_A_NUMBER: u32 = 60;
 
 /// A resource that delays the start of a match. Holds the number of ticks that have passed.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Countdown(u32);
 
 impl Countdown {
@@ -33,7 +33,7 @@ impl Countdown {
 }
 
 /// The object that shows the countdown in a well, with the player's controls.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct CountdownView {
     controls: Vec<(String, String)>,
     countdown: Countdown,

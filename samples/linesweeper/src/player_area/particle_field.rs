@@ -11,7 +11,7 @@ const GRAVITY: f32 = 1500.0;
 const FIELD: Rect = blocks::cells(-16.0, -26.0, 42.0, 64.0);
 
 /// The object that draws dust where a piece locks, chips where lines clear, and rubble when the game is lost.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct ParticleField {
     number: usize,
     rng: Rng,
@@ -19,7 +19,7 @@ pub(crate) struct ParticleField {
     glows: Vec<Glow>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Chip {
     position: Vec2,
     velocity: Vec2,
@@ -29,7 +29,7 @@ struct Chip {
 }
 
 /// A patch of light that fades.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Glow {
     area: Rect,
     color: Color,

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The object that draws an opponent's well, plainly enough to be read when its node is scaled down.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rival {
     number: usize,
     board: Board,

@@ -15,7 +15,7 @@ const LINES: Rect = cells(-4.0, 7.0, 3.3, 2.7);
 const NEXT: Rect = cells(10.7, 0.0, 3.3, 12.2);
 
 /// The object that draws the score, the level, the held piece and the previews around a well.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sidebar {
     number: usize,
     board: Board,

@@ -16,7 +16,7 @@ const LETTERS: usize = 3;
 const BACKSPACE: char = '\u{8}';
 const KEYBOARD: [&str; 3] = ["ABCDEFGHI", "JKLMNOPQR", "STUVWXYZ!"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Item {
     Letter(char),
     Erase,
@@ -25,7 +25,7 @@ enum Item {
 
 /// The state in which a player signs a high score, by typing or with an on-screen keyboard. The score is saved however
 /// the state ends, even if the window is closed.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Initials {
     menu: Menu<Item>,
     seat: usize,

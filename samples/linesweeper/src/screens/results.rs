@@ -14,11 +14,11 @@ const TIMEOUT: u32 = 300;
 const NAME_WIDTH: usize = 10;
 
 /// Whether to play again: the choice that [`Results`] or the pause menu returns.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Again(pub(crate) bool);
 
 /// A player's row in the results.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Standing {
     pub(crate) name: String,
     pub(crate) color: Color,
@@ -27,7 +27,7 @@ pub(crate) struct Standing {
 }
 
 /// The state that shows the ranking after a versus match, and otherwise the high scores.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Results {
     menu: Menu<Again>,
     /// The players of the match, best first.

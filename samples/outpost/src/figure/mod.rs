@@ -31,7 +31,7 @@ const LEATHER: Color = Color::hex(0x3a2e28);
 type Piece = (u16, Primitive3d, Transform3d, Color);
 
 /// The meshes and the clips, which are made once. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Figures {
     heroes: Vec<Mesh3d>,
     raider: Mesh3d,

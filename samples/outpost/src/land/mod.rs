@@ -17,7 +17,7 @@ const DIRT: usize = 1;
 const ROCK: usize = 2;
 
 /// The terrain and the water, which are made once. Every scene has them as a resource.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Land {
     terrain: Terrain,
     water: Model,

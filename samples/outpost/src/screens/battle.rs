@@ -19,7 +19,7 @@ use crate::{
 /// The seconds between the end of a battle and its outcome screen.
 const AFTERMATH: f32 = 2.5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Battle {
     /// The fewest heroes that there are. Bots fill the places that people do not take.
     heroes: usize,

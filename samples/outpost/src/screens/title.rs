@@ -8,7 +8,7 @@ use crate::{
     style::{self, SEATS},
 };
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Title {
     /// The number of waves in a battle.
     pub(crate) waves: u32,

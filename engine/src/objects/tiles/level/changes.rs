@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// The carrier that records how one node differs from what the map builds. The level detaches it while building.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SavedMapChanges {
     /// The [key](MapNode::key) of the map's node that this node stands for. The key is empty on the level's own node.
     pub(super) key: String,

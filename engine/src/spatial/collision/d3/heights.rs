@@ -96,6 +96,6 @@ mod blocks {
 
         let placement =
             collider.placement * Affine3A::from_translation(vec3(corner.x as f32, 0.0, corner.y as f32));
-        has_ground.then(|| Collider3d { shape: Shape3d::Heights(block), placement, ..*collider })
+        has_ground.then_some(Collider3d { shape: Shape3d::Heights(block), placement, ..*collider })
     }
 }

@@ -30,7 +30,7 @@ pub struct LobbyChoice {
 }
 
 /// The option that each player has picked, by the player's arrival number and the choice's key.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Picks(BTreeMap<(u64, &'static str), usize>);
 
 impl LobbyChoice {

@@ -74,7 +74,9 @@ pub(super) fn index(sample: UVec2) -> usize {
 
 impl<T: Clone> Table<T> {
     fn filled(size: UVec2, item: T) -> Self {
-        Self { size, rows: vec![Arc::new(vec![item; size.x as usize]); size.y as usize] }
+        // The rows share one copy until they are written to.
+        let row = Arc::new(vec![item; size.x as usize]);
+        Self { size, rows: vec![row; size.y as usize] }
     }
 
     pub(super) fn get(&self, place: UVec2) -> &T {

@@ -1,0 +1,101 @@
+//! `--check-rollback`: after each tick, goes back some ticks and runs them again, and compares the results.
+
+use std::collections::VecDeque;
+
+use crate::{
+    base::{error::Error, workers::Workers},
+    game::{Fingerprint, GameIn, Snapshot},
+    input::{
+        devices::{Keyboard, Mouse},
+        players::Players,
+    },
+    spatial::space::Space,
+};
+
+/// The last few ticks.
+pub(super) struct RollbackCheck<S: Space> {
+    depth: usize,
+    /// The oldest tick is first.
+    ticks: VecDeque<PastTick<S>>,
+}
+
+/// A tick that has been run, with all that is needed to run it again.
+pub(super) struct PastTick<S: Space> {
+    before: Snapshot<S>,
+    input: TickState,
+    /// The players once a replay has set the bots' actions. Without a replay, the bots decide again.
+    replayed: Option<Players>,
+    after: Fingerprint,
+}
+
+/// The input at the start of a tick.
+pub(super) struct TickState {
+    players: Players,
+    keyboard: Keyboard,
+    mouse: Mouse,
+}
+
+impl TickState {
+    pub(super) fn of<S: Space>(game: &GameIn<S>) -> Self {
+        Self { players: game.players.clone(), keyboard: game.keyboard.clone(), mouse: game.mouse }
+    }
+}
+
+impl<S: Space> RollbackCheck<S> {
+    pub(super) fn new(depth: u8) -> Self {
+        Self { depth: depth.into(), ticks: VecDeque::new() }
+    }
+
+    /// Takes the snapshot from before a tick. The earlier ticks are forgotten if the game has changed since the last one,
+    /// as a test or a step between ticks may change it.
+    pub(super) fn begin_tick(&mut self, game: &mut GameIn<S>) -> Result<Snapshot<S>, Error> {
+        let snapshot = game.snapshot().map_err(|cause| Error::Game(cause.into()))?;
+        if self.ticks.back().is_some_and(|last| game.first_difference(&last.after).is_some()) {
+            self.ticks.clear();
+        }
+        Ok(snapshot)
+    }
+
+    /// Forgets the ticks so far, which cannot be repeated because an asset has arrived since.
+    pub(super) fn forget(&mut self) {
+        self.ticks.clear();
+    }
+
+    /// Notes the tick that has just been run, and runs the last few again. `after_each` carries out a tick's sounds.
+    pub(super) fn check(
+        &mut self,
+        game: &mut GameIn<S>,
+        workers: &Workers,
+        (before, input, replayed): (Snapshot<S>, TickState, Option<Players>),
+        mut after_each: impl FnMut(&mut GameIn<S>),
+    ) -> Result<(), Error> {
+        game.catch_up();
+        self.ticks.push_back(PastTick { before, input, replayed, after: game.fingerprint() });
+        if self.ticks.len() > self.depth {
+            self.ticks.pop_front();
+        }
+
+        game.restore(&self.ticks[0].before).map_err(|cause| Error::Game(cause.into()))?;
+        for PastTick { input, replayed, after, .. } in &self.ticks {
+            game.players.copy_from(&input.players);
+            game.keyboard.clone_from(&input.keyboard);
+            game.mouse = input.mouse;
+            game.open_menus.clear();
+            game.has_changed_state = false;
+
+            game.tick(workers, |game| match replayed {
+                Some(players) => game.players.copy_from(players),
+                None => {
+                    game.players.read_pilots();
+                    game.players.changes(true);
+                }
+            });
+            game.catch_up();
+            after_each(game);
+            if let Some(part) = game.first_difference(after) {
+                return Err(Error::Rollback { tick: game.ticks(), part });
+            }
+        }
+        Ok(())
+    }
+}
