@@ -105,7 +105,7 @@ impl<S: SpaceRuntime> Driver<S> {
     /// Whether the system has asked the program to end before the first tick. Such a run leaves its output files as
     /// they were.
     pub(crate) fn is_cancelled(&self, termination: &Termination) -> bool {
-        termination.is_requested() && self.game.ticks() == 0
+        termination.is_requested() && self.stats.ticks == 0
     }
 
     /// Whether the game has quit, or its replay has ended.
@@ -115,7 +115,7 @@ impl<S: SpaceRuntime> Driver<S> {
 
     /// Whether the game has quit, its replay has ended, or it has run all the ticks that it was given.
     pub(crate) fn is_done(&self) -> bool {
-        self.has_ended() || self.last_tick.is_some_and(|last| self.game.ticks() >= last)
+        self.has_ended() || self.last_tick.is_some_and(|last| self.stats.ticks >= last)
     }
 
     /// Ends every state, which is where a game saves.
@@ -191,7 +191,9 @@ impl<S: SpaceRuntime> Driver<S> {
         let before = self.rollback_check.as_mut().map(|check| check.begin_tick(game)).transpose()?;
         input_source.begin_tick(game, &self.windows)?;
         let input = before.is_some().then(|| TickState::of(game));
-        if let Some(check) = self.rollback_check.as_mut().filter(|_| input_source.has_delivered()) {
+        // An asset does not arrive again when its tick is run again, and nor does a step between ticks run.
+        let is_break = input_source.has_delivered() || game.has_steps_between_ticks();
+        if let Some(check) = self.rollback_check.as_mut().filter(|_| is_break) {
             check.forget();
         }
         let mut input_result = Ok(());
@@ -233,6 +235,12 @@ impl<S: SpaceRuntime> Driver<S> {
             }
         }
         Ok(())
+    }
+
+    /// Returns the game, for a test to change between ticks.
+    pub(crate) fn game_mut(&mut self) -> &mut GameIn<S> {
+        self.rollback_check.iter_mut().for_each(RollbackCheck::forget);
+        &mut self.game
     }
 
     /// Returns the cursor's mode, which is visible while the debug overlay is open.

@@ -211,6 +211,10 @@ impl InputSource {
             seating.mute_menu_buttons(&game.players, devices);
         }
 
+        if mem::take(&mut game.was_restored) {
+            changes.seats = seating.reconcile(&mut game.players);
+        }
+
         let activity = devices.begin_tick();
         changes.text = activity.text;
         changes.wheel = activity.wheel;

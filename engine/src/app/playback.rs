@@ -97,14 +97,23 @@ impl<S: Space> Playback<S> {
         Ok(DueTicks { count: wanted.saturating_sub(self.position), is_seeking: true })
     }
 
-    /// Restores the last keyframe that is not after `wanted`.
+    /// Restores the last keyframe that is not after `wanted`, or else the first.
     fn go_back(&mut self, wanted: u64, game: &mut GameIn<S>, replay: &mut ReplayReader) -> Result<(), Error> {
-        let Some(keyframe) = self.keyframes.iter().rfind(|keyframe| keyframe.position <= wanted) else {
+        if game.has_steps_between_ticks() {
+            warning!(
+                "the replay cannot go back: no snapshot holds the variables of a step of `between_ticks`"
+            );
+            return Ok(());
+        }
+        let before = self.keyframes.iter().rfind(|keyframe| keyframe.position <= wanted);
+        let Some(keyframe) = before.or(self.keyframes.first()) else {
             let cause = self.failure.as_ref().map_or("its file cannot seek".into(), ToString::to_string);
             warning!("the replay cannot go back: {cause}");
             return Ok(());
         };
 
+        // Loads that are under way must not arrive in place of those that the game will ask for again.
+        game.assets.deliver(usize::MAX);
         game.restore(&keyframe.snapshot).map_err(|cause| Error::Game(cause.into()))?;
         game.players.copy_from(&keyframe.players);
         game.keyboard.clone_from(&keyframe.keyboard);
@@ -118,9 +127,11 @@ impl<S: Space> Playback<S> {
         let position = self.position;
         self.position += 1;
         let is_new = self.keyframes.last().is_none_or(|last| last.position < position);
-        let Some(bookmark) =
-            (is_new && position.is_multiple_of(self.interval)).then(|| replay.bookmark()).flatten()
-        else {
+        let is_first = self.keyframes.is_empty() && self.failure.is_none();
+        let is_due = is_first || (is_new && position.is_multiple_of(self.interval));
+        // A snapshot shares its background loads with the game, and so would find them finished too early.
+        let is_useful = game.assets.progress().is_done() && !game.has_steps_between_ticks();
+        let Some(bookmark) = (is_due && is_useful).then(|| replay.bookmark()).flatten() else {
             return;
         };
 
@@ -138,7 +149,8 @@ impl<S: Space> Playback<S> {
 
         if self.keyframes.len() >= MOST_KEYFRAMES {
             self.interval *= 2;
-            self.keyframes.retain(|keyframe| keyframe.position.is_multiple_of(self.interval));
+            let first = self.keyframes[0].position;
+            self.keyframes.retain(|it| it.position == first || it.position.is_multiple_of(self.interval));
         }
     }
 }

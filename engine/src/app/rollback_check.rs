@@ -1,6 +1,6 @@
 //! `--check-rollback`: after each tick, goes back some ticks and runs them again, and compares the results.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use crate::{
     base::{error::Error, workers::Workers},
@@ -9,6 +9,7 @@ use crate::{
         devices::{Keyboard, Mouse},
         players::Players,
     },
+    scene::{NodeId, ObjectId},
     spatial::space::Space,
 };
 
@@ -17,7 +18,13 @@ pub(super) struct RollbackCheck<S: Space> {
     depth: usize,
     /// The oldest tick is first.
     ticks: VecDeque<PastTick<S>>,
+    /// What snapshots left out at the start of this tick.
+    left_out: LeftOut,
 }
+
+/// The objects and the scenes' resources that snapshots leave out. A restore cannot bring one back, and the handles that
+/// are made after it then differ. So ticks in which one has gone are not compared.
+type LeftOut = BTreeSet<(NodeId, Option<ObjectId>)>;
 
 /// A tick that has been run, with all that is needed to run it again.
 pub(super) struct PastTick<S: Space> {
@@ -26,6 +33,7 @@ pub(super) struct PastTick<S: Space> {
     /// The players once a replay has set the bots' actions. Without a replay, the bots decide again.
     replayed: Option<Players>,
     after: Fingerprint,
+    left_out: LeftOut,
 }
 
 /// The input at the start of a tick.
@@ -43,20 +51,21 @@ impl TickState {
 
 impl<S: Space> RollbackCheck<S> {
     pub(super) fn new(depth: u8) -> Self {
-        Self { depth: depth.into(), ticks: VecDeque::new() }
+        Self { depth: depth.into(), ticks: VecDeque::new(), left_out: LeftOut::new() }
     }
 
     /// Takes the snapshot from before a tick. The earlier ticks are forgotten if the game has changed since the last one,
-    /// as a test or a step between ticks may change it.
+    /// as the inspector or a hot reload may change it.
     pub(super) fn begin_tick(&mut self, game: &mut GameIn<S>) -> Result<Snapshot<S>, Error> {
         let snapshot = game.snapshot().map_err(|cause| Error::Game(cause.into()))?;
         if self.ticks.back().is_some_and(|last| game.first_difference(&last.after).is_some()) {
             self.ticks.clear();
         }
+        self.left_out = game.left_out().collect();
         Ok(snapshot)
     }
 
-    /// Forgets the ticks so far, which cannot be repeated because an asset has arrived since.
+    /// Forgets the ticks so far, because the game has since been changed in a way that cannot be repeated.
     pub(super) fn forget(&mut self) {
         self.ticks.clear();
     }
@@ -70,13 +79,21 @@ impl<S: Space> RollbackCheck<S> {
         mut after_each: impl FnMut(&mut GameIn<S>),
     ) -> Result<(), Error> {
         game.catch_up();
-        self.ticks.push_back(PastTick { before, input, replayed, after: game.fingerprint() });
+        let left_out: LeftOut = game.left_out().collect();
+        if !self.left_out.is_subset(&left_out) {
+            self.forget();
+            return Ok(());
+        }
+
+        self.ticks.push_back(PastTick { before, input, replayed, after: game.fingerprint(), left_out });
         if self.ticks.len() > self.depth {
             self.ticks.pop_front();
         }
 
         game.restore(&self.ticks[0].before).map_err(|cause| Error::Game(cause.into()))?;
-        for PastTick { input, replayed, after, .. } in &self.ticks {
+        game.was_restored = false;
+        let mut is_comparable = true;
+        for PastTick { input, replayed, after, left_out, .. } in &self.ticks {
             game.players.copy_from(&input.players);
             game.keyboard.clone_from(&input.keyboard);
             game.mouse = input.mouse;
@@ -85,16 +102,19 @@ impl<S: Space> RollbackCheck<S> {
 
             game.tick(workers, |game| match replayed {
                 Some(players) => game.players.copy_from(players),
-                None => {
-                    game.players.read_pilots();
-                    game.players.changes(true);
-                }
+                None => game.players.read_pilots(),
             });
             game.catch_up();
             after_each(game);
-            if let Some(part) = game.first_difference(after) {
+
+            is_comparable &= *left_out == game.left_out().collect();
+            if let Some(part) = game.first_difference(after).filter(|_| is_comparable) {
                 return Err(Error::Rollback { tick: game.ticks(), part });
             }
+        }
+
+        if !is_comparable {
+            self.forget();
         }
         Ok(())
     }

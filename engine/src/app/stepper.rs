@@ -80,7 +80,7 @@ impl<S: SpaceRuntime> Stepper<S> for OffscreenStepper<S> {
     }
 
     fn game_mut(&mut self) -> &mut GameIn<S> {
-        &mut self.driver.game
+        self.driver.game_mut()
     }
 
     fn stats(&self) -> &Stats {

@@ -47,12 +47,12 @@ impl TickPacer {
         let now = Instant::now();
         self.clock.advance(now - mem::replace(&mut self.clock_read, now));
 
-        let ticks_before = driver.game.ticks();
+        let ticks_before = driver.stats.ticks;
         while !driver.is_done() && self.clock.take_tick(driver.game.tick_rate()) {
             driver.tick()?;
         }
 
-        Ok(driver.game.ticks() > ticks_before)
+        Ok(driver.stats.ticks > ticks_before)
     }
 
     /// Drops the time that has passed since the last ticks, so that it is not made up for.

@@ -44,6 +44,10 @@ impl Captures {
         Rc::make_mut(&mut self.0).insert(TypeId::of::<T>(), None);
     }
 
+    pub(crate) fn leaves_any_out(&self) -> bool {
+        self.0.values().any(Option::is_none)
+    }
+
     pub(crate) fn is_left_out(&self, id: TypeId) -> bool {
         matches!(self.0.get(&id), Some(None))
     }

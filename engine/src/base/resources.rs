@@ -97,6 +97,10 @@ impl Resources {
         all
     }
 
+    pub(crate) fn has_left_out(&self, captures: &Captures) -> bool {
+        self.0.keys().any(|&id| captures.is_left_out(id))
+    }
+
     /// Takes over the resources of `present` that snapshots leave out.
     pub(crate) fn adopt_left_out(&mut self, present: &mut Self, captures: &Captures) {
         self.0.extend(present.0.extract_if(|&id, _| captures.is_left_out(id)));

@@ -11,7 +11,7 @@ use super::{GameIn, state_data::StateData};
 use crate::{
     base::resources::Resources,
     data::reflect::{Target, Value},
-    scene::{NodeId, NodeIn, SceneIn},
+    scene::{NodeId, NodeIn, ObjectId, SceneIn},
     spatial::space::Space,
 };
 
@@ -142,6 +142,11 @@ impl<S: Space> GameIn<S> {
 
     fn hash_captured(&self, value: &dyn Any) -> Option<u64> {
         self.captures.as_debug(value).map(hash_of)
+    }
+
+    /// Lists what snapshots leave out of every scene, as [`SceneIn::left_out`] does.
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = (NodeId, Option<ObjectId>)> {
+        self.scenes().chain(self.scenes_below()).flat_map(|scene| scene.left_out(&self.captures))
     }
 
     /// Describes the first part of the game that differs from what `expected` says, if any does.

@@ -138,6 +138,8 @@ pub struct GameIn<S: Space> {
     is_between_ticks: bool,
     /// Tells this game's snapshots from another's.
     identity: Rc<()>,
+    /// Whether a snapshot has been restored since the devices were last read.
+    pub(crate) was_restored: bool,
     scene_initializers: Vec<SceneInitializer<S>>,
     /// The pushes, pops and replacements that have been requested, oldest first.
     changes: VecDeque<StateChange<S>>,
@@ -201,6 +203,7 @@ impl<S: Space> GameIn<S> {
             steps_between_ticks: Vec::new(),
             is_between_ticks: true,
             identity: Rc::default(),
+            was_restored: false,
             scene_initializers: Vec::new(),
             changes: VecDeque::new(),
             fade: None,

@@ -112,8 +112,13 @@ impl<S: Space> GameIn<S> {
         self.steps_between_ticks.push(Box::new(step));
     }
 
+    /// Whether the game may change between ticks, by variables that no snapshot holds.
+    pub(crate) fn has_steps_between_ticks(&self) -> bool {
+        !self.steps_between_ticks.is_empty()
+    }
+
     pub(crate) fn run_steps_between_ticks(&mut self) {
-        if !self.steps_between_ticks.is_empty() {
+        if self.has_steps_between_ticks() {
             self.call_each(|game| &mut game.steps_between_ticks, |step, game| step(game));
             self.catch_up();
         }
@@ -166,7 +171,7 @@ impl<S: Space> GameIn<S> {
     /// Puts the game back as it was when `snapshot` was taken. No hook of an object or a state runs. Handles from then work
     /// again, and those that were made later must be dropped.
     ///
-    /// What belongs to the user stays as it is: bindings, volumes, the language, the window, and the keys that are held.
+    /// What belongs to the user stays as it is: bindings, volumes, the language, the window, and the buttons that are held.
     ///
     /// # Errors
     /// During a tick, or if the snapshot is of another game.
@@ -181,6 +186,11 @@ impl<S: Space> GameIn<S> {
         let copier = &mut Copier::new(&snapshot.captures);
         let mut states = Vec::from_iter(snapshot.states.iter().map(|entry| entry.copy(copier)));
         for scene in states.iter_mut().flat_map(|entry| entry.data.scenes_mut(&mut entry.scene)) {
+            if self.present_of(scene).is_none() && snapshot.captures.leaves_any_out() {
+                // The scene's own resources have gone with it, so it takes those that a new scene would be given.
+                let mut fresh = self.new_scene();
+                scene.resources.adopt_left_out(&mut fresh.resources, &snapshot.captures);
+            }
             scene.adopt_left_out(self.present_of(scene), &snapshot.captures);
         }
         let mut resources = snapshot.resources.copy(copier);
@@ -207,6 +217,7 @@ impl<S: Space> GameIn<S> {
             ticks: self.ticks,
         } = snapshot.plain.clone();
         self.players.restore(players);
+        self.was_restored = true;
         self.share_language_below();
         self.catch_up();
         Ok(())

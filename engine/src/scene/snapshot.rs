@@ -71,6 +71,14 @@ impl<S: Space> SceneIn<S> {
         (store.vtable.as_any)(store, slot.row as usize)
     }
 
+    /// Lists what snapshots leave out of the scene: each such object, and the scene's root for any such resources.
+    pub(crate) fn left_out(&self, captures: &Captures) -> impl Iterator<Item = (NodeId, Option<ObjectId>)> {
+        let stores = self.stores.iter().filter(|store| captures.is_left_out(store.type_id));
+        let objects = stores.flat_map(|store| &store.rows).map(|row| Some(self.object_id(row.slot)));
+        let resources = self.resources.has_left_out(captures).then_some(None);
+        objects.chain(resources).map(|object| (self.node_id(0), object))
+    }
+
     /// Whether two scenes are one scene at different times.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.id == other.id

@@ -7,8 +7,25 @@ use std::{
 
 /// Each folder may use only those before it.
 const ENGINE: &[&str] = &[
-    "base", "platform", "assets", "language", "spatial", "scene", "data", "objects", "import", "input",
-    "views", "game", "physics", "audio", "ui", "devtools", "app", "testing",
+    "base",
+    "platform",
+    "assets",
+    "language",
+    "spatial",
+    "scene",
+    "data",
+    "objects",
+    "import",
+    "input",
+    "views",
+    "game",
+    "physics",
+    "navigation",
+    "audio",
+    "ui",
+    "devtools",
+    "app",
+    "testing",
 ];
 const RENDER: &[&str] = &["base", "math", "resources", "list", "gpu", "internal"];
 

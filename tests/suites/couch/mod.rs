@@ -26,7 +26,7 @@ use fanlight::{InputEvent, PadFamily, PadId, prelude::*, testing::Headless};
 
 pub(crate) const MOVE: Stick = Stick::new("Move");
 const STEER: Axis = Axis::new("Steer");
-const JUMP: Button = Button::new("Jump");
+pub(crate) const JUMP: Button = Button::new("Jump");
 const FIRE: Button = Button::new("Fire");
 
 pub(crate) fn fixture(name: &str) -> PathBuf {

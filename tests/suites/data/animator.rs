@@ -204,7 +204,6 @@ fn each_name_that_matches_nothing_is_given_once_with_the_nearest() {
 
     let nearest = [
         ("Skeleton", "Skeleton.001"),
-        ("wing", "torso/wing"),
         ("torso/wnig", "torso/wing"),
         ("air_speed", "airspeed"),
         ("flapnow", "flap_now"),
@@ -213,7 +212,7 @@ fn each_name_that_matches_nothing_is_given_once_with_the_nearest() {
         assert_eq!(warnings_about(&format!("`{name}`. Did you mean `{nearest}`?")).len(), 1, "{name}");
     }
     assert!(
-        ["mask `torso`", "parameter `airspeed`", "trigger `flap_now`"]
+        ["mask `torso`", "mask `wing`", "parameter `airspeed`", "trigger `flap_now`"]
             .iter()
             .all(|it| warnings_about(it).is_empty())
     );

@@ -185,7 +185,9 @@ fn every_stock_type_of_the_first_format_opens_whole() {
     folder.write("stock.ron", &text);
     assert_eq!(
         Studio::loaded(&folder, "stock.ron").save("again.ron"),
+        // A field that the first format lacks takes its default.
         text.replace("version: 1", "version: 2")
+            .replace("seconds: 0.1)])],", "seconds: 0.1)], speeds: {})],")
     );
 }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use fanlight::{prelude::*, testing::Headless};
 use serde_json::Value;
 
+use crate::couch::{Hands, furnish};
 use crate::programs::{ARENA, CELLAR, DERBY, LINESWEEPER, OUTPOST, succeed};
 
 #[derive(Clone, Debug)]
@@ -110,4 +111,50 @@ fn each_sample_passes_the_check_with_the_checksum_that_it_has_at_any_thread_coun
             assert_ne!(plain, checksum(program, "--size 32x32 --seed 1"));
         }
     }
+}
+
+/// A cosmetic object that counts its own ticks, and so ends early when ticks are run again.
+struct Spark(u32);
+
+impl Component for Spark {
+    fn tick(&mut self, context: &mut Context) {
+        self.0 += 1;
+        if self.0 == 9 {
+            let node = context.this().id();
+            context.destroy(node);
+        }
+    }
+}
+
+#[test]
+fn the_check_passes_a_game_with_objects_that_are_left_out_and_changes_between_ticks() {
+    let mut test = checked();
+    let game = test.game_mut();
+    game.leave_out::<Spark>();
+    game.capture::<NodeId>();
+    game.capture::<u8>();
+    game.add_step(Phase::Step, |game| {
+        if game.ticks() % 7 == 0 {
+            game.scene.spawn(Spark(0));
+        }
+        let mail = game.scene.events::<u8>().len();
+        let newest = game.scene.spawn_node(Vec2::X * mail as f32);
+        game.resources.insert(newest);
+    });
+    test.run(40).unwrap();
+    test.game_mut().scene.send(1_u8);
+    test.run(40).unwrap();
+    test.game_mut().between_ticks(|game| game.scene.send(1_u8));
+    test.run(10).unwrap();
+    assert_eq!(test.game().ticks(), 90);
+}
+
+#[test]
+fn the_check_passes_the_pause_menu_while_a_volume_is_changed() {
+    let mut test = furnish(checked());
+    test.tap(Key::Space);
+    test.game_mut().push_state(fanlight::ui::PauseMenu::new());
+    test.run(2).unwrap();
+    [Key::S, Key::S, Key::A].into_iter().for_each(|key| test.tap(key));
+    assert!(test.game().loudness(fanlight::Bus::EFFECTS) < 1.0);
 }

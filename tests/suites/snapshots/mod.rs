@@ -6,6 +6,7 @@ mod games;
 mod random;
 mod replays;
 mod rules;
+mod seats;
 
 use fanlight::generic::{HeadlessIn, Playable};
 

@@ -211,3 +211,25 @@ fn a_snapshot_is_refused_during_a_tick_and_by_another_game() {
     test.run(1).unwrap();
     assert_eq!(test.game().resources.get(), Some(&[(); 2].map(|()| Some(SnapshotError::DuringTick))));
 }
+
+#[test]
+fn an_unloaded_scene_comes_back_with_the_left_out_resources_that_every_scene_is_given() {
+    let mut test = Headless::default();
+    let game = test.game_mut();
+    game.leave_out::<u32>();
+    game.furnish_scenes(|scene| _ = scene.resources.insert(7_u32));
+    let snapshot = game.snapshot().unwrap();
+
+    let next = game.new_scene();
+    game.load_scene(fanlight::MAIN_SCENE, next);
+    test.run(1).unwrap();
+    test.game_mut().restore(&snapshot).unwrap();
+    assert_eq!(*test.game().scene.resource::<u32>(), 7);
+}
+
+#[test]
+fn the_event_of_a_timer_must_be_captured_before_the_timer_runs() {
+    let mut test = Headless::default();
+    test.game_mut().scene.send_after(9.0, 1_u16);
+    assert!(test.game_mut().snapshot().unwrap_err().to_string().ends_with("- the event u16"));
+}

@@ -40,11 +40,31 @@ impl Seating {
     }
 
     pub(crate) fn unplug(&mut self, players: &mut Players, pad: PadId) -> Option<SeatEvent> {
-        let seat = self.seat_of(players, pad)?;
-        self.pads[seat] = None;
-        let event = SeatEvent::Disconnected(seat);
+        let seat = self.seat_of(players, pad);
+        // That includes a seat which the pad has left, since a restore can bring such a seat back.
+        for held in &mut self.pads {
+            held.take_if(|(other, _)| *other == pad);
+        }
+
+        let event = SeatEvent::Disconnected(seat?);
         players.apply(event);
         Some(event)
+    }
+
+    /// Makes the gamepads and the seats agree after a restore. A seat whose gamepad has gone is disconnected, and a gamepad
+    /// whose seat has gone is free to take one.
+    pub(crate) fn reconcile(&mut self, players: &mut Players) -> Vec<SeatEvent> {
+        let mut events = Vec::new();
+        for seat in 0..Players::SEATS {
+            let player = players.get(seat);
+            let needs_pad = matches!(player.device(), Some(Device::Gamepad(_))) && !player.is_disconnected();
+            if !needs_pad || self.pad(players, seat).is_none() {
+                self.pads[seat] = None;
+                events.extend(needs_pad.then_some(SeatEvent::Disconnected(seat)));
+            }
+        }
+        events.iter().for_each(|&event| players.apply(event));
+        events
     }
 
     /// Uses a press to finish a rebinding, to reclaim a disconnected seat, or to take one of the first `open` seats.

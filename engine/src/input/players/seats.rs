@@ -380,8 +380,18 @@ fn default_name(translator: &Translator, seat: usize, device: Device) -> Arc<str
 
 impl Players {
     /// Takes the seats and the actions of `earlier`, and keeps the user's bindings, language and keyboard layout.
+    ///
+    /// What a person is holding stays held, so that it is not pressed again in the next tick.
     pub(crate) fn restore(&mut self, earlier: Self) {
         let present = std::mem::replace(self, earlier);
+        for (seat, present) in self.seats.iter_mut().zip(present.seats) {
+            if let Some((seat, present)) = seat.as_mut().zip(present)
+                && seat.arrival == present.arrival
+                && seat.device != Device::Bot
+            {
+                seat.now = present.now;
+            }
+        }
         self.overrides = present.overrides;
         self.set_aside = present.set_aside;
         self.key_names = present.key_names;

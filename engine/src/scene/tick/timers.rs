@@ -40,18 +40,20 @@ type Sender<S> = Arc<dyn Fn(&mut SceneIn<S>, Option<NodeId>) + Send + Sync>;
 enum TimerAction<S: Space> {
     /// Calls a game's closure, whose type has this name. A snapshot cannot copy it.
     Call(Callback<S>, &'static str),
-    /// Sends an event to the timer's node, or broadcasts it if the timer has none.
-    Send(Sender<S>),
+    /// Sends an event to the timer's node, or broadcasts it if the timer has none. The function checks that the event's
+    /// type is captured, so that a snapshot does not begin to fail only once the timer has run.
+    Send(Sender<S>, fn(&mut Copier)),
     /// Destroys the timer's node.
     Destroy,
 }
 
 impl<S: Space> TimerAction<S> {
     fn send<E: Any + Clone + Send + Sync>(event: E) -> Self {
-        Self::Send(Arc::new(move |scene, node| match node {
+        let send: Sender<S> = Arc::new(move |scene, node| match node {
             Some(node) => _ = scene.send_to(node, event.clone()),
             None => scene.send(event.clone()),
-        }))
+        });
+        Self::Send(send, |copier| _ = copier.require::<E>("event"))
     }
 }
 
@@ -161,7 +163,10 @@ impl<S: Space> SceneIn<S> {
     pub(in crate::scene) fn copy_timers(&self, copier: &mut Copier) -> Timers<S> {
         let copy = |(&number, timer): (&u64, &Timer<S>)| {
             let action = match timer.action.as_ref()? {
-                TimerAction::Send(send) => TimerAction::Send(Arc::clone(send)),
+                TimerAction::Send(send, require) => {
+                    require(copier);
+                    TimerAction::Send(Arc::clone(send), *require)
+                }
                 TimerAction::Destroy => TimerAction::Destroy,
                 TimerAction::Call(..) if timer.owner.is_some_and(|owner| self.node(owner).is_none()) => {
                     return None;
@@ -199,7 +204,7 @@ impl<S: Space> SceneIn<S> {
 
             match &mut action {
                 TimerAction::Call(call, _) => call(self, TimerId { number, scene: self.id }),
-                TimerAction::Send(send) => send(self, owner),
+                TimerAction::Send(send, _) => send(self, owner),
                 TimerAction::Destroy => owner.into_iter().for_each(|owner| _ = self.destroy(owner)),
             }
             // The action may have canceled its own timer.

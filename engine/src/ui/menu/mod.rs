@@ -6,7 +6,7 @@ mod mouse;
 mod operate;
 mod response;
 
-use std::{mem, rc::Rc, sync::Arc};
+use std::{fmt, mem, rc::Rc, sync::Arc};
 
 use fanlight_render::{Color, Rect};
 
@@ -52,7 +52,7 @@ use crate::{
 ///     }
 /// });
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Menu<Id> {
     /// The seat of the only player who can use the menu, or `None` if everyone can.
     owner: Option<usize>,
@@ -68,6 +68,14 @@ pub struct Menu<Id> {
     requests: [Option<(Id, usize)>; Players::SEATS],
     /// The slider that the mouse is dragging.
     dragging: Option<Id>,
+}
+
+/// The page is left out, because a checksum reads this text and a page shows the user's language and settings.
+impl<Id: fmt::Debug> fmt::Debug for Menu<Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cursors = Vec::from_iter(self.cursors.iter().flatten());
+        f.debug_struct("Menu").field("owner", &self.owner).field("cursors", &cursors).finish_non_exhaustive()
+    }
 }
 
 impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {

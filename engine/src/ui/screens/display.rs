@@ -1,5 +1,7 @@
 //! The screen where players choose full screen, the window's size and vsync.
 
+use std::fmt;
+
 use fanlight_render::glam::{UVec2, uvec2, vec2};
 
 use super::reconnect::Reconnect;
@@ -35,11 +37,18 @@ const QUALITIES: [(Quality, &str); 3] = [
 /// # let game = test.game_mut();
 /// game.push_state(DisplayMenu::new());
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct DisplayMenu {
     /// The sizes to choose among, which have the shape of the size that the screen was opened at.
     sizes: Vec<UVec2>,
     menu: Menu<DisplayItem>,
+}
+
+/// The sizes are left out, because a checksum reads this text and must not depend on the window.
+impl fmt::Debug for DisplayMenu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DisplayMenu").field("menu", &self.menu).finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
