@@ -22,6 +22,15 @@ SMALL_BUILD: list[str] = [
 ]
 
 
+def build_flags(profile: str | None, metadata: Json) -> list[str]:
+    """Returns Cargo's flags for a browser build with `profile`, or else for the small release build."""
+    flags = ["--target", TARGET, *(["--profile", profile] if profile else SMALL_BUILD)]
+    if any(it["name"] == "rerecast" for it in metadata["packages"]):
+        # One of its hashes overflows a 32-bit `usize`. Only the low bits are used, so wrapping gives a desktop's result.
+        flags.append(f"--config=profile.{profile or 'web'}.package.rerecast.overflow-checks=false")
+    return flags
+
+
 def choose_program(programs: list[Path], package: Json) -> Path:
     """Returns the program that `cargo run` would run, or else the one with the package's name."""
     wanted = package["default_run"] or package["name"]

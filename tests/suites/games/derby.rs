@@ -143,9 +143,8 @@ fn a_tie_goes_on_until_the_next_goal_and_the_result_offers_a_rematch() {
     assert_shows(&mut test, "Ember scores!", "derby-goal.png");
     test.run(200).unwrap();
     assert!((Ball::find(&test.game().scene).unwrap().1 - Vec3::Y * 1.3).length() < 0.1);
-    test.run(98).unwrap();
     assert_shows(&mut test, "Replay", "derby-highlight.png");
-    test.run(222).unwrap();
+    test.run(320).unwrap();
     assert_shows(&mut test, "Ember wins!", "derby-result.png");
     tap(&mut test, Key::Enter);
     assert_eq!(referee(&test).map(|it| (it.stage, it.goals)), Some((Stage::Kickoff, [0, 0])));
