@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness import PAGES, BrowserTest
+from harness import PAGES, Browser, BrowserTest
 from PIL import Image, ImageChops
 
 TESTS = Path(__file__).resolve().parent.parent
@@ -106,6 +106,22 @@ class Games(BrowserTest):
 
     def test_the_other_games_start_and_draw_on_webgpu(self):
         self.draw_every_game("webgpu")
+
+    def test_outpost_s_water_and_decals_find_the_scene_s_depth_on_webgl2_as_on_webgpu(self):
+        pictures = []
+        for graphics in ("webgl2", "webgpu"):
+            browser = Browser(graphics)
+            try:
+                browser.play("outpost", "bots=2&seed=0&ticks=2100")
+                browser.wait_until("the last tick", lambda: browser.state() == "ended")
+                pictures.append(browser.picture())
+            finally:
+                browser.close()
+            pictures[-1].save(PAGES / f"outpost-depth-{graphics}.png")
+        levels = ImageChops.difference(*pictures).convert("L").histogram()
+        share = sum(levels[24:]) / sum(levels)
+        print(f"{share:.3%} of the pixels differ")
+        self.assertLess(share, 0.003)
 
     def test_a_package_has_the_licenses_of_what_is_in_it(self):
         notices = (PAGES / "arena-web/THIRD-PARTY-LICENSES.txt").read_text(encoding="utf-8")

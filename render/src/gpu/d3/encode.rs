@@ -59,6 +59,7 @@ impl SceneryTextures {
             Sampler(&self.sky.sampler),
             TextureView(&self.opaque_depths),
             TextureView(&self.occlusion),
+            Sampler(&gpu.depth_sampler),
         ];
         bind(gpu, &state_3d.layouts.scenery, resources)
     }
@@ -272,8 +273,11 @@ impl Renderer {
                 }
                 DrawStep::Billboards { batches, sheets } => {
                     let group = billboard_group.get_or_insert_with(|| {
-                        let resources =
-                            [self.pane_binding(), BindingResource::TextureView(&textures.opaque_depths)];
+                        let resources = [
+                            self.pane_binding(),
+                            BindingResource::TextureView(&textures.opaque_depths),
+                            BindingResource::Sampler(&self.gpu.depth_sampler),
+                        ];
                         bind(&self.gpu, &self.gpu.billboard_layout, resources)
                     });
                     pass.set_vertex_buffer(2, self.plan.uploader.staging.blocks[*sheets].slice(0));

@@ -60,8 +60,9 @@ impl Layouts {
         let [numbers, map] = [false, true]
             .map(|filterable| texture(TextureSampleType::Float { filterable }, TextureViewDimension::D2));
         let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
-        let [filter, compare] =
-            [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
+        let [filter, nearest, compare] =
+            [SamplerBindingType::Filtering, SamplerBindingType::NonFiltering, SamplerBindingType::Comparison]
+                .map(BindingType::Sampler);
 
         Self {
             eye: listed(&[
@@ -80,7 +81,19 @@ impl Layouts {
             )]),
             scenery: layout(
                 ShaderStages::FRAGMENT,
-                &[uniform(true), shadows, shadows, compare, map, filter, map, filter, numbers, numbers],
+                &[
+                    uniform(true),
+                    shadows,
+                    shadows,
+                    compare,
+                    map,
+                    filter,
+                    map,
+                    filter,
+                    numbers,
+                    numbers,
+                    nearest,
+                ],
             ),
             shadow_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,

@@ -34,6 +34,9 @@ pub(super) struct Gpu {
     pub(super) image_layout: wgpu::BindGroupLayout,
     /// A pane's uniform, with the depths of a 3D view's opaque meshes.
     pub(super) billboard_layout: wgpu::BindGroupLayout,
+    /// The sampler for a view's depths. WebGL2 gives zeros for a depth texture that is read with no sampler, because wgpu
+    /// leaves such a texture's own filter linear.
+    pub(super) depth_sampler: wgpu::Sampler,
     pub(super) faults: Faults,
     /// A number that no other device has in this run of the program.
     pub(super) number: u64,
@@ -72,6 +75,7 @@ impl Gpu {
 
         let faults = Faults::watch(&device);
         let [uniform_layout, image_layout, billboard_layout] = layouts(&device);
+        let depth_sampler = device.create_sampler(&wgpu::SamplerDescriptor::default());
 
         // WebGL2 needs an extension to blend into half floats, which nearly every device has.
         let floats = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba16Float);
@@ -87,6 +91,7 @@ impl Gpu {
                 FORMAT.add_srgb_suffix()
             },
             billboard_layout,
+            depth_sampler,
             instance,
             adapter,
             device,
@@ -226,7 +231,9 @@ fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 3] {
     let uniform = entry(0, wgpu::ShaderStages::VERTEX_FRAGMENT, uniform);
     let image = entry(0, wgpu::ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2Array));
     let depths = entry(1, wgpu::ShaderStages::FRAGMENT, texture(wgpu::TextureViewDimension::D2));
-    [&[uniform][..], &[image], &[uniform, depths]].map(|entries| {
+    let nearest = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering);
+    let depth_sampler = entry(2, wgpu::ShaderStages::FRAGMENT, nearest);
+    [&[uniform][..], &[image], &[uniform, depths, depth_sampler]].map(|entries| {
         device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
     })
 }

@@ -2,6 +2,7 @@
 
 // The clip z of the view's opaque meshes. It is one texel of zero if no billboard is soft.
 @group(0) @binding(1) var opaque_depths: texture_2d<f32>;
+@group(0) @binding(2) var depth_sampler: sampler;
 
 // The values that all instances of a billboard share.
 struct Sheet {
@@ -44,8 +45,8 @@ fn in_pane(in: Billboard) -> Full {
 fn as_light(in: Billboard, color: vec4f) -> vec4f {
     var opacity = in.placement.y;
     if in.placement.z > 0.0 {
-        let last = vec2i(textureDimensions(opaque_depths)) - 1;
-        let behind = textureLoad(opaque_depths, min(vec2i(in.position.xy), last), 0).x;
+        let uv = in.position.xy / vec2f(textureDimensions(opaque_depths));
+        let behind = textureSampleLevel(opaque_depths, depth_sampler, uv, 0.0).x;
         opacity *= smoothstep(0.0, 1.0, (in.placement.x - behind) * in.placement.z);
     }
 

@@ -65,6 +65,7 @@ struct Scenery {
 // The clip z of the opaque meshes, and their ambient occlusion. Each is one texel in a view that has no use for it.
 @group(3) @binding(8) var opaque_depths: texture_2d<f32>;
 @group(3) @binding(9) var screen_occlusion: texture_2d<f32>;
+@group(3) @binding(10) var depth_sampler: sampler;
 
 fn unit(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
@@ -96,10 +97,11 @@ fn sky_toward(way: vec3f, level: f32) -> vec4f {
     return light;
 }
 
-// Reads a texture that has a texel for each pixel of the view, or only one.
+// Reads a texture that has a texel for each pixel of the view, or only one. `textureLoad` cannot read depths on WebGL2.
 fn at_pixel(values: texture_2d<f32>, pixel: vec2f) -> f32 {
-    let last = min(scenery.screen.xy, vec2f(textureDimensions(values))) - 1.0;
-    return textureLoad(values, vec2i(clamp(pixel, vec2(0.0), last)), 0).x;
+    let size = vec2f(textureDimensions(values));
+    let texel = floor(clamp(pixel, vec2(0.0), min(scenery.screen.xy, size) - 1.0));
+    return textureSampleLevel(values, depth_sampler, (texel + 0.5) / size, 0.0).x;
 }
 
 // Returns how far in front of the camera the opaque surface at a pixel is, in meters.
