@@ -36,6 +36,7 @@ pub(super) struct Gpu {
     pub(super) billboard_layout: wgpu::BindGroupLayout,
     /// The sampler for a view's depths. WebGL2 gives zeros for a depth texture that is read with no sampler, because wgpu
     /// leaves such a texture's own filter linear.
+    #[cfg_attr(not(feature = "3d"), expect(dead_code))]
     pub(super) depth_sampler: wgpu::Sampler,
     pub(super) faults: Faults,
     /// A number that no other device has in this run of the program.
