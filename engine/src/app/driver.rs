@@ -9,10 +9,11 @@ use web_time::Instant;
 
 use super::{
     input_source::InputSource,
+    input_state::InputState,
     offscreen_renderer::OffscreenRenderer,
     options::Options,
     playback::{DueTicks, Playback},
-    rollback_check::{RollbackCheck, TickState},
+    rollback_check::RollbackCheck,
     space_runtime::{self, SpaceRuntime},
 };
 #[cfg(feature = "audio")]
@@ -190,7 +191,7 @@ impl<S: SpaceRuntime> Driver<S> {
 
         let before = self.rollback_check.as_mut().map(|check| check.begin_tick(game)).transpose()?;
         input_source.begin_tick(game, &self.windows)?;
-        let input = before.is_some().then(|| TickState::of(game));
+        let input = before.is_some().then(|| InputState::of(game));
         // An asset does not arrive again when its tick is run again, and nor does a step between ticks run.
         let is_break = input_source.has_delivered() || game.has_steps_between_ticks();
         if let Some(check) = self.rollback_check.as_mut().filter(|_| is_break) {

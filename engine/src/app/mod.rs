@@ -12,6 +12,7 @@ mod finish;
 mod game_window;
 mod headless;
 mod input_source;
+mod input_state;
 mod offscreen_renderer;
 mod options;
 mod outputs;

@@ -2,12 +2,12 @@
 //!
 //! Going back restores a snapshot from before the wanted tick, and runs the replay on from there.
 
+use super::input_state::InputState;
 use crate::{
     base::{error::Error, warning},
     game::{GameIn, Snapshot, SnapshotError},
     input::{
-        devices::{InputEvent, Key, Keyboard, Mouse},
-        players::Players,
+        devices::{InputEvent, Key},
         replay::{Bookmark, ReplayReader},
     },
     spatial::space::Space,
@@ -40,9 +40,7 @@ struct Keyframe<S: Space> {
     position: u64,
     snapshot: Snapshot<S>,
     bookmark: Bookmark,
-    players: Players,
-    keyboard: Keyboard,
-    mouse: Mouse,
+    input: InputState,
 }
 
 /// The ticks to run now.
@@ -115,9 +113,7 @@ impl<S: Space> Playback<S> {
         // Loads that are under way must not arrive in place of those that the game will ask for again.
         game.assets.deliver(usize::MAX);
         game.restore(&keyframe.snapshot).map_err(|cause| Error::Game(cause.into()))?;
-        game.players.copy_from(&keyframe.players);
-        game.keyboard.clone_from(&keyframe.keyboard);
-        game.mouse = keyframe.mouse;
+        keyframe.input.restore(game);
         self.position = keyframe.position;
         replay.go_back(&keyframe.bookmark)
     }
@@ -136,14 +132,9 @@ impl<S: Space> Playback<S> {
         };
 
         match game.snapshot() {
-            Ok(snapshot) => self.keyframes.push(Keyframe {
-                position,
-                snapshot,
-                bookmark,
-                players: game.players.clone(),
-                keyboard: game.keyboard.clone(),
-                mouse: game.mouse,
-            }),
+            Ok(snapshot) => {
+                self.keyframes.push(Keyframe { position, snapshot, bookmark, input: InputState::of(game) })
+            }
             Err(failure) => self.failure = Some(failure),
         }
 

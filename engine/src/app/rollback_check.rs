@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::input_state::InputState;
 use crate::{
     base::{error::Error, workers::Workers},
     game::{Fingerprint, GameIn, Snapshot},
-    input::{
-        devices::{Keyboard, Mouse},
-        players::Players,
-    },
+    input::players::Players,
     scene::{NodeId, ObjectId},
     spatial::space::Space,
 };
@@ -18,7 +16,7 @@ pub(super) struct RollbackCheck<S: Space> {
     depth: usize,
     /// The oldest tick is first.
     ticks: VecDeque<PastTick<S>>,
-    /// What snapshots left out at the start of this tick.
+    /// The objects and the resources that snapshots left out at the start of this tick.
     left_out: LeftOut,
 }
 
@@ -27,26 +25,14 @@ pub(super) struct RollbackCheck<S: Space> {
 type LeftOut = BTreeSet<(NodeId, Option<ObjectId>)>;
 
 /// A tick that has been run, with all that is needed to run it again.
-pub(super) struct PastTick<S: Space> {
+struct PastTick<S: Space> {
     before: Snapshot<S>,
-    input: TickState,
+    /// The input at the start of the tick.
+    input: InputState,
     /// The players once a replay has set the bots' actions. Without a replay, the bots decide again.
     replayed: Option<Players>,
     after: Fingerprint,
     left_out: LeftOut,
-}
-
-/// The input at the start of a tick.
-pub(super) struct TickState {
-    players: Players,
-    keyboard: Keyboard,
-    mouse: Mouse,
-}
-
-impl TickState {
-    pub(super) fn of<S: Space>(game: &GameIn<S>) -> Self {
-        Self { players: game.players.clone(), keyboard: game.keyboard.clone(), mouse: game.mouse }
-    }
 }
 
 impl<S: Space> RollbackCheck<S> {
@@ -59,7 +45,7 @@ impl<S: Space> RollbackCheck<S> {
     pub(super) fn begin_tick(&mut self, game: &mut GameIn<S>) -> Result<Snapshot<S>, Error> {
         let snapshot = game.snapshot().map_err(|cause| Error::Game(cause.into()))?;
         if self.ticks.back().is_some_and(|last| game.first_difference(&last.after).is_some()) {
-            self.ticks.clear();
+            self.forget();
         }
         self.left_out = game.left_out().collect();
         Ok(snapshot)
@@ -75,7 +61,7 @@ impl<S: Space> RollbackCheck<S> {
         &mut self,
         game: &mut GameIn<S>,
         workers: &Workers,
-        (before, input, replayed): (Snapshot<S>, TickState, Option<Players>),
+        (before, input, replayed): (Snapshot<S>, InputState, Option<Players>),
         mut after_each: impl FnMut(&mut GameIn<S>),
     ) -> Result<(), Error> {
         game.catch_up();
@@ -94,9 +80,7 @@ impl<S: Space> RollbackCheck<S> {
         game.was_restored = false;
         let mut is_comparable = true;
         for PastTick { input, replayed, after, left_out, .. } in &self.ticks {
-            game.players.copy_from(&input.players);
-            game.keyboard.clone_from(&input.keyboard);
-            game.mouse = input.mouse;
+            input.restore(game);
             game.open_menus.clear();
             game.has_changed_state = false;
 
@@ -108,7 +92,7 @@ impl<S: Space> RollbackCheck<S> {
             after_each(game);
 
             is_comparable &= *left_out == game.left_out().collect();
-            if let Some(part) = game.first_difference(after).filter(|_| is_comparable) {
+            if is_comparable && let Some(part) = game.first_difference(after) {
                 return Err(Error::Rollback { tick: game.ticks(), part });
             }
         }

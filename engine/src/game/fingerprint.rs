@@ -16,11 +16,10 @@ use crate::{
 };
 
 /// A hash of each part of a game's state, in a fixed order.
-#[derive(PartialEq)]
 pub(crate) struct Fingerprint(Vec<(Part, u64)>);
 
 /// A part of a game, with the name of its type.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Part {
     Clock,
     State(&'static str),

@@ -171,7 +171,7 @@ impl<S: Space> GameIn<S> {
     /// Puts the game back as it was when `snapshot` was taken. No hook of an object or a state runs. Handles from then work
     /// again, and those that were made later must be dropped.
     ///
-    /// What belongs to the user stays as it is: bindings, volumes, the language, the window, and the buttons that are held.
+    /// The user's bindings, volumes, language, window and held buttons are not restored.
     ///
     /// # Errors
     /// During a tick, or if the snapshot is of another game.

@@ -50,7 +50,7 @@ reflect!(
     blank: Self::new(3.0),
 );
 
-/// What a [`NavAgent`] did in the last tick.
+/// The progress of a [`NavAgent`] toward its goal, as of the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NavStatus {

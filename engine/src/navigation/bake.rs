@@ -113,7 +113,7 @@ fn colliders(
         Vec::from_iter(fixtures.filter(|(node, _)| !Terrain::is_fixture_node(*node)).chain(terrains));
 
     all.retain(|(node, fixture)| {
-        let moves = std::iter::successors(Some(*node), |node| node.parent()).any(is_mover);
+        let moves = node.lineage().any(is_mover);
         node.is_effectively_active()
             && !moves
             && !fixture.is_sensor

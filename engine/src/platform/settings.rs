@@ -36,9 +36,11 @@ pub struct SettingsError {
 /// returns one in the user's config folder. The type of the settings must implement serde's `Serialize` and
 /// `Deserialize`.
 ///
-/// Saving replaces the file atomically, so a crash leaves either the old file or the new one.  A file that cannot be
-/// loaded is never overwritten, so that its owner can repair it. If such a file is of an older version, a save first
-/// copies it to a name such as `scores.version-1.1.ron`, and then replaces it. Comments that someone has typed in the file are kept.
+/// Saving replaces the file atomically, so a crash leaves either the old file or the new one. Comments that someone has
+/// typed in the file are kept.
+///
+/// A file that cannot be loaded is never lost, so that its owner can repair it. If such a file is of an older version, a save
+/// first copies it to a name such as `scores.version-1.1.ron`, and then replaces it. Otherwise the save fails.
 ///
 /// ```
 /// # let mut test = fanlight::testing::Headless::default();

@@ -1,17 +1,10 @@
 //! Derby, played by bots and by keys.
 
 use derby::{Ball, Car, Counts, Referee, Rules, Stage, Team};
-use fanlight::{
-    d3::*,
-    prelude::*,
-    testing::{Golden, Headless3d},
-};
+use fanlight::{d3::*, prelude::*, testing::Headless3d};
 
-use super::FADE;
-use crate::{
-    programs::{DERBY, succeed},
-    support::golden_path,
-};
+use super::{FADE, assert_shows};
+use crate::programs::{DERBY, succeed};
 
 fn open(counts: Option<(usize, usize)>, seconds: u32, configure: impl FnOnce(&mut Options)) -> Headless3d {
     let mut options = Options::default();
@@ -48,13 +41,6 @@ fn tap(test: &mut Headless3d, key: Key) {
     test.run(1).unwrap();
     test.release(key);
     test.run(FADE).unwrap();
-}
-
-#[track_caller]
-fn assert_shows(test: &mut Headless3d, text: &str, golden: &str) {
-    let shown = test.text().unwrap();
-    assert!(shown.contains(text), "{shown}");
-    Golden::new(golden_path(golden)).with_tolerance(24, 0.02).assert(&test.screenshot().unwrap());
 }
 
 #[test]

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use fanlight::{
     prelude::*,
-    testing::{Golden, Headless},
+    testing::{Golden, Headless, Headless3d},
 };
 
 pub(crate) use self::derby::replay_derby;
@@ -72,4 +72,12 @@ fn run_until(test: &mut Headless, most_ticks: u64, mut has_happened: impl FnMut(
 fn assert_golden(test: &mut Headless, name: &str) {
     test.resize(uvec2(800, 450));
     Golden::new(golden_path(name)).assert(&test.screenshot().unwrap());
+}
+
+/// Checks the words and the picture of a 3D game.
+#[track_caller]
+fn assert_shows(test: &mut Headless3d, text: &str, golden: &str) {
+    let shown = test.text().unwrap();
+    assert!(shown.contains(text), "{shown}");
+    Golden::new(golden_path(golden)).with_tolerance(24, 0.02).assert(&test.screenshot().unwrap());
 }

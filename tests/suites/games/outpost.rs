@@ -1,17 +1,10 @@
 //! Outpost, played by bots and by keys.
 
-use fanlight::{
-    d3::*,
-    prelude::*,
-    testing::{Golden, Headless3d},
-};
+use fanlight::{d3::*, prelude::*, testing::Headless3d};
 use outpost::{Beacon, Counts, Hero, Raider, Rules, Siege, Stage};
 
-use super::FADE;
-use crate::{
-    programs::{OUTPOST, succeed},
-    support::golden_path,
-};
+use super::{FADE, assert_shows};
+use crate::programs::{OUTPOST, succeed};
 
 fn open(counts: Option<(usize, usize)>, waves: u32, seed: u64) -> Headless3d {
     let mut options = Options::default();
@@ -38,13 +31,6 @@ fn hold(test: &mut Headless3d, key: Key, ticks: u64) {
     test.run(ticks).unwrap();
     test.release(key);
     test.run(FADE).unwrap();
-}
-
-#[track_caller]
-fn assert_shows(test: &mut Headless3d, text: &str, golden: &str) {
-    let shown = test.text().unwrap();
-    assert!(shown.contains(text), "{shown}");
-    Golden::new(golden_path(golden)).with_tolerance(24, 0.02).assert(&test.screenshot().unwrap());
 }
 
 /// Plays until the battle is won or lost, checking that nobody is in a wall or under the ground.

@@ -221,8 +221,8 @@ impl<'a, S: Space> Binder<'a, S> {
         let start = self.scene.node(self.node).filter(|start| start.find(node_path).is_none())?;
         let bone = start.named(node_path.rsplit('/').next()?)?;
 
-        let lineage = std::iter::successors(Some(bone), |node| node.parent());
-        let mut names = Vec::from_iter(lineage.take_while(|node| node.id() != self.node).map(NodeIn::name));
+        let mut names =
+            Vec::from_iter(bone.lineage().take_while(|node| node.id() != self.node).map(NodeIn::name));
         names.reverse();
         Some(format!("{}:{setting}", names.join("/")))
     }

@@ -106,8 +106,7 @@ impl RootBone {
             bone.ok_or_else(|| unknown("bone", &settings.bone, top.descendants().map(NodeIn::name)))?;
 
         let mut parent = Affine3A::IDENTITY;
-        let ancestors = std::iter::successors(bone.parent(), |above| above.parent());
-        for above in ancestors.take_while(|above| above.id() != node) {
+        for above in bone.lineage().skip(1).take_while(|above| above.id() != node) {
             parent = matrix(above).ok_or("root motion is for 3D")? * parent;
         }
         matrix(top).ok_or("root motion is for 3D")?;
@@ -237,6 +236,5 @@ fn matrix<S: Space>(node: NodeIn<S>) -> Option<Affine3A> {
 
 /// Converts an offset from the space of a 3D node to the world.
 pub(super) fn offset_in_world<S: Space>(node: NodeIn<S>, offset: Vec3) -> Vec3 {
-    let lineage = std::iter::successors(Some(node), |node| node.parent());
-    lineage.filter_map(matrix).fold(offset, |offset, matrix| matrix.transform_vector3(offset))
+    node.lineage().filter_map(matrix).fold(offset, |offset, matrix| matrix.transform_vector3(offset))
 }

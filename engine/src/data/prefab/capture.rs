@@ -82,8 +82,7 @@ pub(super) fn capture<S: Space>(
         referenced = this.amendments.referenced;
         let known = referenced.len();
         let is_left_out = |node: NodeIn<S>| this.amendments.is_saved.get(&node.id()) == Some(&false);
-        let can_be_added =
-            |node: &NodeIn<S>| std::iter::successors(Some(*node), |it| it.parent()).any(is_left_out);
+        let can_be_added = |node: &NodeIn<S>| node.lineage().any(is_left_out);
         referenced
             .extend(strays.iter().map(|(_, stray)| *stray).filter(can_be_added).map(|stray| stray.id()));
         if referenced.len() > known {

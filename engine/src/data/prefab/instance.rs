@@ -291,8 +291,7 @@ impl Instance {
     /// or object has no owner.
     fn owner<S: Space>(scene: &SceneIn<S>, binding: &Binding) -> Option<(Handle<Self>, PropertyKey)> {
         let node = scene.node(binding.target)?;
-        let handle =
-            std::iter::successors(Some(node), |it| it.parent()).find_map(|it| it.handles::<Self>().next())?;
+        let handle = node.lineage().find_map(|it| it.handles::<Self>().next())?;
         let this = scene.get(handle)?;
         let number = this.number_of(node.id()).filter(|&number| this.is_intact(scene, number))?;
 

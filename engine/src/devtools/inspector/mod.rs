@@ -6,7 +6,7 @@
 mod paint;
 mod rows;
 
-use std::{iter, mem};
+use std::mem;
 
 use fanlight_render::glam::{UVec2, Vec2};
 use rustc_hash::FxHashSet;
@@ -260,7 +260,7 @@ impl Inspector {
         self.select(node.id());
 
         // Unfold the node's ancestors, and scroll its row to the middle of the tree.
-        self.unfolded.extend(iter::successors(node.parent(), |it| it.parent()).map(|it| it.id()));
+        self.unfolded.extend(node.lineage().skip(1).map(|it| it.id()));
         let row = self.tree(scene).position(|(other, _)| other.id() == node.id())?;
         self.scroll[TREE] = row.saturating_sub(Panel::new(windows[0]).rows[TREE] / 2);
         Some(())

@@ -133,7 +133,7 @@ pub(super) fn written<S: Space>(scene: &SceneIn<S>, node: NodeId, mut value: Val
 /// Returns the path of names from one node to another, or `None` if it would lead down through a node with no name.
 fn relative_path<S: Space>(scene: &SceneIn<S>, from: NodeId, to: NodeId) -> Option<String> {
     let [from, to] =
-        [from, to].map(|node| Vec::from_iter(iter::successors(scene.node(node), |it| it.parent())));
+        [from, to].map(|node| Vec::from_iter(scene.node(node).into_iter().flat_map(|node| node.lineage())));
     let shared =
         from.iter().rev().zip(to.iter().rev()).take_while(|(one, other)| one.id() == other.id()).count();
 

@@ -381,7 +381,7 @@ fn default_name(translator: &Translator, seat: usize, device: Device) -> Arc<str
 impl Players {
     /// Takes the seats and the actions of `earlier`, and keeps the user's bindings, language and keyboard layout.
     ///
-    /// What a person is holding stays held, so that it is not pressed again in the next tick.
+    /// Each person's actions keep their present values, so that a held button is not pressed again in the next tick.
     pub(crate) fn restore(&mut self, earlier: Self) {
         let present = std::mem::replace(self, earlier);
         for (seat, present) in self.seats.iter_mut().zip(present.seats) {

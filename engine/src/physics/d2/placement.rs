@@ -7,7 +7,7 @@ use fanlight_render::{
 };
 use rapier2d::prelude::{Pose, Rotation};
 
-use super::shared::lineage::{ROUNDING, lineage};
+use super::shared::lineage::ROUNDING;
 use crate::scene::{Node, NodeMut};
 
 /// Splits a node's world matrix into a pose and a residual, which is the scale, skew and mirroring inside that pose.
@@ -15,7 +15,7 @@ pub(super) fn split(node: Node) -> (Pose, Mat2) {
     let world = node.world_matrix();
 
     // Mirroring a node from left to right must not turn its body upside down.
-    let facing: f32 = lineage(node).map(|node| node.scale().x.signum()).product();
+    let facing: f32 = node.lineage().map(|node| node.scale().x.signum()).product();
     let along = (world.matrix2.x_axis * facing).normalize_or(Vec2::X);
     let pose = Pose::from_parts(world.translation, Rotation::from_cos_sin_unchecked(along.x, along.y));
     (pose, matrix(&pose).matrix2.transpose() * world.matrix2)

@@ -7,10 +7,7 @@ use fanlight_render::{
 };
 use rapier3d::prelude::Pose;
 
-use super::{
-    dimension::linear,
-    shared::lineage::{ROUNDING, lineage},
-};
+use super::{dimension::linear, shared::lineage::ROUNDING};
 use crate::scene::{Node3d, NodeMut3d};
 
 /// Splits a node's world matrix into a pose and a residual, which is the scale, skew and mirroring inside that pose.
@@ -18,7 +15,7 @@ pub(super) fn split(node: Node3d) -> (Pose, Mat3A) {
     let world = node.world_matrix();
 
     // Mirroring a node must not turn its body round.
-    let facing: Vec3 = lineage(node).map(|node| node.scale().signum()).product();
+    let facing: Vec3 = node.lineage().map(|node| node.scale().signum()).product();
     let Transform3d { position, rotation, .. } =
         Transform3d::from_matrix(&(world * Affine3A::from_scale(facing)));
     (Pose::from_parts(position, rotation), Mat3A::from_quat(rotation).transpose() * world.matrix3)

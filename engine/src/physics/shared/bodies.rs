@@ -8,7 +8,7 @@ use super::{
     Body,
     body::Push,
     dimension::{self, Linear, Matrix, Node, Pose, Scene, Spin, Transform, Vector, rapier},
-    lineage::{ROUNDING, lineage},
+    lineage::ROUNDING,
     placement,
     world::World,
 };
@@ -28,7 +28,6 @@ pub(super) struct MirroredBody {
     /// The scale, skew and mirroring of the node. A pose cannot hold them, so they go into the body's shapes.
     pub(super) residual: Linear,
     snapshot: NodeSnapshot,
-    /// Whether the body has been given a mass of 1 because its fixtures weigh nothing.
     /// The mass and the moment of inertia that the body has besides those of its fixtures.
     added: [f32; 2],
 }
@@ -80,7 +79,7 @@ impl Bodies {
 
     /// Returns the body that `node` is part of: the nearest one on the node or an ancestor.
     pub(super) fn at_or_above(&self, node: Node) -> Option<&MirroredBody> {
-        lineage(node).find_map(|node| self.on(node.id()))
+        node.lineage().find_map(|node| self.on(node.id()))
     }
 
     /// Adds new bodies to rapier, and passes on the settings and placements of those that may have changed.

@@ -8,7 +8,7 @@ use super::{
     Body, Joint, JointKind,
     bodies::Bodies,
     dimension::{self, JointAxesMask, JointAxis, Node, Pose, Scene, Space, Spin, Vector, rapier},
-    lineage::{lineage, within},
+    lineage::within,
     placement,
     world::World,
 };
@@ -247,7 +247,7 @@ fn resolve(
             point: Space::origin(&within(node, body.node, body.residual)),
         }),
         // A body that has only just been spawned is not to be taken for the world.
-        None if lineage(node).any(|node| node.get::<Body>().is_some()) => None,
+        None if node.lineage().any(|node| node.get::<Body>().is_some()) => None,
         None => Some(JointEnd { body: world.ground, base: placement::split(node).0, point: Vector::ZERO }),
     };
     let ends = [

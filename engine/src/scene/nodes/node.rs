@@ -47,6 +47,11 @@ impl<'a, S: Space> NodeIn<'a, S> {
         self.scene.node_id(self.index)
     }
 
+    /// Iterates over the node and its ancestors, upward.
+    pub(crate) fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
     /// Whether the node is `top`, or is below it.
     pub(crate) fn is_within(self, top: NodeId) -> bool {
         self.scene.node_index(top.into()).is_some_and(|top| self.scene.tree.is_within(self.index, top))

@@ -30,7 +30,7 @@ pub(super) enum PassKind {
     DepthOfView(ViewTarget),
     /// The depths of a view's opaque meshes, for shaders to read.
     OpaqueDepths(ViewTarget),
-    /// Those depths, with the layers and the normals that decals read.
+    /// The depths of a view's opaque meshes, with the layers and the normals that decals read.
     Receivers(ViewTarget),
     Shadows,
 }

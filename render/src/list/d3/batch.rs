@@ -41,7 +41,7 @@ pub(crate) enum Role {
     Mesh,
     /// A patch of terrain, in the first layer that it has.
     Ground,
-    /// The same patch in the later layer with this number, which is blended over the earlier ones by its weight.
+    /// A patch of terrain in the layer with this number, which is blended over the patch's earlier layers by its weight.
     Coat(u8),
     /// A box that is projected onto the opaque surfaces within it, once all of those are painted.
     Decal,

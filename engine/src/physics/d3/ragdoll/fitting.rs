@@ -48,10 +48,11 @@ pub(super) fn fit(scene: &Scene3d, model: Node3d) -> (Vec<NodeId>, Vec<RagdollPa
     let mut bones = gather(scene, model);
     let numbers: FxHashMap<_, _> =
         bones.iter().enumerate().map(|(number, bone)| (bone.node.id(), number)).collect();
-    let parents = Vec::from_iter(bones.iter().map(|bone| {
-        std::iter::successors(bone.node.parent(), |node| node.parent())
-            .find_map(|node| numbers.get(&node.id()).copied())
-    }));
+    let parents = Vec::from_iter(
+        bones
+            .iter()
+            .map(|bone| bone.node.lineage().skip(1).find_map(|node| numbers.get(&node.id()).copied())),
+    );
 
     // Children come last, so a finger's vertices can be handed all the way up to the hand.
     let span = |points: &[Vec3]| Aabb::around(points.iter().copied()).map_or(0.0, |it| it.size().length());

@@ -14,7 +14,6 @@ use crate::{
     physics::d3::{
         Body, Joint,
         dimension::{hinge_angle, hinge_rotation, rotation_from_x_to, spin_of},
-        shared::lineage::lineage,
     },
     scene::{Handle, Node3d, NodeId, Scene3d},
     spatial::collision::{Placed, WorldCollider3d},
@@ -172,7 +171,8 @@ impl Ragdoll {
             })
         };
 
-        let fixtures = scene.node(own).into_iter().flat_map(lineage).flat_map(|node| node.handles());
+        let fixtures =
+            scene.node(own).into_iter().flat_map(|node| node.lineage()).flat_map(|node| node.handles());
         for fixture in Vec::from_iter(fixtures.filter(is_own)) {
             if let Some(Fixture3d { collider, .. }) = scene.get_mut(fixture) {
                 self.spared.push((fixture, collider.mask & self.layers));
@@ -188,7 +188,7 @@ impl Ragdoll {
     /// Returns the part that a bone hangs from: that of its nearest ancestor, or else the first part. Some skeletons have
     /// the legs beside the spine, under a bone that moves no vertices.
     fn part_above(&self, bone: Node3d) -> Option<&RagdollPart> {
-        let ancestor = lineage(bone).skip(1).find_map(|node| self.part(node.id()));
+        let ancestor = bone.lineage().skip(1).find_map(|node| self.part(node.id()));
         ancestor.or(self.parts.first().filter(|first| first.bone != bone.id()))
     }
 
