@@ -42,8 +42,8 @@
 //! In 2D, y points down and angles are in radians, clockwise. Time is in seconds.
 
 // Each folder is a layer, and may use only the layers before it in this order: base, platform, assets, language,
-// spatial, scene, data, objects, import, input, views, game, physics, navigation, audio, ui, devtools, app, testing. Code in the
-// crate imports from the owning module, never from the exports below.
+// spatial, scene, data, objects, import, input, views, game, physics, navigation, audio, ui, saves, online, devtools, app,
+// testing. Code in the crate imports from the owning module, never from the exports below.
 mod app;
 mod assets;
 #[cfg(feature = "audio")]
@@ -61,6 +61,8 @@ mod objects;
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
 mod physics;
 mod platform;
+#[cfg(feature = "saves")]
+mod saves;
 mod scene;
 mod spatial;
 pub mod testing;
@@ -81,6 +83,8 @@ pub use self::import::tiled::{MapWorld, WorldMap};
 pub use self::physics::d2::{Body, Character, Joint, JointKind, Physics, Touch};
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
 pub use self::physics::{BodyKind, Drive, Motor, PhysicsCounts};
+#[cfg(feature = "saves")]
+pub use self::saves::{SaveFormat, SavedAsset, SavedFunction, SavedGame, SavedGameError};
 pub use self::{
     app::{App, Options, Windows},
     assets::{Asset, AssetError, AssetFile, AssetSource, Assets, Load, LoadProgress, Loadable, Loading},

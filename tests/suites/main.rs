@@ -13,6 +13,7 @@ mod fanout;
 mod games;
 mod physics;
 mod programs;
+mod saves;
 mod scene;
 mod snapshots;
 mod support;

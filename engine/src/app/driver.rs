@@ -56,7 +56,7 @@ pub(crate) struct Driver<S: SpaceRuntime> {
     /// The window and the pixel where the mouse last was, for an inspector that is opened later.
     pointer: Option<(usize, Vec2)>,
     /// The number of ticks after which the run stops, from `--ticks`.
-    last_tick: Option<u64>,
+    pub(super) last_tick: Option<u64>,
 }
 
 impl<S: SpaceRuntime> Driver<S> {
@@ -69,6 +69,7 @@ impl<S: SpaceRuntime> Driver<S> {
         space_runtime::install(&mut game);
         game.window_size = options.size;
         game.window.title = title.into();
+        game.origins.title = title.into();
         game.window.is_fullscreen = options.fullscreen;
         game.window.size = options.size;
         game.window.vsync = options.gpu.vsync;
@@ -121,6 +122,8 @@ impl<S: SpaceRuntime> Driver<S> {
 
     /// Ends every state, which is where a game saves.
     pub(crate) fn shut_down(&mut self) -> Result<(), Error> {
+        #[cfg(feature = "saves")]
+        self.end_saves(|_| None);
         self.game.shut_down();
         self.input_source.save_bindings(&self.game);
         self.game.check()
@@ -180,20 +183,25 @@ impl<S: SpaceRuntime> Driver<S> {
 
     /// Runs one tick, with its input, sound and audit.
     fn run_tick(&mut self) -> Result<(), Error> {
+        self.start_saves(None);
         self.catch_up();
         if let Some((playback, replay)) = self.playback.as_mut().zip(self.input_source.replay.as_mut()) {
             playback.begin_tick(&mut self.game, replay);
         }
         let Self { game, input_source, stats, .. } = self;
         game.check()?;
-        game.reload_assets();
+        let has_reloaded = game.reload_assets();
         age_text_caches();
 
         let before = self.rollback_check.as_mut().map(|check| check.begin_tick(game)).transpose()?;
         input_source.begin_tick(game, &self.windows)?;
         let input = before.is_some().then(|| InputState::of(game));
-        // An asset does not arrive again when its tick is run again, and nor does a step between ticks run.
-        let is_break = input_source.has_delivered() || game.has_steps_between_ticks();
+        // An asset does not arrive again when its tick is run again, and nor does a step between ticks run. The
+        // inspector may have changed anything.
+        let is_break = input_source.has_delivered()
+            || has_reloaded
+            || game.has_steps_between_ticks()
+            || self.diagnostics.is_some();
         if let Some(check) = self.rollback_check.as_mut().filter(|_| is_break) {
             check.forget();
         }

@@ -28,8 +28,14 @@ pub(super) fn finish<S: SpaceRuntime>(
 
     driver.stats.checksum = options.stats.is_some().then(|| driver.game.checksum());
     let last_frame = wants_last_frame(options).then(|| driver.screenshot(&mut offscreen));
+    #[cfg(feature = "saves")]
+    let saved = options.save_game.as_ref().map(|path| driver.game.save_file(path));
+    #[cfg(feature = "saves")]
+    driver.end_saves(|driver| driver.screenshot(&mut offscreen).ok());
     // This is where a game saves, so a screenshot that has failed must not prevent it.
     driver.shut_down()?;
+    #[cfg(feature = "saves")]
+    saved.transpose().map_err(|error| Error::Game(error.into()))?;
 
     outputs::check_against_assets(options, &driver.game.assets)?;
     if let Some((image, path)) = last_frame.transpose()?.zip(options.screenshot.as_ref()) {

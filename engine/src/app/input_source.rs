@@ -13,7 +13,7 @@ use crate::{
         players::{BindingsFile, Seating},
         replay::{ReplayHeader, ReplayReader, ReplayWriter, TickInput},
     },
-    platform::target::RenderTarget,
+    platform::{IS_BROWSER, target::RenderTarget},
     spatial::space::Space,
 };
 
@@ -67,6 +67,12 @@ impl InputSource {
         // A tick that is run again must not save a score again.
         game.origins.config_folder =
             options.config_folder.clone().filter(|_| options.check_rollback.is_none());
+        let data_folder = options.data_folder.as_ref().or(options.config_folder.as_ref());
+        game.origins.save_folder =
+            data_folder.filter(|_| options.check_rollback.is_none()).map(|it| it.join("saves"));
+        game.origins.is_repeatable = options.record.is_some();
+        game.origins.takes_pictures = !game.origins.is_repeatable && !IS_BROWSER;
+
         let file = game.settings_file("bindings", BindingsFile::VERSION);
         input_source.bindings = Some(BindingsFile::open(file, &mut game.players));
 

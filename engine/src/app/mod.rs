@@ -21,6 +21,7 @@ mod playback;
 mod program;
 mod reporting;
 mod rollback_check;
+mod saving;
 mod space_runtime;
 mod stepper;
 mod tick_pacer;

@@ -29,7 +29,7 @@ pub struct Options {
     /// Run with no window and no real-time pacing, drawing only the frames asked for
     #[arg(long)]
     pub headless: bool,
-    /// Stop after N ticks
+    /// Stop after N ticks, which count from the start of the original game after --load-game
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
     /// Write the last frame as a PNG file
@@ -84,6 +84,14 @@ pub struct Options {
     /// Play a recording back, with its own seed, and stop where it does
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
+    /// Save the game at exit
+    #[cfg(feature = "saves")]
+    #[arg(long, value_name = "FILE")]
+    pub save_game: Option<PathBuf>,
+    /// Start from a saved game
+    #[cfg(feature = "saves")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "replay"])]
+    pub load_game: Option<PathBuf>,
     /// Write counts and timings as JSON at exit
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
@@ -94,6 +102,11 @@ pub struct Options {
     /// config folder for a game of its title, and a test keeps no settings.
     #[arg(skip)]
     pub config_folder: Option<PathBuf>,
+    /// The folder whose subfolder `saves` has the saved games. With `None`, the default, that is the
+    /// [`config_folder`](Self::config_folder) if one is set. Otherwise an [`App`](super::App) uses the system's data folder
+    /// for a game of its title, and a test keeps no saved games.
+    #[arg(skip)]
+    pub data_folder: Option<PathBuf>,
 }
 
 /// How many windows a game has.
@@ -144,7 +157,12 @@ impl Default for Options {
             check_rollback: None,
             record: None,
             replay: None,
+            #[cfg(feature = "saves")]
+            save_game: None,
+            #[cfg(feature = "saves")]
+            load_game: None,
             stats: None,
+            data_folder: None,
             gpu: GpuOptions::default(),
             config_folder: None,
         }

@@ -109,10 +109,13 @@ impl<S: Playable> AppIn<S> {
         S::launch(self, Box::new(setup))
     }
 
-    /// Gives the options the system's config folder for a game of this title, unless they have a folder.
+    /// Gives the options the system's folders for a game of this title, unless they have a config folder.
     fn find_config_folder(&mut self) {
-        let system_folder = || files::config_folder(&self.title);
-        self.options.config_folder = self.options.config_folder.take().or_else(system_folder);
+        if self.options.config_folder.is_none() {
+            self.options.config_folder = files::config_folder(&self.title);
+            self.options.data_folder =
+                self.options.data_folder.take().or_else(|| files::data_folder(&self.title));
+        }
     }
 
     /// Does the work of [`try_run`](Self::try_run). Only [`Playable::launch`] calls it.
@@ -144,6 +147,8 @@ impl<S: Playable> AppIn<S> {
         if let Some(tag) = &options.language {
             driver.game.find_language(tag).map_err(Error::Game)?;
         }
+        #[cfg(feature = "saves")]
+        driver.load_first_game(&options)?;
         outputs::check_against_assets(&options, &driver.game.assets)?;
 
         if options.headless {
@@ -173,6 +178,7 @@ fn run_headless<S: Playable>(
     driver.start(termination)?;
     while !driver.is_done() && !termination.is_requested() {
         driver.tick()?;
+        driver.take_save_picture(|driver| driver.screenshot(&mut offscreen).ok());
     }
 
     finish(options, driver, offscreen, termination)

@@ -40,13 +40,9 @@ impl<S: Space> RollbackCheck<S> {
         Self { depth: depth.into(), ticks: VecDeque::new(), left_out: LeftOut::new() }
     }
 
-    /// Takes the snapshot from before a tick. The earlier ticks are forgotten if the game has changed since the last one,
-    /// as the inspector or a hot reload may change it.
+    /// Takes the snapshot from before a tick.
     pub(super) fn begin_tick(&mut self, game: &mut GameIn<S>) -> Result<Snapshot<S>, Error> {
         let snapshot = game.snapshot().map_err(|cause| Error::Game(cause.into()))?;
-        if self.ticks.back().is_some_and(|last| game.first_difference(&last.after).is_some()) {
-            self.forget();
-        }
         self.left_out = game.left_out().collect();
         Ok(snapshot)
     }
@@ -76,14 +72,34 @@ impl<S: Space> RollbackCheck<S> {
             self.ticks.pop_front();
         }
 
+        // Comparing is slow, so the ticks before the last are compared only to find where a difference began.
+        let last = self.ticks.len() - 1;
+        let outcome = self.run_again(game, workers, last, &mut after_each);
+        let is_comparable =
+            outcome.or_else(|late| self.run_again(game, workers, 0, &mut after_each).and(Err(late)))?;
+        if !is_comparable {
+            self.forget();
+        }
+        Ok(())
+    }
+
+    /// Runs every kept tick again, and compares the results from the tick at index `first_compared` on. Returns whether
+    /// they could be compared.
+    fn run_again(
+        &self,
+        game: &mut GameIn<S>,
+        workers: &Workers,
+        first_compared: usize,
+        after_each: &mut impl FnMut(&mut GameIn<S>),
+    ) -> Result<bool, Error> {
         game.restore(&self.ticks[0].before).map_err(|cause| Error::Game(cause.into()))?;
         game.was_restored = false;
+
         let mut is_comparable = true;
-        for PastTick { input, replayed, after, left_out, .. } in &self.ticks {
+        for (index, PastTick { input, replayed, after, left_out, .. }) in self.ticks.iter().enumerate() {
             input.restore(game);
             game.open_menus.clear();
             game.has_changed_state = false;
-
             game.tick(workers, |game| match replayed {
                 Some(players) => game.players.copy_from(players),
                 None => game.players.read_pilots(),
@@ -92,14 +108,13 @@ impl<S: Space> RollbackCheck<S> {
             after_each(game);
 
             is_comparable &= *left_out == game.left_out().collect();
-            if is_comparable && let Some(part) = game.first_difference(after) {
+            if is_comparable
+                && index >= first_compared
+                && let Some(part) = game.first_difference(after)
+            {
                 return Err(Error::Rollback { tick: game.ticks(), part });
             }
         }
-
-        if !is_comparable {
-            self.forget();
-        }
-        Ok(())
+        Ok(is_comparable)
     }
 }

@@ -117,6 +117,7 @@ impl<S: SpaceRuntime> Stepper<S> for OffscreenStepper<S> {
                 break;
             }
             self.driver.tick()?;
+            self.driver.take_save_picture(|driver| driver.screenshot(&mut self.offscreen).ok());
         }
 
         self.driver.game.check()

@@ -50,6 +50,9 @@ impl TickPacer {
         let ticks_before = driver.stats.ticks;
         while !driver.is_done() && self.clock.take_tick(driver.game.tick_rate()) {
             driver.tick()?;
+            if driver.wants_save_picture() {
+                break;
+            }
         }
 
         Ok(driver.stats.ticks > ticks_before)

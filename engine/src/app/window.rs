@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fanlight_render::glam::Vec2;
+use fanlight_render::{Offscreen, glam::Vec2};
 use web_time::Instant;
 use winit::{
     application::ApplicationHandler,
@@ -149,6 +149,21 @@ impl<S: SpaceRuntime> WindowedApp<S> {
         })
     }
 
+    /// Paints the picture that a saved game is waiting for, if any is, with the windows' own device.
+    fn take_save_picture(&mut self) {
+        let Some(windows) = &mut self.windows else { return };
+        self.driver.take_save_picture(|driver| {
+            let mut picture = None;
+            let painted = windows.paint(|_, WindowDevice { renderer, .. }| {
+                let target = Offscreen::new(renderer, driver.windows[0])?;
+                driver.paint(0, target.begin_frame(renderer)?, 1.0)?;
+                picture = Some(target.read(renderer)?);
+                Ok(true)
+            });
+            painted.ok().and(picture)
+        });
+    }
+
     /// Runs the ticks that are due, asks for the next frame, and lets the loop sleep until the next tick.
     fn idle(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         // A browser slows the timers of a hidden page to a crawl, so there a game that cannot be seen stands still.
@@ -163,7 +178,9 @@ impl<S: SpaceRuntime> WindowedApp<S> {
         }
 
         let is_silent = self.last_redraw.elapsed() > LONGEST_SILENCE;
+        self.take_save_picture();
         let ticked = self.pacer.run_ticks(&mut self.driver)?;
+        self.take_save_picture();
         #[cfg(feature = "gamepads")]
         if let Some(windows) = &mut self.windows {
             windows

@@ -318,6 +318,17 @@ impl Assets {
         self.library().by_address.get(&address).map(|entry| entry.name().into())
     }
 
+    /// Returns every living asset of type `T` with its name, in the order they were loaded.
+    #[cfg(feature = "saves")]
+    pub(crate) fn living<T: Loadable>(&self) -> Vec<(String, T)> {
+        let typed = |entry: &Arc<dyn AnyEntry>| {
+            let entry: &dyn Any = entry.as_ref();
+            let AssetEntry { name, handle, .. } = entry.downcast_ref::<AssetEntry<T>>()?;
+            Some((name.clone(), handle.upgrade()?))
+        };
+        self.library().entries.iter().filter_map(typed).collect()
+    }
+
     /// Returns the sources to search, in order.
     pub(super) fn sources(&self) -> Vec<AssetSource> {
         let mounted = self.library().mounted.clone();

@@ -10,6 +10,8 @@ mod handle;
 mod library;
 mod name;
 mod relative;
+#[cfg(feature = "saves")]
+mod saved;
 mod source;
 mod stock;
 

@@ -41,6 +41,7 @@ impl Bus {
 /// The volume, pitch and pause of a [`Bus`]. Each change takes `seconds` of real time, and the getters return the value
 /// that the change is heading for.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct BusSettings {
     volume: BusFade<f32>,
     pitch: BusFade<f32>,
@@ -126,6 +127,7 @@ impl BusState {
 
 /// The game's service that holds the settings of every bus.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Buses(pub(super) BTreeMap<Bus, BusSettings>);
 
 impl Service for Buses {}

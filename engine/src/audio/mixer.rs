@@ -38,6 +38,8 @@ pub(crate) struct Mixer {
     is_off_track: bool,
     /// The number of ticks that had finished at the last update.
     ticks: u64,
+    /// The number of saved games that had been loaded at the last update.
+    loads: u64,
     /// Declared before `output`, so that the voices are dropped while the output can still mix their stops.
     playing: Vec<Playing>,
     /// The indices of the first sounds in `playing`. A request that names a sound adds the rest, and removing a sound
@@ -69,6 +71,7 @@ impl Mixer {
             recent: RecentEffects::default(),
             is_off_track: false,
             ticks: 0,
+            loads: 0,
             playing: Vec::new(),
             indices: FxHashMap::default(),
             output: None,
@@ -154,6 +157,7 @@ impl Mixer {
         let ticks = game.ticks();
         let has_jumped = self.recent.begin(ticks, game.tick_rate());
         self.is_off_track |= ticks != mem::replace(&mut self.ticks, ticks) + 1;
+        self.is_off_track |= game.loads != mem::replace(&mut self.loads, game.loads);
         if has_jumped {
             let later = self.playing.iter_mut().filter(|it| !it.sound.is_looped && it.first_tick >= ticks);
             later.for_each(|playing| playing.stop(RESTORE_FADE));
@@ -162,7 +166,8 @@ impl Mixer {
         let requests = game.lasting.expect_mut::<Inbox>().received.drain(..);
         if self.output.is_none() {
             drop(requests);
-            game.services.remove::<Soundtrack>();
+            // Nothing would ever end the loops.
+            game.services.get_mut::<Soundtrack>().into_iter().for_each(|it| it.loops.clear());
             return;
         }
         for (tick, request) in requests {

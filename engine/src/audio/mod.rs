@@ -27,6 +27,8 @@ mod reflected;
 mod requests;
 mod resampler;
 mod samples;
+#[cfg(feature = "saves")]
+mod saved;
 mod sound;
 mod soundtrack;
 mod stream;
@@ -36,6 +38,8 @@ mod voice;
 mod wav;
 
 pub(crate) use self::mixer::Mixer;
+#[cfg(feature = "saves")]
+pub(crate) use self::saved::declare as declare_saved;
 pub use self::{
     bus::{Bus, BusSettings},
     objects::{Listener, Speaker},

@@ -23,6 +23,7 @@ const FADE_OUT: f32 = 0.05;
 /// # Ok::<(), fanlight::SoundError>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Speaker {
     /// A factor on the sound's own volume. 1 by default.
     pub volume: f32,
@@ -136,6 +137,7 @@ impl<S: Space> Component<S> for Speaker {
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Listener {}
 
 impl<S: Space> Component<S> for Listener {}

@@ -1,9 +1,6 @@
 //! Reflection for sounds and buses, so that they can be saved and inspected as properties.
 
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, LazyLock, Mutex, PoisonError},
-};
+use std::sync::{Arc, LazyLock};
 
 use super::{
     bus::Bus,
@@ -11,6 +8,7 @@ use super::{
 };
 use crate::{
     assets::Loadable,
+    base::intern::intern,
     data::{
         reflect,
         reflect::{Opaque, Reader, Reflect, Value},
@@ -48,14 +46,7 @@ impl Reflect for Bus {
         self.0.into()
     }
 
-    /// Reads a bus's name. A bus holds a `&'static str`, so each new name is leaked, once.
     fn from_value(value: &Value, reader: &mut Reader) -> Result<Self, String> {
-        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-
-        let name = String::from_value(value, reader)?;
-        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
-        names.insert(name);
-        Ok(Self::new(name))
+        String::from_value(value, reader).map(intern).map(Self::new)
     }
 }

@@ -30,7 +30,7 @@ use crate::{
 /// # Ok::<(), fanlight::SoundError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct VoiceId(u64);
+pub struct VoiceId(pub(super) u64);
 
 /// The number is left out. It differs when a tick is run again, and checksums read this text.
 impl std::fmt::Debug for VoiceId {
@@ -48,8 +48,10 @@ impl VoiceId {
 
 /// The scene, point and node that a positioned sound comes from.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct SourceLocation {
     /// The scene's token, which is dead once the scene has been unloaded.
+    #[cfg_attr(feature = "saves", serde(with = "super::saved::token"))]
     pub(super) scene: Weak<()>,
     pub(super) position: Vec3,
     pub(super) node: Option<NodeId>,

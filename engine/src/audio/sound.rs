@@ -52,6 +52,7 @@ pub struct SoundError {
 /// # Ok::<(), fanlight::SoundError>(())
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sound {
     pub(super) source: SoundSource,
     pub(super) volume: f32,
@@ -224,14 +225,14 @@ impl Sound {
         Self::in_memory(decoder.sample_rate, all)
     }
 
-    fn in_memory(sample_rate: u32, frames: Vec<Frame>) -> Result<Self, String> {
+    pub(super) fn in_memory(sample_rate: u32, frames: Vec<Frame>) -> Result<Self, String> {
         if frames.is_empty() {
             return Err(EMPTY.into());
         }
         Ok(Self::with_defaults(SoundSource::Memory(Arc::new(Samples::new(sample_rate, frames)))))
     }
 
-    fn with_defaults(source: SoundSource) -> Self {
+    pub(super) fn with_defaults(source: SoundSource) -> Self {
         Self {
             source,
             volume: 1.0,

@@ -13,6 +13,7 @@ use crate::{base::services::Service, game::GameIn, spatial::space::Space};
 
 /// The music and the loops that the game has asked for, and has not stopped.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Soundtrack {
     pub(super) music: Option<Sound>,
     pub(super) loops: BTreeMap<VoiceId, Loop>,
@@ -21,6 +22,7 @@ pub(super) struct Soundtrack {
 impl Service for Soundtrack {}
 
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Loop {
     pub(super) sound: Sound,
     pub(super) location: Option<SourceLocation>,

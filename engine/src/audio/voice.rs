@@ -18,6 +18,7 @@ const SMOOTHING: Duration = Duration::from_millis(16);
 
 /// The gain, pan, playback rate and pause that are applied to a voice's samples.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Mix {
     pub(super) gain: f32,
     pub(super) pan: f32,

@@ -19,6 +19,7 @@ use rand_pcg::{Pcg32, rand_core::Rng as _};
 /// assert_eq!(Rng::new(7).index(6) + 1, die);
 /// ```
 #[derive(Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rng(Pcg32);
 
 /// Shows the next number, since `Pcg32` hides its state and a checksum must tell two generators apart.

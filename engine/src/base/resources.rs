@@ -135,3 +135,60 @@ fn unbox<T: Any>(resource: Entry) -> Option<T> {
 fn missing<T>() -> ! {
     panic!("there is no resource of type {}: add one with `resources.insert`", type_name::<T>())
 }
+
+#[cfg(feature = "saves")]
+mod saved {
+    use std::{any::Any, collections::BTreeSet, sync::Arc};
+
+    use super::Resources;
+    use crate::base::{
+        capture::Copier,
+        saving::{Erased, Format, Session, Values, unerase, with_session},
+    };
+
+    /// The maker for the role of a resource.
+    #[derive(Clone)]
+    pub(crate) struct MakeResource(fn(&mut Resources, Erased));
+
+    /// The names of the types that the game had when it wrote a save. It is an input of a load's session.
+    #[derive(Clone)]
+    pub(crate) struct KnownTypes(pub(crate) Arc<BTreeSet<String>>);
+
+    impl Format {
+        /// Lets a `T` be a resource.
+        pub(crate) fn allow_resource<T: Any + Send + Sync>(&mut self) {
+            self.add_maker::<T, _>(MakeResource(|resources, value| {
+                _ = resources.insert(unerase::<T>(value))
+            }));
+        }
+    }
+
+    impl Resources {
+        pub(crate) fn to_saved(&self) -> Vec<Values> {
+            let save = |(name, value): (&str, &dyn Any)| {
+                Values::encode::<MakeResource>(value.type_id(), &[value], || format!("the resource {name}"))
+            };
+            self.by_name().into_iter().filter_map(save).collect()
+        }
+
+        /// Adds the saved resources. Also adds a copy of each resource of `present` whose type is newer than the save.
+        pub(crate) fn load(&mut self, saved: &[Values], present: &Self) -> Result<(), String> {
+            let KnownTypes(known) = Session::input()?;
+            let (format, captures) =
+                with_session(|session| (Arc::clone(&session.format), session.captures.clone()))?;
+            let is_new = |id| format.name_of(id).is_some_and(|name| !known.contains(name));
+            for (&id, entry) in present.0.iter().filter(|(id, _)| is_new(**id)) {
+                self.0
+                    .extend((entry.copy)(&*entry.value, &mut Copier::new(&captures)).map(|copy| (id, copy)));
+            }
+
+            for saved in saved {
+                saved.decode_one()?.into_iter().for_each(|(value, MakeResource(make))| make(self, value));
+            }
+            Ok(())
+        }
+    }
+}
+
+#[cfg(feature = "saves")]
+pub(crate) use self::saved::{KnownTypes, MakeResource};

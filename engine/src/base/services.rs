@@ -17,6 +17,9 @@ use std::any::Any;
 use super::{capture::Copier, resources::Resources};
 
 /// Marks a type as the state of one of the engine's features. A snapshot clones every service.
+///
+/// A saved game holds only the services that `saves/stock.rs` declares. Any other must be a cache, or be given to every new
+/// scene.
 pub(crate) trait Service: Any + Clone + Send + Sync {}
 
 /// A collection that holds at most one value of each [`Service`] type.
@@ -63,3 +66,45 @@ impl Services {
         self.0.expect_mut()
     }
 }
+
+#[cfg(feature = "saves")]
+mod saved {
+    use std::any::Any;
+
+    use super::{Service, Services};
+    use crate::base::{
+        Saveable,
+        saving::{Erased, Format, Values, unerase, with_session},
+    };
+
+    /// The maker for the role of a service.
+    #[derive(Clone)]
+    pub(crate) struct MakeService(pub(crate) fn(&mut Services, Erased));
+
+    impl Format {
+        pub(crate) fn add_service<T: Service + Saveable>(&mut self, name: &'static str) {
+            self.add_type::<T>(name);
+            self.add_maker::<T, _>(MakeService(|services, value| services.insert(unerase::<T>(value))));
+        }
+    }
+
+    impl Services {
+        pub(crate) fn to_saved(&self) -> Vec<Values> {
+            let save = |(name, value): (&str, &dyn Any)| {
+                with_session(|session| session.format.name_of(value.type_id())).ok()??;
+                Values::encode::<MakeService>(value.type_id(), &[value], || format!("the engine's {name}"))
+            };
+            self.0.by_name().into_iter().filter_map(save).collect()
+        }
+
+        pub(crate) fn load(&mut self, saved: &[Values]) -> Result<(), String> {
+            for saved in saved {
+                saved.decode_one()?.into_iter().for_each(|(value, MakeService(make))| make(self, value));
+            }
+            Ok(())
+        }
+    }
+}
+
+#[cfg(all(feature = "saves", feature = "audio"))]
+pub(crate) use self::saved::MakeService;

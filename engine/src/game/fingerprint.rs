@@ -51,7 +51,7 @@ fn hash_value(value: &Value, hasher: &mut DefaultHasher) {
     mem::discriminant(value).hash(hasher);
     match value {
         Value::List(items) | Value::Tuple(items) => items.iter().for_each(|item| hash_value(item, hasher)),
-        Value::Packed(list) => list.items().for_each(|item| hash_value(&item, hasher)),
+        Value::Packed(list) => hasher.write(list.bytes()),
         Value::Record(fields) => fields.iter().for_each(|(_, field)| hash_value(field, hasher)),
         Value::Map(pairs) => {
             pairs.iter().flat_map(|(key, value)| [key, value]).for_each(|it| hash_value(it, hasher))
@@ -61,6 +61,13 @@ fn hash_value(value: &Value, hasher: &mut DefaultHasher) {
             content.iter().for_each(|content| hash_value(content, hasher));
         }
         Value::Opaque(opaque) => opaque.kind.hash(hasher),
+        Value::Bool(value) => value.hash(hasher),
+        Value::Int(number) => number.hash(hasher),
+        Value::Float(number) => number.to_bits().hash(hasher),
+        Value::Vec2(vector) => vector.to_array().map(f32::to_bits).hash(hasher),
+        Value::Vec3(vector) => vector.to_array().map(f32::to_bits).hash(hasher),
+        Value::Color(color) => color.to_array().hash(hasher),
+        Value::Text(text) => text.hash(hasher),
         plain => hash_of(plain).hash(hasher),
     }
 }

@@ -4,16 +4,22 @@ use std::{cell::RefCell, mem, rc::Rc};
 
 use super::GameIn;
 use crate::{
+    base::callback::Callback,
     input::players::Players,
     scene::{Moved, NodeRef},
     spatial::space::Space,
 };
 
 /// A callback that takes the game and a seat.
-type Handler<S> = Rc<RefCell<dyn FnMut(&mut GameIn<S>, usize)>>;
+type Handler<S> = Callback<Rc<RefCell<dyn FnMut(&mut GameIn<S>, usize)>>>;
+
+pub(crate) fn seat_handler<S: Space>(handler: impl FnMut(&mut GameIn<S>, usize) + 'static) -> Handler<S> {
+    Callback::new(handler, |handler| Rc::new(RefCell::new(handler)) as _)
+}
 
 /// A state's callbacks and records for players who join and leave.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub(super) struct JoinHandlers<S: Space> {
     /// How many seats people can join.
     open: usize,
@@ -61,13 +67,13 @@ impl<S: Space> GameIn<S> {
     /// A handler that is added in setup or in [`State::enter`](super::State::enter) is also called for the players who
     /// are already seated.
     pub fn on_join(&mut self, handler: impl FnMut(&mut Self, usize) + 'static) {
-        self.top.joins.on_join.push(Rc::new(RefCell::new(handler)));
+        self.top.joins.on_join.push(seat_handler(handler));
     }
 
     /// Calls `handler` with the seat of each player who has left, after removing their views. If another state was on
     /// top at the time, the call is made when this state resumes.
     pub fn on_leave(&mut self, handler: impl FnMut(&mut Self, usize) + 'static) {
-        self.top.joins.on_leave.push(Rc::new(RefCell::new(handler)));
+        self.top.joins.on_leave.push(seat_handler(handler));
     }
 
     /// Destroys `node` when the player in `seat` leaves, after the handlers of [`on_leave`](Self::on_leave) have run.

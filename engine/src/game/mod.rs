@@ -11,6 +11,8 @@ mod joins;
 mod languages;
 mod open_menus;
 mod origins;
+#[cfg(feature = "saves")]
+mod saved;
 mod scene_input;
 mod scenes;
 mod snapshot;
@@ -23,15 +25,18 @@ mod views;
 pub(crate) mod warm_up;
 mod window;
 
-use std::{any::Any, cell::RefCell, collections::VecDeque, fmt, rc::Rc};
+use std::{any::Any, collections::VecDeque, fmt, rc::Rc};
 
 use fanlight_render::{Effect, glam::UVec2, raw::RawFrame};
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Game3d, Pick3d};
+pub(crate) use self::state_data::{Step, step};
 #[cfg(feature = "audio")]
 pub(crate) use self::travel::RecentMoves;
 pub(crate) use self::{fingerprint::Fingerprint, open_menus::OpenMenu};
+#[cfg(feature = "saves")]
+pub(crate) use self::{joins::seat_handler, saved::SavedState};
 use self::{
     languages::Languages,
     origins::Origins,
@@ -108,7 +113,7 @@ pub struct GameIn<S: Space> {
     /// The state that sound keeps for the whole game.
     pub(crate) services: Services,
     /// The engine's state that belongs to the user or to a device, which a restore leaves alone.
-    #[cfg(feature = "audio")]
+    #[cfg(any(feature = "audio", feature = "saves"))]
     pub(crate) lasting: Resources,
     pub(crate) captures: Captures,
     /// Brings the services up to date with what the scenes have asked of them, for a snapshot.
@@ -140,6 +145,13 @@ pub struct GameIn<S: Space> {
     identity: Rc<()>,
     /// Whether a snapshot has been restored since the devices were last read.
     pub(crate) was_restored: bool,
+    /// The number of saved games that have been loaded.
+    #[cfg(any(feature = "audio", feature = "saves"))]
+    pub(crate) loads: u64,
+    /// The type names of the global steps and the scenes' initializers that were added after setup. No save can hold them.
+    late_additions: Vec<&'static str>,
+    /// Whether the changes of state are waiting for the picture of a saved game.
+    pub(crate) holds_changes: bool,
     scene_initializers: Vec<SceneInitializer<S>>,
     /// The pushes, pops and replacements that have been requested, oldest first.
     changes: VecDeque<StateChange<S>>,
@@ -174,7 +186,7 @@ impl<S: Space> GameIn<S> {
 
         let mut game = Self {
             services: Services::default(),
-            #[cfg(feature = "audio")]
+            #[cfg(any(feature = "audio", feature = "saves"))]
             lasting: Resources::default(),
             captures: Captures::default(),
             update_services: |_| {},
@@ -204,6 +216,10 @@ impl<S: Space> GameIn<S> {
             is_between_ticks: true,
             identity: Rc::default(),
             was_restored: false,
+            #[cfg(any(feature = "audio", feature = "saves"))]
+            loads: 0,
+            late_additions: Vec::new(),
+            holds_changes: false,
             scene_initializers: Vec::new(),
             changes: VecDeque::new(),
             fade: None,
@@ -224,14 +240,22 @@ impl<S: Space> GameIn<S> {
 
     /// Runs `step` in every tick of the current state, after the steps that `phase` already has.
     pub fn add_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
-        self.top.steps[phase as usize].push(Rc::new(RefCell::new(step)));
+        self.top.steps[phase as usize].push(state_data::step(step));
     }
 
     /// Runs `step` in every tick of every state, after that state's own steps for `phase`.
     ///
     /// With [`furnish_scenes`](Self::furnish_scenes), this is how a service such as sound joins a game.
     pub fn add_global_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
-        self.global_steps[phase as usize].push(Rc::new(RefCell::new(step)));
+        self.note_addition(&step);
+        self.global_steps[phase as usize].push(state_data::step(step));
+    }
+
+    /// Notes a callback that is for every state, if setup is over.
+    fn note_addition<F>(&mut self, callback: &F) {
+        if self.origins.are_fixed {
+            self.late_additions.push(std::any::type_name_of_val(callback));
+        }
     }
 
     /// Adds a callback that can use wgpu on each frame of each window, once all else is painted, in every state. See

@@ -15,6 +15,14 @@ use crate::{
 pub(crate) struct Origins {
     /// The folder for settings files, or `None` if no settings are kept.
     pub(crate) config_folder: Option<PathBuf>,
+    /// The title that marks the game's files.
+    pub(crate) title: String,
+    /// The folder for saved games, or `None` if none are kept.
+    pub(crate) save_folder: Option<PathBuf>,
+    /// Whether the run must be the same with any saved games, because it is being recorded or shared.
+    pub(crate) is_repeatable: bool,
+    /// Whether the driver takes a picture for each saved game.
+    pub(crate) takes_pictures: bool,
     /// The values that have been passed through [`GameIn::recorded`], or that a replay holds.
     pub(crate) values: RecordedValues,
     /// Whether a replay of version 1 is playing. Its input fits only the font and the pause menu that it was made with.

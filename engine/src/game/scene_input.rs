@@ -62,6 +62,14 @@ impl<S: Space> GameIn<S> {
     }
 }
 
+#[cfg(feature = "saves")]
+impl<S: Space> SceneIn<S> {
+    /// Replaces the players in the scene's copy of the input.
+    pub(super) fn set_players(&mut self, players: &Players) {
+        self.services.expect_mut::<SceneInput>().players.copy_from(players);
+    }
+}
+
 /// # Input
 impl<S: Space> SceneIn<S> {
     /// The players and their actions. Changes that a step makes to `game.players` show here after

@@ -40,6 +40,7 @@ impl<S: Space> GameIn<S> {
     /// Calls `furnish` with each scene of the current state, and with every scene that is created from now on. Use it
     /// to give all scenes a resource.
     pub fn furnish_scenes(&mut self, mut furnish: impl FnMut(&mut SceneIn<S>) + 'static) {
+        self.note_addition(&furnish);
         self.scenes_mut().for_each(&mut furnish);
         self.top.loads.iter_mut().filter_map(|(_, scene)| scene.as_mut()).for_each(&mut furnish);
         self.scene_initializers.push(Rc::new(RefCell::new(furnish)));
@@ -81,14 +82,16 @@ impl<S: Space> GameIn<S> {
         self.covered.iter().rev().flat_map(|entry| entry.data.scenes(&entry.scene))
     }
 
-    /// Does this tick's share of hot reloading, and refreshes the scenes of every state if anything has changed.
-    pub(crate) fn reload_assets(&mut self) {
+    /// Does this tick's share of hot reloading, and refreshes the scenes of every state if anything has changed. Returns
+    /// whether anything has.
+    pub(crate) fn reload_assets(&mut self) -> bool {
         let has_reloaded = self.assets.poll(self.ticks);
         if has_reloaded {
             self.refresh_languages();
         }
 
-        if self.assets.take_renewal() || has_reloaded {
+        let has_changed = self.assets.take_renewal() || has_reloaded;
+        if has_changed {
             let covered = self.covered.iter_mut().flat_map(|entry| entry.data.scenes_mut(&mut entry.scene));
             let renew = |scene: &mut SceneIn<S>| {
                 if has_reloaded || scene.has_outdated_instances() || Animator::any_outdated(scene) {
@@ -104,6 +107,7 @@ impl<S: Space> GameIn<S> {
             covered.for_each(renew);
             self.scenes_mut().for_each(renew);
         }
+        has_changed
     }
 
     /// Loads and unloads the scenes that were requested, and applies whatever has been done to the scenes since the

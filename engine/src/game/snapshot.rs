@@ -45,29 +45,30 @@ use crate::{
 /// # Ok::<(), fanlight::SnapshotError>(())
 /// ```
 pub struct Snapshot<S: Space = Space2d> {
-    game: Rc<()>,
-    captures: Captures,
+    pub(super) game: Rc<()>,
+    pub(super) captures: Captures,
     /// The stack of states, lowest first.
-    states: Vec<StateEntry<S>>,
-    changes: VecDeque<StateChange<S>>,
-    resources: Resources,
-    services: Services,
-    plain: PlainParts<S>,
+    pub(super) states: Vec<StateEntry<S>>,
+    pub(super) changes: VecDeque<StateChange<S>>,
+    pub(super) resources: Resources,
+    pub(super) services: Services,
+    pub(super) plain: PlainParts<S>,
 }
 
 /// The parts of a game that hold no type of the game's own, and so can simply be cloned.
 #[derive(Clone)]
-struct PlainParts<S: Space> {
-    effects: Vec<Effect>,
-    players: Players,
-    open_menus: Vec<OpenMenu>,
-    has_changed_state: bool,
-    global_steps: Steps<S>,
-    scene_initializers: Vec<SceneInitializer<S>>,
-    fade: Option<Fade>,
-    scenes_made: u64,
-    tick_rate: u32,
-    ticks: u64,
+pub(super) struct PlainParts<S: Space> {
+    pub(super) effects: Vec<Effect>,
+    pub(super) players: Players,
+    pub(super) open_menus: Vec<OpenMenu>,
+    pub(super) has_changed_state: bool,
+    pub(super) global_steps: Steps<S>,
+    pub(super) scene_initializers: Vec<SceneInitializer<S>>,
+    pub(super) fade: Option<Fade>,
+    pub(super) seed: u64,
+    pub(super) scenes_made: u64,
+    pub(super) tick_rate: u32,
+    pub(super) ticks: u64,
 }
 
 /// The reason that a [`Snapshot`] could not be taken or restored. The game is then unchanged.
@@ -131,14 +132,9 @@ impl<S: Space> GameIn<S> {
     /// During a tick, or if the game holds anything that is neither [captured](Self::capture) nor
     /// [left out](Self::leave_out). The error lists all such things.
     pub fn snapshot(&mut self) -> Result<Snapshot<S>, SnapshotError> {
-        if !self.is_between_ticks {
-            return Err(SnapshotError::DuringTick);
-        }
-        self.catch_up();
-        self.apply_view_changes();
-        (self.update_services)(self);
+        self.settle()?;
 
-        let copier = &mut Copier::new(&self.captures);
+        let copier = &mut self.copier();
         let mut states = Vec::from_iter(self.covered.iter().map(|entry| entry.copy(copier)));
         states.push(copy_state(&self.scene, &self.views, &self.layout, &self.top, copier));
         let snapshot = Snapshot {
@@ -156,6 +152,7 @@ impl<S: Space> GameIn<S> {
                 global_steps: self.global_steps.clone(),
                 scene_initializers: self.scene_initializers.clone(),
                 fade: self.fade,
+                seed: self.seed,
                 scenes_made: self.scenes_made,
                 tick_rate: self.tick_rate,
                 ticks: self.ticks,
@@ -166,6 +163,26 @@ impl<S: Space> GameIn<S> {
         missing.sort();
         missing.dedup();
         if missing.is_empty() { Ok(snapshot) } else { Err(SnapshotError::NotCaptured(missing)) }
+    }
+
+    /// Makes any changes that wait for the end of a tick, unless a tick is under way.
+    pub(crate) fn settle(&mut self) -> Result<(), SnapshotError> {
+        if !self.is_between_ticks {
+            return Err(SnapshotError::DuringTick);
+        }
+        self.catch_up();
+        self.share_requests();
+        Ok(())
+    }
+
+    /// Passes on what the scenes have asked of the views and of the services.
+    pub(crate) fn share_requests(&mut self) {
+        self.apply_view_changes();
+        (self.update_services)(self);
+    }
+
+    pub(super) fn copier(&self) -> Copier {
+        Copier::new(&self.captures)
     }
 
     /// Puts the game back as it was when `snapshot` was taken. No hook of an object or a state runs. Handles from then work
@@ -181,6 +198,12 @@ impl<S: Space> GameIn<S> {
         } else if !Rc::ptr_eq(&self.identity, &snapshot.game) {
             return Err(SnapshotError::OtherGame);
         }
+        self.put_back(snapshot);
+        Ok(())
+    }
+
+    /// Does the work of [`restore`](Self::restore).
+    pub(super) fn put_back(&mut self, snapshot: &Snapshot<S>) {
         (self.update_services)(self);
 
         let copier = &mut Copier::new(&snapshot.captures);
@@ -212,6 +235,7 @@ impl<S: Space> GameIn<S> {
             global_steps: self.global_steps,
             scene_initializers: self.scene_initializers,
             fade: self.fade,
+            seed: self.seed,
             scenes_made: self.scenes_made,
             tick_rate: self.tick_rate,
             ticks: self.ticks,
@@ -220,7 +244,6 @@ impl<S: Space> GameIn<S> {
         self.was_restored = true;
         self.share_language_below();
         self.catch_up();
-        Ok(())
     }
 
     /// Returns the scene, in any state, that `earlier` is a copy of.

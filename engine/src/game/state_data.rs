@@ -4,6 +4,7 @@ use std::{cell::RefCell, iter, mem, rc::Rc};
 
 use super::{GameIn, Phase, joins::JoinHandlers, states::BoxedState};
 use crate::{
+    base::callback::Callback,
     scene::SceneIn,
     spatial::space::Space,
     views::{
@@ -13,7 +14,11 @@ use crate::{
 };
 
 /// A step. Snapshots share it with the game.
-type Step<S> = Rc<RefCell<dyn FnMut(&mut GameIn<S>)>>;
+pub(crate) type Step<S> = Callback<Rc<RefCell<dyn FnMut(&mut GameIn<S>)>>>;
+
+pub(crate) fn step<S: Space>(step: impl FnMut(&mut GameIn<S>) + 'static) -> Step<S> {
+    Callback::new(step, |step| Rc::new(RefCell::new(step)) as _)
+}
 /// A list of steps for each [`Phase`].
 pub(super) type Steps<S> = [Vec<Step<S>>; Phase::Exit as usize + 1];
 

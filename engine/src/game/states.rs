@@ -84,7 +84,9 @@ pub trait State<S: Space = Space2d>: 'static {
 /// }
 /// ```
 pub struct Reply {
-    value: Box<dyn Any>,
+    pub(super) value: Box<dyn Any>,
+    #[cfg(feature = "saves")]
+    pub(super) type_name: &'static str,
     copy: fn(&dyn Any, &mut Copier) -> Option<Self>,
 }
 
@@ -93,7 +95,12 @@ impl Reply {
         let copy = |value: &dyn Any, copier: &mut Copier| {
             copier.copy::<T>(value.downcast_ref()?, "reply").map(Self::new)
         };
-        Self { value: Box::new(value), copy }
+        Self {
+            value: Box::new(value),
+            #[cfg(feature = "saves")]
+            type_name: type_name::<T>(),
+            copy,
+        }
     }
 
     /// Returns a copy for a snapshot. A value that is not captured becomes `()`.
@@ -143,24 +150,40 @@ impl<S: Space, T: State<S>> CopyState<S> for T {
     }
 }
 
-enum StateAction<S: Space> {
+/// Work that is done in its turn among the changes of state.
+type Call<S> = std::rc::Rc<dyn Fn(&mut GameIn<S>)>;
+
+pub(super) enum StateAction<S: Space> {
     Push(BoxedState<S>),
     Replace(BoxedState<S>),
     Pop(Reply),
+    /// Saves the game, or loads one, which counts as a change of state.
+    #[cfg_attr(not(feature = "saves"), expect(dead_code))]
+    Call {
+        call: Call<S>,
+        changes_state: bool,
+    },
 }
 
 /// A requested change to the stack, and the fade that must cover the screen first.
 pub(super) struct StateChange<S: Space> {
-    action: StateAction<S>,
-    fade: Option<Fade>,
+    pub(super) action: StateAction<S>,
+    pub(super) fade: Option<Fade>,
 }
 
 impl<S: Space> StateChange<S> {
+    fn changes_state(&self) -> bool {
+        !matches!(self.action, StateAction::Call { changes_state: false, .. })
+    }
+
     pub(super) fn copy(&self, copier: &mut Copier) -> Option<Self> {
         let action = match &self.action {
             StateAction::Push(state) => StateAction::Push(state.copy(copier)?),
             StateAction::Replace(state) => StateAction::Replace(state.copy(copier)?),
             StateAction::Pop(reply) => StateAction::Pop(reply.copy(copier)),
+            &StateAction::Call { ref call, changes_state } => {
+                StateAction::Call { call: call.clone(), changes_state }
+            }
         };
         Some(Self { action, fade: self.fade })
     }
@@ -168,6 +191,7 @@ impl<S: Space> StateChange<S> {
 
 /// A fade to a color and back.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Fade {
     color: Color,
     seconds: f32,
@@ -220,14 +244,41 @@ impl<S: Space> GameIn<S> {
         self
     }
 
+    /// Returns the nearest state of type `T`, from the top of the stack down. A state is not found while one of its own
+    /// methods is running. A step or a handler can read its state's fields this way, with no closure.
+    pub fn state<T: State<S>>(&self) -> Option<&T> {
+        let stack = [&self.top].into_iter().chain(self.covered.iter().rev().map(|entry| &entry.data));
+        stack.filter_map(|data| data.state.as_ref()).find_map(|state| state.as_any().1.downcast_ref())
+    }
+
     /// Whether a change of state has been requested and is still to be made.
     pub fn is_changing_state(&self) -> bool {
-        !self.changes.is_empty()
+        self.changes.iter().any(StateChange::changes_state)
     }
 
     /// Whether the screen is fading out on the way to another state.
     pub fn is_fading_out(&self) -> bool {
         self.fade.is_some_and(|fade| fade.progress < 1.0)
+    }
+
+    /// Calls `call` when the tick ends, after the changes of state that have been requested so far.
+    #[cfg(feature = "saves")]
+    pub(crate) fn call_among_changes(&mut self, call: Call<S>, changes_state: bool) {
+        let action = StateAction::Call { call, changes_state };
+        if changes_state {
+            self.request(action)
+        } else {
+            self.changes.push_back(StateChange { action, fade: None })
+        }
+    }
+
+    /// Lets the saves that are waiting behind a fade go ahead, in a game that is about to end.
+    #[cfg(feature = "saves")]
+    pub(crate) fn skip_fades_before_saves(&mut self) {
+        if self.is_fading_out() && !self.changes.iter().all(StateChange::changes_state) {
+            self.changes.iter_mut().for_each(|change| change.fade = None);
+            self.fade = None;
+        }
     }
 
     fn request(&mut self, action: StateAction<S>) {
@@ -261,7 +312,7 @@ impl<S: Space> GameIn<S> {
         self.next_fade = None;
         self.finish_state();
 
-        while !self.is_fading_out() && self.failure.is_none() {
+        while !self.is_fading_out() && !self.holds_changes && self.failure.is_none() {
             let Some(StateChange { action, fade }) = self.changes.pop_front() else { return };
 
             // The change goes back in the queue until its fade has covered the screen.
@@ -283,6 +334,7 @@ impl<S: Space> GameIn<S> {
                     self.leave(None);
                     self.enter(state);
                 }
+                StateAction::Call { call, .. } => call(self),
                 StateAction::Pop(reply) => match self.covered.pop() {
                     Some(below) => {
                         self.leave(Some(below));

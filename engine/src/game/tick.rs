@@ -15,6 +15,7 @@ use crate::{
 /// The point in a tick at which a step runs. The phases are listed in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Phase {
     /// The phase in which bots set their controls. Input from people has already been read.
     Input,
@@ -125,7 +126,7 @@ impl<S: Space> GameIn<S> {
             self.top.glide.clear();
         }
 
-        self.fade_view = self.fade.map(|fade| ViewIn::overlay(|_, _| {}).with_background(fade.color()));
+        self.fade_view = self.fade.map(|fade| ViewIn::overlay(view::blank_hud).with_background(fade.color()));
     }
 
     /// The length of a tick, in seconds of real time.

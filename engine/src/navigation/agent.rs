@@ -22,6 +22,7 @@ use crate::{
 /// scene.spawn_at(vec3(-5.0, 0.0, 0.0), NavAgent::new(3.0).with_goal(vec3(5.0, 0.0, 0.0)));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct NavAgent {
     /// The world point to go to, or `None` to stand. An agent that stands still steps aside for others.
     pub goal: Option<Vec3>,
@@ -53,6 +54,7 @@ reflect!(
 /// The progress of a [`NavAgent`] toward its goal, as of the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum NavStatus {
     /// The agent has no goal, or no mesh to walk on.
     #[default]
@@ -79,6 +81,7 @@ reflect!(
 
 /// The path that an agent is following.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Plan {
     /// The waypoints that are left, with the next one last.
     pub(super) waypoints: Vec<Waypoint>,

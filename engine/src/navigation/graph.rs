@@ -20,6 +20,7 @@ const NARROWEST_PORTAL: f32 = 4.0 * TOLERANCE;
 
 /// A polygon's number, and the number of one of its pieces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct CellId {
     polygon: u32,
     piece: u32,
@@ -42,6 +43,7 @@ pub(super) struct Portal {
 
 /// A point on the surface of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Place {
     pub(super) cell: CellId,
     pub(super) point: Vec3,
@@ -52,6 +54,7 @@ reflect!(Place { cell, point });
 
 /// The ground that an obstacle keeps agents off.
 #[derive(Clone, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Footprint {
     pub(super) outline: Outline,
     /// The box around the outline, and around the heights of the ground that it blocks.
@@ -62,6 +65,7 @@ pub(super) struct Footprint {
 
 /// A way from one point to another that is not a walk, as a game has asked for it.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct LinkRequest {
     pub(super) node: NodeId,
     pub(super) ends: [Vec3; 2],

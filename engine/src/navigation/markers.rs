@@ -39,6 +39,7 @@ const STEPS_PER_METER: f32 = 16.0;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct NavObstacle {
     /// The box, in the node's space.
     pub bounds: Aabb,
@@ -61,6 +62,7 @@ reflect!(NavObstacle { bounds }, blank: Self::new(Vec3::ONE));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct NavLink {
     /// The far end, in the node's space.
     pub to: Vec3,

@@ -277,3 +277,58 @@ impl fmt::Debug for NavMesh {
         write!(f, "NavMesh({} polygons)", self.polygons.0.len())
     }
 }
+
+#[cfg(feature = "saves")]
+mod saved {
+    use super::{Affine3A, Arc, NavMesh, NavSettings, Polygon, Polygons};
+    use crate::{
+        base::saving::{Shared, decode, encode, saved_as, saved_once},
+        navigation::graph::{Footprint, LinkRequest},
+    };
+
+    /// The form of a mesh in a saved game, from which its graph is built again.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct SavedMesh {
+        settings: NavSettings,
+        polygons: Polygons,
+        placement: Option<Affine3A>,
+        footprints: Vec<Footprint>,
+        link_requests: Vec<LinkRequest>,
+    }
+
+    saved_as!(
+        NavMesh: SavedMesh = |mesh| Ok(SavedMesh {
+            settings: mesh.settings.clone(),
+            polygons: mesh.polygons.clone(),
+            placement: mesh.placement,
+            footprints: mesh.graph.footprints.clone(),
+            link_requests: mesh.graph.link_requests.clone(),
+        }),
+        |SavedMesh { settings, polygons, placement, footprints, link_requests }| {
+            let mut mesh = NavMesh { settings, polygons, ..NavMesh::default() };
+            if let Some(placement) = placement.filter(|placement| placement.is_finite()) {
+                mesh.place(placement);
+                let graph = Arc::make_mut(&mut mesh.graph);
+                graph.set_footprints(footprints);
+                graph.set_links(link_requests, mesh.settings.height);
+                mesh.rehash();
+            }
+            Ok(mesh)
+        },
+    );
+    saved_once!(Polygons);
+
+    impl Shared for Polygons {
+        fn address(&self) -> usize {
+            Arc::as_ptr(&self.0).addr()
+        }
+
+        fn encode_contents(&self) -> Result<Vec<u8>, String> {
+            encode(&self.0)
+        }
+
+        fn decode_contents(bytes: &[u8]) -> Result<Self, String> {
+            decode::<Vec<Polygon>>(bytes).map(Self::new)
+        }
+    }
+}

@@ -14,6 +14,7 @@ pub(super) const TOLERANCE: f32 = 2e-3;
 
 /// A convex piece of walkable ground.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Polygon {
     pub(super) corners: Vec<Vec3>,
     /// Triangles that cover the polygon and follow the ground more closely than its corners do. If there are none, the
@@ -25,6 +26,7 @@ reflect!(Polygon { corners, surface });
 
 /// The corners of a convex shape in the plane of x and z, in the order that gives it a positive area.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Outline(pub(super) Vec<Vec2>);
 
 impl Polygon {

@@ -26,6 +26,7 @@ const COST_PER_METER: f32 = 1000.0;
 /// A path over a [`NavMesh`](super::NavMesh), in world space.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct NavPath {
     /// The start, each turn, and the end. Between two points the way is straight when seen from above, and follows the
     /// ground.
@@ -38,6 +39,7 @@ pub struct NavPath {
 /// A point of a [`NavPath`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Waypoint {
     /// The point, on the mesh.
     pub position: Vec3,

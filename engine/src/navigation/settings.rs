@@ -11,6 +11,7 @@ use crate::data::reflect;
 ///
 /// More fields may be added, so end a struct literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct NavSettings {
     /// The distance that the mesh keeps from walls and ledges. The default is 0.4.
     pub radius: f32,
@@ -32,6 +33,7 @@ pub struct NavSettings {
     pub area: Option<Aabb>,
     /// Reserves room for more fields, while still allowing `..Default::default()`.
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 

@@ -27,6 +27,7 @@ pub type Fixture = FixtureIn<Space2d>;
 /// where its node is.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub struct FixtureIn<S: Space> {
     /// The fixture's shape in its node's space, with its collision layers.
     pub collider: S::Collider,

@@ -22,6 +22,8 @@ pub use self::d3::{
     Billboard, Decal3d, Deformer, Emitter3d, Extras, Fixture3d, Label3d, Level3d, LookAt, Model,
     ModelFixtures, Particles3d, Scatter, Terrain, Trail3d, TwoBoneIk,
 };
+#[cfg(feature = "saves")]
+pub(crate) use self::emitter::Seeds;
 pub use self::{
     d2::{
         backdrop::Backdrop,

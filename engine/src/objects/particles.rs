@@ -58,6 +58,7 @@ impl Scatter for Space2d {
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub struct ParticlesIn<S: Space> {
     /// The number of particles born each second. The default is 0.
     pub rate: f32,
@@ -109,6 +110,7 @@ pub struct ParticlesIn<S: Space> {
     /// 0, a surface cuts a particle off sharply, and a view saves a drawing of its opaque meshes.
     pub softness: f32,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 

@@ -12,6 +12,7 @@ use crate::{
 /// The point where an emitter creates particles or a trail has its head, in that object's own node's space. The
 /// particles and the trail's points stay behind as the source moves.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub(super) struct Source<S: Space> {
     /// The source's transform. This is `None` until the followed node has been found, and after it is destroyed.
     place: Option<S::Matrix>,

@@ -29,6 +29,7 @@ pub type Trail = TrailIn<Space2d>;
 /// A ribbon that trails behind a moving point. Games name this type through [`Trail`] in 2D, and through
 /// `fanlight::d3::Trail3d` in 3D.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub struct TrailIn<S: Space> {
     /// How long each point of the trail lasts, in seconds.
     pub lifetime: f32,

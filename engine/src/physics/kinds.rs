@@ -5,6 +5,7 @@ use crate::data::reflect;
 /// The kind of a rigid body, which decides what can move it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum BodyKind {
     /// A body that is moved by gravity, forces, joints and collisions.
     Dynamic,
@@ -17,6 +18,7 @@ pub enum BodyKind {
 /// The choice of whether a body moves its node, or the node moves the body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Drive {
     /// The body moves the node. The body lives in world space, and stays behind when an ancestor moves. If the node
     /// itself is moved, or an ancestor teleports, the body jumps there and keeps its velocity.
@@ -46,6 +48,7 @@ reflect!(
 /// Whatever its strength, it cannot lift a small body that is several times its own size away from the hinge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Motor {
     /// The target speed: in radians a second for a joint that rotates, or in world units a second along the axis of a
     /// prismatic joint.

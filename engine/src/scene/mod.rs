@@ -14,7 +14,7 @@
 //! 6. `query`: spatial queries and picking.
 //! 7. `spawn`: creating nodes and objects, which ties a type's store to its loops.
 //! 8. `transfer`: moving nodes and objects to another scene.
-//! 9. `snapshot`: copying a whole scene.
+//! 9. `snapshot` and `saved`: copying a whole scene, in memory and into a saved game.
 //!
 //! All of them add methods to [`SceneIn`], which is defined here, and may call one another's methods through it.
 
@@ -22,6 +22,8 @@ mod error;
 mod nodes;
 mod objects;
 mod query;
+#[cfg(feature = "saves")]
+mod saved;
 mod snapshot;
 mod spawn;
 mod storage;
@@ -39,6 +41,8 @@ use std::{
 use fanlight_render::glam::Vec2;
 use rustc_hash::FxHashMap;
 
+#[cfg(feature = "saves")]
+pub(crate) use self::saved::{SavedScene, SceneId};
 pub use self::{
     error::SceneError,
     nodes::{
@@ -162,7 +166,6 @@ pub struct SceneIn<S: Space> {
 
 impl<S: Space> SceneIn<S> {
     pub(crate) fn new(assets: Assets, problems: LoggedProblems) -> Self {
-        static NEXT_ID: AtomicU32 = AtomicU32::new(0);
         let mut nodes = Arena::new();
         // The tree's root.
         nodes.insert(NodeData::new(0));
@@ -172,7 +175,7 @@ impl<S: Space> SceneIn<S> {
             services: Services::default(),
             assets,
             problems,
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            id: fresh_scene_id(),
             nodes,
             tree: Tree::new(),
             poses: Poses::new(),
@@ -253,4 +256,9 @@ impl<S: Space> fmt::Debug for SceneIn<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scene").field("objects", &self.len()).finish_non_exhaustive()
     }
+}
+
+fn fresh_scene_id() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

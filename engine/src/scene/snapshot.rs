@@ -48,14 +48,22 @@ impl<S: Space> SceneIn<S> {
     fn copy_store(&self, store: &Store<S>, copier: &mut Copier) -> Store<S> {
         let (copy, is_whole) = (store.vtable.copy)(store, copier);
         if !is_whole && !copier.captures.is_left_out(store.type_id) {
-            let nodes = store.rows.iter().take(MOST_NAMED).map(|row| self.describe(self.node_id(row.node)));
-            let mut places = Vec::from_iter(nodes).join(", ");
-            if let Some(others @ 1..) = store.rows.len().checked_sub(MOST_NAMED) {
-                places += &format!(" and {others} more");
-            }
-            copier.missing.push(format!("the object {}, on {places}", (store.vtable.type_name)(store, 0)));
+            copier.missing.push(self.describe_store(store));
         }
         copy
+    }
+
+    /// Returns the words by which an error names a type of object, and some of the nodes that have one.
+    pub(super) fn describe_store(&self, store: &Store<S>) -> String {
+        let mut text = format!("the object {}", (store.vtable.type_name)(store, 0));
+        for (number, row) in store.rows.iter().take(MOST_NAMED).enumerate() {
+            text += if number == 0 { ", on " } else { ", " };
+            text += &self.describe(self.node_id(row.node));
+        }
+        if let Some(others @ 1..) = store.rows.len().checked_sub(MOST_NAMED) {
+            text += &format!(" and {others} more");
+        }
+        text
     }
 
     /// Returns the words by which an error names a node.

@@ -92,6 +92,15 @@ impl<S: Space> SceneIn<S> {
         self.node_id(node)
     }
 
+    /// Returns the number of the store for the object type of `K`, which is created on first use.
+    #[inline]
+    pub(in crate::scene) fn store_for<K: ObjectAdapter<S>>(&mut self) -> u16 {
+        *self.store_of_type.entry(TypeId::of::<K::Object>()).or_insert_with(|| {
+            self.stores.push(Store::new(K::REGISTER, vtable_of::<S, K>()));
+            u16::try_from(self.stores.len() - 1).expect("a scene holds at most 65,536 types")
+        })
+    }
+
     /// Gives `object` a slot and a row, and appends it to the objects of `node`, which must be alive.
     pub(in crate::scene) fn insert<K: ObjectAdapter<S>>(
         &mut self,
@@ -99,10 +108,7 @@ impl<S: Space> SceneIn<S> {
         object: K::Object,
     ) -> Handle<K::Object> {
         let node = self.node_index(node.into()).expect("objects are inserted only on living nodes");
-        let store = *self.store_of_type.entry(TypeId::of::<K::Object>()).or_insert_with(|| {
-            self.stores.push(Store::new(K::REGISTER, vtable_of::<S, K>()));
-            u16::try_from(self.stores.len() - 1).expect("a scene holds at most 65,536 types")
-        });
+        let store = self.store_for::<K>();
 
         let data = &mut self.nodes[node];
         let objects = &mut self.stores[usize::from(store)];
@@ -152,7 +158,10 @@ fn vtable_of<S: Space, K: ObjectAdapter<S>>() -> StoreVtable<S> {
         draw: draw::draw_run::<S, K>,
         cull_bounds: |store, row, units_per_pixel| K::CULL_BOUNDS(&store.objects()[row], units_per_pixel),
         sort_y: |store, row| store.get(row).and_then(K::SORT_Y),
-        type_name: |store, row| store.get(row).map_or(type_name::<K::Object>(), K::TYPE_NAME),
+        type_name: |store, row| {
+            let object = (row < store.rows.len()).then(|| store.get(row)).flatten();
+            object.map_or(type_name::<K::Object>(), K::TYPE_NAME)
+        },
         swap: |store, a, b| store.objects_mut::<K::Object>().swap(a, b),
         pop: |store| drop(store.objects_mut::<K::Object>().pop()),
         hand_over: |store, scene, node| {

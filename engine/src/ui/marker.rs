@@ -26,6 +26,7 @@ const HALVINGS: usize = 14;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct EdgeMarker {
     /// The color of the arrow and its label.
     pub color: Color,

@@ -27,3 +27,8 @@ pub use self::{
     theme::Theme,
     widget::{ListItem, Widget},
 };
+#[cfg(feature = "saves")]
+pub(crate) use self::{
+    screens::{Picks, QuitQuestion, lobby_portrait, lobby_scenery, prompt_to_reconnect},
+    widget::painter,
+};

@@ -13,6 +13,7 @@ use fanlight_render::{Color, DrawList, PixelRect, Rect, SpriteStyle, Texture, gl
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Skin {
     texture: Texture,
     source: Option<PixelRect>,

@@ -22,6 +22,7 @@ use crate::{game::GameIn, spatial::space::Space};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Theme {
     /// The size of pane that widgets are designed for: 640 by 360 by default. Widgets are scaled by the factor that
     /// fits this size into their pane, and shrunk further if they would still not fit.
@@ -65,6 +66,7 @@ pub struct Theme {
 #[cfg(feature = "audio")]
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct MenuSounds {
     /// The sound for moving a focus or a slider, and for editing a text.
     pub moved: Option<Sound>,

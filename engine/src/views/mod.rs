@@ -5,3 +5,4 @@
 pub(crate) mod fanout;
 pub(crate) mod layout;
 pub(crate) mod view;
+mod view_id;

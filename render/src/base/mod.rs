@@ -5,5 +5,7 @@
 pub(crate) mod files;
 pub(crate) mod id;
 pub mod prefetch;
+#[cfg(feature = "saves")]
+pub mod saving;
 pub(crate) mod warning;
 pub(crate) mod weak;

@@ -11,6 +11,8 @@ mod expose;
 pub use self::d2::*;
 #[cfg(feature = "3d")]
 pub use self::d3::*;
+#[cfg(feature = "saves")]
+pub use crate::base::saving;
 pub use crate::{
     __warning as warning,
     base::{files::FileAccess, prefetch},

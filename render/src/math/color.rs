@@ -157,3 +157,6 @@ mod tests {
         assert_eq!(Color::BLACK.lerp(Color::RED, -1.0), Color::BLACK);
     }
 }
+
+#[cfg(feature = "saves")]
+crate::base::saving::saved_as!(Color: [u8; 4] = |it| Ok(it.to_array()), |[r, g, b, a]| Ok(Color::rgba(r, g, b, a)));

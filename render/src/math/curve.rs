@@ -48,6 +48,7 @@ impl Mix for Color {
 /// assert_eq!(Curve::<f32>::from([0.0, 8.0, 0.0]).at(0.25), 4.0);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Curve<T>(Arc<[(f32, T)]>);
 
 impl<T: Mix> Curve<T> {

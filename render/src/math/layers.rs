@@ -10,6 +10,7 @@ use std::ops::{BitAnd, BitOr, Not};
 /// assert!(!(!MAP_ONLY).intersects(MAP_ONLY) && (MAP_ONLY | Layers::DEFAULT).intersects(MAP_ONLY));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layers(u32);
 
 impl Layers {

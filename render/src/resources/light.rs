@@ -16,6 +16,7 @@ use crate::math::{color::Color, layers::Layers};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct LightStyle {
     /// The distance that the light reaches, in the units being drawn in.
     pub radius: f32,
@@ -94,6 +95,7 @@ impl LightStyle {
 /// The ambient light of a 2D view, which falls everywhere, even in shadows. A [`Color`] converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ambient {
     /// The ambient color. Each painted pixel is multiplied by the sum of this color and the lights that reach it.
     pub color: Color,

@@ -8,6 +8,8 @@ pub(crate) mod d3;
 pub(crate) mod image;
 pub(crate) mod light;
 pub(crate) mod mesh;
+#[cfg(feature = "saves")]
+mod saved;
 pub(crate) mod shading;
 pub(crate) mod text;
 pub(crate) mod texture;

@@ -17,6 +17,7 @@ use crate::{
 /// The way that a texture is sampled between its texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Filter {
     /// Takes the nearest texel, which keeps pixel art crisp. This is the default.
     #[default]

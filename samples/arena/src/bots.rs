@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use fanlight::{Pathfinder, Pilot, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     combat::{self, Impact},
@@ -31,24 +32,27 @@ pub(crate) fn drive_all(game: &mut Game, skill: Skill) {
     let bots = Bots((0..SEATS).map(|_| Bot::new(skill, game.scene.rng().bits())).collect());
     game.scene.resources.insert(bots);
 
-    game.add_step(Phase::Input, |game| {
-        // The bots are taken out of the scene while they read it.
-        let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
-        for (fighter, position) in fighter::standing(&game.scene) {
-            if let Some(pilot) = game.players.pilot(fighter.seat) {
-                bots.0[fighter.seat].drive(&game.scene, fighter, position, pilot);
-            }
+    game.add_step(Phase::Input, drive);
+}
+
+/// Sets the controls of every bot's seat for one tick.
+pub(crate) fn drive(game: &mut Game) {
+    // The bots are taken out of the scene while they read it.
+    let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
+    for (fighter, position) in fighter::standing(&game.scene) {
+        if let Some(pilot) = game.players.pilot(fighter.seat) {
+            bots.0[fighter.seat].drive(&game.scene, fighter, position, pilot);
         }
-        *game.scene.resource_mut() = bots;
-    });
+    }
+    *game.scene.resource_mut() = bots;
 }
 
 /// A bot for each seat. It is a resource of the round's scene, so that snapshots hold it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Bots(Vec<Bot>);
 
 /// The state of the bot for one seat.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Bot {
     rng: Rng,
     /// Seconds from seeing someone to firing.

@@ -12,10 +12,10 @@ mod fighter;
 mod layers;
 mod panes;
 mod referee;
+mod saves;
 mod screens;
 mod settings;
 mod site;
-mod snapshots;
 mod sounds;
 mod style;
 mod terrain;
@@ -76,12 +76,15 @@ pub fn setup(game: &mut Game, overrides: Overrides) -> GameResult {
     game.resources.insert(sites);
     game.resources.insert(style::theme());
     game.scene.play_music(Some(&sounds.music), 2.0);
+    // A page has no use for saves, whose code would only lengthen its download.
+    if !cfg!(target_family = "wasm") {
+        saves::declare(game, &sounds);
+    }
     game.furnish_scenes(move |scene| {
         scene.resources.insert(sounds.clone());
         scene.resources.insert(stains.clone());
     });
 
-    snapshots::capture(game);
     controls::declare(&mut game.players);
     game.add_global_step(Phase::Input, |game| style::name_players(&mut game.players));
 

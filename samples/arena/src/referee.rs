@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use fanlight::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     combat::Knockout,
@@ -14,7 +15,7 @@ const SECONDS_OF_COUNTDOWN: f32 = 3.0;
 const SECONDS_A_ROUND: f32 = 150.0;
 
 /// The stage that a round has reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     /// The fighters wait for the countdown to end.
     Countdown,
@@ -25,7 +26,7 @@ pub enum Stage {
 }
 
 /// The score of one seat. A player who takes over the seat keeps its score.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
     /// The number of opponents knocked out in this round.
     pub knockouts: u32,
@@ -36,7 +37,7 @@ pub struct Score {
 }
 
 /// A knockout, as the ticker reports it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct News {
     /// The seat of the attacker.
     pub(crate) by: usize,
@@ -47,7 +48,7 @@ pub(crate) struct News {
 }
 
 /// The stage and the scores of a round. It is a resource of the round's scene.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Referee {
     /// The stage that the round has reached.
     pub stage: Stage,

@@ -1,13 +1,18 @@
 //! A map as a grid of cells: where fighters can walk, and how much grip they have.
 
-use fanlight::{LayerContent, Pathfinder, prelude::*};
+use fanlight::{LayerContent, Pathfinder, TileKind, prelude::*};
+use serde::{Deserialize, Serialize};
 
 /// Returns a pathfinder that keeps out of walls and pools.
 pub(crate) fn pathfinder() -> Pathfinder {
-    Pathfinder::new().with_cost(|kind| (!matches!(kind.class.as_str(), "Wall" | "Pool")).then_some(1.0))
+    Pathfinder::new().with_cost(cost)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) fn cost(kind: &TileKind) -> Option<f32> {
+    (!matches!(kind.class.as_str(), "Wall" | "Pool")).then_some(1.0)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Ground {
     /// A cell that can be walked on. Holds its grip, as a share of the usual.
     Floor(f32),
@@ -16,7 +21,7 @@ pub(crate) enum Ground {
 }
 
 /// The ground in each cell of a map, and where fighters start. It is a resource of a round's scene.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Terrain {
     pub(crate) bounds: Rect,
     /// The size of the map, in cells.

@@ -1,9 +1,11 @@
 //! The things that chests hold.
 
+use serde::{Deserialize, Serialize};
+
 use crate::art::Picture;
 
 /// A supply that a hero carries, or a treasure that the whole party shares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Item {
     /// Heals all wounds.
     Potion,

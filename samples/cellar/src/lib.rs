@@ -10,8 +10,8 @@ mod controls;
 mod items;
 mod panes;
 mod quest;
+mod saves;
 mod screens;
-mod snapshots;
 mod sounds;
 mod world;
 
@@ -52,13 +52,13 @@ pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
     game.assets.mount(fanlight::embed!("$CARGO_MANIFEST_DIR/assets"));
     game.load_language("en", "text/en.ftl")?;
     game.load_language("de", "text/de.ftl")?;
-    snapshots::capture(game);
     controls::declare(&mut game.players);
 
     let sounds = Sounds::new()?;
     let art = Art::load(&game.assets, &sounds)?;
     game.resources.insert(art.theme.clone());
     game.scene.play_music(Some(&sounds.music), 2.0);
+    saves::declare(game, &sounds);
     game.furnish_scenes(move |scene| {
         scene.resources.insert(art.clone());
         scene.resources.insert(sounds.clone());

@@ -1,9 +1,11 @@
 //! The party's progress.
 
+use serde::{Deserialize, Serialize};
+
 use crate::items::Item;
 
 /// The party's progress and lives. It is a resource of the game, and the main scene of a delve has a copy for its HUD.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Quest {
     /// The party's next task.
     pub stage: Stage,
@@ -12,7 +14,7 @@ pub struct Quest {
 }
 
 /// A step of the quest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Stage {
     /// The key is still in its chest.
     FindKey,

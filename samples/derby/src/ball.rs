@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use fanlight::{d3::*, prelude::*, render::ImageError};
+use serde::{Deserialize, Serialize};
 
 use crate::{car::Car, sounds::Cue, style};
 
@@ -17,7 +18,7 @@ const TOP_SPEED: f32 = 42.0;
 const MARKER_LAYER: Layers = Layers::only(8);
 
 /// The component that makes a node the ball.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ball {
     /// The seat of the car that last touched the ball, if any has.
     pub last_touch: Option<usize>,

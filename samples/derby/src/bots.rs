@@ -1,6 +1,7 @@
 //! The bots. The best-placed car of a team attacks the ball from behind, and its teammate hangs back.
 
 use fanlight::{Pilot, d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     ball::Ball,
@@ -20,20 +21,23 @@ pub(crate) fn drive_all(game: &mut Game3d) {
     let bots = Bots((0..SEATS).map(bot).collect());
     game.scene.resources.insert(bots);
 
-    game.add_step(Phase::Input, |game| {
-        // The bots are taken out of the scene while they read it.
-        let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
-        for (car, node) in cars(&game.scene) {
-            if let Some(pilot) = game.players.pilot(car.seat) {
-                bots.0[car.seat].drive(&game.scene, car, node, pilot);
-            }
+    game.add_step(Phase::Input, drive);
+}
+
+/// Sets the controls of every bot's seat for one tick.
+pub(crate) fn drive(game: &mut Game3d) {
+    // The bots are taken out of the scene while they read it.
+    let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
+    for (car, node) in cars(&game.scene) {
+        if let Some(pilot) = game.players.pilot(car.seat) {
+            bots.0[car.seat].drive(&game.scene, car, node, pilot);
         }
-        *game.scene.resource_mut() = bots;
-    });
+    }
+    *game.scene.resource_mut() = bots;
 }
 
 /// A bot for each seat. It is a resource of the match's scene, so that snapshots hold it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Bots(Vec<Bot>);
 
 fn cars(scene: &Scene3d) -> impl Iterator<Item = (&Car, Node3d<'_>)> {
@@ -45,7 +49,7 @@ fn on_ground(point: Vec3) -> Vec2 {
     vec2(point.x, point.z)
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Bot {
     rng: Rng,
     /// The current aiming error. Without it, every kickoff would be the same.

@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, f32::consts::PI};
 
 use fanlight::{ViewId, d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     ball::Ball,
@@ -14,7 +15,7 @@ use crate::{
 };
 
 /// The last seconds of play. It is a resource of the match's scene.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Highlight {
     /// The place of each seat's car, and then of the ball, in each tick. The oldest is first.
     frames: VecDeque<[Option<Transform3d>; SEATS + 1]>,
@@ -25,16 +26,19 @@ pub(crate) struct Highlight {
 /// Adds a step that records the play, and shows it during [`Stage::Highlight`].
 pub(crate) fn watch(game: &mut Game3d) {
     game.scene.resources.insert(Highlight::default());
-    game.add_step(Phase::Late, |game| {
-        let mut highlight = std::mem::take(game.scene.resource_mut::<Highlight>());
-        match game.scene.resource::<Referee>().stage {
-            Stage::Play => highlight.record(game),
-            Stage::Goal(_) => {}
-            Stage::Highlight(team) => highlight.show(game, team.end()),
-            Stage::Kickoff | Stage::Over(_) => highlight.close(game),
-        }
-        *game.scene.resource_mut() = highlight;
-    });
+    game.add_step(Phase::Late, step);
+}
+
+/// Records or shows one tick of play.
+pub(crate) fn step(game: &mut Game3d) {
+    let mut highlight = std::mem::take(game.scene.resource_mut::<Highlight>());
+    match game.scene.resource::<Referee>().stage {
+        Stage::Play => highlight.record(game),
+        Stage::Goal(_) => {}
+        Stage::Highlight(team) => highlight.show(game, team.end()),
+        Stage::Kickoff | Stage::Over(_) => highlight.close(game),
+    }
+    *game.scene.resource_mut() = highlight;
 }
 
 /// Returns the node of each seat's car, and then of the ball.
@@ -90,7 +94,7 @@ impl Highlight {
     }
 }
 
-fn draw_caption(_: &Scene3d, list: &mut DrawList) {
+pub(crate) fn draw_caption(_: &Scene3d, list: &mut DrawList) {
     let size = list.view().size.as_vec2();
     list.text_with("Replay", size * vec2(0.5, 0.1), &style::lettering(size.y / 12.0, style::GOLD));
     list.text_with("Jump to skip", size * vec2(0.5, 0.93), &style::lettering(size.y / 26.0, Color::WHITE));

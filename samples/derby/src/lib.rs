@@ -15,8 +15,8 @@ mod match_flow;
 mod panes;
 mod pitch;
 mod referee;
+mod saves;
 mod screens;
-mod snapshots;
 mod sounds;
 mod stadium;
 mod style;
@@ -66,6 +66,7 @@ pub fn setup(game: &mut Game3d, rules: Rules) -> GameResult {
     let ball_model = ball::BallModel::new()?;
     let looks = looks::Looks::new()?;
     game.scene.play_music(Some(&sounds.crowd), 2.0);
+    saves::declare(game, &sounds);
     game.furnish_scenes(move |scene| {
         scene.resources.insert(sounds.clone());
         scene.resources.insert(ball_model.clone());
@@ -73,7 +74,6 @@ pub fn setup(game: &mut Game3d, rules: Rules) -> GameResult {
     });
     game.resources.insert(style::theme());
 
-    snapshots::capture(game);
     controls::declare(&mut game.players);
     game.add_global_step(Phase::Input, |game| teams::name_and_color(&mut game.players));
 

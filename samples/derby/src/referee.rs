@@ -1,11 +1,12 @@
 //! The state of a match: its stage, its clock and its score. `match_flow` advances it.
 
 use fanlight::d3::*;
+use serde::{Deserialize, Serialize};
 
 use crate::teams::{SEATS, Team};
 
 /// The stage that a match has reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     /// The cars wait for the countdown.
     Kickoff,
@@ -20,7 +21,7 @@ pub enum Stage {
 }
 
 /// The stage, the clock and the score of a match. It is a resource of the match's scene.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Referee {
     /// The stage that the match has reached.
     pub stage: Stage,

@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use fanlight::{d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     looks::{self, Looks, TO_SUN},
@@ -78,7 +79,7 @@ fn floodlight(scene: &mut Scene3d, top: Vec3) {
 }
 
 /// A terrace of fans, which rises along z. All fans share one mesh and one material, so the crowd is one draw call.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Stand {
     team: Team,
     fans: Vec<Fan>,
@@ -89,7 +90,7 @@ pub(crate) struct Stand {
     material: Material3d,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Fan {
     feet: Vec3,
     shirt: Color,

@@ -1,6 +1,7 @@
 //! The seats, and the two teams that they play for.
 
 use fanlight::{Players, prelude::*};
+use serde::{Deserialize, Serialize};
 
 /// The largest number of players, people and bots together.
 pub const SEATS: usize = 4;
@@ -8,7 +9,7 @@ pub const SEATS: usize = 4;
 pub(crate) const NAMES: [&str; SEATS] = ["Cinder", "Breaker", "Scorch", "Ripple"];
 
 /// A team. Even seats play for Ember, and odd seats for Tide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Team {
     /// The orange team, which defends the goal at positive z.
     Ember,

@@ -8,8 +8,8 @@ mod controls;
 mod high_scores;
 mod play;
 mod player_area;
+mod saves;
 mod screens;
-mod snapshots;
 mod sounds;
 mod style;
 mod title;
@@ -44,12 +44,12 @@ pub struct Counts {
 /// # Errors
 /// Fails if a replay holds data that this game did not record.
 pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
-    snapshots::capture(game);
     controls::declare(&mut game.players);
 
     let sounds = Sounds::new()?;
     let scores = HighScores::open(game)?;
     game.scene.play_music(Some(&sounds.music), 2.0);
+    saves::declare(game, &sounds);
     game.furnish_scenes(move |scene| {
         scene.resources.insert(sounds.clone());
     });

@@ -6,6 +6,7 @@ use fanlight::{
     ui::{PauseMenu, Reconnect},
 };
 use linesweeper_rules::{Bot, Contest};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     controls,
@@ -26,7 +27,7 @@ pub(crate) const USUAL_SKILL: usize = 1;
 const RESULTS_DELAY: u32 = 150;
 
 /// The people and bots who play in a match.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Lineup {
     /// The seats of the people.
     pub(crate) people: Vec<usize>,
@@ -37,7 +38,7 @@ pub(crate) struct Lineup {
 }
 
 /// The seats of the people in a match. It is a resource of the game while the match or its results are on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Contestants(Vec<usize>);
 
 /// Empties the seat of each onlooker whose pad is unplugged. Otherwise the match would wait for them.
@@ -49,7 +50,7 @@ pub(crate) fn dismiss_absent_bystanders(game: &mut Game) {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Match {
     lineup: Lineup,
     /// The seat that plays each board.
@@ -63,7 +64,7 @@ pub(crate) struct Match {
 }
 
 /// The seat of each board, and a bot for it. It is a resource of the match's scene, so that snapshots hold it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Bots(Vec<(usize, Bot)>);
 
 impl Match {
@@ -78,17 +79,7 @@ impl Match {
         let bots = Bots(self.seats.iter().map(bot).collect());
         game.scene.resources.insert(bots);
 
-        game.add_step(Phase::Input, |game| {
-            // The bots are taken out of the scene while they read it.
-            let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
-            let has_begun = game.scene.resource::<Countdown>().has_ended();
-            for ((seat, bot), board) in bots.0.iter_mut().zip(game.scene.resource::<Contest>().boards()) {
-                if let Some(pilot) = game.players.pilot(*seat).filter(|_| has_begun) {
-                    controls::apply(pilot, bot.keys(board));
-                }
-            }
-            *game.scene.resource_mut() = bots;
-        });
+        game.add_step(Phase::Input, drive);
     }
 
     /// Steps the rules with everyone's keys, and gives feedback for what happened.
@@ -139,6 +130,19 @@ impl Match {
             _ => game.push_state(results),
         };
     }
+}
+
+/// Sets the controls of every bot's seat for one tick.
+pub(crate) fn drive(game: &mut Game) {
+    // The bots are taken out of the scene while they read it.
+    let mut bots = std::mem::take(game.scene.resource_mut::<Bots>());
+    let has_begun = game.scene.resource::<Countdown>().has_ended();
+    for ((seat, bot), board) in bots.0.iter_mut().zip(game.scene.resource::<Contest>().boards()) {
+        if let Some(pilot) = game.players.pilot(*seat).filter(|_| has_begun) {
+            controls::apply(pilot, bot.keys(board));
+        }
+    }
+    *game.scene.resource_mut() = bots;
 }
 
 impl State for Match {

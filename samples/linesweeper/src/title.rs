@@ -6,6 +6,7 @@ use fanlight::{
     ui::{Change, Lobby, Menu, Response, Widget},
 };
 use linesweeper_rules::{Block, Kind};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     blocks,
@@ -27,7 +28,7 @@ const LOGO_BLOCK: f32 = 25.0;
 /// The height from which the logo's letters fall into place, in world units.
 const LOGO_FALL: f32 = 400.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Item {
     Solo,
     Versus,
@@ -37,7 +38,7 @@ enum Item {
     Quit,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Title {
     menu: Menu<Item>,
     bots: usize,
@@ -67,18 +68,19 @@ impl Title {
         Widget::column(rows).in_panel().anchored(vec2(0.5, 0.88))
     }
 
-    fn lobby(&self) -> Lobby {
-        let Self { bots, skill, .. } = *self;
-        let start = move |game: &mut Game| {
-            let people = Vec::from_iter(game.players.people().map(Player::seat));
-            let bots = bots.max(usize::from(people.len() == 1));
-            game.fading(style::NIGHT, 0.4).replace_state(Match::new(Lineup { people, bots, skill }));
-        };
-
+    fn lobby() -> Lobby {
         Lobby::new("VERSUS", SEATS, start)
             .with_subtitle("Clear lines to bury the others. The last one standing wins.")
             .closing_when_empty()
     }
+}
+
+/// Starts a versus match, in place of the lobby.
+pub(crate) fn start(game: &mut Game) {
+    let Some(&Title { bots, skill, .. }) = game.state() else { return };
+    let people = Vec::from_iter(game.players.people().map(Player::seat));
+    let bots = bots.max(usize::from(people.len() == 1));
+    game.fading(style::NIGHT, 0.4).replace_state(Match::new(Lineup { people, bots, skill }));
 }
 
 impl State for Title {
@@ -106,7 +108,7 @@ impl State for Title {
                     skill: self.skill,
                 }));
             }
-            (Item::Versus, _) => game.fading(style::NIGHT, 0.3).push_state(self.lobby()),
+            (Item::Versus, _) => game.fading(style::NIGHT, 0.3).push_state(Self::lobby()),
             (Item::Scores, _) => {
                 self.menu.hide(game);
                 game.push_state(Results::high_scores());
@@ -120,7 +122,7 @@ impl State for Title {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Logo {
     time: f32,
 }

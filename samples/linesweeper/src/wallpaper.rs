@@ -2,6 +2,7 @@
 
 use fanlight::prelude::*;
 use linesweeper_rules::Kind;
+use serde::{Deserialize, Serialize};
 
 use crate::{blocks, style};
 
@@ -12,7 +13,7 @@ const FIELD: Vec2 = vec2(2200.0, 1500.0);
 const PIECES: usize = 34;
 
 /// A background: a glow, and faint pieces that sink through it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Wallpaper {
     glow: Fill,
     color: Color,

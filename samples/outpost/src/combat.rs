@@ -1,6 +1,7 @@
 //! The collision layers of those who fight, and the event by which they hurt each other.
 
 use fanlight::{d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 pub(crate) const GROUND: Layers = Layers::DEFAULT;
 pub(crate) const WALLS: Layers = Layers::only(1);
@@ -14,7 +15,7 @@ pub(crate) const BYSTANDERS: Layers = Layers::only(4);
 pub(crate) const CHEST: Vec3 = vec3(0.0, 1.25, 0.0);
 
 /// An event that is sent to the node of a hero, a raider or the beacon.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Wound {
     pub(crate) damage: f32,
     /// The velocity with which the victim falls, if the wound is the last one.

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use fanlight::{d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     combat::{WALLS, Wound},
@@ -18,7 +19,7 @@ const LOG_WIDTH: f32 = 0.5;
 const LOG_LENGTH: f32 = 3.6;
 
 /// The crystal in the middle of the fort. The battle is lost when it goes out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Beacon {
     /// The share of the beacon's light that is left, from 0 to 1.
     pub health: f32,

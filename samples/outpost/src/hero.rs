@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use fanlight::{Device, Player, d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     combat::{self, BYSTANDERS, CHEST, GROUND, HEROES, RAIDERS, WALLS, Wound},
@@ -29,7 +30,7 @@ const HEALING: f32 = 0.04;
 const GAUGES: Vec3 = vec3(0.0, 2.5, 0.0);
 
 /// The object that makes a node a hero. It draws only the hero's gauges.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hero {
     /// The seat that controls the hero.
     pub seat: usize,

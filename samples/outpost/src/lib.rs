@@ -13,9 +13,9 @@ mod hero;
 mod land;
 mod panes;
 mod raider;
+mod saves;
 mod screens;
 mod siege;
-mod snapshots;
 mod sounds;
 mod style;
 mod weapons;
@@ -70,7 +70,7 @@ pub fn setup(game: &mut Game3d, rules: Rules) -> GameResult {
     });
     game.resources.insert(style::theme());
 
-    snapshots::capture(game);
+    saves::declare(game);
     controls::declare(&mut game.players);
     game.add_global_step(Phase::Input, |game| style::name_and_color(&mut game.players));
 

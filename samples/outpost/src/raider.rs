@@ -1,6 +1,7 @@
 //! The raiders, who make for the beacon and turn on any hero who comes close.
 
 use fanlight::{d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     combat::{self, HEROES, RAIDERS, Wound},
@@ -20,7 +21,7 @@ const BLOW_SECONDS: f32 = 0.8;
 const LYING_SECONDS: f32 = 7.0;
 
 /// The component that makes a node a living raider.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Raider {
     /// The number of bolts that the raider can still take.
     pub health: f32,
@@ -34,7 +35,7 @@ pub struct Raider {
 }
 
 /// The event that is broadcast when a raider falls, with the seat of the hero who felled it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Felled(pub(crate) Option<usize>);
 
 impl Raider {

@@ -1,6 +1,7 @@
 //! The rules of a battle: the waves of raiders, and how it ends.
 
 use fanlight::d3::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     fort::Beacon,
@@ -16,7 +17,7 @@ pub(crate) const LULL: f32 = 4.0;
 const BAND: u32 = 4;
 
 /// The stage that a battle has reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     /// The next wave has yet to come.
     Lull,
@@ -29,7 +30,7 @@ pub enum Stage {
 }
 
 /// The state of a battle. It is a resource of the battle's scene.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Siege {
     /// The stage that the battle has reached.
     pub stage: Stage,

@@ -1,6 +1,7 @@
 //! The heroes' bolts and grenades, and the marks that they leave.
 
 use fanlight::{d3::*, prelude::*, render::Curve};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     combat::{self, BYSTANDERS, GROUND, RAIDERS, WALLS, Wound},
@@ -54,7 +55,7 @@ impl Armory {
 }
 
 /// A component that flies its node straight ahead until it hits something.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Bolt {
     seat: usize,
     /// The distance that the bolt has yet to fly.
@@ -90,7 +91,7 @@ impl Component<Space3d> for Bolt {
 }
 
 /// A component that blows up when its body touches anything.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Grenade {
     seat: usize,
 }

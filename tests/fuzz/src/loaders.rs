@@ -1,5 +1,8 @@
 //! Each loader, with what a game would go on to do with its result. The `data` suite runs these too.
 
+#[path = "saves.rs"]
+pub(crate) mod saves;
+
 use std::{fs, path::PathBuf};
 
 use fanlight::{
@@ -10,6 +13,7 @@ use fanlight::{
     testing::{Headless, Headless3d},
     ui::Rebinding,
 };
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 /// A folder with the files that the seeds name.
@@ -45,11 +49,12 @@ impl Bench {
             "map" => self.map(bytes),
             "sprite" => self.sprite(bytes),
             "model" => self.model(bytes),
+            "save" => self.save(bytes),
             _ => panic!("there is no loader called {loader}"),
         }
     }
 
-    fn write(&self, name: &str, bytes: &[u8]) -> PathBuf {
+    pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> PathBuf {
         let path = self.0.path().join(name);
         fs::write(&path, bytes).unwrap();
         path
@@ -77,6 +82,30 @@ impl Bench {
         play(&mut test, 4)?;
         test.game().scene.query_all().with_colliders().pairs();
         Ok(test.game_mut().scene.save(self.0.path().join("saved.ron"))?)
+    }
+
+    pub(crate) fn game_to_load_2d(&self) -> Headless {
+        let mut test = self.game(&[]);
+        saves::declare_2d(test.game_mut());
+        test
+    }
+
+    pub(crate) fn game_to_load_3d(&self) -> Headless3d {
+        let mut test: Headless3d = self.game(&[]);
+        test.game_mut().saves(1);
+        test
+    }
+
+    /// Loads `bytes` as a whole save, and as the body of one. A forged game is not played, since its objects may hold anything.
+    fn save(&self, bytes: &[u8]) -> GameResult {
+        let mut flat = self.game_to_load_2d();
+        flat.game_mut().import_game(bytes).ok();
+
+        let file = saves::wrapped(bytes);
+        Ok(flat
+            .game_mut()
+            .import_game(&file)
+            .or_else(|_| self.game_to_load_3d().game_mut().import_game(&file))?)
     }
 
     fn replay(&self, bytes: &[u8]) -> GameResult {
@@ -134,7 +163,7 @@ impl Bench {
 }
 
 /// The game object type that the frozen scene files name.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Turret {
     stats: Stats,
     mode: Mode,
@@ -145,13 +174,13 @@ struct Turret {
     precise: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Stats {
     range: f32,
     shots: u8,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 enum Mode {
     #[default]
     Idle,

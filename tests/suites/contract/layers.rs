@@ -23,6 +23,7 @@ const ENGINE: &[&str] = &[
     "navigation",
     "audio",
     "ui",
+    "saves",
     "devtools",
     "app",
     "testing",

@@ -1,13 +1,13 @@
 //! The fuzz targets, on their seeds and on all that fuzzing has found.
 
 #[path = "../../fuzz/src/loaders.rs"]
-mod loaders;
+pub(crate) mod loaders;
 
 use std::{fs, path::Path};
 
 use self::loaders::Bench;
 
-fn read(path: impl AsRef<Path>) -> Vec<u8> {
+pub(crate) fn read(path: impl AsRef<Path>) -> Vec<u8> {
     fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 

@@ -4,7 +4,7 @@ mod animator;
 mod bad_files;
 mod comments;
 mod files;
-mod fuzzed;
+pub(crate) mod fuzzed;
 mod inspector;
 mod levels;
 mod long_lists;

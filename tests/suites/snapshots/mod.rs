@@ -12,7 +12,7 @@ use fanlight::generic::{HeadlessIn, Playable};
 
 /// Returns all that can be seen of a game from outside, as text: its trees, the exact place of every node, the state of its
 /// random numbers, the words on the screen, and its checksum.
-fn portrait<S: Playable>(test: &mut HeadlessIn<S>) -> String {
+pub(crate) fn portrait<S: Playable>(test: &mut HeadlessIn<S>) -> String {
     let mut text = format!("tick {}\n{}\n", test.game().ticks(), test.text().unwrap());
     for scene in test.game().scenes().chain(test.game().scenes_below()) {
         let nodes = scene.roots().flat_map(|root| root.descendants().chain([root]));
@@ -23,7 +23,7 @@ fn portrait<S: Playable>(test: &mut HeadlessIn<S>) -> String {
 }
 
 #[track_caller]
-fn assert_same(first: &str, again: &str) {
+pub(crate) fn assert_same(first: &str, again: &str) {
     let difference = first.lines().zip(again.lines()).find(|(first, again)| first != again);
     assert!(first == again, "{}: {difference:?}", first.lines().next().unwrap());
 }

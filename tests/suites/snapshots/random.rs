@@ -1,16 +1,17 @@
-//! Random operations on a scene, around random snapshots and restores.
+//! Random operations on a scene, around random snapshots, restores, saves and loads.
 
 use fanlight::{Node, Rng, prelude::*, testing::Headless};
 use proptest::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{assert_same, portrait};
 use crate::support::{seeded, square};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Nudge(Vec2);
 
 /// An object that drifts as events have told it to, and shows a number that no one else knows.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Drifter {
     velocity: Vec2,
     ticks: u32,
@@ -73,8 +74,7 @@ fn operate(test: &mut Headless, seed: u64) {
 fn new_game() -> Headless {
     let mut test = Headless::default();
     let game = test.game_mut();
-    game.capture::<Drifter>();
-    game.capture::<Nudge>();
+    game.saves(1).object::<Drifter, _>("Drifter").event::<Nudge>("Nudge");
     game.views.push(View::default());
     game.scene.spawn_at(Vec2::Y * 250.0, Fixture::new(Collider::rect(Rect::new(-900.0, 0.0, 1800.0, 50.0))));
     test
@@ -100,6 +100,11 @@ proptest! {
                     let (snapshot, then) = &snapshots[seed as usize % snapshots.len()];
                     test.game_mut().restore(snapshot).unwrap();
                     history.clone_from(then);
+                }
+                2 => {
+                    history.push(None);
+                    let bytes = test.game_mut().export_game().unwrap();
+                    test.game_mut().import_game(&bytes).unwrap();
                 }
                 _ => {
                     history.push(Some(seed));

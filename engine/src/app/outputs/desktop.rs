@@ -21,8 +21,14 @@ const MOST_LINKS: usize = 40;
 /// a fault after an hour's run would be too late.
 pub(crate) fn check_before_setup(options: &Options) -> Result<(), Error> {
     let mut others = Vec::from_iter(options.replay.as_deref().map(|path| ("--replay", path)));
+    // A run may save over the game that it has loaded.
+    #[cfg(feature = "saves")]
+    others.extend(options.load_game.as_deref().map(|path| ("--load-game", path)));
     for (flag, path) in outputs(options) {
-        if let Some((other, _)) = others.iter().find(|(_, other)| is_same_file(path, other)) {
+        let is_clash = |(other, other_path): &&(&str, &Path)| {
+            (flag, *other) != ("--save-game", "--load-game") && is_same_file(path, other_path)
+        };
+        if let Some((other, _)) = others.iter().find(is_clash) {
             return Err(refusal(path, format!("{flag} and {other} name the same file")));
         } else if is_settings_file(path, options) {
             return Err(refusal(path, format!("{flag} names one of the game's settings files")));
@@ -54,6 +60,8 @@ pub(crate) fn check_against_assets(options: &Options, assets: &Assets) -> Result
 fn outputs(options: &Options) -> impl Iterator<Item = (&'static str, &Path)> {
     let named =
         [("--record", &options.record), ("--screenshot", &options.screenshot), ("--stats", &options.stats)];
+    #[cfg(feature = "saves")]
+    let named = named.into_iter().chain([("--save-game", &options.save_game)]);
     named.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
 }
 

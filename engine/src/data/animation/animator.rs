@@ -86,6 +86,7 @@ struct Visit {
 
 /// A [`Visit`] as a property. The state is identified by name, so that the visit survives a change to the layers.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct NamedVisit {
     state: String,
     phase: f64,
@@ -514,4 +515,55 @@ impl fmt::Debug for Animator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Animator").field("parameters", &self.parameters).finish_non_exhaustive()
     }
+}
+
+#[cfg(feature = "saves")]
+mod saved {
+    use super::{
+        Animator, AnimatorLayer, BTreeMap, ClipSet, NamedVisit, Parameters, RootMotion, Value, Vec3,
+    };
+
+    /// The form of an animator in a saved game. Its clips are bound again in its next update.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct SavedAnimator {
+        speed: f32,
+        clips: ClipSet,
+        layers: Vec<AnimatorLayer>,
+        parameters: Parameters,
+        triggers: Vec<String>,
+        root_motion: Option<RootMotion>,
+        root_velocity: Vec3,
+        root_spin: f32,
+        visits: Vec<Vec<NamedVisit>>,
+        rests: BTreeMap<String, Value>,
+    }
+
+    crate::base::saving::saved_as!(
+        Animator: SavedAnimator = |it| Ok(SavedAnimator {
+            speed: it.speed,
+            clips: it.clips.clone(),
+            layers: it.layers.clone(),
+            parameters: it.parameters.clone(),
+            triggers: it.triggers.clone(),
+            root_motion: it.root_motion.clone(),
+            root_velocity: it.root_velocity,
+            root_spin: it.root_spin,
+            visits: it.named_visits(),
+            rests: it.rests(),
+        }),
+        |saved| {
+            let mut animator = Animator {
+                speed: saved.speed,
+                parameters: saved.parameters,
+                triggers: saved.triggers,
+                root_motion: saved.root_motion,
+                root_velocity: saved.root_velocity,
+                root_spin: saved.root_spin,
+                inherited_rests: saved.rests,
+                ..Animator::with_clip_set(saved.clips, saved.layers)
+            };
+            animator.set_visits(saved.visits);
+            Ok(animator)
+        },
+    );
 }

@@ -41,6 +41,7 @@ pub struct Animation {
 /// The behavior of an [`Animation`] at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Repeat {
     /// The clip stops at its end. This is the default.
     #[default]
@@ -55,6 +56,7 @@ pub enum Repeat {
 /// scene.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct AnimationEvent {
     /// The node that plays the clip.
     pub node: NodeId,

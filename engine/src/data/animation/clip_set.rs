@@ -177,3 +177,44 @@ impl Reflect for PlayerClips {
         }
     }
 }
+
+/// In a saved game, clips have the form that they have in scene files, and those that are shared are held once.
+#[cfg(feature = "saves")]
+mod saved {
+    use super::{Animation, Arc, ClipSet, PlayerClips, Reflect, Value};
+    use crate::{
+        base::saving::{Shared, decode, encode, saved_as, saved_once},
+        data::reflect::from_saved_value,
+    };
+
+    saved_as!(Animation: Value = |it| Ok(it.to_value()), |value| from_saved_value(&value));
+    saved_once!(ClipSet, PlayerClips);
+
+    impl Shared for ClipSet {
+        fn address(&self) -> usize {
+            Arc::as_ptr(&self.0).addr()
+        }
+
+        fn encode_contents(&self) -> Result<Vec<u8>, String> {
+            encode(&self.to_value())
+        }
+
+        fn decode_contents(bytes: &[u8]) -> Result<Self, String> {
+            from_saved_value(&decode(bytes)?)
+        }
+    }
+
+    impl Shared for PlayerClips {
+        fn address(&self) -> usize {
+            Arc::as_ptr(&self.animations).addr()
+        }
+
+        fn encode_contents(&self) -> Result<Vec<u8>, String> {
+            encode(&(&*self.animations, self.is_imported))
+        }
+
+        fn decode_contents(bytes: &[u8]) -> Result<Self, String> {
+            decode(bytes).map(|(animations, is_imported)| Self { is_imported, ..Self::new(animations) })
+        }
+    }
+}

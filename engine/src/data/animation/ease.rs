@@ -13,6 +13,7 @@ use crate::data::reflect;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Ease {
     /// The value holds, and then jumps at the end.
     Step,
@@ -32,6 +33,7 @@ pub enum Ease {
 /// The curve of the slow end of an [`Ease`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Easing {
     /// A quarter of a sine wave: the gentlest curve.
     Sine,

@@ -20,6 +20,7 @@ use crate::data::reflect;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct AnimatorLayer {
     /// The name and the motion of each state. The layer starts in the first state.
     pub states: Vec<(String, Motion)>,
@@ -39,6 +40,7 @@ pub struct AnimatorLayer {
 /// backward.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum StateSpeed {
     /// A constant speed.
     Fixed(f32),
@@ -50,6 +52,7 @@ pub enum StateSpeed {
 /// of its length.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Motion {
     /// Plays no clip, so the earlier layers show through.
     Rest,
@@ -69,6 +72,7 @@ pub enum Motion {
 /// A transition from one state of an [`AnimatorLayer`] to another.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Crossfade {
     /// The name of the state that the crossfade leaves. With `None`, it leads from every state but its destination.
     pub from: Option<String>,
@@ -83,6 +87,7 @@ pub struct Crossfade {
 /// A condition that a [`Crossfade`] waits for. A parameter that has not been set is 0.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Condition {
     /// Holds while the named parameter is greater than the number.
     Above(String, f32),

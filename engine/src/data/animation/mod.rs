@@ -36,6 +36,8 @@ pub(crate) use self::model::ModelClips;
 #[cfg(feature = "3d")]
 pub use self::root_motion::RootMotion;
 pub(crate) use self::tween::SavedTween;
+#[cfg(feature = "saves")]
+pub(crate) use self::tween::Tweens;
 pub use self::{
     animator::Animator,
     clip::{Animation, AnimationEvent, Repeat},

@@ -32,6 +32,7 @@ pub struct NoSuchAnimation(pub(crate) String);
 /// # Ok::<(), fanlight::NoSuchAnimation>(())
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct AnimationPlayer {
     /// The playback speed, as a multiple of game time. The default is 1, and a negative speed plays backward.
     pub speed: f32,
@@ -40,6 +41,7 @@ pub struct AnimationPlayer {
     time: f64,
     is_finished: bool,
     /// The clips with their paths resolved. `None` until the next tick needs them.
+    #[cfg_attr(feature = "saves", serde(skip))]
     bound: Option<BoundClips>,
 }
 

@@ -28,6 +28,7 @@ const MOST_LOOPS: f64 = 64.0;
 /// taken out as [`root_velocity`](super::Animator::root_velocity). The bone still moves up and down.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct RootMotion {
     /// The name of the bone that carries the clips' travel, such as `Root` or `Hips`.
     pub bone: String,

@@ -47,10 +47,12 @@ pub struct Tween {
 
 /// A service of the scene that holds its tweens, in the order they were started.
 #[derive(Default)]
-struct Tweens {
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Tweens {
     all: Vec<Tween>,
     /// An index that is filled only when a subtree is saved or cloned. Without it, each clone would visit all the
     /// scene's tweens.
+    #[cfg_attr(feature = "saves", serde(skip))]
     index: Mutex<TweenIndex>,
 }
 
@@ -219,6 +221,7 @@ impl<S: Space> SceneIn<S> {
 
 /// The carrier that saves a tween of a property of its own node.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct SavedTween {
     path: String,
     /// Whether the delay is over, so that `from` is valid.
@@ -290,3 +293,27 @@ impl<S: Space> Component<S> for SavedTween {
         context.detach(this);
     }
 }
+
+/// The form of a [`Tween`] in a saved game.
+#[cfg(feature = "saves")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct TweenFields {
+    binding: Binding,
+    from: Option<Value>,
+    to: Value,
+    seconds: f32,
+    ease: Ease,
+    time: f64,
+}
+
+#[cfg(feature = "saves")]
+crate::base::saving::saved_as!(
+    Tween: TweenFields = |tween| {
+        let Tween { binding, from, to, seconds, ease, time } = tween.clone();
+        Ok(TweenFields { binding, from, to, seconds, ease, time })
+    },
+    |TweenFields { binding, from, to, seconds, ease, time }| {
+        let from = from.map(|from| binding.with_assets_loaded(from)).transpose()?;
+        Ok(Tween { to: binding.with_assets_loaded(to)?, binding, from, seconds, ease, time })
+    },
+);

@@ -8,6 +8,7 @@ use crate::data::reflect::{Address, TypeInfo, Value};
 /// The differences between an instance and its prefab. The nodes that are changed are named by the prefab's keys. The
 /// nodes that values refer to are named by the keys of the file that holds the instance.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct InstanceChanges {
     pub(super) overrides: Vec<Override>,
     pub(super) removed: Vec<Address>,

@@ -18,7 +18,8 @@ use crate::{
 
 /// A service of the scene that remembers the id that each node has in its file.
 #[derive(Clone, Default)]
-pub(super) struct FileIds {
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct FileIds {
     /// Each node's id, with a serial number that says when it was given. Of two nodes with the same id, the earlier
     /// keeps it.
     ids: FxHashMap<NodeId, (u64, NodeKey)>,

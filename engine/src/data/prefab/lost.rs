@@ -16,7 +16,8 @@ use crate::{
 /// A service of the scene that records what depended on the nodes and objects that prefabs have lost. Deleting a node
 /// from a prefab and undoing that must leave its instances as they were.
 #[derive(Clone, Default)]
-pub(super) struct LostTargets {
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct LostTargets {
     /// For each dead handle, the root of its instance and its address within that instance.
     pub(super) handles: FxHashMap<Target, (NodeId, Address)>,
     /// The children that are waiting for their parents to come back.
@@ -27,6 +28,7 @@ impl Service for LostTargets {}
 
 /// A node that was added under a node that is now lost, and that waits under the instance's root.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct StrayChild {
     pub(super) root: NodeId,
     /// The key of the lost parent in the prefab.

@@ -10,6 +10,7 @@
 //! 2. `fields`, `read`, `import` and `write` convert between documents and files.
 //! 3. `sleep`, `amendments`, `lost`, `build`, `instance` and `capture` convert between documents and scenes.
 //! 4. `save`, `load`, `recover` and `reload` are the operations that a scene offers.
+//! 5. `saved` is the form of an instance in a saved game.
 //!
 //! This folder may use `reflect`, `base`, `platform`, `assets`, `spatial` and `scene`, but not `animation`.
 
@@ -32,6 +33,8 @@ mod read;
 mod recover;
 mod reload;
 mod save;
+#[cfg(feature = "saves")]
+mod saved;
 mod sleep;
 mod template;
 mod write;
@@ -40,3 +43,5 @@ mod write;
 pub(crate) use self::import::Import;
 pub(crate) use self::{amendments::Amendments, sleep::SavedSleep};
 pub use self::{document::Prefab, instance::Instance, save::SaveError};
+#[cfg(feature = "saves")]
+pub(crate) use self::{ids::FileIds, lost::LostTargets, reload::Reloads, save::LoadedComments};

@@ -24,7 +24,8 @@ use crate::{
 
 /// A service of the scene that counts how many times an instance has been brought up to date.
 #[derive(Clone, Default)]
-struct Reloads(u64);
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Reloads(u64);
 
 impl Service for Reloads {}
 

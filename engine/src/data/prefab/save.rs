@@ -28,7 +28,8 @@ use crate::{
 
 /// A service of the scene that keeps the comments of the file that it last loaded, for a save under a new name.
 #[derive(Clone)]
-pub(super) struct LoadedComments(pub(super) Arc<Comments>);
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct LoadedComments(pub(super) Arc<Comments>);
 
 impl Service for LoadedComments {}
 

@@ -11,6 +11,7 @@ const LEFT_TO_PHYSICS: [&str; 2] = ["Body", "Fixture"];
 
 /// The carrier that puts a node's sleeping objects back to sleep after a load.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct SavedSleep {
     objects: Vec<ObjectId>,
 }

@@ -18,6 +18,7 @@ use crate::{assets::Asset, data::reflect};
 ///
 /// Files write it as the image's path alone, or as `Ground(image: .., size: .., chunks: [..])`.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Ground {
     pub(crate) image: Option<Asset<HeightMap>>,
     pub(crate) map: HeightMap,

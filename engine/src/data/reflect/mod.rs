@@ -34,6 +34,8 @@ mod record;
 mod references;
 mod registry;
 mod relink;
+#[cfg(feature = "saves")]
+mod saved;
 mod suggest;
 mod syntax;
 mod target;
@@ -45,6 +47,8 @@ mod value;
 
 #[cfg(feature = "3d")]
 pub(crate) use self::height_map::Ground;
+#[cfg(feature = "saves")]
+pub(crate) use self::saved::{from_saved_value, saved_type};
 pub(crate) use self::{
     address::{Address, split_path},
     binding::Binding,

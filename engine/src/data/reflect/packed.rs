@@ -51,6 +51,11 @@ impl PackedList {
         self.len
     }
 
+    /// Returns the encoded items, which a checksum reads.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes[self.range.clone()]
+    }
+
     /// Returns the items, which are decoded one at a time.
     pub(crate) fn items(&self) -> impl ExactSizeIterator<Item = Value> {
         let mut decoder = Decoder { bytes: &self.bytes, position: self.range.start };

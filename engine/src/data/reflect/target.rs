@@ -8,6 +8,7 @@ use crate::{
 
 /// A node or an object: the two things that have properties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Target {
     Node(NodeId),
     Object(ObjectId),

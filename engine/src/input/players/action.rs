@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::base::intern::StaticName;
 use crate::input::devices::{Control, Key, MouseButton, Pad};
 
 /// The number of players who can share one keyboard.
@@ -77,8 +78,10 @@ impl Stick {
 
 /// An action as a game has declared it.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Declared {
-    pub(super) name: &'static str,
+    #[cfg_attr(feature = "saves", serde(deserialize_with = "crate::base::intern::deserialize"))]
+    pub(super) name: StaticName,
     /// The name that players see, unless a message translates it.
     pub(super) shown_as: String,
     pub(super) parts: Vec<ActionPart>,
@@ -89,6 +92,7 @@ pub(super) struct Declared {
 
 /// A part of an action, which is one of its directions, with the part's default controls.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct ActionPart {
     pub(super) name: String,
     pub(super) pad: Vec<Control>,

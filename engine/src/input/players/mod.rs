@@ -8,9 +8,13 @@ mod bindings;
 mod bindings_file;
 mod names;
 mod player;
+#[cfg(feature = "saves")]
+mod saved;
 mod seating;
 mod seats;
 
+#[cfg(feature = "saves")]
+pub(crate) use self::saved::SavedPlayers;
 pub use self::{
     action::{Action, Axis, Button, Declaration, Stick},
     player::{Device, Pilot, Player},

@@ -28,7 +28,7 @@ const LONGEST_NAME: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Players {
     /// The seats, up to the highest that has ever been taken.
-    seats: Vec<Option<Seat>>,
+    pub(super) seats: Vec<Option<Seat>>,
     pub(super) actions: Arc<Vec<Declared>>,
     pub(crate) overrides: Arc<Overrides>,
     /// The keyboard shares whose changed keys are ignored, because they conflict with another player's keys.
@@ -41,7 +41,7 @@ pub struct Players {
     /// A bit for each seat that is editing a text field, which hides the seat's menu actions from the game.
     pub(crate) editing: u16,
     translator: Translator,
-    arrivals: u64,
+    pub(super) arrivals: u64,
 }
 
 /// A change to a seat that a device caused.

@@ -23,6 +23,7 @@ const FADE_FRACTION: f32 = 0.2;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Decals {
     /// How long a mark lasts, in seconds. The default is infinite.
     pub lifetime: f32,
@@ -36,6 +37,7 @@ pub struct Decals {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct Decal {
     texture: Texture,
     position: Vec2,

@@ -15,6 +15,7 @@ use crate::{data::reflect, scene::GameObject};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Figure {
     /// The triangles to draw, in the node's units.
     pub mesh: Mesh,

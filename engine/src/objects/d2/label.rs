@@ -103,3 +103,9 @@ impl GameObject for Label {
         self.bounds().inflated(units_per_pixel)
     }
 }
+
+#[cfg(feature = "saves")]
+crate::base::saving::saved_as!(
+    Label: (String, TextStyle) = |label| Ok((label.text.clone(), label.style.clone())),
+    |(text, style)| Ok(Label::new(text, style)),
+);

@@ -20,6 +20,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Light {
     /// The light's radius, color, intensity, cone and shadow layers.
     pub style: LightStyle,
@@ -62,6 +63,7 @@ impl GameObject for Light {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct AmbientLight {
     /// The light's color, and which draws the light falls on.
     pub ambient: Ambient,

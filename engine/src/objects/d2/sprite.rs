@@ -19,6 +19,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sprite {
     /// The image to draw.
     pub texture: Texture,

@@ -9,6 +9,7 @@ use fanlight_render::{
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Variation {
     /// A color that replaces the object's tint. The default, `None`, keeps the object's tint.
     pub tint: Option<Color>,
@@ -20,6 +21,7 @@ pub struct Variation {
     /// the offset.
     pub offset: Vec2,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 

@@ -24,6 +24,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Billboard {
     /// The image to draw.
     pub texture: Texture,
@@ -73,6 +74,7 @@ impl GameObject3d for Billboard {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Label3d {
     /// The text and its style.
     pub label: Label,

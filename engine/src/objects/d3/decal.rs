@@ -28,6 +28,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Decal3d {
     /// The size of the box, which is centered on the node. The decal fades out near the box's top and bottom.
     pub size: Vec3,

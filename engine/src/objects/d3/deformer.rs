@@ -29,6 +29,7 @@ use crate::{
 /// scene.attach(face, Deformer::default().with_weights([0.5, 0.0]));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Deformer {
     /// The node for each of the meshes' joints. A joint whose node is destroyed leaves its vertices where the mesh has
     /// them. The default is no joints.

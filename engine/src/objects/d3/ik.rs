@@ -24,6 +24,7 @@ use crate::{
 /// scene.attach(hand, TwoBoneIk::new(handle));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct TwoBoneIk {
     /// The node whose origin the limb reaches for. While there is no such node, the limb follows its animation.
     pub target: NodeRef,
@@ -49,6 +50,7 @@ reflect!(TwoBoneIk { target, pole, weight, matches_rotation, bones }, blank: Sel
 /// scene.attach(head, LookAt::new(friend).with_most_turn(1.2));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct LookAt {
     /// The node whose origin is looked at. While there is no such node, the bone follows its animation.
     pub target: NodeRef,

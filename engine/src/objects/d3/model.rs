@@ -18,6 +18,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Model {
     /// The triangles to draw, in the node's units.
     pub mesh: Mesh3d,

@@ -12,6 +12,7 @@ use crate::{
 /// Animation rewrites only the parts of a transform that it has tracks for. The other parts would keep the pose of the
 /// last tick, so that a partial weight would add up, and a weight of zero would never undo it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PosedBone {
     pub(crate) bone: NodeId,
     /// The transform that the bone would have with animation alone.

@@ -48,12 +48,14 @@ pub type Emitter = EmitterIn<Space2d>;
 
 /// A particle emitter in the space `S`. See [`Emitter`] for a description and an example.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub struct EmitterIn<S: Space> {
     /// A factor on the settings' [`rate`](ParticlesIn::rate), for use as a throttle. The default is 1, and 0 turns the
     /// steady flow off.
     pub flow: f32,
     settings: ParticlesIn<S>,
     /// The size and the color at evenly spaced ages.
+    #[cfg_attr(feature = "saves", serde(with = "saved_looks"))]
     looks: Box<[(f32, Color); AGES]>,
     source: Source<S>,
     /// The seed that `with_seed` gave, if any.
@@ -75,11 +77,13 @@ pub struct EmitterIn<S: Space> {
 
 /// The number of emitters that a scene has had, which gives each new emitter a different seed.
 #[derive(Clone, Default)]
-struct Seeds(u64);
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Seeds(u64);
 
 impl Service for Seeds {}
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct Particle<V> {
     position: V,
     velocity: V,
@@ -350,5 +354,28 @@ impl GameObject for Emitter {
 
     fn bounds(&self) -> Rect {
         self.extent().unwrap_or_default()
+    }
+}
+
+/// The form of an emitter's table of looks in a saved game. serde has none for so long an array.
+#[cfg(feature = "saves")]
+mod saved_looks {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    use super::{AGES, Color};
+
+    pub(super) fn serialize<W: Serializer>(
+        looks: &[(f32, Color); AGES],
+        writer: W,
+    ) -> Result<W::Ok, W::Error> {
+        looks[..].serialize(writer)
+    }
+
+    pub(super) fn deserialize<'de, R: Deserializer<'de>>(
+        reader: R,
+    ) -> Result<Box<[(f32, Color); AGES]>, R::Error> {
+        Vec::deserialize(reader)?
+            .try_into()
+            .map_err(|_| R::Error::custom("an emitter has the wrong number of looks"))
     }
 }

@@ -30,6 +30,7 @@ const LONGEST_ADVANCE: f32 = 60.0;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(all(feature = "saves", feature = "aseprite"), derive(serde::Serialize, serde::Deserialize))]
 pub struct AnimatedSprite {
     /// The size, origin, tint and other settings that each frame is drawn with. The style's `source` is not used.
     pub style: SpriteStyle,

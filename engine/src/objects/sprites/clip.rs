@@ -8,6 +8,7 @@ const LONGEST_BACKLOG: f64 = 3600.0;
 /// The order in which a clip's steps are played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum ClipDirection {
     /// From the first step to the last. This is the default.
     #[default]
@@ -23,6 +24,7 @@ pub enum ClipDirection {
 /// A step of a [`SpriteClip`]: a frame, its duration and its events.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct ClipStep {
     /// The index of the step's frame in the sheet's [`frames`](super::SpriteSheet::frames).
     pub frame: usize,
@@ -43,6 +45,7 @@ pub struct ClipStep {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpriteClip {
     /// The frames to show, each with its duration and events.
     pub steps: Vec<ClipStep>,
@@ -112,6 +115,7 @@ impl SpriteClip {
 
 /// How far a clip has been played.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Playhead {
     /// The number of steps that have ended. A file may give any number.
     pub(super) count: u64,

@@ -16,6 +16,7 @@ const INLINE_HEIGHT: f32 = 1.15;
 /// drawn.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpriteFrame {
     /// The texture that holds the frame.
     pub texture: Texture,
@@ -92,6 +93,7 @@ fn transposed_by(style: &SpriteStyle, texels: Vec2) -> Vec2 {
 /// A marked part of a sheet's frames, such as a hit box, a grip or a panel. Lengths are in texels.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Slice {
     /// The slice's name. A slice that changes between frames is listed again under the same name.
     pub name: String,
@@ -118,6 +120,7 @@ pub struct Slice {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpriteSheet {
     /// The sheet's images, which clips refer to by index.
     pub frames: Vec<SpriteFrame>,

@@ -109,3 +109,26 @@ fn locate(place: IVec2) -> ((i32, i32), [usize; 2]) {
 fn directed<I: DoubleEndedIterator>(mut items: I, backward: bool) -> impl Iterator<Item = I::Item> {
     iter::from_fn(move || if backward { items.next_back() } else { items.next() })
 }
+
+/// The form of [`Cells`] in a saved game: the key of each chunk, and its tiles by row as little-endian numbers.
+#[cfg(feature = "saves")]
+type SavedCells = Vec<((i32, i32), serde_bytes::ByteBuf)>;
+
+#[cfg(feature = "saves")]
+crate::base::saving::saved_as!(
+    Cells: SavedCells = |cells| {
+        let bytes = |chunk: &Chunk| {
+            Vec::from_iter(chunk.as_flattened().iter().flat_map(|tile| tile.map_or(0, Tile::to_bits).to_le_bytes()))
+        };
+        Ok(cells.chunks.iter().map(|(&key, chunk)| (key, bytes(chunk).into())).collect())
+    },
+    |saved| {
+        let load = |(key @ (row, column), bytes): (_, serde_bytes::ByteBuf)| {
+            let is_in_range = [row, column].iter().all(|it: &i32| it.checked_mul(SIDE).is_some());
+            let rows: &[_; SIDE as usize] = bytes.as_chunks().0.as_chunks().0.as_array().filter(|_| is_in_range)?;
+            Some((key, Arc::new(rows.map(|row| row.map(|bits| Tile::from_bits(u32::from_le_bytes(bits)))))))
+        };
+        let chunks = saved.into_iter().map(load).collect::<Option<_>>();
+        Ok(Cells { chunks: chunks.ok_or("a chunk of tiles has the wrong size or place")? })
+    },
+);

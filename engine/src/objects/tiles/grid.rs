@@ -14,6 +14,7 @@ use crate::data::reflect;
 
 /// The rows or columns of a staggered or hexagonal grid that are shifted by half a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stagger {
     /// Rows 1, 3, 5 and so on lie further right.
     OddRows,
@@ -37,6 +38,7 @@ impl Stagger {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 enum GridShape {
     Orthogonal,
     Isometric,
@@ -56,6 +58,7 @@ enum GridShape {
 /// assert_eq!(grid.cell_rect(ivec2(2, -1)).min, vec2(32.0, -16.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Grid {
     form: GridShape,
     size: Vec2,

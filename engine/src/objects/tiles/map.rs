@@ -11,6 +11,7 @@ use crate::objects::d2::backdrop::Backdrop;
 /// example.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Map {
     /// The shape and the arrangement of the map's cells.
     pub grid: Grid,
@@ -37,6 +38,7 @@ pub struct Map {
 /// A layer of a [`Map`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct MapLayer {
     /// The layer's id in the editor, which stays the same when the layer is renamed or moved. The id is 0 if the file
     /// has none.
@@ -67,6 +69,7 @@ pub struct MapLayer {
 /// The content of a [`MapLayer`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum LayerContent {
     /// The tiles of a tile layer.
     Tiles(Box<TileMap>),

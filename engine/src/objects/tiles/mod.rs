@@ -34,3 +34,9 @@ pub use self::{
     tile_map::TileMap,
     tileset::{TileKind, Tileset},
 };
+#[cfg(feature = "saves")]
+pub(crate) use self::{
+    level::class_callback,
+    paths::{default_cost, tile_cost},
+    tile_map::FixtureRecords,
+};

@@ -14,6 +14,7 @@ const LINE_WIDTH: f32 = 1.0 / 64.0;
 /// The shape of a [`MapObject`], in pixels from the object's own origin.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum MapShape {
     /// A single point, at the object's origin.
     Point,
@@ -36,6 +37,7 @@ pub enum MapShape {
 /// An object that a designer has put on an object layer, or a collision shape of a tile.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct MapObject {
     /// The object's id in the editor, which is unique within its map.
     pub id: u32,

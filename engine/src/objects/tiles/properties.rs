@@ -7,6 +7,7 @@ use crate::data::reflect::{Reader, Reflect, Value};
 /// The value of a custom property that a designer has put on a map, a layer, a tile or an object.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum CustomProperty {
     /// Text, exactly as it was typed.
     Text(String),
@@ -40,6 +41,7 @@ pub enum CustomProperty {
 /// assert_eq!(properties.text("health"), None);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct CustomProperties(BTreeMap<String, CustomProperty>);
 
 impl CustomProperties {

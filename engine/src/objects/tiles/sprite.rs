@@ -22,6 +22,7 @@ use crate::{data::reflect, scene::GameObject, spatial::collision::Collider};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct TileSprite {
     /// The tile to draw, from the sprite's tileset.
     pub tile: Tile,

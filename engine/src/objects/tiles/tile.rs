@@ -15,6 +15,7 @@ const FLAGS: u32 = FLIP_X | FLIP_Y | FLIP_DIAGONAL | TURN;
 /// assert!(slope.id() == 7 && slope.flip_x());
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tile(NonZeroU32);
 
 impl Tile {
@@ -99,5 +100,16 @@ impl fmt::Debug for Tile {
             .filter(|(flag, _)| self.0.get() & flag != 0)
             .try_for_each(|(_, name)| write!(f, ", {name}"))?;
         f.write_str(")")
+    }
+}
+
+#[cfg(feature = "saves")]
+impl Tile {
+    pub(super) fn to_bits(self) -> u32 {
+        self.0.get()
+    }
+
+    pub(super) fn from_bits(bits: u32) -> Option<Self> {
+        NonZeroU32::new(bits).map(Self)
     }
 }

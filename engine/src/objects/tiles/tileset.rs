@@ -16,6 +16,7 @@ use crate::spatial::collision::Collider;
 /// A tile is aligned with the bottom left of its cell's bounding box, so a large tile extends up and to the right.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct TileKind {
     /// The texture that holds the tile's image.
     pub texture: Texture,
@@ -141,7 +142,11 @@ pub(super) struct TileSlot {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Default, PartialEq)]
-pub struct Tileset(Arc<Vec<Option<Box<TileKind>>>>);
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub struct Tileset(
+    #[cfg_attr(feature = "saves", serde(with = "fanlight_render::internal::saving"))]
+    Arc<Vec<Option<Box<TileKind>>>>,
+);
 
 impl Tileset {
     /// Cuts a texture into tiles of `tile_size` texels, numbered row by row from 0.

@@ -21,6 +21,7 @@ use crate::physics::kinds::{BodyKind, Drive};
 /// scene.attach(ball, Fixture::new(Collider::circle(Vec2::ZERO, 16.0)).with_bounce(0.4));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
     /// The kind of body, which decides what can move it.
     pub kind: BodyKind,

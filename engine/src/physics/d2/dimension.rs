@@ -108,6 +108,5 @@ pub(super) fn linear(matrix: Linear) -> Matrix {
     Matrix::from_mat2(matrix)
 }
 
-pub(super) fn narrow_phase() -> rapier::NarrowPhase {
-    rapier::NarrowPhase::new()
-}
+/// Does nothing, since rapier's own queries serve in 2D.
+pub(super) fn install_dispatcher(_: &mut rapier::NarrowPhase) {}

@@ -23,6 +23,7 @@ use crate::{
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum JointKind {
     /// A weld: the bodies cannot move relative to each other.
     Fixed,
@@ -63,6 +64,7 @@ pub enum JointKind {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Joint {
     /// The motion that the joint allows.
     pub kind: JointKind,

@@ -18,6 +18,7 @@ use super::shared::simulation::Simulation;
 /// physics.meter = 16.0;
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Physics {
     /// The acceleration of every dynamic body, in world units a second squared. The default is `(0, 980)`, which is
     /// 9.8 meters a second squared downward.
@@ -27,5 +28,6 @@ pub struct Physics {
     /// Masses and tolerances follow from this scale, so that things from about 0.1 to 10 meters across behave well.
     pub meter: f32,
     /// `None` before the scene's first body, and during a step, which takes the simulation out to borrow the scene.
+    #[cfg_attr(feature = "saves", serde(with = "super::shared::saved"))]
     pub(super) simulation: Option<Box<Simulation>>,
 }

@@ -31,6 +31,7 @@ use crate::{
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Touch {
     /// `true` if the fixtures have begun to touch, and `false` if they have ceased to.
     pub has_begun: bool,

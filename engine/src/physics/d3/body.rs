@@ -21,6 +21,7 @@ use crate::physics::kinds::{BodyKind, Drive};
 /// scene.attach(ball, Fixture3d::new(Collider3d::sphere(Vec3::ZERO, 0.5)).with_bounce(0.4));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
     /// The kind of body, which decides what can move it.
     pub kind: BodyKind,

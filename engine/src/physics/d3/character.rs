@@ -31,6 +31,7 @@ use super::shared::character::Stance;
 /// }
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Character {
     /// The velocity to move at, in world units a second. Zero by default.
     ///

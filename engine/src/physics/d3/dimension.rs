@@ -10,7 +10,7 @@ pub(super) use rapier3d::{
     prelude::{self as rapier, JointAxesMask, JointAxis, Pose},
 };
 
-pub(super) use super::{mesh_sweeps::step, sweeps::narrow_phase};
+pub(super) use super::{mesh_sweeps::step, sweeps::install_dispatcher};
 pub(super) use crate::{
     game::Game3d as Game,
     objects::Fixture3d as Fixture,

@@ -17,6 +17,7 @@ use crate::{data::reflect, physics::kinds::Motor, scene::NodeRef};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum JointKind {
     /// A weld: the bodies cannot move relative to each other.
     Fixed,
@@ -60,6 +61,7 @@ pub enum JointKind {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Joint {
     /// The motion that the joint allows.
     pub kind: JointKind,

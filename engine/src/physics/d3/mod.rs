@@ -20,6 +20,8 @@ mod simulation;
 mod sweeps;
 mod touch;
 
+#[cfg(feature = "saves")]
+pub(crate) use self::rising_ground::LastTerrains;
 pub use self::{
     body::Body,
     character::Character,

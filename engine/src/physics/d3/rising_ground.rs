@@ -16,7 +16,8 @@ use crate::{
 
 /// Each terrain as it was in the last step.
 #[derive(Clone, Default)]
-struct LastTerrains(FxHashMap<Handle<Terrain>, Terrain>);
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct LastTerrains(FxHashMap<Handle<Terrain>, Terrain>);
 
 impl Service for LastTerrains {}
 

@@ -22,8 +22,9 @@ use rapier3d::{
 /// on, and too little to see for a tick.
 const SKIN: f32 = 0.02;
 
-pub(super) fn narrow_phase() -> NarrowPhase {
-    NarrowPhase::with_query_dispatcher(SweepDispatcher { bends_normals: [true; 2] })
+/// Has a narrow phase use the queries of this file.
+pub(super) fn install_dispatcher(narrow_phase: &mut NarrowPhase) {
+    narrow_phase.set_query_dispatcher(SweepDispatcher { bends_normals: [true; 2] });
 }
 
 /// Passes every query on to parry, except for sweeps and for the contacts between two meshes.

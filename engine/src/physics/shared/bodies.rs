@@ -21,6 +21,7 @@ use crate::{
 
 /// The link between one of the scene's bodies and rapier's copy of it.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct MirroredBody {
     object: Handle<Body>,
     pub(super) node: NodeId,
@@ -34,6 +35,7 @@ pub(super) struct MirroredBody {
 
 /// A node's placement when the node and its body last agreed.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct NodeSnapshot {
     local: Transform,
     parent: Option<NodeId>,
@@ -63,6 +65,7 @@ pub(super) struct BodyChanges {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Bodies {
     on_node: FxHashMap<NodeId, MirroredBody>,
     node_of_object: FxHashMap<Handle<Body>, NodeId>,

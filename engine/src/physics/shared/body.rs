@@ -12,6 +12,7 @@ use crate::{
 
 /// An impulse, force or torque that waits for the next step.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::physics) enum Push {
     /// An impulse, and the world point where it acts. With no point, it acts at the center of mass.
     Impulse(Vector, Option<Vector>),

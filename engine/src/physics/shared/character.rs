@@ -11,6 +11,7 @@ use crate::{
 
 /// The surfaces that a character was up against in the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::physics) struct Stance {
     /// The node that the character stands on, and the ground's normal.
     pub(super) ground: Option<(NodeId, Vector)>,

@@ -19,6 +19,7 @@ const MOST_WASTE: f32 = 1.0;
 
 /// An area in which a collider may meet something.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Claim {
     pub(super) area: rapier::Aabb,
     pub(super) groups: rapier::InteractionGroups,

@@ -41,6 +41,7 @@ pub(super) type PartId = (Handle<Fixture>, u32);
 type TreeEntry = GeomWithData<Rectangle<[f32; Vector::AXES.len()]>, Handle<Fixture>>;
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Compounds {
     sources: FxHashMap<Handle<Fixture>, FixtureSource>,
     /// The compounds that have no body, by their boxes in the world.
@@ -53,6 +54,7 @@ pub(super) struct Compounds {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct HeldClaim {
     claim: Claim,
     /// The number of requests in a row that have needed much less than the claim.
@@ -60,6 +62,7 @@ struct HeldClaim {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct LoadedPart {
     /// The node at the part's center. A part of a body has none, since its touches name the body's node.
     node: Option<NodeId>,

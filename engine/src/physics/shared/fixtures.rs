@@ -19,6 +19,7 @@ use crate::{
 };
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Fixtures {
     mirrors: FxHashMap<Handle<Fixture>, Mirror>,
     compounds: Compounds,

@@ -25,6 +25,7 @@ const WINDOW: f32 = 2.5;
 
 /// The place where a joint is attached to one of its two bodies.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct JointEnd {
     body: rapier::RigidBodyHandle,
     /// The pose that the end is fixed to, in the body's space. For an end that is fixed to the world, this is the pose
@@ -36,6 +37,7 @@ struct JointEnd {
 
 /// A joint as it was last given to rapier.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct MirroredJoint {
     joint: Joint,
     /// The end at the other node, and then the end at the joint's own node.
@@ -50,6 +52,7 @@ struct MirroredJoint {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Joints(FxHashMap<Handle<Joint>, MirroredJoint>);
 
 impl Joints {

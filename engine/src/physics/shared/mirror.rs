@@ -12,6 +12,7 @@ use crate::{
 
 /// Everything that a collider is built from. The collider is rebuilt when any of it changes.
 #[derive(Clone, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct FixtureSource {
     pub(super) fixture: Fixture,
     pub(super) body: Option<rapier::RigidBodyHandle>,
@@ -24,6 +25,7 @@ pub(super) struct FixtureSource {
 
 /// A collider in rapier, with what it was built from.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Mirror {
     pub(super) source: FixtureSource,
     pub(super) collider: rapier::ColliderHandle,

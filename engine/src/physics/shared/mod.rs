@@ -23,7 +23,7 @@
 //! | `dimension`: constants | `GRAVITY`, `HINGE`, `METER`, `STEP_HEIGHT`, `UP` |
 //! | `dimension`: rotations | `spin_of`, `turned`, `rotation_from_x_to`, `hinge_rotation`, `hinge_angle` |
 //! | `dimension`: compound fixtures | `is_compound`, `part`, `parts_in` |
-//! | `dimension`: other functions | `faces`, `limit_swing`, `linear`, `narrow_phase`, `pieces`, `step` |
+//! | `dimension`: other functions | `faces`, `install_dispatcher`, `limit_swing`, `linear`, `pieces`, `step` |
 //! | `clearance` | `between` |
 //! | `outlines` | `draw` |
 //! | `placement` | `place`, `split` |
@@ -47,6 +47,8 @@ mod joints;
 pub(super) mod lineage;
 mod mirror;
 mod neighbors;
+#[cfg(feature = "saves")]
+pub(super) mod saved;
 mod separation;
 pub(super) mod simulation;
 pub(super) mod surfaces;

@@ -21,8 +21,9 @@ reflect!(Physics { gravity, meter });
 
 /// Rapier's world, and the records that tie it to the scene's objects.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::physics) struct Simulation {
-    world: World,
+    pub(super) world: World,
     bodies: Bodies,
     fixtures: Fixtures,
     joints: Joints,
@@ -93,6 +94,11 @@ fn step(scene: &mut Scene) {
     let has_begun = scene.physics().is_some_and(|physics| physics.simulation.is_some());
     if !has_begun && scene.iter::<Body>().next().is_none() {
         return;
+    }
+
+    if !has_begun {
+        // A saved game may have been loaded without its simulation.
+        scene.forget_changes();
     }
 
     let dt = scene.dt();

@@ -18,6 +18,7 @@ const SUNK: f32 = 0.02;
 
 /// The engine's record of one collider: its fixture, and which of its contacts to drop.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::physics) struct Surface {
     pub(super) fixture: Handle<Fixture>,
     /// The node of the fixture's body, or the fixture's own node if it has no body.
@@ -60,6 +61,7 @@ impl Surface {
 
 /// The [`Surface`] of every collider. Rapier calls it back to filter contacts.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::physics) struct Surfaces {
     pub(in crate::physics) meter: f32,
     pub(super) dt: f32,

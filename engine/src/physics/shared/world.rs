@@ -17,6 +17,7 @@ pub(super) struct ContactEvent {
     pub(super) impact: Option<(Vector, Vector, f32)>,
 }
 
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::physics) struct World {
     pub(in crate::physics) rapier: rapier::PhysicsWorld,
     pub(super) surfaces: Surfaces,
@@ -30,7 +31,7 @@ pub(in crate::physics) struct World {
 impl Default for World {
     fn default() -> Self {
         let mut rapier = rapier::PhysicsWorld::new();
-        rapier.narrow_phase = dimension::narrow_phase();
+        dimension::install_dispatcher(&mut rapier.narrow_phase);
         let ground = rapier.insert_body(rapier::RigidBodyBuilder::fixed());
         Self { rapier, surfaces: Surfaces::default(), ground, removed: Vec::new() }
     }

@@ -121,3 +121,8 @@ export function listFolder(name) {
   const inside = [...fetched.keys(), ...savedNames()].filter((path) => path.startsWith(start));
   return [...new Set(inside.map((path) => path.slice(start.length).split("/")[0]))];
 }
+
+/** @param {string} name */
+export function removeFile(name) {
+  storage()?.removeItem(prefix + name);
+}

@@ -22,6 +22,10 @@ extern "C" {
     #[wasm_bindgen(js_name = writeFile, catch)]
     fn write_file(name: &str, bytes: &[u8]) -> Result<(), JsValue>;
 
+    #[cfg(feature = "saves")]
+    #[wasm_bindgen(js_name = removeFile)]
+    fn remove_file(name: &str);
+
     #[wasm_bindgen(js_name = fileSize)]
     fn file_size(name: &str) -> Option<u32>;
 
@@ -36,15 +40,31 @@ extern "C" {
 }
 
 /// The right to replace a file. The browser's storage replaces a value whole or not at all.
-pub(crate) struct Replacement(PathBuf);
+pub(crate) struct Replacement {
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
 
 impl Replacement {
     pub(crate) fn begin(path: &Path) -> io::Result<Self> {
-        if is_folder(&name(path)) { Err(io::Error::other("it is not a file")) } else { Ok(Self(path.into())) }
+        if is_folder(&name(path)) {
+            return Err(io::Error::other("it is not a file"));
+        }
+        Ok(Self { path: path.into(), bytes: Vec::new() })
     }
 
-    pub(crate) fn finish(self, bytes: &[u8]) -> io::Result<()> {
-        write(&self.0, bytes)
+    pub(crate) fn finish(mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write(bytes)?;
+        self.commit()
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.bytes = bytes.into();
+        Ok(())
+    }
+
+    pub(crate) fn commit(self) -> io::Result<()> {
+        write(&self.path, self.bytes)
     }
 }
 
@@ -66,6 +86,12 @@ pub(crate) fn open(path: &Path) -> io::Result<Cursor<Vec<u8>>> {
 
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     reported(write_file(&name(path), bytes.as_ref()))
+}
+
+#[cfg(feature = "saves")]
+pub(crate) fn remove(path: &Path) -> io::Result<()> {
+    remove_file(&name(path));
+    Ok(())
 }
 
 pub(crate) fn metadata(path: &Path) -> io::Result<Metadata> {
@@ -96,6 +122,10 @@ pub(crate) fn assets_folder() -> PathBuf {
 /// Returns the folder for settings. The whole storage is the game's own, so the title plays no part.
 pub(crate) fn config_folder(_title: &str) -> Option<PathBuf> {
     Some("/settings".into())
+}
+
+pub(crate) fn data_folder(_title: &str) -> Option<PathBuf> {
+    Some("/data".into())
 }
 
 /// Converts the result of using the storage, and tells the player if the storage is full or blocked.

@@ -9,6 +9,9 @@ pub(crate) use std::{
     path::absolute,
 };
 
+#[cfg(feature = "saves")]
+pub(crate) use std::fs::remove_file as remove;
+
 use directories::ProjectDirs;
 
 use super::{ASSETS_FOLDER, Metadata};
@@ -44,8 +47,17 @@ pub(crate) fn assets_folder() -> PathBuf {
 
 /// Returns the system's folder for the settings of the game with this title.
 pub(crate) fn config_folder(title: &str) -> Option<PathBuf> {
+    Some(folders(title)?.config_dir().into())
+}
+
+/// Returns the system's folder for the other files that the game with this title keeps for its user.
+pub(crate) fn data_folder(title: &str) -> Option<PathBuf> {
+    Some(folders(title)?.data_dir().into())
+}
+
+fn folders(title: &str) -> Option<ProjectDirs> {
     // A file system might refuse any other character.
     let name = String::from_iter(title.chars().filter(|&it| it.is_alphanumeric() || " -_".contains(it)));
     let name = if name.trim().is_empty() { "Fanlight game" } else { name.trim() };
-    Some(ProjectDirs::from("", "", name)?.config_dir().into())
+    ProjectDirs::from("", "", name)
 }

@@ -66,13 +66,22 @@ impl Replacement {
 
     /// Replaces the file's contents with `bytes`, and keeps its permissions.
     pub(crate) fn finish(mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write(bytes)?;
+        self.commit()
+    }
+
+    /// Writes the new contents to the disk, and leaves the file as it is until [`commit`](Self::commit).
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.draft.write_all(bytes)?;
         if let Ok(old) = fs::metadata(&self.target) {
             self.draft.set_permissions(old.permissions())?;
         }
 
         // The contents must reach the disk before the rename does, or a power cut could leave an empty file.
-        self.draft.sync_all()?;
+        self.draft.sync_all()
+    }
+
+    pub(crate) fn commit(self) -> io::Result<()> {
         fs::rename(&self.draft_path, &self.target)
     }
 }

@@ -16,6 +16,7 @@ const INDENT: &str = "    ";
 
 /// The comments of a file, with the file's structure.
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Comments(Outline);
 
 /// The comments to add around one line of the new text.

@@ -9,6 +9,7 @@ use super::tokens::{Token, TokenKind, tokens};
 
 /// A RON value, with its field name or map key.
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct OutlineElement {
     /// The index of the enclosing element.
     pub(super) parent: usize,
@@ -55,6 +56,7 @@ impl OutlineElement {
 
 /// The position of a comment relative to its element.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Position {
     Above,
     EndOfFirstLine,
@@ -64,6 +66,7 @@ pub(super) enum Position {
 }
 
 /// A comment, with the index of the element that it belongs to.
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Comment {
     pub(super) text: String,
     pub(super) element: usize,
@@ -72,6 +75,7 @@ pub(super) struct Comment {
 
 /// The comments of a RON text, and some of its values.
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Outline {
     /// The values. The first is the outermost, and parents come before their children.
     pub(super) elements: Vec<OutlineElement>,

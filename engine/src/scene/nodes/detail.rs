@@ -8,6 +8,7 @@ use crate::{scene::SceneIn, spatial::space::Space};
 /// A level of detail changes only drawing. Every child is still updated, and found by queries.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum LevelOfDetail {
     /// Scale thresholds in descending order, in pixels to one of the node's units. A view draws the child for the first
     /// threshold that its own scale reaches, or else the child after the last. So `[2.0, 0.5]` chooses among three.

@@ -66,6 +66,7 @@ impl NodeData {
 
 /// The settings made on a node itself.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::scene) struct Settings {
     pub(in crate::scene) layers: Layers,
     pub(in crate::scene) has_layers: bool,

@@ -440,3 +440,42 @@ impl<S: Space> SceneIn<S> {
         }
     }
 }
+
+/// The form of a pose in a saved game. It has the world matrix, since computing that again could change the sign of a zero.
+#[cfg(feature = "saves")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
+pub(in crate::scene) struct SavedPose<S: Space> {
+    pub(in crate::scene) transform: S::Transform,
+    world: S::Matrix,
+    /// The world matrix of a tick ago, if the node has moved since, and whether that move was a jump.
+    previous: Option<(S::Matrix, bool)>,
+    jumps: u8,
+}
+
+#[cfg(feature = "saves")]
+impl<S: Space> SceneIn<S> {
+    pub(in crate::scene) fn save_pose(&self, node: u32) -> Option<SavedPose<S>> {
+        self.poses.motion(node).map(|motion| SavedPose {
+            transform: self.poses.local(node),
+            world: self.world_matrix(node),
+            previous: motion.previous(self.tick).map(|previous| (previous, motion.jumped)),
+            jumps: motion.jumps,
+        })
+    }
+
+    /// Gives a node that has been placed at its saved transform its saved motion.
+    pub(in crate::scene) fn load_motion(&mut self, node: u32, saved: &SavedPose<S>) {
+        let (previous, jumped) = saved.previous.unwrap_or((saved.world, false));
+        let pose = self.poses.of(node);
+        self.poses.motions[pose] = NodeMotion {
+            tick: self.tick.wrapping_sub(saved.previous.is_none().into()),
+            jumped,
+            jumps: saved.jumps,
+            dirty: false,
+            has_sleepers: true,
+            world: S::pack(&saved.world),
+            previous: S::pack(&previous),
+        };
+    }
+}

@@ -27,6 +27,10 @@ use crate::{
 pub trait Attach<S: Space, How>: Any + Send + Sync + Sized {
     #[doc(hidden)]
     fn insert(self, scene: &mut SceneIn<S>, node: NodeId) -> Handle<Self>;
+
+    /// Returns the number of the type's store in `scene`, which is created if necessary.
+    #[doc(hidden)]
+    fn add_store(scene: &mut SceneIn<S>) -> u16;
 }
 
 /// The `How` of [`Attach`] for an object that has bounds, and so can be found by a query.

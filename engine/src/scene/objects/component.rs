@@ -69,6 +69,10 @@ impl<S: Space, T: Component<S>> Attach<S, ComponentAdapter<T>> for T {
     fn insert(self, scene: &mut SceneIn<S>, node: NodeId) -> Handle<Self> {
         scene.insert::<ComponentAdapter<T>>(node, self)
     }
+
+    fn add_store(scene: &mut SceneIn<S>) -> u16 {
+        scene.store_for::<ComponentAdapter<T>>()
+    }
 }
 
 impl<S: Space, T: Component<S>> ObjectAdapter<S> for ComponentAdapter<T> {

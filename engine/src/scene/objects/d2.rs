@@ -173,6 +173,10 @@ impl<T: GameObject> Attach<Space2d, WithBounds> for T {
     fn insert(self, scene: &mut Scene, node: NodeId) -> Handle<Self> {
         scene.insert::<GameObjectAdapter<T>>(node, self)
     }
+
+    fn add_store(scene: &mut Scene) -> u16 {
+        scene.store_for::<GameObjectAdapter<T>>()
+    }
 }
 
 impl<T: GameObject> ObjectAdapter<Space2d> for GameObjectAdapter<T> {

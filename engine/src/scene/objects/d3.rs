@@ -179,6 +179,10 @@ impl<T: GameObject3d> Attach<Space3d, WithBounds> for T {
     fn insert(self, scene: &mut Scene3d, node: NodeId) -> Handle<Self> {
         scene.insert::<GameObject3dAdapter<T>>(node, self)
     }
+
+    fn add_store(scene: &mut Scene3d) -> u16 {
+        scene.store_for::<GameObject3dAdapter<T>>()
+    }
 }
 
 impl<T: GameObject3d> ObjectAdapter<Space3d> for GameObject3dAdapter<T> {

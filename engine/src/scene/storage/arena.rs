@@ -91,6 +91,49 @@ impl<T> IndexMut<u32> for Arena<T> {
     }
 }
 
+/// The generations and the free list of an arena, which is its form in a saved game. The items are saved by their owner.
+#[cfg(feature = "saves")]
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(in crate::scene) struct SavedArena {
+    generations: Vec<u32>,
+    free: Vec<u32>,
+}
+
+#[cfg(feature = "saves")]
+impl SavedArena {
+    /// Whether the indices that are `used`, and the free ones, are all in the arena and all differ.
+    pub(in crate::scene) fn fits(&self, used: impl Iterator<Item = u32>) -> bool {
+        let mut is_available = Vec::from_iter(self.generations.iter().map(|&it| it < u32::MAX));
+        let mut indices = used.chain(self.free.iter().copied());
+        indices.all(|index| is_available.get_mut(index as usize).is_some_and(std::mem::take))
+    }
+
+    /// Returns an arena with the saved generations, `filler` at every index, and nothing in its free list.
+    pub(in crate::scene) fn vacant<T: Clone>(&self, filler: T) -> Arena<T> {
+        Arena {
+            items: vec![filler; self.generations.len()],
+            generations: self.generations.clone(),
+            free: Vec::new(),
+        }
+    }
+}
+
+#[cfg(feature = "saves")]
+impl<T> Arena<T> {
+    pub(in crate::scene) fn to_saved(&self) -> SavedArena {
+        SavedArena { generations: self.generations.clone(), free: self.free.clone() }
+    }
+
+    /// Makes the next [`insert`](Self::insert) use `index`.
+    pub(in crate::scene) fn use_next(&mut self, index: u32) {
+        self.free.push(index);
+    }
+
+    pub(in crate::scene) fn take_free_list(&mut self, saved: SavedArena) {
+        self.free = saved.free;
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,7 +20,7 @@ pub(in crate::scene) struct GenerationalIndex {
 
 impl GenerationalIndex {
     /// The scene id of default and placeholder handles. No real scene has it.
-    const STAND_IN: u32 = u32::MAX;
+    pub(in crate::scene) const STAND_IN: u32 = u32::MAX;
 }
 
 impl Default for GenerationalIndex {
@@ -37,6 +37,7 @@ impl fmt::Debug for GenerationalIndex {
 
 /// A handle to a node. It finds nothing once the node is destroyed. The default value never finds anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct NodeId(pub(in crate::scene) GenerationalIndex);
 
 /// A handle to an object of any type. It finds nothing once the object is destroyed. The default value never finds
@@ -44,6 +45,7 @@ pub struct NodeId(pub(in crate::scene) GenerationalIndex);
 ///
 /// [`Scene::downcast`](crate::scene::SceneIn::downcast) recovers the type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct ObjectId(pub(in crate::scene) GenerationalIndex);
 
 macro_rules! stand_ins {
@@ -87,8 +89,10 @@ stand_ins!(NodeId, ObjectId);
 /// scene.destroy(door);
 /// assert!(!scene.contains(door));
 /// ```
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(transparent, bound = ""))]
 pub struct Handle<T> {
     id: ObjectId,
+    #[cfg_attr(feature = "saves", serde(skip))]
     object: PhantomData<fn() -> T>,
 }
 
@@ -162,6 +166,7 @@ impl<T> From<Handle<T>> for ObjectId {
 /// Methods that want a node take anything that converts to this: a [`NodeId`], a [`Handle`] or an
 /// [`ObjectId`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum NodeRef {
     /// The node with this id.
     Node(NodeId),

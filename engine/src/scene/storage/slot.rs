@@ -55,6 +55,24 @@ pub(in crate::scene) struct Slot {
 }
 
 impl Slot {
+    /// A slot that holds no object.
+    #[cfg(feature = "saves")]
+    pub(in crate::scene) const VACANT: Self = Self {
+        order: 0,
+        row: 0,
+        pose: super::arena::NONE,
+        store: 0,
+        z: 0,
+        layers: Layers::NONE,
+        special: false,
+        active: false,
+        stage: LifeStage::Gone,
+        sleep: SleepState::Awake,
+        node: 0,
+        next: super::arena::NONE,
+        rank: 0,
+    };
+
     #[inline]
     pub(in crate::scene) fn is_alive(&self) -> bool {
         matches!(self.stage, LifeStage::Fresh | LifeStage::Added)

@@ -370,7 +370,7 @@ impl<S: Space> Store<S> {
     }
 
     /// Swaps two rows and their objects, and tells their slots.
-    fn swap(&mut self, a: usize, b: usize, slots: &mut Arena<Slot>) {
+    pub(in crate::scene) fn swap(&mut self, a: usize, b: usize, slots: &mut Arena<Slot>) {
         if a != b {
             self.rows.swap(a, b);
             (self.vtable.swap)(self, a, b);

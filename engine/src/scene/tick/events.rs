@@ -95,6 +95,10 @@ trait AnyChannel: Any + Send + Sync {
 
     /// Returns a copy for a snapshot, or `None` if the type of event is not captured.
     fn copy(&self, copier: &mut Copier) -> Option<Box<dyn AnyChannel>>;
+
+    /// Returns the name of the events' type, the delivered events, and the events that wait.
+    #[cfg(feature = "saves")]
+    fn contents(&self) -> (&'static str, [Vec<(Recipient, &dyn Any)>; 2]);
 }
 
 impl<E: Any + Send + Sync> AnyChannel for EventChannel<E> {
@@ -108,6 +112,13 @@ impl<E: Any + Send + Sync> AnyChannel for EventChannel<E> {
             addresses: self.addresses.clone(),
         }))
     }
+    #[cfg(feature = "saves")]
+    fn contents(&self) -> (&'static str, [Vec<(Recipient, &dyn Any)>; 2]) {
+        let delivered = self.addresses.iter().zip(&*self.delivered).map(|(&to, event)| (to, event as _));
+        let sent = self.sent.iter().map(|(to, event)| (*to, event as _));
+        (std::any::type_name::<E>(), [delivered.collect(), sent.collect()])
+    }
+
     fn deliver(&mut self) {
         if Arc::get_mut(&mut self.delivered).is_none() {
             // An `Events` from the last tick is still held, so its buffer cannot be reused.
@@ -208,3 +219,62 @@ impl<S: Space> SceneIn<S> {
         events.unwrap_or(Events { all: None, range: 0..0 })
     }
 }
+
+#[cfg(feature = "saves")]
+mod saved {
+    use std::any::Any;
+
+    use serde::{Deserialize, Serialize};
+
+    use super::{Channels, Recipient};
+    use crate::base::saving::{Erased, Format, Values, unerase};
+
+    #[derive(Serialize, Deserialize)]
+    pub(in crate::scene) struct SavedChannel {
+        /// The delivered events, and then those that wait.
+        events: Values,
+        addresses: Vec<Recipient>,
+        delivered: usize,
+    }
+
+    /// The maker for the role of an event.
+    #[derive(Clone)]
+    struct MakeEvent(fn(&mut Channels, Recipient, Erased));
+
+    impl Format {
+        /// Lets an `E` be an event.
+        pub(crate) fn allow_event<E: Any + Send + Sync>(&mut self) {
+            self.add_maker::<E, _>(MakeEvent(|channels, to, event| channels.send(to, unerase::<E>(event))));
+        }
+    }
+
+    impl Channels {
+        pub(in crate::scene) fn to_saved(&self) -> Vec<SavedChannel> {
+            let save = |(&id, channel): (_, &Box<dyn super::AnyChannel>)| {
+                let (name, [delivered, sent]) = channel.contents();
+                let (addresses, events): (_, Vec<_>) = delivered.iter().chain(&sent).copied().unzip();
+                // An empty channel needs its type too, or whether a save fails would depend on the tick.
+                let events = Values::encode::<MakeEvent>(id, &events, || format!("the event {name}"))?;
+                Some(SavedChannel { events, addresses, delivered: delivered.len() })
+            };
+            self.0.iter().filter_map(save).collect()
+        }
+
+        pub(in crate::scene) fn load(&mut self, saved: &[SavedChannel]) -> Result<(), String> {
+            for SavedChannel { events, addresses, delivered } in saved {
+                let Some((events, MakeEvent(send))) = events.decode()? else { continue };
+                let mut events = addresses.iter().zip(events);
+
+                let mut own = Self::default();
+                events.by_ref().take(*delivered).for_each(|(&to, event)| send(&mut own, to, event));
+                own.deliver();
+                events.for_each(|(&to, event)| send(&mut own, to, event));
+                self.0.extend(own.0);
+            }
+            Ok(())
+        }
+    }
+}
+
+#[cfg(feature = "saves")]
+pub(in crate::scene) use self::saved::SavedChannel;

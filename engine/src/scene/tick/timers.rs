@@ -20,8 +20,10 @@ const ROUNDING: f64 = 2e-7;
 
 /// A handle to a timer, with which to [cancel](SceneIn::cancel) it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct TimerId {
     number: u64,
+    #[cfg_attr(feature = "saves", serde(deserialize_with = "crate::scene::saved::loaded_scene_id"))]
     scene: u32,
 }
 
@@ -34,27 +36,43 @@ impl std::fmt::Debug for TimerId {
 
 type Callback<S> = Box<dyn FnMut(&mut SceneIn<S>, TimerId) + Send + Sync>;
 
-/// A function that sends a clone of an event: to a node, or else as a broadcast.
-type Sender<S> = Arc<dyn Fn(&mut SceneIn<S>, Option<NodeId>) + Send + Sync>;
+/// The event that a timer sends, with its type erased.
+trait TimedEvent<S: Space>: Any + Send + Sync {
+    /// Sends a clone of the event to a node, or else as a broadcast.
+    fn send(&self, scene: &mut SceneIn<S>, node: Option<NodeId>);
+
+    /// Checks that the event's type is captured, so that a snapshot does not begin to fail only once the timer has run.
+    fn require(&self, copier: &mut Copier);
+
+    #[cfg(feature = "saves")]
+    fn type_name(&self) -> &'static str;
+}
+
+impl<S: Space, E: Any + Clone + Send + Sync> TimedEvent<S> for E {
+    fn send(&self, scene: &mut SceneIn<S>, node: Option<NodeId>) {
+        match node {
+            Some(node) => _ = scene.send_to(node, self.clone()),
+            None => scene.send(self.clone()),
+        }
+    }
+
+    fn require(&self, copier: &mut Copier) {
+        copier.require::<E>("event");
+    }
+
+    #[cfg(feature = "saves")]
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<E>()
+    }
+}
 
 enum TimerAction<S: Space> {
     /// Calls a game's closure, whose type has this name. A snapshot cannot copy it.
     Call(Callback<S>, &'static str),
-    /// Sends an event to the timer's node, or broadcasts it if the timer has none. The function checks that the event's
-    /// type is captured, so that a snapshot does not begin to fail only once the timer has run.
-    Send(Sender<S>, fn(&mut Copier)),
+    /// Sends an event to the timer's node, or broadcasts it if the timer has none.
+    Send(Arc<dyn TimedEvent<S>>),
     /// Destroys the timer's node.
     Destroy,
-}
-
-impl<S: Space> TimerAction<S> {
-    fn send<E: Any + Clone + Send + Sync>(event: E) -> Self {
-        let send: Sender<S> = Arc::new(move |scene, node| match node {
-            Some(node) => _ = scene.send_to(node, event.clone()),
-            None => scene.send(event.clone()),
-        });
-        Self::Send(send, |copier| _ = copier.require::<E>("event"))
-    }
 }
 
 struct Timer<S: Space> {
@@ -123,7 +141,7 @@ impl<S: Space> SceneIn<S> {
     /// # Panics
     /// If `seconds` is NaN.
     pub fn send_after<E: Any + Clone + Send + Sync>(&mut self, seconds: f32, event: E) -> TimerId {
-        self.start_timer(seconds, false, TimerAction::send(event))
+        self.start_timer(seconds, false, TimerAction::Send(Arc::new(event)))
     }
 
     /// [Broadcasts](Self::send) a clone of `event` every `seconds` of game time, until the timer is canceled.
@@ -131,7 +149,7 @@ impl<S: Space> SceneIn<S> {
     /// # Panics
     /// If `seconds` is NaN.
     pub fn send_every<E: Any + Clone + Send + Sync>(&mut self, seconds: f32, event: E) -> TimerId {
-        self.start_timer(seconds, true, TimerAction::send(event))
+        self.start_timer(seconds, true, TimerAction::Send(Arc::new(event)))
     }
 
     /// Stops a timer. Returns `false` if it had already finished or been canceled, or belongs to another scene.
@@ -163,18 +181,13 @@ impl<S: Space> SceneIn<S> {
     pub(in crate::scene) fn copy_timers(&self, copier: &mut Copier) -> Timers<S> {
         let copy = |(&number, timer): (&u64, &Timer<S>)| {
             let action = match timer.action.as_ref()? {
-                TimerAction::Send(send, require) => {
-                    require(copier);
-                    TimerAction::Send(Arc::clone(send), *require)
+                TimerAction::Send(event) => {
+                    (**event).require(copier);
+                    TimerAction::Send(Arc::clone(event))
                 }
                 TimerAction::Destroy => TimerAction::Destroy,
-                TimerAction::Call(..) if timer.owner.is_some_and(|owner| self.node(owner).is_none()) => {
-                    return None;
-                }
                 TimerAction::Call(_, name) => {
-                    let place =
-                        timer.owner.map(|owner| format!(", on {}", self.describe(owner))).unwrap_or_default();
-                    copier.missing.push(format!("a timer with the callback {name}{place}"));
+                    copier.missing.extend(self.describe_callback(timer, name));
                     return None;
                 }
             };
@@ -185,6 +198,15 @@ impl<S: Space> SceneIn<S> {
             queue: self.timers.queue.clone(),
             ..self.timers
         }
+    }
+
+    /// Returns the words by which an error names a timer with a callback, or `None` if the timer has ended with its node.
+    fn describe_callback(&self, timer: &Timer<S>, name: &str) -> Option<String> {
+        let place = match timer.owner {
+            Some(owner) => format!(", on {}", self.describe(self.node(owner)?.id())),
+            None => String::new(),
+        };
+        Some(format!("a timer with the callback {name}{place}"))
     }
 
     pub(in crate::scene) fn run_timers(&mut self) {
@@ -204,7 +226,7 @@ impl<S: Space> SceneIn<S> {
 
             match &mut action {
                 TimerAction::Call(call, _) => call(self, TimerId { number, scene: self.id }),
-                TimerAction::Send(send, _) => send(self, owner),
+                TimerAction::Send(event) => (**event).send(self, owner),
                 TimerAction::Destroy => owner.into_iter().for_each(|owner| _ = self.destroy(owner)),
             }
             // The action may have canceled its own timer.
@@ -281,3 +303,89 @@ impl<S: Space> NodeMutIn<'_, S> {
         timer
     }
 }
+
+#[cfg(feature = "saves")]
+mod saved {
+    use std::{any::Any, sync::Arc};
+
+    use serde::{Deserialize, Serialize};
+
+    use super::{NodeId, SceneIn, Space, TimedEvent, Timer, TimerAction};
+    use crate::base::saving::{Erased, Format, Values, note_missing, unerase};
+
+    #[derive(Serialize, Deserialize)]
+    pub(in crate::scene) struct SavedTimers {
+        all: Vec<SavedTimer>,
+        started: u64,
+    }
+
+    #[derive(Serialize, Deserialize)]
+    struct SavedTimer {
+        number: u64,
+        due: f64,
+        period: Option<f64>,
+        owner: Option<NodeId>,
+        /// The event to send, or `None` to destroy the owner.
+        event: Option<Values>,
+    }
+
+    /// The maker for the role of a timer's event.
+    #[derive(Clone)]
+    struct MakeTimedEvent<S: Space>(fn(Erased) -> Arc<dyn TimedEvent<S>>);
+
+    impl Format {
+        /// Lets a timer send an `E`.
+        pub(crate) fn allow_timed_event<S: Space, E: Any + Clone + Send + Sync>(&mut self) {
+            self.add_maker::<E, _>(MakeTimedEvent::<S>(|event| Arc::new(unerase::<E>(event))));
+        }
+    }
+
+    impl<S: Space> SceneIn<S> {
+        pub(in crate::scene) fn save_timers(&self) -> SavedTimers {
+            let save = |(_, number): &(u64, u64)| {
+                let timer = self.timers.all.get(number)?;
+                let event = match timer.action.as_ref()? {
+                    TimerAction::Destroy => None,
+                    TimerAction::Send(event) => {
+                        let describe = || format!("the event {}", (**event).type_name());
+                        let event: &dyn Any = &**event;
+                        Some(Values::encode::<MakeTimedEvent<S>>(event.type_id(), &[event], describe)?)
+                    }
+                    TimerAction::Call(_, name) => {
+                        note_missing(self.describe_callback(timer, name)?);
+                        return None;
+                    }
+                };
+                Some(SavedTimer {
+                    number: *number,
+                    due: timer.due,
+                    period: timer.period,
+                    owner: timer.owner,
+                    event,
+                })
+            };
+            SavedTimers {
+                all: self.timers.queue.iter().filter_map(save).collect(),
+                started: self.timers.started,
+            }
+        }
+
+        pub(in crate::scene) fn load_timers(&mut self, saved: SavedTimers) -> Result<(), String> {
+            self.timers.started = saved.started;
+            for SavedTimer { number, due, period, owner, event } in saved.all {
+                let action = match event.map(|event| event.decode_one()).transpose()? {
+                    None => TimerAction::Destroy,
+                    Some(Some((event, MakeTimedEvent(make)))) => TimerAction::Send(make(event)),
+                    // The game has discarded the event's type.
+                    Some(None) => continue,
+                };
+                self.timers.all.insert(number, Timer { due, period, owner, action: Some(action) });
+                self.timers.queue.insert((due.to_bits(), number));
+            }
+            Ok(())
+        }
+    }
+}
+
+#[cfg(feature = "saves")]
+pub(in crate::scene) use self::saved::SavedTimers;

@@ -47,6 +47,11 @@ impl<S: Space> SceneIn<S> {
         changed.into_iter().map(Handle::new).collect()
     }
 
+    /// Makes the next [`take_changed`](Self::take_changed) of each type return all its objects.
+    pub(crate) fn forget_changes(&mut self) {
+        self.stores.iter_mut().for_each(|store| store.journal = None);
+    }
+
     /// Whether an object has been added, is active and has not been destroyed.
     pub(crate) fn is_in_play(&self, object: impl Into<ObjectId>) -> bool {
         self.slot(object.into()).is_some_and(Slot::is_in_play)

@@ -17,6 +17,7 @@ use crate::{
 
 /// The opacity that a node and its descendants have in one view.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct NodeFade {
     pub(crate) node: NodeId,
     pub(crate) opacity: f32,

@@ -30,6 +30,7 @@ const QUICKEST_CLOSING: f32 = 0.5;
 /// let view = View::default().with_rig(rig);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rig {
     /// The size of a box in which the subject can move without moving the camera, in world units. The default is zero.
     pub dead_zone: Vec2,
@@ -65,6 +66,7 @@ pub struct Rig {
 
 /// The values, besides the camera, that frames interpolate between ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct Framing {
     /// The center of the followed nodes.
     subject: Vec2,

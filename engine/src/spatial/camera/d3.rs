@@ -24,6 +24,7 @@ const WIDEST_SINE: f32 = 0.82;
 /// The way that a [`Rig3d`] turns its camera with the followed node. The default is [`Rigid`](Self::Rigid).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Mount {
     /// The camera turns exactly as the node does: for a cockpit, a mirror, or a camera that an animation moves.
     #[default]
@@ -48,6 +49,7 @@ pub enum Mount {
 /// let view = View3d::default().with_rig(rig);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rig3d {
     /// The way that the camera turns with the node. The default is [`Mount::Rigid`].
     pub mount: Mount,
@@ -99,6 +101,7 @@ pub struct Rig3d {
 
 /// The values, besides the camera, that frames interpolate between ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Framing3d {
     /// The radius around the pivot that the pane must show, or zero for a single node.
     pub(crate) reach: f32,

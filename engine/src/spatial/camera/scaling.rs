@@ -15,6 +15,7 @@ use fanlight_render::glam::{UVec2, Vec2};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Scaling {
     /// Shows one world unit in each pixel, so a larger pane shows more of the world.
     #[default]

@@ -7,6 +7,7 @@ const RATES: Vec2 = Vec2::new(83.0, 61.7);
 
 /// An oscillation whose amplitude decays linearly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Shake {
     /// The current amplitude, in world units.
     distance: f32,

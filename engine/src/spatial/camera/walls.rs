@@ -19,6 +19,7 @@ const FADING_DISTANCE: f32 = 0.9;
 
 /// The changes that walls have made to a rig's camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Clearing {
     /// The distance by which the camera has moved toward the pivot.
     pub(super) pull_in: f32,

@@ -5,6 +5,7 @@ use fanlight_render::{Layers, glam::Vec2};
 /// The overlap between two shapes: its direction, depth and position. `V` is `Vec2` in 2D and `Vec3` in 3D.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Contact<V = Vec2> {
     /// The unit vector that separates the shapes: moving the first shape by `normal * depth` leaves the two just
     /// touching.
@@ -18,6 +19,7 @@ pub struct Contact<V = Vec2> {
 /// The place where a ray or a moving shape first touches a collider. `V` is `Vec2` in 2D and `Vec3` in 3D.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit<V = Vec2> {
     /// The distance that the ray or shape travels before the hit, in world units. Zero if it starts inside the
     /// collider.

@@ -8,12 +8,13 @@ use fanlight_render::{
 };
 
 use super::Cameras;
+use crate::base::Saveable;
 use crate::spatial::camera::Scaling;
 
 /// A camera rig, which moves a camera after the nodes that it follows.
 ///
 /// Each slice of nodes holds world matrices, and is never empty. The methods with defaults apply to one space only.
-pub trait Aim<S: Cameras>: Clone + Debug + Default + Send + Sync {
+pub trait Aim<S: Cameras>: Clone + Debug + Default + Saveable + Send + Sync {
     /// Starts a tick that lasts `seconds` of real time.
     fn begin_tick(&mut self, seconds: f32);
 

@@ -3,9 +3,10 @@
 use std::fmt::Debug;
 
 use super::vector::Vector;
+use crate::base::Saveable;
 
 /// An axis-aligned bounding box, including its edges.
-pub trait Bounds: Copy + Debug + PartialEq + Send + Sync + 'static {
+pub trait Bounds: Copy + Debug + PartialEq + Saveable + Send + Sync + 'static {
     /// A corner, in the form that the R-tree takes.
     type Point: rstar::Point<Scalar = f32> + Send + Sync;
 

@@ -8,11 +8,12 @@ use fanlight_render::{
 };
 
 use super::{Aim, Coordinates, Volume};
+use crate::base::Saveable;
 
 /// The cameras of a space, and the volumes that they see.
 pub trait Cameras: Coordinates {
     /// The camera of a view.
-    type Camera: Copy + Debug + Default + PartialEq + Send + Sync;
+    type Camera: Copy + Debug + Default + PartialEq + Saveable + Send + Sync;
     /// A component that sets the projection of a camera that follows its node. Uninhabited in a space without lenses.
     type Lens: Any;
     /// The settings and state with which a camera follows nodes.

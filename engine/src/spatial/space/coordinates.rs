@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use super::{Bounds, Vector};
+use crate::base::Saveable;
 
 /// The vectors, bounding boxes, transforms and affine matrices of a space.
 pub trait Coordinates: Sized + 'static {
@@ -11,9 +12,9 @@ pub trait Coordinates: Sized + 'static {
     /// An axis-aligned bounding box.
     type Bounds: Bounds<Vector = Self::Vector>;
     /// A position, rotation and scale, in the form that games edit.
-    type Transform: Copy + Debug + Default + PartialEq + Send + Sync;
+    type Transform: Copy + Debug + Default + PartialEq + Saveable + Send + Sync;
     /// An affine matrix, in the form that is fastest for arithmetic.
-    type Matrix: Copy + Debug + PartialEq + Send + Sync;
+    type Matrix: Copy + Debug + PartialEq + Saveable + Send + Sync;
     /// An affine matrix with no padding, since a large scene stores three for each node.
     type PackedMatrix: Copy + Send + Sync;
 

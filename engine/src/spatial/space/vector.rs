@@ -5,6 +5,7 @@ use std::{
     ops::{Add, AddAssign, Index, Mul, Sub},
 };
 
+use crate::base::Saveable;
 use fanlight_render::glam::{Vec2, Vec3};
 
 /// A 2D or 3D point or offset. The methods forward to glam's methods of the same names.
@@ -12,6 +13,7 @@ pub trait Vector:
     Copy
     + Debug
     + Default
+    + Saveable
     + PartialEq
     + Send
     + Sync

@@ -3,6 +3,8 @@
 mod builder;
 mod placed;
 mod row_widths;
+#[cfg(feature = "saves")]
+pub(super) mod saved;
 mod scroll;
 mod sizes;
 

@@ -12,6 +12,7 @@ use crate::ui::widget::{Widget, WidgetKind};
 
 /// A widget with its rectangle, and without its children. It has inherited its owner and whether it is disabled.
 #[derive(Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::ui) struct PlacedWidget<Id> {
     pub(in crate::ui) widget: Widget<Id>,
     pub(in crate::ui) area: Rect,
@@ -25,6 +26,7 @@ pub(in crate::ui) struct PlacedWidget<Id> {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::ui) struct Cell {
     /// The grid's index among the placed widgets.
     pub(in crate::ui) grid: usize,

@@ -20,6 +20,7 @@ const MOST_COMPARED: usize = 256;
 
 /// A player's focus in a menu.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Cursor<Id> {
     /// The id of the focused widget.
     pub(super) id: Id,

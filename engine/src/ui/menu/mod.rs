@@ -20,7 +20,7 @@ use crate::{
     game::{GameIn, OpenMenu},
     input::players::Players,
     spatial::space::Space,
-    views::view::{ViewId, ViewIn},
+    views::view::{ViewId, ViewIn, blank_hud, hud},
 };
 
 /// An interactive menu: shows a [`Widget`] and lets people use it, each with a focus of their own.
@@ -53,6 +53,11 @@ use crate::{
 /// });
 /// ```
 #[derive(Clone)]
+#[cfg_attr(
+    feature = "saves",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound(serialize = "Id: Copy + serde::Serialize"))
+)]
 pub struct Menu<Id> {
     /// The seat of the only player who can use the menu, or `None` if everyone can.
     owner: Option<usize>,
@@ -61,6 +66,7 @@ pub struct Menu<Id> {
     /// The id of the view that draws the menu.
     view: Option<ViewId>,
     /// The widgets that the cursors refer to. They are kept while the menu is suspended.
+    #[cfg_attr(feature = "saves", serde(with = "super::arrange::saved"))]
     page: Option<Arc<Arranged<Id>>>,
     is_suspended: bool,
     cursors: [Option<Cursor<Id>>; Players::SEATS],
@@ -273,12 +279,13 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
             typed_field,
         });
         self.page = Some(Arc::clone(&page));
-        game.views[view].set_hud(move |_, list| page.paint(list, &focuses));
+        // After a load, the menu is blank until it is next shown.
+        game.views[view].hud = Some(hud(move |_, list| page.paint(list, &focuses)).saved_as(blank_hud::<S>));
     }
 
     /// Adds the view that draws the menu, and returns its index.
     fn open<S: Space>(&mut self, game: &mut GameIn<S>) -> usize {
-        let mut view = ViewIn::overlay(|_, _| {}).with_background(self.backdrop);
+        let mut view = ViewIn::overlay(blank_hud).with_background(self.backdrop);
         view.player = self.owner.filter(|_| self.is_in_pane);
         view.holds_panes = self.is_in_pane;
         self.view = Some(view.id);

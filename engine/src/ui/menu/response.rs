@@ -3,6 +3,7 @@
 /// A player's action on a menu, as [`Menu::show`](super::Menu::show) reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Response<Id> {
     /// The seat of the player who acted.
     pub seat: usize,
@@ -15,6 +16,7 @@ pub struct Response<Id> {
 /// A change that a player made to a widget. The game keeps the new value, and builds the next tick's widget with it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Change {
     /// A button, or a widget that was made [focusable](crate::ui::Widget::focusable), was pressed.
     Pressed,

@@ -38,6 +38,7 @@ const QUALITIES: [(Quality, &str); 3] = [
 /// game.push_state(DisplayMenu::new());
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct DisplayMenu {
     /// The sizes to choose among, which have the shape of the size that the screen was opened at.
     sizes: Vec<UVec2>,
@@ -52,6 +53,7 @@ impl fmt::Debug for DisplayMenu {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 enum DisplayItem {
     Fullscreen,
     Size,

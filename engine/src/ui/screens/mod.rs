@@ -19,6 +19,12 @@ pub use self::{
     reconnect::Reconnect,
     wording::Wording,
 };
+#[cfg(feature = "saves")]
+pub(crate) use self::{
+    lobby::{Picks, lobby_portrait, lobby_scenery},
+    quit::QuitQuestion,
+    reconnect::prompt_to_reconnect,
+};
 use crate::{game::GameIn, spatial::space::Space, ui::Theme};
 
 /// Lets snapshots hold the ready-made states, and the resources that they read.

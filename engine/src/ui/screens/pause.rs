@@ -35,6 +35,7 @@ use crate::{
 /// });
 /// ```
 #[derive(Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct PauseMenu {
     /// The text or the message id, and the reply, of each of the game's own items.
     items: Vec<(String, Reply)>,
@@ -47,6 +48,7 @@ pub struct PauseMenu {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 enum PauseItem {
     Resume,
     Controls,

@@ -16,7 +16,8 @@ use crate::{
 
 /// Asks whether to end the program. Everyone's focus starts on "no".
 #[derive(Clone, Debug)]
-pub(super) struct QuitQuestion {
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct QuitQuestion {
     /// Each button's id is whether that button quits.
     menu: Menu<bool>,
 }

@@ -26,12 +26,14 @@ const ROWS: usize = 9;
 /// game.push_state(Rebinding::new(0));
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rebinding {
     seat: usize,
     menu: Menu<RebindingItem>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 enum RebindingItem {
     Parts,
     Reset,

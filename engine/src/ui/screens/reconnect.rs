@@ -24,6 +24,7 @@ use crate::{
 /// Reconnect::watch(game);
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Reconnect {
     menu: Menu<()>,
 }
@@ -36,11 +37,7 @@ impl Reconnect {
 
     /// Makes the current state show the prompt whenever a seat is disconnected.
     pub fn watch<S: Space>(game: &mut GameIn<S>) {
-        game.add_step(Phase::Late, |game| {
-            if disconnected_seat(game).is_some() && !game.is_changing_state() {
-                game.push_state(Self::new());
-            }
-        });
+        game.add_step(Phase::Late, prompt_to_reconnect);
     }
 
     fn show<S: Space>(&mut self, game: &mut GameIn<S>, seat: usize) {
@@ -99,4 +96,10 @@ impl<S: Space> State<S> for Reconnect {
 
 fn disconnected_seat<S: Space>(game: &GameIn<S>) -> Option<usize> {
     game.players.iter().find(|player| player.is_disconnected()).map(|player| player.seat())
+}
+
+pub(crate) fn prompt_to_reconnect<S: Space>(game: &mut GameIn<S>) {
+    if disconnected_seat(game).is_some() && !game.is_changing_state() {
+        game.push_state(Reconnect::new());
+    }
 }

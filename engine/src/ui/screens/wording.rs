@@ -24,6 +24,7 @@ macro_rules! wording {
         /// game.resources.insert(wording);
         /// ```
         #[derive(Clone, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(default))]
         #[non_exhaustive]
         pub struct Wording {
             $($(#[$doc])* pub $field: String,)*

@@ -5,10 +5,12 @@ use std::{fmt, sync::Arc};
 use fanlight_render::{DrawList, Rect, RichText};
 
 use super::{list_item::ListItem, text_field::TextField};
+use crate::base::callback::Callback;
 use crate::objects::sprites::SpriteFrame;
 
 /// A widget's type, with its contents. A list or a grid shows `rows` rows, starting at row `first`.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::ui) enum WidgetKind {
     Label(String),
     RichText(RichText),
@@ -28,17 +30,23 @@ pub(in crate::ui) enum WidgetKind {
 
 /// The background that is painted behind a widget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::ui) enum Backing {
     Nothing,
     Panel,
     Control,
 }
 
-type Paint = dyn Fn(&mut DrawList, Rect) + Send + Sync;
+type Paint = Callback<Arc<dyn Fn(&mut DrawList, Rect) + Send + Sync>>;
+
+pub(crate) fn painter(draw: impl Fn(&mut DrawList, Rect) + Send + Sync + 'static) -> Paint {
+    Callback::new(draw, |draw| Arc::new(draw) as _)
+}
 
 /// The game's own code for painting a widget. It is equal only to its clones.
 #[derive(Clone)]
-pub(in crate::ui) struct Painter(pub(in crate::ui) Arc<Paint>);
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::ui) struct Painter(pub(in crate::ui) Paint);
 
 impl WidgetKind {
     pub(in crate::ui) fn backing(&self) -> Backing {

@@ -3,6 +3,7 @@
 /// A row of a [list](super::Widget::list). A string converts to a row, and so does a pair of text and detail.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct ListItem {
     /// The text on the left of the row.
     pub text: String,

@@ -6,10 +6,9 @@ mod list_item;
 mod screen_keyboard;
 mod text_field;
 
-use std::sync::Arc;
-
 use fanlight_render::{Color, DrawList, PixelRect, Rect, RichText, Texture, glam::Vec2};
 
+pub(crate) use self::kind::painter;
 pub use self::list_item::ListItem;
 pub(super) use self::{
     kind::{Backing, Painter, WidgetKind},
@@ -34,6 +33,7 @@ use crate::objects::sprites::SpriteFrame;
 /// let view = View::default().with_hud(hud);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Widget<Id = ()> {
     pub(super) kind: WidgetKind,
     /// The widget's id, if it can take the focus.
@@ -78,7 +78,7 @@ impl<Id> Widget<Id> {
     ///
     /// The engine does not fade what `draw` paints when the widget is disabled.
     pub fn custom(size: Vec2, draw: impl Fn(&mut DrawList, Rect) + Send + Sync + 'static) -> Self {
-        Self::new(WidgetKind::Custom(Painter(Arc::new(draw))), None).with_min_size(size)
+        Self::new(WidgetKind::Custom(Painter(painter(draw))), None).with_min_size(size)
     }
 
     /// A progress bar that is `share` full, from 0 to 1.

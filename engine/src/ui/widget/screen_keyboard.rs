@@ -10,6 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 const KEY_SIZE: Vec2 = vec2(1.15, 1.35);
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::ui) enum ScreenKey {
     Letter(String),
     Shift,
@@ -20,6 +21,7 @@ pub(in crate::ui) enum ScreenKey {
 
 /// Rows of keys, none of them empty. Each row spreads over the whole width.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::ui) struct ScreenKeyboard {
     rows: Vec<Vec<ScreenKey>>,
 }

@@ -5,6 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::screen_keyboard::ScreenKeyboard;
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::ui) struct TextField {
     pub(in crate::ui) label: String,
     pub(in crate::ui) text: String,
@@ -20,6 +21,7 @@ pub(in crate::ui) struct TextField {
 
 /// The state of one player's edit of a text field.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::ui) struct Editor {
     /// Whether the text comes from the real keyboard, and not from the on-screen one.
     pub(in crate::ui) is_typed: bool,

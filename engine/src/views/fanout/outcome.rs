@@ -93,7 +93,7 @@ impl RecordingOutcome {
         self.hud = hud.map(|hud| hud.type_name);
         self.guard(|progress| {
             let Some((hud, scene)) = hud.zip(view_frame.scene) else { return };
-            (hud.draw)(scene, list);
+            hud(scene, list);
             if list.skipped() > 0 {
                 progress.skipping.push(hud.type_name);
             }

@@ -7,17 +7,20 @@ use smallvec::smallvec;
 
 use super::{PerView, grid::Panes, plan::Layout};
 use crate::platform::target::RenderTarget;
+use crate::views::view_id::ViewId;
 
 /// A view that takes a pane of the layout.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PaneOwner {
-    pub(crate) id: u64,
+    pub(crate) id: ViewId,
     pub(crate) player: Option<usize>,
     pub(crate) window: Option<usize>,
 }
 
 /// A layout, and the views that take its panes.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Roster {
     pub(crate) layout: Layout,
     /// The views, sorted by player.
@@ -26,7 +29,7 @@ pub(crate) struct Roster {
 
 impl Roster {
     /// Returns the ids of the views that `target` shows, and their panes.
-    pub(crate) fn arrange(&self, target: RenderTarget) -> (PerView<u64>, Panes) {
+    pub(crate) fn arrange(&self, target: RenderTarget) -> (PerView<ViewId>, Panes) {
         let windows = self.assign_windows(target.windows);
         let is_shown = |(owner, assigned): &(&PaneOwner, &usize)| {
             owner.window.unwrap_or(**assigned) % target.windows == target.window
@@ -64,9 +67,11 @@ impl Roster {
 
 /// The arrangements that panes are still leaving, followed by the current arrangement.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Glide(Vec<GlideStep>);
 
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct GlideStep {
     roster: Roster,
     /// How far the panes have moved from the previous arrangement, from 0 to 1: a tick ago, and now.
@@ -102,7 +107,7 @@ impl Glide {
     pub(crate) fn apply(
         &self,
         roster: &Roster,
-        ids: &[u64],
+        ids: &[ViewId],
         panes: &mut [PixelRect],
         target: RenderTarget,
         fraction: f32,

@@ -21,6 +21,7 @@ use super::grid::{self, Panes};
 /// assert_eq!(layout.panes(2, uvec2(1280, 720))[1], PixelRect::new(0, 360, 1280, 360));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layout {
     plan: Plan,
     /// The arrangement of two panes in an automatic layout. The default is [`TwoPanes::Auto`].
@@ -48,6 +49,7 @@ pub struct Layout {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 enum Plan {
     #[default]
     Auto,
@@ -59,6 +61,7 @@ enum Plan {
 /// How two panes share a window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum TwoPanes {
     /// The panes are side by side in a wide window, and stacked in a tall window.
     #[default]
@@ -72,6 +75,7 @@ pub enum TwoPanes {
 /// How three panes share a window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum ThreePanes {
     /// One pane has a whole row, unless the window's shape suits three panes in a line.
     #[default]

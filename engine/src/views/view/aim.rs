@@ -14,6 +14,7 @@ use crate::{
 
 /// The state that a view's camera carries from one tick to the next.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub(super) struct Aiming<S: Space> {
     /// The camera of the previous tick, or `None` after a cut.
     previous: Option<S::Camera>,

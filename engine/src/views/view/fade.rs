@@ -7,6 +7,7 @@ use crate::spatial::space::Space;
 
 /// The color over a view's picture, and its progress toward another.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Fade {
     from: Color,
     to: Color,

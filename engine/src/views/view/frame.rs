@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{
     dynamic::{Split, SplitFrame},
-    pane::{ViewId, ViewIn},
+    pane::ViewIn,
     place::Place,
 };
 use crate::{
@@ -102,7 +102,7 @@ impl<S: Space> Clone for ViewFrame<'_, S> {
 
 /// Lists the views that take a pane of `layout`.
 pub(crate) fn roster<S: Space>(views: &[ViewIn<S>], layout: &Layout) -> Roster {
-    let owner = |view: &ViewIn<S>| PaneOwner { id: view.id.0, player: view.player, window: view.window };
+    let owner = |view: &ViewIn<S>| PaneOwner { id: view.id, player: view.player, window: view.window };
     let mut owners: PerView<_> = views.iter().filter(|view| view.place == Place::Pane).map(owner).collect();
     owners.sort_by_key(|owner| owner.player.unwrap_or(usize::MAX));
     Roster { layout: layout.clone(), owners }
@@ -163,16 +163,15 @@ impl<'a, S: Space> ViewSet<'a, S> {
         // In a dynamic split, the rectangle of a player's UI takes the place of the player's pane.
         let split = split_frame.map(|it| &*it.split).or(beneath.map(|&(_, split)| split));
         for (&id, pane) in ids.iter().zip(&mut arranged.taken) {
-            if let Some(rect) = split
-                .filter(|_| target.windows == 1)
-                .and_then(|it| it.ui_rect(ViewId(id), target.size, fraction))
+            if let Some(rect) =
+                split.filter(|_| target.windows == 1).and_then(|it| it.ui_rect(id, target.size, fraction))
             {
                 *pane = rect;
                 arranged.spare = None;
             }
         }
 
-        let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id.0);
+        let rank = |view: &ViewIn<S>| ids.iter().position(|&id| id == view.id);
         let pane_of = |player| {
             let mut owners = roster.owners.iter().filter(|owner| owner.player == Some(player));
             owners

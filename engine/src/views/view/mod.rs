@@ -11,8 +11,11 @@ mod see_through;
 pub(crate) use self::{
     dynamic::Split,
     frame::{Divider, ViewFrame, ViewSet, roster},
+    pane::{blank_hud, hud},
 };
 pub use self::{
-    pane::{MAIN_SCENE, View, ViewId, ViewIn},
+    pane::{MAIN_SCENE, View, ViewIn},
     place::Place,
 };
+
+pub use super::view_id::ViewId;

@@ -1,21 +1,15 @@
 //! The view type and its settings.
 
-use std::{
-    any::type_name,
-    borrow::Cow,
-    fmt,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 use fanlight_render::{Color, DrawList, Effect, Layers};
 
 use super::{aim::Aiming, fade::Fade, place::Place, see_through::SeeThrough};
 use crate::{
+    base::callback::Callback,
     scene::{NodeRef, SceneIn},
     spatial::space::{Space, Space2d},
+    views::view_id::ViewId,
 };
 
 /// The name of the main scene, `game.scene`, which views show by default.
@@ -33,37 +27,20 @@ pub const MAIN_SCENE: &str = "main";
 /// ```
 pub type View = ViewIn<Space2d>;
 
-/// A handle to a view, which stays the same as other views are added and removed.
-///
-/// ```
-/// # use fanlight::prelude::*;
-/// # let mut test = fanlight::testing::Headless::default();
-/// # let game = test.game_mut();
-/// let map = game.add_view(View::default());
-/// game.view_mut(map).unwrap().camera.zoom = 0.1;
-/// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ViewId(pub(super) u64);
+pub(crate) type Hud<S> = Callback<Arc<dyn Fn(&SceneIn<S>, &mut DrawList) + Send + Sync>>;
 
-/// The number is left out. It differs when a tick is run again, and checksums read this text.
-impl fmt::Debug for ViewId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("ViewId")
-    }
+pub(crate) fn hud<S: Space>(draw: impl Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static) -> Hud<S> {
+    Callback::new(draw, |draw| Arc::new(draw) as _)
 }
 
-type DrawHud<S> = dyn Fn(&SceneIn<S>, &mut DrawList) + Send + Sync;
-
-#[derive(Clone)]
-pub(crate) struct Hud<S: Space> {
-    pub(crate) draw: Arc<DrawHud<S>>,
-    pub(crate) type_name: &'static str,
-}
+/// The HUD of an overlay that has nothing to draw yet.
+pub(crate) fn blank_hud<S: Space>(_: &SceneIn<S>, _: &mut DrawList) {}
 
 /// A view: a camera on a scene, and the place where its picture is painted.
 ///
 /// A view paints the same pixels whether or not there are other views. Games name this type through [`View`] in 2D,
 /// and through `fanlight::d3::View3d` in 3D.
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub struct ViewIn<S: Space> {
     /// The view's camera. Frames between ticks interpolate from the camera of the previous tick.
     pub camera: S::Camera,
@@ -113,7 +90,6 @@ pub struct ViewIn<S: Space> {
 impl<S: Space> ViewIn<S> {
     /// Creates a view that takes a pane and shows every layer of the main scene, on black and with no HUD.
     pub fn new(camera: S::Camera) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             camera,
             follow: Vec::new(),
@@ -129,7 +105,7 @@ impl<S: Space> ViewIn<S> {
             listens: true,
             hud: None,
             holds_panes: false,
-            id: ViewId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            id: ViewId::fresh(),
             fade: Fade::NONE,
             aiming: Aiming::default(),
             see_through: SeeThrough::default(),
@@ -221,7 +197,7 @@ impl<S: Space> ViewIn<S> {
     /// The HUD is drawn over the scene and clipped to the pane, and its draw list starts in screen space. Like an
     /// object's `draw`, the callback only reads, and may run on any thread.
     pub fn set_hud<H: Fn(&SceneIn<S>, &mut DrawList) + Send + Sync + 'static>(&mut self, hud: H) {
-        self.hud = Some(Hud { draw: Arc::new(hud), type_name: type_name::<H>() });
+        self.hud = Some(self::hud(hud));
     }
 }
 

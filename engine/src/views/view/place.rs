@@ -16,6 +16,7 @@ const INSET_MARGIN: f32 = 0.025;
 /// Textures are painted first, then the layout's panes, and then the other views in the order of `game.views`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Place {
     /// A pane of the layout.
     #[default]

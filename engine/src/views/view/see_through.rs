@@ -16,6 +16,7 @@ const FADING_SPEED: f32 = 5.0;
 
 /// A view's hidden and faded nodes. They affect only what is shown.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub(super) struct SeeThrough<S: Space> {
     pub(super) hidden: Vec<NodeRef>,
     /// The nodes that hide a subject, or did a moment ago.

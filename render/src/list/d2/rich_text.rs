@@ -26,6 +26,7 @@ use crate::{
 /// list.rich_text(&typed, Vec2::ZERO, &TextStyle::new(16.0, Color::WHITE).with_wrap(200.0));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct RichText {
     spans: Vec<Span>,
     /// The number of characters that are shown, or `None` for all.

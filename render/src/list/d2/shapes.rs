@@ -15,6 +15,7 @@ use crate::math::{color::Color, d2::Rect};
 /// list.circle(Vec2::ZERO, 20.0, Paint::outline(2.0, Color::WHITE));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Paint {
     color: Color,
     outline: Option<f32>,

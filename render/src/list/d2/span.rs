@@ -33,6 +33,7 @@ type DrawPicture = dyn Fn(&mut DrawList, Rect, Color) + Send + Sync;
 /// # Ok::<(), fanlight_render::ImageError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Span {
     /// The span's text, or the words that stand for its picture.
     text: String,
@@ -148,3 +149,9 @@ impl fmt::Debug for InlinePicture {
         f.debug_struct("InlinePicture").field("size", &self.size).finish_non_exhaustive()
     }
 }
+
+#[cfg(feature = "saves")]
+crate::base::saving::saved_as!(
+    InlinePicture: () = |_| Err("rich text with a picture or a button's glyph cannot be saved. Make the text in each tick".into()),
+    |()| Err("rich text cannot hold a picture".into()),
+);

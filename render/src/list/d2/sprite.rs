@@ -39,6 +39,7 @@ use crate::{
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpriteStyle {
     /// The part of the texture to show, in texels. The default, `None`, shows the whole texture.
     ///

@@ -16,6 +16,7 @@ const Y_STEPS: f32 = 64.0;
 /// How a draw call's color combines with the pixels already painted. Set with [`DrawList::set_blend`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum BlendMode {
     /// Ordinary alpha blending: the new color covers the old as far as it is opaque. The default.
     #[default]

@@ -17,6 +17,7 @@ use super::rect::Rect;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Camera {
     /// The world point in the middle of the pane. The default is the origin.
     pub center: Vec2,

@@ -12,6 +12,7 @@ use super::rect::Rect;
 /// assert_eq!(frames[1], PixelRect::new(16, 0, 16, 16));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct PixelRect {
     /// The leftmost column of pixels.
     pub x: u32,

@@ -11,6 +11,7 @@ use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The top-left corner.
     pub min: Vec2,

@@ -9,6 +9,7 @@ use glam::{Affine2, Mat2, Vec2};
 /// assert_eq!(transform.matrix().transform_point2(vec2(1.0, 1.0)), vec2(12.0, 2.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Transform {
     /// The translation: the point that the local origin is moved to. The default is zero.
     pub position: Vec2,

@@ -9,6 +9,7 @@ use glam::{Affine3A, BVec3, Vec3, Vec3A};
 /// assert!(bounds.contains(vec3(0.0, 2.0, 0.0)));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Aabb {
     /// The corner with the least x, y and z.
     pub min: Vec3,

@@ -9,6 +9,7 @@ use crate::math::d2::Rect;
 /// [`aspect`](Lens::aspect) ratio.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Projection {
     /// A projection in which distant things look smaller. The value is the vertical field of view, in radians.
     Perspective(f32),
@@ -19,6 +20,7 @@ pub enum Projection {
 /// The rule by which a [`Lens`] adapts its picture to a pane with another aspect ratio than its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Fit {
     /// Keeps the picture's area: a wider pane sees further across, and less far up and down. This is the default.
     #[default]
@@ -43,6 +45,7 @@ pub enum Fit {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Lens {
     /// The kind of projection and its size. The default is a perspective with a vertical field of view of 60 degrees.
     pub projection: Projection,
@@ -155,6 +158,7 @@ impl Default for Lens {
 
 /// A half-line in 3D, which starts at a point and goes on in one direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ray {
     /// The point where the ray starts.
     pub origin: Vec3,
@@ -183,6 +187,7 @@ impl Ray {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Camera3d {
     /// The camera's position in the world, in meters. The default is the origin.
     pub position: Vec3,

@@ -9,6 +9,7 @@ use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3, Vec3A};
 /// assert_eq!(transform.matrix().transform_point3(Vec3::X), vec3(2.0, 1.0, 0.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Transform3d {
     /// The translation in meters: the point that the local origin is moved to. The default is zero.
     pub position: Vec3,

@@ -14,6 +14,7 @@ use crate::math::color::Color;
 /// let outdoors = Environment { sky: Some(sky), fog: Some(fog), ..Default::default() };
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Environment {
     /// The sky behind everything, which also gives the ambient light. With `None`, the default, the view's background shows.
     pub sky: Option<Sky>,
@@ -31,6 +32,7 @@ pub struct Environment {
     /// The curve that turns light into a pixel's color. The default is [`ToneMapping::Neutral`].
     pub tone_mapping: ToneMapping,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 
@@ -41,6 +43,7 @@ pub struct Environment {
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sky {
     /// The sky's color straight up.
     pub zenith: Color,
@@ -58,6 +61,7 @@ pub struct Sky {
     /// [`ambient`](Environment::ambient) light is used.
     pub light: f32,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 
@@ -65,6 +69,7 @@ pub struct Sky {
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fog {
     /// The fog's color, whose alpha is how much the fog hides at its thickest. The thicker the fog is, the more it takes
     /// on the color of the sky behind it, so the world shows no edge.
@@ -74,12 +79,14 @@ pub struct Fog {
     /// The distance from the camera at which the fog reaches its thickest, in meters.
     pub end: f32,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 
 /// The curve that turns linear light, which may be over full brightness, into a pixel's color.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum ToneMapping {
     /// Khronos PBR Neutral: colors stay true, and only highlights are eased toward white. This is the default.
     #[default]

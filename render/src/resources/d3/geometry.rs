@@ -16,6 +16,7 @@ pub(crate) const DATA_SIDE: usize = 2048;
 /// # Ok::<(), fanlight_render::d3::GeometryError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Geometry {
     /// The position of each vertex, in meters.
     pub positions: Vec<Vec3>,
@@ -41,6 +42,7 @@ pub struct Geometry {
     /// The morph targets: other shapes that a pose can blend in.
     pub morphs: Vec<Morph>,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 
@@ -49,12 +51,14 @@ pub struct Geometry {
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Morph {
     /// The offset that is added to each vertex's position.
     pub positions: Vec<Vec3>,
     /// The offset that is added to each vertex's normal.
     pub normals: Vec<Vec3>,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 

@@ -3,6 +3,7 @@ use crate::math::{color::Color, layers::Layers};
 /// The type of a [`Light3d`], which decides the directions that it shines in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum LightKind {
     /// A light that shines along its negative z axis from far away, as the sun does.
     Directional,
@@ -23,6 +24,7 @@ pub enum LightKind {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Light3d {
     /// The type of light: directional, point or spot.
     pub kind: LightKind,

@@ -17,6 +17,7 @@ use crate::{
 /// The alpha mode of a [`Surface`], which decides how its opacity is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Alpha {
     /// Alpha is ignored, and the surface is fully opaque. This is the default.
     #[default]
@@ -34,6 +35,7 @@ pub enum Alpha {
 /// The wrap mode of a [`TextureMap`], which decides what shows beyond the texture's edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Wrap3d {
     /// Tiles the texture. This is the default.
     #[default]
@@ -47,6 +49,7 @@ pub enum Wrap3d {
 /// A texture, with the settings for sampling it on a 3D mesh. A [`Texture`] converts to one with the defaults.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct TextureMap {
     /// The texture to sample, which can be one that a view paints.
     pub texture: Texture,
@@ -102,6 +105,7 @@ impl From<Texture> for TextureMap {
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Surface {
     /// The base color and the opacity. The default is opaque white.
     pub color: Color,
@@ -139,6 +143,7 @@ pub struct Surface {
     /// The game's own shader, which can change the vertices, the surface and the lighting. The default is `None`.
     pub shading: Option<Shading>,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 

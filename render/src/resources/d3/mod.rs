@@ -10,5 +10,7 @@ pub(crate) mod material;
 pub(crate) mod mesh;
 pub(crate) mod pose;
 pub(crate) mod primitives;
+#[cfg(feature = "saves")]
+mod saved;
 pub(crate) mod shading;
 pub(crate) mod terrain;

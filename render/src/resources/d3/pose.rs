@@ -18,6 +18,7 @@ use crate::math::d3::Aabb;
 /// let pose = Pose::new(vec![Affine3A::IDENTITY, Affine3A::from_translation(Vec3::Y)], vec![0.5]);
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose(Arc<[Arc<TickPose>; 2]>);
 
 impl PartialEq for Pose {
@@ -29,6 +30,7 @@ impl PartialEq for Pose {
 
 /// The joint matrices and morph target weights at one tick. A [`Pose`] holds the last tick's and then this tick's.
 #[derive(Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct TickPose {
     joints: Vec<Affine3A>,
     weights: Vec<f32>,

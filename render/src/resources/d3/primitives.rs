@@ -15,6 +15,7 @@ const SIDES: u32 = 32;
 /// A simple 3D shape, centered on the origin, with lengths in meters. Round shapes go round the y axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Primitive3d {
     /// A box of this size. Each face shows a whole texture.
     Cuboid(Vec3),

@@ -14,6 +14,7 @@ const GRADIENT_TEXELS: u32 = 256;
 /// The wrap mode of a [`Fill`], which decides what its texture shows beyond its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Wrap {
     /// Stretches the outermost texels outward. This is the default.
     #[default]
@@ -41,6 +42,7 @@ pub enum Wrap {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fill {
     /// The color that multiplies the texture and the vertex colors. It is white for a texture or a gradient.
     pub tint: Color,

@@ -24,6 +24,7 @@ use crate::math::d2::Rect;
 /// # Ok::<(), fanlight_render::MeshError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Path {
     pub(crate) steps: Vec<PathStep>,
     pub(super) even_odd: bool,
@@ -32,6 +33,7 @@ pub struct Path {
 
 /// A single command of a [`Path`]. A curve holds its control points and then its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum PathStep {
     Move(Vec2),
     Line(Vec2),

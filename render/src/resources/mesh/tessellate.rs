@@ -28,6 +28,7 @@ const FINEST_TOLERANCE: f32 = 1e-6;
 /// The shape of a [`Stroke`] at the corners of its path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Join {
     /// A rounded corner. This is the default.
     #[default]
@@ -41,6 +42,7 @@ pub enum Join {
 /// The shape of a [`Stroke`] at the ends of an open path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Cap {
     /// A half circle beyond the path's end. This is the default.
     #[default]
@@ -54,6 +56,7 @@ pub enum Cap {
 /// The width, corners and ends of the line that [`Path::stroke`] draws along a path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stroke {
     /// The line's full width, in the path's units. Half lies on each side of the path.
     pub width: f32,

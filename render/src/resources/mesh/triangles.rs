@@ -7,6 +7,7 @@ use crate::math::{color::Color, d2::Rect};
 /// A vertex of a 2D [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Vertex {
     /// The vertex's position, in the units being drawn in.
     pub position: Vec2,
@@ -97,6 +98,12 @@ impl Mesh {
 
         let bounds = Rect::around(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
         Ok(Self(Arc::new(MeshData { vertices, triangles, rim: Vec::new(), bounds })))
+    }
+
+    /// Returns the address that the mesh's clones share.
+    #[cfg(feature = "saves")]
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     /// Returns the mesh with anti-aliasing on its outline, which is each edge that only one triangle has.

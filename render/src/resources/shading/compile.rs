@@ -36,6 +36,9 @@ pub(crate) struct Compiled {
     pub(crate) name: String,
     /// The game's source and then the engine's. In that order, line numbers are the game's own.
     pub(crate) source: String,
+    /// The game's part of the source, which is what a saved game holds.
+    #[cfg(feature = "saves")]
+    pub(crate) own_source: String,
     pub(super) fields: Vec<Field>,
     /// The words in the game's source, outside its comments.
     #[cfg(feature = "3d")]
@@ -124,6 +127,8 @@ impl Compiled {
             id: id::unique(),
             name: name.into(),
             source: with_aligned_uniforms(source, &module),
+            #[cfg(feature = "saves")]
+            own_source: game.into(),
             fields,
             #[cfg(feature = "3d")]
             words: code.words().map(String::from).collect(),

@@ -28,9 +28,11 @@ macro_rules! stock {
 /// ];
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Effect(pub(crate) EffectKind);
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum EffectKind {
     Shader(Material),
     Blur {
@@ -50,6 +52,7 @@ pub(crate) enum EffectKind {
 ///
 /// More fields may come, so end a literal with `..Default::default()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct ColorGrade {
     /// The color that multiplies each pixel, white by default. Its alpha is not used.
     pub tint: Color,
@@ -61,6 +64,7 @@ pub struct ColorGrade {
     /// grayscale.
     pub saturation: f32,
     #[doc(hidden)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     pub __more: (),
 }
 

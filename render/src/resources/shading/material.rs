@@ -38,6 +38,11 @@ impl Hash for Uniform {
 }
 
 impl Uniform {
+    /// Returns the name of the value's type in WGSL.
+    #[cfg(feature = "saves")]
+    pub(crate) fn type_name(&self) -> &'static str {
+        self.type_name
+    }
     /// Returns the value as a 3D shader takes it.
     #[cfg(feature = "3d")]
     pub(crate) fn in_linear_light(self) -> Self {

@@ -217,6 +217,33 @@ fn table_names(file: &[u8], start: usize) -> Option<Vec<[u8; 4]>> {
 }
 
 /// The default font is DejaVu Sans, a proportional font with Latin, Greek, Cyrillic, Hebrew and Arabic letters.
+/// What a font is made of, which is its form in a saved game.
+#[cfg(feature = "saves")]
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) enum FontParts {
+    Default,
+    Monospace,
+    Chain([Font; 2]),
+    File(#[serde(with = "serde_bytes")] Vec<u8>),
+}
+
+#[cfg(feature = "saves")]
+impl Font {
+    /// Returns what the font is made of, or `None` for a bitmap font.
+    pub(crate) fn parts(&self) -> Option<FontParts> {
+        match &self.0.source {
+            _ if *self == *DEFAULT => Some(FontParts::Default),
+            _ if *self == *MONOSPACE => Some(FontParts::Monospace),
+            FontSource::Chain(fonts) => Some(FontParts::Chain(fonts.clone())),
+            FontSource::Single { .. } => {
+                let face = self.faces().pop().filter(|face| face.pictures.is_none())?;
+                let fontdb::Source::Binary(bytes) = face.info.source else { return None };
+                Some(FontParts::File((*bytes).as_ref().to_vec()))
+            }
+        }
+    }
+}
+
 impl Default for Font {
     fn default() -> Self {
         DEFAULT.clone()

@@ -15,6 +15,8 @@ mod layout;
 mod shaper;
 mod style;
 
+#[cfg(feature = "saves")]
+pub(crate) use self::font::FontParts;
 pub use self::{
     bitmap_font::{BitmapFont, BitmapGlyph, Picture},
     cache::age_text_caches,

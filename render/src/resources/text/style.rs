@@ -6,6 +6,7 @@ use crate::math::color::Color;
 /// The horizontal alignment of each line within a text's box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub enum Align {
     /// Aligns lines to the side that their paragraph is read from: left for English, and right for Arabic.
     Start,
@@ -31,6 +32,7 @@ pub enum Align {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct TextStyle {
     /// The font size: the height of one em, in the units being drawn in.
     pub size: f32,

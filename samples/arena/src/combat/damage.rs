@@ -1,6 +1,7 @@
 //! The events of combat, and the functions that deal damage.
 
 use fanlight::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{effects, layers, sounds::Cue};
 
@@ -9,7 +10,7 @@ const BLAST_DAMAGE: f32 = 140.0;
 const BLAST_PUSH: f32 = 260.0;
 
 /// An event sent to a node that has been struck.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Blow {
     /// The seat of the attacker.
     pub(crate) by: usize,
@@ -17,7 +18,7 @@ pub(crate) struct Blow {
 }
 
 /// An event sent when a fighter is knocked out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Knockout {
     /// The seat of the fighter who was knocked out.
     pub(crate) seat: usize,
@@ -26,7 +27,7 @@ pub(crate) struct Knockout {
 }
 
 /// An event that rumbles one player's gamepad and shakes their view.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Jolt {
     pub(crate) seat: usize,
     /// The strength of the rumble and the shake, from 0 to 1.
@@ -34,7 +35,7 @@ pub(crate) struct Jolt {
 }
 
 /// An event that jolts every player near an explosion. Holds the explosion's center.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Quake(pub(crate) Vec2);
 
 /// Sends `blow` to the node of `fixture`, and applies the impulse `push` at `point`. Does nothing if the node has no

@@ -1,6 +1,7 @@
 //! Mines, which are the only objects that look different in different views.
 
 use fanlight::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::damage::explode;
 use crate::{layers, sounds::Cue, style};
@@ -11,11 +12,11 @@ const SECONDS_TO_ARM: f32 = 1.0;
 const SECONDS_OF_FUSE: f32 = 0.22;
 
 /// The event that a tripped mine's timer sends it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FuseBurnt;
 
 /// A proximity mine. Only its owner's view shows it, until another fighter sets it off.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Mine {
     /// The seat of the fighter who laid the mine.
     owner: usize,

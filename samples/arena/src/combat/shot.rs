@@ -2,6 +2,7 @@
 //! speed.
 
 use fanlight::{Hit, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{
     damage::{Blow, explode, strike},
@@ -14,7 +15,7 @@ const GLOW: f32 = 9.0;
 /// The impulse for each point of damage.
 const PUSH: f32 = 1.3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Shot {
     weapon: &'static Weapon,
     seat: usize,

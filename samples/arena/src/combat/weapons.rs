@@ -1,6 +1,7 @@
 //! The table of weapons, and how a weapon is drawn.
 
 use fanlight::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use crate::{sounds::Cue, style};
 
@@ -133,5 +134,20 @@ impl Weapon {
         list.rounded_rect(barrel, 2.0, Color::hex(0xe4e8f4));
         list.rounded_rect(stock, 3.0, self.color);
         list.line(center - Vec2::X * self.size.x * 0.38, center - Vec2::X * 3.0, 2.0, style::VOID.faded(0.5));
+    }
+}
+
+/// A saved game holds only the name.
+impl Serialize for Weapon {
+    fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
+        self.name.serialize(writer)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static Weapon {
+    fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
+        let name = String::deserialize(reader)?;
+        let found = WEAPONS.iter().chain([&BLASTER]).find(|weapon| weapon.name == name);
+        found.ok_or_else(|| R::Error::custom(format!("there is no weapon {name}")))
     }
 }

@@ -5,6 +5,7 @@
 use std::error::Error;
 
 use fanlight::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     aim,
@@ -37,7 +38,7 @@ const SECONDS_SHIELDED: f32 = 1.5;
 const RESPAWN_DISTANCE: f32 = 950.0;
 
 /// The character that one seat controls. `prefabs/fighter.ron` sets the fields listed in `reflect!`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fighter {
     pub(crate) seat: usize,
     pub(crate) color: Color,
@@ -266,7 +267,7 @@ impl Fighter {
 }
 
 /// The event that is broadcast when a knocked-out fighter's time out is over.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Respawn(NodeId);
 
 impl GameObject for Fighter {

@@ -1,6 +1,7 @@
 //! The name and the health over a fighter, at one size on screen whatever the zoom.
 
 use fanlight::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     behavior::{FULL_HEALTH, Fighter},
@@ -13,7 +14,7 @@ const LIFT: f32 = RADIUS + 8.0;
 /// How far the tag reaches beyond [`LIFT`], in screen pixels.
 const PIXELS: f32 = 40.0;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct NameTag {
     fighter: Handle<Fighter>,
     /// The fighter's seat, color and share of health.

@@ -1,7 +1,9 @@
 //! A fighter's cooldowns.
 
+use serde::{Deserialize, Serialize};
+
 /// A fighter's timers. Each holds the seconds left, and counts down to zero.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Timers {
     /// Seconds until the fighter can dash again.
     pub(crate) next_dash: f32,

@@ -15,8 +15,9 @@ use crate::{
 const CARD: Vec2 = vec2(216.0, 72.0);
 const MARGIN: f32 = 10.0;
 
-pub(super) fn draw(scene: &Scene, fighter: Handle<Fighter>, list: &mut DrawList) {
-    let Some(fighter) = scene.get(fighter) else { return };
+pub(crate) fn draw(scene: &Scene, list: &mut DrawList) {
+    let seat = list.view().player;
+    let Some((_, fighter)) = scene.iter::<Fighter>().find(|(_, it)| Some(it.seat) == seat) else { return };
     let size = list.view().size.as_vec2();
     let share = list.view().share;
     let referee = scene.resource::<Referee>();

@@ -1,10 +1,12 @@
 //! The minimap: an ordinary view of a layer that holds only a chart of the terrain and a blip for each fighter.
 
 use fanlight::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     fighter::Fighter,
     layers,
+    referee::Referee,
     settings::Split,
     style,
     terrain::{Ground, Terrain},
@@ -14,14 +16,14 @@ const BLIP_RADIUS: f32 = 85.0;
 const TEXELS_A_CELL: i32 = 3;
 
 /// How the minimaps are placed. It is a resource of the scene, so that HUDs can keep out of their way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Minimaps {
     /// Whether each pane has a minimap of its own.
     pub(super) is_one_each: bool,
 }
 
 /// A picture of the terrain, with one color each for floors, pools and walls.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Chart {
     texture: Texture,
     bounds: Rect,
@@ -39,7 +41,7 @@ impl GameObject for Chart {
 }
 
 /// The dot that marks a fighter.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Blip(Color);
 
 impl GameObject for Blip {
@@ -75,7 +77,8 @@ pub(super) fn mark(scene: &mut Scene, fighter: Handle<Fighter>, seat: usize) -> 
 }
 
 /// Replaces the minimap views. Up to four panes share one minimap, and more panes have one each.
-pub(crate) fn place_minimaps(game: &mut Game, split: Split) {
+pub(crate) fn place_minimaps(game: &mut Game) {
+    let split = game.scene.resource::<Referee>().settings.split;
     game.views.retain(|view| view.layers != layers::MINIMAP);
     let seats = Vec::from_iter(
         game.views.iter().filter(|view| view.place == Place::Pane).flat_map(|view| view.player),

@@ -2,9 +2,9 @@
 //!
 //! This folder may use any module but `screens`.
 
-mod hud;
+pub(crate) mod hud;
 pub(crate) mod minimap;
-mod ticker;
+pub(crate) mod ticker;
 
 use fanlight::{ThreePanes, prelude::*};
 
@@ -13,7 +13,8 @@ use crate::{
     combat::{Jolt, Quake},
     fighter::{self, Fighter},
     layers,
-    settings::{Settings, Split},
+    referee::Referee,
+    settings::Split,
     style,
     terrain::Terrain,
 };
@@ -26,8 +27,8 @@ const SHARED_SPAN: Vec2 = vec2(1664.0, 936.0);
 const QUAKE_REACH: f32 = 900.0;
 
 /// Sets up a round's layout, ticker and minimap chart, and the step that passes on jolts.
-pub(crate) fn arrange(game: &mut Game, settings: Settings) {
-    let layout = match settings.split {
+pub(crate) fn arrange(game: &mut Game, split: Split) {
+    let layout = match split {
         Split::Dynamic => Layout::dynamic(SHARED_SPAN),
         Split::Grid => Layout::auto().with_three(ThreePanes::WithSpare),
     };
@@ -35,7 +36,7 @@ pub(crate) fn arrange(game: &mut Game, settings: Settings) {
 
     game.views.push(View::overlay(ticker::draw));
     minimap::chart(&mut game.scene);
-    game.add_step(Phase::Late, move |game| pass_on_jolts(game, settings.shake));
+    game.add_step(Phase::Late, pass_on_jolts);
 }
 
 /// Puts a fighter on the minimap and, if `has_pane`, adds a view that follows it.
@@ -50,14 +51,15 @@ pub(crate) fn welcome(game: &mut Game, fighter: Handle<Fighter>, seat: usize, ha
         .with_scaling(Scaling::SameArea(PANE_SPAN));
     let view =
         View::default().following(fighter).with_rig(rig).with_player(seat).with_layers(!layers::MINIMAP);
-    let view = view.with_background(style::VOID).with_hud(move |scene, list| hud::draw(scene, fighter, list));
+    let view = view.with_background(style::VOID).with_hud(hud::draw);
     if has_pane {
         game.views.push(view);
     }
 }
 
-/// Turns this tick's jolts and quakes into gamepad rumble and, if `shakes`, camera shake.
-fn pass_on_jolts(game: &mut Game, shakes: bool) {
+/// Turns this tick's jolts and quakes into gamepad rumble and, if the settings allow it, camera shake.
+pub(crate) fn pass_on_jolts(game: &mut Game) {
+    let shakes = game.scene.resource::<Referee>().settings.shake;
     let scene = &mut game.scene;
     let mut jolts = Vec::from_iter(scene.events::<Jolt>().iter().map(|jolt| (jolt.seat, jolt.strength)));
     for &Quake(center) in &scene.events::<Quake>() {

@@ -14,7 +14,7 @@ const CHIP: f32 = 30.0;
 const CLOCK: f32 = 84.0;
 const SECONDS_OF_NEWS: f64 = 3.0;
 
-pub(super) fn draw(scene: &Scene, list: &mut DrawList) {
+pub(crate) fn draw(scene: &Scene, list: &mut DrawList) {
     let size = list.view().size.as_vec2();
     let referee = scene.resource::<Referee>();
 

@@ -4,8 +4,8 @@
 //! This folder may use every other module.
 
 pub(crate) mod options;
-mod round;
+pub(crate) mod round;
 pub(crate) mod scoreboard;
-mod title;
+pub(crate) mod title;
 
 pub(crate) use self::{round::Round, title::Title};

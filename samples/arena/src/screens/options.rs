@@ -4,6 +4,7 @@ use fanlight::{
     prelude::*,
     ui::{Change, Menu, Response, Widget},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     settings::{MOST_KNOCKOUTS, MOST_ROUNDS, SEATS, Settings, Site, Skill, Split},
@@ -13,7 +14,7 @@ use crate::{
 const SKILLS: [Skill; 3] = [Skill::Gentle, Skill::Keen, Skill::Ruthless];
 const SPLITS: [Split; 2] = [Split::Dynamic, Split::Grid];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Item {
     Site,
     Knockouts,
@@ -26,7 +27,7 @@ enum Item {
     Done,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct OptionsScreen {
     menu: Menu<Item>,
     settings: Settings,

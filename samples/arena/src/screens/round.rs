@@ -5,6 +5,7 @@ use fanlight::{
     prelude::*,
     ui::{PauseMenu, Reconnect},
 };
+use serde::{Deserialize, Serialize};
 
 use super::scoreboard::{Next, Scoreboard};
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 /// The time scale just after a round is won.
 const SLOW_MOTION: f32 = 0.3;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Round {
     settings: Settings,
     /// The number of the round, counted from 1.
@@ -59,29 +60,38 @@ impl Round {
     }
 }
 
+/// Gives a newcomer a fighter, and a pane unless the newcomer is a bot among people.
+pub(crate) fn welcome(game: &mut Game, seat: usize) {
+    let fighter = match Fighter::spawn(game, seat) {
+        Ok(fighter) => fighter,
+        Err(cause) => return game.fail(format!("prefabs/fighter.ron lacks a part: {cause}")),
+    };
+    game.destroy_on_leave(seat, fighter);
+
+    let is_exhibition = game.state::<Round>().is_some_and(|round| round.is_exhibition);
+    panes::welcome(game, fighter, seat, is_exhibition || !game.players.get(seat).is_bot());
+    panes::place_minimaps(game);
+}
+
+pub(crate) fn bid_farewell(game: &mut Game, _seat: usize) {
+    panes::place_minimaps(game);
+}
+
 impl State for Round {
     fn enter(&mut self, game: &mut Game) -> GameResult {
         self.is_exhibition = game.players.people().next().is_none();
-        let Self { settings, is_exhibition, .. } = *self;
+        let settings = self.settings;
 
         game.scene.resources.insert(Referee::new(settings, self.number, self.wins));
         site::build(game, self.site());
-        panes::arrange(game, settings);
+        panes::arrange(game, settings.split);
         bots::drive_all(game, settings.skill);
         game.add_step(Phase::Step, Fighter::respawn_due);
         Reconnect::watch(game);
 
         game.open_seats(SEATS);
-        game.on_join(move |game, seat| {
-            let fighter = match Fighter::spawn(game, seat) {
-                Ok(fighter) => fighter,
-                Err(cause) => return game.fail(format!("prefabs/fighter.ron lacks a part: {cause}")),
-            };
-            game.destroy_on_leave(seat, fighter);
-            panes::welcome(game, fighter, seat, is_exhibition || !game.players.get(seat).is_bot());
-            panes::place_minimaps(game, settings.split);
-        });
-        game.on_leave(move |game, _| panes::place_minimaps(game, settings.split));
+        game.on_join(welcome);
+        game.on_leave(bid_farewell);
 
         self.balance_bots(game);
         Ok(())

@@ -4,6 +4,7 @@ use fanlight::{
     prelude::*,
     ui::{Menu, Reconnect, Widget},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     referee::{Referee, Score},
@@ -16,19 +17,19 @@ const INPUT_DELAY: u32 = 45;
 const TIMEOUT: u32 = 240;
 
 /// The choice that the scoreboard or the pause menu returns to the round.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Next {
     Round,
     Rematch,
     Title,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Scoreboard {
     menu: Menu<Next>,
     table: Widget<Next>,
-    /// The choice and the label of the first button.
-    onward: (Next, &'static str),
+    /// The choice of the first button.
+    onward: Next,
     /// The choice that is made if there are no people.
     unattended: Next,
     ticks: u32,
@@ -41,8 +42,8 @@ impl Scoreboard {
         let ranking = referee.ranking(scene);
         let best = referee.champion().or(ranking.first().copied()).unwrap_or_default();
         let (headline, onward) = match referee.champion() {
-            Some(_) => (format!("{} is the champion!", NAMES[best]), (Next::Rematch, "Rematch")),
-            None => (format!("{} takes round {}", NAMES[best], referee.round), (Next::Round, "Next round")),
+            Some(_) => (format!("{} is the champion!", NAMES[best]), Next::Rematch),
+            None => (format!("{} takes round {}", NAMES[best], referee.round), Next::Round),
         };
 
         let line = |cells: [&str; 4], color| {
@@ -65,7 +66,7 @@ impl Scoreboard {
         ]);
 
         let menu = Menu::for_everyone().with_backdrop(style::theme().backdrop);
-        let unattended = if is_exhibition { onward.0 } else { Next::Title };
+        let unattended = if is_exhibition { onward } else { Next::Title };
         Self { menu, table: table.with_gap(12.0), onward, unattended, ticks: 0 }
     }
 }
@@ -80,7 +81,8 @@ impl State for Scoreboard {
     fn step(&mut self, game: &mut Game) {
         self.ticks += 1;
 
-        let choices = [self.onward, (Next::Title, "Back to the title")];
+        let onward = if self.onward == Next::Round { "Next round" } else { "Rematch" };
+        let choices = [(self.onward, onward), (Next::Title, "Back to the title")];
         let buttons = Widget::row(choices.map(|(next, text)| Widget::button(next, text)));
         let responses =
             self.menu.show(game, Widget::column([self.table.clone(), buttons]).with_gap(12.0).in_panel());

@@ -5,6 +5,7 @@ use fanlight::{
     prelude::*,
     ui::{Lobby, Menu, Widget},
 };
+use serde::{Deserialize, Serialize};
 
 use super::{options::OptionsScreen, round::Round};
 use crate::{
@@ -13,14 +14,14 @@ use crate::{
     terrain::Terrain,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Item {
     Play,
     Options,
     Quit,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Title {
     menu: Menu<Item>,
     settings: Settings,
@@ -45,22 +46,10 @@ impl Title {
     }
 
     fn lobby(&self) -> Lobby {
-        let settings = self.settings;
-        let Settings { knockouts, rounds, .. } = settings;
-        let start =
-            move |game: &mut Game| game.fading(style::VOID, 0.5).replace_state(Round::first(settings));
-        let logo = Widget::custom(vec2(200.0, 52.0), |list, area| {
-            list.translate(area.center());
-            list.scale(Vec2::splat(0.28));
-            draw_logo(list);
-        });
-
+        let Settings { knockouts, rounds, .. } = self.settings;
         Lobby::new("ARENA", SEATS, start)
-            .with_header(logo)
-            .with_scenery(|game| {
-                fly_over(game, View::default());
-                Ok(())
-            })
+            .with_header(Widget::custom(vec2(200.0, 52.0), draw_small_logo))
+            .with_scenery(lobby_scenery)
             .with_subtitle(format!(
                 "Knockouts to win a round: {knockouts}. Rounds to win the match: {rounds}."
             ))
@@ -71,23 +60,42 @@ impl Title {
 /// Builds a map, and has `view` circle slowly above it.
 fn fly_over(game: &mut Game, view: View) {
     site::build(game, Site::Foundry);
-    let bounds = game.scene.resource::<Terrain>().bounds;
-    let center =
-        move |seconds: f64| bounds.center() + Vec2::from_angle(seconds as f32 * 0.06) * bounds.size() * 0.16;
 
     let rig = Rig::default().with_scaling(Scaling::AtMost(vec2(1920.0, 1080.0)));
     let mut view =
         view.with_rig(rig).with_effect(Effect::vignette(0.1, style::VOID)).with_background(style::VOID);
-    view.camera.center = center(0.0);
-
-    let view = game.add_view(view);
-    game.add_step(Phase::Step, move |game| {
-        let center = center(game.scene.time());
-        game.view_mut(view).into_iter().for_each(|view| view.camera.center = center);
-    });
+    view.camera.center = flight_path(&game.scene);
+    game.views.insert(0, view);
+    game.add_step(Phase::Step, fly_on);
 }
 
-fn draw_heading(_: &Scene, list: &mut DrawList) {
+fn flight_path(scene: &Scene) -> Vec2 {
+    let bounds = scene.resource::<Terrain>().bounds;
+    bounds.center() + Vec2::from_angle(scene.time() as f32 * 0.06) * bounds.size() * 0.16
+}
+
+pub(crate) fn fly_on(game: &mut Game) {
+    game.views[0].camera.center = flight_path(&game.scene);
+}
+
+pub(crate) fn lobby_scenery(game: &mut Game) -> GameResult {
+    fly_over(game, View::default());
+    Ok(())
+}
+
+/// Starts the first round, in place of the lobby.
+pub(crate) fn start(game: &mut Game) {
+    let settings = game.state::<Title>().map(|title| title.settings).unwrap_or_default();
+    game.fading(style::VOID, 0.5).replace_state(Round::first(settings));
+}
+
+pub(crate) fn draw_small_logo(list: &mut DrawList, area: Rect) {
+    list.translate(area.center());
+    list.scale(Vec2::splat(0.28));
+    draw_logo(list);
+}
+
+pub(crate) fn draw_heading(_: &Scene, list: &mut DrawList) {
     let size = list.view().size.as_vec2();
     list.translate(size * vec2(0.5, 0.28));
     list.scale(Vec2::splat((size / vec2(1280.0, 720.0)).min_element()));

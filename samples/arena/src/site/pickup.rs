@@ -1,6 +1,7 @@
 //! Pickups: weapons, mines and medkits that a fighter takes by touching them, and that respawn after a while.
 
 use fanlight::{Reader, Reflect, Value, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     combat::{Mine, WEAPONS, Weapon},
@@ -13,7 +14,7 @@ use crate::{
 
 const RADIUS: f32 = 32.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 enum Prize {
     #[default]
     Medkit,
@@ -44,7 +45,7 @@ impl Prize {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Pickup {
     prize: Prize,
     /// Seconds from being taken to respawning.

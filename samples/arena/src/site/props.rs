@@ -1,6 +1,7 @@
 //! The props that can be pushed about: crates, barrels and turnstiles.
 
 use fanlight::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     combat::{self, Blow},
@@ -11,7 +12,7 @@ use crate::{
 const ARM_LENGTH: f32 = 112.0;
 const ARM_RADIUS: f32 = 8.0;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Crate {
     /// The speed above which a collision makes a sound, in world units a second.
     loud_speed: f32,
@@ -29,7 +30,7 @@ impl Component for Crate {
 }
 
 /// An explosive barrel. The last seat to strike it is credited with the explosion, and it respawns after a while.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Barrel {
     health: f32,
     seconds_to_restock: f32,
@@ -62,14 +63,14 @@ impl Component for Barrel {
 }
 
 /// The event that is broadcast when a barrel is due to come back.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Restock {
     node: NodeId,
     home: Transform,
 }
 
 /// Brings back the barrels that are due. They are inactive, so they cannot read the event themselves.
-pub(super) fn restock_barrels(game: &mut Game) {
+pub(crate) fn restock_barrels(game: &mut Game) {
     for &Restock { node, home } in &game.scene.events() {
         let Some(mut node) = game.scene.node_mut(node) else { continue };
         node.teleport(home).set_active(true);
@@ -79,7 +80,7 @@ pub(super) fn restock_barrels(game: &mut Game) {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Turnstile;
 
 reflect!(Turnstile {});

@@ -2,6 +2,9 @@ language-name = Deutsch
 
 title = Der Keller
 tagline = Holt die Laterne zurück
+continue = Fortsetzen
+continue-previous = Vom vorigen Spielstand fortsetzen
+save-unusable = Der letzte Spielstand lässt sich nicht laden.
 play = Spielen
 quit = Beenden
 switch-split = Teilung drehend oder fest

@@ -2,6 +2,9 @@ language-name = English
 
 title = Cellar
 tagline = Bring the lantern back
+continue = Continue
+continue-previous = Continue from the save before
+save-unusable = The last save cannot be loaded.
 play = Play
 quit = Quit
 switch-split = Turning or fixed split

@@ -4,6 +4,7 @@ use fanlight::{
     prelude::*,
     ui::{Change, Menu, Widget},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     art::{Art, GOLD},
@@ -16,14 +17,14 @@ use crate::{
 const COLUMNS: usize = 5;
 const ICON: Vec2 = Vec2::splat(48.0);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Part {
     Tabs,
     /// The place of an item on the open tab.
     Slot(usize),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Bag {
     seat: usize,
     menu: Menu<Part>,

@@ -4,6 +4,7 @@ use fanlight::{
     prelude::*,
     ui::{Menu, Widget},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     art::{Art, GOLD, Picture},
@@ -13,7 +14,7 @@ use crate::{
 const PAGES: [&str; 3] = ["keeper-1", "keeper-2", "keeper-3"];
 const CHARACTERS_A_SECOND: f32 = 45.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Dialogue {
     seat: usize,
     menu: Menu<()>,

@@ -7,11 +7,12 @@ use crate::{
     art::{Art, DARK, GOLD, Picture},
     controls::USE,
     quest::Quest,
-    world::{Feature, Hero},
+    world::{Feature, Hero, Notice},
 };
 
 /// Draws a player's name and hearts, and a prompt for what the hero can use.
-pub(super) fn draw(scene: &Scene, list: &mut DrawList, seat: usize) {
+pub(crate) fn draw(scene: &Scene, list: &mut DrawList) {
+    let Some(seat) = list.view().player else { return };
     let Some((handle, hero)) = scene.iter::<Hero>().find(|(_, hero)| hero.seat == seat) else { return };
     let (art, player) = (scene.resource::<Art>(), scene.player(seat));
     let mut theme = sized_for(&art.theme, list);
@@ -36,7 +37,15 @@ pub(super) fn draw(scene: &Scene, list: &mut DrawList, seat: usize) {
         };
         scene.translator().rich_text(message, [("button", player.glyph(USE))])
     });
-    if let Some(line) = (hero.notice.1 > 0.0).then(|| hero.notice.0.clone()).or(prompt) {
+    let words = scene.translator();
+    let notice = (hero.notice.1 > 0.0).then(|| match hero.notice.0 {
+        Notice::Locked => words.rich_text("locked", [("icon", art.icon(Picture::Key))]),
+        Notice::Found(item) => words.rich_text(
+            "found",
+            [("icon", art.icon(item.picture())), ("item", words.text(item.name()).into())],
+        ),
+    });
+    if let Some(line) = notice.or(prompt) {
         Widget::rich_text(line).in_panel().anchored(vec2(0.5, 0.78)).draw(list, &theme);
     }
 }

@@ -2,7 +2,7 @@
 
 mod bag;
 mod dialogue;
-mod hud;
+pub(crate) mod hud;
 
 use fanlight::{prelude::*, ui::Theme};
 
@@ -20,7 +20,7 @@ pub(crate) fn layout() -> Layout {
 pub(crate) fn view(seat: usize, hero: NodeId, limits: Rect) -> View {
     let rig = Rig::default().with_smoothing(0.1).with_limits(limits).with_scaling(Scaling::Whole(SPAN));
     let view = View::default().following(hero).with_rig(rig).with_player(seat).with_background(DARK);
-    view.with_hud(move |scene, list| hud::draw(scene, list, seat))
+    view.with_hud(hud::draw)
 }
 
 /// Returns `theme` with widgets of one size in a pane of any shape.

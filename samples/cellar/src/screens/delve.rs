@@ -5,18 +5,19 @@ use fanlight::{
     prelude::*,
     ui::{PauseMenu, Reconnect},
 };
+use serde::{Deserialize, Serialize};
 
 use super::ending::{Choice, Ending};
 use crate::{
     SEATS,
-    art::{Art, DARK, Picture},
+    art::DARK,
     bots,
     controls::{BAG, USE},
     items::Item,
     panes::{self, Bag, Dialogue},
     quest::{Quest, Stage},
     sounds,
-    world::{self, CLASSES, FLOORS, Feature, Hero},
+    world::{self, CLASSES, FLOORS, Feature, Hero, Notice},
 };
 
 /// The key of the lobby's choice of hero.
@@ -24,26 +25,35 @@ pub(super) const HERO_CHOICE: &str = "hero";
 /// Seconds for which a fallen hero lies before getting up at the floor's entrance.
 const SECONDS_FALLEN: f32 = 2.0;
 
-#[derive(Clone, Debug, Default)]
+/// The slot that a delve is saved in.
+pub(super) const AUTOSAVE: &str = "autosave";
+
+const SECONDS_BETWEEN_AUTOSAVES: f64 = 30.0;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Delve {
     /// The bag or dialogue that each seat has open, if any.
     windows: [Option<Window>; SEATS],
+    /// The bounds of both floors, within which the cameras stay.
+    limits: Rect,
+    /// The scene's time at the last autosave, in seconds.
+    saved_at: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Window {
     Bag(Box<Bag>),
     Dialogue(Box<Dialogue>),
 }
 
 /// The reply of the pause menu's item that changes the split.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SwitchSplit;
 
 impl State for Delve {
     fn enter(&mut self, game: &mut Game) -> GameResult {
         let mut crypt = game.new_scene();
-        let limits = world::build(&mut game.scene, 0)?.union(world::build(&mut crypt, 1)?);
+        self.limits = world::build(&mut game.scene, 0)?.union(world::build(&mut crypt, 1)?);
         game.load_scene(FLOORS[1], crypt);
         game.resources.insert(Quest::NEW);
         game.scene.resources.insert(Quest::NEW);
@@ -51,7 +61,7 @@ impl State for Delve {
         game.layout = panes::layout();
         game.add_view(View::overlay(panes::draw_quest));
         game.open_seats(SEATS);
-        game.on_join(move |game, seat| add_hero(game, seat, limits));
+        game.on_join(add_hero);
         game.add_step(Phase::Input, bots::drive);
         Reconnect::watch(game);
         Ok(())
@@ -74,15 +84,20 @@ impl State for Delve {
         game.scenes_mut().for_each(world::spread_scent);
 
         let quest = *game.resource::<Quest>();
-        game.scene.resources.insert(quest);
+        let has_progressed = game.scene.resources.insert(quest).is_some_and(|last| last.stage != quest.stage);
         if (0..SEATS).all(|seat| game.view_of(seat).is_none()) {
             game.pop_state();
         } else if quest.stage == Stage::Won || quest.lives == 0 {
             game.push_state(Ending::new());
         } else if game.players.who_pressed(Button::PAUSE).is_some() {
+            // Every way out of a delve leads through the pause menu, or closes the window.
+            autosave(game);
             let menu =
                 PauseMenu::new().with_item("switch-split", SwitchSplit).with_item("leave", Choice::Leave);
             game.push_state(menu.with_drop_out());
+        } else if has_progressed || game.scene.time() > self.saved_at + SECONDS_BETWEEN_AUTOSAVES {
+            self.saved_at = game.scene.time();
+            autosave(game);
         }
     }
 
@@ -98,7 +113,16 @@ impl State for Delve {
     }
 }
 
-fn add_hero(game: &mut Game, seat: usize, limits: Rect) {
+/// Saves the delve, if one is on top and a person is in it. Its summary is the quest.
+pub(crate) fn autosave(game: &mut Game) {
+    let has_people = game.players.people().next().is_some();
+    if let Some(&quest) = game.scene.resources.get::<Quest>().filter(|_| has_people) {
+        game.save_game(AUTOSAVE, &quest).unwrap_or_else(|error| game.fail(error));
+    }
+}
+
+pub(crate) fn add_hero(game: &mut Game, seat: usize) {
+    let limits = game.state::<Delve>().map(|delve| delve.limits).unwrap_or_default();
     let class = &CLASSES[game.lobby_choice(seat, HERO_CHOICE).unwrap_or(seat % CLASSES.len())];
     let position = world::entrance(&game.scene) + Vec2::X * 14.0 * (seat as f32 - 1.5);
     let hero = Hero::spawn(&mut game.scene, seat, class, position);
@@ -119,7 +143,7 @@ fn act(game: &mut Game, seat: usize) -> Option<Window> {
 
     let (handle, feature) = Feature::near(me.scene, me.position).filter(|_| player.pressed(USE))?;
     let (floor, hero, position) = (me.floor, me.handle, me.position);
-    let (art, words, stage) = (me.scene.resource::<Art>(), game.translator(), game.resource::<Quest>().stage);
+    let stage = game.resource::<Quest>().stage;
     let (stage, notice) = match feature {
         Feature::Keeper if stage == Stage::Return => (Stage::Won, None),
         Feature::Keeper => return Some(Window::Dialogue(Dialogue::new(seat).into())),
@@ -129,17 +153,10 @@ fn act(game: &mut Game, seat: usize) -> Option<Window> {
         }
         Feature::Gate if stage == Stage::OpenGate => (Stage::FindLantern, None),
         Feature::Gate => {
-            let notice = words.rich_text("locked", [("icon", art.icon(Picture::Key))]);
-            world::hero_mut(game, seat)?.notice = (notice, 2.0);
+            world::hero_mut(game, seat)?.notice = (Notice::Locked, 2.0);
             return None;
         }
-        Feature::Chest(item) => {
-            let notice = words.rich_text(
-                "found",
-                [("icon", art.icon(item.picture())), ("item", words.text(item.name()).into())],
-            );
-            (gain(game, seat, item).unwrap_or(stage), Some(notice))
-        }
+        Feature::Chest(item) => (gain(game, seat, item).unwrap_or(stage), Some(Notice::Found(item))),
     };
 
     game.resource_mut::<Quest>().stage = stage;

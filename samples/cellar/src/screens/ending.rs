@@ -4,6 +4,7 @@ use fanlight::{
     prelude::*,
     ui::{Menu, Widget},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     art::{Art, DARK, GOLD},
@@ -17,13 +18,13 @@ const PAUSE: f64 = 1.0;
 const BOTS_WAIT: f64 = 5.0;
 
 /// The party's choice after a delve, which the ending returns as its reply.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Choice {
     Again,
     Leave,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Ending {
     menu: Menu<Choice>,
 }

@@ -2,6 +2,6 @@
 
 pub(crate) mod delve;
 pub(crate) mod ending;
-mod title;
+pub(crate) mod title;
 
 pub(crate) use self::{delve::Delve, title::Title};

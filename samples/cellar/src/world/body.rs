@@ -1,6 +1,7 @@
 //! The body of a hero or a monster, which walks among the walls and draws its sprite.
 
 use fanlight::{SpriteFrame, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::art::{CELL, DARK};
 
@@ -19,7 +20,7 @@ pub(super) fn is_in_sight(scene: &Scene, from: Vec2, to: Vec2) -> bool {
     scene.query::<Fixture>().on_layers(WALLS).cast_ray(from, to).is_empty()
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Body {
     frames: [SpriteFrame; 2],
     /// The distance that has been walked, which picks the frame.

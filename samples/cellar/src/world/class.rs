@@ -1,5 +1,7 @@
 //! The kinds of hero that players choose from.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
 use crate::art::Picture;
 
 #[derive(Debug)]
@@ -25,3 +27,18 @@ pub(crate) static CLASSES: [Class; 4] = [
     Class { name: "witch", picture: Picture::Witch, hearts: 4, speed: 60.0, shot: Picture::Spell, damage: 3, range: 70.0, reload: 0.75 },
     Class { name: "monk", picture: Picture::Monk, hearts: 6, speed: 74.0, shot: Picture::Punch, damage: 1, range: 26.0, reload: 0.16 },
 ];
+
+/// A saved game holds only the name.
+impl Serialize for Class {
+    fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
+        self.name.serialize(writer)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static Class {
+    fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
+        let name = String::deserialize(reader)?;
+        let found = CLASSES.iter().find(|class| class.name == name);
+        found.ok_or_else(|| R::Error::custom(format!("there is no class {name}")))
+    }
+}

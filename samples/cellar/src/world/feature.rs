@@ -1,6 +1,7 @@
 //! The things that stand still: those that heroes use, and torches.
 
 use fanlight::{SpriteFrame, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     art::{Art, CELL, Picture},
@@ -11,7 +12,7 @@ use crate::{
 const REACH: f32 = 10.0;
 
 /// Something that a hero can use. Stairs and gates are drawn by the map's tiles.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Feature {
     Keeper,
     Chest(Item),
@@ -69,7 +70,7 @@ impl GameObject for Feature {
 }
 
 /// A flame on a wall.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Torch {
     frames: [SpriteFrame; 2],
     seconds: f32,

@@ -1,6 +1,7 @@
 //! A player's character.
 
 use fanlight::{Node, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{
     body::{self, Body},
@@ -22,7 +23,7 @@ const BITE: f32 = 4.0;
 const BLAST_RADIUS: f32 = 64.0;
 
 /// A player's character. Everything in it goes along when the hero moves to another floor.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hero {
     /// The seat of the hero's player.
     pub seat: usize,
@@ -40,11 +41,18 @@ pub struct Hero {
     /// Whether the player has the bag or a dialogue open.
     pub(crate) is_busy: bool,
     /// A line for the hero's HUD, and the seconds for which it is still shown.
-    pub(crate) notice: (RichText, f32),
+    pub(crate) notice: (Notice, f32),
     speed: f32,
     reload: f32,
     color: Color,
     body: Body,
+}
+
+/// A line that a hero's HUD shows for a moment.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Notice {
+    Locked,
+    Found(Item),
 }
 
 impl Hero {
@@ -58,7 +66,7 @@ impl Hero {
             fallen_for: 0.0,
             using: None,
             is_busy: false,
-            notice: (RichText::default(), 0.0),
+            notice: (Notice::Locked, 0.0),
             speed: class.speed,
             reload: 0.0,
             color: scene.player(seat).color(),

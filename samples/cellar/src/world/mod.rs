@@ -7,10 +7,10 @@ mod hero;
 pub(crate) mod monster;
 pub(crate) mod shot;
 
-use fanlight::{FlowField, MAIN_SCENE, Node, Pathfinder, prelude::*};
+use fanlight::{FlowField, MAIN_SCENE, MapObject, Node, Pathfinder, prelude::*};
 
 use self::{body::WALLS, feature::Torch, monster::BREEDS};
-pub(crate) use self::{class::CLASSES, feature::Feature};
+pub(crate) use self::{class::CLASSES, feature::Feature, hero::Notice};
 pub use self::{hero::Hero, monster::Monster};
 use crate::{art::Art, items::Item};
 
@@ -27,36 +27,36 @@ pub(crate) fn build(scene: &mut Scene, floor: usize) -> GameResult<Rect> {
     let map: Asset<Map> = scene.assets().load(file)?;
     let bounds = map.bounds;
 
-    let mut level = Level::new(map).with_fixtures(WALLS).replacing_class("Torch", |scene, node, _| {
-        Torch::attach(scene, node);
-        Ok(())
-    });
-    for (class, feature) in
-        [("Keeper", Feature::Keeper), ("Stairs", Feature::Stairs), ("Gate", Feature::Gate)]
-    {
-        level = level.replacing_class(class, move |scene, node, _| {
-            feature.attach(scene, node);
-            Ok(())
-        });
-    }
-    level = level.replacing_class("Chest", |scene, node, object| {
-        let item = Item::named(&object.name).ok_or("a chest must have the name of an item")?;
-        Feature::Chest(item).attach(scene, node);
-        Ok(())
-    });
-    for breed in &BREEDS {
-        level = level.replacing_class(breed.class, move |scene, node, _| {
-            let monster = Monster::new(breed, scene.resource::<Art>());
-            scene.attach(node, monster);
-            body::embody(scene, node);
-            Ok(())
-        });
-    }
-
+    let fixed = ["Torch", "Keeper", "Stairs", "Gate", "Chest"];
+    let classes = fixed.into_iter().chain(BREEDS.iter().map(|breed| breed.class));
+    let level = classes
+        .fold(Level::new(map).with_fixtures(WALLS), |level, class| level.replacing_class(class, populate));
     level.spawn(scene)?;
     scene.spawn(AmbientLight::new(light));
     scene.resources.insert(FlowField::new(Pathfinder::new()).within(SCENT));
     Ok(bounds)
+}
+
+/// Puts on `node` what the class of a map's object stands for.
+pub(crate) fn populate(scene: &mut Scene, node: NodeId, object: &MapObject) -> GameResult {
+    match object.class.as_str() {
+        "Torch" => Torch::attach(scene, node),
+        "Keeper" => Feature::Keeper.attach(scene, node),
+        "Stairs" => Feature::Stairs.attach(scene, node),
+        "Gate" => Feature::Gate.attach(scene, node),
+        "Chest" => {
+            let item = Item::named(&object.name).ok_or("a chest must have the name of an item")?;
+            Feature::Chest(item).attach(scene, node);
+        }
+        class => {
+            let breed =
+                BREEDS.iter().find(|breed| breed.class == class).ok_or("no monster has this class")?;
+            let monster = Monster::new(breed, scene.resource::<Art>());
+            scene.attach(node, monster);
+            body::embody(scene, node);
+        }
+    }
+    Ok(())
 }
 
 /// Leads the monsters of a floor to its heroes. One search serves them all.

@@ -1,6 +1,7 @@
 //! The monsters, which follow their floor's flow field to the nearest hero.
 
 use fanlight::{FlowField, prelude::*};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::body::{self, Body};
 use crate::{
@@ -28,7 +29,7 @@ pub(super) static BREEDS: [Breed; 3] = [
 ];
 
 /// The event that hurts the monster that it is sent to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Wound {
     pub(super) damage: u32,
     pub(super) from: Vec2,
@@ -37,11 +38,11 @@ pub(crate) struct Wound {
 }
 
 /// The event of a monster's death, with the seat of the player who struck last.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Slain(pub(super) usize);
 
 /// A creature that bites any hero whom it touches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Monster {
     breed: &'static Breed,
     health: u32,
@@ -108,5 +109,20 @@ impl GameObject for Monster {
 
     fn cull_bounds(&self, _: f32) -> Rect {
         Rect::from_min_size(CELL.min * self.breed.scale, CELL.size() * self.breed.scale).inflated(2.0)
+    }
+}
+
+/// A saved game holds only the name.
+impl Serialize for Breed {
+    fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
+        self.class.serialize(writer)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static Breed {
+    fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
+        let name = String::deserialize(reader)?;
+        let found = BREEDS.iter().find(|breed| breed.class == name);
+        found.ok_or_else(|| R::Error::custom(format!("there is no breed {name}")))
     }
 }

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use fanlight::{SpriteFrame, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{
     body,
@@ -14,7 +15,7 @@ use crate::art::{Art, Picture};
 const SPEED: f32 = 190.0;
 
 /// A slash, an arrow or a spell, which flies along its node's x axis.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Shot {
     frame: SpriteFrame,
     damage: u32,

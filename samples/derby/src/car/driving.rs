@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use fanlight::{Speaker, d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     controls::{BOOST, DRIVE, JUMP, STEER},
@@ -36,7 +37,7 @@ const SECONDS_OF_BOOST: f32 = 2.2;
 const SECONDS_TO_REFUEL: f32 = 8.0;
 
 /// The component that drives a node as a car, by the controls of one seat.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Car {
     /// The seat that drives the car.
     pub seat: usize,

@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use fanlight::{d3::*, prelude::*, render::Curve};
+use serde::{Deserialize, Serialize};
 
 use super::driving::{Car, SIZE};
 use crate::{
@@ -45,7 +46,7 @@ pub(super) fn add_visuals(scene: &mut Scene3d, car: Handle<Car>, seat: usize) {
 }
 
 /// The object that draws a car from a few shared meshes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Bodywork {
     car: Handle<Car>,
     flame: Handle<Emitter3d>,

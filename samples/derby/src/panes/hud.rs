@@ -14,8 +14,9 @@ use crate::{
 const SIDE: f32 = 360.0;
 const MARGIN: f32 = 9.0;
 
-pub(super) fn draw(scene: &Scene3d, car: Handle<Car>, list: &mut DrawList) {
-    let Some(car) = scene.get(car) else { return };
+pub(crate) fn draw(scene: &Scene3d, list: &mut DrawList) {
+    let seat = list.view().player;
+    let Some((_, car)) = scene.iter::<Car>().find(|(_, it)| Some(it.seat) == seat) else { return };
     let referee = scene.resource::<Referee>();
 
     // The HUD grows with its pane, but more slowly.

@@ -2,7 +2,7 @@
 //!
 //! This folder may use any module but `screens`.
 
-mod hud;
+pub(crate) mod hud;
 
 use std::f32::consts::PI;
 
@@ -23,13 +23,16 @@ const MIRROR: Vec2 = vec2(0.52, 0.15);
 pub(crate) fn arrange(game: &mut Game3d) {
     game.layout =
         Layout::auto().with_three(ThreePanes::OneLarge).with_dividers(3.0, style::NIGHT).with_glide(0.3);
-    game.add_step(Phase::Late, |game| {
-        if let Referee { stage: Stage::Goal(_), seconds: 0.0, .. } = game.scene.resource() {
-            for view in &mut game.views {
-                view.rig.shake(0.25, 0.6);
-            }
+    game.add_step(Phase::Late, shake_at_goal);
+}
+
+/// Shakes every camera in the tick of a goal.
+pub(crate) fn shake_at_goal(game: &mut Game3d) {
+    if let Referee { stage: Stage::Goal(_), seconds: 0.0, .. } = game.scene.resource() {
+        for view in &mut game.views {
+            view.rig.shake(0.25, 0.6);
         }
-    });
+    }
 }
 
 /// Adds the chase view and the mirror that follow `car`.
@@ -47,6 +50,6 @@ pub(crate) fn welcome(game: &mut Game3d, car: Handle<Car>, seat: usize) {
         .with_layers(Layers::DEFAULT)
         .with_place(Place::Inset { anchor: vec2(0.5, 0.0), size: MIRROR });
 
-    let views = [chase.with_hud(move |scene, list| hud::draw(scene, car, list)), mirror];
+    let views = [chase.with_hud(hud::draw), mirror];
     game.views.extend(views.map(|view| view.following(car).with_player(seat)));
 }

@@ -3,7 +3,7 @@
 //! This folder may use every other module.
 
 pub(crate) mod outcome;
-mod play;
-mod title;
+pub(crate) mod play;
+pub(crate) mod title;
 
 pub(crate) use self::{play::Match, title::Title};

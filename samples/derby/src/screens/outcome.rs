@@ -6,6 +6,7 @@ use fanlight::{
     prelude::*,
     ui::{Menu, Reconnect, Widget},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{referee::Referee, style, teams::Team};
 
@@ -15,13 +16,13 @@ const INPUT_DELAY: u32 = 45;
 const TIMEOUT: u32 = 300;
 
 /// The choice that the outcome screen or the pause menu returns to the match.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Next {
     Rematch,
     Title,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     menu: Menu<Next>,
     panel: Widget<Next>,

@@ -6,6 +6,7 @@ use fanlight::{
     prelude::*,
     ui::{PauseMenu, Reconnect},
 };
+use serde::{Deserialize, Serialize};
 
 use super::outcome::{Next, Outcome};
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
     teams::{NAMES, SEATS, Team},
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Match {
     /// The number of cars. Bots fill the places that people do not take.
     cars: usize,
@@ -38,6 +39,17 @@ impl Match {
     }
 }
 
+/// Gives a newcomer a car, and a view unless the newcomer is a bot among people.
+pub(crate) fn welcome(game: &mut Game3d, seat: usize) {
+    let car = car::spawn(&mut game.scene, seat);
+    game.destroy_on_leave(seat, car);
+
+    let is_exhibition = game.state::<Match>().is_some_and(|it| it.is_exhibition);
+    if is_exhibition || !game.players.get(seat).is_bot() {
+        panes::welcome(game, car, seat);
+    }
+}
+
 impl State<Space3d> for Match {
     fn enter(&mut self, game: &mut Game3d) -> GameResult {
         self.is_exhibition = game.players.people().next().is_none();
@@ -51,15 +63,8 @@ impl State<Space3d> for Match {
         bots::drive_all(game);
         Reconnect::watch(game);
 
-        let is_exhibition = self.is_exhibition;
         game.open_seats(SEATS);
-        game.on_join(move |game, seat| {
-            let car = car::spawn(&mut game.scene, seat);
-            game.destroy_on_leave(seat, car);
-            if is_exhibition || !game.players.get(seat).is_bot() {
-                panes::welcome(game, car, seat);
-            }
-        });
+        game.on_join(welcome);
         self.add_bots(game);
         Ok(())
     }

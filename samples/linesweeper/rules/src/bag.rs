@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{piece::Kind, random::Random};
 
 /// The number of upcoming pieces that a player is shown.
 pub const PREVIEWS: usize = 5;
 
 /// The dealer of pieces. It deals all seven kinds in a random order, and then shuffles them again.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bag {
     random: Random,
     /// The upcoming pieces, the next first. There are always at least [`PREVIEWS`].

@@ -1,5 +1,7 @@
 //! One player's game: the falling piece, and how it moves and locks.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     bag::{Bag, PREVIEWS},
     garbage::Garbage,
@@ -18,7 +20,7 @@ const LOCK_RESETS: u32 = 15;
 const SOFT_DROP_FACTOR: u64 = 20;
 
 /// An event on a board during one tick, from which the game makes sounds and effects.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Event {
     /// The piece moved sideways.
     Shifted,
@@ -42,7 +44,7 @@ pub enum Event {
 }
 
 /// The game of one player: a well, the piece in play, the score and the incoming garbage.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
     pub(crate) well: Well,
     pub(crate) bag: Bag,
@@ -57,7 +59,7 @@ pub struct Board {
 }
 
 /// The piece in play, with its progress toward falling and locking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Falling {
     piece: Piece,
     spin: Spin,

@@ -1,5 +1,7 @@
 //! A computer player, which sees what a person sees and presses the same keys.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     board::{Board, Event},
     keys::Keys,
@@ -15,7 +17,7 @@ const SAFE_HEIGHT: usize = 9;
 const VALUE_NOISE: usize = 40;
 
 /// A computer player. It rates every place that a piece can be dropped in, and taps keys to reach the best.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bot {
     pace: u32,
     random: Random,

@@ -1,12 +1,14 @@
 //! A game of several boards, and the passing of attacks between them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     board::{Board, Event},
     keys::Keys,
 };
 
 /// A game of one or more boards that are dealt the same pieces. Each board attacks its opponents in turn.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contest {
     pub(crate) boards: Vec<Board>,
     /// For each board, the index of the board that it last attacked.

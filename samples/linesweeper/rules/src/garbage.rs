@@ -2,20 +2,22 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{random::Random, well::WIDTH};
 
 /// The number of ticks that an attack waits on the meter before it can enter the well.
 const WARNING: u32 = 90;
 
 /// The lines of garbage that have been sent to a player, and have not yet entered the well.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Garbage {
     /// The waiting lines, oldest first.
     lines: VecDeque<Line>,
     random: Random,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Line {
     hole: usize,
     ticks_left: u32,

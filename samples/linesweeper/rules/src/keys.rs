@@ -1,12 +1,14 @@
 //! A player's keys, and the repeating of a held direction.
 
+use serde::{Deserialize, Serialize};
+
 /// The number of ticks before a held direction starts to repeat.
 const SHIFT_DELAY: u32 = 10;
 /// The number of ticks from one repeat to the next.
 const SHIFT_REPEAT: u32 = 2;
 
 /// The keys that a player is holding down in one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Keys {
     /// Moves the piece left.
     pub left: bool,
@@ -25,7 +27,7 @@ pub struct Keys {
 }
 
 /// A filter that turns held keys into actions: a direction repeats, a soft drop lasts, and the rest act once a press.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Repeater {
     before: Keys,
     /// The held direction: -1 for left, 1 for right, or 0. If both keys are held, the later one wins.

@@ -1,10 +1,12 @@
 //! The seven shapes, and the cells that a piece fills.
 
+use serde::{Deserialize, Serialize};
+
 /// A position in the well: the column from the left and the row from the floor, both counted from 0.
 pub type Cell = (i32, i32);
 
 /// The seven shapes, named for the letters that they look like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is its own picture")]
 pub enum Kind {
     I,
@@ -35,7 +37,7 @@ impl Kind {
 }
 
 /// A shape with a position and a rotation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Piece {
     /// The shape of the piece.
     pub kind: Kind,

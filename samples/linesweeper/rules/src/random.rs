@@ -1,7 +1,9 @@
 //! Random numbers.
 
+use serde::{Deserialize, Serialize};
+
 /// The SplitMix64 generator.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Random(pub(crate) u64);
 
 impl Random {

@@ -1,7 +1,9 @@
 //! Points, levels and the size of attacks.
 
+use serde::{Deserialize, Serialize};
+
 /// The kind of T-spin that a piece's last move counts as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Spin {
     /// The move was not a T-spin.
     #[default]
@@ -13,7 +15,7 @@ pub enum Spin {
 }
 
 /// The lines, points and attack that locking one piece earned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Clear {
     /// The number of lines cleared, from 0 to 4.
     pub lines: u32,
@@ -30,7 +32,7 @@ pub struct Clear {
 }
 
 /// A player's points, lines and level.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
     /// The points scored so far.
     pub points: u64,

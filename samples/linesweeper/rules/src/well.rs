@@ -1,5 +1,7 @@
 //! The grid of blocks that pieces fall into.
 
+use serde::{Deserialize, Serialize};
+
 use crate::piece::{Cell, Kind, Piece};
 
 /// The number of columns in a well.
@@ -9,7 +11,7 @@ pub const HEIGHT: usize = 20;
 const ROWS: usize = 2 * HEIGHT;
 
 /// The content of a filled cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Block {
     /// Part of a piece that has locked.
     Of(Kind),
@@ -21,7 +23,8 @@ pub enum Block {
 pub type Row = [Option<Block>; WIDTH];
 
 /// The grid of blocks that have locked.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Row>", into = "Vec<Row>")]
 pub struct Well(pub(crate) [Row; ROWS]);
 
 impl Well {
@@ -82,5 +85,20 @@ impl Well {
 impl Default for Well {
     fn default() -> Self {
         Self([Row::default(); ROWS])
+    }
+}
+
+/// serde has no form for so long an array, so a well is saved as a list.
+impl From<Well> for Vec<Row> {
+    fn from(well: Well) -> Self {
+        well.0.into()
+    }
+}
+
+impl TryFrom<Vec<Row>> for Well {
+    type Error = &'static str;
+
+    fn try_from(rows: Vec<Row>) -> Result<Self, Self::Error> {
+        rows.try_into().map(Self).map_err(|_| "a well has the wrong number of rows")
     }
 }

@@ -2,6 +2,7 @@
 
 use fanlight::prelude::*;
 use linesweeper_rules::Contest;
+use serde::{Deserialize, Serialize};
 
 use super::boards::board;
 use crate::{
@@ -10,34 +11,36 @@ use crate::{
 };
 
 /// The banner that unrolls across a well when its game is lost or won.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Banner {
     number: usize,
-    verdict: Option<(&'static str, Color)>,
+    /// Whether the game has been won, once it has ended.
+    has_won: Option<bool>,
     age: f32,
 }
 
 impl Banner {
     pub(super) fn new(number: usize) -> Self {
-        Self { number, verdict: None, age: 0.0 }
+        Self { number, has_won: None, age: 0.0 }
     }
 }
 
 impl GameObject for Banner {
     fn tick(&mut self, context: &mut Context) {
         if board(context, self.number).is_over() {
-            self.verdict = Some(("TOPPED OUT", style::DANGER));
+            self.has_won = Some(false);
         } else if context.resource::<Contest>().winner() == Some(self.number) {
-            self.verdict = Some(("WINNER!", style::GOLD));
+            self.has_won = Some(true);
         }
     }
 
     fn update(&mut self, dt: f32) {
-        self.age += if self.verdict.is_some() { dt } else { 0.0 };
+        self.age += if self.has_won.is_some() { dt } else { 0.0 };
     }
 
     fn draw(&self, list: &mut DrawList) {
-        let Some((text, color)) = self.verdict else { return };
+        let Some(has_won) = self.has_won else { return };
+        let (text, color) = if has_won { ("WINNER!", style::GOLD) } else { ("TOPPED OUT", style::DANGER) };
         let band = Rect::from_center_size(
             WELL.center(),
             self.bounds().size() * vec2(style::ease(self.age * 2.5), 1.0),

@@ -2,6 +2,7 @@
 
 use fanlight::prelude::*;
 use linesweeper_rules::{Block, Board, Event, HEIGHT, LOCK_DELAY, Piece, WIDTH};
+use serde::{Deserialize, Serialize};
 
 use super::boards::board;
 use crate::{
@@ -21,7 +22,7 @@ const DIP: f32 = 7.0;
 const DANGEROUS: usize = 16;
 
 /// The object that draws a well: its blocks, the falling piece, the ghost and the garbage meter.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct BoardView {
     number: usize,
     board: Board,

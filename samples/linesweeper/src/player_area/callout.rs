@@ -2,6 +2,7 @@
 
 use fanlight::prelude::*;
 use linesweeper_rules::{Clear, Contest, Event, Spin};
+use serde::{Deserialize, Serialize};
 
 use super::boards::board;
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
 const SECONDS: f32 = 1.3;
 
 /// The text over a well that announces a good clear, an attack or a new level.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Callout {
     number: usize,
     lines: Vec<(String, Color)>,

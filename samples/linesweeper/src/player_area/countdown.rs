@@ -1,6 +1,7 @@
 //! The countdown at the start of a match.
 
 use fanlight::{Player, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     blocks::{SIDE, WELL},
@@ -12,7 +13,7 @@ const TICKS: u32 = 180;
 const TICKS_A_NUMBER: u32 = 60;
 
 /// A resource that delays the start of a match. Holds the number of ticks that have passed.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Countdown(u32);
 
 impl Countdown {
@@ -33,7 +34,7 @@ impl Countdown {
 }
 
 /// The object that shows the countdown in a well, with the player's controls.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CountdownView {
     controls: Vec<(String, String)>,
     countdown: Countdown,

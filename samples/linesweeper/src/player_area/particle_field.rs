@@ -2,6 +2,7 @@
 
 use fanlight::prelude::*;
 use linesweeper_rules::{Block, Board, Event, HEIGHT, Piece, Row};
+use serde::{Deserialize, Serialize};
 
 use super::boards::board;
 use crate::blocks::{self, SIDE, WELL};
@@ -11,7 +12,7 @@ const GRAVITY: f32 = 1500.0;
 const FIELD: Rect = blocks::cells(-16.0, -26.0, 42.0, 64.0);
 
 /// The object that draws dust where a piece locks, chips where lines clear, and rubble when the game is lost.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ParticleField {
     number: usize,
     rng: Rng,
@@ -19,7 +20,7 @@ pub(crate) struct ParticleField {
     glows: Vec<Glow>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Chip {
     position: Vec2,
     velocity: Vec2,
@@ -29,7 +30,7 @@ struct Chip {
 }
 
 /// A patch of light that fades.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Glow {
     area: Rect,
     color: Color,

@@ -2,6 +2,7 @@
 
 use fanlight::{Player, prelude::*};
 use linesweeper_rules::{Block, Board, HEIGHT};
+use serde::{Deserialize, Serialize};
 
 use super::boards::board;
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
 };
 
 /// The object that draws an opponent's well, plainly enough to be read when its node is scaled down.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Rival {
     number: usize,
     board: Board,

@@ -2,6 +2,7 @@
 
 use fanlight::prelude::*;
 use linesweeper_rules::{Block, Board};
+use serde::{Deserialize, Serialize};
 
 use super::boards::board;
 use crate::{
@@ -15,7 +16,7 @@ const LINES: Rect = cells(-4.0, 7.0, 3.3, 2.7);
 const NEXT: Rect = cells(10.7, 0.0, 3.3, 12.2);
 
 /// The object that draws the score, the level, the held piece and the previews around a well.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Sidebar {
     number: usize,
     board: Board,

@@ -5,6 +5,7 @@ use fanlight::{
     ui::{Menu, Widget},
 };
 use linesweeper_rules::Score;
+use serde::{Deserialize, Serialize};
 
 use super::results::Results;
 use crate::{
@@ -16,7 +17,7 @@ const LETTERS: usize = 3;
 const BACKSPACE: char = '\u{8}';
 const KEYBOARD: [&str; 3] = ["ABCDEFGHI", "JKLMNOPQR", "STUVWXYZ!"];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Item {
     Letter(char),
     Erase,
@@ -25,7 +26,7 @@ enum Item {
 
 /// The state in which a player signs a high score, by typing or with an on-screen keyboard. The score is saved however
 /// the state ends, even if the window is closed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Initials {
     menu: Menu<Item>,
     seat: usize,

@@ -5,6 +5,7 @@ use fanlight::{
     ui::{Menu, Reconnect, Widget},
 };
 use linesweeper_rules::Score;
+use serde::{Deserialize, Serialize};
 
 use crate::{high_scores::HighScores, style};
 
@@ -14,11 +15,11 @@ const TIMEOUT: u32 = 300;
 const NAME_WIDTH: usize = 10;
 
 /// Whether to play again: the choice that [`Results`] or the pause menu returns.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Again(pub(crate) bool);
 
 /// A player's row in the results.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Standing {
     pub(crate) name: String,
     pub(crate) color: Color,
@@ -27,7 +28,7 @@ pub(crate) struct Standing {
 }
 
 /// The state that shows the ranking after a versus match, and otherwise the high scores.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Results {
     menu: Menu<Again>,
     /// The players of the match, best first.

@@ -5,6 +5,7 @@ mod clips;
 use std::f32::consts::PI;
 
 use fanlight::{Animation, d3::*, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::style::{self, SEATS};
 
@@ -98,7 +99,7 @@ fn skin(cloth: Color, flesh: Color, eyes: Color, gear: &[Piece]) -> Result<Mesh3
 }
 
 /// The nodes and components of one figure.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Figure {
     pub(crate) model: NodeId,
     animator: Handle<Animator>,

@@ -19,8 +19,9 @@ fn fit(list: &mut DrawList) -> Vec2 {
 }
 
 /// Draws the prompts over one hero's pane, and in first person the hero's gauges and a sight.
-pub(super) fn draw_hero(scene: &Scene3d, hero: Handle<Hero>, list: &mut DrawList) {
-    let Some(hero) = scene.get(hero) else { return };
+pub(crate) fn draw_hero(scene: &Scene3d, list: &mut DrawList) {
+    let seat = list.view().player;
+    let Some((_, hero)) = scene.iter::<Hero>().find(|(_, it)| Some(it.seat) == seat) else { return };
     let size = fit(list);
     let bottom = vec2(size.x / 2.0, size.y - 12.0);
     let player = scene.player(hero.seat);
@@ -42,7 +43,7 @@ pub(super) fn draw_hero(scene: &Scene3d, hero: Handle<Hero>, list: &mut DrawList
 }
 
 /// Draws the beacon's health, the wave, and a map of where the raiders are, over the whole window.
-pub(super) fn draw_siege(scene: &Scene3d, list: &mut DrawList) {
+pub(crate) fn draw_siege(scene: &Scene3d, list: &mut DrawList) {
     let siege = scene.resource::<Siege>();
     let size = fit(list);
     let top = vec2(95.0, 14.0);

@@ -2,7 +2,7 @@
 //!
 //! This folder may use any module but `screens`.
 
-mod hud;
+pub(crate) mod hud;
 
 use fanlight::{Cursor, Device, d3::*, prelude::*};
 
@@ -26,11 +26,11 @@ pub(crate) fn arrange(game: &mut Game3d) {
 /// Adds the view that follows `hero`.
 pub(crate) fn welcome(game: &mut Game3d, hero: Handle<Hero>, seat: usize) {
     let view = View3d::new(Camera3d::default().with_lens(LENS)).following(hero).with_rig(third_person());
-    game.views.push(view.with_player(seat).with_hud(move |scene, list| hud::draw_hero(scene, hero, list)));
+    game.views.push(view.with_player(seat).with_hud(hud::draw_hero));
 }
 
 /// Gives each view the rig that its hero has chosen. A hero who is down is seen from outside.
-fn aim_cameras(game: &mut Game3d) {
+pub(crate) fn aim_cameras(game: &mut Game3d) {
     game.window.cursor = Cursor::default();
     for (_, hero) in game.scene.iter::<Hero>() {
         let Some(view) = game.views.iter_mut().find(|view| view.player == Some(hero.seat)) else { continue };

@@ -6,6 +6,7 @@ use fanlight::{
     prelude::*,
     ui::{PauseMenu, Reconnect},
 };
+use serde::{Deserialize, Serialize};
 
 use super::outcome::{Next, Outcome};
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 /// The seconds between the end of a battle and its outcome screen.
 const AFTERMATH: f32 = 2.5;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Battle {
     /// The fewest heroes that there are. Bots fill the places that people do not take.
     heroes: usize,
@@ -40,6 +41,17 @@ impl Battle {
     }
 }
 
+/// Gives a newcomer a hero, and a view unless the newcomer is a bot among people.
+pub(crate) fn welcome(game: &mut Game3d, seat: usize) {
+    let Some(hero) = Hero::spawn(&mut game.scene, seat) else { return };
+    game.destroy_on_leave(seat, hero);
+
+    let is_exhibition = game.state::<Battle>().is_some_and(|it| it.is_exhibition);
+    if is_exhibition || !game.players.get(seat).is_bot() {
+        panes::welcome(game, hero, seat);
+    }
+}
+
 impl State<Space3d> for Battle {
     fn enter(&mut self, game: &mut Game3d) -> GameResult {
         self.is_exhibition = game.players.people().next().is_none();
@@ -52,15 +64,8 @@ impl State<Space3d> for Battle {
         game.add_step(Phase::Input, bots::drive_all);
         Reconnect::watch(game);
 
-        let is_exhibition = self.is_exhibition;
         game.open_seats(SEATS);
-        game.on_join(move |game, seat| {
-            let Some(hero) = Hero::spawn(&mut game.scene, seat) else { return };
-            game.destroy_on_leave(seat, hero);
-            if is_exhibition || !game.players.get(seat).is_bot() {
-                panes::welcome(game, hero, seat);
-            }
-        });
+        game.on_join(welcome);
         self.add_bots(game);
         Ok(())
     }

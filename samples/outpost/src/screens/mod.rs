@@ -2,8 +2,8 @@
 //!
 //! This folder may use every other module.
 
-mod battle;
+pub(crate) mod battle;
 pub(crate) mod outcome;
-mod title;
+pub(crate) mod title;
 
 pub(crate) use self::{battle::Battle, title::Title};

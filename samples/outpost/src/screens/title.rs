@@ -1,6 +1,7 @@
 //! The title, over a slow flight round the fort. Whoever joins goes on to the lobby.
 
 use fanlight::{Player, Reply, d3::*, prelude::*, ui::Lobby};
+use serde::{Deserialize, Serialize};
 
 use super::battle::Battle;
 use crate::{
@@ -8,11 +9,15 @@ use crate::{
     style::{self, SEATS},
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Title {
     /// The number of waves in a battle.
     pub(crate) waves: u32,
 }
+
+/// The line that says how to join. It is a resource of the title's scene.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Invitation(String);
 
 impl State<Space3d> for Title {
     fn enter(&mut self, game: &mut Game3d) -> GameResult {
@@ -21,10 +26,10 @@ impl State<Space3d> for Title {
         fort::build(&mut game.scene);
 
         let middle = game.scene.spawn_node(Vec3::Y * 4.0);
-        let invitation = game.invitation();
+        game.scene.resources.insert(Invitation(game.invitation()));
         let view = View3d::new(Camera3d::default().with_lens(panes::LENS)).following(middle);
         let rig = Rig3d::orbit(28.0, 0.3).with_yaw(-0.45);
-        game.views.push(view.with_rig(rig).with_hud(move |_, list| draw_logo(&invitation, list)));
+        game.views.push(view.with_rig(rig).with_hud(draw_logo));
         Ok(())
     }
 
@@ -32,9 +37,6 @@ impl State<Space3d> for Title {
         game.views[0].rig.turn(Vec2::X * 0.06 * game.scene.dt());
 
         if game.players.people().next().is_some() {
-            let waves = self.waves;
-            let start =
-                move |game: &mut Game3d| game.fading(style::NIGHT, 0.5).replace_state(Battle::new(2, waves));
             let lobby = Lobby::new("OUTPOST", SEATS, start).with_subtitle("A bot joins anyone who is alone.");
             game.fading(style::NIGHT, 0.3).push_state(lobby.closing_when_empty());
         } else if game.scene.keyboard().pressed(Key::Escape) {
@@ -49,7 +51,15 @@ impl State<Space3d> for Title {
     }
 }
 
-fn draw_logo(invitation: &str, list: &mut DrawList) {
+/// Starts the game, in place of the lobby.
+pub(crate) fn start(game: &mut Game3d) {
+    if let Some(&Title { waves }) = game.state() {
+        game.fading(style::NIGHT, 0.5).replace_state(Battle::new(2, waves));
+    }
+}
+
+pub(crate) fn draw_logo(scene: &Scene3d, list: &mut DrawList) {
+    let Invitation(invitation) = scene.resource();
     let size = list.view().size.as_vec2();
     list.translate(size * 0.5);
     list.scale(Vec2::splat((size / vec2(1280.0, 720.0)).min_element()));

@@ -36,6 +36,7 @@ use crate::{
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct ModelFixtures {
     layers: Layers,
     /// Whether a mesh whose name asks for nothing gets its triangles.

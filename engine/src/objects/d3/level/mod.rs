@@ -24,6 +24,7 @@ type ClassCallback = dyn Fn(&mut Scene3d, NodeId, &CustomProperties) -> GameResu
 /// no name. A node also has the properties of its mesh, and the model's root has those of the scene.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Extras {
     /// The properties, by name.
     pub properties: CustomProperties,

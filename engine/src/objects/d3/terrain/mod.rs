@@ -46,6 +46,7 @@ const FIXTURE_NODE: &str = "terrain fixture";
 /// # Ok::<(), HeightMapError>(())
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Terrain {
     /// The terrain's whole length along x and z, and in y the factor on the map's heights. For an image, y is the height
     /// of white.

@@ -31,6 +31,7 @@ const FULL_SIZE: f32 = 0.8;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Scatter {
     /// The mesh of each copy, whose origin is put on the ground.
     pub mesh: Mesh3d,

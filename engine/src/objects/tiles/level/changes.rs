@@ -27,6 +27,7 @@ use crate::{
 
 /// The carrier that records how one node differs from what the map builds. The level detaches it while building.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct SavedMapChanges {
     /// The [key](MapNode::key) of the map's node that this node stands for. The key is empty on the level's own node.
     pub(super) key: String,

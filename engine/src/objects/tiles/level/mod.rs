@@ -22,7 +22,7 @@ use self::nodes::{MapNode, Role};
 use super::{map::Map, object::MapObject};
 use crate::{
     assets::Asset,
-    base::{error::GameResult, warning},
+    base::{callback::Callback, error::GameResult, warning},
     data::{
         prefab::Prefab,
         reflect::{Opaque, Reader, Reflect, Value},
@@ -30,7 +30,13 @@ use crate::{
     scene::{Component, Context, Handle, Keep, NodeId, Registration, Scene},
 };
 
-type ClassCallback = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync;
+type ClassCallback = Callback<Arc<dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync>>;
+
+pub(crate) fn class_callback(
+    make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
+) -> ClassCallback {
+    Callback::new(make, |make| Arc::new(make) as _)
+}
 
 /// A component that builds a [`Map`] in a scene, with a node for each layer and each object. Each node is named as in
 /// the editor, and tagged with its class.
@@ -56,6 +62,7 @@ type ClassCallback = dyn Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send
 /// # Ok(()) }
 /// ```
 #[derive(Clone)]
+#[cfg_attr(all(feature = "saves", feature = "tiled"), derive(serde::Serialize, serde::Deserialize))]
 pub struct Level {
     map: Asset<Map>,
     classes: Classes,
@@ -73,13 +80,15 @@ pub struct Level {
 
 /// A game's callback for the map objects of one class.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct Class {
-    callback: Arc<ClassCallback>,
+    callback: ClassCallback,
     /// Whether the node gets its tile, text or fixture before the callback runs.
     keeps_stock_objects: bool,
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct Classes(Arc<BTreeMap<String, Class>>);
 
 /// Class callbacks can be cloned through reflection, but not saved.
@@ -138,7 +147,7 @@ impl Level {
         class: impl Into<String>,
         make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
     ) -> Self {
-        self.with_callback(class.into(), Class { callback: Arc::new(make), keeps_stock_objects: true })
+        self.with_callback(class.into(), Class { callback: class_callback(make), keeps_stock_objects: true })
     }
 
     /// Returns the level with a callback, `make`, that fills the node of each map object of this class.
@@ -151,7 +160,7 @@ impl Level {
         class: impl Into<String>,
         make: impl Fn(&mut Scene, NodeId, &MapObject) -> GameResult + Send + Sync + 'static,
     ) -> Self {
-        self.with_callback(class.into(), Class { callback: Arc::new(make), keeps_stock_objects: false })
+        self.with_callback(class.into(), Class { callback: class_callback(make), keeps_stock_objects: false })
     }
 
     fn with_callback(mut self, name: String, class: Class) -> Self {

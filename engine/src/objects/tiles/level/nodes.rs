@@ -20,6 +20,7 @@ use crate::{
 /// A node that a level has built from its map.
 #[derive(Clone)]
 #[cfg_attr(not(feature = "tiled"), expect(dead_code, reason = "only a map from a file can be saved"))]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct MapNode {
     /// The name that a saved scene knows the node by, such as `layer 2` or `object 17`. The key survives edits to the
     /// map.
@@ -36,6 +37,7 @@ pub(super) struct MapNode {
 
 /// The part of a map that a node stands for.
 #[derive(Clone, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Role {
     Layer,
     Object,

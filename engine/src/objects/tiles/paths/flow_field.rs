@@ -10,6 +10,7 @@ use super::{
     pathfinder::Pathfinder,
     terrain::{Placement, Terrain},
 };
+use crate::objects::tiles::tile_map::Revision;
 use crate::scene::Scene;
 
 /// The way to the nearest of some goals, from every cell that can reach one.
@@ -35,13 +36,14 @@ use crate::scene::Scene;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct FlowField {
     pathfinder: Pathfinder,
     reach: f32,
     /// Each goal's cell and position.
     goals: Vec<(IVec2, Vec2)>,
     /// The maps as they were at the last search, or `None` if the next update must search.
-    revisions: Option<Vec<(u64, Option<Affine2>)>>,
+    revisions: Option<Vec<(Revision, Option<Affine2>)>>,
     placement: Option<Placement>,
     /// The next cell on the way from each cell, which is `None` at a goal, and the cost of the whole way.
     ways: FxHashMap<IVec2, (Option<IVec2>, u64)>,

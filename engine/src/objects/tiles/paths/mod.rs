@@ -6,4 +6,6 @@ mod pathfinder;
 mod rules;
 mod terrain;
 
+#[cfg(feature = "saves")]
+pub(crate) use self::rules::{default_cost, tile_cost};
 pub use self::{flow_field::FlowField, pathfinder::Pathfinder};

@@ -1,6 +1,6 @@
 //! The search for one walker's path.
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
 use fanlight_render::glam::{IVec2, Vec2};
 use pathfinding::prelude::astar;
@@ -34,6 +34,7 @@ use crate::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pathfinder {
     pub(super) rules: Rules,
 }
@@ -56,7 +57,7 @@ impl Pathfinder {
     /// length of a step, and is kept within 1 to 1,000,000. A cell costs as much as the dearest of its tiles.
     #[must_use]
     pub fn with_cost(mut self, cost: impl Fn(&TileKind) -> Option<f32> + Send + Sync + 'static) -> Self {
-        self.rules.cost = Arc::new(cost);
+        self.rules.cost = super::rules::tile_cost(cost);
         self
     }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::rules::Rules;
+use crate::objects::tiles::tile_map::Revision;
 use crate::{
     objects::tiles::{grid::Grid, tile_map::TileMap},
     scene::{Node, Scene},
@@ -17,6 +18,7 @@ const DEAREST: f32 = 1e6;
 
 /// The cells that paths run through, and where they are in the world.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Placement {
     grid: Grid,
     to_world: Affine2,
@@ -105,7 +107,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// Returns a value for each map that changes whenever the map is edited or moved against the first.
-    pub(super) fn revisions(&self) -> Vec<(u64, Option<Affine2>)> {
+    pub(super) fn revisions(&self) -> Vec<(Revision, Option<Affine2>)> {
         self.layers.iter().map(|layer| (layer.map.revision(), layer.from_first)).collect()
     }
 

@@ -27,6 +27,7 @@ const SIDE: i32 = 16;
 
 /// The blocks of one map.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct FixtureBlocks {
     /// The blocks that have shapes, by row and then by column.
     blocks: BTreeMap<[i32; 2], Block>,
@@ -35,6 +36,7 @@ pub(super) struct FixtureBlocks {
 
 /// A block's node, and the fixtures on it.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct Block {
     node: NodeId,
     /// A fixture for each of the settings that the block's shapes have, by the index of those in the palette.
@@ -43,6 +45,7 @@ struct Block {
 
 /// The shapes and settings of the tiles that the map has used.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct Palette {
     /// Each distinct combination of settings, as a fixture whose shape means nothing.
     settings: Vec<Fixture>,

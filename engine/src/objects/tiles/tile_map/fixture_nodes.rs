@@ -21,6 +21,7 @@ use crate::{
 
 /// A tile map's own part of the bookkeeping for its fixtures.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct FixtureState {
     /// The collision layers of the fixtures, or `None` if the map has no fixtures.
     pub(super) layers: Option<Layers>,
@@ -35,7 +36,8 @@ pub(super) struct FixtureState {
 
 /// The scene's records of the fixture nodes of all its tile maps.
 #[derive(Clone, Default)]
-struct FixtureRecords {
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct FixtureRecords {
     by_map: FxHashMap<(ObjectId, u64), FixtureRecord>,
     /// The last revision or number that was handed out.
     counter: u64,
@@ -45,6 +47,7 @@ impl Service for FixtureRecords {}
 
 /// The fixture nodes of one tile map.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct FixtureRecord {
     revision: u64,
     /// The node of each cell. Empty if the map has blocks.

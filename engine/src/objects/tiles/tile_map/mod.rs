@@ -6,6 +6,8 @@ mod fixture_blocks;
 mod fixture_nodes;
 mod reflected;
 
+#[cfg(feature = "saves")]
+pub(crate) use self::fixture_nodes::FixtureRecords;
 use std::{
     fmt, mem,
     sync::atomic::{AtomicU64, Ordering},
@@ -46,6 +48,7 @@ use crate::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct TileMap {
     /// A color that multiplies every texel. The default is white.
     pub tint: Color,
@@ -76,12 +79,12 @@ pub struct TileMap {
     /// The least and the greatest coordinates of the cells that have had a tile.
     extremes: Option<[IVec2; 2]>,
     fixtures: FixtureState,
-    revision: Revision,
+    revision: OwnRevision,
 }
 
-/// A number that differs whenever the tiles or the tileset do, even between two maps. It is left out of comparisons.
-#[derive(Clone, Copy)]
-struct Revision(u64);
+/// A number that differs whenever the tiles or the tileset do, even between two maps.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Revision(u64);
 
 impl Revision {
     fn new() -> Self {
@@ -90,7 +93,18 @@ impl Revision {
     }
 }
 
-impl PartialEq for Revision {
+#[cfg(feature = "saves")]
+crate::base::saving::saved_as!(
+    Revision: u64 = |revision| Ok(revision.0),
+    |saved| crate::base::saving::loaded_id("tiles", saved, || Revision::new().0).map(Revision),
+);
+
+/// A map's own revision, which is left out of comparisons of maps.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+struct OwnRevision(Revision);
+
+impl PartialEq for OwnRevision {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -122,7 +136,7 @@ impl TileMap {
             corners: None,
             extremes: None,
             fixtures: FixtureState::default(),
-            revision: Revision::new(),
+            revision: OwnRevision(Revision::new()),
         }
     }
 
@@ -160,7 +174,7 @@ impl TileMap {
             self.note_placed(id);
         }
         self.fixtures.note_all_changed();
-        self.revision = Revision::new();
+        self.revision.0 = Revision::new();
     }
 
     /// Returns the tile in `cell`, or `None` if the cell is empty.
@@ -272,7 +286,7 @@ impl TileMap {
     }
 
     /// Returns a number that changes with every edit, and that no map with other tiles has.
-    pub(super) fn revision(&self) -> u64 {
+    pub(super) fn revision(&self) -> Revision {
         self.revision.0
     }
 
@@ -280,7 +294,7 @@ impl TileMap {
         let old = self.cells.set(self.grid.place_of(cell), tile);
         if old != tile {
             self.fixtures.note_changed(cell);
-            self.revision = Revision::new();
+            self.revision.0 = Revision::new();
         }
         old
     }

@@ -31,6 +31,7 @@ const SLEEP_SPEED: f32 = 0.15;
 
 /// A bone that a ragdoll poses.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Limb {
     posed: PosedBone,
     /// The node of the bone's body, while it has one.

@@ -34,6 +34,7 @@ use crate::{
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ragdoll {
     /// The bones that have bodies. Any other bone keeps its place on its parent. A change takes effect when the ragdoll
     /// next goes limp.
@@ -70,6 +71,7 @@ reflect!(Ragdoll { parts, layers, mask, spin_drag, bones, limbs, anchors, spared
 /// The body of one of a [`Ragdoll`]'s bones, and the joint to the part above it. The limits count from the bind pose.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct RagdollPart {
     /// The bone's node.
     pub bone: NodeId,

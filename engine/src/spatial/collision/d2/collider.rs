@@ -25,6 +25,7 @@ use super::compound::Compound;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Collider {
     pub(crate) shape: Shape,
     /// The matrix from the shape's own space to the node's.
@@ -39,6 +40,7 @@ pub struct Collider {
 
 /// The geometry of a collider. Circles, capsules and boxes are centered on the origin.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Shape {
     Circle {
         radius: f32,
@@ -54,6 +56,7 @@ pub(crate) enum Shape {
     /// A convex polygon, wound so that its signed area is positive.
     Polygon(Arc<[Vec2]>),
     /// Many shapes of the other kinds, each of which is tested separately.
+    #[cfg_attr(feature = "saves", serde(with = "fanlight_render::internal::saving"))]
     Compound(Arc<Compound>),
 }
 

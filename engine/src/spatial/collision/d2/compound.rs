@@ -17,6 +17,7 @@ const ROUNDING: f32 = 1e-6;
 
 /// Convex shapes around an origin, which any number of parts can share.
 #[derive(Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PartShapes {
     colliders: Box<[Collider]>,
     bounds: Rect,
@@ -24,16 +25,19 @@ pub(crate) struct PartShapes {
 
 /// One placing of some shapes in a [`Compound`].
 #[derive(Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Part {
     /// A number that identifies the part, and stays the same when the compound is made again with other parts.
     pub(crate) key: u32,
     /// The position of the shapes' origin, in the compound's space.
     pub(crate) center: Vec2,
+    #[cfg_attr(feature = "saves", serde(with = "fanlight_render::internal::saving"))]
     pub(crate) shapes: Arc<PartShapes>,
 }
 
 /// A set of parts, with a tree of boxes that finds those in an area.
 #[derive(Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Compound {
     /// The parts, in the order of their keys. There is at least one.
     parts: Box<[Part]>,

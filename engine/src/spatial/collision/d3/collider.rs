@@ -25,6 +25,7 @@ use parry3d::shape::{ConvexPolyhedron, TriMesh};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Collider3d {
     pub(crate) shape: Shape3d,
     /// The matrix from the shape's own space to the node's.
@@ -39,6 +40,7 @@ pub struct Collider3d {
 
 /// The geometry of a 3D collider. Spheres, capsules, cylinders and boxes are centered on the origin, and stand along y.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Shape3d {
     Sphere { radius: f32 },
     Capsule { half_length: f32, radius: f32 },
@@ -206,4 +208,36 @@ impl<From, T> fmt::Debug for Built<From, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.bounds.fmt(f)
     }
+}
+
+#[cfg(feature = "saves")]
+mod saved {
+    use super::{Arc, Built, Collider3d, ConvexPolyhedron, Mesh3d, Shape3d, TriMesh, Vec3};
+    use crate::base::saving::{Shared, decode, encode, saved_once};
+
+    /// Saves a built shape as its source, from which a load builds it again.
+    macro_rules! saved_as_source {
+        ($source:ty, $shape:ty, $variant:ident, $build:path) => {
+            impl Shared for Built<$source, $shape> {
+                fn address(&self) -> usize {
+                    Arc::as_ptr(&self.shape).addr()
+                }
+
+                fn encode_contents(&self) -> Result<Vec<u8>, String> {
+                    encode(&self.source)
+                }
+
+                fn decode_contents(bytes: &[u8]) -> Result<Self, String> {
+                    let collider = $build(&decode::<$source>(bytes)?).map_err(|error| error.to_string())?;
+                    let Shape3d::$variant(built) = collider.shape else { unreachable!("that is what was built") };
+                    Ok(built)
+                }
+            }
+
+            saved_once!(Built<$source, $shape>);
+        };
+    }
+
+    saved_as_source!(Arc<[Vec3]>, ConvexPolyhedron, Convex, Collider3d::convex);
+    saved_as_source!(Mesh3d, TriMesh, Triangles, Collider3d::triangles);
 }

@@ -17,6 +17,7 @@ const SMALL: f32 = 0.8;
 
 /// A control on a card. The id of its widget is the card's seat and the control.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum CardControl {
     /// The choice with this index.
     Choice(usize),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use fanlight_render::Color;
 
+use crate::base::intern::StaticName;
 use crate::{game::GameIn, input::players::Players, spatial::space::Space};
 
 /// A choice that each player makes in a [`Lobby`](super::Lobby). Read it with
@@ -20,8 +21,10 @@ use crate::{game::GameIn, input::players::Players, spatial::space::Space};
 ///     .with_choice(LobbyChoice::colors("team", "Team", [("Red", Color::RED), ("Blue", Color::BLUE)]));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct LobbyChoice {
-    pub(super) key: &'static str,
+    #[cfg_attr(feature = "saves", serde(deserialize_with = "crate::base::intern::deserialize"))]
+    pub(super) key: StaticName,
     pub(super) title: String,
     pub(super) options: Vec<String>,
     /// The color that each option gives its player. Empty for a choice that gives none.
@@ -31,7 +34,16 @@ pub struct LobbyChoice {
 
 /// The option that each player has picked, by the player's arrival number and the choice's key.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Picks(BTreeMap<(u64, &'static str), usize>);
+pub(crate) struct Picks(BTreeMap<(u64, &'static str), usize>);
+
+#[cfg(feature = "saves")]
+crate::base::saving::saved_as!(
+    Picks: BTreeMap<(u64, String), usize> = |picks| Ok(picks.0.iter().map(|(&(player, key), &pick)| ((player, key.into()), pick)).collect()),
+    |saved| {
+        let picks = saved.into_iter().map(|((player, key), pick)| ((player, crate::base::intern::intern(key)), pick));
+        Ok(Picks(picks.collect()))
+    },
+);
 
 impl LobbyChoice {
     /// Creates a choice among `options`, which players see beside `title`. `key` identifies the choice in code.

@@ -9,9 +9,11 @@ use fanlight_render::Color;
 
 use self::card::CardControl;
 pub use self::choices::LobbyChoice;
+#[cfg(feature = "saves")]
+pub(crate) use self::choices::Picks;
 use crate::{
-    base::error::GameResult,
-    game::{GameIn, State},
+    base::{callback::Callback, error::GameResult},
+    game::{GameIn, State, Step, step},
     input::{
         devices::Key,
         players::{Button, Player, Players},
@@ -27,12 +29,22 @@ const CARDS_IN_A_ROW: usize = 4;
 /// The share of the theme's backdrop that covers a lobby's scenery.
 const SCENERY_VEIL: f32 = 0.35;
 
-/// The callback that starts the game.
-type Start<S> = Rc<RefCell<dyn FnMut(&mut GameIn<S>)>>;
 /// The callback that builds what is behind the cards.
-type Scenery<S> = Rc<RefCell<dyn FnMut(&mut GameIn<S>) -> GameResult>>;
+type Scenery<S> = Callback<Rc<RefCell<dyn FnMut(&mut GameIn<S>) -> GameResult>>>;
 /// The callback that takes a seat, and builds the picture on its card.
-type Portrait<S> = Rc<dyn Fn(&GameIn<S>, usize) -> Widget>;
+type Portrait<S> = Callback<Rc<dyn Fn(&GameIn<S>, usize) -> Widget>>;
+
+pub(crate) fn lobby_scenery<S: Space>(
+    build: impl FnMut(&mut GameIn<S>) -> GameResult + 'static,
+) -> Scenery<S> {
+    Callback::new(build, |build| Rc::new(RefCell::new(build)) as _)
+}
+
+pub(crate) fn lobby_portrait<S: Space>(
+    portrait: impl Fn(&GameIn<S>, usize) -> Widget + 'static,
+) -> Portrait<S> {
+    Callback::new(portrait, |portrait| Rc::new(portrait) as _)
+}
 
 /// The screen where people press a button to join, see their controls, make their choices, and say that they are ready.
 ///
@@ -57,6 +69,7 @@ type Portrait<S> = Rc<dyn Fn(&GameIn<S>, usize) -> Widget>;
 /// game.replace_state(Lobby::new("Tag", 4, |game: &mut Game| game.replace_state(Match)));
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub struct Lobby<S: Space = Space2d> {
     title: String,
     subtitle: String,
@@ -70,7 +83,7 @@ pub struct Lobby<S: Space = Space2d> {
     seats: usize,
     min_people: usize,
     closes_when_empty: bool,
-    start: Start<S>,
+    start: Step<S>,
     /// The seats whose players are ready.
     ready: Vec<usize>,
     menu: Menu<(usize, CardControl)>,
@@ -91,7 +104,7 @@ impl<S: Space> Lobby<S> {
             seats: seats.min(Players::SEATS),
             min_people: 1,
             closes_when_empty: false,
-            start: Rc::new(RefCell::new(start)),
+            start: step(start),
             ready: Vec::new(),
             menu: Menu::for_everyone(),
         }
@@ -133,7 +146,7 @@ impl<S: Space> Lobby<S> {
     /// seat, and is called in every tick.
     #[must_use]
     pub fn with_portrait(self, portrait: impl Fn(&GameIn<S>, usize) -> Widget + 'static) -> Self {
-        Self { portrait: Some(Rc::new(portrait)), ..self }
+        Self { portrait: Some(lobby_portrait(portrait)), ..self }
     }
 
     /// Returns the lobby with `header`, such as a logo, in place of its title.
@@ -146,7 +159,7 @@ impl<S: Space> Lobby<S> {
     /// entered, and adds the objects, the steps and a view.
     #[must_use]
     pub fn with_scenery(self, build: impl FnMut(&mut GameIn<S>) -> GameResult + 'static) -> Self {
-        Self { scenery: Some(Rc::new(RefCell::new(build))), ..self }
+        Self { scenery: Some(lobby_scenery(build)), ..self }
     }
 
     /// Whether each card is a menu.

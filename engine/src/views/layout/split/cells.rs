@@ -19,6 +19,7 @@ const CLEARANCE: f64 = 1.5;
 
 /// One player's linear function.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Plane {
     slope: DVec2,
     height: f64,

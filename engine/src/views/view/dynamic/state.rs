@@ -13,7 +13,7 @@ use crate::{
             Layout, share_of,
             split::{Arrangement, Chaser, Participant, Plane, chase, nearest_homes, owner_at, steady_rect},
         },
-        view::pane::{ViewId, ViewIn},
+        view::{ViewId, ViewIn},
     },
 };
 
@@ -27,6 +27,7 @@ const SPREAD_TO_MERGE: f64 = 1.4;
 
 /// A dynamic split. It has no members while the views do not split dynamically.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Split {
     /// The size of the window that the split was arranged for.
     window: UVec2,
@@ -37,6 +38,7 @@ pub(crate) struct Split {
 
 /// One view in a dynamic split.
 #[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Member {
     view: ViewId,
     /// The view's count of cuts, and the [scene](Participant::scene) that it showed.
@@ -52,6 +54,7 @@ pub(super) struct Member {
 
 /// The values of a member that frames interpolate.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Placement {
     /// The point that the camera shows at the window's center, in world units.
     pub(super) camera: DVec2,

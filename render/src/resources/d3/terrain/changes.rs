@@ -12,14 +12,18 @@ use crate::math::d2::PixelRect;
 
 /// The new data of one chunk of 32 by 32 samples, row by row. A list that has not changed is empty.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct ChunkChange {
     /// The chunk's column and row.
     pub place: UVec2,
     /// Each height, as a little-endian `f32`.
+    #[cfg_attr(feature = "saves", serde(with = "serde_bytes"))]
     pub heights: Vec<u8>,
     /// The four weights of each sample.
+    #[cfg_attr(feature = "saves", serde(with = "serde_bytes"))]
     pub weights: Vec<u8>,
     /// A little-endian `u32` for each row, with a bit for each cell that is a hole.
+    #[cfg_attr(feature = "saves", serde(with = "serde_bytes"))]
     pub holes: Vec<u8>,
 }
 

@@ -171,6 +171,12 @@ impl HeightMap {
         (self.size(), self.0.summary(self.0.root()).hash).hash(&mut hasher);
         hasher.finish()
     }
+
+    /// Returns the address that the map's clones share until one is edited.
+    #[cfg(feature = "saves")]
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
 }
 
 impl PartialEq for HeightMap {
