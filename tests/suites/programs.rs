@@ -30,7 +30,7 @@ pub(crate) fn command(program: &str, folder: &Path, flags: &str) -> Command {
     command
         .current_dir(folder)
         .args(flags.split_whitespace())
-        .envs(["XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, folder)));
+        .envs(["XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder)));
     for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
         command.env_remove(name);
     }

@@ -193,6 +193,8 @@ impl InputSource {
     /// Ends setup, and starts the planned recording if there is one. Its header holds the values that setup had from
     /// outside.
     pub(crate) fn start_recording<S: Space>(&mut self, game: &mut GameIn<S>) -> Result<(), Error> {
+        #[cfg(feature = "saves")]
+        game.keep_default_resources();
         game.origins.are_fixed = true;
 
         if let Some((path, header)) = self.planned_recording.take() {

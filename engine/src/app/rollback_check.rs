@@ -92,7 +92,8 @@ impl<S: Space> RollbackCheck<S> {
         first_compared: usize,
         after_each: &mut impl FnMut(&mut GameIn<S>),
     ) -> Result<bool, Error> {
-        game.restore(&self.ticks[0].before).map_err(|cause| Error::Game(cause.into()))?;
+        game.put_back(&self.ticks[0].before);
+        game.catch_up();
         game.was_restored = false;
 
         let mut is_comparable = true;

@@ -25,7 +25,7 @@ impl<S: SpaceRuntime> Driver<S> {
     #[cfg_attr(not(feature = "saves"), expect(unused_variables))]
     pub(super) fn start_saves(&mut self, picture: Option<Image>) {
         #[cfg(feature = "saves")]
-        self.game.start_saves(u64::MAX, picture);
+        self.game.start_saves(picture);
     }
 }
 

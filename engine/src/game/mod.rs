@@ -25,7 +25,12 @@ mod views;
 pub(crate) mod warm_up;
 mod window;
 
-use std::{any::Any, collections::VecDeque, fmt, rc::Rc};
+use std::{
+    any::{Any, type_name_of_val},
+    collections::VecDeque,
+    fmt,
+    rc::Rc,
+};
 
 use fanlight_render::{Effect, glam::UVec2, raw::RawFrame};
 
@@ -148,8 +153,8 @@ pub struct GameIn<S: Space> {
     /// The number of saved games that have been loaded.
     #[cfg(any(feature = "audio", feature = "saves"))]
     pub(crate) loads: u64,
-    /// The type names of the global steps and the scenes' initializers that were added after setup. No save can hold them.
-    late_additions: Vec<&'static str>,
+    /// A description of each global step and each initializer of scenes that a load could not bring back.
+    unsaved_callbacks: Vec<String>,
     /// Whether the changes of state are waiting for the picture of a saved game.
     pub(crate) holds_changes: bool,
     scene_initializers: Vec<SceneInitializer<S>>,
@@ -218,7 +223,7 @@ impl<S: Space> GameIn<S> {
             was_restored: false,
             #[cfg(any(feature = "audio", feature = "saves"))]
             loads: 0,
-            late_additions: Vec::new(),
+            unsaved_callbacks: Vec::new(),
             holds_changes: false,
             scene_initializers: Vec::new(),
             changes: VecDeque::new(),
@@ -248,13 +253,20 @@ impl<S: Space> GameIn<S> {
     /// With [`furnish_scenes`](Self::furnish_scenes), this is how a service such as sound joins a game.
     pub fn add_global_step(&mut self, phase: Phase, step: impl FnMut(&mut Self) + 'static) {
         self.note_addition(&step);
+        // A load could neither restore the variables nor renumber the handles among them.
+        if size_of_val(&step) > 0 {
+            let name = type_name_of_val(&step);
+            self.unsaved_callbacks
+                .push(format!("the variables of the step {name}, which must be in a resource"));
+        }
         self.global_steps[phase as usize].push(state_data::step(step));
     }
 
     /// Notes a callback that is for every state, if setup is over.
     fn note_addition<F>(&mut self, callback: &F) {
         if self.origins.are_fixed {
-            self.late_additions.push(std::any::type_name_of_val(callback));
+            self.unsaved_callbacks
+                .push(format!("the callback {}, which must be added in setup", type_name_of_val(callback)));
         }
     }
 

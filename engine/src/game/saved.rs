@@ -139,9 +139,7 @@ fn save_entry<S: Space>(
 impl<S: Space> GameIn<S> {
     /// Returns the saved form of a game that has caught up, with or without the changes of state that it is waiting to make.
     pub(crate) fn to_saved(&self, has_changes: bool) -> SavedState<S> {
-        self.late_additions
-            .iter()
-            .for_each(|name| note_missing(format!("the callback {name}, which must be added in setup")));
+        self.unsaved_callbacks.iter().cloned().for_each(note_missing);
 
         let mut scene_ids = Vec::from_iter(self.scenes().chain(self.scenes_below()).map(SceneIn::saved_id));
         scene_ids.sort_unstable();
@@ -172,8 +170,13 @@ impl<S: Space> GameIn<S> {
         }
     }
 
-    /// Turns a saved form into a snapshot of this game. The game itself is left as it was.
-    pub(crate) fn snapshot_of(&mut self, saved: SavedState<S>) -> Result<Snapshot<S>, String> {
+    /// Turns a saved form into a snapshot of this game. The game itself is left as it was. A resource whose type is newer
+    /// than the save is copied from `defaults`, or else from the game.
+    pub(crate) fn snapshot_of(
+        &mut self,
+        saved: SavedState<S>,
+        defaults: Option<&Resources>,
+    ) -> Result<Snapshot<S>, String> {
         let has_sound_clock =
             saved.entries.iter().all(|entry| entry.time_scale.is_finite() && entry.time_scale >= 0.0);
         if saved.entries.is_empty() || !has_sound_clock || !(1..=1000).contains(&saved.tick_rate) {
@@ -192,7 +195,7 @@ impl<S: Space> GameIn<S> {
             Ok(StateChange { action, fade })
         };
         let mut resources = Resources::default();
-        resources.load(&saved.resources, &self.resources)?;
+        resources.load(&saved.resources, defaults.unwrap_or(&self.resources))?;
         let mut services = Services::default();
         services.load(&saved.services)?;
 
@@ -247,7 +250,7 @@ impl<S: Space> GameIn<S> {
     /// Restores a snapshot that came from a save. A fade that is covering the load goes on.
     pub(crate) fn restore_loaded(&mut self, snapshot: &Snapshot<S>) {
         let fade = mem::take(&mut self.fade);
-        self.put_back(snapshot);
+        self.put_back_keeping_saves(snapshot);
         self.fade = self.fade.or(fade);
         self.loads += 1;
     }

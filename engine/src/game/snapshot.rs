@@ -198,12 +198,22 @@ impl<S: Space> GameIn<S> {
         } else if !Rc::ptr_eq(&self.identity, &snapshot.game) {
             return Err(SnapshotError::OtherGame);
         }
-        self.put_back(snapshot);
+        self.put_back_keeping_saves(snapshot);
         Ok(())
     }
 
-    /// Does the work of [`restore`](Self::restore).
-    pub(super) fn put_back(&mut self, snapshot: &Snapshot<S>) {
+    /// Does the work of [`restore`](Self::restore). The saves that are waiting now stay, and none is made again.
+    pub(super) fn put_back_keeping_saves(&mut self, snapshot: &Snapshot<S>) {
+        let mut saves = mem::take(&mut self.changes);
+        saves.retain(|change| !change.changes_state());
+        self.put_back(snapshot);
+        self.changes.retain(StateChange::changes_state);
+        self.changes.append(&mut saves);
+        self.catch_up();
+    }
+
+    /// Replaces the game's state with a copy of `snapshot`, exactly.
+    pub(crate) fn put_back(&mut self, snapshot: &Snapshot<S>) {
         (self.update_services)(self);
 
         let copier = &mut Copier::new(&snapshot.captures);
@@ -243,7 +253,6 @@ impl<S: Space> GameIn<S> {
         self.players.restore(players);
         self.was_restored = true;
         self.share_language_below();
-        self.catch_up();
     }
 
     /// Returns the scene, in any state, that `earlier` is a copy of.

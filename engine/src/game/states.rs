@@ -161,7 +161,8 @@ pub(super) enum StateAction<S: Space> {
     #[cfg_attr(not(feature = "saves"), expect(dead_code))]
     Call {
         call: Call<S>,
-        changes_state: bool,
+        /// The slot that is saved to. `None` for a load.
+        slot: Option<String>,
     },
 }
 
@@ -172,8 +173,13 @@ pub(super) struct StateChange<S: Space> {
 }
 
 impl<S: Space> StateChange<S> {
-    fn changes_state(&self) -> bool {
-        !matches!(self.action, StateAction::Call { changes_state: false, .. })
+    pub(super) fn changes_state(&self) -> bool {
+        self.slot().is_none()
+    }
+
+    /// Returns the slot, if this is a save.
+    fn slot(&self) -> Option<&str> {
+        if let StateAction::Call { slot, .. } = &self.action { slot.as_deref() } else { None }
     }
 
     pub(super) fn copy(&self, copier: &mut Copier) -> Option<Self> {
@@ -181,9 +187,7 @@ impl<S: Space> StateChange<S> {
             StateAction::Push(state) => StateAction::Push(state.copy(copier)?),
             StateAction::Replace(state) => StateAction::Replace(state.copy(copier)?),
             StateAction::Pop(reply) => StateAction::Pop(reply.copy(copier)),
-            &StateAction::Call { ref call, changes_state } => {
-                StateAction::Call { call: call.clone(), changes_state }
-            }
+            StateAction::Call { call, slot } => StateAction::Call { call: call.clone(), slot: slot.clone() },
         };
         Some(Self { action, fade: self.fade })
     }
@@ -259,26 +263,6 @@ impl<S: Space> GameIn<S> {
     /// Whether the screen is fading out on the way to another state.
     pub fn is_fading_out(&self) -> bool {
         self.fade.is_some_and(|fade| fade.progress < 1.0)
-    }
-
-    /// Calls `call` when the tick ends, after the changes of state that have been requested so far.
-    #[cfg(feature = "saves")]
-    pub(crate) fn call_among_changes(&mut self, call: Call<S>, changes_state: bool) {
-        let action = StateAction::Call { call, changes_state };
-        if changes_state {
-            self.request(action)
-        } else {
-            self.changes.push_back(StateChange { action, fade: None })
-        }
-    }
-
-    /// Lets the saves that are waiting behind a fade go ahead, in a game that is about to end.
-    #[cfg(feature = "saves")]
-    pub(crate) fn skip_fades_before_saves(&mut self) {
-        if self.is_fading_out() && !self.changes.iter().all(StateChange::changes_state) {
-            self.changes.iter_mut().for_each(|change| change.fade = None);
-            self.fade = None;
-        }
     }
 
     fn request(&mut self, action: StateAction<S>) {
@@ -398,5 +382,42 @@ impl<S: Space> GameIn<S> {
 
         ended.scene.unload();
         ended.data.named.into_iter().for_each(|(_, scene)| scene.unload());
+    }
+}
+
+/// Saves and loads, which take their turns among the changes of state.
+#[cfg(feature = "saves")]
+impl<S: Space> GameIn<S> {
+    /// Calls `save` when the tick ends, after the changes of state that have been requested so far.
+    pub(crate) fn request_save(&mut self, slot: &str, save: Call<S>) {
+        let action = StateAction::Call { call: save, slot: Some(slot.into()) };
+        self.changes.push_back(StateChange { action, fade: None });
+    }
+
+    /// Calls `load` as a change of state.
+    pub(crate) fn request_load(&mut self, load: Call<S>) {
+        self.request(StateAction::Call { call: load, slot: None });
+    }
+
+    pub(crate) fn is_save_requested(&self, slot: &str) -> bool {
+        self.changes.iter().any(|change| change.slot() == Some(slot))
+    }
+
+    pub(crate) fn cancel_saves(&mut self, slot: &str) {
+        self.changes.retain(|change| change.slot() != Some(slot));
+    }
+
+    /// Drops the changes of state that are waiting for a fade, and the fade.
+    pub(crate) fn cancel_changes(&mut self) {
+        self.changes.retain(|change| !change.changes_state());
+        self.fade = None;
+    }
+
+    /// Lets the saves that are waiting behind a fade go ahead, in a game that is about to end.
+    pub(crate) fn skip_fades_before_saves(&mut self) {
+        if self.is_fading_out() && !self.changes.iter().all(StateChange::changes_state) {
+            self.changes.iter_mut().for_each(|change| change.fade = None);
+            self.fade = None;
+        }
     }
 }

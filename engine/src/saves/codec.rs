@@ -1,4 +1,4 @@
-//! Encodes a whole game as the body of a save, and decodes a body as a snapshot.
+//! Encodes a whole game as the body of a save, and decodes one.
 
 use std::{
     any::{Any, TypeId},
@@ -9,11 +9,15 @@ use std::{
 use fanlight_render::d3::{HdrImage, HeightMap, Shader3d};
 use fanlight_render::{
     Font, Shader, Texture,
+    internal::TextureEdits,
     internal::saving::{self, Known, Library, Source},
 };
 use serde::{Deserialize, Serialize};
 
-use super::{file::MOST_BODY_BYTES, state::Saves};
+use super::{
+    file::MOST_BODY_BYTES,
+    state::{Load, Saves},
+};
 use crate::{
     assets::{Asset, Assets, Loadable},
     base::{
@@ -21,7 +25,7 @@ use crate::{
         saving::Session,
     },
     data::prefab::Prefab,
-    game::{GameIn, SavedState, Snapshot},
+    game::{GameIn, SavedState},
     spatial::space::Space,
 };
 
@@ -30,7 +34,7 @@ struct Body {
     /// The name of every type that the game had declared.
     types: Vec<String>,
     shared: Vec<Source>,
-    /// A [`SavedState`], which can be decoded only once the shared values are at hand.
+    /// A [`SavedState`] and its [`TextureEdits`], which can be decoded only once the shared values are at hand.
     #[serde(with = "serde_bytes")]
     state: Vec<u8>,
 }
@@ -84,6 +88,13 @@ fn known_values<S: Space>(game: &GameIn<S>, saves: &Saves<S>) -> Vec<Known> {
     known
 }
 
+/// Returns every texture that a save refers to by name.
+fn named_textures<S: Space>(game: &GameIn<S>) -> Vec<Texture> {
+    let known = Saves::of(game).map(|saves| known_values(game, saves)).unwrap_or_default();
+    let files = game.assets.living::<Texture>().into_iter().map(|(_, texture)| texture);
+    files.chain(known.iter().filter_map(Known::value)).collect()
+}
+
 fn session<S: Space>(game: &GameIn<S>, saves: &Saves<S>, version: u32, types: Vec<String>) -> Session {
     let mut inputs = Resources::default();
     inputs.insert(game.assets.clone());
@@ -98,7 +109,8 @@ pub(super) fn encode<S: Space>(game: &GameIn<S>, has_changes: bool) -> Result<Ve
     let session = session(game, saves, saves.format.version, Vec::new());
     let ((state, missing), shared) =
         saving::with_new_table(Arc::new(game.assets.clone()), known_values(game, saves), Vec::new(), || {
-            session.run(|| saving::encode(&game.to_saved(has_changes)))
+            session
+                .run(|| saving::encode(&(game.to_saved(has_changes), TextureEdits::of(named_textures(game)))))
         });
     if !missing.is_empty() {
         let advice = "declare each of these with `game.saves` or pass it to `game.leave_out`, and have each timer send an event";
@@ -113,18 +125,24 @@ pub(super) fn encode<S: Space>(game: &GameIn<S>, has_changes: bool) -> Result<Ve
     if body.len() > MOST_BODY_BYTES { Err("it would take more than 1 GiB".into()) } else { Ok(body) }
 }
 
-/// Decodes a body that this `version` of the game wrote. The game is left as it was.
-pub(super) fn decode<S: Space>(
-    game: &mut GameIn<S>,
-    version: u32,
-    body: &[u8],
-) -> Result<Snapshot<S>, String> {
+/// Decodes a body that this `version` of the game wrote, and returns the function that loads it. The game is left as it was.
+pub(super) fn decode<S: Space>(game: &mut GameIn<S>, version: u32, body: &[u8]) -> Result<Load<S>, String> {
     let Body { types, shared, state } = saving::decode(body)?;
     let saves = Saves::of(game)?;
     let session = session(game, saves, version, types);
-    let ((snapshot, _), _) =
-        saving::with_new_table(Arc::new(game.assets.clone()), saves.named_assets.clone(), shared, || {
-            session.run(|| game.snapshot_of(saving::decode::<SavedState<S>>(&state)?))
+    let named_assets = saves.named_assets.clone();
+    let defaults = saves.defaults.clone();
+    let ((decoded, _), _) =
+        saving::with_new_table(Arc::new(game.assets.clone()), named_assets, shared, || {
+            session.run(|| {
+                let (state, edits): (SavedState<S>, TextureEdits) = saving::decode(&state)?;
+                game.snapshot_of(state, defaults.as_deref()).map(|snapshot| (snapshot, edits))
+            })
         });
-    snapshot
+
+    let (snapshot, edits) = decoded?;
+    Ok(Box::new(move |game| {
+        edits.apply(named_textures(game));
+        game.restore_loaded(&snapshot);
+    }))
 }

@@ -5,11 +5,12 @@
 //! | 14 | `Fanlight save` and a line feed |
 //! | 4 | The format's version |
 //! | 4 | The length of the header |
-//! | 4 | The CRC-32 of the header |
+//! | 4 | The CRC-32 of the version and the header |
 //! | | The [`Header`], in CBOR |
 //! | | The body, which is CBOR, in gzip |
 //!
-//! Numbers are little-endian. A list of slots reads only the headers.
+//! Every later version keeps the first four parts, so that damage is never taken for a newer save. Numbers are
+//! little-endian. A list of slots reads only the headers.
 
 use std::{
     io::{Read, Write},
@@ -119,9 +120,10 @@ fn damaged(cause: &str) -> Fault {
     Fault::Damaged(cause.into())
 }
 
-fn crc_of(bytes: &[u8]) -> u32 {
+fn crc_of(version: u32, header: &[u8]) -> u32 {
     let mut crc = Crc::new();
-    crc.update(bytes);
+    crc.update(&version.to_le_bytes());
+    crc.update(header);
     crc.sum()
 }
 
@@ -141,7 +143,7 @@ impl Header {
 
         self.body_bytes = [compressed.len(), body.len()].map(|length| length as u64);
         let header = encode(&self).expect("a header is plain data");
-        let numbers = [VERSION, header.len() as u32, crc_of(&header)].map(u32::to_le_bytes);
+        let numbers = [VERSION, header.len() as u32, crc_of(VERSION, &header)].map(u32::to_le_bytes);
         [SIGNATURE, numbers.as_flattened(), &header, &compressed].concat()
     }
 
@@ -153,20 +155,22 @@ impl Header {
         }
         let numbers = prefix.get(SIGNATURE.len()..).and_then(|bytes| bytes.as_chunks().0.as_array());
         let [version, header_bytes, crc] = numbers.ok_or(damaged(CUT_SHORT))?.map(u32::from_le_bytes);
-        if version > VERSION {
-            let cause = format!(
-                "it is in version {version} of the format, and this game reads up to version {VERSION}"
-            );
-            return Err(Fault::Foreign(cause));
-        } else if version == 0 || header_bytes as usize > MOST_HEADER_BYTES {
+        if header_bytes as usize > MOST_HEADER_BYTES {
             return Err(damaged(DAMAGED));
         }
 
         let bytes = read_at_most(file, header_bytes as usize).map_err(Fault::Foreign)?;
         if bytes.len() < header_bytes as usize {
             return Err(damaged(CUT_SHORT));
+        } else if crc_of(version, &bytes) != crc {
+            return Err(damaged(DAMAGED));
+        } else if version > VERSION {
+            let cause = format!(
+                "it is in version {version} of the format, and this game reads up to version {VERSION}"
+            );
+            return Err(Fault::Foreign(cause));
         }
-        let header: Self = decode(&bytes).ok().filter(|_| crc_of(&bytes) == crc).ok_or(damaged(DAMAGED))?;
+        let header: Self = decode(&bytes).map_err(|_| damaged(DAMAGED))?;
 
         let Identity { title, version } = &header.game;
         if *title != game.title {

@@ -125,7 +125,7 @@ impl<S: Space> SaveFormat<'_, S> {
     }
 
     /// Adds a migration, which converts each value that `version` of the game saved under `name` to the type of the next
-    /// version. A value goes through every migration of its name from its own version on, in order.
+    /// version. A value goes through every migration of its type's names from its own version on, in order.
     ///
     /// ```
     /// # use fanlight::prelude::*;

@@ -13,7 +13,11 @@ use super::{
     state::{Job, Saves, Writer},
     stock::SavedSpace,
 };
-use crate::{base::saving::encode, game::GameIn, spatial::space::Space};
+use crate::{
+    base::{capture::Copier, saving::encode},
+    game::GameIn,
+    spatial::space::Space,
+};
 
 /// # Saved games
 impl<S: SavedSpace> GameIn<S> {
@@ -57,8 +61,8 @@ impl<S: Space> GameIn<S> {
             return Err(failure("the states have begun to end. Save in a hook of `at_exit`"));
         }
 
-        let slot = slot.to_owned();
-        self.call_among_changes(Rc::new(move |game| game.encode_for_slot(&slot, &summary)), false);
+        let name = slot.to_owned();
+        self.request_save(slot, Rc::new(move |game| game.encode_for_slot(&name, &summary)));
         Ok(())
     }
 
@@ -93,6 +97,7 @@ impl<S: Space> GameIn<S> {
     ///
     /// # Errors
     /// If the save is missing, damaged, newer or another game's, or needs a type, a function or an asset that is missing.
+    /// Also during a fade out, or if `slot` is to be saved when this tick ends.
     pub fn load_game(&mut self, slot: &str) -> Result<(), SavedGameError> {
         let slot = self.slot_to_load(slot)?;
         self.load_slot(&slot)
@@ -112,6 +117,7 @@ impl<S: Space> GameIn<S> {
     /// # Errors
     /// If the name is not valid, or a file cannot be removed.
     pub fn delete_game(&mut self, slot: &str) -> Result<(), SavedGameError> {
+        self.cancel_saves(slot);
         self.wait_for_saves();
         self.slot("delete", slot)?.map_or(Ok(()), |slot| slot.delete())
     }
@@ -160,6 +166,11 @@ impl<S: Space> GameIn<S> {
     }
 
     fn slot_to_load(&mut self, name: &str) -> Result<Slot, SavedGameError> {
+        if self.is_save_requested(name) {
+            return Err(
+                SavedGameError::new("load", "it is still to be saved. Load it in a later tick").in_slot(name)
+            );
+        }
         self.wait_for_saves();
         let slot = self.slot("load", name)?.filter(|_| !self.origins.is_repeatable);
         slot.ok_or_else(|| SavedGameError::new("load", "this run reads no saved games").in_slot(name))
@@ -171,14 +182,17 @@ impl<S: Space> GameIn<S> {
     }
 
     fn load_body(&mut self, header: &Header, body: &[u8]) -> Result<(), String> {
+        if self.is_fading_out() {
+            return Err("the screen is fading out on the way to another state".into());
+        }
         let version = header.game.version;
-        let snapshot = (Saves::of(self)?.decode)(self, version, body)?;
+        let load = (Saves::of(self)?.decode)(self, version, body)?;
         let replace = move |game: &mut Self| {
-            game.restore_loaded(&snapshot);
+            load(game);
             let hooks = Saves::of(game).map(|saves| saves.after_load.clone()).unwrap_or_default();
             hooks.into_iter().for_each(|hook| hook(game, version));
         };
-        self.call_among_changes(Rc::new(replace), true);
+        self.request_load(Rc::new(replace));
         self.settle().ok();
         Ok(())
     }
@@ -206,10 +220,19 @@ impl<S: Space> GameIn<S> {
 
 /// The driver's part.
 impl<S: Space> GameIn<S> {
-    /// Starts writing the saves of the first `ticks` ticks, with this picture, and makes the changes that waited for it.
-    pub(crate) fn start_saves(&mut self, ticks: u64, picture: Option<Image>) {
+    /// Keeps a copy of the resources that setup has made, unless that has been done.
+    pub(crate) fn keep_default_resources(&mut self) {
+        if let Some(saves) = self.lasting.get_mut::<Saves<S>>() {
+            saves
+                .defaults
+                .get_or_insert_with(|| self.resources.copy(&mut Copier::new(&self.captures)).into());
+        }
+    }
+
+    /// Starts writing the saves that are waiting, with this picture, and makes the changes that waited for it.
+    pub(crate) fn start_saves(&mut self, picture: Option<Image>) {
         let Some(writer) = self.writer() else { return };
-        writer.start(ticks, picture);
+        writer.start(picture);
         writer.poll();
         if std::mem::take(&mut self.holds_changes) {
             self.catch_up();
@@ -231,7 +254,6 @@ impl<S: Space> GameIn<S> {
         self.holds_changes = false;
         self.catch_up();
         if let Some(saves) = self.lasting.get_mut::<Saves<S>>() {
-            saves.writer.start(u64::MAX, None);
             saves.writer.wait();
             saves.has_ended = true;
         }
@@ -250,6 +272,7 @@ impl<S: Space> GameIn<S> {
     pub(crate) fn load_file(&mut self, path: &Path) -> Result<(), SavedGameError> {
         let loaded = self.identity().and_then(|game| {
             let (header, body) = slots::read(path, &game).map_err(Fault::into_cause)?;
+            self.cancel_changes();
             self.load_body(&header, &body)
         });
         loaded.map_err(|cause| SavedGameError::new("load", cause).at(path))

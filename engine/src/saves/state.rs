@@ -10,8 +10,8 @@ use super::{
     slots::Slot,
 };
 use crate::{
-    base::{saving::Format, warning},
-    game::{GameIn, Snapshot},
+    base::{resources::Resources, saving::Format, warning},
+    game::GameIn,
     platform::background::BackgroundWorker,
     spatial::space::Space,
 };
@@ -19,14 +19,19 @@ use crate::{
 /// The longest side of a save's picture, in pixels.
 const PICTURE_SIDE: u32 = 320;
 
-/// A function from the version that wrote a save, and the save's body, to a snapshot of the game.
-type Decode<S> = fn(&mut GameIn<S>, u32, &[u8]) -> Result<Snapshot<S>, String>;
+/// A function that puts a decoded game in place of the running one.
+pub(super) type Load<S> = Box<dyn Fn(&mut GameIn<S>)>;
+
+/// A function that decodes a save, from the version that wrote it and its body.
+type Decode<S> = fn(&mut GameIn<S>, u32, &[u8]) -> Result<Load<S>, String>;
 
 /// The state of a game's saves. It is among the things that a restore leaves alone.
 pub(super) struct Saves<S: Space> {
     pub(super) format: Arc<Format>,
     /// The assets that the game has made in code and named.
     pub(super) named_assets: Vec<Known>,
+    /// A copy of the game's resources at the end of setup, for the types that an older save lacks.
+    pub(super) defaults: Option<Arc<Resources>>,
     pub(super) after_load: Vec<fn(&mut GameIn<S>, u32)>,
     pub(super) at_exit: Vec<fn(&mut GameIn<S>)>,
     /// The codec, through pointers. It is then compiled only in the engine, and linked only into games that save.
@@ -49,6 +54,8 @@ pub(super) struct Job {
 pub(super) struct Writer {
     /// The jobs that wait for their picture, or for their tick to be confirmed.
     pub(super) waiting: VecDeque<Job>,
+    /// The number of ticks that can no longer be undone, in an online game. A later save must wait.
+    pub(super) final_ticks: Option<u64>,
     worker: Option<BackgroundWorker<Result<(), SavedGameError>>>,
     /// The number of jobs whose results have not been taken from the worker.
     running: usize,
@@ -66,11 +73,11 @@ impl<S: Space> Saves<S> {
 }
 
 impl Writer {
-    /// Starts the waiting jobs of the first `ticks` ticks, each with a small copy of `picture`.
-    pub(super) fn start(&mut self, ticks: u64, picture: Option<Image>) {
+    /// Starts the waiting jobs whose ticks are final, each with a small copy of `picture`.
+    pub(super) fn start(&mut self, picture: Option<Image>) {
         let picture = picture.map(Arc::new);
         while let Some(Job { slot, mut header, body }) =
-            self.waiting.pop_front_if(|job| job.header.ticks <= ticks)
+            self.waiting.pop_front_if(|job| self.final_ticks.is_none_or(|ticks| job.header.ticks <= ticks))
         {
             let worker = self.worker.clone().map_or_else(|| BackgroundWorker::start("saved games"), Ok);
             let worker = match worker {
@@ -97,8 +104,9 @@ impl Writer {
         self.take_results(finished);
     }
 
-    /// Waits for every job that has been started.
+    /// Starts the waiting jobs with no picture, and waits until every job has finished.
     pub(super) fn wait(&mut self) {
+        self.start(None);
         self.take_results(self.running);
     }
 
@@ -117,7 +125,7 @@ impl Writer {
     }
 }
 
-/// A game that ends with an error still finishes the saves that it has started.
+/// A game that ends with an error still finishes the saves that it has encoded.
 impl Drop for Writer {
     fn drop(&mut self) {
         self.wait();

@@ -51,6 +51,7 @@ fn install<S: Space>(game: &mut GameIn<S>) -> SaveFormat<'_, S> {
     game.lasting.insert(Saves::<S> {
         format: Arc::default(),
         named_assets: Vec::new(),
+        defaults: None,
         after_load: Vec::new(),
         at_exit: Vec::new(),
         encode: codec::encode,

@@ -10,11 +10,18 @@ use std::{
     sync::Arc,
 };
 
+use cbor4ii::core::{
+    dec::{Decode, IgnoredAny, Read},
+    utils::SliceReader,
+};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 
 /// The most entries that may be nested, each in the contents of another.
 const MOST_DEPTH: usize = 32;
+
+/// The most lists, maps and structs that may be nested in a value.
+const MOST_NESTING: usize = 64;
 
 thread_local! {
     static TABLE: RefCell<Option<Table>> = const { RefCell::new(None) };
@@ -40,6 +47,19 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
         cbor4ii::serde::DecodeError::Custom(message) => message.into(),
         other => format!("a value is not of the expected type ({other})"),
     })
+}
+
+/// Fails if encoded values are nested too deeply to be sure of decoding. The decoder allows 256 steps, and takes up to four
+/// for a level, while the encoder has no limit.
+///
+/// # Errors
+/// If the values are nested more than 64 deep.
+pub fn check_nesting(bytes: &[u8]) -> Result<(), String> {
+    let mut reader = SliceReader::new(bytes);
+    (MOST_NESTING..256).for_each(|_| _ = reader.step_in());
+    IgnoredAny::decode(&mut reader)
+        .map(drop)
+        .map_err(|_| format!("it is nested more than {MOST_NESTING} deep"))
 }
 
 /// A handle whose value a save holds only once.
@@ -106,6 +126,11 @@ pub struct Known {
 }
 
 impl Known {
+    /// Returns the value, if it is a `T`.
+    pub fn value<T: Shared>(&self) -> Option<T> {
+        self.value.downcast_ref().cloned()
+    }
+
     /// Creates the record of a value that comes from `source`.
     pub fn new<T: Shared + Send + Sync>(source: Source, value: &T) -> Self {
         Self { source, address: value.address(), value: Arc::new(value.clone()) }
@@ -156,7 +181,7 @@ impl Table {
     }
 
     fn find<T: Shared>(&self, source: &Source) -> Option<T> {
-        self.known[*self.known_by_source.get(source)?].value.downcast_ref().cloned()
+        self.known[*self.known_by_source.get(source)?].value()
     }
 
     fn source_of<T: Shared>(&self, value: &T) -> Option<Source> {
@@ -199,7 +224,7 @@ fn with_table<R>(work: impl FnOnce(&mut Table) -> R) -> Result<R, String> {
 /// Returns every value of type `T` that a save can refer to by a name.
 #[cfg(feature = "3d")]
 pub(crate) fn known_values<T: Shared>() -> Result<Vec<T>, String> {
-    with_table(|table| table.known.iter().filter_map(|known| known.value.downcast_ref().cloned()).collect())
+    with_table(|table| table.known.iter().filter_map(Known::value).collect())
 }
 
 /// Serializes a handle as the number of its entry. With [`deserialize`], this makes the module one for `serde(with)`.
@@ -227,7 +252,7 @@ fn number_of<T: Shared>(value: &T) -> Result<usize, String> {
     // The contents may hold other shared values, so the table is not borrowed while they are encoded.
     let source = match with_table(|table| table.source_of(value))? {
         Some(source) => source,
-        None => Source::Contents(value.encode_contents()?),
+        None => Source::Contents(nested(|| value.encode_contents())?),
     };
     with_table(|table| {
         let number = table.sources.len();
@@ -243,16 +268,23 @@ fn value_of<T: Shared>(number: usize) -> Result<T, String> {
         return value.ok_or_else(wrong_type::<T>);
     }
 
-    let source = with_table(|table| {
-        table.depth += 1;
-        table.sources.get(number).filter(|_| table.depth <= MOST_DEPTH).cloned()
-    })?;
-    let value = source.ok_or_else(|| "it refers to an asset that it does not hold".to_owned());
-    let value = value.and_then(|source| resolve::<T>(&source));
-    with_table(|table| {
-        table.depth -= 1;
-        value.inspect(|value| _ = table.values.insert(number, Box::new(value.clone())))
-    })?
+    let source = with_table(|table| table.sources.get(number).cloned())?;
+    let source = source.ok_or("it refers to an asset that it does not hold")?;
+    let value = nested(|| resolve::<T>(&source))?;
+    with_table(|table| table.values.insert(number, Box::new(value.clone())))?;
+    Ok(value)
+}
+
+/// Runs `work` on the contents of an entry, unless too many entries are nested.
+fn nested<R>(work: impl FnOnce() -> Result<R, String>) -> Result<R, String> {
+    let depth = with_table(|table| table.depth)?;
+    if depth == MOST_DEPTH {
+        return Err(format!("its assets are nested more than {MOST_DEPTH} deep"));
+    }
+    with_table(|table| table.depth = depth + 1)?;
+    let result = work();
+    with_table(|table| table.depth = depth)?;
+    result
 }
 
 fn resolve<T: Shared>(source: &Source) -> Result<T, String> {

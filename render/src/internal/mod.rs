@@ -11,12 +11,12 @@ mod expose;
 pub use self::d2::*;
 #[cfg(feature = "3d")]
 pub use self::d3::*;
-#[cfg(feature = "saves")]
-pub use crate::base::saving;
 pub use crate::{
     __warning as warning,
     base::{files::FileAccess, prefetch},
 };
+#[cfg(feature = "saves")]
+pub use crate::{base::saving, resources::saved::TextureEdits};
 
 /// Logs a warning, or prints it to standard error if there is no logger. Takes the same arguments as `format!`.
 #[doc(hidden)]

@@ -9,7 +9,7 @@ pub(crate) mod image;
 pub(crate) mod light;
 pub(crate) mod mesh;
 #[cfg(feature = "saves")]
-mod saved;
+pub(crate) mod saved;
 pub(crate) mod shading;
 pub(crate) mod text;
 pub(crate) mod texture;

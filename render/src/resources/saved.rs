@@ -28,10 +28,6 @@ impl Shared for Texture {
         self.downgrade().address()
     }
 
-    fn is_edited(&self) -> bool {
-        Self::is_edited(self)
-    }
-
     fn encode_contents(&self) -> Result<Vec<u8>, String> {
         encode(&*self.image())
     }
@@ -149,3 +145,24 @@ saved_as!(
         Ok(material)
     },
 );
+
+/// The edits of the textures that a save refers to by name.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct TextureEdits(Vec<(Texture, Image)>);
+
+impl TextureEdits {
+    /// Copies the pixels of those of the `named` textures that have been edited.
+    pub fn of(named: Vec<Texture>) -> Self {
+        let with_pixels = |texture: Texture| {
+            let image = Image::clone(&texture.image());
+            (texture, image)
+        };
+        Self(named.into_iter().filter(Texture::is_edited).map(with_pixels).collect())
+    }
+
+    /// Undoes the edits that the `named` textures have now, and makes the saved edits.
+    pub fn apply(&self, named: Vec<Texture>) {
+        named.into_iter().for_each(|mut texture| texture.revert());
+        self.0.iter().for_each(|(texture, image)| texture.clone().replace(image.clone()));
+    }
+}

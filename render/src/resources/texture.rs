@@ -67,6 +67,9 @@ struct Pixels {
     image: Arc<Image>,
     /// A ring buffer of the area of each recent edit, indexed by the version before the edit.
     edits: [PixelRect; EDIT_HISTORY],
+    /// The image from before the first edit, which loading a saved game brings back.
+    #[cfg(feature = "saves")]
+    unedited: Option<Arc<Image>>,
 }
 
 /// The update that a renderer's copy of a texture needs: the current image, its version, and the area to upload.
@@ -80,7 +83,12 @@ impl Texture {
     /// Creates a texture that owns `image`.
     pub fn new(image: Image) -> Self {
         let size = AtomicU64::new(bytemuck::cast(image.size()));
-        let pixels = Pixels { image: Arc::new(image), edits: Default::default() };
+        let pixels = Pixels {
+            image: Arc::new(image),
+            edits: Default::default(),
+            #[cfg(feature = "saves")]
+            unedited: None,
+        };
         Self(Arc::new(TextureData {
             id: id::unique(),
             size,
@@ -137,6 +145,15 @@ impl Texture {
     pub(crate) fn reload(&mut self, image: Arc<Image>) {
         self.replace(image);
         self.0.loaded_version.store(self.version(), Ordering::Relaxed);
+        #[cfg(feature = "saves")]
+        self.lock().unedited.take();
+    }
+
+    /// Undoes every edit.
+    #[cfg(feature = "saves")]
+    pub(crate) fn revert(&mut self) {
+        let unedited = self.lock().unedited.take().filter(|_| self.is_edited());
+        unedited.into_iter().for_each(|image| self.reload(image));
     }
 
     /// Returns whether the pixels have been changed since the texture was created or reloaded.
@@ -189,6 +206,10 @@ impl Texture {
     /// Runs `change` on the image under the lock, and records an edit of `area`.
     fn change(&self, area: PixelRect, change: impl FnOnce(&mut Arc<Image>)) {
         let mut pixels = self.lock();
+        #[cfg(feature = "saves")]
+        if !self.is_edited() {
+            pixels.unedited = Some(Arc::clone(&pixels.image));
+        }
         change(&mut pixels.image);
         self.0.size.store(bytemuck::cast(pixels.image.size()), Ordering::Relaxed);
 

@@ -53,3 +53,6 @@ impl Stage {
         ["find-key", "open-gate", "find-lantern", "return", "won"][self as usize]
     }
 }
+
+/// A resource of the main scene while the last autosave has failed. Only the HUD reads it.
+pub(crate) struct SaveFailure;

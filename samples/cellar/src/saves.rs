@@ -40,4 +40,6 @@ pub(crate) fn declare(game: &mut Game, sounds: &sounds::Sounds) {
     // These are made in setup, and never change.
     game.leave_out::<art::Art>();
     game.leave_out::<sounds::Sounds>();
+    // This depends on the disk.
+    game.leave_out::<quest::SaveFailure>();
 }

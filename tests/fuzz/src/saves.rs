@@ -125,8 +125,14 @@ pub(crate) fn wrapped(body: &[u8]) -> Vec<u8> {
         body_bytes: [compressed.len(), body.len()],
     };
     let header = cbor4ii::serde::to_vec(Vec::new(), &header).unwrap();
+    [prefix(1, &header), header, compressed].concat()
+}
+
+/// Returns the bytes that come before `header` in a save of this `version` of the format.
+pub(crate) fn prefix(version: u32, header: &[u8]) -> Vec<u8> {
     let mut crc = Crc::new();
-    crc.update(&header);
-    let numbers = [1, header.len() as u32, crc.sum()].map(u32::to_le_bytes);
-    [b"Fanlight save\n", numbers.as_flattened(), &header, &compressed].concat()
+    crc.update(&version.to_le_bytes());
+    crc.update(header);
+    let numbers = [version, header.len() as u32, crc.sum()].map(u32::to_le_bytes);
+    [b"Fanlight save\n", numbers.as_flattened()].concat()
 }

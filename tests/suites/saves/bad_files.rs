@@ -63,8 +63,7 @@ fn a_newer_save_or_another_games_is_neither_loaded_nor_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     save(&mut open_as("Miner", 2, folder.path(), |_| {}), "newer", 1);
     save(&mut open_as("Farmer", 1, folder.path(), |_| {}), "other", 1);
-    let mut future = fs::read(file_of(folder.path(), "other")).unwrap();
-    future[14] = 2;
+    let future = [&crate::data::fuzzed::loaders::saves::prefix(2, b"new"), &b"new"[..]].concat();
     fs::write(file_of(folder.path(), "future"), future).unwrap();
 
     let mut test = open(folder.path());
@@ -101,4 +100,18 @@ fn a_full_disk_or_a_kill_during_a_save_loses_nothing() {
         assert!(fs::read(folder.path().join("game.save")).unwrap() == before);
     }
     succeed(LINESWEEPER, folder.path(), &format!("{flags} 20 --load-game game.save"));
+}
+
+#[test]
+fn a_damaged_version_number_does_not_block_a_slot() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut test = open(folder.path());
+    save(&mut test, "slot", 1);
+    let mut bytes = fs::read(file_of(folder.path(), "slot")).unwrap();
+    bytes[14] = 9;
+    fs::write(file_of(folder.path(), "slot"), bytes).unwrap();
+
+    save(&mut test, "slot", 2);
+    test.game_mut().load_game("slot").unwrap();
+    assert_eq!(gold(&test), 2);
 }

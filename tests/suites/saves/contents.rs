@@ -177,11 +177,23 @@ fn music_and_loops_go_on_after_a_load() {
 }
 
 #[test]
-fn freeze() {
-    let bench = Bench::new();
-    let mut flat = filled_2d(&bench);
-    saves::cover(flat.game_mut());
-    flat.run(2).unwrap();
-    fs::write("fixtures/game-1.save", flat.game_mut().export_game().unwrap()).unwrap();
-    fs::write("fixtures/game-1-3d.save", filled_3d(&bench).game_mut().export_game().unwrap()).unwrap();
+fn a_named_texture_has_the_edits_that_it_had_at_the_save_and_no_others() {
+    let mut fog = crate::support::texture(uvec2(2, 1), |_, _| Color::BLACK);
+    let mut test = Headless::default();
+    let game = test.game_mut();
+    game.saves(1).asset("fog", &fog);
+    game.scene.spawn(Sprite::new(fog.clone()));
+
+    let saves = [0, 1].map(|x| {
+        let bytes = game.export_game().unwrap();
+        fog.edit(PixelRect::new(x, 0, 1, 1), |_, _, _| Color::WHITE);
+        bytes
+    });
+    for (bytes, first) in saves.iter().zip([Color::BLACK, Color::WHITE]) {
+        game.import_game(bytes).unwrap();
+        assert_eq!(fog.image().pixels(), [first, Color::BLACK]);
+    }
+
+    fog.edit(PixelRect::new(1, 0, 1, 1), |_, _, _| Color::RED);
+    assert_eq!(game.scene.iter::<Sprite>().next().unwrap().1.texture.image().pixel(1, 0), Color::RED);
 }

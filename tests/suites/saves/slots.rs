@@ -167,7 +167,7 @@ fn an_error_lists_all_that_has_not_been_declared_and_the_old_save_stays() {
     game.scene.send(Gold(1));
     game.resources.insert(7_u8);
     game.add_step(Phase::Late, |_| {});
-    game.add_global_step(Phase::Late, |_| {});
+    game.add_global_step(Phase::Late, move |game| _ = game.scene.get(node));
     game.views.push(View::overlay(|_, _| {}));
     save(&mut test, "slot", 2);
 
@@ -178,6 +178,7 @@ fn an_error_lists_all_that_has_not_been_declared_and_the_old_save_stays() {
         "the event suites::saves::Gold",
         "the resource u8",
         "added in setup",
+        "the variables of the step",
     ];
     assert!(
         parts.iter().all(|part| error.contains(part)) && error.contains("the function suites::"),
@@ -185,4 +186,60 @@ fn an_error_lists_all_that_has_not_been_declared_and_the_old_save_stays() {
     );
     test.game_mut().load_game("slot").unwrap();
     assert_eq!(gold(&test), 1);
+}
+
+#[test]
+fn a_requested_save_is_neither_missed_nor_lost_nor_repeated() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut test = open(folder.path());
+    test.game_mut().saves(1).state::<Room>("Room");
+    save(&mut test, "slot", 1);
+    let game = test.game_mut();
+    let before = game.snapshot().unwrap();
+
+    game.save_game("slot", &()).unwrap();
+    assert!(game.load_game("slot").unwrap_err().cause.contains("still to be saved"));
+    game.delete_game("slot").unwrap();
+    test.run(1).unwrap();
+    assert!(test.game_mut().saved_games().is_empty());
+
+    // This save waits behind a fade.
+    let game = test.game_mut();
+    game.fading(Color::BLACK, 1.0).push_state(Room(Color::WHITE));
+    game.save_game("slot", &()).unwrap();
+    let fading = game.snapshot().unwrap();
+    game.restore(&before).unwrap();
+    assert_eq!(game.saved_games().len(), 1);
+
+    game.delete_game("slot").unwrap();
+    test.run(1).unwrap();
+    let game = test.game_mut();
+    let bytes = game.export_game().unwrap();
+    game.restore(&fading).unwrap();
+    assert!(game.import_game(&bytes).unwrap_err().cause.contains("fading out"));
+    test.run(90).unwrap();
+    assert!(test.game_mut().saved_games().is_empty());
+}
+
+#[test]
+fn a_value_that_is_too_deep_to_load_is_not_saved() {
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    struct Chain(Option<Box<Link>>);
+
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    struct Link {
+        next: Chain,
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut test = open(folder.path());
+    let game = test.game_mut();
+    game.saves(1).resource::<Chain>("Chain");
+    let chain = |links| (0..links).fold(Chain(None), |next, _| Chain(Some(Link { next }.into())));
+
+    game.resources.insert(chain(62));
+    let bytes = game.export_game().unwrap();
+    game.import_game(&bytes).unwrap();
+    game.resources.insert(chain(63));
+    assert!(game.export_game().unwrap_err().cause.contains("nested more than 64 deep"));
 }

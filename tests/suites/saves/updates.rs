@@ -61,7 +61,9 @@ fn fields_types_resources_and_actions_can_come_and_go() {
     assert_eq!(game.import_game(&old_save()).unwrap_err().cause, "the game has no type `Pet`");
 
     game.saves(2).discard("Pet").after_load(|game, version| *game.resource_mut::<u32>() += 100 * version);
-    game.import_game(&old_save()).unwrap();
+    test.run(1).unwrap();
+    test.game_mut().resources.insert(Weather("that of another slot".into()));
+    test.game_mut().import_game(&old_save()).unwrap();
     test.run(1).unwrap();
 
     let game = test.game();
@@ -77,7 +79,11 @@ fn a_value_goes_through_each_migration_from_its_own_version_on() {
     let open = || {
         let mut test = Headless::default();
         let mut saves = test.game_mut().saves(3);
-        saves.object::<Hero, _>("Hero").discard("Pet").resource::<Weather>("Score");
+        saves
+            .object::<Hero, _>("Hero")
+            .discard("Pet")
+            .resource::<Weather>("Sky")
+            .resource::<Weather>("Score");
         saves.migrate("Hero", 1, |old: OldHero| Hero {
             rival: old.rival,
             health: 10,
@@ -96,7 +102,7 @@ fn a_value_goes_through_each_migration_from_its_own_version_on() {
     );
 
     let game = test.game_mut();
-    game.saves(3).migrate("Score", 2, |scores: Vec<u32>| Weather(format!("{scores:?}")));
+    game.saves(3).migrate("Sky", 2, |scores: Vec<u32>| Weather(format!("{scores:?}")));
     game.import_game(&old_save()).unwrap();
     let newer = game.export_game().unwrap();
     game.import_game(&newer).unwrap();

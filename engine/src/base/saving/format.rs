@@ -9,7 +9,7 @@ use std::{
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
-use super::{decode, encode};
+use super::{check_nesting, decode, encode};
 use crate::base::{Saveable, callback::Callback};
 
 /// A decoded value, with its type erased.
@@ -132,7 +132,8 @@ impl Format {
 
     /// Encodes values of the type with this id, which must have been added.
     pub(super) fn encode(&self, id: TypeId, values: &[&dyn Any]) -> Result<Vec<u8>, String> {
-        (self.codecs[&id].encode)(values)
+        let bytes = (self.codecs[&id].encode)(values)?;
+        check_nesting(&bytes).map(|()| bytes)
     }
 
     /// Decodes the values that the game's `version` saved under `name`, and migrates them to the type with this id.
@@ -143,8 +144,13 @@ impl Format {
         version: u32,
         bytes: &[u8],
     ) -> Result<Vec<Erased>, String> {
-        let migrations = self.migrations.get(name).into_iter().flat_map(|all| all.range(version..));
-        let migrations = Vec::from_iter(migrations.map(|(_, migration)| migration));
+        // A type that has been renamed has migrations under several names. The saved name is last, and so prevails.
+        let names = self.types.iter().filter(|(_, other)| **other == id).map(|(name, _)| *name).chain([name]);
+        let migrations =
+            names.filter_map(|name| self.migrations.get(name)).flat_map(|all| all.range(version..));
+        let mut by_version = BTreeMap::new();
+        by_version.extend(migrations);
+        let migrations = Vec::from_iter(by_version.into_values());
         let own = self.codecs.get(&id).ok_or("it is not a type")?.decode;
 
         let migrate = |value| {

@@ -4,6 +4,7 @@ title = Der Keller
 tagline = Holt die Laterne zurück
 continue = Fortsetzen
 continue-previous = Vom vorigen Spielstand fortsetzen
+save-failed = Das Spiel konnte nicht gespeichert werden.
 save-unusable = Der letzte Spielstand lässt sich nicht laden.
 play = Spielen
 quit = Beenden

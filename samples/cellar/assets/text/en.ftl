@@ -4,6 +4,7 @@ title = Cellar
 tagline = Bring the lantern back
 continue = Continue
 continue-previous = Continue from the save before
+save-failed = The game could not be saved.
 save-unusable = The last save cannot be loaded.
 play = Play
 quit = Quit

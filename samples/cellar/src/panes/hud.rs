@@ -6,7 +6,7 @@ use super::sized_for;
 use crate::{
     art::{Art, DARK, GOLD, Picture},
     controls::USE,
-    quest::Quest,
+    quest::{Quest, SaveFailure},
     world::{Feature, Hero, Notice},
 };
 
@@ -46,7 +46,14 @@ pub(crate) fn draw(scene: &Scene, list: &mut DrawList) {
         ),
     });
     if let Some(line) = notice.or(prompt) {
-        Widget::rich_text(line).in_panel().anchored(vec2(0.5, 0.78)).draw(list, &theme);
+        let failure = scene
+            .resources
+            .get::<SaveFailure>()
+            .map(|_| Widget::label(words.text("save-failed")).with_color(GOLD));
+        Widget::column([Widget::rich_text(line)].into_iter().chain(failure))
+            .in_panel()
+            .anchored(vec2(0.5, 0.78))
+            .draw(list, &theme);
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
     controls::{BAG, USE},
     items::Item,
     panes::{self, Bag, Dialogue},
-    quest::{Quest, Stage},
+    quest::{Quest, SaveFailure, Stage},
     sounds,
     world::{self, CLASSES, FLOORS, Feature, Hero, Notice},
 };
@@ -83,6 +83,10 @@ impl State for Delve {
         }
         game.scenes_mut().for_each(world::spread_scent);
 
+        if game.take_save_error().is_some() {
+            game.scene.resources.insert(SaveFailure);
+        }
+
         let quest = *game.resource::<Quest>();
         let has_progressed = game.scene.resources.insert(quest).is_some_and(|last| last.stage != quest.stage);
         if (0..SEATS).all(|seat| game.view_of(seat).is_none()) {
@@ -117,6 +121,7 @@ impl State for Delve {
 pub(crate) fn autosave(game: &mut Game) {
     let has_people = game.players.people().next().is_some();
     if let Some(&quest) = game.scene.resources.get::<Quest>().filter(|_| has_people) {
+        game.scene.resources.remove::<SaveFailure>();
         game.save_game(AUTOSAVE, &quest).unwrap_or_else(|error| game.fail(error));
     }
 }
