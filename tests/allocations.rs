@@ -1,12 +1,18 @@
-//! A steady game ticks, culls and records without allocating.
+//! A steady game ticks, culls and records without allocating, and bad packets take no memory.
 
-use std::{alloc::System, num::NonZeroUsize};
+#[path = "suites/online/network.rs"]
+mod network;
+
+use std::{alloc::System, num::NonZeroUsize, sync::Mutex, thread, time::Duration};
 
 use fanlight::{prelude::*, testing::Headless};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// Keeps the tests from running at once.
+static TURN: Mutex<()> = Mutex::new(());
 
 const FRAMES: usize = 1000;
 /// Everything goes round in this many ticks.
@@ -75,6 +81,7 @@ fn populate(game: &mut Game) {
 
 #[test]
 fn a_thousand_steady_frames_on_two_threads_allocate_fewer_than_a_hundred_times() {
+    let _turn = TURN.lock();
     let mut options = Options::default();
     options.threads = NonZeroUsize::new(2);
     let mut test = Headless::new(&options);
@@ -99,4 +106,53 @@ fn a_thousand_steady_frames_on_two_threads_allocate_fewer_than_a_hundred_times()
     let count = change.allocations + change.reallocations - FRAMES;
     println!("{count} allocations");
     assert!(count < 100, "{count} allocations");
+}
+
+#[test]
+fn a_flood_of_bad_packets_takes_no_memory_from_a_host_that_waits_or_plays() {
+    let _turn = TURN.lock();
+    let network = network::Network::default();
+    let open = |machine: usize| {
+        let mut options = Options::default();
+        options.online.host = (machine == 0).then(String::new);
+        options.online.join = (machine == 1).then(|| "0".into());
+        options.online.code = Some("plum".into());
+        Headless::open_online("", &options, network.port(machine), |_| Ok(())).unwrap()
+    };
+    let knock = std::fs::read("fuzz/seeds/packet/knock").unwrap();
+    let rng = &mut Rng::new(1);
+
+    // Returns the growth in memory over 50,000 packets, from as many addresses.
+    let mut flood = |machines: &mut [Headless]| {
+        let region = Region::new(ALLOCATOR);
+        for _ in 0..500 {
+            let mut wires = network.0.borrow_mut();
+            let heard = wires.last.get("0").unwrap_or(&knock).clone();
+            for kind in 0..100 {
+                let mut packet = [&heard, &knock][kind % 2].clone();
+                packet[4 + rng.index(20)] ^= rng.index(2) as u8;
+                packet.resize(if kind == 0 { 40_000 } else { packet.len() }, 0);
+                wires.send(&rng.bits().to_string(), "0", &packet);
+            }
+            wires.last.retain(|address, _| address == "0");
+            drop(wires);
+            machines.iter_mut().for_each(|machine| machine.run(1).unwrap());
+            thread::sleep(Duration::from_millis(1));
+        }
+        let change = region.change();
+        change.bytes_allocated as i64 - change.bytes_deallocated as i64
+    };
+
+    let mut machines = vec![open(0)];
+    machines[0].run(2).unwrap();
+    let waiting = flood(&mut machines);
+
+    machines.push(open(1));
+    while machines.iter().any(|machine| !machine.game().is_online() || machine.game().ticks() < 300) {
+        machines.iter_mut().for_each(|machine| machine.run(1).unwrap());
+        thread::sleep(Duration::from_millis(1));
+    }
+    let playing = flood(&mut machines);
+    // The packets come to 30 MB. The number of open snapshots varies.
+    assert!(waiting < 100_000 && playing < 1_000_000, "{waiting} and {playing} bytes");
 }

@@ -58,6 +58,8 @@ mod language;
 #[cfg(feature = "navigation")]
 mod navigation;
 mod objects;
+#[cfg(feature = "online")]
+pub mod online;
 #[cfg(any(feature = "physics", feature = "physics-3d"))]
 mod physics;
 mod platform;
@@ -73,6 +75,8 @@ pub use fanlight_render::{self as render, Layers, glam};
 #[doc(hidden)]
 pub use include_dir as __include_dir;
 
+#[cfg(feature = "online")]
+pub use self::app::OnlineOptions;
 #[cfg(feature = "audio")]
 pub use self::audio::{Bus, BusSettings, Listener, Sound, SoundError, Speaker, Tone, VoiceId, Wave};
 #[doc(hidden)]

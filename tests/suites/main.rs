@@ -11,6 +11,7 @@ mod endings;
 mod engine;
 mod fanout;
 mod games;
+mod online;
 mod physics;
 mod programs;
 mod saves;

@@ -44,7 +44,7 @@ pub(crate) struct Driver<S: SpaceRuntime> {
     pub(crate) stats: Stats,
     /// The size of each window or offscreen target, in pixels. There is at least one.
     pub(crate) windows: Vec<UVec2>,
-    workers: Workers,
+    pub(super) workers: Workers,
     fan_out: FanOut<S>,
     audit: Option<Audit<S>>,
     rollback_check: Option<RollbackCheck<S>>,
@@ -57,6 +57,11 @@ pub(crate) struct Driver<S: SpaceRuntime> {
     pointer: Option<(usize, Vec2)>,
     /// The number of ticks after which the run stops, from `--ticks`.
     pub(super) last_tick: Option<u64>,
+    /// What a game that can go online keeps until its match starts.
+    #[cfg(feature = "online")]
+    pub(super) prelude: Option<Box<super::online::Prelude<S>>>,
+    #[cfg(feature = "online")]
+    pub(super) online_match: Option<Box<crate::online::Match<S>>>,
 }
 
 impl<S: SpaceRuntime> Driver<S> {
@@ -92,6 +97,10 @@ impl<S: SpaceRuntime> Driver<S> {
             diagnostics: None,
             pointer: None,
             last_tick: options.ticks,
+            #[cfg(feature = "online")]
+            prelude: None,
+            #[cfg(feature = "online")]
+            online_match: None,
         }
     }
 
@@ -112,16 +121,27 @@ impl<S: SpaceRuntime> Driver<S> {
 
     /// Whether the game has quit, or its replay has ended.
     pub(crate) fn has_ended(&self) -> bool {
+        #[cfg(feature = "online")]
+        if let Some(online_match) = &self.online_match {
+            return online_match.has_ended();
+        }
         self.game.is_quitting() || self.input_source.has_ended()
     }
 
     /// Whether the game has quit, its replay has ended, or it has run all the ticks that it was given.
     pub(crate) fn is_done(&self) -> bool {
+        // A match counts its own ticks, and ends only once they are final.
+        #[cfg(feature = "online")]
+        if self.online_match.is_some() || self.awaits_match() {
+            return self.has_ended();
+        }
         self.has_ended() || self.last_tick.is_some_and(|last| self.stats.ticks >= last)
     }
 
     /// Ends every state, which is where a game saves.
     pub(crate) fn shut_down(&mut self) -> Result<(), Error> {
+        #[cfg(feature = "online")]
+        self.leave_match();
         #[cfg(feature = "saves")]
         self.end_saves(|_| None);
         self.game.shut_down();
@@ -136,7 +156,10 @@ impl<S: SpaceRuntime> Driver<S> {
                 let open = || {
                     Diagnostics::new(
                         &self.stats,
-                        Inspector::new(self.input_source.is_repeatable(), self.pointer),
+                        Inspector::new(
+                            self.input_source.is_repeatable() || self.game.is_online(),
+                            self.pointer,
+                        ),
                     )
                 };
                 self.diagnostics = self.diagnostics.is_none().then(open);
@@ -161,6 +184,10 @@ impl<S: SpaceRuntime> Driver<S> {
     /// Runs the ticks that are due in the time of one. That is one tick, unless the inspector has paused the game or the
     /// keys of a replay say otherwise.
     pub(crate) fn tick(&mut self) -> Result<(), Error> {
+        #[cfg(feature = "online")]
+        if self.tick_online()? {
+            return Ok(());
+        }
         if !self.diagnostics.as_mut().is_none_or(|diagnostics| diagnostics.inspector.allows_tick()) {
             return Ok(());
         }
@@ -219,9 +246,7 @@ impl<S: SpaceRuntime> Driver<S> {
         }
 
         stats.ticks += 1;
-        stats.movers = game.scenes().map(|scene| scene.moving()).sum();
-        stats.times.update += times.update;
-        stats.times.settle += times.settle;
+        stats.count_tick(times, game);
 
         // A tick cannot stop halfway, so an error in its recording or replay is reported only now.
         input_result?;
@@ -236,7 +261,10 @@ impl<S: SpaceRuntime> Driver<S> {
         }
         self.game.run_steps_between_ticks();
         self.game.check()?;
+        self.run_audit()
+    }
 
+    pub(super) fn run_audit(&mut self) -> Result<(), Error> {
         for window in 0..self.windows.len() {
             let target = self.target(window);
             if let Some(audit) = &mut self.audit {
@@ -263,7 +291,7 @@ impl<S: SpaceRuntime> Driver<S> {
     }
 
     /// Applies what has changed since the last tick, including the window's size.
-    fn catch_up(&mut self) {
+    pub(super) fn catch_up(&mut self) {
         self.game.window_size = self.windows[0];
         self.game.catch_up();
     }
@@ -282,7 +310,12 @@ impl<S: SpaceRuntime> Driver<S> {
         let is_paused =
             self.diagnostics.as_ref().is_some_and(|diagnostics| diagnostics.inspector.is_paused())
                 || self.playback.as_ref().is_some_and(|playback| playback.is_paused);
+        #[cfg(feature = "online")]
+        let is_paused =
+            self.online_match.as_ref().map_or(is_paused, |online_match| online_match.is_stalled());
         let fraction = if is_paused { 1.0 } else { fraction };
+        #[cfg(feature = "online")]
+        self.online_match.iter().for_each(|online_match| online_match.show_own_bindings(&mut self.game));
 
         let target = self.target(window);
         let mut view_frames = self.game.view_frames(target, fraction);

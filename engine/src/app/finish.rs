@@ -26,6 +26,8 @@ pub(super) fn finish<S: SpaceRuntime>(
         return driver.shut_down();
     }
 
+    #[cfg(feature = "online")]
+    driver.leave_match();
     driver.stats.checksum = options.stats.is_some().then(|| driver.game.checksum());
     let last_frame = wants_last_frame(options).then(|| driver.screenshot(&mut offscreen));
     #[cfg(feature = "saves")]

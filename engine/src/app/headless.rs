@@ -65,6 +65,32 @@ impl<S: Playable> HeadlessIn<S> {
         S::open_headless(title, options)
     }
 
+    /// Does what [`open`](Self::open) does, for a game that can go online, and runs its `setup`. The options `online` and
+    /// `ticks` are used too.
+    ///
+    /// Each tick that [`run`](Self::run) is asked for then exchanges packets, and in a match is run only if the other
+    /// machines are near enough. So a test can run several machines by turns. A match keeps some real time, to measure its
+    /// round trips and to agree on its ticks.
+    ///
+    /// # Errors
+    /// As `open`, or if `setup` fails.
+    #[cfg(feature = "online")]
+    pub fn open_online(
+        title: &str,
+        options: &Options,
+        transport: impl crate::online::Transport,
+        setup: impl FnMut(&mut GameIn<S>) -> crate::base::error::GameResult + 'static,
+    ) -> Result<Self, Error> {
+        let mut test = Self::open(title, options)?;
+        test.stepper.allow_online(options, super::online::OnlineParts::new(transport, setup))?;
+        Ok(test)
+    }
+
+    /// Whether the game has quit, or its replay or its online match has ended.
+    pub fn has_ended(&self) -> bool {
+        self.stepper.has_ended()
+    }
+
     pub(super) fn with_stepper(stepper: Box<dyn Stepper<S>>) -> Self {
         Self { stepper, window: 0, fraction: 1.0 }
     }

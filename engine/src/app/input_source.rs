@@ -9,7 +9,7 @@ use crate::{
     base::{error::Error, recent_effects::RecentEffects},
     game::GameIn,
     input::{
-        devices::{Control, Devices, InputEvent, KeyNames, Rumble},
+        devices::{Control, Devices, InputEvent, KeyNames, PadId, Rumble},
         players::{BindingsFile, Seating},
         replay::{ReplayHeader, ReplayReader, ReplayWriter, TickInput},
     },
@@ -20,13 +20,13 @@ use crate::{
 /// The source of a game's input: real devices, or a replay.
 #[derive(Default)]
 pub(crate) struct InputSource {
-    devices: Devices,
+    pub(super) devices: Devices,
     seating: Seating,
     pub(super) replay: Option<ReplayReader>,
     /// The path and the header of the recording that is to start with the game.
-    planned_recording: Option<(PathBuf, ReplayHeader)>,
+    pub(super) planned_recording: Option<(PathBuf, ReplayHeader)>,
     recording: Option<ReplayWriter>,
-    bindings: Option<BindingsFile>,
+    pub(super) bindings: Option<BindingsFile>,
     /// The input that has arrived in the current tick.
     changes: TickInput,
     /// Rumbles that wait to be sent to the gamepads, or to be taken by a test.
@@ -60,6 +60,9 @@ impl InputSource {
             input_source.replay = Some(reader);
             game.origins.values = header.values;
             game.players.overrides = header.bindings.into();
+            if let Some(online) = header.online {
+                game.players.go_online(online.machines.max(1), online.local);
+            }
             return Ok((input_source, game));
         }
 
@@ -119,7 +122,12 @@ impl InputSource {
         self.changes = match &mut self.replay {
             None => self.read_devices(game, windows),
             Some(replay) => {
-                let changes = replay.take()?;
+                let mut changes = replay.take()?;
+                if game.is_online() {
+                    replay.renumber_actions(&mut changes.machines, &game.players);
+                    game.players.read_machines(&changes.machines, game.seats_open());
+                    changes.loaded = usize::MAX;
+                }
                 changes.seats.iter().for_each(|&event| game.players.apply(event));
                 replay.set_actions(&changes.actions, &mut game.players)?;
                 changes
@@ -158,7 +166,8 @@ impl InputSource {
     /// Records the bots' actions along with the rest of the tick's input. In a replay, replaces them with the recorded
     /// actions.
     pub(crate) fn after_input<S: Space>(&mut self, game: &mut GameIn<S>) -> Result<(), Error> {
-        if let Some(replay) = &self.replay {
+        // The bots of an online match decide again, as they have on every machine.
+        if let Some(replay) = self.replay.as_ref().filter(|_| !game.is_online()) {
             return replay.set_actions(&self.changes.bots, &mut game.players);
         }
 
@@ -172,16 +181,21 @@ impl InputSource {
 
     /// Collects the tick's rumbles, and saves the bindings if they have changed.
     pub(crate) fn end_tick<S: Space>(&mut self, game: &mut GameIn<S>) {
-        let rumble = |(seat, strength, seconds)| {
-            Some(Rumble { pad: self.seating.pad(&game.players, seat)?, strength, seconds })
-        };
-        // A tick that is run again does not rumble twice.
-        self.recent_rumbles.begin(game.ticks(), game.tick_rate());
-        let new = game.rumbles.drain(..).filter(|&it| self.recent_rumbles.add(it, PartialEq::eq).is_none());
-        self.rumbles.extend(new.filter_map(rumble));
-        while self.recent_rumbles.take_undone().is_some() {}
-
+        let new = self.take_new_rumbles(game);
+        self.rumbles.extend(rumbles_for(new, |seat| self.seating.pad(&game.players, seat)));
         self.save_bindings(game);
+    }
+
+    /// Takes the seat, the strength and the seconds of the tick's rumbles. A tick that is run again does not rumble twice.
+    pub(super) fn take_new_rumbles<S: Space>(&mut self, game: &mut GameIn<S>) -> Vec<(usize, f32, f32)> {
+        self.recent_rumbles.begin(game.ticks(), game.tick_rate());
+        let new = game
+            .rumbles
+            .drain(..)
+            .filter(|&it| self.recent_rumbles.add(it, PartialEq::eq).is_none())
+            .collect();
+        while self.recent_rumbles.take_undone().is_some() {}
+        new
     }
 
     pub(crate) fn save_bindings<S: Space>(&mut self, game: &GameIn<S>) {
@@ -234,7 +248,7 @@ impl InputSource {
             .extend(activity.unplugged.into_iter().filter_map(|pad| seating.unplug(&mut game.players, pad)));
         game.keyboard.composition.clone_from(&devices.composition);
 
-        let is_typing = game.menu_users(None).is_typing;
+        let is_typing = game.is_typing_here();
         for (source @ (pad, control), down) in activity.edges {
             // The keys that type a name are also the controls of everyone at the keyboard.
             let is_typed = is_typing && matches!(control, Control::Key(_));
@@ -264,4 +278,14 @@ impl InputSource {
         changes.actions = game.players.changes(false);
         changes
     }
+}
+
+/// Returns the rumbles of those seats that `pad_of` finds a gamepad for.
+pub(super) fn rumbles_for(
+    requests: Vec<(usize, f32, f32)>,
+    pad_of: impl Fn(usize) -> Option<PadId>,
+) -> impl Iterator<Item = Rumble> {
+    requests
+        .into_iter()
+        .filter_map(move |(seat, strength, seconds)| Some(Rumble { pad: pad_of(seat)?, strength, seconds }))
 }

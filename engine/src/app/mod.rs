@@ -14,6 +14,10 @@ mod headless;
 mod input_source;
 mod input_state;
 mod offscreen_renderer;
+#[cfg(feature = "online")]
+mod online;
+#[cfg(feature = "online")]
+mod online_options;
 mod options;
 mod outputs;
 mod playable;
@@ -28,6 +32,8 @@ mod tick_pacer;
 mod window;
 mod window_set;
 
+#[cfg(feature = "online")]
+pub use self::online_options::OnlineOptions;
 pub use self::{
     headless::{Headless, HeadlessIn},
     options::{Options, Windows},

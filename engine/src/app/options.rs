@@ -91,6 +91,7 @@ pub struct Options {
     /// Start from a saved game
     #[cfg(feature = "saves")]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "replay"])]
+    #[cfg_attr(feature = "online", arg(conflicts_with_all = ["host", "join"]))]
     pub load_game: Option<PathBuf>,
     /// Write counts and timings as JSON at exit
     #[arg(long, value_name = "FILE")]
@@ -107,6 +108,10 @@ pub struct Options {
     /// for a game of its title, and a test keeps no saved games.
     #[arg(skip)]
     pub data_folder: Option<PathBuf>,
+    /// The flags of online play.
+    #[cfg(feature = "online")]
+    #[command(flatten)]
+    pub online: super::OnlineOptions,
 }
 
 /// How many windows a game has.
@@ -165,6 +170,8 @@ impl Default for Options {
             data_folder: None,
             gpu: GpuOptions::default(),
             config_folder: None,
+            #[cfg(feature = "online")]
+            online: Default::default(),
         }
     }
 }

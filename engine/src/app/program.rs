@@ -1,11 +1,14 @@
 //! A game as a program: its setup and its run.
 
 use std::{
+    fmt,
     marker::PhantomData,
     panic::{self, AssertUnwindSafe},
     process::ExitCode,
 };
 
+#[cfg(feature = "online")]
+use super::online::OnlineParts;
 use super::{
     driver::Driver,
     event_loop,
@@ -17,6 +20,8 @@ use super::{
     playable::Playable,
     reporting::Reporter,
 };
+#[cfg(feature = "online")]
+use crate::online::Transport;
 use crate::{
     base::error::{Error, GameResult},
     game::GameIn,
@@ -42,11 +47,21 @@ pub(super) type Setup<'a, S> = Box<dyn FnOnce(&mut GameIn<S>) -> GameResult + 'a
 pub type App = AppIn<Space2d>;
 
 /// A game as a program. See [`App`].
-#[derive(Debug)]
 pub struct AppIn<S: Playable> {
     space: PhantomData<S>,
     title: String,
     options: Options,
+    #[cfg(feature = "online")]
+    online: Option<OnlineParts<S>>,
+}
+
+impl<S: Playable> fmt::Debug for AppIn<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App")
+            .field("title", &self.title)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<S: Playable> AppIn<S> {
@@ -60,7 +75,13 @@ impl<S: Playable> AppIn<S> {
         #[cfg(target_family = "wasm")]
         files::open_storage(&title);
 
-        Self { space: PhantomData, title, options: Options::default() }
+        Self {
+            space: PhantomData,
+            title,
+            options: Options::default(),
+            #[cfg(feature = "online")]
+            online: None,
+        }
     }
 
     /// Returns the app with these options, such as those of [`Options::from_args`].
@@ -97,6 +118,32 @@ impl<S: Playable> AppIn<S> {
                 panic::resume_unwind(payload)
             }
         }
+    }
+
+    /// Does what [`run`](Self::run) does, for a game that can be played online over `transport`.
+    ///
+    /// The flags `--host` and `--join` start a match, and so does an [`OnlineScreen`](crate::online::OnlineScreen). Each
+    /// machine then runs `setup` again, with the host's seed and [recorded](GameIn::recorded) values. All of the game's state
+    /// must be [captured](GameIn::capture).
+    ///
+    /// ```no_run
+    /// use fanlight::{online::Udp, prelude::*};
+    ///
+    /// fn main() -> ExitCode {
+    ///     App::new("Empty").with_options(Options::from_args()).run_online(Udp::default(), |game| {
+    ///         game.views.push(View::default());
+    ///         Ok(())
+    ///     })
+    /// }
+    /// ```
+    #[cfg(feature = "online")]
+    pub fn run_online(
+        mut self,
+        transport: impl Transport,
+        setup: impl FnMut(&mut GameIn<S>) -> GameResult + 'static,
+    ) -> ExitCode {
+        let setup = self.online.insert(OnlineParts::new(transport, setup)).setup.clone();
+        self.run(move |game| setup.borrow_mut()(game))
     }
 
     /// Sets the game up and runs it, but unlike [`run`](Self::run) returns any error and installs no logger. While
@@ -141,6 +188,8 @@ impl<S: Playable> AppIn<S> {
         let is_repeatable = options.headless || options.record.is_some() || options.replay.is_some();
         driver.game.assets.set_hot_reload(cfg!(debug_assertions) && !is_repeatable);
 
+        #[cfg(feature = "online")]
+        driver.allow_online(&options, self.online)?;
         setup(&mut driver.game).map_err(Error::Game)?;
         driver.game.catch_up();
         driver.game.check()?;
@@ -179,6 +228,8 @@ fn run_headless<S: Playable>(
     while !driver.is_done() && !termination.is_requested() {
         driver.tick()?;
         driver.take_save_picture(|driver| driver.screenshot(&mut offscreen).ok());
+        #[cfg(feature = "online")]
+        driver.yield_to_network();
     }
 
     finish(options, driver, offscreen, termination)

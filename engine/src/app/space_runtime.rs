@@ -49,6 +49,8 @@ pub(super) fn install<S: SpaceRuntime>(game: &mut GameIn<S>) {
     game.capture::<Instance>();
     game.capture::<Rng>();
     crate::ui::capture_screens(game);
+    #[cfg(feature = "online")]
+    game.capture::<crate::online::OnlineScreen>();
 
     #[cfg(feature = "audio")]
     {

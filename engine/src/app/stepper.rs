@@ -23,6 +23,7 @@ pub(super) trait Stepper<S: SpaceRuntime> {
     fn game(&self) -> &GameIn<S>;
     fn game_mut(&mut self) -> &mut GameIn<S>;
     fn stats(&self) -> &Stats;
+    fn has_ended(&self) -> bool;
     fn window_sizes_mut(&mut self) -> &mut [UVec2];
     fn input(&mut self, event: InputEvent);
     fn take_rumbles(&mut self) -> Vec<Rumble>;
@@ -30,6 +31,8 @@ pub(super) trait Stepper<S: SpaceRuntime> {
     fn listen(&mut self, ticks: u64) -> Result<Vec<[f32; 2]>, Error>;
     fn run(&mut self, ticks: u64) -> Result<(), Error>;
     fn finish(&mut self) -> Result<(), Error>;
+    #[cfg(feature = "online")]
+    fn allow_online(&mut self, options: &Options, parts: super::online::OnlineParts<S>) -> Result<(), Error>;
     fn draw(&mut self, window: usize, fraction: f32) -> Result<Vec<&Recording<S::List>>, Error>;
     fn text(&mut self, window: usize, fraction: f32) -> Result<String, Error>;
     fn paint(&mut self, window: usize, fraction: f32) -> Result<(), Error>;
@@ -87,6 +90,10 @@ impl<S: SpaceRuntime> Stepper<S> for OffscreenStepper<S> {
         &self.driver.stats
     }
 
+    fn has_ended(&self) -> bool {
+        self.driver.has_ended()
+    }
+
     fn window_sizes_mut(&mut self) -> &mut [UVec2] {
         &mut self.driver.windows
     }
@@ -125,6 +132,13 @@ impl<S: SpaceRuntime> Stepper<S> for OffscreenStepper<S> {
 
     fn finish(&mut self) -> Result<(), Error> {
         self.driver.shut_down()
+    }
+
+    #[cfg(feature = "online")]
+    fn allow_online(&mut self, options: &Options, parts: super::online::OnlineParts<S>) -> Result<(), Error> {
+        let setup = parts.setup.clone();
+        self.driver.allow_online(options, Some(parts))?;
+        setup.borrow_mut()(&mut self.driver.game).map_err(Error::Game)
     }
 
     fn draw(&mut self, window: usize, fraction: f32) -> Result<Vec<&Recording<S::List>>, Error> {

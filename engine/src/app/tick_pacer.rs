@@ -45,7 +45,11 @@ impl TickPacer {
         }
 
         let now = Instant::now();
-        self.clock.advance(now - mem::replace(&mut self.clock_read, now));
+        let elapsed = now - mem::replace(&mut self.clock_read, now);
+        #[cfg(feature = "online")]
+        let elapsed =
+            driver.online_match.as_ref().map_or(elapsed, |online_match| elapsed.mul_f32(online_match.pace()));
+        self.clock.advance(elapsed);
 
         let ticks_before = driver.stats.ticks;
         while !driver.is_done() && self.clock.take_tick(driver.game.tick_rate()) {

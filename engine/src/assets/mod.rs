@@ -8,6 +8,8 @@ mod error;
 mod file;
 mod handle;
 mod library;
+#[cfg(feature = "online")]
+mod listing;
 mod name;
 mod relative;
 #[cfg(feature = "saves")]

@@ -41,10 +41,10 @@ macro_rules! embed {
 /// game.assets.mount(AssetSource::beside_program());
 /// ```
 #[derive(Clone, Debug)]
-pub struct AssetSource(SourceKind);
+pub struct AssetSource(pub(super) SourceKind);
 
 #[derive(Clone, Debug)]
-enum SourceKind {
+pub(super) enum SourceKind {
     Folder(PathBuf),
     Embedded(&'static Dir<'static>),
 }

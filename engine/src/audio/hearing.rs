@@ -12,7 +12,6 @@ use crate::{
     game::GameIn,
     scene::SceneIn,
     spatial::space::{Space, Vector},
-    views::view::Place,
 };
 
 /// The largest pan, so that a sound far to one side still keeps a little in the other ear.
@@ -51,9 +50,7 @@ pub(super) fn audible_scenes<'a, S: Space>(game: &'a GameIn<S>) -> Vec<AudibleSc
 fn ears<S: Space>(game: &GameIn<S>, scene: &SceneIn<S>) -> Vec<Ear> {
     let shows_it = |name: &str| game.scene_named(name).is_some_and(|shown| ptr::eq(shown, scene));
     let mut ears = Vec::new();
-    for view in
-        game.views.iter().filter(|view| view.listens && view.place == Place::Pane && shows_it(&view.scene))
-    {
+    for view in game.views.iter().filter(|view| view.listens && view.takes_pane() && shows_it(&view.scene)) {
         let mut followed =
             view.follow.iter().filter_map(|&node| Some(scene.node(node)?.world_position())).peekable();
         let [center, right] = S::ear_of_camera(&view.camera);

@@ -95,6 +95,13 @@ impl Mixer {
         self.output.get_or_insert_with(Output::offline);
     }
 
+    /// Stops the sounds of `other`, and takes its output.
+    #[cfg(feature = "online")]
+    pub(crate) fn take_output(&mut self, other: &mut Self) {
+        other.playing.clear();
+        self.output = other.output.take();
+    }
+
     /// Returns the number of sounds that are playing, with a voice or without.
     pub(crate) fn sounds(&self) -> usize {
         self.playing.len()
@@ -152,7 +159,7 @@ impl Mixer {
 
     /// Carries out the requests of the last tick. If the tick has been run before, a sound that it started then is not
     /// started again, and one that it no longer starts is stopped.
-    fn take_requests<S: Space>(&mut self, game: &mut GameIn<S>) {
+    pub(crate) fn take_requests<S: Space>(&mut self, game: &mut GameIn<S>) {
         soundtrack::receive(game);
         let ticks = game.ticks();
         let has_jumped = self.recent.begin(ticks, game.tick_rate());

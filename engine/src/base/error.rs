@@ -92,6 +92,21 @@ pub enum Error {
         /// A description of the first part of the game that differed, with its type and its node.
         part: String,
     },
+    /// An online match could not be hosted, joined or started.
+    #[error("cannot play online: {0}")]
+    Online(String),
+    /// The machines of an online match have come to different states.
+    #[error(
+        "the match has ended, since the machines' games differed by tick {tick}. {}",
+        replay.as_ref().map_or("There is no replay".into(), |path| format!("This machine's replay is {}", path.display()))
+    )]
+    #[non_exhaustive]
+    Desync {
+        /// The number of ticks after which two checksums first differed.
+        tick: u64,
+        /// The file that has the match as this machine played it, if one could be written.
+        replay: Option<PathBuf>,
+    },
     /// The game's setup or a state's `enter` failed, or the game called `fail`.
     #[error("{0}")]
     Game(Box<dyn std::error::Error + Send + Sync>),

@@ -100,6 +100,14 @@ impl<S: Inspectable> Diagnostics<S> {
                 begin_hud(last, PixelRect::from_size(window), ViewInfo::new(window, Default::default()));
             list.screen_space();
             draw_times(&self.history, list, vec2(window.x as f32 / 2.0, 8.0));
+            #[cfg(feature = "online")]
+            if let Some(crate::online::OnlineStats { round_trip, input_delay, rollbacks, .. }) = stats.online
+            {
+                let milliseconds = round_trip.as_millis();
+                let text =
+                    format!("round trip {milliseconds} ms  delay {input_delay} ticks  rollbacks {rollbacks}");
+                draw_label(list, &text, window.as_vec2() * vec2(0.5, 1.0) - Vec2::Y * 8.0, vec2(0.5, 1.0));
+            }
             if target.window == 0 {
                 self.inspector.paint(game, list, window);
             }

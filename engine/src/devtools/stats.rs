@@ -4,6 +4,11 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
+use crate::{
+    game::{GameIn, TickTimes},
+    spatial::space::Space,
+};
+
 /// Counts and timings of a run so far.
 ///
 /// ```
@@ -47,6 +52,9 @@ pub struct Stats {
     pub adapter: String,
     /// The number of sounds that are playing, or waiting until they can be heard.
     pub sounds: usize,
+    /// The counts of the online match, if the game is one.
+    #[cfg(feature = "online")]
+    pub online: Option<crate::online::OnlineStats>,
 }
 
 /// Time spent in each phase of ticks and frames.
@@ -96,6 +104,13 @@ impl Stats {
     /// The version of the file that `--stats` writes.
     pub(crate) const VERSION: u32 = 1;
 
+    /// Counts the times of a tick that `game` has just run.
+    pub(crate) fn count_tick<S: Space>(&mut self, times: TickTimes, game: &GameIn<S>) {
+        self.movers = game.scenes().map(|scene| scene.moving()).sum();
+        self.times.update += times.update;
+        self.times.settle += times.settle;
+    }
+
     /// Returns the contents of the file that `--stats` writes.
     pub(crate) fn to_json(&self) -> String {
         let milliseconds =
@@ -109,7 +124,8 @@ impl Stats {
             })
         };
 
-        let stats = json!({
+        #[cfg_attr(not(feature = "online"), expect(unused_mut))]
+        let mut stats = json!({
             "version": Self::VERSION,
             "ticks": self.ticks,
             "checksum": self.checksum.map(|checksum| format!("{checksum:016x}")),
@@ -126,6 +142,14 @@ impl Stats {
             "sounds": self.sounds,
             "views": self.views.iter().map(view).collect::<Value>(),
         });
+        #[cfg(feature = "online")]
+        if let Some(online) = self.online {
+            stats["rollbacks"] = online.rollbacks.into();
+            stats["rerun_ticks"] = online.rerun_ticks.into();
+            stats["round_trip_ms"] = (online.round_trip.as_micros() as f64 / 1e3).into();
+            stats["input_delay"] = online.input_delay.into();
+            stats["sent_bytes"] = online.sent_bytes.into();
+        }
         format!("{stats:#}\n")
     }
 }

@@ -148,6 +148,13 @@ impl<S: Space> GameIn<S> {
         self.languages.preferred = tags.iter().filter_map(|tag| tag.parse().ok()).collect();
     }
 
+    #[cfg(feature = "online")]
+    /// Has a match use the language with this `tag`, or on a guest the host's. Menus and names depend on the language.
+    pub(crate) fn prefer_present_language(&mut self, tag: &str) {
+        let tags = self.recorded(RECORDED_AS, vec![tag.to_owned()]).unwrap_or_default();
+        self.languages.preferred = tags.iter().filter_map(|tag| tag.parse().ok()).collect();
+    }
+
     /// Returns the loaded language that best suits `tag`, or an error that lists the languages.
     pub(crate) fn find_language(&self, tag: &str) -> GameResult<LanguageIdentifier> {
         let found = self.languages.matching(&[parse_tag(tag)?]).first().map(|language| language.id.clone());

@@ -9,6 +9,7 @@ mod d3;
 mod fingerprint;
 mod joins;
 mod languages;
+mod machines;
 mod open_menus;
 mod origins;
 #[cfg(feature = "saves")]
@@ -36,10 +37,12 @@ use fanlight_render::{Effect, glam::UVec2, raw::RawFrame};
 
 #[cfg(feature = "3d")]
 pub use self::d3::{Game3d, Pick3d};
+#[cfg(feature = "online")]
+pub(crate) use self::machines::CAN_GO_ONLINE;
 pub(crate) use self::state_data::{Step, step};
 #[cfg(feature = "audio")]
 pub(crate) use self::travel::RecentMoves;
-pub(crate) use self::{fingerprint::Fingerprint, open_menus::OpenMenu};
+pub(crate) use self::{fingerprint::Fingerprint, open_menus::OpenMenu, tick::TickTimes};
 #[cfg(feature = "saves")]
 pub(crate) use self::{joins::seat_handler, saved::SavedState};
 use self::{
@@ -118,7 +121,7 @@ pub struct GameIn<S: Space> {
     /// The state that sound keeps for the whole game.
     pub(crate) services: Services,
     /// The engine's state that belongs to the user or to a device, which a restore leaves alone.
-    #[cfg(any(feature = "audio", feature = "saves"))]
+    #[cfg(any(feature = "audio", feature = "online", feature = "saves"))]
     pub(crate) lasting: Resources,
     pub(crate) captures: Captures,
     /// Brings the services up to date with what the scenes have asked of them, for a snapshot.
@@ -166,6 +169,8 @@ pub struct GameIn<S: Space> {
     next_fade: Option<Fade>,
     /// The view that paints the fade.
     fade_view: Option<ViewIn<S>>,
+    /// A view that is shown over everything on this machine, and is no part of the game's state.
+    pub(crate) notice: Option<ViewIn<S>>,
     seed: u64,
     /// How many scenes have been created. Each gets its own stream of random numbers.
     scenes_made: u64,
@@ -191,7 +196,7 @@ impl<S: Space> GameIn<S> {
 
         let mut game = Self {
             services: Services::default(),
-            #[cfg(any(feature = "audio", feature = "saves"))]
+            #[cfg(any(feature = "audio", feature = "online", feature = "saves"))]
             lasting: Resources::default(),
             captures: Captures::default(),
             update_services: |_| {},
@@ -230,6 +235,7 @@ impl<S: Space> GameIn<S> {
             fade: None,
             next_fade: None,
             fade_view: None,
+            notice: None,
             seed,
             scenes_made: 0,
             tick_rate: 60,
@@ -350,7 +356,7 @@ impl<S: Space> GameIn<S> {
         self.top.time_scale = scale;
     }
 
-    /// Ends the game after this tick.
+    /// Ends the game after this tick. Online, that ends it on every machine, unlike [`quit_for`](Self::quit_for).
     pub fn quit(&mut self) {
         self.quitting = true;
     }
@@ -363,9 +369,12 @@ impl<S: Space> GameIn<S> {
         self.quit();
     }
 
-    /// Takes the error that was given to [`fail`](Self::fail), if there is one, and returns it.
+    /// Takes the error that was given to [`fail`](Self::fail), if there is one, and returns it. In an online match, the
+    /// error may yet be undone, and so waits until the match has ended.
     pub(crate) fn check(&mut self) -> Result<(), Error> {
-        self.failure.take().map_or(Ok(()), |failure| Err(Error::Game(failure)))
+        self.failure
+            .take_if(|_| self.origins.journal.is_none())
+            .map_or(Ok(()), |failure| Err(Error::Game(failure)))
     }
 
     /// Whether [`quit`](Self::quit) has been called.

@@ -9,7 +9,10 @@ use fanlight_render::{
 
 use super::GameIn;
 use crate::{
-    input::{devices::Pointer, players::MenuUsers},
+    input::{
+        devices::Pointer,
+        players::{MenuUsers, Players},
+    },
     platform::target::RenderTarget,
     spatial::space::Space,
     views::view::ViewId,
@@ -30,8 +33,10 @@ pub(crate) struct OpenMenu {
     pub(crate) seats: u16,
     /// A bit for each seat that is editing a text field.
     pub(crate) editing: u16,
+    /// A bit for each seat that is doing so with the keyboard.
+    pub(crate) typing: u16,
     pub(crate) is_hit: HitTest,
-    /// The place of the text field that the keyboard is typing into, if there is one.
+    /// The place of the text field that this machine's keyboard is typing into, if there is one.
     pub(crate) typed_field: Option<Locator>,
 }
 
@@ -43,7 +48,7 @@ impl<S: Space> GameIn<S> {
             let Some(view) = self.views.iter().position(|view| view.id == menu.view) else { continue };
             users.seats |= menu.seats;
             users.editing |= menu.editing;
-            users.is_typing |= menu.typed_field.is_some();
+            users.typing |= menu.typing;
 
             if let Some(Pointer { pixel, target, .. }) = pointer {
                 let pane = self.panes_in(target)[view];
@@ -54,6 +59,12 @@ impl<S: Space> GameIn<S> {
         }
 
         users
+    }
+
+    /// Whether this machine's keyboard is typing into a text field, so that its keys do nothing else.
+    pub(crate) fn is_typing_here(&self) -> bool {
+        let typing = self.menu_users(None).typing;
+        (0..Players::SEATS).any(|seat| typing & 1 << seat != 0 && !self.is_remote(seat))
     }
 
     /// Whether the mouse can operate a menu: one that its player is using, or any menu if no player has the mouse.

@@ -6,7 +6,9 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::GameIn;
 use crate::{
-    base::error::GameResult, input::replay::recorded::RecordedValues, platform::settings::SettingsFile,
+    base::error::GameResult,
+    input::replay::recorded::RecordedValues,
+    platform::{journal::Journal, settings::SettingsFile},
     spatial::space::Space,
 };
 
@@ -23,6 +25,11 @@ pub(crate) struct Origins {
     pub(crate) is_repeatable: bool,
     /// Whether the driver takes a picture for each saved game.
     pub(crate) takes_pictures: bool,
+    /// The effects that wait for their ticks to be final, while an online match is on.
+    pub(crate) journal: Option<Journal>,
+    /// Whether an online match has run this tick before.
+    #[cfg_attr(not(feature = "audio"), allow(dead_code))]
+    pub(crate) is_rerun: bool,
     /// The values that have been passed through [`GameIn::recorded`], or that a replay holds.
     pub(crate) values: RecordedValues,
     /// Whether a replay of version 1 is playing. Its input fits only the font and the pause menu that it was made with.
@@ -53,11 +60,13 @@ impl<S: Space> GameIn<S> {
     /// Returns the settings file `NAME.ron` in the user's config folder for this game. `version` is the current version
     /// of the file's format.
     ///
-    /// In a replay, or in a test with no config folder, the file holds nothing and saving it does nothing.
+    /// In a replay, or in a test with no config folder, the file holds nothing and saving it does nothing. In an online
+    /// match, a tick's save reaches the disk once the tick can no longer be undone.
     pub fn settings_file(&self, name: &str, version: u32) -> SettingsFile {
         SettingsFile::at(
             self.origins.config_folder.as_ref().map(|folder| folder.join(format!("{name}.ron"))),
             version,
+            self.origins.journal.clone(),
         )
     }
 }

@@ -62,7 +62,7 @@ impl<S: Space> GameIn<S> {
     }
 }
 
-#[cfg(feature = "saves")]
+#[cfg(any(feature = "online", feature = "saves"))]
 impl<S: Space> SceneIn<S> {
     /// Replaces the players in the scene's copy of the input.
     pub(super) fn set_players(&mut self, players: &Players) {

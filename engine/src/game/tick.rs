@@ -118,6 +118,7 @@ impl<S: Space> GameIn<S> {
         self.is_between_ticks = was_between_ticks;
 
         self.for_views(ViewIn::catch_up);
+        self.hide_remote_views();
         self.top.split.catch_up(&self.views, &self.layout, self.window_size);
         self.share_views();
         if self.layout.glide > 0.0 {

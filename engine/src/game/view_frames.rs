@@ -43,7 +43,8 @@ impl<S: Space> GameIn<S> {
         self.top_view_set().panes(target)
     }
 
-    /// Returns every view that shows, in paint order: the views of the states that can be seen, and then any fade.
+    /// Returns every view that shows, in paint order: the views of the states that can be seen, and then any fade and
+    /// any notice.
     pub(crate) fn view_frames(&self, target: RenderTarget, fraction: f32) -> PerView<ViewFrame<'_, S>> {
         // The topmost opaque state is the lowest that can be seen.
         let is_see_through =
@@ -56,7 +57,8 @@ impl<S: Space> GameIn<S> {
             (self.view_set(&entry.views, &entry.layout, &entry.data, depth), &entry.scene, &entry.data)
         });
         let fade = ViewSet { views: self.fade_view.as_slice(), ..self.top_view_set() };
-        let top = [self.top_view_set(), fade].map(|set| (set, &self.scene, &self.top));
+        let notice = ViewSet { views: self.notice.as_slice(), ..self.top_view_set() };
+        let top = [self.top_view_set(), fade, notice].map(|set| (set, &self.scene, &self.top));
 
         // Views are numbered across all the states, from the bottom up.
         let mut all = PerView::new();
@@ -72,8 +74,7 @@ impl<S: Space> GameIn<S> {
         }
 
         if self.window.quality != Quality::High {
-            let panes =
-                all.iter().filter(|it| it.view.place == Place::Pane && it.layers != Layers::NONE).count();
+            let panes = all.iter().filter(|it| it.view.takes_pane() && it.layers != Layers::NONE).count();
             let savings = self.window.quality.savings(panes);
             all.iter_mut().for_each(|view_frame| S::save_detail(&mut view_frame.info.camera, savings));
         }

@@ -99,11 +99,12 @@ impl<S: Space> GameIn<S> {
 
     /// Whether the top state's layout is a dynamic split, for the number of panes that it has.
     pub(super) fn splits_dynamically(&self) -> bool {
-        self.layout.dynamic_span(self.views.iter().filter(|view| view.place == Place::Pane).count()).is_some()
+        self.layout.dynamic_span(self.views.iter().filter(|view| view.takes_pane()).count()).is_some()
     }
 
     /// Advances the dynamic split. A state with no panes can also hold the panes of the split that it is drawn over.
     pub(super) fn advance_splits(&mut self, seconds: f32) {
+        self.hide_remote_views();
         self.top.split.advance(&self.views, &self.layout, self.window_size, seconds);
         if self.views.iter().any(ViewIn::fades_blockers) && self.splits_dynamically() {
             let cells = self.top_view_frames(self.window_size.into());
@@ -114,9 +115,9 @@ impl<S: Space> GameIn<S> {
             }
         }
 
-        let has_panes = |views: &[ViewIn<S>]| views.iter().any(|view| view.place == Place::Pane);
+        let has_panes = |views: &[ViewIn<S>]| views.iter().any(ViewIn::takes_pane);
         if !has_panes(&self.views)
-            && self.views.iter().any(|view| view.holds_panes)
+            && self.views.iter().any(|view| view.holds_panes && !view.is_remote)
             && let Some(below) = self.covered.iter_mut().rfind(|entry| has_panes(&entry.views))
         {
             below.data.split.hold_panes(&below.views, &below.layout, self.window_size, seconds);

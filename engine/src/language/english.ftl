@@ -65,6 +65,35 @@ ui-disconnected = { $name }'s controller is disconnected
 ui-press-to-reclaim = Press a button on a controller to play as { $name }
 ui-press-to-drop = { $control }: go on without them
 
+## Online play
+
+online-title = Play online
+online-join-tab = Join
+online-host-tab = Host
+online-none-nearby = No games found on this network
+online-listing = { $name } at { $address } ({ $present } of { $machines })
+online-address = Address
+online-code = Code
+online-join = Join the game
+online-machines = Machines
+online-host = Host a game
+online-own-address = Address: { $address }
+online-own-code = Code: { $code }
+online-connecting = Connecting...
+online-waiting = { $present } of { $machines } machines are here
+online-back = Back
+online-cancel = Cancel
+online-stalled = Waiting for the other players...
+online-bad-address = The address "{ $address }" cannot be used: { $cause }
+online-unreadable = The game's files cannot be read: { $cause }
+online-no-answer = No host answers at { $address }.
+online-wrong-code = The host has another code.
+online-other-game = The host and the guest have different games.
+online-other-platform = The host and the guest have different platforms: { $host } and { $guest }.
+online-other-build = The host and the guest have different builds of the game.
+online-other-assets = The host and the guest have different assets.
+online-full = The match is full.
+
 ## The on-screen keyboard
 
 # Each line is a row, and each character is a key. Shift gives the capitals.

@@ -8,6 +8,7 @@ pub(crate) mod clock;
 pub(crate) mod display_watch;
 pub(crate) mod files;
 pub(crate) mod flags;
+pub(crate) mod journal;
 #[cfg(feature = "gamepads")]
 #[cfg_attr(target_family = "wasm", path = "browser/screen_saver.rs")]
 pub(crate) mod screen_saver;

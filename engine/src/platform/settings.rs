@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     files::{self, Replacement},
+    journal::{Effect, Journal},
     text_file::{self, Comments},
 };
 use crate::base::warning;
@@ -54,6 +55,8 @@ pub struct SettingsFile {
     /// The file's path. With `None` there is nothing to load, and saving does nothing.
     path: Option<PathBuf>,
     version: u32,
+    /// The journal that holds back what a tick saves, in an online match.
+    journal: Option<Journal>,
     /// The migration from each version that has one.
     migrations: BTreeMap<u32, Migration>,
 }
@@ -76,11 +79,11 @@ impl SettingsFile {
     /// `#[serde(default)]`, so that older files still load. For any other change of type, add a
     /// [migration](Self::with_migration).
     pub fn new(path: impl Into<PathBuf>, version: u32) -> Self {
-        Self::at(Some(path.into()), version)
+        Self::at(Some(path.into()), version, None)
     }
 
-    pub(crate) fn at(path: Option<PathBuf>, version: u32) -> Self {
-        Self { path, version, migrations: BTreeMap::new() }
+    pub(crate) fn at(path: Option<PathBuf>, version: u32, journal: Option<Journal>) -> Self {
+        Self { path, version, journal, migrations: BTreeMap::new() }
     }
 
     /// Returns the file with a migration, which converts the settings of `version` to those of the next version. A file
@@ -127,7 +130,7 @@ impl SettingsFile {
             files::remove_abandoned_drafts(folder);
         }
 
-        let (text, error) = text_file::decode_lossily(&read(path)?);
+        let (text, error) = text_file::decode_lossily(&self.read(path)?);
         match error.map(|error| not_text(path, error)) {
             Some(error) if text_file::has_lost_more_than_comments(&text) => return Err(error),
             // The settings themselves are whole. A save is refused, since it would damage the comment.
@@ -193,8 +196,8 @@ impl SettingsFile {
 
         // The lock is taken before the read, so that no other process saves in between.
         let replacement = Replacement::begin(path).map_err(|cause| failure(path, cause))?;
-        let old_text =
-            text_file::decode(&read(path).map_err(with_advice)?).map_err(|error| not_text(path, error))?;
+        let old_text = text_file::decode(&self.read(path).map_err(with_advice)?)
+            .map_err(|error| not_text(path, error))?;
         let older = text_file::version_of(&old_text).filter(|&version| version < self.version.into());
         let settings = change(match (self.parse(path, &old_text), older) {
             (Err(error), Some(version)) => set_aside(path, &old_text, version, &error).map(|()| None)?,
@@ -209,8 +212,18 @@ impl SettingsFile {
             return Err(failure(path, "the settings would take more than 1 MiB"));
         }
 
-        replacement.finish(text.as_bytes()).map_err(|cause| failure(path, cause))?;
+        if let Some(Effect::Write(_, text)) =
+            Journal::defer(self.journal.as_ref(), Effect::Write(path.into(), text))
+        {
+            replacement.finish(text.as_bytes()).map_err(|cause| failure(path, cause))?;
+        }
         Ok(settings)
+    }
+
+    /// Reads the file as it will be once any save that is held back has been made.
+    fn read(&self, path: &Path) -> Result<Vec<u8>, SettingsError> {
+        let held = self.journal.as_ref().and_then(|journal| journal.text_of(path));
+        held.map_or_else(|| read(path), |text| Ok(text.into()))
     }
 
     /// Parses and migrates the text of the file. Returns `None` for blank text.

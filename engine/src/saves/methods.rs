@@ -14,7 +14,7 @@ use super::{
     stock::SavedSpace,
 };
 use crate::{
-    base::{capture::Copier, saving::encode},
+    base::{capture::Copier, saving::encode, warning},
     game::GameIn,
     spatial::space::Space,
 };
@@ -119,7 +119,14 @@ impl<S: Space> GameIn<S> {
     pub fn delete_game(&mut self, slot: &str) -> Result<(), SavedGameError> {
         self.cancel_saves(slot);
         self.wait_for_saves();
-        self.slot("delete", slot)?.map_or(Ok(()), |slot| slot.delete())
+        match self.slot("delete", slot)? {
+            Some(slot) if self.is_online() => {
+                self.when_confirmed(move || slot.delete().unwrap_or_else(|error| warning!("{error}")))
+            }
+            Some(slot) => slot.delete()?,
+            None => {}
+        }
+        Ok(())
     }
 
     /// Returns the bytes of a save of the game as it is now, for storage of the game's own. It has no picture or summary.
@@ -154,7 +161,7 @@ impl<S: Space> GameIn<S> {
         self.lasting.get_mut::<Saves<S>>().map(|saves| &mut saves.writer)
     }
 
-    fn wait_for_saves(&mut self) {
+    pub(crate) fn wait_for_saves(&mut self) {
         self.writer().into_iter().for_each(Writer::wait);
     }
 
@@ -237,6 +244,22 @@ impl<S: Space> GameIn<S> {
         if std::mem::take(&mut self.holds_changes) {
             self.catch_up();
         }
+    }
+
+    #[cfg(feature = "online")]
+    /// Lets the saves of the first `ticks` ticks of an online match be written.
+    pub(crate) fn confirm_saves(&mut self, ticks: u64) {
+        if let Some(writer) = self.writer() {
+            writer.final_ticks = Some(ticks);
+            writer.start(None);
+        }
+    }
+
+    #[cfg(feature = "online")]
+    /// Drops the saves of the ticks that a rollback has undone.
+    pub(crate) fn undo_saves(&mut self) {
+        let ticks = self.ticks();
+        self.writer().into_iter().for_each(|writer| writer.waiting.retain(|job| job.header.ticks <= ticks));
     }
 
     /// Runs the hooks of a game that is about to end.

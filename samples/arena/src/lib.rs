@@ -54,7 +54,7 @@ pub struct Overrides {
 pub struct Counts {
     /// The number of people, who share the keyboard.
     pub people: usize,
-    /// The number of bots.
+    /// The number of bots for each machine.
     pub bots: usize,
 }
 
@@ -99,7 +99,8 @@ pub fn setup(game: &mut Game, overrides: Overrides) -> GameResult {
             game.players.join_keyboard(share);
         }
 
-        game.push_state(Round::first(Settings { fighters: people.saturating_add(bots), ..settings }));
+        let fighters = people.saturating_add(bots.saturating_mul(game.machines()));
+        game.push_state(Round::first(Settings { fighters, ..settings }));
     }
     Ok(())
 }

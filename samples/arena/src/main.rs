@@ -20,7 +20,7 @@ struct Flags {
     /// Skip the title, and seat this many people at the keyboard
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=4))]
     players: Option<u8>,
-    /// Skip the title, and add this many bots; with no people, each has a pane (default: enough to make four)
+    /// Skip the title, and add this many bots for each machine; with no people, each has a pane (default: enough to make four)
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=SEATS as i64))]
     bots: Option<u8>,
     /// Play every round on this map
@@ -43,5 +43,10 @@ fn main() -> ExitCode {
     }
 
     let overrides = Overrides { counts, site: map, split };
-    App::new(arena::TITLE).with_options(options).run(|game| arena::setup(game, overrides))
+    let app = App::new(arena::TITLE).with_options(options);
+    let setup = move |game: &mut Game| arena::setup(game, overrides);
+    cfg_select! {
+        target_family = "wasm" => { app.run(setup) }
+        _ => { app.run_online(fanlight::online::Udp::default(), setup) }
+    }
 }

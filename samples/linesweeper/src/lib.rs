@@ -35,7 +35,7 @@ pub const TITLE: &str = "Linesweeper";
 pub struct Counts {
     /// The number of people, who share the keyboard.
     pub people: usize,
-    /// The number of bots.
+    /// The number of bots for each machine.
     pub bots: usize,
 }
 
@@ -61,6 +61,7 @@ pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
     game.replace_state(Title::default());
     if let Some(Counts { people, bots }) = game.recorded("counts", counts)? {
         let people = (0..people.min(SEATS)).filter_map(|share| game.players.join_keyboard(share)).collect();
+        let bots = bots.saturating_mul(game.machines());
         game.push_state(Match::new(Lineup { people, bots, skill: play::USUAL_SKILL }));
     }
     Ok(())

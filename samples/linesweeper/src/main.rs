@@ -3,7 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 use clap::{Parser, value_parser};
-use fanlight::prelude::*;
+use fanlight::{online::Udp, prelude::*};
 use linesweeper::{Counts, SEATS};
 
 /// A falling-block game, solo and versus for up to four.
@@ -19,7 +19,7 @@ struct Flags {
     /// Skip the title, and seat this many people at the keyboard
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=SEATS as i64))]
     players: Option<u8>,
-    /// Skip the title, and add this many bots
+    /// Skip the title, and add this many bots for each machine
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=SEATS as i64))]
     bots: Option<u8>,
     #[command(flatten)]
@@ -36,5 +36,7 @@ fn main() -> ExitCode {
         fanlight::refuse_flags::<Flags>(format!("--players and --bots must add up to between 1 and {SEATS}"));
     }
 
-    App::new(linesweeper::TITLE).with_options(options).run(|game| linesweeper::setup(game, counts))
+    App::new(linesweeper::TITLE)
+        .with_options(options)
+        .run_online(Udp::default(), move |game| linesweeper::setup(game, counts))
 }

@@ -123,8 +123,10 @@ impl Match {
 
         let score = standings[0].score.clone();
         let results = Results::new(standings, winner.is_some(), Again(self.lineup.people.is_empty()));
+        // The table belongs to this machine, so an online game does not enter it.
+        let is_solo = self.seats.len() == 1 && !game.is_online();
         match self.lineup.people[..] {
-            [seat] if self.seats.len() == 1 && game.resource::<HighScores>().has_room_for(score.points) => {
+            [seat] if is_solo && game.resource::<HighScores>().has_room_for(score.points) => {
                 game.push_state(Initials::new(seat, &score, results))
             }
             _ => game.push_state(results),
@@ -227,7 +229,8 @@ impl State for Match {
             let name = &self.names[board];
             let score = contest.boards()[board].score();
             let verdict = if contest.winner() == Some(board) { ", the winner" } else { "" };
-            println!("{name}: {} points, {} lines{verdict}", score.points, score.lines);
+            let line = format!("{name}: {} points, {} lines{verdict}", score.points, score.lines);
+            game.when_confirmed(move || println!("{line}"));
         }
 
         let bots = Vec::from_iter(game.players.iter().filter(|player| player.is_bot()).map(Player::seat));

@@ -2,6 +2,7 @@
 
 use fanlight::{
     Player, Reply,
+    online::OnlineScreen,
     prelude::*,
     ui::{Change, Lobby, Menu, Response, Widget},
 };
@@ -35,6 +36,7 @@ enum Item {
     Bots,
     Skill,
     Scores,
+    Online,
     Quit,
 }
 
@@ -63,9 +65,11 @@ impl Title {
             Widget::choice(Item::Bots, "Bots", ["If alone", "1", "2", "3"], self.bots),
             Widget::choice(Item::Skill, "Their skill", SKILLS.map(|(name, _)| name), self.skill),
             Widget::button(Item::Scores, "High scores"),
-            Widget::button(Item::Quit, "Quit"),
         ];
-        Widget::column(rows).in_panel().anchored(vec2(0.5, 0.88))
+        let online = game.can_go_online().then(|| Widget::button(Item::Online, "Online"));
+        Widget::column(rows.into_iter().chain(online).chain([Widget::button(Item::Quit, "Quit")]))
+            .in_panel()
+            .anchored(vec2(0.5, 0.88))
     }
 
     fn lobby() -> Lobby {
@@ -113,7 +117,8 @@ impl State for Title {
                 self.menu.hide(game);
                 game.push_state(Results::high_scores());
             }
-            _ => game.quit(),
+            (Item::Online, _) => game.push_state(OnlineScreen::new()),
+            _ => game.quit_for(seat),
         }
     }
 

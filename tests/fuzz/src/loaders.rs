@@ -1,5 +1,7 @@
 //! Each loader, with what a game would go on to do with its result. The `data` suite runs these too.
 
+#[path = "packets.rs"]
+mod packets;
 #[path = "saves.rs"]
 pub(crate) mod saves;
 
@@ -50,6 +52,10 @@ impl Bench {
             "sprite" => self.sprite(bytes),
             "model" => self.model(bytes),
             "save" => self.save(bytes),
+            "packet" => {
+                packets::deliver(bytes);
+                Ok(())
+            }
             _ => panic!("there is no loader called {loader}"),
         }
     }

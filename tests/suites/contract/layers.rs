@@ -24,6 +24,7 @@ const ENGINE: &[&str] = &[
     "audio",
     "ui",
     "saves",
+    "online",
     "devtools",
     "app",
     "testing",

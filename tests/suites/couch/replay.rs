@@ -183,7 +183,7 @@ fn a_replay_of_another_game_or_a_newer_version_is_refused_by_name() {
     let path = folder.path().join("theirs.replay");
     for (contents, cause) in [
         (text.replace("\"Test\"", "\"Derby\""), "it is a replay of \"Derby\", and this is \"Test\""),
-        (text.replace("\"version\":1,\"game\"", "\"version\":3,\"title\""), "it is of version 3"),
+        (text.replace("\"version\":1,\"game\"", "\"version\":4,\"title\""), "it is of version 4"),
         (text.replace("\"Jump\"]", "\"Hop\"]"), "the action \"Hop\""),
         (text.replace("Disconnected", "Dropped"), "line 3 is damaged"),
         (text.clone() + &"9".repeat(5 << 20), "line 6 is damaged: it is longer than 4 MiB"),

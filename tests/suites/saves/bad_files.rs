@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::{file_of, gold, open, open_as, save};
+use crate::data::fuzzed::loaders::saves::{body_of, prefix};
 
 #[test]
 fn every_cut_and_every_damaged_byte_is_refused_and_changes_nothing() {
@@ -12,18 +13,18 @@ fn every_cut_and_every_damaged_byte_is_refused_and_changes_nothing() {
     save(&mut test, "other", 3);
     let checksum = test.game().checksum();
 
-    // The time, the flags and the system in gzip's own header mean nothing.
-    let gzip = sound.windows(3).rposition(|it| it == [0x1f, 0x8b, 8]).unwrap();
+    let before = test.game_mut().snapshot().unwrap();
     for index in 0..sound.len() {
         assert!(test.game_mut().import_game(&sound[..index]).is_err(), "cut at {index}");
         let mut damaged = sound.clone();
         damaged[index] ^= 0x81;
-        assert!(
-            (gzip + 3..gzip + 10).contains(&index) || test.game_mut().import_game(&damaged).is_err(),
-            "{index}"
-        );
+        // A few bytes of gzip mean nothing, such as its time.
+        if test.game_mut().import_game(&damaged).is_ok() {
+            assert!(body_of(&damaged) == body_of(&sound) && index > 100, "{index}");
+            test.game_mut().restore(&before).unwrap();
+        }
+        assert_eq!(test.game().checksum(), checksum);
     }
-    assert_eq!(test.game().checksum(), checksum);
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn a_newer_save_or_another_games_is_neither_loaded_nor_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     save(&mut open_as("Miner", 2, folder.path(), |_| {}), "newer", 1);
     save(&mut open_as("Farmer", 1, folder.path(), |_| {}), "other", 1);
-    let future = [&crate::data::fuzzed::loaders::saves::prefix(2, b"new"), &b"new"[..]].concat();
+    let future = [&prefix(2, b"new"), &b"new"[..]].concat();
     fs::write(file_of(folder.path(), "future"), future).unwrap();
 
     let mut test = open(folder.path());

@@ -5,6 +5,7 @@ mod desktop;
 mod faults;
 mod games;
 mod keyboard;
+mod online;
 mod pads;
 mod scale;
 mod settings;

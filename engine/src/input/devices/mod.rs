@@ -8,6 +8,8 @@ mod mouse;
 mod state;
 mod switches;
 
+#[cfg(feature = "online")]
+pub(crate) use self::state::TickEvents;
 pub(crate) use self::{
     control::KeyNames,
     mouse::Pointer,

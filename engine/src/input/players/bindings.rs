@@ -106,8 +106,9 @@ impl Players {
     /// Binds `part` to the next control that the player in `seat` presses and that [`bind`](Self::bind) accepts.
     ///
     /// The player's pause button cancels the rebinding. Until then, all of the player's actions read as untouched.
+    /// In an online match, this does nothing.
     pub fn start_rebinding(&mut self, seat: usize, part: &str) {
-        let has_controls = self.profile(seat).is_some();
+        let has_controls = self.profile(seat).is_some() && !self.is_online();
         if let Some(seat) = self.seat_mut(seat).filter(|seat| has_controls && seat.is_connected) {
             seat.rebinding = Some(part.into());
         }

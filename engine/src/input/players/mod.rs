@@ -6,6 +6,8 @@
 mod action;
 mod bindings;
 mod bindings_file;
+mod machine_input;
+mod machines;
 mod names;
 mod player;
 #[cfg(feature = "saves")]
@@ -23,7 +25,13 @@ pub use self::{
 pub(crate) use self::{
     bindings::Overrides,
     bindings_file::BindingsFile,
+    machine_input::{InputChanges, MachineInput},
     player::ActionValue,
     seating::{MenuUsers, Seating},
     seats::SeatEvent,
+};
+#[cfg(feature = "online")]
+pub(crate) use self::{
+    machine_input::{CouchInput, MouseInput, SourceInput},
+    seats::plain_name,
 };

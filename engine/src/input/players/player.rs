@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{
     action::{Action, ActionPart, Axis, Button, Declared, SHARES, Stick},
+    machine_input::MouseInput,
     seats::Players,
 };
 use crate::input::devices::{Control, PadFamily};
@@ -101,11 +102,16 @@ impl<'a> Player<'a> {
         self.device() == Some(Device::Bot)
     }
 
-    /// Whether the player's gamepad has been unplugged.
+    /// Whether the player's gamepad has been unplugged, or the player's machine has left an online match.
     ///
     /// The next unseated device to press a button takes over the first disconnected seat.
     pub fn is_disconnected(self) -> bool {
         self.data().is_some_and(|seat| !seat.is_connected)
+    }
+
+    /// Whether the player is disconnected for good, because the player's machine has left an online match.
+    pub fn is_stranded(self) -> bool {
+        self.players.is_stranded(self.seat)
     }
 
     /// Returns the player's name, which is like "Player 1" or "Bot 2" unless [changed](Players::set_name).
@@ -159,7 +165,10 @@ impl Player<'_> {
     pub fn stick(self, stick: Stick) -> Vec2 {
         let speed = self.mouse_speed(&self.players.actions[self.players.index_of(stick)]);
         let pushed = self.values(stick)[1];
-        speed.map_or(pushed, |speed| pushed + self.players.mouse_velocity / speed)
+        let velocity = || {
+            self.players.machine_mouse(self.seat).map_or(self.players.mouse_velocity, MouseInput::velocity)
+        };
+        speed.map_or(pushed, |speed| pushed + velocity() / speed)
     }
 
     /// Returns the speed of the mouse that pushes `action` fully, if this player's mouse moves the action.
@@ -171,7 +180,8 @@ impl Player<'_> {
     ///
     /// The point is measured through the player's own view, even when the pointer is over another pane.
     pub fn pointer(self) -> Option<Vec2> {
-        self.players.aim.filter(|_| self.device() == Some(Device::KeyboardAndMouse))
+        let aim = self.players.machine_mouse(self.seat).map_or(self.players.aim, MouseInput::aim);
+        aim.filter(|_| self.device() == Some(Device::KeyboardAndMouse))
     }
 
     /// Whether one of the menu buttons went down since the last tick, even if the player is editing a text field.

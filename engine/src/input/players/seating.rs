@@ -28,8 +28,8 @@ pub(crate) struct MenuUsers {
     pub(crate) pointing: u16,
     /// The seats that are editing a text field.
     pub(crate) editing: u16,
-    /// Whether the keyboard is typing into a text field, so that its keys do nothing else.
-    pub(crate) is_typing: bool,
+    /// The seats whose keyboard is typing into a text field, so that its keys do nothing else.
+    pub(crate) typing: u16,
 }
 
 impl Seating {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     action::{Action, Button, Declaration, Declared, SHARES},
     bindings::{Overrides, Profile},
+    machines::Machines,
     player::{ActionValue, Device, Pilot, Player, Seat, store},
 };
 use crate::{
@@ -40,8 +41,10 @@ pub struct Players {
     pub(crate) key_names: KeyNames,
     /// A bit for each seat that is editing a text field, which hides the seat's menu actions from the game.
     pub(crate) editing: u16,
-    translator: Translator,
+    pub(super) translator: Translator,
     pub(super) arrivals: u64,
+    /// The machines of an online match.
+    pub(super) machines: Option<Arc<Machines>>,
 }
 
 /// A change to a seat that a device caused.
@@ -70,6 +73,7 @@ impl Players {
             editing: 0,
             translator: Translator::default(),
             arrivals: 0,
+            machines: None,
         }
     }
 
@@ -148,12 +152,8 @@ impl Players {
     /// A name is one line of plain text. Control characters and text direction marks are removed, and the name is cut
     /// to 32 characters.
     pub fn set_name(&mut self, seat: usize, name: &str) {
-        let is_plain = |character: &char| {
-            !character.is_control() && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        };
-        let name: String = name.chars().filter(is_plain).take(LONGEST_NAME).collect();
         if let Some(seat) = self.seat_mut(seat) {
-            seat.name = name.into();
+            seat.name = plain_name(name).into();
             seat.is_named = true;
         }
     }
@@ -191,6 +191,7 @@ impl Players {
             editing,
             translator,
             arrivals,
+            machines,
         } = other;
         self.editing = *editing;
         self.mouse_velocity = *mouse_velocity;
@@ -202,11 +203,13 @@ impl Players {
         self.overrides = Arc::clone(overrides);
         self.aim = *aim;
         self.arrivals = *arrivals;
+        self.machines.clone_from(machines);
     }
 
-    /// Returns the seat of the player who has the mouse.
+    /// Returns the seat of the player who has this machine's mouse.
     pub(crate) fn mouse_seat(&self) -> Option<usize> {
-        self.iter().find(|player| player.device() == Some(Device::KeyboardAndMouse)).map(Player::seat)
+        let with_mice = self.iter().filter(|player| player.device() == Some(Device::KeyboardAndMouse));
+        with_mice.map(Player::seat).find(|&seat| !self.is_remote(seat))
     }
 
     pub(crate) fn translator(&self) -> &Translator {
@@ -265,17 +268,19 @@ impl Players {
     }
 
     /// Returns the controls that join with this keyboard share. There are none if the share is taken or has no keys.
+    /// Online, a share that is taken on one machine is free on another.
     pub(super) fn joining_controls(&self, share: usize) -> impl Iterator<Item = Control> {
         let profile = Profile::share(share);
         let own = || self.own_parts().flat_map(|part| self.controls(profile, part));
-        let is_offered =
-            self.is_share_free(share) && (own().next().is_some() || self.own_parts().next().is_none());
+        let is_offered = (self.is_online() || self.is_share_free(share))
+            && (own().next().is_some() || self.own_parts().next().is_none());
 
         let click = own()
             .any(|control| matches!(control, Control::Mouse(_)))
             .then_some(Control::Mouse(MouseButton::Left));
         let keys = self.controls(profile, self.part_of(Button::CONFIRM)).iter().copied();
-        keys.chain(click).filter(move |&control| is_offered && !self.is_in_use(control, None))
+        keys.chain(click)
+            .filter(move |&control| is_offered && (self.is_online() || !self.is_in_use(control, None)))
     }
 
     #[track_caller]
@@ -297,6 +302,9 @@ impl Players {
     pub(crate) fn read_pilots(&mut self) {
         let bots = self.seats.iter_mut().flatten().filter(|seat| seat.device == Device::Bot);
         bots.for_each(|seat| seat.now.clone_from(&seat.piloted));
+        if self.is_online() {
+            self.read_dealt_bots();
+        }
     }
 
     /// Returns the seat, index and value of each action that changed in this tick, for the bots or else for the people.
@@ -344,8 +352,11 @@ impl Players {
         }
     }
 
+    /// Online, the share is the host's.
     fn is_share_free(&self, share: usize) -> bool {
-        share < SHARES && self.seats.iter().flatten().all(|seat| seat.device.share() != Some(share))
+        let mut typists = self.iter().filter(|player| player.device().and_then(Device::share) == Some(share));
+        share < SHARES
+            && typists.all(|player| self.machine_of(player.seat()).is_some_and(|machine| machine != 0))
     }
 
     fn join(&mut self, device: Device) -> Option<usize> {
@@ -397,4 +408,12 @@ impl Players {
         self.key_names = present.key_names;
         self.translator = present.translator;
     }
+}
+
+/// Returns `name` as one short line of plain text.
+pub(crate) fn plain_name(name: &str) -> String {
+    let is_plain = |character: &char| {
+        !character.is_control() && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    name.chars().filter(is_plain).take(LONGEST_NAME).collect()
 }

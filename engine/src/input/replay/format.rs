@@ -5,14 +5,17 @@ use super::recorded::RecordedValues;
 use crate::{
     input::{
         devices::{Control, Key, Pointer},
-        players::{ActionValue, Overrides, SeatEvent},
+        players::{ActionValue, InputChanges, Overrides, SeatEvent},
     },
     platform::target::RenderTarget,
 };
 
 pub(super) const FORMAT: &str = "fanlight-replay";
-/// Version 2 adds `ron_values` to the header, and `key_labels` and `motion` to a tick.
-pub(super) const VERSION: u32 = 2;
+/// Version 2 adds `ron_values` to the header, and `key_labels` and `motion` to a tick. Version 3 adds `online`
+/// to the header, and `machines` to a tick.
+pub(super) const VERSION: u32 = 3;
+/// The version that a replay is written in if it is not of an online match.
+pub(super) const OFFLINE_VERSION: u32 = 2;
 /// The limit on the length of a line, in bytes.
 pub(super) const LONGEST_LINE: usize = 1 << 22;
 
@@ -34,6 +37,16 @@ pub(crate) struct ReplayHeader {
     /// The players' changed bindings. They affect only prompts, because a replay stores actions.
     #[serde(with = "as_pairs")]
     pub(crate) bindings: Overrides,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) online: Option<OnlineHeader>,
+}
+
+/// The machines of an online match.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct OnlineHeader {
+    pub(crate) machines: u8,
+    /// The number of the machine that has made the replay, whose panes it shows.
+    pub(crate) local: u8,
 }
 
 /// One line of a replay: the input that changed in one tick.
@@ -69,6 +82,9 @@ pub(crate) struct TickInput {
     pub(crate) loaded: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pointer: Option<PointerMotion>,
+    /// The whole input of a tick of an online match.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) machines: InputChanges,
 }
 
 /// A change of the mouse pointer. Coordinates are stored as their bits, so that they are restored exactly.
@@ -87,6 +103,11 @@ enum PointerMotion {
 }
 
 impl TickInput {
+    #[cfg(feature = "online")]
+    pub(crate) fn of_machines(machines: InputChanges) -> Self {
+        Self { machines, ..Self::default() }
+    }
+
     pub(crate) fn move_pointer(&mut self, pointer: Option<Pointer>) {
         let bits = |point: Vec2| point.to_array().map(f32::to_bits);
         self.pointer =

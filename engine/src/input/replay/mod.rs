@@ -8,6 +8,8 @@ mod reader;
 pub(crate) mod recorded;
 mod writer;
 
+#[cfg(feature = "online")]
+pub(crate) use self::format::OnlineHeader;
 pub(crate) use self::{
     format::{ReplayHeader, TickInput},
     reader::{Bookmark, ReplayReader},

@@ -7,7 +7,7 @@ use std::{
 use super::format::{FORMAT, FormatLabel, LONGEST_LINE, ReplayHeader, TickInput, VERSION};
 use crate::{
     base::error::Error,
-    input::players::{ActionValue, Players},
+    input::players::{ActionValue, InputChanges, MachineInput, Players},
     platform::text_file,
 };
 
@@ -107,6 +107,19 @@ impl ReplayReader {
             players.set_value(seat, action, value);
         }
         Ok(())
+    }
+
+    /// Gives the actions in the input of an online match the numbers that they have in `players`.
+    pub(crate) fn renumber_actions(&self, machines: &mut InputChanges, players: &Players) {
+        let couches = machines.iter_mut().filter_map(|(_, input)| match input {
+            MachineInput::Couch(couch) => Some(couch),
+            MachineInput::Gone => None,
+        });
+        for (number, _) in couches.flat_map(|couch| &mut couch.sources).flat_map(|source| &mut source.actions)
+        {
+            let action = self.names.get(usize::from(*number)).and_then(|name| players.action_named(name));
+            *number = action.map_or(*number, |action| action as u16);
+        }
     }
 
     fn read_tick(&mut self) -> Result<Option<TickInput>, Error> {

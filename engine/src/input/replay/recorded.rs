@@ -19,6 +19,14 @@ impl RecordedValues {
         self.values.contains_key(name) || self.ron_values.contains_key(name)
     }
 
+    #[cfg(feature = "online")]
+    pub(crate) fn without(&self, name: &str) -> Self {
+        let mut rest = self.clone();
+        rest.values.remove(name);
+        rest.ron_values.remove(name);
+        rest
+    }
+
     /// Returns the value stored under `name`, first storing `value` if there is none.
     pub(crate) fn get_or_insert<T: Serialize + DeserializeOwned>(
         &mut self,

@@ -6,7 +6,7 @@ use std::{
 
 use serde::Serialize;
 
-use super::format::{FORMAT, FormatLabel, LONGEST_LINE, ReplayHeader, TickInput, VERSION};
+use super::format::{FORMAT, FormatLabel, LONGEST_LINE, OFFLINE_VERSION, ReplayHeader, TickInput, VERSION};
 use crate::{
     base::error::Error,
     input::players::Players,
@@ -44,7 +44,10 @@ impl ReplayWriter {
         let mut writer = Self { path: path.into(), file, named: 0 };
 
         writer.write_line(&FirstLine {
-            label: FormatLabel { format: FORMAT.into(), version: VERSION },
+            label: FormatLabel {
+                format: FORMAT.into(),
+                version: if header.online.is_some() { VERSION } else { OFFLINE_VERSION },
+            },
             header,
         })?;
         Ok(writer)

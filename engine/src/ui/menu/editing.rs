@@ -11,7 +11,7 @@ use crate::{
     game::GameIn,
     input::{
         devices::{Key, Keyboard},
-        players::{Button, Device, Player},
+        players::{Button, Device, Player, Players},
     },
     spatial::space::Space,
     ui::{
@@ -30,16 +30,21 @@ impl<Id: Copy + PartialEq> Menu<Id> {
         is_clicked: bool,
     ) {
         let Some(own) = self.cursors[seat] else { return };
-        let editors = || self.cursors.iter().flatten().filter_map(|cursor| Some((cursor.id, cursor.editor?)));
-        if editors().any(|(id, _)| id == own.id) {
+        if self.cursors.iter().flatten().any(|cursor| cursor.editor.is_some() && cursor.id == own.id) {
             return;
         }
 
         // Typing takes the whole keyboard, which would leave another player at it without controls.
+        let is_beside = |other: usize| game.players.machine_of(other) == game.players.machine_of(seat);
         let typists = game.players.iter().filter(|player| player.device().and_then(Device::share).is_some());
-        let is_only_typist = typists.map(Player::seat).eq([seat]);
-        let is_keyboard_free =
-            !game.menu_users(None).is_typing && editors().all(|(_, editor)| !editor.is_typed);
+        let is_only_typist = typists.map(Player::seat).filter(|&other| is_beside(other)).eq([seat]);
+
+        let elsewhere = game.menu_users(None).typing;
+        let is_typing = |other: usize| {
+            elsewhere & 1 << other != 0
+                || self.cursors[other].and_then(|it| it.editor).is_some_and(|it| it.is_typed)
+        };
+        let is_keyboard_free = !(0..Players::SEATS).any(|other| is_typing(other) && is_beside(other));
 
         let is_typed = (is_clicked || is_only_typist) && is_keyboard_free;
         let editor = Editor { is_typed, is_shifted: field.text.is_empty(), ..Editor::default() };
@@ -97,7 +102,8 @@ impl<Id: Copy> Cursor<Id> {
         let is_done = match editor.is_typed {
             true => {
                 let buttons = [Button::CONFIRM, Button::BACK];
-                type_into(field, editor, game.scene.keyboard())
+                let sent = game.players.typed_at(self.seat);
+                type_into(field, editor, sent.as_ref().unwrap_or(game.scene.keyboard()))
                     || buttons.into_iter().any(|it| player.pressed_in_menu(it))
             }
             false => pick_keys(field, editor, player, direction),

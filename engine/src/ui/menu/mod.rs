@@ -262,7 +262,8 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
             let mut controls = clickable.placed.iter().enumerate().filter(|(_, it)| it.widget.id.is_some());
             controls.any(|(index, placed)| placed.area.contains(point) && clickable.is_in_view(index))
         };
-        let typed_field = cursors.iter().find(|it| it.editor.is_some_and(|it| it.is_typed)).map(|cursor| {
+        let typists = cursors.iter().filter(|it| it.editor.is_some_and(|it| it.is_typed));
+        let typed_field = typists.clone().find(|it| !game.is_remote(it.seat)).map(|cursor| {
             let (page, area) = (Arc::clone(&page), page.placed[cursor.index].text_box());
             Rc::new(move |pane| {
                 let [min, max] =
@@ -275,6 +276,7 @@ impl<Id: Copy + PartialEq + Send + Sync + 'static> Menu<Id> {
             view: game.views[view].id,
             seats: cursors.iter().map(|it| 1 << it.seat).sum(),
             editing: cursors.iter().filter(|it| it.editor.is_some()).map(|it| 1 << it.seat).sum(),
+            typing: typists.map(|it| 1 << it.seat).sum(),
             is_hit: Rc::new(is_hit),
             typed_field,
         });

@@ -120,17 +120,19 @@ impl PauseMenu {
             let text = if game.translator().has(text) { game.translator().text(text) } else { text.clone() };
             rows.push(Widget::button(PauseItem::Custom(item), text));
         }
-        rows.push(Widget::button(PauseItem::Controls, game.words("ui-controls")));
+        // Online, everyone sees this menu, while controls and displays belong to one machine.
+        let is_offline = !game.is_online();
+        rows.extend(is_offline.then(|| Widget::button(PauseItem::Controls, game.words("ui-controls"))));
         #[cfg(feature = "audio")]
         {
             let slider = |bus, text| Widget::slider(PauseItem::Volume(bus), text, game.loudness(bus));
             rows.push(slider(Bus::EFFECTS, game.words("ui-effects")));
             rows.extend(self.offers_music.then(|| slider(Bus::MUSIC, game.words("ui-music"))));
         }
-        if self.offers_display && !game.origins.has_first_menus {
+        if is_offline && self.offers_display && !game.origins.has_first_menus {
             rows.push(Widget::button(PauseItem::Display, game.words("ui-display")));
         }
-        if game.languages().count() > 1 {
+        if is_offline && game.languages().count() > 1 {
             let chosen =
                 game.languages().position(|(tag, _)| tag == game.translator().language()).unwrap_or(0);
             let names = game.languages().map(|(_, name)| name);
@@ -185,7 +187,12 @@ impl<S: Space> State<S> for PauseMenu {
         for response in &responses {
             match (response.id, response.change) {
                 #[cfg(feature = "audio")]
-                (PauseItem::Volume(bus), Change::Slid(loudness)) => game.set_loudness(bus, loudness),
+                // A rollback does not take a volume back.
+                (PauseItem::Volume(bus), Change::Slid(loudness))
+                    if !game.is_remote(response.seat) && !game.origins.is_rerun =>
+                {
+                    game.set_loudness(bus, loudness)
+                }
                 (PauseItem::Language, Change::Picked(index)) => {
                     let tag = game.languages().nth(index).map(|(tag, _)| tag.to_owned()).unwrap_or_default();
                     game.set_language(&tag).expect("the language is one of those loaded");

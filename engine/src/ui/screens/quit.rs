@@ -61,7 +61,11 @@ impl<S: Space> State<S> for QuitQuestion {
         if backs_out || responses.iter().any(|response| !response.id) {
             game.pop_state();
         } else if !responses.is_empty() {
-            game.quit();
+            responses.iter().for_each(|response| game.quit_for(response.seat));
+            // Online, the game goes on for the other machines.
+            if game.is_online() {
+                game.pop_state();
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use crate::{
     game::{GameIn, Phase, State},
     input::{
         devices::{Control, Key},
-        players::Button,
+        players::{Button, Players},
     },
     spatial::space::Space,
     ui::{menu::Menu, widget::Widget},
@@ -14,7 +14,8 @@ use crate::{
 /// The prompt that pauses a game while someone's gamepad is unplugged.
 ///
 /// The prompt names one player at a time, and gives that player the next device to press a button, since two gamepads
-/// of one make cannot be told apart. Escape, or another player's [`Button::BACK`], empties that seat.
+/// of one make cannot be told apart. Escape, or another player's [`Button::BACK`], empties that seat. The seats of a
+/// machine that has left an online match are emptied with no prompt.
 ///
 /// ```
 /// use fanlight::ui::Reconnect;
@@ -77,6 +78,7 @@ impl<S: Space> State<S> for Reconnect {
     }
 
     fn step(&mut self, game: &mut GameIn<S>) {
+        drop_stranded(game);
         let gives_up =
             game.players.who_pressed(Button::BACK).is_some() || game.scene.keyboard().pressed(Key::Escape);
         if let Some(seat) = disconnected_seat(game).filter(|_| gives_up) {
@@ -98,7 +100,16 @@ fn disconnected_seat<S: Space>(game: &GameIn<S>) -> Option<usize> {
     game.players.iter().find(|player| player.is_disconnected()).map(|player| player.seat())
 }
 
+fn drop_stranded<S: Space>(game: &mut GameIn<S>) {
+    for seat in 0..Players::SEATS {
+        if game.players.get(seat).is_stranded() {
+            game.players.leave(seat);
+        }
+    }
+}
+
 pub(crate) fn prompt_to_reconnect<S: Space>(game: &mut GameIn<S>) {
+    drop_stranded(game);
     if disconnected_seat(game).is_some() && !game.is_changing_state() {
         game.push_state(Reconnect::new());
     }

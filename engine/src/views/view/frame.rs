@@ -103,7 +103,7 @@ impl<S: Space> Clone for ViewFrame<'_, S> {
 /// Lists the views that take a pane of `layout`.
 pub(crate) fn roster<S: Space>(views: &[ViewIn<S>], layout: &Layout) -> Roster {
     let owner = |view: &ViewIn<S>| PaneOwner { id: view.id, player: view.player, window: view.window };
-    let mut owners: PerView<_> = views.iter().filter(|view| view.place == Place::Pane).map(owner).collect();
+    let mut owners: PerView<_> = views.iter().filter(|view| view.takes_pane()).map(owner).collect();
     owners.sort_by_key(|owner| owner.player.unwrap_or(usize::MAX));
     Roster { layout: layout.clone(), owners }
 }
@@ -186,6 +186,7 @@ impl<'a, S: Space> ViewSet<'a, S> {
             let within = match (rank(view), view.player) {
                 (Some(rank), _) => Some(arranged.taken[rank]),
                 _ if view.place == Place::Pane => None,
+                _ if view.is_remote && !matches!(view.place, Place::Texture(_)) => None,
                 _ if view.window.is_some_and(|window| window % target.windows != target.window) => None,
                 (_, Some(player)) if matches!(view.place, Place::Over | Place::Inset { .. }) => {
                     pane_of(player)

@@ -82,6 +82,9 @@ pub struct ViewIn<S: Space> {
     pub holds_panes: bool,
     pub(crate) hud: Option<Hud<S>>,
     pub(crate) id: ViewId,
+    /// Whether the view is hidden, because its player is at another machine.
+    #[cfg_attr(feature = "saves", serde(skip))]
+    pub(crate) is_remote: bool,
     pub(super) fade: Fade,
     pub(super) aiming: Aiming<S>,
     pub(super) see_through: SeeThrough<S>,
@@ -106,6 +109,7 @@ impl<S: Space> ViewIn<S> {
             hud: None,
             holds_panes: false,
             id: ViewId::fresh(),
+            is_remote: false,
             fade: Fade::NONE,
             aiming: Aiming::default(),
             see_through: SeeThrough::default(),
@@ -217,6 +221,11 @@ impl<S: Space> fmt::Debug for ViewIn<S> {
 }
 
 impl<S: Space> ViewIn<S> {
+    /// Whether the view takes a pane of the layout on this machine.
+    pub(crate) fn takes_pane(&self) -> bool {
+        self.place == Place::Pane && !self.is_remote
+    }
+
     /// Returns a copy with the same id, for a snapshot. It is not `Clone`, since a game has one view for each id.
     pub(crate) fn copy(&self) -> Self {
         Self {

@@ -143,14 +143,16 @@ impl State for Round {
 
     fn exit(&mut self, game: &mut Game) {
         let referee: &Referee = game.scene.resource();
-        println!("Round {}, {:?}", self.number, self.site());
-        for seat in referee.ranking(&game.scene) {
+        let line = |seat: usize| {
             let Score { knockouts, falls, rounds } = referee.scores[seat];
             let verdict = if referee.champion() == Some(seat) { ", the champion" } else { "" };
-            println!(
-                "{}: {knockouts} knockouts, {falls} falls, {rounds} rounds{verdict}",
+            format!(
+                "{}: {knockouts} knockouts, {falls} falls, {rounds} rounds{verdict}\n",
                 style::NAMES[seat]
-            );
-        }
+            )
+        };
+        let lines: String = referee.ranking(&game.scene).into_iter().map(line).collect();
+        let report = format!("Round {}, {:?}\n{lines}", self.number, self.site());
+        game.when_confirmed(move || print!("{report}"));
     }
 }

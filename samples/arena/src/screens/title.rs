@@ -3,7 +3,7 @@
 use fanlight::{
     Player, Reply,
     prelude::*,
-    ui::{Lobby, Menu, Widget},
+    ui::{Lobby, Menu, Response, Widget},
 };
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,7 @@ use crate::{
 enum Item {
     Play,
     Options,
+    Online,
     Quit,
 }
 
@@ -40,7 +41,11 @@ impl Title {
                 .anchored(vec2(0.5, 0.75));
         }
 
-        let items = [(Item::Play, "Play"), (Item::Options, "Options"), (Item::Quit, "Quit")];
+        let online = game.can_go_online().then_some((Item::Online, "Online"));
+        let items = [(Item::Play, "Play"), (Item::Options, "Options")]
+            .into_iter()
+            .chain(online)
+            .chain([(Item::Quit, "Quit")]);
         let button = |(item, text)| Widget::button(item, text).with_min_size(vec2(140.0, 0.0));
         Widget::column(items.map(button)).in_panel().anchored(vec2(0.5, 0.8))
     }
@@ -126,14 +131,20 @@ impl State for Title {
     }
 
     fn step(&mut self, game: &mut Game) {
-        match self.menu.show(game, Self::widget(game)).first().map(|response| response.id) {
-            Some(Item::Play) => game.fading(style::VOID, 0.3).push_state(self.lobby()),
-            Some(Item::Options) => {
+        let Some(&Response { seat, id, .. }) = self.menu.show(game, Self::widget(game)).first() else {
+            return;
+        };
+        match id {
+            Item::Play => game.fading(style::VOID, 0.3).push_state(self.lobby()),
+            Item::Options => {
                 self.menu.hide(game);
                 game.push_state(OptionsScreen::new(self.settings));
             }
-            Some(Item::Quit) => game.quit(),
-            None => {}
+            Item::Online => {
+                #[cfg(not(target_family = "wasm"))]
+                game.push_state(fanlight::online::OnlineScreen::new());
+            }
+            Item::Quit => game.quit_for(seat),
         }
     }
 

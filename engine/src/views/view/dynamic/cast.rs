@@ -17,7 +17,7 @@ use crate::{
             Layout,
             split::{Arrangement, Participant, Window, leash},
         },
-        view::{pane::ViewIn, place::Place},
+        view::pane::ViewIn,
     },
 };
 
@@ -36,7 +36,7 @@ pub(super) struct Cast<'a, S: Space> {
 impl<'a, S: Space> Cast<'a, S> {
     /// Returns the cast `fraction` of the way between two ticks, or `None` if the views do not split dynamically.
     pub(super) fn new(views: &'a [ViewIn<S>], layout: &Layout, size: UVec2, fraction: f32) -> Option<Self> {
-        let panes = views.iter().filter(|view| view.place == Place::Pane);
+        let panes = views.iter().filter(|view| view.takes_pane());
         let span = layout.dynamic_span(panes.clone().count())?;
         let mut views = Vec::from_iter(panes);
         views.sort_by_key(|view| view.player.unwrap_or(usize::MAX));

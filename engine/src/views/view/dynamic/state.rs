@@ -266,7 +266,7 @@ impl Split {
 
 /// Whether any of `views` asks for fixed panes.
 fn holds_panes<S: Space>(views: &[ViewIn<S>]) -> bool {
-    views.iter().any(|view| view.holds_panes)
+    views.iter().any(|view| view.holds_panes && !view.is_remote)
 }
 
 fn fraction_of(pane: PixelRect, window: DVec2) -> Rect {
