@@ -42,8 +42,10 @@ BROWSER_TEST_NEEDS=(
     "python3|python3|Python"
     "/usr/lib*/python3*/ensurepip|python3-venv|Python's virtual environments"
 )
+NETWORK_TEST_NEEDS=("ip|iproute2|a tool that sets up a network" "unshare|util-linux|a tool that makes a namespace")
 CORPUS_TEST_NEEDS=("tmxrasterizer|tiled|Tiled's own renderer")
-export BUILD_NEEDS VULKAN_NEEDS GL_NEEDS X11_NEEDS WAYLAND_NEEDS WINDOW_TEST_NEEDS BROWSER_TEST_NEEDS CORPUS_TEST_NEEDS
+export BUILD_NEEDS VULKAN_NEEDS GL_NEEDS X11_NEEDS WAYLAND_NEEDS WINDOW_TEST_NEEDS BROWSER_TEST_NEEDS
+export NETWORK_TEST_NEEDS CORPUS_TEST_NEEDS
 
 is_present() {
     local evidence

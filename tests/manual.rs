@@ -30,6 +30,7 @@ pages! {
     physics "../reference-docs/reference/physics.md"
     prefabs "../reference-docs/reference/prefabs.md"
     running "../reference-docs/reference/running.md"
+    saves "../reference-docs/reference/saves.md"
     shaders_3d "../reference-docs/reference/shaders-3d.md"
     shipping "../reference-docs/reference/shipping.md"
     snapshots "../reference-docs/reference/snapshots.md"

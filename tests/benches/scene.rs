@@ -112,43 +112,7 @@ fn loading(are_instances: bool) {
     println!("loading nodes{}: {}", if are_instances { " as instances" } else { "" }, each.join(", "));
 }
 
-/// Times a snapshot of a game that `build` has filled, and a restore of it.
-fn snapshots(name: &str, build: impl FnOnce(&mut Scene)) {
-    let mut test = Headless::default();
-    build(&mut test.game_mut().scene);
-    test.run(60).expect("the audit is off");
-
-    let game = test.game_mut();
-    let mut snapshot = None;
-    let taking = median((0..21).map(|_| milliseconds(|| snapshot = game.snapshot().ok())).collect());
-    let snapshot = snapshot.expect("every type is the engine's own");
-    let restoring = (0..21).map(|_| milliseconds(|| game.restore(&snapshot).expect("it is this game's")));
-    println!("{name}: a snapshot {taking:.3} ms, a restore {:.3} ms", median(restoring.collect()));
-}
-
-fn snapshots_at_scale() {
-    let texture = Texture::new(Image::from_fn(uvec2(8, 8), |_, _| Color::WHITE).expect("it is small"));
-    for count in [10_000, 100_000] {
-        snapshots(&format!("{count} sprites"), |scene| {
-            for number in 0..count {
-                scene.spawn_at(
-                    ivec2(number % 300, number / 300).as_vec2() * 9.0,
-                    Sprite::new(texture.clone()),
-                );
-            }
-        });
-    }
-
-    snapshots("2048 x 2048 tiles", |scene| {
-        let mut map =
-            TileMap::new(Tileset::from_grid(&texture, uvec2(8, 8)), Grid::orthogonal(Vec2::splat(8.0)));
-        (0..2048 * 2048).for_each(|number| _ = map.set(ivec2(number % 2048, number / 2048), Tile::new(0)));
-        scene.spawn(map);
-    });
-}
-
 fn main() {
-    snapshots_at_scale();
     [false, true].into_iter().for_each(loading);
     update_against_hecs();
     scaling("adding siblings", |_, _, _| {}, add_siblings);

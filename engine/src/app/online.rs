@@ -118,8 +118,11 @@ impl<S: SpaceRuntime> Driver<S> {
         Ok(self.prelude.as_ref().is_some_and(|prelude| prelude.is_from_flags && prelude.options.headless))
     }
 
-    /// Leaves any match, so that the game ends on a tick that every machine has.
+    /// Leaves any meeting or match. A match then ends on a tick that every machine has.
     pub(super) fn leave_match(&mut self) {
+        if let Some(prelude) = &mut self.prelude {
+            prelude.meeting.end(&mut prelude.link, self.game.lasting.get_or_default());
+        }
         if let Some(online_match) = &mut self.online_match {
             online_match.leave(&mut self.game);
             self.stats.ticks = self.game.ticks();

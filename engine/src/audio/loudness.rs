@@ -60,7 +60,12 @@ impl<S: Space> GameIn<S> {
 
     /// Sets the user's [`loudness`](Self::loudness) for a bus, from 0 to 1. The level is saved in the user's config
     /// folder when the present state ends.
+    ///
+    /// A rollback does not take a level back, so this does nothing while an online match runs a tick again.
     pub fn set_loudness(&mut self, bus: Bus, level: f32) {
+        if self.origins.is_rerun {
+            return;
+        }
         let level = if level.is_nan() { 1.0 } else { level };
         self.lasting.get_or_default::<Levels>().current.insert(bus.0.into(), level);
     }
@@ -68,7 +73,7 @@ impl<S: Space> GameIn<S> {
 
 /// Loads the user's levels, and has them saved whenever a state ends.
 pub(super) fn install<S: Space>(game: &mut GameIn<S>) {
-    let file = game.settings_file(FILE, VERSION);
+    let file = game.device_settings_file(FILE, VERSION);
     let loaded = file.load().inspect_err(|error| warning!("{error}. The volumes are as the game sets them"));
     let mut saved: BTreeMap<String, f32> = loaded.ok().flatten().unwrap_or_default();
     saved.retain(|_, level| !level.is_nan());

@@ -28,7 +28,6 @@ pub(crate) struct Origins {
     /// The effects that wait for their ticks to be final, while an online match is on.
     pub(crate) journal: Option<Journal>,
     /// Whether an online match has run this tick before.
-    #[cfg_attr(not(feature = "audio"), allow(dead_code))]
     pub(crate) is_rerun: bool,
     /// The values that have been passed through [`GameIn::recorded`], or that a replay holds.
     pub(crate) values: RecordedValues,
@@ -63,10 +62,14 @@ impl<S: Space> GameIn<S> {
     /// In a replay, or in a test with no config folder, the file holds nothing and saving it does nothing. In an online
     /// match, a tick's save reaches the disk once the tick can no longer be undone.
     pub fn settings_file(&self, name: &str, version: u32) -> SettingsFile {
+        self.device_settings_file(name, version).with_journal(self.origins.journal.clone())
+    }
+
+    /// Returns a settings file for what no rollback takes back, and which is therefore saved at once.
+    pub(crate) fn device_settings_file(&self, name: &str, version: u32) -> SettingsFile {
         SettingsFile::at(
             self.origins.config_folder.as_ref().map(|folder| folder.join(format!("{name}.ron"))),
             version,
-            self.origins.journal.clone(),
         )
     }
 }

@@ -124,12 +124,17 @@ impl<S: Space> GameIn<S> {
     /// # let game = test.game_mut();
     /// game.choose_display(|window| window.vsync = false);
     /// ```
+    ///
+    /// A rollback does not take a choice back, so this does nothing while an online match runs a tick again.
     pub fn choose_display(&mut self, choose: impl FnOnce(&mut WindowSettings)) {
+        if self.origins.is_rerun {
+            return;
+        }
         let WindowSettings { is_fullscreen, size, vsync, quality, .. } = self.window;
         choose(&mut self.window);
 
         let now = &self.window;
-        let saved = self.settings_file(FILE, VERSION).update(|saved: &mut SavedDisplay| {
+        let saved = self.device_settings_file(FILE, VERSION).update(|saved: &mut SavedDisplay| {
             saved.fullscreen =
                 (now.is_fullscreen != is_fullscreen).then_some(now.is_fullscreen).or(saved.fullscreen);
             saved.size = (now.size != size).then_some(now.size.into()).or(saved.size);

@@ -79,11 +79,15 @@ impl SettingsFile {
     /// `#[serde(default)]`, so that older files still load. For any other change of type, add a
     /// [migration](Self::with_migration).
     pub fn new(path: impl Into<PathBuf>, version: u32) -> Self {
-        Self::at(Some(path.into()), version, None)
+        Self::at(Some(path.into()), version)
     }
 
-    pub(crate) fn at(path: Option<PathBuf>, version: u32, journal: Option<Journal>) -> Self {
-        Self { path, version, journal, migrations: BTreeMap::new() }
+    pub(crate) fn at(path: Option<PathBuf>, version: u32) -> Self {
+        Self { path, version, journal: None, migrations: BTreeMap::new() }
+    }
+
+    pub(crate) fn with_journal(self, journal: Option<Journal>) -> Self {
+        Self { journal, ..self }
     }
 
     /// Returns the file with a migration, which converts the settings of `version` to those of the next version. A file

@@ -52,7 +52,7 @@ pub struct Overrides {
 /// The numbers of people and bots in a match.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Counts {
-    /// The number of people, who share the keyboard.
+    /// The number of people at each machine, who share its keyboard.
     pub people: usize,
     /// The number of bots for each machine.
     pub bots: usize,
@@ -95,11 +95,13 @@ pub fn setup(game: &mut Game, overrides: Overrides) -> GameResult {
 
     game.replace_state(Title::new(settings));
     if let Some(Counts { people, bots }) = counts {
-        for share in 0..people.min(SEATS) {
-            game.players.join_keyboard(share);
+        let keyboards = (0..people.min(SEATS))
+            .flat_map(|share| (0..game.machines()).map(move |machine| (machine, share)));
+        for (machine, share) in Vec::from_iter(keyboards.take(SEATS)) {
+            game.players.join_keyboard_at(machine, share);
         }
 
-        let fighters = people.saturating_add(bots.saturating_mul(game.machines()));
+        let fighters = people.saturating_add(bots).saturating_mul(game.machines());
         game.push_state(Round::first(Settings { fighters, ..settings }));
     }
     Ok(())

@@ -17,7 +17,7 @@ use fanlight::prelude::*;
             keypad 8456  keypad 0       keypad 9      keypad 7
 Escape or Start pauses.")]
 struct Flags {
-    /// Skip the title, and seat this many people at the keyboard
+    /// Skip the title, and seat this many people at each machine's keyboard
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=4))]
     players: Option<u8>,
     /// Skip the title, and add this many bots for each machine; with no people, each has a pane (default: enough to make four)

@@ -33,7 +33,7 @@ pub const TITLE: &str = "Linesweeper";
 /// The numbers of people and bots in a match that skips the title screen.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Counts {
-    /// The number of people, who share the keyboard.
+    /// The number of people at each machine, who share its keyboard.
     pub people: usize,
     /// The number of bots for each machine.
     pub bots: usize,
@@ -60,8 +60,14 @@ pub fn setup(game: &mut Game, counts: Option<Counts>) -> GameResult {
 
     game.replace_state(Title::default());
     if let Some(Counts { people, bots }) = game.recorded("counts", counts)? {
-        let people = (0..people.min(SEATS)).filter_map(|share| game.players.join_keyboard(share)).collect();
-        let bots = bots.saturating_mul(game.machines());
+        let machines = game.machines();
+        let keyboards =
+            (0..people.min(SEATS)).flat_map(|share| (0..machines).map(move |machine| (machine, share)));
+        let people = keyboards
+            .take(SEATS)
+            .filter_map(|(machine, share)| game.players.join_keyboard_at(machine, share))
+            .collect();
+        let bots = bots.saturating_mul(machines);
         game.push_state(Match::new(Lineup { people, bots, skill: play::USUAL_SKILL }));
     }
     Ok(())

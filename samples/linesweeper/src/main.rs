@@ -16,7 +16,7 @@ use linesweeper::{Counts, SEATS};
             4 6     5          0          8      7          9
 Escape or Start pauses.")]
 struct Flags {
-    /// Skip the title, and seat this many people at the keyboard
+    /// Skip the title, and seat this many people at each machine's keyboard
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=SEATS as i64))]
     players: Option<u8>,
     /// Skip the title, and add this many bots for each machine

@@ -27,16 +27,17 @@ fn with_screen(level: u32) -> impl FnMut(&mut Game) -> GameResult + Clone {
 fn peck(test: &mut Headless, text: &str) {
     let mut place = 0_usize;
     for key in text.bytes().map(|letter| usize::from(letter - b'a')) {
-        for (from, to, [back, on]) in
-            [(place / 10, key / 10, [Pad::Up, Pad::Down]), (place % 10, key % 10, [Pad::Left, Pad::Right])]
-        {
+        for (from, to, [back, on]) in [
+            (place / 10, key / 10, [Pad::DPadUp, Pad::DPadDown]),
+            (place % 10, key % 10, [Pad::DPadLeft, Pad::DPadRight]),
+        ] {
             (0..from.abs_diff(to)).for_each(|_| test.tap_pad(0, if to < from { back } else { on }));
         }
         test.tap_pad(0, Pad::South);
         place = key;
     }
-    (place / 10..4).for_each(|_| test.tap_pad(0, Pad::Down));
-    (0..10).for_each(|_| test.tap_pad(0, Pad::Right));
+    (place / 10..4).for_each(|_| test.tap_pad(0, Pad::DPadDown));
+    (0..10).for_each(|_| test.tap_pad(0, Pad::DPadRight));
     test.tap_pad(0, Pad::South);
 }
 
@@ -53,7 +54,7 @@ fn two_players_with_only_pads_host_find_and_join_a_game_and_nothing_is_open_unti
     [Pad::Start, Pad::East].into_iter().for_each(|part| party.machines[1].tap_pad(0, part));
     assert_eq!(party.network.0.borrow().open.len(), 0, "the screen has been closed");
 
-    [Pad::Start, Pad::Right, Pad::Down, Pad::Down, Pad::South]
+    [Pad::Start, Pad::DPadRight, Pad::DPadDown, Pad::DPadDown, Pad::South]
         .into_iter()
         .for_each(|part| party.machines[0].tap_pad(0, part));
     let shown = party.text(0);
@@ -62,9 +63,9 @@ fn two_players_with_only_pads_host_find_and_join_a_game_and_nothing_is_open_unti
     party.until("the game is listed", |party| party.text(1).contains("Zoë at 0 (1 of 2)"));
 
     let guest = &mut party.machines[1];
-    [Pad::Down, Pad::South, Pad::South].into_iter().for_each(|part| guest.tap_pad(0, part));
+    [Pad::DPadDown, Pad::South, Pad::South].into_iter().for_each(|part| guest.tap_pad(0, part));
     peck(guest, code);
-    [Pad::Down, Pad::South].into_iter().for_each(|part| guest.tap_pad(0, part));
+    [Pad::DPadDown, Pad::South].into_iter().for_each(|part| guest.tap_pad(0, part));
     party.until("the match starts", |party| party.machines.iter().all(|it| it.game().is_online()));
 
     party.tap_pad(1, 0, Pad::South);

@@ -1,8 +1,8 @@
 //! A network in memory, whose time is counted in turns.
 
-use std::{cell::RefCell, io, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, io, rc::Rc};
 
-use fanlight::online::Transport;
+use fanlight::{Rng, online::Transport};
 
 /// The address that reaches every machine.
 const EVERYONE: &str = "everyone";
@@ -15,20 +15,25 @@ pub(crate) struct Wires {
     pub(crate) turn: u64,
     /// The number of turns that a packet takes.
     pub(crate) delay: u64,
+    /// With a generator, a tenth of the packets are lost, and the rest take up to three turns more.
+    pub(crate) mishaps: Option<Rng>,
     /// The senders and the receivers between which every packet is lost.
     pub(crate) cuts: Vec<[String; 2]>,
     /// The addresses of the machines that have something open.
     pub(crate) open: Vec<String>,
     /// The last packet that has been sent to each address, from any other.
-    pub(crate) last: std::collections::BTreeMap<String, Vec<u8>>,
+    pub(crate) last: BTreeMap<String, Vec<u8>>,
     /// The turn in which each packet arrives, its sender, its receiver and its bytes.
     packets: Vec<(u64, String, String, Vec<u8>)>,
 }
 
 impl Wires {
     pub(crate) fn send(&mut self, from: &str, to: &str, packet: &[u8]) {
-        if self.open.iter().any(|it| it == to) && !self.cuts.iter().any(|cut| *cut == [from, to]) {
-            self.packets.push((self.turn + self.delay, from.into(), to.into(), packet.into()));
+        let (is_lost, lateness) =
+            self.mishaps.as_mut().map_or((false, 0), |rng| (rng.chance(0.1), rng.bits() % 4));
+        if !is_lost && self.open.iter().any(|it| it == to) && !self.cuts.iter().any(|cut| *cut == [from, to])
+        {
+            self.packets.push((self.turn + self.delay + lateness, from.into(), to.into(), packet.into()));
         }
     }
 }

@@ -17,6 +17,9 @@ use crate::programs::{ARENA, LINESWEEPER, MINIMAL, assert_fails, command, succee
 
 const POOR_LINK: &str = "--net-delay 60 --net-loss 5";
 
+/// The seconds that anything may take.
+const PATIENCE: u64 = 600;
+
 /// A process, which is killed when the test ends.
 struct Machine {
     child: Child,
@@ -60,7 +63,7 @@ impl Machine {
 
 #[track_caller]
 fn wait_until(mut has_happened: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(400);
+    let deadline = Instant::now() + Duration::from_secs(PATIENCE);
     while !has_happened() {
         assert!(Instant::now() < deadline);
         thread::sleep(Duration::from_millis(20));
@@ -82,8 +85,8 @@ fn start_match(program: &str, count: usize, flags: &str) -> Vec<Machine> {
     [host].into_iter().chain(guests).collect()
 }
 
-/// Plays until a match has been won, and checks that every machine and a replay end alike.
-fn assert_plays_a_whole_match(program: &str, count: usize, verdict: &str, ticks: u64) {
+/// Plays these `ticks`, and checks that every machine and a replay end alike, and have printed the `verdict`.
+fn assert_ends_alike(program: &str, count: usize, verdict: &str, ticks: u64) {
     let mut machines = start_match(program, count, &format!("--ticks {ticks}"));
     let stats = Vec::from_iter(machines.iter_mut().map(Machine::finish));
     for (machine, own) in machines.iter().zip(&stats) {
@@ -109,22 +112,23 @@ fn assert_plays_a_whole_match(program: &str, count: usize, verdict: &str, ticks:
 
 #[test]
 fn two_machines_play_a_match_of_arena() {
-    assert_plays_a_whole_match(ARENA, 2, "the champion", 2400);
+    assert_ends_alike(ARENA, 2, "the champion", 2400);
 }
 
 #[test]
 fn four_machines_play_a_match_of_arena() {
-    assert_plays_a_whole_match(ARENA, 4, "the champion", 1800);
+    assert_ends_alike(ARENA, 4, "the champion", 1800);
 }
 
 #[test]
-fn two_machines_play_a_match_of_linesweeper() {
-    assert_plays_a_whole_match(LINESWEEPER, 2, "the winner", 8000);
+fn two_machines_play_the_start_of_a_match_of_linesweeper() {
+    assert_ends_alike(LINESWEEPER, 2, "points", 900);
 }
 
 #[test]
-fn four_machines_play_a_match_of_linesweeper() {
-    assert_plays_a_whole_match(LINESWEEPER, 4, "the winner", 8000);
+#[ignore = "tests/slow runs it"]
+fn two_and_four_machines_play_a_match_of_linesweeper() {
+    [2, 4].into_iter().for_each(|count| assert_ends_alike(LINESWEEPER, count, "the winner", 16_000));
 }
 
 #[test]

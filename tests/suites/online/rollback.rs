@@ -1,7 +1,6 @@
 //! Predictions that turn out wrong, machines that stall or go, desyncs and replays.
 
 use std::{
-    fs,
     path::Path,
     sync::{
         Arc, Mutex,
@@ -41,7 +40,8 @@ fn nothing_outside_the_game_sees_a_tick_that_is_undone() {
     let mut party = Party::start(2, "--input-delay 0 --ticks 400", move |game| {
         tag(game)?;
         let log = Arc::clone(&log);
-        game.saves(1).function("alarm", alarm).leave_out::<Log>();
+        game.saves(1).function("alarm", alarm);
+        game.leave_out::<Log>();
         game.resources.insert(Log(log));
         game.add_step(Phase::Late, alarm);
         Ok(())
@@ -85,13 +85,20 @@ fn nothing_outside_the_game_sees_a_tick_that_is_undone() {
 #[test]
 fn a_stalled_machine_is_waited_for_with_a_notice() {
     let mut party = Party::start(2, "", tag);
+    party.tap(0, Key::Space);
     party.network.0.borrow_mut().cuts.push(["1".into(), "0".into()]);
-    party.until("the notice shows", |party| party.text(0) == "Waiting for the other players...");
+    party.until("the notice shows", |party| party.text(0).ends_with("Waiting for the other players..."));
     assert!(party.machines[0].game().ticks() < party.machines[1].game().ticks() + 30);
 
+    // Taps during the wait are not acted out afterward.
+    (0..5).for_each(|_| {
+        [true, false].into_iter().for_each(|down| party.machines[0].input(InputEvent::Key(Key::F, down)))
+    });
+    party.run(1);
     party.network.0.borrow_mut().cuts.clear();
     party.tap(1, Key::Space);
-    assert_eq!((party.runners(0..2).len(), party.text(0)), (1, "seat 0 fires by F;".into()));
+    assert_eq!(Vec::from_iter(party.runners(0..2).iter().map(|it| it.shots)), [0, 0]);
+    assert_eq!(party.text(0), "seat 0 fires by F;");
 }
 
 #[test]
@@ -101,6 +108,7 @@ fn machines_that_have_different_amounts_of_a_lost_ones_input_play_on_alike_and_t
         let rng = &mut Rng::new(seed);
         party.set_delay(3);
         (0..4).for_each(|machine| party.tap_pad(machine, 0, Pad::South));
+        party.network.0.borrow_mut().mishaps = Some(Rng::new(seed));
         fidget(&mut party, rng, 200);
         party.network.0.borrow_mut().cuts.push([lost, deprived].map(|it: usize| it.to_string()));
         fidget(&mut party, rng, 100);
@@ -151,6 +159,22 @@ fn a_desync_ends_the_match_on_each_side_with_a_replay() {
 }
 
 #[test]
+fn a_game_that_quits_on_only_one_machine_is_a_desync() {
+    let mut party = Party::start(2, "", |game| {
+        game.players.join_keyboard(0);
+        game.add_step(Phase::Step, |game| {
+            if game.ticks() == 100 && game.is_remote(0) {
+                game.quit();
+            }
+        });
+        Ok(())
+    });
+    party.until("both have noticed", |party| {
+        party.errors.iter().all(|it| matches!(it, Some(Error::Desync { .. })))
+    });
+}
+
+#[test]
 fn a_game_that_cannot_be_rolled_back_says_why_before_its_first_tick() {
     struct Stranger;
 
@@ -194,22 +218,4 @@ fn the_frozen_replay_of_a_match_plays_as_it_was_recorded_even_with_a_new_action(
     assert!(
         game.is_online() && game.machines() == 2 && game.is_remote(1) && !game.players.get(1).is_down(FIRE)
     );
-}
-
-#[test]
-fn freeze() {
-    let mut party = Party::start(2, "", tag);
-    party.act(0, [true, false].map(|down| InputEvent::MouseButton(MouseButton::Left, down)));
-    party.tap_pad(1, 0, Pad::South);
-    party.act(0, [InputEvent::MouseMoved(0, vec2(650.0, 340.0))]);
-    party.tap(0, Key::F);
-    (0..2).for_each(|_| party.tap_pad(1, 0, Pad::West));
-    party.machines[1].input(InputEvent::Pad(PadId(0), Pad::LEFT_STICK[3], 1.0));
-    party.run(10);
-    party.act(1, [InputEvent::Pad(PadId(0), Pad::LEFT_STICK[3], 0.0)]);
-    party.machines[1].finish().unwrap();
-    party.play(40);
-    party.machines[0].finish().unwrap();
-    fs::copy(party.folders[0].path().join("last-match-machine-1.replay"), "fixtures/replay-3-online.jsonl")
-        .unwrap();
 }

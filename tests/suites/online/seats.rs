@@ -128,15 +128,30 @@ fn a_pause_is_everyones_but_a_volume_and_quitting_belong_to_one_machine() {
     assert!(party.text(0).contains("Paused") && !party.text(0).contains("Controls"));
 
     // The host's stick makes the guest run each tick several times.
-    party.tap_pad(1, 0, Pad::Down);
+    party.tap_pad(1, 0, Pad::DPadDown);
     (0..20).for_each(|step| party.machines[0].input(InputEvent::Pad(PadId(0), Pad::West, (step % 2) as f32)));
-    party.tap_pad(1, 0, Pad::Left);
+    party.tap_pad(1, 0, Pad::DPadLeft);
     let levels = Vec::from_iter(party.machines.iter().map(|it| it.game().loudness(fanlight::Bus::EFFECTS)));
     assert_eq!(levels, [1.0, 0.9]);
 
-    [Pad::Down, Pad::South, Pad::Down, Pad::South].into_iter().for_each(|part| party.tap_pad(1, 0, part));
+    [Pad::DPadDown, Pad::South, Pad::DPadDown, Pad::South]
+        .into_iter()
+        .for_each(|part| party.tap_pad(1, 0, part));
     party.until("the guest's seat is empty", |party| party.machines[0].game().players.iter().count() == 1);
     party.tap_pad(0, 0, Pad::Start);
     assert!(party.machines[1].has_ended() && !party.machines[0].has_ended());
     assert_eq!(party.text(0), "seat 0 fires by X;");
+}
+
+#[test]
+fn setup_can_seat_each_machines_keyboard() {
+    let mut party = Party::start(2, "", |game| {
+        tag(game)?;
+        game.open_seats(0);
+        let seats = [1, 0, 1, 2].map(|machine| game.players.join_keyboard_at(machine, 0));
+        assert!(!game.is_online() || seats == [Some(0), Some(1), None, None]);
+        Ok(())
+    });
+    party.tap(1, Key::F);
+    assert_eq!(Vec::from_iter(party.runners(0..2).iter().map(|it| it.shots)), [1, 0]);
 }

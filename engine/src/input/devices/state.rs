@@ -153,6 +153,14 @@ impl Devices {
         }
     }
 
+    /// Drops the queued input that has come and gone, so that a game which has stood still does not act it all out.
+    #[cfg(feature = "online")]
+    pub(crate) fn forget_taps(&mut self) {
+        let latest = BTreeMap::from_iter(self.queue.drain(..).map(|change| (change.0, change)));
+        self.queue.extend(latest.into_values());
+        self.motion = Vec2::ZERO;
+    }
+
     /// Returns how far a control is pressed, from 0 to 1, and whether the control counts as down.
     pub(crate) fn read(&self, source: ControlSource) -> (f32, bool) {
         self.levels

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{
+    action::SHARES,
     machine_input::{CouchInput, MachineInput, MouseInput, Source, SourceInput},
     player::{ActionValue, Device, store},
     seats::{Players, SeatEvent},
@@ -22,13 +23,31 @@ pub(super) struct Machines {
     homes: [Option<Home>; Players::SEATS],
 }
 
-/// The place of a person who has joined by pressing a button.
+/// The place of a person in the match.
 #[derive(Clone, Copy, Debug)]
 struct Home {
     /// The person's arrival number. A home outlasts a person who leaves.
     arrival: u64,
     machine: u8,
     source: Source,
+}
+
+/// # Online
+impl Players {
+    /// Does what [`join_keyboard`](Self::join_keyboard) does, for the keyboard of one of the [machines](crate::generic::GameIn::machines)
+    /// in an online match. Machine 0 is the host, or the only machine of a game that is not online.
+    pub fn join_keyboard_at(&mut self, machine: usize, share: usize) -> Option<usize> {
+        if machine == 0 {
+            return self.join_keyboard(share);
+        }
+
+        let machine = u8::try_from(machine).ok()?;
+        let source = Source::Keyboard(share);
+        self.couch(machine).filter(|_| share < SHARES && self.seat_of(machine, source).is_none())?;
+        let seat = self.join(Device::Keyboard(share as u8))?;
+        self.set_home(seat, machine, source);
+        Some(seat)
+    }
 }
 
 impl Players {
@@ -172,10 +191,13 @@ impl Players {
         let seat = reclaimed.or_else(|| self.seat_for_newcomer(open))?;
         let event = if reclaimed.is_some() { SeatEvent::Reclaimed } else { SeatEvent::Joined };
         self.apply(event(seat, input.device));
-
-        let home = Home { arrival: self.arrival(seat), machine, source };
-        Arc::make_mut(self.machines.as_mut()?).homes[seat] = Some(home);
+        self.set_home(seat, machine, source);
         Some(())
+    }
+
+    fn set_home(&mut self, seat: usize, machine: u8, source: Source) {
+        let home = Home { arrival: self.arrival(seat), machine, source };
+        self.machines.iter_mut().for_each(|machines| Arc::make_mut(machines).homes[seat] = Some(home));
     }
 
     fn set_values(&mut self, seat: usize) {

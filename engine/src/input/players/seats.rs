@@ -359,7 +359,7 @@ impl Players {
             && typists.all(|player| self.machine_of(player.seat()).is_some_and(|machine| machine != 0))
     }
 
-    fn join(&mut self, device: Device) -> Option<usize> {
+    pub(super) fn join(&mut self, device: Device) -> Option<usize> {
         let seat = (0..Self::SEATS).find(|&seat| self.seat(seat).is_none())?;
         self.sit(seat, device);
         Some(seat)

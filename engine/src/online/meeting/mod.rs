@@ -112,7 +112,7 @@ impl Meeting {
     }
 
     /// Gives up any role, and closes the link.
-    fn end(&mut self, link: &mut Link, board: &mut MeetingBoard) {
+    pub(crate) fn end(&mut self, link: &mut Link, board: &mut MeetingBoard) {
         if let Some(Role::Guest(guest)) = self.role.take() {
             guest.withdraw(link);
         }

@@ -78,6 +78,8 @@ pub(in crate::online) struct Progress {
     pub(in crate::online) start: Option<u64>,
     /// The number of ticks that the machine has run with everyone's real input.
     pub(in crate::online) confirmed: u64,
+    /// Whether the game has quit in the last of those ticks.
+    pub(in crate::online) has_quit: bool,
     /// The newest checksum among those ticks.
     pub(in crate::online) checksum: Option<Checksum>,
 }

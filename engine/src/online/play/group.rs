@@ -26,8 +26,9 @@ const STATUS_INTERVAL: Duration = Duration::from_millis(80);
 /// A longer gap between two polls was this machine's own stall, and does not count as another's silence.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
-/// A machine that leaves says so this many times, at this interval.
+/// A machine that leaves says so this many times, at this interval. After a desync, it goes on until all have answered.
 const FAREWELLS: u32 = 5;
+const DESYNC_FAREWELLS: u32 = 50;
 const FAREWELL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The longest input delay that is chosen, in ticks.
@@ -48,6 +49,8 @@ pub(super) struct Group {
     /// The tick after which two machines' checksums have differed.
     desync: Option<u64>,
     fixed_delay: Option<u8>,
+    /// The input delay in ticks, and the longest round trip, as of when there were last other members.
+    pub(super) link_quality: (u8, Duration),
     epoch: Instant,
     last_poll: Instant,
     statuses: Throttle,
@@ -80,6 +83,7 @@ impl Group {
             agreed: 0,
             desync: None,
             fixed_delay,
+            link_quality: Default::default(),
             epoch: Instant::now(),
             last_poll: Instant::now(),
             statuses: Throttle::default(),
@@ -150,18 +154,28 @@ impl Group {
     /// Compares this machine's progress with the others', drops those that have gone, and sends a status if one is due.
     ///
     /// # Errors
-    /// After a desync, returns the tick by which it had happened.
-    pub(super) fn report(&mut self, confirmed: u64, checksums: &VecDeque<Checksum>) -> Result<(), u64> {
+    /// After a desync, leaves the match and returns the tick by which it had happened.
+    pub(super) fn report(
+        &mut self,
+        confirmed: u64,
+        has_quit: bool,
+        checksums: &VecDeque<Checksum>,
+    ) -> Result<(), u64> {
         if self.exchange.is_some() {
             self.progress.confirmed = confirmed;
+            self.progress.has_quit = has_quit;
             self.progress.checksum = checksums.back().copied();
             self.compare(checksums);
         }
         self.desync = self.desync.or_else(|| self.peers.iter().find_map(|peer| peer.status()?.desync));
         if let Some(tick) = self.desync {
+            self.leave();
             return Err(tick);
         }
 
+        if let Some(exchange) = self.exchange.as_ref().filter(|_| !self.is_alone()) {
+            self.link_quality = (exchange.delay, self.round_trip().unwrap_or_default());
+        }
         self.drop_absent_peers();
         if self.statuses.allows(STATUS_INTERVAL) {
             self.send_status(false);
@@ -171,10 +185,14 @@ impl Group {
 
     /// Tells the other machines that this one is leaving, and closes the link.
     pub(super) fn leave(&mut self) {
-        let farewells = if self.is_alone() { 0 } else { FAREWELLS };
-        for _ in 0..farewells {
+        let knows = |peer: &Peer| peer.status().is_some_and(|status| status.is_leaving);
+        for sent in 0..if self.desync.is_some() { DESYNC_FAREWELLS } else { FAREWELLS } {
+            if self.is_alone() || (sent >= FAREWELLS && self.peers.iter().all(knows)) {
+                break;
+            }
             self.send_status(true);
             thread::sleep(FAREWELL_INTERVAL);
+            self.receive();
         }
         self.peers.clear();
         self.link.transport.close();
@@ -185,12 +203,8 @@ impl Group {
     }
 
     /// Returns the longest round trip to another member, once all are known.
-    pub(super) fn round_trip(&self) -> Option<Duration> {
+    fn round_trip(&self) -> Option<Duration> {
         self.peers.iter().try_fold(Duration::ZERO, |longest, peer| Some(longest.max(peer.round_trip()?)))
-    }
-
-    pub(super) fn input_delay(&self) -> u8 {
-        self.exchange.as_ref().map_or(0, |exchange| exchange.delay)
     }
 
     pub(super) fn ticks_ahead(&self) -> i32 {
@@ -217,7 +231,16 @@ impl Group {
             |theirs: &Checksum| checksums.iter().any(|own| own.ticks == theirs.ticks && own != theirs);
         let different = running().filter_map(|report| report?.checksum).find(differs);
 
-        self.desync = different.map(|checksum| checksum.ticks);
+        // A game that quits has its last checksum at a tick where one that goes on has none.
+        let outlasts = |one: Progress, other: Progress| {
+            other.has_quit && !one.has_quit && one.confirmed >= other.confirmed
+        };
+        let own = self.progress;
+        let uneven = running().flatten().find(|&theirs| outlasts(own, theirs) || outlasts(theirs, own));
+
+        self.desync = different
+            .map(|checksum| checksum.ticks)
+            .or(uneven.map(|theirs| theirs.confirmed.min(own.confirmed)));
         self.agreed = self.agreed.max(least.unwrap_or(0));
     }
 

@@ -134,7 +134,9 @@ impl<S: Space> Match<S> {
         timeline.catch_up(game, run_tick)?;
 
         let confirmed = timeline.confirmed.min(game.ticks());
-        if let Err(tick) = group.report(confirmed, &timeline.checksums) {
+        if let Err(tick) =
+            group.report(confirmed, game.is_quitting() && confirmed == game.ticks(), &timeline.checksums)
+        {
             (timeline.final_ticks()..confirmed)
                 .try_for_each(|tick| recording.write(timeline.inputs.get(tick), &game.players))?;
             return Err(Error::Desync { tick, replay: recording.keep() });
@@ -151,6 +153,9 @@ impl<S: Space> Match<S> {
         self.stalled_since = has_stalled.then(|| self.stalled_since.unwrap_or_else(Instant::now));
         let needs_notice = self.stalled_since.is_some_and(|since| since.elapsed() > NOTICE_DELAY);
         game.notice = needs_notice.then(|| notice(game));
+        if needs_notice {
+            devices.forget_taps();
+        }
         Ok(())
     }
 
@@ -184,9 +189,10 @@ impl<S: Space> Match<S> {
     }
 
     pub(crate) fn stats(&self) -> OnlineStats {
+        let (input_delay, round_trip) = self.group.link_quality;
         OnlineStats {
-            round_trip: self.group.round_trip().unwrap_or_default(),
-            input_delay: self.group.input_delay(),
+            round_trip,
+            input_delay,
             rollbacks: self.timeline.rollbacks,
             rerun_ticks: self.timeline.rerun_ticks,
             sent_bytes: self.group.sent_bytes(),

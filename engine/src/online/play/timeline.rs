@@ -74,8 +74,11 @@ impl<S: Space> Timeline<S> {
         // A checksum is slow, so it waits until its tick is confirmed. By then the game has usually passed that tick.
         let unchecked =
             Some(self.next_checksum()).filter(|&ticks| ticks <= self.confirmed && ticks < game.ticks());
+        // The couch must hear of a change of state only once, or it would mute the buttons that have been pressed since.
+        let has_changed_state = game.has_changed_state;
         if let Some(tick) = mistaken.into_iter().chain(unchecked).min() {
             self.rewind(game, tick);
+            game.has_changed_state = has_changed_state;
         }
 
         loop {
@@ -99,7 +102,10 @@ impl<S: Space> Timeline<S> {
             game.begin_online_tick(self.inputs.get(tick), is_rerun);
             run_tick(game);
             game.end_online_tick();
-            self.rerun_ticks += u64::from(is_rerun);
+            if is_rerun {
+                game.has_changed_state = has_changed_state;
+                self.rerun_ticks += 1;
+            }
             self.furthest = self.furthest.max(tick + 1);
         }
     }

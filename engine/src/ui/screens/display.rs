@@ -128,8 +128,9 @@ impl<S: Space> State<S> for DisplayMenu {
             || is_pressed(Button::PAUSE)
             || game.scene.keyboard().pressed(Key::Escape);
 
-        for Response { id, change, .. } in self.show(game) {
+        for Response { seat, id, change } in self.show(game) {
             match (id, change) {
+                (_, Change::Toggled(_) | Change::Picked(_)) if game.is_remote(seat) => {}
                 (DisplayItem::Fullscreen, Change::Toggled(is_on)) => {
                     game.choose_display(|it| it.is_fullscreen = is_on)
                 }

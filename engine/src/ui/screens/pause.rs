@@ -174,11 +174,11 @@ impl<S: Space> State<S> for PauseMenu {
         let responses = self.show(game);
 
         let is_pressed = |button| game.players.who_pressed(button).is_some();
-        // With no one left to press those, Escape still gets out.
+        // With no one left to press those, Escape still gets out. Online, a key that has no seat does nothing.
         let is_deserted = game.players.people().next().is_none();
         if is_pressed(Button::PAUSE)
             || is_pressed(Button::BACK)
-            || (is_deserted && game.scene.keyboard().pressed(Key::Escape))
+            || (is_deserted && (game.is_online() || game.scene.keyboard().pressed(Key::Escape)))
         {
             game.pop_state();
             return;
@@ -187,10 +187,7 @@ impl<S: Space> State<S> for PauseMenu {
         for response in &responses {
             match (response.id, response.change) {
                 #[cfg(feature = "audio")]
-                // A rollback does not take a volume back.
-                (PauseItem::Volume(bus), Change::Slid(loudness))
-                    if !game.is_remote(response.seat) && !game.origins.is_rerun =>
-                {
+                (PauseItem::Volume(bus), Change::Slid(loudness)) if !game.is_remote(response.seat) => {
                     game.set_loudness(bus, loudness)
                 }
                 (PauseItem::Language, Change::Picked(index)) => {

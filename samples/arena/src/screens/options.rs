@@ -75,7 +75,7 @@ impl State for OptionsScreen {
         let mut is_done =
             [Button::BACK, Button::PAUSE].iter().any(|&it| game.players.who_pressed(it).is_some());
 
-        for Response { id, change, .. } in self.menu.show(game, self.widget(game)) {
+        for Response { seat, id, change, .. } in self.menu.show(game, self.widget(game)) {
             let settings = &mut self.settings;
             match (id, change) {
                 (Item::Site, Change::Picked(index)) => {
@@ -87,6 +87,7 @@ impl State for OptionsScreen {
                 (Item::Skill, Change::Picked(index)) => settings.skill = SKILLS[index],
                 (Item::Split, Change::Picked(index)) => settings.split = SPLITS[index],
                 (Item::Shake, Change::Toggled(shake)) => settings.shake = shake,
+                (Item::Volume(_), _) if game.is_remote(seat) => {}
                 (Item::Volume(bus), Change::Slid(level)) => game.set_loudness(bus, level),
                 _ => is_done = true,
             }

@@ -136,6 +136,35 @@ ui-disconnected = Der Controller von { $name } ist getrennt
 ui-press-to-reclaim = Drücke eine Taste am Controller, um als { $name } zu spielen
 ui-press-to-drop = { $control }: ohne diese Person weiterspielen
 
+## Online play
+
+online-title = Online spielen
+online-join-tab = Beitreten
+online-host-tab = Eröffnen
+online-none-nearby = Keine Spiele in diesem Netzwerk gefunden
+online-listing = { $name } unter { $address } ({ $present } von { $machines })
+online-address = Adresse
+online-code = Code
+online-join = Dem Spiel beitreten
+online-machines = Rechner
+online-host = Ein Spiel eröffnen
+online-own-address = Adresse: { $address }
+online-own-code = Code: { $code }
+online-connecting = Verbindung wird aufgebaut...
+online-waiting = { $present } von { $machines } Rechnern sind da
+online-back = Zurück
+online-cancel = Abbrechen
+online-stalled = Warten auf die anderen...
+online-bad-address = Die Adresse „{ $address }“ lässt sich nicht verwenden: { $cause }
+online-unreadable = Die Dateien des Spiels lassen sich nicht lesen: { $cause }
+online-no-answer = Unter { $address } antwortet kein Gastgeber.
+online-wrong-code = Der Gastgeber hat einen anderen Code.
+online-other-game = Gastgeber und Gast haben verschiedene Spiele.
+online-other-platform = Gastgeber und Gast haben verschiedene Plattformen: { $host } und { $guest }.
+online-other-build = Gastgeber und Gast haben verschiedene Versionen des Spiels.
+online-other-assets = Gastgeber und Gast haben verschiedene Spieldateien.
+online-full = Das Spiel ist voll.
+
 ## The on-screen keyboard
 
 ui-keyboard =
