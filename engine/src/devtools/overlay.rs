@@ -106,7 +106,7 @@ impl<S: Inspectable> Diagnostics<S> {
                 let milliseconds = round_trip.as_millis();
                 let text =
                     format!("round trip {milliseconds} ms  delay {input_delay} ticks  rollbacks {rollbacks}");
-                draw_label(list, &text, window.as_vec2() * vec2(0.5, 1.0) - Vec2::Y * 8.0, vec2(0.5, 1.0));
+                draw_label(list, &text, window.as_vec2() * vec2(0.5, 1.0) - Vec2::Y * 32.0, vec2(0.5, 1.0));
             }
             if target.window == 0 {
                 self.inspector.paint(game, list, window);

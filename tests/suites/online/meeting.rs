@@ -36,8 +36,8 @@ fn peck(test: &mut Headless, text: &str) {
         test.tap_pad(0, Pad::South);
         place = key;
     }
+    (place % 10..9).for_each(|_| test.tap_pad(0, Pad::DPadRight));
     (place / 10..4).for_each(|_| test.tap_pad(0, Pad::DPadDown));
-    (0..10).for_each(|_| test.tap_pad(0, Pad::DPadRight));
     test.tap_pad(0, Pad::South);
 }
 

@@ -96,6 +96,7 @@ fn a_stalled_machine_is_waited_for_with_a_notice() {
     });
     party.run(1);
     party.network.0.borrow_mut().cuts.clear();
+    party.play(20);
     party.tap(1, Key::Space);
     assert_eq!(Vec::from_iter(party.runners(0..2).iter().map(|it| it.shots)), [0, 0]);
     assert_eq!(party.text(0), "seat 0 fires by F;");

@@ -93,7 +93,8 @@ pub(crate) fn place_minimaps(game: &mut Game) {
             .with_place(Place::Inset { anchor, size: bounds.size() / bounds.size().y * height })
     };
     let maps = match seats.len() {
-        4 if split == Split::Grid => vec![view(vec2(0.5, 0.5), 0.16)],
+        // Online, a machine shows only some of the panes.
+        4 if split == Split::Grid && !game.is_online() => vec![view(vec2(0.5, 0.5), 0.16)],
         ..=4 => vec![view(vec2(0.5, 1.0), 0.16).or_spare_pane()],
         _ => seats.into_iter().map(|seat| view(vec2(1.0, 1.0), 0.22).with_player(seat)).collect(),
     };
