@@ -29,7 +29,6 @@ fn time(rounds: usize, mut work: impl FnMut() -> GameResult) -> GameResult<f64> 
 fn measure<S: Playable>(name: &str, mut test: HeadlessIn<S>) -> GameResult {
     test.run(600)?;
     let game = test.game_mut();
-    game.saves(1);
 
     let region = Region::new(ALLOCATOR);
     let mut snapshot = game.snapshot()?;
@@ -64,6 +63,7 @@ fn main() -> GameResult {
             let position = ivec2(number % 300, number / 300).as_vec2() * 9.0;
             test.game_mut().scene.spawn_at(position, Sprite::new(texture.clone()));
         }
+        test.game_mut().saves(1);
         measure(&format!("{count} sprites"), test)?;
     }
 
@@ -71,11 +71,13 @@ fn main() -> GameResult {
     let mut map = TileMap::new(Tileset::from_grid(&texture, uvec2(8, 8)), Grid::orthogonal(Vec2::splat(8.0)));
     (0..2048 * 2048).for_each(|number| _ = map.set(ivec2(number % 2048, number / 2048), Tile::new(0)));
     test.game_mut().scene.spawn(map);
+    test.game_mut().saves(1);
     measure("2048 x 2048 tiles", test)?;
 
     let mut test = Headless3d::default();
     test.game_mut()
         .scene
         .spawn(Terrain::from_fn(Vec2::splat(2048.0), 1.0, |at| (at.x * 0.02).sin() * (at.y * 0.03).cos())?);
+    test.game_mut().saves(1);
     measure("a terrain of 2049 x 2049 samples", test)
 }

@@ -92,7 +92,7 @@ impl<S: Space> RollbackCheck<S> {
         first_compared: usize,
         after_each: &mut impl FnMut(&mut GameIn<S>),
     ) -> Result<bool, Error> {
-        game.put_back(&self.ticks[0].before);
+        game.put_back(self.ticks[0].before.copy());
         game.catch_up();
         game.was_restored = false;
 

@@ -3,6 +3,7 @@
 
 pub(crate) mod callback;
 pub(crate) mod capture;
+pub(crate) mod copy_on_write;
 pub(crate) mod error;
 pub(crate) mod intern;
 pub(crate) mod random;

@@ -93,13 +93,20 @@ impl<S: Space> GameIn<S> {
     }
 
     /// Restores a snapshot exactly, with its input, and undoes what the later ticks have asked for.
-    pub(crate) fn rewind(&mut self, snapshot: &super::Snapshot<S>) {
+    pub(crate) fn rewind(&mut self, snapshot: super::Snapshot<S>) {
+        let is_same_state = snapshot.states.last().is_some_and(|top| top.scene.is_same_as(&self.scene));
+        let split = is_same_state.then(|| self.top.split.clone());
+        let players = snapshot.plain.players.clone();
         self.put_back(snapshot);
-        self.players.copy_from(&snapshot.plain.players);
+        split.into_iter().for_each(|split| self.top.split = split);
+        self.players = players;
         self.quitting = false;
         self.failure = None;
         self.origins.journal.iter().for_each(|journal| journal.undo_after(self.ticks));
+
+        self.origins.is_rerun = true;
         self.catch_up();
+        self.origins.is_rerun = false;
     }
 
     /// Gives every scene these players for its HUDs to read, until the next tick.

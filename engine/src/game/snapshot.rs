@@ -206,35 +206,33 @@ impl<S: Space> GameIn<S> {
     pub(super) fn put_back_keeping_saves(&mut self, snapshot: &Snapshot<S>) {
         let mut saves = mem::take(&mut self.changes);
         saves.retain(|change| !change.changes_state());
-        self.put_back(snapshot);
+        self.put_back(snapshot.copy());
         self.changes.retain(StateChange::changes_state);
         self.changes.append(&mut saves);
         self.catch_up();
     }
 
-    /// Replaces the game's state with a copy of `snapshot`, exactly.
-    pub(crate) fn put_back(&mut self, snapshot: &Snapshot<S>) {
+    /// Replaces the game's state with `snapshot`, exactly.
+    pub(crate) fn put_back(&mut self, snapshot: Snapshot<S>) {
         (self.update_services)(self);
 
-        let copier = &mut Copier::new(&snapshot.captures);
-        let mut states = Vec::from_iter(snapshot.states.iter().map(|entry| entry.copy(copier)));
+        let Snapshot { captures, mut states, changes, mut resources, services, plain, .. } = snapshot;
         for scene in states.iter_mut().flat_map(|entry| entry.data.scenes_mut(&mut entry.scene)) {
-            if self.present_of(scene).is_none() && snapshot.captures.leaves_any_out() {
+            if self.present_of(scene).is_none() && captures.leaves_any_out() {
                 // The scene's own resources have gone with it, so it takes those that a new scene would be given.
                 let mut fresh = self.new_scene();
-                scene.resources.adopt_left_out(&mut fresh.resources, &snapshot.captures);
+                scene.resources.adopt_left_out(&mut fresh.resources, &captures);
             }
-            scene.adopt_left_out(self.present_of(scene), &snapshot.captures);
+            scene.adopt_left_out(self.present_of(scene), &captures);
         }
-        let mut resources = snapshot.resources.copy(copier);
-        resources.adopt_left_out(&mut self.resources, &snapshot.captures);
+        resources.adopt_left_out(&mut self.resources, &captures);
 
         StateEntry { scene: self.scene, views: self.views, layout: self.layout, data: self.top } =
             states.pop().expect("a game has a top state");
         self.covered = states;
-        self.changes = snapshot.changes.iter().filter_map(|change| change.copy(copier)).collect();
+        self.changes = changes;
         self.resources = resources;
-        self.services = snapshot.services.copy(copier);
+        self.services = services;
 
         let players;
         PlainParts {
@@ -249,7 +247,7 @@ impl<S: Space> GameIn<S> {
             scenes_made: self.scenes_made,
             tick_rate: self.tick_rate,
             ticks: self.ticks,
-        } = snapshot.plain.clone();
+        } = plain;
         self.players.restore(players);
         self.was_restored = true;
         self.share_language_below();
@@ -298,6 +296,19 @@ impl<S: Space> Snapshot<S> {
     /// Returns the number of ticks that had finished when the snapshot was taken.
     pub fn ticks(&self) -> u64 {
         self.plain.ticks
+    }
+
+    pub(crate) fn copy(&self) -> Self {
+        let copier = &mut Copier::new(&self.captures);
+        Self {
+            game: Rc::clone(&self.game),
+            captures: self.captures.clone(),
+            states: self.states.iter().map(|entry| entry.copy(copier)).collect(),
+            changes: self.changes.iter().filter_map(|change| change.copy(copier)).collect(),
+            resources: self.resources.copy(copier),
+            services: self.services.copy(copier),
+            plain: self.plain.clone(),
+        }
     }
 }
 

@@ -119,7 +119,9 @@ impl<S: Space> GameIn<S> {
 
         self.for_views(ViewIn::catch_up);
         self.hide_remote_views();
-        self.top.split.catch_up(&self.views, &self.layout, self.window_size);
+        if !self.origins.is_rerun {
+            self.top.split.catch_up(&self.views, &self.layout, self.window_size);
+        }
         self.share_views();
         if self.layout.glide > 0.0 {
             self.top.glide.head_for(view::roster(&self.views, &self.layout));

@@ -104,6 +104,10 @@ impl<S: Space> GameIn<S> {
 
     /// Advances the dynamic split. A state with no panes can also hold the panes of the split that it is drawn over.
     pub(super) fn advance_splits(&mut self, seconds: f32) {
+        // The split is only a picture, so a rollback leaves it to glide to the corrected places.
+        if self.origins.is_rerun {
+            return;
+        }
         self.hide_remote_views();
         self.top.split.advance(&self.views, &self.layout, self.window_size, seconds);
         if self.views.iter().any(ViewIn::fades_blockers) && self.splits_dynamically() {

@@ -245,7 +245,7 @@ impl<'a, S: Space> Capture<'a, S> {
             .ok_or("an object of an instance is running a hook")?;
 
         let members =
-            instance.template.nodes.iter().zip(&instance.members).enumerate().filter(|it| intact[it.0]);
+            instance.template.nodes.iter().zip(instance.members.iter()).enumerate().filter(|it| intact[it.0]);
         self.locations
             .extend(members.clone().map(|(_, (node, member))| (member.node, (entry, node.key.clone()))));
 

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     assets::Asset,
+    base::copy_on_write::CopyOnWrite,
     data::reflect::{Address, Binding, PropertyError, Target, TypeInfo, Value},
     scene::{Component, Handle, NodeId, NodeIn, NodeRef, Registration, SceneIn},
     spatial::space::Space,
@@ -40,17 +41,17 @@ pub struct Instance {
     /// The version of the prefab's template that the nodes were last built from. Changes are measured against it.
     pub(super) template: Arc<Template>,
     /// The live counterpart of each node of `template`, by index.
-    pub(super) members: Vec<Member>,
+    pub(super) members: CopyOnWrite<Vec<Member>>,
     /// The indices of `members`, sorted by their nodes.
-    by_node: Vec<usize>,
+    by_node: CopyOnWrite<Vec<usize>>,
     /// The explicit overrides, and the changes that have no target. Other overrides are found by comparing values.
-    pub(super) outcome: AppliedChanges,
+    pub(super) outcome: CopyOnWrite<AppliedChanges>,
 }
 
 impl<S: Space> Component<S> for Instance {
     fn register(this: &mut Registration<Self>) {
         this.on_move(|instance, moved| {
-            for Member { node, objects } in &mut instance.members {
+            for Member { node, objects } in instance.members.iter_mut() {
                 *node = moved.node(*node);
                 objects.iter_mut().for_each(|(_, object)| *object = moved.object(*object));
             }
@@ -89,7 +90,7 @@ impl Instance {
     ) -> Self {
         let mut by_node = Vec::from_iter(0..members.len());
         by_node.sort_unstable_by_key(|&number| members[number].node);
-        Self { prefab, template, members, by_node, outcome }
+        Self { prefab, template, members: members.into(), by_node: by_node.into(), outcome: outcome.into() }
     }
 
     /// Builds a new instance of the latest version of `prefab`, and returns its root.

@@ -83,7 +83,7 @@ fn refresh<S: Space>(scene: &mut SceneIn<S>, handle: Handle<Instance>) -> Option
     let mut lost_objects = Vec::new();
     let mut lost_addresses = Vec::new();
     for (number, (node, member)) in
-        old.template.nodes.iter().zip(&old.members).enumerate().filter(|it| intact[it.0])
+        old.template.nodes.iter().zip(old.members.iter()).enumerate().filter(|it| intact[it.0])
     {
         let children = scene.node(member.node)?.children().map(|child| child.id());
         if !old.is_in_order(number, &intact, children) {

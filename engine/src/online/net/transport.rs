@@ -15,7 +15,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// A carrier of packets between machines, such as [`Udp`], Steam's networking or WebRTC.
 ///
 /// Packets may be lost, repeated or reordered, and the engine encrypts them itself. A packet has up to 32 KiB, and in play
-/// rarely more than 300 bytes. An address is any text. A guest also sends to the other guests, at the addresses from which
+/// rarely more than 1,000 bytes. An address is any text. A guest also sends to the other guests, at the addresses from which
 /// the host has received their packets.
 ///
 /// A transport must open nothing until [`host`](Self::host), [`join`](Self::join) or [`browse`](Self::browse) is called.

@@ -16,6 +16,10 @@ use crate::{
 
 /// The number of new ticks from one snapshot to the next. A snapshot costs more than running a tick again.
 const SNAPSHOT_INTERVAL: u64 = 4;
+
+/// The number of ticks between the snapshots that are kept while there is a rollback in every frame.
+const KEPT_INTERVAL: u64 = 8;
+
 const CHECKSUM_INTERVAL: u64 = 60;
 
 /// The number of checksums that are kept, which cover far more than the ticks that can be open.
@@ -31,6 +35,8 @@ pub(super) struct Timeline<S: Space> {
     snapshots: VecDeque<Snapshot<S>>,
     /// The most ticks that the game has run since the machines last regrouped.
     furthest: u64,
+    /// The value of `furthest` when the last snapshot was taken.
+    furthest_at_snapshot: u64,
     last_tick: Option<u64>,
     pub(super) rollbacks: u64,
     pub(super) rerun_ticks: u64,
@@ -45,6 +51,7 @@ impl<S: Space> Timeline<S> {
             checksums: VecDeque::new(),
             snapshots: [snapshot(game)?].into(),
             furthest: 0,
+            furthest_at_snapshot: 0,
             last_tick,
             rollbacks: 0,
             rerun_ticks: 0,
@@ -61,6 +68,7 @@ impl<S: Space> Timeline<S> {
         self.checksums.retain(|checksum| checksum.ticks <= tick);
         self.confirmed = tick;
         self.furthest = tick;
+        self.furthest_at_snapshot = 0;
     }
 
     /// Goes back to before any input that has changed, and runs the game up to its newest input.
@@ -93,8 +101,11 @@ impl<S: Space> Timeline<S> {
 
             // No later correction reaches further back than the first tick that is still predicted.
             let is_rerun = tick < self.furthest;
-            let wants_snapshot =
-                if is_rerun { tick == self.confirmed } else { tick.is_multiple_of(SNAPSHOT_INTERVAL) };
+            let wants_snapshot = if is_rerun {
+                tick == self.confirmed
+            } else {
+                tick >= self.furthest_at_snapshot + SNAPSHOT_INTERVAL
+            };
             if wants_snapshot {
                 self.add_snapshot(game)?;
             }
@@ -147,7 +158,16 @@ impl<S: Space> Timeline<S> {
     /// Restores the newest snapshot that is not after `tick`.
     fn rewind(&mut self, game: &mut GameIn<S>, tick: u64) {
         self.snapshots.retain(|snapshot| snapshot.ticks() <= tick);
-        game.rewind(self.snapshots.back().expect("a final tick is never corrected"));
+
+        // The rerun takes a newer snapshot, so this one need not be copied if there is another not long before it.
+        let mut newest_first = self.snapshots.iter().rev().map(Snapshot::ticks);
+        let is_spare = newest_first
+            .next()
+            .zip(newest_first.next())
+            .is_some_and(|(newest, next)| newest < next + KEPT_INTERVAL);
+        let snapshot =
+            if is_spare { self.snapshots.pop_back() } else { self.snapshots.back().map(Snapshot::copy) };
+        game.rewind(snapshot.expect("a final tick is never corrected"));
         #[cfg(feature = "saves")]
         game.undo_saves();
     }
@@ -155,6 +175,7 @@ impl<S: Space> Timeline<S> {
     fn add_snapshot(&mut self, game: &mut GameIn<S>) -> Result<(), Error> {
         if self.snapshots.back().is_none_or(|last| last.ticks() < game.ticks()) {
             self.snapshots.push_back(snapshot(game)?);
+            self.furthest_at_snapshot = self.furthest;
         }
         Ok(())
     }

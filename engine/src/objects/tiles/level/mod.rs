@@ -22,6 +22,7 @@ use self::nodes::{MapNode, Role};
 use super::{map::Map, object::MapObject};
 use crate::{
     assets::Asset,
+    base::copy_on_write::CopyOnWrite,
     base::{callback::Callback, error::GameResult, warning},
     data::{
         prefab::Prefab,
@@ -73,7 +74,7 @@ pub struct Level {
     /// The position where the level was spawned, which its parallax is measured from.
     world_position: Vec2,
     /// The nodes that the level has built from the map, parents first.
-    nodes: Vec<MapNode>,
+    nodes: CopyOnWrite<Vec<MapNode>>,
     /// Whether a property of the level has changed since the nodes were built.
     is_stale: bool,
 }
@@ -132,7 +133,7 @@ impl Level {
             filter: Filter::Nearest,
             has_parallax: true,
             world_position: Vec2::ZERO,
-            nodes: Vec::new(),
+            nodes: CopyOnWrite::default(),
             is_stale: false,
         }
     }
@@ -243,7 +244,7 @@ impl Level {
         self.is_stale = false;
         let nodes = self.make_nodes(scene, root)?;
 
-        let old = mem::replace(&mut self.nodes, nodes);
+        let old = mem::replace(&mut *self.nodes, nodes);
         self.keep_added_nodes(scene, root, &old);
         for layer in old.iter().filter(|made| made.parent.is_none()) {
             scene.destroy(layer.node);
@@ -287,7 +288,7 @@ impl Level {
 impl Component for Level {
     fn register(this: &mut Registration<Self>) {
         this.on_move(|level, moved| {
-            for MapNode { node, objects, .. } in &mut level.nodes {
+            for MapNode { node, objects, .. } in level.nodes.iter_mut() {
                 *node = moved.node(*node);
                 objects.iter_mut().for_each(|object| *object = moved.object(*object));
             }
