@@ -2,6 +2,7 @@
 //! so a replay needs nothing but their number in each tick.
 
 use std::{
+    fmt,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, OnceLock},
 };
@@ -26,9 +27,16 @@ type Delivery = Box<dyn FnOnce() + Send>;
 /// }
 /// # Ok(()) }
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an asset is freed with its last handle"]
 pub struct Loading<T>(Arc<OnceLock<Result<T, AssetError>>>);
+
+/// The asset is left out, because a checksum reads this text and snapshots share the slot that the asset arrives in.
+impl<T> fmt::Debug for Loading<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loading").finish_non_exhaustive()
+    }
+}
 
 impl<T: Clone> Loading<T> {
     /// Returns the asset or its error, from the tick in which the result arrives. Returns `None` until then.

@@ -155,6 +155,15 @@ impl<S: Space> GameIn<S> {
         self.scenes().chain(self.scenes_below()).flat_map(|scene| scene.left_out(&self.captures))
     }
 
+    /// Returns the name of the type of an object that snapshots leave out, if the game has one.
+    #[cfg(feature = "online")]
+    pub(crate) fn left_out_type(&self) -> Option<&'static str> {
+        let first_in = |scene: &SceneIn<S>| {
+            scene.left_out(&self.captures).find_map(|(_, object)| scene.type_of(object?))
+        };
+        self.scenes().chain(self.scenes_below()).find_map(first_in).map(|(_, name)| name)
+    }
+
     /// Describes the first part of the game that differs from what `expected` says, if any does.
     pub(crate) fn first_difference(&self, expected: &Fingerprint) -> Option<String> {
         let Fingerprint(found) = self.fingerprint();

@@ -105,11 +105,11 @@ impl<S: Space> GameIn<S> {
     /// Advances the dynamic split. A state with no panes can also hold the panes of the split that it is drawn over.
     pub(super) fn advance_splits(&mut self, seconds: f32) {
         // The split is only a picture, so a rollback leaves it to glide to the corrected places.
-        if self.origins.is_rerun {
-            return;
+        let is_new_tick = !self.origins.is_rerun;
+        if is_new_tick {
+            self.hide_remote_views();
+            self.top.split.advance(&self.views, &self.layout, self.window_size, seconds);
         }
-        self.hide_remote_views();
-        self.top.split.advance(&self.views, &self.layout, self.window_size, seconds);
         if self.views.iter().any(ViewIn::fades_blockers) && self.splits_dynamically() {
             let cells = self.top_view_frames(self.window_size.into());
             let cameras =
@@ -120,7 +120,8 @@ impl<S: Space> GameIn<S> {
         }
 
         let has_panes = |views: &[ViewIn<S>]| views.iter().any(ViewIn::takes_pane);
-        if !has_panes(&self.views)
+        if is_new_tick
+            && !has_panes(&self.views)
             && self.views.iter().any(|view| view.holds_panes && !view.is_remote)
             && let Some(below) = self.covered.iter_mut().rfind(|entry| has_panes(&entry.views))
         {

@@ -369,4 +369,5 @@ macro_rules! __saved_as {
     };
 }
 
-pub use crate::{__saved_as as saved_as, __saved_once as saved_once};
+pub use __saved_as as saved_as;
+pub use __saved_once as saved_once;

@@ -18,7 +18,7 @@ use crate::programs::{ARENA, LINESWEEPER, MINIMAL, assert_fails, command, succee
 const POOR_LINK: &str = "--net-delay 60 --net-loss 5";
 
 /// The seconds that anything may take.
-const PATIENCE: u64 = 600;
+const PATIENCE: u64 = 300;
 
 /// A process, which is killed when the test ends.
 struct Machine {
@@ -134,11 +134,16 @@ fn two_and_four_machines_play_a_match_of_linesweeper() {
 #[test]
 fn the_rest_play_on_alike_when_the_host_is_killed() {
     let mut machines = start_match(ARENA, 3, "--ticks 900");
-    wait_until(|| machines[0].read("match.replay").lines().count() > 300);
+    wait_until(|| {
+        for machine in &mut machines {
+            assert!(machine.child.try_wait().unwrap().is_none(), "{}", machine.read("log"));
+        }
+        machines[0].read("match.replay").lines().count() > 300
+    });
     drop(machines.remove(0));
 
     let stats = Vec::from_iter(machines.iter_mut().map(Machine::finish));
-    assert!(stats[0]["checksum"] == stats[1]["checksum"] && stats[0]["ticks"] == 900);
+    assert!(stats[0]["checksum"] == stats[1]["checksum"] && stats[0]["ticks"] == 900, "{stats:?}");
     assert!(machines.iter().all(|machine| machine.read("match.replay").contains("[0,\"Gone\"]")));
     assert!(machines.iter().any(|machine| machine.read("log").contains("machine 1 no longer answers")));
 }

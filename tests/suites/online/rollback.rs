@@ -160,26 +160,36 @@ fn a_desync_ends_the_match_on_each_side_with_a_replay() {
 }
 
 #[test]
-fn a_game_that_quits_on_only_one_machine_is_a_desync() {
-    let mut party = Party::start(2, "", |game| {
-        game.players.join_keyboard(0);
-        game.add_step(Phase::Step, |game| {
-            if game.ticks() == 100 && game.is_remote(0) {
-                game.quit();
-            }
+fn a_game_that_quits_in_different_ticks_on_two_machines_is_a_desync() {
+    for hosts_tick in [101, u64::MAX] {
+        let mut party = Party::start(2, "", move |game| {
+            game.players.join_keyboard(0);
+            game.add_step(Phase::Step, move |game| {
+                if game.ticks() == if game.is_remote(0) { 100 } else { hosts_tick } {
+                    game.quit();
+                }
+            });
+            Ok(())
         });
-        Ok(())
-    });
-    party.until("both have noticed", |party| {
-        party.errors.iter().all(|it| matches!(it, Some(Error::Desync { .. })))
-    });
+        party.until("both have noticed", |party| {
+            party.errors.iter().all(|it| matches!(it, Some(Error::Desync { .. })))
+        });
+    }
 }
 
 #[test]
 fn a_game_that_cannot_be_rolled_back_says_why_before_its_first_tick() {
     struct Stranger;
 
-    let faults: [(fn(&mut Game), _); 2] = [
+    impl Component for Stranger {}
+
+    fn spawn_left_out(game: &mut Game) {
+        game.leave_out::<Stranger>();
+        game.scene.spawn(Stranger);
+    }
+
+    let faults: [(fn(&mut Game), _); 3] = [
+        (spawn_left_out, "Stranger left out"),
         (|game| _ = game.resources.insert(Stranger), "Stranger"),
         (|game| game.between_ticks(|_| {}), "between_ticks"),
     ];

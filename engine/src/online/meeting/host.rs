@@ -23,7 +23,10 @@ const KNOCK_INTERVAL: Duration = Duration::from_millis(200);
 const ANSWER_INTERVAL: Duration = Duration::from_millis(10);
 
 /// How long a silent caller is remembered. With the interval between knocks, that limits the number of callers.
-const CALLER_LIFE: Duration = Duration::from_secs(5);
+const CALLER_LIFE: Duration = Duration::from_secs(30);
+
+/// How long a silent guest still counts as present.
+const GUEST_LIFE: Duration = Duration::from_secs(3);
 
 /// The letters of a random code. A power of two makes each equally likely, and none is easily taken for another.
 const CODE_LETTERS: &[u8; 16] = b"acdefhkmnprstwxy";
@@ -85,6 +88,7 @@ impl Host {
             answer.into_iter().for_each(|answer| link.send(&sender, &answer));
         }
         self.callers.retain(|caller| caller.heard.elapsed() < CALLER_LIFE);
+        self.callers.iter_mut().for_each(|caller| caller.is_guest &= caller.heard.elapsed() < GUEST_LIFE);
 
         let present = self.present();
         let Self { address, code, machines, .. } = self;

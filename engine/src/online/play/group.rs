@@ -233,7 +233,7 @@ impl Group {
 
         // A game that quits has its last checksum at a tick where one that goes on has none.
         let outlasts = |one: Progress, other: Progress| {
-            other.has_quit && !one.has_quit && one.confirmed >= other.confirmed
+            other.has_quit && one.confirmed >= other.confirmed + u64::from(one.has_quit)
         };
         let own = self.progress;
         let uneven = running().flatten().find(|&theirs| outlasts(own, theirs) || outlasts(theirs, own));

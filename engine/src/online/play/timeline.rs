@@ -202,5 +202,11 @@ fn snapshot<S: Space>(game: &mut GameIn<S>) -> Result<Snapshot<S>, Error> {
             "a game cannot be played online with `between_ticks`, whose variables no rollback restores";
         return Err(Error::Game(cause.into()));
     }
+    // No rollback could bring such an object back, and the machines' handles would then differ.
+    if let Some(name) = game.left_out_type() {
+        return Err(Error::Game(
+            format!("a game cannot be played online with the object {name} left out. Capture it").into(),
+        ));
+    }
     game.snapshot().map_err(|cause| Error::Game(cause.into()))
 }
