@@ -88,7 +88,8 @@ enum SavedSource {
 
 /// Returns the folder that has the game's assets in it.
 fn game_folder() -> PathBuf {
-    files::absolute(&files::assets_folder().with_file_name("")).unwrap_or_default()
+    let folder = files::assets_folder().with_file_name("");
+    files::absolute(folder.as_path()).unwrap_or_default()
 }
 
 /// Only the source is shared. Each sound saves its own volume, pitch and other settings.

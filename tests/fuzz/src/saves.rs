@@ -2,12 +2,7 @@
 
 use std::io::{Read, Write};
 
-use fanlight::{
-    FlowField, Pathfinder,
-    d3::*,
-    prelude::*,
-    ui::{Lobby, LobbyChoice, PauseMenu},
-};
+use fanlight::{FlowField, Pathfinder, d3::*, prelude::*};
 use flate2::{Compression, Crc, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -61,16 +56,6 @@ pub(crate) fn fill_2d(game: &mut Game, stock: &Asset<Prefab>) -> GameResult {
         vec![View::default().following(sprite).with_hud(draw_name).with_effect(Effect::bloom(0.5, 1.0, 4.0))];
     game.views.push(View::default().following(sprite));
     Ok(())
-}
-
-/// Covers a game with a lobby and a pause menu.
-pub(crate) fn cover(game: &mut Game) {
-    game.push_state(Lobby::new("Hall", 2, Game::quit).with_choice(LobbyChoice::new(
-        "hat",
-        "Hat",
-        ["a", "b"],
-    )));
-    game.push_state(PauseMenu::new().with_item("Nothing", ()));
 }
 
 pub(crate) fn fill_3d(game: &mut Game3d, scenes: &[Asset<Prefab>]) -> GameResult {

@@ -65,6 +65,7 @@ fn the_frozen_saves_of_version_1_load_whole() {
     flat.run(1).unwrap();
     assert!(flat.text().unwrap().contains("Zoë"));
 
+    // The game was saved under a lobby and a pause menu.
     // The save has no step that waits for the person, so the pause menu and the lobby can be closed.
     flat.game_mut().players.leave(0);
     flat.run(2).unwrap();

@@ -15,6 +15,7 @@ use crate::base::{Saveable, callback::Callback};
 /// A decoded value, with its type erased.
 pub(crate) type Erased = Box<dyn Any>;
 
+type Encode = fn(&[&dyn Any]) -> Result<Vec<u8>, String>;
 type Decode = fn(&[u8]) -> Result<Vec<Erased>, String>;
 
 /// All that a game has declared about its saves.
@@ -37,7 +38,7 @@ pub(crate) struct Format {
 /// The functions that encode and decode a list of values of one type.
 #[derive(Clone, Copy)]
 struct Codec {
-    encode: fn(&[&dyn Any]) -> Result<Vec<u8>, String>,
+    encode: Encode,
     decode: Decode,
 }
 

@@ -89,6 +89,10 @@ struct EventChannel<E> {
     addresses: Vec<Recipient>,
 }
 
+/// Events with their type erased, each with its recipient.
+#[cfg(feature = "saves")]
+type ErasedEvents<'a> = Vec<(Recipient, &'a dyn Any)>;
+
 /// An [`EventChannel`] with its type erased.
 trait AnyChannel: Any + Send + Sync {
     fn deliver(&mut self);
@@ -98,7 +102,7 @@ trait AnyChannel: Any + Send + Sync {
 
     /// Returns the name of the events' type, the delivered events, and the events that wait.
     #[cfg(feature = "saves")]
-    fn contents(&self) -> (&'static str, [Vec<(Recipient, &dyn Any)>; 2]);
+    fn contents(&self) -> (&'static str, [ErasedEvents<'_>; 2]);
 }
 
 impl<E: Any + Send + Sync> AnyChannel for EventChannel<E> {
@@ -113,7 +117,7 @@ impl<E: Any + Send + Sync> AnyChannel for EventChannel<E> {
         }))
     }
     #[cfg(feature = "saves")]
-    fn contents(&self) -> (&'static str, [Vec<(Recipient, &dyn Any)>; 2]) {
+    fn contents(&self) -> (&'static str, [ErasedEvents<'_>; 2]) {
         let delivered = self.addresses.iter().zip(&*self.delivered).map(|(&to, event)| (to, event as _));
         let sent = self.sent.iter().map(|(to, event)| (*to, event as _));
         (std::any::type_name::<E>(), [delivered.collect(), sent.collect()])
@@ -250,14 +254,14 @@ mod saved {
 
     impl Channels {
         pub(in crate::scene) fn to_saved(&self) -> Vec<SavedChannel> {
-            let save = |(&id, channel): (_, &Box<dyn super::AnyChannel>)| {
+            let save = |(&id, channel): (_, &dyn super::AnyChannel)| {
                 let (name, [delivered, sent]) = channel.contents();
                 let (addresses, events): (_, Vec<_>) = delivered.iter().chain(&sent).copied().unzip();
                 // An empty channel needs its type too, or whether a save fails would depend on the tick.
                 let events = Values::encode::<MakeEvent>(id, &events, || format!("the event {name}"))?;
                 Some(SavedChannel { events, addresses, delivered: delivered.len() })
             };
-            self.0.iter().filter_map(save).collect()
+            self.0.iter().map(|(id, channel)| (id, &**channel)).filter_map(save).collect()
         }
 
         pub(in crate::scene) fn load(&mut self, saved: &[SavedChannel]) -> Result<(), String> {

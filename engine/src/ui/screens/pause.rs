@@ -42,7 +42,7 @@ pub struct PauseMenu {
     offers_drop_out: bool,
     offers_quit: bool,
     offers_display: bool,
-    #[cfg_attr(not(feature = "audio"), expect(dead_code))]
+    #[cfg_attr(not(any(feature = "audio", feature = "saves")), expect(dead_code))]
     offers_music: bool,
     menu: Menu<PauseItem>,
 }

@@ -19,7 +19,10 @@ use crate::{
 
 /// A node that a level has built from its map.
 #[derive(Clone)]
-#[cfg_attr(not(feature = "tiled"), expect(dead_code, reason = "only a map from a file can be saved"))]
+#[cfg_attr(
+    not(any(feature = "saves", feature = "tiled")),
+    expect(dead_code, reason = "only a map from a file can be saved")
+)]
 #[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct MapNode {
     /// The name that a saved scene knows the node by, such as `layer 2` or `object 17`. The key survives edits to the
