@@ -1,4 +1,4 @@
-//! The encoding of saved games, and the table of the shared values in one.
+//! The table of the shared values in a saved game.
 //!
 //! A texture or a mesh may have thousands of handles. A save holds each such value once, in a table, and a handle is the
 //! number of its entry. serde passes no context to a type's implementation, so the table is in a thread-local while a
@@ -10,56 +10,16 @@ use std::{
     sync::Arc,
 };
 
-use cbor4ii::core::{
-    dec::{Decode, IgnoredAny, Read},
-    utils::SliceReader,
-};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
+
+pub use super::cbor::{decode, encode};
 
 /// The most entries that may be nested, each in the contents of another.
 const MOST_DEPTH: usize = 32;
 
-/// The most lists, maps and structs that may be nested in a value.
-const MOST_NESTING: usize = 64;
-
 thread_local! {
     static TABLE: RefCell<Option<Table>> = const { RefCell::new(None) };
-}
-
-/// Encodes a value as CBOR, which names its fields.
-///
-/// # Errors
-/// If the value's `Serialize` fails.
-pub fn encode<T: Serialize>(value: &T) -> Result<Vec<u8>, String> {
-    cbor4ii::serde::to_vec(Vec::new(), value).map_err(|error| match error {
-        cbor4ii::serde::EncodeError::Custom(message) => message.into(),
-        other => other.to_string(),
-    })
-}
-
-/// Decodes what [`encode`] has returned.
-///
-/// # Errors
-/// If the bytes do not hold a `T`.
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    cbor4ii::serde::from_slice(bytes).map_err(|error| match error {
-        cbor4ii::serde::DecodeError::Custom(message) => message.into(),
-        other => format!("a value is not of the expected type ({other})"),
-    })
-}
-
-/// Fails if encoded values are nested too deeply to be sure of decoding. The decoder allows 256 steps, and takes up to four
-/// for a level, while the encoder has no limit.
-///
-/// # Errors
-/// If the values are nested more than 64 deep.
-pub fn check_nesting(bytes: &[u8]) -> Result<(), String> {
-    let mut reader = SliceReader::new(bytes);
-    (MOST_NESTING..256).for_each(|_| _ = reader.step_in());
-    IgnoredAny::decode(&mut reader)
-        .map(drop)
-        .map_err(|_| format!("it is nested more than {MOST_NESTING} deep"))
 }
 
 /// A handle whose value a save holds only once.

@@ -62,6 +62,10 @@ fn the_frozen_saves_of_version_1_load_whole() {
     let mut flat = bench.game_to_load_2d();
     flat.game_mut().import_game(&read("fixtures/game-1.save")).unwrap();
     assert_eq!(flat.game().ticks(), 47);
+    // A simulation that cannot be decoded is only warned of, and is empty until its next step.
+    let mut expected = filled_2d(&bench);
+    let saved_counts = flat.game().scenes_below().find_map(|scene| Some(scene.physics()?.counts()));
+    assert_eq!(saved_counts, Some(expected.game().scene.physics().unwrap().counts()));
     flat.run(1).unwrap();
     assert!(flat.text().unwrap().contains("Zoë"));
 
@@ -71,7 +75,6 @@ fn the_frozen_saves_of_version_1_load_whole() {
     flat.run(2).unwrap();
     (0..2).for_each(|_| flat.game_mut().pop_state());
     flat.run(90).unwrap();
-    let mut expected = filled_2d(&bench);
     expected.run(90).unwrap();
     let game = flat.game();
     assert_eq!(game.scene.to_string(), expected.game().scene.to_string());
@@ -83,8 +86,9 @@ fn the_frozen_saves_of_version_1_load_whole() {
 
     let mut solid = bench.game_to_load_3d();
     solid.game_mut().import_game(&read("fixtures/game-1-3d.save")).unwrap();
-    let trees = |test: &Headless3d| Vec::from_iter(test.game().scenes().map(ToString::to_string));
-    assert_eq!(trees(&solid), trees(&filled_3d(&bench)));
+    let describe = |scene: &Scene3d| (scene.to_string(), scene.physics().map(|physics| physics.counts()));
+    let scenes = |test: &Headless3d| Vec::from_iter(test.game().scenes().map(describe));
+    assert_eq!(scenes(&solid), scenes(&filled_3d(&bench)));
     solid.run(30).unwrap();
     assert!(
         solid

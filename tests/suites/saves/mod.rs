@@ -5,6 +5,7 @@ mod contents;
 mod games;
 mod slots;
 mod updates;
+mod values;
 
 use std::path::{Path, PathBuf};
 

@@ -220,26 +220,3 @@ fn a_requested_save_is_neither_missed_nor_lost_nor_repeated() {
     test.run(90).unwrap();
     assert!(test.game_mut().saved_games().is_empty());
 }
-
-#[test]
-fn a_value_that_is_too_deep_to_load_is_not_saved() {
-    #[derive(Clone, Debug, Serialize, Deserialize)]
-    struct Chain(Option<Box<Link>>);
-
-    #[derive(Clone, Debug, Serialize, Deserialize)]
-    struct Link {
-        next: Chain,
-    }
-
-    let folder = tempfile::tempdir().unwrap();
-    let mut test = open(folder.path());
-    let game = test.game_mut();
-    game.saves(1).resource::<Chain>("Chain");
-    let chain = |links| (0..links).fold(Chain(None), |next, _| Chain(Some(Link { next }.into())));
-
-    game.resources.insert(chain(62));
-    let bytes = game.export_game().unwrap();
-    game.import_game(&bytes).unwrap();
-    game.resources.insert(chain(63));
-    assert!(game.export_game().unwrap_err().cause.contains("nested more than 64 deep"));
-}

@@ -9,7 +9,7 @@ use std::{
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
-use super::{check_nesting, decode, encode};
+use super::{decode, encode};
 use crate::base::{Saveable, callback::Callback};
 
 /// A decoded value, with its type erased.
@@ -133,8 +133,7 @@ impl Format {
 
     /// Encodes values of the type with this id, which must have been added.
     pub(super) fn encode(&self, id: TypeId, values: &[&dyn Any]) -> Result<Vec<u8>, String> {
-        let bytes = (self.codecs[&id].encode)(values)?;
-        check_nesting(&bytes).map(|()| bytes)
+        (self.codecs[&id].encode)(values)
     }
 
     /// Decodes the values that the game's `version` saved under `name`, and migrates them to the type with this id.

@@ -7,9 +7,7 @@ mod format;
 mod session;
 mod values;
 
-pub(crate) use fanlight_render::internal::saving::{
-    Shared, check_nesting, decode, encode, saved_as, saved_once,
-};
+pub(crate) use fanlight_render::internal::saving::{Shared, decode, encode, saved_as, saved_once};
 
 pub(crate) use self::{
     format::{Erased, Format, unerase},
