@@ -4,6 +4,7 @@ As a program, this runs a command with a compiler that has some targets: tools.p
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from typing import Any
 CACHE: Path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fanlight"
 # The oldest version that conda-forge has every target for, and that builds the engine.
 CONDA_RUST: str = "1.96"
+# The oldest version of Binaryen that has been tried on the compiler's modules.
+BINARYEN: int = 121
 
 Json = dict[str, Any]
 
@@ -41,6 +44,12 @@ def cargo(folder: Path, *arguments: str) -> str:
     return run.stdout
 
 
+def install_from_conda_forge(prefix: Path, packages: list[str]) -> bool:
+    """Returns whether micromamba is there, and has installed the packages in the folder `prefix`."""
+    verb = "install" if (prefix / "conda-meta").is_dir() else "create"
+    return output_of(Path.home(), "micromamba", verb, "--yes", "--prefix", prefix, "--channel", "conda-forge", *packages) is not None
+
+
 def has_target(folder: Path, target: str) -> bool:
     libraries = output_of(folder, "rustc", "--print", "target-libdir", "--target", target)
     return libraries is not None and Path(libraries).is_dir()
@@ -56,8 +65,7 @@ def add_targets(folder: Path, targets: list[str]) -> None:
     missing = [it for it in targets if not (toolchain / "lib" / "rustlib" / it).is_dir()]
     if missing:
         packages = [f"{name}={CONDA_RUST}" for name in ["rust", *(f"rust-std-{it}" for it in missing)]]
-        verb = "install" if (toolchain / "conda-meta").is_dir() else "create"
-        if output_of(folder, "micromamba", verb, "--yes", "--prefix", toolchain, "--channel", "conda-forge", *packages) is None:
+        if not install_from_conda_forge(toolchain, packages):
             raise Failure(f"the compiler lacks a target, and cannot fetch it. Run: rustup target add {' '.join(targets)}")
 
     os.environ["PATH"] = f"{toolchain / 'bin'}{os.pathsep}{os.environ['PATH']}"
@@ -75,6 +83,18 @@ def wasm_bindgen(folder: Path, version: str) -> Path:
     quickly = ["--no-default-features", "--config", "profile.release.opt-level=1"]
     cargo(Path.home(), "install", "wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen", "--root", str(root), *quickly)
     return own
+
+
+def wasm_opt(folder: Path) -> Path | None:
+    """Returns Binaryen's wasm-opt, or None if there is no recent one and none can be installed."""
+    root = CACHE / f"binaryen-{BINARYEN}"
+    own = root / "bin" / "wasm-opt"
+    for program in (Path("wasm-opt"), own):
+        version = re.match(r"wasm-opt version (\d+)", output_of(folder, program, "--version") or "")
+        if version and int(version[1]) >= BINARYEN:
+            return program
+
+    return own if install_from_conda_forge(root, [f"binaryen={BINARYEN}"]) and own.is_file() else None
 
 
 def main() -> None:

@@ -4,9 +4,10 @@ import html
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
-from .tools import Failure, Json, wasm_bindgen
+from .tools import BINARYEN, Failure, Json, wasm_bindgen, wasm_opt
 
 TARGET: str = "wasm32-unknown-unknown"
 TEMPLATES: Path = Path(__file__).resolve().parent
@@ -40,16 +41,33 @@ def choose_program(programs: list[Path], package: Json) -> Path:
     return chosen[0]
 
 
-def make_page(out: Path, programs: list[Path], package: Json, metadata: Json) -> None:
+def sort_functions(optimizer: Path, module: Path) -> None:
+    """Sorts the module's functions by name, and removes the names.
+
+    The copies of a generic function then lie within gzip's window of one another. wasm-opt's other passes gain under 1% after gzip.
+    """
+    if subprocess.run([optimizer, "--reorder-functions-by-name", module, "--output", module], check=False).returncode != 0:
+        raise Failure("wasm-opt failed")
+
+
+def make_page(out: Path, programs: list[Path], package: Json, metadata: Json, is_small: bool) -> None:
     """Adds the page, the module and the list of files to `out`, which has the game's assets already."""
     game = Path(package["manifest_path"]).parent
     version = next((it["version"] for it in metadata["packages"] if it["name"] == "wasm-bindgen"), None)
     if version is None:
         raise Failure(f"{package['name']} does not depend on Fanlight")
 
-    flags = ["--target", "web", "--no-typescript", "--remove-name-section", "--out-name", "game", "--out-dir", str(out)]
+    optimizer = wasm_opt(game) if is_small else None
+    if is_small and optimizer is None:
+        print(f"note: with wasm-opt {BINARYEN} or later, from Binaryen, the download would be about 5% smaller", file=sys.stderr)
+
+    flags = ["--target", "web", "--no-typescript", "--out-name", "game", "--out-dir", str(out)]
+    if optimizer is None:
+        flags.append("--remove-name-section")
     if subprocess.run([wasm_bindgen(game, version), *flags, choose_program(programs, package)], check=False).returncode != 0:
         raise Failure("wasm-bindgen failed")
+    if optimizer is not None:
+        sort_functions(optimizer, out / MODULE)
 
     # A game may bring a page of its own.
     if (game / "index.html").is_file():
